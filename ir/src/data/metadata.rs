@@ -1,0 +1,34 @@
+use super::{ConstId, MdId};
+
+/// A metadata operand.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Metadata {
+    Null,
+    Node(MdId),
+    String(Vec<u8>),
+    Const(ConstId),
+    /// A field of a specialized node that is no metadata (a number, a keyword, flags), as it is spelled.
+    Word(String),
+}
+
+/// Nodes are not interned: two ids may hold equal contents.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum MdNode {
+    Tuple {
+        distinct: bool,
+        operands: Vec<Metadata>,
+    },
+    /// `!DILocation(line: 1, ...)` and its kin; fields of `!DIExpression` have no names.
+    Specialized {
+        distinct: bool,
+        kind: String,
+        fields: Vec<(Option<String>, Metadata)>,
+    },
+}
+
+/// `!kind !node` on an instruction or a global. The kind has no `!`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Attachment {
+    pub kind: String,
+    pub node: MdId,
+}

@@ -1,0 +1,52 @@
+//! The IR's tables. Everything is addressed by a typed index, so modules clone cheaply and compare simply.
+
+mod attribute;
+mod constant;
+mod function;
+mod metadata;
+mod module;
+mod op;
+mod types;
+
+pub use attribute::*;
+pub use constant::*;
+pub use function::*;
+pub use metadata::*;
+pub use module::*;
+pub use op::*;
+pub use types::*;
+
+macro_rules! entity {
+    ($(#[$doc:meta] $name:ident),* $(,)?) => {$(
+        #[$doc]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u32);
+        cranelift_entity::entity_impl!($name);
+    )*};
+}
+
+entity! {
+    /// An interned type of one module.
+    TypeId,
+    /// An interned constant of one module.
+    ConstId,
+    /// A variable, function, alias or ifunc of one module.
+    GlobalId,
+    /// A metadata node of one module.
+    MdId,
+    /// A basic block of one function.
+    BlockId,
+    /// An instruction of one function.
+    InstId,
+}
+
+/// A major version of LLVM, such as 22.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Version(pub u32);
+
+impl Version {
+    /// The oldest version with opaque pointers by default.
+    pub const OLDEST: Version = Version(15);
+    /// The newest version whose syntax and meaning are known.
+    pub const NEWEST: Version = Version(22);
+}

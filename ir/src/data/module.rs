@@ -1,0 +1,106 @@
+use super::op::keywords;
+use super::{Attachment, ConstId, Consts, Function, GlobalId, MdId, MdNode, TypeId, Types};
+use cranelift_entity::PrimaryMap;
+
+keywords!(Linkage {
+    External = "external", Private = "private", Internal = "internal",
+    AvailableExternally = "available_externally", LinkOnce = "linkonce", Weak = "weak", Common = "common",
+    Appending = "appending", ExternWeak = "extern_weak", LinkOnceOdr = "linkonce_odr", WeakOdr = "weak_odr",
+});
+
+keywords!(UnnamedAddr { Local = "local_unnamed_addr", Global = "unnamed_addr" });
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variable {
+    pub ty: TypeId,
+    pub constant: bool,
+    pub initializer: Option<ConstId>,
+    pub externally_initialized: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum GlobalKind {
+    Variable(Variable),
+    Function(Box<Function>),
+    Alias { ty: TypeId, target: ConstId },
+    IFunc { ty: TypeId, resolver: ConstId },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Global {
+    /// Without the `@`. A numbered global's name is its digits.
+    pub name: String,
+    pub kind: GlobalKind,
+    pub linkage: Linkage,
+    pub unnamed_addr: Option<UnnamedAddr>,
+    pub address_space: u32,
+    pub align: Option<u64>,
+    /// The whole `thread_local(...)`, as it is spelled.
+    pub thread_local: Option<String>,
+    pub metadata: Vec<Attachment>,
+    /// The line that it was parsed from, or 0.
+    pub line: u32,
+}
+
+impl Global {
+    /// An external global in address space 0.
+    pub fn new(name: impl Into<String>, kind: GlobalKind) -> Self {
+        Self {
+            name: name.into(),
+            kind,
+            linkage: Linkage::External,
+            unnamed_addr: None,
+            address_space: 0,
+            align: None,
+            thread_local: None,
+            metadata: Vec::new(),
+            line: 0,
+        }
+    }
+
+    pub fn function(&self) -> Option<&Function> {
+        match &self.kind {
+            GlobalKind::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    pub fn function_mut(&mut self) -> Option<&mut Function> {
+        match &mut self.kind {
+            GlobalKind::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    pub fn variable(&self) -> Option<&Variable> {
+        match &self.kind {
+            GlobalKind::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub triple: Option<String>,
+    pub types: Types,
+    pub consts: Consts,
+    pub globals: PrimaryMap<GlobalId, Global>,
+    /// The globals that are part of the module, in the order in which they are printed. The table may hold
+    /// removed ones.
+    pub order: Vec<GlobalId>,
+    pub metadata: PrimaryMap<MdId, MdNode>,
+    pub named_metadata: Vec<(String, Vec<MdId>)>,
+}
+
+impl Module {
+    pub fn add_global(&mut self, global: Global) -> GlobalId {
+        let id = self.globals.push(global);
+        self.order.push(id);
+        id
+    }
+
+    pub fn find_global(&self, name: &str) -> Option<GlobalId> {
+        self.order.iter().copied().find(|&id| self.globals[id].name == name)
+    }
+}

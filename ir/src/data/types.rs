@@ -1,0 +1,142 @@
+use super::TypeId;
+use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FloatKind {
+    Half,
+    BFloat,
+    Float,
+    Double,
+    X86Fp80,
+    Fp128,
+    PpcFp128,
+}
+
+impl FloatKind {
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Half | Self::BFloat => 16,
+            Self::Float => 32,
+            Self::Double => 64,
+            Self::X86Fp80 => 80,
+            Self::Fp128 | Self::PpcFp128 => 128,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    Int(u32),
+    Float(FloatKind),
+    /// A pointer into the given address space.
+    Ptr(u32),
+    Vector {
+        element: TypeId,
+        len: u32,
+        scalable: bool,
+    },
+    Array {
+        element: TypeId,
+        len: u64,
+    },
+    /// A literal struct, or an identified one if it has a name.
+    Struct {
+        name: Option<String>,
+        fields: Vec<TypeId>,
+        packed: bool,
+    },
+    /// An identified struct without a body.
+    Opaque(String),
+    Function {
+        ret: TypeId,
+        params: Vec<TypeId>,
+        variadic: bool,
+    },
+    Label,
+    Metadata,
+    Token,
+    /// A type that only a target understands (`x86_amx`, `target("...")`), as it is spelled.
+    Target(String),
+}
+
+/// The interned types of a module: two types are the same exactly when their ids are.
+#[derive(Clone, Debug, Default)]
+pub struct Types {
+    table: PrimaryMap<TypeId, Type>,
+    ids: FxHashMap<Type, TypeId>,
+}
+
+impl Types {
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        if let Some(&id) = self.ids.get(&ty) {
+            return id;
+        }
+        let id = self.table.push(ty.clone());
+        self.ids.insert(ty, id);
+        id
+    }
+
+    /// All types, each after its parts.
+    pub fn iter(&self) -> impl Iterator<Item = (TypeId, &Type)> {
+        self.table.iter()
+    }
+
+    pub fn void(&mut self) -> TypeId {
+        self.intern(Type::Void)
+    }
+
+    pub fn int(&mut self, bits: u32) -> TypeId {
+        self.intern(Type::Int(bits))
+    }
+
+    pub fn ptr(&mut self, address_space: u32) -> TypeId {
+        self.intern(Type::Ptr(address_space))
+    }
+
+    pub fn vector(&mut self, element: TypeId, len: u32) -> TypeId {
+        self.intern(Type::Vector { element, len, scalable: false })
+    }
+
+    /// A vector's element type, or the type itself.
+    pub fn scalar(&self, ty: TypeId) -> TypeId {
+        match self[ty] {
+            Type::Vector { element, .. } => element,
+            _ => ty,
+        }
+    }
+
+    /// The length of a vector type.
+    pub fn lanes(&self, ty: TypeId) -> Option<u32> {
+        match self[ty] {
+            Type::Vector { len, .. } => Some(len),
+            _ => None,
+        }
+    }
+
+    /// The width of an integer type or of an integer vector's elements.
+    pub fn int_bits(&self, ty: TypeId) -> Option<u32> {
+        match self[self.scalar(ty)] {
+            Type::Int(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// The type of a struct's field, or of an array's or a vector's elements.
+    pub fn member(&self, ty: TypeId, index: u64) -> Option<TypeId> {
+        match &self[ty] {
+            Type::Struct { fields, .. } => fields.get(usize::try_from(index).ok()?).copied(),
+            Type::Array { element, .. } | Type::Vector { element, .. } => Some(*element),
+            _ => None,
+        }
+    }
+}
+
+impl std::ops::Index<TypeId> for Types {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.table[id]
+    }
+}
