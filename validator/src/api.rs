@@ -1,0 +1,231 @@
+//! What callers pass in and get back.
+
+use gepard_ir::Version;
+use std::fmt;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The LLVM whose LangRef is the specification.
+    pub version: Version,
+    pub undef_inputs: bool,
+    pub poison_inputs: bool,
+    /// The solver's budget for one function, in nominal milliseconds. It is converted to Z3's resource count at a
+    /// fixed rate, so verdicts do not depend on the machine.
+    pub solver_budget_ms: u64,
+    /// Lower bounds on how often loops are unrolled.
+    pub source_unroll: u32,
+    pub target_unroll: u32,
+    /// Whether to look for a known-unsound class behind each refutation.
+    pub classify: bool,
+    /// Only look for a refutation by testing. What survives is `Unknown`.
+    pub test_only: bool,
+}
+
+impl Options {
+    /// Budgets for a check that a person waits for.
+    pub fn new(version: Version) -> Self {
+        Self {
+            version,
+            undef_inputs: true,
+            poison_inputs: true,
+            solver_budget_ms: 10_000,
+            source_unroll: 0,
+            target_unroll: 0,
+            classify: true,
+            test_only: false,
+        }
+    }
+
+    /// Budgets for one case among many.
+    pub fn for_fuzzing(version: Version) -> Self {
+        Self { solver_budget_ms: 300, ..Self::new(version) }
+    }
+}
+
+/// The verdict on one function or global.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Judgement {
+    /// Without the `@`.
+    pub name: String,
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    /// Proved for all inputs. With `source_always_ub`, that is because no input is allowed.
+    Correct {
+        source_always_ub: bool,
+    },
+    /// Proved up to the bound, which is a phrase such as "up to 8 iterations of each loop".
+    Bounded {
+        bound: String,
+    },
+    Incorrect(Box<Counterexample>),
+    Unknown {
+        reason: String,
+    },
+    Unsupported(Unsupported),
+}
+
+impl Verdict {
+    /// The verdict's word in the command-line contract.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Correct { .. } => "correct",
+            Self::Bounded { .. } => "bounded",
+            Self::Incorrect(_) => "incorrect",
+            Self::Unknown { .. } => "unknown",
+            Self::Unsupported(_) => "unsupported",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Side {
+    Source,
+    Target,
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Side::Source { "source" } else { "target" })
+    }
+}
+
+/// A construct that has no semantics here.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unsupported {
+    pub construct: String,
+    pub side: Side,
+    /// 0 if the module was not parsed from text.
+    pub line: u32,
+}
+
+impl fmt::Display for Unsupported {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            0 => write!(f, "{} in the {}", self.construct, self.side),
+            line => write!(f, "{} at line {line} of the {}", self.construct, self.side),
+        }
+    }
+}
+
+/// What the target got wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The target has undefined behaviour.
+    Ub,
+    /// The calls to unknown functions or the volatile accesses differ.
+    Calls,
+    /// One side returns, unwinds or never ends, and the other does something else.
+    Ending,
+    /// The result is poison.
+    Poison,
+    /// The result differs.
+    Value,
+    /// The memory left visible differs.
+    Memory,
+    /// A global's initializer or interface differs.
+    Global,
+}
+
+impl Fault {
+    /// A stable word for reports.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Ub => "ub",
+            Self::Calls => "calls",
+            Self::Ending => "ending",
+            Self::Poison => "poison",
+            Self::Value => "value",
+            Self::Memory => "memory",
+            Self::Global => "global",
+        }
+    }
+}
+
+/// An input and a run of the target that no run of the source matches, as the interpreter replayed it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Counterexample {
+    pub fault: Fault,
+    /// One sentence on the first place where the runs part.
+    pub reason: String,
+    /// The known-unsound classes that together explain the refutation; empty for any other bug.
+    pub known: Vec<&'static str>,
+    /// The refutation needs an undef argument.
+    pub undef_only: bool,
+    /// Arguments, objects and initial memory, as names and values.
+    pub inputs: Vec<(String, String)>,
+    /// Both runs, a step to a line.
+    pub source_run: Vec<String>,
+    pub target_run: Vec<String>,
+}
+
+impl fmt::Display for Counterexample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.reason)?;
+        if !self.inputs.is_empty() {
+            writeln!(f, "\nInput:")?;
+        }
+        for (name, value) in &self.inputs {
+            writeln!(f, "  {name} = {value}")?;
+        }
+        for (title, run) in [("Source", &self.source_run), ("Target", &self.target_run)] {
+            if !run.is_empty() {
+                writeln!(f, "\n{title}:")?;
+            }
+            run.iter().try_for_each(|step| writeln!(f, "  {step}"))?;
+        }
+        Ok(())
+    }
+}
+
+/// How the interpreter is to run a function.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RunOptions {
+    pub version: Version,
+    /// The first arguments: numbers, `true`, `false`, `null`, `poison` or `undef`. `seed` supplies the others.
+    pub arguments: Vec<String>,
+    /// Decides the inputs that are not given, and each choice.
+    pub seed: u64,
+    /// The most instructions to run.
+    pub fuel: u64,
+    /// Whether to record each step.
+    pub trace: bool,
+}
+
+impl RunOptions {
+    pub fn new(version: Version) -> Self {
+        Self { version, arguments: Vec::new(), seed: 0, fuel: 1_000_000, trace: false }
+    }
+}
+
+/// One run of the interpreter, from the start of the program: globals hold their initializers.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Run {
+    pub inputs: Vec<(String, String)>,
+    pub steps: Vec<String>,
+    pub ending: RunEnding,
+    /// Whether the run made no choice that another run on the same inputs could make differently.
+    pub deterministic: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RunEnding {
+    /// With the result as text, such as `-1`, `poison` or `void`.
+    Returned(String),
+    Unwound,
+    /// It loops for ever, or calls a function that does not return.
+    NeverEnds,
+    /// With what went wrong, and where.
+    UndefinedBehaviour(String),
+    OutOfFuel,
+    Unsupported(Unsupported),
+}
