@@ -23,6 +23,15 @@ pub enum SpecialOperand {
     InlineAsm { keywords: Vec<String>, text: Vec<u8>, constraints: Vec<u8> },
 }
 
+/// `#dbg_value(...)` and its kin. Records have no meaning, and a removed value in one is printed as poison.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DebugRecord {
+    /// Without the `#dbg_`.
+    pub kind: String,
+    /// Indices into the function's `special_operands`. The last is the source location.
+    pub operands: Vec<u32>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inst {
     pub op: Op,
@@ -32,13 +41,23 @@ pub struct Inst {
     /// Without the `%`. Numbered values have none; the printer numbers them.
     pub name: Option<String>,
     pub metadata: Vec<Attachment>,
+    /// The records that stand just before it.
+    pub debug_records: Vec<DebugRecord>,
     /// The line that it was parsed from, or 0.
     pub line: u32,
 }
 
 impl Inst {
     pub fn new(op: Op, ty: TypeId, operands: impl IntoIterator<Item = Value>) -> Self {
-        Self { op, ty, operands: operands.into_iter().collect(), name: None, metadata: Vec::new(), line: 0 }
+        Self {
+            op,
+            ty,
+            operands: operands.into_iter().collect(),
+            name: None,
+            metadata: Vec::new(),
+            debug_records: Vec::new(),
+            line: 0,
+        }
     }
 }
 
@@ -66,6 +85,9 @@ pub struct Function {
     /// Absent for the C convention.
     pub convention: Option<String>,
     pub personality: Option<ConstId>,
+    pub gc: Option<String>,
+    pub prefix: Option<ConstId>,
+    pub prologue: Option<ConstId>,
     /// The blocks of the body, entry first; empty for a declaration. Only these blocks and their instructions
     /// are part of the function: the tables may hold removed ones.
     pub order: Vec<BlockId>,
@@ -85,6 +107,9 @@ impl Function {
             attributes: Attributes::default(),
             convention: None,
             personality: None,
+            gc: None,
+            prefix: None,
+            prologue: None,
             order: Vec::new(),
             blocks: PrimaryMap::new(),
             insts: PrimaryMap::new(),
@@ -94,6 +119,16 @@ impl Function {
 
     pub fn is_declaration(&self) -> bool {
         self.order.is_empty()
+    }
+
+    /// The last instruction of a block, which must not be empty.
+    pub fn terminator(&self, block: BlockId) -> &Inst {
+        &self.insts[*self.blocks[block].insts.last().expect("a block ends with a terminator")]
+    }
+
+    /// One entry for each edge that leaves the block.
+    pub fn successors(&self, block: BlockId) -> SmallVec<[BlockId; 2]> {
+        self.blocks[block].insts.last().map(|&last| self.insts[last].op.successors()).unwrap_or_default()
     }
 
     /// The instructions of the body, in the order in which they are printed.

@@ -6,6 +6,7 @@ mod function;
 mod metadata;
 mod module;
 mod op;
+mod op_queries;
 mod types;
 
 pub use attribute::*;

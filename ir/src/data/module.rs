@@ -1,5 +1,8 @@
 use super::op::keywords;
-use super::{Attachment, ConstId, Consts, Function, GlobalId, MdId, MdNode, TypeId, Types};
+use super::{
+    Attachment, Attributes, ConstId, Consts, Function, GlobalId, MdId, MdNode, SpecialOperand, TypeId, Types, Value,
+};
+use crate::DataLayout;
 use cranelift_entity::PrimaryMap;
 
 keywords!(Linkage {
@@ -9,6 +12,34 @@ keywords!(Linkage {
 });
 
 keywords!(UnnamedAddr { Local = "local_unnamed_addr", Global = "unnamed_addr" });
+
+keywords!(Visibility { Hidden = "hidden", Protected = "protected" });
+
+keywords!(DllStorage { Import = "dllimport", Export = "dllexport" });
+
+/// What a global tells the code generator and the linker, besides its linkage.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Symbol {
+    pub dso_local: bool,
+    pub visibility: Option<Visibility>,
+    pub dll_storage: Option<DllStorage>,
+    pub section: Option<String>,
+    pub partition: Option<String>,
+    pub code_model: Option<String>,
+    /// The name of one of the module's `comdats`.
+    pub comdat: Option<String>,
+    /// `no_sanitize_address` and its kin.
+    pub sanitizers: Vec<String>,
+    /// A variable's attributes; a function holds its own.
+    pub attributes: Attributes,
+}
+
+/// `$name = comdat selection`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Comdat {
+    pub name: String,
+    pub selection: String,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
@@ -37,6 +68,7 @@ pub struct Global {
     pub align: Option<u64>,
     /// The whole `thread_local(...)`, as it is spelled.
     pub thread_local: Option<String>,
+    pub symbol: Symbol,
     pub metadata: Vec<Attachment>,
     /// The line that it was parsed from, or 0.
     pub line: u32,
@@ -53,6 +85,7 @@ impl Global {
             address_space: 0,
             align: None,
             thread_local: None,
+            symbol: Symbol::default(),
             metadata: Vec::new(),
             line: 0,
         }
@@ -82,7 +115,12 @@ impl Global {
 
 #[derive(Clone, Debug, Default)]
 pub struct Module {
+    pub source_filename: Option<String>,
+    pub layout: DataLayout,
     pub triple: Option<String>,
+    /// The lines of `module asm`.
+    pub asm: Vec<String>,
+    pub comdats: Vec<Comdat>,
     pub types: Types,
     pub consts: Consts,
     pub globals: PrimaryMap<GlobalId, Global>,
@@ -98,6 +136,24 @@ impl Module {
         let id = self.globals.push(global);
         self.order.push(id);
         id
+    }
+
+    /// The functions of the module, declarations included, in order.
+    pub fn functions(&self) -> impl Iterator<Item = (GlobalId, &Function)> {
+        self.order.iter().filter_map(|&id| Some((id, self.globals[id].function()?)))
+    }
+
+    /// The type of an operand of `function`.
+    pub fn type_of(&self, function: &Function, value: Value) -> TypeId {
+        match value {
+            Value::Param(index) => function.params[index as usize].ty,
+            Value::Inst(inst) => function.insts[inst].ty,
+            Value::Const(constant) => self.consts[constant].ty,
+            Value::Special(index) => match function.special_operands[index as usize] {
+                SpecialOperand::InlineAsm { .. } => Types::PTR,
+                _ => Types::METADATA,
+            },
+        }
     }
 
     pub fn find_global(&self, name: &str) -> Option<GlobalId> {

@@ -94,7 +94,7 @@ pub struct Access {
 pub enum InRange {
     /// `inrange(start, end)`, from LLVM 19.
     Bytes(i64, i64),
-    /// The older marker, on the index at this position.
+    /// The older marker, on the index at this position; the first index is at 0.
     Index(u32),
 }
 
@@ -118,6 +118,21 @@ pub struct Call {
     /// One entry for each argument.
     pub args: Vec<Attributes>,
     pub bundles: Vec<Bundle>,
+}
+
+keywords!(FuncletKind {
+    CatchSwitch = "catchswitch", CatchPad = "catchpad", CleanupPad = "cleanuppad",
+    CatchRet = "catchret", CleanupRet = "cleanupret",
+});
+
+/// An instruction of Windows' and WebAssembly's exception handling.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Funclet {
+    pub kind: FuncletKind,
+    /// The handlers of a `catchswitch`, or where a `catchret` continues.
+    pub targets: Vec<BlockId>,
+    /// Absent when a `catchswitch` or `cleanupret` unwinds to the caller.
+    pub unwind: Option<BlockId>,
 }
 
 /// What an instruction or a constant expression does. Each variant names its operands, in order.
@@ -218,13 +233,7 @@ pub enum Op {
     /// The exception.
     Resume,
     Unreachable,
-}
 
-impl Op {
-    pub fn call(&self) -> Option<&Call> {
-        match self {
-            Op::Call(call) | Op::Invoke { call, .. } | Op::CallBr { call, .. } => Some(call),
-            _ => None,
-        }
-    }
+    /// The parent pad, or the pad that is left; then a new pad's arguments.
+    Funclet(Box<Funclet>),
 }

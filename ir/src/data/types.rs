@@ -62,13 +62,26 @@ pub enum Type {
 }
 
 /// The interned types of a module: two types are the same exactly when their ids are.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Types {
     table: PrimaryMap<TypeId, Type>,
     ids: FxHashMap<Type, TypeId>,
 }
 
+impl Default for Types {
+    fn default() -> Self {
+        let mut types = Self { table: PrimaryMap::new(), ids: FxHashMap::default() };
+        types.intern(Type::Ptr(0));
+        types.intern(Type::Metadata);
+        types
+    }
+}
+
 impl Types {
+    // The types of special operands are in every table, so that asking for them changes nothing.
+    pub(crate) const PTR: TypeId = TypeId(0);
+    pub(crate) const METADATA: TypeId = TypeId(1);
+
     pub fn intern(&mut self, ty: Type) -> TypeId {
         if let Some(&id) = self.ids.get(&ty) {
             return id;

@@ -1,0 +1,127 @@
+//! Attributes.
+
+use super::{Writer, put, respell};
+use crate::spelling::keywords::{CAPTURED, FLOAT_CLASSES, MOD_REFS, attribute_since, keyword_of, keywords_of};
+use crate::{Attribute, Attributes, Captured, MemoryEffects, ModRef};
+
+/// Longer lists of function attributes go to a group.
+const MAX_INLINE: usize = 6;
+
+impl Writer<'_> {
+    /// Writes each attribute after a space.
+    pub(super) fn attributes(&mut self, attributes: &Attributes) {
+        for attribute in &attributes.0 {
+            let start = self.out.len();
+            self.text(" ");
+            self.attribute(attribute);
+            // An older version may spell it by saying nothing.
+            if self.out.len() == start + 1 {
+                self.out.truncate(start);
+            }
+        }
+    }
+
+    /// Like `attributes`, but only a short list of known keywords stays in place.
+    pub(super) fn function_attributes(&mut self, attributes: &Attributes) {
+        let plain = |attribute: &Attribute| {
+            !matches!(attribute, Attribute::Text(..)) && attribute_since(attribute.name()).is_some()
+        };
+        match &mut self.numbering {
+            Some(numbering) if attributes.0.len() > MAX_INLINE || !attributes.0.iter().all(plain) => {
+                put!(self, " #{}", numbering.group(attributes));
+            }
+            Some(_) => self.attributes(attributes),
+            None => self
+                .attributes(&Attributes(attributes.0.iter().filter(|&attribute| plain(attribute)).cloned().collect())),
+        }
+    }
+
+    pub(super) fn attribute_group(&mut self, number: usize, attributes: &Attributes) {
+        put!(self, "attributes #{number} = {{");
+        for attribute in &attributes.0 {
+            self.text(" ");
+            match attribute {
+                Attribute::Int(name, value) if name.starts_with("align") => put!(self, "{name}={value}"),
+                _ => self.attribute(attribute),
+            }
+        }
+        self.text(" }\n");
+    }
+
+    fn attribute(&mut self, attribute: &Attribute) {
+        match attribute {
+            Attribute::Flag(name) => self.text(name),
+            Attribute::Int(name, value) if name == "align" => put!(self, "align {value}"),
+            Attribute::Int(name, value) => put!(self, "{name}({value})"),
+            Attribute::Type(name, ty) => {
+                put!(self, "{name}(");
+                self.ty(*ty);
+                self.text(")");
+            }
+            Attribute::Text(key, value) => {
+                self.string(key);
+                if let Some(value) = value {
+                    self.text("=");
+                    self.string(value);
+                }
+            }
+            Attribute::Memory(effects) => self.memory(effects),
+            Attribute::Captures { other, ret } => self.captures(*other, *ret),
+            Attribute::Range(low, high) => {
+                put!(self, "range(i{} {}, {})", low.width(), low.to_signed(), high.to_signed())
+            }
+            Attribute::NoFpClass(mask) => {
+                put!(self, "nofpclass({})", keywords_of(FLOAT_CLASSES, *mask).collect::<Vec<_>>().join(" "));
+            }
+            Attribute::Initializes(ranges) => {
+                self.text("initializes(");
+                self.list(ranges, |writer, (start, end)| put!(writer, "({start}, {end})"));
+                self.text(")");
+            }
+            Attribute::AllocSize(size, None) => put!(self, "allocsize({size})"),
+            Attribute::AllocSize(size, Some(count)) => put!(self, "allocsize({size},{count})"),
+            Attribute::Other(name, text) if text.is_empty() => self.text(name),
+            Attribute::Other(name, text) => put!(self, "{name}({text})"),
+        }
+    }
+
+    fn memory(&mut self, effects: &MemoryEffects) {
+        if self.version < respell::MEMORY_SINCE
+            && let Some(keywords) = respell::old_memory_keywords(effects)
+        {
+            return self.text(&keywords.join(" "));
+        }
+        let mut places = vec![
+            ("argmem: ", effects.argument),
+            ("inaccessiblemem: ", effects.inaccessible),
+            ("errnomem: ", effects.errno),
+        ];
+        if self.version >= respell::TARGET_MEMORY_SINCE || respell::names_target_memory(effects) {
+            places.extend([("target_mem0: ", effects.target[0]), ("target_mem1: ", effects.target[1])]);
+        }
+        places.retain(|&(_, access)| access != effects.other);
+        if places.is_empty() || effects.other != ModRef::empty() {
+            places.insert(0, ("", effects.other));
+        }
+        self.text("memory(");
+        self.list(places, |writer, (place, access)| put!(writer, "{place}{}", keyword_of(MOD_REFS, access)));
+        self.text(")");
+    }
+
+    fn captures(&mut self, other: Captured, ret: Captured) {
+        if self.version < respell::CAPTURES_SINCE && other == ret && (other.is_empty() || other.is_all()) {
+            return self.text(if other.is_empty() { "nocapture" } else { "" });
+        }
+        let spell = |set: Captured| match keywords_of(CAPTURED, set).collect::<Vec<_>>() {
+            keywords if keywords.is_empty() => "none".to_owned(),
+            keywords => keywords.join(", "),
+        };
+        if other == ret {
+            put!(self, "captures({})", spell(other));
+        } else if other.is_empty() {
+            put!(self, "captures(ret: {})", spell(ret));
+        } else {
+            put!(self, "captures({}, ret: {})", spell(other), spell(ret));
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Keyword tables.
+
+use crate::{Captured, Flags, FloatKind, ModRef};
+
+/// In the order in which LLVM prints them. A name for several bits comes before its parts.
+pub const FLAGS: &[(&str, Flags)] = &[
+    ("inbounds", Flags::INBOUNDS),
+    ("nusw", Flags::NUSW),
+    ("nuw", Flags::NUW),
+    ("nsw", Flags::NSW),
+    ("exact", Flags::EXACT),
+    ("disjoint", Flags::DISJOINT),
+    ("nneg", Flags::NNEG),
+    ("samesign", Flags::SAMESIGN),
+    ("fast", Flags::FAST),
+    ("reassoc", Flags::REASSOC),
+    ("nnan", Flags::NNAN),
+    ("ninf", Flags::NINF),
+    ("nsz", Flags::NSZ),
+    ("arcp", Flags::ARCP),
+    ("contract", Flags::CONTRACT),
+    ("afn", Flags::AFN),
+];
+
+pub const FLOAT_KINDS: &[(&str, FloatKind)] = &[
+    ("half", FloatKind::Half),
+    ("bfloat", FloatKind::BFloat),
+    ("float", FloatKind::Float),
+    ("double", FloatKind::Double),
+    ("x86_fp80", FloatKind::X86Fp80),
+    ("fp128", FloatKind::Fp128),
+    ("ppc_fp128", FloatKind::PpcFp128),
+];
+
+pub const FLOAT_CLASSES: &[(&str, u16)] = &[
+    ("all", 0x3ff),
+    ("nan", 0x3),
+    ("snan", 0x1),
+    ("qnan", 0x2),
+    ("inf", 0x204),
+    ("ninf", 0x4),
+    ("pinf", 0x200),
+    ("zero", 0x60),
+    ("nzero", 0x20),
+    ("pzero", 0x40),
+    ("sub", 0x90),
+    ("nsub", 0x10),
+    ("psub", 0x80),
+    ("norm", 0x108),
+    ("nnorm", 0x8),
+    ("pnorm", 0x100),
+];
+
+pub const CAPTURED: &[(&str, Captured)] = &[
+    ("address", Captured::ADDRESS),
+    ("address_is_null", Captured::ADDRESS_IS_NULL),
+    ("provenance", Captured::PROVENANCE),
+    ("read_provenance", Captured::READ_PROVENANCE),
+];
+
+pub const MOD_REFS: &[(&str, ModRef)] =
+    &[("none", ModRef::empty()), ("read", ModRef::READ), ("write", ModRef::WRITE), ("readwrite", ModRef::all())];
+
+pub fn keyword_of<T: PartialEq>(table: &[(&'static str, T)], value: T) -> &'static str {
+    table.iter().find(|(_, entry)| *entry == value).map_or("", |(keyword, _)| keyword)
+}
+
+/// The keywords that together name the bits of `set`.
+pub fn keywords_of<T>(table: &[(&'static str, T)], mut set: T) -> impl Iterator<Item = &'static str>
+where
+    T: Copy + PartialEq + std::ops::BitAnd<Output = T> + std::ops::BitXor<Output = T>,
+{
+    table.iter().filter_map(move |&(keyword, bits)| {
+        (set & bits == bits).then(|| {
+            set = set ^ bits;
+            keyword
+        })
+    })
+}
+
+/// The first major version with this attribute, 15 standing for all older ones; `None` if none has it.
+#[rustfmt::skip]
+pub fn attribute_since(keyword: &str) -> Option<u32> {
+    Some(match keyword {
+        "align" | "alignstack" | "allocalign" | "allockind" | "allocptr" | "allocsize" | "alwaysinline"
+        | "argmemonly" | "builtin" | "byref" | "byval" | "cold" | "convergent" | "dereferenceable"
+        | "dereferenceable_or_null" | "disable_sanitizer_instrumentation" | "elementtype" | "fn_ret_thunk_extern"
+        | "hot" | "immarg" | "inaccessiblemem_or_argmemonly" | "inaccessiblememonly" | "inalloca" | "inlinehint"
+        | "inreg" | "jumptable" | "minsize" | "mustprogress" | "naked" | "nest" | "noalias" | "nobuiltin"
+        | "nocallback" | "nocapture" | "nocf_check" | "noduplicate" | "nofree" | "noimplicitfloat" | "noinline"
+        | "nomerge" | "nonlazybind" | "nonnull" | "noprofile" | "norecurse" | "noredzone" | "noreturn"
+        | "nosanitize_bounds" | "nosanitize_coverage" | "nosync" | "noundef" | "nounwind" | "null_pointer_is_valid"
+        | "optforfuzzing" | "optnone" | "optsize" | "preallocated" | "presplitcoroutine" | "readnone" | "readonly"
+        | "returned" | "returns_twice" | "safestack" | "sanitize_address" | "sanitize_hwaddress" | "sanitize_memory"
+        | "sanitize_memtag" | "sanitize_thread" | "shadowcallstack" | "signext" | "speculatable"
+        | "speculative_load_hardening" | "sret" | "ssp" | "sspreq" | "sspstrong" | "strictfp" | "swiftasync"
+        | "swifterror" | "swiftself" | "uwtable" | "vscale_range" | "willreturn" | "writeonly" | "zeroext" => 15,
+        "memory" | "skipprofile" => 16,
+        "nofpclass" => 17,
+        "coro_only_destroy_when_complete" | "dead_on_unwind" | "optdebug" | "writable" => 18,
+        "hybrid_patchable" | "initializes" | "range" | "sanitize_numerical_stability" => 19,
+        "coro_elide_safe" | "nodivergencesource" | "noext" | "sanitize_realtime" | "sanitize_realtime_blocking"
+        | "sanitize_type" => 20,
+        "captures" | "dead_on_return" => 21,
+        "nocreateundeforpoison" | "sanitize_alloc_token" => 22,
+        _ => return None,
+    })
+}
+
+/// Whether an alias's target that starts with this opcode is written without its type.
+pub fn is_untyped_aliasee(opcode: &str) -> bool {
+    matches!(opcode, "bitcast" | "getelementptr" | "addrspacecast" | "inttoptr")
+}
