@@ -1,0 +1,169 @@
+//! Builds one program.
+//!
+//! Programs grow from the result backwards: `value(ty, size)` asks for a value of a type, made of about `size`
+//! instructions, and asks in turn for its operands. So every instruction is live, and chains of single uses come
+//! naturally. At size 0 an operand is an earlier value or a parameter, which is how operands come to be shared.
+//!
+//! Validity is by construction. `scope` holds exactly what dominates the insertion point, and whoever opens a
+//! branch, a loop or a lifetime cuts it back on leaving.
+
+mod address;
+mod aggregate;
+mod call;
+mod compare;
+mod constant;
+mod constexpr;
+mod control;
+mod effect;
+mod emit;
+mod float;
+mod idiom;
+mod integer;
+mod loops;
+mod object;
+mod place;
+mod transfer;
+mod ty;
+mod value;
+mod variant;
+mod vector;
+
+use crate::Profile;
+use crate::dice::Dice;
+use crate::features::{Features, Trait};
+use gepard_ir::{Attribute, BlockId, DataLayout, Function, Global, GlobalKind, Module, Op, Value, Version};
+use place::Place;
+use ty::{Kind, Ty};
+
+/// A value with its type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Val {
+    value: Value,
+    ty: Ty,
+}
+
+/// What may be used at the insertion point, besides parameters and globals.
+#[derive(Default)]
+struct Scope {
+    values: Vec<Val>,
+    places: Vec<Place>,
+    /// The counters of the enclosing loops, each with the greatest value that it has in the body.
+    counters: Vec<(Val, u64)>,
+}
+
+struct Builder<'a> {
+    dice: &'a Dice<'a>,
+    features: Features,
+    version: Version,
+    module: Module,
+    function: Function,
+    result: Ty,
+    block: BlockId,
+    scope: Scope,
+    params: Vec<Val>,
+    /// The objects behind parameters and globals.
+    outer_places: Vec<Place>,
+    object_count: u32,
+    /// The integer constants so far, to derive related ones from.
+    numbers: Vec<i128>,
+    /// How many more operations may be made that are hard for a solver.
+    hard_budget: u32,
+}
+
+pub fn program<'a>(dice: &'a Dice<'a>, features: Features, version: Version) -> Module {
+    let mut module = Module::default();
+    module.layout = DataLayout::parse(features.layout).expect("the generator's layouts are well formed");
+    module.triple = features.triple.map(String::from);
+    let mut function = Function::new(module.types.void(), []);
+    let block = function.blocks.push(Default::default());
+    function.order.push(block);
+    let mut builder = Builder {
+        dice,
+        features,
+        version,
+        module,
+        function,
+        result: Ty::VOID,
+        block,
+        scope: Scope::default(),
+        params: Vec::new(),
+        outer_places: Vec::new(),
+        object_count: 0,
+        numbers: Vec::new(),
+        hard_budget: 2,
+    };
+    builder.body();
+    builder.finish()
+}
+
+impl Builder<'_> {
+    fn body(&mut self) {
+        let (dice, profile, size) = (self.dice, self.features.profile, self.features.size);
+        self.result = self.result_type();
+        let for_effects = match profile {
+            _ if self.features.has(Trait::Effects) => size * 4 / 5,
+            Profile::Memory => size / 2,
+            _ if dice.chance(45) => dice.between(2, size / 2),
+            _ => 0,
+        };
+        self.effects(for_effects);
+        let rest = size.saturating_sub(self.instruction_count()).max(2);
+        let result = match profile {
+            Profile::Loop => self.counted_loop(self.result, rest),
+            _ => self.value(self.result, rest),
+        };
+        if profile == Profile::Memory && dice.chance(25) {
+            self.effect(2);
+        }
+        self.emit(Op::Ret, Ty::VOID, &[result]);
+    }
+
+    fn result_type(&mut self) -> Ty {
+        let (pointer, condition, aggregate) = match self.features.profile {
+            Profile::Gep => (45, 45, 3),
+            Profile::Memory => (1, 3, 4),
+            Profile::Loop => return self.number_type(),
+            Profile::Scalar | Profile::Constexpr => (0, 25, 8),
+        };
+        match self.dice.weighted(&[(65, Kind::Void), (pointer, Kind::Ptr), (condition, Kind::Int(1))]) {
+            Kind::Void if self.dice.chance(aggregate) => self.record_type(None),
+            Kind::Void => self.number_type(),
+            Kind::Ptr => Ty::PTR,
+            kind => self.number_type().with(kind),
+        }
+    }
+
+    fn finish(mut self) -> Module {
+        self.function.ret = self.intern(self.result);
+        self.function.ret_attributes = self.value_attributes(self.result, self.features.rates.attribute / 4);
+        if self.features.profile == Profile::Loop && self.dice.chance(40) {
+            self.function.attributes.0.push(Attribute::Flag("mustprogress".into()));
+        }
+        if self.features.triple.is_some() && self.dice.chance(50) {
+            self.function.attributes.0.push(Attribute::Text("target-features".into(), Some("+avx2".into())));
+        }
+        self.name_values();
+        let Self { mut module, function, .. } = self;
+        module.add_global(Global::new("f", GlobalKind::Function(Box::new(function))));
+        module
+    }
+
+    /// Names survive a pass where numbers do not, so its output is easier to compare with its input.
+    fn name_values(&mut self) {
+        let void = self.module.types.void();
+        let Function { order, blocks, insts, params, .. } = &mut self.function;
+        for (index, param) in params.iter_mut().enumerate() {
+            param.name = Some(format!("a{index}"));
+        }
+        let mut count = 0;
+        for (index, &block) in order.iter().enumerate() {
+            blocks[block].name = Some(if index == 0 { "entry".into() } else { format!("b{index}") });
+            for &inst in &blocks[block].insts {
+                if insts[inst].ty != void {
+                    insts[inst].name = Some(format!("v{count}"));
+                    count += 1;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What each pass acts on, in terms of the generator's features.
+
+use crate::Profile::{self, Constexpr, Gep, Loop, Memory, Scalar};
+use crate::features::{Effect, Form, Trait};
+
+pub struct Pass {
+    pub name: &'static str,
+    pub profiles: &'static [Profile],
+    pub forms: &'static [Form],
+    pub effects: &'static [Effect],
+    pub traits: &'static [Trait],
+}
+
+macro_rules! passes {
+    ($($name:literal: $profiles:expr, [$($form:ident),*], [$($effect:ident),*], [$($trait:ident),*];)*) => {
+        const PASSES: &[Pass] = &[$(Pass {
+            name: $name,
+            profiles: $profiles,
+            forms: &[$(Form::$form),*],
+            effects: &[$(Effect::$effect),*],
+            traits: &[$(Trait::$trait),*],
+        }),*];
+
+        /// The pipelines that a campaign runs unless it is told otherwise.
+        pub const DEFAULT_PASSES: &[&str] = &[$($name),*];
+    };
+}
+
+passes! {
+    "instcombine": Profile::ALL, [], [], [];
+    "instsimplify": &[Scalar, Gep, Constexpr], [Idiom, Siblings], [], [FewInputs];
+    "aggressive-instcombine": &[Scalar, Memory], [Widened, Pieces], [], [NativeWidths];
+    "early-cse": &[Scalar, Gep, Memory], [Variant, Load], [], [FewInputs];
+    "gvn": &[Scalar, Gep, Memory, Loop], [Variant, Load, Branch], [], [FewInputs];
+    "newgvn": &[Scalar, Gep, Memory, Loop], [Variant, Load, Branch], [], [FewInputs];
+    "sroa": &[Memory], [Load, Variable], [Store, Transfer], [Locals];
+    "mem2reg": &[Memory, Loop], [Variable], [], [];
+    "dse": &[Memory], [], [Store, Fill, Overwrite], [Effects];
+    "memcpyopt": &[Memory], [], [Transfer, Relay, Fill], [Effects];
+    "simplifycfg": &[Scalar, Gep, Memory, Loop], [Branch, Switch], [Branch], [];
+    "reassociate": &[Scalar, Constexpr], [Chain], [], [];
+    "sccp": &[Scalar, Constexpr, Loop], [Branch, Cast], [Guard], [Constants];
+    "correlated-propagation": &[Scalar, Loop], [Branch, Guarded], [Guard], [Related];
+    "jump-threading": &[Scalar, Memory], [Threaded, Branch], [], [Related];
+    "constraint-elimination": &[Scalar, Gep, Loop], [Guarded], [Guard], [Related];
+    "separate-const-offset-from-gep": &[Gep], [], [], [Offsets, Target];
+    "licm": &[Loop], [Load], [Store], [];
+    "loop-rotate": &[Loop], [], [], [TestAtTop];
+    "indvars": &[Loop], [], [], [];
+    "loop-unroll": &[Loop], [], [], [ConstantTrips];
+    "loop-deletion": &[Loop], [], [], [IdleLoops];
+    "loop-idiom": &[Loop], [], [], [FillLoops, TestAtBottom, Target];
+    "simple-loop-unswitch": &[Loop], [], [], [InvariantExits, TestAtBottom];
+    "vector-combine": &[Scalar], [Lanes, Lanewise], [], [Vectors, NativeWidths, Target];
+    "slp-vectorizer": &[Memory], [], [Adjacent], [NativeWidths, Effects, Target];
+    "loop-vectorize": &[Loop], [], [], [ArrayLoops, TestAtBottom, NativeWidths, Target];
+}
+
+/// The passes that a pipeline names; `None` stands for one that is not in the table.
+pub fn passes_in(pipeline: &str) -> impl Iterator<Item = Option<&'static Pass>> + Clone {
+    const ADAPTORS: &[&str] = &["", "module", "cgscc", "function", "loop", "loop-mssa"];
+    pipeline
+        .split([',', '(', ')'])
+        .map(|element| element.split('<').next().unwrap_or_default().trim())
+        .filter(|name| !ADAPTORS.contains(name))
+        .map(|name| PASSES.iter().find(|pass| pass.name == name))
+}
+
+/// The profiles on whose programs a pipeline acts; all of them if it has a pass that is not known.
+pub fn profiles_for(pipeline: &str) -> &'static [Profile] {
+    let lists = passes_in(pipeline).map(|pass| pass.map_or(Profile::ALL, |pass| pass.profiles));
+    let covers_the_rest = |list: &&[Profile]| lists.clone().flatten().all(|profile| list.contains(profile));
+    lists.clone().find(covers_the_rest).unwrap_or(Profile::ALL)
+}
