@@ -1,0 +1,53 @@
+//! How much a run may use. Budgets are CPU time, so a loaded machine changes no outcome.
+
+use std::time::Duration;
+
+/// Limits on one run of a pipeline.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// CPU time that one pass run on a small input may take before it is a hang. Larger inputs get a multiple.
+    pub pass_time: Duration,
+    pub memory_bytes: u64,
+    pub output_bytes: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { pass_time: Duration::from_millis(1500), memory_bytes: 4 << 30, output_bytes: 32 << 20 }
+    }
+}
+
+/// Each time the input grows by this much, the time budgets grow by their value for an empty input.
+const BYTES_PER_UNIT: f64 = 20_000.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget {
+    /// CPU time without a sign of progress.
+    pub step: Duration,
+    pub total: Duration,
+    pub memory_bytes: u64,
+    pub output_bytes: u64,
+}
+
+impl Limits {
+    /// For the first try, which only picks suspects and so can be short.
+    pub(crate) fn first_try(&self, input_bytes: usize) -> Budget {
+        let full = self.full(input_bytes);
+        let time = full.step / 4 - self.pass_time / 5;
+        Budget { step: time, total: time, ..full }
+    }
+
+    /// For the run whose outcome is reported.
+    pub(crate) fn full(&self, input_bytes: usize) -> Budget {
+        let scale = 1.0 + input_bytes as f64 / BYTES_PER_UNIT;
+        let step = self.pass_time.mul_f64(scale);
+        let output_bytes = self.output_bytes + 8 * input_bytes as u64;
+        Budget { step, total: step * 5, memory_bytes: self.memory_bytes, output_bytes }
+    }
+}
+
+/// The number of InstCombine visits past which a run on `input` is a combine loop. A finite run visits each
+/// instruction a few times.
+pub(crate) fn visit_bound(input: &str) -> u64 {
+    20_000 + 500 * input.lines().filter(|line| line.starts_with([' ', '\t'])).count() as u64
+}

@@ -1,0 +1,43 @@
+//! Runs real LLVM passes on IR text and survives whatever they do. Text goes in and text comes out: this crate
+//! does not know what a program means, and no LLVM is needed to build it.
+//!
+//! An [`Llvm`] describes one installation. Each thread opens a [`Session`] on it, which keeps a worker process with
+//! libLLVM loaded, or drives an `opt` binary. Linux only.
+//!
+//! ```
+//! use gepard_llvm::{Llvm, Outcome, Settings};
+//!
+//! let mut session = Llvm::open(None, &Settings::default())?.session();
+//! let pipeline = session.pipeline("instcombine")?;
+//! let input = "define i8 @f(i8 %x) {\n  %y = mul i8 %x, 2\n  ret i8 %y\n}\n";
+//! let Outcome::Finished(output) = session.run(input, &pipeline)? else { panic!("instcombine failed") };
+//! assert!(output.text.contains("shl i8 %x, 1"));
+//! # Ok::<(), gepard_llvm::Error>(())
+//! ```
+
+mod attempt;
+mod batch;
+mod budget;
+mod counter;
+mod crash;
+mod error;
+mod install;
+mod library;
+mod locate;
+mod opt;
+mod outcome;
+mod pipeline;
+mod process;
+mod protocol;
+mod session;
+mod trace;
+mod worker;
+
+pub use budget::Limits;
+pub use counter::Counter;
+pub use error::Error;
+pub use install::{Llvm, Settings, Version};
+pub use outcome::{Bound, Crash, Execution, Hang, Outcome, Output, Phase, Samples, Timings};
+pub use pipeline::Pipeline;
+pub use session::Session;
+pub use trace::{Step, Trace};

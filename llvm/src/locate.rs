@@ -1,0 +1,133 @@
+//! Turns what the user typed after `--llvm` into a library or a binary.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use crate::error::Error;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Location {
+    Library(PathBuf),
+    Opt(PathBuf),
+}
+
+impl Location {
+    pub fn path(&self) -> &Path {
+        let (Self::Library(path) | Self::Opt(path)) = self;
+        path
+    }
+}
+
+/// With `need_opt`, libraries are passed over: only `opt` can load a plugin.
+pub(crate) fn locate(choice: Option<&str>, need_opt: bool) -> Result<Location, Error> {
+    let first = |candidates: Vec<Location>, wanted: &str, advice: &str| {
+        let what = if need_opt { "`opt`, which plugins need," } else { "libLLVM or `opt`" };
+        let found = candidates.into_iter().find(|found| !need_opt || matches!(found, Location::Opt(_)));
+        found.ok_or_else(|| Error::NotFound(format!("found no {what} {wanted}{advice}")))
+    };
+    let advice = "; install one, or give --llvm the path of a libLLVM, an `opt` or a build folder";
+    let Some(choice) = choice else {
+        let toolchain = toolchain_libraries().next().filter(|_| !need_opt);
+        return toolchain.map_or_else(|| first(any_installed(), "in a Rust toolchain or on this system", advice), Ok);
+    };
+    if let Ok(major) = choice.parse::<u32>() {
+        let mut found = installed(major);
+        if found.is_empty() {
+            found.extend(toolchain_libraries().filter(|library| major_in_name(library.path()) == Some(major)));
+        }
+        return first(found, &format!("for LLVM {major}"), advice);
+    }
+    let named = Path::new(choice);
+    let path = if named.exists() { Some(std::path::absolute(named)?) } else { on_path(choice) };
+    let path = path.ok_or_else(|| {
+        Error::NotFound(format!("--llvm {choice} is not a major version, a file, a folder or a program on PATH"))
+    })?;
+    let found = if path.is_dir() {
+        in_folder(&path)
+    } else if file_name(&path).contains(".so") {
+        vec![Location::Library(path)]
+    } else {
+        vec![Location::Opt(path)]
+    };
+    first(found, &format!("at {choice}"), "")
+}
+
+fn in_folder(folder: &Path) -> Vec<Location> {
+    let libraries = ["lib", "lib64", ""].into_iter().flat_map(|part| libraries_in(&folder.join(part)));
+    let binaries = ["bin/opt", "opt"].into_iter().map(|part| folder.join(part)).filter(|path| path.is_file());
+    libraries.chain(binaries.map(Location::Opt)).collect()
+}
+
+/// The places where distributions put one major version.
+fn installed(major: u32) -> Vec<Location> {
+    let mut folders: Vec<PathBuf> = env::split_paths(&env::var_os("LD_LIBRARY_PATH").unwrap_or_default()).collect();
+    folders.push(format!("/usr/lib/{}-linux-gnu", env::consts::ARCH).into());
+    folders.extend(["/usr/lib64", "/usr/lib", "/usr/local/lib"].map(PathBuf::from));
+    folders.extend(env::var_os("CONDA_PREFIX").map(|prefix| Path::new(&prefix).join("lib")));
+    let libraries = folders.iter().flat_map(|folder| libraries_in(folder));
+    let mut found: Vec<Location> = libraries.filter(|found| major_in_name(found.path()) == Some(major)).collect();
+    for prefix in ["/usr/lib/llvm-", "/usr/lib/llvm/", "/usr/lib/llvm", "/usr/lib64/llvm"] {
+        found.extend(in_folder(Path::new(&format!("{prefix}{major}"))));
+    }
+    found.extend(on_path(&format!("opt-{major}")).map(Location::Opt));
+    found
+}
+
+fn any_installed() -> Vec<Location> {
+    let newest_first = (crate::install::OLDEST_MAJOR..50).rev().flat_map(installed);
+    newest_first.chain(on_path("opt").map(Location::Opt)).collect()
+}
+
+/// The active toolchain's library first; then that of the toolchain which built us, and of any other.
+fn toolchain_libraries() -> impl Iterator<Item = Location> {
+    let home = |variable: &str, folder: &str| {
+        env::var_os(variable).map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(folder)))
+    };
+    let compilers = [on_path("rustc"), home("CARGO_HOME", ".cargo").map(|cargo| cargo.join("bin/rustc"))];
+    let builder = option_env!("CARGO").and_then(|cargo| Some(Path::new(cargo).parent()?.parent()?.to_owned()));
+    let others = home("RUSTUP_HOME", ".rustup").map(|rustup| entries(&rustup.join("toolchains"))).unwrap_or_default();
+    let active = compilers.into_iter().flatten().filter_map(|rustc| sysroot(&rustc));
+    let sysroots = active.chain(builder).chain(others.into_iter().rev());
+    // A distribution's Rust has /usr as its sysroot, which is not ours to prefer over a newer install.
+    sysroots.filter(|sysroot| sysroot != Path::new("/usr")).flat_map(|sysroot| libraries_in(&sysroot.join("lib")))
+}
+
+fn sysroot(rustc: &Path) -> Option<PathBuf> {
+    let mut command = Command::new(rustc);
+    let output = command.args(["--print", "sysroot"]).env("RUSTUP_AUTO_INSTALL", "0").stdin(Stdio::null()).output();
+    let printed = output.ok().filter(|output| output.status.success())?.stdout;
+    Some(String::from_utf8(printed).ok()?.trim_end().into())
+}
+
+fn libraries_in(folder: &Path) -> Vec<Location> {
+    let is_library = |path: &PathBuf| {
+        let name = file_name(path);
+        let named_so = (name.starts_with("libLLVM.") || name.starts_with("libLLVM-")) && name.contains(".so");
+        // Some of these names are linker scripts.
+        let mut magic = [0; 4];
+        named_so
+            && fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+            && &magic == b"\x7fELF"
+    };
+    entries(folder).into_iter().filter(is_library).map(Location::Library).collect()
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect();
+    paths.sort();
+    paths
+}
+
+fn on_path(program: &str) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
+}
+
+fn file_name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+fn major_in_name(library: &Path) -> Option<u32> {
+    file_name(library).split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
+}

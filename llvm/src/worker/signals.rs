@@ -1,0 +1,124 @@
+//! What a worker does on a signal: print its stack as it dies, or sample the module in mid-pass.
+
+use std::ffi::c_int;
+use std::ptr::null_mut;
+use std::sync::atomic::{AtomicPtr, Ordering};
+use std::time::Duration;
+
+use super::Channel;
+use super::api::Module;
+use crate::protocol::reply;
+
+const FATAL_SIGNALS: [c_int; 6] =
+    [libc::SIGSEGV, libc::SIGABRT, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGTRAP];
+const SAMPLES: u32 = 64;
+/// Each pause between samples is this much longer than the last. Early samples show a growing module while it is
+/// small, and uneven pauses cannot fall in step with a cycle.
+const PAUSE_GROWTH: f64 = 1.06;
+/// A module that has grown by this factor, or past the floor, has shown enough.
+const MAX_GROWTH: usize = 8;
+const SIZE_FLOOR: usize = 200_000;
+const EXIT_TOO_LARGE: c_int = 3;
+
+pub(super) fn report_crashes() {
+    const STACK_BYTES: usize = 256 << 10;
+    // A stack overflow leaves no room for the handler.
+    let stack =
+        libc::stack_t { ss_sp: vec![0_u8; STACK_BYTES].leak().as_mut_ptr().cast(), ss_flags: 0, ss_size: STACK_BYTES };
+    // SAFETY: the stack is never freed. The first `backtrace` loads the unwinder, which a handler could not.
+    unsafe {
+        libc::sigaltstack(&stack, null_mut());
+        libc::backtrace([null_mut()].as_mut_ptr(), 1);
+    }
+    for signal in FATAL_SIGNALS {
+        handle(signal, print_stack_and_die, libc::SA_ONSTACK | libc::SA_RESETHAND | libc::SA_NODEFER);
+    }
+}
+
+extern "C" fn print_stack_and_die(signal: c_int) {
+    let mut frames = [null_mut(); 128];
+    // SAFETY: none of these allocates, and the signal's default action is back in place.
+    unsafe {
+        let count = libc::backtrace(frames.as_mut_ptr(), frames.len() as c_int);
+        libc::backtrace_symbols_fd(frames.as_ptr(), count, libc::STDERR_FILENO);
+        libc::raise(signal);
+    }
+}
+
+struct Sampler<'a> {
+    module: &'a Module<'a>,
+    channel: &'a Channel,
+    pause: Duration,
+    remaining: u32,
+    max_bytes: usize,
+}
+
+/// A handler takes no argument, so this is how it finds its state.
+static SAMPLER: AtomicPtr<Sampler<'static>> = AtomicPtr::new(null_mut());
+
+/// Runs `work`, interrupting it over about `span` to send copies of `module`. Exits after the last one.
+pub(super) fn sampling<T>(module: &Module, channel: &Channel, span: Duration, work: impl FnOnce() -> T) -> T {
+    let pause = span.mul_f64((PAUSE_GROWTH - 1.0) / (PAUSE_GROWTH.powi(SAMPLES as i32) - 1.0));
+    let max_bytes = (module.print().len() * MAX_GROWTH).max(SIZE_FLOOR);
+    let mut sampler = Sampler { module, channel, pause, remaining: SAMPLES, max_bytes };
+    SAMPLER.store((&raw mut sampler).cast(), Ordering::SeqCst);
+    handle(libc::SIGALRM, take_sample, libc::SA_RESTART);
+    set_timer(libc::ITIMER_REAL, pause);
+    let result = work();
+    SAMPLER.store(null_mut(), Ordering::SeqCst);
+    result
+}
+
+extern "C" fn take_sample(_: c_int) {
+    // SAFETY: the pointer is set only while `sampling` holds the sampler, and this process has one thread. The raw
+    // system call forks without taking the allocator's locks, which the interrupted code may hold.
+    unsafe {
+        let Some(sampler) = SAMPLER.load(Ordering::SeqCst).as_mut() else { return };
+        let copy = libc::syscall(libc::SYS_clone, libc::SIGCHLD, 0, 0, 0, 0) as libc::pid_t;
+        if copy == 0 {
+            libc::_exit(send_sample(sampler));
+        }
+        let mut status = 0;
+        libc::waitpid(copy, &mut status, 0);
+        sampler.remaining -= 1;
+        if sampler.remaining == 0 || libc::WEXITSTATUS(status) == EXIT_TOO_LARGE {
+            libc::_exit(0);
+        }
+        sampler.pause = sampler.pause.mul_f64(PAUSE_GROWTH);
+        set_timer(libc::ITIMER_REAL, sampler.pause);
+    }
+}
+
+/// Runs in the copy, which may find the IR or the heap half updated, and crash or spin on it.
+fn send_sample(sampler: &Sampler) -> c_int {
+    // SAFETY: restores default actions, so that the copy dies silently.
+    FATAL_SIGNALS.into_iter().for_each(|signal| unsafe {
+        libc::signal(signal, libc::SIG_DFL);
+    });
+    set_timer(libc::ITIMER_PROF, Duration::from_nanos(200 * sampler.max_bytes as u64));
+    if sampler.module.verify().is_err() {
+        return 1;
+    }
+    let text = sampler.module.print();
+    // Dying halfway through a message would garble the channel.
+    set_timer(libc::ITIMER_PROF, Duration::ZERO);
+    sampler.channel.send(reply::SAMPLE, &[&text]);
+    if text.len() > sampler.max_bytes { EXIT_TOO_LARGE } else { 0 }
+}
+
+fn handle(signal: c_int, handler: extern "C" fn(c_int), flags: c_int) {
+    // SAFETY: all zeroes is a valid `sigaction`, with an empty mask.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        (action.sa_sigaction, action.sa_flags) = (handler as usize, flags);
+        libc::sigaction(signal, &action, null_mut());
+    }
+}
+
+/// Fires once after `delay`; zero cancels.
+fn set_timer(which: c_int, delay: Duration) {
+    let time = |it: Duration| libc::timeval { tv_sec: it.as_secs() as _, tv_usec: it.subsec_micros() as _ };
+    let timer = libc::itimerval { it_interval: time(Duration::ZERO), it_value: time(delay) };
+    // SAFETY: a plain system call.
+    unsafe { libc::syscall(libc::SYS_setitimer, which, &timer, 0) };
+}
