@@ -31,6 +31,7 @@ pub(super) use functions;
 functions!(Core {
     LLVMContextCreate() -> Ref;
     LLVMContextDispose(Ref);
+    LLVMShutdown();
     LLVMCreateMemoryBufferWithMemoryRangeCopy(*const u8, usize, *const c_char) -> Ref;
     LLVMParseIRInContext(Ref, Ref, *mut Ref, *mut *mut c_char) -> c_int;
     LLVMVerifyModule(Ref, c_int, *mut *mut c_char) -> c_int;

@@ -53,7 +53,7 @@ extern "C" fn serve_if_asked() {
         Ok(api) => serve(&api, &channel),
         Err(message) => channel.send(reply::UNUSABLE, &[message.as_bytes()]),
     }
-    // SAFETY: ends the process. LLVM's destructors print its debug counters.
+    // SAFETY: ends the process before the host's `main`.
     unsafe { libc::exit(0) }
 }
 
@@ -73,6 +73,8 @@ fn serve(api: &api::Api, channel: &Channel) {
             break;
         }
     }
+    // SAFETY: nothing uses LLVM after this, which makes it print its debug counters.
+    unsafe { (api.core.LLVMShutdown)() };
 }
 
 struct Channel(UnixStream);
