@@ -38,6 +38,16 @@ pub enum ConstKind {
     },
 }
 
+impl ConstKind {
+    /// The constants that it is made of.
+    pub fn parts(&self) -> &[ConstId] {
+        match self {
+            Self::Aggregate(parts) | Self::Expr { operands: parts, .. } | Self::Other { operands: parts, .. } => parts,
+            _ => &[],
+        }
+    }
+}
+
 /// The interned constants of a module. Expressions share their parts, so walk them with a memo.
 #[derive(Clone, Debug, Default)]
 pub struct Consts {

@@ -61,6 +61,19 @@ pub enum Type {
     Target(String),
 }
 
+impl Type {
+    /// The types that it is made of.
+    pub fn parts(&self) -> impl Iterator<Item = TypeId> {
+        let (first, rest): (_, &[TypeId]) = match self {
+            Type::Vector { element, .. } | Type::Array { element, .. } => (Some(*element), &[]),
+            Type::Struct { fields, .. } => (None, fields),
+            Type::Function { ret, params, .. } => (Some(*ret), params),
+            _ => (None, &[]),
+        };
+        first.into_iter().chain(rest.iter().copied())
+    }
+}
+
 /// The interned types of a module: two types are the same exactly when their ids are.
 #[derive(Clone, Debug)]
 pub struct Types {
@@ -118,6 +131,23 @@ impl Types {
             Type::Vector { element, .. } => element,
             _ => ty,
         }
+    }
+
+    /// A vector of `element` as long as `shape`, or `element` itself if `shape` is no vector.
+    pub fn with_element(&mut self, shape: TypeId, element: TypeId) -> TypeId {
+        match self[shape] {
+            Type::Vector { len, scalable, .. } => self.intern(Type::Vector { element, len, scalable }),
+            _ => element,
+        }
+    }
+
+    /// The member that the indices of an `extractvalue` or `insertvalue` select.
+    pub fn nested_member(&self, aggregate: TypeId, indices: &[u32]) -> Option<TypeId> {
+        indices.iter().try_fold(aggregate, |ty, &index| match self[ty] {
+            Type::Array { element, len } => (u64::from(index) < len).then_some(element),
+            Type::Struct { .. } => self.member(ty, index.into()),
+            _ => None,
+        })
     }
 
     /// The length of a vector type.

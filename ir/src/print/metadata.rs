@@ -65,8 +65,7 @@ impl Writer<'_> {
             put!(self, "{name}: ");
         }
         match field {
-            // These fields take any metadata, where the others take a bare string.
-            Metadata::String(bytes) if !matches!(name, Some("extraData" | "discriminator")) => self.bytes(bytes),
+            Metadata::String(bytes) => self.bytes(bytes),
             _ => self.metadata(field),
         }
     }

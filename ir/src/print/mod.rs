@@ -8,6 +8,7 @@ mod locals;
 mod metadata;
 mod module;
 mod respell;
+mod unsupported;
 
 use crate::spelling::name;
 use crate::{BlockId, ConstId, Function, InstId, Module, TypeId, Value, Version};

@@ -1,0 +1,232 @@
+//! Attributes and calling conventions.
+
+use super::{Kind, Parser, Result};
+use crate::spelling::keywords::{CAPTURED, FLOAT_CLASSES, MOD_REFS, attribute_since};
+use crate::spelling::name::is_number;
+use crate::{Attribute, Attributes, Captured, MemoryEffects, ModRef, Type};
+use rustc_hash::FxHashSet;
+
+/// The name of the `Attribute::Int` that stands for `#N` until all groups are known.
+pub const GROUP: &str = "#";
+
+/// Keeps the last attribute of each name, as LLVM does.
+pub fn without_repeats(mut attributes: Vec<Attribute>) -> Attributes {
+    if attributes.len() > 1 {
+        let mut seen = FxHashSet::default();
+        let mut is_last: Vec<bool> = attributes
+            .iter()
+            .rev()
+            .map(|attribute| seen.insert((attribute.name(), matches!(attribute, Attribute::Text(..)))))
+            .collect();
+        attributes.retain(|_| is_last.pop() == Some(true));
+    }
+    Attributes(attributes)
+}
+
+impl Parser<'_> {
+    /// The attributes of a parameter or a result.
+    pub(super) fn attributes(&mut self) -> Result<Attributes> {
+        let mut attributes = Vec::new();
+        while let Some(attribute) = self.attribute()? {
+            attributes.push(attribute);
+        }
+        Ok(without_repeats(attributes))
+    }
+
+    /// The attributes of a function, a call or a variable, with stand-ins for groups.
+    pub(super) fn function_attributes(&mut self) -> Result<Attributes> {
+        let mut attributes = Vec::new();
+        loop {
+            if self.token.kind == Kind::Hash && is_number(self.token.text) {
+                attributes.push(Attribute::Int(GROUP.to_owned(), self.group_number()?.into()));
+            } else if let Some(attribute) = self.attribute()? {
+                attributes.push(attribute);
+            } else {
+                return Ok(Attributes(attributes));
+            }
+        }
+    }
+
+    fn group_number(&mut self) -> Result<u32> {
+        let at = self.take(Kind::Hash, "a group such as `#0`")?;
+        at.text.parse().or_else(|_| self.fail(at, format!("{} is no attribute group", at.quoted())))
+    }
+
+    /// Within a group nothing else can stand, so the keywords of a newer LLVM are kept too.
+    pub(super) fn attribute_group(&mut self) -> Result<()> {
+        self.advance();
+        let number = self.group_number()?;
+        self.expect(b'=')?;
+        self.expect(b'{')?;
+        while !self.eat(b'}') {
+            let attribute = match self.attribute()? {
+                Some(attribute) => attribute,
+                None => {
+                    self.take(Kind::Word, "an attribute or `}`").and_then(|word| self.plain_attribute(word.text))?
+                }
+            };
+            self.groups.entry(number).or_default().push(attribute);
+        }
+        Ok(())
+    }
+
+    fn attribute(&mut self) -> Result<Option<Attribute>> {
+        if self.token.kind == Kind::String {
+            let key = self.string()?;
+            let value = if self.eat(b'=') { Some(self.string()?) } else { None };
+            return Ok(Some(Attribute::Text(key, value)));
+        }
+        let Some(name) = self.eat_keyword(|word| attribute_since(word).and(Some(word))) else { return Ok(None) };
+        Ok(Some(match name {
+            "align" | "alignstack" => {
+                self.eat(b'=');
+                Attribute::Int(
+                    name.to_owned(),
+                    if self.at(b'(') { self.parenthesized(Self::alignment) } else { self.alignment() }?,
+                )
+            }
+            "dereferenceable" | "dereferenceable_or_null" => {
+                Attribute::Int(name.to_owned(), self.parenthesized(Self::number)?)
+            }
+            "byval" | "byref" | "sret" | "inalloca" | "preallocated" | "elementtype" => {
+                Attribute::Type(name.to_owned(), self.parenthesized(Self::ty)?)
+            }
+            "nocapture" => Attribute::Captures { other: Captured::empty(), ret: Captured::empty() },
+            "captures" => self.captures()?,
+            "memory" => self.memory_effects()?,
+            "range" => self.parenthesized(Self::range)?,
+            "nofpclass" => self.parenthesized(Self::float_classes)?,
+            "initializes" => Attribute::Initializes(self.expect(b'(').and_then(|()| self.list(b')', Self::interval))?),
+            "allocsize" => self.parenthesized(|parser| {
+                Ok(Attribute::AllocSize(parser.number()?, if parser.eat(b',') { Some(parser.number()?) } else { None }))
+            })?,
+            _ => self.plain_attribute(name)?,
+        }))
+    }
+
+    fn plain_attribute(&mut self, name: &str) -> Result<Attribute> {
+        if !self.at(b'(') {
+            return Ok(Attribute::Flag(name.to_owned()));
+        }
+        if self.peek().kind == Kind::Punct(b')')
+            || attribute_since(name).is_some()
+                && !matches!(name, "allockind" | "uwtable" | "vscale_range" | "dead_on_return")
+        {
+            return self.fail(self.token, format!("`{name}` cannot have these arguments"));
+        }
+        Ok(Attribute::Other(name.to_owned(), self.parenthesized_text()?))
+    }
+
+    pub(super) fn alignment(&mut self) -> Result<u64> {
+        let at = self.token;
+        match self.number::<u64>()? {
+            bytes if bytes.is_power_of_two() && bytes <= 1 << 32 => Ok(bytes),
+            _ => self.fail(at, "an alignment is a power of two, up to 4294967296"),
+        }
+    }
+
+    fn range(&mut self) -> Result<Attribute> {
+        let at = self.token;
+        let ty = self.ty()?;
+        let Type::Int(bits) = self.module.types[ty] else { return self.fail(at, "a range has an integer type") };
+        let low = self.take(Kind::Int, "a number")?;
+        self.expect(b',')?;
+        let high = self.take(Kind::Int, "a number")?;
+        Ok(Attribute::Range(self.integer(low, bits)?, self.integer(high, bits)?))
+    }
+
+    fn float_classes(&mut self) -> Result<Attribute> {
+        let at = self.token;
+        let mut mask = if at.kind == Kind::Int { self.number()? } else { 0 };
+        while let Some(class) = self.eat_from(FLOAT_CLASSES) {
+            mask |= class;
+        }
+        if (1..=0x3ff).contains(&mask) {
+            Ok(Attribute::NoFpClass(mask))
+        } else {
+            self.fail(at, "expected classes such as `nan inf`")
+        }
+    }
+
+    /// The `place:` before a part of `captures` or `memory`; empty if there is none.
+    fn place(&mut self) -> &str {
+        if self.token.kind == Kind::Label {
+            return self.advance().text;
+        }
+        if self.peek().kind != Kind::Punct(b':') {
+            return "";
+        }
+        let place = self.advance();
+        self.advance();
+        place.text
+    }
+
+    fn captures(&mut self) -> Result<Attribute> {
+        let (mut other, mut ret) = (Captured::empty(), None);
+        self.expect(b'(')?;
+        self.list(b')', |parser| {
+            let at = parser.token;
+            match parser.place() {
+                "" => {}
+                "ret" => ret = Some(Captured::empty()),
+                _ => return parser.fail(at, "only `ret:` can stand here"),
+            }
+            match parser.eat_from(CAPTURED) {
+                Some(component) => *ret.as_mut().unwrap_or(&mut other) |= component,
+                None if parser.eat_word("none") => {}
+                None => return parser.expected("`none`, `address`, `provenance` or a part of one"),
+            }
+            Ok(())
+        })?;
+        Ok(Attribute::Captures { other, ret: ret.unwrap_or(other) })
+    }
+
+    fn memory_effects(&mut self) -> Result<Attribute> {
+        let mut effects = MemoryEffects::everywhere(ModRef::empty());
+        self.expect(b'(')?;
+        let first = self.token.offset;
+        self.list(b')', |parser| {
+            let at = parser.token;
+            let place = match parser.place() {
+                "" if at.offset == first => None,
+                "argmem" => Some(&mut effects.argument),
+                "inaccessiblemem" => Some(&mut effects.inaccessible),
+                "errnomem" => Some(&mut effects.errno),
+                "target_mem0" => Some(&mut effects.target[0]),
+                "target_mem1" => Some(&mut effects.target[1]),
+                _ => {
+                    return parser
+                        .fail(at, format!("expected a kind of memory such as `argmem:`, found {}", at.quoted()));
+                }
+            };
+            match (place, parser.eat_from(MOD_REFS)) {
+                (Some(place), Some(access)) => *place = access,
+                (None, Some(access)) => effects = MemoryEffects::everywhere(access),
+                (_, None) => return parser.expected("`none`, `read`, `write` or `readwrite`"),
+            }
+            Ok(())
+        })?;
+        Ok(Attribute::Memory(effects))
+    }
+
+    pub(super) fn convention(&mut self) -> Result<Option<String>> {
+        const FAMILIES: [&str; 4] = ["aarch64_", "amdgpu_", "ptx_", "spir_"];
+        let is_convention = |word: &str| {
+            word.ends_with("cc")
+                || word.strip_prefix("cc").is_some_and(is_number)
+                || FAMILIES.iter().any(|family| word.starts_with(family))
+        };
+        let convention = match self.eat_keyword(|word| is_convention(word).then_some(word)) {
+            None => return Ok(None),
+            Some("cc") => format!("cc{}", self.number::<u32>()?),
+            Some(word) if self.at(b'(') => format!("{word}({})", self.parenthesized(Self::number::<u32>)?),
+            Some(word) => word.to_owned(),
+        };
+        Ok(match convention.as_str() {
+            "ccc" | "cc0" => None,
+            "cc8" => Some("fastcc".to_owned()),
+            "cc9" => Some("coldcc".to_owned()),
+            _ => Some(convention),
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! Old forms that every LLVM from 15 on upgrades as it reads, so that the rest of gepard sees one form.
+
+use crate::{
+    ApInt, Attribute, Attributes, ConstKind, Function, GlobalId, MemoryEffects, ModRef, Module, Param, Type, TypeId,
+    Value,
+};
+use rustc_hash::FxHashMap;
+
+/// Turns a function's `readonly`, `argmemonly` and their kin into `memory(...)`.
+pub fn memory_attributes(attributes: &mut Vec<Attribute>) {
+    let count = attributes.len();
+    let (mut access, mut argument, mut inaccessible, mut other) = (ModRef::all(), true, true, true);
+    attributes.retain(|attribute| {
+        let Attribute::Flag(name) = attribute else { return true };
+        match name.as_str() {
+            "readnone" => access = ModRef::empty(),
+            "readonly" => access &= ModRef::READ,
+            "writeonly" => access &= ModRef::WRITE,
+            "argmemonly" => (inaccessible, other) = (false, false),
+            "inaccessiblememonly" => (argument, other) = (false, false),
+            "inaccessiblemem_or_argmemonly" => other = false,
+            _ => return true,
+        }
+        false
+    });
+    if attributes.len() < count {
+        let within = |reached: bool| if reached { access } else { ModRef::empty() };
+        let rest = MemoryEffects::everywhere(within(other));
+        attributes.push(Attribute::Memory(MemoryEffects {
+            argument: within(argument),
+            inaccessible: within(inaccessible),
+            ..rest
+        }));
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Change {
+    /// `ctlz`, `cttz` and `objectsize` gained flags, which are false in old calls.
+    AddFlags(usize),
+    /// The fourth argument of `memcpy`, `memmove` and `memset` became an attribute of this many pointers.
+    MoveAlignment(usize),
+}
+
+fn change_for(name: &str, function: &Function) -> Option<Change> {
+    let base =
+        name.strip_prefix("llvm.").filter(|_| function.is_declaration() && !function.variadic)?.split('.').next()?;
+    match (base, function.params.len()) {
+        ("ctlz" | "cttz", 1) => Some(Change::AddFlags(1)),
+        ("objectsize", count @ (2 | 3)) => Some(Change::AddFlags(4 - count)),
+        ("memcpy" | "memmove", 5) => Some(Change::MoveAlignment(2)),
+        ("memset", 5) => Some(Change::MoveAlignment(1)),
+        _ => None,
+    }
+}
+
+fn function_type(module_types: &mut crate::Types, function: &Function) -> TypeId {
+    let params = function.params.iter().map(|param| param.ty).collect();
+    module_types.intern(Type::Function { ret: function.ret, params, variadic: false })
+}
+
+/// Gives the intrinsics whose parameters changed long ago today's parameters. Their names stay.
+pub fn intrinsics(module: &mut Module) {
+    let Module { globals, types, consts, .. } = module;
+    let mut changes: FxHashMap<GlobalId, (Change, TypeId, TypeId)> = FxHashMap::default();
+    for (id, global) in globals.iter_mut() {
+        let Some(change) = global.function().and_then(|function| change_for(&global.name, function)) else { continue };
+        let Some(function) = global.function_mut() else { continue };
+        let old_type = function_type(types, function);
+        match change {
+            Change::AddFlags(count) => {
+                function
+                    .params
+                    .extend(vec![Param { ty: types.int(1), name: None, attributes: Attributes::default() }; count])
+            }
+            Change::MoveAlignment(_) => drop(function.params.remove(3)),
+        }
+        changes.insert(id, (change, old_type, function_type(types, function)));
+    }
+    if changes.is_empty() {
+        return;
+    }
+    let no = Value::Const(consts.intern(types.int(1), ConstKind::Int(ApInt::zero(1))));
+    for inst in
+        globals.values_mut().filter_map(|global| global.function_mut()).flat_map(|function| function.insts.values_mut())
+    {
+        let kind = |index: usize| match inst.operands.get(index) {
+            Some(&Value::Const(constant)) => Some(&consts[constant].kind),
+            _ => None,
+        };
+        let (Some(call), Some(ConstKind::Global(callee))) = (inst.op.call_mut(), kind(0)) else { continue };
+        let Some(&(change, _, new_type)) =
+            changes.get(callee).filter(|(_, old_type, _)| *old_type == call.function_type)
+        else {
+            continue;
+        };
+        match (change, kind(4)) {
+            (Change::AddFlags(count), _) => {
+                inst.operands.insert_many(call.args.len() + 1, vec![no; count]);
+                call.args.resize(call.args.len() + count, Attributes::default());
+            }
+            (Change::MoveAlignment(pointers), Some(ConstKind::Int(align))) if call.args.len() == 5 => {
+                let align = align.to_u64().filter(|align| align.is_power_of_two() && *align <= 1 << 32);
+                for attributes in call.args[..pointers].iter_mut().filter(|attributes| !attributes.has("align")) {
+                    attributes.0.extend(align.map(|align| Attribute::Int("align".to_owned(), align)));
+                }
+                call.args.remove(3);
+                inst.operands.remove(4);
+            }
+            _ => continue,
+        }
+        call.function_type = new_type;
+    }
+}

@@ -1,0 +1,207 @@
+//! What a version of LLVM cannot express, even as the printer respells it.
+//!
+//! The versions that bring or drop a construct are exact at 15, 16, 19 and 22, which are tested. Debug information
+//! has no meaning and is not examined.
+
+use super::respell;
+use crate::spelling::keywords::{FLAGS, attribute_since, keywords_of};
+use crate::walk::ConstWalk;
+use crate::{
+    Attribute, Attributes, BinaryOp, CastOp, ConstId, ConstKind, Flags, Function, Global, Inst, Module, Op, Type,
+    Value, Version,
+};
+
+/// The construct, as the error.
+type Check = Result<(), String>;
+
+impl Module {
+    /// Names the first construct that this version cannot express, with its line if it has one.
+    pub fn unsupported_by(&self, version: Version) -> Option<String> {
+        let mut checker = Checker { module: self, version, constants: ConstWalk::default() };
+        let at = |line: u32| {
+            move |construct: String| if line > 0 { format!("{construct} on line {line}") } else { construct }
+        };
+        let mut globals = self.order.iter().map(|&id| &self.globals[id]);
+        let checked = globals.try_for_each(|global| {
+            checker.global(global).map_err(at(global.line))?;
+            let Some(function) = global.function() else { return Ok(()) };
+            function.instructions().try_for_each(|(_, inst)| checker.inst(function, inst).map_err(at(inst.line)))
+        });
+        checked.and_then(|()| checker.types()).err()
+    }
+}
+
+struct Checker<'a> {
+    module: &'a Module,
+    version: Version,
+    constants: ConstWalk,
+}
+
+impl Checker<'_> {
+    fn since(&self, first: u32, construct: impl FnOnce() -> String) -> Check {
+        if self.version.0 >= first { Ok(()) } else { Err(construct()) }
+    }
+
+    fn types(&self) -> Check {
+        self.module.types.iter().try_for_each(|(_, ty)| match ty {
+            Type::Target(text) if text.starts_with("target") => self.since(16, || format!("the type `{text}`")),
+            Type::Target(text) if text == "x86_mmx" && self.version.0 >= 20 => Err(format!("the type `{text}`")),
+            _ => Ok(()),
+        })
+    }
+
+    fn global(&mut self, global: &Global) -> Check {
+        self.constants.add(global.constants());
+        self.pending_constants()?;
+        if global.symbol.code_model.is_some() {
+            self.since(18, || "`code_model`".to_owned())?;
+        }
+        let Some(function) = global.function() else { return Ok(()) };
+        let params = function.params.iter().map(|param| &param.attributes);
+        [&function.attributes, &function.ret_attributes]
+            .into_iter()
+            .chain(params)
+            .try_for_each(|list| self.attributes(list))
+    }
+
+    fn attributes(&self, attributes: &Attributes) -> Check {
+        for attribute in &attributes.0 {
+            let first = match attribute {
+                Attribute::Text(..) => continue,
+                Attribute::Memory(effects) if respell::names_target_memory(effects) => respell::TARGET_MEMORY_SINCE.0,
+                Attribute::Memory(effects) if effects.errno != effects.other => respell::ERRNO_SINCE.0,
+                Attribute::Memory(effects) if respell::old_memory_keywords(effects).is_some() => continue,
+                Attribute::Captures { other, ret } if other == ret && (other.is_empty() || other.is_all()) => continue,
+                _ => attribute_since(attribute.name()).unwrap_or(Version::NEWEST.0 + 1),
+            };
+            self.since(first, || format!("this `{}` attribute", attribute.name()))?;
+        }
+        Ok(())
+    }
+
+    fn inst(&mut self, function: &Function, inst: &Inst) -> Check {
+        self.constants.add(function.constants_of(inst));
+        self.pending_constants()?;
+        self.operation(&inst.op)?;
+        let Some(call) = inst.op.call() else { return Ok(()) };
+        [&call.attributes, &call.ret].into_iter().chain(&call.args).try_for_each(|list| self.attributes(list))?;
+        let Some(&Value::Const(callee)) = inst.operands.first() else { return Ok(()) };
+        let ConstKind::Global(callee) = self.module.consts[callee].kind else { return Ok(()) };
+        let name = &self.module.globals[callee].name;
+        self.since(intrinsic_since(name, call.args.len()), || format!("`@{name}`"))?;
+        if self.version >= respell::UNSIZED_LIFETIME_SINCE
+            && respell::is_lifetime_marker(name)
+            && inst
+                .operands
+                .get(call.args.len())
+                .is_some_and(|&pointer| !self.is_slot(function, pointer, call.args.len() == 2))
+        {
+            return Err("a lifetime marker on what is not an alloca".to_owned());
+        }
+        Ok(())
+    }
+
+    /// Whether a pointer is an alloca or poison. LLVM looks through casts when it upgrades a marker with a size.
+    fn is_slot(&self, function: &Function, mut pointer: Value, through_casts: bool) -> bool {
+        const MAX_CASTS: usize = 32;
+        let kind = |value: &Value| {
+            if let Value::Const(constant) = value { Some(&self.module.consts[*constant].kind) } else { None }
+        };
+        let is_zero = |index: &Value| matches!(kind(index), Some(ConstKind::Int(value)) if value.is_zero());
+        for _ in 0..MAX_CASTS {
+            let Value::Inst(inst) = pointer else { break };
+            match (&function.insts[inst].op, &function.insts[inst].operands[..]) {
+                (Op::Alloca { .. }, _) => return true,
+                (Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast, _) | Op::Gep { .. }, [base, indices @ ..])
+                    if through_casts && indices.iter().all(is_zero) =>
+                {
+                    pointer = *base
+                }
+                _ => break,
+            }
+        }
+        kind(&pointer) == Some(&ConstKind::Poison)
+    }
+
+    fn operation(&self, op: &Op) -> Check {
+        let (newer, first) = match op {
+            Op::Cast(CastOp::PtrToAddr, _) => return self.since(22, || "`ptrtoaddr`".to_owned()),
+            Op::AtomicRmw { operation, .. } => {
+                let first = match operation.as_str() {
+                    "uinc_wrap" | "udec_wrap" => 16,
+                    "usub_cond" | "usub_sat" => 20,
+                    "fmaximum" | "fminimum" => 21,
+                    _ => 0,
+                };
+                return self.since(first, || format!("`atomicrmw {operation}`"));
+            }
+            Op::Binary(BinaryOp::Or, flags) | Op::Cast(CastOp::ZExt, flags) => (*flags, 18),
+            Op::Cast(CastOp::Trunc | CastOp::UiToFp, flags) => (*flags, 19),
+            Op::Gep { flags, .. } => (*flags - Flags::INBOUNDS, 19),
+            Op::ICmp(_, flags) | Op::Cast(_, flags) => (*flags, 20),
+            _ => return Ok(()),
+        };
+        keywords_of(FLAGS, newer).try_for_each(|flag| self.since(first, || format!("`{} {flag}`", op.keyword())))
+    }
+
+    fn pending_constants(&mut self) -> Check {
+        while let Some(constant) = self.constants.next(&self.module.consts) {
+            match &self.module.consts[constant].kind {
+                ConstKind::Expr { op, operands } => self.expression(op, operands)?,
+                ConstKind::Other { keyword, .. } if keyword == "splat" => {
+                    self.since(respell::SPLAT_SINCE.0, || "a scalable `splat`".to_owned())?
+                }
+                ConstKind::Other { keyword, .. } if keyword == "ptrauth" => {
+                    self.since(19, || "`ptrauth`".to_owned())?
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn expression(&self, op: &Op, operands: &[ConstId]) -> Check {
+        use {BinaryOp::*, CastOp::*};
+        let last = match op {
+            Op::Binary(Add | Sub | Xor, _)
+            | Op::Cast(Trunc | BitCast | PtrToInt | PtrToAddr | IntToPtr | AddrSpaceCast, _) => u32::MAX,
+            Op::Gep { .. } | Op::ExtractElement | Op::InsertElement | Op::ShuffleVector(_) => u32::MAX,
+            Op::Binary(Mul, _) => 20,
+            Op::Binary(Shl, _) | Op::ICmp(..) | Op::FCmp(..) => 18,
+            Op::Binary(LShr | AShr | And | Or, _) | Op::Cast(..) => 17,
+            Op::Select(_) => 16,
+            Op::FNeg(_) => 15,
+            _ => 14,
+        };
+        if self.version.0 > last {
+            return Err(format!("`{}` as a constant expression", op.keyword()));
+        }
+        if !op.flags().is_empty() && !matches!(op, Op::Binary(Add | Sub | Mul | Shl | LShr | AShr, _) | Op::Gep { .. })
+        {
+            return Err(format!("a flag on the constant expression `{}`", op.keyword()));
+        }
+        if let (&Op::Gep { source, in_range: Some(range), .. }, [_, indices @ ..]) = (op, operands)
+            && respell::in_range(self.module, self.version, range, source, indices).is_none()
+        {
+            return Err("this `inrange`".to_owned());
+        }
+        self.operation(op)
+    }
+}
+
+/// The first version of the common intrinsics that came after 15. An older LLVM takes one for an unknown function.
+fn intrinsic_since(name: &str, args: usize) -> u32 {
+    let mut words = name.strip_prefix("llvm.").unwrap_or("").split('.');
+    match (words.next().unwrap_or(""), words.next().unwrap_or(""), words.next().unwrap_or("")) {
+        ("threadlocal", ..) => 16,
+        ("ldexp" | "frexp", ..) | ("vector", "reduce", "fminimum" | "fmaximum") => 17,
+        ("exp10", ..) => 18,
+        ("scmp" | "ucmp" | "tan" | "asin" | "acos" | "atan" | "sinh" | "cosh" | "tanh", ..)
+        | ("vector", "reverse" | "splice", _) => 19,
+        ("minimumnum" | "maximumnum" | "atan2" | "sincos", ..) => 20,
+        ("modf" | "sincospi", ..) => 21,
+        ("clmul", ..) => 22,
+        ("masked", "load" | "store" | "gather" | "scatter", _) if args == 3 => 22,
+        _ => 0,
+    }
+}

@@ -1,0 +1,109 @@
+//! The attributes and the metadata that constrain a value must suit its type.
+
+use super::{Check, Verifier, require};
+use crate::{Attribute, Attributes, ConstKind, Inst, MdId, MdNode, Metadata, Op, Type, TypeId};
+
+impl Verifier<'_> {
+    /// With `only_ranges`, checks no more than it takes to use the attributes safely.
+    pub(super) fn value_attributes(&self, attributes: &Attributes, ty: TypeId, only_ranges: bool) -> Check {
+        for attribute in &attributes.0 {
+            let fits = match attribute {
+                Attribute::Range(low, high) => {
+                    self.types.int_bits(ty) == Some(low.width())
+                        && low.width() == high.width()
+                        && (low != high || low.is_zero())
+                }
+                _ if only_ranges => true,
+                Attribute::Text(..) => true,
+                Attribute::NoFpClass(_) => self.holds_floats(ty),
+                Attribute::Type(name, pointee) => {
+                    self.is_pointer(ty) && (name == "elementtype" || self.sized.contains(*pointee))
+                }
+                _ => match attribute.name() {
+                    "align"
+                    | "captures"
+                    | "dead_on_return"
+                    | "dead_on_unwind"
+                    | "dereferenceable"
+                    | "dereferenceable_or_null"
+                    | "initializes"
+                    | "noalias"
+                    | "nonnull"
+                    | "readnone"
+                    | "readonly"
+                    | "writable"
+                    | "writeonly" => self.is_pointer(ty),
+                    "signext" | "zeroext" | "allocalign" => self.is_int(ty),
+                    "noundef" => self.is_value(ty),
+                    _ => true,
+                },
+            };
+            if !fits {
+                return Err(
+                    format!("this `{}` cannot apply to type {}", attribute.name(), self.module.type_text(ty)).into()
+                );
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn function_attributes(
+        &self,
+        attributes: &Attributes,
+        params: usize,
+        type_of: impl Fn(usize) -> TypeId,
+    ) -> Check {
+        let Some(&Attribute::AllocSize(size, count)) = attributes.get("allocsize") else { return Ok(()) };
+        let is_integer =
+            |index: u32| (index as usize) < params && matches!(self.types[type_of(index as usize)], Type::Int(_));
+        require(is_integer(size) && count.is_none_or(is_integer), "`allocsize` must name integer parameters")
+    }
+
+    pub(super) fn attachments(&mut self, inst: &Inst) -> Check {
+        let is_load = matches!(inst.op, Op::Load(_));
+        let is_pointer = matches!(self.types[inst.ty], Type::Ptr(_));
+        for attachment in &inst.metadata {
+            let fits = match attachment.kind.as_str() {
+                "range" => {
+                    (is_load || inst.op.call().is_some())
+                        && (!self.checked_ranges.insert((attachment.node, inst.ty))
+                            || self.is_range(attachment.node, inst.ty))
+                }
+                "nonnull" => is_load && is_pointer,
+                "align" => is_load && is_pointer && self.sole_number(attachment.node).is_some_and(u64::is_power_of_two),
+                "dereferenceable" | "dereferenceable_or_null" => {
+                    is_pointer && self.sole_number(attachment.node).is_some()
+                }
+                _ => true,
+            };
+            if !fits {
+                return Err(format!("`!{}` is malformed, or cannot apply here", attachment.kind).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// The operands of a tuple that holds integers of one width and nothing else.
+    fn integers(&self, node: MdId, bits: u32) -> Option<Vec<&crate::ApInt>> {
+        let MdNode::Tuple { operands, .. } = &self.module.metadata[node] else { return None };
+        let integer = |operand: &Metadata| {
+            let &Metadata::Const(constant) = operand else { return None };
+            match &self.module.consts[constant].kind {
+                ConstKind::Int(value) if value.width() == bits => Some(value),
+                _ => None,
+            }
+        };
+        operands.iter().map(integer).collect()
+    }
+
+    fn sole_number(&self, node: MdId) -> Option<u64> {
+        self.integers(node, 64).filter(|integers| integers.len() == 1)?[0].to_u64()
+    }
+
+    fn is_range(&self, node: MdId, ty: TypeId) -> bool {
+        let bounds = self.types.int_bits(ty).and_then(|bits| self.integers(node, bits));
+        bounds.is_some_and(|bounds| {
+            !bounds.is_empty() && bounds.chunks(2).all(|pair| pair.len() == 2 && pair[0] != pair[1])
+        })
+    }
+}

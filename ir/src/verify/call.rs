@@ -1,0 +1,41 @@
+//! Calls.
+
+use super::operation::Operand;
+use super::{Check, Verifier, require};
+use crate::{Call, ConstKind, Type, TypeId};
+
+impl Verifier<'_> {
+    /// A call may disagree with an ordinary callee's type, which is undefined behaviour but valid.
+    pub(super) fn call(&self, call: &Call, ty: TypeId, operands: &[Operand]) -> Check {
+        let Type::Function { ret, params, variadic } = &self.types[call.function_type] else {
+            return Err("the call has no function type".into());
+        };
+        let bundled: usize = call.bundles.iter().map(|bundle| bundle.operand_count as usize).sum();
+        require(operands.len() == 1 + call.args.len() + bundled, "the number of operands is wrong")?;
+        let (callee, args) = (operands[0], &operands[1..=call.args.len()]);
+        require(matches!(self.types[callee.ty], Type::Ptr(_)), "the callee must be a pointer")?;
+        require(
+            args.len() == params.len() || *variadic && args.len() > params.len(),
+            "the number of arguments is wrong",
+        )?;
+        require(args.iter().zip(params).all(|(arg, &param)| arg.ty == param), "an argument has the wrong type")?;
+        require(ty == *ret, "the result has the wrong type")?;
+        self.value_attributes(&call.ret, ty, false)?;
+        args.iter()
+            .zip(&call.args)
+            .try_for_each(|(arg, attributes)| self.value_attributes(attributes, arg.ty, false))?;
+        self.function_attributes(&call.attributes, params.len(), |index| params[index])?;
+
+        let Some(&ConstKind::Global(callee)) = callee.constant.map(|callee| &self.module.consts[callee].kind) else {
+            return Ok(());
+        };
+        let callee = &self.module.globals[callee];
+        let (Some(name), Some(declared)) = (callee.name.strip_prefix("llvm."), callee.function()) else {
+            return Ok(());
+        };
+        let Some(signature) = super::intrinsic::signature(name) else { return Ok(()) };
+        let agrees = declared.ret == ty && declared.params.iter().map(|param| &param.ty).eq(params) && !variadic;
+        require(agrees, "the call does not match the intrinsic's declaration")?;
+        self.intrinsic(signature, ty, args)
+    }
+}
