@@ -101,6 +101,8 @@ pub enum Trait {
     FillLoops,
     ArrayLoops,
     InvariantExits,
+    /// Loops compute what they could have computed before.
+    InvariantWork,
     /// Fast-math flags that license inexact results.
     InexactMath,
     /// Some objects are read before they are written.
@@ -172,6 +174,7 @@ const TRAITS: &[Row<Trait>] = &[
     (Trait::FillLoops, [0, 0, 0, 0, 5]),
     (Trait::ArrayLoops, [0, 0, 0, 0, 12]),
     (Trait::InvariantExits, [0, 0, 0, 0, 10]),
+    (Trait::InvariantWork, [0, 0, 0, 0, 15]),
     (Trait::InexactMath, [8, 0, 0, 30, 0]),
     (Trait::Uninitialized, [0, 0, 8, 0, 2]),
     (Trait::Punning, [0, 12, 12, 30, 0]),
@@ -237,6 +240,8 @@ pub struct Features {
     pub profile: Profile,
     pub forms: Vec<(u32, Form)>,
     pub effects: Vec<(u32, Effect)>,
+    /// A form that the hinted pass needs and that the program does not have yet.
+    pub owed: Option<Form>,
     pub operators: Vec<(u32, BinaryOp)>,
     traits: u32,
     /// The integer widths in use; the first is the main one.
@@ -288,6 +293,7 @@ impl Features {
             profile,
             forms: swarm(dice, FORMS, column, forms),
             effects: swarm(dice, EFFECTS, column, effects),
+            owed: forms.first().copied(),
             operators,
             traits,
             widths: [dice.weighted(widths), dice.weighted(widths), dice.weighted(widths)],

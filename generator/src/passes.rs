@@ -6,6 +6,7 @@ use crate::features::{Effect, Form, Trait};
 pub struct Pass {
     pub name: &'static str,
     pub profiles: &'static [Profile],
+    /// The first is put into nearly every program.
     pub forms: &'static [Form],
     pub effects: &'static [Effect],
     pub traits: &'static [Trait],
@@ -34,24 +35,24 @@ passes! {
     "gvn": &[Scalar, Gep, Memory, Loop], [Variant, Load, Branch], [], [FewInputs];
     "newgvn": &[Scalar, Gep, Memory, Loop], [Variant, Load, Branch], [], [FewInputs];
     "sroa": &[Memory], [Load, Variable], [Store, Transfer], [Locals];
-    "mem2reg": &[Memory, Loop], [Variable], [], [];
+    "mem2reg": &[Scalar, Memory], [Variable], [], [];
     "dse": &[Memory], [], [Store, Fill, Overwrite], [Effects];
     "memcpyopt": &[Memory], [], [Transfer, Relay, Fill], [Effects];
     "simplifycfg": &[Scalar, Gep, Memory, Loop], [Branch, Switch], [Branch], [];
     "reassociate": &[Scalar, Constexpr], [Chain], [], [];
     "sccp": &[Scalar, Constexpr, Loop], [Branch, Cast], [Guard], [Constants];
-    "correlated-propagation": &[Scalar, Loop], [Branch, Guarded], [Guard], [Related];
+    "correlated-propagation": &[Scalar, Loop], [Guarded, Branch], [Guard], [Related];
     "jump-threading": &[Scalar, Memory], [Threaded, Branch], [], [Related];
     "constraint-elimination": &[Scalar, Gep, Loop], [Guarded], [Guard], [Related];
     "separate-const-offset-from-gep": &[Gep], [], [], [Offsets, Target];
-    "licm": &[Loop], [Load], [Store], [];
+    "licm": &[Loop], [Load], [Store], [InvariantWork];
     "loop-rotate": &[Loop], [], [], [TestAtTop];
     "indvars": &[Loop], [], [], [];
     "loop-unroll": &[Loop], [], [], [ConstantTrips];
     "loop-deletion": &[Loop], [], [], [IdleLoops];
     "loop-idiom": &[Loop], [], [], [FillLoops, TestAtBottom, Target];
     "simple-loop-unswitch": &[Loop], [], [], [InvariantExits, TestAtBottom];
-    "vector-combine": &[Scalar], [Lanes, Lanewise], [], [Vectors, NativeWidths, Target];
+    "vector-combine": &[Scalar], [Lanewise, Lanes], [], [Vectors, NativeWidths, Target];
     "slp-vectorizer": &[Memory], [], [Adjacent], [NativeWidths, Effects, Target];
     "loop-vectorize": &[Loop], [], [], [ArrayLoops, TestAtBottom, NativeWidths, Target];
 }

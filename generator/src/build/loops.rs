@@ -160,6 +160,12 @@ impl Builder<'_> {
             4 if size <= 2 => return self.value_from(total),
             _ => self.value(ty, size),
         };
+        if !self.features.has(Trait::InvariantWork) {
+            return self.reduce_into(total, term);
+        }
+        let parameter = self.parameter(ty);
+        let invariant = self.value_from(parameter);
+        let term = self.combine(term, invariant);
         self.reduce_into(total, term)
     }
 

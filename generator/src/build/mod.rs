@@ -142,10 +142,25 @@ impl Builder<'_> {
         if self.features.triple.is_some() && self.dice.chance(50) {
             self.function.attributes.0.push(Attribute::Text("target-features".into(), Some("+avx2".into())));
         }
+        self.drop_unused_params();
         self.name_values();
         let Self { mut module, function, .. } = self;
         module.add_global(Global::new("f", GlobalKind::Function(Box::new(function))));
         module
+    }
+
+    fn drop_unused_params(&mut self) {
+        let mut params = Vec::new();
+        let mut renumbered = vec![None; self.params.len()];
+        for operand in self.function.insts.values_mut().flat_map(|inst| &mut inst.operands) {
+            if let Value::Param(index) = operand {
+                *index = *renumbered[*index as usize].get_or_insert_with(|| {
+                    params.push(self.function.params[*index as usize].clone());
+                    params.len() as u32 - 1
+                });
+            }
+        }
+        self.function.params = params;
     }
 
     /// Names survive a pass where numbers do not, so its output is easier to compare with its input.

@@ -11,6 +11,10 @@ impl Builder<'_> {
         if size == 0 || self.instruction_count() > self.features.size * 2 + 4 {
             return self.leaf(ty);
         }
+        if let Some(form) = self.features.owed.filter(|&form| self.fits(form, ty, size) && self.dice.chance(60)) {
+            self.features.owed = None;
+            return self.value_of_form(form, ty, size - 1);
+        }
         if ty.kind == Kind::Int(1) && self.dice.chance(70) {
             return self.condition(ty, size);
         }

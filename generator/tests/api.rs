@@ -1,0 +1,87 @@
+use arbitrary::Unstructured;
+use gepard_generator::{Config, Profile, generate, plant_fault, profiles_for, seed_bytes};
+use gepard_ir::{Module, Version};
+use std::collections::BTreeSet;
+
+fn program(bytes: &[u8], profile: Profile, version: u32) -> Module {
+    generate(&mut Unstructured::new(bytes), &Config::new(profile, Version(version))).unwrap()
+}
+
+fn texts(profile: Profile, version: u32, count: u64) -> String {
+    (0..count).map(|case| program(&seed_bytes(3, case), profile, version).print(Version(version))).collect()
+}
+
+#[test]
+fn a_seed_gives_the_published_chacha8_stream() {
+    assert_eq!(seed_bytes(0, 0)[..8], [0x3e, 0x00, 0xef, 0x2f, 0x89, 0x5f, 0x40, 0xd6]);
+    let distinct: BTreeSet<_> = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(seed, case)| seed_bytes(seed, case)).into();
+    assert_eq!(distinct.len(), 4);
+}
+
+#[test]
+fn the_same_bytes_give_the_same_program() {
+    for &profile in Profile::ALL {
+        assert_eq!(texts(profile, 22, 20), texts(profile, 22, 20));
+    }
+}
+
+#[test]
+fn any_bytes_give_a_small_valid_module() {
+    let repeated = (0..=255).map(|byte| vec![byte; 4096]);
+    let cut_short = (0..200).map(|length| seed_bytes(4, length)[..length as usize].to_vec());
+    for bytes in repeated.chain(cut_short) {
+        for &profile in Profile::ALL {
+            let module = program(&bytes, profile, 22);
+            let text = module.print(Version::NEWEST);
+            assert_eq!(module.verify().map_err(|error| error.to_string()), Ok(()), "{text}");
+            assert!(text.lines().count() < 400, "{text}");
+        }
+    }
+}
+
+#[test]
+fn each_profile_reaches_its_hazards() {
+    let expected: [(Profile, u32, &[&str]); 6] = [
+        (Profile::Scalar, 22, &["samesign", "disjoint", "freeze", "switch", "shufflevector", "bfloat", "llvm.assume"]),
+        (Profile::Gep, 22, &["getelementptr nusw", "phi ptr", "ptrtoint", "p:64:64:64:32", "\"E-"]),
+        (Profile::Memory, 22, &["memcpy", "memmove", "memset", "lifetime.end", "@free", "byval", "inttoptr", "!range"]),
+        (Profile::Constexpr, 22, &["ptrtoint (ptr @g", "xor (", "getelementptr ("]),
+        (Profile::Constexpr, 15, &["shl (", "zext (", "select (", "icmp eq ("]),
+        (Profile::Loop, 22, &["phi", "mustprogress", "!llvm.loop"]),
+    ];
+    for (profile, version, words) in expected {
+        let text = texts(profile, version, 600);
+        let missing: Vec<_> = words.iter().filter(|word| !text.contains(**word)).collect();
+        assert!(missing.is_empty(), "{profile} on {version} never has {missing:?}");
+    }
+}
+
+#[test]
+fn a_planted_fault_changes_the_module_and_says_how() {
+    let mut verbs = BTreeSet::new();
+    for case in 0..500 {
+        let mut module = program(&seed_bytes(5, case), Profile::ALL[case as usize % Profile::ALL.len()], 22);
+        let before = module.print(Version::NEWEST);
+        let change = plant_fault(&mut Unstructured::new(&seed_bytes(6, case)), &mut module, Version::NEWEST);
+        assert_eq!(change.is_some(), module.print(Version::NEWEST) != before, "{change:?}\n{before}");
+        verbs.extend(change.and_then(|change| Some(change.split(' ').nth(2)?.to_string())));
+    }
+    assert_eq!(Vec::from_iter(verbs), ["added", "changed", "removed"]);
+    assert_eq!(plant_fault(&mut Unstructured::new(&[]), &mut Module::default(), Version::NEWEST), None);
+}
+
+#[test]
+fn pipelines_have_profiles() {
+    assert_eq!(profiles_for("function(loop-mssa(licm<allowspeculation>))"), [Profile::Loop]);
+    assert_eq!(profiles_for("dse,mem2reg"), [Profile::Scalar, Profile::Memory]);
+    for pipeline in ["my-plugin-pass", "dse,my-plugin-pass", "default<O2>", "dse,licm", ""] {
+        assert_eq!(profiles_for(pipeline), Profile::ALL, "{pipeline}");
+    }
+}
+
+#[test]
+fn a_wrong_profile_name_lists_the_right_ones() {
+    assert_eq!("gep".parse(), Ok(Profile::Gep));
+    let message = "geps".parse::<Profile>().unwrap_err().to_string();
+    assert_eq!(message, "there is no profile `geps`; the profiles are scalar, gep, memory, constexpr, loop");
+}
