@@ -33,7 +33,7 @@ fn any_bytes_give_a_small_valid_module() {
         for &profile in Profile::ALL {
             let module = program(&bytes, profile, 22);
             let text = module.print(Version::NEWEST);
-            assert_eq!(module.verify().map_err(|error| error.to_string()), Ok(()), "{text}");
+            assert_eq!(gepard_ir::verify(&module).map_err(|error| error.to_string()), Ok(()), "{text}");
             assert!(text.lines().count() < 400, "{text}");
         }
     }
