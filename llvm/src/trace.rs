@@ -103,6 +103,18 @@ impl Session {
         Ok(Trace { steps, outcome: attempt.outcome })
     }
 
+    /// The function that the last pass run to start was on, for a pipeline that hangs or crashes.
+    pub fn last_function(&mut self, input: &str, pipeline: &Pipeline) -> Result<Option<String>, Error> {
+        let log = self.run_fresh(input.as_bytes(), pipeline.adapted(), &[LOG_PASS_RUNS])?.log;
+        // Some versions name a loop without its function, which an earlier line then has.
+        let function = |line: &str| {
+            let unit = line.strip_prefix("BISECT: ")?.split_once(" on ")?.1;
+            let name = unit.rsplit(" in function ").next()?.trim_matches(['(', ')']).split(", ").next()?;
+            (!name.contains([' ', '['])).then(|| name.to_owned())
+        };
+        Ok(log.lines().rev().find_map(function))
+    }
+
     /// The ways to run the pass of `step` alone, likeliest first. A default pipeline may set parameters that these lack.
     pub fn pipelines_for(&mut self, step: &Step, whole: &Pipeline) -> Result<Vec<Pipeline>, Error> {
         let mut guesses = guessed_names(&step.class);

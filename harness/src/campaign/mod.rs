@@ -1,0 +1,187 @@
+//! Fuzzing campaigns: many threads judge cases, and the calling thread counts them and stores the findings.
+//!
+//! A case is a function of the seed and its number alone, and so is its verdict. Counts are sums, and the reproducer
+//! kept for a cause is the least by a total order. So the result does not depend on which thread ran what.
+
+mod plan;
+mod runner;
+mod summary;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use gepard_generator::Profile;
+use gepard_llvm::Llvm;
+use gepard_validator::Options;
+
+use plan::Plan;
+pub use plan::Shard;
+pub use runner::judge_bytes;
+use runner::{Record, Runner};
+pub use summary::{Group, Summary, Tally};
+
+use crate::error::Error;
+use crate::oracle::VALIDATOR_STACK_BYTES;
+use crate::store::{Finding, Store};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
+/// Keeps the threads from running far ahead of the one that writes to disk.
+const QUEUED_RECORDS: usize = 1024;
+/// Panics beyond this many are only counted.
+const PANICS_KEPT: u64 = 20;
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub llvm: Llvm,
+    pub baseline: Option<Llvm>,
+    /// Pipelines; if empty, the generator's default ones.
+    pub passes: Vec<String>,
+    /// If empty, those that suit each pipeline.
+    pub profiles: Vec<Profile>,
+    pub seed: u64,
+    /// Files and folders of IR to run before any generated case.
+    pub seeds: Vec<PathBuf>,
+    /// The campaign ends at the first of these three limits. `cases` counts those of all shards.
+    pub time: Option<Duration>,
+    pub cases: Option<u64>,
+    pub max_findings: Option<usize>,
+    pub shard: Shard,
+    pub threads: usize,
+    pub out: PathBuf,
+    pub save_pairs: Option<PathBuf>,
+    /// The most runs of a pipeline on its own result, the first one included.
+    pub max_iterations: usize,
+    /// Whether to keep an example of each missed fixpoint, as is always done for cycles.
+    pub report_fixpoints: bool,
+    /// The validator's settings. Each LLVM's own version replaces the one given here.
+    pub validation: Options,
+}
+
+/// What a running campaign has to say.
+pub enum Event<'a> {
+    Progress(&'a Summary),
+    /// The first finding of a cause, and its reproducer's path.
+    Found(&'a Finding, &'a Path),
+    Warning(&'a str),
+}
+
+/// Runs until a limit is reached or `stop` is set.
+pub fn run(config: &Config, stop: &AtomicBool, observe: &mut dyn FnMut(Event)) -> Result<Summary, Error> {
+    let start = Instant::now();
+    let plan = Plan::new(config, &mut |warning| observe(Event::Warning(warning)))?;
+    let store = Store::open(&config.out)?;
+    if let Some(folder) = &config.save_pairs {
+        fs::create_dir_all(folder).map_err(Error::at(folder))?;
+    }
+    let mut collector = Collector { config, store, summary: Summary::new(config), observe };
+    let done = AtomicBool::new(false);
+    let should_stop = || {
+        stop.load(Ordering::Relaxed)
+            || done.load(Ordering::Relaxed)
+            || config.time.is_some_and(|time| start.elapsed() >= time)
+    };
+    thread::scope(|scope| {
+        let (sender, records) = mpsc::sync_channel(QUEUED_RECORDS);
+        let mut collect = |sender| {
+            spawn_runners(scope, config, &plan, &should_stop, sender)?;
+            let mut last_progress = start;
+            loop {
+                match records.recv_timeout(PROGRESS_INTERVAL) {
+                    Ok(record) => collector.add(record?)?,
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => return Ok::<(), Error>(()),
+                }
+                if config.max_findings.is_some_and(|most| collector.summary.new_findings() >= most) {
+                    done.store(true, Ordering::Relaxed);
+                }
+                if last_progress.elapsed() >= PROGRESS_INTERVAL {
+                    (last_progress, collector.summary.time) = (Instant::now(), start.elapsed());
+                    (collector.observe)(Event::Progress(&collector.summary));
+                }
+            }
+        };
+        collect(sender).inspect_err(|_| done.store(true, Ordering::Relaxed))
+    })?;
+    collector.summary.time = start.elapsed();
+    collector.store.save_file("summary.json", &format!("{:#}\n", collector.summary.to_json()))?;
+    Ok(collector.summary)
+}
+
+fn spawn_runners<'scope>(
+    scope: &'scope thread::Scope<'scope, '_>,
+    config: &'scope Config,
+    plan: &'scope Plan,
+    should_stop: &'scope (impl Fn() -> bool + Sync),
+    sender: mpsc::SyncSender<Result<Record, Error>>,
+) -> Result<(), Error> {
+    for _ in 0..config.threads {
+        let sender = sender.clone();
+        let work = move || {
+            let mut runner = Runner::new(config);
+            while let Some(unit) = plan.claim().filter(|_| !should_stop()) {
+                let mut emit = |record| sender.send(Ok(record)).is_ok() && !should_stop();
+                if let Err(error) = runner.run(plan, &unit, &mut emit) {
+                    drop(sender.send(Err(error)));
+                    break;
+                }
+            }
+        };
+        let spawned = thread::Builder::new().stack_size(VALIDATOR_STACK_BYTES).spawn_scoped(scope, work);
+        spawned.map_err(|error| Error::Usage(format!("cannot start {} threads: {error}", config.threads)))?;
+    }
+    Ok(())
+}
+
+struct Collector<'a> {
+    config: &'a Config,
+    store: Store,
+    summary: Summary,
+    observe: &'a mut dyn FnMut(Event),
+}
+
+impl Collector<'_> {
+    fn add(&mut self, record: Record) -> Result<(), Error> {
+        self.summary.count(&record);
+        let headed = |text: &str| format!("; passes: {}\n{text}", record.passes);
+        if let (Some(folder), Some((source, target))) = (&self.config.save_pairs, &record.pair) {
+            for (side, text) in [("src", &headed(source)), ("tgt", target)] {
+                let path = folder.join(format!("{}.{side}.ll", record.number));
+                fs::write(&path, text).map_err(Error::at(&path))?;
+            }
+        }
+        if let Some((message, input)) = record.panic.as_ref().filter(|_| self.summary.total().panics <= PANICS_KEPT) {
+            let path = self.store.save_file(&format!("panics/{}.ll", record.number), &headed(input))?;
+            (self.observe)(Event::Warning(&format!("gepard itself failed on {}: {message}", path.display())));
+        }
+        if let Some(note) = &record.note {
+            let rank = (note.text.len(), record.number);
+            if self.summary.notes.get(&note.name).is_none_or(|kept| rank < *kept) {
+                self.store.save_file(&format!("notes/{}.ll", note.name), &headed(&note.text))?;
+                self.summary.notes.insert(note.name.clone(), rank);
+            }
+        }
+        record.findings.into_iter().try_for_each(|finding| self.add_finding(finding, record.number))
+    }
+
+    fn add_finding(&mut self, finding: Finding, number: u64) -> Result<(), Error> {
+        let path = self.store.reproducer_path(&finding);
+        let known_before = self.summary.groups.get(&finding.cause);
+        let group = Group { count: known_before.map_or(0, |group| group.count) + 1, finding, number, path };
+        let is_first = known_before.is_none();
+        if known_before.is_some_and(|kept| kept.rank() <= group.rank()) {
+            self.summary.groups.entry(group.finding.cause).and_modify(|kept| kept.count += 1);
+            return Ok(());
+        }
+        if !self.store.has_shorter(&group.finding) {
+            self.store.save(&group.finding)?;
+        }
+        if is_first {
+            (self.observe)(Event::Found(&group.finding, &group.path));
+        }
+        self.summary.groups.insert(group.finding.cause.clone(), group);
+        Ok(())
+    }
+}

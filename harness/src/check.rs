@@ -1,0 +1,199 @@
+//! The three forms of `gepard check`.
+
+use gepard_ir::{GlobalId, Module};
+use gepard_llvm::{Outcome, Pipeline, Step, Timings};
+use gepard_validator::Validator;
+
+use crate::blame::Blame;
+use crate::error::Error;
+use crate::input::Input;
+use crate::iterate::Iteration;
+use crate::oracle::{Oracle, compare};
+use crate::verdict::{Judged, Kind, Verdict};
+
+/// One verdict, with what is known of its cause.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub judged: Judged,
+    pub blame: Option<Blame>,
+    /// When each pass run was judged: its number, its C++ class and its verdict on this function.
+    pub steps: Vec<(usize, String, Kind)>,
+}
+
+impl From<Judged> for Row {
+    fn from(judged: Judged) -> Self {
+        Self { judged, blame: None, steps: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub rows: Vec<Row>,
+    pub timings: Option<Timings>,
+    pub iteration: Option<Iteration>,
+}
+
+impl Report {
+    fn of(verdicts: Vec<Judged>) -> Self {
+        Self { rows: verdicts.into_iter().map(Row::from).collect(), ..Self::default() }
+    }
+
+    pub fn worst(&self) -> Kind {
+        self.rows.iter().map(|row| row.judged.verdict.kind()).max().unwrap_or(Kind::Unknown)
+    }
+}
+
+/// Which functions to judge. The default is all.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub functions: Vec<String>,
+    /// Either of these picks one pair; the other defaults to `src` or `tgt`.
+    pub source_function: Option<String>,
+    pub target_function: Option<String>,
+}
+
+impl Selection {
+    fn pair(&self, source: &Module, target: &Module) -> Result<Option<(GlobalId, GlobalId)>, Error> {
+        if self.source_function.is_none() && self.target_function.is_none() {
+            return Ok(None);
+        }
+        let from = find_definition(source, self.source_function.as_deref().unwrap_or("src"))?;
+        Ok(Some((from, find_definition(target, self.target_function.as_deref().unwrap_or("tgt"))?)))
+    }
+}
+
+/// The function of this name, which must have a body.
+pub fn find_definition(module: &Module, name: &str) -> Result<GlobalId, Error> {
+    let found = definitions(module).find(|(_, defined)| *defined == name);
+    found.map(|(id, _)| id).ok_or_else(|| Error::Usage(format!("no function @{name} is defined")))
+}
+
+/// The functions that have a body, with their names.
+pub fn definitions(module: &Module) -> impl Iterator<Item = (GlobalId, &str)> {
+    let defined = module.functions().filter(|(_, function)| !function.is_declaration());
+    defined.map(|(id, _)| (id, module.globals[id].name.as_str()))
+}
+
+/// Judges every function of `source` that `target` must preserve.
+pub fn modules(
+    validator: &mut Validator,
+    source: &Module,
+    target: &Module,
+    select: &Selection,
+) -> Result<Report, Error> {
+    if let Some((from, to)) = select.pair(source, target)? {
+        return Ok(Report::of(vec![validator.check_functions(source, from, target, to).into()]));
+    }
+    select.functions.iter().try_for_each(|name| find_definition(source, name).map(drop))?;
+    Ok(Report::of(compare(validator, source, target, &select.functions)))
+}
+
+/// Judges each `@srcX` against the `@tgtX` of the same module.
+pub fn pairs(validator: &mut Validator, module: &Module, select: &Selection) -> Result<Report, Error> {
+    let mut pairs = Vec::from_iter(select.pair(module, module)?);
+    if pairs.is_empty() {
+        for (from, name) in definitions(module) {
+            let Some(suffix) = name.strip_prefix("src") else { continue };
+            let is_selected = select.functions.is_empty() || select.functions.iter().any(|it| it == name);
+            // `@srcset` is only a name, but `@src_x` without its partner is a slip.
+            match find_definition(module, &format!("tgt{suffix}")) {
+                _ if !is_selected => {}
+                Ok(to) => pairs.push((from, to)),
+                Err(_) if suffix.starts_with(char::is_alphabetic) => {}
+                Err(error) => return Err(Error::Usage(format!("@{name} has no partner: {error}"))),
+            }
+        }
+    }
+    if pairs.is_empty() {
+        return Err(Error::Usage(
+            "nothing to check: give a target file, --passes, or a file with @src and @tgt".into(),
+        ));
+    }
+    Ok(Report::of(
+        pairs.into_iter().map(|(from, to)| validator.check_functions(module, from, module, to).into()).collect(),
+    ))
+}
+
+/// How far to look beyond the verdict on a pipeline as a whole.
+#[derive(Clone, Copy, Debug)]
+pub struct Depth {
+    pub each_pass: bool,
+    pub blame: bool,
+    /// The most runs of the pipeline on its own result, the first one included.
+    pub max_iterations: usize,
+}
+
+/// Runs `passes` on `input` and judges the result.
+pub fn passes(oracle: &mut Oracle, input: &Input, passes: &str, depth: Depth) -> Result<Report, Error> {
+    oracle.functions.iter().try_for_each(|name| find_definition(&input.module, name).map(drop))?;
+    let pipeline = oracle.pipeline(passes)?;
+    let input = oracle.readable(input);
+    let case = oracle.judge(&input, &pipeline)?;
+    let mut report = Report::of(case.verdicts);
+    if depth.each_pass && case.output.is_some() {
+        judge_each_pass(oracle, &input, &pipeline, &mut report.rows)?;
+    }
+    for row in report.rows.iter_mut().filter(|row| depth.blame && row.judged.verdict.kind().is_finding()) {
+        if row.blame.is_none() {
+            row.blame = oracle.blame(&input, &pipeline, &row.judged)?;
+        }
+        if let Some(blame) = &mut row.blame {
+            oracle.find_fold(blame, &row.judged)?;
+        }
+    }
+    if let Some(output) = case.output {
+        report.timings = output.timings;
+        if depth.max_iterations > 1 {
+            report.iteration = Some(oracle.iterate(&output.text, None, &pipeline, depth.max_iterations)?);
+        }
+    }
+    Ok(report)
+}
+
+/// Refinement is transitive, so a function that every step preserves is preserved, and a wrong step is a fault even
+/// if a later one hides it.
+fn judge_each_pass(oracle: &mut Oracle, input: &Input, pipeline: &Pipeline, rows: &mut Vec<Row>) -> Result<(), Error> {
+    let trace = oracle.session.trace(&input.text, pipeline, None)?;
+    if !matches!(trace.outcome, Outcome::Finished(_)) {
+        let reason = "the pass runs are too many to print; try a smaller module".to_owned();
+        rows.push(Judged { name: Judged::MODULE.to_owned(), verdict: Verdict::Unknown { reason } }.into());
+        return Ok(());
+    }
+    let parsed = oracle.session.disassemble(input.text.as_bytes())?;
+    let mut judged: Vec<(Option<&Step>, Vec<Judged>)> = vec![(None, oracle.validate(input, &parsed))];
+    for step in &trace.steps {
+        judged.extend(step.output.as_ref().map(|output| (Some(step), oracle.validate_step(step, output))));
+    }
+    // A step may break a global or a function that the pipeline as a whole does not list.
+    for found in judged.iter().flat_map(|(_, verdicts)| verdicts).filter(|it| it.verdict.kind().is_finding()) {
+        if rows.iter().all(|row| row.judged.name != found.name) {
+            rows.push(found.clone().into());
+        }
+    }
+    for row in rows {
+        let name = row.judged.name.clone();
+        let is_about =
+            |judged: &&Judged| judged.name == name || (judged.name == Judged::MODULE && !judged.verdict.kind().holds());
+        let chain: Vec<(Option<&Step>, &Judged)> =
+            judged.iter().filter_map(|(step, verdicts)| Some((*step, verdicts.iter().find(is_about)?))).collect();
+        let numbered = chain
+            .iter()
+            .filter_map(|(step, judged)| step.map(|it| (it.number, it.class.clone(), judged.verdict.kind())));
+        row.steps = numbered.collect();
+        let Some(&(step, worst)) = chain.iter().rev().max_by_key(|(_, judged)| judged.verdict.severity()) else {
+            continue;
+        };
+        let (stepwise, whole) = (worst.verdict.kind(), row.judged.verdict.kind());
+        if stepwise.is_finding() && worst.verdict.severity() >= row.judged.verdict.severity() {
+            row.judged.verdict = worst.verdict.clone();
+            row.blame = step.map(|step| oracle.blame_step(step, pipeline, &row.judged)).transpose()?;
+        } else if stepwise.holds() && stepwise < whole && !whole.is_finding() && chain.len() == judged.len() {
+            row.judged.verdict = match &worst.verdict {
+                // That a later step's source is always UB says nothing of the pipeline's.
+                Verdict::Correct { .. } if step.is_some() => Verdict::Correct { source_always_ub: false },
+                verdict => verdict.clone(),
+            };
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,39 @@
+//! The `gepard` command: arguments and output. The work is in `gepard-harness`.
+
+mod args;
+mod check;
+mod fuzz;
+mod output;
+mod program;
+
+use std::process::ExitCode;
+
+use args::{Cli, Command};
+use gepard_harness::{Error, VALIDATOR_STACK_BYTES};
+use output::Output;
+
+const BAD_USAGE: u8 = 2;
+/// What Rust itself exits with after a panic.
+const PANICKED: u8 = 101;
+
+fn main() -> ExitCode {
+    let cli = Cli::from_command_line();
+    let thread = std::thread::Builder::new().stack_size(VALIDATOR_STACK_BYTES).spawn(move || {
+        let output = Output::new(cli.json);
+        run(&cli.command, &output).and_then(|code| output.finish().map(|()| code)).unwrap_or_else(|error| {
+            output::error(&error);
+            BAD_USAGE
+        })
+    });
+    ExitCode::from(thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(PANICKED))
+}
+
+/// Returns the exit code.
+fn run(command: &Command, output: &Output) -> Result<u8, Error> {
+    match command {
+        Command::Check(args) => check::run(args, output),
+        Command::Fuzz(args) => fuzz::run(args, output),
+        Command::Gen(args) => program::generate(args, output),
+        Command::Run(args) => program::interpret(args, output),
+    }
+}
