@@ -29,9 +29,10 @@ fn the_same_bytes_give_the_same_program() {
 fn any_bytes_give_a_small_valid_module() {
     let repeated = (0..=255).map(|byte| vec![byte; 4096]);
     let cut_short = (0..200).map(|length| seed_bytes(4, length)[..length as usize].to_vec());
-    for bytes in repeated.chain(cut_short) {
+    let periodic = (0..1000).map(|case| seed_bytes(9, case)[..2 + case as usize % 5].repeat(1000));
+    for (bytes, version) in repeated.chain(cut_short).chain(periodic).zip([22, 15, 19].into_iter().cycle()) {
         for &profile in Profile::ALL {
-            let module = program(&bytes, profile, 22);
+            let module = program(&bytes, profile, version);
             let text = module.print(Version::NEWEST);
             assert_eq!(gepard_ir::verify(&module).map_err(|error| error.to_string()), Ok(()), "{text}");
             assert!(text.lines().count() < 400, "{text}");

@@ -23,7 +23,9 @@ impl Builder<'_> {
             Kind::Int(_) if depth == 0 => self.opaque_cast(CastOp::PtrToInt, Ty::PTR, ty, self.dice.below(8) / 7),
             Kind::Int(_) => self.opaque_integer(ty, depth - 1),
             _ if depth == 0 => self.global_address(),
-            _ if self.dice.chance(15) => self.opaque_cast(CastOp::IntToPtr, self.address_type(), ty, depth),
+            _ if depth >= 2 && self.dice.chance(30) => {
+                self.opaque_cast(CastOp::IntToPtr, self.address_type(), ty, depth - 1)
+            }
             _ => self.constant_gep(depth - 1),
         }
     }
@@ -50,7 +52,7 @@ impl Builder<'_> {
             0 | 1 if all => self.opaque_cast(self.dice.pick(&[CastOp::ZExt, CastOp::SExt]), other, ty, depth),
             2..=5 if all && ty == Ty::BOOL => {
                 let compared = if self.dice.chance(50) { Ty::PTR } else { other };
-                let operands = vec![self.nested_opaque(compared, depth), self.nested_opaque(compared, 1)];
+                let operands = vec![self.nested_opaque(compared, depth), self.nested_opaque(compared, depth)];
                 self.expression(Op::ICmp(self.dice.pick(IntPredicate::ALL), NO_FLAGS), ty, operands)
             }
             2 if all => {

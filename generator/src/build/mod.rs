@@ -71,9 +71,8 @@ struct Builder<'a> {
 }
 
 pub fn program<'a>(dice: &'a Dice<'a>, features: Features, version: Version) -> Module {
-    let mut module = Module::default();
-    module.layout = DataLayout::parse(features.layout).expect("the generator's layouts are well formed");
-    module.triple = features.triple.map(String::from);
+    let layout = DataLayout::parse(features.layout).expect("the generator's layouts are well formed");
+    let mut module = Module { layout, triple: features.triple.map(String::from), ..Module::default() };
     let mut function = Function::new(module.types.void(), []);
     let block = function.blocks.push(Default::default());
     function.order.push(block);

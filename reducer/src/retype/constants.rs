@@ -1,0 +1,76 @@
+//! Constants under a changed type.
+
+use super::{Retyper, Rule};
+use crate::uses::parts_mut;
+use gepard_ir::{ApInt, ConstId, ConstKind, Type, TypeId};
+
+impl Retyper<'_> {
+    /// A number at the new width. Folds care about the ends of the signed range and about the width itself, so a
+    /// number that is near one of those stays as near; any other is truncated.
+    pub(super) fn number(&self, number: &ApInt) -> ApInt {
+        let Rule::Width { from, to } = self.rule else { return number.clone() };
+        if number.width() != from {
+            return number.clone();
+        }
+        let landmarks = |width: u32| {
+            let quarter = ApInt::one_bit(width, width - 2);
+            [(ApInt::signed_min(width), 16), (quarter.neg(), 2), (quarter, 2), (ApInt::new(width, width.into()), 2)]
+        };
+        let near = landmarks(from).into_iter().zip(landmarks(to)).find_map(|((old, reach), (new, _))| {
+            let distance = number.sub(&old).to_i128().filter(|distance| distance.unsigned_abs() <= reach)?;
+            Some(new.add(&ApInt::from_i128(to, distance)))
+        });
+        near.unwrap_or_else(|| number.extract(0, to))
+    }
+
+    pub(super) fn constant(&mut self, id: ConstId) -> ConstId {
+        if let Some(&new) = self.const_map.get(&id) {
+            return new;
+        }
+        let new = self.new_constant(id);
+        self.const_map.insert(id, new);
+        new
+    }
+
+    fn new_constant(&mut self, id: ConstId) -> ConstId {
+        let old = &self.old.consts[id];
+        let (ty, mut kind) = (self.ty(old.ty), old.kind.clone());
+        match &mut kind {
+            ConstKind::Int(number) => *number = self.number(number),
+            ConstKind::Global(global) => *global = self.merged.get(global).copied().unwrap_or(*global),
+            ConstKind::Zero => match self.types[ty] {
+                Type::Int(bits) => kind = ConstKind::Int(ApInt::zero(bits)),
+                Type::Float(float) => kind = ConstKind::Float(ApInt::zero(float.bits())),
+                _ => {}
+            },
+            ConstKind::Bytes(bytes) => self.keep_members(old.ty, bytes),
+            ConstKind::Aggregate(members) => {
+                self.keep_members(old.ty, members);
+                members.iter_mut().for_each(|member| *member = self.constant(*member));
+                if self.old.types.lanes(old.ty).is_some() && self.types.lanes(ty).is_none() {
+                    return members[0];
+                }
+            }
+            ConstKind::Expr { op, operands } => {
+                if let Some(position) = self.expression(op, old.ty, operands) {
+                    return operands[position];
+                }
+            }
+            _ => parts_mut(&mut kind).iter_mut().for_each(|part| *part = self.constant(*part)),
+        }
+        self.consts.intern(ty, kind)
+    }
+
+    /// Drops from the members of a `ty` those that the rule drops.
+    pub(super) fn keep_members<T>(&self, ty: TypeId, members: &mut Vec<T>) {
+        match self.rule {
+            Rule::Lanes { from, to, first } if self.old.types.lanes(ty) == Some(from) => {
+                members.drain(..first as usize);
+                members.truncate(to.unwrap_or(1) as usize);
+            }
+            Rule::DropField(target, field) if target == ty => _ = members.remove(field),
+            Rule::Shorten(target, len) if target == ty => members.truncate(len as usize),
+            _ => {}
+        }
+    }
+}
