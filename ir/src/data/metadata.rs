@@ -26,6 +26,17 @@ pub enum MdNode {
     },
 }
 
+impl MdNode {
+    /// A tuple's operands, or the values of a specialized node's fields.
+    pub fn operands(&self) -> impl Iterator<Item = &Metadata> {
+        let (operands, fields): (&[_], &[_]) = match self {
+            Self::Tuple { operands, .. } => (operands, &[]),
+            Self::Specialized { fields, .. } => (&[], fields),
+        };
+        operands.iter().chain(fields.iter().map(|(_, value)| value))
+    }
+}
+
 /// `!kind !node` on an instruction or a global. The kind has no `!`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Attachment {

@@ -122,17 +122,20 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn debug_record(&mut self) -> Result<DebugRecord> {
-        let Some(kind @ ("value" | "declare" | "declare_value" | "assign" | "label")) =
-            self.token.text.strip_prefix("dbg_")
-        else {
-            return self.expected("an instruction or a debug record");
+        let (kind, count) = match self.token.text.strip_prefix("dbg_") {
+            Some(kind @ "label") => (kind, 2),
+            Some(kind @ ("value" | "declare" | "declare_value")) => (kind, 4),
+            Some(kind @ "assign") => (kind, 7),
+            _ => return self.expected("an instruction or a debug record"),
         };
         let at = self.advance();
         self.expect(b'(')?;
         let operands = self.list(b')', Self::metadata_operand)?;
         match operands.last().map(|&last| &self.body.special_operands[last as usize]) {
-            Some(SpecialOperand::Metadata(Metadata::Node(_))) => Ok(DebugRecord { kind: kind.to_owned(), operands }),
-            _ => self.fail(at, "a debug record ends with its location"),
+            Some(SpecialOperand::Metadata(Metadata::Node(_))) if operands.len() == count => {
+                Ok(DebugRecord { kind: kind.to_owned(), operands })
+            }
+            _ => self.fail(at, format!("this record has {count} operands, of which the last is its location")),
         }
     }
 }

@@ -23,10 +23,7 @@ impl Writer<'_> {
                 self.ty(*element);
                 self.text("]");
             }
-            Type::Struct { name: Some(name), .. } | Type::Opaque(name) => {
-                let number = self.numbering.as_ref().and_then(|numbering| numbering.types.get(&ty).copied());
-                self.name_or_number('%', name, number);
-            }
+            Type::Struct { name: Some(name), .. } | Type::Opaque(name) => self.name_or_number('%', name, None),
             Type::Struct { name: None, fields, packed } => self.braces(fields, *packed, Self::ty),
             Type::Function { ret, params, variadic } => {
                 self.ty(*ret);

@@ -5,7 +5,7 @@ use super::{Writer, put, respell};
 use crate::spelling::keywords::is_untyped_aliasee;
 use crate::spelling::name::{is_number, write_metadata_name, write_name};
 use crate::{
-    Attributes, ConstKind, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, MdId, Module, Type, TypeId,
+    Attributes, ConstKind, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, MdId, Module, Type,
     UnnamedAddr, Variable, Visibility,
 };
 use cranelift_entity::SecondaryMap;
@@ -17,7 +17,6 @@ use std::collections::BTreeMap;
 #[derive(Default)]
 pub struct Numbering {
     pub globals: FxHashMap<GlobalId, usize>,
-    pub types: FxHashMap<TypeId, usize>,
     /// The intrinsics that stand in for debug records, with their numbers of parameters.
     pub debug_intrinsics: BTreeMap<String, usize>,
     nodes: Vec<MdId>,
@@ -33,11 +32,7 @@ impl Numbering {
             .iter()
             .copied()
             .filter(|&id| module.globals[id].name.bytes().all(|byte| byte.is_ascii_digit()));
-        let types = module.types.iter().filter_map(|(id, ty)| match ty {
-            Type::Struct { name: Some(name), .. } | Type::Opaque(name) if is_number(name) => Some(id),
-            _ => None,
-        });
-        Self { globals: globals.zip(0..).collect(), types: types.zip(0..).collect(), ..Self::default() }
+        Self { globals: globals.zip(0..).collect(), ..Self::default() }
     }
 
     pub fn node(&mut self, id: MdId) -> usize {

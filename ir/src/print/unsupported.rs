@@ -83,6 +83,11 @@ impl Checker<'_> {
         self.constants.add(function.constants_of(inst));
         self.pending_constants()?;
         self.operation(&inst.op)?;
+        if self.module.types.lanes(inst.ty).is_some()
+            && inst.metadata.iter().any(|attachment| attachment.kind == "range")
+        {
+            self.since(17, || "`!range` on a vector".to_owned())?;
+        }
         let Some(call) = inst.op.call() else { return Ok(()) };
         [&call.attributes, &call.ret].into_iter().chain(&call.args).try_for_each(|list| self.attributes(list))?;
         let Some(&Value::Const(callee)) = inst.operands.first() else { return Ok(()) };

@@ -59,7 +59,23 @@ impl Verifier<'_> {
         require(is_integer(size) && count.is_none_or(is_integer), "`allocsize` must name integer parameters")
     }
 
+    /// Checks the constants in each node below these that is not checked yet.
+    pub(super) fn nodes(&mut self, roots: impl IntoIterator<Item = MdId>) -> Check {
+        let mut stack: Vec<_> = roots.into_iter().filter(|&root| self.checked_nodes.insert(root)).collect();
+        while let Some(node) = stack.pop() {
+            for operand in self.module.metadata[node].operands() {
+                match *operand {
+                    Metadata::Node(inner) if self.checked_nodes.insert(inner) => stack.push(inner),
+                    Metadata::Const(constant) => self.constants([constant])?,
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn attachments(&mut self, inst: &Inst) -> Check {
+        self.nodes(inst.metadata.iter().map(|attachment| attachment.node))?;
         let is_load = matches!(inst.op, Op::Load(_));
         let is_pointer = matches!(self.types[inst.ty], Type::Ptr(_));
         for attachment in &inst.metadata {

@@ -3,7 +3,8 @@
 use super::operation::Operand;
 use super::{Check, Verifier, VerifyError, require};
 use crate::{
-    BlockId, Cfg, FuncletKind, Function, FunctionPrinter, Global, Inst, InstId, Op, SpecialOperand, Type, Value,
+    BlockId, Cfg, FuncletKind, Function, FunctionPrinter, Global, Inst, InstId, Metadata, Op, SpecialOperand, Type,
+    Value,
 };
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
@@ -48,6 +49,10 @@ impl Verifier<'_> {
     fn placed_inst(&mut self, flow: &mut Flow, inst: &Inst, place: Place) -> Check {
         let function = flow.function;
         self.constants(function.constants_of(inst))?;
+        self.nodes(inst.special_operands().filter_map(|index| match function.special_operands[index as usize] {
+            SpecialOperand::Metadata(Metadata::Node(node)) => Some(node),
+            _ => None,
+        }))?;
         let mut operands: SmallVec<[Operand; 4]> = SmallVec::new();
         for (index, &value) in inst.operands.iter().enumerate() {
             let ty = self.module.type_of(function, value);

@@ -8,7 +8,9 @@ mod intrinsic;
 mod operation;
 
 use crate::walk::ConstWalk;
-use crate::{Const, ConstId, ConstKind, Function, Global, GlobalId, GlobalKind, Linkage, Module, Type, TypeId, Types};
+use crate::{
+    Const, ConstId, ConstKind, Function, Global, GlobalId, GlobalKind, Linkage, MdId, Module, Type, TypeId, Types,
+};
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashSet;
 use std::fmt;
@@ -56,7 +58,11 @@ pub fn verify(module: &Module) -> Result<(), VerifyError> {
             verifier.body(global, function)?;
         }
     }
-    Ok(())
+    module.named_metadata.iter().try_for_each(|(name, nodes)| {
+        verifier
+            .nodes(nodes.iter().copied())
+            .map_err(|rule| VerifyError { line: 0, message: format!("{rule}: `!{name}`") })
+    })
 }
 
 struct Verifier<'a> {
@@ -65,8 +71,9 @@ struct Verifier<'a> {
     sized: EntitySet<TypeId>,
     globals: EntitySet<GlobalId>,
     constants: ConstWalk,
-    /// The annotations found well-formed, which many instructions may share.
-    checked_ranges: FxHashSet<(crate::MdId, TypeId)>,
+    checked_nodes: EntitySet<MdId>,
+    /// Each `!range` with a type that it suits. Many instructions may share a long one.
+    checked_ranges: FxHashSet<(MdId, TypeId)>,
 }
 
 impl<'a> Verifier<'a> {
@@ -91,12 +98,14 @@ impl<'a> Verifier<'a> {
             sized,
             globals,
             constants: ConstWalk::default(),
+            checked_nodes: EntitySet::new(),
             checked_ranges: FxHashSet::default(),
         }
     }
 
     fn global(&mut self, global: &Global) -> Check {
         self.constants(global.constants())?;
+        self.nodes(global.metadata.iter().map(|attachment| attachment.node))?;
         let type_of = |constant: ConstId| self.module.consts[constant].ty;
         let is_declaration = match &global.kind {
             GlobalKind::Variable(variable) => {
