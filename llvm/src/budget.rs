@@ -13,7 +13,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { pass_time: Duration::from_millis(1500), memory_bytes: 4 << 30, output_bytes: 32 << 20 }
+        Self { pass_time: Duration::from_secs(1), memory_bytes: 4 << 30, output_bytes: 32 << 20 }
     }
 }
 

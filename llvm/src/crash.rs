@@ -42,7 +42,8 @@ pub(crate) fn before_fatal_error(log: &str) -> String {
 }
 
 fn is_message(line: &str) -> bool {
-    !line.starts_with("BISECT: ") && frame_symbol(line).is_none()
+    const BOILERPLATE: [&str; 4] = ["BISECT: ", "PLEASE submit", "Stack dump", "0.\tProgram arguments"];
+    !BOILERPLATE.iter().any(|start| line.starts_with(start)) && frame_symbol(line).is_none()
 }
 
 fn last_words(lines: &[&str]) -> Option<String> {

@@ -132,8 +132,6 @@ impl Element {
         } else if needs_memory_ssa(self) && !in_loop {
             let name = std::mem::replace(&mut self.name, "loop-mssa".to_owned());
             self.inner = Some(vec![Self { name, inner: None }]);
-        } else if LEVELS.contains(&self.name.trim_start_matches('-')) {
-            self.name = format!("default<{}>", self.name.trim_start_matches('-'));
         } else if unverified && base_name(&self.name) == "instcombine" && !self.name.contains("verify-fixpoint") {
             self.name = match self.name.strip_suffix('>') {
                 Some(open) if !open.ends_with('<') => format!("{open};no-verify-fixpoint>"),
@@ -158,7 +156,9 @@ fn parse_list(rest: &mut &str, depth: usize) -> Option<Vec<Element>> {
             inner = Some(parse_list(rest, depth + 1)?);
             *rest = rest.strip_prefix(')')?;
         }
-        elements.push(Element { name: name.to_owned(), inner });
+        let level = name.trim_start_matches('-');
+        let name = if LEVELS.contains(&level) { format!("default<{level}>") } else { name.to_owned() };
+        elements.push(Element { name, inner });
         match rest.strip_prefix(',') {
             Some(after) => *rest = after,
             None => return Some(elements),

@@ -20,7 +20,7 @@ use crate::oracle::Oracle;
 use crate::store::stable_hash;
 
 /// The cases of one pipeline that share a run of `opt`.
-const OPT_BATCH: u64 = 128;
+const OPT_BATCH: u64 = 256;
 
 /// One of N disjoint parts of a campaign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

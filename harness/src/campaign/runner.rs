@@ -245,9 +245,12 @@ fn cause(passes: &str, verdict: &Verdict) -> String {
             None if example.undef_only => format!("{} with undef", example.fault.word()),
             None => format!("{}: {}", example.fault.word(), mask_names(&example.reason)),
         },
-        Verdict::Hang(hang) => {
-            hang.explanation.iter().map(|it| format!("{} {}", it.shape.word(), opcodes(&it.detail))).collect()
-        }
+        // Samples differ from run to run, so the lines that take part would make an unsteady name.
+        Verdict::Hang(hang) => match &hang.explanation {
+            Some(why) if why.constant_expression => format!("{} of constant expressions", why.shape.word()),
+            Some(why) => why.shape.word().to_owned(),
+            None => String::new(),
+        },
         Verdict::Crash(crash) => mask_names(&crash.signature),
         _ => String::new(),
     };

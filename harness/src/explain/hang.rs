@@ -11,7 +11,7 @@ use crate::oracle::Oracle;
 use crate::verdict::Hang;
 
 /// The factor on the budget of a run that shows no sign of looping.
-const PATIENCE: u32 = 10;
+const PATIENCE: u32 = 15;
 /// Parts of the names of passes whose job is to make more code, so that growth proves nothing.
 const EXPANDING: [&str; 11] =
     ["default", "unroll", "inline", "unswitch", "vectoriz", "scalariz", "lower", "expand", "sroa", "ipsccp", "split"];
@@ -26,7 +26,14 @@ impl Oracle {
     ) -> Result<Result<Hang, Outcome>, Error> {
         let isolated = if hang.phase == Phase::Pass { self.isolate_stuck_pass(input, pipeline)? } else { None };
         let (own_input, pass) = isolated.as_ref().map_or((input, pipeline), |(input, pass)| (input, pass));
-        let explanation = Explanation::from_samples(own_input, &self.session.sample(own_input, pass)?);
+        let explanation = match hang.phase {
+            Phase::Pass => {
+                // In LLVM's spelling, so that it can be compared with the samples.
+                let start = self.session.disassemble(own_input.as_bytes()).unwrap_or_else(|_| own_input.to_owned());
+                Explanation::from_samples(&start, &self.session.sample(own_input, pass)?)
+            }
+            _ => None,
+        };
         let is_only = |test: &dyn Fn(&str) -> bool| pass.passes().iter().all(|name| test(name));
         let conclusive = match explanation.as_ref().map(|explanation| explanation.shape) {
             _ if !matches!(hang.bound, Bound::Cpu { .. }) => true,

@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet};
 
 use gepard_llvm::Samples;
 pub(crate) use text::{code_lines, diff, edited_lines, mask_names, normalized, opcode};
-use text::{definition, local_names, shortened};
+use text::{definition, local_names, shortened, with_short_names};
 
 use crate::input::has_constant_expression;
 
@@ -58,16 +58,21 @@ impl Explanation {
 
     /// `None` if the samples show only progress, or are too few.
     pub(crate) fn from_samples(input: &str, samples: &Samples) -> Option<Self> {
-        let states: Vec<&str> = samples.states.iter().map(String::as_str).collect();
+        let states: Vec<String> = samples.states.iter().map(|state| with_short_names(state)).collect();
+        let states: Vec<&str> = states.iter().map(String::as_str).collect();
+        if let Some(growth) = Self::growth(input, &states) {
+            return Some(growth);
+        }
         // The first samples may come from before the loop.
         let late = &states[if samples.consecutive { 0 } else { states.len() / 4 }..];
         let pruned: Vec<String> = late.iter().map(|state| without_unused_values(state)).collect();
         let pruned: Vec<&str> = pruned.iter().map(String::as_str).collect();
         let cycle = |states| recurring(states).map(|states| Self::cycle(&states));
-        Self::growth(input, &states)
-            .or_else(|| cycle(&pruned))
+        // A pass that is stopped early tidies up, which can hide what it does within one step.
+        let stuck = || Self::stuck(input, late).filter(|_| !samples.consecutive);
+        cycle(&pruned)
             .or_else(|| cycle(late))
-            .or_else(|| Self::stuck(input, late))
+            .or_else(stuck)
     }
 
     /// `states` lead from one to the next, and from the last to the first.
@@ -83,7 +88,7 @@ impl Explanation {
         Self::new(Shape::Cycle, "The IR keeps returning to the same states.".to_owned(), detail)
     }
 
-    pub(crate) fn growth(input: &str, states: &[&str]) -> Option<Self> {
+    fn growth(input: &str, states: &[&str]) -> Option<Self> {
         let size = |state: &str| normalized(state).len();
         let (first, middle, last) = (*states.first()?, states[states.len() / 2], *states.last()?);
         let grows = size(first) < size(middle) && size(middle) < size(last);
@@ -105,6 +110,8 @@ impl Explanation {
         }
         let mut gains: Vec<(isize, &str)> = gains.into_values().filter(|(gain, _)| *gain > 0).collect();
         gains.sort_by(|left, right| right.cmp(left));
+        let most = gains.first().map_or(0, |(gain, _)| *gain);
+        gains.retain(|(gain, _)| gain * 10 >= most);
         let show = |(gain, line): &(isize, &str)| format!("+{}  ; {gain} more like this\n", shortened(line));
         let summary = format!("The IR keeps growing, from {lines_before} lines to {lines} and on.");
         Self::new(Shape::Growth, summary, gains.iter().take(MAX_STATES_SHOWN).map(show).collect())
@@ -136,6 +143,9 @@ fn recurring<'a>(states: &[&'a str]) -> Option<Vec<&'a str>> {
     let mut seen = HashSet::new();
     let mut distinct: Vec<_> = visits[start..].iter().filter(|(key, _)| seen.insert(key)).enumerate().collect();
     distinct.sort_by_key(|(_, (key, _))| std::cmp::Reverse(count(key)));
+    // A rare state is more likely a fold half done than a step of the cycle.
+    let second_most = count(&distinct[1].1.0);
+    distinct.retain(|(_, (key, _))| count(key) * 2 > second_most);
     distinct.truncate(MAX_STATES_SHOWN);
     distinct.sort_by_key(|(position, _)| *position);
     Some(distinct.into_iter().map(|(_, (_, state))| *state).collect())
@@ -161,7 +171,7 @@ mod tests {
 
     fn explain(bodies: &[&str]) -> Option<Explanation> {
         let states: Vec<String> = bodies.iter().map(|body| format!("{body}\n  ret i8 %r\n")).collect();
-        Explanation::from_samples(&states[0].clone(), &Samples { states, consecutive: true })
+        Explanation::from_samples(&states[0].clone(), &Samples { states, consecutive: false })
     }
 
     #[test]

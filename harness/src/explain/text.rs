@@ -58,6 +58,20 @@ pub(crate) fn normalized(module: &str) -> String {
     code_lines(module).map(|line| rename(line, &mut number) + "\n").collect()
 }
 
+/// Shortens the names to which a looping pass has added suffix after suffix.
+pub(crate) fn with_short_names(module: &str) -> String {
+    let mut short_names: HashMap<&str, String> = HashMap::new();
+    let mut uses_of_stem: HashMap<&str, usize> = HashMap::new();
+    let mut shorten = |name| match str::split_once(name, '.') {
+        Some((stem, suffixes)) if suffixes.matches('.').count() >= 2 => {
+            let numbered = || format!("{stem}.v{}", uses_of_stem.entry(stem).and_modify(|uses| *uses += 1).or_insert(1));
+            short_names.entry(name).or_insert_with(numbered).clone()
+        }
+        _ => str::to_owned(name),
+    };
+    code_lines(module).map(|line| rename(line, &mut shorten) + "\n").collect()
+}
+
 /// A message without the names and numbers that vary from case to case.
 pub(crate) fn mask_names(message: &str) -> String {
     let mask = |word: &str| word.contains(['%', '@']) || word.contains(|character: char| character.is_ascii_digit());

@@ -1,0 +1,93 @@
+//! Campaigns.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::{Sandbox, assert_has, lacks};
+
+const VERDICTS: [&str; 7] = ["correct", "bounded", "unknown", "unsupported", "incorrect", "hang", "crash"];
+
+/// The summary of a campaign that may or may not find something.
+fn summary(sandbox: &Sandbox, arguments: &str) -> Value {
+    let ran = sandbox.try_run(&format!("fuzz --json --seed 7 --passes instsimplify --passes sroa {arguments}"));
+    let summary = ran.rows().pop().unwrap_or_else(|| panic!("{ran:?}"))["summary"].take();
+    assert_eq!(ran.code, i32::from(summary["new_findings"] != 0), "{ran:?}");
+    summary
+}
+
+fn counts(summary: &Value) -> Vec<u64> {
+    ["cases", "changed"].iter().chain(&VERDICTS).map(|key| summary[key].as_u64().unwrap()).collect()
+}
+
+#[test]
+fn a_seed_gives_the_same_verdicts_at_any_width_and_in_shards() {
+    let sandbox = Sandbox::with(&[]);
+    let whole = summary(&sandbox, "--cases 24 -j 1 --save-pairs pairs");
+    let [cases, changed, verdicts @ ..] = &counts(&whole)[..] else { unreachable!() };
+    assert!(*cases == 24 && *changed == verdicts.iter().sum::<u64>() && verdicts[0] > 0, "{whole}");
+    assert_eq!(fs::read_dir(sandbox.path("pairs")).unwrap().count() as u64, 2 * changed);
+    assert_eq!(summary(&sandbox, "--cases 24 -j 3")["passes"], whole["passes"]);
+
+    let [first, second] = ["1/2", "2/2"].map(|shard| counts(&summary(&sandbox, &format!("--cases 24 --shard {shard}"))));
+    assert_eq!(first.iter().zip(second).map(|(a, b)| a + b).collect::<Vec<_>>(), counts(&whole));
+}
+
+#[test]
+fn batches_under_opt_change_no_verdict() {
+    if lacks(&["22", "opt-22"]) {
+        return;
+    }
+    let [library, opt] = ["22", "opt-22"].map(|llvm| summary(&Sandbox::with(&[]), &format!("--cases 30 --llvm {llvm}")));
+    assert_eq!(counts(&library), counts(&opt));
+}
+
+#[test]
+fn a_finding_is_kept_once_and_can_be_checked_again() {
+    if lacks(&["19"]) {
+        return;
+    }
+    let sandbox = Sandbox::with(&[]);
+    let seeds = "--seeds gep-phi-keeps-inbounds.ll --seeds gep-phi-keeps-inbounds.ll --seeds shl-shl-constexpr-amounts.ll";
+    let rows = sandbox.json(1, &format!("fuzz --llvm 19 --passes sroa,instcombine {seeds} --cases 3 --out out"));
+    assert_eq!(rows[2]["summary"]["findings"], 2);
+    assert_eq!(fs::read_dir(sandbox.path("out/findings")).unwrap().count(), 2);
+    for (row, expect, count) in [(&rows[0]["finding"], "hang", 1), (&rows[1]["finding"], "miscompile", 2)] {
+        let path = row["path"].as_str().unwrap();
+        assert!(sandbox.read(path).starts_with(&format!("; passes: instcombine\n; expect: {expect}\n")));
+        assert_has(sandbox.read(path), "; format: 1\n");
+        assert_eq!(row["count"], count);
+        sandbox.run(1, &format!("check {path} --llvm 19 --quiet"));
+    }
+}
+
+#[test]
+fn only_a_regression_fails_against_a_baseline() {
+    if lacks(&["19", "22"]) {
+        return;
+    }
+    for (baseline, code, standing) in [("19", 0, "already-there"), ("22", 1, "regression")] {
+        let line = format!("fuzz --llvm 19 --baseline {baseline} --passes instcombine --seeds gep-phi-keeps-inbounds.ll");
+        assert_eq!(Sandbox::with(&[]).json(code, &format!("{line} --cases 1"))[0]["finding"]["baseline"], standing);
+    }
+}
+
+#[test]
+fn a_known_class_is_counted_apart_and_fails_nothing() {
+    if lacks(&["22"]) {
+        return;
+    }
+    let sandbox = Sandbox::with(&[]);
+    let rows = sandbox.json(0, "fuzz --llvm 22 --passes instcombine --seeds inttoptr-ptrtoint-roundtrip.ll --cases 1");
+    assert!(rows[1]["summary"]["known"] == 1 && rows[1]["summary"]["findings"] == 0, "{rows:?}");
+    assert_has(sandbox.read(rows[0]["finding"]["path"].as_str().unwrap()), "\n; known: ");
+}
+
+#[test]
+fn max_findings_ends_a_campaign() {
+    if lacks(&["19"]) {
+        return;
+    }
+    let line = "fuzz --llvm 19 --passes instcombine --seeds gep-phi-keeps-inbounds.ll --cases 1000000000 --max-findings 1 -j 1";
+    assert_has(Sandbox::with(&[]).run(1, line).stdout, "found gepard-out/findings/miscompile-instcombine-");
+}
