@@ -37,6 +37,11 @@ impl Limits {
         Budget { step: time, total: time, ..full }
     }
 
+    /// For a closer look at a run that is known to hang, which need not be waited for again.
+    pub(crate) fn hasty(&self, input_bytes: usize) -> Budget {
+        Budget { step: self.first_try(input_bytes).step + self.pass_time / 10, ..self.full(input_bytes) }
+    }
+
     /// For the run whose outcome is reported.
     pub(crate) fn full(&self, input_bytes: usize) -> Budget {
         let scale = 1.0 + input_bytes as f64 / BYTES_PER_UNIT;

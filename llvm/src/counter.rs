@@ -118,18 +118,12 @@ impl Session {
         } else if pipeline.is_only("instcombine") {
             for iterations in 1..=STATES / 2 {
                 let option = format!("-instcombine-max-iterations={iterations}");
-                match self.run_briefly(input, pipeline.adapted(), option) {
+                match self.run_hastily(input, pipeline.adapted(), &option).map(|attempt| attempt.outcome) {
                     Ok(Outcome::Finished(output)) => states.push(output.text),
                     _ => break,
                 }
             }
         }
         Ok(Samples { states, consecutive: true })
-    }
-
-    fn run_briefly(&self, input: &str, pipeline: &str, option: String) -> Result<Outcome, Error> {
-        let (budget, mode) = (self.limits().first_try(input.len()), crate::protocol::Mode::Narrated);
-        let job = crate::attempt::Job { input: input.as_bytes(), pipeline, options: vec![option], mode, budget };
-        Ok(self.llvm().run_fresh(&job)?.outcome)
     }
 }

@@ -120,9 +120,8 @@ impl Session {
         if self.llvm.is_opt() {
             return self.sample_by_stopping(input, pipeline);
         }
-        let budget = self.limits.first_try(input.len());
-        let mode = Mode::Sampled(budget.total / 2);
-        let budget = crate::budget::Budget { step: budget.step * 2, total: budget.total * 2, ..budget };
+        let budget = self.limits.hasty(input.len());
+        let mode = Mode::Sampled(budget.step / 4);
         let job = Job { input: input.as_bytes(), pipeline: pipeline.adapted(), options: Vec::new(), mode, budget };
         Ok(Samples { states: self.llvm.run_fresh(&job)?.samples, consecutive: false })
     }
@@ -159,6 +158,12 @@ impl Session {
         let options = options.iter().map(|option| (*option).to_owned()).collect();
         let budget = self.limits.full(input.len());
         self.llvm.run_fresh(&Job { input, pipeline, options, mode: Mode::Narrated, budget })
+    }
+
+    /// As `run_fresh`, for a pipeline that is already known to fail.
+    pub(crate) fn run_hastily(&self, input: &str, pipeline: &str, option: &str) -> Result<Attempt, Error> {
+        let (options, budget) = (vec![option.to_owned()], self.limits.hasty(input.len()));
+        self.llvm.run_fresh(&Job { input: input.as_bytes(), pipeline, options, mode: Mode::Narrated, budget })
     }
 
     /// `opt` does not say whether the passes changed anything, so compare with a run without them.

@@ -91,12 +91,8 @@ impl Session {
             // The next dump may come after runs on other functions, so it cannot serve as this run's output.
             options.extend(["-print-after-all".to_owned(), format!("-filter-print-funcs={function}")]);
         }
-        let mut budget = self.limits().full(input.len());
-        if hasty {
-            budget.step = self.limits().first_try(input.len()).step * 2;
-        } else {
-            budget.total *= DUMP_SLOWDOWN;
-        }
+        let mut budget = if hasty { self.limits().hasty(input.len()) } else { self.limits().full(input.len()) };
+        budget.total *= DUMP_SLOWDOWN;
         let job = Job { input: input.as_bytes(), pipeline: pipeline.adapted(), options, mode: Mode::Narrated, budget };
         let attempt = self.llvm().run_fresh(&job)?;
         let steps = steps(&attempt.log, &attempt.outcome, function.is_some());
@@ -105,7 +101,7 @@ impl Session {
 
     /// The function that the last pass run to start was on, for a pipeline that hangs or crashes.
     pub fn last_function(&mut self, input: &str, pipeline: &Pipeline) -> Result<Option<String>, Error> {
-        let log = self.run_fresh(input.as_bytes(), pipeline.adapted(), &[LOG_PASS_RUNS])?.log;
+        let log = self.run_hastily(input, pipeline.adapted(), LOG_PASS_RUNS)?.log;
         // Some versions name a loop without its function, which an earlier line then has.
         let function = |line: &str| {
             let unit = line.strip_prefix("BISECT: ")?.split_once(" on ")?.1;

@@ -99,7 +99,15 @@ fn bitcode_is_read() {
         return;
     }
     let sandbox = Sandbox::with(&[("f.ll", DOUBLE)]);
-    assert!(Command::new("opt-19").arg(sandbox.path("f.ll")).arg("-o").arg(sandbox.path("f.bc")).status().unwrap().success());
+    assert!(
+        Command::new("opt-19")
+            .arg(sandbox.path("f.ll"))
+            .arg("-o")
+            .arg(sandbox.path("f.bc"))
+            .status()
+            .unwrap()
+            .success()
+    );
     assert_eq!(verdicts(&sandbox.json(0, "check - f.ll <f.bc")), ["f correct"]);
 }
 

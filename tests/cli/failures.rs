@@ -83,7 +83,9 @@ fn waiting_is_not_hanging_and_dying_is_a_crash() {
     }
     let sandbox = Sandbox::with(&[("f.ll", DOUBLE)]);
     let on_our_function = |action: &str| {
-        format!("case \"$*\" in *=gvn*) for a; do grep -qs 'mul i8' -- \"$a\" && {{ {action}; }}; done;; esac\nexec $OPT \"$@\"")
+        format!(
+            "case \"$*\" in *=gvn*) for a; do grep -qs 'mul i8' -- \"$a\" && {{ {action}; }}; done;; esac\nexec $OPT \"$@\""
+        )
     };
     sandbox.wrap_opt("slow", "opt-22", &on_our_function("sleep 1"));
     sandbox.run(0, "check f.ll --passes gvn --llvm ./slow --pass-time 500ms --max-iterations 1");

@@ -29,7 +29,8 @@ fn a_seed_gives_the_same_verdicts_at_any_width_and_in_shards() {
     assert_eq!(fs::read_dir(sandbox.path("pairs")).unwrap().count() as u64, 2 * changed);
     assert_eq!(summary(&sandbox, "--cases 24 -j 3")["passes"], whole["passes"]);
 
-    let [first, second] = ["1/2", "2/2"].map(|shard| counts(&summary(&sandbox, &format!("--cases 24 --shard {shard}"))));
+    let [first, second] =
+        ["1/2", "2/2"].map(|shard| counts(&summary(&sandbox, &format!("--cases 24 --shard {shard}"))));
     assert_eq!(first.iter().zip(second).map(|(a, b)| a + b).collect::<Vec<_>>(), counts(&whole));
 }
 
@@ -38,7 +39,8 @@ fn batches_under_opt_change_no_verdict() {
     if lacks(&["22", "opt-22"]) {
         return;
     }
-    let [library, opt] = ["22", "opt-22"].map(|llvm| summary(&Sandbox::with(&[]), &format!("--cases 30 --llvm {llvm}")));
+    let [library, opt] =
+        ["22", "opt-22"].map(|llvm| summary(&Sandbox::with(&[]), &format!("--cases 30 --llvm {llvm}")));
     assert_eq!(counts(&library), counts(&opt));
 }
 
@@ -48,7 +50,8 @@ fn a_finding_is_kept_once_and_can_be_checked_again() {
         return;
     }
     let sandbox = Sandbox::with(&[]);
-    let seeds = "--seeds gep-phi-keeps-inbounds.ll --seeds gep-phi-keeps-inbounds.ll --seeds shl-shl-constexpr-amounts.ll";
+    let seeds =
+        "--seeds gep-phi-keeps-inbounds.ll --seeds gep-phi-keeps-inbounds.ll --seeds shl-shl-constexpr-amounts.ll";
     let rows = sandbox.json(1, &format!("fuzz --llvm 19 --passes sroa,instcombine {seeds} --cases 3 --out out"));
     assert_eq!(rows[2]["summary"]["findings"], 2);
     assert_eq!(fs::read_dir(sandbox.path("out/findings")).unwrap().count(), 2);
@@ -67,7 +70,8 @@ fn only_a_regression_fails_against_a_baseline() {
         return;
     }
     for (baseline, code, standing) in [("19", 0, "already-there"), ("22", 1, "regression")] {
-        let line = format!("fuzz --llvm 19 --baseline {baseline} --passes instcombine --seeds gep-phi-keeps-inbounds.ll");
+        let line =
+            format!("fuzz --llvm 19 --baseline {baseline} --passes instcombine --seeds gep-phi-keeps-inbounds.ll");
         assert_eq!(Sandbox::with(&[]).json(code, &format!("{line} --cases 1"))[0]["finding"]["baseline"], standing);
     }
 }

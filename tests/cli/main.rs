@@ -80,7 +80,9 @@ impl Sandbox {
         // A file that this process had open for writing could be busy in a child that another test is forking.
         let mut shell = Command::new("sh");
         shell.args(["-c", "printf '%s' \"$1\" > \"$0\" && chmod +x \"$0\""]).arg(self.path(name));
-        assert!(shell.arg(format!("#!/bin/sh\nOPT='{}'\n{script}\n", opt.path().display())).status().unwrap().success());
+        assert!(
+            shell.arg(format!("#!/bin/sh\nOPT='{}'\n{script}\n", opt.path().display())).status().unwrap().success()
+        );
     }
 }
 

@@ -70,9 +70,7 @@ impl Explanation {
         let cycle = |states| recurring(states).map(|states| Self::cycle(&states));
         // A pass that is stopped early tidies up, which can hide what it does within one step.
         let stuck = || Self::stuck(input, late).filter(|_| !samples.consecutive);
-        cycle(&pruned)
-            .or_else(|| cycle(late))
-            .or_else(stuck)
+        cycle(&pruned).or_else(|| cycle(late)).or_else(stuck)
     }
 
     /// `states` lead from one to the next, and from the last to the first.

@@ -64,7 +64,8 @@ pub(crate) fn with_short_names(module: &str) -> String {
     let mut uses_of_stem: HashMap<&str, usize> = HashMap::new();
     let mut shorten = |name| match str::split_once(name, '.') {
         Some((stem, suffixes)) if suffixes.matches('.').count() >= 2 => {
-            let numbered = || format!("{stem}.v{}", uses_of_stem.entry(stem).and_modify(|uses| *uses += 1).or_insert(1));
+            let numbered =
+                || format!("{stem}.v{}", uses_of_stem.entry(stem).and_modify(|uses| *uses += 1).or_insert(1));
             short_names.entry(name).or_insert_with(numbered).clone()
         }
         _ => str::to_owned(name),
