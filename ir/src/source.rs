@@ -12,7 +12,7 @@ pub fn parse_bytes(bytes: &[u8]) -> Result<Module, ParseError> {
 /// The text of the module in a file, fit to be handed to LLVM.
 ///
 /// It decodes UTF-8, UTF-16 and UTF-32, ends each line with `\n`, blanks all that lies outside Markdown code
-/// fences, and replaces the blanks that web pages leave behind.
+/// fences, and removes the blanks and colours that web pages and terminals leave behind.
 pub fn clean_text(bytes: &[u8]) -> Result<String, ParseError> {
     check_size(bytes.len())?;
     if bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b") {
@@ -131,6 +131,8 @@ enum State {
     Code,
     String,
     LineComment,
+    /// Within a terminal's colour code.
+    Colour,
     /// Holds the length of the text where the comment's contents start.
     BlockComment(usize),
 }
@@ -143,6 +145,14 @@ struct Cleaner {
 impl Cleaner {
     fn character(&mut self, mut character: char) {
         match (self.state, character) {
+            (State::Code, '\x1b') => return self.state = State::Colour,
+            (State::Colour, '[' | '0'..='9' | ';') => return,
+            (State::Colour, 'm' | 'K') => return self.state = State::Code,
+            // It was no colour code, so the parser is left to refuse it.
+            (State::Colour, _) => {
+                self.text.push('\x1b');
+                self.state = State::Code;
+            }
             (State::Code, '"') => self.state = State::String,
             (State::Code, ';') => self.state = State::LineComment,
             (State::Code, '*') if self.text.ends_with('/') => self.state = State::BlockComment(self.text.len() + 1),

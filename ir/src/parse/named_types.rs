@@ -60,8 +60,9 @@ impl<'a> Parser<'a> {
             return Ok(first_try);
         }
         let depth = std::mem::take(&mut self.depth);
-        self.read_missing_types()?;
+        let outcome = self.read_missing_types();
         self.depth = depth;
+        outcome?;
         (self.token, self.lexer) = start;
         read(self)
     }

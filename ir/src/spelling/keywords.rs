@@ -71,10 +71,11 @@ where
     T: Copy + PartialEq + std::ops::BitAnd<Output = T> + std::ops::BitXor<Output = T>,
 {
     table.iter().filter_map(move |&(keyword, bits)| {
-        (set & bits == bits).then(|| {
-            set = set ^ bits;
-            keyword
-        })
+        if set & bits != bits {
+            return None;
+        }
+        set = set ^ bits;
+        Some(keyword)
     })
 }
 

@@ -126,7 +126,7 @@ impl Verifier<'_> {
         let (base, indices) = operands.split_first().ok_or(COUNT)?;
         require(self.is_pointer(base.ty), "the base must be a pointer")?;
         require(indices.iter().all(|index| self.is_int(index.ty)), "the indices must be integers")?;
-        require(indices.is_empty() || self.sized.contains(source), "the indexed type has no size")?;
+        require(self.sized.contains(source), "the indexed type has no size")?;
         let mut shapes = operands.iter().filter_map(|operand| self.shape(operand.ty));
         let shape = shapes.next();
         require(shapes.all(|other| Some(other) == shape), "the vector operands have different lengths")?;
