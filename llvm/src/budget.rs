@@ -18,7 +18,7 @@ impl Default for Limits {
 }
 
 /// Each time the input grows by this much, the time budgets grow by their value for an empty input.
-const BYTES_PER_UNIT: f64 = 20_000.0;
+const BYTES_PER_UNIT: f64 = 100_000.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {

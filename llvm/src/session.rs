@@ -144,7 +144,7 @@ impl Session {
         let mut job = Job { input, pipeline, options: Vec::new(), mode: Mode::Quiet, budget };
         if self.llvm.is_opt() {
             // Its start-up is part of each run.
-            job.budget = self.limits.first_try(input.len() + 10_000);
+            job.budget = self.limits.first_try(input.len() + 50_000);
             return Ok(self.llvm.run_fresh(&job)?.outcome);
         }
         let mut worker = self.worker.take().map_or_else(|| self.llvm.worker(), Ok)?;

@@ -12,6 +12,8 @@ use crate::verdict::Hang;
 
 /// The factor on the budget of a run that shows no sign of looping.
 const PATIENCE: u32 = 15;
+/// InstCombine's analyses are all limited in depth, so up to this size it is never slow.
+const SMALL_INPUT_BYTES: usize = 20_000;
 /// Parts of the names of passes whose job is to make more code, so that growth proves nothing.
 const EXPANDING: [&str; 11] =
     ["default", "unroll", "inline", "unswitch", "vectoriz", "scalariz", "lower", "expand", "sroa", "ipsccp", "split"];
@@ -39,8 +41,8 @@ impl Oracle {
             _ if !matches!(hang.bound, Bound::Cpu { .. }) => true,
             Some(Shape::Cycle | Shape::SelfReference) => true,
             Some(Shape::Growth) if is_only(&|name| !EXPANDING.iter().any(|part| name.contains(part))) => true,
-            // Its analyses are all limited in depth.
-            _ => hang.phase == Phase::Pass && is_only(&|name| name.starts_with("instcombine")),
+            _ if hang.phase != Phase::Pass || own_input.len() > SMALL_INPUT_BYTES => false,
+            _ => is_only(&|name| name.starts_with("instcombine")),
         };
         if !conclusive {
             let limits = self.session.limits();
