@@ -6,12 +6,13 @@ use crate::{
 };
 use rustc_hash::FxHashMap;
 
-/// Turns a function's `readonly`, `argmemonly` and their kin into `memory(...)`.
-pub fn memory_attributes(attributes: &mut Vec<Attribute>) {
-    let count = attributes.len();
+/// Turns a function's `readonly`, `argmemonly` and their kin into repeats of one `memory(...)`. As in LLVM, they
+/// override one that is written beside them.
+pub fn memory_attributes(attributes: &mut [Attribute]) {
     let (mut access, mut argument, mut inaccessible, mut other) = (ModRef::all(), true, true, true);
-    attributes.retain(|attribute| {
-        let Attribute::Flag(name) = attribute else { return true };
+    let mut old_positions = Vec::new();
+    for (position, attribute) in attributes.iter().enumerate() {
+        let Attribute::Flag(name) = attribute else { continue };
         match name.as_str() {
             "readnone" => access = ModRef::empty(),
             "readonly" => access &= ModRef::READ,
@@ -19,18 +20,20 @@ pub fn memory_attributes(attributes: &mut Vec<Attribute>) {
             "argmemonly" => (inaccessible, other) = (false, false),
             "inaccessiblememonly" => (argument, other) = (false, false),
             "inaccessiblemem_or_argmemonly" => other = false,
-            _ => return true,
+            _ => continue,
         }
-        false
-    });
-    if attributes.len() < count {
-        let within = |reached: bool| if reached { access } else { ModRef::empty() };
-        let rest = MemoryEffects::everywhere(within(other));
-        attributes.push(Attribute::Memory(MemoryEffects {
-            argument: within(argument),
-            inaccessible: within(inaccessible),
-            ..rest
-        }));
+        old_positions.push(position);
+    }
+    if old_positions.is_empty() {
+        return;
+    }
+    let within = |reached: bool| if reached { access } else { ModRef::empty() };
+    let rest = MemoryEffects::everywhere(within(other));
+    let effects = MemoryEffects { argument: within(argument), inaccessible: within(inaccessible), ..rest };
+    for (position, attribute) in attributes.iter_mut().enumerate() {
+        if matches!(attribute, Attribute::Memory(_)) || old_positions.binary_search(&position).is_ok() {
+            *attribute = Attribute::Memory(effects);
+        }
     }
 }
 

@@ -10,42 +10,50 @@ const MAX_INLINE: usize = 6;
 impl Writer<'_> {
     /// Writes each attribute after a space.
     pub(super) fn attributes(&mut self, attributes: &Attributes) {
-        for attribute in &attributes.0 {
+        self.each_attribute(&attributes.0, Self::attribute);
+    }
+
+    /// Tells how many were written: an older version may spell one by saying nothing.
+    fn each_attribute<'a>(
+        &mut self,
+        attributes: impl IntoIterator<Item = &'a Attribute>,
+        write: fn(&mut Self, &Attribute),
+    ) -> usize {
+        let mut written = 0;
+        for attribute in attributes {
             let start = self.out.len();
             self.text(" ");
-            self.attribute(attribute);
-            // An older version may spell it by saying nothing.
+            write(self, attribute);
             if self.out.len() == start + 1 {
                 self.out.truncate(start);
+            } else {
+                written += 1;
             }
         }
+        written
     }
 
-    /// Like `attributes`, but only a short list of known keywords stays in place.
+    /// Like `attributes`, but only a short list of known keywords stays in place. An excerpt omits the others.
     pub(super) fn function_attributes(&mut self, attributes: &Attributes) {
-        let plain = |attribute: &Attribute| {
+        let is_known = |attribute: &&Attribute| {
             !matches!(attribute, Attribute::Text(..)) && attribute_since(attribute.name()).is_some()
         };
-        match &mut self.numbering {
-            Some(numbering) if attributes.0.len() > MAX_INLINE || !attributes.0.iter().all(plain) => {
-                put!(self, " #{}", numbering.group(attributes));
-            }
-            Some(_) => self.attributes(attributes),
-            None => self
-                .attributes(&Attributes(attributes.0.iter().filter(|&attribute| plain(attribute)).cloned().collect())),
+        let start = self.out.len();
+        let written = self.each_attribute(attributes.0.iter().filter(is_known), Self::attribute);
+        if self.numbering.is_none()
+            || written <= MAX_INLINE && attributes.0.iter().all(|attribute| is_known(&attribute))
+        {
+            return;
         }
-    }
-
-    pub(super) fn attribute_group(&mut self, number: usize, attributes: &Attributes) {
-        put!(self, "attributes #{number} = {{");
-        for attribute in &attributes.0 {
-            self.text(" ");
-            match attribute {
-                Attribute::Int(name, value) if name.starts_with("align") => put!(self, "{name}={value}"),
-                _ => self.attribute(attribute),
-            }
+        self.out.truncate(start);
+        self.each_attribute(&attributes.0, |writer, attribute| match attribute {
+            Attribute::Int(name, value) if name.starts_with("align") => put!(writer, "{name}={value}"),
+            _ => writer.attribute(attribute),
+        });
+        let text = self.out.split_off(start);
+        if let Some(numbering) = &mut self.numbering {
+            put!(self, " #{}", numbering.group(text));
         }
-        self.text(" }\n");
     }
 
     fn attribute(&mut self, attribute: &Attribute) {

@@ -5,8 +5,8 @@ use super::{Writer, put, respell};
 use crate::spelling::keywords::is_untyped_aliasee;
 use crate::spelling::name::{is_number, write_metadata_name, write_name};
 use crate::{
-    Attributes, ConstKind, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, MdId, Module, Type,
-    UnnamedAddr, Variable, Visibility,
+    ConstKind, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, MdId, Module, Type, UnnamedAddr, Variable,
+    Visibility,
 };
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
@@ -21,7 +21,7 @@ pub struct Numbering {
     pub debug_intrinsics: BTreeMap<String, usize>,
     nodes: Vec<MdId>,
     node_numbers: SecondaryMap<MdId, Option<usize>>,
-    groups: FxHashMap<Attributes, usize>,
+    groups: FxHashMap<String, usize>,
     blocks: FxHashMap<GlobalId, FxHashMap<String, usize>>,
 }
 
@@ -42,9 +42,9 @@ impl Numbering {
         })
     }
 
-    pub fn group(&mut self, attributes: &Attributes) -> usize {
+    pub fn group(&mut self, text: String) -> usize {
         let next = self.groups.len();
-        self.groups.get(attributes).copied().unwrap_or_else(|| *self.groups.entry(attributes.clone()).or_insert(next))
+        *self.groups.entry(text).or_insert(next)
     }
 
     /// The number under which the block that a `blockaddress` names is printed, if it is printed under one.
@@ -133,7 +133,7 @@ impl Writer<'_> {
             }
         }
         self.blank_line();
-        groups.iter().for_each(|(attributes, number)| self.attribute_group(*number, attributes));
+        groups.iter().for_each(|(text, number)| put!(self, "attributes #{number} = {{{text} }}\n"));
         self.blank_line();
         for (name, nodes) in &module.named_metadata {
             self.text("!");

@@ -84,7 +84,7 @@ fn selected_bytes(module: &Module, source: TypeId, indices: &[ConstId]) -> Optio
 }
 
 pub fn is_lifetime_marker(name: &str) -> bool {
-    name.starts_with("llvm.lifetime.start") || name.starts_with("llvm.lifetime.end")
+    matches!(name.strip_prefix("llvm.lifetime.").and_then(|rest| rest.split('.').next()), Some("start" | "end"))
 }
 
 /// Whether this function, with this many parameters, needs the size that the version's lifetime markers take.

@@ -13,6 +13,7 @@ impl Verifier<'_> {
                         && low.width() == high.width()
                         && (low != high || low.is_zero())
                 }
+                Attribute::Memory(_) => false,
                 _ if only_ranges => true,
                 Attribute::Text(..) => true,
                 Attribute::NoFpClass(_) => self.holds_floats(ty),

@@ -86,6 +86,12 @@ fn a_diagnostic_shows_an_instruction_on_one_line() {
 }
 
 #[test]
+fn respelled_attributes_read_back_in_their_place() {
+    fuzzing::roundtrip(b"declare void @f() memory(argmem: read) cold");
+    fuzzing::roundtrip(b"declare void @f() memory(readwrite) \"a\" declare void @g() \"a\"");
+}
+
+#[test]
 fn the_samples_hold_the_fuzz_targets_properties() {
     for (_, text) in SAMPLES {
         fuzzing::parse(text.as_bytes());
