@@ -171,10 +171,10 @@ impl Oracle {
         Ok(steps.into_iter().find(|step| step.output.as_deref().is_none_or(&mut is_invalid)))
     }
 
-    /// Judges one pass run that ended.
-    pub(crate) fn validate_step(&mut self, step: &Step, output: &str) -> Vec<Judged> {
-        match parse_and_verify(&step.input) {
-            Ok(module) => self.validate(&Input { text: step.input.to_string(), module }, output),
+    /// Judges one module that LLVM printed against another.
+    pub(crate) fn validate_printed(&mut self, input: &str, output: &str) -> Vec<Judged> {
+        match parse_and_verify(input) {
+            Ok(module) => self.validate(&Input { text: input.to_owned(), module }, output),
             Err(message) => vec![Judged { name: Judged::MODULE.to_owned(), verdict: unreadable_output(&message) }],
         }
     }

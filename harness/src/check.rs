@@ -130,8 +130,8 @@ pub fn passes(oracle: &mut Oracle, input: &Input, passes: &str, depth: Depth) ->
     let input = oracle.readable(input);
     let case = oracle.judge(&input, &pipeline)?;
     let mut report = Report::of(case.verdicts);
-    if depth.each_pass && case.output.is_some() {
-        judge_each_pass(oracle, &input, &pipeline, &mut report.rows)?;
+    if let Some(output) = case.output.as_ref().filter(|_| depth.each_pass) {
+        judge_each_pass(oracle, &input, &pipeline, &output.text, &mut report.rows)?;
     }
     for row in report.rows.iter_mut().filter(|row| depth.blame && row.judged.verdict.kind().is_finding()) {
         if row.blame.is_none() {
@@ -152,17 +152,30 @@ pub fn passes(oracle: &mut Oracle, input: &Input, passes: &str, depth: Depth) ->
 
 /// Refinement is transitive, so a function that every step preserves is preserved, and a wrong step is a fault even
 /// if a later one hides it.
-fn judge_each_pass(oracle: &mut Oracle, input: &Input, pipeline: &Pipeline, rows: &mut Vec<Row>) -> Result<(), Error> {
+fn judge_each_pass(
+    oracle: &mut Oracle,
+    input: &Input,
+    pipeline: &Pipeline,
+    result: &str,
+    rows: &mut Vec<Row>,
+) -> Result<(), Error> {
     let trace = oracle.session.trace(&input.text, pipeline, None)?;
     if !matches!(trace.outcome, Outcome::Finished(_)) {
         let reason = "the pass runs are too many to print; try a smaller module".to_owned();
         rows.push(Judged { name: Judged::MODULE.to_owned(), verdict: Verdict::Unknown { reason } }.into());
         return Ok(());
     }
+    // The chain must reach from the input to the result, so any gap between the traced runs is judged as a link too.
     let parsed = oracle.session.disassemble(input.text.as_bytes())?;
     let mut judged: Vec<(Option<&Step>, Vec<Judged>)> = vec![(None, oracle.validate(input, &parsed))];
-    for step in &trace.steps {
-        judged.extend(step.output.as_ref().map(|output| (Some(step), oracle.validate_step(step, output))));
+    let traced = trace.steps.iter().filter_map(|step| Some((step, step.output.as_deref()?)));
+    let links = traced.flat_map(|(step, output)| [(None, &*step.input), (Some(step), output)]);
+    let mut reached = parsed.as_str();
+    for (step, next) in links.chain([(None, result)]) {
+        if reached.trim_end() != next.trim_end() {
+            judged.push((step, oracle.validate_printed(reached, next)));
+        }
+        reached = next;
     }
     // A step may break a global or a function that the pipeline as a whole does not list.
     for found in judged.iter().flat_map(|(_, verdicts)| verdicts).filter(|it| it.verdict.kind().is_finding()) {

@@ -96,7 +96,7 @@ impl Finding {
         let line =
             |(key, value): (&str, Option<String>)| Some(format!("; {key}: {}\n", value?.replace(['\n', '\r'], " ")));
         // A seed's own header would contradict this one.
-        let body = self.input.lines().skip_while(|line| line.trim().is_empty() || line.trim_start().starts_with(';'));
+        let body = body_lines(&self.input);
         fields
             .into_iter()
             .filter_map(line)
@@ -112,6 +112,10 @@ impl Finding {
             "llvm": self.llvm, "origin": self.origin, "result": self.judged.to_json(),
         }))
     }
+}
+
+fn body_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().skip_while(|line| line.trim().is_empty() || line.trim_start().starts_with(';'))
 }
 
 /// FNV-1a, folded to 32 bits. Unlike std's hasher, it is fixed for ever.
@@ -140,8 +144,9 @@ impl Store {
     /// Whether the folder already holds a reproducer of this cause, for this LLVM and standing, that is shorter.
     pub fn has_shorter(&self, finding: &Finding) -> bool {
         let ours = finding.reproducer();
+        let size = |text: &str| body_lines(text).map(str::len).sum::<usize>();
         fs::read_to_string(self.reproducer_path(finding)).is_ok_and(|stored| {
-            stored.len() < ours.len()
+            size(&stored) < size(&ours)
                 && ["llvm", "baseline"].iter().all(|key| header(&stored, key) == header(&ours, key))
         })
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use crate::attempt::{Attempt, Job};
 use crate::budget::Limits;
@@ -58,6 +59,8 @@ struct Install {
     version: Version,
     options: Vec<String>,
     limits: Limits,
+    /// How long `opt` takes to do nothing. For a debug build, that is more than a pass run's whole budget.
+    start_up: Duration,
     /// The worker that told us the version, kept for the first session.
     spare: Mutex<Option<Worker>>,
 }
@@ -68,6 +71,7 @@ impl Llvm {
     pub fn open(choice: Option<&str>, settings: &Settings) -> Result<Self, Error> {
         let location = locate(choice, !settings.plugins.is_empty())?;
         let mut options = settings.options.clone();
+        let start = Instant::now();
         let (version, spare) = match &location {
             Location::Library(library) => {
                 let worker = Worker::start(library, &options)?;
@@ -75,6 +79,7 @@ impl Llvm {
             }
             Location::Opt(opt) => (Version::in_banner(&opt::banner(opt)?), None),
         };
+        let start_up = start.elapsed();
         let path = location.path().display();
         let version = version.ok_or_else(|| Error::Unusable(format!("{path} does not report an LLVM version")))?;
         if version.major < OLDEST_MAJOR {
@@ -86,7 +91,14 @@ impl Llvm {
         for plugin in &settings.plugins {
             options.push(format!("-load-pass-plugin={}", std::path::absolute(plugin)?.display()));
         }
-        let llvm = Self(Arc::new(Install { location, version, options, limits: settings.limits, spare: spare.into() }));
+        let llvm = Self(Arc::new(Install {
+            location,
+            version,
+            options,
+            limits: settings.limits,
+            start_up,
+            spare: spare.into(),
+        }));
         if llvm.is_opt() {
             llvm.check_opt_starts()?;
         }
@@ -142,7 +154,7 @@ impl Llvm {
             Location::Library(library) => {
                 Worker::start(library, &[&self.0.options[..], &job.options].concat())?.run(job)
             }
-            Location::Opt(opt) => opt::run(opt, &self.0.options, job),
+            Location::Opt(opt) => opt::run(opt, &self.0.options, self.0.start_up, job),
         }
     }
 }

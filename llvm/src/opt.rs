@@ -4,9 +4,10 @@ use std::io::Write;
 use std::os::fd::AsRawFd;
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 
 use crate::attempt::{Attempt, Job, failure, without_file_name};
-use crate::budget::Limits;
+use crate::budget::{Budget, Limits};
 use crate::error::Error;
 use crate::outcome::{Outcome, Output, Phase};
 use crate::process::{self, Process, Stop, Watch};
@@ -20,7 +21,7 @@ pub(crate) fn banner(opt: &Path) -> Result<String, Error> {
 }
 
 /// The output's `changed` is always true: only a second run could tell.
-pub(crate) fn run(opt: &Path, options: &[String], job: &Job) -> Result<Attempt, Error> {
+pub(crate) fn run(opt: &Path, options: &[String], start_up: Duration, job: &Job) -> Result<Attempt, Error> {
     let mut input = process::anonymous_file()?;
     input.write_all(job.input)?;
     let input_path = format!("/proc/{}/fd/{}", std::process::id(), input.as_raw_fd());
@@ -29,7 +30,8 @@ pub(crate) fn run(opt: &Path, options: &[String], job: &Job) -> Result<Attempt, 
         arguments.push(format!("-passes={}", job.pipeline));
     }
     let mut process = spawn(opt, &arguments)?;
-    let (printed, stop) = read_to_end(&mut process, Watch::new(job.budget));
+    let budget = Budget { step: job.budget.step + start_up, total: job.budget.total + start_up, ..job.budget };
+    let (printed, stop) = read_to_end(&mut process, Watch::new(budget));
     let code = if matches!(stop, Stop::Closed) { process.finish().and_then(|status| status.code()) } else { None };
     let log = process.log();
     let outcome = if code == Some(0) {

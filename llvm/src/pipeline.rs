@@ -97,7 +97,12 @@ impl Session {
 
     /// Whether this LLVM accepts the pipeline, or else its complaint.
     fn probe(&mut self, pipeline: &str) -> Result<Result<(), String>, Error> {
-        match self.run_unconfirmed(PROBE_MODULE.as_bytes(), pipeline) {
+        let outcome = match self.run_unconfirmed(PROBE_MODULE.as_bytes(), pipeline) {
+            // It may not have got as far as reading the pipeline.
+            Ok(Outcome::Hung(_)) => self.run_fresh(PROBE_MODULE.as_bytes(), pipeline, &[]).map(|it| it.outcome),
+            outcome => outcome,
+        };
+        match outcome {
             Err(Error::BadPipeline { message, .. }) => Ok(Err(message)),
             // A fatal error on so plain a module is a refusal, such as a pass that lacks its analysis.
             Ok(Outcome::Crashed(crash)) if crash.signature.starts_with(crate::crash::FATAL_ERROR) => {

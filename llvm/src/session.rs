@@ -141,10 +141,8 @@ impl Session {
     /// One try under the short budget. A failure may be the fault of an earlier case.
     pub(crate) fn run_unconfirmed(&mut self, input: &[u8], pipeline: &str) -> Result<Outcome, Error> {
         let budget = self.limits.first_try(input.len());
-        let mut job = Job { input, pipeline, options: Vec::new(), mode: Mode::Quiet, budget };
+        let job = Job { input, pipeline, options: Vec::new(), mode: Mode::Quiet, budget };
         if self.llvm.is_opt() {
-            // Its start-up is part of each run.
-            job.budget = self.limits.first_try(input.len() + 50_000);
             return Ok(self.llvm.run_fresh(&job)?.outcome);
         }
         let mut worker = self.worker.take().map_or_else(|| self.llvm.worker(), Ok)?;

@@ -54,7 +54,7 @@ extern "C" fn serve_if_asked() {
         Err(message) => channel.send(reply::UNUSABLE, &[message.as_bytes()]),
     }
     // SAFETY: ends the process before the host's `main`.
-    unsafe { libc::exit(0) }
+    unsafe { libc::_exit(0) }
 }
 
 fn serve(api: &api::Api, channel: &Channel) {
