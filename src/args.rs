@@ -58,6 +58,10 @@ pub enum Command {
     Check(CheckArgs),
     /// Run passes on generated programs and check each result
     Fuzz(FuzzArgs),
+    /// Shrink a module and its pipeline to a few lines that show the same bug
+    Reduce(crate::reduce::ReduceArgs),
+    /// Run stored findings again, and say which are fixed
+    Replay(crate::replay::ReplayArgs),
     /// Print one generated module
     Gen(GenArgs),
     /// Interpret a function, with undefined behaviour detected
@@ -276,12 +280,12 @@ fn nearest_semantics(major: u32) -> Version {
     version
 }
 
-fn function_name(text: &str) -> Result<String, String> {
+pub fn function_name(text: &str) -> Result<String, String> {
     Ok(text.strip_prefix('@').unwrap_or(text).to_owned())
 }
 
 /// A sum of numbers with units; a bare number is seconds.
-fn duration(text: &str) -> Result<Duration, String> {
+pub fn duration(text: &str) -> Result<Duration, String> {
     const MAX_SECONDS: f64 = 1e9;
     let refusal = || "expected a positive time such as 500ms, 90s, 10m or 1h30m".to_owned();
     let (mut rest, mut seconds) = (text, 0.0);

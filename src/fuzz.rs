@@ -17,7 +17,7 @@ use crate::args::{FuzzArgs, open_llvm};
 use crate::output::{Output, to_stderr, warn};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
-const ERASE_LINE: &str = "\r\x1b[K";
+pub const ERASE_LINE: &str = "\r\x1b[K";
 
 pub fn run(args: &FuzzArgs, output: &Output) -> Result<u8, Error> {
     let config = config(args)?;
@@ -62,6 +62,7 @@ fn config(args: &FuzzArgs) -> Result<Config, Error> {
         threads: args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from),
         out: args.out.clone(),
         save_pairs: args.save_pairs.clone(),
+        reduce: !args.no_reduce,
         max_iterations: args.max_iterations.into(),
         report_fixpoints: args.report_fixpoints,
         validation: args.solver.apply(Options::for_fuzzing(Version::NEWEST)),
@@ -69,7 +70,7 @@ fn config(args: &FuzzArgs) -> Result<Config, Error> {
 }
 
 /// The first signal ends the campaign with its summary, and a second one ends the process.
-fn stop_on_signal() -> Arc<AtomicBool> {
+pub fn stop_on_signal() -> Arc<AtomicBool> {
     let stop = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         let registered = signal_hook::flag::register_conditional_default(signal, stop.clone())

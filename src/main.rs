@@ -5,6 +5,8 @@ mod check;
 mod fuzz;
 mod output;
 mod program;
+mod reduce;
+mod replay;
 
 use std::process::ExitCode;
 
@@ -34,6 +36,8 @@ fn run(command: &Command, output: &Output) -> Result<u8, Error> {
         Command::Check(args) => check::run(args, output),
         Command::Fuzz(args) => fuzz::run(args, output),
         Command::Gen(args) => program::generate(args, output),
+        Command::Reduce(args) => reduce::run(args, output),
+        Command::Replay(args) => replay::run(args, output),
         Command::Run(args) => program::interpret(args, output),
     }
 }

@@ -61,7 +61,7 @@ fn each_default_pass_changes_a_good_share_of_its_cases() {
         let (mut sizes, mut changed) = (Vec::new(), 0);
         for number in 0..cases(100) {
             let module = case(pass, version, number);
-            sizes.push(module.functions().map(|(_, function)| function.instructions().count()).sum::<usize>());
+            sizes.push(module.instruction_count());
             let Outcome::Finished(normal) = session.run(&module.print(version), &normalize).unwrap() else { panic!() };
             let outcome = session.try_run(&normal.text, &pipeline).unwrap();
             changed += u64::from(matches!(outcome, Some(Outcome::Finished(output)) if output.changed));

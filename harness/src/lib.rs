@@ -11,6 +11,8 @@ mod explain;
 mod input;
 mod iterate;
 mod oracle;
+pub mod reduce;
+pub mod replay;
 mod report;
 pub mod store;
 mod verdict;

@@ -148,10 +148,8 @@ impl Editor<'_> {
         }
         if self.is_free {
             let used = use_counts(&self.function);
-            let keep = |index| {
-                let param = Value::Param(index);
-                used.contains_key(&param) || !used_before.contains_key(&param) && index < params_before
-            };
+            // The older ones keep their positions, so that a predicate can reuse the inputs that worked last time.
+            let keep = |index| index < params_before || used.contains_key(&Value::Param(index));
             let kept: Vec<bool> = (0..self.function.params.len() as u32).map(keep).collect();
             retain_params(self.module, &mut self.function, &kept);
         }

@@ -34,7 +34,7 @@ pub struct Candidate {
 impl Candidate {
     /// The number of instructions in all functions.
     pub fn instructions(&self) -> usize {
-        self.module.functions().map(|(_, function)| function.instructions().count()).sum()
+        self.module.instruction_count()
     }
 }
 

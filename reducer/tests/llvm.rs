@@ -22,7 +22,7 @@ fn llvm_accepts_every_candidate() {
     for case in 0..cases {
         let config = Config::new(Profile::ALL[case as usize % Profile::ALL.len()], version);
         let module = generate(&mut Unstructured::new(&seed_bytes(8, case)), &config).unwrap();
-        let size = module.functions().map(|(_, function)| function.instructions().count()).sum::<usize>();
+        let size = module.instruction_count();
         // Keeping most instructions leaves the other passes something to work on.
         let mut predicate = |candidate: &Candidate| {
             let outcome = session.run(&candidate.text, &verify).unwrap();

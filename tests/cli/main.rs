@@ -4,6 +4,8 @@ mod check;
 mod failures;
 mod fuzz;
 mod programs;
+mod reduce;
+mod replay;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

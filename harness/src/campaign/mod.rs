@@ -25,11 +25,14 @@ pub use summary::{Group, Summary, Tally};
 
 use crate::error::Error;
 use crate::oracle::VALIDATOR_STACK_BYTES;
+use crate::reduce::Causes;
 use crate::store::{Finding, Store};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 /// Keeps the threads from running far ahead of the one that writes to disk.
 const QUEUED_RECORDS: usize = 1024;
+/// How long past the time limit a reduction may go on.
+const REDUCTION_GRACE: Duration = Duration::from_secs(15);
 /// Panics beyond this many are only counted.
 const PANICS_KEPT: u64 = 20;
 
@@ -52,6 +55,8 @@ pub struct Config {
     pub threads: usize,
     pub out: PathBuf,
     pub save_pairs: Option<PathBuf>,
+    /// Whether findings are reduced, and then grouped by what is left of them.
+    pub reduce: bool,
     /// The most runs of a pipeline on its own result, the first one included.
     pub max_iterations: usize,
     /// Whether to keep an example of each missed fixpoint, as is always done for cycles.
@@ -83,10 +88,13 @@ pub fn run(config: &Config, stop: &AtomicBool, observe: &mut dyn FnMut(Event)) -
             || done.load(Ordering::Relaxed)
             || config.time.is_some_and(|time| start.elapsed() >= time)
     };
+    let is_late = || config.time.is_some_and(|time| start.elapsed() >= time + REDUCTION_GRACE);
+    let stops_reducing = || stop.load(Ordering::Relaxed) || is_late();
+    let causes = Causes::new(&stops_reducing);
     thread::scope(|scope| {
         let (sender, records) = mpsc::sync_channel(QUEUED_RECORDS);
         let mut collect = |sender| {
-            spawn_runners(scope, config, &plan, &should_stop, sender)?;
+            spawn_runners(scope, config, &plan, &causes, &should_stop, sender)?;
             let mut last_progress = start;
             loop {
                 match records.recv_timeout(PROGRESS_INTERVAL) {
@@ -114,13 +122,14 @@ fn spawn_runners<'scope>(
     scope: &'scope thread::Scope<'scope, '_>,
     config: &'scope Config,
     plan: &'scope Plan,
+    causes: &'scope Causes,
     should_stop: &'scope (impl Fn() -> bool + Sync),
     sender: mpsc::SyncSender<Result<Record, Error>>,
 ) -> Result<(), Error> {
     for _ in 0..config.threads {
         let sender = sender.clone();
         let work = move || {
-            let mut runner = Runner::new(config);
+            let mut runner = Runner::new(config, causes);
             while let Some(unit) = plan.claim().filter(|_| !should_stop()) {
                 let mut emit = |record| sender.send(Ok(record)).is_ok() && !should_stop();
                 if let Err(error) = runner.run(plan, &unit, &mut emit) {

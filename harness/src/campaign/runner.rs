@@ -15,6 +15,7 @@ use crate::explain::{edited_lines, mask_names, opcode};
 use crate::input::{Input, has_constant_expression};
 use crate::iterate::Settling;
 use crate::oracle::{Case, Oracle};
+use crate::reduce::Causes;
 use crate::store::{Finding, Standing, stable_hash};
 use crate::verdict::{Judged, Verdict};
 
@@ -43,6 +44,7 @@ pub(super) struct Note {
 
 pub(super) struct Runner<'a> {
     config: &'a Config,
+    causes: &'a Causes<'a>,
     oracle: Oracle,
     baseline: Option<Oracle>,
 }
@@ -57,14 +59,14 @@ struct Ran {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(config: &'a Config) -> Self {
+    pub fn new(config: &'a Config, causes: &'a Causes) -> Self {
         let options = |version| {
             let mut options = config.validation.clone();
             options.version = version;
             options
         };
         let oracle = |llvm: &Llvm| Oracle::new(llvm, options);
-        Self { config, oracle: oracle(&config.llvm), baseline: config.baseline.as_ref().map(oracle) }
+        Self { config, causes, oracle: oracle(&config.llvm), baseline: config.baseline.as_ref().map(oracle) }
     }
 
     /// Passes each case's record to `emit`, until that returns false.
@@ -84,7 +86,7 @@ impl<'a> Runner<'a> {
                 Ok(result) => result?,
                 Err(panic) => {
                     // The validator may have been left half way through something.
-                    *self = Self::new(self.config);
+                    *self = Self::new(self.config, self.causes);
                     record = panicked(record, &*panic, text);
                 }
             }
@@ -133,6 +135,9 @@ impl<'a> Runner<'a> {
         record.findings.extend(self.finding(&input, pipeline, &case, &origin)?);
         if let (Some(output), Some(second)) = (&case.output, second) {
             self.iterate(&input, &output.text, second, pipeline, &origin, record)?;
+        }
+        for finding in record.findings.iter_mut().filter(|_| self.config.reduce) {
+            self.causes.settle(&mut self.oracle, self.baseline.as_mut(), finding)?;
         }
         Ok(())
     }

@@ -45,8 +45,8 @@ pub const SHRINKING: &[Pass] = &[
 
 /// The passes that make small or many attempts, and so wait until the module is small.
 pub const FINISHING: &[Pass] = &[
-    together("attributes", details::drop_details),
     together("arguments", globals::drop_unused_params),
+    together("attributes", details::drop_details),
     together("instructions", |module, chooser| instructions::abstract_away(module, chooser, false)),
     singly("instructions", instructions::return_other),
     singly("instructions", instructions::reuse_earlier),

@@ -146,7 +146,9 @@ impl Retyper<'_> {
     fn rename_intrinsics(&mut self, new: &mut Module) {
         for &id in self.old.order.iter().filter(|&&id| self.old.globals[id].name.starts_with("llvm.")) {
             let name = self.intrinsic_name(&self.old.globals[id].name);
-            self.failed |= name.starts_with("llvm.bswap.") && name.ends_with("i8");
+            let has_no_such_form = name.starts_with("llvm.bswap.") && name.ends_with("i8")
+                || name.starts_with("llvm.ptrmask.") && matches!(self.rule, Rule::Width { .. }) && !self.is_fixed(id);
+            self.failed |= has_no_such_form;
             match self.old.find_global(&name).filter(|&other| other != id) {
                 Some(other) => _ = self.merged.insert(id, other),
                 None => new.globals[id].name = name,

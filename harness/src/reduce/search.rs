@@ -1,0 +1,184 @@
+//! Drives the reducer with the predicate "each LLVM does what it did before".
+
+use gepard_reducer::{Answer, Candidate, Predicate, Progress};
+use gepard_validator::Fault;
+
+use super::bug::{Bug, Care, Effort, has_defined_runs, is_clean, is_same_failure, only};
+use super::{Control, Reduction, Size};
+use crate::error::Error;
+use crate::input::Input;
+use crate::oracle::Oracle;
+use crate::store::Finding;
+use crate::verdict::{Judged, Kind, Verdict};
+
+/// A candidate of up to this many instructions is worth solving when testing finds nothing.
+const SMALL: usize = 24;
+
+/// One LLVM, and the bug that it must keep showing. Without a bug it must stay clean.
+pub(super) struct Witness<'a> {
+    pub oracle: &'a mut Oracle,
+    pub bug: Option<Bug>,
+}
+
+pub(super) struct Search<'a, 'b> {
+    /// The first has the bug that is reported.
+    witnesses: Vec<Witness<'a>>,
+    control: &'a mut Control<'b>,
+    /// The best so far. For a hang, its verdict is still the input's.
+    pub best: Finding,
+    size: Size,
+    care: Care,
+    needs_defined_runs: bool,
+    tests: u64,
+    failure: Option<Error>,
+}
+
+impl<'a, 'b> Search<'a, 'b> {
+    pub fn new(witnesses: Vec<Witness<'a>>, best: Finding, control: &'a mut Control<'b>) -> Self {
+        let care = Care { effort: Effort::Testing, allows_returning: false, confirms_hangs: false };
+        let size = Size::default();
+        Self { witnesses, control, best, size, care, needs_defined_runs: false, tests: 0, failure: None }
+    }
+
+    /// Whether each LLVM treats `input` under `passes` as it has to, at the least effort that shows so.
+    pub fn accepts(&mut self, input: &Input, passes: &str) -> Result<bool, Error> {
+        let solves = self.best.judged.verdict.kind() == Kind::Incorrect;
+        for effort in
+            [Effort::Testing, Effort::BriefSolving, Effort::Solving].into_iter().take(if solves { 3 } else { 1 })
+        {
+            if self.holds(input, passes, Care { effort, ..self.care }, false)? {
+                self.care.effort = effort;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn holds(&mut self, input: &Input, passes: &str, care: Care, is_renamed: bool) -> Result<bool, Error> {
+        let (mut shown, first_version) = (Vec::new(), self.witnesses[0].oracle.version());
+        for Witness { oracle, bug } in &mut self.witnesses {
+            let pipeline = match oracle.pipeline(passes) {
+                Err(Error::Llvm(gepard_llvm::Error::BadPipeline { .. })) => return Ok(false),
+                pipeline => pipeline?,
+            };
+            let respelled = (oracle.version() != first_version).then(|| oracle.readable(input));
+            let input = respelled.as_ref().unwrap_or(input);
+            let found = match bug {
+                Some(bug) => bug.shown_by(oracle, input, &pipeline, care, is_renamed)?,
+                None if is_clean(oracle, input, &pipeline, care.effort)? => continue,
+                None => None,
+            };
+            let Some(found) = found else { return Ok(false) };
+            shown.push(found);
+        }
+        for (bug, found) in self.witnesses.iter_mut().filter_map(|witness| witness.bug.as_mut()).zip(shown) {
+            bug.judged = found;
+        }
+        Ok(true)
+    }
+
+    pub fn oracle(&mut self) -> &mut Oracle {
+        self.witnesses[0].oracle
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.failure.is_some() || (self.control.stop)()
+    }
+
+    /// Shrinks `best`, which `accepts` has accepted, and judges the result afresh.
+    pub fn run(mut self, before: Size) -> Result<Reduction, Error> {
+        let start = self.best.clone();
+        self.shrink()?;
+        if let Verdict::Incorrect(example) = &start.judged.verdict {
+            // With all else gone, what consumes the wrong value can go too, with no other bug to slide into.
+            let is_large = self.size.instructions > SMALL;
+            if is_large || !matches!(example.fault, Fault::Poison | Fault::Value) {
+                self.care.allows_returning = true;
+                self.care.effort = self.care.effort.max(Effort::BriefSolving);
+                self.shrink()?;
+            }
+        }
+        let mut confirmed = self.confirm()?;
+        if !confirmed && !self.is_stopped() {
+            // The short budget took a crash or a slow run for the hang.
+            (self.best, self.care.confirms_hangs) = (start.clone(), true);
+            self.shrink()?;
+            confirmed = self.confirm()?;
+            if !confirmed && !self.is_stopped() {
+                self.best = start;
+            }
+        }
+        let after = Size::of(&Input::parse("", &self.best.input)?.module);
+        Ok(Reduction { stopped: self.is_stopped(), confirmed, finding: self.best, before, after, tests: self.tests })
+    }
+
+    fn shrink(&mut self) -> Result<(), Error> {
+        let input = Input::parse("", &self.best.input)?;
+        self.size = Size::of(&input.module);
+        self.needs_defined_runs =
+            self.best.judged.verdict.kind() != Kind::Incorrect && has_defined_runs(self.oracle(), &input);
+        let version = self.oracle().version();
+        // If the reducer refuses, the bug needs the input's own spelling, and the input stays the best.
+        drop(gepard_reducer::reduce(input.module, version, self));
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// Gives `best` its own verdict and output, if it has the bug.
+    fn confirm(&mut self) -> Result<bool, Error> {
+        let (input, passes) = (Input::parse("", &self.best.input)?, self.best.passes.clone());
+        if self.is_stopped() {
+            return Ok(false);
+        }
+        let pipeline = self.oracle().pipeline(&passes)?;
+        let only = only(&input, &self.best.judged.name);
+        let functions = std::mem::replace(&mut self.oracle().functions, only);
+        let case = self.oracle().judge(&input, &pipeline);
+        self.oracle().functions = functions;
+        let case = case?;
+        self.best.output = case.output.map(|output| output.text);
+        let is_same = |found: &Judged| is_same_failure(&self.best.judged.verdict, &found.verdict, true);
+        let Some(found) = case.verdicts.into_iter().find(is_same) else {
+            // The search's own counterexample was replayed on this very module.
+            return Ok(self.best.judged.verdict.kind() == Kind::Incorrect);
+        };
+        self.best.judged = found;
+        Ok(true)
+    }
+
+    fn is_interesting(&mut self, candidate: &Candidate) -> Result<bool, Error> {
+        let input = Input { text: candidate.text.clone(), module: candidate.module.clone() };
+        let size = Size::of(&input.module);
+        if self.needs_defined_runs && !has_defined_runs(self.oracle(), &input) {
+            return Ok(false);
+        }
+        let least = if size.instructions <= SMALL { Effort::BriefSolving } else { Effort::Testing };
+        let care = Care { effort: self.care.effort.max(least), ..self.care };
+        self.tests += 1;
+        let passes = self.best.passes.clone();
+        self.holds(&input, &passes, care, size == self.size)
+    }
+}
+
+impl Predicate for Search<'_, '_> {
+    fn test(&mut self, candidate: &Candidate) -> Answer {
+        match (!self.is_stopped()).then(|| self.is_interesting(candidate)) {
+            // The signal may have reached the worker too, so this answer is worthless.
+            _ if self.is_stopped() => Answer::Stop,
+            Some(Ok(interesting)) => interesting.into(),
+            failure => {
+                self.failure = failure.and_then(Result::err);
+                Answer::Stop
+            }
+        }
+    }
+
+    fn improved(&mut self, best: &Candidate, progress: Progress) {
+        self.size = Size::of(&best.module);
+        (self.best.input, self.best.output) = (best.text.clone(), None);
+        if let Some(bug) = &self.witnesses[0].bug {
+            self.best.judged = bug.judged.clone();
+        }
+        let step = super::Step { size: self.size, tests: self.tests, shrank: progress.step };
+        self.failure = (self.control.improved)(&self.best.reproducer(), step).err().or(self.failure.take());
+    }
+}
