@@ -43,8 +43,10 @@ pub fn drop_debug_information(module: &mut Module, chooser: &mut Chooser) {
 pub fn drop_details(module: &mut Module, chooser: &mut Chooser) {
     reset(&mut module.source_filename, chooser);
     reset(&mut module.asm, chooser);
-    // LLVM gives a module without a layout the one of its triple, which the module's other readers would not.
-    if (module.triple.is_some() || !module.layout.text().is_empty()) && chooser.chooses() {
+    // A mask has to be as wide as the layout's indices.
+    let masks_pointers = module.order.iter().any(|&id| module.globals[id].name.starts_with("llvm.ptrmask."));
+    // The triple goes with the layout: LLVM would infer another layout from it.
+    if !module.layout.text().is_empty() && !masks_pointers && chooser.chooses() {
         (module.triple, module.layout) = (None, DataLayout::default());
     }
     reset(&mut module.triple, chooser);

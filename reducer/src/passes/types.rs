@@ -4,7 +4,7 @@ use crate::edit::{each_function, simple_constant};
 use crate::retype::{Rule, retype};
 use crate::search::Chooser;
 use crate::uses::constant;
-use gepard_ir::{ConstKind, Module, Op, Type, TypeId, Value};
+use gepard_ir::{ConstKind, GlobalKind, Module, Op, Type, TypeId, Value, Variable};
 
 /// Below this, folds have special cases of their own, and a reader gains nothing.
 const NARROW_WIDTHS: [u32; 4] = [8, 16, 32, 64];
@@ -21,7 +21,9 @@ pub fn simplify(module: &mut Module, chooser: &mut Chooser) {
             }
             Type::Struct { ref name, ref fields, .. } => {
                 rules.extend(name.is_some().then_some(Rule::Unname(id)));
-                rules.extend((0..fields.len()).rev().map(|field| Rule::DropField(id, field)));
+                rules.extend(
+                    (0..fields.len()).rev().filter(|_| fields.len() > 1).map(|field| Rule::DropField(id, field)),
+                );
             }
             Type::Array { len, .. } => {
                 rules.extend([1, len / 2].into_iter().filter(|&to| 0 < to && to < len).map(|to| Rule::Shorten(id, to)));
@@ -41,9 +43,18 @@ pub fn simplify(module: &mut Module, chooser: &mut Chooser) {
 }
 
 /// Respells GEPs into aggregates as byte offsets, if their indices are constant, and makes other aggregates that
-/// only reserve memory arrays of bytes.
+/// only reserve memory bytes.
 pub fn flatten_offsets(module: &mut Module, chooser: &mut Chooser) {
     let byte = module.types.int(8);
+    for id in module.order.clone() {
+        let is_bulky = |variable: &Variable| variable.initializer.is_none() && is_aggregate(module, variable.ty);
+        if module.globals[id].variable().is_some_and(is_bulky)
+            && let GlobalKind::Variable(variable) = &mut module.globals[id].kind
+            && chooser.chooses()
+        {
+            variable.ty = byte;
+        }
+    }
     each_function(module, |editor| {
         let module = &mut *editor.module;
         for id in editor.function.instructions().map(|(id, _)| id).collect::<Vec<_>>() {
