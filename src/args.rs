@@ -241,7 +241,7 @@ pub struct RunningArgs {
     /// An option for LLVM itself, such as -enable-gvn-hoist; may be repeated
     #[arg(long, value_name = "OPTION", allow_hyphen_values = true)]
     pub llvm_option: Vec<String>,
-    /// CPU time after which a pass run on a small input is examined as a hang [default: 1s]
+    /// CPU time after which a pass run on a small input is examined as a hang [default: 600ms]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub pass_time: Option<Duration>,
     /// Memory after which a run counts as a crash [default: 4096]

@@ -5,7 +5,7 @@ use std::process::ExitStatus;
 use crate::budget::Budget;
 use crate::crash;
 use crate::error::Error;
-use crate::outcome::{Hang, Outcome, Phase};
+use crate::outcome::{Hang, Outcome, Phase, Samples};
 use crate::process::{Process, Stop};
 use crate::protocol::Mode;
 
@@ -25,7 +25,7 @@ pub(crate) struct Job<'a> {
 pub(crate) struct Attempt {
     pub outcome: Outcome,
     pub log: String,
-    pub samples: Vec<String>,
+    pub samples: Samples,
 }
 
 impl Job<'_> {

@@ -13,7 +13,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { pass_time: Duration::from_secs(1), memory_bytes: 4 << 30, output_bytes: 32 << 20 }
+        Self { pass_time: Duration::from_millis(600), memory_bytes: 4 << 30, output_bytes: 32 << 20 }
     }
 }
 
@@ -33,13 +33,13 @@ impl Limits {
     /// For the first try, which only picks suspects and so can be short.
     pub(crate) fn first_try(&self, input_bytes: usize) -> Budget {
         let full = self.full(input_bytes);
-        let time = full.step / 4 - self.pass_time / 5;
+        let time = full.step / 4 - self.pass_time / 6;
         Budget { step: time, total: time, ..full }
     }
 
     /// For a closer look at a run that is known to hang, which need not be waited for again.
     pub(crate) fn hasty(&self, input_bytes: usize) -> Budget {
-        Budget { step: self.first_try(input_bytes).step + self.pass_time / 10, ..self.full(input_bytes) }
+        Budget { step: self.first_try(input_bytes).step + self.pass_time / 6, ..self.full(input_bytes) }
     }
 
     /// For the run whose outcome is reported.

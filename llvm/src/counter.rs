@@ -124,6 +124,6 @@ impl Session {
                 }
             }
         }
-        Ok(Samples { states, consecutive: true })
+        Ok(Samples { states, broken: Vec::new(), consecutive: true })
     }
 }

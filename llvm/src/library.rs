@@ -7,7 +7,7 @@ use crate::attempt::{Attempt, Job, failure, without_file_name};
 use crate::budget::{Budget, Limits};
 use crate::crash;
 use crate::error::Error;
-use crate::outcome::{Execution, Outcome, Output, Phase, Timings};
+use crate::outcome::{Execution, Outcome, Output, Phase, Samples, Timings};
 use crate::process::{Process, Stop, Watch};
 use crate::protocol::{self, Message, Mode, reply, request};
 use crate::worker;
@@ -56,7 +56,7 @@ impl Worker {
     pub fn run(&mut self, job: &Job) -> Result<Attempt, Error> {
         self.cases += 1;
         self.process.send(&protocol::encode(request::RUN, &[job.input, job.pipeline.as_bytes(), &job.mode.encode()]));
-        let (mut watch, mut samples) = (Watch::new(job.budget), Vec::new());
+        let (mut watch, mut samples) = (Watch::new(job.budget), Samples::default());
         // A quiet worker does not say how far it got.
         let mut phase = if job.mode == Mode::Quiet { Phase::Pass } else { Phase::Parse };
         let outcome = loop {
@@ -69,7 +69,8 @@ impl Worker {
                     phase = if message.tag == reply::PASS_STARTED { Phase::Pass } else { Phase::Print };
                     watch.restart();
                 }
-                reply::SAMPLE => samples.push(without_file_name(&message.text(0)).to_owned()),
+                reply::SAMPLE => samples.broken.push(without_file_name(&message.text(0)).to_owned()),
+                reply::SAMPLE_VERIFIES => samples.states.extend(samples.broken.pop()),
                 reply::FINISHED => break Outcome::Finished(output(&message)),
                 reply::REJECTED => break Outcome::Rejected(message.text(0).trim_end().to_owned()),
                 reply::INVALID_OUTPUT => {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::attempt::{Attempt, Job, failure, without_file_name};
 use crate::budget::{Budget, Limits};
 use crate::error::Error;
-use crate::outcome::{Outcome, Output, Phase};
+use crate::outcome::{Outcome, Output, Phase, Samples};
 use crate::process::{self, Process, Stop, Watch};
 
 /// What `opt --version` prints.
@@ -49,7 +49,7 @@ pub(crate) fn run(opt: &Path, options: &[String], start_up: Duration, job: &Job)
         };
         failure(&mut process, stop, phase, &job.budget)
     };
-    Ok(Attempt { outcome, log, samples: Vec::new() })
+    Ok(Attempt { outcome, log, samples: Samples::default() })
 }
 
 fn spawn(opt: &Path, arguments: &[String]) -> Result<Process, Error> {

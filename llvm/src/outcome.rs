@@ -88,6 +88,8 @@ impl fmt::Display for Bound {
 #[derive(Clone, Debug, Default)]
 pub struct Samples {
     pub states: Vec<String>,
+    /// States that do not verify, because the pass was half way through a change.
+    pub broken: Vec<String>,
     /// Whether each state follows the one before by a single step. Otherwise states in between are missing.
     pub consecutive: bool,
 }

@@ -26,6 +26,8 @@ pub(crate) mod reply {
     pub const INVALID_OUTPUT: u8 = 9;
     /// The result and the buffer.
     pub const RETURNED: u8 = 10;
+    /// Of the last sample.
+    pub const SAMPLE_VERIFIES: u8 = 11;
 }
 
 /// What a worker does besides running the pipeline.

@@ -114,16 +114,16 @@ impl Session {
     }
 
     /// States that the module goes through while `pipeline` fails to end. With libLLVM, copies of the worker forked
-    /// in mid-pass print them, and those that do not verify are dropped. Under `opt` they come from stopping
+    /// in mid-pass print them. Under `opt` they come from stopping
     /// InstCombine early, and other passes give none.
     pub fn sample(&mut self, input: &str, pipeline: &Pipeline) -> Result<Samples, Error> {
         if self.llvm.is_opt() {
             return self.sample_by_stopping(input, pipeline);
         }
         let budget = self.limits.hasty(input.len());
-        let mode = Mode::Sampled(budget.step / 4);
+        let mode = Mode::Sampled(budget.step / 3);
         let job = Job { input: input.as_bytes(), pipeline: pipeline.adapted(), options: Vec::new(), mode, budget };
-        Ok(Samples { states: self.llvm.run_fresh(&job)?.samples, consecutive: false })
+        Ok(self.llvm.run_fresh(&job)?.samples)
     }
 
     /// Compiles `module` for this machine and calls `function` as `i64 (ptr)`, with `buffer_bytes` zeroed bytes aligned

@@ -112,3 +112,12 @@ fn repeating_a_pipeline_tells_cycles_and_growth_from_missed_folds() {
         assert_ne!(ran.rows()[0]["verdict"], "hang");
     }
 }
+
+#[test]
+fn a_pass_that_spins_half_way_through_a_change_is_explained() {
+    if lacks(&["15"]) {
+        return;
+    }
+    let rows = Sandbox::with(&[]).json(1, "check jump-threading-shuffle-cycle.ll --llvm 15");
+    assert_eq!(rows[0]["explanation"]["shape"], "self-reference");
+}

@@ -11,7 +11,7 @@ use crate::oracle::Oracle;
 use crate::verdict::Hang;
 
 /// The factor on the budget of a run that shows no sign of looping.
-const PATIENCE: u32 = 15;
+const PATIENCE: u32 = 25;
 /// InstCombine's analyses are all limited in depth, so up to this size it is never slow.
 const SMALL_INPUT_BYTES: usize = 20_000;
 /// Parts of the names of passes whose job is to make more code, so that growth proves nothing.

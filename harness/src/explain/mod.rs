@@ -69,7 +69,7 @@ impl Explanation {
         let pruned: Vec<&str> = pruned.iter().map(String::as_str).collect();
         let cycle = |states| recurring(states).map(|states| Self::cycle(&states));
         // A pass that is stopped early tidies up, which can hide what it does within one step.
-        let stuck = || Self::stuck(input, late).filter(|_| !samples.consecutive);
+        let stuck = || Self::stuck(input, samples).filter(|_| !samples.consecutive);
         cycle(&pruned).or_else(|| cycle(late)).or_else(stuck)
     }
 
@@ -115,8 +115,11 @@ impl Explanation {
         Self::new(Shape::Growth, summary, gains.iter().take(MAX_STATES_SHOWN).map(show).collect())
     }
 
-    fn stuck(input: &str, states: &[&str]) -> Option<Self> {
-        let last = *states.last().filter(|_| states.len() >= MAX_STATES_SHOWN)?;
+    fn stuck(input: &str, samples: &Samples) -> Option<Self> {
+        // A pass can stop for good half way through a change. Broken states can show that, and nothing else.
+        let states = if samples.broken.len() > samples.states.len() { &samples.broken } else { &samples.states };
+        let last = states.last().filter(|_| states.len() >= MAX_STATES_SHOWN)?;
+        let states = &states[states.len() / 2..];
         states.iter().all(|state| normalized(state) == normalized(last)).then_some(())?;
         let feeds_itself = |line: &&str| {
             definition(line).is_some_and(|(name, rest)| opcode(line) != "phi" && local_names(rest).any(|it| it == name))
@@ -169,7 +172,7 @@ mod tests {
 
     fn explain(bodies: &[&str]) -> Option<Explanation> {
         let states: Vec<String> = bodies.iter().map(|body| format!("{body}\n  ret i8 %r\n")).collect();
-        Explanation::from_samples(&states[0].clone(), &Samples { states, consecutive: false })
+        Explanation::from_samples(&states[0].clone(), &Samples { states, ..Samples::default() })
     }
 
     #[test]
@@ -197,6 +200,16 @@ mod tests {
             (explanation.shape, explanation.detail.as_str()),
             (Shape::Growth, "+  store i8 0, ptr %p  ; 19 more like this\n")
         );
+    }
+
+    #[test]
+    fn broken_states_show_a_self_reference_but_no_cycle() {
+        let shape = |states: [&str; 2]| {
+            let broken = states.repeat(4).into_iter().map(str::to_owned).collect();
+            Explanation::from_samples("", &Samples { broken, ..Samples::default() }).map(|it| it.shape)
+        };
+        assert_eq!(shape(["  %r = add i8 %r, 1"; 2]), Some(Shape::SelfReference));
+        assert_eq!(shape(["  ret i8 1", "  ret i8 2"]), None);
     }
 
     #[test]

@@ -49,6 +49,8 @@ struct Sampler<'a> {
     module: &'a Module<'a>,
     channel: &'a Channel,
     pause: Duration,
+    /// The CPU time at which the next sample is due. The timer follows the wall clock, which alone is fine enough.
+    due: Duration,
     remaining: u32,
     max_bytes: usize,
 }
@@ -60,7 +62,7 @@ static SAMPLER: AtomicPtr<Sampler<'static>> = AtomicPtr::new(null_mut());
 pub(super) fn sampling<T>(module: &Module, channel: &Channel, span: Duration, work: impl FnOnce() -> T) -> T {
     let pause = span.mul_f64((PAUSE_GROWTH - 1.0) / (PAUSE_GROWTH.powi(SAMPLES as i32) - 1.0));
     let max_bytes = (module.print().len() * MAX_GROWTH).max(SIZE_FLOOR);
-    let mut sampler = Sampler { module, channel, pause, remaining: SAMPLES, max_bytes };
+    let mut sampler = Sampler { module, channel, pause, due: cpu_time() + pause, remaining: SAMPLES, max_bytes };
     SAMPLER.store((&raw mut sampler).cast(), Ordering::SeqCst);
     handle(libc::SIGALRM, take_sample, libc::SA_RESTART);
     set_timer(libc::ITIMER_REAL, pause);
@@ -74,6 +76,9 @@ extern "C" fn take_sample(_: c_int) {
     // system call forks without taking the allocator's locks, which the interrupted code may hold.
     unsafe {
         let Some(sampler) = SAMPLER.load(Ordering::SeqCst).as_mut() else { return };
+        if let Some(wait) = sampler.due.checked_sub(cpu_time()).filter(|wait| *wait > sampler.pause / 2) {
+            return set_timer(libc::ITIMER_REAL, wait);
+        }
         let copy = libc::syscall(libc::SYS_clone, libc::SIGCHLD, 0, 0, 0, 0) as libc::pid_t;
         if copy == 0 {
             libc::_exit(send_sample(sampler));
@@ -85,6 +90,7 @@ extern "C" fn take_sample(_: c_int) {
             libc::_exit(0);
         }
         sampler.pause = sampler.pause.mul_f64(PAUSE_GROWTH);
+        sampler.due = cpu_time() + sampler.pause;
         set_timer(libc::ITIMER_REAL, sampler.pause);
     }
 }
@@ -95,15 +101,23 @@ fn send_sample(sampler: &Sampler) -> c_int {
     FATAL_SIGNALS.into_iter().for_each(|signal| unsafe {
         libc::signal(signal, libc::SIG_DFL);
     });
-    set_timer(libc::ITIMER_PROF, Duration::from_nanos(200 * sampler.max_bytes as u64));
-    if sampler.module.verify().is_err() {
-        return 1;
-    }
-    let text = sampler.module.print();
-    // Dying halfway through a message would garble the channel.
-    set_timer(libc::ITIMER_PROF, Duration::ZERO);
+    // The timer is off while sending: dying halfway through a message would garble the channel.
+    let time = Duration::from_nanos(200 * sampler.max_bytes as u64);
+    let text = within(time, || sampler.module.print());
+    // Sent first, because the verifier can die on IR that the printer copes with.
     sampler.channel.send(reply::SAMPLE, &[&text]);
+    if within(time, || sampler.module.verify()).is_ok() {
+        sampler.channel.send(reply::SAMPLE_VERIFIES, &[]);
+    }
     if text.len() > sampler.max_bytes { EXIT_TOO_LARGE } else { 0 }
+}
+
+/// Dies if `work` takes more CPU time than this.
+fn within<T>(time: Duration, work: impl FnOnce() -> T) -> T {
+    set_timer(libc::ITIMER_PROF, time);
+    let result = work();
+    set_timer(libc::ITIMER_PROF, Duration::ZERO);
+    result
 }
 
 fn handle(signal: c_int, handler: extern "C" fn(c_int), flags: c_int) {
@@ -113,6 +127,13 @@ fn handle(signal: c_int, handler: extern "C" fn(c_int), flags: c_int) {
         (action.sa_sigaction, action.sa_flags) = (handler as usize, flags);
         libc::sigaction(signal, &action, null_mut());
     }
+}
+
+fn cpu_time() -> Duration {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: a plain system call.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
 
 /// Fires once after `delay`; zero cancels.
