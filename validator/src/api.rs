@@ -1,6 +1,6 @@
 //! What callers pass in and get back.
 
-use gepard_ir::Version;
+use gepard_ir::{ApInt, Version};
 use std::fmt;
 
 #[derive(Clone, Debug)]
@@ -104,6 +104,12 @@ pub struct Unsupported {
     pub line: u32,
 }
 
+impl Unsupported {
+    pub(crate) fn new(construct: String, side: Side, line: u32) -> Self {
+        Self { construct, side, line }
+    }
+}
+
 impl fmt::Display for Unsupported {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
@@ -164,6 +170,15 @@ pub struct Counterexample {
     /// Both runs, a step to a line.
     pub source_run: Vec<String>,
     pub target_run: Vec<String>,
+    /// The inputs as the interpreter takes them.
+    pub(crate) values: Vec<(crate::term::Symbol, Vec<ApInt>, ApInt)>,
+}
+
+impl Counterexample {
+    pub(crate) fn new(fault: Fault, reason: String) -> Self {
+        let (known, inputs, source_run, target_run, values) = Default::default();
+        Self { fault, reason, known, undef_only: false, inputs, source_run, target_run, values }
+    }
 }
 
 impl fmt::Display for Counterexample {

@@ -1,45 +1,34 @@
-//! The meaning of LLVM IR. This crate knows neither LLVM, nor files, nor processes.
+//! The meaning of LLVM IR: an interpreter, and a checker of refinement over Z3. This crate knows neither LLVM, nor
+//! files, nor processes.
+//!
+//! ```
+//! use gepard_ir::{Version, parse};
+//! use gepard_validator::{Options, Validator};
+//!
+//! let source = parse("define i8 @f(i8 %x) {\n %r = add i8 %x, 1\n ret i8 %r\n}").unwrap();
+//! let target = parse("define i8 @f(i8 %x) {\n %r = add nsw i8 %x, 1\n ret i8 %r\n}").unwrap();
+//! let mut validator = Validator::new(Options::new(Version::NEWEST));
+//! assert_eq!(validator.check_modules(&source, &target)[0].verdict.word(), "incorrect");
+//! assert_eq!(validator.check_modules(&target, &source)[0].verdict.word(), "correct");
+//! ```
 
 mod api;
+mod compare;
+mod describe;
+mod interpret;
+mod machine;
+mod memory;
+mod refine;
+mod solver;
+mod term;
+mod value;
+mod world;
 
 pub use api::*;
-use gepard_ir::{GlobalId, Module};
-
-/// Decides refinement. Keep one for each thread: it reuses its solver. Modules must have passed `verify`.
-pub struct Validator {
-    pub options: Options,
-}
-
-impl Validator {
-    pub fn new(options: Options) -> Self {
-        Self { options }
-    }
-
-    /// Judges every function and global of `source` that `target` must preserve. Globals are listed only if
-    /// they changed.
-    pub fn check_modules(&mut self, source: &Module, target: &Module) -> Vec<Judgement> {
-        let defined = |id: &&GlobalId| source.globals[**id].function().is_some_and(|f| !f.is_declaration());
-        source.order.iter().filter(defined).map(|&id| self.check_functions(source, id, target, id)).collect()
-    }
-
-    /// Judges one pair of function definitions. Both may be in one module.
-    pub fn check_functions(&mut self, source: &Module, from: GlobalId, _: &Module, _: GlobalId) -> Judgement {
-        let verdict = Verdict::Unknown { reason: "no semantics yet".into() };
-        Judgement { name: source.globals[from].name.clone(), verdict }
-    }
-
-    /// Tries only the inputs of an earlier counterexample on another pair, matching arguments by position.
-    pub fn retry(&mut self, _: &Counterexample, _: &Module, _: &Module) -> Option<Judgement> {
-        None
-    }
-}
-
-/// Interprets a function. The error says which argument is malformed.
-pub fn run(_: &Module, _: GlobalId, _: &RunOptions) -> Result<Run, String> {
-    Err("no semantics yet".into())
-}
+pub use interpret::run;
+pub use refine::Validator;
 
 /// The version and the path of the Z3 that is loaded, or why none can be. Call it before a campaign.
 pub fn solver_version() -> Result<String, String> {
-    Err("no solver yet".into())
+    solver::Solver::default().version()
 }

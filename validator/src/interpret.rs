@@ -1,0 +1,96 @@
+//! Running one function on concrete inputs.
+
+use crate::describe::Describer;
+use crate::machine::{Relaxation, Settings, Stop, execute};
+use crate::term::{Format, Input, Part, Symbol, TRUE};
+use crate::value::{Leaf, Shape};
+use crate::world::{Model, Pair, Sampler, Usage, World};
+use crate::{Run, RunEnding, RunOptions, Side};
+use gepard_ir::{ApInt, GlobalId, Module};
+
+/// Interprets a function. The error says which argument is malformed.
+pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<Run, String> {
+    let ended = |ending: RunEnding| Ok(Run { inputs: Vec::new(), steps: Vec::new(), ending, deterministic: false });
+    let usage = Usage::new(module);
+    let pair = match Pair::new([module; 2], [&usage; 2], [function; 2], options.version, true) {
+        Ok(pair) => pair,
+        Err(construct) => return ended(RunEnding::Unsupported(construct)),
+    };
+    let body = pair.function(Side::Source).ok_or_else(|| format!("@{} is not a function", module.globals[function].name))?;
+    if options.arguments.len() > body.params.len() {
+        return Err(format!("@{} takes {} arguments, not {}", module.globals[function].name, body.params.len(), options.arguments.len()));
+    }
+    let model = Model::new(Sampler::new(&pair, options.seed));
+    for (index, param) in body.params.iter().enumerate() {
+        let leaves = Shape::new(module, param.ty).unwrap_or_default().leaves;
+        let complaint = |text: &str| format!("argument {}: `{text}` is not a value of type {}", index + 1, module.type_text(param.ty));
+        let given = options.arguments.get(index);
+        let lanes: Vec<&str> = given.map_or(Vec::new(), |text| text.trim_matches(['<', '>', '{', '}', ' ']).split(',').map(str::trim).collect());
+        for (lane, &leaf) in leaves.iter().enumerate() {
+            let set = |part: Part, value: ApInt| model.set(Symbol::Input(Input::Argument { index: index as u32, lane: lane as u32, part }), &[], value);
+            let text = given.map(|whole| lanes.get(if lanes.len() == 1 { 0 } else { lane }).filter(|_| [1, leaves.len()].contains(&lanes.len())).ok_or_else(|| complaint(whole))).transpose()?.copied();
+            set(Part::Poison, ApInt::new(1, u128::from(text == Some("poison"))));
+            set(Part::Undef, ApInt::new(1, u128::from(text == Some("undef"))));
+            if let Some(text) = text.filter(|text| !["poison", "undef"].contains(text)) {
+                parse_scalar(text, leaf, &pair).ok_or_else(|| complaint(text))?.into_iter().for_each(|(part, value)| set(part, value));
+            } else if let Some(text) = text.filter(|_| param.attributes.has("noundef")) {
+                return ended(RunEnding::UndefinedBehaviour(format!("argument {} is {text}, but noundef", index + 1)));
+            }
+        }
+    }
+    let settings = Settings {
+        unroll: u32::MAX,
+        fuel: options.fuel,
+        undef_inputs: true,
+        poison_inputs: true,
+        from_start: true,
+        trace: true,
+        relaxation: Relaxation::default(),
+    };
+    let world = World::concrete(&pair, &model, true);
+    let outcome = match execute(&world, Side::Source, &settings, None) {
+        Ok(outcome) => outcome,
+        Err(Stop::Unsupported(construct)) => return ended(RunEnding::Unsupported(construct)),
+        Err(_) => return ended(RunEnding::OutOfFuel),
+    };
+    let describer = Describer(&outcome.memory);
+    let ending = match [outcome.ub, outcome.returns, outcome.unwinds, outcome.never_ends].iter().position(|&ending| ending == TRUE) {
+        Some(0) => {
+            let place = describer.steps(&outcome.trace[outcome.trace.len().saturating_sub(1)..], false).pop();
+            RunEnding::UndefinedBehaviour(format!("{}{}", outcome.ub_reason, place.map_or(String::new(), |place| format!(", at `{}`", place.trim()))))
+        }
+        Some(1) => RunEnding::Returned(describer.value(&outcome.result, body.ret)),
+        Some(2) => RunEnding::Unwound,
+        Some(_) => RunEnding::NeverEnds,
+        None => RunEnding::OutOfFuel,
+    };
+    // A run that leaves the source's choices open shows whether its outcome depends on them.
+    let open = World::concrete(&pair, &model, false);
+    let deterministic = execute(&open, Side::Source, &Settings { unroll: 2, trace: false, ..settings.clone() }, None).is_ok_and(|again| {
+        let terms = again.result.iter().flat_map(|scalar| scalar.terms());
+        again.exceeded == outcome.exceeded && terms.chain([again.ub, again.returns]).all(|term| open.g.is_const(term))
+    });
+    let steps = if options.trace { describer.steps(&outcome.trace, false) } else { Vec::new() };
+    Ok(Run { inputs: describer.inputs(&outcome, &model), steps, ending, deterministic })
+}
+
+fn parse_scalar(text: &str, leaf: Leaf, pair: &Pair) -> Option<Vec<(Part, ApInt)>> {
+    let integer = |width: u32| {
+        let value = match (text, text.strip_prefix("0x")) {
+            ("true" | "false", _) if width == 1 => return Some(ApInt::new(1, u128::from(text == "true"))),
+            (_, Some(digits)) => ApInt::new(width.max(128) + 1, u128::from_str_radix(digits, 16).ok()?),
+            _ => ApInt::from_signed(width.max(4 * text.len() as u32) + 1, text.parse().ok()?),
+        };
+        let narrow = value.zext(width);
+        (narrow.zext(value.width()) == value || narrow.sext(value.width()) == value).then_some(narrow)
+    };
+    Some(match leaf {
+        Leaf::Int(width) => vec![(Part::Bits, integer(width)?)],
+        Leaf::Float(kind) if text.starts_with("0x") => vec![(Part::FloatBits, integer(kind.bits())?)],
+        Leaf::Float(kind) => vec![(Part::FloatBits, Format::new(kind)?.encode(text.parse().ok()?))],
+        Leaf::Pointer if text == "null" => {
+            vec![(Part::Block, ApInt::zero(crate::world::block::INPUT_BITS)), (Part::Offset, ApInt::zero(pair.pointer_bits))]
+        }
+        Leaf::Pointer => return None,
+    })
+}

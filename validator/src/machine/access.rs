@@ -1,0 +1,313 @@
+//! Allocas, loads, stores and the memory intrinsics.
+
+use super::alias::Tags;
+use super::attribute::{attachment, number, tuple};
+use super::contract::Contract;
+use super::control::Frame;
+use super::operation::Operation;
+use super::unknown_call::UnknownCall;
+use super::{Exec, Machine, Relaxed};
+use crate::Side;
+use crate::memory::{Content, Location, Reader, Storage, Write};
+use crate::term::{FALSE, Site, TRUE, Term};
+use crate::value::{Leaf, Scalar, Shape, Value};
+use gepard_ir::{Access, AtomicOrdering, Inst, InstId, Metadata, ModRef, Op, TypeId};
+
+/// One access to a range of bytes. It happens unless the size is zero.
+#[derive(Clone, Copy)]
+pub struct Range {
+    pub size: Term,
+    pub align: u64,
+    pub access: ModRef,
+    pub tags: Tags,
+}
+
+impl<'w> Machine<'w> {
+    /// A live block, where `succeeds` holds.
+    pub(super) fn allocate(&mut self, name: &str, storage: Storage, size: Term, align: u64, succeeds: Term) -> Scalar {
+        let present = self.here(succeeds);
+        let pointer = self.out.memory.allocate(self.site, name, storage, size, align, present);
+        // No pointer to the block exists on any other path.
+        self.out.memory.set_alive(pointer.block, if storage == Storage::Heap { present } else { TRUE }, true);
+        self.out.hazards |= Relaxed::UNINITIALIZED_LOAD;
+        pointer
+    }
+
+    pub(super) fn alloca(&mut self, inst: &Inst, operation: &Operation, alive: bool) -> Exec<Value> {
+        let (g, width) = (self.g, self.world.pair.index_bits);
+        let Op::Alloca { ty, align, inalloca: false, swifterror: false } = inst.op else { return self.unsupported("inalloca or swifterror") };
+        self.shape(inst.ty)?;
+        let mut size = g.int(64, self.alloc_size(ty)?);
+        let mut too_large = FALSE;
+        if let Some(count) = operation.operands.first() {
+            let count = self.well_defined(count, "an alloca of poison or undef size")[0].bits;
+            too_large = g.or(self.truncation_loses(false, count, 64), g.mul_overflows(false, size, g.zext(count, 64)));
+            size = g.mul(size, g.zext(count, 64));
+        }
+        self.ub(g.or(too_large, self.truncation_loses(false, size, width - 1)), "an alloca is too large");
+        let size = g.zext(size, self.world.pair.pointer_bits);
+        let align = align.unwrap_or_else(|| self.module.layout.preferred_align(&self.module.types, ty));
+        let name = inst.name.as_ref().map_or_else(|| format!("alloca{}", self.out.memory.locals.len()), |name| format!("%{name}"));
+        if alive {
+            return Ok([self.allocate(&name, Storage::Stack, size, align, TRUE)].into());
+        }
+        self.out.hazards |= Relaxed::UNINITIALIZED_LOAD;
+        Ok([self.out.memory.allocate(self.site, &name, Storage::Stack, size, align, self.guard)].into())
+    }
+
+    pub(super) fn write(&mut self, at: Location, size: Term, align: u64, content: Content) {
+        let site = self.site.then(self.lane);
+        self.out.memory.write(Write { guard: self.guard, at, size, align, content, site });
+    }
+
+    pub(super) fn write_where(&mut self, condition: Term, at: Location, size: Term, content: Content) {
+        self.out.memory.write(Write { guard: self.here(condition), at, size, align: 1, content, site: self.site });
+    }
+
+    pub(super) fn reader(&self, tag: u64) -> Reader<'_> {
+        let memory = &self.out.memory;
+        Reader { memory, facts: &self.facts, end: memory.log.len(), site: self.site.named("read").then(tag), lenient: false }
+    }
+
+    /// A stack slot may be read outside its lifetime, so it always is.
+    pub(super) fn is_dereferenceable(&self, pointer: Scalar, size: Term, writable: bool) -> Term {
+        let (g, memory) = (self.g, &self.out.memory);
+        let pointer = memory.resolve(&self.facts, pointer);
+        let alive = g.or(memory.is_alive(&self.facts, pointer.block), memory.is_storage(pointer.block, Storage::Stack));
+        g.all([memory.in_bounds(pointer, size), alive, if writable { g.not(memory.is_read_only(pointer.block)) } else { TRUE }])
+    }
+
+    /// Checks an access. Returns its place, and whether a read from it gives poison.
+    pub(super) fn access(&mut self, pointer: Scalar, range: Range) -> (Location, Term) {
+        let g = self.g;
+        let happens = g.not(g.is_zero(range.size));
+        let (settled, undefined) = self.definedness(&[pointer]);
+        self.ub(g.and(happens, undefined), "an access through a poison or undef pointer");
+        let pointer = Scalar { block: self.facts.select(g, settled[0].block), ..settled[0] };
+        if self.out.memory.null_is_valid {
+            self.doubt(self.out.memory.is_null(pointer), "an access to address zero");
+            self.note_valid_null(pointer);
+        }
+        let (memory, writes) = (&self.out.memory, range.access == ModRef::WRITE);
+        let resolved = memory.resolve(&self.facts, pointer);
+        let dead = g.not(memory.is_alive(&self.facts, resolved.block));
+        let dead_slot = if writes { FALSE } else { g.and(dead, memory.is_storage(resolved.block, Storage::Stack)) };
+        let faults = [
+            (g.not(memory.in_bounds(resolved, range.size)), "an access outside the pointer's object"),
+            (g.and(dead, g.not(dead_slot)), "an access to an object that is not alive"),
+            (if writes { memory.is_read_only(resolved.block) } else { FALSE }, "a write to constant memory"),
+            (g.not(memory.is_aligned(pointer, range.align)), "a misaligned access"),
+        ];
+        faults.into_iter().for_each(|(fault, what)| self.ub(g.and(happens, fault), what));
+        let unreadable = self.keep_promises(happens, resolved, range.size, range.access);
+        self.check_aliasing(happens, resolved, range.size, writes, range.tags);
+        (resolved.into(), g.or(dead_slot, unreadable))
+    }
+
+    /// No object lies at address zero here, even where one may. So the source's UB there is too much.
+    fn note_valid_null(&mut self, pointer: Scalar) {
+        if self.out.memory.is_null(pointer) == TRUE {
+            self.out.gaps.push("an access to address zero");
+        }
+    }
+
+    pub(super) fn access_memory(&mut self, frame: &Frame, id: InstId, operation: &Operation) -> Exec<Value> {
+        let (inst, operands) = (&frame.function.insts[id], operation.operands);
+        let (access, pointer, ty): (&Access, usize, TypeId) = match &inst.op {
+            Op::Load(access) => (access, 0, inst.ty),
+            Op::Store(access) => (access, 1, operation.types[0]),
+            Op::AtomicRmw { access, .. } | Op::CmpXchg { access, .. } => (access, 0, operation.types[1]),
+            _ => return self.synchronize(operation),
+        };
+        let shape = self.shape(ty)?;
+        let align = access.align.unwrap_or_else(|| self.module.layout.abi_align(&self.module.types, ty));
+        let kind = if matches!(inst.op, Op::Load(_)) { ModRef::READ } else { ModRef::WRITE };
+        let range = Range { size: self.world.word(shape.size), align, access: kind, tags: Tags::of(inst) };
+        let ordered = access.atomic.as_ref().is_some_and(|atomic| atomic.ordering != AtomicOrdering::Unordered);
+        let pointer = operands[pointer][0];
+        self.check_not_argument_list(pointer.block)?;
+        let value = if ordered {
+            self.access(pointer, range);
+            self.synchronize(operation)?
+        } else if access.volatile {
+            self.volatile(operation, pointer, range, &shape)?
+        } else if kind == ModRef::READ {
+            self.load(frame, id, pointer, range, &shape)
+        } else {
+            let (at, _) = self.access(pointer, range);
+            self.store(at, align, &shape, &operands[0]);
+            Value::new()
+        };
+        if access.atomic.is_some() && !ordered {
+            self.out.gaps.push("an unordered atomic access");
+        }
+        self.apply_metadata(inst, value)
+    }
+
+    fn load(&mut self, frame: &Frame, id: InstId, pointer: Scalar, range: Range, shape: &Shape) -> Value {
+        let (g, (at, poison)) = (self.g, self.access(pointer, range));
+        let (mut value, mut tags) = (Value::new(), Vec::new());
+        for piece in &shape.pieces {
+            let reader = Reader { lenient: self.loads_leniently(frame, id), ..self.reader(piece.offset) };
+            let at = self.out.memory.shifted(at, piece.offset);
+            if piece.lanes == 1 {
+                let (scalar, punned) = reader.scalar(at, piece.leaf, align_at(range.align, piece.offset));
+                value.push(scalar);
+                tags.extend(punned);
+            } else {
+                let bytes = reader.bytes(at, self.out.memory.store_size(piece.leaf, piece.lanes));
+                value.extend(reader.assemble(&bytes, piece.leaf, piece.lanes));
+            }
+        }
+        tags.dedup();
+        tags.into_iter().for_each(|tag| self.expose(frame, id, self.world.settle_term(tag)));
+        value.iter().filter(|scalar| scalar.is_pointer()).for_each(|&pointer| self.note_wild(pointer));
+        self.out.hazards |= Relaxed::PARTIAL_POISON;
+        let steps = [self.label, Site::default().named("load")];
+        self.world.use_value(&value, self.site, &steps).into_iter().map(|scalar| scalar.or_poison(g, poison)).collect()
+    }
+
+    /// Under the relaxed rule, the source's store of undef writes poison.
+    fn undef_as_poison(&mut self, scalar: Scalar) -> Scalar {
+        let undef = self.world.is_wholly_undef(scalar.bits);
+        if undef != FALSE {
+            self.out.hazards |= Relaxed::STORE_UNDEF;
+        }
+        if self.relaxes(Side::Source, Relaxed::STORE_UNDEF) { scalar.or_poison(self.g, undef) } else { scalar }
+    }
+
+    pub(super) fn store(&mut self, at: Location, align: u64, shape: &Shape, mut value: &[Scalar]) {
+        let mut written = 0;
+        for piece in &shape.pieces {
+            self.lane = piece.offset;
+            self.pad(at, written, piece.offset);
+            let (size, at) = (self.out.memory.store_size(piece.leaf, piece.lanes), self.out.memory.shifted(at, piece.offset));
+            let lanes: Vec<Scalar> = value[..piece.lanes].iter().map(|&lane| self.undef_as_poison(lane)).collect();
+            let content = match lanes[..] {
+                [scalar] => Content::Scalar(scalar, piece.leaf),
+                _ => Content::Bytes(self.out.memory.to_bytes(&lanes).into()),
+            };
+            if piece.leaf == Leaf::Pointer {
+                self.note_stored_pointer(at, lanes[0]);
+            }
+            self.write(at, self.world.word(size), align_at(align, piece.offset), content);
+            (value, written) = (&value[piece.lanes..], piece.offset + size);
+        }
+        self.pad(at, written, shape.size);
+    }
+
+    /// A store of an aggregate fills its padding with undef.
+    fn pad(&mut self, at: Location, from: u64, to: u64) {
+        if from < to {
+            let undef = self.undef(Leaf::Int(8), self.site.named("padding").then(from), Site::default());
+            let undef = self.undef_as_poison(undef);
+            let content = if undef.poison == TRUE { Content::Fill(self.out.memory.number_byte(undef.bits, TRUE)) } else { Content::Uninitialized };
+            let (at, site) = (self.out.memory.shifted(at, from), self.site.named("padding").then(from));
+            self.out.memory.write(Write { guard: self.guard, at, size: self.world.word(to - from), align: 1, content, site });
+        }
+    }
+
+    /// An event that has the operands of the instruction as its arguments.
+    fn event(&mut self, what: &str, key: &str, contract: Contract, operation: &Operation) -> Exec<Value> {
+        let mut call = UnknownCall::special(what, key, contract, operation.ty);
+        for (value, &ty) in operation.operands.iter().zip(operation.types).filter(|(value, _)| !value.is_empty()) {
+            call.push(value.clone(), &*self.shape(ty)?);
+        }
+        self.call_unknown(call)
+    }
+
+    /// Other threads are not modelled, so an ordered access is like a call to an unknown function.
+    fn synchronize(&mut self, operation: &Operation) -> Exec<Value> {
+        self.doubt(TRUE, "atomic ordering");
+        let contract = Contract { no_unwind: true, will_return: true, ..Contract::new(None, None, operation.operands.len()) };
+        let key = match operation.op.clone() {
+            Op::Load(access) | Op::Store(access) => format!("{:?}", (access.atomic, access.volatile)),
+            Op::AtomicRmw { operation, access } => format!("{:?}", (operation, access.atomic, access.volatile)),
+            Op::CmpXchg { access, failure, weak } => format!("{:?}", (access.atomic, access.volatile, failure, weak)),
+            other => format!("{other:?}"),
+        };
+        self.event(&format!("atomic {}", operation.op.keyword()), &key, contract, operation)
+    }
+
+    /// A pass may split or move a stack slot, so its place is no part of what is observed.
+    fn volatile_event(&mut self, what: &str, key: &str, may_stop: bool, operation: &Operation) -> Exec<Value> {
+        let (g, memory) = (self.g, &self.out.memory);
+        let on_stack = |scalar: &Scalar| if scalar.is_pointer() { memory.is_storage(scalar.block, Storage::Stack) } else { FALSE };
+        let hide = |value: &Value| value.iter().map(|scalar| scalar.or_poison(g, on_stack(scalar))).collect();
+        let operands: Vec<Value> = operation.operands.iter().map(hide).collect();
+        let local = g.any(operation.operands.iter().flatten().map(on_stack));
+        self.doubt(local, "a volatile access to a stack slot");
+        let contract = Contract { will_return: !may_stop, ..Contract::of_side_effect(operands.len()) };
+        self.event(&format!("volatile {what}"), key, contract, &Operation { operands: &operands, ..*operation })
+    }
+
+    /// A volatile access may be to a device, so it needs no object, and a load may give anything.
+    fn volatile(&mut self, operation: &Operation, pointer: Scalar, range: Range, shape: &Shape) -> Exec<Value> {
+        let g = self.g;
+        let pointer = self.well_defined(&[pointer], "an access through a poison or undef pointer")[0];
+        self.ub(g.not(self.out.memory.is_aligned(pointer, range.align)), "a misaligned access");
+        let resolved = self.out.memory.resolve(&self.facts, pointer);
+        self.keep_promises(TRUE, resolved, range.size, range.access);
+        self.check_aliasing(TRUE, resolved, range.size, range.access == ModRef::WRITE, range.tags);
+        let stores = range.access == ModRef::WRITE;
+        let value = self.volatile_event(operation.op.keyword(), &format!("{:?}", shape.leaves), stores, operation)?;
+        if stores {
+            self.store(resolved.into(), range.align, shape, &operation.operands[0]);
+        }
+        Ok(value)
+    }
+
+    /// `memcpy`, `memmove` or `memset`, whose first three arguments are at `args`.
+    pub(super) fn transfer(&mut self, name: &str, inst: &Inst, args: &[Value], volatile: Option<&Operation>) -> Exec<()> {
+        let (g, pointer_bits) = (self.g, self.world.pair.pointer_bits);
+        let length = self.well_defined(&args[2], "a poison or undef length")[0].bits;
+        self.ub(self.truncation_loses(false, length, pointer_bits), "an access outside the pointer's object");
+        let (size, tags) = (g.zext(length, pointer_bits), Tags::of(inst));
+        if let Some(operation) = volatile {
+            self.volatile_event(name, "", false, operation)?;
+        }
+        let range = |access: ModRef| Range { size, align: 1, access, tags };
+        if name == "memset" {
+            let (to, _) = self.access(args[0][0], range(ModRef::WRITE));
+            let byte = self.undef_as_poison(args[1][0]);
+            self.write(to, size, 1, Content::Fill(self.out.memory.number_byte(g.zext(byte.bits, 8), byte.poison)));
+            return Ok(());
+        }
+        self.check_not_argument_list(args[1][0].block)?;
+        let (from, unreadable) = self.access(args[1][0], range(ModRef::READ));
+        let (to, _) = self.access(args[0][0], range(ModRef::WRITE));
+        if name == "memcpy" {
+            let memory = &self.out.memory;
+            let inside = |a: Location, b: Location| g.ult(memory.distance(a.offset, b.offset), size);
+            let overlaps = g.all([memory.same_block(from.block, to.block), g.ne(from.offset, to.offset), g.or(inside(from, to), inside(to, from))]);
+            self.ub(overlaps, "a memcpy between overlapping ranges");
+        }
+        self.check_fields(inst, args);
+        self.out.hazards |= Relaxed::INTEGER_COPY | Relaxed::PARTIAL_POISON;
+        self.write(to, size, 1, Content::Copy(from));
+        self.write_where(unreadable, to, size, Content::Fill(self.out.memory.number_byte(g.zero(8), TRUE)));
+        Ok(())
+    }
+
+    /// `!tbaa.struct` gives each field of a copy its own tag.
+    fn check_fields(&mut self, inst: &Inst, args: &[Value]) {
+        let module = self.module;
+        for field in attachment(inst, "tbaa.struct").into_iter().flat_map(|node| tuple(module, node).chunks_exact(3)) {
+            let [offset, size] = [0, 1].map(|index| number(module, &field[index]).and_then(|value| value.to_u64()).unwrap_or(0));
+            let Metadata::Node(tag) = field[2] else { continue };
+            let mut tags = Tags::default();
+            tags.tbaa = Some(tag);
+            for (arg, writes) in [(1, false), (0, true)] {
+                let memory = &self.out.memory;
+                let start = memory.resolve(&self.facts, self.world.settle(&args[arg])[0]);
+                let pointer = Scalar { bits: memory.advance(start.bits, self.world.word(offset)), ..start };
+                self.check_aliasing(self.g.bool(size > 0), pointer, self.world.word(size), writes, tags);
+            }
+        }
+    }
+}
+
+/// The alignment at `offset` from a place that has `align`.
+fn align_at(align: u64, offset: u64) -> u64 {
+    1 << (align | offset).trailing_zeros()
+}

@@ -1,0 +1,134 @@
+//! What the attributes of a call and of its callee promise together.
+
+use gepard_ir::{Attribute, Attributes, Call, Captured, Function, MemoryEffects, ModRef, TypeId};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ParamContract {
+    pub access: ModRef,
+    pub captures: Captured,
+    pub captures_in_result: Captured,
+    pub no_free: bool,
+    pub no_alias: bool,
+    pub returned: bool,
+    pub by_value: Option<TypeId>,
+    pub dead_on_return: bool,
+    pub dead_on_unwind: bool,
+    pub initializes: Vec<(i64, i64)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Contract {
+    pub effects: MemoryEffects,
+    pub no_unwind: bool,
+    pub will_return: bool,
+    pub no_return: bool,
+    pub no_free: bool,
+    pub params: Vec<ParamContract>,
+}
+
+impl ParamContract {
+    fn new<'a>(lists: impl Iterator<Item = &'a Attributes>) -> Self {
+        let mut param = Self {
+            access: ModRef::all(),
+            captures: Captured::all(),
+            captures_in_result: Captured::all(),
+            no_free: false,
+            no_alias: false,
+            returned: false,
+            by_value: None,
+            dead_on_return: false,
+            dead_on_unwind: false,
+            initializes: Vec::new(),
+        };
+        for attribute in lists.flat_map(|list| &list.0) {
+            match (attribute.name(), attribute) {
+                (_, Attribute::Text(..)) => {}
+                ("readonly", _) => param.access &= ModRef::READ,
+                ("writeonly", _) => param.access &= ModRef::WRITE,
+                ("readnone", _) => param.access = ModRef::empty(),
+                ("nofree", _) => param.no_free = true,
+                ("noalias", _) => param.no_alias = true,
+                ("returned", _) => param.returned = true,
+                ("dead_on_return", _) => (param.dead_on_return, param.dead_on_unwind) = (true, true),
+                ("dead_on_unwind", _) => param.dead_on_unwind = true,
+                ("byval", Attribute::Type(_, ty)) => param.by_value = Some(*ty),
+                (_, Attribute::Initializes(ranges)) => param.initializes.extend(ranges),
+                (_, Attribute::Captures { other, ret }) => {
+                    param.captures &= *other;
+                    param.captures_in_result &= *other | *ret;
+                }
+                _ => {}
+            }
+        }
+        param
+    }
+
+    /// Whether pointers that are based on the parameter have to be told from others.
+    pub fn is_restricted(&self) -> bool {
+        *self != Self { returned: self.returned, by_value: self.by_value, ..Self::new(std::iter::empty()) }
+    }
+
+    fn implies(&self, other: &Self) -> bool {
+        (other.access.contains(self.access) && other.captures.contains(self.captures))
+            && other.captures_in_result.contains(self.captures_in_result)
+            && (self.no_free >= other.no_free && self.no_alias >= other.no_alias && self.returned >= other.returned)
+            && (self.dead_on_return >= other.dead_on_return && self.dead_on_unwind >= other.dead_on_unwind)
+            && other.initializes.iter().all(|range| self.initializes.contains(range))
+    }
+}
+
+impl Contract {
+    pub fn new(call: Option<&Call>, callee: Option<&Function>, arguments: usize) -> Self {
+        let lists = || call.map(|call| &call.attributes).into_iter().chain(callee.map(|callee| &callee.attributes));
+        let has = |name: &str| lists().any(|list| list.has(name));
+        let mut effects = MemoryEffects::everywhere(ModRef::all());
+        for list in lists() {
+            if let Some(Attribute::Memory(limit)) = list.get("memory") {
+                effects.argument &= limit.argument;
+                effects.inaccessible &= limit.inaccessible | limit.target[0] | limit.target[1];
+                effects.errno &= limit.errno;
+                effects.other &= limit.other;
+            }
+        }
+        effects.target = [effects.inaccessible; 2];
+        let writes = (effects.argument | effects.inaccessible | effects.errno | effects.other).contains(ModRef::WRITE);
+        let param = |index: usize| {
+            let declared = callee.and_then(|callee| callee.params.get(index)).map(|param| &param.attributes);
+            ParamContract::new(call.and_then(|call| call.args.get(index)).into_iter().chain(declared))
+        };
+        Self {
+            effects,
+            no_unwind: has("nounwind"),
+            will_return: has("willreturn") || (has("mustprogress") && !writes),
+            no_return: has("noreturn"),
+            no_free: has("nofree") || !writes,
+            params: (0..arguments).map(param).collect(),
+        }
+    }
+
+    /// The contract of something that returns and touches only memory that the module cannot.
+    pub fn of_side_effect(arguments: usize) -> Self {
+        let effects = MemoryEffects { inaccessible: ModRef::all(), ..MemoryEffects::everywhere(ModRef::empty()) };
+        let mut contract = Self { effects, no_unwind: true, will_return: true, no_free: true, ..Self::new(None, None, arguments) };
+        contract.params.iter_mut().for_each(|param| param.captures = Captured::empty());
+        contract
+    }
+
+    /// Whether the callee may leave a trace anywhere but in the memory behind its arguments.
+    pub fn has_side_effects(&self) -> bool {
+        (self.effects.inaccessible | self.effects.errno | self.effects.other).contains(ModRef::WRITE)
+    }
+
+    /// Whether this promises at least as much about memory as `other`.
+    pub fn implies(&self, other: &Self) -> bool {
+        let (own, theirs) = (self.effects, other.effects);
+        let param_holds = |(own_param, their_param): (&ParamContract, &ParamContract)| {
+            let no_free = own_param.no_free || self.no_free;
+            ParamContract { access: own_param.access & own.argument, no_free, ..own_param.clone() }.implies(their_param)
+        };
+        (theirs.argument.contains(own.argument) && theirs.inaccessible.contains(own.inaccessible))
+            && (theirs.errno.contains(own.errno) && theirs.other.contains(own.other))
+            && self.no_free >= other.no_free
+            && self.params.iter().zip(&other.params).all(param_holds)
+    }
+}

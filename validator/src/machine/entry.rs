@@ -1,0 +1,180 @@
+//! The start and the end of a run: arguments, globals, and what the caller is left with.
+
+use super::contract::Contract;
+use super::{Exec, Machine, Outcome, Relaxed, Settings, Stop};
+use crate::Side;
+use crate::memory::{Exposure, Initializer, Memory, Storage};
+use crate::term::{FALSE, Facts, Input, Part, Site, TRUE, Term};
+use crate::value::{Leaf, Scalar, Value, origin, select};
+use crate::world::{Pair, World, block};
+use gepard_ir::{ConstId, Function};
+
+/// Runs the function under test of one side. The source needs the target's outcome as `rival`, to agree with it on
+/// calls without side effects.
+pub fn execute<'w>(
+    world: &'w World<'w>,
+    side: Side,
+    settings: &'w Settings,
+    rival: Option<&'w Outcome<'w>>,
+) -> Result<Outcome<'w>, Stop> {
+    let mut machine = Machine::new(world, side, settings, rival);
+    match machine.run_root() {
+        Ok(()) | Err(Stop::Undefined) => Ok(machine.out),
+        Err(stop) => Err(stop),
+    }
+}
+
+/// The bytes of a global's initializer, with the memory that gives their tags a meaning.
+pub fn evaluate_initializer<'w>(
+    world: &'w World<'w>,
+    side: Side,
+    settings: &'w Settings,
+    initializer: ConstId,
+) -> Result<(Memory<'w>, Option<Initializer>), Stop> {
+    let mut machine = Machine::new(world, side, settings, None);
+    let bytes = machine.initializer(initializer)?;
+    Ok((machine.out.memory, bytes))
+}
+
+impl<'w> Machine<'w> {
+    fn new(world: &'w World<'w>, side: Side, settings: &'w Settings, rival: Option<&'w Outcome<'w>>) -> Self {
+        let module = world.pair.module(side);
+        Self {
+            world,
+            g: &world.g,
+            side,
+            module,
+            settings,
+            rival,
+            out: Outcome::new(Memory::new(world, side)),
+            guard: TRUE,
+            facts: Facts::default(),
+            site: Site(side as u64).named("entry"),
+            label: Site::default(),
+            line: module.globals[world.pair.roots[side as usize]].line,
+            lane: 0,
+            steps: 0,
+            choices_made: 0,
+            float_mode: None,
+            stack: Vec::new(),
+            promises: Vec::new(),
+            marks_used: 0,
+            accesses: Default::default(),
+            va_lists: Vec::new(),
+            thrown: Vec::new(),
+            shapes: Default::default(),
+            constants: Default::default(),
+            plans: Default::default(),
+        }
+    }
+
+    fn run_root(&mut self) -> Exec<()> {
+        let g = self.g;
+        let id = self.world.pair.roots[self.side as usize];
+        let Some(function) = self.module.globals[id].function().filter(|function| !function.is_declaration()) else {
+            return self.unsupported("a function without a body");
+        };
+        self.out.memory.null_is_valid = function.attributes.has("null_pointer_is_valid");
+        self.out.memory.uninitialized_is_poison = self.relaxes(Side::Source, Relaxed::UNINITIALIZED_LOAD);
+        self.load_globals()?;
+        let args: Vec<Value> = (0..function.params.len()).map(|index| self.argument(function, index)).collect::<Exec<_>>()?;
+        self.out.arguments = args.clone();
+        self.pin_dereferenceable(&args);
+        let contract = Contract::new(None, Some(function), args.len());
+        self.out.result = self.run_function(id, args, contract)?;
+
+        self.out.returns = self.guard;
+        for (guard, exception) in std::mem::take(&mut self.thrown) {
+            let first = self.out.unwinds == FALSE;
+            self.out.exception = if first { exception } else { select(g, guard, &exception, &self.out.exception) };
+            self.out.unwinds = g.or(self.out.unwinds, guard);
+        }
+        self.set_guard(g.or(self.out.returns, self.out.unwinds));
+        if self.out.memory.locals.iter().any(|local| local.storage == Storage::Heap) {
+            for scalar in self.world.settle(&self.out.result).into_iter().filter(|scalar| scalar.is_pointer()) {
+                self.out.memory.escape(g.and(self.out.returns, g.not(scalar.poison)), scalar.block);
+            }
+            self.out.memory.spread_escapes(self.guard, &self.facts, &[]);
+        }
+        let mut left = Vec::new();
+        for (index, local) in self.out.memory.locals.clone().into_iter().enumerate() {
+            let readable = self.facts.reduce(g, g.and(local.escaped, local.alive));
+            if local.storage == Storage::Heap && readable != FALSE {
+                self.doubt(g.and(readable, local.leaked), super::pointer::LEAKED);
+                left.push(Exposure { local: index, readable, writable: readable, nameable: readable });
+            }
+        }
+        self.out.view = self.out.memory.view(None, left);
+        Ok(())
+    }
+
+    /// A scalar that the environment supplies.
+    pub(super) fn input_scalar(&self, leaf: Leaf, input: impl Fn(Part) -> Input, args: &[Term], may_be_poison: bool) -> Scalar {
+        let world = self.world;
+        let poison = if may_be_poison { world.input(input(Part::Poison), 1, args) } else { FALSE };
+        match leaf {
+            Leaf::Int(bits) => Scalar::number(world.input(input(Part::Bits), bits, args), poison),
+            Leaf::Float(kind) => Scalar::number(world.input(input(Part::FloatBits), kind.bits(), args), poison),
+            Leaf::Pointer => {
+                let bits = world.input(input(Part::Offset), world.pair.pointer_bits, args);
+                let mut block = world.input_block(input(Part::Block), args);
+                if self.out.memory.null_is_valid {
+                    block = self.g.ite(self.g.is_zero(block), world.block(block::WILD), block);
+                }
+                Scalar { bits, poison, block, origin: self.g.int(origin::BITS, origin::NONE) }
+            }
+        }
+    }
+
+    fn argument(&mut self, function: &Function, index: usize) -> Exec<Value> {
+        // What the source rules out need not be tried.
+        let promised = self.world.pair.function(Side::Source).and_then(|source| source.params.get(index));
+        let defined = promised.is_some_and(|param| super::attribute::implies_noundef(&param.attributes));
+        let shape = self.shape(function.params[index].ty)?;
+        let lane = |(lane, &leaf): (usize, &Leaf)| {
+            let input = |part: Part| Input::Argument { index: index as u32, lane: lane as u32, part };
+            let scalar = self.input_scalar(leaf, input, &[], self.settings.poison_inputs && !defined);
+            if !self.settings.undef_inputs || defined {
+                return scalar;
+            }
+            let root = crate::world::Trail::root_of_argument(index as u32, lane as u32);
+            let undef = Scalar { poison: scalar.poison, ..self.undef(leaf, self.site.then(root.0), root) };
+            Scalar::select(self.g, self.world.input(input(Part::Undef), 1, &[]), undef, scalar)
+        };
+        Ok(shape.leaves.iter().enumerate().map(lane).collect())
+    }
+
+    /// LLVM takes a `dereferenceable` parameter to stay so for the whole function.
+    fn pin_dereferenceable(&mut self, args: &[Value]) {
+        let params = self.world.pair.function(Side::Source).map_or(&[][..], |source| &source.params);
+        for (param, arg) in params.iter().zip(args) {
+            if ["dereferenceable", "dereferenceable_or_null", "sret", "byref"].iter().any(|name| param.attributes.has(name)) {
+                self.out.memory.pinned.extend(arg.iter().filter(|arg| arg.is_pointer()).map(|arg| arg.block));
+            }
+        }
+    }
+
+    fn load_globals(&mut self) -> Exec<()> {
+        const OPAQUE: &str = "a constant whose initializer is too large or has no semantics";
+        let pair = self.world.pair;
+        for global in &pair.globals {
+            if global.is_reshaped {
+                self.doubt(TRUE, "an internal global that the pass changed or removed");
+            }
+            let Some(id) = global.ids[self.side as usize] else { continue };
+            let usage = pair.usage[self.side as usize];
+            let known = self.settings.from_start || usage.is_unchanging(self.module, id);
+            let definition = Pair::exact_definition(self.module, id).and_then(|global| global.variable());
+            let Some(initializer) = definition.and_then(|variable| variable.initializer).filter(|_| known) else { continue };
+            match self.initializer(initializer) {
+                Ok(Some(bytes)) => drop(self.out.memory.initializers.insert(global.block, bytes)),
+                Ok(None) | Err(Stop::Unsupported(_)) => {
+                    self.doubt(TRUE, OPAQUE);
+                    self.unmodelled(crate::world::fingerprint(self.module, initializer), OPAQUE);
+                }
+                Err(stop) => return Err(stop),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,207 @@
+//! Floating-point instructions (LangRef, "Behavior of Floating-Point NaN values" and "Fast-Math Flags").
+
+use super::operation::Operation;
+use super::{Exec, Machine};
+use crate::term::{Choice, FALSE, FloatOp, Format, Kind, Rounding, TRUE, Term};
+use crate::value::{Leaf, Scalar, Value};
+use gepard_ir::{BinaryOp, CastOp, Flags, FloatPredicate, Op, TypeId};
+
+/// The flags that allow rewrites, rather than having a meaning for one instruction.
+const REWRITING: Flags = Flags::REASSOC.union(Flags::CONTRACT).union(Flags::ARCP).union(Flags::AFN);
+
+/// One lane of a floating-point operation.
+#[derive(Clone, Copy)]
+pub struct FloatLane<'l> {
+    pub format: Format,
+    pub flags: Flags,
+    pub inputs: &'l [Scalar],
+}
+
+impl Machine<'_> {
+    pub(super) fn format(&mut self, ty: TypeId) -> Exec<Format> {
+        if let Some(mode) = &self.float_mode {
+            return self.unsupported(format!("floating-point arithmetic under {mode}"));
+        }
+        match self.leaf(ty)? {
+            Leaf::Float(kind) if Format::new(kind).is_some() => Ok(Format::of(kind)),
+            _ => self.unsupported(format!("floating-point arithmetic on {}", self.module.type_text(ty))),
+        }
+    }
+
+    /// Whether `nnan` or `ninf` rules this value out.
+    fn breaks_fast_math(&self, format: Format, flags: Flags, bits: Term) -> Term {
+        let nan = Self::flagged(flags, Flags::NNAN, || self.g.is_nan(format, bits));
+        self.g.or(nan, Self::flagged(flags, Flags::NINF, || self.g.is_infinite(format, bits)))
+    }
+
+    fn input_poison(&mut self, lane: FloatLane) -> Term {
+        if lane.flags.intersects(REWRITING) {
+            self.doubt(TRUE, "reassoc, contract, arcp or afn");
+        }
+        let poison = |input: &Scalar| self.g.or(input.poison, self.breaks_fast_math(lane.format, lane.flags, input.bits));
+        self.g.any(lane.inputs.iter().map(poison))
+    }
+
+    /// With `nsz`, a zero may have either sign.
+    pub(super) fn loose_zero(&mut self, format: Format, flags: Flags, bits: Term, tag: u64) -> Term {
+        let g = self.g;
+        let zero = Self::flagged(flags, Flags::NSZ, || g.is_float_zero(format, bits));
+        if zero == FALSE {
+            return bits;
+        }
+        let sign = g.sign(self.choose(Choice::Float, tag, bits));
+        g.with_sign(format, bits, |old| g.ite(zero, sign, old))
+    }
+
+    /// The result of an operation that only moves bits.
+    pub(super) fn moved(&mut self, lane: FloatLane, bits: Term) -> Scalar {
+        let poison = self.g.or(self.input_poison(lane), self.breaks_fast_math(lane.format, lane.flags, bits));
+        Scalar::number(self.loose_zero(lane.format, lane.flags, bits, 0), poison)
+    }
+
+    /// The result of arithmetic, whose NaN is chosen.
+    pub(super) fn computed(&mut self, lane: FloatLane, bits: Term) -> Scalar {
+        let sources: Vec<(Term, Term)> = lane.inputs.iter().map(|input| (self.g.is_nan(lane.format, input.bits), input.bits)).collect();
+        let result = self.moved(lane, bits);
+        Scalar { bits: self.choose_nan(lane.format, lane.flags, result.bits, &sources), ..result }
+    }
+
+    /// The NaN has either sign, and is the preferred one or has the payload of one of `sources`, quieted or not.
+    fn choose_nan(&mut self, format: Format, flags: Flags, bits: Term, sources: &[(Term, Term)]) -> Term {
+        let g = self.g;
+        if flags.contains(Flags::NNAN) || g.is_nan(format, bits) == FALSE {
+            return bits;
+        }
+        let preferred = g.constant(format.nan());
+        let wish = self.choose(Choice::Float, 0, preferred);
+        let magnitude = |bits: Term| g.extract(bits, 0, format.bits - 1);
+        let propagates = |&(is_nan, source): &(Term, Term)| {
+            let quieted = g.or(source, g.constant(format.quiet_bit()));
+            g.and(is_nan, g.or(g.eq(magnitude(wish), magnitude(source)), g.eq(magnitude(wish), magnitude(quieted))))
+        };
+        // Before LLVM 18 the LangRef says nothing of payloads.
+        let allowed = if self.since(18) { g.any(sources.iter().map(propagates)) } else { TRUE };
+        let payload = g.ite(g.and(allowed, g.is_nan(format, wish)), magnitude(wish), magnitude(preferred));
+        g.nan_or(format.kind, bits, g.concat(&[g.sign(wish), payload]))
+    }
+
+    /// Fast-math flags on a phi, a select or a call.
+    pub(super) fn fast_math_value(&mut self, flags: Flags, ty: TypeId, value: Value) -> Exec<Value> {
+        if flags.is_empty() || value.is_empty() {
+            return Ok(value);
+        }
+        let format = self.format(ty)?;
+        Ok(self.lanewise([&value], |m, [scalar]| m.moved(FloatLane { format, flags: flags - REWRITING, inputs: &[scalar] }, scalar.bits)))
+    }
+
+    pub(super) fn arithmetic(&mut self, op: BinaryOp, mode: Rounding, format: Format, flags: Flags, a: Term, mut b: Term) -> Term {
+        let g = self.g;
+        let op = match op {
+            BinaryOp::FAdd => FloatOp::Add(mode),
+            BinaryOp::FSub => {
+                b = g.with_sign(format, b, |sign| g.not(sign));
+                FloatOp::Add(mode)
+            }
+            BinaryOp::FMul => FloatOp::Mul(mode),
+            BinaryOp::FDiv => {
+                // Only here does the sign of a zero operand reach a result that is not zero.
+                b = self.loose_zero(format, flags, b, 1);
+                FloatOp::Div(mode)
+            }
+            _ => FloatOp::Rem,
+        };
+        g.float(op, format.kind, format.bits, &[a, b])
+    }
+
+    pub(super) fn float_operation(&mut self, operation: &Operation) -> Exec<Value> {
+        let (g, format, operands) = (self.g, self.format(operation.types[0])?, operation.operands);
+        let flags = operation.op.flags();
+        Ok(match *operation.op {
+            Op::Binary(op, _) => self.lanewise([&operands[0], &operands[1]], |m, inputs| {
+                let bits = m.arithmetic(op, Rounding::NearestEven, format, flags, inputs[0].bits, inputs[1].bits);
+                m.computed(FloatLane { format, flags, inputs: &inputs }, bits)
+            }),
+            Op::FCmp(predicate, _) => self.lanewise([&operands[0], &operands[1]], |m, inputs| {
+                let poison = m.input_poison(FloatLane { format, flags, inputs: &inputs });
+                Scalar::number(m.float_compare(predicate, format, inputs[0].bits, inputs[1].bits), poison)
+            }),
+            _ => self.lanewise([&operands[0]], |m, inputs| {
+                m.moved(FloatLane { format, flags, inputs: &inputs }, g.with_sign(format, inputs[0].bits, |sign| g.not(sign)))
+            }),
+        })
+    }
+
+    fn float_compare(&self, predicate: FloatPredicate, format: Format, a: Term, b: Term) -> Term {
+        use FloatPredicate as P;
+        let g = self.g;
+        let (less, greater) = (g.float_less(format, a, b), g.float_less(format, b, a));
+        let ordered = match predicate {
+            P::False | P::Uno => FALSE,
+            P::True | P::Ord => TRUE,
+            P::Oeq | P::Ueq => g.not(g.or(less, greater)),
+            P::One | P::Une => g.or(less, greater),
+            P::Ogt | P::Ugt => greater,
+            P::Oge | P::Uge => g.not(less),
+            P::Olt | P::Ult => less,
+            P::Ole | P::Ule => g.not(greater),
+        };
+        g.ite(g.or(g.is_nan(format, a), g.is_nan(format, b)), g.bool(predicate >= P::Uno), ordered)
+    }
+
+    /// The integer part of a float, and whether the float lies below the integer's range, above it, or is a NaN.
+    pub(super) fn to_integer(&self, format: Format, signed: bool, width: u32, bits: Term) -> (Term, [Term; 3]) {
+        let g = self.g;
+        let (least, greatest) = format.integer_range(signed, width);
+        let faults = [g.float_less(format, bits, g.constant(least)), g.float_less(format, g.constant(greatest), bits), g.is_nan(format, bits)];
+        (g.float(FloatOp::ToInt { signed }, format.kind, width, &[bits]), faults)
+    }
+
+    pub(super) fn convertible_width(&mut self, ty: TypeId) -> Exec<u32> {
+        match self.leaf(ty)? {
+            Leaf::Int(width) if width <= 128 => Ok(width),
+            _ => self.unsupported(format!("a conversion between a float and {}", self.module.type_text(ty))),
+        }
+    }
+
+    pub(super) fn float_cast(&mut self, op: CastOp, flags: Flags, operation: &Operation) -> Exec<Value> {
+        let (g, value) = (self.g, &operation.operands[0]);
+        let signed = matches!(op, CastOp::FpToSi | CastOp::SiToFp);
+        Ok(match op {
+            CastOp::FpToSi | CastOp::FpToUi => {
+                let (format, width) = (self.format(operation.types[0])?, self.convertible_width(operation.ty)?);
+                self.lanewise([value], |m, [input]| {
+                    let (bits, faults) = m.to_integer(format, signed, width, input.bits);
+                    Scalar::number(bits, g.or(input.poison, g.any(faults)))
+                })
+            }
+            CastOp::SiToFp | CastOp::UiToFp => {
+                let (format, width) = (self.format(operation.ty)?, self.convertible_width(operation.types[0])?);
+                self.lanewise([value], |_, [input]| {
+                    let negative = Self::flagged(flags, Flags::NNEG, || g.sign(input.bits));
+                    // One spelling for both conversions, and for operands that were extended.
+                    let active = g.active_bits(input.bits).max(1);
+                    let (signed, number) = match g.args_if(input.bits, &Kind::SExt).filter(|_| signed) {
+                        Some(narrow) => (true, narrow[0]),
+                        None => (signed && active == width, g.extract(input.bits, 0, active)),
+                    };
+                    Scalar::number(g.float(FloatOp::FromInt { signed }, format.kind, format.bits, &[number]), g.or(input.poison, negative))
+                })
+            }
+            _ => {
+                let (from, to) = (self.format(operation.types[0])?, self.format(operation.ty)?);
+                self.lanewise([value], |m, [input]| m.convert(from, to, flags, input))
+            }
+        })
+    }
+
+    /// A payload keeps its high bits.
+    fn convert(&mut self, from: Format, to: Format, flags: Flags, input: Scalar) -> Scalar {
+        let g = self.g;
+        let poison = self.input_poison(FloatLane { format: from, flags, inputs: &[input] });
+        let converted = g.float(FloatOp::Convert(from.kind), to.kind, to.bits, &[input.bits]);
+        let result = self.moved(FloatLane { format: to, flags, inputs: &[] }, converted);
+        let padded = g.concat(&[g.extract(input.bits, 0, from.fraction), g.zero(to.fraction)]);
+        let payload = g.concat(&[g.ones(to.bits - to.fraction), g.extract(padded, from.fraction, to.fraction)]);
+        Scalar::number(self.choose_nan(to, flags, result.bits, &[(TRUE, payload)]), g.or(poison, result.poison))
+    }
+}

@@ -1,0 +1,326 @@
+//! Holding each running function to its attributes. A pointer parameter about which something is promised gets a
+//! mark, and every pointer that is based on it carries that mark in its origin.
+
+use super::contract::{Contract, ParamContract};
+use super::{Exec, Machine};
+use crate::memory::{Content, Location, Reader, Storage};
+use crate::term::{FALSE, Input, Site, TRUE, Term};
+use crate::value::{Scalar, Value, origin};
+use crate::world::block;
+use gepard_ir::{Captured, Function, ModRef};
+
+/// `initializes` is followed for this many bytes of a parameter.
+const MAX_INITIALIZED: i64 = 256;
+
+struct Marked {
+    mark: u64,
+    contract: ParamContract,
+    pointer: Scalar,
+    /// For each byte of `initializes`, its offset and whether it was written yet.
+    initialized: Vec<(i64, Term)>,
+    /// Where the pointer may have been stored.
+    stored_at: Vec<Location>,
+}
+
+pub struct Promise {
+    contract: Contract,
+    /// The mark of all its pointer parameters, if `argmem` differs from other memory.
+    argument_mark: Option<u64>,
+    params: Vec<Marked>,
+    /// The function's own allocations start here.
+    first_local: usize,
+    first_access: usize,
+}
+
+/// The promises that a callee can break for its caller.
+#[derive(Clone, Copy)]
+enum Breach {
+    Reads,
+    Writes,
+    Frees,
+    Captures,
+}
+
+impl Machine<'_> {
+    /// Whether a pointer is known to carry a mark.
+    pub(super) fn carries(&self, origin: Term, mark: u64) -> Term {
+        self.out.memory.by_block(origin, |leaf| self.g.bool(self.g.value_u64(leaf).is_some_and(|marks| marks & mark != 0)))
+    }
+
+    fn new_mark(&mut self) -> Exec<u64> {
+        if self.marks_used + 1 == origin::BITS {
+            return self.unsupported("so many pointer parameters with promises");
+        }
+        self.marks_used += 1;
+        Ok(1 << (self.marks_used - 1))
+    }
+
+    fn marked(&self, pointer: Scalar, mark: u64) -> Scalar {
+        Scalar { origin: self.out.memory.by_block(pointer.origin, |leaf| self.g.or(leaf, self.g.int(origin::BITS, mark))), ..pointer }
+    }
+
+    /// Applies the attributes of the parameters, and starts to watch the function.
+    pub(super) fn enter(&mut self, function: &Function, args: Vec<Value>, contract: Contract) -> Exec<Vec<Value>> {
+        let (site, effects) = (self.site, contract.effects);
+        let argument_mark = if effects.argument == effects.other { None } else { Some(self.new_mark()?) };
+        let (mut values, mut params) = (Vec::new(), Vec::new());
+        for (index, ((param, arg), promised)) in function.params.iter().zip(args).zip(&contract.params).enumerate() {
+            self.site = site.named("parameter").then(index as u64);
+            let claims = self.attribute_claims([&param.attributes])?;
+            let mut value = self.apply_claims(&claims, param.ty, arg, false)?;
+            if let Some(ty) = promised.by_value {
+                let size = self.world.word(self.alloc_size(ty)?);
+                let align = param.attributes.int("align").unwrap_or(self.module.layout.abi_align(&self.module.types, ty));
+                let name = format!("%{}", param.name.as_deref().unwrap_or(&index.to_string()));
+                let from = self.out.memory.resolve(&self.facts, value[0]).into();
+                value[0] = self.allocate(&name, Storage::ByValue, size, align, TRUE);
+                self.write(value[0].into(), size, 1, Content::Copy(from));
+            }
+            if value.len() == 1 && value[0].is_pointer() {
+                let mut marks = argument_mark.unwrap_or(0);
+                if promised.is_restricted() {
+                    let mark = self.new_mark()?;
+                    let bytes = promised.initializes.iter().flat_map(|&(low, high)| low..high.min(low.saturating_add(MAX_INITIALIZED)));
+                    if promised.initializes.iter().any(|range| range.1.saturating_sub(range.0) > MAX_INITIALIZED) {
+                        self.unmodelled(Site(index as u64), "initializes with a long range");
+                    }
+                    let (initialized, pointer) = (bytes.map(|byte| (byte, FALSE)).collect(), self.world.settle(&value)[0]);
+                    params.push(Marked { mark, contract: promised.clone(), pointer, initialized, stored_at: Vec::new() });
+                    marks |= mark;
+                }
+                value[0] = self.marked(value[0], marks);
+            } else if let Some(mark) = argument_mark {
+                value.iter_mut().filter(|lane| lane.is_pointer()).for_each(|lane| *lane = self.marked(*lane, mark));
+            }
+            values.push(value);
+        }
+        self.site = site;
+        let (first_local, first_access) = (self.out.memory.locals.len(), self.accesses.list.len());
+        self.promises.push(Promise { contract, argument_mark, params, first_local, first_access });
+        self.accesses.enter_function(self.site);
+        Ok(values)
+    }
+
+    /// Checks how the function ended, and leaves the guard where it returned.
+    pub(super) fn leave(&mut self, function: &Function, params: &[Value], mut result: Value, returns: Term, unwinds: Term) -> Exec<Value> {
+        let (g, site) = (self.g, self.site);
+        let promise = self.promises.pop().expect("enter pushed it");
+        self.accesses.leave_function();
+        self.site = site.named("result");
+        self.set_guard(unwinds);
+        self.ub(g.bool(promise.contract.no_unwind), "a nounwind function unwinds");
+        for param in &promise.params {
+            self.set_guard(g.or(returns, unwinds));
+            self.expire(param, promise.first_access, g.or(g.and(returns, g.bool(param.contract.dead_on_return)), g.and(unwinds, g.bool(param.contract.dead_on_unwind))));
+            self.set_guard(returns);
+            for &(offset, written) in &param.initialized {
+                let at = self.out.memory.shifted(self.out.memory.resolve(&self.facts, param.pointer).into(), offset as u64);
+                self.write_where(g.not(written), at, self.world.word(1), Content::Uninitialized);
+            }
+            for pointer in result.iter_mut().filter(|scalar| scalar.is_pointer()) {
+                let (based, allowed) = (self.carries(pointer.origin, param.mark), param.contract.captures_in_result);
+                if !allowed.contains(Captured::ADDRESS) {
+                    *pointer = pointer.or_poison(g, based);
+                } else if !allowed.contains(Captured::READ_PROVENANCE) {
+                    let bare = self.out.memory.pointer(block::NONE, self.out.memory.address(*pointer), pointer.poison);
+                    *pointer = Scalar::select(g, based, bare, *pointer);
+                } else if allowed != Captured::all() && based != FALSE {
+                    self.unmodelled(Site::default(), "a result that may only be read through");
+                }
+            }
+        }
+        self.set_guard(returns);
+        self.ub(g.bool(promise.contract.no_return), "a noreturn function returns");
+        let returned = promise.contract.params.iter().position(|param| param.returned).and_then(|index| params.get(index));
+        if let Some(param) = returned.filter(|param| param.len() == result.len()) {
+            for (lane, expected) in result.iter_mut().zip(param) {
+                let bits = |scalar: Scalar| if scalar.is_pointer() { self.out.memory.address(scalar) } else { scalar.bits };
+                *lane = lane.or_poison(g, g.or(expected.poison, g.ne(bits(*lane), bits(*expected))));
+            }
+        }
+        if function.ret_attributes.has("noalias") {
+            self.unmodelled(Site::default(), "a noalias result");
+        }
+        let claims = self.attribute_claims([&function.ret_attributes])?;
+        let result = self.apply_claims(&claims, function.ret, result, true)?;
+        self.site = site;
+        Ok(result)
+    }
+
+    /// Poisons what was written through a parameter where `dead` holds, and each copy that it may not leave behind.
+    fn expire(&mut self, param: &Marked, first_access: usize, dead: Term) {
+        let g = self.g;
+        let poison = Content::Fill(self.out.memory.number_byte(g.zero(8), TRUE));
+        for access in self.accesses.list[first_access..].to_vec().iter().filter(|access| access.writes && dead != FALSE) {
+            let through = g.all([dead, access.guard, self.carries(access.pointer.origin, param.mark)]);
+            self.write_where(through, access.pointer.into(), access.size, poison.clone());
+        }
+        for &at in &param.stored_at {
+            let reader = Reader { memory: &self.out.memory, facts: &self.facts, end: self.out.memory.log.len(), site: self.site, lenient: false };
+            let still_there = self.carries(reader.bytes(at, 1)[0].origin, param.mark);
+            self.write_where(still_there, at, self.world.word(u64::from(self.world.pair.pointer_bits / 8)), poison.clone());
+        }
+    }
+
+    /// The current path goes on for ever where `condition` holds.
+    pub(super) fn never_end(&mut self, condition: Term) {
+        if self.promises.iter().any(|promise| promise.contract.will_return) {
+            self.ub(condition, "a willreturn function never returns");
+        }
+        self.out.never_ends = self.g.or(self.out.never_ends, self.here(condition));
+        self.set_guard(self.here(self.g.not(condition)));
+    }
+
+    /// The marks of the `noalias` parameters of the running functions, each with the first access that it covers.
+    pub(super) fn noalias_marks(&self) -> Vec<(u64, usize)> {
+        let marks = |promise: &Promise| {
+            let params = promise.params.iter().filter(|param| param.contract.no_alias);
+            params.map(|param| (param.mark, promise.first_access)).collect::<Vec<_>>()
+        };
+        self.promises.iter().flat_map(marks).collect()
+    }
+
+    /// Whether a running function must remember its writes.
+    pub(super) fn watches_accesses(&self) -> bool {
+        let mut params = self.promises.iter().flat_map(|promise| &promise.params);
+        params.any(|param| param.contract.no_alias || param.contract.dead_on_unwind)
+    }
+
+    /// Whether the running functions promise not to access memory in this way through this pointer, and whether
+    /// that is only a read of write-only memory.
+    fn forbids(&self, pointer: Scalar, access: ModRef) -> (Term, Term) {
+        let (g, memory) = (self.g, &self.out.memory);
+        let (mut forbidden, mut write_only) = (FALSE, FALSE);
+        let mut limit = |applies: Term, allowed: ModRef| match allowed {
+            _ if allowed.contains(access) => {}
+            ModRef::WRITE => write_only = g.or(write_only, applies),
+            _ => forbidden = g.or(forbidden, applies),
+        };
+        for promise in &self.promises {
+            let effects = promise.contract.effects;
+            if !(effects.argument & effects.other).contains(access) {
+                let own = self.world.block(block::FIRST_LOCAL + promise.first_local as u64);
+                let harmless = if access == ModRef::READ { memory.is_constant_global(pointer.block) } else { FALSE };
+                let outside = g.and(memory.by_block(pointer.block, |leaf| g.ult(leaf, own)), g.not(harmless));
+                let through_argument = promise.argument_mark.map_or(FALSE, |mark| self.carries(pointer.origin, mark));
+                let unknown = g.and(g.not(through_argument), self.carries(pointer.origin, origin::UNKNOWN));
+                limit(g.and(outside, through_argument), effects.argument);
+                limit(g.and(outside, unknown), effects.argument | effects.other);
+                limit(g.all([outside, g.not(through_argument), g.not(unknown)]), effects.other);
+            }
+            promise.params.iter().for_each(|param| limit(self.carries(pointer.origin, param.mark), param.contract.access));
+        }
+        (forbidden, write_only)
+    }
+
+    /// Checks an access that happens where `happens` holds. Returns whether a read gives poison.
+    pub(super) fn keep_promises(&mut self, happens: Term, pointer: Scalar, size: Term, access: ModRef) -> Term {
+        let g = self.g;
+        let (forbidden, write_only) = self.forbids(pointer, access);
+        self.ub(g.and(happens, forbidden), "an access that an attribute rules out");
+        let mut poison = FALSE;
+        if write_only != FALSE {
+            // Such a read is poison unless the function wrote the place first, which is told only if nothing was.
+            poison = write_only;
+            if !self.out.memory.log.is_empty() {
+                self.doubt(write_only, "a read of write-only memory");
+                self.out.gaps.push("a read of write-only memory");
+            }
+        }
+        let (memory, guard) = (&self.out.memory, self.here(happens));
+        let based: Vec<Term> = self.promises.iter().flat_map(|promise| &promise.params).map(|param| self.carries(pointer.origin, param.mark)).collect();
+        for (param, based) in self.promises.iter_mut().flat_map(|promise| &mut promise.params).zip(based) {
+            for (offset, written) in param.initialized.iter_mut().filter(|_| based != FALSE) {
+                let byte = memory.advance(param.pointer.bits, g.int(64, *offset as u64));
+                let touches = g.and(based, g.ult(memory.distance(pointer.bits, byte), size));
+                match access {
+                    ModRef::WRITE => *written = g.or(*written, g.and(guard, touches)),
+                    _ => poison = g.or(poison, g.and(touches, g.not(*written))),
+                }
+            }
+        }
+        poison
+    }
+
+    pub(super) fn check_free(&mut self, happens: Term, pointer: Scalar) {
+        self.ub(self.g.and(happens, self.forbids_free(pointer)), "a free that nofree rules out");
+    }
+
+    fn forbids_free(&self, pointer: Scalar) -> Term {
+        let (g, memory) = (self.g, &self.out.memory);
+        g.any(self.promises.iter().map(|promise| {
+            let own = self.world.block(block::FIRST_LOCAL + promise.first_local as u64);
+            let outside = g.and(g.bool(promise.contract.no_free), memory.by_block(pointer.block, |leaf| g.ult(leaf, own)));
+            let params = promise.params.iter().filter(|param| param.contract.no_free);
+            g.any(params.map(|param| self.carries(pointer.origin, param.mark)).chain([outside]))
+        }))
+    }
+
+    pub(super) fn note_stored_pointer(&mut self, at: Location, pointer: Scalar) {
+        for depth in 0..self.promises.len() {
+            for index in 0..self.promises[depth].params.len() {
+                let param = &self.promises[depth].params[index];
+                if param.contract.captures == Captured::all() || self.carries(pointer.origin, param.mark) == FALSE {
+                    continue;
+                }
+                if param.contract.captures.contains(Captured::ADDRESS) {
+                    self.unmodelled(Site(index as u64), "storing a pointer that may be captured only in part");
+                } else {
+                    self.promises[depth].params[index].stored_at.push(at);
+                }
+            }
+        }
+    }
+
+    /// Whether an address is captured depends on what becomes of it, which is not followed.
+    pub(super) fn inspect_address(&mut self, pointer: Scalar, only_against_null: bool) {
+        let needed = if only_against_null { Captured::ADDRESS_IS_NULL } else { Captured::ADDRESS };
+        let params = self.promises.iter().flat_map(|promise| &promise.params);
+        let mut restricted = params.filter(|param| !param.contract.captures.contains(needed));
+        if let Some(param) = restricted.find(|param| self.carries(pointer.origin, param.mark) != FALSE) {
+            self.unmodelled(Site(param.pointer.bits.number().into()), "looking at the address of a parameter that is not captured");
+        }
+    }
+
+    /// An unknown callee may do anything that its own contract allows, and so break its caller's.
+    pub(super) fn check_callee(&mut self, token: Term, callee: &Contract, pointers: &[(usize, Scalar)]) {
+        let g = self.g;
+        let mut breaches = [FALSE; 4];
+        let mut note = |breach: Breach, possible: Term| breaches[breach as usize] = g.or(breaches[breach as usize], possible);
+        for (access, breach) in [(ModRef::READ, Breach::Reads), (ModRef::WRITE, Breach::Writes)] {
+            for own in self.promises.iter().map(|promise| promise.contract.effects) {
+                let pairs = [(callee.effects.inaccessible, own.inaccessible), (callee.effects.other, own.other), (callee.effects.errno, own.errno | own.other)];
+                note(breach, g.bool(pairs.iter().any(|(may, allowed)| may.contains(access) && !allowed.contains(access))));
+            }
+            for &(_, pointer) in pointers.iter().filter(|(index, _)| (callee.params[*index].access & callee.effects.argument).contains(access)) {
+                let (forbidden, write_only) = self.forbids(pointer, access);
+                let constant = self.out.memory.is_constant_global(pointer.block);
+                note(breach, g.and(g.or(forbidden, write_only), g.not(constant)));
+            }
+        }
+        note(Breach::Frees, g.bool(!callee.no_free && self.promises.iter().any(|promise| promise.contract.no_free && callee.has_side_effects())));
+        for &(index, pointer) in pointers {
+            for param in self.promises.iter().flat_map(|promise| &promise.params) {
+                let (based, theirs) = (self.carries(pointer.origin, param.mark), &callee.params[index]);
+                let can_keep = callee.has_side_effects() || callee.effects.argument.contains(ModRef::WRITE);
+                note(Breach::Captures, g.and(based, g.bool(can_keep && !param.contract.captures.contains(theirs.captures))));
+                note(Breach::Frees, g.and(based, g.bool(param.contract.no_free && !theirs.no_free && !callee.no_free)));
+            }
+        }
+        for (breach, possible) in (0..).zip(breaches).filter(|breach| breach.1 != FALSE) {
+            let breaks = self.world.input(Input::CallBreaks(breach), 1, &[token]);
+            self.ub(g.and(possible, breaks), "the callee does what an attribute of its caller rules out");
+        }
+        let passes = |param: &Marked| g.any(pointers.iter().map(|(_, pointer)| self.carries(pointer.origin, param.mark)));
+        let passed: Vec<Term> = self.promises.iter().flat_map(|promise| &promise.params).map(passes).collect();
+        let guard = self.guard;
+        for (param, passed) in self.promises.iter_mut().flat_map(|promise| &mut promise.params).zip(passed) {
+            param.initialized.iter_mut().for_each(|byte| byte.1 = g.or(byte.1, g.and(guard, passed)));
+        }
+    }
+
+    /// Whether the running functions allow any write to memory that existed before them.
+    pub(super) fn may_write_outside(&self) -> bool {
+        self.promises.first().is_none_or(|root| (root.contract.effects.argument | root.contract.effects.other).contains(ModRef::WRITE))
+    }
+}

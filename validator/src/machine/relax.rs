@@ -1,0 +1,136 @@
+//! The rules that LLVM breaks on purpose, relaxed for the values that they affect and no others.
+
+use super::Machine;
+use super::control::Frame;
+use super::operation::Operation;
+use crate::Side;
+use crate::term::{FALSE, TRUE, Term};
+use crate::value::{Scalar, Value};
+use crate::world::block;
+use gepard_ir::{BinaryOp, CastOp, ConstKind, Inst, InstId, Op};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Relaxed: u16 {
+        /// A pointer of the target has every provenance where the source has the result of an `inttoptr`.
+        const ROUND_TRIP = 1;
+        /// Likewise where the source found a pointer equal to a global or to null.
+        const EQUAL_CONSTANT = 1 << 1;
+        /// Likewise where the source found any two pointers equal.
+        const EQUAL_POINTERS = 1 << 2;
+        /// A number that the target loads to store it again keeps its good bytes and their provenance.
+        const INTEGER_COPY = 1 << 3;
+        /// A number that the target takes apart or puts together is poison only if all of its parts are.
+        const PARTIAL_POISON = 1 << 4;
+        /// The source's stores of undef write poison.
+        const STORE_UNDEF = 1 << 5;
+        /// The source's loads of uninitialized memory give poison.
+        const UNINITIALIZED_LOAD = 1 << 6;
+        /// Nothing in the target is poison. This checks that the two rules above excuse poison and nothing else.
+        const NO_POISON = 1 << 7;
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Relaxation {
+    pub rules: Relaxed,
+    /// The addresses, each with a condition, at which the target's pointers have every provenance.
+    pub loose_addresses: Vec<(Term, Term)>,
+}
+
+impl Machine<'_> {
+    pub(super) fn relaxes(&self, side: Side, rule: Relaxed) -> bool {
+        self.side == side && self.settings.relaxation.rules.intersects(rule)
+    }
+
+    fn note_loose(&mut self, rule: Relaxed, condition: Term, address: Term) {
+        if condition != FALSE {
+            self.out.hazards |= rule;
+            if self.relaxes(Side::Source, rule) {
+                let noted = (self.world.settle_term(condition), self.world.settle_term(address));
+                self.out.loose_addresses.extend(Some(noted).filter(|noted| !self.out.loose_addresses.contains(noted)));
+            }
+        }
+    }
+
+    pub(super) fn note_round_trip(&mut self, condition: Term, address: Term) {
+        self.note_loose(Relaxed::ROUND_TRIP, condition, address);
+    }
+
+    pub(super) fn note_wild(&mut self, pointer: Scalar) {
+        self.note_round_trip(self.out.memory.is_block(pointer.block, block::WILD), pointer.bits);
+    }
+
+    pub(super) fn note_comparison(&mut self, left: Scalar, right: Scalar, equal: Term) {
+        for (pointer, other) in [(left, right), (right, left)] {
+            self.inspect_address(pointer, self.out.memory.is_null(other) == TRUE);
+        }
+        let is_constant = |pointer: Scalar| self.g.is_const(pointer.block) && self.out.memory.local(pointer.block).is_none();
+        let rule = if is_constant(left) || is_constant(right) { Relaxed::EQUAL_CONSTANT } else { Relaxed::EQUAL_POINTERS };
+        self.note_loose(rule, equal, self.out.memory.address(left));
+    }
+
+    pub(super) fn is_loose(&self, pointer: Scalar) -> Term {
+        let (g, addresses) = (self.g, &self.settings.relaxation.loose_addresses);
+        if self.side == Side::Source || addresses.is_empty() || !pointer.is_pointer() {
+            return FALSE;
+        }
+        let address = self.out.memory.address(pointer);
+        g.any(addresses.iter().map(|&(condition, loose)| g.and(condition, g.eq(address, loose))))
+    }
+
+    pub(super) fn made_wild(&self, pointer: Scalar) -> Scalar {
+        self.out.memory.pointer(block::WILD, self.out.memory.address(pointer), pointer.poison)
+    }
+
+    pub(super) fn loosen(&mut self, mut value: Value) -> Value {
+        for scalar in &mut value {
+            let loose = self.is_loose(*scalar);
+            if loose != FALSE {
+                self.out.memory.locals.iter_mut().for_each(|local| local.exposed = TRUE);
+                *scalar = Scalar::select(self.g, loose, self.made_wild(*scalar), *scalar);
+            }
+        }
+        value
+    }
+
+    pub(super) fn loads_leniently(&self, frame: &Frame, load: InstId) -> bool {
+        frame.plan.users(load).iter().any(|&user| match frame.function.insts[user].op {
+            Op::Cast(CastOp::Trunc | CastOp::BitCast, _) | Op::Binary(BinaryOp::LShr | BinaryOp::And, _) => {
+                self.relaxes(Side::Target, Relaxed::PARTIAL_POISON)
+            }
+            Op::Store(_) | Op::Phi { .. } | Op::Select(_) | Op::Cast(CastOp::ZExt, _) => {
+                self.relaxes(Side::Target, Relaxed::INTEGER_COPY)
+            }
+            _ => false,
+        })
+    }
+
+    /// Relaxes an `or` that inserts whole bytes into a number.
+    pub(super) fn relax_result(&self, frame: &Frame, inst: &Inst, operation: &Operation, value: &mut Value) {
+        if !self.relaxes(Side::Target, Relaxed::PARTIAL_POISON) || !matches!(inst.op, Op::Binary(BinaryOp::Or, _)) {
+            return;
+        }
+        let places_bytes = |operand: &gepard_ir::Value| {
+            let gepard_ir::Value::Inst(id) = *operand else { return matches!(operand, gepard_ir::Value::Const(_)) };
+            let part = &frame.function.insts[id];
+            let constant = match part.operands.last() {
+                Some(gepard_ir::Value::Const(id)) => Some(&self.module.consts[*id].kind),
+                _ => None,
+            };
+            match (&part.op, constant) {
+                (Op::Cast(CastOp::ZExt, _), _) => true,
+                (Op::Binary(BinaryOp::Shl, _), Some(ConstKind::Int(amount))) => amount.shift_amount() % 8 == 0,
+                (Op::Binary(BinaryOp::And, _), Some(ConstKind::Int(mask))) => {
+                    (0..mask.width()).step_by(8).all(|low| matches!(mask.extract(low, 8).count_ones(), 0 | 8))
+                }
+                _ => false,
+            }
+        };
+        if inst.operands.iter().all(places_bytes) {
+            for (lane, result) in value.iter_mut().enumerate() {
+                result.poison = self.g.and(operation.operands[0][lane].poison, operation.operands[1][lane].poison);
+            }
+        }
+    }
+}

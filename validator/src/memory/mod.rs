@@ -1,0 +1,160 @@
+//! Memory: blocks with provenance, whose bytes can be poison or parts of pointers (LangRef, "Allocated Objects"
+//! and "Pointer Aliasing Rules").
+//!
+//! A pointer is a block and an offset; its address is the block's base plus the offset, and enters a formula only
+//! if the program looks at it. One log holds the writes of all paths, each under its path condition, so paths
+//! join without merging states. A read walks the log backwards.
+
+mod escape;
+mod objects;
+mod read;
+mod write;
+
+pub use escape::{Exposure, View};
+pub use objects::{Local, Storage};
+pub use read::{MAX_TERMS, Reader};
+pub use write::{Content, Entry, Havoc, Location, Write};
+
+use crate::Side;
+use crate::term::{Graph, Kind, Term};
+use crate::value::{Scalar, origin};
+use crate::world::{World, block};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// The bytes that a global starts with.
+pub enum Initializer {
+    Bytes(Rc<[Scalar]>),
+    Repeated(Scalar),
+}
+
+pub struct Memory<'w> {
+    pub world: &'w World<'w>,
+    pub side: Side,
+    pub log: Vec<Entry>,
+    pub locals: Vec<Local>,
+    /// By block, for the globals whose contents are known.
+    pub initializers: FxHashMap<u64, Initializer>,
+    /// What may have freed a block of the caller's.
+    frees: Vec<objects::Free>,
+    pub lifetime_changes: u64,
+    /// Blocks that `dereferenceable` keeps alive through unknown calls.
+    pub pinned: Vec<Term>,
+    /// Where a pointer to a local may have been stored.
+    pointer_sites: Vec<Location>,
+    /// Whether the function may access address 0.
+    pub null_is_valid: bool,
+    /// Whether a read of memory that was never written gives poison instead of undef.
+    pub uninitialized_is_poison: bool,
+}
+
+impl<'w> Memory<'w> {
+    pub fn new(world: &'w World<'w>, side: Side) -> Self {
+        Self {
+            world,
+            side,
+            log: Vec::new(),
+            locals: Vec::new(),
+            initializers: FxHashMap::default(),
+            frees: Vec::new(),
+            lifetime_changes: 0,
+            pinned: Vec::new(),
+            pointer_sites: Vec::new(),
+            null_is_valid: false,
+            uninitialized_is_poison: false,
+        }
+    }
+
+    pub fn g(&self) -> &'w Graph {
+        &self.world.g
+    }
+
+    pub fn pointer(&self, block: u64, offset: Term, poison: Term) -> Scalar {
+        let origin = self.g().int(origin::BITS, if block == block::WILD { origin::UNKNOWN } else { origin::NONE });
+        Scalar { bits: offset, poison, block: self.world.block(block), origin }
+    }
+
+    /// What `inttoptr` gives.
+    pub fn pointer_at(&self, address: Term, poison: Term) -> Scalar {
+        let wild = self.pointer(block::WILD, address, poison);
+        if self.null_is_valid {
+            return wild;
+        }
+        Scalar::select(self.g(), self.g().is_zero(address), self.pointer(block::NONE, address, poison), wild)
+    }
+
+    /// Applies `leaf` to each block that `block` may select: a constant, or an input.
+    pub fn map_block<T: Copy>(&self, block: Term, leaf: impl Fn(Term) -> T, select: impl Fn(Term, T, T) -> T) -> T {
+        let g = self.g();
+        if g.args_if(block, &Kind::Ite).is_none() {
+            return leaf(block);
+        }
+        let (mut done, mut pending) = (FxHashMap::<Term, T>::default(), vec![block]);
+        while let Some(&term) = pending.last() {
+            let value = match g.args_if(term, &Kind::Ite) {
+                _ if done.contains_key(&term) => done[&term],
+                None => leaf(term),
+                Some(args) => match (done.get(&args[1]), done.get(&args[2])) {
+                    (Some(&then), Some(&otherwise)) => select(args[0], then, otherwise),
+                    _ => {
+                        pending.extend(&args[1..]);
+                        continue;
+                    }
+                },
+            };
+            done.insert(term, value);
+            pending.pop();
+        }
+        done[&block]
+    }
+
+    pub fn by_block(&self, block: Term, leaf: impl Fn(Term) -> Term) -> Term {
+        self.map_block(block, leaf, |condition, then, otherwise| self.g().ite(condition, then, otherwise))
+    }
+
+    pub fn is_block(&self, block: Term, number: u64) -> Term {
+        self.by_block(block, |leaf| self.g().eq_int(leaf, number))
+    }
+
+    pub fn same_block(&self, a: Term, b: Term) -> Term {
+        if a == b {
+            return crate::term::TRUE;
+        }
+        let g = self.g();
+        let apart = |a: Term, b: Term| self.outer(a) == crate::term::FALSE && self.outer(b) == crate::term::TRUE;
+        match (g.value_u64(a), g.value_u64(b)) {
+            (Some(number), _) => self.is_block(b, number),
+            (_, Some(number)) => self.is_block(a, number),
+            _ if apart(a, b) || apart(b, a) => crate::term::FALSE,
+            _ => g.eq(a, b),
+        }
+    }
+
+    /// Whether a block existed before the run.
+    pub fn outer(&self, block: Term) -> Term {
+        self.by_block(block, |leaf| self.g().ult(leaf, self.world.block(block::FIRST_LOCAL)))
+    }
+
+    /// Adds or subtracts addresses. Nothing carries out of the index bits.
+    fn combine(&self, a: Term, b: Term, op: fn(&Graph, Term, Term) -> Term) -> Term {
+        let (g, pair) = (self.g(), self.world.pair);
+        let part = |low: u32, width: u32| op(g, g.extract(a, low, width), g.extract(b, low, width));
+        match pair.pointer_bits - pair.index_bits {
+            0 => op(g, a, b),
+            high => g.concat(&[part(pair.index_bits, high), part(0, pair.index_bits)]),
+        }
+    }
+
+    /// `offset` moved by `distance`, which is no wider than a pointer.
+    pub fn advance(&self, offset: Term, distance: Term) -> Term {
+        self.combine(offset, self.g().zext(distance, self.world.pair.pointer_bits), Graph::add)
+    }
+
+    pub fn distance(&self, from: Term, to: Term) -> Term {
+        self.combine(to, from, Graph::sub)
+    }
+
+    pub fn address(&self, pointer: Scalar) -> Term {
+        self.combine(self.base(pointer.block), pointer.bits, Graph::add)
+    }
+}

@@ -1,0 +1,272 @@
+//! The extent, lifetime and permissions of blocks.
+
+use super::{Exposure, Memory};
+use crate::Side;
+use crate::term::{Choice, FALSE, Facts, Input, Site, TRUE, Term};
+use crate::value::Scalar;
+use crate::world::{Extent, SharedGlobal, block};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    Stack,
+    /// The copy behind a `byval` parameter.
+    ByValue,
+    Heap,
+}
+
+/// An allocation made during the run.
+#[derive(Clone, Debug)]
+pub struct Local {
+    pub site: Site,
+    pub name: String,
+    pub storage: Storage,
+    pub align: u64,
+    pub extent: Extent,
+    /// The choice behind its base.
+    pub address_choice: Term,
+    /// The block number under which code outside the function knows it. The source chooses its own.
+    pub identity: Term,
+    /// Whether the run made it.
+    pub made: Term,
+    pub alive: Term,
+    /// For each earlier local, whether the two were ever alive together.
+    pub coexists: Vec<Term>,
+    pub escaped: Term,
+    /// Whether its address was turned into a number.
+    pub exposed: Term,
+    /// Whether that number may have reached other code.
+    pub leaked: Term,
+}
+
+pub(super) enum Free {
+    Block { guard: Term, block: Term },
+    Call { guard: Term, token: Term },
+}
+
+impl Memory<'_> {
+    /// A new block, not yet alive. It exists where `present` holds.
+    pub fn allocate(&mut self, site: Site, name: &str, storage: Storage, size: Term, align: u64, present: Term) -> Scalar {
+        let (world, side) = (self.world, self.side);
+        let mut address_choice = FALSE;
+        let base = world.aligned(align, |width| {
+            address_choice = world.choice(side, Choice::Address, site, width);
+            address_choice
+        });
+        let identity = match side {
+            Side::Source => world.choice(side, Choice::Identity, site, block::BITS),
+            Side::Target => world.block(block::FIRST_LOCAL + world.pair.allocation_number(site)),
+        };
+        // Room for a block of fixed size is taken on every path, which keeps the path out of the layout.
+        let extent = Extent { base, size, present: if self.g().is_const(size) && storage != Storage::Heap { TRUE } else { present } };
+        let coexists = vec![FALSE; self.locals.len()];
+        let (alive, escaped, exposed, leaked, name) = (FALSE, FALSE, FALSE, FALSE, name.to_owned());
+        self.locals.push(Local { site, name, storage, align, extent, address_choice, identity, made: present, alive, coexists, escaped, exposed, leaked });
+        self.pointer(block::FIRST_LOCAL + self.locals.len() as u64 - 1, world.word(0), FALSE)
+    }
+
+    /// The callee that made this block decided its alignment, so neither side chooses the low bits of its address.
+    pub fn place_by_callee(&mut self, block: Term, token: Term) {
+        const LOW_BITS: u32 = 7;
+        let (world, g) = (self.world, self.g());
+        let index = self.locals_in(block)[0].0;
+        let local = &mut self.locals[index];
+        local.address_choice = world.choice(self.side, Choice::Address, local.site, world.pair.pointer_bits - LOW_BITS);
+        local.extent.base = g.concat(&[local.address_choice, world.input(Input::CallAligns, LOW_BITS, &[token])]);
+    }
+
+    pub fn local(&self, block: Term) -> Option<&Local> {
+        self.locals.get(self.g().value_u64(block)?.checked_sub(block::FIRST_LOCAL)? as usize)
+    }
+
+    /// The locals that `block` may be, each with the condition under which it is.
+    pub fn locals_in(&self, block: Term) -> Vec<(usize, Term)> {
+        let found = std::cell::RefCell::new(Vec::new());
+        let note = |leaf: Term| found.borrow_mut().extend(self.local(leaf).and(self.g().value_u64(leaf)));
+        self.map_block(block, note, |_, (), ()| ());
+        let numbers = found.into_inner().into_iter();
+        numbers.map(|number| ((number - block::FIRST_LOCAL) as usize, self.is_block(block, number))).collect()
+    }
+
+    /// Where `condition` holds, makes the local that `block` is alive or dead.
+    pub fn set_alive(&mut self, block: Term, condition: Term, alive: bool) {
+        let g = self.g();
+        self.lifetime_changes += 1;
+        for (index, selected) in self.locals_in(block) {
+            let condition = g.and(condition, selected);
+            self.locals[index].alive = g.ite(condition, g.bool(alive), self.locals[index].alive);
+            let facts = Facts::new(g, condition);
+            for other in (0..self.locals.len()).filter(|&other| alive && other != index) {
+                let together = match facts.select(g, self.locals[other].alive) {
+                    TRUE => TRUE,
+                    other_alive => g.and(condition, other_alive),
+                };
+                let slot = &mut self.locals[index.max(other)].coexists[index.min(other)];
+                *slot = g.or(*slot, together);
+            }
+        }
+    }
+
+    fn extent_part(&self, block: Term, part: fn(Extent) -> Term) -> Term {
+        self.by_block(block, |leaf| match self.local(leaf) {
+            Some(local) => part(local.extent),
+            None if self.outer(leaf) == FALSE => self.world.word(0),
+            None => self.world.outer_extent(leaf, part),
+        })
+    }
+
+    pub fn base(&self, block: Term) -> Term {
+        self.extent_part(block, |extent| extent.base)
+    }
+
+    pub fn size(&self, block: Term) -> Term {
+        self.extent_part(block, |extent| extent.size)
+    }
+
+    /// A flag of a block. A global's is `of_global`, and that of any other object of the caller's is an input.
+    fn flag(
+        &self,
+        block: Term,
+        of_local: impl Fn(&Local) -> Term,
+        of_global: impl Fn(&SharedGlobal) -> bool,
+        of_anonymous: impl Fn(Term) -> Term,
+    ) -> Term {
+        let g = self.g();
+        self.by_block(block, |leaf| match self.local(leaf) {
+            Some(local) => of_local(local),
+            None if self.outer(leaf) == FALSE => FALSE,
+            None => {
+                let of_global = |global: &SharedGlobal| Some(g.bool(of_global(global)));
+                self.world.by_outer_block(leaf, FALSE, of_global, || of_anonymous(leaf), |c, a, b| g.ite(c, a, b))
+            }
+        })
+    }
+
+    pub fn is_heap(&self, block: Term) -> Term {
+        let of_local = |local: &Local| self.g().bool(local.storage == Storage::Heap);
+        self.flag(block, of_local, |_| false, |leaf| self.world.input(Input::IsHeap, 1, &[leaf]))
+    }
+
+    pub fn is_storage(&self, block: Term, storage: Storage) -> Term {
+        self.by_block(block, |leaf| self.g().bool(self.local(leaf).is_some_and(|local| local.storage == storage)))
+    }
+
+    fn is_unchanging(&self, global: &SharedGlobal) -> bool {
+        let pair = self.world.pair;
+        let (side, id) = pair.defined_in(self.side, global);
+        pair.usage[side].is_unchanging(pair.modules[side], id)
+    }
+
+    pub fn is_constant_global(&self, block: Term) -> Term {
+        self.flag(block, |_| FALSE, |global| self.is_unchanging(global), |_| FALSE)
+    }
+
+    pub fn is_read_only(&self, block: Term) -> Term {
+        let of_anonymous = |leaf: Term| self.world.input(Input::IsReadOnly, 1, &[leaf]);
+        self.flag(block, |_| FALSE, |global| self.is_unchanging(global), of_anonymous)
+    }
+
+    pub fn is_alive(&self, facts: &Facts, block: Term) -> Term {
+        self.was_alive(facts, block, self.frees.len())
+    }
+
+    /// Whether a block of the caller's was alive after this many frees.
+    pub fn was_alive(&self, facts: &Facts, block: Term, frees: usize) -> Term {
+        let g = self.g();
+        let of_anonymous = |leaf: Term| {
+            let freed = self.frees[..frees].iter().map(|free| match *free {
+                Free::Block { guard, block } => g.and(facts.reduce(g, guard), self.same_block(block, leaf)),
+                Free::Call { guard, token } => g.and(facts.reduce(g, guard), self.call_frees(token, leaf, leaf)),
+            });
+            g.not(g.any(freed.chain([self.world.input(Input::IsDead, 1, &[leaf])])))
+        };
+        self.flag(block, |local| facts.select(g, local.alive), |_| true, of_anonymous)
+    }
+
+    fn call_frees(&self, token: Term, block: Term, identity: Term) -> Term {
+        let g = self.g();
+        let pinned = g.any(self.pinned.iter().map(|&pinned| self.same_block(pinned, block)));
+        g.all([self.world.input(Input::CallFrees, 1, &[token, identity]), self.is_heap(block), g.not(pinned)])
+    }
+
+    pub fn free(&mut self, guard: Term, block: Term) {
+        self.set_alive(block, guard, false);
+        if self.outer(block) != FALSE {
+            self.frees.push(Free::Block { guard, block });
+        }
+    }
+
+    /// A callee may free any heap object that it can reach.
+    pub fn let_call_free(&mut self, guard: Term, token: Term, reachable: &[Exposure]) {
+        let g = self.g();
+        self.frees.push(Free::Call { guard, token });
+        for exposure in reachable {
+            let block = self.world.block(block::FIRST_LOCAL + exposure.local as u64);
+            let frees = self.call_frees(token, block, self.locals[exposure.local].identity);
+            self.set_alive(block, g.all([guard, exposure.writable, frees]), false);
+        }
+    }
+
+    /// The blocks of the caller's that the run frees itself.
+    pub fn freed_blocks(&self) -> impl Iterator<Item = Term> {
+        self.frees.iter().filter_map(|free| if let Free::Block { block, .. } = free { Some(*block) } else { None })
+    }
+
+    /// Gives a pointer from `inttoptr` the provenance of the exposed object that holds its address.
+    pub fn resolve(&self, facts: &Facts, pointer: Scalar) -> Scalar {
+        let g = self.g();
+        let wild = facts.reduce(g, self.is_block(pointer.block, block::WILD));
+        if wild == FALSE {
+            return pointer;
+        }
+        let address = pointer.bits;
+        let mut owner = self.world.owner(address);
+        for global in &self.world.pair.globals[self.world.pair.visible_globals().len()..] {
+            owner = g.ite(self.world.global_extent(global).holds(g, address), self.world.block(global.block), owner);
+        }
+        for (number, local) in (block::FIRST_LOCAL..).zip(&self.locals) {
+            let reachable = facts.reduce(g, g.and(g.or(local.exposed, local.escaped), local.alive));
+            owner = g.ite(g.and(reachable, local.extent.holds(g, address)), self.world.block(number), owner);
+        }
+        let resolved = Scalar { bits: self.distance(self.base(owner), address), block: owner, ..pointer };
+        Scalar::select(g, wild, resolved, pointer)
+    }
+
+    /// Whether `size` bytes from a resolved pointer lie in its object.
+    pub fn in_bounds(&self, pointer: Scalar, size: Term) -> Term {
+        let g = self.g();
+        let object = self.size(pointer.block);
+        g.and(g.ule(size, object), g.ule(pointer.bits, g.sub(object, size)))
+    }
+
+    pub fn is_aligned(&self, pointer: Scalar, align: u64) -> Term {
+        let g = self.g();
+        match align.trailing_zeros().min(self.world.pair.index_bits) {
+            0 => TRUE,
+            bits => {
+                let base = self.by_block(pointer.block, |leaf| {
+                    let base = self.base(leaf);
+                    g.zext(g.extract(base, 0, bits), bits + 1)
+                });
+                g.is_zero(g.add(g.extract(base, 0, bits), g.extract(pointer.bits, 0, bits)))
+            }
+        }
+    }
+
+    /// Whether two pointers have one address. Pointers inside distinct objects that exist together do not.
+    pub fn same_address(&self, a: Scalar, b: Scalar) -> Term {
+        let g = self.g();
+        let lasting = |pointer: Scalar| {
+            let inside = g.is_const(pointer.block) && g.ult(pointer.bits, self.size(pointer.block)) == TRUE;
+            inside && self.local(pointer.block).is_none_or(|local| local.alive == TRUE && local.extent.present == TRUE)
+        };
+        let null = |pointer: Scalar| g.is_zero(pointer.block) == TRUE && g.is_zero(pointer.bits) == TRUE;
+        if a.block != b.block && ((lasting(a) && (null(b) || lasting(b))) || (null(a) && lasting(b))) {
+            return FALSE;
+        }
+        g.eq(self.address(a), self.address(b))
+    }
+
+    pub fn is_null(&self, pointer: Scalar) -> Term {
+        self.same_address(pointer, self.pointer(block::NONE, self.world.word(0), FALSE))
+    }
+}

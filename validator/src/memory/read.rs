@@ -1,0 +1,265 @@
+//! Reading the log. A read stays a whole scalar while each write that it meets either is the same place or misses
+//! it, and goes on byte by byte from the first write that may overlap it in part.
+
+use super::{Content, Entry, Havoc, Initializer, Location, Memory, Write};
+use crate::term::{FALSE, Facts, Graph, Input, Part, Site, Symbol, TRUE, Term};
+use crate::value::{Leaf, Scalar, Value, origin};
+use crate::world::{SharedGlobal, block};
+
+/// Past this many terms a read gives up; the machine notices the size and reports it.
+pub const MAX_TERMS: usize = 1_500_000;
+
+#[derive(Clone, Copy)]
+pub struct Reader<'r> {
+    pub memory: &'r Memory<'r>,
+    /// What holds wherever the result matters.
+    pub facts: &'r Facts,
+    /// How many entries of the log have happened.
+    pub end: usize,
+    /// Names the undef that stands for uninitialized bytes.
+    pub site: Site,
+    /// Whether a number is poison only if all of its bytes are.
+    pub lenient: bool,
+}
+
+/// Whether one of the layers is sure to apply. If so, the last one becomes unconditional.
+fn covers(g: &Graph, layers: &mut [(Term, Scalar)]) -> bool {
+    let last = layers.len() - 1;
+    if (1..4).contains(&last) && g.any(layers.iter().map(|layer| layer.0)) == TRUE {
+        layers[last].0 = TRUE;
+    }
+    layers[last].0 == TRUE
+}
+
+impl Reader<'_> {
+    fn layered(&self, layers: Vec<(Term, Scalar)>, bottom: impl FnOnce() -> Scalar) -> Scalar {
+        let bottom = match layers.last() {
+            Some(&(TRUE, value)) => value,
+            _ => bottom(),
+        };
+        layers.into_iter().rev().fold(bottom, |below, (hit, value)| Scalar::select(self.memory.g(), hit, value, below))
+    }
+
+    /// Whether the write happened and is to the block of `at`.
+    fn applies(&self, write: &Write, at: Location) -> Term {
+        match self.memory.same_block(write.at.block, at.block) {
+            FALSE => FALSE,
+            same => self.facts.reduce(self.memory.g(), self.memory.g().and(same, write.guard)),
+        }
+    }
+
+    /// Whether `size` bytes at `at` are known to lie apart from the write.
+    fn misses(&self, write: &Write, at: Location, size: u64) -> bool {
+        let g = self.memory.g();
+        if let (Some(from), Some(length), Some(to)) =
+            (g.value_u64(write.at.offset), g.value_u64(write.size), g.value_u64(at.offset))
+        {
+            return to.saturating_add(size) <= from || from.saturating_add(length) <= to;
+        }
+        g.ult(self.memory.distance(write.at.offset, at.offset), write.size) == FALSE
+            && g.ult(self.memory.distance(at.offset, write.at.offset), self.memory.world.word(size)) == FALSE
+    }
+
+    /// The stores that may have written all of a scalar, newest first, and how much of the log lies below them.
+    fn whole_stores(&self, at: Location, leaf: Leaf, align: u64) -> (Vec<(Term, Scalar)>, usize) {
+        let (memory, g) = (self.memory, self.memory.g());
+        let (size, bits) = (memory.store_size(leaf, 1), leaf.bits(memory.world.pair.pointer_bits));
+        let mut layers = Vec::new();
+        for (index, entry) in memory.log[..self.end].iter().enumerate().rev() {
+            let write = match entry {
+                Entry::Write(write) => write,
+                Entry::Havoc(havoc) if self.havoc_reaches(havoc, at.block) == FALSE => continue,
+                Entry::Havoc(_) => return (layers, index + 1),
+            };
+            let applies = self.applies(write, at);
+            if applies == FALSE || self.misses(write, at, size) {
+                continue;
+            }
+            let all_or_nothing = write.at.offset == at.offset || (size.is_power_of_two() && align.min(write.align) >= size);
+            match write.content {
+                Content::Scalar(value, _) if g.width(value.bits) == bits && all_or_nothing => {
+                    layers.push((g.and(applies, g.eq(write.at.offset, at.offset)), value));
+                    if covers(g, &mut layers) {
+                        break;
+                    }
+                }
+                _ => return (layers, index + 1),
+            }
+        }
+        (layers, 0)
+    }
+
+    /// The scalar at a place that has this alignment, and the tags of the bytes that a number was made from.
+    pub fn scalar(&self, at: Location, leaf: Leaf, align: u64) -> (Scalar, Vec<Term>) {
+        let (memory, g) = (self.memory, self.memory.g());
+        let (layers, end) = self.whole_stores(at, leaf, align);
+        let punned = layers.iter().filter(|layer| layer.1.is_pointer() && leaf != Leaf::Pointer);
+        let mut tags: Vec<Term> = punned.map(|&(hit, value)| g.ite(hit, value.block, memory.world.block(block::NUMBER))).collect();
+        let layers = layers.into_iter().map(|(hit, value)| (hit, self.reinterpret(value, leaf))).collect();
+        let value = self.layered(layers, || {
+            let bytes = Reader { end, ..*self }.bytes(at, memory.store_size(leaf, 1));
+            tags.extend(bytes.iter().filter(|_| leaf != Leaf::Pointer).map(|byte| byte.block));
+            self.assemble(&bytes, leaf, 1)[0]
+        });
+        (value, tags)
+    }
+
+    /// The scalar at a place, if its bytes are sure to be just what a store of such a scalar wrote.
+    pub fn stored(&self, at: Location, leaf: Leaf, align: u64) -> Option<Scalar> {
+        let (layers, _) = self.whole_stores(at, leaf, align);
+        let &(last, oldest) = layers.last()?;
+        let alike = layers.iter().all(|layer| layer.1.is_pointer() == (leaf == Leaf::Pointer));
+        (last == TRUE && alike).then(|| self.layered(layers, || oldest))
+    }
+
+    fn reinterpret(&self, value: Scalar, leaf: Leaf) -> Scalar {
+        match (value.is_pointer(), leaf == Leaf::Pointer) {
+            (true, false) => Scalar::number(self.memory.address(value), value.poison),
+            (false, true) => self.memory.pointer_at(value.bits, value.poison),
+            _ => value,
+        }
+    }
+
+    /// The inverse of `to_bytes`. Numbers whose padding was not written by a store of their type are poison.
+    pub fn assemble(&self, bytes: &[Scalar], leaf: Leaf, lanes: usize) -> Value {
+        let (memory, g) = (self.memory, self.memory.g());
+        let all = memory.join(bytes.iter().map(|byte| byte.bits));
+        let flags = || bytes.iter().map(|byte| g.not(g.is_zero(byte.poison)));
+        if leaf == Leaf::Pointer {
+            let (first, poison) = (bytes[0], g.any(flags()));
+            let whole = g.all(bytes.iter().map(|byte| memory.same_block(byte.block, first.block)));
+            let tagged = g.and(whole, g.not(memory.is_block(first.block, block::NUMBER)));
+            let kept = Scalar { bits: memory.distance(memory.base(first.block), all), poison, ..first };
+            // Bytes that a caller left without a common provenance give none.
+            let foreign = g.all(bytes.iter().map(|byte| memory.outer(byte.block)));
+            let other = Scalar::select(g, foreign, memory.pointer(block::NONE, all, poison), memory.pointer_at(all, poison));
+            return [Scalar::select(g, tagged, kept, other)].into();
+        }
+        let width = leaf.bits(0);
+        let bits = g.extract(all, 0, width * lanes as u32);
+        let foreign = memory.padding(bits).map_or(FALSE, |padding| g.ne(padding, g.extract(all, g.width(bits), g.width(padding))));
+        if lanes == 1 {
+            return [Scalar::number(bits, g.or(foreign, if self.lenient { g.all(flags()) } else { g.any(flags()) }))].into();
+        }
+        let mask = memory.join(bytes.iter().map(|byte| g.sext(byte.poison, 8)));
+        let lane = |index: usize| {
+            let low = width * memory.position(index, lanes);
+            Scalar::number(g.extract(bits, low, width), g.or(foreign, g.not(g.is_zero(g.extract(mask, low, width)))))
+        };
+        (0..lanes).map(lane).collect()
+    }
+
+    pub fn bytes(&self, at: Location, size: u64) -> Vec<Scalar> {
+        let (memory, g) = (self.memory, self.memory.g());
+        let undef = g.apply(Symbol::Undef(memory.side, self.site), 8 * size as u32, &[]);
+        let byte = |index: u64| {
+            let bits = g.extract(undef, 8 * memory.position(index as usize, size as usize), 8);
+            let byte = memory.number_byte(bits, g.bool(memory.uninitialized_is_poison));
+            self.byte(memory.shifted(at, index), Scalar { block: memory.world.block(block::NONE), ..byte })
+        };
+        (0..size).map(byte).collect()
+    }
+
+    fn byte(&self, at: Location, uninitialized: Scalar) -> Scalar {
+        let (memory, g) = (self.memory, self.memory.g());
+        let mut layers = Vec::new();
+        for (index, entry) in memory.log[..self.end].iter().enumerate().rev() {
+            if g.size() > MAX_TERMS {
+                break;
+            }
+            let count = layers.len();
+            match entry {
+                Entry::Havoc(havoc) => layers.extend(self.havoc_layer(havoc, at)),
+                Entry::Write(write) => {
+                    let applies = self.applies(write, at);
+                    if applies == FALSE || self.misses(write, at, 1) {
+                        continue;
+                    }
+                    let distance = memory.distance(write.at.offset, at.offset);
+                    let byte = match &write.content {
+                        Content::Scalar(value, _) => self.pick(&memory.to_bytes(&[*value]), distance),
+                        Content::Bytes(bytes) => self.pick(bytes, distance),
+                        Content::Fill(byte) => *byte,
+                        Content::Uninitialized => uninitialized,
+                        Content::Foreign(token) => self.input_byte(Input::CallByte, &[*token, memory.world.block(block::NONE), distance]),
+                        Content::Copy(from) => {
+                            let from = Location { offset: memory.advance(from.offset, distance), ..*from };
+                            Reader { end: index, ..*self }.byte(from, uninitialized)
+                        }
+                    };
+                    layers.push((g.and(applies, g.ult(distance, write.size)), byte));
+                }
+            }
+            if layers.len() > count && covers(g, &mut layers) {
+                break;
+            }
+        }
+        self.layered(layers, || self.initial_byte(at, uninitialized))
+    }
+
+    /// The byte at `index`, which matters only if it is in range.
+    fn pick(&self, bytes: &[Scalar], index: Term) -> Scalar {
+        let g = self.memory.g();
+        if let Some(index) = g.value_u64(index) {
+            return bytes[(index as usize).min(bytes.len() - 1)];
+        }
+        let mut level = bytes.to_vec();
+        for bit in 0..bytes.len().next_power_of_two().ilog2() {
+            let odd = g.extract(index, bit, 1);
+            level = level.chunks(2).map(|two| Scalar::select(g, odd, two[two.len() - 1], two[0])).collect();
+        }
+        level[0]
+    }
+
+    fn input_byte(&self, input: fn(Part) -> Input, args: &[Term]) -> Scalar {
+        let world = self.memory.world;
+        let origin = if input(Part::Bits) == Input::Memory(Part::Bits) { origin::NONE } else { origin::UNKNOWN };
+        Scalar {
+            bits: world.input(input(Part::Bits), 8, args),
+            poison: world.input(input(Part::Poison), world.pair.poison_bits, args),
+            block: world.input_block(input(Part::Block), args),
+            origin: world.g.int(origin::BITS, origin),
+        }
+    }
+
+    fn initial_byte(&self, at: Location, uninitialized: Scalar) -> Scalar {
+        let (memory, g) = (self.memory, self.memory.g());
+        let select = |condition: Term, then: Scalar, otherwise: Scalar| Scalar::select(g, condition, then, otherwise);
+        let of_global = |global: &SharedGlobal| match memory.initializers.get(&global.block)? {
+            Initializer::Bytes(bytes) => Some(self.pick(bytes, at.offset)),
+            Initializer::Repeated(byte) => Some(*byte),
+        };
+        let of_leaf = |leaf: Term| {
+            if memory.local(leaf).is_some() {
+                return uninitialized;
+            }
+            let unknown = || self.input_byte(Input::Memory, &[leaf, at.offset]);
+            memory.world.by_outer_block(leaf, unknown(), of_global, unknown, select)
+        };
+        memory.map_block(at.block, of_leaf, select)
+    }
+
+    /// Whether the call happened and may write the block.
+    fn havoc_reaches(&self, havoc: &Havoc, block: Term) -> Term {
+        let (memory, g) = (self.memory, self.memory.g());
+        let guard = self.facts.reduce(g, havoc.guard);
+        if guard == FALSE {
+            return FALSE;
+        }
+        let listed = havoc.outer.as_ref().map_or(TRUE, |blocks| g.any(blocks.iter().map(|&other| memory.same_block(other, block))));
+        let outer = g.all([memory.outer(block), listed, g.not(memory.is_constant_global(block))]);
+        let locals = (havoc.locals.iter())
+            .map(|exposure| g.and(exposure.writable, memory.is_block(block, block::FIRST_LOCAL + exposure.local as u64)));
+        g.and(guard, self.facts.reduce(g, g.any(locals.chain([outer]))))
+    }
+
+    fn havoc_layer(&self, havoc: &Havoc, at: Location) -> Option<(Term, Scalar)> {
+        let (memory, g) = (self.memory, self.memory.g());
+        let reaches = Some(self.havoc_reaches(havoc, at.block)).filter(|&reaches| reaches != FALSE)?;
+        let args = [havoc.token, memory.identity(at.block), at.offset];
+        let writes = if havoc.partial { memory.world.input(Input::CallWrites, 1, &args) } else { TRUE };
+        let byte = self.input_byte(Input::CallByte, &args);
+        let block = memory.import(&havoc.locals, || memory.world.input(Input::CallByte(Part::Local), block::BITS, &args), byte.block);
+        Some((g.and(reaches, writes), Scalar { block, ..byte }))
+    }
+}

@@ -1,0 +1,160 @@
+//! The log of writes, and how values become bytes.
+
+use super::{Exposure, Memory};
+use crate::term::{FALSE, Input, Site, TRUE, Term};
+use crate::value::{Leaf, Scalar, origin};
+use crate::world::block;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    pub block: Term,
+    pub offset: Term,
+}
+
+impl From<Scalar> for Location {
+    fn from(pointer: Scalar) -> Self {
+        Self { block: pointer.block, offset: pointer.bits }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    Scalar(Scalar, Leaf),
+    Bytes(Rc<[Scalar]>),
+    /// One byte, repeated.
+    Fill(Scalar),
+    Uninitialized,
+    /// The bytes at another place, as they were before this write.
+    Copy(Location),
+    /// Bytes that the call with this token left in a new object.
+    Foreign(Term),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Write {
+    pub guard: Term,
+    pub at: Location,
+    pub size: Term,
+    /// An alignment without which the run has UB.
+    pub align: u64,
+    pub content: Content,
+    pub site: Site,
+}
+
+/// What an unknown callee may write.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Havoc {
+    pub guard: Term,
+    pub token: Term,
+    /// The caller's blocks that it may write; `None` for all.
+    pub outer: Option<Vec<Term>>,
+    pub locals: Vec<Exposure>,
+    /// Whether a byte may keep its value in a way that the callee could not bring about by writing it.
+    pub partial: bool,
+    /// Whether the call is one of the ordered events, rather than a function of its inputs.
+    pub is_event: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Entry {
+    Write(Write),
+    Havoc(Havoc),
+}
+
+impl Entry {
+    pub fn guard(&self) -> Term {
+        match self {
+            Self::Write(write) => write.guard,
+            Self::Havoc(havoc) => havoc.guard,
+        }
+    }
+}
+
+impl Memory<'_> {
+    pub fn write(&mut self, write: Write) {
+        if write.guard == FALSE || self.g().is_zero(write.size) == TRUE {
+            return;
+        }
+        match write.content {
+            Content::Scalar(value, Leaf::Pointer) if !self.locals_in(value.block).is_empty() => {
+                self.note_pointer_site(write.at);
+            }
+            Content::Copy(from) => {
+                for site in self.pointer_sites.clone() {
+                    let distance = self.distance(from.offset, site.offset);
+                    if self.g().and(self.same_block(site.block, from.block), self.g().ult(distance, write.size)) != FALSE {
+                        self.note_pointer_site(Location { offset: self.advance(write.at.offset, distance), ..write.at });
+                    }
+                }
+            }
+            _ => {}
+        }
+        self.log.push(Entry::Write(write));
+    }
+
+    fn note_pointer_site(&mut self, site: Location) {
+        if !self.pointer_sites.contains(&site) {
+            self.pointer_sites.push(site);
+        }
+    }
+
+    pub fn shifted(&self, at: Location, by: u64) -> Location {
+        if by == 0 { at } else { Location { offset: self.advance(at.offset, self.world.word(by)), ..at } }
+    }
+
+    /// A byte of a number. `poison` is one flag, or one for each bit.
+    pub fn number_byte(&self, bits: Term, poison: Term) -> Scalar {
+        let g = self.g();
+        let poison = g.sext(poison, self.world.pair.poison_bits);
+        Scalar { bits, poison, block: self.world.block(block::NUMBER), origin: g.int(origin::BITS, origin::UNKNOWN) }
+    }
+
+    pub fn store_size(&self, leaf: Leaf, lanes: usize) -> u64 {
+        (u64::from(leaf.bits(self.world.pair.pointer_bits)) * lanes as u64).div_ceil(8)
+    }
+
+    /// The bits that a store puts above `bits` to fill the last byte. They are the target machine's business, but
+    /// zero is all zeros, as `zeroinitializer` and `memset` need.
+    pub(super) fn padding(&self, bits: Term) -> Option<Term> {
+        let (g, width) = (self.g(), self.g().width(bits));
+        let extra = Some(width.next_multiple_of(8) - width).filter(|&extra| extra > 0)?;
+        Some(g.ite(g.is_zero(bits), g.zero(extra), self.world.input(Input::Padding(width), extra, &[])))
+    }
+
+    /// Where lane or byte `index` of `count` lies in a wider number, counted from the least significant.
+    pub fn position(&self, index: usize, count: usize) -> u32 {
+        (if self.world.pair.big_endian { count - 1 - index } else { index }) as u32
+    }
+
+    /// Joins lanes or bytes that are in memory order.
+    pub fn join(&self, parts: impl Iterator<Item = Term>) -> Term {
+        let mut parts: Vec<Term> = parts.collect();
+        if !self.world.pair.big_endian {
+            parts.reverse();
+        }
+        self.g().concat(&parts)
+    }
+
+    /// The bytes of a scalar, or of lanes that share bytes, in memory order.
+    pub fn to_bytes(&self, lanes: &[Scalar]) -> Vec<Scalar> {
+        let g = self.g();
+        let first = lanes[0];
+        let bits = if first.is_pointer() { self.address(first) } else { self.join(lanes.iter().map(|lane| lane.bits)) };
+        let bits = self.padding(bits).map_or(bits, |padding| g.concat(&[padding, bits]));
+        let poison = (lanes.len() > 1)
+            .then(|| g.sext(self.join(lanes.iter().map(|lane| g.sext(lane.poison, g.width(lane.bits)))), g.width(bits)));
+        let count = g.width(bits) as usize / 8;
+        let byte = |index: usize| {
+            let low = 8 * self.position(index, count);
+            let poison = match poison {
+                Some(mask) if self.world.pair.poison_bits == 8 => g.extract(mask, low, 8),
+                Some(mask) => g.not(g.is_zero(g.extract(mask, low, 8))),
+                None => first.poison,
+            };
+            let byte = self.number_byte(g.extract(bits, low, 8), poison);
+            if first.is_pointer() { Scalar { block: first.block, origin: first.origin, ..byte } } else { byte }
+        };
+        (0..count).map(byte).collect()
+    }
+}

@@ -1,0 +1,231 @@
+//! Deciding one pair of functions: ever larger bounds on loops, long concrete runs, and undef inputs last.
+
+use super::guess::Guesser;
+use super::obligation::{Obligation, Runs, with_runs};
+use super::replay::{Replay, Witness, replay, simpler_witnesses};
+use super::search::{Found, Search};
+use crate::machine::{Relaxation, Relaxed, Settings, Stop};
+use crate::solver::{Query, Solution, Solver, UNITS_PER_MILLISECOND};
+use crate::term::{Choice, FALSE, Facts, Input, Mentions, Part, Symbol, TRUE, Term};
+use crate::world::{Model, Pair, Sampler, Trail, World};
+use crate::{Options, Side, Unsupported};
+
+/// The bounds that are tried in turn while they stay cheap.
+const BOUNDS: [u32; 4] = [3, 9, 17, 65];
+
+pub struct Refutation {
+    pub witness: Witness,
+    pub settings: Settings,
+}
+
+pub enum Decision {
+    /// With the bound on loops and recursion, if some run exceeds it.
+    Holds { bound: Option<u32>, source_always_ub: bool },
+    Refuted(Box<Refutation>),
+    Unknown(String),
+    Unsupported(Unsupported),
+}
+
+pub struct Checker<'c> {
+    pub solver: &'c mut Solver,
+    pub options: &'c Options,
+    pub pair: &'c Pair<'c>,
+}
+
+/// What one encoding of the pair is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    First,
+    /// A smaller bound holds already, so give up if the encoding is large.
+    Deeper,
+    /// The pair holds without undef inputs.
+    Undef,
+}
+
+impl Checker<'_> {
+    /// Scales efforts that are not the solver's with its budget.
+    fn effort(&self, per_millisecond: u64, least: u64) -> u64 {
+        (self.options.solver_budget_ms.min(10_000) * per_millisecond).max(least)
+    }
+
+    pub fn settings(&self, rules: Relaxed) -> Settings {
+        let asked = self.options.source_unroll.max(self.options.target_unroll).saturating_add(1);
+        Settings {
+            unroll: asked.max(BOUNDS[0]),
+            fuel: self.effort(4, 3000).max(100 * u64::from(asked)),
+            undef_inputs: false,
+            poison_inputs: self.options.poison_inputs,
+            from_start: false,
+            trace: false,
+            relaxation: Relaxation { rules, ..Relaxation::default() },
+        }
+    }
+
+    pub fn decide(&mut self, rules: Relaxed) -> Decision {
+        self.solver.budget = self.options.solver_budget_ms.saturating_mul(UNITS_PER_MILLISECOND);
+        let (mut settings, full) = (self.settings(rules), self.solver.budget);
+        let first = settings.clone();
+        let (mut decision, mut loops) = self.attempt(&settings, Purpose::First);
+        if loops && matches!(decision, Decision::Holds { bound: Some(_), .. } | Decision::Unknown(_)) {
+            if let Some(refutation) = self.run_long(&settings) {
+                return Decision::Refuted(Box::new(refutation));
+            }
+            let deepest = if self.options.solver_budget_ms < 1000 { BOUNDS[1] } else { u32::MAX };
+            for unroll in BOUNDS.into_iter().filter(|&bound| bound > first.unroll && bound <= deepest) {
+                let vacuous = matches!(&decision, Decision::Unknown(reason) if reason == VACUOUS);
+                if !loops || self.solver.budget < full / 2 || !(vacuous || matches!(decision, Decision::Holds { bound: Some(_), .. })) {
+                    break;
+                }
+                // Going deeper is a bonus, so it must leave enough for undef inputs.
+                let kept = if vacuous { 0 } else { self.solver.budget - self.solver.budget / 8 };
+                self.solver.budget -= kept;
+                let deeper = Settings { unroll, ..first.clone() };
+                let found = self.attempt(&deeper, if vacuous { Purpose::First } else { Purpose::Deeper });
+                self.solver.budget += kept;
+                if matches!(found.0, Decision::Unknown(_)) && !vacuous {
+                    break;
+                }
+                ((decision, loops), settings) = (found, deeper);
+            }
+        }
+        let undecided_by_tests = self.options.test_only && matches!(decision, Decision::Unknown(_));
+        if !(matches!(decision, Decision::Holds { .. }) || undecided_by_tests) || !self.has_undef_inputs() {
+            return decision;
+        }
+        let deep = self.attempt(&Settings { undef_inputs: true, ..settings.clone() }, Purpose::Undef).0;
+        match deep {
+            Decision::Holds { .. } => decision,
+            Decision::Unknown(reason) if !undecided_by_tests => {
+                self.solver.budget = self.solver.budget.max(full / 4);
+                match (settings.unroll > first.unroll).then(|| self.attempt(&Settings { undef_inputs: true, ..first.clone() }, Purpose::Undef).0) {
+                    Some(Decision::Holds { .. }) => Decision::Holds { bound: Some(first.unroll), source_always_ub: false },
+                    _ => Decision::Unknown(format!("it holds for inputs that are not undef; with undef, {reason}")),
+                }
+            }
+            other => other,
+        }
+    }
+
+    fn has_undef_inputs(&self) -> bool {
+        let params = self.pair.function(Side::Source).map_or(&[][..], |function| &function.params);
+        self.options.undef_inputs && params.iter().any(|param| !param.attributes.has("noundef"))
+    }
+
+    /// Also returns whether the bound cut some path of the encoding.
+    fn attempt(&mut self, settings: &Settings, purpose: Purpose) -> (Decision, bool) {
+        let world = World::symbolic(self.pair);
+        let outcome = with_runs(&world, settings, |runs| {
+            let loops = world.g.or(runs.source.exceeded, runs.target.exceeded) != FALSE;
+            if purpose == Purpose::Deeper && world.g.size() as u64 > self.effort(10, 6000) {
+                return (Decision::Unknown(TOO_LARGE.into()), loops);
+            }
+            (self.judge(runs, settings, purpose), loops)
+        });
+        match outcome {
+            Ok(outcome) => outcome,
+            Err(Stop::Unsupported(construct)) => (Decision::Unsupported(construct), false),
+            Err(_) => (Decision::Unknown(TOO_LARGE.into()), true),
+        }
+    }
+
+    fn judge(&mut self, runs: &Runs, settings: &Settings, purpose: Purpose) -> Decision {
+        let (g, obligation) = (&runs.world.g, runs.obligation(0));
+        if g.size() > crate::memory::MAX_TERMS {
+            return Decision::Unknown(TOO_LARGE.into());
+        }
+        if purpose == Purpose::Undef && undef_adds_nothing(runs, &obligation) {
+            return Decision::Holds { bound: None, source_always_ub: false };
+        }
+        let (axioms, guesser) = (runs.axioms(&obligation), Guesser::new(runs, &obligation));
+        let mut search = Search::new(runs, &obligation, &axioms, &guesser);
+        search.test_only = self.options.test_only;
+        let mut doubt = None;
+        loop {
+            let witness = match (search.run(self.solver), doubt) {
+                (Found::Proof, None) => break,
+                (Found::Suspect(witness), _) => witness,
+                (_, Some(doubt)) => return Decision::Unknown(format!("the runs differ, but that may be due to {doubt}")),
+                (Found::Nothing(reason), None) => return Decision::Unknown(reason),
+            };
+            match replay(self.solver, self.pair, settings, &witness) {
+                Replay::Refutes => {
+                    let simpler = simpler_witnesses(self.solver, &search, g, &witness);
+                    let witness = simpler.into_iter().find(|simpler| replay(self.solver, self.pair, settings, simpler) == Replay::Refutes).unwrap_or(witness);
+                    return Decision::Refuted(Box::new(Refutation { witness, settings: settings.clone() }));
+                }
+                Replay::Doubtful(reason) if doubt.is_none() => {
+                    doubt = Some(reason);
+                    search.excluded = g.any(runs.doubts().into_iter().map(|doubt| doubt.0));
+                }
+                Replay::Doubtful(reason) => return Decision::Unknown(format!("the runs differ, but that may be due to {reason}")),
+                Replay::Fails => return Decision::Unknown("the interpreter did not confirm a counterexample".into()),
+            }
+        }
+        if let Some(gap) = runs.gap() {
+            return Decision::Unknown(format!("there is no model of {gap}"));
+        }
+        if purpose == Purpose::Undef {
+            return Decision::Holds { bound: None, source_always_ub: false };
+        }
+        self.qualify(runs, &search, settings)
+    }
+
+    /// Works out what a proof covers.
+    fn qualify(&mut self, runs: &Runs, search: &Search, settings: &Settings) -> Decision {
+        let g = &runs.world.g;
+        let mut can_hold = |formula: Term, milliseconds: u64| match formula {
+            FALSE => Some(false),
+            _ if formula == TRUE || search.test(formula, 0..48).is_some() => Some(true),
+            _ if milliseconds == 0 => None,
+            _ => match self.solver.solve_within(&Query { g, formula, axioms: search.axioms, sampler: search.sampler(0) }, milliseconds) {
+                Solution::Sat(_) => Some(true),
+                Solution::Unsat => Some(false),
+                Solution::Unknown => None,
+            },
+        };
+        let (defined, exceeded) = (g.not(runs.source.ub), g.or(runs.source.exceeded, runs.target.exceeded));
+        let allowance = self.options.solver_budget_ms / 8;
+        if can_hold(g.and(defined, exceeded), allowance) == Some(false) {
+            let allowance = if self.options.solver_budget_ms < 1000 { 0 } else { allowance };
+            return Decision::Holds { bound: None, source_always_ub: can_hold(defined, allowance) == Some(false) };
+        }
+        match can_hold(g.and(defined, g.not(exceeded)), allowance) {
+            Some(true) => Decision::Holds { bound: Some(settings.unroll), source_always_ub: false },
+            _ => Decision::Unknown(VACUOUS.into()),
+        }
+    }
+
+    /// Interprets both sides on inputs that make loops run for longer than any bound.
+    fn run_long(&mut self, settings: &Settings) -> Option<Refutation> {
+        let settings = Settings { fuel: self.effort(2, 1500), ..settings.clone() };
+        (1..=(self.options.solver_budget_ms / 100).clamp(4, 48)).find_map(|seed| {
+            let witness = Witness { model: Model::new(Sampler::for_long_runs(self.pair, seed)), probes: 1 };
+            let refutes = replay(self.solver, self.pair, &settings, &witness) == Replay::Refutes;
+            refutes.then(|| Refutation { witness, settings: settings.clone() })
+        })
+    }
+}
+
+const TOO_LARGE: &str = "the encoding is too large";
+const VACUOUS: &str = "no run ends within the bound on loops";
+
+/// If the target uses each undef argument at most once, it behaves as it does for some defined argument, and the
+/// source can take that value at each use.
+fn undef_adds_nothing(runs: &Runs, obligation: &Obligation) -> bool {
+    let (world, g) = (runs.world, &runs.world.g);
+    let defined = Facts::new(g, g.not(runs.source.ub));
+    let cone = g.cone(&[obligation.holds]);
+    let (mut roots, mut uses) = (Vec::new(), Vec::new());
+    for &term in &cone {
+        match g.symbol(term) {
+            Some(Symbol::Input(Input::Argument { index, lane, part: Part::Undef })) if defined.reduce(g, term) != FALSE => {
+                roots.push(Trail::root_of_argument(index, lane));
+            }
+            Some(Symbol::Choice(Side::Target, Choice::Undef, site)) => uses.push(world.trail(site).root),
+            _ => {}
+        }
+    }
+    // A probe stands for many observations.
+    let single = |root: &_| uses.iter().filter(|used| *used == root).count() <= usize::from(!g.mentions(obligation.holds, Mentions::PROBE));
+    roots.iter().all(single)
+}

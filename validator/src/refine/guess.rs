@@ -1,0 +1,300 @@
+//! Guessing the source's choices from the target's, so that no quantifier is needed.
+//!
+//! A guess gives each choice a term over the inputs and the target's choices. Any guess is sound for a proof. When a
+//! guess fails on some input, it is mended by trying other terms for one choice, or for all choices of a kind.
+
+use super::obligation::{Obligation, Runs};
+use crate::Side;
+use crate::term::{Choice, Graph, Mentions, Site, Symbol, Tape, Term};
+use crate::world::{Model, block};
+use gepard_ir::ApInt;
+
+const MAX_CANDIDATES: usize = 24;
+/// How many terms one repair may evaluate.
+const REPAIR_EFFORT: usize = 600_000;
+
+struct Variable {
+    term: Term,
+    kind: Choice,
+    /// Choices of one family may be changed together.
+    family: (Choice, u32, Site),
+    /// The likeliest first.
+    candidates: Vec<Term>,
+}
+
+/// A term for each variable.
+pub type Guess = Vec<Term>;
+
+pub struct Guesser<'g> {
+    g: &'g Graph,
+    variables: Vec<Variable>,
+}
+
+fn choices_in(g: &Graph, roots: &[Term], side: Side) -> Vec<(Term, Choice, Site)> {
+    let kinds = if side == Side::Source { Mentions::SOURCE_CHOICE } else { Mentions::TARGET_CHOICE };
+    let choice = |term: Term| match g.symbol(term)? {
+        Symbol::Choice(owner, kind, site) if owner == side => Some((term, kind, site)),
+        _ => None,
+    };
+    g.cone_mentioning(roots, kinds).into_iter().filter_map(choice).collect()
+}
+
+impl<'g> Guesser<'g> {
+    pub fn new(runs: &Runs<'g>, obligation: &Obligation) -> Self {
+        let (world, g) = (runs.world, &runs.world.g);
+        let roots = [&obligation.placement[..], &[obligation.holds]].concat();
+        let mut guesser = Self { g, variables: Vec::new() };
+        let wanted = choices_in(g, &roots, Side::Source);
+        if wanted.is_empty() {
+            return guesser;
+        }
+        let offered = choices_in(g, &[obligation.holds], Side::Target);
+        let partners = pair_allocations(runs);
+        for (term, kind, site) in wanted {
+            let width = g.width(term);
+            let mut candidates = match kind {
+                Choice::Undef => undef_candidates(runs, &offered, site, width),
+                Choice::Address | Choice::Identity => allocation_candidates(runs, obligation, &partners, term),
+                _ => guesser.noted_candidates(runs, term),
+            };
+            if !matches!(kind, Choice::Address | Choice::Identity) {
+                let numbers = [ApInt::zero(width), ApInt::ones(width), ApInt::signed_min(width), ApInt::signed_max(width), ApInt::new(width, 1)];
+                candidates.truncate(MAX_CANDIDATES / 2);
+                candidates.extend(numbers.map(|number| g.constant(number)));
+                let results = runs.target.result.iter().map(|scalar| scalar.bits);
+                candidates.extend(results.chain(runs.target.values.iter().rev().map(|value| value.1)));
+            }
+            let mut seen = Vec::new();
+            let usable = |term: &Term| g.width(*term) == width && !g.mentions(*term, Mentions::SOURCE_CHOICE | Mentions::UNDEF | Mentions::PROBE);
+            for candidate in candidates.into_iter().filter(usable).chain([g.zero(width)]) {
+                if seen.len() < MAX_CANDIDATES && !seen.contains(&candidate) {
+                    seen.push(candidate);
+                }
+            }
+            let root = if kind == Choice::Undef { world.trail(site).root } else { Site::default() };
+            guesser.variables.push(Variable { term, kind, family: (kind, width, root), candidates: seen });
+        }
+        guesser
+    }
+
+    /// For a choice that an instruction makes: the same instruction's in the target, or its result there.
+    fn noted_candidates(&self, runs: &Runs, term: Term) -> Vec<Term> {
+        let (g, source, target) = (self.g, runs.source, runs.target);
+        let Some(position) = source.choices.iter().position(|note| note.term == term) else { return Vec::new() };
+        let note = source.choices[position];
+        let alike = |other: &&crate::machine::ChoiceNote| other.kind == note.kind && g.width(other.term) == g.width(term);
+        let rank = |by_label: bool| source.choices[..position].iter().filter(alike).filter(|other| !by_label || other.label == note.label).count();
+        let namesake = target.choices.iter().filter(alike).filter(|other| other.label == note.label).nth(rank(true));
+        let result = target.values.iter().filter(|value| value.0 == note.label).nth(rank(true)).filter(|_| note.kind != Choice::Other);
+        let same_operand = target.choices.iter().filter(alike).find(|other| other.natural == note.natural && !g.is_const(note.natural));
+        let same_rank = target.choices.iter().filter(alike).nth(rank(false));
+        let mut natural = [runs.world.settle_term(note.natural)];
+        g.substitute(&mut natural, Mentions::SOURCE_CHOICE, |term, symbol, width| {
+            let known = self.variables.iter().find(|variable| variable.term == term);
+            matches!(symbol, Symbol::Choice(Side::Source, ..)).then(|| known.map_or(g.zero(width), |variable| variable.candidates[0]))
+        });
+        let term_of = |note: Option<&crate::machine::ChoiceNote>| note.map(|note| note.term);
+        let likeliest = [term_of(namesake), term_of(same_operand), result.map(|value| value.1), term_of(same_rank), Some(natural[0])];
+        likeliest.into_iter().flatten().chain(target.choices.iter().filter(alike).map(|other| other.term)).collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.variables.is_empty()
+    }
+
+    pub fn first(&self) -> Guess {
+        self.variables.iter().map(|variable| variable.candidates[0]).collect()
+    }
+
+    pub fn apply(&self, guess: &Guess, terms: &mut [Term]) {
+        self.g.substitute(terms, Mentions::SOURCE_CHOICE, |term, symbol, width| match self.position(term) {
+            Some(position) => Some(guess[position]),
+            None => matches!(symbol, Symbol::Choice(Side::Source, ..)).then(|| self.g.zero(width)),
+        });
+    }
+
+    fn position(&self, term: Term) -> Option<usize> {
+        self.variables.binary_search_by_key(&term, |variable| variable.term).ok()
+    }
+
+    /// Gives the model the choices of a guess that is all constants.
+    pub fn record(&self, guess: &Guess, model: &Model) {
+        for (variable, &value) in self.variables.iter().zip(guess) {
+            if let (Some(symbol), Some(value)) = (self.g.symbol(variable.term), self.g.value(value)) {
+                model.set(symbol, &[], value);
+            }
+        }
+    }
+}
+
+/// The target's uses of the same undef, those that took the most similar way first.
+fn undef_candidates(runs: &Runs, offered: &[(Term, Choice, Site)], site: Site, width: u32) -> Vec<Term> {
+    let (world, own) = (runs.world, runs.world.trail(site));
+    let uses = offered.iter().filter(|offer| offer.1 == Choice::Undef && world.g.width(offer.0) == width);
+    let mut uses: Vec<_> = uses.map(|offer| (world.trail(offer.2), offer.0)).collect();
+    uses.sort_by_key(|(trail, _)| {
+        let distance = (trail.steps ^ own.steps).count_ones() as i32 - (trail.steps & own.steps).count_ones() as i32;
+        (trail.root != own.root, trail.path != own.path, distance)
+    });
+    let related = uses.iter().take_while(|(trail, _)| trail.root == own.root).count();
+    let mut candidates: Vec<Term> = uses.into_iter().map(|(_, term)| term).collect();
+    // A pass mostly picks zero for an undef that it removes.
+    candidates.insert(related, world.g.zero(width));
+    candidates
+}
+
+/// For each allocation of the source, the target's that it most likely became.
+fn pair_allocations(runs: &Runs) -> Vec<Option<usize>> {
+    let (own, theirs) = (&runs.source.memory.locals, &runs.target.memory.locals);
+    let mut partners = vec![None; own.len()];
+    for by_name in [true, false] {
+        for (index, local) in own.iter().enumerate() {
+            let fits = |other: &usize| match by_name {
+                true => theirs[*other].name == local.name,
+                false => theirs[*other].extent.size == local.extent.size,
+            };
+            let partner = (0..theirs.len()).filter(fits).find(|other| !partners.contains(&Some(*other)));
+            partners[index] = partners[index].or(partner);
+        }
+    }
+    partners
+}
+
+fn allocation_candidates(runs: &Runs, obligation: &Obligation, partners: &[Option<usize>], term: Term) -> Vec<Term> {
+    let (world, g, theirs) = (runs.world, &runs.world.g, &runs.target.memory.locals);
+    let mut locals = runs.source.memory.locals.iter().enumerate();
+    let Some((index, local)) = locals.find(|(_, local)| [local.identity, local.address_choice].contains(&term)) else { return Vec::new() };
+    let partner = partners[index].map(|partner| &theirs[partner]);
+    if term == local.identity {
+        let unmatched = world.block(block::WILD - 1 - index as u64);
+        return partner.map(|other| other.identity).into_iter().chain([unmatched]).chain(theirs.iter().map(|other| other.identity)).collect();
+    }
+    let spares = obligation.spares.iter().filter(|spare| spare.0 == index).flat_map(|spare| spare.1);
+    let extents = partner.map(|other| other.extent).into_iter().chain(spares).chain(theirs.iter().map(|other| other.extent));
+    extents.map(|extent| g.extract(extent.base, world.pair.pointer_bits - g.width(term), g.width(term))).collect()
+}
+
+/// Tries guesses on concrete inputs.
+pub struct Workbench<'b> {
+    guesser: &'b Guesser<'b>,
+    tape: Tape,
+    goal: usize,
+    /// The positions of the terms that depend on the source's choices, without the choices themselves.
+    dependents: Vec<usize>,
+    points: Vec<(Model, Vec<ApInt>)>,
+    effort: usize,
+}
+
+impl<'b> Workbench<'b> {
+    pub fn new(guesser: &'b Guesser<'b>, goal: Term) -> Self {
+        let g = guesser.g;
+        let terms = guesser.variables.iter().flat_map(|variable| variable.candidates.iter().chain([&variable.term]));
+        let tape = Tape::new(g, &terms.copied().chain([goal]).collect::<Vec<_>>());
+        let depends = |position: &usize| {
+            let term = tape.terms()[*position];
+            g.mentions(term, Mentions::SOURCE_CHOICE) && guesser.position(term).is_none()
+        };
+        let dependents = (0..tape.terms().len()).filter(depends).collect();
+        Self { guesser, goal: tape.position(goal), tape, dependents, points: Vec::new(), effort: 0 }
+    }
+
+    /// Returns its number.
+    pub fn add_point(&mut self, model: Model) -> usize {
+        let values = model.evaluate(&self.tape);
+        self.points.push((model, values));
+        self.points.len() - 1
+    }
+
+    pub fn points(&self) -> usize {
+        self.points.len()
+    }
+
+    fn value(&self, point: usize, term: Term) -> ApInt {
+        self.guesser.g.value(term).unwrap_or_else(|| self.points[point].1[self.tape.position(term)].clone())
+    }
+
+    pub fn passes(&mut self, guess: &Guess, point: usize) -> bool {
+        for (variable, &term) in self.guesser.variables.iter().zip(guess) {
+            self.points[point].1[self.tape.position(variable.term)] = self.value(point, term);
+        }
+        let (model, values) = &mut self.points[point];
+        self.tape.update(values, &self.dependents, |symbol, width, args| model.get(symbol, width, args));
+        self.effort += self.dependents.len() + guess.len();
+        values[self.goal].is_one()
+    }
+
+    fn score(&mut self, guess: &Guess) -> usize {
+        (0..self.points.len()).filter(|&point| self.passes(guess, point)).count()
+    }
+
+    /// The small change of `start` that passes the point and the most others.
+    pub fn repair(&mut self, start: &Guess, point: usize) -> Option<Guess> {
+        let variables = &self.guesser.variables;
+        let mut best: Option<(usize, Guess)> = None;
+        self.effort = 0;
+        for rank in 0..MAX_CANDIDATES {
+            for (index, variable) in variables.iter().enumerate() {
+                let Some(&candidate) = variable.candidates.get(rank) else { continue };
+                let kin = |other: &usize| variables[*other].family == variable.family;
+                let family: Vec<usize> = (0..variables.len()).filter(kin).collect();
+                let together = family.len() > 1 && family[0] == index && !matches!(variable.kind, Choice::Address | Choice::Identity);
+                let mut changes = vec![start.clone(); 1 + usize::from(together)];
+                changes[0][index] = candidate;
+                family.iter().filter(|_| together).for_each(|&other| changes[1][other] = candidate);
+                // If another choice has the candidate, the two may be mixed up.
+                if let Some(&holder) = family.iter().find(|&&other| other != index && start[other] == candidate) {
+                    changes.push(changes[0].clone());
+                    changes.last_mut().expect("it was just pushed")[holder] = start[index];
+                }
+                for guess in changes.into_iter().filter(|guess| guess != start) {
+                    if self.effort > REPAIR_EFFORT {
+                        return best.map(|best| best.1);
+                    }
+                    if self.passes(&guess, point) {
+                        let score = self.score(&guess);
+                        if score == self.points.len() {
+                            return Some(guess);
+                        }
+                        best = best.filter(|best| best.0 >= score).or(Some((score, guess)));
+                    }
+                }
+            }
+        }
+        best.map(|best| best.1)
+    }
+
+    /// Turns values that pass the point into a guess that stays close to `start` and passes as many others as it can.
+    pub fn generalize(&mut self, start: &Guess, values: &Model, point: usize) -> Option<Guess> {
+        let (g, variables) = (self.guesser.g, &self.guesser.variables);
+        let solved = |variable: &Variable| Some(g.constant(values.get(g.symbol(variable.term)?, g.width(variable.term), &[])));
+        let mut guess: Guess = variables.iter().map(solved).collect::<Option<_>>()?;
+        if !self.passes(&guess, point) {
+            return None;
+        }
+        self.effort = 0;
+        let mut needed = Vec::new();
+        for index in 0..variables.len() {
+            let solved = std::mem::replace(&mut guess[index], start[index]);
+            if !self.passes(&guess, point) {
+                guess[index] = solved;
+                needed.push(index);
+            }
+        }
+        for index in needed {
+            let (solved, value) = (guess[index], self.value(point, guess[index]));
+            let free = |term: &&Term| !g.mentions(**term, Mentions::SOURCE_CHOICE | Mentions::PROBE) && !g.is_const(**term);
+            let equal = self.tape.terms().iter().zip(&self.points[point].1).filter(|(term, other)| **other == value && free(term));
+            let options: Vec<Term> = variables[index].candidates.iter().copied().chain(equal.map(|(&term, _)| term).take(MAX_CANDIDATES)).collect();
+            let mut best = (0, solved);
+            for option in options.into_iter().chain([solved]) {
+                guess[index] = option;
+                if self.effort < REPAIR_EFFORT && self.passes(&guess, point) {
+                    let score = self.score(&guess);
+                    best = if score > best.0 { (score, option) } else { best };
+                }
+            }
+            guess[index] = best.1;
+        }
+        Some(guess)
+    }
+}

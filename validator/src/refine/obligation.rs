@@ -1,0 +1,204 @@
+//! The condition under which a run of the target is one that the source may have.
+
+use crate::Side;
+use crate::compare::{Checked, Comparison, Leniency, MemoryQuery};
+use crate::machine::{CallRecord, Outcome, Relaxed, Settings, Stop, execute};
+use crate::memory::Local;
+use crate::solver::Axioms;
+use crate::term::{FALSE, Input, Mentions, Part, Site, Symbol, TRUE, Term};
+use crate::world::{Extent, World, block};
+
+/// Both sides' runs in one world.
+pub struct Runs<'r> {
+    pub world: &'r World<'r>,
+    pub source: &'r Outcome<'r>,
+    pub target: &'r Outcome<'r>,
+    pub leniency: Leniency,
+}
+
+/// Runs both sides and hands them to `judge`.
+pub fn with_runs<T>(world: &World, settings: &Settings, judge: impl FnOnce(&Runs) -> T) -> Result<T, Stop> {
+    let (mut settings, rules) = (settings.clone(), settings.relaxation.rules);
+    if rules.intersects(Relaxed::ROUND_TRIP | Relaxed::EQUAL_CONSTANT | Relaxed::EQUAL_POINTERS) {
+        let loose = execute(world, Side::Source, &settings, None)?.loose_addresses;
+        settings.relaxation.loose_addresses = loose;
+    }
+    let target = match execute(world, Side::Target, &settings, None) {
+        Ok(target) => target,
+        // What the user wrote is the better place to point at.
+        Err(stop) => return Err(execute(world, Side::Source, &settings, None).err().unwrap_or(stop)),
+    };
+    let source = execute(world, Side::Source, &settings, Some(&target))?;
+    let leniency = Leniency {
+        ignore_poison: rules.contains(Relaxed::NO_POISON),
+        ignore_lost_provenance: rules.contains(Relaxed::INTEGER_COPY),
+    };
+    Ok(judge(&Runs { world, source: &source, target: &target, leniency }))
+}
+
+pub struct Obligation {
+    /// The whole condition, but for `placement`.
+    pub holds: Term,
+    /// The source chose possible addresses and identities for its allocations.
+    pub placement: Vec<Term>,
+    pub calls: Term,
+    pub ending: Term,
+    pub result: Term,
+    pub places: Vec<Checked>,
+    /// Room that is certainly free, for each allocation of the source whose address matters.
+    pub spares: Vec<(usize, [Extent; 2])>,
+}
+
+impl<'r> Runs<'r> {
+    pub fn comparison(&self) -> Comparison<'r> {
+        Comparison { before: &self.source.memory, after: &self.target.memory, leniency: self.leniency }
+    }
+
+    /// The variable for a part of a probe. Each guess at the source's choices has its own `copy`.
+    pub fn probe(&self, copy: u64) -> impl Fn(Site, Part, u32) -> Term {
+        move |site, part, width| self.world.decided(probe_symbol(site, part, copy), width, &[])
+    }
+
+    pub fn obligation(&self, probe_copy: u64) -> Obligation {
+        let (g, source, target, comparison) = (&self.world.g, self.source, self.target, self.comparison());
+        let (mut calls, mut ending, mut result, mut memory, mut places) = (TRUE, TRUE, TRUE, TRUE, Vec::new());
+        if source.ub != TRUE && target.ub != TRUE && g.or(source.exceeded, target.exceeded) != TRUE {
+            let probe = self.probe(probe_copy);
+            let events = target.calls.iter().filter(|call| call.is_event);
+            calls = g.all(events.map(|call| g.implies(call.guard, self.is_matched(call, &probe))));
+            calls = g.and(calls, g.eq(source.event_count, target.event_count));
+            ending = g.and(g.eq(source.returns, target.returns), g.eq(source.unwinds, target.unwinds));
+            let (returns, unwinds) = (g.and(source.returns, target.returns), g.and(source.unwinds, target.unwinds));
+            if returns != FALSE {
+                result = g.implies(returns, comparison.values(&source.result, &target.result, Site(0).named("result")));
+            }
+            if unwinds != FALSE {
+                result = g.and(result, g.implies(unwinds, comparison.values(&source.exception, &target.exception, Site(0).named("exception"))));
+            }
+            let (guard, site) = (g.or(returns, unwinds), Site(0).named("memory"));
+            if guard != FALSE {
+                let probe = |part: Part, width: u32| probe(site, part, width);
+                (memory, places) = comparison.memory(&MemoryQuery { views: [&source.view, &target.view], guard, site, events_agree: true, probe: &probe });
+                memory = g.implies(guard, memory);
+            }
+        }
+        let matches = g.or(target.exceeded, g.all([calls, ending, result, memory]));
+        let holds = g.any([source.ub, source.exceeded, g.and(g.not(target.ub), matches)]);
+        let mut obligation = Obligation { holds, placement: Vec::new(), calls, ending, result, places, spares: Vec::new() };
+        self.place_allocations(&mut obligation);
+        obligation
+    }
+
+    /// Whether the source has an event at the same place in the order that this one of the target refines.
+    pub fn is_matched(&self, event: &CallRecord, probe: &dyn Fn(Site, Part, u32) -> Term) -> Term {
+        let g = &self.world.g;
+        g.any(self.source.calls.iter().filter(|call| call.is_event).map(|call| {
+            let together = g.and(call.guard, g.eq(call.index, event.index));
+            let Some(found) = (g.and(together, event.guard) != FALSE).then(|| call.compare(event, &self.comparison(), probe)).flatten() else { return FALSE };
+            let trusted = g.bool(call.contract.implies(&event.contract));
+            g.all(found.args.into_iter().chain([together, found.callee, found.memory, trusted]))
+        }))
+    }
+
+    fn place_allocations(&self, obligation: &mut Obligation) {
+        let (world, g, locals) = (self.world, &self.world.g, &self.source.memory.locals);
+        if locals.is_empty() {
+            return;
+        }
+        let cone = g.cone_mentioning(&[obligation.holds], Mentions::SOURCE_CHOICE);
+        let matters = |term: Term| cone.binary_search(&term).is_ok();
+        let placement = &mut obligation.placement;
+        for (index, local) in locals.iter().enumerate() {
+            let earlier = || locals[..index].iter().zip(&local.coexists);
+            if matters(local.identity) {
+                placement.push(g.ule(world.block(block::FIRST_LOCAL), local.identity));
+                for (other, _) in earlier().filter(|(other, _)| matters(other.identity)) {
+                    placement.push(g.implies(g.and(local.made, other.made), g.ne(local.identity, other.identity)));
+                }
+                for other in &self.target.memory.locals {
+                    let placed = if matters(local.address_choice) { g.eq(local.extent.base, other.extent.base) } else { g.bool(other.align >= local.align) };
+                    let same = g.all([local.made, other.made, g.eq(local.identity, other.identity)]);
+                    placement.push(g.implies(same, g.and(placed, g.ule(local.extent.size, other.extent.size))));
+                }
+            }
+            if matters(local.address_choice) {
+                placement.extend(self.has_room(local.extent));
+                placement.extend(earlier().filter(|(other, _)| matters(other.address_choice)).map(|(other, &together)| self.kept_apart(local, other, together)));
+                if !g.mentions(local.extent.size, Mentions::SOURCE_CHOICE) {
+                    obligation.spares.push((index, [0, 1].map(|copy| self.spare(local, copy))));
+                }
+            }
+        }
+        placement.retain(|&condition| condition != TRUE);
+    }
+
+    fn spare(&self, local: &Local, copy: u64) -> Extent {
+        let (world, g) = (self.world, &self.world.g);
+        let base = world.aligned(local.align, |width| world.input(Input::SpareAddress(local.site.then(copy)), width, &[]));
+        // Only so much room can be taken for granted without ruling out inputs that matter.
+        let modest = g.ult(local.extent.size, world.word(1 << (world.pair.index_bits / 2)));
+        Extent { base, size: local.extent.size, present: modest }
+    }
+
+    /// An allocation is somewhere, and apart from all that was there before.
+    fn has_room(&self, extent: Extent) -> Vec<Term> {
+        let (world, g) = (self.world, &self.world.g);
+        let outer = world.outer_objects().into_iter().map(|object| object.1).chain([world.bystander()]);
+        outer.map(|other| extent.apart(g, other)).chain([extent.fits(g, world.pair.index_bits)]).collect()
+    }
+
+    fn kept_apart(&self, local: &Local, other: &Local, together: Term) -> Term {
+        self.world.g.implies(together, local.extent.apart(&self.world.g, other.extent))
+    }
+
+    /// What holds of the inputs, and of the addresses that the target chose.
+    pub fn axioms(&self, obligation: &Obligation) -> Axioms<'_> {
+        let (world, g) = (self.world, &self.world.g);
+        let spares: Vec<Extent> = obligation.spares.iter().flat_map(|spare| spare.1).collect();
+        let locals = &self.target.memory.locals;
+        let extents = world.outer_objects().into_iter().map(|object| object.1).chain(locals.iter().map(|local| local.extent));
+        let is_input = |axiom: &Term| !g.mentions(*axiom, Mentions::SOURCE_CHOICE | Mentions::UNDEF);
+        let simple = extents.map(|extent| extent.fits(g, world.pair.index_bits)).filter(is_input).collect();
+        Axioms::new(simple, move || {
+            let mut axioms = world.axioms();
+            axioms.push(world.bystander().fits(g, world.pair.index_bits));
+            for (index, local) in locals.iter().enumerate() {
+                axioms.extend(self.has_room(local.extent));
+                let earlier = locals[..index].iter().zip(&local.coexists).filter(|(_, together)| **together != FALSE);
+                axioms.extend(earlier.map(|(other, &together)| self.kept_apart(local, other, together)));
+            }
+            for (index, &spare) in spares.iter().enumerate() {
+                axioms.extend(self.has_room(spare));
+                let others = spares[..index].iter().copied().chain(locals.iter().map(|local| local.extent));
+                axioms.extend(others.map(|other| spare.apart(g, other)));
+            }
+            axioms.retain(is_input);
+            axioms
+        })
+    }
+
+    /// Why a difference between these runs may be the model's fault, each with where it applies.
+    pub fn doubts(&self) -> Vec<(Term, &'static str)> {
+        let g = &self.world.g;
+        let mut doubts = [&self.source.doubts[..], &self.target.doubts].concat();
+        for call in &self.target.calls {
+            let forgets = |other: &&CallRecord| other.name == call.name && !call.contract.implies(&other.contract);
+            let mut namesakes = self.source.calls.iter().filter(|other| other.name == call.name);
+            if self.source.calls.iter().any(|other| forgets(&other)) && !namesakes.any(|other| other.contract == call.contract && other.is_event == call.is_event && self.target.calls.len() == self.source.calls.len()) {
+                doubts.push((call.guard, "a call whose attributes the pass weakened"));
+            }
+        }
+        doubts.retain(|doubt| doubt.0 != FALSE && !g.mentions(doubt.0, Mentions::UNDEF));
+        doubts
+    }
+
+    /// Why these runs cannot show that the target refines the source.
+    pub fn gap(&self) -> Option<&'static str> {
+        let new = self.target.unmodelled.iter().find(|entry| !self.source.unmodelled.contains(entry)).map(|entry| entry.1);
+        new.or(self.source.gaps.first().or(self.target.gaps.first()).copied())
+    }
+}
+
+pub fn probe_symbol(site: Site, part: Part, copy: u64) -> Symbol {
+    Symbol::Probe(if copy == 0 { site } else { site.then(copy) }, part)
+}

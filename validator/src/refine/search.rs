@@ -1,0 +1,191 @@
+//! Proving an obligation, or finding inputs that break it: tests first, then the solver, mending the guess at the
+//! source's choices each time that it alone was at fault.
+
+use super::guess::{Guess, Guesser, Workbench};
+use super::obligation::{Obligation, Runs, probe_symbol};
+use super::replay::Witness;
+use crate::Side;
+use crate::solver::{Axioms, Query, Solution, Solver, UNITS_PER_MILLISECOND, simplify};
+use crate::term::{FALSE, Graph, Kind, Mentions, Symbol, TRUE, Tape, Term};
+use crate::world::{Model, Sampler};
+
+const MAX_ROUNDS: usize = 24;
+const MAX_GUESSES: usize = 8;
+/// Tests before the solver, and how many terms may be evaluated in tests after it gave up.
+const FIRST_TESTS: u64 = 16;
+const LAST_TESTS_EFFORT: u64 = 1_000_000;
+
+pub enum Found {
+    Proof,
+    /// Still to be replayed.
+    Suspect(Witness),
+    Nothing(String),
+}
+
+pub struct Search<'s> {
+    runs: &'s Runs<'s>,
+    g: &'s Graph,
+    obligation: &'s Obligation,
+    pub axioms: &'s Axioms<'s>,
+    guesser: &'s Guesser<'s>,
+    guesses: Vec<Guess>,
+    workbench: Option<Workbench<'s>>,
+    /// Inputs that are not looked at.
+    pub excluded: Term,
+    pub test_only: bool,
+    tested: u64,
+}
+
+/// Replaces all but the source's choices by the model's values.
+fn ground(g: &Graph, term: Term, model: &Model) -> Term {
+    let mut root = [term];
+    g.rewrite(&mut root, &g.cone(&[term]), |_, node| {
+        let Kind::Apply(symbol) = node.kind else { return None };
+        if matches!(symbol, Symbol::Choice(Side::Source, ..)) {
+            return None;
+        }
+        Some(match node.args.iter().map(|&arg| g.value(arg)).collect::<Option<Vec<_>>>() {
+            Some(values) => g.constant(model.fix(symbol, node.width, &values.iter().collect::<Vec<_>>())),
+            None => model.as_term(g, symbol, node.width, &node.args),
+        })
+    });
+    root[0]
+}
+
+impl<'s> Search<'s> {
+    pub fn new(runs: &'s Runs<'s>, obligation: &'s Obligation, axioms: &'s Axioms<'s>, guesser: &'s Guesser<'s>) -> Self {
+        let (g, guesses) = (&runs.world.g, vec![guesser.first()]);
+        Self { runs, g, obligation, axioms, guesser, guesses, workbench: None, excluded: FALSE, test_only: false, tested: 0 }
+    }
+
+    pub fn sampler(&self, seed: u64) -> Sampler {
+        Sampler::new(self.runs.world.pair, seed)
+    }
+
+    fn with_own_probes(&self, term: Term, copy: u64) -> Term {
+        let mut root = [term];
+        self.g.substitute(&mut root, Mentions::PROBE, |_, symbol, width| match symbol {
+            Symbol::Probe(site, part) => Some(self.g.apply(probe_symbol(site, part, copy), width, &[])),
+            _ => None,
+        });
+        root[0]
+    }
+
+    /// A term under the first guess.
+    pub fn guessed(&self, term: Term) -> Term {
+        let mut root = [term];
+        self.guesser.apply(&self.guesses[0], &mut root);
+        root[0]
+    }
+
+    /// The condition that every guess fails.
+    pub fn failure(&self) -> Term {
+        let g = self.g;
+        let fails = |(copy, guess): (u64, &Guess)| {
+            let mut terms = [&self.obligation.placement[..], &[self.obligation.holds]].concat();
+            self.guesser.apply(guess, &mut terms);
+            let holds = terms.pop().expect("it was put last");
+            let placed = g.all(terms.into_iter().filter(|&term| term != TRUE && !self.axioms.contains(g, term)));
+            g.not(self.with_own_probes(g.and(placed, holds), copy))
+        };
+        simplify(g, g.all((0..).zip(&self.guesses).map(fails).chain([g.not(self.guessed(self.excluded))])))
+    }
+
+    fn goal(&self) -> Term {
+        self.g.all(self.obligation.placement.iter().copied().chain([self.obligation.holds]))
+    }
+
+    /// Looks for a model among the sampler's, from seed `from` up to seed `to`.
+    pub fn test(&self, formula: Term, seeds: std::ops::Range<u64>) -> Option<(u64, Model)> {
+        let tape = Tape::new(self.g, &[formula]);
+        seeds.map(|seed| (seed, Model::new(self.sampler(seed)))).find(|(_, model)| {
+            let values = tape.evaluate(|_, symbol, width, args| model.sampler.sample(symbol, width, args));
+            values[values.len() - 1].is_one() && self.axioms.broken_by(self.g, model).is_empty()
+        })
+    }
+
+    pub fn satisfy(&mut self, solver: &mut Solver, formula: Term) -> Solution {
+        if formula == FALSE {
+            return Solution::Unsat;
+        }
+        let first = if self.test_only { 8 * FIRST_TESTS } else if self.guesser.is_empty() { FIRST_TESTS } else { 2 * FIRST_TESTS };
+        if let Some((_, model)) = self.test(formula, 0..first) {
+            return Solution::Sat(model);
+        }
+        if self.test_only {
+            return Solution::Unknown;
+        }
+        let solution = solver.solve(&Query { g: self.g, formula, axioms: self.axioms, sampler: self.sampler(0) });
+        if matches!(solution, Solution::Unknown) && self.tested == 0 {
+            self.tested = (LAST_TESTS_EFFORT / self.g.cone(&[formula]).len() as u64).min(2000);
+            return self.test(formula, first..first + self.tested).map_or(solution, |found| Solution::Sat(found.1));
+        }
+        solution
+    }
+
+    pub fn run(&mut self, solver: &mut Solver) -> Found {
+        for _ in 0..MAX_ROUNDS {
+            let model = match self.satisfy(solver, self.failure()) {
+                Solution::Unsat => return Found::Proof,
+                Solution::Unknown if self.test_only => return Found::Nothing("no test failed".into()),
+                Solution::Unknown => return Found::Nothing(solver.excuse()),
+                Solution::Sat(model) => model,
+            };
+            match self.mend(solver, &model) {
+                Some(false) => return Found::Suspect(Witness { model, probes: self.guesses.len() as u64 }),
+                Some(true) if self.guesses.len() <= MAX_GUESSES => {}
+                _ => break,
+            }
+        }
+        self.quantify(solver)
+    }
+
+    /// Whether some choices of the source match the target on these inputs; if so, the guesses now cover them.
+    fn mend(&mut self, solver: &mut Solver, model: &Model) -> Option<bool> {
+        if self.guesser.is_empty() {
+            return Some(false);
+        }
+        let (g, goal) = (self.g, self.goal());
+        let samplers = [1, 2, 3, 4, 5, 6].map(|seed| self.sampler(seed));
+        let at_all_probes = g.all((0..self.guesses.len() as u64).map(|copy| self.with_own_probes(goal, copy)));
+        let bench = self.workbench.get_or_insert_with(|| {
+            let mut bench = Workbench::new(self.guesser, goal);
+            samplers.into_iter().for_each(|sampler| drop(bench.add_point(Model::new(sampler))));
+            bench
+        });
+        let point = bench.add_point(model.clone());
+        let has_probes = g.mentions(goal, Mentions::PROBE) && self.guesses.len() > 1;
+        let repaired = self.guesses.iter().take(2).filter(|_| !has_probes).find_map(|start| bench.repair(start, point));
+        let guess = match repaired {
+            Some(guess) => guess,
+            None => {
+                let query = Query { g, formula: ground(g, at_all_probes, model), axioms: &Axioms::none(), sampler: model.sampler.clone() };
+                match solver.solve(&query) {
+                    Solution::Unsat => return Some(false),
+                    Solution::Unknown => return None,
+                    Solution::Sat(values) => bench.generalize(&self.guesses[0], &values, point)?,
+                }
+            }
+        };
+        // A guess that the new one outdoes only makes the formula larger.
+        let covered: Vec<bool> = (0..bench.points()).map(|point| bench.passes(&guess, point)).collect();
+        let before = self.guesses.len();
+        self.guesses.retain(|old| (0..covered.len()).any(|point| !covered[point] && bench.passes(old, point)));
+        self.guesses.insert(if self.guesses.len() < before { 0 } else { before }, guess);
+        Some(true)
+    }
+
+    /// The last resort, for a patient caller. A probe would be quantified on the wrong side of the choices.
+    fn quantify(&mut self, solver: &mut Solver) -> Found {
+        let (g, goal) = (self.g, self.goal());
+        if !self.test_only && solver.budget > 1000 * UNITS_PER_MILLISECOND && !g.mentions(goal, Mentions::PROBE) {
+            let formula = g.and(g.not(goal), g.not(self.guessed(self.excluded)));
+            match solver.solve_for_all_choices(&Query { g, formula, axioms: self.axioms, sampler: self.sampler(0) }) {
+                Solution::Unsat => return Found::Proof,
+                Solution::Sat(model) => return Found::Suspect(Witness { model, probes: 1 }),
+                Solution::Unknown => {}
+            }
+        }
+        Found::Nothing("no choices of the source were found that match every run of the target".into())
+    }
+}

@@ -1,0 +1,121 @@
+//! One Z3 context, and the ways to ask it a question within a resource limit.
+
+use super::ffi::{Api, Context, Handle};
+use std::cell::Cell;
+use std::ffi::CStr;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// The SMT core, which starts at once.
+    Quick,
+    /// Preprocessing, then a SAT solver.
+    BitBlast,
+    /// Bit vectors as integers, which suits products and quotients.
+    Integers,
+    /// Z3's own choice, which handles quantifiers.
+    General,
+}
+
+pub enum Answer {
+    /// The model must be released.
+    Sat(Handle),
+    Unsat,
+    Unknown,
+}
+
+pub struct Engine {
+    pub z3: Context,
+    /// Z3 counts resources for a whole context.
+    spent: Cell<u64>,
+    /// How many terms the context has been given, all of which it keeps.
+    pub load: Cell<usize>,
+    quick: Handle,
+    bit_blast: Handle,
+}
+
+const BIT_BLAST: [&CStr; 6] = [c"simplify", c"fpa2bv", c"solve-eqs", c"simplify", c"bit-blast", c"sat"];
+
+impl Engine {
+    pub fn new(api: Rc<Api>) -> Self {
+        let z3 = Context::new(api);
+        let keep = |tactic: Handle| {
+            z3.tactic_inc_ref(tactic);
+            tactic
+        };
+        let names: Vec<std::ffi::CString> = match std::env::var("TACTIC") { Ok(t) => t.split(',').map(|n| std::ffi::CString::new(n).unwrap()).collect(), _ => BIT_BLAST.iter().map(|n| (*n).into()).collect() };
+        let steps: Vec<Handle> = names.iter().map(|name| keep(z3.tactic(name))).collect();
+        let bit_blast = steps[1..].iter().fold(steps[0], |first, &second| keep(z3.tactic_and_then(first, second)));
+        let quick = z3.mk_simple_solver();
+        z3.solver_inc_ref(quick);
+        Self { z3, spent: Cell::new(0), load: Cell::new(0), quick, bit_blast }
+    }
+
+    /// Returns the answer and what it cost.
+    pub fn check(&self, method: Method, assertions: &[Handle], limit: u64) -> (Answer, u64) {
+        let z3 = &self.z3;
+        let solver = match method {
+            Method::Quick => self.quick,
+            Method::BitBlast => z3.mk_solver_from_tactic(self.bit_blast),
+            Method::Integers | Method::General => z3.mk_solver(),
+        };
+        z3.solver_inc_ref(solver);
+        self.configure(solver, method, limit);
+        if method == Method::Quick {
+            z3.solver_push(solver);
+        }
+        assertions.iter().for_each(|&assertion| z3.solver_assert(solver, assertion));
+        let answer = match z3.is_satisfiable(solver) {
+            Some(true) => {
+                let model = z3.solver_get_model(solver);
+                z3.model_inc_ref(model);
+                Answer::Sat(model)
+            }
+            Some(false) => Answer::Unsat,
+            None => Answer::Unknown,
+        };
+        let total = self.resources(solver);
+        let cost = if matches!(answer, Answer::Unknown) { limit } else { total.saturating_sub(self.spent.get()) };
+        self.spent.set(total);
+        if method == Method::Quick {
+            z3.solver_pop(solver, 1);
+        }
+        z3.solver_dec_ref(solver);
+        (answer, cost)
+    }
+
+    fn configure(&self, solver: Handle, method: Method, limit: u64) {
+        let z3 = &self.z3;
+        let params = z3.mk_params();
+        z3.params_inc_ref(params);
+        z3.params_set_uint(params, z3.symbol(c"rlimit"), limit.clamp(1, u32::MAX.into()) as u32);
+        match method {
+            Method::Quick => z3.params_set_uint(params, z3.symbol(c"relevancy"), 0),
+            Method::Integers => {
+                z3.params_set_bool(params, z3.symbol(c"sat.smt"), true);
+                z3.params_set_uint(params, z3.symbol(c"smt.bv.solver"), 2);
+            }
+            _ => {}
+        }
+        if matches!(method, Method::Integers | Method::General) {
+            // These count their work so loosely that only the clock can stop some of them.
+            let milliseconds = 2 * limit / super::UNITS_PER_MILLISECOND + 100;
+            z3.params_set_uint(params, z3.symbol(c"timeout"), milliseconds.min(u32::MAX.into()) as u32);
+        }
+        z3.solver_set_params(solver, params);
+        z3.params_dec_ref(params);
+    }
+
+    fn resources(&self, solver: Handle) -> u64 {
+        let z3 = &self.z3;
+        let stats = z3.solver_get_statistics(solver);
+        z3.stats_inc_ref(stats);
+        let index = (0..z3.stats_size(stats)).rev().find(|&index| z3.statistic_name(stats, index) == "rlimit count");
+        let count = index.map_or(self.spent.get(), |index| match z3.stats_is_uint(stats, index) {
+            true => z3.stats_get_uint_value(stats, index).into(),
+            false => z3.stats_get_double_value(stats, index) as u64,
+        });
+        z3.stats_dec_ref(stats);
+        count
+    }
+}

@@ -1,0 +1,217 @@
+//! Solving an abstraction, and making it more exact only where a model shows the need.
+//!
+//! Each application of a function and each costly operation starts as a mere variable, and the axioms are left
+//! out. If that is unsatisfiable, so is the formula. Otherwise the model is evaluated on the real formula, and what
+//! it got wrong is added: that equal arguments give equal results, an axiom, or an operation's definition.
+
+use super::engine::{Answer, Engine, Method};
+use super::ffi::Handle;
+use super::translate::{Translator, is_costly};
+use super::{Query, Solution};
+use crate::term::{FloatOp, Graph, Kind, Node, TRUE, Tape, Term, fold};
+use crate::world::Model;
+use gepard_ir::ApInt;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Groups with at most this many members get all their congruences at the start.
+const SMALL_GROUP: usize = 6;
+const MAX_ROUNDS: usize = 64;
+
+pub struct Refinement<'r> {
+    engine: &'r Engine,
+    query: &'r Query<'r>,
+    translator: Translator<'r>,
+    assertions: Vec<Handle>,
+    asserted: Vec<Term>,
+    defined: FxHashSet<Term>,
+    pub defines_arithmetic: bool,
+}
+
+fn commutes(node: &Node) -> bool {
+    matches!(node.kind, Kind::Mul | Kind::MulOverflows { .. } | Kind::Float(FloatOp::Add(_) | FloatOp::Mul(_), _)) && node.args.len() == 2
+}
+
+fn congruence(g: &Graph, a: Term, b: Term) -> Term {
+    let (left, right) = (g.node(a), g.node(b));
+    let mut same = g.all(left.args.iter().zip(&right.args).map(|(&a, &b)| g.eq(a, b)));
+    if commutes(&left) {
+        same = g.or(same, g.and(g.eq(left.args[0], right.args[1]), g.eq(left.args[1], right.args[0])));
+    }
+    g.implies(same, g.eq(a, b))
+}
+
+impl<'r> Refinement<'r> {
+    pub fn new(engine: &'r Engine, query: &'r Query<'r>) -> Self {
+        let translator = Translator::new(&engine.z3, query.g, true);
+        let (assertions, asserted, defined) = Default::default();
+        let mut refinement = Self { engine, query, translator, assertions, asserted, defined, defines_arithmetic: false };
+        refinement.assert(query.formula);
+        let g = query.g;
+        let cone = g.cone(&[query.formula]);
+        for group in refinement.groups(&cone).iter().filter(|group| group.len() <= SMALL_GROUP) {
+            refinement.assert_congruences(group);
+        }
+        for &axiom in query.axioms.simple() {
+            if g.cone(&[axiom]).iter().any(|term| g.width(*term) > 16 && g.symbol(*term).is_some() && cone.binary_search(term).is_ok()) {
+                refinement.assert(axiom);
+            }
+        }
+        refinement
+    }
+
+    fn assert(&mut self, term: Term) {
+        if term != TRUE && !self.asserted.contains(&term) {
+            self.asserted.push(term);
+            self.assertions.push(self.translator.term(term));
+        }
+    }
+
+    fn assert_congruences(&mut self, group: &[Term]) {
+        let g = self.query.g;
+        let pairs = group.iter().enumerate().flat_map(|(index, &a)| group[..index].iter().map(move |&b| congruence(g, a, b)));
+        self.assert(g.all(pairs));
+    }
+
+    /// The hidden terms with arguments, by the function that they apply.
+    fn groups(&self, cone: &[Term]) -> Vec<Vec<Term>> {
+        let (g, mut groups, mut index) = (self.query.g, Vec::<Vec<Term>>::new(), FxHashMap::default());
+        for &term in cone {
+            let node = g.node(term);
+            if !node.args.is_empty() && (matches!(node.kind, Kind::Apply(_)) || is_costly(g, &node)) {
+                let key = (node.kind, node.width, node.args.iter().map(|&arg| g.width(arg)).collect::<Vec<_>>());
+                let position = *index.entry(key).or_insert(groups.len());
+                groups.resize(groups.len().max(position + 1), Vec::new());
+                groups[position].push(term);
+            }
+        }
+        groups
+    }
+
+    /// Spends at most `budget`, and takes from it what it spent.
+    pub fn solve(&mut self, method: Method, budget: &mut u64) -> Solution {
+        for round in 0..MAX_ROUNDS {
+            if *budget == 0 {
+                break;
+            }
+            let started = std::time::Instant::now();
+            let (answer, cost) = self.engine.check(method, &self.assertions, *budget);
+            if std::env::var_os("TRACE").is_some() { eprintln!("z3 {method:?} round {round} terms {} cost {cost} us {} {}", self.translator.size(), started.elapsed().as_micros(), match answer { Answer::Sat(_) => "sat", Answer::Unsat => "unsat", _ => "unknown" }); }
+            // Building and reading a query costs something that Z3 does not count.
+            *budget = budget.saturating_sub(cost + 4 * self.translator.size() as u64);
+            match answer {
+                Answer::Unsat => return Solution::Unsat,
+                Answer::Unknown => break,
+                Answer::Sat(model) => {
+                    let known = self.assertions.len();
+                    let found = self.refine(model, round);
+                    self.engine.z3.model_dec_ref(model);
+                    match found {
+                        Some(model) => return Solution::Sat(model),
+                        None if self.assertions.len() == known => break,
+                        None => {}
+                    }
+                }
+            }
+        }
+        Solution::Unknown
+    }
+
+    /// A model of the real formula, or else more assertions.
+    fn refine(&mut self, abstract_model: Handle, round: usize) -> Option<Model> {
+        let (g, model) = (self.query.g, Model::new(self.query.sampler.clone()));
+        let tape = Tape::new(g, &[&self.asserted[..], &self.defined.iter().copied().collect::<Vec<_>>()].concat());
+        let solved = |&term: &Term| {
+            let node = g.node(term);
+            let handle = self.translator.translated(term).filter(|_| matches!(node.kind, Kind::Apply(_)) || is_costly(g, &node))?;
+            self.translator.value(abstract_model, handle, node.width)
+        };
+        let claimed: Vec<Option<ApInt>> = tape.terms().iter().map(solved).collect();
+        let real = tape.evaluate(|position, symbol, width, args| {
+            if let (None, Some(value)) = (model.fixed(symbol, width, args), &claimed[position]) {
+                model.set(symbol, args, value.clone());
+            }
+            model.fix(symbol, width, args)
+        });
+        if real[tape.position(self.query.formula)].is_one() {
+            let broken = self.query.axioms.broken_by(g, &model);
+            if broken.is_empty() {
+                return Some(model);
+            }
+            let known = self.assertions.len();
+            broken.into_iter().for_each(|axiom| self.assert(axiom));
+            if self.assertions.len() > known {
+                return None;
+            }
+        }
+        let imagined = tape.evaluate_with(&claimed, |symbol, width, args| model.get(symbol, width, args));
+        if !self.add_congruences(&tape, &imagined, round) {
+            self.add_definitions(&tape, &claimed, &imagined, &model);
+        }
+        None
+    }
+
+    fn add_congruences(&mut self, tape: &Tape, values: &[ApInt], round: usize) -> bool {
+        let (g, known) = (self.query.g, self.assertions.len());
+        let value = |term: Term| &values[tape.position(term)];
+        let mut clashes = Vec::new();
+        let groups = self.groups(tape.terms());
+        for group in &groups {
+            let (mut first, before) = (FxHashMap::default(), clashes.len());
+            for &term in group {
+                let node = g.node(term);
+                let mut point: Vec<&ApInt> = node.args.iter().map(|&arg| value(arg)).collect();
+                if commutes(&node) {
+                    point.sort_by(|a, b| a.unsigned_cmp(b));
+                }
+                let other = *first.entry(point).or_insert(term);
+                if value(other) != value(term) {
+                    clashes.push(congruence(g, other, term));
+                }
+            }
+            // One clash at a time would take too many rounds.
+            if clashes.len() > before && round > 0 && group.len() <= 16 * round {
+                self.assert_congruences(group);
+            }
+        }
+        self.assert(g.all(clashes));
+        self.assertions.len() > known
+    }
+
+    /// Defines the operations whose wrong value the model relies on.
+    fn add_definitions(&mut self, tape: &Tape, claimed: &[Option<ApInt>], imagined: &[ApInt], model: &Model) {
+        let g = self.query.g;
+        let mut wrong = Vec::new();
+        for (position, &term) in tape.terms().iter().enumerate().filter(|(position, _)| claimed[*position].is_some()) {
+            let node = g.node(term);
+            if is_costly(g, &node) {
+                let args: Vec<&ApInt> = node.args.iter().map(|&arg| &imagined[tape.position(arg)]).collect();
+                let right = fold(&node.kind, node.width, &args);
+                if right != imagined[position] {
+                    let here = g.all(node.args.iter().zip(args).map(|(&arg, value)| g.eq(arg, g.constant(value.clone()))));
+                    wrong.push((term, right.clone(), g.implies(here, g.eq(term, g.constant(right)))));
+                }
+            }
+        }
+        let matters = |(term, right, _): &(Term, ApInt, Term)| {
+            let mut corrected = claimed.to_vec();
+            corrected[tape.position(*term)] = Some(right.clone());
+            tape.evaluate_with(&corrected, |symbol, width, args| model.get(symbol, width, args))[tape.position(self.query.formula)].is_zero()
+        };
+        let relied_on: Vec<_> = wrong.iter().take(32).filter(|entry| matters(entry)).cloned().collect();
+        for (term, _, at_this_point) in if relied_on.is_empty() { wrong } else { relied_on } {
+            match self.translator.definition(term) {
+                Some(definition) if self.defined.insert(term) => {
+                    self.defines_arithmetic |= !matches!(g.node(term).kind, Kind::Float(..));
+                    self.assertions.push(definition);
+                }
+                _ => self.assert(at_this_point),
+            }
+        }
+    }
+}
+
+impl Drop for Refinement<'_> {
+    fn drop(&mut self) {
+        self.engine.load.set(self.engine.load.get() + self.translator.size());
+    }
+}

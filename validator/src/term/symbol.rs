@@ -1,0 +1,132 @@
+//! The names of variables and uninterpreted functions. A name says what the symbol means and not when it was made,
+//! so a solver's model can be replayed in a run that takes only one path.
+
+use super::Mentions;
+use crate::Side;
+
+/// A point of an execution: an instruction, in one iteration of each loop and one chain of calls. It is a hash of
+/// that path.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Site(pub u64);
+
+impl Site {
+    pub fn then(self, step: u64) -> Site {
+        let mut mixed = self.0.rotate_left(23) ^ step.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        Site(mixed ^ mixed >> 31)
+    }
+
+    pub fn named(self, name: &str) -> Site {
+        name.bytes().fold(self, |site, byte| site.then(byte.into()))
+    }
+}
+
+/// A component of a scalar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Part {
+    Bits,
+    FloatBits,
+    Block,
+    /// Which escaped allocation a pointer from a callee points into, if any.
+    Local,
+    Offset,
+    Poison,
+    Undef,
+}
+
+/// What the caller and the environment decide, alike for both sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Input {
+    Argument { index: u32, lane: u32, part: Part },
+    /// Of a position in the list: a variadic argument.
+    VarArg { lane: u32, part: Part },
+    VarArgCount,
+    /// Of a block: where an object that the caller made lies, and its size.
+    Base,
+    Size,
+    /// Of a block.
+    IsDead,
+    IsReadOnly,
+    IsHeap,
+    /// The address of the global with this block number, without the bits that its alignment clears.
+    GlobalBase(u32),
+    /// Whether this `extern_weak` global is null.
+    GlobalIsAbsent(u32),
+    /// Of a block and an offset: a part of a byte of the initial memory.
+    Memory(Part),
+    /// Of an address: the block that holds it.
+    Owner,
+    /// Whether the heap is short enough that an allocation may fail.
+    HeapIsShort,
+    /// Room that is certainly free for the source's allocation at this site.
+    SpareAddress(Site),
+    /// Any object that neither side touches.
+    BystanderBase,
+    BystanderSize,
+    /// The bits that a store puts beside an integer of this width.
+    Padding(u32),
+    /// Of a call's token.
+    CallResult { lane: u32, part: Part },
+    CallAllocates,
+    CallAligns,
+    CallStops,
+    CallUnwinds,
+    /// Of a call's token: whether the callee does what this promise of its caller rules out.
+    CallBreaks(u8),
+    /// Of a call's token and a block.
+    CallFrees,
+    /// Of a call's token, a block and an offset.
+    CallWrites,
+    CallByte(Part),
+    /// A location at which two calls may see different memory.
+    Difference(Site, Part),
+    /// The rounding mode that constrained operations find.
+    RoundingMode,
+    /// A function without semantics, such as `sin`.
+    Opaque(Site),
+}
+
+/// What one side decides for itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Choice {
+    /// The value of one use of undef.
+    Undef,
+    Freeze,
+    /// The NaN, or the sign of the zero, that a floating-point operation gives.
+    Float,
+    /// The address of an allocation, without the bits that its alignment clears.
+    Address,
+    /// Which allocation of the target the caller takes one of the source for.
+    Identity,
+    /// Any other, for which zero is the ordinary outcome.
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Symbol {
+    Input(Input),
+    Choice(Side, Choice, Site),
+    /// Undef that a value still holds: each use of the value renames it, and observing it makes it a choice.
+    Undef(Side, Site),
+    /// A part of a memory location that must refine whatever the source chooses.
+    Probe(Site, Part),
+}
+
+impl Symbol {
+    pub(super) fn mentions(self) -> Mentions {
+        let address = match self {
+            Self::Input(Input::Base | Input::GlobalBase(_) | Input::SpareAddress(_) | Input::Owner) => Mentions::ADDRESS,
+            Self::Choice(_, Choice::Address, _) => Mentions::ADDRESS,
+            _ => Mentions::empty(),
+        };
+        address
+            | match self {
+                Self::Input(_) => Mentions::empty(),
+                Self::Choice(Side::Source, ..) => Mentions::SOURCE_CHOICE,
+                Self::Choice(Side::Target, ..) => Mentions::TARGET_CHOICE,
+                Self::Undef(..) => Mentions::UNDEF,
+                Self::Probe(..) => Mentions::PROBE,
+            }
+    }
+}

@@ -1,0 +1,151 @@
+//! Run-time values. Vectors and aggregates are flat lists of scalars, each with its own poison flag.
+
+use crate::term::{FALSE, Graph, Term};
+use gepard_ir::{FloatKind, Module, Type, TypeId};
+use smallvec::SmallVec;
+
+/// A number, a pointer, or a byte of memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Scalar {
+    /// A number's or a byte's bits, or a pointer's offset in its block.
+    pub bits: Term,
+    pub poison: Term,
+    /// A pointer's or a byte's provenance; `FALSE` in a number.
+    pub block: Term,
+    /// Which parameters a pointer is based on; `FALSE` in a number.
+    pub origin: Term,
+}
+
+/// `Scalar::origin` is a set of marks, one for each parameter about which a running function promises something.
+pub mod origin {
+    pub const BITS: u32 = 64;
+    pub const NONE: u64 = 0;
+    /// It came from a callee or from an integer, so it may be based on any.
+    pub const UNKNOWN: u64 = 1 << 63;
+}
+
+pub type Value = SmallVec<[Scalar; 1]>;
+
+impl Scalar {
+    pub fn number(bits: Term, poison: Term) -> Self {
+        Self { bits, poison, block: FALSE, origin: FALSE }
+    }
+
+    pub fn is_pointer(self) -> bool {
+        self.block != FALSE
+    }
+
+    pub fn or_poison(self, g: &Graph, poison: Term) -> Self {
+        Self { poison: g.or(self.poison, poison), ..self }
+    }
+
+    pub fn terms(self) -> [Term; 4] {
+        [self.bits, self.poison, self.block, self.origin]
+    }
+
+    pub fn from_terms(terms: &[Term]) -> Self {
+        Self { bits: terms[0], poison: terms[1], block: terms[2], origin: terms[3] }
+    }
+
+    pub fn select(g: &Graph, condition: Term, then: Self, otherwise: Self) -> Self {
+        let (then, otherwise) = (then.terms(), otherwise.terms());
+        Self::from_terms(&[0, 1, 2, 3].map(|part| g.ite(condition, then[part], otherwise[part])))
+    }
+}
+
+pub fn select(g: &Graph, condition: Term, then: &[Scalar], otherwise: &[Scalar]) -> Value {
+    then.iter().zip(otherwise).map(|(&then, &otherwise)| Scalar::select(g, condition, then, otherwise)).collect()
+}
+
+/// The type of a scalar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Leaf {
+    Int(u32),
+    Float(FloatKind),
+    Pointer,
+}
+
+impl Leaf {
+    pub fn bits(self, pointer_bits: u32) -> u32 {
+        match self {
+            Self::Int(bits) => bits,
+            Self::Float(kind) => kind.bits(),
+            Self::Pointer => pointer_bits,
+        }
+    }
+}
+
+/// Scalars that lie together in memory: one, or the lanes of a vector that share bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub offset: u64,
+    pub leaf: Leaf,
+    pub lanes: usize,
+}
+
+/// A type, flattened.
+#[derive(Clone, Debug, Default)]
+pub struct Shape {
+    pub leaves: Vec<Leaf>,
+    pub pieces: Vec<Piece>,
+    /// The bytes that a store writes.
+    pub size: u64,
+}
+
+const MAX_SCALARS: usize = 4096;
+const MAX_INT_BITS: u32 = 1 << 16;
+
+impl Shape {
+    /// The error names what has no semantics.
+    pub fn new(module: &Module, ty: TypeId) -> Result<Self, String> {
+        let mut shape = Self { size: module.layout.store_size(&module.types, ty).unwrap_or(0), ..Self::default() };
+        shape.add(module, ty, 0)?;
+        Ok(shape)
+    }
+
+    fn add(&mut self, module: &Module, ty: TypeId, offset: u64) -> Result<(), String> {
+        let (types, layout) = (&module.types, &module.layout);
+        let too_many = || Err(format!("a value of more than {MAX_SCALARS} scalars"));
+        if self.leaves.len() > MAX_SCALARS {
+            return too_many();
+        }
+        match &types[ty] {
+            Type::Void => {}
+            Type::Struct { .. } | Type::Array { .. } if layout.alloc_size(types, ty) == Some(0) => {}
+            Type::Struct { fields, .. } => {
+                for (index, &field) in fields.iter().enumerate() {
+                    self.add(module, field, offset + layout.field_offset(types, ty, index).unwrap_or(0))?;
+                }
+            }
+            Type::Array { element, len } => {
+                let stride = layout.alloc_size(types, *element).unwrap_or(0);
+                (0..*len).try_for_each(|index| self.add(module, *element, offset + index * stride))?;
+            }
+            Type::Vector { len, .. } if *len as usize > MAX_SCALARS => return too_many(),
+            Type::Vector { element, len, scalable: false } => {
+                let (leaf, lanes) = (leaf_of(module, *element)?, *len as usize);
+                let bits = u64::from(leaf.bits(layout.pointer_bits(0)));
+                self.leaves.extend(std::iter::repeat_n(leaf, lanes));
+                match bits % 8 {
+                    0 => self.pieces.extend((0..lanes as u64).map(|lane| Piece { offset: offset + lane * bits / 8, leaf, lanes: 1 })),
+                    _ => self.pieces.push(Piece { offset, leaf, lanes }),
+                }
+            }
+            _ => {
+                let leaf = leaf_of(module, ty)?;
+                self.leaves.push(leaf);
+                self.pieces.push(Piece { offset, leaf, lanes: 1 });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn leaf_of(module: &Module, ty: TypeId) -> Result<Leaf, String> {
+    match module.types[ty] {
+        Type::Int(bits) if bits <= MAX_INT_BITS => Ok(Leaf::Int(bits)),
+        Type::Float(kind) => Ok(Leaf::Float(kind)),
+        Type::Ptr(0) => Ok(Leaf::Pointer),
+        _ => Err(format!("the type {}", module.type_text(ty))),
+    }
+}

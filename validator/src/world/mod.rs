@@ -1,0 +1,242 @@
+//! What both sides share: the term graph, the globals, and the inputs.
+//!
+//! A world is symbolic, or takes its inputs from a model. In the second case every term folds, and the machine
+//! that encodes a function interprets it.
+
+mod fingerprint;
+mod model;
+mod pair;
+mod sampler;
+mod undef;
+mod usage;
+
+pub use fingerprint::fingerprint;
+pub use model::Model;
+pub use pair::{Pair, SharedGlobal};
+pub use sampler::Sampler;
+pub use undef::Trail;
+pub use usage::{Usage, definition, is_local, walk_constants};
+
+use crate::Side;
+use crate::term::{Choice, FALSE, Graph, Input, Site, Symbol, TRUE, Term};
+use gepard_ir::ApInt;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::cell::RefCell;
+
+/// Block numbers. Inputs are only `INPUT_BITS` wide, so that they cannot name any block from `FIRST_HIDDEN` up.
+pub mod block {
+    pub const BITS: u32 = 16;
+    pub const INPUT_BITS: u32 = 10;
+    /// No object: what null, undef and their offsets point into.
+    pub const NONE: u64 = 0;
+    /// Globals whose address never leaves the module.
+    pub const FIRST_HIDDEN: u64 = 1 << INPUT_BITS;
+    /// Allocations made during the run.
+    pub const FIRST_LOCAL: u64 = 1 << 12;
+    /// The provenance of `inttoptr`: whichever exposed object holds the address.
+    pub const WILD: u64 = 0xfffe;
+    /// The tag of a byte that was stored as a number.
+    pub const NUMBER: u64 = 0xffff;
+}
+
+/// A range of addresses that an object takes up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    pub base: Term,
+    pub size: Term,
+    /// Whether the object exists.
+    pub present: Term,
+}
+
+impl Extent {
+    /// The object is not at null, does not wrap, and has a size that fits the signed index type.
+    pub fn fits(self, g: &Graph, index_bits: u32) -> Term {
+        let (base, size) = (g.extract(self.base, 0, index_bits), g.extract(self.size, 0, index_bits));
+        let small = g.is_zero(g.extract(self.size, index_bits - 1, g.width(self.size) - index_bits + 1));
+        g.implies(self.present, g.all([g.not(g.is_zero(base)), small, g.not(g.add_overflows(false, base, size))]))
+    }
+
+    pub fn apart(self, g: &Graph, other: Extent) -> Term {
+        let before = |a: Extent, b: Extent| g.ule(g.add(a.base, a.size), b.base);
+        let occupied = g.all([self.present, other.present, g.not(g.is_zero(self.size)), g.not(g.is_zero(other.size))]);
+        g.implies(occupied, g.or(before(self, other), before(other, self)))
+    }
+
+    pub fn holds(self, g: &Graph, address: Term) -> Term {
+        g.and(self.present, g.ult(g.sub(address, self.base), self.size))
+    }
+}
+
+pub struct World<'a> {
+    pub g: Graph,
+    pub pair: &'a Pair<'a>,
+    model: Option<&'a Model>,
+    /// Whether the model also decides the source's choices.
+    fixed_source: bool,
+    /// The blocks of the caller's whose place or size was asked for.
+    touched: RefCell<Vec<Term>>,
+    /// The addresses whose owner was asked for.
+    resolved: RefCell<Vec<Term>>,
+    trails: RefCell<FxHashMap<Site, Trail>>,
+}
+
+impl<'a> World<'a> {
+    pub fn symbolic(pair: &'a Pair<'a>) -> Self {
+        let (touched, resolved, trails) = Default::default();
+        Self { g: Graph::new(), pair, model: None, fixed_source: false, touched, resolved, trails }
+    }
+
+    /// The model decides the inputs and the target's choices, and with `fixed_source` the source's too.
+    pub fn concrete(pair: &'a Pair<'a>, model: &'a Model, fixed_source: bool) -> Self {
+        Self { model: Some(model), fixed_source, ..Self::symbolic(pair) }
+    }
+
+    pub fn is_concrete(&self) -> bool {
+        self.model.is_some()
+    }
+
+    pub fn input(&self, input: Input, width: u32, args: &[Term]) -> Term {
+        self.decided(Symbol::Input(input), width, args)
+    }
+
+    pub fn choice(&self, side: Side, choice: Choice, site: Site, width: u32) -> Term {
+        let symbol = Symbol::Choice(side, choice, site);
+        if side == Side::Source && !self.fixed_source {
+            return self.g.apply(symbol, width, &[]);
+        }
+        self.decided(symbol, width, &[])
+    }
+
+    /// A symbol that the model decides, if there is one. At arguments that still depend on the source's choices,
+    /// the function stays free outside the points that the model has fixed, which only favours the source.
+    pub fn decided(&self, symbol: Symbol, width: u32, args: &[Term]) -> Term {
+        let g = &self.g;
+        let Some(model) = self.model else { return g.apply(symbol, width, args) };
+        match args.iter().map(|&arg| g.value(arg)).collect::<Option<SmallVec<[ApInt; 3]>>>() {
+            Some(values) => g.constant(model.fix(symbol, width, &values.iter().collect::<SmallVec<[_; 3]>>())),
+            None => model.as_term(g, symbol, width, args),
+        }
+    }
+
+    pub fn block(&self, number: u64) -> Term {
+        self.g.int(block::BITS, number)
+    }
+
+    /// An offset, a size or an address.
+    pub fn word(&self, value: u64) -> Term {
+        self.g.int(self.pair.pointer_bits, value)
+    }
+
+    /// An input that names a block.
+    pub fn input_block(&self, input: Input, args: &[Term]) -> Term {
+        self.g.zext(self.input(input, block::INPUT_BITS, args), block::BITS)
+    }
+
+    /// An address with the given alignment, from its other bits.
+    pub fn aligned(&self, align: u64, high_bits: impl FnOnce(u32) -> Term) -> Term {
+        match align.trailing_zeros().min(self.pair.index_bits - 1) {
+            0 => high_bits(self.pair.pointer_bits),
+            low => self.g.concat(&[high_bits(self.pair.pointer_bits - low), self.g.zero(low)]),
+        }
+    }
+
+    pub fn global_extent(&self, global: &SharedGlobal) -> Extent {
+        let g = &self.g;
+        let number = global.block as u32;
+        let present = if global.may_be_absent { g.not(self.input(Input::GlobalIsAbsent(number), 1, &[])) } else { TRUE };
+        let base = self.aligned(global.align, |width| self.input(Input::GlobalBase(number), width, &[]));
+        let mut size = self.word(global.size);
+        if !global.size_is_exact {
+            let actual = self.input(Input::Size, self.pair.pointer_bits, &[self.block(global.block)]);
+            size = g.ite(g.ult(actual, size), size, actual);
+        }
+        Extent { base: g.ite(present, base, self.word(0)), size: g.ite(present, size, self.word(0)), present }
+    }
+
+    fn anonymous_extent(&self, block: Term) -> Extent {
+        let property = |input: Input| self.input(input, self.pair.pointer_bits, &[block]);
+        let present = self.g.ule(self.block(self.pair.first_anonymous), block);
+        Extent { base: property(Input::Base), size: property(Input::Size), present }
+    }
+
+    /// A property of a block that the run did not allocate: `of_global` for a global, `of_none` for no object, or
+    /// else `of_anonymous`. `block` must not be a selection.
+    pub fn by_outer_block<T>(
+        &self,
+        block: Term,
+        of_none: T,
+        of_global: impl Fn(&SharedGlobal) -> Option<T>,
+        of_anonymous: impl FnOnce() -> T,
+        select: impl Fn(Term, T, T) -> T,
+    ) -> T {
+        if let Some(number) = self.g.value_u64(block) {
+            return match self.pair.global_at(number) {
+                Some(global) => of_global(global).unwrap_or_else(of_anonymous),
+                None if number == block::NONE => of_none,
+                None => of_anonymous(),
+            };
+        }
+        let mut result = of_anonymous();
+        for global in self.pair.visible_globals() {
+            if let Some(value) = of_global(global) {
+                result = select(self.g.eq_int(block, global.block), value, result);
+            }
+        }
+        select(self.g.is_zero(block), of_none, result)
+    }
+
+    /// The base or the size of a block that the run did not allocate.
+    pub fn outer_extent(&self, block: Term, part: fn(Extent) -> Term) -> Term {
+        let of_anonymous = || {
+            let mut touched = self.touched.borrow_mut();
+            if !touched.contains(&block) {
+                touched.push(block);
+            }
+            part(self.anonymous_extent(block))
+        };
+        let of_global = |global: &SharedGlobal| Some(part(self.global_extent(global)));
+        self.by_outer_block(block, self.word(0), of_global, of_anonymous, |c, a, b| self.g.ite(c, a, b))
+    }
+
+    /// The block of the caller's that holds an address; any block that does not, if there is none.
+    pub fn owner(&self, address: Term) -> Term {
+        let mut resolved = self.resolved.borrow_mut();
+        if !resolved.contains(&address) {
+            resolved.push(address);
+        }
+        self.input_block(Input::Owner, &[address])
+    }
+
+    /// The objects that existed before the run and that it met, each with its block.
+    pub fn outer_objects(&self) -> Vec<(Term, Extent)> {
+        let globals = self.pair.globals.iter().map(|global| (self.block(global.block), self.global_extent(global)));
+        let touched = self.touched.borrow();
+        globals.chain(touched.iter().map(|&block| (block, self.anonymous_extent(block)))).collect()
+    }
+
+    /// Stands for all the objects that neither side touches: no allocation may overlap them either.
+    pub fn bystander(&self) -> Extent {
+        let property = |input: Input| self.input(input, self.pair.pointer_bits, &[]);
+        Extent { base: property(Input::BystanderBase), size: property(Input::BystanderSize), present: TRUE }
+    }
+
+    /// What holds of the objects that existed before the run.
+    pub fn axioms(&self) -> Vec<Term> {
+        let (g, objects) = (&self.g, self.outer_objects());
+        let mut axioms = Vec::new();
+        for (index, &(block, extent)) in objects.iter().enumerate() {
+            axioms.push(extent.fits(g, self.pair.index_bits));
+            for &(other, other_extent) in &objects[..index] {
+                axioms.push(g.or(g.eq(block, other), extent.apart(g, other_extent)));
+            }
+            if g.ult(block, self.block(block::FIRST_HIDDEN)) != FALSE {
+                for &address in self.resolved.borrow().iter() {
+                    let owner = self.input_block(Input::Owner, &[address]);
+                    axioms.push(g.implies(extent.holds(g, address), g.eq(owner, block)));
+                }
+            }
+        }
+        axioms
+    }
+}

@@ -1,0 +1,207 @@
+//! Test inputs: boundary values, the programs' own constants, and pointers into objects that exist.
+
+use super::{Pair, block};
+use crate::term::{Choice, Format, Input, Part, Site, Symbol};
+use gepard_ir::{ApInt, FloatKind};
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+/// A pure function from a symbol and its arguments to a value. Seed 0 gives the plainest inputs.
+#[derive(Clone, Debug)]
+pub struct Sampler {
+    seed: u64,
+    /// Numbers are plausible trip counts, and objects are large.
+    counts: bool,
+    constants: Arc<[ApInt]>,
+    pointer_bits: u32,
+    index_bits: u32,
+    big_endian: bool,
+    first_anonymous: u64,
+}
+
+/// A stream of pseudo-random numbers.
+struct Dice(Site);
+
+impl Dice {
+    fn next(&mut self) -> u64 {
+        self.0 = self.0.then(1);
+        self.0.0
+    }
+
+    fn below(&mut self, limit: u64) -> u64 {
+        self.next() % limit
+    }
+
+    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len() as u64) as usize]
+    }
+
+    fn bits(&mut self, width: u32) -> ApInt {
+        let mut value = ApInt::new(width, self.next().into());
+        for _ in 1..width.div_ceil(64).min(16) {
+            value = value.shl_by(64).or(&ApInt::new(width, self.next().into()));
+        }
+        value
+    }
+}
+
+impl Sampler {
+    pub fn new(pair: &Pair, seed: u64) -> Self {
+        Self {
+            seed,
+            counts: false,
+            constants: pair.constants.clone(),
+            pointer_bits: pair.pointer_bits,
+            index_bits: pair.index_bits,
+            big_endian: pair.big_endian,
+            first_anonymous: pair.first_anonymous,
+        }
+    }
+
+    pub fn for_long_runs(pair: &Pair, seed: u64) -> Self {
+        Self { counts: true, ..Self::new(pair, seed) }
+    }
+
+    fn dice(&self, key: impl Hash) -> Dice {
+        let mut hasher = rustc_hash::FxHasher::default();
+        key.hash(&mut hasher);
+        Dice(Site(hasher.finish()).then(self.seed))
+    }
+
+    pub fn sample(&self, symbol: Symbol, width: u32, args: &[&ApInt]) -> ApInt {
+        let mut dice = self.dice((symbol, args));
+        let int = |value: u64| ApInt::new(width, value.into());
+        let plain = self.seed == 0;
+        let arg = |index: usize| args[index].to_u64().unwrap_or(0);
+        let place = |address: u64| ApInt::new(self.pointer_bits, address.into()).extract(self.pointer_bits - width, width);
+        let input = match symbol {
+            Symbol::Input(Input::SpareAddress(_)) | Symbol::Choice(_, Choice::Address, _) => {
+                return place((block::FIRST_LOCAL + dice.below(1 << 14)) * self.slot());
+            }
+            Symbol::Input(input) => input,
+            Symbol::Probe(_, part) => return self.part(&mut dice, part, width, 0),
+            _ if plain => return int(0),
+            Symbol::Choice(_, Choice::Float, _) => return self.float(&mut dice, width),
+            Symbol::Choice(..) | Symbol::Undef(..) => return self.integer(&mut dice, width),
+        };
+        match input {
+            Input::Argument { part: Part::Bits, .. } if self.counts && dice.below(8) > 0 => self.count(&mut dice, width),
+            Input::Size if self.counts => int(self.slot()),
+            Input::Argument { part: Part::Poison, .. } | Input::Memory(Part::Poison) | Input::CallByte(Part::Poison) if self.counts => int(0),
+            Input::CallStops | Input::CallUnwinds | Input::CallFrees | Input::IsDead | Input::IsReadOnly if self.counts => int(0),
+            Input::Argument { index, part, .. } => self.part(&mut dice, part, width, index.into()),
+            Input::VarArg { part, .. } | Input::CallResult { part, .. } | Input::Difference(_, part) => {
+                self.part(&mut dice, part, width, 0)
+            }
+            Input::Base => int(arg(0) * self.slot()),
+            Input::GlobalBase(number) => place(u64::from(number) * self.slot()),
+            Input::Owner => int(arg(0) / self.slot()),
+            Input::BystanderBase => int(self.slot() / 2),
+            Input::BystanderSize | Input::CallAllocates => int(self.slot().min(256) / 2),
+            Input::Size if plain => int(self.slot().min(256)),
+            Input::Size => int(dice.pick(&[4, 8, 16, 64, 256, 256, 256, 1024, 1024, 8192]).min(self.slot())),
+            Input::Memory(part) => self.byte(part, width, arg(0), arg(1)),
+            Input::CallByte(part) => self.byte(part, width, arg(0) << 16 | arg(1) | 1 << 40, arg(2)),
+            Input::VarArgCount => int(8),
+            Input::IsHeap | Input::CallWrites => int(u64::from(plain || dice.below(4) > 0)),
+            _ if plain => int(0),
+            Input::Padding(_) | Input::Opaque(_) | Input::RoundingMode => dice.bits(width),
+            Input::HeapIsShort | Input::GlobalIsAbsent(_) | Input::CallBreaks(_) => int(u64::from(dice.below(4) == 0)),
+            _ => int(u64::from(dice.below(24) == 0)),
+        }
+    }
+
+    /// The distance between the objects that the sampler places.
+    fn slot(&self) -> u64 {
+        1 << self.index_bits.saturating_sub(16).clamp(4, 16)
+    }
+
+    fn part(&self, dice: &mut Dice, part: Part, width: u32, position: u64) -> ApInt {
+        let value = match part {
+            Part::Block if self.seed == 0 => self.first_anonymous + position,
+            _ if self.seed == 0 => 0,
+            Part::Bits => return self.integer(dice, width),
+            Part::FloatBits => return self.float(dice, width),
+            Part::Block => match dice.below(16) {
+                0 | 1 => dice.below(self.first_anonymous),
+                2..=5 => self.first_anonymous,
+                _ => self.first_anonymous + position,
+            },
+            Part::Local => dice.pick(&[0, block::FIRST_LOCAL, block::FIRST_LOCAL + 1]),
+            Part::Offset => dice.pick(&[0, 0, 0, 0, 0, 0, 16, 32, 64, 64, 8, 4, 1]),
+            Part::Poison => u64::from(dice.below(16) == 0),
+            Part::Undef => dice.below(2),
+        };
+        ApInt::new(width, value.into())
+    }
+
+    fn count(&self, dice: &mut Dice, width: u32) -> ApInt {
+        let modest: Vec<u64> = self.constants.iter().filter_map(ApInt::to_u64).filter(|count| (5..2000).contains(count)).collect();
+        let count = match dice.below(4) {
+            0 if !modest.is_empty() => dice.pick(&modest) + dice.below(4),
+            1 => dice.pick(&[16, 32, 64, 128, 256]) + dice.below(8),
+            _ => 4 + dice.below(40),
+        };
+        ApInt::new(width, count.into())
+    }
+
+    fn integer(&self, dice: &mut Dice, width: u32) -> ApInt {
+        // Some values come from a stream that all symbols share, so that they are equal or adjacent.
+        let mut shared = self.dice(());
+        let nudge = ApInt::from_i128(width, dice.pick(&[0, 0, 0, 0, 1, -1]));
+        let dice = if dice.below(5) == 0 { &mut shared } else { dice };
+        let value = match dice.below(12) {
+            0 => ApInt::zero(width),
+            1..=3 => ApInt::new(width, dice.below(9).into()),
+            4 => ApInt::from_i128(width, -i128::from(dice.below(5))),
+            5 => ApInt::signed_min(width),
+            6 => ApInt::one_bit(width, dice.below(width.into()) as u32),
+            7 | 8 if !self.constants.is_empty() => {
+                self.constants[dice.below(self.constants.len() as u64) as usize].sext(width)
+            }
+            9 => dice.bits(width).lshr_by(dice.below(width.into()) as u32),
+            _ => dice.bits(width),
+        };
+        value.add(&nudge)
+    }
+
+    fn float(&self, dice: &mut Dice, width: u32) -> ApInt {
+        let kind = match width {
+            16 => dice.pick(&[FloatKind::Half, FloatKind::BFloat]),
+            32 => FloatKind::Float,
+            64 => FloatKind::Double,
+            _ => return dice.bits(width),
+        };
+        let format = Format::of(kind);
+        let one = ApInt::new(width, 1);
+        let magnitude = match dice.below(12) {
+            0 | 1 => ApInt::zero(width),
+            2 => format.infinity(),
+            3 => format.nan().or(&ApInt::new(width, dice.below(2).into())),
+            4 => format.infinity().add(&ApInt::from_i128(width, dice.pick(&[1, -1]))),
+            5 => one,
+            6..=8 => format.encode(dice.pick(&[1.0, 2.0, 0.5, 3.0, 1.5, 0.1, 255.0, 65536.0])),
+            _ => self.integer(dice, width),
+        };
+        if dice.below(2) == 0 { magnitude.xor(&ApInt::signed_min(width)) } else { magnitude }
+    }
+
+    /// Memory is made of pointer-sized words, each a pointer or some numbers.
+    fn byte(&self, part: Part, width: u32, object: u64, offset: u64) -> ApInt {
+        let size = u64::from(self.pointer_bits.div_ceil(8));
+        let mut word = self.dice((object, offset / size));
+        let pointee = (self.seed > 0 && word.below(3) == 0).then(|| self.first_anonymous + word.below(4));
+        let position = if self.big_endian { size - 1 - offset % size } else { offset % size } as u32;
+        match part {
+            _ if self.seed == 0 => ApInt::zero(width),
+            Part::Block => ApInt::new(width, pointee.unwrap_or(block::NONE).into()),
+            Part::Poison if word.below(8) == 0 && self.dice((object, offset, part)).below(2) == 0 => ApInt::ones(width),
+            Part::Poison | Part::Local => ApInt::zero(width),
+            _ => match pointee {
+                Some(pointee) => ApInt::new(self.pointer_bits, (pointee * self.slot()).into()),
+                None => self.integer(&mut word, self.pointer_bits),
+            }
+            .extract(position * 8, 8),
+        }
+    }
+}

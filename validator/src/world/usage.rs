@@ -1,0 +1,132 @@
+//! How a module uses its globals, which says what code outside it can do to them.
+
+use gepard_ir::{ConstId, ConstKind, Function, GlobalId, GlobalKind, Linkage, Module, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub struct Usage {
+    names: FxHashMap<String, GlobalId>,
+    used: FxHashSet<GlobalId>,
+    /// Used otherwise than as a callee or as the address of a load or a store.
+    address_taken: FxHashSet<GlobalId>,
+    stored: FxHashSet<GlobalId>,
+}
+
+impl Usage {
+    pub fn new(module: &Module) -> Self {
+        let names = module.order.iter().map(|&id| (module.globals[id].name.clone(), id)).collect();
+        let (used, address_taken, stored) = Default::default();
+        let mut usage = Self { names, used, address_taken, stored };
+        let mut seen = FxHashSet::default();
+        for &id in &module.order {
+            match &module.globals[id].kind {
+                GlobalKind::Function(function) => usage.scan(module, function, &mut seen),
+                other => usage.take_addresses(module, definition(other), &mut seen),
+            }
+        }
+        usage
+    }
+
+    fn take_addresses(&mut self, module: &Module, root: Option<ConstId>, seen: &mut FxHashSet<ConstId>) {
+        walk_constants(module, root, seen, |kind| {
+            if let ConstKind::Global(id) = kind {
+                self.used.insert(*id);
+                self.address_taken.insert(*id);
+            }
+        });
+    }
+
+    fn scan(&mut self, module: &Module, function: &Function, seen: &mut FxHashSet<ConstId>) {
+        for (_, inst) in function.instructions() {
+            for (position, &operand) in inst.operands.iter().enumerate() {
+                let root = underlying_global(module, function, operand);
+                match (root, &inst.op, position) {
+                    (Some(id), Op::Store(_), 1) => drop(self.stored.insert(id)),
+                    (Some(_), Op::Load(_) | Op::Gep { .. } | Op::Call(_) | Op::Invoke { .. }, 0) => {}
+                    (Some(id), ..) => drop(self.address_taken.insert(id)),
+                    (None, ..) => {
+                        let constant = if let Value::Const(id) = operand { Some(id) } else { None };
+                        self.take_addresses(module, constant, seen);
+                    }
+                }
+                self.used.extend(root);
+            }
+        }
+    }
+
+    pub fn find(&self, name: &str) -> Option<GlobalId> {
+        self.names.get(name).copied()
+    }
+
+    pub fn is_used(&self, id: GlobalId) -> bool {
+        self.used.contains(&id)
+    }
+
+    /// No pointer to the global can reach other code.
+    pub fn is_hidden(&self, module: &Module, id: GlobalId) -> bool {
+        is_local(module.globals[id].linkage) && !self.address_taken.contains(&id)
+    }
+
+    /// The variable holds the same bytes throughout the program.
+    pub fn is_unchanging(&self, module: &Module, id: GlobalId) -> bool {
+        module.globals[id].variable().is_none_or(|variable| {
+            variable.constant
+                || (self.is_hidden(module, id) && !self.stored.contains(&id) && !variable.externally_initialized)
+        })
+    }
+}
+
+pub fn is_local(linkage: Linkage) -> bool {
+    matches!(linkage, Linkage::Private | Linkage::Internal)
+}
+
+/// The initializer of a variable, or what an alias stands for.
+pub fn definition(kind: &GlobalKind) -> Option<ConstId> {
+    match kind {
+        GlobalKind::Variable(variable) => variable.initializer,
+        GlobalKind::Alias { target, .. } | GlobalKind::IFunc { resolver: target, .. } => Some(*target),
+        GlobalKind::Function(_) => None,
+    }
+}
+
+/// The global that a pointer is an offset from.
+fn underlying_global(module: &Module, function: &Function, mut value: Value) -> Option<GlobalId> {
+    // Unreachable code may hold a cycle, and a longer chain counts as taking the address where it is cut.
+    for _ in 0..function.insts.len().max(64) {
+        value = match value {
+            Value::Inst(id) if matches!(function.insts[id].op, Op::Gep { .. }) => function.insts[id].operands[0],
+            Value::Const(id) => match &module.consts[id].kind {
+                ConstKind::Global(global) => return Some(*global),
+                ConstKind::Expr { op: Op::Gep { .. }, operands }
+                    if operands[1..].iter().all(|&index| matches!(module.consts[index].kind, ConstKind::Int(_))) =>
+                {
+                    Value::Const(operands[0])
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
+    }
+    None
+}
+
+/// Visits each constant below `roots` that is not yet in `seen`.
+pub fn walk_constants(
+    module: &Module,
+    roots: impl IntoIterator<Item = ConstId>,
+    seen: &mut FxHashSet<ConstId>,
+    mut visit: impl FnMut(&ConstKind),
+) {
+    let mut pending: Vec<ConstId> = roots.into_iter().collect();
+    while let Some(id) = pending.pop() {
+        if !seen.insert(id) {
+            continue;
+        }
+        let kind = &module.consts[id].kind;
+        visit(kind);
+        if let ConstKind::Aggregate(parts) | ConstKind::Expr { operands: parts, .. } | ConstKind::Other { operands: parts, .. } =
+            kind
+        {
+            pending.extend(parts);
+        }
+    }
+}
