@@ -76,7 +76,11 @@ impl Comparison<'_> {
     }
 
     fn poison_after(&self, after: Scalar) -> Term {
-        if self.leniency.ignore_poison { self.before.g().zero(self.before.g().width(after.poison)) } else { after.poison }
+        if self.leniency.ignore_poison {
+            self.before.g().zero(self.before.g().width(after.poison))
+        } else {
+            after.poison
+        }
     }
 
     fn same_object(&self, before: Term, after: Term) -> Term {
@@ -95,7 +99,11 @@ impl Comparison<'_> {
                 let may_do_more = g.or(objectless, self.after.is_block(after.block, block::WILD));
                 let same_address = || g.eq(self.before.address(before), self.after.address(after));
                 let both_null = g.and(self.before.is_null(before), self.after.is_null(after));
-                same = g.any([same, both_null, if may_do_more == FALSE { FALSE } else { g.and(may_do_more, same_address()) }]);
+                same = g.any([
+                    same,
+                    both_null,
+                    if may_do_more == FALSE { FALSE } else { g.and(may_do_more, same_address()) },
+                ]);
             }
         }
         g.or(before.poison, g.and(g.not(self.poison_after(after)), g.or(anything, same)))
@@ -132,7 +140,8 @@ impl Comparison<'_> {
 
     /// The readable local of a view that has this identity, or else `otherwise`.
     fn find(&self, side: usize, view: &View, identity: Term, otherwise: Term) -> Term {
-        let readable: Vec<Exposure> = view.locals.iter().map(|local| Exposure { nameable: local.readable, ..*local }).collect();
+        let readable: Vec<Exposure> =
+            view.locals.iter().map(|local| Exposure { nameable: local.readable, ..*local }).collect();
         self.side(side).import(&readable, || identity, otherwise)
     }
 
@@ -150,10 +159,15 @@ impl Comparison<'_> {
 
     fn in_view(&self, side: usize, view: &View, facts: &Facts, block: Term) -> Term {
         let (memory, g) = (self.side(side), self.before.g());
-        let listed = view.outer.as_ref().map_or(TRUE, |blocks| g.any(blocks.iter().map(|&other| memory.same_block(other, block))));
+        let listed = view
+            .outer
+            .as_ref()
+            .map_or(TRUE, |blocks| g.any(blocks.iter().map(|&other| memory.same_block(other, block))));
         let outer = match g.and(listed, memory.outer(block)) {
             FALSE => FALSE,
-            outer => g.all([outer, memory.was_alive(facts, block, view.frees), g.not(memory.is_constant_global(block))]),
+            outer => {
+                g.all([outer, memory.was_alive(facts, block, view.frees), g.not(memory.is_constant_global(block))])
+            }
         };
         let local = |exposure: &Exposure| {
             g.and(exposure.readable, memory.is_block(block, block::FIRST_LOCAL + exposure.local as u64))
@@ -166,12 +180,18 @@ impl Comparison<'_> {
         let (g, [before, after]) = (self.before.g(), query.views);
         let kept = before.locals.iter().map(|exposure| {
             let block = self.before.world.block(block::FIRST_LOCAL + exposure.local as u64);
-            g.implies(exposure.readable, g.not(self.after.is_block(self.counterpart(0, query.views, block), block::NONE)))
+            g.implies(
+                exposure.readable,
+                g.not(self.after.is_block(self.counterpart(0, query.views, block), block::NONE)),
+            )
         });
-        let freed = self.before.freed_blocks().chain(self.after.freed_blocks()).filter(|_| before.outer.is_none()).map(|block| {
-            let block = self.before.by_block(block, |leaf| g.ite(self.before.outer(leaf), leaf, g.zero(block::BITS)));
-            g.eq(self.before.was_alive(facts, block, before.frees), self.after.was_alive(facts, block, after.frees))
-        });
+        let freed = self.before.freed_blocks().chain(self.after.freed_blocks()).filter(|_| before.outer.is_none()).map(
+            |block| {
+                let block =
+                    self.before.by_block(block, |leaf| g.ite(self.before.outer(leaf), leaf, g.zero(block::BITS)));
+                g.eq(self.before.was_alive(facts, block, before.frees), self.after.was_alive(facts, block, after.frees))
+            },
+        );
         g.all(kept.chain(freed))
     }
 
@@ -202,7 +222,9 @@ impl Comparison<'_> {
                     None => needs_probe = true,
                     Some(size) => {
                         // A replay must make every comparison, since it cannot tell which of two alike was kept.
-                        if seen.insert((matters, blocks, write.at.offset, size)) || (world.is_concrete() && checked.len() < 256) {
+                        if seen.insert((matters, blocks, write.at.offset, size))
+                            || (world.is_concrete() && checked.len() < 256)
+                        {
                             checked.push(self.place(query, matters, blocks, write.at.offset, size, Some(write)));
                         }
                     }
@@ -227,15 +249,31 @@ impl Comparison<'_> {
         let (world, g) = (self.before.world, self.before.g());
         let visible = g.zext(g.extract(number, 0, block::INPUT_BITS), block::BITS);
         let hidden = &world.pair.globals[world.pair.visible_globals().len()..];
-        hidden.iter().fold(visible, |otherwise, global| g.ite(g.eq_int(number, global.block), world.block(global.block), otherwise))
+        hidden.iter().fold(visible, |otherwise, global| {
+            g.ite(g.eq_int(number, global.block), world.block(global.block), otherwise)
+        })
     }
 
-    fn place(&self, query: &MemoryQuery, matters: Term, blocks: [Term; 2], offset: Term, size: u64, write: Option<&Write>) -> Checked {
+    fn place(
+        &self,
+        query: &MemoryQuery,
+        matters: Term,
+        blocks: [Term; 2],
+        offset: Term,
+        size: u64,
+        write: Option<&Write>,
+    ) -> Checked {
         let g = self.before.g();
         let facts = Facts::new(g, g.and(query.guard, matters));
         let site = query.site.then(write.map_or(0, |write| write.site.0));
         let readers = [0, 1].map(|side| {
-            let reader = Reader { memory: self.side(side), facts: &facts, end: query.views[side].end, site: site.then(side as u64), lenient: false };
+            let reader = Reader {
+                memory: self.side(side),
+                facts: &facts,
+                end: query.views[side].end,
+                site: site.then(side as u64),
+                lenient: false,
+            };
             (reader, Location { block: facts.select(g, blocks[side]), offset })
         });
         let at = readers[0].1;

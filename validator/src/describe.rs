@@ -32,7 +32,9 @@ impl Describer<'_> {
 
     pub fn place(&self, block: Term, offset: Term) -> String {
         match self.0.g().value(offset) {
-            Some(offset) if self.0.is_block(block, block::WILD) == TRUE => format!("inttoptr {:#x}", offset.to_unsigned()),
+            Some(offset) if self.0.is_block(block, block::WILD) == TRUE => {
+                format!("inttoptr {:#x}", offset.to_unsigned())
+            }
             Some(offset) if offset.is_zero() => self.object(block),
             Some(offset) => format!("{}{}{offset}", self.object(block), if offset.is_negative() { "" } else { "+" }),
             None => "undef".into(),
@@ -82,7 +84,9 @@ impl Describer<'_> {
         let byte = |byte: &Scalar| match g.value_u64(byte.bits) {
             _ if g.is_zero(byte.poison) == FALSE => "poison".into(),
             None => "undef".into(),
-            Some(bits) if g.value_u64(byte.block).is_none_or(|tag| [block::NONE, block::NUMBER].contains(&tag)) => format!("{bits:02x}"),
+            Some(bits) if g.value_u64(byte.block).is_none_or(|tag| [block::NONE, block::NUMBER].contains(&tag)) => {
+                format!("{bits:02x}")
+            }
             Some(bits) => format!("{bits:02x}:{}", self.object(byte.block)),
         };
         bytes.iter().map(byte).collect::<Vec<_>>().join(" ")
@@ -90,7 +94,11 @@ impl Describer<'_> {
 
     fn step(&self, printer: &FunctionPrinter, step: &Step) -> String {
         let inst = &self.module().globals[step.function].function().expect("steps are in functions").insts[step.inst];
-        let text = format!("{}{}", "  ".repeat(step.depth - 1), printer.inst(step.inst).split_whitespace().collect::<Vec<_>>().join(" "));
+        let text = format!(
+            "{}{}",
+            "  ".repeat(step.depth - 1),
+            printer.inst(step.inst).split_whitespace().collect::<Vec<_>>().join(" ")
+        );
         if step.value.is_empty() { text } else { format!("{text}    ; {}", self.value(&step.value, inst.ty)) }
     }
 
@@ -100,7 +108,10 @@ impl Describer<'_> {
         for (index, step) in trace.iter().enumerate() {
             if !skipped.contains(&index) {
                 let function = module.globals[step.function].function().expect("steps are in functions");
-                lines.push(self.step(printers.entry(step.function).or_insert_with(|| FunctionPrinter::new(module, function)), step));
+                lines.push(self.step(
+                    printers.entry(step.function).or_insert_with(|| FunctionPrinter::new(module, function)),
+                    step,
+                ));
             } else if index == skipped.start {
                 lines.push(format!("... {} steps ...", skipped.len()));
             }
@@ -114,28 +125,47 @@ impl Describer<'_> {
         let Some(function) = world.pair.function(self.0.side) else { return Vec::new() };
         let printer = FunctionPrinter::new(self.module(), function);
         let argument = |(index, (param, value)): (u32, (&gepard_ir::Param, &crate::value::Value))| {
-            (format!("{} {}", self.module().type_text(param.ty), printer.value(gepard_ir::Value::Param(index))), self.value(value, param.ty))
+            (
+                format!("{} {}", self.module().type_text(param.ty), printer.value(gepard_ir::Value::Param(index))),
+                self.value(value, param.ty),
+            )
         };
         let mut inputs: Vec<_> = (0..).zip(function.params.iter().zip(&outcome.arguments)).map(argument).collect();
         let entries = model.entries();
         for (block, extent) in world.outer_objects() {
             let number = g.value(block).unwrap_or(ApInt::zero(block::BITS));
             let global = world.pair.global_at(g.value_u64(block).unwrap_or(0));
-            let (Some(size), Some(base), true) = (g.value_u64(extent.size), g.value(extent.base), global.is_none_or(|global| !global.is_function)) else { continue };
+            let (Some(size), Some(base), true) =
+                (g.value_u64(extent.size), g.value(extent.base), global.is_none_or(|global| !global.is_function))
+            else {
+                continue;
+            };
             let mut text = format!("{size} bytes at {:#x}", base.to_unsigned());
             for (flag, word) in [(Input::IsDead, ", freed"), (Input::IsReadOnly, ", constant")] {
-                if global.is_none() && model.fixed(Symbol::Input(flag), 1, &[&number]).is_some_and(|flag| flag.is_one()) {
+                if global.is_none() && model.fixed(Symbol::Input(flag), 1, &[&number]).is_some_and(|flag| flag.is_one())
+                {
                     text += word;
                 }
             }
-            let read = entries.iter().filter(|entry| entry.0 == Symbol::Input(Input::Memory(Part::Bits)) && entry.1[0] == number);
+            let read = entries
+                .iter()
+                .filter(|entry| entry.0 == Symbol::Input(Input::Memory(Part::Bits)) && entry.1[0] == number);
             let mut next = None;
             for offset in read.filter_map(|entry| entry.1[1].to_u64()).filter(|&offset| offset < size).take(MAX_BYTES) {
                 if next.replace(offset + 1) != Some(offset) {
                     text += &format!("; from offset {offset}:");
                 }
-                let reader = crate::memory::Reader { memory: self.0, facts: &Default::default(), end: 0, site: Default::default(), lenient: false };
-                text += &format!(" {}", self.bytes(&reader.bytes(crate::memory::Location { block, offset: world.word(offset) }, 1)));
+                let reader = crate::memory::Reader {
+                    memory: self.0,
+                    facts: &Default::default(),
+                    end: 0,
+                    site: Default::default(),
+                    lenient: false,
+                };
+                text += &format!(
+                    " {}",
+                    self.bytes(&reader.bytes(crate::memory::Location { block, offset: world.word(offset) }, 1))
+                );
             }
             inputs.push((self.object(block), text));
         }

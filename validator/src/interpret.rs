@@ -16,23 +16,46 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
         Ok(pair) => pair,
         Err(construct) => return ended(RunEnding::Unsupported(construct)),
     };
-    let body = pair.function(Side::Source).ok_or_else(|| format!("@{} is not a function", module.globals[function].name))?;
+    let body =
+        pair.function(Side::Source).ok_or_else(|| format!("@{} is not a function", module.globals[function].name))?;
     if options.arguments.len() > body.params.len() {
-        return Err(format!("@{} takes {} arguments, not {}", module.globals[function].name, body.params.len(), options.arguments.len()));
+        return Err(format!(
+            "@{} takes {} arguments, not {}",
+            module.globals[function].name,
+            body.params.len(),
+            options.arguments.len()
+        ));
     }
     let model = Model::new(Sampler::new(&pair, options.seed));
     for (index, param) in body.params.iter().enumerate() {
         let leaves = Shape::new(module, param.ty).unwrap_or_default().leaves;
-        let complaint = |text: &str| format!("argument {}: `{text}` is not a value of type {}", index + 1, module.type_text(param.ty));
+        let complaint = |text: &str| {
+            format!("argument {}: `{text}` is not a value of type {}", index + 1, module.type_text(param.ty))
+        };
         let given = options.arguments.get(index);
-        let lanes: Vec<&str> = given.map_or(Vec::new(), |text| text.trim_matches(['<', '>', '{', '}', ' ']).split(',').map(str::trim).collect());
+        let lanes: Vec<&str> = given.map_or(Vec::new(), |text| {
+            text.trim_matches(['<', '>', '{', '}', ' ']).split(',').map(str::trim).collect()
+        });
         for (lane, &leaf) in leaves.iter().enumerate() {
-            let set = |part: Part, value: ApInt| model.set(Symbol::Input(Input::Argument { index: index as u32, lane: lane as u32, part }), &[], value);
-            let text = given.map(|whole| lanes.get(if lanes.len() == 1 { 0 } else { lane }).filter(|_| [1, leaves.len()].contains(&lanes.len())).ok_or_else(|| complaint(whole))).transpose()?.copied();
+            let set = |part: Part, value: ApInt| {
+                model.set(Symbol::Input(Input::Argument { index: index as u32, lane: lane as u32, part }), &[], value)
+            };
+            let text = given
+                .map(|whole| {
+                    lanes
+                        .get(if lanes.len() == 1 { 0 } else { lane })
+                        .filter(|_| [1, leaves.len()].contains(&lanes.len()))
+                        .ok_or_else(|| complaint(whole))
+                })
+                .transpose()?
+                .copied();
             set(Part::Poison, ApInt::new(1, u128::from(text == Some("poison"))));
             set(Part::Undef, ApInt::new(1, u128::from(text == Some("undef"))));
             if let Some(text) = text.filter(|text| !["poison", "undef"].contains(text)) {
-                parse_scalar(text, leaf, &pair).ok_or_else(|| complaint(text))?.into_iter().for_each(|(part, value)| set(part, value));
+                parse_scalar(text, leaf, &pair)
+                    .ok_or_else(|| complaint(text))?
+                    .into_iter()
+                    .for_each(|(part, value)| set(part, value));
             } else if let Some(text) = text.filter(|_| param.attributes.has("noundef")) {
                 return ended(RunEnding::UndefinedBehaviour(format!("argument {} is {text}, but noundef", index + 1)));
             }
@@ -54,10 +77,17 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
         Err(_) => return ended(RunEnding::OutOfFuel),
     };
     let describer = Describer(&outcome.memory);
-    let ending = match [outcome.ub, outcome.returns, outcome.unwinds, outcome.never_ends].iter().position(|&ending| ending == TRUE) {
+    let ending = match [outcome.ub, outcome.returns, outcome.unwinds, outcome.never_ends]
+        .iter()
+        .position(|&ending| ending == TRUE)
+    {
         Some(0) => {
             let place = describer.steps(&outcome.trace[outcome.trace.len().saturating_sub(1)..], false).pop();
-            RunEnding::UndefinedBehaviour(format!("{}{}", outcome.ub_reason, place.map_or(String::new(), |place| format!(", at `{}`", place.trim()))))
+            RunEnding::UndefinedBehaviour(format!(
+                "{}{}",
+                outcome.ub_reason,
+                place.map_or(String::new(), |place| format!(", at `{}`", place.trim()))
+            ))
         }
         Some(1) => RunEnding::Returned(describer.value(&outcome.result, body.ret)),
         Some(2) => RunEnding::Unwound,
@@ -66,10 +96,12 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
     };
     // A run that leaves the source's choices open shows whether its outcome depends on them.
     let open = World::concrete(&pair, &model, false);
-    let deterministic = execute(&open, Side::Source, &Settings { unroll: 2, trace: false, ..settings.clone() }, None).is_ok_and(|again| {
-        let terms = again.result.iter().flat_map(|scalar| scalar.terms());
-        again.exceeded == outcome.exceeded && terms.chain([again.ub, again.returns]).all(|term| open.g.is_const(term))
-    });
+    let deterministic = execute(&open, Side::Source, &Settings { unroll: 2, trace: false, ..settings.clone() }, None)
+        .is_ok_and(|again| {
+            let terms = again.result.iter().flat_map(|scalar| scalar.terms());
+            again.exceeded == outcome.exceeded
+                && terms.chain([again.ub, again.returns]).all(|term| open.g.is_const(term))
+        });
     let steps = if options.trace { describer.steps(&outcome.trace, false) } else { Vec::new() };
     Ok(Run { inputs: describer.inputs(&outcome, &model), steps, ending, deterministic })
 }
@@ -89,7 +121,10 @@ fn parse_scalar(text: &str, leaf: Leaf, pair: &Pair) -> Option<Vec<(Part, ApInt)
         Leaf::Float(kind) if text.starts_with("0x") => vec![(Part::FloatBits, integer(kind.bits())?)],
         Leaf::Float(kind) => vec![(Part::FloatBits, Format::new(kind)?.encode(text.parse().ok()?))],
         Leaf::Pointer if text == "null" => {
-            vec![(Part::Block, ApInt::zero(crate::world::block::INPUT_BITS)), (Part::Offset, ApInt::zero(pair.pointer_bits))]
+            vec![
+                (Part::Block, ApInt::zero(crate::world::block::INPUT_BITS)),
+                (Part::Offset, ApInt::zero(pair.pointer_bits)),
+            ]
         }
         Leaf::Pointer => return None,
     })

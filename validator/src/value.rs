@@ -127,7 +127,11 @@ impl Shape {
                 let bits = u64::from(leaf.bits(layout.pointer_bits(0)));
                 self.leaves.extend(std::iter::repeat_n(leaf, lanes));
                 match bits % 8 {
-                    0 => self.pieces.extend((0..lanes as u64).map(|lane| Piece { offset: offset + lane * bits / 8, leaf, lanes: 1 })),
+                    0 => self.pieces.extend((0..lanes as u64).map(|lane| Piece {
+                        offset: offset + lane * bits / 8,
+                        leaf,
+                        lanes: 1,
+                    })),
                     _ => self.pieces.push(Piece { offset, leaf, lanes }),
                 }
             }

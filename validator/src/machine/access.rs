@@ -35,7 +35,9 @@ impl<'w> Machine<'w> {
 
     pub(super) fn alloca(&mut self, inst: &Inst, operation: &Operation, alive: bool) -> Exec<Value> {
         let (g, width) = (self.g, self.world.pair.index_bits);
-        let Op::Alloca { ty, align, inalloca: false, swifterror: false } = inst.op else { return self.unsupported("inalloca or swifterror") };
+        let Op::Alloca { ty, align, inalloca: false, swifterror: false } = inst.op else {
+            return self.unsupported("inalloca or swifterror");
+        };
         self.shape(inst.ty)?;
         let mut size = g.int(64, self.alloc_size(ty)?);
         let mut too_large = FALSE;
@@ -47,7 +49,10 @@ impl<'w> Machine<'w> {
         self.ub(g.or(too_large, self.truncation_loses(false, size, width - 1)), "an alloca is too large");
         let size = g.zext(size, self.world.pair.pointer_bits);
         let align = align.unwrap_or_else(|| self.module.layout.preferred_align(&self.module.types, ty));
-        let name = inst.name.as_ref().map_or_else(|| format!("alloca{}", self.out.memory.locals.len()), |name| format!("%{name}"));
+        let name = inst
+            .name
+            .as_ref()
+            .map_or_else(|| format!("alloca{}", self.out.memory.locals.len()), |name| format!("%{name}"));
         if alive {
             return Ok([self.allocate(&name, Storage::Stack, size, align, TRUE)].into());
         }
@@ -66,7 +71,13 @@ impl<'w> Machine<'w> {
 
     pub(super) fn reader(&self, tag: u64) -> Reader<'_> {
         let memory = &self.out.memory;
-        Reader { memory, facts: &self.facts, end: memory.log.len(), site: self.site.named("read").then(tag), lenient: false }
+        Reader {
+            memory,
+            facts: &self.facts,
+            end: memory.log.len(),
+            site: self.site.named("read").then(tag),
+            lenient: false,
+        }
     }
 
     /// A stack slot may be read outside its lifetime, so it always is.
@@ -74,7 +85,11 @@ impl<'w> Machine<'w> {
         let (g, memory) = (self.g, &self.out.memory);
         let pointer = memory.resolve(&self.facts, pointer);
         let alive = g.or(memory.is_alive(&self.facts, pointer.block), memory.is_storage(pointer.block, Storage::Stack));
-        g.all([memory.in_bounds(pointer, size), alive, if writable { g.not(memory.is_read_only(pointer.block)) } else { TRUE }])
+        g.all([
+            memory.in_bounds(pointer, size),
+            alive,
+            if writable { g.not(memory.is_read_only(pointer.block)) } else { TRUE },
+        ])
     }
 
     /// Checks an access. Returns its place, and whether a read from it gives poison.
@@ -181,7 +196,8 @@ impl<'w> Machine<'w> {
         for piece in &shape.pieces {
             self.lane = piece.offset;
             self.pad(at, written, piece.offset);
-            let (size, at) = (self.out.memory.store_size(piece.leaf, piece.lanes), self.out.memory.shifted(at, piece.offset));
+            let (size, at) =
+                (self.out.memory.store_size(piece.leaf, piece.lanes), self.out.memory.shifted(at, piece.offset));
             let lanes: Vec<Scalar> = value[..piece.lanes].iter().map(|&lane| self.undef_as_poison(lane)).collect();
             let content = match lanes[..] {
                 [scalar] => Content::Scalar(scalar, piece.leaf),
@@ -201,9 +217,20 @@ impl<'w> Machine<'w> {
         if from < to {
             let undef = self.undef(Leaf::Int(8), self.site.named("padding").then(from), Site::default());
             let undef = self.undef_as_poison(undef);
-            let content = if undef.poison == TRUE { Content::Fill(self.out.memory.number_byte(undef.bits, TRUE)) } else { Content::Uninitialized };
+            let content = if undef.poison == TRUE {
+                Content::Fill(self.out.memory.number_byte(undef.bits, TRUE))
+            } else {
+                Content::Uninitialized
+            };
             let (at, site) = (self.out.memory.shifted(at, from), self.site.named("padding").then(from));
-            self.out.memory.write(Write { guard: self.guard, at, size: self.world.word(to - from), align: 1, content, site });
+            self.out.memory.write(Write {
+                guard: self.guard,
+                at,
+                size: self.world.word(to - from),
+                align: 1,
+                content,
+                site,
+            });
         }
     }
 
@@ -219,7 +246,8 @@ impl<'w> Machine<'w> {
     /// Other threads are not modelled, so an ordered access is like a call to an unknown function.
     fn synchronize(&mut self, operation: &Operation) -> Exec<Value> {
         self.doubt(TRUE, "atomic ordering");
-        let contract = Contract { no_unwind: true, will_return: true, ..Contract::new(None, None, operation.operands.len()) };
+        let contract =
+            Contract { no_unwind: true, will_return: true, ..Contract::new(None, None, operation.operands.len()) };
         let key = match operation.op.clone() {
             Op::Load(access) | Op::Store(access) => format!("{:?}", (access.atomic, access.volatile)),
             Op::AtomicRmw { operation, access } => format!("{:?}", (operation, access.atomic, access.volatile)),
@@ -232,7 +260,8 @@ impl<'w> Machine<'w> {
     /// A pass may split or move a stack slot, so its place is no part of what is observed.
     fn volatile_event(&mut self, what: &str, key: &str, may_stop: bool, operation: &Operation) -> Exec<Value> {
         let (g, memory) = (self.g, &self.out.memory);
-        let on_stack = |scalar: &Scalar| if scalar.is_pointer() { memory.is_storage(scalar.block, Storage::Stack) } else { FALSE };
+        let on_stack =
+            |scalar: &Scalar| if scalar.is_pointer() { memory.is_storage(scalar.block, Storage::Stack) } else { FALSE };
         let hide = |value: &Value| value.iter().map(|scalar| scalar.or_poison(g, on_stack(scalar))).collect();
         let operands: Vec<Value> = operation.operands.iter().map(hide).collect();
         let local = g.any(operation.operands.iter().flatten().map(on_stack));
@@ -258,7 +287,13 @@ impl<'w> Machine<'w> {
     }
 
     /// `memcpy`, `memmove` or `memset`, whose first three arguments are at `args`.
-    pub(super) fn transfer(&mut self, name: &str, inst: &Inst, args: &[Value], volatile: Option<&Operation>) -> Exec<()> {
+    pub(super) fn transfer(
+        &mut self,
+        name: &str,
+        inst: &Inst,
+        args: &[Value],
+        volatile: Option<&Operation>,
+    ) -> Exec<()> {
         let (g, pointer_bits) = (self.g, self.world.pair.pointer_bits);
         let length = self.well_defined(&args[2], "a poison or undef length")[0].bits;
         self.ub(self.truncation_loses(false, length, pointer_bits), "an access outside the pointer's object");
@@ -279,7 +314,11 @@ impl<'w> Machine<'w> {
         if name == "memcpy" {
             let memory = &self.out.memory;
             let inside = |a: Location, b: Location| g.ult(memory.distance(a.offset, b.offset), size);
-            let overlaps = g.all([memory.same_block(from.block, to.block), g.ne(from.offset, to.offset), g.or(inside(from, to), inside(to, from))]);
+            let overlaps = g.all([
+                memory.same_block(from.block, to.block),
+                g.ne(from.offset, to.offset),
+                g.or(inside(from, to), inside(to, from)),
+            ]);
             self.ub(overlaps, "a memcpy between overlapping ranges");
         }
         self.check_fields(inst, args);
@@ -293,7 +332,8 @@ impl<'w> Machine<'w> {
     fn check_fields(&mut self, inst: &Inst, args: &[Value]) {
         let module = self.module;
         for field in attachment(inst, "tbaa.struct").into_iter().flat_map(|node| tuple(module, node).chunks_exact(3)) {
-            let [offset, size] = [0, 1].map(|index| number(module, &field[index]).and_then(|value| value.to_u64()).unwrap_or(0));
+            let [offset, size] =
+                [0, 1].map(|index| number(module, &field[index]).and_then(|value| value.to_u64()).unwrap_or(0));
             let Metadata::Node(tag) = field[2] else { continue };
             let mut tags = Tags::default();
             tags.tbaa = Some(tag);

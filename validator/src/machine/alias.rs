@@ -18,7 +18,11 @@ pub struct Tags {
 
 impl Tags {
     pub fn of(inst: &Inst) -> Self {
-        Self { tbaa: attachment(inst, "tbaa"), scopes: attachment(inst, "alias.scope"), no_alias: attachment(inst, "noalias") }
+        Self {
+            tbaa: attachment(inst, "tbaa"),
+            scopes: attachment(inst, "alias.scope"),
+            no_alias: attachment(inst, "noalias"),
+        }
     }
 }
 
@@ -77,7 +81,9 @@ impl Tag {
     /// `None` for the newer, sized format.
     fn new(module: &Module, tag: MdId) -> Option<Self> {
         let operands = tuple(module, tag);
-        let Some(base) = operands.first().and_then(node) else { return Some(Self { base: tag, access: tag, offset: 0 }) };
+        let Some(base) = operands.first().and_then(node) else {
+            return Some(Self { base: tag, access: tag, offset: 0 });
+        };
         let (access, offset) = (node(operands.get(1)?)?, number(module, operands.get(2)?)?.to_u64()?);
         tuple(module, base).first().is_none_or(|name| node(name).is_none()).then_some(Self { base, access, offset })
     }
@@ -121,16 +127,22 @@ impl Machine<'_> {
     }
 
     fn instance(&self, scope: MdId) -> Term {
-        self.accesses.instances.get(&scope).map_or(self.g.zero(INSTANCE_BITS), |&instance| self.facts.select(self.g, instance))
+        self.accesses
+            .instances
+            .get(&scope)
+            .map_or(self.g.zero(INSTANCE_BITS), |&instance| self.facts.select(self.g, instance))
     }
 
     /// Whether, in some domain, all the scopes of `a` are ones that `b` does not alias.
     fn scopes_exclude(&self, a: &Access, b: &Access) -> Term {
         let (g, module) = (self.g, self.module);
         let domain = |scope: MdId| tuple(module, scope).get(1).and_then(node);
-        let instance = |access: &Access, scope: MdId| access.instances.iter().find(|entry| entry.0 == scope).map(|entry| entry.1);
+        let instance =
+            |access: &Access, scope: MdId| access.instances.iter().find(|entry| entry.0 == scope).map(|entry| entry.1);
         let excluded = |scope: MdId| match (instance(a, scope), instance(b, scope)) {
-            (Some(first), Some(second)) if nodes(module, b.tags.no_alias).any(|other| other == scope) => g.eq(first, second),
+            (Some(first), Some(second)) if nodes(module, b.tags.no_alias).any(|other| other == scope) => {
+                g.eq(first, second)
+            }
             _ => FALSE,
         };
         let scopes = || nodes(module, a.tags.scopes).filter(|_| a.frame == b.frame);
@@ -145,7 +157,8 @@ impl Machine<'_> {
         }
         let one_sided = |mark: u64| {
             let [a, b] = [earlier, later].map(|access| self.carries(access.pointer.origin, mark));
-            let [unsure_a, unsure_b] = [earlier, later].map(|access| self.carries(access.pointer.origin, origin::UNKNOWN));
+            let [unsure_a, unsure_b] =
+                [earlier, later].map(|access| self.carries(access.pointer.origin, origin::UNKNOWN));
             g.or(g.all([a, g.not(b), g.not(unsure_b)]), g.all([b, g.not(a), g.not(unsure_a)]))
         };
         g.any(marks.map(one_sided).chain([self.scopes_exclude(earlier, later), self.scopes_exclude(later, earlier)]))
@@ -158,23 +171,29 @@ impl Machine<'_> {
         }
         let (g, module) = (self.g, self.module);
         let is_plain = |tag: MdId| {
-            let immutable = tuple(module, tag).get(3).and_then(|flag| number(module, flag)).is_some_and(|flag| !flag.is_zero());
+            let immutable =
+                tuple(module, tag).get(3).and_then(|flag| number(module, flag)).is_some_and(|flag| !flag.is_zero());
             Tag::new(module, tag).is_some() && !immutable
         };
         if !tags.tbaa.is_none_or(is_plain) {
             self.doubt(TRUE, "a !tbaa tag that is immutable or has sizes");
             self.unmodelled(self.label, "a !tbaa tag that is immutable or has sizes");
         }
-        let instances = nodes(module, tags.scopes).chain(nodes(module, tags.no_alias)).map(|scope| (scope, self.instance(scope))).collect();
+        let instances = nodes(module, tags.scopes)
+            .chain(nodes(module, tags.no_alias))
+            .map(|scope| (scope, self.instance(scope)))
+            .collect();
         let frame = self.accesses.frames.last().copied().unwrap_or_default();
         let access = Access { guard: self.here(happens), pointer, size, writes, tags, frame, instances };
         let (memory, marks) = (&self.out.memory, self.noalias_marks());
         let conflict = |(index, earlier): (usize, &Access)| {
-            let same_block = if earlier.writes || writes { memory.same_block(earlier.pointer.block, pointer.block) } else { FALSE };
+            let same_block =
+                if earlier.writes || writes { memory.same_block(earlier.pointer.block, pointer.block) } else { FALSE };
             if same_block == FALSE {
                 return FALSE;
             }
-            let apart = self.promised_apart(earlier, &access, marks.iter().filter(|mark| mark.1 <= index).map(|mark| mark.0));
+            let apart =
+                self.promised_apart(earlier, &access, marks.iter().filter(|mark| mark.1 <= index).map(|mark| mark.0));
             if apart == FALSE {
                 return FALSE;
             }

@@ -30,14 +30,17 @@ const METADATA: &str = "range nonnull noundef align dereferenceable dereferencea
     heapallocsite pcsections memprof callsite callee_type alloc_token make.implicit misexpect";
 
 /// Metadata that promises something which is not checked.
-const UNCHECKED_METADATA: &str = "invariant.load invariant.group llvm.access.group llvm.mem.parallel_loop_access fpmath captures nofree";
+const UNCHECKED_METADATA: &str =
+    "invariant.load invariant.group llvm.access.group llvm.mem.parallel_loop_access fpmath captures nofree";
 
 fn listed(list: &str, name: &str) -> bool {
     list.split_ascii_whitespace().any(|word| word == name)
 }
 
 pub fn implies_noundef(attributes: &Attributes) -> bool {
-    ["noundef", "dereferenceable", "dereferenceable_or_null", "byval", "byref", "sret"].iter().any(|name| attributes.has(name))
+    ["noundef", "dereferenceable", "dereferenceable_or_null", "byval", "byref", "sret"]
+        .iter()
+        .any(|name| attributes.has(name))
 }
 
 pub fn tuple(module: &Module, node: MdId) -> &[Metadata] {
@@ -111,7 +114,9 @@ impl Machine<'_> {
                     ("nonnull", _) => claims.nonnull = true,
                     ("writable", _) => claims.writable = true,
                     ("align", &Attribute::Int(_, align)) => claims.align = claims.align.max(align),
-                    ("dereferenceable", &Attribute::Int(_, size)) => claims.dereferenceable = claims.dereferenceable.max(size),
+                    ("dereferenceable", &Attribute::Int(_, size)) => {
+                        claims.dereferenceable = claims.dereferenceable.max(size)
+                    }
                     ("dereferenceable_or_null", &Attribute::Int(_, size)) => {
                         claims.dereferenceable_or_null = claims.dereferenceable_or_null.max(size);
                     }
@@ -125,7 +130,9 @@ impl Machine<'_> {
                     }
                     (_, Attribute::Range(low, high)) => claims.ranges.push(vec![(low.clone(), high.clone())]),
                     (_, Attribute::NoFpClass(mask)) => claims.excluded_classes |= mask,
-                    (name, Attribute::Other(..)) => return self.unsupported(format!("the attribute {name} with an argument")),
+                    (name, Attribute::Other(..)) => {
+                        return self.unsupported(format!("the attribute {name} with an argument"));
+                    }
                     (name, _) if listed(VALUE_ATTRIBUTES, name) => {}
                     (name, _) => return self.unsupported(format!("the attribute {name}")),
                 }
@@ -140,10 +147,16 @@ impl Machine<'_> {
             return Ok(value);
         }
         let module = self.module;
-        let numbers = |kind: &str| attachment(inst, kind).into_iter().flat_map(|node| tuple(module, node)).filter_map(|operand| number(module, operand));
+        let numbers = |kind: &str| {
+            attachment(inst, kind)
+                .into_iter()
+                .flat_map(|node| tuple(module, node))
+                .filter_map(|operand| number(module, operand))
+        };
         let first = |kind: &str| numbers(kind).next().and_then(ApInt::to_u64).unwrap_or(0);
         let bounds: Vec<&ApInt> = numbers("range").collect();
-        let ranges: Vec<(ApInt, ApInt)> = bounds.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect();
+        let ranges: Vec<(ApInt, ApInt)> =
+            bounds.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect();
         let mut claims = Claims {
             noundef: attachment(inst, "noundef").is_some(),
             nonnull: attachment(inst, "nonnull").is_some(),
@@ -157,7 +170,10 @@ impl Machine<'_> {
         claims.noundef |= claims.dereferenceable.max(claims.dereferenceable_or_null) > 0;
         if !self.since(16) {
             for (&leaf, &scalar) in self.shape(inst.ty)?.leaves.iter().zip(&value) {
-                self.ub(self.g.and(self.g.not(scalar.poison), self.breaks(&claims, leaf, scalar)?), "a value breaks its metadata");
+                self.ub(
+                    self.g.and(self.g.not(scalar.poison), self.breaks(&claims, leaf, scalar)?),
+                    "a value breaks its metadata",
+                );
             }
         }
         self.apply_claims(&claims, inst.ty, value, true)
@@ -171,8 +187,12 @@ impl Machine<'_> {
                 let null = if claims.nonnull { memory.is_null(scalar) } else { FALSE };
                 g.or(null, g.not(memory.is_aligned(scalar, claims.align.max(1))))
             }
-            Leaf::Int(width) if claims.ranges.iter().flatten().all(|range| range.0.width() == width && range.1.width() == width) => {
-                let within = |(low, high): &(ApInt, ApInt)| g.ult(g.sub(scalar.bits, g.constant(low.clone())), g.constant(high.sub(low)));
+            Leaf::Int(width)
+                if claims.ranges.iter().flatten().all(|range| range.0.width() == width && range.1.width() == width) =>
+            {
+                let within = |(low, high): &(ApInt, ApInt)| {
+                    g.ult(g.sub(scalar.bits, g.constant(low.clone())), g.constant(high.sub(low)))
+                };
                 g.not(g.all(claims.ranges.iter().map(|list| g.any(list.iter().map(within)))))
             }
             Leaf::Int(_) => return self.unsupported("a range of another width than its value"),

@@ -62,7 +62,11 @@ impl<'w> Machine<'w> {
                 return self.unsupported("this callee");
             };
             let site = self.call_site(inst, None, operation)?;
-            return self.call_opaque(&site, Callee::Special(Site::default().named(&format!("{assembly:?}"))), "inline assembly");
+            return self.call_opaque(
+                &site,
+                Callee::Special(Site::default().named(&format!("{assembly:?}"))),
+                "inline assembly",
+            );
         }
 
         let pointer = self.well_defined(&operation.operands[0], "a call through a poison or undef pointer")[0];
@@ -97,8 +101,10 @@ impl<'w> Machine<'w> {
             }
             // Any other function behaves as the unknown one does.
             let function = self.module.globals[id].function()?;
-            let plain = Contract::new(None, Some(function), call.args.len()) == Contract::new(None, None, call.args.len());
-            let matters = !plain || !self.is_compatible(call, function) || (pair.follow_calls && !function.is_declaration());
+            let plain =
+                Contract::new(None, Some(function), call.args.len()) == Contract::new(None, None, call.args.len());
+            let matters =
+                !plain || !self.is_compatible(call, function) || (pair.follow_calls && !function.is_declaration());
             let reachable = global.block < crate::world::block::FIRST_HIDDEN || by_name != FALSE;
             let address = memory.pointer(global.block, self.world.word(0), FALSE);
             (matters && reachable).then(|| (g.or(by_name, memory.same_address(pointer, address)), id))
@@ -129,13 +135,20 @@ impl<'w> Machine<'w> {
         *ret == callee.ret && fixed && count && call.convention == callee.convention
     }
 
-    fn call_target(&mut self, inst: &'w Inst, operation: &Operation, pointer: Scalar, target: Option<GlobalId>) -> Exec<Value> {
+    fn call_target(
+        &mut self,
+        inst: &'w Inst,
+        operation: &Operation,
+        pointer: Scalar,
+        target: Option<GlobalId>,
+    ) -> Exec<Value> {
         let Some((id, callee)) = target.and_then(|id| Some((id, self.module.globals[id].function()?))) else {
             let site = self.call_site(inst, None, operation)?;
             return self.call_opaque(&site, Callee::Pointer(pointer), "a function pointer");
         };
         let (call, name) = (inst.op.call().expect("it is a call"), &self.module.globals[id].name);
-        let mismatched = operation.types[1..].iter().zip(&callee.params).any(|(&passed, declared)| passed != declared.ty);
+        let mismatched =
+            operation.types[1..].iter().zip(&callee.params).any(|(&passed, declared)| passed != declared.ty);
         if mismatched || !self.is_compatible(call, callee) {
             self.ub(TRUE, "a call whose type or convention is not its callee's");
             return self.poison_value(inst.ty);
@@ -183,14 +196,24 @@ impl<'w> Machine<'w> {
     }
 
     /// Applies the attributes of the arguments.
-    fn call_site<'c>(&mut self, inst: &'c Inst, callee: Option<&'c Function>, operation: &Operation<'c>) -> Exec<CallSite<'c>> {
+    fn call_site<'c>(
+        &mut self,
+        inst: &'c Inst,
+        callee: Option<&'c Function>,
+        operation: &Operation<'c>,
+    ) -> Exec<CallSite<'c>> {
         let (call, site) = (inst.op.call().expect("it is a call"), self.site);
         let mut args = Vec::new();
         for (index, attributes) in call.args.iter().enumerate() {
             self.site = site.named("argument").then(index as u64);
             let declared = callee.and_then(|callee| callee.params.get(index)).map(|param| &param.attributes);
             let claims = self.attribute_claims(declared.into_iter().chain([attributes]))?;
-            args.push(self.apply_claims(&claims, operation.types[index + 1], operation.operands[index + 1].clone(), false)?);
+            args.push(self.apply_claims(
+                &claims,
+                operation.types[index + 1],
+                operation.operands[index + 1].clone(),
+                false,
+            )?);
         }
         self.site = site;
         Ok(CallSite { inst, call, callee, args, types: &operation.types[1..=call.args.len()] })
@@ -200,7 +223,8 @@ impl<'w> Machine<'w> {
         if site.attribute("noreturn").is_some() {
             self.ub(TRUE, "a noreturn call returns");
         }
-        let claims = self.attribute_claims(site.callee.map(|callee| &callee.ret_attributes).into_iter().chain([&site.call.ret]))?;
+        let claims = self
+            .attribute_claims(site.callee.map(|callee| &callee.ret_attributes).into_iter().chain([&site.call.ret]))?;
         let result = self.apply_metadata(site.inst, result)?;
         self.apply_claims(&claims, site.inst.ty, result, true)
     }
@@ -212,7 +236,8 @@ impl<'w> Machine<'w> {
         }
         call.is_tail = site.is_tail();
         call.tags = Tags::of(site.inst);
-        call.allocates = site.call.ret.has("noalias") || site.callee.is_some_and(|callee| callee.ret_attributes.has("noalias"));
+        call.allocates =
+            site.call.ret.has("noalias") || site.callee.is_some_and(|callee| callee.ret_attributes.has("noalias"));
         call.result_size = self.requested_size(site).map(|size| size.0);
         let result = self.call_unknown(call)?;
         let result = self.fast_math_value(site.call.flags, site.inst.ty, result)?;
@@ -224,7 +249,8 @@ impl<'w> Machine<'w> {
 fn frame_allows_builtins(machine: &Machine, name: &str, site: &CallSite) -> bool {
     let caller = machine.stack.last().and_then(|&id| machine.module.globals[id].function());
     let barred = caller.is_some_and(|caller| {
-        caller.attributes.text("no-builtins").is_some() || caller.attributes.text(&format!("no-builtin-{name}")).is_some()
+        caller.attributes.text("no-builtins").is_some()
+            || caller.attributes.text(&format!("no-builtin-{name}")).is_some()
     });
     !barred && (site.attribute("nobuiltin").is_none() || site.call.attributes.has("builtin"))
 }

@@ -14,7 +14,11 @@ const MAX_INITIALIZER_BYTES: u64 = 1 << 16;
 impl Machine<'_> {
     fn scalar_of(&self, leaf: Leaf, bits: impl FnOnce(u32) -> Term, poison: Term) -> Scalar {
         let bits = bits(leaf.bits(self.world.pair.pointer_bits));
-        if leaf == Leaf::Pointer { self.out.memory.pointer(block::NONE, bits, poison) } else { Scalar::number(bits, poison) }
+        if leaf == Leaf::Pointer {
+            self.out.memory.pointer(block::NONE, bits, poison)
+        } else {
+            Scalar::number(bits, poison)
+        }
     }
 
     pub(super) fn undef(&self, leaf: Leaf, site: Site, root: Site) -> Scalar {
@@ -71,17 +75,25 @@ impl Machine<'_> {
         let module = self.module;
         let constant = &module.consts[id];
         let shape = self.shape(constant.ty)?;
-        let part = |(index, part): (usize, &ConstId)| self.world.use_value(&self.constants[part], self.site.then(index as u64), &[]);
+        let part = |(index, part): (usize, &ConstId)| {
+            self.world.use_value(&self.constants[part], self.site.then(index as u64), &[])
+        };
         let values: Vec<Value> = parts.iter().enumerate().map(part).collect();
         let leaves = shape.leaves.iter().copied();
         Ok(match &constant.kind {
-            ConstKind::Int(bits) | ConstKind::Float(bits) => [Scalar::number(self.g.constant(bits.clone()), FALSE)].into(),
+            ConstKind::Int(bits) | ConstKind::Float(bits) => {
+                [Scalar::number(self.g.constant(bits.clone()), FALSE)].into()
+            }
             ConstKind::Zero => leaves.map(|leaf| self.zero(leaf)).collect(),
             ConstKind::Poison => self.poison_value(constant.ty)?,
-            ConstKind::Undef => (0..).zip(leaves).map(|(lane, leaf)| self.undef(leaf, self.site.then(lane), Site::default())).collect(),
+            ConstKind::Undef => {
+                (0..).zip(leaves).map(|(lane, leaf)| self.undef(leaf, self.site.then(lane), Site::default())).collect()
+            }
             ConstKind::Global(id) => self.global_address(*id)?,
             ConstKind::Aggregate(_) => values.into_iter().flatten().collect(),
-            ConstKind::Bytes(bytes) => bytes.iter().map(|&byte| Scalar::number(self.g.int(8, byte.into()), FALSE)).collect(),
+            ConstKind::Bytes(bytes) => {
+                bytes.iter().map(|&byte| Scalar::number(self.g.int(8, byte.into()), FALSE)).collect()
+            }
             ConstKind::Expr { op, .. } => {
                 let types: Vec<_> = parts.iter().map(|&part| module.consts[part].ty).collect();
                 self.operate(&Operation { op, ty: constant.ty, types: &types, operands: &values })?
@@ -93,7 +105,9 @@ impl Machine<'_> {
     fn global_address(&mut self, id: GlobalId) -> Exec<Value> {
         let global = &self.module.globals[id];
         match (&global.kind, self.world.pair.shared(self.side, id)) {
-            (GlobalKind::Alias { target, .. }, _) if Pair::exact_definition(self.module, id).is_some() && !self.stack.contains(&id) => {
+            (GlobalKind::Alias { target, .. }, _)
+                if Pair::exact_definition(self.module, id).is_some() && !self.stack.contains(&id) =>
+            {
                 self.stack.push(id);
                 let address = self.constant(*target);
                 self.stack.pop();
@@ -102,7 +116,13 @@ impl Machine<'_> {
             (GlobalKind::Variable(_) | GlobalKind::Function(_), Some(shared)) => {
                 let (memory, zero) = (&self.out.memory, self.world.word(0));
                 let present = self.world.global_extent(shared).present;
-                Ok([Scalar::select(self.g, present, memory.pointer(shared.block, zero, FALSE), self.zero(Leaf::Pointer))].into())
+                Ok([Scalar::select(
+                    self.g,
+                    present,
+                    memory.pointer(shared.block, zero, FALSE),
+                    self.zero(Leaf::Pointer),
+                )]
+                .into())
             }
             _ => self.unsupported(format!("the address of @{}", global.name)),
         }
@@ -136,7 +156,8 @@ impl Machine<'_> {
                     pending.extend((0..).zip(parts).map(|(index, &part)| (part, start + index * stride)));
                 }
                 (ConstKind::Aggregate(parts), Type::Struct { .. }) => {
-                    let offset = |index: usize| module.layout.field_offset(&module.types, constant.ty, index).unwrap_or(0);
+                    let offset =
+                        |index: usize| module.layout.field_offset(&module.types, constant.ty, index).unwrap_or(0);
                     pending.extend(parts.iter().enumerate().map(|(index, &part)| (part, start + offset(index))));
                 }
                 _ => {
@@ -145,8 +166,15 @@ impl Machine<'_> {
                     if matches!(constant.kind, ConstKind::Undef | ConstKind::Poison) {
                         // The padding of such an aggregate is no better defined than its members.
                         for index in start..start + shape.size {
-                            let undef = self.undef(Leaf::Int(8), Site(self.side as u64).named("padding").then(index), Site::default());
-                            bytes[index as usize] = self.out.memory.number_byte(undef.bits, self.g.bool(constant.kind == ConstKind::Poison));
+                            let undef = self.undef(
+                                Leaf::Int(8),
+                                Site(self.side as u64).named("padding").then(index),
+                                Site::default(),
+                            );
+                            bytes[index as usize] = self
+                                .out
+                                .memory
+                                .number_byte(undef.bits, self.g.bool(constant.kind == ConstKind::Poison));
                         }
                     }
                     let mut rest = &value[..];

@@ -109,7 +109,8 @@ impl Contract {
     /// The contract of something that returns and touches only memory that the module cannot.
     pub fn of_side_effect(arguments: usize) -> Self {
         let effects = MemoryEffects { inaccessible: ModRef::all(), ..MemoryEffects::everywhere(ModRef::empty()) };
-        let mut contract = Self { effects, no_unwind: true, will_return: true, no_free: true, ..Self::new(None, None, arguments) };
+        let mut contract =
+            Self { effects, no_unwind: true, will_return: true, no_free: true, ..Self::new(None, None, arguments) };
         contract.params.iter_mut().for_each(|param| param.captures = Captured::empty());
         contract
     }

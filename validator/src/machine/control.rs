@@ -46,7 +46,10 @@ impl<'w> Machine<'w> {
         let function = module.globals[id].function().expect("only functions are run");
         let poison = self.poison_value(function.ret)?;
         let nesting = self.stack.iter().filter(|&&running| running == id).count() as u32;
-        if self.stack.len() > MAX_CALL_DEPTH || self.steps > self.settings.fuel || (nesting >= self.settings.unroll && self.guard != TRUE) {
+        if self.stack.len() > MAX_CALL_DEPTH
+            || self.steps > self.settings.fuel
+            || (nesting >= self.settings.unroll && self.guard != TRUE)
+        {
             self.exceed(TRUE);
             return Ok(poison);
         }
@@ -125,7 +128,8 @@ impl<'w> Machine<'w> {
             let edges: usize = plan.exits.iter().filter_map(|exit| frame.incoming.get(exit)).map(Vec::len).sum();
             edges
         };
-        let effects = |m: &Self| (m.out.memory.log.len(), m.out.calls.len(), m.choices_made, m.out.memory.lifetime_changes);
+        let effects =
+            |m: &Self| (m.out.memory.log.len(), m.out.calls.len(), m.choices_made, m.out.memory.lifetime_changes);
         let mut last_values: Vec<Option<Value>> = vec![None; plan.live_out.len()];
         let (mut counted, mut entered, mut states) = (0, TRUE, FxHashSet::<Vec<Value>>::default());
         for iteration in 0.. {
@@ -176,7 +180,12 @@ impl<'w> Machine<'w> {
             (self.line, self.lane, self.steps) = (inst.line, 0, self.steps + 1);
             let step = self.out.trace.len();
             if self.settings.trace {
-                self.out.trace.push(Step { function: frame.id, inst: id, depth: self.stack.len(), value: Value::new() });
+                self.out.trace.push(Step {
+                    function: frame.id,
+                    inst: id,
+                    depth: self.stack.len(),
+                    value: Value::new(),
+                });
             }
             self.check_metadata(inst)?;
             let mut value = match &inst.op {
@@ -265,7 +274,8 @@ impl<'w> Machine<'w> {
         for position in skipped..inst.operands.len() {
             operands.push(self.operand(frame, inst, self.site, position)?);
         }
-        let types: SmallVec<[TypeId; 3]> = inst.operands.iter().map(|&operand| self.module.type_of(function, operand)).collect();
+        let types: SmallVec<[TypeId; 3]> =
+            inst.operands.iter().map(|&operand| self.module.type_of(function, operand)).collect();
         let operation = Operation { op: &inst.op, ty: inst.ty, types: &types, operands: &operands };
         let mut value = Value::new();
         match &inst.op {
@@ -285,7 +295,9 @@ impl<'w> Machine<'w> {
                 }
             }
             Op::Unreachable => self.ub(TRUE, "unreachable is reached"),
-            Op::Resume if self.shape(types[0])?.leaves == EXCEPTION => frame.unwinds.push((self.guard, operands[0].clone())),
+            Op::Resume if self.shape(types[0])?.leaves == EXCEPTION => {
+                frame.unwinds.push((self.guard, operands[0].clone()))
+            }
             Op::Call(_) | Op::Invoke { .. } => {
                 value = self.call(frame, id, &operation)?;
                 for (guard, exception) in std::mem::take(&mut self.thrown) {
@@ -311,7 +323,14 @@ impl<'w> Machine<'w> {
         Ok(value)
     }
 
-    fn branch(&mut self, frame: &mut Frame, from: BlockId, to: BlockId, guard: Term, exception: Option<Value>) -> Exec<()> {
+    fn branch(
+        &mut self,
+        frame: &mut Frame,
+        from: BlockId,
+        to: BlockId,
+        guard: Term,
+        exception: Option<Value>,
+    ) -> Exec<()> {
         if guard == FALSE {
             return Ok(());
         }

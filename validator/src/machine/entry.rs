@@ -77,7 +77,8 @@ impl<'w> Machine<'w> {
         self.out.memory.null_is_valid = function.attributes.has("null_pointer_is_valid");
         self.out.memory.uninitialized_is_poison = self.relaxes(Side::Source, Relaxed::UNINITIALIZED_LOAD);
         self.load_globals()?;
-        let args: Vec<Value> = (0..function.params.len()).map(|index| self.argument(function, index)).collect::<Exec<_>>()?;
+        let args: Vec<Value> =
+            (0..function.params.len()).map(|index| self.argument(function, index)).collect::<Exec<_>>()?;
         self.out.arguments = args.clone();
         self.pin_dereferenceable(&args);
         let contract = Contract::new(None, Some(function), args.len());
@@ -109,7 +110,13 @@ impl<'w> Machine<'w> {
     }
 
     /// A scalar that the environment supplies.
-    pub(super) fn input_scalar(&self, leaf: Leaf, input: impl Fn(Part) -> Input, args: &[Term], may_be_poison: bool) -> Scalar {
+    pub(super) fn input_scalar(
+        &self,
+        leaf: Leaf,
+        input: impl Fn(Part) -> Input,
+        args: &[Term],
+        may_be_poison: bool,
+    ) -> Scalar {
         let world = self.world;
         let poison = if may_be_poison { world.input(input(Part::Poison), 1, args) } else { FALSE };
         match leaf {
@@ -148,7 +155,10 @@ impl<'w> Machine<'w> {
     fn pin_dereferenceable(&mut self, args: &[Value]) {
         let params = self.world.pair.function(Side::Source).map_or(&[][..], |source| &source.params);
         for (param, arg) in params.iter().zip(args) {
-            if ["dereferenceable", "dereferenceable_or_null", "sret", "byref"].iter().any(|name| param.attributes.has(name)) {
+            if ["dereferenceable", "dereferenceable_or_null", "sret", "byref"]
+                .iter()
+                .any(|name| param.attributes.has(name))
+            {
                 self.out.memory.pinned.extend(arg.iter().filter(|arg| arg.is_pointer()).map(|arg| arg.block));
             }
         }
@@ -165,7 +175,9 @@ impl<'w> Machine<'w> {
             let usage = pair.usage[self.side as usize];
             let known = self.settings.from_start || usage.is_unchanging(self.module, id);
             let definition = Pair::exact_definition(self.module, id).and_then(|global| global.variable());
-            let Some(initializer) = definition.and_then(|variable| variable.initializer).filter(|_| known) else { continue };
+            let Some(initializer) = definition.and_then(|variable| variable.initializer).filter(|_| known) else {
+                continue;
+            };
             match self.initializer(initializer) {
                 Ok(Some(bytes)) => drop(self.out.memory.initializers.insert(global.block, bytes)),
                 Ok(None) | Err(Stop::Unsupported(_)) => {

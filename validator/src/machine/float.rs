@@ -38,7 +38,8 @@ impl Machine<'_> {
         if lane.flags.intersects(REWRITING) {
             self.doubt(TRUE, "reassoc, contract, arcp or afn");
         }
-        let poison = |input: &Scalar| self.g.or(input.poison, self.breaks_fast_math(lane.format, lane.flags, input.bits));
+        let poison =
+            |input: &Scalar| self.g.or(input.poison, self.breaks_fast_math(lane.format, lane.flags, input.bits));
         self.g.any(lane.inputs.iter().map(poison))
     }
 
@@ -61,7 +62,8 @@ impl Machine<'_> {
 
     /// The result of arithmetic, whose NaN is chosen.
     pub(super) fn computed(&mut self, lane: FloatLane, bits: Term) -> Scalar {
-        let sources: Vec<(Term, Term)> = lane.inputs.iter().map(|input| (self.g.is_nan(lane.format, input.bits), input.bits)).collect();
+        let sources: Vec<(Term, Term)> =
+            lane.inputs.iter().map(|input| (self.g.is_nan(lane.format, input.bits), input.bits)).collect();
         let result = self.moved(lane, bits);
         Scalar { bits: self.choose_nan(lane.format, lane.flags, result.bits, &sources), ..result }
     }
@@ -91,10 +93,20 @@ impl Machine<'_> {
             return Ok(value);
         }
         let format = self.format(ty)?;
-        Ok(self.lanewise([&value], |m, [scalar]| m.moved(FloatLane { format, flags: flags - REWRITING, inputs: &[scalar] }, scalar.bits)))
+        Ok(self.lanewise([&value], |m, [scalar]| {
+            m.moved(FloatLane { format, flags: flags - REWRITING, inputs: &[scalar] }, scalar.bits)
+        }))
     }
 
-    pub(super) fn arithmetic(&mut self, op: BinaryOp, mode: Rounding, format: Format, flags: Flags, a: Term, mut b: Term) -> Term {
+    pub(super) fn arithmetic(
+        &mut self,
+        op: BinaryOp,
+        mode: Rounding,
+        format: Format,
+        flags: Flags,
+        a: Term,
+        mut b: Term,
+    ) -> Term {
         let g = self.g;
         let op = match op {
             BinaryOp::FAdd => FloatOp::Add(mode),
@@ -126,7 +138,10 @@ impl Machine<'_> {
                 Scalar::number(m.float_compare(predicate, format, inputs[0].bits, inputs[1].bits), poison)
             }),
             _ => self.lanewise([&operands[0]], |m, inputs| {
-                m.moved(FloatLane { format, flags, inputs: &inputs }, g.with_sign(format, inputs[0].bits, |sign| g.not(sign)))
+                m.moved(
+                    FloatLane { format, flags, inputs: &inputs },
+                    g.with_sign(format, inputs[0].bits, |sign| g.not(sign)),
+                )
             }),
         })
     }
@@ -152,7 +167,11 @@ impl Machine<'_> {
     pub(super) fn to_integer(&self, format: Format, signed: bool, width: u32, bits: Term) -> (Term, [Term; 3]) {
         let g = self.g;
         let (least, greatest) = format.integer_range(signed, width);
-        let faults = [g.float_less(format, bits, g.constant(least)), g.float_less(format, g.constant(greatest), bits), g.is_nan(format, bits)];
+        let faults = [
+            g.float_less(format, bits, g.constant(least)),
+            g.float_less(format, g.constant(greatest), bits),
+            g.is_nan(format, bits),
+        ];
         (g.float(FloatOp::ToInt { signed }, format.kind, width, &[bits]), faults)
     }
 
@@ -184,7 +203,10 @@ impl Machine<'_> {
                         Some(narrow) => (true, narrow[0]),
                         None => (signed && active == width, g.extract(input.bits, 0, active)),
                     };
-                    Scalar::number(g.float(FloatOp::FromInt { signed }, format.kind, format.bits, &[number]), g.or(input.poison, negative))
+                    Scalar::number(
+                        g.float(FloatOp::FromInt { signed }, format.kind, format.bits, &[number]),
+                        g.or(input.poison, negative),
+                    )
                 })
             }
             _ => {

@@ -37,13 +37,22 @@ fn rounding(name: &str) -> Option<Rounding> {
 
 impl Machine<'_> {
     /// `None` if there is no such intrinsic on these operands, the first of which is a float of `format`.
-    pub(super) fn float_intrinsic(&mut self, name: &str, flags: Flags, format: Format, args: &[Value], ty: TypeId) -> Exec<Option<Value>> {
+    pub(super) fn float_intrinsic(
+        &mut self,
+        name: &str,
+        flags: Flags,
+        format: Format,
+        args: &[Value],
+        ty: TypeId,
+    ) -> Exec<Option<Value>> {
         let g = self.g;
         let alike = args.iter().all(|arg| arg.len() == args[0].len() && g.width(arg[0].bits) == format.bits);
         Ok(Some(match (name, args) {
             ("is.fpclass", [value, mask]) => {
                 let Some(mask) = g.value_u64(mask[0].bits) else { return Ok(None) };
-                self.lanewise([value], |_, [input]| Scalar::number(g.is_class(format, input.bits, mask as u16), input.poison))
+                self.lanewise([value], |_, [input]| {
+                    Scalar::number(g.is_class(format, input.bits, mask as u16), input.poison)
+                })
             }
             ("fptosi.sat" | "fptoui.sat", [value]) => {
                 let (signed, width) = (name == "fptosi.sat", self.convertible_width(ty)?);
@@ -53,7 +62,8 @@ impl Machine<'_> {
                 };
                 self.lanewise([value], |m, [input]| {
                     let (bits, [below, above, nan]) = m.to_integer(format, signed, width, input.bits);
-                    let clamped = g.ite(below, g.constant(least.clone()), g.ite(above, g.constant(greatest.clone()), bits));
+                    let clamped =
+                        g.ite(below, g.constant(least.clone()), g.ite(above, g.constant(greatest.clone()), bits));
                     Scalar::number(g.ite(nan, g.zero(width), clamped), input.poison)
                 })
             }
@@ -102,7 +112,9 @@ impl Machine<'_> {
                 let apart = apply(FloatOp::Add(Rounding::NearestEven), &[product, c]);
                 g.ite(self.choose(Choice::Other, 2, FALSE), apart, apply(FloatOp::Fma, &bits))
             }
-            ("minnum" | "maxnum" | "minimum" | "maximum" | "minimumnum" | "maximumnum", &[a, b]) => self.extreme(name, format, a, b),
+            ("minnum" | "maxnum" | "minimum" | "maximum" | "minimumnum" | "maximumnum", &[a, b]) => {
+                self.extreme(name, format, a, b)
+            }
             (_, [_]) => apply(FloatOp::Round(rounding(name)?), &bits),
             _ => return None,
         };
@@ -112,7 +124,8 @@ impl Machine<'_> {
     fn extreme(&mut self, name: &str, format: Format, a: Term, b: Term) -> Term {
         let (g, a, b) = (self.g, a.min(b), a.max(b));
         let (nan_a, nan_b, nan) = (g.is_nan(format, a), g.is_nan(format, b), g.constant(format.nan()));
-        let mut first = if name.starts_with("min") { g.float_precedes(format, a, b) } else { g.float_precedes(format, b, a) };
+        let mut first =
+            if name.starts_with("min") { g.float_precedes(format, a, b) } else { g.float_precedes(format, b, a) };
         if name.ends_with("mum") {
             return g.ite(g.or(nan_a, nan_b), nan, g.ite(first, a, b));
         }
@@ -146,7 +159,10 @@ impl Machine<'_> {
         };
         if step.ends_with("num") {
             // The lanes may be taken in any order, which shows in how signaling NaNs are treated.
-            self.doubt(self.g.any(lanes.iter().map(|lane| self.g.is_signaling(format, lane.bits))), "a reduction of signaling NaNs");
+            self.doubt(
+                self.g.any(lanes.iter().map(|lane| self.g.is_signaling(format, lane.bits))),
+                "a reduction of signaling NaNs",
+            );
         }
         let first = self.moved(FloatLane { format, flags: flags - Flags::NSZ, inputs: &lanes[..1] }, lanes[0].bits);
         let reduced = (1..lanes.len()).try_fold(first, |all, index| {
@@ -160,7 +176,14 @@ impl Machine<'_> {
     }
 
     /// `llvm.experimental.constrained.fadd` and its kin, given the two metadata strings.
-    pub(super) fn constrained(&mut self, op: BinaryOp, flags: Flags, format: Format, args: &[Value], words: [&[u8]; 2]) -> Value {
+    pub(super) fn constrained(
+        &mut self,
+        op: BinaryOp,
+        flags: Flags,
+        format: Format,
+        args: &[Value],
+        words: [&[u8]; 2],
+    ) -> Value {
         let g = self.g;
         if words[1] != b"fpexcept.ignore" {
             self.out.gaps.push("floating-point exceptions");
@@ -176,9 +199,12 @@ impl Machine<'_> {
             let mut result = |mode: Rounding| m.arithmetic(op, mode, format, flags, inputs[0].bits, inputs[1].bits);
             let bits = match stated {
                 Some(index) => result(MODES[index].1),
-                None => (1..5).fold(result(MODES[0].1), |rest, index| g.ite(is_mode(index), result(MODES[index].1), rest)),
+                None => {
+                    (1..5).fold(result(MODES[0].1), |rest, index| g.ite(is_mode(index), result(MODES[index].1), rest))
+                }
             };
-            m.computed(FloatLane { format, flags, inputs: &inputs }, bits).or_poison(g, stated.map_or(FALSE, |index| g.not(is_mode(index))))
+            m.computed(FloatLane { format, flags, inputs: &inputs }, bits)
+                .or_poison(g, stated.map_or(FALSE, |index| g.not(is_mode(index))))
         })
     }
 }

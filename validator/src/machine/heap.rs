@@ -32,9 +32,12 @@ impl Allocator {
             ("malloc", [Int(_)], [Pointer]) => new,
             ("calloc", [Int(_), Int(_)], [Pointer]) => Self { size: Some((0, Some(1))), zeroed: true, ..new },
             ("realloc", [Pointer, Int(_)], [Pointer]) => Self { size: Some((1, None)), old: Some(0), ..new },
-            ("aligned_alloc", [Int(_), Int(_)], [Pointer]) => Self { size: Some((1, None)), align: Some(0), standard: false, ..new },
+            ("aligned_alloc", [Int(_), Int(_)], [Pointer]) => {
+                Self { size: Some((1, None)), align: Some(0), standard: false, ..new }
+            }
             ("_Znwm" | "_Znam" | "_Znwj" | "_Znaj", [Int(_)], [Pointer]) => Self { never_fails: true, ..new },
-            ("free" | "_ZdlPv" | "_ZdaPv", [Pointer], []) | ("_ZdlPvm" | "_ZdaPvm" | "_ZdlPvj" | "_ZdaPvj", [Pointer, Int(_)], []) => {
+            ("free" | "_ZdlPv" | "_ZdaPv", [Pointer], [])
+            | ("_ZdlPvm" | "_ZdaPvm" | "_ZdlPvj" | "_ZdaPvj", [Pointer, Int(_)], []) => {
                 Self { old: Some(0), ..Self::default() }
             }
             _ => return None,
@@ -45,13 +48,22 @@ impl Allocator {
         let Attribute::Other(_, kinds) = site.attribute("allockind")? else { return None };
         let has = |kind: &str| kinds.trim_matches('"').split(',').any(|listed| listed == kind);
         let marked = |name: &str| {
-            let declared = |index: usize| site.callee.and_then(|callee| callee.params.get(index)).is_some_and(|param| param.attributes.has(name));
+            let declared = |index: usize| {
+                site.callee.and_then(|callee| callee.params.get(index)).is_some_and(|param| param.attributes.has(name))
+            };
             (0..site.args.len()).find(|&index| site.call.args[index].has(name) || declared(index))
         };
         let allocates = has("alloc") || has("realloc");
         let old = if has("free") || has("realloc") { Some(marked("allocptr")?) } else { None };
         let fits = if allocates { result == [Leaf::Pointer] } else { result.is_empty() };
-        fits.then(|| Self { size: size_arguments(site), align: marked("allocalign"), old, allocates, zeroed: has("zeroed"), ..Self::default() })
+        fits.then(|| Self {
+            size: size_arguments(site),
+            align: marked("allocalign"),
+            old,
+            allocates,
+            zeroed: has("zeroed"),
+            ..Self::default()
+        })
     }
 }
 
@@ -73,27 +85,54 @@ impl Machine<'_> {
         let width = g.width(size).max(g.width(count)).max(pair.pointer_bits);
         let (size, count) = (g.zext(size, width), g.zext(count, width));
         let product = g.mul(size, count);
-        let too_large = g.or(g.mul_overflows(false, size, count), self.truncation_loses(false, product, pair.index_bits - 1));
+        let too_large =
+            g.or(g.mul_overflows(false, size, count), self.truncation_loses(false, product, pair.index_bits - 1));
         Some((g.zext(product, pair.pointer_bits), too_large))
     }
 
     /// `None` if the callee is no allocation function.
-    pub(super) fn heap_call(&mut self, builtin: bool, name: &str, site: &CallSite, leaves: &[Leaf]) -> Exec<Option<Value>> {
+    pub(super) fn heap_call(
+        &mut self,
+        builtin: bool,
+        name: &str,
+        site: &CallSite,
+        leaves: &[Leaf],
+    ) -> Exec<Option<Value>> {
         let (g, result) = (self.g, self.shape(site.inst.ty)?);
         let known = Allocator::of_library(name, leaves, &result.leaves).filter(|_| builtin);
         let Some(allocator) = known.or_else(|| Allocator::of_attributes(site, &result.leaves)) else { return Ok(None) };
-        let args: Vec<Value> = site.args.iter().map(|arg| self.well_defined(arg, "a poison or undef argument of an allocation function")).collect();
+        let args: Vec<Value> = site
+            .args
+            .iter()
+            .map(|arg| self.well_defined(arg, "a poison or undef argument of an allocation function"))
+            .collect();
         let old = allocator.old.map(|index| args[index][0]).filter(|old| old.is_pointer());
         if !allocator.allocates {
-            old.into_iter().for_each(|old| drop(self.free(old, TRUE)));
+            if let Some(old) = old {
+                self.free(old, TRUE);
+            }
             return Ok(Some(Value::new()));
         }
 
-        let any_size = || (g.zext(self.world.input(Input::CallAllocates, self.world.pair.index_bits - 2, &[g.zero(super::outcome::TOKEN_BITS)]), self.world.pair.pointer_bits), FALSE);
+        let any_size = || {
+            (
+                g.zext(
+                    self.world.input(
+                        Input::CallAllocates,
+                        self.world.pair.index_bits - 2,
+                        &[g.zero(super::outcome::TOKEN_BITS)],
+                    ),
+                    self.world.pair.pointer_bits,
+                ),
+                FALSE,
+            )
+        };
         let (size, too_large) = allocator.size.and_then(|size| self.size_from(&args, size)).unwrap_or_else(any_size);
         let claimed = site.callee.and_then(|callee| callee.ret_attributes.int("align")).max(site.call.ret.int("align"));
-        let natural = g.value_u64(size).filter(|&size| allocator.standard && size > 0).map(|size| 1 << size.ilog2().min(3));
-        let asked = allocator.align.map(|index| g.value_u64(args[index][0].bits).filter(|align| align.is_power_of_two()));
+        let natural =
+            g.value_u64(size).filter(|&size| allocator.standard && size > 0).map(|size| 1 << size.ilog2().min(3));
+        let asked =
+            allocator.align.map(|index| g.value_u64(args[index][0].bits).filter(|align| align.is_power_of_two()));
         if asked == Some(None) {
             return self.unsupported("an allocation whose alignment is not a constant power of two");
         }
@@ -105,7 +144,11 @@ impl Machine<'_> {
         } else {
             g.or(too_large, g.and(self.world.input(Input::HeapIsShort, 1, &[]), self.choose(Choice::Other, 0, FALSE)))
         };
-        let label = site.inst.name.as_ref().map_or_else(|| format!("@{name}{}", self.out.memory.locals.len()), |name| format!("%{name}"));
+        let label = site
+            .inst
+            .name
+            .as_ref()
+            .map_or_else(|| format!("@{name}{}", self.out.memory.locals.len()), |name| format!("%{name}"));
         let fresh = self.allocate(&label, Storage::Heap, size, align, g.not(fails));
         if allocator.zeroed {
             self.write(fresh.into(), size, 1, Content::Fill(self.out.memory.number_byte(g.zero(8), FALSE)));
@@ -122,7 +165,11 @@ impl Machine<'_> {
     fn free(&mut self, pointer: Scalar, happens: Term) -> Scalar {
         let (g, memory) = (self.g, &self.out.memory);
         let (null, resolved) = (memory.is_null(pointer), memory.resolve(&self.facts, pointer));
-        let valid = g.all([g.is_zero(resolved.bits), memory.is_heap(resolved.block), memory.is_alive(&self.facts, resolved.block)]);
+        let valid = g.all([
+            g.is_zero(resolved.bits),
+            memory.is_heap(resolved.block),
+            memory.is_alive(&self.facts, resolved.block),
+        ]);
         // A heap object is not at null, which spares the look at its address.
         self.ub(g.not(g.or(valid, null)), "a free of what is not a live heap object");
         self.check_free(g.and(happens, valid), resolved);

@@ -14,11 +14,17 @@ impl Machine<'_> {
     pub(super) fn binary(&mut self, op: BinaryOp, flags: Flags, left: Scalar, right: Scalar) -> Scalar {
         let (g, a, b) = (self.g, left.bits, right.bits);
         let wraps = |overflows: &dyn Fn(bool) -> Term| {
-            g.or(Self::flagged(flags, Flags::NUW, || overflows(false)), Self::flagged(flags, Flags::NSW, || overflows(true)))
+            g.or(
+                Self::flagged(flags, Flags::NUW, || overflows(false)),
+                Self::flagged(flags, Flags::NSW, || overflows(true)),
+            )
         };
         if matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor) && flags.is_empty() {
             // Any number plus undef is again any number, which is simpler to match than the sum.
-            if let Some(undef) = [left, right].into_iter().find(|side| side.poison == FALSE && self.world.is_wholly_undef(side.bits) == TRUE) {
+            if let Some(undef) = [left, right]
+                .into_iter()
+                .find(|side| side.poison == FALSE && self.world.is_wholly_undef(side.bits) == TRUE)
+            {
                 return Scalar::number(undef.bits, g.or(left.poison, right.poison));
             }
         }
@@ -29,9 +35,10 @@ impl Machine<'_> {
             BinaryOp::And => (g.and(a, b), FALSE),
             BinaryOp::Xor => (g.xor(a, b), FALSE),
             BinaryOp::Or => (g.or(a, b), Self::flagged(flags, Flags::DISJOINT, || g.not(g.is_zero(g.and(a, b))))),
-            BinaryOp::Shl => {
-                (g.shift(Kind::Shl, a, b), g.or(self.shifts_too_far(b), wraps(&|signed| self.shl_overflows(signed, a, b))))
-            }
+            BinaryOp::Shl => (
+                g.shift(Kind::Shl, a, b),
+                g.or(self.shifts_too_far(b), wraps(&|signed| self.shl_overflows(signed, a, b))),
+            ),
             BinaryOp::LShr | BinaryOp::AShr => {
                 let bits = g.shift(if op == BinaryOp::LShr { Kind::LShr } else { Kind::AShr }, a, b);
                 let lost = || g.not(g.is_zero(g.and(a, g.not(g.shift(Kind::Shl, g.ones(g.width(a)), b)))));
@@ -54,7 +61,10 @@ impl Machine<'_> {
             Some(amount) if amount + u32::from(signed) < width => {
                 g.mul_overflows(signed, value, g.constant(ApInt::one_bit(width, amount)))
             }
-            _ => g.ne(g.shift(if signed { Kind::AShr } else { Kind::LShr }, g.shift(Kind::Shl, value, amount), amount), value),
+            _ => g.ne(
+                g.shift(if signed { Kind::AShr } else { Kind::LShr }, g.shift(Kind::Shl, value, amount), amount),
+                value,
+            ),
         }
     }
 

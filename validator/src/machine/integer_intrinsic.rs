@@ -94,7 +94,9 @@ impl Machine<'_> {
                 (g.ite(g.sign(a), g.neg(a), a), g.and(strict[0].bits, least))
             }),
             (_, [a, b, ..]) if !alike(a, b) => return None,
-            ("smin" | "smax" | "umin" | "umax", [a, b]) => binary(self, a, b, &|_, a, b| (extreme(g, name, a, b), FALSE)),
+            ("smin" | "smax" | "umin" | "umax", [a, b]) => {
+                binary(self, a, b, &|_, a, b| (extreme(g, name, a, b), FALSE))
+            }
             ("scmp" | "ucmp", [a, b]) => binary(self, a, b, &|_, a, b| {
                 let less = if name == "scmp" { g.slt(a, b) } else { g.ult(a, b) };
                 (g.ite(less, g.ones(width), g.zext(g.ne(a, b), width)), FALSE)
@@ -107,15 +109,22 @@ impl Machine<'_> {
                 let overflows = m.shl_overflows(name == "sshl.sat", a, b);
                 (g.ite(overflows, saturated(g, name, a), g.shift(Kind::Shl, a, b)), m.shifts_too_far(b))
             }),
-            (_, [a, b]) if matches!(name.strip_suffix(".with.overflow"), Some("sadd" | "uadd" | "ssub" | "usub" | "smul" | "umul")) => {
+            (_, [a, b])
+                if matches!(
+                    name.strip_suffix(".with.overflow"),
+                    Some("sadd" | "uadd" | "ssub" | "usub" | "smul" | "umul")
+                ) =>
+            {
                 let mut both = binary(self, a, b, &|_, a, b| (with_overflow(g, name, a, b).0, FALSE));
                 both.extend(binary(self, a, b, &|_, a, b| (with_overflow(g, name, a, b).1, FALSE)));
                 both
             }
-            ("fshl" | "fshr", [a, b, amount]) if alike(a, amount) => self.lanewise([a, b, amount], |_, [a, b, amount]| {
-                let bits = funnel_shift(g, name == "fshl", a.bits, b.bits, amount.bits);
-                Scalar::number(bits, g.any([a.poison, b.poison, amount.poison]))
-            }),
+            ("fshl" | "fshr", [a, b, amount]) if alike(a, amount) => {
+                self.lanewise([a, b, amount], |_, [a, b, amount]| {
+                    let bits = funnel_shift(g, name == "fshl", a.bits, b.bits, amount.bits);
+                    Scalar::number(bits, g.any([a.poison, b.poison, amount.poison]))
+                })
+            }
             (_, [vector]) => [self.reduce_integers(name.strip_prefix("vector.reduce.")?, vector)?].into(),
             _ => return None,
         })

@@ -15,20 +15,34 @@ use gepard_ir::{BinaryOp, Metadata, SpecialOperand};
 fn base_name(name: &str) -> &str {
     let is_type = |part: &str| {
         let rest = part.trim_start_matches(|letter: char| letter.is_ascii_lowercase());
-        ["i", "f", "p", "v", "a", "bf", "nxv", "ppcf"].contains(&&part[..part.len() - rest.len()]) && rest.starts_with(|digit: char| digit.is_ascii_digit())
+        ["i", "f", "p", "v", "a", "bf", "nxv", "ppcf"].contains(&&part[..part.len() - rest.len()])
+            && rest.starts_with(|digit: char| digit.is_ascii_digit())
     };
-    let end = name.match_indices('.').map(|found| found.0).find(|&dot| name[dot + 1..].split('.').next().is_some_and(is_type));
+    let end = name
+        .match_indices('.')
+        .map(|found| found.0)
+        .find(|&dot| name[dot + 1..].split('.').next().is_some_and(is_type));
     let name = &name[..end.unwrap_or(name.len())];
     name.strip_prefix("experimental.").filter(|rest| rest.starts_with("vector.")).unwrap_or(name)
 }
 
 fn metadata<'f>(frame: &Frame<'f>, site: &CallSite, index: usize) -> Option<&'f Metadata> {
     let gepard_ir::Value::Special(special) = *site.inst.operands.get(index + 1)? else { return None };
-    if let SpecialOperand::Metadata(metadata) = &frame.function.special_operands[special as usize] { Some(metadata) } else { None }
+    if let SpecialOperand::Metadata(metadata) = &frame.function.special_operands[special as usize] {
+        Some(metadata)
+    } else {
+        None
+    }
 }
 
 impl Machine<'_> {
-    pub(super) fn intrinsic(&mut self, frame: &Frame, full_name: &str, site: &CallSite, operation: &Operation) -> Exec<Value> {
+    pub(super) fn intrinsic(
+        &mut self,
+        frame: &Frame,
+        full_name: &str,
+        site: &CallSite,
+        operation: &Operation,
+    ) -> Exec<Value> {
         let name = base_name(full_name);
         if let Some(bundle) = site.call.bundles.first().filter(|_| name != "assume") {
             return self.unsupported(format!("the operand bundle \"{}\"", bundle.tag));
@@ -55,22 +69,40 @@ impl Machine<'_> {
         }
         let nothing = Some(Value::new());
         Ok(match (name, &leaves[..]) {
-            ("dbg.value" | "dbg.declare" | "dbg.label" | "dbg.assign" | "dbg.addr" | "donothing" | "prefetch" | "var.annotation" | "pseudoprobe", _) => nothing,
+            (
+                "dbg.value" | "dbg.declare" | "dbg.label" | "dbg.assign" | "dbg.addr" | "donothing" | "prefetch"
+                | "var.annotation" | "pseudoprobe",
+                _,
+            ) => nothing,
             ("experimental.noalias.scope.decl", []) => {
                 let Some(&Metadata::Node(list)) = metadata(frame, site, 0) else { return Ok(None) };
                 self.declare_scopes(list);
                 nothing
             }
             _ if name.starts_with("experimental.constrained.") => {
-                let op = BinaryOp::from_keyword(&name[25..]).filter(|op| (BinaryOp::FAdd..=BinaryOp::FDiv).contains(op));
-                let (Some(op), Some(Metadata::String(mode)), Some(Metadata::String(exceptions))) = (op, metadata(frame, site, 2), metadata(frame, site, 3)) else { return Ok(None) };
+                let op =
+                    BinaryOp::from_keyword(&name[25..]).filter(|op| (BinaryOp::FAdd..=BinaryOp::FDiv).contains(op));
+                let (Some(op), Some(Metadata::String(mode)), Some(Metadata::String(exceptions))) =
+                    (op, metadata(frame, site, 2), metadata(frame, site, 3))
+                else {
+                    return Ok(None);
+                };
                 let format = self.format(site.inst.ty)?;
                 Some(self.constrained(op, site.call.flags, format, args, [mode, exceptions]))
             }
             _ if leaves.len() != args.len() => None,
             ("assume", [Int(1)]) => self.assume(site, operation).map(|()| nothing)?,
-            ("expect" | "expect.with.probability" | "ssa.copy" | "annotation" | "threadlocal.address" | "ptr.annotation", [_, ..]) => Some(args[0].clone()),
-            ("is.constant", [_]) | ("experimental.widenable.condition" | "allow.runtime.check" | "allow.ubsan.check", _) => {
+            (
+                "expect"
+                | "expect.with.probability"
+                | "ssa.copy"
+                | "annotation"
+                | "threadlocal.address"
+                | "ptr.annotation",
+                [_, ..],
+            ) => Some(args[0].clone()),
+            ("is.constant", [_])
+            | ("experimental.widenable.condition" | "allow.runtime.check" | "allow.ubsan.check", _) => {
                 Some([Scalar::number(self.choose(Choice::Other, 0, FALSE), FALSE)].into())
             }
             ("trap" | "ubsantrap" | "debugtrap" | "sideeffect", _) => {
@@ -88,26 +120,38 @@ impl Machine<'_> {
                 self.mark_lifetime(name == "lifetime.start", args);
                 nothing
             }
-            ("memcpy" | "memcpy.inline" | "memmove", [Pointer, Pointer, Int(_), Int(1)]) | ("memset" | "memset.inline", [Pointer, Int(8), Int(_), Int(1)]) => {
+            ("memcpy" | "memcpy.inline" | "memmove", [Pointer, Pointer, Int(_), Int(1)])
+            | ("memset" | "memset.inline", [Pointer, Int(8), Int(_), Int(1)]) => {
                 self.check_tail_call(site);
-                self.transfer(name.trim_end_matches(".inline"), site.inst, args, (args[3][0].bits != FALSE).then_some(operation))?;
+                self.transfer(
+                    name.trim_end_matches(".inline"),
+                    site.inst,
+                    args,
+                    (args[3][0].bits != FALSE).then_some(operation),
+                )?;
                 nothing
             }
-            ("ptrmask", [Pointer, Int(_)]) => Some(self.lanewise([&args[0], &args[1]], |m, [pointer, mask]| m.pointer_mask(pointer, mask))),
+            ("ptrmask", [Pointer, Int(_)]) => {
+                Some(self.lanewise([&args[0], &args[1]], |m, [pointer, mask]| m.pointer_mask(pointer, mask)))
+            }
             ("objectsize", [Pointer, Int(1), ..]) => {
                 let width = self.convertible_width(site.inst.ty)?;
                 Some([self.object_size(args, width)].into())
             }
-            ("va_start" | "va_end", [Pointer]) | ("va_copy", [Pointer, Pointer]) => self.va_intrinsic(name, args).map(|()| nothing)?,
+            ("va_start" | "va_end", [Pointer]) | ("va_copy", [Pointer, Pointer]) => {
+                self.va_intrinsic(name, args).map(|()| nothing)?
+            }
             ("vector.reverse", [_]) => Some(args[0].iter().rev().copied().collect()),
             (_, [Leaf::Float(_), ..]) if !leaves.contains(&Pointer) => {
                 let format = self.format(site.types[0])?;
                 self.float_intrinsic(name, site.call.flags, format, args, site.inst.ty)?
             }
-            (_, [_, ..]) if leaves.iter().all(|leaf| matches!(leaf, Int(_))) => match self.shape(site.inst.ty)?.leaves.first() {
-                Some(&Int(width)) => self.integer_intrinsic(name, args, width),
-                _ => None,
-            },
+            (_, [_, ..]) if leaves.iter().all(|leaf| matches!(leaf, Int(_))) => {
+                match self.shape(site.inst.ty)?.leaves.first() {
+                    Some(&Int(width)) => self.integer_intrinsic(name, args, width),
+                    _ => None,
+                }
+            }
             _ => None,
         })
     }
@@ -123,10 +167,14 @@ impl Machine<'_> {
             if matches!(bundle.tag.as_str(), "ignore" | "cold") {
                 continue;
             }
-            let operands: Value = self.well_defined(&operands.iter().flatten().copied().collect::<Value>(), "an operand of an assumption is poison or undef");
+            let operands: Value = self.well_defined(
+                &operands.iter().flatten().copied().collect::<Value>(),
+                "an operand of an assumption is poison or undef",
+            );
             let (memory, pointer_bits) = (&self.out.memory, self.world.pair.pointer_bits);
             let is_number = |scalar: &Scalar| !scalar.is_pointer();
-            let well_formed = operands.split_first().is_some_and(|(first, rest)| first.is_pointer() && rest.iter().all(is_number));
+            let well_formed =
+                operands.split_first().is_some_and(|(first, rest)| first.is_pointer() && rest.iter().all(is_number));
             let holds = match (bundle.tag.as_str(), &operands[..]) {
                 ("noundef", _) => TRUE,
                 ("nonnull", &[pointer]) if well_formed => g.not(memory.is_null(pointer)),
@@ -138,7 +186,9 @@ impl Machine<'_> {
                     let size = g.zext(size.bits, pointer_bits);
                     g.or(g.is_zero(size), self.is_dereferenceable(pointer, size, false))
                 }
-                ("separate_storage", &[a, b]) if a.is_pointer() && b.is_pointer() => g.not(memory.same_block(a.block, b.block)),
+                ("separate_storage", &[a, b]) if a.is_pointer() && b.is_pointer() => {
+                    g.not(memory.same_block(a.block, b.block))
+                }
                 _ => return self.unsupported(format!("the assumption \"{}\"", bundle.tag)),
             };
             self.ub(g.not(holds), "an assumption is false");

@@ -34,13 +34,18 @@ impl Machine<'_> {
         let result = self.shape(site.inst.ty)?;
         let number = |bits: Term| Some([Scalar::number(bits, args[0][0].poison)].into());
         let modelled: Option<Value> = match (name, &leaves[..], &result.leaves[..]) {
-            ("memcpy" | "memmove", [Pointer, Pointer, Int(_)], [Pointer]) | ("memset", [Pointer, Int(32), Int(_)], [Pointer]) => {
+            ("memcpy" | "memmove", [Pointer, Pointer, Int(_)], [Pointer])
+            | ("memset", [Pointer, Int(32), Int(_)], [Pointer]) => {
                 self.check_tail_call(site);
                 self.transfer(name, site.inst, args, None)?;
                 Some(args[0].clone())
             }
-            ("memcmp" | "bcmp", [Pointer, Pointer, Int(_)], &[Int(width @ 2..)]) => Some([self.compare_memory(name == "memcmp", args, width)].into()),
-            ("strlen", [Pointer], &[Int(width)]) => Some([Scalar::number(self.string_length(args[0][0], width), FALSE)].into()),
+            ("memcmp" | "bcmp", [Pointer, Pointer, Int(_)], &[Int(width @ 2..)]) => {
+                Some([self.compare_memory(name == "memcmp", args, width)].into())
+            }
+            ("strlen", [Pointer], &[Int(width)]) => {
+                Some([Scalar::number(self.string_length(args[0][0], width), FALSE)].into())
+            }
             ("abs" | "labs" | "llabs", &[Int(from)], &[Int(width)]) if from == width => {
                 self.integer_intrinsic("abs", &[args[0].clone(), [Scalar::number(TRUE, FALSE)].into()], width)
             }
@@ -48,12 +53,18 @@ impl Machine<'_> {
                 let position = g.add(g.zext(count_zeros(g, args[0][0].bits, false), width), g.int(width, 1));
                 number(g.ite(g.is_zero(args[0][0].bits), g.zero(width), position))
             }
-            ("isdigit", [Int(32)], [Int(32)]) => number(g.zext(g.ult(g.sub(args[0][0].bits, g.int(32, 48)), g.int(32, 10)), 32)),
+            ("isdigit", [Int(32)], [Int(32)]) => {
+                number(g.zext(g.ult(g.sub(args[0][0].bits, g.int(32, 48)), g.int(32, 10)), 32))
+            }
             ("isascii", [Int(32)], [Int(32)]) => number(g.zext(g.ult(args[0][0].bits, g.int(32, 128)), 32)),
             ("toascii", [Int(32)], [Int(32)]) => number(g.and(args[0][0].bits, g.int(32, 127))),
-            (_, [first @ Leaf::Float(kind), ..], [last]) if leaves.iter().all(|leaf| leaf == first) && first == last => {
+            (_, [first @ Leaf::Float(kind), ..], [last])
+                if leaves.iter().all(|leaf| leaf == first) && first == last =>
+            {
                 match exact_math(name, *kind) {
-                    Some(intrinsic) => self.float_intrinsic(intrinsic, site.call.flags, Format::of(*kind), args, site.inst.ty)?,
+                    Some(intrinsic) => {
+                        self.float_intrinsic(intrinsic, site.call.flags, Format::of(*kind), args, site.inst.ty)?
+                    }
                     None => None,
                 }
             }
@@ -73,10 +84,12 @@ impl Machine<'_> {
         let sides = [0, 1].map(|index| self.access(args[index][0], range));
         let limit = g.value_u64(size).unwrap_or(self.settings.unroll.max(8).into()).min(MAX_BYTES);
         self.exceed(g.ult(self.world.word(limit), size));
-        let (mut differs, mut less, mut poison) = (FALSE, FALSE, g.and(g.not(g.is_zero(size)), g.or(sides[0].1, sides[1].1)));
+        let (mut differs, mut less, mut poison) =
+            (FALSE, FALSE, g.and(g.not(g.is_zero(size)), g.or(sides[0].1, sides[1].1)));
         for index in (0..limit).rev() {
             let [a, b] = [0, 1].map(|side| {
-                let byte = self.reader(2 * index + side).bytes(self.out.memory.shifted(sides[side as usize].0, index), 1);
+                let byte =
+                    self.reader(2 * index + side).bytes(self.out.memory.shifted(sides[side as usize].0, index), 1);
                 self.world.use_value(&byte, self.site.then(2 * index + side), &[])[0]
             });
             let inside = g.ult(self.world.word(index), size);

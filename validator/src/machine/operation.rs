@@ -36,9 +36,10 @@ impl Machine<'_> {
             Op::Cast(op, flags) => self.cast(op, flags, operation)?,
             Op::Select(_) if operands[1].is_empty() => Value::new(),
             Op::Select(flags) => {
-                let chosen = self.lanewise([&operands[0], &operands[1], &operands[2]], |_, [condition, then, otherwise]| {
-                    Scalar::select(g, condition.bits, then, otherwise).or_poison(g, condition.poison)
-                });
+                let chosen =
+                    self.lanewise([&operands[0], &operands[1], &operands[2]], |_, [condition, then, otherwise]| {
+                        Scalar::select(g, condition.bits, then, otherwise).or_poison(g, condition.poison)
+                    });
                 self.fast_math_value(flags, operation.ty, chosen)?
             }
             Op::Freeze => {
@@ -55,7 +56,10 @@ impl Machine<'_> {
             Op::InsertElement => {
                 let (vector, new, index) = (&operands[0], operands[1][0], operands[2][0]);
                 let bad = self.is_bad_index(index, vector.len());
-                (0..).zip(vector).map(|(lane, &old)| Scalar::select(g, self.is_index(index, lane), new, old).or_poison(g, bad)).collect()
+                (0..)
+                    .zip(vector)
+                    .map(|(lane, &old)| Scalar::select(g, self.is_index(index, lane), new, old).or_poison(g, bad))
+                    .collect()
             }
             Op::ShuffleVector(ref mask) => {
                 let leaf = self.leaf(operation.ty)?;
@@ -92,9 +96,10 @@ impl Machine<'_> {
         for &index in path {
             let member = module.types.member(ty, index.into()).expect("the verifier checked the path");
             start += match &module.types[ty] {
-                Type::Struct { fields, .. } => {
-                    fields[..index as usize].iter().map(|&field| Ok(self.shape(field)?.leaves.len())).sum::<Exec<usize>>()?
-                }
+                Type::Struct { fields, .. } => fields[..index as usize]
+                    .iter()
+                    .map(|&field| Ok(self.shape(field)?.leaves.len()))
+                    .sum::<Exec<usize>>()?,
                 _ => index as usize * self.shape(member)?.leaves.len(),
             };
             ty = member;
@@ -120,7 +125,9 @@ impl Machine<'_> {
         let (g, pair, value) = (self.g, self.world.pair, &operation.operands[0]);
         let width = self.leaf(operation.ty)?.bits(pair.pointer_bits);
         Ok(match op {
-            CastOp::Trunc | CastOp::ZExt | CastOp::SExt => self.lanewise([value], |m, [scalar]| m.resize(op, flags, scalar, width)),
+            CastOp::Trunc | CastOp::ZExt | CastOp::SExt => {
+                self.lanewise([value], |m, [scalar]| m.resize(op, flags, scalar, width))
+            }
             CastOp::PtrToInt | CastOp::PtrToAddr => self.lanewise([value], |m, [pointer]| {
                 m.inspect_address(pointer, false);
                 Scalar::number(g.zext(m.out.memory.address(pointer), width), pointer.poison)
@@ -148,7 +155,8 @@ impl Machine<'_> {
         let (bits, old_width) = (memory.join(value.iter().map(|scalar| scalar.bits)), g.width(value[0].bits));
         let lane = |index: usize| {
             let low = width * memory.position(index, lanes);
-            let covered = (low / old_width..(low + width).div_ceil(old_width)).map(|old| memory.position(old as usize, value.len()));
+            let covered = (low / old_width..(low + width).div_ceil(old_width))
+                .map(|old| memory.position(old as usize, value.len()));
             let flags = covered.map(|old| value[old as usize].poison);
             let lenient = self.relaxes(Side::Target, Relaxed::PARTIAL_POISON);
             Scalar::number(g.extract(bits, low, width), if lenient { g.all(flags) } else { g.any(flags) })

@@ -53,7 +53,12 @@ pub struct CallMatch {
 
 impl CallRecord {
     /// `None` if the callees are plainly different.
-    pub fn compare(&self, after: &CallRecord, comparison: &Comparison, probe: &dyn Fn(Site, Part, u32) -> Term) -> Option<CallMatch> {
+    pub fn compare(
+        &self,
+        after: &CallRecord,
+        comparison: &Comparison,
+        probe: &dyn Fn(Site, Part, u32) -> Term,
+    ) -> Option<CallMatch> {
         let g = comparison.before.g();
         let site = self.site.then(after.site.0);
         let named = |pointer: Scalar| g.is_const(pointer.block) && comparison.before.outer(pointer.block) != FALSE;
@@ -76,7 +81,13 @@ impl CallRecord {
             return Some(CallMatch { callee, args, memory: FALSE, places: Vec::new() });
         }
         let probe = |part: Part, width: u32| probe(site, part, width);
-        let query = MemoryQuery { views: [&self.view, &after.view], guard, site: site.named("memory"), events_agree: self.is_event, probe: &probe };
+        let query = MemoryQuery {
+            views: [&self.view, &after.view],
+            guard,
+            site: site.named("memory"),
+            events_agree: self.is_event,
+            probe: &probe,
+        };
         let (memory, places) = comparison.memory(&query);
         Some(CallMatch { callee, args, memory, places })
     }

@@ -57,7 +57,13 @@ impl Plan {
     }
 
     /// Returns the blocks of `regions`.
-    fn plan_loops(&self, module: &Module, function: &Function, regions: &[Region], plans: &mut FxHashMap<BlockId, LoopPlan>) -> Vec<BlockId> {
+    fn plan_loops(
+        &self,
+        module: &Module,
+        function: &Function,
+        regions: &[Region],
+        plans: &mut FxHashMap<BlockId, LoopPlan>,
+    ) -> Vec<BlockId> {
         let mut all = Vec::new();
         for region in regions {
             let body = match region {
@@ -69,14 +75,16 @@ impl Plan {
             };
             let blocks = self.plan_loops(module, function, body, plans);
             let inside: FxHashSet<BlockId> = blocks.iter().copied().collect();
-            let insts: FxHashSet<InstId> = blocks.iter().flat_map(|&block| &function.blocks[block].insts).copied().collect();
+            let insts: FxHashSet<InstId> =
+                blocks.iter().flat_map(|&block| &function.blocks[block].insts).copied().collect();
             let mut plan = LoopPlan::default();
             for &block in &blocks {
                 let escapes = |inst: &&InstId| self.users(**inst).iter().any(|user| !insts.contains(user));
                 plan.live_out.extend(function.blocks[block].insts.iter().filter(escapes));
                 let successors = function.successors(block);
                 plan.exits.extend(successors.iter().filter(|successor| !inside.contains(successor)));
-                plan.must_progress |= successors.contains(&head(body)) && promises_progress(module, function.terminator(block));
+                plan.must_progress |=
+                    successors.contains(&head(body)) && promises_progress(module, function.terminator(block));
             }
             plans.insert(head(body), plan);
             all.extend(blocks);

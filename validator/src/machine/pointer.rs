@@ -28,7 +28,9 @@ impl Machine<'_> {
             if position > 0 {
                 let field = g.value_u64(index[0].bits).filter(|_| matches!(module.types[ty], Type::Struct { .. }));
                 let offset = field.and_then(|field| module.layout.field_offset(&module.types, ty, field as usize));
-                let Some(member) = module.types.member(ty, field.unwrap_or(0)) else { return self.unsupported("this getelementptr") };
+                let Some(member) = module.types.member(ty, field.unwrap_or(0)) else {
+                    return self.unsupported("this getelementptr");
+                };
                 let is_vector = module.types.lanes(ty).is_some();
                 ty = member;
                 if let Some(offset) = offset {
@@ -49,7 +51,12 @@ impl Machine<'_> {
             self.note_wild(strict);
             match self.is_loose(strict) {
                 FALSE => strict,
-                loose => Scalar::select(g, loose, self.offset_pointer(self.made_wild(base), flags, &strides, &indices), strict),
+                loose => Scalar::select(
+                    g,
+                    loose,
+                    self.offset_pointer(self.made_wild(base), flags, &strides, &indices),
+                    strict,
+                ),
             }
         };
         Ok((0..lanes).map(lane).collect())
@@ -76,7 +83,9 @@ impl Machine<'_> {
                 Stride::Field(offset) => g.int(width, offset),
                 Stride::Scale(scale) => {
                     let (count, scale) = (g.sext(index.bits, width), g.int(width, scale));
-                    broken.push(wraps(&|signed| g.or(self.truncation_loses(signed, index.bits, width), g.mul_overflows(signed, count, scale))));
+                    broken.push(wraps(&|signed| {
+                        g.or(self.truncation_loses(signed, index.bits, width), g.mul_overflows(signed, count, scale))
+                    }));
                     g.mul(count, scale)
                 }
             };

@@ -44,7 +44,9 @@ enum Breach {
 impl Machine<'_> {
     /// Whether a pointer is known to carry a mark.
     pub(super) fn carries(&self, origin: Term, mark: u64) -> Term {
-        self.out.memory.by_block(origin, |leaf| self.g.bool(self.g.value_u64(leaf).is_some_and(|marks| marks & mark != 0)))
+        self.out
+            .memory
+            .by_block(origin, |leaf| self.g.bool(self.g.value_u64(leaf).is_some_and(|marks| marks & mark != 0)))
     }
 
     fn new_mark(&mut self) -> Exec<u64> {
@@ -56,7 +58,10 @@ impl Machine<'_> {
     }
 
     fn marked(&self, pointer: Scalar, mark: u64) -> Scalar {
-        Scalar { origin: self.out.memory.by_block(pointer.origin, |leaf| self.g.or(leaf, self.g.int(origin::BITS, mark))), ..pointer }
+        Scalar {
+            origin: self.out.memory.by_block(pointer.origin, |leaf| self.g.or(leaf, self.g.int(origin::BITS, mark))),
+            ..pointer
+        }
     }
 
     /// Applies the attributes of the parameters, and starts to watch the function.
@@ -70,7 +75,8 @@ impl Machine<'_> {
             let mut value = self.apply_claims(&claims, param.ty, arg, false)?;
             if let Some(ty) = promised.by_value {
                 let size = self.world.word(self.alloc_size(ty)?);
-                let align = param.attributes.int("align").unwrap_or(self.module.layout.abi_align(&self.module.types, ty));
+                let align =
+                    param.attributes.int("align").unwrap_or(self.module.layout.abi_align(&self.module.types, ty));
                 let name = format!("%{}", param.name.as_deref().unwrap_or(&index.to_string()));
                 let from = self.out.memory.resolve(&self.facts, value[0]).into();
                 value[0] = self.allocate(&name, Storage::ByValue, size, align, TRUE);
@@ -80,12 +86,22 @@ impl Machine<'_> {
                 let mut marks = argument_mark.unwrap_or(0);
                 if promised.is_restricted() {
                     let mark = self.new_mark()?;
-                    let bytes = promised.initializes.iter().flat_map(|&(low, high)| low..high.min(low.saturating_add(MAX_INITIALIZED)));
+                    let bytes = promised
+                        .initializes
+                        .iter()
+                        .flat_map(|&(low, high)| low..high.min(low.saturating_add(MAX_INITIALIZED)));
                     if promised.initializes.iter().any(|range| range.1.saturating_sub(range.0) > MAX_INITIALIZED) {
                         self.unmodelled(Site(index as u64), "initializes with a long range");
                     }
-                    let (initialized, pointer) = (bytes.map(|byte| (byte, FALSE)).collect(), self.world.settle(&value)[0]);
-                    params.push(Marked { mark, contract: promised.clone(), pointer, initialized, stored_at: Vec::new() });
+                    let (initialized, pointer) =
+                        (bytes.map(|byte| (byte, FALSE)).collect(), self.world.settle(&value)[0]);
+                    params.push(Marked {
+                        mark,
+                        contract: promised.clone(),
+                        pointer,
+                        initialized,
+                        stored_at: Vec::new(),
+                    });
                     marks |= mark;
                 }
                 value[0] = self.marked(value[0], marks);
@@ -102,7 +118,14 @@ impl Machine<'_> {
     }
 
     /// Checks how the function ended, and leaves the guard where it returned.
-    pub(super) fn leave(&mut self, function: &Function, params: &[Value], mut result: Value, returns: Term, unwinds: Term) -> Exec<Value> {
+    pub(super) fn leave(
+        &mut self,
+        function: &Function,
+        params: &[Value],
+        mut result: Value,
+        returns: Term,
+        unwinds: Term,
+    ) -> Exec<Value> {
         let (g, site) = (self.g, self.site);
         let promise = self.promises.pop().expect("enter pushed it");
         self.accesses.leave_function();
@@ -111,10 +134,18 @@ impl Machine<'_> {
         self.ub(g.bool(promise.contract.no_unwind), "a nounwind function unwinds");
         for param in &promise.params {
             self.set_guard(g.or(returns, unwinds));
-            self.expire(param, promise.first_access, g.or(g.and(returns, g.bool(param.contract.dead_on_return)), g.and(unwinds, g.bool(param.contract.dead_on_unwind))));
+            self.expire(
+                param,
+                promise.first_access,
+                g.or(
+                    g.and(returns, g.bool(param.contract.dead_on_return)),
+                    g.and(unwinds, g.bool(param.contract.dead_on_unwind)),
+                ),
+            );
             self.set_guard(returns);
             for &(offset, written) in &param.initialized {
-                let at = self.out.memory.shifted(self.out.memory.resolve(&self.facts, param.pointer).into(), offset as u64);
+                let at =
+                    self.out.memory.shifted(self.out.memory.resolve(&self.facts, param.pointer).into(), offset as u64);
                 self.write_where(g.not(written), at, self.world.word(1), Content::Uninitialized);
             }
             for pointer in result.iter_mut().filter(|scalar| scalar.is_pointer()) {
@@ -131,10 +162,12 @@ impl Machine<'_> {
         }
         self.set_guard(returns);
         self.ub(g.bool(promise.contract.no_return), "a noreturn function returns");
-        let returned = promise.contract.params.iter().position(|param| param.returned).and_then(|index| params.get(index));
+        let returned =
+            promise.contract.params.iter().position(|param| param.returned).and_then(|index| params.get(index));
         if let Some(param) = returned.filter(|param| param.len() == result.len()) {
             for (lane, expected) in result.iter_mut().zip(param) {
-                let bits = |scalar: Scalar| if scalar.is_pointer() { self.out.memory.address(scalar) } else { scalar.bits };
+                let bits =
+                    |scalar: Scalar| if scalar.is_pointer() { self.out.memory.address(scalar) } else { scalar.bits };
                 *lane = lane.or_poison(g, g.or(expected.poison, g.ne(bits(*lane), bits(*expected))));
             }
         }
@@ -151,14 +184,26 @@ impl Machine<'_> {
     fn expire(&mut self, param: &Marked, first_access: usize, dead: Term) {
         let g = self.g;
         let poison = Content::Fill(self.out.memory.number_byte(g.zero(8), TRUE));
-        for access in self.accesses.list[first_access..].to_vec().iter().filter(|access| access.writes && dead != FALSE) {
+        for access in self.accesses.list[first_access..].to_vec().iter().filter(|access| access.writes && dead != FALSE)
+        {
             let through = g.all([dead, access.guard, self.carries(access.pointer.origin, param.mark)]);
             self.write_where(through, access.pointer.into(), access.size, poison.clone());
         }
         for &at in &param.stored_at {
-            let reader = Reader { memory: &self.out.memory, facts: &self.facts, end: self.out.memory.log.len(), site: self.site, lenient: false };
+            let reader = Reader {
+                memory: &self.out.memory,
+                facts: &self.facts,
+                end: self.out.memory.log.len(),
+                site: self.site,
+                lenient: false,
+            };
             let still_there = self.carries(reader.bytes(at, 1)[0].origin, param.mark);
-            self.write_where(still_there, at, self.world.word(u64::from(self.world.pair.pointer_bits / 8)), poison.clone());
+            self.write_where(
+                still_there,
+                at,
+                self.world.word(u64::from(self.world.pair.pointer_bits / 8)),
+                poison.clone(),
+            );
         }
     }
 
@@ -208,7 +253,10 @@ impl Machine<'_> {
                 limit(g.and(outside, unknown), effects.argument | effects.other);
                 limit(g.all([outside, g.not(through_argument), g.not(unknown)]), effects.other);
             }
-            promise.params.iter().for_each(|param| limit(self.carries(pointer.origin, param.mark), param.contract.access));
+            promise
+                .params
+                .iter()
+                .for_each(|param| limit(self.carries(pointer.origin, param.mark), param.contract.access));
         }
         (forbidden, write_only)
     }
@@ -228,7 +276,12 @@ impl Machine<'_> {
             }
         }
         let (memory, guard) = (&self.out.memory, self.here(happens));
-        let based: Vec<Term> = self.promises.iter().flat_map(|promise| &promise.params).map(|param| self.carries(pointer.origin, param.mark)).collect();
+        let based: Vec<Term> = self
+            .promises
+            .iter()
+            .flat_map(|promise| &promise.params)
+            .map(|param| self.carries(pointer.origin, param.mark))
+            .collect();
         for (param, based) in self.promises.iter_mut().flat_map(|promise| &mut promise.params).zip(based) {
             for (offset, written) in param.initialized.iter_mut().filter(|_| based != FALSE) {
                 let byte = memory.advance(param.pointer.bits, g.int(64, *offset as u64));
@@ -250,7 +303,8 @@ impl Machine<'_> {
         let (g, memory) = (self.g, &self.out.memory);
         g.any(self.promises.iter().map(|promise| {
             let own = self.world.block(block::FIRST_LOCAL + promise.first_local as u64);
-            let outside = g.and(g.bool(promise.contract.no_free), memory.by_block(pointer.block, |leaf| g.ult(leaf, own)));
+            let outside =
+                g.and(g.bool(promise.contract.no_free), memory.by_block(pointer.block, |leaf| g.ult(leaf, own)));
             let params = promise.params.iter().filter(|param| param.contract.no_free);
             g.any(params.map(|param| self.carries(pointer.origin, param.mark)).chain([outside]))
         }))
@@ -278,7 +332,10 @@ impl Machine<'_> {
         let params = self.promises.iter().flat_map(|promise| &promise.params);
         let mut restricted = params.filter(|param| !param.contract.captures.contains(needed));
         if let Some(param) = restricted.find(|param| self.carries(pointer.origin, param.mark) != FALSE) {
-            self.unmodelled(Site(param.pointer.bits.number().into()), "looking at the address of a parameter that is not captured");
+            self.unmodelled(
+                Site(param.pointer.bits.number().into()),
+                "looking at the address of a parameter that is not captured",
+            );
         }
     }
 
@@ -286,24 +343,44 @@ impl Machine<'_> {
     pub(super) fn check_callee(&mut self, token: Term, callee: &Contract, pointers: &[(usize, Scalar)]) {
         let g = self.g;
         let mut breaches = [FALSE; 4];
-        let mut note = |breach: Breach, possible: Term| breaches[breach as usize] = g.or(breaches[breach as usize], possible);
+        let mut note =
+            |breach: Breach, possible: Term| breaches[breach as usize] = g.or(breaches[breach as usize], possible);
         for (access, breach) in [(ModRef::READ, Breach::Reads), (ModRef::WRITE, Breach::Writes)] {
             for own in self.promises.iter().map(|promise| promise.contract.effects) {
-                let pairs = [(callee.effects.inaccessible, own.inaccessible), (callee.effects.other, own.other), (callee.effects.errno, own.errno | own.other)];
-                note(breach, g.bool(pairs.iter().any(|(may, allowed)| may.contains(access) && !allowed.contains(access))));
+                let pairs = [
+                    (callee.effects.inaccessible, own.inaccessible),
+                    (callee.effects.other, own.other),
+                    (callee.effects.errno, own.errno | own.other),
+                ];
+                note(
+                    breach,
+                    g.bool(pairs.iter().any(|(may, allowed)| may.contains(access) && !allowed.contains(access))),
+                );
             }
-            for &(_, pointer) in pointers.iter().filter(|(index, _)| (callee.params[*index].access & callee.effects.argument).contains(access)) {
+            for &(_, pointer) in pointers
+                .iter()
+                .filter(|(index, _)| (callee.params[*index].access & callee.effects.argument).contains(access))
+            {
                 let (forbidden, write_only) = self.forbids(pointer, access);
                 let constant = self.out.memory.is_constant_global(pointer.block);
                 note(breach, g.and(g.or(forbidden, write_only), g.not(constant)));
             }
         }
-        note(Breach::Frees, g.bool(!callee.no_free && self.promises.iter().any(|promise| promise.contract.no_free && callee.has_side_effects())));
+        note(
+            Breach::Frees,
+            g.bool(
+                !callee.no_free
+                    && self.promises.iter().any(|promise| promise.contract.no_free && callee.has_side_effects()),
+            ),
+        );
         for &(index, pointer) in pointers {
             for param in self.promises.iter().flat_map(|promise| &promise.params) {
                 let (based, theirs) = (self.carries(pointer.origin, param.mark), &callee.params[index]);
                 let can_keep = callee.has_side_effects() || callee.effects.argument.contains(ModRef::WRITE);
-                note(Breach::Captures, g.and(based, g.bool(can_keep && !param.contract.captures.contains(theirs.captures))));
+                note(
+                    Breach::Captures,
+                    g.and(based, g.bool(can_keep && !param.contract.captures.contains(theirs.captures))),
+                );
                 note(Breach::Frees, g.and(based, g.bool(param.contract.no_free && !theirs.no_free && !callee.no_free)));
             }
         }
@@ -311,7 +388,8 @@ impl Machine<'_> {
             let breaks = self.world.input(Input::CallBreaks(breach), 1, &[token]);
             self.ub(g.and(possible, breaks), "the callee does what an attribute of its caller rules out");
         }
-        let passes = |param: &Marked| g.any(pointers.iter().map(|(_, pointer)| self.carries(pointer.origin, param.mark)));
+        let passes =
+            |param: &Marked| g.any(pointers.iter().map(|(_, pointer)| self.carries(pointer.origin, param.mark)));
         let passed: Vec<Term> = self.promises.iter().flat_map(|promise| &promise.params).map(passes).collect();
         let guard = self.guard;
         for (param, passed) in self.promises.iter_mut().flat_map(|promise| &mut promise.params).zip(passed) {
@@ -321,6 +399,8 @@ impl Machine<'_> {
 
     /// Whether the running functions allow any write to memory that existed before them.
     pub(super) fn may_write_outside(&self) -> bool {
-        self.promises.first().is_none_or(|root| (root.contract.effects.argument | root.contract.effects.other).contains(ModRef::WRITE))
+        self.promises
+            .first()
+            .is_none_or(|root| (root.contract.effects.argument | root.contract.effects.other).contains(ModRef::WRITE))
     }
 }

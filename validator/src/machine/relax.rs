@@ -65,8 +65,10 @@ impl Machine<'_> {
         for (pointer, other) in [(left, right), (right, left)] {
             self.inspect_address(pointer, self.out.memory.is_null(other) == TRUE);
         }
-        let is_constant = |pointer: Scalar| self.g.is_const(pointer.block) && self.out.memory.local(pointer.block).is_none();
-        let rule = if is_constant(left) || is_constant(right) { Relaxed::EQUAL_CONSTANT } else { Relaxed::EQUAL_POINTERS };
+        let is_constant =
+            |pointer: Scalar| self.g.is_const(pointer.block) && self.out.memory.local(pointer.block).is_none();
+        let rule =
+            if is_constant(left) || is_constant(right) { Relaxed::EQUAL_CONSTANT } else { Relaxed::EQUAL_POINTERS };
         self.note_loose(rule, equal, self.out.memory.address(left));
     }
 

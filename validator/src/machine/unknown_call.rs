@@ -69,7 +69,11 @@ impl Machine<'_> {
                 self.check_not_argument_list(pointer.block)?;
                 let pointer = self.out.memory.resolve(&self.facts, pointer);
                 // Nothing can be done with a poison pointer.
-                let block = g.ite(g.and(pointer.poison, g.not(self.out.memory.outer(pointer.block))), self.world.block(block::NONE), pointer.block);
+                let block = g.ite(
+                    g.and(pointer.poison, g.not(self.out.memory.outer(pointer.block))),
+                    self.world.block(block::NONE),
+                    pointer.block,
+                );
                 pointers.push((index, Scalar { block, ..pointer }));
             }
         }
@@ -103,13 +107,15 @@ impl Machine<'_> {
             record.token = self.pure_token(&record);
         }
         let token = record.token;
-        let returned = call.contract.params.iter().position(|param| param.returned).map(|index| record.args[index].value.clone());
+        let returned =
+            call.contract.params.iter().position(|param| param.returned).map(|index| record.args[index].value.clone());
         self.out.calls.push(record);
 
         self.check_callee(token, &call.contract, &pointers);
         if call.is_tail && self.stack.len() == 1 {
             let on_stack = |exposure: &&Exposure| self.out.memory.locals[exposure.local].storage != Storage::Heap;
-            let reachable = g.any(reach.locals.iter().filter(on_stack).map(|exposure| g.or(exposure.readable, exposure.writable)));
+            let reachable =
+                g.any(reach.locals.iter().filter(on_stack).map(|exposure| g.or(exposure.readable, exposure.writable)));
             let accesses = self.world.input(Input::CallBreaks(TAIL_PROMISE), 1, &[token]);
             self.ub(g.and(reachable, accesses), "a tail call accesses its caller's stack");
         }
@@ -135,7 +141,11 @@ impl Machine<'_> {
             let (at, unreadable) = self.access(arg.value[0], range);
             let unreadable = self.g.sext(unreadable, self.world.pair.poison_bits);
             let bytes = if size == 0 { Vec::new() } else { self.reader(index as u64).bytes(at, size) };
-            *arg = Argument { value: bytes.into_iter().map(|byte| byte.or_poison(self.g, unreadable)).collect(), leaves: Vec::new(), by_value: true };
+            *arg = Argument {
+                value: bytes.into_iter().map(|byte| byte.or_poison(self.g, unreadable)).collect(),
+                leaves: Vec::new(),
+                by_value: true,
+            };
             copied.push(at.block);
         }
         Ok(copied)
@@ -145,8 +155,16 @@ impl Machine<'_> {
     fn discard_uninitialized(&mut self, contract: &Contract, pointers: &[(usize, Scalar)]) {
         for &(index, pointer) in pointers {
             for &(low, high) in &contract.params[index].initializes {
-                let (at, size) = (self.out.memory.shifted(pointer.into(), low as u64), self.world.word(high.wrapping_sub(low) as u64));
-                self.write_where(self.g.not(pointer.poison), at, size, Content::Fill(self.out.memory.number_byte(self.g.zero(8), TRUE)));
+                let (at, size) = (
+                    self.out.memory.shifted(pointer.into(), low as u64),
+                    self.world.word(high.wrapping_sub(low) as u64),
+                );
+                self.write_where(
+                    self.g.not(pointer.poison),
+                    at,
+                    size,
+                    Content::Fill(self.out.memory.number_byte(self.g.zero(8), TRUE)),
+                );
             }
         }
     }
@@ -154,14 +172,18 @@ impl Machine<'_> {
     fn reach(&mut self, contract: &Contract, pointers: &[(usize, Scalar)], copied: &[Term]) -> Reach {
         let (g, effects) = (self.g, contract.effects);
         let through_arguments = |access: ModRef| -> Vec<Term> {
-            let allowed = pointers.iter().filter(|(index, _)| (contract.params[*index].access & effects.argument).contains(access));
+            let allowed = pointers
+                .iter()
+                .filter(|(index, _)| (contract.params[*index].access & effects.argument).contains(access));
             allowed.map(|(_, pointer)| pointer.block).collect()
         };
         let (read, written) = (through_arguments(ModRef::READ), through_arguments(ModRef::WRITE));
         // A callee that writes nothing can keep nothing, except by returning it.
         let can_keep = contract.has_side_effects() || !written.is_empty();
         let before: Vec<Term> = self.out.memory.locals.iter().map(|local| local.escaped).collect();
-        for &(_, pointer) in pointers.iter().filter(|(index, _)| contract.params[*index].captures.intersects(Captured::PROVENANCE)) {
+        for &(_, pointer) in
+            pointers.iter().filter(|(index, _)| contract.params[*index].captures.intersects(Captured::PROVENANCE))
+        {
             self.out.memory.escape(self.guard, pointer.block);
         }
         self.out.memory.spread_escapes(self.guard, &self.facts, &[&read[..], copied].concat());
@@ -174,9 +196,16 @@ impl Machine<'_> {
             let may = |access: ModRef, lent: &[Term]| {
                 g.and(alive, g.any(lent.iter().map(is).chain([g.and(escaped, g.bool(effects.other.contains(access)))])))
             };
-            let returnable = pointers.iter().filter(|(index, _)| contract.params[*index].captures_in_result.intersects(Captured::PROVENANCE));
+            let returnable = pointers
+                .iter()
+                .filter(|(index, _)| contract.params[*index].captures_in_result.intersects(Captured::PROVENANCE));
             let nameable = g.any(returnable.map(|(_, pointer)| is(&pointer.block)).chain([escaped]));
-            let exposure = Exposure { local: index, readable: may(ModRef::READ, &read), writable: may(ModRef::WRITE, &written), nameable };
+            let exposure = Exposure {
+                local: index,
+                readable: may(ModRef::READ, &read),
+                writable: may(ModRef::WRITE, &written),
+                nameable,
+            };
             locals.extend((g.any([exposure.readable, exposure.writable, nameable]) != FALSE).then_some(exposure));
         }
         for exposure in &locals {
@@ -196,14 +225,21 @@ impl Machine<'_> {
         let (g, world) = (self.g, self.world);
         let mut token = g.int(TOKEN_BITS, FIRST_PURE_TOKEN + world.pair.call_number(record.site));
         for other in [Some(&self.out), self.rival].into_iter().flatten() {
-            let comparison = Comparison { before: &self.out.memory, after: &other.memory, leniency: Leniency::default() };
+            let comparison =
+                Comparison { before: &self.out.memory, after: &other.memory, leniency: Leniency::default() };
             for earlier in other.calls.iter().rev().filter(|earlier| !earlier.is_event) {
                 let probe = |site: Site, part: Part, width: u32| world.input(Input::Difference(site, part), width, &[]);
                 let Some(found) = record.compare(earlier, &comparison, &probe) else { continue };
                 let sees_events = record.contract.effects.inaccessible | record.contract.effects.errno;
                 let same_state = if sees_events.is_empty() { TRUE } else { g.eq(record.index, earlier.index) };
                 let trusted = g.bool(record.contract.implies(&earlier.contract) || std::ptr::eq(other, &self.out));
-                let same = g.all(found.args.into_iter().chain([found.callee, found.memory, same_state, trusted, earlier.guard]));
+                let same = g.all(found.args.into_iter().chain([
+                    found.callee,
+                    found.memory,
+                    same_state,
+                    trusted,
+                    earlier.guard,
+                ]));
                 token = g.ite(self.facts.reduce(g, same), earlier.token, token);
             }
         }
@@ -216,9 +252,17 @@ impl Machine<'_> {
             return;
         }
         // A callee that can read all that it writes can also put the old bytes back.
-        let reads_all = contract.effects.other.contains(ModRef::READ) && reach.locals.iter().all(|local| local.readable == local.writable || local.writable == FALSE);
+        let reads_all = contract.effects.other.contains(ModRef::READ)
+            && reach.locals.iter().all(|local| local.readable == local.writable || local.writable == FALSE);
         let is_event = contract.has_side_effects();
-        let havoc = Havoc { guard: self.guard, token, outer: reach.written.clone(), locals: reach.locals.clone(), partial: !reads_all, is_event };
+        let havoc = Havoc {
+            guard: self.guard,
+            token,
+            outer: reach.written.clone(),
+            locals: reach.locals.clone(),
+            partial: !reads_all,
+            is_event,
+        };
         self.out.memory.log.push(Entry::Havoc(havoc));
         if !contract.no_free && contract.effects.other.contains(ModRef::WRITE) {
             self.out.memory.let_call_free(self.guard, token, &reach.locals);
@@ -241,7 +285,9 @@ impl Machine<'_> {
         }
         // Calls without side effects may be reordered, so it cannot matter which of them threw.
         let thrower = if is_event { token } else { g.int(TOKEN_BITS, FIRST_PURE_TOKEN) };
-        let part = |(lane, leaf): (u32, Leaf)| self.input_scalar(leaf, |part| Input::CallResult { lane: u32::MAX - lane, part }, &[thrower], false);
+        let part = |(lane, leaf): (u32, Leaf)| {
+            self.input_scalar(leaf, |part| Input::CallResult { lane: u32::MAX - lane, part }, &[thrower], false)
+        };
         let thrown = (self.here(unwinds), (0..).zip(EXCEPTION).map(part).collect());
         self.thrown.extend(Some(thrown).filter(|thrown| thrown.0 != FALSE));
         self.set_guard(self.here(g.not(unwinds)));
@@ -255,7 +301,11 @@ impl Machine<'_> {
             if leaf != Leaf::Pointer {
                 return scalar;
             }
-            let block = self.out.memory.import(exposed, || world.input(input(Part::Local), block::BITS, &[token]), scalar.block);
+            let block = self.out.memory.import(
+                exposed,
+                || world.input(input(Part::Local), block::BITS, &[token]),
+                scalar.block,
+            );
             Scalar { block, origin: g.int(origin::BITS, origin::UNKNOWN), ..scalar }
         };
         let mut value: Value = (0..).zip(leaves).map(scalar).collect();
@@ -263,12 +313,15 @@ impl Machine<'_> {
             return value;
         }
         if call.allocates {
-            let size = call.result_size.unwrap_or_else(|| g.zext(world.input(Input::CallAllocates, world.pair.index_bits - 2, &[token]), world.pair.pointer_bits));
+            let size = call.result_size.unwrap_or_else(|| {
+                g.zext(world.input(Input::CallAllocates, world.pair.index_bits - 2, &[token]), world.pair.pointer_bits)
+            });
             let succeeds = g.not(self.out.memory.is_block(value[0].block, block::NONE));
             let fresh = self.allocate(&format!("result of {}", call.name), Storage::Heap, size, 1, succeeds);
             self.out.memory.place_by_callee(fresh.block, token);
             self.write(fresh.into(), size, 1, Content::Foreign(token));
-            value[0] = Scalar { poison: value[0].poison, ..Scalar::select(g, succeeds, fresh, self.zero(Leaf::Pointer)) };
+            value[0] =
+                Scalar { poison: value[0].poison, ..Scalar::select(g, succeeds, fresh, self.zero(Leaf::Pointer)) };
         } else if let Some(size) = call.result_size {
             let fine = g.or(self.out.memory.is_null(value[0]), self.is_dereferenceable(value[0], size, false));
             self.ub(g.or(value[0].poison, g.not(fine)), "a result is smaller than allocsize claims");

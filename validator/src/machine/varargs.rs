@@ -30,7 +30,8 @@ impl Machine<'_> {
 
     fn update_list(&mut self, index: usize, started: Term, position: Term) {
         let (g, list) = (self.g, &mut self.va_lists[index]);
-        (list.started, list.position) = (g.ite(self.guard, started, list.started), g.ite(self.guard, position, list.position));
+        (list.started, list.position) =
+            (g.ite(self.guard, started, list.started), g.ite(self.guard, position, list.position));
     }
 
     fn started_position(&mut self, index: usize) -> Term {
@@ -51,7 +52,10 @@ impl Machine<'_> {
     pub(super) fn va_arg(&mut self, operation: &Operation) -> Exec<Value> {
         let (g, list) = (self.g, self.va_list(&operation.operands[0])?);
         let position = self.started_position(list);
-        self.ub(g.ule(self.world.input(Input::VarArgCount, POSITION_BITS, &[]), position), "va_arg past the last argument");
+        self.ub(
+            g.ule(self.world.input(Input::VarArgCount, POSITION_BITS, &[]), position),
+            "va_arg past the last argument",
+        );
         self.update_list(list, TRUE, g.add(position, g.int(POSITION_BITS, 1)));
         let shape = self.shape(operation.ty)?;
         let scalar = |(lane, &leaf): (u32, &Leaf)| {

@@ -45,7 +45,15 @@ pub(super) enum Free {
 
 impl Memory<'_> {
     /// A new block, not yet alive. It exists where `present` holds.
-    pub fn allocate(&mut self, site: Site, name: &str, storage: Storage, size: Term, align: u64, present: Term) -> Scalar {
+    pub fn allocate(
+        &mut self,
+        site: Site,
+        name: &str,
+        storage: Storage,
+        size: Term,
+        align: u64,
+        present: Term,
+    ) -> Scalar {
         let (world, side) = (self.world, self.side);
         let mut address_choice = FALSE;
         let base = world.aligned(align, |width| {
@@ -57,10 +65,28 @@ impl Memory<'_> {
             Side::Target => world.block(block::FIRST_LOCAL + world.pair.allocation_number(site)),
         };
         // Room for a block of fixed size is taken on every path, which keeps the path out of the layout.
-        let extent = Extent { base, size, present: if self.g().is_const(size) && storage != Storage::Heap { TRUE } else { present } };
+        let extent = Extent {
+            base,
+            size,
+            present: if self.g().is_const(size) && storage != Storage::Heap { TRUE } else { present },
+        };
         let coexists = vec![FALSE; self.locals.len()];
         let (alive, escaped, exposed, leaked, name) = (FALSE, FALSE, FALSE, FALSE, name.to_owned());
-        self.locals.push(Local { site, name, storage, align, extent, address_choice, identity, made: present, alive, coexists, escaped, exposed, leaked });
+        self.locals.push(Local {
+            site,
+            name,
+            storage,
+            align,
+            extent,
+            address_choice,
+            identity,
+            made: present,
+            alive,
+            coexists,
+            escaped,
+            exposed,
+            leaked,
+        });
         self.pointer(block::FIRST_LOCAL + self.locals.len() as u64 - 1, world.word(0), FALSE)
     }
 

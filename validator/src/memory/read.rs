@@ -75,7 +75,8 @@ impl Reader<'_> {
             if applies == FALSE || self.misses(write, at, size) {
                 continue;
             }
-            let all_or_nothing = write.at.offset == at.offset || (size.is_power_of_two() && align.min(write.align) >= size);
+            let all_or_nothing =
+                write.at.offset == at.offset || (size.is_power_of_two() && align.min(write.align) >= size);
             match write.content {
                 Content::Scalar(value, _) if g.width(value.bits) == bits && all_or_nothing => {
                     layers.push((g.and(applies, g.eq(write.at.offset, at.offset)), value));
@@ -94,7 +95,8 @@ impl Reader<'_> {
         let (memory, g) = (self.memory, self.memory.g());
         let (layers, end) = self.whole_stores(at, leaf, align);
         let punned = layers.iter().filter(|layer| layer.1.is_pointer() && leaf != Leaf::Pointer);
-        let mut tags: Vec<Term> = punned.map(|&(hit, value)| g.ite(hit, value.block, memory.world.block(block::NUMBER))).collect();
+        let mut tags: Vec<Term> =
+            punned.map(|&(hit, value)| g.ite(hit, value.block, memory.world.block(block::NUMBER))).collect();
         let layers = layers.into_iter().map(|(hit, value)| (hit, self.reinterpret(value, leaf))).collect();
         let value = self.layered(layers, || {
             let bytes = Reader { end, ..*self }.bytes(at, memory.store_size(leaf, 1));
@@ -132,14 +134,18 @@ impl Reader<'_> {
             let kept = Scalar { bits: memory.distance(memory.base(first.block), all), poison, ..first };
             // Bytes that a caller left without a common provenance give none.
             let foreign = g.all(bytes.iter().map(|byte| memory.outer(byte.block)));
-            let other = Scalar::select(g, foreign, memory.pointer(block::NONE, all, poison), memory.pointer_at(all, poison));
+            let other =
+                Scalar::select(g, foreign, memory.pointer(block::NONE, all, poison), memory.pointer_at(all, poison));
             return [Scalar::select(g, tagged, kept, other)].into();
         }
         let width = leaf.bits(0);
         let bits = g.extract(all, 0, width * lanes as u32);
-        let foreign = memory.padding(bits).map_or(FALSE, |padding| g.ne(padding, g.extract(all, g.width(bits), g.width(padding))));
+        let foreign = memory
+            .padding(bits)
+            .map_or(FALSE, |padding| g.ne(padding, g.extract(all, g.width(bits), g.width(padding))));
         if lanes == 1 {
-            return [Scalar::number(bits, g.or(foreign, if self.lenient { g.all(flags()) } else { g.any(flags()) }))].into();
+            return [Scalar::number(bits, g.or(foreign, if self.lenient { g.all(flags()) } else { g.any(flags()) }))]
+                .into();
         }
         let mask = memory.join(bytes.iter().map(|byte| g.sext(byte.poison, 8)));
         let lane = |index: usize| {
@@ -181,7 +187,9 @@ impl Reader<'_> {
                         Content::Bytes(bytes) => self.pick(bytes, distance),
                         Content::Fill(byte) => *byte,
                         Content::Uninitialized => uninitialized,
-                        Content::Foreign(token) => self.input_byte(Input::CallByte, &[*token, memory.world.block(block::NONE), distance]),
+                        Content::Foreign(token) => {
+                            self.input_byte(Input::CallByte, &[*token, memory.world.block(block::NONE), distance])
+                        }
                         Content::Copy(from) => {
                             let from = Location { offset: memory.advance(from.offset, distance), ..*from };
                             Reader { end: index, ..*self }.byte(from, uninitialized)
@@ -246,10 +254,14 @@ impl Reader<'_> {
         if guard == FALSE {
             return FALSE;
         }
-        let listed = havoc.outer.as_ref().map_or(TRUE, |blocks| g.any(blocks.iter().map(|&other| memory.same_block(other, block))));
+        let listed = havoc
+            .outer
+            .as_ref()
+            .map_or(TRUE, |blocks| g.any(blocks.iter().map(|&other| memory.same_block(other, block))));
         let outer = g.all([memory.outer(block), listed, g.not(memory.is_constant_global(block))]);
-        let locals = (havoc.locals.iter())
-            .map(|exposure| g.and(exposure.writable, memory.is_block(block, block::FIRST_LOCAL + exposure.local as u64)));
+        let locals = (havoc.locals.iter()).map(|exposure| {
+            g.and(exposure.writable, memory.is_block(block, block::FIRST_LOCAL + exposure.local as u64))
+        });
         g.and(guard, self.facts.reduce(g, g.any(locals.chain([outer]))))
     }
 
@@ -259,7 +271,11 @@ impl Reader<'_> {
         let args = [havoc.token, memory.identity(at.block), at.offset];
         let writes = if havoc.partial { memory.world.input(Input::CallWrites, 1, &args) } else { TRUE };
         let byte = self.input_byte(Input::CallByte, &args);
-        let block = memory.import(&havoc.locals, || memory.world.input(Input::CallByte(Part::Local), block::BITS, &args), byte.block);
+        let block = memory.import(
+            &havoc.locals,
+            || memory.world.input(Input::CallByte(Part::Local), block::BITS, &args),
+            byte.block,
+        );
         Some((g.and(reaches, writes), Scalar { block, ..byte }))
     }
 }

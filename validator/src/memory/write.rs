@@ -83,8 +83,13 @@ impl Memory<'_> {
             Content::Copy(from) => {
                 for site in self.pointer_sites.clone() {
                     let distance = self.distance(from.offset, site.offset);
-                    if self.g().and(self.same_block(site.block, from.block), self.g().ult(distance, write.size)) != FALSE {
-                        self.note_pointer_site(Location { offset: self.advance(write.at.offset, distance), ..write.at });
+                    if self.g().and(self.same_block(site.block, from.block), self.g().ult(distance, write.size))
+                        != FALSE
+                    {
+                        self.note_pointer_site(Location {
+                            offset: self.advance(write.at.offset, distance),
+                            ..write.at
+                        });
                     }
                 }
             }
@@ -142,8 +147,9 @@ impl Memory<'_> {
         let first = lanes[0];
         let bits = if first.is_pointer() { self.address(first) } else { self.join(lanes.iter().map(|lane| lane.bits)) };
         let bits = self.padding(bits).map_or(bits, |padding| g.concat(&[padding, bits]));
-        let poison = (lanes.len() > 1)
-            .then(|| g.sext(self.join(lanes.iter().map(|lane| g.sext(lane.poison, g.width(lane.bits)))), g.width(bits)));
+        let poison = (lanes.len() > 1).then(|| {
+            g.sext(self.join(lanes.iter().map(|lane| g.sext(lane.poison, g.width(lane.bits)))), g.width(bits))
+        });
         let count = g.width(bits) as usize / 8;
         let byte = |index: usize| {
             let low = 8 * self.position(index, count);

@@ -71,7 +71,11 @@ impl Checker<'_> {
             match decisions.find(|decision| !matches!(decision, Decision::Holds { .. })) {
                 Some(Decision::Refuted(refutation)) => latest = Some(refutation),
                 Some(Decision::Unknown(reason)) if !self.options.test_only => return Classified::Undecided(reason),
-                _ => return Classified::Known(CLASSES.into_iter().filter(|class| rules.contains(class.1)).map(|class| class.0).collect()),
+                _ => {
+                    return Classified::Known(
+                        CLASSES.into_iter().filter(|class| rules.contains(class.1)).map(|class| class.0).collect(),
+                    );
+                }
             }
         }
     }

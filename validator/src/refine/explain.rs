@@ -41,15 +41,34 @@ pub fn explain(pair: &Pair, refutation: &Refutation) -> Counterexample {
             steps
         };
         let inputs = Describer(&runs.source.memory).inputs(runs.source, full);
-        Counterexample { inputs, source_run: run(runs.source), target_run: run(runs.target), ..Counterexample::new(fault, reason) }
+        Counterexample {
+            inputs,
+            source_run: run(runs.source),
+            target_run: run(runs.target),
+            ..Counterexample::new(fault, reason)
+        }
     });
-    let counterexample = explained.unwrap_or_else(|_| Counterexample::new(Fault::Value, "The target's run is none that the source can have.".into()));
-    let values = full.entries().into_iter().filter(|entry| matches!(entry.0, Symbol::Input(_))).map(|entry| (entry.0, entry.1.to_vec(), entry.2)).collect();
-    Counterexample { undef_only: refutation.settings.undef_inputs && has_undef_argument(full), values, ..counterexample }
+    let counterexample = explained.unwrap_or_else(|_| {
+        Counterexample::new(Fault::Value, "The target's run is none that the source can have.".into())
+    });
+    let values = full
+        .entries()
+        .into_iter()
+        .filter(|entry| matches!(entry.0, Symbol::Input(_)))
+        .map(|entry| (entry.0, entry.1.to_vec(), entry.2))
+        .collect();
+    Counterexample {
+        undef_only: refutation.settings.undef_inputs && has_undef_argument(full),
+        values,
+        ..counterexample
+    }
 }
 
 fn has_undef_argument(model: &Model) -> bool {
-    model.entries().iter().any(|entry| matches!(entry.0, Symbol::Input(Input::Argument { part: Part::Undef, .. })) && entry.2.is_one())
+    model
+        .entries()
+        .iter()
+        .any(|entry| matches!(entry.0, Symbol::Input(Input::Argument { part: Part::Undef, .. })) && entry.2.is_one())
 }
 
 fn find_fault(runs: &Runs, obligation: &Obligation, copy: u64) -> (Fault, String) {
@@ -73,8 +92,12 @@ fn find_fault(runs: &Runs, obligation: &Obligation, copy: u64) -> (Fault, String
         let result = |side: Side| runs.world.pair.function(side).expect("functions were run").ret;
         let settled = [source, target].map(|outcome| runs.world.settle(&outcome.result));
         let more_poison = settled[0].iter().zip(&settled[1]).any(|(a, b)| a.poison == FALSE && b.poison == TRUE);
-        let (old, new) = (before.value(&source.result, result(Side::Source)), after.value(&target.result, result(Side::Target)));
-        return (if more_poison { Fault::Poison } else { Fault::Value }, format!("The source returns {old} and the target {new}."));
+        let (old, new) =
+            (before.value(&source.result, result(Side::Source)), after.value(&target.result, result(Side::Target)));
+        return (
+            if more_poison { Fault::Poison } else { Fault::Value },
+            format!("The source returns {old} and the target {new}."),
+        );
     }
     match differing_place(runs, &obligation.places) {
         _ if obligation.result == FALSE => (Fault::Value, "The target unwinds with another exception.".into()),
@@ -96,10 +119,13 @@ fn differing_place(runs: &Runs, places: &[Checked]) -> Option<String> {
 fn differing_call(runs: &Runs, copy: u64) -> String {
     let text = |outcome: &Outcome, call: &CallRecord| {
         let describer = Describer(&outcome.memory);
-        let args = call.args.iter().map(|arg| if arg.by_value { describer.bytes(&arg.value) } else { describer.scalars(&arg.value, &arg.leaves) });
+        let args = call.args.iter().map(|arg| {
+            if arg.by_value { describer.bytes(&arg.value) } else { describer.scalars(&arg.value, &arg.leaves) }
+        });
         format!("{}({})", call.name, args.collect::<Vec<_>>().join(", "))
     };
-    let [mut own, mut theirs] = [runs.source, runs.target].map(|outcome| outcome.calls.iter().filter(|call| call.is_event));
+    let [mut own, mut theirs] =
+        [runs.source, runs.target].map(|outcome| outcome.calls.iter().filter(|call| call.is_event));
     loop {
         let (old, new) = match (own.next(), theirs.next()) {
             (Some(old), Some(new)) => (old, new),
@@ -110,12 +136,17 @@ fn differing_call(runs: &Runs, copy: u64) -> String {
         if runs.is_matched(new, &runs.probe(copy)) == TRUE {
             continue;
         }
-        let found = old.compare(new, &runs.comparison(), &runs.probe(copy)).filter(|found| found.callee == TRUE && !found.args.contains(&FALSE));
+        let found = old
+            .compare(new, &runs.comparison(), &runs.probe(copy))
+            .filter(|found| found.callee == TRUE && !found.args.contains(&FALSE));
         let (old, new) = (text(runs.source, old), text(runs.target, new));
         return match found {
             None => format!("The source has {old} where the target has {new}."),
             Some(found) if found.memory == TRUE => format!("The target promises more of {new} than the source does."),
-            Some(found) => format!("At {old}, {}.", differing_place(runs, &found.places).unwrap_or("an object is alive on one side only".into())),
+            Some(found) => format!(
+                "At {old}, {}.",
+                differing_place(runs, &found.places).unwrap_or("an object is alive on one side only".into())
+            ),
         };
     }
 }
@@ -123,15 +154,32 @@ fn differing_call(runs: &Runs, copy: u64) -> String {
 /// The first value of the target that does not refine its namesake in the source.
 fn first_parting(runs: &Runs) -> Option<String> {
     let pair = runs.world.pair;
-    let inst = |side: Side, step: &crate::machine::Step| Some(&pair.module(side).globals[step.function].function()?.insts[step.inst]);
+    let inst = |side: Side, step: &crate::machine::Step| {
+        Some(&pair.module(side).globals[step.function].function()?.insts[step.inst])
+    };
     let mut unused: Vec<_> = runs.source.trace.iter().filter(|step| step.depth == 1).map(Some).collect();
     runs.target.trace.iter().filter(|step| step.depth == 1).take(2000).find_map(|new| {
         let new_inst = inst(Side::Target, new).filter(|inst| inst.name.is_some())?;
-        let old = unused.iter_mut().find(|old| old.is_some_and(|old| inst(Side::Source, old).is_some_and(|inst| inst.name == new_inst.name)))?.take()?;
-        let comparable = old.value.len() == new.value.len() && old.value.iter().zip(&new.value).all(|(a, b)| runs.world.g.width(a.bits) == runs.world.g.width(b.bits));
-        let (before, after) = (Describer(&runs.source.memory).value(&old.value, inst(Side::Source, old)?.ty), Describer(&runs.target.memory).value(&new.value, new_inst.ty));
-        let parts = comparable && !old.value.is_empty() && before != after && runs.comparison().values(&old.value, &new.value, Site::default()) == FALSE;
-        let printer = parts.then(|| pair.function(Side::Target).map(|function| FunctionPrinter::new(pair.module(Side::Target), function)))??;
-        Some(format!("The runs first part at {}, which is {before} in the source and {after} in the target.", printer.value(gepard_ir::Value::Inst(new.inst))))
+        let old = unused
+            .iter_mut()
+            .find(|old| old.is_some_and(|old| inst(Side::Source, old).is_some_and(|inst| inst.name == new_inst.name)))?
+            .take()?;
+        let comparable = old.value.len() == new.value.len()
+            && old.value.iter().zip(&new.value).all(|(a, b)| runs.world.g.width(a.bits) == runs.world.g.width(b.bits));
+        let (before, after) = (
+            Describer(&runs.source.memory).value(&old.value, inst(Side::Source, old)?.ty),
+            Describer(&runs.target.memory).value(&new.value, new_inst.ty),
+        );
+        let parts = comparable
+            && !old.value.is_empty()
+            && before != after
+            && runs.comparison().values(&old.value, &new.value, Site::default()) == FALSE;
+        let printer = parts.then(|| {
+            pair.function(Side::Target).map(|function| FunctionPrinter::new(pair.module(Side::Target), function))
+        })??;
+        Some(format!(
+            "The runs first part at {}, which is {before} in the source and {after} in the target.",
+            printer.value(gepard_ir::Value::Inst(new.inst))
+        ))
     })
 }

@@ -20,7 +20,10 @@ pub struct Refutation {
 
 pub enum Decision {
     /// With the bound on loops and recursion, if some run exceeds it.
-    Holds { bound: Option<u32>, source_always_ub: bool },
+    Holds {
+        bound: Option<u32>,
+        source_always_ub: bool,
+    },
     Refuted(Box<Refutation>),
     Unknown(String),
     Unsupported(Unsupported),
@@ -73,7 +76,10 @@ impl Checker<'_> {
             let deepest = if self.options.solver_budget_ms < 1000 { BOUNDS[1] } else { u32::MAX };
             for unroll in BOUNDS.into_iter().filter(|&bound| bound > first.unroll && bound <= deepest) {
                 let vacuous = matches!(&decision, Decision::Unknown(reason) if reason == VACUOUS);
-                if !loops || self.solver.budget < full / 2 || !(vacuous || matches!(decision, Decision::Holds { bound: Some(_), .. })) {
+                if !loops
+                    || self.solver.budget < full / 2
+                    || !(vacuous || matches!(decision, Decision::Holds { bound: Some(_), .. }))
+                {
                     break;
                 }
                 // Going deeper is a bonus, so it must leave enough for undef inputs.
@@ -97,8 +103,12 @@ impl Checker<'_> {
             Decision::Holds { .. } => decision,
             Decision::Unknown(reason) if !undecided_by_tests => {
                 self.solver.budget = self.solver.budget.max(full / 4);
-                match (settings.unroll > first.unroll).then(|| self.attempt(&Settings { undef_inputs: true, ..first.clone() }, Purpose::Undef).0) {
-                    Some(Decision::Holds { .. }) => Decision::Holds { bound: Some(first.unroll), source_always_ub: false },
+                match (settings.unroll > first.unroll)
+                    .then(|| self.attempt(&Settings { undef_inputs: true, ..first.clone() }, Purpose::Undef).0)
+                {
+                    Some(Decision::Holds { .. }) => {
+                        Decision::Holds { bound: Some(first.unroll), source_always_ub: false }
+                    }
                     _ => Decision::Unknown(format!("it holds for inputs that are not undef; with undef, {reason}")),
                 }
             }
@@ -144,20 +154,27 @@ impl Checker<'_> {
             let witness = match (search.run(self.solver), doubt) {
                 (Found::Proof, None) => break,
                 (Found::Suspect(witness), _) => witness,
-                (_, Some(doubt)) => return Decision::Unknown(format!("the runs differ, but that may be due to {doubt}")),
+                (_, Some(doubt)) => {
+                    return Decision::Unknown(format!("the runs differ, but that may be due to {doubt}"));
+                }
                 (Found::Nothing(reason), None) => return Decision::Unknown(reason),
             };
             match replay(self.solver, self.pair, settings, &witness) {
                 Replay::Refutes => {
                     let simpler = simpler_witnesses(self.solver, &search, g, &witness);
-                    let witness = simpler.into_iter().find(|simpler| replay(self.solver, self.pair, settings, simpler) == Replay::Refutes).unwrap_or(witness);
+                    let witness = simpler
+                        .into_iter()
+                        .find(|simpler| replay(self.solver, self.pair, settings, simpler) == Replay::Refutes)
+                        .unwrap_or(witness);
                     return Decision::Refuted(Box::new(Refutation { witness, settings: settings.clone() }));
                 }
                 Replay::Doubtful(reason) if doubt.is_none() => {
                     doubt = Some(reason);
                     search.excluded = g.any(runs.doubts().into_iter().map(|doubt| doubt.0));
                 }
-                Replay::Doubtful(reason) => return Decision::Unknown(format!("the runs differ, but that may be due to {reason}")),
+                Replay::Doubtful(reason) => {
+                    return Decision::Unknown(format!("the runs differ, but that may be due to {reason}"));
+                }
                 Replay::Fails => return Decision::Unknown("the interpreter did not confirm a counterexample".into()),
             }
         }
@@ -177,7 +194,10 @@ impl Checker<'_> {
             FALSE => Some(false),
             _ if formula == TRUE || search.test(formula, 0..48).is_some() => Some(true),
             _ if milliseconds == 0 => None,
-            _ => match self.solver.solve_within(&Query { g, formula, axioms: search.axioms, sampler: search.sampler(0) }, milliseconds) {
+            _ => match self
+                .solver
+                .solve_within(&Query { g, formula, axioms: search.axioms, sampler: search.sampler(0) }, milliseconds)
+            {
                 Solution::Sat(_) => Some(true),
                 Solution::Unsat => Some(false),
                 Solution::Unknown => None,
@@ -218,7 +238,9 @@ fn undef_adds_nothing(runs: &Runs, obligation: &Obligation) -> bool {
     let (mut roots, mut uses) = (Vec::new(), Vec::new());
     for &term in &cone {
         match g.symbol(term) {
-            Some(Symbol::Input(Input::Argument { index, lane, part: Part::Undef })) if defined.reduce(g, term) != FALSE => {
+            Some(Symbol::Input(Input::Argument { index, lane, part: Part::Undef }))
+                if defined.reduce(g, term) != FALSE =>
+            {
                 roots.push(Trail::root_of_argument(index, lane));
             }
             Some(Symbol::Choice(Side::Target, Choice::Undef, site)) => uses.push(world.trail(site).root),
@@ -226,6 +248,8 @@ fn undef_adds_nothing(runs: &Runs, obligation: &Obligation) -> bool {
         }
     }
     // A probe stands for many observations.
-    let single = |root: &_| uses.iter().filter(|used| *used == root).count() <= usize::from(!g.mentions(obligation.holds, Mentions::PROBE));
+    let single = |root: &_| {
+        uses.iter().filter(|used| *used == root).count() <= usize::from(!g.mentions(obligation.holds, Mentions::PROBE))
+    };
     roots.iter().all(single)
 }

@@ -18,7 +18,8 @@ pub fn check_global(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ve
     let [before, after] = [0, 1].map(|side| &pair.modules[side].globals[pair.roots[side]]);
     let name = &before.name;
     if let (Some(old), Some(new)) = (before.variable(), after.variable()) {
-        let [old_size, new_size] = [(0, old), (1, new)].map(|(side, variable)| pair.modules[side].layout.alloc_size(&pair.modules[side].types, variable.ty));
+        let [old_size, new_size] = [(0, old), (1, new)]
+            .map(|(side, variable)| pair.modules[side].layout.alloc_size(&pair.modules[side].types, variable.ty));
         if new.constant && !old.constant {
             return fault(format!("@{name} becomes constant, although code outside the module may write it."));
         }
@@ -49,13 +50,18 @@ pub fn check_global(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ve
         }
     };
     let comparison = Comparison { before: &old.0, after: &new.0, leniency: Leniency::default() };
-    let refines: Vec<_> = (0..length).map(|index| comparison.bytes(&[byte(&old.1, index)], &[byte(&new.1, index)], Site(index as u64))).collect();
+    let refines: Vec<_> = (0..length)
+        .map(|index| comparison.bytes(&[byte(&old.1, index)], &[byte(&new.1, index)], Site(index as u64)))
+        .collect();
     let formula = g.not(g.all(refines.iter().copied()));
     let (axioms, sampler) = (Axioms::new(Vec::new(), || world.axioms()), Sampler::new(pair, 0));
     let tape = Tape::new(g, &refines);
     let first_difference = |model: &Model| {
         let values = model.evaluate(&tape);
-        refines.iter().position(|&term| values[tape.position(term)].is_zero()).filter(|_| axioms.broken_by(g, model).is_empty())
+        refines
+            .iter()
+            .position(|&term| values[tape.position(term)].is_zero())
+            .filter(|_| axioms.broken_by(g, model).is_empty())
     };
     let model = Model::new(sampler.clone());
     let difference = match first_difference(&model) {
@@ -66,12 +72,17 @@ pub fn check_global(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ve
             Solution::Unknown => None,
         },
     };
-    let certain = |offset: &usize| !g.mentions(refines[*offset], Mentions::SOURCE_CHOICE) && !pair.globals.iter().any(|global| global.is_reshaped);
+    let certain = |offset: &usize| {
+        !g.mentions(refines[*offset], Mentions::SOURCE_CHOICE) && !pair.globals.iter().any(|global| global.is_reshaped)
+    };
     let Some(offset) = difference.filter(certain) else {
         return Verdict::Unknown { reason: "the initializers may differ".into() };
     };
-    let mut counterexample = Counterexample::new(Fault::Global, format!("@{name} starts with another value: byte {offset} differs."));
-    let text = |side: usize, global: &gepard_ir::Global| definition(&global.kind).map(|id| format!("@{name} = {}", pair.modules[side].const_text(id)));
+    let mut counterexample =
+        Counterexample::new(Fault::Global, format!("@{name} starts with another value: byte {offset} differs."));
+    let text = |side: usize, global: &gepard_ir::Global| {
+        definition(&global.kind).map(|id| format!("@{name} = {}", pair.modules[side].const_text(id)))
+    };
     counterexample.source_run.extend(text(0, before));
     counterexample.target_run.extend(text(1, after));
     Verdict::Incorrect(Box::new(counterexample))

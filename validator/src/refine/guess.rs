@@ -58,14 +58,23 @@ impl<'g> Guesser<'g> {
                 _ => guesser.noted_candidates(runs, term),
             };
             if !matches!(kind, Choice::Address | Choice::Identity) {
-                let numbers = [ApInt::zero(width), ApInt::ones(width), ApInt::signed_min(width), ApInt::signed_max(width), ApInt::new(width, 1)];
+                let numbers = [
+                    ApInt::zero(width),
+                    ApInt::ones(width),
+                    ApInt::signed_min(width),
+                    ApInt::signed_max(width),
+                    ApInt::new(width, 1),
+                ];
                 candidates.truncate(MAX_CANDIDATES / 2);
                 candidates.extend(numbers.map(|number| g.constant(number)));
                 let results = runs.target.result.iter().map(|scalar| scalar.bits);
                 candidates.extend(results.chain(runs.target.values.iter().rev().map(|value| value.1)));
             }
             let mut seen = Vec::new();
-            let usable = |term: &Term| g.width(*term) == width && !g.mentions(*term, Mentions::SOURCE_CHOICE | Mentions::UNDEF | Mentions::PROBE);
+            let usable = |term: &Term| {
+                g.width(*term) == width
+                    && !g.mentions(*term, Mentions::SOURCE_CHOICE | Mentions::UNDEF | Mentions::PROBE)
+            };
             for candidate in candidates.into_iter().filter(usable).chain([g.zero(width)]) {
                 if seen.len() < MAX_CANDIDATES && !seen.contains(&candidate) {
                     seen.push(candidate);
@@ -82,19 +91,42 @@ impl<'g> Guesser<'g> {
         let (g, source, target) = (self.g, runs.source, runs.target);
         let Some(position) = source.choices.iter().position(|note| note.term == term) else { return Vec::new() };
         let note = source.choices[position];
-        let alike = |other: &&crate::machine::ChoiceNote| other.kind == note.kind && g.width(other.term) == g.width(term);
-        let rank = |by_label: bool| source.choices[..position].iter().filter(alike).filter(|other| !by_label || other.label == note.label).count();
+        let alike =
+            |other: &&crate::machine::ChoiceNote| other.kind == note.kind && g.width(other.term) == g.width(term);
+        let rank = |by_label: bool| {
+            source.choices[..position]
+                .iter()
+                .filter(alike)
+                .filter(|other| !by_label || other.label == note.label)
+                .count()
+        };
         let namesake = target.choices.iter().filter(alike).filter(|other| other.label == note.label).nth(rank(true));
-        let result = target.values.iter().filter(|value| value.0 == note.label).nth(rank(true)).filter(|_| note.kind != Choice::Other);
-        let same_operand = target.choices.iter().filter(alike).find(|other| other.natural == note.natural && !g.is_const(note.natural));
+        let result = target
+            .values
+            .iter()
+            .filter(|value| value.0 == note.label)
+            .nth(rank(true))
+            .filter(|_| note.kind != Choice::Other);
+        let same_operand = target
+            .choices
+            .iter()
+            .filter(alike)
+            .find(|other| other.natural == note.natural && !g.is_const(note.natural));
         let same_rank = target.choices.iter().filter(alike).nth(rank(false));
         let mut natural = [runs.world.settle_term(note.natural)];
         g.substitute(&mut natural, Mentions::SOURCE_CHOICE, |term, symbol, width| {
             let known = self.variables.iter().find(|variable| variable.term == term);
-            matches!(symbol, Symbol::Choice(Side::Source, ..)).then(|| known.map_or(g.zero(width), |variable| variable.candidates[0]))
+            matches!(symbol, Symbol::Choice(Side::Source, ..))
+                .then(|| known.map_or(g.zero(width), |variable| variable.candidates[0]))
         });
         let term_of = |note: Option<&crate::machine::ChoiceNote>| note.map(|note| note.term);
-        let likeliest = [term_of(namesake), term_of(same_operand), result.map(|value| value.1), term_of(same_rank), Some(natural[0])];
+        let likeliest = [
+            term_of(namesake),
+            term_of(same_operand),
+            result.map(|value| value.1),
+            term_of(same_rank),
+            Some(natural[0]),
+        ];
         likeliest.into_iter().flatten().chain(target.choices.iter().filter(alike).map(|other| other.term)).collect()
     }
 
@@ -163,14 +195,22 @@ fn pair_allocations(runs: &Runs) -> Vec<Option<usize>> {
 fn allocation_candidates(runs: &Runs, obligation: &Obligation, partners: &[Option<usize>], term: Term) -> Vec<Term> {
     let (world, g, theirs) = (runs.world, &runs.world.g, &runs.target.memory.locals);
     let mut locals = runs.source.memory.locals.iter().enumerate();
-    let Some((index, local)) = locals.find(|(_, local)| [local.identity, local.address_choice].contains(&term)) else { return Vec::new() };
+    let Some((index, local)) = locals.find(|(_, local)| [local.identity, local.address_choice].contains(&term)) else {
+        return Vec::new();
+    };
     let partner = partners[index].map(|partner| &theirs[partner]);
     if term == local.identity {
         let unmatched = world.block(block::WILD - 1 - index as u64);
-        return partner.map(|other| other.identity).into_iter().chain([unmatched]).chain(theirs.iter().map(|other| other.identity)).collect();
+        return partner
+            .map(|other| other.identity)
+            .into_iter()
+            .chain([unmatched])
+            .chain(theirs.iter().map(|other| other.identity))
+            .collect();
     }
     let spares = obligation.spares.iter().filter(|spare| spare.0 == index).flat_map(|spare| spare.1);
-    let extents = partner.map(|other| other.extent).into_iter().chain(spares).chain(theirs.iter().map(|other| other.extent));
+    let extents =
+        partner.map(|other| other.extent).into_iter().chain(spares).chain(theirs.iter().map(|other| other.extent));
     extents.map(|extent| g.extract(extent.base, world.pair.pointer_bits - g.width(term), g.width(term))).collect()
 }
 
@@ -237,7 +277,9 @@ impl<'b> Workbench<'b> {
                 let Some(&candidate) = variable.candidates.get(rank) else { continue };
                 let kin = |other: &usize| variables[*other].family == variable.family;
                 let family: Vec<usize> = (0..variables.len()).filter(kin).collect();
-                let together = family.len() > 1 && family[0] == index && !matches!(variable.kind, Choice::Address | Choice::Identity);
+                let together = family.len() > 1
+                    && family[0] == index
+                    && !matches!(variable.kind, Choice::Address | Choice::Identity);
                 let mut changes = vec![start.clone(); 1 + usize::from(together)];
                 changes[0][index] = candidate;
                 family.iter().filter(|_| together).for_each(|&other| changes[1][other] = candidate);
@@ -266,7 +308,8 @@ impl<'b> Workbench<'b> {
     /// Turns values that pass the point into a guess that stays close to `start` and passes as many others as it can.
     pub fn generalize(&mut self, start: &Guess, values: &Model, point: usize) -> Option<Guess> {
         let (g, variables) = (self.guesser.g, &self.guesser.variables);
-        let solved = |variable: &Variable| Some(g.constant(values.get(g.symbol(variable.term)?, g.width(variable.term), &[])));
+        let solved =
+            |variable: &Variable| Some(g.constant(values.get(g.symbol(variable.term)?, g.width(variable.term), &[])));
         let mut guess: Guess = variables.iter().map(solved).collect::<Option<_>>()?;
         if !self.passes(&guess, point) {
             return None;
@@ -282,9 +325,20 @@ impl<'b> Workbench<'b> {
         }
         for index in needed {
             let (solved, value) = (guess[index], self.value(point, guess[index]));
-            let free = |term: &&Term| !g.mentions(**term, Mentions::SOURCE_CHOICE | Mentions::PROBE) && !g.is_const(**term);
-            let equal = self.tape.terms().iter().zip(&self.points[point].1).filter(|(term, other)| **other == value && free(term));
-            let options: Vec<Term> = variables[index].candidates.iter().copied().chain(equal.map(|(&term, _)| term).take(MAX_CANDIDATES)).collect();
+            let free =
+                |term: &&Term| !g.mentions(**term, Mentions::SOURCE_CHOICE | Mentions::PROBE) && !g.is_const(**term);
+            let equal = self
+                .tape
+                .terms()
+                .iter()
+                .zip(&self.points[point].1)
+                .filter(|(term, other)| **other == value && free(term));
+            let options: Vec<Term> = variables[index]
+                .candidates
+                .iter()
+                .copied()
+                .chain(equal.map(|(&term, _)| term).take(MAX_CANDIDATES))
+                .collect();
             let mut best = (0, solved);
             for option in options.into_iter().chain([solved]) {
                 guess[index] = option;

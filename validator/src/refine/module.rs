@@ -38,7 +38,10 @@ impl<'m> Modules<'m> {
         let signature = |side: usize| {
             let (module, function) = (self.modules[side], self.modules[side].globals[roots[side]].function()?);
             let types = function.params.iter().map(|param| param.ty).chain([function.ret]);
-            Some((types.map(|ty| crate::value::Shape::new(module, ty).ok().map(|shape| shape.leaves)).collect::<Vec<_>>(), function.variadic))
+            Some((
+                types.map(|ty| crate::value::Shape::new(module, ty).ok().map(|shape| shape.leaves)).collect::<Vec<_>>(),
+                function.variadic,
+            ))
         };
         if signature(0) != signature(1) {
             let line = self.modules[1].globals[roots[1]].line;
@@ -50,7 +53,9 @@ impl<'m> Modules<'m> {
     /// The other functions with a body that the pair can reach, as far as each side has them.
     fn callees(&self, options: &Options, roots: [GlobalId; 2]) -> Vec<[Option<GlobalId>; 2]> {
         let Ok(pair) = self.pair(options, roots, true) else { return Vec::new() };
-        let defined = |ids: &[Option<GlobalId>; 2]| (0..2).any(|side| ids[side].is_some_and(|id| body(self.modules[side], id).is_some()));
+        let defined = |ids: &[Option<GlobalId>; 2]| {
+            (0..2).any(|side| ids[side].is_some_and(|id| body(self.modules[side], id).is_some()))
+        };
         pair.globals.iter().map(|global| global.ids).filter(defined).collect()
     }
 }
@@ -64,7 +69,8 @@ impl Validator {
     /// they changed.
     pub fn check_modules(&mut self, source: &Module, target: &Module) -> Vec<Judgement> {
         let usage = [Usage::new(source), Usage::new(target)];
-        let mut modules = Modules { modules: [source, target], usage: [&usage[0], &usage[1]], alone: FxHashMap::default() };
+        let mut modules =
+            Modules { modules: [source, target], usage: [&usage[0], &usage[1]], alone: FxHashMap::default() };
         let judge = |&id: &GlobalId| {
             let verdict = self.check_member(&mut modules, id)?;
             Some(Judgement { name: source.globals[id].name.clone(), verdict })
@@ -80,10 +86,13 @@ impl Validator {
             return None;
         }
         let local = is_local(global.linkage);
-        let defined = |other: &GlobalId| body(target, *other).is_some() || definition(&target.globals[*other].kind).is_some();
+        let defined =
+            |other: &GlobalId| body(target, *other).is_some() || definition(&target.globals[*other].kind).is_some();
         let Some(other) = modules.usage[1].find(&global.name).filter(defined) else {
-            let discardable = matches!(global.linkage, Linkage::LinkOnce | Linkage::LinkOnceOdr | Linkage::AvailableExternally);
-            return (!local && !discardable).then(|| fault(format!("The target does not define @{}, which other modules may use.", global.name)));
+            let discardable =
+                matches!(global.linkage, Linkage::LinkOnce | Linkage::LinkOnceOdr | Linkage::AvailableExternally);
+            return (!local && !discardable)
+                .then(|| fault(format!("The target does not define @{}, which other modules may use.", global.name)));
         };
         let roots = [id, other];
         if body(source, id).is_some() {
@@ -98,9 +107,13 @@ impl Validator {
         }
         let state = |module: &Module, id: GlobalId| {
             let global = &module.globals[id];
-            (definition(&global.kind).map(|id| fingerprint(module, id)), global.variable().map(|variable| variable.constant))
+            (
+                definition(&global.kind).map(|id| fingerprint(module, id)),
+                global.variable().map(|variable| variable.constant),
+            )
         };
-        let unchanged = state(source, id) == state(target, other) && Pair::alignment(target, other) >= Pair::alignment(source, id);
+        let unchanged =
+            state(source, id) == state(target, other) && Pair::alignment(target, other) >= Pair::alignment(source, id);
         // Functions see the bytes of a constant themselves, but start from any state of a variable.
         let seen_by_functions = modules.usage[0].is_hidden(source, id) && modules.usage[0].is_unchanging(source, id);
         if unchanged || seen_by_functions || (local && state(source, id).0 == state(target, other).0) {
@@ -115,7 +128,9 @@ impl Validator {
             Err(construct) => Verdict::Unsupported(construct),
         };
         Some(match verdict {
-            Verdict::Incorrect(_) if local => Verdict::Unknown { reason: "the initializer of an internal global changed".into() },
+            Verdict::Incorrect(_) if local => {
+                Verdict::Unknown { reason: "the initializer of an internal global changed".into() }
+            }
             verdict => verdict,
         })
     }
@@ -123,8 +138,12 @@ impl Validator {
     /// Judges one pair of function definitions. Both may be in one module.
     pub fn check_functions(&mut self, source: &Module, from: GlobalId, target: &Module, to: GlobalId) -> Judgement {
         let usage = [Usage::new(source), Usage::new(target)];
-        let mut modules = Modules { modules: [source, target], usage: [&usage[0], &usage[1]], alone: FxHashMap::default() };
-        Judgement { name: source.globals[from].name.clone(), verdict: self.check_with_callees(&mut modules, [from, to]) }
+        let mut modules =
+            Modules { modules: [source, target], usage: [&usage[0], &usage[1]], alone: FxHashMap::default() };
+        Judgement {
+            name: source.globals[from].name.clone(),
+            verdict: self.check_with_callees(&mut modules, [from, to]),
+        }
     }
 
     /// A function is right if it and all that it calls are right alone. Otherwise its calls are followed.
@@ -139,7 +158,11 @@ impl Validator {
             let verdict = match ids {
                 _ if !holds(&weakest) => break,
                 [Some(a), Some(b)] if std::ptr::eq(modules.modules[0], modules.modules[1]) && a == b => continue,
-                [Some(a), Some(b)] if body(modules.modules[0], a).is_some() && body(modules.modules[1], b).is_some() => self.check_alone(modules, [a, b]),
+                [Some(a), Some(b)]
+                    if body(modules.modules[0], a).is_some() && body(modules.modules[1], b).is_some() =>
+                {
+                    self.check_alone(modules, [a, b])
+                }
                 _ => Verdict::Unknown { reason: "a callee is defined on one side only".into() },
             };
             if !matches!(verdict, Verdict::Correct { .. }) {
@@ -171,9 +194,9 @@ impl Validator {
         };
         match self.checker(&pair).decide(Relaxed::empty()) {
             Decision::Holds { bound: None, source_always_ub } => Verdict::Correct { source_always_ub },
-            Decision::Holds { bound: Some(bound), .. } => {
-                Verdict::Bounded { bound: format!("up to {bound} iterations of each loop and nested calls of each function") }
-            }
+            Decision::Holds { bound: Some(bound), .. } => Verdict::Bounded {
+                bound: format!("up to {bound} iterations of each loop and nested calls of each function"),
+            },
             Decision::Refuted(refutation) => self.report(&pair, *refutation),
             Decision::Unknown(reason) => Verdict::Unknown { reason },
             Decision::Unsupported(construct) => Verdict::Unsupported(construct),
@@ -181,12 +204,18 @@ impl Validator {
     }
 
     fn report(&mut self, pair: &Pair, refutation: Refutation) -> Verdict {
-        let classified = if self.options.classify { self.checker(pair).classify(&refutation) } else { Classified::Unexplained(None) };
+        let classified = if self.options.classify {
+            self.checker(pair).classify(&refutation)
+        } else {
+            Classified::Unexplained(None)
+        };
         let (refutation, known) = match classified {
             Classified::Known(known) => (refutation, known),
             Classified::Unexplained(other) => (other.map_or(refutation, |other| *other), Vec::new()),
             Classified::Undecided(reason) => {
-                return Verdict::Unknown { reason: format!("a known-unsound fold explains a difference; with its rule relaxed, {reason}") };
+                return Verdict::Unknown {
+                    reason: format!("a known-unsound fold explains a difference; with its rule relaxed, {reason}"),
+                };
             }
         };
         Verdict::Incorrect(Box::new(Counterexample { known, ..explain(pair, &refutation) }))
@@ -199,12 +228,14 @@ impl Validator {
         let modules = Modules { modules: [source, target], usage: [&usage[0], &usage[1]], alone: FxHashMap::default() };
         source.functions().find_map(|(id, _)| {
             let name = &source.globals[id].name;
-            let other = usage[1].find(name).filter(|&other| body(source, id).is_some() && body(target, other).is_some())?;
+            let other =
+                usage[1].find(name).filter(|&other| body(source, id).is_some() && body(target, other).is_some())?;
             if usage[0].is_hidden(source, id) && usage[0].is_used(id) {
                 return None;
             }
             let pair = modules.pair(&self.options, [id, other], true).ok()?;
-            let settings = Settings { undef_inputs: earlier.undef_only, ..self.checker(&pair).settings(Relaxed::empty()) };
+            let settings =
+                Settings { undef_inputs: earlier.undef_only, ..self.checker(&pair).settings(Relaxed::empty()) };
             let witness = (0..3).find_map(|seed| {
                 let model = Model::new(Sampler::new(&pair, seed));
                 for (symbol, point, value) in &earlier.values {

@@ -73,18 +73,31 @@ impl<'r> Runs<'r> {
                 result = g.implies(returns, comparison.values(&source.result, &target.result, Site(0).named("result")));
             }
             if unwinds != FALSE {
-                result = g.and(result, g.implies(unwinds, comparison.values(&source.exception, &target.exception, Site(0).named("exception"))));
+                result = g.and(
+                    result,
+                    g.implies(
+                        unwinds,
+                        comparison.values(&source.exception, &target.exception, Site(0).named("exception")),
+                    ),
+                );
             }
             let (guard, site) = (g.or(returns, unwinds), Site(0).named("memory"));
             if guard != FALSE {
                 let probe = |part: Part, width: u32| probe(site, part, width);
-                (memory, places) = comparison.memory(&MemoryQuery { views: [&source.view, &target.view], guard, site, events_agree: true, probe: &probe });
+                (memory, places) = comparison.memory(&MemoryQuery {
+                    views: [&source.view, &target.view],
+                    guard,
+                    site,
+                    events_agree: true,
+                    probe: &probe,
+                });
                 memory = g.implies(guard, memory);
             }
         }
         let matches = g.or(target.exceeded, g.all([calls, ending, result, memory]));
         let holds = g.any([source.ub, source.exceeded, g.and(g.not(target.ub), matches)]);
-        let mut obligation = Obligation { holds, placement: Vec::new(), calls, ending, result, places, spares: Vec::new() };
+        let mut obligation =
+            Obligation { holds, placement: Vec::new(), calls, ending, result, places, spares: Vec::new() };
         self.place_allocations(&mut obligation);
         obligation
     }
@@ -94,7 +107,12 @@ impl<'r> Runs<'r> {
         let g = &self.world.g;
         g.any(self.source.calls.iter().filter(|call| call.is_event).map(|call| {
             let together = g.and(call.guard, g.eq(call.index, event.index));
-            let Some(found) = (g.and(together, event.guard) != FALSE).then(|| call.compare(event, &self.comparison(), probe)).flatten() else { return FALSE };
+            let Some(found) = (g.and(together, event.guard) != FALSE)
+                .then(|| call.compare(event, &self.comparison(), probe))
+                .flatten()
+            else {
+                return FALSE;
+            };
             let trusted = g.bool(call.contract.implies(&event.contract));
             g.all(found.args.into_iter().chain([together, found.callee, found.memory, trusted]))
         }))
@@ -116,14 +134,22 @@ impl<'r> Runs<'r> {
                     placement.push(g.implies(g.and(local.made, other.made), g.ne(local.identity, other.identity)));
                 }
                 for other in &self.target.memory.locals {
-                    let placed = if matters(local.address_choice) { g.eq(local.extent.base, other.extent.base) } else { g.bool(other.align >= local.align) };
+                    let placed = if matters(local.address_choice) {
+                        g.eq(local.extent.base, other.extent.base)
+                    } else {
+                        g.bool(other.align >= local.align)
+                    };
                     let same = g.all([local.made, other.made, g.eq(local.identity, other.identity)]);
                     placement.push(g.implies(same, g.and(placed, g.ule(local.extent.size, other.extent.size))));
                 }
             }
             if matters(local.address_choice) {
                 placement.extend(self.has_room(local.extent));
-                placement.extend(earlier().filter(|(other, _)| matters(other.address_choice)).map(|(other, &together)| self.kept_apart(local, other, together)));
+                placement.extend(
+                    earlier()
+                        .filter(|(other, _)| matters(other.address_choice))
+                        .map(|(other, &together)| self.kept_apart(local, other, together)),
+                );
                 if !g.mentions(local.extent.size, Mentions::SOURCE_CHOICE) {
                     obligation.spares.push((index, [0, 1].map(|copy| self.spare(local, copy))));
                 }
@@ -134,7 +160,8 @@ impl<'r> Runs<'r> {
 
     fn spare(&self, local: &Local, copy: u64) -> Extent {
         let (world, g) = (self.world, &self.world.g);
-        let base = world.aligned(local.align, |width| world.input(Input::SpareAddress(local.site.then(copy)), width, &[]));
+        let base =
+            world.aligned(local.align, |width| world.input(Input::SpareAddress(local.site.then(copy)), width, &[]));
         // Only so much room can be taken for granted without ruling out inputs that matter.
         let modest = g.ult(local.extent.size, world.word(1 << (world.pair.index_bits / 2)));
         Extent { base, size: local.extent.size, present: modest }
@@ -156,7 +183,8 @@ impl<'r> Runs<'r> {
         let (world, g) = (self.world, &self.world.g);
         let spares: Vec<Extent> = obligation.spares.iter().flat_map(|spare| spare.1).collect();
         let locals = &self.target.memory.locals;
-        let extents = world.outer_objects().into_iter().map(|object| object.1).chain(locals.iter().map(|local| local.extent));
+        let extents =
+            world.outer_objects().into_iter().map(|object| object.1).chain(locals.iter().map(|local| local.extent));
         let is_input = |axiom: &Term| !g.mentions(*axiom, Mentions::SOURCE_CHOICE | Mentions::UNDEF);
         let simple = extents.map(|extent| extent.fits(g, world.pair.index_bits)).filter(is_input).collect();
         Axioms::new(simple, move || {
@@ -184,7 +212,13 @@ impl<'r> Runs<'r> {
         for call in &self.target.calls {
             let forgets = |other: &&CallRecord| other.name == call.name && !call.contract.implies(&other.contract);
             let mut namesakes = self.source.calls.iter().filter(|other| other.name == call.name);
-            if self.source.calls.iter().any(|other| forgets(&other)) && !namesakes.any(|other| other.contract == call.contract && other.is_event == call.is_event && self.target.calls.len() == self.source.calls.len()) {
+            if self.source.calls.iter().any(|other| forgets(&other))
+                && !namesakes.any(|other| {
+                    other.contract == call.contract
+                        && other.is_event == call.is_event
+                        && self.target.calls.len() == self.source.calls.len()
+                })
+            {
                 doubts.push((call.guard, "a call whose attributes the pass weakened"));
             }
         }
@@ -194,7 +228,8 @@ impl<'r> Runs<'r> {
 
     /// Why these runs cannot show that the target refines the source.
     pub fn gap(&self) -> Option<&'static str> {
-        let new = self.target.unmodelled.iter().find(|entry| !self.source.unmodelled.contains(entry)).map(|entry| entry.1);
+        let new =
+            self.target.unmodelled.iter().find(|entry| !self.source.unmodelled.contains(entry)).map(|entry| entry.1);
         new.or(self.source.gaps.first().or(self.target.gaps.first()).copied())
     }
 }

@@ -74,7 +74,10 @@ pub fn simpler_witnesses(solver: &mut Solver, search: &Search, g: &Graph, witnes
     let mut models = vec![witness.model.clone()];
     let is_large = |(symbol, _, value): &(Symbol, _, ApInt)| is_extent(*symbol) && value.active_bits() > 16;
     if !search.test_only && witness.model.entries().iter().any(is_large) {
-        let extents = g.cone(&[failure]).into_iter().filter(|&term| matches!(g.node(term).kind, Kind::Apply(symbol) if is_extent(symbol)));
+        let extents = g
+            .cone(&[failure])
+            .into_iter()
+            .filter(|&term| matches!(g.node(term).kind, Kind::Apply(symbol) if is_extent(symbol)));
         let formula = g.all(extents.map(|term| g.ule(term, g.int(g.width(term), 128))).chain([failure]));
         let query = Query { g, formula, axioms: search.axioms, sampler: search.sampler(0) };
         if let Solution::Sat(model) = solver.solve_within(&query, 100) {
@@ -93,7 +96,9 @@ fn is_extent(symbol: Symbol) -> bool {
 /// Puts plain values in place of others while the formula stays true.
 fn shrink(search: &Search, g: &Graph, formula: Term, model: &Model) -> Model {
     let (tape, plain) = (Tape::new(g, &[formula]), search.sampler(0));
-    let fails = |model: &Model| model.evaluate(&tape).last().is_some_and(ApInt::is_one) && search.axioms.broken_by(g, model).is_empty();
+    let fails = |model: &Model| {
+        model.evaluate(&tape).last().is_some_and(ApInt::is_one) && search.axioms.broken_by(g, model).is_empty()
+    };
     let mut model = model.clone();
     model.fix_all(&tape);
     let sampler = std::mem::replace(&mut model.sampler, plain.clone());
@@ -108,7 +113,9 @@ fn shrink(search: &Search, g: &Graph, formula: Term, model: &Model) -> Model {
             if !matches!(symbol, Symbol::Input(Input::Base | Input::GlobalBase(_))) {
                 options.extend([0, 1, 2, -1, 3, 4, 8, 16].map(|small| ApInt::from_i128(width, small)));
                 options.extend([ApInt::signed_min(width), ApInt::signed_max(width)]);
-                options.extend([8, 16, 32].into_iter().filter(|&bits| bits < width).map(|bits| old.zext(bits).zext(width)));
+                options.extend(
+                    [8, 16, 32].into_iter().filter(|&bits| bits < width).map(|bits| old.zext(bits).zext(width)),
+                );
             }
             let works = |option: &ApInt| {
                 trials = trials.saturating_sub(1);

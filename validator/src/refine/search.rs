@@ -53,9 +53,25 @@ fn ground(g: &Graph, term: Term, model: &Model) -> Term {
 }
 
 impl<'s> Search<'s> {
-    pub fn new(runs: &'s Runs<'s>, obligation: &'s Obligation, axioms: &'s Axioms<'s>, guesser: &'s Guesser<'s>) -> Self {
+    pub fn new(
+        runs: &'s Runs<'s>,
+        obligation: &'s Obligation,
+        axioms: &'s Axioms<'s>,
+        guesser: &'s Guesser<'s>,
+    ) -> Self {
         let (g, guesses) = (&runs.world.g, vec![guesser.first()]);
-        Self { runs, g, obligation, axioms, guesser, guesses, workbench: None, excluded: FALSE, test_only: false, tested: 0 }
+        Self {
+            runs,
+            g,
+            obligation,
+            axioms,
+            guesser,
+            guesses,
+            workbench: None,
+            excluded: FALSE,
+            test_only: false,
+            tested: 0,
+        }
     }
 
     pub fn sampler(&self, seed: u64) -> Sampler {
@@ -108,7 +124,13 @@ impl<'s> Search<'s> {
         if formula == FALSE {
             return Solution::Unsat;
         }
-        let first = if self.test_only { 8 * FIRST_TESTS } else if self.guesser.is_empty() { FIRST_TESTS } else { 2 * FIRST_TESTS };
+        let first = if self.test_only {
+            8 * FIRST_TESTS
+        } else if self.guesser.is_empty() {
+            FIRST_TESTS
+        } else {
+            2 * FIRST_TESTS
+        };
         if let Some((_, model)) = self.test(formula, 0..first) {
             return Solution::Sat(model);
         }
@@ -150,7 +172,9 @@ impl<'s> Search<'s> {
         let at_all_probes = g.all((0..self.guesses.len() as u64).map(|copy| self.with_own_probes(goal, copy)));
         let bench = self.workbench.get_or_insert_with(|| {
             let mut bench = Workbench::new(self.guesser, goal);
-            samplers.into_iter().for_each(|sampler| drop(bench.add_point(Model::new(sampler))));
+            for sampler in samplers {
+                bench.add_point(Model::new(sampler));
+            }
             bench
         });
         let point = bench.add_point(model.clone());
@@ -159,7 +183,12 @@ impl<'s> Search<'s> {
         let guess = match repaired {
             Some(guess) => guess,
             None => {
-                let query = Query { g, formula: ground(g, at_all_probes, model), axioms: &Axioms::none(), sampler: model.sampler.clone() };
+                let query = Query {
+                    g,
+                    formula: ground(g, at_all_probes, model),
+                    axioms: &Axioms::none(),
+                    sampler: model.sampler.clone(),
+                };
                 match solver.solve(&query) {
                     Solution::Unsat => return Some(false),
                     Solution::Unknown => return None,

@@ -43,7 +43,10 @@ impl Engine {
             z3.tactic_inc_ref(tactic);
             tactic
         };
-        let names: Vec<std::ffi::CString> = match std::env::var("TACTIC") { Ok(t) => t.split(',').map(|n| std::ffi::CString::new(n).unwrap()).collect(), _ => BIT_BLAST.iter().map(|n| (*n).into()).collect() };
+        let names: Vec<std::ffi::CString> = match std::env::var("TACTIC") {
+            Ok(t) => t.split(',').map(|n| std::ffi::CString::new(n).unwrap()).collect(),
+            _ => BIT_BLAST.iter().map(|n| (*n).into()).collect(),
+        };
         let steps: Vec<Handle> = names.iter().map(|name| keep(z3.tactic(name))).collect();
         let bit_blast = steps[1..].iter().fold(steps[0], |first, &second| keep(z3.tactic_and_then(first, second)));
         let quick = z3.mk_simple_solver();

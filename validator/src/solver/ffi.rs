@@ -185,7 +185,8 @@ impl Context {
     pub fn apply(&self, name: Handle, domain: &[Handle], range: Handle, args: &[Handle]) -> Handle {
         // SAFETY: each count is its slice's.
         unsafe {
-            let function = self.checked(|api, context| (api.mk_func_decl)(context, name, domain.len() as u32, domain.as_ptr(), range));
+            let function = self
+                .checked(|api, context| (api.mk_func_decl)(context, name, domain.len() as u32, domain.as_ptr(), range));
             self.checked(|api, context| (api.mk_app)(context, function, args.len() as u32, args.as_ptr()))
         }
     }
@@ -193,7 +194,9 @@ impl Context {
     pub fn for_all(&self, variables: &[Handle], body: Handle) -> Handle {
         let (count, none) = (variables.len() as u32, std::ptr::null());
         // SAFETY: the count is the slice's, and there are no patterns.
-        self.checked(|api, context| unsafe { (api.mk_forall_const)(context, 0, count, variables.as_ptr(), 0, none, body) })
+        self.checked(|api, context| unsafe {
+            (api.mk_forall_const)(context, 0, count, variables.as_ptr(), 0, none, body)
+        })
     }
 
     pub fn evaluate(&self, model: Handle, term: Handle) -> Option<Handle> {

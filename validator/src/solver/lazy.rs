@@ -28,7 +28,8 @@ pub struct Refinement<'r> {
 }
 
 fn commutes(node: &Node) -> bool {
-    matches!(node.kind, Kind::Mul | Kind::MulOverflows { .. } | Kind::Float(FloatOp::Add(_) | FloatOp::Mul(_), _)) && node.args.len() == 2
+    matches!(node.kind, Kind::Mul | Kind::MulOverflows { .. } | Kind::Float(FloatOp::Add(_) | FloatOp::Mul(_), _))
+        && node.args.len() == 2
 }
 
 fn congruence(g: &Graph, a: Term, b: Term) -> Term {
@@ -44,7 +45,8 @@ impl<'r> Refinement<'r> {
     pub fn new(engine: &'r Engine, query: &'r Query<'r>) -> Self {
         let translator = Translator::new(&engine.z3, query.g, true);
         let (assertions, asserted, defined) = Default::default();
-        let mut refinement = Self { engine, query, translator, assertions, asserted, defined, defines_arithmetic: false };
+        let mut refinement =
+            Self { engine, query, translator, assertions, asserted, defined, defines_arithmetic: false };
         refinement.assert(query.formula);
         let g = query.g;
         let cone = g.cone(&[query.formula]);
@@ -52,7 +54,10 @@ impl<'r> Refinement<'r> {
             refinement.assert_congruences(group);
         }
         for &axiom in query.axioms.simple() {
-            if g.cone(&[axiom]).iter().any(|term| g.width(*term) > 16 && g.symbol(*term).is_some() && cone.binary_search(term).is_ok()) {
+            if g.cone(&[axiom])
+                .iter()
+                .any(|term| g.width(*term) > 16 && g.symbol(*term).is_some() && cone.binary_search(term).is_ok())
+            {
                 refinement.assert(axiom);
             }
         }
@@ -68,7 +73,8 @@ impl<'r> Refinement<'r> {
 
     fn assert_congruences(&mut self, group: &[Term]) {
         let g = self.query.g;
-        let pairs = group.iter().enumerate().flat_map(|(index, &a)| group[..index].iter().map(move |&b| congruence(g, a, b)));
+        let pairs =
+            group.iter().enumerate().flat_map(|(index, &a)| group[..index].iter().map(move |&b| congruence(g, a, b)));
         self.assert(g.all(pairs));
     }
 
@@ -95,7 +101,18 @@ impl<'r> Refinement<'r> {
             }
             let started = std::time::Instant::now();
             let (answer, cost) = self.engine.check(method, &self.assertions, *budget);
-            if std::env::var_os("TRACE").is_some() { eprintln!("z3 {method:?} round {round} terms {} cost {cost} us {} {}", self.translator.size(), started.elapsed().as_micros(), match answer { Answer::Sat(_) => "sat", Answer::Unsat => "unsat", _ => "unknown" }); }
+            if std::env::var_os("TRACE").is_some() {
+                eprintln!(
+                    "z3 {method:?} round {round} terms {} cost {cost} us {} {}",
+                    self.translator.size(),
+                    started.elapsed().as_micros(),
+                    match answer {
+                        Answer::Sat(_) => "sat",
+                        Answer::Unsat => "unsat",
+                        _ => "unknown",
+                    }
+                );
+            }
             // Building and reading a query costs something that Z3 does not count.
             *budget = budget.saturating_sub(cost + 4 * self.translator.size() as u64);
             match answer {
@@ -122,7 +139,10 @@ impl<'r> Refinement<'r> {
         let tape = Tape::new(g, &[&self.asserted[..], &self.defined.iter().copied().collect::<Vec<_>>()].concat());
         let solved = |&term: &Term| {
             let node = g.node(term);
-            let handle = self.translator.translated(term).filter(|_| matches!(node.kind, Kind::Apply(_)) || is_costly(g, &node))?;
+            let handle = self
+                .translator
+                .translated(term)
+                .filter(|_| matches!(node.kind, Kind::Apply(_)) || is_costly(g, &node))?;
             self.translator.value(abstract_model, handle, node.width)
         };
         let claimed: Vec<Option<ApInt>> = tape.terms().iter().map(solved).collect();
@@ -187,7 +207,8 @@ impl<'r> Refinement<'r> {
                 let args: Vec<&ApInt> = node.args.iter().map(|&arg| &imagined[tape.position(arg)]).collect();
                 let right = fold(&node.kind, node.width, &args);
                 if right != imagined[position] {
-                    let here = g.all(node.args.iter().zip(args).map(|(&arg, value)| g.eq(arg, g.constant(value.clone()))));
+                    let here =
+                        g.all(node.args.iter().zip(args).map(|(&arg, value)| g.eq(arg, g.constant(value.clone()))));
                     wrong.push((term, right.clone(), g.implies(here, g.eq(term, g.constant(right)))));
                 }
             }
@@ -195,7 +216,9 @@ impl<'r> Refinement<'r> {
         let matters = |(term, right, _): &(Term, ApInt, Term)| {
             let mut corrected = claimed.to_vec();
             corrected[tape.position(*term)] = Some(right.clone());
-            tape.evaluate_with(&corrected, |symbol, width, args| model.get(symbol, width, args))[tape.position(self.query.formula)].is_zero()
+            tape.evaluate_with(&corrected, |symbol, width, args| model.get(symbol, width, args))
+                [tape.position(self.query.formula)]
+            .is_zero()
         };
         let relied_on: Vec<_> = wrong.iter().take(32).filter(|entry| matters(entry)).cloned().collect();
         for (term, _, at_this_point) in if relied_on.is_empty() { wrong } else { relied_on } {

@@ -113,9 +113,14 @@ impl Solver {
         }
         let (Ok(api), true) = (self.api(), self.budget > 0) else { return Solution::Unknown };
         let query = Query { formula, sampler: query.sampler.clone(), ..*query };
-        let reused = self.reused.take().filter(|engine| engine.load.get() < MAX_LOAD).unwrap_or_else(|| Engine::new(api.clone()));
+        let reused = self
+            .reused
+            .take()
+            .filter(|engine| engine.load.get() < MAX_LOAD)
+            .unwrap_or_else(|| Engine::new(api.clone()));
         let mut small = std::env::var("SMALL").map_or(REUSED_BUDGET, |s| s.parse().unwrap()).min(self.budget / 8);
-        let first = Refinement::new(&reused, &query).solve(if std::env::var_os("QB").is_some() { Method::BitBlast } else { Method::Quick }, &mut small);
+        let first = Refinement::new(&reused, &query)
+            .solve(if std::env::var_os("QB").is_some() { Method::BitBlast } else { Method::Quick }, &mut small);
         self.reused = Some(reused);
         if matches!(first, Solution::Unsat) {
             return first;
@@ -126,7 +131,9 @@ impl Solver {
         let mut solution = Solution::Unknown;
         for (method, share) in [(Method::BitBlast, 4), (Method::Integers, 4), (Method::BitBlast, 1)] {
             let patient = self.budget > 1000 * UNITS_PER_MILLISECOND;
-            if matches!(solution, Solution::Unknown) && (share == 1 || patient && (method == Method::BitBlast || refinement.defines_arithmetic)) {
+            if matches!(solution, Solution::Unknown)
+                && (share == 1 || patient && (method == Method::BitBlast || refinement.defines_arithmetic))
+            {
                 let mut part = self.budget / share;
                 self.budget -= part;
                 solution = refinement.solve(method, &mut part);
@@ -153,7 +160,11 @@ impl Solver {
         let cone = g.cone(&[query.formula]);
         let chosen = |term: &&Term| g.mentions(**term, Mentions::SOURCE_CHOICE);
         // A hidden remainder would not vary with the choices.
-        if cone.iter().filter(chosen).any(|&term| matches!(g.node(term).kind, Kind::Float(crate::term::FloatOp::Rem, _))) {
+        if cone
+            .iter()
+            .filter(chosen)
+            .any(|&term| matches!(g.node(term).kind, Kind::Float(crate::term::FloatOp::Rem, _)))
+        {
             return Solution::Unknown;
         }
         let body = translator.term(query.formula);

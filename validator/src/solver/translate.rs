@@ -65,7 +65,9 @@ impl<'t> Translator<'t> {
     /// The equation that gives a hidden operation its meaning, if Z3 has the operation.
     pub fn definition(&mut self, term: Term) -> Option<Handle> {
         let node = Some(self.g.node(term)).filter(|node| !matches!(node.kind, Kind::Float(FloatOp::Rem, _)))?;
-        node.args.iter().for_each(|&arg| drop(self.term(arg)));
+        for &arg in &node.args {
+            self.term(arg);
+        }
         let exact = self.exact(&node);
         Some(self.z3.mk_eq(self.term(term), exact))
     }
@@ -108,7 +110,9 @@ impl<'t> Translator<'t> {
         let (z3, width) = (self.z3, node.width);
         let args: Vec<Handle> = node.args.iter().map(|arg| self.done[arg]).collect();
         let bits = |index: usize| self.bits(node.args[index]);
-        let fold = |op: fn(&Context, Handle, Handle) -> Handle| (1..args.len()).fold(bits(0), |all, index| op(z3, all, bits(index)));
+        let fold = |op: fn(&Context, Handle, Handle) -> Handle| {
+            (1..args.len()).fold(bits(0), |all, index| op(z3, all, bits(index)))
+        };
         let vector = match node.kind {
             Kind::Const(ref value) if width == 1 => return if value.is_zero() { z3.mk_false() } else { z3.mk_true() },
             Kind::Apply(symbol) => {
@@ -126,7 +130,8 @@ impl<'t> Translator<'t> {
             Kind::Slt => return z3.mk_bvslt(bits(0), bits(1)),
             Kind::MulOverflows { signed } => {
                 let narrow = self.g.width(node.args[0]);
-                let extend = |term: Handle| if signed { z3.mk_sign_ext(narrow, term) } else { z3.mk_zero_ext(narrow, term) };
+                let extend =
+                    |term: Handle| if signed { z3.mk_sign_ext(narrow, term) } else { z3.mk_zero_ext(narrow, term) };
                 let product = z3.mk_bvmul(extend(bits(0)), extend(bits(1)));
                 return z3.mk_not(z3.mk_eq(product, extend(z3.mk_extract(narrow - 1, 0, product))));
             }
@@ -178,7 +183,9 @@ impl<'t> Translator<'t> {
             FloatOp::Fma => z3.mk_fpa_fma(nearest, arg(0), arg(1), arg(2)),
             FloatOp::Sqrt => z3.mk_fpa_sqrt(nearest, arg(0)),
             FloatOp::Round(mode) => z3.mk_fpa_round_to_integral(rounding(mode), arg(0)),
-            FloatOp::Convert(from) => z3.mk_fpa_to_fp_float(nearest, z3.mk_fpa_to_fp_bv(first, sort(Format::of(from))), sort(format)),
+            FloatOp::Convert(from) => {
+                z3.mk_fpa_to_fp_float(nearest, z3.mk_fpa_to_fp_bv(first, sort(Format::of(from))), sort(format))
+            }
             FloatOp::FromInt { signed } => {
                 // Z3 mishandles the narrowest operands, so it gets a wider one.
                 let wide = if signed { z3.mk_sign_ext(2, first) } else { z3.mk_zero_ext(2, first) };
@@ -186,7 +193,8 @@ impl<'t> Translator<'t> {
             }
             FloatOp::ToInt { signed } => {
                 let (least, greatest) = format.integer_range(signed, node.width);
-                let [least, greatest] = [least, greatest].map(|limit| z3.mk_fpa_to_fp_bv(self.number(&limit), sort(format)));
+                let [least, greatest] =
+                    [least, greatest].map(|limit| z3.mk_fpa_to_fp_bv(self.number(&limit), sort(format)));
                 let fits = z3.all(&[z3.mk_fpa_leq(least, arg(0)), z3.mk_fpa_leq(arg(0), greatest)]);
                 let whole = z3.mk_extract(node.width - 1, 0, z3.mk_fpa_to_sbv(z3.mk_fpa_rtz(), arg(0), node.width + 2));
                 return z3.mk_ite(fits, whole, self.number(&ApInt::zero(node.width)));

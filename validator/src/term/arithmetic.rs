@@ -49,7 +49,8 @@ impl Linear {
             return g.not(*term);
         }
         let node = |kind: Kind, args: &[Term]| g.folded(&kind, width, args).unwrap_or_else(|| g.raw(kind, width, args));
-        let scaled = |(term, by): (Term, ApInt)| if by.is_one() { term } else { node(Kind::Mul, &[g.constant(by), term]) };
+        let scaled =
+            |(term, by): (Term, ApInt)| if by.is_one() { term } else { node(Kind::Mul, &[g.constant(by), term]) };
         let mut args: Args = self.terms.into_iter().map(scaled).collect();
         if !self.constant.is_zero() || args.is_empty() {
             args.push(g.constant(self.constant));
@@ -131,7 +132,9 @@ impl Graph {
         right.constant = signed(difference.constant).neg();
         for (term, coefficient) in difference.terms {
             match signed(coefficient) {
-                negative if negative.is_negative() && !left.terms.is_empty() => right.terms.push((term, negative.neg())),
+                negative if negative.is_negative() && !left.terms.is_empty() => {
+                    right.terms.push((term, negative.neg()))
+                }
                 positive => left.terms.push((term, positive)),
             }
         }

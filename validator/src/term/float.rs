@@ -27,9 +27,13 @@ pub enum FloatOp {
     /// From this format.
     Convert(FloatKind),
     /// From an integer of at most 128 bits.
-    FromInt { signed: bool },
+    FromInt {
+        signed: bool,
+    },
     /// To an integer of at most 128 bits; zero if it does not fit.
-    ToInt { signed: bool },
+    ToInt {
+        signed: bool,
+    },
 }
 
 /// Runs `$body` with `$float` naming the software type of `$kind`.
@@ -243,7 +247,8 @@ impl Graph {
         let negative = self.sign(self.up_to_nan(format.kind, term));
         let wanted = |bit: usize| self.bool(mask >> bit & 1 == 1);
         let numbers = [infinite, normal, subnormal, zero].into_iter().enumerate();
-        let numbers = numbers.map(|(rank, class)| self.and(class, self.ite(negative, wanted(2 + rank), wanted(9 - rank))));
+        let numbers =
+            numbers.map(|(rank, class)| self.and(class, self.ite(negative, wanted(2 + rank), wanted(9 - rank))));
         self.any(numbers.chain([self.and(nan, self.ite(signaling, wanted(0), wanted(1)))]))
     }
 

@@ -67,7 +67,9 @@ pub enum Kind {
     Ult,
     Slt,
     Ite,
-    MulOverflows { signed: bool },
+    MulOverflows {
+        signed: bool,
+    },
     /// A NaN result is always the positive, quiet one without payload.
     Float(FloatOp, FloatKind),
     /// The first argument, or the second if the first is a NaN.

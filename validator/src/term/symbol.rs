@@ -38,9 +38,16 @@ pub enum Part {
 /// What the caller and the environment decide, alike for both sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Input {
-    Argument { index: u32, lane: u32, part: Part },
+    Argument {
+        index: u32,
+        lane: u32,
+        part: Part,
+    },
     /// Of a position in the list: a variadic argument.
-    VarArg { lane: u32, part: Part },
+    VarArg {
+        lane: u32,
+        part: Part,
+    },
     VarArgCount,
     /// Of a block: where an object that the caller made lies, and its size.
     Base,
@@ -67,7 +74,10 @@ pub enum Input {
     /// The bits that a store puts beside an integer of this width.
     Padding(u32),
     /// Of a call's token.
-    CallResult { lane: u32, part: Part },
+    CallResult {
+        lane: u32,
+        part: Part,
+    },
     CallAllocates,
     CallAligns,
     CallStops,
@@ -116,7 +126,9 @@ pub enum Symbol {
 impl Symbol {
     pub(super) fn mentions(self) -> Mentions {
         let address = match self {
-            Self::Input(Input::Base | Input::GlobalBase(_) | Input::SpareAddress(_) | Input::Owner) => Mentions::ADDRESS,
+            Self::Input(Input::Base | Input::GlobalBase(_) | Input::SpareAddress(_) | Input::Owner) => {
+                Mentions::ADDRESS
+            }
             Self::Choice(_, Choice::Address, _) => Mentions::ADDRESS,
             _ => Mentions::empty(),
         };

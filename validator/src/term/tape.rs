@@ -47,10 +47,16 @@ impl Tape {
     }
 
     /// Like `evaluate`, but each term that has an entry in `given` takes that value.
-    pub fn evaluate_with(&self, given: &[Option<ApInt>], mut lookup: impl FnMut(Symbol, u32, &[&ApInt]) -> ApInt) -> Vec<ApInt> {
+    pub fn evaluate_with(
+        &self,
+        given: &[Option<ApInt>],
+        mut lookup: impl FnMut(Symbol, u32, &[&ApInt]) -> ApInt,
+    ) -> Vec<ApInt> {
         let mut values: Vec<ApInt> = Vec::with_capacity(self.steps.len());
         for (step, given) in self.steps.iter().zip(given) {
-            let value = given.clone().unwrap_or_else(|| Self::step(step, &values, |symbol, args| lookup(symbol, step.width, args)));
+            let value = given
+                .clone()
+                .unwrap_or_else(|| Self::step(step, &values, |symbol, args| lookup(symbol, step.width, args)));
             values.push(value);
         }
         values

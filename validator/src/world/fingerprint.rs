@@ -10,7 +10,9 @@ pub fn fingerprint(module: &Module, root: ConstId) -> Site {
     while let Some(&id) = pending.last() {
         let constant = &module.consts[id];
         let parts = match &constant.kind {
-            ConstKind::Aggregate(parts) | ConstKind::Expr { operands: parts, .. } | ConstKind::Other { operands: parts, .. } => &parts[..],
+            ConstKind::Aggregate(parts)
+            | ConstKind::Expr { operands: parts, .. }
+            | ConstKind::Other { operands: parts, .. } => &parts[..],
             _ => &[],
         };
         let before = pending.len();
@@ -41,7 +43,9 @@ fn type_fingerprint(module: &Module, ty: TypeId, done: &mut FxHashMap<TypeId, Si
     }
     let mut of = |ty: TypeId| type_fingerprint(module, ty, done);
     let hash = match &module.types[ty] {
-        Type::Struct { fields, packed, .. } => fields.iter().fold(Site(u64::from(*packed)), |hash, &field| hash.then(of(field).0)),
+        Type::Struct { fields, packed, .. } => {
+            fields.iter().fold(Site(u64::from(*packed)), |hash, &field| hash.then(of(field).0))
+        }
         Type::Array { element, len } => of(*element).named("array").then(*len),
         _ => Site::default().named(&module.type_text(ty)),
     };

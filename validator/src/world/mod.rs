@@ -15,7 +15,7 @@ pub use model::Model;
 pub use pair::{Pair, SharedGlobal};
 pub use sampler::Sampler;
 pub use undef::Trail;
-pub use usage::{Usage, definition, is_local, walk_constants};
+pub use usage::{Usage, definition, is_local};
 
 use crate::Side;
 use crate::term::{Choice, FALSE, Graph, Input, Site, Symbol, TRUE, Term};
@@ -144,7 +144,8 @@ impl<'a> World<'a> {
     pub fn global_extent(&self, global: &SharedGlobal) -> Extent {
         let g = &self.g;
         let number = global.block as u32;
-        let present = if global.may_be_absent { g.not(self.input(Input::GlobalIsAbsent(number), 1, &[])) } else { TRUE };
+        let present =
+            if global.may_be_absent { g.not(self.input(Input::GlobalIsAbsent(number), 1, &[])) } else { TRUE };
         let base = self.aligned(global.align, |width| self.input(Input::GlobalBase(number), width, &[]));
         let mut size = self.word(global.size);
         if !global.size_is_exact {

@@ -1,7 +1,7 @@
 //! The two things being compared, and the globals that they can reach, matched by name.
 
-use super::usage::{Usage, definition, is_local, walk_constants};
 use super::block;
+use super::usage::{Usage, definition, is_local, walk_constants};
 use crate::term::Site;
 use crate::{Side, Unsupported};
 use gepard_ir::{
@@ -300,7 +300,9 @@ fn alignment(module: &Module, global: &Global) -> u64 {
     let Some(size) = module.layout.alloc_size(&module.types, variable.ty) else { return 1 };
     let strong = matches!(global.linkage, Linkage::External | Linkage::Internal | Linkage::Private);
     match variable.initializer {
-        Some(_) if strong => module.layout.preferred_align(&module.types, variable.ty).max(if size > 16 { 16 } else { 1 }),
+        Some(_) if strong => {
+            module.layout.preferred_align(&module.types, variable.ty).max(if size > 16 { 16 } else { 1 })
+        }
         _ => module.layout.abi_align(&module.types, variable.ty),
     }
 }

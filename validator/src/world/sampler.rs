@@ -73,7 +73,8 @@ impl Sampler {
         let int = |value: u64| ApInt::new(width, value.into());
         let plain = self.seed == 0;
         let arg = |index: usize| args[index].to_u64().unwrap_or(0);
-        let place = |address: u64| ApInt::new(self.pointer_bits, address.into()).extract(self.pointer_bits - width, width);
+        let place =
+            |address: u64| ApInt::new(self.pointer_bits, address.into()).extract(self.pointer_bits - width, width);
         let input = match symbol {
             Symbol::Input(Input::SpareAddress(_)) | Symbol::Choice(_, Choice::Address, _) => {
                 return place((block::FIRST_LOCAL + dice.below(1 << 14)) * self.slot());
@@ -85,10 +86,22 @@ impl Sampler {
             Symbol::Choice(..) | Symbol::Undef(..) => return self.integer(&mut dice, width),
         };
         match input {
-            Input::Argument { part: Part::Bits, .. } if self.counts && dice.below(8) > 0 => self.count(&mut dice, width),
+            Input::Argument { part: Part::Bits, .. } if self.counts && dice.below(8) > 0 => {
+                self.count(&mut dice, width)
+            }
             Input::Size if self.counts => int(self.slot()),
-            Input::Argument { part: Part::Poison, .. } | Input::Memory(Part::Poison) | Input::CallByte(Part::Poison) if self.counts => int(0),
-            Input::CallStops | Input::CallUnwinds | Input::CallFrees | Input::IsDead | Input::IsReadOnly if self.counts => int(0),
+            Input::Argument { part: Part::Poison, .. }
+            | Input::Memory(Part::Poison)
+            | Input::CallByte(Part::Poison)
+                if self.counts =>
+            {
+                int(0)
+            }
+            Input::CallStops | Input::CallUnwinds | Input::CallFrees | Input::IsDead | Input::IsReadOnly
+                if self.counts =>
+            {
+                int(0)
+            }
             Input::Argument { index, part, .. } => self.part(&mut dice, part, width, index.into()),
             Input::VarArg { part, .. } | Input::CallResult { part, .. } | Input::Difference(_, part) => {
                 self.part(&mut dice, part, width, 0)
@@ -136,7 +149,8 @@ impl Sampler {
     }
 
     fn count(&self, dice: &mut Dice, width: u32) -> ApInt {
-        let modest: Vec<u64> = self.constants.iter().filter_map(ApInt::to_u64).filter(|count| (5..2000).contains(count)).collect();
+        let modest: Vec<u64> =
+            self.constants.iter().filter_map(ApInt::to_u64).filter(|count| (5..2000).contains(count)).collect();
         let count = match dice.below(4) {
             0 if !modest.is_empty() => dice.pick(&modest) + dice.below(4),
             1 => dice.pick(&[16, 32, 64, 128, 256]) + dice.below(8),

@@ -123,8 +123,9 @@ pub fn walk_constants(
         }
         let kind = &module.consts[id].kind;
         visit(kind);
-        if let ConstKind::Aggregate(parts) | ConstKind::Expr { operands: parts, .. } | ConstKind::Other { operands: parts, .. } =
-            kind
+        if let ConstKind::Aggregate(parts)
+        | ConstKind::Expr { operands: parts, .. }
+        | ConstKind::Other { operands: parts, .. } = kind
         {
             pending.extend(parts);
         }
