@@ -66,7 +66,9 @@ fn installed(major: u32) -> Vec<Location> {
     folders.push(format!("/usr/lib/{}-linux-gnu", env::consts::ARCH).into());
     folders.extend(["/usr/lib64", "/usr/lib", "/usr/local/lib"].map(PathBuf::from));
     folders.extend(env::var_os("CONDA_PREFIX").map(|prefix| Path::new(&prefix).join("lib")));
-    let libraries = folders.iter().flat_map(|folder| libraries_in(folder));
+    // Cargo puts the toolchain on the library path of what it runs, but an installed LLVM is to come first.
+    let libraries =
+        folders.iter().flat_map(|folder| libraries_in(folder)).filter(|it| !file_name(it.path()).contains("-rust-"));
     let mut found: Vec<Location> = libraries.filter(|found| major_in_name(found.path()) == Some(major)).collect();
     for prefix in ["/usr/lib/llvm-", "/usr/lib/llvm/", "/usr/lib/llvm", "/usr/lib64/llvm"] {
         found.extend(in_folder(Path::new(&format!("{prefix}{major}"))));

@@ -20,12 +20,16 @@ fn a_miscompile_is_blamed_on_one_pass_with_a_reproducer() {
 #[test]
 fn a_debug_counter_narrows_the_blame_to_one_fold() {
     for llvm in ["22", "opt-22"].into_iter().filter(|llvm| !lacks(&[llvm])) {
-        let sandbox = Sandbox::with(&[]);
-        let rows = sandbox.json(1, &format!("check inttoptr-ptrtoint-roundtrip.ll --llvm {llvm}"));
-        let fold = &rows[0]["blame"]["fold"];
-        assert_eq!(fold["counter"], "instcombine-visit");
-        assert!(fold["diff"].as_str().unwrap().lines().any(|line| line.starts_with('-') && line.contains("inttoptr")));
-        assert!(rows[0]["known"].is_string());
+        for (file, counter, removed) in [
+            ("memcpy-to-load-spreads-poison.ll", "instcombine-visit", "memcpy"),
+            ("constraint-elim-int-min-offset.ll", "conds-eliminated", "icmp slt"),
+        ] {
+            let rows = Sandbox::with(&[]).json(1, &format!("check {file} --llvm {llvm}"));
+            let fold = &rows[0]["blame"]["fold"];
+            assert_eq!(fold["counter"], counter, "{rows:?}");
+            let is_removed = |line: &str| line.starts_with('-') && line.contains(removed);
+            assert!(fold["diff"].as_str().unwrap().lines().any(is_removed), "{fold}");
+        }
     }
 }
 

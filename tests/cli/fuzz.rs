@@ -82,7 +82,8 @@ fn a_known_class_is_counted_apart_and_fails_nothing() {
         return;
     }
     let sandbox = Sandbox::with(&[]);
-    let rows = sandbox.json(0, "fuzz --llvm 22 --passes instcombine --seeds inttoptr-ptrtoint-roundtrip.ll --cases 1");
+    let rows =
+        sandbox.json(0, "fuzz --llvm 22 --passes instcombine --seeds memcpy-to-load-spreads-poison.ll --cases 1");
     assert!(rows[1]["summary"]["known"] == 1 && rows[1]["summary"]["findings"] == 0, "{rows:?}");
     assert_has(sandbox.read(rows[0]["finding"]["path"].as_str().unwrap()), "\n; known: ");
 }

@@ -76,6 +76,8 @@ pub enum Event<'a> {
 /// Runs until a limit is reached or `stop` is set.
 pub fn run(config: &Config, stop: &AtomicBool, observe: &mut dyn FnMut(Event)) -> Result<Summary, Error> {
     let start = Instant::now();
+    // Without a solver, a campaign would decide little and still pass.
+    gepard_validator::solver_version().map_err(Error::Usage)?;
     let plan = Plan::new(config, &mut |warning| observe(Event::Warning(warning)))?;
     let store = Store::open(&config.out)?;
     if let Some(folder) = &config.save_pairs {
