@@ -13,7 +13,7 @@ use crate::verdict::{Judged, Verdict};
 /// result is confirmed in full.
 const HASTE: u32 = 8;
 const HASTENED_BYTES: usize = 50_000;
-const BRIEF_SOLVING_MS: u64 = 300;
+const BRIEF_SOLVING_MS: u64 = 50;
 
 /// How hard to look for a refutation. Most candidates have none, and proving that costs far more than testing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

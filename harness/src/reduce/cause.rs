@@ -114,11 +114,16 @@ fn operations<'a>(lines: impl Iterator<Item = &'a str>) -> Shape {
     lines.filter(|line| line.starts_with("  ") && !line.starts_with("   ")).filter_map(operation).collect()
 }
 
-/// An instruction's opcode, or the intrinsic that it calls. What only carries control or a result has none.
+/// An instruction's opcode or intrinsic; opcodes that one fold usually handles together have one name. What only carries control or a result has none.
 fn operation(line: &str) -> Option<String> {
     match (opcode(line), line.split_once("@llvm.")) {
         ("ret" | "br" | "]" | "unreachable", _) => None,
         ("call", Some((_, name))) => name.split(['.', '(']).next().map(str::to_owned),
+        ("shl" | "lshr" | "ashr", _) => Some("shift".to_owned()),
+        ("and" | "or" | "xor", _) => Some("logic".to_owned()),
+        ("add" | "sub", _) => Some("sum".to_owned()),
+        ("udiv" | "sdiv" | "urem" | "srem", _) => Some("division".to_owned()),
+        ("zext" | "sext", _) => Some("extension".to_owned()),
         (opcode, _) => Some(opcode.to_owned()),
     }
 }

@@ -3,7 +3,7 @@
 use gepard_reducer::{Answer, Candidate, Predicate, Progress};
 use gepard_validator::Fault;
 
-use super::bug::{Bug, Care, Effort, has_defined_runs, is_clean, is_same_failure, only};
+use super::bug::{Bug, Care, Effort, has_defined_runs, is_clean, is_same_failure, only, with_effort};
 use super::{Control, Reduction, Size};
 use crate::error::Error;
 use crate::input::Input;
@@ -11,7 +11,7 @@ use crate::oracle::Oracle;
 use crate::store::Finding;
 use crate::verdict::{Judged, Kind, Verdict};
 
-/// A candidate of up to this many instructions is worth solving when testing finds nothing.
+/// Up to this many instructions a module is cheap to solve, and a result is good enough not to need the full budget.
 const SMALL: usize = 24;
 
 /// One LLVM, and the bug that it must keep showing. Without a bug it must stay clean.
@@ -40,14 +40,13 @@ impl<'a, 'b> Search<'a, 'b> {
         Self { witnesses, control, best, size, care, needs_defined_runs: false, tests: 0, failure: None }
     }
 
-    /// Whether each LLVM treats `input` under `passes` as it has to, at the least effort that shows so.
+    /// Whether each LLVM treats `input` under `passes` as it has to.
     pub fn accepts(&mut self, input: &Input, passes: &str) -> Result<bool, Error> {
         let solves = self.best.judged.verdict.kind() == Kind::Incorrect;
         for effort in
             [Effort::Testing, Effort::BriefSolving, Effort::Solving].into_iter().take(if solves { 3 } else { 1 })
         {
             if self.holds(input, passes, Care { effort, ..self.care }, false)? {
-                self.care.effort = effort;
                 return Ok(true);
             }
         }
@@ -56,6 +55,8 @@ impl<'a, 'b> Search<'a, 'b> {
 
     fn holds(&mut self, input: &Input, passes: &str, care: Care, is_renamed: bool) -> Result<bool, Error> {
         let (mut shown, first_version) = (Vec::new(), self.witnesses[0].oracle.version());
+        let least_for_clean =
+            if input.module.instruction_count() <= SMALL { Effort::BriefSolving } else { Effort::Testing };
         for Witness { oracle, bug } in &mut self.witnesses {
             let pipeline = match oracle.pipeline(passes) {
                 Err(Error::Llvm(gepard_llvm::Error::BadPipeline { .. })) => return Ok(false),
@@ -65,7 +66,7 @@ impl<'a, 'b> Search<'a, 'b> {
             let input = respelled.as_ref().unwrap_or(input);
             let found = match bug {
                 Some(bug) => bug.shown_by(oracle, input, &pipeline, care, is_renamed)?,
-                None if is_clean(oracle, input, &pipeline, care.effort)? => continue,
+                None if is_clean(oracle, input, &pipeline, care.effort.max(least_for_clean))? => continue,
                 None => None,
             };
             let Some(found) = found else { return Ok(false) };
@@ -91,11 +92,19 @@ impl<'a, 'b> Search<'a, 'b> {
         self.shrink()?;
         if let Verdict::Incorrect(example) = &start.judged.verdict {
             // With all else gone, what consumes the wrong value can go too, with no other bug to slide into.
-            let is_large = self.size.instructions > SMALL;
-            if is_large || !matches!(example.fault, Fault::Poison | Fault::Value) {
-                self.care.allows_returning = true;
-                self.care.effort = self.care.effort.max(Effort::BriefSolving);
+            self.care.allows_returning = true;
+            if !matches!(example.fault, Fault::Poison | Fault::Value) {
                 self.shrink()?;
+            }
+            // Where testing sees the bug unaided it also sees it in the candidates, and solving them would only prove
+            // the others correct.
+            if !self.is_seen_by_testing()? {
+                self.care.effort = Effort::BriefSolving;
+                self.shrink()?;
+                if self.size.instructions > SMALL {
+                    self.care.effort = Effort::Solving;
+                    self.shrink()?;
+                }
             }
         }
         let mut confirmed = self.confirm()?;
@@ -123,6 +132,13 @@ impl<'a, 'b> Search<'a, 'b> {
         self.failure.take().map_or(Ok(()), Err)
     }
 
+    fn is_seen_by_testing(&mut self) -> Result<bool, Error> {
+        let (input, Finding { passes, judged, .. }) = (Input::parse("", &self.best.input)?, self.best.clone());
+        let pipeline = self.oracle().pipeline(&passes)?;
+        let case = with_effort(self.oracle(), Effort::Testing, |oracle| oracle.judge(&input, &pipeline))?;
+        Ok(case.verdicts.iter().any(|found| is_same_failure(&judged.verdict, &found.verdict, true)))
+    }
+
     /// Gives `best` its own verdict and output, if it has the bug.
     fn confirm(&mut self) -> Result<bool, Error> {
         let (input, passes) = (Input::parse("", &self.best.input)?, self.best.passes.clone());
@@ -132,7 +148,7 @@ impl<'a, 'b> Search<'a, 'b> {
         let pipeline = self.oracle().pipeline(&passes)?;
         let only = only(&input, &self.best.judged.name);
         let functions = std::mem::replace(&mut self.oracle().functions, only);
-        let case = self.oracle().judge(&input, &pipeline);
+        let case = with_effort(self.oracle(), Effort::BriefSolving, |oracle| oracle.judge(&input, &pipeline));
         self.oracle().functions = functions;
         let case = case?;
         self.best.output = case.output.map(|output| output.text);
@@ -151,11 +167,9 @@ impl<'a, 'b> Search<'a, 'b> {
         if self.needs_defined_runs && !has_defined_runs(self.oracle(), &input) {
             return Ok(false);
         }
-        let least = if size.instructions <= SMALL { Effort::BriefSolving } else { Effort::Testing };
-        let care = Care { effort: self.care.effort.max(least), ..self.care };
         self.tests += 1;
         let passes = self.best.passes.clone();
-        self.holds(&input, &passes, care, size == self.size)
+        self.holds(&input, &passes, self.care, size == self.size)
     }
 }
 
