@@ -147,3 +147,27 @@ pub fn skip_empty(module: &mut Module, chooser: &mut Chooser) {
         editor.touch();
     });
 }
+
+/// Jumps from the entry straight to a later block. What the skipped blocks computed for it becomes unknown.
+pub fn skip_ahead(module: &mut Module, chooser: &mut Chooser) {
+    each_function(module, |editor| {
+        let (cfg, entry) = (Cfg::new(&editor.function), editor.function.order[0]);
+        let is_far = |&block: &BlockId| block != entry && cfg.immediate_dominator(block) != Some(entry);
+        let Some(target) = chooser.among(cfg.reverse_postorder().iter().rev().copied().filter(is_far)) else { return };
+        for phi in phis(&editor.function, target) {
+            let Inst { op: Op::Phi { blocks, .. }, operands, .. } = &mut editor.function.insts[phi] else { continue };
+            let Some(outside) = blocks.iter().position(|&from| !cfg.dominates(target, from)) else { continue };
+            blocks.push(entry);
+            operands.push(operands[outside]);
+        }
+        end_with(editor, entry, Op::Br(target));
+        let reachable = reachable_blocks(&editor.function);
+        for &block in cfg.reverse_postorder().iter().filter(|block| !reachable.contains(block)) {
+            for id in editor.function.blocks[block].insts.clone() {
+                if let Some(unknown) = editor.unknown_value(editor.function.insts[id].ty) {
+                    editor.replace(Value::Inst(id), unknown);
+                }
+            }
+        }
+    });
+}

@@ -36,6 +36,7 @@ pub const SHRINKING: &[Pass] = &[
     together("instructions", instructions::drop_effects),
     together("instructions", |module, chooser| instructions::abstract_away(module, chooser, true)),
     singly("instructions", instructions::return_early),
+    singly("blocks", blocks::skip_ahead),
     together("blocks", |module, chooser| blocks::fold_branches(module, chooser, 0)),
     together("blocks", |module, chooser| blocks::fold_branches(module, chooser, 1)),
     together("blocks", blocks::merge),
