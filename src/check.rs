@@ -10,7 +10,7 @@ use gepard_validator::{Options, Validator};
 use serde_json::json;
 
 use crate::args::{CheckArgs, open_llvm, semantics};
-use crate::output::Output;
+use crate::output::{Output, warn};
 
 const DEFAULT_ITERATIONS: usize = 8;
 /// A larger module is not iterated unless that is asked for.
@@ -99,6 +99,7 @@ fn check_pair(
 }
 
 fn print(args: &CheckArgs, report: &Report, version: &str, output: &Output) {
+    report.warnings.iter().for_each(warn);
     for row in &report.rows {
         let mut object = row.to_json();
         object["llvm"] = version.into();

@@ -2,7 +2,8 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
 use std::time::{Duration, SystemTime};
 
 use gepard_harness::Error;
@@ -17,6 +18,8 @@ use crate::args::{FuzzArgs, open_llvm};
 use crate::output::{Output, to_stderr, warn};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// `timeout` signals a process and then its group, which must not count as being told twice.
+const ECHO_TIME: Duration = Duration::from_millis(500);
 pub const ERASE_LINE: &str = "\r\x1b[K";
 
 pub fn run(args: &FuzzArgs, output: &Output) -> Result<u8, Error> {
@@ -59,7 +62,7 @@ fn config(args: &FuzzArgs) -> Result<Config, Error> {
         cases: args.cases,
         max_findings: args.max_findings.map(usize::from),
         shard: args.shard.unwrap_or_default(),
-        threads: args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from),
+        threads: args.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from),
         out: args.out.clone(),
         save_pairs: args.save_pairs.clone(),
         reduce: !args.no_reduce,
@@ -69,17 +72,25 @@ fn config(args: &FuzzArgs) -> Result<Config, Error> {
     })
 }
 
-/// The first signal ends the campaign with its summary, and a second one ends the process.
+/// The first signal ends the campaign with its summary, and a later one ends the process.
 pub fn stop_on_signal() -> Arc<AtomicBool> {
-    let stop = Arc::new(AtomicBool::new(false));
+    let [stop, told] = [false; 2].map(|flag| Arc::new(AtomicBool::new(flag)));
     for signal in [SIGINT, SIGTERM] {
-        let registered = signal_hook::flag::register_conditional_default(signal, stop.clone())
+        let registered = signal_hook::flag::register_conditional_default(signal, told.clone())
             .and_then(|_| signal_hook::flag::register(signal, stop.clone()));
         registered
             .err()
             .into_iter()
             .for_each(|error| warn(format_args!("an interrupt will lose the summary: {error}")));
     }
+    let watched = stop.clone();
+    thread::spawn(move || {
+        while !watched.load(Ordering::Relaxed) {
+            thread::sleep(ECHO_TIME);
+        }
+        thread::sleep(ECHO_TIME);
+        told.store(true, Ordering::Relaxed);
+    });
     stop
 }
 

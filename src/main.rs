@@ -20,6 +20,7 @@ const PANICKED: u8 = 101;
 
 fn main() -> ExitCode {
     let cli = Cli::from_command_line();
+    let is_campaign = matches!(cli.command, Command::Fuzz(_));
     let thread = std::thread::Builder::new().stack_size(VALIDATOR_STACK_BYTES).spawn(move || {
         let output = Output::new(cli.json);
         run(&cli.command, &output).and_then(|code| output.finish().map(|()| code)).unwrap_or_else(|error| {
@@ -27,7 +28,12 @@ fn main() -> ExitCode {
             BAD_USAGE
         })
     });
-    ExitCode::from(thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(PANICKED))
+    let code = thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(PANICKED);
+    if is_campaign {
+        // An abandoned case may still be inside Z3, which the exit handlers would tear down under it.
+        signal_hook::low_level::exit(code.into());
+    }
+    ExitCode::from(code)
 }
 
 /// Returns the exit code.

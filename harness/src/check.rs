@@ -1,11 +1,12 @@
 //! The three forms of `gepard check`.
 
-use gepard_ir::{GlobalId, Module};
+use gepard_ir::{GlobalId, GlobalKind, Module};
 use gepard_llvm::{Outcome, Pipeline, Step, Timings};
 use gepard_validator::Validator;
 
 use crate::blame::Blame;
 use crate::error::Error;
+use crate::guard::check_functions;
 use crate::input::Input;
 use crate::iterate::Iteration;
 use crate::oracle::{Oracle, compare};
@@ -31,6 +32,7 @@ pub struct Report {
     pub rows: Vec<Row>,
     pub timings: Option<Timings>,
     pub iteration: Option<Iteration>,
+    pub warnings: Vec<String>,
 }
 
 impl Report {
@@ -74,6 +76,17 @@ pub fn definitions(module: &Module) -> impl Iterator<Item = (GlobalId, &str)> {
     defined.map(|(id, _)| (id, module.globals[id].name.as_str()))
 }
 
+/// An empty file, as a failed step of a script leaves it, must not pass.
+fn require_definition(module: &Module) -> Result<(), Error> {
+    let is_defined = |&id: &GlobalId| match &module.globals[id].kind {
+        GlobalKind::Function(function) => !function.is_declaration(),
+        GlobalKind::Variable(variable) => variable.initializer.is_some(),
+        GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => true,
+    };
+    let complaint = || Error::Usage("nothing to check: the source defines no function or global".to_owned());
+    module.order.iter().any(is_defined).then_some(()).ok_or_else(complaint)
+}
+
 /// Judges every function of `source` that `target` must preserve.
 pub fn modules(
     validator: &mut Validator,
@@ -82,15 +95,16 @@ pub fn modules(
     select: &Selection,
 ) -> Result<Report, Error> {
     if let Some((from, to)) = select.pair(source, target)? {
-        return Ok(Report::of(vec![validator.check_functions(source, from, target, to).into()]));
+        return Ok(Report::of(vec![check_functions(validator, source, from, target, to)]));
     }
+    require_definition(source)?;
     select.functions.iter().try_for_each(|name| find_definition(source, name).map(drop))?;
     Ok(Report::of(compare(validator, source, target, &select.functions)))
 }
 
 /// Judges each `@srcX` against the `@tgtX` of the same module.
 pub fn pairs(validator: &mut Validator, module: &Module, select: &Selection) -> Result<Report, Error> {
-    let mut pairs = Vec::from_iter(select.pair(module, module)?);
+    let (mut pairs, mut warnings) = (Vec::from_iter(select.pair(module, module)?), Vec::new());
     if pairs.is_empty() {
         for (from, name) in definitions(module) {
             let Some(suffix) = name.strip_prefix("src") else { continue };
@@ -99,19 +113,17 @@ pub fn pairs(validator: &mut Validator, module: &Module, select: &Selection) -> 
             match find_definition(module, &format!("tgt{suffix}")) {
                 _ if !is_selected => {}
                 Ok(to) => pairs.push((from, to)),
-                Err(_) if suffix.starts_with(char::is_alphabetic) => {}
-                Err(error) => return Err(Error::Usage(format!("@{name} has no partner: {error}"))),
+                Err(_) if suffix.starts_with(char::is_alphabetic) && select.functions.is_empty() => {}
+                Err(error) => warnings.push(format!("@{name} has no partner, and is not checked: {error}")),
             }
         }
     }
     if pairs.is_empty() {
-        return Err(Error::Usage(
-            "nothing to check: give a target file, --passes, or a file with @src and @tgt".into(),
-        ));
+        let advice = "nothing to check: give a target file, --passes, or a file with @src and @tgt";
+        return Err(Error::Usage(warnings.into_iter().next().unwrap_or_else(|| advice.to_owned())));
     }
-    Ok(Report::of(
-        pairs.into_iter().map(|(from, to)| validator.check_functions(module, from, module, to).into()).collect(),
-    ))
+    let verdicts = pairs.into_iter().map(|(from, to)| check_functions(validator, module, from, module, to));
+    Ok(Report { warnings, ..Report::of(verdicts.collect()) })
 }
 
 /// How far to look beyond the verdict on a pipeline as a whole.
@@ -126,6 +138,7 @@ pub struct Depth {
 /// Runs `passes` on `input` and judges the result.
 pub fn passes(oracle: &mut Oracle, input: &Input, passes: &str, depth: Depth) -> Result<Report, Error> {
     oracle.functions.iter().try_for_each(|name| find_definition(&input.module, name).map(drop))?;
+    require_definition(&input.module)?;
     let pipeline = oracle.pipeline(passes)?;
     let input = oracle.readable(input);
     let case = oracle.judge(&input, &pipeline)?;

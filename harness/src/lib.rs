@@ -8,6 +8,7 @@ pub mod campaign;
 pub mod check;
 mod error;
 mod explain;
+mod guard;
 mod input;
 mod iterate;
 mod oracle;

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use gepard_ir::{Linkage, Module, Version};
+use gepard_ir::{Module, Version};
 use gepard_llvm::{Llvm, Outcome, Output, Phase, Pipeline, Session};
 use gepard_validator::{Options, Validator};
 
 use crate::error::Error;
 use crate::explain::mask_names;
+use crate::guard::{check_functions, check_modules, exported};
 use crate::input::{Input, parse_and_verify};
 use crate::verdict::{Crash, Judged, Verdict};
 
@@ -133,20 +134,14 @@ pub(crate) fn unreadable_output(message: &str) -> Verdict {
 
 /// Judges the named functions or, if there are none, all that `target` must preserve. Never empty.
 pub(crate) fn compare(validator: &mut Validator, source: &Module, target: &Module, names: &[String]) -> Vec<Judged> {
-    let exported = |module: &Module, name| {
-        let id = module.find_global(name)?;
-        let is_local = matches!(module.globals[id].linkage, Linkage::Internal | Linkage::Private);
-        module.globals[id].function().filter(|function| !is_local && !function.is_declaration()).map(|_| id)
-    };
     let pairs = names.iter().map(|name| Some((exported(source, name)?, exported(target, name)?)));
-    let judgements = match pairs.collect::<Option<Vec<_>>>().filter(|pairs| !pairs.is_empty()) {
+    let mut verdicts = match pairs.collect::<Option<Vec<_>>>().filter(|pairs| !pairs.is_empty()) {
         Some(pairs) => {
-            pairs.into_iter().map(|(from, to)| validator.check_functions(source, from, target, to)).collect()
+            pairs.into_iter().map(|(from, to)| check_functions(validator, source, from, target, to)).collect()
         }
-        None => validator.check_modules(source, target),
+        None => check_modules(validator, source, target),
     };
-    let wanted = judgements.into_iter().filter(|judgement| names.is_empty() || names.contains(&judgement.name));
-    let mut verdicts: Vec<Judged> = wanted.map(Judged::from).collect();
+    verdicts.retain(|judged| names.is_empty() || names.contains(&judged.name) || judged.name == Judged::MODULE);
     for name in names {
         if verdicts.iter().all(|judged| judged.name != *name) {
             let reason = "it is local, so it is judged only through its callers".to_owned();

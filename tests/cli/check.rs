@@ -38,6 +38,14 @@ fn pairs_are_matched_by_suffix_and_take_the_peers_flags() {
 }
 
 #[test]
+fn a_source_without_its_target_is_warned_of() {
+    let functions = ["src", "src_a", "tgt_a"].map(|name| function(name, "add i8 %x, 1"));
+    let ran = Sandbox::with(&[("p.ll", &functions.concat())]).run(0, "check p.ll --json");
+    assert_eq!(verdicts(&ran.rows()), ["src_a correct"]);
+    assert_has(ran.stderr, "warning: @src has no partner");
+}
+
+#[test]
 fn passes_come_from_the_flag_or_the_header() {
     let sandbox = Sandbox::with(&[("f.ll", &format!("; passes: no-such-pass\n{DOUBLE}"))]);
     assert_eq!(verdicts(&sandbox.json(0, "check f.ll --passes instcombine")), ["f correct"]);
@@ -53,12 +61,22 @@ fn the_toolchain_is_found_without_a_path() {
 #[test]
 fn bad_usage_and_bad_input_exit_2_and_say_where() {
     let orphan = function("src_a", "add i8 %x, 1");
-    let sandbox = Sandbox::with(&[("f.ll", DOUBLE), ("bad.ll", &function("f", "frob i8 %x")), ("orphan.ll", &orphan)]);
+    let sandbox = Sandbox::with(&[
+        ("f.ll", DOUBLE),
+        ("bad.ll", &function("f", "frob i8 %x")),
+        ("orphan.ll", &orphan),
+        ("empty.ll", ""),
+        ("declared.ll", "declare void @f()\n"),
+    ]);
     for (line, complaint) in [
         ("check bad.ll f.ll", "bad.ll:2:"),
         ("check absent.ll", "absent.ll"),
         ("check f.ll", "nothing to check"),
         ("check orphan.ll", "@tgt_a"),
+        ("check empty.ll", "nothing to check"),
+        ("check empty.ll f.ll", "defines no function"),
+        ("check declared.ll declared.ll", "defines no function"),
+        ("check empty.ll --passes gvn", "defines no function"),
         ("check f.ll f.ll --func g", "@g"),
         ("check f.ll f.ll --passes gvn", "--passes"),
         ("check f.ll --passes gvn --llvm ./absent", "absent"),

@@ -60,6 +60,11 @@ fn a_combine_loop_inside_a_pipeline_is_shown_and_blamed() {
     assert!(row["verdict"] == "hang" && row["observed"].as_u64() >= row["bound"].as_u64(), "{row}");
     assert!(why["shape"] == "cycle" && why["constant_expression"] == true, "{row}");
     assert!(row["blame"]["pass"] == "instcombine" && row["blame"]["reproduces"] == true, "{row}");
+    // A state caught half way through the fold would lack the shifts.
+    let shifts = |mark| {
+        why["detail"].as_str().unwrap().lines().filter(|it| it.starts_with(mark) && it.contains(" shl ")).count()
+    };
+    assert_eq!([shifts('-'), shifts('+')], [4, 4], "{why}");
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! Campaigns.
 
-use std::fs;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{fs, thread};
 
 use serde_json::Value;
 
-use crate::{Sandbox, assert_has, lacks};
+use crate::{DOUBLE, Sandbox, assert_has, lacks};
 
 const VERDICTS: [&str; 7] = ["correct", "bounded", "unknown", "unsupported", "incorrect", "hang", "crash"];
 
@@ -95,4 +97,30 @@ fn max_findings_ends_a_campaign() {
     }
     let line = "fuzz --llvm 19 --passes instcombine --seeds gep-phi-keeps-inbounds.ll --cases 1000000000 --max-findings 1 -j 1";
     assert_has(Sandbox::with(&[]).run(1, line).stdout, "found gepard-out/findings/miscompile-instcombine-");
+}
+
+#[test]
+fn a_signal_or_the_time_limit_abandons_a_case_in_flight() {
+    if lacks(&["opt-22"]) {
+        return;
+    }
+    for limit in ["--cases 1", "--time 3s"] {
+        let sandbox = Sandbox::with(&[("f.ll", DOUBLE)]);
+        // A campaign that waited for this case would count it as a hang.
+        let stall =
+            "case \"$*\" in *=gvn*) for a; do grep -qs 'mul i8' -- \"$a\" && touch stalled && sleep 99; done;; esac";
+        sandbox.wrap_opt("stalls", "opt-22", &format!("{stall}\nexec $OPT \"$@\""));
+        let line = format!("fuzz --json --llvm ./stalls --passes gvn --seeds f.ll -j 1 {limit}");
+        let mut campaign = sandbox.command(&line).stdout(Stdio::piped()).spawn().unwrap();
+        if limit == "--cases 1" {
+            while !sandbox.path("stalled").exists() && campaign.try_wait().unwrap().is_none() {
+                thread::sleep(Duration::from_millis(20));
+            }
+            let signal = format!("kill -TERM {}", campaign.id());
+            assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+        }
+        let output = campaign.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(0));
+        assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["summary"]["cases"], 0);
+    }
 }

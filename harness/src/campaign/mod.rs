@@ -2,12 +2,17 @@
 //!
 //! A case is a function of the seed and its number alone, and so is its verdict. Counts are sums, and the reproducer
 //! kept for a cause is the least by a total order. So the result does not depend on which thread ran what.
+//!
+//! A validator cannot be interrupted, so a campaign that must end does not wait for its threads. It gives them a moment,
+//! and then abandons the cases in flight.
 
 mod plan;
 mod runner;
 mod summary;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -32,7 +37,9 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 /// Keeps the threads from running far ahead of the one that writes to disk.
 const QUEUED_RECORDS: usize = 1024;
 /// How long past the time limit a reduction may go on.
-const REDUCTION_GRACE: Duration = Duration::from_secs(15);
+const REDUCTION_GRACE: Duration = Duration::from_secs(2);
+/// How long the threads get to hand in what they have, once they are told to.
+const LAST_CALL: Duration = Duration::from_secs(1);
 /// Panics beyond this many are only counted.
 const PANICS_KEPT: u64 = 20;
 
@@ -73,77 +80,82 @@ pub enum Event<'a> {
     Warning(&'a str),
 }
 
-/// Runs until a limit is reached or `stop` is set.
+/// What the threads are told.
+struct Orders {
+    deadline: Option<Instant>,
+    /// Start no more cases.
+    finish: AtomicBool,
+    /// Leave findings as far as they have been reduced.
+    hurry: AtomicBool,
+}
+
+impl Orders {
+    fn is_overdue(&self, by: Duration) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline + by)
+    }
+
+    fn should_stop(&self) -> bool {
+        self.finish.load(Ordering::Relaxed) || self.is_overdue(Duration::ZERO)
+    }
+
+    fn call_off(&self) {
+        self.finish.store(true, Ordering::Relaxed);
+        self.hurry.store(true, Ordering::Relaxed);
+    }
+}
+
+/// Runs until a limit is reached or `stop` is set. Threads may be left to finish a case whose result nobody reads; a
+/// process that then exits should skip its exit handlers, which would tear down Z3 under them.
 pub fn run(config: &Config, stop: &AtomicBool, observe: &mut dyn FnMut(Event)) -> Result<Summary, Error> {
     let start = Instant::now();
     // Without a solver, a campaign would decide little and still pass.
     gepard_validator::solver_version().map_err(Error::Usage)?;
-    let plan = Plan::new(config, &mut |warning| observe(Event::Warning(warning)))?;
+    let deadline = config.time.map(|time| start + time);
+    let orders = Arc::new(Orders { deadline, finish: false.into(), hurry: false.into() });
+    let should_stop = || stop.load(Ordering::Relaxed) || orders.should_stop();
+    let plan = Plan::new(config, &should_stop, &mut |warning| observe(Event::Warning(warning)))?;
     let store = Store::open(&config.out)?;
     if let Some(folder) = &config.save_pairs {
         fs::create_dir_all(folder).map_err(Error::at(folder))?;
     }
+    let records = start_threads(config.clone(), plan, orders.clone())?;
     let mut collector = Collector { config, store, summary: Summary::new(config), observe };
-    let done = AtomicBool::new(false);
-    let should_stop = || {
-        stop.load(Ordering::Relaxed)
-            || done.load(Ordering::Relaxed)
-            || config.time.is_some_and(|time| start.elapsed() >= time)
-    };
-    let is_late = || config.time.is_some_and(|time| start.elapsed() >= time + REDUCTION_GRACE);
-    let stops_reducing = || stop.load(Ordering::Relaxed) || is_late();
-    let causes = Causes::new(&stops_reducing);
-    thread::scope(|scope| {
-        let (sender, records) = mpsc::sync_channel(QUEUED_RECORDS);
-        let mut collect = |sender| {
-            spawn_runners(scope, config, &plan, &causes, &should_stop, sender)?;
-            let mut last_progress = start;
-            loop {
-                match records.recv_timeout(PROGRESS_INTERVAL) {
-                    Ok(record) => collector.add(record?)?,
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => return Ok::<(), Error>(()),
-                }
-                if config.max_findings.is_some_and(|most| collector.summary.new_findings() >= most) {
-                    done.store(true, Ordering::Relaxed);
-                }
-                if last_progress.elapsed() >= PROGRESS_INTERVAL {
-                    (last_progress, collector.summary.time) = (Instant::now(), start.elapsed());
-                    (collector.observe)(Event::Progress(&collector.summary));
-                }
-            }
-        };
-        collect(sender).inspect_err(|_| done.store(true, Ordering::Relaxed))
-    })?;
+    let collected = collector.collect(&records, &orders, stop, start);
+    orders.call_off();
+    collected?;
     collector.summary.time = start.elapsed();
     collector.store.save_file("summary.json", &format!("{:#}\n", collector.summary.to_json()))?;
     Ok(collector.summary)
 }
 
-fn spawn_runners<'scope>(
-    scope: &'scope thread::Scope<'scope, '_>,
-    config: &'scope Config,
-    plan: &'scope Plan,
-    causes: &'scope Causes,
-    should_stop: &'scope (impl Fn() -> bool + Sync),
-    sender: mpsc::SyncSender<Result<Record, Error>>,
-) -> Result<(), Error> {
-    for _ in 0..config.threads {
-        let sender = sender.clone();
-        let work = move || {
-            let mut runner = Runner::new(config, causes);
-            while let Some(unit) = plan.claim().filter(|_| !should_stop()) {
-                let mut emit = |record| sender.send(Ok(record)).is_ok() && !should_stop();
-                if let Err(error) = runner.run(plan, &unit, &mut emit) {
-                    drop(sender.send(Err(error)));
-                    break;
-                }
+type Records = mpsc::Receiver<Result<Record, Error>>;
+
+/// The channel closes when all the runners are done. One more thread owns what they share.
+fn start_threads(config: Config, plan: Plan, orders: Arc<Orders>) -> Result<Records, Error> {
+    let (sender, records) = mpsc::sync_channel(QUEUED_RECORDS);
+    let threads = config.threads;
+    let cannot_start = move |error| Error::Usage(format!("cannot start {threads} threads: {error}"));
+    let supervise = move || {
+        let stops_reducing = || orders.hurry.load(Ordering::Relaxed);
+        let causes = Causes::new(&stops_reducing);
+        let work = || {
+            let mut runner = Runner::new(&config, &causes);
+            let mut emit = |record| sender.send(Ok(record)).is_ok() && !orders.should_stop();
+            let mut units = std::iter::from_fn(|| plan.claim().filter(|_| !orders.should_stop()));
+            if let Err(error) = units.try_for_each(|unit| runner.run(&plan, &unit, &mut emit)) {
+                drop(sender.send(Err(error)));
             }
         };
-        let spawned = thread::Builder::new().stack_size(VALIDATOR_STACK_BYTES).spawn_scoped(scope, work);
-        spawned.map_err(|error| Error::Usage(format!("cannot start {} threads: {error}", config.threads)))?;
-    }
-    Ok(())
+        thread::scope(|scope| {
+            let spawn =
+                |_| thread::Builder::new().stack_size(VALIDATOR_STACK_BYTES).spawn_scoped(scope, work).map(drop);
+            if let Err(error) = (0..threads).try_for_each(spawn) {
+                drop(sender.send(Err(cannot_start(error))));
+            }
+        });
+    };
+    thread::Builder::new().spawn(supervise).map_err(cannot_start)?;
+    Ok(records)
 }
 
 struct Collector<'a> {
@@ -154,6 +166,34 @@ struct Collector<'a> {
 }
 
 impl Collector<'_> {
+    fn collect(&mut self, records: &Records, orders: &Orders, stop: &AtomicBool, start: Instant) -> Result<(), Error> {
+        let (mut last_progress, mut called_off, mut provisional) = (start, None, BTreeMap::new());
+        while called_off.is_none_or(|at: Instant| at.elapsed() < LAST_CALL) {
+            match records.recv_timeout(PROGRESS_INTERVAL) {
+                Ok(Ok(record)) if record.provisional => drop(provisional.insert(record.number, record)),
+                Ok(record) => {
+                    let record = record?;
+                    provisional.remove(&record.number);
+                    self.add(record)?;
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+            if self.config.max_findings.is_some_and(|most| self.summary.new_findings() >= most) {
+                orders.finish.store(true, Ordering::Relaxed);
+            }
+            if called_off.is_none() && (stop.load(Ordering::Relaxed) || orders.is_overdue(REDUCTION_GRACE)) {
+                orders.call_off();
+                called_off = Some(Instant::now());
+            }
+            if last_progress.elapsed() >= PROGRESS_INTERVAL {
+                (last_progress, self.summary.time) = (Instant::now(), start.elapsed());
+                (self.observe)(Event::Progress(&self.summary));
+            }
+        }
+        provisional.into_values().try_for_each(|record| self.add(record))
+    }
+
     fn add(&mut self, record: Record) -> Result<(), Error> {
         self.summary.count(&record);
         let headed = |text: &str| format!("; passes: {}\n{text}", record.passes);

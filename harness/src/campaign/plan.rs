@@ -68,7 +68,7 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(config: &Config, warn: &mut dyn FnMut(&str)) -> Result<Self, Error> {
+    pub fn new(config: &Config, should_stop: &dyn Fn() -> bool, warn: &mut dyn FnMut(&str)) -> Result<Self, Error> {
         let mut oracle = Oracle::new(&config.llvm, Options::for_fuzzing);
         config.passes.iter().try_for_each(|passes| oracle.pipeline(passes).map(drop))?;
         let mut passes = config.passes.clone();
@@ -83,7 +83,7 @@ impl Plan {
         }
         let (mut seeds, mut seed_cases) = (Vec::new(), Vec::new());
         for given in &config.seeds {
-            for path in files_under(given)? {
+            for path in files_under(given)?.into_iter().take_while(|_| !should_stop()) {
                 let input = match Input::read(&path, || Ok(config.llvm.clone())) {
                     Ok(input) => oracle.readable(&input),
                     Err(error) if path == *given => return Err(error),

@@ -19,7 +19,7 @@ use crate::reduce::Causes;
 use crate::store::{Finding, Standing, stable_hash};
 use crate::verdict::{Judged, Verdict};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Record {
     pub number: u64,
     pub passes: String,
@@ -34,9 +34,12 @@ pub(super) struct Record {
     pub pair: Option<(String, String)>,
     /// The message of a panic of ours, and the input.
     pub panic: Option<(String, String)>,
+    /// Its findings are being reduced. This record counts only if the campaign ends before the final one comes.
+    pub provisional: bool,
 }
 
 /// An example of something that is less than a finding.
+#[derive(Clone)]
 pub(super) struct Note {
     pub name: String,
     pub text: String,
@@ -82,7 +85,11 @@ impl<'a> Runner<'a> {
         }
         for (number, ran) in numbers.into_iter().zip(self.run_llvm(cases, &pipeline)?) {
             let (mut record, text) = (blank(number), ran.input.text.clone());
-            match catch_unwind(AssertUnwindSafe(|| self.judge(ran, &pipeline, &mut record))) {
+            let mut judge_and_reduce = |ran| {
+                self.judge(ran, &pipeline, &mut record)?;
+                self.reduce(&mut record, emit)
+            };
+            match catch_unwind(AssertUnwindSafe(|| judge_and_reduce(ran))) {
                 Ok(result) => result?,
                 Err(panic) => {
                     // The validator may have been left half way through something.
@@ -130,13 +137,23 @@ impl<'a> Runner<'a> {
             // A finding must not depend on the cases that shared its batch.
             case = self.oracle.judge(&input, pipeline)?;
         }
+        let panic = case.verdicts.iter().find_map(|judged| judged.verdict.panic_message());
+        record.panic = panic.map(|message| (message.to_owned(), input.text.clone()));
         let verdict = &case.worst().verdict;
         record.verdict = (!unchanged || verdict.kind().is_finding()).then(|| verdict.clone());
         record.findings.extend(self.finding(&input, pipeline, &case, &origin)?);
         if let (Some(output), Some(second)) = (&case.output, second) {
             self.iterate(&input, &output.text, second, pipeline, &origin, record)?;
         }
-        for finding in record.findings.iter_mut().filter(|_| self.config.reduce) {
+        Ok(())
+    }
+
+    fn reduce(&mut self, record: &mut Record, emit: &mut dyn FnMut(Record) -> bool) -> Result<(), Error> {
+        if !self.config.reduce || record.findings.is_empty() {
+            return Ok(());
+        }
+        emit(Record { provisional: true, ..record.clone() });
+        for finding in &mut record.findings {
             self.causes.settle(&mut self.oracle, self.baseline.as_mut(), finding)?;
         }
         Ok(())
@@ -195,9 +212,8 @@ fn changed_text(outcome: &Outcome) -> Option<&str> {
 }
 
 fn panicked(record: Record, panic: &(dyn Any + Send), input: String) -> Record {
-    let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-    let verdict = Some(Verdict::Unknown { reason: "gepard panicked".to_owned() });
-    Record { verdict, panic: Some((message.unwrap_or("a panic").to_owned(), input)), ..record }
+    let message = crate::guard::message(panic);
+    Record { verdict: Some(Verdict::internal_error(message)), panic: Some((message.to_owned(), input)), ..record }
 }
 
 /// The finding in a case, if it has one, narrowed to the pass at fault where that fails alone.
