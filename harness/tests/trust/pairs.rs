@@ -1,0 +1,45 @@
+//! Real pass output to judge, with and without a planted fault. The `pairs` example shares this file.
+
+use arbitrary::Unstructured;
+use gepard_generator::{Config, DEFAULT_PASSES, Profile, generate, plant_fault, profiles_for, seed_bytes};
+use gepard_harness::{Input, Oracle};
+use gepard_llvm::Outcome;
+
+/// Far more than it takes to find a program that its pass changes.
+const ATTEMPTS: u64 = 1 << 8;
+
+pub struct Pair {
+    /// Each opens with comments that say how it was made.
+    pub source: Input,
+    pub target: Input,
+}
+
+/// Pairs take the profiles in turn, two at a time, and the odd one of each two has a fault planted in its target.
+pub fn pair(oracle: &mut Oracle, seed: u64, number: u64) -> Pair {
+    let (profile, version) = (Profile::ALL[(number / 2) as usize % Profile::ALL.len()], oracle.version());
+    let suited: Vec<&str> = DEFAULT_PASSES.iter().copied().filter(|it| profiles_for(it).contains(&profile)).collect();
+    let attempt = |attempt: u64| {
+        let (bytes, choices) = [seed, !seed].map(|seed| seed_bytes(seed, number * ATTEMPTS + attempt)).into();
+        let mut choices = Unstructured::new(&choices);
+        let passes = *choices.choose(&suited).ok()?;
+        let config = Config { profile, version, pass_hint: Some(passes.to_owned()) };
+        let text = generate(&mut Unstructured::new(&bytes), &config).ok()?.print(version);
+        let pipeline = oracle.pipeline(passes).ok()?;
+        let mut result = match oracle.session.try_run(&text, &pipeline).expect("LLVM runs")? {
+            Outcome::Finished(output) if output.changed => output.text,
+            _ => return None,
+        };
+        if number % 2 == 1 {
+            let mut module = parsed(&result).module;
+            let fault = plant_fault(&mut choices, &mut module, version)?;
+            result = format!("; fault: {fault}\n{}", module.print(version));
+        }
+        let source = parsed(&format!("; passes: {passes}\n; profile: {profile}\n{text}"));
+        Some(Pair { source, target: parsed(&result) })
+    };
+    (0..ATTEMPTS).find_map(attempt).expect("some pass changes some program")
+}
+
+pub fn parsed(text: &str) -> Input {
+    Input::parse("", text).unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
