@@ -4,7 +4,7 @@
 //! extent needs a probe: one location that stands for all.
 
 use crate::memory::{Content, Entry, Exposure, Location, Memory, Reader, View, Write};
-use crate::term::{FALSE, Facts, Mentions, Part, Site, TRUE, Term};
+use crate::term::{Choice, FALSE, Facts, Mentions, Part, Site, Symbol, TRUE, Term};
 use crate::value::{Leaf, Scalar};
 use crate::world::block;
 
@@ -65,8 +65,11 @@ impl Comparison<'_> {
         if before.len() != after.len() || !before.iter().zip(after).all(alike) {
             return FALSE;
         }
-        let chooses = before.iter().any(|scalar| g.mentions(scalar.bits, Mentions::SOURCE_CHOICE));
-        let looks = if chooses && world.holds_undef(after) { 2 } else { 1 };
+        let freezes = || {
+            let cone = g.cone_mentioning(&before.iter().map(|scalar| scalar.bits).collect::<Vec<_>>(), Mentions::SOURCE_CHOICE);
+            cone.into_iter().any(|term| matches!(g.symbol(term), Some(Symbol::Choice(_, Choice::Freeze | Choice::Undef, _))))
+        };
+        let looks = if world.holds_undef(after) && freezes() { 2 } else { 1 };
         g.all((0..looks).map(|look| {
             let step = [Site(look).named("observed")];
             let before = world.use_value(before, site.then(look), &step);
@@ -284,6 +287,19 @@ impl Comparison<'_> {
             return Checked { at, refines, before: vec![before], after: vec![after], leaf: Some(leaf) };
         }
         let [before, after] = readers.map(|(reader, at)| reader.bytes(at, size));
-        Checked { at, refines: g.implies(matters, self.bytes(&before, &after, site)), before, after, leaf: None }
+        // Bytes that the source neither copies nor stores as a pointer may be written back as the number that they are.
+        let moves_pointers = |entry: &Entry| match entry {
+            Entry::Write(write @ Write { content: Content::Copy(_) | Content::Scalar(_, Leaf::Pointer), .. }) => {
+                g.and(facts.reduce(g, write.guard), self.before.same_block(write.at.block, at.block))
+            }
+            _ => FALSE,
+        };
+        let strict = g.any(self.before.log[..query.views[0].end].iter().map(moves_pointers));
+        let tagged = |(old, new): (&Scalar, &Scalar)| {
+            let as_number = g.and(g.not(strict), self.after.is_block(new.block, block::NUMBER));
+            Scalar { block: g.ite(as_number, self.before.world.block(block::NUMBER), old.block), ..*old }
+        };
+        let expected: Vec<Scalar> = if before == after { before.clone() } else { before.iter().zip(&after).map(tagged).collect() };
+        Checked { at, refines: g.implies(matters, self.bytes(&expected, &after, site)), before, after, leaf: None }
     }
 }

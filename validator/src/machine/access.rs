@@ -99,10 +99,6 @@ impl<'w> Machine<'w> {
         let (settled, undefined) = self.definedness(&[pointer]);
         self.ub(g.and(happens, undefined), "an access through a poison or undef pointer");
         let pointer = Scalar { block: self.facts.select(g, settled[0].block), ..settled[0] };
-        if self.out.memory.null_is_valid {
-            self.doubt(self.out.memory.is_null(pointer), "an access to address zero");
-            self.note_valid_null(pointer);
-        }
         let (memory, writes) = (&self.out.memory, range.access == ModRef::WRITE);
         let resolved = memory.resolve(&self.facts, pointer);
         let dead = g.not(memory.is_alive(&self.facts, resolved.block));
@@ -117,13 +113,6 @@ impl<'w> Machine<'w> {
         let unreadable = self.keep_promises(happens, resolved, range.size, range.access);
         self.check_aliasing(happens, resolved, range.size, writes, range.tags);
         (resolved.into(), g.or(dead_slot, unreadable))
-    }
-
-    /// No object lies at address zero here, even where one may. So the source's UB there is too much.
-    fn note_valid_null(&mut self, pointer: Scalar) {
-        if self.out.memory.is_null(pointer) == TRUE {
-            self.out.gaps.push("an access to address zero");
-        }
     }
 
     pub(super) fn access_memory(&mut self, frame: &Frame, id: InstId, operation: &Operation) -> Exec<Value> {

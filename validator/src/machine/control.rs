@@ -6,7 +6,7 @@ use super::plan::{Plan, head, intrinsic_name};
 use super::unknown_call::EXCEPTION;
 use super::{Exec, Machine, Relaxed, Step, Stop};
 use crate::Side;
-use crate::memory::{MAX_TERMS, Storage};
+use crate::memory::Storage;
 use crate::term::{FALSE, Facts, Mentions, Site, TRUE, Term};
 use crate::value::{Scalar, Value, select};
 use crate::world::{block, fingerprint};
@@ -207,7 +207,7 @@ impl<'w> Machine<'w> {
             if self.out.ub == TRUE {
                 return Err(Stop::Undefined);
             }
-            if self.g.size() > MAX_TERMS {
+            if self.g.size() > self.settings.max_terms {
                 return Err(Stop::TooLarge);
             }
             if let Op::Invoke { normal, .. } = inst.op {
@@ -257,7 +257,8 @@ impl<'w> Machine<'w> {
                 None => self.poison_value(frame.function.insts[id].ty)?,
             },
         };
-        let value = self.loosen(value);
+        let sees_only_address = matches!(inst.op, Op::ICmp(..) | Op::Cast(CastOp::PtrToInt, _));
+let value = if sees_only_address { value } else { self.loosen(value) };
         if !self.world.holds_undef(&value) {
             return Ok(value);
         }

@@ -76,6 +76,9 @@ impl<'w> Machine<'w> {
         };
         self.out.memory.null_is_valid = function.attributes.has("null_pointer_is_valid");
         self.out.memory.uninitialized_is_poison = self.relaxes(Side::Source, Relaxed::UNINITIALIZED_LOAD);
+        if super::library_names::is_library_function(&self.module.globals[id].name) {
+            self.doubt(TRUE, "a definition of a library function, whose contract LLVM knows");
+        }
         self.load_globals()?;
         let args: Vec<Value> =
             (0..function.params.len()).map(|index| self.argument(function, index)).collect::<Exec<_>>()?;

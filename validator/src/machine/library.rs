@@ -6,12 +6,15 @@ use super::call::CallSite;
 use super::integer_intrinsic::count_zeros;
 use super::library_names::is_library_function;
 use super::{Exec, Machine};
-use crate::term::{Choice, FALSE, Format, TRUE, Term};
-use crate::value::{Leaf, Scalar, Value};
+use super::contract::Contract;
+use super::unknown_call::UnknownCall;
+use crate::term::{Choice, FALSE, Format, Input, Site, TRUE, Term};
+use crate::value::{Leaf, Scalar, Shape, Value};
 use gepard_ir::{FloatKind, ModRef};
 
 /// Strings and ranges of known length are followed this far.
 const MAX_BYTES: u64 = 4096;
+const UNMODELLED: &str = "a library function that LLVM knows more about than is modelled";
 
 impl Machine<'_> {
     /// `None` if the function has no model, so that it is called as an unknown one.
@@ -53,6 +56,10 @@ impl Machine<'_> {
                 let position = g.add(g.zext(count_zeros(g, args[0][0].bits, false), width), g.int(width, 1));
                 number(g.ite(g.is_zero(args[0][0].bits), g.zero(width), position))
             }
+            ("fwrite", [Pointer, Int(_), Int(_), Pointer], &[Int(width)]) => self.write_items(site, width)?,
+            ("fputc" | "putc", [Int(32), Pointer], [Int(32)]) => {
+                Some(self.put_byte(Scalar::number(g.zext(args[0][0].bits, 8), args[0][0].poison), args[1][0], site)?)
+            }
             ("isdigit", [Int(32)], [Int(32)]) => {
                 number(g.zext(g.ult(g.sub(args[0][0].bits, g.int(32, 48)), g.int(32, 10)), 32))
             }
@@ -71,9 +78,37 @@ impl Machine<'_> {
             _ => None,
         };
         if modelled.is_none() {
-            self.doubt(TRUE, "a library function that LLVM knows more about than is modelled");
+            self.doubt(TRUE, UNMODELLED);
         }
         Ok(modelled)
+    }
+
+    /// Writing one byte to a stream is one event, whichever function does it. Its result is an input.
+    fn put_byte(&mut self, byte: Scalar, stream: Scalar, site: &CallSite) -> Exec<Value> {
+        self.doubt(TRUE, UNMODELLED);
+        let mut call = UnknownCall::special("@fputc", "", Contract::new(None, None, 2), site.inst.ty);
+        for (scalar, leaf) in [(byte, Leaf::Int(8)), (stream, Leaf::Pointer)] {
+            call.push([scalar].into(), &Shape { leaves: vec![leaf], ..Shape::default() });
+        }
+        self.call_unknown(call)
+    }
+
+    /// `fwrite` of no byte or of one.
+    fn write_items(&mut self, site: &CallSite, width: u32) -> Exec<Option<Value>> {
+        let (g, args) = (self.g, &site.args);
+        Ok(match [1, 2].map(|index| g.value_u64(args[index][0].bits)) {
+            [Some(0), _] | [_, Some(0)] => Some([Scalar::number(g.zero(width), FALSE)].into()),
+            [Some(1), Some(1)] => {
+                let range = Range { size: self.world.word(1), align: 1, access: ModRef::READ, tags: Tags::default() };
+                let (at, unreadable) = self.access(args[0][0], range);
+                let byte = self.reader(0).scalar(at, Leaf::Int(8), 1).0.or_poison(g, unreadable);
+                let written = self.put_byte(byte, args[3][0], site)?[0];
+                // The result is not that of `fputc`, even where the two have one width.
+                let count = self.world.input(Input::Opaque(Site::default().named("fwrite")), width, &[written.bits]);
+                Some([Scalar::number(count, written.poison)].into())
+            }
+            _ => None,
+        })
     }
 
     /// Only the sign of the result is fixed, and for `bcmp` only whether it is zero.

@@ -50,7 +50,8 @@ pub struct Settings {
     pub unroll: u32,
     /// The most instructions to execute.
     pub fuel: u64,
-    pub undef_inputs: bool,
+    pub max_terms: usize,
+pub undef_inputs: bool,
     pub poison_inputs: bool,
     /// Whether globals still hold their initializers.
     pub from_start: bool,
@@ -179,13 +180,15 @@ impl Machine<'_> {
     /// One instance of a value, and the condition under which it is poison or depends on undef.
     fn definedness(&self, value: &[Scalar]) -> (Value, Term) {
         let (g, world) = (self.g, self.world);
+        let varies = g.any(value.iter().map(|scalar| world.surely_varies(scalar.bits)));
+        let value = &world.unless(varies, value.into());
         let settled = world.settle(value);
-        let mut undefined = g.any(settled.iter().map(|scalar| scalar.poison));
+        let mut undefined = g.any(settled.iter().map(|scalar| scalar.poison).chain([varies]));
         if world.holds_undef(value) {
             let again = world.settle(&world.use_value(value, self.site.named("again"), &[Site(0).named("again")]));
             let varies = |(a, b): (&Scalar, &Scalar)| g.or(g.ne(a.bits, b.bits), g.ne(a.block, b.block));
-            let wholly = g.any(value.iter().map(|scalar| world.is_wholly_undef(scalar.bits)));
-            undefined = g.any(settled.iter().zip(&again).map(varies).chain([undefined, wholly]));
+            
+            undefined = g.any(settled.iter().zip(&again).map(varies).chain([undefined]));
         }
         (settled.into_iter().map(|scalar| Scalar { poison: FALSE, ..scalar }).collect(), undefined)
     }

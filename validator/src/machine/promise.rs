@@ -180,7 +180,7 @@ impl Machine<'_> {
         Ok(result)
     }
 
-    /// Poisons what was written through a parameter where `dead` holds, and each copy that it may not leave behind.
+    /// Poisons what was written through a parameter where `dead` holds, and checks that no copy is left behind.
     fn expire(&mut self, param: &Marked, first_access: usize, dead: Term) {
         let g = self.g;
         let poison = Content::Fill(self.out.memory.number_byte(g.zero(8), TRUE));
@@ -198,12 +198,7 @@ impl Machine<'_> {
                 lenient: false,
             };
             let still_there = self.carries(reader.bytes(at, 1)[0].origin, param.mark);
-            self.write_where(
-                still_there,
-                at,
-                self.world.word(u64::from(self.world.pair.pointer_bits / 8)),
-                poison.clone(),
-            );
+            self.ub(g.and(still_there, self.out.memory.outer(at.block)), "a pointer that may not be captured is left in memory");
         }
     }
 

@@ -82,7 +82,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn made_wild(&self, pointer: Scalar) -> Scalar {
-        self.out.memory.pointer(block::WILD, self.out.memory.address(pointer), pointer.poison)
+        self.out.memory.pointer_at(self.out.memory.address(pointer), pointer.poison)
     }
 
     pub(super) fn loosen(&mut self, mut value: Value) -> Value {

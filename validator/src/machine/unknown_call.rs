@@ -106,7 +106,9 @@ impl Machine<'_> {
         } else {
             record.token = self.pure_token(&record);
         }
-        let token = record.token;
+        // Comparing calls takes time in proportion to what came before.
+self.steps += (self.out.calls.len() + self.out.memory.log.len()) as u64 / 4;
+let token = record.token;
         let returned =
             call.contract.params.iter().position(|param| param.returned).map(|index| record.args[index].value.clone());
         self.out.calls.push(record);
@@ -283,7 +285,10 @@ impl Machine<'_> {
             self.ub(unwinds, "a nounwind callee unwinds");
             return;
         }
-        // Calls without side effects may be reordered, so it cannot matter which of them threw.
+        if !is_event {
+self.doubt(unwinds, "unwinding from a call that has no side effects");
+}
+// Calls without side effects may be reordered, so it cannot matter which of them threw.
         let thrower = if is_event { token } else { g.int(TOKEN_BITS, FIRST_PURE_TOKEN) };
         let part = |(lane, leaf): (u32, Leaf)| {
             self.input_scalar(leaf, |part| Input::CallResult { lane: u32::MAX - lane, part }, &[thrower], false)

@@ -199,19 +199,20 @@ impl Memory<'_> {
     pub fn was_alive(&self, facts: &Facts, block: Term, frees: usize) -> Term {
         let g = self.g();
         let of_anonymous = |leaf: Term| {
-            let freed = self.frees[..frees].iter().map(|free| match *free {
+            let freeable = if frees == 0 { FALSE } else { self.is_freeable(leaf) };
+let freed = self.frees[..frees].iter().map(|free| match *free {
                 Free::Block { guard, block } => g.and(facts.reduce(g, guard), self.same_block(block, leaf)),
-                Free::Call { guard, token } => g.and(facts.reduce(g, guard), self.call_frees(token, leaf, leaf)),
+                Free::Call { guard, token } => g.all([facts.reduce(g, guard), freeable, self.world.input(Input::CallFrees, 1, &[token, leaf])]),
             });
             g.not(g.any(freed.chain([self.world.input(Input::IsDead, 1, &[leaf])])))
         };
         self.flag(block, |local| facts.select(g, local.alive), |_| true, of_anonymous)
     }
 
-    fn call_frees(&self, token: Term, block: Term, identity: Term) -> Term {
+    /// Whether an unknown callee that reaches the block may free it.
+    fn is_freeable(&self, block: Term) -> Term {
         let g = self.g();
-        let pinned = g.any(self.pinned.iter().map(|&pinned| self.same_block(pinned, block)));
-        g.all([self.world.input(Input::CallFrees, 1, &[token, identity]), self.is_heap(block), g.not(pinned)])
+        g.and(self.is_heap(block), g.not(g.any(self.pinned.iter().map(|&pinned| self.same_block(pinned, block)))))
     }
 
     pub fn free(&mut self, guard: Term, block: Term) {
@@ -227,7 +228,7 @@ impl Memory<'_> {
         self.frees.push(Free::Call { guard, token });
         for exposure in reachable {
             let block = self.world.block(block::FIRST_LOCAL + exposure.local as u64);
-            let frees = self.call_frees(token, block, self.locals[exposure.local].identity);
+            let frees = g.and(self.is_freeable(block), self.world.input(Input::CallFrees, 1, &[token, self.locals[exposure.local].identity]));
             self.set_alive(block, g.all([guard, exposure.writable, frees]), false);
         }
     }

@@ -101,8 +101,8 @@ impl Reader<'_> {
         let value = self.layered(layers, || {
             let bytes = Reader { end, ..*self }.bytes(at, memory.store_size(leaf, 1));
             tags.extend(bytes.iter().filter(|_| leaf != Leaf::Pointer).map(|byte| byte.block));
-            self.assemble(&bytes, leaf, 1)[0]
-        });
+            self.assemble(&bytes, leaf, 1)[0].or_poison(g, self.has_other_type(at, leaf, end))
+});
         (value, tags)
     }
 
@@ -112,6 +112,22 @@ impl Reader<'_> {
         let &(last, oldest) = layers.last()?;
         let alike = layers.iter().all(|layer| layer.1.is_pointer() == (leaf == Leaf::Pointer));
         (last == TRUE && alike).then(|| self.layered(layers, || oldest))
+    }
+
+    /// A number that does not fill its bytes is undefined unless a store of its type wrote it. Only the source gets
+    /// that freedom, since passes copy such numbers as bytes.
+    fn has_other_type(&self, at: Location, leaf: Leaf, end: usize) -> Term {
+        let (memory, g) = (self.memory, self.memory.g());
+        let Some(Entry::Write(write)) = memory.log[..end].last() else { return FALSE };
+        let other = match write.content {
+            Content::Scalar(_, stored) => stored != leaf,
+            Content::Bytes(_) => true,
+            _ => false,
+        };
+        if !other || memory.side == crate::Side::Target || leaf.bits(8).is_multiple_of(8) {
+            return FALSE;
+        }
+        g.and(self.applies(write, at), g.ult(memory.distance(write.at.offset, at.offset), write.size))
     }
 
     fn reinterpret(&self, value: Scalar, leaf: Leaf) -> Scalar {

@@ -5,7 +5,7 @@ use super::obligation::{Obligation, Runs, with_runs};
 use super::replay::{Replay, Witness, replay, simpler_witnesses};
 use super::search::{Found, Search};
 use crate::machine::{Relaxation, Relaxed, Settings, Stop};
-use crate::solver::{Query, Solution, Solver, UNITS_PER_MILLISECOND};
+use crate::solver::{Query, Solution, Solver};
 use crate::term::{Choice, FALSE, Facts, Input, Mentions, Part, Symbol, TRUE, Term};
 use crate::world::{Model, Pair, Sampler, Trail, World};
 use crate::{Options, Side, Unsupported};
@@ -38,9 +38,7 @@ pub struct Checker<'c> {
 /// What one encoding of the pair is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Purpose {
-    First,
-    /// A smaller bound holds already, so give up if the encoding is large.
-    Deeper,
+    Defined,
     /// The pair holds without undef inputs.
     Undef,
 }
@@ -56,7 +54,8 @@ impl Checker<'_> {
         Settings {
             unroll: asked.max(BOUNDS[0]),
             fuel: self.effort(4, 3000).max(100 * u64::from(asked)),
-            undef_inputs: false,
+            max_terms: self.effort(60, 30_000) as usize,
+undef_inputs: false,
             poison_inputs: self.options.poison_inputs,
             from_start: false,
             trace: false,
@@ -65,10 +64,10 @@ impl Checker<'_> {
     }
 
     pub fn decide(&mut self, rules: Relaxed) -> Decision {
-        self.solver.budget = self.options.solver_budget_ms.saturating_mul(UNITS_PER_MILLISECOND);
+        self.solver.start(self.options.solver_budget_ms);
         let (mut settings, full) = (self.settings(rules), self.solver.budget);
         let first = settings.clone();
-        let (mut decision, mut loops) = self.attempt(&settings, Purpose::First);
+        let (mut decision, mut loops) = self.attempt(&settings, Purpose::Defined);
         if loops && matches!(decision, Decision::Holds { bound: Some(_), .. } | Decision::Unknown(_)) {
             if let Some(refutation) = self.run_long(&settings) {
                 return Decision::Refuted(Box::new(refutation));
@@ -85,8 +84,9 @@ impl Checker<'_> {
                 // Going deeper is a bonus, so it must leave enough for undef inputs.
                 let kept = if vacuous { 0 } else { self.solver.budget - self.solver.budget / 8 };
                 self.solver.budget -= kept;
-                let deeper = Settings { unroll, ..first.clone() };
-                let found = self.attempt(&deeper, if vacuous { Purpose::First } else { Purpose::Deeper });
+                let max_terms = if vacuous { first.max_terms } else { self.effort(3, 4000) as usize };
+let found = self.attempt(&Settings { unroll, max_terms, ..first.clone() }, Purpose::Defined);
+let deeper = Settings { unroll, ..first.clone() };
                 self.solver.budget += kept;
                 if matches!(found.0, Decision::Unknown(_)) && !vacuous {
                     break;
@@ -126,9 +126,7 @@ impl Checker<'_> {
         let world = World::symbolic(self.pair);
         let outcome = with_runs(&world, settings, |runs| {
             let loops = world.g.or(runs.source.exceeded, runs.target.exceeded) != FALSE;
-            if purpose == Purpose::Deeper && world.g.size() as u64 > self.effort(10, 6000) {
-                return (Decision::Unknown(TOO_LARGE.into()), loops);
-            }
+            
             (self.judge(runs, settings, purpose), loops)
         });
         match outcome {
@@ -140,7 +138,7 @@ impl Checker<'_> {
 
     fn judge(&mut self, runs: &Runs, settings: &Settings, purpose: Purpose) -> Decision {
         let (g, obligation) = (&runs.world.g, runs.obligation(0));
-        if g.size() > crate::memory::MAX_TERMS {
+        if g.size() > (3 * settings.max_terms).min(crate::memory::MAX_TERMS) {
             return Decision::Unknown(TOO_LARGE.into());
         }
         if purpose == Purpose::Undef && undef_adds_nothing(runs, &obligation) {
@@ -217,8 +215,8 @@ impl Checker<'_> {
 
     /// Interprets both sides on inputs that make loops run for longer than any bound.
     fn run_long(&mut self, settings: &Settings) -> Option<Refutation> {
-        let settings = Settings { fuel: self.effort(2, 1500), ..settings.clone() };
-        (1..=(self.options.solver_budget_ms / 100).clamp(4, 48)).find_map(|seed| {
+        let settings = Settings { fuel: u64::MAX / 2, max_terms: self.effort(2, 2000) as usize, ..settings.clone() };
+        (1..=(self.options.solver_budget_ms / 100).clamp(4, 32)).find_map(|seed| {
             let witness = Witness { model: Model::new(Sampler::for_long_runs(self.pair, seed)), probes: 1 };
             let refutes = replay(self.solver, self.pair, &settings, &witness) == Replay::Refutes;
             refutes.then(|| Refutation { witness, settings: settings.clone() })

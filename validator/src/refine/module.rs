@@ -6,7 +6,7 @@ use super::function::{Checker, Decision, Refutation};
 use super::globals::{check_global, fault};
 use super::replay::{Replay, Witness, replay};
 use crate::machine::{Relaxed, Settings};
-use crate::solver::{Solver, UNITS_PER_MILLISECOND};
+use crate::solver::Solver;
 use crate::world::{Model, Pair, Sampler, Usage, definition, fingerprint, is_local};
 use crate::{Counterexample, Judgement, Options, Side, Unsupported, Verdict};
 use gepard_ir::{Function, GlobalId, Linkage, Module};
@@ -114,12 +114,10 @@ impl Validator {
         };
         let unchanged =
             state(source, id) == state(target, other) && Pair::alignment(target, other) >= Pair::alignment(source, id);
-        // Functions see the bytes of a constant themselves, but start from any state of a variable.
-        let seen_by_functions = modules.usage[0].is_hidden(source, id) && modules.usage[0].is_unchanging(source, id);
-        if unchanged || seen_by_functions || (local && state(source, id).0 == state(target, other).0) {
+        if unchanged || (local && state(source, id).0 == state(target, other).0) {
             return None;
         }
-        self.solver.budget = self.options.solver_budget_ms.saturating_mul(UNITS_PER_MILLISECOND);
+        self.solver.start(self.options.solver_budget_ms);
         let verdict = match Pair::new(modules.modules, modules.usage, roots, self.options.version, false) {
             Ok(pair) => {
                 let settings = self.checker(&pair).settings(Relaxed::empty());
@@ -236,7 +234,8 @@ impl Validator {
             let pair = modules.pair(&self.options, [id, other], true).ok()?;
             let settings =
                 Settings { undef_inputs: earlier.undef_only, ..self.checker(&pair).settings(Relaxed::empty()) };
-            let witness = (0..3).find_map(|seed| {
+            self.solver.start(self.options.solver_budget_ms);
+let witness = (0..3).find_map(|seed| {
                 let model = Model::new(Sampler::new(&pair, seed));
                 for (symbol, point, value) in &earlier.values {
                     model.set(*symbol, &point.iter().collect::<Vec<_>>(), value.clone());

@@ -171,7 +171,7 @@ impl<'r> Runs<'r> {
     fn has_room(&self, extent: Extent) -> Vec<Term> {
         let (world, g) = (self.world, &self.world.g);
         let outer = world.outer_objects().into_iter().map(|object| object.1).chain([world.bystander()]);
-        outer.map(|other| extent.apart(g, other)).chain([extent.fits(g, world.pair.index_bits)]).collect()
+        outer.map(|other| extent.apart(g, other)).chain([extent.fits(g, world.pair)]).collect()
     }
 
     fn kept_apart(&self, local: &Local, other: &Local, together: Term) -> Term {
@@ -186,10 +186,10 @@ impl<'r> Runs<'r> {
         let extents =
             world.outer_objects().into_iter().map(|object| object.1).chain(locals.iter().map(|local| local.extent));
         let is_input = |axiom: &Term| !g.mentions(*axiom, Mentions::SOURCE_CHOICE | Mentions::UNDEF);
-        let simple = extents.map(|extent| extent.fits(g, world.pair.index_bits)).filter(is_input).collect();
+        let simple = extents.map(|extent| extent.fits(g, world.pair)).filter(is_input).collect();
         Axioms::new(simple, move || {
             let mut axioms = world.axioms();
-            axioms.push(world.bystander().fits(g, world.pair.index_bits));
+            axioms.push(world.bystander().fits(g, world.pair));
             for (index, local) in locals.iter().enumerate() {
                 axioms.extend(self.has_room(local.extent));
                 let earlier = locals[..index].iter().zip(&local.coexists).filter(|(_, together)| **together != FALSE);

@@ -7,14 +7,15 @@ use super::obligation::with_runs;
 use super::search::Search;
 use crate::machine::Settings;
 use crate::solver::{Axioms, Query, Solution, Solver};
-use crate::term::{FALSE, Graph, Input, Kind, Part, Symbol, TRUE, Tape, Term};
-use crate::world::{Model, Pair, Sampler, World};
+use crate::term::{Graph, Input, Kind, Part, Symbol, TRUE, Tape, Term};
+use crate::world::{Model, Pair, World};
 use gepard_ir::ApInt;
 
 /// The solver's budget for one replay, in nominal milliseconds.
 const REPLAY_BUDGET: u64 = 300;
 /// How many terms may be evaluated to make a counterexample smaller.
-const SHRINK_EFFORT: usize = 2_000_000;
+const SHRINK_EFFORT: usize = 1_000_000;
+const MAX_ROUNDS: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Witness {
@@ -37,13 +38,14 @@ pub fn replay(solver: &mut Solver, pair: &Pair, settings: &Settings, witness: &W
     let outcome = with_runs(&world, settings, |runs| {
         let obligations: Vec<_> = (0..witness.probes).map(|copy| runs.obligation(copy)).collect();
         let holds = g.all(obligations.iter().map(|obligation| obligation.holds));
-        if holds == TRUE || !runs.axioms(&obligations[0]).broken_by(g, &witness.model).is_empty() {
+        if std::env::var_os("TRACE").is_some() { eprintln!("replay holds {:?} broken {:?} src ub {:?} {} tgt ub {:?}", holds, runs.axioms(&obligations[0]).broken_by(g, &witness.model), runs.source.ub, runs.source.ub_reason, runs.target.ub); }
+if holds == TRUE || !runs.axioms(&obligations[0]).broken_by(g, &witness.model).is_empty() {
             return Replay::Fails;
         }
         let placed = g.all(obligations.iter().flat_map(|obligation| obligation.placement.iter().copied()));
         let kept = std::mem::replace(&mut solver.budget, REPLAY_BUDGET * crate::solver::UNITS_PER_MILLISECOND);
-        let mut possible = |formula: Term| can_hold(solver, g, formula, &witness.model.sampler);
-        let refutes = possible(g.and(placed, holds)) == Some(false) && possible(placed) == Some(true);
+        let mut possible = |formula: Term| find_choices(solver, g, formula, &witness.model);
+        let refutes = matches!(possible(g.and(placed, holds)), Solution::Unsat) && matches!(possible(placed), Solution::Sat(_));
         solver.budget = kept;
         match runs.doubts().first() {
             _ if !refutes => Replay::Fails,
@@ -54,18 +56,41 @@ pub fn replay(solver: &mut Solver, pair: &Pair, settings: &Settings, witness: &W
     outcome.unwrap_or(Replay::Fails)
 }
 
-fn can_hold(solver: &mut Solver, g: &Graph, formula: Term, sampler: &Sampler) -> Option<bool> {
-    if formula == FALSE {
-        return Some(false);
+/// Replaces all but the source's choices by the model's values.
+fn ground(g: &Graph, term: Term, model: &Model) -> Term {
+    let mut root = [term];
+    g.rewrite(&mut root, &g.cone(&[term]), |_, node| {
+        let Kind::Apply(symbol) = node.kind else { return None };
+        if symbol.is_source_choice() {
+            return None;
+        }
+        Some(match node.args.iter().map(|&arg| g.value(arg)).collect::<Option<Vec<_>>>() {
+            Some(values) => g.constant(model.fix(symbol, node.width, &values.iter().collect::<Vec<_>>())),
+            None => model.as_term(g, symbol, node.width, &node.args),
+        })
+    });
+    root[0]
+}
+
+/// Choices of the source that make the formula true on the model's inputs. An input that is read at a place which
+/// depends on the choices is free to the solver, so its answer is checked, which fixes that place too.
+pub fn find_choices(solver: &mut Solver, g: &Graph, formula: Term, model: &Model) -> Solution {
+    let tape = Tape::new(g, &[formula]);
+    let mut choices = Model::new(model.sampler.clone());
+    for _ in 0..MAX_ROUNDS {
+        let values = tape.evaluate(|_, symbol, width, args| match symbol.is_source_choice() {
+            true => choices.get(symbol, width, args),
+            false => model.fix(symbol, width, args),
+        });
+        if values[tape.position(formula)].is_one() {
+            return Solution::Sat(choices);
+        }
+        match solver.solve(&Query { g, formula: ground(g, formula, model), axioms: &Axioms::none(), sampler: model.sampler.clone() }) {
+            Solution::Sat(found) => choices = found,
+            other => return other,
+        }
     }
-    if Model::new(sampler.clone()).evaluate(&Tape::new(g, &[formula])).last().is_some_and(ApInt::is_one) {
-        return Some(true);
-    }
-    match solver.solve(&Query { g, formula, axioms: &Axioms::none(), sampler: sampler.clone() }) {
-        Solution::Sat(_) => Some(true),
-        Solution::Unsat => Some(false),
-        Solution::Unknown => None,
-    }
+    Solution::Unknown
 }
 
 /// Witnesses that are easier to read, the best first. Each still has to be replayed.

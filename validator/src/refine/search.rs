@@ -3,8 +3,7 @@
 
 use super::guess::{Guess, Guesser, Workbench};
 use super::obligation::{Obligation, Runs, probe_symbol};
-use super::replay::Witness;
-use crate::Side;
+use super::replay::{Witness, find_choices};
 use crate::solver::{Axioms, Query, Solution, Solver, UNITS_PER_MILLISECOND, simplify};
 use crate::term::{FALSE, Graph, Kind, Mentions, Symbol, TRUE, Tape, Term};
 use crate::world::{Model, Sampler};
@@ -13,7 +12,7 @@ const MAX_ROUNDS: usize = 24;
 const MAX_GUESSES: usize = 8;
 /// Tests before the solver, and how many terms may be evaluated in tests after it gave up.
 const FIRST_TESTS: u64 = 16;
-const LAST_TESTS_EFFORT: u64 = 1_000_000;
+const LAST_TESTS_EFFORT: u64 = 400_000;
 
 pub enum Found {
     Proof,
@@ -34,22 +33,6 @@ pub struct Search<'s> {
     pub excluded: Term,
     pub test_only: bool,
     tested: u64,
-}
-
-/// Replaces all but the source's choices by the model's values.
-fn ground(g: &Graph, term: Term, model: &Model) -> Term {
-    let mut root = [term];
-    g.rewrite(&mut root, &g.cone(&[term]), |_, node| {
-        let Kind::Apply(symbol) = node.kind else { return None };
-        if matches!(symbol, Symbol::Choice(Side::Source, ..)) {
-            return None;
-        }
-        Some(match node.args.iter().map(|&arg| g.value(arg)).collect::<Option<Vec<_>>>() {
-            Some(values) => g.constant(model.fix(symbol, node.width, &values.iter().collect::<Vec<_>>())),
-            None => model.as_term(g, symbol, node.width, &node.args),
-        })
-    });
-    root[0]
 }
 
 impl<'s> Search<'s> {
@@ -124,13 +107,9 @@ impl<'s> Search<'s> {
         if formula == FALSE {
             return Solution::Unsat;
         }
-        let first = if self.test_only {
-            8 * FIRST_TESTS
-        } else if self.guesser.is_empty() {
-            FIRST_TESTS
-        } else {
-            2 * FIRST_TESTS
-        };
+        let cone = self.g.cone(&[formula]);
+        let has_floats = cone.iter().any(|&term| matches!(self.g.node(term).kind, Kind::Float(..)));
+        let first = FIRST_TESTS * if self.test_only || has_floats { 12 } else { 1 + u64::from(!self.guesser.is_empty()) };
         if let Some((_, model)) = self.test(formula, 0..first) {
             return Solution::Sat(model);
         }
@@ -139,7 +118,7 @@ impl<'s> Search<'s> {
         }
         let solution = solver.solve(&Query { g: self.g, formula, axioms: self.axioms, sampler: self.sampler(0) });
         if matches!(solution, Solution::Unknown) && self.tested == 0 {
-            self.tested = (LAST_TESTS_EFFORT / self.g.cone(&[formula]).len() as u64).min(2000);
+            self.tested = (LAST_TESTS_EFFORT / cone.len() as u64).min(2000);
             return self.test(formula, first..first + self.tested).map_or(solution, |found| Solution::Sat(found.1));
         }
         solution
@@ -183,13 +162,7 @@ impl<'s> Search<'s> {
         let guess = match repaired {
             Some(guess) => guess,
             None => {
-                let query = Query {
-                    g,
-                    formula: ground(g, at_all_probes, model),
-                    axioms: &Axioms::none(),
-                    sampler: model.sampler.clone(),
-                };
-                match solver.solve(&query) {
+                match find_choices(solver, g, at_all_probes, model) {
                     Solution::Unsat => return Some(false),
                     Solution::Unknown => return None,
                     Solution::Sat(values) => bench.generalize(&self.guesses[0], &values, point)?,

@@ -28,8 +28,7 @@ pub struct Engine {
     pub z3: Context,
     /// Z3 counts resources for a whole context.
     spent: Cell<u64>,
-    /// How many terms the context has been given, all of which it keeps.
-    pub load: Cell<usize>,
+    
     quick: Handle,
     bit_blast: Handle,
 }
@@ -51,7 +50,7 @@ impl Engine {
         let bit_blast = steps[1..].iter().fold(steps[0], |first, &second| keep(z3.tactic_and_then(first, second)));
         let quick = z3.mk_simple_solver();
         z3.solver_inc_ref(quick);
-        Self { z3, spent: Cell::new(0), load: Cell::new(0), quick, bit_blast }
+        Self { z3, spent: Cell::new(0),  quick, bit_blast }
     }
 
     /// Returns the answer and what it cost.
@@ -60,7 +59,8 @@ impl Engine {
         let solver = match method {
             Method::Quick => self.quick,
             Method::BitBlast => z3.mk_solver_from_tactic(self.bit_blast),
-            Method::Integers | Method::General => z3.mk_solver(),
+            Method::Integers => z3.mk_simple_solver(),
+Method::General => z3.mk_solver(),
         };
         z3.solver_inc_ref(solver);
         self.configure(solver, method, limit);
@@ -94,10 +94,7 @@ impl Engine {
         z3.params_set_uint(params, z3.symbol(c"rlimit"), limit.clamp(1, u32::MAX.into()) as u32);
         match method {
             Method::Quick => z3.params_set_uint(params, z3.symbol(c"relevancy"), 0),
-            Method::Integers => {
-                z3.params_set_bool(params, z3.symbol(c"sat.smt"), true);
-                z3.params_set_uint(params, z3.symbol(c"smt.bv.solver"), 2);
-            }
+Method::Integers => z3.params_set_uint(params, z3.symbol(c"bv.solver"), 2),
             _ => {}
         }
         if matches!(method, Method::Integers | Method::General) {

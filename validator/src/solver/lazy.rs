@@ -24,7 +24,7 @@ pub struct Refinement<'r> {
     assertions: Vec<Handle>,
     asserted: Vec<Term>,
     defined: FxHashSet<Term>,
-    pub defines_arithmetic: bool,
+    
 }
 
 fn commutes(node: &Node) -> bool {
@@ -46,7 +46,7 @@ impl<'r> Refinement<'r> {
         let translator = Translator::new(&engine.z3, query.g, true);
         let (assertions, asserted, defined) = Default::default();
         let mut refinement =
-            Self { engine, query, translator, assertions, asserted, defined, defines_arithmetic: false };
+            Self { engine, query, translator, assertions, asserted, defined };
         refinement.assert(query.formula);
         let g = query.g;
         let cone = g.cone(&[query.formula]);
@@ -224,17 +224,11 @@ impl<'r> Refinement<'r> {
         for (term, _, at_this_point) in if relied_on.is_empty() { wrong } else { relied_on } {
             match self.translator.definition(term) {
                 Some(definition) if self.defined.insert(term) => {
-                    self.defines_arithmetic |= !matches!(g.node(term).kind, Kind::Float(..));
+                    
                     self.assertions.push(definition);
                 }
                 _ => self.assert(at_this_point),
             }
         }
-    }
-}
-
-impl Drop for Refinement<'_> {
-    fn drop(&mut self) {
-        self.engine.load.set(self.engine.load.get() + self.translator.size());
     }
 }

@@ -1,8 +1,8 @@
 //! Deciding a formula. Only this module knows Z3.
 //!
 //! Budgets are Z3's count of its own work and not the clock, so that a verdict does not depend on the machine. That
-//! count also depends on what a context has seen before. So a reused context only gets a small part of the budget,
-//! and only its proofs are accepted; everything else starts afresh.
+//! count also depends on what a context has seen before. So each check has a context of its own, made when it first
+//! needs one, and reuses that context and its solver for all its queries.
 
 mod engine;
 mod ffi;
@@ -23,10 +23,8 @@ use translate::Translator;
 
 /// The rate at which a budget in milliseconds becomes one in Z3's units.
 pub const UNITS_PER_MILLISECOND: u64 = 4000;
-/// What a reused context may spend on one query.
-const REUSED_BUDGET: u64 = 150_000;
-/// A context keeps every term, so it is replaced after this many.
-const MAX_LOAD: usize = 100_000;
+/// What the solver that starts at once may spend on a query, before one that preprocesses takes over.
+const QUICK_BUDGET: u64 = 40_000;
 
 pub enum Solution {
     Sat(Model),
@@ -87,7 +85,7 @@ pub struct Query<'q> {
 #[derive(Default)]
 pub struct Solver {
     api: OnceCell<Result<Rc<Api>, String>>,
-    reused: Option<Engine>,
+    engine: Option<Engine>,
     /// What may still be spent, in Z3's units.
     pub budget: u64,
 }
@@ -95,6 +93,11 @@ pub struct Solver {
 impl Solver {
     fn api(&self) -> Result<Rc<Api>, String> {
         self.api.get_or_init(|| Api::load().map(Rc::new)).clone()
+    }
+
+    /// Begins a check with this many nominal milliseconds.
+    pub fn start(&mut self, milliseconds: u64) {
+        (self.engine, self.budget) = (None, milliseconds.saturating_mul(UNITS_PER_MILLISECOND));
     }
 
     pub fn version(&self) -> Result<String, String> {
@@ -113,34 +116,24 @@ impl Solver {
         }
         let (Ok(api), true) = (self.api(), self.budget > 0) else { return Solution::Unknown };
         let query = Query { formula, sampler: query.sampler.clone(), ..*query };
-        let reused = self
-            .reused
-            .take()
-            .filter(|engine| engine.load.get() < MAX_LOAD)
-            .unwrap_or_else(|| Engine::new(api.clone()));
-        let mut small = std::env::var("SMALL").map_or(REUSED_BUDGET, |s| s.parse().unwrap()).min(self.budget / 8);
-        let first = Refinement::new(&reused, &query)
-            .solve(if std::env::var_os("QB").is_some() { Method::BitBlast } else { Method::Quick }, &mut small);
-        self.reused = Some(reused);
-        if matches!(first, Solution::Unsat) {
-            return first;
-        }
-
-        let engine = Engine::new(api);
-        let mut refinement = Refinement::new(&engine, &query);
-        let mut solution = Solution::Unknown;
-        for (method, share) in [(Method::BitBlast, 4), (Method::Integers, 4), (Method::BitBlast, 1)] {
-            let patient = self.budget > 1000 * UNITS_PER_MILLISECOND;
-            if matches!(solution, Solution::Unknown)
-                && (share == 1 || patient && (method == Method::BitBlast || refinement.defines_arithmetic))
-            {
-                let mut part = self.budget / share;
-                self.budget -= part;
-                solution = refinement.solve(method, &mut part);
-                self.budget += part;
+        let mut refinement = Refinement::new(self.engine.get_or_insert_with(|| Engine::new(api)), &query);
+        let whole = self.budget;
+        let env = |name: &str, default: u64| std::env::var(name).map_or(default, |s| s.parse().unwrap());
+        let stages = [(Method::Quick, env("Q", QUICK_BUDGET)), (Method::BitBlast, whole * env("B", 25) / 100), (Method::Integers, whole * env("I", 25) / 100), (Method::BitBlast, whole)];
+        let patient = whole > 1000 * UNITS_PER_MILLISECOND || std::env::var_os("I").is_some();
+        for (index, (method, allowance)) in stages.into_iter().enumerate() {
+            if !patient && (1..3).contains(&index) {
+                continue;
+            }
+            let mut part = allowance.min(self.budget);
+            self.budget -= part;
+            let solution = refinement.solve(method, &mut part);
+            self.budget += part;
+            if !matches!(solution, Solution::Unknown) {
+                return solution;
             }
         }
-        solution
+        Solution::Unknown
     }
 
     /// Like `solve`, with at most this many nominal milliseconds of the budget.

@@ -24,7 +24,7 @@ pub use tape::Tape;
 use gepard_ir::{ApInt, FloatKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 /// A node of a `Graph`. Arguments are older than their users, so sorting terms orders them topologically.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -91,7 +91,8 @@ bitflags::bitflags! {
         const SOURCE_CHOICE = 2;
         const TARGET_CHOICE = 4;
         const PROBE = 8;
-        const ADDRESS = 16;
+        /// Whether an argument is undef.
+        const UNDEF_FLAG = 16;
     }
 }
 
@@ -112,26 +113,26 @@ struct Tables {
 }
 
 /// Builders take `&self` so that calls can nest.
-pub struct Graph(RefCell<Tables>);
+pub struct Graph(RefCell<Tables>, Cell<usize>);
 
 impl Graph {
     pub fn new() -> Self {
-        let graph = Self(RefCell::default());
+        let graph = Self(RefCell::default(), Cell::new(0));
         graph.int(1, 0);
         graph.int(1, 1);
         graph
     }
 
-    pub fn size(&self) -> usize {
-        self.0.borrow().entries.len()
-    }
+    /// The number of terms, plus a share of the looks at them, so that a limit on it bounds time as well as memory.
+pub fn size(&self) -> usize { self.0.borrow().entries.len() + self.1.get() / 256 }
 
     pub fn node(&self, term: Term) -> Node {
         self.entry(term, |entry| entry.node.clone())
     }
 
     fn entry<T>(&self, term: Term, read: impl FnOnce(&Entry) -> T) -> T {
-        read(&self.0.borrow().entries[term.0 as usize])
+        self.1.set(self.1.get() + 1);
+read(&self.0.borrow().entries[term.0 as usize])
     }
 
     pub fn width(&self, term: Term) -> u32 {
@@ -282,7 +283,8 @@ impl Graph {
                 pending.extend(&entry.node.args);
             }
         }
-        cone.sort_unstable();
+        self.1.set(self.1.get() + 4 * cone.len());
+cone.sort_unstable();
         cone
     }
 

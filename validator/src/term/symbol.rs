@@ -124,21 +124,18 @@ pub enum Symbol {
 }
 
 impl Symbol {
+pub fn is_source_choice(self) -> bool {
+matches!(self, Self::Choice(Side::Source, ..))
+}
+
     pub(super) fn mentions(self) -> Mentions {
-        let address = match self {
-            Self::Input(Input::Base | Input::GlobalBase(_) | Input::SpareAddress(_) | Input::Owner) => {
-                Mentions::ADDRESS
-            }
-            Self::Choice(_, Choice::Address, _) => Mentions::ADDRESS,
-            _ => Mentions::empty(),
-        };
-        address
-            | match self {
-                Self::Input(_) => Mentions::empty(),
-                Self::Choice(Side::Source, ..) => Mentions::SOURCE_CHOICE,
-                Self::Choice(Side::Target, ..) => Mentions::TARGET_CHOICE,
-                Self::Undef(..) => Mentions::UNDEF,
-                Self::Probe(..) => Mentions::PROBE,
-            }
+        match self {
+            Self::Input(Input::Argument { part: Part::Undef, .. }) => Mentions::UNDEF_FLAG,
+            Self::Input(_) => Mentions::empty(),
+            Self::Choice(Side::Source, ..) => Mentions::SOURCE_CHOICE,
+            Self::Choice(Side::Target, ..) => Mentions::TARGET_CHOICE,
+            Self::Undef(..) => Mentions::UNDEF,
+            Self::Probe(..) => Mentions::PROBE,
+        }
     }
 }

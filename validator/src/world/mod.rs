@@ -51,10 +51,11 @@ pub struct Extent {
 
 impl Extent {
     /// The object is not at null, does not wrap, and has a size that fits the signed index type.
-    pub fn fits(self, g: &Graph, index_bits: u32) -> Term {
+    pub fn fits(self, g: &Graph, pair: &Pair) -> Term {
+let index_bits = pair.index_bits;
         let (base, size) = (g.extract(self.base, 0, index_bits), g.extract(self.size, 0, index_bits));
         let small = g.is_zero(g.extract(self.size, index_bits - 1, g.width(self.size) - index_bits + 1));
-        g.implies(self.present, g.all([g.not(g.is_zero(base)), small, g.not(g.add_overflows(false, base, size))]))
+        g.implies(self.present, g.all([g.or(g.bool(pair.null_is_valid), g.not(g.is_zero(base))), small, g.not(g.add_overflows(false, base, size))]))
     }
 
     pub fn apart(self, g: &Graph, other: Extent) -> Term {
@@ -227,7 +228,7 @@ impl<'a> World<'a> {
         let (g, objects) = (&self.g, self.outer_objects());
         let mut axioms = Vec::new();
         for (index, &(block, extent)) in objects.iter().enumerate() {
-            axioms.push(extent.fits(g, self.pair.index_bits));
+            axioms.push(extent.fits(g, self.pair));
             for &(other, other_extent) in &objects[..index] {
                 axioms.push(g.or(g.eq(block, other), extent.apart(g, other_extent)));
             }

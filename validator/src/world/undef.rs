@@ -2,7 +2,7 @@
 //! Each use renames them, so two uses are independent; observing the value turns them into choices of its side.
 
 use super::World;
-use crate::term::{Choice, FALSE, Kind, Mentions, Site, Symbol, TRUE, Term};
+use crate::term::{Choice, FALSE, Facts, Kind, Mentions, Site, Symbol, TRUE, Term};
 use crate::value::{Scalar, Value};
 
 /// Where one use of undef came from and which instructions it passed. It only guides guesses.
@@ -72,28 +72,64 @@ impl World<'_> {
 
     /// A condition under which the term can take every value, whatever the rest of the run does.
     pub fn is_wholly_undef(&self, term: Term) -> Term {
-        self.wholly_undef(term, &mut 64)
+        self.ranges(term, Range::Whole, &mut 64)
     }
 
-    fn wholly_undef(&self, term: Term, budget: &mut u32) -> Term {
+    /// A condition under which the term can take more than one value.
+    pub fn surely_varies(&self, term: Term) -> Term {
+        self.ranges(term, Range::Several, &mut 64)
+    }
+
+    /// The value where `condition` does not hold, as far as that settles which arguments are undef.
+    pub fn unless(&self, condition: Term, value: Value) -> Value {
+        let g = &self.g;
+        if condition == FALSE {
+            return value;
+        }
+        let facts = Facts::new(g, g.not(condition));
+        let mut terms: Vec<Term> = value.iter().flat_map(|scalar| scalar.terms()).collect();
+        g.substitute(&mut terms, Mentions::UNDEF_FLAG, |term, _, _| (facts.reduce(g, term) == FALSE).then_some(FALSE));
+        terms.chunks(4).map(Scalar::from_terms).collect()
+    }
+
+    fn ranges(&self, term: Term, range: Range, budget: &mut u32) -> Term {
         let g = &self.g;
         if *budget == 0 || !g.mentions(term, Mentions::UNDEF) {
             return FALSE;
         }
         *budget -= 1;
         let node = g.node(term);
-        let holds_undef = |term: &Term| g.mentions(*term, Mentions::UNDEF);
+        let variables = |term: Term| g.cone_mentioning(&[term], Mentions::UNDEF).into_iter().filter(|&term| g.node(term).args.is_empty());
+        // An argument decides alone if the others can be held still while it moves.
+        let mut through_one = |range: Range| {
+            let mut all: Vec<Term> = node.args.iter().flat_map(|&arg| variables(arg)).collect();
+            all.sort_unstable();
+            let independent = all.windows(2).all(|pair| pair[0] != pair[1]);
+            if independent { g.any(node.args.iter().map(|&arg| self.ranges(arg, range, budget))) } else { FALSE }
+        };
+        let several = range == Range::Several;
         match node.kind {
             Kind::Apply(Symbol::Undef(..)) => TRUE,
-            Kind::Not | Kind::Extract(_) => self.wholly_undef(node.args[0], budget),
-            Kind::Ite if !holds_undef(&node.args[0]) => {
-                g.ite(node.args[0], self.wholly_undef(node.args[1], budget), self.wholly_undef(node.args[2], budget))
+            Kind::Not | Kind::Add | Kind::Xor => through_one(range),
+            Kind::Extract(_) | Kind::Eq => through_one(Range::Whole),
+            Kind::SExt | Kind::Concat if several => through_one(range),
+            // The graph folds a comparison with a constant that has only one outcome.
+            Kind::Ult | Kind::Slt if g.is_const(node.args[1]) => through_one(Range::Whole),
+            // Zero and one give different products.
+            Kind::Mul if several && g.is_const(node.args[0]) => {
+                let extended = g.args_if(node.args[1], &Kind::SExt).map_or(node.args[1], |args| args[0]);
+                self.ranges(extended, Range::Whole, budget)
             }
-            Kind::Add | Kind::Xor => match node.args.iter().copied().filter(holds_undef).collect::<Vec<_>>()[..] {
-                [only] => self.wholly_undef(only, budget),
-                _ => FALSE,
-            },
+            Kind::Ite if !g.mentions(node.args[0], Mentions::UNDEF) => {
+                g.ite(node.args[0], self.ranges(node.args[1], range, budget), self.ranges(node.args[2], range, budget))
+            }
             _ => FALSE,
         }
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Range {
+    Whole,
+    Several,
 }
