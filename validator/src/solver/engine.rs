@@ -11,7 +11,9 @@ pub enum Method {
     Quick,
     /// Preprocessing, then a SAT solver.
     BitBlast,
-    /// Bit vectors as integers, which suits products and quotients.
+    /// The SMT core on a formula over integers.
+Linear,
+/// Bit vectors as integers, which suits products and quotients.
     Integers,
     /// Z3's own choice, which handles quantifiers.
     General,
@@ -30,6 +32,7 @@ pub struct Engine {
     spent: Cell<u64>,
     
     quick: Handle,
+linear: Handle,
     bit_blast: Handle,
 }
 
@@ -50,21 +53,24 @@ impl Engine {
         let bit_blast = steps[1..].iter().fold(steps[0], |first, &second| keep(z3.tactic_and_then(first, second)));
         let quick = z3.mk_simple_solver();
         z3.solver_inc_ref(quick);
-        Self { z3, spent: Cell::new(0),  quick, bit_blast }
+let linear = z3.mk_simple_solver();
+z3.solver_inc_ref(linear);
+        Self { z3, spent: Cell::new(0),  quick, linear, bit_blast }
     }
 
     /// Returns the answer and what it cost.
     pub fn check(&self, method: Method, assertions: &[Handle], limit: u64) -> (Answer, u64) {
-        let z3 = &self.z3;
-        let solver = match method {
+        let (z3, reused) = (&self.z3, matches!(method, Method::Quick | Method::Linear));
+let solver = match method {
             Method::Quick => self.quick,
+Method::Linear => self.linear,
             Method::BitBlast => z3.mk_solver_from_tactic(self.bit_blast),
             Method::Integers => z3.mk_simple_solver(),
 Method::General => z3.mk_solver(),
         };
         z3.solver_inc_ref(solver);
         self.configure(solver, method, limit);
-        if method == Method::Quick {
+        if reused {
             z3.solver_push(solver);
         }
         assertions.iter().for_each(|&assertion| z3.solver_assert(solver, assertion));
@@ -80,7 +86,7 @@ Method::General => z3.mk_solver(),
         let total = self.resources(solver);
         let cost = if matches!(answer, Answer::Unknown) { limit } else { total.saturating_sub(self.spent.get()) };
         self.spent.set(total);
-        if method == Method::Quick {
+        if reused {
             z3.solver_pop(solver, 1);
         }
         z3.solver_dec_ref(solver);
@@ -94,6 +100,7 @@ Method::General => z3.mk_solver(),
         z3.params_set_uint(params, z3.symbol(c"rlimit"), limit.clamp(1, u32::MAX.into()) as u32);
         match method {
             Method::Quick => z3.params_set_uint(params, z3.symbol(c"relevancy"), 0),
+Method::Linear => { if let Ok(v) = std::env::var("AS") { z3.params_set_uint(params, z3.symbol(c"arith.solver"), v.parse().unwrap()) } }
 Method::Integers => z3.params_set_uint(params, z3.symbol(c"bv.solver"), 2),
             _ => {}
         }

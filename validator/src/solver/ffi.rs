@@ -61,6 +61,8 @@ api! {
         mk_numeral(H, *const c_char, H) -> H;
         get_numeral_string(H, H) -> *const c_char;
         mk_and(H, u32, *const H) -> H;
+        mk_add(H, u32, *const H) -> H;
+        mk_mul(H, u32, *const H) -> H;
         mk_func_decl(H, H, u32, *const H, H) -> H;
         mk_app(H, H, u32, *const H) -> H;
         mk_forall_const(H, u32, u32, *const H, u32, *const H, H) -> H;
@@ -71,6 +73,7 @@ api! {
     safe {
         mk_bool_sort() -> H; mk_bv_sort(width: u32) -> H; mk_fpa_sort(exponent: u32, precision: u32) -> H;
         mk_int_symbol(number: i32) -> H; mk_const(name: H, sort: H) -> H; mk_unsigned_int64(value: u64, sort: H) -> H;
+        mk_int_sort() -> H; mk_le(a: H, b: H) -> H; mk_lt(a: H, b: H) -> H;
         mk_true() -> H; mk_false() -> H; mk_not(a: H) -> H; mk_xor(a: H, b: H) -> H; mk_eq(a: H, b: H) -> H;
         mk_ite(condition: H, a: H, b: H) -> H;
         mk_bvnot(a: H) -> H; mk_bvneg(a: H) -> H; mk_bvand(a: H, b: H) -> H; mk_bvxor(a: H, b: H) -> H;
@@ -192,6 +195,16 @@ impl Context {
     pub fn all(&self, terms: &[Handle]) -> Handle {
         // SAFETY: the count is the slice's.
         self.checked(|api, context| unsafe { (api.mk_and)(context, terms.len() as u32, terms.as_ptr()) })
+    }
+
+    pub fn sum(&self, terms: &[Handle]) -> Handle {
+        // SAFETY: the count is the slice's.
+        self.checked(|api, context| unsafe { (api.mk_add)(context, terms.len() as u32, terms.as_ptr()) })
+    }
+
+    pub fn product(&self, a: Handle, b: Handle) -> Handle {
+        // SAFETY: the count is the array's.
+        self.checked(|api, context| unsafe { (api.mk_mul)(context, 2, [a, b].as_ptr()) })
     }
 
     pub fn apply(&self, name: Handle, domain: &[Handle], range: Handle, args: &[Handle]) -> Handle {

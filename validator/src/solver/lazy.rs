@@ -6,6 +6,7 @@
 
 use super::engine::{Answer, Engine, Method};
 use super::ffi::Handle;
+use super::linear::Linear;
 use super::translate::{Translator, is_costly};
 use super::{Query, Solution};
 use crate::term::{FloatOp, Graph, Kind, Node, TRUE, Tape, Term, fold};
@@ -16,6 +17,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// Groups with at most this many members get all their congruences at the start.
 const SMALL_GROUP: usize = 6;
 const MAX_ROUNDS: usize = 64;
+/// A unit of work on integers takes about as long as this many on bits.
+const LINEAR_COST: u64 = 4;
 
 pub struct Refinement<'r> {
     engine: &'r Engine,
@@ -24,6 +27,8 @@ pub struct Refinement<'r> {
     assertions: Vec<Handle>,
     asserted: Vec<Term>,
     defined: FxHashSet<Term>,
+/// How many terms were asserted when they were last tried as integers.
+tried_linear: usize,
     
 }
 
@@ -46,7 +51,7 @@ impl<'r> Refinement<'r> {
         let translator = Translator::new(&engine.z3, query.g, true);
         let (assertions, asserted, defined) = Default::default();
         let mut refinement =
-            Self { engine, query, translator, assertions, asserted, defined };
+            Self { engine, query, translator, assertions, asserted, defined, tried_linear: 0 };
         refinement.assert(query.formula);
         let g = query.g;
         let cone = g.cone(&[query.formula]);
@@ -95,7 +100,10 @@ impl<'r> Refinement<'r> {
 
     /// Spends at most `budget`, and takes from it what it spent.
     pub fn solve(&mut self, method: Method, budget: &mut u64) -> Solution {
-        for round in 0..MAX_ROUNDS {
+        if method == Method::Linear {
+return self.solve_linear(budget);
+}
+for round in 0..MAX_ROUNDS {
             if *budget == 0 {
                 break;
             }
@@ -129,6 +137,23 @@ impl<'r> Refinement<'r> {
                     }
                 }
             }
+        }
+        Solution::Unknown
+    }
+
+    fn solve_linear(&mut self, budget: &mut u64) -> Solution {
+        if std::mem::replace(&mut self.tried_linear, self.asserted.len()) == self.asserted.len() {
+            return Solution::Unknown;
+        }
+        let started = std::time::Instant::now();
+        let linear = Linear::new(&self.engine.z3, self.query.g, &self.asserted);
+        let (answer, cost) = self.engine.check(Method::Linear, &linear.assertions, *budget / LINEAR_COST);
+        if std::env::var_os("TRACE").is_some() { eprintln!("z3 Linear round 0 terms {} cost {cost} us {} {}", self.translator.size(), started.elapsed().as_micros(), match answer { Answer::Sat(_) => "sat", Answer::Unsat => "unsat", _ => "unknown" }); }
+        *budget = budget.saturating_sub(cost * LINEAR_COST);
+        match answer {
+            Answer::Unsat => return Solution::Unsat,
+            Answer::Sat(model) => self.engine.z3.model_dec_ref(model),
+            Answer::Unknown => {}
         }
         Solution::Unknown
     }

@@ -7,6 +7,7 @@
 mod engine;
 mod ffi;
 mod lazy;
+mod linear;
 mod simplify;
 mod translate;
 
@@ -115,16 +116,31 @@ impl Solver {
             return Solution::Unsat;
         }
         let (Ok(api), true) = (self.api(), self.budget > 0) else { return Solution::Unknown };
-        let query = Query { formula, sampler: query.sampler.clone(), ..*query };
-        let mut refinement = Refinement::new(self.engine.get_or_insert_with(|| Engine::new(api)), &query);
-        let whole = self.budget;
-        let env = |name: &str, default: u64| std::env::var(name).map_or(default, |s| s.parse().unwrap());
-        let stages = [(Method::Quick, env("Q", QUICK_BUDGET)), (Method::BitBlast, whole * env("B", 25) / 100), (Method::Integers, whole * env("I", 25) / 100), (Method::BitBlast, whole)];
-        let patient = whole > 1000 * UNITS_PER_MILLISECOND || std::env::var_os("I").is_some();
-        for (index, (method, allowance)) in stages.into_iter().enumerate() {
-            if !patient && (1..3).contains(&index) {
-                continue;
+        self.engine.get_or_insert_with(|| Engine::new(api));
+        let plan = |name: &str, default: &str| -> Vec<(Method, u64)> {
+            std::env::var(name).unwrap_or(default.into()).split(',').filter(|s| !s.is_empty()).map(|s| (match &s[..1] { "q" => Method::Quick, "l" => Method::Linear, "i" => Method::Integers, _ => Method::BitBlast }, s[1..].parse::<u64>().unwrap() * 1000)).collect()
+        };
+        let whole = self.attempt(query, formula, &plan("W", "l60,q20"));
+        if !matches!(whole, Solution::Unknown) {
+            return whole;
+        }
+        let mut undecided = false;
+        for case in simplify::cases(query.g, formula) {
+            match self.attempt(query, case, &plan("C", "l100,q40,l100,b300,l100,b99999")) {
+                Solution::Unsat => {}
+                Solution::Unknown => undecided = true,
+                found => return found,
             }
+        }
+        if undecided { Solution::Unknown } else { Solution::Unsat }
+    }
+
+    /// Tries each method in turn with its allowance.
+    fn attempt(&mut self, query: &Query, formula: Term, stages: &[(Method, u64)]) -> Solution {
+        let (Some(engine), true) = (&self.engine, self.budget > 0) else { return Solution::Unknown };
+        let query = Query { formula, sampler: query.sampler.clone(), ..*query };
+        let mut refinement = Refinement::new(engine, &query);
+        for &(method, allowance) in stages {
             let mut part = allowance.min(self.budget);
             self.budget -= part;
             let solution = refinement.solve(method, &mut part);

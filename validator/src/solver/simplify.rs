@@ -3,6 +3,9 @@
 use crate::term::{FALSE, Graph, Kind, TRUE, Term};
 use rustc_hash::FxHashMap;
 
+const MAX_CASES: usize = 16;
+const MAX_SPLIT_DEPTH: u32 = 3;
+
 /// An equivalent formula.
 pub fn simplify(g: &Graph, mut formula: Term) -> Term {
     for _ in 0..4 {
@@ -13,6 +16,25 @@ pub fn simplify(g: &Graph, mut formula: Term) -> Term {
         formula = simpler;
     }
     formula
+}
+
+/// Formulas whose disjunction is this one. Each asserts more outright, and so may be simpler or suit another method.
+pub fn cases(g: &Graph, formula: Term) -> Vec<Term> {
+    let (mut done, mut pending) = (Vec::new(), vec![(formula, 0)]);
+    while let Some((case, depth)) = pending.pop() {
+        // What is to be shown is built last, from the terms that the assumptions are about.
+        let conjuncts = g.conjuncts(case);
+        let goal = *conjuncts.iter().max().expect("a term is its own conjunct");
+        let denied = g.args_if(goal, &Kind::Not).map(|args| g.conjuncts(args[0])).unwrap_or_default();
+        if denied.len() < 2 || depth == MAX_SPLIT_DEPTH || done.len() + pending.len() + denied.len() > MAX_CASES {
+            done.push(case);
+            continue;
+        }
+        let assumed = g.all(conjuncts.into_iter().filter(|&conjunct| conjunct != goal));
+        let parts = denied.into_iter().map(|part| simplify(g, g.and(assumed, g.not(part))));
+        pending.extend(parts.filter(|&part| part != FALSE).map(|part| (part, depth + 1)));
+    }
+    done
 }
 
 fn propagate(g: &Graph, formula: Term) -> Term {
