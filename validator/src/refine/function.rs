@@ -11,7 +11,7 @@ use crate::world::{Model, Pair, Sampler, Trail, World};
 use crate::{Options, Side, Unsupported};
 
 /// The bounds that are tried in turn while they stay cheap.
-const BOUNDS: [u32; 4] = [3, 9, 17, 65];
+const BOUNDS: [u32; 5] = [2, 5, 9, 17, 65];
 
 pub struct Refutation {
     pub witness: Witness,
@@ -66,13 +66,13 @@ undef_inputs: false,
     pub fn decide(&mut self, rules: Relaxed) -> Decision {
         self.solver.start(self.options.solver_budget_ms);
         let (mut settings, full) = (self.settings(rules), self.solver.budget);
-        let first = settings.clone();
+        let (first, mut was_vacuous) = (settings.clone(), false);
         let (mut decision, mut loops) = self.attempt(&settings, Purpose::Defined);
         if loops && matches!(decision, Decision::Holds { bound: Some(_), .. } | Decision::Unknown(_)) {
             if let Some(refutation) = self.run_long(&settings) {
                 return Decision::Refuted(Box::new(refutation));
             }
-            let deepest = if self.options.solver_budget_ms < 1000 { BOUNDS[1] } else { u32::MAX };
+            let deepest = if self.is_hasty() { BOUNDS[2] } else { u32::MAX };
             for unroll in BOUNDS.into_iter().filter(|&bound| bound > first.unroll && bound <= deepest) {
                 let vacuous = matches!(&decision, Decision::Unknown(reason) if reason == VACUOUS);
                 if !loops
@@ -81,7 +81,8 @@ undef_inputs: false,
                 {
                     break;
                 }
-                // Going deeper is a bonus, so it must leave enough for undef inputs.
+                was_vacuous |= vacuous;
+// Going deeper is a bonus.
                 let kept = if vacuous { 0 } else { self.solver.budget - self.solver.budget / 8 };
                 self.solver.budget -= kept;
                 let max_terms = if vacuous { first.max_terms } else { self.effort(3, 4000) as usize };
@@ -98,22 +99,29 @@ let deeper = Settings { unroll, ..first.clone() };
         if !(matches!(decision, Decision::Holds { .. }) || undecided_by_tests) || !self.has_undef_inputs() {
             return decision;
         }
-        let deep = self.attempt(&Settings { undef_inputs: true, ..settings.clone() }, Purpose::Undef).0;
-        match deep {
-            Decision::Holds { .. } => decision,
-            Decision::Unknown(reason) if !undecided_by_tests => {
-                self.solver.budget = self.solver.budget.max(full / 4);
-                match (settings.unroll > first.unroll)
-                    .then(|| self.attempt(&Settings { undef_inputs: true, ..first.clone() }, Purpose::Undef).0)
-                {
-                    Some(Decision::Holds { .. }) => {
-                        Decision::Holds { bound: Some(first.unroll), source_always_ub: false }
-                    }
-                    _ => Decision::Unknown(format!("it holds for inputs that are not undef; with undef, {reason}")),
-                }
+        // Undef gets a budget of its own, and a bound that is only a bonus is not asked of it again.
+        let bounded = matches!(decision, Decision::Holds { bound: Some(_), .. });
+        let mut bounds = vec![settings.unroll, first.unroll];
+        bounds.dedup();
+        let mut failure = String::new();
+        for unroll in bounds.into_iter().skip(usize::from(bounded && settings.unroll > first.unroll && !was_vacuous && self.is_hasty())) {
+            self.solver.budget = full;
+            match self.attempt(&Settings { undef_inputs: true, unroll, ..first.clone() }, Purpose::Undef).0 {
+                Decision::Holds { .. } if unroll == settings.unroll => return decision,
+                Decision::Holds { .. } => return Decision::Holds { bound: Some(unroll), source_always_ub: false },
+                Decision::Unknown(reason) if !undecided_by_tests => failure = reason,
+                other => return other,
             }
-            other => other,
+            if was_vacuous {
+                break;
+            }
         }
+        Decision::Unknown(format!("it holds for inputs that are not undef; with undef, {failure}"))
+    }
+
+    /// Whether this is one case among many, rather than one that a person waits for.
+    fn is_hasty(&self) -> bool {
+        self.options.solver_budget_ms < 1000
     }
 
     fn has_undef_inputs(&self) -> bool {
@@ -187,8 +195,8 @@ let deeper = Settings { unroll, ..first.clone() };
 
     /// Works out what a proof covers.
     fn qualify(&mut self, runs: &Runs, search: &Search, settings: &Settings) -> Decision {
-        let g = &runs.world.g;
-        let mut can_hold = |formula: Term, milliseconds: u64| match formula {
+        let (g, hasty) = (&runs.world.g, self.is_hasty());
+let mut can_hold = |formula: Term, milliseconds: u64| match formula {
             FALSE => Some(false),
             _ if formula == TRUE || search.test(formula, 0..48).is_some() => Some(true),
             _ if milliseconds == 0 => None,
@@ -204,7 +212,7 @@ let deeper = Settings { unroll, ..first.clone() };
         let (defined, exceeded) = (g.not(runs.source.ub), g.or(runs.source.exceeded, runs.target.exceeded));
         let allowance = self.options.solver_budget_ms / 8;
         if can_hold(g.and(defined, exceeded), allowance) == Some(false) {
-            let allowance = if self.options.solver_budget_ms < 1000 { 0 } else { allowance };
+            let allowance = if hasty { 0 } else { allowance };
             return Decision::Holds { bound: None, source_always_ub: can_hold(defined, allowance) == Some(false) };
         }
         match can_hold(g.and(defined, g.not(exceeded)), allowance) {

@@ -38,8 +38,7 @@ pub fn replay(solver: &mut Solver, pair: &Pair, settings: &Settings, witness: &W
     let outcome = with_runs(&world, settings, |runs| {
         let obligations: Vec<_> = (0..witness.probes).map(|copy| runs.obligation(copy)).collect();
         let holds = g.all(obligations.iter().map(|obligation| obligation.holds));
-        if std::env::var_os("TRACE").is_some() { eprintln!("replay holds {:?} broken {:?} src ub {:?} {} tgt ub {:?}", holds, runs.axioms(&obligations[0]).broken_by(g, &witness.model), runs.source.ub, runs.source.ub_reason, runs.target.ub); }
-if holds == TRUE || !runs.axioms(&obligations[0]).broken_by(g, &witness.model).is_empty() {
+        if holds == TRUE || !runs.axioms(&obligations[0]).broken_by(g, &witness.model).is_empty() {
             return Replay::Fails;
         }
         let placed = g.all(obligations.iter().flat_map(|obligation| obligation.placement.iter().copied()));

@@ -39,7 +39,8 @@ fn commutes(node: &Node) -> bool {
 
 fn congruence(g: &Graph, a: Term, b: Term) -> Term {
     let (left, right) = (g.node(a), g.node(b));
-    let mut same = g.all(left.args.iter().zip(&right.args).map(|(&a, &b)| g.eq(a, b)));
+    let is_input = matches!(left.kind, Kind::Apply(_));
+    let mut same = g.all(left.args.iter().zip(&right.args).map(|(&a, &b)| if is_input { g.coincide(a, b) } else { g.eq(a, b) }));
     if commutes(&left) {
         same = g.or(same, g.and(g.eq(left.args[0], right.args[1]), g.eq(left.args[1], right.args[0])));
     }

@@ -116,16 +116,20 @@ impl Solver {
             return Solution::Unsat;
         }
         let (Ok(api), true) = (self.api(), self.budget > 0) else { return Solution::Unknown };
+        let cases = simplify::cases(query.g, formula);
+        if cases.is_empty() {
+            return Solution::Unsat;
+        }
         self.engine.get_or_insert_with(|| Engine::new(api));
         let plan = |name: &str, default: &str| -> Vec<(Method, u64)> {
             std::env::var(name).unwrap_or(default.into()).split(',').filter(|s| !s.is_empty()).map(|s| (match &s[..1] { "q" => Method::Quick, "l" => Method::Linear, "i" => Method::Integers, _ => Method::BitBlast }, s[1..].parse::<u64>().unwrap() * 1000)).collect()
         };
-        let whole = self.attempt(query, formula, &plan("W", "l60,q20"));
+        let whole = if cases.len() > 1 { self.attempt(query, formula, &plan("W", "l30")) } else { Solution::Unknown };
         if !matches!(whole, Solution::Unknown) {
             return whole;
         }
         let mut undecided = false;
-        for case in simplify::cases(query.g, formula) {
+        for case in cases {
             match self.attempt(query, case, &plan("C", "l100,q40,l100,b300,l100,b99999")) {
                 Solution::Unsat => {}
                 Solution::Unknown => undecided = true,

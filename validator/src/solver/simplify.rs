@@ -1,6 +1,6 @@
 //! Using what a formula asserts outright to simplify the rest of it.
 
-use crate::term::{FALSE, Graph, Kind, TRUE, Term};
+use crate::term::{FALSE, Facts, Graph, Kind, Node, TRUE, Term};
 use rustc_hash::FxHashMap;
 
 const MAX_CASES: usize = 16;
@@ -37,6 +37,24 @@ pub fn cases(g: &Graph, formula: Term) -> Vec<Term> {
     done
 }
 
+/// An extended sum or multiple, computed in the wider type because the facts say that it does not overflow. The
+/// facts are kept as they are, since they do not extend what they bound.
+fn widened(g: &Graph, facts: &Facts, node: &Node) -> Option<Term> {
+    let (signed, narrow) = match (&node.kind, &node.args[..]) {
+        (Kind::SExt, &[narrow]) => (true, narrow),
+        (Kind::Concat, &[high, narrow]) if g.is_zero(high) == TRUE => (false, narrow),
+        _ => return None,
+    };
+    let inner = g.node(narrow);
+    let overflows = match (&inner.kind, &inner.args[..]) {
+        (Kind::Add, &[a, b]) => g.add_overflows(signed, a, b),
+        (Kind::Mul, &[a, b]) if g.is_const(a) => g.mul_overflows(signed, a, b),
+        _ => return None,
+    };
+    let wide: Vec<Term> = inner.args.iter().map(|&arg| g.extend(signed, arg, node.width)).collect();
+    (facts.reduce(g, overflows) == FALSE).then(|| g.build(&inner.kind, node.width, &wide))
+}
+
 fn propagate(g: &Graph, formula: Term) -> Term {
     let (mut asserted, mut pending) = (FxHashMap::default(), vec![formula]);
     while let Some(term) = pending.pop() {
@@ -53,9 +71,9 @@ fn propagate(g: &Graph, formula: Term) -> Term {
             return FALSE;
         }
     }
-    let mut conjuncts = Vec::new();
+    let (mut conjuncts, facts) = (Vec::new(), Facts::new(g, formula));
     g.rewrite(&mut [], &g.cone(&[formula]), |term, node| {
-        let value = *asserted.get(&term)?;
+        let Some(&value) = asserted.get(&term) else { return widened(g, &facts, node) };
         let rebuilt = g.build(&node.kind, node.width, &node.args);
         conjuncts.push(if value == TRUE { rebuilt } else { g.not(rebuilt) });
         Some(value)

@@ -141,6 +141,32 @@ impl Graph {
         (left.build(self), right.build(self))
     }
 
+    /// `distance < size`, unsigned. For the bytes of nearby accesses, whose distances differ by small constants, this
+    /// is one shared wide comparison and a narrow one each.
+    pub fn within(&self, distance: Term, size: Term) -> Term {
+        const NEAR: u64 = 256;
+        const NARROW_BITS: u32 = 11;
+        let width = self.width(distance);
+        let mut linear = Linear::new(width);
+        linear.add(self, distance, &ApInt::new(width, 1));
+        let constant = std::mem::replace(&mut linear.constant, ApInt::zero(width));
+        let small = |value: Option<u64>| value.is_some_and(|value| value <= NEAR);
+        if width <= 2 * NARROW_BITS || linear.terms.is_empty() || !small(constant.abs().to_u64()) || !small(self.value_u64(size)) {
+            return self.ult(distance, size);
+        }
+        let flip = linear.terms[0].1.is_negative();
+        let variable = linear.build(self);
+        let variable = if flip { self.neg(variable) } else { variable };
+        let near = self.ult(self.add(variable, self.int(width, 2 * NEAR)), self.int(width, 4 * NEAR + 1));
+        self.and(near, self.ult(self.extract(distance, 0, NARROW_BITS), self.extract(size, 0, NARROW_BITS)))
+    }
+
+    /// `a == b`, spelled to share work with `within`.
+    pub fn coincide(&self, a: Term, b: Term) -> Term {
+        let plain = self.eq(a, b);
+        if self.is_const(plain) || self.width(a) < 32 { plain } else { self.within(self.sub(a, b), self.int(self.width(a), 1)) }
+    }
+
     pub fn divide(&self, kind: Kind, a: Term, b: Term) -> Term {
         let width = self.width(a);
         if let Some(folded) = self.folded(&kind, width, &[a, b]) {
