@@ -10,6 +10,7 @@ use crate::world::block;
 
 /// Larger writes are compared through the probe.
 const MAX_LISTED_BYTES: u64 = 64;
+const MAX_LISTED_TERMS: usize = 300;
 
 /// Each field is a rule of a known-unsound class.
 #[derive(Clone, Copy, Default)]
@@ -233,6 +234,14 @@ impl Comparison<'_> {
                     }
                 }
             }
+        }
+        // Many bytes at unknown distances from each other make a far smaller formula through the probe.
+        let by_bytes = |place: &Checked| place.leaf.is_none() && place.refines != TRUE;
+        let open_bytes: usize = checked.iter().filter(|place| by_bytes(place)).map(|place| place.before.len()).sum();
+        let size = || g.cone(&checked.iter().map(|place| place.refines).collect::<Vec<_>>()).len();
+        if !world.is_concrete() && open_bytes > 0 && (needs_probe || (open_bytes > 8 && size() > MAX_LISTED_TERMS)) {
+            checked.retain(|place| !by_bytes(place));
+            needs_probe = true;
         }
         if needs_probe || havocs[0] != havocs[1] {
             let outer = g.zext((query.probe)(Part::Block, block::INPUT_BITS + 1), block::BITS);

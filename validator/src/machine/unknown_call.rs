@@ -183,11 +183,7 @@ let token = record.token;
         // A callee that writes nothing can keep nothing, except by returning it.
         let can_keep = contract.has_side_effects() || !written.is_empty();
         let before: Vec<Term> = self.out.memory.locals.iter().map(|local| local.escaped).collect();
-        for &(_, pointer) in
-            pointers.iter().filter(|(index, _)| contract.params[*index].captures.intersects(Captured::PROVENANCE))
-        {
-            self.out.memory.escape(self.guard, pointer.block);
-        }
+        
         self.out.memory.spread_escapes(self.guard, &self.facts, &[&read[..], copied].concat());
 
         let mut locals = Vec::new();
@@ -213,6 +209,10 @@ let token = record.token;
         for exposure in &locals {
             let leaked = self.out.memory.locals[exposure.local].leaked;
             self.doubt(g.and(leaked, g.or(exposure.readable, exposure.writable)), super::pointer::LEAKED);
+        }
+        // What this call captures is open to later ones; its own accesses are those through the argument.
+        for &(_, pointer) in pointers.iter().filter(|(index, _)| contract.params[*index].captures.intersects(Captured::PROVENANCE)) {
+            self.out.memory.escape(self.guard, pointer.block);
         }
         if !can_keep {
             self.out.memory.locals.iter_mut().zip(before).for_each(|(local, escaped)| local.escaped = escaped);
@@ -274,7 +274,10 @@ let token = record.token;
     /// The callee may never return, or unwind.
     fn end_call(&mut self, contract: &Contract, token: Term, is_event: bool) {
         let g = self.g;
-        let stops = self.world.input(Input::CallStops, 1, &[token]);
+        if contract.speculatable {
+return;
+}
+let stops = self.world.input(Input::CallStops, 1, &[token]);
         if contract.will_return {
             self.ub(stops, "a willreturn callee never returns");
         } else {

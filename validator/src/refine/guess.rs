@@ -6,7 +6,7 @@
 use super::obligation::{Obligation, Runs};
 use crate::Side;
 use crate::term::{Choice, Graph, Mentions, Site, Symbol, Tape, Term};
-use crate::world::{Model, block};
+use crate::world::{Model, Trail, block};
 use gepard_ir::ApInt;
 
 const MAX_CANDIDATES: usize = 24;
@@ -44,16 +44,20 @@ impl<'g> Guesser<'g> {
         let (world, g) = (runs.world, &runs.world.g);
         let roots = [&obligation.placement[..], &[obligation.holds]].concat();
         let mut guesser = Self { g, variables: Vec::new() };
-        let wanted = choices_in(g, &roots, Side::Source);
+        let mut wanted = choices_in(g, &roots, Side::Source);
         if wanted.is_empty() {
             return guesser;
         }
-        let offered = choices_in(g, &[obligation.holds], Side::Target);
+        let undef = choices_in(g, &[obligation.holds], Side::Target).into_iter().filter(|choice| choice.1 == Choice::Undef);
+        let mut offered: Vec<Offer> = undef.map(|(term, _, site)| Offer { term, trail: world.trail(site), taken: 0 }).collect();
+        // A use that the target has too gets its own counterpart before any other can take it.
+        let is_new = |site: Site| !offered.iter().any(|offer| offer.trail.path == world.trail(site).path);
+        wanted.sort_by_cached_key(|&(_, kind, site)| (kind != Choice::Undef, kind == Choice::Undef && is_new(site)));
         let partners = pair_allocations(runs);
         for (term, kind, site) in wanted {
             let width = g.width(term);
             let mut candidates = match kind {
-                Choice::Undef => undef_candidates(runs, &offered, site, width),
+                Choice::Undef => undef_candidates(runs, &mut offered, site, width),
                 Choice::Address | Choice::Identity => allocation_candidates(runs, obligation, &partners, term),
                 _ => guesser.noted_candidates(runs, term),
             };
@@ -83,6 +87,7 @@ impl<'g> Guesser<'g> {
             let root = if kind == Choice::Undef { world.trail(site).root } else { Site::default() };
             guesser.variables.push(Variable { term, kind, family: (kind, width, root), candidates: seen });
         }
+        guesser.variables.sort_by_key(|variable| variable.term);
         guesser
     }
 
@@ -159,19 +164,27 @@ impl<'g> Guesser<'g> {
     }
 }
 
-/// The target's uses of the same undef, those that took the most similar way first.
-fn undef_candidates(runs: &Runs, offered: &[(Term, Choice, Site)], site: Site, width: u32) -> Vec<Term> {
-    let (world, own) = (runs.world, runs.world.trail(site));
-    let uses = offered.iter().filter(|offer| offer.1 == Choice::Undef && world.g.width(offer.0) == width);
-    let mut uses: Vec<_> = uses.map(|offer| (world.trail(offer.2), offer.0)).collect();
-    uses.sort_by_key(|(trail, _)| {
+/// A use of undef in the target.
+struct Offer {
+    term: Term,
+    trail: Trail,
+    /// How many uses in the source are guessed to be it.
+    taken: u32,
+}
+
+/// The target's uses of the same undef: first those that took the same way, then free ones, then similar ones.
+fn undef_candidates(runs: &Runs, offered: &mut [Offer], site: Site, width: u32) -> Vec<Term> {
+    let (g, own) = (&runs.world.g, runs.world.trail(site));
+    let mut uses: Vec<&mut Offer> = offered.iter_mut().filter(|offer| g.width(offer.term) == width).collect();
+    uses.sort_by_cached_key(|Offer { trail, taken, .. }| {
         let distance = (trail.steps ^ own.steps).count_ones() as i32 - (trail.steps & own.steps).count_ones() as i32;
-        (trail.root != own.root, trail.path != own.path, distance)
+        (trail.root != own.root, trail.path != own.path, distance + 3 * (*taken).min(64) as i32)
     });
-    let related = uses.iter().take_while(|(trail, _)| trail.root == own.root).count();
-    let mut candidates: Vec<Term> = uses.into_iter().map(|(_, term)| term).collect();
+    let related = uses.iter().take_while(|offer| offer.trail.root == own.root).count();
+    uses.iter_mut().take(related.min(1)).for_each(|offer| offer.taken += 1);
+    let mut candidates: Vec<Term> = uses.into_iter().map(|offer| offer.term).collect();
     // A pass mostly picks zero for an undef that it removes.
-    candidates.insert(related, world.g.zero(width));
+    candidates.insert(related, g.zero(width));
     candidates
 }
 

@@ -4,7 +4,7 @@
 use super::guess::{Guess, Guesser, Workbench};
 use super::obligation::{Obligation, Runs, probe_symbol};
 use super::replay::{Witness, find_choices};
-use crate::solver::{Axioms, Query, Solution, Solver, UNITS_PER_MILLISECOND, simplify};
+use crate::solver::{Axioms, PATIENT, Query, Solution, Solver,  simplify};
 use crate::term::{FALSE, Graph, Kind, Mentions, Symbol, TRUE, Tape, Term};
 use crate::world::{Model, Sampler};
 
@@ -180,7 +180,7 @@ impl<'s> Search<'s> {
     /// The last resort, for a patient caller. A probe would be quantified on the wrong side of the choices.
     fn quantify(&mut self, solver: &mut Solver) -> Found {
         let (g, goal) = (self.g, self.goal());
-        if !self.test_only && solver.budget > 1000 * UNITS_PER_MILLISECOND && !g.mentions(goal, Mentions::PROBE) {
+        if !self.test_only && solver.budget > PATIENT && !g.mentions(goal, Mentions::PROBE) {
             let formula = g.and(g.not(goal), g.not(self.guessed(self.excluded)));
             match solver.solve_for_all_choices(&Query { g, formula, axioms: self.axioms, sampler: self.sampler(0) }) {
                 Solution::Unsat => return Found::Proof,

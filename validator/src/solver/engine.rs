@@ -7,8 +7,6 @@ use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
-    /// The SMT core, which starts at once.
-    Quick,
     /// Preprocessing, then a SAT solver.
     BitBlast,
     /// The SMT core on a formula over integers.
@@ -31,7 +29,7 @@ pub struct Engine {
     /// Z3 counts resources for a whole context.
     spent: Cell<u64>,
     
-    quick: Handle,
+    
 linear: Handle,
     bit_blast: Handle,
 }
@@ -45,24 +43,19 @@ impl Engine {
             z3.tactic_inc_ref(tactic);
             tactic
         };
-        let names: Vec<std::ffi::CString> = match std::env::var("TACTIC") {
-            Ok(t) => t.split(',').map(|n| std::ffi::CString::new(n).unwrap()).collect(),
-            _ => BIT_BLAST.iter().map(|n| (*n).into()).collect(),
-        };
-        let steps: Vec<Handle> = names.iter().map(|name| keep(z3.tactic(name))).collect();
+        let steps: Vec<Handle> = BIT_BLAST.iter().map(|name| keep(z3.tactic(name))).collect();
         let bit_blast = steps[1..].iter().fold(steps[0], |first, &second| keep(z3.tactic_and_then(first, second)));
-        let quick = z3.mk_simple_solver();
-        z3.solver_inc_ref(quick);
+        
 let linear = z3.mk_simple_solver();
 z3.solver_inc_ref(linear);
-        Self { z3, spent: Cell::new(0),  quick, linear, bit_blast }
+        Self { z3, spent: Cell::new(0),  linear, bit_blast }
     }
 
     /// Returns the answer and what it cost.
     pub fn check(&self, method: Method, assertions: &[Handle], limit: u64) -> (Answer, u64) {
-        let (z3, reused) = (&self.z3, matches!(method, Method::Quick | Method::Linear));
+        let (z3, reused) = (&self.z3, method == Method::Linear);
 let solver = match method {
-            Method::Quick => self.quick,
+            
 Method::Linear => self.linear,
             Method::BitBlast => z3.mk_solver_from_tactic(self.bit_blast),
             Method::Integers => z3.mk_simple_solver(),
@@ -98,11 +91,8 @@ Method::General => z3.mk_solver(),
         let params = z3.mk_params();
         z3.params_inc_ref(params);
         z3.params_set_uint(params, z3.symbol(c"rlimit"), limit.clamp(1, u32::MAX.into()) as u32);
-        match method {
-            Method::Quick => z3.params_set_uint(params, z3.symbol(c"relevancy"), 0),
-Method::Linear => { if let Ok(v) = std::env::var("AS") { z3.params_set_uint(params, z3.symbol(c"arith.solver"), v.parse().unwrap()) } }
-Method::Integers => z3.params_set_uint(params, z3.symbol(c"bv.solver"), 2),
-            _ => {}
+        if method == Method::Integers {
+            z3.params_set_uint(params, z3.symbol(c"bv.solver"), 2);
         }
         if matches!(method, Method::Integers | Method::General) {
             // These count their work so loosely that only the clock can stop some of them.

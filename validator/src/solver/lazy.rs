@@ -12,7 +12,7 @@ use super::{Query, Solution};
 use crate::term::{FloatOp, Graph, Kind, Node, TRUE, Tape, Term, fold};
 use crate::world::Model;
 use gepard_ir::ApInt;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// Groups with at most this many members get all their congruences at the start.
 const SMALL_GROUP: usize = 6;
@@ -26,7 +26,7 @@ pub struct Refinement<'r> {
     translator: Translator<'r>,
     assertions: Vec<Handle>,
     asserted: Vec<Term>,
-    defined: FxHashSet<Term>,
+    defined: Vec<Term>,
 /// How many terms were asserted when they were last tried as integers.
 tried_linear: usize,
     
@@ -101,27 +101,18 @@ impl<'r> Refinement<'r> {
 
     /// Spends at most `budget`, and takes from it what it spent.
     pub fn solve(&mut self, method: Method, budget: &mut u64) -> Solution {
-        if method == Method::Linear {
+        if *budget == 0 || (method == Method::Integers && !self.defines_arithmetic()) {
+return Solution::Unknown;
+}
+if method == Method::Linear {
 return self.solve_linear(budget);
 }
 for round in 0..MAX_ROUNDS {
             if *budget == 0 {
                 break;
             }
-            let started = std::time::Instant::now();
+            
             let (answer, cost) = self.engine.check(method, &self.assertions, *budget);
-            if std::env::var_os("TRACE").is_some() {
-                eprintln!(
-                    "z3 {method:?} round {round} terms {} cost {cost} us {} {}",
-                    self.translator.size(),
-                    started.elapsed().as_micros(),
-                    match answer {
-                        Answer::Sat(_) => "sat",
-                        Answer::Unsat => "unsat",
-                        _ => "unknown",
-                    }
-                );
-            }
             // Building and reading a query costs something that Z3 does not count.
             *budget = budget.saturating_sub(cost + 4 * self.translator.size() as u64);
             match answer {
@@ -142,14 +133,18 @@ for round in 0..MAX_ROUNDS {
         Solution::Unknown
     }
 
+    /// Whether products or quotients have been given their meaning, and no floating-point operation has.
+    fn defines_arithmetic(&self) -> bool {
+        !self.defined.is_empty() && !self.defined.iter().any(|&term| matches!(self.query.g.node(term).kind, Kind::Float(..)))
+    }
+
     fn solve_linear(&mut self, budget: &mut u64) -> Solution {
         if std::mem::replace(&mut self.tried_linear, self.asserted.len()) == self.asserted.len() {
             return Solution::Unknown;
         }
-        let started = std::time::Instant::now();
+        
         let linear = Linear::new(&self.engine.z3, self.query.g, &self.asserted);
         let (answer, cost) = self.engine.check(Method::Linear, &linear.assertions, *budget / LINEAR_COST);
-        if std::env::var_os("TRACE").is_some() { eprintln!("z3 Linear round 0 terms {} cost {cost} us {} {}", self.translator.size(), started.elapsed().as_micros(), match answer { Answer::Sat(_) => "sat", Answer::Unsat => "unsat", _ => "unknown" }); }
         *budget = budget.saturating_sub(cost * LINEAR_COST);
         match answer {
             Answer::Unsat => return Solution::Unsat,
@@ -162,7 +157,7 @@ for round in 0..MAX_ROUNDS {
     /// A model of the real formula, or else more assertions.
     fn refine(&mut self, abstract_model: Handle, round: usize) -> Option<Model> {
         let (g, model) = (self.query.g, Model::new(self.query.sampler.clone()));
-        let tape = Tape::new(g, &[&self.asserted[..], &self.defined.iter().copied().collect::<Vec<_>>()].concat());
+        let tape = Tape::new(g, &[&self.asserted[..], &self.defined].concat());
         let solved = |&term: &Term| {
             let node = g.node(term);
             let handle = self
@@ -249,7 +244,8 @@ for round in 0..MAX_ROUNDS {
         let relied_on: Vec<_> = wrong.iter().take(32).filter(|entry| matters(entry)).cloned().collect();
         for (term, _, at_this_point) in if relied_on.is_empty() { wrong } else { relied_on } {
             match self.translator.definition(term) {
-                Some(definition) if self.defined.insert(term) => {
+                Some(definition) if !self.defined.contains(&term) => {
+self.defined.push(term);
                     
                     self.assertions.push(definition);
                 }

@@ -24,8 +24,10 @@ use translate::Translator;
 
 /// The rate at which a budget in milliseconds becomes one in Z3's units.
 pub const UNITS_PER_MILLISECOND: u64 = 4000;
-/// What the solver that starts at once may spend on a query, before one that preprocesses takes over.
-const QUICK_BUDGET: u64 = 40_000;
+/// A first, short try.
+const GLANCE: u64 = 60_000;
+/// From this budget on, methods are used that only the clock can stop.
+pub const PATIENT: u64 = 1000 * UNITS_PER_MILLISECOND;
 
 pub enum Solution {
     Sat(Model),
@@ -120,40 +122,36 @@ impl Solver {
         if cases.is_empty() {
             return Solution::Unsat;
         }
-        self.engine.get_or_insert_with(|| Engine::new(api));
-        let plan = |name: &str, default: &str| -> Vec<(Method, u64)> {
-            std::env::var(name).unwrap_or(default.into()).split(',').filter(|s| !s.is_empty()).map(|s| (match &s[..1] { "q" => Method::Quick, "l" => Method::Linear, "i" => Method::Integers, _ => Method::BitBlast }, s[1..].parse::<u64>().unwrap() * 1000)).collect()
-        };
-        let whole = if cases.len() > 1 { self.attempt(query, formula, &plan("W", "l30")) } else { Solution::Unknown };
-        if !matches!(whole, Solution::Unknown) {
-            return whole;
-        }
-        let mut undecided = false;
-        for case in cases {
-            match self.attempt(query, case, &plan("C", "l100,q40,l100,b300,l100,b99999")) {
-                Solution::Unsat => {}
-                Solution::Unknown => undecided = true,
-                found => return found,
-            }
-        }
-        if undecided { Solution::Unknown } else { Solution::Unsat }
-    }
-
-    /// Tries each method in turn with its allowance.
-    fn attempt(&mut self, query: &Query, formula: Term, stages: &[(Method, u64)]) -> Solution {
-        let (Some(engine), true) = (&self.engine, self.budget > 0) else { return Solution::Unknown };
-        let query = Query { formula, sampler: query.sampler.clone(), ..*query };
-        let mut refinement = Refinement::new(engine, &query);
-        for &(method, allowance) in stages {
-            let mut part = allowance.min(self.budget);
-            self.budget -= part;
+        let engine = &*self.engine.get_or_insert_with(|| Engine::new(api));
+        let queries: Vec<Query> = [formula].iter().chain(&cases).map(|&formula| Query { formula, sampler: query.sampler.clone(), ..*query }).collect();
+        let (whole, budget) = (self.budget, &mut self.budget);
+        let mut attempt = |refinement: &mut Refinement, method: Method, allowance: u64| {
+            let mut part = allowance.min(*budget);
+            *budget -= part;
             let solution = refinement.solve(method, &mut part);
-            self.budget += part;
-            if !matches!(solution, Solution::Unknown) {
-                return solution;
+            *budget += part;
+            solution
+        };
+        if cases.len() > 1 && matches!(attempt(&mut Refinement::new(engine, &queries[0]), Method::Linear, GLANCE / 2), Solution::Unsat) {
+            return Solution::Unsat;
+        }
+        // Every case gets the cheap methods before any gets the dear ones.
+        let mut stages = vec![(Method::Linear, GLANCE), (Method::BitBlast, 3 * GLANCE), (Method::Linear, (2 * GLANCE).max(whole / 16))];
+        if whole > PATIENT {
+            stages.extend([(Method::BitBlast, whole / 16), (Method::Integers, whole / 16)]);
+        }
+        stages.push((Method::BitBlast, whole));
+        let mut open: Vec<Refinement> = queries[1..].iter().map(|query| Refinement::new(engine, query)).collect();
+        for (method, allowance) in stages {
+            for mut refinement in std::mem::take(&mut open) {
+                match attempt(&mut refinement, method, allowance) {
+                    Solution::Unsat => {}
+                    Solution::Unknown => open.push(refinement),
+                    found => return found,
+                }
             }
         }
-        Solution::Unknown
+        if open.is_empty() { Solution::Unsat } else { Solution::Unknown }
     }
 
     /// Like `solve`, with at most this many nominal milliseconds of the budget.
