@@ -31,14 +31,15 @@ pub fn each_function(module: &mut Module, mut edit: impl FnMut(&mut Editor)) {
     for id in defined {
         let Some(slot) = module.globals[id].function_mut() else { continue };
         let function = std::mem::replace(slot, Function::new(slot.ret, []));
-        let (used, reachable) = (use_counts(&function), reachable_blocks(&function));
+        let reachable = reachable_blocks(&function);
         let params = function.params.len() as u32;
         let (replacements, removed) = Default::default();
         let is_free = !referenced.contains(&id);
         let mut editor = Editor { module, function, is_free, sweeps: true, replacements, removed, changed: false };
+        let serving = editor.serving();
         edit(&mut editor);
         if editor.changed {
-            editor.clear_up(&used, &reachable, params);
+            editor.clear_up(&serving, &reachable, params);
         }
         let function = editor.function;
         if let Some(slot) = module.globals[id].function_mut() {
@@ -130,7 +131,7 @@ impl Editor<'_> {
 
     fn clear_up(
         &mut self,
-        used_before: &FxHashMap<Value, usize>,
+        serving_before: &FxHashSet<InstId>,
         reachable_before: &FxHashSet<BlockId>,
         params_before: u32,
     ) {
@@ -144,7 +145,7 @@ impl Editor<'_> {
         self.function.order.retain(|block| reachable.contains(block) || !reachable_before.contains(block));
         drop_stale_incoming(&mut self.function);
         if self.sweeps {
-            self.sweep(used_before);
+            self.sweep(serving_before);
         }
         if self.is_free {
             let used = use_counts(&self.function);
@@ -176,9 +177,23 @@ impl Editor<'_> {
     }
 
     /// Removes the instructions without effects that only served what is gone, cycles of them too.
-    fn sweep(&mut self, used_before: &FxHashMap<Value, usize>) {
-        let is_root = |&id: &InstId| !used_before.contains_key(&Value::Inst(id)) || self.has_effect(id);
-        let mut pending: Vec<InstId> = self.instructions().into_iter().filter(is_root).collect();
+    fn sweep(&mut self, serving_before: &FxHashSet<InstId>) {
+        let live = self.needed_by(|id| !serving_before.contains(&id) || self.has_effect(id));
+        self.removed.extend(self.instructions().into_iter().filter(|id| !live.contains(id)));
+        self.drop_removed();
+    }
+
+    /// The instructions that are there for the sake of another. A cycle that nothing else uses is not.
+    fn serving(&self) -> FxHashSet<InstId> {
+        let used = use_counts(&self.function);
+        let mut serving = self.needed_by(|id| !used.contains_key(&Value::Inst(id)) || self.has_effect(id));
+        serving.retain(|&id| used.contains_key(&Value::Inst(id)));
+        serving
+    }
+
+    /// The roots, their operands, and so on.
+    fn needed_by(&self, is_root: impl Fn(InstId) -> bool) -> FxHashSet<InstId> {
+        let mut pending: Vec<InstId> = self.instructions().into_iter().filter(|&id| is_root(id)).collect();
         let mut live = FxHashSet::default();
         while let Some(id) = pending.pop() {
             if live.insert(id) {
@@ -188,8 +203,7 @@ impl Editor<'_> {
                 }));
             }
         }
-        self.removed.extend(self.instructions().into_iter().filter(|id| !live.contains(id)));
-        self.drop_removed();
+        live
     }
 
     fn has_effect(&self, id: InstId) -> bool {

@@ -101,6 +101,20 @@ fn keeps_unreachable_code_that_matters() {
 }
 
 #[test]
+fn a_cycle_that_was_dead_already_survives_edits_elsewhere() {
+    let input = "define void @f() {
+          br label %first
+        first:
+          br label %loop
+        loop:
+          %i = phi i8 [ 1, %first ], [ %next, %loop ]
+          %next = shl i8 %i, 1
+          br label %loop
+        }";
+    assert_eq!(shrink(input, &["phi", "shl"]).best.instructions(), 4);
+}
+
+#[test]
 fn narrows_integers_with_their_intrinsics_and_boundary_constants() {
     let input = "declare i64 @llvm.smax.i64(i64, i64)
         define i32 @f(i64 %x) {

@@ -29,16 +29,7 @@ pub(super) struct Care {
     pub effort: Effort,
     /// Whether a wrong value may be returned, where before it reached a branch, a call or memory.
     pub allows_returning: bool,
-    pub hangs: HangTest,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum HangTest {
-    /// The short budget, in the worker that ran the earlier candidates.
-    Hasty,
-    /// The short budget in a new process, for a hang that depends on where LLVM's allocations land.
-    Fresh,
-    Confirmed,
+    pub confirms_hangs: bool,
 }
 
 /// Runs `work` with the validator limited to `effort`.
@@ -121,11 +112,7 @@ impl Bug {
                 }
                 Ok(found)
             }
-            Verdict::Hang(_) if care.hangs == HangTest::Fresh => {
-                let outcome = hastily(oracle, input, |session| session.confirm(&input.text, pipeline))?;
-                Ok(matches!(outcome, Outcome::Hung(_)).then(|| self.judged.clone()))
-            }
-            Verdict::Hang(_) if care.hangs == HangTest::Hasty => {
+            Verdict::Hang(_) if !care.confirms_hangs => {
                 let outcome = hastily(oracle, input, |session| session.try_run(&input.text, pipeline));
                 Ok(outcome?.is_none().then(|| self.judged.clone()))
             }

@@ -3,7 +3,7 @@
 use gepard_reducer::{Answer, Candidate, Predicate, Progress};
 use gepard_validator::Fault;
 
-use super::bug::{Bug, Care, Effort, HangTest, has_defined_runs, is_clean, is_same_failure, only, with_effort};
+use super::bug::{Bug, Care, Effort, has_defined_runs, is_clean, is_same_failure, only, with_effort};
 use super::{Control, Reduction, Size};
 use crate::error::Error;
 use crate::input::Input;
@@ -35,7 +35,7 @@ pub(super) struct Search<'a, 'b> {
 
 impl<'a, 'b> Search<'a, 'b> {
     pub fn new(witnesses: Vec<Witness<'a>>, best: Finding, control: &'a mut Control<'b>) -> Self {
-        let care = Care { effort: Effort::Testing, allows_returning: false, hangs: HangTest::Hasty };
+        let care = Care { effort: Effort::Testing, allows_returning: false, confirms_hangs: false };
         let size = Size::default();
         Self { witnesses, control, best, size, care, needs_defined_runs: false, tests: 0, failure: None }
     }
@@ -107,14 +107,10 @@ impl<'a, 'b> Search<'a, 'b> {
                 }
             }
         }
-        if start.judged.verdict.kind() == Kind::Hang && self.size.instructions > SMALL / 2 {
-            self.care.hangs = HangTest::Fresh;
-            self.shrink()?;
-        }
         let mut confirmed = self.confirm()?;
         if !confirmed && !self.is_stopped() {
             // The short budget took a crash or a slow run for the hang.
-            (self.best, self.care.hangs) = (start.clone(), HangTest::Confirmed);
+            (self.best, self.care.confirms_hangs) = (start.clone(), true);
             self.shrink()?;
             confirmed = self.confirm()?;
             if !confirmed && !self.is_stopped() {
