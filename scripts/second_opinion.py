@@ -20,7 +20,7 @@ from pathlib import Path
 from common import ROOT, build, find_peer, peer_verdict, positive, progress, run
 
 BATCH = 20
-ORDER = ["correct", "bounded", "incorrect", "known", "unknown", "unsupported", "timeout", "failed"]
+ORDER = ["correct", "bounded", "incorrect", "known", "unknown", "unsupported", "attributes", "timeout", "failed"]
 
 
 @dataclass
@@ -86,7 +86,9 @@ class Comparison:
             partial = answer.with_suffix(".partial")
             partial.write_text(f"{peer_verdict(ran)}\n{ran.stdout}{ran.stderr}")
             partial.replace(answer)
-        result.theirs = answer.read_text().partition("\n")[0]
+        verdict, _, output = answer.read_text().partition("\n")
+        # It refuses an added attribute on sight, without asking whether the source already implies it.
+        result.theirs = "attributes" if "attributes not refined" in output else verdict
 
     def complete(self) -> list[Result]:
         results, wanted = self.earlier_results(), range(self.options.pairs)

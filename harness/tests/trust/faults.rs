@@ -1,0 +1,64 @@
+//! Verdicts on real pass output, half of it with a planted fault, against runs of both sides.
+
+use gepard_validator::{RunEnding, Verdict};
+
+use crate::Trial;
+use crate::encoder::is_unconfirmed;
+use crate::pairs::{Pair, pair, parsed};
+use crate::words::{DefinedRun, interpret, words};
+
+const INPUTS: u64 = 8;
+
+/// A complaint and the two closed programs, if the target does what the only run of the source does not.
+fn refutation(trial: &Trial, pair: &Pair, attempt: u64) -> Option<(String, [String; 2])> {
+    let version = trial.oracle.version();
+    let source = DefinedRun::new(&pair.source.module, &trial.input(attempt), version)?;
+    let target = parsed(&source.driver.close(&pair.target.module, version));
+    let run = interpret(&target, version, 0);
+    let complaint = match (&run.ending, words(&run)) {
+        (_, Some(theirs)) => source.contradiction(&theirs.into_iter().enumerate().collect::<Vec<_>>())?,
+        (RunEnding::OutOfFuel | RunEnding::Unsupported(_), _) => return None,
+        (ending, _) => source.settled_words().map(|_| format!("the target ends with {ending:?}"))?,
+    };
+    Some((complaint, [source.program.text, target.text]))
+}
+
+#[test]
+fn nothing_that_runs_refute_is_called_correct() {
+    Trial::run("faults", 60, &[("proved", 35), ("refuted by both", 5)], |trial| {
+        let pair = pair(&mut trial.oracle, trial.seed, trial.number);
+        let files = [("src.ll", pair.source.text.as_str()), ("tgt.ll", &pair.target.text)];
+        let judgements = trial.oracle.validator.check_modules(&pair.source.module, &pair.target.module);
+        let verdict = &judgements.iter().find(|judgement| judgement.name == "f").unwrap().verdict;
+        if matches!(verdict, Verdict::Unknown { reason } if is_unconfirmed(reason)) {
+            trial.count("unconfirmed");
+        }
+        match (verdict, (0..INPUTS).find_map(|attempt| refutation(trial, &pair, attempt))) {
+            (Verdict::Correct { .. }, Some((complaint, [source, target]))) => {
+                let closed = [("closed-src.ll", source.as_str()), ("closed-tgt.ll", &target)];
+                trial.fail(&format!("called correct, but {complaint}"), &[files, closed].concat());
+            }
+            (Verdict::Correct { .. }, None) => trial.count("proved"),
+            (Verdict::Incorrect(_), Some(_)) => trial.count("refuted by both"),
+            (Verdict::Incorrect(_), None) => trial.count("refuted by the validator alone"),
+            (_, Some(_)) => trial.count("refuted by runs alone"),
+            (_, None) => trial.count("bounded or undecided"),
+        }
+    });
+}
+
+#[test]
+fn no_module_is_called_incorrect_against_itself() {
+    Trial::run("itself", 60, &[("proved", 70)], |trial| {
+        let Pair { source, target } = pair(&mut trial.oracle, trial.seed, trial.number);
+        let input = if trial.number % 3 == 0 { source } else { target };
+        let judgements = trial.oracle.validator.check_modules(&input.module, &parsed(&input.text).module);
+        for judgement in judgements {
+            match judgement.verdict {
+                Verdict::Incorrect(example) => trial.fail(&example.reason, &[("ll", &input.text)]),
+                Verdict::Correct { .. } | Verdict::Bounded { .. } => trial.count("proved"),
+                _ => trial.count("undecided"),
+            }
+        }
+    });
+}
