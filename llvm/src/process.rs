@@ -20,6 +20,8 @@ use crate::outcome::Bound;
 
 const TICK: Duration = Duration::from_millis(20);
 const BLOCKED_LIMIT: Duration = Duration::from_secs(20);
+/// More CPU time than passes between two lines of a stack dump.
+const STACK_DUMP_PAUSE: Duration = Duration::from_millis(100);
 const LOG_LIMIT: u64 = 512 << 20;
 /// From `<fcntl.h>`; the libc crate lacks it.
 const F_SETSIG: libc::c_int = 10;
@@ -91,16 +93,29 @@ impl Process {
         }
     }
 
-    /// Asks the child to print its stack and die, as both `opt` and the worker do on SIGABRT.
+    /// Asks the child to print its stack and die. Some versions of `opt` print it and then carry on, so a child that
+    /// has printed and keeps running is killed.
     pub fn abort(&mut self) {
+        let before = self.log_size();
+        let (mut printed, mut printed_at) = (before, Duration::ZERO);
         self.signal(libc::SIGABRT);
-        self.finish();
+        self.wait_while(|process| {
+            let cpu = Usage::of(process.id()).cpu;
+            if process.log_size() != printed {
+                (printed, printed_at) = (process.log_size(), cpu);
+            }
+            printed == before || cpu.saturating_sub(printed_at) < STACK_DUMP_PAUSE
+        });
     }
 
     /// Waits for a child that is about to exit, and kills it if it does not.
     pub fn finish(&mut self) -> Option<ExitStatus> {
+        self.wait_while(|_| true)
+    }
+
+    fn wait_while(&mut self, mut is_worth_waiting: impl FnMut(&Self) -> bool) -> Option<ExitStatus> {
         let (start, mut pause) = (Instant::now(), Duration::from_micros(100));
-        while self.status.is_none() && start.elapsed() < Duration::from_secs(3) {
+        while self.status.is_none() && start.elapsed() < Duration::from_secs(3) && is_worth_waiting(self) {
             std::thread::sleep(pause);
             pause = (pause * 2).min(TICK);
             self.status = self.child.try_wait().ok()?;
