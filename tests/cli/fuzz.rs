@@ -12,7 +12,8 @@ const VERDICTS: [&str; 7] = ["correct", "bounded", "unknown", "unsupported", "in
 
 /// The summary of a campaign that may or may not find something.
 fn summary(sandbox: &Sandbox, arguments: &str) -> Value {
-    let ran = sandbox.try_run(&format!("fuzz --json --seed 7 --passes instsimplify --passes sroa {arguments}"));
+    let ran =
+        sandbox.try_run(&format!("fuzz --json --seed 7 --smt-to 20 --passes instsimplify --passes sroa {arguments}"));
     let summary = ran.rows().pop().unwrap_or_else(|| panic!("{ran:?}"))["summary"].take();
     assert_eq!(ran.code, i32::from(summary["new_findings"] != 0), "{ran:?}");
     summary
@@ -104,7 +105,7 @@ fn a_signal_or_the_time_limit_abandons_a_case_in_flight() {
     if lacks(&["opt-22"]) {
         return;
     }
-    for limit in ["--cases 1", "--time 3s"] {
+    for limit in ["--cases 1", "--time 2s"] {
         let sandbox = Sandbox::with(&[("f.ll", DOUBLE)]);
         // A campaign that waited for this case would count it as a hang.
         let stall =

@@ -10,9 +10,13 @@ use crate::words::{DefinedRun, interpret, words};
 const INPUTS: u64 = 8;
 
 /// A complaint and the two closed programs, if the target does what the only run of the source does not.
-fn refutation(trial: &Trial, pair: &Pair, attempt: u64) -> Option<(String, [String; 2])> {
+fn refutation(trial: &Trial, pair: &Pair, verdict: &Verdict, attempt: u64) -> Option<(String, [String; 2])> {
     let version = trial.oracle.version();
-    let source = DefinedRun::new(&pair.source.module, &trial.input(attempt), version)?;
+    let mut source = DefinedRun::new(&pair.source.module, &trial.input(attempt), version)?;
+    if !matches!(verdict, Verdict::Correct { .. }) {
+        // Such a refutation is only counted.
+        source.placements = source.placements.min(3);
+    }
     let target = parsed(&source.driver.close(&pair.target.module, version));
     let run = interpret(&target, version, 0);
     let complaint = match (&run.ending, words(&run)) {
@@ -31,9 +35,9 @@ fn nothing_that_runs_refute_is_called_correct() {
         let judgements = trial.oracle.validator.check_modules(&pair.source.module, &pair.target.module);
         let verdict = &judgements.iter().find(|judgement| judgement.name == "f").unwrap().verdict;
         if matches!(verdict, Verdict::Unknown { reason } if is_unconfirmed(reason)) {
-            trial.count("unconfirmed");
+            return trial.fail("the interpreter does not confirm the solver's counterexample", &files);
         }
-        match (verdict, (0..INPUTS).find_map(|attempt| refutation(trial, &pair, attempt))) {
+        match (verdict, (0..INPUTS).find_map(|attempt| refutation(trial, &pair, verdict, attempt))) {
             (Verdict::Correct { .. }, Some((complaint, [source, target]))) => {
                 let closed = [("closed-src.ll", source.as_str()), ("closed-tgt.ll", &target)];
                 trial.fail(&format!("called correct, but {complaint}"), &[files, closed].concat());

@@ -23,7 +23,7 @@ pub struct DefinedRun {
     pub program: Input,
     pub words: Vec<Word>,
     version: Version,
-    has_pointers: bool,
+    pub placements: u64,
 }
 
 /// Runs `@main`. The seed decides the addresses and the choices.
@@ -46,7 +46,8 @@ impl DefinedRun {
         let program = parsed(&driver.close(module, version));
         let run = interpret(&program, version, 0);
         let words = words(&run).filter(|_| run.deterministic)?;
-        Some(Self { driver, program, words, version, has_pointers: module.print(version).contains("ptr") })
+        let placements = if module.print(version).contains("ptr") { PLACEMENTS } else { 1 };
+        Some(Self { driver, program, words, version, placements })
     }
 
     /// A run in which some of the result of `@f` is a number.
@@ -58,7 +59,7 @@ impl DefinedRun {
     /// The words that stay the same wherever the objects lie; none, if some placement is not defined. Addresses are
     /// inputs and not choices, so `Run::deterministic` says nothing of them.
     pub fn settled_words(&self) -> Option<Vec<Word>> {
-        (1..if self.has_pointers { PLACEMENTS } else { 1 }).try_fold(self.words.clone(), |settled, seed| {
+        (1..self.placements).try_fold(self.words.clone(), |settled, seed| {
             let run = interpret(&self.program, self.version, seed);
             let other = words(&run).filter(|_| run.deterministic)?;
             Some(settled.into_iter().zip(other).map(|(word, other)| word.filter(|_| word == other)).collect())
