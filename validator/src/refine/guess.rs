@@ -11,7 +11,7 @@ use gepard_ir::ApInt;
 
 const MAX_CANDIDATES: usize = 24;
 /// How many terms one repair may evaluate.
-const REPAIR_EFFORT: usize = 600_000;
+const REPAIR_EFFORT: usize = 300_000;
 
 struct Variable {
     term: Term,
@@ -288,6 +288,10 @@ impl<'b> Workbench<'b> {
         for rank in 0..MAX_CANDIDATES {
             for (index, variable) in variables.iter().enumerate() {
                 let Some(&candidate) = variable.candidates.get(rank) else { continue };
+self.effort += variables.len();
+if self.effort > REPAIR_EFFORT {
+return best.map(|best| best.1);
+}
                 let kin = |other: &usize| variables[*other].family == variable.family;
                 let family: Vec<usize> = (0..variables.len()).filter(kin).collect();
                 let together = family.len() > 1
@@ -330,7 +334,10 @@ impl<'b> Workbench<'b> {
         self.effort = 0;
         let mut needed = Vec::new();
         for index in 0..variables.len() {
-            let solved = std::mem::replace(&mut guess[index], start[index]);
+            if self.effort > REPAIR_EFFORT {
+return None;
+}
+let solved = std::mem::replace(&mut guess[index], start[index]);
             if !self.passes(&guess, point) {
                 guess[index] = solved;
                 needed.push(index);

@@ -10,6 +10,7 @@ use crate::world::{Model, Sampler};
 
 const MAX_ROUNDS: usize = 24;
 const MAX_GUESSES: usize = 8;
+const MENDING_COST: u64 = 20_000;
 /// Tests before the solver, and how many terms may be evaluated in tests after it gave up.
 const FIRST_TESTS: u64 = 16;
 const LAST_TESTS_EFFORT: u64 = 400_000;
@@ -146,6 +147,8 @@ impl<'s> Search<'s> {
         if self.guesser.is_empty() {
             return Some(false);
         }
+        // Mending is not the solver's work, but must end with its budget all the same.
+        solver.budget = solver.budget.checked_sub(MENDING_COST + 20 * self.g.cone(&[self.goal()]).len() as u64)?;
         let (g, goal) = (self.g, self.goal());
         let samplers = [1, 2, 3, 4, 5, 6].map(|seed| self.sampler(seed));
         let at_all_probes = g.all((0..self.guesses.len() as u64).map(|copy| self.with_own_probes(goal, copy)));

@@ -141,7 +141,15 @@ impl Solver {
             stages.extend([(Method::BitBlast, whole / 16), (Method::Integers, whole / 16)]);
         }
         stages.push((Method::BitBlast, whole));
-        let mut open: Vec<Refinement> = queries[1..].iter().map(|query| Refinement::new(engine, query)).collect();
+        let mut open = Vec::new();
+        for case in &queries[1..] {
+            let slice = simplify::slice(query.g, formula, case.formula).map(|formula| Query { formula, sampler: query.sampler.clone(), ..*query });
+            let settled = slice.is_some_and(|slice| {
+                let mut refinement = Refinement::new(engine, &slice);
+                [Method::Linear, Method::BitBlast].into_iter().any(|method| matches!(attempt(&mut refinement, method, GLANCE), Solution::Unsat))
+            });
+            open.extend((!settled).then(|| Refinement::new(engine, case)));
+        }
         for (method, allowance) in stages {
             for mut refinement in std::mem::take(&mut open) {
                 match attempt(&mut refinement, method, allowance) {

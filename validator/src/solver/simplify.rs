@@ -3,7 +3,7 @@
 use crate::term::{FALSE, Facts, Graph, Kind, Node, TRUE, Term};
 use rustc_hash::FxHashMap;
 
-const MAX_CASES: usize = 16;
+const MAX_CASES: usize = 48;
 const MAX_SPLIT_DEPTH: u32 = 3;
 
 /// An equivalent formula.
@@ -35,6 +35,18 @@ pub fn cases(g: &Graph, formula: Term) -> Vec<Term> {
         pending.extend(parts.filter(|&part| part != FALSE).map(|part| (part, depth + 1)));
     }
     done
+}
+
+/// The part of a case of `formula` that says nothing about any other symbols than those of the case's own claims, if
+/// that is much smaller. If it is unsatisfiable, so is the case.
+pub fn slice(g: &Graph, formula: Term, case: Term) -> Option<Term> {
+    let (assumed, conjuncts) = (g.conjuncts(formula), g.conjuncts(case));
+    let claims: Vec<Term> = conjuncts.iter().copied().filter(|conjunct| !assumed.contains(conjunct)).collect();
+    let claimed = g.cone(&claims);
+    let is_about_claims = |conjunct: &Term| g.cone(&[*conjunct]).iter().all(|term| g.symbol(*term).is_none() || claimed.binary_search(term).is_ok());
+    let nested = conjuncts.iter().flat_map(|&conjunct| g.conjuncts(conjunct));
+    let part = g.all(nested.filter(is_about_claims));
+    (!claims.is_empty() && 3 * g.cone(&[part]).len() < 2 * g.cone(&[case]).len()).then_some(part)
 }
 
 /// An extended sum or multiple, computed in the wider type because the facts say that it does not overflow. The
