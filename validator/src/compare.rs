@@ -67,8 +67,10 @@ impl Comparison<'_> {
             return FALSE;
         }
         let freezes = || {
-            let cone = g.cone_mentioning(&before.iter().map(|scalar| scalar.bits).collect::<Vec<_>>(), Mentions::SOURCE_CHOICE);
-            cone.into_iter().any(|term| matches!(g.symbol(term), Some(Symbol::Choice(_, Choice::Freeze | Choice::Undef, _))))
+            let cone = g
+                .cone_mentioning(&before.iter().map(|scalar| scalar.bits).collect::<Vec<_>>(), Mentions::SOURCE_CHOICE);
+            cone.into_iter()
+                .any(|term| matches!(g.symbol(term), Some(Symbol::Choice(_, Choice::Freeze | Choice::Undef, _))))
         };
         let looks = if world.holds_undef(after) && freezes() { 2 } else { 1 };
         g.all((0..looks).map(|look| {
@@ -308,7 +310,8 @@ impl Comparison<'_> {
             let as_number = g.and(g.not(strict), self.after.is_block(new.block, block::NUMBER));
             Scalar { block: g.ite(as_number, self.before.world.block(block::NUMBER), old.block), ..*old }
         };
-        let expected: Vec<Scalar> = if before == after { before.clone() } else { before.iter().zip(&after).map(tagged).collect() };
+        let expected: Vec<Scalar> =
+            if before == after { before.clone() } else { before.iter().zip(&after).map(tagged).collect() };
         Checked { at, refines: g.implies(matters, self.bytes(&expected, &after, site)), before, after, leaf: None }
     }
 }

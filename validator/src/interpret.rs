@@ -64,7 +64,7 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
     let settings = Settings {
         unroll: u32::MAX,
         fuel: options.fuel,
-max_terms: crate::memory::MAX_TERMS,
+        max_terms: crate::memory::MAX_TERMS,
         undef_inputs: true,
         poison_inputs: true,
         from_start: true,

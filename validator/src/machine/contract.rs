@@ -22,8 +22,8 @@ pub struct Contract {
     pub no_unwind: bool,
     pub will_return: bool,
     pub no_return: bool,
-/// The callee returns, and has no UB whatever it is given.
-pub speculatable: bool,
+    /// The callee returns, and has no UB whatever it is given.
+    pub speculatable: bool,
     pub no_free: bool,
     pub params: Vec<ParamContract>,
 }
@@ -103,7 +103,7 @@ impl Contract {
             no_unwind: has("nounwind"),
             will_return: has("willreturn") || (has("mustprogress") && !writes),
             no_return: has("noreturn"),
-speculatable: has("speculatable"),
+            speculatable: has("speculatable"),
             no_free: has("nofree") || !writes,
             params: (0..arguments).map(param).collect(),
         }

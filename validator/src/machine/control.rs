@@ -258,7 +258,7 @@ impl<'w> Machine<'w> {
             },
         };
         let sees_only_address = matches!(inst.op, Op::ICmp(..) | Op::Cast(CastOp::PtrToInt, _));
-let value = if sees_only_address { value } else { self.loosen(value) };
+        let value = if sees_only_address { value } else { self.loosen(value) };
         if !self.world.holds_undef(&value) {
             return Ok(value);
         }

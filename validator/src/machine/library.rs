@@ -3,11 +3,11 @@
 use super::access::Range;
 use super::alias::Tags;
 use super::call::CallSite;
+use super::contract::Contract;
 use super::integer_intrinsic::count_zeros;
 use super::library_names::is_library_function;
-use super::{Exec, Machine};
-use super::contract::Contract;
 use super::unknown_call::UnknownCall;
+use super::{Exec, Machine};
 use crate::term::{Choice, FALSE, Format, Input, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Shape, Value};
 use gepard_ir::{FloatKind, ModRef};

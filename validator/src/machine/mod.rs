@@ -51,7 +51,7 @@ pub struct Settings {
     /// The most instructions to execute.
     pub fuel: u64,
     pub max_terms: usize,
-pub undef_inputs: bool,
+    pub undef_inputs: bool,
     pub poison_inputs: bool,
     /// Whether globals still hold their initializers.
     pub from_start: bool,
@@ -187,7 +187,7 @@ impl Machine<'_> {
         if world.holds_undef(value) {
             let again = world.settle(&world.use_value(value, self.site.named("again"), &[Site(0).named("again")]));
             let varies = |(a, b): (&Scalar, &Scalar)| g.or(g.ne(a.bits, b.bits), g.ne(a.block, b.block));
-            
+
             undefined = g.any(settled.iter().zip(&again).map(varies).chain([undefined]));
         }
         (settled.into_iter().map(|scalar| Scalar { poison: FALSE, ..scalar }).collect(), undefined)

@@ -49,7 +49,7 @@ impl Machine<'_> {
             let (base, indices): (_, Vec<Scalar>) = (pick(&operands[0]), operands[1..].iter().map(pick).collect());
             let strict = self.offset_pointer(base, flags, &strides, &indices);
             self.note_wild(strict);
-            match self.is_loose(strict) {
+            match g.or(self.is_loose(base), self.is_loose(strict)) {
                 FALSE => strict,
                 loose => Scalar::select(
                     g,

@@ -198,7 +198,10 @@ impl Machine<'_> {
                 lenient: false,
             };
             let still_there = self.carries(reader.bytes(at, 1)[0].origin, param.mark);
-            self.ub(g.and(still_there, self.out.memory.outer(at.block)), "a pointer that may not be captured is left in memory");
+            self.ub(
+                g.and(still_there, self.out.memory.outer(at.block)),
+                "a pointer that may not be captured is left in memory",
+            );
         }
     }
 

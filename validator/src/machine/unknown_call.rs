@@ -107,8 +107,8 @@ impl Machine<'_> {
             record.token = self.pure_token(&record);
         }
         // Comparing calls takes time in proportion to what came before.
-self.steps += (self.out.calls.len() + self.out.memory.log.len()) as u64 / 4;
-let token = record.token;
+        self.steps += (self.out.calls.len() + self.out.memory.log.len()) as u64 / 4;
+        let token = record.token;
         let returned =
             call.contract.params.iter().position(|param| param.returned).map(|index| record.args[index].value.clone());
         self.out.calls.push(record);
@@ -122,7 +122,7 @@ let token = record.token;
             self.ub(g.and(reachable, accesses), "a tail call accesses its caller's stack");
         }
         self.let_callee_act(&call.contract, token, &reach);
-        self.end_call(&call.contract, token, is_event);
+        self.end_call(&call, token, is_event);
         let shape = self.shape(call.ty)?;
         match returned.filter(|value| value.len() == shape.leaves.len()) {
             Some(value) => Ok(value),
@@ -183,7 +183,7 @@ let token = record.token;
         // A callee that writes nothing can keep nothing, except by returning it.
         let can_keep = contract.has_side_effects() || !written.is_empty();
         let before: Vec<Term> = self.out.memory.locals.iter().map(|local| local.escaped).collect();
-        
+
         self.out.memory.spread_escapes(self.guard, &self.facts, &[&read[..], copied].concat());
 
         let mut locals = Vec::new();
@@ -211,7 +211,9 @@ let token = record.token;
             self.doubt(g.and(leaked, g.or(exposure.readable, exposure.writable)), super::pointer::LEAKED);
         }
         // What this call captures is open to later ones; its own accesses are those through the argument.
-        for &(_, pointer) in pointers.iter().filter(|(index, _)| contract.params[*index].captures.intersects(Captured::PROVENANCE)) {
+        for &(_, pointer) in
+            pointers.iter().filter(|(index, _)| contract.params[*index].captures.intersects(Captured::PROVENANCE))
+        {
             self.out.memory.escape(self.guard, pointer.block);
         }
         if !can_keep {
@@ -225,11 +227,11 @@ let token = record.token;
     /// A call without side effects does what an earlier one did, on either side, whose inputs refine its own.
     fn pure_token(&self, record: &CallRecord) -> Term {
         let (g, world) = (self.g, self.world);
-        let mut token = g.int(TOKEN_BITS, FIRST_PURE_TOKEN + world.pair.call_number(record.site));
-        for other in [Some(&self.out), self.rival].into_iter().flatten() {
+        let mut matches = Vec::new();
+        'search: for other in [self.rival, Some(&self.out)].into_iter().flatten() {
             let comparison =
                 Comparison { before: &self.out.memory, after: &other.memory, leniency: Leniency::default() };
-            for earlier in other.calls.iter().rev().filter(|earlier| !earlier.is_event) {
+            for earlier in other.calls.iter().filter(|earlier| !earlier.is_event) {
                 let probe = |site: Site, part: Part, width: u32| world.input(Input::Difference(site, part), width, &[]);
                 let Some(found) = record.compare(earlier, &comparison, &probe) else { continue };
                 let sees_events = record.contract.effects.inaccessible | record.contract.effects.errno;
@@ -242,10 +244,14 @@ let token = record.token;
                     trusted,
                     earlier.guard,
                 ]));
-                token = g.ite(self.facts.reduce(g, same), earlier.token, token);
+                matches.push((self.facts.reduce(g, same), earlier.token));
+                if matches[matches.len() - 1].0 == TRUE {
+                    break 'search;
+                }
             }
         }
-        token
+        let own = g.int(TOKEN_BITS, FIRST_PURE_TOKEN + world.pair.call_number(record.site));
+        matches.into_iter().rev().fold(own, |later, (same, token)| g.ite(same, token, later))
     }
 
     fn let_callee_act(&mut self, contract: &Contract, token: Term, reach: &Reach) {
@@ -272,26 +278,30 @@ let token = record.token;
     }
 
     /// The callee may never return, or unwind.
-    fn end_call(&mut self, contract: &Contract, token: Term, is_event: bool) {
-        let g = self.g;
+    fn end_call(&mut self, call: &UnknownCall, token: Term, is_event: bool) {
+        let (g, pair, contract) = (self.g, self.world.pair, &call.contract);
+        // What the source declares of the callee is a fact about it. Any other promise may be broken.
+        let declared =
+            call.name.strip_prefix('@').and_then(|name| pair.modules[0].globals[pair.usage[0].find(name)?].function());
+        let may_break = |promise: &str| g.bool(!declared.is_some_and(|callee| callee.attributes.has(promise)));
         if contract.speculatable {
-return;
-}
-let stops = self.world.input(Input::CallStops, 1, &[token]);
+            return;
+        }
+        let stops = self.world.input(Input::CallStops, 1, &[token]);
         if contract.will_return {
-            self.ub(stops, "a willreturn callee never returns");
+            self.ub(g.and(stops, may_break("willreturn")), "a willreturn callee never returns");
         } else {
             self.never_end(stops);
         }
         let unwinds = self.world.input(Input::CallUnwinds, 1, &[token]);
         if contract.no_unwind {
-            self.ub(unwinds, "a nounwind callee unwinds");
+            self.ub(g.and(unwinds, may_break("nounwind")), "a nounwind callee unwinds");
             return;
         }
         if !is_event {
-self.doubt(unwinds, "unwinding from a call that has no side effects");
-}
-// Calls without side effects may be reordered, so it cannot matter which of them threw.
+            self.doubt(unwinds, "unwinding from a call that has no side effects");
+        }
+        // Calls without side effects may be reordered, so it cannot matter which of them threw.
         let thrower = if is_event { token } else { g.int(TOKEN_BITS, FIRST_PURE_TOKEN) };
         let part = |(lane, leaf): (u32, Leaf)| {
             self.input_scalar(leaf, |part| Input::CallResult { lane: u32::MAX - lane, part }, &[thrower], false)

@@ -158,7 +158,9 @@ impl<'w> Memory<'w> {
         let g = self.g();
         let plain = |block: Term, offset: Term| self.combine(self.base(block), offset, Graph::add);
         match [pointer.block, pointer.bits].map(|part| g.args_if(part, &Kind::Ite)) {
-            [Some(block), Some(offset)] if block[0] == offset[0] => g.ite(block[0], plain(block[1], offset[1]), plain(block[2], offset[2])),
+            [Some(block), Some(offset)] if block[0] == offset[0] => {
+                g.ite(block[0], plain(block[1], offset[1]), plain(block[2], offset[2]))
+            }
             _ => plain(pointer.block, pointer.bits),
         }
     }

@@ -200,9 +200,11 @@ impl Memory<'_> {
         let g = self.g();
         let of_anonymous = |leaf: Term| {
             let freeable = if frees == 0 { FALSE } else { self.is_freeable(leaf) };
-let freed = self.frees[..frees].iter().map(|free| match *free {
+            let freed = self.frees[..frees].iter().map(|free| match *free {
                 Free::Block { guard, block } => g.and(facts.reduce(g, guard), self.same_block(block, leaf)),
-                Free::Call { guard, token } => g.all([facts.reduce(g, guard), freeable, self.world.input(Input::CallFrees, 1, &[token, leaf])]),
+                Free::Call { guard, token } => {
+                    g.all([facts.reduce(g, guard), freeable, self.world.input(Input::CallFrees, 1, &[token, leaf])])
+                }
             });
             g.not(g.any(freed.chain([self.world.input(Input::IsDead, 1, &[leaf])])))
         };
@@ -228,7 +230,10 @@ let freed = self.frees[..frees].iter().map(|free| match *free {
         self.frees.push(Free::Call { guard, token });
         for exposure in reachable {
             let block = self.world.block(block::FIRST_LOCAL + exposure.local as u64);
-            let frees = g.and(self.is_freeable(block), self.world.input(Input::CallFrees, 1, &[token, self.locals[exposure.local].identity]));
+            let frees = g.and(
+                self.is_freeable(block),
+                self.world.input(Input::CallFrees, 1, &[token, self.locals[exposure.local].identity]),
+            );
             self.set_alive(block, g.all([guard, exposure.writable, frees]), false);
         }
     }

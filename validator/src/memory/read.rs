@@ -102,7 +102,7 @@ impl Reader<'_> {
             let bytes = Reader { end, ..*self }.bytes(at, memory.store_size(leaf, 1));
             tags.extend(bytes.iter().filter(|_| leaf != Leaf::Pointer).map(|byte| byte.block));
             self.assemble(&bytes, leaf, 1)[0].or_poison(g, self.has_other_type(at, leaf, end))
-});
+        });
         (value, tags)
     }
 

@@ -55,7 +55,7 @@ impl Checker<'_> {
             unroll: asked.max(BOUNDS[0]),
             fuel: self.effort(4, 3000).max(100 * u64::from(asked)),
             max_terms: self.effort(60, 30_000) as usize,
-undef_inputs: false,
+            undef_inputs: false,
             poison_inputs: self.options.poison_inputs,
             from_start: false,
             trace: false,
@@ -82,12 +82,12 @@ undef_inputs: false,
                     break;
                 }
                 was_vacuous |= vacuous;
-// Going deeper is a bonus.
+                // Going deeper is a bonus.
                 let kept = if vacuous { 0 } else { self.solver.budget - self.solver.budget / 8 };
                 self.solver.budget -= kept;
                 let max_terms = if vacuous { first.max_terms } else { self.effort(3, 4000) as usize };
-let found = self.attempt(&Settings { unroll, max_terms, ..first.clone() }, Purpose::Defined);
-let deeper = Settings { unroll, ..first.clone() };
+                let found = self.attempt(&Settings { unroll, max_terms, ..first.clone() }, Purpose::Defined);
+                let deeper = Settings { unroll, ..first.clone() };
                 self.solver.budget += kept;
                 if matches!(found.0, Decision::Unknown(_)) && !vacuous {
                     break;
@@ -104,7 +104,10 @@ let deeper = Settings { unroll, ..first.clone() };
         let mut bounds = vec![settings.unroll, first.unroll];
         bounds.dedup();
         let mut failure = String::new();
-        for unroll in bounds.into_iter().skip(usize::from(bounded && settings.unroll > first.unroll && !was_vacuous && self.is_hasty())) {
+        for unroll in bounds
+            .into_iter()
+            .skip(usize::from(bounded && settings.unroll > first.unroll && !was_vacuous && self.is_hasty()))
+        {
             self.solver.budget = full;
             match self.attempt(&Settings { undef_inputs: true, unroll, ..first.clone() }, Purpose::Undef).0 {
                 Decision::Holds { .. } if unroll == settings.unroll => return decision,
@@ -134,7 +137,7 @@ let deeper = Settings { unroll, ..first.clone() };
         let world = World::symbolic(self.pair);
         let outcome = with_runs(&world, settings, |runs| {
             let loops = world.g.or(runs.source.exceeded, runs.target.exceeded) != FALSE;
-            
+
             (self.judge(runs, settings, purpose), loops)
         });
         match outcome {
@@ -196,7 +199,7 @@ let deeper = Settings { unroll, ..first.clone() };
     /// Works out what a proof covers.
     fn qualify(&mut self, runs: &Runs, search: &Search, settings: &Settings) -> Decision {
         let (g, hasty) = (&runs.world.g, self.is_hasty());
-let mut can_hold = |formula: Term, milliseconds: u64| match formula {
+        let mut can_hold = |formula: Term, milliseconds: u64| match formula {
             FALSE => Some(false),
             _ if formula == TRUE || search.test(formula, 0..48).is_some() => Some(true),
             _ if milliseconds == 0 => None,
@@ -223,7 +226,8 @@ let mut can_hold = |formula: Term, milliseconds: u64| match formula {
 
     /// Interprets both sides on inputs that make loops run for longer than any bound.
     fn run_long(&mut self, settings: &Settings) -> Option<Refutation> {
-        let settings = Settings { fuel: u64::MAX / 2, max_terms: self.effort(2, 2000) as usize, ..settings.clone() };
+        let settings =
+            Settings { fuel: self.effort(8, 4000), max_terms: self.effort(2, 2000) as usize, ..settings.clone() };
         (1..=(self.options.solver_budget_ms / 100).clamp(4, 32)).find_map(|seed| {
             let witness = Witness { model: Model::new(Sampler::for_long_runs(self.pair, seed)), probes: 1 };
             let refutes = replay(self.solver, self.pair, &settings, &witness) == Replay::Refutes;

@@ -48,8 +48,10 @@ impl<'g> Guesser<'g> {
         if wanted.is_empty() {
             return guesser;
         }
-        let undef = choices_in(g, &[obligation.holds], Side::Target).into_iter().filter(|choice| choice.1 == Choice::Undef);
-        let mut offered: Vec<Offer> = undef.map(|(term, _, site)| Offer { term, trail: world.trail(site), taken: 0 }).collect();
+        let undef =
+            choices_in(g, &[obligation.holds], Side::Target).into_iter().filter(|choice| choice.1 == Choice::Undef);
+        let mut offered: Vec<Offer> =
+            undef.map(|(term, _, site)| Offer { term, trail: world.trail(site), taken: 0 }).collect();
         // A use that the target has too gets its own counterpart before any other can take it.
         let is_new = |site: Site| !offered.iter().any(|offer| offer.trail.path == world.trail(site).path);
         wanted.sort_by_cached_key(|&(_, kind, site)| (kind != Choice::Undef, kind == Choice::Undef && is_new(site)));
@@ -288,10 +290,10 @@ impl<'b> Workbench<'b> {
         for rank in 0..MAX_CANDIDATES {
             for (index, variable) in variables.iter().enumerate() {
                 let Some(&candidate) = variable.candidates.get(rank) else { continue };
-self.effort += variables.len();
-if self.effort > REPAIR_EFFORT {
-return best.map(|best| best.1);
-}
+                self.effort += variables.len();
+                if self.effort > REPAIR_EFFORT {
+                    return best.map(|best| best.1);
+                }
                 let kin = |other: &usize| variables[*other].family == variable.family;
                 let family: Vec<usize> = (0..variables.len()).filter(kin).collect();
                 let together = family.len() > 1
@@ -335,9 +337,9 @@ return best.map(|best| best.1);
         let mut needed = Vec::new();
         for index in 0..variables.len() {
             if self.effort > REPAIR_EFFORT {
-return None;
-}
-let solved = std::mem::replace(&mut guess[index], start[index]);
+                return None;
+            }
+            let solved = std::mem::replace(&mut guess[index], start[index]);
             if !self.passes(&guess, point) {
                 guess[index] = solved;
                 needed.push(index);

@@ -235,7 +235,7 @@ impl Validator {
             let settings =
                 Settings { undef_inputs: earlier.undef_only, ..self.checker(&pair).settings(Relaxed::empty()) };
             self.solver.start(self.options.solver_budget_ms);
-let witness = (0..3).find_map(|seed| {
+            let witness = (0..3).find_map(|seed| {
                 let model = Model::new(Sampler::new(&pair, seed));
                 for (symbol, point, value) in &earlier.values {
                     model.set(*symbol, &point.iter().collect::<Vec<_>>(), value.clone());

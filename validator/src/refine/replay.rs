@@ -44,7 +44,8 @@ pub fn replay(solver: &mut Solver, pair: &Pair, settings: &Settings, witness: &W
         let placed = g.all(obligations.iter().flat_map(|obligation| obligation.placement.iter().copied()));
         let kept = std::mem::replace(&mut solver.budget, REPLAY_BUDGET * crate::solver::UNITS_PER_MILLISECOND);
         let mut possible = |formula: Term| find_choices(solver, g, formula, &witness.model);
-        let refutes = matches!(possible(g.and(placed, holds)), Solution::Unsat) && matches!(possible(placed), Solution::Sat(_));
+        let refutes =
+            matches!(possible(g.and(placed, holds)), Solution::Unsat) && matches!(possible(placed), Solution::Sat(_));
         solver.budget = kept;
         match runs.doubts().first() {
             _ if !refutes => Replay::Fails,
@@ -84,7 +85,12 @@ pub fn find_choices(solver: &mut Solver, g: &Graph, formula: Term, model: &Model
         if values[tape.position(formula)].is_one() {
             return Solution::Sat(choices);
         }
-        match solver.solve(&Query { g, formula: ground(g, formula, model), axioms: &Axioms::none(), sampler: model.sampler.clone() }) {
+        match solver.solve(&Query {
+            g,
+            formula: ground(g, formula, model),
+            axioms: &Axioms::none(),
+            sampler: model.sampler.clone(),
+        }) {
             Solution::Sat(found) => choices = found,
             other => return other,
         }

@@ -4,7 +4,7 @@
 use super::guess::{Guess, Guesser, Workbench};
 use super::obligation::{Obligation, Runs, probe_symbol};
 use super::replay::{Witness, find_choices};
-use crate::solver::{Axioms, PATIENT, Query, Solution, Solver,  simplify};
+use crate::solver::{Axioms, PATIENT, Query, Solution, Solver, simplify};
 use crate::term::{FALSE, Graph, Kind, Mentions, Symbol, TRUE, Tape, Term};
 use crate::world::{Model, Sampler};
 
@@ -110,7 +110,8 @@ impl<'s> Search<'s> {
         }
         let cone = self.g.cone(&[formula]);
         let has_floats = cone.iter().any(|&term| matches!(self.g.node(term).kind, Kind::Float(..)));
-        let first = FIRST_TESTS * if self.test_only || has_floats { 12 } else { 1 + u64::from(!self.guesser.is_empty()) };
+        let first =
+            FIRST_TESTS * if self.test_only || has_floats { 12 } else { 1 + u64::from(!self.guesser.is_empty()) };
         if let Some((_, model)) = self.test(formula, 0..first) {
             return Solution::Sat(model);
         }
@@ -164,13 +165,11 @@ impl<'s> Search<'s> {
         let repaired = self.guesses.iter().take(2).filter(|_| !has_probes).find_map(|start| bench.repair(start, point));
         let guess = match repaired {
             Some(guess) => guess,
-            None => {
-                match find_choices(solver, g, at_all_probes, model) {
-                    Solution::Unsat => return Some(false),
-                    Solution::Unknown => return None,
-                    Solution::Sat(values) => bench.generalize(&self.guesses[0], &values, point)?,
-                }
-            }
+            None => match find_choices(solver, g, at_all_probes, model) {
+                Solution::Unsat => return Some(false),
+                Solution::Unknown => return None,
+                Solution::Sat(values) => bench.generalize(&self.guesses[0], &values, point)?,
+            },
         };
         // A guess that the new one outdoes only makes the formula larger.
         let covered: Vec<bool> = (0..bench.points()).map(|point| bench.passes(&guess, point)).collect();

@@ -10,8 +10,8 @@ pub enum Method {
     /// Preprocessing, then a SAT solver.
     BitBlast,
     /// The SMT core on a formula over integers.
-Linear,
-/// Bit vectors as integers, which suits products and quotients.
+    Linear,
+    /// Bit vectors as integers, which suits products and quotients.
     Integers,
     /// Z3's own choice, which handles quantifiers.
     General,
@@ -28,9 +28,8 @@ pub struct Engine {
     pub z3: Context,
     /// Z3 counts resources for a whole context.
     spent: Cell<u64>,
-    
-    
-linear: Handle,
+
+    linear: Handle,
     bit_blast: Handle,
 }
 
@@ -45,21 +44,20 @@ impl Engine {
         };
         let steps: Vec<Handle> = BIT_BLAST.iter().map(|name| keep(z3.tactic(name))).collect();
         let bit_blast = steps[1..].iter().fold(steps[0], |first, &second| keep(z3.tactic_and_then(first, second)));
-        
-let linear = z3.mk_simple_solver();
-z3.solver_inc_ref(linear);
-        Self { z3, spent: Cell::new(0),  linear, bit_blast }
+
+        let linear = z3.mk_simple_solver();
+        z3.solver_inc_ref(linear);
+        Self { z3, spent: Cell::new(0), linear, bit_blast }
     }
 
     /// Returns the answer and what it cost.
     pub fn check(&self, method: Method, assertions: &[Handle], limit: u64) -> (Answer, u64) {
         let (z3, reused) = (&self.z3, method == Method::Linear);
-let solver = match method {
-            
-Method::Linear => self.linear,
+        let solver = match method {
+            Method::Linear => self.linear,
             Method::BitBlast => z3.mk_solver_from_tactic(self.bit_blast),
             Method::Integers => z3.mk_simple_solver(),
-Method::General => z3.mk_solver(),
+            Method::General => z3.mk_solver(),
         };
         z3.solver_inc_ref(solver);
         self.configure(solver, method, limit);

@@ -97,7 +97,7 @@ api! {
         solver_push(solver: H) -> (); solver_pop(solver: H, levels: u32) -> ();
         solver_set_params(solver: H, params: H) -> (); solver_get_model(solver: H) -> H; solver_get_statistics(solver: H) -> H;
         mk_params() -> H; params_inc_ref(params: H) -> (); params_dec_ref(params: H) -> ();
-        params_set_uint(params: H, name: H, value: u32) -> (); 
+        params_set_uint(params: H, name: H, value: u32) -> ();
         model_inc_ref(model: H) -> (); model_dec_ref(model: H) -> ();
         stats_inc_ref(stats: H) -> (); stats_dec_ref(stats: H) -> (); stats_size(stats: H) -> u32;
         stats_is_uint(stats: H, index: u32) -> bool; stats_get_uint_value(stats: H, index: u32) -> u32;
@@ -119,10 +119,14 @@ impl Api {
         let path = (std::env::var_os("GEPARD_Z3").map(PathBuf::from))
             .or(beside.filter(|path| path.exists()))
             .unwrap_or_else(|| env!("GEPARD_BUILT_WITH_Z3").into());
-        let api = Self::open(path).map_err(|error| format!("Z3 cannot be loaded ({error}); set GEPARD_Z3 to a Z3 library"))?;
+        let api = Self::open(path)
+            .map_err(|error| format!("Z3 cannot be loaded ({error}); set GEPARD_Z3 to a Z3 library"))?;
         // Flattening nested sums and products takes exponential time where they share parts, and no limit stops it.
         // SAFETY: both strings end with a NUL, and Z3 locks its parameters.
         unsafe { (api.global_param_set)(c"rewriter.flat".as_ptr(), c"false".as_ptr()) };
+        // Results that Z3 leaves unspecified are never used, and as open functions they would stop bit-blasting.
+        // SAFETY: as above.
+        unsafe { (api.global_param_set)(c"rewriter.hi_fp_unspecified".as_ptr(), c"true".as_ptr()) };
         // A context allocates megabytes of tables. If the allocator keeps them, the next one is made much faster.
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
         // SAFETY: these only tune the allocator.

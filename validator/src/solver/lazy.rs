@@ -27,9 +27,8 @@ pub struct Refinement<'r> {
     assertions: Vec<Handle>,
     asserted: Vec<Term>,
     defined: Vec<Term>,
-/// How many terms were asserted when they were last tried as integers.
-tried_linear: usize,
-    
+    /// How many terms were asserted when they were last tried as integers.
+    tried_linear: usize,
 }
 
 fn commutes(node: &Node) -> bool {
@@ -40,7 +39,8 @@ fn commutes(node: &Node) -> bool {
 fn congruence(g: &Graph, a: Term, b: Term) -> Term {
     let (left, right) = (g.node(a), g.node(b));
     let is_input = matches!(left.kind, Kind::Apply(_));
-    let mut same = g.all(left.args.iter().zip(&right.args).map(|(&a, &b)| if is_input { g.coincide(a, b) } else { g.eq(a, b) }));
+    let mut same =
+        g.all(left.args.iter().zip(&right.args).map(|(&a, &b)| if is_input { g.coincide(a, b) } else { g.eq(a, b) }));
     if commutes(&left) {
         same = g.or(same, g.and(g.eq(left.args[0], right.args[1]), g.eq(left.args[1], right.args[0])));
     }
@@ -51,13 +51,25 @@ impl<'r> Refinement<'r> {
     pub fn new(engine: &'r Engine, query: &'r Query<'r>) -> Self {
         let translator = Translator::new(&engine.z3, query.g, true);
         let (assertions, asserted, defined) = Default::default();
-        let mut refinement =
-            Self { engine, query, translator, assertions, asserted, defined, tried_linear: 0 };
+        let mut refinement = Self { engine, query, translator, assertions, asserted, defined, tried_linear: 0 };
         refinement.assert(query.formula);
         let g = query.g;
         let cone = g.cone(&[query.formula]);
         for group in refinement.groups(&cone).iter().filter(|group| group.len() <= SMALL_GROUP) {
             refinement.assert_congruences(group);
+        }
+        for &term in &cone {
+            let node = g.node(term);
+            let division = match node.kind {
+                Kind::URem => Kind::UDiv,
+                Kind::SRem => Kind::SDiv,
+                _ => continue,
+            };
+            // A remainder is often rewritten through its quotient, which bit-blasting cannot follow.
+            let quotient = g.divide(division, node.args[0], node.args[1]);
+            if cone.binary_search(&quotient).is_ok() && is_costly(g, &node) {
+                refinement.assert(g.eq(term, g.sub(node.args[0], g.mul(quotient, node.args[1]))));
+            }
         }
         for &axiom in query.axioms.simple() {
             if g.cone(&[axiom])
@@ -102,16 +114,16 @@ impl<'r> Refinement<'r> {
     /// Spends at most `budget`, and takes from it what it spent.
     pub fn solve(&mut self, method: Method, budget: &mut u64) -> Solution {
         if *budget == 0 || (method == Method::Integers && !self.defines_arithmetic()) {
-return Solution::Unknown;
-}
-if method == Method::Linear {
-return self.solve_linear(budget);
-}
-for round in 0..MAX_ROUNDS {
+            return Solution::Unknown;
+        }
+        if method == Method::Linear {
+            return self.solve_linear(budget);
+        }
+        for round in 0..MAX_ROUNDS {
             if *budget == 0 {
                 break;
             }
-            
+
             let (answer, cost) = self.engine.check(method, &self.assertions, *budget);
             // Building and reading a query costs something that Z3 does not count.
             *budget = budget.saturating_sub(cost + 4 * self.translator.size() as u64);
@@ -135,14 +147,15 @@ for round in 0..MAX_ROUNDS {
 
     /// Whether products or quotients have been given their meaning, and no floating-point operation has.
     fn defines_arithmetic(&self) -> bool {
-        !self.defined.is_empty() && !self.defined.iter().any(|&term| matches!(self.query.g.node(term).kind, Kind::Float(..)))
+        !self.defined.is_empty()
+            && !self.defined.iter().any(|&term| matches!(self.query.g.node(term).kind, Kind::Float(..)))
     }
 
     fn solve_linear(&mut self, budget: &mut u64) -> Solution {
         if std::mem::replace(&mut self.tried_linear, self.asserted.len()) == self.asserted.len() {
             return Solution::Unknown;
         }
-        
+
         let linear = Linear::new(&self.engine.z3, self.query.g, &self.asserted);
         let (answer, cost) = self.engine.check(Method::Linear, &linear.assertions, *budget / LINEAR_COST);
         *budget = budget.saturating_sub(cost * LINEAR_COST);
@@ -245,8 +258,8 @@ for round in 0..MAX_ROUNDS {
         for (term, _, at_this_point) in if relied_on.is_empty() { wrong } else { relied_on } {
             match self.translator.definition(term) {
                 Some(definition) if !self.defined.contains(&term) => {
-self.defined.push(term);
-                    
+                    self.defined.push(term);
+
                     self.assertions.push(definition);
                 }
                 _ => self.assert(at_this_point),

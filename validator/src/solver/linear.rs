@@ -29,7 +29,14 @@ fn power(exponent: u32) -> BigInt {
 
 impl<'l> Linear<'l> {
     pub fn new(z3: &'l Context, g: &'l Graph, formulas: &[Term]) -> Self {
-        let mut linear = Self { z3, g, integer: z3.mk_int_sort(), done: FxHashMap::default(), assertions: Vec::new(), names: 1 << 27 };
+        let mut linear = Self {
+            z3,
+            g,
+            integer: z3.mk_int_sort(),
+            done: FxHashMap::default(),
+            assertions: Vec::new(),
+            names: 1 << 27,
+        };
         let (mut needed, mut pending) = (rustc_hash::FxHashSet::default(), formulas.to_vec());
         while let Some(term) = pending.pop() {
             if needed.insert(term) {
@@ -49,7 +56,8 @@ impl<'l> Linear<'l> {
     /// The summands of a sum or a scaled term, each with its coefficient taken as signed.
     fn summands(&self, node: &Node) -> Option<Vec<(BigInt, Term)>> {
         let scaled = |args: &[Term]| Some((self.g.value(args[0])?.to_signed(), args[1]));
-        let summand = |&term: &Term| self.g.args_if(term, &Kind::Mul).and_then(|args| scaled(&args)).unwrap_or((1.into(), term));
+        let summand =
+            |&term: &Term| self.g.args_if(term, &Kind::Mul).and_then(|args| scaled(&args)).unwrap_or((1.into(), term));
         match node.kind {
             Kind::Add => Some(node.args.iter().map(summand).collect()),
             Kind::Mul => Some(vec![scaled(&node.args)?]),
@@ -61,7 +69,9 @@ impl<'l> Linear<'l> {
     fn operands(&self, node: &Node) -> Vec<Term> {
         let is_sign = |low: u32| low + 1 == self.g.width(node.args[0]);
         match node.kind {
-            Kind::Add | Kind::Mul => self.summands(node).unwrap_or_default().into_iter().map(|summand| summand.1).collect(),
+            Kind::Add | Kind::Mul => {
+                self.summands(node).unwrap_or_default().into_iter().map(|summand| summand.1).collect()
+            }
             Kind::Extract(low) if node.width < MIN_SLICE_BITS && !is_sign(low + node.width - 1) => Vec::new(),
             Kind::Xor if node.width > 1 => Vec::new(),
             Kind::Apply(_) | Kind::Float(..) | Kind::NanOr(_) | Kind::MulOverflows { .. } => Vec::new(),
@@ -80,7 +90,8 @@ impl<'l> Linear<'l> {
     }
 
     fn bound(&mut self, value: Handle, bits: u32) -> Handle {
-        self.assertions.extend([self.z3.mk_le(self.number(&0.into()), value), self.z3.mk_lt(value, self.number(&power(bits)))]);
+        self.assertions
+            .extend([self.z3.mk_le(self.number(&0.into()), value), self.z3.mk_lt(value, self.number(&power(bits)))]);
         value
     }
 
@@ -97,7 +108,9 @@ impl<'l> Linear<'l> {
     }
 
     fn combination(&self, parts: impl IntoIterator<Item = (BigInt, Handle)>) -> Handle {
-        self.z3.sum(&parts.into_iter().map(|(factor, part)| self.z3.product(self.number(&factor), part)).collect::<Vec<_>>())
+        self.z3.sum(
+            &parts.into_iter().map(|(factor, part)| self.z3.product(self.number(&factor), part)).collect::<Vec<_>>(),
+        )
     }
 
     fn plus(&self, value: Handle, constant: BigInt) -> Handle {
@@ -146,7 +159,10 @@ impl<'l> Linear<'l> {
     fn divide(&mut self, dividend: Handle, bits: u32, divisor: BigInt) -> [Handle; 2] {
         let quotient = self.ranged(bits);
         let remainder = self.combination([(1.into(), dividend), (-&divisor, quotient)]);
-        self.assertions.extend([self.z3.mk_le(self.number(&0.into()), remainder), self.z3.mk_lt(remainder, self.number(&divisor))]);
+        self.assertions.extend([
+            self.z3.mk_le(self.number(&0.into()), remainder),
+            self.z3.mk_lt(remainder, self.number(&divisor)),
+        ]);
         [quotient, remainder]
     }
 
@@ -164,7 +180,13 @@ impl<'l> Linear<'l> {
         let opaque = self.operands(node).is_empty();
         let handle = |index: usize| self.done[&args[index]];
         match node.kind {
-            Kind::Const(ref value) if width == 1 => if value.is_zero() { z3.mk_false() } else { z3.mk_true() },
+            Kind::Const(ref value) if width == 1 => {
+                if value.is_zero() {
+                    z3.mk_false()
+                } else {
+                    z3.mk_true()
+                }
+            }
             Kind::Const(ref value) => self.number(&value.to_unsigned().into()),
             _ if opaque && width == 1 => self.variable(z3.mk_bool_sort()),
             _ if opaque => self.ranged(g.active_bits(term)),
@@ -206,7 +228,8 @@ impl<'l> Linear<'l> {
                 self.combination([(power(mask.trailing_zeros()), kept)])
             }
             (Kind::UDiv | Kind::URem, Some(divisor)) => {
-                self.divide(self.unsigned(args[0]), width, divisor.to_unsigned().into())[usize::from(node.kind == Kind::URem)]
+                self.divide(self.unsigned(args[0]), width, divisor.to_unsigned().into())
+                    [usize::from(node.kind == Kind::URem)]
             }
             (kind, _) => {
                 let value = self.ranged(g.active_bits(term));
@@ -215,7 +238,8 @@ impl<'l> Linear<'l> {
                     Kind::UDiv => 0,
                     _ => 1,
                 };
-                self.assertions.extend(args[..limits].iter().map(|arg| self.z3.mk_le(value, self.done[arg])).collect::<Vec<_>>());
+                self.assertions
+                    .extend(args[..limits].iter().map(|arg| self.z3.mk_le(value, self.done[arg])).collect::<Vec<_>>());
                 value
             }
         }

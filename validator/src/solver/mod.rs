@@ -123,7 +123,11 @@ impl Solver {
             return Solution::Unsat;
         }
         let engine = &*self.engine.get_or_insert_with(|| Engine::new(api));
-        let queries: Vec<Query> = [formula].iter().chain(&cases).map(|&formula| Query { formula, sampler: query.sampler.clone(), ..*query }).collect();
+        let queries: Vec<Query> = [formula]
+            .iter()
+            .chain(&cases)
+            .map(|&formula| Query { formula, sampler: query.sampler.clone(), ..*query })
+            .collect();
         let (whole, budget) = (self.budget, &mut self.budget);
         let mut attempt = |refinement: &mut Refinement, method: Method, allowance: u64| {
             let mut part = allowance.min(*budget);
@@ -132,21 +136,33 @@ impl Solver {
             *budget += part;
             solution
         };
-        if cases.len() > 1 && matches!(attempt(&mut Refinement::new(engine, &queries[0]), Method::Linear, GLANCE / 2), Solution::Unsat) {
+        if cases.len() > 1
+            && matches!(attempt(&mut Refinement::new(engine, &queries[0]), Method::Linear, GLANCE / 2), Solution::Unsat)
+        {
             return Solution::Unsat;
         }
         // Every case gets the cheap methods before any gets the dear ones.
-        let mut stages = vec![(Method::Linear, GLANCE), (Method::BitBlast, 3 * GLANCE), (Method::Linear, (2 * GLANCE).max(whole / 16))];
+        let mut stages = vec![
+            (Method::Linear, GLANCE),
+            (Method::BitBlast, 3 * GLANCE),
+            (Method::Linear, (2 * GLANCE).max(whole / 16)),
+        ];
         if whole > PATIENT {
             stages.extend([(Method::BitBlast, whole / 16), (Method::Integers, whole / 16)]);
         }
         stages.push((Method::BitBlast, whole));
         let mut open = Vec::new();
         for case in &queries[1..] {
-            let slice = simplify::slice(query.g, formula, case.formula).map(|formula| Query { formula, sampler: query.sampler.clone(), ..*query });
+            let slice = simplify::slice(query.g, formula, case.formula).map(|formula| Query {
+                formula,
+                sampler: query.sampler.clone(),
+                ..*query
+            });
             let settled = slice.is_some_and(|slice| {
                 let mut refinement = Refinement::new(engine, &slice);
-                [Method::Linear, Method::BitBlast].into_iter().any(|method| matches!(attempt(&mut refinement, method, GLANCE), Solution::Unsat))
+                [Method::Linear, Method::BitBlast]
+                    .into_iter()
+                    .any(|method| matches!(attempt(&mut refinement, method, GLANCE), Solution::Unsat))
             });
             open.extend((!settled).then(|| Refinement::new(engine, case)));
         }

@@ -43,7 +43,9 @@ pub fn slice(g: &Graph, formula: Term, case: Term) -> Option<Term> {
     let (assumed, conjuncts) = (g.conjuncts(formula), g.conjuncts(case));
     let claims: Vec<Term> = conjuncts.iter().copied().filter(|conjunct| !assumed.contains(conjunct)).collect();
     let claimed = g.cone(&claims);
-    let is_about_claims = |conjunct: &Term| g.cone(&[*conjunct]).iter().all(|term| g.symbol(*term).is_none() || claimed.binary_search(term).is_ok());
+    let is_about_claims = |conjunct: &Term| {
+        g.cone(&[*conjunct]).iter().all(|term| g.symbol(*term).is_none() || claimed.binary_search(term).is_ok())
+    };
     let nested = conjuncts.iter().flat_map(|&conjunct| g.conjuncts(conjunct));
     let part = g.all(nested.filter(is_about_claims));
     (!claims.is_empty() && 3 * g.cone(&[part]).len() < 2 * g.cone(&[case]).len()).then_some(part)

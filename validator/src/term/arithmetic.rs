@@ -151,7 +151,11 @@ impl Graph {
         linear.add(self, distance, &ApInt::new(width, 1));
         let constant = std::mem::replace(&mut linear.constant, ApInt::zero(width));
         let small = |value: Option<u64>| value.is_some_and(|value| value <= NEAR);
-        if width <= 2 * NARROW_BITS || linear.terms.is_empty() || !small(constant.abs().to_u64()) || !small(self.value_u64(size)) {
+        if width <= 2 * NARROW_BITS
+            || linear.terms.is_empty()
+            || !small(constant.abs().to_u64())
+            || !small(self.value_u64(size))
+        {
             return self.ult(distance, size);
         }
         let flip = linear.terms[0].1.is_negative();
@@ -164,7 +168,11 @@ impl Graph {
     /// `a == b`, spelled to share work with `within`.
     pub fn coincide(&self, a: Term, b: Term) -> Term {
         let plain = self.eq(a, b);
-        if self.is_const(plain) || self.width(a) < 32 { plain } else { self.within(self.sub(a, b), self.int(self.width(a), 1)) }
+        if self.is_const(plain) || self.width(a) < 32 {
+            plain
+        } else {
+            self.within(self.sub(a, b), self.int(self.width(a), 1))
+        }
     }
 
     pub fn divide(&self, kind: Kind, a: Term, b: Term) -> Term {

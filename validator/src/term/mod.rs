@@ -124,7 +124,9 @@ impl Graph {
     }
 
     /// The number of terms, plus a share of the looks at them, so that a limit on it bounds time as well as memory.
-pub fn size(&self) -> usize { self.0.borrow().entries.len() + self.1.get() / 256 }
+    pub fn size(&self) -> usize {
+        self.0.borrow().entries.len() + self.1.get() / 256
+    }
 
     pub fn node(&self, term: Term) -> Node {
         self.entry(term, |entry| entry.node.clone())
@@ -132,7 +134,7 @@ pub fn size(&self) -> usize { self.0.borrow().entries.len() + self.1.get() / 256
 
     fn entry<T>(&self, term: Term, read: impl FnOnce(&Entry) -> T) -> T {
         self.1.set(self.1.get() + 1);
-read(&self.0.borrow().entries[term.0 as usize])
+        read(&self.0.borrow().entries[term.0 as usize])
     }
 
     pub fn width(&self, term: Term) -> u32 {
@@ -204,6 +206,7 @@ read(&self.0.borrow().entries[term.0 as usize])
     }
 
     fn intern(&self, node: Node) -> Term {
+        self.1.set(self.1.get() + 4);
         let tables = &mut *self.0.borrow_mut();
         if let Some(&term) = tables.ids.get(&node) {
             return term;
@@ -284,7 +287,7 @@ read(&self.0.borrow().entries[term.0 as usize])
             }
         }
         self.1.set(self.1.get() + 4 * cone.len());
-cone.sort_unstable();
+        cone.sort_unstable();
         cone
     }
 

@@ -124,9 +124,9 @@ pub enum Symbol {
 }
 
 impl Symbol {
-pub fn is_source_choice(self) -> bool {
-matches!(self, Self::Choice(Side::Source, ..))
-}
+    pub fn is_source_choice(self) -> bool {
+        matches!(self, Self::Choice(Side::Source, ..))
+    }
 
     pub(super) fn mentions(self) -> Mentions {
         match self {

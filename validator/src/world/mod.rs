@@ -52,10 +52,17 @@ pub struct Extent {
 impl Extent {
     /// The object is not at null, does not wrap, and has a size that fits the signed index type.
     pub fn fits(self, g: &Graph, pair: &Pair) -> Term {
-let index_bits = pair.index_bits;
+        let index_bits = pair.index_bits;
         let (base, size) = (g.extract(self.base, 0, index_bits), g.extract(self.size, 0, index_bits));
         let small = g.is_zero(g.extract(self.size, index_bits - 1, g.width(self.size) - index_bits + 1));
-        g.implies(self.present, g.all([g.or(g.bool(pair.null_is_valid), g.not(g.is_zero(base))), small, g.not(g.add_overflows(false, base, size))]))
+        g.implies(
+            self.present,
+            g.all([
+                g.or(g.bool(pair.null_is_valid), g.not(g.is_zero(base))),
+                small,
+                g.not(g.add_overflows(false, base, size)),
+            ]),
+        )
     }
 
     pub fn apart(self, g: &Graph, other: Extent) -> Term {

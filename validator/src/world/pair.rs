@@ -41,8 +41,8 @@ pub struct Pair<'a> {
     pub pointer_bits: u32,
     pub index_bits: u32,
     pub big_endian: bool,
-/// Whether an object may lie at address zero.
-pub null_is_valid: bool,
+    /// Whether an object may lie at address zero.
+    pub null_is_valid: bool,
     /// Visible ones first, in the order of their blocks.
     pub globals: Vec<SharedGlobal>,
     pub first_anonymous: u64,
@@ -147,8 +147,10 @@ impl<'a> Pair<'a> {
             pointer_bits: layout.pointer_bits(0),
             index_bits: layout.index_bits(0),
             big_endian: layout.big_endian(),
-            null_is_valid: modules[0].globals[roots[0]].function().is_some_and(|f| f.attributes.has("null_pointer_is_valid")),
-globals: Vec::new(),
+            null_is_valid: modules[0].globals[roots[0]]
+                .function()
+                .is_some_and(|f| f.attributes.has("null_pointer_is_valid")),
+            globals: Vec::new(),
             first_anonymous: 1,
             constants: Arc::new([]),
             poison_bits: 1,

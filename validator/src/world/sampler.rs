@@ -81,7 +81,7 @@ impl Sampler {
             }
             Symbol::Input(input) => input,
             Symbol::Probe(_, Part::Offset) => return int(dice.below(24)),
-Symbol::Probe(_, part) => return self.part(&mut dice, part, width, 0),
+            Symbol::Probe(_, part) => return self.part(&mut dice, part, width, 0),
             _ if plain => return int(0),
             Symbol::Choice(_, Choice::Float, _) => return self.float(&mut dice, width),
             Symbol::Choice(..) | Symbol::Undef(..) => return self.integer(&mut dice, width),

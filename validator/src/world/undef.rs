@@ -99,7 +99,9 @@ impl World<'_> {
         }
         *budget -= 1;
         let node = g.node(term);
-        let variables = |term: Term| g.cone_mentioning(&[term], Mentions::UNDEF).into_iter().filter(|&term| g.node(term).args.is_empty());
+        let variables = |term: Term| {
+            g.cone_mentioning(&[term], Mentions::UNDEF).into_iter().filter(|&term| g.node(term).args.is_empty())
+        };
         // An argument decides alone if the others can be held still while it moves.
         let mut through_one = |range: Range| {
             let mut all: Vec<Term> = node.args.iter().flat_map(|&arg| variables(arg)).collect();
