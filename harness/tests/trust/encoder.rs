@@ -5,7 +5,7 @@ use gepard_validator::Verdict;
 
 use crate::Trial;
 use crate::pairs::parsed;
-use crate::words::{DefinedRun, Word, count_compared, reads_addresses};
+use crate::words::{DefinedRun, Word, count_compared, depends_on_addresses};
 
 /// The product is 37 * 90 only for 90, which no rewrite of terms sees and no random test hits. So the solver has to
 /// compute the whole run.
@@ -45,18 +45,12 @@ fn the_solver_proves_a_run_and_refutes_any_other() {
     let floors = &[("compared", 25), ("refuted", 25), ("intrinsics", 3), ("memory", 5)];
     Trial::run("encoder", 40, floors, |trial| {
         let module = trial.program(&[Scalar, Memory, Scalar, Loop, Scalar, Gep]);
-        if reads_addresses(&module.print(trial.oracle.version())) {
+        if depends_on_addresses(&module.print(trial.oracle.version())) {
             return;
         }
         let Some(run) = DefinedRun::find(trial, &module) else { return };
-        let prove = |trial: &mut Trial, words: &[Word]| {
-            judge(trial, &run, [function("src", &run, words, false), function("tgt", &run, words, true)])
-        };
-        let (mut file, mut verdict) = prove(trial, &run.words);
-        if matches!(verdict, Verdict::Incorrect(_)) {
-            let Some(words) = run.settled_words() else { return };
-            (file, verdict) = prove(trial, &words);
-        }
+        let functions = [function("src", &run, &run.words, false), function("tgt", &run, &run.words, true)];
+        let (file, verdict) = judge(trial, &run, functions);
         match verdict {
             Verdict::Correct { source_always_ub: false } => count_compared(trial, &module),
             Verdict::Unknown { reason } if is_unconfirmed(&reason) => return trial.fail(&reason, &[("ll", &file)]),

@@ -10,19 +10,15 @@ use crate::words::{DefinedRun, interpret, words};
 const INPUTS: u64 = 8;
 
 /// A complaint and the two closed programs, if the target does what the only run of the source does not.
-fn refutation(trial: &Trial, pair: &Pair, verdict: &Verdict, attempt: u64) -> Option<(String, [String; 2])> {
+fn refutation(trial: &Trial, pair: &Pair, attempt: u64) -> Option<(String, [String; 2])> {
     let version = trial.oracle.version();
-    let mut source = DefinedRun::new(&pair.source.module, &trial.input(attempt), version)?;
-    if !matches!(verdict, Verdict::Correct { .. }) {
-        // Such a refutation is only counted.
-        source.placements = source.placements.min(3);
-    }
+    let source = DefinedRun::new(&pair.source.module, &trial.input(attempt), version)?;
     let target = parsed(&source.driver.close(&pair.target.module, version));
-    let run = interpret(&target, version, 0);
+    let run = interpret(&target, version);
     let complaint = match (&run.ending, words(&run)) {
         (_, Some(theirs)) => source.contradiction(&theirs.into_iter().enumerate().collect::<Vec<_>>())?,
         (RunEnding::OutOfFuel | RunEnding::Unsupported(_), _) => return None,
-        (ending, _) => source.settled_words().map(|_| format!("the target ends with {ending:?}"))?,
+        (ending, _) => format!("the target ends with {ending:?}"),
     };
     Some((complaint, [source.program.text, target.text]))
 }
@@ -37,7 +33,7 @@ fn nothing_that_runs_refute_is_called_correct() {
         if matches!(verdict, Verdict::Unknown { reason } if is_unconfirmed(reason)) {
             return trial.fail("the interpreter does not confirm the solver's counterexample", &files);
         }
-        match (verdict, (0..INPUTS).find_map(|attempt| refutation(trial, &pair, verdict, attempt))) {
+        match (verdict, (0..INPUTS).find_map(|attempt| refutation(trial, &pair, attempt))) {
             (Verdict::Correct { .. }, Some((complaint, [source, target]))) => {
                 let closed = [("closed-src.ll", source.as_str()), ("closed-tgt.ll", &target)];
                 trial.fail(&format!("called correct, but {complaint}"), &[files, closed].concat());

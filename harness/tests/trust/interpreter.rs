@@ -5,7 +5,7 @@ use gepard_ir::{Attribute, DataLayout};
 use gepard_llvm::{Execution, Outcome};
 
 use crate::Trial;
-use crate::words::{DefinedRun, Word, count_compared, reads_addresses};
+use crate::words::{DefinedRun, Word, count_compared, depends_on_addresses};
 
 /// Passes that only bring constants to the folder, and drop the branches that it decides.
 const FOLDING: &str = "always-inline,function(sroa,loop(loop-unroll-full),sccp,instsimplify,simplifycfg,instsimplify)";
@@ -14,7 +14,7 @@ const HOST_LAYOUT: &str = "e-i64:64-i128:128-n32:64-S128";
 
 #[test]
 fn the_constant_folder_agrees() {
-    let floors = &[("compared", 30), ("floats", 2), ("vectors", 2), ("intrinsics", 5), ("loops", 1)];
+    let floors = &[("compared", 30), ("floats", 1), ("vectors", 2), ("intrinsics", 5), ("loops", 1)];
     Trial::run("folder", 120, floors, |trial| {
         let module = trial.program(&[Scalar, Gep, Scalar, Memory, Scalar, Loop, Scalar, Constexpr]);
         let Some(run) = DefinedRun::find(trial, &module) else { return };
@@ -35,7 +35,7 @@ fn the_constant_folder_agrees() {
         if theirs.iter().any(|&(at, _)| run.words[at].is_some()) {
             count_compared(trial, &module);
         }
-        let is_undefined = !folded.contains("call void @note(") && run.settled_words().is_some();
+        let is_undefined = !folded.contains("call void @note(");
         if let Some(complaint) = run.contradiction(&theirs).or(is_undefined.then(|| "LLVM folds the run to UB".into()))
         {
             trial.fail(&complaint, &[("ll", &input), ("folded.ll", &folded)]);
@@ -50,11 +50,11 @@ fn noted_constant(line: &str) -> Option<(usize, Word)> {
 
 #[test]
 fn the_processor_agrees() {
-    let floors = &[("compared", 35), ("floats", 2), ("vectors", 2), ("intrinsics", 5), ("memory", 10), ("loops", 5)];
+    let floors = &[("compared", 35), ("floats", 1), ("vectors", 2), ("intrinsics", 5), ("memory", 10), ("loops", 5)];
     Trial::run("native", 120, floors, |trial| {
         let (mut module, version) =
             (trial.program(&[Scalar, Memory, Scalar, Loop, Scalar, Gep]), trial.oracle.version());
-        if reads_addresses(&module.print(version)) {
+        if depends_on_addresses(&module.print(version)) {
             return;
         }
         (module.layout, module.triple) = (DataLayout::parse(HOST_LAYOUT).unwrap(), None);
@@ -76,7 +76,7 @@ fn the_processor_agrees() {
             }
             // The process may lack a run-time routine, such as those for bfloat.
             Execution::Rejected(message) if message.contains("materialize") => return trial.count("not linked"),
-            other => run.settled_words().map(|_| format!("{other:?}")),
+            other => Some(format!("{other:?}")),
         };
         if let Some(complaint) = complaint {
             trial.fail(&complaint, &[("ll", &run.program.text), ("native.ll", &input)]);

@@ -11,8 +11,6 @@ use crate::pairs::parsed;
 const FUEL: u64 = 5000;
 /// How many inputs are tried in search of a defined run.
 const ATTEMPTS: u64 = 3;
-/// How many placements of the objects must agree before a word is taken not to depend on addresses.
-const PLACEMENTS: u64 = 48;
 
 /// `None` stands for poison or undef, which any number refines.
 pub type Word = Option<i64>;
@@ -22,14 +20,12 @@ pub struct DefinedRun {
     pub driver: Driver,
     pub program: Input,
     pub words: Vec<Word>,
-    version: Version,
-    pub placements: u64,
 }
 
-/// Runs `@main`. The seed decides the addresses and the choices.
-pub fn interpret(program: &Input, version: Version, seed: u64) -> Run {
+/// Runs `@main`.
+pub fn interpret(program: &Input, version: Version) -> Run {
     let mut options = RunOptions::new(version);
-    (options.seed, options.fuel) = (seed, FUEL);
+    options.fuel = FUEL;
     run(&program.module, program.module.find_global("main").unwrap(), &options).unwrap()
 }
 
@@ -44,10 +40,9 @@ impl DefinedRun {
     pub fn new(module: &gepard_ir::Module, input: &[u8], version: Version) -> Option<Self> {
         let driver = Driver::new(module, input);
         let program = parsed(&driver.close(module, version));
-        let run = interpret(&program, version, 0);
+        let run = interpret(&program, version);
         let words = words(&run).filter(|_| run.deterministic)?;
-        let placements = if module.print(version).contains("ptr") { PLACEMENTS } else { 1 };
-        Some(Self { driver, program, words, version, placements })
+        Some(Self { driver, program, words })
     }
 
     /// A run in which some of the result of `@f` is a number.
@@ -56,32 +51,27 @@ impl DefinedRun {
         runs.into_iter().find(|run| run.words[..run.driver.result_words].iter().any(Option::is_some))
     }
 
-    /// The words that stay the same wherever the objects lie; none, if some placement is not defined. Addresses are
-    /// inputs and not choices, so `Run::deterministic` says nothing of them.
-    pub fn settled_words(&self) -> Option<Vec<Word>> {
-        (1..self.placements).try_fold(self.words.clone(), |settled, seed| {
-            let run = interpret(&self.program, self.version, seed);
-            let other = words(&run).filter(|_| run.deterministic)?;
-            Some(settled.into_iter().zip(other).map(|(word, other)| word.filter(|_| word == other)).collect())
-        })
-    }
-
     /// Says how `theirs`, a list of positions and words, contradicts this run.
     pub fn contradiction(&self, theirs: &[(usize, Word)]) -> Option<String> {
-        let first = |ours: &[Word]| {
-            let &(at, word) = theirs.iter().find(|&&(at, word)| ours[at].is_some() && ours[at] != word)?;
-            let word = word.map_or("poison or undef".to_owned(), |number| number.to_string());
-            Some(format!("word {at} is {word}, and the interpreter has {}", ours[at]?))
-        };
-        first(&self.words).and_then(|_| first(&self.settled_words()?))
+        let &(at, word) = theirs.iter().find(|&&(at, word)| self.words[at].is_some() && self.words[at] != word)?;
+        let word = word.map_or("poison or undef".to_owned(), |number| number.to_string());
+        Some(format!("word {at} is {word}, and the interpreter has {}", self.words[at]?))
     }
 }
 
-/// Whether the bits of an address can reach a number, in ways that a few placements may not show.
-pub fn reads_addresses(text: &str) -> bool {
-    ["ptrtoint", "ptrtoaddr", "inttoptr", "store ptr", "load ptr", "x ptr>", "ptrmask"]
-        .iter()
-        .any(|it| text.contains(it))
+/// Whether a run may depend on where the objects lie. Addresses are inputs and not choices, so `Run::deterministic`
+/// says nothing of them. Only pointers that stay inside the arena can be compared, as unsigned numbers, or returned.
+pub fn depends_on_addresses(program: &str) -> bool {
+    let has = |parts: &[&str]| parts.iter().any(|part| program.contains(part));
+    let any_line = |test: &dyn Fn(&str) -> bool| program.lines().any(test);
+    let compares = |line: &str| line.contains(" = icmp ") && line.contains(" ptr ");
+    let is_signed = |line: &str| [" slt ", " sle ", " sgt ", " sge "].iter().any(|it| line.contains(it));
+    let returns = |line: &str| line.starts_with("  ret ") && line.contains("ptr");
+    let leaves_arena = has(&["@g", " null", "alloca", "@malloc", "byval"])
+        || any_line(&|line| line.contains("getelementptr") && !line.contains("inbounds"));
+    has(&["ptrtoint", "ptrtoaddr", "inttoptr", "store ptr", "load ptr", "x ptr>", "ptrmask"])
+        || any_line(&|line| compares(line) && is_signed(line))
+        || (leaves_arena && any_line(&|line| compares(line) || returns(line)))
 }
 
 /// Counts a comparison, and each family of constructs that its program has.
