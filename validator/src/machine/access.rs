@@ -2,6 +2,7 @@
 
 use super::alias::Tags;
 use super::attribute::{attachment, number, tuple};
+use super::call::CallSite;
 use super::contract::Contract;
 use super::control::Frame;
 use super::operation::Operation;
@@ -148,7 +149,7 @@ impl<'w> Machine<'w> {
         self.apply_metadata(inst, value)
     }
 
-    fn load(&mut self, frame: &Frame, id: InstId, pointer: Scalar, range: Range, shape: &Shape) -> Value {
+    pub(super) fn load(&mut self, frame: &Frame, id: InstId, pointer: Scalar, range: Range, shape: &Shape) -> Value {
         let (g, (at, poison)) = (self.g, self.access(pointer, range));
         let (mut value, mut tags) = (Value::new(), Vec::new());
         for piece in &shape.pieces {
@@ -235,6 +236,7 @@ impl<'w> Machine<'w> {
     /// Other threads are not modelled, so an ordered access is like a call to an unknown function.
     fn synchronize(&mut self, operation: &Operation) -> Exec<Value> {
         self.doubt(TRUE, "atomic ordering");
+        self.note_synchronization();
         let contract =
             Contract { no_unwind: true, will_return: true, ..Contract::new(None, None, operation.operands.len()) };
         let key = match operation.op.clone() {
@@ -255,6 +257,7 @@ impl<'w> Machine<'w> {
         let operands: Vec<Value> = operation.operands.iter().map(hide).collect();
         let local = g.any(operation.operands.iter().flatten().map(on_stack));
         self.doubt(local, "a volatile access to a stack slot");
+        self.note_synchronization();
         let contract = Contract { will_return: !may_stop, ..Contract::of_side_effect(operands.len()) };
         self.event(&format!("volatile {what}"), key, contract, &Operation { operands: &operands, ..*operation })
     }
@@ -275,15 +278,11 @@ impl<'w> Machine<'w> {
         Ok(value)
     }
 
-    /// `memcpy`, `memmove` or `memset`, whose first three arguments are at `args`.
-    pub(super) fn transfer(
-        &mut self,
-        name: &str,
-        inst: &Inst,
-        args: &[Value],
-        volatile: Option<&Operation>,
-    ) -> Exec<()> {
+    /// `memcpy`, `memmove` or `memset`.
+    pub(super) fn transfer(&mut self, name: &str, site: &CallSite, volatile: Option<&Operation>) -> Exec<()> {
         let (g, pointer_bits) = (self.g, self.world.pair.pointer_bits);
+        let (inst, args) = (site.inst, &site.args[..]);
+        self.note_accesses(site, &[ModRef::WRITE, ModRef::READ][..if name == "memset" { 1 } else { 2 }]);
         let length = self.well_defined(&args[2], "a poison or undef length")[0].bits;
         self.ub(self.truncation_loses(false, length, pointer_bits), "an access outside the pointer's object");
         let (size, tags) = (g.zext(length, pointer_bits), Tags::of(inst));
@@ -294,27 +293,36 @@ impl<'w> Machine<'w> {
         if name == "memset" {
             let (to, _) = self.access(args[0][0], range(ModRef::WRITE));
             let byte = self.undef_as_poison(args[1][0]);
-            self.write(to, size, 1, Content::Fill(self.out.memory.number_byte(g.zext(byte.bits, 8), byte.poison)));
+            // Each byte is a use of its own, so bytes of undef need not be equal.
+            let content = match (self.world.is_wholly_undef(byte.bits), byte.poison) {
+                (TRUE, FALSE) => Content::Uninitialized,
+                _ => Content::Fill(self.out.memory.number_byte(g.zext(byte.bits, 8), byte.poison)),
+            };
+            self.write(to, size, 1, content);
             return Ok(());
         }
         self.check_not_argument_list(args[1][0].block)?;
         let (from, unreadable) = self.access(args[1][0], range(ModRef::READ));
         let (to, _) = self.access(args[0][0], range(ModRef::WRITE));
         if name == "memcpy" {
-            let memory = &self.out.memory;
-            let inside = |a: Location, b: Location| g.ult(memory.distance(a.offset, b.offset), size);
-            let overlaps = g.all([
-                memory.same_block(from.block, to.block),
-                g.ne(from.offset, to.offset),
-                g.or(inside(from, to), inside(to, from)),
-            ]);
-            self.ub(overlaps, "a memcpy between overlapping ranges");
+            self.forbid_overlap(from, to, size);
         }
         self.check_fields(inst, args);
         self.out.hazards |= Relaxed::INTEGER_COPY | Relaxed::PARTIAL_POISON;
         self.write(to, size, 1, Content::Copy(from));
         self.write_where(unreadable, to, size, Content::Fill(self.out.memory.number_byte(g.zero(8), TRUE)));
         Ok(())
+    }
+
+    pub(super) fn forbid_overlap(&mut self, from: Location, to: Location, size: Term) {
+        let (g, memory) = (self.g, &self.out.memory);
+        let inside = |a: Location, b: Location| g.ult(memory.distance(a.offset, b.offset), size);
+        let overlaps = g.all([
+            memory.same_block(from.block, to.block),
+            g.ne(from.offset, to.offset),
+            g.or(inside(from, to), inside(to, from)),
+        ]);
+        self.ub(overlaps, "a copy between overlapping ranges");
     }
 
     /// `!tbaa.struct` gives each field of a copy its own tag.
@@ -337,6 +345,6 @@ impl<'w> Machine<'w> {
 }
 
 /// The alignment at `offset` from a place that has `align`.
-fn align_at(align: u64, offset: u64) -> u64 {
+pub fn align_at(align: u64, offset: u64) -> u64 {
     1 << (align | offset).trailing_zeros()
 }

@@ -3,6 +3,7 @@
 
 use super::Machine;
 use super::attribute::{attachment, number, tuple};
+use super::unchecked::metadata_key;
 use crate::term::{FALSE, Site, TRUE, Term};
 use crate::value::{Scalar, origin};
 use gepard_ir::{Inst, MdId, Metadata, Module};
@@ -23,6 +24,12 @@ impl Tags {
             scopes: attachment(inst, "alias.scope"),
             no_alias: attachment(inst, "noalias"),
         }
+    }
+
+    /// One key for each tag, since a pass may drop some and keep the others.
+    fn keys(self, module: &Module) -> impl Iterator<Item = u64> {
+        let tags = (0..).zip([self.tbaa, self.scopes, self.no_alias]);
+        tags.filter_map(move |(kind, tag)| Some(metadata_key(module, tag?).then(kind).0))
     }
 }
 
@@ -176,8 +183,10 @@ impl Machine<'_> {
             Tag::new(module, tag).is_some() && !immutable
         };
         if !tags.tbaa.is_none_or(is_plain) {
-            self.doubt(TRUE, "a !tbaa tag that is immutable or has sizes");
-            self.unmodelled(self.label, "a !tbaa tag that is immutable or has sizes");
+            self.note_unchecked_tags(
+                Tags { tbaa: tags.tbaa, ..Tags::default() },
+                "a !tbaa tag that is immutable or has sizes",
+            );
         }
         let instances = nodes(module, tags.scopes)
             .chain(nodes(module, tags.no_alias))
@@ -208,13 +217,13 @@ impl Machine<'_> {
     /// What an unknown callee accesses is not checked against these promises.
     pub(super) fn note_unchecked_aliasing(&mut self, tags: Tags) {
         const UNCHECKED: &str = "noalias across a call to an unknown function";
-        let marks = self.noalias_marks().len() as u64;
-        if marks > 0 || tags != Tags::default() {
-            self.doubt(TRUE, UNCHECKED);
-            (0..marks).for_each(|count| self.unmodelled(Site(count), UNCHECKED));
-            if tags != Tags::default() {
-                self.unmodelled(self.label, UNCHECKED);
-            }
+        for parameter in self.noalias_parameters() {
+            self.unchecked(parameter, UNCHECKED);
         }
+        self.note_unchecked_tags(tags, UNCHECKED);
+    }
+
+    pub(super) fn note_unchecked_tags(&mut self, tags: Tags, what: &'static str) {
+        tags.keys(self.module).for_each(|key| self.unchecked(self.subject.then(key), what));
     }
 }

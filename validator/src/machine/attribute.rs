@@ -91,12 +91,16 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn check_metadata(&mut self, inst: &Inst) -> Exec<()> {
-        for kind in inst.metadata.iter().map(|attachment| &attachment.kind) {
+    /// Also sets `subject`, for the instructions that can need it.
+    pub(super) fn check_metadata(&mut self, inst: &Inst, operands: &[Value]) -> Exec<()> {
+        if !inst.metadata.is_empty() || inst.op.call().is_some() {
+            self.subject = self.places(operands);
+        }
+        for attachment in &inst.metadata {
+            let kind = &attachment.kind;
             if listed(UNCHECKED_METADATA, kind) {
-                const UNCHECKED: &str = "metadata whose promise is not checked";
-                self.doubt(crate::term::TRUE, UNCHECKED);
-                self.unmodelled(self.label.named(kind), UNCHECKED);
+                let key = self.subject.named(kind).then(super::unchecked::metadata_key(self.module, attachment.node).0);
+                self.unchecked(key, "metadata whose promise is not checked");
             } else if !listed(METADATA, kind) {
                 return self.unsupported(format!("the metadata !{kind}"));
             }
@@ -220,7 +224,8 @@ impl Machine<'_> {
         let sizes = [(claims.dereferenceable, false), (claims.dereferenceable_or_null, true)];
         for (size, or_null) in sizes.into_iter().filter(|&(size, _)| size > 0) {
             let excused = if or_null { self.out.memory.is_null(pointer) } else { FALSE };
-            let holds = self.is_dereferenceable(pointer, self.world.word(size), claims.writable);
+            let fits = g.bool(size.ilog2() < self.world.pair.index_bits);
+            let holds = g.and(fits, self.is_dereferenceable(pointer, self.world.word(size), claims.writable));
             self.ub(g.not(g.or(excused, holds)), "a pointer is not dereferenceable as claimed");
             if lasting {
                 self.out.memory.pinned.push(pointer.block);

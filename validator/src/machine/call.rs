@@ -51,7 +51,7 @@ impl<'w> Machine<'w> {
         };
         if let Some(name) = intrinsic_name(module, inst) {
             let site = self.call_site(inst, direct, operation)?;
-            let result = self.intrinsic(frame, name, &site, operation)?;
+            let result = self.intrinsic(frame, id, name, &site, operation)?;
             return self.call_result(&site, result);
         }
         if let Some(bundle) = call.bundles.first() {
@@ -158,7 +158,7 @@ impl<'w> Machine<'w> {
         let is_exact = Pair::exact_definition(self.module, id).is_some();
         if is_exact && self.world.pair.follow_calls && !callee.variadic {
             self.check_tail_call(&site);
-            self.note_unchecked_tags(inst);
+            self.note_unchecked_tags(Tags::of(inst), "alias metadata on a call");
             let result = self.run_function(id, site.args.clone(), site.contract())?;
             let result = self.fast_math_value(call.flags, inst.ty, result)?;
             return self.call_result(&site, result);
@@ -173,13 +173,6 @@ impl<'w> Machine<'w> {
         self.call_opaque(&site, Callee::Pointer(address), &format!("@{name}"))
     }
 
-    fn note_unchecked_tags(&mut self, inst: &Inst) {
-        if Tags::of(inst) != Tags::default() {
-            self.doubt(TRUE, "alias metadata on a call");
-            self.unmodelled(self.label, "alias metadata on a call");
-        }
-    }
-
     /// A callee that is known to use its pointer arguments may not get its caller's stack slots in a tail call.
     pub(super) fn check_tail_call(&mut self, site: &CallSite) {
         let contract = site.contract();
@@ -189,7 +182,7 @@ impl<'w> Machine<'w> {
                 if self.stack.len() == 1 && site.callee.is_some_and(Function::is_declaration) {
                     self.ub(on_stack, "a tail call accesses its caller's stack");
                 } else if on_stack != FALSE && self.stack.len() == 1 {
-                    self.unmodelled(self.label, "a tail call that gets a stack slot");
+                    self.unmodelled(self.subject, "a tail call that gets a stack slot");
                 }
             }
         }
@@ -230,14 +223,13 @@ impl<'w> Machine<'w> {
     }
 
     pub(super) fn call_opaque(&mut self, site: &CallSite, callee: Callee, name: &str) -> Exec<Value> {
+        self.note_opaque_call(site, name);
         let mut call = UnknownCall::new(name, callee, site.contract(), site.inst.ty);
         for (value, &ty) in site.args.iter().zip(site.types) {
             call.push(value.clone(), &*self.shape(ty)?);
         }
         call.is_tail = site.is_tail();
         call.tags = Tags::of(site.inst);
-        call.allocates =
-            site.call.ret.has("noalias") || site.callee.is_some_and(|callee| callee.ret_attributes.has("noalias"));
         call.result_size = self.requested_size(site).map(|size| size.0);
         let result = self.call_unknown(call)?;
         let result = self.fast_math_value(site.call.flags, site.inst.ty, result)?;

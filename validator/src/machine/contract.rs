@@ -25,6 +25,8 @@ pub struct Contract {
     /// The callee returns, and has no UB whatever it is given.
     pub speculatable: bool,
     pub no_free: bool,
+    /// The result is null or a new object.
+    pub allocates: bool,
     pub params: Vec<ParamContract>,
 }
 
@@ -103,8 +105,10 @@ impl Contract {
             no_unwind: has("nounwind"),
             will_return: has("willreturn") || (has("mustprogress") && !writes),
             no_return: has("noreturn"),
-            speculatable: has("speculatable"),
             no_free: has("nofree") || !writes,
+            speculatable: has("speculatable"),
+            allocates: call.is_some_and(|call| call.ret.has("noalias"))
+                || callee.is_some_and(|callee| callee.ret_attributes.has("noalias")),
             params: (0..arguments).map(param).collect(),
         }
     }
@@ -132,7 +136,7 @@ impl Contract {
         };
         (theirs.argument.contains(own.argument) && theirs.inaccessible.contains(own.inaccessible))
             && (theirs.errno.contains(own.errno) && theirs.other.contains(own.other))
-            && self.no_free >= other.no_free
+            && (self.no_free >= other.no_free && self.allocates >= other.allocates)
             && self.params.iter().zip(&other.params).all(param_holds)
     }
 }

@@ -46,6 +46,7 @@ impl<'w> Machine<'w> {
         let function = module.globals[id].function().expect("only functions are run");
         let poison = self.poison_value(function.ret)?;
         let nesting = self.stack.iter().filter(|&&running| running == id).count() as u32;
+        self.ub(g.bool(nesting > 0 && function.attributes.has("norecurse")), "a norecurse function calls itself");
         if self.stack.len() > MAX_CALL_DEPTH
             || self.steps > self.settings.fuel
             || (nesting >= self.settings.unroll && self.guard != TRUE)
@@ -56,6 +57,9 @@ impl<'w> Machine<'w> {
         let caller = (self.site, self.label, self.line, std::mem::take(&mut self.thrown));
         self.line = module.globals[id].line;
         self.check_function_attributes(&function.attributes)?;
+        if function.prologue.is_some() {
+            return self.unsupported("prologue data");
+        }
         let first_local = self.out.memory.locals.len();
         let must_progress = contract.will_return || function.attributes.has("mustprogress");
         let params = self.enter(function, args, contract)?;
@@ -187,9 +191,9 @@ impl<'w> Machine<'w> {
                     value: Value::new(),
                 });
             }
-            self.check_metadata(inst)?;
             let mut value = match &inst.op {
                 Op::Phi { flags, .. } => {
+                    self.check_metadata(inst, &[])?;
                     let value = arrivals.next().expect("each edge brings a value for each phi");
                     self.fast_math_value(*flags, inst.ty, value)?
                 }
@@ -233,6 +237,7 @@ impl<'w> Machine<'w> {
 
     /// Clauses decide only whether a pad is entered at all; here each is.
     fn landing_pad(&mut self, inst: &Inst, exception: Option<Value>) -> Exec<Value> {
+        self.check_metadata(inst, &[])?;
         let clause = |key: Site, operand: &gepard_ir::Value| match operand {
             gepard_ir::Value::Const(id) => key.then(fingerprint(self.module, *id).0),
             _ => key,
@@ -275,6 +280,7 @@ impl<'w> Machine<'w> {
         for position in skipped..inst.operands.len() {
             operands.push(self.operand(frame, inst, self.site, position)?);
         }
+        self.check_metadata(inst, &operands)?;
         let types: SmallVec<[TypeId; 3]> =
             inst.operands.iter().map(|&operand| self.module.type_of(function, operand)).collect();
         let operation = Operation { op: &inst.op, ty: inst.ty, types: &types, operands: &operands };
@@ -316,6 +322,9 @@ impl<'w> Machine<'w> {
             _ => {
                 value = self.operate(&operation)?;
                 self.relax_result(frame, inst, &operation, &mut value);
+                if matches!(inst.op, Op::ICmp(..)) {
+                    self.note_comparison(inst, &operands);
+                }
                 if matches!(inst.op, Op::Cast(CastOp::PtrToInt, _)) {
                     self.world.settle(&operands[0]).iter().for_each(|pointer| self.expose(frame, id, pointer.block));
                 }

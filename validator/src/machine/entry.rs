@@ -52,6 +52,7 @@ impl<'w> Machine<'w> {
             site: Site(side as u64).named("entry"),
             label: Site::default(),
             line: module.globals[world.pair.roots[side as usize]].line,
+            subject: Site::default(),
             lane: 0,
             steps: 0,
             choices_made: 0,
@@ -79,6 +80,7 @@ impl<'w> Machine<'w> {
         if super::library_names::is_library_function(&self.module.globals[id].name) {
             self.doubt(TRUE, "a definition of a library function, whose contract LLVM knows");
         }
+        self.note_root(function);
         self.load_globals()?;
         let args: Vec<Value> =
             (0..function.params.len()).map(|index| self.argument(function, index)).collect::<Exec<_>>()?;
@@ -171,7 +173,12 @@ impl<'w> Machine<'w> {
         const OPAQUE: &str = "a constant whose initializer is too large or has no semantics";
         let pair = self.world.pair;
         for global in &pair.globals {
-            if global.is_reshaped {
+            // A function or a table that one side keeps to itself has no state that the other could lack.
+            let (side, id) = pair.defined_in(self.side, global);
+            let is_stateless = global.ids.contains(&None)
+                && pair.usage[side].is_hidden(pair.modules[side], id)
+                && pair.usage[side].is_unchanging(pair.modules[side], id);
+            if global.is_reshaped && !is_stateless {
                 self.doubt(TRUE, "an internal global that the pass changed or removed");
             }
             let Some(id) = global.ids[self.side as usize] else { continue };
@@ -184,8 +191,7 @@ impl<'w> Machine<'w> {
             match self.initializer(initializer) {
                 Ok(Some(bytes)) => drop(self.out.memory.initializers.insert(global.block, bytes)),
                 Ok(None) | Err(Stop::Unsupported(_)) => {
-                    self.doubt(TRUE, OPAQUE);
-                    self.unmodelled(crate::world::fingerprint(self.module, initializer), OPAQUE);
+                    self.unchecked(crate::world::fingerprint(self.module, initializer).then(global.block), OPAQUE);
                 }
                 Err(stop) => return Err(stop),
             }

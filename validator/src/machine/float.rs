@@ -37,6 +37,7 @@ impl Machine<'_> {
     fn input_poison(&mut self, lane: FloatLane) -> Term {
         if lane.flags.intersects(REWRITING) {
             self.doubt(TRUE, "reassoc, contract, arcp or afn");
+            self.note_rewriting_flags(lane.flags & REWRITING, false);
         }
         let poison =
             |input: &Scalar| self.g.or(input.poison, self.breaks_fast_math(lane.format, lane.flags, input.bits));
@@ -64,6 +65,7 @@ impl Machine<'_> {
     pub(super) fn computed(&mut self, lane: FloatLane, bits: Term) -> Scalar {
         let sources: Vec<(Term, Term)> =
             lane.inputs.iter().map(|input| (self.g.is_nan(lane.format, input.bits), input.bits)).collect();
+        self.note_rewriting_flags(lane.flags & REWRITING, true);
         let result = self.moved(lane, bits);
         Scalar { bits: self.choose_nan(lane.format, lane.flags, result.bits, &sources), ..result }
     }
@@ -93,6 +95,7 @@ impl Machine<'_> {
             return Ok(value);
         }
         let format = self.format(ty)?;
+        self.note_rewriting_flags(flags & REWRITING, false);
         Ok(self.lanewise([&value], |m, [scalar]| {
             m.moved(FloatLane { format, flags: flags - REWRITING, inputs: &[scalar] }, scalar.bits)
         }))

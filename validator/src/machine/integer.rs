@@ -95,7 +95,11 @@ impl Machine<'_> {
             let memory = &self.out.memory;
             (a, b) = (memory.address(left), memory.address(right));
             equal = Some(memory.same_address(left, right));
-            self.note_comparison(left, right, g.eq(a, b));
+            let index_bits = self.world.pair.index_bits;
+            // Since LLVM 22 the bits above the index are no part of the address.
+            if self.since(22) && index_bits < g.width(a) {
+                (a, b, equal) = (g.zext(a, index_bits), g.zext(b, index_bits), None);
+            }
         }
         let equal = || equal.unwrap_or_else(|| g.eq(a, b));
         let bits = match predicate {

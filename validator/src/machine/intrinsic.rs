@@ -4,12 +4,14 @@ use super::call::CallSite;
 use super::contract::Contract;
 use super::control::Frame;
 use super::operation::Operation;
+use super::plan::intrinsic_name;
 use super::unknown_call::UnknownCall;
 use super::{Exec, Machine};
 use crate::memory::{Content, Storage};
 use crate::term::{Choice, FALSE, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
-use gepard_ir::{BinaryOp, Metadata, SpecialOperand};
+use crate::world::block;
+use gepard_ir::{BinaryOp, InstId, Metadata, Op, SpecialOperand};
 
 /// The name without the types that it is overloaded on, and without the prefix that older versions gave it.
 fn base_name(name: &str) -> &str {
@@ -39,6 +41,7 @@ impl Machine<'_> {
     pub(super) fn intrinsic(
         &mut self,
         frame: &Frame,
+        id: InstId,
         full_name: &str,
         site: &CallSite,
         operation: &Operation,
@@ -54,13 +57,20 @@ impl Machine<'_> {
             };
             value.len() == result.leaves.len() && value.iter().zip(&result.leaves).all(fits)
         };
-        match self.dispatch(frame, name, site, operation)? {
+        match self.dispatch(frame, id, name, site, operation)? {
             Some(value) if fits(&value) => Ok(value),
             _ => self.unsupported(format!("the intrinsic @llvm.{full_name}")),
         }
     }
 
-    fn dispatch(&mut self, frame: &Frame, name: &str, site: &CallSite, operation: &Operation) -> Exec<Option<Value>> {
+    fn dispatch(
+        &mut self,
+        frame: &Frame,
+        id: InstId,
+        name: &str,
+        site: &CallSite,
+        operation: &Operation,
+    ) -> Exec<Option<Value>> {
         use Leaf::{Int, Pointer};
         let (g, args) = (self.g, &site.args[..]);
         let mut leaves = Vec::new();
@@ -122,13 +132,8 @@ impl Machine<'_> {
             }
             ("memcpy" | "memcpy.inline" | "memmove", [Pointer, Pointer, Int(_), Int(1)])
             | ("memset" | "memset.inline", [Pointer, Int(8), Int(_), Int(1)]) => {
-                self.check_tail_call(site);
-                self.transfer(
-                    name.trim_end_matches(".inline"),
-                    site.inst,
-                    args,
-                    (args[3][0].bits != FALSE).then_some(operation),
-                )?;
+                let volatile = (args[3][0].bits != FALSE).then_some(operation);
+                self.transfer(name.trim_end_matches(".inline"), site, volatile)?;
                 nothing
             }
             ("ptrmask", [Pointer, Int(_)]) => {
@@ -141,7 +146,27 @@ impl Machine<'_> {
             ("va_start" | "va_end", [Pointer]) | ("va_copy", [Pointer, Pointer]) => {
                 self.va_intrinsic(name, args).map(|()| nothing)?
             }
-            ("vector.reverse", [_]) => Some(args[0].iter().rev().copied().collect()),
+            ("stacksave", []) => self.save_stack(frame, id),
+            ("stackrestore", [Pointer]) => self.restore_stack(&args[0]).then(Value::new),
+            ("invariant.start", [Int(_), Pointer])
+            | ("launder.invariant.group" | "strip.invariant.group", [Pointer]) => {
+                let size = g.value_u64(args[0][0].bits).unwrap_or(0);
+                self.unchecked(self.subject.named(name).then(size), "a promise that memory is invariant");
+                Some(args[args.len() - 1].clone())
+            }
+            // Without its end the promise would last longer, so it cannot be told from one that never had an end.
+            ("invariant.end", [Pointer, Int(_), Pointer]) => {
+                self.out.gaps.push("the end of a promise that memory is invariant");
+                nothing
+            }
+            ("masked.load" | "masked.store" | "masked.gather" | "masked.scatter", _) => {
+                self.masked(frame, id, &name["masked.".len()..], site)?
+            }
+            _ if name == "get.active.lane.mask" || (name.starts_with("vector.") && !name.contains(".reduce.")) => {
+                let result = self.shape(site.inst.ty)?;
+                let value = self.rearrange(name, args, &result.leaves);
+                value.map(|value| self.fast_math_value(site.call.flags, site.inst.ty, value)).transpose()?
+            }
             (_, [Leaf::Float(_), ..]) if !leaves.contains(&Pointer) => {
                 let format = self.format(site.types[0])?;
                 self.float_intrinsic(name, site.call.flags, format, args, site.inst.ty)?
@@ -223,6 +248,32 @@ impl Machine<'_> {
             self.write_where(g.and(acts, is_slot), whole, size, Content::Uninitialized);
         }
         self.out.memory.set_alive(pointer.block, self.here(g.and(acts, is_slot)), starts);
+    }
+
+    /// The saved state is one more than the number of allocations so far. That is no address, so nothing may look
+    /// at it.
+    fn save_stack(&mut self, frame: &Frame, id: InstId) -> Option<Value> {
+        for user in frame.plan.users(id).iter().map(|&user| &frame.function.insts[user]) {
+            match user.op {
+                _ if intrinsic_name(self.module, user).is_some_and(|name| name.starts_with("stackrestore")) => {}
+                Op::Store(_) | Op::Phi { .. } => self.doubt(TRUE, "a saved stack pointer that is passed on"),
+                _ => return None,
+            }
+        }
+        let memory = &self.out.memory;
+        Some([memory.pointer(block::NONE, self.world.word(memory.locals.len() as u64 + 1), FALSE)].into())
+    }
+
+    /// Ends the allocas that were made since the state was saved. False if the operand may be no saved state.
+    fn restore_stack(&mut self, state: &Value) -> bool {
+        let (g, state) = (self.g, self.well_defined(state, "a poison or undef stack pointer")[0]);
+        for index in 0..self.out.memory.locals.len() as u64 {
+            let slot = self.world.block(block::FIRST_LOCAL + index);
+            let is_later = g.ule(state.bits, self.world.word(index + 1));
+            let ends = self.here(g.and(is_later, self.out.memory.is_storage(slot, Storage::Stack)));
+            self.out.memory.set_alive(slot, ends, false);
+        }
+        self.here(g.not(self.out.memory.is_block(state.block, block::NONE))) == FALSE
     }
 
     /// Any bound on the bytes that remain, on the side that is asked for.

@@ -6,14 +6,14 @@ use super::call::CallSite;
 use super::contract::Contract;
 use super::integer_intrinsic::count_zeros;
 use super::library_names::is_library_function;
+use super::strings::MAX_BYTES;
 use super::unknown_call::UnknownCall;
 use super::{Exec, Machine};
-use crate::term::{Choice, FALSE, Format, Input, Site, TRUE, Term};
+use crate::Side;
+use crate::term::{FALSE, Format, Input, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Shape, Value};
 use gepard_ir::{FloatKind, ModRef};
 
-/// Strings and ranges of known length are followed this far.
-const MAX_BYTES: u64 = 4096;
 const UNMODELLED: &str = "a library function that LLVM knows more about than is modelled";
 
 impl Machine<'_> {
@@ -25,7 +25,8 @@ impl Machine<'_> {
         for &ty in site.types {
             leaves.extend(self.shape(ty)?.leaves.iter().copied());
         }
-        if leaves.len() != args.len() {
+        if args.iter().any(|arg| arg.len() != 1) {
+            self.doubt(g.bool(builtin && is_library_function(name)), UNMODELLED);
             return Ok(None);
         }
         if let Some(result) = self.heap_call(builtin, name, site, &leaves)? {
@@ -39,15 +40,11 @@ impl Machine<'_> {
         let modelled: Option<Value> = match (name, &leaves[..], &result.leaves[..]) {
             ("memcpy" | "memmove", [Pointer, Pointer, Int(_)], [Pointer])
             | ("memset", [Pointer, Int(32), Int(_)], [Pointer]) => {
-                self.check_tail_call(site);
-                self.transfer(name, site.inst, args, None)?;
+                self.transfer(name, site, None)?;
                 Some(args[0].clone())
             }
             ("memcmp" | "bcmp", [Pointer, Pointer, Int(_)], &[Int(width @ 2..)]) => {
-                Some([self.compare_memory(name == "memcmp", args, width)].into())
-            }
-            ("strlen", [Pointer], &[Int(width)]) => {
-                Some([Scalar::number(self.string_length(args[0][0], width), FALSE)].into())
+                Some([self.compare_memory(name == "memcmp", site, width)].into())
             }
             ("abs" | "labs" | "llabs", &[Int(from)], &[Int(width)]) if from == width => {
                 self.integer_intrinsic("abs", &[args[0].clone(), [Scalar::number(TRUE, FALSE)].into()], width)
@@ -65,6 +62,7 @@ impl Machine<'_> {
             }
             ("isascii", [Int(32)], [Int(32)]) => number(g.zext(g.ult(args[0][0].bits, g.int(32, 128)), 32)),
             ("toascii", [Int(32)], [Int(32)]) => number(g.and(args[0][0].bits, g.int(32, 127))),
+            (_, [Pointer, ..], &[result]) => self.string_call(name, site, &leaves, result),
             (_, [first @ Leaf::Float(kind), ..], [last])
                 if leaves.iter().all(|leaf| leaf == first) && first == last =>
             {
@@ -99,7 +97,8 @@ impl Machine<'_> {
         Ok(match [1, 2].map(|index| g.value_u64(args[index][0].bits)) {
             [Some(0), _] | [_, Some(0)] => Some([Scalar::number(g.zero(width), FALSE)].into()),
             [Some(1), Some(1)] => {
-                let range = Range { size: self.world.word(1), align: 1, access: ModRef::READ, tags: Tags::default() };
+                let range =
+                    Range { size: self.world.word(1), align: 1, access: ModRef::READ, tags: Tags::of(site.inst) };
                 let (at, unreadable) = self.access(args[0][0], range);
                 let byte = self.reader(0).scalar(at, Leaf::Int(8), 1).0.or_poison(g, unreadable);
                 let written = self.put_byte(byte, args[3][0], site)?[0];
@@ -112,10 +111,11 @@ impl Machine<'_> {
     }
 
     /// Only the sign of the result is fixed, and for `bcmp` only whether it is zero.
-    fn compare_memory(&mut self, ordered: bool, args: &[Value], width: u32) -> Scalar {
-        let (g, pointer_bits) = (self.g, self.world.pair.pointer_bits);
+    fn compare_memory(&mut self, ordered: bool, site: &CallSite, width: u32) -> Scalar {
+        let (g, pointer_bits, args) = (self.g, self.world.pair.pointer_bits, &site.args);
+        self.note_accesses(site, &[ModRef::READ; 2]);
         let size = g.zext(self.well_defined(&args[2], "a poison or undef length")[0].bits, pointer_bits);
-        let range = Range { size, align: 1, access: ModRef::READ, tags: Tags::default() };
+        let range = Range { size, align: 1, access: ModRef::READ, tags: Tags::of(site.inst) };
         let sides = [0, 1].map(|index| self.access(args[index][0], range));
         let limit = g.value_u64(size).unwrap_or(self.settings.unroll.max(8).into()).min(MAX_BYTES);
         self.exceed(g.ult(self.world.word(limit), size));
@@ -132,36 +132,11 @@ impl Machine<'_> {
             (differs, less) = (g.or(differs, decides), g.ite(decides, g.ult(a.bits, b.bits), less));
             poison = g.or(poison, g.and(inside, g.not(g.is_zero(g.or(a.poison, b.poison)))));
         }
-        let wish = self.choose(Choice::Freeze, 0, g.int(width, 1));
-        let allowed = g.and(g.not(g.is_zero(wish)), if ordered { g.eq(g.sign(wish), less) } else { TRUE });
-        let result = g.ite(allowed, wish, g.ite(less, g.ones(width), g.int(width, 1)));
-        Scalar::number(g.ite(differs, result, g.zero(width)), poison)
-    }
-
-    fn string_length(&mut self, string: Scalar, width: u32) -> Term {
-        let (g, site) = (self.g, self.site);
-        let range = Range { size: self.world.word(1), align: 1, access: ModRef::READ, tags: Tags::default() };
-        let string = self.well_defined(&[string], "an access through a poison or undef pointer")[0];
-        let (mut ended, mut length, mut unsure, entered) = (FALSE, g.zero(width), 0, self.guard);
-        for index in 0..MAX_BYTES {
-            self.site = site.then(index);
-            let pointer = Scalar { bits: self.out.memory.advance(string.bits, self.world.word(index)), ..string };
-            let (at, unreadable) = self.access(pointer, range);
-            let byte = self.reader(0).bytes(at, 1)[0];
-            let is_end = Scalar::number(g.is_zero(byte.bits), g.or(unreadable, g.not(g.is_zero(byte.poison))));
-            let is_end = self.well_defined(&[is_end], "a string with a poison or undef byte")[0].bits;
-            length = g.ite(g.or(ended, g.not(is_end)), length, g.int(width, index));
-            ended = g.or(ended, is_end);
-            unsure += u32::from(is_end != FALSE);
-            self.set_guard(self.here(g.not(is_end)));
-            if self.guard == FALSE || unsure > self.settings.unroll || self.out.ub == TRUE {
-                break;
-            }
+        if self.side == Side::Target {
+            // LLVM turns `strcmp` into `memcmp`, which may then read past the end of a string.
+            self.doubt(g.and(differs, poison), "poison bytes in a comparison that other bytes decide");
         }
-        self.site = site;
-        self.set_guard(entered);
-        self.exceed(g.not(ended));
-        length
+        Scalar::number(self.ordering(differs, ordered.then_some(less), width), poison)
     }
 }
 

@@ -29,8 +29,11 @@ mod plan;
 mod pointer;
 mod promise;
 mod relax;
+mod strings;
+mod unchecked;
 mod unknown_call;
 mod varargs;
+mod vector_intrinsic;
 
 pub use entry::{evaluate_initializer, execute};
 pub use outcome::{CallRecord, Callee, ChoiceNote, Outcome, Step};
@@ -86,6 +89,8 @@ pub struct Machine<'w> {
     site: Site,
     label: Site,
     line: u32,
+    /// The places that it acts on, as a key for `unmodelled`.
+    subject: Site,
     /// The lane being computed.
     lane: u64,
     steps: u64,

@@ -1,7 +1,6 @@
 //! Operations without side effects, which instructions and constant expressions share.
 
-use super::{Exec, Machine, Relaxed};
-use crate::Side;
+use super::{Exec, Machine};
 use crate::term::{Choice, FALSE, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::block;
@@ -153,12 +152,12 @@ impl Machine<'_> {
             return value.clone();
         }
         let (bits, old_width) = (memory.join(value.iter().map(|scalar| scalar.bits)), g.width(value[0].bits));
+        let lenient = self.stands_for_bytes("bitcast");
         let lane = |index: usize| {
             let low = width * memory.position(index, lanes);
             let covered = (low / old_width..(low + width).div_ceil(old_width))
                 .map(|old| memory.position(old as usize, value.len()));
             let flags = covered.map(|old| value[old as usize].poison);
-            let lenient = self.relaxes(Side::Target, Relaxed::PARTIAL_POISON);
             Scalar::number(g.extract(bits, low, width), if lenient { g.all(flags) } else { g.any(flags) })
         };
         (0..lanes).map(lane).collect()

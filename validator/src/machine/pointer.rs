@@ -20,8 +20,7 @@ impl Machine<'_> {
     pub(super) fn gep(&mut self, source: TypeId, flags: Flags, in_range: bool, operation: &Operation) -> Exec<Value> {
         let (g, module, operands) = (self.g, self.module, operation.operands);
         if in_range {
-            self.doubt(TRUE, "inrange");
-            self.unmodelled(Default::default(), "inrange");
+            self.unchecked(self.places(&operands[..1]), "inrange");
         }
         let (mut strides, mut ty) = (Vec::new(), source);
         for (position, index) in operands[1..].iter().enumerate() {

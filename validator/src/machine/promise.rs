@@ -14,6 +14,8 @@ const MAX_INITIALIZED: i64 = 256;
 
 struct Marked {
     mark: u64,
+    /// Which parameter it is, as a key for `unmodelled`.
+    key: Site,
     contract: ParamContract,
     pointer: Scalar,
     /// For each byte of `initializes`, its offset and whether it was written yet.
@@ -85,18 +87,20 @@ impl Machine<'_> {
             if value.len() == 1 && value[0].is_pointer() {
                 let mut marks = argument_mark.unwrap_or(0);
                 if promised.is_restricted() {
-                    let mark = self.new_mark()?;
+                    let (mark, key) = (self.new_mark()?, Site(index as u64).then(self.promises.len().min(1) as u64));
                     let bytes = promised
                         .initializes
                         .iter()
                         .flat_map(|&(low, high)| low..high.min(low.saturating_add(MAX_INITIALIZED)));
                     if promised.initializes.iter().any(|range| range.1.saturating_sub(range.0) > MAX_INITIALIZED) {
-                        self.unmodelled(Site(index as u64), "initializes with a long range");
+                        let ranges = format!("{:?}", promised.initializes);
+                        self.unchecked(key.named(&ranges), "initializes with a long range");
                     }
                     let (initialized, pointer) =
                         (bytes.map(|byte| (byte, FALSE)).collect(), self.world.settle(&value)[0]);
                     params.push(Marked {
                         mark,
+                        key,
                         contract: promised.clone(),
                         pointer,
                         initialized,
@@ -156,7 +160,7 @@ impl Machine<'_> {
                     let bare = self.out.memory.pointer(block::NONE, self.out.memory.address(*pointer), pointer.poison);
                     *pointer = Scalar::select(g, based, bare, *pointer);
                 } else if allowed != Captured::all() && based != FALSE {
-                    self.unmodelled(Site::default(), "a result that may only be read through");
+                    self.unmodelled(param.key, "a result that may only be read through");
                 }
             }
         }
@@ -172,7 +176,7 @@ impl Machine<'_> {
             }
         }
         if function.ret_attributes.has("noalias") {
-            self.unmodelled(Site::default(), "a noalias result");
+            self.note_noalias_result(&result, promise.first_local);
         }
         let claims = self.attribute_claims([&function.ret_attributes])?;
         let result = self.apply_claims(&claims, function.ret, result, true)?;
@@ -221,6 +225,11 @@ impl Machine<'_> {
             params.map(|param| (param.mark, promise.first_access)).collect::<Vec<_>>()
         };
         self.promises.iter().flat_map(marks).collect()
+    }
+
+    pub(super) fn noalias_parameters(&self) -> Vec<Site> {
+        let params = self.promises.iter().flat_map(|promise| &promise.params);
+        params.filter(|param| param.contract.no_alias).map(|param| param.key).collect()
     }
 
     /// Whether a running function must remember its writes.
@@ -316,7 +325,7 @@ impl Machine<'_> {
                     continue;
                 }
                 if param.contract.captures.contains(Captured::ADDRESS) {
-                    self.unmodelled(Site(index as u64), "storing a pointer that may be captured only in part");
+                    self.unmodelled(param.key, "storing a pointer that may be captured only in part");
                 } else {
                     self.promises[depth].params[index].stored_at.push(at);
                 }
@@ -328,12 +337,10 @@ impl Machine<'_> {
     pub(super) fn inspect_address(&mut self, pointer: Scalar, only_against_null: bool) {
         let needed = if only_against_null { Captured::ADDRESS_IS_NULL } else { Captured::ADDRESS };
         let params = self.promises.iter().flat_map(|promise| &promise.params);
-        let mut restricted = params.filter(|param| !param.contract.captures.contains(needed));
-        if let Some(param) = restricted.find(|param| self.carries(pointer.origin, param.mark) != FALSE) {
-            self.unmodelled(
-                Site(param.pointer.bits.number().into()),
-                "looking at the address of a parameter that is not captured",
-            );
+        let restricted = params.filter(|param| !param.contract.captures.contains(needed));
+        let inspected = restricted.filter(|param| self.carries(pointer.origin, param.mark) != FALSE);
+        for key in inspected.map(|param| param.key).collect::<Vec<_>>() {
+            self.unmodelled(key, "looking at the address of a parameter that is not captured");
         }
     }
 

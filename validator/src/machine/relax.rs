@@ -4,7 +4,7 @@ use super::Machine;
 use super::control::Frame;
 use super::operation::Operation;
 use crate::Side;
-use crate::term::{FALSE, TRUE, Term};
+use crate::term::{FALSE, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
 use crate::world::block;
 use gepard_ir::{BinaryOp, CastOp, ConstKind, Inst, InstId, Op};
@@ -61,15 +61,17 @@ impl Machine<'_> {
         self.note_round_trip(self.out.memory.is_block(pointer.block, block::WILD), pointer.bits);
     }
 
-    pub(super) fn note_comparison(&mut self, left: Scalar, right: Scalar, equal: Term) {
-        for (pointer, other) in [(left, right), (right, left)] {
-            self.inspect_address(pointer, self.out.memory.is_null(other) == TRUE);
+    /// The class goes by how the operands are written, since in a replay every pointer is a constant.
+    pub(super) fn note_comparison(&mut self, inst: &Inst, operands: &[Value]) {
+        let is_constant = inst.operands.iter().any(|operand| matches!(operand, gepard_ir::Value::Const(_)));
+        let rule = if is_constant { Relaxed::EQUAL_CONSTANT } else { Relaxed::EQUAL_POINTERS };
+        for (&left, &right) in operands[0].iter().zip(&operands[1]).filter(|(left, _)| left.is_pointer()) {
+            for (pointer, other) in [(left, right), (right, left)] {
+                self.inspect_address(pointer, self.out.memory.is_null(other) == TRUE);
+            }
+            let address = self.out.memory.address(left);
+            self.note_loose(rule, self.g.eq(address, self.out.memory.address(right)), address);
         }
-        let is_constant =
-            |pointer: Scalar| self.g.is_const(pointer.block) && self.out.memory.local(pointer.block).is_none();
-        let rule =
-            if is_constant(left) || is_constant(right) { Relaxed::EQUAL_CONSTANT } else { Relaxed::EQUAL_POINTERS };
-        self.note_loose(rule, equal, self.out.memory.address(left));
     }
 
     pub(super) fn is_loose(&self, pointer: Scalar) -> Term {
@@ -96,6 +98,18 @@ impl Machine<'_> {
         value
     }
 
+    /// Whether the current instruction, of this kind, may be one that a pass made to stand for bytes in memory. One
+    /// that the source has too is not, and relaxing it would hide poison that the pass added to its operands.
+    pub(super) fn stands_for_bytes(&self, keyword: &str) -> bool {
+        let is_namesake = |inst: &Inst| {
+            inst.op.keyword() == keyword
+                && inst.name.as_ref().is_some_and(|name| Site::default().named(name) == self.label)
+        };
+        let source = self.world.pair.function(Side::Source);
+        self.relaxes(Side::Target, Relaxed::PARTIAL_POISON)
+            && !source.is_some_and(|source| source.instructions().any(|(_, inst)| is_namesake(inst)))
+    }
+
     pub(super) fn loads_leniently(&self, frame: &Frame, load: InstId) -> bool {
         frame.plan.users(load).iter().any(|&user| match frame.function.insts[user].op {
             Op::Cast(CastOp::Trunc | CastOp::BitCast, _) | Op::Binary(BinaryOp::LShr | BinaryOp::And, _) => {
@@ -110,7 +124,7 @@ impl Machine<'_> {
 
     /// Relaxes an `or` that inserts whole bytes into a number.
     pub(super) fn relax_result(&self, frame: &Frame, inst: &Inst, operation: &Operation, value: &mut Value) {
-        if !self.relaxes(Side::Target, Relaxed::PARTIAL_POISON) || !matches!(inst.op, Op::Binary(BinaryOp::Or, _)) {
+        if !matches!(inst.op, Op::Binary(BinaryOp::Or, _)) || !self.stands_for_bytes("or") {
             return;
         }
         let places_bytes = |operand: &gepard_ir::Value| {

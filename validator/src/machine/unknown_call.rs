@@ -28,8 +28,6 @@ pub struct UnknownCall {
     args: Vec<Argument>,
     pub is_tail: bool,
     pub tags: Tags,
-    /// The result is null or a new object.
-    pub allocates: bool,
     /// The result is null or has this many bytes.
     pub result_size: Option<Term>,
 }
@@ -37,7 +35,7 @@ pub struct UnknownCall {
 impl UnknownCall {
     pub fn new(name: &str, callee: Callee, contract: Contract, ty: TypeId) -> Self {
         let (name, args, tags) = (name.to_owned(), Vec::new(), Tags::default());
-        Self { name, callee, contract, ty, args, is_tail: false, tags, allocates: false, result_size: None }
+        Self { name, callee, contract, ty, args, is_tail: false, tags, result_size: None }
     }
 
     /// An event that is no call. Two are the same if their names and keys are.
@@ -109,8 +107,12 @@ impl Machine<'_> {
         // Comparing calls takes time in proportion to what came before.
         self.steps += (self.out.calls.len() + self.out.memory.log.len()) as u64 / 4;
         let token = record.token;
-        let returned =
-            call.contract.params.iter().position(|param| param.returned).map(|index| record.args[index].value.clone());
+        let returned = call
+            .contract
+            .params
+            .iter()
+            .position(|param| param.returned && param.by_value.is_none())
+            .map(|index| record.args[index].value.clone());
         self.out.calls.push(record);
 
         self.check_callee(token, &call.contract, &pointers);
@@ -330,7 +332,7 @@ impl Machine<'_> {
         if leaves != [Leaf::Pointer] {
             return value;
         }
-        if call.allocates {
+        if call.contract.allocates {
             let size = call.result_size.unwrap_or_else(|| {
                 g.zext(world.input(Input::CallAllocates, world.pair.index_bits - 2, &[token]), world.pair.pointer_bits)
             });

@@ -48,6 +48,11 @@ impl Memory<'_> {
         })
     }
 
+    /// Whether a pointer to a local may have been stored anywhere.
+    pub fn holds_local_pointers(&self) -> bool {
+        !self.pointer_sites.is_empty()
+    }
+
     pub fn expose(&mut self, guard: Term, block: Term, leaks: bool) {
         let g = self.g();
         for (index, selected) in self.locals_in(block) {

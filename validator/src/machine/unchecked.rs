@@ -1,0 +1,143 @@
+//! Promises that have no model. Each is noted under a key that says what is promised of what, and that is the same
+//! on both sides however instructions are named. A key that only the target has turns a proof into `unknown`.
+
+use super::Machine;
+use super::attribute::tuple;
+use super::call::CallSite;
+use crate::Side;
+use crate::memory::Storage;
+use crate::term::{FALSE, Mentions, Site, TRUE};
+use crate::value::{Scalar, Value};
+use crate::world::{block, fingerprint};
+use gepard_ir::{Attributes, Flags, Function, MdId, Metadata, ModRef, Module};
+
+/// How many operands of metadata enter a key. This also ends a cycle.
+const MAX_HASHED_OPERANDS: usize = 256;
+
+/// A hash of what a node says, whichever number it has.
+pub fn metadata_key(module: &Module, root: MdId) -> Site {
+    let (mut key, mut nodes, mut next, mut hashed) = (Site::default(), vec![root], 0, 0);
+    while next < nodes.len() && hashed < MAX_HASHED_OPERANDS {
+        for operand in tuple(module, nodes[next]).iter().take(MAX_HASHED_OPERANDS) {
+            hashed += 1;
+            key = match operand {
+                Metadata::Node(node) => key.then(nodes.iter().position(|seen| seen == node).unwrap_or_else(|| {
+                    nodes.push(*node);
+                    nodes.len() - 1
+                }) as u64),
+                Metadata::String(text) => text.iter().fold(key, |key, &byte| key.then(byte.into())),
+                Metadata::Const(id) => key.then(fingerprint(module, *id).0),
+                _ => key.named("other"),
+            };
+        }
+        (key, next) = (key.named("end"), next + 1);
+    }
+    key
+}
+
+impl Machine<'_> {
+    /// A key for the places that the operands point to. What depends on a choice has no name that both sides share.
+    pub(super) fn places(&self, operands: &[Value]) -> Site {
+        let own = Mentions::UNDEF | Mentions::SOURCE_CHOICE | Mentions::TARGET_CHOICE;
+        let pointers = operands.iter().flatten().filter(|scalar| scalar.is_pointer());
+        let terms = pointers.flat_map(|pointer| [pointer.block, pointer.bits]);
+        terms.fold(Site::default(), |key, term| match self.g.mentions(term, own) {
+            true => key.named("chosen"),
+            false => key.then(term.number().into()),
+        })
+    }
+
+    /// The source may have more UB than is modelled, and so may the target.
+    pub(super) fn unchecked(&mut self, key: Site, what: &'static str) {
+        self.doubt(TRUE, what);
+        self.unmodelled(key, what);
+    }
+
+    /// A pass may move these flags from one instruction to another, but may not make them up.
+    pub(super) fn note_rewriting_flags(&mut self, flags: Flags, rounds: bool) {
+        for flag in flags.iter().filter(|_| rounds || self.side == Side::Source).collect::<Vec<_>>() {
+            self.unmodelled(Site(flag.bits().into()), "reassoc, contract, arcp or afn that the source lacks");
+        }
+    }
+
+    fn note_attributes(&mut self, attributes: &Attributes, owner: &str) {
+        for name in ["speculatable", "nocreateundeforpoison", "nocallback"] {
+            if attributes.has(name) {
+                let what = "speculatable, nocreateundeforpoison or nocallback that the source lacks";
+                self.unmodelled(Site::default().named(name).named(owner), what);
+            }
+        }
+    }
+
+    pub(super) fn note_root(&mut self, function: &Function) {
+        self.note_attributes(&function.attributes, "");
+        self.unmodelled(Site(0).named(&format!("{:?}", function.convention)), "a change of calling convention");
+    }
+
+    fn is_running(&self, attribute: &str) -> bool {
+        let mut running = self.stack.iter().filter_map(|&id| self.module.globals[id].function());
+        running.any(|function| function.attributes.has(attribute))
+    }
+
+    pub(super) fn note_synchronization(&mut self) {
+        if self.is_running("nosync") {
+            self.unmodelled(Site::default(), "nosync on a function that may synchronize");
+        }
+    }
+
+    /// What a call that is not followed promises, and which promises of its callers it may break.
+    pub(super) fn note_opaque_call(&mut self, site: &CallSite, name: &str) {
+        self.unmodelled(Site(1).named(&format!("{:?}", site.call.convention)), "a change of calling convention");
+        for attributes in site.callee.map(|callee| &callee.attributes).into_iter().chain([&site.call.attributes]) {
+            self.note_attributes(attributes, name);
+        }
+        let has = |attribute: &str| site.attribute(attribute).is_some();
+        let claims_of_result = site.callee.is_some_and(|callee| !callee.ret_attributes.0.is_empty());
+        if has("nocreateundeforpoison") || (has("speculatable") && claims_of_result) {
+            self.doubt(TRUE, "a callee that promises a well-defined result");
+        }
+        let effects = site.contract().effects;
+        let is_isolated = (effects.argument | effects.inaccessible | effects.other).is_empty() && !has("convergent");
+        if !has("nosync") && !is_isolated {
+            self.note_synchronization();
+        }
+        let root = self.world.pair.function(self.side).filter(|root| root.attributes.has("norecurse"));
+        let calls = |root: &Function| site.callee.is_some_and(|callee| std::ptr::eq(callee, root));
+        if root.is_some_and(|root| calls(root) || !(has("norecurse") || has("nocallback"))) {
+            self.unmodelled(Site::default(), "norecurse on a function whose callee may call it");
+        }
+    }
+
+    /// A modelled function accesses memory through its first arguments in these ways, whatever its call claims.
+    pub(super) fn note_accesses(&mut self, site: &CallSite, accesses: &[ModRef]) {
+        self.check_tail_call(site);
+        let contract = site.contract();
+        let allowed = contract.params.iter().map(|param| param.access & contract.effects.argument);
+        if allowed.zip(accesses).any(|(allowed, &access)| !allowed.contains(access)) {
+            self.unchecked(self.subject, "attributes that contradict what the callee does");
+        }
+    }
+
+    /// Nothing is left to check if the function under test returns null or a new object that it kept to itself.
+    pub(super) fn note_noalias_result(&mut self, result: &[Scalar], first_local: usize) {
+        const NOALIAS: &str = "a noalias result";
+        let (g, is_root) = (self.g, self.stack.is_empty());
+        if is_root {
+            self.out.memory.spread_escapes(self.guard, &self.facts, &[]);
+        }
+        let memory = &self.out.memory;
+        let is_old = |leaf| match memory.local(leaf) {
+            Some(local) if local.storage == Storage::Heap => {
+                g.or(local.escaped, g.ult(leaf, self.world.block(block::FIRST_LOCAL + first_local as u64)))
+            }
+            _ => g.not(g.eq_int(leaf, block::NONE)),
+        };
+        let old = g.any(result.iter().map(|pointer| memory.by_block(pointer.block, is_old)));
+        if !is_root {
+            self.doubt(old, NOALIAS);
+        }
+        if self.here(old) != FALSE || (!is_root && self.out.memory.holds_local_pointers()) {
+            self.unmodelled(Site(is_root.into()), NOALIAS);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The folds that LLVM makes although its rules forbid them.
+
+use crate::function;
+
+/// The fold belongs to the class, and no fault that is planted beside it does. `%x` is an `i8` that the bodies leave
+/// alone, and `END` is where they may do something else before they return.
+#[track_caller]
+fn known(class: &str, header: &str, source: &str, target: &str) {
+    let header = header.replace("(", "(i8 noundef %x, ");
+    let end = |body: &str, sum: &str| body.replace("END", &format!("%sum = {sum}; store i8 %sum, ptr @out"));
+    let case = function(&header)
+        .with("@out = global i8 0; @g = global i8 0")
+        .source(&end(source, "add i8 %x, 1"))
+        .is(&format!("known: {class}"), &end(target, "add i8 %x, 1"));
+    for fault in ["add nsw i8 %x, 1", "add i8 %x, 2", "udiv i8 1, %x"] {
+        case.clone().incorrect(&end(target, fault));
+    }
+}
+
+#[test]
+fn inttoptr_round_trip() {
+    let source = "%i = ptrtoint ptr %p to i64; %q = inttoptr i64 %i to ptr; END; ret ptr %q";
+    known("inttoptr-round-trip", "ptr @_(ptr noundef %p)", source, "END; ret ptr %p");
+}
+
+#[test]
+fn pointer_equal_to_constant() {
+    let source = "%c = icmp eq ptr %p, @g; %r = select i1 %c, ptr %p, ptr null; END; ret ptr %r";
+    known("pointer-equal-to-constant", "ptr @_(ptr noundef %p)", source, &source.replace("%c, ptr %p", "%c, ptr @g"));
+}
+
+#[test]
+fn equal_pointers() {
+    let source = "%c = icmp eq ptr %p, %q; %r = select i1 %c, ptr %p, ptr %q; END; ret ptr %r";
+    known("equal-pointers", "ptr @_(ptr noundef %p, ptr noundef %q)", source, "END; ret ptr %q");
+}
+
+#[test]
+fn copy_as_integer() {
+    let source = "call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 2, i1 false); END; ret void";
+    let target = "%v = load i16, ptr %q, align 1; store i16 %v, ptr %p, align 1; END; ret void";
+    known("copy-as-integer", "void @_(ptr noundef %p, ptr noundef %q)", source, target);
+}
+
+#[test]
+fn partly_poison_integer() {
+    let source = "%w = load i16, ptr %p; %r = load i8, ptr %p; END; ret i8 %r";
+    let target = "%w = load i16, ptr %p; %r = trunc i16 %w to i8; END; ret i8 %r";
+    known("partly-poison-integer", "i8 @_(ptr noundef %p)", source, target);
+}
+
+#[test]
+fn store_of_undef_deleted() {
+    known(
+        "store-of-undef-deleted",
+        "void @_(ptr noundef %p)",
+        "store i8 undef, ptr %p; END; ret void",
+        "END; ret void",
+    );
+}
+
+#[test]
+fn uninitialized_load_to_poison() {
+    let source = "%a = alloca i8; br i1 %c, label %s, label %j; s: store i8 %v, ptr %a; br label %j
+                  j: %r = load i8, ptr %a; END; ret i8 %r";
+    known("uninitialized-load-to-poison", "i8 @_(i1 noundef %c, i8 %v)", source, "END; ret i8 %v");
+}
+
+#[test]
+fn an_or_of_bytes_that_the_source_has_too_hides_no_poison() {
+    function("i16 @_(ptr noundef %p, i8 noundef %x)")
+        .source("%v = load i8, ptr %p; %a = add i8 %x, 1; %w = zext i8 %a to i16; %r = or i16 %w, 256; ret i16 %r")
+        .incorrect_edit("add", "add nsw");
+}
