@@ -290,7 +290,10 @@ impl Machine<'_> {
             return;
         }
         let stops = self.world.input(Input::CallStops, 1, &[token]);
-        if contract.will_return {
+        // A call that leaves no trace can still have UB, so it may not be made where the source does not make it.
+        if contract.will_return && contract.no_unwind && !is_event {
+            self.ub(stops, "a callee that is not speculatable has UB");
+        } else if contract.will_return {
             self.ub(g.and(stops, may_break("willreturn")), "a willreturn callee never returns");
         } else {
             self.never_end(stops);

@@ -45,6 +45,7 @@ impl Machine<'_> {
             let range = Range { size, align: align_at(align, offset), access, tags };
             self.site = call.then(lane as u64);
             self.set_guard(self.here(on.bits));
+            self.ub(g.not(self.out.memory.is_aligned(base, align)), "a misaligned access");
             let mut value = data[lane];
             if self.guard != FALSE && loads {
                 value = Scalar::select(g, on.bits, self.load(frame, id, pointer, range, &shape)[0], value);
