@@ -137,7 +137,9 @@ impl<'w> Machine<'w> {
         } else if access.volatile {
             self.volatile(operation, pointer, range, &shape)?
         } else if kind == ModRef::READ {
-            self.load(frame, id, pointer, range, &shape)
+            let value = self.load(frame, id, pointer, range, &shape);
+            self.note_loaded_global(pointer.block, &value)?;
+            value
         } else {
             let (at, _) = self.access(pointer, range);
             self.store(at, align, &shape, &operands[0]);

@@ -1,15 +1,15 @@
 //! Promises that have no model. Each is noted under a key that says what is promised of what, and that is the same
 //! on both sides however instructions are named. A key that only the target has turns a proof into `unknown`.
 
-use super::Machine;
 use super::attribute::tuple;
 use super::call::CallSite;
+use super::{Exec, Machine};
 use crate::Side;
-use crate::memory::Storage;
-use crate::term::{FALSE, Mentions, Site, TRUE};
+use crate::memory::{Content, Entry, Storage, Write};
+use crate::term::{FALSE, Mentions, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
 use crate::world::{block, fingerprint};
-use gepard_ir::{Attributes, Flags, Function, MdId, Metadata, ModRef, Module};
+use gepard_ir::{Attributes, ConstId, Flags, Function, MdId, Metadata, ModRef, Module, Type};
 
 /// How many operands of metadata enter a key. This also ends a cycle.
 const MAX_HASHED_OPERANDS: usize = 256;
@@ -97,6 +97,11 @@ impl Machine<'_> {
             self.doubt(TRUE, "a callee that promises a well-defined result");
         }
         let effects = site.contract().effects;
+        let pair = self.world.pair;
+        let has_own_state = pair.globals[pair.visible_globals().len()..].iter().any(|global| !global.is_function);
+        if has("nocallback") && has_own_state && !effects.other.is_empty() {
+            self.doubt(TRUE, "a nocallback callee, which cannot reach internal globals");
+        }
         let is_isolated = (effects.argument | effects.inaccessible | effects.other).is_empty() && !has("convergent");
         if !has("nosync") && !is_isolated {
             self.note_synchronization();
@@ -116,6 +121,37 @@ impl Machine<'_> {
         if allowed.zip(accesses).any(|(allowed, &access)| !allowed.contains(access)) {
             self.unchecked(self.subject, "attributes that contradict what the callee does");
         }
+    }
+
+    /// A pass may work out from all of a module's stores which values an internal scalar can hold. Here it is only
+    /// sure to be able to hold its initializer and what this run stored.
+    pub(super) fn note_loaded_global(&mut self, block: Term, loaded: &[Scalar]) -> Exec<()> {
+        let (g, module, pair) = (self.g, self.module, self.world.pair);
+        let hidden = g.value_u64(block).filter(|number| (block::FIRST_HIDDEN..block::FIRST_LOCAL).contains(number));
+        let id = hidden.and_then(|number| pair.global_at(number)?.ids[self.side as usize]);
+        let variable = id.filter(|&id| !pair.usage[self.side as usize].is_unchanging(module, id));
+        let initializer = variable.and_then(|id| module.globals[id].variable()?.initializer);
+        let is_scalar =
+            |id: &ConstId| matches!(module.types[module.consts[*id].ty], Type::Int(_) | Type::Float(_) | Type::Ptr(0));
+        let (Some(initializer), &[loaded]) = (initializer.filter(is_scalar), loaded) else { return Ok(()) };
+        let initial = self.constant(initializer)?[0];
+        let memory = &self.out.memory;
+        let is_alike =
+            |value: Scalar| value.is_pointer() == loaded.is_pointer() && g.width(value.bits) == g.width(loaded.bits);
+        let stored = memory.log.iter().filter_map(|entry| match *entry {
+            Entry::Write(Write { at, content: Content::Scalar(value, _), .. }) if at.block == block => Some(value),
+            _ => None,
+        });
+        let possible: Vec<Scalar> = stored.chain([initial]).collect();
+        // No pass tracks a global that is accessed under several types.
+        if possible.iter().all(|&value| is_alike(value))
+            && !self.world.holds_undef(&[&possible[..], &[loaded]].concat())
+        {
+            let is_loaded =
+                |value: &Scalar| g.all(value.terms().into_iter().zip(loaded.terms()).take(3).map(|(a, b)| g.eq(a, b)));
+            self.doubt(g.not(g.any(possible.iter().map(is_loaded))), "a value that an internal global may never hold");
+        }
+        Ok(())
     }
 
     /// Nothing is left to check if the function under test returns null or a new object that it kept to itself.

@@ -26,7 +26,7 @@ pub struct View {
     pub locals: Vec<Exposure>,
 }
 
-/// Pointers to locals are followed through this many other locals.
+/// Pointers to locals are followed through this many other locals, and further only while that reaches new ones.
 const MAX_INDIRECTIONS: usize = 6;
 
 impl Memory<'_> {
@@ -82,12 +82,17 @@ impl Memory<'_> {
         };
         let stored: Vec<(Term, Term, Term)> = self.pointer_sites.iter().map(held).collect();
         let nested = stored.iter().filter(|stored| self.outer(stored.0) != crate::term::TRUE).count();
-        for _ in 0..=nested.min(MAX_INDIRECTIONS) {
+        let reached = |memory: &Self| memory.locals.iter().filter(|local| local.escaped != FALSE).count();
+        for round in 0..=nested {
+            let before = reached(self);
             for &(holder, pointee, defined) in &stored {
                 let escaped = self.by_block(holder, |leaf| self.local(leaf).map_or(FALSE, |local| local.escaped));
                 let lent = lent.iter().map(|&block| self.same_block(block, holder));
                 let reachable = facts.reduce(g, g.any(lent.chain([self.outer(holder), escaped])));
                 self.escape(g.all([guard, defined, reachable]), pointee);
+            }
+            if round >= MAX_INDIRECTIONS && reached(self) == before {
+                break;
             }
         }
     }

@@ -117,3 +117,24 @@ fn dropping_noalias_from_a_result_is_no_fault() {
         .beyond_model("weakened", "%r = call ptr @make(); ret ptr %r");
     calling("ptr @_()").source("%r = call ptr @make(); ret ptr %r").incorrect_edit("call", "call noalias");
 }
+
+#[test]
+fn a_callee_follows_a_long_chain_of_locals() {
+    let slots: String = (0..=8).map(|index| format!("%s{index} = alloca ptr; ")).collect();
+    let links: String = (0..8).map(|index| format!("store ptr %s{index}, ptr %s{}; ", index + 1)).collect();
+    calling("void @_()")
+        .options(|options| (options.test_only, options.classify) = (true, false))
+        .body(&format!("{slots}store i8 1, ptr %s0; {links}call void @take(ptr %s8); ret void"))
+        .incorrect_edit("i8 1", "i8 2");
+}
+
+#[test]
+fn a_callee_may_call_back_and_change_internal_globals() {
+    let body = |attribute: &str, result: &str| {
+        format!("store i8 1, ptr @own; call void @any() {attribute}; %r = load i8, ptr @own; ret i8 {result}")
+    };
+    let case =
+        |attribute: &str| calling("i8 @_()").with("; @own = internal global i8 0").source(&body(attribute, "%r"));
+    case("").incorrect(&body("", "1"));
+    case("nocallback").beyond_model("nocallback", &body("nocallback", "1"));
+}

@@ -3,12 +3,13 @@ use gepard_validator::Fault;
 
 #[test]
 fn arguments_may_alias() {
-    function("i8 @_(ptr noundef %p, ptr noundef %q)")
-        .source("store i8 1, ptr %p; store i8 2, ptr %q; %r = load i8, ptr %p; ret i8 %r")
-        .correct(
-            "store i8 1, ptr %p; store i8 2, ptr %q; %e = icmp eq ptr %p, %q; %r = select i1 %e, i8 2, i8 1; ret i8 %r",
-        )
-        .fails_by(Fault::Value, "store i8 1, ptr %p; store i8 2, ptr %q; ret i8 1");
+    let stores = "store i8 1, ptr %p; store i8 2, ptr %q";
+    let case = |read: &str| {
+        function("i8 @_(ptr noundef %p, ptr noundef %q)")
+            .source(&format!("{stores}; %r = load i8, ptr {read}; ret i8 %r"))
+    };
+    case("%q").correct(&format!("{stores}; ret i8 2"));
+    case("%p").fails_by(Fault::Value, &format!("{stores}; ret i8 1"));
 }
 
 #[test]
@@ -211,4 +212,14 @@ fn volatile_accesses_stay() {
     function("void @_(ptr noundef %p)")
         .source("store volatile i8 1, ptr %p; store volatile i8 2, ptr %p; ret void")
         .fails_by(Fault::Calls, "store volatile i8 2, ptr %p; ret void");
+}
+
+#[test]
+fn an_internal_global_holds_only_what_its_module_stores() {
+    let swap = |result: &str| format!("%r = load i8, ptr @g; store i8 1, ptr @g; %low = and i8 %r, 1; ret i8 {result}");
+    function("i8 @_()")
+        .with("@g = internal global i8 0")
+        .source(&swap("%r"))
+        .beyond_model("may never hold", &swap("%low"))
+        .incorrect(&swap("1"));
 }
