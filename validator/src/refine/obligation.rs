@@ -186,7 +186,7 @@ impl<'r> Runs<'r> {
         let extents =
             world.outer_objects().into_iter().map(|object| object.1).chain(locals.iter().map(|local| local.extent));
         let is_input = |axiom: &Term| !g.mentions(*axiom, Mentions::SOURCE_CHOICE | Mentions::UNDEF);
-        let simple = extents.map(|extent| extent.fits(g, world.pair)).filter(is_input).collect();
+        let simple = extents.map(|extent| extent.fits(g, world.pair)).chain(world.owner_axioms()).filter(is_input).collect();
         Axioms::new(simple, move || {
             let mut axioms = world.axioms();
             axioms.push(world.bystander().fits(g, world.pair));

@@ -9,7 +9,7 @@ use super::ffi::Handle;
 use super::linear::Linear;
 use super::translate::{Translator, is_costly};
 use super::{Query, Solution};
-use crate::term::{FloatOp, Graph, Kind, Node, TRUE, Tape, Term, fold};
+use crate::term::{Choice, FloatOp, Graph, Input, Kind, Node, Symbol, TRUE, Tape, Term, fold};
 use crate::world::Model;
 use gepard_ir::ApInt;
 use rustc_hash::FxHashMap;
@@ -29,6 +29,13 @@ pub struct Refinement<'r> {
     defined: Vec<Term>,
     /// How many terms were asserted when they were last tried as integers.
     tried_linear: usize,
+has_new_axioms: bool,
+}
+
+/// Whether an axiom that mentions this term is likely to matter to a formula that does too.
+fn concerns(g: &Graph, term: Term) -> bool {
+    use Input::{Base, GlobalBase, Size};
+    matches!(g.symbol(term), Some(Symbol::Input(Base | Size | GlobalBase(_)) | Symbol::Choice(_, Choice::Address, _)))
 }
 
 fn commutes(node: &Node) -> bool {
@@ -51,13 +58,11 @@ impl<'r> Refinement<'r> {
     pub fn new(engine: &'r Engine, query: &'r Query<'r>) -> Self {
         let translator = Translator::new(&engine.z3, query.g, true);
         let (assertions, asserted, defined) = Default::default();
-        let mut refinement = Self { engine, query, translator, assertions, asserted, defined, tried_linear: 0 };
+        let mut refinement = Self { engine, query, translator, assertions, asserted, defined, tried_linear: 0, has_new_axioms: false };
         refinement.assert(query.formula);
         let g = query.g;
         let cone = g.cone(&[query.formula]);
-        for group in refinement.groups(&cone).iter().filter(|group| group.len() <= SMALL_GROUP) {
-            refinement.assert_congruences(group);
-        }
+        
         for &term in &cone {
             let node = g.node(term);
             let division = match node.kind {
@@ -74,10 +79,13 @@ impl<'r> Refinement<'r> {
         for &axiom in query.axioms.simple() {
             if g.cone(&[axiom])
                 .iter()
-                .any(|term| g.width(*term) > 16 && g.symbol(*term).is_some() && cone.binary_search(term).is_ok())
+                .any(|term| concerns(g, *term) && cone.binary_search(term).is_ok())
             {
                 refinement.assert(axiom);
             }
+        }
+        for group in refinement.groups(&g.cone(&refinement.asserted)).iter().filter(|group| group.len() <= SMALL_GROUP) {
+            refinement.assert_congruences(group);
         }
         refinement
     }
@@ -132,12 +140,22 @@ impl<'r> Refinement<'r> {
                 Answer::Unknown => break,
                 Answer::Sat(model) => {
                     let known = self.assertions.len();
-                    let found = self.refine(model, round);
+self.has_new_axioms = false;
+let found = self.refine(model, round);
                     self.engine.z3.model_dec_ref(model);
                     match found {
                         Some(model) => return Solution::Sat(model),
                         None if self.assertions.len() == known => break,
-                        None => {}
+                        None => {
+                            // Axioms are about addresses, which the solver over integers handles far better.
+                            let mut part = super::GLANCE.min(*budget);
+                            *budget -= part;
+                            let settled = self.has_new_axioms && matches!(self.solve_linear(&mut part), Solution::Unsat);
+                            *budget += part;
+                            if settled {
+                                return Solution::Unsat;
+                            }
+                        }
                     }
                 }
             }
@@ -193,6 +211,7 @@ impl<'r> Refinement<'r> {
             }
             let known = self.assertions.len();
             broken.into_iter().for_each(|axiom| self.assert(axiom));
+self.has_new_axioms = true;
             if self.assertions.len() > known {
                 return None;
             }

@@ -18,7 +18,7 @@ pub use undef::Trail;
 pub use usage::{Usage, definition, is_local};
 
 use crate::Side;
-use crate::term::{Choice, FALSE, Graph, Input, Site, Symbol, TRUE, Term};
+use crate::term::{Choice, Graph, Input, Site, Symbol, TRUE, Term};
 use gepard_ir::ApInt;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -239,11 +239,18 @@ impl<'a> World<'a> {
             for &(other, other_extent) in &objects[..index] {
                 axioms.push(g.or(g.eq(block, other), extent.apart(g, other_extent)));
             }
-            if g.ult(block, self.block(block::FIRST_HIDDEN)) != FALSE {
-                for &address in self.resolved.borrow().iter() {
-                    let owner = self.input_block(Input::Owner, &[address]);
-                    axioms.push(g.implies(extent.holds(g, address), g.eq(owner, block)));
-                }
+        }
+        axioms
+    }
+
+    /// An address that lies in a visible object has that object as its owner.
+    pub fn owner_axioms(&self) -> Vec<Term> {
+        let (g, mut axioms) = (&self.g, Vec::new());
+        for &address in self.resolved.borrow().iter() {
+            let owner = self.input_block(Input::Owner, &[address]);
+            for (block, extent) in self.outer_objects() {
+                let visible = g.ult(block, self.block(block::FIRST_HIDDEN));
+                axioms.push(g.implies(g.and(visible, extent.holds(g, address)), g.eq(owner, block)));
             }
         }
         axioms
