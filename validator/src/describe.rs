@@ -26,7 +26,7 @@ impl Describer<'_> {
             (_, Some(global)) => format!("@{}", global.name),
             _ if number == block::NONE => "null".into(),
             _ if number >= block::WILD => "inttoptr".into(),
-            _ => format!("object{}", number + 1 - pair.first_anonymous),
+            _ => format!("object{}", self.0.world.ordinal(number)),
         }
     }
 

@@ -99,9 +99,9 @@ impl<'w> Machine<'w> {
         let happens = g.not(g.is_zero(range.size));
         let (settled, undefined) = self.definedness(&[pointer]);
         self.ub(g.and(happens, undefined), "an access through a poison or undef pointer");
-        let pointer = Scalar { block: self.facts.select(g, settled[0].block), ..settled[0] };
+        let pointer = Scalar::from_terms(&settled[0].terms().map(|term| self.facts.select(g, term)));
         let (memory, writes) = (&self.out.memory, range.access == ModRef::WRITE);
-        let resolved = memory.resolve(&self.facts, pointer);
+        let resolved = memory.resolve_range(&self.facts, pointer, range.size);
         let dead = g.not(memory.is_alive(&self.facts, resolved.block));
         let dead_slot = if writes { FALSE } else { g.and(dead, memory.is_storage(resolved.block, Storage::Stack)) };
         let faults = [
@@ -310,7 +310,7 @@ impl<'w> Machine<'w> {
             self.forbid_overlap(from, to, size);
         }
         self.check_fields(inst, args);
-        self.out.hazards |= Relaxed::INTEGER_COPY | Relaxed::PARTIAL_POISON;
+        self.out.hazards |= Relaxed::INTEGER_COPY | Relaxed::PARTIAL_POISON | Relaxed::STORE_UNDEF;
         self.write(to, size, 1, Content::Copy(from));
         self.write_where(unreadable, to, size, Content::Fill(self.out.memory.number_byte(g.zero(8), TRUE)));
         Ok(())

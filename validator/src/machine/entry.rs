@@ -76,6 +76,11 @@ impl<'w> Machine<'w> {
             return self.unsupported("a function without a body");
         };
         self.out.memory.null_is_valid = function.attributes.has("null_pointer_is_valid");
+        if self.side == Side::Target {
+            self.out.memory.likely_owners =
+                self.settings.relaxation.loose_addresses.iter().filter_map(|loose| loose.block).collect();
+        }
+        self.out.memory.uninitialized_copy_is_poison = self.relaxes(Side::Source, Relaxed::STORE_UNDEF);
         self.out.memory.uninitialized_is_poison = self.relaxes(Side::Source, Relaxed::UNINITIALIZED_LOAD);
         if super::library_names::is_library_function(&self.module.globals[id].name) {
             self.doubt(TRUE, "a definition of a library function, whose contract LLVM knows");

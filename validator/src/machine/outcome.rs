@@ -135,7 +135,7 @@ pub struct Outcome<'w> {
     /// Each number that the target computes, under its instruction's label.
     pub values: Vec<(Site, Term)>,
     /// Addresses, each with a condition, that `inttoptr` gave or that compared equal to another pointer.
-    pub loose_addresses: Vec<(Term, Term)>,
+    pub loose_addresses: Vec<super::relax::LooseAddress>,
     /// The rules of known-unsound classes that have something to act on in this run.
     pub hazards: super::Relaxed,
     pub trace: Vec<Step>,

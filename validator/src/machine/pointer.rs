@@ -48,15 +48,13 @@ impl Machine<'_> {
             let (base, indices): (_, Vec<Scalar>) = (pick(&operands[0]), operands[1..].iter().map(pick).collect());
             let strict = self.offset_pointer(base, flags, &strides, &indices);
             self.note_wild(strict);
-            match g.or(self.is_loose(base), self.is_loose(strict)) {
-                FALSE => strict,
-                loose => Scalar::select(
-                    g,
-                    loose,
-                    self.offset_pointer(self.made_wild(base), flags, &strides, &indices),
-                    strict,
-                ),
-            }
+            // The loose pointer may be the base, or a result that the pass merged the loose one into.
+            let unbound =
+                |(loose, _)| (loose, self.out.memory.pointer(block::WILD, self.out.memory.address(base), base.poison));
+            let loose = [self.loose(strict).map(unbound), self.loose(base)].into_iter().flatten();
+            loose.fold(strict, |result, (loose, base)| {
+                Scalar::select(g, loose, self.offset_pointer(base, flags, &strides, &indices), result)
+            })
         };
         Ok((0..lanes).map(lane).collect())
     }

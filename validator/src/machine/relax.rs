@@ -34,8 +34,16 @@ bitflags::bitflags! {
 #[derive(Clone, Default)]
 pub struct Relaxation {
     pub rules: Relaxed,
-    /// The addresses, each with a condition, at which the target's pointers have every provenance.
-    pub loose_addresses: Vec<(Term, Term)>,
+    pub loose_addresses: Vec<LooseAddress>,
+}
+
+/// Where the condition holds, the target's pointers to this address have every provenance.
+#[derive(Clone, Copy, PartialEq)]
+pub struct LooseAddress {
+    condition: Term,
+    address: Term,
+    /// The block that the source's pointer is in, if it is one of the caller's.
+    pub block: Option<Term>,
 }
 
 impl Machine<'_> {
@@ -43,18 +51,20 @@ impl Machine<'_> {
         self.side == side && self.settings.relaxation.rules.intersects(rule)
     }
 
-    fn note_loose(&mut self, rule: Relaxed, condition: Term, address: Term) {
+    fn note_loose(&mut self, rule: Relaxed, condition: Term, address: Term, block: Option<Term>) {
         if condition != FALSE {
             self.out.hazards |= rule;
             if self.relaxes(Side::Source, rule) {
-                let noted = (self.world.settle_term(condition), self.world.settle_term(address));
+                let settle = |term: Term| self.world.settle_term(term);
+                let noted =
+                    LooseAddress { condition: settle(condition), address: settle(address), block: block.map(settle) };
                 self.out.loose_addresses.extend(Some(noted).filter(|noted| !self.out.loose_addresses.contains(noted)));
             }
         }
     }
 
     pub(super) fn note_round_trip(&mut self, condition: Term, address: Term) {
-        self.note_loose(Relaxed::ROUND_TRIP, condition, address);
+        self.note_loose(Relaxed::ROUND_TRIP, condition, address, None);
     }
 
     pub(super) fn note_wild(&mut self, pointer: Scalar) {
@@ -69,30 +79,45 @@ impl Machine<'_> {
             for (pointer, other) in [(left, right), (right, left)] {
                 self.inspect_address(pointer, self.out.memory.is_null(other) == TRUE);
             }
-            let address = self.out.memory.address(left);
-            self.note_loose(rule, self.g.eq(address, self.out.memory.address(right)), address);
+            let equal = self.g.eq(self.out.memory.address(left), self.out.memory.address(right));
+            for pointer in [left, right] {
+                let block = Some(pointer.block).filter(|&block| self.out.memory.outer(block) == TRUE);
+                self.note_loose(rule, equal, self.out.memory.address(pointer), block);
+            }
         }
     }
 
-    pub(super) fn is_loose(&self, pointer: Scalar) -> Term {
+    /// Whether a pointer has every provenance, and the pointer that it then is. Its address is spelled as the source
+    /// has it, which lets the two sides share terms.
+    pub(super) fn loose(&self, pointer: Scalar) -> Option<(Term, Scalar)> {
         let (g, addresses) = (self.g, &self.settings.relaxation.loose_addresses);
         if self.side == Side::Source || addresses.is_empty() || !pointer.is_pointer() {
-            return FALSE;
+            return None;
         }
-        let address = self.out.memory.address(pointer);
-        g.any(addresses.iter().map(|&(condition, loose)| g.and(condition, g.eq(address, loose))))
-    }
-
-    pub(super) fn made_wild(&self, pointer: Scalar) -> Scalar {
-        self.out.memory.pointer_at(self.out.memory.address(pointer), pointer.poison)
+        let own = self.out.memory.address(pointer);
+        let (mut loose, mut respelled) = (FALSE, Vec::new());
+        for entry in addresses {
+            let applies = self.facts.reduce(g, g.and(entry.condition, g.eq(own, entry.address)));
+            loose = g.or(loose, applies);
+            if entry.block.is_some() && entry.address != own {
+                respelled.push((applies, entry.address));
+            }
+        }
+        let covered = g.any(respelled.iter().map(|entry| entry.0)) == loose;
+        let last = respelled.first().filter(|_| covered).map_or(own, |entry| entry.1);
+        let address =
+            respelled.into_iter().fold(last, |otherwise, (applies, address)| g.ite(applies, address, otherwise));
+        let wild = self.out.memory.pointer(block::WILD, address, pointer.poison);
+        let round_trip = addresses.iter().all(|entry| entry.block.is_none());
+        (loose != FALSE)
+            .then(|| (loose, if round_trip { self.out.memory.pointer_at(own, pointer.poison) } else { wild }))
     }
 
     pub(super) fn loosen(&mut self, mut value: Value) -> Value {
         for scalar in &mut value {
-            let loose = self.is_loose(*scalar);
-            if loose != FALSE {
+            if let Some((loose, wild)) = self.loose(*scalar) {
                 self.out.memory.locals.iter_mut().for_each(|local| local.exposed = TRUE);
-                *scalar = Scalar::select(self.g, loose, self.made_wild(*scalar), *scalar);
+                *scalar = Scalar::select(self.g, loose, wild, *scalar);
             }
         }
         value

@@ -40,12 +40,16 @@ pub struct Memory<'w> {
     pub lifetime_changes: u64,
     /// Blocks that `dereferenceable` keeps alive through unknown calls.
     pub pinned: Vec<Term>,
+    /// Blocks to try before asking who owns an address. That changes no answer, only how it is spelled.
+    pub likely_owners: Vec<Term>,
     /// Where a pointer to a local may have been stored.
     pointer_sites: Vec<Location>,
     /// Whether the function may access address 0.
     pub null_is_valid: bool,
     /// Whether a read of memory that was never written gives poison instead of undef.
     pub uninitialized_is_poison: bool,
+    /// Whether a copy of such memory does.
+    pub uninitialized_copy_is_poison: bool,
 }
 
 impl<'w> Memory<'w> {
@@ -59,9 +63,11 @@ impl<'w> Memory<'w> {
             frees: Vec::new(),
             lifetime_changes: 0,
             pinned: Vec::new(),
+            likely_owners: Vec::new(),
             pointer_sites: Vec::new(),
             null_is_valid: false,
             uninitialized_is_poison: false,
+            uninitialized_copy_is_poison: false,
         }
     }
 

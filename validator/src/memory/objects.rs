@@ -245,6 +245,11 @@ impl Memory<'_> {
 
     /// Gives a pointer from `inttoptr` the provenance of the exposed object that holds its address.
     pub fn resolve(&self, facts: &Facts, pointer: Scalar) -> Scalar {
+        self.resolve_range(facts, pointer, self.world.word(1))
+    }
+
+    /// Like `resolve`, for an access of `size` bytes.
+    pub fn resolve_range(&self, facts: &Facts, pointer: Scalar, size: Term) -> Scalar {
         let g = self.g();
         let wild = facts.reduce(g, self.is_block(pointer.block, block::WILD));
         if wild == FALSE {
@@ -259,7 +264,13 @@ impl Memory<'_> {
             let reachable = facts.reduce(g, g.and(g.or(local.exposed, local.escaped), local.alive));
             owner = g.ite(g.and(reachable, local.extent.holds(g, address)), self.world.block(number), owner);
         }
-        let resolved = Scalar { bits: self.distance(self.base(owner), address), block: owner, ..pointer };
+        let within = |block: Term| Scalar { bits: self.distance(self.base(block), address), block, ..pointer };
+        // The block whose base cancels out of the address is tried first.
+        let mut likely: Vec<Scalar> = self.likely_owners.iter().map(|&block| within(block)).collect();
+        likely.sort_by_cached_key(|likely| std::cmp::Reverse(g.cone(&[likely.bits]).len()));
+        let resolved = likely.into_iter().fold(within(owner), |otherwise, likely| {
+            Scalar::select(g, self.in_bounds(likely, size), likely, otherwise)
+        });
         Scalar::select(g, wild, resolved, pointer)
     }
 

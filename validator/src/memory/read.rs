@@ -208,7 +208,9 @@ impl Reader<'_> {
                         }
                         Content::Copy(from) => {
                             let from = Location { offset: memory.advance(from.offset, distance), ..*from };
-                            Reader { end: index, ..*self }.byte(from, uninitialized)
+                            let poison =
+                                g.sext(g.bool(memory.uninitialized_copy_is_poison), memory.world.pair.poison_bits);
+                            Reader { end: index, ..*self }.byte(from, uninitialized.or_poison(g, poison))
                         }
                     };
                     layers.push((g.and(applies, g.within(distance, write.size)), byte));

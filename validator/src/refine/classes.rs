@@ -11,11 +11,11 @@ use std::ops::RangeInclusive;
 const CLASSES: [(&str, Relaxed, RangeInclusive<u32>); 7] = [
     ("inttoptr-round-trip", Relaxed::ROUND_TRIP, 0..=u32::MAX),
     ("pointer-equal-to-constant", Relaxed::EQUAL_CONSTANT, 0..=u32::MAX),
-    ("equal-pointers", Relaxed::EQUAL_POINTERS, 0..=u32::MAX),
+    ("equal-pointers", Relaxed::EQUAL_POINTERS, 0..=21),
     ("copy-as-integer", Relaxed::INTEGER_COPY, 0..=u32::MAX),
     ("partly-poison-integer", Relaxed::PARTIAL_POISON, 0..=u32::MAX),
     ("store-of-undef-deleted", Relaxed::STORE_UNDEF, 0..=u32::MAX),
-    ("uninitialized-load-to-poison", Relaxed::UNINITIALIZED_LOAD, 0..=u32::MAX),
+    ("uninitialized-load-to-poison", Relaxed::UNINITIALIZED_LOAD, 0..=21),
 ];
 
 pub enum Classified {

@@ -24,6 +24,9 @@ pub fn explain(pair: &Pair, refutation: &Refutation) -> Counterexample {
     let world = World::concrete(pair, full, true);
     let settings = Settings { trace: true, ..refutation.settings.clone() };
     let explained = with_runs(&world, &settings, |runs| {
+        // The first description numbers the objects, and the second has all that the comparison read of them.
+        let describe_inputs = || Describer(&runs.source.memory).inputs(runs.source, full);
+        describe_inputs();
         let mut obligations = (0..refutation.witness.probes).map(|copy| (copy, runs.obligation(copy)));
         let (fault, mut reason) = match obligations.find(|(_, obligation)| obligation.holds == FALSE) {
             Some((copy, obligation)) => find_fault(runs, &obligation, copy),
@@ -40,9 +43,9 @@ pub fn explain(pair: &Pair, refutation: &Refutation) -> Counterexample {
             steps.extend((outcome.ub == TRUE).then(|| format!("UB: {}", outcome.ub_reason)));
             steps
         };
-        let inputs = Describer(&runs.source.memory).inputs(runs.source, full);
+
         Counterexample {
-            inputs,
+            inputs: describe_inputs(),
             source_run: run(runs.source),
             target_run: run(runs.target),
             ..Counterexample::new(fault, reason)

@@ -5,7 +5,7 @@ use crate::compare::{Checked, Comparison, Leniency, MemoryQuery};
 use crate::machine::{CallRecord, Outcome, Relaxed, Settings, Stop, execute};
 use crate::memory::Local;
 use crate::solver::Axioms;
-use crate::term::{FALSE, Input, Mentions, Part, Site, Symbol, TRUE, Term};
+use crate::term::{Choice, FALSE, Input, Mentions, Part, Site, Symbol, TRUE, Term};
 use crate::world::{Extent, World, block};
 
 /// Both sides' runs in one world.
@@ -41,6 +41,8 @@ pub struct Obligation {
     pub holds: Term,
     /// The source chose possible addresses and identities for its allocations.
     pub placement: Vec<Term>,
+    /// The source has UB wherever its allocations are.
+    pub excused: Term,
     pub calls: Term,
     pub ending: Term,
     pub result: Term,
@@ -96,8 +98,16 @@ impl<'r> Runs<'r> {
         }
         let matches = g.or(target.exceeded, g.all([calls, ending, result, memory]));
         let holds = g.any([source.ub, source.exceeded, g.and(g.not(target.ub), matches)]);
-        let mut obligation =
-            Obligation { holds, placement: Vec::new(), calls, ending, result, places, spares: Vec::new() };
+        let mut obligation = Obligation {
+            holds,
+            placement: Vec::new(),
+            excused: FALSE,
+            calls,
+            ending,
+            result,
+            places,
+            spares: Vec::new(),
+        };
         self.place_allocations(&mut obligation);
         obligation
     }
@@ -156,6 +166,14 @@ impl<'r> Runs<'r> {
             }
         }
         placement.retain(|&condition| condition != TRUE);
+        let is_placed = |term: Term| {
+            matches!(g.symbol(term), Some(Symbol::Choice(Side::Source, Choice::Address | Choice::Identity, _)))
+        };
+        let anywhere =
+            |&defined: &Term| !g.cone_mentioning(&[defined], Mentions::SOURCE_CHOICE).into_iter().any(is_placed);
+        if !placement.is_empty() {
+            obligation.excused = g.not(g.all(g.conjuncts(g.not(self.source.ub)).into_iter().filter(anywhere)));
+        }
     }
 
     fn spare(&self, local: &Local, copy: u64) -> Extent {
@@ -186,7 +204,8 @@ impl<'r> Runs<'r> {
         let extents =
             world.outer_objects().into_iter().map(|object| object.1).chain(locals.iter().map(|local| local.extent));
         let is_input = |axiom: &Term| !g.mentions(*axiom, Mentions::SOURCE_CHOICE | Mentions::UNDEF);
-        let simple = extents.map(|extent| extent.fits(g, world.pair)).chain(world.owner_axioms()).filter(is_input).collect();
+        let simple =
+            extents.map(|extent| extent.fits(g, world.pair)).chain(world.owner_axioms()).filter(is_input).collect();
         Axioms::new(simple, move || {
             let mut axioms = world.axioms();
             axioms.push(world.bystander().fits(g, world.pair));

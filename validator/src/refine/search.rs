@@ -7,8 +7,11 @@ use super::replay::{Witness, find_choices};
 use crate::solver::{Axioms, PATIENT, Query, Solution, Solver, simplify};
 use crate::term::{FALSE, Graph, Kind, Mentions, Symbol, TRUE, Tape, Term};
 use crate::world::{Model, Sampler};
+use gepard_ir::ApInt;
 
 const MAX_ROUNDS: usize = 24;
+/// How many terms may be evaluated in place of a query.
+const ENUMERATION_EFFORT: usize = 100_000;
 const MAX_GUESSES: usize = 8;
 const MENDING_COST: u64 = 20_000;
 /// Tests before the solver, and how many terms may be evaluated in tests after it gave up.
@@ -82,17 +85,19 @@ impl<'s> Search<'s> {
     pub fn failure(&self) -> Term {
         let g = self.g;
         let fails = |(copy, guess): (u64, &Guess)| {
-            let mut terms = [&self.obligation.placement[..], &[self.obligation.holds]].concat();
+            let mut terms =
+                [&self.obligation.placement[..], &[self.obligation.excused, self.obligation.holds]].concat();
             self.guesser.apply(guess, &mut terms);
-            let holds = terms.pop().expect("it was put last");
+            let [holds, excused] = [terms.pop(), terms.pop()].map(|term| term.expect("they were put last"));
             let placed = g.all(terms.into_iter().filter(|&term| term != TRUE && !self.axioms.contains(g, term)));
-            g.not(self.with_own_probes(g.and(placed, holds), copy))
+            g.not(self.with_own_probes(g.and(g.or(excused, placed), holds), copy))
         };
         simplify(g, g.all((0..).zip(&self.guesses).map(fails).chain([g.not(self.guessed(self.excluded))])))
     }
 
     fn goal(&self) -> Term {
-        self.g.all(self.obligation.placement.iter().copied().chain([self.obligation.holds]))
+        let (g, obligation) = (self.g, self.obligation);
+        g.and(g.or(obligation.excused, g.all(obligation.placement.iter().copied())), obligation.holds)
     }
 
     /// Looks for a model among the sampler's, from seed `from` up to seed `to`.
@@ -102,6 +107,35 @@ impl<'s> Search<'s> {
             let values = tape.evaluate(|_, symbol, width, args| model.sampler.sample(symbol, width, args));
             values[values.len() - 1].is_one() && self.axioms.broken_by(self.g, model).is_empty()
         })
+    }
+
+    /// Tries every value of the variables, if they have few enough bits between them.
+    fn enumerate(&self, formula: Term, cone: &[Term]) -> Option<Solution> {
+        let g = self.g;
+        let symbols: Vec<Term> = cone.iter().copied().filter(|&term| g.symbol(term).is_some()).collect();
+        let bits: u32 = symbols.iter().map(|&term| g.width(term)).sum();
+        if bits > 16
+            || cone.len() << bits > ENUMERATION_EFFORT
+            || symbols.iter().any(|&term| !g.node(term).args.is_empty())
+        {
+            return None;
+        }
+        let tape = Tape::new(g, &[formula]);
+        let evaluate = |mut assignment: u32, model: Option<&Model>| {
+            let values = tape.evaluate(|_, symbol, width, _| {
+                let value = ApInt::new(width, assignment.into());
+                assignment >>= width;
+                model.inspect(|model| model.set(symbol, &[], value.clone()));
+                value
+            });
+            values[values.len() - 1].is_one()
+        };
+        let Some(assignment) = (0..1 << bits).find(|&assignment| evaluate(assignment, None)) else {
+            return Some(Solution::Unsat);
+        };
+        let model = Model::new(self.sampler(0));
+        evaluate(assignment, Some(&model));
+        self.axioms.broken_by(g, &model).is_empty().then_some(Solution::Sat(model))
     }
 
     pub fn satisfy(&mut self, solver: &mut Solver, formula: Term) -> Solution {
@@ -117,6 +151,9 @@ impl<'s> Search<'s> {
         }
         if self.test_only {
             return Solution::Unknown;
+        }
+        if let Some(solution) = self.enumerate(formula, &cone) {
+            return solution;
         }
         let solution = solver.solve(&Query { g: self.g, formula, axioms: self.axioms, sampler: self.sampler(0) });
         if matches!(solution, Solution::Unknown) && self.tested == 0 {

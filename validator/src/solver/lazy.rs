@@ -29,7 +29,7 @@ pub struct Refinement<'r> {
     defined: Vec<Term>,
     /// How many terms were asserted when they were last tried as integers.
     tried_linear: usize,
-has_new_axioms: bool,
+    has_new_axioms: bool,
 }
 
 /// Whether an axiom that mentions this term is likely to matter to a formula that does too.
@@ -58,11 +58,12 @@ impl<'r> Refinement<'r> {
     pub fn new(engine: &'r Engine, query: &'r Query<'r>) -> Self {
         let translator = Translator::new(&engine.z3, query.g, true);
         let (assertions, asserted, defined) = Default::default();
-        let mut refinement = Self { engine, query, translator, assertions, asserted, defined, tried_linear: 0, has_new_axioms: false };
+        let mut refinement =
+            Self { engine, query, translator, assertions, asserted, defined, tried_linear: 0, has_new_axioms: false };
         refinement.assert(query.formula);
         let g = query.g;
         let cone = g.cone(&[query.formula]);
-        
+
         for &term in &cone {
             let node = g.node(term);
             let division = match node.kind {
@@ -77,14 +78,12 @@ impl<'r> Refinement<'r> {
             }
         }
         for &axiom in query.axioms.simple() {
-            if g.cone(&[axiom])
-                .iter()
-                .any(|term| concerns(g, *term) && cone.binary_search(term).is_ok())
-            {
+            if g.cone(&[axiom]).iter().any(|term| concerns(g, *term) && cone.binary_search(term).is_ok()) {
                 refinement.assert(axiom);
             }
         }
-        for group in refinement.groups(&g.cone(&refinement.asserted)).iter().filter(|group| group.len() <= SMALL_GROUP) {
+        for group in refinement.groups(&g.cone(&refinement.asserted)).iter().filter(|group| group.len() <= SMALL_GROUP)
+        {
             refinement.assert_congruences(group);
         }
         refinement
@@ -140,8 +139,8 @@ impl<'r> Refinement<'r> {
                 Answer::Unknown => break,
                 Answer::Sat(model) => {
                     let known = self.assertions.len();
-self.has_new_axioms = false;
-let found = self.refine(model, round);
+                    self.has_new_axioms = false;
+                    let found = self.refine(model, round);
                     self.engine.z3.model_dec_ref(model);
                     match found {
                         Some(model) => return Solution::Sat(model),
@@ -150,7 +149,8 @@ let found = self.refine(model, round);
                             // Axioms are about addresses, which the solver over integers handles far better.
                             let mut part = super::GLANCE.min(*budget);
                             *budget -= part;
-                            let settled = self.has_new_axioms && matches!(self.solve_linear(&mut part), Solution::Unsat);
+                            let settled =
+                                self.has_new_axioms && matches!(self.solve_linear(&mut part), Solution::Unsat);
                             *budget += part;
                             if settled {
                                 return Solution::Unsat;
@@ -211,7 +211,7 @@ let found = self.refine(model, round);
             }
             let known = self.assertions.len();
             broken.into_iter().for_each(|axiom| self.assert(axiom));
-self.has_new_axioms = true;
+            self.has_new_axioms = true;
             if self.assertions.len() > known {
                 return None;
             }

@@ -86,10 +86,12 @@ impl FloatOp {
                 let whole = arg(0).round_to_integral(Round::TowardZero).value;
                 let result = match signed {
                     _ if whole.is_zero() => return ApInt::zero(width),
-                    true => whole.to_i128(width as usize).map(|value| value as u128),
-                    false => whole.to_u128(width as usize),
+                    true => whole.to_i128(128).map(|value| ApInt::from_i128(129, value)),
+                    false => whole.to_u128(128).map(|value| ApInt::new(129, value)),
                 };
-                return ApInt::new(width, if result.status.contains(Status::INVALID_OP) { 0 } else { result.value });
+                let narrow = result.value.zext(width);
+                let fits = result.value == if signed { narrow.sext(129) } else { narrow.zext(129) };
+                return if fits && !result.status.contains(Status::INVALID_OP) { narrow } else { ApInt::zero(width) };
             }
         };
         if result.is_nan() { Format::of(kind).nan() } else { ApInt::new(width, result.to_bits()) }

@@ -61,7 +61,7 @@ impl Dice {
     /// An operation, the width of its result, and those of its operands.
     fn float_operation(&mut self, format: Format) -> (FloatOp, u32, Vec<u32>) {
         let (mode, signed, bits) = (self.pick(&MODES), self.below(2) == 0, format.bits);
-        let (from, integer) = (self.pick(&FORMATS), self.pick(&[2, 8, 17, 32, 64, 128]));
+        let (from, integer) = (self.pick(&FORMATS), self.pick(&[1, 8, 17, 32, 64, 128]));
         match self.below(10) {
             0 => (FloatOp::Add(mode), bits, vec![bits; 2]),
             1 => (FloatOp::Mul(mode), bits, vec![bits; 2]),

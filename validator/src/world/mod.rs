@@ -87,12 +87,14 @@ pub struct World<'a> {
     /// The addresses whose owner was asked for.
     resolved: RefCell<Vec<Term>>,
     trails: RefCell<FxHashMap<Site, Trail>>,
+    /// The caller's blocks in the order in which they were first shown.
+    shown: RefCell<Vec<u64>>,
 }
 
 impl<'a> World<'a> {
     pub fn symbolic(pair: &'a Pair<'a>) -> Self {
-        let (touched, resolved, trails) = Default::default();
-        Self { g: Graph::new(), pair, model: None, fixed_source: false, touched, resolved, trails }
+        let (touched, resolved, trails, shown) = Default::default();
+        Self { g: Graph::new(), pair, model: None, fixed_source: false, touched, resolved, trails, shown }
     }
 
     /// The model decides the inputs and the target's choices, and with `fixed_source` the source's too.
@@ -129,6 +131,15 @@ impl<'a> World<'a> {
 
     pub fn block(&self, number: u64) -> Term {
         self.g.int(block::BITS, number)
+    }
+
+    /// A small number by which to show one of the caller's blocks.
+    pub fn ordinal(&self, block: u64) -> usize {
+        let mut shown = self.shown.borrow_mut();
+        1 + shown.iter().position(|&other| other == block).unwrap_or_else(|| {
+            shown.push(block);
+            shown.len() - 1
+        })
     }
 
     /// An offset, a size or an address.
@@ -213,6 +224,15 @@ impl<'a> World<'a> {
         let mut resolved = self.resolved.borrow_mut();
         if !resolved.contains(&address) {
             resolved.push(address);
+        }
+        if let Some((model, value)) = self.model.zip(self.g.value(address)) {
+            let holds = |(block, extent): &(Term, Extent)| {
+                extent.holds(&self.g, address) == TRUE && self.g.active_bits(*block) <= block::INPUT_BITS
+            };
+            if let Some(block) = self.outer_objects().into_iter().find(holds).and_then(|object| self.g.value(object.0))
+            {
+                model.set(Symbol::Input(Input::Owner), &[&value], block.zext(block::INPUT_BITS));
+            }
         }
         self.input_block(Input::Owner, &[address])
     }

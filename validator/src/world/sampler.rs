@@ -108,7 +108,9 @@ impl Sampler {
                 self.part(&mut dice, part, width, 0)
             }
             Input::Base => int(arg(0) * self.slot()),
-            Input::GlobalBase(number) => place(u64::from(number) * self.slot()),
+            Input::GlobalBase(number) => {
+                place(u64::from(number) * self.slot()).add(&int(if plain { 0 } else { dice.below(8) }))
+            }
             Input::Owner => int(arg(0) / self.slot()),
             Input::BystanderBase => int(self.slot() / 2),
             Input::BystanderSize | Input::CallAllocates => int(self.slot().min(256) / 2),
