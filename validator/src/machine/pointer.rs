@@ -46,15 +46,19 @@ impl Machine<'_> {
         let lane = |lane: usize| {
             let pick = |value: &Value| value[lane.min(value.len() - 1)];
             let (base, indices): (_, Vec<Scalar>) = (pick(&operands[0]), operands[1..].iter().map(pick).collect());
+            // The operands of an instruction have been loosened, but not those of a constant expression.
+            let is_global = g.value_u64(base.block).is_some_and(|block| block < block::FIRST_LOCAL);
+            let base = if is_global { self.loosened(base) } else { base };
             let strict = self.offset_pointer(base, flags, &strides, &indices);
             self.note_wild(strict);
-            // The loose pointer may be the base, or a result that the pass merged the loose one into.
-            let unbound =
-                |(loose, _)| (loose, self.out.memory.pointer(block::WILD, self.out.memory.address(base), base.poison));
-            let loose = [self.loose(strict).map(unbound), self.loose(base)].into_iter().flatten();
-            loose.fold(strict, |result, (loose, base)| {
-                Scalar::select(g, loose, self.offset_pointer(base, flags, &strides, &indices), result)
-            })
+            // A pass may have merged the pointer of a round trip into this one.
+            match self.is_round_trip(strict) {
+                FALSE => strict,
+                loose => {
+                    let wild = self.out.memory.pointer_at(self.out.memory.address(base), base.poison);
+                    Scalar::select(g, loose, self.offset_pointer(wild, flags, &strides, &indices), strict)
+                }
+            }
         };
         Ok((0..lanes).map(lane).collect())
     }

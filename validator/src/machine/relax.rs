@@ -42,7 +42,8 @@ pub struct Relaxation {
 pub struct LooseAddress {
     condition: Term,
     address: Term,
-    /// The block that the source's pointer is in, if it is one of the caller's.
+    /// The address of the pointer that it compared equal to, and that one's block if it is one of the caller's.
+    partner: Option<Term>,
     pub block: Option<Term>,
 }
 
@@ -51,13 +52,15 @@ impl Machine<'_> {
         self.side == side && self.settings.relaxation.rules.intersects(rule)
     }
 
-    fn note_loose(&mut self, rule: Relaxed, condition: Term, address: Term, block: Option<Term>) {
+    fn note_loose(&mut self, rule: Relaxed, condition: Term, address: Term, partner: Option<Scalar>) {
         if condition != FALSE {
             self.out.hazards |= rule;
             if self.relaxes(Side::Source, rule) {
                 let settle = |term: Term| self.world.settle_term(term);
-                let noted =
-                    LooseAddress { condition: settle(condition), address: settle(address), block: block.map(settle) };
+                let memory = &self.out.memory;
+                let block = partner.map(|partner| settle(partner.block)).filter(|&block| memory.outer(block) == TRUE);
+                let partner = partner.map(|partner| settle(memory.address(partner)));
+                let noted = LooseAddress { condition: settle(condition), address: settle(address), partner, block };
                 self.out.loose_addresses.extend(Some(noted).filter(|noted| !self.out.loose_addresses.contains(noted)));
             }
         }
@@ -80,44 +83,44 @@ impl Machine<'_> {
                 self.inspect_address(pointer, self.out.memory.is_null(other) == TRUE);
             }
             let equal = self.g.eq(self.out.memory.address(left), self.out.memory.address(right));
-            for pointer in [left, right] {
-                let block = Some(pointer.block).filter(|&block| self.out.memory.outer(block) == TRUE);
-                self.note_loose(rule, equal, self.out.memory.address(pointer), block);
+            for (pointer, partner) in [(left, right), (right, left)] {
+                self.note_loose(rule, equal, self.out.memory.address(pointer), Some(partner));
             }
         }
     }
 
-    /// Whether a pointer has every provenance, and the pointer that it then is. Its address is spelled as the source
-    /// has it, which lets the two sides share terms.
-    pub(super) fn loose(&self, pointer: Scalar) -> Option<(Term, Scalar)> {
+    /// Whether a pointer is at the address of an `inttoptr` of the source.
+    pub(super) fn is_round_trip(&self, pointer: Scalar) -> Term {
         let (g, addresses) = (self.g, &self.settings.relaxation.loose_addresses);
+        let entries = addresses.iter().filter(|entry| self.side == Side::Target && entry.partner.is_none());
+        g.any(entries.map(|entry| g.and(entry.condition, g.eq(self.out.memory.address(pointer), entry.address))))
+    }
+
+    /// The pointer with every provenance wherever a relaxed rule gives it that. One that stands for another that it
+    /// compared equal to has its address spelled as the other's, which lets the two sides share terms.
+    pub(super) fn loosened(&self, pointer: Scalar) -> Scalar {
+        let (g, memory, addresses) = (self.g, &self.out.memory, &self.settings.relaxation.loose_addresses);
         if self.side == Side::Source || addresses.is_empty() || !pointer.is_pointer() {
-            return None;
+            return pointer;
         }
-        let own = self.out.memory.address(pointer);
-        let (mut loose, mut respelled) = (FALSE, Vec::new());
-        for entry in addresses {
-            let applies = self.facts.reduce(g, g.and(entry.condition, g.eq(own, entry.address)));
-            loose = g.or(loose, applies);
-            if entry.block.is_some() && entry.address != own {
-                respelled.push((applies, entry.address));
+        let own = memory.address(pointer);
+        let mut result =
+            Scalar::select(g, self.is_round_trip(pointer), memory.pointer_at(own, pointer.poison), pointer);
+        for entry in addresses.iter().filter(|entry| entry.address == own || self.world.holds_undef(&[pointer])) {
+            if let Some(partner) = entry.partner {
+                let applies = self.facts.reduce(g, g.and(entry.condition, g.eq(own, entry.address)));
+                result = Scalar::select(g, applies, memory.pointer(block::WILD, partner, pointer.poison), result);
             }
         }
-        let covered = g.any(respelled.iter().map(|entry| entry.0)) == loose;
-        let last = respelled.first().filter(|_| covered).map_or(own, |entry| entry.1);
-        let address =
-            respelled.into_iter().fold(last, |otherwise, (applies, address)| g.ite(applies, address, otherwise));
-        let wild = self.out.memory.pointer(block::WILD, address, pointer.poison);
-        let round_trip = addresses.iter().all(|entry| entry.block.is_none());
-        (loose != FALSE)
-            .then(|| (loose, if round_trip { self.out.memory.pointer_at(own, pointer.poison) } else { wild }))
+        result
     }
 
     pub(super) fn loosen(&mut self, mut value: Value) -> Value {
         for scalar in &mut value {
-            if let Some((loose, wild)) = self.loose(*scalar) {
+            let loose = self.loosened(*scalar);
+            if loose != *scalar {
                 self.out.memory.locals.iter_mut().for_each(|local| local.exposed = TRUE);
-                *scalar = Scalar::select(self.g, loose, wild, *scalar);
+                *scalar = loose;
             }
         }
         value
