@@ -10,6 +10,7 @@ use crate::world::block;
 
 /// Larger writes are compared through the probe.
 const MAX_LISTED_BYTES: u64 = 64;
+const MAX_REPLAYED_BYTES: u64 = 1024;
 const MAX_LISTED_TERMS: usize = 300;
 
 /// Each field is a rule of a known-unsound class.
@@ -223,7 +224,10 @@ impl Comparison<'_> {
                 let mut blocks = [write.at.block; 2];
                 blocks[1 - side] = self.counterpart(side, query.views, write.at.block);
                 let matters = g.and(guard, self.in_view(0, query.views[0], &facts, blocks[0]));
-                match g.value_u64(write.size).filter(|&size| size <= MAX_LISTED_BYTES) {
+                match g
+                    .value_u64(write.size)
+                    .filter(|&size| size <= if world.is_concrete() { MAX_REPLAYED_BYTES } else { MAX_LISTED_BYTES })
+                {
                     _ if matters == FALSE => {}
                     None => needs_probe = true,
                     Some(size) => {
@@ -250,7 +254,20 @@ impl Comparison<'_> {
             let mut blocks = [0, 1].map(|_| self.outer_probe(outer));
             blocks[1] = self.find(1, query.views[1], (query.probe)(Part::Local, block::BITS), blocks[1]);
             blocks[0] = self.counterpart(1, query.views, blocks[1]);
-            let offset = (query.probe)(Part::Offset, world.pair.pointer_bits);
+            // Counted from the first write, the probe is at a plain distance from the writes near it. A replay lists them.
+            let first = self.before.log.iter().find_map(|entry| match entry {
+                Entry::Write(write) if self.before.outer(write.at.block) == TRUE => Some(write.at.offset),
+                _ => None,
+            });
+            let is_short = |entry: &Entry| matches!(entry, Entry::Write(write) if g.active_bits(write.size) <= MAX_REPLAYED_BYTES.ilog2());
+            let listable = !world.is_concrete()
+                && havocs[0] == havocs[1]
+                && (0..2).all(|side| {
+                    self.side(side).log.iter().all(|entry| is_short(entry) || matches!(entry, Entry::Havoc(_)))
+                });
+            let origin =
+                first.filter(|&first| listable && !g.mentions(first, Mentions::SOURCE_CHOICE)).unwrap_or(world.word(0));
+            let offset = self.before.advance(origin, (query.probe)(Part::Offset, world.pair.pointer_bits));
             let inside = g.ult(offset, self.before.size(blocks[0]));
             let matters = g.and(inside, self.in_view(0, query.views[0], &facts, blocks[0]));
             checked.push(self.place(query, matters, blocks, offset, 1, None));

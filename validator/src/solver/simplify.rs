@@ -3,7 +3,7 @@
 use crate::term::{FALSE, Facts, Graph, Kind, Node, TRUE, Term};
 use rustc_hash::FxHashMap;
 
-const MAX_CASES: usize = 48;
+const MAX_CASES: usize = 32;
 const MAX_SPLIT_DEPTH: u32 = 3;
 
 /// An equivalent formula.

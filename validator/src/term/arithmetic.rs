@@ -154,7 +154,7 @@ impl Graph {
         if width <= 2 * NARROW_BITS
             || linear.terms.is_empty()
             || !small(constant.abs().to_u64())
-            || !small(self.value_u64(size))
+            || !(small(self.value_u64(size)) || self.active_bits(size) <= 8)
         {
             return self.ult(distance, size);
         }
