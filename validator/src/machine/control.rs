@@ -128,6 +128,10 @@ impl<'w> Machine<'w> {
     fn run_loop(&mut self, frame: &mut Frame<'w>, body: &[Region]) -> Exec<()> {
         let (g, head, outer, plan) = (self.g, head(body), frame.context, frame.plan.clone());
         let plan = &plan.loop_plans[&head];
+        if plan.may_reorder_floats {
+            self.set_guard(TRUE);
+            self.doubt(TRUE, "a request to vectorize, which allows floating-point operations to be reordered");
+        }
         let ways_out = |frame: &Frame| {
             let edges: usize = plan.exits.iter().filter_map(|exit| frame.incoming.get(exit)).map(Vec::len).sum();
             edges

@@ -85,7 +85,7 @@ impl Machine<'_> {
         Some(match (name, args) {
             ("ctpop", [a]) => unary(self, a, &|a| (count_ones(g, a), FALSE)),
             ("bitreverse", [a]) => unary(self, a, &|a| (reverse(g, a, 1), FALSE)),
-            ("bswap", [a]) if width % 16 == 0 => unary(self, a, &|a| (reverse(g, a, 8), FALSE)),
+            ("bswap", [a]) if width.is_multiple_of(16) => unary(self, a, &|a| (reverse(g, a, 8), FALSE)),
             ("ctlz" | "cttz", [a, strict]) if g.width(strict[0].bits) == 1 => {
                 unary(self, a, &|a| (count_zeros(g, a, name == "ctlz"), g.and(strict[0].bits, g.is_zero(a))))
             }

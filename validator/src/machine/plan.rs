@@ -10,6 +10,8 @@ pub struct LoopPlan {
     pub live_out: Vec<InstId>,
     pub exits: Vec<BlockId>,
     pub must_progress: bool,
+    /// A request to vectorize also allows the loop's floating-point operations to be reordered.
+    pub may_reorder_floats: bool,
 }
 
 pub struct Plan {
@@ -77,14 +79,23 @@ impl Plan {
             let inside: FxHashSet<BlockId> = blocks.iter().copied().collect();
             let insts: FxHashSet<InstId> =
                 blocks.iter().flat_map(|&block| &function.blocks[block].insts).copied().collect();
+            let is_float = |ty| matches!(module.types[module.types.scalar(ty)], gepard_ir::Type::Float(_));
+            let has_floats = insts
+                .iter()
+                .map(|&id| &function.insts[id])
+                .any(|inst| matches!(inst.op, Op::Phi { .. }) && is_float(inst.ty));
             let mut plan = LoopPlan::default();
             for &block in &blocks {
                 let escapes = |inst: &&InstId| self.users(**inst).iter().any(|user| !insts.contains(user));
                 plan.live_out.extend(function.blocks[block].insts.iter().filter(escapes));
                 let successors = function.successors(block);
                 plan.exits.extend(successors.iter().filter(|successor| !inside.contains(successor)));
-                plan.must_progress |=
-                    successors.contains(&head(body)) && promises_progress(module, function.terminator(block));
+                let has = |name: &[u8]| {
+                    successors.contains(&head(body)) && has_property(module, function.terminator(block), name)
+                };
+                plan.must_progress |= has(b"llvm.loop.mustprogress");
+                plan.may_reorder_floats |=
+                    has_floats && (has(b"llvm.loop.vectorize.enable") || has(b"llvm.loop.vectorize.width"));
             }
             plans.insert(head(body), plan);
             all.extend(blocks);
@@ -126,10 +137,10 @@ fn underlying_alloca(function: &Function, mut pointer: Value) -> Option<InstId> 
     None
 }
 
-fn promises_progress(module: &Module, latch: &Inst) -> bool {
+fn has_property(module: &Module, latch: &Inst, wanted: &[u8]) -> bool {
     let properties = latch.metadata.iter().filter(|attachment| attachment.kind == "llvm.loop");
     properties.flat_map(|attachment| tuple(module, attachment.node)).any(|property| {
         matches!(property, Metadata::Node(node)
-            if matches!(tuple(module, *node).first(), Some(Metadata::String(name)) if name == b"llvm.loop.mustprogress"))
+            if matches!(tuple(module, *node).first(), Some(Metadata::String(name)) if name == wanted))
     })
 }

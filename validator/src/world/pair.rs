@@ -164,7 +164,7 @@ impl<'a> Pair<'a> {
         {
             return refuse("a data layout with another pointer width or byte order than the source's".into());
         }
-        if pair.pointer_bits % 8 != 0 || pair.pointer_bits > 128 || !(8..=64).contains(&pair.index_bits) {
+        if !pair.pointer_bits.is_multiple_of(8) || pair.pointer_bits > 128 || !(8..=64).contains(&pair.index_bits) {
             return refuse(format!("pointers of {} bits with {}-bit indices", pair.pointer_bits, pair.index_bits));
         }
         let reach = SIDES.map(|side| Reach::new(modules[side as usize], roots[side as usize], follow_calls));
@@ -179,8 +179,8 @@ impl<'a> Pair<'a> {
 
     fn match_globals(&mut self, reach: &[Reach; 2]) {
         let mut matched: Vec<[Option<GlobalId>; 2]> = Vec::new();
-        for side in 0..2 {
-            for &id in &reach[side].globals {
+        for (side, reach) in reach.iter().enumerate() {
+            for &id in &reach.globals {
                 let name = &self.modules[side].globals[id].name;
                 let ids = match id == self.roots[side] {
                     true => self.roots.map(Some),
@@ -197,9 +197,9 @@ impl<'a> Pair<'a> {
         });
         self.first_anonymous = 1 + visible.len() as u64;
         for (block, ids) in (1..).zip(visible).chain((block::FIRST_HIDDEN..).zip(hidden)) {
-            for side in 0..2 {
-                if let Some(id) = ids[side] {
-                    self.blocks[side].entry(id).or_insert(block);
+            for (blocks, id) in self.blocks.iter_mut().zip(ids) {
+                if let Some(id) = id {
+                    blocks.entry(id).or_insert(block);
                 }
             }
             self.globals.push(self.share(block, ids));

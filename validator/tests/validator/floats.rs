@@ -60,7 +60,7 @@ fn comparisons() {
 #[test]
 fn conversions() {
     let round_trip = |ty: &str| format!("%f = sitofp {ty} %x to half; %r = fptosi half %f to {ty}; ret {ty} %r");
-    function("i2 @_(i2 noundef %x)").source(&round_trip("i2")).correct("ret i2 %x");
+    function("i8 @_(i8 noundef %x)").source(&round_trip("i8")).correct("ret i8 %x");
     function("i14 @_(i14 noundef %x)").source(&round_trip("i14")).incorrect("ret i14 %x");
     function("i8 @_(half noundef %x)")
         .only_drops("%r = fptoui half %x to i8; ret i8 %r", "%r = call i8 @llvm.fptoui.sat.i8.f16(half %x); ret i8 %r");

@@ -62,3 +62,19 @@ fn only_a_loop_that_must_progress_may_go() {
     quick("void @_(i1 noundef %c) mustprogress").source(spin).correct("ret void");
     quick("void @_(i1 noundef %c)").source(spin).incorrect("ret void");
 }
+
+#[test]
+fn a_request_to_vectorize_allows_reordering_floats() {
+    let sum = |hint: &str| {
+        format!(
+            "br label %l; l: %i = phi i8 [0, %0], [%j, %l]; %s = phi half [0.0, %0], [%t, %l]; %t = fadd half %s, %x
+             %j = add i8 %i, 1; %c = icmp ult i8 %j, 7; br i1 %c, label %l, label %e{hint}; e: ret half %t"
+        )
+    };
+    let case = || {
+        quick("half @_(half noundef %x)").with("!0 = distinct !{!0, !1}; !1 = !{!\"llvm.loop.vectorize.width\", i32 2}")
+    };
+    let product = "%r = fmul half %x, 7.0; ret half %r";
+    case().source(&sum("")).incorrect(product);
+    case().source(&sum(", !llvm.loop !0")).beyond_model("a request to vectorize", product);
+}
