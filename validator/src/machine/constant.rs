@@ -6,10 +6,25 @@ use crate::memory::Initializer;
 use crate::term::{FALSE, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::{Pair, block};
-use gepard_ir::{ConstId, ConstKind, GlobalId, GlobalKind, Type};
+use gepard_ir::{ConstId, ConstKind, GlobalId, GlobalKind, Module, Type};
 
 /// Larger initializers are treated as unknown bytes.
 const MAX_INITIALIZER_BYTES: u64 = 1 << 16;
+
+/// `Undef` or `Poison`, if the constant is that or has only such members, which LLVM takes to be the same.
+fn wholly_undefined(module: &Module, id: ConstId) -> Option<&ConstKind> {
+    match &module.consts[id].kind {
+        kind @ (ConstKind::Undef | ConstKind::Poison) => Some(kind),
+        ConstKind::Aggregate(parts) => {
+            let first = wholly_undefined(module, *parts.first()?)?;
+            parts
+                .windows(2)
+                .all(|two| two[0] == two[1] || wholly_undefined(module, two[1]) == Some(first))
+                .then_some(first)
+        }
+        _ => None,
+    }
+}
 
 impl Machine<'_> {
     fn scalar_of(&self, leaf: Leaf, bits: impl FnOnce(u32) -> Term, poison: Term) -> Scalar {
@@ -144,6 +159,7 @@ impl Machine<'_> {
         let mut pending = vec![(id, 0)];
         while let Some((id, start)) = pending.pop() {
             let (module, constant) = (self.module, &self.module.consts[id]);
+            let undefined = wholly_undefined(module, id);
             match (&constant.kind, &module.types[constant.ty]) {
                 _ if constant.kind == ConstKind::Zero || self.alloc_size(constant.ty)? == 0 => {}
                 (ConstKind::Bytes(text), _) => {
@@ -151,11 +167,11 @@ impl Machine<'_> {
                         *slot = Scalar { bits: self.g.int(8, byte.into()), ..zero };
                     }
                 }
-                (ConstKind::Aggregate(parts), Type::Array { element, .. }) => {
+                (ConstKind::Aggregate(parts), Type::Array { element, .. }) if undefined.is_none() => {
                     let stride = self.alloc_size(*element)?;
                     pending.extend((0..).zip(parts).map(|(index, &part)| (part, start + index * stride)));
                 }
-                (ConstKind::Aggregate(parts), Type::Struct { .. }) => {
+                (ConstKind::Aggregate(parts), Type::Struct { .. }) if undefined.is_none() => {
                     let offset =
                         |index: usize| module.layout.field_offset(&module.types, constant.ty, index).unwrap_or(0);
                     pending.extend(parts.iter().enumerate().map(|(index, &part)| (part, start + offset(index))));
@@ -163,7 +179,7 @@ impl Machine<'_> {
                 _ => {
                     let (shape, value) = (self.shape(constant.ty)?, self.constant(id)?);
                     let value = self.world.use_value(&value, Site(start).named("initializer"), &[]);
-                    if matches!(constant.kind, ConstKind::Undef | ConstKind::Poison) {
+                    if let Some(kind) = undefined {
                         // The padding of such an aggregate is no better defined than its members.
                         for index in start..start + shape.size {
                             let undef = self.undef(
@@ -171,10 +187,8 @@ impl Machine<'_> {
                                 Site(self.side as u64).named("padding").then(index),
                                 Site::default(),
                             );
-                            bytes[index as usize] = self
-                                .out
-                                .memory
-                                .number_byte(undef.bits, self.g.bool(constant.kind == ConstKind::Poison));
+                            bytes[index as usize] =
+                                self.out.memory.number_byte(undef.bits, self.g.bool(*kind == ConstKind::Poison));
                         }
                     }
                     let mut rest = &value[..];

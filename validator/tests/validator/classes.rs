@@ -6,12 +6,18 @@ use crate::function;
 /// alone, and `END` is where they may do something else before they return.
 #[track_caller]
 fn known(class: &str, header: &str, source: &str, target: &str) {
+    // The newest LLVM no longer makes these folds, so there they would be new bugs.
+    let is_fixed = ["equal-pointers", "uninitialized-load-to-poison"].contains(&class);
     let header = header.replace("(", "(i8 noundef %x, ");
     let end = |body: &str, sum: &str| body.replace("END", &format!("%sum = {sum}; store i8 %sum, ptr @out"));
     let case = function(&header)
+        .on(if is_fixed { 19 } else { 22 })
         .with("@out = global i8 0; @g = global i8 0")
         .source(&end(source, "add i8 %x, 1"))
         .is(&format!("known: {class}"), &end(target, "add i8 %x, 1"));
+    if is_fixed {
+        case.clone().on(22).incorrect(&end(target, "add i8 %x, 1"));
+    }
     for fault in ["add nsw i8 %x, 1", "add i8 %x, 2", "udiv i8 1, %x"] {
         case.clone().incorrect(&end(target, fault));
     }

@@ -54,3 +54,10 @@ fn exported_globals_stay() {
         check(source, target, &[("g", "incorrect: global")]);
     }
 }
+
+#[test]
+fn an_aggregate_of_poison_is_poison() {
+    let (members, whole) = ("@g = global { i16, i8 } { i16 poison, i8 poison }", "@g = global { i16, i8 } poison");
+    check(members, whole, &[("g", "correct")]);
+    check("@g = global { i16, i8 } { i16 poison, i8 0 }", whole, &[("g", "incorrect: global")]);
+}
