@@ -83,6 +83,15 @@ impl Machine<'_> {
                 self.inspect_address(pointer, self.out.memory.is_null(other) == TRUE);
             }
             let equal = self.g.eq(self.out.memory.address(left), self.out.memory.address(right));
+            let index_bits = self.world.pair.index_bits;
+            let [low_left, low_right] =
+                [left, right].map(|pointer| self.g.extract(self.out.memory.address(pointer), 0, index_bits));
+            if self.since(22) {
+                self.doubt(
+                    self.g.and(self.g.eq(low_left, low_right), self.g.not(equal)),
+                    "pointers that compare equal but differ above their index bits",
+                );
+            }
             for (pointer, partner) in [(left, right), (right, left)] {
                 self.note_loose(rule, equal, self.out.memory.address(pointer), Some(partner));
             }

@@ -18,6 +18,7 @@ pub fn explain(pair: &Pair, refutation: &Refutation) -> Counterexample {
     let mut chooses = false;
     drop(with_runs(&world, &refutation.settings, |runs| {
         let guesser = Guesser::new(runs, &runs.obligation(0));
+        Guesser::record_identities(runs, full);
         guesser.record(&guesser.first(), full);
         chooses = !guesser.is_empty();
     }));

@@ -156,6 +156,17 @@ impl<'g> Guesser<'g> {
         self.variables.binary_search_by_key(&term, |variable| variable.term).ok()
     }
 
+    /// Gives the model the likeliest identity of each of the source's allocations, whether or not it matters.
+    pub fn record_identities(runs: &Runs, model: &Model) {
+        let g = &runs.world.g;
+        for (local, partner) in runs.source.memory.locals.iter().zip(pair_allocations(runs)) {
+            let identity = partner.and_then(|partner| g.value(runs.target.memory.locals[partner].identity));
+            if let Some((symbol, identity)) = g.symbol(local.identity).zip(identity) {
+                model.set(symbol, &[], identity);
+            }
+        }
+    }
+
     /// Gives the model the choices of a guess that is all constants.
     pub fn record(&self, guess: &Guess, model: &Model) {
         for (variable, &value) in self.variables.iter().zip(guess) {
