@@ -75,18 +75,12 @@ impl Site<'_> {
             (Fault::Drop, Op::Call(call)) => {
                 self.module.types[inst.ty] == Type::Void
                     && call.tail != Some(TailKind::MustTail)
-                    && !self.callee(inst).starts_with("llvm.dbg.")
+                    && !self.module.callee_name(inst).starts_with("llvm.dbg.")
             }
             (Fault::Thaw, Op::Freeze) => inst.operands[0] != Value::Inst(id),
             (Fault::Targets, Op::CondBr { then, otherwise }) => then != otherwise,
             _ => false,
         }
-    }
-
-    fn callee(&self, inst: &Inst) -> &str {
-        let Some(&Value::Const(callee)) = inst.operands.first() else { return "" };
-        let ConstKind::Global(global) = self.module.consts[callee].kind else { return "" };
-        &self.module.globals[global].name
     }
 
     fn missing_flags(&self, inst: &Inst) -> Flags {
@@ -114,8 +108,8 @@ impl Site<'_> {
 
     /// The positions of integer constants that may have any value: no field number, case or immediate argument.
     fn free_constants(&self, inst: &Inst) -> Vec<usize> {
-        let has_length =
-            ["llvm.memcpy.p", "llvm.memmove.p", "llvm.memset.p"].map(|name| self.callee(inst).starts_with(name));
+        let has_length = ["llvm.memcpy.p", "llvm.memmove.p", "llvm.memset.p"]
+            .map(|name| self.module.callee_name(inst).starts_with(name));
         let positions = match &inst.op {
             Op::Binary(..) | Op::ICmp(..) | Op::Select(_) | Op::Store(_) | Op::Ret => 0..inst.operands.len(),
             Op::Gep { .. } => 1..inst.operands.len().min(2),

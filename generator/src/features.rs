@@ -6,7 +6,8 @@
 use crate::dice::Dice;
 use crate::passes::passes_in;
 use crate::{Config, Profile};
-use gepard_ir::{BinaryOp, FloatKind};
+use arbitrary::Unstructured;
+use gepard_ir::{BinaryOp, FloatKind, Version};
 
 /// A way to compute a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -236,6 +237,7 @@ const LAYOUTS: &[(u32, &str)] = &[
     (1, "e-p:32:32:32:16-n8:16:32"),
 ];
 
+#[derive(Clone)]
 pub struct Features {
     pub profile: Profile,
     pub forms: Vec<(u32, Form)>,
@@ -257,6 +259,7 @@ pub struct Features {
 }
 
 /// Chances, in percent.
+#[derive(Clone)]
 pub struct Rates {
     /// That an instruction has a given flag.
     pub flag: u32,
@@ -310,6 +313,20 @@ impl Features {
                 attribute: dice.pick(&[0, 0, 12, 35]),
                 reuse: dice.pick(&[5, 20, 35, 55]),
             },
+        }
+    }
+
+    /// For adding a few scalar instructions to a function that exists. It takes few choices, as a mutation should.
+    pub fn for_mutation(dice: &Dice) -> Self {
+        let config = Config::new(Profile::Scalar, Version::NEWEST);
+        let usual = Dice::roll(&mut Unstructured::new(&[]), |none| Self::draw(none, &config));
+        let flag = dice.pick(&[0, 20, 50]);
+        Self {
+            // An early return would need a value of the function's result type, which may be any.
+            effects: vec![(1, Effect::Use)],
+            traits: 1 << Trait::FewInputs as u32 | 1 << Trait::Related as u32,
+            rates: Rates { flag, undefined: 2, opaque: 0, noundef: 50, attribute: 10, reuse: 45 },
+            ..usual
         }
     }
 

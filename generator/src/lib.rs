@@ -20,10 +20,13 @@ mod fault;
 mod features;
 mod passes;
 mod profile;
+mod seeds;
 
+pub use build::mutate::{mutate, respell};
 pub use fault::plant_fault;
 pub use passes::{DEFAULT_PASSES, profiles_for};
 pub use profile::{Profile, UnknownProfile};
+pub use seeds::SEEDS;
 
 use arbitrary::Unstructured;
 use dice::Dice;

@@ -1,7 +1,9 @@
 //! The generator against real LLVMs. `GEPARD_CASES` raises the number of cases, and `--nocapture` shows the figures.
 
 use arbitrary::Unstructured;
-use gepard_generator::{Config, DEFAULT_PASSES, Profile, generate, plant_fault, profiles_for, seed_bytes};
+use gepard_generator::{
+    Config, DEFAULT_PASSES, Profile, SEEDS, generate, mutate, plant_fault, profiles_for, seed_bytes,
+};
 use gepard_ir::{Module, Version};
 use gepard_llvm::{Llvm, Outcome, Session, Settings};
 
@@ -74,4 +76,60 @@ fn each_default_pass_changes_a_good_share_of_its_cases() {
         }
     }
     assert_eq!(too_low, [""; 0]);
+}
+
+/// Each function of each seed file that `version` can express, with the file's pipelines.
+fn seed_functions(version: Version) -> Vec<(Module, Vec<&'static str>)> {
+    let mut all = Vec::new();
+    for (name, text) in SEEDS {
+        let file = gepard_ir::parse(text).unwrap_or_else(|error| panic!("{name}: {error}"));
+        gepard_ir::verify(&file).unwrap_or_else(|error| panic!("{name}: {error}"));
+        let runs = text.lines().filter_map(|line| line.strip_prefix("; RUN: opt -passes=")?.split(' ').next());
+        let passes: Vec<_> = runs.map(|passes| passes.trim_matches('\'')).collect();
+        let pieces = file.functions().filter(|(_, it)| !it.is_declaration()).map(|(id, _)| file.isolate(id));
+        all.extend(pieces.filter(|it| it.unsupported_by(version).is_none()).map(|it| (it, passes.clone())));
+    }
+    all
+}
+
+#[test]
+fn most_seed_functions_are_changed_by_their_own_passes() {
+    let Some((mut session, version)) = open(None) else { return };
+    let seeds = seed_functions(version);
+    let mut changes = |module: &Module, passes: &str| {
+        let pipeline = session.pipeline(passes).unwrap();
+        matches!(session.run(&module.print(version), &pipeline).unwrap(), Outcome::Finished(output) if output.changed)
+    };
+    let changed = seeds.iter().filter(|(module, passes)| passes.iter().any(|it| changes(module, it))).count();
+    println!("{changed} of {} seed functions are changed", seeds.len());
+    assert!(changed * 100 >= seeds.len() * 85);
+}
+
+#[test]
+fn every_version_accepts_every_mutant() {
+    let compiled = gepard_ir::parse(include_str!("inputs/clang.ll")).unwrap();
+    for choice in [None, Some("15"), Some("16"), Some("19")] {
+        let Some((mut session, version)) = open(choice) else { continue };
+        let (verify, seeds) = (session.pipeline("verify").unwrap(), seed_functions(version));
+        let mut kinds = std::collections::BTreeMap::new();
+        for number in 0..cases(300) {
+            let bytes = seed_bytes(7, number);
+            let mut input = Unstructured::new(&bytes);
+            let donor = &input.choose(&seeds).unwrap().0;
+            let mut module = match number % 8 {
+                0 if choice.is_none() => compiled.clone(),
+                1 | 2 => case("default<O2>", version, number / 4),
+                _ => input.choose(&seeds).unwrap().0.clone(),
+            };
+            for _ in 0..5 {
+                let kind = mutate(&mut input, &mut module, Some(donor), version);
+                *kinds.entry(kind.unwrap_or("none")).or_insert(0) += 1;
+            }
+            let text = module.print(version);
+            let outcome = session.run(&text, &verify).unwrap();
+            assert!(matches!(outcome, Outcome::Finished(_)), "LLVM {}: {outcome:?}\n{text}", version.0);
+        }
+        println!("LLVM {}: {kinds:?}", version.0);
+        assert!(kinds.len() >= 24 && kinds.get("none").is_none_or(|&count| count < cases(300) / 20), "{kinds:?}");
+    }
 }

@@ -253,6 +253,21 @@ impl ApInt {
     }
 
     /// `self` above `low`.
+    /// The like of this number at another width. Folds care about the ends of the signed range and about the width
+    /// itself, so a number that is near one of those stays as near; any other is truncated or sign-extended.
+    pub fn rescaled(&self, width: u32) -> Self {
+        let landmarks = |width: u32| {
+            let quarter = Self::one_bit(width, width.saturating_sub(2));
+            [(Self::signed_min(width), 16), (quarter.neg(), 2), (quarter, 2), (Self::new(width, width.into()), 2)]
+        };
+        let is_small = self.to_i64().is_some_and(|number| (-2..=2).contains(&number));
+        let near = landmarks(self.width()).into_iter().zip(landmarks(width)).find_map(|((old, reach), (new, _))| {
+            let distance = self.sub(&old).to_i128().filter(|distance| distance.unsigned_abs() <= reach)?;
+            Some(new.add(&Self::from_i128(width, distance)))
+        });
+        near.filter(|_| !is_small).unwrap_or_else(|| self.sext(width))
+    }
+
     pub fn concat(&self, low: &Self) -> Self {
         let width = self.width + low.width;
         self.zext(width).shl_by(low.width).or(&low.zext(width))

@@ -130,7 +130,7 @@ impl Builder<'_> {
         amount
     }
 
-    fn float_bits(&self, kind: FloatKind) -> ApInt {
+    pub(super) fn float_bits(&self, kind: FloatKind) -> ApInt {
         let fraction_bits = match kind {
             FloatKind::Half => 10,
             FloatKind::BFloat => 7,

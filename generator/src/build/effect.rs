@@ -133,7 +133,7 @@ impl Builder<'_> {
         match self.dice.below(8) {
             0 => _ = self.call_unknown("clobber", Ty::VOID, &[]),
             1 => {
-                let slot = self.argument_object();
+                let slot = self.argument_object(8);
                 // Only this pointer is ever stored there, so that no other access reads it as an integer.
                 self.outer_places.pop();
                 self.store(pointer, slot);

@@ -9,7 +9,7 @@ pub const NO_FLAGS: Flags = Flags::empty();
 
 impl Builder<'_> {
     pub(super) fn instruction_count(&self) -> u32 {
-        self.function.insts.len() as u32
+        self.function.insts.len() as u32 - self.inherited
     }
 
     pub(super) fn emit(&mut self, op: Op, ty: Ty, operands: &[Val]) -> Val {
@@ -133,8 +133,10 @@ impl Builder<'_> {
         param
     }
 
+    /// The instruction behind `value`, unless the function is being mutated and it may be of a kind that is never built.
     pub(super) fn definition(&self, value: Val) -> Option<&Inst> {
-        instruction(value.value).map(|id| &self.function.insts[id])
+        let id = instruction(value.value)?;
+        Some(&self.function.insts[id]).filter(|inst| self.inherited == 0 || self.is_ordinary(inst))
     }
 
     pub(super) fn definition_mut(&mut self, value: Val) -> Option<&mut Inst> {

@@ -9,6 +9,11 @@ use gepard_ir::{CastOp, IntPredicate};
 impl Builder<'_> {
     pub(super) fn idiom(&mut self, ty: Ty, size: u32) -> Val {
         let x = self.value(ty, size.saturating_sub(2));
+        self.idiom_on(x)
+    }
+
+    pub(super) fn idiom_on(&mut self, x: Val) -> Val {
+        let ty = x.ty;
         match self.dice.below(12) {
             0 | 1 => self.undone(x),
             2 => self.rotation(x),

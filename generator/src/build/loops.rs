@@ -188,7 +188,8 @@ impl Builder<'_> {
         let sums = !only_moves && total.ty.fills_bytes() && self.dice.chance(50);
         let ty = if sums { total.ty } else { self.stored_type().element() };
         // The arrays are made outside the loop: a new local one would be initialized inside it.
-        let (source, target) = (self.outer_place(ty.bits() as u64 * (greatest + 1)), self.argument_object());
+        let bytes = self.stride(ty) * (greatest + 1);
+        let (source, target) = (self.outer_place(bytes), self.argument_object(bytes));
         let mut value = if only_moves && self.dice.chance(70) {
             match ty {
                 Ty::BYTE => self.parameter(ty),

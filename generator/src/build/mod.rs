@@ -20,6 +20,7 @@ mod float;
 mod idiom;
 mod integer;
 mod loops;
+pub mod mutate;
 mod object;
 mod place;
 mod transfer;
@@ -68,34 +69,45 @@ struct Builder<'a> {
     numbers: Vec<i128>,
     /// How many more operations may be made that are hard for a solver.
     hard_budget: u32,
+    /// How many instructions the function had when it was taken up to be mutated.
+    inherited: u32,
+    /// Whether no parameter may be added, because the function has callers.
+    signature_is_fixed: bool,
 }
 
 pub fn program<'a>(dice: &'a Dice<'a>, features: Features, version: Version) -> Module {
     let layout = DataLayout::parse(features.layout).expect("the generator's layouts are well formed");
-    let mut module = Module { layout, triple: features.triple.map(String::from), ..Module::default() };
-    let mut function = Function::new(module.types.void(), []);
-    let block = function.blocks.push(Default::default());
-    function.order.push(block);
-    let mut builder = Builder {
-        dice,
-        features,
-        version,
-        module,
-        function,
-        result: Ty::VOID,
-        block,
-        scope: Scope::default(),
-        params: Vec::new(),
-        outer_places: Vec::new(),
-        object_count: 0,
-        numbers: Vec::new(),
-        hard_budget: 2,
-    };
+    let module = Module { layout, triple: features.triple.map(String::from), ..Module::default() };
+    let mut builder = Builder::new(dice, features, version, module);
     builder.body();
     builder.finish()
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    /// Begins a function.
+    fn new(dice: &'a Dice<'a>, features: Features, version: Version, mut module: Module) -> Self {
+        let mut function = Function::new(module.types.void(), []);
+        let block = function.blocks.push(Default::default());
+        function.order.push(block);
+        Self {
+            dice,
+            features,
+            version,
+            module,
+            function,
+            result: Ty::VOID,
+            block,
+            scope: Scope::default(),
+            params: Vec::new(),
+            outer_places: Vec::new(),
+            object_count: 0,
+            numbers: Vec::new(),
+            hard_budget: 2,
+            inherited: 0,
+            signature_is_fixed: false,
+        }
+    }
+
     fn body(&mut self) {
         let (dice, profile, size) = (self.dice, self.features.profile, self.features.size);
         self.result = self.result_type();

@@ -21,7 +21,7 @@ impl Builder<'_> {
         let locals = if self.features.has(Trait::Locals) { 30 } else { 3 };
         let small = u32::from(bytes <= 32);
         match self.dice.weighted(&[(5, 0), (2 * small, 1), (locals * small, 2)]) {
-            0 => self.argument_object(),
+            0 => self.argument_object(bytes),
             1 => {
                 let ty = self.type_holding(bytes);
                 self.global_object(ty, writable).1
@@ -44,7 +44,12 @@ impl Builder<'_> {
         }
     }
 
-    pub(super) fn argument_object(&mut self) -> Place {
+    /// An object of the caller's that has at least `bytes` bytes; a global if no parameter can be added.
+    pub(super) fn argument_object(&mut self, bytes: u64) -> Place {
+        if self.signature_is_fixed {
+            let ty = self.array_of(Ty::BYTE, bytes.max(8));
+            return self.global_object(ty, true).1;
+        }
         let rate = self.features.rates.attribute;
         let mut attributes = self.value_attributes(Ty::PTR, self.features.rates.noundef);
         let align = self.dice.pick(&[8, 4, 16]);
@@ -77,7 +82,8 @@ impl Builder<'_> {
         let constant = !writable && self.dice.chance(50);
         let initializer = (constant || self.dice.chance(40)).then(|| self.initializer(ty));
         let variable = Variable { ty: self.intern(ty), constant, initializer, externally_initialized: false };
-        let mut global = Global::new(format!("g{}", self.object_count), GlobalKind::Variable(variable));
+        let mut global =
+            Global::new(self.module.fresh_name(&format!("g{}", self.object_count)), GlobalKind::Variable(variable));
         // LLVM knows the low bits of an aligned address, and folds what should stay opaque.
         let align = if self.dice.chance(self.features.rates.opaque) { 1 } else { self.dice.pick(&[8, 4, 16, 1]) };
         global.align = Some(align);
@@ -141,7 +147,7 @@ impl Builder<'_> {
     }
 
     fn stack_object(&mut self, ty: Ty) -> Place {
-        if self.dice.chance(8) {
+        if !self.signature_is_fixed && self.dice.chance(8) {
             return self.by_value_object(ty);
         }
         self.alloca(ty)

@@ -52,7 +52,7 @@ impl Builder<'_> {
     /// A place to read `bytes` from that needs no instructions.
     pub(super) fn outer_place(&mut self, bytes: u64) -> Place {
         let existing = self.dice.any(self.outer_places.iter().copied().filter(|place| place.after >= bytes));
-        existing.unwrap_or_else(|| self.argument_object())
+        existing.unwrap_or_else(|| self.argument_object(bytes))
     }
 
     /// Where to access a `ty`.

@@ -108,8 +108,15 @@ impl Builder<'_> {
         let chances: &[u32] = if self.features.has(Trait::FewInputs) { &[100, 25] } else { &[100, 60, 25, 5] };
         let another = self.dice.chance(chances.get(existing.clone().count()).copied().unwrap_or(0));
         match self.dice.any(existing) {
-            Some(param) if !another => param,
-            _ if ty == Ty::PTR => self.argument_object().pointer,
+            Some(param) if !another || self.signature_is_fixed => param,
+            _ if ty == Ty::PTR => self.argument_object(1).pointer,
+            _ if self.signature_is_fixed => {
+                let alike = self.params.iter().filter(|param| param.ty.is_int() && param.ty.lanes == ty.lanes);
+                match self.dice.any(alike).filter(|_| ty.is_int()) {
+                    Some(&param) => self.resize(param, ty, self.extension()),
+                    None => self.constant(ty),
+                }
+            }
             _ => {
                 let attributes = self.value_attributes(ty, self.features.rates.noundef);
                 self.add_param(ty, attributes)

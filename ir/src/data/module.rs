@@ -1,6 +1,7 @@
 use super::op::keywords;
 use super::{
-    Attachment, Attributes, ConstId, Consts, Function, GlobalId, MdId, MdNode, SpecialOperand, TypeId, Types, Value,
+    Attachment, Attributes, ConstId, ConstKind, Consts, Function, GlobalId, Inst, MdId, MdNode, SpecialOperand, Type,
+    TypeId, Types, Value,
 };
 use crate::DataLayout;
 use cranelift_entity::PrimaryMap;
@@ -91,6 +92,12 @@ impl Global {
         }
     }
 
+    /// Whether it is more than a declaration.
+    pub fn is_defined(&self) -> bool {
+        !self.function().is_some_and(Function::is_declaration)
+            && self.variable().is_none_or(|variable| variable.initializer.is_some())
+    }
+
     pub fn function(&self) -> Option<&Function> {
         match &self.kind {
             GlobalKind::Function(function) => Some(function),
@@ -154,6 +161,36 @@ impl Module {
                 _ => Types::METADATA,
             },
         }
+    }
+
+    /// The bytes that a GEP over `source` adds, if all its indices are plain numbers.
+    pub fn constant_offset(&self, source: TypeId, indices: &[Value]) -> Option<i128> {
+        let (types, layout) = (&self.types, &self.layout);
+        let (mut offset, mut outer) = (0i128, None);
+        for &index in indices {
+            let Value::Const(index) = index else { return None };
+            let ConstKind::Int(index) = &self.consts[index].kind else { return None };
+            let index = index.to_i64()?;
+            let inner = outer.map_or(Some(source), |outer| types.member(outer, index as u64))?;
+            offset = offset.checked_add(match outer.filter(|&outer| matches!(types[outer], Type::Struct { .. })) {
+                Some(outer) => layout.field_offset(types, outer, index as usize)?.into(),
+                None => i128::from(index) * i128::from(layout.alloc_size(types, inner)?),
+            })?;
+            outer = Some(inner);
+        }
+        Some(offset)
+    }
+
+    /// The global that `inst` calls directly.
+    pub fn callee(&self, inst: &Inst) -> Option<GlobalId> {
+        let &Value::Const(address) = inst.op.call().and(inst.operands.first())? else { return None };
+        let ConstKind::Global(callee) = self.consts[address].kind else { return None };
+        Some(callee)
+    }
+
+    /// The name of what `inst` calls directly; otherwise empty.
+    pub fn callee_name(&self, inst: &Inst) -> &str {
+        self.callee(inst).map_or("", |callee| &self.globals[callee].name)
     }
 
     pub fn find_global(&self, name: &str) -> Option<GlobalId> {

@@ -1,7 +1,25 @@
 //! Questions that cut across the variants of `Op`.
 
-use super::{BlockId, Call, Flags, FuncletKind, Op};
+use super::{BlockId, Call, Flags, FuncletKind, IntPredicate, Op};
 use smallvec::{SmallVec, smallvec};
+
+impl IntPredicate {
+    /// The predicate that holds exactly when this one does not.
+    pub fn inverse(self) -> Self {
+        use IntPredicate::*;
+        self.partner([(Eq, Ne), (Ugt, Ule), (Uge, Ult), (Sgt, Sle), (Sge, Slt)])
+    }
+
+    /// The predicate that says the same of swapped operands.
+    pub fn swapped(self) -> Self {
+        use IntPredicate::*;
+        self.partner([(Ugt, Ult), (Uge, Ule), (Sgt, Slt), (Sge, Sle)])
+    }
+
+    fn partner<const N: usize>(self, pairs: [(Self, Self); N]) -> Self {
+        pairs.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).find(|pair| pair.0 == self).map_or(self, |pair| pair.1)
+    }
+}
 
 impl Op {
     pub fn call(&self) -> Option<&Call> {

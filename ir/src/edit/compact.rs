@@ -1,8 +1,8 @@
-//! Dropping what a module no longer uses, by copying what it does use into new tables.
+//! Copying parts of a module into other tables: to drop what it no longer uses, or to lend them to another module.
 
 use crate::{
     Attachment, Attribute, Attributes, Block, BlockId, ConstId, ConstKind, Function, Global, GlobalId, GlobalKind,
-    Inst, InstId, MdId, MdNode, Metadata, Module, Op, SpecialOperand, Type, TypeId, Value,
+    Inst, InstId, MdId, MdNode, Metadata, Module, Op, SpecialOperand, Type, TypeId, Value, Variable,
 };
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashSet;
@@ -12,22 +12,59 @@ impl Module {
     /// Drops removed and unused table entries, and the declarations, types, comdats and metadata that nothing
     /// uses. Every definition stays. The module must be valid, and every id changes.
     pub fn compact(&mut self) {
-        let mut copier = Copier {
-            old: self,
-            new: Module::default(),
-            types: SecondaryMap::new(),
-            consts: SecondaryMap::new(),
-            globals: SecondaryMap::new(),
-            nodes: SecondaryMap::new(),
-            waiting: Vec::new(),
-        };
-        copier.roots();
-        let Copier { mut new, globals, .. } = copier;
-        new.order = self.order.iter().filter_map(|&id| globals[id]).collect();
+        *self = self.reached_from(self.order.iter().copied().filter(|&id| self.globals[id].is_defined()));
+    }
+
+    /// One function and all that it reaches, as a module of its own. The module must be valid.
+    pub fn isolate(&self, function: GlobalId) -> Module {
+        // A type test reaches the members of its type without naming them.
+        let is_member = |&id: &GlobalId| self.globals[id].metadata.iter().any(|attachment| attachment.kind == "type");
+        self.reached_from(self.order.iter().copied().filter(is_member).chain([function]))
+    }
+
+    fn reached_from(&self, roots: impl Iterator<Item = GlobalId>) -> Module {
+        let mut copier = Copier::new(self, Module::default());
+        copier.roots(roots);
+        let Copier { new, globals, .. } = copier;
         let comdats: FxHashSet<_> = new.globals.values().filter_map(|global| global.symbol.comdat.as_ref()).collect();
-        self.comdats.retain(|comdat| comdats.contains(&comdat.name));
-        let Module { types, consts, globals, order, metadata, named_metadata, .. } = new;
-        *self = Module { types, consts, globals, order, metadata, named_metadata, ..take(self) };
+        Module {
+            source_filename: self.source_filename.clone(),
+            layout: self.layout.clone(),
+            triple: self.triple.clone(),
+            asm: self.asm.clone(),
+            comdats: self.comdats.iter().filter(|comdat| comdats.contains(&comdat.name)).cloned().collect(),
+            order: self.order.iter().filter_map(|&id| globals[id]).collect(),
+            ..new
+        }
+    }
+
+    /// A copy of a valid `donor`'s instruction that names this module's types and constants; its other operands
+    /// stay as they are. The globals that it names become declarations here, and it loses its metadata.
+    pub fn import(&mut self, donor: &Module, inst: &Inst) -> Inst {
+        let mut copier = Copier::new(donor, take(self));
+        let mut copy = Inst::new(inst.op.clone(), inst.ty, inst.operands.iter().copied());
+        for &id in donor.order.iter().filter(|&&id| donor.globals[id].name.starts_with("llvm.")) {
+            copier.globals[id] = copier.new.find_global(&donor.globals[id].name);
+        }
+        copier.ty(&mut copy.ty);
+        copier.op(&mut copy.op);
+        for operand in &mut copy.operands {
+            if let Value::Const(constant) = operand {
+                copier.constant(constant);
+            }
+        }
+        while let Some(Waiting::Global(from, to)) = copier.waiting.pop() {
+            copier.new.globals[to] = copier.declaration(&donor.globals[from]);
+            copier.new.order.push(to);
+        }
+        *self = copier.new;
+        copy
+    }
+
+    /// `stem`, with a number after it if a global has that name.
+    pub fn fresh_name(&self, stem: &str) -> String {
+        let mut names = [stem.to_owned()].into_iter().chain((1..).map(|number| format!("{stem}.{number}")));
+        names.find(|name| self.find_global(name).is_none()).unwrap_or_default()
     }
 }
 
@@ -55,20 +92,35 @@ struct Renumbering<'a> {
     special_operands: Vec<SpecialOperand>,
 }
 
-impl Copier<'_> {
-    fn roots(&mut self) {
+impl<'a> Copier<'a> {
+    fn new(old: &'a Module, new: Module) -> Self {
+        let (types, consts, globals, nodes, waiting) = Default::default();
+        Self { old, new, types, consts, globals, nodes, waiting }
+    }
+
+    fn declaration(&mut self, old: &Global) -> Global {
+        let kind = match old.function() {
+            Some(old) => {
+                let mut function = Function::new(old.ret, old.params.iter().map(|param| param.ty));
+                function.variadic = old.variadic;
+                self.header(&mut function);
+                GlobalKind::Function(Box::new(function))
+            }
+            None => {
+                let ty = self.new.types.int(8);
+                GlobalKind::Variable(Variable { ty, constant: false, initializer: None, externally_initialized: false })
+            }
+        };
+        let stem = if old.name.starts_with("llvm.") { &old.name } else { "imported" };
+        Global { address_space: old.address_space, ..Global::new(self.new.fresh_name(stem), kind) }
+    }
+
+    fn roots(&mut self, roots: impl Iterator<Item = GlobalId>) {
         let old = self.old;
         if old.types.has_names_in_text() {
             old.types.iter().for_each(|(mut id, _)| self.ty(&mut id));
         }
-        for &id in &old.order {
-            let global = &old.globals[id];
-            if !global.function().is_some_and(Function::is_declaration)
-                && global.variable().is_none_or(|variable| variable.initializer.is_some())
-            {
-                self.global(&mut { id });
-            }
-        }
+        roots.for_each(|mut id| self.global(&mut id));
         let mut named_metadata = old.named_metadata.clone();
         named_metadata.iter_mut().flat_map(|(_, nodes)| nodes).for_each(|node| self.node(node));
         self.new.named_metadata = named_metadata;
@@ -155,7 +207,7 @@ impl Copier<'_> {
         attachments.iter_mut().for_each(|attachment| self.node(&mut attachment.node));
     }
 
-    fn attributes<'a>(&mut self, lists: impl IntoIterator<Item = &'a mut Attributes>) {
+    fn attributes<'b>(&mut self, lists: impl IntoIterator<Item = &'b mut Attributes>) {
         for attribute in lists.into_iter().flat_map(|list| &mut list.0) {
             if let Attribute::Type(_, ty) = attribute {
                 self.ty(ty);

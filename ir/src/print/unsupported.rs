@@ -88,12 +88,25 @@ impl Checker<'_> {
         {
             self.since(17, || "`!range` on a vector".to_owned())?;
         }
+        if let Op::Load(access) | Op::Store(access) = &inst.op {
+            let ty = if let [value, _] = inst.operands[..] { self.module.type_of(function, value) } else { inst.ty };
+            if access.atomic.is_some() && self.module.types.lanes(ty).is_some() {
+                self.since(22, || "an atomic access of a vector".to_owned())?;
+            }
+        }
         let Some(call) = inst.op.call() else { return Ok(()) };
         [&call.attributes, &call.ret].into_iter().chain(&call.args).try_for_each(|list| self.attributes(list))?;
         let Some(&Value::Const(callee)) = inst.operands.first() else { return Ok(()) };
         let ConstKind::Global(callee) = self.module.consts[callee].kind else { return Ok(()) };
         let name = &self.module.globals[callee].name;
         self.since(intrinsic_since(name, call.args.len()), || format!("`@{name}`"))?;
+        if let (true, &[_, pointer, mask]) = (name.starts_with("llvm.ptrmask."), &inst.operands[..]) {
+            let (types, type_of) = (&self.module.types, |value| self.module.type_of(function, value));
+            let Type::Ptr(space) = types[types.scalar(type_of(pointer))] else { return Ok(()) };
+            if self.version.0 >= 18 && types.int_bits(type_of(mask)) != Some(self.module.layout.index_bits(space)) {
+                return Err("a `ptrmask` whose mask is not as wide as an index".to_owned());
+            }
+        }
         if self.version >= respell::UNSIZED_LIFETIME_SINCE
             && respell::is_lifetime_marker(name)
             && inst

@@ -3,7 +3,43 @@
 use super::{Check, Verifier, require};
 use crate::{Attribute, Attributes, ConstKind, Inst, MdId, MdNode, Metadata, Op, Type, TypeId};
 
+/// At most one attribute of each group can apply to a value or a function.
+const EXCLUSIVE: &[&[&str]] = &[
+    &["readnone", "readonly", "writeonly"],
+    &["readnone", "readonly", "writable"],
+    &["signext", "zeroext"],
+    &["byval", "byref", "inalloca", "preallocated", "sret", "nest"],
+    &["sret", "returned"],
+    &["noinline", "alwaysinline"],
+];
+const ONLY_FOR_PARAMETERS: &[&str] =
+    &["byval", "byref", "sret", "captures", "returned", "readnone", "readonly", "writeonly", "writable", "initializes"];
+
+fn compatible(attributes: &Attributes) -> Check {
+    let clashes = |group: &&[&str]| group.iter().filter(|name| attributes.has(name)).count() > 1;
+    require(attributes.0.len() < 2 || !EXCLUSIVE.iter().any(clashes), "two attributes exclude each other")
+}
+
 impl Verifier<'_> {
+    /// Checks how the attributes of a result and its parameters go together.
+    pub(super) fn attribute_roles<'b>(
+        &self,
+        result: &Attributes,
+        ret: TypeId,
+        params: impl Iterator<Item = (&'b Attributes, TypeId)>,
+    ) -> Check {
+        compatible(result)?;
+        require(!ONLY_FOR_PARAMETERS.iter().any(|name| result.has(name)), "an attribute cannot apply to a result")?;
+        let mut returned = 0;
+        for (attributes, ty) in params {
+            compatible(attributes)?;
+            returned += u32::from(attributes.has("returned"));
+            let bitcasts = ty == ret || self.shape(ty).is_some() && self.shape(ret).is_some();
+            require(!attributes.has("returned") || bitcasts && returned == 1, "this cannot be `returned`")?;
+        }
+        Ok(())
+    }
+
     /// With `only_ranges`, checks no more than it takes to use the attributes safely.
     pub(super) fn value_attributes(&self, attributes: &Attributes, ty: TypeId, only_ranges: bool) -> Check {
         for attribute in &attributes.0 {
@@ -54,6 +90,7 @@ impl Verifier<'_> {
         params: usize,
         type_of: impl Fn(usize) -> TypeId,
     ) -> Check {
+        compatible(attributes)?;
         let Some(&Attribute::AllocSize(size, count)) = attributes.get("allocsize") else { return Ok(()) };
         let is_integer =
             |index: u32| (index as usize) < params && matches!(self.types[type_of(index as usize)], Type::Int(_));
@@ -91,6 +128,14 @@ impl Verifier<'_> {
                 "dereferenceable" | "dereferenceable_or_null" => {
                     is_pointer && self.sole_number(attachment.node).is_some()
                 }
+                "tbaa" => {
+                    let accesses =
+                        matches!(inst.op, Op::Store(_) | Op::AtomicRmw { .. } | Op::CmpXchg { .. } | Op::VaArg);
+                    is_load || accesses || inst.op.call().is_some()
+                }
+                "alias.scope" | "noalias" => {
+                    self.module.metadata[attachment.node].operands().all(|it| self.is_scope(it))
+                }
                 _ => true,
             };
             if !fits {
@@ -98,6 +143,13 @@ impl Verifier<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A scope has its identity, its domain, and perhaps a description.
+    fn is_scope(&self, scope: &Metadata) -> bool {
+        let &Metadata::Node(scope) = scope else { return false };
+        let MdNode::Tuple { operands, .. } = &self.module.metadata[scope] else { return false };
+        matches!(operands[..], [_, Metadata::Node(_)] | [_, Metadata::Node(_), Metadata::String(_)])
     }
 
     /// The operands of a tuple that holds integers of one width and nothing else.

@@ -24,6 +24,7 @@ impl Verifier<'_> {
         args.iter()
             .zip(&call.args)
             .try_for_each(|(arg, attributes)| self.value_attributes(attributes, arg.ty, false))?;
+        self.attribute_roles(&call.ret, ty, call.args.iter().zip(args).map(|(attributes, arg)| (attributes, arg.ty)))?;
         self.function_attributes(&call.attributes, params.len(), |index| params[index])?;
 
         let Some(&ConstKind::Global(callee)) = callee.constant.map(|callee| &self.module.consts[callee].kind) else {
@@ -36,6 +37,7 @@ impl Verifier<'_> {
         let Some(signature) = super::intrinsic::signature(name) else { return Ok(()) };
         let agrees = declared.ret == ty && declared.params.iter().map(|param| &param.ty).eq(params) && !variadic;
         require(agrees, "the call does not match the intrinsic's declaration")?;
-        self.intrinsic(signature, ty, args)
+        self.intrinsic(signature, ty, args)?;
+        self.intrinsic_values(name, ty, args)
     }
 }

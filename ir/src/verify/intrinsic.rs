@@ -87,6 +87,24 @@ impl Verifier<'_> {
         require(signatures.iter().any(matches), "the intrinsic takes other types, or a constant argument")
     }
 
+    /// The rules that go beyond a signature, which `args` are known to match.
+    pub(super) fn intrinsic_values(&self, name: &str, ty: TypeId, args: &[Operand]) -> Check {
+        let bits = |index: usize| self.types.int_bits(args[index].ty).unwrap_or(0);
+        let number = |index: usize| match &self.module.consts[args[index].constant?].kind {
+            ConstKind::Int(number) => number.to_u64(),
+            _ => None,
+        };
+        match name.split('.').next().unwrap_or_default() {
+            "bswap" => require(bits(0).is_multiple_of(16), "the intrinsic swaps an even number of bytes"),
+            "scmp" | "ucmp" => require(self.types.int_bits(ty) > Some(1), "the intrinsic has three results"),
+            "lifetime" => require(args.len() == 1 || bits(0) == 64, "the intrinsic takes a size of type i64"),
+            "is" if name.starts_with("is.fpclass") => {
+                require(bits(1) == 32 && number(1).is_some_and(|mask| mask < 1 << 10), "the intrinsic has ten classes")
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn is_spelled(&self, letter: u8, operand: &Operand, args: &[Operand]) -> bool {
         let ty = operand.ty;
         let (first, last) = (args.first().map_or(ty, |arg| arg.ty), args.last().map_or(ty, |arg| arg.ty));

@@ -6,6 +6,7 @@ mod call;
 mod flow;
 mod intrinsic;
 mod operation;
+mod symbol;
 
 use crate::walk::ConstWalk;
 use crate::{
@@ -132,6 +133,7 @@ impl<'a> Verifier<'a> {
             }
         };
         require(global.align.is_none_or(u64::is_power_of_two), "an alignment is a power of two")?;
+        self.symbol(global)?;
         match global.linkage {
             Linkage::External => Ok(()),
             Linkage::ExternWeak => require(is_declaration, "only a declaration can be extern_weak"),
@@ -154,6 +156,10 @@ impl<'a> Verifier<'a> {
                 "a parameter cannot have this type",
             )?;
             self.value_attributes(&param.attributes, param.ty, is_intrinsic)?;
+        }
+        if !is_intrinsic {
+            let params = function.params.iter().map(|param| (&param.attributes, param.ty));
+            self.attribute_roles(&function.ret_attributes, function.ret, params)?;
         }
         self.function_attributes(&function.attributes, function.params.len(), |index| function.params[index].ty)
     }

@@ -252,8 +252,10 @@ impl Verifier<'_> {
                 let [value, pointer] = types_of(operands)?;
                 self.access(access, pointer, value, &[Acquire, AcqRel]).and(require(is_void, RESULT))
             }
-            Op::AtomicRmw { access, .. } => {
+            Op::AtomicRmw { operation, access } => {
                 let [pointer, value] = types_of(operands)?;
+                let suits = if operation.starts_with('f') { self.is_float(value) } else { self.is_int(value) };
+                require(suits || operation == "xchg", "the operation does not apply to this type")?;
                 require(access.atomic.is_some(), "it needs an ordering")?;
                 self.access(access, pointer, value, &[Unordered]).and(require(ty == value, RESULT))
             }
@@ -264,6 +266,7 @@ impl Verifier<'_> {
                     "it cannot have this ordering",
                 )?;
                 require(expected == new, "the operands have different types")?;
+                require(!self.is_float(new), "the operands must be integers or pointers")?;
                 self.access(access, pointer, new, &[Unordered]).and(require(self.is_flagged(ty, new), RESULT))
             }
             Op::Fence(atomic) => {
@@ -288,6 +291,8 @@ impl Verifier<'_> {
             self.is_int(value) || self.is_float(value) || self.is_pointer(value),
             "this type cannot be accessed atomically",
         )?;
+        let bits = self.module.layout.size_in_bits(self.types, value);
+        require(bits.is_none_or(|bits| bits >= 8 && bits.is_power_of_two()), "an atomic size is a power of two bytes")?;
         require(!forbidden.contains(&atomic.ordering), "it cannot have this ordering")
     }
 

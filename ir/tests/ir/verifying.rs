@@ -43,6 +43,16 @@ fn what_llvm_refuses_is_refused() {
         ("call i8 @llvm.abs.i8(i8 %x, i1 %c)", "intrinsic"),
         ("call i8 @llvm.umax.i8(i8 %x)", "intrinsic"),
         ("call i8 @llvm.uadd.with.overflow.i8(i8 %x, i8 %x)", "intrinsic"),
+        ("call i8 @llvm.bswap.i8(i8 %x)", "even number"),
+        ("call i1 @llvm.scmp.i1.i8(i8 %x, i8 %x)", "three results"),
+        ("call i1 @llvm.is.fpclass.f32(float %y, i32 1024)", "ten classes"),
+        ("load atomic i24, ptr %p unordered, align 4", "atomic size"),
+        ("atomicrmw fadd ptr %p, i8 %x monotonic", "does not apply"),
+        ("cmpxchg ptr %p, float %y, float %y monotonic monotonic", "integers or pointers"),
+        ("call void %p(ptr readonly writeonly %p)", "exclude"),
+        ("call i8 %p(ptr returned %p)", "returned"),
+        ("add i8 %x, 1, !tbaa !{}", "!tbaa"),
+        ("load i8, ptr %p, !noalias !{!{}}", "!noalias"),
         ("ret i8 1 next:", "returns void"),
         ("br i8 %x, label %a, label %a a:", "i1"),
         ("br label %entry a:", "entry"),
@@ -60,6 +70,32 @@ fn what_llvm_refuses_is_refused() {
         assert_eq!(error.line, 2, "{body}");
         assert_contains(error.message.split(": `").next().unwrap(), rule);
         assert!(opt(22, &[], &text).is_none_or(|theirs| theirs.is_err()), "{body}");
+    }
+}
+
+#[test]
+fn symbols_that_llvm_refuses_are_refused() {
+    for (text, rule) in [
+        ("@a = alias i8, ptr @b @b = external global i8", "definition"),
+        ("@a = alias i8, ptr @b @b = alias i8, ptr @a", "cycle"),
+        ("@a = internal hidden global i8 0", "visibility"),
+        ("@a = common constant i8 0", "common"),
+        ("@a = appending global i8 0", "array"),
+        ("$a = comdat any @a = external global i8, comdat", "comdat"),
+        ("declare void @f() noinline alwaysinline", "exclude"),
+    ] {
+        assert_contains(&verify(&parse(text).unwrap()).expect_err(text).message, rule);
+        assert!([15, 22].iter().all(|&major| opt(major, &[], text).is_none_or(|theirs| theirs.is_err())), "{text}");
+    }
+}
+
+#[test]
+fn a_pointer_mask_of_another_width_needs_an_old_version() {
+    let text = function("call ptr @llvm.ptrmask.p0.i8(ptr %p, i8 %x)") + " declare ptr @llvm.ptrmask.p0.i8(ptr, i8)";
+    for major in [16, 19] {
+        let ours = valid(&text).unsupported_by(gepard_ir::Version(major));
+        assert_eq!(ours.is_some(), major == 19);
+        assert!(opt(major, &[], &text).is_none_or(|theirs| theirs.is_err() == ours.is_some()));
     }
 }
 

@@ -3,8 +3,7 @@
 use crate::edit::{each_function, simple_constant};
 use crate::retype::{Rule, retype};
 use crate::search::Chooser;
-use crate::uses::constant;
-use gepard_ir::{ConstKind, GlobalKind, Module, Op, Type, TypeId, Value, Variable};
+use gepard_ir::{GlobalKind, Module, Op, Type, TypeId, Value, Variable};
 
 /// Below this, folds have special cases of their own, and a reader gains nothing.
 const NARROW_WIDTHS: [u32; 4] = [8, 16, 32, 64];
@@ -63,7 +62,7 @@ pub fn flatten_offsets(module: &mut Module, chooser: &mut Chooser) {
                 Op::Gep { source, in_range: None, .. } if is_aggregate(module, *source) => {
                     let Type::Ptr(space) = module.types[inst.ty] else { continue };
                     let index_type = module.types.int(module.layout.index_bits(space));
-                    if let Some(offset) = constant_offset(module, *source, &inst.operands[1..])
+                    if let Some(offset) = module.constant_offset(*source, &inst.operands[1..])
                         && let Some(offset) = simple_constant(module, index_type, offset)
                         && chooser.chooses()
                     {
@@ -84,20 +83,4 @@ pub fn flatten_offsets(module: &mut Module, chooser: &mut Chooser) {
 
 fn is_aggregate(module: &Module, ty: TypeId) -> bool {
     matches!(module.types[ty], Type::Struct { .. } | Type::Array { .. })
-}
-
-fn constant_offset(module: &Module, source: TypeId, indices: &[Value]) -> Option<i128> {
-    let (types, layout) = (&module.types, &module.layout);
-    let (mut offset, mut outer) = (0i128, None);
-    for &index in indices {
-        let ConstKind::Int(index) = &module.consts[constant(index)?].kind else { return None };
-        let index = index.to_i64()?;
-        let inner = outer.map_or(Some(source), |outer| types.member(outer, index as u64))?;
-        offset = offset.checked_add(match outer.filter(|&outer| matches!(types[outer], Type::Struct { .. })) {
-            Some(outer) => layout.field_offset(types, outer, index as usize)?.into(),
-            None => i128::from(index) * i128::from(layout.alloc_size(types, inner)?),
-        })?;
-        outer = Some(inner);
-    }
-    Some(offset)
 }

@@ -5,22 +5,11 @@ use crate::uses::parts_mut;
 use gepard_ir::{ApInt, ConstId, ConstKind, Type, TypeId};
 
 impl Retyper<'_> {
-    /// A number at the new width. Folds care about the ends of the signed range and about the width itself, so a
-    /// number that is near one of those stays as near; any other is truncated.
     pub(super) fn number(&self, number: &ApInt) -> ApInt {
-        let Rule::Width { from, to } = self.rule else { return number.clone() };
-        if number.width() != from {
-            return number.clone();
+        match self.rule {
+            Rule::Width { from, to } if number.width() == from => number.rescaled(to),
+            _ => number.clone(),
         }
-        let landmarks = |width: u32| {
-            let quarter = ApInt::one_bit(width, width - 2);
-            [(ApInt::signed_min(width), 16), (quarter.neg(), 2), (quarter, 2), (ApInt::new(width, width.into()), 2)]
-        };
-        let near = landmarks(from).into_iter().zip(landmarks(to)).find_map(|((old, reach), (new, _))| {
-            let distance = number.sub(&old).to_i128().filter(|distance| distance.unsigned_abs() <= reach)?;
-            Some(new.add(&ApInt::from_i128(to, distance)))
-        });
-        near.unwrap_or_else(|| number.extract(0, to))
     }
 
     pub(super) fn constant(&mut self, id: ConstId) -> ConstId {
