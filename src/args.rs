@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 use gepard_generator::Profile;
-use gepard_harness::campaign::Shard;
 use gepard_harness::{Error, semantics_for};
 use gepard_ir::Version;
 use gepard_llvm::{Limits, Llvm, Settings};
@@ -42,13 +41,13 @@ pub struct Cli {
 }
 
 impl Cli {
-    pub fn from_command_line() -> Self {
+    pub fn from_command_line() -> Result<Self, Error> {
         let with_two_dashes = |argument: OsString| {
             let name = argument.to_str().and_then(|text| text.strip_prefix('-')?.split('=').next());
             let is_long = name.is_some_and(|name| ONE_DASH_FLAGS.contains(&name));
             if is_long { format!("-{}", argument.display()).into() } else { argument }
         };
-        Self::parse_from(std::env::args_os().map(with_two_dashes))
+        crate::fuzz::parse_with_settings(std::env::args_os().map(with_two_dashes).collect())
     }
 }
 
@@ -57,15 +56,23 @@ pub enum Command {
     /// Check that a target refines its source, or that passes treat a module correctly
     Check(CheckArgs),
     /// Run passes on generated programs and check each result
-    Fuzz(FuzzArgs),
+    Fuzz(Box<crate::fuzz::FuzzArgs>),
     /// Shrink a module and its pipeline to a few lines that show the same bug
     Reduce(crate::reduce::ReduceArgs),
     /// Run stored findings again, and say which are fixed
     Replay(crate::replay::ReplayArgs),
+    /// Merge campaigns, and write the HTML, JUnit and Markdown reports
+    Report(crate::report::ReportArgs),
+    /// Remove from a campaign's corpus the inputs that add no rewrite
+    Minimize(crate::report::MinimizeArgs),
     /// Print one generated module
     Gen(GenArgs),
     /// Interpret a function, with undefined behaviour detected
     Run(RunArgs),
+    /// List the LLVMs and the Z3 that can be used, and try each
+    Doctor,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -108,62 +115,6 @@ pub struct CheckArgs {
     /// Print one line for each verdict, and do not look for the pass at fault
     #[arg(long)]
     pub quiet: bool,
-    #[command(flatten)]
-    pub solver: SolverArgs,
-    #[command(flatten)]
-    pub running: RunningArgs,
-}
-
-#[derive(Args)]
-pub struct FuzzArgs {
-    /// A pipeline to test; may be repeated [default: the main scalar and loop passes, each alone]
-    #[arg(long, value_name = "PIPELINE", allow_hyphen_values = true)]
-    pub passes: Vec<String>,
-    /// A kind of program; may be repeated [default: those that suit each pipeline]
-    #[arg(long, value_name = "NAME")]
-    pub profile: Vec<Profile>,
-    /// Decides every case [default: taken from the clock]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Stop after this long, such as 90s, 10m or 1h30m [default: 60s without --cases]
-    #[arg(long, value_parser = duration)]
-    pub time: Option<Duration>,
-    /// Stop after N cases, counting those of every shard
-    #[arg(long, value_name = "N")]
-    pub cases: Option<u64>,
-    /// Stop after N distinct new findings
-    #[arg(long, value_name = "N")]
-    pub max_findings: Option<NonZeroUsize>,
-    /// The number of threads [default: one for each core]
-    #[arg(short, long, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
-    /// Where findings are kept
-    #[arg(long, value_name = "DIR", default_value = "gepard-out")]
-    pub out: PathBuf,
-    /// A file or folder of IR to run first; may be repeated
-    #[arg(long, value_name = "PATH")]
-    pub seeds: Vec<PathBuf>,
-    /// A major version, a libLLVM, an opt, or a build or install folder [default: Rust's own]
-    #[arg(long)]
-    pub llvm: Option<String>,
-    /// Do not fail on findings that this LLVM has too; it gets no plugins or options
-    #[arg(long, value_name = "LLVM")]
-    pub baseline: Option<String>,
-    /// Run only part I of N; give every shard the same --seed
-    #[arg(long, value_name = "I/N")]
-    pub shard: Option<Shard>,
-    /// Keep findings as they were generated
-    #[arg(long)]
-    pub no_reduce: bool,
-    /// Write each changed case there as N.src.ll and N.tgt.ll
-    #[arg(long, value_name = "DIR")]
-    pub save_pairs: Option<PathBuf>,
-    /// Repeat each pipeline up to N times to see whether it settles
-    #[arg(long, value_name = "N", default_value = "8")]
-    pub max_iterations: NonZeroUsize,
-    /// Keep examples of folds that only a second run of a pipeline makes
-    #[arg(long)]
-    pub report_fixpoints: bool,
     #[command(flatten)]
     pub solver: SolverArgs,
     #[command(flatten)]

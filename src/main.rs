@@ -2,11 +2,13 @@
 
 mod args;
 mod check;
+mod doctor;
 mod fuzz;
 mod output;
 mod program;
 mod reduce;
 mod replay;
+mod report;
 
 use std::process::ExitCode;
 
@@ -19,7 +21,13 @@ const BAD_USAGE: u8 = 2;
 const PANICKED: u8 = 101;
 
 fn main() -> ExitCode {
-    let cli = Cli::from_command_line();
+    let cli = match Cli::from_command_line() {
+        Ok(cli) => cli,
+        Err(error) => {
+            output::error(&error);
+            return ExitCode::from(BAD_USAGE);
+        }
+    };
     let is_campaign = matches!(cli.command, Command::Fuzz(_));
     let thread = std::thread::Builder::new().stack_size(VALIDATOR_STACK_BYTES).spawn(move || {
         let output = Output::new(cli.json);
@@ -44,6 +52,15 @@ fn run(command: &Command, output: &Output) -> Result<u8, Error> {
         Command::Gen(args) => program::generate(args, output),
         Command::Reduce(args) => reduce::run(args, output),
         Command::Replay(args) => replay::run(args, output),
+        Command::Report(args) => report::run(args, output),
+        Command::Minimize(args) => report::minimize(args, output),
+        Command::Doctor => doctor::run(output),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut <Cli as clap::CommandFactory>::command(), "gepard", &mut script);
+            output.text(String::from_utf8_lossy(&script));
+            Ok(0)
+        }
         Command::Run(args) => program::interpret(args, output),
     }
 }

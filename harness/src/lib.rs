@@ -12,9 +12,11 @@ mod guard;
 mod input;
 mod iterate;
 mod oracle;
+pub mod publish;
 pub mod reduce;
 pub mod replay;
 mod report;
+pub mod settings;
 pub mod store;
 mod verdict;
 

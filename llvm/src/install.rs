@@ -57,6 +57,7 @@ pub struct Llvm(Arc<Install>);
 struct Install {
     location: Location,
     version: Version,
+    plugins: Vec<PathBuf>,
     options: Vec<String>,
     limits: Limits,
     /// How long `opt` takes to do nothing. For a debug build, that is more than a pass run's whole budget.
@@ -94,6 +95,7 @@ impl Llvm {
         let llvm = Self(Arc::new(Install {
             location,
             version,
+            plugins: settings.plugins.clone(),
             options,
             limits: settings.limits,
             start_up,
@@ -127,6 +129,11 @@ impl Llvm {
     /// The library or the `opt` binary.
     pub fn path(&self) -> &Path {
         self.0.location.path()
+    }
+
+    /// The library or the `opt` binary, and the plugins.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        [self.path()].into_iter().chain(self.0.plugins.iter().map(PathBuf::as_path))
     }
 
     /// Whether each run starts a process, so that [`Session::run_batch`] pays off.

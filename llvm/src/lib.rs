@@ -37,6 +37,7 @@ pub use budget::Limits;
 pub use counter::Counter;
 pub use error::Error;
 pub use install::{Llvm, Settings, Version};
+pub use locate::installations;
 pub use outcome::{Bound, Crash, Execution, Hang, Outcome, Output, Phase, Samples, Timings};
 pub use pipeline::Pipeline;
 pub use session::Session;

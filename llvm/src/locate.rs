@@ -54,6 +54,13 @@ pub(crate) fn locate(choice: Option<&str>, need_opt: bool) -> Result<Location, E
     first(found, &format!("at {choice}"), "")
 }
 
+/// The libraries and `opt` binaries in the usual places, each once: the Rust toolchains' first, then from the newest.
+pub fn installations() -> Vec<PathBuf> {
+    let mut seen = std::collections::HashSet::new();
+    let found = toolchain_libraries().chain(any_installed()).map(|found| found.path().to_owned());
+    found.filter(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone()))).collect()
+}
+
 fn in_folder(folder: &Path) -> Vec<Location> {
     let libraries = ["lib", "lib64", ""].into_iter().flat_map(|part| libraries_in(&folder.join(part)));
     let binaries = ["bin/opt", "opt"].into_iter().map(|part| folder.join(part)).filter(|path| path.is_file());

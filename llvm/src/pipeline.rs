@@ -51,6 +51,11 @@ impl Pipeline {
         &self.passes
     }
 
+    /// Whether [`Session::run_batch`] is faster than running each input alone.
+    pub fn is_batched(&self) -> bool {
+        self.function_local
+    }
+
     pub(crate) fn is_only(&self, name: &str) -> bool {
         self.passes.iter().all(|pass| base_name(pass) == name)
     }

@@ -112,7 +112,7 @@ fn a_signal_or_the_time_limit_abandons_a_case_in_flight() {
             "case \"$*\" in *=gvn*) for a; do grep -qs 'mul i8' -- \"$a\" && touch stalled && sleep 99; done;; esac";
         sandbox.wrap_opt("stalls", "opt-22", &format!("{stall}\nexec $OPT \"$@\""));
         let line = format!("fuzz --json --llvm ./stalls --passes gvn --seeds f.ll -j 1 {limit}");
-        let mut campaign = sandbox.command(&line).stdout(Stdio::piped()).spawn().unwrap();
+        let mut campaign = sandbox.command(&line).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         if limit == "--cases 1" {
             while !sandbox.path("stalled").exists() && campaign.try_wait().unwrap().is_none() {
                 thread::sleep(Duration::from_millis(20));
@@ -121,7 +121,7 @@ fn a_signal_or_the_time_limit_abandons_a_case_in_flight() {
             assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
         }
         let output = campaign.wait_with_output().unwrap();
-        assert_eq!(output.status.code(), Some(0));
+        assert_eq!(output.status.code(), Some(3));
         assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["summary"]["cases"], 0);
     }
 }

@@ -1,200 +1,250 @@
 //! Numbers a campaign's cases and hands them out.
 //!
-//! The seed files come first, once for each pipeline. After them cases go in rounds, with one case for each pipeline
-//! in a round. A shard takes every Nth seed case and every Nth round.
+//! The seeds come first, as they are. Without feedback, cases then go in rounds, with one case for each pipeline in a
+//! round, and each follows from its number. A shard takes every Nth seed case and every Nth round. With feedback, a shard
+//! takes every Nth number, and what has come of earlier cases decides what a number stands for.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::str::FromStr;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use arbitrary::Unstructured;
-use gepard_generator::{DEFAULT_PASSES, Profile, generate, profiles_for, seed_bytes};
+use gepard_generator::{Profile, profiles_for, seed_bytes};
 use gepard_ir::Version;
-use gepard_validator::Options;
 
-use super::Config;
+use super::feedback::{Credit, Feedback, Supply};
+use super::lanes::Lanes;
+use super::seeds::{Seed, built_in};
+use super::source::{Lots, Source};
+use super::state::Done;
+use super::{Config, Shard, corpus};
 use crate::error::Error;
-use crate::input::{Input, header};
-use crate::oracle::Oracle;
+use crate::input::Input;
 use crate::store::stable_hash;
 
 /// The cases of one pipeline that share a run of `opt`.
 const OPT_BATCH: u64 = 256;
+/// Feedback acts only between batches.
+const STEERED_OPT_BATCH: u64 = 64;
+/// Where a pipeline has seeds of the user's, their mutants get this many times what other inputs get evenly.
+const SEED_PREFERENCE: usize = 3;
 
-/// One of N disjoint parts of a campaign.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    index: u64,
-    count: u64,
-}
-
-impl Default for Shard {
-    fn default() -> Self {
-        Self { index: 0, count: 1 }
-    }
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    /// `N/N` is `0/N`, so shards may be numbered from 0 or from 1.
-    fn from_str(text: &str) -> Result<Self, String> {
-        match text.split_once('/').map(|(index, count)| (index.parse::<u64>(), count.parse::<u64>())) {
-            Some((Ok(index), Ok(count))) if count > 0 && index <= count => Ok(Self { index: index % count, count }),
-            _ => Err("expected I/N, such as 1/4, with I at most N".to_owned()),
-        }
-    }
+/// One case to run.
+pub(super) struct Order {
+    pub number: u64,
+    /// Its place among the cases of this shard.
+    pub turn: u64,
+    pub source: Source,
+    pub credit: Option<Credit>,
 }
 
 /// Cases of one pipeline that one thread runs together.
 pub(super) struct Unit {
-    pub passes: String,
-    pub numbers: Vec<u64>,
+    pub lane: usize,
+    pub orders: Vec<Order>,
 }
 
 pub(super) struct Plan {
-    passes: Vec<String>,
+    pub lanes: Lanes,
     profiles: Vec<Profile>,
-    seed: u64,
+    pub seed: u64,
     version: Version,
-    seeds: Vec<(PathBuf, Input)>,
-    /// An index into `seeds`, and a pipeline.
-    seed_cases: Vec<(usize, String)>,
     cases: u64,
     shard: Shard,
     batch: u64,
-    next_unit: AtomicU64,
+    /// The turns that an interrupted run of this campaign has had.
+    done: Done,
+    /// Counts seed cases, and then units or, with feedback, cases.
+    next: Mutex<u64>,
+    feedback: Option<Mutex<Feedback>>,
 }
 
 impl Plan {
-    pub fn new(config: &Config, should_stop: &dyn Fn() -> bool, warn: &mut dyn FnMut(&str)) -> Result<Self, Error> {
-        let mut oracle = Oracle::new(&config.llvm, Options::for_fuzzing);
-        config.passes.iter().try_for_each(|passes| oracle.pipeline(passes).map(drop))?;
-        let mut passes = config.passes.clone();
-        if passes.is_empty() {
-            let usable = DEFAULT_PASSES
-                .iter()
-                .filter(|it| oracle.pipeline(it).map_err(|error| warn(&error.to_string())).is_ok());
-            passes = usable.map(|&passes| passes.to_owned()).collect();
-        }
-        if passes.is_empty() {
-            return Err(Error::Usage(format!("{} runs none of the default passes", config.llvm)));
-        }
-        let (mut seeds, mut seed_cases) = (Vec::new(), Vec::new());
-        for given in &config.seeds {
-            for path in files_under(given)?.into_iter().take_while(|_| !should_stop()) {
-                let input = match Input::read(&path, || Ok(config.llvm.clone())) {
-                    Ok(input) => oracle.readable(&input),
-                    Err(error) if path == *given => return Err(error),
-                    Err(error) => {
-                        warn(&format!("skipping a seed: {error}"));
-                        continue;
-                    }
-                };
-                let own = header(&input.text, "passes")
-                    .filter(|own| config.passes.is_empty() && oracle.pipeline(own).is_ok());
-                let own = own.map(str::to_owned).filter(|own| !passes.contains(own));
-                seed_cases.extend(own.into_iter().chain(passes.clone()).map(|passes| (seeds.len(), passes)));
-                seeds.push((path, input));
-            }
-        }
-        Ok(Self {
-            passes,
+    pub fn new(config: &Config, lanes: Lanes, version: Version, seed: u64, done: Done) -> Result<Self, Error> {
+        let opt_batch = if config.feedback { STEERED_OPT_BATCH } else { OPT_BATCH };
+        let only_artifacts = (!config.artifacts.is_empty()).then_some(lanes.seed_cases.len() as u64);
+        let mut plan = Self {
+            lanes,
             profiles: config.profiles.clone(),
-            seed: config.seed,
-            version: oracle.version(),
-            seeds,
-            seed_cases,
-            cases: config.cases.unwrap_or(u64::MAX),
+            seed,
+            version,
+            cases: only_artifacts.or(config.cases).unwrap_or(u64::MAX),
             shard: config.shard,
-            batch: if config.llvm.is_opt() { OPT_BATCH } else { 1 },
-            next_unit: AtomicU64::new(0),
-        })
+            batch: if config.llvm.is_opt() { opt_batch } else { 1 },
+            done,
+            next: Mutex::new(0),
+            feedback: None,
+        };
+        if config.feedback {
+            // Who names profiles or seeds wants those programs and no others.
+            let wants_built_in = config.profiles.is_empty() && plan.lanes.seed_cases.is_empty();
+            let built_in = if wants_built_in { built_in(version) } else { Vec::new() };
+            plan.feedback = Some(Mutex::new(plan.arms(&built_in, corpus::read(&config.out)?)));
+        }
+        Ok(plan)
+    }
+
+    fn arms(&self, built_in: &[Seed], corpus: Vec<corpus::Kept>) -> Feedback {
+        let (mut feedback, mut stored) = (Feedback::new(self.lanes.lanes.len()), corpus::by_pipeline(corpus));
+        for (index, lane) in self.lanes.lanes.iter().enumerate() {
+            let is_written_for = |seed: &&Seed| seed.passes.contains(&lane.passes);
+            let has_own = built_in.iter().any(|seed| is_written_for(&seed));
+            let suited = built_in.iter().filter(|seed| !has_own || is_written_for(seed));
+            let mut paths: Vec<PathBuf> = stored.remove(&lane.passes).unwrap_or_default();
+            paths.retain(|path| {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                u64::from(stable_hash(&name)) % self.shard.count == self.shard.index
+            });
+            let mut supplies = vec![Supply::Kept, Supply::Stored(paths)];
+            supplies.push(Supply::Seeds(suited.map(|seed| seed.sample.clone()).collect()));
+            supplies.extend(self.profiles_of(&lane.passes).iter().copied().map(Supply::Generator));
+            let claim = 1.0 / supplies.len() as f64;
+            supplies.into_iter().for_each(|supply| feedback.add_arm(index, supply, claim));
+            feedback.add_arm(index, Supply::Seeds(lane.seeds.clone()), SEED_PREFERENCE as f64);
+        }
+        feedback
+    }
+
+    fn profiles_of(&self, passes: &str) -> &[Profile] {
+        if self.profiles.is_empty() { profiles_for(passes) } else { &self.profiles }
+    }
+
+    pub fn passes(&self, lane: usize) -> &str {
+        &self.lanes.lanes[lane].passes
+    }
+
+    pub fn feedback(&self) -> Option<MutexGuard<'_, Feedback>> {
+        self.feedback.as_ref().map(|feedback| feedback.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// The next cases of this shard, or `None` when there are no more.
     pub fn claim(&self) -> Option<Unit> {
-        let Shard { index, count } = self.shard;
-        let unit = self.next_unit.fetch_add(1, Ordering::Relaxed);
-        let seed_cases = self.seed_cases.len() as u64;
-        let Some(unit) = unit.checked_sub(seed_cases.saturating_sub(index).div_ceil(count)) else {
-            let number = unit * count + index;
-            return (number < self.cases)
-                .then(|| Unit { passes: self.seed_cases[number as usize].1.clone(), numbers: vec![number] });
-        };
-        let lanes = self.passes.len() as u64;
+        let next = &mut *self.next.lock().unwrap_or_else(PoisonError::into_inner);
+        loop {
+            let mut unit = match (next.checked_sub(self.own_seed_cases()), self.feedback()) {
+                (None, _) => self.seed_unit(*next),
+                (Some(unit), None) => self.blind_unit(unit),
+                (Some(_), Some(mut feedback)) => return self.steered_unit(&mut feedback, next),
+            }?;
+            *next += 1;
+            unit.orders.retain(|order| !self.done.contains(order.turn));
+            if !unit.orders.is_empty() {
+                return Some(unit);
+            }
+        }
+    }
+
+    fn seed_cases(&self) -> u64 {
+        self.lanes.seed_cases.len() as u64
+    }
+
+    fn own_seed_cases(&self) -> u64 {
+        self.shard.share_of(self.seed_cases())
+    }
+
+    fn seed_unit(&self, turn: u64) -> Option<Unit> {
+        let number = self.shard.number(turn).filter(|&number| number < self.cases)?;
+        let (sample, lane) = self.lanes.seed_cases[number as usize].clone();
+        Some(Unit { lane, orders: vec![Order { number, turn, source: Source::Seed(sample), credit: None }] })
+    }
+
+    fn blind_unit(&self, unit: u64) -> Option<Unit> {
+        let lanes = self.lanes.lanes.len() as u64;
         let (block, lane) = (unit / lanes, unit % lanes);
-        let number = |own_round: u64| {
-            own_round.checked_mul(count)?.checked_add(index)?.checked_mul(lanes)?.checked_add(lane + seed_cases)
+        let order = |own_round: u64| {
+            let number = self.shard.number(own_round)?.checked_mul(lanes)?.checked_add(lane + self.seed_cases())?;
+            let turn = self.own_seed_cases() + own_round * lanes + lane;
+            (number < self.cases).then(|| Order {
+                number,
+                turn,
+                source: self.blind_source(number, lane as usize),
+                credit: None,
+            })
         };
-        let numbers = (block * self.batch..(block + 1) * self.batch).map_while(number);
-        let numbers: Vec<u64> = numbers.take_while(|&number| number < self.cases).collect();
-        (!numbers.is_empty()).then(|| Unit { passes: self.passes[lane as usize].clone(), numbers })
+        let orders: Vec<Order> = (block * self.batch..(block + 1) * self.batch).map_while(order).collect();
+        (!orders.is_empty()).then_some(Unit { lane: lane as usize, orders })
+    }
+
+    fn blind_source(&self, number: u64, lane: usize) -> Source {
+        let (lane, mut lots) = (&self.lanes.lanes[lane], Lots::new(self.seed, number));
+        if !lane.seeds.is_empty() && lots.below(SEED_PREFERENCE + 1) > 0 {
+            return lots.mutant_of(&lane.seeds);
+        }
+        // Taking turns could fall in step with the pipelines or the shards.
+        let lot = stable_hash(&format!("{}/{}", number - self.seed_cases(), self.seed));
+        let profiles = self.profiles_of(&lane.passes);
+        Source::Generated(profiles[lot as usize % profiles.len()])
+    }
+
+    fn steered_unit(&self, feedback: &mut Feedback, next: &mut u64) -> Option<Unit> {
+        let mut lots = Lots::new(self.seed, self.shard.number(*next)?);
+        let ((arm, lane), mut orders) = (feedback.choose(&mut lots), Vec::new());
+        while (orders.len() as u64) < self.batch {
+            let turn = *next;
+            let number =
+                self.shard.number(turn - self.own_seed_cases()).and_then(|it| it.checked_add(self.seed_cases()));
+            let Some(number) = number.filter(|&number| number < self.cases) else { break };
+            if !self.done.contains(turn) {
+                let Some((source, credit)) = feedback.draw(arm, &mut lots) else { break };
+                orders.push(Order { number, turn, source, credit: Some(credit) });
+            }
+            *next += 1;
+        }
+        (!orders.is_empty()).then_some(Unit { lane, orders })
     }
 
     /// The module of a case, and where it came from.
-    pub fn case(&self, number: u64, passes: &str) -> (Input, String) {
-        let Some(generated) = number.checked_sub(self.seed_cases.len() as u64) else {
-            let (path, input) = &self.seeds[self.seed_cases[number as usize].0];
-            return (input.clone(), path.display().to_string());
-        };
-        let profiles = if self.profiles.is_empty() { profiles_for(passes) } else { &self.profiles };
-        // Taking turns could fall in step with the pipelines or the shards.
-        let profile = profiles[stable_hash(&format!("{generated}/{}", self.seed)) as usize % profiles.len()];
-        let input = generated_input(&seed_bytes(self.seed, generated), profile, passes, self.version);
-        (input, format!("seed {}, case {number}, profile {}", self.seed, profile.name()))
+    pub fn case(&self, order: &Order, lane: usize) -> Option<(Input, String)> {
+        let bytes = seed_bytes(self.seed, order.number.saturating_sub(self.seed_cases()));
+        order.source.make(&bytes, self.passes(lane), self.version)
     }
-}
-
-pub(super) fn generated_input(bytes: &[u8], profile: Profile, passes: &str, version: Version) -> Input {
-    let mut config = gepard_generator::Config::new(profile, version);
-    config.pass_hint = Some(passes.to_owned());
-    Input::from_module(generate(&mut Unstructured::new(bytes), &config).expect("any bytes give a module"), version)
-}
-
-/// `path` itself, or the `.ll` and `.bc` files below it in order of name.
-fn files_under(path: &Path) -> Result<Vec<PathBuf>, Error> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut entries: Vec<PathBuf> = entries.map_err(Error::at(path))?;
-    entries.retain(|entry| {
-        (entry.is_dir() && !entry.is_symlink()) || entry.extension().is_some_and(|it| it == "ll" || it == "bc")
-    });
-    entries.sort();
-    Ok(entries.iter().map(|entry| files_under(entry)).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
+    use super::super::lanes::Lane;
+    use super::super::seeds::Sample;
     use super::*;
 
-    #[test]
-    fn shards_cover_each_case_once_with_the_same_pipeline() {
-        let claimed = |shard: &str, batch| {
-            let plan = Plan {
-                passes: ["a", "b", "c"].map(str::to_owned).to_vec(),
-                profiles: Vec::new(),
-                seed: 0,
-                version: Version::NEWEST,
-                seeds: Vec::new(),
-                seed_cases: vec![(0, "s".to_owned()); 4],
-                cases: 50,
-                shard: shard.parse().unwrap(),
-                batch,
-                next_unit: AtomicU64::new(0),
-            };
-            let cases = |unit: Unit| unit.numbers.into_iter().map(move |number| (number, unit.passes.clone()));
-            std::iter::from_fn(|| plan.claim()).flat_map(cases).collect::<Vec<_>>()
+    /// The number and the pipeline of each case of a shard, and their turns.
+    fn claimed(shard: &str, batch: u64, steered: bool, done: Done) -> (Vec<(u64, usize)>, Vec<u64>) {
+        let sample = Arc::new(Sample { text: String::new(), origin: String::new() });
+        let lanes = ["a", "b", "c"].map(|passes| Lane { passes: passes.to_owned(), seeds: Vec::new() }).into();
+        let mut plan = Plan {
+            lanes: Lanes { lanes, seed_cases: vec![(sample, 1); 4], seed_count: Default::default() },
+            profiles: Vec::new(),
+            seed: 0,
+            version: Version::NEWEST,
+            cases: 50,
+            shard: shard.parse().unwrap(),
+            batch,
+            done,
+            next: Mutex::new(0),
+            feedback: None,
         };
-        let whole = claimed("0/1", 1);
-        assert!(whole.iter().map(|case| case.0).eq(0..50));
-        for batch in [1, 4] {
-            let mut parts = ["1/3", "2/3", "3/3"].map(|shard| claimed(shard, batch)).concat();
+        plan.feedback = steered.then(|| Mutex::new(plan.arms(&[], Vec::new())));
+        let cases = |unit: Unit| unit.orders.into_iter().map(move |order| ((order.number, unit.lane), order.turn));
+        std::iter::from_fn(|| plan.claim()).flat_map(cases).unzip()
+    }
+
+    #[test]
+    fn shards_cover_each_case_once() {
+        let whole = claimed("0/1", 1, false, Done::default()).0;
+        for (batch, steered) in [(1, false), (4, false), (1, true), (4, true)] {
+            let mut parts = ["1/3", "2/3", "3/3"].map(|it| claimed(it, batch, steered, Done::default()).0).concat();
             parts.sort();
-            assert_eq!(parts, whole);
+            assert!(parts.iter().map(|case| case.0).eq(0..50));
+            assert!(steered || parts == whole);
+        }
+    }
+
+    #[test]
+    fn a_resumed_plan_hands_out_only_what_is_left() {
+        for steered in [false, true] {
+            let (mut done, mut left) = (Done::default(), claimed("2/3", 4, steered, Done::default()).1);
+            [0, 1, 2, 5, 9].into_iter().for_each(|turn| done.insert(turn));
+            left.retain(|&turn| !done.contains(turn));
+            assert_eq!(claimed("2/3", 4, steered, done).1, left);
         }
     }
 }

@@ -1,28 +1,35 @@
-//! One thread's work in a campaign: from a case's number to a record of what came of it.
+//! One thread's work in a campaign: from a case's order to a record of what came of it.
 
 use std::any::Any;
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
 
-use gepard_generator::{DEFAULT_PASSES, profiles_for};
 use gepard_llvm::{Llvm, Outcome, Pipeline};
 
 use super::Config;
-use super::plan::{Plan, Unit, generated_input};
-use crate::blame::is_single_pass;
+use super::feedback::Credit;
+use super::plan::{Order, Plan, Unit};
+use super::rewrite::{Rewrite, rewrites};
+use super::seeds::Sample;
+use super::source::Source;
+use super::triage::{finding, standing};
 use crate::error::Error;
 use crate::explain::{edited_lines, mask_names, opcode};
 use crate::input::{Input, has_constant_expression};
 use crate::iterate::Settling;
 use crate::oracle::{Case, Oracle};
-use crate::reduce::Causes;
-use crate::store::{Finding, Standing, stable_hash};
-use crate::verdict::{Judged, Verdict};
+use crate::store::{Finding, stable_hash};
+use crate::verdict::Verdict;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Record {
     pub number: u64,
+    pub turn: u64,
+    pub lane: usize,
     pub passes: String,
+    /// Its file in the corpus could not be used, so there was no case.
+    pub is_void: bool,
     /// The case's worst verdict; absent if LLVM left the module as it was, or could not read it.
     pub verdict: Option<Verdict>,
     /// Why LLVM could not read it.
@@ -34,12 +41,14 @@ pub(super) struct Record {
     pub pair: Option<(String, String)>,
     /// The message of a panic of ours, and the input.
     pub panic: Option<(String, String)>,
-    /// Its findings are being reduced. This record counts only if the campaign ends before the final one comes.
-    pub provisional: bool,
+    pub rewrites: Vec<Rewrite>,
+    /// The input, if it is fit to be mutated.
+    pub sample: Option<Sample>,
+    pub credit: Option<Credit>,
+    pub cost: Duration,
 }
 
 /// An example of something that is less than a finding.
-#[derive(Clone)]
 pub(super) struct Note {
     pub name: String,
     pub text: String,
@@ -47,9 +56,8 @@ pub(super) struct Note {
 
 pub(super) struct Runner<'a> {
     config: &'a Config,
-    causes: &'a Causes<'a>,
-    oracle: Oracle,
-    baseline: Option<Oracle>,
+    pub oracle: Oracle,
+    pub baseline: Option<Oracle>,
 }
 
 /// A case that LLVM has run.
@@ -62,46 +70,79 @@ struct Ran {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(config: &'a Config, causes: &'a Causes) -> Self {
+    pub fn new(config: &'a Config) -> Self {
         let options = |version| {
             let mut options = config.validation.clone();
             options.version = version;
             options
         };
         let oracle = |llvm: &Llvm| Oracle::new(llvm, options);
-        Self { config, causes, oracle: oracle(&config.llvm), baseline: config.baseline.as_ref().map(oracle) }
+        Self { config, oracle: oracle(&config.llvm), baseline: config.baseline.as_ref().map(oracle) }
+    }
+
+    /// Runs `work`, and starts afresh if it panics: the validator may have been left half way through something.
+    pub fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Result<T, Box<dyn Any + Send>> {
+        catch_unwind(AssertUnwindSafe(|| work(self))).inspect_err(|_| *self = Self::new(self.config))
     }
 
     /// Passes each case's record to `emit`, until that returns false.
     pub fn run(&mut self, plan: &Plan, unit: &Unit, emit: &mut dyn FnMut(Record) -> bool) -> Result<(), Error> {
-        let pipeline = self.oracle.pipeline(&unit.passes)?;
-        let blank = |number| Record { number, passes: unit.passes.clone(), ..Record::default() };
-        let (mut numbers, mut cases) = (Vec::new(), Vec::new());
-        for &number in &unit.numbers {
-            match catch_unwind(AssertUnwindSafe(|| plan.case(number, &unit.passes))) {
-                Ok(case) => drop((numbers.push(number), cases.push(case))),
-                Err(panic) => drop(emit(panicked(blank(number), &*panic, format!("; generating case {number}\n")))),
-            }
-        }
-        for (number, ran) in numbers.into_iter().zip(self.run_llvm(cases, &pipeline)?) {
-            let (mut record, text) = (blank(number), ran.input.text.clone());
-            let mut judge_and_reduce = |ran| {
-                self.judge(ran, &pipeline, &mut record)?;
-                self.reduce(&mut record, emit)
-            };
-            match catch_unwind(AssertUnwindSafe(|| judge_and_reduce(ran))) {
-                Ok(result) => result?,
-                Err(panic) => {
-                    // The validator may have been left half way through something.
-                    *self = Self::new(self.config, self.causes);
-                    record = panicked(record, &*panic, text);
-                }
-            }
-            if !emit(record) {
+        let pipeline = self.oracle.pipeline(plan.passes(unit.lane))?;
+        for orders in unit.orders.chunks(if pipeline.is_batched() { usize::MAX } else { 1 }) {
+            if !self.run_together(plan, unit.lane, orders, &pipeline, emit)? {
                 break;
             }
         }
         Ok(())
+    }
+
+    fn run_together(
+        &mut self,
+        plan: &Plan,
+        lane: usize,
+        orders: &[Order],
+        pipeline: &Pipeline,
+        emit: &mut dyn FnMut(Record) -> bool,
+    ) -> Result<bool, Error> {
+        let blank = |&Order { number, turn, credit, .. }: &Order| Record {
+            number,
+            turn,
+            lane,
+            credit,
+            passes: plan.passes(lane).to_owned(),
+            ..Record::default()
+        };
+        let (start, mut made, mut cases) = (Instant::now(), Vec::new(), Vec::new());
+        for order in orders {
+            match catch_unwind(AssertUnwindSafe(|| plan.case(order, lane))) {
+                Ok(Some(case)) => drop((made.push(order), cases.push(case))),
+                Ok(None) => drop(emit(Record { is_void: true, ..blank(order) })),
+                Err(panic) => drop(emit(panicked(blank(order), &*panic, format!("; making {:?}\n", order.source)))),
+            }
+        }
+        let runs = self.run_llvm(cases, pipeline)?;
+        let shared_cost = start.elapsed() / orders.len() as u32;
+        for (order, ran) in made.into_iter().zip(runs) {
+            let (start, mut record) = (Instant::now(), blank(order));
+            let sample = Sample { text: ran.input.text.clone(), origin: ran.origin.clone() };
+            match self.guarded(|runner| runner.judge(ran, pipeline, &mut record)) {
+                Ok(result) => result?,
+                Err(panic) => record = panicked(record, &*panic, sample.text.clone()),
+            }
+            if !matches!(order.source, Source::Seed(_)) {
+                let place = format!("seed {}, case {}, ", plan.seed, order.number);
+                record.findings.iter_mut().for_each(|finding| finding.origin.insert_str(0, &place));
+            }
+            // Mutants of a failing, undecided or always undefined input would mostly be the same again.
+            let is_fit =
+                matches!(record.verdict, Some(Verdict::Correct { source_always_ub: false } | Verdict::Bounded { .. }));
+            record.sample = (is_fit && record.findings.is_empty()).then_some(sample);
+            record.cost = shared_cost + start.elapsed();
+            if !emit(record) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn run_llvm(&mut self, cases: Vec<(Input, String)>, pipeline: &Pipeline) -> Result<Vec<Ran>, Error> {
@@ -132,6 +173,7 @@ impl<'a> Runner<'a> {
         }
         let pair = changed_text(&outcome).filter(|_| self.config.save_pairs.is_some());
         record.pair = pair.map(|result| (input.text.clone(), result.to_owned()));
+        record.rewrites = changed_text(&outcome).map_or(Vec::new(), |it| rewrites(&record.passes, &input.module, it));
         let mut case = self.oracle.judge_outcome(&input, pipeline, outcome)?;
         if case.worst().verdict.kind().is_finding() && case.output.is_some() && self.config.llvm.is_opt() {
             // A finding must not depend on the cases that shared its batch.
@@ -144,17 +186,6 @@ impl<'a> Runner<'a> {
         record.findings.extend(self.finding(&input, pipeline, &case, &origin)?);
         if let (Some(output), Some(second)) = (&case.output, second) {
             self.iterate(&input, &output.text, second, pipeline, &origin, record)?;
-        }
-        Ok(())
-    }
-
-    fn reduce(&mut self, record: &mut Record, emit: &mut dyn FnMut(Record) -> bool) -> Result<(), Error> {
-        if !self.config.reduce || record.findings.is_empty() {
-            return Ok(());
-        }
-        emit(Record { provisional: true, ..record.clone() });
-        for finding in &mut record.findings {
-            self.causes.settle(&mut self.oracle, self.baseline.as_mut(), finding)?;
         }
         Ok(())
     }
@@ -189,7 +220,7 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn finding(
+    pub fn finding(
         &mut self,
         input: &Input,
         pipeline: &Pipeline,
@@ -198,7 +229,7 @@ impl<'a> Runner<'a> {
     ) -> Result<Option<Finding>, Error> {
         let Some(mut finding) = finding(&mut self.oracle, input, pipeline, case, origin)? else { return Ok(None) };
         if let Some(baseline) = self.baseline.as_mut().filter(|_| finding.judged.verdict.known().is_none()) {
-            finding.standing = Some(standing(baseline, input, pipeline.written(), &finding.judged)?);
+            finding.standing = Some(standing(baseline, &finding)?);
         }
         Ok(Some(finding))
     }
@@ -216,101 +247,7 @@ fn panicked(record: Record, panic: &(dyn Any + Send), input: String) -> Record {
     Record { verdict: Some(Verdict::internal_error(message)), panic: Some((message.to_owned(), input)), ..record }
 }
 
-/// The finding in a case, if it has one, narrowed to the pass at fault where that fails alone.
-fn finding(
-    oracle: &mut Oracle,
-    input: &Input,
-    pipeline: &Pipeline,
-    case: &Case,
-    origin: &str,
-) -> Result<Option<Finding>, Error> {
-    let judged = case.worst();
-    if !judged.verdict.kind().is_finding() {
-        return Ok(None);
-    }
-    let mut finding = Finding {
-        cause: cause(pipeline.written(), &judged.verdict),
-        passes: pipeline.written().to_owned(),
-        input: input.text.clone(),
-        output: case.output.as_ref().map(|output| output.text.clone()),
-        judged: judged.clone(),
-        standing: None,
-        llvm: oracle.session.llvm().version().to_string(),
-        origin: origin.to_owned(),
-    };
-    if is_single_pass(pipeline) || judged.verdict.known().is_some() {
-        return Ok(Some(finding));
-    }
-    if let Some(blame) = oracle.blame(input, pipeline, judged)?.filter(|blame| blame.reproduces && blame.run.is_some())
-    {
-        if let (Some(_), Ok(own_input)) = (&case.output, Input::parse("", &blame.input)) {
-            // The counterexample must speak of the reproducer's values.
-            let pass = oracle.pipeline(&blame.pass)?;
-            let alone = oracle.judge(&own_input, &pass)?;
-            if alone.worst().verdict.kind() != judged.verdict.kind() {
-                return Ok(Some(finding));
-            }
-            (finding.judged, finding.output) = (alone.worst().clone(), alone.output.map(|output| output.text));
-        }
-        finding.cause = cause(&blame.pass, &finding.judged.verdict);
-        (finding.passes, finding.input) = (blame.pass, blame.input);
-    }
-    Ok(Some(finding))
-}
-
-/// What findings of one bug are likely to share.
-fn cause(passes: &str, verdict: &Verdict) -> String {
-    let what = match verdict {
-        Verdict::Incorrect(example) => match verdict.known() {
-            Some(class) => format!("known {class}"),
-            None if example.undef_only => format!("{} with undef", example.fault.word()),
-            None => format!("{}: {}", example.fault.word(), mask_names(&example.reason)),
-        },
-        // Samples differ from run to run, so the lines that take part would make an unsteady name.
-        Verdict::Hang(hang) => match &hang.explanation {
-            Some(why) if why.constant_expression => format!("{} of constant expressions", why.shape.word()),
-            Some(why) => why.shape.word().to_owned(),
-            None => String::new(),
-        },
-        Verdict::Crash(crash) => mask_names(&crash.signature),
-        _ => String::new(),
-    };
-    format!("{passes}: {} {what}", verdict.kind().word())
-}
-
 fn opcodes(diff: &str) -> String {
     let opcodes: BTreeSet<&str> = edited_lines(diff).filter(|line| line.starts_with(' ')).map(opcode).collect();
     Vec::from_iter(opcodes).join(",")
-}
-
-fn standing(baseline: &mut Oracle, input: &Input, passes: &str, found: &Judged) -> Result<Standing, Error> {
-    let pipeline = match baseline.pipeline(passes) {
-        Err(Error::Llvm(gepard_llvm::Error::BadPipeline { .. })) => return Ok(Standing::NotComparable),
-        other => other?,
-    };
-    let input = baseline.readable(input);
-    let case = baseline.judge(&input, &pipeline)?;
-    let theirs = &case.worst().verdict;
-    Ok(match theirs.kind() {
-        kind if kind.holds() => Standing::Regression,
-        // A lesser refutation there does not excuse this one.
-        kind if kind == found.verdict.kind() && theirs.severity() < found.verdict.severity() => Standing::Regression,
-        kind if kind == found.verdict.kind() => Standing::AlreadyThere,
-        // It ends and gives a result, whatever that result is worth.
-        _ if case.output.is_some() && matches!(found.verdict, Verdict::Hang(_) | Verdict::Crash(_)) => {
-            Standing::Regression
-        }
-        _ => Standing::NotComparable,
-    })
-}
-
-/// Makes one case of a fuzzer's bytes, which also pick the pass and the profile, and returns its finding if that would
-/// fail a campaign.
-pub fn judge_bytes(oracle: &mut Oracle, bytes: &[u8]) -> Result<Option<Finding>, Error> {
-    let [pass, profile, program @ ..] = bytes else { return Ok(None) };
-    let passes = DEFAULT_PASSES[usize::from(*pass) % DEFAULT_PASSES.len()];
-    let profile = profiles_for(passes)[usize::from(*profile) % profiles_for(passes).len()];
-    let (input, pipeline) = (generated_input(program, profile, passes, oracle.version()), oracle.pipeline(passes)?);
-    let case = oracle.judge(&input, &pipeline)?;
-    Ok(finding(oracle, &input, &pipeline, &case, &format!("profile {}", profile.name()))?.filter(Finding::is_new))
 }

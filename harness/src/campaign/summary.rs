@@ -1,131 +1,69 @@
-//! What a campaign counted, as a table and as JSON.
+//! What a campaign counted and found, as text and as JSON.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Config;
+use super::rewrite::{Rewrite, pipeline_hash};
 use super::runner::Record;
+use super::{SeedCount, Shard, Tally};
 use crate::report::compact;
-use crate::store::{FORMAT_VERSION, Finding, Standing};
-use crate::verdict::{Kind, Verdict};
+use crate::store::{Entry, FORMAT_VERSION, Standing, finding_folder, stable_hash};
+use crate::verdict::Verdict;
 
 const REASONS_SHOWN: usize = 8;
 
-#[derive(Clone, Debug, Default)]
-pub struct Tally {
-    pub cases: u64,
-    /// The cases that LLVM altered or failed on. Each has one verdict.
-    pub changed: u64,
-    verdicts: [u64; Kind::ALL.len()],
-    /// The `incorrect` cases that a known-unsound class explains, and those that need an undef input.
-    pub known: u64,
-    pub undef_only: u64,
-    /// The `correct` cases whose source is always UB.
-    pub always_ub: u64,
-    /// The cases that LLVM could not read.
-    pub rejected: u64,
-    /// The cases on which gepard itself failed. They count as `unknown`.
-    pub panics: u64,
-    pub missed_fixpoints: u64,
-    /// The cases on which the repeated pipeline cycles or grows.
-    pub cycles: u64,
-}
-
-impl Tally {
-    pub fn count(&self, kind: Kind) -> u64 {
-        self.verdicts[kind as usize]
-    }
-
-    pub fn undecided(&self) -> u64 {
-        self.count(Kind::Unknown) + self.count(Kind::Unsupported)
-    }
-
-    fn add(&mut self, record: &Record) {
-        self.cases += 1;
-        self.rejected += u64::from(record.rejection.is_some());
-        self.panics += u64::from(record.panic.is_some());
-        self.missed_fixpoints += u64::from(matches!(record.settling, Some("missed-fixpoint" | "unsettled")));
-        self.cycles += u64::from(matches!(record.settling, Some("cycle" | "growth")));
-        let Some(verdict) = &record.verdict else { return };
-        self.changed += 1;
-        self.verdicts[verdict.kind() as usize] += 1;
-        self.known += u64::from(verdict.known().is_some());
-        self.undef_only += u64::from(verdict.is_undef_only() && verdict.known().is_none());
-        self.always_ub += u64::from(matches!(verdict, Verdict::Correct { source_always_ub: true }));
-    }
-
-    fn to_json(&self) -> Value {
-        let mut object = json!({
-            "cases": self.cases, "changed": self.changed, "known": self.known, "undef_only": self.undef_only,
-            "always_ub": self.always_ub, "rejected": self.rejected, "panics": self.panics,
-            "missed_fixpoints": self.missed_fixpoints, "cycles": self.cycles,
-        });
-        Kind::ALL.into_iter().for_each(|kind| object[kind.word()] = self.count(kind).into());
-        object
-    }
-}
-
 /// The findings of one cause.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Group {
-    /// The example that is kept, its case's number and its reproducer.
-    pub finding: Finding,
-    pub number: u64,
-    pub path: PathBuf,
+    /// The example that is kept.
+    pub entry: Entry,
     pub count: u64,
+    /// The seconds into the campaign at which the first was filed.
+    pub first_seen: f64,
+    /// The versions of LLVM that showed it.
+    pub versions: BTreeSet<String>,
 }
 
-impl Group {
-    /// The least is the example to keep: the one that matters most, then the shortest.
-    pub(super) fn rank(&self) -> impl Ord + use<> {
-        (Reverse(self.finding.standing), self.finding.input.len(), self.number)
-    }
-
-    pub fn to_json(&self) -> Value {
-        let mut object = self.finding.to_json();
-        (object["count"], object["path"]) = (self.count.into(), self.path.to_string_lossy().into());
-        object
-    }
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Summary {
     pub llvm: String,
+    pub baseline: Option<String>,
     pub seed: u64,
+    pub shard: Shard,
+    pub feedback: bool,
     pub time: Duration,
-    total: Tally,
+    /// Whether it reached a limit, and was not interrupted.
+    pub finished: bool,
+    pub(crate) total: Tally,
     pub by_passes: BTreeMap<String, Tally>,
     /// Why cases were left undecided or rejected, with counts.
     pub reasons: BTreeMap<String, u64>,
-    pub(super) groups: BTreeMap<String, Group>,
+    pub seeds: SeedCount,
+    /// By their ids.
+    pub(crate) groups: BTreeMap<String, Group>,
+    /// The findings that each suppression for this version matched, by its `cause`.
+    pub suppressions: BTreeMap<String, u64>,
+    /// Seconds, and the distinct rewrites by then.
+    pub(crate) timeline: Vec<(f64, u64)>,
     /// The rank of the example kept for each note.
-    pub(super) notes: BTreeMap<String, (usize, u64)>,
-    out: PathBuf,
+    pub(crate) notes: BTreeMap<String, (usize, u64)>,
+    /// For a merged report: how many campaigns it has, and what is wrong with single ones.
+    pub(crate) merged: Option<(usize, Vec<String>)>,
+    #[serde(skip)]
+    pub(crate) out: PathBuf,
 }
 
 impl Summary {
-    pub(super) fn new(config: &Config) -> Self {
-        Self {
-            llvm: config.llvm.version().to_string(),
-            seed: config.seed,
-            time: Duration::ZERO,
-            total: Tally::default(),
-            by_passes: BTreeMap::new(),
-            reasons: BTreeMap::new(),
-            groups: BTreeMap::new(),
-            notes: BTreeMap::new(),
-            out: config.out.clone(),
-        }
-    }
-
-    pub(super) fn count(&mut self, record: &Record) {
-        self.total.add(record);
-        self.by_passes.entry(record.passes.clone()).or_default().add(record);
+    pub(super) fn count(&mut self, record: &Record, new_rewrites: usize) {
+        self.total.add(record, new_rewrites);
+        self.by_passes.entry(record.passes.clone()).or_default().add(record, new_rewrites);
         let reason = match (&record.verdict, &record.rejection) {
             (Some(Verdict::Unknown { reason }), _) => format!("unknown: {}", crate::explain::mask_names(reason)),
             (Some(Verdict::Unsupported { construct, .. }), _) => format!("unsupported: {construct}"),
@@ -135,6 +73,30 @@ impl Summary {
         *self.reasons.entry(reason).or_default() += 1;
     }
 
+    /// Adds to the group of its cause, and tells whether its example is now the one to keep.
+    pub(crate) fn add_group(&mut self, added: Group) -> bool {
+        let Some(group) = self.groups.get_mut(&added.entry.id) else {
+            return self.groups.insert(added.entry.id.clone(), added).is_none();
+        };
+        (group.count, group.first_seen) = (group.count + added.count, group.first_seen.min(added.first_seen));
+        group.versions.extend(added.versions);
+        let is_better = added.entry.rank() < group.entry.rank();
+        if is_better {
+            group.entry = added.entry;
+        }
+        is_better
+    }
+
+    /// Sets each count of rewrites from a list of distinct ones.
+    pub(crate) fn set_rewrites(&mut self, rewrites: &[Rewrite]) {
+        let mut counts = BTreeMap::<u32, u64>::new();
+        rewrites.iter().for_each(|&rewrite| *counts.entry(pipeline_hash(rewrite)).or_default() += 1);
+        for (passes, tally) in &mut self.by_passes {
+            tally.rewrites = counts.get(&stable_hash(passes)).copied().unwrap_or(0);
+        }
+        self.total.rewrites = rewrites.len() as u64;
+    }
+
     pub fn total(&self) -> &Tally {
         &self.total
     }
@@ -142,50 +104,107 @@ impl Summary {
     /// Those that fail the campaign first, and those that need an undef input last.
     pub fn groups(&self) -> Vec<&Group> {
         let mut groups: Vec<&Group> = self.groups.values().collect();
-        groups.sort_by_key(|Group { finding, .. }| {
-            let verdict = &finding.judged.verdict;
-            (!finding.is_new(), verdict.is_undef_only() && verdict.known().is_none(), Reverse(verdict.severity()))
+        groups.sort_by_key(|Group { entry, .. }| {
+            (!entry.new, entry.is_undef_only(), entry.known().is_some(), &entry.expect)
         });
         groups
     }
 
+    pub fn reproducer_path(&self, entry: &Entry) -> PathBuf {
+        finding_folder(&self.out, &entry.id).join("repro.ll")
+    }
+
     /// The distinct findings that fail the campaign.
     pub fn new_findings(&self) -> usize {
-        self.groups.values().filter(|group| group.finding.is_new()).count()
+        self.groups.values().filter(|group| group.entry.new).count()
+    }
+
+    /// Why a lack of findings would mean nothing.
+    pub fn troubles(&self) -> Vec<String> {
+        self.merged.as_ref().map_or_else(|| Vec::from_iter(self.total.trouble()), |(_, troubles)| troubles.clone())
+    }
+
+    /// What its owner should look at, though it fails nothing.
+    pub fn warnings(&self) -> Vec<String> {
+        let unmatched = self.suppressions.iter().filter(|(_, hits)| **hits == 0);
+        let stale = unmatched
+            .map(|(cause, _)| format!("the suppression \"{cause}\" matched nothing; remove it if the bug is fixed"));
+        let idle = self
+            .by_passes
+            .iter()
+            .filter(|(_, tally)| tally.changed == 0 && tally.cases >= 100 && self.total.changed > 0);
+        let idle = idle.map(|(passes, tally)| format!("{passes} changed none of its {} cases", tally.cases));
+        let panics = (self.total.panics > 0)
+            .then(|| format!("gepard panicked on {} cases, which were not checked", self.total.panics));
+        let unfinished =
+            (!self.finished).then(|| "the campaign was interrupted; the same command resumes it".to_owned());
+        stale.chain(idle).chain(panics).chain(unfinished).collect()
+    }
+
+    /// 1 for a new finding, else 3 if the campaign says nothing.
+    pub fn exit_code(&self) -> u8 {
+        match () {
+            () if self.new_findings() > 0 => 1,
+            () if !self.troubles().is_empty() => 3,
+            () => 0,
+        }
+    }
+
+    pub fn group_to_json(&self, group: &Group) -> Value {
+        let mut object = json!(group.entry);
+        (object["count"], object["versions"]) = (group.count.into(), json!(group.versions));
+        object["path"] = self.reproducer_path(&group.entry).to_string_lossy().into();
+        object
     }
 
     pub fn to_json(&self) -> Value {
-        let count = |test: &dyn Fn(&Finding) -> bool| self.groups.values().filter(|group| test(&group.finding)).count();
+        let count = |test: &dyn Fn(&Entry) -> bool| self.groups.values().filter(|group| test(&group.entry)).count();
         let mut object = self.total.to_json();
-        let known = count(&|finding| finding.judged.verdict.known().is_some());
+        let known = count(&|entry| entry.known().is_some());
         let rest = json!({
-            "format": FORMAT_VERSION, "llvm": self.llvm, "seed": self.seed, "seconds": self.time.as_secs_f64(),
+            "format": FORMAT_VERSION, "llvm": self.llvm, "baseline": self.baseline, "seed": self.seed,
+            "seconds": self.time.as_secs_f64(), "feedback": self.feedback, "finished": self.finished,
             "findings": self.groups.len() - known, "known_findings": known, "new_findings": self.new_findings(),
-            "regressions": count(&|finding| finding.standing == Some(Standing::Regression)),
+            "regressions": count(&|entry| entry.baseline == Some(Standing::Regression)),
+            "suppressed": count(&|entry| entry.suppressed.is_some()), "suppressions": self.suppressions,
             "passes": self.by_passes.iter().map(|(passes, tally)| (passes, tally.to_json())).collect::<BTreeMap<_, _>>(),
-            "reasons": self.reasons,
+            "reasons": self.reasons, "seeds": self.seeds, "troubles": self.troubles(), "warnings": self.warnings(),
         });
         rest.as_object().into_iter().flatten().for_each(|(key, value)| object[key] = value.clone());
         compact(object)
     }
 
-    fn write_table(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const COLUMNS: [&str; 10] =
-            ["cases", "changed", "correct", "bounded", "unknown", "unsupported", "known", "incorrect", "hang", "crash"];
-        let cells = |tally: &Tally| {
-            let [correct, bounded, unknown, unsupported, incorrect, hang, crash] = tally.verdicts;
-            let counts = [correct, bounded, unknown, unsupported, tally.known, incorrect - tally.known, hang, crash];
-            let share = format!("{}%", 100 * tally.changed / tally.cases.max(1));
-            [tally.cases.to_string(), share].into_iter().chain(counts.map(|count| count.to_string())).collect()
+    /// The table by pipeline, without its heading: a name and the cells under [`Tally::COLUMNS`].
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (&str, Vec<String>)> {
+        let total = (self.by_passes.len() != 1).then(|| ("all", self.total.cells()));
+        self.by_passes.iter().map(|(passes, tally)| (passes.as_str(), tally.cells())).chain(total)
+    }
+
+    /// What was run, in one line.
+    pub(crate) fn description(&self) -> String {
+        let against = self.baseline.as_ref().map(|baseline| format!(" against {baseline}")).unwrap_or_default();
+        let which = match &self.merged {
+            Some((count, _)) if *count > 1 => format!("{count} campaigns"),
+            _ if self.shard.count > 1 => format!("seed {}, shard {}", self.seed, self.shard),
+            _ => format!("seed {}", self.seed),
         };
-        let mut rows: Vec<(&str, Vec<String>)> = vec![("pass", COLUMNS.map(str::to_owned).to_vec())];
-        rows.extend(self.by_passes.iter().map(|(passes, tally)| (passes.as_str(), cells(tally))));
-        rows.extend((self.by_passes.len() != 1).then(|| ("all", cells(&self.total))));
+        let (Tally { cases, rewrites, .. }, seconds) = (&self.total, self.time.as_secs_f64());
+        let rate = *cases as f64 / seconds.max(1e-3);
+        format!(
+            "LLVM {}{against}, {which}: {cases} cases in {seconds:.1} s ({rate:.0} a second), {rewrites} distinct rewrites",
+            self.llvm
+        )
+    }
+
+    fn write_table(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let heading = ("pass", Tally::COLUMNS.map(str::to_owned).to_vec());
+        let rows: Vec<(&str, Vec<String>)> = [heading].into_iter().chain(self.rows()).collect();
         let name_width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
         let width = |column: usize| rows.iter().map(|(_, cells)| cells[column].len()).max().unwrap_or(0);
+        let widths: Vec<usize> = (0..Tally::COLUMNS.len()).map(width).collect();
         for (name, cells) in &rows {
             write!(f, "{name:name_width$}")?;
-            cells.iter().enumerate().try_for_each(|(column, cell)| write!(f, "  {cell:>0$}", width(column)))?;
+            cells.iter().zip(&widths).try_for_each(|(cell, width)| write!(f, "  {cell:>width$}"))?;
             writeln!(f)?;
         }
         Ok(())
@@ -204,12 +223,12 @@ impl fmt::Display for Summary {
         if !self.groups.is_empty() {
             writeln!(f, "\nFindings:")?;
         }
-        for Group { finding, count, path, .. } in self.groups() {
-            let standing = finding.standing.map(|standing| format!(" [{}]", standing.word())).unwrap_or_default();
-            writeln!(f, "{count:>8}  {}{standing}\n{:10}{}", path.display(), "", finding.judged.headline())?;
+        for Group { entry, count, .. } in self.groups() {
+            let tags = [entry.baseline.map(Standing::word), entry.suppressed.as_ref().map(|_| "suppressed")];
+            let tags: String = tags.iter().flatten().map(|tag| format!(" [{tag}]")).collect();
+            writeln!(f, "{count:>8}  {}{tags}\n{:10}{}", self.reproducer_path(entry).display(), "", entry.headline)?;
         }
-        let Tally { cases, panics, missed_fixpoints, cycles, .. } = self.total;
-        let (seconds, out) = (self.time.as_secs_f64(), self.out.display());
+        let (Tally { panics, missed_fixpoints, cycles, .. }, out) = (&self.total, self.out.display());
         writeln!(
             f,
             "\nWhen repeated, passes missed a fixpoint on {missed_fixpoints} cases and never settled on {cycles}."
@@ -217,17 +236,18 @@ impl fmt::Display for Summary {
         if !self.notes.is_empty() {
             writeln!(f, "Examples are in {out}/notes.")?;
         }
-        if panics > 0 {
+        if self.seeds.used > 0 {
+            let skipped: String =
+                self.seeds.skipped.iter().map(|(why, count)| format!("; {count} skipped as {why}")).collect();
+            writeln!(f, "Seeds: {} used{skipped}.", self.seeds.used)?;
+        }
+        if *panics > 0 {
             writeln!(
                 f,
                 "GEPARD PANICKED on {panics} cases, which were not checked. Please report those in {out}/panics."
             )?;
         }
-        let (rate, new) = (cases as f64 / seconds.max(1e-3), self.new_findings());
-        writeln!(
-            f,
-            "LLVM {}, seed {}: {cases} cases in {seconds:.1} s ({rate:.0} a second); new findings: {new}",
-            self.llvm, self.seed
-        )
+        writeln!(f, "The report is {out}/report.html.")?;
+        writeln!(f, "{}; new findings: {}", self.description(), self.new_findings())
     }
 }

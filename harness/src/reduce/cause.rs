@@ -12,13 +12,15 @@ use crate::error::Error;
 use crate::explain::{code_lines, opcode};
 use crate::input::Input;
 use crate::oracle::Oracle;
-use crate::store::{Finding, stable_hash};
+use crate::store::{Finding, Standing, stable_hash};
 use crate::verdict::Kind;
 
 /// How often a cause is reached by reduction before findings are counted for it on their looks.
 const FAMILIAR: u64 = 16;
 /// At least one in this many such findings is reduced all the same.
 const RAREST_SAMPLING: u64 = 64;
+/// Where the cause is plain without reducing, this many are reduced to get a short example.
+const EXAMPLES_OF_NAMED: u64 = 3;
 
 /// The operations that a failure involves.
 type Shape = BTreeSet<String>;
@@ -30,65 +32,94 @@ struct Cause {
 }
 
 /// The causes that a campaign has met, shared by its threads.
-pub(crate) struct Causes<'a> {
-    met: Mutex<BTreeMap<String, Cause>>,
-    stop: &'a (dyn Fn() -> bool + Sync),
+#[derive(Default)]
+pub(crate) struct Causes(Mutex<BTreeMap<(String, Option<Standing>), Cause>>);
+
+/// What came of giving a finding its cause.
+#[derive(Default)]
+pub(crate) struct Settled {
+    /// Whether a reduction ran to its end.
+    pub reduced: bool,
+    /// The wrong fold, as a diff.
+    pub fold: Option<String>,
 }
 
-impl<'a> Causes<'a> {
-    /// Once `stop` is true, findings are left as far as they have been reduced.
-    pub fn new(stop: &'a (dyn Fn() -> bool + Sync)) -> Self {
-        Self { met: Mutex::default(), stop }
+impl Causes {
+    /// Gives `finding` the cause that it looks like, if that is too familiar for another reduction to be worth it.
+    pub fn recognize(&self, finding: &mut Finding) -> bool {
+        let (is_named, lot) = (is_named(finding), u64::from(stable_hash(&finding.input)));
+        self.attribute(finding, |hits| match is_named {
+            true => hits >= EXAMPLES_OF_NAMED,
+            false => hits >= FAMILIAR && !lot.is_multiple_of((hits / 4).min(RAREST_SAMPLING)),
+        })
     }
 
-    /// Gives `finding` its cause, and reduces it unless that cause is familiar.
+    /// Gives `finding` its cause, and reduces it unless that cause is familiar. Once `stop` is true, it is left as far
+    /// as it has been reduced, under a cause that it looks like if there is one.
     pub fn settle(
         &self,
         oracle: &mut Oracle,
         baseline: Option<&mut Oracle>,
         finding: &mut Finding,
-    ) -> Result<(), Error> {
-        // A known class and a crash's signature are causes already.
-        let is_named = finding.judged.verdict.known().is_some() || finding.judged.verdict.kind() == Kind::Crash;
-        let family = if is_named { finding.cause.clone() } else { family(finding) };
-        if let Some(cause) = self.familiar(&family, &shape(finding), stable_hash(&finding.input).into()) {
-            finding.cause = cause;
-            return Ok(());
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Settled, Error> {
+        if self.recognize(finding) {
+            return Ok(Settled::default());
         }
-        *finding = reduce_finding(oracle, baseline, finding, self.stop)?.finding;
-        let mut shape = Shape::new();
-        if !is_named {
-            shape = self::shape(finding);
-            let fold = fold_shape(oracle, finding)?;
-            finding.cause =
-                format!("{}: {}", self::family(finding), Vec::from_iter(fold.unwrap_or(shape.clone())).join(","));
+        let (found, family) = (finding.clone(), family(finding));
+        if !stop() {
+            *finding = reduce_finding(oracle, baseline, finding, stop)?.finding;
+        }
+        if stop() {
+            let mut found = found;
+            if self.attribute(&mut found, |_| true) {
+                *finding = found;
+            }
+            return Ok(Settled::default());
+        }
+        let (mut shape, mut fold) = (Shape::new(), None);
+        if !is_named(finding) {
+            (shape, fold) = (self::shape(finding), wrong_fold(oracle, finding)?);
+            let removed = |diff: &str| operations(diff.lines().filter_map(|line| line.strip_prefix('-')));
+            let operations = Vec::from_iter(fold.as_deref().map_or(shape.clone(), removed));
+            finding.cause = format!("{}: {}", self::family(finding), operations.join(","));
         }
         let mut causes = self.lock();
-        let cause =
-            causes.entry(finding.cause.clone()).or_insert_with(|| Cause { family, shape: shape.clone(), hits: 0 });
+        let fresh = || Cause { family, shape: shape.clone(), hits: 0 };
+        let cause = causes.entry((finding.cause.clone(), finding.standing)).or_insert_with(fresh);
         cause.shape.retain(|operation| shape.contains(operation));
         cause.hits += 1;
-        Ok(())
+        Ok(Settled { reduced: true, fold })
     }
 
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<String, Cause>> {
-        self.met.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<(String, Option<Standing>), Cause>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The cause to count a finding for without reducing it. `lot` decides whether it is one of the sample.
-    fn familiar(&self, family: &str, shape: &Shape, lot: u64) -> Option<String> {
-        let mut causes = self.lock();
-        let alike = causes.iter_mut().filter(|(_, cause)| cause.family == family && cause.shape.is_subset(shape));
-        let (name, cause) = alike.max_by_key(|(_, cause)| (cause.shape.len(), cause.hits))?;
-        if cause.hits < FAMILIAR || lot.is_multiple_of((cause.hits / 4).min(RAREST_SAMPLING)) {
-            return None;
-        }
+    /// Counts `finding` for the cause that it looks most like, if `accepts` says so of that cause's hits. A regression
+    /// never passes for a fault that the baseline has too.
+    fn attribute(&self, finding: &mut Finding, accepts: impl Fn(u64) -> bool) -> bool {
+        let (family, shape, mut causes) = (family(finding), shape(finding), self.lock());
+        let alike = causes.iter_mut().filter(|((_, standing), cause)| {
+            *standing == finding.standing && cause.family == family && cause.shape.is_subset(&shape)
+        });
+        let best = alike.max_by_key(|(_, cause)| (cause.shape.len(), cause.hits));
+        let Some(((name, _), cause)) = best.filter(|(_, cause)| accepts(cause.hits)) else { return false };
         cause.hits += 1;
-        Some(name.clone())
+        finding.cause = name.clone();
+        true
     }
 }
 
+/// A known class and a crash's signature are causes already.
+fn is_named(finding: &Finding) -> bool {
+    finding.judged.verdict.known().is_some() || finding.judged.verdict.kind() == Kind::Crash
+}
+
 fn family(finding: &Finding) -> String {
+    if is_named(finding) {
+        return finding.cause.clone();
+    }
     let undef = if finding.judged.verdict.is_undef_only() { " with undef" } else { "" };
     format!("{}: {}{undef}", finding.passes, finding.expectation())
 }
@@ -99,15 +130,15 @@ fn shape(finding: &Finding) -> Shape {
     operations(code_lines(&finding.input).filter(|line| !kept.contains(line)))
 }
 
-/// What the one wrong fold removed or altered, where LLVM can be stopped between folds.
-fn fold_shape(oracle: &mut Oracle, finding: &Finding) -> Result<Option<Shape>, Error> {
+/// The one wrong fold as a diff, where LLVM can be stopped between folds.
+fn wrong_fold(oracle: &mut Oracle, finding: &Finding) -> Result<Option<String>, Error> {
     let (input, pipeline) = (Input::parse("", &finding.input)?, oracle.pipeline(&finding.passes)?);
     if finding.judged.verdict.kind() != Kind::Incorrect || !crate::blame::is_single_pass(&pipeline) {
         return Ok(None);
     }
     let Some(mut blame) = oracle.blame(&input, &pipeline, &finding.judged)? else { return Ok(None) };
     oracle.find_fold(&mut blame, &finding.judged)?;
-    Ok(blame.fold.map(|fold| operations(fold.diff.lines().filter_map(|line| line.strip_prefix('-')))))
+    Ok(blame.fold.map(|fold| fold.diff))
 }
 
 fn operations<'a>(lines: impl Iterator<Item = &'a str>) -> Shape {

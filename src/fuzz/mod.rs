@@ -1,20 +1,26 @@
 //! `gepard fuzz`.
 
+mod args;
+mod settings;
+
 use std::io::{self, IsTerminal};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use gepard_harness::Error;
 use gepard_harness::campaign::{self, Config, Event, Summary};
 use gepard_ir::Version;
 use gepard_llvm::Settings;
 use gepard_validator::Options;
-use serde_json::json;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::args::{FuzzArgs, open_llvm};
+pub use args::FuzzArgs;
+pub use settings::parse_with_settings;
+
+use crate::args::open_llvm;
 use crate::output::{Output, to_stderr, warn};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -26,39 +32,42 @@ pub fn run(args: &FuzzArgs, output: &Output) -> Result<u8, Error> {
     let config = config(args)?;
     let on_terminal = io::stderr().is_terminal();
     let erase_progress = || to_stderr(if on_terminal { ERASE_LINE } else { "" });
-    output.text(format_args!("Fuzzing {:?} with seed {}\n", config.llvm, config.seed));
     let result = campaign::run(&config, &stop_on_signal(), &mut |event| {
         erase_progress();
         match event {
+            Event::Started(summary) => {
+                output.text(format_args!("Fuzzing {:?} with seed {}\n", config.llvm, summary.seed));
+                if summary.total().cases > 0 {
+                    output.text(format_args!("Resuming at {}\n", progress(summary)));
+                }
+            }
             Event::Progress(summary) if on_terminal => to_stderr(progress(summary)),
-            Event::Found(finding, path) if finding.is_new() => output.text(format_args!("found {}\n", path.display())),
+            Event::Found(entry, path) if entry.new => output.text(format_args!("found {}\n", path.display())),
             Event::Warning(message) => warn(message),
             _ => {}
         }
     });
     erase_progress();
-    let summary = result?;
-    summary.groups().into_iter().for_each(|group| output.json(json!({ "finding": group.to_json() })));
-    output.json(json!({ "summary": summary.to_json() }));
-    output.text(format_args!("\n{summary}"));
-    if summary.total().panics > 0 {
-        warn(format_args!("gepard panicked on {} cases, which were not checked", summary.total().panics));
-    }
-    Ok(u8::from(summary.new_findings() > 0))
+    Ok(crate::report::conclude(&result?, output))
 }
 
 fn config(args: &FuzzArgs) -> Result<Config, Error> {
     let settings = args.running.settings();
     let plain = Settings { limits: settings.limits, ..Settings::default() };
-    let clock = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64);
+    let is_open_ended = args.cases.is_none() && args.artifact.is_empty();
     Ok(Config {
         llvm: open_llvm(args.llvm.as_deref(), &settings)?,
+        flags: reproducing_flags(args),
         baseline: args.baseline.as_deref().map(|choice| open_llvm(Some(choice), &plain)).transpose()?,
         passes: args.passes.clone(),
         profiles: args.profile.clone(),
-        seed: args.seed.unwrap_or_else(clock),
+        seed: args.seed,
         seeds: args.seeds.clone(),
-        time: args.time.or(args.cases.is_none().then_some(DEFAULT_TIME)),
+        seed_modules: Vec::new(),
+        artifacts: args.artifact.clone(),
+        feedback: args.feedback || (is_open_ended && !args.no_feedback),
+        suppressions: args.suppressions.clone(),
+        time: args.time.or(is_open_ended.then_some(DEFAULT_TIME)),
         cases: args.cases,
         max_findings: args.max_findings.map(usize::from),
         shard: args.shard.unwrap_or_default(),
@@ -70,6 +79,23 @@ fn config(args: &FuzzArgs) -> Result<Config, Error> {
         report_fixpoints: args.report_fixpoints,
         validation: args.solver.apply(Options::for_fuzzing(Version::NEWEST)),
     })
+}
+
+/// The flags with which `gepard check` runs the same LLVM in the same way, from any folder.
+fn reproducing_flags(args: &FuzzArgs) -> Vec<String> {
+    let anywhere = |path: &Path| match std::path::absolute(path) {
+        Ok(absolute) if path.exists() && path.to_string_lossy().parse::<u32>().is_err() => {
+            absolute.display().to_string()
+        }
+        _ => path.display().to_string(),
+    };
+    let running = &args.running;
+    let mut flags = Vec::from_iter(args.llvm.iter().map(|choice| ("--llvm", anywhere(choice.as_ref()))));
+    flags.extend(running.load_pass_plugin.iter().map(|plugin| ("--load-pass-plugin", anywhere(plugin))));
+    flags.extend(running.llvm_option.iter().map(|option| ("--llvm-option", option.clone())));
+    flags.extend(running.pass_time.map(|time| ("--pass-time", format!("{}s", time.as_secs_f64()))));
+    flags.extend(running.pass_memory.map(|mebibytes| ("--pass-memory", mebibytes.to_string())));
+    flags.into_iter().flat_map(|(flag, value)| [flag.to_owned(), value]).collect()
 }
 
 /// The first signal ends the campaign with its summary, and a later one ends the process.
@@ -98,7 +124,8 @@ fn progress(summary: &Summary) -> String {
     let (total, seconds) = (summary.total(), summary.time.as_secs_f64());
     let (cases, undecided, new) = (total.cases, total.undecided(), summary.new_findings());
     format!(
-        "{seconds:.0} s, {cases} cases ({:.0}/s), {undecided} undecided, {new} new findings",
-        cases as f64 / seconds
+        "{seconds:.0} s, {cases} cases ({:.0}/s), {} rewrites, {undecided} undecided, {new} new findings",
+        cases as f64 / seconds,
+        total.rewrites
     )
 }

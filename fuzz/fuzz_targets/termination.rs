@@ -1,0 +1,8 @@
+//! Runs a pass on a generated program, and fails if the pass hangs or crashes.
+#![no_main]
+
+mod common;
+
+use gepard_harness::campaign::libfuzzer::{Recipe, Target};
+
+libfuzzer_sys::fuzz_target!(|recipe: Recipe| common::run(Target::Termination, recipe));

@@ -1,0 +1,199 @@
+//! Steers a campaign towards what still makes passes do something new.
+//!
+//! An *arm* is one way to get inputs for one pipeline. Its yield is the new rewrites that it brought for each second that
+//! it cost, lately. Most of the time goes to the arms in proportion to their yields, and the rest evenly, so that no pass
+//! is left out and an arm that recovers is noticed. Kept inputs compete to be mutated by the same measure.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use gepard_generator::Profile;
+
+use super::seeds::Sample;
+use super::source::{Lots, Source};
+
+/// The share of the time that does not follow the yields.
+const EVEN_SHARE: f64 = 0.25;
+/// An arm's past fades over about this many seconds of its own cases.
+const MEMORY_SECONDS: f64 = 3.0;
+/// One hang must not silence an arm for the rest of the campaign.
+const MOST_SECONDS_CHARGED: f64 = 0.5;
+/// A pass that rebuilds a whole function shows many shapes at once, which are not as many discoveries.
+const MOST_REWARD: usize = 8;
+const KEPT_PER_PIPELINE: usize = 4096;
+/// The parent is the best of this many kept inputs, and the one to be dropped the worst.
+const TOURNAMENT: usize = 6;
+/// Splicing would make inputs ever longer, and so slower to judge and to reduce.
+const MOST_KEPT_BYTES: usize = 4000;
+
+pub(super) enum Supply {
+    Generator(Profile),
+    /// Mutants of these.
+    Seeds(Vec<Arc<Sample>>),
+    /// Mutants of the inputs that this campaign has kept.
+    Kept,
+    /// The corpus of earlier campaigns, each file once, from the last.
+    Stored(Vec<PathBuf>),
+}
+
+/// New rewrites, and the seconds and cases spent on them.
+#[derive(Clone, Copy)]
+struct Yield {
+    reward: f64,
+    seconds: f64,
+    cases: f64,
+}
+
+impl Yield {
+    /// High enough for each arm to be tried early.
+    const HOPEFUL: Self = Self { reward: 4.0, seconds: 0.01, cases: 1.0 };
+
+    fn add(&mut self, reward: f64, seconds: f64) {
+        let fading = (-seconds / MEMORY_SECONDS).exp();
+        *self = Self {
+            reward: self.reward * fading + reward,
+            seconds: self.seconds * fading + seconds,
+            cases: self.cases * fading + 1.0,
+        };
+    }
+
+    fn rate(self) -> f64 {
+        self.reward / self.seconds
+    }
+}
+
+struct Arm {
+    lane: usize,
+    supply: Supply,
+    /// Its part of the time that is shared out evenly.
+    claim: f64,
+    past: Yield,
+}
+
+struct Parent {
+    sample: Arc<Sample>,
+    past: Yield,
+}
+
+/// Whom to credit for a case.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Credit {
+    arm: usize,
+    parent: Option<usize>,
+}
+
+pub(super) struct Feedback {
+    arms: Vec<Arm>,
+    /// For each pipeline.
+    kept: Vec<Vec<Parent>>,
+}
+
+impl Feedback {
+    pub fn new(lanes: usize) -> Self {
+        Self { arms: Vec::new(), kept: (0..lanes).map(|_| Vec::new()).collect() }
+    }
+
+    pub fn add_arm(&mut self, lane: usize, supply: Supply, claim: f64) {
+        self.arms.push(Arm { lane, supply, claim, past: Yield::HOPEFUL });
+    }
+
+    /// Picks an arm, and returns it with its pipeline's index.
+    pub fn choose(&self, lots: &mut Lots) -> (usize, usize) {
+        let ready = || self.arms.iter().enumerate().filter(|(_, arm)| self.is_ready(arm));
+        let (claims, rates) = ready()
+            .fold((0.0, f64::MIN_POSITIVE), |(claims, rates), (_, arm)| (claims + arm.claim, rates + arm.past.rate()));
+        // Shares are of time, so an arm with cheap cases gets more of them.
+        let weight = |arm: &Arm| {
+            let share = EVEN_SHARE * arm.claim / claims + (1.0 - EVEN_SHARE) * arm.past.rate() / rates;
+            share * arm.past.cases / arm.past.seconds
+        };
+        let mut left = lots.fraction() * ready().map(|(_, arm)| weight(arm)).sum::<f64>();
+        let chosen = ready().find(|(_, arm)| {
+            left -= weight(arm);
+            left < 0.0
+        });
+        let (index, arm) = chosen.or_else(|| ready().next()).expect("the generator is always ready");
+        (index, arm.lane)
+    }
+
+    fn is_ready(&self, arm: &Arm) -> bool {
+        match &arm.supply {
+            Supply::Generator(_) => true,
+            Supply::Seeds(samples) => !samples.is_empty(),
+            Supply::Kept => !self.kept[arm.lane].is_empty(),
+            Supply::Stored(paths) => !paths.is_empty(),
+        }
+    }
+
+    /// The next input of an arm that `choose` gave, unless it has run dry.
+    pub fn draw(&mut self, arm: usize, lots: &mut Lots) -> Option<(Source, Credit)> {
+        let Arm { lane, supply, .. } = &mut self.arms[arm];
+        let (kept, mut credit) = (&self.kept[*lane], Credit { arm, parent: None });
+        let source = match supply {
+            Supply::Generator(profile) => Source::Generated(*profile),
+            Supply::Seeds(samples) => lots.mutant_of(samples),
+            Supply::Stored(paths) => Source::Stored(paths.pop()?),
+            Supply::Kept => {
+                let best = contestants(kept, lots).max_by(|a, b| a.1.total_cmp(&b.1))?.0;
+                credit.parent = Some(best);
+                Source::Mutant { parent: kept[best].sample.clone(), donor: kept[lots.below(kept.len())].sample.clone() }
+            }
+        };
+        Some((source, credit))
+    }
+
+    pub fn learn(&mut self, credit: Credit, new_rewrites: usize, cost: Duration) {
+        let (reward, seconds) = (new_rewrites.min(MOST_REWARD) as f64, charged(cost));
+        let arm = &mut self.arms[credit.arm];
+        arm.past.add(reward, seconds);
+        if let Some(parent) = credit.parent {
+            self.kept[arm.lane][parent].past.add(reward, seconds);
+        }
+    }
+
+    /// Takes an input to be mutated, and returns the one that it displaces, which may be itself.
+    pub fn keep(&mut self, lane: usize, sample: Arc<Sample>, cost: Duration, lots: &mut Lots) -> Option<Arc<Sample>> {
+        if sample.text.len() > MOST_KEPT_BYTES {
+            return Some(sample);
+        }
+        let (kept, past) = (&mut self.kept[lane], Yield { reward: 1.0, seconds: charged(cost), cases: 1.0 });
+        if kept.len() < KEPT_PER_PIPELINE {
+            kept.push(Parent { sample, past });
+            return None;
+        }
+        let worst = contestants(kept, lots).min_by(|a, b| a.1.total_cmp(&b.1))?.0;
+        Some(std::mem::replace(&mut kept[worst], Parent { sample, past }).sample)
+    }
+}
+
+fn charged(cost: Duration) -> f64 {
+    cost.as_secs_f64().clamp(1e-5, MOST_SECONDS_CHARGED)
+}
+
+/// A few kept inputs at random, with their yields.
+fn contestants(kept: &[Parent], lots: &mut Lots) -> impl Iterator<Item = (usize, f64)> {
+    (0..TOURNAMENT.min(kept.len())).map(|_| lots.below(kept.len())).map(|index| (index, kept[index].past.rate()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_follows_yield_and_no_arm_starves() {
+        let mut feedback = Feedback::new(3);
+        (0..3).for_each(|lane| feedback.add_arm(lane, Supply::Generator(Profile::Scalar), 1.0));
+        // The first yields, the second does not, and the third does not and is slow.
+        let (behaviour, mut milliseconds) = ([(1, 2), (0, 2), (0, 40)], [0; 3]);
+        for number in 0..40_000 {
+            let lots = &mut Lots::new(1, number);
+            let (arm, lane) = feedback.choose(lots);
+            let (credit, (new, cost)) = (feedback.draw(arm, lots).unwrap().1, behaviour[lane]);
+            feedback.learn(credit, new, Duration::from_millis(cost));
+            milliseconds[lane] += cost;
+        }
+        let shares = milliseconds.map(|spent| 100 * spent / milliseconds.iter().sum::<u64>());
+        assert!(shares[0] > 75 && (5..12).contains(&shares[1]) && (5..12).contains(&shares[2]), "{shares:?}");
+    }
+}

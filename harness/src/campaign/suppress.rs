@@ -1,0 +1,44 @@
+//! Findings that the owner of a campaign has accepted for now.
+
+use serde::Deserialize;
+
+use crate::store::Entry;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Suppression {
+    /// A finding's id or cause, in which `*` stands for any text.
+    pub cause: String,
+    pub reason: String,
+    /// Major versions of LLVM.
+    pub versions: Vec<u32>,
+}
+
+impl Suppression {
+    pub(super) fn matches(&self, entry: &Entry) -> bool {
+        matches_pattern(&self.cause, &entry.id) || matches_pattern(&self.cause, &entry.cause)
+    }
+}
+
+fn matches_pattern(pattern: &str, text: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
+    middle.split('*').fold(between, |text, part| Some(text?.split_once(part)?.1)).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_star_stands_for_any_text_and_nothing_else_does() {
+        let cause = "gvn: miscompile: load,phi";
+        for pattern in [cause, "gvn: *", "*load*", "gvn*: mis*phi", "*"] {
+            assert!(matches_pattern(pattern, cause), "{pattern}");
+        }
+        for pattern in ["gvn", "newgvn: *", "*phi*load*", "*load", "gvn: miscompile: load*load,phi"] {
+            assert!(!matches_pattern(pattern, cause), "{pattern}");
+        }
+    }
+}

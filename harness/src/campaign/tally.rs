@@ -1,0 +1,134 @@
+//! The counts of a campaign, or of one of its pipelines.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::runner::Record;
+use crate::verdict::{Kind, Verdict};
+
+/// With fewer cases, most may fail by chance or because they are known reproducers.
+const ENOUGH_TO_JUDGE_WORKERS: u64 = 20;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tally {
+    pub cases: u64,
+    /// The cases that LLVM altered or failed on. Each has one verdict.
+    pub changed: u64,
+    verdicts: [u64; Kind::ALL.len()],
+    /// The `incorrect` cases that a known-unsound class explains, and those that need an undef input.
+    pub known: u64,
+    pub undef_only: u64,
+    /// The `correct` cases whose source is always UB.
+    pub always_ub: u64,
+    /// The cases that LLVM could not read.
+    pub rejected: u64,
+    /// The cases on which gepard itself failed. They count as `unknown`.
+    pub panics: u64,
+    pub missed_fixpoints: u64,
+    /// The cases on which the repeated pipeline cycles or grows.
+    pub cycles: u64,
+    /// The distinct shapes of the rewrites that were seen.
+    pub rewrites: u64,
+}
+
+impl Tally {
+    pub(crate) const COLUMNS: [&str; 11] = [
+        "cases",
+        "changed",
+        "rewrites",
+        "correct",
+        "bounded",
+        "unknown",
+        "unsupported",
+        "known",
+        "incorrect",
+        "hang",
+        "crash",
+    ];
+
+    pub fn count(&self, kind: Kind) -> u64 {
+        self.verdicts[kind as usize]
+    }
+
+    pub fn undecided(&self) -> u64 {
+        self.count(Kind::Unknown) + self.count(Kind::Unsupported)
+    }
+
+    pub(super) fn add(&mut self, record: &Record, new_rewrites: usize) {
+        self.rewrites += new_rewrites as u64;
+        self.cases += 1;
+        self.rejected += u64::from(record.rejection.is_some());
+        self.panics += u64::from(record.panic.is_some());
+        self.missed_fixpoints += u64::from(matches!(record.settling, Some("missed-fixpoint" | "unsettled")));
+        self.cycles += u64::from(matches!(record.settling, Some("cycle" | "growth")));
+        let Some(verdict) = &record.verdict else { return };
+        self.changed += 1;
+        self.verdicts[verdict.kind() as usize] += 1;
+        self.known += u64::from(verdict.known().is_some());
+        self.undef_only += u64::from(verdict.is_undef_only() && verdict.known().is_none());
+        self.always_ub += u64::from(matches!(verdict, Verdict::Correct { source_always_ub: true }));
+    }
+
+    /// Adds another campaign's counts, but for its rewrites: both may have seen the same.
+    pub(crate) fn merge(&mut self, other: &Self) {
+        let Self {
+            cases,
+            changed,
+            verdicts,
+            known,
+            undef_only,
+            always_ub,
+            rejected,
+            panics,
+            missed_fixpoints,
+            cycles,
+            rewrites: _,
+        } = other;
+        self.cases += cases;
+        self.changed += changed;
+        self.verdicts.iter_mut().zip(verdicts).for_each(|(ours, theirs)| *ours += theirs);
+        self.known += known;
+        self.undef_only += undef_only;
+        self.always_ub += always_ub;
+        self.rejected += rejected;
+        self.panics += panics;
+        self.missed_fixpoints += missed_fixpoints;
+        self.cycles += cycles;
+    }
+
+    /// Why these cases say nothing about the LLVM, if so.
+    pub(crate) fn trouble(&self) -> Option<String> {
+        let Self { cases, changed, rejected, panics, .. } = *self;
+        let died = self.count(Kind::Crash) + self.count(Kind::Hang);
+        let is_most = |count: u64| cases >= ENOUGH_TO_JUDGE_WORKERS && 2 * count > cases;
+        Some(match () {
+            () if cases == 0 => "no case was finished".to_owned(),
+            () if is_most(died) => format!("workers keep dying: LLVM crashed or hung on {died} of {cases} cases"),
+            () if is_most(rejected) => format!("LLVM could not read {rejected} of {cases} cases"),
+            () if is_most(panics) => format!("gepard itself failed on {panics} of {cases} cases"),
+            () if changed == 0 => format!("the passes changed none of {cases} cases"),
+            () if changed == self.undecided() => format!("none of the {changed} changed cases was decided"),
+            () => return None,
+        })
+    }
+
+    /// A row of a table under [`Self::COLUMNS`].
+    pub(crate) fn cells(&self) -> Vec<String> {
+        let [correct, bounded, unknown, unsupported, incorrect, hang, crash] = self.verdicts;
+        let counts =
+            [self.rewrites, correct, bounded, unknown, unsupported, self.known, incorrect - self.known, hang, crash];
+        let share = format!("{}%", 100 * self.changed / self.cases.max(1));
+        [self.cases.to_string(), share].into_iter().chain(counts.map(|count| count.to_string())).collect()
+    }
+
+    pub(super) fn to_json(&self) -> Value {
+        let mut object = json!({
+            "cases": self.cases, "changed": self.changed, "known": self.known, "undef_only": self.undef_only,
+            "always_ub": self.always_ub, "rejected": self.rejected, "panics": self.panics,
+            "missed_fixpoints": self.missed_fixpoints, "cycles": self.cycles, "rewrites": self.rewrites,
+        });
+        Kind::ALL.into_iter().for_each(|kind| object[kind.word()] = self.count(kind).into());
+        object
+    }
+}

@@ -1,0 +1,171 @@
+//! Merges the folders of campaigns into one: counts are added, findings grouped by cause, and corpora minimized.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::write_reports;
+use crate::campaign::state::State;
+use crate::campaign::{Group, Shard, Summary, corpus};
+use crate::error::Error;
+use crate::store::{Filed, Store, entries, findings};
+
+/// One campaign's folder.
+struct Part {
+    folder: PathBuf,
+    state: State,
+}
+
+/// Merges the campaigns in `folders` into `out`, and writes the reports there. A folder may also hold campaigns' folders.
+/// If `out` is the one campaign given, it only gets its reports.
+pub fn report(folders: &[PathBuf], out: &Path) -> Result<Summary, Error> {
+    let parts = read_parts(folders, out)?;
+    let store = Store::open(out)?;
+    let is_in_place = matches!(&parts[..], [only] if is_same_folder(&only.folder, out));
+    let holds_campaign = State::read(out)?.is_some_and(|state| state.settings.is_some());
+    if !is_in_place && (holds_campaign || parts.iter().any(|part| is_same_folder(&part.folder, out))) {
+        return Err(Error::Usage(format!("{} holds a campaign; merge into another folder", out.display())));
+    }
+    let mut merged = State::new(None, add_up(&parts, out));
+    let mut examples = BTreeMap::new();
+    for part in &parts {
+        for (group, filed) in part.findings()? {
+            if merged.summary.add_group(group) {
+                examples.insert(filed.entry.id.clone(), filed);
+            }
+        }
+    }
+    examples.values().try_for_each(|filed| store.save(filed))?;
+    unite_rewrites(&parts, &mut merged);
+    if !is_in_place {
+        copy_files(&parts, &store)?;
+        merged.save(&store)?;
+    }
+    write_reports(&store, &merged.summary)?;
+    Ok(merged.summary)
+}
+
+fn is_same_folder(left: &Path, right: &Path) -> bool {
+    left.canonicalize().is_ok_and(|left| right.canonicalize().is_ok_and(|right| left == right))
+}
+
+fn read_parts(folders: &[PathBuf], out: &Path) -> Result<Vec<Part>, Error> {
+    let read = |folder: &PathBuf| Ok(State::read(folder)?.map(|state| Part { folder: folder.clone(), state }));
+    let mut parts: Vec<Part> = Vec::new();
+    for given in folders {
+        fs::read_dir(given).map_err(Error::at(given))?;
+        let mut found = Vec::from_iter(read(given)?);
+        if found.is_empty() {
+            let inner = entries(given)?.into_iter().filter(|path| path.is_dir() && !is_same_folder(path, out));
+            found = inner.filter_map(|path| read(&path).transpose()).collect::<Result<_, Error>>()?;
+        }
+        if found.is_empty() {
+            return Err(Error::Usage(format!(
+                "{} holds no campaign; name the --out of `gepard fuzz`",
+                given.display()
+            )));
+        }
+        found.retain(|part| parts.iter().all(|other| !is_same_folder(&other.folder, &part.folder)));
+        parts.extend(found);
+    }
+    Ok(parts)
+}
+
+impl Part {
+    /// Its findings, with those that a kill left unreduced or unlisted and those of earlier campaigns in its folder.
+    fn findings(&self) -> Result<Vec<(Group, Filed)>, Error> {
+        let summary = &self.state.summary;
+        let unlisted = |filed: &Filed, count| {
+            let (mut entry, first_seen) = (filed.entry.clone(), summary.time.as_secs_f64());
+            entry.new &= count > 0;
+            Group { versions: [entry.llvm.clone()].into(), entry, count, first_seen }
+        };
+        let stored = findings(&self.folder)?;
+        if let Some(lost) = summary.groups.keys().find(|id| stored.iter().all(|filed| filed.entry.id != **id)) {
+            return Err(Error::Input(format!("{}: findings/{lost} is missing", self.folder.display())));
+        }
+        let group = |filed: &Filed| summary.groups.get(&filed.entry.id).cloned();
+        let stored = stored
+            .into_iter()
+            .map(|filed| (group(&filed).unwrap_or_else(|| unlisted(&filed, (!summary.finished).into())), filed));
+        Ok(stored.chain(self.state.waiting.values().map(|filed| (unlisted(filed, 1), filed.clone()))).collect())
+    }
+}
+
+fn add_up(parts: &[Part], out: &Path) -> Summary {
+    let summaries = || parts.iter().map(|part| &part.state.summary);
+    let listed = |names: BTreeSet<&str>| Vec::from_iter(names).join(", ");
+    let mut sum = Summary {
+        llvm: listed(summaries().flat_map(|summary| summary.llvm.split(", ")).collect()),
+        baseline: Some(listed(summaries().filter_map(|it| it.baseline.as_deref()).collect()))
+            .filter(|it| !it.is_empty()),
+        seed: parts[0].state.summary.seed,
+        feedback: summaries().any(|summary| summary.feedback),
+        time: summaries().map(|summary| summary.time).max().unwrap_or_default(),
+        finished: summaries().all(|summary| summary.finished),
+        seeds: parts[0].state.summary.seeds.clone(),
+        out: out.to_owned(),
+        ..Summary::default()
+    };
+    let (mut campaigns, mut troubles) = (0, Vec::new());
+    for Part { folder, state: State { summary, .. } } in parts {
+        sum.total.merge(&summary.total);
+        summary
+            .by_passes
+            .iter()
+            .for_each(|(passes, tally)| sum.by_passes.entry(passes.clone()).or_default().merge(tally));
+        for (ours, theirs) in [(&mut sum.reasons, &summary.reasons), (&mut sum.suppressions, &summary.suppressions)] {
+            theirs.iter().for_each(|(key, count)| *ours.entry(key.clone()).or_default() += count);
+        }
+        sum.notes.extend(summary.notes.clone());
+        campaigns += summary.merged.as_ref().map_or(1, |(count, _)| *count);
+        troubles.extend(summary.troubles().iter().map(|trouble| format!("{}: {trouble}", folder.display())));
+    }
+    // A shard that died before it saved anything must not go unnoticed. A lone one may be looked at on purpose.
+    let present: BTreeSet<(&str, Shard)> = summaries().map(|summary| (summary.llvm.as_str(), summary.shard)).collect();
+    for (llvm, count) in present.iter().map(|(llvm, shard)| (*llvm, shard.count)).collect::<BTreeSet<_>>() {
+        let found = present.iter().filter(|(its, shard)| *its == llvm && shard.count == count).count() as u64;
+        if found < count && parts.len() > 1 {
+            troubles.push(format!("only {found} of the {count} shards for LLVM {llvm} are here"));
+        }
+    }
+    Summary { merged: Some((campaigns, troubles)), ..sum }
+}
+
+/// Counts each rewrite once, at the time when the first campaign had seen it.
+fn unite_rewrites(parts: &[Part], merged: &mut State) {
+    let mut batches = Vec::new();
+    for State { summary, rewrites, .. } in parts.iter().map(|part| &part.state) {
+        let mut start = 0;
+        for &(seconds, count) in summary.timeline.iter().chain([&(summary.time.as_secs_f64(), u64::MAX)]) {
+            let end = count.min(rewrites.len() as u64).max(start as u64) as usize;
+            batches.push((seconds, &rewrites[start..end]));
+            start = end;
+        }
+    }
+    batches.sort_by(|left, right| left.0.total_cmp(&right.0));
+    let mut seen = rustc_hash::FxHashSet::default();
+    for (seconds, batch) in batches {
+        merged.rewrites.extend(batch.iter().filter(|rewrite| seen.insert(**rewrite)));
+        merged.summary.timeline.push((seconds, merged.rewrites.len() as u64));
+    }
+    merged.summary.set_rewrites(&merged.rewrites);
+}
+
+/// The notes, the panics, and as much of the corpora as reaches all their rewrites.
+fn copy_files(parts: &[Part], store: &Store) -> Result<(), Error> {
+    let kept = parts.iter().map(|part| corpus::read(&part.folder)).collect::<Result<Vec<_>, _>>()?;
+    let kept: Vec<corpus::Kept> = kept.into_iter().flatten().collect();
+    let needed = kept.iter().zip(corpus::needed(&kept)).filter(|(_, is_needed)| *is_needed);
+    let mut files: Vec<(&str, PathBuf)> = needed.map(|(kept, _)| (corpus::FOLDER, kept.path.clone())).collect();
+    for (part, folder) in parts.iter().flat_map(|part| [(part, "notes"), (part, "panics")]) {
+        files.extend(entries(&part.folder.join(folder))?.into_iter().map(|path| (folder, path)));
+    }
+    for (folder, path) in files {
+        // A campaign that is still running drops files from its corpus.
+        if let (Ok(text), Some(name)) = (fs::read_to_string(&path), path.file_name()) {
+            store.save_file(&format!("{folder}/{}", name.display()), &text)?;
+        }
+    }
+    Ok(())
+}

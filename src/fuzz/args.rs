@@ -1,0 +1,84 @@
+//! The flags of `gepard fuzz`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use gepard_generator::Profile;
+use gepard_harness::campaign::{Shard, Suppression};
+
+use crate::args::{RunningArgs, SolverArgs, duration};
+
+#[derive(Args)]
+pub struct FuzzArgs {
+    /// A pipeline to test; may be repeated [default: each seed's own, or else the main passes, each alone]
+    #[arg(long, value_name = "PIPELINE", allow_hyphen_values = true)]
+    pub passes: Vec<String>,
+    /// A kind of program; may be repeated [default: those that suit each pipeline]
+    #[arg(long, value_name = "NAME")]
+    pub profile: Vec<Profile>,
+    /// Decides every random choice [default: taken from the clock]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Stop after this long, such as 90s, 10m or 1h30m [default: 60s without --cases]
+    #[arg(long, value_parser = duration)]
+    pub time: Option<Duration>,
+    /// Stop after N cases, counting those of every shard
+    #[arg(long, value_name = "N")]
+    pub cases: Option<u64>,
+    /// Stop after N distinct new findings
+    #[arg(long, value_name = "N")]
+    pub max_findings: Option<NonZeroUsize>,
+    /// The number of threads that judge cases [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Where findings, the corpus and the reports are kept; an interrupted campaign there is resumed
+    #[arg(long, value_name = "DIR", default_value = "gepard-out")]
+    pub out: PathBuf,
+    /// A file or folder of IR, such as LLVM's tests, to run and then to mutate; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub seeds: Vec<PathBuf>,
+    /// Steer by the rewrites seen so far, and keep a corpus [default: unless --cases is given]
+    #[arg(long)]
+    pub feedback: bool,
+    /// Make each case follow from the seed and its number alone
+    #[arg(long, conflicts_with = "feedback")]
+    pub no_feedback: bool,
+    /// Run only this input of a cargo-fuzz target, and keep its finding; may be repeated
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seeds", "cases", "shard", "feedback"])]
+    pub artifact: Vec<PathBuf>,
+    /// A file of settings and suppressions; flags outrank it [default: gepard.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Do not read gepard.toml
+    #[arg(long, conflicts_with = "config")]
+    pub no_config: bool,
+    #[arg(skip)]
+    pub suppressions: Vec<Suppression>,
+    /// A major version, a libLLVM, an opt, or a build or install folder [default: Rust's own]
+    #[arg(long)]
+    pub llvm: Option<String>,
+    /// Do not fail on findings that this LLVM has too; it gets no plugins or options
+    #[arg(long, value_name = "LLVM")]
+    pub baseline: Option<String>,
+    /// Run only part I of N; give every shard the same --seed
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// Keep findings as they were generated
+    #[arg(long)]
+    pub no_reduce: bool,
+    /// Write each changed case there as N.src.ll and N.tgt.ll
+    #[arg(long, value_name = "DIR")]
+    pub save_pairs: Option<PathBuf>,
+    /// Repeat each pipeline up to N times to see whether it settles
+    #[arg(long, value_name = "N", default_value = "8")]
+    pub max_iterations: NonZeroUsize,
+    /// Keep examples of folds that only a second run of a pipeline makes
+    #[arg(long)]
+    pub report_fixpoints: bool,
+    #[command(flatten)]
+    pub solver: SolverArgs,
+    #[command(flatten)]
+    pub running: RunningArgs,
+}
