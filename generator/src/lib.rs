@@ -51,7 +51,7 @@ impl Config {
     }
 }
 
-/// A module that defines one function, `@f`. Any bytes, even none, give a valid module.
+/// A module that exports one function, `@f`, and may have helpers for it. Any bytes, even none, give a valid module.
 pub fn generate(input: &mut Unstructured, config: &Config) -> arbitrary::Result<Module> {
     Ok(Dice::roll(input, |dice| build::program(dice, Features::draw(dice, config), config.version)))
 }
@@ -62,7 +62,7 @@ pub fn seed_bytes(seed: u64, case: u64) -> Vec<u8> {
     key[..8].copy_from_slice(&seed.to_le_bytes());
     let mut stream = ChaCha8Rng::from_seed(key);
     stream.set_stream(case);
-    let mut bytes = vec![0; 1024];
+    let mut bytes = vec![0; 2048];
     stream.fill_bytes(&mut bytes);
     bytes
 }

@@ -1,6 +1,6 @@
 //! What each pass acts on, in terms of the generator's features.
 
-use crate::Profile::{self, Constexpr, Gep, Loop, Memory, Scalar};
+use crate::Profile::{self, Alias, Constexpr, Devirt, Gep, Ipo, Loop, Memory, Scalar};
 use crate::features::{Effect, Form, Trait};
 
 pub struct Pass {
@@ -28,24 +28,24 @@ macro_rules! passes {
 }
 
 passes! {
-    "instcombine": Profile::ALL, [], [], [];
+    "instcombine": &[Scalar, Gep, Memory, Constexpr, Loop, Alias], [], [], [];
     "instsimplify": &[Scalar, Gep, Constexpr], [Idiom, Siblings], [], [FewInputs];
     "aggressive-instcombine": &[Scalar, Memory], [Widened, Pieces], [], [NativeWidths];
-    "early-cse": &[Scalar, Gep, Memory], [Variant, Load], [], [FewInputs];
-    "gvn": &[Scalar, Gep, Memory, Loop], [Variant, Load, Branch], [], [FewInputs];
-    "newgvn": &[Scalar, Gep, Memory, Loop], [Variant, Load, Branch], [], [FewInputs];
-    "sroa": &[Memory], [Load, Variable], [Store, Transfer], [Locals];
+    "early-cse": &[Scalar, Gep, Memory, Alias], [Variant, Load], [], [FewInputs];
+    "gvn": &[Scalar, Gep, Memory, Loop, Alias], [Variant, Load, Branch], [], [FewInputs];
+    "newgvn": &[Scalar, Gep, Memory, Loop, Alias], [Variant, Load, Branch], [], [FewInputs];
+    "sroa": &[Memory, Alias], [Load, Variable], [Store, Transfer], [Locals];
     "mem2reg": &[Scalar, Memory], [Variable], [], [];
-    "dse": &[Memory], [], [Store, Fill, Overwrite], [Effects];
-    "memcpyopt": &[Memory], [], [Transfer, Relay, Fill], [Effects];
-    "simplifycfg": &[Scalar, Gep, Memory, Loop], [Branch, Switch], [Branch], [];
+    "dse": &[Memory, Alias], [], [Store, Fill, Overwrite], [Effects];
+    "memcpyopt": &[Memory, Alias], [], [Transfer, Relay, Fill], [Effects];
+    "simplifycfg": &[Scalar, Gep, Memory, Loop, Alias], [Branch, Switch], [Branch], [];
     "reassociate": &[Scalar, Constexpr], [Chain], [], [];
     "sccp": &[Scalar, Constexpr, Loop], [Branch, Cast], [Guard], [Constants];
     "correlated-propagation": &[Scalar, Loop], [Guarded, Branch], [Guard], [Related];
     "jump-threading": &[Scalar, Memory], [Threaded, Branch], [], [Related];
     "constraint-elimination": &[Scalar, Gep, Loop], [Guarded], [Guard], [Related];
     "separate-const-offset-from-gep": &[Gep], [], [], [Offsets, Target];
-    "licm": &[Loop], [Load], [Store], [InvariantWork];
+    "licm": &[Loop, Alias], [Load], [Store], [InvariantWork, Looping];
     "loop-rotate": &[Loop], [], [], [TestAtTop];
     "indvars": &[Loop], [], [], [];
     "loop-unroll": &[Loop], [], [], [ConstantTrips];
@@ -55,6 +55,17 @@ passes! {
     "vector-combine": &[Scalar], [Lanewise, Lanes], [], [Vectors, NativeWidths, Target];
     "slp-vectorizer": &[Memory], [], [Adjacent], [NativeWidths, Effects, Target];
     "loop-vectorize": &[Loop], [], [], [ArrayLoops, TestAtBottom, NativeWidths, Target];
+    "argpromotion": &[Ipo], [], [], [Readers];
+    "deadargelim": &[Ipo], [], [], [];
+    "inline": &[Ipo], [], [], [];
+    "ipsccp": &[Ipo], [], [], [Constants];
+    "globalopt": &[Ipo], [State], [State], [];
+    "globaldce": &[Ipo, Devirt], [], [], [Leftovers];
+    "mergefunc": &[Ipo], [], [], [Twins];
+    "function-attrs": &[Ipo], [], [], [];
+    "tailcallelim": &[Ipo], [], [], [Recursion];
+    "wholeprogramdevirt": &[Devirt], [], [], [];
+    "default<O2>": Profile::ALL, [], [], [];
 }
 
 /// The passes that a pipeline names; `None` stands for one that is not in the table.
@@ -64,7 +75,7 @@ pub fn passes_in(pipeline: &str) -> impl Iterator<Item = Option<&'static Pass>> 
         .split([',', '(', ')'])
         .map(|element| element.split('<').next().unwrap_or_default().trim())
         .filter(|name| !ADAPTORS.contains(name))
-        .map(|name| PASSES.iter().find(|pass| pass.name == name))
+        .map(|name| PASSES.iter().find(|pass| pass.name.split('<').next() == Some(name)))
 }
 
 /// The profiles on whose programs a pipeline acts; all of them if it has a pass that is not known.

@@ -14,10 +14,17 @@ pub enum Profile {
     Constexpr,
     /// Induction variables, reductions, arrays and early exits.
     Loop,
+    /// Alias metadata, `noalias`, volatile and atomic accesses, address spaces and exceptions.
+    Alias,
+    /// Several functions and internal variables, for the passes that look across calls.
+    Ipo,
+    /// Class hierarchies and virtual calls.
+    Devirt,
 }
 
 impl Profile {
-    pub const ALL: &[Profile] = &[Self::Scalar, Self::Gep, Self::Memory, Self::Constexpr, Self::Loop];
+    pub const ALL: &[Profile] =
+        &[Self::Scalar, Self::Gep, Self::Memory, Self::Constexpr, Self::Loop, Self::Alias, Self::Ipo, Self::Devirt];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -26,6 +33,9 @@ impl Profile {
             Self::Memory => "memory",
             Self::Constexpr => "constexpr",
             Self::Loop => "loop",
+            Self::Alias => "alias",
+            Self::Ipo => "ipo",
+            Self::Devirt => "devirt",
         }
     }
 }

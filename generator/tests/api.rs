@@ -42,16 +42,22 @@ fn any_bytes_give_a_small_valid_module() {
 
 #[test]
 fn each_profile_reaches_its_hazards() {
-    let expected: [(Profile, u32, &[&str]); 6] = [
+    let expected: [(Profile, u32, &[&str]); 12] = [
         (Profile::Scalar, 22, &["samesign", "disjoint", "freeze", "switch", "shufflevector", "bfloat", "llvm.assume"]),
         (Profile::Gep, 22, &["getelementptr nusw", "phi ptr", "ptrtoint", "p:64:64:64:32", "\"E-"]),
         (Profile::Memory, 22, &["memcpy", "memmove", "memset", "lifetime.end", "@free", "byval", "inttoptr", "!range"]),
         (Profile::Constexpr, 22, &["ptrtoint (ptr @g", "xor (", "getelementptr ("]),
         (Profile::Constexpr, 15, &["shl (", "zext (", "select (", "icmp eq ("]),
         (Profile::Loop, 22, &["phi", "mustprogress", "!llvm.loop"]),
+        (Profile::Alias, 22, &["!tbaa ", "!tbaa.struct", "scope.decl", "!noalias", " noalias ", "load volatile"]),
+        (Profile::Alias, 15, &["atomicrmw", "cmpxchg", "fence", "addrspace(1)", "-ni:1", "invoke", "resume"]),
+        (Profile::Ipo, 22, &["define internal", "internal global", "byval", "@twin", " alias ", "invoke"]),
+        (Profile::Ipo, 15, &["linkonce_odr", "define internal void", "define internal ptr"]),
+        (Profile::Devirt, 22, &["!type", "!vcall_visibility", "llvm.type.test", "public.type.test", "invoke"]),
+        (Profile::Devirt, 15, &["type.checked.load", "Virtual Function Elim", "llvm.trap"]),
     ];
     for (profile, version, words) in expected {
-        let text = texts(profile, version, 600);
+        let text = texts(profile, version, 400);
         let missing: Vec<_> = words.iter().filter(|word| !text.contains(**word)).collect();
         assert!(missing.is_empty(), "{profile} on {version} never has {missing:?}");
     }
@@ -73,8 +79,8 @@ fn a_planted_fault_changes_the_module_and_says_how() {
 
 #[test]
 fn pipelines_have_profiles() {
-    assert_eq!(profiles_for("function(loop-mssa(licm<allowspeculation>))"), [Profile::Loop]);
-    assert_eq!(profiles_for("dse,mem2reg"), [Profile::Scalar, Profile::Memory]);
+    assert_eq!(profiles_for("function(loop-mssa(licm<allowspeculation>))"), [Profile::Loop, Profile::Alias]);
+    assert_eq!(profiles_for("slp-vectorizer,mem2reg"), [Profile::Scalar, Profile::Memory]);
     for pipeline in ["my-plugin-pass", "dse,my-plugin-pass", "default<O2>", "dse,licm", ""] {
         assert_eq!(profiles_for(pipeline), Profile::ALL, "{pipeline}");
     }
@@ -84,5 +90,8 @@ fn pipelines_have_profiles() {
 fn a_wrong_profile_name_lists_the_right_ones() {
     assert_eq!("gep".parse(), Ok(Profile::Gep));
     let message = "geps".parse::<Profile>().unwrap_err().to_string();
-    assert_eq!(message, "there is no profile `geps`; the profiles are scalar, gep, memory, constexpr, loop");
+    assert_eq!(
+        message,
+        "there is no profile `geps`; the profiles are scalar, gep, memory, constexpr, loop, alias, ipo, devirt"
+    );
 }

@@ -41,8 +41,12 @@ fn every_version_accepts_every_module_and_every_planted_fault() {
             assert!(matches!(outcome, Outcome::Finished(_)), "LLVM {}: {outcome:?}\n{text}", version.0);
         };
         for number in 0..cases(500) {
-            // Half of the cases are instcombine's, which has every profile and no tilt.
-            let pass = DEFAULT_PASSES[if number % 2 == 0 { 0 } else { number as usize / 10 % DEFAULT_PASSES.len() }];
+            // A third of the cases have every profile and no tilt.
+            let pass = if number % 3 == 0 {
+                "default<O2>"
+            } else {
+                DEFAULT_PASSES[number as usize / 7 % DEFAULT_PASSES.len()]
+            };
             let mut module = case(pass, version, number);
             accept(&module);
             plant_fault(&mut Unstructured::new(&seed_bytes(2, number)), &mut module, version);
@@ -64,7 +68,11 @@ fn each_default_pass_changes_a_good_share_of_its_cases() {
         for number in 0..cases(100) {
             let module = case(pass, version, number);
             sizes.push(module.instruction_count());
-            let Outcome::Finished(normal) = session.run(&module.print(version), &normalize).unwrap() else { panic!() };
+            let text = module.print(version);
+            let normal = match session.run(&text, &normalize).unwrap() {
+                Outcome::Finished(normal) => normal,
+                other => panic!("{other:?}\n{text}"),
+            };
             let outcome = session.try_run(&normal.text, &pipeline).unwrap();
             changed += u64::from(matches!(outcome, Some(Outcome::Finished(output)) if output.changed));
         }

@@ -48,7 +48,8 @@ impl Builder<'_> {
     /// A GEP with the given flags, or random ones.
     pub(super) fn gep(&mut self, source: Ty, operands: &[Val], flags: Option<Flags>) -> Val {
         let op = Op::Gep { source: self.intern(source), flags: flags.unwrap_or(NO_FLAGS), in_range: None };
-        if flags.is_some() { self.emit(op, Ty::PTR, operands) } else { self.flagged(op, Ty::PTR, operands) }
+        let ty = operands[0].ty;
+        if flags.is_some() { self.emit(op, ty, operands) } else { self.flagged(op, ty, operands) }
     }
 
     /// Mostly the layout's own index type; otherwise a narrower or a wider one.

@@ -4,7 +4,7 @@ use super::emit::NO_FLAGS;
 use super::{Builder, Kind, Ty, Val};
 use gepard_ir::{
     ApInt, Attachment, Attribute, Attributes, Call, Captured, ConstKind, Function, Global, GlobalKind, MdId, MdNode,
-    MemoryEffects, Metadata, ModRef, Op, Type,
+    MemoryEffects, Metadata, ModRef, Op, SpecialOperand, Type, Value,
 };
 
 pub fn flag(name: &str) -> Attribute {
@@ -31,6 +31,12 @@ impl Builder<'_> {
             declare(self, &mut function);
             self.module.add_global(Global::new(name, GlobalKind::Function(Box::new(function))))
         });
+        let callee = self.of_kind(Ty::PTR, ConstKind::Global(callee));
+        self.call_through(callee, ty, arguments)
+    }
+
+    pub(super) fn call_through(&mut self, callee: Val, ty: Ty, arguments: &[Val]) -> Val {
+        let (ret, params) = (self.intern(ty), arguments.iter().map(|argument| self.intern(argument.ty)).collect());
         let call = Call {
             function_type: self.module.types.intern(Type::Function { ret, params, variadic: false }),
             convention: None,
@@ -41,7 +47,7 @@ impl Builder<'_> {
             args: vec![Attributes::default(); arguments.len()],
             bundles: Vec::new(),
         };
-        let mut operands = vec![self.of_kind(Ty::PTR, ConstKind::Global(callee))];
+        let mut operands = vec![callee];
         operands.extend(arguments);
         self.flagged(Op::Call(Box::new(call)), ty, &operands)
     }
@@ -102,7 +108,7 @@ impl Builder<'_> {
         if let Some(call) = self.call_site(result) {
             call.ret = attributes;
         }
-        result
+        self.perhaps_invoked(result)
     }
 
     /// Attributes for a parameter or a result; `noundef` has its own chance.
@@ -135,7 +141,21 @@ impl Builder<'_> {
     }
 
     pub(super) fn tuple(&mut self, operands: Vec<Metadata>) -> MdId {
-        self.module.metadata.push(MdNode::Tuple { distinct: false, operands })
+        let node = MdNode::Tuple { distinct: false, operands };
+        let equal = self.module.metadata.iter().find(|(_, other)| **other == node).map(|(id, _)| id);
+        equal.unwrap_or_else(|| self.module.metadata.push(node))
+    }
+
+    /// A node that is its own first operand, as loops, scopes and their domains are.
+    pub(super) fn distinct_tuple(&mut self, mut operands: Vec<Metadata>) -> MdId {
+        operands.insert(0, Metadata::Node(self.module.metadata.next_key()));
+        self.module.metadata.push(MdNode::Tuple { distinct: true, operands })
+    }
+
+    pub(super) fn metadata_operand(&mut self, metadata: Metadata) -> Val {
+        self.function.special_operands.push(SpecialOperand::Metadata(metadata));
+        let ty = Ty::of(Kind::Aggregate(self.module.types.intern(Type::Metadata)));
+        Val { value: Value::Special(self.function.special_operands.len() as u32 - 1), ty }
     }
 
     pub(super) fn attach(&mut self, value: Val, kind: &str, node: MdId) {

@@ -53,6 +53,7 @@ impl Builder<'_> {
             return self.constant_id(ty, ConstKind::Aggregate(elements));
         }
         match ty.kind {
+            Kind::Far(_) => self.constant_id(ty, ConstKind::Zero),
             Kind::Aggregate(_) | Kind::Void => {
                 let members = self.members(ty).into_iter().map(|(_, member)| self.any_constant(member, number));
                 let kind = ConstKind::Aggregate(members.collect());

@@ -7,7 +7,10 @@ impl Builder<'_> {
     /// Builds `block` and jumps from it to `join`. Returns the block that jumps, with what `build` returns.
     fn arm<T>(&mut self, block: BlockId, join: BlockId, build: impl FnOnce(&mut Self) -> T) -> (BlockId, T) {
         self.enter(block);
-        let result = self.scoped(build);
+        let result = self.scoped(|this| {
+            this.scope.guards += 1;
+            build(this)
+        });
         self.jump(join);
         (self.block, result)
     }
@@ -186,8 +189,12 @@ impl Builder<'_> {
         let (exit, rest) = (self.new_block(), self.new_block());
         self.fork(condition, exit, rest);
         self.enter(exit);
-        let result = self.value_or_constant(self.result, 0);
-        self.emit(Op::Ret, Ty::VOID, &[result]);
+        self.scoped(Self::return_any);
         self.enter(rest);
+    }
+
+    pub(super) fn return_any(&mut self) {
+        let result = if self.result == Ty::VOID { self.nothing() } else { self.value_or_constant(self.result, 0) };
+        self.ret(result);
     }
 }

@@ -17,7 +17,11 @@ impl Builder<'_> {
 
     /// One effect, of at least one instruction.
     pub(super) fn effect(&mut self, size: u32) {
-        let fits = |effect| size >= 3 || !matches!(effect, Effect::Branch | Effect::Lifetime);
+        let fits = |effect| match effect {
+            Effect::Branch | Effect::Lifetime => size >= 3,
+            Effect::Atomic => self.features.has(Trait::Atomics),
+            _ => true,
+        };
         let room = self.instruction_count() < self.features.size * 2;
         let fitting = self.features.effects.iter().copied().filter(|&(_, effect)| room && fits(effect));
         let rest = size.saturating_sub(1);
@@ -37,6 +41,16 @@ impl Builder<'_> {
             Effect::Relay => self.relay(rest),
             Effect::Call => self.pass_pointer(),
             Effect::Lifetime => self.short_lived_object(rest),
+            Effect::Region => self.restricted_region(size),
+            Effect::Cursor => self.write_through_cursor(rest),
+            Effect::Assign => self.assign_struct(),
+            Effect::Atomic => self.atomic_effect(),
+            Effect::State => {
+                let known = self.dice.any(self.program.state.iter()).map(|state| state.0);
+                let ty = known.unwrap_or_else(|| self.stored_type());
+                let place = self.state_place(ty);
+                self.store_new(ty, place, self.dice.below(2));
+            }
         }
     }
 
@@ -47,7 +61,7 @@ impl Builder<'_> {
             _ => self.number_type(),
         };
         let value = self.value(ty, size.max(1));
-        self.call_unknown("use", Ty::VOID, &[value]);
+        self.call_for_effect("use", &[value]);
     }
 
     /// Assumes something of a parameter. An assumption about a computed value is too often false on every input.
@@ -59,7 +73,7 @@ impl Builder<'_> {
         self.intrinsic("assume", Ty::VOID, &[], &[condition]);
     }
 
-    fn store_somewhere(&mut self, size: u32) {
+    pub(super) fn store_somewhere(&mut self, size: u32) {
         let ty = match self.dice.below(12) {
             0 if self.features.has(Trait::Punning) => Ty::PTR,
             1 => self.type_holding(1),
@@ -131,14 +145,19 @@ impl Builder<'_> {
         }
         let pointer = self.place(Ty::BYTE, false).pointer;
         match self.dice.below(8) {
-            0 => _ = self.call_unknown("clobber", Ty::VOID, &[]),
+            0 => self.call_for_effect("clobber", &[]),
             1 => {
                 let slot = self.argument_object(8);
                 // Only this pointer is ever stored there, so that no other access reads it as an integer.
                 self.outer_places.pop();
                 self.store(pointer, slot);
             }
-            _ => _ = self.call_unknown("use", Ty::VOID, &[pointer]),
+            _ => self.call_for_effect("use", &[pointer]),
         }
+    }
+
+    fn call_for_effect(&mut self, stem: &str, arguments: &[Val]) {
+        let call = self.call_unknown(stem, Ty::VOID, arguments);
+        self.perhaps_invoked(call);
     }
 }

@@ -95,6 +95,15 @@ impl Builder<'_> {
         self.block = block;
     }
 
+    /// What stands for the result of a function that has none.
+    pub(super) fn nothing(&self) -> Val {
+        Val { value: Value::Special(0), ty: Ty::VOID }
+    }
+
+    pub(super) fn ret(&mut self, result: Val) {
+        self.emit(Op::Ret, Ty::VOID, Some(result).filter(|result| result.ty != Ty::VOID).as_slice());
+    }
+
     pub(super) fn jump(&mut self, target: BlockId) {
         self.emit(Op::Br(target), Ty::VOID, &[]);
     }
@@ -118,10 +127,12 @@ impl Builder<'_> {
     /// Runs `build`, and then forgets the values and places that it made.
     pub(super) fn scoped<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         let lengths = (self.scope.values.len(), self.scope.places.len(), self.scope.counters.len());
+        let guards = self.scope.guards;
         let result = build(self);
         self.scope.values.truncate(lengths.0);
         self.scope.places.truncate(lengths.1);
         self.scope.counters.truncate(lengths.2);
+        self.scope.guards = guards;
         result
     }
 

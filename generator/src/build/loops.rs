@@ -2,10 +2,11 @@
 
 use super::emit::NO_FLAGS;
 use super::{Builder, Ty, Val};
+use crate::Profile;
 use crate::dialect::some_flags;
 use crate::features::Trait;
 use gepard_ir::IntPredicate::{self, *};
-use gepard_ir::{BinaryOp, BlockId, Flags, MdNode, Metadata, Op};
+use gepard_ir::{BinaryOp, BlockId, Flags, Metadata, Op};
 
 /// What is assumed of a bound that is a plain parameter. Only a parameter's object is large enough for it.
 const UNBOUNDED: u64 = 100;
@@ -78,7 +79,7 @@ impl Builder<'_> {
                 let trips: u64 = dice.pick(if on_arrays { &[4, 8, 5, 6] } else { &[2, 3, 4, 1, 2, 3, 4, 6, 20] });
                 (self.int(ty, trips.into()), trips)
             }
-            None if dice.chance(20) => (self.parameter(ty), UNBOUNDED),
+            None if self.features.profile == Profile::Loop && dice.chance(20) => (self.parameter(ty), UNBOUNDED),
             None => {
                 let (any, mask) = (self.parameter(ty), if on_arrays { 7u64 } else { dice.pick(&[3, 3, 7]) });
                 (self.exact_with(BinaryOp::And, any, mask.into()), mask)
@@ -133,13 +134,17 @@ impl Builder<'_> {
             let (counter, _) = self.innermost_counter();
             let stays = match self.dice.below(3) {
                 0 => self.test_of(counter),
-                1 => self.test_of(total),
+                1 if !total.ty.is_vector() => self.test_of(total),
                 _ => self.value(Ty::BOOL, 2),
             };
             let result = if self.dice.chance(60) { total } else { self.value_or_constant(total.ty, 0) };
             self.exit_unless(stays, exit, result, exits);
         }
-        let for_effects = if !idle && self.dice.chance(45) { self.dice.between(1, size) } else { 0 };
+        let for_effects = match self.features.profile {
+            Profile::Alias => size * 3 / 4,
+            _ if !idle && self.dice.chance(45) => self.dice.between(1, size),
+            _ => 0,
+        };
         self.effects(for_effects);
         self.accumulate(total, size - for_effects)
     }
@@ -221,14 +226,13 @@ impl Builder<'_> {
             () if self.dice.chance(15) => &[("unroll.count", 32, 2)],
             () => return,
         };
-        let node = self.tuple(Vec::new());
-        let mut operands = vec![Metadata::Node(node)];
+        let mut operands = Vec::new();
         for &(name, bits, number) in requests {
             let number = Metadata::Const(self.int_id(Ty::int(bits), number));
             operands
                 .push(Metadata::Node(self.tuple(vec![Metadata::String(format!("llvm.loop.{name}").into()), number])));
         }
-        self.module.metadata[node] = MdNode::Tuple { distinct: true, operands };
+        let node = self.distinct_tuple(operands);
         self.attach(back_edge, "llvm.loop", node);
     }
 }

@@ -9,7 +9,9 @@
 
 mod address;
 mod aggregate;
+mod atomic;
 mod call;
+mod classes;
 mod compare;
 mod constant;
 mod constexpr;
@@ -17,14 +19,18 @@ mod control;
 mod effect;
 mod emit;
 mod float;
+mod helper;
 mod idiom;
 mod integer;
 mod loops;
 pub mod mutate;
 mod object;
 mod place;
+mod scopes;
+mod tbaa;
 mod transfer;
 mod ty;
+mod unwind;
 mod value;
 mod variant;
 mod vector;
@@ -32,8 +38,9 @@ mod vector;
 use crate::Profile;
 use crate::dice::Dice;
 use crate::features::{Features, Trait};
-use gepard_ir::{Attribute, BlockId, DataLayout, Function, Global, GlobalKind, Module, Op, Value, Version};
+use gepard_ir::{Attribute, BlockId, DataLayout, Function, Global, GlobalId, GlobalKind, Module, Value, Version};
 use place::Place;
+use tbaa::Marks;
 use ty::{Kind, Ty};
 
 /// A value with its type.
@@ -50,6 +57,17 @@ struct Scope {
     places: Vec<Place>,
     /// The counters of the enclosing loops, each with the greatest value that it has in the body.
     counters: Vec<(Val, u64)>,
+    /// How many branches have to go one way for the insertion point to be reached.
+    guards: u32,
+}
+
+/// What the functions of one program share.
+#[derive(Default)]
+struct Program {
+    shapes: Vec<tbaa::Shape>,
+    callees: Vec<helper::Callee>,
+    /// The internal variables that are accessed only as one type.
+    state: Vec<(Ty, Place)>,
 }
 
 struct Builder<'a> {
@@ -57,6 +75,7 @@ struct Builder<'a> {
     features: Features,
     version: Version,
     module: Module,
+    program: Program,
     function: Function,
     result: Ty,
     block: BlockId,
@@ -73,6 +92,12 @@ struct Builder<'a> {
     inherited: u32,
     /// Whether no parameter may be added, because the function has callers.
     signature_is_fixed: bool,
+    /// Whether the function's arguments come from the program itself.
+    is_helper: bool,
+    /// The parameter that a recursive function counts down.
+    depth: Option<Val>,
+    /// The struct with a pointer field, and its shape.
+    cursor: Option<(Place, usize)>,
 }
 
 pub fn program<'a>(dice: &'a Dice<'a>, features: Features, version: Version) -> Module {
@@ -94,6 +119,7 @@ impl<'a> Builder<'a> {
             features,
             version,
             module,
+            program: Program::default(),
             function,
             result: Ty::VOID,
             block,
@@ -105,35 +131,45 @@ impl<'a> Builder<'a> {
             hard_budget: 2,
             inherited: 0,
             signature_is_fixed: false,
+            is_helper: false,
+            depth: None,
+            cursor: None,
         }
     }
 
     fn body(&mut self) {
         let (dice, profile, size) = (self.dice, self.features.profile, self.features.size);
         self.result = self.result_type();
+        let is_looping = profile == Profile::Loop || self.features.has(Trait::Looping);
         let for_effects = match profile {
+            Profile::Ipo | Profile::Devirt => 0,
+            Profile::Alias if is_looping => dice.below(3),
             _ if self.features.has(Trait::Effects) => size * 4 / 5,
-            Profile::Memory => size / 2,
+            Profile::Memory | Profile::Alias => size / 2,
             _ if dice.chance(45) => dice.between(2, size / 2),
             _ => 0,
         };
         self.effects(for_effects);
         let rest = size.saturating_sub(self.instruction_count()).max(2);
         let result = match profile {
-            Profile::Loop => self.counted_loop(self.result, rest),
+            Profile::Ipo => self.with_helpers(),
+            Profile::Devirt => self.with_classes(),
+            Profile::Alias if is_looping => self.counted_loop(self.result, rest + 4),
+            _ if is_looping && self.result.is_number() => self.counted_loop(self.result, rest),
             _ => self.value(self.result, rest),
         };
-        if profile == Profile::Memory && dice.chance(25) {
+        if matches!(profile, Profile::Memory | Profile::Alias) && dice.chance(25) {
             self.effect(2);
         }
-        self.emit(Op::Ret, Ty::VOID, &[result]);
+        self.ret(result);
     }
 
     fn result_type(&mut self) -> Ty {
         let (pointer, condition, aggregate) = match self.features.profile {
             Profile::Gep => (45, 45, 3),
             Profile::Memory => (1, 3, 4),
-            Profile::Loop => return self.number_type(),
+            Profile::Loop | Profile::Alias | Profile::Ipo => return self.number_type(),
+            Profile::Devirt => return Ty::int(self.width()),
             Profile::Scalar | Profile::Constexpr => (0, 25, 8),
         };
         match self.dice.weighted(&[(65, Kind::Void), (pointer, Kind::Ptr), (condition, Kind::Int(1))]) {
@@ -145,8 +181,6 @@ impl<'a> Builder<'a> {
     }
 
     fn finish(mut self) -> Module {
-        self.function.ret = self.intern(self.result);
-        self.function.ret_attributes = self.value_attributes(self.result, self.features.rates.attribute / 4);
         if self.features.profile == Profile::Loop && self.dice.chance(40) {
             self.function.attributes.0.push(Attribute::Flag("mustprogress".into()));
         }
@@ -154,10 +188,21 @@ impl<'a> Builder<'a> {
             self.function.attributes.0.push(Attribute::Text("target-features".into(), Some("+avx2".into())));
         }
         self.drop_unused_params();
+        self.add_to_module("f");
+        self.module
+    }
+
+    /// Adds the function; if it calls itself, in the place of its declaration.
+    fn add_to_module(&mut self, name: &str) -> GlobalId {
+        self.function.ret = self.intern(self.result);
+        if self.result != Ty::VOID {
+            self.function.ret_attributes = self.value_attributes(self.result, self.features.rates.attribute / 4);
+        }
         self.name_values();
-        let Self { mut module, function, .. } = self;
-        module.add_global(Global::new("f", GlobalKind::Function(Box::new(function))));
-        module
+        let global = Global::new(name, GlobalKind::Function(Box::new(self.function.clone())));
+        let Some(declared) = self.module.find_global(name) else { return self.module.add_global(global) };
+        self.module.globals[declared] = global;
+        declared
     }
 
     fn drop_unused_params(&mut self) {

@@ -2,7 +2,9 @@
 
 use super::call::flag;
 use super::emit::NO_FLAGS;
-use super::{Builder, Kind, Place, Ty, Val};
+use super::helper::HELPER_BYTES;
+use super::{Builder, Kind, Marks, Place, Ty, Val};
+use crate::Profile;
 use crate::features::Trait;
 use gepard_ir::{Attribute, ConstId, ConstKind, Global, GlobalKind, Inst, IntPredicate, Linkage, Op, Value, Variable};
 
@@ -10,10 +12,19 @@ use gepard_ir::{Attribute, ConstId, ConstKind, Global, GlobalKind, Inst, IntPred
 pub const ARGUMENT_BYTES: u64 = 1024;
 
 impl Builder<'_> {
-    fn new_place(&mut self, pointer: Val, bytes: u64, align: u64) -> Place {
+    pub(super) fn new_place(&mut self, pointer: Val, bytes: u64, align: u64) -> Place {
         self.object_count += 1;
         let objects = 1 << (self.object_count % 64);
-        Place { pointer, objects, before: 0, after: bytes, align, writable: true, external: false }
+        Place {
+            pointer,
+            objects,
+            before: 0,
+            after: bytes,
+            align,
+            writable: true,
+            external: false,
+            marks: Marks::default(),
+        }
     }
 
     /// A new, initialized object of at least `bytes` bytes.
@@ -21,6 +32,9 @@ impl Builder<'_> {
         let locals = if self.features.has(Trait::Locals) { 30 } else { 3 };
         let small = u32::from(bytes <= 32);
         match self.dice.weighted(&[(5, 0), (2 * small, 1), (locals * small, 2)]) {
+            0 if self.features.has(Trait::Spaces) && self.dice.chance(60) => {
+                self.pointer_parameter(Ty::of(Kind::Far(1)), bytes, 8)
+            }
             0 => self.argument_object(bytes),
             1 => {
                 let ty = self.type_holding(bytes);
@@ -46,24 +60,52 @@ impl Builder<'_> {
 
     /// An object of the caller's that has at least `bytes` bytes; a global if no parameter can be added.
     pub(super) fn argument_object(&mut self, bytes: u64) -> Place {
+        let align = self.dice.pick(if self.is_helper { &[8, 4] } else { &[8, 4, 16] });
+        self.pointer_parameter(Ty::PTR, bytes, align)
+    }
+
+    fn pointer_parameter(&mut self, ty: Ty, bytes: u64, align: u64) -> Place {
         if self.signature_is_fixed {
             let ty = self.array_of(Ty::BYTE, bytes.max(8));
             return self.global_object(ty, true).1;
         }
-        let rate = self.features.rates.attribute;
-        let mut attributes = self.value_attributes(Ty::PTR, self.features.rates.noundef);
-        let align = self.dice.pick(&[8, 4, 16]);
+        let (rate, bytes) = (
+            self.features.rates.attribute,
+            if self.is_helper { bytes.max(HELPER_BYTES) } else { bytes.max(ARGUMENT_BYTES) },
+        );
+        let mut attributes = self.value_attributes(ty, self.features.rates.noundef);
         if self.dice.chance(rate) {
             attributes.0.push(Attribute::Int("align".into(), align));
         }
         if self.dice.chance(rate * 2) {
             let name = self.dice.pick(&["dereferenceable", "dereferenceable", "dereferenceable_or_null"]);
-            attributes.0.push(Attribute::Int(name.into(), self.dice.pick(&[16, 8, 4, 32])));
+            attributes.0.push(Attribute::Int(name.into(), self.dice.pick(&[16, 8, 4, 32]).min(bytes)));
         }
-        let pointer = self.add_param(Ty::PTR, attributes);
-        let before = if self.dice.chance(10) { 8 } else { 0 };
-        let place = Place { before, external: true, ..self.new_place(pointer, ARGUMENT_BYTES, align) };
+        if self.features.has(Trait::Restrict) && self.dice.chance(60) {
+            attributes.0.push(flag("noalias"));
+        }
+        let pointer = self.add_param(ty, attributes);
+        let before = if !self.is_helper && self.dice.chance(10) { 8 } else { 0 };
+        let place = Place { before, external: true, ..self.new_place(pointer, bytes, align) };
         self.outer_places.push(place);
+        place
+    }
+
+    /// An initialized object that a helper may read and write.
+    pub(super) fn object_to_lend(&mut self, bytes: u64, align: u64, avoided_objects: u64) -> Place {
+        let fits = |place: &Place| {
+            let is_large = place.after >= bytes && place.align >= align;
+            is_large && place.writable && place.pointer.ty == Ty::PTR && place.objects & avoided_objects == 0
+        };
+        if let Some(place) = self.dice.recent(self.known_places().filter(fits)).filter(|_| self.dice.chance(75)) {
+            return place;
+        }
+        if !self.signature_is_fixed && self.dice.chance(if self.features.has(Trait::Locals) { 20 } else { 70 }) {
+            return self.pointer_parameter(Ty::PTR, bytes, align);
+        }
+        let ty = self.array_of(Ty::int(32), bytes.div_ceil(4));
+        let place = self.aligned_alloca(ty, align);
+        self.initialize(place, ty);
         place
     }
 
@@ -78,7 +120,7 @@ impl Builder<'_> {
         place
     }
 
-    fn global_object(&mut self, ty: Ty, writable: bool) -> (ConstId, Place) {
+    pub(super) fn global_object(&mut self, ty: Ty, writable: bool) -> (ConstId, Place) {
         let constant = !writable && self.dice.chance(50);
         let initializer = (constant || self.dice.chance(40)).then(|| self.initializer(ty));
         let variable = Variable { ty: self.intern(ty), constant, initializer, externally_initialized: false };
@@ -87,14 +129,15 @@ impl Builder<'_> {
         // LLVM knows the low bits of an aligned address, and folds what should stay opaque.
         let align = if self.dice.chance(self.features.rates.opaque) { 1 } else { self.dice.pick(&[8, 4, 16, 1]) };
         global.align = Some(align);
-        if constant && self.dice.chance(50) {
+        if (constant || initializer.is_some() && self.features.profile == Profile::Ipo) && self.dice.chance(50) {
             global.linkage = Linkage::Internal;
         }
+        let global_is_input = !constant && global.linkage == Linkage::External;
         let id = self.module.add_global(global);
         let address = self.constant_id(Ty::PTR, ConstKind::Global(id));
         let bytes = self.stride(ty);
         let place = self.new_place(Val { value: Value::Const(address), ty: Ty::PTR }, bytes, align);
-        let place = Place { writable: !constant, external: !constant, ..place };
+        let place = Place { writable: !constant, external: global_is_input, ..place };
         self.outer_places.push(place);
         (address, place)
     }
@@ -136,7 +179,10 @@ impl Builder<'_> {
 
     /// An uninitialized alloca that nothing else knows of.
     pub(super) fn alloca(&mut self, ty: Ty) -> Place {
-        let align = self.dice.pick(&[8, 8, 4, 16, 1]);
+        self.aligned_alloca(ty, self.dice.pick(&[8, 8, 4, 16, 1]))
+    }
+
+    pub(super) fn aligned_alloca(&mut self, ty: Ty, align: u64) -> Place {
         let op = Op::Alloca { ty: self.intern(ty), align: Some(align), inalloca: false, swifterror: false };
         let inst = Inst::new(op, self.intern(Ty::PTR), []);
         let id = self.function.insts.push(inst);

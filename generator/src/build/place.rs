@@ -4,10 +4,10 @@
 //! aligned. Objects are few and accesses stay near their start, so accesses of different types keep overlapping.
 
 use super::emit::NO_FLAGS;
-use super::{Builder, Kind, Ty, Val};
+use super::{Builder, Kind, Marks, Ty, Val};
 use crate::dialect::{allowed_flags, some_flags};
 use crate::features::Trait;
-use gepard_ir::{Access, BinaryOp, CastOp, Flags, Op};
+use gepard_ir::{AtomicOrdering, BinaryOp, CastOp, Flags, Op};
 
 /// Constant offsets stay within this many bytes of a known pointer.
 const NEAR: u64 = 12;
@@ -25,6 +25,7 @@ pub struct Place {
     pub writable: bool,
     /// Whether the first contents are an input, about which a promise can hold.
     pub external: bool,
+    pub marks: Marks,
 }
 
 /// The alignment that is left after adding a multiple of `step`.
@@ -57,6 +58,9 @@ impl Builder<'_> {
 
     /// Where to access a `ty`.
     pub(super) fn place(&mut self, ty: Ty, writable: bool) -> Place {
+        if self.features.has(Trait::Typed) && ty.is_number() && ty.fills_bytes() && self.dice.chance(85) {
+            return self.typed_place(ty, writable);
+        }
         if let Some(&(counter, greatest)) = self.dice.recent(self.scope.counters.iter())
             && self.dice.chance(55)
         {
@@ -90,7 +94,11 @@ impl Builder<'_> {
             }
             18 => {
                 let other = self.base_place(bytes, writable, avoided_objects | base.objects);
-                self.either_place(base, other)
+                if other.pointer.ty == base.pointer.ty { self.either_place(base, other) } else { other }
+            }
+            19 if self.features.has(Trait::Spaces) => {
+                let other = if base.pointer.ty == Ty::PTR { Ty::of(Kind::Far(1)) } else { Ty::PTR };
+                Place { pointer: self.cast(CastOp::AddrSpaceCast, base.pointer, other), ..base }
             }
             19 if self.features.has(Trait::Punning) => {
                 let address = self.cast(CastOp::PtrToInt, base.pointer, self.address_type());
@@ -125,6 +133,7 @@ impl Builder<'_> {
             before: base.before.saturating_add_signed(offset),
             after: base.after.saturating_add_signed(-offset),
             align: aligned(base.align, offset.unsigned_abs()),
+            marks: Marks::default(),
             ..base
         }
     }
@@ -145,6 +154,7 @@ impl Builder<'_> {
             // A parameter's object is as large as the program needs.
             after: base.after.saturating_sub(stride * greatest).max(stride.min(base.after)),
             align: aligned(base.align, stride),
+            marks: Marks::default(),
             ..base
         }
     }
@@ -165,6 +175,7 @@ impl Builder<'_> {
             align: first.align.min(second.align),
             writable: first.writable && second.writable,
             external: first.external && second.external,
+            marks: Marks::default(),
         }
     }
 
@@ -175,24 +186,20 @@ impl Builder<'_> {
         (0..count).map(|index| self.offset_place(base, (index * stride) as i64)).collect()
     }
 
-    fn access(&mut self, ty: Ty, place: Place) -> Access {
-        let natural = self.extent(ty).next_power_of_two();
-        let align = self.dice.pick(&[natural, natural, natural, natural, 1, 16]).min(place.align);
-        Access { align: Some(align), ..Access::default() }
-    }
-
     pub(super) fn load(&mut self, ty: Ty, place: Place) -> Val {
-        let access = self.access(ty, place);
+        let access = self.access(ty, place, AtomicOrdering::Acquire);
         let load = self.emit(Op::Load(access), ty, &[place.pointer]);
-        if place.external || self.dice.chance(15) {
+        self.mark(load, ty, place);
+        if place.external && !self.is_helper || self.dice.chance(15) && ty != Ty::PTR {
             self.annotate_load(load);
         }
         load
     }
 
     pub(super) fn store(&mut self, value: Val, place: Place) {
-        let access = self.access(value.ty, place);
-        self.emit(Op::Store(access), Ty::VOID, &[value, place.pointer]);
+        let access = self.access(value.ty, place, AtomicOrdering::Release);
+        let store = self.emit(Op::Store(access), Ty::VOID, &[value, place.pointer]);
+        self.mark(store, value.ty, place);
     }
 
     /// Stores a new value of about `size` instructions.

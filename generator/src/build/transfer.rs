@@ -18,17 +18,18 @@ impl Builder<'_> {
         self.exact_with(BinaryOp::And, length, bytes.into())
     }
 
-    fn memory_intrinsic(&mut self, name: &str, places: &[Place], middle: Val, length: Val) {
-        let volatile = self.int(Ty::BOOL, 0);
-        let overloads = [Ty::PTR, Ty::PTR, length.ty];
+    fn memory_intrinsic(&mut self, name: &str, places: &[Place], middle: Val, length: Val) -> Val {
+        let volatile = self.int(Ty::BOOL, self.is_volatile().into());
+        let overloads: Vec<Ty> = places.iter().map(|place| place.pointer.ty).chain([length.ty]).collect();
         let arguments = [places[0].pointer, middle, length, volatile];
-        let call = self.intrinsic(name, Ty::VOID, &overloads[2 - places.len()..], &arguments);
+        let call = self.intrinsic(name, Ty::VOID, &overloads, &arguments);
         let stated = self.dice.chance(70);
         if let Some(call) = self.call_site(call).filter(|_| stated) {
             for (attributes, place) in call.args.iter_mut().zip(places) {
                 attributes.0.push(Attribute::Int("align".into(), place.align));
             }
         }
+        call
     }
 
     pub(super) fn fill_bytes(&mut self, place: Place, bytes: u64) {
@@ -41,14 +42,14 @@ impl Builder<'_> {
         self.memory_intrinsic("memset", &[place], byte, length);
     }
 
-    pub(super) fn copy_bytes(&mut self, to: Place, from: Place, bytes: u64) {
+    pub(super) fn copy_bytes(&mut self, to: Place, from: Place, bytes: u64) -> Val {
         let length = self.length(bytes, true);
-        self.copy_length(to, from, length);
+        self.copy_length(to, from, length)
     }
 
-    fn copy_length(&mut self, to: Place, from: Place, length: Val) {
+    fn copy_length(&mut self, to: Place, from: Place, length: Val) -> Val {
         let name = if to.objects & from.objects != 0 || self.dice.chance(20) { "memmove" } else { "memcpy" };
-        self.memory_intrinsic(name, &[to, from], from.pointer, length);
+        self.memory_intrinsic(name, &[to, from], from.pointer, length)
     }
 
     /// A `memset`, or the stores that could become one.
@@ -119,7 +120,7 @@ impl Builder<'_> {
     pub(super) fn pass_by_value(&mut self, place: Place, ty: Ty) {
         let attributes =
             vec![Attribute::Type("byval".into(), self.intern(ty)), Attribute::Int("align".into(), place.align)];
-        let name = format!("take.{}.{}", ty.suffix(), place.align);
+        let name = format!("take.{}.{}.{}", place.pointer.ty.suffix(), ty.suffix(), place.align);
         let call = self.call(&name, Ty::VOID, &[place.pointer], |_, function| {
             function.params[0].attributes.0.clone_from(&attributes);
         });

@@ -9,6 +9,8 @@ pub enum Kind {
     Int(u32),
     Float(FloatKind),
     Ptr,
+    /// A pointer into an address space other than 0. Only places have this type.
+    Far(u32),
     /// A struct or an array.
     Aggregate(TypeId),
 }
@@ -87,6 +89,7 @@ impl Ty {
             Kind::Float(FloatKind::BFloat) => "bf16".into(),
             Kind::Float(kind) => format!("f{}", kind.bits()),
             Kind::Ptr => "p0".into(),
+            Kind::Far(space) => format!("p{space}"),
             Kind::Aggregate(id) => format!("s{}", id.as_u32()),
             Kind::Void => "void".into(),
         };
@@ -105,6 +108,7 @@ impl Builder<'_> {
             Kind::Int(bits) => types.int(bits),
             Kind::Float(kind) => types.intern(Type::Float(kind)),
             Kind::Ptr => types.ptr(0),
+            Kind::Far(space) => types.ptr(space),
             Kind::Aggregate(id) => id,
         };
         ty.lanes.map_or(element, |lanes| types.vector(element, lanes))
@@ -115,7 +119,8 @@ impl Builder<'_> {
             Type::Void => Ty::VOID,
             Type::Int(bits) => Ty::int(bits),
             Type::Float(kind) => Ty::of(Kind::Float(kind)),
-            Type::Ptr(_) => Ty::PTR,
+            Type::Ptr(0) => Ty::PTR,
+            Type::Ptr(space) => Ty::of(Kind::Far(space)),
             Type::Vector { element, len, .. } => self.describe(element).vector(len),
             _ => Ty::of(Kind::Aggregate(id)),
         }

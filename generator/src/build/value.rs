@@ -38,6 +38,7 @@ impl Builder<'_> {
             Form::Lanewise => has_lanes && ty.is_number() && size >= 2,
             Form::Member => ty.is_number() && size >= 2,
             Form::Load => ty.fills_bytes() || ty.is_int() && ty.bits() < 64,
+            Form::State => ty.is_number() && ty.fills_bytes(),
             Form::Variable | Form::Branch => size >= 3,
             Form::Guarded | Form::Threaded | Form::Switch => size >= 4,
             Form::Loop => ty.is_number() && size >= 3 && self.scope.counters.len() < 2,
@@ -53,7 +54,14 @@ impl Builder<'_> {
                 self.emit(Op::Freeze, ty, &[operand])
             }
             (Form::Variant, _) => self.variant_of_earlier(ty, rest),
-            (Form::Call, _) => self.unknown_result(ty, rest),
+            (Form::Call, _) => match self.helper_returning(ty) {
+                Some(callee) => self.call_helper(&callee, rest),
+                None => self.unknown_result(ty, rest),
+            },
+            (Form::State, _) => {
+                let place = self.state_place(ty);
+                self.load(ty, place)
+            }
             (Form::Load, _) => self.loaded(ty, rest),
             (Form::Variable, _) => self.through_variable(ty, rest),
             (Form::Branch, _) => self.branch_value(ty, rest),
@@ -67,6 +75,7 @@ impl Builder<'_> {
             (Form::Siblings, _) => self.siblings(ty, rest),
             (Form::Chain, _) => self.chain(ty, rest),
             (_, Kind::Ptr) => self.address(rest),
+            (_, Kind::Far(_)) => self.leaf(ty),
             (_, Kind::Aggregate(_) | Kind::Void) => self.record(ty, rest),
             (Form::Cast, Kind::Float(_)) => self.float_conversion(ty, rest),
             (Form::Intrinsic, Kind::Float(_)) => self.float_intrinsic(ty, rest),

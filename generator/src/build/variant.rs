@@ -10,7 +10,7 @@ use gepard_ir::{Flags, Inst, InstId, Op, Value};
 impl Builder<'_> {
     fn is_copyable(&self, value: Val) -> bool {
         self.definition(value).is_some_and(|inst| match inst.op {
-            Op::Phi { .. } | Op::Alloca { .. } => false,
+            Op::Phi { .. } | Op::Alloca { .. } | Op::Invoke { .. } | Op::LandingPad { .. } => false,
             Op::Call(_) => value.ty.is_number(),
             _ => true,
         })
@@ -74,8 +74,11 @@ impl Builder<'_> {
             Op::Binary(..) | Op::ICmp(..) | Op::FCmp(..) | Op::InsertElement | Op::InsertValue(_) => self.dice.below(2),
             Op::Select(_) => self.dice.below(3),
             Op::Gep { .. } => self.dice.pick(&[1, 1, 0]),
-            Op::Call(_) if inst.operands.len() > 1 && ty.is_number() => 1,
-            Op::Load(_) | Op::Call(_) => return,
+            Op::Call(_) if inst.operands.len() > 1 && ty.is_number() && self.typed(inst.operands[1]).ty.is_number() => {
+                1
+            }
+            Op::Load(_) | Op::Call(_) | Op::Fence(_) => return,
+            Op::AtomicRmw { .. } | Op::CmpXchg { .. } => 1,
             _ => 0,
         } as usize;
         let old = self.typed(inst.operands[position]);

@@ -56,6 +56,17 @@ const RESPELLINGS: &[Mutation] = &[
     (2, ("constexpr", |it, _| it.expand_expression())),
 ];
 
+/// What a pass that compares two functions is likeliest to overlook.
+const TWEAKS: &[Mutation] = &[
+    (4, ("flags", |it, _| it.change_flags())),
+    (3, ("attribute", |it, _| it.change_attributes())),
+    (4, ("metadata", |it, _| it.change_metadata())),
+    (2, ("access", |it, _| it.change_access())),
+    (2, ("gep", |it, _| it.respell_gep())),
+    (1, ("constant", |it, _| it.change_constant())),
+    (1, ("commute", |it, _| it.commute())),
+];
+
 /// How many mutations are tried before giving up.
 const ATTEMPTS: usize = 24;
 
@@ -74,6 +85,11 @@ pub fn mutate(
 /// flags or undef it may not, so a caller that relies on it has to prove it.
 pub fn respell(input: &mut Unstructured, module: &mut Module, version: Version) -> Option<&'static str> {
     change_some_function(input, module, None, version, RESPELLINGS)
+}
+
+/// Changes a detail of one function, if it can. Ids stay as they are.
+pub(super) fn tweak(dice: &Dice, module: &mut Module, function: GlobalId, version: Version) {
+    change_function(dice, module, function, None, version, TWEAKS);
 }
 
 fn change_some_function(

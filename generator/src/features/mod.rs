@@ -3,11 +3,14 @@
 //! This is swarm testing: each program leaves out a random part of the language, so that what remains is dense
 //! enough to interact. A profile gives the starting weights, and a pass hint raises those of what the pass acts on.
 
+mod tables;
+
 use crate::dice::Dice;
 use crate::passes::passes_in;
 use crate::{Config, Profile};
 use arbitrary::Unstructured;
 use gepard_ir::{BinaryOp, FloatKind, Version};
+use tables::*;
 
 /// A way to compute a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +53,8 @@ pub enum Form {
     Threaded,
     Switch,
     Loop,
+    /// The value of an internal variable.
+    State,
 }
 
 /// Something done for its effect.
@@ -74,6 +79,15 @@ pub enum Effect {
     Call,
     /// An object whose life begins and ends.
     Lifetime,
+    /// Accesses under scoped `!noalias`.
+    Region,
+    /// A store through a pointer field, which is then advanced.
+    Cursor,
+    /// A struct copied with `!tbaa.struct`.
+    Assign,
+    Atomic,
+    /// A store to an internal variable.
+    State,
 }
 
 /// A leaning of the whole program.
@@ -110,132 +124,25 @@ pub enum Trait {
     Uninitialized,
     /// Pointers become integers and back, by casts or through memory.
     Punning,
+    /// Most of the program is inside a loop.
+    Looping,
+    /// Accesses have `!tbaa`.
+    Typed,
+    /// Pointer parameters are often `noalias`.
+    Restrict,
+    Volatile,
+    Atomics,
+    /// Some objects are in another address space.
+    Spaces,
+    Exceptions,
+    /// A helper reads the fields of a struct that it is given.
+    Readers,
+    Recursion,
+    /// A helper has a near copy.
+    Twins,
+    /// Some internal things are never used.
+    Leftovers,
 }
-
-/// Weights in the order of `Profile::ALL`.
-type Row<T> = (T, [u32; 5]);
-
-const FORMS: &[Row<Form>] = &[
-    (Form::WithConstant, [50, 12, 12, 90, 30]),
-    (Form::Binary, [30, 8, 25, 25, 25]),
-    (Form::Siblings, [12, 6, 2, 12, 3]),
-    (Form::Chain, [4, 1, 1, 8, 2]),
-    (Form::Cast, [14, 8, 8, 14, 6]),
-    (Form::Widened, [5, 0, 1, 4, 2]),
-    (Form::Pieces, [1, 0, 3, 1, 0]),
-    (Form::Idiom, [20, 2, 2, 20, 4]),
-    (Form::Intrinsic, [14, 1, 1, 12, 4]),
-    (Form::Select, [20, 10, 5, 20, 8]),
-    (Form::Freeze, [3, 1, 1, 2, 1]),
-    (Form::Variant, [6, 6, 4, 4, 3]),
-    (Form::Floats, [25, 0, 4, 8, 2]),
-    (Form::Pointers, [0, 90, 3, 4, 1]),
-    (Form::Lanes, [30, 2, 8, 20, 0]),
-    (Form::Lanewise, [8, 0, 1, 4, 0]),
-    (Form::Member, [3, 1, 4, 2, 0]),
-    (Form::Load, [0, 10, 90, 3, 12]),
-    (Form::Variable, [0, 0, 4, 0, 2]),
-    (Form::Call, [1, 1, 3, 1, 1]),
-    (Form::Branch, [7, 12, 8, 7, 6]),
-    (Form::Guarded, [2, 2, 0, 1, 2]),
-    (Form::Threaded, [1, 1, 1, 1, 1]),
-    (Form::Switch, [2, 1, 1, 2, 1]),
-    (Form::Loop, [0, 0, 0, 0, 14]),
-];
-
-const EFFECTS: &[Row<Effect>] = &[
-    (Effect::Use, [10, 8, 3, 10, 4]),
-    (Effect::Assume, [6, 3, 1, 3, 1]),
-    (Effect::Guard, [5, 3, 1, 3, 2]),
-    (Effect::Branch, [2, 1, 6, 2, 4]),
-    (Effect::Store, [0, 5, 30, 2, 14]),
-    (Effect::Overwrite, [0, 1, 5, 0, 0]),
-    (Effect::Adjacent, [0, 0, 1, 0, 0]),
-    (Effect::Fill, [0, 0, 7, 0, 1]),
-    (Effect::Transfer, [0, 0, 10, 0, 1]),
-    (Effect::Relay, [0, 0, 4, 0, 0]),
-    (Effect::Call, [0, 1, 7, 0, 1]),
-    (Effect::Lifetime, [0, 0, 6, 0, 0]),
-];
-
-/// The chance of each trait, in percent, where no pass asks for it.
-const TRAITS: &[Row<Trait>] = &[
-    (Trait::FewInputs, [35, 40, 30, 50, 40]),
-    (Trait::Constants, [8, 8, 20, 20, 10]),
-    (Trait::Related, [40, 40, 30, 30, 40]),
-    (Trait::NativeWidths, [10, 60, 90, 30, 60]),
-    (Trait::Vectors, [16, 5, 10, 14, 0]),
-    (Trait::Locals, [0, 10, 35, 0, 15]),
-    (Trait::Effects, [0, 0, 40, 0, 0]),
-    (Trait::Offsets, [0, 25, 10, 0, 10]),
-    (Trait::Target, [5, 5, 10, 5, 10]),
-    (Trait::TestAtTop, [0, 0, 0, 0, 35]),
-    (Trait::ConstantTrips, [0, 0, 0, 0, 30]),
-    (Trait::IdleLoops, [0, 0, 0, 0, 4]),
-    (Trait::FillLoops, [0, 0, 0, 0, 5]),
-    (Trait::ArrayLoops, [0, 0, 0, 0, 12]),
-    (Trait::InvariantExits, [0, 0, 0, 0, 10]),
-    (Trait::InvariantWork, [0, 0, 0, 0, 15]),
-    (Trait::InexactMath, [8, 0, 0, 30, 0]),
-    (Trait::Uninitialized, [0, 0, 8, 0, 2]),
-    (Trait::Punning, [0, 12, 12, 30, 0]),
-];
-
-/// The chance of floats, in percent.
-const FLOATS: [u32; 5] = [16, 0, 10, 8, 4];
-
-const OPERATORS: &[(u32, BinaryOp)] = {
-    use BinaryOp::*;
-    &[
-        (14, Add),
-        (10, Sub),
-        (6, Mul),
-        (12, And),
-        (10, Or),
-        (10, Xor),
-        (8, Shl),
-        (7, LShr),
-        (6, AShr),
-        (2, UDiv),
-        (2, SDiv),
-        (2, URem),
-        (2, SRem),
-    ]
-};
-
-// Narrow widths dominate because a fold is rarely wrong at only one width, and solving is far cheaper.
-const ANY_WIDTHS: &[(u32, u32)] = &[
-    (60, 8),
-    (22, 16),
-    (26, 32),
-    (10, 64),
-    (18, 4),
-    (3, 1),
-    (5, 2),
-    (6, 3),
-    (8, 5),
-    (6, 6),
-    (6, 7),
-    (3, 9),
-    (4, 12),
-    (2, 13),
-    (2, 24),
-    (1, 33),
-    (1, 65),
-    (1, 128),
-];
-const NATIVE_WIDTHS: &[(u32, u32)] = &[(9, 8), (6, 16), (8, 32), (3, 64)];
-
-const X86_64: &str = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
-const LAYOUTS: &[(u32, &str)] = &[
-    (6, "e-i64:64-n8:16:32:64"),
-    (3, ""),
-    (3, "E-i64:64-n32:64"),
-    (4, "e-p:32:32-i64:32-n8:16:32"),
-    (2, "E-p:32:32-i64:64-n32"),
-    (2, "e-p:64:64:64:32-i64:64-n32:64"),
-    (1, "e-p:32:32:32:16-n8:16:32"),
-];
 
 #[derive(Clone)]
 pub struct Features {
@@ -245,7 +152,7 @@ pub struct Features {
     /// A form that the hinted pass needs and that the program does not have yet.
     pub owed: Option<Form>,
     pub operators: Vec<(u32, BinaryOp)>,
-    traits: u32,
+    traits: u64,
     /// The integer widths in use; the first is the main one.
     pub widths: [u32; 3],
     /// The length of most vectors, if the program has any.
@@ -284,7 +191,7 @@ impl Features {
             hint.map_or((&[][..], &[][..], &[][..]), |pass| (pass.forms, pass.effects, pass.traits));
 
         let drawn = TRAITS.iter().filter(|(_, chances)| dice.chance(chances[column])).map(|(drawn, _)| drawn);
-        let traits = drawn.chain(wanted).fold(0, |set, &member| set | 1 << member as u32);
+        let traits = drawn.chain(wanted).fold(0u64, |set, &member| set | 1 << member as u32);
         let has = |member: Trait| traits & 1 << member as u32 != 0;
 
         let widths = if has(Trait::NativeWidths) { NATIVE_WIDTHS } else { ANY_WIDTHS };
@@ -302,7 +209,11 @@ impl Features {
             widths: [dice.weighted(widths), dice.weighted(widths), dice.weighted(widths)],
             lanes: has(Trait::Vectors).then(|| dice.weighted(&[(12, 2), (7, 4), (2, 3), (1, 1)])),
             float: dice.chance(FLOATS[column]).then(|| dice.weighted(&kinds)),
-            layout: if has(Trait::Target) { X86_64 } else { dice.weighted(LAYOUTS) },
+            layout: match () {
+                () if has(Trait::Target) => X86_64,
+                () if has(Trait::Spaces) => dice.pick(SPACED_LAYOUTS),
+                () => dice.weighted(LAYOUTS),
+            },
             triple: has(Trait::Target).then_some("x86_64-unknown-linux-gnu"),
             size: dice.between(6, 16),
             rates: Rates {
