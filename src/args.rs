@@ -59,6 +59,8 @@ pub enum Command {
     Fuzz(Box<crate::fuzz::FuzzArgs>),
     /// Shrink a module and its pipeline to a few lines that show the same bug
     Reduce(crate::reduce::ReduceArgs),
+    /// Prove a fold at every width, generalize or repair it, and look for loops with instcombine
+    Prove(crate::prove::ProveArgs),
     /// Run stored findings again, and say which are fixed
     Replay(crate::replay::ReplayArgs),
     /// Merge campaigns, and write the HTML, JUnit and Markdown reports

@@ -6,6 +6,7 @@ mod doctor;
 mod fuzz;
 mod output;
 mod program;
+mod prove;
 mod reduce;
 mod replay;
 mod report;
@@ -50,6 +51,7 @@ fn run(command: &Command, output: &Output) -> Result<u8, Error> {
         Command::Check(args) => check::run(args, output),
         Command::Fuzz(args) => fuzz::run(args, output),
         Command::Gen(args) => program::generate(args, output),
+        Command::Prove(args) => prove::run(args, output),
         Command::Reduce(args) => reduce::run(args, output),
         Command::Replay(args) => replay::run(args, output),
         Command::Report(args) => report::run(args, output),

@@ -101,6 +101,10 @@ impl Machine<'_> {
                 Some(self.constrained(op, site.call.flags, format, args, [mode, exceptions]))
             }
             _ if leaves.len() != args.len() => None,
+            // Ours, for the preconditions of rules: LLVM's analyses may claim anything of poison.
+            ("gepard.true.or.poison", [Int(1)]) => {
+                Some(args[0].iter().map(|lane| Scalar::number(g.or(lane.bits, lane.poison), FALSE)).collect())
+            }
             ("assume", [Int(1)]) => self.assume(site, operation).map(|()| nothing)?,
             (
                 "expect"

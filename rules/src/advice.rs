@@ -1,0 +1,230 @@
+//! How a sound rule could be more general. Each edit is screened at a few narrow types, and then proved like a rule.
+
+use crate::opcode::{EXACT_FAST_MATH, each_flag, flags_text, implied};
+use crate::rule::{Id, Rule, Ty};
+use crate::soundness::{Outcome, Proof, Prover, judge};
+use crate::typing::{Assignment, Typing};
+use gepard_ir::Flags;
+use gepard_validator::Validator;
+use std::time::Instant;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AdviceKind {
+    UnneededFlag,
+    UnneededClause,
+    TargetFlag,
+    Repair,
+}
+
+/// An edit of a rule, and the proof of the edited rule.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Advice {
+    pub kind: AdviceKind,
+    pub text: String,
+    pub proof: Proof,
+}
+
+/// One step towards a more general rule.
+#[derive(Clone, Copy)]
+enum Edit {
+    DropFlag(Id, Flags),
+    DropClause(Id),
+    AddFlag(Id, Flags),
+}
+
+impl Edit {
+    fn apply(self, rule: &Rule) -> Rule {
+        match self {
+            Self::DropFlag(id, flag) => rule.with_flags(id, rule.flags(id) - flag),
+            Self::DropClause(root) => rule.without_clause(root),
+            Self::AddFlag(id, flag) => rule.with_flags(id, rule.flags(id) | flag),
+        }
+    }
+
+    fn describe(self, rule: &Rule) -> (AdviceKind, String) {
+        match self {
+            Self::DropFlag(id, flag) => {
+                (AdviceKind::UnneededFlag, format!("the source's {} does not need{}", rule.label(id), flags_text(flag)))
+            }
+            Self::DropClause(root) => {
+                let text = rule.clauses.iter().find(|clause| clause.root == root).map_or("", |clause| &clause.text);
+                (AdviceKind::UnneededClause, format!("the precondition does not need `{text}`"))
+            }
+            Self::AddFlag(id, flag) => {
+                (AdviceKind::TargetFlag, format!("the target's {} may have{}", rule.label(id), flags_text(flag)))
+            }
+        }
+    }
+}
+
+pub(crate) struct Adviser<'a> {
+    prover: &'a Prover,
+    pub validator: Validator,
+    deadline: Instant,
+    /// Assignments, with their labels, that have refuted something.
+    telling: Vec<(Vec<String>, Assignment)>,
+}
+
+impl Prover {
+    /// Generalizations of a rule that holds, or repairs of one that does not.
+    pub fn advise(&self, rule: &Rule, proof: &Proof) -> Vec<Advice> {
+        let deadline = Instant::now() + self.time / 4;
+        let mut adviser = Adviser { prover: self, validator: self.validator(), deadline, telling: Vec::new() };
+        adviser.learn_from(proof);
+        match proof.word() {
+            "incorrect" => adviser.repairs(rule),
+            _ if proof.holds() && !proof.is_vacuous => adviser.generalizations(rule),
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// The flags of a source that may justify this flag of a target.
+fn related(flag: Flags) -> Flags {
+    match flag {
+        Flags::NSW => Flags::NSW | Flags::INBOUNDS,
+        Flags::INBOUNDS | Flags::NUSW => flag | Flags::NSW,
+        _ => flag,
+    }
+}
+
+/// Each flag that one of these instructions lacks and could have.
+pub(crate) fn missing_flags(rule: &Rule, instructions: &[Id]) -> Vec<(Id, Flags)> {
+    let Some(types) = Typing::new(rule).ok().and_then(|typing| Some(typing.types(typing.near(8).first()?))) else {
+        return Vec::new();
+    };
+    let of = |&id: &Id| {
+        let mut allowed = rule.opcode(id).map_or(Flags::empty(), |opcode| opcode.allowed_flags());
+        let has_floats = [id].iter().chain(&rule[id].args).any(|&value| matches!(types[value], Ty::Float(_)));
+        allowed -= if has_floats { Flags::FAST - EXACT_FAST_MATH } else { Flags::FAST };
+        // The guide: `nsz` means nothing on `fcmp`.
+        allowed -= if types[id] == Ty::BOOL { Flags::NSZ } else { Flags::empty() };
+        each_flag(allowed - implied(rule.flags(id))).map(move |flag| (id, flag.1))
+    };
+    instructions.iter().filter(|&&id| !rule.is_constant(id)).flat_map(of).collect()
+}
+
+pub(crate) fn present_flags(rule: &Rule, instructions: &[Id]) -> Vec<(Id, Flags)> {
+    instructions.iter().flat_map(|&id| each_flag(rule.flags(id)).map(move |flag| (id, flag.1))).collect()
+}
+
+impl Adviser<'_> {
+    fn learn_from(&mut self, proof: &Proof) {
+        self.telling.extend(proof.refutation().map(|(at, _)| (proof.labels.clone(), at.clone())));
+    }
+
+    /// Whether the rule is proved at a few assignments.
+    pub fn seems_sound(&mut self, rule: &Rule) -> bool {
+        let Ok(typing) = Typing::new(rule) else { return false };
+        let telling = self.telling.iter().filter(|it| it.0 == typing.labels).map(|it| it.1.clone());
+        let mut assignments: Vec<Assignment> = telling.collect();
+        for at in
+            [(4, 2), (1, 3), (3, 1)].into_iter().flat_map(|(width, count)| typing.near(width).into_iter().take(count))
+        {
+            assignments.extend((!assignments.contains(&at)).then_some(at));
+        }
+        assignments.iter().all(|at| {
+            Instant::now() < self.deadline
+                && matches!(judge(&mut self.validator, rule, &typing, at), Ok(Outcome::Proved))
+        })
+    }
+
+    /// The proof of an edited rule, if it holds. It may take half of the time that is left.
+    pub fn confirm(&mut self, rule: &Rule) -> Option<Proof> {
+        let share = self.deadline.saturating_duration_since(Instant::now()) / 2;
+        let proof = self.prover.first_round(rule, &Typing::new(rule).ok()?, Instant::now() + share).ok()?;
+        self.learn_from(&proof);
+        proof.holds().then_some(proof)
+    }
+
+    /// Makes as many of the edits as the rule can take together.
+    fn together(&mut self, rule: &Rule, edits: &[Edit]) -> (Rule, Vec<Advice>) {
+        // A refutation at a wide type makes the next screening stricter.
+        for _ in 0..3 {
+            let (mut edited, mut made) = (rule.clone(), Vec::new());
+            for &edit in edits {
+                let is_implied = matches!(edit, Edit::AddFlag(id, flag) if implied(edited.flags(id)).contains(flag));
+                let candidate = edit.apply(&edited);
+                if !is_implied && self.seems_sound(&candidate) {
+                    edited = candidate;
+                    made.push(edit.describe(rule));
+                }
+            }
+            if made.is_empty() {
+                break;
+            }
+            if let Some(proof) = self.confirm(&edited) {
+                return (
+                    edited,
+                    made.into_iter().map(|(kind, text)| Advice { kind, text, proof: proof.clone() }).collect(),
+                );
+            }
+        }
+        (rule.clone(), Vec::new())
+    }
+
+    fn generalizations(&mut self, rule: &Rule) -> Vec<Advice> {
+        use crate::{builtin::Builtin, rule::Kind};
+        // These are there for profit or for termination, which soundness cannot see.
+        let is_structural =
+            |id: &Id| matches!(rule[*id].kind, Kind::Builtin(it) if it.is_structural() && it != Builtin::Defined);
+        let clauses =
+            rule.clauses.iter().map(|it| it.root).filter(|&root| !rule.cone([root]).iter().any(is_structural));
+        let flags = present_flags(rule, &rule.source).into_iter().map(|(id, flag)| Edit::DropFlag(id, flag));
+        let mut advice = self.together(rule, &flags.chain(clauses.map(Edit::DropClause)).collect::<Vec<_>>()).1;
+
+        let additions: Vec<_> =
+            missing_flags(rule, &rule.target).into_iter().map(|it| Edit::AddFlag(it.0, it.1)).collect();
+        let (flagged, added) = self.together(rule, &additions);
+        advice.extend(added);
+        advice.extend(
+            missing_flags(&flagged, &rule.target).into_iter().filter_map(|(id, flag)| self.kept(rule, id, flag)),
+        );
+        advice
+    }
+
+    /// Whether the target may keep a flag when the source happens to have its like.
+    fn kept(&mut self, rule: &Rule, id: Id, flag: Flags) -> Option<Advice> {
+        let mut donors = missing_flags(rule, &rule.source);
+        donors.retain(|donor| related(flag).contains(donor.1));
+        let with = |donors: &[(Id, Flags)]| {
+            donors.iter().chain(&[(id, flag)]).fold(rule.clone(), |rule, it| Edit::AddFlag(it.0, it.1).apply(&rule))
+        };
+        if donors.is_empty() || !self.seems_sound(&with(&donors)) {
+            return None;
+        }
+        let donors = self.fewest(donors, &with);
+        let edited = with(&donors);
+        let needs: Vec<_> = donors.iter().map(|it| format!("{} has{}", rule.label(it.0), flags_text(it.1))).collect();
+        let text = format!(
+            "the target's {} may keep{} if the source's {}",
+            rule.label(id),
+            flags_text(flag),
+            needs.join(" and ")
+        );
+        let proof = (!donors.is_empty() && self.is_useful(&edited)).then(|| self.confirm(&edited))??;
+        Some(Advice { kind: AdviceKind::TargetFlag, text, proof })
+    }
+
+    /// Leaves out the changes that the rule is sound without.
+    pub fn fewest<T: Clone>(&mut self, mut changes: Vec<T>, with: &dyn Fn(&[T]) -> Rule) -> Vec<T> {
+        for position in (0..changes.len()).rev() {
+            let fewer = [&changes[..position], &changes[position + 1..]].concat();
+            if self.seems_sound(&with(&fewer)) {
+                changes = fewer;
+            }
+        }
+        changes
+    }
+
+    /// Whether the rule still applies to a source that is not always poison.
+    pub fn is_useful(&mut self, rule: &Rule) -> bool {
+        use crate::instance::{Example, Wish, example};
+        let Ok(typing) = Typing::new(rule) else { return false };
+        let mut near = typing.near(8).into_iter().take(8);
+        near.any(|at| {
+            matches!(example(&mut self.validator, rule, &typing.types(&at), &Wish::default()), Example::Found(_))
+        })
+    }
+}

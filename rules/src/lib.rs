@@ -1,0 +1,41 @@
+//! Rewrite rules: their language, proofs across widths, and applying them. This crate does not know campaigns.
+//!
+//! A rule has no meaning of its own. At each assignment of types it is written out as a pair of IR functions, and the
+//! validator judges those.
+//!
+//! ```
+//! use gepard_rules::{Prover, parse};
+//! use gepard_validator::Options;
+//!
+//! let rules = parse("%r = sub %x, C\n=>\n%r = add nsw %x, -C", "example")?;
+//! let prover = Prover::new(Options::new(gepard_ir::Version::NEWEST));
+//! let proof = prover.prove(&rules[0])?;
+//! assert_eq!(proof.word(), "incorrect");
+//! assert_eq!(prover.advise(&rules[0], &proof)[0].text, "drop nsw from %r");
+//! # Ok::<(), gepard_rules::Error>(())
+//! ```
+
+mod advice;
+mod builtin;
+mod emit;
+mod instance;
+mod loops;
+mod lower;
+mod opcode;
+mod pair;
+mod repair;
+mod report;
+mod rule;
+mod soundness;
+mod syntax;
+mod typing;
+mod widen;
+
+pub use advice::{Advice, AdviceKind};
+pub use emit::{proofs, seeds, tests};
+pub use loops::{Cycle, LoopFinder, Termination};
+pub use pair::Pair;
+pub use report::Report;
+pub use rule::{Error, Rule};
+pub use soundness::{Proof, Prover};
+pub use syntax::parse;

@@ -1,0 +1,250 @@
+//! Proving a rule at every assignment of types.
+
+use crate::instance::{Example, Wish, example};
+use crate::lower;
+use crate::rule::{Error, Rule};
+use crate::typing::{Assignment, Typing};
+use gepard_ir::Module;
+use gepard_validator::{Counterexample, Options, Validator, Verdict};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// Every assignment gets this budget, in nominal milliseconds, before any gets more.
+pub(crate) const FIRST_BUDGET: u64 = 400;
+/// After this many assignments have used up a round's budget, wider ones are only tested.
+const MAX_TIMEOUTS: usize = 4;
+const TESTING_BUDGET: u64 = 10;
+const STACK_BYTES: usize = 64 << 20;
+
+pub struct Prover {
+    /// The solver's budget is for one assignment.
+    pub options: Options,
+    pub jobs: usize,
+    /// The time for the proof of one rule. Advice on it may take a quarter more.
+    pub time: Duration,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Outcome {
+    #[default]
+    NotTried,
+    Proved,
+    /// With the validator's reason.
+    Undecided(String),
+    Unsupported(String),
+    Refuted(Box<Counterexample>),
+}
+
+/// What became of each assignment of types.
+#[derive(Clone, Debug, Default)]
+pub struct Proof {
+    /// A name for each type of an assignment.
+    pub(crate) labels: Vec<String>,
+    pub(crate) outcomes: Vec<(Assignment, Outcome)>,
+    /// What else keeps a proof from being whole.
+    pub(crate) bound: Option<String>,
+    /// The source has UB or is poison whenever the precondition holds.
+    pub(crate) is_vacuous: bool,
+    pub(crate) notes: Vec<String>,
+}
+
+impl From<Verdict> for Outcome {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Correct { .. } => Self::Proved,
+            Verdict::Bounded { bound: reason } | Verdict::Unknown { reason } => Self::Undecided(reason),
+            Verdict::Unsupported(what) => Self::Unsupported(what.construct),
+            Verdict::Incorrect(example) => Self::Refuted(example),
+        }
+    }
+}
+
+impl Proof {
+    /// The narrowest.
+    pub(crate) fn refutation(&self) -> Option<(&Assignment, &Counterexample)> {
+        self.outcomes
+            .iter()
+            .find_map(|(types, it)| if let Outcome::Refuted(it) = it { Some((types, &**it)) } else { None })
+    }
+
+    pub(crate) fn proved(&self) -> usize {
+        self.outcomes.iter().filter(|it| matches!(it.1, Outcome::Proved)).count()
+    }
+
+    /// The verdict's word in the command-line contract.
+    pub fn word(&self) -> &'static str {
+        match self.proved() {
+            _ if self.refutation().is_some() => "incorrect",
+            0 if self.outcomes.iter().any(|it| matches!(it.1, Outcome::Unsupported(_))) => "unsupported",
+            0 => "unknown",
+            proved if proved == self.outcomes.len() && self.bound.is_none() => "correct",
+            _ => "bounded",
+        }
+    }
+
+    pub fn holds(&self) -> bool {
+        matches!(self.word(), "correct" | "bounded")
+    }
+}
+
+/// A panic of the validator costs one verdict.
+pub(crate) fn check(validator: &mut Validator, modules: [&Module; 2], names: [&str; 2]) -> Verdict {
+    let [from, to] = [0, 1].map(|side| lower::function(modules[side], names[side]));
+    let judged = catch_unwind(AssertUnwindSafe(|| validator.check_functions(modules[0], from, modules[1], to)));
+    judged.map(|judged| judged.verdict).unwrap_or_else(|_| {
+        *validator = Validator::new(validator.options.clone());
+        Verdict::Unknown { reason: "internal error in the validator".into() }
+    })
+}
+
+pub(crate) fn judge(
+    validator: &mut Validator,
+    rule: &Rule,
+    typing: &Typing,
+    at: &Assignment,
+) -> Result<Outcome, Error> {
+    let types = typing.types(at);
+    let module = lower::module(rule, &(types.layout.clone() + &lower::pair(rule, &types, "", true).0))?;
+    Ok(check(validator, [&module; 2], ["src", "tgt"]).into())
+}
+
+impl Prover {
+    pub fn new(options: Options) -> Self {
+        let jobs = std::thread::available_parallelism().map_or(1, usize::from);
+        Self { options, jobs, time: Duration::from_secs(16) }
+    }
+
+    /// A validator for a quick look.
+    pub(crate) fn validator(&self) -> Validator {
+        let mut options = self.options.clone();
+        (options.classify, options.solver_budget_ms) = (false, options.solver_budget_ms.min(FIRST_BUDGET));
+        Validator::new(options)
+    }
+
+    /// The error is a precondition that never holds, or a rule that gives invalid IR.
+    pub fn prove(&self, rule: &Rule) -> Result<Proof, Error> {
+        let (typing, start) = (Typing::new(rule)?, Instant::now());
+        let mut proof = self.first_round(rule, &typing, start + self.time)?;
+        if self.options.solver_budget_ms > FIRST_BUDGET {
+            self.round(rule, &typing, &mut proof, self.options.solver_budget_ms, start + self.time)?;
+        }
+        let refuted = proof.outcomes.iter_mut().find(|it| matches!(it.1, Outcome::Refuted(_)));
+        if let Some((at, outcome)) = refuted {
+            // Only the refutation that is shown is worth a search for a known-unsound class.
+            let mut validator = self.validator();
+            validator.options.classify = self.options.classify;
+            if let classified @ Outcome::Refuted(_) = judge(&mut validator, rule, &typing, at)? {
+                *outcome = classified;
+            }
+        } else {
+            self.require_example(rule, &typing, &mut proof)?;
+        }
+        Ok(proof)
+    }
+
+    pub(crate) fn first_round(&self, rule: &Rule, typing: &Typing, deadline: Instant) -> Result<Proof, Error> {
+        let (assignments, is_complete) = typing.assignments();
+        let mut proof = Proof {
+            labels: typing.labels.clone(),
+            outcomes: assignments.into_iter().map(|it| (it, Outcome::NotTried)).collect(),
+            bound: (!is_complete).then(|| "there are too many type assignments, so the widest are left out".into()),
+            is_vacuous: false,
+            notes: typing.notes.clone(),
+        };
+        self.round(rule, typing, &mut proof, self.options.solver_budget_ms.min(FIRST_BUDGET), deadline)?;
+        Ok(proof)
+    }
+
+    /// Tries the open assignments that are narrower than any refutation, in order.
+    fn round(
+        &self,
+        rule: &Rule,
+        typing: &Typing,
+        proof: &mut Proof,
+        budget: u64,
+        deadline: Instant,
+    ) -> Result<(), Error> {
+        let before_refutation = proof.outcomes.iter().take_while(|it| !matches!(it.1, Outcome::Refuted(_)));
+        let is_open = |outcome: &Outcome| matches!(outcome, Outcome::NotTried | Outcome::Undecided(_));
+        let open: Vec<_> = before_refutation.enumerate().filter(|(_, it)| is_open(&it.1)).collect();
+        let [next, timeouts, end] = [0, 0, open.len()].map(AtomicUsize::new);
+        let found = Mutex::new(Vec::new());
+        let work = || {
+            let mut validator = self.validator();
+            loop {
+                let (turn, left) = (next.fetch_add(1, Relaxed), deadline.saturating_duration_since(Instant::now()));
+                let is_hopeless = timeouts.load(Relaxed) >= MAX_TIMEOUTS;
+                if turn >= end.load(Relaxed) || left.is_zero() || (is_hopeless && budget > FIRST_BUDGET) {
+                    return;
+                }
+                // A check may spend its budget twice, and nominal milliseconds may be longer than real ones.
+                let affordable = budget.min(left.as_millis() as u64 / 4).max(TESTING_BUDGET.min(budget));
+                validator.options.solver_budget_ms = if is_hopeless { TESTING_BUDGET.min(budget) } else { affordable };
+                let (position, (at, _)) = open[turn];
+                let outcome = judge(&mut validator, rule, typing, at);
+                match outcome {
+                    Ok(Outcome::Proved) => {}
+                    Ok(Outcome::Refuted(_)) | Err(_) => drop(end.fetch_min(turn, Relaxed)),
+                    Ok(_) => drop(timeouts.fetch_add(1, Relaxed)),
+                }
+                found.lock().expect("no thread panics with the lock").push((position, outcome));
+            }
+        };
+        std::thread::scope(|scope| {
+            for _ in 1..self.jobs.min(open.len()) {
+                // Without another thread, this one does the work.
+                drop(std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work));
+            }
+            work();
+        });
+        let mut found = found.into_inner().expect("no thread panics with the lock");
+        found.sort_by_key(|it| it.0);
+        for (position, outcome) in found {
+            proof.outcomes[position].1 = outcome?;
+            // What other threads got done beyond it would make the report depend on their speed.
+            if matches!(proof.outcomes[position].1, Outcome::Refuted(_)) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// A proof counts only if the rule applies to something.
+    pub(crate) fn require_example(&self, rule: &Rule, typing: &Typing, proof: &mut Proof) -> Result<(), Error> {
+        let (mut validator, deadline) = (self.validator(), Instant::now() + self.time / 4);
+        validator.options.solver_budget_ms = 5 * FIRST_BUDGET;
+        let (assignments, is_complete) = typing.assignments();
+        let candidates: Vec<Assignment> = typing.near(8).into_iter().take(4).chain(assignments).collect();
+        let mut exists = |wish: Wish| {
+            let mut answer = is_complete.then_some(false);
+            for at in &candidates {
+                match example(&mut validator, rule, &typing.types(at), &wish) {
+                    Example::Found(_) => return Some(true),
+                    _ if Instant::now() > deadline => return None,
+                    Example::None => {}
+                    Example::Unknown => answer = None,
+                }
+            }
+            answer
+        };
+        let source_matters = exists(Wish::default());
+        if source_matters == Some(true) {
+            return Ok(());
+        }
+        match if rule.clauses.is_empty() { Some(true) } else { exists(Wish { any_source: true, ..Wish::default() }) } {
+            Some(true) => proof.is_vacuous = source_matters == Some(false),
+            Some(false) => {
+                let place = rule[rule.clauses[0].root].place;
+                let place = crate::rule::Place { column: 1, ..place };
+                return Err(place.error(format!("the precondition of {} can never hold", rule.name)));
+            }
+            None => {
+                let doubt = Outcome::Undecided("no constants were found that satisfy the precondition".into());
+                proof.outcomes.iter_mut().for_each(|it| it.1 = doubt.clone());
+            }
+        }
+        Ok(())
+    }
+}

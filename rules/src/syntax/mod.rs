@@ -1,0 +1,223 @@
+//! Alive's `.opt` language, with today's instructions and flags.
+
+mod cursor;
+mod expression;
+mod instruction;
+
+use crate::builtin::Builtin;
+use crate::rule::{Clause, Error, Id, Kind, Place, Rule};
+use crate::typing::Typing;
+use cursor::Cursor;
+use gepard_ir::IntPredicate;
+use rustc_hash::FxHashMap;
+
+/// The lines of one rule.
+#[derive(Default)]
+struct Block<'t> {
+    name: Option<&'t str>,
+    line: u32,
+    /// Each with its line, and with blanks in place of `Pre:`.
+    preconditions: Vec<(String, u32)>,
+    source: Vec<Cursor<'t>>,
+    target: Option<Vec<Cursor<'t>>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Source,
+    Target,
+    Precondition,
+}
+
+struct Parser<'p> {
+    rule: Rule,
+    part: Part,
+    /// By the name as written, so with the `%` if it has one.
+    scope: FxHashMap<String, Id>,
+    /// The file's `%T = type ...` lines.
+    named_types: &'p str,
+    /// What an `icmp` without a predicate stands for this time, and whether there was one.
+    open_predicate: (IntPredicate, bool),
+    depth: u32,
+}
+
+/// Reads a file of rules. Those without a `Name:` are called after `file`.
+pub fn parse(text: &str, file: &str) -> Result<Vec<Rule>, Error> {
+    let (blocks, named_types) = split(text)?;
+    if blocks.is_empty() {
+        return Err(Place { line: 1, column: 1 }.error("there is no rule: expected a source, `=>` and a target"));
+    }
+    let mut rules = Vec::new();
+    for block in &blocks {
+        let unnamed = if blocks.len() == 1 { file.to_owned() } else { format!("{file}:{}", block.line) };
+        let name = block.name.filter(|name| !name.is_empty()).map_or(unnamed, str::to_owned);
+        for &predicate in IntPredicate::ALL {
+            let mut parser = Parser::new(Rule::default(), &named_types, predicate);
+            parser.block(block)?;
+            let is_open = parser.open_predicate.1;
+            parser.rule.name = if is_open { format!("{name} ({})", predicate.keyword()) } else { name.clone() };
+            Typing::new(&parser.rule)?;
+            rules.push(parser.rule);
+            if !is_open {
+                break;
+            }
+        }
+    }
+    Ok(rules)
+}
+
+/// The rule with one more condition, which may name the source's values.
+pub(crate) fn with_clause(rule: &Rule, text: &str) -> Option<Rule> {
+    let mut parser = Parser::new(rule.clone(), "", IntPredicate::Eq);
+    parser.scope = rule.cone(rule.source.iter().copied()).into_iter().map(|id| (rule.label(id), id)).collect();
+    parser.precondition(Cursor::new(text, rule.place.line)).ok().map(|()| parser.rule)
+}
+
+fn defined_name(mut line: Cursor<'_>) -> Option<&str> {
+    line.register()
+}
+
+/// Also returns the definitions of types.
+fn split(text: &str) -> Result<(Vec<Block<'_>>, String), Error> {
+    let (mut blocks, mut named_types, mut after_blank) = (Vec::<Block>::new(), String::new(), false);
+    for (number, whole) in (1..).zip(text.lines()) {
+        let line = if whole.trim_start().starts_with("Name:") { whole } else { whole.split(';').next().unwrap_or("") };
+        let mut cursor = Cursor::new(line, number);
+        if cursor.rest().is_empty() {
+            after_blank |= whole.trim().is_empty();
+            continue;
+        }
+        if line.split_once('=').is_some_and(|(_, definition)| Cursor::new(definition, number).word() == "type") {
+            named_types += &format!("{line}\n");
+            continue;
+        }
+        let joins = |text: &str| ["&&", "||"].contains(&text);
+        let open = blocks.last_mut().filter(|block| block.source.is_empty()).and_then(|it| it.preconditions.last_mut());
+        if let Some((text, first)) = open.filter(|(text, _)| {
+            let tail = text.trim_end().get(text.trim_end().len().saturating_sub(2)..);
+            tail.is_some_and(joins) || cursor.rest().get(..2).is_some_and(joins)
+        }) {
+            let missing = (number - *first) as usize - text.matches('\n').count();
+            *text += &("\n".repeat(missing) + line);
+            continue;
+        }
+        let (is_name, is_precondition) = (cursor.eat("Name:"), cursor.eat("Pre:"));
+        let is_over = |block: &Block| {
+            let root = block.source.last().copied().and_then(defined_name);
+            let Some(target) = &block.target else { return false };
+            is_precondition || (after_blank && target.iter().any(|&line| defined_name(line) == root))
+        };
+        if is_name || blocks.last().is_none_or(is_over) {
+            blocks.push(Block { line: number, ..Block::default() });
+        }
+        after_blank = false;
+        let block = blocks.last_mut().expect("one was begun");
+        if is_name {
+            block.name = cursor.rest().split(" ;").next().map(str::trim_end);
+        } else if is_precondition {
+            block.preconditions.push((line.replacen("Pre:", "    ", 1), number));
+        } else if cursor.rest().trim_end() != "=>" {
+            block.target.as_mut().unwrap_or(&mut block.source).push(cursor);
+        } else if block.target.replace(Vec::new()).is_some() {
+            return Err(cursor.place().error("a second `=>`; begin each rule with `Name:` or after a blank line"));
+        }
+    }
+    Ok((blocks, named_types))
+}
+
+impl<'p> Parser<'p> {
+    fn new(rule: Rule, named_types: &'p str, predicate: IntPredicate) -> Self {
+        let scope = FxHashMap::default();
+        Self { rule, part: Part::Source, scope, named_types, open_predicate: (predicate, false), depth: 0 }
+    }
+
+    fn block(&mut self, block: &Block) -> Result<(), Error> {
+        self.rule.place = Place { line: block.line, column: 1 };
+        block.source.iter().try_for_each(|&line| self.definition(line))?;
+        let Some(target) = block.target.as_ref().filter(|target| !target.is_empty() && !block.source.is_empty()) else {
+            return Err(self.rule.place.error("a rule needs a source, a line with `=>`, and a target"));
+        };
+        let (root, source_scope) = (self.rule.root(), self.scope.clone());
+        self.part = Part::Target;
+        target.iter().try_for_each(|&line| self.definition(line))?;
+        let replacement = self.rule.replacement();
+        if self.rule[replacement].name != self.rule[root].name {
+            let message = format!("the target must end by defining {}, as the source does", self.rule.label(root));
+            return Err(self.rule[replacement].place.error(message));
+        }
+        self.scope.extend(source_scope);
+        block.preconditions.iter().try_for_each(|(text, line)| self.precondition(Cursor::new(text, *line)))?;
+        self.check_uses()
+    }
+
+    fn definition(&mut self, mut line: Cursor) -> Result<(), Error> {
+        let place = line.place();
+        let name = line.register().ok_or_else(|| line.expected("`%name =`, `Name:`, `Pre:` or `=>`"))?;
+        line.expect("=")?;
+        let id = self.instruction(&mut line, name, place)?;
+        line.finish()?;
+        match self.scope.insert(format!("%{name}"), id) {
+            Some(old) if self.part == Part::Target && self.rule.source.contains(&old) => self.rule.ties.push((old, id)),
+            Some(_) => return Err(place.error(format!("%{name} is defined after it was used or defined"))),
+            None => {}
+        }
+        if self.part == Part::Source { &mut self.rule.source } else { &mut self.rule.target }.push(id);
+        Ok(())
+    }
+
+    fn precondition(&mut self, mut line: Cursor) -> Result<(), Error> {
+        self.part = Part::Precondition;
+        let (start, mut clauses) = (line, Vec::new());
+        // It is read twice, so that each conjunct keeps its own text.
+        let whole = self.condition(&mut line)?;
+        line.finish()?;
+        if self.rule[whole].kind == Kind::Builtin(Builtin::And) {
+            line = start;
+            while clauses.is_empty() || line.eat("&&") {
+                let start = line;
+                clauses.push(Clause { root: self.conjunct(&mut line)?, text: line.since(start) });
+            }
+        } else {
+            clauses.push(Clause { root: whole, text: line.since(start) });
+        }
+        for clause in &clauses {
+            for id in self.rule.cone([clause.root]) {
+                let node = &self.rule[id];
+                let is_outright = id == clause.root && node.args.iter().all(|&it| self.rule[it].kind == Kind::Input);
+                if node.kind == Kind::Builtin(Builtin::Defined) && !is_outright {
+                    return Err(node.place.error("this can only be said of an input, and not under `!` or `||`"));
+                }
+                let is_target = |arg: &Id| self.rule.target.contains(arg);
+                let asks_value = matches!(node.kind, Kind::Builtin(builtin) if builtin != Builtin::Width);
+                if asks_value && node.args.iter().any(is_target) {
+                    return Err(node.place.error("a precondition can only ask for the width of a value of the target"));
+                }
+            }
+        }
+        self.rule.clauses.extend(clauses);
+        Ok(())
+    }
+
+    fn check_uses(&self) -> Result<(), Error> {
+        let rule = &self.rule;
+        let used =
+            rule.cone([rule.root(), rule.replacement()].into_iter().chain(rule.clauses.iter().map(|it| it.root)));
+        if let Some(&unused) = rule.source.iter().chain(&rule.target).find(|id| !used.contains(id)) {
+            return Err(rule[unused].place.error(format!("{} is never used", rule.label(unused))));
+        }
+        let user = rule.target.iter().find(|&&id| rule[id].args.contains(&rule.root()));
+        user.map_or(Ok(()), |&id| Err(rule[id].place.error("the target uses the value that it replaces")))
+    }
+
+    fn add(&mut self, kind: Kind, args: Vec<Id>, name: &str, place: Place) -> Result<Id, Error> {
+        if self.rule.nodes.len() >= Rule::MAX_NODES {
+            return Err(place.error(format!("the rule has more than {} values and operators", Rule::MAX_NODES)));
+        }
+        let is_pair = |&arg: &Id| self.rule.opcode(arg).is_some_and(|opcode| opcode.returns_pair());
+        let takes_pair = matches!(kind, Kind::Inst(crate::opcode::Opcode::Extract(_), _));
+        if kind != Kind::Builtin(Builtin::OneUse) && args.iter().any(|arg| is_pair(arg) != takes_pair) {
+            return Err(place.error("extractvalue, and nothing else, takes the result of an intrinsic `with.overflow`"));
+        }
+        Ok(self.rule.add(kind, args, name, place))
+    }
+}

@@ -1,0 +1,341 @@
+//! What each instruction and function asks of its types.
+
+use crate::builtin::{Builtin, Property};
+use crate::opcode::{Intrinsic, Opcode, is_float};
+use crate::rule::{Annotation, Error, Id, Kind, Literal, Place, Rule, Ty};
+use gepard_ir::{BinaryOp, CastOp, FloatKind};
+
+/// What a class is known to be. One that nothing settles is an integer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sort {
+    Any,
+    Int,
+    Float,
+    Ptr,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Relation {
+    Narrower,
+    SameSize,
+}
+
+impl Relation {
+    pub fn holds(self, a: Ty, b: Ty) -> bool {
+        match self {
+            Self::Narrower => a.bits() < b.bits(),
+            Self::SameSize => a.bits() == b.bits(),
+        }
+    }
+}
+
+/// What rules out some types of a sort.
+#[derive(Clone)]
+enum Need {
+    Holds(Literal),
+    WholeBytePairs,
+    TwoBits,
+}
+
+#[derive(Clone)]
+pub(super) struct Class {
+    pub sort: Sort,
+    pub exact: Option<Ty>,
+    pub is_index: bool,
+    /// The member that names it in reports.
+    pub spokesman: Id,
+    /// Whether a value of the program has this type, or a cast limits it from above.
+    is_anchored: bool,
+    is_annotated: bool,
+    needs: Vec<(Place, Need)>,
+}
+
+/// Whether a float format holds the number exactly.
+fn is_representable(number: f64, kind: FloatKind) -> bool {
+    let (precision, max_exponent) = match kind {
+        FloatKind::Half => (11, 15),
+        FloatKind::BFloat => (8, 127),
+        FloatKind::Float => (24, 127),
+        _ => return true,
+    };
+    let exponent = ((number.to_bits() >> 52) & 0x7ff) as i32 - 1023;
+    let last_place = 2f64.powi(exponent.max(1 - max_exponent) + 1 - precision);
+    !number.is_finite() || (exponent <= max_exponent && (number / last_place).fract() == 0.0)
+}
+
+/// A number fits as signed or as unsigned.
+fn bits_for(number: i128) -> u32 {
+    if number < 0 { 129 - (!number).leading_zeros() } else { 128 - number.leading_zeros() }
+}
+
+impl Class {
+    pub fn is_unbounded(&self) -> bool {
+        !self.is_anchored && !self.is_annotated
+    }
+
+    pub fn least_bits(&self) -> u32 {
+        let bits = |need: &(Place, Need)| if let Need::Holds(Literal::Int(n)) = need.1 { bits_for(n) + 1 } else { 0 };
+        self.needs.iter().map(bits).max().unwrap_or(0)
+    }
+
+    /// What keeps the class from having this type.
+    pub fn misfit(&self, ty: Ty) -> Option<(Place, String)> {
+        self.needs.iter().find_map(|(place, need)| {
+            let what = match (need, ty) {
+                (Need::Holds(Literal::Int(n)), Ty::Int(bits)) if bits_for(*n) > bits => format!("the literal {n}"),
+                (Need::Holds(Literal::Int(n)), Ty::Ptr) => format!("the literal {n}"),
+                (Need::Holds(Literal::Int(n)), Ty::Float(kind)) if !is_representable(*n as f64, kind) => {
+                    format!("the literal {n}")
+                }
+                (Need::Holds(Literal::Float(n)), Ty::Float(kind)) if !is_representable(*n, kind) => {
+                    format!("the literal {n:?}")
+                }
+                (Need::WholeBytePairs, _) if !ty.bits().is_multiple_of(16) => "bswap".into(),
+                (Need::TwoBits, Ty::Int(1)) => "a three-way comparison".into(),
+                _ => return None,
+            };
+            Some((*place, what))
+        })
+    }
+}
+
+pub(super) struct Constraints {
+    parent: Vec<Id>,
+    /// Only the entries of representatives count.
+    pub classes: Vec<Class>,
+    pub relations: Vec<(Relation, Id, Id)>,
+    /// The node that is being looked at.
+    place: Place,
+}
+
+type Outcome = Result<(), Error>;
+
+impl Sort {
+    fn of(ty: Ty) -> Self {
+        match ty {
+            Ty::Int(_) => Self::Int,
+            Ty::Float(_) => Self::Float,
+            Ty::Ptr => Self::Ptr,
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        ["a value", "an integer", "a float", "a pointer"][self as usize]
+    }
+}
+
+impl Constraints {
+    pub fn new(rule: &Rule) -> Result<Self, Error> {
+        let class = |(id, node): (Id, &crate::rule::Node)| Class {
+            sort: Sort::Any,
+            exact: None,
+            is_index: false,
+            spokesman: id,
+            is_anchored: !node.name.is_empty(),
+            is_annotated: false,
+            needs: Vec::new(),
+        };
+        let classes = rule.nodes.iter().enumerate().map(class).collect();
+        let mut all =
+            Self { parent: (0..rule.nodes.len()).collect(), classes, relations: Vec::new(), place: rule.place };
+        let live = rule.live();
+        for (position, (id, annotation)) in rule.annotations.iter().enumerate().filter(|(_, it)| live.contains(&it.0)) {
+            all.place = rule[*id].place;
+            all.class(*id).is_annotated = true;
+            match annotation {
+                Annotation::Exact(ty) => all.exactly(*id, *ty)?,
+                Annotation::Index => all.index(*id)?,
+                Annotation::Named(_) => {
+                    let earlier =
+                        rule.annotations[..position].iter().find(|it| it.1 == *annotation && live.contains(&it.0));
+                    earlier.map_or(Ok(()), |earlier| all.same(&[earlier.0, *id]))?;
+                }
+            }
+        }
+        for &id in &live {
+            all.place = rule[id].place;
+            all.node(rule, id)?;
+            rule.ties.iter().filter(|tie| tie.1 == id).try_for_each(|tie| all.same(&[tie.0, id]))?;
+        }
+        live.iter().try_for_each(|&id| all.defaults(rule, id))?;
+        all.relations =
+            all.relations.iter().map(|&(relation, a, b)| (relation, all.class_of(a), all.class_of(b))).collect();
+        for (relation, a, b) in all.relations.clone() {
+            all.classes[a].is_anchored = true;
+            all.classes[b].is_anchored |= matches!(relation, Relation::SameSize) || all.classes[b].sort == Sort::Float;
+        }
+        Ok(all)
+    }
+
+    pub fn class_of(&self, mut id: Id) -> Id {
+        while self.parent[id] != id {
+            id = self.parent[id];
+        }
+        id
+    }
+
+    fn class(&mut self, id: Id) -> &mut Class {
+        let id = self.class_of(id);
+        &mut self.classes[id]
+    }
+
+    fn sort(&mut self, id: Id, sort: Sort) -> Outcome {
+        let (place, class) = (self.place, self.class(id));
+        match class.sort {
+            Sort::Any => class.sort = sort,
+            known if sort == Sort::Any || sort == known => {}
+            known => return Err(place.error(format!("a value would be both {} and {}", known.noun(), sort.noun()))),
+        }
+        Ok(())
+    }
+
+    fn exactly(&mut self, id: Id, ty: Ty) -> Outcome {
+        self.sort(id, Sort::of(ty))?;
+        match self.class(id).exact.replace(ty) {
+            Some(known) if known != ty => Err(self.place.error(format!("a value would be both {known} and {ty}"))),
+            _ => Ok(()),
+        }
+    }
+
+    fn index(&mut self, id: Id) -> Outcome {
+        self.class(id).is_index = true;
+        self.sort(id, Sort::Int)
+    }
+
+    fn need(&mut self, id: Id, need: Need) {
+        let place = self.place;
+        self.class(id).needs.push((place, need));
+    }
+
+    fn same(&mut self, ids: &[Id]) -> Outcome {
+        for pair in ids.windows(2) {
+            let (a, b) = (self.class_of(pair[0]), self.class_of(pair[1]));
+            let (kept, gone) = (a.min(b), a.max(b));
+            if kept == gone {
+                continue;
+            }
+            let other = self.classes[gone].clone();
+            self.parent[gone] = kept;
+            self.sort(kept, other.sort)?;
+            other.exact.map_or(Ok(()), |ty| self.exactly(kept, ty))?;
+            let class = &mut self.classes[kept];
+            if !class.is_anchored && other.is_anchored {
+                class.spokesman = other.spokesman;
+            }
+            class.is_index |= other.is_index;
+            class.is_anchored |= other.is_anchored;
+            class.is_annotated |= other.is_annotated;
+            class.needs.extend(other.needs);
+        }
+        Ok(())
+    }
+
+    fn alike(&mut self, ids: &[Id], sort: Sort) -> Outcome {
+        self.same(ids).and_then(|()| self.sort(ids[0], sort))
+    }
+
+    fn node(&mut self, rule: &Rule, id: Id) -> Outcome {
+        let args = &rule[id].args[..];
+        let all = [args, &[id]].concat();
+        match &rule[id].kind {
+            Kind::Input | Kind::Constant | Kind::Literal(Literal::Verbatim(_)) => Ok(()),
+            Kind::Literal(Literal::SignedMin | Literal::SignedMax) => self.sort(id, Sort::Int),
+            Kind::Literal(literal) => {
+                self.need(id, Need::Holds(literal.clone()));
+                self.sort(id, if matches!(literal, Literal::Float(_)) { Sort::Float } else { Sort::Any })
+            }
+            Kind::Builtin(builtin) => self.builtin(*builtin, id, args, &all),
+            Kind::Inst(opcode, flags) => match opcode {
+                Opcode::Binary(op) => self.alike(&all, if is_float(*op) { Sort::Float } else { Sort::Int }),
+                Opcode::FNeg => self.alike(&all, Sort::Float),
+                Opcode::Cast(op) => self.cast(*op, args[0], id),
+                Opcode::Resize(_) => all.iter().try_for_each(|&id| self.sort(id, Sort::Int)),
+                Opcode::ICmp(_) => self.same(args).and_then(|()| self.exactly(id, Ty::BOOL)),
+                Opcode::FCmp(_) => self.alike(args, Sort::Float).and_then(|()| self.exactly(id, Ty::BOOL)),
+                Opcode::Select => {
+                    self.exactly(args[0], Ty::BOOL)?;
+                    self.alike(&all[1..], if flags.is_empty() { Sort::Any } else { Sort::Float })
+                }
+                Opcode::Gep(_) => {
+                    self.alike(&[args[0], id], Sort::Ptr)?;
+                    args[1..].iter().try_for_each(|&index| self.sort(index, Sort::Int))
+                }
+                Opcode::Intrinsic(intrinsic) => self.intrinsic(*intrinsic, id, args),
+                Opcode::Extract(1) => self.exactly(id, Ty::BOOL),
+                Opcode::Freeze | Opcode::Copy | Opcode::Extract(_) => self.same(&all),
+            },
+        }
+    }
+
+    fn intrinsic(&mut self, intrinsic: Intrinsic, id: Id, args: &[Id]) -> Outcome {
+        match intrinsic.name {
+            "bswap" => self.need(id, Need::WholeBytePairs),
+            "scmp" | "ucmp" => self.need(id, Need::TwoBits),
+            _ => {}
+        }
+        intrinsic.signature.chars().zip([id].iter().chain(args)).try_for_each(|(letter, &id)| match letter {
+            'i' | 'o' => self.alike(&[id, args[0]], Sort::Int),
+            'f' => self.alike(&[id, args[0]], Sort::Float),
+            'p' => self.sort(id, Sort::Ptr),
+            'r' => self.sort(id, Sort::Int),
+            'x' => self.index(id),
+            'M' => self.exactly(id, Ty::Int(32)),
+            _ => self.exactly(id, Ty::BOOL),
+        })
+    }
+
+    fn cast(&mut self, op: CastOp, from: Id, to: Id) -> Outcome {
+        use CastOp::*;
+        let (sorts, relation) = match op {
+            ZExt | SExt => ([Sort::Int; 2], Some((Relation::Narrower, from, to))),
+            Trunc => ([Sort::Int; 2], Some((Relation::Narrower, to, from))),
+            FpExt => ([Sort::Float; 2], Some((Relation::Narrower, from, to))),
+            FpTrunc => ([Sort::Float; 2], Some((Relation::Narrower, to, from))),
+            FpToUi | FpToSi => ([Sort::Float, Sort::Int], None),
+            UiToFp | SiToFp => ([Sort::Int, Sort::Float], None),
+            PtrToInt => ([Sort::Ptr, Sort::Int], None),
+            PtrToAddr => ([Sort::Ptr, Sort::Int], self.index(to).map(|()| None)?),
+            IntToPtr => ([Sort::Int, Sort::Ptr], None),
+            BitCast => ([Sort::Any; 2], Some((Relation::SameSize, from, to))),
+            AddrSpaceCast => return Err(self.place.error("rules have only one address space")),
+        };
+        self.relations.extend(relation);
+        self.sort(from, sorts[0]).and_then(|()| self.sort(to, sorts[1]))
+    }
+
+    fn builtin(&mut self, builtin: Builtin, id: Id, args: &[Id], all: &[Id]) -> Outcome {
+        use BinaryOp::{Add, Mul, SDiv, SRem, Sub};
+        if builtin.is_predicate() {
+            self.exactly(id, Ty::BOOL)?;
+        }
+        match builtin {
+            Builtin::Negate | Builtin::Abs | Builtin::Binary(Add | Sub | Mul | SDiv | SRem) => self.same(all),
+            Builtin::Binary(op) if is_float(op) => self.alike(all, Sort::Float),
+            Builtin::Complement | Builtin::Binary(_) | Builtin::Extreme(_) => self.alike(all, Sort::Int),
+            Builtin::KnownZeros | Builtin::KnownOnes => self.alike(all, Sort::Int),
+            Builtin::Convert(op) => self.cast(op, args[0], id),
+            Builtin::Width => self.sort(id, Sort::Int),
+            Builtin::Compare(_) => self.same(args),
+            Builtin::Property(Property::NoneOf(_)) => self.sort(args[0], Sort::Float),
+            Builtin::Property(Property::NonZero) => Ok(()),
+            _ if builtin.is_connective() || builtin.is_structural() => Ok(()),
+            _ if builtin.is_predicate() => self.alike(args, Sort::Int),
+            _ => all.iter().try_for_each(|&id| self.sort(id, Sort::Int)),
+        }
+    }
+
+    /// An index without a written type has the index type, as InstCombine leaves it; a field's number is an `i32`.
+    fn defaults(&mut self, rule: &Rule, id: Id) -> Outcome {
+        if !matches!(rule.opcode(id), Some(Opcode::Gep(_))) {
+            return Ok(());
+        }
+        for (position, &index) in rule[id].args.iter().enumerate().skip(1) {
+            match rule[index].kind {
+                _ if self.class(index).is_annotated || self.class(index).exact.is_some() => {}
+                Kind::Literal(Literal::Int(0..=0x7fff_ffff)) if position > 1 => self.exactly(index, Ty::Int(32))?,
+                _ => self.index(index)?,
+            }
+        }
+        Ok(())
+    }
+}
