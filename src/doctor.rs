@@ -20,7 +20,7 @@ pub fn run(output: &Output) -> Result<u8, Error> {
     output.json(json!({"tool": "z3", "found": solver.as_ref().ok(), "problem": solver.as_ref().err()}));
     output.text(format_args!("gepard {}\n\n", env!("CARGO_PKG_VERSION")));
     match &solver {
-        Ok(found) => output.text(format_args!("{found}\n\n")),
+        Ok(found) => output.text(format_args!("Z3 {found}\n\n")),
         Err(problem) => output.text(format_args!("{problem}\n{WITHOUT_Z3}\n\n")),
     }
     let chosen =

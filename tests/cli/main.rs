@@ -6,6 +6,10 @@ mod fuzz;
 mod programs;
 mod reduce;
 mod replay;
+mod report;
+mod setup;
+mod steering;
+mod unattended;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

@@ -1,8 +1,9 @@
 //! Steers a campaign towards what still makes passes do something new.
 //!
 //! An *arm* is one way to get inputs for one pipeline. Its yield is the new rewrites that it brought for each second that
-//! it cost, lately. Most of the time goes to the arms in proportion to their yields, and the rest evenly, so that no pass
-//! is left out and an arm that recovers is noticed. Kept inputs compete to be mutated by the same measure.
+//! it cost, lately. Most of the time goes to the arms by the squares of their yields, and the rest evenly, so that no pass
+//! is left out and an arm that recovers is noticed. A few slow solver queries make up most of the cost, so an arm with a
+//! short past is judged mostly by that of its kind. Kept inputs compete to be mutated by the same measure.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,8 +18,10 @@ use super::source::{Lots, Source};
 const EVEN_SHARE: f64 = 0.25;
 /// An arm's past fades over about this many seconds of its own cases.
 const MEMORY_SECONDS: f64 = 3.0;
+/// What all arms of its kind have shown counts for an arm as much as this many seconds of its own.
+const BORROWED_SECONDS: f64 = 0.5;
 /// One hang must not silence an arm for the rest of the campaign.
-const MOST_SECONDS_CHARGED: f64 = 0.5;
+const MOST_SECONDS_CHARGED: f64 = 0.25;
 /// A pass that rebuilds a whole function shows many shapes at once, which are not as many discoveries.
 const MOST_REWARD: usize = 8;
 const KEPT_PER_PIPELINE: usize = 4096;
@@ -37,8 +40,21 @@ pub(super) enum Supply {
     Stored(Vec<PathBuf>),
 }
 
+impl Supply {
+    const KINDS: usize = 4;
+
+    fn kind(&self) -> usize {
+        match self {
+            Self::Generator(_) => 0,
+            Self::Seeds(_) => 1,
+            Self::Kept => 2,
+            Self::Stored(_) => 3,
+        }
+    }
+}
+
 /// New rewrites, and the seconds and cases spent on them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Yield {
     reward: f64,
     seconds: f64,
@@ -46,7 +62,7 @@ struct Yield {
 }
 
 impl Yield {
-    /// High enough for each arm to be tried early.
+    /// High enough for each kind of arm to be tried early.
     const HOPEFUL: Self = Self { reward: 4.0, seconds: 0.01, cases: 1.0 };
 
     fn add(&mut self, reward: f64, seconds: f64) {
@@ -56,6 +72,12 @@ impl Yield {
             seconds: self.seconds * fading + seconds,
             cases: self.cases * fading + 1.0,
         };
+    }
+
+    fn with_borrowed(self, other: Self) -> Self {
+        let part = BORROWED_SECONDS / other.seconds;
+        let (reward, cases) = (self.reward + part * other.reward, self.cases + part * other.cases);
+        Self { reward, seconds: self.seconds + BORROWED_SECONDS, cases }
     }
 
     fn rate(self) -> f64 {
@@ -85,36 +107,44 @@ pub(super) struct Credit {
 
 pub(super) struct Feedback {
     arms: Vec<Arm>,
+    kinds: [Yield; Supply::KINDS],
     /// For each pipeline.
     kept: Vec<Vec<Parent>>,
 }
 
 impl Feedback {
     pub fn new(lanes: usize) -> Self {
-        Self { arms: Vec::new(), kept: (0..lanes).map(|_| Vec::new()).collect() }
+        Self {
+            arms: Vec::new(),
+            kinds: [Yield::HOPEFUL; Supply::KINDS],
+            kept: (0..lanes).map(|_| Vec::new()).collect(),
+        }
     }
 
     pub fn add_arm(&mut self, lane: usize, supply: Supply, claim: f64) {
-        self.arms.push(Arm { lane, supply, claim, past: Yield::HOPEFUL });
+        self.arms.push(Arm { lane, supply, claim, past: Yield::default() });
     }
 
     /// Picks an arm, and returns it with its pipeline's index.
     pub fn choose(&self, lots: &mut Lots) -> (usize, usize) {
-        let ready = || self.arms.iter().enumerate().filter(|(_, arm)| self.is_ready(arm));
-        let (claims, rates) = ready()
-            .fold((0.0, f64::MIN_POSITIVE), |(claims, rates), (_, arm)| (claims + arm.claim, rates + arm.past.rate()));
+        let ready = self.arms.iter().enumerate().filter(|(_, arm)| self.is_ready(arm));
+        let ready: Vec<_> = ready
+            .map(|(index, arm)| (index, arm.claim, arm.past.with_borrowed(self.kinds[arm.supply.kind()])))
+            .collect();
+        let claims: f64 = ready.iter().map(|(_, claim, _)| claim).sum();
+        let merits = ready.iter().map(|(.., past)| past.rate().powi(2)).sum::<f64>().max(f64::MIN_POSITIVE);
         // Shares are of time, so an arm with cheap cases gets more of them.
-        let weight = |arm: &Arm| {
-            let share = EVEN_SHARE * arm.claim / claims + (1.0 - EVEN_SHARE) * arm.past.rate() / rates;
-            share * arm.past.cases / arm.past.seconds
+        let weight = |&(_, claim, past): &(usize, f64, Yield)| {
+            let share = EVEN_SHARE * claim / claims + (1.0 - EVEN_SHARE) * past.rate().powi(2) / merits;
+            share * past.cases / past.seconds
         };
-        let mut left = lots.fraction() * ready().map(|(_, arm)| weight(arm)).sum::<f64>();
-        let chosen = ready().find(|(_, arm)| {
+        let mut left = lots.fraction() * ready.iter().map(weight).sum::<f64>();
+        let chosen = ready.iter().find(|arm| {
             left -= weight(arm);
             left < 0.0
         });
-        let (index, arm) = chosen.or_else(|| ready().next()).expect("the generator is always ready");
-        (index, arm.lane)
+        let &(index, ..) = chosen.or(ready.first()).expect("the generator is always ready");
+        (index, self.arms[index].lane)
     }
 
     fn is_ready(&self, arm: &Arm) -> bool {
@@ -147,6 +177,7 @@ impl Feedback {
         let (reward, seconds) = (new_rewrites.min(MOST_REWARD) as f64, charged(cost));
         let arm = &mut self.arms[credit.arm];
         arm.past.add(reward, seconds);
+        self.kinds[arm.supply.kind()].add(reward, seconds);
         if let Some(parent) = credit.parent {
             self.kept[arm.lane][parent].past.add(reward, seconds);
         }

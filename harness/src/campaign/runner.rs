@@ -19,7 +19,7 @@ use crate::explain::{edited_lines, mask_names, opcode};
 use crate::input::{Input, has_constant_expression};
 use crate::iterate::Settling;
 use crate::oracle::{Case, Oracle};
-use crate::store::{Finding, stable_hash};
+use crate::store::{Finding, Standing, stable_hash};
 use crate::verdict::Verdict;
 
 #[derive(Default)]
@@ -230,6 +230,12 @@ impl<'a> Runner<'a> {
         let Some(mut finding) = finding(&mut self.oracle, input, pipeline, case, origin)? else { return Ok(None) };
         if let Some(baseline) = self.baseline.as_mut().filter(|_| finding.judged.verdict.known().is_none()) {
             finding.standing = Some(standing(baseline, &finding)?);
+            if finding.standing == Some(Standing::NotComparable) && finding.passes != pipeline.written() {
+                // The baseline may lack the pass at fault and still run the whole pipeline.
+                let (passes, input, judged) = (pipeline.written().to_owned(), input.text.clone(), case.worst().clone());
+                let whole = Finding { passes, input, judged, output: None, ..finding.clone() };
+                finding.standing = Some(standing(baseline, &whole)?);
+            }
         }
         Ok(Some(finding))
     }

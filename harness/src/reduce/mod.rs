@@ -171,12 +171,14 @@ fn unreduced(oracle: &Oracle, input: &Input, passes: &str, case: &Case) -> Findi
 /// Reduces a campaign's finding. A regression stays one.
 pub(crate) fn reduce_finding(
     oracle: &mut Oracle,
-    baseline: Option<&mut Oracle>,
+    mut baseline: Option<&mut Oracle>,
     finding: &Finding,
     stop: &dyn Fn() -> bool,
 ) -> Result<Reduction, Error> {
     let mut witnesses = vec![Witness { oracle, bug: Some(Bug { judged: finding.judged.clone(), in_parser: false }) }];
-    let baseline = baseline.filter(|_| finding.standing == Some(Standing::Regression));
+    // The baseline may lack the pass at fault, as it does a plugin's.
+    let has_pass = baseline.as_mut().is_some_and(|baseline| baseline.pipeline(&finding.passes).is_ok());
+    let baseline = baseline.filter(|_| has_pass && finding.standing == Some(Standing::Regression));
     witnesses.extend(baseline.map(|oracle| Witness { oracle, bug: None }));
     reduce_with(witnesses, finding.clone(), &mut Control { stop, improved: &mut |_, _| Ok(()) })
 }
