@@ -54,8 +54,7 @@ fn a_campaign_resumes_after_a_signal_a_kill_or_a_full_disk() {
 
         assert_has(sandbox.run(1, "report gepard-out").stderr, "the campaign was interrupted");
         assert_has(sandbox.run(1, "replay gepard-report --llvm 19").stdout, "still-fails");
-        let resumed = sandbox.run(1, CAMPAIGN).stdout;
-        assert_has(&resumed, "Resuming at ");
+        assert_has(sandbox.run(1, CAMPAIGN).stdout, "Resuming at ");
         assert_eq!(outcome(&sandbox.json(1, "report gepard-out --out gepard-out")), whole, "{signal}");
     }
 

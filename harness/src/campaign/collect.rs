@@ -63,7 +63,7 @@ impl<'a> Collector<'a> {
                 last_checkpoint = Instant::now();
             }
             match messages.recv_timeout(PROGRESS_INTERVAL) {
-                Ok(message) => self.receive(message)?,
+                Ok(message) => self.receive(message, stop.load(Ordering::Relaxed))?,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
@@ -77,12 +77,20 @@ impl<'a> Collector<'a> {
                 (self.observe)(Event::Progress(&self.state.summary));
             }
         }
-        std::mem::take(&mut self.state.waiting).into_values().try_for_each(|filed| self.file(filed))?;
+        self.conclude(stop.load(Ordering::Relaxed))
+    }
+
+    /// Files the findings that still wait. In the checkpoint of an interrupted campaign they go on waiting, for its next run.
+    fn conclude(&mut self, is_interrupted: bool) -> Result<(), Error> {
         self.note_time();
         let summary = &mut self.state.summary;
         summary.timeline.push((summary.time.as_secs_f64(), summary.total.rewrites));
-        summary.finished = !stop.load(Ordering::Relaxed);
-        self.state.save(self.store)
+        summary.finished = !is_interrupted;
+        if is_interrupted {
+            self.state.save(self.store)?;
+        }
+        std::mem::take(&mut self.state.waiting).into_values().try_for_each(|filed| self.file(filed))?;
+        if is_interrupted { self.state.save_summary(self.store) } else { self.state.save(self.store) }
     }
 
     /// Points get sparser as time goes on, so a day has a few hundred.
@@ -95,12 +103,15 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn receive(&mut self, message: Message) -> Result<(), Error> {
+    fn receive(&mut self, message: Message, is_interrupted: bool) -> Result<(), Error> {
         match message {
             Message::Failed(error) => Err(error),
+            Message::Settled(ticket, filed) if is_interrupted && !filed.entry.reduced => {
+                self.state.waiting.insert(ticket, *filed).map_or(Ok(()), |found| self.withdraw(&found))
+            }
             Message::Settled(ticket, filed) => {
-                self.state.waiting.remove(&ticket);
-                self.file(*filed)
+                self.file(*filed)?;
+                self.state.waiting.remove(&ticket).map_or(Ok(()), |found| self.withdraw(&found))
             }
             Message::Case(record, findings) => {
                 for (ticket, filed) in findings {
@@ -164,6 +175,11 @@ impl<'a> Collector<'a> {
             None => {}
         }
         corpus::save(self.store, &record.passes, &sample.text, &record.rewrites)
+    }
+
+    /// Removes the folder that an interrupted run gave a finding in waiting.
+    fn withdraw(&self, found: &Filed) -> Result<(), Error> {
+        if self.state.summary.groups.contains_key(&found.entry.id) { Ok(()) } else { self.store.withdraw(found) }
     }
 
     fn file(&mut self, mut filed: Filed) -> Result<(), Error> {

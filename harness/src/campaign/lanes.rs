@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use gepard_generator::DEFAULT_PASSES;
+use gepard_generator::{DEFAULT_PASSES, Profile, profiles_for};
 
 use super::Config;
 use super::libfuzzer::artifact_cases;
@@ -14,7 +14,24 @@ use crate::oracle::Oracle;
 /// One pipeline of a campaign.
 pub(super) struct Lane {
     pub passes: String,
+    pub profiles: Vec<Profile>,
     pub seeds: Vec<Arc<Sample>>,
+}
+
+impl Lane {
+    /// A pipeline that the user named gets all the profiles that the user named, and any other those that suit it.
+    fn new(passes: &str, config: &Config) -> Self {
+        let profiles = match suited_profiles(passes, config) {
+            suited if config.profiles.is_empty() || (config.passes.is_empty() && !suited.is_empty()) => suited,
+            _ => config.profiles.clone(),
+        };
+        Self { passes: passes.to_owned(), profiles, seeds: Vec::new() }
+    }
+}
+
+fn suited_profiles(passes: &str, config: &Config) -> Vec<Profile> {
+    let is_wanted = |profile: &Profile| config.profiles.is_empty() || config.profiles.contains(profile);
+    profiles_for(passes).iter().copied().filter(is_wanted).collect()
 }
 
 pub(super) struct Lanes {
@@ -50,19 +67,20 @@ impl Lanes {
         let mut common = config.passes.clone();
         if common.is_empty() && (seeds.is_empty() || seeds.iter().any(|seed| seed.passes.is_empty())) {
             let is_usable = |passes: &&&str| oracle.pipeline(passes).map_err(|error| warn(&error.to_string())).is_ok();
-            common = DEFAULT_PASSES.iter().filter(is_usable).map(|&passes| passes.to_owned()).collect();
+            let is_suited = |passes: &&&str| !suited_profiles(passes, config).is_empty();
+            common =
+                DEFAULT_PASSES.iter().filter(is_suited).filter(is_usable).map(|&passes| passes.to_owned()).collect();
             if common.is_empty() {
                 return Err(Error::Usage(format!("{} runs none of the default passes", config.llvm)));
             }
         }
-        let mut lanes: Vec<Lane> =
-            common.iter().map(|passes| Lane { passes: passes.clone(), seeds: Vec::new() }).collect();
+        let mut lanes: Vec<Lane> = common.iter().map(|passes| Lane::new(passes, config)).collect();
         let (mut indices, mut seed_cases) = (common.iter().zip(0..).collect::<HashMap<&String, usize>>(), Vec::new());
         for seed in &seeds {
             let is_own = !seed.passes.is_empty() && (config.passes.is_empty() || !config.artifacts.is_empty());
             for passes in if is_own { &seed.passes } else { &common } {
                 let lane = *indices.entry(passes).or_insert_with(|| {
-                    lanes.push(Lane { passes: passes.clone(), seeds: Vec::new() });
+                    lanes.push(Lane::new(passes, config));
                     lanes.len() - 1
                 });
                 lanes[lane].seeds.push(seed.sample.clone());

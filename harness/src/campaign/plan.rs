@@ -7,7 +7,7 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use gepard_generator::{Profile, profiles_for, seed_bytes};
+use gepard_generator::seed_bytes;
 use gepard_ir::Version;
 
 use super::feedback::{Credit, Feedback, Supply};
@@ -44,7 +44,6 @@ pub(super) struct Unit {
 
 pub(super) struct Plan {
     pub lanes: Lanes,
-    profiles: Vec<Profile>,
     pub seed: u64,
     version: Version,
     cases: u64,
@@ -63,7 +62,6 @@ impl Plan {
         let only_artifacts = (!config.artifacts.is_empty()).then_some(lanes.seed_cases.len() as u64);
         let mut plan = Self {
             lanes,
-            profiles: config.profiles.clone(),
             seed,
             version,
             cases: only_artifacts.or(config.cases).unwrap_or(u64::MAX),
@@ -95,16 +93,12 @@ impl Plan {
             });
             let mut supplies = vec![Supply::Kept, Supply::Stored(paths)];
             supplies.push(Supply::Seeds(suited.map(|seed| seed.sample.clone()).collect()));
-            supplies.extend(self.profiles_of(&lane.passes).iter().copied().map(Supply::Generator));
+            supplies.extend(lane.profiles.iter().copied().map(Supply::Generator));
             let claim = 1.0 / supplies.len() as f64;
             supplies.into_iter().for_each(|supply| feedback.add_arm(index, supply, claim));
             feedback.add_arm(index, Supply::Seeds(lane.seeds.clone()), SEED_PREFERENCE as f64);
         }
         feedback
-    }
-
-    fn profiles_of(&self, passes: &str) -> &[Profile] {
-        if self.profiles.is_empty() { profiles_for(passes) } else { &self.profiles }
     }
 
     pub fn passes(&self, lane: usize) -> &str {
@@ -170,8 +164,7 @@ impl Plan {
         }
         // Taking turns could fall in step with the pipelines or the shards.
         let lot = stable_hash(&format!("{}/{}", number - self.seed_cases(), self.seed));
-        let profiles = self.profiles_of(&lane.passes);
-        Source::Generated(profiles[lot as usize % profiles.len()])
+        Source::Generated(lane.profiles[lot as usize % lane.profiles.len()])
     }
 
     fn steered_unit(&self, feedback: &mut Feedback, next: &mut u64) -> Option<Unit> {
@@ -202,6 +195,8 @@ impl Plan {
 mod tests {
     use std::sync::Arc;
 
+    use gepard_generator::Profile;
+
     use super::super::lanes::Lane;
     use super::super::seeds::Sample;
     use super::*;
@@ -209,10 +204,11 @@ mod tests {
     /// The number and the pipeline of each case of a shard, and their turns.
     fn claimed(shard: &str, batch: u64, steered: bool, done: Done) -> (Vec<(u64, usize)>, Vec<u64>) {
         let sample = Arc::new(Sample { text: String::new(), origin: String::new() });
-        let lanes = ["a", "b", "c"].map(|passes| Lane { passes: passes.to_owned(), seeds: Vec::new() }).into();
+        let lanes = ["a", "b", "c"]
+            .map(|passes| Lane { passes: passes.to_owned(), profiles: vec![Profile::Scalar], seeds: Vec::new() })
+            .into();
         let mut plan = Plan {
             lanes: Lanes { lanes, seed_cases: vec![(sample, 1); 4], seed_count: Default::default() },
-            profiles: Vec::new(),
             seed: 0,
             version: Version::NEWEST,
             cases: 50,

@@ -12,7 +12,7 @@ use crate::input::Input;
 use crate::store::body_lines;
 
 const MOST_MUTATIONS: u8 = 4;
-const MUTANT: &str = "a mutant of ";
+const MUTANT: &str = "mutated from ";
 
 #[derive(Clone, Debug)]
 pub(super) enum Source {

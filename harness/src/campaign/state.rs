@@ -87,6 +87,10 @@ impl State {
         append().map_err(Error::at(&path))?;
         self.rewrites_saved = self.rewrites.len();
         store.save_durably(STATE, serde_json::json!(self).to_string().as_bytes())?;
+        self.save_summary(store)
+    }
+
+    pub fn save_summary(&self, store: &Store) -> Result<(), Error> {
         store.save_file("summary.json", &format!("{:#}\n", self.summary.to_json())).map(drop)
     }
 }

@@ -80,7 +80,9 @@ impl Part {
             entry.new &= count > 0;
             Group { versions: [entry.llvm.clone()].into(), entry, count, first_seen }
         };
-        let stored = findings(&self.folder)?;
+        let mut stored = findings(&self.folder)?;
+        let is_waiting = |id: &String| self.state.waiting.values().any(|filed| filed.entry.id == *id);
+        stored.retain(|filed| summary.groups.contains_key(&filed.entry.id) || !is_waiting(&filed.entry.id));
         if let Some(lost) = summary.groups.keys().find(|id| stored.iter().all(|filed| filed.entry.id != **id)) {
             return Err(Error::Input(format!("{}: findings/{lost} is missing", self.folder.display())));
         }

@@ -83,6 +83,16 @@ impl Store {
         write().map_err(Error::at(&destination))
     }
 
+    /// Removes a finding, if its folder holds this very example.
+    pub fn withdraw(&self, filed: &Filed) -> Result<(), Error> {
+        let (folder, staging) =
+            (finding_folder(&self.folder, &filed.entry.id), self.folder.join(STAGING).join("finding"));
+        if !Filed::read(&folder).is_ok_and(|stored| stored.reproducer == filed.reproducer) {
+            return Ok(());
+        }
+        fs::rename(&folder, &staging).and_then(|()| remove_folder(&staging)).map_err(Error::at(&folder))
+    }
+
     /// Writes a file that can be made again if the power fails, and returns its path.
     pub fn save_file(&self, relative: &str, text: &str) -> Result<PathBuf, Error> {
         self.replace(relative, |staging| fs::write(staging, text))
