@@ -8,6 +8,7 @@ pub mod campaign;
 pub mod check;
 mod error;
 mod explain;
+pub mod extra;
 mod guard;
 mod input;
 mod iterate;

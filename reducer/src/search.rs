@@ -4,7 +4,7 @@
 //! ranges of those places, halving their length as in delta debugging. Every pass gets its long ranges before any
 //! gets its short ones, so that single instructions are tried only once the module is small.
 //!
-//! The search ends because no pass adds instructions, and because no text is tried twice.
+//! The search ends because no pass adds instructions without removing a function, and because no text is tried twice.
 
 use crate::passes::{FINISHING, Pass, SHRINKING};
 use crate::{Answer, Candidate, Error, Predicate, Progress, Reduction};
@@ -39,6 +39,8 @@ struct Stopped;
 
 struct Search<'a> {
     version: Version,
+    /// Whether `version` can express the input, and so has to be able to express each candidate.
+    is_expressible: bool,
     predicate: &'a mut dyn Predicate,
     best: Candidate,
     tried: FxHashSet<u64>,
@@ -47,8 +49,10 @@ struct Search<'a> {
 
 pub fn run(module: Module, version: Version, predicate: &mut dyn Predicate) -> Result<Reduction, Error> {
     gepard_ir::verify(&module).map_err(|error| Error::Invalid(error.to_string()))?;
+    let is_expressible = module.unsupported_by(version).is_none();
     let best = Candidate { text: module.print(version), module };
-    let mut search = Search { version, predicate, best, tried: FxHashSet::default(), progress: Progress::default() };
+    let mut search =
+        Search { version, is_expressible, predicate, best, tried: FxHashSet::default(), progress: Progress::default() };
     let stopped = match search.question_predicate() {
         Ok(checked) => checked.map(|()| search.shrink().is_err())?,
         Err(Stopped) => true,
@@ -130,7 +134,7 @@ impl Search<'_> {
     fn attempt(&mut self, pass: &Pass, chosen: Range<usize>) -> Result<bool, Stopped> {
         let mut module = self.best.module.clone();
         (pass.run)(&mut module, &mut Chooser { chosen, offered: 0 });
-        if gepard_ir::verify(&module).is_err() {
+        if gepard_ir::verify(&module).is_err() || self.is_expressible && module.unsupported_by(self.version).is_some() {
             return Ok(false);
         }
         let mut candidate = Candidate { text: module.print(self.version), module };

@@ -254,3 +254,61 @@ fn a_stop_leaves_the_last_improvement() {
     assert!(reduction.stopped && reduction.best.instructions() < 4);
     assert_eq!(predicate.0, [reduction.best.text]);
 }
+
+#[test]
+fn inlines_a_callee_that_holds_part_of_what_is_wanted() {
+    let input = "@alias = internal alias i8 (i8, i8), ptr @inner
+        define internal i8 @inner(i8 %x, i8 %unused) {
+          %c = icmp eq i8 %x, 0
+          br i1 %c, label %zero, label %other
+        zero:
+          ret i8 1
+        other:
+          %q = udiv i8 9, %x
+          ret i8 %q
+        }
+        define i8 @outer(i8 %x) { %q = call i8 @alias(i8 %x, i8 3)  %r = srem i8 %q, %x  ret i8 %r }";
+    let mut is_connected = |candidate: &Candidate| {
+        let has = |word| candidate.text.contains(word);
+        has("udiv") && has("srem") && candidate.text.matches("define").count() <= 1 + usize::from(has("call"))
+    };
+    let text = reduce(gepard_ir::parse(input).unwrap(), Version::NEWEST, &mut is_connected).unwrap().best.text;
+    assert!(!text.contains("call") && !text.contains("alias") && text.lines().count() <= 7, "{text}");
+}
+
+#[test]
+fn drops_the_result_and_parameters_of_a_callee_that_has_to_stay() {
+    let input = "define internal i32 @inner(i32 %x, ptr %p) { fence seq_cst  ret i32 %x }
+        define i32 @outer(i32 %x) { %r = call i32 @inner(i32 %x, ptr null)  ret i32 %r }";
+    let text = shrink(input, &["define internal", "fence", "call"]).best.text;
+    assert!(text.contains("call void") && !text.contains("i32") && !text.contains("ptr"), "{text}");
+}
+
+#[test]
+fn empties_vtable_entries_and_drops_their_functions() {
+    let input = r#"@vtable = constant [3 x ptr] [ptr @first, ptr @second, ptr @third], !type !0, !type !1
+        define i8 @first() { ret i8 1 }
+        define i8 @second() { ret i8 2 }
+        define i8 @third() { fence seq_cst  ret i8 3 }
+        define ptr @table() { ret ptr @vtable }
+        !0 = !{i64 0, !"A"}
+        !1 = !{i64 0, !"B"}"#;
+    let text = shrink(input, &["fence", "\"B\"", "constant [3 x ptr] [", "ptr @"]).best.text;
+    assert!(text.matches("ptr null").count() == 2, "{text}");
+    assert!(!text.contains("\"A\"") && !text.contains("ret i8 1"), "{text}");
+}
+
+#[test]
+fn simplifies_struct_paths_scope_lists_and_address_spaces() {
+    let input = r#"define void @f(ptr addrspace(1) %p) { store i8 0, ptr addrspace(1) %p, !tbaa !0, !noalias !4  ret void }
+        !0 = !{!1, !2, i64 4}
+        !1 = !{!"pair", !2, i64 0, !2, i64 4}
+        !2 = !{!"int", !3, i64 0}
+        !3 = !{!"root"}
+        !4 = !{!5, !6}
+        !5 = !{!"first", !7}
+        !6 = !{!"second", !7}
+        !7 = !{!"domain"}"#;
+    let text = shrink(input, &["!tbaa", "second"]).best.text;
+    assert!(["pair", "first", "addrspace"].iter().all(|word| !text.contains(word)), "{text}");
+}

@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::Args;
 use gepard_generator::Profile;
 use gepard_harness::campaign::{Shard, Suppression};
+use gepard_harness::extra::Extra;
 
 use crate::args::{RunningArgs, SolverArgs, duration};
 
@@ -77,6 +78,9 @@ pub struct FuzzArgs {
     /// Keep examples of folds that only a second run of a pipeline makes
     #[arg(long)]
     pub report_fixpoints: bool,
+    /// Also ask this oracle about each changed case: canonical, alias or native; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub oracle: Vec<Extra>,
     #[command(flatten)]
     pub solver: SolverArgs,
     #[command(flatten)]

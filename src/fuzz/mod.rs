@@ -3,6 +3,7 @@
 mod args;
 mod settings;
 
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::sync::Arc;
@@ -77,6 +78,7 @@ fn config(args: &FuzzArgs) -> Result<Config, Error> {
         reduce: !args.no_reduce,
         max_iterations: args.max_iterations.into(),
         report_fixpoints: args.report_fixpoints,
+        oracles: args.oracle.iter().copied().collect::<BTreeSet<_>>().into_iter().collect(),
         validation: args.solver.apply(Options::for_fuzzing(Version::NEWEST)),
     })
 }

@@ -40,7 +40,7 @@ impl Builder<'_> {
         self.int(Ty::int(self.dice.pick(&[64, 32])), self.dice.below(vector.lanes.unwrap_or(1)).into())
     }
 
-    fn extract(&mut self, vector: Val) -> Val {
+    pub(super) fn extract(&mut self, vector: Val) -> Val {
         let lane = self.lane_index(vector.ty);
         self.emit(Op::ExtractElement, vector.ty.element(), &[vector, lane])
     }

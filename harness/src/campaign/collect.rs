@@ -147,6 +147,10 @@ impl<'a> Collector<'a> {
             let path = store.save_file(&format!("panics/{}.ll", record.number), &headed(input))?;
             (self.observe)(Event::Warning(&format!("gepard itself failed on {}: {message}", path.display())));
         }
+        for (extra, examination) in &record.examinations {
+            let files = summary.oracles.add(*extra, &record.passes, record.number, examination);
+            files.into_iter().try_for_each(|(path, text)| store.save_file(&path, &headed(text)).map(drop))?;
+        }
         if let Some(note) = &record.note {
             let rank = (note.text.len(), record.number);
             if summary.notes.get(&note.name).is_none_or(|kept| rank < *kept) {

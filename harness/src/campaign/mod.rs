@@ -50,6 +50,7 @@ pub use tally::Tally;
 use threads::{Orders, Shared};
 
 use crate::error::Error;
+use crate::extra::Extra;
 use crate::input::Input;
 use crate::oracle::Oracle;
 use crate::store::{Entry, Store};
@@ -90,6 +91,8 @@ pub struct Config {
     pub max_iterations: usize,
     /// Whether to keep an example of each missed fixpoint, as is always done for cycles.
     pub report_fixpoints: bool,
+    /// The oracles to ask about each changed case, besides refinement.
+    pub oracles: Vec<Extra>,
     /// The validator's settings. Each LLVM's own version replaces the one given here.
     pub validation: Options,
 }

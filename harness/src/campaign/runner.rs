@@ -16,6 +16,7 @@ use super::source::Source;
 use super::triage::{finding, standing};
 use crate::error::Error;
 use crate::explain::{edited_lines, mask_names, opcode};
+use crate::extra::{Examination, Extra, examine_all};
 use crate::input::{Input, has_constant_expression};
 use crate::iterate::Settling;
 use crate::oracle::{Case, Oracle};
@@ -37,6 +38,7 @@ pub(super) struct Record {
     pub settling: Option<&'static str>,
     pub findings: Vec<Finding>,
     pub note: Option<Note>,
+    pub examinations: Vec<(Extra, Examination)>,
     /// The input and LLVM's result, if they are to be saved.
     pub pair: Option<(String, String)>,
     /// The message of a panic of ours, and the input.
@@ -184,6 +186,10 @@ impl<'a> Runner<'a> {
         let verdict = &case.worst().verdict;
         record.verdict = (!unchanged || verdict.kind().is_finding()).then(|| verdict.clone());
         record.findings.extend(self.finding(&input, pipeline, &case, &origin)?);
+        if record.findings.is_empty() && case.output.is_some() {
+            let (extras, baseline) = (&self.config.oracles, self.baseline.as_mut());
+            record.examinations = examine_all(extras, &mut self.oracle, baseline, &input, &record.passes)?;
+        }
         if let (Some(output), Some(second)) = (&case.output, second) {
             self.iterate(&input, &output.text, second, pipeline, &origin, record)?;
         }

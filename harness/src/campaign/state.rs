@@ -102,7 +102,7 @@ pub(super) fn settings(config: &Config, seed_cases: usize) -> u32 {
     let builds: Vec<_> = builds.map(stamp).collect();
     let Config { flags, passes, profiles, seeds, artifacts, time, cases, shard, feedback, reduce, validation, .. } =
         config;
-    let inputs = (passes, profiles, seeds, artifacts, seed_cases, shard, feedback);
+    let inputs = (passes, profiles, seeds, artifacts, seed_cases, shard, feedback, &config.oracles);
     stable_hash(&format!(
         "{builds:?} {flags:?} {inputs:?} {time:?} {cases:?} {reduce} {validation:?} {:?}",
         config.suppressions

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::rewrite::{Rewrite, pipeline_hash};
 use super::runner::Record;
 use super::{SeedCount, Shard, Tally};
+use crate::extra::Ledger;
 use crate::report::compact;
 use crate::store::{Entry, FORMAT_VERSION, Standing, finding_folder, stable_hash};
 use crate::verdict::Verdict;
@@ -54,6 +55,7 @@ pub struct Summary {
     pub(crate) timeline: Vec<(f64, u64)>,
     /// The rank of the example kept for each note.
     pub(crate) notes: BTreeMap<String, (usize, u64)>,
+    pub oracles: Ledger,
     /// For a merged report: how many campaigns it has, and what is wrong with single ones.
     pub(crate) merged: Option<(usize, Vec<String>)>,
     #[serde(skip)]
@@ -138,13 +140,13 @@ impl Summary {
             .then(|| format!("gepard panicked on {} cases, which were not checked", self.total.panics));
         let unfinished =
             (!self.finished).then(|| "the campaign was interrupted; the same command resumes it".to_owned());
-        stale.chain(idle).chain(panics).chain(unfinished).collect()
+        stale.chain(idle).chain(panics).chain(self.oracles.warnings()).chain(unfinished).collect()
     }
 
     /// 1 for a new finding, else 3 if the campaign says nothing.
     pub fn exit_code(&self) -> u8 {
         match () {
-            () if self.new_findings() > 0 => 1,
+            () if self.new_findings() > 0 || self.oracles.has_bug() => 1,
             () if !self.troubles().is_empty() => 3,
             () => 0,
         }
@@ -171,6 +173,9 @@ impl Summary {
             "reasons": self.reasons, "seeds": self.seeds, "troubles": self.troubles(), "warnings": self.warnings(),
         });
         rest.as_object().into_iter().flatten().for_each(|(key, value)| object[key] = value.clone());
+        if !self.oracles.is_empty() {
+            object["oracles"] = json!(self.oracles);
+        }
         compact(object)
     }
 
@@ -228,6 +233,7 @@ impl fmt::Display for Summary {
             let tags: String = tags.iter().flatten().map(|tag| format!(" [{tag}]")).collect();
             writeln!(f, "{count:>8}  {}{tags}\n{:10}{}", self.reproducer_path(entry).display(), "", entry.headline)?;
         }
+        write!(f, "{}", self.oracles)?;
         let (Tally { panics, missed_fixpoints, cycles, .. }, out) = (&self.total, self.out.display());
         writeln!(
             f,

@@ -119,6 +119,7 @@ fn add_up(parts: &[Part], out: &Path) -> Summary {
         for (ours, theirs) in [(&mut sum.reasons, &summary.reasons), (&mut sum.suppressions, &summary.suppressions)] {
             theirs.iter().for_each(|(key, count)| *ours.entry(key.clone()).or_default() += count);
         }
+        sum.oracles.merge(&summary.oracles);
         sum.notes.extend(summary.notes.clone());
         campaigns += summary.merged.as_ref().map_or(1, |(count, _)| *count);
         troubles.extend(summary.troubles().iter().map(|trouble| format!("{}: {trouble}", folder.display())));

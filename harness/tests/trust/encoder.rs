@@ -1,11 +1,12 @@
 //! The encoder against the interpreter: the solver must prove what a run gave, and refute anything else.
 
-use gepard_generator::Profile::{Gep, Loop, Memory, Scalar};
+use gepard_generator::Profile::{Alias, Gep, Ipo, Loop, Memory, Scalar};
+use gepard_harness::extra::closed::{DefinedRun, Word, depends_on_addresses};
 use gepard_validator::Verdict;
 
 use crate::Trial;
 use crate::pairs::parsed;
-use crate::words::{DefinedRun, Word, count_compared, depends_on_addresses};
+use crate::words::{count_compared, defined_run};
 
 /// The product is 37 * 90 only for 90, which no rewrite of terms sees and no random test hits. So the solver has to
 /// compute the whole run.
@@ -44,11 +45,11 @@ pub fn is_unconfirmed(reason: &str) -> bool {
 fn the_solver_proves_a_run_and_refutes_any_other() {
     let floors = &[("compared", 25), ("refuted", 25), ("intrinsics", 3), ("memory", 5)];
     Trial::run("encoder", 40, floors, |trial| {
-        let module = trial.program(&[Scalar, Memory, Scalar, Loop, Scalar, Gep]);
+        let module = trial.program(&[Scalar, Memory, Scalar, Loop, Scalar, Gep, Alias, Ipo]);
         if depends_on_addresses(&module.print(trial.oracle.version())) {
             return;
         }
-        let Some(run) = DefinedRun::find(trial, &module) else { return };
+        let Some(run) = defined_run(trial, &module) else { return };
         let functions = [function("src", &run, &run.words, false), function("tgt", &run, &run.words, true)];
         let (file, verdict) = judge(trial, &run, functions);
         match verdict {

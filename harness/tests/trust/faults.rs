@@ -1,20 +1,22 @@
 //! Verdicts on real pass output, half of it with a planted fault, against runs of both sides.
 
+use gepard_generator::Profile;
+use gepard_harness::extra::closed::{DefinedRun, interpret, words};
+use gepard_harness::header;
 use gepard_validator::{RunEnding, Verdict};
 
 use crate::Trial;
 use crate::encoder::is_unconfirmed;
 use crate::pairs::{Pair, pair, parsed};
-use crate::words::{DefinedRun, interpret, words};
 
 const INPUTS: u64 = 8;
 
 /// A complaint and the two closed programs, if the target does what the only run of the source does not.
 fn refutation(trial: &Trial, pair: &Pair, attempt: u64) -> Option<(String, [String; 2])> {
     let version = trial.oracle.version();
-    let source = DefinedRun::new(&pair.source.module, &trial.input(attempt), version)?;
+    let source = DefinedRun::new(&pair.source.module, "f", &trial.input(attempt), version)?;
     let target = parsed(&source.driver.close(&pair.target.module, version));
-    let run = interpret(&target, version);
+    let run = interpret(&target, version)?;
     let complaint = match (&run.ending, words(&run)) {
         (_, Some(theirs)) => source.contradiction(&theirs.into_iter().enumerate().collect::<Vec<_>>())?,
         (RunEnding::OutOfFuel | RunEnding::Unsupported(_), _) => return None,
@@ -25,7 +27,7 @@ fn refutation(trial: &Trial, pair: &Pair, attempt: u64) -> Option<(String, [Stri
 
 #[test]
 fn nothing_that_runs_refute_is_called_correct() {
-    Trial::run("faults", 60, &[("proved", 35), ("refuted by both", 5)], |trial| {
+    Trial::run("faults", 80, &[("proved", 35), ("refuted by both", 5)], |trial| {
         let pair = pair(&mut trial.oracle, trial.seed, trial.number);
         let files = [("src.ll", pair.source.text.as_str()), ("tgt.ll", &pair.target.text)];
         let judgements = trial.oracle.validator.check_modules(&pair.source.module, &pair.target.module);
@@ -39,7 +41,11 @@ fn nothing_that_runs_refute_is_called_correct() {
                 trial.fail(&format!("called correct, but {complaint}"), &[files, closed].concat());
             }
             (Verdict::Correct { .. }, None) => trial.count("proved"),
-            (Verdict::Incorrect(_), Some(_)) => trial.count("refuted by both"),
+            (Verdict::Incorrect(_), Some(_)) => {
+                trial.count("refuted by both");
+                let profile = header(&pair.source.text, "profile").and_then(|name| name.parse::<Profile>().ok());
+                trial.count(profile.expect("a pair names its profile").name());
+            }
             (Verdict::Incorrect(_), None) => trial.count("refuted by the validator alone"),
             (_, Some(_)) => trial.count("refuted by runs alone"),
             (_, None) => trial.count("bounded or undecided"),

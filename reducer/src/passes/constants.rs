@@ -6,6 +6,9 @@ use crate::uses::{constant, header_constants, live_constants, operands_mut, part
 use gepard_ir::{ConstId, ConstKind, Flags, Inst, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
+/// In a longer table, trying each entry would cost more than it gains.
+const MAX_EMPTIED_MEMBERS: usize = 64;
+
 /// The positions of the operands that may hold any value of their type.
 fn free_positions(inst: &Inst) -> std::ops::Range<usize> {
     match &inst.op {
@@ -57,6 +60,16 @@ fn simpler_constants(module: &mut Module, id: ConstId) -> Vec<ConstId> {
             let splat =
                 first.map(|first| module.consts.intern(old.ty, ConstKind::Aggregate(vec![first; members.len()])));
             simpler.extend(splat.filter(|&splat| splat != id));
+        }
+        // An entry of a vtable or of another table of addresses keeps a whole function alive.
+        ConstKind::Aggregate(members) if members.len() <= MAX_EMPTIED_MEMBERS => {
+            for (index, &member) in members.iter().enumerate() {
+                if matches!(module.consts[member].kind, ConstKind::Global(_)) {
+                    let mut emptied = members.clone();
+                    emptied[index] = module.consts.intern(module.consts[member].ty, ConstKind::Zero);
+                    simpler.push(module.consts.intern(old.ty, ConstKind::Aggregate(emptied)));
+                }
+            }
         }
         ConstKind::Aggregate(_) => {}
         ConstKind::Expr { op, operands } => {

@@ -43,10 +43,8 @@ pub fn drop_debug_information(module: &mut Module, chooser: &mut Chooser) {
 pub fn drop_details(module: &mut Module, chooser: &mut Chooser) {
     reset(&mut module.source_filename, chooser);
     reset(&mut module.asm, chooser);
-    // A mask has to be as wide as the layout's indices.
-    let masks_pointers = module.order.iter().any(|&id| module.globals[id].name.starts_with("llvm.ptrmask."));
     // The triple goes with the layout: LLVM would infer another layout from it.
-    if !module.layout.text().is_empty() && !masks_pointers && chooser.chooses() {
+    if !module.layout.text().is_empty() && chooser.chooses() {
         (module.triple, module.layout) = (None, DataLayout::default());
     }
     reset(&mut module.triple, chooser);
@@ -116,6 +114,7 @@ fn instruction_details(inst: &mut Inst, chooser: &mut Chooser) {
             reset(&mut access.volatile, chooser);
             reset(&mut access.atomic, chooser);
         }
+        Op::AtomicRmw { access, .. } | Op::CmpXchg { access, .. } => reset(&mut access.volatile, chooser),
         Op::Gep { in_range, .. } => reset(in_range, chooser),
         Op::LandingPad { cleanup, filters } if !filters.is_empty() && chooser.chooses() => {
             *cleanup = true;

@@ -1,10 +1,12 @@
 //! The ways to shrink a module. A pass may produce an invalid one, which the search discards.
 
 mod blocks;
+mod calls;
 mod constants;
 mod details;
 mod globals;
 mod instructions;
+mod metadata;
 mod names;
 mod types;
 
@@ -46,8 +48,12 @@ pub const SHRINKING: &[Pass] = &[
 
 /// The passes that make small or many attempts, and so wait until the module is small.
 pub const FINISHING: &[Pass] = &[
+    singly("functions", calls::make_direct),
     together("arguments", globals::drop_unused_params),
+    singly("functions", calls::inline),
+    singly("functions", calls::drop_results),
     together("attributes", details::drop_details),
+    together("metadata", metadata::simplify_alias_tags),
     together("instructions", |module, chooser| instructions::abstract_away(module, chooser, false)),
     singly("instructions", instructions::return_other),
     singly("instructions", instructions::reuse_earlier),

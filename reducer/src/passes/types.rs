@@ -24,6 +24,7 @@ pub fn simplify(module: &mut Module, chooser: &mut Chooser) {
                     (0..fields.len()).rev().filter(|_| fields.len() > 1).map(|field| Rule::DropField(id, field)),
                 );
             }
+            Type::Ptr(space @ 1..) => rules.push(Rule::Space(space)),
             Type::Array { len, .. } => {
                 rules.extend([1, len / 2].into_iter().filter(|&to| 0 < to && to < len).map(|to| Rule::Shorten(id, to)));
             }

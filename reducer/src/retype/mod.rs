@@ -28,6 +28,8 @@ pub enum Rule {
         to: Option<u32>,
         first: u32,
     },
+    /// Moves everything in this address space to space 0.
+    Space(u32),
     DropField(TypeId, usize),
     Unname(TypeId),
     Shorten(TypeId, u64),
@@ -85,6 +87,7 @@ impl Retyper<'_> {
         let mut ty = self.old.types[id].clone();
         match (&mut ty, self.rule) {
             (Type::Int(bits), Rule::Width { from, to }) if *bits == from => *bits = to,
+            (Type::Ptr(space), Rule::Space(from)) if *space == from => *space = 0,
             (Type::Vector { element, len, scalable: false }, Rule::Lanes { from, to, .. }) if *len == from => {
                 let Some(to) = to else { return self.ty(*element) };
                 *len = to;
@@ -128,6 +131,7 @@ impl Retyper<'_> {
             let (shape, element) = part.split_at(if digits > 0 { digits + 1 } else { 0 });
             match self.rule {
                 Rule::Width { from, to } if element == format!("i{from}") => format!("{shape}i{to}"),
+                Rule::Space(from) if element == format!("p{from}") => format!("{shape}p0"),
                 Rule::Lanes { from, to, .. } if shape == format!("v{from}") => {
                     to.map_or(element.into(), |to| format!("v{to}{element}"))
                 }
@@ -146,9 +150,6 @@ impl Retyper<'_> {
     fn rename_intrinsics(&mut self, new: &mut Module) {
         for &id in self.old.order.iter().filter(|&&id| self.old.globals[id].name.starts_with("llvm.")) {
             let name = self.intrinsic_name(&self.old.globals[id].name);
-            let has_no_such_form = name.starts_with("llvm.bswap.") && name.ends_with("i8")
-                || name.starts_with("llvm.ptrmask.") && matches!(self.rule, Rule::Width { .. }) && !self.is_fixed(id);
-            self.failed |= has_no_such_form;
             match self.old.find_global(&name).filter(|&other| other != id) {
                 Some(other) => _ = self.merged.insert(id, other),
                 None => new.globals[id].name = name,
@@ -160,6 +161,9 @@ impl Retyper<'_> {
     /// Returns the instructions that have become copies of an operand, with that operand's position.
     fn global(&mut self, id: GlobalId, global: &mut Global) -> Vec<(InstId, usize)> {
         self.attributes(&mut global.symbol.attributes);
+        if self.rule == Rule::Space(global.address_space) {
+            global.address_space = 0;
+        }
         header_constants(&mut global.kind).into_iter().for_each(|constant| *constant = self.constant(*constant));
         match &mut global.kind {
             GlobalKind::Variable(variable) => variable.ty = self.ty(variable.ty),

@@ -9,6 +9,7 @@ mod local;
 mod promise;
 mod reshape;
 mod respell;
+mod result;
 mod site;
 mod splice;
 
@@ -36,6 +37,7 @@ const MUTATIONS: &[Mutation] = &[
     (8, ("wrap", |it, _| it.wrap_operand())),
     (5, ("grow", |it, _| it.grow_operand())),
     (3, ("bypass", |it, _| it.bypass())),
+    (9, ("result", |it, _| it.consume_result())),
     (2, ("assume", |it, _| it.add_assumption())),
     (2, ("duplicate", |it, _| it.duplicate())),
     (2, ("reorder", |it, _| it.reorder())),

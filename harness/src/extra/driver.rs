@@ -1,17 +1,23 @@
-//! Closes a generated program, so that the interpreter, the constant folder, the processor and the encoder can all run
+//! Closes a program, so that the interpreter, the constant folder, the processor and the encoder can all run
 //! it and be asked the same question.
 //!
-//! `@observe` fills the globals, calls `@f` on fixed arguments and returns a struct of words: the result, then the
-//! globals. Pointer arguments point into one more global, the arena. Unknown functions get bodies that return a
+//! `@observe` fills the globals, calls one function on fixed arguments and returns a struct of words: the result, then the
+//! exported globals. Pointer arguments point into one more global for each address space, the arena; where the module
+//! has vtables, to an object of one of their classes. Unknown functions get bodies that return a
 //! constant and, if they may write, add their arguments to a checksum.
 //!
 //! `@observe` takes a number that is always zero and mixes it into the arguments. A caller that hides this fact keeps
 //! the encoder from folding the whole run.
 
 use arbitrary::Unstructured;
-use gepard_ir::{Attribute, ConstKind, FloatKind, Function, Global, GlobalKind, Module, Param, Type, TypeId, Version};
+use gepard_ir::{
+    Attribute, ConstKind, FloatKind, Function, Global, GlobalKind, Linkage, Metadata, Module, Param, Type, TypeId,
+    Version,
+};
 
 const ARENA_BYTES: u64 = 128;
+/// The most bytes of a global, and the most members of a value, that are worth spelling out.
+const MAX_SIZE: u64 = 512;
 const FLOATS: [f64; 12] = [0.0, -0.0, 1.0, -1.0, 0.5, 1.5, 2.5, -3.0, 0.1, 255.0, 1e9, f64::INFINITY];
 
 /// What is appended to a program to close it.
@@ -19,19 +25,30 @@ pub struct Driver {
     text: String,
     /// The type that `@observe` returns.
     pub words_type: String,
-    /// How many of the words are the result of `@f`.
+    /// How many of the words are the result of the function.
     pub result_words: usize,
 }
 
 impl Driver {
-    /// `input` decides the arguments and the memory.
-    pub fn new(module: &Module, input: &[u8]) -> Self {
+    /// `input` decides the arguments of `entry` and the memory. `None` if some type is beyond the driver.
+    pub fn new(module: &Module, entry: &str, input: &[u8]) -> Option<Self> {
+        let function = module.globals[module.find_global(entry)?].function()?;
+        let stubbed = globals(module).filter(|global| is_unknown(global)).filter_map(Global::function);
+        let mut types = stubbed.chain([function]).flat_map(|it| it.params.iter().map(|param| param.ty).chain([it.ret]));
+        let mut sizes = globals(module).filter_map(|it| module.layout.store_size(&module.types, it.variable()?.ty));
+        if !types.all(|ty| is_spellable(module, ty)) || sizes.any(|size| size > MAX_SIZE) {
+            return None;
+        }
         let mut writer = Writer { module, input: Unstructured::new(input), text: String::new(), values: 0 };
-        writer.text +=
-            &format!("@arena = global [{ARENA_BYTES} x i8] zeroinitializer, align 16\n@sum = global i64 0\n");
+        for space in spaces(module) {
+            writer.text +=
+                &format!("@arena{space} = addrspace({space}) global [{ARENA_BYTES} x i8] zeroinitializer, align 16\n");
+        }
+        writer.text += "@checksum = global i64 0\n";
+        writer.object();
         globals(module).filter(|global| is_unknown(global)).for_each(|global| writer.stub(global));
         let stubs = std::mem::take(&mut writer.text);
-        let (words, result_words) = writer.observe();
+        let (words, result_words) = writer.observe(entry, function);
         let words_type = format!("{{ {} }}", vec!["i64"; words.len()].join(", "));
         let all = words.iter().enumerate().fold("poison".to_owned(), |all, (index, word)| {
             writer.emit(format!("insertvalue {words_type} {all}, i64 {word}, {index}"))
@@ -41,7 +58,7 @@ impl Driver {
              define {words_type} @main() {{\n  %words = call {words_type} @observe(i8 0)\n  ret {words_type} %words\n}}\n",
             writer.text
         );
-        Self { text, words_type, result_words }
+        Some(Self { text, words_type, result_words })
     }
 
     /// `module` is the one that the driver was made for, or what a pass made of that.
@@ -66,6 +83,34 @@ fn is_unknown(global: &Global) -> bool {
     global.function().is_some_and(Function::is_declaration) && !is_known
 }
 
+fn is_spellable(module: &Module, ty: TypeId) -> bool {
+    let is_small = module.layout.store_size(&module.types, ty).is_some_and(|size| size <= MAX_SIZE);
+    match &module.types[ty] {
+        Type::Void | Type::Ptr(_) | Type::Int(..=128) => true,
+        Type::Float(kind) => *kind <= FloatKind::Double,
+        whole @ (Type::Vector { scalable: false, .. } | Type::Array { len: ..=MAX_SIZE, .. } | Type::Struct { .. }) => {
+            is_small && whole.parts().all(|part| is_spellable(module, part))
+        }
+        _ => false,
+    }
+}
+
+fn spaces(module: &Module) -> impl Iterator<Item = u32> {
+    module.types.iter().filter_map(|(_, ty)| if let Type::Ptr(space) = ty { Some(*space) } else { None })
+}
+
+/// The addresses that the objects of exported classes start with.
+fn address_points(module: &Module) -> Vec<String> {
+    let point = |vtable: &Global| {
+        let member =
+            vtable.metadata.iter().find(|it| it.kind == "type").filter(|_| vtable.linkage == Linkage::External)?;
+        let Some(&Metadata::Const(offset)) = module.metadata[member.node].operands().next() else { return None };
+        let ConstKind::Int(offset) = &module.consts[offset].kind else { return None };
+        Some(format!("getelementptr (i8, ptr @{}, i32 {offset})", vtable.name))
+    };
+    globals(module).filter_map(point).collect()
+}
+
 struct Writer<'a> {
     module: &'a Module,
     input: Unstructured<'a>,
@@ -81,11 +126,20 @@ impl Writer<'_> {
     }
 
     fn below(&mut self, bound: u64) -> u64 {
-        self.input.int_in_range(0..=bound - 1).unwrap()
+        self.input.int_in_range(0..=bound - 1).unwrap_or(0)
+    }
+
+    fn object(&mut self) {
+        let points = address_points(self.module);
+        if let Ok(point) = self.input.choose(&points) {
+            self.text += &format!(
+                "@object = global {{ ptr, [2 x i32] }} {{ ptr {point}, [2 x i32] [i32 5, i32 7] }}, align 8\n"
+            );
+        }
     }
 
     fn stub(&mut self, global: &Global) {
-        let (module, function) = (self.module, global.function().unwrap());
+        let (module, Some(function)) = (self.module, global.function()) else { return };
         let params =
             function.params.iter().enumerate().map(|(at, param)| format!("{} %p{at}", module.type_text(param.ty)));
         let (params, ret) = (params.collect::<Vec<_>>().join(", "), module.type_text(function.ret));
@@ -94,10 +148,10 @@ impl Writer<'_> {
         for (at, param) in function.params.iter().enumerate() {
             if is_number(param) && !function.attributes.has("memory") {
                 for word in self.words(&format!("%p{at}"), param.ty) {
-                    let sum = self.emit("load i64, ptr @sum".to_owned());
+                    let sum = self.emit("load i64, ptr @checksum".to_owned());
                     let sum = self.emit(format!("mul i64 {sum}, 3"));
                     let sum = self.emit(format!("add i64 {sum}, {word}"));
-                    self.text += &format!("  store i64 {sum}, ptr @sum\n");
+                    self.text += &format!("  store i64 {sum}, ptr @checksum\n");
                 }
             }
         }
@@ -106,35 +160,43 @@ impl Writer<'_> {
     }
 
     /// The words, and how many of them are the result.
-    fn observe(&mut self) -> (Vec<String>, usize) {
+    fn observe(&mut self, entry: &str, function: &Function) -> (Vec<String>, usize) {
         let module = self.module;
         let size = |global: &Global| {
-            let variable = global.variable().filter(|variable| !variable.constant)?;
-            Some((global.name.clone(), module.layout.store_size(&module.types, variable.ty)?))
+            let variable =
+                global.variable().filter(|variable| !variable.constant && global.linkage == Linkage::External)?;
+            Some((global.name.clone(), global.address_space, module.layout.store_size(&module.types, variable.ty)?))
         };
         let takes_pointer = |(_, function): (_, &Function)| {
             let mut types = function.params.iter().map(|param| param.ty).chain([function.ret]);
             types.any(|ty| module.type_text(ty).contains("ptr"))
         };
-        let arena = module.functions().any(takes_pointer).then(|| ("arena".to_owned(), ARENA_BYTES));
-        let objects = globals(module).filter_map(size).chain(arena).chain([("sum".to_owned(), 8)]);
+        let has_arena = module.functions().any(takes_pointer);
+        let arena = spaces(module).filter(|_| has_arena).map(|space| (format!("arena{space}"), space, ARENA_BYTES));
+        let objects = globals(module).filter_map(size).chain(arena).chain([("checksum".to_owned(), 0, 8)]);
         let mut cells = Vec::new();
-        for (name, size) in objects {
+        for (name, space, size) in objects {
             for offset in (0..size).step_by(8) {
                 let bits = 8 * (size - offset).min(8) as u32;
-                let (place, content) = (format!("getelementptr (i8, ptr @{name}, i32 {offset})"), self.integer(bits));
-                self.text += &format!("  store i{bits} {content}, ptr {place}, align 1\n");
+                let pointer = format!("ptr addrspace({space})");
+                let place = format!("{pointer} getelementptr (i8, {pointer} @{name}, i32 {offset})");
+                let content = self.integer(bits);
+                self.text += &format!("  store i{bits} {content}, {place}, align 1\n");
                 cells.push((place, bits));
             }
         }
-        let function = module.globals[module.find_global("f").unwrap()].function().unwrap();
         let arguments: Vec<String> = function.params.iter().map(|param| self.argument(param)).collect();
-        let result =
-            self.emit(format!("call {} @f({}) alwaysinline", module.type_text(function.ret), arguments.join(", ")));
-        let mut words = self.words(&result, function.ret);
+        let call = format!("call {} @{entry}({}) alwaysinline", module.type_text(function.ret), arguments.join(", "));
+        let mut words = if module.types[function.ret] == Type::Void {
+            self.text += &format!("  {call}\n");
+            Vec::new()
+        } else {
+            let result = self.emit(call);
+            self.words(&result, function.ret)
+        };
         let result_words = words.len();
         for (place, bits) in cells {
-            let content = self.emit(format!("load i{bits}, ptr {place}, align 1"));
+            let content = self.emit(format!("load i{bits}, {place}, align 1"));
             words.push(self.resized(&content, bits, 64));
         }
         (words, result_words)
@@ -143,12 +205,13 @@ impl Writer<'_> {
     fn argument(&mut self, param: &Param) -> String {
         let ty = self.module.type_text(param.ty);
         if let (Some(copied), Some(align)) = (param.attributes.ty("byval"), param.attributes.int("align")) {
-            return format!("{ty} byval({}) align {align} @arena", self.module.type_text(copied));
+            return format!("{ty} byval({}) align {align} @arena0", self.module.type_text(copied));
         }
         match param.attributes.get("range") {
             Some(Attribute::Range(low, _)) if self.module.types.lanes(param.ty).is_none() && self.below(3) > 0 => {
                 format!("{ty} {}", self.disguised(&low.to_string(), low.width(), "%zero"))
             }
+            _ if ty == "ptr" && !address_points(self.module).is_empty() => format!("{ty} @object"),
             _ if !param.attributes.has("noundef") && self.below(8) == 7 => format!("{ty} poison"),
             _ => format!("{ty} {}", self.value(param.ty, "%zero")),
         }
@@ -196,7 +259,7 @@ impl Writer<'_> {
                 let bits = self.disguised(&number, kind.bits(), zero);
                 self.emit(format!("bitcast i{} {bits} to {text}", kind.bits()))
             }
-            Type::Ptr(_) => format!("getelementptr (i8, ptr @arena, i32 {})", 16 * (1 + self.below(3))),
+            Type::Ptr(space) => format!("getelementptr (i8, {text} @arena{space}, i32 {})", 16 * (1 + self.below(3))),
             _ => self.members(ty).into_iter().enumerate().fold("poison".to_owned(), |whole, (at, member)| {
                 let part = format!("{} {}", self.module.type_text(member), self.value(member, zero));
                 self.emit(match self.module.types.lanes(ty) {
@@ -228,8 +291,8 @@ impl Writer<'_> {
             Type::Float(kind) => (self.emit(format!("bitcast {text} {value} to i{}", kind.bits())), kind.bits()),
             Type::Ptr(space) => {
                 let bits = self.module.layout.index_bits(space);
-                let address = self.emit(format!("ptrtoint ptr {value} to i{bits}"));
-                (self.emit(format!("sub i{bits} {address}, ptrtoint (ptr @arena to i{bits})")), bits)
+                let address = self.emit(format!("ptrtoint {text} {value} to i{bits}"));
+                (self.emit(format!("sub i{bits} {address}, ptrtoint ({text} @arena{space} to i{bits})")), bits)
             }
             _ => {
                 let members = self.members(ty);

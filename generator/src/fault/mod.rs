@@ -1,5 +1,7 @@
 //! Small valid changes that usually alter what a program means. A validator that calls them all correct is wrong.
 
+mod linking;
+
 use crate::dialect::{INEXACT, allowed_flags, normalized};
 use crate::dice::Dice;
 use arbitrary::Unstructured;
@@ -39,6 +41,9 @@ const FAULTS: &[(u32, Fault)] = &[
 /// Returns `None`, with the module as it was, if nothing in it can be changed.
 pub fn plant_fault(input: &mut Unstructured, module: &mut Module, version: Version) -> Option<String> {
     Dice::roll(input, |dice| {
+        if let Some(change) = plant_linking_fault(dice, module, version) {
+            return Some(change);
+        }
         let sites = |fault| {
             let module = &*module;
             module.functions().flat_map(move |(global, function)| {
@@ -52,6 +57,17 @@ pub fn plant_fault(input: &mut Unstructured, module: &mut Module, version: Versi
         let change = apply(dice, module, version, global, id, fault)?;
         Some(format!("in @{}, {change}", module.globals[global].name))
     })
+}
+
+/// Tries a few of the faults that only some modules have a place for.
+fn plant_linking_fault(dice: &Dice, module: &mut Module, version: Version) -> Option<String> {
+    let (change, changed) = (0..dice.below(4)).find_map(|_| {
+        let mut changed = module.clone();
+        let change = dice.weighted(linking::PLANTERS)(dice, &mut changed)?;
+        (gepard_ir::verify(&changed).is_ok() && changed.unsupported_by(version).is_none()).then_some((change, changed))
+    })?;
+    *module = changed;
+    Some(change)
 }
 
 #[derive(Clone, Copy)]
@@ -221,7 +237,7 @@ fn nudged(dice: &Dice, module: &mut Module, old: ConstId) -> ConstId {
             let steps = [ApInt::new(width, 1), ApInt::ones(width), ApInt::signed_min(width)];
             ConstKind::Int(number.add(&steps[dice.weighted(&[(4, 0), (4, 1), (1, 2)])]))
         }
-        ConstKind::Aggregate(mut members) => {
+        ConstKind::Aggregate(mut members) if !members.is_empty() => {
             members[0] = nudged(dice, module, members[0]);
             ConstKind::Aggregate(members)
         }
