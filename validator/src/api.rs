@@ -20,6 +20,8 @@ pub struct Options {
     pub classify: bool,
     /// Only look for a refutation by testing. What survives is `Unknown`.
     pub test_only: bool,
+    /// How many threads judge the functions of a module.
+    pub jobs: usize,
 }
 
 impl Options {
@@ -34,12 +36,18 @@ impl Options {
             target_unroll: 0,
             classify: true,
             test_only: false,
+            jobs: 1,
         }
     }
 
     /// Budgets for one case among many.
     pub fn for_fuzzing(version: Version) -> Self {
         Self { solver_budget_ms: 300, ..Self::new(version) }
+    }
+
+    /// Whether this is one case among many, rather than one that a person waits for.
+    pub(crate) fn is_hasty(&self) -> bool {
+        self.solver_budget_ms < 1000
     }
 }
 
@@ -170,6 +178,8 @@ pub struct Counterexample {
     /// Both runs, a step to a line.
     pub source_run: Vec<String>,
     pub target_run: Vec<String>,
+    /// How many calls may come first, if the runs start with the program.
+    pub(crate) earlier_calls: u32,
     /// The inputs as the interpreter takes them.
     pub(crate) values: Vec<(crate::term::Symbol, Vec<ApInt>, ApInt)>,
 }
@@ -177,7 +187,7 @@ pub struct Counterexample {
 impl Counterexample {
     pub(crate) fn new(fault: Fault, reason: String) -> Self {
         let (known, inputs, source_run, target_run, values) = Default::default();
-        Self { fault, reason, known, undef_only: false, inputs, source_run, target_run, values }
+        Self { fault, reason, known, undef_only: false, inputs, source_run, target_run, earlier_calls: 0, values }
     }
 }
 

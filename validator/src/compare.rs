@@ -3,8 +3,8 @@
 //! Memory is compared at the places that either side wrote, which needs no quantifier. Only a write of unknown
 //! extent needs a probe: one location that stands for all.
 
-use crate::memory::{Content, Entry, Exposure, Location, Memory, Reader, View, Write};
-use crate::term::{Choice, FALSE, Facts, Mentions, Part, Site, Symbol, TRUE, Term};
+use crate::memory::{Apart, Content, Entry, Exposure, Location, Memory, Other, Reader, View, Write};
+use crate::term::{Choice, FALSE, Facts, Input, Mentions, Part, Site, Symbol, TRUE, Term};
 use crate::value::{Leaf, Scalar};
 use crate::world::block;
 
@@ -46,6 +46,8 @@ pub struct MemoryQuery<'q> {
     pub site: Site,
     /// Whether it is checked elsewhere that both sides made the same calls with side effects.
     pub events_agree: bool,
+    /// The token of the call that is to read the memory.
+    pub reader: Option<Term>,
     /// The variable for a part of the probe.
     pub probe: &'q dyn Fn(Part, u32) -> Term,
 }
@@ -173,7 +175,8 @@ impl Comparison<'_> {
         let outer = match g.and(listed, memory.outer(block)) {
             FALSE => FALSE,
             outer => {
-                g.all([outer, memory.was_alive(facts, block, view.frees), g.not(memory.is_constant_global(block))])
+                let ignored = g.or(memory.is_constant_global(block), memory.is_private(block));
+                g.all([outer, memory.was_alive(facts, block, view.frees), g.not(ignored)])
             }
         };
         let local = |exposure: &Exposure| {
@@ -297,29 +300,46 @@ impl Comparison<'_> {
         let g = self.before.g();
         let facts = Facts::new(g, g.and(query.guard, matters));
         let site = query.site.then(write.map_or(0, |write| write.site.0));
-        let readers = [0, 1].map(|side| {
-            let reader = Reader {
-                memory: self.side(side),
-                facts: &facts,
-                end: query.views[side].end,
-                site: site.then(side as u64),
-                lenient: false,
+        let places = blocks.map(|block| Location { block: facts.select(g, block), offset });
+        // If either side breaks a promise, the comparison does not matter. Locals have other numbers on the other side.
+        let apart = [0, 1].map(|side| {
+            let length = self.before.world.word(size);
+            let is_shared = |apart: &&Apart| match apart.other {
+                Other::Write(at, _) => {
+                    g.and(self.before.outer(at.block), self.before.outer(places[side].block)) == TRUE
+                }
+                Other::Callee(_) => false,
             };
-            (reader, Location { block: facts.select(g, blocks[side]), offset })
+            let theirs = self.side(1 - side).apart_from(places[side], length).iter().filter(is_shared);
+            self.side(side).apart_from(places[side], length).iter().chain(theirs).copied().collect::<Vec<_>>()
         });
+        let readers = [0, 1].map(|side| {
+            let reader = self.side(side).reader(&facts, site.then(side as u64));
+            (Reader { end: query.views[side].end, apart: &apart[side], ..reader }, places[side])
+        });
+        // A byte that the callee does not read may differ.
+        let is_read = |byte: u64| match query.reader.filter(|_| self.before.world.pair.restricts_callees) {
+            Some(token) => self.before.callee_does(Input::CallReads, token, self.before.shifted(places[0], byte)),
+            None => TRUE,
+        };
         let at = readers[0].1;
         if let Some(&Write { content: Content::Scalar(_, leaf), align, .. }) = write
             && let [Some(before), Some(after)] = readers.map(|(reader, at)| reader.stored(at, leaf, align))
         {
-            let refines = g.implies(matters, self.values(&[before], &[after], site));
+            let mut refines = g.implies(matters, self.values(&[before], &[after], site));
+            if refines != TRUE {
+                refines = g.implies(g.any((0..size).map(is_read)), refines);
+            }
             return Checked { at, refines, before: vec![before], after: vec![after], leaf: Some(leaf) };
         }
         let [before, after] = readers.map(|(reader, at)| reader.bytes(at, size));
         // Bytes that the source neither copies nor stores as a pointer may be written back as the number that they are.
         let moves_pointers = |entry: &Entry| match entry {
-            Entry::Write(write @ Write { content: Content::Copy(_) | Content::Scalar(_, Leaf::Pointer), .. }) => {
-                g.and(facts.reduce(g, write.guard), self.before.same_block(write.at.block, at.block))
-            }
+            Entry::Write(
+                write @ Write {
+                    content: Content::Copy(_) | Content::Scalar(_, Leaf::Pointer | Leaf::PointerIn(_)), ..
+                },
+            ) => g.and(facts.reduce(g, write.guard), self.before.same_block(write.at.block, at.block)),
             _ => FALSE,
         };
         let strict = g.any(self.before.log[..query.views[0].end].iter().map(moves_pointers));
@@ -327,8 +347,12 @@ impl Comparison<'_> {
             let as_number = g.and(g.not(strict), self.after.is_block(new.block, block::NUMBER));
             Scalar { block: g.ite(as_number, self.before.world.block(block::NUMBER), old.block), ..*old }
         };
-        let expected: Vec<Scalar> =
-            if before == after { before.clone() } else { before.iter().zip(&after).map(tagged).collect() };
+        let if_read =
+            |(index, byte): (u64, Scalar)| byte.or_poison(g, g.sext(g.not(is_read(index)), g.width(byte.poison)));
+        let expected: Vec<Scalar> = match before == after {
+            true => before.clone(),
+            false => (0..).zip(before.iter().zip(&after).map(tagged)).map(if_read).collect(),
+        };
         Checked { at, refines: g.implies(matters, self.bytes(&expected, &after, site)), before, after, leaf: None }
     }
 }

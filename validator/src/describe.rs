@@ -53,7 +53,7 @@ impl Describer<'_> {
             };
         }
         match (leaf, g.value(scalar.bits)) {
-            (Leaf::Pointer, _) => self.place(scalar.block, scalar.bits),
+            (Leaf::Pointer | Leaf::PointerIn(_), _) => self.place(scalar.block, scalar.bits),
             (_, None) => "any value".into(),
             (Leaf::Int(1), Some(bit)) => bit.is_one().to_string(),
             (Leaf::Int(_), Some(number)) => number.to_string(),
@@ -131,6 +131,13 @@ impl Describer<'_> {
             )
         };
         let mut inputs: Vec<_> = (0..).zip(function.params.iter().zip(&outcome.arguments)).map(argument).collect();
+        for call in &outcome.earlier_calls {
+            let callee = &self.module().globals[call.function];
+            let params = callee.function().into_iter().flat_map(|function| &function.params);
+            let args: Vec<String> =
+                call.arguments.iter().zip(params).map(|(arg, param)| self.value(arg, param.ty)).collect();
+            inputs.push(("earlier call".into(), format!("@{}({})", callee.name, args.join(", "))));
+        }
         let entries = model.entries();
         for (block, extent) in world.outer_objects() {
             let number = g.value(block).unwrap_or(ApInt::zero(block::BITS));
@@ -155,13 +162,8 @@ impl Describer<'_> {
                 if next.replace(offset + 1) != Some(offset) {
                     text += &format!("; from offset {offset}:");
                 }
-                let reader = crate::memory::Reader {
-                    memory: self.0,
-                    facts: &Default::default(),
-                    end: 0,
-                    site: Default::default(),
-                    lenient: false,
-                };
+                let facts = Default::default();
+                let reader = crate::memory::Reader { end: 0, ..self.0.reader(&facts, Default::default()) };
                 text += &format!(
                     " {}",
                     self.bytes(&reader.bytes(crate::memory::Location { block, offset: world.word(offset) }, 1))

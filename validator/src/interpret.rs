@@ -4,7 +4,7 @@ use crate::describe::Describer;
 use crate::machine::{Relaxation, Settings, Stop, execute};
 use crate::term::{Format, Input, Part, Symbol, TRUE};
 use crate::value::{Leaf, Shape};
-use crate::world::{Model, Pair, Sampler, Usage, World};
+use crate::world::{Model, Pair, Sampler, Scope, Usage, World};
 use crate::{Run, RunEnding, RunOptions, Side};
 use gepard_ir::{ApInt, GlobalId, Module};
 
@@ -12,7 +12,7 @@ use gepard_ir::{ApInt, GlobalId, Module};
 pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<Run, String> {
     let ended = |ending: RunEnding| Ok(Run { inputs: Vec::new(), steps: Vec::new(), ending, deterministic: false });
     let usage = Usage::new(module);
-    let pair = match Pair::new([module; 2], [&usage; 2], [function; 2], options.version, true) {
+    let pair = match Pair::new([module; 2], [&usage; 2], [function; 2], options.version, Scope::following(true)) {
         Ok(pair) => pair,
         Err(construct) => return ended(RunEnding::Unsupported(construct)),
     };
@@ -68,6 +68,7 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
         undef_inputs: true,
         poison_inputs: true,
         from_start: true,
+        earlier_calls: 0,
         trace: true,
         relaxation: Relaxation::default(),
     };
@@ -121,12 +122,12 @@ fn parse_scalar(text: &str, leaf: Leaf, pair: &Pair) -> Option<Vec<(Part, ApInt)
         Leaf::Int(width) => vec![(Part::Bits, integer(width)?)],
         Leaf::Float(kind) if text.starts_with("0x") => vec![(Part::FloatBits, integer(kind.bits())?)],
         Leaf::Float(kind) => vec![(Part::FloatBits, Format::new(kind)?.encode(text.parse().ok()?))],
-        Leaf::Pointer if text == "null" => {
+        Leaf::Pointer | Leaf::PointerIn(_) if text == "null" => {
             vec![
                 (Part::Block, ApInt::zero(crate::world::block::INPUT_BITS)),
                 (Part::Offset, ApInt::zero(pair.pointer_bits)),
             ]
         }
-        Leaf::Pointer => return None,
+        Leaf::Pointer | Leaf::PointerIn(_) => return None,
     })
 }

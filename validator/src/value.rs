@@ -22,6 +22,9 @@ pub mod origin {
     pub const NONE: u64 = 0;
     /// It came from a callee or from an integer, so it may be based on any.
     pub const UNKNOWN: u64 = 1 << 63;
+    /// The bits from here up to `UNKNOWN` are not all zero if the pointer was cast from another address space.
+    pub const FIRST_CAST_BIT: u32 = 59;
+    pub const CAST: u64 = UNKNOWN - (1 << FIRST_CAST_BIT);
 }
 
 pub type Value = SmallVec<[Scalar; 1]>;
@@ -62,15 +65,34 @@ pub fn select(g: &Graph, condition: Term, then: &[Scalar], otherwise: &[Scalar])
 pub enum Leaf {
     Int(u32),
     Float(FloatKind),
+    /// In address space 0.
     Pointer,
+    /// In another one.
+    PointerIn(u32),
 }
 
 impl Leaf {
+    pub fn pointer(space: u32) -> Self {
+        if space == 0 { Self::Pointer } else { Self::PointerIn(space) }
+    }
+
+    pub fn space(self) -> Option<u32> {
+        match self {
+            Self::Pointer => Some(0),
+            Self::PointerIn(space) => Some(space),
+            Self::Int(_) | Self::Float(_) => None,
+        }
+    }
+
+    pub fn is_pointer(self) -> bool {
+        self.space().is_some()
+    }
+
     pub fn bits(self, pointer_bits: u32) -> u32 {
         match self {
             Self::Int(bits) => bits,
             Self::Float(kind) => kind.bits(),
-            Self::Pointer => pointer_bits,
+            Self::Pointer | Self::PointerIn(_) => pointer_bits,
         }
     }
 }
@@ -103,6 +125,10 @@ impl Shape {
         Ok(shape)
     }
 
+    pub fn of_scalar(leaf: Leaf, size: u64) -> Self {
+        Self { leaves: vec![leaf], pieces: vec![Piece { offset: 0, leaf, lanes: 1 }], size }
+    }
+
     fn add(&mut self, module: &Module, ty: TypeId, offset: u64) -> Result<(), String> {
         let (types, layout) = (&module.types, &module.layout);
         let too_many = || Err(format!("a value of more than {MAX_SCALARS} scalars"));
@@ -124,7 +150,7 @@ impl Shape {
             Type::Vector { len, .. } if *len as usize > MAX_SCALARS => return too_many(),
             Type::Vector { element, len, scalable: false } => {
                 let (leaf, lanes) = (leaf_of(module, *element)?, *len as usize);
-                let bits = u64::from(leaf.bits(layout.pointer_bits(0)));
+                let bits = u64::from(leaf.bits(layout.pointer_bits(leaf.space().unwrap_or(0))));
                 self.leaves.extend(std::iter::repeat_n(leaf, lanes));
                 match bits % 8 {
                     0 => self.pieces.extend((0..lanes as u64).map(|lane| Piece {
@@ -149,7 +175,7 @@ fn leaf_of(module: &Module, ty: TypeId) -> Result<Leaf, String> {
     match module.types[ty] {
         Type::Int(bits) if bits <= MAX_INT_BITS => Ok(Leaf::Int(bits)),
         Type::Float(kind) => Ok(Leaf::Float(kind)),
-        Type::Ptr(0) => Ok(Leaf::Pointer),
+        Type::Ptr(space) => Ok(Leaf::pointer(space)),
         _ => Err(format!("the type {}", module.type_text(ty))),
     }
 }

@@ -1,18 +1,17 @@
 //! Allocas, loads, stores and the memory intrinsics.
 
 use super::alias::Tags;
+use super::atomic::Atomically;
 use super::attribute::{attachment, number, tuple};
 use super::call::CallSite;
-use super::contract::Contract;
 use super::control::Frame;
 use super::operation::Operation;
-use super::unknown_call::UnknownCall;
 use super::{Exec, Machine, Relaxed};
 use crate::Side;
-use crate::memory::{Content, Location, Reader, Storage, Write};
+use crate::memory::{Content, Location, Reader, Request, Storage, Write};
 use crate::term::{FALSE, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Shape, Value};
-use gepard_ir::{Access, AtomicOrdering, Inst, InstId, Metadata, ModRef, Op, TypeId};
+use gepard_ir::{Access, Inst, InstId, Metadata, ModRef, Op, TypeId};
 
 /// One access to a range of bytes. It happens unless the size is zero.
 #[derive(Clone, Copy)]
@@ -25,21 +24,21 @@ pub struct Range {
 
 impl<'w> Machine<'w> {
     /// A live block, where `succeeds` holds.
-    pub(super) fn allocate(&mut self, name: &str, storage: Storage, size: Term, align: u64, succeeds: Term) -> Scalar {
+    pub(super) fn allocate(&mut self, request: Request, succeeds: Term) -> Scalar {
         let present = self.here(succeeds);
-        let pointer = self.out.memory.allocate(self.site, name, storage, size, align, present);
+        let pointer = self.out.memory.allocate(self.site, request, present);
         // No pointer to the block exists on any other path.
-        self.out.memory.set_alive(pointer.block, if storage == Storage::Heap { present } else { TRUE }, true);
+        self.out.memory.set_alive(pointer.block, if request.storage == Storage::Heap { present } else { TRUE }, true);
         self.out.hazards |= Relaxed::UNINITIALIZED_LOAD;
         pointer
     }
 
     pub(super) fn alloca(&mut self, inst: &Inst, operation: &Operation, alive: bool) -> Exec<Value> {
-        let (g, width) = (self.g, self.world.pair.index_bits);
+        let (g, space) = (self.g, self.space_of(inst.ty)?);
+        let width = self.out.memory.space(space).index_bits;
         let Op::Alloca { ty, align, inalloca: false, swifterror: false } = inst.op else {
             return self.unsupported("inalloca or swifterror");
         };
-        self.shape(inst.ty)?;
         let mut size = g.int(64, self.alloc_size(ty)?);
         let mut too_large = FALSE;
         if let Some(count) = operation.operands.first() {
@@ -54,11 +53,12 @@ impl<'w> Machine<'w> {
             .name
             .as_ref()
             .map_or_else(|| format!("alloca{}", self.out.memory.locals.len()), |name| format!("%{name}"));
+        let request = Request { name: &name, storage: Storage::Stack, size, align, space };
         if alive {
-            return Ok([self.allocate(&name, Storage::Stack, size, align, TRUE)].into());
+            return Ok([self.allocate(request, TRUE)].into());
         }
         self.out.hazards |= Relaxed::UNINITIALIZED_LOAD;
-        Ok([self.out.memory.allocate(self.site, &name, Storage::Stack, size, align, self.guard)].into())
+        Ok([self.out.memory.allocate(self.site, request, self.guard)].into())
     }
 
     pub(super) fn write(&mut self, at: Location, size: Term, align: u64, content: Content) {
@@ -71,14 +71,7 @@ impl<'w> Machine<'w> {
     }
 
     pub(super) fn reader(&self, tag: u64) -> Reader<'_> {
-        let memory = &self.out.memory;
-        Reader {
-            memory,
-            facts: &self.facts,
-            end: memory.log.len(),
-            site: self.site.named("read").then(tag),
-            lenient: false,
-        }
+        self.out.memory.reader(&self.facts, self.site.named("read").then(tag))
     }
 
     /// A stack slot may be read outside its lifetime, so it always is.
@@ -122,32 +115,38 @@ impl<'w> Machine<'w> {
             Op::Load(access) => (access, 0, inst.ty),
             Op::Store(access) => (access, 1, operation.types[0]),
             Op::AtomicRmw { access, .. } | Op::CmpXchg { access, .. } => (access, 0, operation.types[1]),
-            _ => return self.synchronize(operation),
+            Op::Fence(fence) => return self.fence(fence),
+            other => return self.unsupported(other.keyword()),
         };
         let shape = self.shape(ty)?;
         let align = access.align.unwrap_or_else(|| self.module.layout.abi_align(&self.module.types, ty));
         let kind = if matches!(inst.op, Op::Load(_)) { ModRef::READ } else { ModRef::WRITE };
         let range = Range { size: self.world.word(shape.size), align, access: kind, tags: Tags::of(inst) };
-        let ordered = access.atomic.as_ref().is_some_and(|atomic| atomic.ordering != AtomicOrdering::Unordered);
         let pointer = operands[pointer][0];
         self.check_not_argument_list(pointer.block)?;
-        let value = if ordered {
-            self.access(pointer, range);
-            self.synchronize(operation)?
+        let value = if let Some(atomic) = &access.atomic {
+            if access.volatile {
+                self.volatile_event(
+                    inst.op.keyword(),
+                    &format!("{:?}", shape.leaves),
+                    kind == ModRef::WRITE,
+                    operation,
+                )?;
+            }
+            self.atomic(Atomically { frame, id, atomic, pointer, range, shape: &shape }, operation)?
         } else if access.volatile {
             self.volatile(operation, pointer, range, &shape)?
         } else if kind == ModRef::READ {
+            self.note_plain_access(pointer);
             let value = self.load(frame, id, pointer, range, &shape);
             self.note_loaded_global(pointer.block, &value)?;
             value
         } else {
+            self.note_plain_access(pointer);
             let (at, _) = self.access(pointer, range);
             self.store(at, align, &shape, &operands[0]);
             Value::new()
         };
-        if access.atomic.is_some() && !ordered {
-            self.out.gaps.push("an unordered atomic access");
-        }
         self.apply_metadata(inst, value)
     }
 
@@ -155,7 +154,8 @@ impl<'w> Machine<'w> {
         let (g, (at, poison)) = (self.g, self.access(pointer, range));
         let (mut value, mut tags) = (Value::new(), Vec::new());
         for piece in &shape.pieces {
-            let reader = Reader { lenient: self.loads_leniently(frame, id), ..self.reader(piece.offset) };
+            let apart = self.out.memory.apart_from(at, range.size);
+            let reader = Reader { lenient: self.loads_leniently(frame, id), apart, ..self.reader(piece.offset) };
             let at = self.out.memory.shifted(at, piece.offset);
             if piece.lanes == 1 {
                 let (scalar, punned) = reader.scalar(at, piece.leaf, align_at(range.align, piece.offset));
@@ -193,9 +193,10 @@ impl<'w> Machine<'w> {
             let lanes: Vec<Scalar> = value[..piece.lanes].iter().map(|&lane| self.undef_as_poison(lane)).collect();
             let content = match lanes[..] {
                 [scalar] => Content::Scalar(scalar, piece.leaf),
-                _ => Content::Bytes(self.out.memory.to_bytes(&lanes).into()),
+                _ => Content::Bytes(self.out.memory.to_bytes(&lanes, piece.leaf).into()),
             };
-            if piece.leaf == Leaf::Pointer {
+            if piece.leaf.is_pointer() {
+                self.note_stored_cast(lanes[0]);
                 self.note_stored_pointer(at, lanes[0]);
             }
             self.write(at, self.world.word(size), align_at(align, piece.offset), content);
@@ -226,60 +227,6 @@ impl<'w> Machine<'w> {
         }
     }
 
-    /// An event that has the operands of the instruction as its arguments.
-    fn event(&mut self, what: &str, key: &str, contract: Contract, operation: &Operation) -> Exec<Value> {
-        let mut call = UnknownCall::special(what, key, contract, operation.ty);
-        for (value, &ty) in operation.operands.iter().zip(operation.types).filter(|(value, _)| !value.is_empty()) {
-            call.push(value.clone(), &*self.shape(ty)?);
-        }
-        self.call_unknown(call)
-    }
-
-    /// Other threads are not modelled, so an ordered access is like a call to an unknown function.
-    fn synchronize(&mut self, operation: &Operation) -> Exec<Value> {
-        self.doubt(TRUE, "atomic ordering");
-        self.note_synchronization();
-        let contract =
-            Contract { no_unwind: true, will_return: true, ..Contract::new(None, None, operation.operands.len()) };
-        let key = match operation.op.clone() {
-            Op::Load(access) | Op::Store(access) => format!("{:?}", (access.atomic, access.volatile)),
-            Op::AtomicRmw { operation, access } => format!("{:?}", (operation, access.atomic, access.volatile)),
-            Op::CmpXchg { access, failure, weak } => format!("{:?}", (access.atomic, access.volatile, failure, weak)),
-            other => format!("{other:?}"),
-        };
-        self.event(&format!("atomic {}", operation.op.keyword()), &key, contract, operation)
-    }
-
-    /// A pass may split or move a stack slot, so its place is no part of what is observed.
-    fn volatile_event(&mut self, what: &str, key: &str, may_stop: bool, operation: &Operation) -> Exec<Value> {
-        let (g, memory) = (self.g, &self.out.memory);
-        let on_stack =
-            |scalar: &Scalar| if scalar.is_pointer() { memory.is_storage(scalar.block, Storage::Stack) } else { FALSE };
-        let hide = |value: &Value| value.iter().map(|scalar| scalar.or_poison(g, on_stack(scalar))).collect();
-        let operands: Vec<Value> = operation.operands.iter().map(hide).collect();
-        let local = g.any(operation.operands.iter().flatten().map(on_stack));
-        self.doubt(local, "a volatile access to a stack slot");
-        self.note_synchronization();
-        let contract = Contract { will_return: !may_stop, ..Contract::of_side_effect(operands.len()) };
-        self.event(&format!("volatile {what}"), key, contract, &Operation { operands: &operands, ..*operation })
-    }
-
-    /// A volatile access may be to a device, so it needs no object, and a load may give anything.
-    fn volatile(&mut self, operation: &Operation, pointer: Scalar, range: Range, shape: &Shape) -> Exec<Value> {
-        let g = self.g;
-        let pointer = self.well_defined(&[pointer], "an access through a poison or undef pointer")[0];
-        self.ub(g.not(self.out.memory.is_aligned(pointer, range.align)), "a misaligned access");
-        let resolved = self.out.memory.resolve(&self.facts, pointer);
-        self.keep_promises(TRUE, resolved, range.size, range.access);
-        self.check_aliasing(TRUE, resolved, range.size, range.access == ModRef::WRITE, range.tags);
-        let stores = range.access == ModRef::WRITE;
-        let value = self.volatile_event(operation.op.keyword(), &format!("{:?}", shape.leaves), stores, operation)?;
-        if stores {
-            self.store(resolved.into(), range.align, shape, &operation.operands[0]);
-        }
-        Ok(value)
-    }
-
     /// `memcpy`, `memmove` or `memset`.
     pub(super) fn transfer(&mut self, name: &str, site: &CallSite, volatile: Option<&Operation>) -> Exec<()> {
         let (g, pointer_bits) = (self.g, self.world.pair.pointer_bits);
@@ -290,7 +237,9 @@ impl<'w> Machine<'w> {
         let (size, tags) = (g.zext(length, pointer_bits), Tags::of(inst));
         if let Some(operation) = volatile {
             self.volatile_event(name, "", false, operation)?;
+            self.doubt(g.is_zero(size), "a volatile transfer of no bytes");
         }
+        args[..2].iter().filter(|arg| arg[0].is_pointer()).for_each(|arg| self.note_plain_access(arg[0]));
         let range = |access: ModRef| Range { size, align: 1, access, tags };
         if name == "memset" {
             let (to, _) = self.access(args[0][0], range(ModRef::WRITE));
@@ -334,8 +283,7 @@ impl<'w> Machine<'w> {
             let [offset, size] =
                 [0, 1].map(|index| number(module, &field[index]).and_then(|value| value.to_u64()).unwrap_or(0));
             let Metadata::Node(tag) = field[2] else { continue };
-            let mut tags = Tags::default();
-            tags.tbaa = Some(tag);
+            let tags = Tags { tbaa: Some(tag), ..Tags::default() };
             for (arg, writes) in [(1, false), (0, true)] {
                 let memory = &self.out.memory;
                 let start = memory.resolve(&self.facts, self.world.settle(&args[arg])[0]);

@@ -1,20 +1,29 @@
 //! Promises that two accesses do not overlap: `noalias` parameters, `!tbaa`, and scoped `!noalias`. It is UB for two
-//! such accesses to overlap if one of them writes.
+//! such accesses to overlap if one of them writes. An unknown callee accesses whichever bytes the input says.
 
 use super::Machine;
-use super::attribute::{attachment, number, tuple};
+use super::attribute::{attachment, node, tuple};
+use super::contract::Contract;
+use super::tbaa::{Tag, is_plain};
 use super::unchecked::metadata_key;
-use crate::term::{FALSE, Site, TRUE, Term};
+use super::unknown_call::Reach;
+use crate::memory::{Apart, Location, Other};
+use crate::term::{FALSE, Input, Site, TRUE, Term};
 use crate::value::{Scalar, origin};
-use gepard_ir::{Inst, MdId, Metadata, Module};
+use gepard_ir::{Inst, MdId, ModRef, Module};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+const INSTANCE_BITS: u32 = 24;
+/// Larger accesses are not checked against what a callee does.
+const MAX_BYTES_BESIDE_CALLEE: u64 = 64;
 
 /// The alias metadata of an access.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Tags {
     pub tbaa: Option<MdId>,
-    scopes: Option<MdId>,
-    no_alias: Option<MdId>,
+    pub scopes: Option<MdId>,
+    pub no_alias: Option<MdId>,
 }
 
 impl Tags {
@@ -33,25 +42,62 @@ impl Tags {
     }
 }
 
+/// The tags of one instruction, as it ran. Those of a call cover all that the callee accesses.
+#[derive(Clone)]
+pub struct Claim {
+    site: Site,
+    pub tags: Tags,
+    /// The run of a function in which it happened, and the current instance of each of its scopes.
+    frame: Site,
+    instances: SmallVec<[(MdId, Term); 2]>,
+}
+
+/// How an access stands to one `noalias` parameter. If it is neither `based` nor `unrelated`, that cannot be told.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Standing {
+    mark: u64,
+    pub based: Term,
+    pub unrelated: Term,
+    /// It is only taken to be related because the parameter may have leaked.
+    unsure: Term,
+}
+
+/// What is promised of an access.
+#[derive(Clone)]
+pub struct Promised {
+    pub guard: Term,
+    pub claims: SmallVec<[Claim; 1]>,
+    pub standings: Vec<Standing>,
+}
+
 #[derive(Clone)]
 pub struct Access {
-    pub guard: Term,
+    pub promised: Promised,
     pub pointer: Scalar,
     pub size: Term,
     pub writes: bool,
-    tags: Tags,
-    /// The run of a function in which it happened, and the current instance of each of its scopes.
-    frame: Site,
-    instances: Vec<(MdId, Term)>,
+}
+
+pub struct CalleeAccess {
+    pub promised: Promised,
+    pub token: Term,
+    reach: Reach,
+    is_event: bool,
 }
 
 #[derive(Default)]
 pub struct Accesses {
     pub list: Vec<Access>,
+    pub callees: Vec<CalleeAccess>,
+    /// Earlier ones in each list are no longer checked against.
+    pub window: (usize, usize),
     frames: Vec<Site>,
+    /// Those of the calls that are being followed.
+    pub inherited: Vec<Claim>,
     /// For each declared scope, a number that changes each time that its declaration runs.
     instances: FxHashMap<MdId, Term>,
     declarations: u64,
+    types_apart: FxHashMap<[MdId; 2], bool>,
 }
 
 impl Accesses {
@@ -64,63 +110,8 @@ impl Accesses {
     }
 }
 
-const INSTANCE_BITS: u32 = 24;
-/// Type hierarchies are not followed deeper, which also ends a cyclic one.
-const MAX_DEPTH: usize = 64;
-
-fn nodes(module: &Module, list: Option<MdId>) -> impl Iterator<Item = MdId> {
+pub fn nodes(module: &Module, list: Option<MdId>) -> impl Iterator<Item = MdId> {
     list.into_iter().flat_map(|list| tuple(module, list)).filter_map(node)
-}
-
-fn node(operand: &Metadata) -> Option<MdId> {
-    if let Metadata::Node(node) = operand { Some(*node) } else { None }
-}
-
-/// A struct-path tag (LangRef, "'tbaa' Metadata").
-#[derive(Clone, Copy)]
-struct Tag {
-    base: MdId,
-    access: MdId,
-    offset: u64,
-}
-
-impl Tag {
-    /// `None` for the newer, sized format.
-    fn new(module: &Module, tag: MdId) -> Option<Self> {
-        let operands = tuple(module, tag);
-        let Some(base) = operands.first().and_then(node) else {
-            return Some(Self { base: tag, access: tag, offset: 0 });
-        };
-        let (access, offset) = (node(operands.get(1)?)?, number(module, operands.get(2)?)?.to_u64()?);
-        tuple(module, base).first().is_none_or(|name| node(name).is_none()).then_some(Self { base, access, offset })
-    }
-
-    /// The types met on the way from the base, through the field at the offset, to the root.
-    fn path(self, module: &Module) -> Vec<(MdId, u64)> {
-        let step = |&(ty, offset): &(MdId, u64)| {
-            let fields = tuple(module, ty).get(1..)?.chunks(2);
-            let field = |field: &[Metadata]| {
-                Some((node(&field[0])?, field.get(1).and_then(|start| number(module, start)?.to_u64()).unwrap_or(0)))
-            };
-            let (inner, start) = fields.filter_map(field).take_while(|field| field.1 <= offset).last()?;
-            Some((inner, offset - start))
-        };
-        std::iter::successors(Some((self.base, self.offset)), step).take(MAX_DEPTH).collect()
-    }
-
-    fn may_alias(self, other: Self, module: &Module) -> bool {
-        let ancestors = |tag: Self| Self { base: tag.access, offset: 0, ..tag }.path(module);
-        let (own, theirs) = (ancestors(self), ancestors(other));
-        let Some(&(common, _)) = own.iter().find(|ancestor| theirs.contains(ancestor)) else { return true };
-        let contains = |outer: Self, inner: Self| {
-            if outer.base == outer.access && outer.access == common {
-                return Some(true);
-            }
-            let (_, offset) = outer.path(module).into_iter().find(|step| step.0 == inner.base)?;
-            Some(offset == inner.offset || inner.base == inner.access)
-        };
-        contains(self, other).or_else(|| contains(other, self)).unwrap_or(false)
-    }
 }
 
 impl Machine<'_> {
@@ -134,18 +125,36 @@ impl Machine<'_> {
     }
 
     fn instance(&self, scope: MdId) -> Term {
-        self.accesses
-            .instances
-            .get(&scope)
-            .map_or(self.g.zero(INSTANCE_BITS), |&instance| self.facts.select(self.g, instance))
+        let declared = self.accesses.instances.get(&scope);
+        declared.map_or(self.g.zero(INSTANCE_BITS), |&instance| self.facts.select(self.g, instance))
+    }
+
+    /// `None` if there are no tags.
+    pub(super) fn claim(&mut self, tags: Tags) -> Option<Claim> {
+        let module = self.module;
+        if let Some(tag) = tags.tbaa.filter(|&tag| !is_plain(module, tag)) {
+            self.note_unchecked_tags(
+                Tags { tbaa: Some(tag), ..Tags::default() },
+                "a !tbaa tag that is immutable or has sizes",
+            );
+        }
+        let scopes = nodes(module, tags.scopes).chain(nodes(module, tags.no_alias));
+        let instances = scopes.map(|scope| (scope, self.instance(scope))).collect();
+        let frame = self.accesses.frames.last().copied().unwrap_or_default();
+        (tags != Tags::default()).then_some(Claim { site: self.site, tags, frame, instances })
+    }
+
+    fn promised(&mut self, happens: Term, tags: Tags, standings: Vec<Standing>) -> Promised {
+        let claims = self.claim(tags).into_iter().chain(self.accesses.inherited.iter().cloned()).collect();
+        Promised { guard: self.here(happens), claims, standings }
     }
 
     /// Whether, in some domain, all the scopes of `a` are ones that `b` does not alias.
-    fn scopes_exclude(&self, a: &Access, b: &Access) -> Term {
+    fn scopes_exclude(&self, a: &Claim, b: &Claim) -> Term {
         let (g, module) = (self.g, self.module);
         let domain = |scope: MdId| tuple(module, scope).get(1).and_then(node);
         let instance =
-            |access: &Access, scope: MdId| access.instances.iter().find(|entry| entry.0 == scope).map(|entry| entry.1);
+            |claim: &Claim, scope: MdId| claim.instances.iter().find(|entry| entry.0 == scope).map(|entry| entry.1);
         let excluded = |scope: MdId| match (instance(a, scope), instance(b, scope)) {
             (Some(first), Some(second)) if nodes(module, b.tags.no_alias).any(|other| other == scope) => {
                 g.eq(first, second)
@@ -156,74 +165,175 @@ impl Machine<'_> {
         g.any(scopes().map(|scope| g.all(scopes().filter(|&other| domain(other) == domain(scope)).map(excluded))))
     }
 
-    fn promised_apart(&self, earlier: &Access, later: &Access, marks: impl Iterator<Item = u64>) -> Term {
-        let (g, module) = (self.g, self.module);
-        let tags = [earlier, later].map(|access| Tag::new(module, access.tags.tbaa?));
-        if matches!(tags, [Some(a), Some(b)] if !a.may_alias(b, module)) {
-            return TRUE;
+    fn types_are_apart(&mut self, a: MdId, b: MdId) -> bool {
+        let module = self.module;
+        let compute =
+            || matches!([a, b].map(|tag| Tag::new(module, tag)), [Some(a), Some(b)] if !a.may_alias(b, module));
+        *self.accesses.types_apart.entry([a, b]).or_insert_with(compute)
+    }
+
+    /// Whether the two are promised not to overlap, and whether they may be for all that can be told.
+    fn promised_apart(&mut self, earlier: &Promised, later: &Promised) -> (Term, Term) {
+        let (g, mut apart, mut perhaps) = (self.g, FALSE, FALSE);
+        for (a, b) in earlier.claims.iter().flat_map(|a| later.claims.iter().map(move |b| (a, b))) {
+            // An instruction promises nothing about its own accesses.
+            if a.site != b.site {
+                if a.tags.tbaa.zip(b.tags.tbaa).is_some_and(|(a, b)| self.types_are_apart(a, b)) {
+                    return (TRUE, FALSE);
+                }
+                apart = g.any([apart, self.scopes_exclude(a, b), self.scopes_exclude(b, a)]);
+            }
         }
-        let one_sided = |mark: u64| {
-            let [a, b] = [earlier, later].map(|access| self.carries(access.pointer.origin, mark));
-            let [unsure_a, unsure_b] =
-                [earlier, later].map(|access| self.carries(access.pointer.origin, origin::UNKNOWN));
-            g.or(g.all([a, g.not(b), g.not(unsure_b)]), g.all([b, g.not(a), g.not(unsure_a)]))
-        };
-        g.any(marks.map(one_sided).chain([self.scopes_exclude(earlier, later), self.scopes_exclude(later, earlier)]))
+        for b in &later.standings {
+            if let Some(a) = earlier.standings.iter().find(|a| a.mark == b.mark) {
+                apart = g.any([apart, g.and(a.based, b.unrelated), g.and(b.based, a.unrelated)]);
+                perhaps = g.any([perhaps, g.and(a.based, b.unsure), g.and(b.based, a.unsure)]);
+            }
+        }
+        (apart, perhaps)
+    }
+
+    fn forbid(&mut self, (apart, perhaps): (Term, Term), overlap: Term) {
+        self.ub(self.g.and(apart, overlap), "two accesses overlap that were promised not to");
+        self.doubt(self.g.and(perhaps, overlap), "a pointer that may be based on a noalias parameter");
     }
 
     /// Checks an access through a resolved pointer against the earlier ones, and remembers it.
     pub(super) fn check_aliasing(&mut self, happens: Term, pointer: Scalar, size: Term, writes: bool, tags: Tags) {
-        if tags == Tags::default() && !self.watches_accesses() {
+        if tags == Tags::default() && self.accesses.inherited.is_empty() && !self.watches_accesses() {
             return;
         }
-        let (g, module) = (self.g, self.module);
-        let is_plain = |tag: MdId| {
-            let immutable =
-                tuple(module, tag).get(3).and_then(|flag| number(module, flag)).is_some_and(|flag| !flag.is_zero());
-            Tag::new(module, tag).is_some() && !immutable
+        let g = self.g;
+        let standing = |(mark, [_, copied]): (u64, [Term; 2])| {
+            let based = self.carries(pointer.origin, mark);
+            let unsure = g.all([g.not(based), copied, self.carries(pointer.origin, origin::UNKNOWN)]);
+            Standing { mark, based, unrelated: g.not(g.or(based, unsure)), unsure }
         };
-        if !tags.tbaa.is_none_or(is_plain) {
-            self.note_unchecked_tags(
-                Tags { tbaa: tags.tbaa, ..Tags::default() },
-                "a !tbaa tag that is immutable or has sizes",
-            );
+        let standings = self.noalias_marks(&[]).into_iter().map(standing).collect();
+        let access = Access { promised: self.promised(happens, tags, standings), pointer, size, writes };
+        let (list, callees) = (std::mem::take(&mut self.accesses.list), std::mem::take(&mut self.accesses.callees));
+        for earlier in list[self.accesses.window.0..].iter().filter(|earlier| earlier.writes || writes) {
+            self.check_two(earlier, &access);
         }
-        let instances = nodes(module, tags.scopes)
-            .chain(nodes(module, tags.no_alias))
-            .map(|scope| (scope, self.instance(scope)))
-            .collect();
-        let frame = self.accesses.frames.last().copied().unwrap_or_default();
-        let access = Access { guard: self.here(happens), pointer, size, writes, tags, frame, instances };
-        let (memory, marks) = (&self.out.memory, self.noalias_marks());
-        let conflict = |(index, earlier): (usize, &Access)| {
-            let same_block =
-                if earlier.writes || writes { memory.same_block(earlier.pointer.block, pointer.block) } else { FALSE };
-            if same_block == FALSE {
-                return FALSE;
-            }
-            let apart =
-                self.promised_apart(earlier, &access, marks.iter().filter(|mark| mark.1 <= index).map(|mark| mark.0));
-            if apart == FALSE {
-                return FALSE;
-            }
-            let starts_in = |a: &Access, b: &Access| g.ult(memory.distance(b.pointer.bits, a.pointer.bits), b.size);
-            g.all([apart, earlier.guard, same_block, g.or(starts_in(earlier, &access), starts_in(&access, earlier))])
-        };
-        let conflicts = g.any(self.accesses.list.iter().enumerate().map(conflict));
-        self.ub(g.and(happens, conflicts), "two accesses overlap that were promised not to");
+        callees[self.accesses.window.1..].iter().for_each(|callee| self.check_beside_callee(&access, callee));
+        (self.accesses.list, self.accesses.callees) = (list, callees);
         self.accesses.list.push(access);
     }
 
-    /// What an unknown callee accesses is not checked against these promises.
-    pub(super) fn note_unchecked_aliasing(&mut self, tags: Tags) {
-        const UNCHECKED: &str = "noalias across a call to an unknown function";
-        for parameter in self.noalias_parameters() {
-            self.unchecked(parameter, UNCHECKED);
+    fn check_two(&mut self, earlier: &Access, later: &Access) {
+        let g = self.g;
+        let same_block = self.out.memory.same_block(earlier.pointer.block, later.pointer.block);
+        if same_block == FALSE || self.here(earlier.promised.guard) == FALSE {
+            return;
         }
-        self.note_unchecked_tags(tags, UNCHECKED);
+        let apart = self.promised_apart(&earlier.promised, &later.promised);
+        if apart == (FALSE, FALSE) {
+            return;
+        }
+        let (memory, both) = (&mut self.out.memory, g.and(earlier.promised.guard, later.promised.guard));
+        for (own, other) in [(earlier, later), (later, earlier)].into_iter().filter(|(_, other)| other.writes) {
+            let other = Other::Write(other.pointer.into(), other.size);
+            memory.note_apart(own.pointer.into(), own.size, Apart { other, condition: g.and(both, apart.0) });
+        }
+        let starts_in = |a: &Access, b: &Access| g.ult(memory.distance(b.pointer.bits, a.pointer.bits), b.size);
+        let overlap = g.all([both, same_block, g.or(starts_in(earlier, later), starts_in(later, earlier))]);
+        self.forbid(apart, overlap);
     }
 
-    pub(super) fn note_unchecked_tags(&mut self, tags: Tags, what: &'static str) {
+    fn check_beside_callee(&mut self, access: &Access, callee: &CalleeAccess) {
+        let (g, at) = (self.g, Location::from(access.pointer));
+        let apart = self.promised_apart(&callee.promised, &access.promised);
+        if apart == (FALSE, FALSE) {
+            return;
+        }
+        let (memory, reach) = (&self.out.memory, &callee.reach);
+        let may_write = memory.is_within(at.block, &reach.written, &reach.locals, |local| local.writable);
+        let may_read = memory.is_within(at.block, &reach.read, &reach.locals, |local| local.readable);
+        let (may_read, both) =
+            (g.and(may_read, g.bool(access.writes)), g.and(access.promised.guard, callee.promised.guard));
+        if g.and(both, g.or(may_write, may_read)) == FALSE {
+            return;
+        }
+        let Some(size) = g.value_u64(access.size).filter(|&size| size <= MAX_BYTES_BESIDE_CALLEE) else {
+            return self
+                .unchecked(self.places(&[[access.pointer].into()]), "a long access that a callee must keep off");
+        };
+        let touches = |input: Input, may: Term| match may {
+            FALSE => FALSE,
+            _ => g.and(
+                may,
+                g.any((0..size).map(|byte| memory.callee_does(input, callee.token, memory.shifted(at, byte)))),
+            ),
+        };
+        let overlap = g.and(both, g.or(touches(Input::CallWrites, may_write), touches(Input::CallReads, may_read)));
+        self.out.memory.note_apart(
+            at,
+            access.size,
+            Apart { other: Other::Callee(callee.token), condition: g.and(both, apart.0) },
+        );
+        self.forbid(apart, overlap);
+    }
+
+    /// Checks what an unknown callee does against the earlier accesses, and remembers it.
+    pub(super) fn check_callee_aliasing(
+        &mut self,
+        token: Term,
+        contract: &Contract,
+        tags: Tags,
+        pointers: &[(usize, Scalar)],
+        reach: &Reach,
+    ) {
+        let (g, effects) = (self.g, contract.effects);
+        let is_used =
+            |(index, _): &&(usize, Scalar)| contract.params[*index].access & effects.argument != ModRef::empty();
+        let used: Vec<Scalar> = pointers.iter().filter(is_used).map(|entry| entry.1).collect();
+        if self.world.pair.restricts_callees && !(used.is_empty() && effects.other.is_empty()) {
+            let standing = |(mark, [leaked, copied]): (u64, [Term; 2])| {
+                let carry = |mark: u64| {
+                    used.iter().map(move |pointer| (pointer.origin, mark)).map(|it| self.carries(it.0, it.1))
+                };
+                let (passed, elsewhere) = (g.any(carry(mark)), g.bool(!effects.other.is_empty()));
+                let unsure =
+                    g.and(g.not(passed), g.or(g.and(elsewhere, leaked), g.and(copied, g.any(carry(origin::UNKNOWN)))));
+                Standing {
+                    mark,
+                    based: g.and(g.not(elsewhere), g.all(carry(mark))),
+                    unrelated: g.not(g.or(passed, unsure)),
+                    unsure,
+                }
+            };
+            let lent: Vec<Term> = used.iter().map(|pointer| pointer.block).collect();
+            let standings = self.noalias_marks(&lent).into_iter().map(standing).collect();
+            let promised = self.promised(TRUE, tags, standings);
+            self.add_callee_access(CalleeAccess {
+                promised,
+                token,
+                reach: reach.clone(),
+                is_event: contract.has_side_effects(),
+            });
+        }
+        for &(index, pointer) in pointers {
+            let captures = contract.params[index].captures | contract.params[index].captures_in_result;
+            self.note_leak(pointer, g.bool(captures.intersects(gepard_ir::Captured::PROVENANCE)), None);
+        }
+    }
+
+    fn add_callee_access(&mut self, callee: CalleeAccess) {
+        let (list, mut callees) = (std::mem::take(&mut self.accesses.list), std::mem::take(&mut self.accesses.callees));
+        list[self.accesses.window.0..].iter().for_each(|access| self.check_beside_callee(access, &callee));
+        for earlier in &callees[self.accesses.window.1..] {
+            if self.promised_apart(&earlier.promised, &callee.promised).0 != FALSE {
+                const UNCHECKED: &str = "two calls that are promised not to access the same memory";
+                self.unmodelled(Site::default(), UNCHECKED);
+                // Events stay in their order whatever they access.
+                self.doubt(self.g.bool(!(earlier.is_event && callee.is_event)), UNCHECKED);
+            }
+        }
+        callees.push(callee);
+        (self.accesses.list, self.accesses.callees) = (list, callees);
+    }
+
+    fn note_unchecked_tags(&mut self, tags: Tags, what: &'static str) {
         tags.keys(self.module).for_each(|key| self.unchecked(self.subject.then(key), what));
     }
 }

@@ -50,6 +50,10 @@ pub fn tuple(module: &Module, node: MdId) -> &[Metadata] {
     }
 }
 
+pub fn node(operand: &Metadata) -> Option<MdId> {
+    if let Metadata::Node(node) = operand { Some(*node) } else { None }
+}
+
 pub fn number<'m>(module: &'m Module, operand: &Metadata) -> Option<&'m ApInt> {
     let Metadata::Const(id) = operand else { return None };
     if let ConstKind::Int(value) = &module.consts[*id].kind { Some(value) } else { None }
@@ -187,7 +191,7 @@ impl Machine<'_> {
     fn breaks(&self, claims: &Claims, leaf: Leaf, scalar: Scalar) -> Exec<Term> {
         let (g, memory) = (self.g, &self.out.memory);
         Ok(match leaf {
-            Leaf::Pointer => {
+            Leaf::Pointer | Leaf::PointerIn(_) => {
                 let null = if claims.nonnull { memory.is_null(scalar) } else { FALSE };
                 g.or(null, g.not(memory.is_aligned(scalar, claims.align.max(1))))
             }

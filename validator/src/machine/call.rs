@@ -103,8 +103,9 @@ impl<'w> Machine<'w> {
             let function = self.module.globals[id].function()?;
             let plain =
                 Contract::new(None, Some(function), call.args.len()) == Contract::new(None, None, call.args.len());
-            let matters =
-                !plain || !self.is_compatible(call, function) || (pair.follow_calls && !function.is_declaration());
+            let matters = !plain
+                || !self.is_compatible(call, function)
+                || (pair.scope.follow_calls && !function.is_declaration());
             let reachable = global.block < crate::world::block::FIRST_HIDDEN || by_name != FALSE;
             let address = memory.pointer(global.block, self.world.word(0), FALSE);
             (matters && reachable).then(|| (g.or(by_name, memory.same_address(pointer, address)), id))
@@ -156,10 +157,12 @@ impl<'w> Machine<'w> {
         self.check_function_attributes(&callee.attributes)?;
         let site = self.call_site(inst, Some(callee), operation)?;
         let is_exact = Pair::exact_definition(self.module, id).is_some();
-        if is_exact && self.world.pair.follow_calls && !callee.variadic {
+        if is_exact && self.world.pair.scope.follow_calls && !callee.variadic {
             self.check_tail_call(&site);
-            self.note_unchecked_tags(Tags::of(inst), "alias metadata on a call");
+            let (claim, inherited) = (self.claim(Tags::of(inst)), self.accesses.inherited.len());
+            self.accesses.inherited.extend(claim);
             let result = self.run_function(id, site.args.clone(), site.contract())?;
+            self.accesses.inherited.truncate(inherited);
             let result = self.fast_math_value(call.flags, inst.ty, result)?;
             return self.call_result(&site, result);
         }

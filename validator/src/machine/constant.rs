@@ -29,7 +29,7 @@ fn wholly_undefined(module: &Module, id: ConstId) -> Option<&ConstKind> {
 impl Machine<'_> {
     fn scalar_of(&self, leaf: Leaf, bits: impl FnOnce(u32) -> Term, poison: Term) -> Scalar {
         let bits = bits(leaf.bits(self.world.pair.pointer_bits));
-        if leaf == Leaf::Pointer {
+        if leaf.is_pointer() {
             self.out.memory.pointer(block::NONE, bits, poison)
         } else {
             Scalar::number(bits, poison)
@@ -37,7 +37,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn undef(&self, leaf: Leaf, site: Site, root: Site) -> Scalar {
-        self.scalar_of(leaf, |width| self.world.undef(self.side, site, root, width), FALSE)
+        let undef = self.world.undef(self.side, site, root, self.world.pair.stored_bits(leaf));
+        self.scalar_of(leaf, |width| self.g.zext(undef, width), FALSE)
     }
 
     pub(super) fn poison(&self, leaf: Leaf) -> Scalar {
@@ -49,9 +50,9 @@ impl Machine<'_> {
     }
 
     pub(super) fn zero(&self, leaf: Leaf) -> Scalar {
-        match leaf {
-            Leaf::Pointer => self.out.memory.pointer_at(self.world.word(0), FALSE),
-            _ => self.scalar_of(leaf, |width| self.g.zero(width), FALSE),
+        match leaf.space() {
+            Some(space) => self.out.memory.pointer_at(space, self.world.word(0), FALSE),
+            None => self.scalar_of(leaf, |width| self.g.zero(width), FALSE),
         }
     }
 
@@ -117,7 +118,7 @@ impl Machine<'_> {
         })
     }
 
-    fn global_address(&mut self, id: GlobalId) -> Exec<Value> {
+    pub(super) fn global_address(&mut self, id: GlobalId) -> Exec<Value> {
         let global = &self.module.globals[id];
         match (&global.kind, self.world.pair.shared(self.side, id)) {
             (GlobalKind::Alias { target, .. }, _)
@@ -135,7 +136,7 @@ impl Machine<'_> {
                     self.g,
                     present,
                     memory.pointer(shared.block, zero, FALSE),
-                    self.zero(Leaf::Pointer),
+                    self.zero(Leaf::pointer(global.address_space)),
                 )]
                 .into())
             }
@@ -193,7 +194,7 @@ impl Machine<'_> {
                     }
                     let mut rest = &value[..];
                     for piece in &shape.pieces {
-                        let stored = self.out.memory.to_bytes(&rest[..piece.lanes]);
+                        let stored = self.out.memory.to_bytes(&rest[..piece.lanes], piece.leaf);
                         bytes[(start + piece.offset) as usize..][..stored.len()].copy_from_slice(&stored);
                         rest = &rest[piece.lanes..];
                     }

@@ -267,7 +267,8 @@ impl<'w> Machine<'w> {
             },
         };
         let sees_only_address = matches!(inst.op, Op::ICmp(..) | Op::Cast(CastOp::PtrToInt, _));
-        let value = if sees_only_address { value } else { self.loosen(value) };
+        let mut value = if sees_only_address { value } else { self.loosen(value) };
+        value.iter_mut().for_each(|scalar| *scalar = self.narrowed(*scalar));
         if !self.world.holds_undef(&value) {
             return Ok(value);
         }

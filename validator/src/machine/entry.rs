@@ -7,7 +7,7 @@ use crate::memory::{Exposure, Initializer, Memory, Storage};
 use crate::term::{FALSE, Facts, Input, Part, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value, origin, select};
 use crate::world::{Pair, World, block};
-use gepard_ir::{ConstId, Function};
+use gepard_ir::{ConstId, GlobalId, TypeId};
 
 /// Runs the function under test of one side. The source needs the target's outcome as `rival`, to agree with it on
 /// calls without side effects.
@@ -61,6 +61,7 @@ impl<'w> Machine<'w> {
             promises: Vec::new(),
             marks_used: 0,
             accesses: Default::default(),
+            narrowings: Vec::new(),
             va_lists: Vec::new(),
             thrown: Vec::new(),
             shapes: Default::default(),
@@ -87,10 +88,10 @@ impl<'w> Machine<'w> {
         }
         self.note_root(function);
         self.load_globals()?;
-        let args: Vec<Value> =
-            (0..function.params.len()).map(|index| self.argument(function, index)).collect::<Exec<_>>()?;
+        self.note_target_spaces();
+        self.make_earlier_calls()?;
+        let args = self.arguments(self.world.pair.roots, 0)?;
         self.out.arguments = args.clone();
-        self.pin_dereferenceable(&args);
         let contract = Contract::new(None, Some(function), args.len());
         self.out.result = self.run_function(id, args, contract)?;
 
@@ -132,63 +133,67 @@ impl<'w> Machine<'w> {
         match leaf {
             Leaf::Int(bits) => Scalar::number(world.input(input(Part::Bits), bits, args), poison),
             Leaf::Float(kind) => Scalar::number(world.input(input(Part::FloatBits), kind.bits(), args), poison),
-            Leaf::Pointer => {
+            Leaf::Pointer | Leaf::PointerIn(_) => {
                 let bits = world.input(input(Part::Offset), world.pair.pointer_bits, args);
-                let mut block = world.input_block(input(Part::Block), args);
+                let block = world.input_block(input(Part::Block), args);
+                let pointer = Scalar { bits, poison, block, origin: self.g.int(origin::BITS, origin::NONE) };
+                let mut pointer = self.out.memory.confine(leaf.space().unwrap_or(0), pointer);
                 if self.out.memory.null_is_valid {
-                    block = self.g.ite(self.g.is_zero(block), world.block(block::WILD), block);
+                    pointer.block = self.g.ite(self.g.is_zero(pointer.block), world.block(block::WILD), pointer.block);
                 }
-                Scalar { bits, poison, block, origin: self.g.int(origin::BITS, origin::NONE) }
+                pointer
             }
         }
     }
 
-    fn argument(&mut self, function: &Function, index: usize) -> Exec<Value> {
-        // What the source rules out need not be tried.
-        let promised = self.world.pair.function(Side::Source).and_then(|source| source.params.get(index));
-        let defined = promised.is_some_and(|param| super::attribute::implies_noundef(&param.attributes));
-        let shape = self.shape(function.params[index].ty)?;
-        let lane = |(lane, &leaf): (usize, &Leaf)| {
-            let input = |part: Part| Input::Argument { index: index as u32, lane: lane as u32, part };
-            let scalar = self.input_scalar(leaf, input, &[], self.settings.poison_inputs && !defined);
-            if !self.settings.undef_inputs || defined {
-                return scalar;
-            }
-            let root = crate::world::Trail::root_of_argument(index as u32, lane as u32);
-            let undef = Scalar { poison: scalar.poison, ..self.undef(leaf, self.site.then(root.0), root) };
-            Scalar::select(self.g, self.world.input(input(Part::Undef), 1, &[]), undef, scalar)
-        };
-        Ok(shape.leaves.iter().enumerate().map(lane).collect())
-    }
-
-    /// LLVM takes a `dereferenceable` parameter to stay so for the whole function.
-    fn pin_dereferenceable(&mut self, args: &[Value]) {
-        let params = self.world.pair.function(Side::Source).map_or(&[][..], |source| &source.params);
-        for (param, arg) in params.iter().zip(args) {
+    /// The arguments of a call from outside. They are the inputs from number `first` on.
+    pub(super) fn arguments(&mut self, functions: [GlobalId; 2], first: u32) -> Exec<Vec<Value>> {
+        let pair = self.world.pair;
+        let params =
+            |side: usize| pair.modules[side].globals[functions[side]].function().map_or(&[][..], |it| &it.params);
+        let mut args = Vec::new();
+        for (index, (own, promised)) in (first..).zip(params(self.side as usize).iter().zip(params(0))) {
+            // What the source rules out need not be tried.
+            let defined = super::attribute::implies_noundef(&promised.attributes);
+            let arg = self.argument(index, own.ty, !defined, !defined && first == 0)?;
+            // LLVM takes a `dereferenceable` parameter to stay so for the whole function.
             if ["dereferenceable", "dereferenceable_or_null", "sret", "byref"]
                 .iter()
-                .any(|name| param.attributes.has(name))
+                .any(|it| promised.attributes.has(it))
             {
                 self.out.memory.pinned.extend(arg.iter().filter(|arg| arg.is_pointer()).map(|arg| arg.block));
             }
+            args.push(arg);
         }
+        Ok(args)
+    }
+
+    fn argument(&mut self, index: u32, ty: TypeId, may_be_poison: bool, may_be_undef: bool) -> Exec<Value> {
+        let shape = self.shape(ty)?;
+        let lane = |(lane, &leaf): (u32, &Leaf)| {
+            let input = |part: Part| Input::Argument { index, lane, part };
+            let scalar = self.input_scalar(leaf, input, &[], self.settings.poison_inputs && may_be_poison);
+            if !(self.settings.undef_inputs && may_be_undef) {
+                return scalar;
+            }
+            let root = crate::world::Trail::root_of_argument(index, lane);
+            let undef = Scalar { poison: scalar.poison, ..self.undef(leaf, self.site.then(root.0), root) };
+            Scalar::select(self.g, self.world.input(input(Part::Undef), 1, &[]), undef, scalar)
+        };
+        Ok((0..).zip(&shape.leaves).map(lane).collect())
     }
 
     fn load_globals(&mut self) -> Exec<()> {
         const OPAQUE: &str = "a constant whose initializer is too large or has no semantics";
         let pair = self.world.pair;
         for global in &pair.globals {
-            // A function or a table that one side keeps to itself has no state that the other could lack.
-            let (side, id) = pair.defined_in(self.side, global);
-            let is_stateless = global.ids.contains(&None)
-                && pair.usage[side].is_hidden(pair.modules[side], id)
-                && pair.usage[side].is_unchanging(pair.modules[side], id);
-            if global.is_reshaped && !is_stateless {
-                self.doubt(TRUE, "an internal global that the pass changed or removed");
+            if global.may_be_replaced {
+                self.doubt(TRUE, "a global that the pass changed, merged or removed, and whose address is taken");
             }
             let Some(id) = global.ids[self.side as usize] else { continue };
             let usage = pair.usage[self.side as usize];
-            let known = self.settings.from_start || usage.is_unchanging(self.module, id);
+            let is_fresh = self.settings.from_start || (global.is_private && pair.scope.earlier.is_some());
+            let known = is_fresh || usage.is_unchanging(self.module, id);
             let definition = Pair::exact_definition(self.module, id).and_then(|global| global.variable());
             let Some(initializer) = definition.and_then(|variable| variable.initializer).filter(|_| known) else {
                 continue;

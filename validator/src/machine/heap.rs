@@ -5,7 +5,7 @@
 
 use super::call::CallSite;
 use super::{Exec, Machine};
-use crate::memory::{Content, Storage};
+use crate::memory::{Content, Request, Storage};
 use crate::term::{Choice, FALSE, Input, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
 use gepard_ir::Attribute;
@@ -85,8 +85,10 @@ impl Machine<'_> {
         let width = g.width(size).max(g.width(count)).max(pair.pointer_bits);
         let (size, count) = (g.zext(size, width), g.zext(count, width));
         let product = g.mul(size, count);
-        let too_large =
-            g.or(g.mul_overflows(false, size, count), self.truncation_loses(false, product, pair.index_bits - 1));
+        let too_large = g.or(
+            g.mul_overflows(false, size, count),
+            self.truncation_loses(false, product, pair.spaces.get(0).index_bits - 1),
+        );
         Some((g.zext(product, pair.pointer_bits), too_large))
     }
 
@@ -119,7 +121,7 @@ impl Machine<'_> {
                 g.zext(
                     self.world.input(
                         Input::CallAllocates,
-                        self.world.pair.index_bits - 2,
+                        self.world.pair.spaces.get(0).index_bits - 2,
                         &[g.zero(super::outcome::TOKEN_BITS)],
                     ),
                     self.world.pair.pointer_bits,
@@ -149,7 +151,8 @@ impl Machine<'_> {
             .name
             .as_ref()
             .map_or_else(|| format!("@{name}{}", self.out.memory.locals.len()), |name| format!("%{name}"));
-        let fresh = self.allocate(&label, Storage::Heap, size, align, g.not(fails));
+        let fresh =
+            self.allocate(Request { name: &label, storage: Storage::Heap, size, align, space: 0 }, g.not(fails));
         if allocator.zeroed {
             self.write(fresh.into(), size, 1, Content::Fill(self.out.memory.number_byte(g.zero(8), FALSE)));
         }

@@ -53,7 +53,7 @@ impl Machine<'_> {
         let (g, pointer_bits, result) = (self.g, self.world.pair.pointer_bits, self.shape(site.inst.ty)?);
         let fits = |value: &Value| {
             let fits = |(scalar, leaf): (&Scalar, &Leaf)| {
-                scalar.is_pointer() == (*leaf == Leaf::Pointer) && g.width(scalar.bits) == leaf.bits(pointer_bits)
+                scalar.is_pointer() == leaf.is_pointer() && g.width(scalar.bits) == leaf.bits(pointer_bits)
             };
             value.len() == result.leaves.len() && value.iter().zip(&result.leaves).all(fits)
         };
@@ -75,7 +75,7 @@ impl Machine<'_> {
         let (g, args) = (self.g, &site.args[..]);
         let mut leaves = Vec::new();
         for (&ty, _) in site.types.iter().zip(args).filter(|(_, arg)| !arg.is_empty()) {
-            leaves.push(self.leaf(ty)?);
+            leaves.push(Some(self.leaf(ty)?).filter(|leaf| !leaf.is_pointer()).unwrap_or(Pointer));
         }
         let nothing = Some(Value::new());
         Ok(match (name, &leaves[..]) {
@@ -100,10 +100,20 @@ impl Machine<'_> {
                 let format = self.format(site.inst.ty)?;
                 Some(self.constrained(op, site.call.flags, format, args, [mode, exceptions]))
             }
+            ("type.test" | "public.type.test", [Pointer]) => {
+                metadata(frame, site, 1).map(|identifier| self.type_test(args[0][0], identifier)).transpose()?
+            }
+            ("type.checked.load" | "type.checked.load.relative", [Pointer, Int(32)]) => {
+                let load = |identifier| self.checked_load((frame, id), site, identifier, name.ends_with("relative"));
+                metadata(frame, site, 2).map(load).transpose()?
+            }
             _ if leaves.len() != args.len() => None,
             // Ours, for the preconditions of rules: LLVM's analyses may claim anything of poison.
             ("gepard.true.or.poison", [Int(1)]) => {
                 Some(args[0].iter().map(|lane| Scalar::number(g.or(lane.bits, lane.poison), FALSE)).collect())
+            ("load.relative", [Pointer, Int(_)]) => {
+                let offset = self.well_defined(&args[1], "an offset is poison or undef")[0].bits;
+                Some([self.load_slot((frame, id), args[0][0], offset, true)].into())
             }
             ("assume", [Int(1)]) => self.assume(site, operation).map(|()| nothing)?,
             (
@@ -141,7 +151,8 @@ impl Machine<'_> {
                 nothing
             }
             ("ptrmask", [Pointer, Int(_)]) => {
-                Some(self.lanewise([&args[0], &args[1]], |m, [pointer, mask]| m.pointer_mask(pointer, mask)))
+                let space = self.space_of(site.types[0])?;
+                Some(self.lanewise([&args[0], &args[1]], |m, [pointer, mask]| m.pointer_mask(space, pointer, mask)))
             }
             ("objectsize", [Pointer, Int(1), ..]) => {
                 let width = self.convertible_width(site.inst.ty)?;
@@ -189,6 +200,7 @@ impl Machine<'_> {
         let (g, site_of_call) = (self.g, self.site);
         let holds = self.well_defined(&site.args[0], "an assumption is poison or undef")[0].bits;
         self.ub(g.not(holds), "an assumption is false");
+        self.note_assumption(holds);
         let mut rest = &operation.operands[2..];
         for (index, bundle) in site.call.bundles.iter().enumerate() {
             let (operands, later) = rest.split_at(bundle.operand_count as usize);

@@ -9,6 +9,7 @@
 
 mod access;
 mod alias;
+mod atomic;
 mod attribute;
 mod call;
 mod constant;
@@ -18,6 +19,7 @@ mod entry;
 mod float;
 mod float_intrinsic;
 mod heap;
+mod history;
 mod integer;
 mod integer_intrinsic;
 mod intrinsic;
@@ -29,11 +31,15 @@ mod plan;
 mod pointer;
 mod promise;
 mod relax;
+mod space;
 mod strings;
+mod tbaa;
+mod type_test;
 mod unchecked;
 mod unknown_call;
 mod varargs;
 mod vector_intrinsic;
+mod volatile;
 
 pub use entry::{evaluate_initializer, execute};
 pub use outcome::{CallRecord, Callee, ChoiceNote, Outcome, Step};
@@ -58,6 +64,8 @@ pub struct Settings {
     pub poison_inputs: bool,
     /// Whether globals still hold their initializers.
     pub from_start: bool,
+    /// How many calls to the pair's earlier functions may come first.
+    pub earlier_calls: u32,
     pub trace: bool,
     pub relaxation: Relaxation,
 }
@@ -102,6 +110,7 @@ pub struct Machine<'w> {
     promises: Vec<promise::Promise>,
     marks_used: u32,
     accesses: alias::Accesses,
+    narrowings: Vec<type_test::Narrowing>,
     va_lists: Vec<varargs::VaList>,
     /// Where the current instruction unwinds, and with what.
     thrown: Vec<(Term, Value)>,

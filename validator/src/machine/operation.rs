@@ -30,7 +30,11 @@ impl Machine<'_> {
             | Op::FCmp(..) => self.float_operation(operation)?,
             Op::Binary(op, flags) => self.lanewise([&operands[0], &operands[1]], |m, [a, b]| m.binary(op, flags, a, b)),
             Op::ICmp(predicate, flags) => {
-                self.lanewise([&operands[0], &operands[1]], |m, [a, b]| m.compare(predicate, flags, a, b))
+                let space = self.leaf(operation.types[0])?.space().filter(|_| self.world.pair.spaces.are_several());
+                self.lanewise([&operands[0], &operands[1]], |m, both| {
+                    let [a, b] = both.map(|scalar| space.map_or(scalar, |space| m.compared_address(space, scalar)));
+                    m.compare(predicate, flags, a, b)
+                })
             }
             Op::Cast(op, flags) => self.cast(op, flags, operation)?,
             Op::Select(_) if operands[1].is_empty() => Value::new(),
@@ -43,7 +47,8 @@ impl Machine<'_> {
             }
             Op::Freeze => {
                 let settled = self.world.settle(&operands[0]);
-                self.lanewise([&settled], |m, [scalar]| m.freeze(scalar))
+                let shape = self.shape(operation.ty)?;
+                self.lanewise([&settled], |m, [scalar]| m.freeze(scalar, shape.leaves[m.lane as usize]))
             }
             Op::Gep { source, flags, in_range } => self.gep(source, flags, in_range.is_some(), operation)?,
             Op::ExtractElement => {
@@ -107,13 +112,13 @@ impl Machine<'_> {
     }
 
     /// A frozen poison pointer has an arbitrary address and no provenance.
-    fn freeze(&mut self, scalar: Scalar) -> Scalar {
+    fn freeze(&mut self, scalar: Scalar, leaf: Leaf) -> Scalar {
         if scalar.poison == FALSE {
             return scalar;
         }
-        let arbitrary = if scalar.is_pointer() {
-            let address = self.choose(Choice::Freeze, 0, self.out.memory.address(scalar));
-            self.out.memory.pointer(block::NONE, address, FALSE)
+        let arbitrary = if let Some(space) = leaf.space() {
+            let address = self.choose(Choice::Freeze, 0, self.out.memory.representation(space, scalar));
+            self.out.memory.pointer(block::NONE, self.g.zext(address, self.world.pair.pointer_bits), FALSE)
         } else {
             Scalar::number(self.choose(Choice::Freeze, 0, scalar.bits), FALSE)
         };
@@ -127,20 +132,32 @@ impl Machine<'_> {
             CastOp::Trunc | CastOp::ZExt | CastOp::SExt => {
                 self.lanewise([value], |m, [scalar]| m.resize(op, flags, scalar, width))
             }
-            CastOp::PtrToInt | CastOp::PtrToAddr => self.lanewise([value], |m, [pointer]| {
-                m.inspect_address(pointer, false);
-                Scalar::number(g.zext(m.out.memory.address(pointer), width), pointer.poison)
-            }),
-            CastOp::IntToPtr => self.lanewise([value], |m, [number]| {
-                let address = g.zext(number.bits, pair.pointer_bits);
-                m.note_round_trip(crate::term::TRUE, address);
-                m.out.memory.pointer_at(address, number.poison)
-            }),
+            CastOp::PtrToInt | CastOp::PtrToAddr => {
+                let space = self.space_of(operation.types[0])?;
+                self.note_integer_cast(space, op, operation.operands);
+                self.lanewise([value], |m, [pointer]| {
+                    m.inspect_address(pointer, false);
+                    m.note_leak(pointer, crate::term::TRUE, None);
+                    Scalar::number(g.zext(m.seen_address(space, pointer), width), pointer.poison)
+                })
+            }
+            CastOp::IntToPtr => {
+                let space = self.space_of(operation.ty)?;
+                self.note_integer_cast(space, op, operation.operands);
+                self.lanewise([value], |m, [number]| {
+                    let pointer = m.out.memory.pointer_at(space, number.bits, number.poison);
+                    m.note_round_trip(crate::term::TRUE, pointer.bits);
+                    pointer
+                })
+            }
             CastOp::BitCast => {
                 let lanes = self.shape(operation.ty)?.leaves.len();
                 self.regroup(value, lanes, width)
             }
-            CastOp::AddrSpaceCast => return self.unsupported("addrspacecast"),
+            CastOp::AddrSpaceCast => {
+                let spaces = [self.space_of(operation.types[0])?, self.space_of(operation.ty)?];
+                self.lanewise([value], |m, [pointer]| m.cast_space(spaces, pointer))
+            }
             _ => self.float_cast(op, flags, operation)?,
         })
     }

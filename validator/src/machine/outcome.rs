@@ -86,6 +86,7 @@ impl CallRecord {
             guard,
             site: site.named("memory"),
             events_agree: self.is_event,
+            reader: Some(after.token),
             probe: &probe,
         };
         let (memory, places) = comparison.memory(&query);
@@ -110,9 +111,16 @@ pub struct Step {
     pub value: Value,
 }
 
+/// A call from outside before the one under test.
+pub struct EarlierCall {
+    pub function: GlobalId,
+    pub arguments: Vec<Value>,
+}
+
 pub struct Outcome<'w> {
     pub memory: Memory<'w>,
     pub arguments: Vec<Value>,
+    pub earlier_calls: Vec<EarlierCall>,
     pub ub: Term,
     /// Meaningful if `ub` is true.
     pub ub_reason: &'static str,
@@ -145,6 +153,7 @@ impl<'w> Outcome<'w> {
     pub(super) fn new(memory: Memory<'w>) -> Self {
         Self {
             arguments: Vec::new(),
+            earlier_calls: Vec::new(),
             ub: FALSE,
             ub_reason: "",
             exceeded: FALSE,

@@ -5,7 +5,7 @@ use super::operation::Operation;
 use super::{Exec, Machine};
 use crate::term::{FALSE, TRUE, Term};
 use crate::value::{Scalar, Value};
-use crate::world::block;
+use crate::world::{Space, block};
 use gepard_ir::{Flags, InstId, Type, TypeId};
 
 pub const LEAKED: &str = "an allocation whose address reaches other code as a number";
@@ -42,29 +42,30 @@ impl Machine<'_> {
             }
             strides.push(Stride::Scale(self.alloc_size(ty)?));
         }
-        let lanes = self.shape(operation.ty)?.leaves.len();
+        let (lanes, space) = (self.shape(operation.ty)?.leaves.len(), self.space_of(operation.ty)?);
         let lane = |lane: usize| {
             let pick = |value: &Value| value[lane.min(value.len() - 1)];
             let (base, indices): (_, Vec<Scalar>) = (pick(&operands[0]), operands[1..].iter().map(pick).collect());
             // The operands of an instruction have been loosened, but not those of a constant expression.
             let is_global = g.value_u64(base.block).is_some_and(|block| block < block::FIRST_LOCAL);
             let base = if is_global { self.loosened(base) } else { base };
-            let strict = self.offset_pointer(base, flags, &strides, &indices);
+            let strict = self.offset_pointer(space, base, flags, &strides, &indices);
             self.note_wild(strict);
             // A pass may have merged the pointer of a round trip into this one.
             match self.is_round_trip(strict) {
                 FALSE => strict,
                 loose => {
-                    let wild = self.out.memory.pointer_at(self.out.memory.address(base), base.poison);
-                    Scalar::select(g, loose, self.offset_pointer(wild, flags, &strides, &indices), strict)
+                    let wild = self.out.memory.pointer_at(space, self.out.memory.address(base), base.poison);
+                    Scalar::select(g, loose, self.offset_pointer(space, wild, flags, &strides, &indices), strict)
                 }
             }
         };
         Ok((0..lanes).map(lane).collect())
     }
 
-    fn offset_pointer(&self, base: Scalar, flags: Flags, strides: &[Stride], indices: &[Scalar]) -> Scalar {
-        let (g, memory, width) = (self.g, &self.out.memory, self.world.pair.index_bits);
+    fn offset_pointer(&self, space: u32, base: Scalar, flags: Flags, strides: &[Stride], indices: &[Scalar]) -> Scalar {
+        let (g, memory) = (self.g, &self.out.memory);
+        let Space { index_bits: width, null_is_valid, .. } = memory.space(space);
         let in_bounds = flags.contains(Flags::INBOUNDS);
         let (signed, unsigned) = (flags.intersects(Flags::INBOUNDS | Flags::NUSW), flags.contains(Flags::NUW));
         let wraps = |overflows: &dyn Fn(bool) -> Term| {
@@ -96,7 +97,7 @@ impl Machine<'_> {
             broken.push(wraps(&|signed| g.add_overflows(signed, total, step)));
             total = g.add(total, step);
             let before = pointer;
-            pointer.bits = memory.advance(pointer.bits, step);
+            pointer = memory.step(pointer, step, signed);
             strays.push(outside(pointer.bits));
             if unsigned {
                 broken.push(g.and(bounded, g.sign(step)));
@@ -105,7 +106,7 @@ impl Machine<'_> {
                 let address = |pointer: Scalar| g.extract(memory.address(pointer), 0, width);
                 let carries = g.add_overflows(false, address(before), step);
                 let mut leaves = wraps(&|signed| if signed { g.xor(carries, g.sign(step)) } else { carries });
-                if in_bounds && !memory.null_is_valid {
+                if in_bounds && !null_is_valid {
                     leaves = g.or(leaves, g.and(g.is_zero(address(pointer)), g.not(g.is_zero(step))));
                 }
                 broken.push(g.and(g.not(bounded), leaves));
@@ -116,10 +117,12 @@ impl Machine<'_> {
         Scalar { poison: g.any(broken), ..pointer }
     }
 
-    pub(super) fn pointer_mask(&mut self, pointer: Scalar, mask: Scalar) -> Scalar {
-        let (g, memory, width) = (self.g, &self.out.memory, self.world.pair.index_bits);
+    pub(super) fn pointer_mask(&mut self, space: u32, pointer: Scalar, mask: Scalar) -> Scalar {
+        let (g, memory) = (self.g, &self.out.memory);
+        let width = memory.space(space).index_bits;
         let cleared = g.and(g.extract(memory.address(pointer), 0, width), g.not(g.zext(mask.bits, width)));
-        Scalar { bits: memory.advance(pointer.bits, g.neg(cleared)), ..pointer }.or_poison(g, mask.poison)
+        let back = g.neg(g.zext(cleared, self.world.pair.index_bits));
+        Scalar { bits: memory.advance(pointer.bits, back), ..pointer }.or_poison(g, mask.poison)
     }
 
     /// An instruction made a number of the block's address. If that may reach other code, so may the block.

@@ -3,7 +3,7 @@
 
 use super::contract::{Contract, ParamContract};
 use super::{Exec, Machine};
-use crate::memory::{Content, Location, Reader, Storage};
+use crate::memory::{Content, Location, Request, Storage};
 use crate::term::{FALSE, Input, Site, TRUE, Term};
 use crate::value::{Scalar, Value, origin};
 use crate::world::block;
@@ -22,6 +22,8 @@ struct Marked {
     initialized: Vec<(i64, Term)>,
     /// Where the pointer may have been stored.
     stored_at: Vec<Location>,
+    /// Each copy of a `noalias` pointer: when it was made, and the block that holds it unless other code has it.
+    copies: Vec<(Term, Option<Term>)>,
 }
 
 pub struct Promise {
@@ -52,7 +54,7 @@ impl Machine<'_> {
     }
 
     fn new_mark(&mut self) -> Exec<u64> {
-        if self.marks_used + 1 == origin::BITS {
+        if self.marks_used == origin::FIRST_CAST_BIT {
             return self.unsupported("so many pointer parameters with promises");
         }
         self.marks_used += 1;
@@ -81,7 +83,8 @@ impl Machine<'_> {
                     param.attributes.int("align").unwrap_or(self.module.layout.abi_align(&self.module.types, ty));
                 let name = format!("%{}", param.name.as_deref().unwrap_or(&index.to_string()));
                 let from = self.out.memory.resolve(&self.facts, value[0]).into();
-                value[0] = self.allocate(&name, Storage::ByValue, size, align, TRUE);
+                let space = self.space_of(param.ty)?;
+                value[0] = self.allocate(Request { name: &name, storage: Storage::ByValue, size, align, space }, TRUE);
                 self.write(value[0].into(), size, 1, Content::Copy(from));
             }
             if value.len() == 1 && value[0].is_pointer() {
@@ -105,6 +108,7 @@ impl Machine<'_> {
                         pointer,
                         initialized,
                         stored_at: Vec::new(),
+                        copies: Vec::new(),
                     });
                     marks |= mark;
                 }
@@ -190,17 +194,11 @@ impl Machine<'_> {
         let poison = Content::Fill(self.out.memory.number_byte(g.zero(8), TRUE));
         for access in self.accesses.list[first_access..].to_vec().iter().filter(|access| access.writes && dead != FALSE)
         {
-            let through = g.all([dead, access.guard, self.carries(access.pointer.origin, param.mark)]);
+            let through = g.all([dead, access.promised.guard, self.carries(access.pointer.origin, param.mark)]);
             self.write_where(through, access.pointer.into(), access.size, poison.clone());
         }
         for &at in &param.stored_at {
-            let reader = Reader {
-                memory: &self.out.memory,
-                facts: &self.facts,
-                end: self.out.memory.log.len(),
-                site: self.site,
-                lenient: false,
-            };
+            let reader = self.out.memory.reader(&self.facts, self.site);
             let still_there = self.carries(reader.bytes(at, 1)[0].origin, param.mark);
             self.ub(
                 g.and(still_there, self.out.memory.outer(at.block)),
@@ -218,18 +216,36 @@ impl Machine<'_> {
         self.set_guard(self.here(self.g.not(condition)));
     }
 
-    /// The marks of the `noalias` parameters of the running functions, each with the first access that it covers.
-    pub(super) fn noalias_marks(&self) -> Vec<(u64, usize)> {
-        let marks = |promise: &Promise| {
-            let params = promise.params.iter().filter(|param| param.contract.no_alias);
-            params.map(|param| (param.mark, promise.first_access)).collect::<Vec<_>>()
+    /// The marks of the `noalias` parameters of the running functions. With each, whether a callee that is lent these
+    /// blocks may find a copy of it, and whether there is any copy.
+    pub(super) fn noalias_marks(&self, lent: &[Term]) -> Vec<(u64, [Term; 2])> {
+        let (g, memory) = (self.g, &self.out.memory);
+        let is_open = |holder: Term| {
+            let escaped = memory.by_block(holder, |leaf| memory.local(leaf).map_or(TRUE, |local| local.escaped));
+            g.any(lent.iter().map(|&block| memory.same_block(block, holder)).chain([escaped]))
         };
-        self.promises.iter().flat_map(marks).collect()
+        let state = |param: &Marked| {
+            let leaked = g.any(param.copies.iter().map(|&(made, holder)| g.and(made, holder.map_or(TRUE, is_open))));
+            (param.mark, [leaked, g.any(param.copies.iter().map(|copy| copy.0))].map(|it| self.facts.reduce(g, it)))
+        };
+        self.promises
+            .iter()
+            .flat_map(|promise| &promise.params)
+            .filter(|param| param.contract.no_alias)
+            .map(state)
+            .collect()
     }
 
-    pub(super) fn noalias_parameters(&self) -> Vec<Site> {
-        let params = self.promises.iter().flat_map(|promise| &promise.params);
-        params.filter(|param| param.contract.no_alias).map(|param| param.key).collect()
+    /// Where `happens` holds, a copy of the pointer goes to a block, or else to other code.
+    pub(super) fn note_leak(&mut self, pointer: Scalar, happens: Term, holder: Option<Term>) {
+        let made = |param: &Marked| match param.contract.no_alias {
+            true => self.here(self.g.and(happens, self.carries(pointer.origin, param.mark))),
+            false => FALSE,
+        };
+        let made: Vec<Term> = self.promises.iter().flat_map(|promise| &promise.params).map(made).collect();
+        for (param, made) in self.promises.iter_mut().flat_map(|promise| &mut promise.params).zip(made) {
+            param.copies.extend((made != FALSE).then_some((made, holder)));
+        }
     }
 
     /// Whether a running function must remember its writes.
@@ -318,6 +334,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn note_stored_pointer(&mut self, at: Location, pointer: Scalar) {
+        self.note_leak(pointer, TRUE, Some(at.block));
         for depth in 0..self.promises.len() {
             for index in 0..self.promises[depth].params.len() {
                 let param = &self.promises[depth].params[index];

@@ -114,7 +114,7 @@ impl Machine<'_> {
         }
         let own = memory.address(pointer);
         let mut result =
-            Scalar::select(g, self.is_round_trip(pointer), memory.pointer_at(own, pointer.poison), pointer);
+            Scalar::select(g, self.is_round_trip(pointer), memory.pointer_at(0, own, pointer.poison), pointer);
         for entry in addresses.iter().filter(|entry| entry.address == own || self.world.holds_undef(&[pointer])) {
             if let Some(partner) = entry.partner {
                 let applies = self.facts.reduce(g, g.and(entry.condition, g.eq(own, entry.address)));

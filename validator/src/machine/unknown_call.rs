@@ -6,7 +6,7 @@ use super::contract::Contract;
 use super::outcome::{Argument, TOKEN_BITS};
 use super::{CallRecord, Callee, Exec, Machine};
 use crate::compare::{Comparison, Leniency};
-use crate::memory::{Content, Entry, Exposure, Havoc, Storage};
+use crate::memory::{Content, Entry, Exposure, Havoc, Request, Storage};
 use crate::term::{FALSE, Input, Part, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Shape, Value, origin};
 use crate::world::block;
@@ -24,22 +24,35 @@ pub struct UnknownCall {
     name: String,
     callee: Callee,
     contract: Contract,
-    ty: TypeId,
+    /// `None` if it has no result.
+    ty: Option<TypeId>,
     args: Vec<Argument>,
     pub is_tail: bool,
+    /// It stands for what other threads do, to which this one's promises do not apply.
+    pub is_other_thread: bool,
     pub tags: Tags,
     /// The result is null or has this many bytes.
     pub result_size: Option<Term>,
 }
 
 impl UnknownCall {
-    pub fn new(name: &str, callee: Callee, contract: Contract, ty: TypeId) -> Self {
+    pub fn new(name: &str, callee: Callee, contract: Contract, ty: impl Into<Option<TypeId>>) -> Self {
         let (name, args, tags) = (name.to_owned(), Vec::new(), Tags::default());
-        Self { name, callee, contract, ty, args, is_tail: false, tags, result_size: None }
+        Self {
+            name,
+            callee,
+            contract,
+            ty: ty.into(),
+            args,
+            is_tail: false,
+            is_other_thread: false,
+            tags,
+            result_size: None,
+        }
     }
 
     /// An event that is no call. Two are the same if their names and keys are.
-    pub fn special(name: &str, key: &str, contract: Contract, ty: TypeId) -> Self {
+    pub fn special(name: &str, key: &str, contract: Contract, ty: impl Into<Option<TypeId>>) -> Self {
         Self::new(name, Callee::Special(Site::default().named(name).named(key)), contract, ty)
     }
 
@@ -49,11 +62,12 @@ impl UnknownCall {
 }
 
 /// What a callee can get at.
-struct Reach {
+#[derive(Clone)]
+pub struct Reach {
     /// The caller's blocks that it may read, and write; `None` for all.
-    read: Option<Vec<Term>>,
-    written: Option<Vec<Term>>,
-    locals: Vec<Exposure>,
+    pub read: Option<Vec<Term>>,
+    pub written: Option<Vec<Term>>,
+    pub locals: Vec<Exposure>,
 }
 
 impl Machine<'_> {
@@ -78,9 +92,6 @@ impl Machine<'_> {
         self.discard_uninitialized(&call.contract, &pointers);
         let reach = self.reach(&call.contract, &pointers, &copied);
         let effects = call.contract.effects;
-        if !(effects.argument | effects.other).is_empty() {
-            self.note_unchecked_aliasing(call.tags);
-        }
 
         let is_event = call.contract.has_side_effects();
         let index = self.facts.select(g, self.out.event_count);
@@ -115,7 +126,10 @@ impl Machine<'_> {
             .map(|index| record.args[index].value.clone());
         self.out.calls.push(record);
 
-        self.check_callee(token, &call.contract, &pointers);
+        if !call.is_other_thread {
+            self.check_callee(token, &call.contract, &pointers);
+            self.check_callee_aliasing(token, &call.contract, call.tags, &pointers, &reach);
+        }
         if call.is_tail && self.stack.len() == 1 {
             let on_stack = |exposure: &&Exposure| self.out.memory.locals[exposure.local].storage != Storage::Heap;
             let reachable =
@@ -125,7 +139,8 @@ impl Machine<'_> {
         }
         self.let_callee_act(&call.contract, token, &reach);
         self.end_call(&call, token, is_event);
-        let shape = self.shape(call.ty)?;
+        let Some(ty) = call.ty else { return Ok(Value::new()) };
+        let shape = self.shape(ty)?;
         match returned.filter(|value| value.len() == shape.leaves.len()) {
             Some(value) => Ok(value),
             None => Ok(self.call_value(&call, &shape.leaves, token, &reach.locals)),
@@ -270,7 +285,7 @@ impl Machine<'_> {
             token,
             outer: reach.written.clone(),
             locals: reach.locals.clone(),
-            partial: !reads_all,
+            partial: !reads_all || self.world.pair.restricts_callees,
             is_event,
         };
         self.out.memory.log.push(Entry::Havoc(havoc));
@@ -321,7 +336,7 @@ impl Machine<'_> {
         let scalar = |(lane, &leaf): (u32, &Leaf)| {
             let input = |part: Part| Input::CallResult { lane, part };
             let scalar = self.input_scalar(leaf, input, &[token], true);
-            if leaf != Leaf::Pointer {
+            if !leaf.is_pointer() {
                 return scalar;
             }
             let block = self.out.memory.import(
@@ -333,14 +348,21 @@ impl Machine<'_> {
         };
         let mut value: Value = (0..).zip(leaves).map(scalar).collect();
         if leaves != [Leaf::Pointer] {
+            if call.contract.allocates || call.result_size.is_some() {
+                self.unchecked(Site::default().named(&call.name), "an allocation outside address space 0");
+            }
             return value;
         }
         if call.contract.allocates {
             let size = call.result_size.unwrap_or_else(|| {
-                g.zext(world.input(Input::CallAllocates, world.pair.index_bits - 2, &[token]), world.pair.pointer_bits)
+                g.zext(
+                    world.input(Input::CallAllocates, world.pair.spaces.get(0).index_bits - 2, &[token]),
+                    world.pair.pointer_bits,
+                )
             });
             let succeeds = g.not(self.out.memory.is_block(value[0].block, block::NONE));
-            let fresh = self.allocate(&format!("result of {}", call.name), Storage::Heap, size, 1, succeeds);
+            let name = &format!("result of {}", call.name);
+            let fresh = self.allocate(Request { name, storage: Storage::Heap, size, align: 1, space: 0 }, succeeds);
             self.out.memory.place_by_callee(fresh.block, token);
             self.write(fresh.into(), size, 1, Content::Foreign(token));
             value[0] =

@@ -1,7 +1,7 @@
 //! Which locals other code can reach, and the numbers under which it knows them.
 
-use super::{Memory, Reader};
-use crate::term::{FALSE, Facts, Site, Term};
+use super::Memory;
+use crate::term::{FALSE, Facts, Site, TRUE, Term};
 use crate::world::block;
 
 /// What other code may do with one local.
@@ -32,6 +32,26 @@ const MAX_INDIRECTIONS: usize = 6;
 impl Memory<'_> {
     pub fn view(&self, outer: Option<Vec<Term>>, locals: Vec<Exposure>) -> View {
         View { end: self.log.len(), frees: self.frees.len(), outer, locals }
+    }
+
+    /// Whether a callee that gets at these blocks of the caller's (`None` for all) and at these locals gets at `block`.
+    pub fn is_within(
+        &self,
+        block: Term,
+        outer: &Option<Vec<Term>>,
+        locals: &[Exposure],
+        may: fn(&Exposure) -> Term,
+    ) -> Term {
+        let g = self.g();
+        let listed =
+            outer.as_ref().map_or(TRUE, |blocks| g.any(blocks.iter().map(|&other| self.same_block(other, block))));
+        // From the program's start, callees are taken not to call back into the module.
+        let unreached = if self.world.pair.scope.earlier.is_some() { self.is_private(block) } else { FALSE };
+        let outer = g.all([self.outer(block), listed, g.not(self.is_constant_global(block)), g.not(unreached)]);
+        let local = |exposure: &Exposure| {
+            g.and(may(exposure), self.is_block(block, block::FIRST_LOCAL + exposure.local as u64))
+        };
+        g.any(locals.iter().map(local).chain([outer]))
     }
 
     /// The number under which code outside the function knows a block.
@@ -75,7 +95,7 @@ impl Memory<'_> {
     /// one of the blocks `lent` to a callee.
     pub fn spread_escapes(&mut self, guard: Term, facts: &Facts, lent: &[Term]) {
         let g = self.g();
-        let reader = Reader { memory: self, facts, end: self.log.len(), site: Site::default(), lenient: false };
+        let reader = self.reader(facts, Site::default());
         let held = |&site: &super::Location| {
             let byte = reader.bytes(site, 1)[0];
             (site.block, byte.block, g.is_zero(byte.poison))
@@ -88,7 +108,8 @@ impl Memory<'_> {
             for &(holder, pointee, defined) in &stored {
                 let escaped = self.by_block(holder, |leaf| self.local(leaf).map_or(FALSE, |local| local.escaped));
                 let lent = lent.iter().map(|&block| self.same_block(block, holder));
-                let reachable = facts.reduce(g, g.any(lent.chain([self.outer(holder), escaped])));
+                let outer = g.and(self.outer(holder), g.not(self.is_private(holder)));
+                let reachable = facts.reduce(g, g.any(lent.chain([outer, escaped])));
                 self.escape(g.all([guard, defined, reachable]), pointee);
             }
             if round >= MAX_INDIRECTIONS && reached(self) == before {

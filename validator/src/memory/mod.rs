@@ -5,18 +5,21 @@
 //! if the program looks at it. One log holds the writes of all paths, each under its path condition, so paths
 //! join without merging states. A read walks the log backwards.
 
+mod apart;
 mod escape;
 mod objects;
 mod read;
+mod space;
 mod write;
 
+pub use apart::{Apart, Other};
 pub use escape::{Exposure, View};
-pub use objects::{Local, Storage};
+pub use objects::{Local, Request, Storage};
 pub use read::{MAX_TERMS, Reader};
 pub use write::{Content, Entry, Havoc, Location, Write};
 
 use crate::Side;
-use crate::term::{Graph, Kind, Term};
+use crate::term::{Facts, Graph, Kind, Site, Term};
 use crate::value::{Scalar, origin};
 use crate::world::{World, block};
 use rustc_hash::FxHashMap;
@@ -44,6 +47,8 @@ pub struct Memory<'w> {
     pub likely_owners: Vec<Term>,
     /// Where a pointer to a local may have been stored.
     pointer_sites: Vec<Location>,
+    /// By place and size.
+    apart: FxHashMap<(Location, Term), Vec<Apart>>,
     /// Whether the function may access address 0.
     pub null_is_valid: bool,
     /// Whether a read of memory that was never written gives poison instead of undef.
@@ -65,6 +70,7 @@ impl<'w> Memory<'w> {
             pinned: Vec::new(),
             likely_owners: Vec::new(),
             pointer_sites: Vec::new(),
+            apart: FxHashMap::default(),
             null_is_valid: false,
             uninitialized_is_poison: false,
             uninitialized_copy_is_poison: false,
@@ -75,18 +81,14 @@ impl<'w> Memory<'w> {
         &self.world.g
     }
 
+    /// A reader of all that has been written so far.
+    pub fn reader<'r>(&'r self, facts: &'r Facts, site: Site) -> Reader<'r> {
+        Reader { memory: self, facts, end: self.log.len(), site, lenient: false, apart: &[] }
+    }
+
     pub fn pointer(&self, block: u64, offset: Term, poison: Term) -> Scalar {
         let origin = self.g().int(origin::BITS, if block == block::WILD { origin::UNKNOWN } else { origin::NONE });
         Scalar { bits: offset, poison, block: self.world.block(block), origin }
-    }
-
-    /// What `inttoptr` gives.
-    pub fn pointer_at(&self, address: Term, poison: Term) -> Scalar {
-        let wild = self.pointer(block::WILD, address, poison);
-        if self.null_is_valid {
-            return wild;
-        }
-        Scalar::select(self.g(), self.g().is_zero(address), self.pointer(block::NONE, address, poison), wild)
     }
 
     /// Applies `leaf` to each block that `block` may select: a constant, or an input.

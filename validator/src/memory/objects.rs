@@ -14,6 +14,16 @@ pub enum Storage {
     Heap,
 }
 
+/// What is to be allocated.
+#[derive(Clone, Copy)]
+pub struct Request<'r> {
+    pub name: &'r str,
+    pub storage: Storage,
+    pub size: Term,
+    pub align: u64,
+    pub space: u32,
+}
+
 /// An allocation made during the run.
 #[derive(Clone, Debug)]
 pub struct Local {
@@ -45,16 +55,8 @@ pub(super) enum Free {
 
 impl Memory<'_> {
     /// A new block, not yet alive. It exists where `present` holds.
-    pub fn allocate(
-        &mut self,
-        site: Site,
-        name: &str,
-        storage: Storage,
-        size: Term,
-        align: u64,
-        present: Term,
-    ) -> Scalar {
-        let (world, side) = (self.world, self.side);
+    pub fn allocate(&mut self, site: Site, request: Request, present: Term) -> Scalar {
+        let (world, side, Request { name, storage, size, align, space }) = (self.world, self.side, request);
         let mut address_choice = FALSE;
         let base = world.aligned(align, |width| {
             address_choice = world.choice(side, Choice::Address, site, width);
@@ -69,6 +71,7 @@ impl Memory<'_> {
             base,
             size,
             present: if self.g().is_const(size) && storage != Storage::Heap { TRUE } else { present },
+            space: world.pair.spaces.get(space),
         };
         let coexists = vec![FALSE; self.locals.len()];
         let (alive, escaped, exposed, leaked, name) = (FALSE, FALSE, FALSE, FALSE, name.to_owned());
@@ -180,6 +183,13 @@ impl Memory<'_> {
         let pair = self.world.pair;
         let (side, id) = pair.defined_in(self.side, global);
         pair.usage[side].is_unchanging(pair.modules[side], id)
+    }
+
+    /// Whether the block is a global whose contents are each side's own business.
+    pub fn is_private(&self, block: Term) -> Term {
+        let (g, pair) = (self.g(), self.world.pair);
+        let global = |leaf: Term| pair.global_at(g.value_u64(leaf)?);
+        self.by_block(block, |leaf| g.bool(global(leaf).is_some_and(|global| global.is_private)))
     }
 
     pub fn is_constant_global(&self, block: Term) -> Term {

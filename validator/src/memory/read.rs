@@ -1,8 +1,8 @@
 //! Reading the log. A read stays a whole scalar while each write that it meets either is the same place or misses
 //! it, and goes on byte by byte from the first write that may overlap it in part.
 
-use super::{Content, Entry, Havoc, Initializer, Location, Memory, Write};
-use crate::term::{FALSE, Facts, Graph, Input, Part, Site, Symbol, TRUE, Term};
+use super::{Apart, Content, Entry, Havoc, Initializer, Location, Memory, Write};
+use crate::term::{FALSE, Facts, Graph, Input, Kind, Part, Site, Symbol, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value, origin};
 use crate::world::{SharedGlobal, block};
 
@@ -20,6 +20,8 @@ pub struct Reader<'r> {
     pub site: Site,
     /// Whether a number is poison only if all of its bytes are.
     pub lenient: bool,
+    /// What is promised not to overlap the bytes that are read.
+    pub apart: &'r [Apart],
 }
 
 /// Whether one of the layers is sure to apply. If so, the last one becomes unconditional.
@@ -63,10 +65,15 @@ impl Reader<'_> {
     /// The stores that may have written all of a scalar, newest first, and how much of the log lies below them.
     fn whole_stores(&self, at: Location, leaf: Leaf, align: u64) -> (Vec<(Term, Scalar)>, usize) {
         let (memory, g) = (self.memory, self.memory.g());
-        let (size, bits) = (memory.store_size(leaf, 1), leaf.bits(memory.world.pair.pointer_bits));
+        let (size, pair) = (memory.store_size(leaf, 1), memory.world.pair);
+        let is_alike = |stored: Leaf| {
+            stored == leaf
+                || (pair.stored_bits(stored) == pair.stored_bits(leaf) && !(stored.is_pointer() && leaf.is_pointer()))
+        };
         let mut layers = Vec::new();
         for (index, entry) in memory.log[..self.end].iter().enumerate().rev() {
             let write = match entry {
+                _ if memory.is_listed(entry, self.apart, self.facts) => continue,
                 Entry::Write(write) => write,
                 Entry::Havoc(havoc) if self.havoc_reaches(havoc, at.block) == FALSE => continue,
                 Entry::Havoc(_) => return (layers, index + 1),
@@ -78,7 +85,7 @@ impl Reader<'_> {
             let all_or_nothing =
                 write.at.offset == at.offset || (size.is_power_of_two() && align.min(write.align) >= size);
             match write.content {
-                Content::Scalar(value, _) if g.width(value.bits) == bits && all_or_nothing => {
+                Content::Scalar(value, stored) if is_alike(stored) && all_or_nothing => {
                     layers.push((g.and(applies, g.coincide(write.at.offset, at.offset)), value));
                     if covers(g, &mut layers) {
                         break;
@@ -93,14 +100,26 @@ impl Reader<'_> {
     /// The scalar at a place that has this alignment, and the tags of the bytes that a number was made from.
     pub fn scalar(&self, at: Location, leaf: Leaf, align: u64) -> (Scalar, Vec<Term>) {
         let (memory, g) = (self.memory, self.memory.g());
+        // A pointer from one of a few tables is one of a few pointers, which their bytes would hide.
+        if leaf.is_pointer()
+            && let Some(tables) = g.args_if(at.block, &Kind::Ite).filter(|_| g.selects_constants(at.block))
+            && memory.is_constant_global(at.block) == TRUE
+        {
+            let offsets = g.args_if(at.offset, &Kind::Ite).filter(|offsets| offsets[0] == tables[0]);
+            let [then, otherwise] = [1, 2].map(|arm| {
+                let offset = offsets.as_ref().map_or(at.offset, |offsets| offsets[arm]);
+                self.scalar(Location { block: tables[arm], offset }, leaf, align).0
+            });
+            return (Scalar::select(g, tables[0], then, otherwise), Vec::new());
+        }
         let (layers, end) = self.whole_stores(at, leaf, align);
-        let punned = layers.iter().filter(|layer| layer.1.is_pointer() && leaf != Leaf::Pointer);
+        let punned = layers.iter().filter(|layer| layer.1.is_pointer() && !leaf.is_pointer());
         let mut tags: Vec<Term> =
             punned.map(|&(hit, value)| g.ite(hit, value.block, memory.world.block(block::NUMBER))).collect();
         let layers = layers.into_iter().map(|(hit, value)| (hit, self.reinterpret(value, leaf))).collect();
         let value = self.layered(layers, || {
             let bytes = Reader { end, ..*self }.bytes(at, memory.store_size(leaf, 1));
-            tags.extend(bytes.iter().filter(|_| leaf != Leaf::Pointer).map(|byte| byte.block));
+            tags.extend(bytes.iter().filter(|_| !leaf.is_pointer()).map(|byte| byte.block));
             self.assemble(&bytes, leaf, 1)[0].or_poison(g, self.has_other_type(at, leaf, end))
         });
         (value, tags)
@@ -110,7 +129,7 @@ impl Reader<'_> {
     pub fn stored(&self, at: Location, leaf: Leaf, align: u64) -> Option<Scalar> {
         let (layers, _) = self.whole_stores(at, leaf, align);
         let &(last, oldest) = layers.last()?;
-        let alike = layers.iter().all(|layer| layer.1.is_pointer() == (leaf == Leaf::Pointer));
+        let alike = layers.iter().all(|layer| layer.1.is_pointer() == leaf.is_pointer());
         (last == TRUE && alike).then(|| self.layered(layers, || oldest))
     }
 
@@ -131,9 +150,10 @@ impl Reader<'_> {
     }
 
     fn reinterpret(&self, value: Scalar, leaf: Leaf) -> Scalar {
-        match (value.is_pointer(), leaf == Leaf::Pointer) {
-            (true, false) => Scalar::number(self.memory.address(value), value.poison),
-            (false, true) => self.memory.pointer_at(value.bits, value.poison),
+        let memory = self.memory;
+        match (value.is_pointer(), leaf.space()) {
+            (true, None) => Scalar::number(memory.g().zext(memory.address(value), leaf.bits(0)), value.poison),
+            (false, Some(space)) => memory.pointer_at(space, value.bits, value.poison),
             _ => value,
         }
     }
@@ -143,15 +163,21 @@ impl Reader<'_> {
         let (memory, g) = (self.memory, self.memory.g());
         let all = memory.join(bytes.iter().map(|byte| byte.bits));
         let flags = || bytes.iter().map(|byte| g.not(g.is_zero(byte.poison)));
-        if leaf == Leaf::Pointer {
+        if let Some(space) = leaf.space() {
+            let all = g.zext(all, memory.world.pair.pointer_bits);
             let (first, poison) = (bytes[0], g.any(flags()));
             let whole = g.all(bytes.iter().map(|byte| memory.same_block(byte.block, first.block)));
             let tagged = g.and(whole, g.not(memory.is_block(first.block, block::NUMBER)));
             let kept = Scalar { bits: memory.distance(memory.base(first.block), all), poison, ..first };
+            let kept = memory.confine(space, kept);
             // Bytes that a caller left without a common provenance give none.
             let foreign = g.all(bytes.iter().map(|byte| memory.outer(byte.block)));
-            let other =
-                Scalar::select(g, foreign, memory.pointer(block::NONE, all, poison), memory.pointer_at(all, poison));
+            let other = Scalar::select(
+                g,
+                foreign,
+                memory.pointer(block::NONE, all, poison),
+                memory.pointer_at(space, all, poison),
+            );
             return [Scalar::select(g, tagged, kept, other)].into();
         }
         let width = leaf.bits(0);
@@ -191,6 +217,7 @@ impl Reader<'_> {
             }
             let count = layers.len();
             match entry {
+                _ if memory.is_listed(entry, self.apart, self.facts) => continue,
                 Entry::Havoc(havoc) => layers.extend(self.havoc_layer(havoc, at)),
                 Entry::Write(write) => {
                     let applies = self.applies(write, at);
@@ -199,7 +226,7 @@ impl Reader<'_> {
                     }
                     let distance = memory.distance(write.at.offset, at.offset);
                     let byte = match &write.content {
-                        Content::Scalar(value, _) => self.pick(&memory.to_bytes(&[*value]), distance),
+                        Content::Scalar(value, leaf) => self.pick(&memory.to_bytes(&[*value], *leaf), distance),
                         Content::Bytes(bytes) => self.pick(bytes, distance),
                         Content::Fill(byte) => *byte,
                         Content::Uninitialized => uninitialized,
@@ -210,7 +237,7 @@ impl Reader<'_> {
                             let from = Location { offset: memory.advance(from.offset, distance), ..*from };
                             let poison =
                                 g.sext(g.bool(memory.uninitialized_copy_is_poison), memory.world.pair.poison_bits);
-                            Reader { end: index, ..*self }.byte(from, uninitialized.or_poison(g, poison))
+                            Reader { end: index, apart: &[], ..*self }.byte(from, uninitialized.or_poison(g, poison))
                         }
                     };
                     layers.push((g.and(applies, g.within(distance, write.size)), byte));
@@ -272,15 +299,7 @@ impl Reader<'_> {
         if guard == FALSE {
             return FALSE;
         }
-        let listed = havoc
-            .outer
-            .as_ref()
-            .map_or(TRUE, |blocks| g.any(blocks.iter().map(|&other| memory.same_block(other, block))));
-        let outer = g.all([memory.outer(block), listed, g.not(memory.is_constant_global(block))]);
-        let locals = (havoc.locals.iter()).map(|exposure| {
-            g.and(exposure.writable, memory.is_block(block, block::FIRST_LOCAL + exposure.local as u64))
-        });
-        g.and(guard, self.facts.reduce(g, g.any(locals.chain([outer]))))
+        g.and(guard, self.facts.reduce(g, memory.is_within(block, &havoc.outer, &havoc.locals, |local| local.writable)))
     }
 
     fn havoc_layer(&self, havoc: &Havoc, at: Location) -> Option<(Term, Scalar)> {

@@ -77,7 +77,7 @@ impl Memory<'_> {
             return;
         }
         match write.content {
-            Content::Scalar(value, Leaf::Pointer) if !self.locals_in(value.block).is_empty() => {
+            Content::Scalar(value, leaf) if leaf.is_pointer() && !self.locals_in(value.block).is_empty() => {
                 self.note_pointer_site(write.at);
             }
             Content::Copy(from) => {
@@ -116,7 +116,7 @@ impl Memory<'_> {
     }
 
     pub fn store_size(&self, leaf: Leaf, lanes: usize) -> u64 {
-        (u64::from(leaf.bits(self.world.pair.pointer_bits)) * lanes as u64).div_ceil(8)
+        (u64::from(self.world.pair.stored_bits(leaf)) * lanes as u64).div_ceil(8)
     }
 
     /// The bits that a store puts above `bits` to fill the last byte. They are the target machine's business, but
@@ -142,10 +142,13 @@ impl Memory<'_> {
     }
 
     /// The bytes of a scalar, or of lanes that share bytes, in memory order.
-    pub fn to_bytes(&self, lanes: &[Scalar]) -> Vec<Scalar> {
+    pub fn to_bytes(&self, lanes: &[Scalar], leaf: Leaf) -> Vec<Scalar> {
         let g = self.g();
         let first = lanes[0];
-        let bits = if first.is_pointer() { self.address(first) } else { self.join(lanes.iter().map(|lane| lane.bits)) };
+        let bits = match leaf.space() {
+            Some(space) => self.representation(space, first),
+            None => self.join(lanes.iter().map(|lane| lane.bits)),
+        };
         let bits = self.padding(bits).map_or(bits, |padding| g.concat(&[padding, bits]));
         let poison = (lanes.len() > 1).then(|| {
             g.sext(self.join(lanes.iter().map(|lane| g.sext(lane.poison, g.width(lane.bits)))), g.width(bits))

@@ -63,6 +63,7 @@ pub fn explain(pair: &Pair, refutation: &Refutation) -> Counterexample {
         .collect();
     Counterexample {
         undef_only: refutation.settings.undef_inputs && has_undef_argument(full),
+        earlier_calls: refutation.settings.earlier_calls,
         values,
         ..counterexample
     }

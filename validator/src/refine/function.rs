@@ -33,6 +33,8 @@ pub struct Checker<'c> {
     pub solver: &'c mut Solver,
     pub options: &'c Options,
     pub pair: &'c Pair<'c>,
+    /// How many calls may come before the one under test.
+    pub earlier_calls: u32,
 }
 
 /// What one encoding of the pair is for.
@@ -58,6 +60,7 @@ impl Checker<'_> {
             undef_inputs: false,
             poison_inputs: self.options.poison_inputs,
             from_start: false,
+            earlier_calls: self.earlier_calls,
             trace: false,
             relaxation: Relaxation { rules, ..Relaxation::default() },
         }
@@ -72,7 +75,7 @@ impl Checker<'_> {
             if let Some(refutation) = self.run_long(&settings) {
                 return Decision::Refuted(Box::new(refutation));
             }
-            let deepest = if self.is_hasty() { BOUNDS[2] } else { u32::MAX };
+            let deepest = if self.options.is_hasty() { BOUNDS[2] } else { u32::MAX };
             for unroll in BOUNDS.into_iter().filter(|&bound| bound > first.unroll && bound <= deepest) {
                 let vacuous = matches!(&decision, Decision::Unknown(reason) if reason == VACUOUS);
                 if !loops
@@ -106,7 +109,7 @@ impl Checker<'_> {
         let mut failure = String::new();
         for unroll in bounds
             .into_iter()
-            .skip(usize::from(bounded && settings.unroll > first.unroll && !was_vacuous && self.is_hasty()))
+            .skip(usize::from(bounded && settings.unroll > first.unroll && !was_vacuous && self.options.is_hasty()))
         {
             self.solver.budget = full;
             match self.attempt(&Settings { undef_inputs: true, unroll, ..first.clone() }, Purpose::Undef).0 {
@@ -120,11 +123,6 @@ impl Checker<'_> {
             }
         }
         Decision::Unknown(format!("it holds for inputs that are not undef; with undef, {failure}"))
-    }
-
-    /// Whether this is one case among many, rather than one that a person waits for.
-    fn is_hasty(&self) -> bool {
-        self.options.solver_budget_ms < 1000
     }
 
     fn has_undef_inputs(&self) -> bool {
@@ -198,7 +196,7 @@ impl Checker<'_> {
 
     /// Works out what a proof covers.
     fn qualify(&mut self, runs: &Runs, search: &Search, settings: &Settings) -> Decision {
-        let (g, hasty) = (&runs.world.g, self.is_hasty());
+        let (g, hasty) = (&runs.world.g, self.options.is_hasty());
         let mut can_hold = |formula: Term, milliseconds: u64| match formula {
             FALSE => Some(false),
             _ if formula == TRUE || search.test(formula, 0..48).is_some() => Some(true),

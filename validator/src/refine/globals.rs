@@ -26,8 +26,8 @@ pub fn check_global(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ve
         if new_size < old_size || Pair::alignment(pair.modules[1], pair.roots[1]) < before.align.unwrap_or(1) {
             return fault(format!("@{name} becomes smaller or less aligned."));
         }
-    } else if before.variable().is_some() || after.variable().is_some() {
-        return Verdict::Unknown { reason: "a variable becomes an alias, or the reverse".into() };
+    } else if std::mem::discriminant(&before.kind) != std::mem::discriminant(&after.kind) {
+        return Verdict::Unknown { reason: "a global becomes an alias, or the reverse".into() };
     }
     let world = World::symbolic(pair);
     let g = &world.g;
@@ -73,7 +73,8 @@ pub fn check_global(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ve
         },
     };
     let certain = |offset: &usize| {
-        !g.mentions(refines[*offset], Mentions::SOURCE_CHOICE) && !pair.globals.iter().any(|global| global.is_reshaped)
+        !g.mentions(refines[*offset], Mentions::SOURCE_CHOICE)
+            && !pair.globals.iter().any(|global| global.may_be_replaced)
     };
     let Some(offset) = difference.filter(certain) else {
         return Verdict::Unknown { reason: "the initializers may differ".into() };

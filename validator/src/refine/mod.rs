@@ -9,9 +9,10 @@ mod explain;
 mod function;
 mod globals;
 mod guess;
-mod module;
+mod modules;
 mod obligation;
 mod replay;
 mod search;
+mod validator;
 
-pub use module::Validator;
+pub use validator::Validator;

@@ -91,6 +91,7 @@ impl<'r> Runs<'r> {
                     guard,
                     site,
                     events_agree: true,
+                    reader: None,
                     probe: &probe,
                 });
                 memory = g.implies(guard, memory);
@@ -181,15 +182,15 @@ impl<'r> Runs<'r> {
         let base =
             world.aligned(local.align, |width| world.input(Input::SpareAddress(local.site.then(copy)), width, &[]));
         // Only so much room can be taken for granted without ruling out inputs that matter.
-        let modest = g.ult(local.extent.size, world.word(1 << (world.pair.index_bits / 2)));
-        Extent { base, size: local.extent.size, present: modest }
+        let modest = g.ult(local.extent.size, world.word(1 << (local.extent.space.index_bits / 2)));
+        Extent { base, present: modest, ..local.extent }
     }
 
     /// An allocation is somewhere, and apart from all that was there before.
     fn has_room(&self, extent: Extent) -> Vec<Term> {
         let (world, g) = (self.world, &self.world.g);
         let outer = world.outer_objects().into_iter().map(|object| object.1).chain([world.bystander()]);
-        outer.map(|other| extent.apart(g, other)).chain([extent.fits(g, world.pair)]).collect()
+        outer.map(|other| extent.apart(g, other)).chain([extent.fits(g)]).collect()
     }
 
     fn kept_apart(&self, local: &Local, other: &Local, together: Term) -> Term {
@@ -204,11 +205,10 @@ impl<'r> Runs<'r> {
         let extents =
             world.outer_objects().into_iter().map(|object| object.1).chain(locals.iter().map(|local| local.extent));
         let is_input = |axiom: &Term| !g.mentions(*axiom, Mentions::SOURCE_CHOICE | Mentions::UNDEF);
-        let simple =
-            extents.map(|extent| extent.fits(g, world.pair)).chain(world.owner_axioms()).filter(is_input).collect();
+        let simple = extents.map(|extent| extent.fits(g)).chain(world.owner_axioms()).filter(is_input).collect();
         Axioms::new(simple, move || {
             let mut axioms = world.axioms();
-            axioms.push(world.bystander().fits(g, world.pair));
+            axioms.push(world.bystander().fits(g));
             for (index, local) in locals.iter().enumerate() {
                 axioms.extend(self.has_room(local.extent));
                 let earlier = locals[..index].iter().zip(&local.coexists).filter(|(_, together)| **together != FALSE);

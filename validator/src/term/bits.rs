@@ -8,6 +8,14 @@ impl Graph {
         self.extract(term, self.width(term) - 1, 1)
     }
 
+    /// Whether all bits from position `bits` up are zero.
+    pub fn has_only_bits(&self, term: Term, bits: u32) -> Term {
+        match self.width(term) {
+            width if width <= bits => super::TRUE,
+            width => self.is_zero(self.extract(term, bits, width - bits)),
+        }
+    }
+
     pub fn extract(&self, term: Term, low: u32, width: u32) -> Term {
         if width == self.width(term) {
             return term;

@@ -169,6 +169,10 @@ impl Graph {
         self.entry(term, |entry| entry.constant_leaves == 1)
     }
 
+    pub fn selects_constants(&self, term: Term) -> bool {
+        self.entry(term, |entry| entry.constant_leaves > 1)
+    }
+
     pub fn symbol(&self, term: Term) -> Option<Symbol> {
         self.entry(term, |entry| match entry.node.kind {
             Kind::Apply(symbol) => Some(symbol),

@@ -49,6 +49,8 @@ pub enum Input {
         part: Part,
     },
     VarArgCount,
+    /// Which function is called at this step before the one under test; 0 for none.
+    EarlierCall(u32),
     /// Of a block: where an object that the caller made lies, and its size.
     Base,
     Size,
@@ -64,6 +66,12 @@ pub enum Input {
     Memory(Part),
     /// Of an address: the block that holds it.
     Owner,
+    /// Of an address: what it becomes in this address space.
+    CastAddress(u32),
+    /// What a cast to this address space adds to a pointer without an object.
+    SpaceShift(u32),
+    /// Whether the program has other threads.
+    OtherThreads,
     /// Whether the heap is short enough that an allocation may fail.
     HeapIsShort,
     /// Room that is certainly free for the source's allocation at this site.
@@ -88,6 +96,7 @@ pub enum Input {
     CallFrees,
     /// Of a call's token, a block and an offset.
     CallWrites,
+    CallReads,
     CallByte(Part),
     /// A location at which two calls may see different memory.
     Difference(Site, Part),

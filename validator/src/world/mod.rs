@@ -6,14 +6,18 @@
 mod fingerprint;
 mod model;
 mod pair;
+mod reach;
 mod sampler;
+mod space;
 mod undef;
 mod usage;
 
 pub use fingerprint::fingerprint;
 pub use model::Model;
-pub use pair::{Pair, SharedGlobal};
+pub use pair::{Pair, Scope, SharedGlobal};
+pub use reach::type_members;
 pub use sampler::Sampler;
+pub use space::{Extent, Space};
 pub use undef::Trail;
 pub use usage::{Usage, definition, is_local};
 
@@ -38,42 +42,6 @@ pub mod block {
     pub const WILD: u64 = 0xfffe;
     /// The tag of a byte that was stored as a number.
     pub const NUMBER: u64 = 0xffff;
-}
-
-/// A range of addresses that an object takes up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Extent {
-    pub base: Term,
-    pub size: Term,
-    /// Whether the object exists.
-    pub present: Term,
-}
-
-impl Extent {
-    /// The object is not at null, does not wrap, and has a size that fits the signed index type.
-    pub fn fits(self, g: &Graph, pair: &Pair) -> Term {
-        let index_bits = pair.index_bits;
-        let (base, size) = (g.extract(self.base, 0, index_bits), g.extract(self.size, 0, index_bits));
-        let small = g.is_zero(g.extract(self.size, index_bits - 1, g.width(self.size) - index_bits + 1));
-        g.implies(
-            self.present,
-            g.all([
-                g.or(g.bool(pair.null_is_valid), g.not(g.is_zero(base))),
-                small,
-                g.not(g.add_overflows(false, base, size)),
-            ]),
-        )
-    }
-
-    pub fn apart(self, g: &Graph, other: Extent) -> Term {
-        let before = |a: Extent, b: Extent| g.ule(g.add(a.base, a.size), b.base);
-        let occupied = g.all([self.present, other.present, g.not(g.is_zero(self.size)), g.not(g.is_zero(other.size))]);
-        g.implies(occupied, g.or(before(self, other), before(other, self)))
-    }
-
-    pub fn holds(self, g: &Graph, address: Term) -> Term {
-        g.and(self.present, g.ult(g.sub(address, self.base), self.size))
-    }
 }
 
 pub struct World<'a> {
@@ -171,13 +139,14 @@ impl<'a> World<'a> {
             let actual = self.input(Input::Size, self.pair.pointer_bits, &[self.block(global.block)]);
             size = g.ite(g.ult(actual, size), size, actual);
         }
-        Extent { base: g.ite(present, base, self.word(0)), size: g.ite(present, size, self.word(0)), present }
+        let (base, size) = (g.ite(present, base, self.word(0)), g.ite(present, size, self.word(0)));
+        Extent { base, size, present, space: global.space }
     }
 
     fn anonymous_extent(&self, block: Term) -> Extent {
         let property = |input: Input| self.input(input, self.pair.pointer_bits, &[block]);
         let present = self.g.ule(self.block(self.pair.first_anonymous), block);
-        Extent { base: property(Input::Base), size: property(Input::Size), present }
+        Extent { base: property(Input::Base), size: property(Input::Size), present, space: self.pair.flat }
     }
 
     /// A property of a block that the run did not allocate: `of_global` for a global, `of_none` for no object, or
@@ -247,7 +216,12 @@ impl<'a> World<'a> {
     /// Stands for all the objects that neither side touches: no allocation may overlap them either.
     pub fn bystander(&self) -> Extent {
         let property = |input: Input| self.input(input, self.pair.pointer_bits, &[]);
-        Extent { base: property(Input::BystanderBase), size: property(Input::BystanderSize), present: TRUE }
+        Extent {
+            base: property(Input::BystanderBase),
+            size: property(Input::BystanderSize),
+            present: TRUE,
+            space: self.pair.flat,
+        }
     }
 
     /// What holds of the objects that existed before the run.
@@ -255,7 +229,7 @@ impl<'a> World<'a> {
         let (g, objects) = (&self.g, self.outer_objects());
         let mut axioms = Vec::new();
         for (index, &(block, extent)) in objects.iter().enumerate() {
-            axioms.push(extent.fits(g, self.pair));
+            axioms.push(extent.fits(g));
             for &(other, other_extent) in &objects[..index] {
                 axioms.push(g.or(g.eq(block, other), extent.apart(g, other_extent)));
             }

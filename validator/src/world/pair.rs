@@ -1,20 +1,19 @@
 //! The two things being compared, and the globals that they can reach, matched by name.
 
 use super::block;
-use super::usage::{Usage, definition, is_local, walk_constants};
+use super::reach::Reach;
+use super::space::{Space, Spaces};
+use super::usage::{Usage, definition, is_local};
 use crate::term::Site;
+use crate::value::Leaf;
 use crate::{Side, Unsupported};
-use gepard_ir::{
-    ApInt, ConstKind, Function, Global, GlobalId, GlobalKind, Linkage, MdNode, Metadata, Module, Op, Value, Version,
-};
-use rustc_hash::{FxHashMap, FxHashSet};
+use gepard_ir::{ApInt, Function, Global, GlobalId, GlobalKind, Linkage, Module, Version};
+use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-const SIDES: [Side; 2] = [Side::Source, Side::Target];
 /// Leaves block numbers for the caller's other objects.
 const MAX_GLOBALS: usize = 900;
-const MAX_CONSTANTS: usize = 64;
 
 pub struct SharedGlobal {
     pub name: String,
@@ -27,8 +26,27 @@ pub struct SharedGlobal {
     pub size_is_exact: bool,
     pub may_be_absent: bool,
     pub is_function: bool,
-    /// Code outside the module cannot tell that the sides differ in this global.
-    pub is_reshaped: bool,
+    pub space: Space,
+    /// The pass may have put another global in its place, or given it other contents, and its address is taken.
+    pub may_be_replaced: bool,
+    /// Each side has contents of its own, which are never compared.
+    pub is_private: bool,
+}
+
+/// How much of the modules a pair takes in.
+#[derive(Clone, Default)]
+pub struct Scope {
+    /// Whether calls to defined functions are followed, or treated as calls to unknown ones.
+    pub follow_calls: bool,
+    /// If set, internal variables start from their initializers, and only calls to these functions change them before
+    /// the one under test. Otherwise they start from any contents that both sides share.
+    pub earlier: Option<Vec<[GlobalId; 2]>>,
+}
+
+impl Scope {
+    pub fn following(follow_calls: bool) -> Self {
+        Self { follow_calls, earlier: None }
+    }
 }
 
 pub struct Pair<'a> {
@@ -36,13 +54,13 @@ pub struct Pair<'a> {
     pub usage: [&'a Usage; 2],
     pub roots: [GlobalId; 2],
     pub version: Version,
-    /// Whether calls to defined functions are followed, or treated as calls to unknown ones.
-    pub follow_calls: bool,
+    pub scope: Scope,
+    pub spaces: Spaces,
+    /// The space that holds all others. Offsets, sizes and addresses have its widths, which follow.
+    pub flat: Space,
     pub pointer_bits: u32,
     pub index_bits: u32,
     pub big_endian: bool,
-    /// Whether an object may lie at address zero.
-    pub null_is_valid: bool,
     /// Visible ones first, in the order of their blocks.
     pub globals: Vec<SharedGlobal>,
     pub first_anonymous: u64,
@@ -50,78 +68,11 @@ pub struct Pair<'a> {
     pub constants: Arc<[ApInt]>,
     /// How many poison flags a byte has: one for each bit if lanes can share a byte.
     pub poison_bits: u32,
+    /// Whether it matters which bytes an unknown callee reads and writes, since some may be ruled out.
+    pub restricts_callees: bool,
+    pub has_unordered_atomics: bool,
     blocks: [FxHashMap<GlobalId, u64>; 2],
     numbers: RefCell<[FxHashMap<Site, u64>; 2]>,
-}
-
-/// What one side's code mentions.
-#[derive(Default)]
-struct Reach {
-    globals: Vec<GlobalId>,
-    constants: Vec<ApInt>,
-    packs_lanes: bool,
-}
-
-impl Reach {
-    fn new(module: &Module, root: GlobalId, follow_calls: bool) -> Self {
-        let (mut reach, mut seen, mut pending) = (Self::default(), FxHashSet::default(), vec![root]);
-        let mut expanded = FxHashSet::default();
-        while let Some(id) = pending.pop() {
-            let mut roots: Vec<_> = definition(&module.globals[id].kind).into_iter().collect();
-            if let Some(function) = module.globals[id].function().filter(|_| id == root || follow_calls) {
-                reach.scan(module, function, &mut roots);
-            }
-            walk_constants(module, roots, &mut seen, |kind| match kind {
-                ConstKind::Global(id) if expanded.insert(*id) => {
-                    reach.globals.push(*id);
-                    pending.push(*id);
-                }
-                ConstKind::Int(value) | ConstKind::Float(value) if reach.constants.len() < MAX_CONSTANTS => {
-                    reach.constants.push(value.clone());
-                }
-                _ => {}
-            });
-        }
-        reach.globals.retain(|&id| {
-            let global = &module.globals[id];
-            !matches!(global.kind, GlobalKind::Alias { .. }) && !global.name.starts_with("llvm.")
-        });
-        reach
-    }
-
-    fn scan(&mut self, module: &Module, function: &Function, roots: &mut Vec<gepard_ir::ConstId>) {
-        for (_, inst) in function.instructions() {
-            roots.extend(inst.operands.iter().filter_map(|operand| match operand {
-                Value::Const(id) => Some(*id),
-                _ => None,
-            }));
-            for attachment in inst.metadata.iter().filter(|attachment| attachment.kind == "callees") {
-                if let MdNode::Tuple { operands, .. } = &module.metadata[attachment.node] {
-                    roots.extend(operands.iter().filter_map(|operand| match operand {
-                        Metadata::Const(id) => Some(*id),
-                        _ => None,
-                    }));
-                }
-            }
-            let accessed = match inst.op {
-                Op::Load(_) => inst.ty,
-                Op::Store(_) => module.type_of(function, inst.operands[0]),
-                _ => continue,
-            };
-            self.packs_lanes |= packs_lanes(module, accessed, 8);
-        }
-    }
-}
-
-fn packs_lanes(module: &Module, ty: gepard_ir::TypeId, depth: u32) -> bool {
-    match &module.types[ty] {
-        gepard_ir::Type::Vector { .. } => module.types.int_bits(ty).is_some_and(|bits| bits % 8 != 0),
-        gepard_ir::Type::Array { element, .. } => depth == 0 || packs_lanes(module, *element, depth - 1),
-        gepard_ir::Type::Struct { fields, .. } => {
-            depth == 0 || fields.len() > 64 || fields.iter().any(|&field| packs_lanes(module, field, depth - 1))
-        }
-        _ => false,
-    }
 }
 
 /// Whether the linker may put another definition in its place.
@@ -135,41 +86,43 @@ impl<'a> Pair<'a> {
         usage: [&'a Usage; 2],
         roots: [GlobalId; 2],
         version: Version,
-        follow_calls: bool,
+        scope: Scope,
     ) -> Result<Self, Unsupported> {
-        let layout = &modules[0].layout;
+        let refuse = |construct: String| Err(Unsupported::new(construct, Side::Target, 0));
+        let root = modules[0].globals[roots[0]].function();
+        let spaces = match Spaces::new(modules, root.is_some_and(|root| root.attributes.has("null_pointer_is_valid"))) {
+            Ok(spaces) => spaces,
+            Err(construct) => return refuse(construct),
+        };
+        let (flat, big_endian) = (spaces.flat(), modules[0].layout.big_endian());
+        if modules[1].layout.big_endian() != big_endian {
+            return refuse("a data layout with another byte order than the source's".into());
+        }
+        let reach = [0, 1].map(|side| {
+            let functions: Vec<GlobalId> =
+                scope.earlier.iter().flatten().chain([&roots]).map(|ids| ids[side]).collect();
+            Reach::new(modules[side], &functions, scope.follow_calls)
+        });
         let mut pair = Self {
             modules,
             usage,
             roots,
             version,
-            follow_calls,
-            pointer_bits: layout.pointer_bits(0),
-            index_bits: layout.index_bits(0),
-            big_endian: layout.big_endian(),
-            null_is_valid: modules[0].globals[roots[0]]
-                .function()
-                .is_some_and(|f| f.attributes.has("null_pointer_is_valid")),
+            scope,
+            spaces,
+            flat,
+            pointer_bits: flat.pointer_bits,
+            index_bits: flat.index_bits,
+            big_endian,
             globals: Vec::new(),
             first_anonymous: 1,
-            constants: Arc::new([]),
-            poison_bits: 1,
+            constants: reach.iter().flat_map(|reach| reach.constants.iter().cloned()).collect(),
+            poison_bits: if reach.iter().any(|reach| reach.packs_lanes) { 8 } else { 1 },
+            restricts_callees: reach.iter().any(|reach| reach.restricts_callees),
+            has_unordered_atomics: reach[0].has_unordered_atomics,
             blocks: Default::default(),
             numbers: RefCell::default(),
         };
-        let refuse = |construct: String| Err(Unsupported::new(construct, Side::Target, 0));
-        let other = &modules[1].layout;
-        if (other.pointer_bits(0), other.index_bits(0), other.big_endian())
-            != (pair.pointer_bits, pair.index_bits, pair.big_endian)
-        {
-            return refuse("a data layout with another pointer width or byte order than the source's".into());
-        }
-        if !pair.pointer_bits.is_multiple_of(8) || pair.pointer_bits > 128 || !(8..=64).contains(&pair.index_bits) {
-            return refuse(format!("pointers of {} bits with {}-bit indices", pair.pointer_bits, pair.index_bits));
-        }
-        let reach = SIDES.map(|side| Reach::new(modules[side as usize], roots[side as usize], follow_calls));
-        pair.constants = reach.iter().flat_map(|reach| reach.constants.iter().cloned()).collect();
-        pair.poison_bits = if reach.iter().any(|reach| reach.packs_lanes) { 8 } else { 1 };
         pair.match_globals(&reach);
         if pair.globals.len() > MAX_GLOBALS {
             return refuse(format!("a function that reaches more than {MAX_GLOBALS} globals"));
@@ -186,15 +139,15 @@ impl<'a> Pair<'a> {
                     true => self.roots.map(Some),
                     false => [0, 1].map(|other| self.usage[other].find(name)),
                 };
+                // A hidden variable that the pass reshaped is two objects.
+                let is_split = self.is_hidden(ids) && self.differs(ids) && !self.is_function(ids);
+                let ids = if is_split { [0, 1].map(|other| ids[other].filter(|_| other == side)) } else { ids };
                 if !matched.contains(&ids) {
                     matched.push(ids);
                 }
             }
         }
-        let (hidden, visible): (Vec<_>, Vec<_>) = matched.into_iter().partition(|ids| match ids {
-            [Some(id), _] => self.usage[0].is_hidden(self.modules[0], *id),
-            [None, id] => id.is_some_and(|id| is_local(self.modules[1].globals[id].linkage)),
-        });
+        let (hidden, visible): (Vec<_>, Vec<_>) = matched.into_iter().partition(|&ids| self.is_hidden(ids));
         self.first_anonymous = 1 + visible.len() as u64;
         for (block, ids) in (1..).zip(visible).chain((block::FIRST_HIDDEN..).zip(hidden)) {
             for (blocks, id) in self.blocks.iter_mut().zip(ids) {
@@ -206,22 +159,64 @@ impl<'a> Pair<'a> {
         }
     }
 
-    fn share(&self, block: u64, ids: [Option<GlobalId>; 2]) -> SharedGlobal {
-        let sides: Vec<(usize, GlobalId)> = (0..2).filter_map(|side| Some((side, ids[side]?))).collect();
-        let (module, global) = (self.modules[sides[0].0], &self.modules[sides[0].0].globals[sides[0].1]);
-        let size = |module: &Module, global: &Global| match global.variable() {
-            Some(variable) => module.layout.alloc_size(&module.types, variable.ty).unwrap_or(0),
-            None => 1,
-        };
-        let traits = |&(side, id): &(usize, GlobalId)| {
+    /// The global on each side that has it.
+    fn sides(&self, ids: [Option<GlobalId>; 2]) -> impl Iterator<Item = (usize, GlobalId, &'a Global)> {
+        let modules = self.modules;
+        (0..2).filter_map(move |side| Some((side, ids[side]?, &modules[side].globals[ids[side]?])))
+    }
+
+    fn is_function(&self, ids: [Option<GlobalId>; 2]) -> bool {
+        self.sides(ids).all(|(_, _, global)| global.variable().is_none())
+    }
+
+    fn is_mutable(&self, ids: [Option<GlobalId>; 2]) -> bool {
+        self.sides(ids).any(|(side, id, _)| !self.usage[side].is_unchanging(self.modules[side], id))
+    }
+
+    /// Whether no input can point to the global. If one side keeps its address in, so must the other, or they differ.
+    fn is_hidden(&self, ids: [Option<GlobalId>; 2]) -> bool {
+        self.sides(ids).all(|(_, _, global)| is_local(global.linkage))
+            && (ids.contains(&None)
+                || self.sides(ids).any(|(side, id, _)| self.usage[side].is_hidden(self.modules[side], id))
+                || (self.scope.earlier.is_some() && self.is_mutable(ids)))
+    }
+
+    fn differs(&self, ids: [Option<GlobalId>; 2]) -> bool {
+        let traits = |(side, id, global): (usize, GlobalId, &Global)| {
             let module = self.modules[side];
-            let global = &module.globals[id];
             let initializer = definition(&global.kind).map(|id| super::fingerprint(module, id));
             (size(module, global), self.usage[side].is_unchanging(module, id), initializer)
         };
-        let is_function = global.variable().is_none();
-        let differs = || sides.len() < 2 || (!is_function && traits(&sides[0]) != traits(&sides[1]));
-        let aligns = sides.iter().map(|&(side, id)| alignment(self.modules[side], &self.modules[side].globals[id]));
+        let mut both = self.sides(ids).map(traits);
+        both.next() != both.next()
+    }
+
+    /// Whether an internal variable that can change is in reach.
+    pub fn has_state(&self) -> bool {
+        let is_internal = |ids| self.sides(ids).all(|(_, _, global)| is_local(global.linkage));
+        self.globals.iter().any(|global| is_internal(global.ids) && self.is_mutable(global.ids))
+    }
+
+    /// Whether other code may have a pointer to such a variable.
+    pub fn may_leak_state(&self) -> bool {
+        let is_taken = |(side, id, _): (usize, GlobalId, _)| !self.usage[side].is_hidden(self.modules[side], id);
+        let is_open = |ids: [_; 2]| !ids.contains(&None) && self.sides(ids).all(is_taken);
+        self.globals.iter().any(|global| global.is_private && is_open(global.ids))
+    }
+
+    /// The width of a scalar in memory.
+    pub fn stored_bits(&self, leaf: Leaf) -> u32 {
+        leaf.bits(leaf.space().map_or(0, |space| self.spaces.get(space).pointer_bits))
+    }
+
+    fn share(&self, block: u64, ids: [Option<GlobalId>; 2]) -> SharedGlobal {
+        let (first, _, global) = self.sides(ids).next().expect("a global comes from one of the sides");
+        let (module, is_function) = (self.modules[first], global.variable().is_none());
+        let is_taken =
+            |side: usize| self.usage[side].find(&global.name).is_some_and(|id| self.usage[side].is_address_taken(id));
+        let is_reshaped = is_local(global.linkage) && self.differs(ids);
+        let is_mergeable = global.unnamed_addr.is_some() && is_taken(0) != is_taken(1);
+        let aligns = self.sides(ids).map(|(side, _, global)| alignment(self.modules[side], global));
         SharedGlobal {
             name: global.name.clone(),
             block,
@@ -231,7 +226,11 @@ impl<'a> Pair<'a> {
             size_is_exact: is_function || (definition(&global.kind).is_some() && !is_interposable(global)),
             may_be_absent: global.linkage == Linkage::ExternWeak,
             is_function,
-            is_reshaped: is_local(global.linkage) && differs(),
+            space: self.spaces.get(global.address_space),
+            may_be_replaced: is_mergeable || (is_reshaped && (is_taken(0) || is_taken(1))),
+            is_private: block >= block::FIRST_HIDDEN
+                && self.is_mutable(ids)
+                && (is_reshaped || self.scope.earlier.is_some()),
         }
     }
 
@@ -296,6 +295,10 @@ impl<'a> Pair<'a> {
     pub fn alignment(module: &Module, id: GlobalId) -> u64 {
         alignment(module, &module.globals[id])
     }
+}
+
+fn size(module: &Module, global: &Global) -> u64 {
+    global.variable().map_or(1, |variable| module.layout.alloc_size(&module.types, variable.ty).unwrap_or(0))
 }
 
 /// The alignment that a global is sure to have. A definition that states none gets the preferred one, and 16 if

@@ -52,7 +52,7 @@ impl Sampler {
             counts: false,
             constants: pair.constants.clone(),
             pointer_bits: pair.pointer_bits,
-            index_bits: pair.index_bits,
+            index_bits: pair.spaces.narrowest_index(),
             big_endian: pair.big_endian,
             first_anonymous: pair.first_anonymous,
         }
@@ -103,7 +103,7 @@ impl Sampler {
             {
                 int(0)
             }
-            Input::Argument { index, part, .. } => self.part(&mut dice, part, width, index.into()),
+            Input::Argument { index, part, .. } => self.part(&mut dice, part, width, (index % 256).into()),
             Input::VarArg { part, .. } | Input::CallResult { part, .. } | Input::Difference(_, part) => {
                 self.part(&mut dice, part, width, 0)
             }
@@ -119,8 +119,14 @@ impl Sampler {
             Input::Memory(part) => self.byte(part, width, arg(0), arg(1)),
             Input::CallByte(part) => self.byte(part, width, arg(0) << 16 | arg(1) | 1 << 40, arg(2)),
             Input::VarArgCount => int(8),
-            Input::IsHeap | Input::CallWrites => int(u64::from(plain || dice.below(4) > 0)),
+            Input::OtherThreads => int(0),
+            // A callee treats all the bytes of an object alike, which keeps more runs free of UB.
+            Input::CallWrites | Input::CallReads => {
+                int(u64::from(plain || self.dice((input, &args[..2])).below(2) > 0))
+            }
+            Input::IsHeap => int(u64::from(plain || dice.below(4) > 0)),
             _ if plain => int(0),
+            Input::EarlierCall(_) => int(1 + dice.below(2) * dice.below(5)),
             Input::Padding(_) | Input::Opaque(_) | Input::RoundingMode => dice.bits(width),
             Input::HeapIsShort | Input::GlobalIsAbsent(_) | Input::CallBreaks(_) => int(u64::from(dice.below(4) == 0)),
             _ => int(u64::from(dice.below(24) == 0)),

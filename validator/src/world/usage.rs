@@ -1,12 +1,13 @@
 //! How a module uses its globals, which says what code outside it can do to them.
 
+use super::reach::calls;
 use gepard_ir::{ConstId, ConstKind, Function, GlobalId, GlobalKind, Linkage, Module, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Usage {
     names: FxHashMap<String, GlobalId>,
     used: FxHashSet<GlobalId>,
-    /// Used otherwise than as a callee or as the address of a load or a store.
+    /// Used otherwise than as a callee or as the address of an access.
     address_taken: FxHashSet<GlobalId>,
     stored: FxHashSet<GlobalId>,
 }
@@ -37,10 +38,17 @@ impl Usage {
 
     fn scan(&mut self, module: &Module, function: &Function, seen: &mut FxHashSet<ConstId>) {
         for (_, inst) in function.instructions() {
+            let transfers = calls(module, inst, |name| {
+                ["llvm.memcpy.", "llvm.memmove.", "llvm.memset."].iter().any(|prefix| name.starts_with(prefix))
+            });
             for (position, &operand) in inst.operands.iter().enumerate() {
                 let root = underlying_global(module, function, operand);
                 match (root, &inst.op, position) {
-                    (Some(id), Op::Store(_), 1) => drop(self.stored.insert(id)),
+                    (Some(id), Op::Store(_), 1) | (Some(id), Op::AtomicRmw { .. } | Op::CmpXchg { .. }, 0) => {
+                        self.stored.insert(id);
+                    }
+                    (Some(id), Op::Call(_), 1) if transfers => drop(self.stored.insert(id)),
+                    (Some(_), Op::Call(_), 2) if transfers => {}
                     (Some(_), Op::Load(_) | Op::Gep { .. } | Op::Call(_) | Op::Invoke { .. }, 0) => {}
                     (Some(id), ..) => drop(self.address_taken.insert(id)),
                     (None, ..) => {
@@ -59,6 +67,10 @@ impl Usage {
 
     pub fn is_used(&self, id: GlobalId) -> bool {
         self.used.contains(&id)
+    }
+
+    pub fn is_address_taken(&self, id: GlobalId) -> bool {
+        self.address_taken.contains(&id)
     }
 
     /// No pointer to the global can reach other code.

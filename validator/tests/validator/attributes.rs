@@ -106,12 +106,6 @@ fn unchecked_metadata_is_matched_by_place_and_not_by_name() {
         .source(&loads(", !invariant.load !0", ""))
         .correct("%renamed = load i8, ptr %p, !invariant.load !0; ret i8 %renamed")
         .beyond_model("not checked", &loads("", ", !invariant.load !0"));
-    let call = "call void @any(); ret void";
-    function("void @_(ptr noalias %p, ptr %q)")
-        .with(DECLARATIONS)
-        .source(call)
-        .target_header("void @_(ptr %p, ptr noalias %q)")
-        .beyond_model("noalias", call);
     function("void @_(ptr %p)")
         .source("call ptr @llvm.invariant.start.p0(i64 1, ptr %p); ret void")
         .correct("ret void")
@@ -159,8 +153,6 @@ fn alias_metadata() {
         case().source(&body(first, apart)).correct_edit("ret i8 %r", "ret i8 1");
         case().source(&body(first, first)).incorrect_edit("ret i8 %r", "ret i8 1").incorrect(&body(first, apart));
     }
-    case()
-        .source("call void @any(), !tbaa !3; ret i8 0")
-        .correct("call void @any(); ret i8 0")
-        .beyond_model("noalias across a call", "call void @any(), !tbaa !4; ret i8 0");
+    let across = |tag: &str| format!("store i8 1, ptr %p, !tbaa !3; call void @any(), !tbaa {tag}; ret i8 0");
+    case().only_drops(&across("!4"), &across("!3"));
 }

@@ -7,7 +7,6 @@ fn refusals_name_the_construct_its_line_and_its_side() {
     let constructs = [
         ("%r = call i64 @llvm.readcyclecounter()", "the intrinsic @llvm.readcyclecounter"),
         ("%r = load <vscale x 2 x i8>, ptr %p", "the type <vscale x 2 x i8>"),
-        ("%r = load ptr addrspace(3), ptr %p", "the type ptr addrspace(3)"),
         ("%r = load [5000 x i8], ptr %p", "a value of more than 4096 scalars"),
         ("%r = fneg x86_fp80 zeroinitializer", "floating-point arithmetic on x86_fp80"),
         ("%r = load i8, ptr %p, !novel !{}", "the metadata !novel"),

@@ -1,5 +1,7 @@
 //! The meaning of the IR, as transformations that must be proved and others that must be refuted.
 
+mod aliasing;
+mod atomics;
 mod attributes;
 mod calls;
 mod classes;
@@ -11,8 +13,10 @@ mod limits;
 mod loops;
 mod memory;
 mod modules;
+mod spaces;
 mod vectors;
 mod versions;
+mod vtables;
 
 use gepard_ir::{Module, Version, parse, verify};
 use gepard_validator::{Fault, Options, Validator, Verdict};

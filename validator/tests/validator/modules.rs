@@ -30,6 +30,7 @@ fn a_fault_in_an_internal_callee_shows_in_its_caller() {
         )
     };
     check(&text("", "3"), &text("nsw", "3"), &[("f", "correct")]);
+    check(&text("nsw", "3"), &text("", "3"), &[("next", "correct"), ("f", "correct")]);
     check(&text("", "%x"), &text("nsw", "%x"), &[("f", "incorrect: poison")]);
 }
 
@@ -60,4 +61,77 @@ fn an_aggregate_of_poison_is_poison() {
     let (members, whole) = ("@g = global { i16, i8 } { i16 poison, i8 poison }", "@g = global { i16, i8 } poison");
     check(members, whole, &[("g", "correct")]);
     check("@g = global { i16, i8 } { i16 poison, i8 0 }", whole, &[("g", "incorrect: global")]);
+}
+
+fn counter(initial: i32, step: &str, read: &str) -> String {
+    format!(
+        "@n = internal global i8 {initial}; define void @bump() {{ %a = load i8, ptr @n; %b = {step}; store i8 %b, ptr @n; ret void }}
+         define i8 @get() {{ %a = load i8, ptr @n; ret i8 {read} }}"
+    )
+}
+
+#[test]
+fn an_internal_variable_keeps_its_value_between_calls() {
+    let source = counter(0, "add i8 %a, 1", "%a");
+    check(&source, &counter(0, "sub i8 %a, -1", "%a"), &[("bump", "correct"), ("get", "correct")]);
+    check(&source, &counter(0, "add i8 %a, 2", "%a"), &[("bump", "incorrect: calls"), ("get", "correct")]);
+    check(&source, &counter(0, "add i8 %a, 1", "0"), &[("bump", "correct"), ("get", "incorrect: value")]);
+    check(&source, &counter(1, "add i8 %a, 1", "%a"), &[("bump", "correct"), ("get", "incorrect: value")]);
+}
+
+#[test]
+fn a_value_that_it_never_holds_is_no_counterexample() {
+    let source = counter(0, "and i8 %a, 7", "%a");
+    check(
+        &source,
+        "define void @bump() { ret void }; define i8 @get() { ret i8 0 }",
+        &[("bump", "bounded"), ("get", "bounded")],
+    );
+}
+
+#[test]
+fn a_variable_that_is_never_read_may_go() {
+    check(
+        "@n = internal global i8 0; define void @f(i8 %x) { store i8 %x, ptr @n; ret void }",
+        "define void @f(i8 %x) { ret void }",
+        &[("f", "correct")],
+    );
+}
+
+#[test]
+fn a_variable_may_be_split() {
+    let source = "@s = internal global [2 x i8] [i8 1, i8 2]
+        define i8 @swap(i8 %x) { %p = getelementptr i8, ptr @s, i64 1; %r = load i8, ptr %p; store i8 %x, ptr %p; ret i8 %r }";
+    let target = |stored: &str| {
+        format!(
+            "@s.1 = internal global i8 2; define i8 @swap(i8 %x) {{ %r = load i8, ptr @s.1; store i8 {stored}, ptr @s.1; ret i8 %r }}"
+        )
+    };
+    check(source, &target("%x"), &[("swap", "bounded")]);
+    check(source, &target("0"), &[("swap", "incorrect: value")]);
+}
+
+#[test]
+fn a_function_may_become_an_alias() {
+    let function = |name: &str, result: i32| format!("define i8 @{name}() unnamed_addr {{ ret i8 {result} }};");
+    let target = function("a", 1) + "@b = unnamed_addr alias i8 (), ptr @a";
+    check(&(function("a", 1) + &function("b", 1)), &target, &[("a", "correct"), ("b", "correct")]);
+    check(&(function("a", 1) + &function("b", 2)), &target, &[("a", "correct"), ("b", "incorrect: value")]);
+}
+
+#[test]
+fn several_jobs_give_the_same_verdicts() {
+    let text = |flag: &str| {
+        (0..5)
+            .map(|n| format!("define i8 @f{n}(i8 %x) {{ %r = add {flag} i8 %x, {n}; ret i8 %r }};"))
+            .collect::<String>()
+    };
+    let verdicts = |jobs: usize| {
+        let mut options = Options::new(Version(22));
+        options.jobs = jobs;
+        let judgements = Validator::new(options).check_modules(&module(&text("")), &module(&text("nsw")));
+        judgements.iter().map(|found| (found.name.clone(), found.verdict.word())).collect::<Vec<_>>()
+    };
+    assert_eq!(verdicts(3), verdicts(1));
+    assert_eq!(verdicts(3).iter().filter(|found| found.1 == "incorrect").count(), 4);
 }

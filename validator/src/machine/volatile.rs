@@ -1,0 +1,64 @@
+//! Volatile accesses, which are events.
+
+use super::access::Range;
+use super::contract::Contract;
+use super::operation::Operation;
+use super::unknown_call::UnknownCall;
+use super::{Exec, Machine};
+use crate::Side;
+use crate::memory::Storage;
+use crate::term::{FALSE, TRUE};
+use crate::value::{Scalar, Shape, Value};
+use gepard_ir::ModRef;
+
+impl Machine<'_> {
+    /// An event with the operands of the instruction. A pass may move a stack slot, so its place is no part of what is
+    /// observed. It may also split the slot and its accesses, but not drop them all.
+    pub(super) fn volatile_event(
+        &mut self,
+        what: &str,
+        key: &str,
+        may_stop: bool,
+        operation: &Operation,
+    ) -> Exec<Value> {
+        let g = self.g;
+        let contract = Contract { will_return: !may_stop, ..Contract::of_side_effect(operation.operands.len()) };
+        let mut call = UnknownCall::special(&format!("volatile {what}"), key, contract, operation.ty);
+        let mut any_on_stack = FALSE;
+        for (value, &ty) in operation.operands.iter().zip(operation.types).filter(|(value, _)| !value.is_empty()) {
+            let hide = |scalar: &Scalar| {
+                let on_stack =
+                    if scalar.is_pointer() { self.out.memory.is_storage(scalar.block, Storage::Stack) } else { FALSE };
+                any_on_stack = g.or(any_on_stack, on_stack);
+                scalar.or_poison(g, on_stack)
+            };
+            call.push(value.iter().map(hide).collect(), &*self.shape(ty)?);
+        }
+        if self.side == Side::Target {
+            self.doubt(any_on_stack, "a volatile access to a stack slot");
+        }
+        self.note_synchronization();
+        self.call_unknown(call)
+    }
+
+    /// A volatile access may be to a device, so it needs no object, and a load may give anything.
+    pub(super) fn volatile(
+        &mut self,
+        operation: &Operation,
+        pointer: Scalar,
+        range: Range,
+        shape: &Shape,
+    ) -> Exec<Value> {
+        let (g, stores) = (self.g, range.access == ModRef::WRITE);
+        let pointer = self.well_defined(&[pointer], "an access through a poison or undef pointer")[0];
+        self.ub(g.not(self.out.memory.is_aligned(pointer, range.align)), "a misaligned access");
+        let resolved = self.out.memory.resolve(&self.facts, pointer);
+        self.keep_promises(TRUE, resolved, range.size, range.access);
+        self.check_aliasing(TRUE, resolved, range.size, stores, range.tags);
+        let value = self.volatile_event(operation.op.keyword(), &format!("{:?}", shape.leaves), stores, operation)?;
+        if stores {
+            self.store(resolved.into(), range.align, shape, &operation.operands[0]);
+        }
+        Ok(value)
+    }
+}

@@ -1,0 +1,136 @@
+//! Two modules, and which of their parts must be preserved.
+
+use crate::value::Shape;
+use crate::world::{Pair, Scope, Usage, definition, fingerprint, is_local};
+use crate::{Options, Side, Unsupported};
+use gepard_ir::{ConstKind, Function, GlobalId, GlobalKind, Linkage, Module};
+
+/// A function or a variable of the source, and the target's of the same name.
+pub type Roots = [GlobalId; 2];
+
+/// What the target owes for one global of the source.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Duty {
+    /// Other modules may use it, and the target lacks it.
+    Missing,
+    Function(Roots),
+    /// An internal function, which owes only what its callers need.
+    Helper(Roots),
+    /// A variable or an alias that changed.
+    Global(Roots),
+}
+
+pub struct Modules<'m> {
+    pub modules: [&'m Module; 2],
+    usage: [Usage; 2],
+}
+
+fn body(module: &Module, id: GlobalId) -> Option<&Function> {
+    module.globals[id].function().filter(|function| !function.is_declaration())
+}
+
+/// The function that an alias stands for, or else the global itself.
+fn behind_alias(module: &Module, id: GlobalId) -> GlobalId {
+    let GlobalKind::Alias { target, .. } = module.globals[id].kind else { return id };
+    match module.consts[target].kind {
+        ConstKind::Global(function) if body(module, function).is_some() => function,
+        _ => id,
+    }
+}
+
+impl<'m> Modules<'m> {
+    pub fn new(source: &'m Module, target: &'m Module) -> Self {
+        Self { modules: [source, target], usage: [Usage::new(source), Usage::new(target)] }
+    }
+
+    pub fn are_one(&self) -> bool {
+        std::ptr::eq(self.modules[0], self.modules[1])
+    }
+
+    pub fn has_global(&self, name: &str) -> bool {
+        self.usage[0].find(name).is_some()
+    }
+
+    /// In the order of the source.
+    pub fn duties(&self) -> Vec<(GlobalId, Duty)> {
+        let source = self.modules[0];
+        let exports =
+            source.functions().any(|(id, _)| body(source, id).is_some() && !is_local(source.globals[id].linkage));
+        source.order.iter().filter_map(|&id| Some((id, self.duty(id, exports)?))).collect()
+    }
+
+    fn duty(&self, id: GlobalId, exports: bool) -> Option<Duty> {
+        let [source, target] = self.modules;
+        let global = &source.globals[id];
+        if body(source, id).is_none() && (definition(&global.kind).is_none() || global.name.starts_with("llvm.")) {
+            return None;
+        }
+        let local = is_local(global.linkage);
+        let defined =
+            |other: &GlobalId| body(target, *other).is_some() || definition(&target.globals[*other].kind).is_some();
+        let Some(other) = self.usage[1].find(&global.name).filter(defined) else {
+            let discardable =
+                matches!(global.linkage, Linkage::LinkOnce | Linkage::LinkOnceOdr | Linkage::AvailableExternally);
+            return (!local && !discardable).then_some(Duty::Missing);
+        };
+        let is_hidden = local && (self.usage[0].is_hidden(source, id) || self.usage[1].is_hidden(target, other));
+        let roots = [id, behind_alias(target, other)];
+        if body(source, id).is_some() && body(target, roots[1]).is_some() {
+            // A module without exports is a pasted function, which is judged as if it were one.
+            let is_helper = is_hidden && (exports || self.usage[0].is_used(id));
+            return Some(if is_helper { Duty::Helper(roots) } else { Duty::Function(roots) });
+        }
+        let contents =
+            |module: &Module, id: GlobalId| definition(&module.globals[id].kind).map(|id| fingerprint(module, id));
+        let is_constant =
+            |module: &Module, id: GlobalId| module.globals[id].variable().map(|variable| variable.constant);
+        let keeps_interface = is_constant(source, id) == is_constant(target, other)
+            && Pair::alignment(target, other) >= Pair::alignment(source, id);
+        let unchanged = contents(source, id) == contents(target, other) && (local || keeps_interface);
+        // Hidden state is judged through the functions that reach it, but no pass has a reason to change a constant.
+        let is_state = is_hidden && is_constant(source, id) == Some(false);
+        (!unchanged && !is_state).then_some(Duty::Global([id, other]))
+    }
+
+    pub fn pair(&self, options: &Options, roots: Roots, scope: Scope) -> Result<Pair<'_>, Unsupported> {
+        if !self.signatures_agree(roots) {
+            let line = self.modules[1].globals[roots[1]].line;
+            return Err(Unsupported::new("a signature that differs from the source's".into(), Side::Target, line));
+        }
+        Pair::new(self.modules, [&self.usage[0], &self.usage[1]], roots, options.version, scope)
+    }
+
+    pub fn signatures_agree(&self, roots: Roots) -> bool {
+        let signature = |side: usize| {
+            let (module, function) = (self.modules[side], self.modules[side].globals[roots[side]].function()?);
+            let types = function.params.iter().map(|param| param.ty).chain([function.ret]);
+            let leaves: Vec<_> = types.map(|ty| Shape::new(module, ty).ok().map(|shape| shape.leaves)).collect();
+            Some((leaves, function.variadic))
+        };
+        signature(0) == signature(1)
+    }
+
+    /// The other functions with a body that the pair can reach; `None` for one that only one side defines.
+    pub fn callees(&self, options: &Options, roots: Roots) -> Vec<Option<Roots>> {
+        let Ok(pair) = self.pair(options, roots, Scope::following(true)) else { return Vec::new() };
+        let bodies = pair
+            .globals
+            .iter()
+            .map(|global| [0, 1].map(|side| global.ids[side].filter(|&id| body(self.modules[side], id).is_some())));
+        bodies.filter(|ids| *ids != [None; 2]).map(|ids| Some([ids[0]?, ids[1]?])).collect()
+    }
+
+    /// Whether the function can reach an internal variable that changes.
+    pub fn has_state(&self, options: &Options, roots: Roots) -> bool {
+        !self.are_one() && self.pair(options, roots, Scope::following(true)).is_ok_and(|pair| pair.has_state())
+    }
+
+    /// The functions through which other modules can change such a variable.
+    pub fn stateful_functions(&self, options: &Options) -> Vec<Roots> {
+        let functions = self.duties().into_iter().filter_map(|(_, duty)| match duty {
+            Duty::Function(roots) => Some(roots),
+            _ => None,
+        });
+        functions.filter(|&roots| self.has_state(options, roots)).collect()
+    }
+}
