@@ -111,6 +111,7 @@ impl Machine<'_> {
             // Ours, for the preconditions of rules: LLVM's analyses may claim anything of poison.
             ("gepard.true.or.poison", [Int(1)]) => {
                 Some(args[0].iter().map(|lane| Scalar::number(g.or(lane.bits, lane.poison), FALSE)).collect())
+            }
             ("load.relative", [Pointer, Int(_)]) => {
                 let offset = self.well_defined(&args[1], "an offset is poison or undef")[0].bits;
                 Some([self.load_slot((frame, id), args[0][0], offset, true)].into())
