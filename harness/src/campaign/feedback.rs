@@ -20,7 +20,7 @@ const EVEN_SHARE: f64 = 0.25;
 const MEMORY_SECONDS: f64 = 3.0;
 /// What all arms of its kind have shown counts for an arm as much as this many seconds of its own.
 const BORROWED_SECONDS: f64 = 0.5;
-/// One hang must not silence an arm for the rest of the campaign.
+/// A hang uses up its arm's share of the time, but does not lower that share.
 const MOST_SECONDS_CHARGED: f64 = 0.25;
 /// A pass that rebuilds a whole function shows many shapes at once, which are not as many discoveries.
 const MOST_REWARD: usize = 8;
@@ -53,31 +53,40 @@ impl Supply {
     }
 }
 
-/// New rewrites, and the seconds and cases spent on them.
+/// New rewrites, and the cases and seconds spent on them.
 #[derive(Clone, Copy, Default)]
 struct Yield {
     reward: f64,
-    seconds: f64,
     cases: f64,
+    seconds: f64,
+    /// What slow cases took beyond the seconds that they were charged.
+    overtime: f64,
 }
 
 impl Yield {
     /// High enough for each kind of arm to be tried early.
-    const HOPEFUL: Self = Self { reward: 4.0, seconds: 0.01, cases: 1.0 };
+    const HOPEFUL: Self = Self { reward: 4.0, cases: 1.0, seconds: 0.01, overtime: 0.0 };
 
-    fn add(&mut self, reward: f64, seconds: f64) {
-        let fading = (-seconds / MEMORY_SECONDS).exp();
-        *self = Self {
-            reward: self.reward * fading + reward,
-            seconds: self.seconds * fading + seconds,
-            cases: self.cases * fading + 1.0,
-        };
+    fn of_case(reward: usize, cost: Duration) -> Self {
+        let seconds = cost.as_secs_f64().clamp(1e-5, MOST_SECONDS_CHARGED);
+        Self { reward: reward as f64, cases: 1.0, seconds, overtime: (cost.as_secs_f64() - seconds).max(0.0) }
+    }
+
+    fn plus(self, part: f64, other: Self) -> Self {
+        Self {
+            reward: self.reward + part * other.reward,
+            cases: self.cases + part * other.cases,
+            seconds: self.seconds + part * other.seconds,
+            overtime: self.overtime + part * other.overtime,
+        }
+    }
+
+    fn add(&mut self, case: Self) {
+        *self = case.plus((-case.seconds / MEMORY_SECONDS).exp(), *self);
     }
 
     fn with_borrowed(self, other: Self) -> Self {
-        let part = BORROWED_SECONDS / other.seconds;
-        let (reward, cases) = (self.reward + part * other.reward, self.cases + part * other.cases);
-        Self { reward, seconds: self.seconds + BORROWED_SECONDS, cases }
+        self.plus(BORROWED_SECONDS / other.seconds, Self { overtime: 0.0, ..other })
     }
 
     fn rate(self) -> f64 {
@@ -136,7 +145,7 @@ impl Feedback {
         // Shares are of time, so an arm with cheap cases gets more of them.
         let weight = |&(_, claim, past): &(usize, f64, Yield)| {
             let share = EVEN_SHARE * claim / claims + (1.0 - EVEN_SHARE) * past.rate().powi(2) / merits;
-            share * past.cases / past.seconds
+            share * past.cases / (past.seconds + past.overtime)
         };
         let mut left = lots.fraction() * ready.iter().map(weight).sum::<f64>();
         let chosen = ready.iter().find(|arm| {
@@ -174,12 +183,12 @@ impl Feedback {
     }
 
     pub fn learn(&mut self, credit: Credit, new_rewrites: usize, cost: Duration) {
-        let (reward, seconds) = (new_rewrites.min(MOST_REWARD) as f64, charged(cost));
+        let case = Yield::of_case(new_rewrites.min(MOST_REWARD), cost);
         let arm = &mut self.arms[credit.arm];
-        arm.past.add(reward, seconds);
-        self.kinds[arm.supply.kind()].add(reward, seconds);
+        arm.past.add(case);
+        self.kinds[arm.supply.kind()].add(case);
         if let Some(parent) = credit.parent {
-            self.kept[arm.lane][parent].past.add(reward, seconds);
+            self.kept[arm.lane][parent].past.add(case);
         }
     }
 
@@ -188,7 +197,7 @@ impl Feedback {
         if sample.text.len() > MOST_KEPT_BYTES {
             return Some(sample);
         }
-        let (kept, past) = (&mut self.kept[lane], Yield { reward: 1.0, seconds: charged(cost), cases: 1.0 });
+        let (kept, past) = (&mut self.kept[lane], Yield::of_case(1, cost));
         if kept.len() < KEPT_PER_PIPELINE {
             kept.push(Parent { sample, past });
             return None;
@@ -196,10 +205,6 @@ impl Feedback {
         let worst = contestants(kept, lots).min_by(|a, b| a.1.total_cmp(&b.1))?.0;
         Some(std::mem::replace(&mut kept[worst], Parent { sample, past }).sample)
     }
-}
-
-fn charged(cost: Duration) -> f64 {
-    cost.as_secs_f64().clamp(1e-5, MOST_SECONDS_CHARGED)
 }
 
 /// A few kept inputs at random, with their yields.
@@ -216,8 +221,8 @@ mod tests {
         let mut feedback = Feedback::new(3);
         (0..3).for_each(|lane| feedback.add_arm(lane, Supply::Generator(Profile::Scalar), 1.0));
         // The first yields, the second does not, and the third does not and is slow.
-        let (behaviour, mut milliseconds) = ([(1, 2), (0, 2), (0, 40)], [0; 3]);
-        for number in 0..40_000 {
+        let (behaviour, mut milliseconds) = ([(1, 2), (0, 2), (0, 400)], [0; 3]);
+        for number in 0..200_000 {
             let lots = &mut Lots::new(1, number);
             let (arm, lane) = feedback.choose(lots);
             let (credit, (new, cost)) = (feedback.draw(arm, lots).unwrap().1, behaviour[lane]);
