@@ -90,6 +90,38 @@ fn read(path: &Path) -> Result<Vec<u8>, Error> {
     read.map_err(|error| Error::File { path: path.to_owned(), error })
 }
 
+fn text_of(path: &Path, name: &str) -> Result<String, Error> {
+    gepard_ir::clean_text(&read(path)?).map_err(|error| Error::Input(format!("{name}:{error}")))
+}
+
+fn parse_rules(text: &str, name: &str) -> Result<Vec<Rule>, Error> {
+    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+    gepard_rules::parse(text, &stem).map_err(|error| Error::Input(format!("{name}:{error}")))
+}
+
+pub fn holds_rules(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "opt")
+}
+
+/// The instances of the rules in those of `paths` that hold rules, as named seeds for a campaign.
+pub fn seeds(paths: &[PathBuf]) -> Result<Vec<(String, Input)>, Error> {
+    let (prover, mut seeds) = (Prover::new(Options::new(Version::NEWEST)), Vec::new());
+    for path in paths.iter().filter(|path| holds_rules(path)) {
+        let name = path.to_string_lossy();
+        for rule in parse_rules(&text_of(path, &name)?, &name)? {
+            let modules = gepard_rules::seeds(&prover, &rule);
+            if modules.is_empty() {
+                return Err(Error::Input(format!("{name}: no instance satisfies the precondition of {}", rule.name)));
+            }
+            for (number, module) in (1..).zip(modules) {
+                let text = format!("; passes: instcombine\n{}", module.print(Version::NEWEST));
+                seeds.push((format!("{name}, {}, instance {number}", rule.name), Input { text, module }));
+            }
+        }
+    }
+    Ok(seeds)
+}
+
 /// A rule or a pair, with its proof or with why it is in error.
 struct Subject {
     name: String,
@@ -100,14 +132,12 @@ struct Subject {
 }
 
 fn subjects(args: &ProveArgs, prover: &Prover, path: &Path, name: &str) -> Result<(Vec<Subject>, Vec<Rule>), Error> {
-    let located = |error: &dyn std::fmt::Display| Error::Input(format!("{name}:{error}"));
     let input = if path.extension().is_some_and(|extension| extension == "bc") {
         Input::read(path, || open_llvm(args.llvm.as_deref(), &args.running.settings()))?
     } else {
-        let text = gepard_ir::clean_text(&read(path)?).map_err(|error| located(&error))?;
+        let text = text_of(path, name)?;
         if !text.lines().any(|line| line.trim_start().starts_with("define ")) {
-            let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
-            let rules = gepard_rules::parse(&text, &stem).map_err(|error| located(&error))?;
+            let rules = parse_rules(&text, name)?;
             let subject = |(position, rule): (usize, &Rule)| Subject {
                 name: rule.name.clone(),
                 rule: Some(position),

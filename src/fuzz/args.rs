@@ -37,7 +37,7 @@ pub struct FuzzArgs {
     /// Where findings, the corpus and the reports are kept; an interrupted campaign there is resumed
     #[arg(long, value_name = "DIR", default_value = "gepard-out")]
     pub out: PathBuf,
-    /// A file or folder of IR, such as LLVM's tests, to run and then to mutate; may be repeated
+    /// A file or folder of IR, such as LLVM's tests, or a .opt file of rules, to run and then to mutate; may be repeated
     #[arg(long, value_name = "PATH")]
     pub seeds: Vec<PathBuf>,
     /// Steer by the rewrites seen so far, and keep a corpus [default: unless --cases is given]

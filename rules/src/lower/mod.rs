@@ -32,6 +32,8 @@ pub(crate) struct Body<'b> {
     values: FxHashMap<Id, String>,
     /// The name of each instruction that the rule does not name.
     computed: FxHashMap<String, String>,
+    /// How those names begin. A counterexample compares the values of the two sides that have one name.
+    stem: &'static str,
     /// When the part of the precondition that is being written is evaluated at all.
     guard: Option<String>,
     /// Whether that part stands under an even number of negations.
@@ -51,7 +53,7 @@ pub(crate) fn module(rule: &Rule, text: &str) -> Result<Module, Error> {
 
 /// The source and the target as `@src{suffix}` and `@tgt{suffix}`, and the declarations that they need.
 pub(crate) fn pair(rule: &Rule, types: &Types, suffix: &str, for_validator: bool) -> (String, BTreeSet<String>) {
-    let [mut source, mut target] = [(); 2].map(|()| Body { for_validator, ..Body::new(rule, types) });
+    let [mut source, mut target] = ["pre", "t"].map(|stem| Body { for_validator, stem, ..Body::new(rule, types) });
     let parameters = [source.parameters(), target.parameters()];
     source.assume_precondition();
     rule.source.iter().for_each(|&id| drop(source.value(id)));
@@ -81,6 +83,7 @@ impl<'b> Body<'b> {
             open,
             values,
             computed,
+            stem: "t",
             guard,
             is_positive,
         }
@@ -141,7 +144,7 @@ impl<'b> Body<'b> {
         if let Some(name) = self.computed.get(&text) {
             return name.clone();
         }
-        let name = self.define(&format!("t{}", self.computed.len() + 1), &text);
+        let name = self.define(&format!("{}{}", self.stem, self.computed.len() + 1), &text);
         self.computed.insert(text, name.clone());
         name
     }
@@ -262,6 +265,16 @@ impl<'b> Body<'b> {
     }
 
     pub fn assume_clause(&mut self, root: Id) {
+        // This follows from the clause, but the validator would have to search for the value of undef that breaks it.
+        if let (Kind::Builtin(Builtin::Property(_)), &[subject]) = (&self.rule[root].kind, &self.rule[root].args[..])
+            && self.for_validator
+            && self.rule[subject].kind == Kind::Input
+            && self.types[subject] != Ty::BOOL
+        {
+            let argument = (self.type_of(subject), self.value(subject));
+            let line = self.call("gepard.not.undef", "", "void", &[self.types[subject]], &[argument]);
+            self.lines.push(line);
+        }
         let condition = self.value(root);
         self.assume(&condition);
     }

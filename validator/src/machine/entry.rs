@@ -178,6 +178,7 @@ impl<'w> Machine<'w> {
             }
             let root = crate::world::Trail::root_of_argument(index, lane);
             let undef = Scalar { poison: scalar.poison, ..self.undef(leaf, self.site.then(root.0), root) };
+            self.world.mark_as_argument(root);
             Scalar::select(self.g, self.world.input(input(Part::Undef), 1, &[]), undef, scalar)
         };
         Ok((0..).zip(&shape.leaves).map(lane).collect())

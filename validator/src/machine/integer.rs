@@ -24,6 +24,8 @@ impl Machine<'_> {
             if let Some(undef) = [left, right]
                 .into_iter()
                 .find(|side| side.poison == FALSE && self.world.is_wholly_undef(side.bits) == TRUE)
+                // A replay must give the target's choices the meaning that they had when the argument might not be undef.
+                .filter(|undef| self.side == crate::Side::Source || !self.world.holds_undef_argument(undef.bits))
             {
                 return Scalar::number(undef.bits, g.or(left.poison, right.poison));
             }

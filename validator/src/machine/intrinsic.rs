@@ -112,6 +112,10 @@ impl Machine<'_> {
             ("gepard.true.or.poison", [Int(1)]) => {
                 Some(args[0].iter().map(|lane| Scalar::number(g.or(lane.bits, lane.poison), FALSE)).collect())
             }
+            ("gepard.not.undef", [_]) => {
+                self.ub(g.any(args[0].iter().map(|lane| self.world.is_wholly_undef(lane.bits))), "a value is undef");
+                nothing
+            }
             ("load.relative", [Pointer, Int(_)]) => {
                 let offset = self.well_defined(&args[1], "an offset is poison or undef")[0].bits;
                 Some([self.load_slot((frame, id), args[0][0], offset, true)].into())

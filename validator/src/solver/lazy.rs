@@ -4,8 +4,10 @@
 //! out. If that is unsatisfiable, so is the formula. Otherwise the model is evaluated on the real formula, and what
 //! it got wrong is added: that equal arguments give equal results, an axiom, or an operation's definition.
 
+use super::diagram::broken;
 use super::engine::{Answer, Engine, Method};
 use super::ffi::Handle;
+use super::lemmas::lemmas;
 use super::linear::Linear;
 use super::translate::{Translator, is_costly};
 use super::{Query, Solution};
@@ -22,7 +24,7 @@ const LINEAR_COST: u64 = 4;
 
 pub struct Refinement<'r> {
     engine: &'r Engine,
-    query: &'r Query<'r>,
+    pub query: &'r Query<'r>,
     translator: Translator<'r>,
     assertions: Vec<Handle>,
     asserted: Vec<Term>,
@@ -30,6 +32,7 @@ pub struct Refinement<'r> {
     /// How many terms were asserted when they were last tried as integers.
     tried_linear: usize,
     has_new_axioms: bool,
+    lemmas: Option<Vec<Term>>,
 }
 
 /// Whether an axiom that mentions this term is likely to matter to a formula that does too.
@@ -43,7 +46,7 @@ fn commutes(node: &Node) -> bool {
         && node.args.len() == 2
 }
 
-fn congruence(g: &Graph, a: Term, b: Term) -> Term {
+pub fn congruence(g: &Graph, a: Term, b: Term) -> Term {
     let (left, right) = (g.node(a), g.node(b));
     let is_input = matches!(left.kind, Kind::Apply(_));
     let mut same =
@@ -58,8 +61,17 @@ impl<'r> Refinement<'r> {
     pub fn new(engine: &'r Engine, query: &'r Query<'r>) -> Self {
         let translator = Translator::new(&engine.z3, query.g, true);
         let (assertions, asserted, defined) = Default::default();
-        let mut refinement =
-            Self { engine, query, translator, assertions, asserted, defined, tried_linear: 0, has_new_axioms: false };
+        let mut refinement = Self {
+            engine,
+            query,
+            translator,
+            assertions,
+            asserted,
+            defined,
+            tried_linear: 0,
+            has_new_axioms: false,
+            lemmas: None,
+        };
         refinement.assert(query.formula);
         let g = query.g;
         let cone = g.cone(&[query.formula]);
@@ -217,10 +229,20 @@ impl<'r> Refinement<'r> {
             }
         }
         let imagined = tape.evaluate_with(&claimed, |symbol, width, args| model.get(symbol, width, args));
-        if !self.add_congruences(&tape, &imagined, round) {
+        if !self.add_congruences(&tape, &imagined, round) && !self.add_lemmas(&tape, &imagined) {
             self.add_definitions(&tape, &claimed, &imagined, &model);
         }
         None
+    }
+
+    /// Facts about products and quotients are far cheaper than their definitions, so they come first.
+    fn add_lemmas(&mut self, tape: &Tape, values: &[ApInt]) -> bool {
+        let (g, known) = (self.query.g, self.assertions.len());
+        let lemmas = self.lemmas.get_or_insert_with(|| lemmas(g, &g.cone(&[self.query.formula])));
+        let claimed = |term: Term| tape.terms().binary_search(&term).ok().map(|position| values[position].clone());
+        broken(g, lemmas, claimed, &mut 0).into_iter().for_each(|lemma| self.assert(lemma));
+        self.has_new_axioms |= self.assertions.len() > known;
+        self.assertions.len() > known
     }
 
     fn add_congruences(&mut self, tape: &Tape, values: &[ApInt], round: usize) -> bool {

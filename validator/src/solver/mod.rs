@@ -4,11 +4,18 @@
 //! count also depends on what a context has seen before. So each check has a context of its own, made when it first
 //! needs one, and reuses that context and its solver for all its queries.
 
+mod bdd;
+mod circuit;
+mod diagram;
 mod engine;
 mod ffi;
 mod lazy;
+mod lemmas;
 mod linear;
 mod simplify;
+mod split;
+#[cfg(test)]
+mod tests;
 mod translate;
 
 pub use simplify::simplify;
@@ -18,6 +25,7 @@ use crate::world::{Model, Sampler};
 use engine::{Answer, Engine, Method};
 use ffi::Api;
 use lazy::Refinement;
+use split::Splitter;
 use std::cell::OnceCell;
 use std::rc::Rc;
 use translate::Translator;
@@ -26,6 +34,13 @@ use translate::Translator;
 pub const UNITS_PER_MILLISECOND: u64 = 4000;
 /// A first, short try.
 const GLANCE: u64 = 60_000;
+const DIAGRAM_GLANCE: u64 = 12_000;
+/// Larger diagrams would take hundreds of megabytes.
+const MAX_DIAGRAM: u64 = 500_000;
+/// What Z3 takes for a query and does not count.
+const Z3_CALL_COST: u64 = 2000;
+/// How many of the stages in `solve` are such tries.
+const CHEAP_STAGES: usize = 2;
 /// From this budget on, methods are used that only the clock can stop.
 pub const PATIENT: u64 = 1000 * UNITS_PER_MILLISECOND;
 
@@ -85,6 +100,44 @@ pub struct Query<'q> {
     pub sampler: Sampler,
 }
 
+/// Gives `work` at most `allowance` of the budget, and takes back what it leaves.
+fn within<T>(budget: &mut u64, allowance: u64, work: impl FnOnce(&mut u64) -> T) -> T {
+    let mut part = allowance.min(*budget);
+    *budget -= part;
+    let result = work(&mut part);
+    *budget += part;
+    result
+}
+
+/// Removes the formulas that a split into cases refutes, and tells whether that is all of them.
+fn by_cases<'c>(
+    g: &'c Graph,
+    formulas: &mut Vec<Term>,
+    budget: &mut u64,
+    fallback: Option<split::Fallback<'c>>,
+) -> bool {
+    let mut splitter = Splitter { g, budget: *budget, fallback };
+    formulas.retain(|&formula| !splitter.refutes(formula));
+    *budget = splitter.budget;
+    formulas.is_empty()
+}
+
+/// Whether a larger diagram refutes the query, or cases that Z3 helps with do.
+fn with_patience(engine: &Engine, query: &Query, budget: &mut u64) -> bool {
+    let mut by_z3 = |formula: Term, budget: &mut u64| {
+        let case = Query { formula, sampler: query.sampler.clone(), ..*query };
+        let mut refinement = Refinement::new(engine, &case);
+        [(Method::Linear, GLANCE / 4), (Method::BitBlast, 3 * GLANCE)].into_iter().any(|(method, allowance)| {
+            *budget = budget.saturating_sub(Z3_CALL_COST);
+            matches!(within(budget, allowance, |part| refinement.solve(method, part)), Solution::Unsat)
+        })
+    };
+    by_cases(query.g, &mut vec![query.formula], budget, Some(&mut by_z3)) || {
+        let allowance = (*budget / 4).min(MAX_DIAGRAM);
+        within(budget, allowance, |part| diagram::refutes(query.g, query.formula, part))
+    }
+}
+
 #[derive(Default)]
 pub struct Solver {
     api: OnceCell<Result<Rc<Api>, String>>,
@@ -117,11 +170,23 @@ impl Solver {
         if formula == FALSE {
             return Solution::Unsat;
         }
-        let (Ok(api), true) = (self.api(), self.budget > 0) else { return Solution::Unknown };
-        let cases = simplify::cases(query.g, formula);
-        if cases.is_empty() {
+        // Diagrams rarely suit memory, whose functions have too many results.
+        let applies_function = |term: Term| query.g.symbol(term).is_some() && !query.g.node(term).args.is_empty();
+        let glance = if query.g.cone(&[formula]).into_iter().any(applies_function) { DIAGRAM_GLANCE } else { GLANCE };
+        let mut cases = Vec::new();
+        for case in simplify::cases(query.g, formula) {
+            match within(&mut self.budget, glance, |budget| diagram::solve(query, case, budget)) {
+                Solution::Unsat => {}
+                Solution::Unknown => cases.push(case),
+                found => return found,
+            }
+        }
+        let allowance = self.budget / 4;
+        if cases.is_empty() || within(&mut self.budget, allowance, |budget| by_cases(query.g, &mut cases, budget, None))
+        {
             return Solution::Unsat;
         }
+        let (Ok(api), true) = (self.api(), self.budget > 0) else { return Solution::Unknown };
         let engine = &*self.engine.get_or_insert_with(|| Engine::new(api));
         let queries: Vec<Query> = [formula]
             .iter()
@@ -129,15 +194,14 @@ impl Solver {
             .map(|&formula| Query { formula, sampler: query.sampler.clone(), ..*query })
             .collect();
         let (whole, budget) = (self.budget, &mut self.budget);
-        let mut attempt = |refinement: &mut Refinement, method: Method, allowance: u64| {
-            let mut part = allowance.min(*budget);
-            *budget -= part;
-            let solution = refinement.solve(method, &mut part);
-            *budget += part;
-            solution
+        let attempt = |budget: &mut u64, refinement: &mut Refinement, method: Method, allowance: u64| {
+            within(budget, allowance, |part| refinement.solve(method, part))
         };
         if cases.len() > 1
-            && matches!(attempt(&mut Refinement::new(engine, &queries[0]), Method::Linear, GLANCE / 2), Solution::Unsat)
+            && matches!(
+                attempt(budget, &mut Refinement::new(engine, &queries[0]), Method::Linear, GLANCE / 2),
+                Solution::Unsat
+            )
         {
             return Solution::Unsat;
         }
@@ -162,13 +226,18 @@ impl Solver {
                 let mut refinement = Refinement::new(engine, &slice);
                 [Method::Linear, Method::BitBlast]
                     .into_iter()
-                    .any(|method| matches!(attempt(&mut refinement, method, GLANCE), Solution::Unsat))
+                    .any(|method| matches!(attempt(budget, &mut refinement, method, GLANCE), Solution::Unsat))
             });
             open.extend((!settled).then(|| Refinement::new(engine, case)));
         }
-        for (method, allowance) in stages {
+        for (stage, (method, allowance)) in stages.into_iter().enumerate() {
+            if stage == CHEAP_STAGES {
+                open.retain(|refinement| {
+                    !within(budget, whole / 2, |part| with_patience(engine, refinement.query, part))
+                });
+            }
             for mut refinement in std::mem::take(&mut open) {
-                match attempt(&mut refinement, method, allowance) {
+                match attempt(budget, &mut refinement, method, allowance) {
                     Solution::Unsat => {}
                     Solution::Unknown => open.push(refinement),
                     found => return found,

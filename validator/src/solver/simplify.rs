@@ -1,5 +1,6 @@
 //! Using what a formula asserts outright to simplify the rest of it.
 
+use super::lemmas::cheaper;
 use crate::term::{FALSE, Facts, Graph, Kind, Node, TRUE, Term};
 use rustc_hash::FxHashMap;
 
@@ -87,7 +88,7 @@ fn propagate(g: &Graph, formula: Term) -> Term {
     }
     let (mut conjuncts, facts) = (Vec::new(), Facts::new(g, formula));
     g.rewrite(&mut [], &g.cone(&[formula]), |term, node| {
-        let Some(&value) = asserted.get(&term) else { return widened(g, &facts, node) };
+        let Some(&value) = asserted.get(&term) else { return widened(g, &facts, node).or_else(|| cheaper(g, node)) };
         let rebuilt = g.build(&node.kind, node.width, &node.args);
         conjuncts.push(if value == TRUE { rebuilt } else { g.not(rebuilt) });
         Some(value)

@@ -14,6 +14,7 @@ pub struct Trail {
     pub path: Site,
     /// The steps as a Bloom filter.
     pub steps: u128,
+    pub is_argument: bool,
 }
 
 impl Trail {
@@ -24,7 +25,7 @@ impl Trail {
 
 impl World<'_> {
     pub fn undef(&self, side: crate::Side, site: Site, root: Site, width: u32) -> Term {
-        self.trails.borrow_mut().insert(site, Trail { root, path: root, steps: 0 });
+        self.trails.borrow_mut().insert(site, Trail { root, path: root, steps: 0, is_argument: false });
         self.g.apply(Symbol::Undef(side, site), width, &[])
     }
 
@@ -34,6 +35,20 @@ impl World<'_> {
 
     pub fn holds_undef(&self, value: &[Scalar]) -> bool {
         value.iter().flat_map(|scalar| scalar.terms()).any(|term| self.g.mentions(term, Mentions::UNDEF))
+    }
+
+    pub fn holds_undef_argument(&self, term: Term) -> bool {
+        let is_argument =
+            |term: Term| matches!(self.g.symbol(term), Some(Symbol::Undef(_, site)) if self.trail(site).is_argument);
+        self.g.cone_mentioning(&[term], Mentions::UNDEF).into_iter().any(is_argument)
+    }
+
+    pub fn mark_as_argument(&self, root: Site) {
+        self.trails
+            .borrow_mut()
+            .values_mut()
+            .filter(|trail| trail.root == root)
+            .for_each(|trail| trail.is_argument = true);
     }
 
     fn map_undef(&self, value: &[Scalar], mut replace: impl FnMut(crate::Side, Site, u32) -> Term) -> Value {

@@ -1,0 +1,84 @@
+//! Solving with decision diagrams. What a diagram takes for a variable is made more exact as its models show the need,
+//! by congruences and by lemmas, but never by a definition.
+
+use super::circuit::{Circuit, Decided};
+use super::lazy::congruence;
+use super::lemmas::lemmas;
+use super::{Query, Solution, simplify};
+use crate::term::{FALSE, Graph, Tape, Term};
+use crate::world::Model;
+use gepard_ir::ApInt;
+
+const MAX_ROUNDS: usize = 16;
+/// Each fact makes the diagram larger, so only the simplest of those that a model breaks are added.
+const FACTS_PER_ROUND: usize = 2;
+/// What building and evaluating one term costs, in Z3's units.
+const TERM_COST: u64 = 2;
+
+/// The facts that are false when terms have the values claimed for them, the oldest first.
+pub fn broken(g: &Graph, facts: &[Term], claimed: impl Fn(Term) -> Option<ApInt>, budget: &mut u64) -> Vec<Term> {
+    let tape = Tape::new(g, facts);
+    *budget = budget.saturating_sub(TERM_COST * tape.terms().len() as u64);
+    let given: Vec<Option<ApInt>> = tape.terms().iter().map(|&term| claimed(term)).collect();
+    let values = tape.evaluate_with(&given, |_, width, _| ApInt::zero(width));
+    facts.iter().copied().filter(|&fact| values[tape.position(fact)].is_zero()).collect()
+}
+
+fn congruences(g: &Graph, leaves: &[(Term, ApInt)]) -> Vec<Term> {
+    let signature = |term: Term| {
+        let node = g.node(term);
+        (!node.args.is_empty())
+            .then(|| (node.args.iter().map(|&arg| g.width(arg)).collect::<Vec<_>>(), node.kind, node.width))
+    };
+    let applied: Vec<_> = leaves.iter().filter_map(|(term, value)| Some((*term, value, signature(*term)?))).collect();
+    let pairs = applied.iter().enumerate().flat_map(|(index, a)| applied[..index].iter().map(move |b| (a, b)));
+    pairs.filter(|(a, b)| a.2 == b.2 && a.1 != b.1).map(|(a, b)| congruence(g, a.0, b.0)).collect()
+}
+
+/// `real` turns the values of a diagram's variables into a model of the formula, if they are one.
+fn refine(g: &Graph, original: Term, budget: &mut u64, real: impl Fn(&[(Term, ApInt)]) -> Option<Model>) -> Solution {
+    let (mut formula, mut known) = (original, None);
+    for _ in 0..MAX_ROUNDS {
+        let values = match Circuit::decide(g, formula, budget) {
+            Decided::Unsat => return Solution::Unsat,
+            Decided::Unknown => break,
+            Decided::Maybe(values) => values,
+        };
+        if let Some(model) = real(&values) {
+            return Solution::Sat(model);
+        }
+        let claimed = |term: Term| values.iter().find(|value| value.0 == term).map(|value| value.1.clone());
+        let mut facts = broken(g, &congruences(g, &values), claimed, budget);
+        if facts.is_empty() {
+            facts = broken(g, known.get_or_insert_with(|| lemmas(g, &g.cone(&[original]))), claimed, budget);
+        }
+        facts.sort_by_cached_key(|&fact| g.cone(&[fact]).len());
+        let stricter = simplify(g, g.all(facts.into_iter().take(FACTS_PER_ROUND).chain([formula])));
+        if stricter == FALSE {
+            return Solution::Unsat;
+        } else if stricter == formula || *budget == 0 {
+            break;
+        }
+        formula = stricter;
+    }
+    Solution::Unknown
+}
+
+pub fn refutes(g: &Graph, formula: Term, budget: &mut u64) -> bool {
+    matches!(refine(g, formula, budget, |_| None), Solution::Unsat)
+}
+
+/// `formula` implies the query's.
+pub fn solve(query: &Query, formula: Term, budget: &mut u64) -> Solution {
+    refine(query.g, formula, budget, |values| {
+        let (tape, model) = (Tape::new(query.g, &[formula]), Model::new(query.sampler.clone()));
+        let real = tape.evaluate(|position, symbol, width, args| {
+            let claimed = values.iter().find(|value| value.0 == tape.terms()[position]);
+            if let (None, Some((_, value))) = (model.fixed(symbol, width, args), claimed) {
+                model.set(symbol, args, value.clone());
+            }
+            model.fix(symbol, width, args)
+        });
+        (real[tape.position(formula)].is_one() && query.axioms.broken_by(query.g, &model).is_empty()).then_some(model)
+    })
+}

@@ -1,0 +1,168 @@
+//! Diagrams against evaluation, and then each lemma against diagrams, which are exact at small widths.
+
+use super::circuit::{Circuit, Decided};
+use super::lemmas::{cheaper, lemmas_about};
+use super::{by_cases, diagram};
+use crate::term::{FALSE, Graph, Input, Kind, Node, Part, Site, Symbol, Tape, Term};
+use gepard_ir::ApInt;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+const DIVISIONS: [[Kind; 2]; 2] = [[Kind::UDiv, Kind::URem], [Kind::SDiv, Kind::SRem]];
+
+fn variable(g: &Graph, index: u32, width: u32) -> Term {
+    g.apply(Symbol::Input(Input::Argument { index, lane: 0, part: Part::Bits }), width, &[])
+}
+
+/// The value of each root, with the variables taking the values by their index.
+fn evaluate(tape: &Tape, roots: &[Term], values: &[ApInt]) -> Vec<ApInt> {
+    let all = tape.evaluate(|_, symbol, _, _| match symbol {
+        Symbol::Input(Input::Argument { index, .. }) => values[index as usize].clone(),
+        _ => unreachable!("the tests have only arguments"),
+    });
+    roots.iter().map(|&root| all[tape.position(root)].clone()).collect()
+}
+
+struct Dice(Site);
+
+impl Dice {
+    fn below(&mut self, limit: usize) -> usize {
+        self.0 = self.0.then(0);
+        (self.0.0 >> 8) as usize % limit
+    }
+
+    /// Mostly small, or next to a power of two.
+    fn number(&mut self, width: u32) -> ApInt {
+        let base = match self.below(4) {
+            0 => ApInt::one_bit(width, self.below(width as usize) as u32),
+            1 => ApInt::new(width, self.below(usize::MAX) as u128),
+            _ => ApInt::new(width, self.below(13) as u128),
+        };
+        let near = base.sub(&ApInt::new(width, u128::from(self.below(4) == 0)));
+        if self.below(3) == 0 { near.neg() } else { near }
+    }
+
+    /// Terms of one width over two variables, each made of earlier ones.
+    fn terms(&mut self, g: &Graph, width: u32, count: usize) -> Vec<Term> {
+        use Kind::*;
+        let mut terms = vec![variable(g, 0, width), variable(g, 1, width)];
+        for _ in 0..count {
+            let [a, b, c] = [(); 3].map(|()| terms[self.below(terms.len())]);
+            let b = if self.below(3) == 0 { g.constant(self.number(width)) } else { b };
+            let (low, signed) = (self.below(width as usize) as u32, self.below(2) == 0);
+            let kinds = [And, Xor, Add, Mul, UDiv, URem, SDiv, SRem, Shl, LShr, AShr];
+            terms.push(match self.below(16) {
+                11 => g.not(a),
+                12 => g.extend(signed, g.extract(a, low, width - low), width),
+                13 => g.ite(if signed { g.slt(a, b) } else { g.ult(a, b) }, c, b),
+                14 => g.ite(g.eq(a, b), c, g.neg(a)),
+                15 => g.zext(g.mul_overflows(signed, a, b), width),
+                kind => g.build(&kinds[kind], width, &[a, b]),
+            });
+        }
+        terms
+    }
+}
+
+fn is_valid(g: &Graph, claim: Term) -> bool {
+    matches!(Circuit::decide(g, g.not(claim), &mut 100_000_000), Decided::Unsat)
+}
+
+/// For each shape of operations that has lemmas, those lemmas.
+fn every_lemma(g: &Graph, width: u32) -> Vec<Term> {
+    let [x, y, z] = [0, 1, 2].map(|index| variable(g, index, width));
+    let factors = [x, g.sub(x, z), g.not(x), g.ite(g.sign(z), x, z), g.shift(Kind::Shl, x, z)];
+    let mut shapes: Vec<Vec<Term>> = factors.map(|factor| vec![g.mul(factor, y)]).into();
+    for (signed, [quotient, remainder]) in [false, true].into_iter().zip(DIVISIONS) {
+        let divide = |a: Term, b: Term| g.divide(quotient.clone(), a, b);
+        let (product, overflows, rest) = (g.mul(x, y), g.mul_overflows(signed, x, y), g.divide(remainder, x, y));
+        shapes.extend([
+            vec![divide(product, y), divide(g.ones(width), y), overflows],
+            vec![divide(product, z), divide(y, z), divide(z, y)],
+            vec![divide(product, g.mul(z, y)), divide(x, z)],
+            vec![divide(divide(x, y), z), divide(x, y)],
+            vec![divide(z, y), rest],
+            vec![divide(g.mul(g.int(width, 6), x), g.int(width, 3))],
+        ]);
+    }
+    let mut lemmas: Vec<Term> = shapes.iter().flat_map(|operations| lemmas_about(g, operations)).collect();
+    lemmas.sort_unstable();
+    lemmas.dedup();
+    lemmas
+}
+
+#[test]
+fn every_lemma_is_proved_at_small_widths() {
+    for width in 1..=4 {
+        let g = Graph::new();
+        let lemmas = every_lemma(&g, width);
+        assert!(width == 1 || lemmas.len() > 100, "only {} lemmas", lemmas.len());
+        assert!(is_valid(&g, g.all(lemmas)), "at {width} bits");
+    }
+}
+
+#[test]
+fn every_lemma_holds_on_wide_values() {
+    for width in [7, 32, 65] {
+        let (g, mut dice) = (Graph::new(), Dice(Site(width.into())));
+        let lemmas = every_lemma(&g, width);
+        let tape = Tape::new(&g, &lemmas);
+        for _ in 0..150 {
+            let values = [(); 3].map(|()| dice.number(width));
+            assert!(evaluate(&tape, &lemmas, &values).iter().all(ApInt::is_one), "{values:?}");
+        }
+    }
+}
+
+#[test]
+fn a_false_lemma_is_not_proved() {
+    let g = Graph::new();
+    let [x, y] = [0, 1].map(|index| variable(&g, index, 4));
+    assert!(!is_valid(&g, g.implies(g.not(g.is_zero(y)), g.eq(g.divide(Kind::UDiv, g.mul(x, y), y), x))));
+}
+
+#[test]
+fn a_cheaper_division_is_equal() {
+    let (g, mut rewritten) = (Graph::new(), 0);
+    for (width, kind) in (1..=5).flat_map(|width| DIVISIONS.into_iter().flatten().map(move |kind| (width, kind))) {
+        let narrow = [0, 1].map(|index| g.zext(variable(&g, index, (width - 1 - index.min(width - 1)).max(1)), width));
+        let by_constant = (0..1 << width).map(|value| [variable(&g, 0, width), g.int(width, value)]);
+        for args in by_constant.chain([narrow]) {
+            if let Some(term) = cheaper(&g, &Node { kind: kind.clone(), width, args: args[..].into() }) {
+                assert!(is_valid(&g, g.eq(term, g.divide(kind.clone(), args[0], args[1]))), "{kind:?} at {width} bits");
+                rewritten += 1;
+            }
+        }
+    }
+    assert!(rewritten > 50);
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_diagram_has_exactly_the_values_of_its_term(seed: u64, width in 1..=4_u32) {
+        let g = Graph::new();
+        let term = *Dice(Site(seed)).terms(&g, width, 6).last().unwrap();
+        let (tape, variables) = (Tape::new(&g, &[term]), [0, 1].map(|index| variable(&g, index, width)));
+        let right = (0..1 << (2 * width)).fold(FALSE, |others, point: u128| {
+            let values = [point, point >> width].map(|value| ApInt::new(width, value));
+            let here = g.all([0, 1].map(|index| g.eq(variables[index], g.constant(values[index].clone()))));
+            g.or(others, g.and(here, g.eq(term, g.constant(evaluate(&tape, &[term], &values).remove(0)))))
+        });
+        prop_assert!(is_valid(&g, right));
+        prop_assert!(!is_valid(&g, g.not(right)));
+    }
+
+    #[test]
+    fn diagrams_and_cases_lose_no_solution(seed: u64, width in prop_oneof![5..=12_u32, 13..=64_u32]) {
+        let (g, mut dice) = (Graph::new(), Dice(Site(seed)));
+        let (terms, point) = (dice.terms(&g, width, 5), [(); 2].map(|()| dice.number(width)));
+        let values = evaluate(&Tape::new(&g, &terms), &terms, &point);
+        let mut facts: Vec<Term> = terms.iter().zip(values).skip(2).map(|(&term, value)| g.eq(term, g.constant(value))).collect();
+        facts.push(g.ule(terms[1], g.constant(point[1].clone())));
+        let formula = g.all(facts);
+        prop_assert!(!diagram::refutes(&g, formula, &mut 10_000));
+        prop_assert!(!by_cases(&g, &mut vec![formula], &mut 30_000, Some(&mut |_, _| false)));
+    }
+}
