@@ -20,7 +20,7 @@ const MAX_WIDTH: u32 = 512;
 /// Positions lie within this distance of 0.
 const POSITIONS: i64 = 1 << 20;
 /// How many steps on diagrams take as long as one of Z3's units.
-const STEPS_PER_UNIT: u64 = 3;
+const STEPS_PER_UNIT: u64 = 2;
 
 /// The least significant bit first.
 type Word = Vec<Bit>;

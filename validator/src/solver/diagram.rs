@@ -15,6 +15,19 @@ const FACTS_PER_ROUND: usize = 2;
 /// What building and evaluating one term costs, in Z3's units.
 const TERM_COST: u64 = 2;
 
+/// How much of `most` a diagram of the formula is worth. Its size is exponential in the number of words that meet, and
+/// those of memory are many and meet in many ways.
+pub fn allowance(g: &Graph, formula: Term, most: u64) -> u64 {
+    let mut words = g.cone(&[formula]);
+    words.retain(|&term| g.symbol(term).is_some() && g.width(term) > 1);
+    match (words.iter().any(|&term| !g.node(term).args.is_empty()), words.len()) {
+        (false, 0..=6) => most,
+        (false, 7..=12) | (true, 0..=3) => most / 4,
+        (true, 4..=6) => most / 8,
+        _ => 0,
+    }
+}
+
 /// The facts that are false when terms have the values claimed for them, the oldest first.
 pub fn broken(g: &Graph, facts: &[Term], claimed: impl Fn(Term) -> Option<ApInt>, budget: &mut u64) -> Vec<Term> {
     let tape = Tape::new(g, facts);
@@ -39,6 +52,9 @@ fn congruences(g: &Graph, leaves: &[(Term, ApInt)]) -> Vec<Term> {
 fn refine(g: &Graph, original: Term, budget: &mut u64, real: impl Fn(&[(Term, ApInt)]) -> Option<Model>) -> Solution {
     let (mut formula, mut known) = (original, None);
     for _ in 0..MAX_ROUNDS {
+        if *budget == 0 {
+            break;
+        }
         let values = match Circuit::decide(g, formula, budget) {
             Decided::Unsat => return Solution::Unsat,
             Decided::Unknown => break,
@@ -56,7 +72,7 @@ fn refine(g: &Graph, original: Term, budget: &mut u64, real: impl Fn(&[(Term, Ap
         let stricter = simplify(g, g.all(facts.into_iter().take(FACTS_PER_ROUND).chain([formula])));
         if stricter == FALSE {
             return Solution::Unsat;
-        } else if stricter == formula || *budget == 0 {
+        } else if stricter == formula {
             break;
         }
         formula = stricter;

@@ -34,7 +34,6 @@ use translate::Translator;
 pub const UNITS_PER_MILLISECOND: u64 = 4000;
 /// A first, short try.
 const GLANCE: u64 = 60_000;
-const DIAGRAM_GLANCE: u64 = 12_000;
 /// Larger diagrams would take hundreds of megabytes.
 const MAX_DIAGRAM: u64 = 500_000;
 /// What Z3 takes for a query and does not count.
@@ -133,7 +132,7 @@ fn with_patience(engine: &Engine, query: &Query, budget: &mut u64) -> bool {
         })
     };
     by_cases(query.g, &mut vec![query.formula], budget, Some(&mut by_z3)) || {
-        let allowance = (*budget / 4).min(MAX_DIAGRAM);
+        let allowance = diagram::allowance(query.g, query.formula, (*budget / 4).min(MAX_DIAGRAM));
         within(budget, allowance, |part| diagram::refutes(query.g, query.formula, part))
     }
 }
@@ -170,12 +169,11 @@ impl Solver {
         if formula == FALSE {
             return Solution::Unsat;
         }
-        // Diagrams rarely suit memory, whose functions have too many results.
-        let applies_function = |term: Term| query.g.symbol(term).is_some() && !query.g.node(term).args.is_empty();
-        let glance = if query.g.cone(&[formula]).into_iter().any(applies_function) { DIAGRAM_GLANCE } else { GLANCE };
         let mut cases = Vec::new();
         for case in simplify::cases(query.g, formula) {
-            match within(&mut self.budget, glance, |budget| diagram::solve(query, case, budget)) {
+            match within(&mut self.budget, diagram::allowance(query.g, case, GLANCE), |budget| {
+                diagram::solve(query, case, budget)
+            }) {
                 Solution::Unsat => {}
                 Solution::Unknown => cases.push(case),
                 found => return found,
