@@ -377,3 +377,146 @@ define i8 @square_2(i8 %x, i8 %y) {
   %sub = sub nsw i8 %mul, %mul2
   ret i8 %sub
 }
+
+define i8 @of_choices_1(i1 %c, i8 %x, i8 %y, i8 %z) {
+  %sel = select i1 %c, i8 %x, i8 %y
+  %sel2 = select i1 %c, i8 %z, i8 %y
+  %sub = sub nsw i8 %sel, %sel2
+  ret i8 %sub
+}
+
+define i8 @of_choices_2(i1 %c, i8 %x, i8 %y, i8 %z) {
+  %neg = sub nsw i8 0, %x
+  %sel = select i1 %c, i8 %neg, i8 %y
+  %add = add nsw i8 %sel, %z
+  ret i8 %add
+}
+
+define i8 @of_choices_3(i8 %x, i8 %y) {
+  %neg = sub nsw i8 0, %x
+  %smax = call i8 @llvm.smax.i8(i8 %neg, i8 %y)
+  %sub = sub nsw i8 0, %smax
+  ret i8 %sub
+}
+
+define i8 @of_choices_4(i8 %x) {
+  %shl = shl nsw i8 %x, 1
+  %abs = call i8 @llvm.abs.i8(i8 %x, i1 false)
+  %sub = sub i8 %shl, %abs
+  ret i8 %sub
+}
+
+define i8 @of_choices_5(i8 %x) {
+  %cmp = icmp eq i8 %x, 0
+  %sel = select i1 %cmp, i8 1, i8 0
+  %add = add nuw i8 %sel, %x
+  ret i8 %add
+}
+
+define i8 @of_choices_6(i8 %x) {
+  %cmp = icmp ne i8 %x, 0
+  %sext = sext i1 %cmp to i8
+  %add = add i8 %x, %sext
+  ret i8 %add
+}
+
+define i8 @of_choices_7(i8 %x, i8 %y) {
+  %cmp = icmp slt i8 %x, %y
+  %sel = select i1 %cmp, i8 %x, i8 %y
+  %sub = sub nsw i8 %x, %sel
+  ret i8 %sub
+}
+
+define i8 @of_choices_8(i8 %x) {
+  %ashr = ashr i8 %x, 7
+  %cmp = icmp sgt i8 %x, 0
+  %zext = zext i1 %cmp to i8
+  %add = add i8 %ashr, %zext
+  ret i8 %add
+}
+
+define i8 @of_choices_9(i16 %h) {
+  %ashr = ashr i16 %h, 15
+  %trunc = trunc i16 %ashr to i8
+  %neg = sub i8 0, %trunc
+  ret i8 %neg
+}
+
+define i8 @of_choices_10(i8 %x, i8 %y) {
+  %scmp = call i8 @llvm.scmp.i8.i8(i8 %x, i8 %y)
+  %neg = sub nsw i8 0, %scmp
+  ret i8 %neg
+}
+
+define i8 @rounding_1(i8 %x) {
+  %add = add i8 %x, 7
+  %and = and i8 %add, -8
+  ret i8 %and
+}
+
+define i8 @rounding_2(i8 %x) {
+  %udiv = udiv i8 %x, 4
+  %urem = urem i8 %x, 4
+  %cmp = icmp ne i8 %urem, 0
+  %zext = zext i1 %cmp to i8
+  %add = add i8 %udiv, %zext
+  ret i8 %add
+}
+
+define i8 @rounding_3(i8 %x) {
+  %and = and i8 %x, 7
+  %sub = sub i8 %x, %and
+  ret i8 %sub
+}
+
+define i8 @rounding_4(i8 %x) {
+  %urem = urem i8 %x, 6
+  %sub = sub i8 %x, %urem
+  ret i8 %sub
+}
+
+define i8 @rounding_5(i8 %x) {
+  %lshr = lshr i8 %x, 1
+  %and = and i8 %x, 1
+  %add = add i8 %lshr, %and
+  ret i8 %add
+}
+
+define i8 @rounding_6(i8 %x, i8 %y) {
+  %and = and i8 %x, %y
+  %xor = xor i8 %x, %y
+  %lshr = lshr i8 %xor, 1
+  %add = add nuw i8 %and, %lshr
+  ret i8 %add
+}
+
+define i8 @rounding_7(i8 %x, i8 %y) {
+  %or = or i8 %x, %y
+  %xor = xor i8 %x, %y
+  %lshr = lshr i8 %xor, 1
+  %sub = sub i8 %or, %lshr
+  ret i8 %sub
+}
+
+define i8 @rounding_8(i8 %x) {
+  %sdiv = sdiv i8 %x, -4
+  %shl = shl i8 %sdiv, 2
+  %add = add i8 %shl, %x
+  ret i8 %add
+}
+
+define i8 @rounding_9(i8 %x) {
+  %shl = shl nsw i8 1, %x
+  %add = add nsw i8 %shl, -1
+  ret i8 %add
+}
+
+define i8 @rounding_10(i8 %x) {
+  %shl = shl nuw i8 1, %x
+  %add = add nuw i8 %shl, -1
+  ret i8 %add
+}
+
+declare i8 @llvm.abs.i8(i8, i1)
+declare i8 @llvm.scmp.i8.i8(i8, i8)
+declare i8 @llvm.smax.i8(i8, i8)

@@ -365,4 +365,121 @@ define i8 @through_casts_6(i16 %h, i16 %k) {
   ret i8 %and
 }
 
+define i8 @regrouped_1(i8 %x, i8 %y) {
+  %or = or i8 %x, 3
+  %shl = shl i8 %y, 2
+  %or2 = or disjoint i8 %or, %shl
+  ret i8 %or2
+}
+
+define i8 @regrouped_2(i8 %x, i8 %y, i8 %z) {
+  %not = xor i8 %y, -1
+  %and = and i8 %x, %not
+  %or = or i8 %y, %z
+  %and2 = and i8 %and, %or
+  ret i8 %and2
+}
+
+define i8 @regrouped_3(i8 %x, i8 %y, i8 %z) {
+  %xor = xor i8 %x, 5
+  %not = xor i8 %z, -1
+  %xor2 = xor i8 %y, %not
+  %xor3 = xor i8 %xor, %xor2
+  ret i8 %xor3
+}
+
+define i8 @regrouped_4(i8 %x, i8 %y) {
+  %and = and i8 %x, 5
+  %and2 = and i8 %x, 2
+  %or = or disjoint i8 %and2, %y
+  %or2 = or i8 %and, %or
+  ret i8 %or2
+}
+
+define i8 @regrouped_5(i8 %x, i8 %y, i8 %z) {
+  %and = and i8 %x, %y
+  %and2 = and i8 %x, %z
+  %xor = xor i8 %and, %and2
+  ret i8 %xor
+}
+
+define i8 @regrouped_6(i8 %x, i8 %y) {
+  %or = or disjoint i8 %x, 8
+  %or2 = or i8 %y, 8
+  %and = and i8 %or, %or2
+  ret i8 %and
+}
+
+define i8 @regrouped_7(i8 %w, i8 %x, i8 %y, i8 %z) {
+  %shl = shl nuw i8 %x, %z
+  %shl2 = shl i8 %y, %z
+  %xor = xor i8 %shl2, %w
+  %xor2 = xor i8 %shl, %xor
+  ret i8 %xor2
+}
+
+define i1 @regrouped_8(i1 %c, i8 %x, i8 %y) {
+  %cmp = icmp slt i8 %x, %y
+  %or = or i1 %cmp, %c
+  %not = xor i1 %or, true
+  ret i1 %not
+}
+
+define i8 @regrouped_9(i8 %x) {
+  %sub = sub nsw i8 9, %x
+  %not = xor i8 %sub, -1
+  ret i8 %not
+}
+
+define i8 @regrouped_10(i8 %x, i8 %y) {
+  %cmp = icmp eq i8 %x, %y
+  %sext = sext i1 %cmp to i8
+  %not = xor i8 %sext, -1
+  ret i8 %not
+}
+
+define i8 @regrouped_11(i8 %x, i8 %y) {
+  %not = xor i8 %x, -1
+  %add = add nuw i8 %not, %y
+  %not2 = xor i8 %add, -1
+  ret i8 %not2
+}
+
+define i8 @regrouped_12(i8 %x) {
+  %ashr = ashr i8 %x, 7
+  %xor = xor i8 %x, %ashr
+  %and = and i8 %xor, 127
+  ret i8 %and
+}
+
+define i16 @regrouped_13(i8 %x, i8 %y) {
+  %zext = zext i8 %x to i16
+  %shl = shl i16 %zext, 8
+  %zext2 = zext i8 %y to i16
+  %or = or i16 %shl, %zext2
+  ret i16 %or
+}
+
+define i8 @regrouped_14(i8 %x, i8 %y) {
+  %shl = shl i8 1, %x
+  %lshr = lshr i8 %shl, %y
+  %and = and i8 %lshr, 1
+  ret i8 %and
+}
+
+define i8 @regrouped_15(i8 %x, i8 %y) {
+  %lshr = lshr i8 %x, 7
+  %cmp = icmp sgt i8 %y, -1
+  %zext = zext i1 %cmp to i8
+  %xor = xor i8 %lshr, %zext
+  ret i8 %xor
+}
+
+define i8 @regrouped_16(i8 %x) {
+  %mul = mul i8 %x, 2
+  %and = and i8 %x, 1
+  %or = or i8 %mul, %and
+  ret i8 %or
+}
+
 declare i8 @llvm.smax.i8(i8, i8)

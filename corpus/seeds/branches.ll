@@ -2,6 +2,8 @@
 ; RUN: opt -passes='simplifycfg<hoist-common-insts;sink-common-insts>' -S < %s
 ; RUN: opt -passes=instcombine -S < %s
 ; RUN: opt -passes=jump-threading -S < %s
+; RUN: opt -passes=gvn-hoist -S < %s
+; RUN: opt -passes=speculative-execution -S < %s
 ; Branches that become selects or merge: what is hoisted or speculated must lose the promises that its guard earned.
 
 define i8 @speculate_arithmetic(i8 %x, i8 %y) {

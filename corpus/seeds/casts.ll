@@ -1,6 +1,6 @@
 ; RUN: opt -passes=instcombine -S < %s
-; RUN: opt -passes=instsimplify -S < %s
 ; RUN: opt -passes=bdce -S < %s
+; RUN: opt -passes=aggressive-instcombine -S < %s
 ; Changes of width, and the flags that must go when only some bits are demanded.
 
 define i32 @pairs_1(i16 %h) {

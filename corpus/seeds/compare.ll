@@ -650,9 +650,257 @@ define i8 @assumed_5(i8 %x, i8 %y) {
   ret i8 %urem
 }
 
+define i1 @bounds_1(i8 %x, i8 %y, i8 %z) {
+  %umin = call i8 @llvm.umin.i8(i8 %x, i8 %y)
+  %umax = call i8 @llvm.umax.i8(i8 %x, i8 %z)
+  %cmp = icmp ult i8 %umin, %umax
+  ret i1 %cmp
+}
+
+define i1 @bounds_2(i8 %x, i8 %y, i8 %z) {
+  %smax = call i8 @llvm.smax.i8(i8 %x, i8 %y)
+  %smin = call i8 @llvm.smin.i8(i8 %x, i8 %z)
+  %cmp = icmp sge i8 %smax, %smin
+  ret i1 %cmp
+}
+
+define i1 @bounds_3(i8 %x) {
+  %abs = call i8 @llvm.abs.i8(i8 %x, i1 false)
+  %cmp = icmp slt i8 %abs, 0
+  ret i1 %cmp
+}
+
+define i1 @bounds_4(i8 %x, i8 %y) {
+  %usub = call i8 @llvm.usub.sat.i8(i8 %x, i8 %y)
+  %cmp = icmp ule i8 %usub, %x
+  ret i1 %cmp
+}
+
+define i1 @bounds_5(i8 %x, i8 %y) {
+  %uadd = call i8 @llvm.uadd.sat.i8(i8 %x, i8 %y)
+  %add = add i8 %x, %y
+  %cmp = icmp uge i8 %uadd, %add
+  ret i1 %cmp
+}
+
+define i1 @bounds_6(i8 %x, i8 %y) {
+  %or = or i8 %x, -128
+  %and = and i8 %y, 127
+  %cmp = icmp slt i8 %or, %and
+  ret i1 %cmp
+}
+
+define i1 @bounds_7(i8 %x) {
+  %lshr = lshr i8 %x, 1
+  %or = or i8 %x, 1
+  %cmp = icmp ult i8 %lshr, %or
+  ret i1 %cmp
+}
+
+define i1 @bounds_8(i8 %x, i8 %y) {
+  %ashr = ashr exact i8 %x, %y
+  %cmp = icmp sgt i8 %ashr, -1
+  ret i1 %cmp
+}
+
+define i1 @bounds_9(i8 %x) {
+  %mul = mul nuw i8 %x, 3
+  %lshr = lshr i8 %x, 1
+  %cmp = icmp uge i8 %mul, %lshr
+  ret i1 %cmp
+}
+
+define i1 @bounds_10(i8 %x, i8 %y) {
+  %shl = shl nuw i8 %x, %y
+  %cmp = icmp ne i8 %shl, %x
+  ret i1 %cmp
+}
+
+define i1 @bounds_11(i8 %x, i8 %y) {
+  %or = or i8 %y, 1
+  %add = add i8 %x, %or
+  %cmp = icmp ne i8 %add, %x
+  ret i1 %cmp
+}
+
+define i1 @bounds_12(i8 %x, i8 %y) {
+  %or = or i8 %x, 1
+  %or2 = or i8 %y, 1
+  %mul = mul nsw i8 %or, %or2
+  %cmp = icmp eq i8 %mul, 0
+  ret i1 %cmp
+}
+
+define i1 @bounds_13(i8 %x) {
+  %zext = zext i8 %x to i16
+  %sext = sext i8 %x to i16
+  %cmp = icmp ult i16 %zext, %sext
+  ret i1 %cmp
+}
+
+define i1 @bounds_14(i8 %x, i8 %y) {
+  %srem = srem i8 %x, %y
+  %cmp = icmp slt i8 %srem, %y
+  ret i1 %cmp
+}
+
+define i1 @bounds_15(i8 %x, i8 %y) {
+  %shl = shl nuw i8 1, %y
+  %sub = sub i8 %x, %shl
+  %cmp = icmp eq i8 %sub, %x
+  ret i1 %cmp
+}
+
+define i1 @bounds_16(i8 %x) {
+  %sdiv = sdiv i8 %x, 2
+  %cmp = icmp sgt i8 %sdiv, %x
+  ret i1 %cmp
+}
+
+define i1 @bounds_17(i8 %x) {
+  %ctpop = call i8 @llvm.ctpop.i8(i8 %x)
+  %cmp = icmp ule i8 %ctpop, %x
+  ret i1 %cmp
+}
+
+define i1 @bounds_18(i8 %x, i8 %y, i8 %z) {
+  %or = or i8 %x, 1
+  %fshl = call i8 @llvm.fshl.i8(i8 %or, i8 %y, i8 %z)
+  %cmp = icmp eq i8 %fshl, 0
+  ret i1 %cmp
+}
+
+define i1 @offsets_1(i8 %x, i8 %y) {
+  %zext = zext i8 %x to i16
+  %add = add nsw i16 %zext, 5
+  %zext2 = zext i8 %y to i16
+  %cmp = icmp slt i16 %add, %zext2
+  ret i1 %cmp
+}
+
+define i1 @offsets_2(i8 %x) {
+  %shl = shl i8 %x, 2
+  %add = add i8 %shl, 8
+  %cmp = icmp ult i8 %add, 32
+  ret i1 %cmp
+}
+
+define i1 @offsets_3(i8 %x, i8 %y) {
+  %sub = sub nsw i8 9, %x
+  %sub2 = sub nsw i8 4, %y
+  %cmp = icmp sgt i8 %sub, %sub2
+  ret i1 %cmp
+}
+
+define i1 @offsets_4(i8 %x, i8 %y) {
+  %add = add nuw i8 %x, %y
+  %cmp = icmp ugt i8 %add, %y
+  ret i1 %cmp
+}
+
+define i1 @offsets_5(i8 %x) {
+  %add = add i8 %x, 127
+  %cmp = icmp sge i8 %add, -1
+  ret i1 %cmp
+}
+
+define i1 @offsets_6(i8 %x) {
+  %and = and i8 %x, 15
+  %add = add i8 %and, -3
+  %cmp = icmp ult i8 %add, 9
+  ret i1 %cmp
+}
+
+define i1 @offsets_7(i8 %x, i8 %y) {
+  %add = add nuw i8 %x, 4
+  %or = or disjoint i8 %y, 4
+  %cmp = icmp eq i8 %add, %or
+  ret i1 %cmp
+}
+
+define i1 @offsets_8(i8 %x, i8 %y) {
+  %add = add nsw i8 %x, -1
+  %smax = call i8 @llvm.smax.i8(i8 %x, i8 %y)
+  %cmp = icmp slt i8 %add, %smax
+  ret i1 %cmp
+}
+
+define i1 @offsets_9(i16 %h) {
+  %trunc = trunc i16 %h to i8
+  %add = add i8 %trunc, 3
+  %cmp = icmp ult i8 %add, 7
+  ret i1 %cmp
+}
+
+define i1 @offsets_10(i8 %x) {
+  %add = add i8 %x, 8
+  %lshr = lshr i8 %add, 4
+  %cmp = icmp eq i8 %lshr, 0
+  ret i1 %cmp
+}
+
+define i1 @offsets_11(i8 %x) {
+  %add = add nsw i8 %x, 4
+  %ashr = ashr i8 %add, 2
+  %cmp = icmp ult i8 %ashr, 2
+  ret i1 %cmp
+}
+
+define i1 @offsets_12(i8 %x) {
+  %shl = shl i8 %x, 3
+  %ashr = ashr i8 %shl, 3
+  %cmp = icmp eq i8 %ashr, %x
+  ret i1 %cmp
+}
+
+define i1 @offsets_13(i8 %x) {
+  %shl = shl nuw i8 3, %x
+  %cmp = icmp ugt i8 %shl, 20
+  ret i1 %cmp
+}
+
+define i1 @offsets_14(i8 %x) {
+  %shl = shl nsw i8 -3, %x
+  %cmp = icmp slt i8 %shl, -20
+  ret i1 %cmp
+}
+
+define i1 @offsets_15(i8 %x, i8 %y) {
+  %udiv = udiv i8 %x, %y
+  %cmp = icmp eq i8 %udiv, 0
+  ret i1 %cmp
+}
+
+define i1 @offsets_16(i8 %x, i8 %y) {
+  %shl = shl i8 -1, %y
+  %and = and i8 %x, %shl
+  %cmp = icmp ne i8 %and, 0
+  ret i1 %cmp
+}
+
+define i1 @offsets_17(i8 %x, i8 %y) {
+  %shl = shl i8 1, %y
+  %cmp = icmp ult i8 %x, %shl
+  ret i1 %cmp
+}
+
+define i1 @offsets_18(i8 %x, i8 %y) {
+  %shl = shl i8 -1, %y
+  %not = xor i8 %shl, -1
+  %cmp = icmp ule i8 %x, %not
+  ret i1 %cmp
+}
+
+declare i8 @llvm.abs.i8(i8, i1)
 declare void @llvm.assume(i1)
 declare i8 @llvm.ctpop.i8(i8)
 declare i8 @llvm.cttz.i8(i8, i1)
+declare i8 @llvm.fshl.i8(i8, i8, i8)
 declare i8 @llvm.scmp.i8.i8(i8, i8)
 declare i8 @llvm.smax.i8(i8, i8)
+declare i8 @llvm.smin.i8(i8, i8)
+declare i8 @llvm.uadd.sat.i8(i8, i8)
 declare i8 @llvm.ucmp.i8.i8(i8, i8)
+declare i8 @llvm.umax.i8(i8, i8)
+declare i8 @llvm.umin.i8(i8, i8)
+declare i8 @llvm.usub.sat.i8(i8, i8)

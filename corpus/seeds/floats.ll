@@ -694,14 +694,280 @@ define half @fused_5(half %r) {
   ret half %sqrt
 }
 
+define half @classes_1(half %r) {
+  %is = call i1 @llvm.is.fpclass.f16(half %r, i32 3)
+  %sel = select i1 %is, half 0.0, half %r
+  ret half %sel
+}
+
+define half @classes_2(half %r) {
+  %fabs = call half @llvm.fabs.f16(half %r)
+  %cmp = fcmp oeq half %fabs, 0x7FF0000000000000
+  %copysign = call half @llvm.copysign.f16(half 1.0, half %r)
+  %sel = select nnan i1 %cmp, half %copysign, half %r
+  ret half %sel
+}
+
+define i1 @classes_3(half %r) {
+  %fmul = fmul half %r, %r
+  %cmp = fcmp oeq half %fmul, -1.0
+  ret i1 %cmp
+}
+
+define i1 @classes_4(half %r) {
+  %fadd = fadd ninf half %r, 1.0
+  %cmp = fcmp uno half %fadd, 0.0
+  ret i1 %cmp
+}
+
+define i1 @classes_5(half %r, half %s) {
+  %fdiv = fdiv half %r, %s
+  %fabs = call half @llvm.fabs.f16(half %fdiv)
+  %cmp = fcmp olt half %fabs, 0.0
+  ret i1 %cmp
+}
+
+define i1 @classes_6(half %r) {
+  %maxnum = call half @llvm.maxnum.f16(half %r, half 0.0)
+  %cmp = fcmp oge half %maxnum, 0.0
+  ret i1 %cmp
+}
+
+define i1 @classes_7(i8 %x) {
+  %sitofp = sitofp i8 %x to half
+  %is = call i1 @llvm.is.fpclass.f16(half %sitofp, i32 96)
+  ret i1 %is
+}
+
+define i1 @classes_8(half %r) {
+  %sqrt = call half @llvm.sqrt.f16(half %r)
+  %is = call i1 @llvm.is.fpclass.f16(half %sqrt, i32 60)
+  ret i1 %is
+}
+
+define i1 @classes_9(half %r) {
+  %fpext = fpext half %r to float
+  %is = call i1 @llvm.is.fpclass.f32(float %fpext, i32 144)
+  ret i1 %is
+}
+
+define i1 @classes_10(half %r) {
+  %fsub = fsub half %r, %r
+  %is = call i1 @llvm.is.fpclass.f16(half %fsub, i32 64)
+  ret i1 %is
+}
+
+define i1 @classes_11(half %r, half %s) {
+  %copysign = call half @llvm.copysign.f16(half %r, half %s)
+  %is = call i1 @llvm.is.fpclass.f16(half %copysign, i32 12)
+  ret i1 %is
+}
+
+define i1 @classes_12(half %r) {
+  %minimum = call half @llvm.minimum.f16(half %r, half 0.0)
+  %is = call i1 @llvm.is.fpclass.f16(half %minimum, i32 896)
+  ret i1 %is
+}
+
+define i1 @classes_13(i16 %h) {
+  %uitofp = uitofp i16 %h to float
+  %fptrunc = fptrunc float %uitofp to half
+  %cmp = fcmp une half %fptrunc, 0x7FF0000000000000
+  ret i1 %cmp
+}
+
+define i1 @classes_14(half %r) {
+  %fabs = call half @llvm.fabs.f16(half %r)
+  %cmp = fcmp olt half %fabs, 0x3F10000000000000
+  ret i1 %cmp
+}
+
+define i1 @classes_15(half %r, half %s) {
+  %fabs = call half @llvm.fabs.f16(half %r)
+  %fmul = fmul half %fabs, 2.0
+  %cmp = fcmp ord half %fmul, %s
+  ret i1 %cmp
+}
+
+define i1 @classes_16(half %r) {
+  %canonicalize = call half @llvm.canonicalize.f16(half %r)
+  %cmp = fcmp oeq half %canonicalize, %r
+  ret i1 %cmp
+}
+
+define i1 @classes_17(half %r) {
+  %fabs = call half @llvm.fabs.f16(half %r)
+  %bitcast = bitcast half %fabs to i16
+  %cmp = icmp slt i16 %bitcast, 0
+  ret i1 %cmp
+}
+
+define i1 @classes_18(i8 %x) {
+  %sitofp = sitofp i8 %x to half
+  %bitcast = bitcast half %sitofp to i16
+  %cmp = icmp eq i16 %bitcast, 0
+  ret i1 %cmp
+}
+
+define i8 @classes_19(half %r) {
+  %fabs = call half @llvm.fabs.f16(half %r)
+  %fneg = fneg half %fabs
+  %fptoui = fptoui half %fneg to i8
+  ret i8 %fptoui
+}
+
+define half @mixed_flags_1(half %r) {
+  %fneg = fneg ninf half %r
+  %fneg2 = fneg nnan half %fneg
+  ret half %fneg2
+}
+
+define half @mixed_flags_2(half %r, half %s) {
+  %fmul = fmul nnan half %r, %s
+  %fneg = fneg ninf half %fmul
+  ret half %fneg
+}
+
+define half @mixed_flags_3(half %r, half %s) {
+  %fmul = fmul nsz half %s, -2.0
+  %fsub = fsub ninf half %r, %fmul
+  ret half %fsub
+}
+
+define half @mixed_flags_4(half %r, half %s) {
+  %fneg = fneg half %r
+  %fmul = fmul half %fneg, %s
+  %fadd = fadd nsz half %fmul, %r
+  ret half %fadd
+}
+
+define half @mixed_flags_5(half %r, half %s) {
+  %fsub = fsub nnan half %s, %r
+  %fsub2 = fsub nsz half %r, %fsub
+  ret half %fsub2
+}
+
+define half @mixed_flags_6(half %r, half %s) {
+  %fneg = fneg half %r
+  %fneg2 = fneg nnan half %s
+  %fdiv = fdiv ninf half %fneg, %fneg2
+  ret half %fdiv
+}
+
+define half @mixed_flags_7(half %r) {
+  %fneg = fneg half %r
+  %fdiv = fdiv nnan half 2.0, %fneg
+  ret half %fdiv
+}
+
+define half @mixed_flags_8(half %r, half %s) {
+  %fabs = call half @llvm.fabs.f16(half %r)
+  %fabs2 = call nnan half @llvm.fabs.f16(half %s)
+  %fdiv = fdiv ninf half %fabs, %fabs2
+  ret half %fdiv
+}
+
+define half @mixed_flags_9(i1 %c, half %r, half %s) {
+  %sel = select i1 %c, half %r, half 0.0
+  %fmul = fmul nnan nsz half %sel, %s
+  ret half %fmul
+}
+
+define half @mixed_flags_10(i1 %c, half %r) {
+  %sel = select i1 %c, half 1.0, half 0.0
+  %fmul = fmul ninf half %sel, %r
+  ret half %fmul
+}
+
+define half @mixed_flags_11(half %r) {
+  %fmul = fmul half %r, -2.0
+  %fabs = call ninf half @llvm.fabs.f16(half %fmul)
+  ret half %fabs
+}
+
+define half @mixed_flags_12(i1 %c, half %r) {
+  %fneg = fneg half %r
+  %sel = select nnan i1 %c, half %fneg, half %r
+  %fabs = call nsz half @llvm.fabs.f16(half %sel)
+  ret half %fabs
+}
+
+define half @mixed_flags_13(half %r) {
+  %fneg = fneg half %r
+  %maxnum = call nsz half @llvm.maxnum.f16(half %fneg, half %r)
+  ret half %maxnum
+}
+
+define half @mixed_flags_14(half %r) {
+  %fabs = call half @llvm.fabs.f16(half %r)
+  %minimum = call nnan half @llvm.minimum.f16(half %fabs, half %r)
+  ret half %minimum
+}
+
+define float @mixed_flags_15(i1 %c, half %r) {
+  %sel = select nnan i1 %c, half %r, half 1.0
+  %fpext = fpext half %sel to float
+  ret float %fpext
+}
+
+define half @mixed_flags_16(float %f) {
+  %fabs = call ninf float @llvm.fabs.f32(float %f)
+  %fptrunc = fptrunc float %fabs to half
+  ret half %fptrunc
+}
+
+define half @mixed_flags_17(half %r) {
+  %fpext = fpext half %r to float
+  %fmul = fmul ninf float %fpext, 2.0
+  %fptrunc = fptrunc float %fmul to half
+  ret half %fptrunc
+}
+
+define half @mixed_flags_18(half %r, half %s) {
+  %fpext = fpext half %r to float
+  %fpext2 = fpext half %s to float
+  %fdiv = fdiv float %fpext, %fpext2
+  %fptrunc = fptrunc float %fdiv to half
+  ret half %fptrunc
+}
+
+define half @mixed_flags_19(half %r) {
+  %cmp = fcmp nsz olt half %r, 0.0
+  %sel = select ninf i1 %cmp, half -0.0, half %r
+  ret half %sel
+}
+
+define half @mixed_flags_20(half %r, half %s) {
+  %cmp = fcmp nnan uge half %r, %s
+  %fneg = fneg half %r
+  %fneg2 = fneg half %s
+  %sel = select nsz i1 %cmp, half %fneg, half %fneg2
+  ret half %sel
+}
+
+define half @mixed_flags_21(half %r) {
+  %frem = frem nnan half 0.0, %r
+  ret half %frem
+}
+
+define half @mixed_flags_22(half %r, half %s) {
+  %fneg = fneg half %r
+  %fdiv = fdiv half %fneg, %s
+  %fadd = fadd nnan half %fdiv, %r
+  ret half %fadd
+}
+
+declare half @llvm.canonicalize.f16(half)
 declare half @llvm.ceil.f16(half)
 declare half @llvm.copysign.f16(half, half)
 declare half @llvm.fabs.f16(half)
+declare float @llvm.fabs.f32(float)
 declare half @llvm.floor.f16(half)
 declare float @llvm.floor.f32(float)
 declare half @llvm.fma.f16(half, half, half)
 declare half @llvm.fmuladd.f16(half, half, half)
 declare i1 @llvm.is.fpclass.f16(half, i32)
+declare i1 @llvm.is.fpclass.f32(float, i32)
 declare half @llvm.maximum.f16(half, half)
 declare half @llvm.maxnum.f16(half, half)
 declare float @llvm.maxnum.f32(float, float)

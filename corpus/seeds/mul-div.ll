@@ -419,7 +419,130 @@ define i8 @narrow_4(i8 %x, i8 %y) {
   ret i8 %trunc
 }
 
+define i8 @logarithm_1(i8 %x, i8 %y) {
+  %trunc = trunc i8 %y to i4
+  %shl = shl nuw i4 1, %trunc
+  %zext = zext i4 %shl to i8
+  %udiv = udiv i8 %x, %zext
+  ret i8 %udiv
+}
+
+define i8 @logarithm_2(i8 %x, i8 %y) {
+  %lshr = lshr exact i8 64, %y
+  %mul = mul i8 %x, %lshr
+  ret i8 %mul
+}
+
+define i8 @logarithm_3(i8 %x, i8 %y, i8 %z) {
+  %shl = shl i8 1, %y
+  %shl2 = shl i8 1, %z
+  %and = and i8 %shl, %shl2
+  %udiv = udiv i8 %x, %and
+  ret i8 %udiv
+}
+
+define i8 @logarithm_4(i8 %x, i8 %y) {
+  %shl = shl i8 1, %y
+  %umax = call i8 @llvm.umax.i8(i8 %shl, i8 4)
+  %mul = mul nuw i8 %umax, %x
+  ret i8 %mul
+}
+
+define i16 @logarithm_5(i16 %h, i8 %x) {
+  %shl = shl i8 2, %x
+  %zext = zext i8 %shl to i16
+  %udiv = udiv exact i16 %h, %zext
+  ret i16 %udiv
+}
+
+define i8 @logarithm_6(i16 %h, i8 %x) {
+  %shl = shl i16 1, %h
+  %trunc = trunc nuw i16 %shl to i8
+  %udiv = udiv i8 %x, %trunc
+  ret i8 %udiv
+}
+
+define i8 @logarithm_7(i8 %x, i8 %y) {
+  %neg = sub i8 0, %y
+  %and = and i8 %y, %neg
+  %urem = urem i8 %x, %and
+  ret i8 %urem
+}
+
+define i8 @logarithm_8(i8 %x, i8 %y) {
+  %shl = shl nuw i8 %x, 2
+  %shl2 = shl nuw i8 1, %y
+  %udiv = udiv i8 %shl, %shl2
+  ret i8 %udiv
+}
+
+define i8 @logarithm_9(i8 %x, i8 %y) {
+  %lshr = lshr i8 -128, %y
+  %sdiv = sdiv exact i8 %x, %lshr
+  ret i8 %sdiv
+}
+
+define i8 @of_choices_1(i1 %c, i8 %y) {
+  %sel = select i1 %c, i8 12, i8 -8
+  %sel2 = select i1 %c, i8 4, i8 %y
+  %sdiv = sdiv i8 %sel, %sel2
+  ret i8 %sdiv
+}
+
+define i8 @of_choices_2(i1 %c, i8 %x) {
+  %sel = select i1 %c, i8 %x, i8 7
+  %urem = urem i8 100, %sel
+  ret i8 %urem
+}
+
+define i8 @of_choices_3(i1 %c, i8 %x, i8 %y) {
+  %sel = select i1 %c, i8 %y, i8 -1
+  %srem = srem i8 %x, %sel
+  ret i8 %srem
+}
+
+define i8 @of_choices_4(i1 %c, i8 %x, i8 %y) {
+  %sel = select i1 %c, i8 0, i8 %x
+  %mul = mul nsw i8 %sel, %y
+  ret i8 %mul
+}
+
+define i8 @of_choices_5(i8 %x) {
+  %ashr = ashr i8 %x, 7
+  %mul = mul nsw i8 %ashr, 5
+  ret i8 %mul
+}
+
+define i8 @of_choices_6(i8 %x, i8 %y) {
+  %abs = call i8 @llvm.abs.i8(i8 %x, i1 true)
+  %abs2 = call i8 @llvm.abs.i8(i8 %y, i1 true)
+  %mul = mul nsw i8 %abs, %abs2
+  ret i8 %mul
+}
+
+define i8 @of_choices_7(i8 %x, i8 %y) {
+  %shl = shl nsw i8 1, %y
+  %add = add nsw i8 %shl, 1
+  %mul = mul i8 %add, %x
+  ret i8 %mul
+}
+
+define i8 @of_choices_8(i1 %c, i1 %d) {
+  %zext = zext i1 %c to i8
+  %zext2 = zext i1 %d to i8
+  %mul = mul nuw i8 %zext, %zext2
+  ret i8 %mul
+}
+
+define i16 @of_choices_9(i8 %x, i8 %y) {
+  %sext = sext i8 %x to i16
+  %sext2 = sext i8 %y to i16
+  %mul = mul nsw i16 %sext, %sext2
+  ret i16 %mul
+}
+
 declare i8 @llvm.abs.i8(i8, i1)
 declare i8 @llvm.smax.i8(i8, i8)
 declare i8 @llvm.smin.i8(i8, i8)
+declare i8 @llvm.umax.i8(i8, i8)
 declare i8 @llvm.umin.i8(i8, i8)

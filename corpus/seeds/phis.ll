@@ -2,7 +2,6 @@
 ; RUN: opt -passes=gvn -S < %s
 ; RUN: opt -passes=newgvn -S < %s
 ; RUN: opt -passes=gvn-sink -S < %s
-; RUN: opt -passes=gvn-hoist -S < %s
 ; RUN: opt -passes=correlated-propagation -S < %s
 ; RUN: opt -passes=sccp -S < %s
 ; Operations that move through a phi, and values known on an edge.

@@ -474,10 +474,142 @@ define i8 @frozen_8(i8 %x) {
   ret i8 %or
 }
 
+define i8 @implied_1(i8 %x, i8 %y) {
+  %cmp = icmp ult i8 %x, 4
+  %and = and i8 %x, 3
+  %sel = select i1 %cmp, i8 %and, i8 %y
+  ret i8 %sel
+}
+
+define i8 @implied_2(i8 %x, i8 %y) {
+  %cmp = icmp sgt i8 %x, 0
+  %abs = call i8 @llvm.abs.i8(i8 %x, i1 false)
+  %sel = select i1 %cmp, i8 %abs, i8 %y
+  ret i8 %sel
+}
+
+define i8 @implied_3(i8 %x, i8 %y, i8 %z) {
+  %or = or i8 %x, %y
+  %cmp = icmp eq i8 %or, 0
+  %sel = select i1 %cmp, i8 %x, i8 %z
+  ret i8 %sel
+}
+
+define i8 @implied_4(i8 %x, i8 %y, i8 %z) {
+  %cmp = icmp ult i8 %x, %y
+  %usub = call i8 @llvm.usub.sat.i8(i8 %x, i8 %y)
+  %sel = select i1 %cmp, i8 %usub, i8 %z
+  ret i8 %sel
+}
+
+define i8 @implied_5(i8 %x) {
+  %cmp = icmp slt i8 %x, 0
+  %lshr = lshr i8 %x, 7
+  %sel = select i1 %cmp, i8 %lshr, i8 0
+  ret i8 %sel
+}
+
+define i8 @implied_6(i8 %x) {
+  %cmp = icmp ne i8 %x, 0
+  %umax = call i8 @llvm.umax.i8(i8 %x, i8 1)
+  %sel = select i1 %cmp, i8 %umax, i8 1
+  ret i8 %sel
+}
+
+define i8 @implied_7(i8 %x) {
+  %cmp = icmp ugt i8 %x, 7
+  %shl = shl nuw i8 1, %x
+  %sel = select i1 %cmp, i8 0, i8 %shl
+  ret i8 %sel
+}
+
+define i8 @implied_8(i8 %x, i8 %y) {
+  %cmp = icmp ult i8 %y, 8
+  %lshr = lshr i8 %x, %y
+  %sel = select i1 %cmp, i8 %lshr, i8 0
+  ret i8 %sel
+}
+
+define i8 @implied_9(i8 %x, i8 %y) {
+  %ctpop = call i8 @llvm.ctpop.i8(i8 %x)
+  %cmp = icmp eq i8 %ctpop, 1
+  %add = add i8 %x, -1
+  %and = and i8 %x, %add
+  %sel = select i1 %cmp, i8 %and, i8 %y
+  ret i8 %sel
+}
+
+define i8 @implied_10(i8 %x, i8 %y, i8 %z) {
+  %cmp = icmp eq i8 %x, %y
+  %sub = sub nuw i8 %x, %z
+  %sub2 = sub nsw i8 %y, %z
+  %sel = select i1 %cmp, i8 %sub, i8 %sub2
+  ret i8 %sel
+}
+
+define i8 @implied_11(i8 %x) {
+  %cmp = icmp eq i8 %x, -128
+  %neg = sub nsw i8 0, %x
+  %sel = select i1 %cmp, i8 -128, i8 %neg
+  ret i8 %sel
+}
+
+define i8 @implied_12(i8 %x) {
+  %cmp = icmp eq i8 %x, 127
+  %add = add nsw i8 %x, 1
+  %sel = select i1 %cmp, i8 -128, i8 %add
+  ret i8 %sel
+}
+
+define i8 @implied_13(i8 %x) {
+  %cmp = icmp eq i8 %x, 0
+  %trunc = trunc i8 %x to i4
+  %zext = zext nneg i4 %trunc to i8
+  %sel = select i1 %cmp, i8 0, i8 %zext
+  ret i8 %sel
+}
+
+define i1 @implied_14(i8 %x) {
+  %cmp = icmp eq i8 %x, 0
+  %not = xor i8 %x, -1
+  %trunc = trunc nuw i8 %not to i1
+  %sel = select i1 %cmp, i1 true, i1 %trunc
+  ret i1 %sel
+}
+
+define i8 @implied_15(i8 %x) {
+  %cmp = icmp slt i8 %x, 1
+  %add = add nsw i8 %x, -1
+  %sel = select i1 %cmp, i8 0, i8 %add
+  ret i8 %sel
+}
+
+define ptr @implied_16(ptr %p, ptr %q) {
+  %cmp = icmp eq ptr %p, %q
+  %sel = select i1 %cmp, ptr %p, ptr %q
+  ret ptr %sel
+}
+
+define i8 @implied_17(i1 %c, i8 %x) {
+  %zext = zext i1 %c to i8
+  %sel = select i1 %c, i8 %zext, i8 %x
+  ret i8 %sel
+}
+
+define i8 @implied_18(i8 %x, i8 %y, i8 %z) {
+  %cmp = icmp ugt i8 %x, %y
+  %cmp2 = icmp ne i8 %x, %y
+  %zext = zext i1 %cmp2 to i8
+  %sel = select i1 %cmp, i8 %zext, i8 %z
+  ret i8 %sel
+}
+
 declare i8 @llvm.abs.i8(i8, i1)
 declare i8 @llvm.ctlz.i8(i8, i1)
+declare i8 @llvm.ctpop.i8(i8)
 declare i8 @llvm.fshl.i8(i8, i8, i8)
 declare i8 @llvm.smax.i8(i8, i8)
 declare i8 @llvm.umax.i8(i8, i8)
 declare i8 @llvm.umin.i8(i8, i8)
+declare i8 @llvm.usub.sat.i8(i8, i8)
 declare void @use.i8(i8)

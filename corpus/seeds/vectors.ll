@@ -1,6 +1,7 @@
 ; RUN: opt -passes=instcombine -S < %s
 ; RUN: opt -passes=instsimplify -S < %s
 ; RUN: opt -passes=vector-combine -S < %s
+; RUN: opt -passes=scalarizer -S < %s
 ; Lanes: what moves across a shuffle must not bring poison or a zero divisor into a lane that is used.
 
 target triple = "x86_64-unknown-linux-gnu"
@@ -524,8 +525,176 @@ define <4 x i8> @poison_lanes_9(<4 x i1> %m) {
   ret <4 x i8> %sel
 }
 
+define <4 x i8> @lane_by_lane_1(<4 x i8> %u, <4 x i8> %v) {
+  %cmp = icmp eq <4 x i8> %u, %v
+  %shuf = shufflevector <4 x i8> %u, <4 x i8> poison, <4 x i32> <i32 1, i32 0, i32 3, i32 2>
+  %sel = select <4 x i1> %cmp, <4 x i8> %shuf, <4 x i8> %v
+  ret <4 x i8> %sel
+}
+
+define <4 x i8> @lane_by_lane_2(<4 x i8> %u, <4 x i8> %v) {
+  %cmp = icmp eq <4 x i8> %u, zeroinitializer
+  %bitcast = bitcast <4 x i8> %u to <2 x i16>
+  %add = add <2 x i16> %bitcast, <i16 1, i16 1>
+  %bitcast2 = bitcast <2 x i16> %add to <4 x i8>
+  %sel = select <4 x i1> %cmp, <4 x i8> %bitcast2, <4 x i8> %v
+  ret <4 x i8> %sel
+}
+
+define <4 x i8> @lane_by_lane_3(i1 %c, <4 x i8> %u, i8 %x) {
+  %ins = insertelement <4 x i8> %u, i8 %x, i64 0
+  %sel = select i1 %c, <4 x i8> %ins, <4 x i8> %u
+  ret <4 x i8> %sel
+}
+
+define <4 x i8> @lane_by_lane_4(<4 x i1> %m, <4 x i8> %u, <4 x i8> %v) {
+  %lane = extractelement <4 x i1> %m, i64 0
+  %sel = select i1 %lane, <4 x i8> %u, <4 x i8> %v
+  ret <4 x i8> %sel
+}
+
+define i8 @lane_by_lane_5(<4 x i8> %u, <4 x i8> %v, i8 %y) {
+  %urem = urem <4 x i8> %u, %v
+  %lane = extractelement <4 x i8> %urem, i8 %y
+  ret i8 %lane
+}
+
+define i8 @lane_by_lane_6(<4 x i8> %u, i8 %x, i8 %y, i8 %z) {
+  %ins = insertelement <4 x i8> %u, i8 %x, i64 0
+  %ins2 = insertelement <4 x i8> %ins, i8 %y, i8 %z
+  %lane = extractelement <4 x i8> %ins2, i64 0
+  ret i8 %lane
+}
+
+define i8 @lane_by_lane_7(<4 x i8> %u, <4 x i8> %v) {
+  %add = add nsw <4 x i8> %u, %v
+  %freeze = freeze <4 x i8> %add
+  %lane = extractelement <4 x i8> %freeze, i64 1
+  ret i8 %lane
+}
+
+define float @lane_by_lane_8(<2 x float> %fv) {
+  %fneg = fneg nnan <2 x float> %fv
+  %lane = extractelement <2 x float> %fneg, i64 1
+  ret float %lane
+}
+
+define i8 @lane_by_lane_9(<4 x i8> %u) {
+  %umin = call <4 x i8> @llvm.umin.v4i8(<4 x i8> %u, <4 x i8> <i8 1, i8 2, i8 poison, i8 4>)
+  %lane = extractelement <4 x i8> %umin, i64 0
+  ret i8 %lane
+}
+
+define <4 x i8> @lane_by_lane_10(<4 x i8> %u, <4 x i8> %v) {
+  %udiv = udiv <4 x i8> %u, %v
+  %shuf = shufflevector <4 x i8> %udiv, <4 x i8> poison, <4 x i32> <i32 0, i32 0, i32 poison, i32 poison>
+  ret <4 x i8> %shuf
+}
+
+define <4 x i8> @lane_by_lane_11(<4 x i1> %m, <4 x i8> %u) {
+  %sel = select <4 x i1> %m, <4 x i8> %u, <4 x i8> <i8 1, i8 2, i8 3, i8 4>
+  %shuf = shufflevector <4 x i8> %sel, <4 x i8> poison, <4 x i32> <i32 0, i32 poison, i32 2, i32 poison>
+  ret <4 x i8> %shuf
+}
+
+define <4 x i1> @lane_by_lane_12(<4 x i8> %u, <4 x i8> %v) {
+  %cmp = icmp slt <4 x i8> %u, %v
+  %cmp2 = icmp slt <4 x i8> %v, %u
+  %shuf = shufflevector <4 x i1> %cmp, <4 x i1> %cmp2, <4 x i32> <i32 0, i32 5, i32 2, i32 7>
+  ret <4 x i1> %shuf
+}
+
+define <4 x i8> @lane_by_lane_13(i8 %x) {
+  %ins = insertelement <4 x i8> poison, i8 %x, i64 2
+  %shuf = shufflevector <4 x i8> %ins, <4 x i8> poison, <4 x i32> <i32 2, i32 2, i32 poison, i32 2>
+  ret <4 x i8> %shuf
+}
+
+define <4 x i8> @lane_by_lane_14(i8 %x) {
+  %ins = insertelement <4 x i8> poison, i8 %x, i64 1
+  %freeze = freeze <4 x i8> %ins
+  ret <4 x i8> %freeze
+}
+
+define i32 @lane_by_lane_15(<4 x i8> %u) {
+  %and = and <4 x i8> %u, <i8 -1, i8 0, i8 -1, i8 0>
+  %bitcast = bitcast <4 x i8> %and to i32
+  ret i32 %bitcast
+}
+
+define <4 x i8> @lane_by_lane_16(i8 %x, i8 %y) {
+  %zext = zext i8 %x to i32
+  %zext2 = zext i8 %y to i32
+  %shl = shl i32 %zext2, 8
+  %or = or i32 %zext, %shl
+  %bitcast = bitcast i32 %or to <4 x i8>
+  ret <4 x i8> %bitcast
+}
+
+define <2 x i16> @lane_by_lane_17(<4 x i1> %m, <4 x i8> %u, <4 x i8> %v) {
+  %sel = select <4 x i1> %m, <4 x i8> %u, <4 x i8> %v
+  %bitcast = bitcast <4 x i8> %sel to <2 x i16>
+  ret <2 x i16> %bitcast
+}
+
+define i16 @lane_by_lane_18(<4 x i8> %u) {
+  %shuf = shufflevector <4 x i8> %u, <4 x i8> poison, <4 x i32> <i32 1, i32 0, i32 3, i32 2>
+  %bitcast = bitcast <4 x i8> %shuf to i32
+  %trunc = trunc i32 %bitcast to i16
+  ret i16 %trunc
+}
+
+define i1 @lane_by_lane_19(i8 %x) {
+  %ins = insertelement <4 x i8> poison, i8 %x, i64 0
+  %shuf = shufflevector <4 x i8> %ins, <4 x i8> poison, <4 x i32> zeroinitializer
+  %bitcast = bitcast <4 x i8> %shuf to i32
+  %cmp = icmp eq i32 %bitcast, 0
+  ret i1 %cmp
+}
+
+define i32 @lane_by_lane_20(<4 x i1> %m) {
+  %zext = zext <4 x i1> %m to <4 x i8>
+  %bitcast = bitcast <4 x i8> %zext to i32
+  %lshr = lshr i32 %bitcast, 24
+  ret i32 %lshr
+}
+
+define <4 x i8> @lane_by_lane_21(<4 x i8> %u) {
+  %sdiv = sdiv <4 x i8> %u, <i8 1, i8 -1, i8 2, i8 -128>
+  ret <4 x i8> %sdiv
+}
+
+define <4 x i8> @lane_by_lane_22(<4 x i8> %u) {
+  %shl = shl <4 x i8> %u, <i8 1, i8 8, i8 2, i8 3>
+  ret <4 x i8> %shl
+}
+
+define <4 x i8> @lane_by_lane_23(<4 x i8> %u, <4 x i8> %v) {
+  %fshl = call <4 x i8> @llvm.fshl.v4i8(<4 x i8> %u, <4 x i8> %v, <4 x i8> <i8 1, i8 9, i8 poison, i8 0>)
+  ret <4 x i8> %fshl
+}
+
+define <4 x i8> @lane_by_lane_24(<4 x i8> %u) {
+  %uadd = call <4 x i8> @llvm.uadd.sat.v4i8(<4 x i8> %u, <4 x i8> <i8 0, i8 -1, i8 poison, i8 3>)
+  ret <4 x i8> %uadd
+}
+
+define <4 x i8> @lane_by_lane_25(<4 x i8> %u) {
+  %sub = sub nsw <4 x i8> <i8 0, i8 0, i8 poison, i8 0>, %u
+  %abs = call <4 x i8> @llvm.abs.v4i8(<4 x i8> %sub, i1 false)
+  ret <4 x i8> %abs
+}
+
+define <4 x i1> @lane_by_lane_26(<4 x i8> %u) {
+  %zext = zext <4 x i8> %u to <4 x i16>
+  %cmp = icmp ult <4 x i16> %zext, <i16 256, i16 3, i16 poison, i16 0>
+  ret <4 x i1> %cmp
+}
+
 declare <4 x i8> @llvm.abs.v4i8(<4 x i8>, i1)
+declare <4 x i8> @llvm.fshl.v4i8(<4 x i8>, <4 x i8>, <4 x i8>)
 declare <4 x i8> @llvm.smax.v4i8(<4 x i8>, <4 x i8>)
+declare <4 x i8> @llvm.uadd.sat.v4i8(<4 x i8>, <4 x i8>)
 declare <4 x i8> @llvm.umin.v4i8(<4 x i8>, <4 x i8>)
 declare i8 @llvm.vector.reduce.add.v4i8(<4 x i8>)
 declare i1 @llvm.vector.reduce.and.v4i1(<4 x i1>)

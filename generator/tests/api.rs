@@ -1,5 +1,5 @@
 use arbitrary::Unstructured;
-use gepard_generator::{Config, Profile, generate, plant_fault, profiles_for, seed_bytes};
+use gepard_generator::{Config, Profile, SEEDS, generate, mutate, plant_fault, profiles_for, seed_bytes};
 use gepard_ir::{Module, Version};
 use std::collections::BTreeSet;
 
@@ -94,4 +94,31 @@ fn a_wrong_profile_name_lists_the_right_ones() {
         message,
         "there is no profile `geps`; the profiles are scalar, gep, memory, constexpr, loop, alias, ipo, devirt"
     );
+}
+
+#[test]
+fn every_seed_file_is_embedded() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/seeds")).unwrap();
+    let files: BTreeSet<String> = folder.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    assert_eq!(files, SEEDS.iter().map(|(name, _)| name.to_string()).collect());
+}
+
+#[test]
+fn mutants_of_mutants_stay_valid_and_follow_from_the_bytes() {
+    for (case, &profile) in (0..40).zip(Profile::ALL.iter().cycle()) {
+        let (start, donor) = (program(&seed_bytes(7, case), profile, 22), program(&seed_bytes(8, case), profile, 22));
+        let descendant = || {
+            let mut module = start.clone();
+            for generation in 0..8 {
+                // Every other one runs out of bytes.
+                let bytes = &seed_bytes(case, generation)[..if generation % 2 == 0 { 400 } else { 9 }];
+                mutate(&mut Unstructured::new(bytes), &mut module, Some(&donor), Version::NEWEST);
+            }
+            module.print(Version::NEWEST)
+        };
+        let text = descendant();
+        assert!(text == descendant() && text != start.print(Version::NEWEST));
+        assert_eq!(gepard_ir::verify(&gepard_ir::parse(&text).unwrap()), Ok(()), "{text}");
+    }
+    assert_eq!(mutate(&mut Unstructured::new(&[1; 99]), &mut Module::default(), None, Version::NEWEST), None);
 }

@@ -138,6 +138,6 @@ fn every_version_accepts_every_mutant() {
             assert!(matches!(outcome, Outcome::Finished(_)), "LLVM {}: {outcome:?}\n{text}", version.0);
         }
         println!("LLVM {}: {kinds:?}", version.0);
-        assert!(kinds.len() >= 24 && kinds.get("none").is_none_or(|&count| count < cases(300) / 20), "{kinds:?}");
+        assert!(kinds.len() >= 27 && kinds.get("none").is_none_or(|&count| count < cases(300) / 20), "{kinds:?}");
     }
 }

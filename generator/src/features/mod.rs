@@ -10,6 +10,7 @@ use crate::passes::passes_in;
 use crate::{Config, Profile};
 use arbitrary::Unstructured;
 use gepard_ir::{BinaryOp, FloatKind, Version};
+pub use tables::LAYOUTS;
 use tables::*;
 
 /// A way to compute a value.

@@ -145,9 +145,9 @@ impl Builder<'_> {
         Some(())
     }
 
-    /// Replaces one or two plain constants by expressions whose value LLVM cannot know.
+    /// Replaces a few plain constants by expressions whose value LLVM cannot know.
     pub(super) fn hide_constant(&mut self) -> Option<()> {
-        for _ in 0..self.dice.between(1, 2) {
+        for _ in 0..self.dice.pick(&[1, 1, 2, 4]) {
             let at = self.constant_use(Ty::is_number)?;
             let ty = at.old.ty;
             let hidden = match ty.lanes {

@@ -4,6 +4,7 @@
 //! grown onto a regression test. A mutation only has to be valid most of the time: it works on a copy, which is
 //! verified, and another one is tried if it fails.
 
+mod cycle;
 mod graph;
 mod local;
 mod promise;
@@ -31,13 +32,16 @@ const MUTATIONS: &[Mutation] = &[
     (4, ("lane", |it, _| it.change_lane())),
     (2, ("mask", |it, _| it.change_mask())),
     (6, ("commute", |it, _| it.commute())),
-    (4, ("constexpr", |it, _| it.hide_constant())),
+    (6, ("constexpr", |it, _| it.hide_constant())),
     (4, ("extra use", |it, _| it.add_use())),
     (7, ("operand", |it, _| it.replace_operand())),
     (8, ("wrap", |it, _| it.wrap_operand())),
     (5, ("grow", |it, _| it.grow_operand())),
     (3, ("bypass", |it, _| it.bypass())),
     (9, ("result", |it, _| it.consume_result())),
+    (3, ("recurrence", |it, _| it.repeat())),
+    (1, ("dead code", |it, _| it.add_dead_code())),
+    (3, ("layout", |it, _| it.change_layout())),
     (2, ("assume", |it, _| it.add_assumption())),
     (2, ("duplicate", |it, _| it.duplicate())),
     (2, ("reorder", |it, _| it.reorder())),
@@ -125,7 +129,7 @@ fn change_function(
         let mut builder = Builder::take_up(dice, module.clone(), id, version)?;
         change(&mut builder, donor)?;
         let Builder { module: mut changed, function, .. } = builder;
-        if Some(&function) == module.globals[id].function() {
+        if Some(&function) == module.globals[id].function() && changed.layout.text() == module.layout.text() {
             return None;
         }
         *changed.globals[id].function_mut()? = function;

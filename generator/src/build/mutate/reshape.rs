@@ -1,4 +1,4 @@
-//! The same function at another integer width, or on vectors.
+//! The same function at another integer width, on vectors, or under another data layout.
 //!
 //! Each instruction that works at any type gets the new one. The others, such as loads, branches and calls, keep
 //! theirs, and conversions are put between the two kinds.
@@ -6,7 +6,8 @@
 use super::site::Use;
 use crate::build::emit::NO_FLAGS;
 use crate::build::{Builder, Kind, Ty, Val};
-use gepard_ir::{ApInt, Attributes, CastOp, ConstId, ConstKind, Inst, InstId, Op, Type, TypeId, Value};
+use crate::features::LAYOUTS;
+use gepard_ir::{ApInt, Attributes, CastOp, ConstId, ConstKind, DataLayout, Inst, InstId, Op, Type, TypeId, Value};
 
 #[derive(Clone, Copy)]
 enum Reshaping {
@@ -30,6 +31,13 @@ impl Builder<'_> {
         let to = self.dice.weighted(&[(6, 8), (3, 4), (2, 1), (2, 2), (2, 3), (2, 5), (1, 7), (3, 16), (2, 32)]);
         let to = if self.dice.chance(15) { self.dice.pick(&[64, 9, 33, 65, 128]) } else { to };
         self.reshape(Reshaping::Width { from, to })
+    }
+
+    /// Folds ask the layout for the byte order, the width of an index, and which integers are native.
+    pub(super) fn change_layout(&mut self) -> Option<()> {
+        let layout = DataLayout::parse(self.dice.weighted(LAYOUTS)).ok()?;
+        // LLVM would take the layout of the triple.
+        self.module.triple.is_none().then(|| self.module.layout = layout)
     }
 
     pub(super) fn vectorize(&mut self) -> Option<()> {
