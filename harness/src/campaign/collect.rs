@@ -6,9 +6,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashSet;
-
-use super::rewrite::Rewrite;
 use super::runner::Record;
 use super::source::Lots;
 use super::state::State;
@@ -32,7 +29,6 @@ pub(super) struct Collector<'a> {
     store: &'a Store,
     state: &'a mut State,
     observe: &'a mut dyn FnMut(Event),
-    seen: FxHashSet<Rewrite>,
     start: Instant,
     /// What interrupted runs of this campaign took.
     time_before: Duration,
@@ -48,8 +44,8 @@ impl<'a> Collector<'a> {
         start: Instant,
         observe: &'a mut dyn FnMut(Event),
     ) -> Self {
-        let (seen, time_before) = (state.rewrites.iter().copied().collect(), state.summary.time);
-        Self { shared, store, state, observe, seen, start, time_before, has_news: true }
+        let time_before = state.summary.time;
+        Self { shared, store, state, observe, start, time_before, has_news: true }
     }
 
     pub fn collect(&mut self, messages: &Receiver<Message>, stop: &AtomicBool) -> Result<(), Error> {
@@ -130,7 +126,7 @@ impl<'a> Collector<'a> {
 
     fn add(&mut self, mut record: Record) -> Result<(), Error> {
         let known = self.state.rewrites.len();
-        self.state.rewrites.extend(record.rewrites.iter().filter(|rewrite| self.seen.insert(**rewrite)));
+        self.state.rewrites.extend(self.shared.plan.seen.add(&record.rewrites));
         let new_rewrites = self.state.rewrites.len() - known;
         self.state.summary.count(&record, new_rewrites);
         self.learn(&mut record, new_rewrites)?;

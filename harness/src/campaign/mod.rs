@@ -16,6 +16,7 @@ mod plan;
 mod rewrite;
 mod run_line;
 mod runner;
+mod screen;
 mod seeds;
 mod shard;
 mod source;
@@ -140,6 +141,7 @@ pub fn run(config: &Config, stop: &AtomicBool, observe: &mut dyn FnMut(Event)) -
         causes: Default::default(),
     });
     drop(oracle);
+    shared.plan.seen.add(&state.rewrites);
     let collect = |messages| Collector::new(&shared, &store, &mut state, start, observe).collect(&messages, stop);
     let collected = threads::start(&shared).and_then(collect);
     shared.orders.call_off();

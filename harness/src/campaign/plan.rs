@@ -12,6 +12,7 @@ use gepard_ir::Version;
 
 use super::feedback::{Credit, Feedback, Supply};
 use super::lanes::Lanes;
+use super::screen::Seen;
 use super::seeds::{Seed, built_in};
 use super::source::{Lots, Source};
 use super::state::Done;
@@ -54,6 +55,7 @@ pub(super) struct Plan {
     /// Counts seed cases, and then units or, with feedback, cases.
     next: Mutex<u64>,
     feedback: Option<Mutex<Feedback>>,
+    pub seen: Seen,
 }
 
 impl Plan {
@@ -70,6 +72,7 @@ impl Plan {
             done,
             next: Mutex::new(0),
             feedback: None,
+            seen: Seen::default(),
         };
         if config.feedback {
             // Who names profiles or seeds wants those programs and no others.
@@ -184,6 +187,12 @@ impl Plan {
         (!orders.is_empty()).then_some(Unit { lane, orders })
     }
 
+    /// Whether a case may go unvalidated. Not where cases are counted, nor the user's seeds and their mutants, nor a corpus.
+    pub fn may_screen(&self, order: &Order, lane: usize) -> bool {
+        let is_asked_for = matches!(order.source, Source::Stored(_)) || !self.lanes.lanes[lane].seeds.is_empty();
+        order.credit.is_some() && self.cases == u64::MAX && !is_asked_for
+    }
+
     /// The module of a case, and where it came from.
     pub fn case(&self, order: &Order, lane: usize) -> Option<(Input, String)> {
         let bytes = seed_bytes(self.seed, order.number.saturating_sub(self.seed_cases()));
@@ -217,6 +226,7 @@ mod tests {
             done,
             next: Mutex::new(0),
             feedback: None,
+            seen: Seen::default(),
         };
         plan.feedback = steered.then(|| Mutex::new(plan.arms(&[], Vec::new())));
         let cases = |unit: Unit| unit.orders.into_iter().map(move |order| ((order.number, unit.lane), order.turn));

@@ -11,6 +11,7 @@ use super::Config;
 use super::feedback::Credit;
 use super::plan::{Order, Plan, Unit};
 use super::rewrite::{Rewrite, rewrites};
+use super::screen::Allowance;
 use super::seeds::Sample;
 use super::source::Source;
 use super::triage::{finding, standing};
@@ -31,6 +32,8 @@ pub(super) struct Record {
     pub passes: String,
     /// Its file in the corpus could not be used, so there was no case.
     pub is_void: bool,
+    /// It had no new rewrite, and there was no time to validate it.
+    pub is_screened: bool,
     /// The case's worst verdict; absent if LLVM left the module as it was, or could not read it.
     pub verdict: Option<Verdict>,
     /// Why LLVM could not read it.
@@ -60,6 +63,7 @@ pub(super) struct Runner<'a> {
     config: &'a Config,
     pub oracle: Oracle,
     pub baseline: Option<Oracle>,
+    allowance: Allowance,
 }
 
 /// A case that LLVM has run.
@@ -79,7 +83,8 @@ impl<'a> Runner<'a> {
             options
         };
         let oracle = |llvm: &Llvm| Oracle::new(llvm, options);
-        Self { config, oracle: oracle(&config.llvm), baseline: config.baseline.as_ref().map(oracle) }
+        let baseline = config.baseline.as_ref().map(oracle);
+        Self { config, oracle: oracle(&config.llvm), baseline, allowance: Allowance::default() }
     }
 
     /// Runs `work`, and starts afresh if it panics: the validator may have been left half way through something.
@@ -127,8 +132,19 @@ impl<'a> Runner<'a> {
         for (order, ran) in made.into_iter().zip(runs) {
             let (start, mut record) = (Instant::now(), blank(order));
             let sample = Sample { text: ran.input.text.clone(), origin: ran.origin.clone() };
-            match self.guarded(|runner| runner.judge(ran, pipeline, &mut record)) {
-                Ok(result) => result?,
+            let judge = |runner: &mut Self| {
+                let found =
+                    changed_text(&ran.outcome).map(|result| rewrites(&record.passes, &ran.input.module, result));
+                record.rewrites = found.unwrap_or_default();
+                let has_result = matches!(ran.outcome, Outcome::Finished(_));
+                let is_familiar = has_result && plan.may_screen(order, lane) && plan.seen.has_all(&record.rewrites);
+                record.is_screened = is_familiar && runner.allowance.is_used_up();
+                runner.judge(ran, pipeline, &mut record).map(|()| is_familiar && !record.is_screened)
+            };
+            self.allowance.earn(shared_cost);
+            match self.guarded(judge) {
+                Ok(Ok(true)) => self.allowance.spend(start.elapsed()),
+                Ok(result) => result.map(|_| self.allowance.earn(start.elapsed()))?,
                 Err(panic) => record = panicked(record, &*panic, sample.text.clone()),
             }
             if !matches!(order.source, Source::Seed(_)) {
@@ -169,13 +185,16 @@ impl<'a> Runner<'a> {
             record.rejection = Some(mask_names(message.lines().next().unwrap_or_default()));
             return Ok(());
         }
+        if record.is_screened {
+            let Some((first, second)) = changed_text(&outcome).zip(second) else { return Ok(()) };
+            return self.iterate(&input, first, second, pipeline, &origin, record);
+        }
         // LLVM folds constant expressions as it parses, which is worth checking even if the pass then does nothing.
         if unchanged && !has_constant_expression(&input.text) {
             return Ok(());
         }
         let pair = changed_text(&outcome).filter(|_| self.config.save_pairs.is_some());
         record.pair = pair.map(|result| (input.text.clone(), result.to_owned()));
-        record.rewrites = changed_text(&outcome).map_or(Vec::new(), |it| rewrites(&record.passes, &input.module, it));
         let mut case = self.oracle.judge_outcome(&input, pipeline, outcome)?;
         if case.worst().verdict.kind().is_finding() && case.output.is_some() && self.config.llvm.is_opt() {
             // A finding must not depend on the cases that shared its batch.

@@ -242,6 +242,10 @@ impl fmt::Display for Summary {
         if !self.notes.is_empty() {
             writeln!(f, "Examples are in {out}/notes.")?;
         }
+        if self.total.screened > 0 {
+            let screened = self.total.screened;
+            writeln!(f, "{screened} more inputs showed no new rewrite, and were checked only for hangs and crashes.")?;
+        }
         if self.seeds.used > 0 {
             let skipped: String =
                 self.seeds.skipped.iter().map(|(why, count)| format!("; {count} skipped as {why}")).collect();

@@ -28,6 +28,8 @@ pub struct Tally {
     pub missed_fixpoints: u64,
     /// The cases on which the repeated pipeline cycles or grows.
     pub cycles: u64,
+    /// Inputs that showed no new rewrite and were not validated. They are not among `cases`.
+    pub screened: u64,
     /// The distinct shapes of the rewrites that were seen.
     pub rewrites: u64,
 }
@@ -57,6 +59,10 @@ impl Tally {
 
     pub(super) fn add(&mut self, record: &Record, new_rewrites: usize) {
         self.rewrites += new_rewrites as u64;
+        if record.is_screened {
+            self.screened += 1;
+            return;
+        }
         self.cases += 1;
         self.rejected += u64::from(record.rejection.is_some());
         self.panics += u64::from(record.panic.is_some());
@@ -83,9 +89,11 @@ impl Tally {
             panics,
             missed_fixpoints,
             cycles,
+            screened,
             rewrites: _,
         } = other;
         self.cases += cases;
+        self.screened += screened;
         self.changed += changed;
         self.verdicts.iter_mut().zip(verdicts).for_each(|(ours, theirs)| *ours += theirs);
         self.known += known;
@@ -127,6 +135,7 @@ impl Tally {
             "cases": self.cases, "changed": self.changed, "known": self.known, "undef_only": self.undef_only,
             "always_ub": self.always_ub, "rejected": self.rejected, "panics": self.panics,
             "missed_fixpoints": self.missed_fixpoints, "cycles": self.cycles, "rewrites": self.rewrites,
+            "screened": self.screened,
         });
         Kind::ALL.into_iter().for_each(|kind| object[kind.word()] = self.count(kind).into());
         object
