@@ -24,7 +24,7 @@ use crate::store::stable_hash;
 /// The cases of one pipeline that share a run of `opt`.
 const OPT_BATCH: u64 = 256;
 /// Feedback acts only between batches.
-const STEERED_OPT_BATCH: u64 = 64;
+const STEERED_OPT_BATCH: u64 = 128;
 /// Where a pipeline has seeds of the user's, their mutants get this many times what other inputs get evenly.
 const SEED_PREFERENCE: usize = 3;
 
@@ -187,10 +187,11 @@ impl Plan {
         (!orders.is_empty()).then_some(Unit { lane, orders })
     }
 
-    /// Whether a case may go unvalidated. Not where cases are counted, nor the user's seeds and their mutants, nor a corpus.
+    /// Whether a case may go unvalidated. Not where cases are counted, nor the user's seeds and their mutants, nor a corpus;
+    /// and not under `opt`, where running the pass is itself dear.
     pub fn may_screen(&self, order: &Order, lane: usize) -> bool {
         let is_asked_for = matches!(order.source, Source::Stored(_)) || !self.lanes.lanes[lane].seeds.is_empty();
-        order.credit.is_some() && self.cases == u64::MAX && !is_asked_for
+        order.credit.is_some() && self.cases == u64::MAX && self.batch == 1 && !is_asked_for
     }
 
     /// The module of a case, and where it came from.

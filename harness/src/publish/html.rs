@@ -56,7 +56,7 @@ fn finding(shown: &Shown) -> Markup {
                     figure { figcaption { "Result of " (entry.passes) } (listing(result, Some(&source), "added")) }
                 }
                 @if !filed.evidence.is_empty() {
-                    figure { figcaption { (shown.evidence_title()) } pre { (filed.evidence.trim_end()) } }
+                    figure { figcaption { (shown.evidence_title()) } pre.wraps { (filed.evidence.trim_end()) } }
                 }
                 @if let Some(fold) = &entry.fold {
                     figure { figcaption { "The wrong fold" } pre { (fold.trim_end()) } }

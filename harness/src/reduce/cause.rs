@@ -17,6 +17,8 @@ use crate::verdict::Kind;
 
 /// How often a cause is reached by reduction before findings are counted for it on their looks.
 const FAMILIAR: u64 = 16;
+/// A reduction that takes seconds, as for a hang or under `opt`, counts as this many.
+const SLOW_REDUCTION: u64 = 4;
 /// At least one in this many such findings is reduced all the same.
 const RAREST_SAMPLING: u64 = 64;
 /// Where the cause is plain without reducing, this many are reduced to get a short example.
@@ -25,15 +27,22 @@ const EXAMPLES_OF_NAMED: u64 = 3;
 /// The operations that a failure involves.
 type Shape = BTreeSet<String>;
 
-struct Cause {
+/// A cause, and the family and the standing of the findings that were reduced to it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    name: String,
     family: String,
+    standing: Option<Standing>,
+}
+
+struct Cause {
     shape: Shape,
     hits: u64,
 }
 
 /// The causes that a campaign has met, shared by its threads.
 #[derive(Default)]
-pub(crate) struct Causes(Mutex<BTreeMap<(String, Option<Standing>), Cause>>);
+pub(crate) struct Causes(Mutex<BTreeMap<Key, Cause>>);
 
 /// What came of giving a finding its cause.
 #[derive(Default)]
@@ -83,16 +92,19 @@ impl Causes {
             let removed = |diff: &str| operations(diff.lines().filter_map(|line| line.strip_prefix('-')));
             let operations = Vec::from_iter(fold.as_deref().map_or(shape.clone(), removed));
             finding.cause = format!("{}: {}", self::family(finding), operations.join(","));
+        } else if let Some(what) = found.cause.strip_prefix(&found.passes) {
+            finding.cause = format!("{}{what}", finding.passes);
         }
         let mut causes = self.lock();
-        let fresh = || Cause { family, shape: shape.clone(), hits: 0 };
-        let cause = causes.entry((finding.cause.clone(), finding.standing)).or_insert_with(fresh);
+        let key = Key { name: finding.cause.clone(), family, standing: finding.standing };
+        let cause = causes.entry(key).or_insert_with(|| Cause { shape: shape.clone(), hits: 0 });
         cause.shape.retain(|operation| shape.contains(operation));
-        cause.hits += 1;
+        let is_slow = oracle.session.llvm().is_opt() || finding.judged.verdict.kind() == Kind::Hang;
+        cause.hits += if is_slow { SLOW_REDUCTION } else { 1 };
         Ok(Settled { reduced: true, fold })
     }
 
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<(String, Option<Standing>), Cause>> {
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<Key, Cause>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -100,13 +112,13 @@ impl Causes {
     /// never passes for a fault that the baseline has too.
     fn attribute(&self, finding: &mut Finding, accepts: impl Fn(u64) -> bool) -> bool {
         let (family, shape, mut causes) = (family(finding), shape(finding), self.lock());
-        let alike = causes.iter_mut().filter(|((_, standing), cause)| {
-            *standing == finding.standing && cause.family == family && cause.shape.is_subset(&shape)
+        let alike = causes.iter_mut().filter(|(key, cause)| {
+            key.standing == finding.standing && key.family == family && cause.shape.is_subset(&shape)
         });
         let best = alike.max_by_key(|(_, cause)| (cause.shape.len(), cause.hits));
-        let Some(((name, _), cause)) = best.filter(|(_, cause)| accepts(cause.hits)) else { return false };
+        let Some((key, cause)) = best.filter(|(_, cause)| accepts(cause.hits)) else { return false };
         cause.hits += 1;
-        finding.cause = name.clone();
+        finding.cause = key.name.clone();
         true
     }
 }
