@@ -65,6 +65,25 @@ fn tags_that_help_are_not_remarked_on() {
     assert!(examinations(Extra::Alias, "gvn", DIFFERENCE).iter().all(|it| *it == Examination::Skipped));
 }
 
+#[test]
+fn tags_that_hinder_are() {
+    let twin = |name, tag| {
+        format!(
+            "define internal void @{name}(ptr %p, ptr %q) unnamed_addr {{
+               %a = load i32, ptr %p{tag}
+               store i32 %a, ptr %q{tag}
+               ret void
+             }}\n"
+        )
+    };
+    let caller =
+        "define void @f(ptr %p, ptr %q) { call void @a(ptr %p, ptr %q)  call void @b(ptr %p, ptr %q)  ret void }";
+    // The twins can be merged only once their tags are gone.
+    let text = twin("a", ", !tbaa !0") + &twin("b", "") + caller + TAGS;
+    let found = examinations(Extra::Alias, "mergefunc,function(gvn)", &text);
+    assert_eq!(remarks(&found)[0].cause, "fewer accesses are left with less !tbaa");
+}
+
 const SUM: &str = "define i32 @total(ptr %p, i32 noundef %x) {
     %a = load i32, ptr %p
     %b = mul i32 %x, 4

@@ -125,3 +125,17 @@ fn a_signal_or_the_time_limit_abandons_a_case_in_flight() {
         assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["summary"]["cases"], 0);
     }
 }
+
+#[test]
+fn extra_oracles_are_reported_apart_from_findings() {
+    let rigid = "define i8 @f(i8 noundef %x) noinline optnone {\n  %r = sub i8 %x, 5\n  ret i8 %r\n}
+        define i8 @g() {\n  %r = add i8 1, 2\n  ret i8 %r\n}\n";
+    // A reproducer is run whole, so that the pass changes it and yet leaves `@f` as it is spelled.
+    let sandbox = Sandbox::with(&[("seed.ll", &format!("; passes: instcombine\n; expect: miscompile\n{rigid}"))]);
+    let rows = sandbox.json(0, "fuzz --seed 1 --cases 12 --seeds seed.ll --oracle canonical --oracle native");
+    let summary = &rows.last().unwrap()["summary"];
+    assert!(summary["oracles"]["compared"]["native"].as_u64() > Some(0) && summary["findings"] == 0, "{summary}");
+    let (stem, _) = summary["oracles"]["remarks"].as_object().unwrap().iter().next().expect("a remark");
+    assert_has(sandbox.read(&format!("gepard-out/notes/{stem}.second.out.ll")), "define");
+    assert_has(sandbox.run(2, "fuzz --oracle other").stderr, "the oracles are canonical, alias, native");
+}

@@ -159,7 +159,9 @@ impl Builder<'_> {
             (1, Linkage::Weak),
         ]);
         global.unnamed_addr = dice.chance(40).then_some(UnnamedAddr::Global);
-        if let Some(function) = global.function_mut().filter(|_| dice.chance(20)) {
+        // `alwaysinline` would ask for a body that the linker may replace.
+        let is_annotated = global.linkage != Linkage::Weak && dice.chance(20);
+        if let Some(function) = global.function_mut().filter(|_| is_annotated) {
             function.attributes.0.push(flag(dice.pick(&["noinline", "mustprogress", "alwaysinline"])));
         }
         callee

@@ -97,9 +97,10 @@ impl DefinedRun {
     }
 }
 
-/// Whether a run may depend on where the objects lie. Addresses are inputs and not choices, so `Run::deterministic`
-/// says nothing of them. Only pointers that stay inside the arena can be compared, as unsigned numbers, or returned.
-pub fn depends_on_addresses(program: &str) -> bool {
+/// Whether a run may depend on where the objects lie, or on what a volatile load is given. Those are inputs and not
+/// choices, so `Run::deterministic` says nothing of them. Only pointers that stay inside the arena can be compared, as
+/// unsigned numbers, or returned.
+pub fn depends_on_surroundings(program: &str) -> bool {
     let has = |parts: &[&str]| parts.iter().any(|part| program.contains(part));
     let any_line = |test: &dyn Fn(&str) -> bool| program.lines().any(test);
     let compares = |line: &str| line.contains(" = icmp ") && line.contains(" ptr ");
@@ -107,7 +108,7 @@ pub fn depends_on_addresses(program: &str) -> bool {
     let returns = |line: &str| line.starts_with("  ret ") && line.contains("ptr");
     let leaves_arena = has(&[" global ", " constant ", " null", "alloca", "@malloc", "byval"])
         || any_line(&|line| line.contains("getelementptr") && !line.contains("inbounds"));
-    has(&["ptrtoint", "ptrtoaddr", "inttoptr", "store ptr", "load ptr", "x ptr>", "ptrmask", "addrspace"])
+    has(&["ptrtoint", "ptrtoaddr", "inttoptr", "store ptr", "load ptr", "x ptr>", "ptrmask", "addrspace", "volatile"])
         || any_line(&|line| compares(line) && is_signed(line))
         || (leaves_arena && any_line(&|line| compares(line) || returns(line)))
 }

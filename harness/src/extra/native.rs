@@ -4,7 +4,7 @@
 use gepard_ir::Linkage;
 use gepard_llvm::Pipeline;
 
-use super::closed::{DefinedRun, Native, depends_on_addresses, for_host};
+use super::closed::{DefinedRun, Native, depends_on_surroundings, for_host};
 use super::{Examination, Remark, optimized};
 use crate::error::Error;
 use crate::input::Input;
@@ -19,7 +19,7 @@ const INEXACT: [&str; 7] = [" reassoc ", " contract ", " arcp ", " afn ", " fast
 pub fn examine(oracle: &mut Oracle, input: &Input, pipeline: &Pipeline, bytes: &[u8]) -> Result<Examination, Error> {
     let (source, version) = (for_host(&input.module), oracle.version());
     let has_floats = source.types.iter().any(|(_, ty)| matches!(ty, gepard_ir::Type::Float(_)));
-    if depends_on_addresses(&input.text) || has_floats && INEXACT.iter().any(|it| input.text.contains(it)) {
+    if depends_on_surroundings(&input.text) || has_floats && INEXACT.iter().any(|it| input.text.contains(it)) {
         return Ok(Examination::Skipped);
     }
     let exported = source.functions().filter(|(_, it)| !it.is_declaration()).map(|(id, _)| &source.globals[id]);

@@ -1,7 +1,7 @@
 //! The encoder against the interpreter: the solver must prove what a run gave, and refute anything else.
 
 use gepard_generator::Profile::{Alias, Gep, Ipo, Loop, Memory, Scalar};
-use gepard_harness::extra::closed::{DefinedRun, Word, depends_on_addresses};
+use gepard_harness::extra::closed::{DefinedRun, Word, depends_on_surroundings};
 use gepard_validator::Verdict;
 
 use crate::Trial;
@@ -46,7 +46,7 @@ fn the_solver_proves_a_run_and_refutes_any_other() {
     let floors = &[("compared", 25), ("refuted", 25), ("intrinsics", 3), ("memory", 5)];
     Trial::run("encoder", 40, floors, |trial| {
         let module = trial.program(&[Scalar, Memory, Scalar, Loop, Scalar, Gep, Alias, Ipo]);
-        if depends_on_addresses(&module.print(trial.oracle.version())) {
+        if depends_on_surroundings(&module.print(trial.oracle.version())) {
             return;
         }
         let Some(run) = defined_run(trial, &module) else { return };

@@ -1,7 +1,7 @@
 //! The interpreter against LLVM's constant folder, and against the processor.
 
 use gepard_generator::Profile::{Alias, Constexpr, Gep, Ipo, Loop, Memory, Scalar};
-use gepard_harness::extra::closed::{Native, Word, depends_on_addresses, for_host};
+use gepard_harness::extra::closed::{Native, Word, depends_on_surroundings, for_host};
 use gepard_llvm::Outcome;
 
 use crate::Trial;
@@ -60,7 +60,7 @@ fn the_processor_agrees() {
     ];
     Trial::run("native", 120, floors, |trial| {
         let module = for_host(&trial.program(&[Scalar, Memory, Scalar, Loop, Scalar, Gep, Alias, Ipo]));
-        if depends_on_addresses(&module.print(trial.oracle.version())) {
+        if depends_on_surroundings(&module.print(trial.oracle.version())) {
             return;
         }
         let Some(run) = defined_run(trial, &module) else { return };
