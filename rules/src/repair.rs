@@ -25,8 +25,9 @@ const EXCLUSIONS: usize = 6;
 const FLOAT_CONDITIONS: [&str; 4] =
     ["CannotBeNegativeZero($)", "isKnownNeverNaN($)", "isKnownNeverInfinity($)", "$ != 0.0"];
 /// `#` is another value of the same type.
-const RELATIONS: [&str; 10] = [
+const RELATIONS: [&str; 11] = [
     "$ != #",
+    "$ != -#",
     "WillNotOverflowSignedAdd($, #)",
     "WillNotOverflowUnsignedAdd($, #)",
     "WillNotOverflowSignedSub($, #)",

@@ -4,6 +4,7 @@ mod check;
 mod failures;
 mod fuzz;
 mod programs;
+mod prove;
 mod reduce;
 mod replay;
 mod report;

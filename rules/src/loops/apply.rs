@@ -4,6 +4,7 @@ use super::matcher::{Bindings, Matcher};
 use crate::builtin::Builtin;
 use crate::instance::{constant_operands, evaluate};
 use crate::lower::{self, Body};
+use crate::opcode::{Opcode, implied};
 use crate::rule::{Id, Kind, Rule, Ty};
 use crate::soundness::check;
 use crate::typing::{Types, Typing};
@@ -86,7 +87,7 @@ impl State {
                 let mut site =
                     Site { state: self, matcher: &matcher, root, types: &types, bindings, texts: Vec::new() };
                 site.bind_constants()?;
-                site.precondition_holds(validator).then(|| site.rewrite())?
+                (!site.has_inferred_flags() && site.precondition_holds(validator)).then(|| site.rewrite())?
             })
         })
     }
@@ -103,6 +104,20 @@ fn definition(rule: &Rule, clause: Id, is_known: &dyn Fn(Id) -> bool) -> Option<
         rule[name].kind == Kind::Constant && !is_known(name) && rule.is_constant(value) && is_settled(value)
     };
     [(a, b), (b, a)].into_iter().find(defines)
+}
+
+/// The parts of two values that correspond, if they differ in nothing but flags.
+fn counterparts(rule: &Rule, old: Id, new: Id) -> Option<Vec<(Id, Id)>> {
+    let mut pairs = vec![(old, new)];
+    for position in 0..Rule::MAX_NODES {
+        let Some(&(old, new)) = pairs.get(position) else { return Some(pairs) };
+        if old != new {
+            let is_alike = rule.opcode(old).map_or(rule[old].kind == rule[new].kind, |it| rule.opcode(new) == Some(it));
+            (is_alike && !matches!(rule[old].kind, Kind::Input | Kind::Constant)).then_some(())?;
+            pairs.extend(rule[old].args.iter().copied().zip(rule[new].args.iter().copied()));
+        }
+    }
+    None
 }
 
 /// Why the matcher cannot apply this rule, if it cannot.
@@ -252,12 +267,20 @@ impl Site<'_> {
         let named = |name: Option<&str>| function.instructions().find(|it| it.1.name.as_deref() == name).map(|it| it.0);
         let (old, new) = (named(name.as_deref())?, function.insts[named(Some(&carrier[1..]))?].operands[0]);
         function.replace_uses(Value::Inst(old), new);
-        if let (Value::Inst(new), false) = (new, rule.opcode(rule.replacement()) == Some(&crate::opcode::Opcode::Copy))
-        {
+        if let (Value::Inst(new), false) = (new, rule.opcode(rule.replacement()) == Some(&Opcode::Copy)) {
             (function.insts[new].name, function.insts[old].name) = (name, None);
         }
-        // A fold that infers a flag first looks whether it is there.
-        let infers_flag = !rule.flags(rule.root()).contains(rule.flags(rule.replacement()));
-        State::new(module).filter(|state| !infers_flag || state.key != self.state.key)
+        State::new(module)
+    }
+
+    /// A fold that only infers flags first looks whether they are there.
+    fn has_inferred_flags(&self) -> bool {
+        let rule = self.matcher.rule;
+        let Some(pairs) = counterparts(rule, rule.root(), rule.replacement()) else { return false };
+        let is_there = |&(old, new): &(Id, Id)| match self.value(old) {
+            Some(Value::Inst(inst)) => implied(self.matcher.function.insts[inst].op.flags()).contains(rule.flags(new)),
+            _ => true,
+        };
+        pairs.iter().any(|&(old, new)| !rule.flags(old).contains(rule.flags(new))) && pairs.iter().all(is_there)
     }
 }

@@ -6,7 +6,7 @@
 mod apply;
 mod matcher;
 
-use crate::instance::{Instance, typical, variations};
+use crate::instance::{Instance, constant_operands, typical, variations};
 use crate::lower::{GLOBAL, GLOBAL_DECLARATION};
 use crate::rule::{Kind, Rule, Ty};
 use crate::soundness::Prover;
@@ -41,7 +41,7 @@ pub struct Cycle {
 #[non_exhaustive]
 pub struct Termination {
     pub cycles: Vec<Cycle>,
-    /// How many instances the rule was applied to. With none, nothing is known.
+    /// How many instances were followed. With none, nothing is known.
     pub instances: usize,
     /// The version of the LLVM whose `instcombine` took part.
     pub llvm: Option<String>,
@@ -150,7 +150,7 @@ impl<'r> LoopFinder<'r> {
         let others: Vec<Actor> = (0..self.rules.len()).filter(|&other| other != own).map(Actor::Rule).collect();
         let mut casts = vec![vec![Actor::InstCombine], others.clone()];
         casts.extend((!others.is_empty()).then(|| [&[Actor::InstCombine][..], &others].concat()));
-        let (mut seen, mut simplified) = (Vec::new(), 0);
+        let (mut seen, mut simplified, mut builds_expression) = (Vec::new(), 0, false);
         for (constant_expressions, instance) in instances {
             if !found.cycles.is_empty() || (found.instances > 0 && Instant::now() > deadline) {
                 break;
@@ -164,6 +164,7 @@ impl<'r> LoopFinder<'r> {
             }
             let Some(first) = self.step(Actor::Rule(own), &start) else { continue };
             found.instances += 1;
+            builds_expression |= !constant_expressions.is_empty() && !constant_operands(rule, &rule.target).is_empty();
             self.compare_with_llvm(&start, &first, &mut found);
             for cast in casts.iter().take(if found.cycles.is_empty() { 3 } else { 2 }) {
                 let actors = [&[Actor::Rule(own)], &cast[..]].concat();
@@ -175,9 +176,17 @@ impl<'r> LoopFinder<'r> {
                 }
             }
         }
+        if builds_expression && found.cycles.is_empty() {
+            let advice = "it would compute with constant expressions too; the guide prefers m_ImmConstant, which is `isImmediate`";
+            found.notes.push(advice.into());
+        }
         match &self.optimizer {
             _ if found.instances == 0 && simplified > 0 => {
-                found.notes.push("instsimplify already folds every instance".into())
+                found.instances = simplified;
+                found.llvm = self.optimizer.as_ref().map(|it| it.session.llvm().version().to_string());
+                found
+                    .notes
+                    .push("instsimplify already folds every instance, so InstCombine would never try the rule".into());
             }
             _ if found.instances == 0 => found.notes.push("no instance was found that the rule applies to".into()),
             Some(optimizer) if found.llvm.is_none() => {

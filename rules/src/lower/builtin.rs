@@ -202,7 +202,7 @@ impl Body<'_> {
             }
             // The guide's `ctpop` is dearer to solve, but reads a value that may be undef only once.
             Builtin::Property(property @ (Property::PowerOf2 | Property::PowerOf2OrZero))
-                if self.for_validator && self.rule.is_constant(id) =>
+                if self.for_validator && (self.rule.is_constant(id) || self.never_undef(id).is_some()) =>
             {
                 let below = self.with_number("add", ty, &a, -1);
                 let at_most_one = self.masks_to_zero(ty, &a, &below);

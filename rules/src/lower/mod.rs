@@ -264,13 +264,19 @@ impl<'b> Body<'b> {
         self.lines.push(line);
     }
 
+    /// The input that a clause keeps from being undef, because some of its values break the clause.
+    fn never_undef(&self, clause: Id) -> Option<Id> {
+        let (Kind::Builtin(Builtin::Property(_)), &[subject]) = (&self.rule[clause].kind, &self.rule[clause].args[..])
+        else {
+            return None;
+        };
+        let is_outright = self.rule.clauses.iter().any(|it| it.root == clause);
+        (is_outright && self.rule[subject].kind == Kind::Input && self.types[subject] != Ty::BOOL).then_some(subject)
+    }
+
     pub fn assume_clause(&mut self, root: Id) {
         // This follows from the clause, but the validator would have to search for the value of undef that breaks it.
-        if let (Kind::Builtin(Builtin::Property(_)), &[subject]) = (&self.rule[root].kind, &self.rule[root].args[..])
-            && self.for_validator
-            && self.rule[subject].kind == Kind::Input
-            && self.types[subject] != Ty::BOOL
-        {
+        if let Some(subject) = self.never_undef(root).filter(|_| self.for_validator) {
             let argument = (self.type_of(subject), self.value(subject));
             let line = self.call("gepard.not.undef", "", "void", &[self.types[subject]], &[argument]);
             self.lines.push(line);

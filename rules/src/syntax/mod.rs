@@ -134,7 +134,10 @@ impl<'p> Parser<'p> {
     fn block(&mut self, block: &Block) -> Result<(), Error> {
         self.rule.place = Place { line: block.line, column: 1 };
         block.source.iter().try_for_each(|&line| self.definition(line))?;
-        let Some(target) = block.target.as_ref().filter(|target| !target.is_empty() && !block.source.is_empty()) else {
+        let has_instruction =
+            |target: &&Vec<Cursor>| target.iter().any(|line| !expression::is_constant_name(line.word()));
+        let Some(target) = block.target.as_ref().filter(has_instruction).filter(|_| !self.rule.source.is_empty())
+        else {
             return Err(self.rule.place.error("a rule needs a source, a line with `=>`, and a target"));
         };
         let (root, source_scope) = (self.rule.root(), self.scope.clone());
@@ -152,6 +155,16 @@ impl<'p> Parser<'p> {
 
     fn definition(&mut self, mut line: Cursor) -> Result<(), Error> {
         let place = line.place();
+        if expression::is_constant_name(line.word()) {
+            let name = line.take_word();
+            line.expect("=")?;
+            let id = self.value(&mut line)?;
+            line.finish()?;
+            let is_new = self.rule.is_constant(id) && self.scope.insert(name.to_owned(), id).is_none();
+            return is_new
+                .then_some(())
+                .ok_or_else(|| place.error(format!("{name} must be a new name for a constant")));
+        }
         let name = line.register().ok_or_else(|| line.expected("`%name =`, `Name:`, `Pre:` or `=>`"))?;
         line.expect("=")?;
         let id = self.instruction(&mut line, name, place)?;

@@ -326,6 +326,14 @@ impl Constraints {
 
     /// An index without a written type has the index type, as InstCombine leaves it; a field's number is an `i32`.
     fn defaults(&mut self, rule: &Rule, id: Id) -> Outcome {
+        // In `sext(trunc(C)) == C`, only another `trunc(C)` can say which type is meant.
+        if matches!(rule[id].kind, Kind::Builtin(Builtin::Convert(_))) && self.class(id).is_unbounded() {
+            let is_twin =
+                |&other: &Id| other != id && rule[other].kind == rule[id].kind && rule[other].args == rule[id].args;
+            let twins: Vec<Id> = rule.live().into_iter().filter(is_twin).collect();
+            let twin = twins.iter().find(|&&twin| !self.class(twin).is_unbounded()).or(twins.first());
+            return twin.map_or(Ok(()), |&twin| self.same(&[id, twin]));
+        }
         if !matches!(rule.opcode(id), Some(Opcode::Gep(_))) {
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! Solving with decision diagrams. What a diagram takes for a variable is made more exact as its models show the need,
 //! by congruences and by lemmas, but never by a definition.
 
-use super::circuit::{Circuit, Decided};
+use super::circuit::{Circuit, Decided, is_opaque};
 use super::lazy::congruence;
 use super::lemmas::lemmas;
 use super::{Query, Solution, simplify};
@@ -66,9 +66,18 @@ fn refine(g: &Graph, original: Term, budget: &mut u64, real: impl Fn(&[(Term, Ap
         let claimed = |term: Term| values.iter().find(|value| value.0 == term).map(|value| value.1.clone());
         let mut facts = broken(g, &congruences(g, &values), claimed, budget);
         if facts.is_empty() {
-            facts = broken(g, known.get_or_insert_with(|| lemmas(g, &g.cone(&[original]))), claimed, budget);
+            let is_first = known.is_none();
+            let known: &Vec<Term> = known.get_or_insert_with(|| lemmas(g, &g.cone(&[original])));
+            // A lemma often applies just as it stands.
+            if is_first && !known.is_empty() && simplify(g, g.all(known.iter().copied().chain([original]))) == FALSE {
+                return Solution::Unsat;
+            }
+            facts = broken(g, known, claimed, budget);
         }
-        facts.sort_by_cached_key(|&fact| g.cone(&[fact]).len());
+        facts.sort_by_cached_key(|&fact| {
+            let cone = g.cone(&[fact]);
+            (cone.iter().filter(|&&term| is_opaque(g, &g.node(term)) && claimed(term).is_none()).count(), cone.len())
+        });
         let stricter = simplify(g, g.all(facts.into_iter().take(FACTS_PER_ROUND).chain([formula])));
         if stricter == FALSE {
             return Solution::Unsat;

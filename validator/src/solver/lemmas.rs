@@ -4,7 +4,7 @@
 //! Every lemma is true for all values, division by zero included, so adding one changes no answer. The tests check
 //! each for every value at small widths.
 
-use super::translate::is_costly;
+use super::circuit::is_opaque;
 use crate::term::{Graph, Kind, Node, TRUE, Term};
 use gepard_ir::ApInt;
 
@@ -43,8 +43,7 @@ impl Division {
 
     /// Whether the quotient is the true one: the divisor is not zero, and nothing overflows.
     fn is_defined(self, g: &Graph) -> Term {
-        let width = g.width(self.divisor);
-        let least = g.eq(self.dividend, g.constant(ApInt::signed_min(width)));
+        let (width, least) = (g.width(self.divisor), is_least(g, self.dividend));
         let overflows = g.all([g.bool(self.signed), least, g.eq(self.divisor, g.ones(width))]);
         g.not(g.or(g.is_zero(self.divisor), overflows))
     }
@@ -54,6 +53,10 @@ impl Division {
         let [dividend, divisor] = [self.dividend, self.divisor].map(|term| negated_if(g, g.sign(term), term));
         Self { signed: false, dividend, divisor }
     }
+}
+
+fn is_least(g: &Graph, term: Term) -> Term {
+    g.eq(term, g.constant(ApInt::signed_min(g.width(term))))
 }
 
 fn negated_if(g: &Graph, condition: Term, term: Term) -> Term {
@@ -81,7 +84,12 @@ pub fn cheaper(g: &Graph, node: &Node) -> Option<Term> {
 
 /// The lemmas about the costly operations among `terms`.
 pub fn lemmas(g: &Graph, terms: &[Term]) -> Vec<Term> {
-    let costly: Vec<Term> = terms.iter().copied().filter(|&term| is_costly(g, &g.node(term))).collect();
+    let is_costly = |node: Node| match node.kind {
+        Kind::Mul => !g.is_const(node.args[0]) && is_opaque(g, &node),
+        Kind::MulOverflows { .. } => is_opaque(g, &node),
+        _ => Division::of(&node).is_some() && is_opaque(g, &node),
+    };
+    let costly: Vec<Term> = terms.iter().copied().filter(|&term| is_costly(g.node(term))).collect();
     lemmas_about(g, &costly[..costly.len().min(MAX_OPERATIONS)])
 }
 
@@ -93,6 +101,13 @@ pub(super) fn lemmas_about(g: &Graph, operations: &[Term]) -> Vec<Term> {
             (Kind::Mul, &[a, b]) => found.extend(product(g, term, a, b)),
             (Kind::MulOverflows { signed }, &[a, b]) => {
                 found.extend(overflow(g, *signed, a, b));
+                for &(_, c, d) in
+                    products.iter().filter(|it: &&(bool, Term, Term)| it.0 == *signed && g.width(it.1) == g.width(a))
+                {
+                    found.extend(
+                        [[c, d], [d, c]].into_iter().flat_map(|other| overflows_alike(g, *signed, [a, b], other)),
+                    );
+                }
                 products.push((*signed, a, b));
             }
             _ => divisions.extend(Division::of(&node).filter(|division| !divisions.contains(division))),
@@ -108,6 +123,7 @@ pub(super) fn lemmas_about(g: &Graph, operations: &[Term]) -> Vec<Term> {
             factors(g, division.dividend).into_iter().flat_map(|factors| of_product(g, division, factors, &alike)),
         );
         found.extend(alike.iter().flat_map(|&other| of_division(g, division, other)));
+        found.extend(alike.iter().filter_map(|&other| of_negation(g, division, other)));
         for &(_, a, b) in
             products.iter().filter(|it| it.0 == division.signed && g.width(it.1) == g.width(division.divisor))
         {
@@ -156,6 +172,19 @@ fn overflow(g: &Graph, signed: bool, a: Term, b: Term) -> Vec<Term> {
     };
     let sign = g.implies(g.and(exact, g.bool(signed)), g.eq(g.sign(product), g.xor(g.sign(a), g.sign(b))));
     [(a, b), (b, a)].into_iter().flat_map(about).chain([sign]).collect()
+}
+
+/// What the overflow of one product says of another's.
+fn overflows_alike(g: &Graph, signed: bool, [a, b]: [Term; 2], [c, d]: [Term; 2]) -> Vec<Term> {
+    let (first, second) = (g.mul_overflows(signed, a, b), g.mul_overflows(signed, c, d));
+    if signed {
+        let negates = |x: Term, y: Term| g.and(g.eq(x, g.neg(y)), g.not(is_least(g, x)));
+        return vec![g.implies(g.and(negates(a, c), negates(b, d)), g.eq(first, second))];
+    }
+    vec![
+        g.implies(g.all([first, g.ule(a, c), g.ule(b, d)]), second),
+        g.implies(g.all([second, g.ule(c, a), g.ule(d, b)]), first),
+    ]
 }
 
 fn unsigned(g: &Graph, division: Division) -> Vec<Term> {
@@ -225,11 +254,24 @@ fn of_division(g: &Graph, outer: Division, inner: Division) -> Vec<Term> {
         let fits = g.and(defined, g.not(g.mul_overflows(outer.signed, inner.divisor, outer.divisor)));
         let exact = g.eq(once.is_exact(g), g.and(inner.is_exact(g), outer.is_exact(g)));
         let same = g.and(g.eq(outer.quotient(g), once.quotient(g)), exact);
-        return vec![g.implies(fits, g.and(g.not(g.is_zero(once.divisor)), same))];
+        let vanishes = g.implies(g.all([defined, g.not(fits), g.bool(!outer.signed)]), g.is_zero(outer.quotient(g)));
+        return vec![g.implies(fits, g.and(g.not(g.is_zero(once.divisor)), same)), vanishes];
     }
     let is_rounded = g.eq(outer.dividend, g.sub(inner.dividend, inner.remainder(g)));
     let same = g.and(g.eq(outer.quotient(g), inner.quotient(g)), outer.is_exact(g));
     Vec::from_iter((outer.divisor == inner.divisor).then(|| g.implies(g.and(defined, is_rounded), same)))
+}
+
+/// Two signed divisions whose operands differ only in their signs.
+fn of_negation(g: &Graph, first: Division, second: Division) -> Option<Term> {
+    let sign = |a: Term, b: Term| if a == b { Some(false) } else { (a == g.neg(b) && first.signed).then_some(true) };
+    let (dividend, divisor) = (sign(first.dividend, second.dividend)?, sign(first.divisor, second.divisor)?);
+    let wraps = |is_negated: bool, term: Term| g.and(g.bool(is_negated), is_least(g, term));
+    let agree = |a: Term, b: Term, is_negated: bool| g.eq(a, negated_if(g, g.bool(is_negated), b));
+    let remainders = agree(first.remainder(g), second.remainder(g), dividend);
+    let quotients = agree(first.quotient(g), second.quotient(g), dividend != divisor);
+    let quotients = g.any([g.is_zero(first.divisor), wraps(divisor, first.divisor), quotients]);
+    Some(g.or(wraps(dividend, first.dividend), g.and(remainders, quotients)))
 }
 
 /// The two ways to test `a * b` for overflow by dividing by `b`.

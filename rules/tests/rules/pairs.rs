@@ -1,0 +1,58 @@
+use super::*;
+use gepard_rules::Pair;
+
+#[track_caller]
+fn prove(ty: &str, parameters: &str, bodies: [&str; 2], all_widths: bool) -> Result<Value, String> {
+    let define =
+        |name: &str, body: &str| format!("define {ty} @{name}({parameters}) {{ | {body} | ret {ty} %r | }} | ");
+    let module = gepard_ir::parse(&lines(&(define("src", bodies[0]) + &define("tgt", bodies[1])))).unwrap();
+    gepard_ir::verify(&module).unwrap();
+    let proof = prover().prove_pair(&mut Pair::all(&module).0[0], all_widths).map_err(|error| error.message)?;
+    Ok(Report { name: String::new(), proof, advice: Vec::new(), termination: None }.to_json())
+}
+
+#[track_caller]
+fn widened(bodies: [&str; 2]) -> Value {
+    prove("i8", "i8 %x, i8 noundef %C", bodies, true).unwrap()
+}
+
+#[test]
+fn literals_that_follow_the_width_are_generalized() {
+    let sign = widened(["%s = lshr i8 %x, 7 | %r = sub i8 0, %s", "%r = ashr i8 %x, 7"]);
+    assert_eq!((&sign["verdict"], &sign["proved"][0]), (&"correct".into(), &"%x: i1-i64 i128".into()));
+    assert_has(&sign["notes"], "i8 7 on line 2 is read as the width less one");
+    assert_eq!(widened(["%r = add i8 %x, -128", "%r = xor i8 %x, -128"])["verdict"], "correct");
+    let assumed = "%p = icmp ne i8 %C, -128 | call void @llvm.assume(i1 %p) | %r = sub nsw i8 %x, %C";
+    assert_eq!(widened([assumed, "%n = sub i8 0, %C | %r = add nsw i8 %x, %n"])["verdict"], "correct");
+}
+
+#[test]
+fn a_proof_at_one_width_may_fail_at_another() {
+    let bodies = ["%r = add i8 %x, %x", "%r = shl i8 %x, 1"];
+    assert_eq!(prove("i8", "i8 %x", bodies, false).unwrap()["verdict"], "correct");
+    assert_eq!(widened(bodies)["counterexample"]["types"], "%x: i1");
+}
+
+#[test]
+fn what_is_ambiguous_is_not_guessed() {
+    let mask = widened(["%r = urem i8 %x, 16", "%r = and i8 %x, 15"]);
+    assert_eq!(mask["verdict"], "bounded");
+    assert_has(&mask["reason"], "i8 16 on line 2 may or may not depend on the width");
+    let square = "%z = zext i8 %x to i16 | %r = mul i16 %z, %z";
+    let doubled = prove("i16", "i8 %x", [square, &square.replace("mul", "mul nuw")], true).unwrap();
+    assert_eq!(doubled["verdict"], "bounded");
+    assert_has(&doubled["reason"], "its widths depend on each other");
+}
+
+#[test]
+fn a_pair_that_is_no_rule_is_still_judged() {
+    let bodies = ["%r = add <2 x i8> %x, %x", "%r = shl <2 x i8> %x, splat (i8 1)"];
+    assert_eq!(prove("<2 x i8>", "<2 x i8> %x", bodies, false).unwrap()["verdict"], "correct");
+    assert_eq!(prove("<2 x i8>", "<2 x i8> %x", bodies, true).unwrap()["verdict"], "bounded");
+}
+
+#[test]
+fn assumptions_that_never_hold_are_an_error() {
+    let source = "%p = icmp ult i8 %C, 0 | call void @llvm.assume(i1 %p) | %r = add i8 %x, %C";
+    assert_has(prove("i8", "i8 %x, i8 %C", [source, "%r = add i8 %x, 1"], false).unwrap_err(), "can never hold");
+}
