@@ -34,7 +34,8 @@ fn run() -> Outcome {
     let mut oracle = Oracle::new(&llvm, Options::for_fuzzing);
     oracle.validator.options.undef_inputs = undef == "undef";
     for number in numbers {
-        let pairs::Pair { source, target } = pairs::pair(&mut oracle, seed.parse()?, number.parse()?);
+        let pairs::Pair { source, target } =
+            pairs::pair(&mut oracle, gepard_generator::Profile::ALL, seed.parse()?, number.parse()?);
         for (side, input) in [("src", &source), ("tgt", &target)] {
             fs::write(Path::new(folder).join(format!("{number}.{side}.ll")), &input.text)?;
         }

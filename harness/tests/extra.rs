@@ -97,6 +97,7 @@ const SUM: &str = "define i32 @total(ptr %p, i32 noundef %x) {
 #[test]
 fn a_right_result_runs_as_its_source() {
     assert_agrees(&examinations(Extra::Native, "instcombine", SUM));
+    assert_agrees(&examinations(Extra::Native, "globaldce", &format!("{SUM}\n@unused = external global i8")));
 }
 
 #[test]

@@ -23,6 +23,8 @@ const FLOATS: [f64; 12] = [0.0, -0.0, 1.0, -1.0, 0.5, 1.5, 2.5, -3.0, 0.1, 255.0
 /// What is appended to a program to close it.
 pub struct Driver {
     text: String,
+    /// The name and a definition of each declared variable. A pass may drop one that is not used.
+    declared: Vec<(String, String)>,
     /// The type that `@observe` returns.
     pub words_type: String,
     /// How many of the words are the result of the function.
@@ -58,7 +60,12 @@ impl Driver {
              define {words_type} @main() {{\n  %words = call {words_type} @observe(i8 0)\n  ret {words_type} %words\n}}\n",
             writer.text
         );
-        Some(Self { text, words_type, result_words })
+        let define = |global: &Global| {
+            let ty = module.type_text(global.variable().filter(|_| !global.is_defined())?.ty);
+            let (name, space) = (global.name.clone(), global.address_space);
+            Some((name, format!("@{} = addrspace({space}) global {ty} zeroinitializer\n", global.name)))
+        };
+        Some(Self { text, declared: globals(module).filter_map(define).collect(), words_type, result_words })
     }
 
     /// `module` is the one that the driver was made for, or what a pass made of that.
@@ -70,7 +77,13 @@ impl Driver {
                 variable.initializer.get_or_insert(module.consts.intern(variable.ty, ConstKind::Zero));
             }
         }
-        format!("{}\n{}", module.print(version), self.text)
+        let dropped = self.declared.iter().filter(|(name, _)| module.find_global(name).is_none());
+        format!(
+            "{}\n{}{}",
+            module.print(version),
+            dropped.map(|(_, text)| text.as_str()).collect::<String>(),
+            self.text
+        )
     }
 }
 

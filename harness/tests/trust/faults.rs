@@ -1,6 +1,6 @@
 //! Verdicts on real pass output, half of it with a planted fault, against runs of both sides.
 
-use gepard_generator::Profile;
+use gepard_generator::Profile::{self, Alias, Constexpr, Devirt, Gep, Ipo, Loop, Memory, Scalar};
 use gepard_harness::extra::closed::{DefinedRun, interpret, words};
 use gepard_harness::header;
 use gepard_validator::{RunEnding, Verdict};
@@ -25,38 +25,47 @@ fn refutation(trial: &Trial, pair: &Pair, attempt: u64) -> Option<(String, [Stri
     Some((complaint, [source.program.text, target.text]))
 }
 
+fn judge_against_runs(trial: &mut Trial, profiles: &[Profile]) {
+    let pair = pair(&mut trial.oracle, profiles, trial.seed, trial.number);
+    let files = [("src.ll", pair.source.text.as_str()), ("tgt.ll", &pair.target.text)];
+    let judgements = trial.oracle.validator.check_modules(&pair.source.module, &pair.target.module);
+    let verdict = &judgements.iter().find(|judgement| judgement.name == "f").unwrap().verdict;
+    if matches!(verdict, Verdict::Unknown { reason } if is_unconfirmed(reason)) {
+        return trial.fail("the interpreter does not confirm the solver's counterexample", &files);
+    }
+    match (verdict, (0..INPUTS).find_map(|attempt| refutation(trial, &pair, attempt))) {
+        (Verdict::Correct { .. }, Some((complaint, [source, target]))) => {
+            let closed = [("closed-src.ll", source.as_str()), ("closed-tgt.ll", &target)];
+            trial.fail(&format!("called correct, but {complaint}"), &[files, closed].concat());
+        }
+        (Verdict::Correct { .. }, None) => trial.count("proved"),
+        (Verdict::Incorrect(_), Some(_)) => {
+            trial.count("refuted by both");
+            let profile = header(&pair.source.text, "profile").and_then(|name| name.parse::<Profile>().ok());
+            trial.count(profile.expect("a pair names its profile").name());
+        }
+        (Verdict::Incorrect(_), None) => trial.count("refuted by the validator alone"),
+        (_, Some(_)) => trial.count("refuted by runs alone"),
+        (_, None) => trial.count("bounded or undecided"),
+    }
+}
+
 #[test]
 fn nothing_that_runs_refute_is_called_correct() {
-    Trial::run("faults", 80, &[("proved", 35), ("refuted by both", 5)], |trial| {
-        let pair = pair(&mut trial.oracle, trial.seed, trial.number);
-        let files = [("src.ll", pair.source.text.as_str()), ("tgt.ll", &pair.target.text)];
-        let judgements = trial.oracle.validator.check_modules(&pair.source.module, &pair.target.module);
-        let verdict = &judgements.iter().find(|judgement| judgement.name == "f").unwrap().verdict;
-        if matches!(verdict, Verdict::Unknown { reason } if is_unconfirmed(reason)) {
-            return trial.fail("the interpreter does not confirm the solver's counterexample", &files);
-        }
-        match (verdict, (0..INPUTS).find_map(|attempt| refutation(trial, &pair, attempt))) {
-            (Verdict::Correct { .. }, Some((complaint, [source, target]))) => {
-                let closed = [("closed-src.ll", source.as_str()), ("closed-tgt.ll", &target)];
-                trial.fail(&format!("called correct, but {complaint}"), &[files, closed].concat());
-            }
-            (Verdict::Correct { .. }, None) => trial.count("proved"),
-            (Verdict::Incorrect(_), Some(_)) => {
-                trial.count("refuted by both");
-                let profile = header(&pair.source.text, "profile").and_then(|name| name.parse::<Profile>().ok());
-                trial.count(profile.expect("a pair names its profile").name());
-            }
-            (Verdict::Incorrect(_), None) => trial.count("refuted by the validator alone"),
-            (_, Some(_)) => trial.count("refuted by runs alone"),
-            (_, None) => trial.count("bounded or undecided"),
-        }
-    });
+    let floors = &[("proved", 35), ("refuted by both", 5)];
+    Trial::run("faults", 60, floors, |trial| judge_against_runs(trial, &[Scalar, Gep, Memory, Constexpr, Loop]));
+}
+
+#[test]
+fn nor_is_it_with_alias_tags_helpers_or_classes() {
+    let floors = &[("proved", 35), ("refuted by both", 5)];
+    Trial::run("module-faults", 48, floors, |trial| judge_against_runs(trial, &[Alias, Ipo, Devirt]));
 }
 
 #[test]
 fn no_module_is_called_incorrect_against_itself() {
     Trial::run("itself", 60, &[("proved", 70)], |trial| {
-        let Pair { source, target } = pair(&mut trial.oracle, trial.seed, trial.number);
+        let Pair { source, target } = pair(&mut trial.oracle, Profile::ALL, trial.seed, trial.number);
         let input = if trial.number % 3 == 0 { source } else { target };
         let judgements = trial.oracle.validator.check_modules(&input.module, &parsed(&input.text).module);
         for judgement in judgements {

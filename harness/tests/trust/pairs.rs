@@ -14,9 +14,9 @@ pub struct Pair {
     pub target: Input,
 }
 
-/// Pairs take the profiles in turn, two at a time, and the odd one of each two has a fault planted in its target.
-pub fn pair(oracle: &mut Oracle, seed: u64, number: u64) -> Pair {
-    let (profile, version) = (Profile::ALL[(number / 2) as usize % Profile::ALL.len()], oracle.version());
+/// Pairs take `profiles` in turn, two at a time, and the odd one of each two has a fault planted in its target.
+pub fn pair(oracle: &mut Oracle, profiles: &[Profile], seed: u64, number: u64) -> Pair {
+    let (profile, version) = (profiles[(number / 2) as usize % profiles.len()], oracle.version());
     let suited: Vec<&str> = DEFAULT_PASSES.iter().copied().filter(|it| profiles_for(it).contains(&profile)).collect();
     let attempt = |attempt: u64| {
         let (bytes, choices) = [seed, !seed].map(|seed| seed_bytes(seed, number * ATTEMPTS + attempt)).into();

@@ -34,8 +34,9 @@ impl Verifier<'_> {
         for (attributes, ty) in params {
             compatible(attributes)?;
             returned += u32::from(attributes.has("returned"));
-            let bitcasts = ty == ret || self.shape(ty).is_some() && self.shape(ret).is_some();
-            require(!attributes.has("returned") || bitcasts && returned == 1, "this cannot be `returned`")?;
+            let size = |ty| self.shape(ty).map(|_| self.module.layout.size_in_bits(self.types, ty));
+            let bitcasts = || ty == ret || size(ty).is_some() && size(ty) == size(ret);
+            require(!attributes.has("returned") || bitcasts() && returned == 1, "this cannot be `returned`")?;
         }
         Ok(())
     }

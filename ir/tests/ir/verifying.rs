@@ -51,6 +51,7 @@ fn what_llvm_refuses_is_refused() {
         ("cmpxchg ptr %p, float %y, float %y monotonic monotonic", "integers or pointers"),
         ("call void %p(ptr readonly writeonly %p)", "exclude"),
         ("call i8 %p(ptr returned %p)", "returned"),
+        ("call <3 x i8> %p(<2 x i8> returned %v)", "returned"),
         ("add i8 %x, 1, !tbaa !{}", "!tbaa"),
         ("load i8, ptr %p, !noalias !{!{}}", "!noalias"),
         ("ret i8 1 next:", "returns void"),
