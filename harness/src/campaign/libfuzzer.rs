@@ -8,7 +8,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use arbitrary::{Arbitrary, Unstructured};
-use gepard_generator::{DEFAULT_PASSES, Profile, profiles_for};
+use gepard_generator::{DEFAULT_PASSES, Profile, profiles_for, seed_bytes};
 use gepard_ir::Version;
 use gepard_llvm::{Llvm, Outcome, Settings};
 use gepard_validator::Options;
@@ -69,15 +69,18 @@ impl Recipe<'_> {
         let seed = pick(seeds, self.start).filter(|_| target == Target::Mutation);
         let named = pick(passes, self.pass).or_else(|| pick(&seed?.passes, self.pass));
         let passes = named.map_or(DEFAULT_PASSES[usize::from(self.pass) % DEFAULT_PASSES.len()], String::as_str);
+        // libFuzzer starts with a few bytes, which alone would make only trivial programs.
+        let filler = seed_bytes(self.start.into(), self.donor.into());
+        let program = [self.program, filler.get(self.program.len()..).unwrap_or_default()].concat();
         let parse = |seed: &Seed| gepard_ir::parse(&seed.sample.text).ok();
         let input = match seed.and_then(parse) {
             Some(module) => {
                 let donor = pick(seeds, self.donor).and_then(parse);
-                mutant(&mut Unstructured::new(self.program), module, donor.as_ref(), version)
+                mutant(&mut Unstructured::new(&program), module, donor.as_ref(), version)
             }
             None => {
                 let profile = pick(profiles_for(passes), self.start).copied().unwrap_or(Profile::Scalar);
-                generated(self.program, profile, passes, version)
+                generated(&program, profile, passes, version)
             }
         };
         (passes.to_owned(), input)
@@ -162,5 +165,22 @@ impl Fuzzer {
         let Filed { entry, reproducer, evidence, .. } = Filed::new(&found, 0, &[]);
         let is_known = self.stored.contains(&entry.id) || self.suppressions.iter().any(|it| it.matches(&entry));
         Ok((!is_known).then(|| format!("{}\n{reproducer}\n{evidence}", entry.id)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_few_bytes_make_whole_programs_whose_rewrites_are_reported() {
+        let mut fuzzer = Fuzzer::from_environment(Target::Termination).unwrap();
+        let mut reached = BTreeSet::new();
+        for start in 0..8 {
+            let bytes = [0, start];
+            let recipe = Recipe::arbitrary(&mut Unstructured::new(&bytes)).unwrap();
+            fuzzer.run(recipe, |rewrite| reached.extend([rewrite])).unwrap();
+        }
+        assert!(reached.len() > 8, "{reached:?}");
     }
 }
