@@ -2,7 +2,7 @@
 # Makes a release archive in FOLDER (default: dist): gepard with its Z3, shell completions and the manual.
 # GEPARD names a binary to pack; by default a release build is made.
 set -euo pipefail
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 out=${1:-dist}
 
 if [[ -z ${GEPARD:-} ]]; then

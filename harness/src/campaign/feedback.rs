@@ -18,8 +18,10 @@ use super::source::{Lots, Source};
 const EVEN_SHARE: f64 = 0.25;
 /// An arm's past fades over about this many seconds of its own cases.
 const MEMORY_SECONDS: f64 = 3.0;
-/// What all arms of its kind have shown counts for an arm as much as this many seconds of its own.
+/// What all arms of its kind have shown counts for an arm's yield as much as this many seconds of its own, and for its
+/// cost as much as this many cases.
 const BORROWED_SECONDS: f64 = 0.5;
+const BORROWED_CASES: f64 = 1.0;
 /// A hang uses up its arm's share of the time, but does not lower that share.
 const MOST_SECONDS_CHARGED: f64 = 0.25;
 /// A pass that rebuilds a whole function shows many shapes at once, which are not as many discoveries.
@@ -85,8 +87,12 @@ impl Yield {
         *self = case.plus((-case.seconds / MEMORY_SECONDS).exp(), *self);
     }
 
-    fn with_borrowed(self, other: Self) -> Self {
-        self.plus(BORROWED_SECONDS / other.seconds, Self { overtime: 0.0, ..other })
+    /// The square of the yield and the cases for each second, of an arm whose kind has shown `kind`.
+    fn outlook(self, kind: Self) -> (f64, f64) {
+        let kind = Self { overtime: 0.0, ..kind };
+        let pace = self.plus(BORROWED_CASES / kind.cases, kind);
+        let rate = self.plus(BORROWED_SECONDS / kind.seconds, kind).rate();
+        (rate.powi(2), pace.cases / (pace.seconds + pace.overtime))
     }
 
     fn rate(self) -> f64 {
@@ -137,15 +143,13 @@ impl Feedback {
     /// Picks an arm, and returns it with its pipeline's index.
     pub fn choose(&self, lots: &mut Lots) -> (usize, usize) {
         let ready = self.arms.iter().enumerate().filter(|(_, arm)| self.is_ready(arm));
-        let ready: Vec<_> = ready
-            .map(|(index, arm)| (index, arm.claim, arm.past.with_borrowed(self.kinds[arm.supply.kind()])))
-            .collect();
+        let ready: Vec<_> =
+            ready.map(|(index, arm)| (index, arm.claim, arm.past.outlook(self.kinds[arm.supply.kind()]))).collect();
         let claims: f64 = ready.iter().map(|(_, claim, _)| claim).sum();
-        let merits = ready.iter().map(|(.., past)| past.rate().powi(2)).sum::<f64>().max(f64::MIN_POSITIVE);
+        let merits = ready.iter().map(|(.., (merit, _))| merit).sum::<f64>().max(f64::MIN_POSITIVE);
         // Shares are of time, so an arm with cheap cases gets more of them.
-        let weight = |&(_, claim, past): &(usize, f64, Yield)| {
-            let share = EVEN_SHARE * claim / claims + (1.0 - EVEN_SHARE) * past.rate().powi(2) / merits;
-            share * past.cases / (past.seconds + past.overtime)
+        let weight = |&(_, claim, (merit, pace)): &(usize, f64, (f64, f64))| {
+            (EVEN_SHARE * claim / claims + (1.0 - EVEN_SHARE) * merit / merits) * pace
         };
         let mut left = lots.fraction() * ready.iter().map(weight).sum::<f64>();
         let chosen = ready.iter().find(|arm| {
