@@ -30,7 +30,7 @@ pub struct ProveArgs {
     /// The LLVM whose instcombine and meaning apply: a major version, a libLLVM, an opt or a folder [default: Rust's own]
     #[arg(long)]
     llvm: Option<String>,
-    /// Exit with 1 if a rule loops
+    /// Exit with 1 if a rule loops, and with 3 if that cannot be checked
     #[arg(long)]
     deny_loops: bool,
     /// How often a rule may apply to one instance before that counts as a loop
@@ -197,12 +197,16 @@ pub fn run(args: &ProveArgs, output: &Output) -> Result<u8, Error> {
                 }
             };
         emitted.extend(rule);
+        if rule.is_none() && outputs.iter().any(Option::is_some) {
+            warn(format_args!("nothing is written for @{}, which is not read as a rule", subject.name));
+        }
         let examined = rule.filter(|_| !args.quiet);
         let advice = examined.map_or(Vec::new(), |rule| prover.advise(rule, &proof));
         let report =
             Report { name: subject.name, advice, termination: examined.map(|rule| finder.examine(rule)), proof };
         let is_finding = report.proof.word() == "incorrect" || (args.deny_loops && report.loops());
-        codes.push(if is_finding { 1 } else { 3 * u8::from(!report.proof.holds()) });
+        let is_decided = report.proof.holds() && (!args.deny_loops || report.is_checked_for_loops());
+        codes.push(if is_finding { 1 } else { 3 * u8::from(!is_decided) });
         output.json(report.to_json());
         if shares_stdout { output::to_stderr(&report) } else { output.text(&report) }
     }

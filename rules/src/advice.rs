@@ -1,10 +1,13 @@
 //! How a sound rule could be more general. Each edit is screened at a few narrow types, and then proved like a rule.
 
+use crate::builtin::Builtin;
+use crate::instance::{Example, Wish, example};
+use crate::lower;
 use crate::opcode::{EXACT_FAST_MATH, each_flag, flags_text, implied};
-use crate::rule::{Id, Rule, Ty};
+use crate::rule::{Id, Kind, Rule, Ty};
 use crate::soundness::{Outcome, Proof, Prover, judge};
 use crate::typing::{Assignment, Typing};
-use gepard_ir::Flags;
+use gepard_ir::{Flags, Version};
 use gepard_validator::Validator;
 use std::time::Instant;
 
@@ -69,7 +72,8 @@ pub(crate) struct Adviser<'a> {
 impl Prover {
     /// Generalizations of a rule that holds, or repairs of one that does not.
     pub fn advise(&self, rule: &Rule, proof: &Proof) -> Vec<Advice> {
-        let deadline = Instant::now() + self.time / 4;
+        // A proof that overran its time leaves less.
+        let deadline = Instant::now() + (self.time / 4).saturating_sub(proof.time.saturating_sub(self.time));
         let mut adviser = Adviser { prover: self, validator: self.validator(), deadline, telling: Vec::new() };
         adviser.learn_from(proof);
         match proof.word() {
@@ -89,8 +93,8 @@ fn related(flag: Flags) -> Flags {
     }
 }
 
-/// Each flag that one of these instructions lacks and could have.
-pub(crate) fn missing_flags(rule: &Rule, instructions: &[Id]) -> Vec<(Id, Flags)> {
+/// Each flag that one of these instructions lacks and could have in this version.
+pub(crate) fn missing_flags(rule: &Rule, instructions: &[Id], version: Version) -> Vec<(Id, Flags)> {
     let Some(types) = Typing::new(rule).ok().and_then(|typing| Some(typing.types(typing.near(8).first()?))) else {
         return Vec::new();
     };
@@ -102,7 +106,11 @@ pub(crate) fn missing_flags(rule: &Rule, instructions: &[Id]) -> Vec<(Id, Flags)
         allowed -= if types[id] == Ty::BOOL { Flags::NSZ } else { Flags::empty() };
         each_flag(allowed - implied(rule.flags(id))).map(move |flag| (id, flag.1))
     };
-    instructions.iter().filter(|&&id| !rule.is_constant(id)).flat_map(of).collect()
+    let exists = |&(id, flag): &(Id, Flags)| {
+        let text = || lower::pair(&rule.with_flags(id, flag), &types, "", false).0;
+        version == Version::NEWEST || lower::module(rule, &text()).is_ok_and(|it| it.unsupported_by(version).is_none())
+    };
+    instructions.iter().filter(|&&id| !rule.is_constant(id)).flat_map(of).filter(exists).collect()
 }
 
 pub(crate) fn present_flags(rule: &Rule, instructions: &[Id]) -> Vec<(Id, Flags)> {
@@ -165,7 +173,6 @@ impl Adviser<'_> {
     }
 
     fn generalizations(&mut self, rule: &Rule) -> Vec<Advice> {
-        use crate::{builtin::Builtin, rule::Kind};
         // These are there for profit or for termination, which soundness cannot see.
         let is_structural =
             |id: &Id| matches!(rule[*id].kind, Kind::Builtin(it) if it.is_structural() && it != Builtin::Defined);
@@ -174,19 +181,23 @@ impl Adviser<'_> {
         let flags = present_flags(rule, &rule.source).into_iter().map(|(id, flag)| Edit::DropFlag(id, flag));
         let mut advice = self.together(rule, &flags.chain(clauses.map(Edit::DropClause)).collect::<Vec<_>>()).1;
 
-        let additions: Vec<_> =
-            missing_flags(rule, &rule.target).into_iter().map(|it| Edit::AddFlag(it.0, it.1)).collect();
+        let additions: Vec<_> = missing_flags(rule, &rule.target, self.validator.options.version)
+            .into_iter()
+            .map(|it| Edit::AddFlag(it.0, it.1))
+            .collect();
         let (flagged, added) = self.together(rule, &additions);
         advice.extend(added);
         advice.extend(
-            missing_flags(&flagged, &rule.target).into_iter().filter_map(|(id, flag)| self.kept(rule, id, flag)),
+            missing_flags(&flagged, &rule.target, self.validator.options.version)
+                .into_iter()
+                .filter_map(|(id, flag)| self.kept(rule, id, flag)),
         );
         advice
     }
 
     /// Whether the target may keep a flag when the source happens to have its like.
     fn kept(&mut self, rule: &Rule, id: Id, flag: Flags) -> Option<Advice> {
-        let mut donors = missing_flags(rule, &rule.source);
+        let mut donors = missing_flags(rule, &rule.source, self.validator.options.version);
         donors.retain(|donor| related(flag).contains(donor.1));
         let with = |donors: &[(Id, Flags)]| {
             donors.iter().chain(&[(id, flag)]).fold(rule.clone(), |rule, it| Edit::AddFlag(it.0, it.1).apply(&rule))
@@ -220,7 +231,6 @@ impl Adviser<'_> {
 
     /// Whether the rule still applies to a source that is not always poison.
     pub fn is_useful(&mut self, rule: &Rule) -> bool {
-        use crate::instance::{Example, Wish, example};
         let Ok(typing) = Typing::new(rule) else { return false };
         let mut near = typing.near(8).into_iter().take(8);
         near.any(|at| {

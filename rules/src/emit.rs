@@ -181,7 +181,7 @@ impl Writer<'_> {
 
     fn flags(&mut self) {
         let rule = self.rule;
-        let missing = missing_flags(rule, &rule.source);
+        let missing = missing_flags(rule, &rule.source, self.validator.options.version);
         let kinds: BTreeSet<u16> = missing.iter().map(|it| it.1.bits()).collect();
         for flag in kinds.into_iter().map(gepard_ir::Flags::from_bits_retain) {
             let holders = missing.iter().filter(|it| it.1 == flag);

@@ -28,7 +28,7 @@ pub(crate) struct Wish {
     pub ordinary: bool,
     /// This clause fails.
     pub failing: Option<Id>,
-    pub given: Option<(Id, String)>,
+    pub given: Vec<(Id, String)>,
     /// The constants are not these.
     pub unlike: Vec<(Id, String)>,
 }
@@ -95,11 +95,14 @@ fn extremes(ty: Ty) -> Vec<String> {
 
 /// The likeliest example that meets the wish, if there is one.
 pub(crate) fn best_example(validator: &mut Validator, rule: &Rule, types: &Types, wish: &Wish) -> Option<Instance> {
-    [(true, false), (false, false), (false, true)].into_iter().find_map(|(ordinary, any_source)| {
-        match example(validator, rule, types, &Wish { ordinary, any_source, ..wish.clone() }) {
-            Example::Found(instance) => Some(instance),
-            _ => None,
-        }
+    // The solver's floats are no numbers that a person would write.
+    let floats = rule.live_of_kind(&Kind::Constant).into_iter().filter(|&id| matches!(types[id], Ty::Float(_)));
+    let given = floats.zip(3 + wish.unlike.len()..).map(|(id, number)| (id, format!("{number}.0"))).collect();
+    let wishes =
+        [Wish { ordinary: true, given, ..wish.clone() }, wish.clone(), Wish { any_source: true, ..wish.clone() }];
+    wishes.iter().find_map(|wish| match example(validator, rule, types, wish) {
+        Example::Found(instance) => Some(instance),
+        _ => None,
     })
 }
 
@@ -119,7 +122,7 @@ pub(crate) fn variations(validator: &mut Validator, rule: &Rule, first: Instance
             let given = (id, text);
             if found.iter().all(|instance| !instance.constants.contains(&given))
                 && let Example::Found(instance) =
-                    example(validator, rule, &types, &Wish { given: Some(given), ..Wish::default() })
+                    example(validator, rule, &types, &Wish { given: vec![given], ..Wish::default() })
             {
                 found.push(instance);
             }

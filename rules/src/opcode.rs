@@ -72,34 +72,15 @@ impl Intrinsic {
     }
 }
 
-/// In the order in which LLVM prints them.
-const FLAGS: [(&str, Flags); 15] = [
-    ("inbounds", Flags::INBOUNDS),
-    ("nusw", Flags::NUSW),
-    ("nuw", Flags::NUW),
-    ("nsw", Flags::NSW),
-    ("exact", Flags::EXACT),
-    ("disjoint", Flags::DISJOINT),
-    ("nneg", Flags::NNEG),
-    ("samesign", Flags::SAMESIGN),
-    ("reassoc", Flags::REASSOC),
-    ("nnan", Flags::NNAN),
-    ("ninf", Flags::NINF),
-    ("nsz", Flags::NSZ),
-    ("arcp", Flags::ARCP),
-    ("contract", Flags::CONTRACT),
-    ("afn", Flags::AFN),
-];
-
 /// The fast-math flags whose meaning is exact enough for a proof.
 pub(crate) const EXACT_FAST_MATH: Flags = Flags::NNAN.union(Flags::NINF).union(Flags::NSZ);
 
 pub(crate) fn flag_named(word: &str) -> Option<Flags> {
-    FLAGS.iter().chain(&[("fast", Flags::FAST)]).find(|flag| flag.0 == word).map(|flag| flag.1)
+    Flags::KEYWORDS.iter().find(|flag| flag.0 == word).map(|flag| flag.1)
 }
 
 pub(crate) fn each_flag(flags: Flags) -> impl Iterator<Item = (&'static str, Flags)> {
-    FLAGS.into_iter().filter(move |flag| flags.contains(flag.1))
+    Flags::KEYWORDS.iter().copied().filter(move |flag| flags.contains(flag.1) && flag.1 != Flags::FAST)
 }
 
 /// With the flags that these imply.
@@ -175,20 +156,13 @@ impl Opcode {
             Op::Gep { source, in_range: None, .. } => Self::Gep(structure(module, *source)),
             Op::ExtractValue(indices) if indices.len() == 1 => Self::Extract(indices[0]),
             Op::Call(_) => {
-                let name = callee(module, inst).filter(|name| name.starts_with("llvm."))?;
+                let name = Some(module.callee_name(inst)).filter(|name| name.starts_with("llvm."))?;
                 return Some((Self::Intrinsic(Intrinsic::find(name)?), &inst.operands[1..]));
             }
             _ => return None,
         };
         Some((opcode, &inst.operands))
     }
-}
-
-/// The name of the function that a call calls.
-pub(crate) fn callee<'m>(module: &'m gepard_ir::Module, inst: &gepard_ir::Inst) -> Option<&'m str> {
-    let (Some(_), Some(&gepard_ir::Value::Const(id))) = (inst.op.call(), inst.operands.first()) else { return None };
-    let gepard_ir::ConstKind::Global(global) = module.consts[id].kind else { return None };
-    Some(&module.globals[global].name)
 }
 
 /// A type with its named structs spelled out.

@@ -1,7 +1,7 @@
 //! A proof as the contributor guide writes it: `@src` and `@tgt`, with constants as arguments and assumptions as the
 //! precondition. The validator judges it as it stands; for all else it is read as a rule.
 
-use crate::opcode::{Opcode, callee};
+use crate::opcode::Opcode;
 use crate::rule::{Annotation, Clause, Error, Id, Kind, Literal, Place, Rule, Ty};
 use crate::soundness::{Outcome, Proof, Prover, check};
 use crate::typing::Typing;
@@ -118,7 +118,7 @@ impl Reader<'_> {
                 return Err(refusal());
             } else if inst.op == Op::Ret && !inst.operands.is_empty() {
                 return Ok((operands(self, &inst.operands)?[0], clauses));
-            } else if callee(module, inst) == Some("llvm.assume") {
+            } else if module.callee_name(inst) == "llvm.assume" {
                 let condition = match inst.operands[1] {
                     Value::Inst(condition) => printer.inst(condition),
                     other => printer.value(other),
@@ -231,7 +231,7 @@ impl<'m> Pair<'m> {
 
     fn assumes(&self) -> bool {
         let source = self.module.globals[crate::lower::function(self.module, &self.names[0])].function();
-        source.is_some_and(|it| it.instructions().any(|(_, inst)| callee(self.module, inst) == Some("llvm.assume")))
+        source.is_some_and(|it| it.instructions().any(|(_, inst)| self.module.callee_name(inst) == "llvm.assume"))
     }
 }
 

@@ -102,10 +102,11 @@ impl Adviser<'_> {
         let with = |flags: &[(Id, Flags)]| {
             flags.iter().fold(rule.clone(), |it, &(id, flag)| it.with_flags(id, it.flags(id) | flag))
         };
-        let required = self.repair(missing_flags(rule, &rule.source), &with, &|flags| {
-            let flags = listed(flags, |it| format!("{} on the source's {}", flags_text(it.1), rule.label(it.0)));
-            format!("require{}", flags.replace("  ", " "))
-        });
+        let required =
+            self.repair(missing_flags(rule, &rule.source, self.validator.options.version), &with, &|flags| {
+                let flags = listed(flags, |it| format!("{} on the source's {}", flags_text(it.1), rule.label(it.0)));
+                format!("require{}", flags.replace("  ", " "))
+            });
 
         let is_structural = dropped.is_some() || freezes.is_some();
         let condition = self.precondition(rule, is_structural);

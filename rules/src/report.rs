@@ -147,6 +147,10 @@ impl Report {
         self.termination.as_ref().is_some_and(|termination| !termination.cycles.is_empty())
     }
 
+    pub fn is_checked_for_loops(&self) -> bool {
+        self.termination.as_ref().is_some_and(|termination| termination.instances > 0)
+    }
+
     fn notes(&self) -> impl Iterator<Item = &String> {
         self.proof.notes.iter().chain(self.termination.iter().flat_map(|termination| &termination.notes))
     }

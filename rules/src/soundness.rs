@@ -48,6 +48,7 @@ pub struct Proof {
     /// The source has UB or is poison whenever the precondition holds.
     pub(crate) is_vacuous: bool,
     pub(crate) notes: Vec<String>,
+    pub(crate) time: Duration,
 }
 
 impl From<Verdict> for Outcome {
@@ -141,7 +142,7 @@ impl Prover {
         } else {
             self.require_example(rule, &typing, &mut proof)?;
         }
-        Ok(proof)
+        Ok(Proof { time: start.elapsed(), ..proof })
     }
 
     pub(crate) fn first_round(&self, rule: &Rule, typing: &Typing, deadline: Instant) -> Result<Proof, Error> {
@@ -150,8 +151,8 @@ impl Prover {
             labels: typing.labels.clone(),
             outcomes: assignments.into_iter().map(|it| (it, Outcome::NotTried)).collect(),
             bound: (!is_complete).then(|| "there are too many type assignments, so the widest are left out".into()),
-            is_vacuous: false,
             notes: typing.notes.clone(),
+            ..Proof::default()
         };
         self.round(rule, typing, &mut proof, self.options.solver_budget_ms.min(FIRST_BUDGET), deadline)?;
         Ok(proof)
@@ -213,7 +214,7 @@ impl Prover {
 
     /// A proof counts only if the rule applies to something.
     pub(crate) fn require_example(&self, rule: &Rule, typing: &Typing, proof: &mut Proof) -> Result<(), Error> {
-        let (mut validator, deadline) = (self.validator(), Instant::now() + self.time / 4);
+        let (mut validator, deadline) = (self.validator(), Instant::now() + self.time / 8);
         validator.options.solver_budget_ms = 5 * FIRST_BUDGET;
         let (assignments, is_complete) = typing.assignments();
         let candidates: Vec<Assignment> = typing.near(8).into_iter().take(4).chain(assignments).collect();

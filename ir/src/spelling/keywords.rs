@@ -22,6 +22,11 @@ pub const FLAGS: &[(&str, Flags)] = &[
     ("afn", Flags::AFN),
 ];
 
+impl Flags {
+    /// Each flag's keyword, in the order in which LLVM prints them. `fast` comes before its parts.
+    pub const KEYWORDS: &[(&str, Flags)] = FLAGS;
+}
+
 pub const FLOAT_KINDS: &[(&str, FloatKind)] = &[
     ("half", FloatKind::Half),
     ("bfloat", FloatKind::BFloat),

@@ -128,7 +128,7 @@ impl<'r> LoopFinder<'r> {
             rules: applicable.filter_map(|rule| Some((rule, Typing::new(rule).ok()?))).collect(),
             optimizer: llvm.map(open).transpose()?,
             validator,
-            time: prover.time / 4,
+            time: prover.time / 8,
             max_iterations: 16,
         })
     }
