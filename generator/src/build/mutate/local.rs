@@ -149,18 +149,40 @@ impl Builder<'_> {
     pub(super) fn hide_constant(&mut self) -> Option<()> {
         for _ in 0..self.dice.pick(&[1, 1, 2, 4]) {
             let at = self.constant_use(Ty::is_number)?;
-            let ty = at.old.ty;
-            let hidden = match ty.lanes {
-                Some(_) if self.dice.chance(30) => self.opaque_vector(ty),
-                Some(lanes) => {
-                    let lane = self.opaque(ty.element());
-                    self.constant_id(ty, ConstKind::Aggregate(vec![lane; lanes as usize]))
-                }
-                None => self.opaque(ty),
-            };
-            self.set_constant(at, Val { value: Value::Const(hidden), ty });
+            let hidden = self.hidden(at.old.ty);
+            self.set_constant(at, hidden);
         }
         Some(())
+    }
+
+    /// Replaces parameters by constants, mostly opaque ones. An instruction on constants alone stays if its operator
+    /// has no constant expression, and folds then see a variable that they may take for a constant, or the reverse.
+    pub(super) fn fix_parameters(&mut self) -> Option<()> {
+        for param in self.params.clone() {
+            let Some(Val { value, ty }) = self.plain(param.value).filter(|it| it.ty.is_number()) else { continue };
+            let constant = match self.dice.below(8) {
+                0..=4 => self.hidden(ty),
+                5 | 6 => self.constant(ty),
+                _ => continue,
+            };
+            self.function.replace_uses(value, constant.value);
+        }
+        if self.dice.chance(50) {
+            self.hide_constant();
+        }
+        Some(())
+    }
+
+    fn hidden(&mut self, ty: Ty) -> Val {
+        let id = match ty.lanes {
+            Some(_) if self.dice.chance(30) => self.opaque_vector(ty),
+            Some(lanes) => {
+                let lane = self.opaque(ty.element());
+                self.constant_id(ty, ConstKind::Aggregate(vec![lane; lanes as usize]))
+            }
+            None => self.opaque(ty),
+        };
+        Val { value: Value::Const(id), ty }
     }
 }
 

@@ -33,6 +33,7 @@ const MUTATIONS: &[Mutation] = &[
     (2, ("mask", |it, _| it.change_mask())),
     (6, ("commute", |it, _| it.commute())),
     (6, ("constexpr", |it, _| it.hide_constant())),
+    (5, ("parameters", |it, _| it.fix_parameters())),
     (4, ("extra use", |it, _| it.add_use())),
     (7, ("operand", |it, _| it.replace_operand())),
     (8, ("wrap", |it, _| it.wrap_operand())),
