@@ -179,7 +179,11 @@ fn overflows_alike(g: &Graph, signed: bool, [a, b]: [Term; 2], [c, d]: [Term; 2]
     let (first, second) = (g.mul_overflows(signed, a, b), g.mul_overflows(signed, c, d));
     if signed {
         let negates = |x: Term, y: Term| g.and(g.eq(x, g.neg(y)), g.not(is_least(g, x)));
-        return vec![g.implies(g.and(negates(a, c), negates(b, d)), g.eq(first, second))];
+        let one_negated = g.or(g.and(g.eq(a, c), g.eq(b, g.neg(d))), g.and(g.eq(b, d), g.eq(a, g.neg(c))));
+        let negated_product = g.and(one_negated, g.not(is_least(g, g.mul(a, b))));
+        return [g.and(negates(a, c), negates(b, d)), negated_product]
+            .map(|it| g.implies(it, g.eq(first, second)))
+            .into();
     }
     vec![
         g.implies(g.all([first, g.ule(a, c), g.ule(b, d)]), second),

@@ -82,6 +82,7 @@ fn every_lemma(g: &Graph, width: u32) -> Vec<Term> {
             vec![divide(product, g.mul(z, y)), divide(x, z)],
             vec![divide(divide(x, y), z), divide(x, y)],
             vec![divide(z, y), rest],
+            vec![overflows, g.mul_overflows(signed, g.neg(x), y), g.mul_overflows(signed, x, g.neg(y))],
             vec![rest, divide(g.neg(x), y), divide(x, g.neg(y))],
             vec![overflows, g.mul_overflows(signed, z, y), g.mul_overflows(signed, g.neg(x), g.neg(y))],
             vec![divide(g.mul(g.int(width, 6), x), g.int(width, 3))],
