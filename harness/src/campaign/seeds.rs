@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gepard_ir::{GlobalId, Linkage, Module};
+use gepard_llvm::Outcome;
 use gepard_validator::{RunEnding, RunOptions};
 use serde::{Deserialize, Serialize};
 
@@ -102,16 +103,21 @@ impl<'a> Loader<'a> {
             return self.skip("unsupported", &format!("{origin}: {construct}"));
         }
         let mut text = input.text.clone();
-        if let Err(error) = self.oracle.session.disassemble(text.as_bytes()) {
-            let respelled = self.oracle.readable(&input).text;
-            // A module that kills LLVM as it is read is a finding, so only a refusal counts.
-            if respelled == text && error.to_string().contains("error:") {
-                return self.skip("rejected", &format!("{origin}: {}", error.to_string().lines().next().unwrap_or("")));
+        if self.oracle.session.disassemble(text.as_bytes()).is_err() {
+            text = self.oracle.readable(&input).text;
+            if let Some(message) = self.refusal(&text) {
+                return self.skip("rejected", &format!("{origin}: {}", message.lines().next().unwrap_or_default()));
             }
-            text = respelled;
         }
         self.count.used += 1;
         self.seeds.push(Seed { sample: Arc::new(Sample { text, origin }), passes: passes.to_vec() });
+    }
+
+    /// Why LLVM will not read a module. To die of it is no refusal, but a finding.
+    fn refusal(&mut self, text: &str) -> Option<String> {
+        let pipeline = self.oracle.pipeline("verify").ok()?;
+        let Ok(Some(Outcome::Rejected(message))) = self.oracle.session.try_run(text, &pipeline) else { return None };
+        Some(message)
     }
 
     /// A construct without semantics that a short run meets. Each mutant of such a module would be undecided.
