@@ -7,7 +7,6 @@ use crate::lower::{self, Body, GLOBAL, GLOBAL_DECLARATION};
 use crate::opcode::flags_text;
 use crate::rule::{Error, Id, Kind, Rule, Ty};
 use crate::soundness::Prover;
-use crate::typing::Types;
 use gepard_ir::Module;
 use gepard_validator::Validator;
 use std::collections::BTreeSet;
@@ -38,11 +37,16 @@ impl File {
         name
     }
 
-    /// Rules with pointers all get the first layout that they are tried under, so there is only one.
-    fn use_types(&mut self, types: &Types) {
+    /// An instance to write, whose layout becomes the file's.
+    fn instance_of(&mut self, validator: &mut Validator, rule: &Rule, width: u32) -> Result<Instance, Error> {
+        let refuse = |why: &str| rule.place.error(format!("{} cannot be written: {why}", rule.name));
+        let instance = typical(validator, rule, width).ok_or_else(|| refuse("no instance of it was found"))?;
         if self.layout.is_empty() {
-            self.layout.clone_from(&types.layout);
+            self.layout.clone_from(&instance.types.layout);
+        } else if ![&self.layout[..], ""].contains(&&instance.types.layout[..]) {
+            return Err(refuse("it needs another data layout than those before it; give it a file of its own"));
         }
+        Ok(instance)
     }
 
     fn text(&self) -> String {
@@ -54,19 +58,13 @@ impl File {
     }
 }
 
-fn instance_of(validator: &mut Validator, rule: &Rule, width: u32) -> Result<Instance, Error> {
-    typical(validator, rule, width)
-        .ok_or_else(|| rule.place.error(format!("no instance of {} was found to write", rule.name)))
-}
-
 /// The pair of each rule, with its types as near to `width` as they can be.
 pub fn proofs(prover: &Prover, rules: &[&Rule], width: u32) -> Result<String, Error> {
     let (mut file, mut validator) = (File::default(), prover.validator());
     for rule in rules {
-        let types = instance_of(&mut validator, rule, width)?.types;
+        let types = file.instance_of(&mut validator, rule, width)?.types;
         let suffix = if rules.len() == 1 { String::new() } else { format!("_{}", file.name_for(rule)) };
         let (text, declarations) = lower::pair(rule, &types, &suffix, false);
-        file.use_types(&types);
         file.declarations.extend(declarations);
         file.functions.push(format!("; {}\n{text}", rule.name));
     }
@@ -77,7 +75,7 @@ pub fn proofs(prover: &Prover, rules: &[&Rule], width: u32) -> Result<String, Er
 pub fn tests(prover: &Prover, rules: &[&Rule], width: u32) -> Result<String, Error> {
     let (mut file, mut validator) = (File::default(), prover.validator());
     for rule in rules {
-        let instance = instance_of(&mut validator, rule, width)?;
+        let instance = file.instance_of(&mut validator, rule, width)?;
         Writer { name: file.name_for(rule), file: &mut file, validator: &mut validator, rule, instance: &instance }
             .all();
     }
@@ -90,7 +88,7 @@ pub fn seeds(prover: &Prover, rule: &Rule) -> Vec<Module> {
     for width in [8, 32, 64, 13, 1] {
         let Some(instance) = typical(&mut validator, rule, width) else { continue };
         let others = if width == 8 { variations(&mut validator, rule, instance.clone()) } else { Vec::new() };
-        let mut file = File::default();
+        let mut file = File { layout: instance.types.layout.clone(), ..File::default() };
         let mut writer =
             Writer { name: "f".into(), file: &mut file, validator: &mut validator, rule, instance: &instance };
         writer.all();
@@ -142,7 +140,6 @@ impl Writer<'_> {
         let (name, result) = (format!("{}{suffix}", self.name), body.typed(rule.root()));
         let function =
             body.function(&name, &parameters, &result).replacen('\n', &format!("\n; CHECK-LABEL: @{name}(\n"), 1);
-        self.file.use_types(body.types);
         self.file.functions.push(format!("; {comment}\n{function}"));
         self.file.declarations.append(&mut body.declarations);
     }

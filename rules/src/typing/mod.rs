@@ -75,7 +75,7 @@ impl Typing {
                     continue;
                 }
                 Some((ty, (_, what))) => {
-                    notes.push(format!("{label} is never {ty} or the like, which {what} does not fit"))
+                    notes.push(format!("{label} is not tried as {ty}, nor as any other type that {what} does not fit"))
                 }
                 None => {}
             }
