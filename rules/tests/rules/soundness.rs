@@ -43,6 +43,7 @@ fn an_analysis_may_speak_of_poison_and_may_fail() {
 fn products_quotients_and_shifts_are_proved_at_every_width() {
     correct("%m = mul nuw %x, %y | %r = udiv %m, %y | => | %r = %x");
     correct("Pre: isPowerOf2(C) | %r = udiv %x, C | => | %r = lshr %x, log2(C)");
+    correct("%a = fneg %x | %b = fneg %y | %r = fmul %a, %b | => | %r = fmul %x, %y");
     incorrect("%m = mul i64 %x, %y | %r = udiv %m, %y | => | %r = %x");
 }
 

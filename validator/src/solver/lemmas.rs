@@ -2,10 +2,10 @@
 //! mere variables proves most folds of them, which bit-blasting cannot beyond a dozen bits.
 //!
 //! Every lemma is true for all values, division by zero included, so adding one changes no answer. The tests check
-//! each for every value at small widths.
+//! each for every value of small types.
 
 use super::circuit::is_opaque;
-use crate::term::{Graph, Kind, Node, TRUE, Term};
+use crate::term::{FloatOp, Format, Graph, Kind, Node, Rounding, TRUE, Term};
 use gepard_ir::ApInt;
 
 /// With more operations than this, only the oldest get lemmas.
@@ -87,6 +87,7 @@ pub fn lemmas(g: &Graph, terms: &[Term]) -> Vec<Term> {
     let is_costly = |node: Node| match node.kind {
         Kind::Mul => !g.is_const(node.args[0]) && is_opaque(g, &node),
         Kind::MulOverflows { .. } => is_opaque(g, &node),
+        Kind::Float(op, _) => op == FloatOp::Mul(Rounding::NearestEven),
         _ => Division::of(&node).is_some() && is_opaque(g, &node),
     };
     let costly: Vec<Term> = terms.iter().copied().filter(|&term| is_costly(g.node(term))).collect();
@@ -110,6 +111,7 @@ pub(super) fn lemmas_about(g: &Graph, operations: &[Term]) -> Vec<Term> {
                 }
                 products.push((*signed, a, b));
             }
+            (Kind::Float(..), _) => found.extend(float_product(g, term, operations)),
             _ => divisions.extend(Division::of(&node).filter(|division| !divisions.contains(division))),
         }
     }
@@ -132,6 +134,21 @@ pub(super) fn lemmas_about(g: &Graph, operations: &[Term]) -> Vec<Term> {
     }
     // Smaller facts let a solver take only what it needs.
     found.into_iter().flat_map(|lemma| g.conjuncts(lemma)).filter(|&lemma| lemma != TRUE).collect()
+}
+
+/// A floating-point product, rounded to the nearest, has its operands' signs, and the magnitude of any other with theirs.
+fn float_product(g: &Graph, term: Term, others: &[Term]) -> Vec<Term> {
+    let node = g.node(term);
+    let Kind::Float(_, kind) = node.kind else { return Vec::new() };
+    let alike = |a: Term, b: Term| g.eq(g.extract(a, 0, node.width - 1), g.extract(b, 0, node.width - 1));
+    let is_nan = alike(term, g.constant(Format::of(kind).nan()));
+    let sign = g.eq(g.sign(term), g.and(g.not(is_nan), g.xor(g.sign(node.args[0]), g.sign(node.args[1]))));
+    let magnitudes = others.iter().filter(|&&other| other < term).filter_map(|&other| {
+        let args = g.args_if(other, &node.kind)?;
+        let given = |a: usize, b: usize| g.and(alike(node.args[0], args[a]), alike(node.args[1], args[b]));
+        Some(g.implies(g.or(given(0, 1), given(1, 0)), alike(term, other)))
+    });
+    magnitudes.chain([sign]).collect()
 }
 
 /// Both orders of the two factors of a product.

@@ -1,12 +1,16 @@
 //! Diagrams against evaluation, and then each lemma against diagrams, which are exact at small widths.
 
 use super::circuit::{Circuit, Decided};
+use super::engine::{Answer, Engine, Method};
+use super::ffi::Api;
 use super::lemmas::{cheaper, lemmas_about};
+use super::translate::Translator;
 use super::{by_cases, diagram};
-use crate::term::{FALSE, Graph, Input, Kind, Node, Part, Site, Symbol, Tape, Term};
-use gepard_ir::ApInt;
+use crate::term::{FALSE, FloatOp, Graph, Input, Kind, Node, Part, Rounding, Site, Symbol, Tape, Term};
+use gepard_ir::{ApInt, FloatKind};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use std::rc::Rc;
 
 const DIVISIONS: [[Kind; 2]; 2] = [[Kind::UDiv, Kind::URem], [Kind::SDiv, Kind::SRem]];
 
@@ -115,6 +119,19 @@ fn every_lemma_holds_on_wide_values() {
             assert!(evaluate(&tape, &lemmas, &values).iter().all(ApInt::is_one), "{values:?}");
         }
     }
+}
+
+#[test]
+fn z3_proves_the_lemmas_about_floats() {
+    let (g, engine) = (Graph::new(), Engine::new(Rc::new(Api::load().unwrap())));
+    let [x, y] = [0, 1].map(|index| variable(&g, index, 15));
+    let signed = |index: u32, magnitude: Term| g.concat(&[variable(&g, index, 1), magnitude]);
+    let op = FloatOp::Mul(Rounding::NearestEven);
+    let results = [2, 4].map(|first| g.float(op, FloatKind::BFloat, 16, &[signed(first, x), signed(first + 1, y)]));
+    let lemmas = lemmas_about(&g, &results);
+    assert!(lemmas.len() >= 3);
+    let broken = Translator::new(&engine.z3, &g, false).term(g.not(g.all(lemmas)));
+    assert!(matches!(engine.check(Method::BitBlast, &[broken], 100_000_000).0, Answer::Unsat));
 }
 
 #[test]
