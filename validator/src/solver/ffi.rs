@@ -127,6 +127,9 @@ impl Api {
         // Results that Z3 leaves unspecified are never used, and as open functions they would stop bit-blasting.
         // SAFETY: as above.
         unsafe { (api.global_param_set)(c"rewriter.hi_fp_unspecified".as_ptr(), c"true".as_ptr()) };
+        // Z3 would take SIGINT for itself during a query, and only give that query up.
+        // SAFETY: as above.
+        unsafe { (api.global_param_set)(c"ctrl_c".as_ptr(), c"false".as_ptr()) };
         // A context allocates megabytes of tables. If the allocator keeps them, the next one is made much faster.
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
         // SAFETY: these only tune the allocator.
