@@ -1,9 +1,9 @@
 //! Steers a campaign towards what still makes passes do something new.
 //!
 //! An *arm* is one way to get inputs for one pipeline. Its yield is the new rewrites that it brought for each second that
-//! it cost, lately. Most of the time goes to the arms by the squares of their yields, and the rest evenly, so that no pass
-//! is left out and an arm that recovers is noticed. A few slow solver queries make up most of the cost, so an arm with a
-//! short past is judged mostly by that of its kind. Kept inputs compete to be mutated by the same measure.
+//! it cost, lately. Half of the time goes to the arms by the squares of their yields, and half by fixed claims, so that no
+//! pass is left out and an arm that recovers is noticed. A few slow solver queries make up most of the cost, so an arm with
+//! a short past is judged mostly by that of its kind. Kept inputs compete to be mutated by the same measure.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use super::seeds::Sample;
 use super::source::{Lots, Source};
 
 /// The share of the time that does not follow the yields.
-const EVEN_SHARE: f64 = 0.25;
+const FIXED_SHARE: f64 = 0.5;
 /// An arm's past fades over about this many seconds of its own cases.
 const MEMORY_SECONDS: f64 = 3.0;
 /// What all arms of its kind have shown counts for an arm's yield as much as this many seconds of its own, and for its
@@ -103,7 +103,7 @@ impl Yield {
 struct Arm {
     lane: usize,
     supply: Supply,
-    /// Its part of the time that is shared out evenly.
+    /// Its part of the time that does not follow the yields.
     claim: f64,
     past: Yield,
 }
@@ -149,7 +149,7 @@ impl Feedback {
         let merits = ready.iter().map(|(.., (merit, _))| merit).sum::<f64>().max(f64::MIN_POSITIVE);
         // Shares are of time, so an arm with cheap cases gets more of them.
         let weight = |&(_, claim, (merit, pace)): &(usize, f64, (f64, f64))| {
-            (EVEN_SHARE * claim / claims + (1.0 - EVEN_SHARE) * merit / merits) * pace
+            (FIXED_SHARE * claim / claims + (1.0 - FIXED_SHARE) * merit / merits) * pace
         };
         let mut left = lots.fraction() * ready.iter().map(weight).sum::<f64>();
         let chosen = ready.iter().find(|arm| {
@@ -234,6 +234,6 @@ mod tests {
             milliseconds[lane] += cost;
         }
         let shares = milliseconds.map(|spent| 100 * spent / milliseconds.iter().sum::<u64>());
-        assert!(shares[0] > 75 && (5..12).contains(&shares[1]) && (5..12).contains(&shares[2]), "{shares:?}");
+        assert!(shares[0] > 58 && (12..22).contains(&shares[1]) && (12..22).contains(&shares[2]), "{shares:?}");
     }
 }

@@ -28,6 +28,10 @@ const STEERED_OPT_BATCH: u64 = 128;
 /// Where a pipeline has seeds of the user's, their mutants get this many times what other inputs get evenly.
 const SEED_PREFERENCE: usize = 3;
 
+/// Small tests with one thing changed show few new rewrites, but many bugs. So mutants of the built-in seeds claim this
+/// many times what all other inputs do, and each pipeline gets of that as it has seeds.
+const BUILT_IN_PREFERENCE: f64 = 1.5;
+
 /// One case to run.
 pub(super) struct Order {
     pub number: u64,
@@ -85,20 +89,24 @@ impl Plan {
 
     fn arms(&self, built_in: &[Seed], corpus: Vec<corpus::Kept>) -> Feedback {
         let (mut feedback, mut stored) = (Feedback::new(self.lanes.lanes.len()), corpus::by_pipeline(corpus));
+        let is_tested = |passes: &&String| self.lanes.lanes.iter().any(|lane| lane.passes == **passes);
+        let uses = built_in.iter().flat_map(|seed| &seed.passes).filter(is_tested).count();
+        let claim_per_seed = BUILT_IN_PREFERENCE * self.lanes.lanes.len() as f64 / uses.max(1) as f64;
         for (index, lane) in self.lanes.lanes.iter().enumerate() {
             let is_written_for = |seed: &&Seed| seed.passes.contains(&lane.passes);
-            let has_own = built_in.iter().any(|seed| is_written_for(&seed));
-            let suited = built_in.iter().filter(|seed| !has_own || is_written_for(seed));
+            let own = built_in.iter().filter(is_written_for).count();
+            let suited = built_in.iter().filter(|seed| own == 0 || is_written_for(seed));
             let mut paths: Vec<PathBuf> = stored.remove(&lane.passes).unwrap_or_default();
             paths.retain(|path| {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 u64::from(stable_hash(&name)) % self.shard.count == self.shard.index
             });
             let mut supplies = vec![Supply::Kept, Supply::Stored(paths)];
-            supplies.push(Supply::Seeds(suited.map(|seed| seed.sample.clone()).collect()));
             supplies.extend(lane.profiles.iter().copied().map(Supply::Generator));
             let claim = 1.0 / supplies.len() as f64;
             supplies.into_iter().for_each(|supply| feedback.add_arm(index, supply, claim));
+            let suited = Supply::Seeds(suited.map(|seed| seed.sample.clone()).collect());
+            feedback.add_arm(index, suited, claim + claim_per_seed * own as f64);
             feedback.add_arm(index, Supply::Seeds(lane.seeds.clone()), SEED_PREFERENCE as f64);
         }
         feedback

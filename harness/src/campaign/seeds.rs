@@ -60,8 +60,12 @@ impl<'a> Loader<'a> {
         if files.is_empty() {
             return Err(Error::Usage(format!("{} holds no .ll or .bc file to use as a seed", given.display())));
         }
-        for path in files.into_iter().take_while(|_| !should_stop()) {
-            match Input::read(&path, || Ok(self.oracle.session.llvm().clone())) {
+        for (path, left) in files.iter().zip((1..=files.len()).rev()) {
+            if should_stop() {
+                (self.warn)(&format!("there is no time to load the last {left} files of {}", given.display()));
+                break;
+            }
+            match Input::read(path, || Ok(self.oracle.session.llvm().clone())) {
                 Ok(input) => self.add(&path.to_string_lossy(), input),
                 Err(error) if path == given => return Err(error),
                 Err(error) => self.skip("unreadable", &error.to_string()),
