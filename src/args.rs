@@ -114,6 +114,12 @@ pub struct CheckArgs {
     /// Unroll the target's loops at least N times
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub tgt_unroll: u32,
+    /// Judge this many functions of a module at a time [default: the number of cores]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Show where the time went, and which stage decided each function
+    #[arg(long)]
+    pub stats: bool,
     /// Print one line for each verdict, and do not look for the pass at fault
     #[arg(long)]
     pub quiet: bool,

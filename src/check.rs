@@ -45,6 +45,9 @@ pub fn run(args: &CheckArgs, output: &Output) -> Result<u8, Error> {
             output.text(format_args!("LLVM {version}:\n"));
         }
         print(args, &report, &version, output);
+        if args.stats {
+            output.stats(&report.stats);
+        }
         worst = worst.max(report.worst());
         let group = [(0, "clean"), (1, "faulty")].into_iter().find(|(code, _)| *code == report.worst().exit_code());
         versions.entry(group.map_or("undecided", |(_, group)| group)).or_default().push(version);
@@ -60,6 +63,7 @@ pub fn run(args: &CheckArgs, output: &Output) -> Result<u8, Error> {
 fn options(args: &CheckArgs, version: Version) -> Options {
     let mut options = args.solver.apply(Options::new(version));
     (options.source_unroll, options.target_unroll) = (args.src_unroll, args.tgt_unroll);
+    options.jobs = args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
     options
 }
 
@@ -91,10 +95,11 @@ fn check_pair(
         source_function: args.src_fn.clone(),
         target_function: args.tgt_fn.clone(),
     };
-    let report = match target {
+    let mut report = match target {
         Some(target) => check::modules(&mut validator, &source.module, &target.module, &select)?,
         None => check::pairs(&mut validator, &source.module, &select)?,
     };
+    report.stats = validator.take_stats().into();
     Ok((version.0.to_string(), report))
 }
 

@@ -25,6 +25,11 @@ impl Output {
     }
 
     /// Prints one line if `--json` was given.
+    pub fn stats(&self, stats: &gepard_harness::Stats) {
+        self.json(serde_json::json!({ "stats": stats }));
+        self.text(stats);
+    }
+
     pub fn json(&self, value: Value) {
         if self.json {
             self.write(&format!("{value}\n"));

@@ -10,6 +10,7 @@ use crate::guard::check_functions;
 use crate::input::Input;
 use crate::iterate::Iteration;
 use crate::oracle::{Oracle, compare};
+use crate::stats::Stats;
 use crate::verdict::{Judged, Kind, Verdict};
 
 /// One verdict, with what is known of its cause.
@@ -33,6 +34,7 @@ pub struct Report {
     pub timings: Option<Timings>,
     pub iteration: Option<Iteration>,
     pub warnings: Vec<String>,
+    pub stats: Stats,
 }
 
 impl Report {
@@ -160,6 +162,8 @@ pub fn passes(oracle: &mut Oracle, input: &Input, passes: &str, depth: Depth) ->
             report.iteration = Some(oracle.iterate(&output.text, None, &pipeline, depth.max_iterations)?);
         }
     }
+    report.stats = oracle.take_stats();
+    report.timings.inspect(|timings| report.stats.spend("llvm", timings.parse + timings.pass + timings.print));
     Ok(report)
 }
 

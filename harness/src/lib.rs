@@ -18,6 +18,7 @@ pub mod reduce;
 pub mod replay;
 mod report;
 pub mod settings;
+mod stats;
 pub mod store;
 mod verdict;
 
@@ -27,4 +28,5 @@ pub use explain::{Explanation, Shape};
 pub use input::{Input, header};
 pub use iterate::{Iteration, Settling};
 pub use oracle::{Case, Oracle, VALIDATOR_STACK_BYTES, semantics_for};
+pub use stats::Stats;
 pub use verdict::{Crash, Hang, Judged, Kind, Verdict};

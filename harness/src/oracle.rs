@@ -1,6 +1,6 @@
 //! Runs a pipeline on a module and judges what comes of it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
 use gepard_ir::{Module, Version};
 use gepard_llvm::{Llvm, Outcome, Output, Phase, Pipeline, Session};
@@ -10,10 +10,14 @@ use crate::error::Error;
 use crate::explain::mask_names;
 use crate::guard::{check_functions, check_modules, exported};
 use crate::input::{Input, parse_and_verify};
+use crate::stats::Stats;
 use crate::verdict::{Crash, Judged, Verdict};
 
 /// The stack of a thread that runs an [`Oracle`]: the validator recurses over large functions.
 pub const VALIDATOR_STACK_BYTES: usize = 64 << 20;
+
+/// How many bytes of text the cache of verdicts holds, besides its latest entry.
+const CACHE_BYTES: usize = 1 << 19;
 
 /// The nearest version whose meaning is known.
 pub fn semantics_for(major: u32) -> Version {
@@ -27,6 +31,9 @@ pub struct Oracle {
     /// If not empty, only these functions are judged.
     pub functions: Vec<String>,
     pipelines: HashMap<String, Pipeline>,
+    /// The latest verdicts, by the whole of both texts and all settings. Blame and mutation ask again.
+    cache: VecDeque<([String; 3], Vec<Judged>)>,
+    stats: Stats,
 }
 
 /// What came of one pipeline on one module.
@@ -48,7 +55,14 @@ impl Oracle {
     /// `options` makes the validator's settings for the version of `llvm`, as `Options::new` does.
     pub fn new(llvm: &Llvm, options: impl FnOnce(Version) -> Options) -> Self {
         let validator = Validator::new(options(semantics_for(llvm.version().major)));
-        Self { session: llvm.session(), validator, functions: Vec::new(), pipelines: HashMap::new() }
+        Self {
+            session: llvm.session(),
+            validator,
+            functions: Vec::new(),
+            pipelines: HashMap::new(),
+            cache: VecDeque::new(),
+            stats: Stats::default(),
+        }
     }
 
     pub fn version(&self) -> Version {
@@ -113,6 +127,29 @@ impl Oracle {
 
     /// Judges text that LLVM printed against `source`.
     pub(crate) fn validate(&mut self, source: &Input, printed: &str) -> Vec<Judged> {
+        let key =
+            [printed.to_owned(), source.text.clone(), format!("{:?}", (&self.validator.options, &self.functions))];
+        if let Some((_, verdicts)) = self.cache.iter().find(|entry| entry.0 == key) {
+            self.stats.count("cache", verdicts.len() as u64);
+            return verdicts.clone();
+        }
+        let (verdicts, mut bytes) = (self.validate_anew(source, printed), 0);
+        self.cache.retain(|(key, _)| {
+            bytes += key.iter().map(String::len).sum::<usize>();
+            bytes <= CACHE_BYTES
+        });
+        self.cache.push_front((key, verdicts.clone()));
+        verdicts
+    }
+
+    /// What has been spent since the last call, apart from LLVM's runs.
+    pub fn take_stats(&mut self) -> Stats {
+        let mut stats = std::mem::take(&mut self.stats);
+        stats.merge(&self.validator.take_stats().into());
+        stats
+    }
+
+    fn validate_anew(&mut self, source: &Input, printed: &str) -> Vec<Judged> {
         match parse_and_verify(printed) {
             Ok(target) => {
                 let relaid = with_layout_of(&source.text, printed).and_then(|text| parse_and_verify(&text).ok());

@@ -66,6 +66,9 @@ pub struct FuzzArgs {
     /// Run only part I of N; give every shard the same --seed
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
+    /// Show where the time went, and which stage decided each function
+    #[arg(long)]
+    pub stats: bool,
     /// Keep findings as they were generated
     #[arg(long)]
     pub no_reduce: bool,

@@ -49,7 +49,11 @@ pub fn run(args: &FuzzArgs, output: &Output) -> Result<u8, Error> {
         }
     });
     erase_progress();
-    Ok(crate::report::conclude(&result?, output))
+    let summary = result?;
+    if args.stats {
+        output.stats(&summary.stats);
+    }
+    Ok(crate::report::conclude(&summary, output))
 }
 
 fn config(args: &FuzzArgs) -> Result<Config, Error> {

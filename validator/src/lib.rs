@@ -20,6 +20,7 @@ mod machine;
 mod memory;
 mod refine;
 mod solver;
+mod stats;
 mod term;
 mod value;
 mod world;
@@ -27,6 +28,7 @@ mod world;
 pub use api::*;
 pub use interpret::run;
 pub use refine::Validator;
+pub use stats::Stats;
 
 /// The version and the path of the Z3 that is loaded, or why none can be. Call it before a campaign.
 pub fn solver_version() -> Result<String, String> {

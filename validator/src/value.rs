@@ -46,6 +46,10 @@ impl Scalar {
         [self.bits, self.poison, self.block, self.origin]
     }
 
+    pub fn terms_mut(&mut self) -> [&mut Term; 4] {
+        [&mut self.bits, &mut self.poison, &mut self.block, &mut self.origin]
+    }
+
     pub fn from_terms(terms: &[Term]) -> Self {
         Self { bits: terms[0], poison: terms[1], block: terms[2], origin: terms[3] }
     }

@@ -21,6 +21,7 @@ use crate::extra::{Examination, Extra, examine_all};
 use crate::input::{Input, has_constant_expression};
 use crate::iterate::Settling;
 use crate::oracle::{Case, Oracle};
+use crate::stats::Stats;
 use crate::store::{Finding, Standing, stable_hash};
 use crate::verdict::Verdict;
 
@@ -51,6 +52,7 @@ pub(super) struct Record {
     pub sample: Option<Sample>,
     pub credit: Option<Credit>,
     pub cost: Duration,
+    pub stats: Stats,
 }
 
 /// An example of something that is less than a finding.
@@ -127,6 +129,7 @@ impl<'a> Runner<'a> {
                 Err(panic) => drop(emit(panicked(blank(order), &*panic, format!("; making {:?}\n", order.source)))),
             }
         }
+        let making = start.elapsed() / orders.len() as u32;
         let runs = self.run_llvm(cases, pipeline)?;
         let shared_cost = start.elapsed() / orders.len() as u32;
         for (order, ran) in made.into_iter().zip(runs) {
@@ -155,7 +158,10 @@ impl<'a> Runner<'a> {
             let is_fit =
                 matches!(record.verdict, Some(Verdict::Correct { source_always_ub: false } | Verdict::Bounded { .. }));
             record.sample = (is_fit && record.findings.is_empty()).then_some(sample);
-            record.cost = shared_cost + start.elapsed();
+            (record.cost, record.stats) = (shared_cost + start.elapsed(), self.oracle.take_stats());
+            record.stats.spend("generation", making);
+            record.stats.spend("llvm", shared_cost.saturating_sub(making));
+            record.stats.spend_rest(record.cost);
             if !emit(record) {
                 return Ok(false);
             }

@@ -14,6 +14,7 @@ use super::runner::Record;
 use super::{SeedCount, Shard, Tally};
 use crate::extra::Ledger;
 use crate::report::compact;
+use crate::stats::Stats;
 use crate::store::{Entry, FORMAT_VERSION, Standing, finding_folder, stable_hash};
 use crate::verdict::Verdict;
 
@@ -56,6 +57,8 @@ pub struct Summary {
     /// The rank of the example kept for each note.
     pub(crate) notes: BTreeMap<String, (usize, u64)>,
     pub oracles: Ledger,
+    #[serde(skip)]
+    pub stats: Stats,
     /// For a merged report: how many campaigns it has, and what is wrong with single ones.
     pub(crate) merged: Option<(usize, Vec<String>)>,
     #[serde(skip)]
@@ -65,6 +68,7 @@ pub struct Summary {
 impl Summary {
     pub(super) fn count(&mut self, record: &Record, new_rewrites: usize) {
         self.total.add(record, new_rewrites);
+        self.stats.merge(&record.stats);
         self.by_passes.entry(record.passes.clone()).or_default().add(record, new_rewrites);
         let reason = match (&record.verdict, &record.rejection) {
             (Some(Verdict::Unknown { reason }), _) => format!("unknown: {}", crate::explain::mask_names(reason)),

@@ -144,7 +144,9 @@ impl<'w> Machine<'w> {
         } else {
             self.note_plain_access(pointer);
             let (at, _) = self.access(pointer, range);
-            self.store(at, align, &shape, &operands[0]);
+            if !self.is_dropped_store(at, range, &shape, &operands[0]) {
+                self.store(at, align, &shape, &operands[0]);
+            }
             Value::new()
         };
         self.apply_metadata(inst, value)
@@ -152,12 +154,18 @@ impl<'w> Machine<'w> {
 
     pub(super) fn load(&mut self, frame: &Frame, id: InstId, pointer: Scalar, range: Range, shape: &Shape) -> Value {
         let (g, (at, poison)) = (self.g, self.access(pointer, range));
-        let (mut value, mut tags) = (Value::new(), Vec::new());
+        self.note_read_after_volatile(at, range.size);
+        let (mut value, mut tags, mut since) = (Value::new(), Vec::new(), g.next());
         for piece in &shape.pieces {
             let apart = self.out.memory.apart_from(at, range.size);
             let reader = Reader { lenient: self.loads_leniently(frame, id), apart, ..self.reader(piece.offset) };
             let at = self.out.memory.shifted(at, piece.offset);
-            if piece.lanes == 1 {
+            if let Some(either) =
+                (shape.leaves.len() == 1).then(|| self.load_either(reader, at, piece.leaf, range.align)).flatten()
+            {
+                since = g.next();
+                value.push(either);
+            } else if piece.lanes == 1 {
                 let (scalar, punned) = reader.scalar(at, piece.leaf, align_at(range.align, piece.offset));
                 value.push(scalar);
                 tags.extend(punned);
@@ -165,6 +173,9 @@ impl<'w> Machine<'w> {
                 let bytes = reader.bytes(at, self.out.memory.store_size(piece.leaf, piece.lanes));
                 value.extend(reader.assemble(&bytes, piece.leaf, piece.lanes));
             }
+        }
+        if self.out.memory.is_segment {
+            value.iter_mut().for_each(|scalar| *scalar = self.named(*scalar, since));
         }
         tags.dedup();
         tags.into_iter().for_each(|tag| self.expose(frame, id, self.world.settle_term(tag)));
@@ -236,7 +247,7 @@ impl<'w> Machine<'w> {
         self.ub(self.truncation_loses(false, length, pointer_bits), "an access outside the pointer's object");
         let (size, tags) = (g.zext(length, pointer_bits), Tags::of(inst));
         if let Some(operation) = volatile {
-            self.volatile_event(name, "", false, operation)?;
+            self.volatile_event(if name == "memset" { name } else { "copy" }, "", false, operation)?;
             self.doubt(g.is_zero(size), "a volatile transfer of no bytes");
         }
         args[..2].iter().filter(|arg| arg[0].is_pointer()).for_each(|arg| self.note_plain_access(arg[0]));

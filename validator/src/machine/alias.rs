@@ -89,8 +89,6 @@ pub struct CalleeAccess {
 pub struct Accesses {
     pub list: Vec<Access>,
     pub callees: Vec<CalleeAccess>,
-    /// Earlier ones in each list are no longer checked against.
-    pub window: (usize, usize),
     frames: Vec<Site>,
     /// Those of the calls that are being followed.
     pub inherited: Vec<Claim>,
@@ -194,6 +192,10 @@ impl Machine<'_> {
     }
 
     fn forbid(&mut self, (apart, perhaps): (Term, Term), overlap: Term) {
+        // In a segment the target keeps its promises by making only accesses that the source makes too.
+        if self.out.memory.is_segment && self.side == crate::Side::Target {
+            return;
+        }
         self.ub(self.g.and(apart, overlap), "two accesses overlap that were promised not to");
         self.doubt(self.g.and(perhaps, overlap), "a pointer that may be based on a noalias parameter");
     }
@@ -212,10 +214,10 @@ impl Machine<'_> {
         let standings = self.noalias_marks(&[]).into_iter().map(standing).collect();
         let access = Access { promised: self.promised(happens, tags, standings), pointer, size, writes };
         let (list, callees) = (std::mem::take(&mut self.accesses.list), std::mem::take(&mut self.accesses.callees));
-        for earlier in list[self.accesses.window.0..].iter().filter(|earlier| earlier.writes || writes) {
+        for earlier in list.iter().filter(|earlier| earlier.writes || writes) {
             self.check_two(earlier, &access);
         }
-        callees[self.accesses.window.1..].iter().for_each(|callee| self.check_beside_callee(&access, callee));
+        callees.iter().for_each(|callee| self.check_beside_callee(&access, callee));
         (self.accesses.list, self.accesses.callees) = (list, callees);
         self.accesses.list.push(access);
     }
@@ -320,8 +322,8 @@ impl Machine<'_> {
 
     fn add_callee_access(&mut self, callee: CalleeAccess) {
         let (list, mut callees) = (std::mem::take(&mut self.accesses.list), std::mem::take(&mut self.accesses.callees));
-        list[self.accesses.window.0..].iter().for_each(|access| self.check_beside_callee(access, &callee));
-        for earlier in &callees[self.accesses.window.1..] {
+        list.iter().for_each(|access| self.check_beside_callee(access, &callee));
+        for earlier in &callees {
             if self.promised_apart(&earlier.promised, &callee.promised).0 != FALSE {
                 const UNCHECKED: &str = "two calls that are promised not to access the same memory";
                 self.unmodelled(Site::default(), UNCHECKED);

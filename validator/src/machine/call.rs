@@ -99,6 +99,10 @@ impl<'w> Machine<'w> {
             if by_name == TRUE || g.is_const(pointer.block) && g.is_zero(pointer.bits) == TRUE {
                 return (by_name == TRUE).then_some((TRUE, id));
             }
+            // An induction compares the pointers, and so needs nothing of what they may be.
+            if memory.is_segment {
+                return None;
+            }
             // Any other function behaves as the unknown one does.
             let function = self.module.globals[id].function()?;
             let plain =
@@ -156,7 +160,10 @@ impl<'w> Machine<'w> {
         }
         self.check_function_attributes(&callee.attributes)?;
         let site = self.call_site(inst, Some(callee), operation)?;
-        let is_exact = Pair::exact_definition(self.module, id).is_some();
+        // A body that may be replaced is the chosen one while it runs.
+        let is_exact = Pair::exact_definition(self.module, id).is_some() || self.stack.contains(&id);
+        let forced = !is_exact && !callee.is_declaration() && site.attribute("alwaysinline").is_some();
+        self.doubt(self.g.bool(forced), "alwaysinline on a body that may be replaced");
         if is_exact && self.world.pair.scope.follow_calls && !callee.variadic {
             self.check_tail_call(&site);
             let (claim, inherited) = (self.claim(Tags::of(inst)), self.accesses.inherited.len());

@@ -122,6 +122,10 @@ impl Contract {
         contract
     }
 
+    pub fn restricts_memory(&self) -> bool {
+        self.effects.argument & self.effects.other != ModRef::all()
+    }
+
     /// Whether the callee may leave a trace anywhere but in the memory behind its arguments.
     pub fn has_side_effects(&self) -> bool {
         (self.effects.inaccessible | self.effects.errno | self.effects.other).contains(ModRef::WRITE)

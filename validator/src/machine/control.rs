@@ -16,10 +16,10 @@ use smallvec::SmallVec;
 use std::rc::Rc;
 
 /// One way into a block.
-struct Edge {
-    guard: Term,
+pub struct Edge {
+    pub guard: Term,
     /// The values of its phis, and then the exception if it is a landing pad.
-    values: Vec<Value>,
+    pub values: Vec<Value>,
 }
 
 pub struct Frame<'w> {
@@ -27,13 +27,35 @@ pub struct Frame<'w> {
     pub function: &'w Function,
     pub plan: Rc<Plan>,
     params: Vec<Value>,
-    values: Vec<Option<Value>>,
-    incoming: FxHashMap<BlockId, Vec<Edge>>,
+    pub values: Vec<Option<Value>>,
+    pub incoming: FxHashMap<BlockId, Vec<Edge>>,
     returns: Vec<Edge>,
     unwinds: Vec<(Term, Value)>,
     /// The site of the current iteration of the innermost loop.
-    context: Site,
+    pub context: Site,
     must_progress: bool,
+}
+
+/// What a value is to the instruction that has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Result,
+    Condition,
+    LoadedFrom,
+    StoredTo,
+    Stored,
+}
+
+impl Role {
+    fn of(op: &Op, position: usize) -> Option<Self> {
+        Some(match (op, position) {
+            (Op::CondBr { .. } | Op::Switch { .. }, 0) => Self::Condition,
+            (Op::Load(_), 0) => Self::LoadedFrom,
+            (Op::Store(_), 0) => Self::Stored,
+            (Op::Store(_), 1) => Self::StoredTo,
+            _ => return None,
+        })
+    }
 }
 
 const MAX_CALL_DEPTH: usize = 200;
@@ -55,15 +77,31 @@ impl<'w> Machine<'w> {
             return Ok(poison);
         }
         let caller = (self.site, self.label, self.line, std::mem::take(&mut self.thrown));
+        let first_local = self.out.memory.locals.len();
+        let mut frame = self.open_frame(id, args, contract)?;
+        frame.incoming.insert(function.order[0], vec![Edge { guard: self.guard, values: Vec::new() }]);
+        let plan = frame.plan.clone();
+        self.run_regions(&mut frame, plan.loops.schedule())?;
+        (self.site, self.label, self.line, self.thrown) = caller;
+        let result = self.close_frame(&mut frame)?;
+        if !self.stack.is_empty() {
+            self.end_stack_slots(first_local);
+        }
+        Ok(result)
+    }
+
+    pub(super) fn open_frame(&mut self, id: GlobalId, args: Vec<Value>, contract: Contract) -> Exec<Frame<'w>> {
+        let module = self.module;
+        let function = module.globals[id].function().expect("only functions are run");
         self.line = module.globals[id].line;
         self.check_function_attributes(&function.attributes)?;
         if function.prologue.is_some() {
             return self.unsupported("prologue data");
         }
-        let first_local = self.out.memory.locals.len();
         let must_progress = contract.will_return || function.attributes.has("mustprogress");
         let params = self.enter(function, args, contract)?;
-        let mut frame = Frame {
+        self.stack.push(id);
+        Ok(Frame {
             id,
             function,
             plan: self.plans.entry(id).or_insert_with(|| Rc::new(Plan::new(module, function))).clone(),
@@ -74,25 +112,25 @@ impl<'w> Machine<'w> {
             unwinds: Vec::new(),
             context: self.site,
             must_progress,
-        };
-        frame.incoming.insert(function.order[0], vec![Edge { guard: self.guard, values: Vec::new() }]);
-        self.stack.push(id);
-        let plan = frame.plan.clone();
-        self.run_regions(&mut frame, plan.loops.schedule())?;
-        self.stack.pop();
+        })
+    }
 
-        (self.site, self.label, self.line, self.thrown) = caller;
-        let unwinds = g.any(frame.unwinds.iter().map(|thrown| thrown.0));
-        let mut returned = self.join(frame.returns);
-        let result = returned.values.pop().unwrap_or(poison);
-        let result = self.leave(function, &frame.params, result, returned.guard, unwinds)?;
+    pub(super) fn close_frame(&mut self, frame: &mut Frame) -> Exec<Value> {
+        self.stack.pop();
+        let unwinds = self.g.any(frame.unwinds.iter().map(|thrown| thrown.0));
+        let mut returned = self.join(std::mem::take(&mut frame.returns));
+        let result = returned.values.pop().map_or_else(|| self.poison_value(frame.function.ret), Ok)?;
+        let result = self.leave(frame.function, &frame.params, result, returned.guard, unwinds)?;
+        self.thrown.append(&mut frame.unwinds);
+        Ok(result)
+    }
+
+    pub(super) fn end_stack_slots(&mut self, first_local: usize) {
         for index in first_local..self.out.memory.locals.len() {
-            if self.out.memory.locals[index].storage != Storage::Heap && !self.stack.is_empty() {
+            if self.out.memory.locals[index].storage != Storage::Heap {
                 self.out.memory.set_alive(self.world.block(block::FIRST_LOCAL + index as u64), TRUE, false);
             }
         }
-        self.thrown.extend(frame.unwinds);
-        Ok(result)
     }
 
     /// Gives up on the current path where `condition` holds.
@@ -101,7 +139,7 @@ impl<'w> Machine<'w> {
         self.set_guard(self.here(self.g.not(condition)));
     }
 
-    fn join(&self, mut edges: Vec<Edge>) -> Edge {
+    pub(super) fn join(&self, mut edges: Vec<Edge>) -> Edge {
         let Some(mut joined) = edges.pop() else { return Edge { guard: FALSE, values: Vec::new() } };
         let g = self.g;
         let guard = edges.iter().rev().fold(joined.guard, |guard, edge| g.or(guard, edge.guard));
@@ -119,7 +157,7 @@ impl<'w> Machine<'w> {
 
     fn run_regions(&mut self, frame: &mut Frame<'w>, regions: &[Region]) -> Exec<()> {
         regions.iter().try_for_each(|region| match region {
-            Region::Block(block) => self.run_block(frame, *block),
+            Region::Block(block) => self.run_block(frame, *block, &mut |_, _, _| ()),
             Region::Loop(body) => self.run_loop(frame, body),
         })
     }
@@ -176,7 +214,13 @@ impl<'w> Machine<'w> {
         Ok(())
     }
 
-    fn run_block(&mut self, frame: &mut Frame<'w>, block: BlockId) -> Exec<()> {
+    /// `observe` sees each result, and each operand that has a role, and may put an equivalent one in its place.
+    pub(super) fn run_block(
+        &mut self,
+        frame: &mut Frame<'w>,
+        block: BlockId,
+        observe: &mut dyn FnMut(&Self, Role, &mut Value),
+    ) -> Exec<()> {
         let Some(edges) = frame.incoming.remove(&block) else { return Ok(()) };
         let edge = self.join(edges);
         self.set_guard(edge.guard);
@@ -202,11 +246,12 @@ impl<'w> Machine<'w> {
                     self.fast_math_value(*flags, inst.ty, value)?
                 }
                 Op::LandingPad { .. } => self.landing_pad(inst, arrivals.next())?,
-                _ => self.run_inst(frame, block, id, inst)?,
+                _ => self.run_inst(frame, block, id, observe)?,
             };
             if self.relaxes(Side::Target, Relaxed::NO_POISON) {
                 value.iter_mut().for_each(|scalar| scalar.poison = FALSE);
             }
+            observe(self, Role::Result, &mut value);
             self.note_values(&value);
             if self.settings.trace {
                 self.out.trace[step].value = value.clone();
@@ -277,13 +322,22 @@ impl<'w> Machine<'w> {
         Ok(self.world.use_value(&value, site.then(position as u64), &steps))
     }
 
-    fn run_inst(&mut self, frame: &mut Frame<'w>, block: BlockId, id: InstId, inst: &'w Inst) -> Exec<Value> {
+    fn run_inst(
+        &mut self,
+        frame: &mut Frame<'w>,
+        block: BlockId,
+        id: InstId,
+        observe: &mut dyn FnMut(&Self, Role, &mut Value),
+    ) -> Exec<Value> {
         let (g, function) = (self.g, frame.function);
+        let inst = &function.insts[id];
         // An intrinsic has no address.
         let skipped = usize::from(intrinsic_name(self.module, inst).is_some());
         let mut operands: SmallVec<[Value; 3]> = smallvec::smallvec![Value::new(); skipped];
         for position in skipped..inst.operands.len() {
-            operands.push(self.operand(frame, inst, self.site, position)?);
+            let mut operand = self.operand(frame, inst, self.site, position)?;
+            Role::of(&inst.op, position).inspect(|&role| observe(self, role, &mut operand));
+            operands.push(operand);
         }
         self.check_metadata(inst, &operands)?;
         let types: SmallVec<[TypeId; 3]> =
@@ -311,6 +365,7 @@ impl<'w> Machine<'w> {
                 frame.unwinds.push((self.guard, operands[0].clone()))
             }
             Op::Call(_) | Op::Invoke { .. } => {
+                self.may_unwind = matches!(inst.op, Op::Invoke { .. }) || self.may_leave_by_unwinding();
                 value = self.call(frame, id, &operation)?;
                 for (guard, exception) in std::mem::take(&mut self.thrown) {
                     match inst.op {
@@ -319,6 +374,7 @@ impl<'w> Machine<'w> {
                     }
                 }
             }
+            Op::Alloca { .. } if self.out.memory.is_segment => value = self.stack_slot(id),
             Op::Alloca { .. } => value = self.alloca(inst, &operation, !frame.plan.marked.contains(&id))?,
             Op::Load(_) | Op::Store(_) | Op::AtomicRmw { .. } | Op::CmpXchg { .. } | Op::Fence(_) => {
                 value = self.access_memory(frame, id, &operation)?;

@@ -8,6 +8,7 @@ use crate::term::{FALSE, Facts, Input, Part, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value, origin, select};
 use crate::world::{Pair, World, block};
 use gepard_ir::{ConstId, GlobalId, TypeId};
+use std::rc::Rc;
 
 /// Runs the function under test of one side. The source needs the target's outcome as `rival`, to agree with it on
 /// calls without side effects.
@@ -15,7 +16,7 @@ pub fn execute<'w>(
     world: &'w World<'w>,
     side: Side,
     settings: &'w Settings,
-    rival: Option<&'w Outcome<'w>>,
+    rival: Option<Rc<Outcome<'w>>>,
 ) -> Result<Outcome<'w>, Stop> {
     let mut machine = Machine::new(world, side, settings, rival);
     match machine.run_root() {
@@ -37,7 +38,12 @@ pub fn evaluate_initializer<'w>(
 }
 
 impl<'w> Machine<'w> {
-    fn new(world: &'w World<'w>, side: Side, settings: &'w Settings, rival: Option<&'w Outcome<'w>>) -> Self {
+    pub(super) fn new(
+        world: &'w World<'w>,
+        side: Side,
+        settings: &'w Settings,
+        rival: Option<Rc<Outcome<'w>>>,
+    ) -> Self {
         let module = world.pair.module(side);
         Self {
             world,
@@ -62,7 +68,10 @@ impl<'w> Machine<'w> {
             marks_used: 0,
             accesses: Default::default(),
             narrowings: Vec::new(),
+            slots: Default::default(),
+            volatile_reads: Vec::new(),
             va_lists: Vec::new(),
+            may_unwind: true,
             thrown: Vec::new(),
             shapes: Default::default(),
             constants: Default::default(),
@@ -71,7 +80,14 @@ impl<'w> Machine<'w> {
     }
 
     fn run_root(&mut self) -> Exec<()> {
-        let g = self.g;
+        let (id, args, contract) = self.start_root()?;
+        let result = self.run_function(id, args, contract)?;
+        self.end_root(result);
+        Ok(())
+    }
+
+    /// Prepares the call of the function under test.
+    pub(super) fn start_root(&mut self) -> Exec<(GlobalId, Vec<Value>, Contract)> {
         let id = self.world.pair.roots[self.side as usize];
         let Some(function) = self.module.globals[id].function().filter(|function| !function.is_declaration()) else {
             return self.unsupported("a function without a body");
@@ -93,9 +109,13 @@ impl<'w> Machine<'w> {
         let args = self.arguments(self.world.pair.roots, 0)?;
         self.out.arguments = args.clone();
         let contract = Contract::new(None, Some(function), args.len());
-        self.out.result = self.run_function(id, args, contract)?;
+        Ok((id, args, contract))
+    }
 
-        self.out.returns = self.guard;
+    /// Records what the caller is left with.
+    pub(super) fn end_root(&mut self, result: Value) {
+        let g = self.g;
+        (self.out.result, self.out.returns) = (result, self.guard);
         for (guard, exception) in std::mem::take(&mut self.thrown) {
             let first = self.out.unwinds == FALSE;
             self.out.exception = if first { exception } else { select(g, guard, &exception, &self.out.exception) };
@@ -117,7 +137,6 @@ impl<'w> Machine<'w> {
             }
         }
         self.out.view = self.out.memory.view(None, left);
-        Ok(())
     }
 
     /// A scalar that the environment supplies.

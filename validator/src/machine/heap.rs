@@ -67,6 +67,10 @@ impl Allocator {
     }
 }
 
+pub fn is_allocator(name: &str, site: &CallSite, leaves: &[Leaf], result: &[Leaf]) -> bool {
+    Allocator::of_library(name, leaves, result).or_else(|| Allocator::of_attributes(site, result)).is_some()
+}
+
 fn size_arguments(site: &CallSite) -> Option<(usize, Option<usize>)> {
     let &Attribute::AllocSize(size, count) = site.attribute("allocsize")? else { return None };
     Some((size as usize, count.map(|count| count as usize)))

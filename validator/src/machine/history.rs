@@ -4,10 +4,8 @@ use super::contract::Contract;
 use super::outcome::EarlierCall;
 use super::unknown_call::UnknownCall;
 use super::{Exec, Machine};
-use crate::memory::Storage;
-use crate::term::{FALSE, Input, TRUE};
+use crate::term::{FALSE, Input};
 use crate::value::{Leaf, Scalar, Shape};
-use crate::world::block;
 use gepard_ir::GlobalId;
 
 /// Each earlier call has this many numbers for its arguments.
@@ -50,11 +48,7 @@ impl Machine<'_> {
         let returns = self.guard;
         let ends = std::mem::take(&mut self.thrown).into_iter().fold(returns, |ends, thrown| g.or(ends, thrown.0));
         self.set_guard(ends);
-        for index in first_local..self.out.memory.locals.len() {
-            if self.out.memory.locals[index].storage != Storage::Heap {
-                self.out.memory.set_alive(self.world.block(block::FIRST_LOCAL + index as u64), TRUE, false);
-            }
-        }
+        self.end_stack_slots(first_local);
         if ends == FALSE {
             return Ok(());
         }

@@ -59,6 +59,10 @@ impl Machine<'_> {
     /// Meaningless if the amount is too large.
     pub(super) fn shl_overflows(&self, signed: bool, value: Term, amount: Term) -> Term {
         let (g, width) = (self.g, self.g.width(value));
+        if let Some(value) = g.value(value).filter(|value| !value.is_zero() && width > 1) {
+            let used = if signed && value.is_negative() { value.not().active_bits() } else { value.active_bits() };
+            return g.ult(g.int(width, (width - used - u32::from(signed)).into()), amount);
+        }
         match g.value(amount).map(|amount| amount.shift_amount()) {
             Some(amount) if amount + u32::from(signed) < width => {
                 g.mul_overflows(signed, value, g.constant(ApInt::one_bit(width, amount)))

@@ -29,6 +29,13 @@ impl Machine<'_> {
             self.doubt(g.bool(builtin && is_library_function(name)), UNMODELLED);
             return Ok(None);
         }
+        // No object is made within a segment, so there an allocation gives one that was waiting to be used.
+        if self.out.memory.is_segment
+            && super::heap::is_allocator(name, site, &leaves, &self.shape(site.inst.ty)?.leaves)
+        {
+            self.note_segment_allocation();
+            return Ok(None);
+        }
         if let Some(result) = self.heap_call(builtin, name, site, &leaves)? {
             return Ok(Some(result));
         }

@@ -18,6 +18,7 @@ mod control;
 mod entry;
 mod float;
 mod float_intrinsic;
+mod flow;
 mod heap;
 mod history;
 mod integer;
@@ -31,6 +32,7 @@ mod plan;
 mod pointer;
 mod promise;
 mod relax;
+mod segment;
 mod space;
 mod strings;
 mod tbaa;
@@ -41,9 +43,16 @@ mod varargs;
 mod vector_intrinsic;
 mod volatile;
 
+pub use alias::Access;
+pub use contract::Contract;
+pub use control::Role;
 pub use entry::{evaluate_initializer, execute};
+pub use flow::Flow;
 pub use outcome::{CallRecord, Callee, ChoiceNote, Outcome, Step};
+pub use plan::{Plan, intrinsic_name};
 pub use relax::{Relaxation, Relaxed};
+pub use segment::{Arrival, Segment, Slot, Start, Stepper, can_apply};
+pub use tbaa::TagKeys;
 
 use crate::term::{Choice, FALSE, Facts, Graph, Site, TRUE, Term};
 use crate::value::{Scalar, Shape, Value};
@@ -88,7 +97,7 @@ pub struct Machine<'w> {
     module: &'w Module,
     settings: &'w Settings,
     /// The target's run, when this is the source's.
-    rival: Option<&'w Outcome<'w>>,
+    rival: Option<Rc<Outcome<'w>>>,
     out: Outcome<'w>,
 
     guard: Term,
@@ -111,7 +120,13 @@ pub struct Machine<'w> {
     marks_used: u32,
     accesses: alias::Accesses,
     narrowings: Vec<type_test::Narrowing>,
+    /// In a segment, the number of the local behind each alloca.
+    slots: FxHashMap<gepard_ir::InstId, u64>,
+    /// Each with its guard and its size.
+    volatile_reads: Vec<(Term, Scalar, Term)>,
     va_lists: Vec<varargs::VaList>,
+    /// Whether the current call can unwind without UB.
+    may_unwind: bool,
     /// Where the current instruction unwinds, and with what.
     thrown: Vec<(Term, Value)>,
 

@@ -150,7 +150,7 @@ pub struct Outcome<'w> {
 }
 
 impl<'w> Outcome<'w> {
-    pub(super) fn new(memory: Memory<'w>) -> Self {
+    pub fn new(memory: Memory<'w>) -> Self {
         Self {
             arguments: Vec::new(),
             earlier_calls: Vec::new(),

@@ -10,6 +10,7 @@ pub struct LoopPlan {
     pub live_out: Vec<InstId>,
     pub exits: Vec<BlockId>,
     pub must_progress: bool,
+    pub stores: bool,
     /// A request to vectorize also allows the loop's floating-point operations to be reordered.
     pub may_reorder_floats: bool,
 }
@@ -18,7 +19,7 @@ pub struct Plan {
     pub loops: Loops,
     /// By head.
     pub loop_plans: FxHashMap<BlockId, LoopPlan>,
-    users: FxHashMap<InstId, Vec<InstId>>,
+    users: FxHashMap<Value, Vec<InstId>>,
     /// The allocas that are dead until `llvm.lifetime.start`.
     pub marked: FxHashSet<InstId>,
 }
@@ -40,11 +41,11 @@ pub fn intrinsic_name<'m>(module: &'m Module, inst: &Inst) -> Option<&'m str> {
 impl Plan {
     pub fn new(module: &Module, function: &Function) -> Self {
         let loops = Loops::new(function, &Cfg::new(function));
-        let (mut users, mut marked) = (FxHashMap::<InstId, Vec<InstId>>::default(), FxHashSet::default());
+        let (mut users, mut marked) = (FxHashMap::<Value, Vec<InstId>>::default(), FxHashSet::default());
         for (id, inst) in function.instructions() {
             for operand in &inst.operands {
-                if let Value::Inst(definition) = operand {
-                    users.entry(*definition).or_default().push(id);
+                if matches!(operand, Value::Inst(_) | Value::Param(_)) {
+                    users.entry(*operand).or_default().push(id);
                 }
             }
             if intrinsic_name(module, inst).is_some_and(|name| name.starts_with("lifetime.start")) {
@@ -84,7 +85,8 @@ impl Plan {
                 .iter()
                 .map(|&id| &function.insts[id])
                 .any(|inst| matches!(inst.op, Op::Phi { .. }) && is_float(inst.ty));
-            let mut plan = LoopPlan::default();
+            let stores = insts.iter().any(|&id| matches!(function.insts[id].op, Op::Store(_)));
+            let mut plan = LoopPlan { stores, ..LoopPlan::default() };
             for &block in &blocks {
                 let escapes = |inst: &&InstId| self.users(**inst).iter().any(|user| !insts.contains(user));
                 plan.live_out.extend(function.blocks[block].insts.iter().filter(escapes));
@@ -104,7 +106,11 @@ impl Plan {
     }
 
     pub fn users(&self, inst: InstId) -> &[InstId] {
-        self.users.get(&inst).map_or(&[], Vec::as_slice)
+        self.users_of(Value::Inst(inst))
+    }
+
+    pub fn users_of(&self, value: Value) -> &[InstId] {
+        self.users.get(&value).map_or(&[], Vec::as_slice)
     }
 
     /// Whether a number may flow from this instruction, other than through a comparison, to memory, a callee or the

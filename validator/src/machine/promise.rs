@@ -2,7 +2,7 @@
 //! mark, and every pointer that is based on it carries that mark in its origin.
 
 use super::contract::{Contract, ParamContract};
-use super::{Exec, Machine};
+use super::{Exec, Flow, Machine};
 use crate::memory::{Content, Location, Request, Storage};
 use crate::term::{FALSE, Input, Site, TRUE, Term};
 use crate::value::{Scalar, Value, origin};
@@ -12,8 +12,10 @@ use gepard_ir::{Captured, Function, ModRef};
 /// `initializes` is followed for this many bytes of a parameter.
 const MAX_INITIALIZED: i64 = 256;
 
+#[derive(Clone)]
 struct Marked {
     mark: u64,
+    index: usize,
     /// Which parameter it is, as a key for `unmodelled`.
     key: Site,
     contract: ParamContract,
@@ -24,8 +26,11 @@ struct Marked {
     stored_at: Vec<Location>,
     /// Each copy of a `noalias` pointer: when it was made, and the block that holds it unless other code has it.
     copies: Vec<(Term, Option<Term>)>,
+    /// Whether a pointer that is based on it may have lost its mark on the way round a loop.
+    is_carried: bool,
 }
 
+#[derive(Clone)]
 pub struct Promise {
     contract: Contract,
     /// The mark of all its pointer parameters, if `argmem` differs from other memory.
@@ -34,6 +39,17 @@ pub struct Promise {
     /// The function's own allocations start here.
     first_local: usize,
     first_access: usize,
+}
+
+impl Promise {
+    /// For a segment, which does not know what came before it: each parameter has gone wherever it can go.
+    pub fn assume_flows(&mut self, flow_of: impl Fn(usize) -> Flow) {
+        for param in &mut self.params {
+            let flow = flow_of(param.index);
+            param.copies.extend(flow.escapes.then_some((TRUE, None)));
+            param.is_carried = flow.merges;
+        }
+    }
 }
 
 /// The promises that a callee can break for its caller.
@@ -103,12 +119,14 @@ impl Machine<'_> {
                         (bytes.map(|byte| (byte, FALSE)).collect(), self.world.settle(&value)[0]);
                     params.push(Marked {
                         mark,
+                        index,
                         key,
                         contract: promised.clone(),
                         pointer,
                         initialized,
                         stored_at: Vec::new(),
                         copies: Vec::new(),
+                        is_carried: false,
                     });
                     marks |= mark;
                 }
@@ -176,7 +194,9 @@ impl Machine<'_> {
             for (lane, expected) in result.iter_mut().zip(param) {
                 let bits =
                     |scalar: Scalar| if scalar.is_pointer() { self.out.memory.address(scalar) } else { scalar.bits };
-                *lane = lane.or_poison(g, g.or(expected.poison, g.ne(bits(*lane), bits(*expected))));
+                // An undef argument is whatever is returned.
+                let differs = g.and(g.ne(bits(*lane), bits(*expected)), g.not(self.world.surely_varies(expected.bits)));
+                *lane = lane.or_poison(g, g.or(expected.poison, differs));
             }
         }
         if function.ret_attributes.has("noalias") {
@@ -226,7 +246,11 @@ impl Machine<'_> {
         };
         let state = |param: &Marked| {
             let leaked = g.any(param.copies.iter().map(|&(made, holder)| g.and(made, holder.map_or(TRUE, is_open))));
-            (param.mark, [leaked, g.any(param.copies.iter().map(|copy| copy.0))].map(|it| self.facts.reduce(g, it)))
+            (
+                param.mark,
+                [leaked, g.any(param.copies.iter().map(|copy| copy.0).chain([g.bool(param.is_carried)]))]
+                    .map(|it| self.facts.reduce(g, it)),
+            )
         };
         self.promises
             .iter()
@@ -248,10 +272,13 @@ impl Machine<'_> {
         }
     }
 
-    /// Whether a running function must remember its writes.
+    /// Whether a running function must remember its accesses.
     pub(super) fn watches_accesses(&self) -> bool {
         let mut params = self.promises.iter().flat_map(|promise| &promise.params);
+        let is_restricted = |promise: &Promise| !promise.params.is_empty() || promise.contract.restricts_memory();
+        // A pointer loses its marks at a cut point, so there the target's accesses are compared with the source's.
         params.any(|param| param.contract.no_alias || param.contract.dead_on_unwind)
+            || (self.out.memory.is_segment && self.promises.iter().any(is_restricted))
     }
 
     /// Whether the running functions promise not to access memory in this way through this pointer, and whether
@@ -384,8 +411,10 @@ impl Machine<'_> {
                 .filter(|(index, _)| (callee.params[*index].access & callee.effects.argument).contains(access))
             {
                 let (forbidden, write_only) = self.forbids(pointer, access);
-                let constant = self.out.memory.is_constant_global(pointer.block);
-                note(breach, g.and(g.or(forbidden, write_only), g.not(constant)));
+                let memory = &self.out.memory;
+                let harmless =
+                    g.or(memory.is_constant_global(pointer.block), memory.is_block(pointer.block, block::NONE));
+                note(breach, g.and(g.or(forbidden, write_only), g.not(harmless)));
             }
         }
         note(
@@ -417,6 +446,10 @@ impl Machine<'_> {
         for (param, passed) in self.promises.iter_mut().flat_map(|promise| &mut promise.params).zip(passed) {
             param.initialized.iter_mut().for_each(|byte| byte.1 = g.or(byte.1, g.and(guard, passed)));
         }
+    }
+
+    pub(super) fn may_leave_by_unwinding(&self) -> bool {
+        self.promises.last().is_none_or(|promise| !promise.contract.no_unwind)
     }
 
     /// Whether the running functions allow any write to memory that existed before them.

@@ -15,7 +15,7 @@ use gepard_ir::{Captured, ModRef, TypeId};
 /// What a landing pad receives.
 pub const EXCEPTION: [Leaf; 2] = [Leaf::Pointer, Leaf::Int(32)];
 /// The tokens of calls that are no events start here.
-const FIRST_PURE_TOKEN: u64 = 1 << (TOKEN_BITS - 1);
+pub const FIRST_PURE_TOKEN: u64 = 1 << (TOKEN_BITS - 1);
 const MAX_BY_VALUE_BYTES: u64 = 4096;
 /// The number of the promise that a tail call leaves its caller's stack alone.
 const TAIL_PROMISE: u8 = 16;
@@ -245,9 +245,13 @@ impl Machine<'_> {
     fn pure_token(&self, record: &CallRecord) -> Term {
         let (g, world) = (self.g, self.world);
         let mut matches = Vec::new();
-        'search: for other in [self.rival, Some(&self.out)].into_iter().flatten() {
-            let comparison =
-                Comparison { before: &self.out.memory, after: &other.memory, leniency: Leniency::default() };
+        'search: for other in [self.rival.as_deref(), Some(&self.out)].into_iter().flatten() {
+            let comparison = Comparison {
+                before: &self.out.memory,
+                after: &other.memory,
+                leniency: Leniency::default(),
+                is_entrywise: false,
+            };
             for earlier in other.calls.iter().filter(|earlier| !earlier.is_event) {
                 let probe = |site: Site, part: Part, width: u32| world.input(Input::Difference(site, part), width, &[]);
                 let Some(found) = record.compare(earlier, &comparison, &probe) else { continue };
@@ -289,7 +293,7 @@ impl Machine<'_> {
             is_event,
         };
         self.out.memory.log.push(Entry::Havoc(havoc));
-        if !contract.no_free && contract.effects.other.contains(ModRef::WRITE) {
+        if !contract.no_free && (contract.effects.other.contains(ModRef::WRITE) || self.out.memory.is_segment) {
             self.out.memory.let_call_free(self.guard, token, &reach.locals);
         }
     }
@@ -300,7 +304,10 @@ impl Machine<'_> {
         // What the source declares of the callee is a fact about it. Any other promise may be broken.
         let declared =
             call.name.strip_prefix('@').and_then(|name| pair.modules[0].globals[pair.usage[0].find(name)?].function());
-        let may_break = |promise: &str| g.bool(!declared.is_some_and(|callee| callee.attributes.has(promise)));
+        // An event that is no call keeps the promises that it is given here.
+        let is_call = matches!(call.callee, Callee::Pointer(_)) || call.name == "inline assembly";
+        let may_break =
+            |promise: &str| g.bool(is_call && !declared.is_some_and(|callee| callee.attributes.has(promise)));
         if contract.speculatable {
             return;
         }
@@ -314,8 +321,8 @@ impl Machine<'_> {
             self.never_end(stops);
         }
         let unwinds = self.world.input(Input::CallUnwinds, 1, &[token]);
-        if contract.no_unwind {
-            self.ub(g.and(unwinds, may_break("nounwind")), "a nounwind callee unwinds");
+        if contract.no_unwind || !self.may_unwind {
+            self.ub(g.and(unwinds, may_break("nounwind")), "a callee unwinds where nounwind rules that out");
             return;
         }
         if !is_event {
@@ -353,7 +360,9 @@ impl Machine<'_> {
             }
             return value;
         }
-        if call.contract.allocates {
+        if call.contract.allocates && self.out.memory.is_segment {
+            self.note_segment_allocation();
+        } else if call.contract.allocates {
             let size = call.result_size.unwrap_or_else(|| {
                 g.zext(
                     world.input(Input::CallAllocates, world.pair.spaces.get(0).index_bits - 2, &[token]),

@@ -6,8 +6,8 @@ use super::operation::Operation;
 use super::unknown_call::UnknownCall;
 use super::{Exec, Machine};
 use crate::Side;
-use crate::memory::Storage;
-use crate::term::{FALSE, TRUE};
+use crate::memory::{Location, Storage};
+use crate::term::{FALSE, TRUE, Term};
 use crate::value::{Scalar, Shape, Value};
 use gepard_ir::ModRef;
 
@@ -41,6 +41,18 @@ impl Machine<'_> {
         self.call_unknown(call)
     }
 
+    pub(super) fn note_read_after_volatile(&mut self, at: Location, size: Term) {
+        let (g, memory) = (self.g, &self.out.memory);
+        let overlaps = |&(guard, place, length): &(Term, Scalar, Term)| {
+            let near = g.or(
+                g.ult(memory.distance(place.bits, at.offset), length),
+                g.ult(memory.distance(at.offset, place.bits), size),
+            );
+            g.all([guard, memory.same_block(place.block, at.block), near])
+        };
+        self.doubt(g.any(self.volatile_reads.iter().map(overlaps)), "a plain load of what a volatile one read");
+    }
+
     /// A volatile access may be to a device, so it needs no object, and a load may give anything.
     pub(super) fn volatile(
         &mut self,
@@ -55,6 +67,8 @@ impl Machine<'_> {
         let resolved = self.out.memory.resolve(&self.facts, pointer);
         self.keep_promises(TRUE, resolved, range.size, range.access);
         self.check_aliasing(TRUE, resolved, range.size, stores, range.tags);
+        // LLVM takes what a volatile load gave to be what a plain one will.
+        self.volatile_reads.extend((!stores).then_some((self.guard, resolved, range.size)));
         let value = self.volatile_event(operation.op.keyword(), &format!("{:?}", shape.leaves), stores, operation)?;
         if stores {
             self.store(resolved.into(), range.align, shape, &operation.operands[0]);

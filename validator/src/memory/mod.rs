@@ -26,11 +26,13 @@ use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// The bytes that a global starts with.
+#[derive(Clone)]
 pub enum Initializer {
     Bytes(Rc<[Scalar]>),
     Repeated(Scalar),
 }
 
+#[derive(Clone)]
 pub struct Memory<'w> {
     pub world: &'w World<'w>,
     pub side: Side,
@@ -49,6 +51,8 @@ pub struct Memory<'w> {
     pointer_sites: Vec<Location>,
     /// By place and size.
     apart: FxHashMap<(Location, Term), Vec<Apart>>,
+    /// Whether this is the memory of one segment of an induction. Both sides then number their locals alike.
+    pub is_segment: bool,
     /// Whether the function may access address 0.
     pub null_is_valid: bool,
     /// Whether a read of memory that was never written gives poison instead of undef.
@@ -71,6 +75,7 @@ impl<'w> Memory<'w> {
             likely_owners: Vec::new(),
             pointer_sites: Vec::new(),
             apart: FxHashMap::default(),
+            is_segment: false,
             null_is_valid: false,
             uninitialized_is_poison: false,
             uninitialized_copy_is_poison: false,
@@ -118,6 +123,17 @@ impl<'w> Memory<'w> {
 
     pub fn by_block(&self, block: Term, leaf: impl Fn(Term) -> Term) -> Term {
         self.map_block(block, leaf, |condition, then, otherwise| self.g().ite(condition, then, otherwise))
+    }
+
+    /// The blocks that `block` may be and that no input can name, in order.
+    pub fn special_blocks(&self, block: Term) -> Vec<u64> {
+        let found = std::cell::RefCell::new(Vec::new());
+        let note =
+            |leaf: Term| found.borrow_mut().extend(self.g().value_u64(leaf).filter(|&it| it >= block::FIRST_HIDDEN));
+        self.map_block(block, note, |_, (), ()| ());
+        let mut found = found.into_inner();
+        found.sort_unstable();
+        found
     }
 
     pub fn is_block(&self, block: Term, number: u64) -> Term {

@@ -48,6 +48,7 @@ pub struct Local {
     pub leaked: Term,
 }
 
+#[derive(Clone)]
 pub(super) enum Free {
     Block { guard: Term, block: Term },
     Call { guard: Term, token: Term },
@@ -109,10 +110,9 @@ impl Memory<'_> {
 
     /// The locals that `block` may be, each with the condition under which it is.
     pub fn locals_in(&self, block: Term) -> Vec<(usize, Term)> {
-        let found = std::cell::RefCell::new(Vec::new());
-        let note = |leaf: Term| found.borrow_mut().extend(self.local(leaf).and(self.g().value_u64(leaf)));
-        self.map_block(block, note, |_, (), ()| ());
-        let numbers = found.into_inner().into_iter();
+        let is_local =
+            |number: &u64| (block::FIRST_LOCAL..block::FIRST_LOCAL + self.locals.len() as u64).contains(number);
+        let numbers = self.special_blocks(block).into_iter().filter(is_local);
         numbers.map(|number| ((number - block::FIRST_LOCAL) as usize, self.is_block(block, number))).collect()
     }
 
@@ -246,6 +246,11 @@ impl Memory<'_> {
             );
             self.set_alive(block, g.all([guard, exposure.writable, frees]), false);
         }
+    }
+
+    /// Whether anything may have been freed after this many frees.
+    pub fn has_freed_since(&self, frees: usize) -> bool {
+        self.frees.len() > frees
     }
 
     /// The blocks of the caller's that the run frees itself.

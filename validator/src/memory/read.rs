@@ -8,6 +8,7 @@ use crate::world::{SharedGlobal, block};
 
 /// Past this many terms a read gives up; the machine notices the size and reports it.
 pub const MAX_TERMS: usize = 1_500_000;
+const MAX_SPELLED_TABLE: usize = 256;
 
 #[derive(Clone, Copy)]
 pub struct Reader<'r> {
@@ -278,7 +279,10 @@ impl Reader<'_> {
     fn initial_byte(&self, at: Location, uninitialized: Scalar) -> Scalar {
         let (memory, g) = (self.memory, self.memory.g());
         let select = |condition: Term, then: Scalar, otherwise: Scalar| Scalar::select(g, condition, then, otherwise);
+        let is_plain = |size: usize| g.is_const(at.block) && (size <= MAX_SPELLED_TABLE || g.is_const(at.offset));
         let of_global = |global: &SharedGlobal| match memory.initializers.get(&global.block)? {
+            // An induction takes a table for any bytes that both sides share, unless the read is plainly from it.
+            Initializer::Bytes(bytes) if memory.is_segment && !is_plain(bytes.len()) => None,
             Initializer::Bytes(bytes) => Some(self.pick(bytes, at.offset)),
             Initializer::Repeated(byte) => Some(*byte),
         };

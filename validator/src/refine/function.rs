@@ -1,17 +1,23 @@
 //! Deciding one pair of functions: ever larger bounds on loops, long concrete runs, and undef inputs last.
 
 use super::guess::Guesser;
+use super::induction::{self, Proof};
 use super::obligation::{Obligation, Runs, with_runs};
 use super::replay::{Replay, Witness, replay, simpler_witnesses};
 use super::search::{Found, Search};
 use crate::machine::{Relaxation, Relaxed, Settings, Stop};
+use crate::memory::MAX_TERMS;
 use crate::solver::{Query, Solution, Solver};
 use crate::term::{Choice, FALSE, Facts, Input, Mentions, Part, Symbol, TRUE, Term};
 use crate::world::{Model, Pair, Sampler, Trail, World};
 use crate::{Options, Side, Unsupported};
+use gepard_ir::{Cfg, Loops, Region};
 
 /// The bounds that are tried in turn while they stay cheap.
 const BOUNDS: [u32; 5] = [2, 5, 9, 17, 65];
+/// From this many instructions on, a function without loops is cut up too.
+const LARGE_FUNCTION: usize = 60;
+const QUICK_BUDGET_MS: u64 = 300;
 
 pub struct Refutation {
     pub witness: Witness,
@@ -67,6 +73,44 @@ impl Checker<'_> {
     }
 
     pub fn decide(&mut self, rules: Relaxed) -> Decision {
+        let Some(proof) = rules.is_empty().then(|| self.induct()).flatten() else { return self.unroll(rules) };
+        self.solver.clock.note_cut_points();
+        let proved = Decision::Holds { bound: None, source_always_ub: false };
+        if !proof.may_hide_undef {
+            return proved;
+        }
+        // The first iterations are run with undef in memory too.
+        let mut options = Options { test_only: true, ..self.options.clone() };
+        options.solver_budget_ms = options.solver_budget_ms.min(QUICK_BUDGET_MS);
+        match (Checker { solver: self.solver, options: &options, pair: self.pair, earlier_calls: 0 }).unroll(rules) {
+            refuted @ Decision::Refuted(_) => refuted,
+            _ => proved,
+        }
+    }
+
+    /// Tries a proof by cut points if the function has loops, or is too large to be taken whole.
+    fn induct(&mut self) -> Option<Proof> {
+        let (pair, milliseconds) = (self.pair, self.options.solver_budget_ms);
+        let source = pair.function(Side::Source)?;
+        let size = source.instructions().count();
+        let has_loop = || {
+            let loops = Loops::new(source, &Cfg::new(source));
+            loops.schedule().iter().any(|region| matches!(region, Region::Loop(_)))
+        };
+        if self.options.test_only || pair.scope.follow_calls || (size < LARGE_FUNCTION && !has_loop()) {
+            return None;
+        }
+        // The budget is for each hundred instructions, since that is what a query is about.
+        self.solver.start(milliseconds.saturating_mul(1 + size as u64 / 100) / 2);
+        let settings = Settings {
+            undef_inputs: self.has_undef_inputs(),
+            max_terms: MAX_TERMS.min(self.effort(60, 30_000) as usize + 1000 * size),
+            ..self.settings(Relaxed::empty())
+        };
+        induction::prove(self.solver, pair, &settings, milliseconds)
+    }
+
+    fn unroll(&mut self, rules: Relaxed) -> Decision {
         self.solver.start(self.options.solver_budget_ms);
         let (mut settings, full) = (self.settings(rules), self.solver.budget);
         let (first, mut was_vacuous) = (settings.clone(), false);
@@ -147,7 +191,7 @@ impl Checker<'_> {
 
     fn judge(&mut self, runs: &Runs, settings: &Settings, purpose: Purpose) -> Decision {
         let (g, obligation) = (&runs.world.g, runs.obligation(0));
-        if g.size() > (3 * settings.max_terms).min(crate::memory::MAX_TERMS) {
+        if g.size() > (3 * settings.max_terms).min(MAX_TERMS) {
             return Decision::Unknown(TOO_LARGE.into());
         }
         if purpose == Purpose::Undef && undef_adds_nothing(runs, &obligation) {

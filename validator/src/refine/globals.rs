@@ -49,7 +49,7 @@ pub fn check_global(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ve
             Initializer::Repeated(byte) => *byte,
         }
     };
-    let comparison = Comparison { before: &old.0, after: &new.0, leniency: Leniency::default() };
+    let comparison = Comparison { before: &old.0, after: &new.0, leniency: Leniency::default(), is_entrywise: false };
     let refines: Vec<_> = (0..length)
         .map(|index| comparison.bytes(&[byte(&old.1, index)], &[byte(&new.1, index)], Site(index as u64)))
         .collect();

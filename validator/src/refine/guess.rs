@@ -41,8 +41,13 @@ fn choices_in(g: &Graph, roots: &[Term], side: Side) -> Vec<(Term, Choice, Site)
 
 impl<'g> Guesser<'g> {
     pub fn new(runs: &Runs<'g>, obligation: &Obligation) -> Self {
+        Self::with_more(runs, obligation, &[])
+    }
+
+    /// Also guesses the choices in `more`.
+    pub fn with_more(runs: &Runs<'g>, obligation: &Obligation, more: &[Term]) -> Self {
         let (world, g) = (runs.world, &runs.world.g);
-        let roots = [&obligation.placement[..], &[obligation.holds]].concat();
+        let roots = [&obligation.placement[..], more, &[obligation.holds]].concat();
         let mut guesser = Self { g, variables: Vec::new() };
         let mut wanted = choices_in(g, &roots, Side::Source);
         if wanted.is_empty() {

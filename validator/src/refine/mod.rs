@@ -9,6 +9,7 @@ mod explain;
 mod function;
 mod globals;
 mod guess;
+mod induction;
 mod modules;
 mod obligation;
 mod replay;

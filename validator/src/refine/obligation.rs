@@ -7,13 +7,16 @@ use crate::memory::Local;
 use crate::solver::Axioms;
 use crate::term::{Choice, FALSE, Input, Mentions, Part, Site, Symbol, TRUE, Term};
 use crate::world::{Extent, World, block};
+use std::rc::Rc;
 
 /// Both sides' runs in one world.
+#[derive(Clone, Copy)]
 pub struct Runs<'r> {
     pub world: &'r World<'r>,
     pub source: &'r Outcome<'r>,
     pub target: &'r Outcome<'r>,
     pub leniency: Leniency,
+    pub is_entrywise: bool,
 }
 
 /// Runs both sides and hands them to `judge`.
@@ -24,16 +27,16 @@ pub fn with_runs<T>(world: &World, settings: &Settings, judge: impl FnOnce(&Runs
         settings.relaxation.loose_addresses = loose;
     }
     let target = match execute(world, Side::Target, &settings, None) {
-        Ok(target) => target,
+        Ok(target) => Rc::new(target),
         // What the user wrote is the better place to point at.
         Err(stop) => return Err(execute(world, Side::Source, &settings, None).err().unwrap_or(stop)),
     };
-    let source = execute(world, Side::Source, &settings, Some(&target))?;
+    let source = execute(world, Side::Source, &settings, Some(target.clone()))?;
     let leniency = Leniency {
         ignore_poison: rules.contains(Relaxed::NO_POISON),
         ignore_lost_provenance: rules.contains(Relaxed::INTEGER_COPY),
     };
-    Ok(judge(&Runs { world, source: &source, target: &target, leniency }))
+    Ok(judge(&Runs { world, source: &source, target: &target, leniency, is_entrywise: false }))
 }
 
 pub struct Obligation {
@@ -44,6 +47,7 @@ pub struct Obligation {
     /// The source has UB wherever its allocations are.
     pub excused: Term,
     pub calls: Term,
+    pub memory: Term,
     pub ending: Term,
     pub result: Term,
     pub places: Vec<Checked>,
@@ -51,9 +55,22 @@ pub struct Obligation {
     pub spares: Vec<(usize, [Extent; 2])>,
 }
 
+impl Obligation {
+    /// A condition that is not about runs.
+    pub fn plain(holds: Term) -> Self {
+        let (placement, places, spares) = Default::default();
+        Self { holds, placement, excused: FALSE, calls: TRUE, memory: TRUE, ending: TRUE, result: TRUE, places, spares }
+    }
+}
+
 impl<'r> Runs<'r> {
     pub fn comparison(&self) -> Comparison<'r> {
-        Comparison { before: &self.source.memory, after: &self.target.memory, leniency: self.leniency }
+        Comparison {
+            before: &self.source.memory,
+            after: &self.target.memory,
+            leniency: self.leniency,
+            is_entrywise: self.is_entrywise,
+        }
     }
 
     /// The variable for a part of a probe. Each guess at the source's choices has its own `copy`.
@@ -99,16 +116,7 @@ impl<'r> Runs<'r> {
         }
         let matches = g.or(target.exceeded, g.all([calls, ending, result, memory]));
         let holds = g.any([source.ub, source.exceeded, g.and(g.not(target.ub), matches)]);
-        let mut obligation = Obligation {
-            holds,
-            placement: Vec::new(),
-            excused: FALSE,
-            calls,
-            ending,
-            result,
-            places,
-            spares: Vec::new(),
-        };
+        let mut obligation = Obligation { calls, memory, ending, result, places, ..Obligation::plain(holds) };
         self.place_allocations(&mut obligation);
         obligation
     }

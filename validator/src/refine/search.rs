@@ -4,14 +4,16 @@
 use super::guess::{Guess, Guesser, Workbench};
 use super::obligation::{Obligation, Runs, probe_symbol};
 use super::replay::{Witness, find_choices};
-use crate::solver::{Axioms, PATIENT, Query, Solution, Solver, simplify};
-use crate::term::{FALSE, Graph, Kind, Mentions, Symbol, TRUE, Tape, Term};
+use crate::solver::{Axioms, PATIENT, Query, Solution, Solver, UNITS_PER_MILLISECOND, simplify};
+use crate::stats::Stage;
+use crate::term::{FALSE, Graph, Kind, Lanes, Mentions, Symbol, TRUE, Tape, Term};
 use crate::world::{Model, Sampler};
 use gepard_ir::ApInt;
 
 const MAX_ROUNDS: usize = 24;
-/// How many terms may be evaluated in place of a query.
-const ENUMERATION_EFFORT: usize = 100_000;
+/// How many operations on words may stand in for a query without trying it, and how many are worth a unit of its budget.
+const FIRST_ENUMERATION_EFFORT: u64 = 1_000_000;
+const OPERATIONS_PER_UNIT: u64 = 250;
 const MAX_GUESSES: usize = 8;
 const MENDING_COST: u64 = 20_000;
 /// Tests before the solver, and how many terms may be evaluated in tests after it gave up.
@@ -109,33 +111,25 @@ impl<'s> Search<'s> {
         })
     }
 
-    /// Tries every value of the variables, if they have few enough bits between them.
-    fn enumerate(&self, formula: Term, cone: &[Term]) -> Option<Solution> {
-        let g = self.g;
-        let symbols: Vec<Term> = cone.iter().copied().filter(|&term| g.symbol(term).is_some()).collect();
-        let bits: u32 = symbols.iter().map(|&term| g.width(term)).sum();
-        if bits > 16
-            || cone.len() << bits > ENUMERATION_EFFORT
-            || symbols.iter().any(|&term| !g.node(term).args.is_empty())
-        {
-            return None;
-        }
-        let tape = Tape::new(g, &[formula]);
-        let evaluate = |mut assignment: u32, model: Option<&Model>| {
-            let values = tape.evaluate(|_, symbol, width, _| {
-                let value = ApInt::new(width, assignment.into());
-                assignment >>= width;
-                model.inspect(|model| model.set(symbol, &[], value.clone()));
-                value
-            });
-            values[values.len() - 1].is_one()
-        };
-        let Some(assignment) = (0..1 << bits).find(|&assignment| evaluate(assignment, None)) else {
-            return Some(Solution::Unsat);
-        };
+    /// Tries every value of the variables, if that takes at most this many operations.
+    fn enumerate(&self, solver: &mut Solver, lanes: Option<&Lanes>, effort: u64) -> Option<Solution> {
+        let (g, lanes) = (self.g, lanes.filter(|lanes| lanes.cost() <= effort)?);
+        let outer = solver.clock.enter(Stage::Enumeration);
+        let found = lanes.satisfy();
+        solver.clock.enter(outer);
+        let Some(assignment) = found else { return Some(Solution::Unsat) };
         let model = Model::new(self.sampler(0));
-        evaluate(assignment, Some(&model));
+        for &(variable, low) in &lanes.variables {
+            model.set(g.symbol(variable)?, &[], ApInt::new(g.width(variable), (assignment >> low).into()));
+        }
         self.axioms.broken_by(g, &model).is_empty().then_some(Solution::Sat(model))
+    }
+
+    fn timed_test(&self, solver: &mut Solver, formula: Term, seeds: std::ops::Range<u64>) -> Option<Solution> {
+        let outer = solver.clock.enter(Stage::Tests);
+        let found = self.test(formula, seeds);
+        solver.clock.enter(outer);
+        found.map(|found| Solution::Sat(found.1))
     }
 
     pub fn satisfy(&mut self, solver: &mut Solver, formula: Term) -> Solution {
@@ -146,19 +140,32 @@ impl<'s> Search<'s> {
         let has_floats = cone.iter().any(|&term| matches!(self.g.node(term).kind, Kind::Float(..)));
         let first =
             FIRST_TESTS * if self.test_only || has_floats { 12 } else { 1 + u64::from(!self.guesser.is_empty()) };
-        if let Some((_, model)) = self.test(formula, 0..first) {
-            return Solution::Sat(model);
+        if let Some(solution) = self.timed_test(solver, formula, 0..first) {
+            return solution;
         }
         if self.test_only {
             return Solution::Unknown;
         }
-        if let Some(solution) = self.enumerate(formula, &cone) {
+        let (lanes, affordable) = (Lanes::new(self.g, &cone), solver.budget.saturating_mul(OPERATIONS_PER_UNIT));
+        if let Some(solution) = self.enumerate(solver, lanes.as_ref(), FIRST_ENUMERATION_EFFORT) {
             return solution;
         }
-        let solution = solver.solve(&Query { g: self.g, formula, axioms: self.axioms, sampler: self.sampler(0) });
+        let query = Query { g: self.g, formula, axioms: self.axioms, sampler: self.sampler(0) };
+        // Where enumeration is sure to end within the budget, the solver only gets a chance to be faster.
+        if let Some(cost) = lanes.as_ref().map(Lanes::cost).filter(|&cost| cost <= affordable) {
+            let chance = solver.solve_within(&query, 1 + cost / (OPERATIONS_PER_UNIT * UNITS_PER_MILLISECOND));
+            if !matches!(chance, Solution::Unknown) {
+                return chance;
+            }
+            solver.budget = solver.budget.saturating_sub(cost / OPERATIONS_PER_UNIT);
+            if let Some(solution) = self.enumerate(solver, lanes.as_ref(), cost) {
+                return solution;
+            }
+        }
+        let solution = solver.solve(&query);
         if matches!(solution, Solution::Unknown) && self.tested == 0 {
             self.tested = (LAST_TESTS_EFFORT / cone.len() as u64).min(2000);
-            return self.test(formula, first..first + self.tested).map_or(solution, |found| Solution::Sat(found.1));
+            return self.timed_test(solver, formula, first..first + self.tested).unwrap_or(solution);
         }
         solution
     }
@@ -221,7 +228,11 @@ impl<'s> Search<'s> {
         let (g, goal) = (self.g, self.goal());
         if !self.test_only && solver.budget > PATIENT && !g.mentions(goal, Mentions::PROBE) {
             let formula = g.and(g.not(goal), g.not(self.guessed(self.excluded)));
-            match solver.solve_for_all_choices(&Query { g, formula, axioms: self.axioms, sampler: self.sampler(0) }) {
+            let outer = solver.clock.enter(Stage::Z3);
+            let solution =
+                solver.solve_for_all_choices(&Query { g, formula, axioms: self.axioms, sampler: self.sampler(0) });
+            solver.clock.enter(outer);
+            match solution {
                 Solution::Unsat => return Found::Proof,
                 Solution::Sat(model) => return Found::Suspect(Witness { model, probes: 1 }),
                 Solution::Unknown => {}

@@ -8,6 +8,7 @@ use super::modules::{Duty, Modules, Roots};
 use super::replay::{Replay, Witness, replay};
 use crate::machine::{Relaxed, Settings};
 use crate::solver::Solver;
+use crate::stats::{Stage, Stats};
 use crate::world::{Model, Pair, Sampler, Scope, is_local};
 use crate::{Counterexample, Judgement, Options, Verdict};
 use gepard_ir::{GlobalId, Module};
@@ -43,6 +44,11 @@ fn unknown(reason: impl Into<String>) -> Verdict {
 impl Validator {
     pub fn new(options: Options) -> Self {
         Self { options, solver: Solver::default() }
+    }
+
+    /// What has been spent since the last call.
+    pub fn take_stats(&mut self) -> Stats {
+        std::mem::take(&mut self.solver.clock.stats)
     }
 
     /// Judges every function and global of `source` that `target` must preserve. Globals are listed only if they
@@ -96,21 +102,26 @@ impl Validator {
     }
 
     /// With one job nothing is judged before it is needed.
-    fn check_in_parallel(&self, modules: &Modules, functions: &[Roots]) -> Alone {
+    fn check_in_parallel(&mut self, modules: &Modules, functions: &[Roots]) -> Alone {
         let (next, options) = (AtomicUsize::new(0), &self.options);
         let work = || {
             let mut validator = Self::new(options.clone());
             let taken = std::iter::from_fn(|| functions.get(next.fetch_add(1, Ordering::Relaxed)));
-            taken.map(|&roots| (roots, validator.check_pair(modules, roots, Scope::default(), 0))).collect::<Vec<_>>()
+            let verdicts: Alone =
+                taken.map(|&roots| (roots, validator.check_pair(modules, roots, Scope::default(), 0))).collect();
+            (verdicts, validator.take_stats())
         };
         let threads = Some(options.jobs.min(functions.len())).filter(|&threads| threads > 1).unwrap_or(0);
+        let mut alone = Alone::default();
         std::thread::scope(|scope| {
             let spawn = |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
-            let workers: Vec<_> = (0..threads).filter_map(spawn).collect();
-            let done =
-                workers.into_iter().map(|worker| worker.join().unwrap_or_else(|it| std::panic::resume_unwind(it)));
-            done.flatten().collect()
-        })
+            for worker in (0..threads).filter_map(spawn).collect::<Vec<_>>() {
+                let (verdicts, stats) = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                alone.extend(verdicts);
+                self.solver.clock.stats.add(stats);
+            }
+        });
+        alone
     }
 
     fn check_variable(&mut self, modules: &Modules, roots: Roots) -> Verdict {
@@ -239,7 +250,11 @@ impl Validator {
             Ok(pair) => pair,
             Err(construct) => return Verdict::Unsupported(construct),
         };
-        match self.checker(&pair, earlier_calls).decide(Relaxed::empty()) {
+        self.solver.clock.start_check();
+        let decision = self.checker(&pair, earlier_calls).decide(Relaxed::empty());
+        self.solver.clock.count_check(matches!(decision, Decision::Holds { .. } | Decision::Refuted(_)));
+        self.solver.clock.enter(Stage::Explaining);
+        let verdict = match decision {
             Decision::Holds { bound: None, source_always_ub } => Verdict::Correct { source_always_ub },
             Decision::Holds { bound: Some(bound), .. } => Verdict::Bounded {
                 bound: format!("up to {bound} iterations of each loop and nested calls of each function"),
@@ -247,7 +262,9 @@ impl Validator {
             Decision::Refuted(refutation) => self.report(&pair, *refutation),
             Decision::Unknown(reason) => Verdict::Unknown { reason },
             Decision::Unsupported(construct) => Verdict::Unsupported(construct),
-        }
+        };
+        self.solver.clock.enter(Stage::Idle);
+        verdict
     }
 
     fn report(&mut self, pair: &Pair, refutation: Refutation) -> Verdict {

@@ -20,7 +20,8 @@ use rustc_hash::FxHashMap;
 const SMALL_GROUP: usize = 6;
 const MAX_ROUNDS: usize = 64;
 /// A unit of work on integers takes about as long as this many on bits.
-const LINEAR_COST: u64 = 4;
+const LINEAR_COST: u64 = 2;
+const MAX_LAID_OUT: usize = 6;
 
 pub struct Refinement<'r> {
     engine: &'r Engine,
@@ -29,8 +30,10 @@ pub struct Refinement<'r> {
     assertions: Vec<Handle>,
     asserted: Vec<Term>,
     defined: Vec<Term>,
-    /// How many terms were asserted when they were last tried as integers.
-    tried_linear: usize,
+    /// How many terms were asserted when they were last tried as integers, and up to which limit that says all.
+    tried_linear: (usize, u64),
+    /// Axioms that only the integers get, since bit-blasting takes long to find a model that shows the need.
+    layout: Option<Vec<Term>>,
     has_new_axioms: bool,
     lemmas: Option<Vec<Term>>,
 }
@@ -68,7 +71,8 @@ impl<'r> Refinement<'r> {
             assertions,
             asserted,
             defined,
-            tried_linear: 0,
+            tried_linear: (0, 0),
+            layout: None,
             has_new_axioms: false,
             lemmas: None,
         };
@@ -182,19 +186,45 @@ impl<'r> Refinement<'r> {
     }
 
     fn solve_linear(&mut self, budget: &mut u64) -> Solution {
-        if std::mem::replace(&mut self.tried_linear, self.asserted.len()) == self.asserted.len() {
+        let (count, limit) = (self.asserted.len(), *budget / LINEAR_COST);
+        if self.tried_linear.0 == count && self.tried_linear.1 >= limit {
             return Solution::Unknown;
         }
-
-        let linear = Linear::new(&self.engine.z3, self.query.g, &self.asserted);
-        let (answer, cost) = self.engine.check(Method::Linear, &linear.assertions, *budget / LINEAR_COST);
+        self.tried_linear = (count, limit);
+        let assertions = [&self.asserted[..], self.layout.as_deref().unwrap_or_default()].concat();
+        let linear = Linear::new(&self.engine.z3, self.query.g, &assertions);
+        let (answer, cost) = self.engine.check(Method::Linear, &linear.assertions, limit);
         *budget = budget.saturating_sub(cost * LINEAR_COST);
         match answer {
             Answer::Unsat => return Solution::Unsat,
-            Answer::Sat(model) => self.engine.z3.model_dec_ref(model),
+            Answer::Sat(model) => {
+                self.engine.z3.model_dec_ref(model);
+                self.tried_linear.1 = u64::MAX;
+                let layout = self.layout.is_none().then(|| self.layout_axioms());
+                if layout.is_some_and(|layout| !self.layout.insert(layout).is_empty()) {
+                    self.tried_linear.1 = 0;
+                    return self.solve_linear(budget);
+                }
+            }
             Answer::Unknown => {}
         }
         Solution::Unknown
+    }
+
+    /// The axioms that are only about objects whose addresses the formula has.
+    fn layout_axioms(&self) -> Vec<Term> {
+        let g = self.query.g;
+        let is_address = |term: &Term| concerns(g, *term) && g.symbol(*term) != Some(Symbol::Input(Input::Size));
+        let addresses = |root: Term| g.cone(&[root]).into_iter().filter(is_address).collect::<Vec<_>>();
+        let own = addresses(self.query.formula);
+        if !(2..=MAX_LAID_OUT).contains(&own.len()) {
+            return Vec::new();
+        }
+        let is_about_own = |axiom: &Term| {
+            let theirs = addresses(*axiom);
+            !self.asserted.contains(axiom) && !theirs.is_empty() && theirs.iter().all(|it| own.contains(it))
+        };
+        self.query.axioms.built(g).0.iter().copied().filter(is_about_own).collect()
     }
 
     /// A model of the real formula, or else more assertions.

@@ -5,6 +5,7 @@
 //! can show a formula unsatisfiable and nothing else.
 
 use super::ffi::{Context, Handle};
+use super::sums::Sums;
 use crate::term::{Graph, Kind, Node, Term};
 use gepard_ir::ApInt;
 use num_bigint::BigInt;
@@ -17,6 +18,7 @@ pub struct Linear<'l> {
     z3: &'l Context,
     g: &'l Graph,
     integer: Handle,
+    sums: Sums,
     done: FxHashMap<Term, Handle>,
     /// The ranges and definitions of the variables.
     pub assertions: Vec<Handle>,
@@ -33,44 +35,48 @@ impl<'l> Linear<'l> {
             z3,
             g,
             integer: z3.mk_int_sort(),
+            sums: Sums::new(g, &g.cone(formulas)),
             done: FxHashMap::default(),
             assertions: Vec::new(),
             names: 1 << 27,
         };
-        let (mut needed, mut pending) = (rustc_hash::FxHashSet::default(), formulas.to_vec());
-        while let Some(term) = pending.pop() {
-            if needed.insert(term) {
-                pending.extend(linear.operands(&g.node(term)));
+        let mut pending = formulas.to_vec();
+        while let Some(&term) = pending.last() {
+            let (node, before) = (g.node(term), pending.len());
+            if !linear.done.contains_key(&term) {
+                pending.extend(linear.operands(term, &node).into_iter().filter(|it| !linear.done.contains_key(it)));
+                if pending.len() > before {
+                    continue;
+                }
+                let handle = linear.translate(term, &node);
+                linear.done.insert(term, handle);
             }
-        }
-        let mut needed: Vec<Term> = needed.into_iter().collect();
-        needed.sort_unstable();
-        for term in needed {
-            let handle = linear.translate(term, &g.node(term));
-            linear.done.insert(term, handle);
+            pending.pop();
         }
         linear.assertions.extend(formulas.iter().map(|formula| linear.done[formula]).collect::<Vec<_>>());
         linear
     }
 
     /// The summands of a sum or a scaled term, each with its coefficient taken as signed.
-    fn summands(&self, node: &Node) -> Option<Vec<(BigInt, Term)>> {
+    fn summands(&self, term: Term, node: &Node) -> Option<Vec<(BigInt, Term)>> {
         let scaled = |args: &[Term]| Some((self.g.value(args[0])?.to_signed(), args[1]));
         let summand =
             |&term: &Term| self.g.args_if(term, &Kind::Mul).and_then(|args| scaled(&args)).unwrap_or((1.into(), term));
         match node.kind {
-            Kind::Add => Some(node.args.iter().map(summand).collect()),
+            Kind::Add => {
+                Some(self.sums.parts(self.g, term).as_deref().unwrap_or(&node.args).iter().map(summand).collect())
+            }
             Kind::Mul => Some(vec![scaled(&node.args)?]),
             _ => None,
         }
     }
 
     /// The terms that the translation of a node looks at.
-    fn operands(&self, node: &Node) -> Vec<Term> {
+    fn operands(&self, term: Term, node: &Node) -> Vec<Term> {
         let is_sign = |low: u32| low + 1 == self.g.width(node.args[0]);
         match node.kind {
             Kind::Add | Kind::Mul => {
-                self.summands(node).unwrap_or_default().into_iter().map(|summand| summand.1).collect()
+                self.summands(term, node).unwrap_or_default().into_iter().map(|summand| summand.1).collect()
             }
             Kind::Extract(low) if node.width < MIN_SLICE_BITS && !is_sign(low + node.width - 1) => Vec::new(),
             Kind::Xor if node.width > 1 => Vec::new(),
@@ -134,6 +140,10 @@ impl<'l> Linear<'l> {
             let (value, low, high) = match (g.value(term), g.args_if(term, &Kind::SExt)) {
                 (Some(constant), _) => (self.number(&constant.to_signed()), constant.to_signed(), constant.to_signed()),
                 (_, Some(args)) => (self.signed(args[0]), -power(g.width(args[0]) - 1), power(g.width(args[0]) - 1)),
+                // A scaled index is mostly known not to overflow as a signed number.
+                _ if factor.magnitude().bits() > 1 && g.active_bits(term) == width => {
+                    (self.signed(term), -power(width - 1), power(width - 1) - 1)
+                }
                 _ => (self.unsigned(term), BigInt::ZERO, power(g.active_bits(term)) - 1),
             };
             let (a, b) = (&factor * low, &factor * high);
@@ -177,7 +187,7 @@ impl<'l> Linear<'l> {
 
     fn translate(&mut self, term: Term, node: &Node) -> Handle {
         let (g, z3, width, args) = (self.g, self.z3, node.width, &node.args);
-        let opaque = self.operands(node).is_empty();
+        let opaque = self.operands(term, node).is_empty();
         let handle = |index: usize| self.done[&args[index]];
         match node.kind {
             Kind::Const(ref value) if width == 1 => {
@@ -200,7 +210,7 @@ impl<'l> Linear<'l> {
             Kind::Extract(_) if width == 1 => self.is_negative(args[0]),
             _ if width == 1 => self.variable(z3.mk_bool_sort()),
             Kind::Not => self.plus(self.combination([((-1).into(), handle(0))]), power(width) - 1),
-            Kind::Add | Kind::Mul => self.wrapped(self.summands(node).unwrap_or_default(), width),
+            Kind::Add | Kind::Mul => self.wrapped(self.summands(term, node).unwrap_or_default(), width),
             Kind::Extract(low) => self.slice(args[0], low, width),
             Kind::SExt => {
                 let value = self.unsigned(args[0]);

@@ -14,12 +14,14 @@ mod lemmas;
 mod linear;
 mod simplify;
 mod split;
+mod sums;
 #[cfg(test)]
 mod tests;
 mod translate;
 
 pub use simplify::simplify;
 
+use crate::stats::{Clock, Stage};
 use crate::term::{FALSE, Graph, Kind, Mentions, Tape, Term};
 use crate::world::{Model, Sampler};
 use engine::{Answer, Engine, Method};
@@ -143,6 +145,7 @@ pub struct Solver {
     engine: Option<Engine>,
     /// What may still be spent, in Z3's units.
     pub budget: u64,
+    pub clock: Clock,
 }
 
 impl Solver {
@@ -165,6 +168,13 @@ impl Solver {
     }
 
     pub fn solve(&mut self, query: &Query) -> Solution {
+        let outer = self.clock.enter(Stage::Diagrams);
+        let solution = self.solve_in_stages(query);
+        self.clock.enter(outer);
+        solution
+    }
+
+    fn solve_in_stages(&mut self, query: &Query) -> Solution {
         let formula = simplify(query.g, query.formula);
         if formula == FALSE {
             return Solution::Unsat;
@@ -185,6 +195,7 @@ impl Solver {
             return Solution::Unsat;
         }
         let (Ok(api), true) = (self.api(), self.budget > 0) else { return Solution::Unknown };
+        self.clock.enter(Stage::Z3);
         let engine = &*self.engine.get_or_insert_with(|| Engine::new(api));
         let queries: Vec<Query> = [formula]
             .iter()
@@ -206,8 +217,8 @@ impl Solver {
         // Every case gets the cheap methods before any gets the dear ones.
         let mut stages = vec![
             (Method::Linear, GLANCE),
-            (Method::BitBlast, 3 * GLANCE),
-            (Method::Linear, (2 * GLANCE).max(whole / 16)),
+            (Method::BitBlast, 2 * GLANCE),
+            (Method::Linear, (4 * GLANCE).max(whole / 16)),
         ];
         if whole > PATIENT {
             stages.extend([(Method::BitBlast, whole / 16), (Method::Integers, whole / 16)]);

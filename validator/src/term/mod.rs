@@ -9,6 +9,7 @@ mod bits;
 mod facts;
 mod float;
 mod fold;
+mod lanes;
 mod logic;
 mod symbol;
 mod tape;
@@ -18,6 +19,7 @@ mod tests;
 pub use facts::Facts;
 pub use float::{FloatOp, Format, Rounding};
 pub use fold::fold;
+pub use lanes::Lanes;
 pub use symbol::{Choice, Input, Part, Site, Symbol};
 pub use tape::Tape;
 
@@ -126,6 +128,11 @@ impl Graph {
     /// The number of terms, plus a share of the looks at them, so that a limit on it bounds time as well as memory.
     pub fn size(&self) -> usize {
         self.0.borrow().entries.len() + self.1.get() / 256
+    }
+
+    /// The term that will be made next.
+    pub fn next(&self) -> Term {
+        Term(self.0.borrow().entries.len() as u32)
     }
 
     pub fn node(&self, term: Term) -> Node {
@@ -339,6 +346,8 @@ fn describe(node: Node, entries: &[Entry]) -> Entry {
     let arg = |index: usize| &entries[node.args[index].0 as usize];
     let args = || (0..node.args.len()).map(arg);
     let active = || args().map(|entry| entry.active_bits);
+    let divisor =
+        || if let Kind::Const(value) = &arg(1).node.kind { Some(value).filter(|it| !it.is_zero()) } else { None };
     let own = if let Kind::Apply(symbol) = node.kind { symbol.mentions() } else { Mentions::empty() };
     let active_bits = match &node.kind {
         Kind::Const(value) => value.active_bits(),
@@ -347,6 +356,8 @@ fn describe(node: Node, entries: &[Entry]) -> Entry {
         Kind::Add => active().max().unwrap_or(0) + node.args.len().next_power_of_two().ilog2(),
         Kind::Mul => active().fold(0, u32::saturating_add),
         Kind::Ite => arg(1).active_bits.max(arg(2).active_bits),
+        Kind::URem if divisor().is_some() => arg(0).active_bits.min(arg(1).active_bits),
+        Kind::UDiv if divisor().is_some() => (arg(0).active_bits + 1).saturating_sub(arg(1).active_bits),
         Kind::LShr | Kind::URem => arg(0).active_bits,
         Kind::Concat => node.width - (arg(0).node.width - arg(0).active_bits),
         Kind::Extract(low) => arg(0).active_bits.saturating_sub(*low),

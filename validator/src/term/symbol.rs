@@ -1,7 +1,7 @@
 //! The names of variables and uninterpreted functions. A name says what the symbol means and not when it was made,
 //! so a solver's model can be replayed in a run that takes only one path.
 
-use super::Mentions;
+use super::{Mentions, Term};
 use crate::Side;
 
 /// A point of an execution: an instruction, in one iteration of each loop and one chain of calls. It is a hash of
@@ -102,6 +102,19 @@ pub enum Input {
     Difference(Site, Part),
     /// The rounding mode that constrained operations find.
     RoundingMode,
+    /// A variable that stands for this term.
+    Name(Term),
+    /// The variable with this number in an abstraction of a formula.
+    Hidden(u32),
+    /// A part of the value that a loop brings to its head.
+    Carried(Site, Part),
+    /// By which edge the cut point with this number was reached.
+    Edge(u32),
+    /// Whether a stack slot is alive, in the memory with this token.
+    SlotIsAlive {
+        token: u32,
+        slot: u32,
+    },
     /// A function without semantics, such as `sin`.
     Opaque(Site),
 }

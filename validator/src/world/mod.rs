@@ -5,6 +5,7 @@
 
 mod fingerprint;
 mod model;
+mod names;
 mod pair;
 mod reach;
 mod sampler;
@@ -24,7 +25,7 @@ pub use usage::{Usage, definition, is_local};
 use crate::Side;
 use crate::term::{Choice, Graph, Input, Site, Symbol, TRUE, Term};
 use gepard_ir::ApInt;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use std::cell::RefCell;
 
@@ -50,19 +51,34 @@ pub struct World<'a> {
     model: Option<&'a Model>,
     /// Whether the model also decides the source's choices.
     fixed_source: bool,
+    /// Whether a block that may be a global has the extent of an anonymous one, which `global_axioms` must then equate
+    /// with the global's. That keeps terms small.
+    pub is_coarse: bool,
     /// The blocks of the caller's whose place or size was asked for.
     touched: RefCell<Vec<Term>>,
     /// The addresses whose owner was asked for.
     resolved: RefCell<Vec<Term>>,
     trails: RefCell<FxHashMap<Site, Trail>>,
+    named: RefCell<FxHashSet<Term>>,
     /// The caller's blocks in the order in which they were first shown.
     shown: RefCell<Vec<u64>>,
 }
 
 impl<'a> World<'a> {
     pub fn symbolic(pair: &'a Pair<'a>) -> Self {
-        let (touched, resolved, trails, shown) = Default::default();
-        Self { g: Graph::new(), pair, model: None, fixed_source: false, touched, resolved, trails, shown }
+        let (touched, resolved, trails, named, shown) = Default::default();
+        Self {
+            g: Graph::new(),
+            pair,
+            model: None,
+            fixed_source: false,
+            is_coarse: false,
+            touched,
+            resolved,
+            trails,
+            named,
+            shown,
+        }
     }
 
     /// The model decides the inputs and the target's choices, and with `fixed_source` the source's too.
@@ -143,10 +159,25 @@ impl<'a> World<'a> {
         Extent { base, size, present, space: global.space }
     }
 
-    fn anonymous_extent(&self, block: Term) -> Extent {
+    /// Forgets which objects were met, so that the list stays short where it is not used.
+    pub fn forget_objects(&self) {
+        self.touched.borrow_mut().clear();
+        self.resolved.borrow_mut().clear();
+    }
+
+    pub fn anonymous_extent(&self, block: Term) -> Extent {
         let property = |input: Input| self.input(input, self.pair.pointer_bits, &[block]);
-        let present = self.g.ule(self.block(self.pair.first_anonymous), block);
+        let present = self.g.ule(self.block(if self.is_coarse { 1 } else { self.pair.first_anonymous }), block);
         Extent { base: property(Input::Base), size: property(Input::Size), present, space: self.pair.flat }
+    }
+
+    /// In a coarse world, what holds of a block that may be a global.
+    pub fn global_axioms(&self, block: Term) -> impl Iterator<Item = Term> {
+        let (g, own) = (&self.g, self.anonymous_extent(block));
+        self.pair.visible_globals().iter().map(move |global| {
+            let extent = self.global_extent(global);
+            g.implies(g.eq_int(block, global.block), g.and(g.eq(own.base, extent.base), g.eq(own.size, extent.size)))
+        })
     }
 
     /// A property of a block that the run did not allocate: `of_global` for a global, `of_none` for no object, or
@@ -184,7 +215,8 @@ impl<'a> World<'a> {
             }
             part(self.anonymous_extent(block))
         };
-        let of_global = |global: &SharedGlobal| Some(part(self.global_extent(global)));
+        let is_named = !self.is_coarse || self.g.is_const(block);
+        let of_global = |global: &SharedGlobal| is_named.then(|| part(self.global_extent(global)));
         self.by_outer_block(block, self.word(0), of_global, of_anonymous, |c, a, b| self.g.ite(c, a, b))
     }
 

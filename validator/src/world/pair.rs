@@ -29,6 +29,8 @@ pub struct SharedGlobal {
     pub space: Space,
     /// The pass may have put another global in its place, or given it other contents, and its address is taken.
     pub may_be_replaced: bool,
+    /// Both sides have it, with other contents.
+    pub is_changed: bool,
     /// Each side has contents of its own, which are never compared.
     pub is_private: bool,
 }
@@ -228,6 +230,7 @@ impl<'a> Pair<'a> {
             is_function,
             space: self.spaces.get(global.address_space),
             may_be_replaced: is_mergeable || (is_reshaped && (is_taken(0) || is_taken(1))),
+            is_changed: !ids.contains(&None) && self.differs(ids),
             is_private: block >= block::FIRST_HIDDEN
                 && self.is_mutable(ids)
                 && (is_reshaped || self.scope.earlier.is_some()),

@@ -6,6 +6,7 @@ mod attributes;
 mod calls;
 mod classes;
 mod floats;
+mod induction;
 mod integers;
 mod interpreter;
 mod library;

@@ -3,6 +3,8 @@
 //! Memory is compared at the places that either side wrote, which needs no quantifier. Only a write of unknown
 //! extent needs a probe: one location that stands for all.
 
+mod entrywise;
+
 use crate::memory::{Apart, Content, Entry, Exposure, Location, Memory, Other, Reader, View, Write};
 use crate::term::{Choice, FALSE, Facts, Input, Mentions, Part, Site, Symbol, TRUE, Term};
 use crate::value::{Leaf, Scalar};
@@ -27,6 +29,8 @@ pub struct Comparison<'c> {
     pub before: &'c Memory<'c>,
     pub after: &'c Memory<'c>,
     pub leniency: Leniency,
+    /// Whether memory is compared write by write where the writes pair up. That is stricter, so it can only prove.
+    pub is_entrywise: bool,
 }
 
 /// One place that was compared. Its location is in the terms of `before`.
@@ -209,6 +213,10 @@ impl Comparison<'_> {
     pub fn memory(&self, query: &MemoryQuery) -> (Term, Vec<Checked>) {
         let (world, g) = (self.before.world, self.before.g());
         let facts = Facts::new(g, query.guard);
+        let entrywise = self.entrywise(query);
+        if entrywise == TRUE || (self.is_entrywise && entrywise != FALSE) {
+            return (g.and(entrywise, self.lifetimes(query, &facts)), Vec::new());
+        }
         let shared = if std::ptr::eq(self.before, self.after) { query.views[0].end.min(query.views[1].end) } else { 0 };
         let (mut checked, mut needs_probe, mut havocs) = (Vec::new(), false, [Vec::new(), Vec::new()]);
         let mut seen = rustc_hash::FxHashSet::default();
