@@ -23,4 +23,7 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The script clones this checkout, and Cargo clones that.
+          fetch-depth: 0
       - run: .ci/install
