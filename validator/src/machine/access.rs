@@ -104,9 +104,21 @@ impl<'w> Machine<'w> {
             (g.not(memory.is_aligned(pointer, range.align)), "a misaligned access"),
         ];
         faults.into_iter().for_each(|(fault, what)| self.ub(g.and(happens, fault), what));
+        self.note_access_after_volatile(resolved.into(), range.size);
         let unreadable = self.keep_promises(happens, resolved, range.size, range.access);
         self.check_aliasing(happens, resolved, range.size, writes, range.tags);
         (resolved.into(), g.or(dead_slot, unreadable))
+    }
+
+    /// The place behind a `byval` argument. Copying it is the caller's access.
+    pub(super) fn copied_by_value(&mut self, pointer: Scalar, size: Term, align: u64) -> Location {
+        self.doubt(
+            self.g.not(self.out.memory.is_aligned(pointer, align)),
+            "a byval argument less aligned than its type",
+        );
+        let resolved = self.out.memory.resolve(&self.facts, pointer);
+        self.check_aliasing(self.g.not(self.g.is_zero(size)), resolved, size, false, Tags::default());
+        resolved.into()
     }
 
     pub(super) fn access_memory(&mut self, frame: &Frame, id: InstId, operation: &Operation) -> Exec<Value> {
@@ -129,7 +141,7 @@ impl<'w> Machine<'w> {
                 self.volatile_event(
                     inst.op.keyword(),
                     &format!("{:?}", shape.leaves),
-                    kind == ModRef::WRITE,
+                    matches!(inst.op, Op::Store(_)),
                     operation,
                 )?;
             }
@@ -154,7 +166,6 @@ impl<'w> Machine<'w> {
 
     pub(super) fn load(&mut self, frame: &Frame, id: InstId, pointer: Scalar, range: Range, shape: &Shape) -> Value {
         let (g, (at, poison)) = (self.g, self.access(pointer, range));
-        self.note_read_after_volatile(at, range.size);
         let (mut value, mut tags, mut since) = (Value::new(), Vec::new(), g.next());
         for piece in &shape.pieces {
             let apart = self.out.memory.apart_from(at, range.size);

@@ -267,7 +267,10 @@ impl Machine<'_> {
                 g.any((0..size).map(|byte| memory.callee_does(input, callee.token, memory.shifted(at, byte)))),
             ),
         };
-        let overlap = g.and(both, g.or(touches(Input::CallWrites, may_write), touches(Input::CallReads, may_read)));
+        // Freeing an object writes all of it.
+        let frees = g.and(may_write, self.world.input(Input::CallFrees, 1, &[callee.token, memory.identity(at.block)]));
+        let overlap =
+            g.and(both, g.any([touches(Input::CallWrites, may_write), touches(Input::CallReads, may_read), frees]));
         self.out.memory.note_apart(
             at,
             access.size,

@@ -28,8 +28,7 @@ fn effect_on_rest(ordering: AtomicOrdering) -> ModRef {
     match ordering {
         AtomicOrdering::Unordered | AtomicOrdering::Monotonic => ModRef::empty(),
         AtomicOrdering::Acquire => ModRef::WRITE,
-        AtomicOrdering::Release => ModRef::READ,
-        AtomicOrdering::AcqRel | AtomicOrdering::SeqCst => ModRef::all(),
+        AtomicOrdering::Release | AtomicOrdering::AcqRel | AtomicOrdering::SeqCst => ModRef::all(),
     }
 }
 
@@ -46,6 +45,12 @@ impl Machine<'_> {
         let (key, rest) =
             (format!("{:?}", (atomic, failure, shape.size)), effect_on_rest(atomic.ordering) | effect_on_rest(failure));
         let shared = if atomic.ordering == AtomicOrdering::Unordered { FALSE } else { self.is_shared(pointer) };
+        if atomic.ordering == AtomicOrdering::Unordered && self.is_shared(pointer) != FALSE {
+            self.unmodelled(
+                self.places(&[[pointer].into()]).then(shape.size),
+                "an unordered atomic access of another place or size",
+            );
+        }
         let place = (pointer, Leaf::Pointer);
         let mut old = Value::new();
         if !matches!(operation.op, Op::Store(_)) {
@@ -73,7 +78,13 @@ impl Machine<'_> {
             .into_iter()
             .chain(new.iter().map(|&it| (it, leaf)))
             .collect();
-        self.synchronize(shared, "atomic write", &key, rest & ModRef::READ, &published)?;
+        self.synchronize(
+            shared,
+            "atomic write",
+            &key,
+            if rest.contains(ModRef::READ) { rest } else { ModRef::empty() },
+            &published,
+        )?;
         Ok(result)
     }
 

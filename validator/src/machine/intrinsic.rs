@@ -101,7 +101,13 @@ impl Machine<'_> {
                 Some(self.constrained(op, site.call.flags, format, args, [mode, exceptions]))
             }
             ("type.test" | "public.type.test", [Pointer]) => {
-                metadata(frame, site, 1).map(|identifier| self.type_test(args[0][0], identifier)).transpose()?
+                // A public type may have members in other modules. Where that is only assumed, no is the answer with UB.
+                let is_assumed =
+                    |&user: &InstId| intrinsic_name(self.module, &frame.function.insts[user]) == Some("assume");
+                let is_open = name != "type.test" && !frame.plan.users(id).iter().all(is_assumed);
+                metadata(frame, site, 1)
+                    .map(|identifier| self.type_test(args[0][0], identifier, is_open))
+                    .transpose()?
             }
             ("type.checked.load" | "type.checked.load.relative", [Pointer, Int(32)]) => {
                 let load = |identifier| self.checked_load((frame, id), site, identifier, name.ends_with("relative"));

@@ -98,7 +98,7 @@ impl Machine<'_> {
                 let align =
                     param.attributes.int("align").unwrap_or(self.module.layout.abi_align(&self.module.types, ty));
                 let name = format!("%{}", param.name.as_deref().unwrap_or(&index.to_string()));
-                let from = self.out.memory.resolve(&self.facts, value[0]).into();
+                let from = self.copied_by_value(value[0], size, align);
                 let space = self.space_of(param.ty)?;
                 value[0] = self.allocate(Request { name: &name, storage: Storage::ByValue, size, align, space }, TRUE);
                 self.write(value[0].into(), size, 1, Content::Copy(from));
@@ -368,7 +368,8 @@ impl Machine<'_> {
                 if param.contract.captures == Captured::all() || self.carries(pointer.origin, param.mark) == FALSE {
                     continue;
                 }
-                if param.contract.captures.contains(Captured::ADDRESS) {
+                // A segment does not see whether a later one overwrites the copy.
+                if param.contract.captures.contains(Captured::ADDRESS) || self.out.memory.is_segment {
                     self.unmodelled(param.key, "storing a pointer that may be captured only in part");
                 } else {
                     self.promises[depth].params[index].stored_at.push(at);

@@ -74,7 +74,7 @@ pub struct Stepper<'w> {
     machine: Machine<'w>,
     frame: Frame<'w>,
     id: GlobalId,
-    slots: &'w [Slot],
+    pub slots: &'w [Slot],
     /// As they are on entry to the function.
     memory: Memory<'w>,
     promise: Promise,
@@ -190,6 +190,11 @@ impl<'w> Stepper<'w> {
         };
         let view = memory.view(None, shared.map(exposure).collect());
 
+        // The next segment takes a slot without `llvm.lifetime.start` to be alive.
+        let ends_unmarked = |(slot, local): (&Slot, &Local)| !slot.marked[machine.side as usize] && local.alive != TRUE;
+        if !arrivals.is_empty() && self.slots.iter().zip(&memory.locals).any(ends_unmarked) {
+            return Err(Stop::TooLarge);
+        }
         machine.site = frame.context.named("end");
         let result = machine.close_frame(frame)?;
         machine.end_root(result);

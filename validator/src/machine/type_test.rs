@@ -35,7 +35,7 @@ impl Machine<'_> {
         Ok(members)
     }
 
-    pub(super) fn type_test(&mut self, tested: Scalar, identifier: &Metadata) -> Exec<Value> {
+    pub(super) fn type_test(&mut self, tested: Scalar, identifier: &Metadata, is_open: bool) -> Exec<Value> {
         let (g, members) = (self.g, self.members(tested, identifier)?);
         let condition = g.any(members.iter().map(|member| member.0));
         let choose = |rest: Scalar, &(is_it, member): &(Term, Scalar)| Scalar::select(g, is_it, member, rest);
@@ -43,7 +43,8 @@ impl Machine<'_> {
             let member = Scalar { poison: tested.poison, origin: tested.origin, ..rest.iter().fold(first.1, choose) };
             self.narrowings.push(Narrowing { condition, tested, member });
         }
-        Ok([Scalar::number(condition, tested.poison)].into())
+        let unlisted = if is_open { self.choose(Choice::Other, 0, FALSE) } else { FALSE };
+        Ok([Scalar::number(g.or(condition, unlisted), tested.poison)].into())
     }
 
     /// From here on the condition holds, or the run has UB.

@@ -3,7 +3,7 @@
 
 use super::attribute::tuple;
 use super::call::CallSite;
-use super::{Exec, Machine};
+use super::{CallRecord, Contract, Exec, Machine};
 use crate::Side;
 use crate::memory::{Content, Entry, Storage, Write};
 use crate::term::{FALSE, Mentions, Site, TRUE, Term};
@@ -110,6 +110,38 @@ impl Machine<'_> {
         let calls = |root: &Function| site.callee.is_some_and(|callee| std::ptr::eq(callee, root));
         if root.is_some_and(|root| calls(root) || !(has("norecurse") || has("nocallback"))) {
             self.unmodelled(Site::default(), "norecurse on a function whose callee may call it");
+        }
+    }
+
+    /// A callee that does not look at an address cannot tell a stack slot from the original of its copy, nor from the slot
+    /// of an earlier call of the function. Here it can.
+    pub(super) fn note_replaceable(&mut self, contract: &Contract, pointers: &[(usize, Scalar)]) {
+        let recurses =
+            self.stack.last().is_some_and(|running| self.stack.iter().filter(|&id| id == running).count() > 1);
+        for &(index, pointer) in pointers.iter().filter(|(index, _)| contract.params[*index].captures.is_empty()) {
+            let memory = &self.out.memory;
+            let is_copy = |entry: &Entry| matches!(entry, Entry::Write(Write { at, content: Content::Copy(_), .. }) if at.block == pointer.block);
+            let only_reads = !(contract.params[index].access & contract.effects.argument).contains(ModRef::WRITE);
+            if self.side == Side::Source && (recurses || (only_reads && memory.log.iter().any(is_copy))) {
+                self.doubt(
+                    memory.is_storage(pointer.block, Storage::Stack),
+                    "a stack slot that a callee cannot tell from another",
+                );
+            }
+        }
+    }
+
+    /// With poison or undef, a call without side effects may stand for any of several, and here it stands for the first.
+    pub(super) fn note_loose_arguments(&mut self, record: &CallRecord) {
+        let namesakes = self.rival.iter().flat_map(|target| &target.calls).filter(|call| call.name == record.name);
+        if namesakes.count() > 1 {
+            let args: Value =
+                record.args.iter().filter(|arg| !arg.by_value).flat_map(|arg| arg.value.iter().copied()).collect();
+            let reads_undef = self.g.bool(self.world.holds_undef(&args));
+            self.doubt(
+                self.g.any(args.iter().map(|arg| arg.poison).chain([reads_undef])),
+                "poison or undef passed to a call without side effects",
+            );
         }
     }
 

@@ -89,6 +89,7 @@ impl Machine<'_> {
                 pointers.push((index, Scalar { block, ..pointer }));
             }
         }
+        self.note_replaceable(&call.contract, &pointers);
         self.discard_uninitialized(&call.contract, &pointers);
         let reach = self.reach(&call.contract, &pointers, &copied);
         let effects = call.contract.effects;
@@ -114,6 +115,7 @@ impl Machine<'_> {
             }
         } else {
             record.token = self.pure_token(&record);
+            self.note_loose_arguments(&record);
         }
         // Comparing calls takes time in proportion to what came before.
         self.steps += (self.out.calls.len() + self.out.memory.log.len()) as u64 / 4;
@@ -252,7 +254,10 @@ impl Machine<'_> {
                 leniency: Leniency::default(),
                 is_entrywise: false,
             };
-            for earlier in other.calls.iter().filter(|earlier| !earlier.is_event) {
+            // The call in the same place in the order is the likeliest.
+            let pure: Vec<&CallRecord> = other.calls.iter().filter(|earlier| !earlier.is_event).collect();
+            let place = self.out.calls.iter().filter(|earlier| !earlier.is_event).count().min(pure.len());
+            for earlier in pure[place..].iter().chain(&pure[..place]) {
                 let probe = |site: Site, part: Part, width: u32| world.input(Input::Difference(site, part), width, &[]);
                 let Some(found) = record.compare(earlier, &comparison, &probe) else { continue };
                 let sees_events = record.contract.effects.inaccessible | record.contract.effects.errno;

@@ -23,6 +23,9 @@ pub fn check_global(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ve
         if new.constant && !old.constant {
             return fault(format!("@{name} becomes constant, although code outside the module may write it."));
         }
+        if before.thread_local.is_some() != after.thread_local.is_some() {
+            return fault(format!("@{name} is thread-local on one side only."));
+        }
         if new_size < old_size || Pair::alignment(pair.modules[1], pair.roots[1]) < before.align.unwrap_or(1) {
             return fault(format!("@{name} becomes smaller or less aligned."));
         }

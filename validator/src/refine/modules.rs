@@ -68,10 +68,11 @@ impl<'m> Modules<'m> {
         let local = is_local(global.linkage);
         let defined =
             |other: &GlobalId| body(target, *other).is_some() || definition(&target.globals[*other].kind).is_some();
-        let Some(other) = self.usage[1].find(&global.name).filter(defined) else {
-            let discardable =
-                matches!(global.linkage, Linkage::LinkOnce | Linkage::LinkOnceOdr | Linkage::AvailableExternally);
-            return (!local && !discardable).then_some(Duty::Missing);
+        let may_go =
+            local || matches!(global.linkage, Linkage::LinkOnce | Linkage::LinkOnceOdr | Linkage::AvailableExternally);
+        let is_reachable = |other: &GlobalId| may_go || !is_local(target.globals[*other].linkage);
+        let Some(other) = self.usage[1].find(&global.name).filter(defined).filter(is_reachable) else {
+            return (!may_go).then_some(Duty::Missing);
         };
         let is_hidden = local && (self.usage[0].is_hidden(source, id) || self.usage[1].is_hidden(target, other));
         let roots = [id, behind_alias(target, other)];
@@ -84,7 +85,8 @@ impl<'m> Modules<'m> {
             |module: &Module, id: GlobalId| definition(&module.globals[id].kind).map(|id| fingerprint(module, id));
         let is_constant =
             |module: &Module, id: GlobalId| module.globals[id].variable().map(|variable| variable.constant);
-        let keeps_interface = is_constant(source, id) == is_constant(target, other)
+        let keeps_interface = global.thread_local.is_some() == target.globals[other].thread_local.is_some()
+            && is_constant(source, id) == is_constant(target, other)
             && Pair::alignment(target, other) >= Pair::alignment(source, id);
         let unchanged = contents(source, id) == contents(target, other) && (local || keeps_interface);
         // Hidden state is judged through the functions that reach it, but no pass has a reason to change a constant.

@@ -74,7 +74,7 @@ impl Validator {
         let judge = |&(id, duty): &(GlobalId, Duty)| {
             let name = source.globals[id].name.clone();
             let verdict = match duty {
-                Duty::Missing => fault(format!("The target does not define @{name}, which other modules may use.")),
+                Duty::Missing => fault(format!("The target does not export @{name}, which other modules may use.")),
                 Duty::Function(roots) => verdicts.iter().find(|entry| entry.0 == roots)?.1.clone(),
                 Duty::Helper(roots) => match alone.remove(&roots)? {
                     verdict if holds(&verdict) => verdict,

@@ -12,6 +12,7 @@ mod ffi;
 mod lazy;
 mod lemmas;
 mod linear;
+mod polynomial;
 mod simplify;
 mod split;
 mod sums;

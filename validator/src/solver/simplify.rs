@@ -1,6 +1,7 @@
 //! Using what a formula asserts outright to simplify the rest of it.
 
 use super::lemmas::cheaper;
+use super::polynomial::are_identical;
 use crate::term::{FALSE, Facts, Graph, Kind, Node, TRUE, Term};
 use rustc_hash::FxHashMap;
 
@@ -88,6 +89,10 @@ fn propagate(g: &Graph, formula: Term) -> Term {
     }
     let (mut conjuncts, facts) = (Vec::new(), Facts::new(g, formula));
     g.rewrite(&mut [], &g.cone(&[formula]), |term, node| {
+        if node.kind == Kind::Eq && are_identical(g, node.args[0], node.args[1]) {
+            conjuncts.extend(asserted.get(&term));
+            return Some(TRUE);
+        }
         let Some(&value) = asserted.get(&term) else { return widened(g, &facts, node).or_else(|| cheaper(g, node)) };
         let rebuilt = g.build(&node.kind, node.width, &node.args);
         conjuncts.push(if value == TRUE { rebuilt } else { g.not(rebuilt) });

@@ -4,7 +4,8 @@ use crate::term::Site;
 use gepard_ir::{ConstId, ConstKind, Module, Op, Type, TypeId};
 use rustc_hash::FxHashMap;
 
-/// A hash that is the same for constants of two modules that are spelled alike, up to the names of types.
+/// A hash that is the same for constants of two modules that are spelled alike, up to the names of types and the
+/// ways to write zero.
 pub fn fingerprint(module: &Module, root: ConstId) -> Site {
     let (mut done, mut types, mut pending) = (FxHashMap::<ConstId, Site>::default(), FxHashMap::default(), vec![root]);
     while let Some(&id) = pending.last() {
@@ -21,7 +22,17 @@ pub fn fingerprint(module: &Module, root: ConstId) -> Site {
             continue;
         }
         let start = type_fingerprint(module, constant.ty, &mut types);
+        let is_zero =
+            |part: &ConstId| done[part] == type_fingerprint(module, module.consts[*part].ty, &mut types).named("Zero");
+        let is_zero = match &constant.kind {
+            ConstKind::Int(bits) | ConstKind::Float(bits) => bits.is_zero(),
+            ConstKind::Bytes(bytes) => bytes.iter().all(|&byte| byte == 0),
+            ConstKind::Aggregate(parts) => parts.iter().all(is_zero),
+            _ => false,
+        };
+        let parts = if is_zero { &[] } else { parts };
         let own = match &constant.kind {
+            _ if is_zero => start.named("Zero"),
             ConstKind::Global(global) => start.named("@").named(&module.globals[*global].name),
             ConstKind::Aggregate(_) => start,
             ConstKind::Expr { op: Op::Gep { source, flags, in_range }, .. } => {

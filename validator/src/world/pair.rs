@@ -142,7 +142,7 @@ impl<'a> Pair<'a> {
                     false => [0, 1].map(|other| self.usage[other].find(name)),
                 };
                 // A hidden variable that the pass reshaped is two objects.
-                let is_split = self.is_hidden(ids) && self.differs(ids) && !self.is_function(ids);
+                let is_split = self.is_hidden(ids) && self.differs(ids) && self.is_mutable(ids);
                 let ids = if is_split { [0, 1].map(|other| ids[other].filter(|_| other == side)) } else { ids };
                 if !matched.contains(&ids) {
                     matched.push(ids);
@@ -165,10 +165,6 @@ impl<'a> Pair<'a> {
     fn sides(&self, ids: [Option<GlobalId>; 2]) -> impl Iterator<Item = (usize, GlobalId, &'a Global)> {
         let modules = self.modules;
         (0..2).filter_map(move |side| Some((side, ids[side]?, &modules[side].globals[ids[side]?])))
-    }
-
-    fn is_function(&self, ids: [Option<GlobalId>; 2]) -> bool {
-        self.sides(ids).all(|(_, _, global)| global.variable().is_none())
     }
 
     fn is_mutable(&self, ids: [Option<GlobalId>; 2]) -> bool {

@@ -49,3 +49,11 @@ fn also_one_that_is_followed() {
     case().source(&call(", !noalias !2")).correct(inlined);
     case().source(&call("")).incorrect(inlined);
 }
+
+#[test]
+fn a_callee_does_not_free_what_it_keeps_off() {
+    let call = "call void @g() nounwind willreturn";
+    case("noalias")
+        .source(&format!("store i8 1, ptr %p; {call}; ret i8 0"))
+        .correct(&format!("{call}; store i8 1, ptr %p; ret i8 0"));
+}

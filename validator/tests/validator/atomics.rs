@@ -84,3 +84,33 @@ fn an_unordered_access_may_be_merged_but_not_made_plain() {
 fn a_volatile_access_to_a_local_may_not_vanish() {
     function("void @_()").source("%p = alloca i8; store volatile i8 1, ptr %p; ret void").incorrect("ret void");
 }
+
+#[test]
+fn a_load_is_not_known_to_pass_a_release() {
+    function("i8 @_(ptr noundef %p)")
+        .source("%r = load i8, ptr %p; fence release; ret i8 %r")
+        .beyond_model(ORDERING, "fence release; %r = load i8, ptr %p; ret i8 %r");
+}
+
+#[test]
+fn an_unordered_store_may_not_tear() {
+    let store = |ty: &str, to: &str| format!("store atomic {ty} 0, ptr {to} unordered, align 2;");
+    function("void @_(ptr noundef %p)").source(&(store("i32", "%p") + "ret void")).beyond_model(
+        "unordered",
+        &format!("%q = getelementptr i8, ptr %p, i32 2; {}{}ret void", store("i16", "%p"), store("i16", "%q")),
+    );
+}
+
+#[test]
+fn a_volatile_load_of_a_slot_is_not_one_of_anything() {
+    function("void @_(ptr noundef %p)")
+        .source("%a = alloca i8; store i8 1, ptr %a; %v = load volatile i8, ptr %a; ret void")
+        .incorrect_edit("volatile i8, ptr %a", "volatile i8, ptr %p");
+}
+
+#[test]
+fn what_a_volatile_load_gave_may_be_what_is_there() {
+    function("void @_(ptr noundef %p)")
+        .source("%v = load volatile i8, ptr %p; store i8 %v, ptr %p; ret void")
+        .beyond_model("volatile load", "%v = load volatile i8, ptr %p; ret void");
+}

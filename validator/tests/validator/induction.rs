@@ -131,3 +131,39 @@ fn a_long_function_is_proved_in_pieces() {
     };
     quick("i64 @_(i64 noundef %v0, i64 noundef %y)").body(&chain("ashr")).correct(&chain("lshr"));
 }
+
+#[test]
+fn a_promise_is_about_the_pointer_and_not_its_place() {
+    let through = |pointer: &str| {
+        format!(
+            "store i8 0, ptr %q; %a = load i8, ptr %p; %same = icmp eq ptr %p, %q; call void @llvm.assume(i1 %same); br label %l
+             l: %i = phi i32 [0, %0], [%j, %l]; %r = phi ptr [{pointer}, %0], [%next, %l]; store i8 1, ptr %r
+             %next = getelementptr i8, ptr %r, i32 1; %j = add i32 %i, 1; %c = icmp ult i32 %j, %n; br i1 %c, label %l, label %e; e: ret void"
+        )
+    };
+    quick("void @_(ptr noundef readonly %p, ptr noundef %q, i32 noundef %n)")
+        .source(&through("%q"))
+        .unproved_edit("[%q,", "[%p,");
+}
+
+#[test]
+fn a_loop_that_makes_progress_need_not_end() {
+    quick("void @_() mustprogress")
+        .with("declare void @g() nounwind willreturn")
+        .body("br label %l; l: call void @g(); br label %l")
+        .target_header("void @_() mustprogress willreturn")
+        .unproved_edit("call", "call");
+}
+
+#[test]
+fn lifetimes_reach_across_a_loop() {
+    let mark = |what: &str, slot: &str| format!("call void @llvm.lifetime.{what}.p0(ptr %{slot});");
+    let ended = format!("%a = alloca i8; {}{}", mark("end", "a"), counting("%t = add i64 %s, 1"));
+    quick("i64 @_(i32 noundef %n)").body(&ended).unproved_edit("e: ret", "e: store i8 0, ptr %a; ret");
+    let (start_b, end_a) = (mark("start", "b"), mark("end", "a"));
+    let compared = counting("%same = icmp eq ptr %a, %b; %t = zext i1 %same to i64");
+    let together = format!("%a = alloca i8; %b = alloca i8; {}{start_b}{end_a}{compared}", mark("start", "a"));
+    quick("i64 @_(i32 noundef %n)")
+        .body(&together)
+        .unproved_edit(&format!("{start_b}{end_a}"), &format!("{end_a}{start_b}"));
+}

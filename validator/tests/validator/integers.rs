@@ -185,3 +185,12 @@ fn assumptions() {
         function("i1 @_(ptr noundef %p)").source("ret i1 true").fails_by(Fault::Ub, &assumed);
     }
 }
+
+#[test]
+fn the_laws_of_a_ring_need_no_search() {
+    function("i64 @_(i64 noundef %x, i64 noundef %y, i64 noundef %z)")
+        .options(|options| options.solver_budget_ms = 1)
+        .source("%o = or i64 %x, %y; %a = and i64 %x, %y; %s = add i64 %o, %a; %r = mul i64 %s, %z; ret i64 %r")
+        .correct("%p = mul i64 %x, %z; %q = mul i64 %y, %z; %r = add i64 %p, %q; ret i64 %r")
+        .incorrect_edit("or i64", "xor i64");
+}

@@ -135,3 +135,19 @@ fn several_jobs_give_the_same_verdicts() {
     assert_eq!(verdicts(3), verdicts(1));
     assert_eq!(verdicts(3).iter().filter(|found| found.1 == "incorrect").count(), 4);
 }
+
+#[test]
+fn an_export_may_not_become_internal() {
+    check("define void @f() { ret void }", "define internal void @f() { ret void }", &[("f", "incorrect: global")]);
+    check("@g = global i8 0", "@g = thread_local global i8 0", &[("g", "incorrect: global")]);
+}
+
+#[test]
+fn zero_has_several_spellings() {
+    let text = |zero: &str| {
+        format!(
+            "@n = internal global [1 x {{ i8 }}] {zero}; define i8 @f() {{ %r = load volatile i8, ptr @n; ret i8 %r }}"
+        )
+    };
+    check(&text("[{ i8 } { i8 0 }]"), &text("zeroinitializer"), &[("f", "correct")]);
+}

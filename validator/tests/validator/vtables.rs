@@ -36,3 +36,14 @@ fn a_checked_load_may_accept_any_pointer() {
     call(0).correct("ret i8 1").incorrect("ret i8 0");
     call(8).incorrect("ret i8 2");
 }
+
+#[test]
+fn a_public_type_may_have_other_members() {
+    let test = |name: &str| {
+        hierarchy().source(&format!(
+            "%ok = call i1 @llvm.{name}(ptr %object, metadata !\"A\"); %r = zext i1 %ok to i8; ret i8 %r"
+        ))
+    };
+    test("public.type.test").correct("ret i8 1");
+    test("type.test").incorrect("ret i8 1");
+}

@@ -3,6 +3,7 @@
 
 use super::blocks::Body;
 use super::local::{GLANCE, QUICK, THOROUGH, conjuncts};
+use super::premises::origins_matter;
 use super::{Pass, Remedy};
 use crate::Side;
 use crate::machine::can_apply;
@@ -58,6 +59,8 @@ pub enum Supposition {
     Constant(Lane),
     Holds(Lane, Invariant),
     NeverUndef(Lane),
+    /// A pointer stays based on the parameters that it is based on at first.
+    KeepsOrigin(Lane),
     /// A pointer does not point into this block, which no input can name.
     Avoids(Lane, u64),
     KeepsMemory(BlockId),
@@ -236,6 +239,10 @@ impl Pass<'_, '_> {
         fits
     }
 
+    pub(super) fn tracks_origins(&self) -> bool {
+        origins_matter(self.bodies) || self.world.pair.spaces.are_several()
+    }
+
     /// Gives the lane a value of its own.
     fn set_free(&mut self, head: &mut Head, lane: Lane, facts: &[Term]) {
         let (world, g, entry) = (self.world, self.g, lane.of(slices(&head.entry)));
@@ -253,7 +260,10 @@ impl Pass<'_, '_> {
             let choose =
                 |rest: Term, &it: &u64| g.ite(g.eq_int(part(Part::Local, block::BITS), it), world.block(it), rest);
             value.block = special.iter().fold(g.zext(part(Part::Block, block::INPUT_BITS), block::BITS), choose);
-            value.origin = g.int(origin::BITS, origin::UNKNOWN);
+            let keeps = Some(Supposition::KeepsOrigin(lane))
+                .filter(|it| self.tracks_origins() && !self.lessons.dropped.contains(it));
+            value.origin = if keeps.is_some() { entry.origin } else { g.int(origin::BITS, origin::UNKNOWN) };
+            head.suppositions.extend(keeps.map(|keeps| (keeps, false)));
         }
         // The source's undef may be any one value.
         let never_undef = Supposition::NeverUndef(lane);
@@ -361,18 +371,19 @@ impl Pass<'_, '_> {
             let goal = match supposition {
                 Supposition::Follows { source, target, link } => {
                     let (new, site) = (self.linked(target.of(latest), source.leaf, link), source.site().named("back"));
-                    self.comparison().values(&[source.of(latest)], &[new], site)
+                    self.refinement(source.of(latest), new, site)
                 }
                 Supposition::Constant(lane) if lane.of(latest) == lane.of(entry) => TRUE,
                 Supposition::Constant(lane) if world.holds_undef(&[lane.of(latest), lane.of(entry)]) => FALSE,
-                Supposition::Constant(lane) => g.all(
-                    lane.of(latest).terms().into_iter().zip(lane.of(entry).terms()).take(3).map(|(a, b)| g.eq(a, b)),
-                ),
+                Supposition::Constant(lane) => {
+                    g.all(lane.of(latest).terms().into_iter().zip(lane.of(entry).terms()).map(|(a, b)| g.eq(a, b)))
+                }
                 Supposition::Holds(lane, _) | Supposition::NeverUndef(lane)
                     if world.holds_undef(&[lane.of(latest)]) =>
                 {
                     FALSE
                 }
+                Supposition::KeepsOrigin(lane) => g.eq(lane.of(latest).origin, lane.of(entry).origin),
                 Supposition::Holds(lane, ref invariant) => invariant.of(g, lane.of(latest), lane.of(entry)),
                 _ => TRUE,
             };

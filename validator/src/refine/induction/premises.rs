@@ -5,7 +5,7 @@ use crate::machine::{Access, Contract, Flow, Slot, TagKeys, intrinsic_name};
 use crate::memory::Memory;
 use crate::term::{TRUE, Term};
 use crate::world::{Pair, block};
-use gepard_ir::{BlockId, ConstKind, Inst, InstId, Op, Type, Value};
+use gepard_ir::{BlockId, CastOp, ConstKind, Inst, InstId, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
 const MAX_SLOTS: usize = block::FIRST_LOCAL as usize;
@@ -27,7 +27,14 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -
     };
     let has_scopes =
         bodies[1].function.instructions().any(|(_, inst)| inst.metadata.iter().any(|it| it.kind == "noalias"));
+    let has_loops = !bodies[0].plan.loop_plans.is_empty();
+    let catches_at_head = |body: &Body| {
+        let mut insts = body.plan.loop_plans.keys().flat_map(|&head| &body.function.blocks[head].insts);
+        insts.any(|&id| matches!(body.function.insts[id].op, Op::LandingPad { .. }))
+    };
     old.implies(&new)
+        && (old.will_return >= new.will_return || !has_loops)
+        && !bodies.iter().any(catches_at_head)
         && [&old, &new].iter().flat_map(|it| &it.params).all(|it| it.by_value.is_none() && it.initializes.is_empty())
         && heads.all(|cut| must_progress(&bodies[0], &old, cut[0]) >= must_progress(&bodies[1], &new, cut[1]))
         && !(has_scopes || bodies.iter().any(has_state) || pair.globals.iter().any(|global| global.is_changed))
@@ -93,7 +100,26 @@ pub fn match_slots(bodies: &[Body; 2]) -> Option<Vec<Slot>> {
             None => slots.push(new),
         }
     }
-    (slots.len() <= MAX_SLOTS).then_some(slots)
+    // A slot that escapes anywhere is taken to be exposed throughout, which would excuse the target's `inttoptr`.
+    let casts = bodies[1].function.instructions().any(|(_, inst)| matches!(inst.op, Op::Cast(CastOp::IntToPtr, _)));
+    let is_beyond =
+        |slot: &Slot| (casts && slot.escapes) || (slot.allocas[0].is_some() && slot.marked == [false, true]);
+    (slots.len() <= MAX_SLOTS && !slots.iter().any(is_beyond)).then_some(slots)
+}
+
+/// Whether it matters which parameter a pointer of the target is based on.
+pub fn origins_matter(bodies: &[Body; 2]) -> bool {
+    let contract = Contract::new(None, Some(bodies[1].function), bodies[1].function.params.len());
+    contract.effects.argument != contract.effects.other || contract.params.iter().any(|param| param.is_restricted())
+}
+
+/// Slots that the target may put in one place are never alive together in the source either.
+pub fn slots_stay_apart(slots: &[Slot], memories: [&Memory; 2]) -> Term {
+    let g = memories[0].g();
+    let shared: Vec<usize> =
+        (0..slots.len()).filter(|&at| slots[at].allocas[0].is_some() && slots[at].marked[1]).collect();
+    let pairs = shared.iter().enumerate().flat_map(|(count, &a)| shared[..count].iter().map(move |&b| (a, b)));
+    g.all(pairs.map(|(a, b)| g.implies(memories[0].locals[a].coexists[b], memories[1].locals[a].coexists[b])))
 }
 
 /// The source makes each access that the target does, and promises as much of it. So wherever two of the target's
@@ -106,7 +132,7 @@ pub fn accesses_are_covered(
 ) -> Term {
     let g = memory.g();
     let tag = |access: &Access| access.promised.claims.first().and_then(|claim| claim.tags.tbaa);
-    let [old_keys, new_keys] = keys;
+    let ([old_keys, new_keys], by_origin) = (keys, origins_matter(bodies));
     let mut covers = |old: &Access, new: &Access| {
         let tags_imply = match (tag(old), tag(new)) {
             (Some(old), Some(new)) if old_keys.of(bodies[0].module, old) != new_keys.of(bodies[1].module, new) => {
@@ -127,7 +153,13 @@ pub fn accesses_are_covered(
                     g.ule(new.size, old.size),
                     g.ule(memory.distance(old.pointer.bits, new.pointer.bits), g.sub(old.size, new.size)),
                 );
-                g.all([old.promised.guard, memory.same_block(old.pointer.block, new.pointer.block), inside])
+                let based_alike = if by_origin { g.eq(old.pointer.origin, new.pointer.origin) } else { TRUE };
+                g.all([
+                    old.promised.guard,
+                    memory.same_block(old.pointer.block, new.pointer.block),
+                    inside,
+                    based_alike,
+                ])
             };
             g.implies(new.promised.guard, g.any(candidates.filter(|old| covers(old, new)).map(cover)))
         };

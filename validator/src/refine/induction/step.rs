@@ -3,7 +3,7 @@
 use super::carried::Supposition;
 use super::edges::{self, Edge};
 use super::local::{GLANCE, THOROUGH, conjuncts};
-use super::premises::accesses_are_covered;
+use super::premises::{accesses_are_covered, slots_stay_apart};
 use super::{Failure, Pass, Remedy};
 use crate::compare::{Comparison, MemoryQuery};
 use crate::machine::{Arrival, Outcome, Role, Segment, Start, Stop};
@@ -23,14 +23,21 @@ struct Goal {
 
 impl<'w> Pass<'_, 'w> {
     /// For values alone: both sides' blocks mean the same in every segment.
-    pub(super) fn comparison(&self) -> Comparison<'_> {
+    fn comparison(&self) -> Comparison<'_> {
         let [before, after] = self.steppers.each_ref().map(|stepper| stepper.memory());
         Comparison { before, after, leniency: Default::default(), is_entrywise: false }
     }
 
+    /// The source goes on with `new` in place of `old`, so that must also be based on the same parameters.
+    pub(super) fn refinement(&self, old: Scalar, new: Scalar, site: Site) -> Term {
+        let based_alike =
+            if self.tracks_origins() { self.g.or(old.poison, self.g.eq(old.origin, new.origin)) } else { TRUE };
+        self.g.and(self.comparison().values(&[old], &[new], site), self.world.settle_term(based_alike))
+    }
+
     /// Whether `new` refines `old` under the facts.
     pub(super) fn refines(&mut self, old: Scalar, new: Scalar, facts: &[Term], widths: usize) -> bool {
-        let mut goal = [self.comparison().values(&[old], &[new], Site::default().named("entry"))];
+        let mut goal = [self.refinement(old, new, Site::default().named("entry"))];
         if self.g.mentions(goal[0], Mentions::SOURCE_CHOICE) {
             let [source, target] = self.steppers.each_ref().map(|stepper| Outcome::new(stepper.memory().clone()));
             let runs = Runs {
@@ -142,6 +149,7 @@ impl<'w> Pass<'_, 'w> {
         let ends = runs.map(|runs| runs.obligation(0));
         let mut goals =
             vec![plain(g.not(target.outcome.ub)), plain(covered), plain(g.and(ends[0].ending, ends[0].result))];
+        goals.push(plain(slots_stay_apart(self.steppers[0].slots, [&source.outcome.memory, &target.outcome.memory])));
         goals.push(plain(g.implies(target.outcome.never_ends, source.outcome.never_ends)));
         goals.push(Goal { forms: ends.iter().map(|end| g.and(end.calls, end.memory)).collect(), remedy: Remedy::None });
         for new in &target.arrivals {
