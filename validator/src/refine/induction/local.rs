@@ -24,16 +24,19 @@ struct Width {
     share: u64,
 }
 
-const WIDTHS: [Width; 5] = [
+const WIDTHS: [Width; 8] = [
     Width { claim_terms: 8, facts: 6, strangers: 0, opens_names: false, share: 1 },
+    Width { claim_terms: 12, facts: 6, strangers: 0, opens_names: false, share: 1 },
+    Width { claim_terms: 18, facts: 6, strangers: 0, opens_names: false, share: 1 },
+    Width { claim_terms: 27, facts: 6, strangers: 0, opens_names: false, share: 1 },
     Width { claim_terms: 40, facts: 12, strangers: 1, opens_names: false, share: 1 },
     Width { claim_terms: 160, facts: 24, strangers: 4, opens_names: false, share: 2 },
     Width { claim_terms: 800, facts: 40, strangers: 8, opens_names: true, share: 3 },
     Width { claim_terms: 4000, facts: 100, strangers: 40, opens_names: true, share: 4 },
 ];
 /// How many widths a claim gets, by how much depends on it.
-pub const QUICK: usize = 2;
-pub const GLANCE: usize = 3;
+pub const QUICK: usize = 5;
+pub const GLANCE: usize = 6;
 pub const THOROUGH: usize = WIDTHS.len();
 /// Only so many of the latest facts are looked at.
 const MAX_SCANNED_FACTS: usize = 400;
