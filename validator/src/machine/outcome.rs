@@ -32,6 +32,8 @@ pub struct CallRecord {
     pub site: Site,
     pub name: String,
     pub guard: Term,
+    /// The run has reached UB by the time the callee starts.
+    pub ub_before: Term,
     pub is_event: bool,
     /// How many events came before it.
     pub index: Term,

@@ -145,6 +145,27 @@ impl Machine<'_> {
         }
     }
 
+    /// The target may pass any pointer for a poison one, and its callee then seems to reach other memory than the
+    /// source's. In truth a callee that used the pointer would have UB in the source.
+    pub(super) fn note_poison_pointers(&mut self, record: &CallRecord) {
+        let (g, Some(target)) = (self.g, self.rival.as_deref()) else { return };
+        if record.contract.effects.other.contains(ModRef::WRITE) && target.memory.locals.is_empty() {
+            return;
+        }
+        let mut replaced = Vec::new();
+        for call in &target.calls {
+            let is_partner = g.and(call.guard, g.or(g.bool(call.name == record.name), g.eq(call.index, record.index)));
+            let args = record.args.iter().zip(&call.args).filter(|(ours, theirs)| !ours.by_value && !theirs.by_value);
+            for (ours, theirs) in args.flat_map(|(ours, theirs)| ours.value.iter().zip(&theirs.value)) {
+                if ours.is_pointer() && theirs.is_pointer() {
+                    let is_kept = g.and(theirs.poison, g.eq(ours.block, theirs.block));
+                    replaced.push(g.all([is_partner, g.not(call.ub_before), ours.poison, g.not(is_kept)]));
+                }
+            }
+        }
+        self.doubt(g.any(replaced), "a poison pointer passed to a call");
+    }
+
     /// A modelled function accesses memory through its first arguments in these ways, whatever its call claims.
     pub(super) fn note_accesses(&mut self, site: &CallSite, accesses: &[ModRef]) {
         self.check_tail_call(site);

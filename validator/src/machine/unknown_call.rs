@@ -100,6 +100,7 @@ impl Machine<'_> {
             site: self.site,
             name: call.name.clone(),
             guard: self.guard,
+            ub_before: self.out.ub,
             is_event,
             index,
             token: index,
@@ -117,6 +118,7 @@ impl Machine<'_> {
             record.token = self.pure_token(&record);
             self.note_loose_arguments(&record);
         }
+        self.note_poison_pointers(&record);
         // Comparing calls takes time in proportion to what came before.
         self.steps += (self.out.calls.len() + self.out.memory.log.len()) as u64 / 4;
         let token = record.token;

@@ -138,3 +138,23 @@ fn a_callee_may_call_back_and_change_internal_globals() {
     case("").incorrect(&body("", "1"));
     case("nocallback").beyond_model("nocallback", &body("nocallback", "1"));
 }
+
+#[test]
+fn any_pointer_may_be_passed_for_a_poison_one() {
+    let case = |pointer: &str| {
+        calling("void @_(ptr %a)")
+            .with("; declare void @fill(ptr) memory(argmem: readwrite)")
+            .source(&format!("%p = getelementptr i8, ptr %a, i64 poison; call void @fill(ptr {pointer}); ret void"))
+    };
+    case("%p").beyond_model("poison pointer", "call void @fill(ptr poison); ret void");
+    case("poison").beyond_model("poison pointer", "call void @fill(ptr %a); ret void");
+    case("%a").incorrect("call void @fill(ptr poison); ret void");
+
+    let lending = |flag: &str| {
+        let lend = format!("%p = getelementptr {flag} i8, ptr %a, i64 %i; call void @take(ptr %p)");
+        format!("%a = alloca i8; store i8 1, ptr %a; {lend}; %r = load i8, ptr %a; ret i8 %r")
+    };
+    calling("i8 @_(i64 noundef %i)").source(&lending("inbounds")).beyond_model("poison pointer", &lending(""));
+    calling("i8 @_(i64 noundef %i)").source(&lending("")).incorrect(&lending("inbounds"));
+    calling("i8 @_(i64 noundef %i)").source(&lending("inbounds")).incorrect_edit("(ptr %p)", "(ptr noundef %p)");
+}
