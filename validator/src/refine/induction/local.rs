@@ -104,7 +104,12 @@ impl Region {
         let mut frontier: BinaryHeap<Term> = roots.iter().copied().filter(|&root| self.seen.insert(root)).collect();
         while let Some(term) = frontier.pop() {
             let node = g.node(term);
-            let is_free = matches!(node.kind, Kind::Not | Kind::Apply(_)) || node.args.is_empty();
+            // A term like `-x` may be as old as `x`, and would then come last however near to the roots it is.
+            let is_leaf = |&arg: &Term| g.node(arg).args.is_empty();
+            let is_linear = matches!(node.kind, Kind::Add | Kind::Mul) && node.args.iter().any(|&arg| g.is_const(arg));
+            let is_free = matches!(node.kind, Kind::Not | Kind::Apply(_))
+                || node.args.is_empty()
+                || (is_linear && node.args.iter().all(is_leaf));
             let definition = world.definition(term).filter(|_| opens_names && limit > 0);
             if is_free || limit > 0 {
                 limit -= usize::from(!is_free);
