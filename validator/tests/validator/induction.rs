@@ -167,3 +167,20 @@ fn lifetimes_reach_across_a_loop() {
         .body(&together)
         .unproved_edit(&format!("{start_b}{end_a}"), &format!("{end_a}{start_b}"));
 }
+
+#[test]
+fn a_negation_made_long_before_is_still_understood() {
+    let step = |k: u32| format!("%m{k} = mul i64 %x{k}, %z; %x{} = xor i64 %m{k}, %y; ", k + 1);
+    let chain: String = (0..40).map(step).collect();
+    let body = |product: &str| {
+        counting(&format!(
+            "%old = sub i64 0, %y; %x0 = xor i64 %old, %s; {chain}%p = mul i64 %x40, %y; %v = sub i64 0, %p; {product}
+             %t = xor i64 %r, %v"
+        ))
+    };
+    quick("i64 @_(i32 noundef %n, i64 noundef %y, i64 noundef %z)")
+        .source(&body(
+            "%a = or i64 %v, %y; %b = and i64 %v, %y; %d = add i64 %a, %b; %q = mul i64 %d, %z; %r = sub i64 0, %q",
+        ))
+        .correct(&body("%d = sub i64 %p, %y; %r = mul i64 %d, %z"));
+}
