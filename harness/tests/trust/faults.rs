@@ -25,11 +25,24 @@ fn refutation(trial: &Trial, pair: &Pair, attempt: u64) -> Option<(String, [Stri
     Some((complaint, [source.program.text, target.text]))
 }
 
+/// In a module, the verdict on `@f` takes the others for granted. If one of those is in doubt, `@f` is judged alone, as
+/// by `--func`, which must then answer for all that it calls.
+fn verdict_with_callees(trial: &mut Trial, pair: &Pair) -> Verdict {
+    let (validator, source, target) = (&mut trial.oracle.validator, &pair.source.module, &pair.target.module);
+    let is_correct = |verdict: &Verdict| matches!(verdict, Verdict::Correct { .. });
+    let judgements = validator.check_modules(source, target);
+    let own = &judgements.iter().find(|judgement| judgement.name == "f").unwrap().verdict;
+    if !is_correct(own) || judgements.iter().all(|judgement| is_correct(&judgement.verdict)) {
+        return own.clone();
+    }
+    let [from, to] = [source, target].map(|module| module.find_global("f").unwrap());
+    validator.check_functions(source, from, target, to).verdict
+}
+
 fn judge_against_runs(trial: &mut Trial, profiles: &[Profile]) {
     let pair = pair(&mut trial.oracle, profiles, trial.seed, trial.number);
     let files = [("src.ll", pair.source.text.as_str()), ("tgt.ll", &pair.target.text)];
-    let judgements = trial.oracle.validator.check_modules(&pair.source.module, &pair.target.module);
-    let verdict = &judgements.iter().find(|judgement| judgement.name == "f").unwrap().verdict;
+    let verdict = &verdict_with_callees(trial, &pair);
     if matches!(verdict, Verdict::Unknown { reason } if is_unconfirmed(reason)) {
         return trial.fail("the interpreter does not confirm the solver's counterexample", &files);
     }
