@@ -14,12 +14,13 @@ pub enum Stage {
     Tests,
     Enumeration,
     Diagrams,
+    Clauses,
     Z3,
 }
 
 impl Stage {
     fn name(self) -> &'static str {
-        ["idle", "explaining", "terms", "tests", "enumeration", "diagrams", "z3"][self as usize]
+        ["idle", "explaining", "terms", "tests", "enumeration", "diagrams", "sat", "z3"][self as usize]
     }
 }
 

@@ -127,6 +127,7 @@ impl Machine<'_> {
 
     /// An instruction made a number of the block's address. If that may reach other code, so may the block.
     pub(super) fn expose(&mut self, frame: &Frame, inst: InstId, block: Term) {
+        self.out.memory.note_numbered(block);
         if !self.out.memory.locals_in(block).is_empty() {
             self.out.memory.expose(self.guard, block, frame.plan.may_leak(self.module, frame.function, inst));
         }

@@ -47,6 +47,8 @@ pub struct Memory<'w> {
     pub pinned: Vec<Term>,
     /// Blocks to try before asking who owns an address. That changes no answer, only how it is spelled.
     pub likely_owners: Vec<Term>,
+    /// The caller's blocks whose address became a number. They are tried too, for an address that is made of theirs.
+    numbered: Vec<Term>,
     /// Where a pointer to a local may have been stored.
     pointer_sites: Vec<Location>,
     /// By place and size.
@@ -73,6 +75,7 @@ impl<'w> Memory<'w> {
             lifetime_changes: 0,
             pinned: Vec::new(),
             likely_owners: Vec::new(),
+            numbered: Vec::new(),
             pointer_sites: Vec::new(),
             apart: FxHashMap::default(),
             is_segment: false,

@@ -258,6 +258,13 @@ impl Memory<'_> {
         self.frees.iter().filter_map(|free| if let Free::Block { block, .. } = free { Some(*block) } else { None })
     }
 
+    /// A pointer into the block was turned into a number.
+    pub fn note_numbered(&mut self, block: Term) {
+        if self.outer(block) == TRUE && !self.numbered.contains(&block) {
+            self.numbered.push(block);
+        }
+    }
+
     /// Gives a pointer from `inttoptr` the provenance of the exposed object that holds its address.
     pub fn resolve(&self, facts: &Facts, pointer: Scalar) -> Scalar {
         self.resolve_range(facts, pointer, self.world.word(1))
@@ -281,7 +288,9 @@ impl Memory<'_> {
         }
         let within = |block: Term| Scalar { bits: self.distance(self.base(block), address), block, ..pointer };
         // The block whose base cancels out of the address is tried first.
-        let mut likely: Vec<Scalar> = self.likely_owners.iter().map(|&block| within(block)).collect();
+        let is_in_address = |&&block: &&Term| g.summands(address).1.iter().any(|it| it.0 == self.base(block));
+        let numbered = self.numbered.iter().filter(|it| !self.likely_owners.contains(it)).filter(is_in_address);
+        let mut likely: Vec<Scalar> = self.likely_owners.iter().chain(numbered).map(|&block| within(block)).collect();
         likely.sort_by_cached_key(|likely| std::cmp::Reverse(g.cone(&[likely.bits]).len()));
         let resolved = likely.into_iter().fold(within(owner), |otherwise, likely| {
             Scalar::select(g, self.in_bounds(likely, size), likely, otherwise)

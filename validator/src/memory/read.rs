@@ -87,7 +87,7 @@ impl Reader<'_> {
                 write.at.offset == at.offset || (size.is_power_of_two() && align.min(write.align) >= size);
             match write.content {
                 Content::Scalar(value, stored) if is_alike(stored) && all_or_nothing => {
-                    layers.push((g.and(applies, g.coincide(write.at.offset, at.offset)), value));
+                    layers.push((g.and(applies, g.eq(write.at.offset, at.offset)), value));
                     if covers(g, &mut layers) {
                         break;
                     }
@@ -241,7 +241,7 @@ impl Reader<'_> {
                             Reader { end: index, apart: &[], ..*self }.byte(from, uninitialized.or_poison(g, poison))
                         }
                     };
-                    layers.push((g.and(applies, g.within(distance, write.size)), byte));
+                    layers.push((g.and(applies, g.ult(distance, write.size)), byte));
                 }
             }
             if layers.len() > count && covers(g, &mut layers) {

@@ -4,13 +4,13 @@
 //! out. If that is unsatisfiable, so is the formula. Otherwise the model is evaluated on the real formula, and what
 //! it got wrong is added: that equal arguments give equal results, an axiom, or an operation's definition.
 
+use super::backend::{Abstraction, Own, Z3};
 use super::diagram::broken;
 use super::engine::{Answer, Engine, Method};
-use super::ffi::Handle;
 use super::lemmas::lemmas;
 use super::linear::Linear;
-use super::translate::{Translator, is_costly};
-use super::{Query, Solution};
+use super::translate::is_costly;
+use super::{GLANCE, Query, Solution, within};
 use crate::term::{Choice, FloatOp, Graph, Input, Kind, Node, Symbol, TRUE, Tape, Term, fold};
 use crate::world::Model;
 use gepard_ir::ApInt;
@@ -21,21 +21,34 @@ const SMALL_GROUP: usize = 6;
 const MAX_ROUNDS: usize = 64;
 /// A unit of work on integers takes about as long as this many on bits.
 const LINEAR_COST: u64 = 2;
+/// What evaluating one term in a round costs.
+const TERM_COST: u64 = 4;
 const MAX_LAID_OUT: usize = 6;
 
 pub struct Refinement<'r> {
-    engine: &'r Engine,
     pub query: &'r Query<'r>,
-    translator: Translator<'r>,
-    assertions: Vec<Handle>,
-    asserted: Vec<Term>,
-    defined: Vec<Term>,
-    /// How many terms were asserted when they were last tried as integers, and up to which limit that says all.
-    tried_linear: (usize, u64),
+    abstraction: Abstraction,
+    own: Option<Own<'r>>,
+    z3: Option<Z3<'r>>,
     /// Axioms that only the integers get, since bit-blasting takes long to find a model that shows the need.
     layout: Option<Vec<Term>>,
     has_new_axioms: bool,
     lemmas: Option<Vec<Term>>,
+}
+
+/// The values that a solution of the abstraction gives to what it hides.
+struct Claims {
+    tape: Tape,
+    values: Vec<Option<ApInt>>,
+}
+
+impl Claims {
+    fn new(g: &Graph, abstraction: &Abstraction, formula: Term, value: impl Fn(Term) -> Option<ApInt>) -> Self {
+        let tape = Tape::new(g, &[&abstraction.asserted[..], &abstraction.defined, &[formula]].concat());
+        let is_hidden = |node: Node| matches!(node.kind, Kind::Apply(_)) || is_costly(g, &node);
+        let values = tape.terms().iter().map(|&term| is_hidden(g.node(term)).then(|| value(term))?).collect();
+        Self { tape, values }
+    }
 }
 
 /// Whether an axiom that mentions this term is likely to matter to a formula that does too.
@@ -61,21 +74,9 @@ pub fn congruence(g: &Graph, a: Term, b: Term) -> Term {
 }
 
 impl<'r> Refinement<'r> {
-    pub fn new(engine: &'r Engine, query: &'r Query<'r>) -> Self {
-        let translator = Translator::new(&engine.z3, query.g, true);
-        let (assertions, asserted, defined) = Default::default();
-        let mut refinement = Self {
-            engine,
-            query,
-            translator,
-            assertions,
-            asserted,
-            defined,
-            tried_linear: (0, 0),
-            layout: None,
-            has_new_axioms: false,
-            lemmas: None,
-        };
+    pub fn new(query: &'r Query<'r>) -> Self {
+        let (abstraction, own, z3, layout, has_new_axioms, lemmas) = Default::default();
+        let mut refinement = Self { query, abstraction, own, z3, layout, has_new_axioms, lemmas };
         refinement.assert(query.formula);
         let g = query.g;
         let cone = g.cone(&[query.formula]);
@@ -98,7 +99,7 @@ impl<'r> Refinement<'r> {
                 refinement.assert(axiom);
             }
         }
-        for group in refinement.groups(&g.cone(&refinement.asserted)).iter().filter(|group| group.len() <= SMALL_GROUP)
+        for group in refinement.groups(&g.cone(&refinement.abstraction.asserted)).iter().filter(|group| group.len() <= SMALL_GROUP)
         {
             refinement.assert_congruences(group);
         }
@@ -106,9 +107,8 @@ impl<'r> Refinement<'r> {
     }
 
     fn assert(&mut self, term: Term) {
-        if term != TRUE && !self.asserted.contains(&term) {
-            self.asserted.push(term);
-            self.assertions.push(self.translator.term(term));
+        if term != TRUE && !self.abstraction.asserted.contains(&term) {
+            self.abstraction.asserted.push(term);
         }
     }
 
@@ -134,78 +134,77 @@ impl<'r> Refinement<'r> {
         groups
     }
 
-    /// Spends at most `budget`, and takes from it what it spent.
-    pub fn solve(&mut self, method: Method, budget: &mut u64) -> Solution {
-        if *budget == 0 || (method == Method::Integers && !self.defines_arithmetic()) {
-            return Solution::Unknown;
+    /// Can only refute. Like the other methods, it spends at most `budget` and takes from it what it spent.
+    pub fn by_integers(&mut self, budget: &mut u64) -> Solution {
+        let layout = self.layout.is_none().then(|| self.layout_axioms());
+        let own = self.own.get_or_insert_with(|| Own::new(self.query.g, &self.abstraction));
+        let mut answer = own.check_integers(&self.abstraction, budget);
+        if let Some(layout) = layout.filter(|_| answer == Some(true)) {
+            layout.iter().for_each(|&axiom| own.clauses.assert(axiom));
+            if !self.layout.insert(layout).is_empty() {
+                answer = own.check_integers(&self.abstraction, budget);
+            }
         }
-        if method == Method::Linear {
-            return self.solve_linear(budget);
+        if answer == Some(false) { Solution::Unsat } else { Solution::Unknown }
+    }
+
+    pub fn by_circuits(&mut self, with_integers: bool, budget: &mut u64) -> Solution {
+        let (g, formula) = (self.query.g, self.query.formula);
+        let own = self.own.get_or_insert_with(|| Own::new(g, &self.abstraction));
+        if within(budget, *budget / 2, |part| own.check_goal(formula, part)) == Some(false) {
+            return Solution::Unsat;
         }
+        self.in_rounds(budget, |this, budget| {
+            let own = this.own.as_mut().filter(|_| !this.abstraction.defines_floats(g))?;
+            let is_satisfiable = own.check_circuits(&this.abstraction, with_integers, budget)?;
+            Some(is_satisfiable.then(|| Claims::new(g, &this.abstraction, formula, |term| own.clauses.value(term))))
+        })
+    }
+
+    pub fn by_z3(&mut self, engine: &'r Engine, method: Method, budget: &mut u64) -> Solution {
+        let (g, formula) = (self.query.g, self.query.formula);
+        match method {
+            Method::Linear => self.by_z3_integers(engine, budget),
+            Method::Integers if self.abstraction.defined.is_empty() || self.abstraction.defines_floats(g) => Solution::Unknown,
+            _ => self.in_rounds(budget, |this, budget| {
+                let z3 = this.z3.get_or_insert_with(|| Z3::new(g, engine));
+                let is_satisfiable = z3.check(&this.abstraction, method, budget)?;
+                Some(is_satisfiable.then(|| Claims::new(g, &this.abstraction, formula, |term| z3.value(term))))
+            }),
+        }
+    }
+
+    /// `check` gives `None` if it cannot tell, and else a solution of the abstraction if there is one.
+    fn in_rounds(&mut self, budget: &mut u64, check: impl Fn(&mut Self, &mut u64) -> Option<Option<Claims>>) -> Solution {
         for round in 0..MAX_ROUNDS {
-            if *budget == 0 {
+            let Some(answer) = (*budget > 0).then(|| check(self, budget)).flatten() else { break };
+            let Some(claims) = answer else { return Solution::Unsat };
+            let known = self.abstraction.size();
+            *budget = budget.saturating_sub(TERM_COST * claims.values.len() as u64);
+            self.has_new_axioms = false;
+            if let Some(model) = self.refine(claims, round) {
+                return Solution::Sat(model);
+            }
+            if self.abstraction.size() == known {
                 break;
             }
-
-            let (answer, cost) = self.engine.check(method, &self.assertions, *budget);
-            // Building and reading a query costs something that Z3 does not count.
-            *budget = budget.saturating_sub(cost + 4 * self.translator.size() as u64);
-            match answer {
-                Answer::Unsat => return Solution::Unsat,
-                Answer::Unknown => break,
-                Answer::Sat(model) => {
-                    let known = self.assertions.len();
-                    self.has_new_axioms = false;
-                    let found = self.refine(model, round);
-                    self.engine.z3.model_dec_ref(model);
-                    match found {
-                        Some(model) => return Solution::Sat(model),
-                        None if self.assertions.len() == known => break,
-                        None => {
-                            // Axioms are about addresses, which the solver over integers handles far better.
-                            let mut part = super::GLANCE.min(*budget);
-                            *budget -= part;
-                            let settled =
-                                self.has_new_axioms && matches!(self.solve_linear(&mut part), Solution::Unsat);
-                            *budget += part;
-                            if settled {
-                                return Solution::Unsat;
-                            }
-                        }
-                    }
-                }
+            // Axioms are about addresses, which integers handle far better.
+            if self.has_new_axioms && matches!(within(budget, GLANCE / 4, |it| self.by_integers(it)), Solution::Unsat) {
+                return Solution::Unsat;
             }
         }
         Solution::Unknown
     }
 
-    /// Whether products or quotients have been given their meaning, and no floating-point operation has.
-    fn defines_arithmetic(&self) -> bool {
-        !self.defined.is_empty()
-            && !self.defined.iter().any(|&term| matches!(self.query.g.node(term).kind, Kind::Float(..)))
-    }
-
-    fn solve_linear(&mut self, budget: &mut u64) -> Solution {
-        let (count, limit) = (self.asserted.len(), *budget / LINEAR_COST);
-        if self.tried_linear.0 == count && self.tried_linear.1 >= limit {
-            return Solution::Unknown;
-        }
-        self.tried_linear = (count, limit);
-        let assertions = [&self.asserted[..], self.layout.as_deref().unwrap_or_default()].concat();
-        let linear = Linear::new(&self.engine.z3, self.query.g, &assertions);
-        let (answer, cost) = self.engine.check(Method::Linear, &linear.assertions, limit);
+    /// Z3's integers have any size, and it is better at divisibility.
+    fn by_z3_integers(&mut self, engine: &Engine, budget: &mut u64) -> Solution {
+        let layout = self.layout.clone().unwrap_or_else(|| self.layout_axioms());
+        let linear = Linear::new(&engine.z3, self.query.g, &[&self.abstraction.asserted[..], &layout].concat());
+        let (answer, cost) = engine.check(Method::Linear, &linear.assertions, *budget / LINEAR_COST);
         *budget = budget.saturating_sub(cost * LINEAR_COST);
         match answer {
             Answer::Unsat => return Solution::Unsat,
-            Answer::Sat(model) => {
-                self.engine.z3.model_dec_ref(model);
-                self.tried_linear.1 = u64::MAX;
-                let layout = self.layout.is_none().then(|| self.layout_axioms());
-                if layout.is_some_and(|layout| !self.layout.insert(layout).is_empty()) {
-                    self.tried_linear.1 = 0;
-                    return self.solve_linear(budget);
-                }
-            }
+            Answer::Sat(model) => engine.z3.model_dec_ref(model),
             Answer::Unknown => {}
         }
         Solution::Unknown
@@ -222,24 +221,14 @@ impl<'r> Refinement<'r> {
         }
         let is_about_own = |axiom: &Term| {
             let theirs = addresses(*axiom);
-            !self.asserted.contains(axiom) && !theirs.is_empty() && theirs.iter().all(|it| own.contains(it))
+            !self.abstraction.asserted.contains(axiom) && !theirs.is_empty() && theirs.iter().all(|it| own.contains(it))
         };
         self.query.axioms.built(g).0.iter().copied().filter(is_about_own).collect()
     }
 
     /// A model of the real formula, or else more assertions.
-    fn refine(&mut self, abstract_model: Handle, round: usize) -> Option<Model> {
+    fn refine(&mut self, Claims { tape, values: claimed }: Claims, round: usize) -> Option<Model> {
         let (g, model) = (self.query.g, Model::new(self.query.sampler.clone()));
-        let tape = Tape::new(g, &[&self.asserted[..], &self.defined].concat());
-        let solved = |&term: &Term| {
-            let node = g.node(term);
-            let handle = self
-                .translator
-                .translated(term)
-                .filter(|_| matches!(node.kind, Kind::Apply(_)) || is_costly(g, &node))?;
-            self.translator.value(abstract_model, handle, node.width)
-        };
-        let claimed: Vec<Option<ApInt>> = tape.terms().iter().map(solved).collect();
         let real = tape.evaluate(|position, symbol, width, args| {
             if let (None, Some(value)) = (model.fixed(symbol, width, args), &claimed[position]) {
                 model.set(symbol, args, value.clone());
@@ -251,10 +240,10 @@ impl<'r> Refinement<'r> {
             if broken.is_empty() {
                 return Some(model);
             }
-            let known = self.assertions.len();
+            let known = self.abstraction.size();
             broken.into_iter().for_each(|axiom| self.assert(axiom));
             self.has_new_axioms = true;
-            if self.assertions.len() > known {
+            if self.abstraction.size() > known {
                 return None;
             }
         }
@@ -267,16 +256,16 @@ impl<'r> Refinement<'r> {
 
     /// Facts about products and quotients are far cheaper than their definitions, so they come first.
     fn add_lemmas(&mut self, tape: &Tape, values: &[ApInt]) -> bool {
-        let (g, known) = (self.query.g, self.assertions.len());
+        let (g, known) = (self.query.g, self.abstraction.size());
         let lemmas = self.lemmas.get_or_insert_with(|| lemmas(g, &g.cone(&[self.query.formula])));
         let claimed = |term: Term| tape.terms().binary_search(&term).ok().map(|position| values[position].clone());
         broken(g, lemmas, claimed, &mut 0).into_iter().for_each(|lemma| self.assert(lemma));
-        self.has_new_axioms |= self.assertions.len() > known;
-        self.assertions.len() > known
+        self.has_new_axioms |= self.abstraction.size() > known;
+        self.abstraction.size() > known
     }
 
     fn add_congruences(&mut self, tape: &Tape, values: &[ApInt], round: usize) -> bool {
-        let (g, known) = (self.query.g, self.assertions.len());
+        let (g, known) = (self.query.g, self.abstraction.size());
         let value = |term: Term| &values[tape.position(term)];
         let mut clashes = Vec::new();
         let groups = self.groups(tape.terms());
@@ -299,7 +288,7 @@ impl<'r> Refinement<'r> {
             }
         }
         self.assert(g.all(clashes));
-        self.assertions.len() > known
+        self.abstraction.size() > known
     }
 
     /// Defines the operations whose wrong value the model relies on.
@@ -327,13 +316,10 @@ impl<'r> Refinement<'r> {
         };
         let relied_on: Vec<_> = wrong.iter().take(32).filter(|entry| matters(entry)).cloned().collect();
         for (term, _, at_this_point) in if relied_on.is_empty() { wrong } else { relied_on } {
-            match self.translator.definition(term) {
-                Some(definition) if !self.defined.contains(&term) => {
-                    self.defined.push(term);
-
-                    self.assertions.push(definition);
-                }
-                _ => self.assert(at_this_point),
+            if matches!(g.node(term).kind, Kind::Float(FloatOp::Rem, _)) || self.abstraction.defined.contains(&term) {
+                self.assert(at_this_point);
+            } else {
+                self.abstraction.defined.push(term);
             }
         }
     }

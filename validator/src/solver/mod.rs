@@ -4,8 +4,11 @@
 //! count also depends on what a context has seen before. So each check has a context of its own, made when it first
 //! needs one, and reuses that context and its solver for all its queries.
 
+mod backend;
 mod bdd;
+mod branch;
 mod circuit;
+mod clauses;
 mod diagram;
 mod engine;
 mod ffi;
@@ -15,6 +18,7 @@ mod linear;
 mod polynomial;
 mod simplify;
 mod split;
+mod stages;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -23,12 +27,11 @@ mod translate;
 pub use simplify::simplify;
 
 use crate::stats::{Clock, Stage};
-use crate::term::{FALSE, Graph, Kind, Mentions, Tape, Term};
+use crate::term::{Graph, Kind, Mentions, Tape, Term};
 use crate::world::{Model, Sampler};
 use engine::{Answer, Engine, Method};
 use ffi::Api;
-use lazy::Refinement;
-use split::Splitter;
+use stages::Stages;
 use std::cell::OnceCell;
 use std::rc::Rc;
 use translate::Translator;
@@ -37,12 +40,6 @@ use translate::Translator;
 pub const UNITS_PER_MILLISECOND: u64 = 4000;
 /// A first, short try.
 const GLANCE: u64 = 60_000;
-/// Larger diagrams would take hundreds of megabytes.
-const MAX_DIAGRAM: u64 = 500_000;
-/// What Z3 takes for a query and does not count.
-const Z3_CALL_COST: u64 = 2000;
-/// How many of the stages in `solve` are such tries.
-const CHEAP_STAGES: usize = 2;
 /// From this budget on, methods are used that only the clock can stop.
 pub const PATIENT: u64 = 1000 * UNITS_PER_MILLISECOND;
 
@@ -102,6 +99,12 @@ pub struct Query<'q> {
     pub sampler: Sampler,
 }
 
+impl Query<'_> {
+    fn about(&self, formula: Term) -> Self {
+        Self { formula, sampler: self.sampler.clone(), ..*self }
+    }
+}
+
 /// Gives `work` at most `allowance` of the budget, and takes back what it leaves.
 fn within<T>(budget: &mut u64, allowance: u64, work: impl FnOnce(&mut u64) -> T) -> T {
     let mut part = allowance.min(*budget);
@@ -111,39 +114,10 @@ fn within<T>(budget: &mut u64, allowance: u64, work: impl FnOnce(&mut u64) -> T)
     result
 }
 
-/// Removes the formulas that a split into cases refutes, and tells whether that is all of them.
-fn by_cases<'c>(
-    g: &'c Graph,
-    formulas: &mut Vec<Term>,
-    budget: &mut u64,
-    fallback: Option<split::Fallback<'c>>,
-) -> bool {
-    let mut splitter = Splitter { g, budget: *budget, fallback };
-    formulas.retain(|&formula| !splitter.refutes(formula));
-    *budget = splitter.budget;
-    formulas.is_empty()
-}
-
-/// Whether a larger diagram refutes the query, or cases that Z3 helps with do.
-fn with_patience(engine: &Engine, query: &Query, budget: &mut u64) -> bool {
-    let mut by_z3 = |formula: Term, budget: &mut u64| {
-        let case = Query { formula, sampler: query.sampler.clone(), ..*query };
-        let mut refinement = Refinement::new(engine, &case);
-        [(Method::Linear, GLANCE / 4), (Method::BitBlast, 3 * GLANCE)].into_iter().any(|(method, allowance)| {
-            *budget = budget.saturating_sub(Z3_CALL_COST);
-            matches!(within(budget, allowance, |part| refinement.solve(method, part)), Solution::Unsat)
-        })
-    };
-    by_cases(query.g, &mut vec![query.formula], budget, Some(&mut by_z3)) || {
-        let allowance = diagram::allowance(query.g, query.formula, (*budget / 4).min(MAX_DIAGRAM));
-        within(budget, allowance, |part| diagram::refutes(query.g, query.formula, part))
-    }
-}
-
 #[derive(Default)]
 pub struct Solver {
     api: OnceCell<Result<Rc<Api>, String>>,
-    engine: Option<Engine>,
+    engine: OnceCell<Option<Engine>>,
     /// What may still be spent, in Z3's units.
     pub budget: u64,
     pub clock: Clock,
@@ -156,7 +130,7 @@ impl Solver {
 
     /// Begins a check with this many nominal milliseconds.
     pub fn start(&mut self, milliseconds: u64) {
-        (self.engine, self.budget) = (None, milliseconds.saturating_mul(UNITS_PER_MILLISECOND));
+        (self.engine, self.budget) = (OnceCell::new(), milliseconds.saturating_mul(UNITS_PER_MILLISECOND));
     }
 
     pub fn version(&self) -> Result<String, String> {
@@ -170,91 +144,13 @@ impl Solver {
 
     pub fn solve(&mut self, query: &Query) -> Solution {
         let outer = self.clock.enter(Stage::Diagrams);
-        let solution = self.solve_in_stages(query);
+        let engine = || {
+            let api = || self.api.get_or_init(|| Api::load().map(Rc::new)).clone();
+            self.engine.get_or_init(|| api().ok().map(Engine::new)).as_ref()
+        };
+        let solution = Stages { budget: &mut self.budget, clock: &mut self.clock, engine: &engine }.solve(query);
         self.clock.enter(outer);
         solution
-    }
-
-    fn solve_in_stages(&mut self, query: &Query) -> Solution {
-        let formula = simplify(query.g, query.formula);
-        if formula == FALSE {
-            return Solution::Unsat;
-        }
-        let mut cases = Vec::new();
-        for case in simplify::cases(query.g, formula) {
-            match within(&mut self.budget, diagram::allowance(query.g, case, GLANCE), |budget| {
-                diagram::solve(query, case, budget)
-            }) {
-                Solution::Unsat => {}
-                Solution::Unknown => cases.push(case),
-                found => return found,
-            }
-        }
-        let allowance = self.budget / 4;
-        if cases.is_empty() || within(&mut self.budget, allowance, |budget| by_cases(query.g, &mut cases, budget, None))
-        {
-            return Solution::Unsat;
-        }
-        let (Ok(api), true) = (self.api(), self.budget > 0) else { return Solution::Unknown };
-        self.clock.enter(Stage::Z3);
-        let engine = &*self.engine.get_or_insert_with(|| Engine::new(api));
-        let queries: Vec<Query> = [formula]
-            .iter()
-            .chain(&cases)
-            .map(|&formula| Query { formula, sampler: query.sampler.clone(), ..*query })
-            .collect();
-        let (whole, budget) = (self.budget, &mut self.budget);
-        let attempt = |budget: &mut u64, refinement: &mut Refinement, method: Method, allowance: u64| {
-            within(budget, allowance, |part| refinement.solve(method, part))
-        };
-        if cases.len() > 1
-            && matches!(
-                attempt(budget, &mut Refinement::new(engine, &queries[0]), Method::Linear, GLANCE / 2),
-                Solution::Unsat
-            )
-        {
-            return Solution::Unsat;
-        }
-        // Every case gets the cheap methods before any gets the dear ones.
-        let mut stages = vec![
-            (Method::Linear, GLANCE),
-            (Method::BitBlast, 2 * GLANCE),
-            (Method::Linear, (4 * GLANCE).max(whole / 16)),
-        ];
-        if whole > PATIENT {
-            stages.extend([(Method::BitBlast, whole / 16), (Method::Integers, whole / 16)]);
-        }
-        stages.push((Method::BitBlast, whole));
-        let mut open = Vec::new();
-        for case in &queries[1..] {
-            let slice = simplify::slice(query.g, formula, case.formula).map(|formula| Query {
-                formula,
-                sampler: query.sampler.clone(),
-                ..*query
-            });
-            let settled = slice.is_some_and(|slice| {
-                let mut refinement = Refinement::new(engine, &slice);
-                [Method::Linear, Method::BitBlast]
-                    .into_iter()
-                    .any(|method| matches!(attempt(budget, &mut refinement, method, GLANCE), Solution::Unsat))
-            });
-            open.extend((!settled).then(|| Refinement::new(engine, case)));
-        }
-        for (stage, (method, allowance)) in stages.into_iter().enumerate() {
-            if stage == CHEAP_STAGES {
-                open.retain(|refinement| {
-                    !within(budget, whole / 2, |part| with_patience(engine, refinement.query, part))
-                });
-            }
-            for mut refinement in std::mem::take(&mut open) {
-                match attempt(budget, &mut refinement, method, allowance) {
-                    Solution::Unsat => {}
-                    Solution::Unknown => open.push(refinement),
-                    found => return found,
-                }
-            }
-        }
-        if open.is_empty() { Solution::Unsat } else { Solution::Unknown }
     }
 
     /// Like `solve`, with at most this many nominal milliseconds of the budget.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 /// Narrower products and quotients cost too little to be worth hiding.
 const MIN_COSTLY_BITS: u32 = 9;
+const MIN_SHARING_BITS: u32 = 32;
 
 /// Whether an operation is costly enough to be left uninterpreted until a model shows that it matters.
 pub fn is_costly(g: &Graph, node: &Node) -> bool {
@@ -18,6 +19,19 @@ pub fn is_costly(g: &Graph, node: &Node) -> bool {
         _ => false,
     }
 }
+
+    /// A test for a short distance between offsets, in the form that shares its wide part with the tests beside it.
+    pub fn sharing_work(g: &Graph, node: &Node) -> Option<Term> {
+        let has_offset = |&side: &Term| g.summands(side).1.iter().any(|it| g.symbol(it.0).is_some_and(Symbol::is_offset));
+        let shared = match (&node.kind, &node.args[..]) {
+            (_, &[a, _]) if g.width(a) < MIN_SHARING_BITS => return None,
+            (Kind::Ult, &[a, b]) if has_offset(&a) => g.within(a, b),
+            (Kind::Eq, sides @ &[a, b]) if sides.iter().all(has_offset) => g.coincide(a, b),
+            _ => return None,
+        };
+        // Any other form is a respelling, which might be respelled back.
+        g.args_if(shared, &Kind::And).map(|_| shared)
+    }
 
 pub struct Translator<'t> {
     z3: &'t Context,
@@ -47,6 +61,13 @@ impl<'t> Translator<'t> {
         while let Some(&term) = pending.last() {
             if !self.done.contains_key(&term) {
                 let node = self.g.node(term);
+                if let Some(cheaper) = sharing_work(self.g, &node) {
+                    match self.done.get(&cheaper) {
+                        Some(&handle) => drop(self.done.insert(term, handle)),
+                        None => pending.push(cheaper),
+                    }
+                    continue;
+                }
                 let hidden = matches!(node.kind, Kind::Float(FloatOp::Rem, _))
                     || self.abstracts && (matches!(node.kind, Kind::Apply(_)) || is_costly(self.g, &node));
                 let before = pending.len();

@@ -76,6 +76,25 @@ impl Graph {
         self.product(&[a, b])
     }
 
+    /// Whether the term is a sum, a multiple or a complement.
+    pub fn is_sum(&self, term: Term) -> bool {
+        let first = self.entry(term, |entry| match entry.node.kind {
+            Kind::Add | Kind::Not => Ok(true),
+            Kind::Mul => Err(entry.node.args[0]),
+            _ => Ok(false),
+        });
+        first.unwrap_or_else(|factor| self.is_const(factor))
+    }
+
+    /// The term as a constant plus other terms times their coefficients, the oldest first.
+    pub fn summands(&self, term: Term) -> (ApInt, SmallVec<[(Term, ApInt); 4]>) {
+        let width = self.width(term);
+        let mut linear = Linear::new(width);
+        linear.add(self, term, &ApInt::new(width, 1));
+        linear.terms.retain(|entry| !entry.1.is_zero());
+        (linear.constant, linear.terms)
+    }
+
     pub(super) fn sum(&self, terms: &[Term]) -> Term {
         let width = self.width(terms[0]);
         if width == 1 {

@@ -150,6 +150,22 @@ impl Symbol {
         matches!(self, Self::Choice(Side::Source, ..))
     }
 
+    /// Whether it is where a pointer points in its object.
+    pub fn is_offset(self) -> bool {
+        use Input::{Argument, CallResult, Carried, Difference, VarArg};
+        matches!(
+            self,
+            Self::Probe(_, Part::Offset)
+                | Self::Input(
+                    Argument { part: Part::Offset, .. }
+                        | VarArg { part: Part::Offset, .. }
+                        | CallResult { part: Part::Offset, .. }
+                        | Difference(_, Part::Offset)
+                        | Carried(_, Part::Offset)
+                )
+        )
+    }
+
     pub(super) fn mentions(self) -> Mentions {
         match self {
             Self::Input(Input::Argument { part: Part::Undef, .. }) => Mentions::UNDEF_FLAG,

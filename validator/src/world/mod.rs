@@ -144,6 +144,11 @@ impl<'a> World<'a> {
         }
     }
 
+    /// A size fits the signed index type. Saying so by its width spares most proofs the axiom.
+    fn size_input(&self, block: Term) -> Term {
+        self.g.zext(self.input(Input::Size, self.pair.index_bits - 1, &[block]), self.pair.pointer_bits)
+    }
+
     pub fn global_extent(&self, global: &SharedGlobal) -> Extent {
         let g = &self.g;
         let number = global.block as u32;
@@ -152,7 +157,7 @@ impl<'a> World<'a> {
         let base = self.aligned(global.align, |width| self.input(Input::GlobalBase(number), width, &[]));
         let mut size = self.word(global.size);
         if !global.size_is_exact {
-            let actual = self.input(Input::Size, self.pair.pointer_bits, &[self.block(global.block)]);
+            let actual = self.size_input(self.block(global.block));
             size = g.ite(g.ult(actual, size), size, actual);
         }
         let (base, size) = (g.ite(present, base, self.word(0)), g.ite(present, size, self.word(0)));
@@ -166,9 +171,9 @@ impl<'a> World<'a> {
     }
 
     pub fn anonymous_extent(&self, block: Term) -> Extent {
-        let property = |input: Input| self.input(input, self.pair.pointer_bits, &[block]);
+        let base = self.input(Input::Base, self.pair.pointer_bits, &[block]);
         let present = self.g.ule(self.block(if self.is_coarse { 1 } else { self.pair.first_anonymous }), block);
-        Extent { base: property(Input::Base), size: property(Input::Size), present, space: self.pair.flat }
+        Extent { base, size: self.size_input(block), present, space: self.pair.flat }
     }
 
     /// In a coarse world, what holds of a block that may be a global.
