@@ -2,7 +2,8 @@
 
 use super::operation::Operation;
 use super::{Exec, Machine};
-use crate::term::{Choice, FALSE, FloatOp, Format, Kind, Rounding, TRUE, Term};
+use crate::Side;
+use crate::term::{Choice, FALSE, FloatOp, Format, Kind, Mentions, Rounding, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
 use gepard_ir::{BinaryOp, CastOp, Flags, FloatPredicate, Op, TypeId};
 
@@ -52,7 +53,15 @@ impl Machine<'_> {
             return bits;
         }
         let sign = g.sign(self.choose(Choice::Float, tag, bits));
-        g.with_sign(format, bits, |old| g.ite(zero, sign, old))
+        let changes = g.and(zero, g.not(self.keeps_each_instance(bits, tag)));
+        g.with_sign(format, bits, |old| g.ite(changes, sign, old))
+    }
+
+    /// A choice is one for all instances of a value with undef, though each could have its own. So the source may also
+    /// choose to leave every instance as it is.
+    fn keeps_each_instance(&mut self, bits: Term, tag: u64) -> Term {
+        let is_needed = self.side == Side::Source && self.g.mentions(bits, Mentions::UNDEF);
+        if is_needed { self.choose(Choice::Other, Site(tag).named("instances").0, FALSE) } else { FALSE }
     }
 
     /// The result of an operation that only moves bits.
@@ -86,7 +95,11 @@ impl Machine<'_> {
         // Before LLVM 18 the LangRef says nothing of payloads.
         let allowed = if self.since(18) { g.any(sources.iter().map(propagates)) } else { TRUE };
         let payload = g.ite(g.and(allowed, g.is_nan(format, wish)), magnitude(wish), magnitude(preferred));
-        g.nan_or(format.kind, bits, g.concat(&[g.sign(wish), payload]))
+        let mut nan = g.concat(&[g.sign(wish), payload]);
+        for (&(is_nan, source), tag) in sources.iter().zip(1 << 8..) {
+            nan = g.ite(g.and(is_nan, self.keeps_each_instance(source, tag)), source, nan);
+        }
+        g.nan_or(format.kind, bits, nan)
     }
 
     /// Fast-math flags on a phi, a select or a call.

@@ -68,6 +68,10 @@ impl Machine<'_> {
             Op::ShuffleVector(ref mask) => {
                 let leaf = self.leaf(operation.ty)?;
                 let both: Vec<Scalar> = operands[0].iter().chain(&operands[1]).copied().collect();
+                let repeated = (0..mask.len()).filter(|&at| mask[..at].contains(&mask[at]));
+                let repeated: Vec<Scalar> = repeated.filter_map(|at| both.get(mask[at]? as usize).copied()).collect();
+                // The LangRef does not say whether the copies then agree, and LLVM takes it either way.
+                self.doubt(self.world.may_hold_undef(&repeated), "a shufflevector that repeats an undef lane");
                 let lane = |(lane, pick): (u64, &Option<u32>)| match pick.and_then(|pick| both.get(pick as usize)) {
                     Some(&scalar) => scalar,
                     None if self.since(17) => self.poison(leaf),

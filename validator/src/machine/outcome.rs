@@ -43,6 +43,8 @@ pub struct CallRecord {
     pub args: Vec<Argument>,
     pub view: View,
     pub contract: Contract,
+    /// Whether the attributes of a caller may promise more of the call than its own do.
+    pub is_bound: bool,
 }
 
 /// The conditions under which one call can stand for another.

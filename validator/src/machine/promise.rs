@@ -3,6 +3,7 @@
 
 use super::contract::{Contract, ParamContract};
 use super::{Exec, Flow, Machine};
+use crate::Side;
 use crate::memory::{Content, Location, Request, Storage};
 use crate::term::{FALSE, Input, Site, TRUE, Term};
 use crate::value::{Scalar, Value, origin};
@@ -177,6 +178,9 @@ impl Machine<'_> {
             for pointer in result.iter_mut().filter(|scalar| scalar.is_pointer()) {
                 let (based, allowed) = (self.carries(pointer.origin, param.mark), param.contract.captures_in_result);
                 if !allowed.contains(Captured::ADDRESS) {
+                    // That may as well be UB, which LLVM relies on when it infers `noundef`.
+                    let is_source = g.bool(self.side == Side::Source);
+                    self.doubt(g.and(is_source, based), "returning a parameter that is promised not to be captured");
                     *pointer = pointer.or_poison(g, based);
                 } else if !allowed.contains(Captured::READ_PROVENANCE) {
                     let bare = self.out.memory.pointer(block::NONE, self.out.memory.address(*pointer), pointer.poison);
@@ -270,6 +274,12 @@ impl Machine<'_> {
         for (param, made) in self.promises.iter_mut().flat_map(|promise| &mut promise.params).zip(made) {
             param.copies.extend((made != FALSE).then_some((made, holder)));
         }
+    }
+
+    /// Whether a running function promises something about memory, which then binds what it calls.
+    pub(super) fn binds_callees(&self) -> bool {
+        let unbound = Contract::new(None, None, 0);
+        self.promises.iter().any(|promise| !promise.params.is_empty() || !unbound.implies(&promise.contract))
     }
 
     /// Whether a running function must remember its accesses.

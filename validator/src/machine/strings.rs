@@ -41,6 +41,7 @@ impl Machine<'_> {
             ("strchr", [Pointer, Int(_)], Pointer) | ("memchr", [Pointer, Int(_), Int(_)], Pointer) => {
                 self.note_accesses(site, &[ModRef::READ]);
                 let wanted = self.world.settle(&site.args[1])[0];
+                self.doubt(wanted.poison, "a search for a poison byte");
                 let is_wanted = |byte: Term| g.eq(byte, g.zext(wanted.bits, 8));
                 let stops = |[byte]: [Term; 1]| g.or(is_wanted(byte), g.and(g.bool(name == "strchr"), is_end([byte])));
                 let found = self.search(site, [0], site.args.get(2), stops);

@@ -76,6 +76,8 @@ impl Machine<'_> {
         // LLVM lowers it to a test and a load that does not wait for the test.
         let (slot, range, _) = self.slot(pointer, offset.bits, is_relative);
         self.access(slot, range);
+        let is_aligned = self.out.memory.is_aligned(slot, g.value_u64(range.size).unwrap_or(1).next_power_of_two());
+        self.doubt(g.not(is_aligned), "a checked load from a misaligned slot");
         let pick = self.choose(Choice::Other, 0, g.zero(MEMBER_BITS));
         let (entered, call, mut accepted, mut loaded) = (self.guard, self.site, FALSE, None);
         for (number, &(is_it, member)) in (1..).zip(&members) {

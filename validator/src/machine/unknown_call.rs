@@ -108,6 +108,7 @@ impl Machine<'_> {
             args: std::mem::take(&mut call.args),
             view: self.out.memory.view(reach.read.clone(), reach.locals.clone()),
             contract: call.contract.clone(),
+            is_bound: self.binds_callees(),
         };
         if is_event {
             self.out.event_count = g.ite(self.guard, g.add(index, g.int(TOKEN_BITS, 1)), self.out.event_count);

@@ -87,6 +87,10 @@ impl Machine<'_> {
         let pointer = self.well_defined(&[pointer], "an access through a poison or undef pointer")[0];
         self.ub(g.not(self.out.memory.is_aligned(pointer, range.align)), "a misaligned access");
         let resolved = self.out.memory.resolve(&self.facts, pointer);
+        let memory = &self.out.memory;
+        let is_named = g.any([memory.is_storage(resolved.block, Storage::Stack), memory.is_global(resolved.block)]);
+        let strays = g.and(is_named, g.not(memory.in_bounds(resolved, range.size)));
+        self.doubt(strays, "a volatile access outside the stack slot or global that it is based on");
         self.keep_promises(TRUE, resolved, range.size, range.access);
         self.check_aliasing(TRUE, resolved, range.size, stores, range.tags);
         // LLVM takes what a volatile load gave to be what is in memory.

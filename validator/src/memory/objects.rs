@@ -192,6 +192,10 @@ impl Memory<'_> {
         self.by_block(block, |leaf| g.bool(global(leaf).is_some_and(|global| global.is_private)))
     }
 
+    pub fn is_global(&self, block: Term) -> Term {
+        self.flag(block, |_| FALSE, |_| true, |_| FALSE)
+    }
+
     pub fn is_constant_global(&self, block: Term) -> Term {
         self.flag(block, |_| FALSE, |global| self.is_unchanging(global), |_| FALSE)
     }

@@ -248,6 +248,10 @@ impl<'r> Runs<'r> {
             {
                 doubts.push((call.guard, "a call whose attributes the pass weakened"));
             }
+            let may_inherit = |other: &CallRecord| other.is_bound && !other.contract.implies(&call.contract);
+            if self.source.calls.iter().any(|other| other.name == call.name && may_inherit(other)) {
+                doubts.push((call.guard, "attributes that a call may have inherited from its caller"));
+            }
         }
         doubts.retain(|doubt| doubt.0 != FALSE && !g.mentions(doubt.0, Mentions::UNDEF));
         doubts

@@ -37,6 +37,14 @@ impl World<'_> {
         value.iter().flat_map(|scalar| scalar.terms()).any(|term| self.g.mentions(term, Mentions::UNDEF))
     }
 
+    /// A condition without which the value has no undef that comes from an argument.
+    pub fn may_hold_undef(&self, value: &[Scalar]) -> Term {
+        let g = &self.g;
+        let mut flags = g.cone_mentioning(&value.iter().map(|it| it.bits).collect::<Vec<_>>(), Mentions::UNDEF_FLAG);
+        flags.retain(|&term| g.symbol(term).is_some());
+        g.and(g.bool(self.holds_undef(value)), g.or(g.bool(flags.is_empty()), g.any(flags)))
+    }
+
     pub fn holds_undef_argument(&self, term: Term) -> bool {
         let is_argument =
             |term: Term| matches!(self.g.symbol(term), Some(Symbol::Undef(_, site)) if self.trail(site).is_argument);

@@ -5,6 +5,7 @@ mod atomics;
 mod attributes;
 mod calls;
 mod classes;
+mod doubts;
 mod floats;
 mod induction;
 mod integers;

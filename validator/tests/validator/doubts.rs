@@ -1,0 +1,66 @@
+//! Folds of LLVM that the LangRef allows, or may allow, and that must not be refuted.
+
+use crate::function;
+
+#[test]
+fn a_float_identity_holds_for_each_instance_of_undef() {
+    let case = function("half @_(half %x)").with("declare void @use(half)");
+    let used = |value: &str| format!("call void @use(half {value}); ret half {value}");
+    for identity in ["fadd half %x, -0.0", "fmul half 1.0, %x", "select nsz i1 true, half %x, half 0.0"] {
+        case.clone().body(&format!("%y = {identity}; {}", used("%y"))).correct(&used("%x"));
+    }
+    case.body(&format!("%y = fadd half %x, 0.0; {}", used("%y"))).incorrect(&used("%x"));
+}
+
+#[test]
+fn copies_of_an_undef_lane_need_not_agree() {
+    function("<2 x i8> @_()")
+        .body("%s = shufflevector <2 x i8> undef, <2 x i8> poison, <2 x i32> zeroinitializer
+            %t = and <2 x i8> %s, %s; ret <2 x i8> %t")
+        .beyond_model("repeats an undef lane", "ret <2 x i8> undef");
+    function("<2 x i8> @_(<2 x i8> %x)")
+        .source("%s = shufflevector <2 x i8> %x, <2 x i8> poison, <2 x i32> zeroinitializer; ret <2 x i8> %s")
+        .incorrect("ret <2 x i8> %x");
+}
+
+#[test]
+fn a_search_for_poison_may_go_anywhere() {
+    function("void @_(ptr %p, i64 %n)")
+        .with("declare ptr @memchr(ptr, i32, i64)")
+        .body("%r = call ptr @memchr(ptr %p, i32 poison, i64 2); ret void")
+        .beyond_model("poison byte", "%r = call ptr @memchr(ptr %p, i32 1, i64 2); ret void");
+}
+
+#[test]
+fn a_volatile_store_past_a_stack_slot_may_go() {
+    let store = |offset: u32| format!("%a = alloca i8; %p = getelementptr i8, ptr %a, i64 {offset}; store volatile i8 0, ptr %p; ret void");
+    function("void @_()").body(&store(1)).beyond_model("outside the stack slot", "ret void");
+    function("void @_()").body(&store(0)).incorrect("ret void");
+}
+
+#[test]
+fn returning_an_uncaptured_parameter_may_be_ub() {
+    function("ptr @_(ptr noundef captures(none) %p)")
+        .body("ret ptr %p")
+        .target_header("noundef ptr @_(ptr noundef captures(none) %p)")
+        .beyond_model("not to be captured", "ret ptr %p");
+}
+
+#[test]
+fn a_call_may_inherit_the_promises_of_its_caller() {
+    let [plain, promising] = ["ptr %p", "ptr readonly %p"].map(|argument| format!("call void @next({argument}); ret void"));
+    let case = |header: &str| function(header).with("declare void @next(ptr)").body(&plain);
+    case("void @_(ptr readonly %p)").beyond_model("inherited", &promising);
+    case("void @_(ptr %p) memory(read, inaccessiblemem: readwrite)").beyond_model("inherited", &promising);
+    case("void @_(ptr %p)").incorrect(&promising);
+}
+
+#[test]
+fn a_checked_load_may_count_on_alignment() {
+    let prelude = r#"@vt = constant [4 x ptr] zeroinitializer, !type !0; !0 = !{i64 0, !"A"}
+        declare {ptr, i1} @llvm.type.checked.load(ptr, i32, metadata)"#;
+    function("void @_()")
+        .with(prelude)
+        .body(r#"%r = call {ptr, i1} @llvm.type.checked.load(ptr @vt, i32 1, metadata !"A"); ret void"#)
+        .beyond_model("misaligned slot", "%s = getelementptr i8, ptr @vt, i32 1; %r = load ptr, ptr %s, align 8; ret void");
+}
