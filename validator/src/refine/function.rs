@@ -200,6 +200,10 @@ impl Checker<'_> {
         let (axioms, guesser) = (runs.axioms(&obligation), Guesser::new(runs, &obligation));
         let mut search = Search::new(runs, &obligation, &axioms, &guesser);
         search.test_only = self.options.test_only;
+        if purpose == Purpose::Undef && !self.options.test_only {
+            let flags = g.cone_mentioning(&[obligation.holds], Mentions::UNDEF_FLAG);
+            search.excluded = g.not(g.any(flags.into_iter().filter(|&term| g.node(term).args.is_empty())));
+        }
         let mut doubt = None;
         loop {
             let witness = match (search.run(self.solver), doubt) {
@@ -221,7 +225,7 @@ impl Checker<'_> {
                 }
                 Replay::Doubtful(reason) if doubt.is_none() => {
                     doubt = Some(reason);
-                    search.excluded = g.any(runs.doubts().into_iter().map(|doubt| doubt.0));
+                    search.excluded = g.any(runs.doubts().into_iter().map(|doubt| doubt.0).chain([search.excluded]));
                 }
                 Replay::Doubtful(reason) => {
                     return Decision::Unknown(format!("the runs differ, but that may be due to {reason}"));

@@ -10,6 +10,7 @@ use crate::world::{Model, Trail, block};
 use gepard_ir::ApInt;
 
 const MAX_CANDIDATES: usize = 24;
+const TELLING_POINTS: usize = 10;
 /// How many terms one repair may evaluate.
 const REPAIR_EFFORT: usize = 300_000;
 
@@ -274,6 +275,21 @@ impl<'b> Workbench<'b> {
         let values = model.evaluate(&self.tape);
         self.points.push((model, values));
         self.points.len() - 1
+    }
+
+    /// Adds a few of the models on which the choices matter. On the others every guess passes, which tells none apart.
+    pub fn add_telling_points(&mut self, models: impl Iterator<Item = Model>) {
+        let g = self.guesser.g;
+        let odd = |variable: &Variable| g.int(g.width(variable.term), 2 + u64::from(variable.term.number() % 2));
+        let (first, wrong): (Guess, Guess) = (self.guesser.first(), self.guesser.variables.iter().map(odd).collect());
+        for model in models {
+            let point = self.add_point(model);
+            if self.passes(&first, point) && self.passes(&wrong, point) {
+                self.points.pop();
+            } else if self.points.len() == TELLING_POINTS {
+                break;
+            }
+        }
     }
 
     pub fn points(&self) -> usize {

@@ -15,6 +15,7 @@ const MAX_ROUNDS: usize = 24;
 const FIRST_ENUMERATION_EFFORT: u64 = 1_000_000;
 const OPERATIONS_PER_UNIT: u64 = 250;
 const MAX_GUESSES: usize = 8;
+const SAMPLED_POINTS: u64 = 40;
 const MENDING_COST: u64 = 20_000;
 /// Tests before the solver, and how many terms may be evaluated in tests after it gave up.
 const FIRST_TESTS: u64 = 16;
@@ -195,13 +196,11 @@ impl<'s> Search<'s> {
         // Mending is not the solver's work, but must end with its budget all the same.
         solver.budget = solver.budget.checked_sub(MENDING_COST + 20 * self.g.cone(&[self.goal()]).len() as u64)?;
         let (g, goal) = (self.g, self.goal());
-        let samplers = [1, 2, 3, 4, 5, 6].map(|seed| self.sampler(seed));
+        let samplers: Vec<Sampler> = (1..=SAMPLED_POINTS).map(|seed| self.sampler(seed)).collect();
         let at_all_probes = g.all((0..self.guesses.len() as u64).map(|copy| self.with_own_probes(goal, copy)));
         let bench = self.workbench.get_or_insert_with(|| {
             let mut bench = Workbench::new(self.guesser, goal);
-            for sampler in samplers {
-                bench.add_point(Model::new(sampler));
-            }
+            bench.add_telling_points(samplers.into_iter().map(Model::new));
             bench
         });
         let point = bench.add_point(model.clone());

@@ -73,13 +73,18 @@ pub fn cheaper(g: &Graph, node: &Node) -> Option<Term> {
         let narrow = g.zext(g.divide(kind, g.zext(a, active), g.zext(b, active)), width);
         return Some(if is_quotient { g.ite(g.is_zero(b), g.ones(width), narrow) } else { narrow });
     }
+    if let Some(shift) = g.args_if(b, &Kind::Shl).filter(|args| node.kind == Kind::UDiv && g.value_u64(args[0]) == Some(1)) {
+        return Some(g.ite(g.is_zero(b), g.ones(width), g.shift(Kind::LShr, a, shift[1])));
+    }
     let divisor = g.value(b).filter(|value| division.signed && value.abs().count_ones() == 1)?;
-    let unsigned = |dividend: Term| {
-        let division = Division { signed: false, dividend, divisor: g.constant(divisor.abs()) };
-        if is_quotient { division.quotient(g) } else { division.remainder(g) }
-    };
-    let towards_zero = g.ite(g.sign(a), g.neg(unsigned(g.neg(a))), unsigned(a));
-    Some(if is_quotient && divisor.is_negative() { g.neg(towards_zero) } else { towards_zero })
+    // The shift rounds down, and so is already right if the division is exact.
+    let (power, low) = (divisor.trailing_zeros(), g.and(a, g.constant(divisor.abs().sub(&ApInt::new(width, 1)))));
+    let rounds_up = g.and(g.sign(a), g.not(g.is_zero(low)));
+    if !is_quotient {
+        return Some(g.ite(rounds_up, g.sub(low, g.constant(divisor.abs())), low));
+    }
+    let quotient = g.add(g.shift(Kind::AShr, a, g.int(width, power.into())), g.zext(rounds_up, width));
+    Some(if divisor.is_negative() { g.neg(quotient) } else { quotient })
 }
 
 /// The lemmas about the costly operations among `terms`.

@@ -149,7 +149,8 @@ fn a_cheaper_division_is_equal() {
     for (width, kind) in (1..=5).flat_map(|width| DIVISIONS.into_iter().flatten().map(move |kind| (width, kind))) {
         let narrow = [0, 1].map(|index| g.zext(variable(&g, index, (width - 1 - index.min(width - 1)).max(1)), width));
         let by_constant = (0..1 << width).map(|value| [variable(&g, 0, width), g.int(width, value)]);
-        for args in by_constant.chain([narrow]) {
+        let by_power = [variable(&g, 0, width), g.shift(Kind::Shl, g.int(width, 1), variable(&g, 1, width))];
+        for args in by_constant.chain([narrow, by_power]) {
             if let Some(term) = cheaper(&g, &Node { kind: kind.clone(), width, args: args[..].into() }) {
                 assert!(is_valid(&g, g.eq(term, g.divide(kind.clone(), args[0], args[1]))), "{kind:?} at {width} bits");
                 rewritten += 1;

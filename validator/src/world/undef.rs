@@ -4,6 +4,7 @@
 use super::World;
 use crate::term::{Choice, FALSE, Facts, Kind, Mentions, Site, Symbol, TRUE, Term};
 use crate::value::{Scalar, Value};
+use gepard_ir::ApInt;
 
 /// Where one use of undef came from and which instructions it passed. It only guides guesses.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,7 +42,7 @@ impl World<'_> {
     pub fn may_hold_undef(&self, value: &[Scalar]) -> Term {
         let g = &self.g;
         let mut flags = g.cone_mentioning(&value.iter().map(|it| it.bits).collect::<Vec<_>>(), Mentions::UNDEF_FLAG);
-        flags.retain(|&term| g.symbol(term).is_some());
+        flags.retain(|&term| g.node(term).args.is_empty());
         g.and(g.bool(self.holds_undef(value)), g.or(g.bool(flags.is_empty()), g.any(flags)))
     }
 
@@ -115,6 +116,13 @@ impl World<'_> {
         terms.chunks(4).map(Scalar::from_terms).collect()
     }
 
+    /// A condition under which some instance of the term is not this constant.
+    fn can_differ(&self, term: Term, constant: Term, budget: &mut u32) -> Term {
+        let mut instance = [term];
+        self.g.substitute(&mut instance, Mentions::UNDEF, |_, _, width| Some(self.g.zero(width)));
+        self.g.or(self.ranges(term, Range::Several, budget), self.g.ne(instance[0], constant))
+    }
+
     fn ranges(&self, term: Term, range: Range, budget: &mut u32) -> Term {
         let g = &self.g;
         if *budget == 0 || !g.mentions(term, Mentions::UNDEF) {
@@ -125,12 +133,15 @@ impl World<'_> {
         let variables = |term: Term| {
             g.cone_mentioning(&[term], Mentions::UNDEF).into_iter().filter(|&term| g.node(term).args.is_empty())
         };
-        // An argument decides alone if the others can be held still while it moves.
-        let mut through_one = |range: Range| {
+        let is_independent = || {
             let mut all: Vec<Term> = node.args.iter().flat_map(|&arg| variables(arg)).collect();
             all.sort_unstable();
-            let independent = all.windows(2).all(|pair| pair[0] != pair[1]);
-            if independent { g.any(node.args.iter().map(|&arg| self.ranges(arg, range, budget))) } else { FALSE }
+            all.windows(2).all(|pair| pair[0] != pair[1])
+        };
+        // An argument decides alone if the others can be held still while it moves.
+        let mut through_one = |range: Range| match is_independent() {
+            true => g.any(node.args.iter().map(|&arg| self.ranges(arg, range, budget))),
+            false => FALSE,
         };
         let several = range == Range::Several;
         match node.kind {
@@ -140,6 +151,17 @@ impl World<'_> {
             Kind::SExt | Kind::Concat if several => through_one(range),
             // The graph folds a comparison with a constant that has only one outcome.
             Kind::Ult | Kind::Slt if g.is_const(node.args[1]) => through_one(Range::Whole),
+            // Against anything but the extreme value, undef can come out on either side.
+            Kind::Ult | Kind::Slt if is_independent() => g.any([0, 1].map(|side| {
+                let (own, other) = (node.args[side], node.args[1 - side]);
+                let (width, is_signed) = (g.width(own), node.kind == Kind::Slt);
+                let least = if is_signed { ApInt::signed_min(width) } else { ApInt::zero(width) };
+                let extreme = g.constant(if side == 0 { least } else { least.not() });
+                match self.ranges(own, Range::Whole, budget) {
+                    FALSE => FALSE,
+                    whole => g.and(whole, self.can_differ(other, extreme, budget)),
+                }
+            })),
             // Zero and one give different products.
             Kind::Mul if several && g.is_const(node.args[0]) => {
                 let extended = g.args_if(node.args[1], &Kind::SExt).map_or(node.args[1], |args| args[0]);

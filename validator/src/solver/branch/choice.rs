@@ -1,4 +1,4 @@
-//! What to split a case on. The aim is to make the two sides of the goal one term, so the first choice is the oldest
+//! What to split a case on. The aim is to make the two sides of the goal one term, so the first choice is the simplest
 //! selection that only one of them has.
 
 use super::case::{Case, assertions};
@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 /// The most values of an index that are tried one by one.
 const MAX_INDICES: usize = 8;
+const MAX_CANDIDATES: usize = 16;
 const MAX_COSTLY: usize = 32;
 const MAX_PLAIN_TERMS: usize = 8;
 
@@ -40,6 +41,16 @@ fn is_low_bit(g: &Graph, atom: Term) -> bool {
         g.summands(word).1.iter().any(|summand| is_offset(g, whole(summand.0)))
     };
     matches!(node.kind, Kind::Extract(low) if low < 6 && node.width == 1 && is_of_offset(node.args[0]))
+}
+
+/// The condition of a selection, which an extended bit is too.
+fn selector(g: &Graph, term: Term) -> Option<Term> {
+    let node = g.node(term);
+    match (&node.kind, &node.args[..]) {
+        (Kind::Ite, &[condition, ..]) => Some(condition),
+        (Kind::SExt, &[bit]) | (Kind::Concat, &[_, bit]) if g.width(bit) == 1 && g.args_if(bit, &Kind::And).is_some() => Some(bit),
+        _ => None,
+    }
 }
 
 struct Chooser<'c> {
@@ -78,10 +89,10 @@ impl Chooser<'_> {
 
     fn on_selection(&self, terms: impl IntoIterator<Item = Term>) -> Option<Split> {
         let g = self.g;
-        let conditions = terms.into_iter().filter_map(|term| Some(g.args_if(term, &Kind::Ite)?[0]));
         // Which byte of a value is read follows from the distance, which a later selection tests.
         let is_bit = |&condition: &Term| atoms(g, condition).iter().all(|&atom| is_low_bit(g, atom));
-        self.on_condition(conditions.into_iter().find(|condition| !is_bit(condition))?)
+        let conditions = terms.into_iter().filter_map(|term| selector(g, term)).filter(|it| !is_bit(it));
+        self.on_condition(conditions.take(MAX_CANDIDATES).min_by_key(|&condition| g.cone(&[condition]).len().ilog2())?)
     }
 
     /// The values of a distance that is known to be short.

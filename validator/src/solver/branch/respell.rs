@@ -87,7 +87,7 @@ impl Speller<'_> {
         let low = kept.trailing_zeros();
         (kept == 1 << low).then(|| {
             let bit = self.slice(term, low, 1).unwrap_or_else(|| g.extract(term, low, 1));
-            g.mul(g.int(width, kept), g.zext(bit, width))
+            g.ite(bit, g.int(width, kept), g.zero(width))
         })
     }
 
@@ -111,7 +111,9 @@ impl Speller<'_> {
             return None;
         }
         if width == 1 {
-            return Some(g.sign(g.extract(whole, 0, low + 1)));
+            let top = g.extract(whole, 0, low + 1);
+            let is_complement = Shifted::new(g, top).is_complement;
+            return Some(if is_complement { g.not(g.sign(g.sub(g.ones(low + 1), top))) } else { g.sign(top) });
         }
         let (count, high, rest) = self.factored(whole)?;
         if low >= count {
