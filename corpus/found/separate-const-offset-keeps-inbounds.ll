@@ -1,4 +1,6 @@
 ; passes: separate-const-offset-from-gep
+; fails-on: 19
+; clean-on: 22
 ; expect: miscompile
 ; why: The source returns object3 and the target poison.
 ; llvm: 19.1.7
