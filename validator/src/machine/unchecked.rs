@@ -152,6 +152,9 @@ impl Machine<'_> {
         if record.contract.effects.other.contains(ModRef::WRITE) && target.memory.locals.is_empty() {
             return;
         }
+        if !record.args.iter().flat_map(|arg| &arg.value).any(|it| it.is_pointer() && it.poison != FALSE) {
+            return;
+        }
         let mut replaced = Vec::new();
         for call in &target.calls {
             let is_partner = g.and(call.guard, g.or(g.bool(call.name == record.name), g.eq(call.index, record.index)));

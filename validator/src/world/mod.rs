@@ -29,6 +29,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use std::cell::RefCell;
 
+const MAX_PAIRED_OBJECTS: usize = 48;
+
 /// Block numbers. Inputs are only `INPUT_BITS` wide, so that they cannot name any block from `FIRST_HIDDEN` up.
 pub mod block {
     pub const BITS: u32 = 16;
@@ -264,10 +266,12 @@ impl<'a> World<'a> {
     /// What holds of the objects that existed before the run.
     pub fn axioms(&self) -> Vec<Term> {
         let (g, objects) = (&self.g, self.outer_objects());
+        // Pairs are many. Leaving some out can only admit a counterexample, and its replay has them all.
+        let paired = if self.is_concrete() { objects.len() } else { self.pair.globals.len() + MAX_PAIRED_OBJECTS };
         let mut axioms = Vec::new();
         for (index, &(block, extent)) in objects.iter().enumerate() {
             axioms.push(extent.fits(g));
-            for &(other, other_extent) in &objects[..index] {
+            for &(other, other_extent) in objects[..index].iter().filter(|_| index < paired) {
                 axioms.push(g.or(g.eq(block, other), extent.apart(g, other_extent)));
             }
         }
