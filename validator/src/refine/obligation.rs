@@ -3,7 +3,7 @@
 use crate::Side;
 use crate::compare::{Checked, Comparison, Leniency, MemoryQuery};
 use crate::machine::{CallRecord, Outcome, Relaxed, Settings, Stop, execute};
-use crate::memory::Local;
+use crate::memory::{Local, View};
 use crate::solver::Axioms;
 use crate::term::{Choice, FALSE, Input, Mentions, Part, Site, Symbol, TRUE, Term};
 use crate::world::{Extent, World, block};
@@ -78,6 +78,15 @@ impl<'r> Runs<'r> {
         move |site, part, width| self.world.decided(probe_symbol(site, part, copy), width, &[])
     }
 
+    /// Whether the target leaves memory that refines the source's where `guard` holds, and the places that were compared.
+    pub fn memory_refines(&self, views: [&View; 2], guard: Term, site: Site, probe_copy: u64) -> (Term, Vec<Checked>) {
+        let probe = self.probe(probe_copy);
+        let probe = |part: Part, width: u32| probe(site, part, width);
+        let query = MemoryQuery { views, guard, site, events_agree: true, reader: None, probe: &probe };
+        let (refines, places) = self.comparison().memory(&query);
+        (self.world.g.implies(guard, refines), places)
+    }
+
     pub fn obligation(&self, probe_copy: u64) -> Obligation {
         let (g, source, target, comparison) = (&self.world.g, self.source, self.target, self.comparison());
         let (mut calls, mut ending, mut result, mut memory, mut places) = (TRUE, TRUE, TRUE, TRUE, Vec::new());
@@ -102,16 +111,7 @@ impl<'r> Runs<'r> {
             }
             let (guard, site) = (g.or(returns, unwinds), Site(0).named("memory"));
             if guard != FALSE {
-                let probe = |part: Part, width: u32| probe(site, part, width);
-                (memory, places) = comparison.memory(&MemoryQuery {
-                    views: [&source.view, &target.view],
-                    guard,
-                    site,
-                    events_agree: true,
-                    reader: None,
-                    probe: &probe,
-                });
-                memory = g.implies(guard, memory);
+                (memory, places) = self.memory_refines([&source.view, &target.view], guard, site, probe_copy);
             }
         }
         let matches = g.or(target.exceeded, g.all([calls, ending, result, memory]));

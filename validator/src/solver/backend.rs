@@ -52,7 +52,9 @@ impl<'o> Own<'o> {
 
     /// Asks with the circuits of the goal and of what is only about its symbols.
     pub fn check_goal(&mut self, formula: Term, budget: &mut u64) -> Option<bool> {
-        let Some(slice) = Case::new(self.g, formula).slice(self.g).filter(|_| self.built == 0) else { return Some(true) };
+        let Some(slice) = Case::new(self.g, formula).slice(self.g).filter(|_| self.built == 0) else {
+            return Some(true);
+        };
         self.clauses.build(slice);
         self.clauses.check(false, budget)
     }

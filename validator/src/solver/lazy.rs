@@ -99,7 +99,10 @@ impl<'r> Refinement<'r> {
                 refinement.assert(axiom);
             }
         }
-        for group in refinement.groups(&g.cone(&refinement.abstraction.asserted)).iter().filter(|group| group.len() <= SMALL_GROUP)
+        for group in refinement
+            .groups(&g.cone(&refinement.abstraction.asserted))
+            .iter()
+            .filter(|group| group.len() <= SMALL_GROUP)
         {
             refinement.assert_congruences(group);
         }
@@ -165,7 +168,9 @@ impl<'r> Refinement<'r> {
         let (g, formula) = (self.query.g, self.query.formula);
         match method {
             Method::Linear => self.by_z3_integers(engine, budget),
-            Method::Integers if self.abstraction.defined.is_empty() || self.abstraction.defines_floats(g) => Solution::Unknown,
+            Method::Integers if self.abstraction.defined.is_empty() || self.abstraction.defines_floats(g) => {
+                Solution::Unknown
+            }
             _ => self.in_rounds(budget, |this, budget| {
                 let z3 = this.z3.get_or_insert_with(|| Z3::new(g, engine));
                 let is_satisfiable = z3.check(&this.abstraction, method, budget)?;
@@ -175,7 +180,11 @@ impl<'r> Refinement<'r> {
     }
 
     /// `check` gives `None` if it cannot tell, and else a solution of the abstraction if there is one.
-    fn in_rounds(&mut self, budget: &mut u64, check: impl Fn(&mut Self, &mut u64) -> Option<Option<Claims>>) -> Solution {
+    fn in_rounds(
+        &mut self,
+        budget: &mut u64,
+        check: impl Fn(&mut Self, &mut u64) -> Option<Option<Claims>>,
+    ) -> Solution {
         for round in 0..MAX_ROUNDS {
             let Some(answer) = (*budget > 0).then(|| check(self, budget)).flatten() else { break };
             let Some(claims) = answer else { return Solution::Unsat };

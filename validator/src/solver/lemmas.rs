@@ -73,7 +73,9 @@ pub fn cheaper(g: &Graph, node: &Node) -> Option<Term> {
         let narrow = g.zext(g.divide(kind, g.zext(a, active), g.zext(b, active)), width);
         return Some(if is_quotient { g.ite(g.is_zero(b), g.ones(width), narrow) } else { narrow });
     }
-    if let Some(shift) = g.args_if(b, &Kind::Shl).filter(|args| node.kind == Kind::UDiv && g.value_u64(args[0]) == Some(1)) {
+    if let Some(shift) =
+        g.args_if(b, &Kind::Shl).filter(|args| node.kind == Kind::UDiv && g.value_u64(args[0]) == Some(1))
+    {
         return Some(g.ite(g.is_zero(b), g.ones(width), g.shift(Kind::LShr, a, shift[1])));
     }
     let divisor = g.value(b).filter(|value| division.signed && value.abs().count_ones() == 1)?;

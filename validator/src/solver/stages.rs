@@ -1,9 +1,9 @@
 //! The order in which methods are tried on a formula, and what each may spend.
 
+use super::branch::{Brancher, conditioned};
 use super::engine::{Engine, Method};
 use super::lazy::Refinement;
 use super::split::{Fallback, Splitter};
-use super::branch::{Brancher, conditioned};
 use super::{GLANCE, PATIENT, Query, Solution, diagram, within};
 use crate::stats::{Clock, Stage};
 use crate::term::{FALSE, Graph, Term};
@@ -14,14 +14,21 @@ const MAX_DIAGRAM: u64 = 500_000;
 #[derive(Clone, Copy, Debug)]
 enum Step {
     Integers,
-    Circuits { with_integers: bool },
+    Circuits {
+        with_integers: bool,
+    },
     /// A larger diagram, or a split on operands whose cases go to the SAT solver.
     Cases,
     Z3(Method),
 }
 
 /// Removes the formulas that a split into cases refutes, and tells whether that is all of them.
-pub(super) fn by_cases<'c>(g: &'c Graph, formulas: &mut Vec<Term>, budget: &mut u64, fallback: Option<Fallback<'c>>) -> bool {
+pub(super) fn by_cases<'c>(
+    g: &'c Graph,
+    formulas: &mut Vec<Term>,
+    budget: &mut u64,
+    fallback: Option<Fallback<'c>>,
+) -> bool {
     let mut splitter = Splitter { g, budget: *budget, fallback };
     formulas.retain(|&formula| !splitter.refutes(formula));
     *budget = splitter.budget;
@@ -71,14 +78,15 @@ impl<'s> Stages<'s> {
             found => return found,
         }
         let allowance = *self.budget / 2;
-        let open = within(self.budget, allowance, |budget| Brancher { g, budget, decide: &mut decide }.open_cases(formula));
+        let open = within(self.budget, allowance, |budget| Brancher::new(g, budget, &mut decide).open_cases(formula));
         let mut cases = match open {
             Ok(cases) => cases,
             Err(model) => return Solution::Sat(model),
         };
         self.clock.enter(Stage::Diagrams);
         for case in std::mem::take(&mut cases) {
-            match within(self.budget, diagram::allowance(g, case, GLANCE), |budget| diagram::solve(query, case, budget)) {
+            match within(self.budget, diagram::allowance(g, case, GLANCE), |budget| diagram::solve(query, case, budget))
+            {
                 Solution::Unsat => {}
                 Solution::Unknown => cases.push(case),
                 found => return found,
@@ -118,7 +126,9 @@ impl<'s> Stages<'s> {
                     Step::Circuits { with_integers } => refinement.by_circuits(with_integers, part),
                     Step::Cases if with_patience(refinement.query, part) => Solution::Unsat,
                     Step::Cases => Solution::Unknown,
-                    Step::Z3(method) => (self.engine)().map_or(Solution::Unknown, |z3| refinement.by_z3(z3, method, part)),
+                    Step::Z3(method) => {
+                        (self.engine)().map_or(Solution::Unknown, |z3| refinement.by_z3(z3, method, part))
+                    }
                 });
                 match solution {
                     Solution::Unsat => {}

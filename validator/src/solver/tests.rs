@@ -193,7 +193,8 @@ proptest! {
 /// Conditions that all hold at the point, on terms that are mostly sums, slices and extensions at several widths.
 fn conditions_at(g: &Graph, dice: &mut Dice, point: &[ApInt]) -> Vec<Term> {
     let width = point[0].width();
-    let offset = |index: u32| g.apply(Symbol::Input(Input::Argument { index, lane: 0, part: Part::Offset }), width, &[]);
+    let offset =
+        |index: u32| g.apply(Symbol::Input(Input::Argument { index, lane: 0, part: Part::Offset }), width, &[]);
     let mut terms = if dice.below(3) == 0 { dice.terms(g, width, 2) } else { vec![offset(0), offset(1)] };
     let mut conditions = Vec::new();
     for _ in 0..4 + dice.below(10) {
@@ -234,10 +235,15 @@ fn any_width() -> impl Strategy<Value = u32> {
     prop_oneof![2..=9_u32, 10..=63_u32, Just(32), Just(64)]
 }
 
-/// The cases that are left if none is ever decided.
+/// The disjunction of all cases that a formula is split into.
 fn all_cases(g: &Graph, formula: Term) -> Term {
-    let mut brancher = Brancher { g, budget: &mut 100_000, decide: &mut |_, _| Solution::Unknown };
-    g.any(brancher.open_cases(formula).ok().expect("nothing finds a solution"))
+    let mut leaves = Vec::new();
+    let mut collect = |leaf: Term, _: &mut u64| {
+        leaves.push(leaf);
+        Solution::Unsat
+    };
+    let open = Brancher::new(g, &mut 100_000, &mut collect).open_cases(formula);
+    g.any(open.expect("nothing finds a solution").into_iter().chain(leaves))
 }
 
 fn exactly(g: &Graph, formula: Term, with_integers: bool) -> (Clauses<'_>, Option<bool>) {

@@ -20,18 +20,18 @@ pub fn is_costly(g: &Graph, node: &Node) -> bool {
     }
 }
 
-    /// A test for a short distance between offsets, in the form that shares its wide part with the tests beside it.
-    pub fn sharing_work(g: &Graph, node: &Node) -> Option<Term> {
-        let has_offset = |&side: &Term| g.summands(side).1.iter().any(|it| g.symbol(it.0).is_some_and(Symbol::is_offset));
-        let shared = match (&node.kind, &node.args[..]) {
-            (_, &[a, _]) if g.width(a) < MIN_SHARING_BITS => return None,
-            (Kind::Ult, &[a, b]) if has_offset(&a) => g.within(a, b),
-            (Kind::Eq, sides @ &[a, b]) if sides.iter().all(has_offset) => g.coincide(a, b),
-            _ => return None,
-        };
-        // Any other form is a respelling, which might be respelled back.
-        g.args_if(shared, &Kind::And).map(|_| shared)
-    }
+/// A test for a short distance between offsets, in the form that shares its wide part with the tests beside it.
+pub fn sharing_work(g: &Graph, node: &Node) -> Option<Term> {
+    let has_offset = |&side: &Term| g.summands(side).1.iter().any(|it| g.symbol(it.0).is_some_and(Symbol::is_offset));
+    let shared = match (&node.kind, &node.args[..]) {
+        (_, &[a, _]) if g.width(a) < MIN_SHARING_BITS => return None,
+        (Kind::Ult, &[a, b]) if has_offset(&a) => g.within(a, b),
+        (Kind::Eq, sides @ &[a, b]) if sides.iter().all(has_offset) => g.coincide(a, b),
+        _ => return None,
+    };
+    // Any other form is a respelling, which might be respelled back.
+    g.args_if(shared, &Kind::And).map(|_| shared)
+}
 
 pub struct Translator<'t> {
     z3: &'t Context,

@@ -15,8 +15,10 @@ fn a_float_identity_holds_for_each_instance_of_undef() {
 #[test]
 fn copies_of_an_undef_lane_need_not_agree() {
     function("<2 x i8> @_()")
-        .body("%s = shufflevector <2 x i8> undef, <2 x i8> poison, <2 x i32> zeroinitializer
-            %t = and <2 x i8> %s, %s; ret <2 x i8> %t")
+        .body(
+            "%s = shufflevector <2 x i8> undef, <2 x i8> poison, <2 x i32> zeroinitializer
+            %t = and <2 x i8> %s, %s; ret <2 x i8> %t",
+        )
         .beyond_model("repeats an undef lane", "ret <2 x i8> undef");
     function("<2 x i8> @_(<2 x i8> %x)")
         .source("%s = shufflevector <2 x i8> %x, <2 x i8> poison, <2 x i32> zeroinitializer; ret <2 x i8> %s")
@@ -33,7 +35,9 @@ fn a_search_for_poison_may_go_anywhere() {
 
 #[test]
 fn a_volatile_store_past_a_stack_slot_may_go() {
-    let store = |offset: u32| format!("%a = alloca i8; %p = getelementptr i8, ptr %a, i64 {offset}; store volatile i8 0, ptr %p; ret void");
+    let store = |offset: u32| {
+        format!("%a = alloca i8; %p = getelementptr i8, ptr %a, i64 {offset}; store volatile i8 0, ptr %p; ret void")
+    };
     function("void @_()").body(&store(1)).beyond_model("outside the stack slot", "ret void");
     function("void @_()").body(&store(0)).incorrect("ret void");
 }
@@ -48,7 +52,8 @@ fn returning_an_uncaptured_parameter_may_be_ub() {
 
 #[test]
 fn a_call_may_inherit_the_promises_of_its_caller() {
-    let [plain, promising] = ["ptr %p", "ptr readonly %p"].map(|argument| format!("call void @next({argument}); ret void"));
+    let [plain, promising] =
+        ["ptr %p", "ptr readonly %p"].map(|argument| format!("call void @next({argument}); ret void"));
     let case = |header: &str| function(header).with("declare void @next(ptr)").body(&plain);
     case("void @_(ptr readonly %p)").beyond_model("inherited", &promising);
     case("void @_(ptr %p) memory(read, inaccessiblemem: readwrite)").beyond_model("inherited", &promising);
@@ -62,5 +67,8 @@ fn a_checked_load_may_count_on_alignment() {
     function("void @_()")
         .with(prelude)
         .body(r#"%r = call {ptr, i1} @llvm.type.checked.load(ptr @vt, i32 1, metadata !"A"); ret void"#)
-        .beyond_model("misaligned slot", "%s = getelementptr i8, ptr @vt, i32 1; %r = load ptr, ptr %s, align 8; ret void");
+        .beyond_model(
+            "misaligned slot",
+            "%s = getelementptr i8, ptr @vt, i32 1; %r = load ptr, ptr %s, align 8; ret void",
+        );
 }

@@ -5,7 +5,7 @@ use super::edges::{self, Edge};
 use super::local::{GLANCE, THOROUGH, conjuncts};
 use super::premises::{accesses_are_covered, slots_stay_apart};
 use super::{Failure, Pass, Remedy};
-use crate::compare::{Comparison, MemoryQuery};
+use crate::compare::Comparison;
 use crate::machine::{Arrival, Outcome, Role, Segment, Start, Stop};
 use crate::memory::{Content, Entry, Write};
 use crate::refine::guess::Guesser;
@@ -159,19 +159,7 @@ impl<'w> Pass<'_, 'w> {
                 continue;
             };
             let (guard, site) = (g.and(old.guard, new.guard), Site(next as u64).named("arrival"));
-            let memory = runs.map(|runs| {
-                let probe = runs.probe(0);
-                let probe = |part, width| probe(site, part, width);
-                let query = MemoryQuery {
-                    views: [&source.view, &target.view],
-                    guard,
-                    site,
-                    events_agree: true,
-                    reader: None,
-                    probe: &probe,
-                };
-                g.implies(guard, runs.comparison().memory(&query).0)
-            });
+            let memory = runs.map(|runs| runs.memory_refines([&source.view, &target.view], guard, site, 0).0);
             goals.push(Goal { forms: vec![g.implies(new.guard, old.guard)], remedy: Remedy::Uncut(next) });
             goals.push(Goal { forms: memory.into(), remedy: Remedy::Uncut(next) });
             if next > number {

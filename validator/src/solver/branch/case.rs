@@ -28,7 +28,8 @@ impl Case {
     pub fn new(g: &Graph, formula: Term) -> Self {
         let mut members = assertions(g, formula);
         let newest = members.len().saturating_sub(u64::BITS as usize);
-        let mut above: FxHashMap<Term, u64> = members[newest..].iter().zip(0..).map(|(&it, at)| (it, 1 << at)).collect();
+        let mut above: FxHashMap<Term, u64> =
+            members[newest..].iter().zip(0..).map(|(&it, at)| (it, 1 << at)).collect();
         let mut sizes = vec![0; members.len() - newest];
         for term in g.cone(&members[newest..]).into_iter().rev() {
             let mut own = above[&term];

@@ -48,7 +48,11 @@ fn selector(g: &Graph, term: Term) -> Option<Term> {
     let node = g.node(term);
     match (&node.kind, &node.args[..]) {
         (Kind::Ite, &[condition, ..]) => Some(condition),
-        (Kind::SExt, &[bit]) | (Kind::Concat, &[_, bit]) if g.width(bit) == 1 && g.args_if(bit, &Kind::And).is_some() => Some(bit),
+        (Kind::SExt, &[bit]) | (Kind::Concat, &[_, bit])
+            if g.width(bit) == 1 && g.args_if(bit, &Kind::And).is_some() =>
+        {
+            Some(bit)
+        }
         _ => None,
     }
 }
@@ -115,7 +119,9 @@ pub fn can_split(g: &Graph, claim: Term, case: Case) -> bool {
 
 /// Whether the term tests a distance, and is more than a part of the goal.
 fn is_open_distance(g: &Graph, term: Term, case: Case) -> bool {
-    Nearness::of(g, term).is_some_and(|near| near.is_between_pointers(g)) && term != case.denial && g.not(term) != case.denial
+    Nearness::of(g, term).is_some_and(|near| near.is_between_pointers(g))
+        && term != case.denial
+        && g.not(term) != case.denial
 }
 
 /// The terms that only one of a pair has below it.

@@ -16,7 +16,8 @@ fn solved(g: &Graph, equation: Term) -> Option<(Term, Term)> {
     let summands = g.summands(difference).1;
     let is_free = |at: &usize| {
         let (term, later) = (summands[*at].0, Vec::from_iter(summands[at + 1..].iter().map(|it| it.0)));
-        summands[*at].1.abs().is_one() && (later.is_empty() || (g.symbol(term).is_some() && !g.cone(&later).contains(&term)))
+        summands[*at].1.abs().is_one()
+            && (later.is_empty() || (g.symbol(term).is_some() && !g.cone(&later).contains(&term)))
     };
     let (newest, by) = summands[(0..summands.len()).rev().find(is_free)?].clone();
     Some((newest, if by.is_one() { g.sub(newest, difference) } else { g.add(newest, difference) }))

@@ -28,9 +28,12 @@ impl Nearness {
     pub fn is_between_pointers(&self, g: &Graph) -> bool {
         let summands = g.summands(self.distance).1;
         let is_probe = |term: Term| g.mentions(term, Mentions::PROBE);
-        let has_sign = |negative: bool| summands.iter().any(|(term, by)| is_offset(g, *term) && by.is_negative() == negative);
+        let has_sign =
+            |negative: bool| summands.iter().any(|(term, by)| is_offset(g, *term) && by.is_negative() == negative);
         let is_address = summands.iter().any(|it| g.symbol(it.0) == Some(Symbol::Input(Input::Base)));
-        summands.iter().any(|it| is_probe(it.0)) || (has_sign(false) && has_sign(true)) || (summands.len() == 1 && !is_address)
+        summands.iter().any(|it| is_probe(it.0))
+            || (has_sign(false) && has_sign(true))
+            || (summands.len() == 1 && !is_address)
     }
 
     pub fn of(g: &Graph, condition: Term) -> Option<Self> {
@@ -59,9 +62,8 @@ impl Nearness {
         values.retain(|&value| possible.contains(value));
         values.sort_unstable();
         values.dedup();
-        let is_alike = |&a: &u64, &b: &u64| {
-            a + 1 == b && kin.iter().all(|(_, it)| it.values.contains(a) == it.values.contains(b))
-        };
+        let is_alike =
+            |&a: &u64, &b: &u64| a + 1 == b && kin.iter().all(|(_, it)| it.values.contains(a) == it.values.contains(b));
         let width = g.width(self.distance);
         let run = |run: &[u64]| {
             let inside = g.ult(g.sub(self.distance, g.int(width, run[0])), g.int(width, run.len() as u64));

@@ -20,6 +20,8 @@ use crate::world::Model;
 const MAX_DEPTH: u32 = 24;
 /// A split that leaves more cases open than this is taken back.
 const MAX_OPEN: usize = 2;
+/// After more cases than this have stayed open, splitting is not what the formula needs.
+const MAX_FAILURES: u32 = 2;
 const MAX_WAYS: usize = 32;
 /// What one look at a term costs, in Z3's units.
 const TERM_COST: u64 = 2;
@@ -27,11 +29,15 @@ const TERM_COST: u64 = 2;
 /// The cases that were not decided, or else a solution.
 pub type Open = Result<Vec<Term>, Model>;
 
+/// Has a short try at a case that cannot be split further.
+type Decide<'d> = &'d mut dyn FnMut(Term, &mut u64) -> Solution;
+
 pub struct Brancher<'b> {
-    pub g: &'b Graph,
-    pub budget: &'b mut u64,
-    /// Has a short try at a case that cannot be split further.
-    pub decide: &'b mut dyn FnMut(Term, &mut u64) -> Solution,
+    g: &'b Graph,
+    budget: &'b mut u64,
+    decide: Decide<'b>,
+    /// How often `decide` could not.
+    failures: u32,
 }
 
 /// An equivalent formula, simplified by all that it asserts.
@@ -44,7 +50,15 @@ pub fn conditioned(g: &Graph, formula: Term, by_ranges: bool, budget: &mut u64) 
     formula
 }
 
-impl Brancher<'_> {
+impl<'b> Brancher<'b> {
+    pub fn new(g: &'b Graph, budget: &'b mut u64, decide: Decide<'b>) -> Self {
+        Self { g, budget, decide, failures: 0 }
+    }
+
+    fn is_hopeful(&self) -> bool {
+        *self.budget > 0 && self.failures <= MAX_FAILURES
+    }
+
     /// The formula is satisfiable exactly if one of the cases that are left is.
     pub fn open_cases(&mut self, formula: Term) -> Open {
         let g = self.g;
@@ -63,8 +77,10 @@ impl Brancher<'_> {
         let g = self.g;
         // Ranges are dear, so they wait until the goal has no distance left to split on.
         for by_ranges in [false, true] {
-            formula = conditioned(g, formula, by_ranges, self.budget);
-            if g.is_const(formula) || depth == MAX_DEPTH || *self.budget == 0 {
+            if self.is_hopeful() {
+                formula = conditioned(g, formula, by_ranges, self.budget);
+            }
+            if g.is_const(formula) || depth == MAX_DEPTH || !self.is_hopeful() {
                 break;
             }
             let case = Case::new(g, formula);
@@ -84,10 +100,18 @@ impl Brancher<'_> {
             }
             break;
         }
-        match if formula == FALSE { Solution::Unsat } else { (self.decide)(formula, self.budget) } {
+        let solution = match formula {
+            FALSE => Solution::Unsat,
+            _ if self.is_hopeful() => (self.decide)(formula, self.budget),
+            _ => Solution::Unknown,
+        };
+        match solution {
             Solution::Sat(model) => Err(model),
             Solution::Unsat => Ok(Vec::new()),
-            Solution::Unknown => Ok(vec![formula]),
+            Solution::Unknown => {
+                self.failures += 1;
+                Ok(vec![formula])
+            }
         }
     }
 

@@ -97,7 +97,9 @@ impl Gates {
         let clauses: &[&[Lit]] = match gate {
             Gate::And => &[&[!out, a], &[!out, b], &[out, !a, !b]],
             Gate::Xor => &[&[!out, a, b], &[!out, !a, !b], &[out, !a, b], &[out, a, !b]],
-            Gate::Select => &[&[!a, !b, out], &[!a, b, !out], &[a, !c, out], &[a, c, !out], &[!b, !c, out], &[b, c, !out]],
+            Gate::Select => {
+                &[&[!a, !b, out], &[!a, b, !out], &[a, !c, out], &[a, c, !out], &[!b, !c, out], &[b, c, !out]]
+            }
             Gate::Majority => {
                 &[&[!a, !b, out], &[!a, !c, out], &[!b, !c, out], &[a, b, !out], &[a, c, !out], &[b, c, !out]]
             }
@@ -122,7 +124,8 @@ impl Gates {
     }
 
     pub fn all(&mut self, members: impl IntoIterator<Item = Lit>) -> Lit {
-        let mut members: Vec<Lit> = members.into_iter().map(|it| self.settled(it)).filter(|&it| it != self.one).collect();
+        let mut members: Vec<Lit> =
+            members.into_iter().map(|it| self.settled(it)).filter(|&it| it != self.one).collect();
         members.sort_unstable();
         members.dedup();
         if members.len() <= 2 || members[0] == !self.one {

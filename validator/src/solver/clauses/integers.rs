@@ -97,7 +97,9 @@ impl Clauses<'_> {
             Kind::Not => Number::exactly(-1).plus(-1, &self.number(args[0], Reading::Any)),
             Kind::Add => {
                 let parts = self.sums.parts(g, term).unwrap_or_else(|| args.to_vec());
-                parts.into_iter().try_fold(Number::exactly(0), |sum, part| sum.plus(1, &self.number(part, Reading::Any)))
+                parts
+                    .into_iter()
+                    .try_fold(Number::exactly(0), |sum, part| sum.plus(1, &self.number(part, Reading::Any)))
             }
             Kind::Mul => {
                 let factor = g.value(args[0])?.to_i128()?;

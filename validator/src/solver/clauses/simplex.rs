@@ -64,7 +64,8 @@ impl Row {
             *coefficient = coefficient.checked_mul(own)?.checked_add(other.at(column).checked_mul(factor)?)?;
         }
         self.scale = self.scale.checked_mul(own)?;
-        let common = self.coefficients.iter().fold(self.scale as u128, |common, it| gcd(common, it.unsigned_abs().into()));
+        let common =
+            self.coefficients.iter().fold(self.scale as u128, |common, it| gcd(common, it.unsigned_abs().into()));
         if common > 1 {
             self.coefficients.iter_mut().chain([&mut self.scale]).for_each(|it| *it /= common as i64);
         }
@@ -73,7 +74,8 @@ impl Row {
 
     fn evaluate(&mut self, columns: &[(Variable, i128)]) -> Option<()> {
         let mut parts = self.coefficients.iter().zip(columns).filter(|part| *part.0 != 0);
-        self.total = parts.try_fold(0_i128, |total, (&by, column)| total.checked_add(column.1.checked_mul(by.into())?))?;
+        self.total =
+            parts.try_fold(0_i128, |total, (&by, column)| total.checked_add(column.1.checked_mul(by.into())?))?;
         Some(())
     }
 }

@@ -23,7 +23,8 @@ impl Form {
 
     /// `self + factor * other`, unless a number grows too large.
     pub fn plus(mut self, factor: i128, other: &Self) -> Option<Self> {
-        let added = |own: i128, other: i128| own.checked_add(other.checked_mul(factor)?).filter(|it| it.abs() < 1 << 110);
+        let added =
+            |own: i128, other: i128| own.checked_add(other.checked_mul(factor)?).filter(|it| it.abs() < 1 << 110);
         self.constant = added(self.constant, other.constant)?;
         for &(variable, by) in &other.parts {
             match self.parts.binary_search_by_key(&variable, |part| part.0) {
@@ -73,7 +74,19 @@ impl Constraints {
     pub fn new(gates: &Gates) -> Self {
         let (fuel, one) = (gates.fuel.clone(), gates.one);
         let (simplex, wholes, combinations, guarded, atoms, levels) = Default::default();
-        Self { simplex, wholes, combinations, guarded, atoms, seen: 0, levels, fuel, is_active: true, is_refuted: false, one }
+        Self {
+            simplex,
+            wholes,
+            combinations,
+            guarded,
+            atoms,
+            seen: 0,
+            levels,
+            fuel,
+            is_active: true,
+            is_refuted: false,
+            one,
+        }
     }
 
     /// Says whether the next search heeds the constraints.
@@ -99,7 +112,9 @@ impl Constraints {
         let Some(first) = form.parts.first() else { return Some(Constraint::Settled(limit >= 0)) };
         let common = form.parts.iter().fold(0, |common, part| gcd(common, part.1.unsigned_abs())) as i128;
         let (limit, unit) = (limit.div_euclid(common), common * first.1.signum());
-        let lack = |&(variable, by): &(Variable, i128)| self.wholes[&variable].shift.saturating_sub((by / unit).trailing_zeros());
+        let lack = |&(variable, by): &(Variable, i128)| {
+            self.wholes[&variable].shift.saturating_sub((by / unit).trailing_zeros())
+        };
         let scale = 1_i128 << form.parts.iter().map(lack).max()?;
         let coefficient = |&(variable, by): &(Variable, i128)| {
             Some((variable, i64::try_from((by / unit).checked_mul(scale)? >> self.wholes[&variable].shift).ok()?))
@@ -110,7 +125,11 @@ impl Constraints {
             [(variable, 1)] => variable,
             _ => *self.combinations.entry(parts).or_insert_with_key(|parts| self.simplex.combination(parts)),
         };
-        let bound = |is_upper: bool, value: i128| Bound { variable, is_upper: is_upper == (unit > 0), value: value * unit.signum() };
+        let bound = |is_upper: bool, value: i128| Bound {
+            variable,
+            is_upper: is_upper == (unit > 0),
+            value: value * unit.signum(),
+        };
         Some(Constraint::Bounds([bound(true, values[0]), bound(false, values[1])]))
     }
 
