@@ -6,8 +6,8 @@
 mod entrywise;
 
 use crate::memory::{Apart, Content, Entry, Exposure, Location, Memory, Other, Reader, View, Write};
-use crate::term::{Choice, FALSE, Facts, Input, Mentions, Part, Site, Symbol, TRUE, Term};
-use crate::value::{Leaf, Scalar};
+use crate::term::{Choice, FALSE, Facts, Graph, Input, Mentions, Part, Site, Symbol, TRUE, Term};
+use crate::value::{Leaf, Scalar, Value};
 use crate::world::block;
 
 /// Larger writes are compared through the probe.
@@ -41,6 +41,7 @@ pub struct Checked {
     pub after: Vec<Scalar>,
     /// Set if both sides hold one scalar of this type there, rather than bytes.
     pub leaf: Option<Leaf>,
+    pub site: Site,
 }
 
 pub struct MemoryQuery<'q> {
@@ -56,6 +57,11 @@ pub struct MemoryQuery<'q> {
     pub probe: &'q dyn Fn(Part, u32) -> Term,
 }
 
+fn are_alike(g: &Graph, before: &[Scalar], after: &[Scalar]) -> bool {
+    let alike = |(a, b): (&Scalar, &Scalar)| g.width(a.bits) == g.width(b.bits) && a.is_pointer() == b.is_pointer();
+    before.len() == after.len() && before.iter().zip(after).all(alike)
+}
+
 impl Comparison<'_> {
     pub fn values(&self, before: &[Scalar], after: &[Scalar], site: Site) -> Term {
         self.observe(before, after, site, Self::scalar)
@@ -69,8 +75,7 @@ impl Comparison<'_> {
     /// it is then observed twice.
     fn observe(&self, before: &[Scalar], after: &[Scalar], site: Site, one: fn(&Self, Scalar, Scalar) -> Term) -> Term {
         let (world, g) = (self.before.world, self.before.g());
-        let alike = |(a, b): (&Scalar, &Scalar)| g.width(a.bits) == g.width(b.bits) && a.is_pointer() == b.is_pointer();
-        if before.len() != after.len() || !before.iter().zip(after).all(alike) {
+        if !are_alike(g, before, after) {
             return FALSE;
         }
         let freezes = || {
@@ -81,11 +86,24 @@ impl Comparison<'_> {
         };
         let looks = if world.holds_undef(after) && freezes() { 2 } else { 1 };
         g.all((0..looks).map(|look| {
-            let step = [Site(look).named("observed")];
-            let before = world.use_value(before, site.then(look), &step);
-            let after = world.use_value(after, site.then(look + 2), &step);
+            let [before, after] = self.look(before, after, site, look);
             world.settle_term(g.all(before.iter().zip(&after).map(|(&a, &b)| one(self, a, b))))
         }))
+    }
+
+    fn look(&self, before: &[Scalar], after: &[Scalar], site: Site, look: u64) -> [Value; 2] {
+        let (world, step) = (self.before.world, [Site(look).named("observed")]);
+        [world.use_value(before, site.then(look), &step), world.use_value(after, site.then(look + 2), &step)]
+    }
+
+    /// In a concrete run, the values with the undef that `values` saw to differ, so that an example of them does too.
+    pub fn as_they_differ(&self, before: &[Scalar], after: &[Scalar], site: Site) -> [Value; 2] {
+        let (world, g) = (self.before.world, self.before.g());
+        let differ = |[before, after]: &[Value; 2]| {
+            are_alike(g, before, after)
+                && world.settle_term(g.all(before.iter().zip(after).map(|(&a, &b)| self.scalar(a, b)))) == FALSE
+        };
+        (0..2).map(|look| self.look(before, after, site, look)).find(differ).unwrap_or([before.into(), after.into()])
     }
 
     fn poison_after(&self, after: Scalar) -> Term {
@@ -338,7 +356,7 @@ impl Comparison<'_> {
             if refines != TRUE {
                 refines = g.implies(g.any((0..size).map(is_read)), refines);
             }
-            return Checked { at, refines, before: vec![before], after: vec![after], leaf: Some(leaf) };
+            return Checked { at, refines, before: vec![before], after: vec![after], leaf: Some(leaf), site };
         }
         let [before, after] = readers.map(|(reader, at)| reader.bytes(at, size));
         // Bytes that the source neither copies nor stores as a pointer may be written back as the number that they are.
@@ -361,6 +379,13 @@ impl Comparison<'_> {
             true => before.clone(),
             false => (0..).zip(before.iter().zip(&after).map(tagged)).map(if_read).collect(),
         };
-        Checked { at, refines: g.implies(matters, self.bytes(&expected, &after, site)), before, after, leaf: None }
+        Checked {
+            at,
+            refines: g.implies(matters, self.bytes(&expected, &after, site)),
+            before,
+            after,
+            leaf: None,
+            site,
+        }
     }
 }

@@ -97,7 +97,9 @@ impl Machine<'_> {
         let payload = g.ite(g.and(allowed, g.is_nan(format, wish)), magnitude(wish), magnitude(preferred));
         let mut nan = g.concat(&[g.sign(wish), payload]);
         for (&(is_nan, source), tag) in sources.iter().zip(1 << 8..) {
-            nan = g.ite(g.and(is_nan, self.keeps_each_instance(source, tag)), source, nan);
+            // A payload that was cut short may have become an infinity.
+            let keeps = g.all([is_nan, g.is_nan(format, source), self.keeps_each_instance(source, tag)]);
+            nan = g.ite(keeps, source, nan);
         }
         g.nan_or(format.kind, bits, nan)
     }

@@ -64,7 +64,7 @@ impl CallRecord {
         probe: &dyn Fn(Site, Part, u32) -> Term,
     ) -> Option<CallMatch> {
         let g = comparison.before.g();
-        let site = self.site.then(after.site.0);
+        let site = self.site_against(after);
         let named = |pointer: Scalar| g.is_const(pointer.block) && comparison.before.outer(pointer.block) != FALSE;
         let callee = match (self.callee, after.callee) {
             (Callee::Pointer(a), Callee::Pointer(b)) if named(a) && named(b) => comparison.before.same_address(a, b),
@@ -95,6 +95,11 @@ impl CallRecord {
         };
         let (memory, places) = comparison.memory(&query);
         Some(CallMatch { callee, args, memory, places })
+    }
+
+    /// Where the two calls are compared. Each argument has the site after it, by its position.
+    pub fn site_against(&self, after: &CallRecord) -> Site {
+        self.site.then(after.site.0)
     }
 }
 

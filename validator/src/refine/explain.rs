@@ -2,7 +2,7 @@
 
 use super::function::Refutation;
 use super::guess::Guesser;
-use super::obligation::{Obligation, Runs, with_runs};
+use super::obligation::{Obligation, Runs, result_site, with_runs};
 use crate::compare::Checked;
 use crate::describe::Describer;
 use crate::machine::{CallRecord, Outcome, Settings};
@@ -95,10 +95,11 @@ fn find_fault(runs: &Runs, obligation: &Obligation, copy: u64) -> (Fault, String
     }
     if obligation.result == FALSE && source.returns == TRUE {
         let result = |side: Side| runs.world.pair.function(side).expect("functions were run").ret;
-        let settled = [source, target].map(|outcome| runs.world.settle(&outcome.result));
+        let results = runs.comparison().as_they_differ(&source.result, &target.result, result_site());
+        let settled = results.each_ref().map(|result| runs.world.settle(result));
         let more_poison = settled[0].iter().zip(&settled[1]).any(|(a, b)| a.poison == FALSE && b.poison == TRUE);
         let (old, new) =
-            (before.value(&source.result, result(Side::Source)), after.value(&target.result, result(Side::Target)));
+            (before.value(&results[0], result(Side::Source)), after.value(&results[1], result(Side::Target)));
         return (
             if more_poison { Fault::Poison } else { Fault::Value },
             format!("The source returns {old} and the target {new}."),
@@ -114,10 +115,13 @@ fn find_fault(runs: &Runs, obligation: &Obligation, copy: u64) -> (Fault, String
 fn differing_place(runs: &Runs, places: &[Checked]) -> Option<String> {
     let place = places.iter().find(|place| place.refines == FALSE)?;
     let (before, after) = (Describer(&runs.source.memory), Describer(&runs.target.memory));
-    let [old, new] = [(&before, &place.before), (&after, &place.after)].map(|(describer, held)| match place.leaf {
-        Some(leaf) => describer.scalar(held[0], leaf),
-        None => format!("the bytes {}", describer.bytes(held)),
-    });
+    let [old, new] = match place.leaf {
+        Some(leaf) => {
+            let [old, new] = runs.comparison().as_they_differ(&place.before, &place.after, place.site);
+            [before.scalar(old[0], leaf), after.scalar(new[0], leaf)]
+        }
+        None => [before.bytes(&place.before), after.bytes(&place.after)].map(|bytes| format!("the bytes {bytes}")),
+    };
     Some(format!("{} holds {old} in the source and {new} in the target", before.place(place.at.block, place.at.offset)))
 }
 
@@ -144,7 +148,13 @@ fn differing_call(runs: &Runs, copy: u64) -> String {
         let found = old
             .compare(new, &runs.comparison(), &runs.probe(copy))
             .filter(|found| found.callee == TRUE && !found.args.contains(&FALSE));
-        let (old, new) = (text(runs.source, old), text(runs.target, new));
+        let (site, mut old, mut new) = (old.site_against(new), old.clone(), new.clone());
+        for (position, (a, b)) in (0..).zip(old.args.iter_mut().zip(&mut new.args)) {
+            if !a.by_value && !b.by_value {
+                [a.value, b.value] = runs.comparison().as_they_differ(&a.value, &b.value, site.then(position));
+            }
+        }
+        let (old, new) = (text(runs.source, &old), text(runs.target, &new));
         return match found {
             None => format!("The source has {old} where the target has {new}."),
             Some(found) if found.memory == TRUE => format!("The target promises more of {new} than the source does."),

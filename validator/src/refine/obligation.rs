@@ -98,7 +98,7 @@ impl<'r> Runs<'r> {
             ending = g.and(g.eq(source.returns, target.returns), g.eq(source.unwinds, target.unwinds));
             let (returns, unwinds) = (g.and(source.returns, target.returns), g.and(source.unwinds, target.unwinds));
             if returns != FALSE {
-                result = g.implies(returns, comparison.values(&source.result, &target.result, Site(0).named("result")));
+                result = g.implies(returns, comparison.values(&source.result, &target.result, result_site()));
             }
             if unwinds != FALSE {
                 result = g.and(
@@ -267,4 +267,9 @@ impl<'r> Runs<'r> {
 
 pub fn probe_symbol(site: Site, part: Part, copy: u64) -> Symbol {
     Symbol::Probe(if copy == 0 { site } else { site.then(copy) }, part)
+}
+
+/// Where the two results are compared.
+pub fn result_site() -> Site {
+    Site(0).named("result")
 }

@@ -39,11 +39,15 @@ impl Sums {
     pub fn parts(&self, g: &Graph, term: Term) -> Option<Vec<Term>> {
         let position = self.0.iter().position(|sum| sum.term == term)?;
         let whole = &self.0[position];
-        let is_part = |part: &&Sum| {
-            part.summands.len() > 1 && part.summands.iter().all(|it| whole.summands.binary_search(it).is_ok())
-        };
-        let part = self.0[..position].iter().rev().find(is_part)?;
-        let rest = whole.summands.iter().copied().filter(|it| part.summands.binary_search(it).is_err());
+        let mut candidates = self.0[..position].iter().rev().filter(|part| part.summands.len() > 1);
+        let (part, rest) = candidates.find_map(|part| Some((part, without(&whole.summands, &part.summands)?)))?;
         Some([part.term].into_iter().chain(rest).chain([g.constant(whole.constant.sub(&part.constant))]).collect())
     }
+}
+
+/// What is left of one sorted list, if it holds all of the other. A summand may repeat, and each copy counts.
+fn without(whole: &[Term], part: &[Term]) -> Option<Vec<Term>> {
+    let mut wanted = part.iter().peekable();
+    let rest = whole.iter().copied().filter(|term| wanted.next_if_eq(&term).is_none()).collect();
+    wanted.peek().is_none().then_some(rest)
 }

@@ -94,3 +94,13 @@ fn intrinsics() {
     );
     case().source("%r = call half @llvm.sin.f16(half 0.0); ret half %r").beyond_model("transcendental", "ret half 0.0");
 }
+
+#[test]
+fn a_nan_stays_one_when_its_payload_is_cut_off() {
+    function("float @_(i1 noundef %c)")
+        .source(
+            "%s = select i1 %c, double undef, double 0x7FF0000000000001; %r = fptrunc double %s to float; ret float %r",
+        )
+        .correct("ret float 0x7FF8000000000000")
+        .incorrect("ret float 0xFFF0000000000000");
+}

@@ -194,3 +194,28 @@ fn the_laws_of_a_ring_need_no_search() {
         .correct("%p = mul i64 %x, %z; %q = mul i64 %y, %z; %r = add i64 %p, %q; ret i64 %r")
         .incorrect_edit("or i64", "xor i64");
 }
+
+#[test]
+fn each_copy_of_a_summand_counts() {
+    let sums = "%one = select i1 %c, i64 1, i64 2; %two = select i1 %c, i64 2, i64 4; %short = add i64 %x, %two; \
+                %more = add i64 %short, %one; %long = add i64 %more, %one";
+    for (compared, other) in [("ult i64 %long", "ult i64 %short"), ("ult i64 %short", "ult i64 %long")] {
+        function("i1 @_(i64 noundef %x, i1 noundef %c)")
+            .source(&format!("{sums}; %r = icmp {compared}, 81985529216486895; ret i1 %r"))
+            .incorrect_edit(compared, other);
+    }
+}
+
+#[test]
+fn an_example_of_undef_is_one_that_differs() {
+    let uses = ["ret i8 %r", "store i8 %r, ptr @g; ret i8 0", "call void @use(i8 %r); ret i8 0"];
+    for used in uses {
+        let case = function("i8 @_(i8 %x)").with("@g = global i8 0; declare void @use(i8)");
+        let source = format!("%a = and i8 %x, 1; %r = mul i8 %a, 3; {used}");
+        let target = format!("%a = and i8 %x, 1; %b = shl i8 %a, 1; %r = or i8 %a, %b; {used}");
+        let Verdict::Incorrect(found) = case.body(&source).verdict(&target) else { panic!("{used}") };
+        let text = found.to_string();
+        let examples: Vec<&str> = text.split("such as ").skip(1).map(|rest| &rest[..1]).collect();
+        assert!(["0", "3"].contains(&examples[0]) && ["1", "2"].contains(&examples[1]), "{text}");
+    }
+}

@@ -22,7 +22,7 @@ fn conditions_at(g: &Graph, dice: &mut Dice, point: &[ApInt]) -> Vec<Term> {
         let (signed, number) = (dice.below(2) == 0, g.constant(dice.number(g.width(a))));
         let (b, own) = (if dice.below(3) == 0 { number } else { g.extend(signed, b, g.width(a)) }, g.width(a) as usize);
         let (low, narrow) = (dice.below(own) as u32, 1 + dice.below(own) as u32);
-        let term = match dice.below(14) {
+        let term = match dice.below(15) {
             0..=2 => g.add(a, b),
             3 => g.sub(a, b),
             4 => g.mul(number, a),
@@ -33,6 +33,13 @@ fn conditions_at(g: &Graph, dice: &mut Dice, point: &[ApInt]) -> Vec<Term> {
             9 => g.extract(a, low, narrow.min(g.width(a) - low)),
             10 | 11 => g.extend(signed, a, (g.width(a) + narrow).min(70)),
             12 => g.ite(conditions.last().copied().unwrap_or(g.sign(a)), a, b),
+            13 => {
+                // Twice the first selection folds into the second, which the sum then holds twice.
+                let [once, twice] = [1, 2].map(|by| g.ite(g.sign(b), g.int(g.width(a), by), g.int(g.width(a), 2 * by)));
+                let shorter = g.add(a, twice);
+                terms.push(shorter);
+                g.add(g.add(shorter, once), once)
+            }
             _ => g.divide(DIVISIONS[0][usize::from(signed)].clone(), a, number),
         };
         terms.push(term);
