@@ -7,6 +7,7 @@ use super::contract::Contract;
 use super::tbaa::{Tag, is_plain};
 use super::unchecked::metadata_key;
 use super::unknown_call::Reach;
+use crate::Side;
 use crate::memory::{Apart, Location, Other};
 use crate::term::{FALSE, Input, Site, TRUE, Term};
 use crate::value::{Scalar, origin};
@@ -172,7 +173,7 @@ impl Machine<'_> {
 
     /// Whether the two are promised not to overlap, and whether they may be for all that can be told.
     fn promised_apart(&mut self, earlier: &Promised, later: &Promised) -> (Term, Term) {
-        let (g, mut apart, mut perhaps) = (self.g, FALSE, FALSE);
+        let (g, (mut apart, perhaps)) = (self.g, self.apart_by_parameter(earlier, later));
         for (a, b) in earlier.claims.iter().flat_map(|a| later.claims.iter().map(move |b| (a, b))) {
             // An instruction promises nothing about its own accesses.
             if a.site != b.site {
@@ -182,6 +183,12 @@ impl Machine<'_> {
                 apart = g.any([apart, self.scopes_exclude(a, b), self.scopes_exclude(b, a)]);
             }
         }
+        (apart, perhaps)
+    }
+
+    /// The part of `promised_apart` that `noalias` parameters promise.
+    fn apart_by_parameter(&self, earlier: &Promised, later: &Promised) -> (Term, Term) {
+        let (g, mut apart, mut perhaps) = (self.g, FALSE, FALSE);
         for b in &later.standings {
             if let Some(a) = earlier.standings.iter().find(|a| a.mark == b.mark) {
                 apart = g.any([apart, g.and(a.based, b.unrelated), g.and(b.based, a.unrelated)]);
@@ -193,11 +200,23 @@ impl Machine<'_> {
 
     fn forbid(&mut self, (apart, perhaps): (Term, Term), overlap: Term) {
         // In a segment the target keeps its promises by making only accesses that the source makes too.
-        if self.out.memory.is_segment && self.side == crate::Side::Target {
+        if self.out.memory.is_segment && self.side == Side::Target {
             return;
         }
         self.ub(self.g.and(apart, overlap), "two accesses overlap that were promised not to");
         self.doubt(self.g.and(perhaps, overlap), "a pointer that may be based on a noalias parameter");
+    }
+
+    /// The LangRef lets a pass load from what is dereferenceable, and does not say what that does to `noalias`.
+    fn doubt_speculated(&mut self, access: &Access, other: &Promised, overlap: Term) {
+        if self.side == Side::Source || access.writes || self.world.pair.adds_noalias {
+            return;
+        }
+        let (g, memory, block) = (self.g, &self.out.memory, access.pointer.block);
+        let pinned = memory.pinned.iter().map(|&pinned| memory.same_block(pinned, block));
+        let is_safe = g.any(pinned.chain([memory.is_global(block)]));
+        let breaks = g.all([overlap, is_safe, self.apart_by_parameter(other, &access.promised).0]);
+        self.doubt(breaks, "a load that may be speculated past a noalias parameter");
     }
 
     /// Checks an access through a resolved pointer against the earlier ones, and remembers it.
@@ -239,6 +258,8 @@ impl Machine<'_> {
         }
         let starts_in = |a: &Access, b: &Access| g.ult(memory.distance(b.pointer.bits, a.pointer.bits), b.size);
         let overlap = g.all([both, same_block, g.or(starts_in(earlier, later), starts_in(later, earlier))]);
+        self.doubt_speculated(earlier, &later.promised, overlap);
+        self.doubt_speculated(later, &earlier.promised, overlap);
         self.forbid(apart, overlap);
     }
 
@@ -276,6 +297,7 @@ impl Machine<'_> {
             access.size,
             Apart { other: Other::Callee(callee.token), condition: g.and(both, apart.0) },
         );
+        self.doubt_speculated(access, &callee.promised, overlap);
         self.forbid(apart, overlap);
     }
 

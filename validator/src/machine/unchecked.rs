@@ -124,7 +124,7 @@ impl Machine<'_> {
             let only_reads = !(contract.params[index].access & contract.effects.argument).contains(ModRef::WRITE);
             if self.side == Side::Source && (recurses || (only_reads && memory.log.iter().any(is_copy))) {
                 self.doubt(
-                    memory.is_storage(pointer.block, Storage::Stack),
+                    self.g.any([Storage::Stack, Storage::ByValue].map(|it| memory.is_storage(pointer.block, it))),
                     "a stack slot that a callee cannot tell from another",
                 );
             }

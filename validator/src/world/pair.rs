@@ -73,6 +73,8 @@ pub struct Pair<'a> {
     /// Whether it matters which bytes an unknown callee reads and writes, since some may be ruled out.
     pub restricts_callees: bool,
     pub has_unordered_atomics: bool,
+    /// Whether the target has more `noalias` parameters than the source.
+    pub adds_noalias: bool,
     blocks: [FxHashMap<GlobalId, u64>; 2],
     numbers: RefCell<[FxHashMap<Site, u64>; 2]>,
 }
@@ -122,6 +124,7 @@ impl<'a> Pair<'a> {
             poison_bits: if reach.iter().any(|reach| reach.packs_lanes) { 8 } else { 1 },
             restricts_callees: reach.iter().any(|reach| reach.restricts_callees),
             has_unordered_atomics: reach[0].has_unordered_atomics,
+            adds_noalias: reach[1].noalias_params > reach[0].noalias_params,
             blocks: Default::default(),
             numbers: RefCell::default(),
         };
@@ -214,6 +217,8 @@ impl<'a> Pair<'a> {
             |side: usize| self.usage[side].find(&global.name).is_some_and(|id| self.usage[side].is_address_taken(id));
         let is_reshaped = is_local(global.linkage) && self.differs(ids);
         let is_mergeable = global.unnamed_addr.is_some() && is_taken(0) != is_taken(1);
+        let is_alias = |(_, _, global): (_, _, &Global)| matches!(global.kind, GlobalKind::Alias { .. });
+        let is_embedded = self.sides(ids).any(is_alias) && self.sides(ids).any(|it| it.2.variable().is_some());
         let aligns = self.sides(ids).map(|(side, _, global)| alignment(self.modules[side], global));
         SharedGlobal {
             name: global.name.clone(),
@@ -225,7 +230,7 @@ impl<'a> Pair<'a> {
             may_be_absent: global.linkage == Linkage::ExternWeak,
             is_function,
             space: self.spaces.get(global.address_space),
-            may_be_replaced: is_mergeable || (is_reshaped && (is_taken(0) || is_taken(1))),
+            may_be_replaced: is_mergeable || is_embedded || (is_reshaped && (is_taken(0) || is_taken(1))),
             is_changed: !ids.contains(&None) && self.differs(ids),
             is_private: block >= block::FIRST_HIDDEN
                 && self.is_mutable(ids)

@@ -18,6 +18,7 @@ pub struct Reach {
     /// Whether it can promise that a callee leaves some memory alone.
     pub restricts_callees: bool,
     pub has_unordered_atomics: bool,
+    pub noalias_params: usize,
 }
 
 /// The globals that `!type` gives this identifier, each with an offset.
@@ -65,8 +66,9 @@ impl Reach {
     }
 
     fn scan(&mut self, module: &Module, function: &Function, constants: &mut Vec<ConstId>, found: &mut Vec<GlobalId>) {
-        let mut has_noalias = function.params.iter().any(|param| param.attributes.has("noalias"));
-        has_noalias &= !function.is_declaration();
+        let promised = function.params.iter().filter(|it| !function.is_declaration() && it.attributes.has("noalias"));
+        let noalias_params = promised.count();
+        self.noalias_params += noalias_params;
         for (_, inst) in function.instructions() {
             for operand in &inst.operands {
                 match *operand {
@@ -87,7 +89,7 @@ impl Reach {
             }
             if let Some(call) = inst.op.call().filter(|_| !calls(module, inst, |name| name.starts_with("llvm."))) {
                 let is_tag = |kind: &str| matches!(kind, "tbaa" | "alias.scope" | "noalias");
-                self.restricts_callees |= has_noalias
+                self.restricts_callees |= noalias_params > 0
                     || inst.metadata.iter().any(|attachment| is_tag(&attachment.kind))
                     || call.args.iter().any(|attributes| attributes.has("noalias"));
             }

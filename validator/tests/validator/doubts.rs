@@ -72,3 +72,23 @@ fn a_checked_load_may_count_on_alignment() {
             "%s = getelementptr i8, ptr @vt, i32 1; %r = load ptr, ptr %s, align 8; ret void",
         );
 }
+
+#[test]
+fn a_load_of_dereferenceable_memory_may_be_speculated_past_noalias() {
+    let source = "store i8 0, ptr %q; ret void";
+    let target = "%v = load i8, ptr %p; store i8 0, ptr %q; ret void";
+    for params in ["ptr noalias dereferenceable(1) %p, ptr %q", "ptr dereferenceable(1) %p, ptr noalias %q"] {
+        function(&format!("void @_({params})"))
+            .source(source)
+            .beyond_model("speculated", target)
+            .incorrect("%v = load i8, ptr %p; store i8 %v, ptr %p; store i8 0, ptr %q; ret void");
+    }
+    function("void @_(ptr noalias %q)")
+        .with("@g = global i8 0")
+        .source(source)
+        .beyond_model("speculated", &target.replace("%p", "@g"));
+    function("void @_(ptr dereferenceable(1) %p, ptr %q)")
+        .source(target)
+        .target_header("void @_(ptr dereferenceable(1) %p, ptr noalias %q)")
+        .incorrect(target);
+}

@@ -1,5 +1,5 @@
 use crate::function;
-use gepard_validator::Fault;
+use gepard_validator::{Fault, Verdict};
 
 #[test]
 fn each_poison_flag_may_be_dropped_but_not_added() {

@@ -151,3 +151,26 @@ fn zero_has_several_spellings() {
     };
     check(&text("[{ i8 } { i8 0 }]"), &text("zeroinitializer"), &[("f", "correct")]);
 }
+
+#[track_caller]
+fn is_undecided(source: &str, target: &str, name: &str) {
+    let judgements = Validator::new(Options::new(Version(22))).check_modules(&module(source), &module(target));
+    let found = summary(&judgements.iter().find(|found| found.name == name).unwrap().verdict);
+    assert!(found.starts_with("unknown: the runs differ"), "{found}");
+}
+
+#[test]
+fn a_variable_that_moves_into_a_larger_one_refutes_nothing() {
+    let body = "define ptr @f() { store i8 1, ptr @g; ret ptr @g }";
+    let moved = "@all = private global [2 x i8] zeroinitializer; @g = alias i8, getelementptr (i8, ptr @all, i64 1)";
+    is_undecided(&format!("@g = global i8 0; {body}"), &format!("{moved}; {body}"), "f");
+}
+
+#[test]
+fn a_callee_that_captures_nothing_cannot_tell_the_copies_of_a_recursion_apart() {
+    let text = |body: &str| {
+        format!("declare void @use(ptr captures(none)); define void @f(ptr byval(i8) %p) {{ br label %a; a: {body} }}")
+    };
+    let source = text("call void @use(ptr %p); call void @f(ptr byval(i8) %p); ret void");
+    is_undecided(&source, &text("call void @use(ptr %p); br label %a"), "f");
+}
