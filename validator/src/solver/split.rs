@@ -80,6 +80,14 @@ impl Splitter<'_> {
         self.choose(formula, &cone).is_some_and(|split| self.refutes_each(formula, &cone, &split, 0))
     }
 
+    /// Like `refutes`, but only if there is a product or a quotient, and an operand with few possible values.
+    pub fn refutes_by_factor(&mut self, formula: Term) -> bool {
+        let (g, cone) = (self.g, self.g.cone(&[formula]));
+        let has_factor = |node: Node| !is_shift(&node) && !hard_operands(g, &node).is_empty();
+        let split = cone.iter().any(|&term| has_factor(g.node(term))).then(|| self.choose(formula, &cone)).flatten();
+        split.is_some_and(|split| split.below.is_none() && self.refutes_each(formula, &cone, &split, 0))
+    }
+
     fn refutes_case(&mut self, formula: Term, depth: u32) -> bool {
         if formula == FALSE {
             return true;

@@ -35,6 +35,13 @@ pub(super) fn by_cases<'c>(
     formulas.is_empty()
 }
 
+fn by_few_values(g: &Graph, formula: Term, budget: &mut u64) -> bool {
+    let mut splitter = Splitter { g, budget: *budget, fallback: None };
+    let is_refuted = splitter.refutes_by_factor(formula);
+    *budget = splitter.budget;
+    is_refuted
+}
+
 /// A short try with the cheapest methods.
 fn glance(query: &Query, budget: &mut u64) -> Solution {
     if *budget == 0 {
@@ -77,6 +84,13 @@ impl<'s> Stages<'s> {
             Solution::Unknown => {}
             found => return found,
         }
+        // Splitting on words does nothing for a product or a quotient, and would take long to find that out.
+        self.clock.enter(Stage::Diagrams);
+        let allowance = (*self.budget / 8).min(4 * GLANCE);
+        if within(self.budget, allowance, |budget| by_few_values(g, formula, budget)) {
+            return Solution::Unsat;
+        }
+        self.clock.enter(Stage::Clauses);
         let allowance = *self.budget / 2;
         let open = within(self.budget, allowance, |budget| Brancher::new(g, budget, &mut decide).open_cases(formula));
         let mut cases = match open {
