@@ -2,11 +2,12 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use crate::attempt::{Attempt, Job};
 use crate::budget::Limits;
+use crate::coverage::Image;
 use crate::error::Error;
 use crate::library::Worker;
 use crate::locate::{Location, locate};
@@ -64,6 +65,7 @@ struct Install {
     start_up: Duration,
     /// The worker that told us the version, kept for the first session.
     spare: Mutex<Option<Worker>>,
+    image: OnceLock<Image>,
 }
 
 impl Llvm {
@@ -100,6 +102,7 @@ impl Llvm {
             limits: settings.limits,
             start_up,
             spare: spare.into(),
+            image: OnceLock::new(),
         }));
         if llvm.is_opt() {
             llvm.check_opt_starts()?;
@@ -147,7 +150,30 @@ impl Llvm {
 
     /// A session for one thread. It starts its worker when first used.
     pub fn session(&self) -> Session {
-        Session::new(self.clone())
+        Session::new(self.clone(), false)
+    }
+
+    /// Makes [`covered_session`](Self::covered_session) possible. It needs a libLLVM for x86-64, and takes about a
+    /// second and as much memory as the library has code.
+    pub fn enable_coverage(&self) -> Result<(), Error> {
+        if self.is_opt() {
+            return Err(Error::Unusable("coverage needs a libLLVM, not `opt`".to_owned()));
+        }
+        let image = Image::new(self.path())?;
+        // The system may refuse code that can be written.
+        Worker::start_on(Some(&image), self.path(), &self.0.options)?;
+        self.0.image.get_or_init(|| image);
+        Ok(())
+    }
+
+    /// A session that [counts the branches](Session::take_new_branches) of LLVM that no other has reached. It runs
+    /// patched code, so what it finds should be confirmed by a plain one.
+    pub fn covered_session(&self) -> Option<Session> {
+        self.0.image.get().map(|_| Session::new(self.clone(), true))
+    }
+
+    pub(crate) fn covered_worker(&self) -> Result<Worker, Error> {
+        Worker::start_on(self.0.image.get(), self.path(), &self.0.options)
     }
 
     pub(crate) fn worker(&self) -> Result<Worker, Error> {

@@ -19,6 +19,7 @@ mod attempt;
 mod batch;
 mod budget;
 mod counter;
+mod coverage;
 mod crash;
 mod error;
 mod install;

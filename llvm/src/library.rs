@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::attempt::{Attempt, Job, failure, without_file_name};
 use crate::budget::{Budget, Limits};
+use crate::coverage::Image;
 use crate::crash;
 use crate::error::Error;
 use crate::outcome::{Execution, Outcome, Output, Phase, Samples, Timings};
@@ -22,12 +23,20 @@ pub(crate) struct Worker {
     broken: bool,
     /// Empty if the library has no `LLVMGetVersion`.
     pub version: String,
+    /// The branches that it was the first to reach.
+    pub new_branches: u64,
 }
 
 impl Worker {
     pub fn start(library: &Path, options: &[String]) -> Result<Self, Error> {
-        let process = Process::spawn(worker::command(library, options)?)?;
-        let mut worker = Self { process, received: Vec::new(), cases: 0, broken: false, version: String::new() };
+        Self::start_on(None, library, options)
+    }
+
+    pub fn start_on(image: Option<&Image>, library: &Path, options: &[String]) -> Result<Self, Error> {
+        let mut command = worker::command(library, options)?;
+        command.envs(image.map(|image| (worker::IMAGE_VARIABLE, image.path())));
+        let (process, (received, version)) = (Process::spawn(command)?, Default::default());
+        let mut worker = Self { process, received, cases: 0, broken: false, version, new_branches: 0 };
         // Loading costs about as much as reading a large module, when the library is a debug build.
         let problem = match worker.receive(&mut Watch::new(Limits::default().full(1 << 20))) {
             Ok(message) if message.tag == reply::READY => return Ok(Self { version: message.text(0), ..worker }),
@@ -71,7 +80,10 @@ impl Worker {
                 }
                 reply::SAMPLE => samples.broken.push(without_file_name(&message.text(0)).to_owned()),
                 reply::SAMPLE_VERIFIES => samples.states.extend(samples.broken.pop()),
-                reply::FINISHED => break Outcome::Finished(output(&message)),
+                reply::FINISHED => {
+                    self.new_branches += message.number(5);
+                    break Outcome::Finished(output(&message));
+                }
                 reply::REJECTED => break Outcome::Rejected(message.text(0).trim_end().to_owned()),
                 reply::INVALID_OUTPUT => {
                     self.broken = true;

@@ -18,7 +18,7 @@ pub(crate) mod reply {
     pub const PRINT_STARTED: u8 = 4;
     /// A module.
     pub const SAMPLE: u8 = 5;
-    /// The module, whether it changed, and the nanoseconds of the three phases.
+    /// The module, whether it changed, the nanoseconds of the three phases, and the breakpoints that were taken out.
     pub const FINISHED: u8 = 6;
     /// A message, as for the next two.
     pub const REJECTED: u8 = 7;

@@ -21,11 +21,13 @@ pub struct Session {
     worker: Option<Worker>,
     /// Native code may corrupt its process, so it never shares one with passes.
     executor: Option<Worker>,
+    is_covered: bool,
+    new_branches: u64,
 }
 
 impl Session {
-    pub(crate) fn new(llvm: Llvm) -> Self {
-        Self { limits: llvm.limits(), llvm, worker: None, executor: None }
+    pub(crate) fn new(llvm: Llvm, is_covered: bool) -> Self {
+        Self { limits: llvm.limits(), llvm, worker: None, executor: None, is_covered, new_branches: 0 }
     }
 
     pub fn llvm(&self) -> &Llvm {
@@ -38,6 +40,11 @@ impl Session {
 
     pub fn set_limits(&mut self, limits: Limits) {
         self.limits = limits;
+    }
+
+    /// For a [covered session](Llvm::covered_session), the branches that it was the first to reach since the last call.
+    pub fn take_new_branches(&mut self) -> u64 {
+        std::mem::take(&mut self.new_branches)
     }
 
     /// Runs `pipeline` on a module.
@@ -145,8 +152,10 @@ impl Session {
         if self.llvm.is_opt() {
             return Ok(self.llvm.run_fresh(&job)?.outcome);
         }
-        let mut worker = self.worker.take().map_or_else(|| self.llvm.worker(), Ok)?;
+        let start = || if self.is_covered { self.llvm.covered_worker() } else { self.llvm.worker() };
+        let mut worker = self.worker.take().map_or_else(start, Ok)?;
         let outcome = worker.run(&job).map(|attempt| attempt.outcome);
+        self.new_branches += std::mem::take(&mut worker.new_branches);
         self.worker = worker.if_reusable();
         outcome
     }

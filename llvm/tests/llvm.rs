@@ -278,3 +278,25 @@ fn nothing_outlives_a_killed_parent() {
     host.wait().unwrap();
     assert!(eventually(&|| !is_alive()));
 }
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn each_branch_of_llvm_is_new_once_among_all_sessions() {
+    let llvm = Llvm::open(None, &Settings::default()).unwrap();
+    assert!(llvm.covered_session().is_none());
+    llvm.enable_coverage().unwrap();
+    let (mut plain, [mut first, mut second]) = (llvm.session(), [0, 1].map(|_| llvm.covered_session().unwrap()));
+    let pipeline = plain.pipeline("instcombine").unwrap();
+    let run = |session: &mut Session, input: &str| {
+        let Outcome::Finished(output) = session.run(input, &pipeline).unwrap() else { panic!("{input}") };
+        (output.text, session.take_new_branches())
+    };
+    let (expected, none) = run(&mut plain, DOUBLE);
+    assert_eq!(none, 0);
+    let (_, at_first) = run(&mut first, IDENTITY);
+    let (text, by_the_fold) = run(&mut first, DOUBLE);
+    assert_eq!(text, expected);
+    // A few branches depend on addresses.
+    let (_, again) = run(&mut second, DOUBLE);
+    assert!(at_first > 100 && by_the_fold > 100 && again < by_the_fold / 2, "{at_first} {by_the_fold} {again}");
+}

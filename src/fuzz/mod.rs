@@ -25,12 +25,15 @@ use crate::args::open_llvm;
 use crate::output::{Output, to_stderr, warn};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// Coverage takes a second or two to set up, which a short campaign would feel.
+const SHORTEST_COVERED: Duration = Duration::from_secs(120);
 /// `timeout` signals a process and then its group, which must not count as being told twice.
 const ECHO_TIME: Duration = Duration::from_millis(500);
 pub const ERASE_LINE: &str = "\r\x1b[K";
 
 pub fn run(args: &FuzzArgs, output: &Output) -> Result<u8, Error> {
     let config = config(args)?;
+    enable_coverage(args, &config)?;
     let on_terminal = io::stderr().is_terminal();
     let erase_progress = || to_stderr(if on_terminal { ERASE_LINE } else { "" });
     let result = campaign::run(&config, &stop_on_signal(), &mut |event| {
@@ -56,6 +59,20 @@ pub fn run(args: &FuzzArgs, output: &Output) -> Result<u8, Error> {
     Ok(crate::report::conclude(&summary, output))
 }
 
+fn enable_coverage(args: &FuzzArgs, config: &Config) -> Result<(), Error> {
+    let pays_off = config.feedback && config.time.is_some_and(|time| time >= SHORTEST_COVERED);
+    if args.coverage {
+        config.llvm.enable_coverage()?;
+    } else if pays_off
+        && !args.no_coverage
+        && !config.llvm.is_opt()
+        && let Err(error) = config.llvm.enable_coverage()
+    {
+        warn(&format!("going on without coverage: {error}"));
+    }
+    Ok(())
+}
+
 fn config(args: &FuzzArgs) -> Result<Config, Error> {
     let settings = args.running.settings();
     let plain = Settings { limits: settings.limits, ..Settings::default() };
@@ -70,7 +87,7 @@ fn config(args: &FuzzArgs) -> Result<Config, Error> {
         seeds: args.seeds.iter().filter(|path| !crate::prove::holds_rules(path)).cloned().collect(),
         seed_modules: crate::prove::seeds(&args.seeds)?,
         artifacts: args.artifact.clone(),
-        feedback: args.feedback || (is_open_ended && !args.no_feedback),
+        feedback: args.feedback || args.coverage || (is_open_ended && !args.no_feedback),
         suppressions: args.suppressions.clone(),
         time: args.time.or(is_open_ended.then_some(DEFAULT_TIME)),
         cases: args.cases,

@@ -139,3 +139,12 @@ fn extra_oracles_are_reported_apart_from_findings() {
     assert_has(sandbox.read(&format!("gepard-out/notes/{stem}.second.out.ll")), "define");
     assert_has(sandbox.run(2, "fuzz --oracle other").stderr, "the oracles are canonical, alias, native");
 }
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn coverage_counts_the_branches_of_llvm() {
+    let sandbox = Sandbox::with(&[]);
+    let branches = |flags: &str| summary(&sandbox, &format!("--cases 20 --no-reduce {flags}"))["branches"].as_u64();
+    assert!(branches("--coverage --out covered").unwrap() > 1000);
+    assert_eq!(branches("--feedback --out plain"), Some(0));
+}

@@ -23,6 +23,8 @@ const REDUCTION_GRACE: [Duration; 2] = [Duration::from_secs(2), Duration::from_s
 const LAST_CALL: Duration = Duration::from_secs(1);
 /// Panics beyond this many are only counted.
 const PANICS_KEPT: u64 = 20;
+/// One new fold has many branches, and is worth no more than this many new rewrites.
+const MOST_REWARDED_BRANCHES: u64 = 8;
 
 pub(super) struct Collector<'a> {
     shared: &'a Shared,
@@ -34,6 +36,8 @@ pub(super) struct Collector<'a> {
     time_before: Duration,
     /// Whether the state has a finding that the checkpoint lacks.
     has_news: bool,
+    /// The branches of LLVM reached since this run began. A resumed campaign reaches them anew.
+    branches: u64,
 }
 
 impl<'a> Collector<'a> {
@@ -45,7 +49,7 @@ impl<'a> Collector<'a> {
         observe: &'a mut dyn FnMut(Event),
     ) -> Self {
         let time_before = state.summary.time;
-        Self { shared, store, state, observe, start, time_before, has_news: true }
+        Self { shared, store, state, observe, start, time_before, has_news: true, branches: 0 }
     }
 
     pub fn collect(&mut self, messages: &Receiver<Message>, stop: &AtomicBool) -> Result<(), Error> {
@@ -129,7 +133,10 @@ impl<'a> Collector<'a> {
         self.state.rewrites.extend(self.shared.plan.seen.add(&record.rewrites));
         let new_rewrites = self.state.rewrites.len() - known;
         self.state.summary.count(&record, new_rewrites);
-        self.learn(&mut record, new_rewrites)?;
+        self.branches += record.new_branches;
+        self.state.summary.branches = self.state.summary.branches.max(self.branches);
+        let novelty = new_rewrites + record.new_branches.min(MOST_REWARDED_BRANCHES) as usize;
+        self.learn(&mut record, novelty)?;
 
         let (summary, store) = (&mut self.state.summary, self.store);
         let headed = |text: &str| format!("; passes: {}\n{text}", record.passes);
@@ -158,12 +165,12 @@ impl<'a> Collector<'a> {
     }
 
     /// Credits the case's source, and keeps its input if it brought something new.
-    fn learn(&mut self, record: &mut Record, new_rewrites: usize) -> Result<(), Error> {
+    fn learn(&mut self, record: &mut Record, novelty: usize) -> Result<(), Error> {
         let Some(mut feedback) = self.shared.plan.feedback() else { return Ok(()) };
         if let Some(credit) = record.credit {
-            feedback.learn(credit, new_rewrites, record.cost);
+            feedback.learn(credit, novelty, record.cost);
         }
-        let Some(sample) = record.sample.take().filter(|_| new_rewrites > 0).map(Arc::new) else { return Ok(()) };
+        let Some(sample) = record.sample.take().filter(|_| novelty > 0).map(Arc::new) else { return Ok(()) };
         let dropped = feedback.keep(record.lane, sample.clone(), record.cost, &mut Lots::new(0, record.number));
         drop(feedback);
         match dropped {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-use gepard_llvm::{Llvm, Outcome, Pipeline};
+use gepard_llvm::{Llvm, Outcome, Pipeline, Session};
 
 use super::Config;
 use super::feedback::Credit;
@@ -48,6 +48,8 @@ pub(super) struct Record {
     /// The message of a panic of ours, and the input.
     pub panic: Option<(String, String)>,
     pub rewrites: Vec<Rewrite>,
+    /// The branches of LLVM that no earlier case reached.
+    pub new_branches: u64,
     /// The input, if it is fit to be mutated.
     pub sample: Option<Sample>,
     pub credit: Option<Credit>,
@@ -65,6 +67,8 @@ pub(super) struct Runner<'a> {
     config: &'a Config,
     pub oracle: Oracle,
     pub baseline: Option<Oracle>,
+    /// With coverage, this runs each case first.
+    covered: Option<Session>,
     allowance: Allowance,
 }
 
@@ -86,7 +90,8 @@ impl<'a> Runner<'a> {
         };
         let oracle = |llvm: &Llvm| Oracle::new(llvm, options);
         let baseline = config.baseline.as_ref().map(oracle);
-        Self { config, oracle: oracle(&config.llvm), baseline, allowance: Allowance::default() }
+        let covered = config.llvm.covered_session().filter(|_| config.feedback);
+        Self { config, oracle: oracle(&config.llvm), baseline, covered, allowance: Allowance::default() }
     }
 
     /// Runs `work`, and starts afresh if it panics: the validator may have been left half way through something.
@@ -134,13 +139,15 @@ impl<'a> Runner<'a> {
         let shared_cost = start.elapsed() / orders.len() as u32;
         for (order, ran) in made.into_iter().zip(runs) {
             let (start, mut record) = (Instant::now(), blank(order));
+            record.new_branches = self.covered.as_mut().map_or(0, Session::take_new_branches);
             let sample = Sample { text: ran.input.text.clone(), origin: ran.origin.clone() };
             let judge = |runner: &mut Self| {
                 let found =
                     changed_text(&ran.outcome).map(|result| rewrites(&record.passes, &ran.input.module, result));
                 record.rewrites = found.unwrap_or_default();
                 let has_result = matches!(ran.outcome, Outcome::Finished(_));
-                let is_familiar = has_result && plan.may_screen(order, lane) && plan.seen.has_all(&record.rewrites);
+                let is_seen = record.new_branches == 0 && plan.seen.has_all(&record.rewrites);
+                let is_familiar = has_result && plan.may_screen(order, lane) && is_seen;
                 record.is_screened = is_familiar && runner.allowance.is_used_up();
                 runner.judge(ran, pipeline, &mut record).map(|()| is_familiar && !record.is_screened)
             };
@@ -171,14 +178,12 @@ impl<'a> Runner<'a> {
 
     fn run_llvm(&mut self, cases: Vec<(Input, String)>, pipeline: &Pipeline) -> Result<Vec<Ran>, Error> {
         let texts: Vec<&str> = cases.iter().map(|(input, _)| input.text.as_str()).collect();
-        let outcomes = self.oracle.session.run_batch(&texts, pipeline)?;
+        let session = self.covered.as_mut().unwrap_or(&mut self.oracle.session);
+        let outcomes = session.run_batch(&texts, pipeline)?;
         let result = |outcome| changed_text(outcome).filter(|_| self.config.max_iterations > 1);
         let results: Vec<Option<&str>> = outcomes.iter().map(result).collect();
-        let mut seconds = self
-            .oracle
-            .session
-            .run_batch(&results.iter().flatten().copied().collect::<Vec<_>>(), pipeline)?
-            .into_iter();
+        let mut seconds =
+            session.run_batch(&results.iter().flatten().copied().collect::<Vec<_>>(), pipeline)?.into_iter();
         let seconds: Vec<Option<Outcome>> = results.iter().map(|result| result.and_then(|_| seconds.next())).collect();
         let ran = |(((input, origin), outcome), second)| Ran { input, origin, outcome, second };
         Ok(cases.into_iter().zip(outcomes).zip(seconds).map(ran).collect())
@@ -202,8 +207,9 @@ impl<'a> Runner<'a> {
         let pair = changed_text(&outcome).filter(|_| self.config.save_pairs.is_some());
         record.pair = pair.map(|result| (input.text.clone(), result.to_owned()));
         let mut case = self.oracle.judge_outcome(&input, pipeline, outcome)?;
-        if case.worst().verdict.kind().is_finding() && case.output.is_some() && self.config.llvm.is_opt() {
-            // A finding must not depend on the cases that shared its batch.
+        let may_be_disturbed = self.config.llvm.is_opt() || self.covered.is_some();
+        if case.worst().verdict.kind().is_finding() && case.output.is_some() && may_be_disturbed {
+            // A finding must not depend on the cases that shared its batch, or on breakpoints.
             case = self.oracle.judge(&input, pipeline)?;
         }
         let panic = case.verdicts.iter().find_map(|judged| judged.verdict.panic_message());

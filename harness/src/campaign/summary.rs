@@ -44,6 +44,8 @@ pub struct Summary {
     /// Whether it reached a limit, and was not interrupted.
     pub finished: bool,
     pub(crate) total: Tally,
+    /// The branches of LLVM that were reached, with coverage. Of several runs or shards, the most that one reached.
+    pub(crate) branches: u64,
     pub by_passes: BTreeMap<String, Tally>,
     /// Why cases were left undecided or rejected, with counts.
     pub reasons: BTreeMap<String, u64>,
@@ -174,6 +176,7 @@ impl Summary {
             "regressions": count(&|entry| entry.baseline == Some(Standing::Regression)),
             "suppressed": count(&|entry| entry.suppressed.is_some()), "suppressions": self.suppressions,
             "passes": self.by_passes.iter().map(|(passes, tally)| (passes, tally.to_json())).collect::<BTreeMap<_, _>>(),
+            "branches": self.branches,
             "reasons": self.reasons, "seeds": self.seeds, "troubles": self.troubles(), "warnings": self.warnings(),
         });
         rest.as_object().into_iter().flatten().for_each(|(key, value)| object[key] = value.clone());

@@ -103,6 +103,7 @@ fn add_up(parts: &[Part], out: &Path) -> Summary {
             .filter(|it| !it.is_empty()),
         seed: parts[0].state.summary.seed,
         feedback: summaries().any(|summary| summary.feedback),
+        branches: summaries().map(|summary| summary.branches).max().unwrap_or(0),
         time: summaries().map(|summary| summary.time).max().unwrap_or_default(),
         finished: summaries().all(|summary| summary.finished),
         seeds: parts[0].state.summary.seeds.clone(),

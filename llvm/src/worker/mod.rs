@@ -6,6 +6,7 @@
 #![allow(unsafe_code, reason = "this is the boundary with LLVM's C API and with signals")]
 
 mod api;
+mod breakpoints;
 mod jit;
 mod passes;
 mod signals;
@@ -22,6 +23,7 @@ use crate::protocol::{self, Message, Mode, reply, request};
 
 const LIBRARY_VARIABLE: &str = "GEPARD_WORKER_LIBRARY";
 const OPTIONS_VARIABLE: &str = "GEPARD_WORKER_OPTIONS";
+pub(crate) const IMAGE_VARIABLE: &str = "GEPARD_WORKER_IMAGE";
 
 #[used]
 #[unsafe(link_section = ".init_array")]
@@ -49,7 +51,7 @@ extern "C" fn serve_if_asked() {
         libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO);
         Channel(UnixStream::from_raw_fd(socket))
     };
-    match api::Api::load(Path::new(&library)) {
+    match prepare(Path::new(&library)) {
         Ok(api) => serve(&api, &channel),
         Err(message) => channel.send(reply::UNUSABLE, &[message.as_bytes()]),
     }
@@ -57,9 +59,17 @@ extern "C" fn serve_if_asked() {
     unsafe { libc::_exit(0) }
 }
 
-fn serve(api: &api::Api, channel: &Channel) {
+fn prepare(library: &Path) -> Result<api::Api, String> {
+    let api = api::Api::load(library)?;
     signals::report_crashes();
     api.set_options(env::var(OPTIONS_VARIABLE).unwrap_or_default().lines());
+    if let Some(image) = env::var_os(IMAGE_VARIABLE) {
+        breakpoints::arm(&api, library, Path::new(&image)).map_err(|error| error.to_string())?;
+    }
+    Ok(api)
+}
+
+fn serve(api: &api::Api, channel: &Channel) {
     channel.send(reply::READY, &[api.version().as_bytes()]);
     let (mut received, mut machines) = (Vec::new(), passes::TargetMachines::default());
     while let Some(message) = channel.receive(&mut received) {

@@ -54,7 +54,8 @@ pub(super) fn run(
         [parsed - start, optimized - parsed, optimized.elapsed()].map(|it| (it.as_nanos() as u64).to_le_bytes());
     // Freed before the reply, so that a crash from a dangling use is charged to this case.
     drop(module);
-    channel.send(reply::FINISHED, &[&after, &[u8::from(after != before)], &times[0], &times[1], &times[2]]);
+    let reached = super::breakpoints::take_reached().to_le_bytes();
+    channel.send(reply::FINISHED, &[&after, &[u8::from(after != before)], &times[0], &times[1], &times[2], &reached]);
 }
 
 fn run_passes(api: &Api, module: &Module, pipeline: &str, machine: Ref) -> Result<(), Vec<u8>> {
