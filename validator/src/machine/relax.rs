@@ -149,9 +149,9 @@ impl Machine<'_> {
 
     pub(super) fn loads_leniently(&self, frame: &Frame, load: InstId) -> bool {
         frame.plan.users(load).iter().any(|&user| match frame.function.insts[user].op {
-            Op::Cast(CastOp::Trunc | CastOp::BitCast, _) | Op::Binary(BinaryOp::LShr | BinaryOp::And, _) => {
-                self.relaxes(Side::Target, Relaxed::PARTIAL_POISON)
-            }
+            Op::Cast(CastOp::Trunc | CastOp::BitCast, _)
+            | Op::Binary(BinaryOp::LShr | BinaryOp::And, _)
+            | Op::ExtractElement => self.relaxes(Side::Target, Relaxed::PARTIAL_POISON),
             Op::Store(_) | Op::Phi { .. } | Op::Select(_) | Op::Cast(CastOp::ZExt, _) => {
                 self.relaxes(Side::Target, Relaxed::INTEGER_COPY)
             }

@@ -53,6 +53,10 @@ fn partly_poison_integer() {
     let source = "%w = load i16, ptr %p; %r = load i8, ptr %p; END; ret i8 %r";
     let target = "%w = load i16, ptr %p; %r = trunc i16 %w to i8; END; ret i8 %r";
     known("partly-poison-integer", "i8 @_(ptr noundef %p)", source, target);
+    let source = "%w = load <2 x i16>, ptr %p; %r = load <2 x i8>, ptr %p; END; ret <2 x i8> %r";
+    let target = "%w = load <2 x i16>, ptr %p; %l = extractelement <2 x i16> %w, i64 0
+                  %r = bitcast i16 %l to <2 x i8>; END; ret <2 x i8> %r";
+    known("partly-poison-integer", "<2 x i8> @_(ptr noundef %p)", source, target);
 }
 
 #[test]
