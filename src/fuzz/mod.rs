@@ -68,7 +68,7 @@ fn enable_coverage(args: &FuzzArgs, config: &Config) -> Result<(), Error> {
         && !config.llvm.is_opt()
         && let Err(error) = config.llvm.enable_coverage()
     {
-        warn(&format!("going on without coverage: {error}"));
+        warn(format!("going on without coverage: {error}"));
     }
     Ok(())
 }
