@@ -14,7 +14,7 @@ use crate::stats::Stats;
 use crate::verdict::{Crash, Judged, Verdict};
 
 /// The stack of a thread that runs an [`Oracle`]: the validator recurses over large functions.
-pub const VALIDATOR_STACK_BYTES: usize = 64 << 20;
+pub const VALIDATOR_STACK_BYTES: usize = Validator::STACK_BYTES;
 
 /// How many bytes of text the cache of verdicts holds, besides its latest entry.
 const CACHE_BYTES: usize = 1 << 19;

@@ -16,7 +16,6 @@ pub(crate) const FIRST_BUDGET: u64 = 400;
 /// After this many assignments have used up a round's budget, wider ones are only tested.
 const MAX_TIMEOUTS: usize = 4;
 const TESTING_BUDGET: u64 = 10;
-const STACK_BYTES: usize = 64 << 20;
 
 pub struct Prover {
     /// The solver's budget is for one assignment.
@@ -196,7 +195,7 @@ impl Prover {
         std::thread::scope(|scope| {
             for _ in 1..self.jobs.min(open.len()) {
                 // Without another thread, this one does the work.
-                drop(std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work));
+                drop(std::thread::Builder::new().stack_size(Validator::STACK_BYTES).spawn_scoped(scope, work));
             }
             work();
         });

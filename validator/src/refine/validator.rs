@@ -15,12 +15,11 @@ use gepard_ir::{GlobalId, Module};
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// The stack of a thread that judges functions.
-const STACK_BYTES: usize = 64 << 20;
 /// How many functions may take part in a sequence of calls.
 const MAX_EARLIER_FUNCTIONS: usize = 8;
 
 /// Decides refinement. Keep one for each thread: it reuses its solver. Modules must have passed `verify`.
+/// Deep calls and large functions need a stack of [`Self::STACK_BYTES`].
 pub struct Validator {
     pub options: Options,
     solver: Solver,
@@ -42,6 +41,8 @@ fn unknown(reason: impl Into<String>) -> Verdict {
 }
 
 impl Validator {
+    pub const STACK_BYTES: usize = 64 << 20;
+
     pub fn new(options: Options) -> Self {
         Self { options, solver: Solver::default() }
     }
@@ -114,7 +115,7 @@ impl Validator {
         let threads = Some(options.jobs.min(functions.len())).filter(|&threads| threads > 1).unwrap_or(0);
         let mut alone = Alone::default();
         std::thread::scope(|scope| {
-            let spawn = |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
+            let spawn = |_| std::thread::Builder::new().stack_size(Self::STACK_BYTES).spawn_scoped(scope, work).ok();
             for worker in (0..threads).filter_map(spawn).collect::<Vec<_>>() {
                 let (verdicts, stats) = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
                 alone.extend(verdicts);

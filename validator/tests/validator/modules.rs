@@ -2,11 +2,18 @@
 
 use crate::{module, summary};
 use gepard_ir::Version;
-use gepard_validator::{Options, Validator};
+use gepard_validator::{Judgement, Options, Validator};
+
+#[track_caller]
+fn judge(source: &str, target: &str) -> Vec<Judgement> {
+    let (source, target) = (module(source), module(target));
+    let work = move || Validator::new(Options::new(Version(22))).check_modules(&source, &target);
+    std::thread::Builder::new().stack_size(Validator::STACK_BYTES).spawn(work).unwrap().join().unwrap()
+}
 
 #[track_caller]
 fn check(source: &str, target: &str, expected: &[(&str, &str)]) {
-    let judgements = Validator::new(Options::new(Version(22))).check_modules(&module(source), &module(target));
+    let judgements = judge(source, target);
     let found: Vec<_> = judgements.iter().map(|found| (found.name.clone(), summary(&found.verdict))).collect();
     assert_eq!(found, expected.iter().map(|&(name, verdict)| (name.into(), verdict.into())).collect::<Vec<_>>());
 }
@@ -154,7 +161,7 @@ fn zero_has_several_spellings() {
 
 #[track_caller]
 fn is_undecided(source: &str, target: &str, name: &str) {
-    let judgements = Validator::new(Options::new(Version(22))).check_modules(&module(source), &module(target));
+    let judgements = judge(source, target);
     let found = summary(&judgements.iter().find(|found| found.name == name).unwrap().verdict);
     assert!(found.starts_with("unknown: the runs differ"), "{found}");
 }
