@@ -47,9 +47,12 @@ impl Describer<'_> {
             return "poison".into();
         }
         if world.holds_undef(&[scalar]) {
-            return match world.is_wholly_undef(scalar.bits) {
-                TRUE if scalar.poison == FALSE => "undef".into(),
-                _ => format!("partly undef, such as {}", self.scalar(world.settle(&[scalar])[0], leaf)),
+            if scalar.poison == FALSE && world.is_wholly_undef(scalar.bits) == TRUE {
+                return "undef".into();
+            }
+            return match world.settle(&[scalar])[0] {
+                instance if instance.poison == TRUE => "poison for some choice of undef".into(),
+                instance => format!("partly undef, such as {}", self.scalar(instance, leaf)),
             };
         }
         match (leaf, g.value(scalar.bits)) {

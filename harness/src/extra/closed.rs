@@ -40,7 +40,9 @@ pub fn interpret(program: &Input, version: Version) -> Option<Run> {
 pub fn words(run: &Run) -> Option<Vec<Word>> {
     let RunEnding::Returned(text) = &run.ending else { return None };
     let text = text.trim_matches(['{', '}']).replace("partly undef, such as ", "");
-    let word = |word: &str| if ["poison", "undef"].contains(&word) { Some(None) } else { word.parse().ok().map(Some) };
+    let word = |word: &str| {
+        if word.starts_with("poison") || word == "undef" { Some(None) } else { word.parse().ok().map(Some) }
+    };
     text.split(", ").map(word).collect()
 }
 

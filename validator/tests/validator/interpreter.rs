@@ -24,6 +24,8 @@ const DIVIDE: &str = "define i8 @f(i8 %x, i8 %y) { %r = sdiv exact i8 %x, %y; re
 fn values_poison_and_ub() {
     assert_eq!(ending(DIVIDE, &["-12", "4"]), returned("-3"));
     assert_eq!(ending(DIVIDE, &["13", "4"]), returned("poison"));
+    let of_undef = "define i8 @f() { %s = sub nuw i8 undef, -1; ret i8 %s }";
+    assert_eq!(ending(of_undef, &[]), returned("poison for some choice of undef"));
     for arguments in [["1", "0"], ["1", "poison"], ["-128", "-1"]] {
         let RunEnding::UndefinedBehaviour(reason) = ending(DIVIDE, &arguments) else { panic!("{arguments:?} is UB") };
         assert!(reason.contains("division") && reason.contains("sdiv exact i8 %x, %y"), "{reason}");
