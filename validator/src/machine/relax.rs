@@ -42,6 +42,8 @@ pub struct Relaxation {
 pub struct LooseAddress {
     condition: Term,
     address: Term,
+    /// Whether the source's pointer is not null even at address zero, where an offset may have taken it.
+    is_never_null: bool,
     /// The address of the pointer that it compared equal to, and that one's block if it is one of the caller's.
     partner: Option<Term>,
     pub block: Option<Term>,
@@ -52,7 +54,14 @@ impl Machine<'_> {
         self.side == side && self.settings.relaxation.rules.intersects(rule)
     }
 
-    fn note_loose(&mut self, rule: Relaxed, condition: Term, address: Term, partner: Option<Scalar>) {
+    fn note_loose(
+        &mut self,
+        rule: Relaxed,
+        condition: Term,
+        address: Term,
+        partner: Option<Scalar>,
+        is_never_null: bool,
+    ) {
         if condition != FALSE {
             self.out.hazards |= rule;
             if self.relaxes(Side::Source, rule) {
@@ -60,18 +69,25 @@ impl Machine<'_> {
                 let memory = &self.out.memory;
                 let block = partner.map(|partner| settle(partner.block)).filter(|&block| memory.outer(block) == TRUE);
                 let partner = partner.map(|partner| settle(memory.address(partner)));
-                let noted = LooseAddress { condition: settle(condition), address: settle(address), partner, block };
+                let noted = LooseAddress {
+                    condition: settle(condition),
+                    address: settle(address),
+                    is_never_null,
+                    partner,
+                    block,
+                };
                 self.out.loose_addresses.extend(Some(noted).filter(|noted| !self.out.loose_addresses.contains(noted)));
             }
         }
     }
 
-    pub(super) fn note_round_trip(&mut self, condition: Term, address: Term) {
-        self.note_loose(Relaxed::ROUND_TRIP, condition, address, None);
+    pub(super) fn note_round_trip(&mut self, address: Term) {
+        self.note_loose(Relaxed::ROUND_TRIP, TRUE, address, None, false);
     }
 
     pub(super) fn note_wild(&mut self, pointer: Scalar) {
-        self.note_round_trip(self.out.memory.is_block(pointer.block, block::WILD), pointer.bits);
+        let is_wild = self.out.memory.is_block(pointer.block, block::WILD);
+        self.note_loose(Relaxed::ROUND_TRIP, is_wild, pointer.bits, None, true);
     }
 
     /// The class goes by how the operands are written, since in a replay every pointer is a constant.
@@ -93,7 +109,7 @@ impl Machine<'_> {
                 );
             }
             for (pointer, partner) in [(left, right), (right, left)] {
-                self.note_loose(rule, equal, self.out.memory.address(pointer), Some(partner));
+                self.note_loose(rule, equal, self.out.memory.address(pointer), Some(partner), false);
             }
         }
     }
@@ -105,6 +121,21 @@ impl Machine<'_> {
         g.any(entries.map(|entry| g.and(entry.condition, g.eq(self.out.memory.address(pointer), entry.address))))
     }
 
+    /// What the source would have in the pointer's place after a round trip.
+    pub(super) fn after_round_trip(&self, space: u32, pointer: Scalar) -> Scalar {
+        let (g, memory) = (self.g, &self.out.memory);
+        let address = memory.address(pointer);
+        let entries = self.settings.relaxation.loose_addresses.iter().filter(|entry| entry.is_never_null);
+        let has_reached_zero = g.any(entries.map(|entry| g.and(entry.condition, g.is_zero(entry.address))));
+        let wild = memory.pointer(block::WILD, address, pointer.poison);
+        Scalar::select(
+            g,
+            g.and(has_reached_zero, g.is_zero(address)),
+            wild,
+            memory.pointer_at(space, address, pointer.poison),
+        )
+    }
+
     /// The pointer with every provenance wherever a relaxed rule gives it that. One that stands for another that it
     /// compared equal to has its address spelled as the other's, which lets the two sides share terms.
     pub(super) fn loosened(&self, pointer: Scalar) -> Scalar {
@@ -113,8 +144,7 @@ impl Machine<'_> {
             return pointer;
         }
         let own = memory.address(pointer);
-        let mut result =
-            Scalar::select(g, self.is_round_trip(pointer), memory.pointer_at(0, own, pointer.poison), pointer);
+        let mut result = Scalar::select(g, self.is_round_trip(pointer), self.after_round_trip(0, pointer), pointer);
         for entry in addresses.iter().filter(|entry| entry.address == own || self.world.holds_undef(&[pointer])) {
             if let Some(partner) = entry.partner {
                 let applies = self.facts.reduce(g, g.and(entry.condition, g.eq(own, entry.address)));

@@ -27,6 +27,10 @@ fn known(class: &str, header: &str, source: &str, target: &str) {
 fn inttoptr_round_trip() {
     let source = "%i = ptrtoint ptr %p to i64; %q = inttoptr i64 %i to ptr; END; ret ptr %q";
     known("inttoptr-round-trip", "ptr @_(ptr noundef %p)", source, "END; ret ptr %p");
+    let through_zero =
+        "%a = getelementptr i8, ptr %q, i64 %n; %r = getelementptr inbounds i8, ptr %a, i64 1; END; ret ptr %r";
+    let source = format!("%i = ptrtoint ptr %p to i64; %q = inttoptr i64 %i to ptr; {through_zero}");
+    known("inttoptr-round-trip", "ptr @_(ptr noundef %p, i64 noundef %n)", &source, &through_zero.replace("%q", "%p"));
 }
 
 #[test]
