@@ -2,6 +2,7 @@
 //! may change meaning.
 
 use super::{Exec, Machine};
+use crate::Side;
 use crate::term::{FALSE, Format, Term};
 use crate::value::{Leaf, Scalar, Value};
 use gepard_ir::{ApInt, Attribute, Attributes, ConstKind, Inst, MdId, MdNode, Metadata, Module, TypeId};
@@ -182,6 +183,10 @@ impl Machine<'_> {
                     self.g.and(self.g.not(scalar.poison), self.breaks(&claims, leaf, scalar)?),
                     "a value breaks its metadata",
                 );
+                // A pass may refine the poison to a value that breaks the claim.
+                if self.side == Side::Source && (claims.nonnull || claims.align > 1 || !claims.ranges.is_empty()) {
+                    self.doubt(scalar.poison, "poison under metadata whose breach is undefined behaviour");
+                }
             }
         }
         self.apply_claims(&claims, inst.ty, value, true)

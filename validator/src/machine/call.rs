@@ -219,7 +219,9 @@ impl<'w> Machine<'w> {
             )?);
         }
         self.site = site;
-        Ok(CallSite { inst, call, callee, args, types: &operation.types[1..=call.args.len()] })
+        let site = CallSite { inst, call, callee, args, types: &operation.types[1..=call.args.len()] };
+        self.note_by_value_mismatch(&site);
+        Ok(site)
     }
 
     fn call_result(&mut self, site: &CallSite, result: Value) -> Exec<Value> {

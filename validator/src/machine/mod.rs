@@ -33,6 +33,7 @@ mod pointer;
 mod promise;
 mod relax;
 mod segment;
+mod slots;
 mod space;
 mod strings;
 mod tbaa;

@@ -3,7 +3,7 @@
 
 use super::attribute::tuple;
 use super::call::CallSite;
-use super::{CallRecord, Contract, Exec, Machine};
+use super::{CallRecord, Exec, Machine};
 use crate::Side;
 use crate::memory::{Content, Entry, Storage, Write};
 use crate::term::{FALSE, Mentions, Site, TRUE, Term};
@@ -113,21 +113,16 @@ impl Machine<'_> {
         }
     }
 
-    /// A callee that does not look at an address cannot tell a stack slot from the original of its copy, nor from the slot
-    /// of an earlier call of the function. Here it can.
-    pub(super) fn note_replaceable(&mut self, contract: &Contract, pointers: &[(usize, Scalar)]) {
-        let recurses =
-            self.stack.last().is_some_and(|running| self.stack.iter().filter(|&id| id == running).count() > 1);
-        for &(index, pointer) in pointers.iter().filter(|(index, _)| contract.params[*index].captures.is_empty()) {
-            let memory = &self.out.memory;
-            let is_copy = |entry: &Entry| matches!(entry, Entry::Write(Write { at, content: Content::Copy(_), .. }) if at.block == pointer.block);
-            let only_reads = !(contract.params[index].access & contract.effects.argument).contains(ModRef::WRITE);
-            if self.side == Side::Source && (recurses || (only_reads && memory.log.iter().any(is_copy))) {
-                self.doubt(
-                    self.g.any([Storage::Stack, Storage::ByValue].map(|it| memory.is_storage(pointer.block, it))),
-                    "a stack slot that a callee cannot tell from another",
-                );
-            }
+    /// A call and its callee must agree on how an argument is passed, or the call may be undefined.
+    pub(super) fn note_by_value_mismatch(&mut self, site: &CallSite) {
+        let differs = |(given, declared): (&Attributes, &Attributes)| {
+            let aligns = [given, declared].map(|list| list.get("align"));
+            given.get("byval") != declared.get("byval")
+                || given.has("byval") && matches!(aligns, [Some(ours), Some(theirs)] if ours != theirs)
+        };
+        let declared = site.callee.into_iter().flat_map(|callee| &callee.params).map(|param| &param.attributes);
+        if site.call.args.iter().zip(declared).any(differs) {
+            self.doubt(TRUE, "a call and a callee that disagree on a byval argument");
         }
     }
 

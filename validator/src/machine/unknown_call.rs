@@ -120,6 +120,7 @@ impl Machine<'_> {
             self.note_loose_arguments(&record);
         }
         self.note_poison_pointers(&record);
+        self.note_replaced(&record, &pointers);
         // Comparing calls takes time in proportion to what came before.
         self.steps += (self.out.calls.len() + self.out.memory.log.len()) as u64 / 4;
         let token = record.token;

@@ -92,3 +92,51 @@ fn a_load_of_dereferenceable_memory_may_be_speculated_past_noalias() {
         .target_header("void @_(ptr dereferenceable(1) %p, ptr noalias %q)")
         .incorrect(target);
 }
+
+#[test]
+fn a_callee_may_fill_the_destination_of_a_copy() {
+    let case = function("i8 @_(ptr noalias noundef writable dereferenceable(8) align 8 %p)")
+        .with("declare void @fill(ptr captures(none)) nounwind willreturn memory(argmem: readwrite)");
+    let transfer = "call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %a, i64 4, i1 false)";
+    for copy in [transfer, "%v = load i32, ptr %a; store i32 %v, ptr %p"] {
+        case.clone()
+            .source(&format!("%a = alloca i32; call void @fill(ptr %a); {copy}; ret i8 0"))
+            .beyond_model("cannot tell from another", "call void @fill(ptr %p); ret i8 0")
+            .incorrect_edit("ret i8 0", "ret i8 1");
+    }
+}
+
+#[test]
+fn two_slots_at_the_ends_of_a_copy_may_become_one() {
+    let case = function("void @_()").with("declare void @use(ptr captures(none))");
+    for [a, b, kept] in [["%a", "%b", "%a"], ["%1", "%2", "%1"], ["%2", "%1", "%1"]] {
+        let [first, second] = if a < b { [a, b] } else { [b, a] };
+        let source = format!(
+            "{first} = alloca i32; {second} = alloca i32; call void @use(ptr {a})
+            call void @llvm.memcpy.p0.p0.i64(ptr {b}, ptr {a}, i64 4, i1 false); call void @use(ptr {b}); ret void"
+        );
+        let target = format!("{kept} = alloca i32; call void @use(ptr {kept}); call void @use(ptr {kept}); ret void");
+        case.clone().source(&source).beyond_model("cannot tell from another", &target);
+    }
+}
+
+#[test]
+fn a_call_that_disagrees_with_its_callee_on_byval_may_be_undefined() {
+    let body = |passing: &str, byte: u8| {
+        format!("%a = alloca i8, align 16; store i8 {byte}, ptr %a; call void @take(ptr {passing} %a); ret void")
+    };
+    let case = function("void @_()").with("declare void @take(ptr byval(i8) align 16)");
+    for passing in ["", "byval(i8) align 1"] {
+        case.clone().source(&body(passing, 0)).beyond_model("disagree on a byval", &body(passing, 1));
+    }
+    case.source(&body("byval(i8) align 16", 0)).incorrect(&body("byval(i8) align 16", 1));
+}
+
+#[test]
+fn poison_may_have_broken_its_metadata() {
+    let case = function("i8 @_(ptr noundef %p)").with("!0 = !{i8 0, i8 8}");
+    let load = "%v = load i8, ptr %p, !range !0; ret i8 %v";
+    let source = format!("%w = load i16, ptr %p; store i16 %w, ptr %p; {load}");
+    case.clone().on(15).source(&source).beyond_model("poison under metadata", load);
+    case.on(16).source(&source).correct(load);
+}
