@@ -4,13 +4,18 @@ use gepard_llvm::{Outcome, Pipeline, Step};
 
 use crate::error::Error;
 use crate::explain::diff;
-use crate::input::{Input, parse_and_verify};
+use crate::input::{Input, has_constant_expression, parse_and_verify};
 use crate::oracle::{Oracle, unreadable_output};
 use crate::verdict::{Judged, Kind, Verdict};
 
 /// A trace prints the whole module at each pass run on each function. Past this product of the module's bytes and its
 /// functions, only the runs on one function are traced.
 const FULL_TRACE_LIMIT: usize = 1 << 20;
+
+/// What is blamed for a fold that LLVM makes as it reads.
+pub(crate) const PARSER: &str = "<parser>";
+/// The pipeline that shows such a fold.
+pub(crate) const NO_PASS: &str = "verify";
 
 /// The pass run at fault.
 #[derive(Clone, Debug)]
@@ -42,6 +47,11 @@ pub(crate) fn is_single_pass(pipeline: &Pipeline) -> bool {
     matches!(pipeline.passes(), [only] if !only.contains("<O"))
 }
 
+/// With one pass only the parser is left to blame, and it folds nothing but constant expressions.
+pub(crate) fn is_obvious(input: &Input, pipeline: &Pipeline) -> bool {
+    is_single_pass(pipeline) && !has_constant_expression(&input.text)
+}
+
 impl Oracle {
     /// The pass run behind `finding`, which came of `pipeline` on `input`. `None` if no single run can be shown wrong.
     pub fn blame(&mut self, input: &Input, pipeline: &Pipeline, finding: &Judged) -> Result<Option<Blame>, Error> {
@@ -57,7 +67,7 @@ impl Oracle {
         if is_miscompile {
             let parsed = self.session.disassemble(input.text.as_bytes())?;
             if self.refutes(input, &parsed, finding) {
-                return Ok(Some(whole("<parser>", Some(diff(&input.text, &parsed)))));
+                return Ok(Some(whole(PARSER, Some(diff(&input.text, &parsed)))));
             }
         }
         if is_single_pass(pipeline) {

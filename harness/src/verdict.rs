@@ -112,6 +112,11 @@ impl Verdict {
         (self.kind(), self.known().is_none(), !self.is_undef_only())
     }
 
+    /// Whether this is a miscompile that, in a baseline, does not excuse the failure `found`.
+    pub(crate) fn is_lesser_than(&self, found: &Self) -> bool {
+        self.kind() == Kind::Incorrect && (found.kind() != Kind::Incorrect || self.severity() < found.severity())
+    }
+
     /// One line that says why.
     pub fn reason(&self) -> Option<String> {
         match self {

@@ -80,6 +80,46 @@ fn only_a_regression_fails_against_a_baseline() {
 }
 
 #[test]
+fn a_regression_is_reduced_although_the_baseline_has_a_lesser_fault() {
+    if lacks(&["19", "22"]) {
+        return;
+    }
+    // 19 forgets that the character is truncated. 22 is wrong only if it is undef.
+    let seed = "@s = constant [3 x i8] c\"ab\\00\"
+        declare ptr @strchr(ptr, i32)
+        define i32 @noisy(i32 %x, i32 %y) {
+          %p = call ptr @strchr(ptr @s, i32 %x)
+          %c = icmp ne ptr %p, null
+          %z = zext i1 %c to i32
+          %r = xor i32 %z, %y
+          ret i32 %r
+        }";
+    let (sandbox, flags) = (Sandbox::with(&[("in.ll", seed)]), "--llvm 19 --baseline 22 --passes instcombine");
+    assert_eq!(sandbox.json(1, "check in.ll --llvm 22 --passes instcombine")[0]["undef_only"], true);
+    let finding = &sandbox.json(1, &format!("fuzz {flags} --seeds in.ll --cases 1"))[0]["finding"];
+    assert_eq!(finding["baseline"], "regression");
+    sandbox.run(0, &format!("reduce in.ll {flags} -o out.ll"));
+    for path in [&format!("gepard-out/findings/{}/repro.ll", finding["id"].as_str().unwrap()), "out.ll"] {
+        assert!(!sandbox.read(path).contains("xor"), "{path} is not reduced");
+    }
+}
+
+#[test]
+fn a_fault_of_the_parser_is_one_finding_under_any_pass_and_instruction() {
+    if lacks(&["16"]) {
+        return;
+    }
+    let past_the_end = "ptrtoint (ptr getelementptr (i16, ptr @g, i64 1) to i8)";
+    let function =
+        |(name, opcode)| format!("define i8 @{name}(i8 %x) {{\n%r = {opcode} i8 %x, {past_the_end}\nret i8 %r\n}}\n");
+    let seeds = format!("@g = global i8 0\n{}", [("a", "add"), ("b", "xor"), ("c", "mul")].map(function).concat());
+    let lines = Sandbox::with(&[("in.ll", &seeds)])
+        .json(1, "fuzz --llvm 16 --passes gvn --passes sccp --seeds in.ll --cases 6");
+    let causes: Vec<_> = lines.iter().filter_map(|line| line["finding"]["cause"].as_str()).collect();
+    assert_eq!(causes, ["verify: miscompile: inbounds"]);
+}
+
+#[test]
 fn a_known_class_is_counted_apart_and_fails_nothing() {
     if lacks(&["22"]) {
         return;

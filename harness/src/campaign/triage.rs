@@ -2,7 +2,7 @@
 
 use gepard_llvm::{Outcome, Output, Pipeline};
 
-use crate::blame::is_single_pass;
+use crate::blame::{NO_PASS, PARSER, is_obvious};
 use crate::error::Error;
 use crate::explain::mask_names;
 use crate::input::Input;
@@ -32,11 +32,14 @@ pub(super) fn finding(
         llvm: oracle.session.llvm().version().to_string(),
         origin: origin.to_owned(),
     };
-    if is_single_pass(pipeline) || judged.verdict.known().is_some() {
+    if is_obvious(input, pipeline) || judged.verdict.known().is_some() {
         return Ok(Some(finding));
     }
-    if let Some(blame) = oracle.blame(input, pipeline, judged)?.filter(|blame| blame.reproduces && blame.run.is_some())
-    {
+    let blame = oracle.blame(input, pipeline, judged)?;
+    if let Some(mut blame) = blame.filter(|it| it.pass == PARSER || it.reproduces && it.run.is_some()) {
+        if blame.pass == PARSER {
+            blame.pass = NO_PASS.to_owned();
+        }
         if let (Some(_), Ok(own_input)) = (&case.output, Input::parse("", &blame.input)) {
             // The counterexample must speak of the reproducer's values.
             let pass = oracle.pipeline(&blame.pass)?;
@@ -97,8 +100,7 @@ pub(super) fn standing(baseline: &mut Oracle, finding: &Finding) -> Result<Stand
     let theirs = &case.worst().verdict;
     Ok(match theirs.kind() {
         kind if kind.holds() => Standing::Regression,
-        // A lesser refutation there does not excuse this one.
-        kind if kind == found.verdict.kind() && theirs.severity() < found.verdict.severity() => Standing::Regression,
+        _ if theirs.is_lesser_than(&found.verdict) => Standing::Regression,
         kind if kind == found.verdict.kind() => Standing::AlreadyThere,
         // It ends and gives a result, whatever that result is worth.
         _ if case.output.is_some() && matches!(found.verdict, Verdict::Hang(_) | Verdict::Crash(_)) => {

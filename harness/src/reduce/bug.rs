@@ -162,13 +162,19 @@ pub(super) fn only(input: &Input, name: &str) -> Vec<String> {
     definitions(&input.module).filter(|(_, defined)| *defined == name).map(|_| name.to_owned()).collect()
 }
 
-/// Whether `pipeline` ends on `input`, with a result that only a known-unsound class can refute.
-pub(super) fn is_clean(oracle: &mut Oracle, input: &Input, pipeline: &Pipeline, effort: Effort) -> Result<bool, Error> {
-    let Some(Outcome::Finished(output)) = oracle.session.try_run(&input.text, pipeline)? else { return Ok(false) };
+/// The faults in the result of `pipeline`, apart from those of a known-unsound class. `None` if it gives no result.
+pub(super) fn faults(
+    oracle: &mut Oracle,
+    input: &Input,
+    pipeline: &Pipeline,
+    effort: Effort,
+) -> Result<Option<Vec<Verdict>>, Error> {
+    let Some(Outcome::Finished(output)) = oracle.session.try_run(&input.text, pipeline)? else { return Ok(None) };
     let functions = std::mem::take(&mut oracle.functions);
     let verdicts = with_effort(oracle, effort, |oracle| oracle.validate(input, &output.text));
     oracle.functions = functions;
-    Ok(verdicts.iter().all(|judged| !judged.verdict.kind().is_finding() || judged.verdict.known().is_some()))
+    let verdicts = verdicts.into_iter().map(|judged| judged.verdict);
+    Ok(Some(verdicts.filter(|verdict| verdict.kind().is_finding() && verdict.known().is_none()).collect()))
 }
 
 /// Whether each function has a run without undefined behaviour, among a few. A miscompile needs no such test: its

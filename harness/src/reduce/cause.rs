@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::reduce_finding;
+use crate::blame::NO_PASS;
 use crate::error::Error;
 use crate::explain::{code_lines, opcode};
 use crate::input::Input;
@@ -76,8 +77,10 @@ impl Causes {
             return Ok(Settled::default());
         }
         let (found, family) = (finding.clone(), family(finding));
+        let mut reduced = false;
         if !stop() {
-            *finding = reduce_finding(oracle, baseline, finding, stop)?.finding;
+            let reduction = reduce_finding(oracle, baseline, finding, stop)?;
+            (*finding, reduced) = (reduction.finding, reduction.confirmed);
         }
         if stop() {
             let mut found = found;
@@ -101,7 +104,7 @@ impl Causes {
         cause.shape.retain(|operation| shape.contains(operation));
         let is_slow = oracle.session.llvm().is_opt() || finding.judged.verdict.kind() == Kind::Hang;
         cause.hits += if is_slow { SLOW_REDUCTION } else { 1 };
-        Ok(Settled { reduced: true, fold })
+        Ok(Settled { reduced, fold })
     }
 
     fn lock(&self) -> MutexGuard<'_, BTreeMap<Key, Cause>> {
@@ -138,8 +141,23 @@ fn family(finding: &Finding) -> String {
 
 /// What the pass removed or altered; if it gave no result, all that it was given.
 fn shape(finding: &Finding) -> Shape {
+    if let Some(output) = finding.output.as_ref().filter(|_| finding.passes == NO_PASS) {
+        return changed_keywords(&finding.input, output);
+    }
     let kept: BTreeSet<&str> = finding.output.iter().flat_map(|output| code_lines(output)).collect();
     operations(code_lines(&finding.input).filter(|line| !kept.contains(line)))
+}
+
+/// The words of which one module has more than the other. They name a fold of the parser, which the instruction around
+/// the constant has no part in.
+fn changed_keywords(before: &str, after: &str) -> Shape {
+    let mut surplus = BTreeMap::<&str, i64>::new();
+    for (module, sign) in [(before, 1), (after, -1)] {
+        let words = code_lines(module).flat_map(|line| line.split([' ', ',', '(', ')']));
+        let keywords = words.filter(|word| !word.is_empty() && word.bytes().all(|it| it.is_ascii_lowercase()));
+        keywords.for_each(|word| *surplus.entry(word).or_default() += sign);
+    }
+    surplus.into_iter().filter(|&(_, count)| count != 0).map(|(word, _)| word.to_owned()).collect()
 }
 
 /// The one wrong fold as a diff, where LLVM can be stopped between folds.

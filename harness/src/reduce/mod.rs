@@ -12,21 +12,18 @@ mod search;
 
 use gepard_ir::Module;
 
-use bug::{Bug, Effort, hastily, is_clean, is_hastened, with_effort};
+use bug::{Effort, hastily, is_hastened, with_effort};
 pub(crate) use cause::Causes;
 pub use filing::Destination;
 pub use script::Script;
 use search::{Search, Witness};
 
-use crate::blame::is_single_pass;
+use crate::blame::{NO_PASS, PARSER, is_obvious};
 use crate::error::Error;
 use crate::input::Input;
 use crate::oracle::{Case, Oracle, about_module};
 use crate::store::{Finding, Standing};
 use crate::verdict::{Hang, Judged, Kind, Verdict};
-
-/// The pipeline for a fault that LLVM commits while parsing.
-const NO_PASS: &str = "verify";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
@@ -70,6 +67,13 @@ pub struct Reduction {
     confirmed: bool,
 }
 
+impl Reduction {
+    /// For a finding that does not show again as the search needs it.
+    fn none(finding: Finding, size: Size, stopped: bool) -> Self {
+        Self { finding, before: size, after: size, tests: 0, stopped, confirmed: false }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Outcome {
     /// With the verdict's kind on each LLVM, in the order given.
@@ -79,7 +83,7 @@ pub enum Outcome {
 }
 
 /// Reduces the failure of the first of `oracles` that has one. The others that fail go on failing, and those that are
-/// clean stay clean, as must `baseline`.
+/// clean stay clean. Against `baseline` the failure must be a regression, and stays one.
 pub fn reduce(
     oracles: &mut [Oracle],
     mut baseline: Option<&mut Oracle>,
@@ -114,9 +118,9 @@ fn attempt(
         verdicts.push(judged.clone());
         if judged.verdict.kind().is_finding() {
             first.get_or_insert_with(|| unreduced(oracle, &input, passes, &case));
-            faulty.push(Witness { oracle, bug: Some(Bug { judged, in_parser: false }) });
+            faulty.push(Witness::failing(oracle, judged));
         } else if case.output.is_some() {
-            clean.push(Witness { oracle, bug: None });
+            clean.push(Witness::clean(oracle));
         }
     }
     let Some(mut finding) = first else {
@@ -124,13 +128,9 @@ fn attempt(
         return Ok(Outcome::NoFailure(worst.clone()));
     };
     if let Some(oracle) = baseline {
-        let (input, pipeline) = (oracle.readable(input), oracle.pipeline(passes)?);
-        if !is_clean(oracle, &input, &pipeline, Effort::BriefSolving)? {
-            let llvm = oracle.session.llvm();
-            return Err(Error::Usage(format!("the baseline, {llvm}, is not clean on the input; reduce without it")));
-        }
+        let refusal = format!("the baseline, {}, is not clean on the input; reduce without it", oracle.session.llvm());
+        clean.push(Witness::baseline(oracle, &finding, Effort::BriefSolving)?.ok_or(Error::Usage(refusal))?);
         finding.standing = Some(Standing::Regression);
-        clean.push(Witness { oracle, bug: None });
     }
     faulty.extend(clean);
     let reduction = reduce_with(faulty, finding, control)?;
@@ -175,11 +175,15 @@ pub(crate) fn reduce_finding(
     finding: &Finding,
     stop: &dyn Fn() -> bool,
 ) -> Result<Reduction, Error> {
-    let mut witnesses = vec![Witness { oracle, bug: Some(Bug { judged: finding.judged.clone(), in_parser: false }) }];
+    let mut witnesses = vec![Witness::failing(oracle, finding.judged.clone())];
     // The baseline may lack the pass at fault, as it does a plugin's.
     let has_pass = baseline.as_mut().is_some_and(|baseline| baseline.pipeline(&finding.passes).is_ok());
-    let baseline = baseline.filter(|_| has_pass && finding.standing == Some(Standing::Regression));
-    witnesses.extend(baseline.map(|oracle| Witness { oracle, bug: None }));
+    if let Some(baseline) = baseline.filter(|_| has_pass && finding.standing == Some(Standing::Regression)) {
+        let Some(witness) = Witness::baseline(baseline, finding, Effort::Solving)? else {
+            return Ok(Reduction::none(finding.clone(), Size::of(&Input::parse("", &finding.input)?.module), stop()));
+        };
+        witnesses.push(witness);
+    }
     reduce_with(witnesses, finding.clone(), &mut Control { stop, improved: &mut |_, _| Ok(()) })
 }
 
@@ -189,12 +193,10 @@ fn reduce_with(mut witnesses: Vec<Witness>, finding: Finding, control: &mut Cont
     (control.improved)(&finding.reproducer(), Step { size: before, tests: 0, shrank: "nothing" })?;
     let oracle = &mut *witnesses[0].oracle;
     let whole = oracle.pipeline(&finding.passes)?;
-    // With one pass only the parser is left to blame, and it folds nothing but constant expressions.
-    let is_obvious = is_single_pass(&whole) && !crate::input::has_constant_expression(&input.text);
-    let blame = if is_obvious { None } else { oracle.blame(&input, &whole, &finding.judged)? };
+    let blame = if is_obvious(&input, &whole) { None } else { oracle.blame(&input, &whole, &finding.judged)? };
     let mut starts = Vec::new();
     match blame {
-        Some(blame) if blame.pass == "<parser>" => {
+        Some(blame) if blame.pass == PARSER => {
             witnesses.iter_mut().filter_map(|witness| witness.bug.as_mut()).for_each(|bug| bug.in_parser = true);
             starts.push((input.clone(), NO_PASS.to_owned()));
         }
@@ -213,12 +215,6 @@ fn reduce_with(mut witnesses: Vec<Witness>, finding: Finding, control: &mut Cont
             return search.run(before);
         }
     }
-    Ok(Reduction {
-        stopped: search.is_stopped(),
-        confirmed: false,
-        finding: search.best,
-        before,
-        after: before,
-        tests: 0,
-    })
+    let stopped = search.is_stopped();
+    Ok(Reduction::none(search.best, before, stopped))
 }

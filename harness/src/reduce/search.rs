@@ -3,7 +3,7 @@
 use gepard_reducer::{Answer, Candidate, Predicate, Progress};
 use gepard_validator::Fault;
 
-use super::bug::{Bug, Care, Effort, has_defined_runs, is_clean, is_same_failure, only, with_effort};
+use super::bug::{Bug, Care, Effort, faults, has_defined_runs, is_same_failure, only, with_effort};
 use super::{Control, Reduction, Size};
 use crate::error::Error;
 use crate::input::Input;
@@ -18,6 +18,28 @@ const SMALL: usize = 24;
 pub(super) struct Witness<'a> {
     pub oracle: &'a mut Oracle,
     pub bug: Option<Bug>,
+    /// The reported failure, for a baseline that has lesser faults on the input and so may keep them.
+    outdone_by: Option<Verdict>,
+}
+
+impl<'a> Witness<'a> {
+    pub fn failing(oracle: &'a mut Oracle, judged: Judged) -> Self {
+        Self { oracle, bug: Some(Bug { judged, in_parser: false }), outdone_by: None }
+    }
+
+    pub fn clean(oracle: &'a mut Oracle) -> Self {
+        Self { oracle, bug: None, outdone_by: None }
+    }
+
+    /// `None` if `finding` is no regression against `oracle`.
+    pub fn baseline(oracle: &'a mut Oracle, finding: &Finding, effort: Effort) -> Result<Option<Self>, Error> {
+        let (input, pipeline) =
+            (oracle.readable(&Input::parse("", &finding.input)?), oracle.pipeline(&finding.passes)?);
+        let found = &finding.judged.verdict;
+        let lesser =
+            faults(oracle, &input, &pipeline, effort)?.filter(|all| all.iter().all(|it| it.is_lesser_than(found)));
+        Ok(lesser.map(|lesser| Self { oracle, bug: None, outdone_by: (!lesser.is_empty()).then(|| found.clone()) }))
+    }
 }
 
 pub(super) struct Search<'a, 'b> {
@@ -57,19 +79,21 @@ impl<'a, 'b> Search<'a, 'b> {
         let (mut shown, first_version) = (Vec::new(), self.witnesses[0].oracle.version());
         let least_for_clean =
             if input.module.instruction_count() <= SMALL { Effort::BriefSolving } else { Effort::Testing };
-        for Witness { oracle, bug } in &mut self.witnesses {
+        for Witness { oracle, bug, outdone_by } in &mut self.witnesses {
             let pipeline = match oracle.pipeline(passes) {
                 Err(Error::Llvm(gepard_llvm::Error::BadPipeline { .. })) => return Ok(false),
                 pipeline => pipeline?,
             };
             let respelled = (oracle.version() != first_version).then(|| oracle.readable(input));
             let input = respelled.as_ref().unwrap_or(input);
-            let found = match bug {
-                Some(bug) => bug.shown_by(oracle, input, &pipeline, care, is_renamed)?,
-                None if is_clean(oracle, input, &pipeline, care.effort.max(least_for_clean))? => continue,
-                None => None,
+            let Some(bug) = bug else {
+                let is_excused = |fault: &Verdict| outdone_by.as_ref().is_some_and(|found| fault.is_lesser_than(found));
+                match faults(oracle, input, &pipeline, care.effort.max(least_for_clean))? {
+                    Some(faults) if faults.iter().all(is_excused) => continue,
+                    _ => return Ok(false),
+                }
             };
-            let Some(found) = found else { return Ok(false) };
+            let Some(found) = bug.shown_by(oracle, input, &pipeline, care, is_renamed)? else { return Ok(false) };
             shown.push(found);
         }
         for (bug, found) in self.witnesses.iter_mut().filter_map(|witness| witness.bug.as_mut()).zip(shown) {

@@ -44,7 +44,9 @@ pub struct Finding {
 impl Finding {
     /// The name of its folder: the same for one cause on every machine.
     pub fn id(&self) -> String {
-        let pass = self.passes.split(|character: char| !character.is_ascii_alphanumeric() && character != '-');
+        // A cause starts with the pass at fault, which an unreduced finding that is counted for it may not have.
+        let named = if self.cause.is_empty() { &self.passes } else { &self.cause };
+        let pass = named.split(|character: char| !character.is_ascii_alphanumeric() && character != '-');
         format!(
             "{}-{}-{:08x}",
             self.expectation(),
