@@ -84,15 +84,15 @@ fn a_regression_is_reduced_although_the_baseline_has_a_lesser_fault() {
     if lacks(&["19", "22"]) {
         return;
     }
-    // 19 forgets that the character is truncated. 22 is wrong only if it is undef.
-    let seed = "@s = constant [3 x i8] c\"ab\\00\"
-        declare ptr @strchr(ptr, i32)
-        define i32 @noisy(i32 %x, i32 %y) {
-          %p = call ptr @strchr(ptr @s, i32 %x)
-          %c = icmp ne ptr %p, null
-          %z = zext i1 %c to i32
-          %r = xor i32 %z, %y
-          ret i32 %r
+    // 19 forgets that the offsets may wrap. Both versions drop the `fabs`, which is wrong only for undef.
+    let seed = "define i1 @f(ptr %p, ptr %q, half %x, ptr noundef %out) {
+          %size = call half @llvm.fabs.f16(half %x)
+          %square = fmul half %size, %size
+          store half %square, ptr %out
+          %a = getelementptr i8, ptr %p, i64 1
+          %b = getelementptr i8, ptr %q, i64 1
+          %r = icmp ult ptr %a, %b
+          ret i1 %r
         }";
     let (sandbox, flags) = (Sandbox::with(&[("in.ll", seed)]), "--llvm 19 --baseline 22 --passes instcombine");
     assert_eq!(sandbox.json(1, "check in.ll --llvm 22 --passes instcombine")[0]["undef_only"], true);
@@ -100,7 +100,7 @@ fn a_regression_is_reduced_although_the_baseline_has_a_lesser_fault() {
     assert_eq!(finding["baseline"], "regression");
     sandbox.run(0, &format!("reduce in.ll {flags} -o out.ll"));
     for path in [&format!("gepard-out/findings/{}/repro.ll", finding["id"].as_str().unwrap()), "out.ll"] {
-        assert!(!sandbox.read(path).contains("xor"), "{path} is not reduced");
+        assert!(!sandbox.read(path).contains("fmul"), "{path} is not reduced");
     }
 }
 

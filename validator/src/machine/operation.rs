@@ -150,7 +150,7 @@ impl Machine<'_> {
                 self.note_integer_cast(space, op, operation.operands);
                 self.lanewise([value], |m, [number]| {
                     let pointer = m.out.memory.pointer_at(space, number.bits, number.poison);
-                    m.note_round_trip(pointer.bits);
+                    m.note_round_trip(crate::term::TRUE, pointer.bits);
                     pointer
                 })
             }

@@ -55,7 +55,7 @@ impl Machine<'_> {
             match self.is_round_trip(strict) {
                 FALSE => strict,
                 loose => {
-                    let wild = self.after_round_trip(space, base);
+                    let wild = self.out.memory.pointer(block::WILD, self.out.memory.address(base), base.poison);
                     Scalar::select(g, loose, self.offset_pointer(space, wild, flags, &strides, &indices), strict)
                 }
             }

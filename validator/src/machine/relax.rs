@@ -4,6 +4,7 @@ use super::Machine;
 use super::control::Frame;
 use super::operation::Operation;
 use crate::Side;
+use crate::compare::Leniency;
 use crate::term::{FALSE, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
 use crate::world::block;
@@ -31,6 +32,16 @@ bitflags::bitflags! {
     }
 }
 
+impl Relaxed {
+    /// What a comparison of the source with the target overlooks under these rules.
+    pub fn leniency(self) -> Leniency {
+        Leniency {
+            ignore_poison: self.contains(Self::NO_POISON),
+            ignore_lost_provenance: self.contains(Self::INTEGER_COPY),
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Relaxation {
     pub rules: Relaxed,
@@ -42,8 +53,6 @@ pub struct Relaxation {
 pub struct LooseAddress {
     condition: Term,
     address: Term,
-    /// Whether the source's pointer is not null even at address zero, where an offset may have taken it.
-    is_never_null: bool,
     /// The address of the pointer that it compared equal to, and that one's block if it is one of the caller's.
     partner: Option<Term>,
     pub block: Option<Term>,
@@ -54,14 +63,7 @@ impl Machine<'_> {
         self.side == side && self.settings.relaxation.rules.intersects(rule)
     }
 
-    fn note_loose(
-        &mut self,
-        rule: Relaxed,
-        condition: Term,
-        address: Term,
-        partner: Option<Scalar>,
-        is_never_null: bool,
-    ) {
+    fn note_loose(&mut self, rule: Relaxed, condition: Term, address: Term, partner: Option<Scalar>) {
         if condition != FALSE {
             self.out.hazards |= rule;
             if self.relaxes(Side::Source, rule) {
@@ -69,25 +71,18 @@ impl Machine<'_> {
                 let memory = &self.out.memory;
                 let block = partner.map(|partner| settle(partner.block)).filter(|&block| memory.outer(block) == TRUE);
                 let partner = partner.map(|partner| settle(memory.address(partner)));
-                let noted = LooseAddress {
-                    condition: settle(condition),
-                    address: settle(address),
-                    is_never_null,
-                    partner,
-                    block,
-                };
+                let noted = LooseAddress { condition: settle(condition), address: settle(address), partner, block };
                 self.out.loose_addresses.extend(Some(noted).filter(|noted| !self.out.loose_addresses.contains(noted)));
             }
         }
     }
 
-    pub(super) fn note_round_trip(&mut self, address: Term) {
-        self.note_loose(Relaxed::ROUND_TRIP, TRUE, address, None, false);
+    pub(super) fn note_round_trip(&mut self, condition: Term, address: Term) {
+        self.note_loose(Relaxed::ROUND_TRIP, condition, address, None);
     }
 
     pub(super) fn note_wild(&mut self, pointer: Scalar) {
-        let is_wild = self.out.memory.is_block(pointer.block, block::WILD);
-        self.note_loose(Relaxed::ROUND_TRIP, is_wild, pointer.bits, None, true);
+        self.note_round_trip(self.out.memory.is_block(pointer.block, block::WILD), pointer.bits);
     }
 
     /// The class goes by how the operands are written, since in a replay every pointer is a constant.
@@ -109,7 +104,7 @@ impl Machine<'_> {
                 );
             }
             for (pointer, partner) in [(left, right), (right, left)] {
-                self.note_loose(rule, equal, self.out.memory.address(pointer), Some(partner), false);
+                self.note_loose(rule, equal, self.out.memory.address(pointer), Some(partner));
             }
         }
     }
@@ -121,21 +116,6 @@ impl Machine<'_> {
         g.any(entries.map(|entry| g.and(entry.condition, g.eq(self.out.memory.address(pointer), entry.address))))
     }
 
-    /// What the source would have in the pointer's place after a round trip.
-    pub(super) fn after_round_trip(&self, space: u32, pointer: Scalar) -> Scalar {
-        let (g, memory) = (self.g, &self.out.memory);
-        let address = memory.address(pointer);
-        let entries = self.settings.relaxation.loose_addresses.iter().filter(|entry| entry.is_never_null);
-        let has_reached_zero = g.any(entries.map(|entry| g.and(entry.condition, g.is_zero(entry.address))));
-        let wild = memory.pointer(block::WILD, address, pointer.poison);
-        Scalar::select(
-            g,
-            g.and(has_reached_zero, g.is_zero(address)),
-            wild,
-            memory.pointer_at(space, address, pointer.poison),
-        )
-    }
-
     /// The pointer with every provenance wherever a relaxed rule gives it that. One that stands for another that it
     /// compared equal to has its address spelled as the other's, which lets the two sides share terms.
     pub(super) fn loosened(&self, pointer: Scalar) -> Scalar {
@@ -144,7 +124,9 @@ impl Machine<'_> {
             return pointer;
         }
         let own = memory.address(pointer);
-        let mut result = Scalar::select(g, self.is_round_trip(pointer), self.after_round_trip(0, pointer), pointer);
+        // Even at address zero, where null would lose the provenance that an offset from it may need.
+        let mut result =
+            Scalar::select(g, self.is_round_trip(pointer), memory.pointer(block::WILD, own, pointer.poison), pointer);
         for entry in addresses.iter().filter(|entry| entry.address == own || self.world.holds_undef(&[pointer])) {
             if let Some(partner) = entry.partner {
                 let applies = self.facts.reduce(g, g.and(entry.condition, g.eq(own, entry.address)));

@@ -41,7 +41,8 @@ impl Machine<'_> {
             ("strchr", [Pointer, Int(_)], Pointer) | ("memchr", [Pointer, Int(_), Int(_)], Pointer) => {
                 self.note_accesses(site, &[ModRef::READ]);
                 let wanted = self.world.settle(&site.args[1])[0];
-                self.doubt(wanted.poison, "a search for a poison byte");
+                let may_be_undef = self.world.may_hold_undef(&site.args[1]);
+                self.doubt(g.or(wanted.poison, may_be_undef), "a search for an undef or poison byte");
                 let is_wanted = |byte: Term| g.eq(byte, g.zext(wanted.bits, 8));
                 let stops = |[byte]: [Term; 1]| g.or(is_wanted(byte), g.and(g.bool(name == "strchr"), is_end([byte])));
                 let found = self.search(site, [0], site.args.get(2), stops);

@@ -140,28 +140,34 @@ impl Machine<'_> {
         }
     }
 
-    /// The target may pass any pointer for a poison one, and its callee then seems to reach other memory than the
-    /// source's. In truth a callee that used the pointer would have UB in the source.
-    pub(super) fn note_poison_pointers(&mut self, record: &CallRecord) {
+    /// The target may pass any pointer for a poison one, or one with more provenance. Its callee then seems to reach
+    /// other memory than the source's. In truth a callee that did so would have UB in the source.
+    pub(super) fn note_refined_pointers(&mut self, record: &CallRecord) {
         let (g, Some(target)) = (self.g, self.rival.as_deref()) else { return };
         if record.contract.effects.other.contains(ModRef::WRITE) && target.memory.locals.is_empty() {
             return;
         }
-        if !record.args.iter().flat_map(|arg| &arg.value).any(|it| it.is_pointer() && it.poison != FALSE) {
-            return;
-        }
-        let mut replaced = Vec::new();
+        let (memory, mut replaced) = (&self.out.memory, Vec::new());
         for call in &target.calls {
             let is_partner = g.and(call.guard, g.or(g.bool(call.name == record.name), g.eq(call.index, record.index)));
             let args = record.args.iter().zip(&call.args).filter(|(ours, theirs)| !ours.by_value && !theirs.by_value);
             for (ours, theirs) in args.flat_map(|(ours, theirs)| ours.value.iter().zip(&theirs.value)) {
                 if ours.is_pointer() && theirs.is_pointer() {
                     let is_kept = g.and(theirs.poison, g.eq(ours.block, theirs.block));
-                    replaced.push(g.all([is_partner, g.not(call.ub_before), ours.poison, g.not(is_kept)]));
+                    let gains = |number: u64, (less, more): (&Scalar, &Scalar)| {
+                        g.and(memory.is_block(more.block, number), g.not(memory.is_block(less.block, number)))
+                    };
+                    let reaches_more = g.or(gains(block::WILD, (ours, theirs)), gains(block::NONE, (theirs, ours)));
+                    let is_widened = match reaches_more {
+                        FALSE => FALSE,
+                        _ => g.and(reaches_more, g.eq(memory.address(*ours), target.memory.address(*theirs))),
+                    };
+                    let is_refined = g.or(g.and(ours.poison, g.not(is_kept)), is_widened);
+                    replaced.push(g.all([is_partner, g.not(call.ub_before), is_refined]));
                 }
             }
         }
-        self.doubt(g.any(replaced), "a poison pointer passed to a call");
+        self.doubt(g.any(replaced), "a poison pointer passed to a call, or one that gains provenance");
     }
 
     /// A modelled function accesses memory through its first arguments in these ways, whatever its call claims.

@@ -119,7 +119,7 @@ impl Machine<'_> {
             record.token = self.pure_token(&record);
             self.note_loose_arguments(&record);
         }
-        self.note_poison_pointers(&record);
+        self.note_refined_pointers(&record);
         self.note_replaced(&record, &pointers);
         // Comparing calls takes time in proportion to what came before.
         self.steps += (self.out.calls.len() + self.out.memory.log.len()) as u64 / 4;
@@ -252,10 +252,11 @@ impl Machine<'_> {
         let (g, world) = (self.g, self.world);
         let mut matches = Vec::new();
         'search: for other in [self.rival.as_deref(), Some(&self.out)].into_iter().flatten() {
+            let is_own = std::ptr::eq(other, &self.out);
             let comparison = Comparison {
                 before: &self.out.memory,
                 after: &other.memory,
-                leniency: Leniency::default(),
+                leniency: if is_own { Leniency::default() } else { self.settings.relaxation.rules.leniency() },
                 is_entrywise: false,
             };
             // The call in the same place in the order is the likeliest.
@@ -266,7 +267,7 @@ impl Machine<'_> {
                 let Some(found) = record.compare(earlier, &comparison, &probe) else { continue };
                 let sees_events = record.contract.effects.inaccessible | record.contract.effects.errno;
                 let same_state = if sees_events.is_empty() { TRUE } else { g.eq(record.index, earlier.index) };
-                let trusted = g.bool(record.contract.implies(&earlier.contract) || std::ptr::eq(other, &self.out));
+                let trusted = g.bool(record.contract.implies(&earlier.contract) || is_own);
                 let same = g.all(found.args.into_iter().chain([
                     found.callee,
                     found.memory,

@@ -9,6 +9,7 @@ use crate::Side;
 use crate::memory::{Location, Storage};
 use crate::term::{FALSE, TRUE, Term};
 use crate::value::{Piece, Scalar, Shape, Value};
+use crate::world::block;
 use gepard_ir::{ModRef, Op};
 
 impl Machine<'_> {
@@ -24,8 +25,7 @@ impl Machine<'_> {
         let g = self.g;
         let contract = Contract { will_return: !may_stop, ..Contract::of_side_effect(operation.operands.len() + 1) };
         let mut call = UnknownCall::special(&format!("volatile {what}"), key, contract, operation.ty);
-        let (mut any_on_stack, any_slot) =
-            (FALSE, self.out.memory.pointer(crate::world::block::NONE, self.world.word(1), FALSE));
+        let (mut any_on_stack, any_slot) = (FALSE, self.out.memory.pointer(block::NONE, self.world.word(1), FALSE));
         for (value, &ty) in operation.operands.iter().zip(operation.types).filter(|(value, _)| !value.is_empty()) {
             let hide = |scalar: &Scalar| {
                 let on_stack =
@@ -91,6 +91,13 @@ impl Machine<'_> {
         let is_named = g.any([memory.is_storage(resolved.block, Storage::Stack), memory.is_global(resolved.block)]);
         let strays = g.and(is_named, g.not(memory.in_bounds(resolved, range.size)));
         self.doubt(strays, "a volatile access outside the stack slot or global that it is based on");
+        if stores && self.side == Side::Source {
+            let memory = &self.out.memory;
+            let owner = memory.resolve(&self.facts, memory.pointer(block::WILD, memory.address(pointer), FALSE));
+            let intrudes =
+                g.and(g.not(memory.in_bounds(resolved, range.size)), memory.in_bounds(owner, self.world.word(1)));
+            self.doubt(intrudes, "a volatile store into an object that the pointer is not based on");
+        }
         self.keep_promises(TRUE, resolved, range.size, range.access);
         self.check_aliasing(TRUE, resolved, range.size, stores, range.tags);
         // LLVM takes what a volatile load gave to be what is in memory.

@@ -23,7 +23,9 @@ pub struct Runs<'r> {
 pub fn with_runs<T>(world: &World, settings: &Settings, judge: impl FnOnce(&Runs) -> T) -> Result<T, Stop> {
     let (mut settings, rules) = (settings.clone(), settings.relaxation.rules);
     if rules.intersects(Relaxed::ROUND_TRIP | Relaxed::EQUAL_CONSTANT | Relaxed::EQUAL_POINTERS) {
-        let loose = execute(world, Side::Source, &settings, None)?.loose_addresses;
+        // What the source's calls give depends on which calls of the target they match.
+        let unrelaxed = execute(world, Side::Target, &settings, None).ok().map(Rc::new);
+        let loose = execute(world, Side::Source, &settings, unrelaxed)?.loose_addresses;
         settings.relaxation.loose_addresses = loose;
     }
     let target = match execute(world, Side::Target, &settings, None) {
@@ -32,11 +34,7 @@ pub fn with_runs<T>(world: &World, settings: &Settings, judge: impl FnOnce(&Runs
         Err(stop) => return Err(execute(world, Side::Source, &settings, None).err().unwrap_or(stop)),
     };
     let source = execute(world, Side::Source, &settings, Some(target.clone()))?;
-    let leniency = Leniency {
-        ignore_poison: rules.contains(Relaxed::NO_POISON),
-        ignore_lost_provenance: rules.contains(Relaxed::INTEGER_COPY),
-    };
-    Ok(judge(&Runs { world, source: &source, target: &target, leniency, is_entrywise: false }))
+    Ok(judge(&Runs { world, source: &source, target: &target, leniency: rules.leniency(), is_entrywise: false }))
 }
 
 pub struct Obligation {

@@ -27,6 +27,14 @@ fn known(class: &str, header: &str, source: &str, target: &str) {
 fn inttoptr_round_trip() {
     let source = "%i = ptrtoint ptr %p to i64; %q = inttoptr i64 %i to ptr; END; ret ptr %q";
     known("inttoptr-round-trip", "ptr @_(ptr noundef %p)", source, "END; ret ptr %p");
+    let beside =
+        |passed: &str| format!("call void %p(ptr {passed}); %r = getelementptr i8, ptr %o, i8 %x; END; ret ptr %r");
+    let source = format!("%i = ptrtoint ptr %o to i64; %q = inttoptr i64 %i to ptr; {}", beside("%q"));
+    known("inttoptr-round-trip", "ptr @_(ptr noundef %p, ptr noundef %o)", &source, &beside("%o"));
+    let get = "%f = call ptr %p() memory(read); %b = getelementptr i8, ptr %f, i64 4";
+    let step = |base: &str| format!("%r = getelementptr inbounds i8, ptr {base}, i64 2; END; ret ptr %r");
+    let source = format!("{get}; %i = ptrtoint ptr %b to i64; %q = inttoptr i64 %i to ptr; {}", step("%q"));
+    known("inttoptr-round-trip", "ptr @_(ptr noundef %p)", &source, &format!("{get}; {}", step("%b")));
     let through_zero =
         "%a = getelementptr i8, ptr %q, i64 %n; %r = getelementptr inbounds i8, ptr %a, i64 1; END; ret ptr %r";
     let source = format!("%i = ptrtoint ptr %p to i64; %q = inttoptr i64 %i to ptr; {through_zero}");
@@ -50,6 +58,9 @@ fn copy_as_integer() {
     let source = "call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 2, i1 false); END; ret void";
     let target = "%v = load i16, ptr %q, align 1; store i16 %v, ptr %p, align 1; END; ret void";
     known("copy-as-integer", "void @_(ptr noundef %p, ptr noundef %q)", source, target);
+    let [source, target] =
+        [source, target].map(|it| it.replace("END; ret void", "%r = call i8 %f() memory(read); END; ret i8 %r"));
+    known("copy-as-integer", "i8 @_(ptr noundef %p, ptr noundef %q, ptr noundef %f)", &source, &target);
 }
 
 #[test]

@@ -34,6 +34,25 @@ fn a_search_for_poison_may_go_anywhere() {
 }
 
 #[test]
+fn a_search_for_undef_need_not_settle_it() {
+    function("i1 @_(i32 %x)")
+        .with("@s = constant i8 0; declare ptr @strchr(ptr, i32)")
+        .body("%p = call ptr @strchr(ptr @s, i32 %x); %r = icmp ne ptr %p, null; ret i1 %r")
+        .beyond_model("undef or poison byte", "%c = trunc i32 %x to i8; %r = icmp eq i8 %c, 0; ret i1 %r")
+        .incorrect("%r = icmp eq i32 %x, 0; ret i1 %r");
+}
+
+#[test]
+fn a_callee_does_not_use_provenance_that_its_argument_gained() {
+    let body = |pointer: &str| format!("call void @use(ptr {pointer}); %r = load i8, ptr %p; ret i8 %r");
+    function("i8 @_(ptr noundef %p)")
+        .with("declare void @use(ptr) memory(argmem: readwrite, inaccessiblemem: readwrite)")
+        .body(&format!("%a = getelementptr i8, ptr null, i64 1; {}", body("%a")))
+        .beyond_model("gains provenance", &body("inttoptr (i64 1 to ptr)"))
+        .incorrect(&body("inttoptr (i64 2 to ptr)"));
+}
+
+#[test]
 fn a_volatile_store_past_a_stack_slot_may_go() {
     let store = |offset: u32| {
         format!("%a = alloca i8; %p = getelementptr i8, ptr %a, i64 {offset}; store volatile i8 0, ptr %p; ret void")
