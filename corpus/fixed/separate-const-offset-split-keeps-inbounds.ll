@@ -1,0 +1,18 @@
+; passes: separate-const-offset-from-gep
+; fails-on: 19
+; clean-on: 22
+; expect: miscompile
+; why: The source returns object1 and the target poison.
+; llvm: 19.1.7
+; origin: seed 19, case 25569, profile gep
+; format: 1
+
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+define ptr @f(ptr %p) {
+entry:
+  %v0 = add i8 1, -1
+  %v1 = getelementptr inbounds i8, ptr %p, i8 %v0
+  ret ptr %v1
+}
