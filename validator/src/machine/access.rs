@@ -117,6 +117,7 @@ impl<'w> Machine<'w> {
             "a byval argument less aligned than its type",
         );
         let resolved = self.out.memory.resolve(&self.facts, pointer);
+        self.note_access_after_volatile(resolved.into(), size);
         self.check_aliasing(self.g.not(self.g.is_zero(size)), resolved, size, false, Tags::default());
         resolved.into()
     }

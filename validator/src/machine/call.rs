@@ -221,6 +221,7 @@ impl<'w> Machine<'w> {
         self.site = site;
         let site = CallSite { inst, call, callee, args, types: &operation.types[1..=call.args.len()] };
         self.note_by_value_mismatch(&site);
+        self.note_lasting_claims(&site);
         Ok(site)
     }
 

@@ -126,6 +126,17 @@ impl Machine<'_> {
         }
     }
 
+    /// LLVM lets `dereferenceable` hold for a whole callee even if only the call claims it. Here it then holds on entry.
+    pub(super) fn note_lasting_claims(&mut self, site: &CallSite) {
+        let Some(callee) = site.callee.filter(|callee| self.side == Side::Source && !callee.is_declaration()) else {
+            return;
+        };
+        let claims = |list: &Attributes| list.has("dereferenceable") || list.has("dereferenceable_or_null");
+        if site.call.args.iter().zip(&callee.params).any(|(given, param)| claims(given) && !claims(&param.attributes)) {
+            self.doubt(TRUE, "a call's claim of dereferenceable, which may hold for all of the callee");
+        }
+    }
+
     /// With poison or undef, a call without side effects may stand for any of several, and here it stands for the first.
     pub(super) fn note_loose_arguments(&mut self, record: &CallRecord) {
         let namesakes = self.rival.iter().flat_map(|target| &target.calls).filter(|call| call.name == record.name);

@@ -113,4 +113,8 @@ fn what_a_volatile_load_gave_may_be_what_is_there() {
     function("void @_(ptr noundef %p)")
         .source("%v = load volatile i8, ptr %p; store i8 %v, ptr %p; ret void")
         .beyond_model("volatile load", "%v = load volatile i8, ptr %p; ret void");
+    function("i8 @_(ptr noundef %p)")
+        .with("define i8 @read(ptr byval(i8) %q) {; %r = load i8, ptr %q; ret i8 %r; }")
+        .source("%v = load volatile i8, ptr %p; %r = call i8 @read(ptr byval(i8) %p); ret i8 %r")
+        .beyond_model("volatile load", "%v = load volatile i8, ptr %p; ret i8 %v");
 }

@@ -159,3 +159,15 @@ fn poison_may_have_broken_its_metadata() {
     case.clone().on(15).source(&source).beyond_model("poison under metadata", load);
     case.on(16).source(&source).correct(load);
 }
+
+#[test]
+fn what_a_call_claims_to_be_dereferenceable_may_stay_so() {
+    let inlined = |claim: &str| format!("call void @any(); call void @keep(ptr {claim} %p); ret void");
+    function("void @_(ptr %p)")
+        .with(&format!(
+            "declare void @any(); declare void @keep(ptr); define void @inner(ptr %p) {{; {}; }}",
+            inlined("")
+        ))
+        .body("call void @inner(ptr dereferenceable(16) %p); ret void")
+        .beyond_model("claim of dereferenceable", &inlined("dereferenceable(16)"));
+}
