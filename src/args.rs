@@ -225,7 +225,7 @@ pub fn open_llvm(choice: Option<&str>, settings: &Settings) -> Result<Llvm, Erro
 
 /// The meaning that `--llvm` asks for, where no pass is run. A major version need not be installed for that.
 pub fn semantics(choice: Option<&str>) -> Result<Version, Error> {
-    let Some(choice) = choice else { return Ok(Version::NEWEST) };
+    let Some(choice) = choice else { return Ok(Version::DEFAULT) };
     let major =
         choice.parse().or_else(|_| Llvm::open(Some(choice), &Settings::default()).map(|llvm| llvm.version().major));
     Ok(nearest_semantics(major?))

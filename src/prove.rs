@@ -105,7 +105,7 @@ pub fn holds_rules(path: &Path) -> bool {
 
 /// The instances of the rules in those of `paths` that hold rules, as named seeds for a campaign.
 pub fn seeds(paths: &[PathBuf]) -> Result<Vec<(String, Input)>, Error> {
-    let (prover, mut seeds) = (Prover::new(Options::new(Version::NEWEST)), Vec::new());
+    let (prover, mut seeds) = (Prover::new(Options::new(Version::DEFAULT)), Vec::new());
     for path in paths.iter().filter(|path| holds_rules(path)) {
         let name = path.to_string_lossy();
         for rule in parse_rules(&text_of(path, &name)?, &name)? {
@@ -114,7 +114,7 @@ pub fn seeds(paths: &[PathBuf]) -> Result<Vec<(String, Input)>, Error> {
                 return Err(Error::Input(format!("{name}: no instance satisfies the precondition of {}", rule.name)));
             }
             for (number, module) in (1..).zip(modules) {
-                let text = format!("; passes: instcombine\n{}", module.print(Version::NEWEST));
+                let text = format!("; passes: instcombine\n{}", module.print(Version::DEFAULT));
                 seeds.push((format!("{name}, {}, instance {number}", rule.name), Input { text, module }));
             }
         }
@@ -172,7 +172,7 @@ pub fn run(args: &ProveArgs, output: &Output) -> Result<u8, Error> {
         opened => opened?,
     };
     let version = match (&args.llvm, &llvm) {
-        (None, _) => Version::NEWEST,
+        (None, _) => Version::DEFAULT,
         (_, Some(llvm)) => semantics_for(llvm.version().major),
         (choice, None) => semantics(choice.as_deref())?,
     };

@@ -7,7 +7,7 @@
 //! use gepard_ir::Version;
 //!
 //! let bytes = seed_bytes(1, 0);
-//! let config = Config::new(Profile::Scalar, Version::NEWEST);
+//! let config = Config::new(Profile::Scalar, Version::DEFAULT);
 //! let module = generate(&mut arbitrary::Unstructured::new(&bytes), &config)?;
 //! assert!(module.print(config.version).contains("define "));
 //! # Ok::<(), arbitrary::Error>(())

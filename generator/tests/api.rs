@@ -33,7 +33,7 @@ fn any_bytes_give_a_small_valid_module() {
     for (bytes, version) in repeated.chain(cut_short).chain(periodic).zip([22, 15, 19].into_iter().cycle()) {
         for &profile in Profile::ALL {
             let module = program(&bytes, profile, version);
-            let text = module.print(Version::NEWEST);
+            let text = module.print(Version::DEFAULT);
             assert_eq!(gepard_ir::verify(&module).map_err(|error| error.to_string()), Ok(()), "{text}");
             assert!(text.lines().count() < 400, "{text}");
         }
@@ -68,13 +68,13 @@ fn a_planted_fault_changes_the_module_and_says_how() {
     let mut verbs = BTreeSet::new();
     for case in 0..500 {
         let mut module = program(&seed_bytes(5, case), Profile::ALL[case as usize % Profile::ALL.len()], 22);
-        let before = module.print(Version::NEWEST);
-        let change = plant_fault(&mut Unstructured::new(&seed_bytes(6, case)), &mut module, Version::NEWEST);
-        assert_eq!(change.is_some(), module.print(Version::NEWEST) != before, "{change:?}\n{before}");
+        let before = module.print(Version::DEFAULT);
+        let change = plant_fault(&mut Unstructured::new(&seed_bytes(6, case)), &mut module, Version::DEFAULT);
+        assert_eq!(change.is_some(), module.print(Version::DEFAULT) != before, "{change:?}\n{before}");
         verbs.extend(change.and_then(|change| Some(change.split(' ').nth(2)?.to_string())));
     }
     assert_eq!(Vec::from_iter(verbs), ["added", "changed", "removed"]);
-    assert_eq!(plant_fault(&mut Unstructured::new(&[]), &mut Module::default(), Version::NEWEST), None);
+    assert_eq!(plant_fault(&mut Unstructured::new(&[]), &mut Module::default(), Version::DEFAULT), None);
 }
 
 #[test]
@@ -112,13 +112,13 @@ fn mutants_of_mutants_stay_valid_and_follow_from_the_bytes() {
             for generation in 0..8 {
                 // Every other one runs out of bytes.
                 let bytes = &seed_bytes(case, generation)[..if generation % 2 == 0 { 400 } else { 9 }];
-                mutate(&mut Unstructured::new(bytes), &mut module, Some(&donor), Version::NEWEST);
+                mutate(&mut Unstructured::new(bytes), &mut module, Some(&donor), Version::DEFAULT);
             }
-            module.print(Version::NEWEST)
+            module.print(Version::DEFAULT)
         };
         let text = descendant();
-        assert!(text == descendant() && text != start.print(Version::NEWEST));
+        assert!(text == descendant() && text != start.print(Version::DEFAULT));
         assert_eq!(gepard_ir::verify(&gepard_ir::parse(&text).unwrap()), Ok(()), "{text}");
     }
-    assert_eq!(mutate(&mut Unstructured::new(&[1; 99]), &mut Module::default(), None, Version::NEWEST), None);
+    assert_eq!(mutate(&mut Unstructured::new(&[1; 99]), &mut Module::default(), None, Version::DEFAULT), None);
 }

@@ -87,7 +87,7 @@ mod tests {
         let body = target.globals[broken].function_mut().unwrap();
         body.insts.values_mut().next().unwrap().operands[0] = Value::Param(7);
 
-        let verdicts = check_modules(&mut Validator::new(Options::new(Version::NEWEST)), &source, &target);
+        let verdicts = check_modules(&mut Validator::new(Options::new(Version::DEFAULT)), &source, &target);
         let words: Vec<_> =
             verdicts.iter().map(|judged| (judged.name.as_str(), judged.verdict.kind().word())).collect();
         assert_eq!(words, [("f", "correct"), ("g", "unknown"), ("h", "correct")]);

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 fn reprint() -> Result<String, Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
     let path = arguments.next().ok_or("usage: reprint FILE [VERSION]")?;
-    let version = arguments.next().map_or(Ok(Version::NEWEST), |number| number.parse().map(Version))?;
+    let version = arguments.next().map_or(Ok(Version::DEFAULT), |number| number.parse().map(Version))?;
     let module = parse_bytes(&std::fs::read(path)?)?;
     verify(&module)?;
     match module.unsupported_by(version) {

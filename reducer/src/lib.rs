@@ -9,7 +9,7 @@
 //!
 //! let text = "define i32 @f(i32 %a) {\n  %b = add i32 %a, 7\n  %c = udiv i32 %b, %a\n  ret i32 %c\n}";
 //! let mut divides = |candidate: &Candidate| candidate.text.contains("udiv");
-//! let reduction = reduce(gepard_ir::parse(text)?, Version::NEWEST, &mut divides)?;
+//! let reduction = reduce(gepard_ir::parse(text)?, Version::DEFAULT, &mut divides)?;
 //! assert!(reduction.best.text.contains("udiv i8"));
 //! assert!(!reduction.best.text.contains("add"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())

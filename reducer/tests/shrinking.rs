@@ -19,7 +19,7 @@ fn shrink(input: &str, words: &[&str]) -> Reduction {
         }
         words.iter().all(|word| candidate.text.contains(word))
     };
-    reduce(gepard_ir::parse(input).unwrap(), Version::NEWEST, &mut predicate).unwrap()
+    reduce(gepard_ir::parse(input).unwrap(), Version::DEFAULT, &mut predicate).unwrap()
 }
 
 #[track_caller]
@@ -96,7 +96,7 @@ fn keeps_unreachable_code_that_matters() {
         let instructions = candidate.module.functions().flat_map(|(_, function)| function.instructions());
         instructions.into_iter().any(|(id, inst)| inst.operands.contains(&gepard_ir::Value::Inst(id)))
     };
-    let best = reduce(gepard_ir::parse(input).unwrap(), Version::NEWEST, &mut is_own_operand).unwrap().best;
+    let best = reduce(gepard_ir::parse(input).unwrap(), Version::DEFAULT, &mut is_own_operand).unwrap().best;
     assert_eq!(best.instructions(), 3, "{}", best.text);
 }
 
@@ -128,7 +128,7 @@ fn narrows_integers_with_their_intrinsics_and_boundary_constants() {
         [format!(", i{width} {almost_least})"), format!(", {}\n", width - 1)].iter().all(|word| text.contains(word))
     };
     let mut predicate = |candidate: &Candidate| [8, 16, 32, 64].iter().any(|&width| at_width(&candidate.text, width));
-    let text = reduce(gepard_ir::parse(input).unwrap(), Version::NEWEST, &mut predicate).unwrap().best.text;
+    let text = reduce(gepard_ir::parse(input).unwrap(), Version::DEFAULT, &mut predicate).unwrap().best.text;
     assert!(at_width(&text, 8) && text.contains("@llvm.smax.i8("), "{text}");
 }
 
@@ -216,11 +216,11 @@ fn ten_thousand_lines_take_few_tests() {
 #[test]
 fn generated_programs_shrink_the_same_way_each_time() {
     for case in 0..40 {
-        let config = Config::new(Profile::ALL[case as usize % Profile::ALL.len()], Version::NEWEST);
+        let config = Config::new(Profile::ALL[case as usize % Profile::ALL.len()], Version::DEFAULT);
         let module = generate(&mut Unstructured::new(&seed_bytes(7, case)), &config).unwrap();
         let opcodes: Vec<_> =
             module.functions().flat_map(|(_, f)| f.instructions()).map(|(_, inst)| inst.op.keyword()).collect();
-        let (input, word) = (module.print(Version::NEWEST), format!(" {} ", opcodes[opcodes.len() / 2]));
+        let (input, word) = (module.print(Version::DEFAULT), format!(" {} ", opcodes[opcodes.len() / 2]));
         let best = shrink(&input, &[&word]).best;
         assert!(best.instructions() <= 4, "{}", best.text);
         assert_eq!(best.text, shrink(&input, &[&word]).best.text);
@@ -231,7 +231,7 @@ const CHAIN: &str = "define i8 @f(i8 %x) {\n%a = add i8 %x, 3\n%b = mul i8 %a, %
 
 #[test]
 fn questions_its_predicate() {
-    let run = |answer: bool| reduce(gepard_ir::parse(CHAIN).unwrap(), Version::NEWEST, &mut |_: &Candidate| answer);
+    let run = |answer: bool| reduce(gepard_ir::parse(CHAIN).unwrap(), Version::DEFAULT, &mut |_: &Candidate| answer);
     assert_eq!(run(false).unwrap_err(), Error::BoringInput);
     assert_eq!(run(true).unwrap_err(), Error::InterestingWhenEmpty);
 }
@@ -250,7 +250,7 @@ fn a_stop_leaves_the_last_improvement() {
         }
     }
     let mut predicate = StopsOnceImproved::default();
-    let reduction = reduce(gepard_ir::parse(CHAIN).unwrap(), Version::NEWEST, &mut predicate).unwrap();
+    let reduction = reduce(gepard_ir::parse(CHAIN).unwrap(), Version::DEFAULT, &mut predicate).unwrap();
     assert!(reduction.stopped && reduction.best.instructions() < 4);
     assert_eq!(predicate.0, [reduction.best.text]);
 }
@@ -272,7 +272,7 @@ fn inlines_a_callee_that_holds_part_of_what_is_wanted() {
         let has = |word| candidate.text.contains(word);
         has("udiv") && has("srem") && candidate.text.matches("define").count() <= 1 + usize::from(has("call"))
     };
-    let text = reduce(gepard_ir::parse(input).unwrap(), Version::NEWEST, &mut is_connected).unwrap().best.text;
+    let text = reduce(gepard_ir::parse(input).unwrap(), Version::DEFAULT, &mut is_connected).unwrap().best.text;
     assert!(!text.contains("call") && !text.contains("alias") && text.lines().count() <= 7, "{text}");
 }
 

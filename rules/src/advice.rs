@@ -108,7 +108,7 @@ pub(crate) fn missing_flags(rule: &Rule, instructions: &[Id], version: Version) 
     };
     let exists = |&(id, flag): &(Id, Flags)| {
         let text = || lower::pair(&rule.with_flags(id, flag), &types, "", false).0;
-        version == Version::NEWEST || lower::module(rule, &text()).is_ok_and(|it| it.unsupported_by(version).is_none())
+        version == Version::DEFAULT || lower::module(rule, &text()).is_ok_and(|it| it.unsupported_by(version).is_none())
     };
     instructions.iter().filter(|&&id| !rule.is_constant(id)).flat_map(of).filter(exists).collect()
 }

@@ -141,7 +141,7 @@ pub(crate) fn evaluate(rule: &Rule, types: &Types, known: &[(Id, String)], id: I
         return Some(value);
     }
     let module = lower::module(rule, &(types.layout.clone() + &body.function("f", "", &result))).ok()?;
-    let options = RunOptions::new(gepard_ir::Version::NEWEST);
+    let options = RunOptions::new(gepard_ir::Version::DEFAULT);
     match gepard_validator::run(&module, lower::function(&module, "f"), &options).ok()?.ending {
         RunEnding::Returned(value) if types[id] != Ty::Ptr => Some(body.described(types[id], &value)),
         _ => None,

@@ -8,7 +8,7 @@
 //! use gepard_validator::Options;
 //!
 //! let rules = parse("%r = sub %x, C\n=>\n%r = add nsw %x, -C", "example")?;
-//! let prover = Prover::new(Options::new(gepard_ir::Version::NEWEST));
+//! let prover = Prover::new(Options::new(gepard_ir::Version::DEFAULT));
 //! let proof = prover.prove(&rules[0])?;
 //! assert_eq!(proof.word(), "incorrect");
 //! assert_eq!(prover.advise(&rules[0], &proof)[0].text, "drop nsw from %r");

@@ -100,7 +100,7 @@ fn config(args: &FuzzArgs) -> Result<Config, Error> {
         max_iterations: args.max_iterations.into(),
         report_fixpoints: args.report_fixpoints,
         oracles: args.oracle.iter().copied().collect::<BTreeSet<_>>().into_iter().collect(),
-        validation: args.solver.apply(Options::for_fuzzing(Version::NEWEST)),
+        validation: args.solver.apply(Options::for_fuzzing(Version::DEFAULT)),
     })
 }
 

@@ -7,7 +7,7 @@
 //!
 //! let source = parse("define i8 @f(i8 %x) {\n %r = add i8 %x, 1\n ret i8 %r\n}").unwrap();
 //! let target = parse("define i8 @f(i8 %x) {\n %r = add nsw i8 %x, 1\n ret i8 %r\n}").unwrap();
-//! let mut validator = Validator::new(Options::new(Version::NEWEST));
+//! let mut validator = Validator::new(Options::new(Version::DEFAULT));
 //! assert_eq!(validator.check_modules(&source, &target)[0].verdict.word(), "incorrect");
 //! assert_eq!(validator.check_modules(&target, &source)[0].verdict.word(), "correct");
 //! ```

@@ -230,7 +230,7 @@ impl Features {
 
     /// For adding a few scalar instructions to a function that exists. It takes few choices, as a mutation should.
     pub fn for_mutation(dice: &Dice) -> Self {
-        let config = Config::new(Profile::Scalar, Version::NEWEST);
+        let config = Config::new(Profile::Scalar, Version::DEFAULT);
         let usual = Dice::roll(&mut Unstructured::new(&[]), |none| Self::draw(none, &config));
         let flag = dice.pick(&[0, 20, 50]);
         Self {

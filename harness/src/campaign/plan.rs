@@ -228,7 +228,7 @@ mod tests {
         let mut plan = Plan {
             lanes: Lanes { lanes, seed_cases: vec![(sample, 1); 4], seed_count: Default::default() },
             seed: 0,
-            version: Version::NEWEST,
+            version: Version::DEFAULT,
             cases: 50,
             shard: shard.parse().unwrap(),
             batch,

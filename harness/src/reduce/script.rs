@@ -41,14 +41,14 @@ impl Script {
     ) -> Result<(String, Step), Error> {
         let folder = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
         let oldest =
-            (Version::OLDEST.0..Version::NEWEST.0).map(Version).find(|&it| module.unsupported_by(it).is_none());
+            (Version::OLDEST.0..Version::DEFAULT.0).map(Version).find(|&it| module.unsupported_by(it).is_none());
         let mut versions =
-            version.map_or(vec![Some(Version::NEWEST), oldest], |it| vec![Some(it)]).into_iter().flatten();
+            version.map_or(vec![Some(Version::DEFAULT), oldest], |it| vec![Some(it)]).into_iter().flatten();
         let mut trial =
             Trial { script: self, file: folder.path().join("candidate.ll"), control, timeouts: 0, failure: None };
         let mut version = versions.next();
         loop {
-            let result = gepard_reducer::reduce(module.clone(), version.unwrap_or(Version::NEWEST), &mut trial);
+            let result = gepard_reducer::reduce(module.clone(), version.unwrap_or(Version::DEFAULT), &mut trial);
             trial.failure.take().map_or(Ok(()), Err)?;
             version = versions.next();
             let error = match result {

@@ -48,6 +48,8 @@ pub struct Version(pub u32);
 impl Version {
     /// The oldest version with opaque pointers by default.
     pub const OLDEST: Version = Version(15);
-    /// The newest version whose syntax and meaning are known.
-    pub const NEWEST: Version = Version(22);
+    /// The newest version whose meaning is fully modelled, for use where no LLVM is named.
+    pub const DEFAULT: Version = Version(22);
+    /// The newest version whose syntax is known.
+    pub const NEWEST: Version = Version(23);
 }

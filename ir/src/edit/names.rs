@@ -20,7 +20,7 @@ impl Module {
         let mut module = self.clone();
         module.source_filename = None;
         module.rename_locals(|_, _| None);
-        module.print(Version::NEWEST)
+        module.print(Version::DEFAULT)
     }
 
     fn rename_locals(&mut self, name: impl Fn(&str, usize) -> Option<String>) {

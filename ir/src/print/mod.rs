@@ -39,7 +39,7 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn excerpt(module: &'a Module, write: impl FnOnce(&mut Self)) -> String {
         let mut writer =
-            Self { module, version: Version::NEWEST, out: String::new(), numbering: None, limit: EXCERPT_BYTES };
+            Self { module, version: Version::DEFAULT, out: String::new(), numbering: None, limit: EXCERPT_BYTES };
         write(&mut writer);
         if writer.is_full() {
             let end = (0..=writer.limit).rfind(|&end| writer.out.is_char_boundary(end)).unwrap_or(0);

@@ -12,7 +12,7 @@ fn removing_blocks_and_edges_fixes_phis() {
     assert!(function.remove_unreachable_blocks());
     assert!(!function.remove_unreachable_blocks());
     assert_eq!(
-        module.print(Version::NEWEST),
+        module.print(Version::DEFAULT),
         reprint("define i8 @f(i1 %c) { a: br label %c2 c2: %r = phi i8 [1, %a] ret i8 %r }")
     );
 }
@@ -25,10 +25,10 @@ fn debug_records_follow_a_replacement_and_survive_a_removal() {
     let function = module.globals[module.order[0]].function_mut().unwrap();
     let removed: Vec<_> = function.blocks[function.order[0]].insts.drain(..2).collect();
     function.replace_uses(Value::Inst(removed[0]), Value::Param(0));
-    let text = module.print(Version::NEWEST);
+    let text = module.print(Version::DEFAULT);
     assert_contains(&text, "#dbg_value(!DIArgList(i8 %x, i8 poison), !0, !0, !0)\n  ret i8 %x");
     module.compact();
-    assert_eq!((module.print(Version::NEWEST), module.instruction_count()), (text, 1));
+    assert_eq!((module.print(Version::DEFAULT), module.instruction_count()), (text, 1));
     assert_eq!(module.functions().next().unwrap().1.insts.len(), 1);
 }
 
@@ -39,7 +39,7 @@ fn compacting_drops_only_what_is_unused() {
         "%t = type {{}} $c = comdat any @e = external global %t declare !a !0 void @h() !0 = !{{i9 7}} {used}"
     ));
     module.compact();
-    assert_eq!(module.print(Version::NEWEST), reprint(used));
+    assert_eq!(module.print(Version::DEFAULT), reprint(used));
     assert_eq!((module.globals.len(), module.metadata.len(), module.consts.iter().count()), (3, 1, 3));
 }
 
@@ -62,7 +62,7 @@ fn tidy_names_spare_what_others_can_name() {
     );
     module.tidy_names();
     let tidy = "%T0 = type {} @g1 = internal global %T0 {} @g0 = global i8 0 define i8 @main(i8 %a0) { entry: %v0 = add i8 %a0, 1 br label %bb1 bb1: ret i8 %v0 }";
-    assert_eq!(module.print(Version::NEWEST), reprint(tidy));
+    assert_eq!(module.print(Version::DEFAULT), reprint(tidy));
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn long_chains_need_no_stack() {
         let text = format!(
             "define void @f(i1 %c) {{ br label %b0 {blocks} b{COUNT}: ret void, !a !0 }} {nodes} !{COUNT} = !{{}}"
         );
-        assert_eq!(valid(&text).print(Version::NEWEST).matches("= !{").count(), COUNT + 1);
+        assert_eq!(valid(&text).print(Version::DEFAULT).matches("= !{").count(), COUNT + 1);
         fuzzing::parse(text.as_bytes());
     });
 }
@@ -88,6 +88,6 @@ fn shared_constants_are_visited_once() {
     variable.initializer = Some(constant);
     assert!(module.const_text(constant).ends_with("..."));
     module.compact();
-    assert_eq!((verify(&module), module.unsupported_by(Version::NEWEST)), (Ok(()), None));
-    assert_eq!(module.print_within(Version::NEWEST, 1 << 16), None);
+    assert_eq!((verify(&module), module.unsupported_by(Version::DEFAULT)), (Ok(()), None));
+    assert_eq!(module.print_within(Version::DEFAULT, 1 << 16), None);
 }

@@ -34,7 +34,7 @@ fn valid(text: &str) -> Module {
 
 #[track_caller]
 fn reprint(text: &str) -> String {
-    valid(text).print(Version::NEWEST)
+    valid(text).print(Version::DEFAULT)
 }
 
 #[track_caller]

@@ -5,7 +5,7 @@ const PLAIN: &str = "; RUN: opt < %s | FileCheck \"%s\ndefine i8 @f(i8 %x) {\n  
 
 fn line_of_ret(bytes: &[u8]) -> u32 {
     let module = parse_bytes(bytes).unwrap_or_else(|error| panic!("{error}: {}", bytes.escape_ascii()));
-    assert_eq!(module.print(Version::NEWEST), reprint(PLAIN));
+    assert_eq!(module.print(Version::DEFAULT), reprint(PLAIN));
     module.functions().next().unwrap().1.instructions().next().unwrap().1.line
 }
 

@@ -58,14 +58,14 @@ impl State {
 
     /// The instructions, one to a line.
     pub fn text(&self) -> String {
-        instruction_lines(&self.module.print(Version::NEWEST))
+        instruction_lines(&self.module.print(Version::DEFAULT))
     }
 
     /// The module with more lines before an instruction.
     fn with_lines(&self, before: InstId, lines: &[String]) -> Option<Module> {
         let anchor = format!("\n  {}\n", FunctionPrinter::new(&self.module, self.function()).inst(before));
         let inserted: String = lines.iter().map(|line| format!("\n  {line}")).collect();
-        let module = gepard_ir::parse(&self.module.print(Version::NEWEST).replacen(&anchor, &(inserted + &anchor), 1));
+        let module = gepard_ir::parse(&self.module.print(Version::DEFAULT).replacen(&anchor, &(inserted + &anchor), 1));
         module.ok().filter(|module| gepard_ir::verify(module).is_ok())
     }
 

@@ -118,7 +118,7 @@ impl<'r> LoopFinder<'r> {
         let open = |llvm: &Llvm| {
             let mut session = llvm.session();
             let (combine, simplify) = (session.pipeline(INSTCOMBINE)?, session.pipeline("instsimplify")?);
-            let version = Version(llvm.version().major).clamp(Version::OLDEST, Version::NEWEST);
+            let version = Version(llvm.version().major).clamp(Version::OLDEST, Version::DEFAULT);
             Ok::<_, gepard_llvm::Error>(Optimizer { session, combine, simplify, version })
         };
         let applicable = rules.iter().filter(|rule| obstacle(rule).is_none());

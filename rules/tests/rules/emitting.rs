@@ -38,7 +38,7 @@ fn the_tests_are_those_that_the_guide_asks_for() {
 #[test]
 fn seeds_are_instances_at_several_widths() {
     let seeds = gepard_rules::seeds(&prover(), &rules("Pre: isSignBit(C) | %r = add %x, C | => | %r = xor %x, C")[0]);
-    let texts: String = seeds.iter().map(|module| module.print(Version::NEWEST)).collect();
+    let texts: String = seeds.iter().map(|module| module.print(Version::DEFAULT)).collect();
     ["add i8 %x, -128", "add i13 %x, -4096", "add nuw i32 %x, -2147483648"]
         .iter()
         .for_each(|it| assert_has(&texts, it));

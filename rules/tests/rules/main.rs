@@ -15,7 +15,7 @@ use std::time::Duration;
 
 /// No test may depend on the clock.
 fn prover() -> Prover {
-    Prover { jobs: 1, time: Duration::from_secs(3600), ..Prover::new(Options::new(Version::NEWEST)) }
+    Prover { jobs: 1, time: Duration::from_secs(3600), ..Prover::new(Options::new(Version::DEFAULT)) }
 }
 
 fn lines(text: &str) -> String {

@@ -229,7 +229,7 @@ fn spell(g: &Graph, term: Term, depth: u32) -> String {
 fn solve(g: &Graph, formula: Term, method: fn(&mut Solver, &Query) -> Solution) -> Solution {
     let module = gepard_ir::parse("define void @f() { ret void }").expect("it is valid");
     let usage = Usage::new(&module);
-    let pair = Pair::new([&module; 2], [&usage; 2], [module.order[0]; 2], Version::NEWEST, Default::default())
+    let pair = Pair::new([&module; 2], [&usage; 2], [module.order[0]; 2], Version::DEFAULT, Default::default())
         .expect("it is plain");
     let mut solver = Solver::default();
     solver.start(60_000);
