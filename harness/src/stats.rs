@@ -37,8 +37,8 @@ impl Stats {
 impl From<gepard_validator::Stats> for Stats {
     fn from(validator: gepard_validator::Stats) -> Self {
         let mut stats = Self::default();
-        validator.time.into_iter().for_each(|(stage, time)| stats.spend(stage, time));
-        validator.decided.into_iter().for_each(|(stage, functions)| stats.count(stage, functions));
+        validator.time.into_iter().for_each(|(stage, time)| stats.spend(&stage, time));
+        validator.decided.into_iter().for_each(|(stage, functions)| stats.count(&stage, functions));
         stats
     }
 }

@@ -158,8 +158,8 @@ impl From<Judgement> for Judged {
             Checked::Correct { source_always_ub } => Verdict::Correct { source_always_ub },
             Checked::Bounded { bound } => Verdict::Bounded { bound },
             Checked::Incorrect(example) => Verdict::Incorrect(example),
-            Checked::Unknown { reason } => Verdict::Unknown { reason },
-            Checked::Unsupported(what) => Verdict::Unsupported { reason: what.to_string(), construct: what.construct },
+            Checked::Unknown { reason } => Verdict::Unknown { reason: reason.to_string() },
+            Checked::Unsupported(what) => Verdict::Unsupported { reason: what.to_string(), construct: what.summary() },
         };
         Self { name: judgement.name, verdict }
     }

@@ -1,18 +1,19 @@
 //! Fixed-width integers of any width, with the wrapping arithmetic of SMT-LIB's bit vectors.
 
 use num_bigint::{BigInt, BigUint, Sign};
+use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
 /// An integer of `width` bits. Binary operations need equal widths. Division by zero and overlong shifts give
 /// SMT-LIB's results, so that concrete and symbolic evaluation agree.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ApInt {
     width: u32,
     bits: Repr,
 }
 
 /// `Big` is used exactly above 128 bits, so derived equality holds.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 enum Repr {
     Small([u64; 2]),
     Big(Box<BigUint>),

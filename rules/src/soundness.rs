@@ -54,8 +54,9 @@ impl From<Verdict> for Outcome {
     fn from(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Correct { .. } => Self::Proved,
-            Verdict::Bounded { bound: reason } | Verdict::Unknown { reason } => Self::Undecided(reason),
-            Verdict::Unsupported(what) => Self::Unsupported(what.construct),
+            Verdict::Bounded { bound } => Self::Undecided(bound),
+            Verdict::Unknown { reason } => Self::Undecided(reason.to_string()),
+            Verdict::Unsupported(what) => Self::Unsupported(what.summary()),
             Verdict::Incorrect(example) => Self::Refuted(example),
         }
     }

@@ -1,9 +1,11 @@
 //! What callers pass in and get back.
 
+use crate::Reason;
 use gepard_ir::{ApInt, Version};
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Options {
     /// The LLVM whose LangRef is the specification.
@@ -53,14 +55,13 @@ impl Options {
 
 /// The verdict on one function or global.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Judgement {
     /// Without the `@`.
     pub name: String,
     pub verdict: Verdict,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Verdict {
     /// Proved for all inputs. With `source_always_ub`, that is because no input is allowed.
     Correct {
@@ -72,12 +73,26 @@ pub enum Verdict {
     },
     Incorrect(Box<Counterexample>),
     Unknown {
-        reason: String,
+        reason: Reason,
     },
-    Unsupported(Unsupported),
+    Unsupported(Reason),
+}
+
+impl From<Unsupported> for Verdict {
+    fn from(construct: Unsupported) -> Self {
+        Self::Unsupported(Reason::Construct(construct))
+    }
 }
 
 impl Verdict {
+    pub fn holds(&self) -> bool {
+        matches!(self, Self::Correct { .. } | Self::Bounded { .. })
+    }
+
+    pub fn is_undecided(&self) -> bool {
+        matches!(self, Self::Unknown { .. } | Self::Unsupported(_))
+    }
+
     /// The verdict's word in the command-line contract.
     pub fn word(&self) -> &'static str {
         match self {
@@ -90,7 +105,7 @@ impl Verdict {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Side {
     Source,
     Target,
@@ -103,7 +118,7 @@ impl fmt::Display for Side {
 }
 
 /// A construct that has no semantics here.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Unsupported {
     pub construct: String,
@@ -128,7 +143,7 @@ impl fmt::Display for Unsupported {
 }
 
 /// What the target got wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Fault {
     /// The target has undefined behaviour.
@@ -163,14 +178,14 @@ impl Fault {
 }
 
 /// An input and a run of the target that no run of the source matches, as the interpreter replayed it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Counterexample {
     pub fault: Fault,
     /// One sentence on the first place where the runs part.
     pub reason: String,
     /// The known-unsound classes that together explain the refutation; empty for any other bug.
-    pub known: Vec<&'static str>,
+    pub known: Vec<String>,
     /// The refutation needs an undef argument.
     pub undef_only: bool,
     /// Arguments, objects and initial memory, as names and values.
@@ -211,7 +226,7 @@ impl fmt::Display for Counterexample {
 }
 
 /// How the interpreter is to run a function.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RunOptions {
     pub version: Version,
@@ -232,7 +247,7 @@ impl RunOptions {
 }
 
 /// One run of the interpreter, from the start of the program: globals hold their initializers.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Run {
     pub inputs: Vec<(String, String)>,
@@ -242,7 +257,7 @@ pub struct Run {
     pub deterministic: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RunEnding {
     /// With the result as text, such as `-1`, `poison` or `void`.
     Returned(String),

@@ -18,6 +18,7 @@ mod describe;
 mod interpret;
 mod machine;
 mod memory;
+mod reason;
 mod refine;
 mod solver;
 mod stats;
@@ -27,7 +28,8 @@ mod world;
 
 pub use api::*;
 pub use interpret::run;
-pub use refine::Validator;
+pub use reason::Reason;
+pub use refine::{Decide, Modules, Review, Roots, Task, Validator};
 pub use stats::Stats;
 
 /// The version and the path of the Z3 that is loaded, or why none can be. Call it before a campaign.

@@ -1,5 +1,6 @@
 //! Where the validator's time goes, and what it took to decide each function. No verdict depends on this.
 
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
@@ -25,16 +26,16 @@ impl Stage {
 }
 
 /// By the name of each stage.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stats {
-    pub time: BTreeMap<&'static str, Duration>,
+    pub time: BTreeMap<String, Duration>,
     /// How many checks of a function the stage was the dearest to take part in.
-    pub decided: BTreeMap<&'static str, u64>,
+    pub decided: BTreeMap<String, u64>,
 }
 
 impl Stats {
-    pub(crate) fn add(&mut self, other: Self) {
+    pub fn add(&mut self, other: Self) {
         other.time.into_iter().for_each(|(stage, time)| *self.time.entry(stage).or_default() += time);
         other.decided.into_iter().for_each(|(stage, count)| *self.decided.entry(stage).or_default() += count);
     }
@@ -54,7 +55,7 @@ impl Clock {
         let now = Instant::now();
         let (outer, since) = self.running.replace((stage, now)).unwrap_or((Stage::Idle, now));
         if outer != Stage::Idle {
-            *self.stats.time.entry(outer.name()).or_default() += now - since;
+            *self.stats.time.entry(outer.name().to_owned()).or_default() += now - since;
         }
         self.dearest = self.dearest.max(stage);
         outer
@@ -71,6 +72,6 @@ impl Clock {
 
     pub fn count_check(&mut self, is_decided: bool) {
         let stage = if self.used_cut_points { "cut points" } else { self.dearest.name() };
-        *self.stats.decided.entry(if is_decided { stage } else { "nothing" }).or_default() += 1;
+        *self.stats.decided.entry(if is_decided { stage } else { "nothing" }.to_owned()).or_default() += 1;
     }
 }

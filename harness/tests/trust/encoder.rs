@@ -54,7 +54,9 @@ fn the_solver_proves_a_run_and_refutes_any_other() {
         let (file, verdict) = judge(trial, &run, functions);
         match verdict {
             Verdict::Correct { source_always_ub: false } => count_compared(trial, &module),
-            Verdict::Unknown { reason } if is_unconfirmed(&reason) => return trial.fail(&reason, &[("ll", &file)]),
+            Verdict::Unknown { reason } if is_unconfirmed(&reason.to_string()) => {
+                return trial.fail(&reason.to_string(), &[("ll", &file)]);
+            }
             Verdict::Correct { .. } => return trial.fail("a defined run is called always UB", &[("ll", &file)]),
             Verdict::Incorrect(example) => return trial.fail(&example.reason, &[("ll", &file)]),
             _ => trial.count("undecided"),
@@ -65,7 +67,9 @@ fn the_solver_proves_a_run_and_refutes_any_other() {
         match judge(trial, &run, [function("src", &run, &wrong, true), function("tgt", &run, &wrong, false)]) {
             (_, Verdict::Incorrect(_)) => trial.count("refuted"),
             (file, Verdict::Correct { .. }) => trial.fail("a wrong result is proved", &[("ll", &file)]),
-            (file, Verdict::Unknown { reason }) if is_unconfirmed(&reason) => trial.fail(&reason, &[("ll", &file)]),
+            (file, Verdict::Unknown { reason }) if is_unconfirmed(&reason.to_string()) => {
+                trial.fail(&reason.to_string(), &[("ll", &file)])
+            }
             _ => {}
         }
     });

@@ -15,12 +15,13 @@ pub use function::*;
 pub use metadata::*;
 pub use module::*;
 pub use op::*;
+use serde::{Deserialize, Serialize};
 pub use types::*;
 
 macro_rules! entity {
     ($(#[$doc:meta] $name:ident),* $(,)?) => {$(
         #[$doc]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $name(u32);
         cranelift_entity::entity_impl!($name);
     )*};
@@ -42,7 +43,7 @@ entity! {
 }
 
 /// A major version of LLVM, such as 22.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Version(pub u32);
 
 impl Version {

@@ -41,7 +41,7 @@ pub fn check_global(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ve
     };
     let (old, new) = match evaluate(Side::Source, before).and_then(|old| Ok((old, evaluate(Side::Target, after)?))) {
         Ok(both) => both,
-        Err(Stop::Unsupported(construct)) => return Verdict::Unsupported(construct),
+        Err(Stop::Unsupported(construct)) => return construct.into(),
         Err(_) => return Verdict::Unknown { reason: "the initializer is too large".into() },
     };
     let length = |bytes: &Initializer| if let Initializer::Bytes(bytes) = bytes { Some(bytes.len()) } else { None };

@@ -13,7 +13,10 @@ mod induction;
 mod modules;
 mod obligation;
 mod replay;
+mod review;
 mod search;
 mod validator;
 
+pub use modules::{Modules, Roots};
+pub use review::{Decide, Review, Task};
 pub use validator::Validator;

@@ -43,16 +43,16 @@ impl<'m> Modules<'m> {
         Self { modules: [source, target], usage: [Usage::new(source), Usage::new(target)] }
     }
 
-    pub fn are_one(&self) -> bool {
+    pub(crate) fn are_one(&self) -> bool {
         std::ptr::eq(self.modules[0], self.modules[1])
     }
 
-    pub fn has_global(&self, name: &str) -> bool {
+    pub(crate) fn has_global(&self, name: &str) -> bool {
         self.usage[0].find(name).is_some()
     }
 
     /// In the order of the source.
-    pub fn duties(&self) -> Vec<(GlobalId, Duty)> {
+    pub(crate) fn duties(&self) -> Vec<(GlobalId, Duty)> {
         let source = self.modules[0];
         let exports =
             source.functions().any(|(id, _)| body(source, id).is_some() && !is_local(source.globals[id].linkage));
@@ -94,7 +94,7 @@ impl<'m> Modules<'m> {
         (!unchanged && !is_state).then_some(Duty::Global([id, other]))
     }
 
-    pub fn pair(&self, options: &Options, roots: Roots, scope: Scope) -> Result<Pair<'_>, Unsupported> {
+    pub(crate) fn pair(&self, options: &Options, roots: Roots, scope: Scope) -> Result<Pair<'_>, Unsupported> {
         if !self.signatures_agree(roots) {
             let line = self.modules[1].globals[roots[1]].line;
             return Err(Unsupported::new("a signature that differs from the source's".into(), Side::Target, line));
@@ -102,7 +102,7 @@ impl<'m> Modules<'m> {
         Pair::new(self.modules, [&self.usage[0], &self.usage[1]], roots, options.version, scope)
     }
 
-    pub fn signatures_agree(&self, roots: Roots) -> bool {
+    pub(crate) fn signatures_agree(&self, roots: Roots) -> bool {
         let signature = |side: usize| {
             let (module, function) = (self.modules[side], self.modules[side].globals[roots[side]].function()?);
             let types = function.params.iter().map(|param| param.ty).chain([function.ret]);
@@ -113,7 +113,7 @@ impl<'m> Modules<'m> {
     }
 
     /// The other functions with a body that the pair can reach; `None` for one that only one side defines.
-    pub fn callees(&self, options: &Options, roots: Roots) -> Vec<Option<Roots>> {
+    pub(crate) fn callees(&self, options: &Options, roots: Roots) -> Vec<Option<Roots>> {
         let Ok(pair) = self.pair(options, roots, Scope::following(true)) else { return Vec::new() };
         let bodies = pair
             .globals
@@ -123,12 +123,12 @@ impl<'m> Modules<'m> {
     }
 
     /// Whether the function can reach an internal variable that changes.
-    pub fn has_state(&self, options: &Options, roots: Roots) -> bool {
+    pub(crate) fn has_state(&self, options: &Options, roots: Roots) -> bool {
         !self.are_one() && self.pair(options, roots, Scope::following(true)).is_ok_and(|pair| pair.has_state())
     }
 
     /// The functions through which other modules can change such a variable.
-    pub fn stateful_functions(&self, options: &Options) -> Vec<Roots> {
+    pub(crate) fn stateful_functions(&self, options: &Options) -> Vec<Roots> {
         let functions = self.duties().into_iter().filter_map(|(_, duty)| match duty {
             Duty::Function(roots) => Some(roots),
             _ => None,

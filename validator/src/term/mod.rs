@@ -29,7 +29,7 @@ use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
 
 /// A node of a `Graph`. Arguments are older than their users, so sorting terms orders them topologically.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Term(u32);
 
 impl Term {

@@ -3,10 +3,11 @@
 
 use super::{Mentions, Term};
 use crate::Side;
+use serde::{Deserialize, Serialize};
 
 /// A point of an execution: an instruction, in one iteration of each loop and one chain of calls. It is a hash of
 /// that path.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Site(pub u64);
 
 impl Site {
@@ -23,7 +24,7 @@ impl Site {
 }
 
 /// A component of a scalar.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Part {
     Bits,
     FloatBits,
@@ -36,7 +37,7 @@ pub enum Part {
 }
 
 /// What the caller and the environment decide, alike for both sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Input {
     Argument {
         index: u32,
@@ -120,7 +121,7 @@ pub enum Input {
 }
 
 /// What one side decides for itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Choice {
     /// The value of one use of undef.
     Undef,
@@ -135,7 +136,7 @@ pub enum Choice {
     Other,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Symbol {
     Input(Input),
     Choice(Side, Choice, Site),

@@ -9,6 +9,7 @@ use crate::value::Leaf;
 use crate::{Side, Unsupported};
 use gepard_ir::{ApInt, Function, Global, GlobalId, GlobalKind, Linkage, Module, Version};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -36,7 +37,7 @@ pub struct SharedGlobal {
 }
 
 /// How much of the modules a pair takes in.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Scope {
     /// Whether calls to defined functions are followed, or treated as calls to unknown ones.
     pub follow_calls: bool,

@@ -1,0 +1,266 @@
+//! From the verdicts on functions alone to those on a module.
+//!
+//! A review only plans and combines. Each check that can be costly is a [`Task`], which a [`Decide`] may run anywhere,
+//! so several threads can take part and a check that is lost costs one verdict.
+
+use super::globals::fault;
+use super::modules::{Duty, Modules, Roots};
+use crate::world::Scope;
+use crate::{Judgement, Options, Reason, Verdict};
+use gepard_ir::GlobalId;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+/// How many functions may take part in a sequence of calls.
+const MAX_EARLIER_FUNCTIONS: usize = 8;
+
+/// One check, which needs the result of no other. Its ids hold for any reading of the same two texts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Task {
+    Function { roots: Roots, scope: Scope, earlier_calls: u32 },
+    Variable(Roots),
+}
+
+pub trait Decide {
+    fn decide(&mut self, modules: &Modules, task: &Task) -> Verdict;
+}
+
+/// Takes each verdict once it is final, with its place among the [subjects](Review::subjects).
+type Announce<'a> = &'a mut dyn FnMut(usize, Judgement);
+
+pub struct Review<'a> {
+    modules: &'a Modules<'a>,
+    options: &'a Options,
+    duties: Vec<(GlobalId, Duty)>,
+    /// The functions whose verdicts the others take for granted; `None` if each verdict is to stand alone.
+    granted: Option<FxHashSet<Roots>>,
+    /// The places of the duties that can be taken up in any order, and how many have been.
+    queue: Vec<usize>,
+    taken: AtomicUsize,
+    /// The verdicts on functions with their calls treated as calls to unknown ones.
+    alone: Mutex<FxHashMap<Roots, Arc<OnceLock<Verdict>>>>,
+    /// Helpers that no caller settles, which so get a verdict of their own.
+    unsettled: Mutex<FxHashSet<Roots>>,
+    /// Proofs that rest on the other functions leaving the internal variables alike, by their places.
+    provisional: Mutex<Vec<(usize, Roots, Verdict)>>,
+    /// Set once a function is shown to hold only in sequences of calls.
+    induction_failed: OnceLock<()>,
+}
+
+fn unknown(reason: impl Into<Reason>) -> Verdict {
+    Verdict::Unknown { reason: reason.into() }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'a> Review<'a> {
+    /// Of every function and global of the source that the target must preserve. Globals are listed only if they changed,
+    /// and an internal function only if it was judged. A verdict takes for granted the other functions that are listed.
+    pub fn of_modules(modules: &'a Modules, options: &'a Options) -> Self {
+        let duties = modules.duties();
+        let functions = duties.iter().filter_map(|(_, duty)| match *duty {
+            Duty::Function(roots) => Some(roots),
+            _ => None,
+        });
+        let granted = functions.collect();
+        Self { granted: Some(granted), ..Self::new(modules, options, duties) }
+    }
+
+    /// Of these pairs of definitions, each with all that it calls.
+    pub fn of_functions(modules: &'a Modules, options: &'a Options, pairs: &[Roots]) -> Self {
+        Self::new(modules, options, pairs.iter().map(|&roots| (roots[0], Duty::Function(roots))).collect())
+    }
+
+    fn new(modules: &'a Modules, options: &'a Options, duties: Vec<(GlobalId, Duty)>) -> Self {
+        let (helpers, mut queue): (Vec<usize>, Vec<usize>) =
+            (0..duties.len()).partition(|&place| matches!(duties[place].1, Duty::Helper(_)));
+        // With one job nothing is judged before it is needed.
+        if options.jobs > 1 {
+            queue.extend(helpers);
+        }
+        Self {
+            modules,
+            options,
+            duties,
+            granted: None,
+            queue,
+            taken: AtomicUsize::new(0),
+            alone: Mutex::default(),
+            unsettled: Mutex::default(),
+            provisional: Mutex::default(),
+            induction_failed: OnceLock::new(),
+        }
+    }
+
+    /// The globals of the source that may get a verdict, in order.
+    pub fn subjects(&self) -> impl ExactSizeIterator<Item = GlobalId> {
+        self.duties.iter().map(|(id, _)| *id)
+    }
+
+    /// Works until nothing is left to take up. Any number of threads may do so at once.
+    pub fn take_part(&self, decider: &mut dyn Decide, announce: Announce) {
+        while let Some(&place) = self.queue.get(self.taken.fetch_add(1, Ordering::Relaxed)) {
+            let verdict = match self.duties[place].1 {
+                Duty::Missing => Some(fault(format!(
+                    "The target does not export @{}, which other modules may use.",
+                    self.name(place)
+                ))),
+                Duty::Global(roots) => Some(decider.decide(self.modules, &Task::Variable(roots))),
+                Duty::Function(roots) => self.check_function(decider, place, roots),
+                Duty::Helper(roots) => {
+                    self.check_alone(decider, roots);
+                    None
+                }
+            };
+            verdict.into_iter().for_each(|verdict| announce(place, self.judgement(place, verdict)));
+        }
+    }
+
+    /// Gives the verdicts that had to wait for all the others.
+    pub fn conclude(&self, decider: &mut dyn Decide, announce: Announce) {
+        let mut provisional = std::mem::take(&mut *lock(&self.provisional));
+        provisional.sort_by_key(|(place, ..)| *place);
+        for (place, roots, proved) in provisional {
+            let verdict =
+                if self.induction_failed.get().is_some() { self.check_sequences(decider, roots) } else { proved };
+            announce(place, self.judgement(place, verdict));
+        }
+        for (place, (_, duty)) in self.duties.iter().enumerate() {
+            if let Duty::Helper(roots) = *duty
+                && let Some(verdict) = self.helper_verdict(roots)
+            {
+                announce(place, self.judgement(place, verdict));
+            }
+        }
+    }
+
+    fn name(&self, place: usize) -> &str {
+        &self.modules.modules[0].globals[self.duties[place].0].name
+    }
+
+    fn judgement(&self, place: usize, verdict: Verdict) -> Judgement {
+        Judgement { name: self.name(place).to_owned(), verdict }
+    }
+
+    fn helper_verdict(&self, roots: Roots) -> Option<Verdict> {
+        let verdict = lock(&self.alone).get(&roots)?.get()?.clone();
+        match verdict {
+            _ if verdict.holds() => Some(verdict),
+            _ if !lock(&self.unsettled).contains(&roots) => None,
+            Verdict::Incorrect(found) => Some(unknown(format!(
+                "it differs for arguments that no caller was shown to pass. {}",
+                found.reason.trim_end_matches('.')
+            ))),
+            _ => Some(verdict),
+        }
+    }
+
+    /// The verdicts on functions are an induction: from any contents of the internal variables that both sides share,
+    /// each leaves them shared. Where that fails, the contents may be ones that never come about, so the functions that
+    /// reach them are judged by sequences of calls from the program's start. `None` while that is still open.
+    fn check_function(&self, decider: &mut dyn Decide, place: usize, roots: Roots) -> Option<Verdict> {
+        let verdict = self.check_with_callees(decider, roots);
+        if matches!(verdict, Verdict::Unsupported(_)) || !self.modules.has_state(self.options, roots) {
+            return Some(verdict);
+        }
+        let stands_alone = self.granted.is_none();
+        if !verdict.holds() {
+            let verdict = self.check_sequences(decider, roots);
+            if verdict.holds() {
+                self.induction_failed.get_or_init(|| ());
+            }
+            return Some(verdict);
+        }
+        if stands_alone {
+            return Some(verdict);
+        }
+        lock(&self.provisional).push((place, roots, verdict));
+        None
+    }
+
+    /// A function is right if it and all that it calls are right alone. Otherwise its calls are followed. If that
+    /// decides nothing, the callees at fault get verdicts of their own.
+    fn check_with_callees(&self, decider: &mut dyn Decide, roots: Roots) -> Verdict {
+        let own = self.check_alone(decider, roots);
+        if matches!(own, Verdict::Incorrect(_)) {
+            return own;
+        }
+        let callees = self.modules.callees(self.options, roots);
+        if callees.is_empty() {
+            return own;
+        }
+        let is_separable = callees.iter().all(|ids| ids.is_some_and(|ids| self.modules.signatures_agree(ids)));
+        let is_proved = own.holds() && is_separable;
+        let is_granted = |ids: &Roots| self.granted.as_ref().is_some_and(|granted| granted.contains(ids));
+        let may_differ = |ids: &Roots| !self.modules.are_one() || ids[0] != ids[1];
+        let mut weakest = own.clone();
+        let mut open = Vec::new();
+        for callee in callees.into_iter().flatten().filter(|ids| is_proved && may_differ(ids) && !is_granted(ids)) {
+            match self.check_alone(decider, callee) {
+                verdict @ Verdict::Bounded { .. } if self.granted.is_none() => weakest = verdict,
+                verdict if verdict.holds() => {}
+                _ => open.push(callee),
+            }
+        }
+        if is_proved && open.is_empty() {
+            return weakest;
+        }
+        let followed =
+            decider.decide(self.modules, &Task::Function { roots, scope: Scope::following(true), earlier_calls: 0 });
+        if self.granted.is_some() && is_proved && followed.is_undecided() {
+            lock(&self.unsettled).extend(open);
+            return own;
+        }
+        followed
+    }
+
+    fn check_alone(&self, decider: &mut dyn Decide, roots: Roots) -> Verdict {
+        let verdict = lock(&self.alone).entry(roots).or_default().clone();
+        let task = Task::Function { roots, scope: Scope::default(), earlier_calls: 0 };
+        verdict.get_or_init(|| decider.decide(self.modules, &task)).clone()
+    }
+
+    fn check_sequences(&self, decider: &mut dyn Decide, roots: Roots) -> Verdict {
+        let Sequences { scope, is_whole } = sequence_scope(self.modules, self.options);
+        let mut proved = None;
+        for earlier_calls in 0..=if self.options.is_hasty() { 1 } else { 2 } {
+            match decider.decide(self.modules, &Task::Function { roots, scope: scope.clone(), earlier_calls }) {
+                verdict if verdict.holds() => proved = Some((earlier_calls + 1, verdict)),
+                // Longer sequences are a bonus.
+                Verdict::Unknown { .. } if earlier_calls > 1 => break,
+                verdict => return verdict,
+            }
+        }
+        let may_leak = self.modules.pair(self.options, roots, scope).is_ok_and(|pair| pair.may_leak_state());
+        match proved {
+            _ if may_leak => unknown("it holds unless other code gets the address of an internal variable"),
+            Some((calls, verdict)) if is_whole => {
+                let loops =
+                    if let Verdict::Bounded { bound } = verdict { format!(", and {bound}") } else { String::new() };
+                let sequences = "calls from the program's start, with no calls back from unknown code";
+                Verdict::Bounded { bound: format!("up to {calls} {sequences}{loops}") }
+            }
+            _ => unknown(format!(
+                "more than {MAX_EARLIER_FUNCTIONS} functions reach internal variables that the pass changed"
+            )),
+        }
+    }
+}
+
+/// The calls that may come before the one under test.
+pub(super) struct Sequences {
+    pub scope: Scope,
+    /// Whether every function that reaches an internal variable takes part.
+    is_whole: bool,
+}
+
+pub(super) fn sequence_scope(modules: &Modules, options: &Options) -> Sequences {
+    let mut earlier = modules.stateful_functions(options);
+    let is_whole = earlier.len() <= MAX_EARLIER_FUNCTIONS;
+    earlier.truncate(MAX_EARLIER_FUNCTIONS);
+    Sequences { scope: Scope { follow_calls: true, earlier: Some(earlier) }, is_whole }
+}
