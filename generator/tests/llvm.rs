@@ -32,7 +32,7 @@ fn case(pass: &str, version: Version, number: u64) -> Module {
 
 #[test]
 fn every_version_accepts_every_module_and_every_planted_fault() {
-    for choice in [None, Some("15"), Some("16"), Some("19"), Some("22")] {
+    for choice in [None, Some("15"), Some("16"), Some("19"), Some("22"), Some("23")] {
         let Some((mut session, version)) = open(choice) else { continue };
         let verify = session.pipeline("verify").unwrap();
         let mut accept = |module: &Module| {
@@ -116,7 +116,7 @@ fn most_seed_functions_are_changed_by_their_own_passes() {
 #[test]
 fn every_version_accepts_every_mutant() {
     let compiled = gepard_ir::parse(include_str!("inputs/clang.ll")).unwrap();
-    for choice in [None, Some("15"), Some("16"), Some("19")] {
+    for choice in [None, Some("15"), Some("16"), Some("19"), Some("23")] {
         let Some((mut session, version)) = open(choice) else { continue };
         let (verify, seeds) = (session.pipeline("verify").unwrap(), seed_functions(version));
         let mut kinds = std::collections::BTreeMap::new();

@@ -1,6 +1,6 @@
 //! LLVM's IR as data. This crate knows neither Z3, nor LLVM, nor what a program means.
 //!
-//! [`parse`] reads the text of any LLVM from 15 to 22 into a [`Module`], [`verify`] checks it, and
+//! [`parse`] reads the text of any LLVM from 15 to 23 into a [`Module`], [`verify`] checks it, and
 //! [`Module::print`] spells it for a chosen version.
 //!
 //! ```
@@ -36,6 +36,7 @@ mod parse;
 mod print;
 mod source;
 mod spelling;
+mod table;
 mod verify;
 mod walk;
 
@@ -46,4 +47,5 @@ pub use layout::DataLayout;
 pub use parse::{ParseError, parse};
 pub use print::FunctionPrinter;
 pub use source::{clean_text, parse_bytes};
+pub use table::*;
 pub use verify::{VerifyError, verify};

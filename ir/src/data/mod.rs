@@ -41,16 +41,3 @@ entity! {
     /// An instruction of one function.
     InstId,
 }
-
-/// A major version of LLVM, such as 22.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Version(pub u32);
-
-impl Version {
-    /// The oldest version with opaque pointers by default.
-    pub const OLDEST: Version = Version(15);
-    /// The newest version whose meaning is fully modelled, for use where no LLVM is named.
-    pub const DEFAULT: Version = Version(22);
-    /// The newest version whose syntax is known.
-    pub const NEWEST: Version = Version(23);
-}

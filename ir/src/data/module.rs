@@ -31,8 +31,18 @@ pub struct Symbol {
     pub comdat: Option<String>,
     /// `no_sanitize_address` and its kin.
     pub sanitizers: Vec<String>,
+    /// A function's `prefalign`.
+    pub preferred_align: Option<u64>,
     /// A variable's attributes; a function holds its own.
     pub attributes: Attributes,
+}
+
+/// One line of `module asm`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ModuleAsm {
+    /// Such as `target_features: "+avx"`, as they are spelled.
+    pub properties: Option<String>,
+    pub line: String,
 }
 
 /// `$name = comdat selection`.
@@ -125,8 +135,7 @@ pub struct Module {
     pub source_filename: Option<String>,
     pub layout: DataLayout,
     pub triple: Option<String>,
-    /// The lines of `module asm`.
-    pub asm: Vec<String>,
+    pub asm: Vec<ModuleAsm>,
     pub comdats: Vec<Comdat>,
     pub types: Types,
     pub consts: Consts,

@@ -1,6 +1,7 @@
 //! Questions that cut across the variants of `Op`.
 
 use super::{BlockId, Call, Flags, FuncletKind, IntPredicate, Op};
+use crate::{BinaryOp, CastOp, Feature, Version};
 use smallvec::{SmallVec, smallvec};
 
 impl IntPredicate {
@@ -83,6 +84,30 @@ impl Op {
             Op::Binary(_, flags) | Op::Cast(_, flags) | Op::ICmp(_, flags) | Op::FCmp(_, flags) => *flags,
             Op::FNeg(flags) | Op::Select(flags) | Op::Phi { flags, .. } | Op::Gep { flags, .. } => *flags,
             _ => self.call().map_or(Flags::empty(), |call| call.flags),
+        }
+    }
+
+    /// The flags that the opcode takes in this version. Those of `select`, `phi` and `call` need a result of floats.
+    pub fn allowed_flags(&self, version: Version) -> Flags {
+        use {BinaryOp::*, CastOp::*};
+        let wrap = Flags::NUW | Flags::NSW;
+        let with = |feature, flags| if version.has(feature) { flags } else { Flags::empty() };
+        match self {
+            Op::Binary(Add | Sub | Mul | Shl, _) => wrap,
+            Op::Binary(UDiv | SDiv | LShr | AShr, _) => Flags::EXACT,
+            Op::Binary(Or, _) => with(Feature::DisjointOr, Flags::DISJOINT),
+            Op::Binary(FAdd | FSub | FMul | FDiv | FRem, _) | Op::FNeg(_) | Op::FCmp(..) => Flags::FAST,
+            Op::Cast(ZExt, _) => with(Feature::NonNegativeZExt, Flags::NNEG),
+            Op::Cast(UiToFp, _) => {
+                with(Feature::NonNegativeUiToFp, Flags::NNEG) | with(Feature::FastMathOnIntToFloat, Flags::FAST)
+            }
+            Op::Cast(SiToFp, _) => with(Feature::FastMathOnIntToFloat, Flags::FAST),
+            Op::Cast(Trunc, _) => with(Feature::TruncWrapFlags, wrap),
+            Op::Cast(FpExt | FpTrunc, _) => with(Feature::FastMathOnFloatResize, Flags::FAST),
+            Op::ICmp(..) => with(Feature::SameSign, Flags::SAMESIGN),
+            Op::Gep { .. } => Flags::INBOUNDS | with(Feature::GepWrapFlags, Flags::NUSW | Flags::NUW),
+            Op::Select(_) | Op::Phi { .. } | Op::Call(_) => Flags::FAST,
+            _ => Flags::empty(),
         }
     }
 

@@ -2,9 +2,9 @@
 
 mod parse;
 
-use crate::{Type, TypeId, Types};
+use crate::{Feature, Type, TypeId, Types};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// In bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,8 @@ struct Pointer {
 pub struct DataLayout {
     text: String,
     rules: Rules,
+    /// What a version needs to read `text`.
+    features: Vec<Feature>,
 }
 
 impl PartialEq for DataLayout {
@@ -46,6 +48,11 @@ struct Rules {
     big_endian: bool,
     pointers: BTreeMap<u32, Pointer>,
     non_integral: Vec<u32>,
+    /// The address spaces whose null is all ones.
+    all_ones_null: BTreeSet<u32>,
+    space_names: BTreeMap<String, u32>,
+    /// Whether a vector that `vectors` does not list is aligned as its elements are.
+    element_aligned_vectors: bool,
     ints: BTreeMap<u64, Alignment>,
     floats: BTreeMap<u64, Alignment>,
     vectors: BTreeMap<u64, Alignment>,
@@ -66,6 +73,9 @@ impl Default for Rules {
             big_endian: false,
             pointers: BTreeMap::from([(0, Pointer { bits: 64, index_bits: 64, align: Alignment::both(8) })]),
             non_integral: Vec::new(),
+            all_ones_null: BTreeSet::new(),
+            space_names: BTreeMap::new(),
+            element_aligned_vectors: false,
             ints,
             floats: natural(&[16, 32, 64, 128]),
             vectors: natural(&[64, 128]),
@@ -113,6 +123,20 @@ impl DataLayout {
 
     pub fn is_non_integral(&self, address_space: u32) -> bool {
         self.rules.non_integral.contains(&address_space)
+    }
+
+    /// Whether `null` is the address zero. An address space without a specification follows that of space 0.
+    pub fn null_is_zero(&self, address_space: u32) -> bool {
+        let specified = if self.rules.pointers.contains_key(&address_space) { address_space } else { 0 };
+        !self.rules.all_ones_null.contains(&specified)
+    }
+
+    pub(crate) fn named_address_space(&self, name: &str) -> Option<u32> {
+        self.rules.space_names.get(name).copied()
+    }
+
+    pub(crate) fn features(&self) -> &[Feature] {
+        &self.features
     }
 
     /// Where functions live unless they say otherwise.
@@ -193,10 +217,13 @@ impl DataLayout {
                 Shape { bits: Some(self.pointer_bits(space).into()), align: self.pointer(space).align }
             }
             &Type::Vector { element, len, scalable } => {
-                let bits = self.shape(types, element, memo).bits.and_then(|bits| bits.checked_mul(len.into()));
+                let element = self.shape(types, element, memo);
+                let bits = element.bits.and_then(|bits| bits.checked_mul(len.into()));
+                let (listed, size) = (&self.rules.vectors, bits.unwrap_or(8));
+                let follows_element = self.rules.element_aligned_vectors && !listed.contains_key(&size);
                 Shape {
                     bits: bits.filter(|_| !scalable),
-                    align: exact_or_natural(&self.rules.vectors, bits.unwrap_or(8)),
+                    align: if follows_element { element.align } else { exact_or_natural(listed, size) },
                 }
             }
             &Type::Array { element, len } => {

@@ -1,26 +1,35 @@
 //! The data layout string.
 
 use super::{Alignment, DataLayout, Pointer, Rules};
+use crate::Feature;
 
 impl DataLayout {
     /// Reads the string of a `target datalayout`.
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut rules = Rules::default();
+        let mut features = Vec::new();
+        if text.split('-').any(|spec| spec == "ve") {
+            rules.element_aligned_vectors = true;
+            rules.vectors.clear();
+            features.push(Feature::ElementAlignedVectors);
+        }
         if !text.is_empty() {
             for spec in text.split('-') {
-                rules.apply(spec).map_err(|reason| format!("invalid data layout: {reason} in `{spec}`"))?;
+                rules
+                    .apply(spec, &mut features)
+                    .map_err(|reason| format!("invalid data layout: {reason} in `{}`", spec.escape_default()))?;
             }
         }
         rules.non_integral.sort_unstable();
         rules.non_integral.dedup();
-        Ok(Self { text: text.to_owned(), rules })
+        Ok(Self { text: text.to_owned(), rules, features })
     }
 }
 
 type Result<T, E = &'static str> = std::result::Result<T, E>;
 
 impl Rules {
-    fn apply(&mut self, spec: &str) -> Result<()> {
+    fn apply(&mut self, spec: &str, features: &mut Vec<Feature>) -> Result<()> {
         if let Some(spaces) = spec.strip_prefix("ni:") {
             return spaces.split(':').try_for_each(|space| self.add_non_integral(number(space)?));
         }
@@ -29,7 +38,8 @@ impl Rules {
         let parts: Vec<&str> = rest.split(':').collect();
         match letter {
             'e' | 'E' if rest.is_empty() => self.big_endian = letter == 'E',
-            'p' => self.apply_pointer(&parts)?,
+            'p' => self.apply_pointer(&parts, features)?,
+            'v' if rest == "e" => {}
             'i' | 'f' | 'v' => {
                 let table = match letter {
                     'i' => &mut self.ints,
@@ -50,16 +60,24 @@ impl Rules {
         Ok(())
     }
 
-    fn apply_pointer(&mut self, parts: &[&str]) -> Result<()> {
+    fn apply_pointer(&mut self, parts: &[&str], features: &mut Vec<Feature>) -> Result<()> {
         if !(3..=5).contains(&parts.len()) {
             return Err("not of the form p[n]:size:abi[:preferred[:index]]");
         }
-        // `u` marks an unstable representation and `e` external state; either makes a pointer non-integral.
-        let digits = parts[0].trim_start_matches(['u', 'e']);
+        let (flags, rest) = parts[0].split_at(parts[0].len() - parts[0].trim_start_matches(['u', 'e', 'o', 'z']).len());
+        let named = rest.strip_suffix(')').and_then(|rest| rest.split_once('('));
+        let digits = named.map_or(rest, |(digits, _)| digits);
         let space = if digits.is_empty() { 0 } else { number(digits)? };
-        if digits != parts[0] {
+        self.space_names.extend(named.map(|(_, name)| (name.to_owned(), space)));
+        // `u` marks an unstable representation and `e` external state; either makes a pointer non-integral.
+        if flags.contains(['u', 'e']) {
             self.add_non_integral(space)?;
         }
+        if flags.contains(['o', 'z']) {
+            features.push(Feature::LayoutNullValue);
+        }
+        self.all_ones_null.remove(&space);
+        self.all_ones_null.extend(flags.contains('o').then_some(space));
         let bits = size(parts[1])?;
         let index_bits = parts.get(4).map_or(Ok(bits), |text| size(text))?;
         if index_bits > bits {

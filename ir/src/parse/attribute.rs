@@ -110,7 +110,7 @@ impl Parser<'_> {
         }
         if self.peek().kind == Kind::Punct(b')')
             || attribute_since(name).is_some()
-                && !matches!(name, "allockind" | "uwtable" | "vscale_range" | "dead_on_return")
+                && !matches!(name, "allockind" | "uwtable" | "vscale_range" | "dead_on_return" | "denormal_fpenv")
         {
             return self.fail(self.token, format!("`{name}` cannot have these arguments"));
         }
@@ -187,23 +187,24 @@ impl Parser<'_> {
         let first = self.token.offset;
         self.list(b')', |parser| {
             let at = parser.token;
-            let place = match parser.place() {
-                "" if at.offset == first => None,
-                "argmem" => Some(&mut effects.argument),
-                "inaccessiblemem" => Some(&mut effects.inaccessible),
-                "errnomem" => Some(&mut effects.errno),
-                "target_mem0" => Some(&mut effects.target[0]),
-                "target_mem1" => Some(&mut effects.target[1]),
+            let MemoryEffects { argument, inaccessible, errno, target: [target0, target1], other } = &mut effects;
+            let places = match parser.place() {
+                "" if at.offset == first => vec![argument, inaccessible, errno, target0, target1, other],
+                "argmem" => vec![argument],
+                "inaccessiblemem" => vec![inaccessible],
+                "errnomem" => vec![errno],
+                "target_mem" => vec![target0, target1],
+                "target_mem0" => vec![target0],
+                "target_mem1" => vec![target1],
                 _ => {
                     return parser
                         .fail(at, format!("expected a kind of memory such as `argmem:`, found {}", at.quoted()));
                 }
             };
-            match (place, parser.eat_from(MOD_REFS)) {
-                (Some(place), Some(access)) => *place = access,
-                (None, Some(access)) => effects = MemoryEffects::everywhere(access),
-                (_, None) => return parser.expected("`none`, `read`, `write` or `readwrite`"),
-            }
+            let Some(access) = parser.eat_from(MOD_REFS) else {
+                return parser.expected("`none`, `read`, `write` or `readwrite`");
+            };
+            places.into_iter().for_each(|place| *place = access);
             Ok(())
         })?;
         Ok(Attribute::Memory(effects))

@@ -44,10 +44,8 @@ impl<'a> Parser<'a> {
             (Kind::Float, _, &Type::Float(kind)) => match float::read(at.text, kind) {
                 Some(bits) => ConstKind::Float(ApInt::new(kind.bits(), bits)),
                 None => {
-                    return self.fail(
-                        at,
-                        format!("{} is not exactly a value of type {}", at.quoted(), self.module.type_text(ty)),
-                    );
+                    return self
+                        .fail(at, format!("{} is not a value of type {}", at.quoted(), self.module.type_text(ty)));
                 }
             },
             (Kind::Global, _, &Type::Ptr(space)) => ConstKind::Global(self.global_use(at, space)?),

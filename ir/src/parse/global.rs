@@ -114,6 +114,9 @@ impl<'a> Parser<'a> {
         let symbol = &mut global.symbol;
         match self.word() {
             "align" => global.align = self.after("align", Self::alignment)?,
+            "prefalign" if matches!(global.kind, GlobalKind::Function(_)) => {
+                symbol.preferred_align = self.after("prefalign", |parser| parser.parenthesized(Self::alignment))?;
+            }
             "section" => symbol.section = self.after("section", Self::string)?,
             "partition" => symbol.partition = self.after("partition", Self::string)?,
             "code_model" => symbol.code_model = self.after("code_model", Self::string)?,

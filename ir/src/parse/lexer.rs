@@ -125,7 +125,7 @@ impl<'a> Lexer<'a> {
             b'=' | b',' | b'*' | b'[' | b']' | b'{' | b'}' | b'(' | b')' | b'<' | b'>' | b'|' | b':' => {
                 Some((Kind::Punct(first), start + 1))
             }
-            b'+' => self.number(start),
+            b'+' => self.signed_float(start).or_else(|| self.number(start)),
             _ => self.bare(start),
         }
     }
@@ -145,7 +145,9 @@ impl<'a> Lexer<'a> {
             _ if self.byte(end) == b':' => Some((Kind::Label, end + 1)),
             [b'$', ..] => self.name(Kind::Comdat, start + 1),
             b"..." => Some((Kind::Ellipsis, end)),
-            [b'0', b'x', ..] => Some((Kind::Float, end)),
+            [b'0', b'x', ..] => self.hexadecimal_float(start).or(Some((Kind::Float, end))),
+            [b'f', b'0', b'x', ..] => Some((Kind::Float, end)),
+            [b'-', b'a'..=b'z', ..] | [b'-', b'0', b'x', ..] => self.signed_float(start),
             [b'u' | b's', b'0', b'x', digits @ ..]
                 if !digits.is_empty() && digits.iter().all(u8::is_ascii_hexdigit) =>
             {
@@ -154,6 +156,34 @@ impl<'a> Lexer<'a> {
             [b'-' | b'0'..=b'9', ..] => self.number(start).filter(|&(_, stop)| stop >= end),
             _ => Some((Kind::Word, end)),
         }
+    }
+
+    /// `+inf`, `-qnan`, `+nan(0x1)`, `-snan(0x1)` or `-0x1.8p1`.
+    fn signed_float(&self, sign: usize) -> Option<(Kind, usize)> {
+        let end = self.skip(sign + 1, is_name_byte);
+        match &self.text[sign + 1..end] {
+            "inf" | "qnan" => Some((Kind::Float, end)),
+            "nan" | "snan" if self.text[end..].starts_with("(0x") => {
+                let close = self.skip(end + 3, |byte| byte.is_ascii_hexdigit());
+                (self.byte(close) == b')').then_some((Kind::Float, close + 1))
+            }
+            word if word.starts_with("0x") => self.hexadecimal_float(sign + 1),
+            _ => None,
+        }
+    }
+
+    /// `0x1.8p-1`.
+    fn hexadecimal_float(&self, start: usize) -> Option<(Kind, usize)> {
+        let point = self.skip(start + 2, |byte| byte.is_ascii_hexdigit());
+        if self.byte(point) != b'.' {
+            return None;
+        }
+        let letter = self.skip(point + 1, |byte| byte.is_ascii_hexdigit());
+        if !matches!(self.byte(letter), b'p' | b'P') {
+            return None;
+        }
+        let digits = letter + 1 + usize::from(matches!(self.byte(letter + 1), b'+' | b'-'));
+        Some((Kind::Float, self.skip(digits, |byte| byte.is_ascii_digit())))
     }
 
     fn number(&self, start: usize) -> Option<(Kind, usize)> {

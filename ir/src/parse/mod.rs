@@ -1,4 +1,4 @@
-//! A one-pass recursive-descent parser for the syntax of LLVM 15 to 22 together. It folds nothing.
+//! A one-pass recursive-descent parser for the syntax of LLVM 15 to 23 together. It folds nothing.
 //!
 //! A global, value, block or metadata node that is used before its definition gets its table entry at that first
 //! use, and the definition fills it in. Types are interned whole, so they cannot work that way: see `named_types`.
@@ -22,7 +22,7 @@ mod upgrade;
 
 pub use error::ParseError;
 
-use crate::{Attribute, BlockId, GlobalId, MdId, Module, limits};
+use crate::{Attribute, BlockId, GlobalId, MdId, Module, ModuleAsm, limits};
 use lexer::{Kind, Lexer, Token};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -115,11 +115,7 @@ impl<'a> Parser<'a> {
 
     fn header_line(&mut self) -> Result<()> {
         match self.advance().text {
-            "module" => {
-                self.expect_word("asm")?;
-                let line = self.string()?;
-                self.module.asm.push(line);
-            }
+            "module" => self.module_asm()?,
             "source_filename" => self.module.source_filename = Some(self.assigned_string()?),
             _ if self.eat_word("triple") => self.module.triple = Some(self.assigned_string()?),
             _ if self.eat_word("datalayout") => {
@@ -130,6 +126,20 @@ impl<'a> Parser<'a> {
             _ => return self.expected("`triple` or `datalayout`"),
         }
         Ok(())
+    }
+
+    fn module_asm(&mut self) -> Result<()> {
+        self.expect_word("asm")?;
+        let at = self.token;
+        let properties = self.at(b'(').then(|| self.parenthesized_text()).transpose()?;
+        loop {
+            self.expand(at, properties.as_ref().map_or(0, String::len))?;
+            let line = self.string()?;
+            self.module.asm.push(ModuleAsm { properties: properties.clone(), line });
+            if self.token.kind != Kind::String {
+                return Ok(());
+            }
+        }
     }
 
     fn assigned_string(&mut self) -> Result<String> {

@@ -200,7 +200,7 @@ impl<'a> Parser<'a> {
                 self.advance();
                 return Ok(text);
             }
-            if !text.is_empty() && !self.at(b',') {
+            if !text.is_empty() && !self.at(b',') && !self.at(b'|') && !text.ends_with('|') {
                 text.push(' ');
             }
             text.push_str(&self.text[self.token.offset as usize..self.lexer.position()]);

@@ -86,6 +86,10 @@ impl Parser<'_> {
             (Kind::String, "\"A\"") => layout.alloca_address_space(),
             (Kind::String, "\"G\"") => layout.globals_address_space(),
             (Kind::String, "\"P\"") => layout.program_address_space(),
+            (Kind::String, name) => match layout.named_address_space(name.trim_matches('"')) {
+                Some(space) => space,
+                None => return self.fail(at, format!("the data layout names no address space {}", at.quoted())),
+            },
             _ => match self.number()? {
                 space @ ..0x100_0000 => return Ok(space),
                 _ => return self.fail(at, "an address space has at most 24 bits"),

@@ -2,7 +2,7 @@
 
 use super::{Writer, put, respell};
 use crate::spelling::keywords::{CAPTURED, FLOAT_CLASSES, MOD_REFS, attribute_since, keyword_of, keywords_of};
-use crate::{Attribute, Attributes, Captured, MemoryEffects, ModRef};
+use crate::{Attribute, Attributes, Captured, Feature, MemoryEffects, ModRef};
 
 /// Longer lists of function attributes go to a group.
 const MAX_INLINE: usize = 6;
@@ -94,7 +94,7 @@ impl Writer<'_> {
     }
 
     fn memory(&mut self, effects: &MemoryEffects) {
-        if self.version < respell::MEMORY_SINCE
+        if !self.version.has(Feature::MemoryAttribute)
             && let Some(keywords) = respell::old_memory_keywords(effects)
         {
             return self.text(&keywords.join(" "));
@@ -104,7 +104,9 @@ impl Writer<'_> {
             ("inaccessiblemem: ", effects.inaccessible),
             ("errnomem: ", effects.errno),
         ];
-        if self.version >= respell::TARGET_MEMORY_SINCE || respell::names_target_memory(effects) {
+        if self.version.has(Feature::AllTargetMemory) && effects.target[0] == effects.target[1] {
+            places.push(("target_mem: ", effects.target[0]));
+        } else if self.version.has(Feature::TargetMemory) || respell::names_target_memory(effects) {
             places.extend([("target_mem0: ", effects.target[0]), ("target_mem1: ", effects.target[1])]);
         }
         places.retain(|&(_, access)| access != effects.other);
@@ -117,7 +119,7 @@ impl Writer<'_> {
     }
 
     fn captures(&mut self, other: Captured, ret: Captured) {
-        if self.version < respell::CAPTURES_SINCE && other == ret && (other.is_empty() || other.is_all()) {
+        if !self.version.has(Feature::CapturesAttribute) && other == ret && (other.is_empty() || other.is_all()) {
             return self.text(if other.is_empty() { "nocapture" } else { "" });
         }
         let spell = |set: Captured| match keywords_of(CAPTURED, set).collect::<Vec<_>>() {

@@ -3,7 +3,7 @@
 use super::{Writer, put, respell};
 use crate::spelling::keywords::{FLAGS, FLOAT_KINDS, keyword_of, keywords_of};
 use crate::spelling::{float, name};
-use crate::{ApInt, ConstId, ConstKind, Flags, GlobalId, InRange, Op, Type, TypeId};
+use crate::{ApInt, ConstId, ConstKind, Feature, Flags, GlobalId, InRange, Op, Type, TypeId};
 
 impl Writer<'_> {
     pub(super) fn ty(&mut self, ty: TypeId) {
@@ -82,7 +82,7 @@ impl Writer<'_> {
         match &constant.kind {
             ConstKind::Int(value) => self.integer(value),
             ConstKind::Float(bits) => match (ty, bits.to_u128()) {
-                (Type::Float(kind), Some(bits)) => float::write(&mut self.out, bits, *kind),
+                (Type::Float(kind), Some(bits)) => float::write(&mut self.out, bits, *kind, self.version),
                 _ => self.text("<invalid float>"),
             },
             ConstKind::Zero => self.text(match ty {
@@ -117,7 +117,7 @@ impl Writer<'_> {
         let (open, members, close) = match (ty, members) {
             (Type::Struct { packed, .. }, _) => return self.braces(members, *packed, Self::typed_constant),
             (Type::Vector { .. }, [first, _, ..])
-                if self.version >= respell::SPLAT_SINCE
+                if self.version.has(Feature::Splat)
                     && is_number(*first)
                     && members.iter().all(|member| member == first) =>
             {
@@ -188,7 +188,7 @@ impl Writer<'_> {
     }
 
     fn mask(&mut self, mask: &[Option<u32>], scalable: bool) {
-        let unset = if self.version >= respell::POISON_LANES_SINCE { "poison" } else { "undef" };
+        let unset = if self.version.has(Feature::PoisonShuffleLanes) { "poison" } else { "undef" };
         put!(self, ", <{}{} x i32> ", if scalable { "vscale x " } else { "" }, mask.len());
         if mask.iter().all(|&lane| lane == Some(0)) {
             self.text("zeroinitializer");

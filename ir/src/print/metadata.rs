@@ -1,9 +1,9 @@
 //! Metadata, as operands, attachments, debug records and nodes.
 
 use super::locals::{Local, Locals};
-use super::{Writer, put, respell};
+use super::{Writer, put};
 use crate::spelling::name::write_metadata_name;
-use crate::{Attachment, DebugRecord, MdId, MdNode, Metadata, SpecialOperand, Value};
+use crate::{Attachment, DebugRecord, Feature, MdId, MdNode, Metadata, SpecialOperand, Value};
 
 /// A longer `!DIExpression` gets a number, so that many uses of it stay small.
 const MAX_INLINE_FIELDS: usize = 16;
@@ -109,7 +109,7 @@ impl Writer<'_> {
 
     pub(super) fn debug_record(&mut self, locals: &Locals, record: &DebugRecord) {
         match (record.operands.split_last(), &mut self.numbering) {
-            (Some((&location, operands)), Some(numbering)) if self.version < respell::DEBUG_RECORDS_SINCE => {
+            (Some((&location, operands)), Some(numbering)) if !self.version.has(Feature::DebugRecords) => {
                 numbering.debug_intrinsics.insert(format!("llvm.dbg.{}", record.kind), operands.len());
                 put!(self, "  call void @llvm.dbg.{}(", record.kind);
                 self.list(operands, |writer, &operand| writer.typed_value(locals, Value::Special(operand)));

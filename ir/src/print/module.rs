@@ -103,7 +103,13 @@ impl Writer<'_> {
         self.quoted("source_filename = ", module.source_filename.as_deref(), "\n");
         self.quoted("target datalayout = ", Some(module.layout.text()).filter(|text| !text.is_empty()), "\n");
         self.quoted("target triple = ", module.triple.as_deref(), "\n");
-        module.asm.iter().for_each(|line| self.quoted("module asm ", Some(line), "\n"));
+        for asm in &module.asm {
+            self.text("module asm");
+            if let Some(properties) = &asm.properties {
+                put!(self, "({properties})");
+            }
+            self.quoted(" ", Some(&asm.line), "\n");
+        }
     }
 
     fn type_definitions(&mut self) {
@@ -227,6 +233,9 @@ impl Writer<'_> {
             }
         }
         self.align(global.align, separator);
+        if let Some(align) = symbol.preferred_align {
+            put!(self, "{separator}prefalign({align})");
+        }
     }
 
     fn function(&mut self, id: GlobalId, function: &Function) {

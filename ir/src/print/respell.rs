@@ -1,16 +1,6 @@
 //! Conversions between the older and the newer spelling of one meaning. Each gives `None` where there is no other.
 
-use crate::{ConstId, ConstKind, InRange, MemoryEffects, ModRef, Module, Type, TypeId, Version};
-
-pub const MEMORY_SINCE: Version = Version(16);
-pub const POISON_LANES_SINCE: Version = Version(17);
-pub const SPLAT_SINCE: Version = Version(18);
-pub const BYTE_RANGES_SINCE: Version = Version(19);
-pub const DEBUG_RECORDS_SINCE: Version = Version(19);
-pub const CAPTURES_SINCE: Version = Version(21);
-pub const ERRNO_SINCE: Version = Version(21);
-pub const TARGET_MEMORY_SINCE: Version = Version(22);
-pub const UNSIZED_LIFETIME_SINCE: Version = Version(22);
+use crate::{ConstId, ConstKind, Feature, InRange, MemoryEffects, ModRef, Module, Type, TypeId, Version};
 
 /// The attributes that said the same before `memory(...)`.
 pub fn old_memory_keywords(effects: &MemoryEffects) -> Option<Vec<&'static str>> {
@@ -46,7 +36,7 @@ pub fn in_range(
     source: TypeId,
     indices: &[ConstId],
 ) -> Option<InRange> {
-    match (range, version >= BYTE_RANGES_SINCE) {
+    match (range, version.has(Feature::InRangeBytes)) {
         (InRange::Index(position), true) => {
             let (start, end) = *selected_bytes(module, source, indices)?.get(position as usize)?;
             Some(InRange::Bytes(start, end))
@@ -90,5 +80,5 @@ pub fn is_lifetime_marker(name: &str) -> bool {
 /// Whether this function, with this many parameters, needs the size that the version's lifetime markers take.
 /// Versions without the size drop one themselves.
 pub fn lacks_lifetime_size(version: Version, name: &str, params: usize) -> bool {
-    version < UNSIZED_LIFETIME_SINCE && params == 1 && is_lifetime_marker(name)
+    !version.has(Feature::UnsizedLifetime) && params == 1 && is_lifetime_marker(name)
 }

@@ -1,13 +1,12 @@
 //! What a version of LLVM cannot express, even as the printer respells it.
 //!
-//! The versions that bring or drop a construct are exact at 15, 16, 19 and 22, which are tested. Debug information
-//! has no meaning and is not examined.
+//! Debug information has no meaning and is not examined.
 
 use super::respell;
 use crate::spelling::keywords::{FLAGS, attribute_since, keywords_of};
 use crate::walk::ConstWalk;
 use crate::{
-    Attribute, Attributes, BinaryOp, CastOp, ConstId, ConstKind, Flags, Function, Global, Inst, Module, Op, Type,
+    Attribute, Attributes, BinaryOp, CastOp, ConstId, ConstKind, Feature, Function, Global, Inst, Module, Op, Type,
     Value, Version,
 };
 
@@ -27,7 +26,7 @@ impl Module {
             let Some(function) = global.function() else { return Ok(()) };
             function.instructions().try_for_each(|(_, inst)| checker.inst(function, inst).map_err(at(inst.line)))
         });
-        checked.and_then(|()| checker.types()).err()
+        checked.and_then(|()| checker.types()).and_then(|()| checker.header()).err()
     }
 }
 
@@ -42,10 +41,23 @@ impl Checker<'_> {
         if self.version.0 >= first { Ok(()) } else { Err(construct()) }
     }
 
+    fn needs(&self, feature: Feature, construct: impl FnOnce() -> String) -> Check {
+        if self.version.has(feature) { Ok(()) } else { Err(construct()) }
+    }
+
+    fn header(&self) -> Check {
+        if self.module.asm.iter().any(|asm| asm.properties.is_some()) {
+            self.needs(Feature::ModuleAsmProperties, || "`module asm` with properties".to_owned())?;
+        }
+        self.module.layout.features().iter().try_for_each(|&it| self.needs(it, || "this data layout".to_owned()))
+    }
+
     fn types(&self) -> Check {
         self.module.types.iter().try_for_each(|(_, ty)| match ty {
-            Type::Target(text) if text.starts_with("target") => self.since(16, || format!("the type `{text}`")),
-            Type::Target(text) if text == "x86_mmx" && self.version.0 >= 20 => Err(format!("the type `{text}`")),
+            Type::Target(text) if text.starts_with("target") => {
+                self.needs(Feature::TargetTypes, || format!("the type `{text}`"))
+            }
+            Type::Target(text) if text == "x86_mmx" => self.needs(Feature::MmxType, || format!("the type `{text}`")),
             _ => Ok(()),
         })
     }
@@ -54,7 +66,10 @@ impl Checker<'_> {
         self.constants.add(global.constants());
         self.pending_constants()?;
         if global.symbol.code_model.is_some() {
-            self.since(18, || "`code_model`".to_owned())?;
+            self.needs(Feature::CodeModel, || "`code_model`".to_owned())?;
+        }
+        if global.symbol.preferred_align.is_some() {
+            self.needs(Feature::PreferredAlignment, || "`prefalign`".to_owned())?;
         }
         let Some(function) = global.function() else { return Ok(()) };
         let params = function.params.iter().map(|param| &param.attributes);
@@ -66,15 +81,20 @@ impl Checker<'_> {
 
     fn attributes(&self, attributes: &Attributes) -> Check {
         for attribute in &attributes.0 {
-            let first = match attribute {
+            let construct = || format!("this `{}` attribute", attribute.name());
+            let feature = match attribute {
                 Attribute::Text(..) => continue,
-                Attribute::Memory(effects) if respell::names_target_memory(effects) => respell::TARGET_MEMORY_SINCE.0,
-                Attribute::Memory(effects) if effects.errno != effects.other => respell::ERRNO_SINCE.0,
+                Attribute::Memory(effects) if respell::names_target_memory(effects) => Feature::TargetMemory,
+                Attribute::Memory(effects) if effects.errno != effects.other => Feature::ErrnoMemory,
                 Attribute::Memory(effects) if respell::old_memory_keywords(effects).is_some() => continue,
                 Attribute::Captures { other, ret } if other == ret && (other.is_empty() || other.is_all()) => continue,
-                _ => attribute_since(attribute.name()).unwrap_or(Version::NEWEST.0 + 1),
+                Attribute::Other(name, _) if name == "dead_on_return" => Feature::SizedDeadOnReturn,
+                _ => {
+                    self.since(attribute_since(attribute.name()).unwrap_or(Version::NEWEST.0 + 1), construct)?;
+                    continue;
+                }
             };
-            self.since(first, || format!("this `{}` attribute", attribute.name()))?;
+            self.needs(feature, construct)?;
         }
         Ok(())
     }
@@ -86,13 +106,18 @@ impl Checker<'_> {
         if self.module.types.lanes(inst.ty).is_some()
             && inst.metadata.iter().any(|attachment| attachment.kind == "range")
         {
-            self.since(17, || "`!range` on a vector".to_owned())?;
+            self.needs(Feature::RangeOnVectors, || "`!range` on a vector".to_owned())?;
         }
         if let Op::Load(access) | Op::Store(access) = &inst.op {
             let ty = if let [value, _] = inst.operands[..] { self.module.type_of(function, value) } else { inst.ty };
             if access.atomic.is_some() && self.module.types.lanes(ty).is_some() {
-                self.since(22, || "an atomic access of a vector".to_owned())?;
+                self.needs(Feature::AtomicVectorAccess, || "an atomic access of a vector".to_owned())?;
             }
+        }
+        if let (Op::AtomicRmw { .. }, Type::Vector { .. }) = (&inst.op, &self.module.types[inst.ty])
+            && self.module.types.int_bits(inst.ty).is_some()
+        {
+            self.needs(Feature::AtomicIntegerVectors, || "`atomicrmw` on a vector of integers".to_owned())?;
         }
         let Some(call) = inst.op.call() else { return Ok(()) };
         [&call.attributes, &call.ret].into_iter().chain(&call.args).try_for_each(|list| self.attributes(list))?;
@@ -103,11 +128,13 @@ impl Checker<'_> {
         if let (true, &[_, pointer, mask]) = (name.starts_with("llvm.ptrmask."), &inst.operands[..]) {
             let (types, type_of) = (&self.module.types, |value| self.module.type_of(function, value));
             let Type::Ptr(space) = types[types.scalar(type_of(pointer))] else { return Ok(()) };
-            if self.version.0 >= 18 && types.int_bits(type_of(mask)) != Some(self.module.layout.index_bits(space)) {
+            if self.version.has(Feature::IndexWidePtrMask)
+                && types.int_bits(type_of(mask)) != Some(self.module.layout.index_bits(space))
+            {
                 return Err("a `ptrmask` whose mask is not as wide as an index".to_owned());
             }
         }
-        if self.version >= respell::UNSIZED_LIFETIME_SINCE
+        if self.version.has(Feature::UnsizedLifetime)
             && respell::is_lifetime_marker(name)
             && inst
                 .operands
@@ -142,24 +169,23 @@ impl Checker<'_> {
     }
 
     fn operation(&self, op: &Op) -> Check {
-        let (newer, first) = match op {
-            Op::Cast(CastOp::PtrToAddr, _) => return self.since(22, || "`ptrtoaddr`".to_owned()),
+        match op {
+            Op::Cast(CastOp::PtrToAddr, _) => self.needs(Feature::PtrToAddr, || "`ptrtoaddr`".to_owned()),
             Op::AtomicRmw { operation, .. } => {
-                let first = match operation.as_str() {
-                    "uinc_wrap" | "udec_wrap" => 16,
-                    "usub_cond" | "usub_sat" => 20,
-                    "fmaximum" | "fminimum" => 21,
-                    _ => 0,
+                let feature = match operation.as_str() {
+                    "uinc_wrap" | "udec_wrap" => Feature::AtomicWrap,
+                    "usub_cond" | "usub_sat" => Feature::AtomicGuardedSub,
+                    "fmaximum" | "fminimum" => Feature::AtomicMaximum,
+                    "fmaximumnum" | "fminimumnum" => Feature::AtomicMaximumNum,
+                    _ => return Ok(()),
                 };
-                return self.since(first, || format!("`atomicrmw {operation}`"));
+                self.needs(feature, || format!("`atomicrmw {operation}`"))
             }
-            Op::Binary(BinaryOp::Or, flags) | Op::Cast(CastOp::ZExt, flags) => (*flags, 18),
-            Op::Cast(CastOp::Trunc | CastOp::UiToFp, flags) => (*flags, 19),
-            Op::Gep { flags, .. } => (*flags - Flags::INBOUNDS, 19),
-            Op::ICmp(_, flags) | Op::Cast(_, flags) => (*flags, 20),
-            _ => return Ok(()),
-        };
-        keywords_of(FLAGS, newer).try_for_each(|flag| self.since(first, || format!("`{} {flag}`", op.keyword())))
+            _ => match keywords_of(FLAGS, op.flags() - op.allowed_flags(self.version)).next() {
+                Some(flag) => Err(format!("`{} {flag}`", op.keyword())),
+                None => Ok(()),
+            },
+        }
     }
 
     fn pending_constants(&mut self) -> Check {
@@ -167,10 +193,10 @@ impl Checker<'_> {
             match &self.module.consts[constant].kind {
                 ConstKind::Expr { op, operands } => self.expression(op, operands)?,
                 ConstKind::Other { keyword, .. } if keyword == "splat" => {
-                    self.since(respell::SPLAT_SINCE.0, || "a scalable `splat`".to_owned())?
+                    self.needs(Feature::Splat, || "a scalable `splat`".to_owned())?
                 }
                 ConstKind::Other { keyword, .. } if keyword == "ptrauth" => {
-                    self.since(19, || "`ptrauth`".to_owned())?
+                    self.needs(Feature::PtrAuthConstant, || "`ptrauth`".to_owned())?
                 }
                 _ => {}
             }
@@ -180,18 +206,20 @@ impl Checker<'_> {
 
     fn expression(&self, op: &Op, operands: &[ConstId]) -> Check {
         use {BinaryOp::*, CastOp::*};
-        let last = match op {
+        let exists = match op {
             Op::Binary(Add | Sub | Xor, _)
-            | Op::Cast(Trunc | BitCast | PtrToInt | PtrToAddr | IntToPtr | AddrSpaceCast, _) => u32::MAX,
-            Op::Gep { .. } | Op::ExtractElement | Op::InsertElement | Op::ShuffleVector(_) => u32::MAX,
-            Op::Binary(Mul, _) => 20,
-            Op::Binary(Shl, _) | Op::ICmp(..) | Op::FCmp(..) => 18,
-            Op::Binary(LShr | AShr | And | Or, _) | Op::Cast(..) => 17,
-            Op::Select(_) => 16,
-            Op::FNeg(_) => 15,
-            _ => 14,
+            | Op::Cast(Trunc | BitCast | PtrToInt | PtrToAddr | IntToPtr | AddrSpaceCast, _) => true,
+            Op::Gep { .. } | Op::ExtractElement | Op::InsertElement | Op::ShuffleVector(_) => true,
+            Op::Binary(Mul, _) => self.version.has(Feature::MulExpression),
+            Op::Binary(Shl, _) | Op::ICmp(..) | Op::FCmp(..) => self.version.has(Feature::ShlAndCompareExpressions),
+            Op::Binary(LShr | AShr | And | Or, _) | Op::Cast(..) => {
+                self.version.has(Feature::LogicAndExtensionExpressions)
+            }
+            Op::Select(_) => self.version.has(Feature::SelectExpression),
+            Op::FNeg(_) => self.version.has(Feature::FNegExpression),
+            _ => false,
         };
-        if self.version.0 > last {
+        if !exists {
             return Err(format!("`{}` as a constant expression", op.keyword()));
         }
         if !op.flags().is_empty() && !matches!(op, Op::Binary(Add | Sub | Mul | Shl | LShr | AShr, _) | Op::Gep { .. })
@@ -219,6 +247,7 @@ fn intrinsic_since(name: &str, args: usize) -> u32 {
         ("minimumnum" | "maximumnum" | "atan2" | "sincos", ..) => 20,
         ("modf" | "sincospi", ..) => 21,
         ("clmul", ..) => 22,
+        ("pext" | "pdep", ..) | ("masked", "udiv" | "sdiv" | "urem" | "srem", _) => 23,
         ("masked", "load" | "store" | "gather" | "scatter", _) if args == 3 => 22,
         _ => 0,
     }

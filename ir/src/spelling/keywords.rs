@@ -10,7 +10,6 @@ pub const FLAGS: &[(&str, Flags)] = &[
     ("nsw", Flags::NSW),
     ("exact", Flags::EXACT),
     ("disjoint", Flags::DISJOINT),
-    ("nneg", Flags::NNEG),
     ("samesign", Flags::SAMESIGN),
     ("fast", Flags::FAST),
     ("reassoc", Flags::REASSOC),
@@ -20,6 +19,7 @@ pub const FLAGS: &[(&str, Flags)] = &[
     ("arcp", Flags::ARCP),
     ("contract", Flags::CONTRACT),
     ("afn", Flags::AFN),
+    ("nneg", Flags::NNEG),
 ];
 
 impl Flags {
@@ -109,6 +109,7 @@ pub fn attribute_since(keyword: &str) -> Option<u32> {
         | "sanitize_type" => 20,
         "captures" | "dead_on_return" => 21,
         "nocreateundeforpoison" | "sanitize_alloc_token" => 22,
+        "denormal_fpenv" | "flatten" | "noipa" | "nooutline" => 23,
         _ => return None,
     })
 }

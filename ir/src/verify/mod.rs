@@ -1,5 +1,5 @@
 //! The verifier. It checks what code that reads a module relies on: the number and types of operands, the shape of
-//! the control flow, and dominance. It accepts all that any LLVM from 15 to 22 accepts, and so a little more than each.
+//! the control flow, and dominance. It accepts all that any LLVM from 15 to 23 accepts, and so a little more than each.
 
 mod annotation;
 mod call;

@@ -3,6 +3,7 @@
 use super::{Check, Verifier, require};
 use crate::{
     Access, AtomicOrdering, BinaryOp, CastOp, ConstId, ConstKind, Flags, FuncletKind, Function, Op, Type, TypeId,
+    Version,
 };
 use rustc_hash::FxHashSet;
 
@@ -25,20 +26,9 @@ fn is_float_op(op: BinaryOp) -> bool {
 
 impl Verifier<'_> {
     fn flags(&self, op: &Op, ty: TypeId) -> Check {
-        use {BinaryOp::*, CastOp::*};
-        let allowed = match op {
-            Op::Binary(Add | Sub | Mul | Shl, _) | Op::Cast(Trunc, _) => Flags::NUW | Flags::NSW,
-            Op::Binary(UDiv | SDiv | LShr | AShr, _) => Flags::EXACT,
-            Op::Binary(Or, _) => Flags::DISJOINT,
-            Op::Cast(ZExt | UiToFp, _) => Flags::NNEG,
-            Op::ICmp(..) => Flags::SAMESIGN,
-            Op::Gep { .. } => Flags::INBOUNDS | Flags::NUSW | Flags::NUW,
-            Op::Cast(FpTrunc | FpExt, _) | Op::FCmp(..) => Flags::FAST,
-            Op::Binary(..) | Op::FNeg(_) | Op::Select(_) | Op::Phi { .. } | Op::Call(_) if self.holds_floats(ty) => {
-                Flags::FAST
-            }
-            _ => Flags::empty(),
-        };
+        let needs_floats = matches!(op, Op::Select(_) | Op::Phi { .. } | Op::Call(_));
+        let allowed =
+            if needs_floats && !self.holds_floats(ty) { Flags::empty() } else { op.allowed_flags(Version::NEWEST) };
         require(allowed.contains(op.flags()), "a flag does not apply to this operation")
     }
 

@@ -50,7 +50,8 @@ fn llvm_reads_tidied_and_compacted_samples() {
         module.compact();
         module.tidy_names();
         assert_eq!(verify(&module), Ok(()));
-        let version = if name == "oldest" { 15 } else { 22 };
+        let mut versions = [15, 22].into_iter().filter(|&it| module.unsupported_by(Version(it)).is_none());
+        let Some(version) = versions.next_back() else { continue };
         assert_eq!(opt(version, &[], &module.print(Version(version))).and_then(Result::err), None, "{name}");
     }
 }

@@ -1,6 +1,7 @@
 //! The crate's tests, in one program so that they link once.
 
 mod analysis;
+mod compiled;
 mod editing;
 mod layout;
 mod limits;
@@ -13,9 +14,10 @@ use proptest::test_runner::{Config, RngSeed};
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-const SAMPLES: [(&str, &str); 5] = [
+const SAMPLES: [(&str, &str); 6] = [
     ("globals", include_str!("../samples/globals.ll")),
     ("instructions", include_str!("../samples/instructions.ll")),
+    ("llvm23", include_str!("../samples/llvm23.ll")),
     ("newest", include_str!("../samples/newest.ll")),
     ("oldest", include_str!("../samples/oldest.ll")),
     ("respelled", include_str!("../samples/respelled.ll")),
@@ -48,9 +50,14 @@ fn seeded(cases: u32) -> Config {
 
 /// What `opt-VERSION -S` makes of the text, or its complaint; `None` if it is not installed.
 fn opt(version: u32, arguments: &[&str], text: &str) -> Option<Result<String, String>> {
-    let program = format!("opt-{version}");
-    let mut command = Command::new(&program);
-    command.arg("-S").args(arguments).args((version == 15).then_some("-opaque-pointers"));
+    let pointers: &[_] = if version == 15 { &["-opaque-pointers"] } else { &[] };
+    run(&format!("opt-{version}"), &[&["-S"], arguments, pointers].concat(), text)
+}
+
+/// What the program prints for this input, or its complaint; `None` if it is not installed.
+fn run(program: &str, arguments: &[&str], text: &str) -> Option<Result<String, String>> {
+    let mut command = Command::new(program);
+    command.args(arguments);
     let Ok(mut child) = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn() else {
         assert!(std::env::var_os("GEPARD_NO_SKIP").is_none(), "{program} is not installed");
         println!("skipped: {program} is not installed");

@@ -1,5 +1,5 @@
 use crate::{SAMPLES, assert_contains, opt, reprint, sample, seeded, valid};
-use gepard_ir::{ApInt, ConstKind, FunctionPrinter, Version, fuzzing};
+use gepard_ir::{ApInt, ConstKind, FunctionPrinter, GlobalKind, Version, fuzzing};
 use proptest::prelude::*;
 
 /// LLVM's lines without its comments, which list predecessors in the order of their uses.
@@ -60,7 +60,7 @@ fn what_a_version_lacks_is_named_and_still_printed() {
         ("declare void @f(ptr captures(address))".to_owned(), 19, 22, "`captures`"),
         ("declare void @f() memory(read, argmem: write)".to_owned(), 15, 16, "`memory`"),
         ("declare void @f() memory(errnomem: write)".to_owned(), 19, 22, "`memory`"),
-        ("declare void @f() #0 attributes #0 = { from_the_future(a: b) }".to_owned(), 22, 23, "`from_the_future`"),
+        ("declare void @f() #0 attributes #0 = { from_the_future(a: b) }".to_owned(), 22, 24, "`from_the_future`"),
     ] {
         let module = valid(&text);
         assert_contains(&module.unsupported_by(Version(lacks)).unwrap(), construct);
@@ -112,13 +112,17 @@ proptest! {
     }
 
     #[test]
-    fn every_float_keeps_its_bits(bits: u128, shift in 0..32_u32, ty in proptest::sample::select(&["half", "bfloat", "float", "double", "x86_fp80", "fp128"][..])) {
+    fn every_float_keeps_its_bits(bits: u128, shift in 0..32_u32, ty in proptest::sample::select(&["half", "bfloat", "float", "double", "x86_fp80", "fp128", "ppc_fp128"][..])) {
         let mut module = valid(&format!("@g = global {ty} zeroinitializer"));
         let (_, zero) = module.consts.iter().next().unwrap();
         let (id, ConstKind::Float(zero)) = (zero.ty, &zero.kind) else { panic!("not a float") };
         let value = ConstKind::Float(ApInt::new(zero.width(), bits << shift));
         let constant = module.consts.intern(id, value.clone());
-        let again = valid(&format!("@g = global {ty} {}", module.const_text(constant)));
-        prop_assert_eq!(&again.consts.iter().next().unwrap().1.kind, &value);
+        let GlobalKind::Variable(variable) = &mut module.globals[module.order[0]].kind else { panic!("no variable") };
+        variable.initializer = Some(constant);
+        for version in [Version::OLDEST, Version::NEWEST] {
+            let again = valid(&module.print(version));
+            prop_assert_eq!(&again.consts.iter().next().unwrap().1.kind, &value);
+        }
     }
 }
