@@ -1,23 +1,23 @@
 //! The properties behind the `parse` and `roundtrip` fuzz targets, which the tests run too. Each panics if its
 //! property fails.
 
-use crate::{Cfg, FunctionPrinter, Loops, Module, Version, parse_bytes, verify};
+use crate::{Cfg, FunctionPrinter, Loops, Module, Version, clean_text, parse_bytes, read, verify};
 
 /// Splats print lane by lane for old versions, which would only slow a fuzzer down.
 const MAX_TEXT_BYTES: usize = 1 << 20;
 
 /// Any bytes give a located error or a module, and a valid module stays valid under each edit.
 pub fn parse(bytes: &[u8]) {
-    let mut module = match parse_bytes(bytes) {
-        Ok(module) => module,
+    let mut module = match clean_text(bytes).and_then(|text| read(&text)) {
+        Ok(reading) => {
+            assert!(reading.unreadable.iter().all(|lost| reading.module.find_global(&lost.name).is_none()));
+            reading.module
+        }
         Err(error) => {
             let lines = 1 + bytes.iter().filter(|byte| b"\r\n".contains(byte)).count() as u32;
-            return assert!((1..=lines).contains(&error.line) && error.column > 0, "misplaced: {error}");
+            return assert!(error.line <= lines, "misplaced: {error}");
         }
     };
-    if verify(&module).is_err() {
-        return;
-    }
     for (_, function) in module.functions() {
         let cfg = Cfg::new(function);
         assert_eq!(Loops::new(function, &cfg).schedule().is_empty(), function.is_declaration());

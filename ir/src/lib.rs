@@ -1,7 +1,7 @@
 //! LLVM's IR as data. This crate knows neither Z3, nor LLVM, nor what a program means.
 //!
 //! [`parse`] reads the text of any LLVM from 15 to 23 into a [`Module`], [`verify`] checks it, and
-//! [`Module::print`] spells it for a chosen version.
+//! [`Module::print`] spells it for a chosen version. [`read`] parses and verifies, and outlasts unknown syntax.
 //!
 //! ```
 //! use gepard_ir::{FunctionPrinter, Version, parse, verify};
@@ -34,6 +34,7 @@ mod layout;
 mod limits;
 mod parse;
 mod print;
+mod read;
 mod source;
 mod spelling;
 mod table;
@@ -46,6 +47,8 @@ pub use data::*;
 pub use layout::DataLayout;
 pub use parse::{ParseError, parse};
 pub use print::FunctionPrinter;
+pub use read::{Reading, UnknownSyntax, Unreadable, read, read_pair};
 pub use source::{clean_text, parse_bytes};
+pub use spelling::name::spell_global;
 pub use table::*;
 pub use verify::{VerifyError, verify};

@@ -1,8 +1,11 @@
 //! From a file as someone saved it to the text of a module. Every line stays on its line.
 
 use crate::parse::check_size;
+use crate::spelling::is_dump_banner;
 use crate::{Module, ParseError, parse};
-use std::fmt::Write;
+
+const NOT_TEXT: &str = "this is neither UTF-8 nor UTF-16 with a byte-order mark; save the file as UTF-8, and write \
+                        other bytes of a string as `\\XX`";
 
 /// Reads a module from a file's bytes: [`clean_text`], then [`parse`].
 pub fn parse_bytes(bytes: &[u8]) -> Result<Module, ParseError> {
@@ -11,85 +14,63 @@ pub fn parse_bytes(bytes: &[u8]) -> Result<Module, ParseError> {
 
 /// The text of the module in a file, fit to be handed to LLVM.
 ///
-/// It decodes UTF-8, UTF-16 and UTF-32, ends each line with `\n`, blanks all that lies outside Markdown code
-/// fences, and removes the blanks and colours that web pages and terminals leave behind.
+/// It decodes UTF-8, or UTF-16 with a byte-order mark, ends each line with `\n`, blanks all that lies outside Markdown
+/// code fences, makes comments of dump banners, and removes the blanks and colours that web pages and terminals leave.
 pub fn clean_text(bytes: &[u8]) -> Result<String, ParseError> {
     check_size(bytes.len())?;
     if bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b") {
         return Err(ParseError::after("", "this is bitcode, not text"));
     }
-    let decoded = decode_wide(bytes)?;
-    let bytes = decoded.as_ref().map_or(bytes, String::as_bytes);
-    let mut lines = split_lines(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
+    let (decoded, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    let mut lines = split_lines(&decoded);
     keep_fenced(&mut lines);
-    let mut cleaner = Cleaner { text: String::with_capacity(bytes.len()), state: State::Code };
+    let mut cleaner = Cleaner { text: String::with_capacity(decoded.len()), state: State::Code };
     for (index, line) in lines.iter().enumerate() {
         if index > 0 {
             cleaner.character('\n');
         }
-        for chunk in line.utf8_chunks() {
-            chunk.valid().chars().for_each(|character| cleaner.character(character));
-            chunk.invalid().iter().try_for_each(|&byte| cleaner.invalid_byte(byte))?;
+        if cleaner.state == State::Code && line.trim_start().starts_with('*') && is_dump_banner(line) {
+            cleaner.character(';');
+        }
+        for character in line.chars() {
+            let is_undecoded = is_damaged && character == char::REPLACEMENT_CHARACTER;
+            if character == '\0' || is_undecoded && matches!(cleaner.state, State::Code | State::String) {
+                return Err(ParseError::after(&cleaner.text, NOT_TEXT));
+            }
+            cleaner.character(character);
         }
     }
     Ok(cleaner.text)
 }
 
-/// Decodes UTF-16 or UTF-32, known by the byte-order mark or by the zeros around a first ASCII character.
-fn decode_wide(bytes: &[u8]) -> Result<Option<String>, ParseError> {
-    let (width, big_endian) = match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [1..=0x7f, 0, 0, 0, ..] => (4, false),
-        [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 1..=0x7f, ..] => (4, true),
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => (2, false),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => (2, true),
-        _ => return Ok(None),
-    };
-    let append = |unit: u32, byte: &u8| unit << 8 | u32::from(*byte);
-    let units = bytes
-        .chunks_exact(width)
-        .map(|unit| if big_endian { unit.iter().fold(0, append) } else { unit.iter().rev().fold(0, append) });
-    let mut text = String::new();
-    let complete = if width == 2 {
-        char::decode_utf16(units.map(|unit| unit as u16))
-            .all(|character| character.map(|character| text.push(character)).is_ok())
-    } else {
-        units.map(char::from_u32).all(|character| character.map(|character| text.push(character)).is_some())
-    };
-    if !complete || !bytes.len().is_multiple_of(width) {
-        return Err(ParseError::after(&text, format!("the file starts as UTF-{}, but this is not", width * 8)));
-    }
-    Ok(Some(text))
-}
-
 /// A lone carriage return ends a line only in a file that has no line feed.
-fn split_lines(bytes: &[u8]) -> Vec<&[u8]> {
-    let end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
+fn split_lines(text: &str) -> Vec<&str> {
+    let end = if text.contains('\n') { '\n' } else { '\r' };
     // DOS ended a file with this character.
-    let bytes = bytes.strip_suffix(b"\x1a").unwrap_or(bytes);
-    bytes.split(|&byte| byte == end).map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect()
+    let text = text.strip_suffix('\x1a').unwrap_or(text);
+    text.split(end).map(|line| line.strip_suffix('\r').unwrap_or(line)).collect()
 }
 
 /// The marker and the language of a line that opens or closes a code fence.
-fn fence(line: &[u8]) -> Option<(&[u8], &[u8])> {
-    let line = line.trim_ascii();
-    let mark = *line.first().filter(|mark| b"`~".contains(mark))?;
-    let (marker, language) = line.split_at(line.iter().take_while(|&&byte| byte == mark).count());
-    (marker.len() >= 3 && !language.contains(&b'`')).then(|| (marker, language.trim_ascii()))
+fn fence(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim();
+    let mark = line.chars().next().filter(|&mark| "`~".contains(mark))?;
+    let (marker, language) = line.split_at(line.len() - line.trim_start_matches(mark).len());
+    (marker.len() >= 3 && !language.contains('`')).then(|| (marker, language.trim()))
 }
 
-fn starts_entity(line: &[u8]) -> bool {
-    let line = line.trim_ascii_start();
-    let keywords: [&[u8]; 6] =
-        [b"define ", b"declare ", b"target datalayout", b"target triple", b"source_filename", b"attributes #"];
-    let name_end = line.iter().position(|byte| b" =".contains(byte)).unwrap_or(line.len());
-    let assigns = matches!(line.first(), Some(b'@' | b'%' | b'!' | b'$'))
-        && line[name_end..].trim_ascii_start().starts_with(b"=");
+fn starts_entity(line: &str) -> bool {
+    let line = line.trim_start();
+    let keywords: [&str; 6] =
+        ["define ", "declare ", "target datalayout", "target triple", "source_filename", "attributes #"];
+    let name_end = line.find([' ', '=']).unwrap_or(line.len());
+    let assigns = line.starts_with(['@', '%', '!', '$']) && line[name_end..].trim_start().starts_with('=');
     assigns || keywords.iter().any(|keyword| line.starts_with(keyword))
 }
 
 /// If the file has code fences, blanks the fences, the prose and the blocks that hold something else, such as a
 /// command or its output. A line of prose that looks like IR stays, to be read or refused rather than lost.
-fn keep_fenced(lines: &mut [&[u8]]) {
+fn keep_fenced(lines: &mut [&str]) {
     let mut keep = vec![false; lines.len()];
     let (mut next, mut any_fence) = (0, false);
     while next < lines.len() {
@@ -99,12 +80,11 @@ fn keep_fenced(lines: &mut [&[u8]]) {
             next = start;
             continue;
         };
-        let closes = |line: &&[u8]| {
-            fence(line).is_some_and(|(other, language)| other.starts_with(marker) && language.is_empty())
-        };
+        let closes =
+            |line: &&str| fence(line).is_some_and(|(other, language)| other.starts_with(marker) && language.is_empty());
         let end = lines[start..].iter().position(closes).map_or(lines.len(), |length| start + length);
-        let is_ir = match language.to_ascii_lowercase().as_slice() {
-            b"llvm" | b"ll" | b"ir" | b"llvm-ir" | b"llvmir" => true,
+        let is_ir = match language.to_ascii_lowercase().as_str() {
+            "llvm" | "ll" | "ir" | "llvm-ir" | "llvmir" => true,
             _ => {
                 lines[start..end].iter().find(|line| !is_blank_or_comment(line)).is_none_or(|line| starts_entity(line))
             }
@@ -114,16 +94,16 @@ fn keep_fenced(lines: &mut [&[u8]]) {
         next = end + 1;
     }
     if any_fence {
-        lines.iter_mut().zip(keep).filter(|(_, keep)| !keep).for_each(|(line, _)| *line = b"");
+        lines.iter_mut().zip(keep).filter(|(_, keep)| !keep).for_each(|(line, _)| *line = "");
     }
 }
 
-fn is_blank_or_comment(line: &[u8]) -> bool {
-    matches!(line.trim_ascii().first(), None | Some(b';'))
+fn is_blank_or_comment(line: &str) -> bool {
+    matches!(line.trim().chars().next(), None | Some(';')) || is_dump_banner(line)
 }
 
-fn is_surely_code(line: &[u8]) -> bool {
-    starts_entity(line) && line.iter().any(|byte| b"@=".contains(byte))
+fn is_surely_code(line: &str) -> bool {
+    starts_entity(line) && line.contains(['@', '='])
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -163,18 +143,5 @@ impl Cleaner {
             _ => {}
         }
         self.text.push(character);
-    }
-
-    fn invalid_byte(&mut self, byte: u8) -> Result<(), ParseError> {
-        match (self.state, byte) {
-            (State::String, _) => drop(write!(self.text, "\\{byte:02X}")),
-            // A non-breaking space in Latin-1 and Windows-1252.
-            (State::Code, 0xa0) => self.text.push(' '),
-            (State::Code, _) => {
-                return Err(ParseError::after(&self.text, format!("the byte 0x{byte:02X} is not UTF-8")));
-            }
-            _ => self.text.push(char::REPLACEMENT_CHARACTER),
-        }
-        Ok(())
     }
 }

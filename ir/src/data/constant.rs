@@ -1,7 +1,8 @@
 use super::{ConstId, GlobalId, Op, TypeId};
 use crate::ApInt;
-use cranelift_entity::PrimaryMap;
-use rustc_hash::FxHashMap;
+use cranelift_entity::EntityRef;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Const {
@@ -51,24 +52,17 @@ impl ConstKind {
 /// The interned constants of a module. Expressions share their parts, so walk them with a memo.
 #[derive(Clone, Debug, Default)]
 pub struct Consts {
-    table: PrimaryMap<ConstId, Const>,
-    ids: FxHashMap<Const, ConstId>,
+    table: IndexSet<Const, FxBuildHasher>,
 }
 
 impl Consts {
     pub fn intern(&mut self, ty: TypeId, kind: ConstKind) -> ConstId {
-        let constant = Const { ty, kind };
-        if let Some(&id) = self.ids.get(&constant) {
-            return id;
-        }
-        let id = self.table.push(constant.clone());
-        self.ids.insert(constant, id);
-        id
+        ConstId::new(self.table.insert_full(Const { ty, kind }).0)
     }
 
     /// All constants, each after its parts.
     pub fn iter(&self) -> impl Iterator<Item = (ConstId, &Const)> {
-        self.table.iter()
+        self.table.iter().enumerate().map(|(index, constant)| (ConstId::new(index), constant))
     }
 }
 
@@ -76,6 +70,6 @@ impl std::ops::Index<ConstId> for Consts {
     type Output = Const;
 
     fn index(&self, id: ConstId) -> &Const {
-        &self.table[id]
+        &self.table[id.index()]
     }
 }

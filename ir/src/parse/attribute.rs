@@ -38,7 +38,10 @@ impl Parser<'_> {
         let mut attributes = Vec::new();
         loop {
             if self.token.kind == Kind::Hash && is_number(self.token.text) {
-                attributes.push(Attribute::Int(GROUP.to_owned(), self.group_number()?.into()));
+                let at = self.token;
+                let number = self.group_number()?;
+                self.group_uses.entry(number).or_insert(at);
+                attributes.push(Attribute::Int(GROUP.to_owned(), number.into()));
             } else if let Some(attribute) = self.attribute()? {
                 attributes.push(attribute);
             } else {
@@ -58,11 +61,14 @@ impl Parser<'_> {
         let number = self.group_number()?;
         self.expect(b'=')?;
         self.expect(b'{')?;
+        self.groups.entry(number).or_default();
         while !self.eat(b'}') {
             let attribute = match self.attribute()? {
                 Some(attribute) => attribute,
                 None => {
-                    self.take(Kind::Word, "an attribute or `}`").and_then(|word| self.plain_attribute(word.text))?
+                    let word = self.take(Kind::Word, "an attribute or `}`")?;
+                    self.note_unknown(word, word.keyword_syntax());
+                    self.plain_attribute(word.text)?
                 }
             };
             self.groups.entry(number).or_default().push(attribute);
@@ -112,7 +118,11 @@ impl Parser<'_> {
             || attribute_since(name).is_some()
                 && !matches!(name, "allockind" | "uwtable" | "vscale_range" | "dead_on_return" | "denormal_fpenv")
         {
-            return self.fail(self.token, format!("`{name}` cannot have these arguments"));
+            return self.unknown(
+                self.token,
+                format!("arguments of `{name}`"),
+                format!("`{name}` cannot have these arguments"),
+            );
         }
         Ok(Attribute::Other(name.to_owned(), self.parenthesized_text()?))
     }
@@ -144,7 +154,7 @@ impl Parser<'_> {
         if (1..=0x3ff).contains(&mask) {
             Ok(Attribute::NoFpClass(mask))
         } else {
-            self.fail(at, "expected classes such as `nan inf`")
+            self.unexpected(at, "classes such as `nan inf`")
         }
     }
 
@@ -169,7 +179,7 @@ impl Parser<'_> {
             match parser.place() {
                 "" => {}
                 "ret" => ret = Some(Captured::empty()),
-                _ => return parser.fail(at, "only `ret:` can stand here"),
+                _ => return parser.unexpected(at, "`ret:`"),
             }
             match parser.eat_from(CAPTURED) {
                 Some(component) => *ret.as_mut().unwrap_or(&mut other) |= component,
@@ -196,10 +206,7 @@ impl Parser<'_> {
                 "target_mem" => vec![target0, target1],
                 "target_mem0" => vec![target0],
                 "target_mem1" => vec![target1],
-                _ => {
-                    return parser
-                        .fail(at, format!("expected a kind of memory such as `argmem:`, found {}", at.quoted()));
-                }
+                _ => return parser.unexpected(at, "a kind of memory such as `argmem:`"),
             };
             let Some(access) = parser.eat_from(MOD_REFS) else {
                 return parser.expected("`none`, `read`, `write` or `readwrite`");

@@ -45,7 +45,7 @@ impl Body<'_> {
         // Keeping a huge function's table would make each later function pay for clearing it.
         self.locals.clear();
         self.locals.shrink_to(128);
-        (self.params, self.next_number) = (0, 0);
+        *self = Self { locals: take(&mut self.locals), ..Self::default() };
     }
 
     pub fn add_special(&mut self, operand: SpecialOperand) -> u32 {
@@ -193,7 +193,7 @@ impl<'a> Parser<'a> {
                 self.skip_use_list_order()?;
             }
         }
-        self.check_defined(self.body.locals.values().filter_map(|entry| entry.pending), "")?;
+        self.check_defined(self.body.locals.values().filter_map(|entry| entry.pending))?;
         function.blocks = take(&mut self.body.blocks);
         function.insts = take(&mut self.body.insts);
         function.special_operands = take(&mut self.body.special_operands);

@@ -65,6 +65,7 @@ impl<'a> Parser<'a> {
                 }
                 ConstKind::Bytes(bytes)
             }
+            (Kind::Invalid, ..) => return self.unexpected(at, "a constant"),
             _ => return self.not_of_type(at, ty),
         };
         Ok(self.module.consts.intern(ty, kind))

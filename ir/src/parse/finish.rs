@@ -1,7 +1,7 @@
 //! What can be settled only once the whole text is read.
 
 use super::attribute::{GROUP, without_repeats};
-use super::{Parser, Result, upgrade};
+use super::{Parser, Result, Token, upgrade};
 use crate::{Attribute, Attributes, ConstKind, Function, Global, GlobalId, GlobalKind, Inst, Type, TypeId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::take;
@@ -9,8 +9,7 @@ use std::mem::take;
 impl Parser<'_> {
     pub(super) fn finish(&mut self) -> Result<()> {
         self.declare_intrinsics();
-        self.check_defined(self.globals.values().filter_map(|entry| entry.pending), "")?;
-        self.check_defined(self.nodes.values().filter_map(|entry| entry.pending), "!")?;
+        self.check_references(|_| false)?;
         self.resolve_block_addresses()?;
         let mut globals = take(&mut self.module.globals);
         for global in globals.values_mut() {
@@ -29,7 +28,15 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// A group that is not defined is empty, as it is for LLVM.
+    /// Checks that each global, node and attribute group that is used is defined, or else is `excused`. LLVM takes an
+    /// undefined group as empty, which would judge another program than the one that was meant.
+    pub(super) fn check_references(&self, excused: impl Fn(&Token) -> bool) -> Result<()> {
+        let globals = self.globals.values().filter_map(|entry| entry.pending);
+        let nodes = self.nodes.values().filter_map(|entry| entry.pending);
+        let groups = self.group_uses.iter().filter(|(number, _)| !self.groups.contains_key(number));
+        self.check_defined(globals.chain(nodes).chain(groups.map(|(_, &token)| token)).filter(|token| !excused(token)))
+    }
+
     fn expand_groups(&mut self, attributes: &mut Attributes) -> Result<()> {
         if attributes.0.is_empty() {
             return Ok(());

@@ -129,7 +129,7 @@ impl<'a> Parser<'a> {
             }
             "unreachable" => Op::Unreachable,
             "fence" => Op::Fence(self.atomic()?),
-            _ => return self.fail(at, format!("expected an instruction, found {}", at.quoted())),
+            _ => return self.unknown_keyword(at, "an instruction"),
         })
     }
 

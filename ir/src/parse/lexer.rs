@@ -46,6 +46,11 @@ impl<'a> Lexer<'a> {
         Self { text, position: 0, line: 1 }
     }
 
+    /// A lexer that gives `token` next.
+    pub fn at(text: &'a str, token: Token) -> Self {
+        Self { text, position: token.offset as usize, line: token.line }
+    }
+
     /// Where the last token ended.
     pub fn position(&self) -> usize {
         self.position
@@ -99,7 +104,7 @@ impl<'a> Lexer<'a> {
             }
             _ => &self.text[start..end],
         };
-        if kind == Kind::Invalid {
+        if kind == Kind::Invalid && !text.starts_with(|first: char| first.is_ascii_digit() || "+-".contains(first)) {
             // Nothing after it is read, which also keeps a run of unclosed comments linear.
             self.position = self.text.len();
         }

@@ -3,6 +3,12 @@
 use super::{Kind, Parser, Result};
 use crate::{Access, Atomic, AtomicOrdering, Inst, Op, Type};
 
+#[rustfmt::skip]
+const ATOMIC_OPERATIONS: &[&str] = &[
+    "xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "fadd", "fsub", "fmax", "fmin",
+    "fmaximum", "fminimum", "fmaximumnum", "fminimumnum", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat",
+];
+
 impl Parser<'_> {
     pub(super) fn alloca(&mut self) -> Result<Inst> {
         let inalloca = self.eat_word("inalloca");
@@ -43,6 +49,9 @@ impl Parser<'_> {
         }
         let operation =
             if opcode == "atomicrmw" { Some(self.take(Kind::Word, "an operation such as `add`")?) } else { None };
+        if let Some(operation) = operation.filter(|operation| !ATOMIC_OPERATIONS.contains(&operation.text)) {
+            return self.unexpected(operation, "an operation such as `add`");
+        }
         let first = self.value_then_comma()?;
         let expected = if opcode == "cmpxchg" { Some(self.value_then_comma()?) } else { None };
         let (last, ty) = self.value_and_type()?;

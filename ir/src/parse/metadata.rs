@@ -55,9 +55,12 @@ impl<'a> Parser<'a> {
         if self.token.text == "DIArgList" {
             return self.fail(self.token, "`!DIArgList` can only be an operand within a function");
         }
-        let kind = self.take(Kind::MetadataName, "a metadata node")?.text.to_owned();
-        self.expect(b'(')?;
-        Ok(MdNode::Specialized { distinct, kind, fields: self.list(b')', Self::field)? })
+        let kind = self.take(Kind::MetadataName, "a metadata node")?;
+        let fields = self.expect(b'(').and_then(|()| self.list(b')', Self::field)).map_err(|mut error| {
+            error.syntax.get_or_insert_with(|| format!("a field of {}", kind.quoted()));
+            error
+        })?;
+        Ok(MdNode::Specialized { distinct, kind: kind.text.to_owned(), fields })
     }
 
     fn metadata(&mut self) -> Result<Metadata> {
@@ -126,7 +129,8 @@ impl<'a> Parser<'a> {
             Some(kind @ "label") => (kind, 2),
             Some(kind @ ("value" | "declare" | "declare_value")) => (kind, 4),
             Some(kind @ "assign") => (kind, 7),
-            _ => return self.expected("an instruction or a debug record"),
+            _ if is_number(self.token.text) => return self.expected("an instruction or a debug record"),
+            _ => return self.unknown_keyword(self.token, "an instruction or a debug record"),
         };
         let at = self.advance();
         self.expect(b'(')?;

@@ -3,6 +3,7 @@
 //! A global, value, block or metadata node that is used before its definition gets its table entry at that first
 //! use, and the definition fills it in. Types are interned whole, so they cannot work that way: see `named_types`.
 
+mod advice;
 mod attribute;
 mod body;
 mod call;
@@ -16,11 +17,13 @@ mod memory;
 mod metadata;
 mod named_types;
 mod operation;
+mod outline;
 mod tokens;
 mod types;
 mod upgrade;
 
 pub use error::ParseError;
+pub(crate) use outline::{Entity, Name, Outline, Role, entities, outline};
 
 use crate::{Attribute, BlockId, GlobalId, MdId, Module, ModuleAsm, limits};
 use lexer::{Kind, Lexer, Token};
@@ -34,7 +37,7 @@ type Result<T> = std::result::Result<T, Box<ParseError>>;
 pub fn parse(text: &str) -> std::result::Result<Module, ParseError> {
     check_size(text.len())?;
     let mut parser = Parser::new(text);
-    parser.top_level().and_then(|()| parser.finish()).map_err(|error| *error)?;
+    parser.top_level().and_then(|()| parser.finish()).map_err(|error| advice::for_log(text, *error))?;
     Ok(parser.module)
 }
 
@@ -66,6 +69,10 @@ struct Parser<'a> {
     globals: FxHashMap<Cow<'a, str>, Entry<'a, GlobalId>>,
     nodes: FxHashMap<u32, Entry<'a, MdId>>,
     groups: FxHashMap<u32, Vec<Attribute>>,
+    /// The first use of each attribute group.
+    group_uses: FxHashMap<u32, Token<'a>>,
+    /// The first unknown syntax that was kept as it is written, since this was last taken.
+    noted: Option<ParseError>,
     /// Each `blockaddress`, by its function and its label.
     block_addresses: Vec<(GlobalId, Token<'a>)>,
     numbered_blocks: FxHashMap<(GlobalId, u32), BlockId>,
@@ -88,6 +95,8 @@ impl<'a> Parser<'a> {
             globals: Default::default(),
             nodes: Default::default(),
             groups: Default::default(),
+            group_uses: Default::default(),
+            noted: None,
             block_addresses: Vec::new(),
             numbered_blocks: Default::default(),
             body: Default::default(),
@@ -95,21 +104,26 @@ impl<'a> Parser<'a> {
     }
 
     fn top_level(&mut self) -> Result<()> {
-        loop {
-            match (self.token.kind, self.token.text) {
-                (Kind::End, _) => return Ok(()),
-                (Kind::Word, "define" | "declare") => self.function()?,
-                (Kind::Word, "attributes") => self.attribute_group()?,
-                (Kind::Word, "target" | "source_filename" | "module") => self.header_line()?,
-                (Kind::Word, "uselistorder" | "uselistorder_bb") => self.skip_use_list_order()?,
-                (Kind::Local, _) => self.type_definition()?,
-                (Kind::Global, _) => self.variable_or_alias()?,
-                (Kind::Comdat, _) => self.comdat()?,
-                (Kind::MetadataName, _) => self.named_metadata()?,
-                (Kind::Punct(b'!'), _) => self.node_definition()?,
-                (Kind::Summary, _) => self.skip_summary()?,
-                _ => return self.expected("a definition or a declaration"),
-            }
+        while self.token.kind != Kind::End {
+            self.entity()?;
+        }
+        Ok(())
+    }
+
+    fn entity(&mut self) -> Result<()> {
+        match (self.token.kind, self.token.text) {
+            (Kind::Word, "define" | "declare") => self.function(),
+            (Kind::Word, "attributes") => self.attribute_group(),
+            (Kind::Word, "target" | "source_filename" | "module") => self.header_line(),
+            (Kind::Word, "uselistorder" | "uselistorder_bb") => self.skip_use_list_order(),
+            (Kind::Local, _) => self.type_definition(),
+            (Kind::Global, _) => self.variable_or_alias(),
+            (Kind::Comdat, _) => self.comdat(),
+            (Kind::MetadataName, _) => self.named_metadata(),
+            (Kind::Punct(b'!'), _) => self.node_definition(),
+            (Kind::Summary, _) => self.skip_summary(),
+            (Kind::Word, _) => self.unknown_keyword(self.token, "a definition or a declaration"),
+            _ => self.expected("a definition or a declaration"),
         }
     }
 
@@ -121,7 +135,8 @@ impl<'a> Parser<'a> {
             _ if self.eat_word("datalayout") => {
                 let at = self.peek();
                 let text = self.assigned_string()?;
-                self.module.layout = crate::DataLayout::parse(&text).or_else(|message| self.fail(at, message))?;
+                self.module.layout = crate::DataLayout::parse(&text)
+                    .or_else(|message| self.unknown(at, "a data layout".to_owned(), message))?;
             }
             _ => return self.expected("`triple` or `datalayout`"),
         }

@@ -4,7 +4,7 @@
 //! a typed pointer becomes `ptr` whatever it points to; that is how old recursive structs lose their cycles. If a
 //! whole type ends with names missing, their definitions are looked up and read first, and the type is read again.
 
-use super::{Kind, Lexer, Parser, Result, Token};
+use super::{Kind, Lexer, Parser, Result, Token, advice};
 use crate::{Type, TypeId, limits};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -88,7 +88,10 @@ impl<'a> Parser<'a> {
             }
             match self.named_types.index.get_or_insert_with(|| index_definitions(self.text)).get(&name) {
                 Some(&definition) => (self.token, self.lexer) = definition,
-                None => return self.fail(used, format!("the type {} is not defined", used.quoted())),
+                None => {
+                    let advice = advice::for_definition(self.text);
+                    return self.fail(used, format!("the type {} is not defined; {advice}", used.quoted()));
+                }
             }
             self.definition_so_far()?;
             if !waiting.insert(name) && !self.named_types.missing.is_empty() {

@@ -1,8 +1,8 @@
 //! The operations that are both instructions and constant expressions.
 
 use super::{Parser, Result, Token};
-use crate::spelling::keywords::FLAGS;
-use crate::{BinaryOp, CastOp, ConstId, ConstKind, Flags, FloatPredicate, IntPredicate, Op, Type, TypeId};
+use crate::spelling::keywords::{FLAGS, keywords_of};
+use crate::{BinaryOp, CastOp, ConstId, ConstKind, Flags, FloatPredicate, IntPredicate, Op, Type, TypeId, Version};
 
 impl Parser<'_> {
     /// Takes any flag; the verifier knows which an operation may have.
@@ -31,8 +31,14 @@ impl Parser<'_> {
                 .or_else(|| CastOp::from_keyword(word).map(|op| Op::Cast(op, none))),
         });
         let Some(mut op) = op else { return Ok(None) };
+        let at = self.token;
         if let Some(flags) = op.flags_mut() {
             *flags = self.flags();
+        }
+        if !op.flags().is_empty()
+            && let Some(flag) = keywords_of(FLAGS, op.flags() - op.allowed_flags(Version::NEWEST)).next()
+        {
+            self.note_unknown(at, format!("`{flag}` on `{}`", op.keyword()));
         }
         match &mut op {
             Op::ICmp(predicate, _) => {

@@ -1,6 +1,6 @@
 //! Taking tokens, and saying what was expected instead.
 
-use super::{Kind, ParseError, Parser, Result, Token};
+use super::{Kind, ParseError, Parser, Result, Token, advice};
 use crate::spelling::name::{is_number, read_name, read_string, unescape};
 use crate::{TypeId, limits};
 use std::borrow::Cow;
@@ -17,6 +17,30 @@ impl<'a> Token<'a> {
             }
             None => self.text.into(),
         }
+    }
+
+    pub fn starts_line(&self, text: &str) -> bool {
+        let before = text[..self.offset as usize].trim_end_matches([' ', '\t']);
+        before.is_empty() || before.ends_with('\n')
+    }
+
+    /// Describes a token that is out of place, if it is of a kind that new syntax would bring.
+    fn unknown_syntax(&self) -> Option<String> {
+        match self.kind {
+            Kind::Word | Kind::Label => Some(self.keyword_syntax()),
+            Kind::Invalid if self.text.starts_with(|first: char| first.is_ascii_digit() || "+-".contains(first)) => {
+                Some("a form of literal".to_owned())
+            }
+            _ => None,
+        }
+    }
+
+    /// Leaves out a width, so that `b8` and `b32` are tallied together.
+    pub fn keyword_syntax(&self) -> String {
+        let Some(digit) = self.text.find(|character: char| character.is_ascii_digit()) else {
+            return format!("the keyword {}", self.quoted());
+        };
+        format!("the keyword {}N`", Token { text: &self.text[..digit], ..*self }.quoted().trim_end_matches(['`', ':']))
     }
 
     /// As it was written, for a message.
@@ -59,14 +83,49 @@ impl<'a> Parser<'a> {
         lexer.next()
     }
 
+    pub(super) fn error(&self, at: Token, message: impl Into<String>) -> ParseError {
+        ParseError::on_line(at.line, &self.text[..at.offset as usize], message)
+    }
+
+    /// Fails on text that no LLVM would take.
     #[cold]
     pub(super) fn fail<T>(&self, at: Token, message: impl Into<String>) -> Result<T> {
-        Err(Box::new(ParseError::after(&self.text[..at.offset as usize], message)))
+        Err(Box::new(self.error(at, message)))
+    }
+
+    /// Fails on text that a newer LLVM may take.
+    #[cold]
+    pub(super) fn unknown<T>(&self, at: Token, syntax: String, message: impl Into<String>) -> Result<T> {
+        Err(Box::new(ParseError { syntax: Some(syntax), ..self.error(at, message) }))
+    }
+
+    /// Notes unknown syntax that the module can hold as it is written.
+    pub(super) fn note_unknown(&mut self, at: Token, syntax: String) {
+        if self.noted.is_none() {
+            let message = format!("found {}", at.quoted());
+            self.noted = Some(ParseError { syntax: Some(syntax), ..self.error(at, message) });
+        }
     }
 
     #[cold]
     pub(super) fn expected<T>(&self, what: &str) -> Result<T> {
-        self.fail(self.token, format!("expected {what}, found {}", self.token.quoted()))
+        self.unexpected(self.token, what)
+    }
+
+    /// A keyword that starts its line rather shows that the line before is incomplete.
+    #[cold]
+    pub(super) fn unexpected<T>(&self, at: Token, what: &str) -> Result<T> {
+        let message = format!("expected {what}, found {}", at.quoted());
+        match at.unknown_syntax().filter(|_| !at.starts_line(self.text)) {
+            Some(syntax) => self.unknown(at, syntax, message),
+            None => self.fail(at, message),
+        }
+    }
+
+    /// As `unexpected`, where a line may start.
+    #[cold]
+    pub(super) fn unknown_keyword<T>(&self, at: Token, what: &str) -> Result<T> {
+        self.unknown(at, at.keyword_syntax(), format!("expected {what}, found {}", at.quoted()))
     }
 
     pub(super) fn check_type(&self, at: Token, actual: TypeId, wanted: TypeId) -> Result<()> {
@@ -78,11 +137,15 @@ impl<'a> Parser<'a> {
     }
 
     /// Fails at the first of the uses that never got a definition.
-    pub(super) fn check_defined(&self, pending: impl Iterator<Item = Token<'a>>, sigil: &str) -> Result<()> {
-        match pending.min_by_key(|token| token.offset) {
-            Some(token) => self.fail(token, format!("`{sigil}{} is not defined", &token.quoted()[1..])),
-            None => Ok(()),
-        }
+    pub(super) fn check_defined(&self, pending: impl Iterator<Item = Token<'a>>) -> Result<()> {
+        let Some(token) = pending.min_by_key(|token| token.offset) else { return Ok(()) };
+        let message = match token.kind {
+            Kind::Int => format!("`!{}` is not defined; {}", token.text, advice::for_node(self.text)),
+            Kind::Hash => format!("{} is not defined; {}", token.quoted(), advice::for_group(self.text)),
+            Kind::Global => format!("{} is not defined; {}", token.quoted(), advice::for_definition(self.text)),
+            _ => format!("{} is not defined", token.quoted()),
+        };
+        self.fail(token, message)
     }
 
     pub(super) fn defined_twice<T>(&self, at: Token) -> Result<T> {

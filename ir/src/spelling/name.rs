@@ -109,3 +109,14 @@ pub fn write_metadata_name(out: &mut String, name: &str) {
         write_byte(out, byte, is_name_byte(byte) && (index > 0 || !byte.is_ascii_digit()));
     }
 }
+
+/// A global's name as LLVM prints it, with its `@`, in printable ASCII.
+pub fn spell_global(name: &str) -> String {
+    let mut out = "@".to_owned();
+    if is_number(name) {
+        out.push_str(name);
+    } else {
+        write_name(&mut out, name);
+    }
+    out
+}

@@ -4,7 +4,7 @@ use super::operation::Operand;
 use super::{Check, Verifier, VerifyError, require};
 use crate::{
     BlockId, Cfg, FuncletKind, Function, FunctionPrinter, Global, Inst, InstId, Metadata, Op, SpecialOperand, Type,
-    Value,
+    Value, spell_global,
 };
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
@@ -26,20 +26,25 @@ struct Flow<'a> {
 
 impl Verifier<'_> {
     pub(super) fn body(&mut self, global: &Global, function: &Function) -> Result<(), VerifyError> {
-        let mut flow = Flow::new(function)
-            .map_err(|rule| VerifyError { line: global.line, message: format!("{rule}: `@{}`", global.name) })?;
+        let mut flow = Flow::new(function).map_err(|rule| VerifyError {
+            line: global.line,
+            message: format!("{rule}: `{}`", spell_global(&global.name)),
+        })?;
         for &block in &function.order {
             for (index, &id) in function.blocks[block].insts.iter().enumerate() {
                 let inst = &function.insts[id];
                 if !flow.has_operands(inst) {
                     return Err(VerifyError {
                         line: inst.line,
-                        message: format!("an operand does not exist, in `@{}`", global.name),
+                        message: format!("an operand does not exist, in `{}`", spell_global(&global.name)),
                     });
                 }
                 self.placed_inst(&mut flow, inst, Place { block, index }).map_err(|rule| {
                     let text = FunctionPrinter::new(self.module, function).inst(id);
-                    VerifyError { line: inst.line, message: format!("{rule}: `{text}` in `@{}`", global.name) }
+                    VerifyError {
+                        line: inst.line,
+                        message: format!("{rule}: `{text}` in `{}`", spell_global(&global.name)),
+                    }
                 })?;
             }
         }

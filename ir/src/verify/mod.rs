@@ -11,6 +11,7 @@ mod symbol;
 use crate::walk::ConstWalk;
 use crate::{
     Const, ConstId, ConstKind, Function, Global, GlobalId, GlobalKind, Linkage, MdId, Module, Type, TypeId, Types,
+    spell_global,
 };
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashSet;
@@ -54,7 +55,10 @@ pub fn verify(module: &Module) -> Result<(), VerifyError> {
                 "its comdat is not defined",
             ))
             .and_then(|()| verifier.global(global))
-            .map_err(|rule| VerifyError { line: global.line, message: format!("{rule}: `@{}`", global.name) })?;
+            .map_err(|rule| VerifyError {
+                line: global.line,
+                message: format!("{rule}: `{}`", spell_global(&global.name)),
+            })?;
         if let Some(function) = global.function().filter(|function| !function.is_declaration()) {
             verifier.body(global, function)?;
         }
@@ -62,7 +66,7 @@ pub fn verify(module: &Module) -> Result<(), VerifyError> {
     module.named_metadata.iter().try_for_each(|(name, nodes)| {
         verifier
             .nodes(nodes.iter().copied())
-            .map_err(|rule| VerifyError { line: 0, message: format!("{rule}: `!{name}`") })
+            .map_err(|rule| VerifyError { line: 0, message: format!("{rule}: `!{}`", name.escape_debug()) })
     })
 }
 

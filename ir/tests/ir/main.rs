@@ -5,8 +5,10 @@ mod compiled;
 mod editing;
 mod layout;
 mod limits;
+mod pasting;
 mod printing;
 mod reading;
+mod tolerating;
 mod verifying;
 
 use gepard_ir::{Module, Version, parse, verify};

@@ -12,17 +12,15 @@ fn line_of_ret(bytes: &[u8]) -> u32 {
 #[test]
 fn encodings_and_line_ends_change_nothing() {
     let marked = format!("\u{feff}{}", PLAIN.replace('\n', "\r\n"));
-    let variants: [Vec<u8>; 10] = [
+    let variants: [Vec<u8>; 8] = [
         PLAIN.replace("ret", "\x1b[1;31mret\x1b[0m").into(),
         marked.clone().into(),
         PLAIN.replace('\n', "\r").into(),
         PLAIN.replace(' ', "\u{a0}").replace("ret", "\u{200b}ret").into(),
-        PLAIN.replace(' ', "\u{a0}").chars().map(|latin1| latin1 as u8).collect(),
+        PLAIN.chars().map(|latin1| latin1 as u8).collect(),
         format!("{PLAIN}\x1a").into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        PLAIN.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        marked.chars().flat_map(|character| u32::from(character).to_le_bytes()).collect(),
     ];
     for bytes in variants {
         assert_eq!(line_of_ret(&bytes), 3);
@@ -31,7 +29,21 @@ fn encodings_and_line_ends_change_nothing() {
 
 #[test]
 fn strings_keep_their_bytes() {
-    assert_eq!(clean_text(b"@s = global [3 x i8] c\"\xc2\xa0\xff\"").unwrap(), "@s = global [3 x i8] c\"\u{a0}\\FF\"");
+    assert_eq!(clean_text(b"@s = global [2 x i8] c\"\xc2\xa0\"").unwrap(), "@s = global [2 x i8] c\"\u{a0}\"");
+}
+
+#[test]
+fn other_encodings_are_refused_with_the_cure() {
+    let variants: [Vec<u8>; 5] = [
+        b"@s = global [1 x i8] c\"\xff\"".into(),
+        b"@g =\xa0global i8 0".into(),
+        PLAIN.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        PLAIN.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        format!("\u{feff}{PLAIN}").chars().flat_map(|character| u32::from(character).to_le_bytes()).collect(),
+    ];
+    for bytes in variants {
+        assert_contains(&clean_text(&bytes).unwrap_err().message, "save the file as UTF-8");
+    }
 }
 
 #[test]
@@ -118,7 +130,6 @@ fn errors_are_located() {
         let actual = parse(text).map(drop).unwrap_err().to_string();
         assert!(actual.starts_with(error), "{text}\n{actual}");
     }
-    assert_eq!(parse_bytes(b"\n@g = \xff").unwrap_err().to_string(), "2:6: the byte 0xFF is not UTF-8");
+    assert_contains(&parse_bytes(b"\n@g = \xff").unwrap_err().to_string(), "2:6: this is neither UTF-8");
     assert_contains(&parse_bytes(b"BC\xc0\xde").unwrap_err().message, "bitcode");
-    assert_contains(&parse_bytes(b"\xff\xfe;\0;").unwrap_err().message, "UTF-16");
 }

@@ -11,7 +11,7 @@
 declare i32 @llvm.ctlz.i32(i32)
 declare void @llvm.memcpy.p0i8.p0i8.i64(i8*, i8*, i64, i32, i1)
 
-define i32 @f(i32 addrspace(1)* %p, i8* %to) #7 {
+define i32 @f(i32 addrspace(1)* %p, i8* %to) {
   %x = load i32, i32 addrspace(1)* %p
   %zeros = call i32 @llvm.ctlz.i32(i32 %x)
   call void @llvm.memcpy.p0i8.p0i8.i64(i8* %to, i8* bitcast (%node* @g to i8*), i64 8, i32 4, i1 false)
