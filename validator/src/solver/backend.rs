@@ -2,7 +2,7 @@
 
 use super::branch::Case;
 use super::clauses::Clauses;
-use super::engine::{Answer, Engine, Method};
+use super::engine::{Answer, Engine, Method, pay_for_gates};
 use super::ffi::Handle;
 use super::translate::Translator;
 use crate::term::{Graph, Kind, Term};
@@ -55,14 +55,20 @@ impl<'o> Own<'o> {
         let Some(slice) = Case::new(self.g, formula).slice(self.g).filter(|_| self.built == 0) else {
             return Some(true);
         };
-        self.clauses.build(slice);
+        self.clauses.build(slice, budget)?;
         self.clauses.check(false, budget)
     }
 
     pub fn check_circuits(&mut self, abstraction: &Abstraction, with_integers: bool, budget: &mut u64) -> Option<bool> {
         take(&abstraction.asserted, &mut self.asserted).iter().for_each(|&formula| self.clauses.assert(formula));
-        take(&abstraction.asserted, &mut self.built).iter().for_each(|&formula| self.clauses.build(formula));
-        take(&abstraction.defined, &mut self.defined).iter().for_each(|&term| self.clauses.define(term));
+        for &formula in &abstraction.asserted[self.built..] {
+            self.clauses.build(formula, budget)?;
+            self.built += 1;
+        }
+        for &term in &abstraction.defined[self.defined..] {
+            self.clauses.define(term, budget)?;
+            self.defined += 1;
+        }
         self.clauses.check(with_integers, budget)
     }
 }
@@ -91,6 +97,9 @@ impl<'z> Z3<'z> {
             self.assertions.extend(self.translator.definition(term));
         }
         self.release_model();
+        if method != Method::Integers && !pay_for_gates(self.translator.gates, budget) {
+            return None;
+        }
         let (answer, cost) = self.engine.check(method, &self.assertions, *budget);
         // Building and reading a query costs something that Z3 does not count.
         *budget = budget.saturating_sub(cost + 4 * self.translator.size() as u64);

@@ -15,6 +15,8 @@ const EXACT_BITS: u32 = 5;
 const EXACT_BITS_BY_CONSTANT: u32 = 11;
 /// A wider product with a constant is exact if the constant's odd part has at most this many bits.
 const SMALL_FACTOR_BITS: u32 = 6;
+/// The most that one diagram may cost. A larger one would take hundreds of megabytes.
+pub const MAX_DIAGRAM: u64 = 500_000;
 const MAX_LEAVES: u32 = 64;
 const MAX_WIDTH: u32 = 512;
 /// Positions lie within this distance of 0.
@@ -140,7 +142,7 @@ impl<'c> Circuit<'c> {
             (leaf, stretch * 4 * i64::from(MAX_WIDTH) + distance.clamp(-POSITIONS / 2, POSITIONS / 2))
         };
         let leaves = leaves.iter().map(position).collect();
-        let diagrams = Diagrams::new(units.saturating_mul(STEPS_PER_UNIT));
+        let diagrams = Diagrams::new(units.min(MAX_DIAGRAM) * STEPS_PER_UNIT);
         let mut circuit = Self { g, diagrams, leaves, words: FxHashMap::default() };
         for (index, (leaf, _)) in circuit.leaves.clone().into_iter().enumerate() {
             let mut word: Word =

@@ -35,6 +35,20 @@ pub struct Engine {
 
 const BIT_BLAST: [&CStr; 6] = [c"simplify", c"fpa2bv", c"solve-eqs", c"simplify", c"bit-blast", c"sat"];
 
+/// What making a gate costs beyond what Z3 counts for it.
+const GATE_COST: u64 = 8;
+/// Z3 holds some 4 KiB for a gate, so memory runs short long before time does. Any budget may have this many gates, and
+/// one more for each `UNITS_PER_HELD_GATE`.
+const HELD_GATES: u64 = 64_000;
+const UNITS_PER_HELD_GATE: u64 = 512;
+
+/// Takes the cost of bit-blasting from the budget, unless that is too much.
+pub fn pay_for_gates(gates: u64, budget: &mut u64) -> bool {
+    let is_affordable = gates <= (*budget / (2 * GATE_COST)).min(HELD_GATES + *budget / UNITS_PER_HELD_GATE);
+    *budget -= if is_affordable { gates * GATE_COST } else { 0 };
+    is_affordable
+}
+
 impl Engine {
     pub fn new(api: Rc<Api>) -> Self {
         let z3 = Context::new(api);
@@ -94,6 +108,7 @@ impl Engine {
         }
         if matches!(method, Method::Integers | Method::General) {
             // These count their work so loosely that only the clock can stop some of them.
+            super::ffi::make_room_for_timer();
             let milliseconds = 2 * limit / super::UNITS_PER_MILLISECOND + 100;
             z3.params_set_uint(params, z3.symbol(c"timeout"), milliseconds.min(u32::MAX.into()) as u32);
         }

@@ -27,6 +27,13 @@ macro_rules! api {
                 unsafe {
                     // Z3 keeps threads and thread-local state, so it is never unloaded.
                     let library = std::mem::ManuallyDrop::new(Library::new(&path)?);
+                    type SetHandler = unsafe extern "C" fn(extern "C" fn() -> !) -> *const c_void;
+                    if let Ok(set_new_handler) = library.get::<SetHandler>(b"_ZSt15set_new_handlerPFvvE") {
+                        set_new_handler(out_of_memory);
+                    }
+                    if let Ok(set_terminate) = library.get::<SetHandler>(b"_ZSt13set_terminatePFvvE") {
+                        set_terminate(on_terminate);
+                    }
                     Ok(Self {
                         $($raw: *library.get(concat!("Z3_", stringify!($raw)).as_bytes())?,)*
                         $($name: *library.get(concat!("Z3_", stringify!($name)).as_bytes())?,)*
@@ -112,6 +119,40 @@ unsafe fn text(pointer: *const c_char) -> String {
     unsafe { CStr::from_ptr(pointer) }.to_string_lossy().into_owned()
 }
 
+const MEMOUT_FAIL: u32 = 7;
+
+/// Ends the process as a failed allocation of Rust's does. An `unknown` would make the verdict depend on the memory at hand.
+extern "C" fn out_of_memory() -> ! {
+    std::alloc::handle_alloc_error(std::alloc::Layout::new::<u8>())
+}
+
+/// Z3 reports a failed allocation in several ways, or not at all, but `malloc` always leaves this behind.
+fn exit_if_allocation_failed() {
+    if std::io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM) {
+        out_of_memory();
+    }
+}
+
+extern "C" fn on_error(_: Handle, code: u32) {
+    if code == MEMOUT_FAIL {
+        out_of_memory();
+    }
+    exit_if_allocation_failed();
+}
+
+/// C++ comes here when a destructor throws.
+extern "C" fn on_terminate() -> ! {
+    exit_if_allocation_failed();
+    std::process::abort()
+}
+
+/// A time limit takes a thread. If there is no room for its stack, this fails in the usual way, which Z3 would not.
+pub fn make_room_for_timer() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(MMAP_THRESHOLD + 1)));
+}
+
+const MMAP_THRESHOLD: usize = 32 << 20;
+
 impl Api {
     /// Tries `GEPARD_Z3`, or else a library beside the executable and then the one found when this was built.
     pub fn load() -> Result<Self, String> {
@@ -134,7 +175,7 @@ impl Api {
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
         // SAFETY: these only tune the allocator.
         unsafe {
-            libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+            libc::mallopt(libc::M_MMAP_THRESHOLD, MMAP_THRESHOLD as i32);
             libc::mallopt(libc::M_TRIM_THRESHOLD, 128 << 20);
         }
         Ok(api)
@@ -153,10 +194,13 @@ pub struct Context {
 
 impl Context {
     pub fn new(api: Rc<Api>) -> Self {
-        // SAFETY: a null configuration is the default, and a null handler leaves errors to `check`.
+        // SAFETY: a null configuration is the default, and the handler leaves other errors to `check`.
         let handle = unsafe {
             let handle = (api.mk_context)(std::ptr::null_mut());
-            (api.set_error_handler)(handle, std::ptr::null());
+            if handle.0.is_null() {
+                out_of_memory();
+            }
+            (api.set_error_handler)(handle, on_error as *const c_void);
             handle
         };
         Self { api, handle }
@@ -240,7 +284,11 @@ impl Context {
     /// `None` if Z3 gave up, for whatever reason.
     pub fn is_satisfiable(&self, solver: Handle) -> Option<bool> {
         // SAFETY: the solver is this context's.
-        let answer = unsafe { (self.api.solver_check)(self.handle, solver) };
+        let answer = unsafe {
+            *libc::__errno_location() = 0;
+            (self.api.solver_check)(self.handle, solver)
+        };
+        exit_if_allocation_failed();
         (answer != 0).then_some(answer > 0)
     }
 

@@ -23,6 +23,8 @@ const MAX_ROUNDS: usize = 64;
 const LINEAR_COST: u64 = 2;
 /// What evaluating one term in a round costs.
 const TERM_COST: u64 = 4;
+/// Z3 does not count the length of its numbers.
+const MAX_INTEGER_BITS: u32 = 1024;
 const MAX_LAID_OUT: usize = 6;
 
 pub struct Refinement<'r> {
@@ -107,6 +109,13 @@ impl<'r> Refinement<'r> {
             refinement.assert_congruences(group);
         }
         refinement
+    }
+
+    /// Forgets the clauses if they hold more than so many gates.
+    pub fn shrink_to(&mut self, gates: u64) {
+        if self.own.take_if(|own| own.clauses.size() > gates).is_some() {
+            self.layout = None;
+        }
     }
 
     fn assert(&mut self, term: Term) {
@@ -207,6 +216,10 @@ impl<'r> Refinement<'r> {
 
     /// Z3's integers have any size, and it is better at divisibility.
     fn by_z3_integers(&mut self, engine: &Engine, budget: &mut u64) -> Solution {
+        let g = self.query.g;
+        if g.cone(&self.abstraction.asserted).into_iter().any(|term| g.width(term) > MAX_INTEGER_BITS) {
+            return Solution::Unknown;
+        }
         let layout = self.layout.clone().unwrap_or_else(|| self.layout_axioms());
         let linear = Linear::new(&engine.z3, self.query.g, &[&self.abstraction.asserted[..], &layout].concat());
         let (answer, cost) = engine.check(Method::Linear, &linear.assertions, *budget / LINEAR_COST);

@@ -5,7 +5,7 @@
 //! each for every value of small types.
 
 use super::circuit::is_opaque;
-use crate::term::{FloatOp, Format, Graph, Kind, Node, Rounding, TRUE, Term};
+use crate::term::{FALSE, FloatOp, Format, Graph, Kind, Node, Rounding, TRUE, Term};
 use gepard_ir::ApInt;
 
 /// With more operations than this, only the oldest get lemmas.
@@ -63,8 +63,36 @@ fn negated_if(g: &Graph, condition: Term, term: Term) -> Term {
     g.ite(condition, g.neg(term), term)
 }
 
-/// An equal term that is cheaper to solve: a narrower division, or shifts in place of one by a power of two.
+/// An equal term that is cheaper to solve.
 pub fn cheaper(g: &Graph, node: &Node) -> Option<Term> {
+    match node.kind {
+        Kind::Float(op, kind) => on_magnitudes(g, op, Format::of(kind), &node.args),
+        _ => cheaper_division(g, node),
+    }
+}
+
+/// A floating-point product or quotient as its sign and the operation on magnitudes, which is then one term wherever a
+/// pass only moved signs.
+fn on_magnitudes(g: &Graph, op: FloatOp, format: Format, args: &[Term]) -> Option<Term> {
+    let (FloatOp::Mul(mode) | FloatOp::Div(mode), &[a, b]) = (op, args) else { return None };
+    let apply = |op: FloatOp, a: Term, b: Term| g.float(op, format.kind, format.bits, &[a, b]);
+    if let (FloatOp::Div(_), Some(reciprocal)) = (op, g.value(b).and_then(|divisor| format.exact_reciprocal(&divisor)))
+    {
+        let (product, factor) = (FloatOp::Mul(mode), g.constant(reciprocal));
+        return on_magnitudes(g, product, format, &[a, factor]).or_else(|| Some(apply(product, a, factor)));
+    }
+    if matches!(mode, Rounding::Up | Rounding::Down) || (g.sign(a) == FALSE && g.sign(b) == FALSE) {
+        return None;
+    }
+    let magnitude = |term: Term| g.extract(term, 0, format.bits - 1);
+    let [left, right] = [a, b].map(|operand| g.zext(magnitude(operand), format.bits));
+    let positive = apply(op, left, right);
+    let sign = g.and(g.not(g.is_nan(format, positive)), g.xor(g.sign(a), g.sign(b)));
+    Some(g.concat(&[sign, magnitude(positive)]))
+}
+
+/// A narrower division, or shifts in place of one by a power of two.
+fn cheaper_division(g: &Graph, node: &Node) -> Option<Term> {
     let (division, width) = (Division::of(node)?, node.width);
     let (a, b, is_quotient) = (division.dividend, division.divisor, matches!(node.kind, Kind::UDiv | Kind::SDiv));
     let active = g.active_bits(a).max(g.active_bits(b)).max(1);
@@ -94,7 +122,6 @@ pub fn lemmas(g: &Graph, terms: &[Term]) -> Vec<Term> {
     let is_costly = |node: Node| match node.kind {
         Kind::Mul => !g.is_const(node.args[0]) && is_opaque(g, &node),
         Kind::MulOverflows { .. } => is_opaque(g, &node),
-        Kind::Float(op, _) => op == FloatOp::Mul(Rounding::NearestEven),
         _ => Division::of(&node).is_some() && is_opaque(g, &node),
     };
     let costly: Vec<Term> = terms.iter().copied().filter(|&term| is_costly(g.node(term))).collect();
@@ -118,7 +145,6 @@ pub(super) fn lemmas_about(g: &Graph, operations: &[Term]) -> Vec<Term> {
                 }
                 products.push((*signed, a, b));
             }
-            (Kind::Float(..), _) => found.extend(float_product(g, term, operations)),
             _ => divisions.extend(Division::of(&node).filter(|division| !divisions.contains(division))),
         }
     }
@@ -141,21 +167,6 @@ pub(super) fn lemmas_about(g: &Graph, operations: &[Term]) -> Vec<Term> {
     }
     // Smaller facts let a solver take only what it needs.
     found.into_iter().flat_map(|lemma| g.conjuncts(lemma)).filter(|&lemma| lemma != TRUE).collect()
-}
-
-/// A floating-point product, rounded to the nearest, has its operands' signs, and the magnitude of any other with theirs.
-fn float_product(g: &Graph, term: Term, others: &[Term]) -> Vec<Term> {
-    let node = g.node(term);
-    let Kind::Float(_, kind) = node.kind else { return Vec::new() };
-    let alike = |a: Term, b: Term| g.eq(g.extract(a, 0, node.width - 1), g.extract(b, 0, node.width - 1));
-    let is_nan = alike(term, g.constant(Format::of(kind).nan()));
-    let sign = g.eq(g.sign(term), g.and(g.not(is_nan), g.xor(g.sign(node.args[0]), g.sign(node.args[1]))));
-    let magnitudes = others.iter().filter(|&&other| other < term).filter_map(|&other| {
-        let args = g.args_if(other, &node.kind)?;
-        let given = |a: usize, b: usize| g.and(alike(node.args[0], args[a]), alike(node.args[1], args[b]));
-        Some(g.implies(g.or(given(0, 1), given(1, 0)), alike(term, other)))
-    });
-    magnitudes.chain([sign]).collect()
 }
 
 /// Both orders of the two factors of a product.

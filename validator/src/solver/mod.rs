@@ -17,6 +17,7 @@ mod lemmas;
 mod linear;
 mod polynomial;
 mod simplify;
+mod size;
 mod split;
 mod stages;
 mod sums;
@@ -183,6 +184,9 @@ impl Solver {
         let mut assertions = vec![if bound.is_empty() { body } else { engine.z3.for_all(&bound, body) }];
         let axioms = &query.axioms.built(g).0;
         assertions.extend(axioms.iter().map(|&axiom| translator.term(axiom)));
+        if !engine::pay_for_gates(translator.gates, &mut self.budget) {
+            return Solution::Unknown;
+        }
         let (answer, cost) = engine.check(Method::General, &assertions, self.budget);
         self.budget = self.budget.saturating_sub(cost);
         let found = match answer {

@@ -2,7 +2,7 @@
 //! such as a power of two. With that fixed, most cases fold away, and a decision diagram settles the others.
 
 use super::circuit::{Circuit, is_opaque};
-use super::{diagram, simplify, within};
+use super::{diagram, simplify, size, within};
 use crate::term::{FALSE, Graph, Kind, Node, TRUE, Term};
 use gepard_ir::ApInt;
 use rustc_hash::FxHashSet;
@@ -109,9 +109,9 @@ impl Splitter<'_> {
     fn refutes_each(&mut self, formula: Term, cone: &[Term], split: &Split, depth: u32) -> bool {
         let (g, count, start) = (self.g, split.values.len(), self.budget);
         let is_variable = g.node(split.term).args.is_empty();
+        let cost = TERM_COST * size::weight(g, cone);
         // From the middle, since the ends are often special, and so say little of what the rest will take.
         for done in 0..count {
-            let cost = TERM_COST * cone.len() as u64;
             let is_affordable = done < 2 || (start - self.budget) / done as u64 * (count - done) as u64 <= self.budget;
             if self.budget < cost || !is_affordable {
                 return false;

@@ -1,15 +1,14 @@
 //! The order in which methods are tried on a formula, and what each may spend.
 
 use super::branch::{Brancher, conditioned};
+use super::circuit::MAX_DIAGRAM;
+use super::clauses::MAX_GATES;
 use super::engine::{Engine, Method};
 use super::lazy::Refinement;
 use super::split::{Fallback, Splitter};
 use super::{GLANCE, PATIENT, Query, Solution, diagram, within};
 use crate::stats::{Clock, Stage};
 use crate::term::{FALSE, Graph, Term};
-
-/// Larger diagrams would take hundreds of megabytes.
-const MAX_DIAGRAM: u64 = 500_000;
 
 #[derive(Clone, Copy, Debug)]
 enum Step {
@@ -146,7 +145,10 @@ impl<'s> Stages<'s> {
                 });
                 match solution {
                     Solution::Unsat => {}
-                    Solution::Unknown => open.push(refinement),
+                    Solution::Unknown => {
+                        refinement.shrink_to(MAX_GATES / cases.len() as u64);
+                        open.push(refinement);
+                    }
                     found => return found,
                 }
             }

@@ -1,6 +1,7 @@
 //! Terms as Z3's. One-bit terms become Booleans.
 
 use super::ffi::{Context, Handle};
+use super::size;
 use crate::term::{FloatOp, Format, Graph, Kind, Node, Rounding, Symbol, Term};
 use gepard_ir::{ApInt, FloatKind};
 use rustc_hash::FxHashMap;
@@ -41,11 +42,13 @@ pub struct Translator<'t> {
     done: FxHashMap<Term, Handle>,
     functions: FxHashMap<(Symbol, u32), i32>,
     names: i32,
+    /// The size of the circuits of all that was translated.
+    pub gates: u64,
 }
 
 impl<'t> Translator<'t> {
     pub fn new(z3: &'t Context, g: &'t Graph, abstracts: bool) -> Self {
-        Self { z3, g, abstracts, done: FxHashMap::default(), functions: FxHashMap::default(), names: 0 }
+        Self { z3, g, abstracts, done: FxHashMap::default(), functions: FxHashMap::default(), names: 0, gates: 0 }
     }
 
     pub fn size(&self) -> usize {
@@ -108,6 +111,7 @@ impl<'t> Translator<'t> {
 
     fn variable(&mut self, width: u32) -> Handle {
         self.names += 1;
+        self.gates += u64::from(width);
         self.z3.mk_const(self.z3.mk_int_symbol(self.names), self.sort(width))
     }
 
@@ -128,6 +132,7 @@ impl<'t> Translator<'t> {
     }
 
     fn exact(&mut self, node: &Node) -> Handle {
+        self.gates += size::gates(self.g, node);
         let (z3, width) = (self.z3, node.width);
         let args: Vec<Handle> = node.args.iter().map(|arg| self.done[arg]).collect();
         let bits = |index: usize| self.bits(node.args[index]);

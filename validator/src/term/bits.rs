@@ -115,6 +115,14 @@ impl Graph {
         if signed { self.sext(term, width) } else { self.zext(term, width) }
     }
 
+    /// A shift that undoes one by the same amount, as a mask.
+    fn shifted_back(&self, kind: &Kind, term: Term, amount: Term) -> Option<Term> {
+        let inner = self.node(term);
+        let undoes = matches!((kind, &inner.kind), (Kind::LShr, Kind::Shl) | (Kind::Shl, Kind::LShr | Kind::AShr));
+        (undoes && inner.args[1] == amount)
+            .then(|| self.and(inner.args[0], self.shift(kind.clone(), self.ones(inner.width), amount)))
+    }
+
     pub fn shift(&self, kind: Kind, term: Term, amount: Term) -> Term {
         let width = self.width(term);
         let Some(amount) = self.value(amount).map(|amount| amount.shift_amount()) else {
@@ -122,7 +130,9 @@ impl Graph {
                 Some(folded) => folded,
                 None if self.active_bits(term) == 0 => term,
                 None if kind == Kind::AShr && self.active_bits(term) < width => self.shift(Kind::LShr, term, amount),
-                None => self.raw(kind, width, &[term, amount]),
+                None => {
+                    self.shifted_back(&kind, term, amount).unwrap_or_else(|| self.raw(kind, width, &[term, amount]))
+                }
             };
         };
         match kind {

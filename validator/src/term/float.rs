@@ -161,6 +161,17 @@ impl Format {
         f64::from_bits(FloatOp::Convert(self.kind).evaluate(FloatKind::Double, 64, &[bits]).to_u64().unwrap_or(0))
     }
 
+    /// The reciprocal of a power of two, if both are normal.
+    pub fn exact_reciprocal(self, bits: &ApInt) -> Option<ApInt> {
+        let one = self.encode(1.0);
+        let reciprocal = FloatOp::Div(Rounding::NearestEven).evaluate(self.kind, self.bits, &[&one, bits]);
+        let is_power = |value: &ApInt| {
+            let magnitude = value.and(&ApInt::signed_max(self.bits));
+            !magnitude.is_zero() && magnitude != self.infinity() && magnitude.trailing_zeros() >= self.fraction
+        };
+        (is_power(bits) && is_power(&reciprocal)).then_some(reciprocal)
+    }
+
     /// The least and the greatest finite value whose integer part fits in `width` bits.
     pub fn integer_range(self, signed: bool, width: u32) -> (ApInt, ApInt) {
         let power = |exponent: u32| Quad::from_u128(1).value.scalbn(exponent as i32);

@@ -10,6 +10,7 @@ mod theory;
 mod words;
 
 use super::branch::{Knowledge, assertions};
+use super::size;
 use super::sums::Sums;
 use super::translate::{is_costly, sharing_work};
 use crate::term::{Graph, Kind, Node, Term};
@@ -24,6 +25,12 @@ use words::Word;
 /// How many steps of the search take as long as one of Z3's units.
 const STEPS_PER_UNIT: u64 = 8;
 const TERM_STEPS: usize = 40;
+/// What building takes for each gate of an estimate.
+const GATE_STEPS: u64 = 6;
+/// The most gates that are held at once, which take some 300 bytes each.
+pub const MAX_GATES: u64 = 500_000;
+/// This many bits of words take as much memory as a gate.
+const BITS_PER_GATE: u64 = 64;
 
 pub struct Clauses<'c> {
     g: &'c Graph,
@@ -36,6 +43,8 @@ pub struct Clauses<'c> {
     numbers: FxHashMap<(Term, Reading), Number>,
     divisions: FxHashMap<(Term, i128), (Number, Number)>,
     words: FxHashMap<Term, Word>,
+    /// The length of all the words.
+    bits: u64,
     /// The steps that were taken to build all this, and are not paid for yet.
     debt: u64,
 }
@@ -52,7 +61,8 @@ impl<'c> Clauses<'c> {
         let (constraints, sums) = (Constraints::new(&gates), Sums::new(g, &cone));
         let (truths, numbers, divisions, words) = Default::default();
         let debt = (TERM_STEPS * cone.len()) as u64;
-        let mut clauses = Self { g, gates, constraints, knowledge, sums, truths, numbers, divisions, words, debt };
+        let mut clauses =
+            Self { g, gates, constraints, knowledge, sums, truths, numbers, divisions, words, bits: 0, debt };
         clauses.gates.fuel.fill(u64::MAX);
         if clauses.knowledge.is_contradictory {
             clauses.gates.clause(&[]);
@@ -89,8 +99,29 @@ impl<'c> Clauses<'c> {
         literal
     }
 
-    /// Makes the circuits of a term and of all below it.
-    pub fn build(&mut self, root: Term) {
+    /// The memory that is held, in gates.
+    pub fn size(&self) -> u64 {
+        u64::from(self.gates.sat.num_vars()) + self.bits / BITS_PER_GATE
+    }
+
+    fn unpaid_steps(&self) -> u64 {
+        self.debt + (u64::MAX - self.gates.fuel.left())
+    }
+
+    /// `None` if there is no room for so many more gates. What was built until then is paid for, and stays.
+    fn afford(&mut self, gates: u64, budget: &mut u64) -> Option<()> {
+        let cost = (self.unpaid_steps() + gates * GATE_STEPS) / STEPS_PER_UNIT;
+        if cost <= *budget && self.size() + gates / 2 <= MAX_GATES {
+            return Some(());
+        }
+        *budget = budget.saturating_sub(self.unpaid_steps() / STEPS_PER_UNIT);
+        self.debt = 0;
+        self.gates.fuel.fill(u64::MAX);
+        None
+    }
+
+    /// Makes the circuits of a term and of all below it, as far as the budget goes.
+    pub fn build(&mut self, root: Term, budget: &mut u64) -> Option<()> {
         let (g, mut pending) = (self.g, vec![root]);
         while let Some(&term) = pending.last().filter(|_| self.gates.sat.is_ok()) {
             if self.words.contains_key(&term) {
@@ -106,6 +137,8 @@ impl<'c> Clauses<'c> {
             if pending.len() > before {
                 continue;
             }
+            self.afford(if is_hidden { node.width.into() } else { size::gates(g, &node) }, budget)?;
+            self.bits += u64::from(node.width);
             let known = self.truths.get(&term).copied();
             let word = match (cheaper, known) {
                 (Some(cheaper), _) => self.words[&cheaper].clone(),
@@ -119,6 +152,7 @@ impl<'c> Clauses<'c> {
             }
             self.words.insert(term, word);
         }
+        Some(())
     }
 
     fn circuit(&mut self, node: &Node) -> Option<Word> {
@@ -127,19 +161,22 @@ impl<'c> Clauses<'c> {
     }
 
     /// Gives a hidden operation its meaning, unless it is on floating-point numbers.
-    pub fn define(&mut self, term: Term) {
+    pub fn define(&mut self, term: Term, budget: &mut u64) -> Option<()> {
         let node = self.g.node(term);
-        node.args.iter().chain([&term]).for_each(|&part| self.build(part));
+        node.args.iter().chain([&term]).try_for_each(|&part| self.build(part, budget))?;
         if self.gates.sat.is_ok() {
+            self.afford(size::gates(self.g, &node), budget)?;
             let exact = self.circuit(&node).unwrap_or_default();
             exact.into_iter().zip(&self.words[&term]).for_each(|(exact, &bit)| self.gates.equate(exact, bit));
         }
+        Some(())
     }
 
     /// Whether it is satisfiable. It spends at most `budget`, in Z3's units, and takes from it what it spent.
     pub fn check(&mut self, with_integers: bool, budget: &mut u64) -> Option<bool> {
         let fuel = self.gates.fuel.clone();
-        let debt = std::mem::take(&mut self.debt) + (u64::MAX - fuel.left());
+        let debt = self.unpaid_steps();
+        self.debt = 0;
         fuel.fill(budget.saturating_mul(STEPS_PER_UNIT).saturating_sub(debt));
         self.constraints.activate(with_integers);
         let answer = self.gates.sat.solve_limited_th(&mut self.constraints, &[]);

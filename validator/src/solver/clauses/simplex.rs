@@ -7,6 +7,9 @@ use batsat::Lit;
 
 pub type Variable = usize;
 
+/// The table is dense. Once it outgrows this, nothing more is claimed either.
+const MAX_CELLS: usize = 1 << 20;
+
 #[derive(Clone, Copy)]
 pub struct Bound {
     pub variable: Variable,
@@ -87,6 +90,7 @@ impl Simplex {
     }
 
     fn add_place(&mut self, place: Place) -> Variable {
+        self.has_overflowed |= self.rows.len() * self.columns.len() > MAX_CELLS;
         self.places.push(place);
         self.limits.push([None; 2]);
         self.places.len() - 1

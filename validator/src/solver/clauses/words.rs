@@ -97,10 +97,13 @@ impl Gates {
     }
 
     fn shift_right(&mut self, word: &[Lit], amount: &[Lit], fill: Lit) -> Word {
-        amount.iter().enumerate().fold(word.to_vec(), |word, (at, &bit)| {
-            let moved = extended(&word[(1 << at.min(31)).min(word.len())..], fill, word.len());
+        let (low, high) = amount.split_at(word.len().next_power_of_two().ilog2() as usize);
+        let shifted = low.iter().enumerate().fold(word.to_vec(), |word, (at, &bit)| {
+            let moved = extended(&word[1 << at..], fill, word.len());
             self.either(bit, &moved, &word)
-        })
+        });
+        let is_short = self.all(complement(high));
+        self.either(is_short, &shifted, &vec![fill; word.len()])
     }
 
     /// The circuit of a node whose operands have these bits. Floating-point operations and functions have none.

@@ -75,8 +75,12 @@ fn all_cases(g: &Graph, formula: Term) -> Term {
 
 fn exactly(g: &Graph, formula: Term, with_integers: bool) -> (Clauses<'_>, Option<bool>) {
     let mut clauses = Clauses::new(g, &[formula]);
-    clauses.build(formula);
-    g.cone(&[formula]).into_iter().filter(|&term| is_costly(g, &g.node(term))).for_each(|term| clauses.define(term));
+    let mut budget = 10_000_000;
+    clauses.build(formula, &mut budget).unwrap();
+    g.cone(&[formula])
+        .into_iter()
+        .filter(|&term| is_costly(g, &g.node(term)))
+        .for_each(|term| clauses.define(term, &mut budget).unwrap());
     let answer = clauses.check(with_integers, &mut 300_000);
     (clauses, answer)
 }

@@ -2,16 +2,12 @@
 
 use super::{DIVISIONS, Dice, evaluate, variable};
 use crate::solver::circuit::{Circuit, Decided};
-use crate::solver::engine::{Answer, Engine, Method};
-use crate::solver::ffi::Api;
 use crate::solver::lemmas::{cheaper, lemmas_about};
-use crate::solver::translate::Translator;
 use crate::solver::{diagram, stages::by_cases};
-use crate::term::{FALSE, FloatOp, Graph, Kind, Node, Rounding, Site, Tape, Term};
+use crate::term::{FALSE, FloatOp, Format, Graph, Kind, Node, Rounding, Site, Tape, Term};
 use gepard_ir::{ApInt, FloatKind};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use std::rc::Rc;
 
 fn is_valid(g: &Graph, claim: Term) -> bool {
     matches!(Circuit::decide(g, g.not(claim), &mut 100_000_000), Decided::Unsat)
@@ -67,16 +63,27 @@ fn every_lemma_holds_on_wide_values() {
 }
 
 #[test]
-fn z3_proves_the_lemmas_about_floats() {
-    let (g, engine) = (Graph::new(), Engine::new(Rc::new(Api::load().unwrap())));
-    let [x, y] = [0, 1].map(|index| variable(&g, index, 15));
-    let signed = |index: u32, magnitude: Term| g.concat(&[variable(&g, index, 1), magnitude]);
-    let op = FloatOp::Mul(Rounding::NearestEven);
-    let results = [2, 4].map(|first| g.float(op, FloatKind::BFloat, 16, &[signed(first, x), signed(first + 1, y)]));
-    let lemmas = lemmas_about(&g, &results);
-    assert!(lemmas.len() >= 3);
-    let broken = Translator::new(&engine.z3, &g, false).term(g.not(g.all(lemmas)));
-    assert!(matches!(engine.check(Method::BitBlast, &[broken], 100_000_000).0, Answer::Unsat));
+fn a_cheaper_float_operation_is_equal() {
+    let (g, mut dice, format) = (Graph::new(), Dice(Site(1)), Format::of(FloatKind::Half));
+    let [x, y] = [0, 1].map(|index| variable(&g, index, 16));
+    let special = [0, 1, 0x200, 0x400, 0x3c00, 0x3e00, 0x4000, 0x7400, 0x7800, 0x7bff, 0x7c00, 0x7c01, 0x7e00];
+    let special = special.into_iter().flat_map(|bits| [bits, bits | 0x8000]).map(|bits| ApInt::new(16, bits));
+    let values: Vec<ApInt> = special.chain((0..6).map(|_| ApInt::new(16, dice.below(1 << 16) as u128))).collect();
+    let modes = [Rounding::NearestEven, Rounding::NearestAway, Rounding::TowardZero, Rounding::Up, Rounding::Down];
+    let mut claims = Vec::new();
+    for op in modes.into_iter().flat_map(|mode| [FloatOp::Mul(mode), FloatOp::Div(mode)]) {
+        for second in values.iter().map(|value| g.constant(value.clone())).chain([y]) {
+            let term = g.float(op, format.kind, 16, &[x, second]);
+            claims.extend(cheaper(&g, &g.node(term)).map(|other| g.eq(term, other)));
+        }
+    }
+    assert!(claims.len() > 200);
+    let tape = Tape::new(&g, &claims);
+    for (at, a) in values.iter().enumerate() {
+        for b in values.iter().skip(at % 3).step_by(3) {
+            assert!(evaluate(&tape, &claims, &[a.clone(), b.clone()]).iter().all(ApInt::is_one), "{a} and {b}");
+        }
+    }
 }
 
 #[test]
