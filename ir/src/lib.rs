@@ -25,7 +25,6 @@
 //! ```
 
 mod analysis;
-mod apint;
 mod data;
 mod edit;
 #[doc(hidden)]
@@ -42,8 +41,8 @@ mod verify;
 mod walk;
 
 pub use analysis::{Cfg, Loops, Region};
-pub use apint::ApInt;
 pub use data::*;
+pub use gepard_apint::ApInt;
 pub use layout::DataLayout;
 pub use parse::{ParseError, parse};
 pub use print::FunctionPrinter;

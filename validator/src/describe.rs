@@ -2,7 +2,7 @@
 
 use crate::machine::{Outcome, Step};
 use crate::memory::Memory;
-use crate::term::{FALSE, Format, Input, Part, Symbol, TRUE, Term};
+use crate::term::{FALSE, Input, Part, Symbol, TRUE, Term, float_format};
 use crate::value::{Leaf, Scalar, Shape};
 use crate::world::{Model, block};
 use gepard_ir::{ApInt, FunctionPrinter, Module, Type, TypeId};
@@ -60,7 +60,7 @@ impl Describer<'_> {
             (_, None) => "any value".into(),
             (Leaf::Int(1), Some(bit)) => bit.is_one().to_string(),
             (Leaf::Int(_), Some(number)) => number.to_string(),
-            (Leaf::Float(kind), Some(bits)) => match Format::new(kind) {
+            (Leaf::Float(kind), Some(bits)) => match float_format(kind) {
                 Some(format) if format.is_nan(&bits) => format!("NaN ({:#x})", bits.to_unsigned()),
                 Some(format) => format!("{:?}", format.decode(&bits)),
                 None => format!("{:#x}", bits.to_unsigned()),

@@ -2,7 +2,7 @@
 
 use crate::describe::Describer;
 use crate::machine::{Relaxation, Settings, Stop, execute};
-use crate::term::{Format, Input, Part, Symbol, TRUE};
+use crate::term::{Input, Part, Symbol, TRUE, float_format};
 use crate::value::{Leaf, Shape};
 use crate::world::{Model, Pair, Sampler, Scope, Usage, World};
 use crate::{Run, RunEnding, RunOptions, Side};
@@ -121,7 +121,7 @@ fn parse_scalar(text: &str, leaf: Leaf, pair: &Pair) -> Option<Vec<(Part, ApInt)
     Some(match leaf {
         Leaf::Int(width) => vec![(Part::Bits, integer(width)?)],
         Leaf::Float(kind) if text.starts_with("0x") => vec![(Part::FloatBits, integer(kind.bits())?)],
-        Leaf::Float(kind) => vec![(Part::FloatBits, Format::new(kind)?.encode(text.parse().ok()?))],
+        Leaf::Float(kind) => vec![(Part::FloatBits, float_format(kind)?.encode(text.parse().ok()?))],
         Leaf::Pointer | Leaf::PointerIn(_) if text == "null" => {
             vec![
                 (Part::Block, ApInt::zero(crate::world::block::INPUT_BITS)),

@@ -1,11 +1,13 @@
 //! Where the validator's time goes, and what it took to decide each function. No verdict depends on this.
 
+use gepard_smt::Family;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 /// From `Terms` to `Z3`, each is dearer than the last.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Stage {
     #[default]
     Idle,
@@ -15,13 +17,24 @@ pub enum Stage {
     Tests,
     Enumeration,
     Diagrams,
+    #[strum(serialize = "sat")]
     Clauses,
     Z3,
 }
 
 impl Stage {
     fn name(self) -> &'static str {
-        ["idle", "explaining", "terms", "tests", "enumeration", "diagrams", "sat", "z3"][self as usize]
+        self.into()
+    }
+}
+
+impl From<Family> for Stage {
+    fn from(family: Family) -> Self {
+        match family {
+            Family::Diagrams => Self::Diagrams,
+            Family::Clauses => Self::Clauses,
+            Family::Z3 => Self::Z3,
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 
 use super::{Exec, Machine};
 use crate::Side;
-use crate::term::{FALSE, Format, Term};
+use crate::term::{FALSE, Term, float_format};
 use crate::value::{Leaf, Scalar, Value};
 use gepard_ir::{ApInt, Attribute, Attributes, ConstKind, Inst, MdId, MdNode, Metadata, Module, TypeId};
 
@@ -210,7 +210,7 @@ impl Machine<'_> {
             }
             Leaf::Int(_) => return self.unsupported("a range of another width than its value"),
             Leaf::Float(_) if claims.excluded_classes == 0 => FALSE,
-            Leaf::Float(kind) => match Format::new(kind) {
+            Leaf::Float(kind) => match float_format(kind) {
                 Some(format) => g.is_class(format, scalar.bits, claims.excluded_classes),
                 None => return self.unsupported("nofpclass on this type"),
             },

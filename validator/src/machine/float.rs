@@ -3,7 +3,7 @@
 use super::operation::Operation;
 use super::{Exec, Machine};
 use crate::Side;
-use crate::term::{Choice, FALSE, FloatOp, Format, Kind, Mentions, Rounding, Site, TRUE, Term};
+use crate::term::{Choice, FALSE, FloatOp, Format, Kind, Mentions, Rounding, Site, TRUE, Term, float_format};
 use crate::value::{Leaf, Scalar, Value};
 use gepard_ir::{BinaryOp, CastOp, Flags, FloatPredicate, Op, TypeId};
 
@@ -23,10 +23,12 @@ impl Machine<'_> {
         if let Some(mode) = &self.float_mode {
             return self.unsupported(format!("floating-point arithmetic under {mode}"));
         }
-        match self.leaf(ty)? {
-            Leaf::Float(kind) if Format::new(kind).is_some() => Ok(Format::of(kind)),
-            _ => self.unsupported(format!("floating-point arithmetic on {}", self.module.type_text(ty))),
+        if let Leaf::Float(kind) = self.leaf(ty)?
+            && let Some(format) = float_format(kind)
+        {
+            return Ok(format);
         }
+        self.unsupported(format!("floating-point arithmetic on {}", self.module.type_text(ty)))
     }
 
     /// Whether `nnan` or `ninf` rules this value out.
@@ -87,7 +89,7 @@ impl Machine<'_> {
         }
         let preferred = g.constant(format.nan());
         let wish = self.choose(Choice::Float, 0, preferred);
-        let magnitude = |bits: Term| g.extract(bits, 0, format.bits - 1);
+        let magnitude = |bits: Term| g.extract(bits, 0, format.bits() - 1);
         let propagates = |&(is_nan, source): &(Term, Term)| {
             let quieted = g.or(source, g.constant(format.quiet_bit()));
             g.and(is_nan, g.or(g.eq(magnitude(wish), magnitude(source)), g.eq(magnitude(wish), magnitude(quieted))))
@@ -101,7 +103,7 @@ impl Machine<'_> {
             let keeps = g.all([is_nan, g.is_nan(format, source), self.keeps_each_instance(source, tag)]);
             nan = g.ite(keeps, source, nan);
         }
-        g.nan_or(format.kind, bits, nan)
+        g.nan_or(format, bits, nan)
     }
 
     /// Fast-math flags on a phi, a select or a call.
@@ -140,7 +142,7 @@ impl Machine<'_> {
             }
             _ => FloatOp::Rem,
         };
-        g.float(op, format.kind, format.bits, &[a, b])
+        g.float(op, format, format.bits(), &[a, b])
     }
 
     pub(super) fn float_operation(&mut self, operation: &Operation) -> Exec<Value> {
@@ -190,7 +192,7 @@ impl Machine<'_> {
             g.float_less(format, g.constant(greatest), bits),
             g.is_nan(format, bits),
         ];
-        (g.float(FloatOp::ToInt { signed }, format.kind, width, &[bits]), faults)
+        (g.float(FloatOp::ToInt { signed }, format, width, &[bits]), faults)
     }
 
     pub(super) fn convertible_width(&mut self, ty: TypeId) -> Exec<u32> {
@@ -222,7 +224,7 @@ impl Machine<'_> {
                         None => (signed && active == width, g.extract(input.bits, 0, active)),
                     };
                     Scalar::number(
-                        g.float(FloatOp::FromInt { signed }, format.kind, format.bits, &[number]),
+                        g.float(FloatOp::FromInt { signed }, format, format.bits(), &[number]),
                         g.or(input.poison, negative),
                     )
                 })
@@ -238,10 +240,10 @@ impl Machine<'_> {
     fn convert(&mut self, from: Format, to: Format, flags: Flags, input: Scalar) -> Scalar {
         let g = self.g;
         let poison = self.input_poison(FloatLane { format: from, flags, inputs: &[input] });
-        let converted = g.float(FloatOp::Convert(from.kind), to.kind, to.bits, &[input.bits]);
+        let converted = g.float(FloatOp::Convert(from), to, to.bits(), &[input.bits]);
         let result = self.moved(FloatLane { format: to, flags, inputs: &[] }, converted);
-        let padded = g.concat(&[g.extract(input.bits, 0, from.fraction), g.zero(to.fraction)]);
-        let payload = g.concat(&[g.ones(to.bits - to.fraction), g.extract(padded, from.fraction, to.fraction)]);
+        let padded = g.concat(&[g.extract(input.bits, 0, from.fraction()), g.zero(to.fraction())]);
+        let payload = g.concat(&[g.ones(to.bits() - to.fraction()), g.extract(padded, from.fraction(), to.fraction())]);
         Scalar::number(self.choose_nan(to, flags, result.bits, &[(TRUE, payload)]), g.or(poison, result.poison))
     }
 }

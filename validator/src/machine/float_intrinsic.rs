@@ -46,7 +46,7 @@ impl Machine<'_> {
         ty: TypeId,
     ) -> Exec<Option<Value>> {
         let g = self.g;
-        let alike = args.iter().all(|arg| arg.len() == args[0].len() && g.width(arg[0].bits) == format.bits);
+        let alike = args.iter().all(|arg| arg.len() == args[0].len() && g.width(arg[0].bits) == format.bits());
         Ok(Some(match (name, args) {
             ("is.fpclass", [value, mask]) => {
                 let Some(mask) = g.value_u64(mask[0].bits) else { return Ok(None) };
@@ -71,8 +71,8 @@ impl Machine<'_> {
             _ if opaque_arity(name) == Some(args.len()) => {
                 self.doubt(TRUE, "a transcendental function");
                 self.lanewise([&args[0], &args[args.len() - 1]], |m, [first, last]| {
-                    let key = Site(g.width(last.bits).into()).named(name).then(format.fraction.into());
-                    let bits = m.world.input(Input::Opaque(key), format.bits, &[first.bits, last.bits]);
+                    let key = Site(g.width(last.bits).into()).named(name).then(format.fraction().into());
+                    let bits = m.world.input(Input::Opaque(key), format.bits(), &[first.bits, last.bits]);
                     let inputs = if matches!(name, "pow" | "atan2") { &[first, last][..] } else { &[first] };
                     m.computed(FloatLane { format, flags, inputs }, bits).or_poison(g, last.poison)
                 })
@@ -92,7 +92,7 @@ impl Machine<'_> {
     fn float_lane(&mut self, name: &str, lane: FloatLane) -> Option<Scalar> {
         let (g, format) = (self.g, lane.format);
         let bits: Vec<Term> = lane.inputs.iter().map(|input| input.bits).collect();
-        let apply = |op: FloatOp, args: &[Term]| g.float(op, format.kind, format.bits, args);
+        let apply = |op: FloatOp, args: &[Term]| g.float(op, format, format.bits(), args);
         let result = match (name, &bits[..]) {
             ("fabs", &[a]) => return Some(self.moved(lane, g.with_sign(format, a, |_| FALSE))),
             ("arithmetic.fence", &[a]) => return Some(self.moved(lane, a)),
@@ -146,7 +146,7 @@ impl Machine<'_> {
 
     fn reduce_floats(&mut self, name: &str, flags: Flags, format: Format, args: &[Value]) -> Option<Value> {
         let lanes: Vec<Scalar> = args.iter().flatten().copied().collect();
-        if lanes.iter().any(|lane| self.g.width(lane.bits) != format.bits) {
+        if lanes.iter().any(|lane| self.g.width(lane.bits) != format.bits()) {
             return None;
         }
         let step = match name {

@@ -10,7 +10,7 @@ use super::strings::MAX_BYTES;
 use super::unknown_call::UnknownCall;
 use super::{Exec, Machine};
 use crate::Side;
-use crate::term::{FALSE, Format, Input, Site, TRUE, Term};
+use crate::term::{FALSE, Input, Site, TRUE, Term, float_format};
 use crate::value::{Leaf, Scalar, Shape, Value};
 use gepard_ir::{FloatKind, ModRef};
 
@@ -73,9 +73,9 @@ impl Machine<'_> {
             (_, [first @ Leaf::Float(kind), ..], [last])
                 if leaves.iter().all(|leaf| leaf == first) && first == last =>
             {
-                match exact_math(name, *kind) {
-                    Some(intrinsic) => {
-                        self.float_intrinsic(intrinsic, site.call.flags, Format::of(*kind), args, site.inst.ty)?
+                match exact_math(name, *kind).zip(float_format(*kind)) {
+                    Some((intrinsic, format)) => {
+                        self.float_intrinsic(intrinsic, site.call.flags, format, args, site.inst.ty)?
                     }
                     None => None,
                 }

@@ -174,16 +174,16 @@ impl<'w> Memory<'w> {
 
     /// `offset` moved by `distance`, which is no wider than a pointer.
     pub fn advance(&self, offset: Term, distance: Term) -> Term {
-        self.combine(offset, self.g().zext(distance, self.world.pair.pointer_bits), Graph::add)
+        self.combine(offset, self.g().zext(distance, self.world.pair.pointer_bits), |g, a, b| g.add(a, b))
     }
 
     pub fn distance(&self, from: Term, to: Term) -> Term {
-        self.combine(to, from, Graph::sub)
+        self.combine(to, from, |g, a, b| g.sub(a, b))
     }
 
     pub fn address(&self, pointer: Scalar) -> Term {
         let g = self.g();
-        let plain = |block: Term, offset: Term| self.combine(self.base(block), offset, Graph::add);
+        let plain = |block: Term, offset: Term| self.combine(self.base(block), offset, |g, a, b| g.add(a, b));
         match [pointer.block, pointer.bits].map(|part| g.args_if(part, &Kind::Ite)) {
             [Some(block), Some(offset)] if block[0] == offset[0] => {
                 g.ite(block[0], plain(block[1], offset[1]), plain(block[2], offset[2]))

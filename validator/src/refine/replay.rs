@@ -7,7 +7,7 @@ use super::obligation::with_runs;
 use super::search::Search;
 use crate::machine::Settings;
 use crate::solver::{Axioms, Query, Solution, Solver};
-use crate::term::{Graph, Input, Kind, Part, Symbol, TRUE, Tape, Term};
+use crate::term::{Graph, Input, Part, Symbol, TRUE, Tape, Term};
 use crate::world::{Model, Pair, World};
 use gepard_ir::ApInt;
 
@@ -59,8 +59,8 @@ pub fn replay(solver: &mut Solver, pair: &Pair, settings: &Settings, witness: &W
 /// Replaces all but the source's choices by the model's values.
 fn ground(g: &Graph, term: Term, model: &Model) -> Term {
     let mut root = [term];
-    g.rewrite(&mut root, &g.cone(&[term]), |_, node| {
-        let Kind::Apply(symbol) = node.kind else { return None };
+    g.rewrite(&mut root, &g.cone(&[term]), |term, node| {
+        let symbol = g.symbol(term)?;
         if symbol.is_source_choice() {
             return None;
         }
@@ -104,10 +104,7 @@ pub fn simpler_witnesses(solver: &mut Solver, search: &Search, g: &Graph, witnes
     let mut models = vec![witness.model.clone()];
     let is_large = |(symbol, _, value): &(Symbol, _, ApInt)| is_extent(*symbol) && value.active_bits() > 16;
     if !search.test_only && witness.model.entries().iter().any(is_large) {
-        let extents = g
-            .cone(&[failure])
-            .into_iter()
-            .filter(|&term| matches!(g.node(term).kind, Kind::Apply(symbol) if is_extent(symbol)));
+        let extents = g.cone(&[failure]).into_iter().filter(|&term| g.symbol(term).is_some_and(is_extent));
         let formula = g.all(extents.map(|term| g.ule(term, g.int(g.width(term), 128))).chain([failure]));
         let query = Query { g, formula, axioms: search.axioms, sampler: search.sampler(0) };
         if let Solution::Sat(model) = solver.solve_within(&query, 100) {

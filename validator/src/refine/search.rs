@@ -6,7 +6,7 @@ use super::obligation::{Obligation, Runs, probe_symbol};
 use super::replay::{Witness, find_choices};
 use crate::solver::{Axioms, PATIENT, Query, Solution, Solver, UNITS_PER_MILLISECOND, simplify};
 use crate::stats::Stage;
-use crate::term::{FALSE, Graph, Kind, Lanes, Mentions, Symbol, TRUE, Tape, Term};
+use crate::term::{Enumeration, FALSE, Graph, Kind, Mentions, Symbol, TRUE, Tape, Term};
 use crate::world::{Model, Sampler};
 use gepard_ir::ApInt;
 
@@ -113,14 +113,14 @@ impl<'s> Search<'s> {
     }
 
     /// Tries every value of the variables, if that takes at most this many operations.
-    fn enumerate(&self, solver: &mut Solver, lanes: Option<&Lanes>, effort: u64) -> Option<Solution> {
-        let (g, lanes) = (self.g, lanes.filter(|lanes| lanes.cost() <= effort)?);
+    fn enumerate(&self, solver: &mut Solver, enumeration: Option<&Enumeration>, effort: u64) -> Option<Solution> {
+        let (g, enumeration) = (self.g, enumeration.filter(|enumeration| enumeration.cost() <= effort)?);
         let outer = solver.clock.enter(Stage::Enumeration);
-        let found = lanes.satisfy();
+        let found = enumeration.satisfy();
         solver.clock.enter(outer);
         let Some(assignment) = found else { return Some(Solution::Unsat) };
         let model = Model::new(self.sampler(0));
-        for &(variable, low) in &lanes.variables {
+        for &(variable, low) in &enumeration.variables {
             model.set(g.symbol(variable)?, &[], ApInt::new(g.width(variable), (assignment >> low).into()));
         }
         self.axioms.broken_by(g, &model).is_empty().then_some(Solution::Sat(model))
@@ -147,19 +147,20 @@ impl<'s> Search<'s> {
         if self.test_only {
             return Solution::Unknown;
         }
-        let (lanes, affordable) = (Lanes::new(self.g, &cone), solver.budget.saturating_mul(OPERATIONS_PER_UNIT));
-        if let Some(solution) = self.enumerate(solver, lanes.as_ref(), FIRST_ENUMERATION_EFFORT) {
+        let (enumeration, affordable) =
+            (Enumeration::new(self.g, &cone), solver.budget.saturating_mul(OPERATIONS_PER_UNIT));
+        if let Some(solution) = self.enumerate(solver, enumeration.as_ref(), FIRST_ENUMERATION_EFFORT) {
             return solution;
         }
         let query = Query { g: self.g, formula, axioms: self.axioms, sampler: self.sampler(0) };
         // Where enumeration is sure to end within the budget, the solver only gets a chance to be faster.
-        if let Some(cost) = lanes.as_ref().map(Lanes::cost).filter(|&cost| cost <= affordable) {
+        if let Some(cost) = enumeration.as_ref().map(Enumeration::cost).filter(|&cost| cost <= affordable) {
             let chance = solver.solve_within(&query, 1 + cost / (OPERATIONS_PER_UNIT * UNITS_PER_MILLISECOND));
             if !matches!(chance, Solution::Unknown) {
                 return chance;
             }
             solver.budget = solver.budget.saturating_sub(cost / OPERATIONS_PER_UNIT);
-            if let Some(solution) = self.enumerate(solver, lanes.as_ref(), cost) {
+            if let Some(solution) = self.enumerate(solver, enumeration.as_ref(), cost) {
                 return solution;
             }
         }

@@ -1,9 +1,28 @@
 //! The names of variables and uninterpreted functions. A name says what the symbol means and not when it was made,
 //! so a solver's model can be replayed in a run that takes only one path.
 
-use super::{Mentions, Term};
 use crate::Side;
+use gepard_smt::{Marks, Role, Term};
 use serde::{Deserialize, Serialize};
+
+bitflags::bitflags! {
+    /// The kinds of symbols below a term.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Mentions: u8 {
+        const PROBE = Marks::PROBE.bits();
+        const SOURCE_CHOICE = 2;
+        const TARGET_CHOICE = 4;
+        const UNDEF = 8;
+        /// Whether an argument is undef.
+        const UNDEF_FLAG = 16;
+    }
+}
+
+impl From<Mentions> for Marks {
+    fn from(mentions: Mentions) -> Self {
+        Self::from_bits_retain(mentions.bits())
+    }
+}
 
 /// A point of an execution: an instruction, in one iteration of each loop and one chain of calls. It is a hash of
 /// that path.
@@ -149,6 +168,16 @@ pub enum Symbol {
 impl Symbol {
     pub fn is_source_choice(self) -> bool {
         matches!(self, Self::Choice(Side::Source, ..))
+    }
+
+    pub(super) fn role(self) -> Role {
+        match self {
+            Self::Input(Input::Base) => Role::Base,
+            Self::Input(Input::Size) => Role::Size,
+            Self::Input(Input::GlobalBase(_)) | Self::Choice(_, Choice::Address, _) => Role::Placement,
+            _ if self.is_offset() => Role::Offset,
+            _ => Role::Plain,
+        }
     }
 
     /// Whether it is where a pointer points in its object.

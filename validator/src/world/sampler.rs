@@ -2,7 +2,7 @@
 
 use super::{Pair, block};
 use crate::term::{Choice, Format, Input, Part, Site, Symbol};
-use gepard_ir::{ApInt, FloatKind};
+use gepard_ir::ApInt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -190,13 +190,12 @@ impl Sampler {
     }
 
     fn float(&self, dice: &mut Dice, width: u32) -> ApInt {
-        let kind = match width {
-            16 => dice.pick(&[FloatKind::Half, FloatKind::BFloat]),
-            32 => FloatKind::Float,
-            64 => FloatKind::Double,
+        let format = match width {
+            16 => dice.pick(&[Format::Half, Format::BFloat]),
+            32 => Format::Single,
+            64 => Format::Double,
             _ => return dice.bits(width),
         };
-        let format = Format::of(kind);
         let one = ApInt::new(width, 1);
         let magnitude = match dice.below(12) {
             0 | 1 => ApInt::zero(width),

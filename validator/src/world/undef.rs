@@ -145,7 +145,7 @@ impl World<'_> {
         };
         let several = range == Range::Several;
         match node.kind {
-            Kind::Apply(Symbol::Undef(..)) => TRUE,
+            Kind::Apply(symbol) if matches!(g.meaning(symbol), Symbol::Undef(..)) => TRUE,
             Kind::Not | Kind::Add | Kind::Xor => through_one(range),
             Kind::Extract(_) | Kind::Eq => through_one(Range::Whole),
             Kind::SExt | Kind::Concat if several => through_one(range),

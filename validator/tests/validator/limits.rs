@@ -59,3 +59,19 @@ fn a_size_does_not_wrap_at_the_pointers_width() {
         .target_header("void @_(ptr dereferenceable(4294967297) %p)")
         .incorrect(body);
 }
+
+#[test]
+fn a_shift_that_is_undone_is_a_mask_at_any_width() {
+    function("i12800 @_(i12800 %x, i12800 %y)")
+        .source("%a = shl i12800 %x, %y; %r = lshr i12800 %a, %y; ret i12800 %r")
+        .options(|options| options.solver_budget_ms = 100)
+        .correct("%m = lshr i12800 -1, %y; %r = and i12800 %m, %x; ret i12800 %r");
+}
+
+#[test]
+fn signs_that_cancel_in_a_division_need_no_divider() {
+    let typed = |text: &str| text.replace('T', "<16 x double>");
+    function(&typed("T @_(T %x, T %y)"))
+        .source(&typed("%a = fneg T %x; %b = fneg T %y; %r = fdiv T %a, %b; ret T %r"))
+        .correct(&typed("%r = fdiv T %x, %y; ret T %r"));
+}

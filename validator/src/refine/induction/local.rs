@@ -230,8 +230,8 @@ impl<'p> Prover<'p> {
         let mut variables = 0;
         g.rewrite(&mut asserted, &cone, |term, node| {
             let has_axioms = matches!(
-                node.kind,
-                Kind::Apply(Symbol::Input(Input::GlobalBase(_) | Input::SpareAddress(_) | Input::GlobalIsAbsent(_)))
+                g.symbol(term),
+                Some(Symbol::Input(Input::GlobalBase(_) | Input::SpareAddress(_) | Input::GlobalIsAbsent(_)))
             );
             let is_variable = matches!(node.kind, Kind::Apply(_)) && node.args.is_empty() && !has_axioms;
             (is_variable || !region.kept.contains(&term)).then(|| {

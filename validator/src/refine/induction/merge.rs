@@ -3,7 +3,7 @@
 
 use super::local::{GLANCE, Prover, QUICK, THOROUGH};
 use crate::machine::Role;
-use crate::term::{FALSE, Graph, Kind, Mentions, Site, Symbol, Term, fold};
+use crate::term::{FALSE, Graph, Mentions, Site, Symbol, Term, fold};
 use crate::value::Scalar;
 use gepard_ir::ApInt;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -40,12 +40,12 @@ impl Signatures {
                 }
                 let value = |trial: usize| {
                     let args: Vec<&ApInt> = node.args.iter().map(|arg| &self.0[arg][trial]).collect();
-                    match node.kind {
-                        Kind::Apply(Symbol::Undef(..)) => ApInt::zero(node.width),
-                        Kind::Apply(symbol) => {
+                    match g.symbol(term) {
+                        Some(Symbol::Undef(..)) => ApInt::zero(node.width),
+                        Some(symbol) => {
                             ApInt::new(node.width, (hash((symbol, args, trial)) % (1 << TRIAL_BITS[trial])).into())
                         }
-                        _ => fold(&node.kind, node.width, &args),
+                        None => fold(&node.kind, node.width, &args),
                     }
                 };
                 self.0.insert(term, Box::new(std::array::from_fn(value)));

@@ -1,0 +1,128 @@
+//! Reasoning by cases on whole words. Most passes act on something that holds on one path, or for one distance between
+//! two pointers. With that fixed, source and target become one term again, which no bit-level method finds out quickly.
+
+mod case;
+mod choice;
+mod condition;
+mod distance;
+mod knowledge;
+mod respell;
+mod values;
+
+pub use case::{Case, assertions};
+pub use knowledge::Knowledge;
+pub use values::{MAX_BITS, Span, Values, scaled};
+
+use super::Solution;
+use crate::solver::Model;
+use crate::term::{FALSE, Graph, Term};
+
+const MAX_DEPTH: u32 = 24;
+/// A split that leaves more cases open than this is taken back.
+const MAX_OPEN: usize = 2;
+/// After more cases than this have stayed open, splitting is not what the formula needs.
+const MAX_FAILURES: u32 = 2;
+const MAX_WAYS: usize = 32;
+/// What one look at a term costs, in Z3's units.
+const TERM_COST: u64 = 2;
+
+/// The cases that were not decided, or else a solution.
+pub type Open = Result<Vec<Term>, Model>;
+
+/// Has a short try at a case that cannot be split further.
+type Decide<'d> = &'d mut dyn FnMut(Term, &mut u64) -> Solution;
+
+pub struct Brancher<'b> {
+    g: &'b Graph,
+    budget: &'b mut u64,
+    decide: Decide<'b>,
+    /// How often `decide` could not.
+    failures: u32,
+}
+
+/// An equivalent formula, simplified by all that it asserts.
+pub fn conditioned(g: &Graph, formula: Term, by_ranges: bool, budget: &mut u64) -> Term {
+    if *budget == 0 {
+        return formula;
+    }
+    let (formula, work) = condition::conditioned(g, formula, by_ranges);
+    *budget = budget.saturating_sub(TERM_COST * work as u64);
+    formula
+}
+
+impl<'b> Brancher<'b> {
+    pub fn new(g: &'b Graph, budget: &'b mut u64, decide: Decide<'b>) -> Self {
+        Self { g, budget, decide, failures: 0 }
+    }
+
+    fn is_hopeful(&self) -> bool {
+        *self.budget > 0 && self.failures <= MAX_FAILURES
+    }
+
+    /// The formula is satisfiable exactly if one of the cases that are left is.
+    pub fn open_cases(&mut self, formula: Term) -> Open {
+        let g = self.g;
+        // What no split helps with would stay open in each case of the rest.
+        let [plain, rest] = Case::new(g, formula).divided(g, |claim, case| choice::can_split(g, claim, case));
+        let is_whole = plain == FALSE || rest == FALSE;
+        let plain = match if is_whole { Solution::Unknown } else { (self.decide)(plain, self.budget) } {
+            Solution::Sat(model) => return Err(model),
+            Solution::Unsat => FALSE,
+            Solution::Unknown => plain,
+        };
+        Ok([self.open(plain, 0)?, self.open(rest, 0)?].concat())
+    }
+
+    fn open(&mut self, mut formula: Term, depth: u32) -> Open {
+        let g = self.g;
+        // Ranges are dear, so they wait until the goal has no distance left to split on.
+        for by_ranges in [false, true] {
+            if self.is_hopeful() {
+                formula = conditioned(g, formula, by_ranges, self.budget);
+            }
+            if g.is_const(formula) || depth == MAX_DEPTH || !self.is_hopeful() {
+                break;
+            }
+            let case = Case::new(g, formula);
+            let ways = case.ways(g);
+            let split = match by_ranges {
+                false => choice::for_distances(g, case),
+                true => choice::for_equations(g, case).or_else(|| ways.is_none().then(|| choice::for_rest(g, case))?),
+            };
+            if split.is_none() && !by_ranges {
+                continue;
+            }
+            let parts = split.map(|split| split.into_iter().map(|condition| g.and(formula, condition)).collect());
+            for (parts, most) in [(parts, MAX_OPEN), (ways, MAX_WAYS)] {
+                if let Some(open) = parts.map(|parts| self.each(parts, depth, most)).transpose()?.flatten() {
+                    return Ok(open);
+                }
+            }
+            break;
+        }
+        let solution = match formula {
+            FALSE => Solution::Unsat,
+            _ if self.is_hopeful() => (self.decide)(formula, self.budget),
+            _ => Solution::Unknown,
+        };
+        match solution {
+            Solution::Sat(model) => Err(model),
+            Solution::Unsat => Ok(Vec::new()),
+            Solution::Unknown => {
+                self.failures += 1;
+                Ok(vec![formula])
+            }
+        }
+    }
+
+    fn each(&mut self, parts: Vec<Term>, depth: u32, most: usize) -> Result<Option<Vec<Term>>, Model> {
+        let mut open = Vec::new();
+        for part in parts {
+            open.extend(self.open(part, depth + 1)?);
+            if open.len() > most {
+                return Ok(None);
+            }
+        }
+        Ok(Some(open))
+    }
+}
