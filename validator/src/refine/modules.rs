@@ -1,7 +1,7 @@
 //! Two modules, and which of their parts must be preserved.
 
 use crate::value::Shape;
-use crate::world::{Pair, Scope, Usage, definition, fingerprint, is_local};
+use crate::world::{Pair, Scope, Usage, definition, is_local};
 use crate::{Options, Side, Unsupported};
 use gepard_ir::{ConstKind, Function, GlobalId, GlobalKind, Linkage, Module};
 
@@ -81,14 +81,12 @@ impl<'m> Modules<'m> {
             let is_helper = is_hidden && (exports || self.usage[0].is_used(id));
             return Some(if is_helper { Duty::Helper(roots) } else { Duty::Function(roots) });
         }
-        let contents =
-            |module: &Module, id: GlobalId| definition(&module.globals[id].kind).map(|id| fingerprint(module, id));
         let is_constant =
             |module: &Module, id: GlobalId| module.globals[id].variable().map(|variable| variable.constant);
         let keeps_interface = global.thread_local.is_some() == target.globals[other].thread_local.is_some()
             && is_constant(source, id) == is_constant(target, other)
             && Pair::alignment(target, other) >= Pair::alignment(source, id);
-        let unchanged = contents(source, id) == contents(target, other) && (local || keeps_interface);
+        let unchanged = self.usage[0].contents(id) == self.usage[1].contents(other) && (local || keeps_interface);
         // Hidden state is judged through the functions that reach it, but no pass has a reason to change a constant.
         let is_state = is_hidden && is_constant(source, id) == Some(false);
         (!unchanged && !is_state).then_some(Duty::Global([id, other]))

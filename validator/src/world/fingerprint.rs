@@ -7,45 +7,86 @@ use rustc_hash::FxHashMap;
 /// A hash that is the same for constants of two modules that are spelled alike, up to the names of types and the
 /// ways to write zero.
 pub fn fingerprint(module: &Module, root: ConstId) -> Site {
-    let (mut done, mut types, mut pending) = (FxHashMap::<ConstId, Site>::default(), FxHashMap::default(), vec![root]);
+    let mut hasher = Fingerprints { module, wholes: FxHashMap::default(), types: FxHashMap::default() };
+    let mut pending = vec![root];
     while let Some(&id) = pending.last() {
-        let constant = &module.consts[id];
-        let parts = match &constant.kind {
-            ConstKind::Aggregate(parts)
-            | ConstKind::Expr { operands: parts, .. }
-            | ConstKind::Other { operands: parts, .. } => &parts[..],
-            _ => &[],
-        };
-        let before = pending.len();
-        pending.extend(parts.iter().filter(|part| !done.contains_key(part)));
-        if pending.len() > before {
-            continue;
+        let (parts, before) = (parts_of(&module.consts[id].kind), pending.len());
+        if !parts.is_empty() && !hasher.wholes.contains_key(&id) {
+            let is_open = |part: &&ConstId| {
+                !parts_of(&module.consts[**part].kind).is_empty() && !hasher.wholes.contains_key(part)
+            };
+            pending.extend(parts.iter().filter(is_open));
+            if pending.len() > before {
+                continue;
+            }
+            let hash = hasher.compute(id);
+            hasher.wholes.insert(id, hash);
         }
-        let start = type_fingerprint(module, constant.ty, &mut types);
-        let is_zero =
-            |part: &ConstId| done[part] == type_fingerprint(module, module.consts[*part].ty, &mut types).named("Zero");
-        let is_zero = match &constant.kind {
+        pending.pop();
+    }
+    hasher.of(root)
+}
+
+pub fn parts_of(kind: &ConstKind) -> &[ConstId] {
+    match kind {
+        ConstKind::Aggregate(parts)
+        | ConstKind::Expr { operands: parts, .. }
+        | ConstKind::Other { operands: parts, .. } => parts,
+        _ => &[],
+    }
+}
+
+struct Fingerprints<'m> {
+    module: &'m Module,
+    /// Of the constants that have parts. The others are too many to keep, and cheap.
+    wholes: FxHashMap<ConstId, Site>,
+    types: FxHashMap<TypeId, Site>,
+}
+
+impl Fingerprints<'_> {
+    fn of(&mut self, id: ConstId) -> Site {
+        self.wholes.get(&id).copied().unwrap_or_else(|| self.compute(id))
+    }
+
+    fn of_type(&mut self, ty: TypeId) -> Site {
+        type_fingerprint(self.module, ty, &mut self.types)
+    }
+
+    fn of_zero(&mut self, id: ConstId) -> Site {
+        self.of_type(self.module.consts[id].ty).named("Zero")
+    }
+
+    fn is_zero(&mut self, id: ConstId) -> bool {
+        match &self.module.consts[id].kind {
             ConstKind::Int(bits) | ConstKind::Float(bits) => bits.is_zero(),
             ConstKind::Bytes(bytes) => bytes.iter().all(|&byte| byte == 0),
-            ConstKind::Aggregate(parts) => parts.iter().all(is_zero),
-            _ => false,
-        };
-        let parts = if is_zero { &[] } else { parts };
+            ConstKind::Aggregate(parts) => parts.iter().all(|&part| self.of(part) == self.of_zero(part)),
+            kind => *kind == ConstKind::Zero,
+        }
+    }
+
+    fn compute(&mut self, id: ConstId) -> Site {
+        if self.is_zero(id) {
+            return self.of_zero(id);
+        }
+        let (module, constant) = (self.module, &self.module.consts[id]);
+        let start = self.of_type(constant.ty);
         let own = match &constant.kind {
-            _ if is_zero => start.named("Zero"),
+            ConstKind::Int(bits) | ConstKind::Float(bits) if bits.width() <= 64 => {
+                start.named("number").then(bits.to_u64().expect("it has at most 64 bits"))
+            }
+            ConstKind::Bytes(bytes) => bytes.iter().fold(start.named("bytes"), |hash, &byte| hash.then(byte.into())),
             ConstKind::Global(global) => start.named("@").named(&module.globals[*global].name),
             ConstKind::Aggregate(_) => start,
             ConstKind::Expr { op: Op::Gep { source, flags, in_range }, .. } => {
-                start.then(type_fingerprint(module, *source, &mut types).0).named(&format!("{flags:?}{in_range:?}"))
+                start.then(self.of_type(*source).0).named(&format!("{flags:?}{in_range:?}"))
             }
             ConstKind::Expr { op, .. } => start.named(&format!("{op:?}")),
             ConstKind::Other { keyword, label, .. } => start.named(&format!("{keyword}{label:?}")),
             simple => start.named(&format!("{simple:?}")),
         };
-        done.insert(id, parts.iter().fold(own, |hash, part| hash.then(done[part].0)));
-        pending.pop();
+        parts_of(&constant.kind).iter().fold(own, |hash, &part| hash.then(self.of(part).0))
     }
-    done[&root]
 }
 
 fn type_fingerprint(module: &Module, ty: TypeId, done: &mut FxHashMap<TypeId, Site>) -> Site {

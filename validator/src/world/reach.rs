@@ -1,6 +1,7 @@
 //! What the code of one side mentions.
 
 use super::usage::{definition, walk_constants};
+use cranelift_entity::EntitySet;
 use gepard_ir::{
     ApInt, AtomicOrdering, ConstId, ConstKind, Function, GlobalId, GlobalKind, Inst, MdNode, Metadata, Module, Op,
     SpecialOperand, Type, TypeId, Value,
@@ -39,7 +40,7 @@ pub fn type_members(module: &Module, identifier: &Metadata) -> Vec<(GlobalId, u6
 
 impl Reach {
     pub fn new(module: &Module, roots: &[GlobalId], follow_calls: bool) -> Self {
-        let (mut reach, mut seen, mut pending) = (Self::default(), FxHashSet::default(), roots.to_vec());
+        let (mut reach, mut seen, mut pending) = (Self::default(), EntitySet::new(), roots.to_vec());
         let mut expanded = FxHashSet::default();
         while let Some(id) = pending.pop() {
             let mut constants: Vec<_> = definition(&module.globals[id].kind).into_iter().collect();

@@ -1,6 +1,9 @@
 //! How a module uses its globals, which says what code outside it can do to them.
 
+use super::fingerprint::{fingerprint, parts_of};
 use super::reach::calls;
+use crate::term::Site;
+use cranelift_entity::EntitySet;
 use gepard_ir::{ConstId, ConstKind, Function, GlobalId, GlobalKind, Linkage, Module, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,14 +13,18 @@ pub struct Usage {
     /// Used otherwise than as a callee or as the address of an access.
     address_taken: FxHashSet<GlobalId>,
     stored: FxHashSet<GlobalId>,
+    /// The fingerprint of each initializer, and of what each alias stands for.
+    contents: FxHashMap<GlobalId, Site>,
 }
 
 impl Usage {
     pub fn new(module: &Module) -> Self {
         let names = module.order.iter().map(|&id| (module.globals[id].name.clone(), id)).collect();
+        let contents_of = |&id: &GlobalId| Some((id, fingerprint(module, definition(&module.globals[id].kind)?)));
+        let contents = module.order.iter().filter_map(contents_of).collect();
         let (used, address_taken, stored) = Default::default();
-        let mut usage = Self { names, used, address_taken, stored };
-        let mut seen = FxHashSet::default();
+        let mut usage = Self { names, used, address_taken, stored, contents };
+        let mut seen = EntitySet::new();
         for &id in &module.order {
             match &module.globals[id].kind {
                 GlobalKind::Function(function) => usage.scan(module, function, &mut seen),
@@ -27,7 +34,7 @@ impl Usage {
         usage
     }
 
-    fn take_addresses(&mut self, module: &Module, root: Option<ConstId>, seen: &mut FxHashSet<ConstId>) {
+    fn take_addresses(&mut self, module: &Module, root: Option<ConstId>, seen: &mut EntitySet<ConstId>) {
         walk_constants(module, root, seen, |kind| {
             if let ConstKind::Global(id) = kind {
                 self.used.insert(*id);
@@ -36,7 +43,7 @@ impl Usage {
         });
     }
 
-    fn scan(&mut self, module: &Module, function: &Function, seen: &mut FxHashSet<ConstId>) {
+    fn scan(&mut self, module: &Module, function: &Function, seen: &mut EntitySet<ConstId>) {
         for (_, inst) in function.instructions() {
             let transfers = calls(module, inst, |name| {
                 ["llvm.memcpy.", "llvm.memmove.", "llvm.memset."].iter().any(|prefix| name.starts_with(prefix))
@@ -63,6 +70,10 @@ impl Usage {
 
     pub fn find(&self, name: &str) -> Option<GlobalId> {
         self.names.get(name).copied()
+    }
+
+    pub fn contents(&self, id: GlobalId) -> Option<Site> {
+        self.contents.get(&id).copied()
     }
 
     pub fn is_used(&self, id: GlobalId) -> bool {
@@ -125,7 +136,7 @@ fn underlying_global(module: &Module, function: &Function, mut value: Value) -> 
 pub fn walk_constants(
     module: &Module,
     roots: impl IntoIterator<Item = ConstId>,
-    seen: &mut FxHashSet<ConstId>,
+    seen: &mut EntitySet<ConstId>,
     mut visit: impl FnMut(&ConstKind),
 ) {
     let mut pending: Vec<ConstId> = roots.into_iter().collect();
@@ -135,11 +146,6 @@ pub fn walk_constants(
         }
         let kind = &module.consts[id].kind;
         visit(kind);
-        if let ConstKind::Aggregate(parts)
-        | ConstKind::Expr { operands: parts, .. }
-        | ConstKind::Other { operands: parts, .. } = kind
-        {
-            pending.extend(parts);
-        }
+        pending.extend(parts_of(kind));
     }
 }
