@@ -1,12 +1,20 @@
 //! Running one function on concrete inputs.
 
 use crate::describe::Describer;
-use crate::machine::{Relaxation, Settings, Stop, execute};
+use crate::machine::{Outcome, Relaxation, Settings, Stop, execute};
 use crate::term::{Input, Part, Symbol, TRUE, float_format};
 use crate::value::{Leaf, Shape};
-use crate::world::{Model, Pair, Sampler, Scope, Usage, World};
+use crate::world::{MILLISECOND, Model, Pair, Sampler, Scope, Usage, Work, World};
 use crate::{Run, RunEnding, RunOptions, Side};
 use gepard_ir::{ApInt, GlobalId, Module};
+
+/// Fuel also bounds the work, since one instruction may have much to do.
+const WORK_PER_INSTRUCTION: Work = 20_000;
+const LEAST_WORK: Work = 10_000 * MILLISECOND;
+
+fn execute_within<'w>(world: &'w World<'w>, settings: &'w Settings) -> Result<Outcome<'w>, Stop> {
+    world.pair.meter.within(settings.max_work, || execute(world, Side::Source, settings, None))?
+}
 
 /// Interprets a function. The error says which argument is malformed.
 pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<Run, String> {
@@ -64,7 +72,8 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
     let settings = Settings {
         unroll: u32::MAX,
         fuel: options.fuel,
-        max_terms: crate::memory::MAX_TERMS,
+        max_terms: usize::MAX,
+        max_work: options.fuel.saturating_mul(WORK_PER_INSTRUCTION).max(LEAST_WORK),
         undef_inputs: true,
         poison_inputs: true,
         from_start: true,
@@ -73,7 +82,7 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
         relaxation: Relaxation::default(),
     };
     let world = World::concrete(&pair, &model, true);
-    let outcome = match execute(&world, Side::Source, &settings, None) {
+    let outcome = match execute_within(&world, &settings) {
         Ok(outcome) => outcome,
         Err(Stop::Unsupported(construct)) => return ended(RunEnding::Unsupported(construct)),
         Err(_) => return ended(RunEnding::OutOfFuel),
@@ -98,12 +107,11 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
     };
     // A run that leaves the source's choices open shows whether its outcome depends on them.
     let open = World::concrete(&pair, &model, false);
-    let deterministic = execute(&open, Side::Source, &Settings { unroll: 2, trace: false, ..settings.clone() }, None)
-        .is_ok_and(|again| {
-            let terms = again.result.iter().flat_map(|scalar| scalar.terms());
-            again.exceeded == outcome.exceeded
-                && terms.chain([again.ub, again.returns]).all(|term| open.g.is_const(term))
-        });
+    let twice = Settings { unroll: 2, trace: false, ..settings.clone() };
+    let deterministic = execute_within(&open, &twice).is_ok_and(|again| {
+        let terms = again.result.iter().flat_map(|scalar| scalar.terms());
+        again.exceeded == outcome.exceeded && terms.chain([again.ub, again.returns]).all(|term| open.g.is_const(term))
+    });
     let steps = if options.trace { describer.steps(&outcome.trace, false) } else { Vec::new() };
     Ok(Run { inputs: describer.inputs(&outcome, &model), steps, ending, deterministic })
 }

@@ -242,7 +242,7 @@ impl Comparison<'_> {
             for entry in &self.side(side).log[shared..query.views[side].end] {
                 let guard = facts.reduce(g, entry.guard());
                 let write = match entry {
-                    _ if guard == FALSE || g.size() > crate::memory::MAX_TERMS => continue,
+                    _ if guard == FALSE => continue,
                     Entry::Write(write) => write,
                     Entry::Havoc(havoc) if havoc.is_event && query.events_agree => continue,
                     Entry::Havoc(havoc) => {

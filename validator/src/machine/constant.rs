@@ -70,9 +70,7 @@ impl Machine<'_> {
                 if pending.len() > before {
                     continue;
                 }
-                if self.g.size() > crate::memory::MAX_TERMS {
-                    return Err(super::Stop::TooLarge);
-                }
+                self.world.pay();
                 // A constant is evaluated once, so it must not depend on where it is first used.
                 let saved = (self.site, self.guard);
                 self.site = Site(self.side as u64).named("constant").then(id.as_u32().into());

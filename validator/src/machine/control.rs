@@ -9,7 +9,7 @@ use crate::Side;
 use crate::memory::Storage;
 use crate::term::{FALSE, Facts, Mentions, Site, TRUE, Term};
 use crate::value::{Scalar, Value, select};
-use crate::world::{block, fingerprint};
+use crate::world::{Work, block, fingerprint};
 use gepard_ir::{BlockId, CastOp, Function, GlobalId, Inst, InstId, Op, Region, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -59,6 +59,8 @@ impl Role {
 }
 
 const MAX_CALL_DEPTH: usize = 200;
+/// What an instruction costs beside its terms.
+const STEP: Work = 1000;
 const MAX_NOTED_VALUES: usize = 4096;
 
 impl<'w> Machine<'w> {
@@ -260,6 +262,8 @@ impl<'w> Machine<'w> {
             if self.out.ub == TRUE {
                 return Err(Stop::Undefined);
             }
+            self.world.pair.meter.record(STEP);
+            self.world.pay();
             if self.g.size() > self.settings.max_terms {
                 return Err(Stop::TooLarge);
             }

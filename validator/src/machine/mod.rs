@@ -57,7 +57,7 @@ pub use tbaa::TagKeys;
 
 use crate::term::{Choice, FALSE, Facts, Graph, Site, TRUE, Term};
 use crate::value::{Scalar, Shape, Value};
-use crate::world::World;
+use crate::world::{Exhausted, Revision, Work, World, folding_cost};
 use crate::{Side, Unsupported};
 use gepard_ir::{ConstId, GlobalId, Module, TypeId};
 use rustc_hash::FxHashMap;
@@ -70,6 +70,8 @@ pub struct Settings {
     /// The most instructions to execute.
     pub fuel: u64,
     pub max_terms: usize,
+    /// What running both sides and judging the runs may cost.
+    pub max_work: Work,
     pub undef_inputs: bool,
     pub poison_inputs: bool,
     /// Whether globals still hold their initializers.
@@ -85,8 +87,18 @@ pub struct Settings {
 pub enum Stop {
     Unsupported(Unsupported),
     TooLarge,
+    OutOfWork,
     /// UB is certain, so nothing later matters.
     Undefined,
+}
+
+impl From<Exhausted> for Stop {
+    fn from(exhausted: Exhausted) -> Self {
+        match exhausted {
+            Exhausted::Work => Self::OutOfWork,
+            Exhausted::Terms => Self::TooLarge,
+        }
+    }
 }
 
 type Exec<T> = Result<T, Stop>;
@@ -143,6 +155,10 @@ impl Machine<'_> {
 
     fn since(&self, version: u32) -> bool {
         self.world.pair.version.0 >= version
+    }
+
+    fn has(&self, revision: Revision) -> bool {
+        self.world.pair.has(revision)
     }
 
     fn shape(&mut self, ty: TypeId) -> Exec<Rc<Shape>> {
@@ -239,7 +255,10 @@ impl Machine<'_> {
         let lanes = operands.iter().map(|operand| operand.len()).max().unwrap_or(0);
         let result = (0..lanes).map(|lane| {
             self.lane = lane as u64;
-            op(self, operands.map(|operand| operand[lane.min(operand.len() - 1)]))
+            let scalars = operands.map(|operand| operand[lane.min(operand.len() - 1)]);
+            self.world.pair.meter.record(folding_cost(self.g.width(scalars[0].bits)));
+            self.world.pay();
+            op(self, scalars)
         });
         result.collect()
     }

@@ -15,7 +15,7 @@ mod write;
 pub use apart::{Apart, Other};
 pub use escape::{Exposure, View};
 pub use objects::{Local, Request, Storage};
-pub use read::{MAX_TERMS, Reader};
+pub use read::Reader;
 pub use write::{Content, Entry, Havoc, Location, Write};
 
 use crate::Side;
@@ -45,6 +45,8 @@ pub struct Memory<'w> {
     pub lifetime_changes: u64,
     /// Blocks that `dereferenceable` keeps alive through unknown calls.
     pub pinned: Vec<Term>,
+    /// Blocks from which `dereferenceable` lets a pass speculate a load.
+    pub speculable: Vec<Term>,
     /// Blocks to try before asking who owns an address. That changes no answer, only how it is spelled.
     pub likely_owners: Vec<Term>,
     /// The caller's blocks whose address became a number. They are tried too, for an address that is made of theirs.
@@ -74,6 +76,7 @@ impl<'w> Memory<'w> {
             frees: Vec::new(),
             lifetime_changes: 0,
             pinned: Vec::new(),
+            speculable: Vec::new(),
             likely_owners: Vec::new(),
             numbered: Vec::new(),
             pointer_sites: Vec::new(),
@@ -101,6 +104,7 @@ impl<'w> Memory<'w> {
 
     /// Applies `leaf` to each block that `block` may select: a constant, or an input.
     pub fn map_block<T: Copy>(&self, block: Term, leaf: impl Fn(Term) -> T, select: impl Fn(Term, T, T) -> T) -> T {
+        self.world.pay();
         let g = self.g();
         if g.args_if(block, &Kind::Ite).is_none() {
             return leaf(block);

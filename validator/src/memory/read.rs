@@ -4,10 +4,8 @@
 use super::{Apart, Content, Entry, Havoc, Initializer, Location, Memory, Write};
 use crate::term::{FALSE, Facts, Graph, Input, Kind, Part, Site, Symbol, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value, origin};
-use crate::world::{SharedGlobal, block};
+use crate::world::{Revision, SharedGlobal, block};
 
-/// Past this many terms a read gives up; the machine notices the size and reports it.
-pub const MAX_TERMS: usize = 1_500_000;
 const MAX_SPELLED_TABLE: usize = 256;
 
 #[derive(Clone, Copy)]
@@ -144,7 +142,8 @@ impl Reader<'_> {
             Content::Bytes(_) => true,
             _ => false,
         };
-        if !other || memory.side == crate::Side::Target || leaf.bits(8).is_multiple_of(8) {
+        let is_specified = leaf.bits(8).is_multiple_of(8) || memory.world.pair.has(Revision::ZeroPadding);
+        if !other || memory.side == crate::Side::Target || is_specified {
             return FALSE;
         }
         g.and(self.applies(write, at), g.ult(memory.distance(write.at.offset, at.offset), write.size))
@@ -213,9 +212,7 @@ impl Reader<'_> {
         let (memory, g) = (self.memory, self.memory.g());
         let mut layers = Vec::new();
         for (index, entry) in memory.log[..self.end].iter().enumerate().rev() {
-            if g.size() > MAX_TERMS {
-                break;
-            }
+            memory.world.pay();
             let count = layers.len();
             match entry {
                 _ if memory.is_listed(entry, self.apart, self.facts) => continue,

@@ -1,7 +1,7 @@
 //! Folds that LLVM makes on purpose although its own rules forbid them. A refutation belongs to some classes if the
 //! pair verifies once their rules are relaxed. docs/known-unsound.md has the evidence for each.
 
-use super::function::{Checker, Decision, Refutation};
+use super::function::{Checker, Decision, OUT_OF_WORK, Refutation};
 use super::obligation::with_runs;
 use super::replay::{Replay, replay};
 use crate::machine::{Relaxed, Settings};
@@ -42,10 +42,24 @@ impl Checker<'_> {
     }
 
     pub fn classify(&mut self, first: &Refutation) -> Classified {
+        let meter = &self.pair.meter;
+        let classified = meter.within(self.work_left(), || {
+            let classified = self.find_classes(first);
+            // A replay that was cut short looks like one that a class explains.
+            if matches!(classified, Classified::Known(_)) && self.options.test_only {
+                meter.spend(0);
+            }
+            classified
+        });
+        classified.unwrap_or_else(|_| Classified::Undecided(OUT_OF_WORK.into()))
+    }
+
+    fn find_classes(&mut self, first: &Refutation) -> Classified {
         let version = self.options.version.0;
-        let world = World::symbolic(self.pair);
-        let strict = Settings { unroll: 2, undef_inputs: false, ..self.settings(Relaxed::empty()) };
-        let hazards = with_runs(&world, &strict, |runs| runs.source.hazards).unwrap_or(Relaxed::all());
+        let max_work = self.pair.meter.left() / 4;
+        let strict = Settings { unroll: 2, undef_inputs: false, max_work, ..self.settings(Relaxed::empty()) };
+        let hazards =
+            with_runs(&World::symbolic(self.pair), &strict, |runs| runs.source.hazards).unwrap_or(Relaxed::all());
         let classes = CLASSES.into_iter().filter(|class| class.2.contains(&version) && hazards.contains(class.1));
         let all = classes.fold(Relaxed::empty(), |all, class| all | class.1);
 

@@ -1,5 +1,7 @@
 //! What a module owes to the outside for each of its globals, apart from what functions do.
 
+use super::function::OUT_OF_WORK;
+use super::metered::solving;
 use crate::compare::{Comparison, Leniency};
 use crate::machine::{Settings, Stop, evaluate_initializer};
 use crate::memory::Initializer;
@@ -15,6 +17,11 @@ pub fn fault(reason: String) -> Verdict {
 
 /// Compares two variables, or two aliases, that code outside the module can name.
 pub fn check_global(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Verdict {
+    let verdict = pair.meter.within(settings.max_work, || compare_globals(solver, pair, settings));
+    verdict.unwrap_or_else(|_| Verdict::Unknown { reason: OUT_OF_WORK.into() })
+}
+
+fn compare_globals(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Verdict {
     let [before, after] = [0, 1].map(|side| &pair.modules[side].globals[pair.roots[side]]);
     let name = &before.name;
     if let (Some(old), Some(new)) = (before.variable(), after.variable()) {
@@ -69,7 +76,7 @@ pub fn check_global(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ve
     let model = Model::new(sampler.clone());
     let difference = match first_difference(&model) {
         Some(offset) => Some(offset),
-        None => match solver.solve(&Query { g, formula, axioms: &axioms, sampler }) {
+        None => match solving(&world, solver, |solver| solver.solve(&Query { g, formula, axioms: &axioms, sampler })) {
             Solution::Unsat => return Verdict::Correct { source_always_ub: false },
             Solution::Sat(model) => first_difference(&model),
             Solution::Unknown => None,

@@ -6,13 +6,14 @@
 use super::obligation::{Obligation, Runs};
 use crate::Side;
 use crate::term::{Choice, Graph, Mentions, Site, Symbol, Tape, Term};
-use crate::world::{Model, Trail, block};
+use crate::world::{Meter, Model, Trail, Work, block, evaluation_cost};
 use gepard_ir::ApInt;
 
 const MAX_CANDIDATES: usize = 24;
 const TELLING_POINTS: usize = 10;
 /// How many terms one repair may evaluate.
 const REPAIR_EFFORT: usize = 300_000;
+const SCANNING: Work = 40;
 
 struct Variable {
     term: Term,
@@ -28,6 +29,7 @@ pub type Guess = Vec<Term>;
 
 pub struct Guesser<'g> {
     g: &'g Graph,
+    meter: &'g Meter,
     variables: Vec<Variable>,
 }
 
@@ -49,7 +51,7 @@ impl<'g> Guesser<'g> {
     pub fn with_more(runs: &Runs<'g>, obligation: &Obligation, more: &[Term]) -> Self {
         let (world, g) = (runs.world, &runs.world.g);
         let roots = [&obligation.placement[..], more, &[obligation.holds]].concat();
-        let mut guesser = Self { g, variables: Vec::new() };
+        let mut guesser = Self { g, meter: &world.pair.meter, variables: Vec::new() };
         let mut wanted = choices_in(g, &roots, Side::Source);
         if wanted.is_empty() {
             return guesser;
@@ -63,6 +65,12 @@ impl<'g> Guesser<'g> {
         wanted.sort_by_cached_key(|&(_, kind, site)| (kind != Choice::Undef, kind == Choice::Undef && is_new(site)));
         let partners = pair_allocations(runs);
         for (term, kind, site) in wanted {
+            // Finding candidates goes through all the choices of both sides.
+            world
+                .pair
+                .meter
+                .record(SCANNING * (offered.len() + runs.source.choices.len() + runs.target.choices.len()) as Work);
+            world.pay();
             let width = g.width(term);
             let mut candidates = match kind {
                 Choice::Undef => undef_candidates(runs, &mut offered, site, width),
@@ -255,6 +263,9 @@ pub struct Workbench<'b> {
     dependents: Vec<usize>,
     points: Vec<(Model, Vec<ApInt>)>,
     effort: usize,
+    /// Of evaluating all the terms, and the dependents.
+    cost_of_point: Work,
+    cost_of_guess: Work,
 }
 
 impl<'b> Workbench<'b> {
@@ -266,12 +277,25 @@ impl<'b> Workbench<'b> {
             let term = tape.terms()[*position];
             g.mentions(term, Mentions::SOURCE_CHOICE) && guesser.position(term).is_none()
         };
-        let dependents = (0..tape.terms().len()).filter(depends).collect();
-        Self { guesser, goal: tape.position(goal), tape, dependents, points: Vec::new(), effort: 0 }
+        let dependents: Vec<usize> = (0..tape.terms().len()).filter(depends).collect();
+        let terms = dependents.iter().map(|&position| tape.terms()[position]);
+        let terms: Vec<Term> = terms.chain(guesser.variables.iter().map(|variable| variable.term)).collect();
+        let (cost_of_point, cost_of_guess) = (evaluation_cost(g, tape.terms()), evaluation_cost(g, &terms));
+        Self {
+            guesser,
+            goal: tape.position(goal),
+            tape,
+            dependents,
+            points: Vec::new(),
+            effort: 0,
+            cost_of_point,
+            cost_of_guess,
+        }
     }
 
     /// Returns its number.
     pub fn add_point(&mut self, model: Model) -> usize {
+        self.guesser.meter.spend(self.cost_of_point);
         let values = model.evaluate(&self.tape);
         self.points.push((model, values));
         self.points.len() - 1
@@ -301,6 +325,7 @@ impl<'b> Workbench<'b> {
     }
 
     pub fn passes(&mut self, guess: &Guess, point: usize) -> bool {
+        self.guesser.meter.spend(self.cost_of_guess);
         for (variable, &term) in self.guesser.variables.iter().zip(guess) {
             self.points[point].1[self.tape.position(variable.term)] = self.value(point, term);
         }

@@ -10,6 +10,7 @@ mod function;
 mod globals;
 mod guess;
 mod induction;
+mod metered;
 mod modules;
 mod obligation;
 mod replay;

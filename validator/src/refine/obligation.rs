@@ -21,6 +21,10 @@ pub struct Runs<'r> {
 
 /// Runs both sides and hands them to `judge`.
 pub fn with_runs<T>(world: &World, settings: &Settings, judge: impl FnOnce(&Runs) -> T) -> Result<T, Stop> {
+    world.pair.meter.within(settings.max_work, || run_and_judge(world, settings, judge))?
+}
+
+fn run_and_judge<T>(world: &World, settings: &Settings, judge: impl FnOnce(&Runs) -> T) -> Result<T, Stop> {
     let (mut settings, rules) = (settings.clone(), settings.relaxation.rules);
     if rules.intersects(Relaxed::ROUND_TRIP | Relaxed::EQUAL_CONSTANT | Relaxed::EQUAL_POINTERS) {
         // What the source's calls give depends on which calls of the target they match.
@@ -123,6 +127,7 @@ impl<'r> Runs<'r> {
     pub fn is_matched(&self, event: &CallRecord, probe: &dyn Fn(Site, Part, u32) -> Term) -> Term {
         let g = &self.world.g;
         g.any(self.source.calls.iter().filter(|call| call.is_event).map(|call| {
+            self.world.pay();
             let together = g.and(call.guard, g.eq(call.index, event.index));
             let Some(found) = (g.and(together, event.guard) != FALSE)
                 .then(|| call.compare(event, &self.comparison(), probe))
@@ -144,6 +149,7 @@ impl<'r> Runs<'r> {
         let matters = |term: Term| cone.binary_search(&term).is_ok();
         let placement = &mut obligation.placement;
         for (index, local) in locals.iter().enumerate() {
+            world.pay();
             let earlier = || locals[..index].iter().zip(&local.coexists);
             if matters(local.identity) {
                 placement.push(g.ule(world.block(block::FIRST_LOCAL), local.identity));
@@ -226,6 +232,7 @@ impl<'r> Runs<'r> {
                 axioms.extend(others.map(|other| spare.apart(g, other)));
             }
             axioms.retain(is_input);
+            world.note_axioms(&axioms);
             axioms
         })
     }

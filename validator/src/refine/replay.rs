@@ -3,18 +3,20 @@
 //! The inputs and the target's choices are concrete, and the source's choices stay open. The counterexample stands
 //! only if no value of those matches the target or reaches UB.
 
+use super::metered::{Trial, keeps_axioms, solving};
 use super::obligation::with_runs;
 use super::search::Search;
 use crate::machine::Settings;
 use crate::solver::{Axioms, Query, Solution, Solver};
-use crate::term::{Graph, Input, Part, Symbol, TRUE, Tape, Term};
-use crate::world::{Model, Pair, World};
+use crate::term::{Graph, Input, Part, Symbol, TRUE, Term};
+use crate::world::{MILLISECOND, Model, Pair, Work, World};
 use gepard_ir::ApInt;
 
 /// The solver's budget for one replay, in nominal milliseconds.
 const REPLAY_BUDGET: u64 = 300;
-/// How many terms may be evaluated to make a counterexample smaller.
-const SHRINK_EFFORT: usize = 1_000_000;
+/// What it may cost to make a counterexample smaller.
+const SHRINKING: Work = 120 * MILLISECOND;
+const MAX_SHRINKING_TRIALS: Work = 5000;
 const MAX_ROUNDS: usize = 8;
 
 #[derive(Clone, Debug)]
@@ -34,25 +36,25 @@ pub enum Replay {
 
 pub fn replay(solver: &mut Solver, pair: &Pair, settings: &Settings, witness: &Witness) -> Replay {
     let world = World::concrete(pair, &witness.model, false);
-    let g = &world.g;
+    let (g, kept) = (&world.g, solver.budget);
     let outcome = with_runs(&world, settings, |runs| {
         let obligations: Vec<_> = (0..witness.probes).map(|copy| runs.obligation(copy)).collect();
         let holds = g.all(obligations.iter().map(|obligation| obligation.holds));
-        if holds == TRUE || !runs.axioms(&obligations[0]).broken_by(g, &witness.model).is_empty() {
+        if holds == TRUE || !keeps_axioms(&world, &witness.model, &runs.axioms(&obligations[0])) {
             return Replay::Fails;
         }
         let placed = g.all(obligations.iter().flat_map(|obligation| obligation.placement.iter().copied()));
-        let kept = std::mem::replace(&mut solver.budget, REPLAY_BUDGET * crate::solver::UNITS_PER_MILLISECOND);
-        let mut possible = |formula: Term| find_choices(solver, g, formula, &witness.model);
+        solver.budget = REPLAY_BUDGET * crate::solver::UNITS_PER_MILLISECOND;
+        let mut possible = |formula: Term| find_choices(solver, &world, formula, &witness.model);
         let refutes =
             matches!(possible(g.and(placed, holds)), Solution::Unsat) && matches!(possible(placed), Solution::Sat(_));
-        solver.budget = kept;
         match runs.doubts().first() {
             _ if !refutes => Replay::Fails,
             Some(doubt) => Replay::Doubtful(doubt.1),
             None => Replay::Refutes,
         }
     });
+    solver.budget = kept;
     outcome.unwrap_or(Replay::Fails)
 }
 
@@ -74,10 +76,11 @@ fn ground(g: &Graph, term: Term, model: &Model) -> Term {
 
 /// Choices of the source that make the formula true on the model's inputs. An input that is read at a place which
 /// depends on the choices is free to the solver, so its answer is checked, which fixes that place too.
-pub fn find_choices(solver: &mut Solver, g: &Graph, formula: Term, model: &Model) -> Solution {
-    let tape = Tape::new(g, &[formula]);
+pub fn find_choices(solver: &mut Solver, world: &World, formula: Term, model: &Model) -> Solution {
+    let (g, Trial { tape, cost, .. }) = (&world.g, Trial::new(world, formula));
     let mut choices = Model::new(model.sampler.clone());
     for _ in 0..MAX_ROUNDS {
+        world.pair.meter.spend(cost);
         let values = tape.evaluate(|_, symbol, width, args| match symbol.is_source_choice() {
             true => choices.get(symbol, width, args),
             false => model.fix(symbol, width, args),
@@ -85,12 +88,9 @@ pub fn find_choices(solver: &mut Solver, g: &Graph, formula: Term, model: &Model
         if values[tape.position(formula)].is_one() {
             return Solution::Sat(choices);
         }
-        match solver.solve(&Query {
-            g,
-            formula: ground(g, formula, model),
-            axioms: &Axioms::none(),
-            sampler: model.sampler.clone(),
-        }) {
+        let query =
+            Query { g, formula: ground(g, formula, model), axioms: &Axioms::none(), sampler: model.sampler.clone() };
+        match solving(world, solver, |solver| solver.solve(&query)) {
             Solution::Sat(found) => choices = found,
             other => return other,
         }
@@ -99,19 +99,19 @@ pub fn find_choices(solver: &mut Solver, g: &Graph, formula: Term, model: &Model
 }
 
 /// Witnesses that are easier to read, the best first. Each still has to be replayed.
-pub fn simpler_witnesses(solver: &mut Solver, search: &Search, g: &Graph, witness: &Witness) -> Vec<Witness> {
-    let failure = search.failure();
+pub fn simpler_witnesses(solver: &mut Solver, search: &Search, witness: &Witness) -> Vec<Witness> {
+    let (g, failure) = (&search.world().g, search.failure());
     let mut models = vec![witness.model.clone()];
     let is_large = |(symbol, _, value): &(Symbol, _, ApInt)| is_extent(*symbol) && value.active_bits() > 16;
     if !search.test_only && witness.model.entries().iter().any(is_large) {
         let extents = g.cone(&[failure]).into_iter().filter(|&term| g.symbol(term).is_some_and(is_extent));
         let formula = g.all(extents.map(|term| g.ule(term, g.int(g.width(term), 128))).chain([failure]));
         let query = Query { g, formula, axioms: search.axioms, sampler: search.sampler(0) };
-        if let Solution::Sat(model) = solver.solve_within(&query, 100) {
+        if let Solution::Sat(model) = solving(search.world(), solver, |solver| solver.solve_within(&query, 100)) {
             models.insert(0, model);
         }
     }
-    let smallest = shrink(search, g, failure, &models[0]);
+    let smallest = shrink(search, failure, &models[0]);
     [smallest].into_iter().chain(models).map(|model| Witness { model, probes: witness.probes }).collect()
 }
 
@@ -121,18 +121,16 @@ fn is_extent(symbol: Symbol) -> bool {
 }
 
 /// Puts plain values in place of others while the formula stays true.
-fn shrink(search: &Search, g: &Graph, formula: Term, model: &Model) -> Model {
-    let (tape, plain) = (Tape::new(g, &[formula]), search.sampler(0));
-    let fails = |model: &Model| {
-        model.evaluate(&tape).last().is_some_and(ApInt::is_one) && search.axioms.broken_by(g, model).is_empty()
-    };
+fn shrink(search: &Search, formula: Term, model: &Model) -> Model {
+    let (trial, plain) = (Trial::new(search.world(), formula), search.sampler(0));
+    let fails = |model: &Model| trial.is_satisfied(model, search.axioms);
     let mut model = model.clone();
-    model.fix_all(&tape);
+    model.fix_all(&trial.tape);
     let sampler = std::mem::replace(&mut model.sampler, plain.clone());
     if !fails(&model) {
         model.sampler = sampler;
     }
-    let mut trials = SHRINK_EFFORT / tape.terms().len().max(200);
+    let mut trials = (SHRINKING / trial.cost).min(MAX_SHRINKING_TRIALS);
     for _ in 0..2 {
         for (symbol, point, old) in model.entries() {
             let (point, width): (Vec<&ApInt>, _) = (point.iter().collect(), old.width());
@@ -152,7 +150,7 @@ fn shrink(search: &Search, g: &Graph, formula: Term, model: &Model) -> Model {
             let better = options.into_iter().take_while(|option| *option != old).find(works);
             model.set(symbol, &point, better.unwrap_or(old));
         }
-        model.fix_all(&tape);
+        model.fix_all(&trial.tape);
     }
     model
 }

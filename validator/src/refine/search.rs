@@ -2,12 +2,13 @@
 //! source's choices each time that it alone was at fault.
 
 use super::guess::{Guess, Guesser, Workbench};
+use super::metered::{SOLVING, Trial, keeps_axioms, solving};
 use super::obligation::{Obligation, Runs, probe_symbol};
 use super::replay::{Witness, find_choices};
 use crate::solver::{Axioms, PATIENT, Query, Solution, Solver, UNITS_PER_MILLISECOND, simplify};
 use crate::stats::Stage;
-use crate::term::{Enumeration, FALSE, Graph, Kind, Mentions, Symbol, TRUE, Tape, Term};
-use crate::world::{Model, Sampler};
+use crate::term::{Enumeration, FALSE, Graph, Kind, Mentions, Symbol, TRUE, Term};
+use crate::world::{Model, Sampler, World};
 use gepard_ir::ApInt;
 
 const MAX_ROUNDS: usize = 24;
@@ -64,6 +65,10 @@ impl<'s> Search<'s> {
         }
     }
 
+    pub fn world(&self) -> &'s World<'s> {
+        self.runs.world
+    }
+
     pub fn sampler(&self, seed: u64) -> Sampler {
         Sampler::new(self.runs.world.pair, seed)
     }
@@ -105,11 +110,10 @@ impl<'s> Search<'s> {
 
     /// Looks for a model among the sampler's, from seed `from` up to seed `to`.
     pub fn test(&self, formula: Term, seeds: std::ops::Range<u64>) -> Option<(u64, Model)> {
-        let tape = Tape::new(self.g, &[formula]);
-        seeds.map(|seed| (seed, Model::new(self.sampler(seed)))).find(|(_, model)| {
-            let values = tape.evaluate(|_, symbol, width, args| model.sampler.sample(symbol, width, args));
-            values[values.len() - 1].is_one() && self.axioms.broken_by(self.g, model).is_empty()
-        })
+        let trial = Trial::new(self.runs.world, formula);
+        seeds
+            .map(|seed| (seed, Model::new(self.sampler(seed))))
+            .find(|(_, model)| trial.is_satisfied(model, self.axioms))
     }
 
     /// Tries every value of the variables, if that takes at most this many operations.
@@ -118,12 +122,13 @@ impl<'s> Search<'s> {
         let outer = solver.clock.enter(Stage::Enumeration);
         let found = enumeration.satisfy();
         solver.clock.enter(outer);
+        self.world().pair.meter.record(enumeration.cost() / OPERATIONS_PER_UNIT * SOLVING);
         let Some(assignment) = found else { return Some(Solution::Unsat) };
         let model = Model::new(self.sampler(0));
         for &(variable, low) in &enumeration.variables {
             model.set(g.symbol(variable)?, &[], ApInt::new(g.width(variable), (assignment >> low).into()));
         }
-        self.axioms.broken_by(g, &model).is_empty().then_some(Solution::Sat(model))
+        keeps_axioms(self.world(), &model, self.axioms).then_some(Solution::Sat(model))
     }
 
     fn timed_test(&self, solver: &mut Solver, formula: Term, seeds: std::ops::Range<u64>) -> Option<Solution> {
@@ -147,15 +152,16 @@ impl<'s> Search<'s> {
         if self.test_only {
             return Solution::Unknown;
         }
-        let (enumeration, affordable) =
-            (Enumeration::new(self.g, &cone), solver.budget.saturating_mul(OPERATIONS_PER_UNIT));
+        let (world, enumeration) = (self.world(), Enumeration::new(self.g, &cone));
+        let affordable = solver.budget.min(world.pair.meter.left() / SOLVING).saturating_mul(OPERATIONS_PER_UNIT);
         if let Some(solution) = self.enumerate(solver, enumeration.as_ref(), FIRST_ENUMERATION_EFFORT) {
             return solution;
         }
         let query = Query { g: self.g, formula, axioms: self.axioms, sampler: self.sampler(0) };
         // Where enumeration is sure to end within the budget, the solver only gets a chance to be faster.
         if let Some(cost) = enumeration.as_ref().map(Enumeration::cost).filter(|&cost| cost <= affordable) {
-            let chance = solver.solve_within(&query, 1 + cost / (OPERATIONS_PER_UNIT * UNITS_PER_MILLISECOND));
+            let milliseconds = 1 + cost / (OPERATIONS_PER_UNIT * UNITS_PER_MILLISECOND);
+            let chance = solving(world, solver, |solver| solver.solve_within(&query, milliseconds));
             if !matches!(chance, Solution::Unknown) {
                 return chance;
             }
@@ -164,7 +170,7 @@ impl<'s> Search<'s> {
                 return solution;
             }
         }
-        let solution = solver.solve(&query);
+        let solution = solving(world, solver, |solver| solver.solve(&query));
         if matches!(solution, Solution::Unknown) && self.tested == 0 {
             self.tested = (LAST_TESTS_EFFORT / cone.len() as u64).min(2000);
             return self.timed_test(solver, formula, first..first + self.tested).unwrap_or(solution);
@@ -209,7 +215,7 @@ impl<'s> Search<'s> {
         let repaired = self.guesses.iter().take(2).filter(|_| !has_probes).find_map(|start| bench.repair(start, point));
         let guess = match repaired {
             Some(guess) => guess,
-            None => match find_choices(solver, g, at_all_probes, model) {
+            None => match find_choices(solver, self.runs.world, at_all_probes, model) {
                 Solution::Unsat => return Some(false),
                 Solution::Unknown => return None,
                 Solution::Sat(values) => bench.generalize(&self.guesses[0], &values, point)?,
@@ -229,8 +235,8 @@ impl<'s> Search<'s> {
         if !self.test_only && solver.budget > PATIENT && !g.mentions(goal, Mentions::PROBE) {
             let formula = g.and(g.not(goal), g.not(self.guessed(self.excluded)));
             let outer = solver.clock.enter(Stage::Z3);
-            let solution =
-                solver.solve_for_all_choices(&Query { g, formula, axioms: self.axioms, sampler: self.sampler(0) });
+            let query = Query { g, formula, axioms: self.axioms, sampler: self.sampler(0) };
+            let solution = solving(self.world(), solver, |solver| solver.solve_for_all_choices(&query));
             solver.clock.enter(outer);
             match solution {
                 Solution::Unsat => return Found::Proof,

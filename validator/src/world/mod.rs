@@ -4,19 +4,23 @@
 //! that encodes a function interprets it.
 
 mod fingerprint;
+mod meter;
 mod model;
 mod names;
 mod pair;
 mod reach;
+mod revision;
 mod sampler;
 mod space;
 mod undef;
 mod usage;
 
 pub use fingerprint::fingerprint;
+pub use meter::{EVALUATING, Exhausted, MILLISECOND, Meter, Work, evaluation_cost, folding_cost};
 pub use model::Model;
 pub use pair::{Pair, Scope, SharedGlobal};
 pub use reach::type_members;
+pub use revision::Revision;
 pub use sampler::Sampler;
 pub use space::{Extent, Space};
 pub use undef::Trail;
@@ -27,9 +31,11 @@ use crate::term::{Choice, Graph, Input, Site, Symbol, TRUE, Term};
 use gepard_ir::ApInt;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 const MAX_PAIRED_OBJECTS: usize = 48;
+/// A graph of this many takes about 200 MiB.
+const MAX_TERMS: u32 = 900_000;
 
 /// Block numbers. Inputs are only `INPUT_BITS` wide, so that they cannot name any block from `FIRST_HIDDEN` up.
 pub mod block {
@@ -64,11 +70,20 @@ pub struct World<'a> {
     named: RefCell<FxHashSet<Term>>,
     /// The caller's blocks in the order in which they were first shown.
     shown: RefCell<Vec<u64>>,
+    /// The size of the graph that the meter has counted.
+    paid: Cell<usize>,
+    axiom_terms: Cell<u64>,
+}
+
+impl Drop for World<'_> {
+    fn drop(&mut self) {
+        self.record_at_least(0);
+    }
 }
 
 impl<'a> World<'a> {
     pub fn symbolic(pair: &'a Pair<'a>) -> Self {
-        let (touched, resolved, trails, named, shown) = Default::default();
+        let (touched, resolved, trails, named, shown, paid, axiom_terms) = Default::default();
         Self {
             g: Graph::new(),
             pair,
@@ -80,12 +95,41 @@ impl<'a> World<'a> {
             trails,
             named,
             shown,
+            paid,
+            axiom_terms,
         }
     }
 
     /// The model decides the inputs and the target's choices, and with `fixed_source` the source's too.
     pub fn concrete(pair: &'a Pair<'a>, model: &'a Model, fixed_source: bool) -> Self {
-        Self { model: Some(model), fixed_source, ..Self::symbolic(pair) }
+        let mut world = Self::symbolic(pair);
+        (world.model, world.fixed_source) = (Some(model), fixed_source);
+        world
+    }
+
+    /// Counts the work on the graph since the last count, which was part of work that cost `least`.
+    pub fn record_at_least(&self, least: Work) {
+        let size = self.g.size();
+        self.pair.meter.record(least.max((size - self.paid.replace(size)) as Work * meter::BUILDING));
+    }
+
+    /// Counts the work on the graph so far, and does not return if there may be no more. Whatever concerns memory or an
+    /// input comes by here.
+    pub fn pay(&self) {
+        self.record_at_least(0);
+        self.pair.meter.spend(0);
+        if self.g.next().number() > MAX_TERMS {
+            Exhausted::Terms.abandon();
+        }
+    }
+
+    /// About how many terms it takes to check the axioms on a model.
+    pub fn axiom_terms(&self) -> u64 {
+        self.axiom_terms.get()
+    }
+
+    pub fn note_axioms(&self, axioms: &[Term]) {
+        self.axiom_terms.set(self.g.cone(axioms).len() as u64);
     }
 
     pub fn is_concrete(&self) -> bool {
@@ -107,6 +151,7 @@ impl<'a> World<'a> {
     /// A symbol that the model decides, if there is one. At arguments that still depend on the source's choices,
     /// the function stays free outside the points that the model has fixed, which only favours the source.
     pub fn decided(&self, symbol: Symbol, width: u32, args: &[Term]) -> Term {
+        self.pay();
         let g = &self.g;
         let Some(model) = self.model else { return g.apply(symbol, width, args) };
         match args.iter().map(|&arg| g.value(arg)).collect::<Option<SmallVec<[ApInt; 3]>>>() {
@@ -247,6 +292,7 @@ impl<'a> World<'a> {
 
     /// The objects that existed before the run and that it met, each with its block.
     pub fn outer_objects(&self) -> Vec<(Term, Extent)> {
+        self.pay();
         let globals = self.pair.globals.iter().map(|global| (self.block(global.block), self.global_extent(global)));
         let touched = self.touched.borrow();
         globals.chain(touched.iter().map(|&block| (block, self.anonymous_extent(block)))).collect()
@@ -270,6 +316,7 @@ impl<'a> World<'a> {
         let paired = if self.is_concrete() { objects.len() } else { self.pair.globals.len() + MAX_PAIRED_OBJECTS };
         let mut axioms = Vec::new();
         for (index, &(block, extent)) in objects.iter().enumerate() {
+            self.pay();
             axioms.push(extent.fits(g));
             for &(other, other_extent) in objects[..index].iter().filter(|_| index < paired) {
                 axioms.push(g.or(g.eq(block, other), extent.apart(g, other_extent)));

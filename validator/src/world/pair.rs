@@ -1,9 +1,9 @@
 //! The two things being compared, and the globals that they can reach, matched by name.
 
-use super::block;
 use super::reach::Reach;
 use super::space::{Space, Spaces};
 use super::usage::{Usage, definition, is_local};
+use super::{Meter, block};
 use crate::term::Site;
 use crate::value::Leaf;
 use crate::{Side, Unsupported};
@@ -58,6 +58,8 @@ pub struct Pair<'a> {
     pub roots: [GlobalId; 2],
     pub version: Version,
     pub scope: Scope,
+    /// All work on the pair is counted here.
+    pub meter: Meter,
     pub spaces: Spaces,
     /// The space that holds all others. Offsets, sizes and addresses have its widths, which follow.
     pub flat: Space,
@@ -114,6 +116,7 @@ impl<'a> Pair<'a> {
             roots,
             version,
             scope,
+            meter: Meter::default(),
             spaces,
             flat,
             pointer_bits: flat.pointer_bits,
@@ -186,8 +189,7 @@ impl<'a> Pair<'a> {
     fn differs(&self, ids: [Option<GlobalId>; 2]) -> bool {
         let traits = |(side, id, global): (usize, GlobalId, &Global)| {
             let module = self.modules[side];
-            let initializer = definition(&global.kind).map(|id| super::fingerprint(module, id));
-            (size(module, global), self.usage[side].is_unchanging(module, id), initializer)
+            (size(module, global), self.usage[side].is_unchanging(module, id), self.usage[side].contents(id))
         };
         let mut both = self.sides(ids).map(traits);
         both.next() != both.next()

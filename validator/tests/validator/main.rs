@@ -19,6 +19,7 @@ mod spaces;
 mod vectors;
 mod versions;
 mod vtables;
+mod work;
 
 use gepard_ir::{Module, Version, parse, verify};
 use gepard_validator::{Fault, Options, Validator, Verdict};

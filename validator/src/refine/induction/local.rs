@@ -4,9 +4,10 @@
 //! is satisfiable, a wider one is tried. Variables are numbered in order, so a query that was seen before is one term.
 
 use crate::machine::Slot;
+use crate::refine::metered::{Trial, solving};
 use crate::solver::{Axioms, Query, Solution, Solver, simplify};
-use crate::term::{FALSE, Graph, Input, Kind, Symbol, TRUE, Tape, Term};
-use crate::world::{Extent, Model, Sampler, World};
+use crate::term::{FALSE, Graph, Input, Kind, Symbol, TRUE, Term};
+use crate::world::{Extent, Model, Sampler, Work, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BinaryHeap;
 use std::rc::Rc;
@@ -40,6 +41,8 @@ pub const GLANCE: usize = 6;
 pub const THOROUGH: usize = WIDTHS.len();
 /// Only so many of the latest facts are looked at.
 const MAX_SCANNED_FACTS: usize = 400;
+/// What it costs to see whether a fact is near.
+const SCANNING: Work = 500;
 const FACT_TERMS: usize = 48;
 const MAX_SPLIT_DEPTH: u32 = 4;
 const TESTS: u64 = 12;
@@ -180,6 +183,9 @@ impl<'p> Prover<'p> {
 
     fn proves_within(&mut self, claim: Term, given: &[Term], facts: &[Term], width: Width) -> Option<bool> {
         let (world, g) = (self.world, &self.world.g);
+        // Sets of terms are searched without a look at the graph.
+        world.pair.meter.spend(SCANNING * facts.len().min(MAX_SCANNED_FACTS) as Work);
+        world.pay();
         let mut region = Region::default();
         region.grow(world, &[g.not(claim)], width.claim_terms, width.opens_names);
         let mut asserted = vec![g.not(claim)];
@@ -249,25 +255,27 @@ impl<'p> Prover<'p> {
         if g.is_const(formula) {
             return Some(formula == FALSE);
         }
-        let (tape, objects) = (Tape::new(g, &[formula]), self.objects_in(formula));
+        let (trial, objects) = (Trial::new(world, formula), self.objects_in(formula));
         let names_globals = width.opens_names || objects.iter().any(|object| g.is_const(object.block));
         let fits = objects.iter().map(|object| object.extent.fits(g)).collect();
         let axioms = Axioms::new(fits, || {
             let placed: Vec<&Object> = objects.iter().filter(|object| object.has_address).collect();
             let pairs = placed.iter().enumerate().flat_map(|(index, a)| placed[..index].iter().map(move |b| (a, b)));
             let lasting = pairs.filter(|(a, b)| !(a.is_brief && b.is_brief));
-            let apart = lasting.map(|(a, b)| g.or(g.eq(a.block, b.block), a.extent.apart(g, b.extent)));
+            let apart = lasting
+                .inspect(|_| world.pay())
+                .map(|(a, b)| g.or(g.eq(a.block, b.block), a.extent.apart(g, b.extent)));
             let unnamed = objects.iter().filter(|object| world.is_coarse && names_globals && !g.is_const(object.block));
-            apart.chain(unnamed.flat_map(|object| world.global_axioms(object.block))).collect()
+            let axioms: Vec<Term> = apart.chain(unnamed.flat_map(|object| world.global_axioms(object.block))).collect();
+            world.note_axioms(&axioms);
+            axioms
         });
-        let refutes = |model: Model| {
-            model.evaluate(&tape).last().is_some_and(|it| it.is_one()) && axioms.broken_by(g, &model).is_empty()
-        };
-        if (1..=TESTS).any(|seed| refutes(Model::new(Sampler::new(world.pair, seed)))) {
+        if (1..=TESTS).any(|seed| trial.is_satisfied(&Model::new(Sampler::new(world.pair, seed)), &axioms)) {
             return Some(false);
         }
         let query = Query { g, formula, axioms: &axioms, sampler: Sampler::new(world.pair, 0) };
-        match self.solver.solve_within(&query, (self.milliseconds * width.share / 100).max(20)) {
+        let milliseconds = (self.milliseconds.saturating_mul(width.share) / 100).max(20);
+        match solving(world, self.solver, |solver| solver.solve_within(&query, milliseconds)) {
             Solution::Unknown => None,
             found => Some(matches!(found, Solution::Unsat)),
         }

@@ -1,46 +1,31 @@
-//! Deciding one pair of functions: ever larger bounds on loops, long concrete runs, and undef inputs last.
+//! All that is tried with one budget: cut points, ever larger bounds on loops, long concrete runs, and undef inputs last.
 
-use super::guess::Guesser;
-use super::induction::{self, Proof};
-use super::obligation::{Obligation, Runs, with_runs};
-use super::replay::{Replay, Witness, replay, simpler_witnesses};
-use super::search::{Found, Search};
+use super::{Decision, FIRST_RUNG_MS, OUT_OF_WORK, Refutation, SECOND_RUNG_MS, allowance};
 use crate::machine::{Relaxation, Relaxed, Settings, Stop};
-use crate::memory::MAX_TERMS;
+use crate::refine::guess::Guesser;
+use crate::refine::induction::{self, Proof};
+use crate::refine::metered::solving;
+use crate::refine::obligation::{Obligation, Runs, with_runs};
+use crate::refine::replay::{Replay, Witness, replay, simpler_witnesses};
+use crate::refine::search::{Found, Search};
 use crate::solver::{Query, Solution, Solver};
 use crate::term::{Choice, FALSE, Facts, Input, Mentions, Part, Symbol, TRUE, Term};
 use crate::world::{Model, Pair, Sampler, Trail, World};
-use crate::{Options, Side, Unsupported};
+use crate::{Options, Side};
 use gepard_ir::{Cfg, Loops, Region};
 
 /// The bounds that are tried in turn while they stay cheap.
 const BOUNDS: [u32; 5] = [2, 5, 9, 17, 65];
 /// From this many instructions on, a function without loops is cut up too.
 const LARGE_FUNCTION: usize = 60;
-const QUICK_BUDGET_MS: u64 = 300;
 
-pub struct Refutation {
-    pub witness: Witness,
-    pub settings: Settings,
-}
-
-pub enum Decision {
-    /// With the bound on loops and recursion, if some run exceeds it.
-    Holds {
-        bound: Option<u32>,
-        source_always_ub: bool,
-    },
-    Refuted(Box<Refutation>),
-    Unknown(String),
-    Unsupported(Unsupported),
-}
-
-pub struct Checker<'c> {
-    pub solver: &'c mut Solver,
-    pub options: &'c Options,
-    pub pair: &'c Pair<'c>,
-    /// How many calls may come before the one under test.
+pub struct Rung<'r> {
+    pub solver: &'r mut Solver,
+    /// Its budget is the whole ladder's, and must not steer the search.
+    pub options: &'r Options,
+    pub pair: &'r Pair<'r>,
     pub earlier_calls: u32,
+    pub budget_ms: u64,
 }
 
 /// What one encoding of the pair is for.
@@ -51,25 +36,34 @@ enum Purpose {
     Undef,
 }
 
-impl Checker<'_> {
-    /// Scales efforts that are not the solver's with its budget.
-    fn effort(&self, per_millisecond: u64, least: u64) -> u64 {
-        (self.options.solver_budget_ms.min(10_000) * per_millisecond).max(least)
+/// Scales a limit on the size of an encoding with the budget, as far as memory allows.
+fn scaled(budget_ms: u64, per_millisecond: u64, least: u64) -> u64 {
+    (budget_ms.min(10_000) * per_millisecond).max(least)
+}
+
+pub fn settings(options: &Options, budget_ms: u64, earlier_calls: u32, rules: Relaxed) -> Settings {
+    let asked = options.source_unroll.max(options.target_unroll).saturating_add(1);
+    Settings {
+        unroll: asked.max(BOUNDS[0]),
+        fuel: scaled(budget_ms, 4, 3000).max(100 * u64::from(asked)),
+        max_terms: scaled(budget_ms, 60, 30_000) as usize,
+        max_work: allowance(budget_ms),
+        undef_inputs: false,
+        poison_inputs: options.poison_inputs,
+        from_start: false,
+        earlier_calls,
+        trace: false,
+        relaxation: Relaxation { rules, ..Relaxation::default() },
+    }
+}
+
+impl Rung<'_> {
+    fn settings(&self, rules: Relaxed) -> Settings {
+        settings(self.options, self.budget_ms, self.earlier_calls, rules)
     }
 
-    pub fn settings(&self, rules: Relaxed) -> Settings {
-        let asked = self.options.source_unroll.max(self.options.target_unroll).saturating_add(1);
-        Settings {
-            unroll: asked.max(BOUNDS[0]),
-            fuel: self.effort(4, 3000).max(100 * u64::from(asked)),
-            max_terms: self.effort(60, 30_000) as usize,
-            undef_inputs: false,
-            poison_inputs: self.options.poison_inputs,
-            from_start: false,
-            earlier_calls: self.earlier_calls,
-            trace: false,
-            relaxation: Relaxation { rules, ..Relaxation::default() },
-        }
+    fn is_hasty(&self) -> bool {
+        self.budget_ms < SECOND_RUNG_MS
     }
 
     pub fn decide(&mut self, rules: Relaxed) -> Decision {
@@ -80,9 +74,10 @@ impl Checker<'_> {
             return proved;
         }
         // The first iterations are run with undef in memory too.
-        let mut options = Options { test_only: true, ..self.options.clone() };
-        options.solver_budget_ms = options.solver_budget_ms.min(QUICK_BUDGET_MS);
-        match (Checker { solver: self.solver, options: &options, pair: self.pair, earlier_calls: 0 }).unroll(rules) {
+        let options = Options { test_only: true, ..self.options.clone() };
+        let budget_ms = self.budget_ms.min(FIRST_RUNG_MS);
+        let mut tests = Rung { solver: self.solver, options: &options, pair: self.pair, earlier_calls: 0, budget_ms };
+        match tests.unroll(rules) {
             refuted @ Decision::Refuted(_) => refuted,
             _ => proved,
         }
@@ -90,7 +85,7 @@ impl Checker<'_> {
 
     /// Tries a proof by cut points if the function has loops, or is too large to be taken whole.
     fn induct(&mut self) -> Option<Proof> {
-        let (pair, milliseconds) = (self.pair, self.options.solver_budget_ms);
+        let (pair, milliseconds) = (self.pair, self.budget_ms);
         let source = pair.function(Side::Source)?;
         let size = source.instructions().count();
         let has_loop = || {
@@ -104,14 +99,16 @@ impl Checker<'_> {
         self.solver.start(milliseconds.saturating_mul(1 + size as u64 / 100) / 2);
         let settings = Settings {
             undef_inputs: self.has_undef_inputs(),
-            max_terms: MAX_TERMS.min(self.effort(60, 30_000) as usize + 1000 * size),
+            max_terms: usize::MAX,
             ..self.settings(Relaxed::empty())
         };
-        induction::prove(self.solver, pair, &settings, milliseconds)
+        // It can only prove, so it must leave work for the search for a counterexample.
+        let prove = || induction::prove(self.solver, pair, &settings, milliseconds);
+        pair.meter.within(pair.meter.left() / 2, prove).ok()?
     }
 
     fn unroll(&mut self, rules: Relaxed) -> Decision {
-        self.solver.start(self.options.solver_budget_ms);
+        self.solver.start(self.budget_ms);
         let (mut settings, full) = (self.settings(rules), self.solver.budget);
         let (first, mut was_vacuous) = (settings.clone(), false);
         let (mut decision, mut loops) = self.attempt(&settings, Purpose::Defined);
@@ -119,7 +116,7 @@ impl Checker<'_> {
             if let Some(refutation) = self.run_long(&settings) {
                 return Decision::Refuted(Box::new(refutation));
             }
-            let deepest = if self.options.is_hasty() { BOUNDS[2] } else { u32::MAX };
+            let deepest = if self.is_hasty() { BOUNDS[2] } else { u32::MAX };
             for unroll in BOUNDS.into_iter().filter(|&bound| bound > first.unroll && bound <= deepest) {
                 let vacuous = matches!(&decision, Decision::Unknown(reason) if reason == VACUOUS);
                 if !loops
@@ -132,7 +129,7 @@ impl Checker<'_> {
                 // Going deeper is a bonus.
                 let kept = if vacuous { 0 } else { self.solver.budget - self.solver.budget / 8 };
                 self.solver.budget -= kept;
-                let max_terms = if vacuous { first.max_terms } else { self.effort(3, 4000) as usize };
+                let max_terms = if vacuous { first.max_terms } else { scaled(self.budget_ms, 3, 4000) as usize };
                 let found = self.attempt(&Settings { unroll, max_terms, ..first.clone() }, Purpose::Defined);
                 let deeper = Settings { unroll, ..first.clone() };
                 self.solver.budget += kept;
@@ -153,7 +150,7 @@ impl Checker<'_> {
         let mut failure = String::new();
         for unroll in bounds
             .into_iter()
-            .skip(usize::from(bounded && settings.unroll > first.unroll && !was_vacuous && self.options.is_hasty()))
+            .skip(usize::from(bounded && settings.unroll > first.unroll && !was_vacuous && self.is_hasty()))
         {
             self.solver.budget = full;
             match self.attempt(&Settings { undef_inputs: true, unroll, ..first.clone() }, Purpose::Undef).0 {
@@ -177,7 +174,9 @@ impl Checker<'_> {
     /// Also returns whether the bound cut some path of the encoding.
     fn attempt(&mut self, settings: &Settings, purpose: Purpose) -> (Decision, bool) {
         let world = World::symbolic(self.pair);
-        let outcome = with_runs(&world, settings, |runs| {
+        // Something is left for long runs and for undef.
+        let left = self.pair.meter.left();
+        let outcome = with_runs(&world, &Settings { max_work: left - left / 8, ..settings.clone() }, |runs| {
             let loops = world.g.or(runs.source.exceeded, runs.target.exceeded) != FALSE;
 
             (self.judge(runs, settings, purpose), loops)
@@ -185,13 +184,14 @@ impl Checker<'_> {
         match outcome {
             Ok(outcome) => outcome,
             Err(Stop::Unsupported(construct)) => (Decision::Unsupported(construct), false),
+            Err(Stop::OutOfWork) => (Decision::Unknown(OUT_OF_WORK.into()), true),
             Err(_) => (Decision::Unknown(TOO_LARGE.into()), true),
         }
     }
 
     fn judge(&mut self, runs: &Runs, settings: &Settings, purpose: Purpose) -> Decision {
         let (g, obligation) = (&runs.world.g, runs.obligation(0));
-        if g.size() > (3 * settings.max_terms).min(MAX_TERMS) {
+        if g.size() > 3 * settings.max_terms {
             return Decision::Unknown(TOO_LARGE.into());
         }
         if purpose == Purpose::Undef && undef_adds_nothing(runs, &obligation) {
@@ -216,11 +216,12 @@ impl Checker<'_> {
             };
             match replay(self.solver, self.pair, settings, &witness) {
                 Replay::Refutes => {
-                    let simpler = simpler_witnesses(self.solver, &search, g, &witness);
-                    let witness = simpler
-                        .into_iter()
-                        .find(|simpler| replay(self.solver, self.pair, settings, simpler) == Replay::Refutes)
-                        .unwrap_or(witness);
+                    let simplify = || {
+                        let mut simpler = simpler_witnesses(self.solver, &search, &witness).into_iter();
+                        simpler.find(|simpler| replay(self.solver, self.pair, settings, simpler) == Replay::Refutes)
+                    };
+                    let witness =
+                        runs.world.pair.meter.within(settings.max_work, simplify).ok().flatten().unwrap_or(witness);
                     return Decision::Refuted(Box::new(Refutation { witness, settings: settings.clone() }));
                 }
                 Replay::Doubtful(reason) if doubt.is_none() => {
@@ -230,6 +231,7 @@ impl Checker<'_> {
                 Replay::Doubtful(reason) => {
                     return Decision::Unknown(format!("the runs differ, but that may be due to {reason}"));
                 }
+                Replay::Fails if self.pair.meter.left() == 0 => return Decision::Unknown(OUT_OF_WORK.into()),
                 Replay::Fails => return Decision::Unknown("the interpreter did not confirm a counterexample".into()),
             }
         }
@@ -244,22 +246,25 @@ impl Checker<'_> {
 
     /// Works out what a proof covers.
     fn qualify(&mut self, runs: &Runs, search: &Search, settings: &Settings) -> Decision {
+        // Whether the source is always UB is only a remark on a proof, so it may depend on the whole budget.
         let (g, hasty) = (&runs.world.g, self.options.is_hasty());
         let mut can_hold = |formula: Term, milliseconds: u64| match formula {
             FALSE => Some(false),
             _ if formula == TRUE || search.test(formula, 0..48).is_some() => Some(true),
             _ if milliseconds == 0 => None,
-            _ => match self
-                .solver
-                .solve_within(&Query { g, formula, axioms: search.axioms, sampler: search.sampler(0) }, milliseconds)
-            {
+            _ => match solving(runs.world, self.solver, |solver| {
+                solver.solve_within(
+                    &Query { g, formula, axioms: search.axioms, sampler: search.sampler(0) },
+                    milliseconds,
+                )
+            }) {
                 Solution::Sat(_) => Some(true),
                 Solution::Unsat => Some(false),
                 Solution::Unknown => None,
             },
         };
         let (defined, exceeded) = (g.not(runs.source.ub), g.or(runs.source.exceeded, runs.target.exceeded));
-        let allowance = self.options.solver_budget_ms / 8;
+        let allowance = self.budget_ms / 8;
         if can_hold(g.and(defined, exceeded), allowance) == Some(false) {
             let allowance = if hasty { 0 } else { allowance };
             return Decision::Holds { bound: None, source_always_ub: can_hold(defined, allowance) == Some(false) };
@@ -272,12 +277,21 @@ impl Checker<'_> {
 
     /// Interprets both sides on inputs that make loops run for longer than any bound.
     fn run_long(&mut self, settings: &Settings) -> Option<Refutation> {
-        let settings =
-            Settings { fuel: self.effort(8, 4000), max_terms: self.effort(2, 2000) as usize, ..settings.clone() };
-        (1..=(self.options.solver_budget_ms / 100).clamp(4, 32)).find_map(|seed| {
+        // Each run has a share, so that one which never ends does not starve the others.
+        let max_work = self.pair.meter.left() / 4;
+        let settings = Settings {
+            max_work,
+            fuel: scaled(self.budget_ms, 8, 4000),
+            max_terms: scaled(self.budget_ms, 2, 2000) as usize,
+            ..settings.clone()
+        };
+        (1..=(self.budget_ms / 100).clamp(4, 32)).find_map(|seed| {
             let witness = Witness { model: Model::new(Sampler::for_long_runs(self.pair, seed)), probes: 1 };
             let refutes = replay(self.solver, self.pair, &settings, &witness) == Replay::Refutes;
-            refutes.then(|| Refutation { witness, settings: settings.clone() })
+            refutes.then(|| Refutation {
+                witness,
+                settings: Settings { max_work: allowance(self.budget_ms), ..settings.clone() },
+            })
         })
     }
 }
