@@ -213,8 +213,8 @@ impl Machine<'_> {
             return;
         }
         let (g, memory, block) = (self.g, &self.out.memory, access.pointer.block);
-        let pinned = memory.pinned.iter().map(|&pinned| memory.same_block(pinned, block));
-        let is_safe = g.any(pinned.chain([memory.is_global(block)]));
+        let claimed = memory.speculable.iter().map(|&claimed| memory.same_block(claimed, block));
+        let is_safe = g.any(claimed.chain([memory.is_global(block)]));
         let breaks = g.all([overlap, is_safe, self.apart_by_parameter(other, &access.promised).0]);
         self.doubt(breaks, "a load that may be speculated past a noalias parameter");
     }

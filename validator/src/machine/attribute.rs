@@ -5,6 +5,7 @@ use super::{Exec, Machine};
 use crate::Side;
 use crate::term::{FALSE, Term, float_format};
 use crate::value::{Leaf, Scalar, Value};
+use crate::world::Revision;
 use gepard_ir::{ApInt, Attribute, Attributes, ConstKind, Inst, MdId, MdNode, Metadata, Module, TypeId};
 
 /// Attributes of parameters and results that are modelled elsewhere, or only concern the calling convention.
@@ -20,7 +21,7 @@ const FUNCTION_ATTRIBUTES: &str = "memory nounwind willreturn noreturn nofree mu
     alignstack align vscale_range jumptable nocf_check fn_ret_thunk_extern speculative_load_hardening strictfp hybrid_patchable \
     sanitize_address sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_thread sanitize_type sanitize_realtime \
     sanitize_realtime_blocking sanitize_numerical_stability sanitize_alloc_token nosanitize_bounds nosanitize_coverage \
-    disable_sanitizer_instrumentation";
+    disable_sanitizer_instrumentation noipa flatten prefalign";
 
 /// String attributes that, when true, change what floating-point operations mean.
 const FLOAT_SWITCHES: [&str; 5] =
@@ -28,7 +29,7 @@ const FLOAT_SWITCHES: [&str; 5] =
 
 const METADATA: &str = "range nonnull noundef align dereferenceable dereferenceable_or_null nofpclass callees tbaa tbaa.struct \
     alias.scope noalias llvm.loop dbg DIAssignID prof unpredictable nontemporal annotation nosanitize srcloc irr_loop \
-    heapallocsite pcsections memprof callsite callee_type alloc_token make.implicit misexpect";
+    heapallocsite pcsections memprof callsite callee_type alloc_token make.implicit misexpect inline_history";
 
 /// Metadata that promises something which is not checked.
 const UNCHECKED_METADATA: &str =
@@ -89,6 +90,12 @@ impl Machine<'_> {
                     }
                 }
                 Attribute::Text(..) => {}
+                Attribute::Other(name, modes) if name == "denormal_fpenv" => {
+                    let mut words = modes.split(|letter: char| !letter.is_ascii_alphabetic());
+                    if !words.all(|word| matches!(word, "" | "ieee" | "float")) {
+                        self.float_mode.get_or_insert_with(|| format!("{name}({modes})"));
+                    }
+                }
                 _ if listed(FUNCTION_ATTRIBUTES, attribute.name()) => {}
                 _ => return self.unsupported(format!("the attribute {}", attribute.name())),
             }
@@ -217,7 +224,7 @@ impl Machine<'_> {
         })
     }
 
-    /// With `lasting`, what is dereferenceable now stays so, as LLVM assumes of results.
+    /// With `lasting`, what is dereferenceable now stays so, as LLVM up to 22 assumes of results.
     pub(super) fn apply_claims(&mut self, claims: &Claims, ty: TypeId, mut value: Value, lasting: bool) -> Exec<Value> {
         if value.is_empty() {
             return Ok(value);
@@ -236,7 +243,8 @@ impl Machine<'_> {
             let fits = g.bool(size.ilog2() < self.world.pair.index_bits);
             let holds = g.and(fits, self.is_dereferenceable(pointer, self.world.word(size), claims.writable));
             self.ub(g.not(g.or(excused, holds)), "a pointer is not dereferenceable as claimed");
-            if lasting {
+            self.out.memory.speculable.extend(lasting.then_some(pointer.block));
+            if lasting && !self.has(Revision::DereferenceableAtPoint) {
                 self.out.memory.pinned.push(pointer.block);
             }
         }

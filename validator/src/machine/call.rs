@@ -170,7 +170,7 @@ impl<'w> Machine<'w> {
             self.accesses.inherited.extend(claim);
             let result = self.run_function(id, site.args.clone(), site.contract())?;
             self.accesses.inherited.truncate(inherited);
-            let result = self.fast_math_value(call.flags, inst.ty, result)?;
+            let result = self.fast_math_call(call.flags, inst.ty, result)?;
             return self.call_result(&site, result);
         }
         if is_exact {
@@ -245,7 +245,7 @@ impl<'w> Machine<'w> {
         call.tags = Tags::of(site.inst);
         call.result_size = self.requested_size(site).map(|size| size.0);
         let result = self.call_unknown(call)?;
-        let result = self.fast_math_value(site.call.flags, site.inst.ty, result)?;
+        let result = self.fast_math_call(site.call.flags, site.inst.ty, result)?;
         self.call_result(site, result)
     }
 }

@@ -2,6 +2,9 @@
 
 use gepard_ir::{Attribute, Attributes, Call, Captured, Function, MemoryEffects, ModRef, TypeId};
 
+/// An extent that reaches before a pointer too.
+pub const ALL_BYTES: u64 = u64::MAX;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct ParamContract {
     pub access: ModRef,
@@ -11,8 +14,9 @@ pub struct ParamContract {
     pub no_alias: bool,
     pub returned: bool,
     pub by_value: Option<TypeId>,
-    pub dead_on_return: bool,
-    pub dead_on_unwind: bool,
+    /// How many bytes are dead when the callee returns, and when it unwinds.
+    pub dead_on_return: u64,
+    pub dead_on_unwind: u64,
     pub initializes: Vec<(i64, i64)>,
 }
 
@@ -40,8 +44,8 @@ impl ParamContract {
             no_alias: false,
             returned: false,
             by_value: None,
-            dead_on_return: false,
-            dead_on_unwind: false,
+            dead_on_return: 0,
+            dead_on_unwind: 0,
             initializes: Vec::new(),
         };
         for attribute in lists.flat_map(|list| &list.0) {
@@ -53,8 +57,12 @@ impl ParamContract {
                 ("nofree", _) => param.no_free = true,
                 ("noalias", _) => param.no_alias = true,
                 ("returned", _) => param.returned = true,
-                ("dead_on_return", _) => (param.dead_on_return, param.dead_on_unwind) = (true, true),
-                ("dead_on_unwind", _) => param.dead_on_unwind = true,
+                ("dead_on_return", _) => {
+                    let bytes = if let Attribute::Int(_, bytes) = attribute { *bytes } else { ALL_BYTES };
+                    param.dead_on_return = param.dead_on_return.max(bytes);
+                    param.dead_on_unwind = param.dead_on_unwind.max(bytes);
+                }
+                ("dead_on_unwind", _) => param.dead_on_unwind = ALL_BYTES,
                 ("byval", Attribute::Type(_, ty)) => param.by_value = Some(*ty),
                 (_, Attribute::Initializes(ranges)) => param.initializes.extend(ranges),
                 (_, Attribute::Captures { other, ret }) => {
@@ -70,6 +78,11 @@ impl ParamContract {
     /// Whether pointers that are based on the parameter have to be told from others.
     pub fn is_restricted(&self) -> bool {
         *self != Self { returned: self.returned, by_value: self.by_value, ..Self::new(std::iter::empty()) }
+    }
+
+    /// Whether the object can be freed neither through this pointer nor through another.
+    pub fn keeps_object(&self) -> bool {
+        self.no_alias && (self.no_free || !self.access.contains(ModRef::WRITE))
     }
 
     fn implies(&self, other: &Self) -> bool {
@@ -122,6 +135,12 @@ impl Contract {
         contract
     }
 
+    /// Whether the callee may free an object through this argument, which counts as writing it.
+    pub fn may_free(&self, index: usize) -> bool {
+        let param = &self.params[index];
+        !self.no_free && !param.no_free && (param.access & self.effects.argument).contains(ModRef::WRITE)
+    }
+
     pub fn restricts_memory(&self) -> bool {
         self.effects.argument & self.effects.other != ModRef::all()
     }
@@ -134,13 +153,13 @@ impl Contract {
     /// Whether this promises at least as much about memory as `other`.
     pub fn implies(&self, other: &Self) -> bool {
         let (own, theirs) = (self.effects, other.effects);
-        let param_holds = |(own_param, their_param): (&ParamContract, &ParamContract)| {
-            let no_free = own_param.no_free || self.no_free;
+        let param_holds = |(index, their_param): (usize, &ParamContract)| {
+            let (own_param, no_free) = (&self.params[index], !self.may_free(index));
             ParamContract { access: own_param.access & own.argument, no_free, ..own_param.clone() }.implies(their_param)
         };
         (theirs.argument.contains(own.argument) && theirs.inaccessible.contains(own.inaccessible))
             && (theirs.errno.contains(own.errno) && theirs.other.contains(own.other))
             && (self.no_free >= other.no_free && self.allocates >= other.allocates)
-            && self.params.iter().zip(&other.params).all(param_holds)
+            && (0..self.params.len()).zip(&other.params).all(param_holds)
     }
 }

@@ -6,8 +6,8 @@ use crate::Side;
 use crate::memory::{Exposure, Initializer, Memory, Storage};
 use crate::term::{FALSE, Facts, Input, Part, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value, origin, select};
-use crate::world::{Pair, World, block};
-use gepard_ir::{ConstId, GlobalId, TypeId};
+use crate::world::{Pair, Revision, World, block};
+use gepard_ir::{Attributes, ConstId, GlobalId, TypeId};
 use std::rc::Rc;
 
 /// Runs the function under test of one side. The source needs the target's outcome as `rival`, to agree with it on
@@ -170,21 +170,36 @@ impl<'w> Machine<'w> {
         let pair = self.world.pair;
         let params =
             |side: usize| pair.modules[side].globals[functions[side]].function().map_or(&[][..], |it| &it.params);
+        let source = pair.modules[0].globals[functions[0]].function();
+        let contract = Contract::new(None, source, params(0).len());
         let mut args = Vec::new();
         for (index, (own, promised)) in (first..).zip(params(self.side as usize).iter().zip(params(0))) {
             // What the source rules out need not be tried.
             let defined = super::attribute::implies_noundef(&promised.attributes);
             let arg = self.argument(index, own.ty, !defined, !defined && first == 0)?;
-            // LLVM takes a `dereferenceable` parameter to stay so for the whole function.
+            let blocks = || arg.iter().filter(|arg| arg.is_pointer()).map(|arg| arg.block);
+            if self.outlives_calls(&promised.attributes, &contract, (index - first) as usize) {
+                self.out.memory.pinned.extend(blocks());
+            }
             if ["dereferenceable", "dereferenceable_or_null", "sret", "byref"]
                 .iter()
                 .any(|it| promised.attributes.has(it))
             {
-                self.out.memory.pinned.extend(arg.iter().filter(|arg| arg.is_pointer()).map(|arg| arg.block));
+                self.out.memory.speculable.extend(blocks());
             }
             args.push(arg);
         }
         Ok(args)
+    }
+
+    /// Whether the source promises that no callee frees the object behind a parameter.
+    fn outlives_calls(&self, attributes: &Attributes, contract: &Contract, index: usize) -> bool {
+        let is_dereferenceable = attributes.has("dereferenceable") || attributes.has("dereferenceable_or_null");
+        match self.has(Revision::DereferenceableAtPoint) {
+            _ if attributes.has("sret") || attributes.has("byref") => true,
+            true => contract.no_free || (is_dereferenceable && contract.params[index].keeps_object()),
+            false => is_dereferenceable,
+        }
     }
 
     fn argument(&mut self, index: u32, ty: TypeId, may_be_poison: bool, may_be_undef: bool) -> Exec<Value> {
@@ -221,7 +236,7 @@ impl<'w> Machine<'w> {
             match self.initializer(initializer) {
                 Ok(Some(bytes)) => drop(self.out.memory.initializers.insert(global.block, bytes)),
                 Ok(None) | Err(Stop::Unsupported(_)) => {
-                    self.unchecked(crate::world::fingerprint(self.module, initializer).then(global.block), OPAQUE);
+                    self.unchecked(usage.contents(id).unwrap_or_default().then(global.block), OPAQUE);
                 }
                 Err(stop) => return Err(stop),
             }

@@ -5,6 +5,7 @@ use super::{Exec, Machine};
 use crate::Side;
 use crate::term::{Choice, FALSE, FloatOp, Format, Kind, Mentions, Rounding, Site, TRUE, Term, float_format};
 use crate::value::{Leaf, Scalar, Value};
+use crate::world::Revision;
 use gepard_ir::{BinaryOp, CastOp, Flags, FloatPredicate, Op, TypeId};
 
 /// The flags that allow rewrites, rather than having a meaning for one instruction.
@@ -66,18 +67,45 @@ impl Machine<'_> {
         if is_needed { self.choose(Choice::Other, Site(tag).named("instances").0, FALSE) } else { FALSE }
     }
 
+    /// Where the signs that `nsz` gives to zero operands make a zero result take either sign.
+    fn frees_sign(&self, lane: FloatLane) -> Term {
+        let (g, is_zero) = (self.g, |input: &Scalar| self.g.is_float_zero(lane.format, input.bits));
+        Self::flagged(lane.flags, Flags::NSZ, || match lane.inputs {
+            [a, b, addend] => g.and(g.or(is_zero(a), is_zero(b)), is_zero(addend)),
+            inputs => g.any(inputs.iter().map(is_zero)),
+        })
+    }
+
     /// The result of an operation that only moves bits.
     pub(super) fn moved(&mut self, lane: FloatLane, bits: Term) -> Scalar {
-        let poison = self.g.or(self.input_poison(lane), self.breaks_fast_math(lane.format, lane.flags, bits));
-        Scalar::number(self.loose_zero(lane.format, lane.flags, bits, 0), poison)
+        self.moved_with(lane, bits, self.frees_sign(lane))
+    }
+
+    /// Under `nsz`, a zero result takes either sign: since LLVM 23, only where `frees_sign` holds.
+    pub(super) fn moved_with(&mut self, lane: FloatLane, bits: Term, frees_sign: Term) -> Scalar {
+        let (g, FloatLane { format, flags, .. }) = (self.g, lane);
+        let poison = g.or(self.input_poison(lane), self.breaks_fast_math(format, flags, bits));
+        let loose = self.loose_zero(format, flags, bits, 0);
+        if loose == bits || !self.has(Revision::NszOnOperands) {
+            return Scalar::number(loose, poison);
+        }
+        if self.side == Side::Source {
+            let is_fixed = g.and(g.is_float_zero(format, bits), g.not(frees_sign));
+            self.doubt(is_fixed, "a zero result under nsz, whose sign LLVM's folds still take to be free");
+        }
+        Scalar::number(g.with_sign(format, bits, |sign| g.ite(frees_sign, g.sign(loose), sign)), poison)
     }
 
     /// The result of arithmetic, whose NaN is chosen.
     pub(super) fn computed(&mut self, lane: FloatLane, bits: Term) -> Scalar {
+        self.computed_with(lane, bits, self.frees_sign(lane))
+    }
+
+    pub(super) fn computed_with(&mut self, lane: FloatLane, bits: Term, frees_sign: Term) -> Scalar {
         let sources: Vec<(Term, Term)> =
             lane.inputs.iter().map(|input| (self.g.is_nan(lane.format, input.bits), input.bits)).collect();
         self.note_rewriting_flags(lane.flags & REWRITING, true);
-        let result = self.moved(lane, bits);
+        let result = self.moved_with(lane, bits, frees_sign);
         Scalar { bits: self.choose_nan(lane.format, lane.flags, result.bits, &sources), ..result }
     }
 
@@ -116,6 +144,15 @@ impl Machine<'_> {
         Ok(self.lanewise([&value], |m, [scalar]| {
             m.moved(FloatLane { format, flags: flags - REWRITING, inputs: &[scalar] }, scalar.bits)
         }))
+    }
+
+    /// Fast-math flags on a call of a function that is no intrinsic.
+    pub(super) fn fast_math_call(&mut self, mut flags: Flags, ty: TypeId, value: Value) -> Exec<Value> {
+        if flags.contains(Flags::NSZ) && self.has(Revision::NszOnOperands) {
+            self.unchecked(self.label, "nsz on the arguments of a call");
+            flags -= Flags::NSZ;
+        }
+        self.fast_math_value(flags, ty, value)
     }
 
     pub(super) fn arithmetic(
@@ -215,7 +252,7 @@ impl Machine<'_> {
             }
             CastOp::SiToFp | CastOp::UiToFp => {
                 let (format, width) = (self.format(operation.ty)?, self.convertible_width(operation.types[0])?);
-                self.lanewise([value], |_, [input]| {
+                self.lanewise([value], |m, [input]| {
                     let negative = Self::flagged(flags, Flags::NNEG, || g.sign(input.bits));
                     // One spelling for both conversions, and for operands that were extended.
                     let active = g.active_bits(input.bits).max(1);
@@ -223,10 +260,9 @@ impl Machine<'_> {
                         Some(narrow) => (true, narrow[0]),
                         None => (signed && active == width, g.extract(input.bits, 0, active)),
                     };
-                    Scalar::number(
-                        g.float(FloatOp::FromInt { signed }, format, format.bits(), &[number]),
-                        g.or(input.poison, negative),
-                    )
+                    let bits = g.float(FloatOp::FromInt { signed }, format, format.bits(), &[number]);
+                    let result = m.moved_with(FloatLane { format, flags, inputs: &[] }, bits, TRUE);
+                    result.or_poison(g, g.or(input.poison, negative))
                 })
             }
             _ => {
@@ -239,9 +275,10 @@ impl Machine<'_> {
     /// A payload keeps its high bits.
     fn convert(&mut self, from: Format, to: Format, flags: Flags, input: Scalar) -> Scalar {
         let g = self.g;
-        let poison = self.input_poison(FloatLane { format: from, flags, inputs: &[input] });
+        let lane = FloatLane { format: from, flags, inputs: &[input] };
+        let poison = self.input_poison(lane);
         let converted = g.float(FloatOp::Convert(from), to, to.bits(), &[input.bits]);
-        let result = self.moved(FloatLane { format: to, flags, inputs: &[] }, converted);
+        let result = self.moved_with(FloatLane { format: to, flags, inputs: &[] }, converted, self.frees_sign(lane));
         let padded = g.concat(&[g.extract(input.bits, 0, from.fraction()), g.zero(to.fraction())]);
         let payload = g.concat(&[g.ones(to.bits() - to.fraction()), g.extract(padded, from.fraction(), to.fraction())]);
         Scalar::number(self.choose_nan(to, flags, result.bits, &[(TRUE, payload)]), g.or(poison, result.poison))

@@ -4,6 +4,7 @@ use super::float::FloatLane;
 use super::{Exec, Machine};
 use crate::term::{Choice, FALSE, FloatOp, Format, Input, Rounding, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
+use crate::world::Revision;
 use gepard_ir::{ApInt, BinaryOp, Flags, TypeId};
 
 const MODES: [(&str, Rounding); 5] = [
@@ -94,11 +95,14 @@ impl Machine<'_> {
         let bits: Vec<Term> = lane.inputs.iter().map(|input| input.bits).collect();
         let apply = |op: FloatOp, args: &[Term]| g.float(op, format, format.bits(), args);
         let result = match (name, &bits[..]) {
-            ("fabs", &[a]) => return Some(self.moved(lane, g.with_sign(format, a, |_| FALSE))),
+            ("fabs", &[a]) => {
+                let flags = if self.has(Revision::NszOnOperands) { lane.flags - Flags::NSZ } else { lane.flags };
+                return Some(self.moved(FloatLane { flags, ..lane }, g.with_sign(format, a, |_| FALSE)));
+            }
             ("arithmetic.fence", &[a]) => return Some(self.moved(lane, a)),
             ("copysign", &[a, b]) => {
                 let sign = g.sign(self.loose_zero(format, lane.flags, b, 1));
-                return Some(self.moved(lane, g.with_sign(format, a, |_| sign)));
+                return Some(self.moved_with(lane, g.with_sign(format, a, |_| sign), g.is_float_zero(format, b)));
             }
             ("canonicalize", &[a]) => {
                 let result = self.computed(lane, a);
@@ -113,7 +117,11 @@ impl Machine<'_> {
                 g.ite(self.choose(Choice::Other, 2, FALSE), apart, apply(FloatOp::Fma, &bits))
             }
             ("minnum" | "maxnum" | "minimum" | "maximum" | "minimumnum" | "maximumnum", &[a, b]) => {
-                self.extreme(name, format, a, b)
+                let unlike_zeros = Self::flagged(lane.flags, Flags::NSZ, || {
+                    g.all([g.is_float_zero(format, a), g.is_float_zero(format, b), g.ne(g.sign(a), g.sign(b))])
+                });
+                let extreme = self.extreme(name, format, a, b);
+                return Some(self.computed_with(lane, extreme, unlike_zeros));
             }
             (_, [_]) => apply(FloatOp::Round(rounding(name)?), &bits),
             _ => return None,

@@ -120,6 +120,7 @@ impl Machine<'_> {
             return Ok(Some(Value::new()));
         }
 
+        self.note_errno(&site.contract());
         let any_size = || {
             (
                 g.zext(

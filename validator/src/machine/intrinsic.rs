@@ -238,6 +238,10 @@ impl Machine<'_> {
                     let size = g.zext(size.bits, pointer_bits);
                     g.or(g.is_zero(size), self.is_dereferenceable(pointer, size, false))
                 }
+                ("dereferenceable_or_null", &[pointer, size]) if well_formed => {
+                    let size = g.zext(size.bits, pointer_bits);
+                    g.any([g.is_zero(size), memory.is_null(pointer), self.is_dereferenceable(pointer, size, false)])
+                }
                 ("separate_storage", &[a, b]) if a.is_pointer() && b.is_pointer() => {
                     g.not(memory.same_block(a.block, b.block))
                 }

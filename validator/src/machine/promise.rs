@@ -1,13 +1,13 @@
 //! Holding each running function to its attributes. A pointer parameter about which something is promised gets a
 //! mark, and every pointer that is based on it carries that mark in its origin.
 
-use super::contract::{Contract, ParamContract};
+use super::contract::{ALL_BYTES, Contract, ParamContract};
 use super::{Exec, Flow, Machine};
 use crate::Side;
 use crate::memory::{Content, Location, Request, Storage};
 use crate::term::{FALSE, Input, Site, TRUE, Term};
 use crate::value::{Scalar, Value, origin};
-use crate::world::block;
+use crate::world::{Revision, block};
 use gepard_ir::{Captured, Function, ModRef};
 
 /// `initializes` is followed for this many bytes of a parameter.
@@ -161,14 +161,14 @@ impl Machine<'_> {
         self.ub(g.bool(promise.contract.no_unwind), "a nounwind function unwinds");
         for param in &promise.params {
             self.set_guard(g.or(returns, unwinds));
-            self.expire(
-                param,
-                promise.first_access,
-                g.or(
-                    g.and(returns, g.bool(param.contract.dead_on_return)),
-                    g.and(unwinds, g.bool(param.contract.dead_on_unwind)),
-                ),
-            );
+            let ParamContract { dead_on_return, dead_on_unwind, .. } = param.contract;
+            if dead_on_return == dead_on_unwind {
+                self.expire(param, promise.first_access, g.or(returns, unwinds), dead_on_return);
+            } else {
+                self.expire(param, promise.first_access, returns, dead_on_return);
+                self.expire(param, promise.first_access, unwinds, dead_on_unwind);
+            }
+            self.check_no_copy_is_left(param);
             self.set_guard(returns);
             for &(offset, written) in &param.initialized {
                 let at =
@@ -212,15 +212,32 @@ impl Machine<'_> {
         Ok(result)
     }
 
-    /// Poisons what was written through a parameter where `dead` holds, and checks that no copy is left behind.
-    fn expire(&mut self, param: &Marked, first_access: usize, dead: Term) {
+    /// Where `dead` holds, poisons what was written through a parameter to the first `bytes` behind it.
+    fn expire(&mut self, param: &Marked, first_access: usize, dead: Term, bytes: u64) {
+        if dead == FALSE || bytes == 0 {
+            return;
+        }
         let g = self.g;
         let poison = Content::Fill(self.out.memory.number_byte(g.zero(8), TRUE));
-        for access in self.accesses.list[first_access..].to_vec().iter().filter(|access| access.writes && dead != FALSE)
-        {
+        for access in self.accesses.list[first_access..].to_vec().iter().filter(|access| access.writes) {
             let through = g.all([dead, access.promised.guard, self.carries(access.pointer.origin, param.mark)]);
-            self.write_where(through, access.pointer.into(), access.size, poison.clone());
+            if bytes == ALL_BYTES {
+                self.write_where(through, access.pointer.into(), access.size, poison.clone());
+                continue;
+            }
+            let first = self.out.memory.resolve(&self.facts, param.pointer).bits;
+            // No object is longer, and offsets below that cannot wrap.
+            let length = self.world.word(bytes.min((1 << (self.world.pair.index_bits - 1)) - 1));
+            let (own_end, dead_end) = (g.add(access.pointer.bits, access.size), g.add(first, length));
+            let offset = g.ite(g.ult(access.pointer.bits, first), first, access.pointer.bits);
+            let end = g.ite(g.ult(own_end, dead_end), own_end, dead_end);
+            let at = Location { block: access.pointer.block, offset };
+            self.write_where(g.and(through, g.ult(offset, end)), at, g.sub(end, offset), poison.clone());
         }
+    }
+
+    fn check_no_copy_is_left(&mut self, param: &Marked) {
+        let g = self.g;
         for &at in &param.stored_at {
             let reader = self.out.memory.reader(&self.facts, self.site);
             let still_there = self.carries(reader.bytes(at, 1)[0].origin, param.mark);
@@ -287,7 +304,7 @@ impl Machine<'_> {
         let mut params = self.promises.iter().flat_map(|promise| &promise.params);
         let is_restricted = |promise: &Promise| !promise.params.is_empty() || promise.contract.restricts_memory();
         // A pointer loses its marks at a cut point, so there the target's accesses are compared with the source's.
-        params.any(|param| param.contract.no_alias || param.contract.dead_on_unwind)
+        params.any(|param| param.contract.no_alias || param.contract.dead_on_unwind > 0)
             || (self.out.memory.is_segment && self.promises.iter().any(is_restricted))
     }
 
@@ -357,6 +374,26 @@ impl Machine<'_> {
 
     pub(super) fn check_free(&mut self, happens: Term, pointer: Scalar) {
         self.ub(self.g.and(happens, self.forbids_free(pointer)), "a free that nofree rules out");
+    }
+
+    /// What a callee frees is chosen apart from which promises it breaks. Only the objects that the function under test
+    /// keeps are exempt, and not those that a function below it does.
+    pub(super) fn note_lasting_objects(&mut self) {
+        let keeps = |contract: &Contract| contract.no_free || contract.params.iter().any(ParamContract::keeps_object);
+        let mut below_root = self.promises.iter().skip(1);
+        if self.has(Revision::DereferenceableAtPoint) && below_root.any(|promise| keeps(&promise.contract)) {
+            self.doubt(TRUE, "a call that may free what a followed function promises to keep");
+        }
+    }
+
+    /// An allocation may be elided, so setting `errno` breaks no promise for sure.
+    pub(super) fn note_errno(&mut self, callee: &Contract) {
+        let sets_errno =
+            |contract: &Contract| (contract.effects.errno | contract.effects.other).contains(ModRef::WRITE);
+        let is_ruled_out = !self.promises.iter().all(|promise| sets_errno(&promise.contract));
+        if self.has(Revision::AllocationSetsErrno) && callee.effects.errno.contains(ModRef::WRITE) && is_ruled_out {
+            self.unmodelled(Site::default(), "an allocation in a function that may not set errno");
+        }
     }
 
     fn forbids_free(&self, pointer: Scalar) -> Term {
@@ -443,7 +480,7 @@ impl Machine<'_> {
                     Breach::Captures,
                     g.and(based, g.bool(can_keep && !param.contract.captures.contains(theirs.captures))),
                 );
-                note(Breach::Frees, g.and(based, g.bool(param.contract.no_free && !theirs.no_free && !callee.no_free)));
+                note(Breach::Frees, g.and(based, g.bool(param.contract.no_free && callee.may_free(index))));
             }
         }
         for (breach, possible) in (0..).zip(breaches).filter(|breach| breach.1 != FALSE) {

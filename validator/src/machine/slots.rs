@@ -69,8 +69,7 @@ impl Machine<'_> {
             }
         }
         let replaced = g.any(replaced);
-        let mut running = self.stack.iter().filter_map(|&id| self.module.globals[id].function());
-        if replaced != FALSE && running.any(|function| copies(self.module, function)) {
+        if replaced != FALSE && self.running().any(|function| copies(self.module, function)) {
             self.doubt(replaced, REPLACEABLE);
         }
     }

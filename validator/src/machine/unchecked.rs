@@ -8,7 +8,7 @@ use crate::Side;
 use crate::memory::{Content, Entry, Storage, Write};
 use crate::term::{FALSE, Mentions, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
-use crate::world::{block, fingerprint};
+use crate::world::{Revision, block, fingerprint};
 use gepard_ir::{Attributes, ConstId, Flags, Function, MdId, Metadata, ModRef, Module, Type};
 
 /// How many operands of metadata enter a key. This also ends a cycle.
@@ -74,13 +74,13 @@ impl Machine<'_> {
         self.unmodelled(Site(0).named(&format!("{:?}", function.convention)), "a change of calling convention");
     }
 
-    fn is_running(&self, attribute: &str) -> bool {
-        let mut running = self.stack.iter().filter_map(|&id| self.module.globals[id].function());
-        running.any(|function| function.attributes.has(attribute))
+    /// The functions that have been entered and not left.
+    pub(super) fn running(&self) -> impl Iterator<Item = &Function> {
+        self.stack.iter().filter_map(|&id| self.module.globals[id].function())
     }
 
     pub(super) fn note_synchronization(&mut self) {
-        if self.is_running("nosync") {
+        if self.running().any(|function| function.attributes.has("nosync")) {
             self.unmodelled(Site::default(), "nosync on a function that may synchronize");
         }
     }
@@ -126,13 +126,21 @@ impl Machine<'_> {
         }
     }
 
-    /// LLVM lets `dereferenceable` hold for a whole callee even if only the call claims it. Here it then holds on entry.
+    /// Up to 22, LLVM lets `dereferenceable` hold for a whole callee even if only the call claims it.
+    /// Here it then holds on entry.
     pub(super) fn note_lasting_claims(&mut self, site: &CallSite) {
         let Some(callee) = site.callee.filter(|callee| self.side == Side::Source && !callee.is_declaration()) else {
             return;
         };
         let claims = |list: &Attributes| list.has("dereferenceable") || list.has("dereferenceable_or_null");
-        if site.call.args.iter().zip(&callee.params).any(|(given, param)| claims(given) && !claims(&param.attributes)) {
+        if !self.has(Revision::DereferenceableAtPoint)
+            && site
+                .call
+                .args
+                .iter()
+                .zip(&callee.params)
+                .any(|(given, param)| claims(given) && !claims(&param.attributes))
+        {
             self.doubt(TRUE, "a call's claim of dereferenceable, which may hold for all of the callee");
         }
     }
@@ -155,7 +163,10 @@ impl Machine<'_> {
     /// other memory than the source's. In truth a callee that did so would have UB in the source.
     pub(super) fn note_refined_pointers(&mut self, record: &CallRecord) {
         let (g, Some(target)) = (self.g, self.rival.as_deref()) else { return };
-        if record.contract.effects.other.contains(ModRef::WRITE) && target.memory.locals.is_empty() {
+        let passes_pointers = record.args.iter().any(|arg| !arg.by_value && arg.value.iter().any(|it| it.is_pointer()));
+        if !passes_pointers
+            || (record.contract.effects.other.contains(ModRef::WRITE) && target.memory.locals.is_empty())
+        {
             return;
         }
         let (memory, mut replaced) = (&self.out.memory, Vec::new());

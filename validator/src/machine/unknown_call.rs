@@ -304,6 +304,7 @@ impl Machine<'_> {
         };
         self.out.memory.log.push(Entry::Havoc(havoc));
         if !contract.no_free && (contract.effects.other.contains(ModRef::WRITE) || self.out.memory.is_segment) {
+            self.note_lasting_objects();
             self.out.memory.let_call_free(self.guard, token, &reach.locals);
         }
     }

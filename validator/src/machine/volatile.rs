@@ -9,7 +9,7 @@ use crate::Side;
 use crate::memory::{Location, Storage};
 use crate::term::{FALSE, TRUE, Term};
 use crate::value::{Piece, Scalar, Shape, Value};
-use crate::world::block;
+use crate::world::{Revision, block};
 use gepard_ir::{ModRef, Op};
 
 impl Machine<'_> {
@@ -23,6 +23,7 @@ impl Machine<'_> {
         operation: &Operation,
     ) -> Exec<Value> {
         let g = self.g;
+        let may_stop = may_stop || self.has(Revision::VolatileMayTrap);
         let contract = Contract { will_return: !may_stop, ..Contract::of_side_effect(operation.operands.len() + 1) };
         let mut call = UnknownCall::special(&format!("volatile {what}"), key, contract, operation.ty);
         let (mut any_on_stack, any_slot) = (FALSE, self.out.memory.pointer(block::NONE, self.world.word(1), FALSE));
@@ -59,7 +60,12 @@ impl Machine<'_> {
             .flat_map(|it| memory.special_blocks(it.block));
         let is_one_sided = blocks.filter_map(|block| pair.global_at(block)).any(|global| global.ids.contains(&None));
         self.doubt(g.bool(is_one_sided), "a volatile access to an internal global that the pass changed");
-        self.note_synchronization();
+        if self.has(Revision::VolatileOnlyShowsAddress) {
+            let pointers = operation.operands.iter().flatten().filter(|scalar| scalar.is_pointer());
+            pointers.for_each(|&pointer| self.inspect_address(pointer, false));
+        } else {
+            self.note_synchronization();
+        }
         self.call_unknown(call)
     }
 

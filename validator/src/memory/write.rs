@@ -3,7 +3,7 @@
 use super::{Exposure, Memory};
 use crate::term::{FALSE, Input, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, origin};
-use crate::world::block;
+use crate::world::{Revision, block};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -119,11 +119,14 @@ impl Memory<'_> {
         (u64::from(self.world.pair.stored_bits(leaf)) * lanes as u64).div_ceil(8)
     }
 
-    /// The bits that a store puts above `bits` to fill the last byte. They are the target machine's business, but
-    /// zero is all zeros, as `zeroinitializer` and `memset` need.
+    /// The bits that a store puts above `bits` to fill the last byte. Up to LLVM 22 they are the target machine's
+    /// business, but zero is all zeros, as `zeroinitializer` and `memset` need.
     pub(super) fn padding(&self, bits: Term) -> Option<Term> {
         let (g, width) = (self.g(), self.g().width(bits));
         let extra = Some(width.next_multiple_of(8) - width).filter(|&extra| extra > 0)?;
+        if self.world.pair.has(Revision::ZeroPadding) {
+            return Some(g.zero(extra));
+        }
         Some(g.ite(g.is_zero(bits), g.zero(extra), self.world.input(Input::Padding(width), extra, &[])))
     }
 

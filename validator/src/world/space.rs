@@ -40,6 +40,8 @@ impl Spaces {
             let Space { pointer_bits, index_bits, .. } = space;
             if space != other {
                 Err("a data layout with other pointers than the source's".into())
+            } else if !modules.iter().all(|module| module.layout.null_is_zero(number)) {
+                Err(format!("a null pointer that is not zero in address space {number}"))
             } else if !pointer_bits.is_multiple_of(8) || pointer_bits > 128 || !(8..=64).contains(&index_bits) {
                 Err(format!("pointers of {pointer_bits} bits with {index_bits}-bit indices"))
             } else {

@@ -67,3 +67,86 @@ fn pointers_were_compared_in_all_their_bits() {
     let layout = r#"target datalayout = "p:64:64:64:32""#;
     right_on(&[22], "i1 @_(ptr noundef %p, ptr noundef %q)", layout, "%r = icmp eq ptr %p, %q; ret i1 %r", target);
 }
+
+/// The verdict on LLVM 22, and that on 23 and on every later version.
+#[track_caller]
+fn revised([old, new]: [&str; 2], header: &str, prelude: &str, source: &str, target: &str) {
+    for (version, expected) in [(22, old), (23, new), (24, new)] {
+        function(header).with(prelude).on(version).body(source).expect(target, |found| found.starts_with(expected));
+    }
+}
+
+#[test]
+fn dereferenceable_outlasted_calls() {
+    let callees = "declare void @any(); declare void @keeps() nofree nosync; declare dereferenceable(1) ptr @get()";
+    let check = |verdicts, header: &str, start: &str, callee: &str| {
+        let source = format!("{start}; call void @{callee}(); ret void");
+        revised(verdicts, header, callees, &source, &source.replace("ret void", "load i8, ptr %p; ret void"));
+    };
+    check(["correct", "incorrect: ub"], "void @_(ptr dereferenceable(1) %p)", "", "any");
+    check(["correct", "incorrect: ub"], "void @_()", "%p = call ptr @get()", "any");
+    check(["correct", "correct"], "void @_(ptr dereferenceable(1) %p)", "", "keeps");
+    check(["correct", "correct"], "void @_(ptr dereferenceable(1) %p) nofree nosync", "", "any");
+}
+
+#[test]
+fn a_load_may_be_speculated_past_noalias() {
+    let header = "void @_(ptr noalias %p, ptr dereferenceable(1) %q)";
+    revised(
+        ["unknown", "unknown"],
+        header,
+        "",
+        "store i8 0, ptr %p; ret void",
+        "store i8 0, ptr %p; load i8, ptr %q; ret void",
+    );
+}
+
+#[test]
+fn a_volatile_load_returned() {
+    revised(
+        ["always UB", "incorrect: ub"],
+        "void @_(ptr %p)",
+        "",
+        "load volatile i8, ptr %p; unreachable",
+        "unreachable",
+    );
+}
+
+#[test]
+fn a_volatile_access_synchronized() {
+    for (version, expected) in [(22, "unknown"), (23, "correct")] {
+        let body = "store volatile i8 0, ptr %p; ret void";
+        let case = function("void @_(ptr %p)").on(version).body(body).target_header("void @_(ptr %p) nosync");
+        case.expect(body, |found| found.starts_with(expected));
+    }
+}
+
+#[test]
+fn the_spare_bits_of_a_store_were_unspecified() {
+    let source = "%a = alloca i8; store i1 %b, ptr %a; %r = load i8, ptr %a; ret i8 %r";
+    revised(["incorrect", "correct"], "i8 @_(i1 noundef %b)", "", source, "%r = zext i1 %b to i8; ret i8 %r");
+    let source = "%a = alloca i8; store i8 1, ptr %a; %r = load i1, ptr %a; ret i1 %r";
+    revised(["correct", "incorrect"], "i1 @_()", "", source, "ret i1 false");
+    revised(["correct", "correct"], "i1 @_()", "", &source.replace("i8 1,", "i8 3,"), "ret i1 false");
+}
+
+#[test]
+fn nsz_freed_the_sign_of_a_result() {
+    let header = "half @_()";
+    let check = |verdicts, operation: &str| {
+        revised(verdicts, header, "", &format!("%r = {operation}; ret half %r"), "ret half -0.0")
+    };
+    check(["correct", "incorrect: value"], "call nsz half @llvm.fabs.f16(half 0.0)");
+    check(["correct", "correct"], "fadd nsz half 0.0, 0.0");
+    check(["correct", "correct"], "call nsz half @llvm.maximum.f16(half 0.0, half -0.0)");
+    // InstCombine still folds by the old rule.
+    check(["correct", "unknown"], "fsub nsz half 1.0, 1.0");
+    check(["correct", "unknown"], "call nsz half @llvm.maximum.f16(half 0.0, half 0.0)");
+}
+
+#[test]
+fn a_null_that_is_not_zero_is_refused() {
+    let case = function("i1 @_(ptr addrspace(1) %p)").with(r#"target datalayout = "po1:32:32""#).on(23);
+    case.body("ret i1 true")
+        .is("unsupported: a null pointer that is not zero in address space 1 in the target", "ret i1 true");
+}
