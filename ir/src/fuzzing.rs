@@ -37,7 +37,7 @@ pub fn parse(bytes: &[u8]) {
 /// The text of a valid module, for each version that can express it, reads as a valid module with the same text.
 pub fn roundtrip(bytes: &[u8]) {
     let Some(module) = parse_bytes(bytes).ok().filter(|module| verify(module).is_ok()) else { return };
-    for version in [Version::OLDEST, Version(19), Version::DEFAULT, Version::NEWEST] {
+    for version in Version::known() {
         if module.unsupported_by(version).is_none() {
             reread(&module, version);
         }

@@ -7,7 +7,8 @@ use crate::soundness::{Outcome, Proof, Prover, check};
 use crate::typing::Typing;
 use crate::widen::widen;
 use gepard_ir::{
-    ApInt, ConstId, ConstKind, Flags, FloatKind, Function, FunctionPrinter, Inst, Module, Op, Type, TypeId, Value,
+    ApInt, AttributeKind, ConstId, ConstKind, Flags, FloatKind, Function, FunctionPrinter, Inst, Module, Op, Type,
+    TypeId, Value,
 };
 use gepard_validator::{Validator, Verdict};
 use rustc_hash::FxHashMap;
@@ -157,7 +158,7 @@ impl Reader<'_> {
             let is_constant = scalar_type(self.module, param.ty).is_some_and(|ty| is_constant_name(&name, ty));
             let id =
                 self.add(if is_constant { Kind::Constant } else { Kind::Input }, Vec::new(), &name, param.ty, line)?;
-            let is_defined = param.attributes.has("noundef");
+            let is_defined = param.attributes.has(AttributeKind::NoUndef);
             self.rule.defined.extend(is_defined.then_some(id));
             if param.attributes.0.iter().chain(&other.attributes.0).any(|it| it.name() != "noundef" || !is_defined) {
                 return Err(format!("%{name} has attributes"));

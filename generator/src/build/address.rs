@@ -3,7 +3,7 @@
 use super::emit::NO_FLAGS;
 use super::{Builder, Kind, Ty, Val};
 use crate::features::Trait;
-use gepard_ir::{BinaryOp, CastOp, Flags, Op, Type};
+use gepard_ir::{BinaryOp, CastOp, Feature, Flags, Op, Type};
 
 impl Builder<'_> {
     /// A pointer whose operands have about `size` instructions.
@@ -122,7 +122,7 @@ impl Builder<'_> {
             self.binary(BinaryOp::Sub, left, right)
         } else {
             let pointer = self.value(Ty::PTR, size);
-            if self.version.0 >= 22 && self.dice.chance(10) {
+            if self.version.has(Feature::PtrToAddr) && self.dice.chance(10) {
                 self.cast(CastOp::PtrToAddr, pointer, self.index_type())
             } else {
                 self.cast(CastOp::PtrToInt, pointer, exact)

@@ -3,7 +3,7 @@
 use super::{Builder, Place, Ty};
 use crate::features::Trait;
 use gepard_ir::AtomicOrdering::{self, *};
-use gepard_ir::{Access, Atomic, Op};
+use gepard_ir::{Access, Atomic, AtomicOp, Op};
 
 fn ordered(ordering: AtomicOrdering) -> Option<Box<Atomic>> {
     Some(Box::new(Atomic { ordering, sync_scope: None }))
@@ -46,9 +46,11 @@ impl Builder<'_> {
             self.emit(Op::ExtractValue(vec![0]), ty, &[both]);
             return;
         }
-        let operation =
-            self.dice.pick(&["add", "xchg", "sub", "and", "or", "xor", "nand", "max", "min", "umax", "umin"]);
-        let old = self.emit(Op::AtomicRmw { operation: operation.into(), access }, ty, &[place.pointer, operand]);
+        let operation = {
+            use AtomicOp::*;
+            self.dice.pick(&[Add, Xchg, Sub, And, Or, Xor, Nand, Max, Min, UMax, UMin])
+        };
+        let old = self.emit(Op::AtomicRmw { operation, access }, ty, &[place.pointer, operand]);
         self.mark(old, ty, place);
     }
 }

@@ -3,12 +3,12 @@
 use super::emit::NO_FLAGS;
 use super::{Builder, Kind, Ty, Val};
 use gepard_ir::{
-    ApInt, Attachment, Attribute, Attributes, Call, Captured, ConstKind, Function, Global, GlobalKind, MdId, MdNode,
-    MemoryEffects, Metadata, ModRef, Op, SpecialOperand, Type, Value,
+    ApInt, Attachment, Attribute, AttributeKind, Attributes, Call, Captured, ConstKind, Function, Global, GlobalKind,
+    MdId, MdNode, MemoryEffects, Metadata, ModRef, Op, SpecialOperand, Type, Value,
 };
 
-pub fn flag(name: &str) -> Attribute {
-    Attribute::Flag(name.into())
+pub fn flag(kind: AttributeKind) -> Attribute {
+    Attribute::Flag(kind)
 }
 
 pub fn not_captured() -> Attribute {
@@ -75,7 +75,12 @@ impl Builder<'_> {
                     param.attributes.0.push(not_captured());
                 }
                 if this.dice.chance(30) {
-                    param.attributes.0.push(flag(this.dice.pick(&["readonly", "readonly", "writeonly", "readnone"])));
+                    param.attributes.0.push(flag(this.dice.pick(&[
+                        AttributeKind::ReadOnly,
+                        AttributeKind::ReadOnly,
+                        AttributeKind::WriteOnly,
+                        AttributeKind::ReadNone,
+                    ])));
                 }
             }
         })
@@ -84,8 +89,12 @@ impl Builder<'_> {
     fn promise_behaviour(&self, function: &mut Function, has_result: bool) {
         let attributes = &mut function.attributes.0;
         let tame = self.dice.pick(&[0, 60, 100]);
-        attributes
-            .extend(["nounwind", "willreturn", "nofree"].into_iter().filter(|_| self.dice.chance(tame)).map(flag));
+        attributes.extend(
+            [AttributeKind::NoUnwind, AttributeKind::WillReturn, AttributeKind::NoFree]
+                .into_iter()
+                .filter(|_| self.dice.chance(tame))
+                .map(flag),
+        );
         let nothing = MemoryEffects::everywhere(ModRef::empty());
         let effects = match self.dice.below(8) {
             3 | 4 => MemoryEffects { argument: ModRef::all(), inaccessible: ModRef::all(), ..nothing },
@@ -115,18 +124,18 @@ impl Builder<'_> {
     pub(super) fn value_attributes(&mut self, ty: Ty, noundef_percent: u32) -> Attributes {
         let mut attributes = Vec::new();
         if self.dice.chance(noundef_percent) {
-            attributes.push(flag("noundef"));
+            attributes.push(flag(AttributeKind::NoUndef));
         }
         if self.dice.chance(self.features.rates.attribute) {
             attributes.extend(match ty.kind {
-                Kind::Int(bits) if self.version.0 >= 19 => {
+                Kind::Int(bits) if AttributeKind::Range.exists_in(self.version) => {
                     self.range(bits).map(|(low, high)| Attribute::Range(low, high))
                 }
-                Kind::Float(_) if self.version.0 >= 17 => {
+                Kind::Float(_) if AttributeKind::NoFpClass.exists_in(self.version) => {
                     let any = self.dice.between(1, 0x3fe) as u16;
                     Some(Attribute::NoFpClass(self.dice.pick(&[0x3, 0x204, 0x207, 0x60, 0x3c, any])))
                 }
-                Kind::Ptr => Some(flag("nonnull")),
+                Kind::Ptr => Some(flag(AttributeKind::NonNull)),
                 _ => None,
             });
         }

@@ -5,8 +5,8 @@
 
 use super::{Builder, Place, Ty, Val};
 use gepard_ir::{
-    Attachment, Attributes, ConstId, ConstKind, Flags, Global, GlobalId, GlobalKind, Linkage, Metadata, Op, Symbol,
-    UnnamedAddr, Value, Variable, Visibility,
+    Attachment, AttributeKind, Attributes, ConstId, ConstKind, Flags, Global, GlobalId, GlobalKind, Linkage, Metadata,
+    MetadataKind, Op, Symbol, UnnamedAddr, Value, Variable, Visibility,
 };
 
 /// Where the field of an object is, whatever the size of a pointer.
@@ -98,9 +98,9 @@ impl Builder<'_> {
             [start.into(), 1 + i128::from(tree.is_local)].map(|it| Metadata::Const(self.int_id(Ty::int(64), it)));
         for &class in &lineage {
             let node = self.tuple(vec![offset.clone(), type_id(class)]);
-            vtable.metadata.push(Attachment { kind: "type".into(), node });
+            vtable.metadata.push(Attachment { kind: MetadataKind::Type, node });
         }
-        vtable.metadata.push(Attachment { kind: "vcall_visibility".into(), node: self.tuple(vec![visibility]) });
+        vtable.metadata.push(Attachment { kind: MetadataKind::VCallVisibility, node: self.tuple(vec![visibility]) });
         let id = self.module.add_global(vtable);
         let operands = vec![self.constant_id(Ty::PTR, ConstKind::Global(id)), self.int_id(FIELD, start.into())];
         let op = Op::Gep { source: self.intern(Ty::BYTE), flags: Flags::INBOUNDS, in_range: None };
@@ -145,7 +145,7 @@ impl Builder<'_> {
     /// An object of `class` or of one below it: the caller's, or a new one whose class an input decides.
     fn instance(&mut self, tree: &Hierarchy, class: usize) -> Place {
         if !tree.is_local && self.dice.chance(60) {
-            let pointer = self.add_param(Ty::PTR, Attributes(vec![super::call::flag("noundef")]));
+            let pointer = self.add_param(Ty::PTR, Attributes(vec![super::call::flag(AttributeKind::NoUndef)]));
             return self.object_place(pointer);
         }
         let below = tree.classes.iter().filter(|other| other.lineage.contains(&class));
@@ -153,7 +153,7 @@ impl Builder<'_> {
         for other in below.take(3) {
             let own = Val { value: Value::Const(other.address_point), ty: Ty::PTR };
             vtable = Some(vtable.map_or(own, |vtable| {
-                let condition = self.add_param(Ty::BOOL, Attributes(vec![super::call::flag("noundef")]));
+                let condition = self.add_param(Ty::BOOL, Attributes(vec![super::call::flag(AttributeKind::NoUndef)]));
                 self.select(condition, own, vtable)
             }));
         }

@@ -5,7 +5,7 @@
 
 use super::emit::NO_FLAGS;
 use super::{Builder, Kind, Ty};
-use gepard_ir::{BinaryOp, CastOp, ConstId, ConstKind, Flags, IntPredicate, Op};
+use gepard_ir::{BinaryOp, CastOp, ConstId, ConstKind, Feature, Flags, IntPredicate, Op};
 
 impl Builder<'_> {
     /// An opaque integer, float or pointer.
@@ -32,7 +32,7 @@ impl Builder<'_> {
 
     /// Until LLVM 16 nearly every instruction was also a constant expression.
     fn has_all_expressions(&self) -> bool {
-        self.version.0 <= 16
+        self.version.has(Feature::SelectExpression)
     }
 
     fn expression(&mut self, op: Op, ty: Ty, operands: Vec<ConstId>) -> ConstId {

@@ -5,7 +5,8 @@ use super::emit::NO_FLAGS;
 use super::{Builder, Place, Ty, Val};
 use crate::features::Trait;
 use gepard_ir::{
-    Attributes, BinaryOp, ConstKind, Global, GlobalId, GlobalKind, IntPredicate, Linkage, Op, Type, UnnamedAddr, Value,
+    AttributeKind, Attributes, BinaryOp, ConstKind, Global, GlobalId, GlobalKind, IntPredicate, Linkage, Op, Type,
+    UnnamedAddr, Value,
 };
 use std::mem::take;
 
@@ -60,7 +61,8 @@ impl Builder<'_> {
             None if self.depth == Some(param) => Need::Depth(param.ty),
             None => Need::Value(param.ty),
         };
-        let at_call = |own: &Attributes| if own.has("byval") { own.clone() } else { Attributes::default() };
+        let at_call =
+            |own: &Attributes| if own.has(AttributeKind::ByVal) { own.clone() } else { Attributes::default() };
         self.params
             .iter()
             .zip(&self.function.params)
@@ -162,7 +164,11 @@ impl Builder<'_> {
         // `alwaysinline` would ask for a body that the linker may replace.
         let is_annotated = global.linkage != Linkage::Weak && dice.chance(20);
         if let Some(function) = global.function_mut().filter(|_| is_annotated) {
-            function.attributes.0.push(flag(dice.pick(&["noinline", "mustprogress", "alwaysinline"])));
+            function.attributes.0.push(flag(dice.pick(&[
+                AttributeKind::NoInline,
+                AttributeKind::MustProgress,
+                AttributeKind::AlwaysInline,
+            ])));
         }
         callee
     }

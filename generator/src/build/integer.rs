@@ -136,7 +136,7 @@ impl Builder<'_> {
         const SATURATING: &[&str] = &["uadd.sat", "usub.sat", "sadd.sat", "ssub.sat"];
         let dice = self.dice;
         let family = dice.weighted(&[(8, 0), (4, 1), (4, 2), (3, 3), (3, 4), (3, 5), (1, 6), (1, 7)]);
-        if family == 7 && self.version.0 >= 19 && ty.bits() > 1 {
+        if family == 7 && gepard_ir::Intrinsic::SCmp.exists_in(self.version) && ty.bits() > 1 {
             let (left, right) = self.operands(ty.with_bits(self.width()), size);
             return self.intrinsic(dice.pick(&["scmp", "ucmp"]), ty, &[ty, left.ty], &[left, right]);
         }

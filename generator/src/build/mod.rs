@@ -38,7 +38,9 @@ mod vector;
 use crate::Profile;
 use crate::dice::Dice;
 use crate::features::{Features, Trait};
-use gepard_ir::{Attribute, BlockId, DataLayout, Function, Global, GlobalId, GlobalKind, Module, Value, Version};
+use gepard_ir::{
+    Attribute, AttributeKind, BlockId, DataLayout, Function, Global, GlobalId, GlobalKind, Module, Value, Version,
+};
 use place::Place;
 use tbaa::Marks;
 use ty::{Kind, Ty};
@@ -182,7 +184,7 @@ impl<'a> Builder<'a> {
 
     fn finish(mut self) -> Module {
         if self.features.profile == Profile::Loop && self.dice.chance(40) {
-            self.function.attributes.0.push(Attribute::Flag("mustprogress".into()));
+            self.function.attributes.0.push(Attribute::Flag(AttributeKind::MustProgress));
         }
         if self.features.triple.is_some() && self.dice.chance(50) {
             self.function.attributes.0.push(Attribute::Text("target-features".into(), Some("+avx2".into())));

@@ -6,7 +6,10 @@ use super::helper::HELPER_BYTES;
 use super::{Builder, Kind, Marks, Place, Ty, Val};
 use crate::Profile;
 use crate::features::Trait;
-use gepard_ir::{Attribute, ConstId, ConstKind, Global, GlobalKind, Inst, IntPredicate, Linkage, Op, Value, Variable};
+use gepard_ir::{
+    Attribute, AttributeKind, ConstId, ConstKind, Feature, Global, GlobalKind, Inst, IntPredicate, Linkage, Op, Value,
+    Variable,
+};
 
 /// How many bytes an access may assume behind a parameter. Smaller objects make it UB on those inputs only.
 pub const ARGUMENT_BYTES: u64 = 1024;
@@ -75,14 +78,18 @@ impl Builder<'_> {
         );
         let mut attributes = self.value_attributes(ty, self.features.rates.noundef);
         if self.dice.chance(rate) {
-            attributes.0.push(Attribute::Int("align".into(), align));
+            attributes.0.push(Attribute::Int(AttributeKind::Align, align));
         }
         if self.dice.chance(rate * 2) {
-            let name = self.dice.pick(&["dereferenceable", "dereferenceable", "dereferenceable_or_null"]);
-            attributes.0.push(Attribute::Int(name.into(), self.dice.pick(&[16, 8, 4, 32]).min(bytes)));
+            let name = self.dice.pick(&[
+                AttributeKind::Dereferenceable,
+                AttributeKind::Dereferenceable,
+                AttributeKind::DereferenceableOrNull,
+            ]);
+            attributes.0.push(Attribute::Int(name, self.dice.pick(&[16, 8, 4, 32]).min(bytes)));
         }
         if self.features.has(Trait::Restrict) && self.dice.chance(60) {
-            attributes.0.push(flag("noalias"));
+            attributes.0.push(flag(AttributeKind::NoAlias));
         }
         let pointer = self.add_param(ty, attributes);
         let before = if !self.is_helper && self.dice.chance(10) { 8 } else { 0 };
@@ -112,7 +119,8 @@ impl Builder<'_> {
     /// The function's own copy of a caller's object.
     pub(super) fn by_value_object(&mut self, ty: Ty) -> Place {
         let align = self.dice.pick(&[8, 4]);
-        let attributes = vec![Attribute::Type("byval".into(), self.intern(ty)), Attribute::Int("align".into(), align)];
+        let attributes =
+            vec![Attribute::Type(AttributeKind::ByVal, self.intern(ty)), Attribute::Int(AttributeKind::Align, align)];
         let pointer = self.add_param(Ty::PTR, gepard_ir::Attributes(attributes));
         let bytes = self.stride(ty);
         let place = self.new_place(pointer, bytes, align);
@@ -239,7 +247,7 @@ impl Builder<'_> {
             } else if this.dice.chance(75) {
                 this.call("free", Ty::VOID, &[place.pointer], |_, function| {
                     function.attributes.0 = allocator_attributes("free");
-                    function.params[0].attributes.0.push(flag("allocptr"));
+                    function.params[0].attributes.0.push(flag(AttributeKind::AllocPtr));
                 });
             }
         });
@@ -248,7 +256,12 @@ impl Builder<'_> {
     pub(super) fn lifetime_marker(&mut self, name: &str, place: Place) {
         let size = self.int(Ty::int(64), place.after.into());
         let arguments = [size, place.pointer];
-        self.intrinsic(name, Ty::VOID, &[Ty::PTR], &arguments[usize::from(self.version.0 >= 22)..]);
+        self.intrinsic(
+            name,
+            Ty::VOID,
+            &[Ty::PTR],
+            &arguments[usize::from(self.version.has(Feature::UnsizedLifetime))..],
+        );
     }
 
     /// Allocates, and returns from the function if that fails.
@@ -258,7 +271,7 @@ impl Builder<'_> {
         let pointer = self.call("malloc", Ty::PTR, &[size], |_, function| {
             function.attributes.0 = allocator_attributes("alloc,uninitialized");
             function.attributes.0.push(Attribute::AllocSize(0, None));
-            function.ret_attributes.0.push(flag("noalias"));
+            function.ret_attributes.0.push(flag(AttributeKind::NoAlias));
         });
         let null = self.of_kind(Ty::PTR, ConstKind::Zero);
         let failed = self.emit(Op::ICmp(IntPredicate::Eq, NO_FLAGS), Ty::BOOL, &[pointer, null]);
@@ -269,9 +282,9 @@ impl Builder<'_> {
 
 fn allocator_attributes(kind: &str) -> Vec<Attribute> {
     vec![
-        flag("nounwind"),
-        flag("willreturn"),
-        Attribute::Other("allockind".into(), format!("\"{kind}\"")),
+        flag(AttributeKind::NoUnwind),
+        flag(AttributeKind::WillReturn),
+        Attribute::Other(AttributeKind::AllocKind, format!("\"{kind}\"")),
         Attribute::Text("alloc-family".into(), Some("malloc".into())),
     ]
 }

@@ -1,7 +1,7 @@
 //! `memcpy`, `memmove` and `memset`.
 
 use super::{Builder, Place, Ty, Val};
-use gepard_ir::{Attribute, BinaryOp};
+use gepard_ir::{Attribute, AttributeKind, BinaryOp};
 
 impl Builder<'_> {
     pub(super) fn some_length(&self) -> u64 {
@@ -26,7 +26,7 @@ impl Builder<'_> {
         let stated = self.dice.chance(70);
         if let Some(call) = self.call_site(call).filter(|_| stated) {
             for (attributes, place) in call.args.iter_mut().zip(places) {
-                attributes.0.push(Attribute::Int("align".into(), place.align));
+                attributes.0.push(Attribute::Int(AttributeKind::Align, place.align));
             }
         }
         call
@@ -118,8 +118,10 @@ impl Builder<'_> {
 
     /// Gives an unknown function a copy of the `ty` at `place`.
     pub(super) fn pass_by_value(&mut self, place: Place, ty: Ty) {
-        let attributes =
-            vec![Attribute::Type("byval".into(), self.intern(ty)), Attribute::Int("align".into(), place.align)];
+        let attributes = vec![
+            Attribute::Type(AttributeKind::ByVal, self.intern(ty)),
+            Attribute::Int(AttributeKind::Align, place.align),
+        ];
         let name = format!("take.{}.{}.{}", place.pointer.ty.suffix(), ty.suffix(), place.align);
         let call = self.call(&name, Ty::VOID, &[place.pointer], |_, function| {
             function.params[0].attributes.0.clone_from(&attributes);

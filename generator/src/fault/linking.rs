@@ -4,8 +4,8 @@
 use super::nudged;
 use crate::dice::Dice;
 use gepard_ir::{
-    Attachment, Attribute, Captured, ConstKind, FunctionPrinter, GlobalId, GlobalKind, Inst, InstId, MemoryEffects,
-    ModRef, Module, Op, Type, Value,
+    AtomicOp, Attachment, Attribute, AttributeKind, Captured, ConstKind, FunctionPrinter, GlobalId, GlobalKind, Inst,
+    InstId, MemoryEffects, MetadataKind, ModRef, Module, Op, Type, Value,
 };
 
 /// Says what it changed; `None` if it found nothing to change. The module may be invalid afterwards.
@@ -67,7 +67,9 @@ fn weaker_access(dice: &Dice, module: &mut Module) -> Option<String> {
     let (global, id, mut inst) = some_inst(dice, module, is_special)?;
     match &mut inst.op {
         Op::Load(access) | Op::Store(access) => (access.volatile, access.atomic) = (false, None),
-        Op::AtomicRmw { operation, .. } => *operation = if operation == "xchg" { "or" } else { "xchg" }.into(),
+        Op::AtomicRmw { operation, .. } => {
+            *operation = if *operation == AtomicOp::Xchg { AtomicOp::Or } else { AtomicOp::Xchg }
+        }
         _ => {}
     }
     replace(module, global, id, inst)
@@ -77,13 +79,19 @@ fn parameter_promise(dice: &Dice, module: &mut Module) -> Option<String> {
     let global = some_definition(dice, module)?;
     let params = &module.globals[global].function()?.params;
     let at = dice.any((0..params.len()).filter(|&at| matches!(module.types[params[at].ty], Type::Ptr(_))))?;
-    let promise = match dice.pick(&["noalias", "noalias", "readonly", "writeonly", "captures"]) {
-        "captures" => Attribute::Captures { other: Captured::empty(), ret: Captured::empty() },
-        name => Attribute::Flag(name.into()),
+    let promise = match dice.pick(&[
+        AttributeKind::NoAlias,
+        AttributeKind::NoAlias,
+        AttributeKind::ReadOnly,
+        AttributeKind::WriteOnly,
+        AttributeKind::Captures,
+    ]) {
+        AttributeKind::Captures => Attribute::Captures { other: Captured::empty(), ret: Captured::empty() },
+        kind => Attribute::Flag(kind),
     };
     let change = format!("in @{}, added {} to parameter {at}", module.globals[global].name, promise.name());
     let attributes = &mut module.globals[global].function_mut()?.params[at].attributes;
-    (!attributes.has(promise.name())).then(|| attributes.0.push(promise)).map(|()| change)
+    (!attributes.has(promise.kind()?)).then(|| attributes.0.push(promise)).map(|()| change)
 }
 
 fn function_promise(dice: &Dice, module: &mut Module) -> Option<String> {
@@ -93,18 +101,20 @@ fn function_promise(dice: &Dice, module: &mut Module) -> Option<String> {
         0 => Attribute::Memory(MemoryEffects::everywhere(ModRef::READ)),
         1 => Attribute::Memory(MemoryEffects { argument: ModRef::all(), ..nothing }),
         2 => Attribute::Memory(nothing),
-        _ => Attribute::Flag(dice.pick(&["nounwind", "willreturn", "norecurse"]).into()),
+        _ => {
+            Attribute::Flag(dice.pick(&[AttributeKind::NoUnwind, AttributeKind::WillReturn, AttributeKind::NoRecurse]))
+        }
     };
     let change = format!("in @{}, added {} to the function", module.globals[global].name, promise.name());
     let attributes = &mut module.globals[global].function_mut()?.attributes;
-    (!attributes.has(promise.name())).then(|| attributes.0.push(promise)).map(|()| change)
+    (!attributes.has(promise.kind()?)).then(|| attributes.0.push(promise)).map(|()| change)
 }
 
 /// Lets a callee work on the caller's object instead of on a copy.
 fn shared_copy(dice: &Dice, module: &mut Module) -> Option<String> {
     let (_, _, call) = some_inst(dice, module, |inst| {
         let is_defined = module.callee(inst).is_some_and(|callee| module.globals[callee].is_defined());
-        is_defined && inst.op.call().is_some_and(|call| call.args.iter().any(|it| it.has("byval")))
+        is_defined && inst.op.call().is_some_and(|call| call.args.iter().any(|it| it.has(AttributeKind::ByVal)))
     })?;
     let callee = module.callee(&call)?;
     let calls: Vec<_> =
@@ -161,7 +171,7 @@ fn other_initializer(dice: &Dice, module: &mut Module) -> Option<String> {
     let initializer = |&id: &GlobalId| Some((id, module.globals[id].variable()?.initializer?));
     let (id, old) = dice.any(module.order.iter().filter_map(initializer))?;
     let new = match module.consts[old].kind.parts() {
-        &[slots] if module.globals[id].metadata.iter().any(|it| it.kind == "type") => {
+        &[slots] if module.globals[id].metadata.iter().any(|it| it.kind == MetadataKind::Type) => {
             let mut entries = module.consts[slots].kind.parts().to_vec();
             entries.rchunks_mut(2).next()?.reverse();
             let slots = module.consts.intern(module.consts[slots].ty, ConstKind::Aggregate(entries));

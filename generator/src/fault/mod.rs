@@ -6,8 +6,8 @@ use crate::dialect::{INEXACT, allowed_flags, normalized};
 use crate::dice::Dice;
 use arbitrary::Unstructured;
 use gepard_ir::{
-    ApInt, Attribute, BinaryOp, CastOp, ConstId, ConstKind, Flags, FloatPredicate, Function, FunctionPrinter, GlobalId,
-    Inst, InstId, IntPredicate, Module, Op, SpecialOperand, TailKind, Type, Value, Version,
+    ApInt, Attribute, AttributeKind, BinaryOp, CastOp, ConstId, ConstKind, Flags, FloatPredicate, Function,
+    FunctionPrinter, GlobalId, Inst, InstId, IntPredicate, Module, Op, SpecialOperand, TailKind, Type, Value, Version,
 };
 
 #[derive(Clone, Copy)]
@@ -108,16 +108,16 @@ impl Site<'_> {
     }
 
     /// Promises that the result (`None`) or a parameter does not make yet.
-    fn missing_attributes(&self) -> Vec<(Option<usize>, &'static str)> {
+    fn missing_attributes(&self) -> Vec<(Option<usize>, AttributeKind)> {
         let result = (None, self.function.ret, &self.function.ret_attributes);
         let params = self.function.params.iter().enumerate().map(|(at, param)| (Some(at), param.ty, &param.attributes));
         let missing = [result].into_iter().chain(params).flat_map(|(position, ty, attributes)| {
-            let names: &[&str] = match self.module.types[ty] {
-                Type::Ptr(_) => &["noundef", "nonnull"],
-                Type::Int(_) | Type::Float(_) | Type::Vector { .. } => &["noundef"],
+            let names: &[AttributeKind] = match self.module.types[ty] {
+                Type::Ptr(_) => &[AttributeKind::NoUndef, AttributeKind::NonNull],
+                Type::Int(_) | Type::Float(_) | Type::Vector { .. } => &[AttributeKind::NoUndef],
                 _ => &[],
             };
-            names.iter().filter(|name| !attributes.has(name)).map(move |&name| (position, name))
+            names.iter().filter(|&&name| !attributes.has(name)).map(move |&name| (position, name))
         });
         missing.collect()
     }
@@ -190,7 +190,7 @@ fn apply(
             let (position, name) = dice.pick(&site.missing_attributes());
             let function = module.globals[global].function_mut()?;
             let attributes = position.map_or(&mut function.ret_attributes, |at| &mut function.params[at].attributes);
-            attributes.0.push(Attribute::Flag(name.into()));
+            attributes.0.push(Attribute::Flag(name));
             return Some(format!(
                 "added {name} to {}",
                 position.map_or("the result".into(), |at| format!("parameter {at}"))

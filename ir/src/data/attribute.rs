@@ -1,5 +1,5 @@
 use super::TypeId;
-use crate::ApInt;
+use crate::{ApInt, AttributeKind};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,11 +40,11 @@ bitflags::bitflags! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Attribute {
     /// A bare keyword: `noundef`, `nounwind`...
-    Flag(String),
+    Flag(AttributeKind),
     /// A keyword with one number: `align`, `dereferenceable`, `dereferenceable_or_null`, `alignstack`.
-    Int(String, u64),
+    Int(AttributeKind, u64),
     /// A keyword with a type: `byval`, `sret`, `elementtype`...
-    Type(String, TypeId),
+    Type(AttributeKind, TypeId),
     /// `"key"` or `"key"="value"`.
     Text(String, Option<String>),
     Memory(MemoryEffects),
@@ -59,22 +59,35 @@ pub enum Attribute {
     NoFpClass(u16),
     Initializes(Vec<(i64, i64)>),
     AllocSize(u32, Option<u32>),
-    /// Any other keyword, with the text between its parentheses: `allockind`, `uwtable`, `vscale_range`...
-    Other(String, String),
+    /// Any other known keyword, with the text between its parentheses: `allockind`, `uwtable`, `vscale_range`...
+    Other(AttributeKind, String),
+    /// A keyword that is not in the table, with the text between its parentheses. Only a group can hold one.
+    Unknown {
+        keyword: String,
+        arguments: Option<String>,
+    },
 }
 
 impl Attribute {
-    /// The keyword, or a string attribute's key.
+    /// `None` for a string attribute or an unknown keyword.
+    pub fn kind(&self) -> Option<AttributeKind> {
+        Some(match self {
+            Self::Flag(kind) | Self::Int(kind, _) | Self::Type(kind, _) | Self::Other(kind, _) => *kind,
+            Self::Memory(_) => AttributeKind::Memory,
+            Self::Captures { .. } => AttributeKind::Captures,
+            Self::Range(..) => AttributeKind::Range,
+            Self::NoFpClass(_) => AttributeKind::NoFpClass,
+            Self::Initializes(_) => AttributeKind::Initializes,
+            Self::AllocSize(..) => AttributeKind::AllocSize,
+            Self::Text(..) | Self::Unknown { .. } => return None,
+        })
+    }
+
+    /// The keyword, or a string attribute's key, for a message.
     pub fn name(&self) -> &str {
         match self {
-            Self::Flag(name) | Self::Int(name, _) | Self::Type(name, _) | Self::Text(name, _) => name,
-            Self::Other(name, _) => name,
-            Self::Memory(_) => "memory",
-            Self::Captures { .. } => "captures",
-            Self::Range(..) => "range",
-            Self::NoFpClass(_) => "nofpclass",
-            Self::Initializes(_) => "initializes",
-            Self::AllocSize(..) => "allocsize",
+            Self::Text(name, _) | Self::Unknown { keyword: name, .. } => name,
+            _ => self.kind().map_or("", AttributeKind::keyword),
         }
     }
 }
@@ -84,24 +97,36 @@ impl Attribute {
 pub struct Attributes(pub Vec<Attribute>);
 
 impl Attributes {
-    /// The keyword attribute of this name. String attributes are found by `text`.
-    pub fn get(&self, name: &str) -> Option<&Attribute> {
-        self.0.iter().find(|attribute| attribute.name() == name && !matches!(attribute, Attribute::Text(..)))
+    /// String attributes are found by `text`.
+    pub fn get<K>(&self, kind: K) -> Option<&Attribute>
+    where
+        AttributeKind: PartialEq<K>,
+    {
+        self.0.iter().find(|attribute| attribute.kind().is_some_and(|own| own == kind))
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.get(name).is_some()
+    pub fn has<K>(&self, kind: K) -> bool
+    where
+        AttributeKind: PartialEq<K>,
+    {
+        self.get(kind).is_some()
     }
 
-    pub fn int(&self, name: &str) -> Option<u64> {
-        match self.get(name)? {
+    pub fn int<K>(&self, kind: K) -> Option<u64>
+    where
+        AttributeKind: PartialEq<K>,
+    {
+        match self.get(kind)? {
             Attribute::Int(_, value) => Some(*value),
             _ => None,
         }
     }
 
-    pub fn ty(&self, name: &str) -> Option<TypeId> {
-        match self.get(name)? {
+    pub fn ty<K>(&self, kind: K) -> Option<TypeId>
+    where
+        AttributeKind: PartialEq<K>,
+    {
+        match self.get(kind)? {
             Attribute::Type(_, ty) => Some(*ty),
             _ => None,
         }

@@ -1,4 +1,5 @@
 use super::{ConstId, MdId};
+use crate::MetadataKind;
 
 /// A metadata operand.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,9 +38,9 @@ impl MdNode {
     }
 }
 
-/// `!kind !node` on an instruction or a global. The kind has no `!`.
+/// `!kind !node` on an instruction or a global.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Attachment {
-    pub kind: String,
+    pub kind: MetadataKind,
     pub node: MdId,
 }

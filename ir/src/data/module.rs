@@ -1,9 +1,9 @@
-use super::op::keywords;
 use super::{
     Attachment, Attributes, ConstId, ConstKind, Consts, Function, GlobalId, Inst, MdId, MdNode, SpecialOperand, Type,
     TypeId, Types, Value,
 };
-use crate::DataLayout;
+use crate::table::keywords::keywords;
+use crate::{DataLayout, Intrinsic};
 use cranelift_entity::PrimaryMap;
 
 keywords!(Linkage {
@@ -108,6 +108,15 @@ impl Global {
             && self.variable().is_none_or(|variable| variable.initializer.is_some())
     }
 
+    /// Whether it is an intrinsic, known or not, or a variable that LLVM gives a meaning.
+    pub fn is_reserved(&self) -> bool {
+        Intrinsic::is_reserved(&self.name)
+    }
+
+    pub fn intrinsic(&self) -> Option<Intrinsic> {
+        self.function().and_then(|_| Intrinsic::named(&self.name))
+    }
+
     pub fn function(&self) -> Option<&Function> {
         match &self.kind {
             GlobalKind::Function(function) => Some(function),
@@ -195,6 +204,11 @@ impl Module {
         let &Value::Const(address) = inst.op.call().and(inst.operands.first())? else { return None };
         let ConstKind::Global(callee) = self.consts[address].kind else { return None };
         Some(callee)
+    }
+
+    /// The known intrinsic that `inst` calls.
+    pub fn intrinsic(&self, inst: &Inst) -> Option<Intrinsic> {
+        self.globals[self.callee(inst)?].intrinsic()
     }
 
     /// The name of what `inst` calls directly; otherwise empty.

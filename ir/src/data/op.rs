@@ -1,26 +1,5 @@
 use super::{Attributes, BlockId, TypeId};
-
-/// Declares an enum whose variants are keywords of the IR.
-macro_rules! keywords {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $text:literal),* $(,)? }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum $name { $($variant),* }
-
-        impl $name {
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-
-            pub fn keyword(self) -> &'static str {
-                match self { $(Self::$variant => $text),* }
-            }
-
-            pub fn from_keyword(text: &str) -> Option<Self> {
-                match text { $($text => Some(Self::$variant),)* _ => None }
-            }
-        }
-    };
-}
-pub(crate) use keywords;
+use crate::table::keywords::keywords;
 
 keywords!(BinaryOp {
     Add = "add", Sub = "sub", Mul = "mul", UDiv = "udiv", SDiv = "sdiv", URem = "urem", SRem = "srem",
@@ -49,6 +28,20 @@ keywords!(AtomicOrdering {
     Unordered = "unordered", Monotonic = "monotonic", Acquire = "acquire", Release = "release",
     AcqRel = "acq_rel", SeqCst = "seq_cst",
 });
+
+keywords!(AtomicOp {
+    Xchg = "xchg", Add = "add", Sub = "sub", And = "and", Nand = "nand", Or = "or", Xor = "xor",
+    Max = "max", Min = "min", UMax = "umax", UMin = "umin",
+    UIncWrap = "uinc_wrap", UDecWrap = "udec_wrap", USubCond = "usub_cond", USubSat = "usub_sat",
+    FAdd = "fadd", FSub = "fsub", FMax = "fmax", FMin = "fmin", FMaximum = "fmaximum", FMinimum = "fminimum",
+    FMaximumNum = "fmaximumnum", FMinimumNum = "fminimumnum",
+});
+
+impl AtomicOp {
+    pub fn is_float(self) -> bool {
+        self >= Self::FAdd
+    }
+}
 
 keywords!(TailKind { Tail = "tail", MustTail = "musttail", NoTail = "notail" });
 
@@ -176,7 +169,7 @@ pub enum Op {
     Store(Access),
     /// Pointer, value.
     AtomicRmw {
-        operation: String,
+        operation: AtomicOp,
         access: Access,
     },
     /// Pointer, expected, new.

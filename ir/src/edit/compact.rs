@@ -2,7 +2,7 @@
 
 use crate::{
     Attachment, Attribute, Attributes, Block, BlockId, ConstId, ConstKind, Function, Global, GlobalId, GlobalKind,
-    Inst, InstId, MdId, MdNode, Metadata, Module, Op, SpecialOperand, Type, TypeId, Value, Variable,
+    Inst, InstId, MdId, MdNode, Metadata, MetadataKind, Module, Op, SpecialOperand, Type, TypeId, Value, Variable,
 };
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashSet;
@@ -18,7 +18,8 @@ impl Module {
     /// One function and all that it reaches, as a module of its own. The module must be valid.
     pub fn isolate(&self, function: GlobalId) -> Module {
         // A type test reaches the members of its type without naming them.
-        let is_member = |&id: &GlobalId| self.globals[id].metadata.iter().any(|attachment| attachment.kind == "type");
+        let is_member =
+            |&id: &GlobalId| self.globals[id].metadata.iter().any(|attachment| attachment.kind == MetadataKind::Type);
         self.reached_from(self.order.iter().copied().filter(is_member).chain([function]))
     }
 
@@ -43,7 +44,7 @@ impl Module {
     pub fn import(&mut self, donor: &Module, inst: &Inst) -> Inst {
         let mut copier = Copier::new(donor, take(self));
         let mut copy = Inst::new(inst.op.clone(), inst.ty, inst.operands.iter().copied());
-        for &id in donor.order.iter().filter(|&&id| donor.globals[id].name.starts_with("llvm.")) {
+        for &id in donor.order.iter().filter(|&&id| donor.globals[id].is_reserved()) {
             copier.globals[id] = copier.new.find_global(&donor.globals[id].name);
         }
         copier.ty(&mut copy.ty);
@@ -111,7 +112,7 @@ impl<'a> Copier<'a> {
                 GlobalKind::Variable(Variable { ty, constant: false, initializer: None, externally_initialized: false })
             }
         };
-        let stem = if old.name.starts_with("llvm.") { &old.name } else { "imported" };
+        let stem = if old.is_reserved() { &old.name } else { "imported" };
         Global { address_space: old.address_space, ..Global::new(self.new.fresh_name(stem), kind) }
     }
 

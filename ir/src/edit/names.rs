@@ -62,7 +62,7 @@ impl Module {
             // Assembly and comdats refer to a global by its name.
             matches!(global.linkage, Linkage::Private | Linkage::Internal)
                 && global.symbol.comdat.is_none()
-                && !global.name.starts_with("llvm.")
+                && !global.is_reserved()
                 && self.asm.is_empty()
         });
         let taken: FxHashSet<String> = fixed.into_iter().map(|id| self.globals[id].name.clone()).collect();

@@ -1,13 +1,21 @@
 //! Attributes and calling conventions.
 
 use super::{Kind, Parser, Result};
-use crate::spelling::keywords::{CAPTURED, FLOAT_CLASSES, MOD_REFS, attribute_since};
+use crate::spelling::keywords::{CAPTURED, FLOAT_CLASSES, MOD_REFS};
 use crate::spelling::name::is_number;
-use crate::{Attribute, Attributes, Captured, MemoryEffects, ModRef, Type};
+use crate::{Attribute, AttributeForm, AttributeKind, Attributes, Captured, MemoryEffects, ModRef, Type};
 use rustc_hash::FxHashSet;
 
-/// The name of the `Attribute::Int` that stands for `#N` until all groups are known.
-pub const GROUP: &str = "#";
+/// The keyword of the attribute that stands for `#N` until all groups are known.
+const GROUP: &str = "#";
+
+/// The number of the group that this stands for, if it is a stand-in.
+pub fn group_of(attribute: &Attribute) -> Option<u32> {
+    match attribute {
+        Attribute::Unknown { keyword, arguments } if keyword == GROUP => arguments.as_ref()?.parse().ok(),
+        _ => None,
+    }
+}
 
 /// Keeps the last attribute of each name, as LLVM does.
 pub fn without_repeats(mut attributes: Vec<Attribute>) -> Attributes {
@@ -41,7 +49,7 @@ impl Parser<'_> {
                 let at = self.token;
                 let number = self.group_number()?;
                 self.group_uses.entry(number).or_insert(at);
-                attributes.push(Attribute::Int(GROUP.to_owned(), number.into()));
+                attributes.push(Attribute::Unknown { keyword: GROUP.to_owned(), arguments: Some(number.to_string()) });
             } else if let Some(attribute) = self.attribute()? {
                 attributes.push(attribute);
             } else {
@@ -68,7 +76,8 @@ impl Parser<'_> {
                 None => {
                     let word = self.take(Kind::Word, "an attribute or `}`")?;
                     self.note_unknown(word, word.keyword_syntax());
-                    self.plain_attribute(word.text)?
+                    let arguments = self.at(b'(').then(|| self.parenthesized_text()).transpose()?;
+                    Attribute::Unknown { keyword: word.text.to_owned(), arguments }
                 }
             };
             self.groups.entry(number).or_default().push(attribute);
@@ -82,49 +91,44 @@ impl Parser<'_> {
             let value = if self.eat(b'=') { Some(self.string()?) } else { None };
             return Ok(Some(Attribute::Text(key, value)));
         }
-        let Some(name) = self.eat_keyword(|word| attribute_since(word).and(Some(word))) else { return Ok(None) };
-        Ok(Some(match name {
-            "align" | "alignstack" => {
+        let Some(kind) = self.eat_keyword(AttributeKind::from_keyword) else { return Ok(None) };
+        let has_arguments = self.at(b'(');
+        Ok(Some(match kind.form() {
+            AttributeForm::Bare | AttributeForm::OptionalText if !has_arguments => Attribute::Flag(kind),
+            AttributeForm::OptionalText if self.peek().kind != Kind::Punct(b')') => {
+                Attribute::Other(kind, self.parenthesized_text()?)
+            }
+            AttributeForm::Bare | AttributeForm::OptionalText => {
+                let message = format!("`{kind}` cannot have these arguments");
+                return self.unknown(self.token, format!("arguments of `{kind}`"), message);
+            }
+            AttributeForm::Alignment if has_arguments => Attribute::Int(kind, self.parenthesized(Self::alignment)?),
+            AttributeForm::Alignment => {
                 self.eat(b'=');
-                Attribute::Int(
-                    name.to_owned(),
-                    if self.at(b'(') { self.parenthesized(Self::alignment) } else { self.alignment() }?,
-                )
+                Attribute::Int(kind, self.alignment()?)
             }
-            "dereferenceable" | "dereferenceable_or_null" => {
-                Attribute::Int(name.to_owned(), self.parenthesized(Self::number)?)
-            }
-            "byval" | "byref" | "sret" | "inalloca" | "preallocated" | "elementtype" => {
-                Attribute::Type(name.to_owned(), self.parenthesized(Self::ty)?)
-            }
-            "nocapture" => Attribute::Captures { other: Captured::empty(), ret: Captured::empty() },
-            "captures" => self.captures()?,
-            "memory" => self.memory_effects()?,
-            "range" => self.parenthesized(Self::range)?,
-            "nofpclass" => self.parenthesized(Self::float_classes)?,
-            "initializes" => Attribute::Initializes(self.expect(b'(').and_then(|()| self.list(b')', Self::interval))?),
-            "allocsize" => self.parenthesized(|parser| {
-                Ok(Attribute::AllocSize(parser.number()?, if parser.eat(b',') { Some(parser.number()?) } else { None }))
-            })?,
-            _ => self.plain_attribute(name)?,
+            AttributeForm::Number => Attribute::Int(kind, self.parenthesized(Self::number)?),
+            AttributeForm::Type => Attribute::Type(kind, self.parenthesized(Self::ty)?),
+            AttributeForm::Own => self.own_form(kind)?,
         }))
     }
 
-    fn plain_attribute(&mut self, name: &str) -> Result<Attribute> {
-        if !self.at(b'(') {
-            return Ok(Attribute::Flag(name.to_owned()));
+    fn own_form(&mut self, kind: AttributeKind) -> Result<Attribute> {
+        match kind {
+            AttributeKind::NoCapture => Ok(Attribute::Captures { other: Captured::empty(), ret: Captured::empty() }),
+            AttributeKind::Captures => self.captures(),
+            AttributeKind::Memory => self.memory_effects(),
+            AttributeKind::Range => self.parenthesized(Self::range),
+            AttributeKind::NoFpClass => self.parenthesized(Self::float_classes),
+            AttributeKind::Initializes => {
+                self.expect(b'(')?;
+                self.list(b')', Self::interval).map(Attribute::Initializes)
+            }
+            AttributeKind::AllocSize => self.parenthesized(|parser| {
+                Ok(Attribute::AllocSize(parser.number()?, if parser.eat(b',') { Some(parser.number()?) } else { None }))
+            }),
+            _ => self.unknown(self.token, format!("arguments of `{kind}`"), "they have no parser"),
         }
-        if self.peek().kind == Kind::Punct(b')')
-            || attribute_since(name).is_some()
-                && !matches!(name, "allockind" | "uwtable" | "vscale_range" | "dead_on_return" | "denormal_fpenv")
-        {
-            return self.unknown(
-                self.token,
-                format!("arguments of `{name}`"),
-                format!("`{name}` cannot have these arguments"),
-            );
-        }
-        Ok(Attribute::Other(name.to_owned(), self.parenthesized_text()?))
     }
 
     pub(super) fn alignment(&mut self) -> Result<u64> {

@@ -1,8 +1,11 @@
 //! What can be settled only once the whole text is read.
 
-use super::attribute::{GROUP, without_repeats};
+use super::attribute::{group_of, without_repeats};
 use super::{Parser, Result, Token, upgrade};
-use crate::{Attribute, Attributes, ConstKind, Function, Global, GlobalId, GlobalKind, Inst, Type, TypeId, Value};
+use crate::{
+    Attribute, AttributeKind, Attributes, ConstKind, Function, Global, GlobalId, GlobalKind, Inst, Intrinsic, Type,
+    TypeId, Value,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::take;
 
@@ -17,8 +20,8 @@ impl Parser<'_> {
             let GlobalKind::Function(function) = &mut global.kind else { continue };
             self.expand_groups(&mut function.attributes)?;
             // A function's alignment is spelled among its attributes, but is none.
-            global.align = global.align.or(function.attributes.int("align"));
-            function.attributes.0.retain(|attribute| !matches!(attribute, Attribute::Int(name, _) if name == "align"));
+            global.align = global.align.or(function.attributes.int(AttributeKind::Align));
+            function.attributes.0.retain(|attribute| attribute.kind() != Some(AttributeKind::Align));
             for call in function.insts.values_mut().filter_map(|inst| inst.op.call_mut()) {
                 self.expand_groups(&mut call.attributes)?;
             }
@@ -43,9 +46,9 @@ impl Parser<'_> {
         }
         let (mut expanded, mut groups) = (Vec::new(), Vec::new());
         for attribute in take(&mut attributes.0) {
-            match attribute {
-                Attribute::Int(name, number) if name == GROUP => groups.push(number as u32),
-                _ => expanded.push(attribute),
+            match group_of(&attribute) {
+                Some(number) => groups.push(number),
+                None => expanded.push(attribute),
             }
         }
         for number in groups {
@@ -62,7 +65,7 @@ impl Parser<'_> {
     /// without its suffix and at several types; each further type gets a declaration with a number for a suffix.
     fn declare_intrinsics(&mut self) {
         let undeclared =
-            self.globals.iter().filter(|(name, entry)| entry.pending.is_some() && name.starts_with("llvm."));
+            self.globals.iter().filter(|(name, entry)| entry.pending.is_some() && Intrinsic::is_reserved(name));
         let names: FxHashMap<GlobalId, _> = undeclared.map(|(name, entry)| (entry.id, name.clone())).collect();
         if names.is_empty() {
             return;
@@ -132,7 +135,9 @@ impl Parser<'_> {
 /// Roughly the bytes that a copy takes.
 fn footprint(attribute: &Attribute) -> usize {
     let payload = match attribute {
-        Attribute::Text(_, Some(text)) | Attribute::Other(_, text) => text.len(),
+        Attribute::Text(_, Some(text))
+        | Attribute::Other(_, text)
+        | Attribute::Unknown { arguments: Some(text), .. } => text.len(),
         Attribute::Initializes(ranges) => size_of_val(ranges.as_slice()),
         Attribute::Range(low, _) => low.width() as usize / 4,
         _ => 0,

@@ -1,13 +1,7 @@
 //! Instructions on memory.
 
-use super::{Kind, Parser, Result};
-use crate::{Access, Atomic, AtomicOrdering, Inst, Op, Type};
-
-#[rustfmt::skip]
-const ATOMIC_OPERATIONS: &[&str] = &[
-    "xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "fadd", "fsub", "fmax", "fmin",
-    "fmaximum", "fminimum", "fmaximumnum", "fminimumnum", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat",
-];
+use super::{Parser, Result};
+use crate::{Access, Atomic, AtomicOp, AtomicOrdering, Inst, Op, Type};
 
 impl Parser<'_> {
     pub(super) fn alloca(&mut self) -> Result<Inst> {
@@ -47,11 +41,9 @@ impl Parser<'_> {
             let pointer = self.typed_value()?;
             return Ok(Inst::new(Op::Load(finish(self)?.0), ty, [pointer]));
         }
-        let operation =
-            if opcode == "atomicrmw" { Some(self.take(Kind::Word, "an operation such as `add`")?) } else { None };
-        if let Some(operation) = operation.filter(|operation| !ATOMIC_OPERATIONS.contains(&operation.text)) {
-            return self.unexpected(operation, "an operation such as `add`");
-        }
+        let operation = (opcode == "atomicrmw")
+            .then(|| self.keyword("an operation such as `add`", AtomicOp::from_keyword))
+            .transpose()?;
         let first = self.value_then_comma()?;
         let expected = if opcode == "cmpxchg" { Some(self.value_then_comma()?) } else { None };
         let (last, ty) = self.value_and_type()?;
@@ -63,7 +55,7 @@ impl Parser<'_> {
                     self.intern_type(Type::Struct { name: None, fields, packed: false })?,
                 )
             }
-            ((access, None), Some(operation)) => (Op::AtomicRmw { operation: operation.text.to_owned(), access }, ty),
+            ((access, None), Some(operation)) => (Op::AtomicRmw { operation, access }, ty),
             ((access, None), None) => (Op::Store(access), self.module.types.void()),
         };
         Ok(Inst::new(op, ty, [first].into_iter().chain(expected).chain([last])))

@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn attachment(&mut self) -> Result<Attachment> {
-        let kind = read_string(self.take(Kind::MetadataName, "metadata such as `!range`")?.text);
+        let kind = read_string(self.take(Kind::MetadataName, "metadata such as `!range`")?.text).as_str().into();
         Ok(Attachment { kind, node: self.node_reference()? })
     }
 

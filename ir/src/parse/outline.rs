@@ -5,7 +5,7 @@
 //! referred to is named with its sigil.
 
 use super::{Kind, Lexer, ParseError, Parser, Result, Token, advice, check_size};
-use crate::Module;
+use crate::{Intrinsic, Module};
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
 use std::ops::Range;
@@ -111,7 +111,7 @@ impl<'a> Parser<'a> {
             .collect();
         self.check_references(|token| {
             let name = if token.kind == Kind::Int { Some(Name::Node(token.name())) } else { name_of(*token) };
-            token.text.starts_with("llvm.") || name.is_some_and(|name| defined.contains(&name))
+            Intrinsic::is_reserved(&token.name()) || name.is_some_and(|name| defined.contains(&name))
         })?;
         Ok(entities)
     }

@@ -1,8 +1,8 @@
 //! Old forms that every LLVM from 15 on upgrades as it reads, so that the rest of gepard sees one form.
 
 use crate::{
-    ApInt, Attribute, Attributes, ConstKind, Function, GlobalId, MemoryEffects, ModRef, Module, Param, Type, TypeId,
-    Value,
+    ApInt, Attribute, AttributeKind, Attributes, ConstKind, Function, Global, GlobalId, Intrinsic, MemoryEffects,
+    ModRef, Module, Param, Type, TypeId, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -12,14 +12,14 @@ pub fn memory_attributes(attributes: &mut [Attribute]) {
     let (mut access, mut argument, mut inaccessible, mut other) = (ModRef::all(), true, true, true);
     let mut old_positions = Vec::new();
     for (position, attribute) in attributes.iter().enumerate() {
-        let Attribute::Flag(name) = attribute else { continue };
-        match name.as_str() {
-            "readnone" => access = ModRef::empty(),
-            "readonly" => access &= ModRef::READ,
-            "writeonly" => access &= ModRef::WRITE,
-            "argmemonly" => (inaccessible, other) = (false, false),
-            "inaccessiblememonly" => (argument, other) = (false, false),
-            "inaccessiblemem_or_argmemonly" => other = false,
+        let Attribute::Flag(kind) = attribute else { continue };
+        match kind {
+            AttributeKind::ReadNone => access = ModRef::empty(),
+            AttributeKind::ReadOnly => access &= ModRef::READ,
+            AttributeKind::WriteOnly => access &= ModRef::WRITE,
+            AttributeKind::ArgMemOnly => (inaccessible, other) = (false, false),
+            AttributeKind::InaccessibleMemOnly => (argument, other) = (false, false),
+            AttributeKind::InaccessibleMemOrArgMemOnly => other = false,
             _ => continue,
         }
         old_positions.push(position);
@@ -45,14 +45,13 @@ enum Change {
     MoveAlignment(usize),
 }
 
-fn change_for(name: &str, function: &Function) -> Option<Change> {
-    let base =
-        name.strip_prefix("llvm.").filter(|_| function.is_declaration() && !function.variadic)?.split('.').next()?;
-    match (base, function.params.len()) {
-        ("ctlz" | "cttz", 1) => Some(Change::AddFlags(1)),
-        ("objectsize", count @ (2 | 3)) => Some(Change::AddFlags(4 - count)),
-        ("memcpy" | "memmove", 5) => Some(Change::MoveAlignment(2)),
-        ("memset", 5) => Some(Change::MoveAlignment(1)),
+fn change_for(global: &Global) -> Option<Change> {
+    let function = global.function().filter(|function| function.is_declaration() && !function.variadic)?;
+    match (global.intrinsic()?, function.params.len()) {
+        (Intrinsic::Ctlz | Intrinsic::Cttz, 1) => Some(Change::AddFlags(1)),
+        (Intrinsic::ObjectSize, count @ (2 | 3)) => Some(Change::AddFlags(4 - count)),
+        (Intrinsic::MemCpy | Intrinsic::MemMove, 5) => Some(Change::MoveAlignment(2)),
+        (Intrinsic::MemSet, 5) => Some(Change::MoveAlignment(1)),
         _ => None,
     }
 }
@@ -67,7 +66,7 @@ pub fn intrinsics(module: &mut Module) {
     let Module { globals, types, consts, .. } = module;
     let mut changes: FxHashMap<GlobalId, (Change, TypeId, TypeId)> = FxHashMap::default();
     for (id, global) in globals.iter_mut() {
-        let Some(change) = global.function().and_then(|function| change_for(&global.name, function)) else { continue };
+        let Some(change) = change_for(global) else { continue };
         let Some(function) = global.function_mut() else { continue };
         let old_type = function_type(types, function);
         match change {
@@ -104,8 +103,10 @@ pub fn intrinsics(module: &mut Module) {
             }
             (Change::MoveAlignment(pointers), Some(ConstKind::Int(align))) if call.args.len() == 5 => {
                 let align = align.to_u64().filter(|align| align.is_power_of_two() && *align <= 1 << 32);
-                for attributes in call.args[..pointers].iter_mut().filter(|attributes| !attributes.has("align")) {
-                    attributes.0.extend(align.map(|align| Attribute::Int("align".to_owned(), align)));
+                for attributes in
+                    call.args[..pointers].iter_mut().filter(|attributes| !attributes.has(AttributeKind::Align))
+                {
+                    attributes.0.extend(align.map(|align| Attribute::Int(AttributeKind::Align, align)));
                 }
                 call.args.remove(3);
                 inst.operands.remove(4);

@@ -1,8 +1,8 @@
 //! Attributes.
 
 use super::{Writer, put, respell};
-use crate::spelling::keywords::{CAPTURED, FLOAT_CLASSES, MOD_REFS, attribute_since, keyword_of, keywords_of};
-use crate::{Attribute, Attributes, Captured, Feature, MemoryEffects, ModRef};
+use crate::spelling::keywords::{CAPTURED, FLOAT_CLASSES, MOD_REFS, keyword_of, keywords_of};
+use crate::{Attribute, AttributeForm, AttributeKind, Attributes, Captured, Feature, MemoryEffects, ModRef};
 
 /// Longer lists of function attributes go to a group.
 const MAX_INLINE: usize = 6;
@@ -35,9 +35,7 @@ impl Writer<'_> {
 
     /// Like `attributes`, but only a short list of known keywords stays in place. An excerpt omits the others.
     pub(super) fn function_attributes(&mut self, attributes: &Attributes) {
-        let is_known = |attribute: &&Attribute| {
-            !matches!(attribute, Attribute::Text(..)) && attribute_since(attribute.name()).is_some()
-        };
+        let is_known = |attribute: &&Attribute| attribute.kind().is_some();
         let start = self.out.len();
         let written = self.each_attribute(attributes.0.iter().filter(is_known), Self::attribute);
         if self.numbering.is_none()
@@ -47,7 +45,7 @@ impl Writer<'_> {
         }
         self.out.truncate(start);
         self.each_attribute(&attributes.0, |writer, attribute| match attribute {
-            Attribute::Int(name, value) if name.starts_with("align") => put!(writer, "{name}={value}"),
+            Attribute::Int(kind, value) if kind.form() == AttributeForm::Alignment => put!(writer, "{kind}={value}"),
             _ => writer.attribute(attribute),
         });
         let text = self.out.split_off(start);
@@ -58,8 +56,8 @@ impl Writer<'_> {
 
     fn attribute(&mut self, attribute: &Attribute) {
         match attribute {
-            Attribute::Flag(name) => self.text(name),
-            Attribute::Int(name, value) if name == "align" => put!(self, "align {value}"),
+            Attribute::Flag(name) => self.text(name.keyword()),
+            Attribute::Int(AttributeKind::Align, value) => put!(self, "align {value}"),
             Attribute::Int(name, value) => put!(self, "{name}({value})"),
             Attribute::Type(name, ty) => {
                 put!(self, "{name}(");
@@ -88,13 +86,14 @@ impl Writer<'_> {
             }
             Attribute::AllocSize(size, None) => put!(self, "allocsize({size})"),
             Attribute::AllocSize(size, Some(count)) => put!(self, "allocsize({size},{count})"),
-            Attribute::Other(name, text) if text.is_empty() => self.text(name),
+            Attribute::Unknown { keyword, arguments: None } => self.text(keyword),
+            Attribute::Unknown { keyword, arguments: Some(text) } => put!(self, "{keyword}({text})"),
             Attribute::Other(name, text) => put!(self, "{name}({text})"),
         }
     }
 
     fn memory(&mut self, effects: &MemoryEffects) {
-        if !self.version.has(Feature::MemoryAttribute)
+        if !AttributeKind::Memory.exists_in(self.version)
             && let Some(keywords) = respell::old_memory_keywords(effects)
         {
             return self.text(&keywords.join(" "));
@@ -119,7 +118,7 @@ impl Writer<'_> {
     }
 
     fn captures(&mut self, other: Captured, ret: Captured) {
-        if !self.version.has(Feature::CapturesAttribute) && other == ret && (other.is_empty() || other.is_all()) {
+        if !AttributeKind::Captures.exists_in(self.version) && other == ret && (other.is_empty() || other.is_all()) {
             return self.text(if other.is_empty() { "nocapture" } else { "" });
         }
         let spell = |set: Captured| match keywords_of(CAPTURED, set).collect::<Vec<_>>() {

@@ -156,7 +156,7 @@ impl Writer<'_> {
                 self.ty(inst.ty);
                 self.text(", ");
             }
-            Op::AtomicRmw { operation, .. } => self.keyword(Some(operation)),
+            Op::AtomicRmw { operation, .. } => self.keyword(Some(operation.keyword())),
             _ => {}
         }
         self.typed_values(locals, &inst.operands);

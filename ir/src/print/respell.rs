@@ -1,6 +1,6 @@
 //! Conversions between the older and the newer spelling of one meaning. Each gives `None` where there is no other.
 
-use crate::{ConstId, ConstKind, Feature, InRange, MemoryEffects, ModRef, Module, Type, TypeId, Version};
+use crate::{ConstId, ConstKind, Feature, InRange, Intrinsic, MemoryEffects, ModRef, Module, Type, TypeId, Version};
 
 /// The attributes that said the same before `memory(...)`.
 pub fn old_memory_keywords(effects: &MemoryEffects) -> Option<Vec<&'static str>> {
@@ -73,12 +73,10 @@ fn selected_bytes(module: &Module, source: TypeId, indices: &[ConstId]) -> Optio
     elements.iter().map(|(start, end)| Some((start.checked_sub(offset)?, end.checked_sub(offset)?))).collect()
 }
 
-pub fn is_lifetime_marker(name: &str) -> bool {
-    matches!(name.strip_prefix("llvm.lifetime.").and_then(|rest| rest.split('.').next()), Some("start" | "end"))
-}
-
 /// Whether this function, with this many parameters, needs the size that the version's lifetime markers take.
 /// Versions without the size drop one themselves.
 pub fn lacks_lifetime_size(version: Version, name: &str, params: usize) -> bool {
-    !version.has(Feature::UnsizedLifetime) && params == 1 && is_lifetime_marker(name)
+    !version.has(Feature::UnsizedLifetime)
+        && params == 1
+        && Intrinsic::named(name).is_some_and(Intrinsic::is_lifetime_marker)
 }

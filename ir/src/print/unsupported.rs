@@ -3,11 +3,11 @@
 //! Debug information has no meaning and is not examined.
 
 use super::respell;
-use crate::spelling::keywords::{FLAGS, attribute_since, keywords_of};
+use crate::spelling::keywords::{FLAGS, keywords_of};
 use crate::walk::ConstWalk;
 use crate::{
-    Attribute, Attributes, BinaryOp, CastOp, ConstId, ConstKind, Feature, Function, Global, Inst, Module, Op, Type,
-    Value, Version,
+    AtomicOp, Attribute, AttributeKind, Attributes, BinaryOp, CastOp, ConstId, ConstKind, Feature, Function, Global,
+    Inst, Intrinsic, MetadataKind, Module, Op, Type, Value, Version, spell_global,
 };
 
 /// The construct, as the error.
@@ -37,10 +37,6 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn since(&self, first: u32, construct: impl FnOnce() -> String) -> Check {
-        if self.version.0 >= first { Ok(()) } else { Err(construct()) }
-    }
-
     fn needs(&self, feature: Feature, construct: impl FnOnce() -> String) -> Check {
         if self.version.has(feature) { Ok(()) } else { Err(construct()) }
     }
@@ -88,11 +84,11 @@ impl Checker<'_> {
                 Attribute::Memory(effects) if effects.errno != effects.other => Feature::ErrnoMemory,
                 Attribute::Memory(effects) if respell::old_memory_keywords(effects).is_some() => continue,
                 Attribute::Captures { other, ret } if other == ret && (other.is_empty() || other.is_all()) => continue,
-                Attribute::Other(name, _) if name == "dead_on_return" => Feature::SizedDeadOnReturn,
-                _ => {
-                    self.since(attribute_since(attribute.name()).unwrap_or(Version::NEWEST.0 + 1), construct)?;
-                    continue;
-                }
+                Attribute::Other(AttributeKind::DeadOnReturn, _) => Feature::SizedDeadOnReturn,
+                // A version newer than the table may have any keyword.
+                Attribute::Unknown { .. } if self.version > Version::NEWEST => continue,
+                _ if attribute.kind().is_some_and(|kind| kind.exists_in(self.version)) => continue,
+                _ => return Err(construct()),
             };
             self.needs(feature, construct)?;
         }
@@ -104,7 +100,7 @@ impl Checker<'_> {
         self.pending_constants()?;
         self.operation(&inst.op)?;
         if self.module.types.lanes(inst.ty).is_some()
-            && inst.metadata.iter().any(|attachment| attachment.kind == "range")
+            && inst.metadata.iter().any(|attachment| attachment.kind == MetadataKind::Range)
         {
             self.needs(Feature::RangeOnVectors, || "`!range` on a vector".to_owned())?;
         }
@@ -121,11 +117,16 @@ impl Checker<'_> {
         }
         let Some(call) = inst.op.call() else { return Ok(()) };
         [&call.attributes, &call.ret].into_iter().chain(&call.args).try_for_each(|list| self.attributes(list))?;
-        let Some(&Value::Const(callee)) = inst.operands.first() else { return Ok(()) };
-        let ConstKind::Global(callee) = self.module.consts[callee].kind else { return Ok(()) };
-        let name = &self.module.globals[callee].name;
-        self.since(intrinsic_since(name, call.args.len()), || format!("`@{name}`"))?;
-        if let (true, &[_, pointer, mask]) = (name.starts_with("llvm.ptrmask."), &inst.operands[..]) {
+        let Some(intrinsic) = self.module.intrinsic(inst) else { return Ok(()) };
+        let name = self.module.callee_name(inst);
+        if !intrinsic.is_known_as(name, self.version) && !intrinsic.is_debug() {
+            return Err(format!("`{}`", spell_global(name)));
+        }
+        use Intrinsic::{MaskedGather, MaskedLoad, MaskedScatter, MaskedStore};
+        if matches!(intrinsic, MaskedLoad | MaskedStore | MaskedGather | MaskedScatter) && call.args.len() == 3 {
+            self.needs(Feature::MaskedAlignAttribute, || format!("`{}`", spell_global(name)))?;
+        }
+        if let (Intrinsic::PtrMask, &[_, pointer, mask]) = (intrinsic, &inst.operands[..]) {
             let (types, type_of) = (&self.module.types, |value| self.module.type_of(function, value));
             let Type::Ptr(space) = types[types.scalar(type_of(pointer))] else { return Ok(()) };
             if self.version.has(Feature::IndexWidePtrMask)
@@ -135,7 +136,7 @@ impl Checker<'_> {
             }
         }
         if self.version.has(Feature::UnsizedLifetime)
-            && respell::is_lifetime_marker(name)
+            && intrinsic.is_lifetime_marker()
             && inst
                 .operands
                 .get(call.args.len())
@@ -172,11 +173,11 @@ impl Checker<'_> {
         match op {
             Op::Cast(CastOp::PtrToAddr, _) => self.needs(Feature::PtrToAddr, || "`ptrtoaddr`".to_owned()),
             Op::AtomicRmw { operation, .. } => {
-                let feature = match operation.as_str() {
-                    "uinc_wrap" | "udec_wrap" => Feature::AtomicWrap,
-                    "usub_cond" | "usub_sat" => Feature::AtomicGuardedSub,
-                    "fmaximum" | "fminimum" => Feature::AtomicMaximum,
-                    "fmaximumnum" | "fminimumnum" => Feature::AtomicMaximumNum,
+                let feature = match operation {
+                    AtomicOp::UIncWrap | AtomicOp::UDecWrap => Feature::AtomicWrap,
+                    AtomicOp::USubCond | AtomicOp::USubSat => Feature::AtomicGuardedSub,
+                    AtomicOp::FMaximum | AtomicOp::FMinimum => Feature::AtomicMaximum,
+                    AtomicOp::FMaximumNum | AtomicOp::FMinimumNum => Feature::AtomicMaximumNum,
                     _ => return Ok(()),
                 };
                 self.needs(feature, || format!("`atomicrmw {operation}`"))
@@ -232,23 +233,5 @@ impl Checker<'_> {
             return Err("this `inrange`".to_owned());
         }
         self.operation(op)
-    }
-}
-
-/// The first version of the common intrinsics that came after 15. An older LLVM takes one for an unknown function.
-fn intrinsic_since(name: &str, args: usize) -> u32 {
-    let mut words = name.strip_prefix("llvm.").unwrap_or("").split('.');
-    match (words.next().unwrap_or(""), words.next().unwrap_or(""), words.next().unwrap_or("")) {
-        ("threadlocal", ..) => 16,
-        ("ldexp" | "frexp", ..) | ("vector", "reduce", "fminimum" | "fmaximum") => 17,
-        ("exp10", ..) => 18,
-        ("scmp" | "ucmp" | "tan" | "asin" | "acos" | "atan" | "sinh" | "cosh" | "tanh", ..)
-        | ("vector", "reverse" | "splice", _) => 19,
-        ("minimumnum" | "maximumnum" | "atan2" | "sincos", ..) => 20,
-        ("modf" | "sincospi", ..) => 21,
-        ("clmul", ..) => 22,
-        ("pext" | "pdep", ..) | ("masked", "udiv" | "sdiv" | "urem" | "srem", _) => 23,
-        ("masked", "load" | "store" | "gather" | "scatter", _) if args == 3 => 22,
-        _ => 0,
     }
 }

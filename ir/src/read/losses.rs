@@ -8,16 +8,16 @@
 //! - With the last exported function, the local ones, which would else pass for the module's interface.
 
 use super::{UnknownSyntax, Unreadable};
-use crate::ParseError;
 use crate::parse::{Entity, Name, Role};
+use crate::{Intrinsic, MetadataKind, ParseError};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
 const CONSTRUCTORS: &str = "llvm.global_ctors";
 const MODULE_FLAGS: &str = "llvm.module.flags";
-const TYPE_TESTS: [&str; 4] =
-    ["llvm.type.test", "llvm.public.type.test", "llvm.type.checked.load", "llvm.type.checked.load.relative"];
+const TYPE_TESTS: [Intrinsic; 4] =
+    [Intrinsic::TypeTest, Intrinsic::PublicTypeTest, Intrinsic::TypeCheckedLoad, Intrinsic::TypeCheckedLoadRelative];
 
 #[derive(Clone)]
 struct Loss {
@@ -108,8 +108,8 @@ impl<'a> Losses<'a> {
         if entity.role == Role::Unknown {
             names.extend(entity.names.iter().filter(|name| !matches!(name, Name::Metadata(_))).cloned());
         }
-        if entity.names.contains(&Name::Metadata("type".into())) {
-            names.extend(TYPE_TESTS.map(|name| Name::Global(name.into())));
+        if entity.names.contains(&Name::Metadata(MetadataKind::Type.as_str().into())) {
+            names.extend(TYPE_TESTS.map(|test| Name::Global(test.full_name([""; 0]).into())));
         }
         names
     }

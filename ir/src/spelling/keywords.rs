@@ -84,36 +84,6 @@ where
     })
 }
 
-/// The first major version with this attribute, 15 standing for all older ones; `None` if none has it.
-#[rustfmt::skip]
-pub fn attribute_since(keyword: &str) -> Option<u32> {
-    Some(match keyword {
-        "align" | "alignstack" | "allocalign" | "allockind" | "allocptr" | "allocsize" | "alwaysinline"
-        | "argmemonly" | "builtin" | "byref" | "byval" | "cold" | "convergent" | "dereferenceable"
-        | "dereferenceable_or_null" | "disable_sanitizer_instrumentation" | "elementtype" | "fn_ret_thunk_extern"
-        | "hot" | "immarg" | "inaccessiblemem_or_argmemonly" | "inaccessiblememonly" | "inalloca" | "inlinehint"
-        | "inreg" | "jumptable" | "minsize" | "mustprogress" | "naked" | "nest" | "noalias" | "nobuiltin"
-        | "nocallback" | "nocapture" | "nocf_check" | "noduplicate" | "nofree" | "noimplicitfloat" | "noinline"
-        | "nomerge" | "nonlazybind" | "nonnull" | "noprofile" | "norecurse" | "noredzone" | "noreturn"
-        | "nosanitize_bounds" | "nosanitize_coverage" | "nosync" | "noundef" | "nounwind" | "null_pointer_is_valid"
-        | "optforfuzzing" | "optnone" | "optsize" | "preallocated" | "presplitcoroutine" | "readnone" | "readonly"
-        | "returned" | "returns_twice" | "safestack" | "sanitize_address" | "sanitize_hwaddress" | "sanitize_memory"
-        | "sanitize_memtag" | "sanitize_thread" | "shadowcallstack" | "signext" | "speculatable"
-        | "speculative_load_hardening" | "sret" | "ssp" | "sspreq" | "sspstrong" | "strictfp" | "swiftasync"
-        | "swifterror" | "swiftself" | "uwtable" | "vscale_range" | "willreturn" | "writeonly" | "zeroext" => 15,
-        "memory" | "skipprofile" => 16,
-        "nofpclass" => 17,
-        "coro_only_destroy_when_complete" | "dead_on_unwind" | "optdebug" | "writable" => 18,
-        "hybrid_patchable" | "initializes" | "range" | "sanitize_numerical_stability" => 19,
-        "coro_elide_safe" | "nodivergencesource" | "noext" | "sanitize_realtime" | "sanitize_realtime_blocking"
-        | "sanitize_type" => 20,
-        "captures" | "dead_on_return" => 21,
-        "nocreateundeforpoison" | "sanitize_alloc_token" => 22,
-        "denormal_fpenv" | "flatten" | "noipa" | "nooutline" => 23,
-        _ => return None,
-    })
-}
-
 /// Whether an alias's target that starts with this opcode is written without its type.
 pub fn is_untyped_aliasee(opcode: &str) -> bool {
     matches!(opcode, "bitcast" | "getelementptr" | "addrspacecast" | "inttoptr")

@@ -16,6 +16,11 @@ impl Version {
     pub const DEFAULT: Version = Version(22);
     /// The newest version whose syntax is known.
     pub const NEWEST: Version = Version(23);
+
+    /// From the oldest to the newest.
+    pub fn known() -> impl Iterator<Item = Version> {
+        (Self::OLDEST.0..=Self::NEWEST.0).map(Version)
+    }
 }
 
 macro_rules! features {
@@ -92,13 +97,11 @@ features! {
     MmxType = ..=19;
 
     // Attributes. Which version has which keyword is in their own table.
-    MemoryAttribute = 16..;
     ErrnoMemory = 21..;
     /// `target_mem0` and `target_mem1`.
     TargetMemory = 22..;
     /// `target_mem`, for all of these at once.
     AllTargetMemory = 23..;
-    CapturesAttribute = 21..;
     /// `dead_on_return(N)`.
     SizedDeadOnReturn = 23..;
 

@@ -1,22 +1,26 @@
 //! The attributes and the metadata that constrain a value must suit its type.
 
 use super::{Check, Verifier, require};
-use crate::{Attribute, Attributes, ConstKind, Inst, MdId, MdNode, Metadata, Op, Type, TypeId};
+use crate::{
+    Attribute, AttributeKind, AttributeSubject, Attributes, ConstKind, Inst, MdId, MdNode, Metadata, MetadataKind, Op,
+    Type, TypeId,
+};
 
 /// At most one attribute of each group can apply to a value or a function.
-const EXCLUSIVE: &[&[&str]] = &[
-    &["readnone", "readonly", "writeonly"],
-    &["readnone", "readonly", "writable"],
-    &["signext", "zeroext"],
-    &["byval", "byref", "inalloca", "preallocated", "sret", "nest"],
-    &["sret", "returned"],
-    &["noinline", "alwaysinline"],
-];
-const ONLY_FOR_PARAMETERS: &[&str] =
-    &["byval", "byref", "sret", "captures", "returned", "readnone", "readonly", "writeonly", "writable", "initializes"];
+const EXCLUSIVE: &[&[AttributeKind]] = {
+    use AttributeKind::*;
+    &[
+        &[ReadNone, ReadOnly, WriteOnly],
+        &[ReadNone, ReadOnly, Writable],
+        &[SignExt, ZeroExt],
+        &[ByVal, ByRef, InAlloca, Preallocated, SRet, Nest],
+        &[SRet, Returned],
+        &[NoInline, AlwaysInline],
+    ]
+};
 
 fn compatible(attributes: &Attributes) -> Check {
-    let clashes = |group: &&[&str]| group.iter().filter(|name| attributes.has(name)).count() > 1;
+    let clashes = |group: &&[AttributeKind]| group.iter().filter(|&&kind| attributes.has(kind)).count() > 1;
     require(attributes.0.len() < 2 || !EXCLUSIVE.iter().any(clashes), "two attributes exclude each other")
 }
 
@@ -29,60 +33,57 @@ impl Verifier<'_> {
         params: impl Iterator<Item = (&'b Attributes, TypeId)>,
     ) -> Check {
         compatible(result)?;
-        require(!ONLY_FOR_PARAMETERS.iter().any(|name| result.has(name)), "an attribute cannot apply to a result")?;
+        let mut subjects = result.0.iter().filter_map(Attribute::kind).map(AttributeKind::subject);
+        let is_misplaced =
+            |subject| matches!(subject, AttributeSubject::Parameter | AttributeSubject::PointerParameter);
+        require(!subjects.any(is_misplaced), "an attribute cannot apply to a result")?;
         let mut returned = 0;
         for (attributes, ty) in params {
             compatible(attributes)?;
-            returned += u32::from(attributes.has("returned"));
+            returned += u32::from(attributes.has(AttributeKind::Returned));
             let size = |ty| self.shape(ty).map(|_| self.module.layout.size_in_bits(self.types, ty));
             let bitcasts = || ty == ret || size(ty).is_some() && size(ty) == size(ret);
-            require(!attributes.has("returned") || bitcasts() && returned == 1, "this cannot be `returned`")?;
+            require(
+                !attributes.has(AttributeKind::Returned) || bitcasts() && returned == 1,
+                "this cannot be `returned`",
+            )?;
         }
         Ok(())
     }
 
-    /// With `only_ranges`, checks no more than it takes to use the attributes safely.
-    pub(super) fn value_attributes(&self, attributes: &Attributes, ty: TypeId, only_ranges: bool) -> Check {
-        for attribute in &attributes.0 {
-            let fits = match attribute {
-                Attribute::Range(low, high) => {
-                    self.types.int_bits(ty) == Some(low.width())
-                        && low.width() == high.width()
-                        && (low != high || low.is_zero())
-                }
-                Attribute::Memory(_) => false,
-                _ if only_ranges => true,
-                Attribute::Text(..) => true,
-                Attribute::NoFpClass(_) => self.holds_floats(ty),
-                Attribute::Type(name, pointee) => {
-                    self.is_pointer(ty) && (name == "elementtype" || self.sized.contains(*pointee))
-                }
-                _ => match attribute.name() {
-                    "align"
-                    | "captures"
-                    | "dead_on_return"
-                    | "dead_on_unwind"
-                    | "dereferenceable"
-                    | "dereferenceable_or_null"
-                    | "initializes"
-                    | "noalias"
-                    | "nonnull"
-                    | "readnone"
-                    | "readonly"
-                    | "writable"
-                    | "writeonly" => self.is_pointer(ty),
-                    "signext" | "zeroext" | "allocalign" => self.is_int(ty),
-                    "noundef" => self.is_value(ty),
-                    _ => true,
-                },
-            };
-            if !fits {
-                return Err(
-                    format!("this `{}` cannot apply to type {}", attribute.name(), self.module.type_text(ty)).into()
-                );
+    pub(super) fn value_attributes(&self, attributes: &Attributes, ty: TypeId) -> Check {
+        attributes.0.iter().try_for_each(|attribute| self.value_attribute(attribute, ty))
+    }
+
+    /// LLVM replaces the attributes of an intrinsic's declaration as it reads it. So this checks no more than it takes
+    /// to use them safely.
+    pub(super) fn intrinsic_attributes(&self, attributes: &Attributes, ty: TypeId) -> Check {
+        let mut relied_on = attributes.0.iter().filter(|it| matches!(it, Attribute::Range(..) | Attribute::Memory(_)));
+        relied_on.try_for_each(|attribute| self.value_attribute(attribute, ty))
+    }
+
+    fn value_attribute(&self, attribute: &Attribute, ty: TypeId) -> Check {
+        let suits_type = attribute.kind().is_none_or(|kind| match kind.subject() {
+            AttributeSubject::Pointer | AttributeSubject::PointerParameter => self.is_pointer(ty),
+            AttributeSubject::Integer => self.is_int(ty),
+            AttributeSubject::Float => self.holds_floats(ty),
+            AttributeSubject::Value => self.is_value(ty),
+            AttributeSubject::Function => kind != AttributeKind::Memory,
+            AttributeSubject::Parameter | AttributeSubject::Anything => true,
+        });
+        let suits_arguments = match attribute {
+            Attribute::Range(low, high) => {
+                self.types.int_bits(ty) == Some(low.width())
+                    && low.width() == high.width()
+                    && (low != high || low.is_zero())
             }
+            Attribute::Type(kind, pointee) => *kind == AttributeKind::ElementType || self.sized.contains(*pointee),
+            _ => true,
+        };
+        if suits_type && suits_arguments {
+            return Ok(());
         }
-        Ok(())
+        Err(format!("this `{}` cannot apply to type {}", attribute.name(), self.module.type_text(ty)).into())
     }
 
     pub(super) fn function_attributes(
@@ -92,7 +93,7 @@ impl Verifier<'_> {
         type_of: impl Fn(usize) -> TypeId,
     ) -> Check {
         compatible(attributes)?;
-        let Some(&Attribute::AllocSize(size, count)) = attributes.get("allocsize") else { return Ok(()) };
+        let Some(&Attribute::AllocSize(size, count)) = attributes.get(AttributeKind::AllocSize) else { return Ok(()) };
         let is_integer =
             |index: u32| (index as usize) < params && matches!(self.types[type_of(index as usize)], Type::Int(_));
         require(is_integer(size) && count.is_none_or(is_integer), "`allocsize` must name integer parameters")
@@ -118,23 +119,25 @@ impl Verifier<'_> {
         let is_load = matches!(inst.op, Op::Load(_));
         let is_pointer = matches!(self.types[inst.ty], Type::Ptr(_));
         for attachment in &inst.metadata {
-            let fits = match attachment.kind.as_str() {
-                "range" => {
+            let fits = match attachment.kind {
+                MetadataKind::Range => {
                     (is_load || inst.op.call().is_some())
                         && (!self.checked_ranges.insert((attachment.node, inst.ty))
                             || self.is_range(attachment.node, inst.ty))
                 }
-                "nonnull" => is_load && is_pointer,
-                "align" => is_load && is_pointer && self.sole_number(attachment.node).is_some_and(u64::is_power_of_two),
-                "dereferenceable" | "dereferenceable_or_null" => {
+                MetadataKind::NonNull => is_load && is_pointer,
+                MetadataKind::Align => {
+                    is_load && is_pointer && self.sole_number(attachment.node).is_some_and(u64::is_power_of_two)
+                }
+                MetadataKind::Dereferenceable | MetadataKind::DereferenceableOrNull => {
                     is_pointer && self.sole_number(attachment.node).is_some()
                 }
-                "tbaa" => {
+                MetadataKind::Tbaa => {
                     let accesses =
                         matches!(inst.op, Op::Store(_) | Op::AtomicRmw { .. } | Op::CmpXchg { .. } | Op::VaArg);
                     is_load || accesses || inst.op.call().is_some()
                 }
-                "alias.scope" | "noalias" => {
+                MetadataKind::AliasScope | MetadataKind::NoAlias => {
                     self.module.metadata[attachment.node].operands().all(|it| self.is_scope(it))
                 }
                 _ => true,

@@ -20,10 +20,8 @@ impl Verifier<'_> {
         )?;
         require(args.iter().zip(params).all(|(arg, &param)| arg.ty == param), "an argument has the wrong type")?;
         require(ty == *ret, "the result has the wrong type")?;
-        self.value_attributes(&call.ret, ty, false)?;
-        args.iter()
-            .zip(&call.args)
-            .try_for_each(|(arg, attributes)| self.value_attributes(attributes, arg.ty, false))?;
+        self.value_attributes(&call.ret, ty)?;
+        args.iter().zip(&call.args).try_for_each(|(arg, attributes)| self.value_attributes(attributes, arg.ty))?;
         self.attribute_roles(&call.ret, ty, call.args.iter().zip(args).map(|(attributes, arg)| (attributes, arg.ty)))?;
         self.function_attributes(&call.attributes, params.len(), |index| params[index])?;
 
@@ -31,13 +29,11 @@ impl Verifier<'_> {
             return Ok(());
         };
         let callee = &self.module.globals[callee];
-        let (Some(name), Some(declared)) = (callee.name.strip_prefix("llvm."), callee.function()) else {
-            return Ok(());
-        };
-        let Some(signature) = super::intrinsic::signature(name) else { return Ok(()) };
+        let checked = callee.intrinsic().filter(|intrinsic| !intrinsic.signatures().is_empty());
+        let (Some(intrinsic), Some(declared)) = (checked, callee.function()) else { return Ok(()) };
         let agrees = declared.ret == ty && declared.params.iter().map(|param| &param.ty).eq(params) && !variadic;
         require(agrees, "the call does not match the intrinsic's declaration")?;
-        self.intrinsic(signature, ty, args)?;
-        self.intrinsic_values(name, ty, args)
+        self.intrinsic_types(intrinsic, ty, args)?;
+        self.intrinsic_values(intrinsic, ty, args)
     }
 }

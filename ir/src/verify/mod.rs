@@ -146,20 +146,20 @@ impl<'a> Verifier<'a> {
     }
 
     fn signature(&self, global: &Global, function: &Function) -> Check {
-        let is_intrinsic = global.name.starts_with("llvm.");
+        let is_intrinsic = global.is_reserved();
         require(!is_intrinsic || function.is_declaration(), "an intrinsic cannot be defined")?;
         require(
             self.is_value(function.ret) || self.types[function.ret] == Type::Void,
             "a function cannot return this type",
         )?;
-        // LLVM replaces the attributes of an intrinsic's declaration as it reads it.
-        self.value_attributes(&function.ret_attributes, function.ret, is_intrinsic)?;
+        let check_attributes = if is_intrinsic { Self::intrinsic_attributes } else { Self::value_attributes };
+        check_attributes(self, &function.ret_attributes, function.ret)?;
         for param in &function.params {
             require(
                 self.is_value(param.ty) || is_intrinsic && param.ty == Types::METADATA,
                 "a parameter cannot have this type",
             )?;
-            self.value_attributes(&param.attributes, param.ty, is_intrinsic)?;
+            check_attributes(self, &param.attributes, param.ty)?;
         }
         if !is_intrinsic {
             let params = function.params.iter().map(|param| (&param.attributes, param.ty));

@@ -2,8 +2,8 @@
 
 use super::{Check, Verifier, require};
 use crate::{
-    Access, AtomicOrdering, BinaryOp, CastOp, ConstId, ConstKind, Flags, FuncletKind, Function, Op, Type, TypeId,
-    Version,
+    Access, AtomicOp, AtomicOrdering, BinaryOp, CastOp, ConstId, ConstKind, Flags, FuncletKind, Function, Op, Type,
+    TypeId, Version,
 };
 use rustc_hash::FxHashSet;
 
@@ -244,8 +244,8 @@ impl Verifier<'_> {
             }
             Op::AtomicRmw { operation, access } => {
                 let [pointer, value] = types_of(operands)?;
-                let suits = if operation.starts_with('f') { self.is_float(value) } else { self.is_int(value) };
-                require(suits || operation == "xchg", "the operation does not apply to this type")?;
+                let suits = if operation.is_float() { self.is_float(value) } else { self.is_int(value) };
+                require(suits || *operation == AtomicOp::Xchg, "the operation does not apply to this type")?;
                 require(access.atomic.is_some(), "it needs an ordering")?;
                 self.access(access, pointer, value, &[Unordered]).and(require(ty == value, RESULT))
             }

@@ -3,7 +3,9 @@
 use crate::edit::{Editor, each_function};
 use crate::search::Chooser;
 use crate::uses::{global, operands_mut};
-use gepard_ir::{Attributes, Block, ConstKind, Function, GlobalId, Inst, InstId, Module, Op, Type, Value};
+use gepard_ir::{
+    Attributes, Block, ConstKind, Function, GlobalId, Inst, InstId, MetadataKind, Module, Op, Type, Value,
+};
 use rustc_hash::FxHashMap;
 
 fn function_type(module: &mut Module, id: GlobalId) -> Option<gepard_ir::TypeId> {
@@ -41,7 +43,7 @@ pub fn drop_results(module: &mut Module, chooser: &mut Chooser) {
             editor.function.replace_uses(Value::Inst(call), unknown);
             let inst = &mut editor.function.insts[call];
             (inst.ty, inst.name) = (void, None);
-            inst.metadata.retain(|attachment| attachment.kind == "dbg");
+            inst.metadata.retain(|attachment| attachment.kind == MetadataKind::Dbg);
             if let Some(call) = inst.op.call_mut() {
                 (call.function_type, call.ret, call.flags) = (function_type, Attributes::default(), Default::default());
             }
@@ -116,7 +118,7 @@ fn splice_body(editor: &mut Editor, call: InstId, mut callee: Function) -> Optio
     let (mut from, mut results) = (Vec::new(), Vec::new());
     for inst in callee.insts.values_mut() {
         inst.op.blocks_mut().into_iter().for_each(|block| *block = moved(*block));
-        inst.metadata.retain(|attachment| attachment.kind != "dbg");
+        inst.metadata.retain(|attachment| attachment.kind != MetadataKind::Dbg);
         (inst.name, inst.debug_records) = (None, Vec::new());
     }
     for &block in &callee.order {

@@ -10,7 +10,7 @@ use crate::edit::each_function;
 use crate::uses::{header_constants, metadata_operands};
 use gepard_ir::{
     Attribute, Attributes, ConstId, ConstKind, Consts, Function, Global, GlobalId, GlobalKind, InstId, Metadata,
-    Module, SpecialOperand, Type, TypeId, Types, Value,
+    MetadataKind, Module, SpecialOperand, Type, TypeId, Types, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -221,8 +221,9 @@ impl Retyper<'_> {
     /// `!range` is the only metadata whose numbers have the type of a value.
     fn range_metadata(&mut self, new: &mut Module) {
         let instructions = self.old.functions().flat_map(|(_, function)| function.instructions());
-        for attachment in
-            instructions.flat_map(|(_, inst)| &inst.metadata).filter(|attachment| attachment.kind == "range")
+        for attachment in instructions
+            .flat_map(|(_, inst)| &inst.metadata)
+            .filter(|attachment| attachment.kind == MetadataKind::Range)
         {
             let mut node = self.old.metadata[attachment.node].clone();
             if let gepard_ir::MdNode::Tuple { operands, .. } = &mut node {

@@ -8,7 +8,7 @@ use crate::opcode::{Opcode, implied};
 use crate::rule::{Id, Kind, Rule, Ty};
 use crate::soundness::check;
 use crate::typing::{Types, Typing};
-use gepard_ir::{Function, FunctionPrinter, InstId, IntPredicate, Module, Value, Version};
+use gepard_ir::{AttributeKind, Function, FunctionPrinter, InstId, IntPredicate, Module, Value, Version};
 use gepard_validator::{Validator, Verdict};
 
 pub(super) const FUNCTION: &str = "f";
@@ -220,7 +220,9 @@ impl Site<'_> {
             Kind::Builtin(Builtin::Immediate) => subject.is_none_or(|value| self.matcher.is_immediate(value)),
             Kind::Builtin(Builtin::IsConstant) => subject.is_none_or(|value| matches!(value, Value::Const(_))),
             Kind::Builtin(Builtin::Defined) => subject.is_some_and(|value| match value {
-                Value::Param(index) => self.matcher.function.params[index as usize].attributes.has("noundef"),
+                Value::Param(index) => {
+                    self.matcher.function.params[index as usize].attributes.has(AttributeKind::NoUndef)
+                }
                 Value::Inst(inst) => self.matcher.function.insts[inst].op == gepard_ir::Op::Freeze,
                 _ => self.matcher.is_immediate(value),
             }),

@@ -60,7 +60,9 @@ impl Machine<'_> {
         let (mut result, mut succeeds) = (old.clone(), crate::term::TRUE);
         let new = match operation.op {
             Op::Store(_) => operands[0].clone(),
-            Op::AtomicRmw { operation: name, .. } => self.modified(name, operation.types[1], &old, &operands[1])?,
+            Op::AtomicRmw { operation: name, .. } => {
+                self.modified(name.keyword(), operation.types[1], &old, &operands[1])?
+            }
             Op::CmpXchg { weak, .. } => {
                 let equal = self.compare(IntPredicate::Eq, Flags::empty(), old[0], operands[1][0]);
                 let (equal, undefined) = self.definedness(&[equal]);

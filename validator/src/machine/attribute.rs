@@ -90,10 +90,10 @@ impl Machine<'_> {
                     }
                 }
                 Attribute::Text(..) => {}
-                Attribute::Other(name, modes) if name == "denormal_fpenv" => {
+                Attribute::Other(gepard_ir::AttributeKind::DenormalFpEnv, modes) => {
                     let mut words = modes.split(|letter: char| !letter.is_ascii_alphabetic());
                     if !words.all(|word| matches!(word, "" | "ieee" | "float")) {
-                        self.float_mode.get_or_insert_with(|| format!("{name}({modes})"));
+                        self.float_mode.get_or_insert_with(|| format!("denormal_fpenv({modes})"));
                     }
                 }
                 _ if listed(FUNCTION_ATTRIBUTES, attribute.name()) => {}

@@ -18,7 +18,7 @@ use super::Builder;
 use crate::dice::Dice;
 use crate::features::Features;
 use arbitrary::Unstructured;
-use gepard_ir::{ConstKind, Function, GlobalId, Module, Op, TailKind, Value, Version};
+use gepard_ir::{AttributeKind, ConstKind, Function, GlobalId, Module, Op, TailKind, Value, Version};
 
 /// Returns `None` if it found nothing to change, or gave up half way.
 type Change = fn(&mut Builder, Option<&Module>) -> Option<()>;
@@ -148,8 +148,8 @@ fn is_rigid(module: &Module, function: &Function) -> bool {
         Op::Funclet(_) | Op::CallBr { .. } | Op::Alloca { swifterror: true, .. } => true,
         Op::Call(call) if call.tail == Some(TailKind::MustTail) => true,
         _ => PLACED.iter().any(|name| module.callee_name(inst).starts_with(name)),
-    }) || ["naked", "presplitcoroutine"].iter().any(|name| function.attributes.has(name))
-        || function.params.iter().any(|param| param.attributes.has("swifterror"))
+    }) || [AttributeKind::Naked, AttributeKind::PreSplitCoroutine].iter().any(|&kind| function.attributes.has(kind))
+        || function.params.iter().any(|param| param.attributes.has(AttributeKind::SwiftError))
 }
 
 impl<'a> Builder<'a> {

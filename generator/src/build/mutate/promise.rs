@@ -2,7 +2,7 @@
 
 use crate::build::call::{flag, not_captured};
 use crate::build::{Builder, Ty};
-use gepard_ir::{Atomic, AtomicOrdering, Attribute, Attributes, Inst, Op, Value};
+use gepard_ir::{Atomic, AtomicOrdering, Attribute, AttributeKind, Attributes, Inst, Op, Value};
 
 /// The metadata that may be left off any instruction.
 const DROPPABLE: &[&str] =
@@ -21,8 +21,14 @@ impl Builder<'_> {
         self.features.rates.attribute = 75;
         let mut new = self.value_attributes(ty, 35).0;
         if ty == Ty::PTR {
-            let sized = |name: &str| Attribute::Int(name.into(), self.dice.pick(&[4, 8, 1, 16]));
-            let all = [sized("align"), sized("dereferenceable"), flag("noalias"), flag("readonly"), not_captured()];
+            let sized = |kind| Attribute::Int(kind, self.dice.pick(&[4, 8, 1, 16]));
+            let all = [
+                sized(AttributeKind::Align),
+                sized(AttributeKind::Dereferenceable),
+                flag(AttributeKind::NoAlias),
+                flag(AttributeKind::ReadOnly),
+                not_captured(),
+            ];
             new.extend(self.dice.any(all.into_iter().take(if is_parameter { 5 } else { 2 })));
         }
         old.0.retain(|attribute| new.iter().all(|other| other.name() != attribute.name()));
