@@ -1,7 +1,7 @@
 //! Running one function on concrete inputs.
 
-use crate::describe::Describer;
-use crate::machine::{Outcome, Relaxation, Settings, Stop, execute};
+use crate::explain::describe::Describer;
+use crate::semantics::{Outcome, Relaxation, Settings, Stop, execute};
 use crate::term::{Input, Part, Symbol, TRUE, float_format};
 use crate::value::{Leaf, Shape};
 use crate::world::{MILLISECOND, Model, Pair, Sampler, Scope, Usage, Work, World};

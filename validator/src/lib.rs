@@ -13,13 +13,13 @@
 //! ```
 
 mod api;
-mod compare;
-mod describe;
+mod check;
+mod explain;
 mod interpret;
-mod machine;
-mod memory;
+mod loops;
 mod reason;
 mod refine;
+mod semantics;
 mod solver;
 mod stats;
 mod term;
@@ -27,9 +27,9 @@ mod value;
 mod world;
 
 pub use api::*;
+pub use check::{Decide, Modules, Review, Roots, Task, Validator};
 pub use interpret::run;
 pub use reason::Reason;
-pub use refine::{Decide, Modules, Review, Roots, Task, Validator};
 pub use stats::Stats;
 
 /// The version and the path of the Z3 that is loaded, or why none can be. Call it before a campaign.

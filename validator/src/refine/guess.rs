@@ -113,7 +113,7 @@ impl<'g> Guesser<'g> {
         let Some(position) = source.choices.iter().position(|note| note.term == term) else { return Vec::new() };
         let note = source.choices[position];
         let alike =
-            |other: &&crate::machine::ChoiceNote| other.kind == note.kind && g.width(other.term) == g.width(term);
+            |other: &&crate::semantics::ChoiceNote| other.kind == note.kind && g.width(other.term) == g.width(term);
         let rank = |by_label: bool| {
             source.choices[..position]
                 .iter()
@@ -140,7 +140,7 @@ impl<'g> Guesser<'g> {
             matches!(symbol, Symbol::Choice(Side::Source, ..))
                 .then(|| known.map_or(g.zero(width), |variable| variable.candidates[0]))
         });
-        let term_of = |note: Option<&crate::machine::ChoiceNote>| note.map(|note| note.term);
+        let term_of = |note: Option<&crate::semantics::ChoiceNote>| note.map(|note| note.term);
         let likeliest = [
             term_of(namesake),
             term_of(same_operand),

@@ -4,20 +4,8 @@
 //! Inputs and the target's choices are universal, the source's choices existential. `correct` needs an unsatisfiable
 //! query; `incorrect` needs a counterexample that the interpreter replayed against all the source's choices.
 
-mod classes;
-mod explain;
-mod function;
-mod globals;
-mod guess;
-mod induction;
-mod metered;
-mod modules;
-mod obligation;
-mod replay;
-mod review;
-mod search;
-mod validator;
-
-pub use modules::{Modules, Roots};
-pub use review::{Decide, Review, Task};
-pub use validator::Validator;
+pub mod guess;
+pub mod metered;
+pub mod obligation;
+pub mod replay;
+pub mod search;

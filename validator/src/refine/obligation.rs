@@ -1,9 +1,9 @@
 //! The condition under which a run of the target is one that the source may have.
 
 use crate::Side;
-use crate::compare::{Checked, Comparison, Leniency, MemoryQuery};
-use crate::machine::{CallRecord, Outcome, Relaxed, Settings, Stop, execute};
-use crate::memory::{Local, View};
+use crate::semantics::compare::{Checked, Comparison, Leniency, MemoryQuery};
+use crate::semantics::memory::{Local, View};
+use crate::semantics::{CallRecord, Outcome, Relaxed, Settings, Stop, execute};
 use crate::solver::Axioms;
 use crate::term::{Choice, FALSE, Input, Mentions, Part, Site, Symbol, TRUE, Term};
 use crate::world::{Extent, World, block};

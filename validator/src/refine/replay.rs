@@ -6,7 +6,7 @@
 use super::metered::{Trial, keeps_axioms, solving};
 use super::obligation::with_runs;
 use super::search::Search;
-use crate::machine::Settings;
+use crate::semantics::Settings;
 use crate::solver::{Axioms, Query, Solution, Solver};
 use crate::term::{Graph, Input, Part, Symbol, TRUE, Term};
 use crate::world::{MILLISECOND, Model, Pair, Work, World};
@@ -24,6 +24,12 @@ pub struct Witness {
     pub model: Model,
     /// How many copies of each probe the model has.
     pub probes: u64,
+}
+
+/// A witness that replayed under these settings.
+pub struct Refutation {
+    pub witness: Witness,
+    pub settings: Settings,
 }
 
 #[derive(Debug, PartialEq, Eq)]

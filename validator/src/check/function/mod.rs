@@ -1,0 +1,88 @@
+//! Deciding one pair of functions, on a ladder of budgets.
+//!
+//! What is tried on a rung depends on that rung alone, and each is tried before the next. So a check finds every
+//! counterexample that it would find with the budget of a lower rung, and as soon.
+
+mod rung;
+
+use crate::refine::replay::Refutation;
+use crate::semantics::{Relaxed, Settings};
+use crate::solver::Solver;
+use crate::world::{MILLISECOND, Pair, Work};
+use crate::{Options, Unsupported};
+use rung::Rung;
+
+/// The lowest rung, which is a campaign's. A smaller budget only gives the solver less.
+const FIRST_RUNG_MS: u64 = 300;
+/// Each rung after this one is ten times the last.
+const SECOND_RUNG_MS: u64 = 1000;
+pub const OUT_OF_WORK: &str = "the budget of work ran out; a larger --smt-to may decide it";
+
+pub enum Decision {
+    /// With the bound on loops and recursion, if some run exceeds it.
+    Holds {
+        bound: Option<u32>,
+        source_always_ub: bool,
+    },
+    Refuted(Box<Refutation>),
+    Unknown(String),
+    Unsupported(Unsupported),
+}
+
+pub struct Checker<'c> {
+    pub solver: &'c mut Solver,
+    pub options: &'c Options,
+    pub pair: &'c Pair<'c>,
+    /// How many calls may come before the one under test.
+    pub earlier_calls: u32,
+}
+
+/// The budgets that are tried in turn, of which the last is `top`.
+fn ladder(top: u64) -> impl Iterator<Item = u64> {
+    let higher = std::iter::successors(Some(SECOND_RUNG_MS), |rung| rung.checked_mul(10));
+    [FIRST_RUNG_MS].into_iter().chain(higher).take_while(move |&rung| rung < top).chain([top])
+}
+
+/// All the work that a rung may do, the solver's included.
+fn allowance(rung_ms: u64) -> Work {
+    (rung_ms.max(FIRST_RUNG_MS).saturating_mul(13) / 10 + 1000).saturating_mul(MILLISECOND)
+}
+
+impl Checker<'_> {
+    fn rung(&mut self, budget_ms: u64) -> Rung<'_> {
+        let Self { options, pair, earlier_calls, .. } = *self;
+        Rung { solver: self.solver, options, pair, earlier_calls, budget_ms }
+    }
+
+    /// Those of the highest rung.
+    pub fn settings(&self, rules: Relaxed) -> Settings {
+        rung::settings(self.options, self.options.solver_budget_ms, self.earlier_calls, rules)
+    }
+
+    /// What the ladder has not used, or else enough for its lowest rung.
+    pub fn work_left(&self) -> Work {
+        let whole = ladder(self.options.solver_budget_ms).map(allowance).fold(0, Work::saturating_add);
+        whole.saturating_sub(self.pair.meter.spent()).max(allowance(FIRST_RUNG_MS))
+    }
+
+    pub fn decide(&mut self, rules: Relaxed) -> Decision {
+        let (meter, mut best) = (&self.pair.meter, Decision::Unknown(OUT_OF_WORK.into()));
+        for budget_ms in ladder(self.options.solver_budget_ms) {
+            let found = meter.within(allowance(budget_ms), || self.rung(budget_ms).decide(rules));
+            best = match (best, found.unwrap_or_else(|_| Decision::Unknown(OUT_OF_WORK.into()))) {
+                (best @ Decision::Holds { .. }, Decision::Unknown(_)) => best,
+                (best @ Decision::Holds { bound: Some(old), .. }, Decision::Holds { bound: Some(new), .. })
+                    if old > new =>
+                {
+                    best
+                }
+                (_, open @ (Decision::Unknown(_) | Decision::Holds { bound: Some(_), .. })) => open,
+                (_, settled) => return settled,
+            };
+        }
+        best
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,325 @@
+//! All that is tried with one budget: cut points, ever larger bounds on loops, long concrete runs, and undef inputs last.
+
+use super::{Decision, FIRST_RUNG_MS, OUT_OF_WORK, SECOND_RUNG_MS, allowance};
+use crate::loops::{self, Proof};
+use crate::refine::guess::Guesser;
+use crate::refine::metered::solving;
+use crate::refine::obligation::{Obligation, Runs, with_runs};
+use crate::refine::replay::{Refutation, Replay, Witness, replay, simpler_witnesses};
+use crate::refine::search::{Found, Search};
+use crate::semantics::{Relaxation, Relaxed, Settings, Stop};
+use crate::solver::{Query, Solution, Solver};
+use crate::term::{Choice, FALSE, Facts, Input, Mentions, Part, Symbol, TRUE, Term};
+use crate::world::{Model, Pair, Sampler, Trail, World};
+use crate::{Options, Side};
+use gepard_ir::{Cfg, Loops, Region};
+
+/// The bounds that are tried in turn while they stay cheap.
+const BOUNDS: [u32; 5] = [2, 5, 9, 17, 65];
+/// From this many instructions on, a function without loops is cut up too.
+const LARGE_FUNCTION: usize = 60;
+
+pub struct Rung<'r> {
+    pub solver: &'r mut Solver,
+    /// Its budget is the whole ladder's, and must not steer the search.
+    pub options: &'r Options,
+    pub pair: &'r Pair<'r>,
+    pub earlier_calls: u32,
+    pub budget_ms: u64,
+}
+
+/// What one encoding of the pair is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Defined,
+    /// The pair holds without undef inputs.
+    Undef,
+}
+
+/// Scales a limit on the size of an encoding with the budget, as far as memory allows.
+fn scaled(budget_ms: u64, per_millisecond: u64, least: u64) -> u64 {
+    (budget_ms.min(10_000) * per_millisecond).max(least)
+}
+
+pub fn settings(options: &Options, budget_ms: u64, earlier_calls: u32, rules: Relaxed) -> Settings {
+    let asked = options.source_unroll.max(options.target_unroll).saturating_add(1);
+    Settings {
+        unroll: asked.max(BOUNDS[0]),
+        fuel: scaled(budget_ms, 4, 3000).max(100 * u64::from(asked)),
+        max_terms: scaled(budget_ms, 60, 30_000) as usize,
+        max_work: allowance(budget_ms),
+        undef_inputs: false,
+        poison_inputs: options.poison_inputs,
+        from_start: false,
+        earlier_calls,
+        trace: false,
+        relaxation: Relaxation { rules, ..Relaxation::default() },
+    }
+}
+
+impl Rung<'_> {
+    fn settings(&self, rules: Relaxed) -> Settings {
+        settings(self.options, self.budget_ms, self.earlier_calls, rules)
+    }
+
+    fn is_hasty(&self) -> bool {
+        self.budget_ms < SECOND_RUNG_MS
+    }
+
+    pub fn decide(&mut self, rules: Relaxed) -> Decision {
+        let Some(proof) = rules.is_empty().then(|| self.induct()).flatten() else { return self.unroll(rules) };
+        self.solver.clock.note_cut_points();
+        let proved = Decision::Holds { bound: None, source_always_ub: false };
+        if !proof.may_hide_undef {
+            return proved;
+        }
+        // The first iterations are run with undef in memory too.
+        let options = Options { test_only: true, ..self.options.clone() };
+        let budget_ms = self.budget_ms.min(FIRST_RUNG_MS);
+        let mut tests = Rung { solver: self.solver, options: &options, pair: self.pair, earlier_calls: 0, budget_ms };
+        match tests.unroll(rules) {
+            refuted @ Decision::Refuted(_) => refuted,
+            _ => proved,
+        }
+    }
+
+    /// Tries a proof by cut points if the function has loops, or is too large to be taken whole.
+    fn induct(&mut self) -> Option<Proof> {
+        let (pair, milliseconds) = (self.pair, self.budget_ms);
+        let source = pair.function(Side::Source)?;
+        let size = source.instructions().count();
+        let has_loop = || {
+            let loops = Loops::new(source, &Cfg::new(source));
+            loops.schedule().iter().any(|region| matches!(region, Region::Loop(_)))
+        };
+        if self.options.test_only || pair.scope.follow_calls || (size < LARGE_FUNCTION && !has_loop()) {
+            return None;
+        }
+        // The budget is for each hundred instructions, since that is what a query is about.
+        self.solver.start(milliseconds.saturating_mul(1 + size as u64 / 100) / 2);
+        let settings = Settings {
+            undef_inputs: self.has_undef_inputs(),
+            max_terms: usize::MAX,
+            ..self.settings(Relaxed::empty())
+        };
+        // It can only prove, so it must leave work for the search for a counterexample.
+        let prove = || loops::prove(self.solver, pair, &settings, milliseconds);
+        pair.meter.within(pair.meter.left() / 2, prove).ok()?
+    }
+
+    fn unroll(&mut self, rules: Relaxed) -> Decision {
+        self.solver.start(self.budget_ms);
+        let (mut settings, full) = (self.settings(rules), self.solver.budget);
+        let (first, mut was_vacuous) = (settings.clone(), false);
+        let (mut decision, mut loops) = self.attempt(&settings, Purpose::Defined);
+        if loops && matches!(decision, Decision::Holds { bound: Some(_), .. } | Decision::Unknown(_)) {
+            if let Some(refutation) = self.run_long(&settings) {
+                return Decision::Refuted(Box::new(refutation));
+            }
+            let deepest = if self.is_hasty() { BOUNDS[2] } else { u32::MAX };
+            for unroll in BOUNDS.into_iter().filter(|&bound| bound > first.unroll && bound <= deepest) {
+                let vacuous = matches!(&decision, Decision::Unknown(reason) if reason == VACUOUS);
+                if !loops
+                    || self.solver.budget < full / 2
+                    || !(vacuous || matches!(decision, Decision::Holds { bound: Some(_), .. }))
+                {
+                    break;
+                }
+                was_vacuous |= vacuous;
+                // Going deeper is a bonus.
+                let kept = if vacuous { 0 } else { self.solver.budget - self.solver.budget / 8 };
+                self.solver.budget -= kept;
+                let max_terms = if vacuous { first.max_terms } else { scaled(self.budget_ms, 3, 4000) as usize };
+                let found = self.attempt(&Settings { unroll, max_terms, ..first.clone() }, Purpose::Defined);
+                let deeper = Settings { unroll, ..first.clone() };
+                self.solver.budget += kept;
+                if matches!(found.0, Decision::Unknown(_)) && !vacuous {
+                    break;
+                }
+                ((decision, loops), settings) = (found, deeper);
+            }
+        }
+        let undecided_by_tests = self.options.test_only && matches!(decision, Decision::Unknown(_));
+        if !(matches!(decision, Decision::Holds { .. }) || undecided_by_tests) || !self.has_undef_inputs() {
+            return decision;
+        }
+        // Undef gets a budget of its own, and a bound that is only a bonus is not asked of it again.
+        let bounded = matches!(decision, Decision::Holds { bound: Some(_), .. });
+        let mut bounds = vec![settings.unroll, first.unroll];
+        bounds.dedup();
+        let mut failure = String::new();
+        for unroll in bounds
+            .into_iter()
+            .skip(usize::from(bounded && settings.unroll > first.unroll && !was_vacuous && self.is_hasty()))
+        {
+            self.solver.budget = full;
+            match self.attempt(&Settings { undef_inputs: true, unroll, ..first.clone() }, Purpose::Undef).0 {
+                Decision::Holds { .. } if unroll == settings.unroll => return decision,
+                Decision::Holds { .. } => return Decision::Holds { bound: Some(unroll), source_always_ub: false },
+                Decision::Unknown(reason) if !undecided_by_tests => failure = reason,
+                other => return other,
+            }
+            if was_vacuous {
+                break;
+            }
+        }
+        Decision::Unknown(format!("it holds for inputs that are not undef; with undef, {failure}"))
+    }
+
+    fn has_undef_inputs(&self) -> bool {
+        let params = self.pair.function(Side::Source).map_or(&[][..], |function| &function.params);
+        self.options.undef_inputs && params.iter().any(|param| !param.attributes.has("noundef"))
+    }
+
+    /// Also returns whether the bound cut some path of the encoding.
+    fn attempt(&mut self, settings: &Settings, purpose: Purpose) -> (Decision, bool) {
+        let world = World::symbolic(self.pair);
+        // Something is left for long runs and for undef.
+        let left = self.pair.meter.left();
+        let outcome = with_runs(&world, &Settings { max_work: left - left / 8, ..settings.clone() }, |runs| {
+            let loops = world.g.or(runs.source.exceeded, runs.target.exceeded) != FALSE;
+
+            (self.judge(runs, settings, purpose), loops)
+        });
+        match outcome {
+            Ok(outcome) => outcome,
+            Err(Stop::Unsupported(construct)) => (Decision::Unsupported(construct), false),
+            Err(Stop::OutOfWork) => (Decision::Unknown(OUT_OF_WORK.into()), true),
+            Err(_) => (Decision::Unknown(TOO_LARGE.into()), true),
+        }
+    }
+
+    fn judge(&mut self, runs: &Runs, settings: &Settings, purpose: Purpose) -> Decision {
+        let (g, obligation) = (&runs.world.g, runs.obligation(0));
+        if g.size() > 3 * settings.max_terms {
+            return Decision::Unknown(TOO_LARGE.into());
+        }
+        if purpose == Purpose::Undef && undef_adds_nothing(runs, &obligation) {
+            return Decision::Holds { bound: None, source_always_ub: false };
+        }
+        let (axioms, guesser) = (runs.axioms(&obligation), Guesser::new(runs, &obligation));
+        let mut search = Search::new(runs, &obligation, &axioms, &guesser);
+        search.test_only = self.options.test_only;
+        if purpose == Purpose::Undef && !self.options.test_only {
+            let flags = g.cone_mentioning(&[obligation.holds], Mentions::UNDEF_FLAG);
+            search.excluded = g.not(g.any(flags.into_iter().filter(|&term| g.node(term).args.is_empty())));
+        }
+        let mut doubt = None;
+        loop {
+            let witness = match (search.run(self.solver), doubt) {
+                (Found::Proof, None) => break,
+                (Found::Suspect(witness), _) => witness,
+                (_, Some(doubt)) => {
+                    return Decision::Unknown(format!("the runs differ, but that may be due to {doubt}"));
+                }
+                (Found::Nothing(reason), None) => return Decision::Unknown(reason),
+            };
+            match replay(self.solver, self.pair, settings, &witness) {
+                Replay::Refutes => {
+                    let simplify = || {
+                        let mut simpler = simpler_witnesses(self.solver, &search, &witness).into_iter();
+                        simpler.find(|simpler| replay(self.solver, self.pair, settings, simpler) == Replay::Refutes)
+                    };
+                    let witness =
+                        runs.world.pair.meter.within(settings.max_work, simplify).ok().flatten().unwrap_or(witness);
+                    return Decision::Refuted(Box::new(Refutation { witness, settings: settings.clone() }));
+                }
+                Replay::Doubtful(reason) if doubt.is_none() => {
+                    doubt = Some(reason);
+                    search.excluded = g.any(runs.doubts().into_iter().map(|doubt| doubt.0).chain([search.excluded]));
+                }
+                Replay::Doubtful(reason) => {
+                    return Decision::Unknown(format!("the runs differ, but that may be due to {reason}"));
+                }
+                Replay::Fails if self.pair.meter.left() == 0 => return Decision::Unknown(OUT_OF_WORK.into()),
+                Replay::Fails => return Decision::Unknown("the interpreter did not confirm a counterexample".into()),
+            }
+        }
+        if let Some(gap) = runs.gap() {
+            return Decision::Unknown(format!("there is no model of {gap}"));
+        }
+        if purpose == Purpose::Undef {
+            return Decision::Holds { bound: None, source_always_ub: false };
+        }
+        self.qualify(runs, &search, settings)
+    }
+
+    /// Works out what a proof covers.
+    fn qualify(&mut self, runs: &Runs, search: &Search, settings: &Settings) -> Decision {
+        // Whether the source is always UB is only a remark on a proof, so it may depend on the whole budget.
+        let (g, hasty) = (&runs.world.g, self.options.is_hasty());
+        let mut can_hold = |formula: Term, milliseconds: u64| match formula {
+            FALSE => Some(false),
+            _ if formula == TRUE || search.test(formula, 0..48).is_some() => Some(true),
+            _ if milliseconds == 0 => None,
+            _ => match solving(runs.world, self.solver, |solver| {
+                solver.solve_within(
+                    &Query { g, formula, axioms: search.axioms, sampler: search.sampler(0) },
+                    milliseconds,
+                )
+            }) {
+                Solution::Sat(_) => Some(true),
+                Solution::Unsat => Some(false),
+                Solution::Unknown => None,
+            },
+        };
+        let (defined, exceeded) = (g.not(runs.source.ub), g.or(runs.source.exceeded, runs.target.exceeded));
+        let allowance = self.budget_ms / 8;
+        if can_hold(g.and(defined, exceeded), allowance) == Some(false) {
+            let allowance = if hasty { 0 } else { allowance };
+            return Decision::Holds { bound: None, source_always_ub: can_hold(defined, allowance) == Some(false) };
+        }
+        match can_hold(g.and(defined, g.not(exceeded)), allowance) {
+            Some(true) => Decision::Holds { bound: Some(settings.unroll), source_always_ub: false },
+            _ => Decision::Unknown(VACUOUS.into()),
+        }
+    }
+
+    /// Interprets both sides on inputs that make loops run for longer than any bound.
+    fn run_long(&mut self, settings: &Settings) -> Option<Refutation> {
+        // Each run has a share, so that one which never ends does not starve the others.
+        let max_work = self.pair.meter.left() / 4;
+        let settings = Settings {
+            max_work,
+            fuel: scaled(self.budget_ms, 8, 4000),
+            max_terms: scaled(self.budget_ms, 2, 2000) as usize,
+            ..settings.clone()
+        };
+        (1..=(self.budget_ms / 100).clamp(4, 32)).find_map(|seed| {
+            let witness = Witness { model: Model::new(Sampler::for_long_runs(self.pair, seed)), probes: 1 };
+            let refutes = replay(self.solver, self.pair, &settings, &witness) == Replay::Refutes;
+            refutes.then(|| Refutation {
+                witness,
+                settings: Settings { max_work: allowance(self.budget_ms), ..settings.clone() },
+            })
+        })
+    }
+}
+
+const TOO_LARGE: &str = "the encoding is too large";
+const VACUOUS: &str = "no run ends within the bound on loops";
+
+/// If the target uses each undef argument at most once, it behaves as it does for some defined argument, and the
+/// source can take that value at each use.
+fn undef_adds_nothing(runs: &Runs, obligation: &Obligation) -> bool {
+    let (world, g) = (runs.world, &runs.world.g);
+    let defined = Facts::new(g, g.not(runs.source.ub));
+    let cone = g.cone(&[obligation.holds]);
+    let (mut roots, mut uses) = (Vec::new(), Vec::new());
+    for &term in &cone {
+        match g.symbol(term) {
+            Some(Symbol::Input(Input::Argument { index, lane, part: Part::Undef }))
+                if defined.reduce(g, term) != FALSE =>
+            {
+                roots.push(Trail::root_of_argument(index, lane));
+            }
+            Some(Symbol::Choice(Side::Target, Choice::Undef, site)) => uses.push(world.trail(site).root),
+            _ => {}
+        }
+    }
+    // A probe stands for many observations.
+    let single = |root: &_| {
+        uses.iter().filter(|used| *used == root).count() <= usize::from(!g.mentions(obligation.holds, Mentions::PROBE))
+    };
+    roots.iter().all(single)
+}

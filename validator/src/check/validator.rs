@@ -1,0 +1,160 @@
+//! One check at a time: from a pair of functions or variables to its verdict.
+
+use super::classes::Classified;
+use super::function::{Checker, Decision};
+use super::globals::check_global;
+use super::modules::{Duty, Modules, Roots};
+use super::review::{Decide, Review, Task, sequence_scope};
+use crate::explain::explain;
+use crate::refine::replay::{Refutation, Replay, Witness, replay};
+use crate::semantics::{Relaxed, Settings};
+use crate::solver::Solver;
+use crate::stats::{Stage, Stats};
+use crate::world::{Model, Pair, Sampler, Scope, is_local};
+use crate::{Counterexample, Judgement, Options, Reason, Verdict};
+use gepard_ir::{GlobalId, Module};
+
+/// Decides refinement. Keep one for each thread: it reuses its solver. Modules must have passed `verify`.
+/// Deep calls and large functions need a stack of [`Self::STACK_BYTES`].
+pub struct Validator {
+    pub options: Options,
+    solver: Solver,
+}
+
+fn unknown(reason: impl Into<Reason>) -> Verdict {
+    Verdict::Unknown { reason: reason.into() }
+}
+
+impl Decide for Validator {
+    fn decide(&mut self, modules: &Modules, task: &Task) -> Verdict {
+        match task {
+            Task::Function { roots, scope, earlier_calls } => {
+                self.check_pair(modules, *roots, scope.clone(), *earlier_calls)
+            }
+            Task::Variable(roots) => self.check_variable(modules, *roots),
+        }
+    }
+}
+
+impl Validator {
+    pub const STACK_BYTES: usize = 64 << 20;
+
+    pub fn new(options: Options) -> Self {
+        Self { options, solver: Solver::default() }
+    }
+
+    /// What has been spent since the last call.
+    pub fn take_stats(&mut self) -> Stats {
+        std::mem::take(&mut self.solver.clock.stats)
+    }
+
+    /// The verdicts of a [`Review`] of both modules, made on this thread and in the order of the source.
+    pub fn check_modules(&mut self, source: &Module, target: &Module) -> Vec<Judgement> {
+        let (modules, options) = (Modules::new(source, target), self.options.clone());
+        self.conduct(&Review::of_modules(&modules, &options))
+    }
+
+    /// Judges one pair of function definitions, with all that they call. Both may be in one module.
+    pub fn check_functions(&mut self, source: &Module, from: GlobalId, target: &Module, to: GlobalId) -> Judgement {
+        let (modules, options) = (Modules::new(source, target), self.options.clone());
+        self.conduct(&Review::of_functions(&modules, &options, &[[from, to]])).remove(0)
+    }
+
+    fn conduct(&mut self, review: &Review) -> Vec<Judgement> {
+        let mut judgements = Vec::new();
+        let mut announce = |place, judgement| judgements.push((place, judgement));
+        review.take_part(self, &mut announce);
+        review.conclude(self, &mut announce);
+        judgements.sort_by_key(|(place, _)| *place);
+        judgements.into_iter().map(|(_, judgement)| judgement).collect()
+    }
+
+    fn check_variable(&mut self, modules: &Modules, roots: Roots) -> Verdict {
+        let pair = match modules.pair(&self.options, roots, Scope::default()) {
+            Ok(pair) => pair,
+            Err(construct) => return construct.into(),
+        };
+        self.solver.start(self.options.solver_budget_ms);
+        let settings = self.checker(&pair, 0).settings(Relaxed::empty());
+        let (verdict, global) = (check_global(&mut self.solver, &pair, &settings), &pair.modules[0].globals[roots[0]]);
+        match verdict {
+            Verdict::Incorrect(_) if is_local(global.linkage) => {
+                unknown("the initializer of an internal global changed")
+            }
+            Verdict::Incorrect(_) if modules.has_global("llvm.global_ctors") => {
+                unknown("an initializer changed, perhaps to what a constructor stores")
+            }
+            Verdict::Incorrect(_) if global.metadata.iter().any(|attachment| attachment.kind == "vcall_visibility") => {
+                unknown("a vtable changed whose slots other modules may not read")
+            }
+            verdict => verdict,
+        }
+    }
+
+    fn checker<'c>(&'c mut self, pair: &'c Pair<'c>, earlier_calls: u32) -> Checker<'c> {
+        Checker { solver: &mut self.solver, options: &self.options, pair, earlier_calls }
+    }
+
+    fn check_pair(&mut self, modules: &Modules, roots: Roots, scope: Scope, earlier_calls: u32) -> Verdict {
+        let pair = match modules.pair(&self.options, roots, scope) {
+            Ok(pair) => pair,
+            Err(construct) => return construct.into(),
+        };
+        self.solver.clock.start_check();
+        let decision = self.checker(&pair, earlier_calls).decide(Relaxed::empty());
+        self.solver.clock.count_check(matches!(decision, Decision::Holds { .. } | Decision::Refuted(_)));
+        self.solver.clock.enter(Stage::Explaining);
+        let verdict = match decision {
+            Decision::Holds { bound: None, source_always_ub } => Verdict::Correct { source_always_ub },
+            Decision::Holds { bound: Some(bound), .. } => Verdict::Bounded {
+                bound: format!("up to {bound} iterations of each loop and nested calls of each function"),
+            },
+            Decision::Refuted(refutation) => self.report(&pair, *refutation),
+            Decision::Unknown(reason) => unknown(reason),
+            Decision::Unsupported(construct) => construct.into(),
+        };
+        self.solver.clock.enter(Stage::Idle);
+        verdict
+    }
+
+    fn report(&mut self, pair: &Pair, refutation: Refutation) -> Verdict {
+        let classified = if self.options.classify {
+            self.checker(pair, refutation.settings.earlier_calls).classify(&refutation)
+        } else {
+            Classified::Unexplained(None)
+        };
+        let (refutation, known) = match classified {
+            Classified::Known(known) => (refutation, known.into_iter().map(str::to_owned).collect()),
+            Classified::Unexplained(other) => (other.map_or(refutation, |other| *other), Vec::new()),
+            Classified::Undecided(reason) => {
+                return unknown(format!("a known-unsound fold explains a difference; with its rule relaxed, {reason}"));
+            }
+        };
+        Verdict::Incorrect(Box::new(Counterexample { known, ..explain(pair, &refutation) }))
+    }
+
+    /// Tries only the inputs of an earlier counterexample on another pair, matching arguments by position. Inputs
+    /// that it lacks get a few different values.
+    pub fn retry(&mut self, earlier: &Counterexample, source: &Module, target: &Module) -> Option<Judgement> {
+        let modules = Modules::new(source, target);
+        modules.duties().into_iter().find_map(|(id, duty)| {
+            let Duty::Function(roots) = duty else { return None };
+            let has_state = modules.has_state(&self.options, roots);
+            let scope = if has_state { sequence_scope(&modules, &self.options).scope } else { Scope::following(true) };
+            let pair = modules.pair(&self.options, roots, scope).ok()?;
+            let settings = self.checker(&pair, earlier.earlier_calls).settings(Relaxed::empty());
+            let settings = Settings { undef_inputs: earlier.undef_only, ..settings };
+            self.solver.start(self.options.solver_budget_ms);
+            let witness = (0..3).find_map(|seed| {
+                let model = Model::new(Sampler::new(&pair, seed));
+                for (symbol, point, value) in &earlier.values {
+                    model.set(*symbol, &point.iter().collect::<Vec<_>>(), value.clone());
+                }
+                let witness = Witness { model, probes: 1 };
+                (replay(&mut self.solver, &pair, &settings, &witness) == Replay::Refutes).then_some(witness)
+            })?;
+            let verdict = self.report(&pair, Refutation { witness, settings });
+            Some(Judgement { name: source.globals[id].name.clone(), verdict })
+        })
+    }
+}

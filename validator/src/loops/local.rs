@@ -1,0 +1,319 @@
+//! Proving a claim from as little of its surroundings as will do.
+//!
+//! A query keeps the newest terms of the claim and the facts nearest to them, and makes a variable of all else. If it
+//! is satisfiable, a wider one is tried. Variables are numbered in order, so a query that was seen before is one term.
+
+use crate::refine::metered::{Trial, solving};
+use crate::semantics::Slot;
+use crate::solver::{Axioms, Query, Solution, Solver, simplify};
+use crate::term::{FALSE, Graph, Input, Kind, Symbol, TRUE, Term};
+use crate::world::{Extent, Model, Sampler, Work, World};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BinaryHeap;
+use std::rc::Rc;
+
+/// How much a query takes in.
+#[derive(Clone, Copy)]
+struct Width {
+    claim_terms: usize,
+    facts: usize,
+    /// How many variables a fact may add.
+    strangers: usize,
+    /// Whether loads are opened up to the memory that they read.
+    opens_names: bool,
+    /// The share of a check's budget, in hundredths.
+    share: u64,
+}
+
+const WIDTHS: [Width; 8] = [
+    Width { claim_terms: 8, facts: 6, strangers: 0, opens_names: false, share: 1 },
+    Width { claim_terms: 12, facts: 6, strangers: 0, opens_names: false, share: 1 },
+    Width { claim_terms: 18, facts: 6, strangers: 0, opens_names: false, share: 1 },
+    Width { claim_terms: 27, facts: 6, strangers: 0, opens_names: false, share: 1 },
+    Width { claim_terms: 40, facts: 12, strangers: 1, opens_names: false, share: 1 },
+    Width { claim_terms: 160, facts: 24, strangers: 4, opens_names: false, share: 2 },
+    Width { claim_terms: 800, facts: 40, strangers: 8, opens_names: true, share: 3 },
+    Width { claim_terms: 4000, facts: 100, strangers: 40, opens_names: true, share: 4 },
+];
+/// How many widths a claim gets, by how much depends on it.
+pub const QUICK: usize = 5;
+pub const GLANCE: usize = 6;
+pub const THOROUGH: usize = WIDTHS.len();
+/// Only so many of the latest facts are looked at.
+const MAX_SCANNED_FACTS: usize = 400;
+/// What it costs to see whether a fact is near.
+const SCANNING: Work = 500;
+const FACT_TERMS: usize = 48;
+const MAX_SPLIT_DEPTH: u32 = 4;
+const TESTS: u64 = 12;
+
+pub struct Prover<'p> {
+    world: &'p World<'p>,
+    slots: &'p [Slot],
+    pub solver: &'p mut Solver,
+    /// The last claim that was not proved.
+    pub unproved: Term,
+    milliseconds: u64,
+    /// `None` where the budget ran out.
+    unsatisfiable: FxHashMap<Term, Option<bool>>,
+    /// The newest terms of each fact.
+    sketches: FxHashMap<Term, Rc<[Term]>>,
+}
+
+/// The conjuncts of a condition, however they are nested.
+pub fn conjuncts(g: &Graph, condition: Term) -> Vec<Term> {
+    let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![condition]);
+    while let Some(term) = pending.pop() {
+        match g.args_if(term, &Kind::And) {
+            _ if term == TRUE || !seen.insert(term) => {}
+            Some(parts) => pending.extend(parts),
+            None => found.push(term),
+        }
+    }
+    found.sort_unstable();
+    found
+}
+
+/// The terms that a query keeps, and those just below them.
+#[derive(Default)]
+struct Region {
+    kept: FxHashSet<Term>,
+    seen: FxHashSet<Term>,
+    /// That each opened name equals its definition.
+    equations: Vec<Term>,
+}
+
+impl Region {
+    /// How many variables, and how many other terms, a fact would add.
+    fn distance(&self, g: &Graph, fact: Term) -> (usize, usize) {
+        let (mut met, mut next, mut strangers) = (vec![fact], 0, 0);
+        while next < met.len().min(FACT_TERMS) {
+            let term = met[next];
+            next += 1;
+            if !self.seen.contains(&term) {
+                let node = g.node(term);
+                strangers += usize::from(matches!(node.kind, Kind::Apply(_)) && node.args.is_empty());
+                met.extend(
+                    node.args.into_iter().filter(|&arg| !g.is_const(arg) && !met.contains(&arg)).collect::<Vec<_>>(),
+                );
+            }
+        }
+        (strangers + met.len() - next, next)
+    }
+
+    /// Takes in up to `limit` more terms below the roots, the newest first.
+    fn grow(&mut self, world: &World, roots: &[Term], mut limit: usize, opens_names: bool) {
+        let g = &world.g;
+        let mut frontier: BinaryHeap<Term> = roots.iter().copied().filter(|&root| self.seen.insert(root)).collect();
+        while let Some(term) = frontier.pop() {
+            let node = g.node(term);
+            // A term like `-x` may be as old as `x`, and would then come last however near to the roots it is.
+            let is_leaf = |&arg: &Term| g.node(arg).args.is_empty();
+            let is_linear = matches!(node.kind, Kind::Add | Kind::Mul) && node.args.iter().any(|&arg| g.is_const(arg));
+            let is_free = matches!(node.kind, Kind::Not | Kind::Apply(_))
+                || node.args.is_empty()
+                || (is_linear && node.args.iter().all(is_leaf));
+            let definition = world.definition(term).filter(|_| opens_names && limit > 0);
+            if is_free || limit > 0 {
+                limit -= usize::from(!is_free);
+                self.kept.insert(term);
+                frontier.extend(node.args.into_iter().chain(definition).filter(|&arg| self.seen.insert(arg)));
+                self.equations.extend(definition.map(|_| term));
+            }
+        }
+    }
+}
+
+impl<'p> Prover<'p> {
+    pub fn new(world: &'p World<'p>, slots: &'p [Slot], solver: &'p mut Solver, milliseconds: u64) -> Self {
+        Self {
+            world,
+            slots,
+            solver,
+            unproved: TRUE,
+            milliseconds,
+            unsatisfiable: FxHashMap::default(),
+            sketches: FxHashMap::default(),
+        }
+    }
+
+    /// Whether the facts, of which the later are the nearer, imply the goal. Tries this many widths.
+    pub fn proves(&mut self, goal: Term, facts: &[Term], widths: usize) -> bool {
+        if goal == TRUE {
+            return true;
+        }
+        let (g, known) = (&self.world.g, facts.iter().copied().collect::<FxHashSet<Term>>());
+        let mut pending = vec![(goal, Vec::new(), 0)];
+        while let Some((goal, given, depth)) = pending.pop() {
+            for claim in conjuncts(g, goal).into_iter().filter(|claim| !known.contains(claim) && !given.contains(claim))
+            {
+                // An implication is a negated conjunction, whose newest member denies the conclusion.
+                let mut premises = g.args_if(claim, &Kind::Not).map(|args| conjuncts(g, args[0])).unwrap_or_default();
+                if premises.iter().any(|&premise| known.contains(&g.not(premise)) || given.contains(&g.not(premise))) {
+                    continue;
+                }
+                let conclusion =
+                    premises.pop().filter(|_| !premises.is_empty() && depth < MAX_SPLIT_DEPTH).map(|it| g.not(it));
+                match conclusion.filter(|&conclusion| g.args_if(conclusion, &Kind::And).is_some()) {
+                    Some(conclusion) => pending.push((conclusion, [&given[..], &premises].concat(), depth + 1)),
+                    None if self.proves_claim(claim, &given, facts, widths) => {}
+                    None => {
+                        self.unproved = claim;
+                        return false;
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    fn proves_claim(&mut self, claim: Term, given: &[Term], facts: &[Term], widths: usize) -> bool {
+        // A wider query is seldom easier, so only one more is tried after one that was too hard.
+        let mut patience = if widths == THOROUGH { 2 } else { 1 };
+        for &width in &WIDTHS[..widths] {
+            match self.proves_within(claim, given, facts, width) {
+                Some(true) => return true,
+                None if patience == 1 => break,
+                None => patience -= 1,
+                Some(false) => {}
+            }
+        }
+        false
+    }
+
+    fn proves_within(&mut self, claim: Term, given: &[Term], facts: &[Term], width: Width) -> Option<bool> {
+        let (world, g) = (self.world, &self.world.g);
+        // Sets of terms are searched without a look at the graph.
+        world.pair.meter.spend(SCANNING * facts.len().min(MAX_SCANNED_FACTS) as Work);
+        world.pay();
+        let mut region = Region::default();
+        region.grow(world, &[g.not(claim)], width.claim_terms, width.opens_names);
+        let mut asserted = vec![g.not(claim)];
+        let facts: Vec<Term> =
+            facts[facts.len().saturating_sub(MAX_SCANNED_FACTS)..].iter().chain(given).copied().collect();
+        // Facts that the first ones bring into reach come second.
+        for count in [width.facts, width.facts / 2] {
+            for fact in self.nearest(&region, &facts, &asserted, Width { facts: count, ..width }) {
+                region.grow(world, &[fact], FACT_TERMS, false);
+                asserted.push(fact);
+            }
+        }
+        let formula = self.abstraction(&region, asserted);
+        if let Some(&known) = self.unsatisfiable.get(&formula) {
+            return known;
+        }
+        let answer = self.is_unsatisfiable(formula, width);
+        self.unsatisfiable.insert(formula, answer);
+        answer
+    }
+
+    /// The facts about the region that add the least to it.
+    fn nearest(&mut self, region: &Region, facts: &[Term], taken: &[Term], width: Width) -> Vec<Term> {
+        let (world, g) = (self.world, &self.world.g);
+        let mut ranked = Vec::new();
+        for (age, &fact) in facts.iter().rev().enumerate() {
+            let sketch = self.sketches.entry(fact).or_insert_with(|| {
+                let mut sketch = Region::default();
+                sketch.grow(world, &[fact], FACT_TERMS, false);
+                sketch.seen.into_iter().filter(|&term| !g.is_const(term)).collect()
+            });
+            if sketch.iter().any(|term| region.seen.contains(term)) && !taken.contains(&fact) {
+                let (strangers, terms) = region.distance(g, fact);
+                ranked.extend((strangers <= width.strangers).then_some((strangers, terms / 4, age, fact)));
+            }
+        }
+        ranked.sort_unstable();
+        ranked.into_iter().take(width.facts).map(|entry| entry.3).collect()
+    }
+
+    fn abstraction(&self, region: &Region, mut asserted: Vec<Term>) -> Term {
+        let (world, g) = (self.world, &self.world.g);
+        let definitions: Vec<Term> = region.equations.iter().filter_map(|&name| world.definition(name)).collect();
+        let count = asserted.len();
+        asserted.extend(region.equations.iter().chain(&definitions));
+        let mut cone: Vec<Term> = region.seen.iter().copied().collect();
+        cone.sort_unstable();
+        let mut variables = 0;
+        g.rewrite(&mut asserted, &cone, |term, node| {
+            let has_axioms = matches!(
+                g.symbol(term),
+                Some(Symbol::Input(Input::GlobalBase(_) | Input::SpareAddress(_) | Input::GlobalIsAbsent(_)))
+            );
+            let is_variable = matches!(node.kind, Kind::Apply(_)) && node.args.is_empty() && !has_axioms;
+            (is_variable || !region.kept.contains(&term)).then(|| {
+                variables += 1;
+                g.zext(g.apply(Symbol::Input(Input::Hidden(variables)), g.active_bits(term).max(1), &[]), node.width)
+            })
+        });
+        let (names, definitions) = asserted[count..].split_at(definitions.len());
+        let equations = names.iter().zip(definitions).map(|(&name, &definition)| g.eq(name, definition));
+        simplify(g, g.all(asserted[..count].iter().copied().chain(equations)))
+    }
+
+    fn is_unsatisfiable(&mut self, formula: Term, width: Width) -> Option<bool> {
+        let (world, g) = (self.world, &self.world.g);
+        if g.is_const(formula) {
+            return Some(formula == FALSE);
+        }
+        let (trial, objects) = (Trial::new(world, formula), self.objects_in(formula));
+        let names_globals = width.opens_names || objects.iter().any(|object| g.is_const(object.block));
+        let fits = objects.iter().map(|object| object.extent.fits(g)).collect();
+        let axioms = Axioms::new(fits, || {
+            let placed: Vec<&Object> = objects.iter().filter(|object| object.has_address).collect();
+            let pairs = placed.iter().enumerate().flat_map(|(index, a)| placed[..index].iter().map(move |b| (a, b)));
+            let lasting = pairs.filter(|(a, b)| !(a.is_brief && b.is_brief));
+            let apart = lasting
+                .inspect(|_| world.pay())
+                .map(|(a, b)| g.or(g.eq(a.block, b.block), a.extent.apart(g, b.extent)));
+            let unnamed = objects.iter().filter(|object| world.is_coarse && names_globals && !g.is_const(object.block));
+            let axioms: Vec<Term> = apart.chain(unnamed.flat_map(|object| world.global_axioms(object.block))).collect();
+            world.note_axioms(&axioms);
+            axioms
+        });
+        if (1..=TESTS).any(|seed| trial.is_satisfied(&Model::new(Sampler::new(world.pair, seed)), &axioms)) {
+            return Some(false);
+        }
+        let query = Query { g, formula, axioms: &axioms, sampler: Sampler::new(world.pair, 0) };
+        let milliseconds = (self.milliseconds.saturating_mul(width.share) / 100).max(20);
+        match solving(world, self.solver, |solver| solver.solve_within(&query, milliseconds)) {
+            Solution::Unknown => None,
+            found => Some(matches!(found, Solution::Unsat)),
+        }
+    }
+
+    /// The objects whose place or size the formula mentions.
+    fn objects_in(&self, formula: Term) -> Vec<Object> {
+        let (world, g) = (self.world, &self.world.g);
+        let object = |term: Term| {
+            let Symbol::Input(input) = g.symbol(term)? else { return None };
+            let (block, extent, is_brief) = match input {
+                Input::Base | Input::Size => {
+                    let block = g.node(term).args[0];
+                    (block, world.anonymous_extent(block), false)
+                }
+                Input::GlobalBase(number) => {
+                    (world.block(number.into()), world.global_extent(world.pair.global_at(number.into())?), false)
+                }
+                Input::SpareAddress(index) => {
+                    let slot = self.slots.get(index.0 as usize)?;
+                    (
+                        world.block(crate::world::block::FIRST_LOCAL + index.0),
+                        slot.extent(world, index.0 as usize),
+                        slot.marked[1],
+                    )
+                }
+                _ => return None,
+            };
+            Some(Object { block, extent, has_address: input != Input::Size, is_brief })
+        };
+        g.cone(&[formula]).into_iter().filter_map(object).collect()
+    }
+}
+
+struct Object {
+    block: Term,
+    extent: Extent,
+    has_address: bool,
+    /// It has lifetime markers, so another such may lie in its place.
+    is_brief: bool,
+}

@@ -1,0 +1,172 @@
+//! What an induction needs of the two functions as wholes, since no segment would show it.
+
+use super::blocks::{Body, align};
+use crate::semantics::memory::Memory;
+use crate::semantics::{Access, Contract, Flow, Slot, TagKeys, intrinsic_name};
+use crate::term::{TRUE, Term};
+use crate::world::{Pair, block};
+use gepard_ir::{BlockId, CastOp, ConstKind, Inst, InstId, Op, Type, Value};
+use rustc_hash::FxHashMap;
+
+const MAX_SLOTS: usize = block::FIRST_LOCAL as usize;
+
+/// Whether the target promises no more than the source, and neither has state that a cut point does not carry.
+pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -> bool {
+    let [old, new] = bodies.each_ref().map(|body| Contract::new(None, Some(body.function), body.function.params.len()));
+    let must_progress = |body: &Body, contract: &Contract, head: BlockId| {
+        contract.will_return
+            || body.function.attributes.has("mustprogress")
+            || body.plan.loop_plans[&head].must_progress
+    };
+    let mut heads = cuts.iter().filter(|cut| bodies[0].is_head(cut[0]));
+    let has_state = |body: &Body| {
+        let keeps_state = |inst: &Inst| {
+            intrinsic_name(body.module, inst).is_some_and(|name| name.starts_with("va_") || name.starts_with("stack"))
+        };
+        body.function.instructions().any(|(_, inst)| keeps_state(inst))
+    };
+    let has_scopes =
+        bodies[1].function.instructions().any(|(_, inst)| inst.metadata.iter().any(|it| it.kind == "noalias"));
+    let has_loops = !bodies[0].plan.loop_plans.is_empty();
+    let catches_at_head = |body: &Body| {
+        let mut insts = body.plan.loop_plans.keys().flat_map(|&head| &body.function.blocks[head].insts);
+        insts.any(|&id| matches!(body.function.insts[id].op, Op::LandingPad { .. }))
+    };
+    old.implies(&new)
+        && (old.will_return >= new.will_return || !has_loops)
+        && !bodies.iter().any(catches_at_head)
+        && [&old, &new].iter().flat_map(|it| &it.params).all(|it| it.by_value.is_none() && it.initializes.is_empty())
+        && heads.all(|cut| must_progress(&bodies[0], &old, cut[0]) >= must_progress(&bodies[1], &new, cut[1]))
+        && !(has_scopes || bodies.iter().any(has_state) || pair.globals.iter().any(|global| global.is_changed))
+}
+
+/// One side's allocas as slots. `None` if one has no fixed size or can run twice.
+fn own_slots(body: &Body, side: usize) -> Option<Vec<Slot>> {
+    let (module, function) = (body.module, body.function);
+    let slot = |(id, inst): (InstId, &Inst)| {
+        let (&Op::Alloca { ty, align, inalloca: false, swifterror: false }, &Type::Ptr(space)) =
+            (&inst.op, &module.types[inst.ty])
+        else {
+            return None;
+        };
+        let count = match inst.operands.first() {
+            Some(Value::Const(id)) => match &module.consts[*id].kind {
+                ConstKind::Int(count) => count.to_u64()?,
+                _ => return None,
+            },
+            Some(_) => return None,
+            None => 1,
+        };
+        let size = module.layout.alloc_size(&module.types, ty)?.checked_mul(count)?;
+        let is_fixed = body.block_of[&id] == function.order[0] && size >> (module.layout.index_bits(space) / 2) == 0;
+        is_fixed.then(|| Slot {
+            allocas: [0, 1].map(|other| Some(id).filter(|_| other == side)),
+            size,
+            align: align.unwrap_or_else(|| module.layout.preferred_align(&module.types, ty)),
+            space,
+            escapes: Flow::of(module, function, &body.plan, Value::Inst(id)).escapes,
+            marked: [0, 1].map(|other| other == side && body.plan.marked.contains(&id)),
+        })
+    };
+    function.instructions().filter(|(_, inst)| matches!(inst.op, Op::Alloca { .. })).map(slot).collect()
+}
+
+/// The source puts each allocation where the target puts its counterpart.
+pub fn match_slots(bodies: &[Body; 2]) -> Option<Vec<Slot>> {
+    let (mut slots, theirs) = (own_slots(&bodies[0], 0)?, own_slots(&bodies[1], 1)?);
+    let describe = |side: usize, slot: &Slot| {
+        let alloca = slot.allocas[side].expect("each list has its own side's");
+        (bodies[side].function.insts[alloca].name.as_deref(), bodies[side].plan.users(alloca).len())
+    };
+    let score = |row: usize, column: usize| {
+        let (old, new) = (&slots[row], &theirs[column]);
+        let ((old_name, old_uses), (new_name, new_uses)) = (describe(0, old), describe(1, new));
+        let fits = (old.size, old.space) == (new.size, new.space) && old.align <= new.align;
+        u32::from(fits)
+            * (4 + u32::from(old_uses == new_uses) + 8 * u32::from(old_name.is_some() && old_name == new_name))
+    };
+    let partners: FxHashMap<usize, usize> =
+        align([slots.len(), theirs.len()], score).into_iter().map(|[row, column]| (column, row)).collect();
+    for (column, new) in theirs.into_iter().enumerate() {
+        match partners.get(&column).map(|&row| &mut slots[row]) {
+            Some(old) => {
+                *old = Slot {
+                    allocas: [old.allocas[0], new.allocas[1]],
+                    escapes: old.escapes || new.escapes,
+                    marked: [old.marked[0], new.marked[1]],
+                    ..new
+                }
+            }
+            None => slots.push(new),
+        }
+    }
+    // A slot that escapes anywhere is taken to be exposed throughout, which would excuse the target's `inttoptr`.
+    let casts = bodies[1].function.instructions().any(|(_, inst)| matches!(inst.op, Op::Cast(CastOp::IntToPtr, _)));
+    let is_beyond =
+        |slot: &Slot| (casts && slot.escapes) || (slot.allocas[0].is_some() && slot.marked == [false, true]);
+    (slots.len() <= MAX_SLOTS && !slots.iter().any(is_beyond)).then_some(slots)
+}
+
+/// Whether it matters which parameter a pointer of the target is based on.
+pub fn origins_matter(bodies: &[Body; 2]) -> bool {
+    let contract = Contract::new(None, Some(bodies[1].function), bodies[1].function.params.len());
+    contract.effects.argument != contract.effects.other || contract.params.iter().any(|param| param.is_restricted())
+}
+
+/// Slots that the target may put in one place are never alive together in the source either.
+pub fn slots_stay_apart(slots: &[Slot], memories: [&Memory; 2]) -> Term {
+    let g = memories[0].g();
+    let shared: Vec<usize> =
+        (0..slots.len()).filter(|&at| slots[at].allocas[0].is_some() && slots[at].marked[1]).collect();
+    let pairs = shared.iter().enumerate().flat_map(|(count, &a)| shared[..count].iter().map(move |&b| (a, b)));
+    g.all(pairs.map(|(a, b)| g.implies(memories[0].locals[a].coexists[b], memories[1].locals[a].coexists[b])))
+}
+
+/// The source makes each access that the target does, and promises as much of it. So wherever two of the target's
+/// break a promise, in whichever segments, two of the source's do.
+pub fn accesses_are_covered(
+    memory: &Memory,
+    bodies: &[Body; 2],
+    keys: &mut [TagKeys; 2],
+    accesses: [&[Access]; 2],
+) -> Term {
+    let g = memory.g();
+    let tag = |access: &Access| access.promised.claims.first().and_then(|claim| claim.tags.tbaa);
+    let ([old_keys, new_keys], by_origin) = (keys, origins_matter(bodies));
+    let mut covers = |old: &Access, new: &Access| {
+        let tags_imply = match (tag(old), tag(new)) {
+            (Some(old), Some(new)) if old_keys.of(bodies[0].module, old) != new_keys.of(bodies[1].module, new) => {
+                new_keys
+                    .of_scalar(bodies[1].module, new)
+                    .is_some_and(|ty| old_keys.of_ancestors(bodies[0].module, old).contains(&ty))
+            }
+            (old, new) => old.is_some() || new.is_none(),
+        };
+        tags_imply && old.writes >= new.writes
+    };
+    let mut by_place: FxHashMap<[Term; 2], Vec<&Access>> = FxHashMap::default();
+    accesses[0].iter().for_each(|old| by_place.entry([old.pointer.block, old.pointer.bits]).or_default().push(old));
+    let mut is_covered = |new: &Access| {
+        let mut covered_by = |candidates: &mut dyn Iterator<Item = &Access>| {
+            let cover = |old: &Access| {
+                let inside = g.and(
+                    g.ule(new.size, old.size),
+                    g.ule(memory.distance(old.pointer.bits, new.pointer.bits), g.sub(old.size, new.size)),
+                );
+                let based_alike = if by_origin { g.eq(old.pointer.origin, new.pointer.origin) } else { TRUE };
+                g.all([
+                    old.promised.guard,
+                    memory.same_block(old.pointer.block, new.pointer.block),
+                    inside,
+                    based_alike,
+                ])
+            };
+            g.implies(new.promised.guard, g.any(candidates.filter(|old| covers(old, new)).map(cover)))
+        };
+        match covered_by(&mut by_place.get(&[new.pointer.block, new.pointer.bits]).into_iter().flatten().copied()) {
+            TRUE => TRUE,
+            _ => covered_by(&mut accesses[0].iter()),
+        }
+    };
+    g.all(accesses[1].iter().map(&mut is_covered).collect::<Vec<_>>())
+}

@@ -1,0 +1,52 @@
+//! Where a pointer can go, whichever path the function takes.
+
+use crate::semantics::attributes::contract::Contract;
+use crate::semantics::plan::{Plan, intrinsic_name};
+use gepard_ir::{Captured, CastOp, ConstKind, Function, Inst, Module, Op, Value};
+use rustc_hash::FxHashSet;
+
+#[derive(Clone, Copy, Default)]
+pub struct Flow {
+    /// To memory, to a number, or to a callee that may keep it.
+    pub escapes: bool,
+    /// Through a phi.
+    pub merges: bool,
+}
+
+/// Whether the call only uses the operand at this position while it runs.
+fn only_borrows(module: &Module, inst: &Inst, position: usize) -> bool {
+    let Some(call) = inst.op.call().filter(|call| (1..=call.args.len()).contains(&position)) else { return false };
+    let is_transfer = |name: &str| ["lifetime.", "memcpy", "memmove", "memset"].iter().any(|it| name.starts_with(it));
+    let callee = match inst.operands[0] {
+        Value::Const(id) => match module.consts[id].kind {
+            ConstKind::Global(global) => module.globals[global].function(),
+            _ => None,
+        },
+        _ => None,
+    };
+    let param = &Contract::new(Some(call), callee, call.args.len()).params[position - 1];
+    intrinsic_name(module, inst).is_some_and(is_transfer)
+        || !(param.returned || (param.captures | param.captures_in_result).intersects(Captured::PROVENANCE))
+}
+
+impl Flow {
+    pub fn of(module: &Module, function: &Function, plan: &Plan, pointer: Value) -> Self {
+        let (mut flow, mut seen, mut pending) = (Self::default(), FxHashSet::default(), vec![pointer]);
+        while let Some(value) = pending.pop() {
+            for &id in plan.users_of(value) {
+                let user = &function.insts[id];
+                let mut positions = (0..user.operands.len()).filter(|&position| user.operands[position] == value);
+                match user.op {
+                    Op::Load(_) | Op::ICmp(..) => {}
+                    Op::Store(_) => flow.escapes |= user.operands[0] == value,
+                    Op::Gep { .. } | Op::Select(_) | Op::Phi { .. } | Op::Freeze | Op::Cast(CastOp::BitCast, _) => {
+                        flow.merges |= matches!(user.op, Op::Phi { .. });
+                        pending.extend(seen.insert(id).then_some(Value::Inst(id)));
+                    }
+                    _ => flow.escapes |= !positions.all(|position| only_borrows(module, user, position)),
+                }
+            }
+        }
+        flow
+    }
+}

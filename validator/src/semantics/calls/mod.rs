@@ -1,0 +1,6 @@
+//! Calls to code that is not followed, and the other events.
+
+pub mod slots;
+pub mod unchecked;
+pub mod unknown;
+pub mod volatile;

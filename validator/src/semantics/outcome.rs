@@ -1,0 +1,188 @@
+//! What a run of one side did.
+
+use crate::semantics::attributes::contract::Contract;
+use crate::semantics::compare::{Checked, Comparison, MemoryQuery};
+use crate::semantics::memory::{Memory, View};
+use crate::term::{Choice, FALSE, Part, Site, Term};
+use crate::value::{Leaf, Scalar, Value};
+use gepard_ir::{GlobalId, InstId};
+
+pub const TOKEN_BITS: u32 = 24;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Callee {
+    Pointer(Scalar),
+    /// Inline assembly, a volatile access or an intrinsic, by a hash of what it is.
+    Special(Site),
+}
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub value: Value,
+    pub leaves: Vec<Leaf>,
+    /// The value is the bytes that `byval` copies.
+    pub by_value: bool,
+}
+
+/// A call to code that is not followed. One with side effects is an event: events are ordered, and what the callee
+/// does depends only on its place in that order. Any other call is a function of its arguments and of the memory
+/// that it reads, so it may be repeated, moved or dropped.
+#[derive(Clone, Debug)]
+pub struct CallRecord {
+    pub site: Site,
+    pub name: String,
+    pub guard: Term,
+    /// The run has reached UB by the time the callee starts.
+    pub ub_before: Term,
+    pub is_event: bool,
+    /// How many events came before it.
+    pub index: Term,
+    /// What all the callee's doings are functions of.
+    pub token: Term,
+    pub callee: Callee,
+    pub args: Vec<Argument>,
+    pub view: View,
+    pub contract: Contract,
+    /// Whether the attributes of a caller may promise more of the call than its own do.
+    pub is_bound: bool,
+}
+
+/// The conditions under which one call can stand for another.
+pub struct CallMatch {
+    pub callee: Term,
+    pub args: Vec<Term>,
+    pub memory: Term,
+    pub places: Vec<Checked>,
+}
+
+impl CallRecord {
+    /// `None` if the callees are plainly different.
+    pub fn compare(
+        &self,
+        after: &CallRecord,
+        comparison: &Comparison,
+        probe: &dyn Fn(Site, Part, u32) -> Term,
+    ) -> Option<CallMatch> {
+        let g = comparison.before.g();
+        let site = self.site_against(after);
+        let named = |pointer: Scalar| g.is_const(pointer.block) && comparison.before.outer(pointer.block) != FALSE;
+        let callee = match (self.callee, after.callee) {
+            (Callee::Pointer(a), Callee::Pointer(b)) if named(a) && named(b) => comparison.before.same_address(a, b),
+            (Callee::Pointer(a), Callee::Pointer(b)) => g.eq(comparison.before.address(a), comparison.after.address(b)),
+            (a, b) => g.bool(a == b),
+        };
+        let guard = g.and(self.guard, after.guard);
+        if callee == FALSE || guard == FALSE || self.args.len() != after.args.len() {
+            return None;
+        }
+        let argument = |(position, (a, b)): (usize, (&Argument, &Argument))| match (a.by_value, b.by_value) {
+            (true, true) => comparison.bytes(&a.value, &b.value, site.then(position as u64)),
+            (false, false) if a.leaves == b.leaves => comparison.values(&a.value, &b.value, site.then(position as u64)),
+            _ => FALSE,
+        };
+        let args: Vec<Term> = self.args.iter().zip(&after.args).enumerate().map(argument).collect();
+        if args.contains(&FALSE) {
+            return Some(CallMatch { callee, args, memory: FALSE, places: Vec::new() });
+        }
+        let probe = |part: Part, width: u32| probe(site, part, width);
+        let query = MemoryQuery {
+            views: [&self.view, &after.view],
+            guard,
+            site: site.named("memory"),
+            events_agree: self.is_event,
+            reader: Some(after.token),
+            probe: &probe,
+        };
+        let (memory, places) = comparison.memory(&query);
+        Some(CallMatch { callee, args, memory, places })
+    }
+
+    /// Where the two calls are compared. Each argument has the site after it, by its position.
+    pub fn site_against(&self, after: &CallRecord) -> Site {
+        self.site.then(after.site.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ChoiceNote {
+    pub term: Term,
+    pub kind: Choice,
+    pub label: Site,
+    pub natural: Term,
+}
+
+/// One executed instruction of a traced run.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub function: GlobalId,
+    pub inst: InstId,
+    pub depth: usize,
+    pub value: Value,
+}
+
+/// A call from outside before the one under test.
+pub struct EarlierCall {
+    pub function: GlobalId,
+    pub arguments: Vec<Value>,
+}
+
+pub struct Outcome<'w> {
+    pub memory: Memory<'w>,
+    pub arguments: Vec<Value>,
+    pub earlier_calls: Vec<EarlierCall>,
+    pub ub: Term,
+    /// Meaningful if `ub` is true.
+    pub ub_reason: &'static str,
+    /// The run went past a bound, so nothing is known of it.
+    pub exceeded: Term,
+    pub returns: Term,
+    pub unwinds: Term,
+    pub never_ends: Term,
+    pub result: Value,
+    pub exception: Value,
+    pub calls: Vec<CallRecord>,
+    pub event_count: Term,
+    /// What the caller sees afterwards.
+    pub view: View,
+
+    pub doubts: Vec<(Term, &'static str)>,
+    pub gaps: Vec<&'static str>,
+    pub unmodelled: Vec<(Site, &'static str)>,
+    pub choices: Vec<ChoiceNote>,
+    /// Each number that the target computes, under its instruction's label.
+    pub values: Vec<(Site, Term)>,
+    /// Addresses, each with a condition, that `inttoptr` gave or that compared equal to another pointer.
+    pub loose_addresses: Vec<crate::semantics::relax::LooseAddress>,
+    /// The rules of known-unsound classes that have something to act on in this run.
+    pub hazards: crate::semantics::Relaxed,
+    pub trace: Vec<Step>,
+}
+
+impl<'w> Outcome<'w> {
+    pub fn new(memory: Memory<'w>) -> Self {
+        Self {
+            arguments: Vec::new(),
+            earlier_calls: Vec::new(),
+            ub: FALSE,
+            ub_reason: "",
+            exceeded: FALSE,
+            returns: FALSE,
+            unwinds: FALSE,
+            never_ends: FALSE,
+            result: Value::new(),
+            exception: Value::new(),
+            calls: Vec::new(),
+            event_count: memory.g().zero(TOKEN_BITS),
+            view: memory.view(None, Vec::new()),
+            doubts: Vec::new(),
+            gaps: Vec::new(),
+            unmodelled: Vec::new(),
+            choices: Vec::new(),
+            values: Vec::new(),
+            loose_addresses: Vec::new(),
+            hazards: Default::default(),
+            trace: Vec::new(),
+            memory,
+        }
+    }
+}
