@@ -153,7 +153,8 @@ fn subjects(args: &ProveArgs, prover: &Prover, path: &Path, name: &str) -> Resul
         return Err(Error::Usage(format!("nothing to prove: {name} has no @src with a @tgt")));
     }
     let subject = |mut pair: Pair| {
-        let proof = Some(prover.prove_pair(&mut pair, args.all_widths));
+        let proof =
+            Some(if args.all_widths { prover.prove_pair_at_all_widths(&mut pair) } else { prover.prove_pair(&pair) });
         let rule = pair.rule.is_ok().then_some(rules.len());
         rules.extend(pair.rule);
         Subject { name: pair.names[0].clone(), rule, proof }

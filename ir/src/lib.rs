@@ -29,7 +29,6 @@ mod data;
 mod edit;
 #[doc(hidden)]
 pub mod fuzzing;
-mod layout;
 mod limits;
 mod parse;
 mod print;
@@ -43,7 +42,6 @@ mod walk;
 pub use analysis::{Cfg, Loops, Region};
 pub use data::*;
 pub use gepard_apint::ApInt;
-pub use layout::DataLayout;
 pub use parse::{ParseError, parse};
 pub use print::FunctionPrinter;
 pub use read::{Reading, UnknownSyntax, Unreadable, read, read_pair};

@@ -5,8 +5,8 @@
 
 use crate::uses::{operands_mut, referenced_globals};
 use gepard_ir::{
-    ApInt, Attributes, BlockId, Cfg, ConstId, ConstKind, Function, GlobalId, InstId, Module, Op, Param, Type, TypeId,
-    Value,
+    ApInt, Attributes, BlockId, Cfg, ConstId, ConstKind, Function, GlobalId, InstId, Intrinsic, Module, Op, Param,
+    Type, TypeId, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -33,9 +33,17 @@ pub fn each_function(module: &mut Module, mut edit: impl FnMut(&mut Editor)) {
         let function = std::mem::replace(slot, Function::new(slot.ret, []));
         let reachable = reachable_blocks(&function);
         let params = function.params.len() as u32;
-        let (replacements, removed) = Default::default();
+
         let is_free = !referenced.contains(&id);
-        let mut editor = Editor { module, function, is_free, sweeps: true, replacements, removed, changed: false };
+        let mut editor = Editor {
+            module,
+            function,
+            is_free,
+            sweeps: true,
+            replacements: FxHashMap::default(),
+            removed: FxHashSet::default(),
+            changed: false,
+        };
         let serving = editor.serving();
         edit(&mut editor);
         if editor.changed {
@@ -162,7 +170,7 @@ impl Editor<'_> {
             |value| matches!(value, Value::Inst(id) if matches!(self.function.insts[id].op, Op::Alloca { .. }));
         let strays: FxHashSet<Value> = replaced.values().copied().filter(|&new| !is_alloca(new)).collect();
         for id in self.instructions() {
-            if self.intrinsic_name(id).is_some_and(|name| name.starts_with("llvm.lifetime."))
+            if self.intrinsic(id).is_some_and(Intrinsic::is_lifetime_marker)
                 && self.function.insts[id].operands.last().is_some_and(|pointer| strays.contains(pointer))
             {
                 self.removed.insert(id);
@@ -209,18 +217,20 @@ impl Editor<'_> {
     fn has_effect(&self, id: InstId) -> bool {
         let inst = &self.function.insts[id];
         match &inst.op {
-            Op::Call(_) => !self.intrinsic_name(id).is_some_and(|_| self.has_result(id)),
+            Op::Call(_) => !(self.calls_intrinsic(id) && self.has_result(id)),
             Op::Load(access) => access.volatile || access.atomic.is_some(),
             Op::Store(_) | Op::AtomicRmw { .. } | Op::CmpXchg { .. } | Op::Fence(_) | Op::VaArg => true,
             op => op.is_terminator() || is_pad(op),
         }
     }
 
-    /// The name of the intrinsic that an instruction calls.
-    pub fn intrinsic_name(&self, id: InstId) -> Option<&str> {
-        let inst = &self.function.insts[id];
-        let callee = crate::uses::global(self.module, *inst.operands.first().filter(|_| inst.op.call().is_some())?)?;
-        Some(self.module.globals[callee].name.as_str()).filter(|name| name.starts_with("llvm."))
+    pub fn intrinsic(&self, id: InstId) -> Option<Intrinsic> {
+        self.module.intrinsic(&self.function.insts[id])
+    }
+
+    /// Whether an instruction calls an intrinsic, be it a known one or not.
+    pub fn calls_intrinsic(&self, id: InstId) -> bool {
+        self.module.callee(&self.function.insts[id]).is_some_and(|callee| self.module.globals[callee].is_reserved())
     }
 }
 
@@ -243,8 +253,8 @@ fn drop_stale_incoming(function: &mut Function) {
             let Op::Phi { blocks, .. } = &mut inst.op else { break };
             let mut kept: Vec<(BlockId, Value)> = Vec::new();
             for (&from, &value) in blocks.iter().zip(&inst.operands) {
-                if kept.iter().filter(|entry| entry.0 == from).count() < edges.get(&(from, block)).copied().unwrap_or(0)
-                {
+                let served = kept.iter().filter(|(other, _)| *other == from).count();
+                if served < edges.get(&(from, block)).copied().unwrap_or(0) {
                     kept.push((from, value));
                 }
             }

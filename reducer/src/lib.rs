@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod chooser;
 mod edit;
 mod passes;
 mod retype;
@@ -22,7 +23,6 @@ mod search;
 mod uses;
 
 use gepard_ir::{Module, Version};
-use std::fmt;
 
 /// A valid module, with its text.
 #[derive(Clone, Debug)]
@@ -85,30 +85,16 @@ pub struct Reduction {
     pub stopped: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The input fails verification, with this message.
+    #[error("the input is not valid: {0}")]
     Invalid(String),
-    /// The predicate does not hold of the input.
+    #[error("the input does not pass the test, so there is nothing to preserve")]
     BoringInput,
-    /// The predicate holds of an empty module, so it cannot be about the input.
+    #[error("an empty module passes the test too, so the test ignores its input")]
     InterestingWhenEmpty,
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Invalid(message) => write!(f, "the input is not valid: {message}"),
-            Self::BoringInput => f.write_str("the input does not pass the test, so there is nothing to preserve"),
-            Self::InterestingWhenEmpty => {
-                f.write_str("an empty module passes the test too, so the test ignores its input")
-            }
-        }
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// Shrinks `module` until no step keeps `predicate` true. Candidates are printed for `version`.
 pub fn reduce(module: Module, version: Version, predicate: &mut dyn Predicate) -> Result<Reduction, Error> {

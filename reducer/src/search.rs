@@ -6,31 +6,13 @@
 //!
 //! The search ends because no pass adds instructions without removing a function, and because no text is tried twice.
 
+use crate::chooser::Chooser;
 use crate::passes::{FINISHING, Pass, SHRINKING};
 use crate::{Answer, Candidate, Error, Predicate, Progress, Reduction};
 use gepard_ir::{Module, Version};
 use rustc_hash::FxHashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
-
-/// Numbers the places that a pass offers, and chooses some.
-pub struct Chooser {
-    chosen: Range<usize>,
-    offered: usize,
-}
-
-impl Chooser {
-    /// Whether to shrink at the next place.
-    pub fn chooses(&mut self) -> bool {
-        self.offered += 1;
-        self.chosen.contains(&(self.offered - 1))
-    }
-
-    /// The first chosen one of several alternatives.
-    pub fn among<T>(&mut self, alternatives: impl IntoIterator<Item = T>) -> Option<T> {
-        alternatives.into_iter().find(|_| self.chooses())
-    }
-}
 
 /// Into how many parts a pass divides its places in the first stages. The last stage tries each place.
 const COARSE_STAGES: [usize; 2] = [4, 32];
@@ -126,14 +108,14 @@ impl Search<'_> {
     }
 
     fn places(&self, pass: &Pass) -> usize {
-        let mut chooser = Chooser { chosen: 0..0, offered: 0 };
+        let mut chooser = Chooser::new(0..0);
         (pass.run)(&mut self.best.module.clone(), &mut chooser);
-        chooser.offered
+        chooser.offered()
     }
 
     fn attempt(&mut self, pass: &Pass, chosen: Range<usize>) -> Result<bool, Stopped> {
         let mut module = self.best.module.clone();
-        (pass.run)(&mut module, &mut Chooser { chosen, offered: 0 });
+        (pass.run)(&mut module, &mut Chooser::new(chosen));
         if gepard_ir::verify(&module).is_err() || self.is_expressible && module.unsupported_by(self.version).is_some() {
             return Ok(false);
         }

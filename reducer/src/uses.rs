@@ -3,14 +3,6 @@
 use gepard_ir::{ConstId, ConstKind, Function, GlobalId, GlobalKind, MdNode, Metadata, Module, SpecialOperand, Value};
 use rustc_hash::FxHashSet;
 
-pub fn parts(kind: &ConstKind) -> &[ConstId] {
-    match kind {
-        ConstKind::Aggregate(parts) | ConstKind::Expr { operands: parts, .. } => parts,
-        ConstKind::Other { operands, .. } => operands,
-        _ => &[],
-    }
-}
-
 pub fn parts_mut(kind: &mut ConstKind) -> &mut [ConstId] {
     match kind {
         ConstKind::Aggregate(parts) | ConstKind::Expr { operands: parts, .. } => parts,
@@ -68,7 +60,7 @@ pub fn live_constants(module: &Module) -> Vec<ConstId> {
     let mut live = FxHashSet::default();
     while let Some(id) = pending.pop() {
         if live.insert(id) {
-            pending.extend(parts(&module.consts[id].kind));
+            pending.extend(module.consts[id].kind.parts());
         }
     }
     let mut live: Vec<_> = live.into_iter().collect();

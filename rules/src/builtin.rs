@@ -1,6 +1,6 @@
 //! The operators, constant functions and predicates of the rule language.
 
-use gepard_ir::{BinaryOp, CastOp, IntPredicate};
+use gepard_ir::{BinaryOp, CastOp, IntPredicate, Intrinsic};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Builtin {
@@ -10,12 +10,12 @@ pub(crate) enum Builtin {
     Binary(BinaryOp),
     Abs,
     /// `smin` and its kin.
-    Extreme(&'static str),
+    Extreme(Intrinsic),
     Convert(CastOp),
     /// The counts, whose results have any width.
     Width,
     Log2,
-    Count(&'static str),
+    Count(Intrinsic),
     /// Constants of which an analysis promises something.
     KnownZeros,
     KnownOnes,
@@ -27,8 +27,8 @@ pub(crate) enum Builtin {
     Compare(IntPredicate),
     Property(Property),
     MaskedZero,
-    /// The argument names an intrinsic `with.overflow`.
-    NoOverflow(&'static str),
+    /// The argument is an intrinsic `with.overflow`.
+    NoOverflow(Intrinsic),
     /// The argument is the shift that would undo it.
     NoShiftOverflow(BinaryOp),
     /// What a value is like in the program, rather than what it holds.
@@ -60,15 +60,15 @@ impl Builtin {
         use Property::*;
         Some(match name.to_ascii_lowercase().as_str() {
             "abs" | "fabs" => Self::Abs,
-            "max" | "smax" => Self::Extreme("smax"),
-            "min" | "smin" => Self::Extreme("smin"),
-            "umax" => Self::Extreme("umax"),
-            "umin" => Self::Extreme("umin"),
+            "max" | "smax" => Self::Extreme(Intrinsic::SMax),
+            "min" | "smin" => Self::Extreme(Intrinsic::SMin),
+            "umax" => Self::Extreme(Intrinsic::UMax),
+            "umin" => Self::Extreme(Intrinsic::UMin),
             "width" => Self::Width,
             "log2" => Self::Log2,
-            "countleadingzeros" | "ctlz" => Self::Count("ctlz"),
-            "counttrailingzeros" | "cttz" => Self::Count("cttz"),
-            "countpopulation" | "popcount" | "ctpop" => Self::Count("ctpop"),
+            "countleadingzeros" | "ctlz" => Self::Count(Intrinsic::Ctlz),
+            "counttrailingzeros" | "cttz" => Self::Count(Intrinsic::Cttz),
+            "countpopulation" | "popcount" | "ctpop" => Self::Count(Intrinsic::Ctpop),
             "computeknownzerobits" => Self::KnownZeros,
             "computeknownonebits" => Self::KnownOnes,
             "computenumsignbits" => Self::SignBits,
@@ -86,12 +86,12 @@ impl Builtin {
             "isknownneverinfinity" => Self::Property(NoneOf(0x204)),
             "cannotbenegativezero" => Self::Property(NoneOf(0x20)),
             "maskedvalueiszero" => Self::MaskedZero,
-            "willnotoverflowsignedadd" => Self::NoOverflow("sadd"),
-            "willnotoverflowunsignedadd" => Self::NoOverflow("uadd"),
-            "willnotoverflowsignedsub" => Self::NoOverflow("ssub"),
-            "willnotoverflowunsignedsub" => Self::NoOverflow("usub"),
-            "willnotoverflowsignedmul" => Self::NoOverflow("smul"),
-            "willnotoverflowunsignedmul" => Self::NoOverflow("umul"),
+            "willnotoverflowsignedadd" => Self::NoOverflow(Intrinsic::SAddWithOverflow),
+            "willnotoverflowunsignedadd" => Self::NoOverflow(Intrinsic::UAddWithOverflow),
+            "willnotoverflowsignedsub" => Self::NoOverflow(Intrinsic::SSubWithOverflow),
+            "willnotoverflowunsignedsub" => Self::NoOverflow(Intrinsic::USubWithOverflow),
+            "willnotoverflowsignedmul" => Self::NoOverflow(Intrinsic::SMulWithOverflow),
+            "willnotoverflowunsignedmul" => Self::NoOverflow(Intrinsic::UMulWithOverflow),
             "willnotoverflowsignedshl" => Self::NoShiftOverflow(BinaryOp::AShr),
             "willnotoverflowunsignedshl" => Self::NoShiftOverflow(BinaryOp::LShr),
             "hasoneuse" => Self::OneUse,

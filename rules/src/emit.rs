@@ -64,7 +64,8 @@ pub fn proofs(prover: &Prover, rules: &[&Rule], width: u32) -> Result<String, Er
     for rule in rules {
         let types = file.instance_of(&mut validator, rule, width)?.types;
         let suffix = if rules.len() == 1 { String::new() } else { format!("_{}", file.name_for(rule)) };
-        let (text, declarations) = lower::pair(rule, &types, &suffix, false);
+        let lower::WrittenPair { functions: text, declarations } =
+            lower::pair(rule, &types, &suffix, lower::Audience::OtherTools);
         file.declarations.extend(declarations);
         file.functions.push(format!("; {}\n{text}", rule.name));
     }

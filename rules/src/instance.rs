@@ -1,8 +1,8 @@
 //! Instances of a rule: types, and constants that satisfy its precondition.
 
+use crate::check::check;
 use crate::lower::{self, Body};
 use crate::rule::{Id, Kind, Rule, Ty};
-use crate::soundness::check;
 use crate::typing::{Types, Typing};
 use gepard_ir::ApInt;
 use gepard_validator::{RunEnding, RunOptions, Validator, Verdict};
@@ -78,7 +78,7 @@ pub(crate) fn example(validator: &mut Validator, rule: &Rule, types: &Types, wis
     match verdict {
         Verdict::Incorrect(found) => {
             let values = body.open.iter().zip(&found.inputs).filter(|(id, _)| constants.contains(id));
-            let values = values.map(|(&id, input)| (id, body.described(types[id], &input.1)));
+            let values = values.map(|(&id, (_, value))| (id, body.described(types[id], value)));
             let mut constants: Vec<_> = values.chain(wish.given.clone()).collect();
             constants.sort();
             Example::Found(Instance { types: types.clone(), constants })

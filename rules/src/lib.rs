@@ -17,13 +17,13 @@
 
 mod advice;
 mod builtin;
+mod check;
 mod emit;
 mod instance;
 mod loops;
 mod lower;
 mod opcode;
 mod pair;
-mod repair;
 mod report;
 mod rule;
 mod soundness;

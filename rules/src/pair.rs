@@ -1,14 +1,15 @@
 //! A proof as the contributor guide writes it: `@src` and `@tgt`, with constants as arguments and assumptions as the
 //! precondition. The validator judges it as it stands; for all else it is read as a rule.
 
+use crate::check::check;
 use crate::opcode::Opcode;
 use crate::rule::{Annotation, Clause, Error, Id, Kind, Literal, Place, Rule, Ty};
-use crate::soundness::{Outcome, Proof, Prover, check};
+use crate::soundness::{Outcome, Proof, Prover};
 use crate::typing::Typing;
 use crate::widen::widen;
 use gepard_ir::{
-    ApInt, AttributeKind, ConstId, ConstKind, Flags, FloatKind, Function, FunctionPrinter, Inst, Module, Op, Type,
-    TypeId, Value,
+    ApInt, AttributeKind, ConstId, ConstKind, Flags, FloatKind, Function, FunctionPrinter, Inst, Intrinsic, Module, Op,
+    Type, TypeId, Value,
 };
 use gepard_validator::{Validator, Verdict};
 use rustc_hash::FxHashMap;
@@ -19,17 +20,6 @@ pub struct Pair<'m> {
     pub names: [String; 2],
     /// Or why it is no rule.
     pub rule: Result<Rule, String>,
-}
-
-pub(crate) fn scalar_type(module: &Module, ty: TypeId) -> Option<Ty> {
-    match &module.types[ty] {
-        Type::Int(bits) => Some(Ty::Int(*bits)),
-        Type::Float(kind) if Ty::FLOATS.iter().any(|it| it.1 == *kind) => Some(Ty::Float(*kind)),
-        Type::Ptr(0) => Some(Ty::Ptr),
-        // A rule gives the result of an intrinsic `with.overflow` the type of its value.
-        Type::Struct { fields, .. } if fields.len() == 2 => scalar_type(module, fields[0]),
-        _ => None,
-    }
 }
 
 /// `%C`, `%C1`, `%C_mask` and `%c1`, but for a `%c1` that is a condition.
@@ -79,7 +69,7 @@ impl Reader<'_> {
     fn add(&mut self, kind: Kind, args: Vec<Id>, name: &str, ty: TypeId, line: u32) -> Result<Id, String> {
         let is_pair = matches!(&kind, Kind::Inst(opcode, _) if opcode.returns_pair());
         let is_struct = matches!(self.module.types[ty], Type::Struct { .. });
-        let scalar = scalar_type(self.module, ty).filter(|_| is_pair == is_struct);
+        let scalar = Ty::of(self.module, ty).filter(|_| is_pair == is_struct);
         let scalar = scalar.ok_or_else(|| format!("it has the type {}", self.module.type_text(ty)))?;
         if self.rule.nodes.len() >= Rule::MAX_NODES {
             return Err("it is too long".into());
@@ -119,7 +109,7 @@ impl Reader<'_> {
                 return Err(refusal());
             } else if inst.op == Op::Ret && !inst.operands.is_empty() {
                 return Ok((operands(self, &inst.operands)?[0], clauses));
-            } else if module.callee_name(inst) == "llvm.assume" {
+            } else if module.intrinsic(inst) == Some(Intrinsic::Assume) {
                 let condition = match inst.operands[1] {
                     Value::Inst(condition) => printer.inst(condition),
                     other => printer.value(other),
@@ -155,12 +145,18 @@ impl Reader<'_> {
         }
         for (position, (param, other)) in source.params.iter().zip(&target.params).enumerate() {
             let name = param.name.clone().unwrap_or_else(|| position.to_string());
-            let is_constant = scalar_type(self.module, param.ty).is_some_and(|ty| is_constant_name(&name, ty));
+            let is_constant = Ty::of(self.module, param.ty).is_some_and(|ty| is_constant_name(&name, ty));
             let id =
                 self.add(if is_constant { Kind::Constant } else { Kind::Input }, Vec::new(), &name, param.ty, line)?;
             let is_defined = param.attributes.has(AttributeKind::NoUndef);
             self.rule.defined.extend(is_defined.then_some(id));
-            if param.attributes.0.iter().chain(&other.attributes.0).any(|it| it.name() != "noundef" || !is_defined) {
+            if param
+                .attributes
+                .0
+                .iter()
+                .chain(&other.attributes.0)
+                .any(|it| it.kind() != Some(AttributeKind::NoUndef) || !is_defined)
+            {
                 return Err(format!("%{name} has attributes"));
             }
         }
@@ -232,13 +228,14 @@ impl<'m> Pair<'m> {
 
     fn assumes(&self) -> bool {
         let source = self.module.globals[crate::lower::function(self.module, &self.names[0])].function();
-        source.is_some_and(|it| it.instructions().any(|(_, inst)| self.module.callee_name(inst) == "llvm.assume"))
+        source
+            .is_some_and(|it| it.instructions().any(|(_, inst)| self.module.intrinsic(inst) == Some(Intrinsic::Assume)))
     }
 }
 
 impl Prover {
-    /// Proves a pair as it is written and, with `all_widths`, at other widths too. Its rule is then the wider one.
-    pub fn prove_pair(&self, pair: &mut Pair, all_widths: bool) -> Result<Proof, Error> {
+    /// Proves a pair as it is written.
+    pub fn prove_pair(&self, pair: &Pair) -> Result<Proof, Error> {
         let mut validator = Validator::new(self.options.clone());
         let verdict = check(&mut validator, [pair.module; 2], [&pair.names[0], &pair.names[1]]);
         let mut proof =
@@ -263,9 +260,12 @@ impl Prover {
                 .push(format!("it is not read as a rule, so it gets no advice and no check for loops: {why}")),
             Ok(_) => {}
         }
-        if !all_widths {
-            return Ok(proof);
-        }
+        Ok(proof)
+    }
+
+    /// Proves a pair as it is written, and at other widths too. Its rule is then the wider one.
+    pub fn prove_pair_at_all_widths(&self, pair: &mut Pair) -> Result<Proof, Error> {
+        let mut proof = self.prove_pair(pair)?;
         let obstacle = match pair.rule.as_ref().map_err(Clone::clone).and_then(widen) {
             Err(why) => why,
             Ok(wide) => {

@@ -107,7 +107,7 @@ impl Outcome {
 
 impl AdviceKind {
     fn word(self) -> &'static str {
-        ["unneeded_flag", "unneeded_clause", "target_flag", "repair"][self as usize]
+        self.into()
     }
 }
 

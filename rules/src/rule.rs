@@ -2,26 +2,19 @@
 
 use crate::builtin::Builtin;
 use crate::opcode::Opcode;
-use gepard_ir::{DataLayout, Flags, FloatKind};
+use gepard_ir::{DataLayout, Flags, FloatKind, Module, Type, TypeId};
 use std::fmt;
 
 pub(crate) type Id = usize;
 
 /// Why a text is no rule, or why a rule says nothing.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{line}:{column}: {message}")]
 pub struct Error {
     pub line: u32,
     pub column: u32,
     pub message: String,
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}", self.line, self.column, self.message)
-    }
-}
-
-impl std::error::Error for Error {}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Place {
@@ -44,12 +37,19 @@ pub(crate) enum Ty {
 
 impl Ty {
     pub const BOOL: Self = Self::Int(1);
-    pub const FLOATS: [(&str, FloatKind); 4] = [
-        ("half", FloatKind::Half),
-        ("bfloat", FloatKind::BFloat),
-        ("float", FloatKind::Float),
-        ("double", FloatKind::Double),
-    ];
+    pub const FLOATS: [FloatKind; 4] = [FloatKind::Half, FloatKind::BFloat, FloatKind::Float, FloatKind::Double];
+
+    /// The type that a rule would give a value of a module.
+    pub fn of(module: &Module, ty: TypeId) -> Option<Self> {
+        match &module.types[ty] {
+            Type::Int(bits) => Some(Self::Int(*bits)),
+            Type::Float(kind) if Self::FLOATS.contains(kind) => Some(Self::Float(*kind)),
+            Type::Ptr(0) => Some(Self::Ptr),
+            // The result of an intrinsic `with.overflow` has the type of its value.
+            Type::Struct { fields, .. } if fields.len() == 2 => Self::of(module, fields[0]),
+            _ => None,
+        }
+    }
 
     /// 0 for a pointer, whose size belongs to the layout.
     pub fn bits(self) -> u32 {
@@ -65,7 +65,7 @@ impl fmt::Display for Ty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Int(bits) => write!(f, "i{bits}"),
-            Self::Float(kind) => f.write_str(Self::FLOATS.iter().find(|it| it.1 == *kind).map_or("fp128", |it| it.0)),
+            Self::Float(kind) => write!(f, "{kind}"),
             Self::Ptr => f.write_str("ptr"),
         }
     }

@@ -1,12 +1,11 @@
 //! Proving a rule at every assignment of types.
 
+use crate::check::check;
 use crate::instance::{Example, Wish, example};
 use crate::lower;
 use crate::rule::{Error, Rule};
 use crate::typing::{Assignment, Typing};
-use gepard_ir::Module;
 use gepard_validator::{Counterexample, Options, Validator, Verdict};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -90,16 +89,6 @@ impl Proof {
     }
 }
 
-/// A panic of the validator costs one verdict.
-pub(crate) fn check(validator: &mut Validator, modules: [&Module; 2], names: [&str; 2]) -> Verdict {
-    let [from, to] = [0, 1].map(|side| lower::function(modules[side], names[side]));
-    let judged = catch_unwind(AssertUnwindSafe(|| validator.check_functions(modules[0], from, modules[1], to)));
-    judged.map(|judged| judged.verdict).unwrap_or_else(|_| {
-        *validator = Validator::new(validator.options.clone());
-        Verdict::Unknown { reason: "internal error in the validator".into() }
-    })
-}
-
 pub(crate) fn judge(
     validator: &mut Validator,
     rule: &Rule,
@@ -107,7 +96,10 @@ pub(crate) fn judge(
     at: &Assignment,
 ) -> Result<Outcome, Error> {
     let types = typing.types(at);
-    let module = lower::module(rule, &(types.layout.clone() + &lower::pair(rule, &types, "", true).0))?;
+    let module = lower::module(
+        rule,
+        &(types.layout.clone() + &lower::pair(rule, &types, "", lower::Audience::Validator).functions),
+    )?;
     Ok(check(validator, [&module; 2], ["src", "tgt"]).into())
 }
 

@@ -1,9 +1,9 @@
 //! Reading a proof at one width as a rule for all.
 
 use crate::builtin::Builtin;
-use crate::opcode::Opcode;
+use crate::opcode::{self, Opcode};
 use crate::rule::{Annotation, Id, Kind, Literal, Rule, Ty};
-use gepard_ir::{ApInt, BinaryOp};
+use gepard_ir::{ApInt, BinaryOp, Slot};
 
 pub(crate) struct Widened {
     pub rule: Rule,
@@ -14,9 +14,10 @@ pub(crate) struct Widened {
 }
 
 fn written_type(rule: &Rule, id: Id) -> Option<Ty> {
-    rule.annotations
-        .iter()
-        .find_map(|it| if let (true, Annotation::Exact(ty)) = (it.0 == id, &it.1) { Some(*ty) } else { None })
+    rule.annotations.iter().find_map(|(node, annotation)| match annotation {
+        Annotation::Exact(ty) if *node == id => Some(*ty),
+        _ => None,
+    })
 }
 
 fn users(rule: &Rule, id: Id) -> impl Iterator<Item = Id> {
@@ -27,11 +28,10 @@ fn users(rule: &Rule, id: Id) -> impl Iterator<Item = Id> {
 fn counts_bits(rule: &Rule, id: Id) -> bool {
     let shifts_by = |user: Id| match rule.opcode(user) {
         Some(Opcode::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr)) => rule[user].args[1] == id,
-        Some(Opcode::Intrinsic(it)) => it.name.contains("sh") && rule[user].args.last() == Some(&id),
+        Some(Opcode::Intrinsic(it)) => opcode::shifts(*it) && rule[user].args.last() == Some(&id),
         _ => false,
     };
-    matches!(rule.opcode(id), Some(Opcode::Intrinsic(it)) if it.name.starts_with("ct"))
-        || users(rule, id).any(shifts_by)
+    matches!(rule.opcode(id), Some(Opcode::Intrinsic(it)) if opcode::counts_bits(*it)) || users(rule, id).any(shifts_by)
 }
 
 /// Whether a literal is such a count, or is compared or combined with one.
@@ -53,7 +53,9 @@ fn is_pinned(rule: &Rule, id: Id) -> bool {
         Some(Opcode::Gep(_)) => {
             written_type(rule, id) == Some(Ty::Int(32)) && rule[user].args[2.min(rule[user].args.len())..].contains(&id)
         }
-        Some(Opcode::Intrinsic(it)) => it.signature.ends_with('M') && rule[user].args.last() == Some(&id),
+        Some(Opcode::Intrinsic(it)) => {
+            opcode::signature(*it).params.ends_with(&[Slot::ConstInt]) && rule[user].args.last() == Some(&id)
+        }
         _ => false,
     };
     matches!(rule[id].kind, Kind::Literal(_)) && users(rule, id).any(pins)
@@ -71,15 +73,17 @@ fn is_ambiguous(number: i128, bits: u32, widths: &[u32]) -> bool {
 
 /// The error says what is ambiguous.
 pub(crate) fn widen(written: &Rule) -> Result<Widened, String> {
-    let (mut rule, live, mut readings) = (written.clone(), written.live(), Vec::new());
-    let types: Vec<(Id, Ty)> = live
+    let mut rule = written.clone();
+    let mut readings = Vec::new();
+    let types: Vec<(Id, Ty)> = written
+        .live()
         .iter()
         .filter(|&&id| !is_pinned(written, id))
         .filter_map(|&id| Some((id, written_type(written, id)?)))
         .collect();
-    let has_pointers = types.iter().any(|it| it.1 == Ty::Ptr);
+    let has_pointers = types.iter().any(|&(_, ty)| ty == Ty::Ptr);
     let index = written.layout.as_ref().filter(|_| has_pointers).map(|layout| Ty::Int(layout.index_bits(0)));
-    let mut distinct: Vec<Ty> = types.iter().map(|it| it.1).filter(|&ty| ty != Ty::BOOL && ty != Ty::Ptr).collect();
+    let mut distinct: Vec<Ty> = types.iter().map(|&(_, ty)| ty).filter(|&ty| ty != Ty::BOOL && ty != Ty::Ptr).collect();
     distinct.sort_unstable();
     distinct.dedup();
     if distinct.is_empty() && !has_pointers {
@@ -87,13 +91,13 @@ pub(crate) fn widen(written: &Rule) -> Result<Widened, String> {
     }
     let widths: Vec<u32> =
         distinct.iter().filter_map(|ty| if let Ty::Int(bits) = *ty { Some(bits) } else { None }).collect();
-    for &(id, ty) in types.iter().filter(|it| distinct.contains(&it.1)) {
+    for &(id, ty) in types.iter().filter(|(_, ty)| distinct.contains(ty)) {
         let is_nan = matches!(&written[id].kind, Kind::Literal(Literal::Verbatim(text)) if !["undef", "poison"].contains(&text.as_str()));
         if is_nan {
             return Err("a literal has no counterpart in other types".into());
         }
         let general = if index == Some(ty) { Annotation::Index } else { Annotation::Named(ty.to_string()) };
-        rule.annotations.iter_mut().filter(|it| it.0 == id).for_each(|it| it.1 = general.clone());
+        rule.annotations.iter_mut().filter(|(node, _)| *node == id).for_each(|(_, old)| *old = general.clone());
         let (Kind::Literal(Literal::Int(number)), Ty::Int(bits)) = (&written[id].kind, ty) else { continue };
         let (number, place) = (*number, written[id].place);
         let below_width = i128::from(bits) - number;
@@ -128,6 +132,6 @@ pub(crate) fn widen(written: &Rule) -> Result<Widened, String> {
     rule.layout = None;
     crate::typing::Typing::new(&rule).map_err(|error| error.message)?;
     let has_offsets =
-        has_pointers && types.iter().any(|it| matches!(written[it.0].kind, Kind::Literal(Literal::Int(2..))));
+        has_pointers && types.iter().any(|&(id, _)| matches!(written[id].kind, Kind::Literal(Literal::Int(2..))));
     Ok(Widened { rule, readings, is_guess: distinct.len() > 1 || has_offsets })
 }

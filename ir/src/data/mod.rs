@@ -3,6 +3,7 @@
 mod attribute;
 mod constant;
 mod function;
+mod layout;
 mod metadata;
 mod module;
 mod op;
@@ -12,11 +13,13 @@ mod types;
 pub use attribute::*;
 pub use constant::*;
 pub use function::*;
+pub use layout::DataLayout;
 pub use metadata::*;
 pub use module::*;
 pub use op::*;
-use serde::{Deserialize, Serialize};
 pub use types::*;
+
+use serde::{Deserialize, Serialize};
 
 macro_rules! entity {
     ($(#[$doc:meta] $name:ident),* $(,)?) => {$(

@@ -1,6 +1,6 @@
 //! Questions that cut across the variants of `Op`.
 
-use super::{BlockId, Call, Flags, FuncletKind, IntPredicate, Op};
+use super::{BlockId, Call, Flags, FloatPredicate, FuncletKind, IntPredicate, Op};
 use crate::{BinaryOp, CastOp, Feature, Version};
 use smallvec::{SmallVec, smallvec};
 
@@ -8,17 +8,33 @@ impl IntPredicate {
     /// The predicate that holds exactly when this one does not.
     pub fn inverse(self) -> Self {
         use IntPredicate::*;
-        self.partner([(Eq, Ne), (Ugt, Ule), (Uge, Ult), (Sgt, Sle), (Sge, Slt)])
+        partner(self, [(Eq, Ne), (Ugt, Ule), (Uge, Ult), (Sgt, Sle), (Sge, Slt)])
     }
 
     /// The predicate that says the same of swapped operands.
     pub fn swapped(self) -> Self {
         use IntPredicate::*;
-        self.partner([(Ugt, Ult), (Uge, Ule), (Sgt, Slt), (Sge, Sle)])
+        partner(self, [(Ugt, Ult), (Uge, Ule), (Sgt, Slt), (Sge, Sle)])
     }
+}
 
-    fn partner<const N: usize>(self, pairs: [(Self, Self); N]) -> Self {
-        pairs.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).find(|pair| pair.0 == self).map_or(self, |pair| pair.1)
+impl FloatPredicate {
+    /// The predicate that says the same of swapped operands.
+    pub fn swapped(self) -> Self {
+        use FloatPredicate::*;
+        partner(self, [(Ogt, Olt), (Oge, Ole), (Ugt, Ult), (Uge, Ule)])
+    }
+}
+
+/// What `one` is paired with, or else itself.
+fn partner<T: Copy + PartialEq, const N: usize>(one: T, pairs: [(T, T); N]) -> T {
+    let mut both_ways = pairs.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
+    both_ways.find_map(|(from, to)| (from == one).then_some(to)).unwrap_or(one)
+}
+
+impl BinaryOp {
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::FAdd | Self::FSub | Self::FMul | Self::FDiv | Self::FRem)
     }
 }
 

@@ -1,17 +1,12 @@
 use super::TypeId;
+use crate::table::keywords::keywords;
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum FloatKind {
-    Half,
-    BFloat,
-    Float,
-    Double,
-    X86Fp80,
-    Fp128,
-    PpcFp128,
-}
+keywords!(FloatKind {
+    Half = "half", BFloat = "bfloat", Float = "float", Double = "double",
+    X86Fp80 = "x86_fp80", Fp128 = "fp128", PpcFp128 = "ppc_fp128",
+});
 
 impl FloatKind {
     pub fn bits(self) -> u32 {

@@ -95,8 +95,15 @@ struct Renumbering<'a> {
 
 impl<'a> Copier<'a> {
     fn new(old: &'a Module, new: Module) -> Self {
-        let (types, consts, globals, nodes, waiting) = Default::default();
-        Self { old, new, types, consts, globals, nodes, waiting }
+        Self {
+            old,
+            new,
+            types: SecondaryMap::new(),
+            consts: SecondaryMap::new(),
+            globals: SecondaryMap::new(),
+            nodes: SecondaryMap::new(),
+            waiting: Vec::new(),
+        }
     }
 
     fn declaration(&mut self, old: &Global) -> Global {

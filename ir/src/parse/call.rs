@@ -9,7 +9,7 @@ impl Parser<'_> {
         let convention = self.convention()?;
         let ret = self.attributes()?;
         let space = self.address_space()?.unwrap_or(self.module.layout.program_address_space());
-        let spelled = self.return_type(true)?;
+        let spelled = self.return_or_function_type()?;
         let mut operands = vec![self.callee(space)?];
         let mut params = Vec::new();
         // A `musttail` call in a variadic function ends its arguments with `...`, which adds nothing.

@@ -7,6 +7,8 @@ use crate::{
     Variable, Visibility,
 };
 
+const NO_RESULT: &str = "a function cannot return this type";
+
 impl<'a> Parser<'a> {
     pub(super) fn comdat(&mut self) -> Result<()> {
         let name = self.advance().name().into_owned();
@@ -55,7 +57,7 @@ impl<'a> Parser<'a> {
         let unnamed_addr = self.eat_keyword(UnnamedAddr::from_keyword);
         let (kind, address_space) = match self.word() {
             "alias" | "ifunc" => self.alias()?,
-            _ => self.variable(matches!(linkage, Some(Linkage::External | Linkage::ExternWeak)))?,
+            _ => self.variable(linkage)?,
         };
         let id = self.define_global(at, address_space)?;
         let linkage = linkage.unwrap_or(Linkage::External);
@@ -82,7 +84,8 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn variable(&mut self, is_declaration: bool) -> Result<(GlobalKind, u32)> {
+    fn variable(&mut self, written_linkage: Option<Linkage>) -> Result<(GlobalKind, u32)> {
+        let is_declaration = matches!(written_linkage, Some(Linkage::External | Linkage::ExternWeak));
         let address_space = self.address_space()?.unwrap_or(0);
         let externally_initialized = self.eat_word("externally_initialized");
         let constant = self
@@ -138,15 +141,20 @@ impl<'a> Parser<'a> {
         Ok(true)
     }
 
-    /// The type that a function or a call returns, or for a call the whole function type.
-    pub(super) fn return_type(&mut self, or_function: bool) -> Result<TypeId> {
+    /// What a call spells: the type that it returns, or the whole function type.
+    pub(super) fn return_or_function_type(&mut self) -> Result<TypeId> {
         let at = self.token;
         let ty = self.ty()?;
         match self.module.types[ty] {
-            Type::Function { .. } if or_function => Ok(ty),
-            Type::Function { .. } | Type::Label | Type::Metadata => self.fail(at, "a function cannot return this type"),
+            Type::Label | Type::Metadata => self.fail(at, NO_RESULT),
             _ => Ok(ty),
         }
+    }
+
+    fn return_type(&mut self) -> Result<TypeId> {
+        let at = self.token;
+        let ty = self.return_or_function_type()?;
+        if matches!(self.module.types[ty], Type::Function { .. }) { self.fail(at, NO_RESULT) } else { Ok(ty) }
     }
 
     pub(super) fn function(&mut self) -> Result<()> {
@@ -158,7 +166,7 @@ impl<'a> Parser<'a> {
         let (linkage, symbol) = self.linkage();
         let convention = self.convention()?;
         let ret_attributes = self.attributes()?;
-        let ret = self.return_type(false)?;
+        let ret = self.return_type()?;
         let at = self.take(Kind::Global, "the name of a function")?;
         self.body.reset();
         let (params, variadic) = self.parameters(Self::parameter)?;

@@ -1,9 +1,8 @@
 //! Metadata nodes, attachments and operands.
 
 use super::{Entry, Kind, Parser, Result, Token};
-use crate::spelling::keywords::FLOAT_KINDS;
 use crate::spelling::name::{is_number, read_string, write_bytes};
-use crate::{Attachment, DebugRecord, MdId, MdNode, Metadata, SpecialOperand};
+use crate::{Attachment, DebugRecord, FloatKind, MdId, MdNode, Metadata, SpecialOperand};
 
 impl<'a> Parser<'a> {
     pub(super) fn named_metadata(&mut self) -> Result<()> {
@@ -149,6 +148,6 @@ fn is_word(token: Token) -> bool {
     let word = token.text;
     let is_metadata = matches!(word, "null" | "ptr" | "target" | "token" | "x86_mmx" | "x86_amx")
         || word.strip_prefix('i').is_some_and(is_number)
-        || FLOAT_KINDS.iter().any(|&(keyword, _)| keyword == word);
+        || FloatKind::from_keyword(word).is_some();
     token.kind == Kind::Int || token.kind == Kind::Word && !is_metadata
 }

@@ -12,12 +12,17 @@ use std::borrow::Cow;
 
 #[derive(Default)]
 pub struct NamedTypes<'a> {
-    /// Each type read so far, with the offset of its definition.
-    known: FxHashMap<Cow<'a, str>, (TypeId, u32)>,
+    known: FxHashMap<Cow<'a, str>, Definition>,
     pub missing: Vec<Token<'a>>,
     /// Where each definition starts. Made when the first name is missing.
     index: Option<FxHashMap<Cow<'a, str>, (Token<'a>, Lexer<'a>)>>,
     extents: SecondaryMap<TypeId, Extent>,
+}
+
+struct Definition {
+    ty: TypeId,
+    /// In the text.
+    offset: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -69,7 +74,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn named_type(&mut self) -> TypeId {
         let token = self.advance();
-        if let Some(&(ty, _)) = self.named_types.known.get(&token.name()) {
+        if let Some(&Definition { ty, .. }) = self.named_types.known.get(&token.name()) {
             return ty;
         }
         self.named_types.missing.push(token);
@@ -124,7 +129,8 @@ impl<'a> Parser<'a> {
                 .fail(token, format!("a type alias has more parts than the limit of {}", limits::MAX_ALIAS_PARTS));
         }
         if self.named_types.missing.is_empty()
-            && self.named_types.known.entry(name).or_insert((ty, token.offset)).1 != token.offset
+            && self.named_types.known.entry(name).or_insert(Definition { ty, offset: token.offset }).offset
+                != token.offset
         {
             return self.defined_twice(token);
         }

@@ -213,7 +213,9 @@ fn name_of(token: Token<'_>) -> Option<Name<'_>> {
 fn describe<'a>(text: &'a str, Extent { first, end, unknown }: Extent<'a>) -> Entity<'a> {
     let mut lexer = Lexer::at(text, first);
     let tokens = std::iter::repeat_with(|| lexer.next()).take_while(|token| (token.offset as usize) < end);
-    let (mut names, mut keywords, mut previous) = (Vec::new(), FxHashSet::default(), Kind::End);
+    let mut names = Vec::new();
+    let mut keywords = FxHashSet::default();
+    let mut previous = Kind::End;
     for token in tokens {
         match token.kind {
             Kind::Int if previous == Kind::Punct(b'!') => names.push(Name::Node(token.name())),

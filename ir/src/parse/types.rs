@@ -1,9 +1,8 @@
 //! The syntax of types.
 
 use super::{Kind, Parser, Result};
-use crate::spelling::keywords::FLOAT_KINDS;
 use crate::spelling::name::{is_number, write_string};
-use crate::{Type, TypeId, limits};
+use crate::{FloatKind, Type, TypeId, limits};
 
 impl Parser<'_> {
     /// A type that a value can have.
@@ -61,7 +60,7 @@ impl Parser<'_> {
             }
         } else if self.eat_word("ptr") {
             Type::Ptr(self.address_space()?.unwrap_or(0))
-        } else if let Some(kind) = self.eat_from(FLOAT_KINDS) {
+        } else if let Some(kind) = self.eat_keyword(FloatKind::from_keyword) {
             Type::Float(kind)
         } else {
             self.keyword("a type", |word| match word {

@@ -9,31 +9,37 @@ use rustc_hash::FxHashMap;
 /// Turns a function's `readonly`, `argmemonly` and their kin into repeats of one `memory(...)`. As in LLVM, they
 /// override one that is written beside them.
 pub fn memory_attributes(attributes: &mut [Attribute]) {
-    let (mut access, mut argument, mut inaccessible, mut other) = (ModRef::all(), true, true, true);
-    let mut old_positions = Vec::new();
-    for (position, attribute) in attributes.iter().enumerate() {
-        let Attribute::Flag(kind) = attribute else { continue };
-        match kind {
-            AttributeKind::ReadNone => access = ModRef::empty(),
-            AttributeKind::ReadOnly => access &= ModRef::READ,
-            AttributeKind::WriteOnly => access &= ModRef::WRITE,
-            AttributeKind::ArgMemOnly => (inaccessible, other) = (false, false),
-            AttributeKind::InaccessibleMemOnly => (argument, other) = (false, false),
-            AttributeKind::InaccessibleMemOrArgMemOnly => other = false,
-            _ => continue,
-        }
-        old_positions.push(position);
-    }
-    if old_positions.is_empty() {
-        return;
-    }
-    let within = |reached: bool| if reached { access } else { ModRef::empty() };
-    let rest = MemoryEffects::everywhere(within(other));
-    let effects = MemoryEffects { argument: within(argument), inaccessible: within(inaccessible), ..rest };
-    for (position, attribute) in attributes.iter_mut().enumerate() {
-        if matches!(attribute, Attribute::Memory(_)) || old_positions.binary_search(&position).is_ok() {
+    let limits: Vec<_> = attributes.iter().filter_map(limit_of).collect();
+    let Some(effects) = limits.into_iter().reduce(intersection) else { return };
+    for attribute in attributes {
+        if matches!(attribute, Attribute::Memory(_)) || limit_of(attribute).is_some() {
             *attribute = Attribute::Memory(effects);
         }
+    }
+}
+
+/// What one of the old attributes allows.
+fn limit_of(attribute: &Attribute) -> Option<MemoryEffects> {
+    let nothing = MemoryEffects::everywhere(ModRef::empty());
+    Some(match attribute.kind()? {
+        AttributeKind::ReadNone => nothing,
+        AttributeKind::ReadOnly => MemoryEffects::everywhere(ModRef::READ),
+        AttributeKind::WriteOnly => MemoryEffects::everywhere(ModRef::WRITE),
+        AttributeKind::ArgMemOnly => MemoryEffects { argument: ModRef::all(), ..nothing },
+        AttributeKind::InaccessibleMemOnly => MemoryEffects { inaccessible: ModRef::all(), ..nothing },
+        AttributeKind::InaccessibleMemOrArgMemOnly => {
+            MemoryEffects { argument: ModRef::all(), inaccessible: ModRef::all(), ..nothing }
+        }
+        _ => return None,
+    })
+}
+
+/// The old attributes know no memory but that of arguments, the inaccessible, and all other.
+fn intersection(a: MemoryEffects, b: MemoryEffects) -> MemoryEffects {
+    MemoryEffects {
+        argument: a.argument & b.argument,
+        inaccessible: a.inaccessible & b.inaccessible,
+        ..MemoryEffects::everywhere(a.other & b.other)
     }
 }
 

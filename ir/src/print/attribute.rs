@@ -1,6 +1,6 @@
 //! Attributes.
 
-use super::{Writer, put, respell};
+use super::{Writer, older, put};
 use crate::spelling::keywords::{CAPTURED, FLOAT_CLASSES, MOD_REFS, keyword_of, keywords_of};
 use crate::{Attribute, AttributeForm, AttributeKind, Attributes, Captured, Feature, MemoryEffects, ModRef};
 
@@ -94,9 +94,9 @@ impl Writer<'_> {
 
     fn memory(&mut self, effects: &MemoryEffects) {
         if !AttributeKind::Memory.exists_in(self.version)
-            && let Some(keywords) = respell::old_memory_keywords(effects)
+            && let Some(kinds) = older::memory_attributes(effects)
         {
-            return self.text(&keywords.join(" "));
+            return self.text(&kinds.into_iter().map(AttributeKind::keyword).collect::<Vec<_>>().join(" "));
         }
         let mut places = vec![
             ("argmem: ", effects.argument),
@@ -105,7 +105,7 @@ impl Writer<'_> {
         ];
         if self.version.has(Feature::AllTargetMemory) && effects.target[0] == effects.target[1] {
             places.push(("target_mem: ", effects.target[0]));
-        } else if self.version.has(Feature::TargetMemory) || respell::names_target_memory(effects) {
+        } else if self.version.has(Feature::TargetMemory) || older::names_target_memory(effects) {
             places.extend([("target_mem0: ", effects.target[0]), ("target_mem1: ", effects.target[1])]);
         }
         places.retain(|&(_, access)| access != effects.other);

@@ -1,7 +1,7 @@
 //! Types and constants.
 
-use super::{Writer, put, respell};
-use crate::spelling::keywords::{FLAGS, FLOAT_KINDS, keyword_of, keywords_of};
+use super::{Writer, older, put};
+use crate::spelling::keywords::{FLAGS, keywords_of};
 use crate::spelling::{float, name};
 use crate::{ApInt, ConstId, ConstKind, Feature, Flags, GlobalId, InRange, Op, Type, TypeId};
 
@@ -10,7 +10,7 @@ impl Writer<'_> {
         match &self.module.types[ty] {
             Type::Void => self.text("void"),
             Type::Int(bits) => put!(self, "i{bits}"),
-            Type::Float(kind) => self.text(keyword_of(FLOAT_KINDS, *kind)),
+            Type::Float(kind) => self.text(kind.keyword()),
             Type::Ptr(0) => self.text("ptr"),
             Type::Ptr(space) => put!(self, "ptr addrspace({space})"),
             Type::Vector { element, len, scalable } => {
@@ -152,7 +152,7 @@ impl Writer<'_> {
         self.opcode(op);
         let mut marked = None;
         if let (&Op::Gep { source, in_range: Some(range), .. }, [_, indices @ ..]) = (op, operands) {
-            match respell::in_range(self.module, self.version, range, source, indices).unwrap_or(range) {
+            match older::in_range(self.module, self.version, range, source, indices).unwrap_or(range) {
                 InRange::Bytes(start, end) => put!(self, " inrange({start}, {end})"),
                 InRange::Index(position) => marked = Some(position as usize + 1),
             }
@@ -177,9 +177,7 @@ impl Writer<'_> {
                 self.text(if *op == Op::VaArg { ", " } else { " to " });
                 self.ty(ty);
             }
-            Op::ShuffleVector(mask) => {
-                self.mask(mask, matches!(self.module.types[ty], Type::Vector { scalable: true, .. }))
-            }
+            Op::ShuffleVector(mask) => self.mask(mask, ty),
             Op::ExtractValue(indices) | Op::InsertValue(indices) => {
                 indices.iter().for_each(|index| put!(self, ", {index}"))
             }
@@ -187,7 +185,8 @@ impl Writer<'_> {
         }
     }
 
-    fn mask(&mut self, mask: &[Option<u32>], scalable: bool) {
+    fn mask(&mut self, mask: &[Option<u32>], result: TypeId) {
+        let scalable = matches!(self.module.types[result], Type::Vector { scalable: true, .. });
         let unset = if self.version.has(Feature::PoisonShuffleLanes) { "poison" } else { "undef" };
         put!(self, ", <{}{} x i32> ", if scalable { "vscale x " } else { "" }, mask.len());
         if mask.iter().all(|&lane| lane == Some(0)) {

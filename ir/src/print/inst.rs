@@ -1,7 +1,7 @@
 //! Instructions. Operands are never indexed, so that the verifier can show an instruction that lacks some.
 
 use super::locals::{Local, Locals};
-use super::{Writer, put, respell};
+use super::{Writer, older, put};
 use crate::spelling::name::write_name;
 use crate::{Access, Atomic, BlockId, Call, ConstKind, Funclet, FuncletKind, Inst, InstId, Op, TailKind, Type, Value};
 
@@ -248,7 +248,7 @@ impl Writer<'_> {
         self.text("(");
         if let Value::Const(callee) = callee
             && let ConstKind::Global(callee) = module.consts[callee].kind
-            && respell::lacks_lifetime_size(self.version, &module.globals[callee].name, call.args.len())
+            && older::lacks_lifetime_size(self.version, &module.globals[callee].name, call.args.len())
         {
             self.text("i64 -1, ");
         }

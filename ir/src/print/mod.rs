@@ -7,7 +7,7 @@ mod inst;
 mod locals;
 mod metadata;
 mod module;
-mod respell;
+mod older;
 mod unsupported;
 
 use crate::spelling::name;

@@ -1,7 +1,7 @@
 //! The top level of a module.
 
 use super::locals::{Local, Locals};
-use super::{Writer, put, respell};
+use super::{Writer, older, put};
 use crate::spelling::keywords::is_untyped_aliasee;
 use crate::spelling::name::{is_number, write_metadata_name, write_name};
 use crate::{
@@ -165,7 +165,7 @@ impl Writer<'_> {
             GlobalKind::Alias { ty, target } => ("alias ", ty, target),
             GlobalKind::IFunc { ty, resolver } => ("ifunc ", ty, resolver),
         };
-        self.global_prefix(id, false);
+        self.global_prefix(id);
         self.text(keyword);
         self.ty(*ty);
         self.text(", ");
@@ -179,25 +179,27 @@ impl Writer<'_> {
         self.text("\n");
     }
 
-    fn linkage(&mut self, global: &Global, spell_external: bool) {
+    fn linkage(&mut self, global: &Global) {
+        // Only this keyword tells a variable's declaration from its definition.
+        let spell_external = global.variable().is_some_and(|variable| variable.initializer.is_none());
         self.keyword((spell_external || global.linkage != Linkage::External).then(|| global.linkage.keyword()));
         self.keyword(global.symbol.dso_local.then_some("dso_local"));
         self.keyword(global.symbol.visibility.map(Visibility::keyword));
         self.keyword(global.symbol.dll_storage.map(DllStorage::keyword));
     }
 
-    fn global_prefix(&mut self, id: GlobalId, spell_external: bool) {
+    fn global_prefix(&mut self, id: GlobalId) {
         let global = &self.module.globals[id];
         self.global_name(id);
         self.text(" = ");
-        self.linkage(global, spell_external);
+        self.linkage(global);
         self.keyword(global.thread_local.as_deref());
         self.keyword(global.unnamed_addr.map(UnnamedAddr::keyword));
     }
 
     fn variable(&mut self, id: GlobalId, variable: &Variable) {
         let global = &self.module.globals[id];
-        self.global_prefix(id, variable.initializer.is_none());
+        self.global_prefix(id);
         if global.address_space != 0 {
             put!(self, "addrspace({}) ", global.address_space);
         }
@@ -271,7 +273,7 @@ impl Writer<'_> {
 
     fn signature(&mut self, id: GlobalId, locals: &Locals) {
         let (global, function) = (&self.module.globals[id], locals.function);
-        self.linkage(global, false);
+        self.linkage(global);
         self.keyword(function.convention.as_deref());
         // Attributes bring their own space.
         self.out.pop();
@@ -281,7 +283,7 @@ impl Writer<'_> {
         self.text(" ");
         self.global_name(id);
         self.text("(");
-        if respell::lacks_lifetime_size(self.version, &global.name, function.params.len()) {
+        if older::lacks_lifetime_size(self.version, &global.name, function.params.len()) {
             self.text("i64 immarg, ");
         }
         self.list(function.params.iter().zip(&locals.params), |writer, (param, &local)| {

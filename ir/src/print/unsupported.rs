@@ -1,8 +1,8 @@
-//! What a version of LLVM cannot express, even as the printer respells it.
+//! What a version of LLVM cannot express, even as the printer converts it.
 //!
 //! Debug information has no meaning and is not examined.
 
-use super::respell;
+use super::older;
 use crate::spelling::keywords::{FLAGS, keywords_of};
 use crate::walk::ConstWalk;
 use crate::{
@@ -80,9 +80,9 @@ impl Checker<'_> {
             let construct = || format!("this `{}` attribute", attribute.name());
             let feature = match attribute {
                 Attribute::Text(..) => continue,
-                Attribute::Memory(effects) if respell::names_target_memory(effects) => Feature::TargetMemory,
+                Attribute::Memory(effects) if older::names_target_memory(effects) => Feature::TargetMemory,
                 Attribute::Memory(effects) if effects.errno != effects.other => Feature::ErrnoMemory,
-                Attribute::Memory(effects) if respell::old_memory_keywords(effects).is_some() => continue,
+                Attribute::Memory(effects) if older::memory_attributes(effects).is_some() => continue,
                 Attribute::Captures { other, ret } if other == ret && (other.is_empty() || other.is_all()) => continue,
                 Attribute::Other(AttributeKind::DeadOnReturn, _) => Feature::SizedDeadOnReturn,
                 // A version newer than the table may have any keyword.
@@ -137,18 +137,18 @@ impl Checker<'_> {
         }
         if self.version.has(Feature::UnsizedLifetime)
             && intrinsic.is_lifetime_marker()
-            && inst
-                .operands
-                .get(call.args.len())
-                .is_some_and(|&pointer| !self.is_slot(function, pointer, call.args.len() == 2))
+            && !self.marks_slot(function, &inst.operands[1..=call.args.len()])
         {
             return Err("a lifetime marker on what is not an alloca".to_owned());
         }
         Ok(())
     }
 
-    /// Whether a pointer is an alloca or poison. LLVM looks through casts when it upgrades a marker with a size.
-    fn is_slot(&self, function: &Function, mut pointer: Value, through_casts: bool) -> bool {
+    /// Whether a lifetime marker's pointer is an alloca or poison. LLVM looks through casts when it upgrades a marker
+    /// with a size.
+    fn marks_slot(&self, function: &Function, args: &[Value]) -> bool {
+        let Some(mut pointer) = args.last().copied() else { return true };
+        let through_casts = args.len() == 2;
         const MAX_CASTS: usize = 32;
         let kind = |value: &Value| {
             if let Value::Const(constant) = value { Some(&self.module.consts[*constant].kind) } else { None }
@@ -228,7 +228,7 @@ impl Checker<'_> {
             return Err(format!("a flag on the constant expression `{}`", op.keyword()));
         }
         if let (&Op::Gep { source, in_range: Some(range), .. }, [_, indices @ ..]) = (op, operands)
-            && respell::in_range(self.module, self.version, range, source, indices).is_none()
+            && older::in_range(self.module, self.version, range, source, indices).is_none()
         {
             return Err("this `inrange`".to_owned());
         }

@@ -1,6 +1,6 @@
 //! Keyword tables.
 
-use crate::{Captured, Flags, FloatKind, ModRef};
+use crate::{Captured, Flags, ModRef};
 
 /// In the order in which LLVM prints them. A name for several bits comes before its parts.
 pub const FLAGS: &[(&str, Flags)] = &[
@@ -26,16 +26,6 @@ impl Flags {
     /// Each flag's keyword, in the order in which LLVM prints them. `fast` comes before its parts.
     pub const KEYWORDS: &[(&str, Flags)] = FLAGS;
 }
-
-pub const FLOAT_KINDS: &[(&str, FloatKind)] = &[
-    ("half", FloatKind::Half),
-    ("bfloat", FloatKind::BFloat),
-    ("float", FloatKind::Float),
-    ("double", FloatKind::Double),
-    ("x86_fp80", FloatKind::X86Fp80),
-    ("fp128", FloatKind::Fp128),
-    ("ppc_fp128", FloatKind::PpcFp128),
-];
 
 pub const FLOAT_CLASSES: &[(&str, u16)] = &[
     ("all", 0x3ff),

@@ -312,6 +312,11 @@ impl Intrinsic {
         matches!(self, Self::LifetimeStart | Self::LifetimeEnd)
     }
 
+    /// Whether it folds the lanes of a vector into one value.
+    pub fn is_reduction(self) -> bool {
+        self.signatures().iter().any(|signature| signature.result == Slot::Element)
+    }
+
     /// Whether it is what a debug record was before.
     pub fn is_debug(self) -> bool {
         matches!(self, Self::DbgValue | Self::DbgDeclare | Self::DbgLabel | Self::DbgAssign | Self::DbgAddr)

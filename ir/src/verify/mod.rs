@@ -18,7 +18,7 @@ use rustc_hash::FxHashSet;
 use std::fmt;
 
 /// Why a module is not valid.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct VerifyError {
     /// The line of the instruction or global at fault; 0 if it was not parsed from text.
     pub line: u32,
@@ -33,8 +33,6 @@ impl fmt::Display for VerifyError {
         f.write_str(&self.message)
     }
 }
-
-impl std::error::Error for VerifyError {}
 
 /// A broken rule, which the caller places.
 type Check<T = ()> = Result<T, std::borrow::Cow<'static, str>>;

@@ -2,8 +2,8 @@
 
 use super::{Check, Verifier, require};
 use crate::{
-    Access, AtomicOp, AtomicOrdering, BinaryOp, CastOp, ConstId, ConstKind, Flags, FuncletKind, Function, Op, Type,
-    TypeId, Version,
+    Access, AtomicOp, AtomicOrdering, CastOp, ConstId, ConstKind, Flags, FuncletKind, Function, Op, Type, TypeId,
+    Version,
 };
 use rustc_hash::FxHashSet;
 
@@ -18,10 +18,6 @@ const RESULT: &str = "the result has the wrong type";
 
 fn types_of<const N: usize>(operands: &[Operand]) -> Check<[TypeId; N]> {
     <[Operand; N]>::try_from(operands).map(|operands| operands.map(|operand| operand.ty)).map_err(|_| COUNT.into())
-}
-
-fn is_float_op(op: BinaryOp) -> bool {
-    matches!(op, BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv | BinaryOp::FRem)
 }
 
 impl Verifier<'_> {
@@ -69,7 +65,7 @@ impl Verifier<'_> {
             Op::ICmp(..) => {
                 require(self.is_int(left) || self.is_pointer(left), "the operands must be integers or pointers")
             }
-            Op::Binary(op, _) if !is_float_op(*op) => require(self.is_int(left), "the operands must be integers"),
+            Op::Binary(op, _) if !op.is_float() => require(self.is_int(left), "the operands must be integers"),
             _ => require(self.is_float(left), "the operands must be floats"),
         }?;
         require(if matches!(op, Op::ICmp(..) | Op::FCmp(..)) { self.is_mask_for(ty, left) } else { ty == left }, RESULT)
@@ -102,7 +98,8 @@ impl Verifier<'_> {
                 Type::Float(kind) => kind.bits(),
                 _ => return None,
             };
-            Some((u64::from(bits) * u64::from(shape(ty).0), shape(ty).1))
+            let (lanes, scalable) = shape(ty);
+            Some((u64::from(bits) * u64::from(lanes), scalable))
         };
         match (self.scalar(from), self.scalar(to)) {
             (Type::Ptr(first), Type::Ptr(second)) => first == second && shape(from) == shape(to),

@@ -8,6 +8,7 @@ mod limits;
 mod pasting;
 mod printing;
 mod reading;
+mod tables;
 mod tolerating;
 mod verifying;
 
@@ -22,7 +23,7 @@ const SAMPLES: [(&str, &str); 6] = [
     ("llvm23", include_str!("../samples/llvm23.ll")),
     ("newest", include_str!("../samples/newest.ll")),
     ("oldest", include_str!("../samples/oldest.ll")),
-    ("respelled", include_str!("../samples/respelled.ll")),
+    ("versioned", include_str!("../samples/versioned.ll")),
 ];
 
 fn sample(name: &str) -> &'static str {

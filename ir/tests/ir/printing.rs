@@ -30,7 +30,7 @@ fn llvm_reads_our_print_as_it_reads_the_original() {
 
 #[test]
 fn each_version_gets_its_own_spelling() {
-    let module = valid(sample("respelled"));
+    let module = valid(sample("versioned"));
     let (old, new) = (module.print(Version(15)), module.print(Version(22)));
     for (before, after) in [
         (
@@ -86,7 +86,7 @@ fn a_diagnostic_shows_an_instruction_on_one_line() {
 }
 
 #[test]
-fn respelled_attributes_read_back_in_their_place() {
+fn versioned_attributes_read_back_in_their_place() {
     fuzzing::roundtrip(b"declare void @f() memory(argmem: read) cold");
     fuzzing::roundtrip(b"declare void @f() memory(readwrite) \"a\" declare void @g() \"a\"");
 }

@@ -1,7 +1,7 @@
 //! Simplifying control flow.
 
+use crate::chooser::Chooser;
 use crate::edit::{Editor, each_function, reachable_blocks, use_counts};
-use crate::search::Chooser;
 use gepard_ir::{BlockId, Cfg, Function, Inst, InstId, Module, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,10 +1,11 @@
 //! Calls between the functions of a module: their results, their indirections, and the callees themselves.
 
+use crate::chooser::Chooser;
 use crate::edit::{Editor, each_function};
-use crate::search::Chooser;
 use crate::uses::{global, operands_mut};
 use gepard_ir::{
-    Attributes, Block, ConstKind, Function, GlobalId, Inst, InstId, MetadataKind, Module, Op, Type, Value,
+    AttributeKind, Attributes, Block, ConstKind, Function, GlobalId, Inst, InstId, MetadataKind, Module, Op, Type,
+    Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -26,11 +27,14 @@ fn call_counts(module: &Module) -> FxHashMap<GlobalId, usize> {
 pub fn drop_results(module: &mut Module, chooser: &mut Chooser) {
     let (called, void) = (call_counts(module), module.types.void());
     let has_result = |id: &GlobalId| module.globals[*id].function().is_some_and(|function| function.ret != void);
-    let is_own = |id: &GlobalId| called.contains_key(id) && !module.globals[*id].name.starts_with("llvm.");
+    let is_own = |id: &GlobalId| called.contains_key(id) && !module.globals[*id].is_reserved();
     let Some(id) = chooser.among(module.order.iter().copied().filter(is_own).filter(has_result)) else { return };
     if let Some(function) = module.globals[id].function_mut() {
         (function.ret, function.ret_attributes) = (void, Attributes::default());
-        function.params.iter_mut().for_each(|param| param.attributes.0.retain(|it| it.name() != "returned"));
+        function
+            .params
+            .iter_mut()
+            .for_each(|param| param.attributes.0.retain(|it| it.kind() != Some(AttributeKind::Returned)));
         function.insts.values_mut().filter(|inst| inst.op == Op::Ret).for_each(|inst| inst.operands.clear());
     }
     let Some(function_type) = function_type(module, id) else { return };
@@ -61,7 +65,7 @@ pub fn make_direct(module: &mut Module, chooser: &mut Chooser) {
             let inst = &editor.function.insts[id];
             let is_direct = editor.module.callee(inst).is_some_and(|it| editor.module.globals[it].function().is_some());
             let Some(call) = inst.op.call().filter(|_| !is_direct) else { continue };
-            let suited = targets.iter().filter(|target| target.1 == Some(call.function_type));
+            let suited = targets.iter().filter(|(_, ty)| *ty == Some(call.function_type));
             if let Some(&(target, _)) = chooser.among(suited) {
                 let ty = editor.type_of(inst.operands[0]);
                 let address = editor.module.consts.intern(ty, ConstKind::Global(target));

@@ -1,8 +1,8 @@
 //! Simplifying constants.
 
+use crate::chooser::Chooser;
 use crate::edit::{each_function, simple_constant};
-use crate::search::Chooser;
-use crate::uses::{constant, header_constants, live_constants, operands_mut, parts, parts_mut};
+use crate::uses::{constant, header_constants, live_constants, operands_mut, parts_mut};
 use gepard_ir::{ConstId, ConstKind, Flags, Inst, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -74,7 +74,7 @@ fn simpler_constants(module: &mut Module, id: ConstId) -> Vec<ConstId> {
         ConstKind::Aggregate(_) => {}
         ConstKind::Expr { op, operands } => {
             simpler.extend(simple_constant(module, old.ty, 1));
-            let grandchildren = operands.iter().flat_map(|&operand| parts(&module.consts[operand].kind));
+            let grandchildren = operands.iter().flat_map(|&operand| module.consts[operand].kind.parts());
             let descendants = operands.iter().chain(grandchildren).copied();
             simpler
                 .splice(0..0, descendants.filter(|&part| module.consts[part].ty == old.ty && is_defined(module, part)));
@@ -124,7 +124,7 @@ pub fn shrink_numbers(module: &mut Module, chooser: &mut Chooser, number: i128) 
     each_function(module, |editor| {
         for id in editor.instructions() {
             // An intrinsic's immediate arguments allow 0 and 1 but often nothing else.
-            if editor.intrinsic_name(id).is_some() && !(0..=1).contains(&number) {
+            if editor.calls_intrinsic(id) && !(0..=1).contains(&number) {
                 continue;
             }
             for position in free_positions(&editor.function.insts[id]) {

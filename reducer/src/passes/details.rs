@@ -1,8 +1,10 @@
 //! Attributes, flags, metadata and the other things that can simply be left out.
 
+use crate::chooser::Chooser;
 use crate::edit::each_function;
-use crate::search::Chooser;
-use gepard_ir::{Attachment, Attributes, Call, DataLayout, Function, Global, Inst, Linkage, Module, Op};
+use gepard_ir::{
+    Attachment, Attributes, Call, DataLayout, Function, Global, Inst, Intrinsic, Linkage, MetadataKind, Module, Op,
+};
 
 /// Resets `value` if it is not the default and is chosen.
 fn reset<T: Default + PartialEq>(value: &mut T, chooser: &mut Chooser) {
@@ -20,14 +22,14 @@ pub fn drop_debug_information(module: &mut Module, chooser: &mut Chooser) {
     let has_debug_information = module.named_metadata.iter().any(|(name, _)| name == "llvm.dbg.cu");
     if has_debug_information && chooser.chooses() {
         let strip = |metadata: &mut Vec<Attachment>| {
-            metadata
-                .retain(|attachment| !["dbg", "DIAssignID", "heapallocsite", "llvm.loop"].contains(&&*attachment.kind));
+            use MetadataKind::{Dbg, DiAssignId, HeapAllocSite, Loop};
+            metadata.retain(|attachment| !matches!(attachment.kind, Dbg | DiAssignId | HeapAllocSite | Loop));
         };
         module.named_metadata.retain(|(name, _)| name != "llvm.dbg.cu");
         module.globals.values_mut().for_each(|global| strip(&mut global.metadata));
         each_function(module, |editor| {
             for id in editor.instructions() {
-                if editor.intrinsic_name(id).is_some_and(|name| name.starts_with("llvm.dbg.")) {
+                if editor.intrinsic(id).is_some_and(Intrinsic::is_debug) {
                     editor.remove(id);
                 }
                 editor.function.insts[id].debug_records.clear();

@@ -1,9 +1,9 @@
 //! Functions, variables and parameters.
 
+use crate::chooser::Chooser;
 use crate::edit::{each_function, retain_params, simple_constant, use_counts};
 use crate::retype::{Rule, retype};
-use crate::search::Chooser;
-use crate::uses::{global, metadata_operands, parts, referenced_globals};
+use crate::uses::{global, metadata_operands, referenced_globals};
 use gepard_ir::{ConstKind, Function, Global, GlobalId, GlobalKind, Linkage, Metadata, Module, Type, Value};
 use rustc_hash::FxHashSet;
 
@@ -69,7 +69,7 @@ fn remove_globals(module: &mut Module, gone: &FxHashSet<GlobalId>) {
     let mut dangling = FxHashSet::default();
     for (id, constant) in module.consts.iter() {
         let names_gone = matches!(constant.kind, ConstKind::Global(global) if gone.contains(&global));
-        if names_gone || parts(&constant.kind).iter().any(|part| dangling.contains(part)) {
+        if names_gone || constant.kind.parts().iter().any(|part| dangling.contains(part)) {
             dangling.insert(id);
         }
     }
@@ -97,7 +97,7 @@ pub fn drop_initializers(module: &mut Module, chooser: &mut Chooser) {
 pub fn drop_unused_params(module: &mut Module, chooser: &mut Chooser) {
     for id in module.order.clone() {
         let global = &module.globals[id];
-        let Some(function) = global.function().filter(|_| !global.name.starts_with("llvm.")) else { continue };
+        let Some(function) = global.function().filter(|_| !global.is_reserved()) else { continue };
         let used = use_counts(function);
         let keep = |index| used.contains_key(&Value::Param(index)) || !chooser.chooses();
         let kept: Vec<bool> = (0..function.params.len() as u32).map(keep).collect();

@@ -1,7 +1,7 @@
 //! Removing instructions. What used one gets a parameter, another value or a simple constant instead.
 
+use crate::chooser::Chooser;
 use crate::edit::{Editor, each_function, is_pad, simple_constant, use_counts};
-use crate::search::Chooser;
 use gepard_ir::{Attributes, BlockId, Cfg, Inst, InstId, Module, Op, Value};
 
 /// How many earlier values are tried in place of an instruction.
@@ -29,18 +29,27 @@ pub fn drop_effects(module: &mut Module, chooser: &mut Chooser) {
     });
 }
 
-/// Replaces instructions by new parameters. With `sweeps`, what only they needed goes too.
-pub fn abstract_away(module: &mut Module, chooser: &mut Chooser, sweeps: bool) {
+/// Replaces instructions by new parameters, and removes what only they needed.
+pub fn cut_off(module: &mut Module, chooser: &mut Chooser) {
+    each_function(module, |editor| make_unknown(editor, chooser));
+}
+
+/// Replaces instructions by new parameters, and keeps their operands.
+pub fn abstract_away(module: &mut Module, chooser: &mut Chooser) {
     each_function(module, |editor| {
-        editor.sweeps = sweeps;
-        for id in removable(editor).into_iter().filter(|_| chooser.chooses()) {
-            if !editor.has_result(id) {
-                editor.remove(id);
-            } else if let Some(unknown) = editor.unknown_value(editor.function.insts[id].ty) {
-                editor.replace(Value::Inst(id), unknown);
-            }
-        }
+        editor.sweeps = false;
+        make_unknown(editor, chooser);
     });
+}
+
+fn make_unknown(editor: &mut Editor, chooser: &mut Chooser) {
+    for id in removable(editor).into_iter().filter(|_| chooser.chooses()) {
+        if !editor.has_result(id) {
+            editor.remove(id);
+        } else if let Some(unknown) = editor.unknown_value(editor.function.insts[id].ty) {
+            editor.replace(Value::Inst(id), unknown);
+        }
+    }
 }
 
 pub fn make_constant(module: &mut Module, chooser: &mut Chooser, number: i128) {

@@ -1,15 +1,15 @@
 //! Making alias metadata that has to stay simpler.
 
+use crate::chooser::Chooser;
 use crate::edit::simple_constant;
-use crate::search::Chooser;
-use gepard_ir::{MdId, MdNode, Metadata, Module};
+use gepard_ir::{MdId, MdNode, Metadata, MetadataKind, Module};
 use rustc_hash::FxHashSet;
 
 /// The nodes that instructions have under any of `kinds`, each once.
-fn attached(module: &Module, kinds: &[&str]) -> Vec<MdId> {
+fn attached(module: &Module, kinds: &[MetadataKind]) -> Vec<MdId> {
     let attachments = module.functions().flat_map(|(_, it)| it.instructions()).flat_map(|(_, inst)| &inst.metadata);
     let mut seen = FxHashSet::default();
-    attachments.filter(|it| kinds.contains(&it.kind.as_str())).map(|it| it.node).filter(|&it| seen.insert(it)).collect()
+    attachments.filter(|it| kinds.contains(&it.kind)).map(|it| it.node).filter(|&it| seen.insert(it)).collect()
 }
 
 fn operands_mut(module: &mut Module, node: MdId) -> Option<&mut Vec<Metadata>> {
@@ -23,7 +23,7 @@ fn operands_mut(module: &mut Module, node: MdId) -> Option<&mut Vec<Metadata>> {
 pub fn simplify_alias_tags(module: &mut Module, chooser: &mut Chooser) {
     let offset_type = module.types.int(64);
     let Some(zero) = simple_constant(module, offset_type, 0) else { return };
-    for tag in attached(module, &["tbaa"]) {
+    for tag in attached(module, &[MetadataKind::Tbaa]) {
         if let Some([base, scalar @ Metadata::Node(_), offset]) = operands_mut(module, tag).map(|it| &mut it[..])
             && matches!(base, Metadata::Node(_))
             && base != scalar
@@ -32,7 +32,9 @@ pub fn simplify_alias_tags(module: &mut Module, chooser: &mut Chooser) {
             (*base, *offset) = (scalar.clone(), Metadata::Const(zero));
         }
     }
-    for (kinds, entry_length) in [(&["alias.scope", "noalias"][..], 1), (&["tbaa.struct"], 3)] {
+    for (kinds, entry_length) in
+        [(&[MetadataKind::AliasScope, MetadataKind::NoAlias][..], 1), (&[MetadataKind::TbaaStruct], 3)]
+    {
         for list in attached(module, kinds) {
             let Some(operands) = operands_mut(module, list).filter(|it| it.len() > entry_length) else { continue };
             let kept: Vec<_> =

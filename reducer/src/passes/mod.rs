@@ -10,7 +10,7 @@ mod metadata;
 mod names;
 mod types;
 
-use crate::search::Chooser;
+use crate::chooser::Chooser;
 use gepard_ir::Module;
 
 pub struct Pass {
@@ -36,7 +36,7 @@ pub const SHRINKING: &[Pass] = &[
     together("globals", globals::drop_unused),
     together("blocks", blocks::drop_unreachable),
     together("instructions", instructions::drop_effects),
-    together("instructions", |module, chooser| instructions::abstract_away(module, chooser, true)),
+    together("instructions", instructions::cut_off),
     singly("instructions", instructions::return_early),
     singly("blocks", blocks::skip_ahead),
     together("blocks", |module, chooser| blocks::fold_branches(module, chooser, 0)),
@@ -54,7 +54,7 @@ pub const FINISHING: &[Pass] = &[
     singly("functions", calls::drop_results),
     together("attributes", details::drop_details),
     together("metadata", metadata::simplify_alias_tags),
-    together("instructions", |module, chooser| instructions::abstract_away(module, chooser, false)),
+    together("instructions", instructions::abstract_away),
     singly("instructions", instructions::return_other),
     singly("instructions", instructions::reuse_earlier),
     together("instructions", |module, chooser| instructions::make_constant(module, chooser, 0)),

@@ -1,6 +1,6 @@
 //! Short names, in order of appearance.
 
-use crate::search::Chooser;
+use crate::chooser::Chooser;
 use gepard_ir::{Function, Global, Module, Type, Types};
 use rustc_hash::FxHashSet;
 
@@ -28,7 +28,7 @@ pub fn tidy(module: &mut Module, chooser: &mut Chooser) {
 
 fn stem(global: &Global) -> Option<&'static str> {
     match global.function() {
-        _ if global.name.starts_with("llvm.") => None,
+        _ if global.is_reserved() => None,
         Some(function) if function.is_declaration() => (global.name.len() > LONGEST_KEPT_NAME).then_some("ext"),
         Some(_) => Some("f"),
         None => Some("g"),

@@ -1,8 +1,8 @@
 //! Choosing a simpler type for a more complex one.
 
+use crate::chooser::Chooser;
 use crate::edit::{each_function, simple_constant};
 use crate::retype::{Rule, retype};
-use crate::search::Chooser;
 use gepard_ir::{GlobalKind, Module, Op, Type, TypeId, Value, Variable};
 
 /// Below this, folds have special cases of their own, and a reader gains nothing.
@@ -42,7 +42,7 @@ pub fn simplify(module: &mut Module, chooser: &mut Chooser) {
     }
 }
 
-/// Respells GEPs into aggregates as byte offsets, if their indices are constant, and makes other aggregates that
+/// Rewrites GEPs into aggregates as byte offsets, if their indices are constant, and makes other aggregates that
 /// only reserve memory bytes.
 pub fn flatten_offsets(module: &mut Module, chooser: &mut Chooser) {
     let byte = module.types.int(8);

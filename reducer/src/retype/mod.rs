@@ -49,8 +49,7 @@ struct Retyper<'a> {
 }
 
 pub fn retype(module: &mut Module, rule: Rule) {
-    let (types, consts, type_map, const_map, merged) = Default::default();
-    let mut retyper = Retyper { old: module, rule, types, consts, type_map, const_map, merged, failed: false };
+    let mut retyper = Retyper::new(module, rule);
     let mut new = module.clone();
     retyper.rename_intrinsics(&mut new);
     let mut bypassed = Vec::new();
@@ -79,7 +78,20 @@ pub fn retype(module: &mut Module, rule: Rule) {
     *module = new;
 }
 
-impl Retyper<'_> {
+impl<'a> Retyper<'a> {
+    fn new(old: &'a Module, rule: Rule) -> Self {
+        Self {
+            old,
+            rule,
+            types: Types::default(),
+            consts: Consts::default(),
+            type_map: FxHashMap::default(),
+            const_map: FxHashMap::default(),
+            merged: FxHashMap::default(),
+            failed: false,
+        }
+    }
+
     fn ty(&mut self, id: TypeId) -> TypeId {
         if let Some(&new) = self.type_map.get(&id) {
             return new;
@@ -124,9 +136,10 @@ impl Retyper<'_> {
         }
     }
 
-    /// The name of an intrinsic after the rule, which spells the types that it is overloaded on.
+    /// The name of an intrinsic after the rule. It is found from the types that the name spells, so that a target's
+    /// intrinsics, which are in no table, are retyped too.
     fn intrinsic_name(&self, name: &str) -> String {
-        let respell = |part: &str| {
+        let retyped = |part: &str| {
             let digits = part.strip_prefix('v').map_or(0, |rest| rest.bytes().take_while(u8::is_ascii_digit).count());
             let (shape, element) = part.split_at(if digits > 0 { digits + 1 } else { 0 });
             match self.rule {
@@ -138,17 +151,17 @@ impl Retyper<'_> {
                 _ => part.into(),
             }
         };
-        name.split('.').map(respell).collect::<Vec<String>>().join(".")
+        name.split('.').map(retyped).collect::<Vec<String>>().join(".")
     }
 
     /// Whether `global` is an intrinsic whose signature is fixed as far as the rule goes.
     fn is_fixed(&self, global: GlobalId) -> bool {
-        let name = &self.old.globals[global].name;
-        name.starts_with("llvm.") && self.old.globals[global].function().is_some() && self.intrinsic_name(name) == *name
+        let global = &self.old.globals[global];
+        global.is_reserved() && global.function().is_some() && self.intrinsic_name(&global.name) == global.name
     }
 
     fn rename_intrinsics(&mut self, new: &mut Module) {
-        for &id in self.old.order.iter().filter(|&&id| self.old.globals[id].name.starts_with("llvm.")) {
+        for &id in self.old.order.iter().filter(|&&id| self.old.globals[id].is_reserved()) {
             let name = self.intrinsic_name(&self.old.globals[id].name);
             match self.old.find_global(&name).filter(|&other| other != id) {
                 Some(other) => _ = self.merged.insert(id, other),

@@ -2,7 +2,7 @@
 
 use super::{Retyper, Rule};
 use crate::uses::{constant, global};
-use gepard_ir::{ApInt, CastOp, ConstId, ConstKind, Flags, Function, Inst, Op, Type, TypeId, Value};
+use gepard_ir::{ApInt, CastOp, ConstId, ConstKind, Flags, Function, Inst, Intrinsic, Op, Type, TypeId, Value};
 use std::cmp::Ordering;
 
 impl Retyper<'_> {
@@ -17,7 +17,8 @@ impl Retyper<'_> {
         }
         inst.ty = self.ty(old_type);
         let copied = self.operation(&mut inst.op, old_type, &mut inst.operands, &types);
-        let reduces = callee.is_some_and(|callee| self.old.globals[callee].name.starts_with("llvm.vector.reduce."));
+        let reduces =
+            callee.and_then(|callee| self.old.globals[callee].intrinsic()).is_some_and(Intrinsic::is_reduction);
         self.failed |= reduces && matches!(self.rule, Rule::Lanes { to: None, .. });
         copied
     }

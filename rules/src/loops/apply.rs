@@ -2,11 +2,11 @@
 
 use super::matcher::{Bindings, Matcher};
 use crate::builtin::Builtin;
+use crate::check::check;
 use crate::instance::{constant_operands, evaluate};
-use crate::lower::{self, Body};
+use crate::lower::{self, Audience, Body};
 use crate::opcode::{Opcode, implied};
 use crate::rule::{Id, Kind, Rule, Ty};
-use crate::soundness::check;
 use crate::typing::{Types, Typing};
 use gepard_ir::{AttributeKind, Function, FunctionPrinter, InstId, IntPredicate, Module, Value, Version};
 use gepard_validator::{Validator, Verdict};
@@ -84,10 +84,10 @@ impl State {
                 let known: Option<Vec<_>> =
                     bindings.iter().map(|&(id, value)| Some((id, matcher.type_of(value)?))).collect();
                 let types = typing.matching(&known?, self.module.layout.index_bits(0))?;
-                let mut site =
-                    Site { state: self, matcher: &matcher, root, types: &types, bindings, texts: Vec::new() };
-                site.bind_constants()?;
-                (!site.has_inferred_flags() && site.precondition_holds(validator)).then(|| site.rewrite())?
+                let mut found =
+                    Match { state: self, matcher: &matcher, root, types: &types, bindings, texts: Vec::new() };
+                found.bind_constants()?;
+                (!found.has_inferred_flags() && found.precondition_holds(validator)).then(|| found.rewrite())?
             })
         })
     }
@@ -127,7 +127,7 @@ pub(super) fn obstacle(rule: &Rule) -> Option<String> {
     known.extend(known.clone().into_iter().flat_map(|id| rule[id].args.clone()));
     for clause in &rule.clauses {
         let defined = definition(rule, clause.root, &|id| known.contains(&id));
-        known.extend(defined.map(|it| it.0));
+        known.extend(defined.map(|(name, _)| name));
     }
     rule.live().into_iter().filter(|id| !known.contains(id)).find_map(|id| match rule[id].kind {
         Kind::Builtin(builtin) if builtin.is_analysis_result() => {
@@ -140,7 +140,7 @@ pub(super) fn obstacle(rule: &Rule) -> Option<String> {
 }
 
 /// A place where the source's shape matches.
-struct Site<'s> {
+struct Match<'s> {
     state: &'s State,
     matcher: &'s Matcher<'s>,
     root: InstId,
@@ -150,9 +150,9 @@ struct Site<'s> {
     texts: Vec<(Id, String)>,
 }
 
-impl Site<'_> {
+impl Match<'_> {
     fn value(&self, id: Id) -> Option<Value> {
-        self.bindings.iter().find(|binding| binding.0 == id).map(|binding| binding.1)
+        self.bindings.iter().find_map(|&(node, value)| (node == id).then_some(value))
     }
 
     /// The nodes below `id` whose value depends on a constant expression of LLVM's.
@@ -174,10 +174,12 @@ impl Site<'_> {
         let (rule, module) = (self.matcher.rule, &self.state.module);
         let printer = FunctionPrinter::new(module, self.matcher.function);
         let is_computed = |id: Id| rule[id].kind != Kind::Constant && rule.is_constant(id);
-        let (computed, direct): (Bindings, Bindings) = self.bindings.iter().partition(|it| is_computed(it.0));
+        let (computed, direct): (Bindings, Bindings) = self.bindings.iter().partition(|(id, _)| is_computed(*id));
         self.texts = direct.into_iter().map(|(id, value)| (id, printer.value(value))).collect();
         for clause in &rule.clauses {
-            if let Some((name, value)) = definition(rule, clause.root, &|id| self.texts.iter().any(|it| it.0 == id)) {
+            if let Some((name, value)) =
+                definition(rule, clause.root, &|id| self.texts.iter().any(|(node, _)| *node == id))
+            {
                 self.texts.push((name, self.evaluate(value)?));
             }
         }
@@ -199,7 +201,8 @@ impl Site<'_> {
 
     fn body(&self) -> Body<'_> {
         let (mut body, function) = (Body::new(self.matcher.rule, self.types), self.matcher.function);
-        let names = function.params.iter().map(|param| &param.name).chain(function.instructions().map(|it| &it.1.name));
+        let names =
+            function.params.iter().map(|param| &param.name).chain(function.instructions().map(|(_, inst)| &inst.name));
         body.taken = names.flatten().map(|name| format!("%{name}")).collect();
         self.texts.iter().for_each(|(id, text)| body.bind(*id, text));
         body
@@ -234,7 +237,7 @@ impl Site<'_> {
     /// The validator stands in for LLVM's analyses: a fact holds if assuming it adds no UB to the function.
     fn is_provable(&self, validator: &mut Validator, id: Id) -> bool {
         let mut body = self.body();
-        body.for_validator = true;
+        body.audience = Audience::Validator;
         body.assume_clause(id);
         let Some((last, _)) = self.matcher.function.instructions().last() else { return false };
         self.state.with_lines(last, &body.lines).is_some_and(|assuming| {
@@ -266,7 +269,9 @@ impl Site<'_> {
         let id = lower::function(&module, FUNCTION);
         let (function, name) =
             (module.globals[id].function_mut()?, self.matcher.function.insts[self.root].name.clone());
-        let named = |name: Option<&str>| function.instructions().find(|it| it.1.name.as_deref() == name).map(|it| it.0);
+        let named = |name: Option<&str>| {
+            function.instructions().find_map(|(id, inst)| (inst.name.as_deref() == name).then_some(id))
+        };
         let (old, new) = (named(name.as_deref())?, function.insts[named(Some(&carrier[1..]))?].operands[0]);
         function.replace_uses(Value::Inst(old), new);
         if let (Value::Inst(new), false) = (new, rule.opcode(rule.replacement()) == Some(&Opcode::Copy)) {

@@ -19,7 +19,7 @@ pub(super) struct Matcher<'m> {
 impl Matcher<'_> {
     /// The scalar type that a rule would give the value.
     pub fn type_of(&self, value: Value) -> Option<Ty> {
-        crate::pair::scalar_type(self.module, self.module.type_of(self.function, value))
+        Ty::of(self.module, self.module.type_of(self.function, value))
     }
 
     /// Whether it is a number, rather than an expression that only the linker can work out.
@@ -33,7 +33,7 @@ impl Matcher<'_> {
 
     /// Every way to extend `bound` so that the node stands for the value. Constants' values are not compared yet.
     pub fn matches(&self, id: Id, value: Value, mut bound: Bindings) -> Vec<Bindings> {
-        if let Some(&(_, earlier)) = bound.iter().find(|binding| binding.0 == id) {
+        if let Some(&(_, earlier)) = bound.iter().find(|(node, _)| *node == id) {
             return if earlier == value { vec![bound] } else { Vec::new() };
         }
         bound.push((id, value));

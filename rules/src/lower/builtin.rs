@@ -3,10 +3,39 @@
 //! Constants behave as LLVM's `APInt`s do: a shift by the width or more gives 0 or the sign, and `INT_MIN / -1` wraps.
 //! Division by zero stays UB, so a precondition that does it does not hold, and a target that does it is wrong.
 
-use super::Body;
+use super::{Argument, Audience, Body};
 use crate::builtin::{Builtin, Property};
+use crate::opcode::signature;
 use crate::rule::{Id, Ty};
-use gepard_ir::{ApInt, BinaryOp, IntPredicate};
+use gepard_ir::{ApInt, BinaryOp, FloatPredicate, IntPredicate, Intrinsic, Slot};
+
+/// What an operator means on floats. Typing lets no others through.
+fn on_floats(op: BinaryOp) -> BinaryOp {
+    match op {
+        BinaryOp::Add => BinaryOp::FAdd,
+        BinaryOp::Sub => BinaryOp::FSub,
+        BinaryOp::Mul => BinaryOp::FMul,
+        BinaryOp::SDiv => BinaryOp::FDiv,
+        BinaryOp::SRem => BinaryOp::FRem,
+        other => other,
+    }
+}
+
+/// As in C. With a `u`, it also holds of a NaN.
+fn float_comparison(predicate: IntPredicate) -> FloatPredicate {
+    match predicate {
+        IntPredicate::Eq => FloatPredicate::Oeq,
+        IntPredicate::Ne => FloatPredicate::Une,
+        IntPredicate::Sgt => FloatPredicate::Ogt,
+        IntPredicate::Sge => FloatPredicate::Oge,
+        IntPredicate::Slt => FloatPredicate::Olt,
+        IntPredicate::Sle => FloatPredicate::Ole,
+        IntPredicate::Ugt => FloatPredicate::Ugt,
+        IntPredicate::Uge => FloatPredicate::Uge,
+        IntPredicate::Ult => FloatPredicate::Ult,
+        IntPredicate::Ule => FloatPredicate::Ule,
+    }
+}
 
 impl Body<'_> {
     fn operate(&mut self, keyword: &str, ty: Ty, a: &str, b: &str) -> String {
@@ -30,10 +59,10 @@ impl Body<'_> {
     }
 
     /// An intrinsic whose operands and result have one type.
-    fn uniform(&mut self, name: &str, ty: Ty, operands: &[&str]) -> String {
-        let mut args: Vec<_> = operands.iter().map(|operand| (self.spell(ty), (*operand).to_owned())).collect();
-        args.extend(matches!(name, "abs" | "ctlz" | "cttz").then(|| ("i1".to_owned(), "false".to_owned())));
-        let text = self.call(name, "", &self.spell(ty), &[ty], &args);
+    fn uniform(&mut self, intrinsic: Intrinsic, ty: Ty, operands: &[&str]) -> String {
+        let mut args: Vec<_> = operands.iter().map(|&operand| Argument::new(self.spell(ty), operand)).collect();
+        args.extend(signature(intrinsic).params.ends_with(&[Slot::ConstBit]).then(|| Argument::new("i1", "false")));
+        let text = self.call(intrinsic, "", &self.spell(ty), &[ty], &args);
         self.compute(text)
     }
 
@@ -51,27 +80,29 @@ impl Body<'_> {
         if builtin.is_predicate() {
             return self.condition(id, builtin);
         }
-        let (a, from, is_float) = (self.value(args[0]), self.types[args[0]], matches!(ty, Ty::Float(_)));
+        let a = self.value(args[0]);
+        let from = self.types[args[0]];
+        let is_float = matches!(ty, Ty::Float(_));
         match builtin {
             Builtin::Negate if is_float => self.compute(format!("fneg {} {a}", self.spell(ty))),
             Builtin::Negate => self.operate("sub", ty, &self.number(ty, 0), &a),
             Builtin::Complement => self.with_number("xor", ty, &a, -1),
-            Builtin::Abs => self.uniform(if is_float { "fabs" } else { "abs" }, ty, &[&a]),
+            Builtin::Abs => self.uniform(if is_float { Intrinsic::FAbs } else { Intrinsic::Abs }, ty, &[&a]),
             Builtin::Convert(op) => {
                 self.compute(format!("{} {} {a} to {}", op.keyword(), self.spell(from), self.spell(ty)))
             }
-            Builtin::Count(name) => {
-                let count = self.uniform(name, from, &[&a]);
+            Builtin::Count(intrinsic) => {
+                let count = self.uniform(intrinsic, from, &[&a]);
                 self.resize(count, from, ty)
             }
             Builtin::Log2 => {
-                let zeros = self.uniform("ctlz", from, &[&a]);
+                let zeros = self.uniform(Intrinsic::Ctlz, from, &[&a]);
                 let zeros = self.resize(zeros, from, ty);
                 self.operate("sub", ty, &self.number(ty, i128::from(from.bits()) - 1), &zeros)
             }
-            Builtin::Extreme(name) => {
+            Builtin::Extreme(intrinsic) => {
                 let b = self.value(args[1]);
-                self.uniform(name, ty, &[&a, &b])
+                self.uniform(intrinsic, ty, &[&a, &b])
             }
             Builtin::Binary(op) => {
                 let b = self.value(args[1]);
@@ -84,11 +115,8 @@ impl Body<'_> {
     fn binary(&mut self, op: BinaryOp, ty: Ty, a: &str, mut b: String, fixed: Option<ApInt>) -> String {
         use BinaryOp::*;
         let bits = ty.bits();
+        let op = if matches!(ty, Ty::Float(_)) { on_floats(op) } else { op };
         match op {
-            Add | Sub | Mul | SDiv | SRem if matches!(ty, Ty::Float(_)) => {
-                let stem = &op.keyword()[op.keyword().len() - 3..];
-                return self.operate(&format!("f{stem}"), ty, a, &b);
-            }
             Shl | LShr | AShr if fixed.as_ref().is_none_or(|amount| amount.shift_amount() >= bits) => {
                 let fits = self.with_number("icmp ule", ty, &b, i128::from(bits) - 1);
                 let beyond =
@@ -129,7 +157,7 @@ impl Body<'_> {
                 self.is_positive ^= true;
                 self.negation(&inner)
             }
-            Builtin::And | Builtin::Or => self.connect(builtin == Builtin::And, args[0], args[1]),
+            Builtin::And | Builtin::Or => self.connect(builtin, args[0], args[1]),
             Builtin::Compare(_) if is_analysis && !self.is_positive => {
                 let comparison = self.atom(id, builtin);
                 let opposite = self.negation(&comparison);
@@ -148,7 +176,8 @@ impl Body<'_> {
     }
 
     /// The right side is evaluated only if the left does not decide.
-    fn connect(&mut self, is_and: bool, left: Id, right: Id) -> String {
+    fn connect(&mut self, connective: Builtin, left: Id, right: Id) -> String {
+        let is_and = connective == Builtin::And;
         let (left, outer) = (self.value(left), self.guard.clone());
         let divides = |id: &Id| {
             use BinaryOp::{SDiv, SRem, UDiv, URem};
@@ -164,31 +193,27 @@ impl Body<'_> {
     }
 
     fn as_analysed(&mut self, holds: String) -> String {
-        if !self.for_validator {
+        if self.audience == Audience::OtherTools {
             return holds;
         }
-        let text = self.call("gepard.true.or.poison", "", "i1", &[], &[("i1".into(), holds)]);
+        let text = self.call(Intrinsic::GepardTrueOrPoison, "", "i1", &[], &[Argument::new("i1", holds)]);
         self.compute(text)
     }
 
     fn atom(&mut self, id: Id, builtin: Builtin) -> String {
         let args = &self.rule.nodes[id].args;
-        let (ty, a, b) = (self.types[args[0]], self.value(args[0]), self.value(args[args.len() - 1]));
+        let ty = self.types[args[0]];
+        let [a, b] = [args[0], args[args.len() - 1]].map(|arg| self.value(arg));
         match builtin {
             Builtin::Compare(predicate) if matches!(ty, Ty::Float(_)) => {
-                let keyword = match predicate {
-                    IntPredicate::Eq => "oeq".to_owned(),
-                    IntPredicate::Ne => "une".to_owned(),
-                    ordering => ordering.keyword().replace('s', "o"),
-                };
-                self.operate(&format!("fcmp {keyword}"), ty, &a, &b)
+                self.operate(&format!("fcmp {}", float_comparison(predicate)), ty, &a, &b)
             }
             Builtin::Compare(predicate) => self.operate(&format!("icmp {}", predicate.keyword()), ty, &a, &b),
             Builtin::MaskedZero => self.masks_to_zero(ty, &a, &b),
-            Builtin::NoOverflow(name) => {
+            Builtin::NoOverflow(intrinsic) => {
                 let pair = format!("{{ {}, {} }}", self.spell(ty), self.spell(Ty::BOOL));
-                let args = [a, b].map(|value| (self.spell(ty), value));
-                let text = self.call(&format!("{name}.with.overflow"), "", &pair, &[ty], &args);
+                let args = [a, b].map(|value| Argument::new(self.spell(ty), value));
+                let text = self.call(intrinsic, "", &pair, &[ty], &args);
                 let both = self.compute(text);
                 let overflows = self.compute(format!("extractvalue {pair} {both}, 1"));
                 self.negation(&overflows)
@@ -202,7 +227,8 @@ impl Body<'_> {
             }
             // The guide's `ctpop` is dearer to solve, but reads a value that may be undef only once.
             Builtin::Property(property @ (Property::PowerOf2 | Property::PowerOf2OrZero))
-                if self.for_validator && (self.rule.is_constant(id) || self.never_undef(id).is_some()) =>
+                if self.audience == Audience::Validator
+                    && (self.rule.is_constant(id) || self.never_undef(id).is_some()) =>
             {
                 let below = self.with_number("add", ty, &a, -1);
                 let at_most_one = self.masks_to_zero(ty, &a, &below);
@@ -223,7 +249,7 @@ impl Body<'_> {
     fn property(&mut self, property: Property, ty: Ty, value: &str) -> String {
         match property {
             Property::PowerOf2 | Property::PowerOf2OrZero => {
-                let ones = self.uniform("ctpop", ty, &[value]);
+                let ones = self.uniform(Intrinsic::Ctpop, ty, &[value]);
                 self.with_number(if property == Property::PowerOf2 { "icmp eq" } else { "icmp ule" }, ty, &ones, 1)
             }
             Property::NegatedPowerOf2 => {
@@ -248,8 +274,8 @@ impl Body<'_> {
             Property::Negative => self.with_number("icmp slt", ty, value, 0),
             Property::Positive => self.with_number("icmp sgt", ty, value, 0),
             Property::NoneOf(classes) => {
-                let args = [(self.spell(ty), value.to_owned()), ("i32".to_owned(), (0x3ff ^ classes).to_string())];
-                let text = self.call("is.fpclass", "", &self.spell(Ty::BOOL), &[ty], &args);
+                let args = [Argument::new(self.spell(ty), value), Argument::new("i32", (0x3ff ^ classes).to_string())];
+                let text = self.call(Intrinsic::IsFpClass, "", &self.spell(Ty::BOOL), &[ty], &args);
                 self.compute(text)
             }
         }
@@ -258,7 +284,8 @@ impl Body<'_> {
     /// An analysis may know less than is true, so its result is any constant that keeps this promise.
     pub(super) fn promise(&mut self, id: Id, builtin: Builtin) -> String {
         let subject = self.rule[id].args[0];
-        let (ty, value, known) = (self.types[subject], self.value(subject), self.value(id));
+        let ty = self.types[subject];
+        let [value, known] = [subject, id].map(|id| self.value(id));
         if builtin != Builtin::SignBits {
             let zeros = if builtin == Builtin::KnownOnes { self.with_number("xor", ty, &value, -1) } else { value };
             let holds = self.masks_to_zero(ty, &zeros, &known);
@@ -271,7 +298,7 @@ impl Body<'_> {
         self.assume(&is_count);
         let sign = self.with_number("ashr", ty, &value, i128::from(ty.bits()) - 1);
         let magnitude = self.operate("xor", ty, &value, &sign);
-        let sign_bits = self.uniform("ctlz", ty, &[&magnitude]);
+        let sign_bits = self.uniform(Intrinsic::Ctlz, ty, &[&magnitude]);
         let sign_bits = self.resize(sign_bits, ty, wide);
         let holds = self.operate("icmp uge", wide, &sign_bits, &count);
         self.as_analysed(holds)

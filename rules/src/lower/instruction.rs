@@ -1,9 +1,9 @@
 //! The text of a rule's instructions.
 
-use super::Body;
-use crate::opcode::{Intrinsic, Opcode, flags_text};
+use super::{Argument, Body};
+use crate::opcode::{Opcode, flags_text, signature};
 use crate::rule::{Id, Ty};
-use gepard_ir::{CastOp, Flags};
+use gepard_ir::{CastOp, Flags, Intrinsic, Slot};
 
 impl Body<'_> {
     pub(super) fn instruction(&mut self, id: Id, opcode: &Opcode, flags: Flags) -> String {
@@ -40,19 +40,17 @@ impl Body<'_> {
 
     fn intrinsic(&mut self, id: Id, intrinsic: Intrinsic, flags: &str) -> String {
         let ids = &self.rule.nodes[id].args;
-        let argument = |(letter, &arg): (char, &Id)| {
+        let argument = |(slot, &arg): (&Slot, &Id)| {
+            // An immediate stays a scalar among vectors.
             let lanes = self.lanes;
-            self.lanes = lanes.filter(|_| !letter.is_uppercase());
-            let argument = (self.type_of(arg), self.value(arg));
+            self.lanes = lanes.filter(|_| !matches!(slot, Slot::ConstBit | Slot::ConstInt));
+            let argument = Argument::new(self.type_of(arg), self.value(arg));
             self.lanes = lanes;
             argument
         };
-        let args: Vec<_> = intrinsic.operands().zip(ids).map(argument).collect();
-        let overloads: &[Ty] = match intrinsic.result() {
-            'r' => &[self.types[id], self.types[ids[0]]],
-            'p' => &[Ty::Ptr, self.types[ids[1]]],
-            _ => &[self.types[ids[0]]],
-        };
-        self.call(intrinsic.name, flags, &self.type_of(id), overloads, &args)
+        let args: Vec<_> = signature(intrinsic).params.iter().zip(ids).map(argument).collect();
+        let result_and_args = [&[id], &ids[..]].concat();
+        let overloads: Vec<Ty> = intrinsic.overloads().iter().map(|&at| self.types[result_and_args[at]]).collect();
+        self.call(intrinsic, flags, &self.type_of(id), &overloads, &args)
     }
 }

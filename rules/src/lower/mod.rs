@@ -6,7 +6,7 @@ mod instruction;
 use crate::builtin::Builtin;
 use crate::rule::{Error, Id, Kind, Literal, Rule, Ty};
 use crate::typing::Types;
-use gepard_ir::{ApInt, Module};
+use gepard_ir::{ApInt, Intrinsic, Module};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
@@ -14,15 +14,38 @@ use std::collections::BTreeSet;
 pub(crate) const GLOBAL: &str = "@g";
 pub(crate) const GLOBAL_DECLARATION: &str = "@g = external global i8\n";
 
+/// Who will read the text. LLVM's analyses may say anything of poison. Only the validator's own intrinsic can state
+/// that, so text for other tools takes an analysed value not to be poison.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Audience {
+    Validator,
+    OtherTools,
+}
+
+/// An argument of a call, as text.
+struct Argument {
+    ty: String,
+    value: String,
+}
+
+impl Argument {
+    fn new(ty: impl Into<String>, value: impl Into<String>) -> Self {
+        Self { ty: ty.into(), value: value.into() }
+    }
+}
+
+pub(crate) struct WrittenPair {
+    pub functions: String,
+    pub declarations: BTreeSet<String>,
+}
+
 /// One function that is being written. A node's lines are added when its value is first asked for.
 pub(crate) struct Body<'b> {
     pub rule: &'b Rule,
     pub types: &'b Types,
     /// Every type is a vector of this length.
     pub lanes: Option<u32>,
-    /// LLVM's analyses may say anything of poison. Only the validator's own intrinsic can state that, so text for
-    /// other tools takes an analysed value not to be poison.
-    pub for_validator: bool,
+    pub audience: Audience,
     pub lines: Vec<String>,
     pub declarations: BTreeSet<String>,
     /// The names in use, with their `%`.
@@ -52,16 +75,16 @@ pub(crate) fn module(rule: &Rule, text: &str) -> Result<Module, Error> {
 }
 
 /// The source and the target as `@src{suffix}` and `@tgt{suffix}`, and the declarations that they need.
-pub(crate) fn pair(rule: &Rule, types: &Types, suffix: &str, for_validator: bool) -> (String, BTreeSet<String>) {
-    let [mut source, mut target] = ["pre", "t"].map(|stem| Body { for_validator, stem, ..Body::new(rule, types) });
+pub(crate) fn pair(rule: &Rule, types: &Types, suffix: &str, audience: Audience) -> WrittenPair {
+    let [mut source, mut target] = ["pre", "t"].map(|stem| Body { audience, stem, ..Body::new(rule, types) });
     let parameters = [source.parameters(), target.parameters()];
     source.assume_precondition();
     rule.source.iter().for_each(|&id| drop(source.value(id)));
     let results = [source.typed(rule.root()), target.typed(rule.replacement())];
-    let text = source.function(&format!("src{suffix}"), &parameters[0], &results[0])
+    let functions = source.function(&format!("src{suffix}"), &parameters[0], &results[0])
         + "\n"
         + &target.function(&format!("tgt{suffix}"), &parameters[1], &results[1]);
-    (text, &source.declarations | &target.declarations)
+    WrittenPair { functions, declarations: &source.declarations | &target.declarations }
 }
 
 pub(crate) fn function(module: &Module, name: &str) -> gepard_ir::GlobalId {
@@ -70,22 +93,20 @@ pub(crate) fn function(module: &Module, name: &str) -> gepard_ir::GlobalId {
 
 impl<'b> Body<'b> {
     pub fn new(rule: &'b Rule, types: &'b Types) -> Self {
-        let (lines, declarations, taken, open, values, computed) = Default::default();
-        let (lanes, for_validator, guard, is_positive) = (None, false, None, true);
         Self {
             rule,
             types,
-            lanes,
-            for_validator,
-            lines,
-            declarations,
-            taken,
-            open,
-            values,
-            computed,
+            lanes: None,
+            audience: Audience::OtherTools,
+            lines: Vec::new(),
+            declarations: BTreeSet::new(),
+            taken: FxHashSet::default(),
+            open: Vec::new(),
+            values: FxHashMap::default(),
+            computed: FxHashMap::default(),
             stem: "t",
-            guard,
-            is_positive,
+            guard: None,
+            is_positive: true,
         }
     }
 
@@ -233,8 +254,8 @@ impl<'b> Body<'b> {
         })
     }
 
-    /// The text of a call. `overloads` make the name, and each argument is a type and a value.
-    fn call(&mut self, name: &str, flags: &str, result: &str, overloads: &[Ty], args: &[(String, String)]) -> String {
+    /// The text of a call. `overloads` make the name.
+    fn call(&mut self, intrinsic: Intrinsic, flags: &str, result: &str, overloads: &[Ty], args: &[Argument]) -> String {
         let suffix = |ty: &Ty| {
             let scalar = match *ty {
                 Ty::Float(gepard_ir::FloatKind::BFloat) => "bf16".to_owned(),
@@ -242,12 +263,12 @@ impl<'b> Body<'b> {
                 Ty::Int(_) => ty.to_string(),
                 Ty::Ptr => "p0".to_owned(),
             };
-            self.lanes.map_or_else(|| format!(".{scalar}"), |lanes| format!(".v{lanes}{scalar}"))
+            self.lanes.map_or_else(|| scalar.clone(), |lanes| format!("v{lanes}{scalar}"))
         };
-        let callee = format!("{result} @llvm.{name}{}", overloads.iter().map(suffix).collect::<String>());
-        let types: Vec<&str> = args.iter().map(|arg| arg.0.as_str()).collect();
+        let callee = format!("{result} @{}", intrinsic.full_name(overloads.iter().map(suffix)));
+        let types: Vec<&str> = args.iter().map(|arg| arg.ty.as_str()).collect();
         self.declarations.insert(format!("declare {callee}({})", types.join(", ")));
-        let args: Vec<String> = args.iter().map(|(ty, value)| format!("{ty} {value}")).collect();
+        let args: Vec<String> = args.iter().map(|Argument { ty, value }| format!("{ty} {value}")).collect();
         format!("call{flags} {callee}({})", args.join(", "))
     }
 
@@ -257,10 +278,16 @@ impl<'b> Body<'b> {
             return;
         }
         if self.lanes.is_some() {
-            let text = self.call("vector.reduce.and", "", "i1", &[Ty::BOOL], &[(self.spell(Ty::BOOL), condition)]);
+            let text = self.call(
+                Intrinsic::ReduceAnd,
+                "",
+                "i1",
+                &[Ty::BOOL],
+                &[Argument::new(self.spell(Ty::BOOL), condition)],
+            );
             condition = self.compute(text);
         }
-        let line = self.call("assume", "", "void", &[], &[("i1".into(), condition)]);
+        let line = self.call(Intrinsic::Assume, "", "void", &[], &[Argument::new("i1", condition)]);
         self.lines.push(line);
     }
 
@@ -276,9 +303,9 @@ impl<'b> Body<'b> {
 
     pub fn assume_clause(&mut self, root: Id) {
         // This follows from the clause, but the validator would have to search for the value of undef that breaks it.
-        if let Some(subject) = self.never_undef(root).filter(|_| self.for_validator) {
-            let argument = (self.type_of(subject), self.value(subject));
-            let line = self.call("gepard.not.undef", "", "void", &[self.types[subject]], &[argument]);
+        if let Some(subject) = self.never_undef(root).filter(|_| self.audience == Audience::Validator) {
+            let argument = Argument::new(self.type_of(subject), self.value(subject));
+            let line = self.call(Intrinsic::GepardNotUndef, "", "void", &[self.types[subject]], &[argument]);
             self.lines.push(line);
         }
         let condition = self.value(root);

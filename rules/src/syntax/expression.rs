@@ -39,6 +39,13 @@ const OPERATORS: [(&str, u8, Builtin); 25] = [
     ("%", 9, Builtin::Binary(SRem)),
 ];
 
+/// What an expression must be where it stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Value,
+    Condition,
+}
+
 pub(super) fn is_constant_name(word: &str) -> bool {
     word.starts_with('C')
 }
@@ -56,18 +63,19 @@ pub(super) fn literal_named(word: &str) -> Option<Literal> {
 
 impl Parser<'_> {
     pub(super) fn value(&mut self, line: &mut Cursor) -> Result<Id, Error> {
-        self.expression(line, COMPARISON + 1).and_then(|id| self.require(id, false))
+        self.expression(line, COMPARISON + 1).and_then(|id| self.require(id, Role::Value))
     }
 
     pub(super) fn condition(&mut self, line: &mut Cursor) -> Result<Id, Error> {
-        self.expression(line, 0).and_then(|id| self.require(id, true))
+        self.expression(line, 0).and_then(|id| self.require(id, Role::Condition))
     }
 
     pub(super) fn conjunct(&mut self, line: &mut Cursor) -> Result<Id, Error> {
         self.expression(line, COMPARISON)
     }
 
-    fn require(&self, id: Id, condition: bool) -> Result<Id, Error> {
+    fn require(&self, id: Id, role: Role) -> Result<Id, Error> {
+        let condition = role == Role::Condition;
         let node = &self.rule[id];
         match &node.kind {
             Kind::Literal(Literal::Verbatim(word)) if word == "true" || word == "false" => Ok(id),
@@ -87,7 +95,9 @@ impl Parser<'_> {
                 symbol.ends_with('u') && after.word().len() > 1 && after.at_call()
             };
             let found = OPERATORS.iter().find(|(symbol, ..)| line.rest().starts_with(symbol) && !starts_name(symbol));
-            let Some(&(symbol, precedence, builtin)) = found.filter(|found| found.1 >= least) else { return Ok(left) };
+            let Some(&(symbol, precedence, builtin)) = found.filter(|&&(_, precedence, _)| precedence >= least) else {
+                return Ok(left);
+            };
             if symbol == "%" && line.rest()[1..].starts_with(char::is_lowercase) && self.part != Part::Precondition {
                 return Err(line.expected("`,`"));
             }
@@ -98,7 +108,8 @@ impl Parser<'_> {
     }
 
     fn apply(&mut self, builtin: Builtin, args: Vec<Id>, place: Place) -> Result<Id, Error> {
-        args.iter().try_for_each(|&arg| self.require(arg, builtin.is_connective()).map(drop))?;
+        let role = if builtin.is_connective() { Role::Condition } else { Role::Value };
+        args.iter().try_for_each(|&arg| self.require(arg, role).map(drop))?;
         let variable = args.iter().find(|&&arg| !self.rule.is_constant(arg));
         match variable {
             Some(&arg) if self.part != Part::Precondition && !builtin.is_constant_of_any_value() => {
@@ -148,8 +159,12 @@ impl Parser<'_> {
         }
         if let Some(literal) = literal_named(word) {
             let id = self.add(Kind::Literal(literal), Vec::new(), "", place)?;
-            let ty = [("true", Ty::BOOL), ("false", Ty::BOOL), ("null", Ty::Ptr)].into_iter().find(|it| it.0 == word);
-            self.rule.annotations.extend(ty.map(|ty| (id, Annotation::Exact(ty.1))));
+            let ty = match word {
+                "true" | "false" => Some(Ty::BOOL),
+                "null" => Some(Ty::Ptr),
+                _ => None,
+            };
+            self.rule.annotations.extend(ty.map(|ty| (id, Annotation::Exact(ty))));
             line.take_word();
             return Ok(id);
         }

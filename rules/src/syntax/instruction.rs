@@ -3,9 +3,9 @@
 use super::Parser;
 use super::cursor::Cursor;
 use super::expression::{is_constant_name, literal_named};
-use crate::opcode::{Intrinsic, Opcode, flag_named, structure};
+use crate::opcode::{Opcode, flag_named, intrinsic_named, signature, structure};
 use crate::rule::{Annotation, Error, Id, Kind, Literal, Place, Ty};
-use gepard_ir::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate};
+use gepard_ir::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Slot};
 
 const MAX_WIDTH: u32 = 4096;
 
@@ -17,7 +17,7 @@ fn annotation(line: &mut Cursor) -> Result<Option<Annotation>, Error> {
     let found = if let Some(digits) = width {
         let bits = digits.parse().ok().filter(|bits| (1..=MAX_WIDTH).contains(bits));
         Annotation::Exact(Ty::Int(bits.ok_or_else(|| line.expected(&format!("a width from 1 to {MAX_WIDTH}")))?))
-    } else if let Some((_, kind)) = Ty::FLOATS.into_iter().find(|it| it.0 == word) {
+    } else if let Some(kind) = Ty::FLOATS.into_iter().find(|kind| kind.keyword() == word) {
         Annotation::Exact(Ty::Float(kind))
     } else if word == "ptr" {
         Annotation::Exact(Ty::Ptr)
@@ -81,13 +81,14 @@ impl Parser<'_> {
                 result = annotation(line)?;
                 line.expect("@")?;
                 let intrinsic =
-                    Intrinsic::find(line.word()).ok_or_else(|| line.expected("an intrinsic that rules have"))?;
+                    intrinsic_named(line.word()).ok_or_else(|| line.expected("an intrinsic that rules have"))?;
                 line.take_word();
                 in_parentheses = true;
                 line.expect("(")?;
-                (Some(Opcode::Intrinsic(intrinsic)), intrinsic.operands().count())
+                (Some(Opcode::Intrinsic(intrinsic)), signature(intrinsic).params.len())
             }
-            _ => Intrinsic::find(keyword).map_or((None, 1), |it| (Some(Opcode::Intrinsic(it)), it.operands().count())),
+            _ => intrinsic_named(keyword)
+                .map_or((None, 1), |it| (Some(Opcode::Intrinsic(it)), signature(it).params.len())),
         };
         let mut opcode = match opcode {
             Some(opcode) => opcode,
@@ -115,7 +116,9 @@ impl Parser<'_> {
             result = Some(annotation(line)?.ok_or_else(|| line.expected("a type"))?);
         }
         line.finish()?;
-        if args.len() + 1 == arity && matches!(&opcode, Opcode::Intrinsic(it) if it.signature.ends_with('B')) {
+        if args.len() + 1 == arity
+            && matches!(&opcode, Opcode::Intrinsic(it) if signature(*it).params.ends_with(&[Slot::ConstBit]))
+        {
             args.push(self.add(Kind::Literal(Literal::Verbatim("false".into())), Vec::new(), "", place)?);
         }
         if args.len() != arity && arity != 0 {
@@ -144,11 +147,11 @@ impl Parser<'_> {
             line.take_word();
             return Ok(predicate);
         }
-        if self.open_predicate.1 == (self.part == super::Part::Source) {
+        if self.has_open_predicate == (self.part == super::Part::Source) {
             return Err(line.expected("a predicate, which only one icmp of the source may leave open"));
         }
-        self.open_predicate.1 = true;
-        Ok(self.open_predicate.0)
+        self.has_open_predicate = true;
+        Ok(self.open_predicate)
     }
 
     /// The IR's own parser reads it.

@@ -36,8 +36,9 @@ struct Parser<'p> {
     scope: FxHashMap<String, Id>,
     /// The file's `%T = type ...` lines.
     named_types: &'p str,
-    /// What an `icmp` without a predicate stands for this time, and whether there was one.
-    open_predicate: (IntPredicate, bool),
+    /// What an `icmp` without a predicate stands for this time.
+    open_predicate: IntPredicate,
+    has_open_predicate: bool,
     depth: u32,
 }
 
@@ -54,7 +55,7 @@ pub fn parse(text: &str, file: &str) -> Result<Vec<Rule>, Error> {
         for &predicate in IntPredicate::ALL {
             let mut parser = Parser::new(Rule::default(), &named_types, predicate);
             parser.block(block)?;
-            let is_open = parser.open_predicate.1;
+            let is_open = parser.has_open_predicate;
             parser.rule.name = if is_open { format!("{name} ({})", predicate.keyword()) } else { name.clone() };
             Typing::new(&parser.rule)?;
             rules.push(parser.rule);
@@ -79,7 +80,9 @@ fn defined_name(mut line: Cursor<'_>) -> Option<&str> {
 
 /// Also returns the definitions of types.
 fn split(text: &str) -> Result<(Vec<Block<'_>>, String), Error> {
-    let (mut blocks, mut named_types, mut after_blank) = (Vec::<Block>::new(), String::new(), false);
+    let mut blocks = Vec::<Block>::new();
+    let mut named_types = String::new();
+    let mut after_blank = false;
     for (number, whole) in (1..).zip(text.lines()) {
         let line = if whole.trim_start().starts_with("Name:") { whole } else { whole.split(';').next().unwrap_or("") };
         let mut cursor = Cursor::new(line, number);
@@ -128,7 +131,15 @@ fn split(text: &str) -> Result<(Vec<Block<'_>>, String), Error> {
 impl<'p> Parser<'p> {
     fn new(rule: Rule, named_types: &'p str, predicate: IntPredicate) -> Self {
         let scope = FxHashMap::default();
-        Self { rule, part: Part::Source, scope, named_types, open_predicate: (predicate, false), depth: 0 }
+        Self {
+            rule,
+            part: Part::Source,
+            scope,
+            named_types,
+            open_predicate: predicate,
+            has_open_predicate: false,
+            depth: 0,
+        }
     }
 
     fn block(&mut self, block: &Block) -> Result<(), Error> {

@@ -1,16 +1,20 @@
 //! What each instruction and function asks of its types.
 
 use crate::builtin::{Builtin, Property};
-use crate::opcode::{Intrinsic, Opcode, is_float};
+use crate::opcode::{Opcode, signature};
 use crate::rule::{Annotation, Error, Id, Kind, Literal, Place, Rule, Ty};
-use gepard_ir::{BinaryOp, CastOp, FloatKind};
+use gepard_ir::{BinaryOp, CastOp, FloatKind, Intrinsic, Slot};
 
 /// What a class is known to be. One that nothing settles is an integer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub(super) enum Sort {
+    #[strum(to_string = "a value")]
     Any,
+    #[strum(to_string = "an integer")]
     Int,
+    #[strum(to_string = "a float")]
     Float,
+    #[strum(to_string = "a pointer")]
     Ptr,
 }
 
@@ -74,7 +78,8 @@ impl Class {
     }
 
     pub fn least_bits(&self) -> u32 {
-        let bits = |need: &(Place, Need)| if let Need::Holds(Literal::Int(n)) = need.1 { bits_for(n) + 1 } else { 0 };
+        let bits =
+            |(_, need): &(Place, Need)| if let Need::Holds(Literal::Int(n)) = *need { bits_for(n) + 1 } else { 0 };
         self.needs.iter().map(bits).max().unwrap_or(0)
     }
 
@@ -118,10 +123,6 @@ impl Sort {
             Ty::Ptr => Self::Ptr,
         }
     }
-
-    fn noun(self) -> &'static str {
-        ["a value", "an integer", "a float", "a pointer"][self as usize]
-    }
 }
 
 impl Constraints {
@@ -139,23 +140,23 @@ impl Constraints {
         let mut all =
             Self { parent: (0..rule.nodes.len()).collect(), classes, relations: Vec::new(), place: rule.place };
         let live = rule.live();
-        for (position, (id, annotation)) in rule.annotations.iter().enumerate().filter(|(_, it)| live.contains(&it.0)) {
+        let annotations: Vec<_> = rule.annotations.iter().filter(|(id, _)| live.contains(id)).collect();
+        for (position, (id, annotation)) in annotations.iter().enumerate() {
             all.place = rule[*id].place;
             all.class(*id).is_annotated = true;
             match annotation {
                 Annotation::Exact(ty) => all.exactly(*id, *ty)?,
                 Annotation::Index => all.index(*id)?,
                 Annotation::Named(_) => {
-                    let earlier =
-                        rule.annotations[..position].iter().find(|it| it.1 == *annotation && live.contains(&it.0));
-                    earlier.map_or(Ok(()), |earlier| all.same(&[earlier.0, *id]))?;
+                    let earlier = annotations[..position].iter().find(|(_, other)| other == annotation);
+                    earlier.map_or(Ok(()), |(earlier, _)| all.same(&[*earlier, *id]))?;
                 }
             }
         }
         for &id in &live {
             all.place = rule[id].place;
             all.node(rule, id)?;
-            rule.ties.iter().filter(|tie| tie.1 == id).try_for_each(|tie| all.same(&[tie.0, id]))?;
+            rule.ties.iter().filter(|(_, new)| *new == id).try_for_each(|&(old, _)| all.same(&[old, id]))?;
         }
         live.iter().try_for_each(|&id| all.defaults(rule, id))?;
         all.relations =
@@ -184,7 +185,7 @@ impl Constraints {
         match class.sort {
             Sort::Any => class.sort = sort,
             known if sort == Sort::Any || sort == known => {}
-            known => return Err(place.error(format!("a value would be both {} and {}", known.noun(), sort.noun()))),
+            known => return Err(place.error(format!("a value would be both {known} and {sort}"))),
         }
         Ok(())
     }
@@ -246,7 +247,7 @@ impl Constraints {
             }
             Kind::Builtin(builtin) => self.builtin(*builtin, id, args, &all),
             Kind::Inst(opcode, flags) => match opcode {
-                Opcode::Binary(op) => self.alike(&all, if is_float(*op) { Sort::Float } else { Sort::Int }),
+                Opcode::Binary(op) => self.alike(&all, if op.is_float() { Sort::Float } else { Sort::Int }),
                 Opcode::FNeg => self.alike(&all, Sort::Float),
                 Opcode::Cast(op) => self.cast(*op, args[0], id),
                 Opcode::Resize(_) => all.iter().try_for_each(|&id| self.sort(id, Sort::Int)),
@@ -268,19 +269,22 @@ impl Constraints {
     }
 
     fn intrinsic(&mut self, intrinsic: Intrinsic, id: Id, args: &[Id]) -> Outcome {
-        match intrinsic.name {
-            "bswap" => self.need(id, Need::WholeBytePairs),
-            "scmp" | "ucmp" => self.need(id, Need::TwoBits),
+        match intrinsic {
+            Intrinsic::BSwap => self.need(id, Need::WholeBytePairs),
+            Intrinsic::SCmp | Intrinsic::UCmp => self.need(id, Need::TwoBits),
             _ => {}
         }
-        intrinsic.signature.chars().zip([id].iter().chain(args)).try_for_each(|(letter, &id)| match letter {
-            'i' | 'o' => self.alike(&[id, args[0]], Sort::Int),
-            'f' => self.alike(&[id, args[0]], Sort::Float),
-            'p' => self.sort(id, Sort::Ptr),
-            'r' => self.sort(id, Sort::Int),
-            'x' => self.index(id),
-            'M' => self.exactly(id, Ty::Int(32)),
-            _ => self.exactly(id, Ty::BOOL),
+        let signature = signature(intrinsic);
+        let slots = [&signature.result].into_iter().chain(signature.params);
+        slots.zip([id].iter().chain(args)).try_for_each(|(slot, &id)| match slot {
+            Slot::Ints | Slot::WithOverflow => self.alike(&[id, args[0]], Sort::Int),
+            Slot::Floats => self.alike(&[id, args[0]], Sort::Float),
+            Slot::Pointers => self.sort(id, Sort::Ptr),
+            Slot::OtherInts if intrinsic == Intrinsic::PtrMask => self.index(id),
+            Slot::OtherInts => self.sort(id, Sort::Int),
+            Slot::ConstInt => self.exactly(id, Ty::Int(32)),
+            Slot::Mask | Slot::ConstBit => self.exactly(id, Ty::BOOL),
+            _ => Err(self.place.error(format!("rules cannot give types to `{intrinsic}`"))),
         })
     }
 
@@ -310,7 +314,7 @@ impl Constraints {
         }
         match builtin {
             Builtin::Negate | Builtin::Abs | Builtin::Binary(Add | Sub | Mul | SDiv | SRem) => self.same(all),
-            Builtin::Binary(op) if is_float(op) => self.alike(all, Sort::Float),
+            Builtin::Binary(op) if op.is_float() => self.alike(all, Sort::Float),
             Builtin::Complement | Builtin::Binary(_) | Builtin::Extreme(_) => self.alike(all, Sort::Int),
             Builtin::KnownZeros | Builtin::KnownOnes => self.alike(all, Sort::Int),
             Builtin::Convert(op) => self.cast(op, args[0], id),

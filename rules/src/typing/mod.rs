@@ -36,10 +36,15 @@ impl std::ops::Index<Id> for Types {
     }
 }
 
+/// A class whose type is left open.
+struct Variable {
+    class: Id,
+    allowed: Vec<Ty>,
+}
+
 pub(crate) struct Typing {
     constraints: Constraints,
-    /// The class of each variable, and the types that it may have.
-    variables: Vec<(Id, Vec<Ty>)>,
+    variables: Vec<Variable>,
     pub labels: Vec<String>,
     /// The index widths to try; empty without pointers.
     index_bits: Vec<u32>,
@@ -50,7 +55,7 @@ pub(crate) struct Typing {
 
 fn every_type(sort: Sort) -> Vec<Ty> {
     match sort {
-        Sort::Float => Ty::FLOATS.map(|it| Ty::Float(it.1)).into(),
+        Sort::Float => Ty::FLOATS.map(Ty::Float).into(),
         Sort::Ptr => vec![Ty::Ptr],
         _ => (1..=64).chain([128]).map(Ty::Int).collect(),
     }
@@ -59,7 +64,10 @@ fn every_type(sort: Sort) -> Vec<Ty> {
 impl Typing {
     pub fn new(rule: &Rule) -> Result<Self, Error> {
         let constraints = Constraints::new(rule)?;
-        let (mut variables, mut labels, mut notes, mut has_pointers) = (Vec::new(), Vec::new(), Vec::new(), false);
+        let mut variables = Vec::new();
+        let mut labels = Vec::new();
+        let mut notes = Vec::new();
+        let mut has_pointers = false;
         for id in rule.live().into_iter().filter(|&id| constraints.class_of(id) == id) {
             let class = &constraints.classes[id];
             has_pointers |= class.sort == Sort::Ptr || class.is_index;
@@ -79,7 +87,7 @@ impl Typing {
                 }
                 None => {}
             }
-            variables.push((id, allowed));
+            variables.push(Variable { class: id, allowed });
             labels.push(label);
         }
         let index_bits = match &rule.layout {
@@ -97,13 +105,13 @@ impl Typing {
 
     fn domains(&self) -> Vec<Vec<Ty>> {
         let index = (!self.index_bits.is_empty()).then(|| self.index_bits.iter().map(|&bits| Ty::Int(bits)).collect());
-        self.variables.iter().map(|variable| variable.1.clone()).chain(index).collect()
+        self.variables.iter().map(|variable| variable.allowed.clone()).chain(index).collect()
     }
 
     /// The type of a class, if the first variables settle it.
     fn type_of(&self, class: Id, chosen: &[Ty]) -> Option<Ty> {
         let Class { exact, is_index, sort, .. } = self.constraints.classes[class];
-        match self.variables.iter().position(|variable| variable.0 == class) {
+        match self.variables.iter().position(|variable| variable.class == class) {
             Some(position) => chosen.get(position).copied(),
             None if is_index && exact.is_none() => chosen.get(self.variables.len()).copied(),
             None => exact.or((sort == Sort::Ptr).then_some(Ty::Ptr)),
@@ -175,7 +183,7 @@ impl Typing {
         domains[self.variables.len()..].fill(vec![Ty::Int(index_bits)]);
         for &(id, ty) in known {
             let class = self.constraints.class_of(id);
-            if let Some(position) = self.variables.iter().position(|variable| variable.0 == class) {
+            if let Some(position) = self.variables.iter().position(|variable| variable.class == class) {
                 domains[position].retain(|&other| other == ty);
             }
         }

@@ -7,7 +7,9 @@ fn prove(ty: &str, parameters: &str, bodies: [&str; 2], all_widths: bool) -> Res
         |name: &str, body: &str| format!("define {ty} @{name}({parameters}) {{ | {body} | ret {ty} %r | }} | ");
     let module = gepard_ir::parse(&lines(&(define("src", bodies[0]) + &define("tgt", bodies[1])))).unwrap();
     gepard_ir::verify(&module).unwrap();
-    let proof = prover().prove_pair(&mut Pair::all(&module).0[0], all_widths).map_err(|error| error.message)?;
+    let pair = &mut Pair::all(&module).0[0];
+    let proof = if all_widths { prover().prove_pair_at_all_widths(pair) } else { prover().prove_pair(pair) };
+    let proof = proof.map_err(|error| error.message)?;
     Ok(Report { name: String::new(), proof, advice: Vec::new(), termination: None }.to_json())
 }
 

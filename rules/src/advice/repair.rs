@@ -1,6 +1,6 @@
 //! Small edits that make a wrong rule sound.
 
-use crate::advice::{Advice, AdviceKind, Adviser, missing_flags, present_flags};
+use super::{Advice, AdviceKind, Adviser, missing_flags, present_flags};
 use crate::opcode::{Opcode, flags_text};
 use crate::rule::{Id, Kind, Rule, Ty};
 use crate::syntax::with_clause;
@@ -39,6 +39,13 @@ const RELATIONS: [&str; 11] = [
     "$ & # == 0",
 ];
 
+/// What a new precondition may be about.
+#[derive(PartialEq)]
+enum Subjects {
+    Constants,
+    All,
+}
+
 fn frozen(rule: &Rule, values: &[Id]) -> Rule {
     let mut edited = rule.clone();
     for &value in values {
@@ -58,35 +65,36 @@ fn listed<T>(changes: &[T], describe: impl Fn(&T) -> String) -> String {
 
 /// The conditions on these values, those that give up the least first.
 fn conditions(rule: &Rule, types: &Types, values: &[Id]) -> Vec<String> {
-    let about = |templates: &[&str], floats: bool| -> Vec<String> {
-        let values = values.iter().filter(|&&id| types[id] != Ty::Ptr && matches!(types[id], Ty::Float(_)) == floats);
-        templates.iter().flat_map(|it| values.clone().map(|&id| it.replace('$', &rule.label(id)))).collect()
+    let integers: Vec<Id> = values.iter().copied().filter(|&id| matches!(types[id], Ty::Int(_))).collect();
+    let floats: Vec<Id> = values.iter().copied().filter(|&id| matches!(types[id], Ty::Float(_))).collect();
+    let about = |templates: &[&str], values: &[Id]| -> Vec<String> {
+        templates.iter().flat_map(|it| values.iter().map(|&id| it.replace('$', &rule.label(id)))).collect()
     };
-    let exclusions = about(&INTEGER_CONDITIONS[..EXCLUSIONS], false);
-    let mut all = [exclusions.clone(), about(&FLOAT_CONDITIONS, true)].concat();
+    let exclusions = about(&INTEGER_CONDITIONS[..EXCLUSIONS], &integers);
+    let mut all = [exclusions.clone(), about(&FLOAT_CONDITIONS, &floats)].concat();
     for (position, first) in exclusions.iter().enumerate().filter(|_| exclusions.len() <= 2 * EXCLUSIONS) {
         all.extend(exclusions[position + 1..].iter().map(|second| format!("{first} && {second}")));
     }
     for template in RELATIONS {
-        for &a in values.iter().filter(|&&a| matches!(types[a], Ty::Int(_))) {
+        for &a in &integers {
             let others = values.iter().filter(|&&b| a != b && types[a] == types[b]);
             all.extend(others.map(|&b| template.replace('$', &rule.label(a)).replace('#', &rule.label(b))));
         }
     }
-    all.extend(about(&INTEGER_CONDITIONS[EXCLUSIONS..], false));
+    all.extend(about(&INTEGER_CONDITIONS[EXCLUSIONS..], &integers));
     all
 }
 
 impl Adviser<'_> {
     /// At most one of each kind.
-    pub(crate) fn repairs(&mut self, rule: &Rule) -> Vec<Advice> {
+    pub(super) fn repairs(&mut self, rule: &Rule) -> Vec<Advice> {
         let without = |flags: &[(Id, Flags)]| {
             flags.iter().fold(rule.clone(), |it, &(id, flag)| it.with_flags(id, it.flags(id) - flag))
         };
         let dropped = self.repair(present_flags(rule, &rule.target), &without, &|flags| {
             format!(
                 "drop{}",
-                listed(flags, |it| format!("{} from {}", flags_text(it.1), rule.label(it.0))).replace("  ", " ")
+                listed(flags, |&(id, flag)| format!("{} from {}", flags_text(flag), rule.label(id))).replace("  ", " ")
             )
         });
 
@@ -104,12 +112,14 @@ impl Adviser<'_> {
         };
         let required =
             self.repair(missing_flags(rule, &rule.source, self.validator.options.version), &with, &|flags| {
-                let flags = listed(flags, |it| format!("{} on the source's {}", flags_text(it.1), rule.label(it.0)));
+                let flags =
+                    listed(flags, |&(id, flag)| format!("{} on the source's {}", flags_text(flag), rule.label(id)));
                 format!("require{}", flags.replace("  ", " "))
             });
 
-        let is_structural = dropped.is_some() || freezes.is_some();
-        let condition = self.precondition(rule, is_structural);
+        // A fact about a variable is rarely known, so it is offered only if nothing else is.
+        let subjects = if dropped.is_some() || freezes.is_some() { Subjects::Constants } else { Subjects::All };
+        let condition = self.precondition(rule, subjects);
         [dropped, freezes, condition, required].into_iter().flatten().collect()
     }
 
@@ -132,8 +142,7 @@ impl Adviser<'_> {
         Some(Advice { kind: AdviceKind::Repair, text, proof })
     }
 
-    /// A fact about a variable is rarely known, so it is offered only if nothing else is.
-    fn precondition(&mut self, rule: &Rule, only_constants: bool) -> Option<Advice> {
+    fn precondition(&mut self, rule: &Rule, subjects: Subjects) -> Option<Advice> {
         let typing = Typing::new(rule).ok()?;
         let types = typing.types(typing.near(8).first()?);
         let [constants, inputs] = [Kind::Constant, Kind::Input].map(|kind| rule.live_of_kind(&kind));
@@ -145,7 +154,7 @@ impl Adviser<'_> {
             .collect::<Vec<_>>();
         let mut candidates: Vec<String> = sized.iter().map(|&id| format!("width({}) > 1", rule.label(id))).collect();
         candidates.extend(conditions(rule, &types, &constants));
-        if !only_constants {
+        if subjects == Subjects::All {
             candidates.extend(inputs.iter().map(|&id| format!("isGuaranteedNotToBeUndefOrPoison({})", rule.label(id))));
             let about_all = conditions(rule, &types, &[inputs, constants].concat());
             candidates.extend(about_all.into_iter().filter(|text| text.contains('%') && !text.contains("&&")));

@@ -1,22 +1,25 @@
 //! Conversions between the older and the newer spelling of one meaning. Each gives `None` where there is no other.
 
-use crate::{ConstId, ConstKind, Feature, InRange, Intrinsic, MemoryEffects, ModRef, Module, Type, TypeId, Version};
+use crate::{
+    AttributeKind, ConstId, ConstKind, Feature, InRange, Intrinsic, MemoryEffects, ModRef, Module, Type, TypeId,
+    Version,
+};
 
 /// The attributes that said the same before `memory(...)`.
-pub fn old_memory_keywords(effects: &MemoryEffects) -> Option<Vec<&'static str>> {
+pub fn memory_attributes(effects: &MemoryEffects) -> Option<Vec<AttributeKind>> {
     let access = effects.argument | effects.inaccessible | effects.other;
     let reaches = |part: ModRef| (part == access || part.is_empty()).then_some(part == access);
     let place = match (reaches(effects.argument)?, reaches(effects.inaccessible)?, reaches(effects.other)?) {
         (true, true, true) => None,
-        (true, false, false) => Some("argmemonly"),
-        (false, true, false) => Some("inaccessiblememonly"),
-        (true, true, false) => Some("inaccessiblemem_or_argmemonly"),
+        (true, false, false) => Some(AttributeKind::ArgMemOnly),
+        (false, true, false) => Some(AttributeKind::InaccessibleMemOnly),
+        (true, true, false) => Some(AttributeKind::InaccessibleMemOrArgMemOnly),
         _ => return None,
     };
     let kind = match (access.contains(ModRef::READ), access.contains(ModRef::WRITE)) {
-        (false, false) => Some("readnone"),
-        (true, false) => Some("readonly"),
-        (false, true) => Some("writeonly"),
+        (false, false) => Some(AttributeKind::ReadNone),
+        (true, false) => Some(AttributeKind::ReadOnly),
+        (false, true) => Some(AttributeKind::WriteOnly),
         (true, true) => None,
     };
     (effects.errno == effects.other && !names_target_memory(effects)).then(|| place.into_iter().chain(kind).collect())

@@ -1,8 +1,10 @@
 //! How a sound rule could be more general. Each edit is screened at a few narrow types, and then proved like a rule.
 
+mod repair;
+
 use crate::builtin::Builtin;
 use crate::instance::{Example, Wish, example};
-use crate::lower;
+use crate::lower::{self, Audience};
 use crate::opcode::{EXACT_FAST_MATH, each_flag, flags_text, implied};
 use crate::rule::{Id, Kind, Rule, Ty};
 use crate::soundness::{Outcome, Proof, Prover, judge};
@@ -11,7 +13,8 @@ use gepard_ir::{Flags, Version};
 use gepard_validator::Validator;
 use std::time::Instant;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum AdviceKind {
     UnneededFlag,
     UnneededClause,
@@ -61,12 +64,17 @@ impl Edit {
     }
 }
 
-pub(crate) struct Adviser<'a> {
+struct Adviser<'a> {
     prover: &'a Prover,
-    pub validator: Validator,
+    validator: Validator,
     deadline: Instant,
-    /// Assignments, with their labels, that have refuted something.
-    telling: Vec<(Vec<String>, Assignment)>,
+    telling: Vec<Telling>,
+}
+
+/// An assignment that has refuted something.
+struct Telling {
+    labels: Vec<String>,
+    assignment: Assignment,
 }
 
 impl Prover {
@@ -76,11 +84,10 @@ impl Prover {
         let deadline = Instant::now() + (self.time / 4).saturating_sub(proof.time.saturating_sub(self.time));
         let mut adviser = Adviser { prover: self, validator: self.validator(), deadline, telling: Vec::new() };
         adviser.learn_from(proof);
-        match proof.word() {
-            "incorrect" => adviser.repairs(rule),
-            _ if proof.holds() && !proof.is_vacuous => adviser.generalizations(rule),
-            _ => Vec::new(),
+        if proof.refutation().is_some() {
+            return adviser.repairs(rule);
         }
+        if proof.holds() && !proof.is_vacuous { adviser.generalizations(rule) } else { Vec::new() }
     }
 }
 
@@ -104,28 +111,29 @@ pub(crate) fn missing_flags(rule: &Rule, instructions: &[Id], version: Version) 
         allowed -= if has_floats { Flags::FAST - EXACT_FAST_MATH } else { Flags::FAST };
         // The guide: `nsz` means nothing on `fcmp`.
         allowed -= if types[id] == Ty::BOOL { Flags::NSZ } else { Flags::empty() };
-        each_flag(allowed - implied(rule.flags(id))).map(move |flag| (id, flag.1))
+        each_flag(allowed - implied(rule.flags(id))).map(move |flag| (id, flag))
     };
     let exists = |&(id, flag): &(Id, Flags)| {
-        let text = || lower::pair(&rule.with_flags(id, flag), &types, "", false).0;
+        let text = || lower::pair(&rule.with_flags(id, flag), &types, "", Audience::OtherTools).functions;
         version == Version::DEFAULT || lower::module(rule, &text()).is_ok_and(|it| it.unsupported_by(version).is_none())
     };
     instructions.iter().filter(|&&id| !rule.is_constant(id)).flat_map(of).filter(exists).collect()
 }
 
 pub(crate) fn present_flags(rule: &Rule, instructions: &[Id]) -> Vec<(Id, Flags)> {
-    instructions.iter().flat_map(|&id| each_flag(rule.flags(id)).map(move |flag| (id, flag.1))).collect()
+    instructions.iter().flat_map(|&id| each_flag(rule.flags(id)).map(move |flag| (id, flag))).collect()
 }
 
 impl Adviser<'_> {
     fn learn_from(&mut self, proof: &Proof) {
-        self.telling.extend(proof.refutation().map(|(at, _)| (proof.labels.clone(), at.clone())));
+        self.telling
+            .extend(proof.refutation().map(|(at, _)| Telling { labels: proof.labels.clone(), assignment: at.clone() }));
     }
 
     /// Whether the rule is proved at a few assignments.
-    pub fn seems_sound(&mut self, rule: &Rule) -> bool {
+    fn seems_sound(&mut self, rule: &Rule) -> bool {
         let Ok(typing) = Typing::new(rule) else { return false };
-        let telling = self.telling.iter().filter(|it| it.0 == typing.labels).map(|it| it.1.clone());
+        let telling = self.telling.iter().filter(|it| it.labels == typing.labels).map(|it| it.assignment.clone());
         let mut assignments: Vec<Assignment> = telling.collect();
         for at in
             [(4, 2), (1, 3), (3, 1)].into_iter().flat_map(|(width, count)| typing.near(width).into_iter().take(count))
@@ -139,7 +147,7 @@ impl Adviser<'_> {
     }
 
     /// The proof of an edited rule, if it holds. It may take half of the time that is left.
-    pub fn confirm(&mut self, rule: &Rule) -> Option<Proof> {
+    fn confirm(&mut self, rule: &Rule) -> Option<Proof> {
         let share = self.deadline.saturating_duration_since(Instant::now()) / 2;
         let proof = self.prover.first_round(rule, &Typing::new(rule).ok()?, Instant::now() + share).ok()?;
         self.learn_from(&proof);
@@ -179,11 +187,12 @@ impl Adviser<'_> {
         let clauses =
             rule.clauses.iter().map(|it| it.root).filter(|&root| !rule.cone([root]).iter().any(is_structural));
         let flags = present_flags(rule, &rule.source).into_iter().map(|(id, flag)| Edit::DropFlag(id, flag));
-        let mut advice = self.together(rule, &flags.chain(clauses.map(Edit::DropClause)).collect::<Vec<_>>()).1;
+        let removals: Vec<_> = flags.chain(clauses.map(Edit::DropClause)).collect();
+        let (_, mut advice) = self.together(rule, &removals);
 
         let additions: Vec<_> = missing_flags(rule, &rule.target, self.validator.options.version)
             .into_iter()
-            .map(|it| Edit::AddFlag(it.0, it.1))
+            .map(|(id, flag)| Edit::AddFlag(id, flag))
             .collect();
         let (flagged, added) = self.together(rule, &additions);
         advice.extend(added);
@@ -198,16 +207,20 @@ impl Adviser<'_> {
     /// Whether the target may keep a flag when the source happens to have its like.
     fn kept(&mut self, rule: &Rule, id: Id, flag: Flags) -> Option<Advice> {
         let mut donors = missing_flags(rule, &rule.source, self.validator.options.version);
-        donors.retain(|donor| related(flag).contains(donor.1));
+        donors.retain(|&(_, donated)| related(flag).contains(donated));
         let with = |donors: &[(Id, Flags)]| {
-            donors.iter().chain(&[(id, flag)]).fold(rule.clone(), |rule, it| Edit::AddFlag(it.0, it.1).apply(&rule))
+            donors
+                .iter()
+                .chain(&[(id, flag)])
+                .fold(rule.clone(), |rule, &(id, flag)| Edit::AddFlag(id, flag).apply(&rule))
         };
         if donors.is_empty() || !self.seems_sound(&with(&donors)) {
             return None;
         }
         let donors = self.fewest(donors, &with);
         let edited = with(&donors);
-        let needs: Vec<_> = donors.iter().map(|it| format!("{} has{}", rule.label(it.0), flags_text(it.1))).collect();
+        let needs: Vec<_> =
+            donors.iter().map(|&(id, flag)| format!("{} has{}", rule.label(id), flags_text(flag))).collect();
         let text = format!(
             "the target's {} may keep{} if the source's {}",
             rule.label(id),
@@ -219,7 +232,7 @@ impl Adviser<'_> {
     }
 
     /// Leaves out the changes that the rule is sound without.
-    pub fn fewest<T: Clone>(&mut self, mut changes: Vec<T>, with: &dyn Fn(&[T]) -> Rule) -> Vec<T> {
+    fn fewest<T: Clone>(&mut self, mut changes: Vec<T>, with: &dyn Fn(&[T]) -> Rule) -> Vec<T> {
         for position in (0..changes.len()).rev() {
             let fewer = [&changes[..position], &changes[position + 1..]].concat();
             if self.seems_sound(&with(&fewer)) {
@@ -230,7 +243,7 @@ impl Adviser<'_> {
     }
 
     /// Whether the rule still applies to a source that is not always poison.
-    pub fn is_useful(&mut self, rule: &Rule) -> bool {
+    fn is_useful(&mut self, rule: &Rule) -> bool {
         let Ok(typing) = Typing::new(rule) else { return false };
         let mut near = typing.near(8).into_iter().take(8);
         near.any(|at| {
