@@ -156,7 +156,7 @@ impl From<Judgement> for Judged {
         use gepard_validator::Verdict as Checked;
         let verdict = match judgement.verdict {
             Checked::Correct { source_always_ub } => Verdict::Correct { source_always_ub },
-            Checked::Bounded { bound } => Verdict::Bounded { bound },
+            Checked::Bounded { bound } => Verdict::Bounded { bound: bound.to_string() },
             Checked::Incorrect(example) => Verdict::Incorrect(example),
             Checked::Unknown { reason } => Verdict::Unknown { reason: reason.to_string() },
             Checked::Unsupported(what) => Verdict::Unsupported { reason: what.to_string(), construct: what.summary() },

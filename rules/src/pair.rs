@@ -242,7 +242,7 @@ impl Prover {
             Proof { is_vacuous: matches!(verdict, Verdict::Correct { source_always_ub: true }), ..Proof::default() };
         let outcome = match verdict {
             Verdict::Bounded { bound } => {
-                proof.bound = Some(bound);
+                proof.bound = Some(bound.to_string());
                 Outcome::Proved
             }
             verdict => verdict.into(),

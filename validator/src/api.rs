@@ -1,6 +1,6 @@
 //! What callers pass in and get back.
 
-use crate::Reason;
+use crate::{Reason, Unsupported};
 use gepard_ir::{ApInt, Version};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -67,15 +67,59 @@ pub enum Verdict {
     Correct {
         source_always_ub: bool,
     },
-    /// Proved up to the bound, which is a phrase such as "up to 8 iterations of each loop".
     Bounded {
-        bound: String,
+        bound: Bound,
     },
     Incorrect(Box<Counterexample>),
     Unknown {
         reason: Reason,
     },
     Unsupported(Reason),
+}
+
+/// How far a proof reaches. The variant's name is its stable code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr, strum::EnumDiscriminants)]
+#[strum(serialize_all = "kebab-case")]
+#[strum_discriminants(name(BoundKind), strum(serialize_all = "kebab-case"))]
+#[strum_discriminants(derive(strum::IntoStaticStr, strum::EnumMessage, strum::VariantArray))]
+pub enum Bound {
+    /// It holds for so many iterations of each loop and nested calls of each function. `--src-unroll` raises that.
+    Iterations(u32),
+    /// It holds for so many calls from the program's start. Export the internal variables to have it judged from any state.
+    CallSequences { calls: u32, iterations: Option<u32> },
+}
+
+impl Bound {
+    pub fn code(&self) -> &'static str {
+        self.into()
+    }
+
+    pub(crate) fn iterations(self) -> Option<u32> {
+        match self {
+            Self::Iterations(iterations) => Some(iterations),
+            Self::CallSequences { iterations, .. } => iterations,
+        }
+    }
+}
+
+impl fmt::Display for Bound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Iterations(count) => {
+                write!(f, "up to {count} iterations of each loop and nested calls of each function")
+            }
+            Self::CallSequences { calls, iterations } => {
+                write!(f, "up to {calls} calls from the program's start, with no calls back from unknown code")?;
+                iterations.map_or(Ok(()), |count| write!(f, ", and {}", Self::Iterations(count)))
+            }
+        }
+    }
+}
+
+impl From<Reason> for Verdict {
+    fn from(reason: Reason) -> Self {
+        Self::Unknown { reason }
+    }
 }
 
 impl From<Unsupported> for Verdict {
@@ -101,43 +145,6 @@ impl Verdict {
             Self::Incorrect(_) => "incorrect",
             Self::Unknown { .. } => "unknown",
             Self::Unsupported(_) => "unsupported",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Side {
-    Source,
-    Target,
-}
-
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Side::Source { "source" } else { "target" })
-    }
-}
-
-/// A construct that has no semantics here.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Unsupported {
-    pub construct: String,
-    pub side: Side,
-    /// 0 if the module was not parsed from text.
-    pub line: u32,
-}
-
-impl Unsupported {
-    pub(crate) fn new(construct: String, side: Side, line: u32) -> Self {
-        Self { construct, side, line }
-    }
-}
-
-impl fmt::Display for Unsupported {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            0 => write!(f, "{} in the {}", self.construct, self.side),
-            line => write!(f, "{} at line {line} of the {}", self.construct, self.side),
         }
     }
 }

@@ -13,6 +13,7 @@
 //! ```
 
 mod api;
+mod approximation;
 mod check;
 mod explain;
 mod interpret;
@@ -20,6 +21,7 @@ mod loops;
 mod reason;
 mod refine;
 mod semantics;
+mod side;
 mod solver;
 mod stats;
 mod term;
@@ -27,9 +29,11 @@ mod value;
 mod world;
 
 pub use api::*;
+pub use approximation::Approximation;
 pub use check::{Decide, Modules, Review, Roots, Task, Validator};
 pub use interpret::run;
-pub use reason::Reason;
+pub use reason::{Reason, ReasonKind};
+pub use side::{Side, Unsupported};
 pub use stats::Stats;
 
 /// The version and the path of the Z3 that is loaded, or why none can be. Call it before a campaign.

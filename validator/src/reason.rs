@@ -1,16 +1,92 @@
 //! Why a verdict is neither a proof nor a refutation.
 
-use crate::Unsupported;
+use crate::{Approximation, Unsupported};
 use serde::{Deserialize, Serialize};
 
-/// The variant's name is the reason's stable code.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error, strum::IntoStaticStr)]
+/// The variant's name is the reason's stable code, and its doc comment is its row in docs/reasons.md.
+#[derive(
+    Clone,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    thiserror::Error,
+    strum::IntoStaticStr,
+    strum::EnumDiscriminants,
+)]
 #[strum(serialize_all = "kebab-case")]
+#[strum_discriminants(name(ReasonKind), strum(serialize_all = "kebab-case"))]
+#[strum_discriminants(derive(PartialOrd, Ord, strum::IntoStaticStr, strum::EnumMessage, strum::VariantArray))]
 pub enum Reason {
-    #[error("{0}")]
-    Doubt(String),
+    /// It blocks a refutation, and has the approximation's code.
+    #[error("the runs differ, but that may be due to {}; {}", .0.construct(), .0.advice())]
+    Doubt(Approximation),
+    /// It blocks a proof, and has the approximation's code.
+    #[error("there is no model of {}; {}", .0.construct(), .0.advice())]
+    Gap(Approximation),
+    /// The verdict is `unsupported`: a construct has no semantics here. The message gives its name and its line.
     #[error("{0}")]
     Construct(Unsupported),
+    /// The solver gave up. Try a larger `--smt-to`, or narrower types.
+    #[error("the solver's budget ran out; try a larger --smt-to, or narrower types")]
+    SolverBudget,
+    /// Encoding, testing or replay used up the [budget](semantics.md#budgets). Try a larger `--smt-to`.
+    #[error("the budget of work ran out; try a larger --smt-to")]
+    OutOfWork,
+    /// The formula has more terms than the budget allows. Try `--smt-to` up to 10000, or a smaller function.
+    #[error("the encoding is too large; try a smaller function, or --smt-to up to 10000")]
+    TooLarge,
+    /// Every defined run is longer than the bound on loops. Try a larger `--src-unroll`.
+    #[error("no run ends within the bound on loops; try a larger --src-unroll")]
+    NoRunEnds,
+    /// No way was found to choose the source's undef and `freeze` for every run. Try `noundef` on the arguments.
+    #[error("no choices of the source were found that match every run of the target; try noundef on the arguments")]
+    SourceChoices,
+    /// It holds unless an argument is undef, and that case is undecided. Try `--disable-undef-input`.
+    #[error("it holds for inputs that are not undef, which --disable-undef-input assumes; with undef, {0}")]
+    UndefInputs(Box<Reason>),
+    /// A [known-unsound fold](known-unsound.md) explains one difference, and the rest is undecided.
+    #[error("a known-unsound fold explains a difference; with its rule relaxed, {0}")]
+    BesideKnownFold(Box<Reason>),
+    /// Only tests were asked for, as while a finding is reduced, and they passed.
+    #[error("no test failed")]
+    OnlyTested,
+    /// An internal function differs, but none of its callers was decided. Try `--func` with its name.
+    #[error("it differs for arguments that no caller was shown to pass; try --func with its name. {0}")]
+    HelperDiffers(String),
+    /// It holds unless other code gets the address of an internal variable. Try exporting the variable.
+    #[error("it holds unless other code gets the address of an internal variable; try exporting the variable")]
+    LeakedState,
+    /// Too many functions reach internal variables that the pass changed. Try a smaller module.
+    #[error("more than {limit} functions reach internal variables that the pass changed; try a smaller module")]
+    TooMuchState { limit: usize },
+    /// The initializer of an internal global changed. See the verdicts of the functions that read it.
+    #[error("the initializer of an internal global changed; see the functions that read it")]
+    InternalInitializer,
+    /// An initializer changed, perhaps to what a constructor stores. Try it without `llvm.global_ctors`.
+    #[error("an initializer changed, perhaps to what a constructor stores; try it without llvm.global_ctors")]
+    ConstructedInitializer,
+    /// A vtable changed whose slots other modules may not read. Try it without `!vcall_visibility`.
+    #[error("a vtable changed whose slots other modules may not read; try it without !vcall_visibility")]
+    HiddenVtable,
+    /// A global becomes an alias, or the reverse. See the verdicts of the functions that use it.
+    #[error("a global becomes an alias, or the reverse; see the functions that use it")]
+    BecomesAlias,
+    /// An initializer of more than 65,536 bytes changed. Try a shorter one.
+    #[error("the initializer is too large; try one of at most 65,536 bytes")]
+    LargeInitializer,
+    /// The initializers differ only in undef, or in the addresses of globals that the pass changed. Compare them by eye.
+    #[error("the initializers may differ, in undef or in globals that the pass changed; compare them by eye")]
+    InitializersMayDiffer,
+
+    // No input is meant to give these two.
+    /// The solver found a counterexample that the interpreter did not confirm. Report it as a bug of gepard.
+    #[error("the interpreter did not confirm a counterexample; please report this")]
+    Unconfirmed,
+    /// Z3 was needed and cannot be loaded. Run `gepard doctor`.
+    #[error("{0}")]
+    NoSolver(String),
 
     // The rest are given by those who run the validator.
     #[error("gepard cannot read {text}: {message}")]
@@ -47,29 +123,29 @@ pub enum Reason {
 
 impl Reason {
     pub fn code(&self) -> &'static str {
-        self.into()
+        match self {
+            Self::Doubt(approximation) | Self::Gap(approximation) => approximation.code(),
+            other => other.into(),
+        }
+    }
+
+    /// The reason itself, or the one that it passes on.
+    pub fn cause(&self) -> &Self {
+        match self {
+            Self::UndefInputs(inner) | Self::BesideKnownFold(inner) => inner.cause(),
+            other => other,
+        }
     }
 
     /// The part of the message that does not vary from case to case.
     pub fn summary(&self) -> String {
         match self {
+            Self::HelperDiffers(_) => "it differs for arguments that no caller was shown to pass".into(),
             Self::Construct(unsupported) => unsupported.construct.clone(),
             Self::UnreadableInput { syntax, .. } => format!("gepard cannot read {syntax}"),
             Self::UnreadableOutput { syntax, .. } => format!("gepard cannot read LLVM's output: {syntax}"),
             Self::RejectedInput { llvm, .. } => format!("{llvm} rejects the input"),
             other => other.to_string(),
         }
-    }
-}
-
-impl From<String> for Reason {
-    fn from(doubt: String) -> Self {
-        Self::Doubt(doubt)
-    }
-}
-
-impl From<&str> for Reason {
-    fn from(doubt: &str) -> Self {
-        Self::Doubt(doubt.to_owned())
     }
 }

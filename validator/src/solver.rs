@@ -2,6 +2,7 @@
 
 pub use gepard_smt::{PATIENT, UNITS_PER_MILLISECOND, simplify};
 
+use crate::Reason;
 use crate::stats::{Clock, Stage};
 use crate::term::{Graph, Mentions, Term};
 use crate::world::{Model, Sampler};
@@ -81,8 +82,8 @@ impl Solver {
     }
 
     /// Why a query was not decided.
-    pub fn excuse(&self) -> String {
-        self.methods.excuse()
+    pub fn excuse(&self) -> Reason {
+        self.version().err().map_or(Reason::SolverBudget, Reason::NoSolver)
     }
 
     pub fn solve(&mut self, query: &Query) -> Solution {

@@ -2,7 +2,7 @@
 
 use gepard_generator::Profile::{Alias, Gep, Ipo, Loop, Memory, Scalar};
 use gepard_harness::extra::closed::{DefinedRun, Word, depends_on_surroundings};
-use gepard_validator::Verdict;
+use gepard_validator::{Reason, Verdict};
 
 use crate::Trial;
 use crate::pairs::parsed;
@@ -37,8 +37,8 @@ fn judge(trial: &mut Trial, run: &DefinedRun, functions: [String; 2]) -> (String
 }
 
 /// Counterexamples are replayed, so this is how most slips of the encoder show.
-pub fn is_unconfirmed(reason: &str) -> bool {
-    reason.contains("did not confirm")
+pub fn is_unconfirmed(reason: &Reason) -> bool {
+    *reason.cause() == Reason::Unconfirmed
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn the_solver_proves_a_run_and_refutes_any_other() {
         let (file, verdict) = judge(trial, &run, functions);
         match verdict {
             Verdict::Correct { source_always_ub: false } => count_compared(trial, &module),
-            Verdict::Unknown { reason } if is_unconfirmed(&reason.to_string()) => {
+            Verdict::Unknown { reason } if is_unconfirmed(&reason) => {
                 return trial.fail(&reason.to_string(), &[("ll", &file)]);
             }
             Verdict::Correct { .. } => return trial.fail("a defined run is called always UB", &[("ll", &file)]),
@@ -67,7 +67,7 @@ fn the_solver_proves_a_run_and_refutes_any_other() {
         match judge(trial, &run, [function("src", &run, &wrong, true), function("tgt", &run, &wrong, false)]) {
             (_, Verdict::Incorrect(_)) => trial.count("refuted"),
             (file, Verdict::Correct { .. }) => trial.fail("a wrong result is proved", &[("ll", &file)]),
-            (file, Verdict::Unknown { reason }) if is_unconfirmed(&reason.to_string()) => {
+            (file, Verdict::Unknown { reason }) if is_unconfirmed(&reason) => {
                 trial.fail(&reason.to_string(), &[("ll", &file)])
             }
             _ => {}

@@ -43,7 +43,7 @@ fn judge_against_runs(trial: &mut Trial, profiles: &[Profile]) {
     let pair = pair(&mut trial.oracle, profiles, trial.seed, trial.number);
     let files = [("src.ll", pair.source.text.as_str()), ("tgt.ll", &pair.target.text)];
     let verdict = &verdict_with_callees(trial, &pair);
-    if matches!(verdict, Verdict::Unknown { reason } if is_unconfirmed(&reason.to_string())) {
+    if matches!(verdict, Verdict::Unknown { reason } if is_unconfirmed(reason)) {
         return trial.fail("the interpreter does not confirm the solver's counterexample", &files);
     }
     match (verdict, (0..INPUTS).find_map(|attempt| refutation(trial, &pair, attempt))) {

@@ -163,11 +163,6 @@ impl Solver {
         self.api().map(|api| format!("{} ({})", api.version(), api.path.display()))
     }
 
-    /// Why a query was not decided.
-    pub fn excuse(&self) -> String {
-        self.api().err().unwrap_or_else(|| "the solver's budget ran out".into())
-    }
-
     /// Spends at most `budget`, and takes from it what it spent. `observer` is told whenever another family takes over.
     pub fn solve(&self, query: &Query, budget: &mut u64, observer: &mut dyn FnMut(Family)) -> Solution {
         let engine = || self.engine.get_or_init(|| self.api().ok().map(Engine::new)).as_ref();

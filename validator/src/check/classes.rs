@@ -1,7 +1,8 @@
 //! Folds that LLVM makes on purpose although its own rules forbid them. A refutation belongs to some classes if the
 //! pair verifies once their rules are relaxed. docs/known-unsound.md has the evidence for each.
 
-use super::function::{Checker, Decision, OUT_OF_WORK};
+use super::function::{Checker, Decision};
+use crate::Reason;
 use crate::refine::obligation::with_runs;
 use crate::refine::replay::{Refutation, Replay, replay};
 use crate::semantics::{Relaxed, Settings};
@@ -22,7 +23,7 @@ pub enum Classified {
     Known(Vec<&'static str>),
     /// A refutation that no class explains, which may be another than the first.
     Unexplained(Option<Box<Refutation>>),
-    Undecided(String),
+    Undecided(Reason),
 }
 
 /// Making the source more poisonous would hide other faults, so such a rule comes with a second check in which the
@@ -51,7 +52,7 @@ impl Checker<'_> {
             }
             classified
         });
-        classified.unwrap_or_else(|_| Classified::Undecided(OUT_OF_WORK.into()))
+        classified.unwrap_or_else(|_| Classified::Undecided(Reason::OutOfWork))
     }
 
     fn find_classes(&mut self, first: &Refutation) -> Classified {

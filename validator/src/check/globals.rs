@@ -1,6 +1,5 @@
 //! What a module owes to the outside for each of its globals, apart from what functions do.
 
-use super::function::OUT_OF_WORK;
 use crate::refine::metered::solving;
 use crate::semantics::compare::{Comparison, Leniency};
 use crate::semantics::memory::Initializer;
@@ -9,7 +8,7 @@ use crate::solver::{Axioms, Query, Solution, Solver};
 use crate::term::{Mentions, Site, Tape};
 use crate::value::Scalar;
 use crate::world::{Model, Pair, Sampler, World, definition};
-use crate::{Counterexample, Fault, Side, Verdict};
+use crate::{Counterexample, Fault, Reason, Side, Verdict};
 
 pub fn fault(reason: String) -> Verdict {
     Verdict::Incorrect(Box::new(Counterexample::new(Fault::Global, reason)))
@@ -18,7 +17,7 @@ pub fn fault(reason: String) -> Verdict {
 /// Compares two variables, or two aliases, that code outside the module can name.
 pub fn check_global(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Verdict {
     let verdict = pair.meter.within(settings.max_work, || compare_globals(solver, pair, settings));
-    verdict.unwrap_or_else(|_| Verdict::Unknown { reason: OUT_OF_WORK.into() })
+    verdict.unwrap_or_else(|_| Reason::OutOfWork.into())
 }
 
 fn compare_globals(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Verdict {
@@ -37,7 +36,7 @@ fn compare_globals(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ver
             return fault(format!("@{name} becomes smaller or less aligned."));
         }
     } else if std::mem::discriminant(&before.kind) != std::mem::discriminant(&after.kind) {
-        return Verdict::Unknown { reason: "a global becomes an alias, or the reverse".into() };
+        return Reason::BecomesAlias.into();
     }
     let world = World::symbolic(pair);
     let g = &world.g;
@@ -49,7 +48,7 @@ fn compare_globals(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ver
     let (old, new) = match evaluate(Side::Source, before).and_then(|old| Ok((old, evaluate(Side::Target, after)?))) {
         Ok(both) => both,
         Err(Stop::Unsupported(construct)) => return construct.into(),
-        Err(_) => return Verdict::Unknown { reason: "the initializer is too large".into() },
+        Err(_) => return Reason::LargeInitializer.into(),
     };
     let length = |bytes: &Initializer| if let Initializer::Bytes(bytes) = bytes { Some(bytes.len()) } else { None };
     let length = length(&old.1).into_iter().chain(length(&new.1)).min().unwrap_or(1);
@@ -87,7 +86,7 @@ fn compare_globals(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ver
             && !pair.globals.iter().any(|global| global.may_be_replaced)
     };
     let Some(offset) = difference.filter(certain) else {
-        return Verdict::Unknown { reason: "the initializers may differ".into() };
+        return Reason::InitializersMayDiffer.into();
     };
     let mut counterexample =
         Counterexample::new(Fault::Global, format!("@{name} starts with another value: byte {offset} differs."));

@@ -6,7 +6,7 @@
 use super::globals::fault;
 use super::modules::{Duty, Modules, Roots};
 use crate::world::Scope;
-use crate::{Judgement, Options, Reason, Verdict};
+use crate::{Bound, Judgement, Options, Reason, Verdict};
 use gepard_ir::GlobalId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -47,10 +47,6 @@ pub struct Review<'a> {
     provisional: Mutex<Vec<(usize, Roots, Verdict)>>,
     /// Set once a function is shown to hold only in sequences of calls.
     induction_failed: OnceLock<()>,
-}
-
-fn unknown(reason: impl Into<Reason>) -> Verdict {
-    Verdict::Unknown { reason: reason.into() }
 }
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -151,10 +147,7 @@ impl<'a> Review<'a> {
         match verdict {
             _ if verdict.holds() => Some(verdict),
             _ if !lock(&self.unsettled).contains(&roots) => None,
-            Verdict::Incorrect(found) => Some(unknown(format!(
-                "it differs for arguments that no caller was shown to pass. {}",
-                found.reason.trim_end_matches('.')
-            ))),
+            Verdict::Incorrect(found) => Some(Reason::HelperDiffers(found.reason.trim_end_matches('.').into()).into()),
             _ => Some(verdict),
         }
     }
@@ -237,16 +230,12 @@ impl<'a> Review<'a> {
         }
         let may_leak = self.modules.pair(self.options, roots, scope).is_ok_and(|pair| pair.may_leak_state());
         match proved {
-            _ if may_leak => unknown("it holds unless other code gets the address of an internal variable"),
+            _ if may_leak => Reason::LeakedState.into(),
             Some((calls, verdict)) if is_whole => {
-                let loops =
-                    if let Verdict::Bounded { bound } = verdict { format!(", and {bound}") } else { String::new() };
-                let sequences = "calls from the program's start, with no calls back from unknown code";
-                Verdict::Bounded { bound: format!("up to {calls} {sequences}{loops}") }
+                let iterations = if let Verdict::Bounded { bound } = verdict { bound.iterations() } else { None };
+                Verdict::Bounded { bound: Bound::CallSequences { calls, iterations } }
             }
-            _ => unknown(format!(
-                "more than {MAX_EARLIER_FUNCTIONS} functions reach internal variables that the pass changed"
-            )),
+            _ => Reason::TooMuchState { limit: MAX_EARLIER_FUNCTIONS }.into(),
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::semantics::{Relaxed, Settings};
 use crate::solver::Solver;
 use crate::stats::{Stage, Stats};
 use crate::world::{Model, Pair, Sampler, Scope, is_local};
-use crate::{Counterexample, Judgement, Options, Reason, Verdict};
+use crate::{Bound, Counterexample, Judgement, Options, Reason, Verdict};
 use gepard_ir::{GlobalId, Module};
 
 /// Decides refinement. Keep one for each thread: it reuses its solver. Modules must have passed `verify`.
@@ -19,10 +19,6 @@ use gepard_ir::{GlobalId, Module};
 pub struct Validator {
     pub options: Options,
     solver: Solver,
-}
-
-fn unknown(reason: impl Into<Reason>) -> Verdict {
-    Verdict::Unknown { reason: reason.into() }
 }
 
 impl Decide for Validator {
@@ -78,14 +74,10 @@ impl Validator {
         let settings = self.checker(&pair, 0).settings(Relaxed::empty());
         let (verdict, global) = (check_global(&mut self.solver, &pair, &settings), &pair.modules[0].globals[roots[0]]);
         match verdict {
-            Verdict::Incorrect(_) if is_local(global.linkage) => {
-                unknown("the initializer of an internal global changed")
-            }
-            Verdict::Incorrect(_) if modules.has_global("llvm.global_ctors") => {
-                unknown("an initializer changed, perhaps to what a constructor stores")
-            }
+            Verdict::Incorrect(_) if is_local(global.linkage) => Reason::InternalInitializer.into(),
+            Verdict::Incorrect(_) if modules.has_global("llvm.global_ctors") => Reason::ConstructedInitializer.into(),
             Verdict::Incorrect(_) if global.metadata.iter().any(|attachment| attachment.kind == "vcall_visibility") => {
-                unknown("a vtable changed whose slots other modules may not read")
+                Reason::HiddenVtable.into()
             }
             verdict => verdict,
         }
@@ -106,11 +98,9 @@ impl Validator {
         self.solver.clock.enter(Stage::Explaining);
         let verdict = match decision {
             Decision::Holds { bound: None, source_always_ub } => Verdict::Correct { source_always_ub },
-            Decision::Holds { bound: Some(bound), .. } => Verdict::Bounded {
-                bound: format!("up to {bound} iterations of each loop and nested calls of each function"),
-            },
+            Decision::Holds { bound: Some(bound), .. } => Verdict::Bounded { bound: Bound::Iterations(bound) },
             Decision::Refuted(refutation) => self.report(&pair, *refutation),
-            Decision::Unknown(reason) => unknown(reason),
+            Decision::Unknown(reason) => reason.into(),
             Decision::Unsupported(construct) => construct.into(),
         };
         self.solver.clock.enter(Stage::Idle);
@@ -127,7 +117,7 @@ impl Validator {
             Classified::Known(known) => (refutation, known.into_iter().map(str::to_owned).collect()),
             Classified::Unexplained(other) => (other.map_or(refutation, |other| *other), Vec::new()),
             Classified::Undecided(reason) => {
-                return unknown(format!("a known-unsound fold explains a difference; with its rule relaxed, {reason}"));
+                return Reason::BesideKnownFold(Box::new(reason)).into();
             }
         };
         Verdict::Incorrect(Box::new(Counterexample { known, ..explain(pair, &refutation) }))

@@ -12,6 +12,7 @@ mod merge;
 mod premises;
 mod step;
 
+use crate::Approximation;
 use crate::Side;
 use crate::semantics::{Settings, Slot, Stepper, Stop, TagKeys};
 use crate::solver::Solver;
@@ -80,7 +81,7 @@ struct Pass<'p, 'w> {
     edges: Vec<Vec<Edge>>,
     heads: FxHashMap<usize, std::rc::Rc<Head>>,
     failures: Vec<Failure>,
-    unmodelled: [FxHashSet<(Site, &'static str)>; 2],
+    unmodelled: [FxHashSet<(Site, Approximation)>; 2],
     may_hide_undef: bool,
 }
 

@@ -1,5 +1,6 @@
 //! The condition under which a run of the target is one that the source may have.
 
+use crate::Approximation;
 use crate::Side;
 use crate::semantics::compare::{Checked, Comparison, Leniency, MemoryQuery};
 use crate::semantics::memory::{Local, View};
@@ -238,7 +239,7 @@ impl<'r> Runs<'r> {
     }
 
     /// Why a difference between these runs may be the model's fault, each with where it applies.
-    pub fn doubts(&self) -> Vec<(Term, &'static str)> {
+    pub fn doubts(&self) -> Vec<(Term, Approximation)> {
         let g = &self.world.g;
         let mut doubts = [&self.source.doubts[..], &self.target.doubts].concat();
         for call in &self.target.calls {
@@ -251,11 +252,11 @@ impl<'r> Runs<'r> {
                         && self.target.calls.len() == self.source.calls.len()
                 })
             {
-                doubts.push((call.guard, "a call whose attributes the pass weakened"));
+                doubts.push((call.guard, Approximation::WeakenedCall));
             }
             let may_inherit = |other: &CallRecord| other.is_bound && !other.contract.implies(&call.contract);
             if self.source.calls.iter().any(|other| other.name == call.name && may_inherit(other)) {
-                doubts.push((call.guard, "attributes that a call may have inherited from its caller"));
+                doubts.push((call.guard, Approximation::InheritedAttributes));
             }
         }
         doubts.retain(|doubt| doubt.0 != FALSE && !g.mentions(doubt.0, Mentions::UNDEF));
@@ -263,7 +264,7 @@ impl<'r> Runs<'r> {
     }
 
     /// Why these runs cannot show that the target refines the source.
-    pub fn gap(&self) -> Option<&'static str> {
+    pub fn gap(&self) -> Option<Approximation> {
         let new =
             self.target.unmodelled.iter().find(|entry| !self.source.unmodelled.contains(entry)).map(|entry| entry.1);
         new.or(self.source.gaps.first().or(self.target.gaps.first()).copied())

@@ -6,6 +6,7 @@
 use super::metered::{Trial, keeps_axioms, solving};
 use super::obligation::with_runs;
 use super::search::Search;
+use crate::Approximation;
 use crate::semantics::Settings;
 use crate::solver::{Axioms, Query, Solution, Solver};
 use crate::term::{Graph, Input, Part, Symbol, TRUE, Term};
@@ -36,7 +37,7 @@ pub struct Refutation {
 pub enum Replay {
     Refutes,
     /// The runs differ, but perhaps only because of this approximation.
-    Doubtful(&'static str),
+    Doubtful(Approximation),
     Fails,
 }
 

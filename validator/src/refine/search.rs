@@ -5,6 +5,7 @@ use super::guess::{Guess, Guesser, Workbench};
 use super::metered::{SOLVING, Trial, keeps_axioms, solving};
 use super::obligation::{Obligation, Runs, probe_symbol};
 use super::replay::{Witness, find_choices};
+use crate::Reason;
 use crate::solver::{Axioms, PATIENT, Query, Solution, Solver, UNITS_PER_MILLISECOND, simplify};
 use crate::stats::Stage;
 use crate::term::{Enumeration, FALSE, Graph, Kind, Mentions, Symbol, TRUE, Term};
@@ -26,7 +27,7 @@ pub enum Found {
     Proof,
     /// Still to be replayed.
     Suspect(Witness),
-    Nothing(String),
+    Nothing(Reason),
 }
 
 pub struct Search<'s> {
@@ -182,7 +183,7 @@ impl<'s> Search<'s> {
         for _ in 0..MAX_ROUNDS {
             let model = match self.satisfy(solver, self.failure()) {
                 Solution::Unsat => return Found::Proof,
-                Solution::Unknown if self.test_only => return Found::Nothing("no test failed".into()),
+                Solution::Unknown if self.test_only => return Found::Nothing(Reason::OnlyTested),
                 Solution::Unknown => return Found::Nothing(solver.excuse()),
                 Solution::Sat(model) => model,
             };
@@ -244,6 +245,6 @@ impl<'s> Search<'s> {
                 Solution::Unknown => {}
             }
         }
-        Found::Nothing("no choices of the source were found that match every run of the target".into())
+        Found::Nothing(Reason::SourceChoices)
     }
 }

@@ -2,6 +2,7 @@
 //! threads exist is an input; if they do, each ordered access to shared memory is also a pair of events, at which those
 //! threads write and read what the ordering lets them. A proof covers both cases.
 
+use crate::Approximation;
 use crate::semantics::access::Range;
 use crate::semantics::attributes::contract::Contract;
 use crate::semantics::calls::unknown::UnknownCall;
@@ -46,10 +47,7 @@ impl Machine<'_> {
             (format!("{:?}", (atomic, failure, shape.size)), effect_on_rest(atomic.ordering) | effect_on_rest(failure));
         let shared = if atomic.ordering == AtomicOrdering::Unordered { FALSE } else { self.is_shared(pointer) };
         if atomic.ordering == AtomicOrdering::Unordered && self.is_shared(pointer) != FALSE {
-            self.unmodelled(
-                self.places(&[[pointer].into()]).then(shape.size),
-                "an unordered atomic access of another place or size",
-            );
+            self.unmodelled(self.places(&[[pointer].into()]).then(shape.size), Approximation::UnorderedAccess);
         }
         let place = (pointer, Leaf::Pointer);
         let mut old = Value::new();
@@ -67,7 +65,7 @@ impl Machine<'_> {
                 let equal = self.compare(IntPredicate::Eq, Flags::empty(), old[0], operands[1][0]);
                 let (equal, undefined) = self.definedness(&[equal]);
                 let spurious = if *weak { self.choose(Choice::Other, 0, FALSE) } else { FALSE };
-                self.doubt(undefined, "a cmpxchg that compares poison or undef");
+                self.doubt(undefined, Approximation::PoisonCmpxchg);
                 succeeds = g.and(equal[0].bits, g.not(spurious));
                 result.push(Scalar::number(succeeds, undefined));
                 [Scalar::select(g, succeeds, operands[2][0], old[0]).or_poison(g, undefined)].into()
@@ -139,7 +137,7 @@ impl Machine<'_> {
             return Ok(());
         }
         let happens = g.and(shared, self.world.input(Input::OtherThreads, 1, &[]));
-        self.doubt(happens, "the ordering of atomic operations between threads");
+        self.doubt(happens, Approximation::ThreadOrdering);
         if !rest.is_empty() {
             self.note_synchronization();
         }
@@ -162,10 +160,7 @@ impl Machine<'_> {
     /// An unordered access that a pass made a plain one may race, so the target may have no new plain ones beside them.
     pub(in crate::semantics) fn note_plain_access(&mut self, pointer: Scalar) {
         if self.world.pair.has_unordered_atomics && self.is_shared(pointer) != FALSE {
-            self.unmodelled(
-                self.places(&[[pointer].into()]),
-                "a plain access that may stand for an unordered atomic one",
-            );
+            self.unmodelled(self.places(&[[pointer].into()]), Approximation::PlainForUnordered);
         }
     }
 }

@@ -34,6 +34,7 @@ pub use outcome::{CallRecord, Callee, ChoiceNote, Outcome, Step};
 pub use plan::{Plan, intrinsic_name};
 pub use relax::{Relaxation, Relaxed};
 
+use crate::Approximation;
 use crate::term::{Choice, FALSE, Facts, Graph, Site, TRUE, Term};
 use crate::value::{Scalar, Shape, Value};
 use crate::world::{Exhausted, Revision, Work, World, folding_cost};
@@ -177,7 +178,7 @@ impl Machine<'_> {
         self.out.ub = self.g.any([self.out.ub, reached]);
     }
 
-    fn doubt(&mut self, condition: Term, what: &'static str) {
+    fn doubt(&mut self, condition: Term, what: Approximation) {
         let reached = self.here(condition);
         match self.out.doubts.iter_mut().find(|doubt| doubt.1 == what) {
             _ if reached == FALSE => {}
@@ -187,7 +188,7 @@ impl Machine<'_> {
     }
 
     /// Notes something without semantics. It is a gap if only the target does it.
-    fn unmodelled(&mut self, key: Site, what: &'static str) {
+    fn unmodelled(&mut self, key: Site, what: Approximation) {
         if !self.out.unmodelled.contains(&(key, what)) {
             self.out.unmodelled.push((key, what));
         }

@@ -1,5 +1,6 @@
 //! What a run of one side did.
 
+use crate::Approximation;
 use crate::semantics::attributes::contract::Contract;
 use crate::semantics::compare::{Checked, Comparison, MemoryQuery};
 use crate::semantics::memory::{Memory, View};
@@ -145,9 +146,9 @@ pub struct Outcome<'w> {
     /// What the caller sees afterwards.
     pub view: View,
 
-    pub doubts: Vec<(Term, &'static str)>,
-    pub gaps: Vec<&'static str>,
-    pub unmodelled: Vec<(Site, &'static str)>,
+    pub doubts: Vec<(Term, Approximation)>,
+    pub gaps: Vec<Approximation>,
+    pub unmodelled: Vec<(Site, Approximation)>,
     pub choices: Vec<ChoiceNote>,
     /// Each number that the target computes, under its instruction's label.
     pub values: Vec<(Site, Term)>,

@@ -1,5 +1,6 @@
 //! The rules that LLVM breaks on purpose, relaxed for the values that they affect and no others.
 
+use crate::Approximation;
 use crate::Side;
 use crate::semantics::Machine;
 use crate::semantics::compare::Leniency;
@@ -100,7 +101,7 @@ impl Machine<'_> {
             if self.since(22) {
                 self.doubt(
                     self.g.and(self.g.eq(low_left, low_right), self.g.not(equal)),
-                    "pointers that compare equal but differ above their index bits",
+                    Approximation::BitsAboveIndex,
                 );
             }
             for (pointer, partner) in [(left, right), (right, left)] {

@@ -1,5 +1,6 @@
 //! Type tests, and loads from vtables. The members of a type identifier are the module's globals with that `!type`.
 
+use crate::Approximation;
 use crate::semantics::access::Range;
 use crate::semantics::control::Frame;
 use crate::semantics::control::call::CallSite;
@@ -29,7 +30,7 @@ impl Machine<'_> {
             let member = Scalar { bits: memory.advance(start.bits, self.world.word(offset)), ..start };
             let is_member = g.and(memory.same_block(resolved.block, member.block), g.eq(resolved.bits, member.bits));
             let stray = g.and(g.not(is_member), memory.same_address(pointer, member));
-            self.doubt(stray, "a pointer that has the address of a vtable but not its provenance");
+            self.doubt(stray, Approximation::VtableProvenance);
             members.push((is_member, member));
         }
         Ok(members)
@@ -77,12 +78,12 @@ impl Machine<'_> {
             [0, 1].map(|index| self.well_defined(&site.args[index], "a vtable or an offset is poison or undef")[0]);
         let members = self.members(pointer, identifier)?;
         let is_member = g.any(members.iter().map(|member| member.0));
-        self.doubt(g.not(is_member), "a checked load from what is not a vtable of its type");
+        self.doubt(g.not(is_member), Approximation::ForeignVtable);
         // LLVM lowers it to a test and a load that does not wait for the test.
         let (slot, range, _) = self.slot(pointer, offset.bits, is_relative);
         self.access(slot, range);
         let is_aligned = self.out.memory.is_aligned(slot, g.value_u64(range.size).unwrap_or(1).next_power_of_two());
-        self.doubt(g.not(is_aligned), "a checked load from a misaligned slot");
+        self.doubt(g.not(is_aligned), Approximation::MisalignedSlot);
         let pick = self.choose(Choice::Other, 0, g.zero(MEMBER_BITS));
         let (entered, call, mut accepted, mut loaded) = (self.guard, self.site, FALSE, None);
         for (number, &(is_it, member)) in (1..).zip(&members) {
@@ -124,7 +125,7 @@ impl Machine<'_> {
         if !is_relative {
             return loaded;
         }
-        self.doubt(TRUE, "a relative pointer, whose distance may not fit");
+        self.doubt(TRUE, Approximation::RelativePointer);
         let address = g.add(self.out.memory.address(table), g.sext(loaded.bits, pair.pointer_bits));
         self.out.memory.pointer_at(0, address, loaded.poison)
     }

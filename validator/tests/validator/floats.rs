@@ -30,7 +30,7 @@ fn rewriting_flags_decide_nothing() {
         .beyond_model("arcp", "%r = fmul arcp half %x, 0xH3555; ret half %r");
     case()
         .source("%r = fdiv half %x, 3.0; ret half %r")
-        .beyond_model("the source lacks", "%r = fdiv arcp half %x, 3.0; ret half %r");
+        .beyond_model("no model of reassoc", "%r = fdiv arcp half %x, 3.0; ret half %r");
 }
 
 #[test]

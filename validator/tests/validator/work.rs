@@ -13,7 +13,8 @@ fn hastily(options: &mut Options) {
 }
 
 fn is_over_budget(verdict: &str) -> bool {
-    verdict.starts_with("unknown: the budget of work ran out") || verdict == "unknown: the encoding is too large"
+    verdict.starts_with("unknown: the budget of work ran out")
+        || verdict.starts_with("unknown: the encoding is too large")
 }
 
 #[test]

@@ -9,14 +9,13 @@ use crate::refine::replay::Refutation;
 use crate::semantics::{Relaxed, Settings};
 use crate::solver::Solver;
 use crate::world::{MILLISECOND, Pair, Work};
-use crate::{Options, Unsupported};
+use crate::{Options, Reason, Unsupported};
 use rung::Rung;
 
 /// The lowest rung, which is a campaign's. A smaller budget only gives the solver less.
 const FIRST_RUNG_MS: u64 = 300;
 /// Each rung after this one is ten times the last.
 const SECOND_RUNG_MS: u64 = 1000;
-pub const OUT_OF_WORK: &str = "the budget of work ran out; a larger --smt-to may decide it";
 
 pub enum Decision {
     /// With the bound on loops and recursion, if some run exceeds it.
@@ -25,7 +24,7 @@ pub enum Decision {
         source_always_ub: bool,
     },
     Refuted(Box<Refutation>),
-    Unknown(String),
+    Unknown(Reason),
     Unsupported(Unsupported),
 }
 
@@ -66,10 +65,10 @@ impl Checker<'_> {
     }
 
     pub fn decide(&mut self, rules: Relaxed) -> Decision {
-        let (meter, mut best) = (&self.pair.meter, Decision::Unknown(OUT_OF_WORK.into()));
+        let (meter, mut best) = (&self.pair.meter, Decision::Unknown(Reason::OutOfWork));
         for budget_ms in ladder(self.options.solver_budget_ms) {
             let found = meter.within(allowance(budget_ms), || self.rung(budget_ms).decide(rules));
-            best = match (best, found.unwrap_or_else(|_| Decision::Unknown(OUT_OF_WORK.into()))) {
+            best = match (best, found.unwrap_or_else(|_| Decision::Unknown(Reason::OutOfWork))) {
                 (best @ Decision::Holds { .. }, Decision::Unknown(_)) => best,
                 (best @ Decision::Holds { bound: Some(old), .. }, Decision::Holds { bound: Some(new), .. })
                     if old > new =>

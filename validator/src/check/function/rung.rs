@@ -1,6 +1,6 @@
 //! All that is tried with one budget: cut points, ever larger bounds on loops, long concrete runs, and undef inputs last.
 
-use super::{Decision, FIRST_RUNG_MS, OUT_OF_WORK, SECOND_RUNG_MS, allowance};
+use super::{Decision, FIRST_RUNG_MS, SECOND_RUNG_MS, allowance};
 use crate::loops::{self, Proof};
 use crate::refine::guess::Guesser;
 use crate::refine::metered::solving;
@@ -11,7 +11,7 @@ use crate::semantics::{Relaxation, Relaxed, Settings, Stop};
 use crate::solver::{Query, Solution, Solver};
 use crate::term::{Choice, FALSE, Facts, Input, Mentions, Part, Symbol, TRUE, Term};
 use crate::world::{Model, Pair, Sampler, Trail, World};
-use crate::{Options, Side};
+use crate::{Options, Reason, Side};
 use gepard_ir::{Cfg, Loops, Region};
 
 /// The bounds that are tried in turn while they stay cheap.
@@ -118,7 +118,7 @@ impl Rung<'_> {
             }
             let deepest = if self.is_hasty() { BOUNDS[2] } else { u32::MAX };
             for unroll in BOUNDS.into_iter().filter(|&bound| bound > first.unroll && bound <= deepest) {
-                let vacuous = matches!(&decision, Decision::Unknown(reason) if reason == VACUOUS);
+                let vacuous = matches!(&decision, Decision::Unknown(Reason::NoRunEnds));
                 if !loops
                     || self.solver.budget < full / 2
                     || !(vacuous || matches!(decision, Decision::Holds { bound: Some(_), .. }))
@@ -147,7 +147,7 @@ impl Rung<'_> {
         let bounded = matches!(decision, Decision::Holds { bound: Some(_), .. });
         let mut bounds = vec![settings.unroll, first.unroll];
         bounds.dedup();
-        let mut failure = String::new();
+        let mut failure = Reason::OutOfWork;
         for unroll in bounds
             .into_iter()
             .skip(usize::from(bounded && settings.unroll > first.unroll && !was_vacuous && self.is_hasty()))
@@ -163,7 +163,7 @@ impl Rung<'_> {
                 break;
             }
         }
-        Decision::Unknown(format!("it holds for inputs that are not undef; with undef, {failure}"))
+        Decision::Unknown(Reason::UndefInputs(Box::new(failure)))
     }
 
     fn has_undef_inputs(&self) -> bool {
@@ -184,15 +184,15 @@ impl Rung<'_> {
         match outcome {
             Ok(outcome) => outcome,
             Err(Stop::Unsupported(construct)) => (Decision::Unsupported(construct), false),
-            Err(Stop::OutOfWork) => (Decision::Unknown(OUT_OF_WORK.into()), true),
-            Err(_) => (Decision::Unknown(TOO_LARGE.into()), true),
+            Err(Stop::OutOfWork) => (Decision::Unknown(Reason::OutOfWork), true),
+            Err(_) => (Decision::Unknown(Reason::TooLarge), true),
         }
     }
 
     fn judge(&mut self, runs: &Runs, settings: &Settings, purpose: Purpose) -> Decision {
         let (g, obligation) = (&runs.world.g, runs.obligation(0));
         if g.size() > 3 * settings.max_terms {
-            return Decision::Unknown(TOO_LARGE.into());
+            return Decision::Unknown(Reason::TooLarge);
         }
         if purpose == Purpose::Undef && undef_adds_nothing(runs, &obligation) {
             return Decision::Holds { bound: None, source_always_ub: false };
@@ -210,7 +210,7 @@ impl Rung<'_> {
                 (Found::Proof, None) => break,
                 (Found::Suspect(witness), _) => witness,
                 (_, Some(doubt)) => {
-                    return Decision::Unknown(format!("the runs differ, but that may be due to {doubt}"));
+                    return Decision::Unknown(Reason::Doubt(doubt));
                 }
                 (Found::Nothing(reason), None) => return Decision::Unknown(reason),
             };
@@ -229,14 +229,14 @@ impl Rung<'_> {
                     search.excluded = g.any(runs.doubts().into_iter().map(|doubt| doubt.0).chain([search.excluded]));
                 }
                 Replay::Doubtful(reason) => {
-                    return Decision::Unknown(format!("the runs differ, but that may be due to {reason}"));
+                    return Decision::Unknown(Reason::Doubt(reason));
                 }
-                Replay::Fails if self.pair.meter.left() == 0 => return Decision::Unknown(OUT_OF_WORK.into()),
-                Replay::Fails => return Decision::Unknown("the interpreter did not confirm a counterexample".into()),
+                Replay::Fails if self.pair.meter.left() == 0 => return Decision::Unknown(Reason::OutOfWork),
+                Replay::Fails => return Decision::Unknown(Reason::Unconfirmed),
             }
         }
         if let Some(gap) = runs.gap() {
-            return Decision::Unknown(format!("there is no model of {gap}"));
+            return Decision::Unknown(Reason::Gap(gap));
         }
         if purpose == Purpose::Undef {
             return Decision::Holds { bound: None, source_always_ub: false };
@@ -271,7 +271,7 @@ impl Rung<'_> {
         }
         match can_hold(g.and(defined, g.not(exceeded)), allowance) {
             Some(true) => Decision::Holds { bound: Some(settings.unroll), source_always_ub: false },
-            _ => Decision::Unknown(VACUOUS.into()),
+            _ => Decision::Unknown(Reason::NoRunEnds),
         }
     }
 
@@ -295,9 +295,6 @@ impl Rung<'_> {
         })
     }
 }
-
-const TOO_LARGE: &str = "the encoding is too large";
-const VACUOUS: &str = "no run ends within the bound on loops";
 
 /// If the target uses each undef argument at most once, it behaves as it does for some defined argument, and the
 /// source can take that value at each use.

@@ -1,6 +1,7 @@
 //! Promises that two accesses do not overlap: `noalias` parameters, `!tbaa`, and scoped `!noalias`. It is UB for two
 //! such accesses to overlap if one of them writes. An unknown callee accesses whichever bytes the input says.
 
+use crate::Approximation;
 use crate::Side;
 use crate::semantics::Machine;
 use crate::semantics::access::tbaa::{Tag, is_plain};
@@ -132,10 +133,7 @@ impl Machine<'_> {
     pub(in crate::semantics) fn claim(&mut self, tags: Tags) -> Option<Claim> {
         let module = self.module;
         if let Some(tag) = tags.tbaa.filter(|&tag| !is_plain(module, tag)) {
-            self.note_unchecked_tags(
-                Tags { tbaa: Some(tag), ..Tags::default() },
-                "a !tbaa tag that is immutable or has sizes",
-            );
+            self.note_unchecked_tags(Tags { tbaa: Some(tag), ..Tags::default() }, Approximation::UnusualTbaa);
         }
         let scopes = nodes(module, tags.scopes).chain(nodes(module, tags.no_alias));
         let instances = scopes.map(|scope| (scope, self.instance(scope))).collect();
@@ -204,7 +202,7 @@ impl Machine<'_> {
             return;
         }
         self.ub(self.g.and(apart, overlap), "two accesses overlap that were promised not to");
-        self.doubt(self.g.and(perhaps, overlap), "a pointer that may be based on a noalias parameter");
+        self.doubt(self.g.and(perhaps, overlap), Approximation::UnsureProvenance);
     }
 
     /// The LangRef lets a pass load from what is dereferenceable, and does not say what that does to `noalias`.
@@ -216,7 +214,7 @@ impl Machine<'_> {
         let claimed = memory.speculable.iter().map(|&claimed| memory.same_block(claimed, block));
         let is_safe = g.any(claimed.chain([memory.is_global(block)]));
         let breaks = g.all([overlap, is_safe, self.apart_by_parameter(other, &access.promised).0]);
-        self.doubt(breaks, "a load that may be speculated past a noalias parameter");
+        self.doubt(breaks, Approximation::SpeculatedLoad);
     }
 
     /// Checks an access through a resolved pointer against the earlier ones, and remembers it.
@@ -285,8 +283,7 @@ impl Machine<'_> {
             return;
         }
         let Some(size) = g.value_u64(access.size).filter(|&size| size <= MAX_BYTES_BESIDE_CALLEE) else {
-            return self
-                .unchecked(self.places(&[[access.pointer].into()]), "a long access that a callee must keep off");
+            return self.unchecked(self.places(&[[access.pointer].into()]), Approximation::LongAccessBesideCallee);
         };
         let touches = |input: Input, may: Term| match may {
             FALSE => FALSE,
@@ -357,7 +354,7 @@ impl Machine<'_> {
         list.iter().for_each(|access| self.check_beside_callee(access, &callee));
         for earlier in &callees {
             if self.promised_apart(&earlier.promised, &callee.promised).0 != FALSE {
-                const UNCHECKED: &str = "two calls that are promised not to access the same memory";
+                const UNCHECKED: Approximation = Approximation::DisjointCalls;
                 self.unmodelled(Site::default(), UNCHECKED);
                 // Events stay in their order whatever they access.
                 self.doubt(self.g.bool(!(earlier.is_event && callee.is_event)), UNCHECKED);
@@ -367,7 +364,7 @@ impl Machine<'_> {
         (self.accesses.list, self.accesses.callees) = (list, callees);
     }
 
-    fn note_unchecked_tags(&mut self, tags: Tags, what: &'static str) {
+    fn note_unchecked_tags(&mut self, tags: Tags, what: Approximation) {
         tags.keys(self.module).for_each(|key| self.unchecked(self.subject.then(key), what));
     }
 }

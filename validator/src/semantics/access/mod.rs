@@ -4,6 +4,7 @@ pub mod alias;
 pub mod tbaa;
 pub mod varargs;
 
+use crate::Approximation;
 use crate::Side;
 use crate::semantics::access::alias::Tags;
 use crate::semantics::atomic::Atomically;
@@ -116,10 +117,7 @@ impl<'w> Machine<'w> {
 
     /// The place behind a `byval` argument. Copying it is the caller's access.
     pub(in crate::semantics) fn copied_by_value(&mut self, pointer: Scalar, size: Term, align: u64) -> Location {
-        self.doubt(
-            self.g.not(self.out.memory.is_aligned(pointer, align)),
-            "a byval argument less aligned than its type",
-        );
+        self.doubt(self.g.not(self.out.memory.is_aligned(pointer, align)), Approximation::UnderalignedByval);
         let resolved = self.out.memory.resolve(&self.facts, pointer);
         self.note_access_after_volatile(resolved.into(), size);
         self.check_aliasing(self.g.not(self.g.is_zero(size)), resolved, size, false, Tags::default());
@@ -281,7 +279,7 @@ impl<'w> Machine<'w> {
         let (size, tags) = (g.zext(length, pointer_bits), Tags::of(inst));
         if let Some(operation) = volatile {
             self.volatile_event(if name == "memset" { name } else { "copy" }, "", false, operation)?;
-            self.doubt(g.is_zero(size), "a volatile transfer of no bytes");
+            self.doubt(g.is_zero(size), Approximation::EmptyVolatileTransfer);
         }
         args[..2].iter().filter(|arg| arg[0].is_pointer()).for_each(|arg| self.note_plain_access(arg[0]));
         let range = |access: ModRef| Range { size, align: 1, access, tags };

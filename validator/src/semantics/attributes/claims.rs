@@ -1,6 +1,7 @@
 //! Attributes and metadata on values, and the lists of those that are understood. Anything else is refused, since it
 //! may change meaning.
 
+use crate::Approximation;
 use crate::Side;
 use crate::semantics::{Exec, Machine};
 use crate::term::{FALSE, Term, float_format};
@@ -115,7 +116,7 @@ impl Machine<'_> {
                     .subject
                     .named(kind)
                     .then(crate::semantics::calls::unchecked::metadata_key(self.module, attachment.node).0);
-                self.unchecked(key, "metadata whose promise is not checked");
+                self.unchecked(key, Approximation::UncheckedMetadata);
             } else if !listed(METADATA, kind) {
                 return self.unsupported(format!("the metadata !{kind}"));
             }
@@ -198,7 +199,7 @@ impl Machine<'_> {
                 );
                 // A pass may refine the poison to a value that breaks the claim.
                 if self.side == Side::Source && (claims.nonnull || claims.align > 1 || !claims.ranges.is_empty()) {
-                    self.doubt(scalar.poison, "poison under metadata whose breach is undefined behaviour");
+                    self.doubt(scalar.poison, Approximation::PoisonUnderMetadata);
                 }
             }
         }

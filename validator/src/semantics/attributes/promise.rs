@@ -1,6 +1,7 @@
 //! Holding each running function to its attributes. A pointer parameter about which something is promised gets a
 //! mark, and every pointer that is based on it carries that mark in its origin.
 
+use crate::Approximation;
 use crate::Side;
 use crate::semantics::attributes::contract::{ALL_BYTES, Contract, ParamContract};
 use crate::semantics::memory::{Content, Location, Request, Storage};
@@ -119,7 +120,7 @@ impl Machine<'_> {
                         .flat_map(|&(low, high)| low..high.min(low.saturating_add(MAX_INITIALIZED)));
                     if promised.initializes.iter().any(|range| range.1.saturating_sub(range.0) > MAX_INITIALIZED) {
                         let ranges = format!("{:?}", promised.initializes);
-                        self.unchecked(key.named(&ranges), "initializes with a long range");
+                        self.unchecked(key.named(&ranges), Approximation::LongInitializes);
                     }
                     let (initialized, pointer) =
                         (bytes.map(|byte| (byte, FALSE)).collect(), self.world.settle(&value)[0]);
@@ -185,13 +186,13 @@ impl Machine<'_> {
                 if !allowed.contains(Captured::ADDRESS) {
                     // That may as well be UB, which LLVM relies on when it infers `noundef`.
                     let is_source = g.bool(self.side == Side::Source);
-                    self.doubt(g.and(is_source, based), "returning a parameter that is promised not to be captured");
+                    self.doubt(g.and(is_source, based), Approximation::ReturnedUncaptured);
                     *pointer = pointer.or_poison(g, based);
                 } else if !allowed.contains(Captured::READ_PROVENANCE) {
                     let bare = self.out.memory.pointer(block::NONE, self.out.memory.address(*pointer), pointer.poison);
                     *pointer = Scalar::select(g, based, bare, *pointer);
                 } else if allowed != Captured::all() && based != FALSE {
-                    self.unmodelled(param.key, "a result that may only be read through");
+                    self.unmodelled(param.key, Approximation::ReadOnlyResult);
                 }
             }
         }
@@ -359,8 +360,8 @@ impl Machine<'_> {
             // Such a read is poison unless the function wrote the place first, which is told only if nothing was.
             poison = write_only;
             if !self.out.memory.log.is_empty() {
-                self.doubt(write_only, "a read of write-only memory");
-                self.out.gaps.push("a read of write-only memory");
+                self.doubt(write_only, Approximation::WriteOnlyRead);
+                self.out.gaps.push(Approximation::WriteOnlyRead);
             }
         }
         let (memory, guard) = (&self.out.memory, self.here(happens));
@@ -393,7 +394,7 @@ impl Machine<'_> {
         let keeps = |contract: &Contract| contract.no_free || contract.params.iter().any(ParamContract::keeps_object);
         let mut below_root = self.promises.iter().skip(1);
         if self.has(Revision::DereferenceableAtPoint) && below_root.any(|promise| keeps(&promise.contract)) {
-            self.doubt(TRUE, "a call that may free what a followed function promises to keep");
+            self.doubt(TRUE, Approximation::KeptObject);
         }
     }
 
@@ -403,7 +404,7 @@ impl Machine<'_> {
             |contract: &Contract| (contract.effects.errno | contract.effects.other).contains(ModRef::WRITE);
         let is_ruled_out = !self.promises.iter().all(|promise| sets_errno(&promise.contract));
         if self.has(Revision::AllocationSetsErrno) && callee.effects.errno.contains(ModRef::WRITE) && is_ruled_out {
-            self.unmodelled(Site::default(), "an allocation in a function that may not set errno");
+            self.unmodelled(Site::default(), Approximation::AllocationErrno);
         }
     }
 
@@ -428,7 +429,7 @@ impl Machine<'_> {
                 }
                 // A segment does not see whether a later one overwrites the copy.
                 if param.contract.captures.contains(Captured::ADDRESS) || self.out.memory.is_segment {
-                    self.unmodelled(param.key, "storing a pointer that may be captured only in part");
+                    self.unmodelled(param.key, Approximation::PartlyCaptured);
                 } else {
                     self.promises[depth].params[index].stored_at.push(at);
                 }
@@ -443,7 +444,7 @@ impl Machine<'_> {
         let restricted = params.filter(|param| !param.contract.captures.contains(needed));
         let inspected = restricted.filter(|param| self.carries(pointer.origin, param.mark) != FALSE);
         for key in inspected.map(|param| param.key).collect::<Vec<_>>() {
-            self.unmodelled(key, "looking at the address of a parameter that is not captured");
+            self.unmodelled(key, Approximation::UncapturedAddress);
         }
     }
 

@@ -1,6 +1,7 @@
 //! Stack slots that a pass may exchange for another object. An unknown callee that does not look at an address cannot
 //! tell the two apart. In the model it can, so these runs are doubted.
 
+use crate::Approximation;
 use crate::Side;
 use crate::semantics::memory::{Content, Entry, Local, Storage, Write};
 use crate::semantics::{CallRecord, Contract, Machine};
@@ -9,7 +10,7 @@ use crate::value::Scalar;
 use crate::world::block;
 use gepard_ir::{Function, Inst, ModRef, Module, Op, Value};
 
-const REPLACEABLE: &str = "a stack slot that a callee cannot tell from another";
+const REPLACEABLE: Approximation = Approximation::ReplaceableSlot;
 
 /// Whether the function has a memory transfer, or stores what it has loaded.
 fn copies(module: &Module, function: &Function) -> bool {

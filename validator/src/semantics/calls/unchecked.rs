@@ -1,6 +1,7 @@
 //! Promises that have no model. Each is noted under a key that says what is promised of what, and that is the same
 //! on both sides however instructions are named. A key that only the target has turns a proof into `unknown`.
 
+use crate::Approximation;
 use crate::Side;
 use crate::semantics::attributes::claims::tuple;
 use crate::semantics::control::call::CallSite;
@@ -48,7 +49,7 @@ impl Machine<'_> {
     }
 
     /// The source may have more UB than is modelled, and so may the target.
-    pub(in crate::semantics) fn unchecked(&mut self, key: Site, what: &'static str) {
+    pub(in crate::semantics) fn unchecked(&mut self, key: Site, what: Approximation) {
         self.doubt(TRUE, what);
         self.unmodelled(key, what);
     }
@@ -56,14 +57,14 @@ impl Machine<'_> {
     /// A pass may move these flags from one instruction to another, but may not make them up.
     pub(in crate::semantics) fn note_rewriting_flags(&mut self, flags: Flags, rounds: bool) {
         for flag in flags.iter().filter(|_| rounds || self.side == Side::Source).collect::<Vec<_>>() {
-            self.unmodelled(Site(flag.bits().into()), "reassoc, contract, arcp or afn that the source lacks");
+            self.unmodelled(Site(flag.bits().into()), Approximation::RewritingFlags);
         }
     }
 
     fn note_attributes(&mut self, attributes: &Attributes, owner: &str) {
         for name in ["speculatable", "nocreateundeforpoison", "nocallback"] {
             if attributes.has(name) {
-                let what = "speculatable, nocreateundeforpoison or nocallback that the source lacks";
+                let what = Approximation::NewGuarantee;
                 self.unmodelled(Site::default().named(name).named(owner), what);
             }
         }
@@ -71,7 +72,7 @@ impl Machine<'_> {
 
     pub(in crate::semantics) fn note_root(&mut self, function: &Function) {
         self.note_attributes(&function.attributes, "");
-        self.unmodelled(Site(0).named(&format!("{:?}", function.convention)), "a change of calling convention");
+        self.unmodelled(Site(0).named(&format!("{:?}", function.convention)), Approximation::CallingConvention);
     }
 
     /// The functions that have been entered and not left.
@@ -81,26 +82,26 @@ impl Machine<'_> {
 
     pub(in crate::semantics) fn note_synchronization(&mut self) {
         if self.running().any(|function| function.attributes.has("nosync")) {
-            self.unmodelled(Site::default(), "nosync on a function that may synchronize");
+            self.unmodelled(Site::default(), Approximation::NoSync);
         }
     }
 
     /// What a call that is not followed promises, and which promises of its callers it may break.
     pub(in crate::semantics) fn note_opaque_call(&mut self, site: &CallSite, name: &str) {
-        self.unmodelled(Site(1).named(&format!("{:?}", site.call.convention)), "a change of calling convention");
+        self.unmodelled(Site(1).named(&format!("{:?}", site.call.convention)), Approximation::CallingConvention);
         for attributes in site.callee.map(|callee| &callee.attributes).into_iter().chain([&site.call.attributes]) {
             self.note_attributes(attributes, name);
         }
         let has = |attribute: &str| site.attribute(attribute).is_some();
         let claims_of_result = site.callee.is_some_and(|callee| !callee.ret_attributes.0.is_empty());
         if has("nocreateundeforpoison") || (has("speculatable") && claims_of_result) {
-            self.doubt(TRUE, "a callee that promises a well-defined result");
+            self.doubt(TRUE, Approximation::DefinedResult);
         }
         let effects = site.contract().effects;
         let pair = self.world.pair;
         let has_own_state = pair.globals[pair.visible_globals().len()..].iter().any(|global| !global.is_function);
         if has("nocallback") && has_own_state && !effects.other.is_empty() {
-            self.doubt(TRUE, "a nocallback callee, which cannot reach internal globals");
+            self.doubt(TRUE, Approximation::NoCallback);
         }
         let is_isolated = (effects.argument | effects.inaccessible | effects.other).is_empty() && !has("convergent");
         if !has("nosync") && !is_isolated {
@@ -109,7 +110,7 @@ impl Machine<'_> {
         let root = self.world.pair.function(self.side).filter(|root| root.attributes.has("norecurse"));
         let calls = |root: &Function| site.callee.is_some_and(|callee| std::ptr::eq(callee, root));
         if root.is_some_and(|root| calls(root) || !(has("norecurse") || has("nocallback"))) {
-            self.unmodelled(Site::default(), "norecurse on a function whose callee may call it");
+            self.unmodelled(Site::default(), Approximation::NoRecurse);
         }
     }
 
@@ -122,7 +123,7 @@ impl Machine<'_> {
         };
         let declared = site.callee.into_iter().flat_map(|callee| &callee.params).map(|param| &param.attributes);
         if site.call.args.iter().zip(declared).any(differs) {
-            self.doubt(TRUE, "a call and a callee that disagree on a byval argument");
+            self.doubt(TRUE, Approximation::ByvalMismatch);
         }
     }
 
@@ -141,7 +142,7 @@ impl Machine<'_> {
                 .zip(&callee.params)
                 .any(|(given, param)| claims(given) && !claims(&param.attributes))
         {
-            self.doubt(TRUE, "a call's claim of dereferenceable, which may hold for all of the callee");
+            self.doubt(TRUE, Approximation::LastingDereferenceable);
         }
     }
 
@@ -154,7 +155,7 @@ impl Machine<'_> {
             let reads_undef = self.g.bool(self.world.holds_undef(&args));
             self.doubt(
                 self.g.any(args.iter().map(|arg| arg.poison).chain([reads_undef])),
-                "poison or undef passed to a call without side effects",
+                Approximation::PoisonToPureCall,
             );
         }
     }
@@ -189,7 +190,7 @@ impl Machine<'_> {
                 }
             }
         }
-        self.doubt(g.any(replaced), "a poison pointer passed to a call, or one that gains provenance");
+        self.doubt(g.any(replaced), Approximation::RefinedPointer);
     }
 
     /// A modelled function accesses memory through its first arguments in these ways, whatever its call claims.
@@ -198,7 +199,7 @@ impl Machine<'_> {
         let contract = site.contract();
         let allowed = contract.params.iter().map(|param| param.access & contract.effects.argument);
         if allowed.zip(accesses).any(|(allowed, &access)| !allowed.contains(access)) {
-            self.unchecked(self.subject, "attributes that contradict what the callee does");
+            self.unchecked(self.subject, Approximation::ContradictedCallee);
         }
     }
 
@@ -228,14 +229,14 @@ impl Machine<'_> {
         {
             let is_loaded =
                 |value: &Scalar| g.all(value.terms().into_iter().zip(loaded.terms()).take(3).map(|(a, b)| g.eq(a, b)));
-            self.doubt(g.not(g.any(possible.iter().map(is_loaded))), "a value that an internal global may never hold");
+            self.doubt(g.not(g.any(possible.iter().map(is_loaded))), Approximation::UnreachableValue);
         }
         Ok(())
     }
 
     /// Nothing is left to check if the function under test returns null or a new object that it kept to itself.
     pub(in crate::semantics) fn note_noalias_result(&mut self, result: &[Scalar], first_local: usize) {
-        const NOALIAS: &str = "a noalias result";
+        const NOALIAS: Approximation = Approximation::NoaliasResult;
         let (g, is_root) = (self.g, self.stack.is_empty());
         if is_root {
             self.out.memory.spread_escapes(self.guard, &self.facts, &[]);

@@ -1,5 +1,6 @@
 //! Calls to code that is not followed. All that the callee does is an input, chosen by the call's token.
 
+use crate::Approximation;
 use crate::semantics::access::Range;
 use crate::semantics::access::alias::Tags;
 use crate::semantics::attributes::contract::Contract;
@@ -113,7 +114,7 @@ impl Machine<'_> {
         if is_event {
             self.out.event_count = g.ite(self.guard, g.add(index, g.int(TOKEN_BITS, 1)), self.out.event_count);
             if !(effects.inaccessible | effects.other | effects.errno).contains(ModRef::READ) {
-                self.doubt(TRUE, "a call that only writes, so that repeating it may change nothing");
+                self.doubt(TRUE, Approximation::WriteOnlyCall);
             }
         } else {
             record.token = self.pure_token(&record);
@@ -340,7 +341,7 @@ impl Machine<'_> {
             return;
         }
         if !is_event {
-            self.doubt(unwinds, "unwinding from a call that has no side effects");
+            self.doubt(unwinds, Approximation::PureUnwinding);
         }
         // Calls without side effects may be reordered, so it cannot matter which of them threw.
         let thrower = if is_event { token } else { g.int(TOKEN_BITS, FIRST_PURE_TOKEN) };
@@ -370,7 +371,7 @@ impl Machine<'_> {
         let mut value: Value = (0..).zip(leaves).map(scalar).collect();
         if leaves != [Leaf::Pointer] {
             if call.contract.allocates || call.result_size.is_some() {
-                self.unchecked(Site::default().named(&call.name), "an allocation outside address space 0");
+                self.unchecked(Site::default().named(&call.name), Approximation::AllocationInOtherSpace);
             }
             return value;
         }

@@ -1,5 +1,6 @@
 //! Volatile accesses, which are events.
 
+use crate::Approximation;
 use crate::Side;
 use crate::semantics::access::Range;
 use crate::semantics::attributes::contract::Contract;
@@ -49,7 +50,7 @@ impl Machine<'_> {
             );
         }
         if self.side == Side::Target {
-            self.doubt(any_on_stack, "a volatile access to a stack slot");
+            self.doubt(any_on_stack, Approximation::VolatileStackSlot);
         }
         let (memory, pair) = (&self.out.memory, self.world.pair);
         let blocks = operation
@@ -59,7 +60,7 @@ impl Machine<'_> {
             .filter(|it| it.is_pointer())
             .flat_map(|it| memory.special_blocks(it.block));
         let is_one_sided = blocks.filter_map(|block| pair.global_at(block)).any(|global| global.ids.contains(&None));
-        self.doubt(g.bool(is_one_sided), "a volatile access to an internal global that the pass changed");
+        self.doubt(g.bool(is_one_sided), Approximation::VolatileChangedGlobal);
         if self.has(Revision::VolatileOnlyShowsAddress) {
             let pointers = operation.operands.iter().flatten().filter(|scalar| scalar.is_pointer());
             pointers.for_each(|&pointer| self.inspect_address(pointer, false));
@@ -78,7 +79,7 @@ impl Machine<'_> {
             );
             g.all([guard, memory.same_block(place.block, at.block), near])
         };
-        self.doubt(g.any(self.volatile_reads.iter().map(overlaps)), "a plain access to what a volatile load read");
+        self.doubt(g.any(self.volatile_reads.iter().map(overlaps)), Approximation::AccessAfterVolatile);
     }
 
     /// A volatile access may be to a device, so it needs no object, and a load may give anything.
@@ -96,13 +97,13 @@ impl Machine<'_> {
         let memory = &self.out.memory;
         let is_named = g.any([memory.is_storage(resolved.block, Storage::Stack), memory.is_global(resolved.block)]);
         let strays = g.and(is_named, g.not(memory.in_bounds(resolved, range.size)));
-        self.doubt(strays, "a volatile access outside the stack slot or global that it is based on");
+        self.doubt(strays, Approximation::VolatileOutOfBounds);
         if stores && self.side == Side::Source {
             let memory = &self.out.memory;
             let owner = memory.resolve(&self.facts, memory.pointer(block::WILD, memory.address(pointer), FALSE));
             let intrudes =
                 g.and(g.not(memory.in_bounds(resolved, range.size)), memory.in_bounds(owner, self.world.word(1)));
-            self.doubt(intrudes, "a volatile store into an object that the pointer is not based on");
+            self.doubt(intrudes, Approximation::VolatileIntrusion);
         }
         self.keep_promises(TRUE, resolved, range.size, range.access);
         self.check_aliasing(TRUE, resolved, range.size, stores, range.tags);

@@ -1,5 +1,6 @@
 //! Calls: their attributes, and finding what is called.
 
+use crate::Approximation;
 use crate::semantics::access::alias::Tags;
 use crate::semantics::attributes::claims::{attachment, tuple};
 use crate::semantics::attributes::contract::Contract;
@@ -163,7 +164,7 @@ impl<'w> Machine<'w> {
         // A body that may be replaced is the chosen one while it runs.
         let is_exact = Pair::exact_definition(self.module, id).is_some() || self.stack.contains(&id);
         let forced = !is_exact && !callee.is_declaration() && site.attribute("alwaysinline").is_some();
-        self.doubt(self.g.bool(forced), "alwaysinline on a body that may be replaced");
+        self.doubt(self.g.bool(forced), Approximation::ReplaceableBody);
         if is_exact && self.world.pair.scope.follow_calls && !callee.variadic {
             self.check_tail_call(&site);
             let (claim, inherited) = (self.claim(Tags::of(inst)), self.accesses.inherited.len());
@@ -174,7 +175,7 @@ impl<'w> Machine<'w> {
             return self.call_result(&site, result);
         }
         if is_exact {
-            self.doubt(TRUE, "a call to a defined function that was not followed");
+            self.doubt(TRUE, Approximation::UnfollowedCall);
         } else if let Some(result) = self.library_call(frame_allows_builtins(self, name, &site), name, &site)? {
             return self.call_result(&site, result);
         }
@@ -192,7 +193,7 @@ impl<'w> Machine<'w> {
                 if self.stack.len() == 1 && site.callee.is_some_and(Function::is_declaration) {
                     self.ub(on_stack, "a tail call accesses its caller's stack");
                 } else if on_stack != FALSE && self.stack.len() == 1 {
-                    self.unmodelled(self.subject, "a tail call that gets a stack slot");
+                    self.unmodelled(self.subject, Approximation::TailCallWithSlot);
                 }
             }
         }

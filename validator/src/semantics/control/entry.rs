@@ -1,5 +1,6 @@
 //! The start and the end of a run: arguments, globals, and what the caller is left with.
 
+use crate::Approximation;
 use crate::Side;
 use crate::semantics::attributes::contract::Contract;
 use crate::semantics::memory::{Exposure, Initializer, Memory, Storage};
@@ -100,7 +101,7 @@ impl<'w> Machine<'w> {
         self.out.memory.uninitialized_copy_is_poison = self.relaxes(Side::Source, Relaxed::STORE_UNDEF);
         self.out.memory.uninitialized_is_poison = self.relaxes(Side::Source, Relaxed::UNINITIALIZED_LOAD);
         if crate::semantics::library::names::is_library_function(&self.module.globals[id].name) {
-            self.doubt(TRUE, "a definition of a library function, whose contract LLVM knows");
+            self.doubt(TRUE, Approximation::LibraryDefinition);
         }
         self.note_root(function);
         self.load_globals()?;
@@ -219,11 +220,11 @@ impl<'w> Machine<'w> {
     }
 
     fn load_globals(&mut self) -> Exec<()> {
-        const OPAQUE: &str = "a constant whose initializer is too large or has no semantics";
+        const OPAQUE: Approximation = Approximation::OpaqueInitializer;
         let pair = self.world.pair;
         for global in &pair.globals {
             if global.may_be_replaced {
-                self.doubt(TRUE, "a global that the pass changed, merged or removed, and whose address is taken");
+                self.doubt(TRUE, Approximation::ReplacedGlobal);
             }
             let Some(id) = global.ids[self.side as usize] else { continue };
             let usage = pair.usage[self.side as usize];

@@ -1,5 +1,6 @@
 //! The calls that come before the one under test, when a run starts with the program.
 
+use crate::Approximation;
 use crate::semantics::attributes::contract::Contract;
 use crate::semantics::calls::unknown::UnknownCall;
 use crate::semantics::outcome::EarlierCall;
@@ -17,7 +18,7 @@ impl Machine<'_> {
     pub(in crate::semantics) fn make_earlier_calls(&mut self) -> Exec<()> {
         let (g, pair, entry) = (self.g, self.world.pair, self.site);
         let Some(functions) = &pair.scope.earlier else { return Ok(()) };
-        self.doubt(g.bool(pair.usage[0].find("llvm.global_ctors").is_some()), "constructors that run first");
+        self.doubt(g.bool(pair.usage[0].find("llvm.global_ctors").is_some()), Approximation::Constructors);
         let mut first = 0;
         for step in 0..self.settings.earlier_calls {
             let pick = self.world.input(Input::EarlierCall(step), PICK_BITS, &[]);

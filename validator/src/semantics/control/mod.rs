@@ -5,6 +5,7 @@ pub mod entry;
 pub mod history;
 pub mod segment;
 
+use crate::Approximation;
 use crate::Side;
 use crate::semantics::attributes::contract::Contract;
 use crate::semantics::calls::unknown::EXCEPTION;
@@ -185,7 +186,7 @@ impl<'w> Machine<'w> {
         let plan = &plan.loop_plans[&head];
         if plan.may_reorder_floats {
             self.set_guard(TRUE);
-            self.doubt(TRUE, "a request to vectorize, which allows floating-point operations to be reordered");
+            self.doubt(TRUE, Approximation::VectorizeRequest);
         }
         let ways_out = |frame: &Frame| {
             let edges: usize = plan.exits.iter().filter_map(|exit| frame.incoming.get(exit)).map(Vec::len).sum();
@@ -311,7 +312,7 @@ impl<'w> Machine<'w> {
             _ => key,
         };
         let key = inst.operands.iter().fold(Site(0).named(&format!("{:?}", inst.op)), clause);
-        self.unmodelled(key, "a landing pad with other clauses");
+        self.unmodelled(key, Approximation::LandingPadClauses);
         match exception {
             Some(exception) if self.shape(inst.ty)?.leaves == EXCEPTION => Ok(exception),
             _ => self.unsupported(format!("a landing pad of type {}", self.module.type_text(inst.ty))),

@@ -1,5 +1,6 @@
 //! Running a function one segment at a time: from a cut point, in any state, to the next ones or to its end.
 
+use crate::Approximation;
 use crate::Side;
 use crate::semantics::access::Range;
 use crate::semantics::access::alias::{Access, Accesses};
@@ -254,7 +255,7 @@ impl Machine<'_> {
         let root =
             self.world.pair.function(Side::Source).map(|root| crate::semantics::Contract::new(None, Some(root), 0));
         if root.is_none_or(|root| root.restricts_memory() || root.no_free) {
-            self.out.gaps.push("an allocation under a promise about memory");
+            self.out.gaps.push(Approximation::NoaliasResult);
         }
     }
 

@@ -1,5 +1,6 @@
 //! The floating-point intrinsics, their reductions and their constrained forms.
 
+use crate::Approximation;
 use crate::semantics::operations::float::FloatLane;
 use crate::semantics::{Exec, Machine};
 use crate::term::{Choice, FALSE, FloatOp, Format, Input, Rounding, Site, TRUE, Term};
@@ -70,7 +71,7 @@ impl Machine<'_> {
             }
             _ if name.starts_with("vector.reduce.") => return Ok(self.reduce_floats(&name[14..], flags, format, args)),
             _ if opaque_arity(name) == Some(args.len()) => {
-                self.doubt(TRUE, "a transcendental function");
+                self.doubt(TRUE, Approximation::Transcendental);
                 self.lanewise([&args[0], &args[args.len() - 1]], |m, [first, last]| {
                     let key = Site(g.width(last.bits).into()).named(name).then(format.fraction().into());
                     let bits = m.world.input(Input::Opaque(key), format.bits(), &[first.bits, last.bits]);
@@ -169,7 +170,7 @@ impl Machine<'_> {
             // The lanes may be taken in any order, which shows in how signaling NaNs are treated.
             self.doubt(
                 self.g.any(lanes.iter().map(|lane| self.g.is_signaling(format, lane.bits))),
-                "a reduction of signaling NaNs",
+                Approximation::SignalingReduction,
             );
         }
         let first = self.moved(FloatLane { format, flags: flags - Flags::NSZ, inputs: &lanes[..1] }, lanes[0].bits);
@@ -194,7 +195,7 @@ impl Machine<'_> {
     ) -> Value {
         let g = self.g;
         if words[1] != b"fpexcept.ignore" {
-            self.out.gaps.push("floating-point exceptions");
+            self.out.gaps.push(Approximation::FloatExceptions);
         }
         // A stated mode is a promise about the environment's; the result is poison where that is broken.
         let actual = self.world.input(Input::RoundingMode, 3, &[]);

@@ -4,6 +4,7 @@ pub mod float;
 pub mod integer;
 pub mod vector;
 
+use crate::Approximation;
 use crate::semantics::attributes::contract::Contract;
 use crate::semantics::calls::unknown::UnknownCall;
 use crate::semantics::control::Frame;
@@ -181,12 +182,12 @@ impl Machine<'_> {
             ("invariant.start", [Int(_), Pointer])
             | ("launder.invariant.group" | "strip.invariant.group", [Pointer]) => {
                 let size = g.value_u64(args[0][0].bits).unwrap_or(0);
-                self.unchecked(self.subject.named(name).then(size), "a promise that memory is invariant");
+                self.unchecked(self.subject.named(name).then(size), Approximation::InvariantMemory);
                 Some(args[args.len() - 1].clone())
             }
             // Without its end the promise would last longer, so it cannot be told from one that never had an end.
             ("invariant.end", [Pointer, Int(_), Pointer]) => {
-                self.out.gaps.push("the end of a promise that memory is invariant");
+                self.out.gaps.push(Approximation::InvariantEnd);
                 nothing
             }
             ("masked.load" | "masked.store" | "masked.gather" | "masked.scatter", _) => {
@@ -291,7 +292,7 @@ impl Machine<'_> {
         for user in frame.plan.users(id).iter().map(|&user| &frame.function.insts[user]) {
             match user.op {
                 _ if intrinsic_name(self.module, user).is_some_and(|name| name.starts_with("stackrestore")) => {}
-                Op::Store(_) | Op::Phi { .. } => self.doubt(TRUE, "a saved stack pointer that is passed on"),
+                Op::Store(_) | Op::Phi { .. } => self.doubt(TRUE, Approximation::SavedStackPointer),
                 _ => return None,
             }
         }

@@ -1,5 +1,6 @@
 //! Masked memory accesses, and the intrinsics that rearrange lanes.
 
+use crate::Approximation;
 use crate::semantics::access::alias::Tags;
 use crate::semantics::access::{Range, align_at};
 use crate::semantics::control::Frame;
@@ -40,7 +41,7 @@ impl Machine<'_> {
         let align = align.map_or(1, |align| if align == 0 { natural } else { align });
         let (entered, call, mut result) = (self.guard, self.site, Value::new());
         for (lane, on) in self.world.settle(mask).into_iter().enumerate() {
-            self.doubt(on.poison, "a mask with a poison lane");
+            self.doubt(on.poison, Approximation::PoisonMask);
             self.ub(on.poison, "a mask with a poison lane");
             let offset = if adjacent { lane as u64 * shape.size } else { 0 };
             let base = pointers[if adjacent { 0 } else { lane }];

@@ -4,6 +4,7 @@ pub mod heap;
 pub mod names;
 pub mod strings;
 
+use crate::Approximation;
 use crate::Side;
 use crate::semantics::access::Range;
 use crate::semantics::access::alias::Tags;
@@ -18,7 +19,7 @@ use crate::term::{FALSE, Input, Site, TRUE, Term, float_format};
 use crate::value::{Leaf, Scalar, Shape, Value};
 use gepard_ir::{FloatKind, ModRef};
 
-const UNMODELLED: &str = "a library function that LLVM knows more about than is modelled";
+const UNMODELLED: Approximation = Approximation::LibraryCall;
 
 impl Machine<'_> {
     /// `None` if the function has no model, so that it is called as an unknown one.
@@ -150,7 +151,7 @@ impl Machine<'_> {
         }
         if self.side == Side::Target {
             // LLVM turns `strcmp` into `memcmp`, which may then read past the end of a string.
-            self.doubt(g.and(differs, poison), "poison bytes in a comparison that other bytes decide");
+            self.doubt(g.and(differs, poison), Approximation::PoisonInComparison);
         }
         Scalar::number(self.ordering(differs, ordered.then_some(less), width), poison)
     }

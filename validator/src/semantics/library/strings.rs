@@ -1,6 +1,7 @@
 //! The functions of the C library that read bytes until one of them ends the search. A byte that is read must be
 //! well defined. The bound on loops limits how many bytes that may end the search are followed.
 
+use crate::Approximation;
 use crate::semantics::Machine;
 use crate::semantics::access::Range;
 use crate::semantics::access::alias::Tags;
@@ -48,7 +49,7 @@ impl Machine<'_> {
                 self.note_accesses(site, &[ModRef::READ]);
                 let wanted = self.world.settle(&site.args[1])[0];
                 let may_be_undef = self.world.may_hold_undef(&site.args[1]);
-                self.doubt(g.or(wanted.poison, may_be_undef), "a search for an undef or poison byte");
+                self.doubt(g.or(wanted.poison, may_be_undef), Approximation::PoisonSearch);
                 let is_wanted = |byte: Term| g.eq(byte, g.zext(wanted.bits, 8));
                 let stops = |[byte]: [Term; 1]| g.or(is_wanted(byte), g.and(g.bool(name == "strchr"), is_end([byte])));
                 let found = self.search(site, [0], site.args.get(2), stops);

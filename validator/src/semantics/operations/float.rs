@@ -1,5 +1,6 @@
 //! Floating-point instructions (LangRef, "Behavior of Floating-Point NaN values" and "Fast-Math Flags").
 
+use crate::Approximation;
 use crate::Side;
 use crate::semantics::operations::Operation;
 use crate::semantics::{Exec, Machine};
@@ -40,7 +41,7 @@ impl Machine<'_> {
 
     fn input_poison(&mut self, lane: FloatLane) -> Term {
         if lane.flags.intersects(REWRITING) {
-            self.doubt(TRUE, "reassoc, contract, arcp or afn");
+            self.doubt(TRUE, Approximation::RewritingFlags);
             self.note_rewriting_flags(lane.flags & REWRITING, false);
         }
         let poison =
@@ -91,7 +92,7 @@ impl Machine<'_> {
         }
         if self.side == Side::Source {
             let is_fixed = g.and(g.is_float_zero(format, bits), g.not(frees_sign));
-            self.doubt(is_fixed, "a zero result under nsz, whose sign LLVM's folds still take to be free");
+            self.doubt(is_fixed, Approximation::NszResult);
         }
         Scalar::number(g.with_sign(format, bits, |sign| g.ite(frees_sign, g.sign(loose), sign)), poison)
     }
@@ -149,7 +150,7 @@ impl Machine<'_> {
     /// Fast-math flags on a call of a function that is no intrinsic.
     pub(in crate::semantics) fn fast_math_call(&mut self, mut flags: Flags, ty: TypeId, value: Value) -> Exec<Value> {
         if flags.contains(Flags::NSZ) && self.has(Revision::NszOnOperands) {
-            self.unchecked(self.label, "nsz on the arguments of a call");
+            self.unchecked(self.label, Approximation::NszCall);
             flags -= Flags::NSZ;
         }
         self.fast_math_value(flags, ty, value)

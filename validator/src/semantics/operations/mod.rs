@@ -5,6 +5,7 @@ pub mod integer;
 pub mod pointer;
 pub mod space;
 
+use crate::Approximation;
 use crate::semantics::{Exec, Machine};
 use crate::term::{Choice, FALSE, Term};
 use crate::value::{Leaf, Scalar, Value};
@@ -76,7 +77,7 @@ impl Machine<'_> {
                 let repeated = (0..mask.len()).filter(|&at| mask[..at].contains(&mask[at]));
                 let repeated: Vec<Scalar> = repeated.filter_map(|at| both.get(mask[at]? as usize).copied()).collect();
                 // The LangRef does not say whether the copies then agree, and LLVM takes it either way.
-                self.doubt(self.world.may_hold_undef(&repeated), "a shufflevector that repeats an undef lane");
+                self.doubt(self.world.may_hold_undef(&repeated), Approximation::RepeatedUndefLane);
                 let lane = |(lane, pick): (u64, &Option<u32>)| match pick.and_then(|pick| both.get(pick as usize)) {
                     Some(&scalar) => scalar,
                     None if self.since(17) => self.poison(leaf),

@@ -1,5 +1,6 @@
 //! `getelementptr`, and what else looks at an address.
 
+use crate::Approximation;
 use crate::semantics::control::Frame;
 use crate::semantics::operations::Operation;
 use crate::semantics::{Exec, Machine};
@@ -8,7 +9,7 @@ use crate::value::{Scalar, Value};
 use crate::world::{Space, block};
 use gepard_ir::{Flags, InstId, Type, TypeId};
 
-pub const LEAKED: &str = "an allocation whose address reaches other code as a number";
+pub const LEAKED: Approximation = Approximation::LeakedAddress;
 
 /// How one index of a GEP moves the pointer.
 enum Stride {
@@ -26,7 +27,7 @@ impl Machine<'_> {
     ) -> Exec<Value> {
         let (g, module, operands) = (self.g, self.module, operation.operands);
         if in_range {
-            self.unchecked(self.places(&operands[..1]), "inrange");
+            self.unchecked(self.places(&operands[..1]), Approximation::InRange);
         }
         let (mut strides, mut ty) = (Vec::new(), source);
         for (position, index) in operands[1..].iter().enumerate() {

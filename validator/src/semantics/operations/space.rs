@@ -1,12 +1,13 @@
 //! What looks at the address of a pointer, or moves it, where there are several address spaces.
 
+use crate::Approximation;
 use crate::semantics::{Exec, Machine};
 use crate::term::{FALSE, Input, Site, Term};
 use crate::value::{Scalar, Value, origin};
 use crate::world::block;
 use gepard_ir::{CastOp, TypeId};
 
-const CAST_ADDRESS: &str = "the address of a pointer that was cast from another address space";
+const CAST_ADDRESS: Approximation = Approximation::CastAddress;
 
 impl Machine<'_> {
     /// The address space of a pointer, or of a vector of them.
@@ -51,10 +52,7 @@ impl Machine<'_> {
     pub(in crate::semantics) fn note_target_spaces(&mut self) {
         let triple = self.module.triple.as_deref().unwrap_or_default();
         let is_gpu = ["amdgcn", "r600", "nvptx", "spir"].iter().any(|name| triple.starts_with(name));
-        self.doubt(
-            self.g.bool(is_gpu && self.world.pair.spaces.are_several()),
-            "address spaces that cannot alias on this target",
-        );
+        self.doubt(self.g.bool(is_gpu && self.world.pair.spaces.are_several()), Approximation::TargetSpaces);
     }
 
     /// The bytes of a pointer that was cast are taken from its old address.
@@ -66,7 +64,7 @@ impl Machine<'_> {
     pub(in crate::semantics) fn note_integer_cast(&mut self, space: u32, op: CastOp, operands: &[Value]) {
         if !self.out.memory.space(space).is_integral {
             let key = self.places(operands).then(Site(space.into()).named(op.keyword()).0);
-            self.unchecked(key, "a cast between a number and a non-integral pointer");
+            self.unchecked(key, Approximation::NonIntegralCast);
         }
     }
 }

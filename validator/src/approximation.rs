@@ -1,0 +1,153 @@
+//! Each place where the model falls short of the LangRef, with what to try about it. docs/semantics.md says which
+//! verdicts each one blocks.
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! approximations {
+    ($($name:ident = $construct:literal, $advice:literal;)*) => {
+        /// The variant's name is its stable code.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(strum::IntoStaticStr, strum::VariantArray)]
+        #[strum(serialize_all = "kebab-case")]
+        pub enum Approximation { $($name),* }
+
+        impl Approximation {
+            pub fn code(self) -> &'static str {
+                self.into()
+            }
+
+            pub fn construct(self) -> &'static str {
+                match self { $(Self::$name => $construct),* }
+            }
+
+            pub fn advice(self) -> &'static str {
+                match self { $(Self::$name => $advice),* }
+            }
+        }
+    };
+}
+
+approximations! {
+    // Floats.
+    RewritingFlags = "reassoc, contract, arcp or afn", "try it without those flags on both sides";
+    NszResult = "a zero result under nsz, whose sign LLVM's folds still take to be free",
+        "try --llvm 22, whose rule the folds follow";
+    NszCall = "nsz on the arguments of a call", "try it without that flag on both sides";
+    Transcendental = "a transcendental function", "try it with constant results in place of the calls";
+    SignalingReduction = "a reduction of signaling NaNs", "try nofpclass(snan) on the vector";
+    FloatExceptions = "floating-point exceptions", "try fpexcept.ignore";
+    VectorizeRequest = "a request to vectorize, which allows floating-point operations to be reordered",
+        "try it without that loop metadata on both sides";
+
+    // Undef and poison.
+    RepeatedUndefLane = "a shufflevector that repeats an undef lane", "try freezing the vector";
+    PoisonMask = "a mask with a poison lane", "try freezing the mask";
+    PoisonCmpxchg = "a cmpxchg that compares poison or undef", "try freezing both values";
+    PoisonSearch = "a search for an undef or poison byte", "try freezing the byte";
+    PoisonInComparison = "poison bytes in a comparison that other bytes decide",
+        "try a length that ends with the shorter string";
+    PoisonUnderMetadata = "poison under metadata whose breach is undefined behaviour",
+        "try --llvm 16 or later, where a breach is poison";
+    PoisonToPureCall = "poison or undef passed to a call without side effects", "try noundef on the argument";
+
+    // Pointers.
+    LeakedAddress = "an allocation whose address reaches other code as a number", "try passing the pointer itself";
+    CastAddress = "the address of a pointer that was cast from another address space", "try it in one address space";
+    TargetSpaces = "address spaces that cannot alias on this target", "try it without the triple on both sides";
+    NonIntegralCast = "a cast between a number and a non-integral pointer",
+        "try it without `ni` in the data layout on both sides";
+    BitsAboveIndex = "pointers that compare equal but differ above their index bits",
+        "try a data layout whose indices are as wide as its pointers";
+    InRange = "inrange", "try it without inrange on both sides";
+    SavedStackPointer = "a saved stack pointer that is passed on", "try it after mem2reg";
+
+    // Vtables.
+    VtableProvenance = "a pointer that has the address of a vtable but not its provenance",
+        "try a pointer that is based on the vtable";
+    ForeignVtable = "a checked load from what is not a vtable of its type",
+        "try assuming llvm.type.test of the pointer";
+    MisalignedSlot = "a checked load from a misaligned slot", "try an offset that is a multiple of the slot's size";
+    RelativePointer = "a relative pointer, whose distance may not fit", "try a table of plain pointers";
+
+    // Volatile and atomic accesses.
+    VolatileStackSlot = "a volatile access to a stack slot", "try a global in place of the slot";
+    VolatileChangedGlobal = "a volatile access to an internal global that the pass changed", "try exporting the global";
+    VolatileOutOfBounds = "a volatile access outside the stack slot or global that it is based on",
+        "try a larger object";
+    VolatileIntrusion = "a volatile store into an object that the pointer is not based on",
+        "try dereferenceable on the pointer";
+    AccessAfterVolatile = "a plain access to what a volatile load read", "try making both accesses volatile";
+    EmptyVolatileTransfer = "a volatile transfer of no bytes", "try assuming that the length is not zero";
+    ThreadOrdering = "the ordering of atomic operations between threads",
+        "try plain accesses, to judge one thread alone";
+    UnorderedAccess = "an unordered atomic access of another place or size",
+        "try plain accesses, to judge one thread alone";
+    PlainForUnordered = "a plain access that may stand for an unordered atomic one",
+        "try plain accesses, to judge one thread alone";
+
+    // Promises about memory.
+    UncheckedMetadata = "metadata whose promise is not checked", "try it without that metadata on both sides";
+    InvariantMemory = "a promise that memory is invariant", "try it without the intrinsic on both sides";
+    InvariantEnd = "the end of a promise that memory is invariant", "try it without llvm.invariant.end on both sides";
+    UnusualTbaa = "a !tbaa tag that is immutable or has sizes", "try it without the tag on both sides";
+    UnsureProvenance = "a pointer that may be based on a noalias parameter", "try it without noalias on both sides";
+    SpeculatedLoad = "a load that may be speculated past a noalias parameter", "try it without noalias on both sides";
+    LongAccessBesideCallee = "a long access that a callee must keep off", "try accesses of at most 64 bytes";
+    DisjointCalls = "two calls that are promised not to access the same memory",
+        "try it without noalias and the calls' alias metadata on both sides";
+    NoaliasResult = "a noalias result", "try it without noalias on the result on both sides";
+    WriteOnlyRead = "a read of write-only memory", "try allowing reads in the attribute";
+    LongInitializes = "initializes with a long range", "try ranges of at most 256 bytes";
+    ReturnedUncaptured = "returning a parameter that is promised not to be captured",
+        "try captures(ret: address, provenance)";
+    ReadOnlyResult = "a result that may only be read through", "try it without captures on both sides";
+    PartlyCaptured = "storing a pointer that may be captured only in part", "try it without captures on both sides";
+    UncapturedAddress = "looking at the address of a parameter that is not captured",
+        "try it without captures on both sides";
+    LastingDereferenceable = "a call's claim of dereferenceable, which may hold for all of the callee",
+        "try the same claim on the callee's parameter";
+    KeptObject = "a call that may free what a followed function promises to keep", "try nofree on the inner call";
+    AllocationErrno = "an allocation in a function that may not set errno", "try errnomem: write on the function";
+
+    // Calls.
+    UnfollowedCall = "a call to a defined function that was not followed",
+        "try a callee that is not variadic, or only declare it";
+    ReplaceableBody = "alwaysinline on a body that may be replaced", "try a linkage that fixes the body";
+    WriteOnlyCall = "a call that only writes, so that repeating it may change nothing",
+        "try letting the callee read too";
+    PureUnwinding = "unwinding from a call that has no side effects", "try nounwind on the callee";
+    WeakenedCall = "a call whose attributes the pass weakened", "try it without those attributes on both sides";
+    InheritedAttributes = "attributes that a call may have inherited from its caller",
+        "try them on the source's call too";
+    DefinedResult = "a callee that promises a well-defined result",
+        "try it without speculatable and nocreateundeforpoison on both sides";
+    NoCallback = "a nocallback callee, which cannot reach internal globals", "try exporting the globals";
+    NewGuarantee = "speculatable, nocreateundeforpoison or nocallback that the source lacks",
+        "try it without that attribute on both sides";
+    NoSync = "nosync on a function that may synchronize", "try it without nosync on both sides";
+    NoRecurse = "norecurse on a function whose callee may call it", "try nocallback on the callee";
+    CallingConvention = "a change of calling convention", "try one convention on both sides";
+    TailCallWithSlot = "a tail call that gets a stack slot", "try it without the tail marker on both sides";
+    ReplaceableSlot = "a stack slot that a callee cannot tell from another", "try defining the callee";
+    RefinedPointer = "a poison pointer passed to a call, or one that gains provenance", "try defining the callee";
+    UnderalignedByval = "a byval argument less aligned than its type", "try aligning the argument";
+    ByvalMismatch = "a call and a callee that disagree on a byval argument", "try the same attributes on both";
+    LandingPadClauses = "a landing pad with other clauses", "try the same clauses on both sides";
+
+    // The library and the heap.
+    LibraryCall = "a library function that LLVM knows more about than is modelled",
+        "try nobuiltin on the call, to treat the callee as unknown";
+    LibraryDefinition = "a definition of a library function, whose contract LLVM knows", "try another name";
+    ContradictedCallee = "attributes that contradict what the callee does",
+        "try it without those attributes on both sides";
+    ThrowingAllocation = "an allocation that throws", "try assuming that the size is small";
+    AllocationInOtherSpace = "an allocation outside address space 0", "try it in address space 0";
+
+    // Globals.
+    ReplacedGlobal = "a global that the pass changed, merged or removed, and whose address is taken",
+        "try exporting the global, without unnamed_addr";
+    OpaqueInitializer = "a constant whose initializer is too large or has no semantics",
+        "try a plain initializer of at most 65,536 bytes";
+    UnreachableValue = "a value that an internal global may never hold", "try exporting the global";
+    Constructors = "constructors that run first", "try it without llvm.global_ctors on both sides";
+}
