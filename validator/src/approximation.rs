@@ -140,7 +140,6 @@ approximations! {
     LibraryDefinition = "a definition of a library function, whose contract LLVM knows", "try another name";
     ContradictedCallee = "attributes that contradict what the callee does",
         "try it without those attributes on both sides";
-    ThrowingAllocation = "an allocation that throws", "try assuming that the size is small";
     AllocationInOtherSpace = "an allocation outside address space 0", "try it in address space 0";
 
     // Globals.

@@ -1,6 +1,6 @@
 //! Why a verdict is neither a proof nor a refutation.
 
-use crate::{Approximation, Unsupported};
+use crate::{Approximation, Side, Unsupported};
 use serde::{Deserialize, Serialize};
 
 /// The variant's name is the reason's stable code, and its doc comment is its row in docs/reasons.md.
@@ -89,34 +89,43 @@ pub enum Reason {
     NoSolver(String),
 
     // The rest are given by those who run the validator.
-    #[error("gepard cannot read {text}: {message}")]
-    UnreadableInput { text: String, syntax: String, message: String },
-    #[error("gepard cannot read LLVM's output: {message}")]
-    UnreadableOutput { syntax: String, message: String },
+    /// The function depends on syntax that gepard does not know. The message says which, and where.
+    #[error("gepard cannot read the {side}: {message}")]
+    Unreadable { side: Side, syntax: String, message: String },
+    /// The LLVM under test does not accept the input. Try an LLVM as new as the IR.
     #[error("{llvm} rejects the input: {message}")]
     RejectedInput { llvm: String, message: String },
+    /// The passes cannot be run. The message says why.
     #[error("{0}")]
     CannotRun(String),
+    /// The result of the passes is too large to print. Try a smaller module.
     #[error("the output is too large to print")]
     OutputTooLarge,
+    /// The pass runs are too many to print. Try a smaller module.
     #[error("the pass runs are too many to print; try a smaller module")]
     TraceTooLarge,
-    #[error("it ran out of memory at {mebibytes} MiB; raise --memory, or lower --smt-to")]
+    /// The check needs more memory than it may have. Raise `--memory`.
+    #[error("it ran out of memory at {mebibytes} MiB; raise --memory")]
     OutOfMemory { mebibytes: u64 },
+    /// The check was stopped far past its budget. `--smt-to` raises that.
     #[error("it was stopped after {seconds} s of CPU time, far past its budget; --smt-to raises that")]
     Overran { seconds: u64 },
+    /// `--time` ran out before it was decided.
     #[error("--time ran out before it was decided")]
     OutOfTime,
+    /// A signal ended gepard before it was decided.
     #[error("gepard was interrupted before it was decided")]
     Interrupted,
+    /// gepard failed. Report it as a bug.
     #[error("internal error: {0}")]
     InternalError(String),
+    /// The function is local, so it is judged only through its callers.
     #[error("it is local, so it is judged only through its callers")]
     OnlyThroughCallers,
+    /// The other function of a pair is not defined.
     #[error("it has no partner, and is not checked: no function {partner} is defined")]
     NoPartner { partner: String },
-    #[error("it is optnone, so the passes skip it; remove that attribute, or compile with -Xclang -disable-O0-optnone")]
-    Optnone,
+    /// The source exports nothing, so any target refines it. Name a function with `--src-fn` and `--tgt-fn`.
     #[error("the source exports nothing, so any target refines it; name a function with --src-fn and --tgt-fn")]
     NothingExported,
 }
@@ -142,8 +151,7 @@ impl Reason {
         match self {
             Self::HelperDiffers(_) => "it differs for arguments that no caller was shown to pass".into(),
             Self::Construct(unsupported) => unsupported.construct.clone(),
-            Self::UnreadableInput { syntax, .. } => format!("gepard cannot read {syntax}"),
-            Self::UnreadableOutput { syntax, .. } => format!("gepard cannot read LLVM's output: {syntax}"),
+            Self::Unreadable { side, syntax, .. } => format!("gepard cannot read the {side}: {syntax}"),
             Self::RejectedInput { llvm, .. } => format!("{llvm} rejects the input"),
             other => other.to_string(),
         }

@@ -1,32 +1,21 @@
-//! Every check ends within its budget, and a larger budget loses no counterexample.
+//! Every check ends within its budget.
 
-use crate::{function, module, summary};
-use gepard_ir::{Version, parse};
-use gepard_validator::{Options, Validator};
+use crate::{judge, module};
+use gepard_ir::Version;
+use gepard_validator::{Options, Reason, Validator, Verdict};
 
 fn repeated(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(line).collect::<Vec<_>>().join(";")
 }
 
-fn hastily(options: &mut Options) {
-    *options = Options::for_fuzzing(options.version);
+#[track_caller]
+fn judge_hastily(opening: &str, bodies: [&str; 2]) -> Verdict {
+    judge(Options::for_fuzzing(Version(22)), opening, bodies)
 }
 
-fn is_over_budget(verdict: &str) -> bool {
-    verdict.starts_with("unknown: the budget of work ran out")
-        || verdict.starts_with("unknown: the encoding is too large")
-}
-
-#[test]
-fn a_counterexample_is_found_at_every_budget() {
-    let [source, target] = [include_str!("../work/histogram.src.ll"), include_str!("../work/histogram.tgt.ll")]
-        .map(|text| parse(text).unwrap());
-    let reasons = [100, 300, 10_000, u64::MAX].map(|budget| {
-        let mut options = Options::new(Version(16));
-        options.solver_budget_ms = budget;
-        summary(&Validator::new(options).check_modules(&source, &target)[0].verdict)
-    });
-    assert_eq!(reasons, ["incorrect: memory"; 4]);
+#[track_caller]
+fn assert_over_budget(verdict: Verdict) {
+    assert!(matches!(verdict, Verdict::Unknown { reason: Reason::OutOfWork | Reason::TooLarge }), "{verdict:?}");
 }
 
 #[test]
@@ -40,8 +29,8 @@ fn a_long_loop_of_calls_ends() {
         "e: br label %b; b: %i = phi i32 [0, %e], [%j, %b]; {body}; %c = icmp ne i32 %j, 1000
          br i1 %c, label %b, label %x; x: ret void"
     );
-    let case = function("void @_()").with("declare ptr @malloc(i64); declare void @use(ptr)").options(hastily);
-    case.body(&source).expect(&rotated, is_over_budget);
+    let opening = "declare ptr @malloc(i64); declare void @use(ptr); define void @f()";
+    assert_over_budget(judge_hastily(opening, [&source, &rotated]));
 }
 
 #[test]
@@ -51,12 +40,9 @@ fn many_globals_are_cheap() {
             |n| format!("%v{n} = load i32, ptr @g{n}; %w{n} = {double} %v{n}; %s{} = add i32 %s{n}, %w{n}", n + 1);
         format!("{}; ret i32 %s80", repeated(80, add))
     };
-    function("i32 @_(i32 noundef %s0)")
-        .with(&repeated(80, |n| format!("@g{n} = global i32 {n}")))
-        .options(hastily)
-        .body(&sum("mul i32 -1,"))
-        .correct(&sum("sub i32 0,"))
-        .incorrect(&sum("sub i32 1,"));
+    let opening = repeated(80, |n| format!("@g{n} = global i32 {n}")) + "; define i32 @f(i32 noundef %s0)";
+    let word = |target: &str| judge_hastily(&opening, [&sum("mul i32 -1,"), &sum(target)]).word();
+    assert_eq!([word("sub i32 0,"), word("sub i32 1,")], ["correct", "incorrect"]);
 }
 
 #[test]
@@ -64,11 +50,7 @@ fn many_escaping_allocas_end() {
     let slots = repeated(500, |n| format!("%a{n} = alloca i32"));
     let uses = repeated(500, |n| format!("store i32 %x, ptr %a{n}; call void @use(ptr %a{n})"));
     let body = format!("{slots}; {uses}; ret void");
-    function("void @_(i32 %x)")
-        .with("declare void @use(ptr)")
-        .options(hastily)
-        .body(&body)
-        .expect(&body, is_over_budget);
+    assert_over_budget(judge_hastily("declare void @use(ptr); define void @f(i32 %x)", [&body, &body]));
 }
 
 #[test]

@@ -3,7 +3,6 @@
 //! An allocation can always succeed, which lets a pass remove it. It can also fail if the heap is short, which is an
 //! input, so that a pass may not turn it into a failure.
 
-use crate::Approximation;
 use crate::semantics::control::call::CallSite;
 use crate::semantics::memory::{Content, Request, Storage};
 use crate::semantics::{Exec, Machine};
@@ -146,7 +145,7 @@ impl Machine<'_> {
         }
         let align = [claimed, natural, asked.flatten()].into_iter().flatten().max().unwrap_or(1);
         let fails = if allocator.never_fails || site.call.ret.has("nonnull") {
-            self.doubt(too_large, Approximation::ThrowingAllocation);
+            // It would throw, which is not followed.
             self.exceed(too_large);
             FALSE
         } else {

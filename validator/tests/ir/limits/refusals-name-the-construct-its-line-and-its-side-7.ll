@@ -1,0 +1,11 @@
+; A refusal names the construct, its line and its side.
+
+define void @src(ptr %p) {
+  call void %p() returns_twice
+  ret void
+}
+
+; EXPECT: unsupported the attribute returns_twice at line 4 of the source
+define void @tgt(ptr %p) {
+  ret void
+}

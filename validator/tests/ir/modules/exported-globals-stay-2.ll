@@ -1,0 +1,8 @@
+; Exported globals stay.
+; EXPECT @g: incorrect global
+
+@g = global i16 258
+
+; TARGET
+
+@g = global i16 259

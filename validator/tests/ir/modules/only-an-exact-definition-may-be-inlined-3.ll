@@ -1,0 +1,22 @@
+; Only an exact definition may be inlined.
+; EXPECT @one: correct
+; EXPECT @f: incorrect calls
+
+define weak i8 @one() {
+  ret i8 1
+}
+
+define i8 @f() {
+  %r = call i8 @one()
+  ret i8 %r
+}
+
+; TARGET
+
+define weak i8 @one() {
+  ret i8 1
+}
+
+define i8 @f() {
+  ret i8 1
+}

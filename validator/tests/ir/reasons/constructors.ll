@@ -1,0 +1,21 @@
+; A constructor may have changed an internal variable before any call.
+; EXPECT @get: unknown constructors
+
+@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 0, ptr @init, ptr null }]
+@n = internal global i8 0
+
+define internal void @init() {
+  store i8 1, ptr @n
+  ret void
+}
+
+define i8 @get() {
+  %r = load i8, ptr @n
+  ret i8 %r
+}
+
+; TARGET
+
+define i8 @get() {
+  ret i8 1
+}

@@ -1,0 +1,21 @@
+; An index has the width of its space.
+
+target datalayout = "p:32:32-p1:64:64"
+
+; EXPECT: correct
+define ptr addrspace(0) @src(ptr addrspace(0) noundef %p) {
+  %q = getelementptr i8, ptr addrspace(0) %p, i64 4294967300
+  ret ptr addrspace(0) %q
+}
+
+; EXPECT: correct
+define ptr addrspace(0) @tgt1(ptr addrspace(0) noundef %p) {
+  %q = getelementptr i8, ptr addrspace(0) %p, i64 4
+  ret ptr addrspace(0) %q
+}
+
+; EXPECT: incorrect
+define ptr addrspace(0) @tgt2(ptr addrspace(0) noundef %p) {
+  %q = getelementptr i8, ptr addrspace(0) %p, i64 5
+  ret ptr addrspace(0) %q
+}

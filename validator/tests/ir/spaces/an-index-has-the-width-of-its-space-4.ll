@@ -1,0 +1,15 @@
+; An index has the width of its space.
+
+target datalayout = "p:32:32-p1:64:64"
+
+; EXPECT: correct
+define ptr addrspace(1) @src(ptr addrspace(1) noundef %p) {
+  %q = getelementptr i8, ptr addrspace(1) %p, i64 4294967300
+  ret ptr addrspace(1) %q
+}
+
+; EXPECT: incorrect
+define ptr addrspace(1) @tgt(ptr addrspace(1) noundef %p) {
+  %q = getelementptr i8, ptr addrspace(1) %p, i64 4
+  ret ptr addrspace(1) %q
+}
