@@ -11,6 +11,6 @@ pub(crate) fn check(validator: &mut Validator, modules: [&Module; 2], names: [&s
     let judged = catch_unwind(AssertUnwindSafe(|| validator.check_functions(modules[0], from, modules[1], to)));
     judged.map(|judged| judged.verdict).unwrap_or_else(|_| {
         *validator = Validator::new(validator.options.clone());
-        Verdict::Unknown { reason: "internal error in the validator".into() }
+        gepard_validator::Reason::InternalError("the validator panicked".into()).into()
     })
 }
