@@ -4,8 +4,10 @@ use crate::parse::check_size;
 use crate::spelling::is_dump_banner;
 use crate::{Module, ParseError, parse};
 
-const NOT_TEXT: &str = "this is neither UTF-8 nor UTF-16 with a byte-order mark; save the file as UTF-8, and write \
-                        other bytes of a string as `\\XX`";
+const UNDECODED: &str = "this is neither UTF-8 nor UTF-16 with a byte-order mark; save the file as UTF-8, and write \
+                         other bytes of a string as `\\XX`";
+const NUL: &str = "this is a NUL, as in UTF-32 or in UTF-16 without a byte-order mark; save the file as UTF-8, and \
+                   write a NUL of a string as `\\00`";
 
 /// Reads a module from a file's bytes: [`clean_text`], then [`parse`].
 pub fn parse_bytes(bytes: &[u8]) -> Result<Module, ParseError> {
@@ -34,8 +36,11 @@ pub fn clean_text(bytes: &[u8]) -> Result<String, ParseError> {
         }
         for character in line.chars() {
             let is_undecoded = is_damaged && character == char::REPLACEMENT_CHARACTER;
-            if character == '\0' || is_undecoded && matches!(cleaner.state, State::Code | State::String) {
-                return Err(ParseError::after(&cleaner.text, NOT_TEXT));
+            if is_undecoded && matches!(cleaner.state, State::Code | State::String) {
+                return Err(ParseError::after(&cleaner.text, UNDECODED));
+            }
+            if character == '\0' {
+                return Err(ParseError::after(&cleaner.text, NUL));
             }
             cleaner.character(character);
         }

@@ -175,7 +175,10 @@ impl<'a> Parser<'a> {
                     let is_cut = last.kind == Kind::Word && self.text.ends_with(last.text);
                     return closers.is_empty() && is_code && !lacks_body && !is_cut;
                 }
-                _ if closers.is_empty() && at_next => return is_code && !lacks_body,
+                // On the same line, what was skipped may be a prefix of the next entity.
+                _ if closers.is_empty() && at_next && self.token.starts_line(self.text) => {
+                    return is_code && !lacks_body;
+                }
                 Kind::Word if matches!(self.token.text, "define" | "declare") => return false,
                 Kind::Invalid if self.peek().kind == Kind::End => return false,
                 Kind::Punct(b'(') => closers.push(b')'),

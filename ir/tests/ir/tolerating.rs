@@ -136,6 +136,7 @@ fn malformed_input_stays_an_error() {
         (format!("{BYSTANDER}define void @f() nounw"), "found `nounw`"),
         (format!("{BYSTANDER}@g = glob"), "found `glob`"),
         (format!("{BYSTANDER}this is prose\n"), "found `this`"),
+        (format!("frob(1) {BYSTANDER}"), "found `frob`"),
         ("int main() { return 0 }\n".to_owned(), "found `int`"),
         (function("void @g", "%x = add i8 1"), "expected `,`, found `ret`"),
         (unread.clone() + &function("void @g", "load i8, ptr %q"), "`%q` is not defined"),
@@ -153,5 +154,22 @@ fn known_syntax_is_read_whole() {
         for reading in [read(text).unwrap(), source, target] {
             assert_eq!((reading.module.print(Version::DEFAULT), lost(&reading)), (reprint(text), String::new()));
         }
+    }
+}
+
+#[test]
+fn a_new_keyword_is_noticed_wherever_it_stands() {
+    for (_, text) in SAMPLES {
+        let plain = reprint(text);
+        let mut outlasted = 0;
+        let gaps: Vec<_> = plain.match_indices([' ', '\n']).map(|(at, _)| at).collect();
+        for &at in &gaps {
+            let text = format!("{} frob{}", &plain[..at], &plain[at..]);
+            let Ok(reading) = read(&text) else { continue };
+            let is_kept = reading.module.print(Version::DEFAULT).contains("frob");
+            assert!(is_kept || !reading.unreadable.is_empty() || !reading.passed_over.is_empty(), "{text}");
+            outlasted += 1;
+        }
+        assert!(outlasted * 4 > gaps.len() * 3, "{outlasted} of {}", gaps.len());
     }
 }
