@@ -1,14 +1,20 @@
 //! Which flags each version of LLVM accepts on each operation.
 
 use crate::dice::Dice;
-use gepard_ir::{Flags, Op, Version};
+use gepard_ir::{Flags, Inst, Module, Op, Type, Version};
 
-/// The flags that `op` may carry. `float_result` says whether it yields a float or a vector of floats.
-pub fn allowed_flags(op: &Op, float_result: bool, version: Version) -> Flags {
-    match op {
-        Op::Select(_) | Op::Phi { .. } | Op::Call(_) if !float_result => Flags::empty(),
-        _ => op.allowed_flags(version),
+/// Whether `op` may carry flags only if it yields a float or a vector of floats.
+pub fn has_flags_only_on_floats(op: &Op) -> bool {
+    matches!(op, Op::Select(_) | Op::Phi { .. } | Op::Call(_))
+}
+
+/// The flags that `inst` may carry, except the inexact ones.
+pub fn exact_flags(module: &Module, inst: &Inst, version: Version) -> Flags {
+    let is_float = matches!(module.types[module.types.scalar(inst.ty)], Type::Float(_));
+    if has_flags_only_on_floats(&inst.op) && !is_float {
+        return Flags::empty();
     }
+    inst.op.allowed_flags(version) - INEXACT
 }
 
 /// The fast-math flags that license inexact results. A validator can say little about them.

@@ -1,8 +1,22 @@
-use std::fmt;
-use std::str::FromStr;
+use strum::VariantNames;
 
 /// A class of hazard that programs concentrate on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase", parse_err_ty = UnknownProfile, parse_err_fn = UnknownProfile::named)]
 pub enum Profile {
     /// Integers, floats, vectors and aggregates, with poison flags, selects, casts and intrinsics.
     Scalar,
@@ -23,46 +37,20 @@ pub enum Profile {
 }
 
 impl Profile {
-    pub const ALL: &[Profile] =
-        &[Self::Scalar, Self::Gep, Self::Memory, Self::Constexpr, Self::Loop, Self::Alias, Self::Ipo, Self::Devirt];
+    pub const ALL: &[Profile] = <Self as strum::VariantArray>::VARIANTS;
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Scalar => "scalar",
-            Self::Gep => "gep",
-            Self::Memory => "memory",
-            Self::Constexpr => "constexpr",
-            Self::Loop => "loop",
-            Self::Alias => "alias",
-            Self::Ipo => "ipo",
-            Self::Devirt => "devirt",
-        }
-    }
-}
-
-impl fmt::Display for Profile {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.name())
+        self.into()
     }
 }
 
 /// A name that is no profile's.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no profile `{0}`; the profiles are {names}", names = Profile::VARIANTS.join(", "))]
 pub struct UnknownProfile(String);
 
-impl fmt::Display for UnknownProfile {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let names: Vec<_> = Profile::ALL.iter().map(|profile| profile.name()).collect();
-        write!(f, "there is no profile `{}`; the profiles are {}", self.0, names.join(", "))
-    }
-}
-
-impl std::error::Error for UnknownProfile {}
-
-impl FromStr for Profile {
-    type Err = UnknownProfile;
-
-    fn from_str(name: &str) -> Result<Self, UnknownProfile> {
-        Self::ALL.iter().copied().find(|profile| profile.name() == name).ok_or_else(|| UnknownProfile(name.into()))
+impl UnknownProfile {
+    fn named(name: &str) -> Self {
+        Self(name.into())
     }
 }

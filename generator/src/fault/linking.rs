@@ -1,17 +1,17 @@
 //! The faults of passes that reason about aliasing or across functions: a promise too strong, a wrong callee, a lost
 //! exception, a changed initializer.
 
-use super::nudged;
+use super::{Location, instructions, nudged};
 use crate::dice::Dice;
 use gepard_ir::{
     AtomicOp, Attachment, Attribute, AttributeKind, Captured, ConstKind, FunctionPrinter, GlobalId, GlobalKind, Inst,
-    InstId, MemoryEffects, MetadataKind, ModRef, Module, Op, Type, Value,
+    MemoryEffects, MetadataKind, ModRef, Module, Op, Type, Value, Version,
 };
 
 /// Says what it changed; `None` if it found nothing to change. The module may be invalid afterwards.
-pub type Planter = fn(&Dice, &mut Module) -> Option<String>;
+type Planter = fn(&Dice, &mut Module) -> Option<String>;
 
-pub const PLANTERS: &[(u32, Planter)] = &[
+const PLANTERS: &[(u32, Planter)] = &[
     (5, foreign_tag),
     (2, weaker_access),
     (3, parameter_promise),
@@ -23,13 +23,20 @@ pub const PLANTERS: &[(u32, Planter)] = &[
     (3, other_initializer),
 ];
 
-fn instructions(module: &Module) -> impl Iterator<Item = (GlobalId, InstId, &Inst)> {
-    module.functions().flat_map(|(global, it)| it.instructions().map(move |(id, inst)| (global, id, inst)))
+/// Tries a few of these faults, which only some modules have a place for.
+pub fn plant(dice: &Dice, module: &mut Module, version: Version) -> Option<String> {
+    let (change, changed) = (0..dice.below(4)).find_map(|_| {
+        let mut changed = module.clone();
+        let change = dice.weighted(PLANTERS)(dice, &mut changed)?;
+        (gepard_ir::verify(&changed).is_ok() && changed.unsupported_by(version).is_none()).then_some((change, changed))
+    })?;
+    *module = changed;
+    Some(change)
 }
 
-fn some_inst(dice: &Dice, module: &Module, suits: impl Fn(&Inst) -> bool) -> Option<(GlobalId, InstId, Inst)> {
-    let suited: Vec<_> = instructions(module).filter(|(_, _, inst)| suits(inst)).collect();
-    dice.any(suited.into_iter()).map(|(global, id, inst)| (global, id, inst.clone()))
+fn some_inst(dice: &Dice, module: &Module, suits: impl Fn(&Inst) -> bool) -> Option<(Location, Inst)> {
+    let suited: Vec<_> = instructions(module).filter(|(_, inst)| suits(inst)).collect();
+    dice.any(suited.into_iter()).map(|(at, inst)| (at, inst.clone()))
 }
 
 fn some_definition(dice: &Dice, module: &Module) -> Option<GlobalId> {
@@ -37,26 +44,29 @@ fn some_definition(dice: &Dice, module: &Module) -> Option<GlobalId> {
     dice.any(defined.into_iter())
 }
 
-fn replace(module: &mut Module, global: GlobalId, id: InstId, inst: Inst) -> Option<String> {
+fn replace(module: &mut Module, at: Location, inst: Inst) -> Option<String> {
+    let Location { function: global, inst: id } = at;
     let text = |module: &Module| Some(FunctionPrinter::new(module, module.globals[global].function()?).inst(id));
     let before = text(module)?;
     let old = std::mem::replace(&mut module.globals[global].function_mut()?.insts[id], inst);
     let is_same = old == module.globals[global].function()?.insts[id];
-    let (name, after) = (&module.globals[global].name, text(module).filter(|_| !is_same)?);
+    let after = text(module).filter(|_| !is_same)?;
+    let name = &module.globals[global].name;
     Some(format!("in @{name}, changed `{}` to `{}`", before.trim(), after.trim()))
 }
 
 /// Gives an access the type of another, or puts it on the wrong side of another's scope.
 fn foreign_tag(dice: &Dice, module: &mut Module) -> Option<String> {
+    use MetadataKind::{AliasScope, NoAlias, Tbaa};
     let (from, to) =
-        dice.pick(&[("tbaa", "tbaa"), ("tbaa", "tbaa"), ("alias.scope", "noalias"), ("noalias", "alias.scope")]);
-    let (_, _, other) = some_inst(dice, module, |inst| inst.metadata.iter().any(|it| it.kind == from))?;
-    let tag = Attachment { kind: to.into(), node: other.metadata.iter().find(|it| it.kind == from)?.node };
+        dice.any([(Tbaa, Tbaa), (Tbaa, Tbaa), (AliasScope, NoAlias), (NoAlias, AliasScope)].into_iter())?;
+    let (_, other) = some_inst(dice, module, |inst| inst.metadata.iter().any(|it| it.kind == from))?;
+    let tag = Attachment { kind: to.clone(), node: other.metadata.iter().find(|it| it.kind == from)?.node };
     let lacks_it = |inst: &Inst| matches!(inst.op, Op::Load(_) | Op::Store(_)) && !inst.metadata.contains(&tag);
-    let (global, id, mut inst) = some_inst(dice, module, lacks_it)?;
+    let (at, mut inst) = some_inst(dice, module, lacks_it)?;
     inst.metadata.retain(|it| it.kind != to);
     inst.metadata.push(tag);
-    replace(module, global, id, inst)
+    replace(module, at, inst)
 }
 
 fn weaker_access(dice: &Dice, module: &mut Module) -> Option<String> {
@@ -64,7 +74,7 @@ fn weaker_access(dice: &Dice, module: &mut Module) -> Option<String> {
         Op::Load(access) | Op::Store(access) => access.volatile || access.atomic.is_some(),
         op => matches!(op, Op::AtomicRmw { .. }),
     };
-    let (global, id, mut inst) = some_inst(dice, module, is_special)?;
+    let (at, mut inst) = some_inst(dice, module, is_special)?;
     match &mut inst.op {
         Op::Load(access) | Op::Store(access) => (access.volatile, access.atomic) = (false, None),
         Op::AtomicRmw { operation, .. } => {
@@ -72,20 +82,18 @@ fn weaker_access(dice: &Dice, module: &mut Module) -> Option<String> {
         }
         _ => {}
     }
-    replace(module, global, id, inst)
+    replace(module, at, inst)
 }
 
 fn parameter_promise(dice: &Dice, module: &mut Module) -> Option<String> {
     let global = some_definition(dice, module)?;
     let params = &module.globals[global].function()?.params;
     let at = dice.any((0..params.len()).filter(|&at| matches!(module.types[params[at].ty], Type::Ptr(_))))?;
-    let promise = match dice.pick(&[
-        AttributeKind::NoAlias,
-        AttributeKind::NoAlias,
-        AttributeKind::ReadOnly,
-        AttributeKind::WriteOnly,
-        AttributeKind::Captures,
-    ]) {
+    let kinds = {
+        use AttributeKind::*;
+        [NoAlias, NoAlias, ReadOnly, WriteOnly, Captures]
+    };
+    let promise = match dice.pick(&kinds) {
         AttributeKind::Captures => Attribute::Captures { other: Captured::empty(), ret: Captured::empty() },
         kind => Attribute::Flag(kind),
     };
@@ -112,19 +120,19 @@ fn function_promise(dice: &Dice, module: &mut Module) -> Option<String> {
 
 /// Lets a callee work on the caller's object instead of on a copy.
 fn shared_copy(dice: &Dice, module: &mut Module) -> Option<String> {
-    let (_, _, call) = some_inst(dice, module, |inst| {
+    let (_, call) = some_inst(dice, module, |inst| {
         let is_defined = module.callee(inst).is_some_and(|callee| module.globals[callee].is_defined());
         is_defined && inst.op.call().is_some_and(|call| call.args.iter().any(|it| it.has(AttributeKind::ByVal)))
     })?;
     let callee = module.callee(&call)?;
     let calls: Vec<_> =
-        instructions(module).filter(|it| module.callee(it.2) == Some(callee)).map(|it| (it.0, it.1)).collect();
+        instructions(module).filter(|(_, inst)| module.callee(inst) == Some(callee)).map(|(at, _)| at).collect();
     for param in &mut module.globals[callee].function_mut()?.params {
-        param.attributes.0.retain(|it| it.name() != "byval");
+        param.attributes.0.retain(|it| it.kind() != Some(AttributeKind::ByVal));
     }
-    for (global, id) in calls {
-        let call = module.globals[global].function_mut()?.insts[id].op.call_mut()?;
-        call.args.iter_mut().for_each(|attributes| attributes.0.retain(|it| it.name() != "byval"));
+    for at in calls {
+        let call = module.globals[at.function].function_mut()?.insts[at.inst].op.call_mut()?;
+        call.args.iter_mut().for_each(|attributes| attributes.0.retain(|it| it.kind() != Some(AttributeKind::ByVal)));
     }
     Some(format!("in @{}, removed byval", module.globals[callee].name))
 }
@@ -136,32 +144,37 @@ fn calls_own(module: &Module, inst: &Inst) -> bool {
 
 /// As a wrong devirtualization or a wrong merge of functions would.
 fn other_callee(dice: &Dice, module: &mut Module) -> Option<String> {
-    let (global, id, mut inst) = some_inst(dice, module, |inst| calls_own(module, inst))?;
+    let (at, mut inst) = some_inst(dice, module, |inst| calls_own(module, inst))?;
     let Type::Function { ret, params, .. } = &module.types[inst.op.call()?.function_type] else { return None };
     let alike = module.functions().filter(|&(other, it)| {
-        other != global && !it.is_declaration() && it.ret == *ret && it.params.iter().map(|param| &param.ty).eq(params)
+        other != at.function
+            && !it.is_declaration()
+            && it.ret == *ret
+            && it.params.iter().map(|param| &param.ty).eq(params)
     });
     let others: Vec<_> = alike.map(|(other, _)| other).filter(|&other| Some(other) != module.callee(&inst)).collect();
-    let (other, ty) = (dice.any(others.into_iter())?, module.types.ptr(0));
+    let other = dice.any(others.into_iter())?;
+    let ty = module.types.ptr(0);
     inst.operands[0] = Value::Const(module.consts.intern(ty, ConstKind::Global(other)));
-    replace(module, global, id, inst)
+    replace(module, at, inst)
 }
 
 fn swapped_arguments(dice: &Dice, module: &mut Module) -> Option<String> {
-    let (global, id, mut inst) = some_inst(dice, module, |inst| calls_own(module, inst) && inst.operands.len() > 2)?;
+    let (at, mut inst) = some_inst(dice, module, |inst| calls_own(module, inst) && inst.operands.len() > 2)?;
     let first = dice.between(1, inst.operands.len() as u32 - 2) as usize;
     inst.operands.swap(first, first + 1);
-    replace(module, global, id, inst)
+    replace(module, at, inst)
 }
 
 /// Turns an invoke into a call, so that its landing pad is passed over.
 fn lost_unwinding(dice: &Dice, module: &mut Module) -> Option<String> {
-    let (global, id, inst) = some_inst(dice, module, |inst| matches!(inst.op, Op::Invoke { .. }))?;
+    let (at, inst) = some_inst(dice, module, |inst| matches!(inst.op, Op::Invoke { .. }))?;
     let Op::Invoke { call, normal, .. } = inst.op.clone() else { return None };
-    let (change, void) = (replace(module, global, id, Inst { op: Op::Call(call), ..inst })?, module.types.void());
-    let function = module.globals[global].function_mut()?;
+    let change = replace(module, at, Inst { op: Op::Call(call), ..inst })?;
+    let void = module.types.void();
+    let function = module.globals[at.function].function_mut()?;
     let jump = function.insts.push(Inst::new(Op::Br(normal), void, []));
-    function.blocks.values_mut().find(|block| block.insts.last() == Some(&id))?.insts.push(jump);
+    function.blocks.values_mut().find(|block| block.insts.last() == Some(&at.inst))?.insts.push(jump);
     function.remove_unreachable_blocks();
     Some(change)
 }

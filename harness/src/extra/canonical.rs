@@ -20,7 +20,7 @@ pub const PASSES: &[&str] = &["instcombine", "default"];
 
 pub fn examine(oracle: &mut Oracle, input: &Input, pipeline: &Pipeline, bytes: &[u8]) -> Result<Examination, Error> {
     let mut other = input.module.clone();
-    if gepard_generator::respell(&mut Unstructured::new(bytes), &mut other, oracle.version()).is_none() {
+    if gepard_generator::rephrase(&mut Unstructured::new(bytes), &mut other, oracle.version()).is_none() {
         return Ok(Examination::Skipped);
     }
     let (Some(first), Some(second)) = (settled(oracle, &input.module, pipeline)?, settled(oracle, &other, pipeline)?)
