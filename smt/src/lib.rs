@@ -1,11 +1,45 @@
 //! Bit-vector terms, their evaluation, and deciding a formula within a budget. This crate knows no IR.
+//!
+//! ```
+//! use gepard_apint::ApInt;
+//! use gepard_smt::{Axioms, Budget, Graph, Query, Solution, Symbol, solve};
+//!
+//! let g = Graph::new();
+//! let x = g.apply(Symbol::plain(0), 32, &[]);
+//! let formula = g.ult(x, g.and(x, g.int(32, 42)));
+//! let query = Query { g: &g, formula, axioms: &Axioms::none(), defaults: &|_, width, _| ApInt::zero(width) };
+//! assert!(matches!(solve(query, &mut Budget::new(100_000), &mut drop), Solution::Unsat));
+//! ```
 
-mod solver;
+mod abstraction;
+mod branch;
+mod budget;
+mod circuit;
+mod clauses;
+mod cost;
+mod diagram;
+mod goal;
+mod lemmas;
+mod method;
+mod quantify;
+mod query;
+mod ranges;
+mod refinement;
+mod schedule;
+mod simplify;
+mod split;
 mod term;
+#[cfg(test)]
+mod tests;
+mod z3;
 
-pub use solver::{
-    Axioms, Family, Lookup, Model, PATIENT, Point, Query, Solution, Solver, UNITS_PER_MILLISECOND, simplify,
-};
+pub use self::z3::{Library, LoadError};
+pub use budget::{Budget, PATIENT, UNITS_PER_MILLISECOND};
+pub use method::Family;
+pub use quantify::solve_for_all;
+pub use query::{Axioms, Lookup, Model, Point, Query, Solution};
+pub use schedule::solve;
+pub use simplify::simplify;
 pub use term::{
     Args, Enumeration, FALSE, Facts, FloatOp, Format, Graph, Kind, Marks, Node, Role, Rounding, Symbol, TRUE, Tape,
     Term, fold,

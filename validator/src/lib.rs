@@ -38,5 +38,6 @@ pub use stats::Stats;
 
 /// The version and the path of the Z3 that is loaded, or why none can be. Call it before a campaign.
 pub fn solver_version() -> Result<String, String> {
-    solver::Solver::default().version()
+    let library = gepard_smt::Library::get().map_err(ToString::to_string)?;
+    Ok(format!("{} ({})", library.version, library.path.display()))
 }

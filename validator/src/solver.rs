@@ -9,11 +9,7 @@ use crate::world::{Model, Sampler};
 use gepard_ir::ApInt;
 use gepard_smt as smt;
 
-pub enum Solution {
-    Sat(Model),
-    Unsat,
-    Unknown,
-}
+pub type Solution = smt::Solution<Model>;
 
 /// Conditions that are taken for granted, and that most formulas do not need.
 pub struct Axioms<'a>(smt::Axioms<'a>);
@@ -46,25 +42,26 @@ pub struct Query<'q> {
 }
 
 impl Query<'_> {
-    fn ask(&self, solve: impl FnOnce(&smt::Query) -> smt::Solution) -> Solution {
+    /// Takes from `budget` what `solve` spends.
+    fn ask(&self, budget: &mut u64, solve: impl FnOnce(smt::Query, &mut smt::Budget) -> smt::Solution) -> Solution {
         let g = self.g;
         let defaults = |symbol, width, args: &[&ApInt]| self.sampler.sample(g.meaning(symbol), width, args);
-        let found = match solve(&smt::Query { g, formula: self.formula, axioms: &self.axioms.0, defaults: &defaults }) {
-            smt::Solution::Sat(found) => found,
-            smt::Solution::Unsat => return Solution::Unsat,
-            smt::Solution::Unknown => return Solution::Unknown,
-        };
-        let model = Model::new(self.sampler.clone());
-        for (point, value) in found {
-            model.set(g.meaning(point.symbol), &point.args.iter().collect::<Vec<_>>(), value);
-        }
-        Solution::Sat(model)
+        let mut lent = smt::Budget::new(*budget);
+        let solution =
+            solve(smt::Query { g, formula: self.formula, axioms: &self.axioms.0, defaults: &defaults }, &mut lent);
+        *budget = lent.left();
+        solution.map(|found| {
+            let model = Model::new(self.sampler.clone());
+            for (point, value) in found {
+                model.set(g.meaning(point.symbol), &point.args.iter().collect::<Vec<_>>(), value);
+            }
+            model
+        })
     }
 }
 
 #[derive(Default)]
 pub struct Solver {
-    methods: smt::Solver,
     /// What may still be spent, in the solver's units.
     pub budget: u64,
     pub clock: Clock,
@@ -73,23 +70,18 @@ pub struct Solver {
 impl Solver {
     /// Begins a check with this many nominal milliseconds.
     pub fn start(&mut self, milliseconds: u64) {
-        self.methods.forget();
         self.budget = milliseconds.saturating_mul(UNITS_PER_MILLISECOND);
-    }
-
-    pub fn version(&self) -> Result<String, String> {
-        self.methods.version()
     }
 
     /// Why a query was not decided.
     pub fn excuse(&self) -> Reason {
-        self.version().err().map_or(Reason::SolverBudget, Reason::NoSolver)
+        smt::Library::get().err().map_or(Reason::SolverBudget, |error| Reason::NoSolver(error.to_string()))
     }
 
     pub fn solve(&mut self, query: &Query) -> Solution {
         let outer = self.clock.enter(Stage::Diagrams);
         let mut observer = |family: smt::Family| _ = self.clock.enter(family.into());
-        let solution = query.ask(|query| self.methods.solve(query, &mut self.budget, &mut observer));
+        let solution = query.ask(&mut self.budget, |query, budget| smt::solve(query, budget, &mut observer));
         self.clock.enter(outer);
         solution
     }
@@ -105,6 +97,6 @@ impl Solver {
 
     /// Solves the formula for all the source's choices at once, with a quantifier. A model still has to be checked.
     pub fn solve_for_all_choices(&mut self, query: &Query) -> Solution {
-        query.ask(|query| self.methods.solve_for_all(query, Mentions::SOURCE_CHOICE.into(), &mut self.budget))
+        query.ask(&mut self.budget, |query, budget| smt::solve_for_all(query, Mentions::SOURCE_CHOICE.into(), budget))
     }
 }

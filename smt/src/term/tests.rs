@@ -2,7 +2,7 @@
 //! compared by evaluation and by Z3, which also checks `fold` against a solver that we did not write.
 
 use super::{FloatOp, Format, Graph, Kind, Rounding, Symbol, Tape, Term, fold};
-use crate::solver::{Axioms, Query, Solution, Solver};
+use crate::{Axioms, Budget, Query, Solution, solve_for_all};
 use gepard_apint::ApInt;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -230,19 +230,16 @@ fn spell(g: &Graph, term: Term, depth: u32) -> String {
     format!("{:?}:{}({})", node.kind, node.width, args.join(", "))
 }
 
-fn solve(g: &Graph, formula: Term, method: impl Fn(&Query, &mut u64) -> Solution) -> Solution {
+fn solve(g: &Graph, formula: Term, method: impl Fn(Query, &mut Budget) -> Solution) -> Solution {
     let query = Query { g, formula, axioms: &Axioms::none(), defaults: &|_, width, _| ApInt::zero(width) };
-    method(&query, &mut 240_000_000)
+    method(query, &mut Budget::new(240_000_000))
 }
 
 /// Whether Z3 proves each pair equal. The solver's usual entry would normalize them first, so this takes the other.
 fn z3_proves(g: &Graph, twins: &[Twin]) -> bool {
     let equal: Vec<Term> = twins.iter().map(|twin| g.raw(Kind::Eq, 1, twin)).chain([super::TRUE]).collect();
     let differs = g.raw(Kind::Not, 1, &[g.raw(Kind::And, 1, &equal)]);
-    matches!(
-        solve(g, differs, |query, budget| Solver::default().solve_for_all(query, super::Marks::empty(), budget)),
-        Solution::Unsat
-    )
+    matches!(solve(g, differs, |query, budget| solve_for_all(query, super::Marks::empty(), budget)), Solution::Unsat)
 }
 
 fn seeded(cases: u32) -> Config {
@@ -274,7 +271,7 @@ proptest! {
         let (values, g) = (builder.compare_by_evaluation(1), &builder.g);
         let takes = |(twin, value): (&Twin, ApInt)| g.eq(twin[0], g.constant(value));
         let formula = g.all(builder.built.iter().zip(values).step_by(3).map(takes));
-        prop_assert!(matches!(solve(g, formula, |query, budget| Solver::default().solve(query, budget, &mut drop)), Solution::Sat(_)));
+        prop_assert!(matches!(solve(g, formula, |query, budget| crate::solve(query, budget, &mut drop)), Solution::Sat(_)));
     }
 
     #[test]

@@ -1,0 +1,272 @@
+//! Linear constraints on whole numbers, each in force while a literal of the SAT solver is true.
+
+use super::gates::{Fuel, Gates};
+use super::simplex::{Bound, Simplex, Variable, gcd};
+use batsat::{Lit, Theory, TheoryArg};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// How often a variable is split at a fraction before that is let pass.
+const MAX_SPLITS: u32 = 6;
+
+/// Whether a search heeds the constraints on whole numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Integers {
+    Heeded,
+    Ignored,
+}
+
+/// A constant plus multiples of variables, which are in order.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Form {
+    pub constant: i128,
+    parts: SmallVec<[(Variable, i128); 4]>,
+}
+
+impl Form {
+    pub fn number(constant: i128) -> Self {
+        Self { constant, parts: SmallVec::new() }
+    }
+
+    /// `self + factor * other`, unless a number grows too large.
+    pub fn plus(mut self, factor: i128, other: &Self) -> Option<Self> {
+        let added =
+            |own: i128, other: i128| own.checked_add(other.checked_mul(factor)?).filter(|it| it.abs() < 1 << 110);
+        self.constant = added(self.constant, other.constant)?;
+        for &(variable, by) in &other.parts {
+            match self.parts.binary_search_by_key(&variable, |part| part.0) {
+                Ok(at) => self.parts[at].1 = added(self.parts[at].1, by)?,
+                Err(at) => self.parts.insert(at, (variable, added(0, by)?)),
+            }
+        }
+        self.parts.retain(|part| part.1 != 0);
+        Some(self)
+    }
+}
+
+/// The simplex holds a whole number times `2^shift`. That keeps the coefficients small where it counts wraps.
+struct Whole {
+    variable: Variable,
+    shift: u32,
+    length: i128,
+    splits: u32,
+}
+
+/// A form, as a variable of the simplex.
+enum Constraint {
+    Settled(bool),
+    /// The bound, and the one that is its negation.
+    Bounds([Bound; 2]),
+}
+
+pub struct Constraints {
+    simplex: Simplex,
+    wholes: FxHashMap<Variable, Whole>,
+    combinations: FxHashMap<Vec<(Variable, i64)>, Variable>,
+    /// By the number of a literal.
+    guarded: Vec<SmallVec<[Bound; 1]>>,
+    /// For each variable, the literals that say that it is at most something.
+    atoms: FxHashMap<Variable, Vec<(i128, Lit)>>,
+    /// How much of the solver's trail has been seen, now and at each decision.
+    seen: usize,
+    levels: Vec<(usize, usize)>,
+    fuel: Fuel,
+    is_active: bool,
+    /// Whether the constraints that are always in force contradict each other.
+    pub is_refuted: bool,
+    one: Lit,
+}
+
+impl Constraints {
+    pub fn new(gates: &Gates) -> Self {
+        let (fuel, one) = (gates.fuel.clone(), gates.one);
+        let (simplex, wholes, combinations, guarded, atoms, levels) = Default::default();
+        Self {
+            simplex,
+            wholes,
+            combinations,
+            guarded,
+            atoms,
+            seen: 0,
+            levels,
+            fuel,
+            is_active: true,
+            is_refuted: false,
+            one,
+        }
+    }
+
+    /// Prepares the next search.
+    pub fn activate(&mut self, integers: Integers) {
+        self.is_active = integers == Integers::Heeded;
+        self.seen = 0;
+    }
+
+    /// A whole number within a span, whose multiples by `2^shift` are what mostly occurs.
+    pub fn whole(&mut self, gates: &mut Gates, (low, high): (i128, i128), shift: u32) -> Form {
+        if low == high {
+            return Form::number(low);
+        }
+        let variable = self.simplex.variable();
+        self.wholes.insert(variable, Whole { variable, shift, length: high - low, splits: 0 });
+        let form = Form { constant: 0, parts: [(variable, 1)][..].into() };
+        self.confine(gates, gates.one, &form, (low, high));
+        form
+    }
+
+    /// `form <= limit`, unless that takes too large a number.
+    fn constraint(&mut self, form: &Form, limit: i128) -> Option<Constraint> {
+        let limit = limit.checked_sub(form.constant)?;
+        let Some(first) = form.parts.first() else { return Some(Constraint::Settled(limit >= 0)) };
+        let common = form.parts.iter().fold(0, |common, part| gcd(common, part.1.unsigned_abs())) as i128;
+        let (limit, unit) = (limit.div_euclid(common), common * first.1.signum());
+        let lack = |&(variable, by): &(Variable, i128)| {
+            self.wholes[&variable].shift.saturating_sub((by / unit).trailing_zeros())
+        };
+        let scale = 1_i128 << form.parts.iter().map(lack).max()?;
+        let coefficient = |&(variable, by): &(Variable, i128)| {
+            Some((variable, i64::try_from((by / unit).checked_mul(scale)? >> self.wholes[&variable].shift).ok()?))
+        };
+        let parts: Vec<(Variable, i64)> = form.parts.iter().map(coefficient).collect::<Option<_>>()?;
+        let values = [limit.checked_mul(scale)?, (limit + 1).checked_mul(scale)?];
+        let variable = match parts[..] {
+            [(variable, 1)] => variable,
+            _ => *self.combinations.entry(parts).or_insert_with_key(|parts| self.simplex.combination(parts)),
+        };
+        let bound = |is_upper: bool, value: i128| Bound {
+            variable,
+            is_upper: is_upper == (unit > 0),
+            value: value * unit.signum(),
+        };
+        Some(Constraint::Bounds([bound(true, values[0]), bound(false, values[1])]))
+    }
+
+    fn guard(&mut self, literal: Lit, bound: Bound) {
+        let at = literal.idx() as usize;
+        self.guarded.resize(self.guarded.len().max(at + 1), SmallVec::new());
+        self.guarded[at].push(bound);
+    }
+
+    /// Where the literal holds, `form <= limit`. A constraint with too large a number is left out.
+    pub fn require(&mut self, gates: &mut Gates, literal: Lit, form: &Form, limit: i128) {
+        match self.constraint(form, limit) {
+            Some(Constraint::Settled(false)) => gates.clause(&[!literal]),
+            Some(Constraint::Bounds([bound, _])) => self.guard(literal, bound),
+            _ => {}
+        }
+    }
+
+    /// Where the literal holds, the form lies in the span.
+    pub fn confine(&mut self, gates: &mut Gates, literal: Lit, form: &Form, (low, high): (i128, i128)) {
+        self.require(gates, literal, form, high);
+        if let Some(negated) = Form::default().plus(-1, form) {
+            self.require(gates, literal, &negated, -low);
+        }
+    }
+
+    /// A literal for `form <= limit`.
+    pub fn at_most(&mut self, gates: &mut Gates, form: &Form, limit: i128) -> Option<Lit> {
+        let [holds, fails] = match self.constraint(form, limit)? {
+            Constraint::Settled(truth) => return Some(gates.constant(truth)),
+            Constraint::Bounds(bounds) => bounds,
+        };
+        let (upper, lower) = if holds.is_upper { (holds, fails) } else { (fails, holds) };
+        let atoms = self.atoms.entry(upper.variable).or_default();
+        let literal = match atoms.binary_search_by_key(&upper.value, |atom| atom.0) {
+            Ok(at) => atoms[at].1,
+            Err(at) => {
+                let literal = gates.fresh();
+                atoms[..at].last().inspect(|below| gates.clause(&[!below.1, literal]));
+                atoms.get(at).inspect(|above| gates.clause(&[!literal, above.1]));
+                atoms.insert(at, (upper.value, literal));
+                self.guard(literal, upper);
+                self.guard(!literal, lower);
+                literal
+            }
+        };
+        Some(literal ^ !holds.is_upper)
+    }
+
+    fn check(&mut self, trail: &[Lit]) -> Result<(), Vec<Lit>> {
+        let before = self.simplex.mark();
+        self.fuel.burn(1 + trail.len() - self.seen);
+        if !self.is_active {
+            self.seen = trail.len();
+            return Ok(());
+        }
+        while let Some(&literal) = trail.get(self.seen) {
+            for &bound in self.guarded.get(literal.idx() as usize).into_iter().flatten() {
+                self.simplex.restrict(bound, literal)?;
+            }
+            self.seen += 1;
+        }
+        if self.simplex.mark() == before { Ok(()) } else { self.simplex.check(self.fuel.left() as usize) }
+    }
+
+    fn report(&mut self, result: Result<(), Vec<Lit>>, solver: &mut TheoryArg) {
+        self.fuel.burn(std::mem::take(&mut self.simplex.steps));
+        let Err(literals) = result else { return };
+        // The solver mishandles a conflict of one literal that is false from the start, so it always gets two.
+        if literals.iter().all(|&literal| literal == self.one) {
+            self.is_refuted = true;
+            self.fuel.fill(0);
+        } else {
+            solver.raise_conflict(&literals.into_iter().chain([self.one]).map(|it| !it).collect::<Vec<_>>(), false);
+        }
+    }
+
+    /// Makes the solver decide on which side of a fraction a variable lies, taking the one with the fewest values.
+    fn split(&mut self, solver: &mut TheoryArg) {
+        let below = |whole: &Whole| {
+            let (total, scale) = self.simplex.value(whole.variable);
+            let unit = scale.checked_mul(1 << whole.shift)?;
+            (total % unit != 0 && whole.splits < MAX_SPLITS).then(|| total.div_euclid(unit))
+        };
+        let fractions = self.wholes.values().filter_map(|whole| Some((whole.length, whole.variable, below(whole)?)));
+        let Some((_, variable, below)) = fractions.min() else { return };
+        let (literal, whole) = (solver.mk_new_lit(), self.wholes.get_mut(&variable).expect("it was just found"));
+        whole.splits += 1;
+        let shift = whole.shift;
+        self.guard(literal, Bound { variable, is_upper: true, value: below << shift });
+        self.guard(!literal, Bound { variable, is_upper: false, value: (below + 1) << shift });
+        // Any lemma makes the solver go on.
+        solver.add_theory_lemma(&[literal, !literal]);
+    }
+}
+
+impl Theory for Constraints {
+    fn partial_check(&mut self, solver: &mut TheoryArg) {
+        let result = self.check(solver.model());
+        self.report(result, solver);
+    }
+
+    fn final_check(&mut self, solver: &mut TheoryArg) {
+        if self.is_active && !self.simplex.has_overflowed {
+            let result = self.simplex.check(self.fuel.left() as usize);
+            let is_feasible = result.is_ok() && !self.simplex.has_overflowed;
+            self.report(result, solver);
+            if is_feasible {
+                self.split(solver);
+            }
+        }
+    }
+
+    fn create_level(&mut self) {
+        self.levels.push((self.seen, self.simplex.mark()));
+    }
+
+    fn pop_levels(&mut self, count: usize) {
+        if let Some((seen, mark)) = self.levels.drain(self.levels.len() - count..).next() {
+            self.seen = seen;
+            self.simplex.retract(mark);
+        }
+    }
+
+    fn n_levels(&self) -> usize {
+        self.levels.len()
+    }
+
+    fn explain_propagation(&mut self, _: Lit) -> &[Lit] {
+        unreachable!("nothing is propagated")
+    }
+}
