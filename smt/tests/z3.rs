@@ -8,7 +8,7 @@ use std::process::Command;
 /// Runs `child` with at most this much memory.
 fn child_with(mebibytes: u64) -> Command {
     let mut command = Command::new("sh");
-    command.arg("-c").arg(format!("ulimit -c 0 -d {}; exec \"$0\" --ignored --nocapture", mebibytes << 10));
+    command.arg("-c").arg(format!("ulimit -c 0; ulimit -d {}; exec \"$0\" --ignored --nocapture", mebibytes << 10));
     command.arg(std::env::current_exe().unwrap()).env("RUST_BACKTRACE", "0");
     command
 }
@@ -19,19 +19,16 @@ fn child() {
     assert!(!std::fs::read_to_string("/proc/self/maps").unwrap().contains("libz3"), "Z3 is linked");
     Library::get().unwrap_or_else(|error| panic!("{error}"));
     let g = Graph::new();
-    let divides_to_one = |index: u32| {
-        let [x, y] = [2 * index, 2 * index + 1].map(|number| g.apply(Symbol::plain(number), 32, &[]));
-        let quotient = g.float(FloatOp::Div(Rounding::NearestEven), Format::Single, 32, &[x, y]);
-        g.eq(quotient, g.constant(Format::Single.encode(1.0)))
-    };
-    let formula = g.all((0..2).map(divides_to_one));
+    let [x, y] = [0, 1].map(|number| g.apply(Symbol::plain(number), 32, &[]));
+    let product = g.float(FloatOp::Mul(Rounding::NearestEven), Format::Single, 32, &[x, y]);
+    let formula = g.eq(product, g.constant(Format::Single.encode(1.0)));
     let query = Query { g: &g, formula, axioms: &Axioms::none(), defaults: &|_, width, _| ApInt::zero(width) };
     assert!(matches!(solve_for_all(query, Marks::empty(), &mut Budget::new(1 << 32)), gepard_smt::Solution::Sat(_)));
 }
 
 #[test]
 fn z3_answers_in_silence_or_dies_as_for_any_failed_allocation() {
-    let has_answered = [16, 40, 52, 56, 64, 72, 80, 96, 2048].map(|mebibytes| {
+    let has_answered = [16, 28, 40, 52, 64, 76, 88, 2048].map(|mebibytes| {
         let output = child_with(mebibytes).output().unwrap();
         let said = String::from_utf8_lossy(&output.stderr);
         let has_died = output.status.signal() == Some(libc::SIGABRT) && said.contains("memory allocation of");

@@ -46,6 +46,8 @@ impl Strategy {
         let saturated = |value: u64| u32::try_from(value).unwrap_or(u32::MAX);
         let mut params = Params::new();
         params.set_u32("rlimit", saturated(limit));
+        // Z3 would take SIGINT for itself during a query, and only give that query up.
+        params.set_bool("ctrl_c", false);
         let solver = match self {
             Self::BitBlast => {
                 let steps = ["fpa2bv", "solve-eqs", "simplify", "bit-blast", "sat"].map(Tactic::new);
@@ -59,6 +61,7 @@ impl Strategy {
         };
         if self != Self::BitBlast {
             // These count their work so loosely that only the clock can stop some of them.
+            memory::make_room_for_timer();
             params.set_u32("timeout", saturated(2 * (limit / UNITS_PER_MILLISECOND) + 100));
         }
         solver.set_params(&params);
@@ -87,16 +90,16 @@ impl Problem {
             return Solution::Unknown;
         };
         budget.spend(cost);
-        memory::make_room();
         z3::with_z3_config(&Config::new(), || self.solve_in_context(strategy, budget))
     }
 
     fn solve_in_context(&self, strategy: Strategy, budget: &mut Budget) -> Solution<Values> {
         memory::watch_context();
         let translator = Translator::new(self);
+        let assertions = translator.assertions();
         let solver = strategy.solver(budget.left());
-        translator.assertions().iter().for_each(|assertion| solver.assert(assertion));
-        let answer = memory::watched(|| solver.check());
+        assertions.iter().for_each(|assertion| solver.assert(assertion));
+        let answer = solver.check();
         let cost = match solver.get_statistics().value("rlimit count") {
             _ if answer == SatResult::Unknown => budget.left(),
             Some(StatisticsValue::UInt(count)) => count.into(),

@@ -6,6 +6,7 @@
 #![allow(unsafe_code, reason = "this is a boundary to Z3")]
 
 use super::memory;
+use std::error::Error;
 use std::ffi::c_void;
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -20,18 +21,16 @@ static ADDRESSES: [AtomicPtr<c_void>; NAMES.len()] = [const { AtomicPtr::new(std
 
 std::arch::global_asm!(include_str!(concat!(env!("OUT_DIR"), "/jumps.s")), addresses = sym ADDRESSES);
 
-const PARAMETERS: [(&str, &str); 3] = [
+const PARAMETERS: [(&str, &str); 2] = [
     // Flattening nested sums and products takes exponential time where they share parts, and no limit stops it.
     ("rewriter.flat", "false"),
     // Results that Z3 leaves unspecified are never used, and as open functions they would stop bit-blasting.
     ("rewriter.hi_fp_unspecified", "true"),
-    // Z3 would take SIGINT for itself during a query, and only give that query up.
-    ("ctrl_c", "false"),
 ];
 
 #[derive(Debug, thiserror::Error)]
 #[error("Z3 cannot be loaded ({0}); set GEPARD_Z3 to a Z3 library")]
-pub struct LoadError(#[from] version::Unusable);
+pub struct LoadError(Box<dyn Error + Send + Sync>);
 
 /// The Z3 of this process.
 pub struct Library {
@@ -45,12 +44,12 @@ impl Library {
         static LOADED: LazyLock<Result<Library, LoadError>> = LazyLock::new(|| {
             let beside = std::env::current_exe().map(|exe| exe.with_file_name("libz3.so"));
             let chosen = std::env::var_os("GEPARD_Z3").map(PathBuf::from).or(beside.ok().filter(|path| path.exists()));
-            Library::load(chosen.unwrap_or_else(|| env!("GEPARD_BUILT_WITH_Z3").into()))
+            Library::load(chosen.unwrap_or_else(|| env!("GEPARD_BUILT_WITH_Z3").into())).map_err(LoadError)
         });
         LOADED.as_ref()
     }
 
-    fn load(path: PathBuf) -> Result<Self, LoadError> {
+    fn load(path: PathBuf) -> Result<Self, Box<dyn Error + Send + Sync>> {
         // Z3 keeps threads and thread-local state, so it is never unloaded.
         let library = std::mem::ManuallyDrop::new(version::open(&path)?);
         for (name, address) in NAMES.iter().zip(&ADDRESSES) {
@@ -59,7 +58,7 @@ impl Library {
                 address.store(*function, Ordering::Relaxed);
             }
         }
-        memory::prepare(&library);
+        memory::prepare(&library)?;
         PARAMETERS.iter().for_each(|(name, value)| z3::set_global_param(name, value));
         Ok(Self { path, version: z3::full_version() })
     }
