@@ -29,7 +29,7 @@ def expand(value: object, context: Context) -> str:
     return re.sub(r"\$\{\{ (\S+) \}\}", lambda match: context[match[1]], text)
 
 
-def holds(condition: str, context: Context, failed: bool) -> bool:
+def holds(condition: str, context: Context, *, failed: bool) -> bool:
     terms = condition.split(" && ") if condition else []
     if failed and "always()" not in terms:
         return False
@@ -49,7 +49,7 @@ class Job:
     def run(self, steps: list[Step], context: Context) -> bool:
         failed = False
         for step in steps:
-            if holds(step.get("if", ""), context, failed):
+            if holds(step.get("if", ""), context, failed=failed):
                 failed |= not self.step(step, context)
         return not failed
 
@@ -63,7 +63,9 @@ class Job:
                 return subprocess.run(command, cwd=self.workspace, env=self.environment | variables).returncode == 0
             case "./":
                 action = yaml.safe_load((ROOT / "action.yml").read_text())
-                inputs = {f"inputs.{name}": given.get(name, it.get("default", "")) for name, it in action["inputs"].items()}
+                inputs = {
+                    f"inputs.{name}": given.get(name, it.get("default", "")) for name, it in action["inputs"].items()
+                }
                 return self.run(action["runs"]["steps"], context | inputs)
             case "actions/checkout":
                 for name in [".github", "packaging"]:
@@ -90,7 +92,12 @@ def night(scratch: Path, run_id: str, gepard: Path, skipped: list[str]) -> Path:
     succeeded = {}
     for name, job in yaml.safe_load((ROOT / ".github/workflows/nightly.yml").read_text())["jobs"].items():
         for shard in job.get("strategy", {}).get("matrix", {}).get("shard", [""]) if name not in skipped else []:
-            context = {"github.run_id": run_id, "github.run_attempt": "1", "inputs.time": "2s", "matrix.shard": str(shard)}
+            context = {
+                "github.run_id": run_id,
+                "github.run_attempt": "1",
+                "inputs.time": "2s",
+                "matrix.shard": str(shard),
+            }
             runner = Job(Path(tempfile.mkdtemp(dir=scratch)), artifacts, scratch / "caches", environment)
             succeeded[f"{name}{shard}"] = runner.run(job["steps"], context)
 

@@ -37,12 +37,16 @@ def split_params(text: str) -> list[Value]:
 def as_piece(module: str) -> Piece | None:
     """Refuses what could make the whole function UB or slow to solve, which would measure the solvers instead."""
     match = DEFINITION.search(module)
-    if not match or re.search(r"assume|unreachable|div |rem |mul|undef\b(?<!noundef)|poison|@get|<\d|[{[] ?\w+[, x]+i", module):
+    if not match or re.search(
+        r"assume|unreachable|div |rem |mul|undef\b(?<!noundef)|poison|@get|<\d|[{[] ?\w+[, x]+i", module
+    ):
         return None
     params, result_type = split_params(match[3]), match[1].split()[-1]
     if module.count(" ret ") != 1 or not all(INTEGER.fullmatch(ty) for ty in [result_type, *(ty for ty, _ in params)]):
         return None
-    declarations = [re.sub(r"\)[^)]*$|\) [a-z].*$", ")", line) for line in module.splitlines() if line.startswith("declare")]
+    declarations = [
+        re.sub(r"\)[^)]*$|\) [a-z].*$", ")", line) for line in module.splitlines() if line.startswith("declare")
+    ]
     return Piece(declarations, params, result_type, match[5])
 
 
@@ -100,7 +104,7 @@ class Filler:
         return text
 
 
-def bury(module: str, pieces: list[Piece], instructions: int, seed: int, entangles: bool) -> str | None:
+def bury(module: str, pieces: list[Piece], instructions: int, seed: int, *, entangles: bool) -> str | None:
     """None if the module has not exactly one function."""
     matches = list(DEFINITION.finditer(module))
     if len(matches) != 1:

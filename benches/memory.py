@@ -17,6 +17,11 @@ import sys
 import time
 from pathlib import Path
 
+from common import (
+    argument_parser,
+    positive,
+)
+
 PR_SET_CHILD_SUBREAPER = 36
 MEBIBYTES_PER_PAGE = os.sysconf("SC_PAGE_SIZE") / 2**20
 
@@ -68,9 +73,9 @@ def report(samples: list[float], periods: int, seconds: float) -> str:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--every", type=int, default=5, help="the milliseconds between samples")
-    parser.add_argument("--periods", type=int, default=6, help="into how many parts the run is divided")
+    parser = argument_parser(__doc__)
+    parser.add_argument("--every", type=positive, default=5, help="the milliseconds between samples")
+    parser.add_argument("--periods", type=positive, default=6, help="into how many parts the run is divided")
     parser.add_argument("command", nargs=argparse.REMAINDER)
     options = parser.parse_args()
     words = options.command[1:] if options.command[:1] == ["--"] else options.command

@@ -10,16 +10,24 @@ Needs clang-22, opt-22 and llvm-extract-22.
 import argparse
 import json
 import re
-import subprocess
-import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
-from common import build, find_peer, peer_verdict, positive, run  # noqa: E402
+from common import (
+    DECIDED,
+    add_gepard_option,
+    argument_parser,
+    find_gepard,
+    find_peer,
+    output,
+    peer_verdict,
+    positive,
+    run,
+    verdicts,
+)
 
 CRATES = {"libz-sys": "=1.1.33", "adler2": "=2.0.1"}
 ZLIB_FILES = ["adler32", "crc32", "trees", "deflate", "inftrees"]
@@ -29,7 +37,6 @@ PIPELINES = {
     "gvn": "gvn",
     "licm": "loop-mssa(licm)",
 }
-DECIDED = ["correct", "bounded", "incorrect"]
 
 
 @dataclass
@@ -40,15 +47,13 @@ class Result:
     seconds: dict[str, float]
 
 
-def output(*command: str | Path, text: str | None = None) -> str:
-    return subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout
-
-
 def fetch_crates(folder: Path) -> dict[str, Path]:
     dependencies = "".join(f'{name} = "{version}"\n' for name, version in CRATES.items())
-    manifest = f'[package]\nname = "sources"\nedition = "2021"\n[lib]\npath = "none.rs"\n[workspace]\n[dependencies]\n{dependencies}'
-    (folder / "Cargo.toml").write_text(manifest)
-    metadata = json.loads(output("cargo", "metadata", "-q", "--format-version=1", "--manifest-path", folder / "Cargo.toml"))
+    package = '[package]\nname = "sources"\nedition = "2021"\n[lib]\npath = "none.rs"\n[workspace]\n'
+    (folder / "Cargo.toml").write_text(f"{package}[dependencies]\n{dependencies}")
+    metadata = json.loads(
+        output("cargo", "metadata", "-q", "--format-version=1", "--manifest-path", folder / "Cargo.toml")
+    )
     return {package["name"]: Path(package["manifest_path"]).parent for package in metadata["packages"]}
 
 
@@ -72,15 +77,14 @@ def alone(module: str, name: str) -> str:
 
 def judge(options: argparse.Namespace, folder: Path, modules: tuple[str, str], name: str) -> Result:
     paths = [Path(tempfile.mkdtemp(dir=folder)) / "function.ll" for _ in modules]
-    for path, module in zip(paths, modules):
+    for path, module in zip(paths, modules, strict=True):
         path.write_text(alone(module, name))
     loops = run(["opt-22", "-passes=print<loops>", "-disable-output", paths[0]]).stderr
     ours = run([options.gepard, "check", "--json", "--quiet", "--llvm=22", *paths], options.wall)
-    rows = [json.loads(line) for line in ours.stdout.splitlines()]
-    verdict = next((row["verdict"] for row in rows if row["name"] == name), "timeout" if ours.code is None else "failed")
+    verdict = verdicts(ours).get(name, "timeout" if ours.code is None else "failed")
     theirs = run([options.peer, *paths], options.wall)
-    verdicts = {"gepard": verdict, "alive-tv": peer_verdict(theirs)}
-    return Result(name, "Loop at depth" in loops, verdicts, {"gepard": ours.seconds, "alive-tv": theirs.seconds})
+    both = {"gepard": verdict, "alive-tv": peer_verdict(theirs)}
+    return Result(name, "Loop at depth" in loops, both, {"gepard": ours.seconds, "alive-tv": theirs.seconds})
 
 
 def report(title: str, results: list[Result]) -> None:
@@ -97,22 +101,28 @@ def report(title: str, results: list[Result]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argument_parser(__doc__)
     parser.add_argument("--language", action="append", choices=["c", "rust"], help="by default both")
     parser.add_argument("--passes", action="append", choices=list(PIPELINES), help="by default each")
-    parser.add_argument("--wall", type=positive, default=20, help="the seconds after which either tool is stopped on a function")
+    parser.add_argument(
+        "--wall", type=positive, default=20, help="the seconds after which either tool is stopped on a function"
+    )
     parser.add_argument("-j", "--jobs", type=positive, default=1)
-    parser.add_argument("--gepard", type=Path, help="the binary to measure; by default a release build is made")
+    add_gepard_option(parser)
     options = parser.parse_args()
-    options.peer, options.gepard = find_peer(), options.gepard or build("--bin", "gepard")
+    options.peer, options.gepard = find_peer(), find_gepard(options.gepard)
     with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(options.jobs) as pool:
         folder = Path(name)
         crates = fetch_crates(folder)
         for language in options.language or ["c", "rust"]:
             sources = compile_sources(language, crates)
             for passes in options.passes or PIPELINES:
-                pairs = [(source, output("opt-22", f"-passes={PIPELINES[passes]}", "-S", text=source)) for source in sources]
-                names = [(pair, name) for pair in pairs for name in re.findall(r'^define .*?@"?([\w$.]+)', pair[0], re.M)]
+                pairs = [
+                    (source, output("opt-22", f"-passes={PIPELINES[passes]}", "-S", text=source)) for source in sources
+                ]
+                names = [
+                    (pair, name) for pair in pairs for name in re.findall(r'^define .*?@"?([\w$.]+)', pair[0], re.M)
+                ]
                 report(f"{language}, {passes}", list(pool.map(lambda case: judge(options, folder, *case), names)))
 
 

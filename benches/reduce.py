@@ -1,27 +1,22 @@
 #!/usr/bin/env python3
 """Buries the corpus's bugs in generated code, and reduces each with gepard and with llvm-reduce.
 
-    cargo build --release && ALIVE_TV=/path/to/alive-tv benches/reduce.py
+    ALIVE_TV=/path/to/alive-tv benches/reduce.py
 
 Needs opt-N and llvm-reduce-N for each failing version N. gepard is not told which version has the fix.
 """
 
-import argparse
-import os
 import re
 import shlex
-import signal
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from burying import Piece, as_piece, bury, count_instructions
+from common import ROOT, Ran, add_gepard_option, argument_parser, find_gepard, find_peer, output, run
 
-ROOT = Path(__file__).resolve().parent.parent
 FILLER_INSTRUCTIONS = 310
 BURIAL_ATTEMPTS = 6
 PIECES = 24
@@ -42,7 +37,7 @@ class Result:
     instructions: int
     seconds: float
     keeps_bug: bool
-    capped: bool = False
+    capped: bool
 
 
 def header(text: str, key: str) -> str:
@@ -54,7 +49,9 @@ def read_bug(path: Path) -> Bug:
     """Takes the newest version that fails, and the newest that is clean."""
     text = path.read_text()
     failing, clean = header(text, "fails-on").split(), header(text, "clean-on").split()
-    return Bug(path.stem, text, header(text, "passes"), header(text, "expect"), failing[-1], clean[-1] if clean else None)
+    return Bug(
+        path.stem, text, header(text, "passes"), header(text, "expect"), failing[-1], clean[-1] if clean else None
+    )
 
 
 class Bench:
@@ -62,14 +59,19 @@ class Bench:
         self.gepard, self.folder, self.cap = gepard, folder, cap
         self.pieces: dict[tuple[str, str], list[Piece]] = {}
 
-    def run(self, *arguments: object, text: str | None = None) -> subprocess.CompletedProcess[str]:
-        return subprocess.run([self.gepard, *map(str, arguments)], input=text, capture_output=True, text=True)
-
     def verdict(self, module: str, passes: str, version: str) -> str:
-        ran = self.run("check", "-", "--passes", passes, "--llvm", version, "--quiet", "--max-iterations=1", "--smt-to=2000", text=module)
-        if ran.returncode != 1:
-            return {0: "clean", 3: "undecided"}.get(ran.returncode, "error")
-        return "known" if "(known" in ran.stdout else "hang" if ": hang" in ran.stdout else "crash" if ": crash" in ran.stdout else "miscompile"
+        flags = ["--passes", passes, "--llvm", version, "--quiet", "--max-iterations=1", "--smt-to=2000"]
+        ran = run([self.gepard, "check", "-", *flags], text=module)
+        match ran.code:
+            case 0:
+                return "clean"
+            case 1:
+                marks = {"(known": "known", ": hang": "hang", ": crash": "crash"}
+                return next((word for mark, word in marks.items() if mark in ran.stdout), "miscompile")
+            case 3:
+                return "undecided"
+            case _:
+                return "error"
 
     def keeps(self, bug: Bug, module: str, on_clean: tuple[str, ...] = ("clean",)) -> bool:
         fails = self.verdict(module, bug.passes, bug.failing) == bug.expect
@@ -80,7 +82,7 @@ class Bench:
         pieces, seed = self.pieces.setdefault((bug.passes, bug.failing), []), 0
         while len(pieces) < PIECES and seed < 100 * PIECES:
             seed += 1
-            module = self.run("gen", "--seed", seed, "--llvm", 15).stdout
+            module = output(self.gepard, "gen", "--seed", seed, "--llvm", 15)
             if (piece := as_piece(module)) and self.verdict(module, bug.passes, bug.failing) == "clean":
                 pieces.append(piece)
         return pieces
@@ -88,54 +90,51 @@ class Bench:
     def buried(self, bug: Bug) -> Path | None:
         path = self.folder / f"{bug.name}.ll"
         for attempt in range(0 if path.exists() else BURIAL_ATTEMPTS):
-            module = bury(bug.text, self.pieces_for(bug), FILLER_INSTRUCTIONS, attempt, attempt < BURIAL_ATTEMPTS // 2)
+            entangles = attempt < BURIAL_ATTEMPTS // 2
+            module = bury(bug.text, self.pieces_for(bug), FILLER_INSTRUCTIONS, attempt, entangles=entangles)
             if module and self.keeps(bug, module, ("clean", "undecided")):
                 path.write_text(module)
                 break
         return path if path.exists() else None
 
-    def result(self, bug: Bug, output: Path, seconds: float, capped: bool = False) -> Result:
-        module = output.read_text()
-        return Result(count_instructions(module), seconds, self.keeps(bug, module), capped)
+    def result(self, bug: Bug, reduced: Path, ran: Ran) -> Result:
+        module = reduced.read_text()
+        return Result(count_instructions(module), ran.seconds, self.keeps(bug, module), capped=ran.code is None)
 
     def with_gepard(self, bug: Bug, path: Path) -> Result:
-        output, start = path.with_suffix(".gepard.ll"), time.monotonic()
-        ran = self.run("reduce", path, "--llvm", bug.failing, "-o", output)
-        if ran.returncode != 0:
+        reduced = path.with_suffix(".gepard.ll")
+        ran = run([self.gepard, "reduce", path, "--llvm", bug.failing, "-o", reduced])
+        if ran.code != 0:
             sys.exit(f"gepard reduce {path}: {ran.stderr}")
-        return self.result(bug, output, time.monotonic() - start)
+        return self.result(bug, reduced, ran)
 
     def with_llvm_reduce(self, bug: Bug, path: Path, alive_tv: str) -> Result | None:
         """None if the script does not see the bug in the input."""
-        passes = bug.passes if int(bug.failing) < 19 else bug.passes.replace("instcombine", "instcombine<no-verify-fixpoint>")
+        passes = (
+            bug.passes
+            if int(bug.failing) < 19
+            else bug.passes.replace("instcombine", "instcombine<no-verify-fixpoint>")
+        )
         opt = f'opt-{bug.failing} -passes={shlex.quote(passes)} -S "$1" -o "$1.out"'
         alive = f'{shlex.quote(alive_tv)} --disable-undef-input --smt-to=1000 "$1" "$1.out"'
         hangs = f"timeout 1 {opt}; test $? = 124"
-        miscompiles = f"timeout 1 {opt} && {alive} | grep -q \"doesn't verify\""
-        script, output = path.with_suffix(".sh"), path.with_suffix(".llvm-reduce.ll")
+        miscompiles = f'timeout 1 {opt} && {alive} | grep -q "doesn\'t verify"'
+        script, reduced = path.with_suffix(".sh"), path.with_suffix(".llvm-reduce.ll")
         script.write_text(f"#!/bin/sh\n{hangs if bug.expect == 'hang' else miscompiles}\n")
         script.chmod(0o755)
-        if subprocess.run([script, path], capture_output=True).returncode != 0:
+        if run([script, path]).code != 0:
             return None
-        output.write_text(path.read_text())
-        command = [f"llvm-reduce-{bug.failing}", f"--test={script}", str(path), "-o", str(output)]
-        start, quiet, environment = time.monotonic(), subprocess.DEVNULL, {**os.environ, "TMPDIR": str(self.folder)}
-        process = subprocess.Popen(command, stdout=quiet, stderr=quiet, env=environment, start_new_session=True)
-        try:
-            capped = process.wait(self.cap) is None
-        except subprocess.TimeoutExpired:
-            capped = True
-        finally:
-            if process.poll() is None:
-                os.killpg(process.pid, signal.SIGKILL)
-                process.wait()
-        return self.result(bug, output, time.monotonic() - start, capped)
+        reduced.write_text(path.read_text())
+        command = [f"llvm-reduce-{bug.failing}", f"--test={script}", path, "-o", reduced]
+        return self.result(bug, reduced, run(command, self.cap, variables={"TMPDIR": str(self.folder)}))
 
 
 def cells(result: Result | None) -> str:
     if not result:
         return "not run | | "
-    return f"{result.instructions} | {'over ' * result.capped}{result.seconds:.1f} | {'yes' if result.keeps_bug else 'NO'}"
+    return (
+        f"{result.instructions} | {'over ' * result.capped}{result.seconds:.1f} | {'yes' if result.keeps_bug else 'NO'}"
+    )
 
 
 def summarize(rows: list[tuple[Result, Result | None]]) -> None:
@@ -145,29 +144,28 @@ def summarize(rows: list[tuple[Result, Result | None]]) -> None:
     if both := [(ours, theirs) for ours, theirs in rows if theirs]:
         kept = [ours.instructions <= theirs.instructions for ours, theirs in both if theirs.keeps_bug]
         print(f"No larger than llvm-reduce's on {sum(kept)} of the {len(kept)} where that keeps the bug.")
-        our_time, their_time = (sum(row[side].seconds for row in both) for side in (0, 1))
+        our_time = sum(ours.seconds for ours, _ in both)
+        their_time = sum(theirs.seconds for _, theirs in both)
         capped = sum(theirs.capped for _, theirs in both)
-        print(f"On {len(both)} inputs gepard took {our_time:.1f} s and llvm-reduce {their_time:.1f} s: {their_time / our_time:.1f} times as fast.")
+        times = f"gepard took {our_time:.1f} s and llvm-reduce {their_time:.1f} s"
+        print(f"On {len(both)} inputs {times}: {their_time / our_time:.1f} times as fast.")
         if capped:
             print(f"llvm-reduce was stopped on {capped}: its times are lower bounds, and its sizes upper bounds.")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--gepard", type=Path, default=ROOT / "target/release/gepard")
+    parser = argument_parser(__doc__)
+    add_gepard_option(parser)
     parser.add_argument("--cap", type=float, default=30, help="seconds that llvm-reduce gets for each input")
     parser.add_argument("--only", default="", help="a pattern that the inputs' names must contain")
     parser.add_argument("--keep", type=Path, help="a folder for the buried and reduced modules; buried ones are reused")
     parser.add_argument("--no-peer", action="store_true", help="run only gepard")
     args = parser.parse_args()
-    alive_tv = os.environ.get("ALIVE_TV", "")
-    if not args.no_peer and not os.access(alive_tv, os.X_OK):
-        sys.exit("set ALIVE_TV to the path of alive-tv, or give --no-peer")
-    if not args.gepard.exists():
-        sys.exit(f"{args.gepard} is missing: run cargo build --release")
+    peer = None if args.no_peer else find_peer()
+    gepard = find_gepard(args.gepard)
 
     with tempfile.TemporaryDirectory() as temporary:
-        bench = Bench(args.gepard, (args.keep or Path(temporary)).resolve(), args.cap)
+        bench = Bench(gepard, (args.keep or Path(temporary)).resolve(), args.cap)
         bench.folder.mkdir(parents=True, exist_ok=True)
         print("| Input | LLVM | Buried | gepard | s | Same bug | llvm-reduce | s | Same bug |\n" + "|---" * 9 + "|")
         rows, left_out = [], []
@@ -179,9 +177,10 @@ def main() -> None:
                 left_out.append(bug.name)
                 continue
             ours = bench.with_gepard(bug, buried)
-            rows.append((ours, None if args.no_peer else bench.with_llvm_reduce(bug, buried, alive_tv)))
+            theirs = bench.with_llvm_reduce(bug, buried, peer) if peer else None
+            rows.append((ours, theirs))
             size = count_instructions(buried.read_text())
-            print(f"| {bug.name} | {bug.failing} | {size} | {cells(ours)} | {cells(rows[-1][1])} |", flush=True)
+            print(f"| {bug.name} | {bug.failing} | {size} | {cells(ours)} | {cells(theirs)} |", flush=True)
         if rows:
             summarize(rows)
         print("Left out, as a known-unsound class or because burying lost the bug:", ", ".join(left_out) or "none")

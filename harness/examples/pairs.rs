@@ -1,4 +1,4 @@
-//! Makes and judges the pairs of `scripts/second_opinion.py`.
+//! Makes and judges the pairs of `benches/second_opinion.py`.
 //!
 //!     pairs FOLDER SEED undef|no-undef NUMBER...
 //!

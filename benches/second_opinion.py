@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Has gepard and alive-tv judge the same real pass output, half of it with a planted fault.
 
-    ALIVE_TV=/path/to/alive-tv scripts/second_opinion.py --pairs 5000
+    ALIVE_TV=/path/to/alive-tv benches/second_opinion.py --pairs 5000
 
 Stop it at any time: the same command goes on where it was. After a change to gepard, --again judges every pair anew
 and keeps alive-tv's answers. Exits 1 if one tool refutes a pair that the other accepts.
@@ -17,7 +17,17 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from common import ROOT, build, find_peer, peer_verdict, positive, progress, run
+from common import (
+    ROOT,
+    argument_parser,
+    build,
+    find_peer,
+    json_lines,
+    peer_verdict,
+    positive,
+    progress,
+    run,
+)
 
 BATCH = 20
 ORDER = ["correct", "bounded", "incorrect", "known", "unknown", "unsupported", "attributes", "timeout", "failed"]
@@ -35,8 +45,8 @@ class Result:
     """The name of the file that holds what alive-tv said."""
 
     def disagrees(self) -> bool:
-        verdicts = {self.ours, self.theirs}
-        return bool(verdicts & {"correct", "bounded"} and verdicts & {"incorrect", "known"})
+        both = {self.ours, self.theirs}
+        return bool(both & {"correct", "bounded"} and both & {"incorrect", "known"})
 
 
 class Comparison:
@@ -55,18 +65,16 @@ class Comparison:
         return [self.folder / "pairs" / f"{number}.{side}.ll" for side in ["src", "tgt"]]
 
     def earlier_results(self) -> dict[int, Result]:
-        # What follows the last line end was cut short.
-        lines = self.log.read_text().split("\n")[:-1] if self.log.exists() and not self.options.again else []
-        self.log.write_text("".join(f"{line}\n" for line in lines))
-        return {result.number: result for result in (Result(**json.loads(line)) for line in lines)}
+        rows = json_lines(self.log.read_text()) if self.log.exists() and not self.options.again else []
+        self.log.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        return {row["number"]: Result(**row) for row in rows}
 
     def ask_gepard(self, numbers: list[int]) -> Iterator[Result]:
         while numbers:
             batch = numbers[:BATCH]
-            command: list[str | Path] = [self.judge, self.folder / "pairs", str(self.options.seed), self.undef]
-            ran = run([*command, *map(str, batch)], self.options.wall)
-            rows = [json.loads(line) for line in ran.stdout.split("\n")[:-1]]
-            for number, row in zip(batch, rows):
+            ran = run([self.judge, self.folder / "pairs", self.options.seed, self.undef, *batch], self.options.wall)
+            rows = json_lines(ran.stdout)
+            for number, row in zip(batch, rows, strict=False):
                 about = "; ".join(row[key] for key in ["profile", "passes", "known", "fault"] if row[key])
                 yield Result(number, "known" if row["known"] else row["verdict"], row["report"], about)
             # A pair that ended its batch comes first in the next one, so it gets the whole time before it is blamed.
@@ -86,9 +94,9 @@ class Comparison:
             partial = answer.with_suffix(".partial")
             partial.write_text(f"{peer_verdict(ran)}\n{ran.stdout}{ran.stderr}")
             partial.replace(answer)
-        verdict, _, output = answer.read_text().partition("\n")
+        verdict, _, said = answer.read_text().partition("\n")
         # It refuses an added attribute on sight, without asking whether the source already implies it.
-        result.theirs = "attributes" if "attributes not refined" in output else verdict
+        result.theirs = "attributes" if "attributes not refined" in said else verdict
 
     def complete(self) -> list[Result]:
         results, wanted = self.earlier_results(), range(self.options.pairs)
@@ -107,7 +115,7 @@ class Comparison:
     def keep(self, result: Result) -> Path:
         folder = self.folder / "disagreements" / str(result.number)
         folder.mkdir(parents=True, exist_ok=True)
-        for path, name in zip(self.files(result.number), ["src.ll", "tgt.ll"]):
+        for path, name in zip(self.files(result.number), ["src.ll", "tgt.ll"], strict=True):
             shutil.copy(path, folder / name)
         shutil.copy(self.folder / "alive-tv" / result.question, folder / "alive-tv.txt")
         (folder / "gepard.txt").write_text(result.report)
@@ -122,7 +130,7 @@ def table(results: list[Result]) -> str:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argument_parser(__doc__)
     parser.add_argument("--pairs", type=positive, default=5000)
     parser.add_argument("--seed", type=positive, default=1)
     parser.add_argument("--undef", action="store_true", help="allow undef inputs, on both sides")

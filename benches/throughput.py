@@ -1,14 +1,13 @@
 #!/usr/bin/env python3
 """Compares gepard's rate with alive-tv's on the same pairs, each on one core.
 
-    ALIVE_TV=/path/to/alive-tv scripts/throughput.py
+    ALIVE_TV=/path/to/alive-tv benches/throughput.py
 
 gepard's time is that of a whole campaign: start-up, generation, LLVM and validation with undef inputs. alive-tv is
 given only the pairs that LLVM changed, without undef inputs, and its start-up time is subtracted. Use an idle machine.
 """
 
 import argparse
-import json
 import statistics
 import sys
 import tempfile
@@ -16,11 +15,22 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from common import build, find_peer, peer_verdict, positive, progress, run
+from common import (
+    DECIDED,
+    add_gepard_option,
+    argument_parser,
+    find_gepard,
+    find_peer,
+    fuzz,
+    peer_verdict,
+    positive,
+    progress,
+    run,
+)
 
 PEER_FLAGS = ["--disable-undef-input", "--smt-to=1000"]
 START_UP_RUNS = 15
-DECIDED = ["correct", "bounded", "incorrect", "hang", "crash"]
+SETTLED = [*DECIDED, "hang", "crash"]
 
 
 @dataclass
@@ -33,20 +43,17 @@ class Measure:
 
     def row(self, name: str) -> str:
         pairs = self.verdicts.total()
-        undecided = 1 - sum(self.verdicts[word] for word in DECIDED) / pairs
-        verdicts = ", ".join(f"{count} {word}" for word, count in self.verdicts.most_common() if count)
-        return f"{name:9}{pairs:7}{self.seconds:9.2f}{self.rate():9.1f}{undecided:11.1%}  {verdicts}"
+        undecided = 1 - sum(self.verdicts[word] for word in SETTLED) / pairs
+        words = ", ".join(f"{count} {word}" for word, count in self.verdicts.most_common() if count)
+        return f"{name:9}{pairs:7}{self.seconds:9.2f}{self.rate():9.1f}{undecided:11.1%}  {words}"
 
 
 def measure_gepard(options: argparse.Namespace, folder: Path) -> Measure:
-    command: list[str | Path] = [options.gepard or build("--bin", "gepard"), "fuzz", "--json", "-j1", "--no-reduce"]
-    command += [f"--cases={options.cases}", f"--seed={options.seed}", "--save-pairs", folder / "pairs", "--out", folder]
-    command += [f"--{flag}={value}" for flag in ["profile", "passes", "llvm"] for value in getattr(options, flag)]
-    ran = run(command)
-    if ran.code not in (0, 1):
-        sys.exit(ran.stderr or "error: gepard died")
-    summary = json.loads(ran.stdout.splitlines()[-1])["summary"]
-    return Measure(Counter({word: summary[word] for word in [*DECIDED, "unknown", "unsupported"]}), ran.seconds)
+    flags = [f"--cases={options.cases}", f"--seed={options.seed}", "--save-pairs", folder / "pairs", "--out", folder]
+    flags += [f"--{flag}={value}" for flag in ["profile", "passes", "llvm"] for value in getattr(options, flag)]
+    campaign = fuzz(find_gepard(options.gepard), "-j1", *flags)
+    counts = {word: campaign.summary[word] for word in [*SETTLED, "unknown", "unsupported"]}
+    return Measure(Counter(counts), campaign.seconds)
 
 
 def start_up_time(peer: str, folder: Path) -> float:
@@ -70,13 +77,15 @@ def measure_peer(peer: str, sources: list[Path], start_up: float, limit: float) 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argument_parser(__doc__)
     parser.add_argument("--cases", type=positive, default=1000)
     parser.add_argument("--seed", type=int, default=1)
     for flag in ["--profile", "--passes", "--llvm"]:
         parser.add_argument(flag, action="append", default=[], help="as for gepard fuzz")
-    parser.add_argument("--wall", type=positive, default=30, help="the seconds after which alive-tv is stopped on a pair")
-    parser.add_argument("--gepard", type=Path, help="the binary to measure; by default a release build is made")
+    parser.add_argument(
+        "--wall", type=positive, default=30, help="the seconds after which alive-tv is stopped on a pair"
+    )
+    add_gepard_option(parser)
     options, peer = parser.parse_args(), find_peer()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -85,7 +94,8 @@ def main() -> None:
         theirs = measure_peer(peer, sorted(folder.glob("pairs/*.src.ll")), start_up, options.wall)
     if theirs.seconds <= 0:
         sys.exit("error: too few pairs to measure; raise --cases")
-    print(f"{options.cases} cases, seed {options.seed}; alive-tv's start-up of {start_up * 1000:.0f} ms a pair is subtracted")
+    print(f"{options.cases} cases, seed {options.seed}")
+    print(f"alive-tv's start-up of {start_up * 1000:.0f} ms a pair is subtracted")
     print(f"{'':9}{'pairs':>7}{'seconds':>9}{'pairs/s':>9}{'undecided':>11}")
     print(ours.row("gepard"), theirs.row("alive-tv"), f"ratio: {ours.rate() / theirs.rate():.2f}", sep="\n")
 
