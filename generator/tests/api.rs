@@ -25,6 +25,22 @@ fn the_same_bytes_give_the_same_program() {
     }
 }
 
+/// Stored libFuzzer artifacts and resumed campaigns rest on this. The totals move with nearly any change to the
+/// choices or to their order, and not with how a module is printed. Change them only on purpose.
+#[test]
+fn the_bytes_mean_what_they_meant_before() {
+    let mut bytes_used = 0;
+    let mut instructions = 0;
+    for (case, &profile) in (0..2000).zip(Profile::ALL.iter().cycle()) {
+        let bytes = seed_bytes(1, case);
+        let mut input = Unstructured::new(&bytes);
+        let version = Version([15, 19, 22][case as usize % 3]);
+        instructions += generate(&mut input, &Config::new(profile, version)).unwrap().instruction_count();
+        bytes_used += bytes.len() - input.len();
+    }
+    assert_eq!((bytes_used, instructions), (437_159, 35_407));
+}
+
 #[test]
 fn any_bytes_give_a_small_valid_module() {
     let repeated = (0..=255).map(|byte| vec![byte; 4096]);

@@ -28,7 +28,7 @@ pub fn change_constant(b: &mut Builder) -> Option<()> {
 /// Makes one lane of a constant poison, undef or another number.
 pub fn change_lane(b: &mut Builder) -> Option<()> {
     let at = constant_use(b, Ty::is_vector)?;
-    let (ty, Value::Const(old)) = (at.old.ty, at.old.value) else { return None };
+    let Val { value: Value::Const(old), ty } = at.old else { return None };
     let mut lanes = lanes_of(b, old, ty)?;
     let lane = match b.dice.below(8) {
         0..=3 => b.of_kind(ty.element(), ConstKind::Poison),

@@ -68,8 +68,9 @@ pub fn with_classes(b: &mut Builder) -> Val {
         add_class(b, &mut tree);
     }
     if tree.is_checked {
-        let [behaviour, on] = [1, 1].map(|number| Metadata::Const(b.int_id(Ty::int(32), number)));
-        let node = b.tuple(vec![behaviour, Metadata::String("Virtual Function Elim".into()), on]);
+        let one = Metadata::Const(b.int_id(Ty::int(32), 1));
+        // A module flag is how it merges, its name and its value.
+        let node = b.tuple(vec![one.clone(), Metadata::String("Virtual Function Elim".into()), one]);
         b.module.named_metadata.push(("llvm.module.flags".into(), vec![node]));
     }
     let class = dice.below(tree.classes.len() as u32) as usize;

@@ -50,3 +50,18 @@ impl PureIntrinsic {
         params.iter().take_while(|slot| !matches!(slot, Slot::ConstInt | Slot::ConstBit)).count()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::FAMILIES;
+
+    #[test]
+    fn the_intrinsics_of_a_family_have_one_signature() {
+        for family in FAMILIES {
+            for intrinsic in *family {
+                assert_eq!(intrinsic.signatures().len(), 1, "{intrinsic}");
+                assert_eq!(intrinsic.signatures(), family[0].signatures(), "{intrinsic}");
+            }
+        }
+    }
+}
