@@ -13,7 +13,7 @@ fn cases(default: u64) -> u64 {
 
 fn open(choice: Option<&str>) -> Option<(Session, Version)> {
     match Llvm::open(choice, &Settings::default()) {
-        Ok(llvm) => Some((llvm.session(), Version(llvm.version().major))),
+        Ok(llvm) => Some((Session::new(&llvm), Version(llvm.version().major))),
         Err(error) => {
             assert!(std::env::var_os("GEPARD_NO_SKIP").is_none(), "{error}");
             println!("skipped: {error}");

@@ -8,22 +8,23 @@
 
 use std::fs::File;
 use std::io;
-use std::os::fd::AsRawFd;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
+use gepard_process::{Resources, SharedFile};
 use iced_x86::{Decoder, DecoderOptions, Instruction, Mnemonic, OpKind};
 use object::read::{ReadCache, elf::ElfFile64};
 use object::{Architecture, Endianness, Object, ObjectSection, SectionKind};
 
 use crate::error::Error;
-use crate::process::anonymous_file;
 
 pub(crate) const PAGE: u64 = 4096;
 /// The instruction `int3`.
 pub(crate) const BREAKPOINT: u8 = 0xcc;
 /// Smaller sections hold stubs and start-up code.
 const SMALLEST_SECTION: u64 = 1 << 20;
+/// Making the image takes this many bytes for each byte of code.
+const BUILDING_FACTOR: u64 = 4;
 const REGION_BYTES: usize = 3 * size_of::<u64>();
 
 /// Whole pages of code.
@@ -46,40 +47,45 @@ impl Region {
     }
 }
 
-pub(crate) struct Image(File);
+pub(crate) struct Image(SharedFile);
 
 impl Image {
-    pub fn new(library: &Path) -> Result<Self, Error> {
+    pub fn new(library: &Path, resources: &Resources) -> Result<Self, Error> {
         let refuse = |why: &str| Error::Unusable(format!("{} {why}", library.display()));
-        let (file, image) = (File::open(library)?, anonymous_file()?);
+        let (file, image) = (File::open(library)?, SharedFile::new()?);
         let cache = ReadCache::new(&file);
         let elf = ElfFile64::<Endianness, _>::parse(&cache).map_err(|_| refuse("is no 64-bit ELF file"))?;
         if elf.architecture() != Architecture::X86_64 {
             return Err(refuse("is not for x86-64"));
         }
         let sections = elf.sections().filter(|it| it.kind() == SectionKind::Text && it.size() >= SMALLEST_SECTION);
+        let sections: Vec<_> = sections.take(PAGE as usize / REGION_BYTES - 1).collect();
+        let code_bytes: u64 = sections.iter().map(|section| section.size()).sum();
+        if code_bytes * BUILDING_FACTOR > resources.own_bytes() || !resources.set_aside(code_bytes)? {
+            return Err(refuse("has too much code for a copy of it to fit; raise --memory"));
+        }
         let (mut list, mut end) = (Vec::new(), PAGE);
-        for section in sections.take(PAGE as usize / REGION_BYTES - 1) {
+        for section in sections {
             let Some((offset, size)) = section.file_range() else { continue };
             let mut code = vec![0; size as usize];
             file.read_exact_at(&mut code, offset)?;
             branch_ends(&code).into_iter().for_each(|place| code[place] = BREAKPOINT);
             let skipped = section.address().next_multiple_of(PAGE) - section.address();
             let length = (size - skipped) / PAGE * PAGE;
-            image.write_all_at(&code[skipped as usize..][..length as usize], end)?;
+            image.0.write_all_at(&code[skipped as usize..][..length as usize], end)?;
             list.extend([section.address() + skipped, offset + skipped, length].into_iter().flat_map(u64::to_le_bytes));
             end += length;
         }
         if list.is_empty() {
             return Err(refuse("lists no section of code"));
         }
-        image.write_all_at(&list, 0)?;
+        image.0.write_all_at(&list, 0)?;
         Ok(Self(image))
     }
 
     /// Where a worker opens it.
     pub fn path(&self) -> PathBuf {
-        format!("/proc/{}/fd/{}", std::process::id(), self.0.as_raw_fd()).into()
+        self.0.path()
     }
 }
 

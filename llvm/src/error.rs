@@ -1,37 +1,34 @@
-use std::{fmt, io};
+use std::io;
+
+use gepard_process::Halted;
 
 /// A fault of the set-up or of the request. What LLVM does to a valid request is an [`Outcome`](crate::Outcome).
-#[derive(Debug)]
-#[non_exhaustive]
+#[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// No LLVM matches what was asked for.
+    #[error("{0}")]
     NotFound(String),
-    /// The LLVM exists but does not start, is too old, or refuses the options or plugins.
+    /// The LLVM exists but does not start, is too old, or refuses the options or plugins that it was opened with.
+    #[error("{0}")]
     Unusable(String),
-    /// The LLVM does not accept the pass pipeline.
-    BadPipeline {
-        pipeline: String,
-        message: String,
-    },
+    #[error("cannot run the pipeline '{pipeline}': {message}")]
+    BadPipeline { pipeline: String, message: String },
+    #[error("cannot give LLVM the options '{options}': {message}")]
+    BadOptions { options: String, message: String },
     /// The input is neither IR nor bitcode that this LLVM reads.
+    #[error("{0}")]
     BadInput(String),
-    Io(io::Error),
+    #[error(transparent)]
+    Halted(#[from] Halted),
+    #[error("cannot run LLVM: {0}")]
+    Io(#[from] io::Error),
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NotFound(message) | Self::Unusable(message) | Self::BadInput(message) => f.write_str(message),
-            Self::BadPipeline { pipeline, message } => write!(f, "cannot run the pipeline '{pipeline}': {message}"),
-            Self::Io(error) => write!(f, "cannot run LLVM: {error}"),
+impl From<gepard_process::Error> for Error {
+    fn from(error: gepard_process::Error) -> Self {
+        match error {
+            gepard_process::Error::Halted(halted) => Self::Halted(halted),
+            gepard_process::Error::Io(error) => Self::Io(error),
         }
-    }
-}
-
-impl std::error::Error for Error {}
-
-impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Self {
-        Self::Io(error)
     }
 }

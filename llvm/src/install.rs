@@ -5,17 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
+use gepard_process::{Confinement, Resources};
+
 use crate::attempt::{Attempt, Job};
 use crate::budget::Limits;
 use crate::coverage::Image;
 use crate::error::Error;
-use crate::library::Worker;
-use crate::locate::{Location, locate};
+use crate::launch::Launch;
+use crate::library::{Idle, Worker};
+use crate::locate::{Kind, Location, locate, opts_near};
 use crate::opt;
-use crate::protocol::Mode;
-use crate::session::Session;
-
-pub(crate) const OLDEST_MAJOR: u32 = 15;
+use crate::outcome::Outcome;
+use crate::protocol::{Mode, Start};
+use crate::version::{OLDEST_MAJOR, Version};
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -24,30 +26,13 @@ pub struct Settings {
     /// LLVM's own options, such as `-enable-gvn-hoist`.
     pub options: Vec<String>,
     pub limits: Limits,
+    pub resources: Resources,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Version {
-    pub major: u32,
-    pub minor: u32,
-    pub patch: u32,
-}
-
-impl Version {
-    fn parse(text: &str) -> Option<Self> {
-        let mut numbers = text.split(|c: char| !c.is_ascii_digit()).map(str::parse);
-        let mut next = || numbers.next()?.ok();
-        Some(Self { major: next()?, minor: next()?, patch: next()? })
-    }
-
-    fn in_banner(banner: &str) -> Option<Self> {
-        Self::parse(banner.split_once("LLVM version ")?.1)
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}.{}", self.major, self.minor, self.patch)
+impl Settings {
+    /// Without plugins and options.
+    pub fn plain(&self) -> Self {
+        Self { plugins: Vec::new(), options: Vec::new(), limits: self.limits, resources: self.resources.clone() }
     }
 }
 
@@ -58,71 +43,84 @@ pub struct Llvm(Arc<Install>);
 struct Install {
     location: Location,
     version: Version,
-    plugins: Vec<PathBuf>,
-    options: Vec<String>,
-    limits: Limits,
+    settings: Settings,
+    /// What each process is given: the options, the plugins, and what this version needs.
+    arguments: Vec<String>,
+    confinement: Confinement,
     /// How long `opt` takes to do nothing. For a debug build, that is more than a pass run's whole budget.
     start_up: Duration,
     /// The worker that told us the version, kept for the first session.
-    spare: Mutex<Option<Worker>>,
+    spare: Mutex<Option<Idle>>,
     image: OnceLock<Image>,
+}
+
+/// What a first start shows.
+struct Introduction {
+    version: Version,
+    confinement: Confinement,
+    start_up: Duration,
+    worker: Option<Idle>,
 }
 
 impl Llvm {
     /// `choice` is a major version, a libLLVM, an `opt`, or a build or install folder. The default is the Rust
     /// toolchain's libLLVM, else the newest one installed.
     pub fn open(choice: Option<&str>, settings: &Settings) -> Result<Self, Error> {
-        let location = locate(choice, !settings.plugins.is_empty())?;
-        let mut options = settings.options.clone();
-        let start = Instant::now();
-        let (version, spare) = match &location {
-            Location::Library(library) => {
-                let worker = Worker::start(library, &options)?;
-                (Version::parse(&worker.version).or_else(|| printed_version(library)), Some(worker))
-            }
-            Location::Opt(opt) => (Version::in_banner(&opt::banner(opt)?), None),
-        };
-        let start_up = start.elapsed();
-        let path = location.path().display();
-        let version = version.ok_or_else(|| Error::Unusable(format!("{path} does not report an LLVM version")))?;
+        let kind = if settings.plugins.is_empty() { Kind::Any } else { Kind::Opt };
+        Self::at(locate(choice, kind, &settings.resources)?, settings)
+    }
+
+    fn at(location: Location, settings: &Settings) -> Result<Self, Error> {
+        let Introduction { version, confinement, start_up, worker } = introduce(&location, settings)?;
         if version.major < OLDEST_MAJOR {
+            let path = location.path().display();
             return Err(Error::Unusable(format!("{path} is LLVM {version}; gepard needs {OLDEST_MAJOR} or later")));
         }
-        if spare.is_none() && version.major == OLDEST_MAJOR {
-            options.push("-opaque-pointers".to_owned());
+        let mut arguments = settings.options.clone();
+        if matches!(location, Location::Opt(_)) && version.major == OLDEST_MAJOR {
+            arguments.push("-opaque-pointers".to_owned());
         }
         for plugin in &settings.plugins {
-            options.push(format!("-load-pass-plugin={}", std::path::absolute(plugin)?.display()));
+            arguments.push(format!("-load-pass-plugin={}", std::path::absolute(plugin)?.display()));
         }
-        let llvm = Self(Arc::new(Install {
-            location,
-            version,
-            plugins: settings.plugins.clone(),
-            options,
-            limits: settings.limits,
-            start_up,
-            spare: spare.into(),
-            image: OnceLock::new(),
-        }));
+        let mut settings = settings.clone();
+        settings.limits.output_bytes = settings.limits.output_bytes.min(settings.resources.text_bytes_per_job());
+        let (spare, image) = (worker.into(), OnceLock::new());
+        let llvm = Self(Arc::new(Install { location, version, settings, arguments, confinement, start_up, spare, image }));
         if llvm.is_opt() {
-            llvm.check_opt_starts()?;
+            let refusal = |problem| Error::Unusable(format!("cannot start {}: {problem}", llvm.path().display()));
+            llvm.complaint_about(&[])?.map_or(Ok(()), |problem| Err(refusal(problem)))?;
         }
         Ok(llvm)
     }
 
-    fn check_opt_starts(&self) -> Result<(), Error> {
-        let budget = self.limits().full(1 << 20);
-        let job = Job { input: b"", pipeline: "verify", options: Vec::new(), mode: Mode::Narrated, budget };
-        let problem = match self.run_fresh(&job) {
+    /// Why it does not start with these options, if so.
+    pub(crate) fn complaint_about(&self, options: &[String]) -> Result<Option<String>, Error> {
+        let (options, bounds) = (options.to_vec(), Limits::start_up());
+        let job = Job { input: b"", pipeline: "verify", options, mode: Mode::Narrated, bounds };
+        let problem = match self.run_fresh(&job, self.limits()) {
             // Older versions only warn of a plugin that does not load.
-            Ok(Attempt { outcome: crate::Outcome::Finished(_), log, .. }) if !log.contains("Failed to load") => {
-                return Ok(());
-            }
+            Ok(Attempt { outcome: Outcome::Finished(_), log, .. }) if !log.contains("Failed to load") => return Ok(None),
             Ok(Attempt { log: message, .. }) | Err(Error::BadPipeline { message, .. }) => message,
+            Err(Error::Unusable(message)) => message.replace(&format!("cannot start {}: ", self.path().display()), ""),
             Err(error) => return Err(error),
         };
-        let first_line = problem.lines().next().unwrap_or("it fails on an empty module");
-        Err(Error::Unusable(format!("cannot start {}: {first_line}", self.path().display())))
+        Ok(Some(problem.lines().next().unwrap_or("it fails on an empty module").to_owned()))
+    }
+
+    /// The `opt` of the same version, if this is a library and one is installed with it.
+    pub fn companion_opt(&self) -> Result<Option<Self>, Error> {
+        if self.is_opt() {
+            return Ok(None);
+        }
+        for opt in opts_near(self.path(), self.version().major) {
+            match Self::at(opt, self.settings()) {
+                Ok(opt) if opt.version() == self.version() => return Ok(Some(opt)),
+                Err(halted @ Error::Halted(_)) => return Err(halted),
+                _ => {}
+            }
+        }
+        Ok(None)
     }
 
     pub fn version(&self) -> Version {
@@ -136,65 +134,106 @@ impl Llvm {
 
     /// The library or the `opt` binary, and the plugins.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        [self.path()].into_iter().chain(self.0.plugins.iter().map(PathBuf::as_path))
+        [self.path()].into_iter().chain(self.settings().plugins.iter().map(PathBuf::as_path))
     }
 
-    /// Whether each run starts a process, so that [`Session::run_batch`] pays off.
+    /// Whether each run starts a process, so that a batch pays off.
     pub fn is_opt(&self) -> bool {
         matches!(self.0.location, Location::Opt(_))
     }
 
+    pub fn settings(&self) -> &Settings {
+        &self.0.settings
+    }
+
     pub fn limits(&self) -> Limits {
-        self.0.limits
+        self.settings().limits
     }
 
-    /// A session for one thread. It starts its worker when first used.
-    pub fn session(&self) -> Session {
-        Session::new(self.clone(), false)
+    pub fn resources(&self) -> &Resources {
+        &self.settings().resources
     }
 
-    /// Makes [`covered_session`](Self::covered_session) possible. It needs a libLLVM for x86-64, and takes about a
-    /// second and as much memory as the library has code.
+    /// Makes covered sessions possible. It needs a libLLVM for x86-64, and takes about a second and as much memory as
+    /// the library has code.
     pub fn enable_coverage(&self) -> Result<(), Error> {
         if self.is_opt() {
             return Err(Error::Unusable("coverage needs a libLLVM, not `opt`".to_owned()));
         }
-        let image = Image::new(self.path())?;
+        let image = Image::new(self.path(), self.resources())?;
         // The system may refuse code that can be written.
-        Worker::start_on(Some(&image), self.path(), &self.0.options)?;
+        self.start_worker(&[], Some(&image), self.launch(self.limits()))?;
         self.0.image.get_or_init(|| image);
         Ok(())
     }
 
-    /// A session that [counts the branches](Session::take_new_branches) of LLVM that no other has reached. It runs
-    /// patched code, so what it finds should be confirmed by a plain one.
-    pub fn covered_session(&self) -> Option<Session> {
-        self.0.image.get().map(|_| Session::new(self.clone(), true))
+    pub(crate) fn image(&self) -> Option<&Image> {
+        self.0.image.get()
     }
 
-    pub(crate) fn covered_worker(&self) -> Result<Worker, Error> {
-        Worker::start_on(self.0.image.get(), self.path(), &self.0.options)
+    fn launch(&self, limits: Limits) -> Launch<'_> {
+        Launch { most_data_bytes: limits.memory_bytes, confinement: self.0.confinement, ..Launch::plain(self.resources()) }
     }
 
-    pub(crate) fn worker(&self) -> Result<Worker, Error> {
-        let spare = self.0.spare.lock().ok().and_then(|mut spare| spare.take());
-        spare.map_or_else(|| Worker::start(self.path(), &self.0.options), Ok)
+    fn start_worker(&self, options: &[String], image: Option<&Image>, launch: Launch) -> Result<Worker, Error> {
+        let options = [&self.0.arguments, options].concat();
+        let start = Start { library: self.path().into(), options, image: image.map(|image| image.path().into()) };
+        Ok(Worker::start(launch, &start)?.0)
     }
 
-    /// Runs a job in a process of its own.
-    pub(crate) fn run_fresh(&self, job: &Job) -> Result<Attempt, Error> {
+    /// `idle` if it is still there, or else another worker like it.
+    pub(crate) fn worker(&self, idle: Option<Idle>, options: &[String], image: Option<&Image>) -> Result<Worker, Error> {
+        let spare = || self.0.spare.lock().ok().filter(|_| options.is_empty() && image.is_none())?.take();
+        match idle.or_else(spare).map(Idle::wake).transpose()?.flatten() {
+            Some(worker) => Ok(worker),
+            None => self.start_worker(options, image, self.launch(self.limits())),
+        }
+    }
+
+    /// Runs a job in a process of its own, with a share of the memory.
+    pub(crate) fn try_fresh(&self, job: &Job, limits: Limits) -> Result<Attempt, Error> {
+        self.run_with(job, self.launch(limits))
+    }
+
+    /// As `try_fresh`, and again alone if the share was too small.
+    pub(crate) fn run_fresh(&self, job: &Job, limits: Limits) -> Result<Attempt, Error> {
+        let attempt = self.try_fresh(job, limits)?;
+        let Some(alone) = attempt.is_cramped.then(|| self.launch(limits).alone()).flatten() else { return Ok(attempt) };
+        drop(attempt);
+        self.run_with(job, alone)
+    }
+
+    fn run_with(&self, job: &Job, launch: Launch) -> Result<Attempt, Error> {
         match &self.0.location {
-            Location::Library(library) => {
-                Worker::start(library, &[&self.0.options[..], &job.options].concat())?.run(job)
-            }
-            Location::Opt(opt) => opt::run(opt, &self.0.options, self.0.start_up, job),
+            Location::Library(_) => self.start_worker(&job.options, None, launch)?.run(job),
+            Location::Opt(opt) => opt::run(opt, &self.0.arguments, self.0.start_up, job, launch),
         }
     }
 }
 
-/// For a library without `LLVMGetVersion`: `--version` makes it print its banner and exit.
-fn printed_version(library: &Path) -> Option<Version> {
-    Version::in_banner(&Worker::start(library, &["--version".to_owned()]).err()?.to_string())
+fn introduce(location: &Location, settings: &Settings) -> Result<Introduction, Error> {
+    let launch = Launch { most_data_bytes: settings.limits.memory_bytes, ..Launch::plain(&settings.resources) };
+    let nameless = || Error::Unusable(format!("{} does not report an LLVM version", location.path().display()));
+    match location {
+        Location::Library(library) => {
+            let start = |options| Worker::start(launch, &Start { library: library.into(), options, image: None });
+            let (worker, version) = start(settings.options.clone())?;
+            let worker = worker.rest();
+            // Without `LLVMGetVersion`, `--version` makes it print its banner and exit.
+            let printed = || Version::in_banner(&start(vec!["--version".to_owned()]).err()?.to_string());
+            let version = version.or_else(printed).ok_or_else(nameless)?;
+            Ok(Introduction { version, confinement: Confinement::Kernel, start_up: Duration::ZERO, worker })
+        }
+        Location::Opt(opt) => {
+            for confinement in [Confinement::Kernel, Confinement::Polling] {
+                let start = Instant::now();
+                if let Some(version) = opt::version(opt, Launch { confinement, ..launch })? {
+                    return Ok(Introduction { version, confinement, start_up: start.elapsed(), worker: None });
+                }
+            }
+            Err(nameless())
+        }
+    }
 }
 
 impl fmt::Display for Llvm {

@@ -5,9 +5,9 @@
 //! libLLVM loaded, or drives an `opt` binary. Linux only.
 //!
 //! ```
-//! use gepard_llvm::{Llvm, Outcome, Settings};
+//! use gepard_llvm::{Llvm, Outcome, Session, Settings};
 //!
-//! let mut session = Llvm::open(None, &Settings::default())?.session();
+//! let mut session = Session::new(&Llvm::open(None, &Settings::default())?);
 //! let pipeline = session.pipeline("instcombine")?;
 //! let input = "define i8 @f(i8 %x) {\n  %y = mul i8 %x, 2\n  ret i8 %y\n}\n";
 //! let Outcome::Finished(output) = session.run(input, &pipeline)? else { panic!("instcombine failed") };
@@ -16,30 +16,25 @@
 //! ```
 
 mod attempt;
-mod batch;
 mod budget;
-mod counter;
 mod coverage;
 mod crash;
 mod error;
 mod install;
+mod launch;
 mod library;
 mod locate;
 mod opt;
 mod outcome;
-mod pipeline;
-mod process;
 mod protocol;
 mod session;
-mod trace;
+mod version;
 mod worker;
 
 pub use budget::Limits;
-pub use counter::Counter;
 pub use error::Error;
-pub use install::{Llvm, Settings, Version};
+pub use install::{Llvm, Settings};
 pub use locate::installations;
 pub use outcome::{Bound, Crash, Execution, Hang, Outcome, Output, Phase, Samples, Timings};
-pub use pipeline::Pipeline;
-pub use session::Session;
-pub use trace::{Step, Trace};
+pub use session::{Counter, Pipeline, Session, Step, Trace};
+pub use version::Version;

@@ -5,7 +5,25 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
+use gepard_process::Resources;
+
 use crate::error::Error;
+use crate::launch::Launch;
+use crate::version::OLDEST_MAJOR;
+
+/// Where distributions put one major version, which follows each.
+const PREFIXES: [&str; 4] = ["/usr/lib/llvm-", "/usr/lib/llvm/", "/usr/lib/llvm", "/usr/lib64/llvm"];
+/// Programs whose links lead into an installation.
+const PROGRAMS: [&str; 3] = ["opt", "clang", "llvm-config"];
+/// Far past any release of today.
+const LAST_MAJOR: u32 = 50;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Any,
+    /// Only `opt` can load a plugin.
+    Opt,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Location {
@@ -20,8 +38,8 @@ impl Location {
     }
 }
 
-/// With `need_opt`, libraries are passed over: only `opt` can load a plugin.
-pub(crate) fn locate(choice: Option<&str>, need_opt: bool) -> Result<Location, Error> {
+pub(crate) fn locate(choice: Option<&str>, kind: Kind, resources: &Resources) -> Result<Location, Error> {
+    let need_opt = kind == Kind::Opt;
     let first = |candidates: Vec<Location>, wanted: &str, advice: &str| {
         let what = if need_opt { "`opt`, which plugins need," } else { "libLLVM or `opt`" };
         let found = candidates.into_iter().find(|found| !need_opt || matches!(found, Location::Opt(_)));
@@ -33,9 +51,13 @@ pub(crate) fn locate(choice: Option<&str>, need_opt: bool) -> Result<Location, E
         return toolchain.map_or_else(|| first(any_installed(), "in a Rust toolchain or on this system", advice), Ok);
     };
     if let Ok(major) = choice.parse::<u32>() {
-        let mut found = installed(major);
+        let mut found = installed(major, &libraries());
         if found.is_empty() {
             found.extend(toolchain_libraries().filter(|library| major_in_name(library.path()) == Some(major)));
+        }
+        if !found.iter().any(|found| !need_opt || matches!(found, Location::Opt(_))) {
+            let version = |opt: &Location| crate::opt::version(opt.path(), Launch::plain(resources)).ok().flatten();
+            found.extend(plain_opts().find(|opt| version(opt).is_some_and(|version| version.major == major)));
         }
         return first(found, &format!("for LLVM {major}"), advice);
     }
@@ -67,26 +89,64 @@ fn in_folder(folder: &Path) -> Vec<Location> {
     libraries.chain(binaries.map(Location::Opt)).collect()
 }
 
-/// The places where distributions put one major version.
-fn installed(major: u32) -> Vec<Location> {
-    let mut folders: Vec<PathBuf> = env::split_paths(&env::var_os("LD_LIBRARY_PATH").unwrap_or_default()).collect();
+/// The `opt` binaries that may have come with a library.
+pub(crate) fn opts_near(library: &Path, major: u32) -> impl Iterator<Item = Location> {
+    // A Rust toolchain's LLVM is patched, so no other build's `opt` stands for it.
+    let installed = if is_of_rust(library) { Vec::new() } else { installed(major, &[]) };
+    let beside = library.ancestors().nth(2).map(in_folder).unwrap_or_default();
+    beside.into_iter().chain(installed).filter(|found| matches!(found, Location::Opt(_)))
+}
+
+fn listed(variable: &str) -> Vec<PathBuf> {
+    let value = env::var_os(variable).unwrap_or_default();
+    env::split_paths(&value).filter(|folder| !folder.as_os_str().is_empty()).collect()
+}
+
+fn program_folders() -> Vec<PathBuf> {
+    [listed("PATH"), listed("CONDA_PREFIX").iter().map(|prefix| prefix.join("bin")).collect()].concat()
+}
+
+/// The libraries where the loader looks, and beside the programs that the shell finds.
+fn libraries() -> Vec<Location> {
+    let mut folders = listed("LD_LIBRARY_PATH");
     folders.push(format!("/usr/lib/{}-linux-gnu", env::consts::ARCH).into());
     folders.extend(["/usr/lib64", "/usr/lib", "/usr/local/lib"].map(PathBuf::from));
-    folders.extend(env::var_os("CONDA_PREFIX").map(|prefix| Path::new(&prefix).join("lib")));
-    // Cargo puts the toolchain on the library path of what it runs, but an installed LLVM is to come first.
-    let libraries =
-        folders.iter().flat_map(|folder| libraries_in(folder)).filter(|it| !file_name(it.path()).contains("-rust-"));
-    let mut found: Vec<Location> = libraries.filter(|found| major_in_name(found.path()) == Some(major)).collect();
-    for prefix in ["/usr/lib/llvm-", "/usr/lib/llvm/", "/usr/lib/llvm", "/usr/lib64/llvm"] {
-        found.extend(in_folder(Path::new(&format!("{prefix}{major}"))));
+    for folder in program_folders() {
+        let is_llvms = |path: &PathBuf| PROGRAMS.contains(&file_name(path).trim_end_matches(|it: char| it.is_ascii_digit() || it == '-'));
+        let programs = entries(&folder).into_iter().filter(is_llvms).filter_map(|path| path.canonicalize().ok());
+        let homes = programs.filter_map(|program| Some(program.parent()?.to_owned())).chain([folder.clone()]);
+        for library_folder in homes.flat_map(|home| ["lib", "lib64"].map(|name| home.with_file_name(name))) {
+            if !folders.contains(&library_folder) {
+                folders.push(library_folder);
+            }
+        }
     }
+    // Cargo puts the toolchain on the library path of what it runs, but an installed LLVM is to come first.
+    folders.iter().flat_map(|folder| libraries_in(folder)).filter(|library| !is_of_rust(library.path())).collect()
+}
+
+fn is_of_rust(library: &Path) -> bool {
+    file_name(library).contains("-rust-")
+}
+
+/// Those of `libraries` that have this major version, and then what else is named after it.
+fn installed(major: u32, libraries: &[Location]) -> Vec<Location> {
+    let mut found: Vec<Location> =
+        libraries.iter().filter(|library| major_in_name(library.path()) == Some(major)).cloned().collect();
+    found.extend(PREFIXES.iter().flat_map(|prefix| in_folder(Path::new(&format!("{prefix}{major}")))));
     found.extend(on_path(&format!("opt-{major}")).map(Location::Opt));
     found
 }
 
+/// The binaries whose names do not tell their versions.
+fn plain_opts() -> impl Iterator<Item = Location> {
+    program_folders().into_iter().map(|folder| folder.join("opt")).filter(|path| path.is_file()).map(Location::Opt)
+}
+
 fn any_installed() -> Vec<Location> {
-    let newest_first = (crate::install::OLDEST_MAJOR..50).rev().flat_map(installed);
-    newest_first.chain(on_path("opt").map(Location::Opt)).collect()
+    let libraries = libraries();
+    let newest_first = (OLDEST_MAJOR..LAST_MAJOR).rev().flat_map(|major| installed(major, &libraries));
+    newest_first.chain(plain_opts()).collect()
 }
 
 /// The active toolchain's library first; then that of the toolchain which built us, and of any other.
@@ -130,7 +190,7 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn on_path(program: &str) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
+    program_folders().into_iter().map(|folder| folder.join(program)).find(|path| path.is_file())
 }
 
 fn file_name(path: &Path) -> &str {

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 /// How a pipeline ended. Every failure was seen in a fresh process, so it does not depend on earlier cases.
 #[derive(Clone, Debug)]
 pub enum Outcome {
@@ -13,13 +15,13 @@ pub enum Outcome {
     /// The pipeline ended, and LLVM's verifier refuses the result with this message.
     InvalidOutput(String),
     Hung(Hang),
-    /// Parsing or the passes took more than this many bytes.
+    /// Parsing or the passes needed more than this many bytes, which is all that one run may have.
     OutOfMemory(u64),
-    /// The pipeline ended, but its result cannot be printed within the limits.
+    /// Its result, or what it logs, cannot be printed within the limits.
     OutputTooLarge,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Output {
     pub text: String,
     /// Whether the passes altered the module. Folds made while parsing do not count.
@@ -29,7 +31,7 @@ pub struct Output {
 }
 
 /// Wall time of each phase.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Timings {
     pub parse: Duration,
     pub pass: Duration,
@@ -95,7 +97,7 @@ pub struct Samples {
 }
 
 /// How native execution ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Execution {
     Returned {
         value: i64,

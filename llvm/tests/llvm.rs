@@ -6,6 +6,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use gepard_llvm::{Bound, Error, Execution, Limits, Llvm, Outcome, Output, Phase, Session, Settings};
+use gepard_process::{Allowance, Resources};
 
 const DOUBLE: &str = "define i8 @f(i8 %x) {\n  %y = mul i8 %x, 2\n  ret i8 %y\n}\n";
 const IDENTITY: &str = "define i8 @f(i8 %x) {\n  ret i8 %x\n}\n";
@@ -35,7 +36,7 @@ failed:
 
 fn open_with(choice: &str, settings: &Settings) -> Option<Session> {
     match Llvm::open(Some(choice), settings) {
-        Ok(llvm) => Some(llvm.session()),
+        Ok(llvm) => Some(Session::new(&llvm)),
         Err(Error::NotFound(message)) if env::var_os("GEPARD_NO_SKIP").is_none() => {
             println!("skipped: {message}");
             None
@@ -50,13 +51,13 @@ fn open(choice: &str) -> Option<Session> {
 }
 
 fn toolchain() -> Session {
-    Llvm::open(None, &Settings::default()).unwrap().session()
+    Session::new(&Llvm::open(None, &Settings::default()).unwrap())
 }
 
 /// `GEPARD_TEST_LLVMS` adds more, separated by colons.
 fn every_llvm() -> impl Iterator<Item = Session> {
     let extra = env::var("GEPARD_TEST_LLVMS").unwrap_or_default();
-    let choices = ["15", "16", "19", "22", "opt-15", "opt-22"].into_iter().chain(extra.split_terminator(':'));
+    let choices = ["15", "16", "19", "22", "23", "opt-15", "opt-22"].into_iter().chain(extra.split_terminator(':'));
     choices.filter_map(open).chain([toolchain()]).collect::<Vec<_>>().into_iter()
 }
 
@@ -145,7 +146,7 @@ fn a_triple_gives_the_vectorizer_a_target() {
 #[test]
 fn options_reach_llvm_and_wrong_ones_are_refused() {
     let with = |option: &str| Settings { options: vec![option.to_owned()], ..Settings::default() };
-    let mut session = Llvm::open(None, &with("-opt-bisect-limit=0")).unwrap().session();
+    let mut session = Session::new(&Llvm::open(None, &with("-opt-bisect-limit=0")).unwrap());
     assert!(!finished(run(&mut session, DOUBLE, "instcombine")).changed);
     assert!(Llvm::open(None, &with("-no-such-option")).unwrap_err().to_string().contains("no-such-option"));
     assert!(matches!(Llvm::open(Some("/no/such/llvm"), &Settings::default()), Err(Error::NotFound(_))));
@@ -202,10 +203,54 @@ fn crashes_and_runaway_output_are_named() {
     );
     let outcome = run(&mut session, &input, "instsimplify");
     assert!(matches!(outcome, Outcome::OutputTooLarge), "{outcome:?}");
+}
 
-    session.set_limits(Limits { memory_bytes: 1 << 20, ..session.limits() });
-    let pipeline = session.pipeline("instcombine,gvn").unwrap();
-    assert!(matches!(session.run(FREEZE_LOOP, &pipeline).unwrap(), Outcome::OutOfMemory(_)));
+#[test]
+fn a_run_is_out_of_memory_only_after_it_had_all_that_one_may_have() {
+    let input = include_str!("../../corpus/found/memcpyopt-length-wider-than-pointer.ll");
+    let limits = Limits { pass_time: Duration::from_secs(60), ..Limits::default() };
+    for choice in ["19", "opt-19"] {
+        let resources = Resources::new(Allowance { memory_bytes: Some(400 << 20), ..Allowance::default() });
+        let Some(mut session) = open_with(choice, &Settings { limits, resources, ..Settings::default() }) else { return };
+        let pipeline = session.pipeline("memcpyopt").unwrap();
+        let outcome = session.confirm(input, &pipeline).unwrap();
+        assert!(matches!(outcome, Outcome::OutOfMemory(bytes) if (150..300).contains(&(bytes >> 20))), "{outcome:?}");
+        assert!(finished(run(&mut session, DOUBLE, "instcombine")).changed);
+    }
+}
+
+#[test]
+fn the_library_and_opt_give_a_module_the_same_target() {
+    let module = |triple: &str| {
+        format!(
+            "target triple = \"{triple}\"\ndefine i64 @f() {{\n  %p = getelementptr {{ i8, i64, ptr }}, ptr null, i32 1\n  \
+             %n = ptrtoint ptr %p to i64\n  ret i64 %n\n}}\n"
+        )
+    };
+    for major in ["16", "19", "22"] {
+        let Some(mut library) = open(major) else { continue };
+        let mut opt = Session::new(&library.llvm().companion_opt().unwrap().unwrap());
+        for triple in ["i686-unknown-linux-gnu", "aarch64-apple-macosx", "riscv32", "spir64", "unknown"] {
+            let [ours, theirs] = [&mut library, &mut opt].map(|it| finished(run(it, &module(triple), "instcombine")).text);
+            assert_eq!(ours, theirs, "{major} {triple}");
+        }
+        for session in [&mut library, &mut opt] {
+            let outcome = run(session, &module("x68_64-linux-gnu"), "instcombine");
+            assert!(matches!(&outcome, Outcome::Rejected(message) if message.contains("x68_64")), "{outcome:?}");
+        }
+    }
+}
+
+#[test]
+fn a_session_takes_the_options_of_each_case() {
+    for mut session in every_llvm() {
+        session.use_options(&["-opt-bisect-limit=0".to_owned()]).unwrap();
+        assert!(!finished(run(&mut session, DOUBLE, "instcombine")).changed);
+        let refusal = session.use_options(&["-no-such-option".to_owned()]).unwrap_err();
+        assert!(matches!(&refusal, Error::BadOptions { message, .. } if message.contains("no-such-option")), "{refusal}");
+        session.use_options(&[]).unwrap();
+        assert!(finished(run(&mut session, DOUBLE, "instcombine")).changed);
+    }
 }
 
 #[test]
@@ -283,9 +328,9 @@ fn nothing_outlives_a_killed_parent() {
 #[cfg(target_arch = "x86_64")]
 fn each_branch_of_llvm_is_new_once_among_all_sessions() {
     let llvm = Llvm::open(None, &Settings::default()).unwrap();
-    assert!(llvm.covered_session().is_none());
+    assert!(Session::covered(&llvm).is_none());
     llvm.enable_coverage().unwrap();
-    let (mut plain, [mut first, mut second]) = (llvm.session(), [0, 1].map(|_| llvm.covered_session().unwrap()));
+    let (mut plain, [mut first, mut second]) = (Session::new(&llvm), [0, 1].map(|_| Session::covered(&llvm).unwrap()));
     let pipeline = plain.pipeline("instcombine").unwrap();
     let run = |session: &mut Session, input: &str| {
         let Outcome::Finished(output) = session.run(input, &pipeline).unwrap() else { panic!("{input}") };

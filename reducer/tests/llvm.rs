@@ -11,7 +11,7 @@ fn open(choice: Option<&str>) -> Option<(Session, Version)> {
         .inspect_err(|error| assert!(std::env::var_os("GEPARD_NO_SKIP").is_none(), "{error}"))
         .inspect_err(|error| println!("skipped: {error}"))
         .ok()?;
-    Some((llvm.session(), Version(llvm.version().major)))
+    Some((Session::new(&llvm), Version(llvm.version().major)))
 }
 
 #[test]

@@ -6,6 +6,8 @@ use std::ptr::null_mut;
 
 use libloading::os::unix::{Library, RTLD_LAZY, RTLD_LOCAL};
 
+use crate::version::Version;
+
 /// Any of the API's opaque references.
 pub(super) type Ref = *mut c_void;
 
@@ -40,6 +42,10 @@ functions!(Core {
     LLVMGetErrorMessage(Ref) -> *mut c_char;
     LLVMDisposeErrorMessage(*mut c_char);
     LLVMGetTarget(Ref) -> *const c_char;
+    LLVMGetDataLayoutStr(Ref) -> *const c_char;
+    LLVMCreateTargetDataLayout(Ref) -> Ref;
+    LLVMCopyStringRepOfTargetData(Ref) -> *mut c_char;
+    LLVMDisposeTargetData(Ref);
     LLVMGetTargetFromTriple(*const c_char, *mut Ref, *mut *mut c_char) -> c_int;
     LLVMCreateTargetMachine(Ref, *const c_char, *const c_char, *const c_char, c_int, c_int, c_int) -> Ref;
     LLVMCreatePassBuilderOptions() -> Ref;
@@ -48,7 +54,7 @@ functions!(Core {
     LLVMParseCommandLineOptions(c_int, *const *const c_char, *const c_char);
 });
 
-const TARGETS: [&str; 20] = [
+const TARGETS: [&str; 25] = [
     "X86",
     "AArch64",
     "ARM",
@@ -69,6 +75,11 @@ const TARGETS: [&str; 20] = [
     "Lanai",
     "M68k",
     "SPIRV",
+    "XCore",
+    "Xtensa",
+    "CSKY",
+    "ARC",
+    "DirectX",
 ];
 
 /// `llvm::cl::ParseCommandLineOptions`, before and since it took a file system. The C API's wrapper hides bad options.
@@ -104,15 +115,12 @@ impl Api {
         Ok(Self { core: Core::find(&library)?, library, set_opaque_pointers })
     }
 
-    pub fn version(&self) -> String {
+    pub fn version(&self) -> Option<Version> {
         type GetVersion = unsafe extern "C" fn(*mut c_uint, *mut c_uint, *mut c_uint);
         let (mut major, mut minor, mut patch) = (0, 0, 0);
         // SAFETY: the signature is the one in LLVM's headers.
-        unsafe {
-            let Some(get) = symbol::<GetVersion>(&self.library, "LLVMGetVersion") else { return String::new() };
-            get(&mut major, &mut minor, &mut patch);
-        }
-        format!("{major}.{minor}.{patch}")
+        unsafe { symbol::<GetVersion>(&self.library, "LLVMGetVersion")?(&mut major, &mut minor, &mut patch) };
+        Some(Version { major, minor, patch })
     }
 
     /// Exits, with LLVM's complaint in the log, if an option is wrong.
@@ -148,7 +156,7 @@ impl Api {
     }
 
     /// Parses and verifies text or bitcode in a context of its own.
-    pub fn parse(&self, input: &[u8]) -> Result<Module<'_>, Vec<u8>> {
+    pub fn parse(&self, input: &[u8]) -> Result<Module<'_>, String> {
         let mut message = null_mut();
         // SAFETY: the parser takes over the buffer, and `Module` the context.
         unsafe {
@@ -165,28 +173,28 @@ impl Api {
 
     /// # Safety
     /// `message` must be null or a string that LLVM left us to free.
-    pub unsafe fn take_message(&self, message: *mut c_char) -> Vec<u8> {
+    pub unsafe fn take_message(&self, message: *mut c_char) -> String {
         if message.is_null() {
-            return Vec::new();
+            return String::new();
         }
         unsafe {
-            let bytes = CStr::from_ptr(message).to_bytes().to_vec();
+            let text = CStr::from_ptr(message).to_string_lossy().into_owned();
             (self.core.LLVMDisposeMessage)(message);
-            bytes
+            text
         }
     }
 
     /// # Safety
     /// `error` must be an `LLVMErrorRef` that has not been consumed.
-    pub unsafe fn check(&self, error: Ref) -> Result<(), Vec<u8>> {
+    pub unsafe fn check(&self, error: Ref) -> Result<(), String> {
         if error.is_null() {
             return Ok(());
         }
         unsafe {
             let message = (self.core.LLVMGetErrorMessage)(error);
-            let bytes = CStr::from_ptr(message).to_bytes().to_vec();
+            let text = CStr::from_ptr(message).to_string_lossy().into_owned();
             (self.core.LLVMDisposeErrorMessage)(message);
-            Err(bytes)
+            Err(text)
         }
     }
 }
@@ -199,7 +207,7 @@ pub(super) struct Module<'a> {
 }
 
 impl Module<'_> {
-    pub fn verify(&self) -> Result<(), Vec<u8>> {
+    pub fn verify(&self) -> Result<(), String> {
         const RETURN_STATUS: c_int = 2;
         let mut message = null_mut();
         // SAFETY: the module is live, and the message is ours to free.
@@ -210,7 +218,7 @@ impl Module<'_> {
         }
     }
 
-    pub fn print(&self) -> Vec<u8> {
+    pub fn print(&self) -> String {
         // SAFETY: the module is live, and the text is ours to free.
         unsafe { self.api.take_message((self.api.core.LLVMPrintModuleToString)(self.raw)) }
     }

@@ -4,9 +4,8 @@ use std::ffi::c_char;
 use std::ptr::null_mut;
 use std::sync::Once;
 
-use super::Channel;
 use super::api::{Api, Ref, c_string, functions};
-use crate::protocol::reply;
+use crate::outcome::Execution;
 
 functions!(Orc {
     LLVMOrcCreateLLJIT(*mut Ref, Ref) -> Ref;
@@ -21,18 +20,18 @@ functions!(Orc {
     LLVMOrcLLJITLookup(Ref, *mut u64, *const c_char) -> Ref;
 });
 
-pub(super) fn execute(api: &Api, channel: &Channel, input: &[u8], function: &str, buffer_bytes: usize) {
+pub(super) fn execute(api: &Api, module: &str, function: &str, buffer_bytes: usize) -> Execution {
     let mut words = vec![0_u128; buffer_bytes.div_ceil(size_of::<u128>())];
-    match call(api, input, function, words.as_mut_ptr().cast()) {
+    match call(api, module.as_bytes(), function, words.as_mut_ptr().cast()) {
         Ok(value) => {
-            let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_ne_bytes()).take(buffer_bytes).collect();
-            channel.send(reply::RETURNED, &[&value.to_le_bytes(), &bytes]);
+            let buffer = words.iter().flat_map(|word| word.to_ne_bytes()).take(buffer_bytes).collect();
+            Execution::Returned { value, buffer }
         }
-        Err(message) => channel.send(reply::REJECTED, &[&message]),
+        Err(message) => Execution::Rejected(message),
     }
 }
 
-fn call(api: &Api, input: &[u8], function: &str, buffer: *mut u8) -> Result<i64, Vec<u8>> {
+fn call(api: &Api, input: &[u8], function: &str, buffer: *mut u8) -> Result<i64, String> {
     static TARGETS: Once = Once::new();
     TARGETS.call_once(|| api.register_targets());
     let orc = Orc::find(&api.library)?;

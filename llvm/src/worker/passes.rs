@@ -1,99 +1,100 @@
 //! Serves a request to run a pipeline.
 
-use std::collections::HashMap;
-use std::ffi::{CStr, CString};
-use std::ptr::null_mut;
+use std::ffi::{CString, c_char};
 use std::time::Instant;
 
-use super::api::{Api, Module, Ref, c_string};
-use super::{Channel, signals};
-use crate::protocol::{Mode, reply};
+use gepard_process::Channel;
 
-pub(super) fn run(
-    api: &Api,
-    channel: &Channel,
-    machines: &mut TargetMachines,
-    input: &[u8],
-    pipeline: &str,
-    mode: Mode,
-) {
-    let announce = |tag| {
-        if mode != Mode::Quiet {
-            channel.send(tag, &[]);
-        }
-    };
-    let start = Instant::now();
-    let module = match api.parse(input) {
-        Ok(module) => module,
-        Err(message) => return channel.send(reply::REJECTED, &[&message]),
-    };
-    let before = module.print();
-    let machine = machines.for_module(api, &module);
+use super::api::{Api, Module, Ref, c_string, symbol};
+use super::target::Targets;
+use super::{breakpoints, signals};
+use crate::attempt::without_file_name;
+use crate::outcome::{Output, Timings};
+use crate::protocol::{Mode, Reply};
 
-    let parsed = Instant::now();
-    announce(reply::PASS_STARTED);
-    let run_passes = || run_passes(api, &module, pipeline, machine);
-    let result = match mode {
-        _ if pipeline.is_empty() => Ok(()),
-        Mode::Sampled(span) => signals::sampling(&module, channel, span, run_passes),
-        _ => run_passes(),
-    };
-    if let Err(message) = result {
-        return channel.send(reply::BAD_PIPELINE, &[&message]);
-    }
-
-    let optimized = Instant::now();
-    announce(reply::PRINT_STARTED);
-    if let Err(message) = module.verify() {
-        // Freeing a broken module may crash.
-        std::mem::forget(module);
-        return channel.send(reply::INVALID_OUTPUT, &[&message]);
-    }
-    let after = module.print();
-    let times =
-        [parsed - start, optimized - parsed, optimized.elapsed()].map(|it| (it.as_nanos() as u64).to_le_bytes());
-    // Freed before the reply, so that a crash from a dangling use is charged to this case.
-    drop(module);
-    let reached = super::breakpoints::take_reached().to_le_bytes();
-    channel.send(reply::FINISHED, &[&after, &[u8::from(after != before)], &times[0], &times[1], &times[2], &reached]);
+pub(super) struct Optimizer<'a> {
+    api: &'a Api,
+    targets: Targets<'a>,
+    alias_analyses: Option<AliasAnalyses>,
 }
 
-fn run_passes(api: &Api, module: &Module, pipeline: &str, machine: Ref) -> Result<(), Vec<u8>> {
-    // SAFETY: the module is live, and LLVM allows a null target machine.
-    unsafe {
-        let options = (api.core.LLVMCreatePassBuilderOptions)();
-        let error = (api.core.LLVMRunPasses)(module.raw, c_string(pipeline).as_ptr(), machine, options);
-        (api.core.LLVMDisposePassBuilderOptions)(options);
-        api.check(error)
+/// `-aa-pipeline` is an option of `opt` itself, for which the library has a function.
+struct AliasAnalyses {
+    pipeline: CString,
+    set: unsafe extern "C" fn(Ref, *const c_char),
+}
+
+impl<'a> Optimizer<'a> {
+    pub fn new(api: &'a Api, options: &[String]) -> Result<Self, String> {
+        let options = options.iter().map(String::as_str);
+        api.set_options(options.clone().filter(|option| aa_pipeline(option).is_none()));
+        let mut alias_analyses = None;
+        if let Some(pipeline) = options.rev().find_map(aa_pipeline).filter(|pipeline| *pipeline != "default") {
+            // SAFETY: the signature is the one in LLVM's headers.
+            let set = unsafe { symbol(&api.library, "LLVMPassBuilderOptionsSetAAPipeline") };
+            let set = set.ok_or("this libLLVM cannot take -aa-pipeline; give --llvm its `opt`")?;
+            alias_analyses = Some(AliasAnalyses { pipeline: c_string(pipeline), set });
+        }
+        Ok(Self { api, targets: Targets::new(api), alias_analyses })
+    }
+
+    /// Returns the last reply.
+    pub fn run(&mut self, channel: &Channel, input: &[u8], pipeline: &str, mode: Mode) -> Reply {
+        let announce = |reply: Reply| {
+            if mode != Mode::Quiet {
+                channel.send(&reply);
+            }
+        };
+        let start = Instant::now();
+        let (module, machine) = match self.targets.read(input) {
+            Ok(read) => read,
+            Err(message) => return Reply::Rejected(message),
+        };
+        let before = module.print();
+
+        let parsed = Instant::now();
+        announce(Reply::PassStarted);
+        let run_passes = || self.run_passes(&module, pipeline, machine);
+        let result = match mode {
+            _ if pipeline.is_empty() => Ok(()),
+            Mode::Sampled(span) => signals::sampling(&module, channel, span, run_passes),
+            Mode::Quiet | Mode::Narrated => run_passes(),
+        };
+        if let Err(message) = result {
+            return Reply::BadPipeline(message);
+        }
+
+        let optimized = Instant::now();
+        announce(Reply::PrintStarted);
+        if let Err(message) = module.verify() {
+            // Freeing a broken module may crash.
+            std::mem::forget(module);
+            return Reply::InvalidOutput(message);
+        }
+        let after = module.print();
+        let timings = Timings { parse: parsed - start, pass: optimized - parsed, print: optimized.elapsed() };
+        // Freed before the reply, so that a crash from a dangling use is charged to this case.
+        drop(module);
+        let text = without_file_name(&after).to_owned();
+        let output = Output { text, changed: after != before, timings: Some(timings) };
+        Reply::Finished { output, new_branches: breakpoints::take_reached() }
+    }
+
+    fn run_passes(&self, module: &Module, pipeline: &str, machine: Ref) -> Result<(), String> {
+        let core = &self.api.core;
+        // SAFETY: the module and the strings are live, and LLVM allows a null target machine.
+        unsafe {
+            let options = (core.LLVMCreatePassBuilderOptions)();
+            if let Some(AliasAnalyses { pipeline, set }) = &self.alias_analyses {
+                set(options, pipeline.as_ptr());
+            }
+            let error = (core.LLVMRunPasses)(module.raw, c_string(pipeline).as_ptr(), machine, options);
+            (core.LLVMDisposePassBuilderOptions)(options);
+            self.api.check(error)
+        }
     }
 }
 
-/// A target machine for each triple seen. Without one, cost models see no vector registers.
-#[derive(Default)]
-pub(super) struct TargetMachines(HashMap<CString, Ref>);
-
-impl TargetMachines {
-    /// Null if the module has no triple, or one that this LLVM was built without.
-    fn for_module(&mut self, api: &Api, module: &Module) -> Ref {
-        // SAFETY: the module is live and owns the string.
-        let triple = unsafe { CStr::from_ptr((api.core.LLVMGetTarget)(module.raw)) };
-        if triple.is_empty() {
-            return null_mut();
-        }
-        *self.0.entry(triple.to_owned()).or_insert_with(|| create_machine(api, triple))
-    }
-}
-
-fn create_machine(api: &Api, triple: &CStr) -> Ref {
-    const DEFAULT_LEVEL: i32 = 2;
-    api.register_targets();
-    let (mut target, mut message, generic) = (null_mut(), null_mut(), c"".as_ptr());
-    // SAFETY: all strings are live, and the message is ours to free.
-    unsafe {
-        if (api.core.LLVMGetTargetFromTriple)(triple.as_ptr(), &mut target, &mut message) != 0 {
-            api.take_message(message);
-            return null_mut();
-        }
-        (api.core.LLVMCreateTargetMachine)(target, triple.as_ptr(), generic, generic, DEFAULT_LEVEL, 0, 0)
-    }
+fn aa_pipeline(option: &str) -> Option<&str> {
+    option.trim_start_matches('-').strip_prefix("aa-pipeline=")
 }

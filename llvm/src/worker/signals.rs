@@ -5,9 +5,10 @@ use std::ptr::null_mut;
 use std::sync::atomic::{AtomicPtr, Ordering};
 use std::time::Duration;
 
-use super::Channel;
+use gepard_process::Channel;
+
 use super::api::Module;
-use crate::protocol::reply;
+use crate::protocol::Reply;
 
 const FATAL_SIGNALS: [c_int; 6] =
     [libc::SIGSEGV, libc::SIGABRT, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGTRAP];
@@ -105,11 +106,12 @@ fn send_sample(sampler: &Sampler) -> c_int {
     let time = Duration::from_nanos(200 * sampler.max_bytes as u64);
     let text = within(time, || sampler.module.print());
     // Sent first, because the verifier can die on IR that the printer copes with.
-    sampler.channel.send(reply::SAMPLE, &[&text]);
+    let is_too_large = text.len() > sampler.max_bytes;
+    sampler.channel.send(&Reply::Sample(text));
     if within(time, || sampler.module.verify()).is_ok() {
-        sampler.channel.send(reply::SAMPLE_VERIFIES, &[]);
+        sampler.channel.send(&Reply::SampleVerifies);
     }
-    if text.len() > sampler.max_bytes { EXIT_TOO_LARGE } else { 0 }
+    if is_too_large { EXIT_TOO_LARGE } else { 0 }
 }
 
 /// Dies if `work` takes more CPU time than this.

@@ -116,7 +116,7 @@ impl<'r> LoopFinder<'r> {
     /// Without an LLVM, only loops among the rules are found.
     pub fn new(prover: &Prover, rules: &'r [Rule], llvm: Option<&Llvm>) -> Result<Self, gepard_llvm::Error> {
         let open = |llvm: &Llvm| {
-            let mut session = llvm.session();
+            let mut session = Session::new(llvm);
             let (combine, simplify) = (session.pipeline(INSTCOMBINE)?, session.pipeline("instsimplify")?);
             let version = Version(llvm.version().major).clamp(Version::OLDEST, Version::DEFAULT);
             Ok::<_, gepard_llvm::Error>(Optimizer { session, combine, simplify, version })

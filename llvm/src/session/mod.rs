@@ -4,30 +4,87 @@
 //! suspect, and a suspect is run again in a fresh process under the full budget. Only that second run is reported, so
 //! an outcome never depends on the cases before it.
 
+mod batch;
+mod counter;
+mod pipeline;
+mod trace;
+
+use std::collections::HashMap;
+
+use batch::Batch;
+pub use counter::Counter;
+use gepard_process::Bounds;
+pub use pipeline::Pipeline;
+pub use trace::{Step, Trace};
+
 use crate::attempt::{Attempt, Job, LOG_PASS_RUNS};
-use crate::batch::Batch;
 use crate::budget::Limits;
 use crate::error::Error;
 use crate::install::Llvm;
-use crate::library::Worker;
+use crate::library::Idle;
 use crate::outcome::{Execution, Outcome, Output, Samples};
-use crate::pipeline::Pipeline;
-use crate::protocol::Mode;
+use crate::protocol::{Mode, Request};
 
 /// One thread's connection to an [`Llvm`].
 pub struct Session {
     llvm: Llvm,
     limits: Limits,
-    worker: Option<Worker>,
+    /// Beyond those that the LLVM was opened with.
+    options: Vec<String>,
+    /// Why LLVM refuses each list of options that was tried, if it does.
+    complaints: HashMap<Vec<String>, Option<String>>,
+    /// By their options.
+    workers: HashMap<Vec<String>, Idle>,
     /// Native code may corrupt its process, so it never shares one with passes.
-    executor: Option<Worker>,
+    executor: Option<Idle>,
+    /// By how they were written.
+    pipelines: HashMap<String, Pipeline>,
     is_covered: bool,
     new_branches: u64,
 }
 
 impl Session {
-    pub(crate) fn new(llvm: Llvm, is_covered: bool) -> Self {
-        Self { limits: llvm.limits(), llvm, worker: None, executor: None, is_covered, new_branches: 0 }
+    /// It starts its worker when first used.
+    pub fn new(llvm: &Llvm) -> Self {
+        Self {
+            llvm: llvm.clone(),
+            limits: llvm.limits(),
+            options: Vec::new(),
+            complaints: HashMap::from([(Vec::new(), None)]),
+            workers: HashMap::new(),
+            executor: None,
+            pipelines: HashMap::new(),
+            is_covered: false,
+            new_branches: 0,
+        }
+    }
+
+    /// If [coverage is enabled](Llvm::enable_coverage), a session that [counts the branches](Self::take_new_branches) of
+    /// LLVM that no other has reached. It runs patched code, so what it finds should be confirmed by a plain one.
+    pub fn covered(llvm: &Llvm) -> Option<Self> {
+        llvm.image().map(|_| Self { is_covered: true, ..Self::new(llvm) })
+    }
+
+    /// The options of the cases to come, in place of earlier ones. Those that the LLVM was opened with outrank them.
+    pub fn use_options(&mut self, options: &[String]) -> Result<(), Error> {
+        fn name(option: &str) -> Option<&str> {
+            option.trim_start_matches('-').split('=').next()
+        }
+        let is_set = |option: &str| self.llvm.settings().options.iter().any(|set| name(set) == name(option));
+        let options: Vec<String> = options.iter().filter(|option| !is_set(option)).cloned().collect();
+        if !self.complaints.contains_key(&options) {
+            self.complaints.insert(options.clone(), self.llvm.complaint_about(&options)?);
+        }
+        if let Some(message) = self.complaints[&options].clone() {
+            return Err(Error::BadOptions { options: options.join(" "), message });
+        }
+        self.options = options;
+        Ok(())
+    }
+
+    /// Those of [`use_options`](Self::use_options) that are in force.
+    pub fn options(&self) -> &[String] {
+        &self.options
     }
 
     pub fn llvm(&self) -> &Llvm {
@@ -42,7 +99,7 @@ impl Session {
         self.limits = limits;
     }
 
-    /// For a [covered session](Llvm::covered_session), the branches that it was the first to reach since the last call.
+    /// For a [covered session](Self::covered), the branches that it was the first to reach since the last call.
     pub fn take_new_branches(&mut self) -> u64 {
         std::mem::take(&mut self.new_branches)
     }
@@ -127,10 +184,9 @@ impl Session {
         if self.llvm.is_opt() {
             return self.sample_by_stopping(input, pipeline);
         }
-        let budget = self.limits.hasty(input.len());
-        let mode = Mode::Sampled(budget.step / 3);
-        let job = Job { input: input.as_bytes(), pipeline: pipeline.adapted(), options: Vec::new(), mode, budget };
-        Ok(self.llvm.run_fresh(&job)?.samples)
+        let bounds = self.limits.hasty(input.len());
+        let job = Job { mode: Mode::Sampled(bounds.step / 3), ..self.job(input.as_bytes(), pipeline.adapted(), &[], bounds) };
+        Ok(self.llvm.try_fresh(&job, self.limits)?.samples)
     }
 
     /// Compiles `module` for this machine and calls `function` as `i64 (ptr)`, with `buffer_bytes` zeroed bytes aligned
@@ -139,38 +195,41 @@ impl Session {
         if self.llvm.is_opt() {
             return Err(Error::Unusable("native execution needs a libLLVM, not `opt`".to_owned()));
         }
-        let mut worker = self.executor.take().map_or_else(|| self.llvm.worker(), Ok)?;
-        let execution = worker.execute(module, function, buffer_bytes, self.limits.full(module.len()));
-        self.executor = worker.if_reusable();
-        Ok(execution)
+        let request = Request::Execute { module: module.to_owned(), function: function.to_owned(), buffer_bytes };
+        let mut worker = self.llvm.worker(self.executor.take(), &[], None)?;
+        let execution = worker.execute(&request, self.limits.full(module.len()));
+        self.executor = worker.rest();
+        execution
+    }
+
+    fn job<'a>(&self, input: &'a [u8], pipeline: &'a str, options: &[&str], bounds: Bounds) -> Job<'a> {
+        let options = self.options.iter().map(String::as_str).chain(options.iter().copied());
+        Job { input, pipeline, options: options.map(str::to_owned).collect(), mode: Mode::Narrated, bounds }
     }
 
     /// One try under the short budget. A failure may be the fault of an earlier case.
-    pub(crate) fn run_unconfirmed(&mut self, input: &[u8], pipeline: &str) -> Result<Outcome, Error> {
-        let budget = self.limits.first_try(input.len());
-        let job = Job { input, pipeline, options: Vec::new(), mode: Mode::Quiet, budget };
+    fn run_unconfirmed(&mut self, input: &[u8], pipeline: &str) -> Result<Outcome, Error> {
+        let job = Job { mode: Mode::Quiet, ..self.job(input, pipeline, &[], self.limits.first_try(input.len())) };
         if self.llvm.is_opt() {
-            return Ok(self.llvm.run_fresh(&job)?.outcome);
+            return Ok(self.llvm.try_fresh(&job, self.limits)?.outcome);
         }
-        let start = || if self.is_covered { self.llvm.covered_worker() } else { self.llvm.worker() };
-        let mut worker = self.worker.take().map_or_else(start, Ok)?;
+        let image = self.llvm.image().filter(|_| self.is_covered);
+        let mut worker = self.llvm.worker(self.workers.remove(&job.options), &job.options, image)?;
         let outcome = worker.run(&job).map(|attempt| attempt.outcome);
         self.new_branches += std::mem::take(&mut worker.new_branches);
-        self.worker = worker.if_reusable();
+        self.workers.extend(worker.rest().map(|idle| (job.options, idle)));
         outcome
     }
 
     /// One run in a process of its own, under the full budget and with extra LLVM options.
-    pub(crate) fn run_fresh(&self, input: &[u8], pipeline: &str, options: &[&str]) -> Result<Attempt, Error> {
-        let options = options.iter().map(|option| (*option).to_owned()).collect();
-        let budget = self.limits.full(input.len());
-        self.llvm.run_fresh(&Job { input, pipeline, options, mode: Mode::Narrated, budget })
+    fn run_fresh(&self, input: &[u8], pipeline: &str, options: &[&str]) -> Result<Attempt, Error> {
+        self.llvm.run_fresh(&self.job(input, pipeline, options, self.limits.full(input.len())), self.limits)
     }
 
     /// As `run_fresh`, for a pipeline that is already known to fail.
-    pub(crate) fn run_hastily(&self, input: &str, pipeline: &str, option: &str) -> Result<Attempt, Error> {
-        let (options, budget) = (vec![option.to_owned()], self.limits.hasty(input.len()));
-        self.llvm.run_fresh(&Job { input: input.as_bytes(), pipeline, options, mode: Mode::Narrated, budget })
+    fn run_hastily(&self, input: &str, pipeline: &str, option: &str) -> Result<Attempt, Error> {
+        let job = self.job(input.as_bytes(), pipeline, &[option], self.limits.hasty(input.len()));
+        self.llvm.try_fresh(&job, self.limits)
     }
 
     /// `opt` does not say whether the passes changed anything, so compare with a run without them.

@@ -5,12 +5,13 @@
 
 use std::sync::Arc;
 
-use crate::attempt::{Job, LOG_PASS_RUNS, without_file_name};
+use gepard_process::Bounds;
+
+use crate::attempt::{LOG_PASS_RUNS, without_file_name};
 use crate::error::Error;
 use crate::outcome::Outcome;
-use crate::pipeline::{PROBE_MODULE, Pipeline};
-use crate::protocol::Mode;
-use crate::session::Session;
+use super::pipeline::{PROBE_MODULE, Pipeline};
+use super::Session;
 
 /// Printing the module at each pass run takes far longer than the passes.
 const DUMP_SLOWDOWN: u32 = 4;
@@ -71,12 +72,12 @@ impl Session {
     /// Runs `pipeline` and records each step. On a large module, name one `function` to record only the pass runs
     /// that cover it.
     pub fn trace(&mut self, input: &str, pipeline: &Pipeline, function: Option<&str>) -> Result<Trace, Error> {
-        self.trace_within(input, pipeline, function, false)
+        self.trace_within(input, pipeline, function, self.limits.full(input.len()))
     }
 
     /// As [`trace`](Self::trace), for a pipeline that is known to hang: gives up on a pass run much sooner.
     pub fn trace_hang(&mut self, input: &str, pipeline: &Pipeline, function: Option<&str>) -> Result<Trace, Error> {
-        self.trace_within(input, pipeline, function, true)
+        self.trace_within(input, pipeline, function, self.limits.hasty(input.len()))
     }
 
     fn trace_within(
@@ -84,17 +85,16 @@ impl Session {
         input: &str,
         pipeline: &Pipeline,
         function: Option<&str>,
-        hasty: bool,
+        mut bounds: Bounds,
     ) -> Result<Trace, Error> {
-        let mut options = [LOG_PASS_RUNS, "-print-before-all", "-print-module-scope"].map(str::to_owned).to_vec();
+        bounds.total *= DUMP_SLOWDOWN;
+        let options = [LOG_PASS_RUNS, "-print-before-all", "-print-module-scope"];
+        let mut job = self.job(input.as_bytes(), pipeline.adapted(), &options, bounds);
         if let Some(function) = function {
             // The next dump may come after runs on other functions, so it cannot serve as this run's output.
-            options.extend(["-print-after-all".to_owned(), format!("-filter-print-funcs={function}")]);
+            job.options.extend(["-print-after-all".to_owned(), format!("-filter-print-funcs={function}")]);
         }
-        let mut budget = if hasty { self.limits().hasty(input.len()) } else { self.limits().full(input.len()) };
-        budget.total *= DUMP_SLOWDOWN;
-        let job = Job { input: input.as_bytes(), pipeline: pipeline.adapted(), options, mode: Mode::Narrated, budget };
-        let attempt = self.llvm().run_fresh(&job)?;
+        let attempt = self.llvm.run_fresh(&job, self.limits)?;
         let steps = steps(&attempt.log, &attempt.outcome, function.is_some());
         Ok(Trace { steps, outcome: attempt.outcome })
     }
@@ -115,7 +115,7 @@ impl Session {
     pub fn pipelines_for(&mut self, step: &Step, whole: &Pipeline) -> Result<Vec<Pipeline>, Error> {
         let mut guesses = guessed_names(&step.class);
         guesses.splice(..0, step.logged_name.clone());
-        let is_guess = |pass: &&String| guesses.iter().any(|guess| guess == crate::pipeline::base_name(pass));
+        let is_guess = |pass: &&String| guesses.iter().any(|guess| guess == super::pipeline::base_name(pass));
         let (likely, unlikely): (Vec<&String>, Vec<&String>) = whole.passes().iter().partition(is_guess);
         let mut found: Vec<Pipeline> = Vec::new();
         for group in [likely, guesses.iter().collect(), unlikely] {

@@ -6,8 +6,8 @@
 use crate::budget::visit_bound;
 use crate::error::Error;
 use crate::outcome::{Bound, Hang, Outcome, Phase, Samples};
-use crate::pipeline::{PROBE_MODULE, Pipeline};
-use crate::session::Session;
+use super::pipeline::{PROBE_MODULE, Pipeline};
+use super::Session;
 
 const INSTCOMBINE_VISIT: &str = "instcombine-visit";
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::error::Error;
 use crate::outcome::Outcome;
-use crate::session::Session;
+use super::Session;
 
 /// Loop passes that abort outside `loop-mssa(...)`.
 const NEED_MEMORY_SSA: [&str; 2] = ["licm", "lnicm"];
@@ -56,6 +56,15 @@ impl Pipeline {
         self.function_local
     }
 
+    /// Whether it has a default pipeline, such as `default<O2>`, among its passes.
+    pub fn has_default(&self) -> bool {
+        self.passes.iter().any(|pass| pass.contains("<O"))
+    }
+
+    pub fn is_single_pass(&self) -> bool {
+        self.passes.len() == 1 && !self.has_default()
+    }
+
     pub(crate) fn is_only(&self, name: &str) -> bool {
         self.passes.iter().all(|pass| base_name(pass) == name)
     }
@@ -79,6 +88,14 @@ impl Session {
     /// - passes of different levels may share one list;
     /// - `O2` means `default<O2>`.
     pub fn pipeline(&mut self, written: &str) -> Result<Pipeline, Error> {
+        if !self.pipelines.contains_key(written) {
+            let pipeline = self.adapt(written)?;
+            self.pipelines.insert(written.to_owned(), pipeline);
+        }
+        Ok(self.pipelines[written].clone())
+    }
+
+    fn adapt(&mut self, written: &str) -> Result<Pipeline, Error> {
         let refuse = |message: &str| Error::BadPipeline { pipeline: written.to_owned(), message: message.to_owned() };
         let compact: String = written.split_whitespace().collect();
         let mut rest = compact.as_str();

@@ -1,0 +1,89 @@
+//! Gives a module the target machine and the data layout that `opt` would. Without a machine, cost models see no vector
+//! registers; without the layout, offsets fold to other numbers.
+
+use std::collections::HashMap;
+use std::ffi::{CStr, CString, c_int};
+use std::ptr::null_mut;
+
+use super::api::{Api, Module, Ref, symbol};
+
+/// The first `opt` to infer a missing layout from the triple.
+const INFERS_LAYOUT: u32 = 18;
+/// `opt`'s default level of code generation.
+const NO_OPTIMIZATION: c_int = 0;
+/// `llvm::Triple::getArchTypeForLLVMName`, which also knows the architectures that a build has no target for.
+const ARCHITECTURE_BY_NAME: &str = "_ZN4llvm6Triple22getArchTypeForLLVMNameENS_9StringRefE";
+
+pub(super) struct Targets<'a> {
+    api: &'a Api,
+    /// By triple. Null for an architecture that this LLVM was built without.
+    machines: HashMap<CString, Ref>,
+}
+
+impl<'a> Targets<'a> {
+    pub fn new(api: &'a Api) -> Self {
+        Self { api, machines: HashMap::new() }
+    }
+
+    /// The module and its target machine, which is null if it has none.
+    pub fn read(&mut self, input: &[u8]) -> Result<(Module<'a>, Ref), String> {
+        let (api, module) = (self.api, self.api.parse(input)?);
+        // SAFETY: the module is live and owns the strings.
+        let [triple, layout] =
+            [api.core.LLVMGetTarget, api.core.LLVMGetDataLayoutStr].map(|get| unsafe { CStr::from_ptr(get(module.raw)) });
+        let machine = self.machine(triple)?;
+        let lacks_layout = !machine.is_null() && layout.is_empty();
+        if !lacks_layout || api.version().is_none_or(|version| version.major < INFERS_LAYOUT) {
+            return Ok((module, machine));
+        }
+        // Alignments and folds depend on the layout as the text is parsed. On the first line, it moves no line number.
+        let line = format!("target datalayout = \"{}\" ", self.layout_of(machine));
+        // Bitcode takes no such line, and is only ever printed.
+        Ok((api.parse(&[line.as_bytes(), input].concat()).unwrap_or(module), machine))
+    }
+
+    fn layout_of(&self, machine: Ref) -> String {
+        let core = &self.api.core;
+        // SAFETY: the machine is live, and the layout and its text are ours to free.
+        unsafe {
+            let layout = (core.LLVMCreateTargetDataLayout)(machine);
+            let text = self.api.take_message((core.LLVMCopyStringRepOfTargetData)(layout));
+            (core.LLVMDisposeTargetData)(layout);
+            text
+        }
+    }
+
+    fn machine(&mut self, triple: &CStr) -> Result<Ref, String> {
+        let text = triple.to_string_lossy();
+        let architecture = text.split('-').next().unwrap_or_default();
+        if ["", "unknown"].contains(&architecture) {
+            return Ok(null_mut());
+        }
+        let machine = *self.machines.entry(triple.to_owned()).or_insert_with(|| create_machine(self.api, triple));
+        if machine.is_null() && !self.knows(architecture) {
+            return Err(format!("unrecognized architecture '{architecture}' in the triple '{text}'"));
+        }
+        Ok(machine)
+    }
+
+    fn knows(&self, architecture: &str) -> bool {
+        // SAFETY: the mangled name spells out the signature; a `StringRef` takes two registers.
+        unsafe {
+            let by_name = symbol::<unsafe extern "C" fn(*const u8, usize) -> c_int>(&self.api.library, ARCHITECTURE_BY_NAME);
+            by_name.is_some_and(|by_name| by_name(architecture.as_ptr(), architecture.len()) != 0)
+        }
+    }
+}
+
+fn create_machine(api: &Api, triple: &CStr) -> Ref {
+    api.register_targets();
+    let (mut target, mut message, generic) = (null_mut(), null_mut(), c"".as_ptr());
+    // SAFETY: all strings are live, and the message is ours to free.
+    unsafe {
+        if (api.core.LLVMGetTargetFromTriple)(triple.as_ptr(), &mut target, &mut message) != 0 {
+            api.take_message(message);
+            return null_mut();
+        }
+        (api.core.LLVMCreateTargetMachine)(target, triple.as_ptr(), generic, generic, NO_OPTIMIZATION, 0, 0)
+    }
+}
