@@ -235,8 +235,8 @@ fn the_library_and_opt_give_a_module_the_same_target() {
             assert_eq!(ours, theirs, "{major} {triple}");
         }
         for session in [&mut library, &mut opt] {
-            let outcome = run(session, &module("x68_64-linux-gnu"), "instcombine");
-            assert!(matches!(&outcome, Outcome::Rejected(message) if message.contains("x68_64")), "{outcome:?}");
+            let outcome = run(session, &module("x86-64-linux-gnu"), "instcombine");
+            assert!(matches!(&outcome, Outcome::Rejected(message) if message.contains("'x86'")), "{outcome:?}");
         }
     }
 }

@@ -46,6 +46,7 @@ functions!(Core {
     LLVMCreateTargetDataLayout(Ref) -> Ref;
     LLVMCopyStringRepOfTargetData(Ref) -> *mut c_char;
     LLVMDisposeTargetData(Ref);
+    LLVMGetTargetFromName(*const c_char) -> Ref;
     LLVMGetTargetFromTriple(*const c_char, *mut Ref, *mut *mut c_char) -> c_int;
     LLVMCreateTargetMachine(Ref, *const c_char, *const c_char, *const c_char, c_int, c_int, c_int) -> Ref;
     LLVMCreatePassBuilderOptions() -> Ref;

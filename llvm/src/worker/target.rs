@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ffi::{CStr, CString, c_int};
 use std::ptr::null_mut;
 
-use super::api::{Api, Module, Ref, symbol};
+use super::api::{Api, Module, Ref, c_string, symbol};
 
 /// The first `opt` to infer a missing layout from the triple.
 const INFERS_LAYOUT: u32 = 18;
@@ -60,17 +60,20 @@ impl<'a> Targets<'a> {
             return Ok(null_mut());
         }
         let machine = *self.machines.entry(triple.to_owned()).or_insert_with(|| create_machine(self.api, triple));
-        if machine.is_null() && !self.knows(architecture) {
+        if machine.is_null() && !self.is_left_out(architecture) {
             return Err(format!("unrecognized architecture '{architecture}' in the triple '{text}'"));
         }
         Ok(machine)
     }
 
-    fn knows(&self, architecture: &str) -> bool {
-        // SAFETY: the mangled name spells out the signature; a `StringRef` takes two registers.
+    /// Whether this is an architecture that the build has no target for. Targets' names, such as `x86`, are none.
+    fn is_left_out(&self, architecture: &str) -> bool {
+        type ByName = unsafe extern "C" fn(*const u8, usize) -> c_int;
+        // SAFETY: the strings are live. The mangled name spells out the signature; a `StringRef` takes two registers.
         unsafe {
-            let by_name = symbol::<unsafe extern "C" fn(*const u8, usize) -> c_int>(&self.api.library, ARCHITECTURE_BY_NAME);
+            let by_name = symbol::<ByName>(&self.api.library, ARCHITECTURE_BY_NAME);
             by_name.is_some_and(|by_name| by_name(architecture.as_ptr(), architecture.len()) != 0)
+                && (self.api.core.LLVMGetTargetFromName)(c_string(architecture).as_ptr()).is_null()
         }
     }
 }
