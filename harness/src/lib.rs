@@ -1,32 +1,30 @@
-//! Joins LLVM, the generator and the validator: oracles, blame, campaigns and stored findings. This crate does not
-//! know the terminal; it returns results that can describe themselves as text and as JSON.
+//! Joins LLVM, the generator and the validator. This crate does not know the terminal; it returns results that can
+//! describe themselves as text and as JSON.
 //!
-//! [`Oracle::judge`] is the centre: it runs a pipeline on a module and says what came of it.
+//! [`judge::Oracle`] is the centre: it runs a pipeline on a module and says what came of it. Each room uses only those
+//! above it in this list.
+//!
+//! | Room | Its job |
+//! |---|---|
+//! | [`text`], [`files`] | Printed IR and markup as text; the user's files |
+//! | [`diagnose`] | Why LLVM does not end, from LLVM alone |
+//! | [`judge`] | One module under one pipeline: its ruling, and the pass at fault |
+//! | [`check`], [`oracles`], [`store`] | `gepard check`; the oracles beside refinement; findings on disk |
+//! | [`reduce`], [`replay`] | Shrinking a finding; running it again |
+//! | [`campaign`] | Many cases on many threads |
+//! | [`report`] | Campaigns as pages, and merged |
 
-mod blame;
 pub mod campaign;
 pub mod check;
+pub mod diagnose;
 mod error;
-mod explain;
-pub mod extra;
-mod guard;
-mod input;
-mod iterate;
-mod oracle;
-pub mod publish;
+pub mod files;
+pub mod judge;
+pub mod oracles;
 pub mod reduce;
 pub mod replay;
-mod report;
-pub mod settings;
-mod stats;
+pub mod report;
 pub mod store;
-mod verdict;
+pub mod text;
 
-pub use blame::{Blame, Fold};
 pub use error::Error;
-pub use explain::{Explanation, Shape};
-pub use input::{Input, header};
-pub use iterate::{Iteration, Settling};
-pub use oracle::{Case, Oracle, VALIDATOR_STACK_BYTES, semantics_for};
-pub use stats::Stats;
-pub use verdict::{Crash, Hang, Judged, Kind, Verdict};

@@ -3,16 +3,20 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use gepard_llvm::{Pipeline, Session};
+use gepard_validator::Reason;
+use serde::Serialize;
 
-use crate::error::Error;
-use crate::input::{Input, header};
-use crate::oracle::Oracle;
-use crate::report::compact;
-use crate::verdict::{Judged, Kind, Verdict};
+use crate::error::{Error, refusable};
+use crate::files;
+use crate::judge::{Case, Input, Judged, JudgedJson, Oracle, Ruling, Setup};
+use crate::store::{Entry, Expectation};
+use crate::text::{body_lines, code_lines, header};
 
 /// What has become of a stored finding on one LLVM.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Status {
     /// The pipeline ends and, for a miscompile, its result is proved.
     Fixed,
@@ -27,15 +31,11 @@ pub enum Status {
 }
 
 impl Status {
-    pub fn word(self) -> &'static str {
-        ["fixed", "known", "undecided", "still-fails", "fails-differently", "regressed"][self as usize]
-    }
-
     pub fn exit_code(self) -> u8 {
         match self {
             Self::Fixed | Self::Known => 0,
             Self::Undecided => 3,
-            _ => 1,
+            Self::StillFails | Self::FailsDifferently | Self::Regressed => 1,
         }
     }
 }
@@ -43,29 +43,39 @@ impl Status {
 #[derive(Clone, Debug)]
 pub struct Replayed {
     pub status: Status,
-    pub expected: String,
+    pub expected: Expectation,
     pub passes: String,
     pub judged: Judged,
 }
 
 impl Replayed {
-    pub fn to_json(&self) -> Value {
-        let mut object = self.judged.to_json();
-        object["status"] = self.status.word().into();
-        (object["expect"], object["passes"]) = (json!(self.expected), json!(self.passes));
-        compact(object)
+    pub fn json<'a>(&'a self, path: &Path, llvm: &'a str) -> impl Serialize + 'a {
+        #[derive(Serialize)]
+        struct Members<'a> {
+            #[serde(flatten)]
+            judged: JudgedJson<'a>,
+            status: Status,
+            expect: String,
+            passes: &'a str,
+            path: String,
+            llvm: &'a str,
+        }
+        let (expect, path) = (self.expected.to_string(), path.display().to_string());
+        Members { judged: self.judged.json(), status: self.status, expect, passes: &self.passes, path, llvm }
     }
 }
 
-/// Each file among `paths`, and in each folder among them the `.ll` files that have an `; expect:` header, in order.
+/// Each file among `paths`, and in each folder among them the reproducers, in order.
 pub fn stored_findings(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
     let mut found = Vec::new();
     for path in paths {
+        if !fs::metadata(path).map_err(Error::at(path))?.is_dir() {
+            found.push(path.clone());
+            continue;
+        }
         let before = found.len();
-        if fs::metadata(path).map_err(Error::at(path))?.is_dir() {
-            collect(path, &mut found)?
-        } else {
-            found.push(path.clone())
+        for file in files::below(path, &["ll"])? {
+            found.extend(is_reproducer(&file)?.then_some(file));
         }
         // A campaign that found nothing leaves an empty `findings`, which is no mistake.
         if found.len() == before && !path.join("findings").is_dir() && !path.ends_with("findings") {
@@ -75,58 +85,95 @@ pub fn stored_findings(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
     Ok(found)
 }
 
-fn collect(folder: &Path, found: &mut Vec<PathBuf>) -> Result<(), Error> {
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries = entries.map_err(Error::at(folder))?;
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
-        let path = entry.path();
-        // Links to folders are not followed, since they may form a cycle.
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            collect(&path, found)?;
-        } else if path.extension().is_some_and(|extension| extension == "ll") {
-            let bytes = fs::read(&path).map_err(Error::at(&path))?;
-            let text = String::from_utf8_lossy(&bytes);
-            found.extend(header(text.trim_start_matches('\u{feff}'), "expect").map(|_| path));
+/// One that has lost its header must not drop out of the suite unseen.
+fn is_reproducer(path: &Path) -> Result<bool, Error> {
+    let text = gepard_ir::clean_text(&fs::read(path).map_err(Error::at(path))?).unwrap_or_default();
+    Ok(header(&text, "expect").is_some() || path.ends_with("repro.ll"))
+}
+
+/// What is known of a reproducer from outside it: the campaign's `finding.json`.
+fn entry_beside(path: &Path) -> Option<Entry> {
+    Entry::read(path.parent().filter(|_| path.ends_with("repro.ll"))?).ok()
+}
+
+/// What the reproducer needs. One from a campaign may say it only in its entry's flags.
+pub fn setup_of(path: &Path, text: &str) -> Result<Setup, Error> {
+    let mut setup = Setup::read(text)?;
+    let flags = entry_beside(path).map(|entry| entry.flags).unwrap_or_default();
+    for [flag, value] in flags.as_chunks().0 {
+        match flag.as_str() {
+            "--llvm-option" if !setup.options.contains(value) => setup.options.push(value.clone()),
+            "--load-pass-plugin" if setup.plugins.is_empty() => setup.plugins.push(value.into()),
+            "--pass-time" if setup.pass_time.is_none() => setup.pass_time = humantime::parse_duration(value).ok(),
+            _ => {}
         }
     }
-    Ok(())
+    Ok(setup)
 }
 
 pub fn replay(oracle: &mut Oracle, path: &Path) -> Result<Replayed, Error> {
-    let stored = Input::read(path, || Ok(oracle.session.llvm().clone()))?;
-    let field = |key| {
-        header(&stored.text, key).ok_or_else(|| Error::Input(format!("{}: no `; {key}:` header", path.display())))
+    let refuse = |problem: &str| Error::Input(format!("{}: {problem}", path.display()));
+    let llvm = oracle.session.llvm().clone();
+    let stored = Input::read(path, llvm.resources(), || Ok(llvm.clone()))?;
+    let field = |key| header(&stored.text, key).ok_or_else(|| refuse(&format!("no `; {key}:` header")));
+    let passes = field("passes")?;
+    let expected = field("expect")?.parse().map_err(|_| refuse("`expect` must be miscompile, hang or crash"))?;
+    let setup = setup_of(path, &stored.text).map_err(|error| refuse(&error.to_string()))?;
+    let prepared = setup.apply(&mut oracle.session).and_then(|()| Ok(oracle.session.pipeline(passes)?));
+    let case = match refusable(prepared)? {
+        Ok(pipeline) => run(oracle, &stored, &pipeline, expected, &setup)?,
+        Err(refusal) => Case::failed(&stored, Ruling::unsupported(Reason::CannotRun(refusal.to_string()))),
     };
-    let (passes, expected) = (field("passes")?, field("expect")?);
-    let kind = match expected {
-        "miscompile" => Kind::Incorrect,
-        "hang" => Kind::Hang,
-        "crash" => Kind::Crash,
-        _ => return Err(Error::Input(format!("{}: `expect` must be miscompile, hang or crash", path.display()))),
-    };
-    let (judged, ended) = match oracle.pipeline(passes) {
-        Err(Error::Llvm(error @ gepard_llvm::Error::BadPipeline { .. })) => {
-            let verdict = Verdict::Unsupported { construct: passes.to_owned(), reason: error.to_string() };
-            (Judged { name: Judged::MODULE.to_owned(), verdict }, false)
-        }
-        pipeline => {
-            let input = oracle.readable(&stored);
-            let case = oracle.judge(&input, &pipeline?)?;
-            (case.worst().clone(), case.output.is_some())
-        }
-    };
-    let major = oracle.session.llvm().version().major.to_string();
+    let major = llvm.version().major.to_string();
     let was_clean = header(&stored.text, "clean-on").is_some_and(|list| list.split(' ').any(|it| it == major));
-    let status = match judged.verdict.kind() {
-        _ if judged.verdict.known().is_some() && kind == Kind::Incorrect => Status::Known,
-        found if found.is_finding() && judged.verdict.known().is_none() => match () {
-            () if was_clean => Status::Regressed,
-            () if found == kind => Status::StillFails,
-            () => Status::FailsDifferently,
-        },
-        found if found.holds() || ended && kind != Kind::Incorrect => Status::Fixed,
-        _ => Status::Undecided,
+    let status = match status(&case, expected) {
+        Status::StillFails | Status::FailsDifferently if was_clean => Status::Regressed,
+        status @ (Status::Fixed | Status::Known | Status::Undecided) => missing_part(path, &stored).map_or(Ok(status), |what| Err(refuse(&what)))?,
+        status => status,
     };
-    Ok(Replayed { status, expected: expected.to_owned(), passes: passes.to_owned(), judged })
+    Ok(Replayed { status, expected, passes: passes.to_owned(), judged: case.worst().clone() })
+}
+
+fn run(oracle: &mut Oracle, stored: &Input, pipeline: &Pipeline, expected: Expectation, setup: &Setup) -> Result<Case, Error> {
+    let input = oracle.readable(stored)?;
+    if expected != Expectation::Crash {
+        return oracle.judge(&input, pipeline);
+    }
+    // A crash may depend on what the heap holds, which differs between a worker, a fresh one and `opt`.
+    let outcome = oracle.session.confirm(&input.text, pipeline)?;
+    let case = oracle.judge_outcome(&input, pipeline, outcome)?;
+    let companion = if case.output.is_some() { oracle.session.llvm().companion_opt()? } else { None };
+    let Some(opt) = companion else { return Ok(case) };
+    let library = std::mem::replace(&mut oracle.session, Session::new(&opt));
+    let result = setup.apply(&mut oracle.session).and_then(|()| {
+        let outcome = oracle.session.run(&input.text, pipeline)?;
+        oracle.result_of(&input.text, pipeline, outcome)
+    });
+    oracle.session = library;
+    Ok(result?.map_or_else(|ruling| Case::failed(&input, ruling), |_| case))
+}
+
+fn status(case: &Case, expected: Expectation) -> Status {
+    let ruling = &case.worst().ruling;
+    match Expectation::of(ruling.kind()) {
+        Some(_) if ruling.known().is_some() && expected == Expectation::Miscompile => Status::Known,
+        Some(found) if ruling.known().is_none() && found == expected => Status::StillFails,
+        Some(_) if ruling.known().is_none() => Status::FailsDifferently,
+        _ if ruling.kind().holds() || case.output.is_some() && expected != Expectation::Miscompile => Status::Fixed,
+        _ => Status::Undecided,
+    }
+}
+
+/// How it shows that the file is not all that was stored, if it does.
+fn missing_part(path: &Path, stored: &Input) -> Option<String> {
+    let lines = code_lines(&stored.text).count();
+    let bytes: usize = body_lines(&stored.text).map(str::len).sum();
+    match (header(&stored.text, "lines").map(str::parse::<usize>), entry_beside(path)) {
+        _ if !stored.defines_anything() => Some("it is cut short: it defines nothing".to_owned()),
+        (Some(Ok(stated)), _) if lines < stated => {
+            Some(format!("it is cut short: it has {lines} of its {stated} lines; if that is meant, remove `; lines:`"))
+        }
+        (None, Some(entry)) if bytes < entry.bytes => Some("it is shorter than finding.json says".to_owned()),
+        _ => None,
+    }
 }

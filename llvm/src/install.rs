@@ -182,11 +182,12 @@ impl Llvm {
     }
 
     /// `idle` if it is still there, or else another worker like it.
-    pub(crate) fn worker(&self, idle: Option<Idle>, options: &[String], image: Option<&Image>) -> Result<Worker, Error> {
-        let spare = || self.0.spare.lock().ok().filter(|_| options.is_empty() && image.is_none())?.take();
+    pub(crate) fn worker(&self, idle: Option<Idle>, options: &[String], image: Option<&Image>, limits: Limits) -> Result<Worker, Error> {
+        let is_plain = options.is_empty() && image.is_none() && limits.memory_bytes == self.limits().memory_bytes;
+        let spare = || self.0.spare.lock().ok().filter(|_| is_plain)?.take();
         match idle.or_else(spare).map(Idle::wake).transpose()?.flatten() {
             Some(worker) => Ok(worker),
-            None => self.start_worker(options, image, self.launch(self.limits())),
+            None => self.start_worker(options, image, self.launch(limits)),
         }
     }
 

@@ -105,6 +105,15 @@ impl Worker {
         Ok(Attempt { samples, ..Attempt::ended(outcome, self.process.log()) })
     }
 
+    pub fn normalize(&mut self, triple: &str) -> Result<String, Error> {
+        self.process.send(&Request::Normalize { triple: triple.to_owned() });
+        let mut watch = self.process.watch(Limits::start_up());
+        self.process.receive(&mut watch).map_err(|stop| match stop {
+            Stop::Halted(halted) => halted.into(),
+            _ => Error::BadInput(format!("LLVM dies on the triple '{triple}'")),
+        })
+    }
+
     pub fn execute(&mut self, request: &Request, bounds: Bounds) -> Result<Execution, Error> {
         self.cases += 1;
         self.process.send(request);

@@ -25,6 +25,8 @@ pub(crate) type Greeting = Result<Option<Version>, String>;
 pub(crate) enum Request {
     /// Is answered by [`Reply`]s.
     Run { input: ByteBuf, pipeline: String, mode: Mode },
+    /// Is answered by a `String`.
+    Normalize { triple: String },
     /// Is answered by an `Execution`.
     Execute { module: String, function: String, buffer_bytes: usize },
 }

@@ -230,11 +230,15 @@ fn the_library_and_opt_give_a_module_the_same_target() {
     for major in ["16", "19", "22"] {
         let Some(mut library) = open(major) else { continue };
         let mut opt = Session::new(&library.llvm().companion_opt().unwrap().unwrap());
-        for triple in ["i686-unknown-linux-gnu", "aarch64-apple-macosx", "riscv32", "spir64", "unknown"] {
+        for triple in ["i686-unknown-linux-gnu", "aarch64-apple-macosx", "riscv32", "unknown"] {
             let [ours, theirs] = [&mut library, &mut opt].map(|it| finished(run(it, &module(triple), "instcombine")).text);
             assert_eq!(ours, theirs, "{major} {triple}");
         }
         for session in [&mut library, &mut opt] {
+            assert_eq!(session.normalized_triple("aarch64-linux-gnu").unwrap(), "aarch64-unknown-linux-gnu");
+            let mut complaint = |cpu| session.complaint_about_processor("x86_64", &format!("\"target-cpu\"=\"{cpu}\""));
+            assert_eq!(complaint("skylake").unwrap(), None);
+            assert!(complaint("skylack").unwrap().unwrap().contains("skylack"));
             let outcome = run(session, &module("x86-64-linux-gnu"), "instcombine");
             assert!(matches!(&outcome, Outcome::Rejected(message) if message.contains("'x86'")), "{outcome:?}");
         }

@@ -54,7 +54,7 @@ impl Options {
 }
 
 /// The verdict on one function or global.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Judgement {
     /// Without the `@`.
     pub name: String,

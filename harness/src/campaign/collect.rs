@@ -1,17 +1,22 @@
 //! The calling thread's work in a campaign: it counts, learns, and alone writes to the output folder.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::runner::Record;
+use gepard_process::Halted;
+
+use super::record::{Mishap, Record};
 use super::source::Lots;
 use super::state::State;
-use super::threads::{Message, Shared};
-use super::{Event, Group, corpus};
+use super::summary::Group;
+use super::threads::{Handed, Message, Shared};
+use super::{Event, corpus};
 use crate::error::Error;
+use crate::files::OutputFile;
 use crate::store::{Filed, Store};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
@@ -20,9 +25,9 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(2);
 /// Reductions may go on past the time limit by a twentieth of it, within these bounds.
 const REDUCTION_GRACE: [Duration; 2] = [Duration::from_secs(2), Duration::from_secs(30)];
 /// How long the threads get to hand in what they have, once they are told to.
-const LAST_CALL: Duration = Duration::from_secs(1);
-/// Panics beyond this many are only counted.
-const PANICS_KEPT: u64 = 20;
+const LAST_CALL: Duration = Duration::from_millis(500);
+/// Panics and overruns beyond this many of each are only counted.
+const MISHAPS_KEPT: u64 = 20;
 /// One new fold has many branches, and is worth no more than this many new rewrites.
 const MOST_REWARDED_BRANCHES: u64 = 8;
 
@@ -38,6 +43,8 @@ pub(super) struct Collector<'a> {
     has_news: bool,
     /// The branches of LLVM reached since this run began. A resumed campaign reaches them anew.
     branches: u64,
+    /// The tickets of the findings that the baseline may excuse once they are reduced.
+    awaiting_standing: BTreeSet<u64>,
 }
 
 impl<'a> Collector<'a> {
@@ -49,12 +56,11 @@ impl<'a> Collector<'a> {
         observe: &'a mut dyn FnMut(Event),
     ) -> Self {
         let time_before = state.summary.time;
-        Self { shared, store, state, observe, start, time_before, has_news: true, branches: 0 }
+        Self { shared, store, state, observe, start, time_before, has_news: true, branches: 0, awaiting_standing: BTreeSet::new() }
     }
 
-    pub fn collect(&mut self, messages: &Receiver<Message>, stop: &AtomicBool) -> Result<(), Error> {
-        let Shared { config, orders, .. } = self.shared;
-        let grace = (config.time.unwrap_or_default() / 20).clamp(REDUCTION_GRACE[0], REDUCTION_GRACE[1]);
+    pub fn collect(&mut self, messages: &Receiver<Message>) -> Result<(), Error> {
+        let halt = self.shared.config.resources().halt();
         let (mut last_progress, mut last_checkpoint, mut called_off) = (self.start, self.start, None);
         while called_off.is_none_or(|at: Instant| at.elapsed() < LAST_CALL) {
             if std::mem::take(&mut self.has_news) || last_checkpoint.elapsed() >= CHECKPOINT_INTERVAL {
@@ -63,12 +69,12 @@ impl<'a> Collector<'a> {
                 last_checkpoint = Instant::now();
             }
             match messages.recv_timeout(PROGRESS_INTERVAL) {
-                Ok(message) => self.receive(message, stop.load(Ordering::Relaxed))?,
+                Ok(message) => self.receive(message)?,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
-            if called_off.is_none() && (stop.load(Ordering::Relaxed) || orders.is_overdue(grace)) {
-                orders.call_off();
+            if called_off.is_none() && (halt.check().is_err() || self.shared.orders.is_overdue(self.grace())) {
+                halt.call(Halted::OutOfTime);
                 called_off = Some(Instant::now());
             }
             if last_progress.elapsed() >= PROGRESS_INTERVAL {
@@ -77,11 +83,23 @@ impl<'a> Collector<'a> {
                 (self.observe)(Event::Progress(&self.state.summary));
             }
         }
-        self.conclude(stop.load(Ordering::Relaxed))
+        self.conclude()
+    }
+
+    /// A finding that has not been compared would fail the campaign, perhaps wrongly, so it gets the most.
+    fn grace(&self) -> Duration {
+        let [least, most] = REDUCTION_GRACE;
+        let usual = (self.shared.config.time.unwrap_or_default() / 20).clamp(least, most);
+        if self.awaiting_standing.is_empty() { usual } else { most }
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.shared.config.resources().halt().check() == Err(Halted::Interrupted)
     }
 
     /// Files the findings that still wait. In the checkpoint of an interrupted campaign they go on waiting, for its next run.
-    fn conclude(&mut self, is_interrupted: bool) -> Result<(), Error> {
+    fn conclude(&mut self) -> Result<(), Error> {
+        let is_interrupted = self.is_interrupted();
         self.note_time();
         let summary = &mut self.state.summary;
         summary.timeline.push((summary.time.as_secs_f64(), summary.total.rewrites));
@@ -103,26 +121,33 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn receive(&mut self, message: Message, is_interrupted: bool) -> Result<(), Error> {
+    fn receive(&mut self, message: Message) -> Result<(), Error> {
         match message {
             Message::Failed(error) => Err(error),
-            Message::Settled(ticket, filed) if is_interrupted && !filed.entry.reduced => {
+            Message::Settled(ticket, filed) if self.is_interrupted() && !filed.entry.reduced => {
                 self.state.waiting.insert(ticket, *filed).map_or(Ok(()), |found| self.withdraw(&found))
             }
             Message::Settled(ticket, filed) => {
-                self.file(*filed)?;
-                self.state.waiting.remove(&ticket).map_or(Ok(()), |found| self.withdraw(&found))
+                self.awaiting_standing.remove(&ticket);
+                // The checkpoint still has it, should this be the last that we do.
+                self.state.waiting.remove(&ticket).map_or(Ok(()), |found| self.withdraw(&found))?;
+                self.file(*filed)
             }
             Message::Case(record, findings) => {
-                for (ticket, filed) in findings {
+                for Handed { filed, ticket, awaits_standing } in findings {
                     let Some(ticket) = ticket else {
                         self.file(filed)?;
                         continue;
                     };
                     self.has_news |= filed.entry.new;
+                    self.awaiting_standing.extend(awaits_standing.then_some(ticket));
                     self.state.waiting.insert(ticket, filed);
                 }
                 self.state.done.insert(record.turn);
+                if self.shared.plan.starts_seed(record.number) {
+                    self.state.summary.seeds.used += 1;
+                    self.state.summary.seeds.unreached -= 1;
+                }
                 if record.is_void { Ok(()) } else { self.add(*record) }
             }
         }
@@ -137,21 +162,32 @@ impl<'a> Collector<'a> {
         self.state.summary.branches = self.state.summary.branches.max(self.branches);
         let novelty = new_rewrites + record.new_branches.min(MOST_REWARDED_BRANCHES) as usize;
         self.learn(&mut record, novelty)?;
+        self.keep_files(&record)
+    }
 
+    /// Writes what there is to show of a case besides its findings.
+    fn keep_files(&mut self, record: &Record) -> Result<(), Error> {
         let (summary, store) = (&mut self.state.summary, self.store);
-        let headed = |text: &str| format!("; passes: {}\n{text}", record.passes);
-        if let (Some(folder), Some((source, target))) = (&self.shared.config.save_pairs, &record.pair) {
+        let mut invocation = record.invocation.clone();
+        invocation.options.extend(self.shared.config.llvm.settings().options.iter().cloned());
+        let headed = |text: &str| invocation.header() + text;
+        if let (Some(folder), Some([source, target])) = (&self.shared.config.save_pairs, &record.pair) {
             for (side, text) in [("src", &headed(source)), ("tgt", target)] {
-                let path = folder.join(format!("{}.{side}.ll", record.number));
-                fs::write(&path, text).map_err(Error::at(&path))?;
+                OutputFile::claim(&folder.join(format!("{}.{side}.ll", record.number)), &[])?.write(text)?;
             }
         }
-        if let Some((message, input)) = record.panic.as_ref().filter(|_| summary.total.panics <= PANICS_KEPT) {
-            let path = store.save_file(&format!("panics/{}.ll", record.number), &headed(input))?;
-            (self.observe)(Event::Warning(&format!("gepard itself failed on {}: {message}", path.display())));
+        let mishaps = [
+            (&record.panic, summary.total.panics, "panics", "failed"),
+            (&record.overrun, summary.total.overruns, "overruns", "went past its bounds"),
+        ];
+        for (mishap, count, folder, verb) in mishaps {
+            if let Some(Mishap { message, input }) = mishap.as_ref().filter(|_| count <= MISHAPS_KEPT) {
+                let path = store.save_file(&format!("{folder}/{}-{}.ll", summary.seed, record.number), &headed(input))?;
+                (self.observe)(Event::Warning(&format!("gepard itself {verb} on {}: {message}", path.display())));
+            }
         }
         for (extra, examination) in &record.examinations {
-            let files = summary.oracles.add(*extra, &record.passes, record.number, examination);
+            let files = summary.oracles.add(*extra, &record.invocation.passes, record.number, examination);
             files.into_iter().try_for_each(|(path, text)| store.save_file(&path, &headed(text)).map(drop))?;
         }
         if let Some(note) = &record.note {
@@ -171,22 +207,23 @@ impl<'a> Collector<'a> {
             feedback.learn(credit, novelty, record.cost);
         }
         let Some(sample) = record.sample.take().filter(|_| novelty > 0).map(Arc::new) else { return Ok(()) };
-        let dropped = feedback.keep(record.lane, sample.clone(), record.cost, &mut Lots::new(0, record.number));
+        let dropped = feedback.keep(record.track, sample.clone(), record.cost, &mut Lots::new(0, record.number));
         drop(feedback);
         match dropped {
             Some(dropped) if Arc::ptr_eq(&dropped, &sample) => return Ok(()),
             // A file that cannot be removed only takes room.
             Some(dropped) => {
-                drop(fs::remove_file(self.store.folder().join(corpus::name(&record.passes, &dropped.text))))
+                drop(fs::remove_file(self.store.folder().join(corpus::name(&record.invocation, &dropped.text))))
             }
             None => {}
         }
-        corpus::save(self.store, &record.passes, &sample.text, &record.rewrites)
+        corpus::save(self.store, &record.invocation, &sample.text, &record.rewrites)
     }
 
     /// Removes the folder that an interrupted run gave a finding in waiting.
     fn withdraw(&self, found: &Filed) -> Result<(), Error> {
-        if self.state.summary.groups.contains_key(&found.entry.id) { Ok(()) } else { self.store.withdraw(found) }
+        let listed = self.state.summary.groups.get(found.entry.cause_id());
+        self.store.withdraw(found, |id| listed.is_some_and(|group| group.entry.id == id))
     }
 
     fn file(&mut self, mut filed: Filed) -> Result<(), Error> {
@@ -194,26 +231,21 @@ impl<'a> Collector<'a> {
         for suppression in config.suppressions_in_force() {
             if suppression.matches(entry) {
                 *summary.suppressions.entry(suppression.cause.clone()).or_default() += 1;
-                (entry.new, entry.suppressed) = (false, Some(suppression.reason.clone()));
+                entry.new = false;
+                entry.suppressed = Some(suppression.reason.clone());
             }
         }
-        let was_new = summary.groups.get(&entry.id).map(|group| group.entry.new);
+        let was_new = summary.groups.get(entry.cause_id()).map(|group| group.entry.new);
         let first_seen = (self.time_before + self.start.elapsed()).as_secs_f64();
-        if !summary.add_group(Group {
-            entry: entry.clone(),
-            count: 1,
-            first_seen,
-            versions: [entry.llvm.clone()].into(),
-        }) {
+        if !summary.add_group(Group::new(entry, 1, first_seen)) {
             return Ok(());
         }
         self.has_news = true;
-        if let Err(error) = self.store.offer(&filed) {
+        let entry = summary.put_on_file(self.store, &filed).inspect_err(|_| {
             (self.observe)(Event::Warning(&format!("this finding could not be saved:\n{}", filed.reproducer)));
-            return Err(error);
-        }
-        if was_new != Some(filed.entry.new) {
-            (self.observe)(Event::Found(&filed.entry, &summary.reproducer_path(&filed.entry)));
+        })?;
+        if was_new != Some(entry.new) {
+            (self.observe)(Event::Found(&entry, &summary.reproducer_path(&entry)));
         }
         if config.max_findings.is_some_and(|most| summary.new_findings() >= most) {
             self.shared.orders.finish.store(true, Ordering::Relaxed);

@@ -12,29 +12,29 @@ use rustc_hash::FxHashSet;
 
 use super::rewrite::Rewrite;
 use crate::error::Error;
-use crate::input::header;
-use crate::store::{Store, body_lines, entries, stable_hash};
+use crate::judge::{Invocation, Setup};
+use crate::store::{Store, entries};
+use crate::text::{body, header, stable_hash};
 
 pub(crate) const FOLDER: &str = "corpus";
 
 /// A file of a corpus, without its IR.
 pub(crate) struct Kept {
     pub path: PathBuf,
-    pub passes: String,
+    invocation: Invocation,
     rewrites: Vec<Rewrite>,
     bytes: usize,
 }
 
 /// The path of an input within a campaign's folder.
-pub(super) fn name(passes: &str, text: &str) -> String {
-    format!("{FOLDER}/{:08x}{:08x}.ll", stable_hash(passes), stable_hash(text))
+pub(super) fn name(invocation: &Invocation, text: &str) -> String {
+    format!("{FOLDER}/{:08x}{:08x}.ll", stable_hash(&invocation.to_string()), stable_hash(text))
 }
 
-pub(super) fn save(store: &Store, passes: &str, text: &str, rewrites: &[Rewrite]) -> Result<(), Error> {
+pub(super) fn save(store: &Store, invocation: &Invocation, text: &str, rewrites: &[Rewrite]) -> Result<(), Error> {
     let list: Vec<String> = rewrites.iter().map(|rewrite| format!("{rewrite:x}")).collect();
-    let body: String = body_lines(text).flat_map(|line| [line, "\n"]).collect();
-    let file = format!("; passes: {}\n; rewrites: {}\n\n{body}", passes.replace('\n', " "), list.join(" "));
-    store.save_file(&name(passes, text), &file).map(drop)
+    let file = format!("{}; rewrites: {}\n\n{}", invocation.header(), list.join(" "), body(text));
+    store.save_file(&name(invocation, text), &file).map(drop)
 }
 
 /// The corpus of a campaign's folder. Files without its header are not ours, and are left out.
@@ -42,17 +42,17 @@ pub(crate) fn read(campaign: &Path) -> Result<Vec<Kept>, Error> {
     let kept = |path: PathBuf| {
         let text = fs::read_to_string(&path).ok()?;
         let rewrites = header(&text, "rewrites")?.split_whitespace().map(|word| Rewrite::from_str_radix(word, 16).ok());
-        let (passes, rewrites) = (header(&text, "passes")?.to_owned(), rewrites.collect::<Option<_>>()?);
-        Some(Kept { path, passes, rewrites, bytes: text.len() })
+        let invocation = Invocation { passes: header(&text, "passes")?.to_owned(), options: Setup::read(&text).ok()?.options };
+        Some(Kept { path, invocation, rewrites: rewrites.collect::<Option<_>>()?, bytes: text.len() })
     };
     Ok(entries(&campaign.join(FOLDER))?.into_iter().filter_map(kept).collect())
 }
 
 /// The paths of a corpus for each pipeline, with those that reach most last.
-pub(super) fn by_pipeline(mut corpus: Vec<Kept>) -> BTreeMap<String, Vec<PathBuf>> {
+pub(super) fn by_pipeline(mut corpus: Vec<Kept>) -> BTreeMap<Invocation, Vec<PathBuf>> {
     corpus.sort_by_key(|kept| kept.rewrites.len());
     let mut paths = BTreeMap::<_, Vec<_>>::new();
-    corpus.into_iter().for_each(|kept| paths.entry(kept.passes).or_default().push(kept.path));
+    corpus.into_iter().for_each(|kept| paths.entry(kept.invocation).or_default().push(kept.path));
     paths
 }
 
@@ -76,7 +76,7 @@ pub(crate) fn needed(corpus: &[Kept]) -> Vec<bool> {
 }
 
 /// How a corpus shrank.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Minimized {
     pub before: usize,
     pub after: usize,
@@ -107,13 +107,13 @@ mod tests {
         let store = Store::open(folder.path()).unwrap();
         let inputs: [(&str, &[Rewrite]); 4] =
             [("a", &[1, 2, 3]), ("b", &[2, 3]), ("c", &[3, 4]), ("longer c", &[3, 4])];
-        inputs.iter().for_each(|(text, rewrites)| save(&store, "gvn", text, rewrites).unwrap());
+        inputs.iter().for_each(|(text, rewrites)| save(&store, &Invocation::plain("gvn"), text, rewrites).unwrap());
         let foreign = store.save_file("corpus/mine.ll", "; passes: gvn\n").unwrap();
         drop(store);
 
         let Minimized { before, after, rewrites } = minimize(folder.path()).unwrap();
         assert_eq!((before, after, rewrites), (4, 2, 4));
-        assert_eq!(inputs.map(|(text, _)| folder.path().join(name("gvn", text)).exists()), [true, false, true, false]);
+        assert_eq!(inputs.map(|(text, _)| folder.path().join(name(&Invocation::plain("gvn"), text)).exists()), [true, false, true, false]);
         assert!(foreign.exists());
     }
 }

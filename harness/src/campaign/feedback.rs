@@ -87,12 +87,12 @@ impl Yield {
         *self = case.plus((-case.seconds / MEMORY_SECONDS).exp(), *self);
     }
 
-    /// The square of the yield and the cases for each second, of an arm whose kind has shown `kind`.
-    fn outlook(self, kind: Self) -> (f64, f64) {
+    /// Of an arm whose kind has shown `kind`.
+    fn outlook(self, kind: Self) -> Outlook {
         let kind = Self { overtime: 0.0, ..kind };
         let pace = self.plus(BORROWED_CASES / kind.cases, kind);
         let rate = self.plus(BORROWED_SECONDS / kind.seconds, kind).rate();
-        (rate.powi(2), pace.cases / (pace.seconds + pace.overtime))
+        Outlook { merit: rate.powi(2), cases_per_second: pace.cases / (pace.seconds + pace.overtime) }
     }
 
     fn rate(self) -> f64 {
@@ -100,8 +100,14 @@ impl Yield {
     }
 }
 
+struct Outlook {
+    /// The square of the yield.
+    merit: f64,
+    cases_per_second: f64,
+}
+
 struct Arm {
-    lane: usize,
+    track: usize,
     supply: Supply,
     /// Its part of the time that does not follow the yields.
     claim: f64,
@@ -125,60 +131,64 @@ pub(super) struct Feedback {
     kinds: [Yield; Supply::KINDS],
     /// For each pipeline.
     kept: Vec<Vec<Parent>>,
+    /// How many more bytes of them may be held.
+    room: usize,
 }
 
 impl Feedback {
-    pub fn new(lanes: usize) -> Self {
+    pub fn new(tracks: usize, room: usize) -> Self {
         Self {
             arms: Vec::new(),
             kinds: [Yield::HOPEFUL; Supply::KINDS],
-            kept: (0..lanes).map(|_| Vec::new()).collect(),
+            kept: (0..tracks).map(|_| Vec::new()).collect(),
+            room,
         }
     }
 
-    pub fn add_arm(&mut self, lane: usize, supply: Supply, claim: f64) {
-        self.arms.push(Arm { lane, supply, claim, past: Yield::default() });
+    pub fn add_arm(&mut self, track: usize, supply: Supply, claim: f64) {
+        self.arms.push(Arm { track, supply, claim, past: Yield::default() });
     }
 
     /// Picks an arm, and returns it with its pipeline's index.
     pub fn choose(&self, lots: &mut Lots) -> (usize, usize) {
         let ready = self.arms.iter().enumerate().filter(|(_, arm)| self.is_ready(arm));
-        let ready: Vec<_> =
-            ready.map(|(index, arm)| (index, arm.claim, arm.past.outlook(self.kinds[arm.supply.kind()]))).collect();
-        let claims: f64 = ready.iter().map(|(_, claim, _)| claim).sum();
-        let merits = ready.iter().map(|(.., (merit, _))| merit).sum::<f64>().max(f64::MIN_POSITIVE);
+        let ready: Vec<(usize, Outlook)> =
+            ready.map(|(index, arm)| (index, arm.past.outlook(self.kinds[arm.supply.kind()]))).collect();
+        let claims: f64 = ready.iter().map(|(index, _)| self.arms[*index].claim).sum();
+        let merits = ready.iter().map(|(_, outlook)| outlook.merit).sum::<f64>().max(f64::MIN_POSITIVE);
         // Shares are of time, so an arm with cheap cases gets more of them.
-        let weight = |&(_, claim, (merit, pace)): &(usize, f64, (f64, f64))| {
-            (FIXED_SHARE * claim / claims + (1.0 - FIXED_SHARE) * merit / merits) * pace
+        let weight = |(index, outlook): &(usize, Outlook)| {
+            let share = FIXED_SHARE * self.arms[*index].claim / claims + (1.0 - FIXED_SHARE) * outlook.merit / merits;
+            share * outlook.cases_per_second
         };
         let mut left = lots.fraction() * ready.iter().map(weight).sum::<f64>();
         let chosen = ready.iter().find(|arm| {
             left -= weight(arm);
             left < 0.0
         });
-        let &(index, ..) = chosen.or(ready.first()).expect("the generator is always ready");
-        (index, self.arms[index].lane)
+        let &(index, _) = chosen.or(ready.first()).expect("the generator is always ready");
+        (index, self.arms[index].track)
     }
 
     fn is_ready(&self, arm: &Arm) -> bool {
         match &arm.supply {
             Supply::Generator(_) => true,
             Supply::Seeds(samples) => !samples.is_empty(),
-            Supply::Kept => !self.kept[arm.lane].is_empty(),
+            Supply::Kept => !self.kept[arm.track].is_empty(),
             Supply::Stored(paths) => !paths.is_empty(),
         }
     }
 
     /// The next input of an arm that `choose` gave, unless it has run dry.
     pub fn draw(&mut self, arm: usize, lots: &mut Lots) -> Option<(Source, Credit)> {
-        let Arm { lane, supply, .. } = &mut self.arms[arm];
-        let (kept, mut credit) = (&self.kept[*lane], Credit { arm, parent: None });
+        let Arm { track, supply, .. } = &mut self.arms[arm];
+        let (kept, mut credit) = (&self.kept[*track], Credit { arm, parent: None });
         let source = match supply {
             Supply::Generator(profile) => Source::Generated(*profile),
             Supply::Seeds(samples) => lots.mutant_of(samples),
             Supply::Stored(paths) => Source::Stored(paths.pop()?),
             Supply::Kept => {
-                let best = contestants(kept, lots).max_by(|a, b| a.1.total_cmp(&b.1))?.0;
+                let best = contestants(kept, lots).max_by(|a, b| a.rate.total_cmp(&b.rate))?.index;
                 credit.parent = Some(best);
                 Source::Mutant { parent: kept[best].sample.clone(), donor: kept[lots.below(kept.len())].sample.clone() }
             }
@@ -192,28 +202,37 @@ impl Feedback {
         arm.past.add(case);
         self.kinds[arm.supply.kind()].add(case);
         if let Some(parent) = credit.parent {
-            self.kept[arm.lane][parent].past.add(case);
+            self.kept[arm.track][parent].past.add(case);
         }
     }
 
     /// Takes an input to be mutated, and returns the one that it displaces, which may be itself.
-    pub fn keep(&mut self, lane: usize, sample: Arc<Sample>, cost: Duration, lots: &mut Lots) -> Option<Arc<Sample>> {
+    pub fn keep(&mut self, track: usize, sample: Arc<Sample>, cost: Duration, lots: &mut Lots) -> Option<Arc<Sample>> {
         if sample.text.len() > MOST_KEPT_BYTES {
             return Some(sample);
         }
-        let (kept, past) = (&mut self.kept[lane], Yield::of_case(1, cost));
-        if kept.len() < KEPT_PER_PIPELINE {
+        let (kept, past) = (&mut self.kept[track], Yield::of_case(1, cost));
+        if kept.len() < KEPT_PER_PIPELINE && sample.text.len() <= self.room {
+            self.room -= sample.text.len();
             kept.push(Parent { sample, past });
             return None;
         }
-        let worst = contestants(kept, lots).min_by(|a, b| a.1.total_cmp(&b.1))?.0;
+        let worst = contestants(kept, lots).min_by(|a, b| a.rate.total_cmp(&b.rate));
+        let fits = |worst: &Contestant| sample.text.len() <= self.room + kept[worst.index].sample.text.len();
+        let Some(Contestant { index: worst, .. }) = worst.filter(fits) else { return Some(sample) };
+        self.room = self.room + kept[worst].sample.text.len() - sample.text.len();
         Some(std::mem::replace(&mut kept[worst], Parent { sample, past }).sample)
     }
 }
 
-/// A few kept inputs at random, with their yields.
-fn contestants(kept: &[Parent], lots: &mut Lots) -> impl Iterator<Item = (usize, f64)> {
-    (0..TOURNAMENT.min(kept.len())).map(|_| lots.below(kept.len())).map(|index| (index, kept[index].past.rate()))
+struct Contestant {
+    index: usize,
+    rate: f64,
+}
+
+/// A few kept inputs at random.
+fn contestants(kept: &[Parent], lots: &mut Lots) -> impl Iterator<Item = Contestant> {
+    (0..TOURNAMENT.min(kept.len())).map(|_| lots.below(kept.len())).map(|index| Contestant { index, rate: kept[index].past.rate() })
 }
 
 #[cfg(test)]
@@ -222,16 +241,16 @@ mod tests {
 
     #[test]
     fn time_follows_yield_and_no_arm_starves() {
-        let mut feedback = Feedback::new(3);
-        (0..3).for_each(|lane| feedback.add_arm(lane, Supply::Generator(Profile::Scalar), 1.0));
+        let mut feedback = Feedback::new(3, 0);
+        (0..3).for_each(|track| feedback.add_arm(track, Supply::Generator(Profile::Scalar), 1.0));
         // The first yields, the second does not, and the third does not and is slow.
         let (behaviour, mut milliseconds) = ([(1, 2), (0, 2), (0, 400)], [0; 3]);
         for number in 0..200_000 {
             let lots = &mut Lots::new(1, number);
-            let (arm, lane) = feedback.choose(lots);
-            let (credit, (new, cost)) = (feedback.draw(arm, lots).unwrap().1, behaviour[lane]);
+            let (arm, track) = feedback.choose(lots);
+            let (credit, (new, cost)) = (feedback.draw(arm, lots).unwrap().1, behaviour[track]);
             feedback.learn(credit, new, Duration::from_millis(cost));
-            milliseconds[lane] += cost;
+            milliseconds[track] += cost;
         }
         let shares = milliseconds.map(|spent| 100 * spent / milliseconds.iter().sum::<u64>());
         assert!(shares[0] > 58 && (12..22).contains(&shares[1]) && (12..22).contains(&shares[2]), "{shares:?}");

@@ -11,15 +11,17 @@ use gepard_generator::seed_bytes;
 use gepard_ir::Version;
 
 use super::feedback::{Credit, Feedback, Supply};
-use super::lanes::Lanes;
+use super::tracks::{SeedCase, Tracks};
 use super::screen::Seen;
-use super::seeds::{Seed, built_in};
+use super::seeds::{Seed, SeedCount, built_in};
 use super::source::{Lots, Source};
-use super::state::Done;
-use super::{Config, Shard, corpus};
+use super::config::Config;
+use super::corpus;
+use super::done::Done;
+use super::shard::Shard;
 use crate::error::Error;
-use crate::input::Input;
-use crate::store::stable_hash;
+use crate::judge::{Input, Invocation};
+use crate::text::stable_hash;
 
 /// The cases of one pipeline that share a run of `opt`.
 const OPT_BATCH: u64 = 256;
@@ -31,6 +33,8 @@ const SEED_PREFERENCE: usize = 3;
 /// Small tests with one thing changed show few new rewrites, but many bugs. So mutants of the built-in seeds claim this
 /// many times what all other inputs do, and each pipeline gets of that as it has seeds.
 const BUILT_IN_PREFERENCE: f64 = 1.5;
+/// Kept inputs may take up this part of gepard's own memory.
+const MEMORY_PER_KEPT_BYTE: u64 = 6;
 
 /// One case to run.
 pub(super) struct Order {
@@ -43,12 +47,12 @@ pub(super) struct Order {
 
 /// Cases of one pipeline that one thread runs together.
 pub(super) struct Unit {
-    pub lane: usize,
+    pub track: usize,
     pub orders: Vec<Order>,
 }
 
 pub(super) struct Plan {
-    pub lanes: Lanes,
+    pub tracks: Tracks,
     pub seed: u64,
     version: Version,
     cases: u64,
@@ -63,11 +67,11 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(config: &Config, lanes: Lanes, version: Version, seed: u64, done: Done) -> Result<Self, Error> {
+    pub fn new(config: &Config, tracks: Tracks, version: Version, seed: u64, done: Done) -> Result<Self, Error> {
         let opt_batch = if config.feedback { STEERED_OPT_BATCH } else { OPT_BATCH };
-        let only_artifacts = (!config.artifacts.is_empty()).then_some(lanes.seed_cases.len() as u64);
+        let only_artifacts = (!config.artifacts.is_empty()).then_some(tracks.seed_cases.len() as u64);
         let mut plan = Self {
-            lanes,
+            tracks,
             seed,
             version,
             cases: only_artifacts.or(config.cases).unwrap_or(u64::MAX),
@@ -80,40 +84,54 @@ impl Plan {
         };
         if config.feedback {
             // Who names profiles or seeds wants those programs and no others.
-            let wants_built_in = config.profiles.is_empty() && plan.lanes.seed_cases.is_empty();
+            let wants_built_in = config.profiles.is_empty() && plan.tracks.seed_cases.is_empty();
             let built_in = if wants_built_in { built_in(version) } else { Vec::new() };
-            plan.feedback = Some(Mutex::new(plan.arms(&built_in, corpus::read(&config.out)?)));
+            let room = (config.resources().own_bytes() / MEMORY_PER_KEPT_BYTE) as usize;
+            plan.feedback = Some(Mutex::new(plan.arms(&built_in, corpus::read(&config.out)?, room)));
         }
         Ok(plan)
     }
 
-    fn arms(&self, built_in: &[Seed], corpus: Vec<corpus::Kept>) -> Feedback {
-        let (mut feedback, mut stored) = (Feedback::new(self.lanes.lanes.len()), corpus::by_pipeline(corpus));
-        let is_tested = |passes: &&String| self.lanes.lanes.iter().any(|lane| lane.passes == **passes);
-        let uses = built_in.iter().flat_map(|seed| &seed.passes).filter(is_tested).count();
-        let claim_per_seed = BUILT_IN_PREFERENCE * self.lanes.lanes.len() as f64 / uses.max(1) as f64;
-        for (index, lane) in self.lanes.lanes.iter().enumerate() {
-            let is_written_for = |seed: &&Seed| seed.passes.contains(&lane.passes);
+    fn arms(&self, built_in: &[Seed], corpus: Vec<corpus::Kept>, room: usize) -> Feedback {
+        let (mut feedback, mut stored) = (Feedback::new(self.tracks.tracks.len(), room), corpus::by_pipeline(corpus));
+        let is_tested = |own: &&Invocation| self.tracks.tracks.iter().any(|track| track.invocation == **own);
+        let uses = built_in.iter().flat_map(|seed| &seed.invocations).filter(is_tested).count();
+        let claim_per_seed = BUILT_IN_PREFERENCE * self.tracks.tracks.len() as f64 / uses.max(1) as f64;
+        for (index, track) in self.tracks.tracks.iter().enumerate() {
+            let is_written_for = |seed: &&Seed| seed.invocations.contains(&track.invocation);
             let own = built_in.iter().filter(is_written_for).count();
             let suited = built_in.iter().filter(|seed| own == 0 || is_written_for(seed));
-            let mut paths: Vec<PathBuf> = stored.remove(&lane.passes).unwrap_or_default();
+            let mut paths: Vec<PathBuf> = stored.remove(&track.invocation).unwrap_or_default();
             paths.retain(|path| {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 u64::from(stable_hash(&name)) % self.shard.count == self.shard.index
             });
             let mut supplies = vec![Supply::Kept, Supply::Stored(paths)];
-            supplies.extend(lane.profiles.iter().copied().map(Supply::Generator));
+            supplies.extend(track.profiles.iter().copied().map(Supply::Generator));
             let claim = 1.0 / supplies.len() as f64;
             supplies.into_iter().for_each(|supply| feedback.add_arm(index, supply, claim));
             let suited = Supply::Seeds(suited.map(|seed| seed.sample.clone()).collect());
             feedback.add_arm(index, suited, claim + claim_per_seed * own as f64);
-            feedback.add_arm(index, Supply::Seeds(lane.seeds.clone()), SEED_PREFERENCE as f64);
+            feedback.add_arm(index, Supply::Seeds(track.seeds.clone()), SEED_PREFERENCE as f64);
         }
         feedback
     }
 
-    pub fn passes(&self, lane: usize) -> &str {
-        &self.lanes.lanes[lane].passes
+    pub fn invocation(&self, track: usize) -> &Invocation {
+        &self.tracks.tracks[track].invocation
+    }
+
+    /// Whether the case of this number is the first that runs its seed.
+    pub fn starts_seed(&self, number: u64) -> bool {
+        self.tracks.seed_cases.get(number as usize).is_some_and(|case| case.is_first)
+    }
+
+    /// Sets `count` to how the seeds of this shard stand before the next case.
+    pub fn count_seeds(&self, count: &mut SeedCount) {
+        let starts_seed = |turn: &u64| self.shard.number(*turn).is_some_and(|number| self.starts_seed(number));
+        let turns = (0..self.own_seed_cases()).filter(starts_seed);
+        let used = turns.clone().filter(|turn| self.done.contains(*turn)).count() as u64;
+        *count = SeedCount { used, unreached: turns.count() as u64 - used, ..self.tracks.seed_count.clone() };
     }
 
     pub fn feedback(&self) -> Option<MutexGuard<'_, Feedback>> {
@@ -138,7 +156,7 @@ impl Plan {
     }
 
     fn seed_cases(&self) -> u64 {
-        self.lanes.seed_cases.len() as u64
+        self.tracks.seed_cases.len() as u64
     }
 
     fn own_seed_cases(&self) -> u64 {
@@ -147,40 +165,40 @@ impl Plan {
 
     fn seed_unit(&self, turn: u64) -> Option<Unit> {
         let number = self.shard.number(turn).filter(|&number| number < self.cases)?;
-        let (sample, lane) = self.lanes.seed_cases[number as usize].clone();
-        Some(Unit { lane, orders: vec![Order { number, turn, source: Source::Seed(sample), credit: None }] })
+        let SeedCase { sample, track, .. } = self.tracks.seed_cases[number as usize].clone();
+        Some(Unit { track, orders: vec![Order { number, turn, source: Source::Seed(sample), credit: None }] })
     }
 
     fn blind_unit(&self, unit: u64) -> Option<Unit> {
-        let lanes = self.lanes.lanes.len() as u64;
-        let (block, lane) = (unit / lanes, unit % lanes);
+        let tracks = self.tracks.tracks.len() as u64;
+        let (block, track) = (unit / tracks, unit % tracks);
         let order = |own_round: u64| {
-            let number = self.shard.number(own_round)?.checked_mul(lanes)?.checked_add(lane + self.seed_cases())?;
-            let turn = self.own_seed_cases() + own_round * lanes + lane;
+            let number = self.shard.number(own_round)?.checked_mul(tracks)?.checked_add(track + self.seed_cases())?;
+            let turn = self.own_seed_cases() + own_round * tracks + track;
             (number < self.cases).then(|| Order {
                 number,
                 turn,
-                source: self.blind_source(number, lane as usize),
+                source: self.blind_source(number, track as usize),
                 credit: None,
             })
         };
         let orders: Vec<Order> = (block * self.batch..(block + 1) * self.batch).map_while(order).collect();
-        (!orders.is_empty()).then_some(Unit { lane: lane as usize, orders })
+        (!orders.is_empty()).then_some(Unit { track: track as usize, orders })
     }
 
-    fn blind_source(&self, number: u64, lane: usize) -> Source {
-        let (lane, mut lots) = (&self.lanes.lanes[lane], Lots::new(self.seed, number));
-        if !lane.seeds.is_empty() && lots.below(SEED_PREFERENCE + 1) > 0 {
-            return lots.mutant_of(&lane.seeds);
+    fn blind_source(&self, number: u64, track: usize) -> Source {
+        let (track, mut lots) = (&self.tracks.tracks[track], Lots::new(self.seed, number));
+        if !track.seeds.is_empty() && lots.below(SEED_PREFERENCE + 1) > 0 {
+            return lots.mutant_of(&track.seeds);
         }
         // Taking turns could fall in step with the pipelines or the shards.
         let lot = stable_hash(&format!("{}/{}", number - self.seed_cases(), self.seed));
-        Source::Generated(lane.profiles[lot as usize % lane.profiles.len()])
+        Source::Generated(track.profiles[lot as usize % track.profiles.len()])
     }
 
     fn steered_unit(&self, feedback: &mut Feedback, next: &mut u64) -> Option<Unit> {
         let mut lots = Lots::new(self.seed, self.shard.number(*next)?);
-        let ((arm, lane), mut orders) = (feedback.choose(&mut lots), Vec::new());
+        let ((arm, track), mut orders) = (feedback.choose(&mut lots), Vec::new());
         while (orders.len() as u64) < self.batch {
             let turn = *next;
             let number =
@@ -192,20 +210,20 @@ impl Plan {
             }
             *next += 1;
         }
-        (!orders.is_empty()).then_some(Unit { lane, orders })
+        (!orders.is_empty()).then_some(Unit { track, orders })
     }
 
     /// Whether a case may go unvalidated. Not where cases are counted, nor the user's seeds and their mutants, nor a corpus;
     /// and not under `opt`, where running the pass is itself dear.
-    pub fn may_screen(&self, order: &Order, lane: usize) -> bool {
-        let is_asked_for = matches!(order.source, Source::Stored(_)) || !self.lanes.lanes[lane].seeds.is_empty();
+    pub fn may_screen(&self, order: &Order, track: usize) -> bool {
+        let is_asked_for = matches!(order.source, Source::Stored(_)) || !self.tracks.tracks[track].seeds.is_empty();
         order.credit.is_some() && self.cases == u64::MAX && self.batch == 1 && !is_asked_for
     }
 
     /// The module of a case, and where it came from.
-    pub fn case(&self, order: &Order, lane: usize) -> Option<(Input, String)> {
+    pub fn case(&self, order: &Order, track: usize) -> Option<(Input, String)> {
         let bytes = seed_bytes(self.seed, order.number.saturating_sub(self.seed_cases()));
-        order.source.make(&bytes, self.passes(lane), self.version)
+        order.source.make(&bytes, &self.invocation(track).passes, self.version)
     }
 }
 
@@ -215,18 +233,18 @@ mod tests {
 
     use gepard_generator::Profile;
 
-    use super::super::lanes::Lane;
+    use super::super::tracks::Track;
     use super::super::seeds::Sample;
     use super::*;
 
     /// The number and the pipeline of each case of a shard, and their turns.
     fn claimed(shard: &str, batch: u64, steered: bool, done: Done) -> (Vec<(u64, usize)>, Vec<u64>) {
         let sample = Arc::new(Sample { text: String::new(), origin: String::new() });
-        let lanes = ["a", "b", "c"]
-            .map(|passes| Lane { passes: passes.to_owned(), profiles: vec![Profile::Scalar], seeds: Vec::new() })
+        let tracks = ["a", "b", "c"]
+            .map(|passes| Track { invocation: Invocation::plain(passes), profiles: vec![Profile::Scalar], seeds: Vec::new() })
             .into();
         let mut plan = Plan {
-            lanes: Lanes { lanes, seed_cases: vec![(sample, 1); 4], seed_count: Default::default() },
+            tracks: Tracks { tracks, seed_cases: vec![SeedCase { sample, track: 1, is_first: true }; 4], seed_count: Default::default() },
             seed: 0,
             version: Version::DEFAULT,
             cases: 50,
@@ -237,8 +255,8 @@ mod tests {
             feedback: None,
             seen: Seen::default(),
         };
-        plan.feedback = steered.then(|| Mutex::new(plan.arms(&[], Vec::new())));
-        let cases = |unit: Unit| unit.orders.into_iter().map(move |order| ((order.number, unit.lane), order.turn));
+        plan.feedback = steered.then(|| Mutex::new(plan.arms(&[], Vec::new(), 0)));
+        let cases = |unit: Unit| unit.orders.into_iter().map(move |order| ((order.number, unit.track), order.turn));
         std::iter::from_fn(|| plan.claim()).flat_map(cases).unzip()
     }
 

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use gepard_ir::{BlockId, ConstKind, Flags, Function, Inst, InstId, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
-use crate::store::stable_hash;
+use crate::text::stable_hash;
 
 /// The hash of a pipeline above that of a rewrite's shape. It is the same on every machine.
 pub(crate) type Rewrite = u64;
@@ -19,11 +19,11 @@ pub(crate) fn pipeline_hash(rewrite: Rewrite) -> u32 {
     (rewrite >> 32) as u32
 }
 
-/// The distinct rewrites by which `passes` turned `source` into the module that it printed.
-pub(crate) fn rewrites(passes: &str, source: &Module, printed: &str) -> Vec<Rewrite> {
-    let Ok(target) = gepard_ir::parse(printed) else { return Vec::new() };
+/// The distinct rewrites by which `passes` turned `source` into the module that it printed. `None` if that cannot be read.
+pub(crate) fn rewrites(passes: &str, source: &Module, printed: &str) -> Option<Vec<Rewrite>> {
+    let target = gepard_ir::parse(printed).ok()?;
     let pipeline = u64::from(stable_hash(passes)) << 32;
-    shapes(source, &target).iter().map(|shape| pipeline | u64::from(stable_hash(shape))).collect()
+    Some(shapes(source, &target).iter().map(|shape| pipeline | u64::from(stable_hash(shape))).collect())
 }
 
 fn shapes(source: &Module, target: &Module) -> BTreeSet<String> {
@@ -185,9 +185,9 @@ impl<'a> Side<'a> {
     fn class(&self, value: Value) -> &'static str {
         let Value::Const(constant) = value else { return "value" };
         let mut kind = &self.module.consts[constant].kind;
-        if let ConstKind::Aggregate(lanes) = kind
-            && let [first, rest @ ..] = &lanes[..]
-            && rest.iter().all(|lane| lane == first)
+        if let ConstKind::Aggregate(tracks) = kind
+            && let [first, rest @ ..] = &tracks[..]
+            && rest.iter().all(|track| track == first)
         {
             kind = &self.module.consts[*first].kind;
         }

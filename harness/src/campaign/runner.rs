@@ -1,67 +1,29 @@
 //! One thread's work in a campaign: from a case's order to a record of what came of it.
 
-use std::any::Any;
-use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-use gepard_llvm::{Llvm, Outcome, Pipeline, Session};
+use gepard_llvm::{Outcome, Pipeline, Session};
+use gepard_referee::panic_message;
+use gepard_validator::{Reason, Side};
 
-use super::Config;
-use super::feedback::Credit;
+use super::config::Config;
 use super::plan::{Order, Plan, Unit};
-use super::rewrite::{Rewrite, rewrites};
+use super::record::{Mishap, Note, Record};
+use super::rewrite::rewrites;
 use super::screen::Allowance;
 use super::seeds::Sample;
 use super::source::Source;
-use super::triage::{finding, standing};
+use super::triage::triage;
+use crate::diagnose::{Settling, iterate};
 use crate::error::Error;
-use crate::explain::{edited_lines, mask_names, opcode};
-use crate::extra::{Examination, Extra, examine_all};
-use crate::input::{Input, has_constant_expression};
-use crate::iterate::Settling;
-use crate::oracle::{Case, Oracle};
-use crate::stats::Stats;
-use crate::store::{Finding, Standing, stable_hash};
-use crate::verdict::Verdict;
+use crate::judge::{Case, Input, Oracle, Ruling};
+use crate::oracles::examine_all;
+use crate::store::Finding;
+use crate::text::{edited_opcodes, first_line, has_constant_expression, mask_names, stable_hash};
 
-#[derive(Default)]
-pub(super) struct Record {
-    pub number: u64,
-    pub turn: u64,
-    pub lane: usize,
-    pub passes: String,
-    /// Its file in the corpus could not be used, so there was no case.
-    pub is_void: bool,
-    /// It had no new rewrite, and there was no time to validate it.
-    pub is_screened: bool,
-    /// The case's worst verdict; absent if LLVM left the module as it was, or could not read it.
-    pub verdict: Option<Verdict>,
-    /// Why LLVM could not read it.
-    pub rejection: Option<String>,
-    pub settling: Option<&'static str>,
-    pub findings: Vec<Finding>,
-    pub note: Option<Note>,
-    pub examinations: Vec<(Extra, Examination)>,
-    /// The input and LLVM's result, if they are to be saved.
-    pub pair: Option<(String, String)>,
-    /// The message of a panic of ours, and the input.
-    pub panic: Option<(String, String)>,
-    pub rewrites: Vec<Rewrite>,
-    /// The branches of LLVM that no earlier case reached.
-    pub new_branches: u64,
-    /// The input, if it is fit to be mutated.
-    pub sample: Option<Sample>,
-    pub credit: Option<Credit>,
-    pub cost: Duration,
-    pub stats: Stats,
-}
-
-/// An example of something that is less than a finding.
-pub(super) struct Note {
-    pub name: String,
-    pub text: String,
-}
+/// A case without a finding that takes longer than this is kept.
+const LONGEST_CASE: Duration = Duration::from_secs(30);
 
 pub(super) struct Runner<'a> {
     config: &'a Config,
@@ -83,97 +45,80 @@ struct Ran {
 
 impl<'a> Runner<'a> {
     pub fn new(config: &'a Config) -> Self {
-        let options = |version| {
-            let mut options = config.validation.clone();
-            options.version = version;
-            options
-        };
-        let oracle = |llvm: &Llvm| Oracle::new(llvm, options);
+        let oracle = |llvm| Oracle::new(llvm, &config.validation);
         let baseline = config.baseline.as_ref().map(oracle);
-        let covered = config.llvm.covered_session().filter(|_| config.feedback);
+        let covered = Session::covered(&config.llvm).filter(|_| config.feedback);
         Self { config, oracle: oracle(&config.llvm), baseline, covered, allowance: Allowance::default() }
     }
 
-    /// Runs `work`, and starts afresh if it panics: the validator may have been left half way through something.
-    pub fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Result<T, Box<dyn Any + Send>> {
-        catch_unwind(AssertUnwindSafe(|| work(self))).inspect_err(|_| *self = Self::new(self.config))
+    /// Runs `work`, and starts afresh if it panics, with its message: a worker may have been left half way through something.
+    pub fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Result<T, String> {
+        catch_unwind(AssertUnwindSafe(|| work(self))).map_err(|panic| {
+            *self = Self::new(self.config);
+            panic_message(&*panic)
+        })
     }
 
     /// Passes each case's record to `emit`, until that returns false.
     pub fn run(&mut self, plan: &Plan, unit: &Unit, emit: &mut dyn FnMut(Record) -> bool) -> Result<(), Error> {
-        let pipeline = self.oracle.pipeline(plan.passes(unit.lane))?;
+        let invocation = plan.invocation(unit.track);
+        let pipeline = self.oracle.prepare(invocation)?;
         for orders in unit.orders.chunks(if pipeline.is_batched() { usize::MAX } else { 1 }) {
-            if !self.run_together(plan, unit.lane, orders, &pipeline, emit)? {
-                break;
+            let start = Instant::now();
+            let (made, cases) = make(plan, unit.track, orders, emit);
+            let making = start.elapsed() / orders.len() as u32;
+            self.covered.as_mut().map(|covered| covered.use_options(&invocation.options)).transpose()?;
+            let runs = self.run_llvm(cases, &pipeline)?;
+            let shared_cost = start.elapsed() / orders.len() as u32;
+            for (order, ran) in made.into_iter().zip(runs) {
+                self.allowance.earn(shared_cost);
+                let mut record = self.record(plan, unit.track, order, ran, &pipeline)?;
+                record.cost += shared_cost;
+                record.stats.spend("generation", making);
+                record.stats.spend("llvm", shared_cost.saturating_sub(making));
+                record.stats.spend_rest(record.cost);
+                if !emit(record) {
+                    return Ok(());
+                }
             }
         }
         Ok(())
     }
 
-    fn run_together(
-        &mut self,
-        plan: &Plan,
-        lane: usize,
-        orders: &[Order],
-        pipeline: &Pipeline,
-        emit: &mut dyn FnMut(Record) -> bool,
-    ) -> Result<bool, Error> {
-        let blank = |&Order { number, turn, credit, .. }: &Order| Record {
-            number,
-            turn,
-            lane,
-            credit,
-            passes: plan.passes(lane).to_owned(),
-            ..Record::default()
+    /// Judges a case that LLVM has run, unless it is screened.
+    fn record(&mut self, plan: &Plan, track: usize, order: &Order, ran: Ran, pipeline: &Pipeline) -> Result<Record, Error> {
+        let (start, mut record) = (Instant::now(), blank(plan, track, order));
+        self.oracle.session.use_options(&record.invocation.options)?;
+        record.new_branches = self.covered.as_mut().map_or(0, Session::take_new_branches);
+        let sample = Sample { text: ran.input.text.clone(), origin: ran.origin.clone() };
+        let judge = |runner: &mut Self| {
+            let read = |result| rewrites(&record.invocation.to_string(), &ran.input.module, result);
+            let found = changed_text(&ran.outcome).map_or(Some(Vec::new()), read);
+            let is_seen = record.new_branches == 0 && found.as_ref().is_some_and(|found| plan.seen.has_all(found));
+            let is_familiar = is_seen && matches!(ran.outcome, Outcome::Finished(_)) && plan.may_screen(order, track);
+            record.rewrites = found.unwrap_or_default();
+            record.is_screened = is_familiar && runner.allowance.is_used_up();
+            runner.judge(ran, pipeline, &mut record).map(|()| is_familiar && !record.is_screened)
         };
-        let (start, mut made, mut cases) = (Instant::now(), Vec::new(), Vec::new());
-        for order in orders {
-            match catch_unwind(AssertUnwindSafe(|| plan.case(order, lane))) {
-                Ok(Some(case)) => drop((made.push(order), cases.push(case))),
-                Ok(None) => drop(emit(Record { is_void: true, ..blank(order) })),
-                Err(panic) => drop(emit(panicked(blank(order), &*panic, format!("; making {:?}\n", order.source)))),
-            }
+        match self.guarded(judge) {
+            Ok(Ok(true)) => self.allowance.spend(start.elapsed()),
+            Ok(judged) => judged.map(|_| self.allowance.earn(start.elapsed()))?,
+            Err(message) => record = panicked(record, message, sample.text.clone()),
         }
-        let making = start.elapsed() / orders.len() as u32;
-        let runs = self.run_llvm(cases, pipeline)?;
-        let shared_cost = start.elapsed() / orders.len() as u32;
-        for (order, ran) in made.into_iter().zip(runs) {
-            let (start, mut record) = (Instant::now(), blank(order));
-            record.new_branches = self.covered.as_mut().map_or(0, Session::take_new_branches);
-            let sample = Sample { text: ran.input.text.clone(), origin: ran.origin.clone() };
-            let judge = |runner: &mut Self| {
-                let found =
-                    changed_text(&ran.outcome).map(|result| rewrites(&record.passes, &ran.input.module, result));
-                record.rewrites = found.unwrap_or_default();
-                let has_result = matches!(ran.outcome, Outcome::Finished(_));
-                let is_seen = record.new_branches == 0 && plan.seen.has_all(&record.rewrites);
-                let is_familiar = has_result && plan.may_screen(order, lane) && is_seen;
-                record.is_screened = is_familiar && runner.allowance.is_used_up();
-                runner.judge(ran, pipeline, &mut record).map(|()| is_familiar && !record.is_screened)
-            };
-            self.allowance.earn(shared_cost);
-            match self.guarded(judge) {
-                Ok(Ok(true)) => self.allowance.spend(start.elapsed()),
-                Ok(result) => result.map(|_| self.allowance.earn(start.elapsed()))?,
-                Err(panic) => record = panicked(record, &*panic, sample.text.clone()),
-            }
-            if !matches!(order.source, Source::Seed(_)) {
-                let place = format!("seed {}, case {}, ", plan.seed, order.number);
-                record.findings.iter_mut().for_each(|finding| finding.origin.insert_str(0, &place));
-            }
-            // Mutants of a failing, undecided or always undefined input would mostly be the same again.
-            let is_fit =
-                matches!(record.verdict, Some(Verdict::Correct { source_always_ub: false } | Verdict::Bounded { .. }));
-            record.sample = (is_fit && record.findings.is_empty()).then_some(sample);
-            (record.cost, record.stats) = (shared_cost + start.elapsed(), self.oracle.take_stats());
-            record.stats.spend("generation", making);
-            record.stats.spend("llvm", shared_cost.saturating_sub(making));
-            record.stats.spend_rest(record.cost);
-            if !emit(record) {
-                return Ok(false);
-            }
+        if !matches!(order.source, Source::Seed(_)) {
+            let place = format!("seed {}, case {}, ", plan.seed, order.number);
+            record.findings.iter_mut().for_each(|finding| finding.origin.insert_str(0, &place));
         }
-        Ok(true)
+        record.cost = start.elapsed();
+        record.stats = self.oracle.take_stats();
+        if record.cost > LONGEST_CASE && record.findings.is_empty() {
+            let message = format!("it took {} s", record.cost.as_secs());
+            record.overrun.get_or_insert(Mishap { message, input: sample.text.clone() });
+        }
+        // Mutants of a failing, undecided or always undefined input would mostly be the same again.
+        let is_fit = record.ruling.as_ref().is_some_and(|ruling| ruling.kind().holds() && !ruling.is_always_ub());
+        record.sample = (is_fit && record.findings.is_empty() && record.overrun.is_none()).then_some(sample);
+        Ok(record)
     }
 
     fn run_llvm(&mut self, cases: Vec<(Input, String)>, pipeline: &Pipeline) -> Result<Vec<Ran>, Error> {
@@ -193,7 +138,7 @@ impl<'a> Runner<'a> {
         let Ran { input, origin, outcome, second } = ran;
         let unchanged = matches!(&outcome, Outcome::Finished(output) if !output.changed);
         if let Outcome::Rejected(message) = &outcome {
-            record.rejection = Some(mask_names(message.lines().next().unwrap_or_default()));
+            record.rejection = Some(mask_names(first_line(message)));
             return Ok(());
         }
         if record.is_screened {
@@ -205,21 +150,20 @@ impl<'a> Runner<'a> {
             return Ok(());
         }
         let pair = changed_text(&outcome).filter(|_| self.config.save_pairs.is_some());
-        record.pair = pair.map(|result| (input.text.clone(), result.to_owned()));
+        record.pair = pair.map(|result| [input.text.clone(), result.to_owned()]);
         let mut case = self.oracle.judge_outcome(&input, pipeline, outcome)?;
         let may_be_disturbed = self.config.llvm.is_opt() || self.covered.is_some();
-        if case.worst().verdict.kind().is_finding() && case.output.is_some() && may_be_disturbed {
+        if case.worst().ruling.kind().is_finding() && case.output.is_some() && may_be_disturbed {
             // A finding must not depend on the cases that shared its batch, or on breakpoints.
             case = self.oracle.judge(&input, pipeline)?;
         }
-        let panic = case.verdicts.iter().find_map(|judged| judged.verdict.panic_message());
-        record.panic = panic.map(|message| (message.to_owned(), input.text.clone()));
-        let verdict = &case.worst().verdict;
-        record.verdict = (!unchanged || verdict.kind().is_finding()).then(|| verdict.clone());
+        note_obstacles(&case, &input, record);
+        let ruling = &case.worst().ruling;
+        record.ruling = (!unchanged || ruling.kind().is_finding() || record.unreadable.is_some()).then(|| ruling.clone());
         record.findings.extend(self.finding(&input, pipeline, &case, &origin)?);
         if record.findings.is_empty() && case.output.is_some() {
             let (extras, baseline) = (&self.config.oracles, self.baseline.as_mut());
-            record.examinations = examine_all(extras, &mut self.oracle, baseline, &input, &record.passes)?;
+            record.examinations = examine_all(extras, &mut self.oracle, baseline, &input, &record.invocation.passes)?;
         }
         if let (Some(output), Some(second)) = (&case.output, second) {
             self.iterate(&input, &output.text, second, pipeline, &origin, record)?;
@@ -236,8 +180,8 @@ impl<'a> Runner<'a> {
         origin: &str,
         record: &mut Record,
     ) -> Result<(), Error> {
-        let iteration = self.oracle.iterate(first, Some(second), pipeline, self.config.max_iterations)?;
-        record.settling = Some(iteration.settling.word());
+        let iteration = iterate(&mut self.oracle.session, first, Some(second), pipeline, self.config.max_iterations)?;
+        record.settling = Some(iteration.settling.clone());
         let detail = match &iteration.settling {
             Settling::Never(explanation) => &explanation.detail,
             Settling::MissedFixpoint { diff } if self.config.report_fixpoints => diff,
@@ -251,7 +195,7 @@ impl<'a> Runner<'a> {
             _ => return Ok(()),
         };
         let name =
-            format!("{}-{:08x}", iteration.settling.word(), stable_hash(&format!("{pipeline} {}", opcodes(detail))));
+            format!("{}-{:08x}", iteration.settling.word(), stable_hash(&format!("{pipeline} {}", edited_opcodes(detail))));
         let comment: String = iteration.to_string().lines().map(|line| format!("; {line}\n")).collect();
         record.note = Some(Note { name, text: format!("{comment}\n{}", input.text) });
         Ok(())
@@ -264,17 +208,44 @@ impl<'a> Runner<'a> {
         case: &Case,
         origin: &str,
     ) -> Result<Option<Finding>, Error> {
-        let Some(mut finding) = finding(&mut self.oracle, input, pipeline, case, origin)? else { return Ok(None) };
-        if let Some(baseline) = self.baseline.as_mut().filter(|_| finding.judged.verdict.known().is_none()) {
-            finding.standing = Some(standing(baseline, &finding)?);
-            if finding.standing == Some(Standing::NotComparable) && finding.passes != pipeline.written() {
-                // The baseline may lack the pass at fault and still run the whole pipeline.
-                let (passes, input, judged) = (pipeline.written().to_owned(), input.text.clone(), case.worst().clone());
-                let whole = Finding { passes, input, judged, output: None, ..finding.clone() };
-                finding.standing = Some(standing(baseline, &whole)?);
+        triage(&mut self.oracle, self.baseline.as_mut(), input, pipeline, case, origin)
+    }
+}
+
+fn blank(plan: &Plan, track: usize, &Order { number, turn, credit, .. }: &Order) -> Record {
+    Record { number, turn, track, credit, invocation: plan.invocation(track).clone(), ..Record::default() }
+}
+
+/// The orders that give a module, and each module with its origin. The others are emitted at once.
+fn make<'o>(
+    plan: &Plan,
+    track: usize,
+    orders: &'o [Order],
+    emit: &mut dyn FnMut(Record) -> bool,
+) -> (Vec<&'o Order>, Vec<(Input, String)>) {
+    let mut made = Vec::new();
+    for order in orders {
+        match catch_unwind(AssertUnwindSafe(|| plan.case(order, track))) {
+            Ok(Some(case)) => made.push((order, case)),
+            Ok(None) => _ = emit(Record { is_void: true, ..blank(plan, track, order) }),
+            Err(panic) => {
+                _ = emit(panicked(blank(plan, track, order), panic_message(&*panic), format!("; making {:?}\n", order.source)));
             }
         }
-        Ok(Some(finding))
+    }
+    made.into_iter().unzip()
+}
+
+/// Records what kept any function of a case from a verdict through a fault of gepard's.
+fn note_obstacles(case: &Case, input: &Input, record: &mut Record) {
+    let mishap = |message: String| Some(Mishap { message, input: input.text.clone() });
+    for reason in case.verdicts.iter().filter_map(|judged| judged.ruling.obstacle()) {
+        match reason {
+            Reason::InternalError(message) => record.panic = mishap(message.clone()),
+            Reason::Overran { .. } | Reason::OutOfMemory { .. } => record.overrun = mishap(reason.to_string()),
+            Reason::Unreadable { side: Side::Target, syntax, .. } => record.unreadable = Some(syntax.clone()),
+            _ => {}
+        }
     }
 }
 
@@ -285,12 +256,7 @@ fn changed_text(outcome: &Outcome) -> Option<&str> {
     }
 }
 
-fn panicked(record: Record, panic: &(dyn Any + Send), input: String) -> Record {
-    let message = crate::guard::message(panic);
-    Record { verdict: Some(Verdict::internal_error(message)), panic: Some((message.to_owned(), input)), ..record }
-}
-
-fn opcodes(diff: &str) -> String {
-    let opcodes: BTreeSet<&str> = edited_lines(diff).filter(|line| line.starts_with(' ')).map(opcode).collect();
-    Vec::from_iter(opcodes).join(",")
+fn panicked(record: Record, message: String, input: String) -> Record {
+    let ruling = Some(Ruling::unknown(Reason::InternalError(message.clone())));
+    Record { ruling, panic: Some(Mishap { message, input }), ..record }
 }

@@ -8,8 +8,8 @@ use gepard_generator::{Profile, generate, mutate};
 use gepard_ir::{Module, Version};
 
 use super::seeds::Sample;
-use crate::input::Input;
-use crate::store::body_lines;
+use crate::judge::Input;
+use crate::text::body;
 
 const MOST_MUTATIONS: u8 = 4;
 const MUTANT: &str = "mutated from ";
@@ -35,9 +35,7 @@ impl Source {
             }
             Self::Seed(sample) => Some((Input::parse("", &sample.text).ok()?, sample.origin.clone())),
             Self::Stored(path) => {
-                let text: String =
-                    body_lines(&std::fs::read_to_string(path).ok()?).flat_map(|line| [line, "\n"]).collect();
-                let module = Input::parse("", &text).ok()?.module;
+                let module = Input::parse("", &body(&std::fs::read_to_string(path).ok()?)).ok()?.module;
                 // It may have been written for another version.
                 module
                     .unsupported_by(version)

@@ -3,41 +3,21 @@
 //! `state.json` is replaced in one step, so its counts, its finished cases and its findings in waiting always agree.
 //! `rewrites.bin` only grows, and the state says how much of it counts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::ErrorKind;
-use std::os::unix::fs::{FileExt, MetadataExt};
-use std::path::Path;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::done::Done;
 use super::rewrite::Rewrite;
-use super::{Config, Summary};
+use super::summary::Summary;
 use crate::error::Error;
-use crate::store::{FORMAT_VERSION, Filed, Store, read_versioned, stable_hash};
+use crate::store::{FORMAT_VERSION, Filed, STATE, Store, read_versioned};
 
-const STATE: &str = "state.json";
 const REWRITES: &str = "rewrites.bin";
-
-/// A set of turns that has few gaps.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Done {
-    all_below: u64,
-    above: BTreeSet<u64>,
-}
-
-impl Done {
-    pub fn contains(&self, turn: u64) -> bool {
-        turn < self.all_below || self.above.contains(&turn)
-    }
-
-    pub fn insert(&mut self, turn: u64) {
-        self.above.insert(turn);
-        while self.above.remove(&self.all_below) {
-            self.all_below += 1;
-        }
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct State {
@@ -77,6 +57,14 @@ impl State {
         Ok(Some(state))
     }
 
+    /// Moves a damaged checkpoint out of the way, and returns where it is.
+    pub fn set_aside(store: &Store) -> Result<PathBuf, Error> {
+        let (path, names) = (store.folder().join(STATE), (1..).map(|number| format!("{STATE}.damaged-{number}")));
+        let kept = names.map(|name| store.folder().join(name)).find(|kept| !kept.exists()).expect("there are endless names");
+        fs::rename(&path, &kept).map_err(Error::at(&path))?;
+        Ok(kept)
+    }
+
     pub fn save(&mut self, store: &Store) -> Result<(), Error> {
         let path = store.folder().join(REWRITES);
         let append = || {
@@ -91,20 +79,6 @@ impl State {
     }
 
     pub fn save_summary(&self, store: &Store) -> Result<(), Error> {
-        store.save_file("summary.json", &format!("{:#}\n", self.summary.to_json())).map(drop)
+        store.save_file("summary.json", &format!("{:#}\n", serde_json::json!(self.summary.json()))).map(drop)
     }
-}
-
-/// A hash of all that decides a campaign's cases and verdicts, but for its seed. A rebuilt LLVM or plugin is another.
-pub(super) fn settings(config: &Config, seed_cases: usize) -> u32 {
-    let stamp = |path: &Path| fs::metadata(path).ok().map(|file| (file.len(), file.mtime(), file.mtime_nsec()));
-    let builds = [&config.llvm].into_iter().chain(&config.baseline).flat_map(|llvm| llvm.files());
-    let builds: Vec<_> = builds.map(stamp).collect();
-    let Config { flags, passes, profiles, seeds, artifacts, time, cases, shard, feedback, reduce, validation, .. } =
-        config;
-    let inputs = (passes, profiles, seeds, artifacts, seed_cases, shard, feedback, &config.oracles);
-    stable_hash(&format!(
-        "{builds:?} {flags:?} {inputs:?} {time:?} {cases:?} {reduce} {validation:?} {:?}",
-        config.suppressions
-    ))
 }

@@ -7,16 +7,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
+use super::record::Record;
 use super::rewrite::{Rewrite, pipeline_hash};
-use super::runner::Record;
-use super::{SeedCount, Shard, Tally};
-use crate::extra::Ledger;
-use crate::report::compact;
-use crate::stats::Stats;
-use crate::store::{Entry, FORMAT_VERSION, Standing, finding_folder, stable_hash};
-use crate::verdict::Verdict;
+use super::seeds::SeedCount;
+use super::shard::Shard;
+use super::tally::Tally;
+use crate::error::Error;
+use crate::judge::{Kind, Stats};
+use crate::oracles::Ledger;
+use crate::store::{Entry, FORMAT_VERSION, Filed, Standing, Store, finding_folder};
+use crate::text::{mask_names, stable_hash};
 
 const REASONS_SHOWN: usize = 8;
 
@@ -30,6 +31,15 @@ pub struct Group {
     pub first_seen: f64,
     /// The versions of LLVM that showed it.
     pub versions: BTreeSet<String>,
+    /// Whether its folder is not its own to change: an earlier campaign's, or none yet.
+    #[serde(default)]
+    is_borrowed: bool,
+}
+
+impl Group {
+    pub(crate) fn new(entry: &Entry, count: u64, first_seen: f64) -> Self {
+        Self { entry: entry.clone(), count, first_seen, versions: [entry.llvm.clone()].into(), is_borrowed: true }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -50,7 +60,7 @@ pub struct Summary {
     /// Why cases were left undecided or rejected, with counts.
     pub reasons: BTreeMap<String, u64>,
     pub seeds: SeedCount,
-    /// By their ids.
+    /// By the ids of their causes.
     pub(crate) groups: BTreeMap<String, Group>,
     /// The findings that each suppression for this version matched, by its `cause`.
     pub suppressions: BTreeMap<String, u64>,
@@ -71,28 +81,40 @@ impl Summary {
     pub(super) fn count(&mut self, record: &Record, new_rewrites: usize) {
         self.total.add(record, new_rewrites);
         self.stats.merge(&record.stats);
-        self.by_passes.entry(record.passes.clone()).or_default().add(record, new_rewrites);
-        let reason = match (&record.verdict, &record.rejection) {
-            (Some(Verdict::Unknown { reason }), _) => format!("unknown: {}", crate::explain::mask_names(reason)),
-            (Some(Verdict::Unsupported { construct, .. }), _) => format!("unsupported: {construct}"),
-            (_, Some(message)) => format!("rejected: {message}"),
-            _ => return,
+        self.by_passes.entry(record.invocation.to_string()).or_default().add(record, new_rewrites);
+        let obstacle = record.ruling.as_ref().and_then(|ruling| Some((ruling.kind(), ruling.obstacle()?)));
+        let reason = match (obstacle, &record.rejection) {
+            (Some((Kind::Unknown, reason)), _) => format!("unknown: {}", mask_names(&reason.summary())),
+            (Some((_, reason)), _) => format!("unsupported: {}", reason.summary()),
+            (None, Some(message)) => format!("rejected: {message}"),
+            (None, None) => return,
         };
         *self.reasons.entry(reason).or_default() += 1;
     }
 
     /// Adds to the group of its cause, and tells whether its example is now the one to keep.
     pub(crate) fn add_group(&mut self, added: Group) -> bool {
-        let Some(group) = self.groups.get_mut(&added.entry.id) else {
-            return self.groups.insert(added.entry.id.clone(), added).is_none();
+        let Some(group) = self.groups.get_mut(added.entry.cause_id()) else {
+            self.groups.insert(added.entry.cause_id().to_owned(), Group { is_borrowed: true, ..added });
+            return true;
         };
-        (group.count, group.first_seen) = (group.count + added.count, group.first_seen.min(added.first_seen));
+        group.count += added.count;
+        group.first_seen = group.first_seen.min(added.first_seen);
         group.versions.extend(added.versions);
         let is_better = added.entry.rank() < group.entry.rank();
         if is_better {
-            group.entry = added.entry;
+            group.entry = Entry { id: group.entry.id.clone(), ..added.entry };
         }
         is_better
+    }
+
+    /// Stores the example that its group is to keep, and returns the group's entry.
+    pub(crate) fn put_on_file(&mut self, store: &Store, filed: &Filed) -> Result<Entry, Error> {
+        let group = self.groups.get_mut(filed.entry.cause_id()).expect("its group has been added");
+        let placement = store.offer(filed, (!group.is_borrowed).then_some(&group.entry.id))?;
+        group.entry.id = placement.id;
+        group.is_borrowed = placement.is_borrowed;
+        Ok(group.entry.clone())
     }
 
     /// Sets each count of rewrites from a list of distinct ones.
@@ -129,7 +151,8 @@ impl Summary {
 
     /// Why a lack of findings would mean nothing.
     pub fn troubles(&self) -> Vec<String> {
-        self.merged.as_ref().map_or_else(|| Vec::from_iter(self.total.trouble()), |(_, troubles)| troubles.clone())
+        let own = || self.total.trouble().into_iter().chain(self.seeds.unhonoured.iter().cloned()).collect();
+        self.merged.as_ref().map_or_else(own, |(_, troubles)| troubles.clone())
     }
 
     /// What its owner should look at, though it fails nothing.
@@ -146,7 +169,9 @@ impl Summary {
             .then(|| format!("gepard panicked on {} cases, which were not checked", self.total.panics));
         let unfinished =
             (!self.finished).then(|| "the campaign was interrupted; the same command resumes it".to_owned());
-        stale.chain(idle).chain(panics).chain(self.oracles.warnings()).chain(unfinished).collect()
+        let unreached = (self.seeds.unreached > 0)
+            .then(|| format!("{} seeds were not run; raise --time or --cases", self.seeds.unreached));
+        stale.chain(idle).chain(panics).chain(unreached).chain(self.oracles.warnings()).chain(unfinished).collect()
     }
 
     /// 1 for a new finding, else 3 if the campaign says nothing.
@@ -158,32 +183,72 @@ impl Summary {
         }
     }
 
-    pub fn group_to_json(&self, group: &Group) -> Value {
-        let mut object = json!(group.entry);
-        (object["count"], object["versions"]) = (group.count.into(), json!(group.versions));
-        object["path"] = self.reproducer_path(&group.entry).to_string_lossy().into();
-        object
+    pub fn group_json<'a>(&self, group: &'a Group) -> impl Serialize + 'a {
+        #[derive(Serialize)]
+        struct Members<'a> {
+            #[serde(flatten)]
+            entry: &'a Entry,
+            count: u64,
+            versions: &'a BTreeSet<String>,
+            path: String,
+        }
+        let path = self.reproducer_path(&group.entry).display().to_string();
+        Members { entry: &group.entry, count: group.count, versions: &group.versions, path }
     }
 
-    pub fn to_json(&self) -> Value {
-        let count = |test: &dyn Fn(&Entry) -> bool| self.groups.values().filter(|group| test(&group.entry)).count();
-        let mut object = self.total.to_json();
-        let known = count(&|entry| entry.known().is_some());
-        let rest = json!({
-            "format": FORMAT_VERSION, "llvm": self.llvm, "baseline": self.baseline, "seed": self.seed,
-            "seconds": self.time.as_secs_f64(), "feedback": self.feedback, "finished": self.finished,
-            "findings": self.groups.len() - known, "known_findings": known, "new_findings": self.new_findings(),
-            "regressions": count(&|entry| entry.baseline == Some(Standing::Regression)),
-            "suppressed": count(&|entry| entry.suppressed.is_some()), "suppressions": self.suppressions,
-            "passes": self.by_passes.iter().map(|(passes, tally)| (passes, tally.to_json())).collect::<BTreeMap<_, _>>(),
-            "branches": self.branches,
-            "reasons": self.reasons, "seeds": self.seeds, "troubles": self.troubles(), "warnings": self.warnings(),
-        });
-        rest.as_object().into_iter().flatten().for_each(|(key, value)| object[key] = value.clone());
-        if !self.oracles.is_empty() {
-            object["oracles"] = json!(self.oracles);
+    pub fn json(&self) -> impl Serialize + '_ {
+        type Counts = BTreeMap<&'static str, u64>;
+        #[derive(Serialize)]
+        struct Members<'a> {
+            #[serde(flatten)]
+            total: Counts,
+            format: u32,
+            llvm: &'a str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            baseline: Option<&'a str>,
+            seed: u64,
+            seconds: f64,
+            feedback: bool,
+            finished: bool,
+            findings: usize,
+            known_findings: usize,
+            new_findings: usize,
+            regressions: usize,
+            suppressed: usize,
+            suppressions: &'a BTreeMap<String, u64>,
+            passes: BTreeMap<&'a str, Counts>,
+            branches: u64,
+            reasons: &'a BTreeMap<String, u64>,
+            seeds: &'a SeedCount,
+            troubles: Vec<String>,
+            warnings: Vec<String>,
+            #[serde(skip_serializing_if = "Ledger::is_empty")]
+            oracles: &'a Ledger,
         }
-        compact(object)
+        let count = |test: &dyn Fn(&Entry) -> bool| self.groups.values().filter(|group| test(&group.entry)).count();
+        Members {
+            total: self.total.counts(),
+            format: FORMAT_VERSION,
+            llvm: &self.llvm,
+            baseline: self.baseline.as_deref(),
+            seed: self.seed,
+            seconds: self.time.as_secs_f64(),
+            feedback: self.feedback,
+            finished: self.finished,
+            findings: count(&|entry| entry.known().is_none()),
+            known_findings: count(&|entry| entry.known().is_some()),
+            new_findings: self.new_findings(),
+            regressions: count(&|entry| entry.baseline == Some(Standing::Regression)),
+            suppressed: count(&|entry| entry.suppressed.is_some()),
+            suppressions: &self.suppressions,
+            passes: self.by_passes.iter().map(|(passes, tally)| (passes.as_str(), tally.counts())).collect(),
+            branches: self.branches,
+            reasons: &self.reasons,
+            seeds: &self.seeds,
+            troubles: self.troubles(),
+            warnings: self.warnings(),
+            oracles: &self.oracles,
+        }
     }
 
     /// The table by pipeline, without its heading: a name and the cells under [`Tally::COLUMNS`].
@@ -256,7 +321,11 @@ impl fmt::Display for Summary {
         if self.seeds.used > 0 {
             let skipped: String =
                 self.seeds.skipped.iter().map(|(why, count)| format!("; {count} skipped as {why}")).collect();
-            writeln!(f, "Seeds: {} used{skipped}.", self.seeds.used)?;
+            let unreached = (self.seeds.unreached > 0).then(|| format!("; {} not reached", self.seeds.unreached));
+            writeln!(f, "Seeds: {} used{}{skipped}.", self.seeds.used, unreached.unwrap_or_default())?;
+        }
+        if self.total.overruns > 0 {
+            writeln!(f, "{} cases went far past their bounds; see {out}/overruns.", self.total.overruns)?;
         }
         if *panics > 0 {
             writeln!(

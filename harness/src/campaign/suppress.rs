@@ -16,15 +16,15 @@ pub struct Suppression {
 
 impl Suppression {
     pub(super) fn matches(&self, entry: &Entry) -> bool {
-        matches_pattern(&self.cause, &entry.id) || matches_pattern(&self.cause, &entry.cause)
+        // The name of any folder of a cause stands for them all.
+        let pattern = Entry::without_variant(&self.cause);
+        matches_pattern(pattern, entry.cause_id()) || matches_pattern(&self.cause, &entry.cause)
     }
 }
 
 fn matches_pattern(pattern: &str, text: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
-    middle.split('*').fold(between, |text, part| Some(text?.split_once(part)?.1)).is_some()
+    // No character stands for just one other.
+    wildmatch::WildMatchPattern::<'*', '\0'>::new(pattern).matches(text)
 }
 
 #[cfg(test)]
@@ -37,7 +37,7 @@ mod tests {
         for pattern in [cause, "gvn: *", "*load*", "gvn*: mis*phi", "*"] {
             assert!(matches_pattern(pattern, cause), "{pattern}");
         }
-        for pattern in ["gvn", "newgvn: *", "*phi*load*", "*load", "gvn: miscompile: load*load,phi"] {
+        for pattern in ["gvn", "g?n: *", "newgvn: *", "*phi*load*", "*load", "gvn: miscompile: load*load,phi"] {
             assert!(!matches_pattern(pattern, cause), "{pattern}");
         }
     }

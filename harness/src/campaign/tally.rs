@@ -1,13 +1,18 @@
 //! The counts of a campaign, or of one of its pipelines.
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
-use super::runner::Record;
-use crate::verdict::{Kind, Verdict};
+use serde::{Deserialize, Serialize};
+
+use super::record::Record;
+use crate::diagnose::Settling;
+use crate::judge::Kind;
 
 /// With fewer cases, most may fail by chance or because they are known reproducers.
 const ENOUGH_TO_JUDGE_WORKERS: u64 = 20;
+/// A campaign that cannot read more than this of LLVM's results has not tested it.
+const MOST_UNREADABLE_PERCENT: u64 = 1;
+const SYNTAXES_SHOWN: usize = 5;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -25,6 +30,10 @@ pub struct Tally {
     pub rejected: u64,
     /// The cases on which gepard itself failed. They count as `unknown`.
     pub panics: u64,
+    /// The cases that went far past the time or the memory that one should need.
+    pub overruns: u64,
+    /// The results that gepard could not read in whole, by the syntax that it met.
+    pub unreadable: BTreeMap<String, u64>,
     pub missed_fixpoints: u64,
     /// The cases on which the repeated pipeline cycles or grows.
     pub cycles: u64,
@@ -66,14 +75,19 @@ impl Tally {
         self.cases += 1;
         self.rejected += u64::from(record.rejection.is_some());
         self.panics += u64::from(record.panic.is_some());
-        self.missed_fixpoints += u64::from(matches!(record.settling, Some("missed-fixpoint" | "unsettled")));
-        self.cycles += u64::from(matches!(record.settling, Some("cycle" | "growth")));
-        let Some(verdict) = &record.verdict else { return };
+        self.overruns += u64::from(record.overrun.is_some());
+        record.unreadable.iter().for_each(|syntax| *self.unreadable.entry(syntax.clone()).or_default() += 1);
+        match record.settling {
+            Some(Settling::MissedFixpoint { .. } | Settling::Unsettled) => self.missed_fixpoints += 1,
+            Some(Settling::Never(_)) => self.cycles += 1,
+            Some(Settling::Fixpoint | Settling::Fails { .. }) | None => {}
+        }
+        let Some(ruling) = &record.ruling else { return };
         self.changed += 1;
-        self.verdicts[verdict.kind() as usize] += 1;
-        self.known += u64::from(verdict.known().is_some());
-        self.undef_only += u64::from(verdict.is_undef_only() && verdict.known().is_none());
-        self.always_ub += u64::from(matches!(verdict, Verdict::Correct { source_always_ub: true }));
+        self.verdicts[ruling.kind() as usize] += 1;
+        self.known += u64::from(ruling.known().is_some());
+        self.undef_only += u64::from(ruling.is_undef_only() && ruling.known().is_none());
+        self.always_ub += u64::from(ruling.is_always_ub());
     }
 
     /// Adds another campaign's counts, but for its rewrites: both may have seen the same.
@@ -87,6 +101,8 @@ impl Tally {
             always_ub,
             rejected,
             panics,
+            overruns,
+            unreadable,
             missed_fixpoints,
             cycles,
             screened,
@@ -101,6 +117,8 @@ impl Tally {
         self.always_ub += always_ub;
         self.rejected += rejected;
         self.panics += panics;
+        self.overruns += overruns;
+        unreadable.iter().for_each(|(syntax, count)| *self.unreadable.entry(syntax.clone()).or_default() += count);
         self.missed_fixpoints += missed_fixpoints;
         self.cycles += cycles;
     }
@@ -112,6 +130,7 @@ impl Tally {
         let is_most = |count: u64| cases >= ENOUGH_TO_JUDGE_WORKERS && 2 * count > cases;
         Some(match () {
             () if cases == 0 => "no case was finished".to_owned(),
+            () if 100 * self.unread() > MOST_UNREADABLE_PERCENT * changed => self.what_was_unread(),
             () if is_most(died) => format!("workers keep dying: LLVM crashed or hung on {died} of {cases} cases"),
             () if is_most(rejected) => format!("LLVM could not read {rejected} of {cases} cases"),
             () if is_most(panics) => format!("gepard itself failed on {panics} of {cases} cases"),
@@ -119,6 +138,17 @@ impl Tally {
             () if changed == self.undecided() => format!("none of the {changed} changed cases was decided"),
             () => return None,
         })
+    }
+
+    fn unread(&self) -> u64 {
+        self.unreadable.values().sum()
+    }
+
+    fn what_was_unread(&self) -> String {
+        let mut syntaxes: Vec<(&String, &u64)> = self.unreadable.iter().collect();
+        syntaxes.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+        let met: Vec<String> = syntaxes.iter().take(SYNTAXES_SHOWN).map(|(syntax, count)| format!("{syntax} ({count})")).collect();
+        format!("gepard could not read {} of LLVM's {} results. It met {}", self.unread(), self.changed, met.join(", "))
     }
 
     /// A row of a table under [`Self::COLUMNS`].
@@ -130,14 +160,23 @@ impl Tally {
         [self.cases.to_string(), share].into_iter().chain(counts.map(|count| count.to_string())).collect()
     }
 
-    pub(super) fn to_json(&self) -> Value {
-        let mut object = json!({
-            "cases": self.cases, "changed": self.changed, "known": self.known, "undef_only": self.undef_only,
-            "always_ub": self.always_ub, "rejected": self.rejected, "panics": self.panics,
-            "missed_fixpoints": self.missed_fixpoints, "cycles": self.cycles, "rewrites": self.rewrites,
-            "screened": self.screened,
-        });
-        Kind::ALL.into_iter().for_each(|kind| object[kind.word()] = self.count(kind).into());
-        object
+    /// The counts by their names in JSON.
+    pub(super) fn counts(&self) -> BTreeMap<&'static str, u64> {
+        let named = [
+            ("cases", self.cases),
+            ("changed", self.changed),
+            ("known", self.known),
+            ("undef_only", self.undef_only),
+            ("always_ub", self.always_ub),
+            ("rejected", self.rejected),
+            ("panics", self.panics),
+            ("overruns", self.overruns),
+            ("unreadable", self.unread()),
+            ("missed_fixpoints", self.missed_fixpoints),
+            ("cycles", self.cycles),
+            ("rewrites", self.rewrites),
+            ("screened", self.screened),
+        ];
+        named.into_iter().chain(Kind::ALL.iter().map(|&kind| (kind.word(), self.count(kind)))).collect()
     }
 }

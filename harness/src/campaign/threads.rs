@@ -8,16 +8,17 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Config;
+use gepard_process::Resources;
+
 use super::backlog::{Backlog, Job};
+use super::config::Config;
 use super::plan::Plan;
-use super::runner::{Record, Runner};
-use super::triage::standing;
+use super::record::Record;
+use super::runner::Runner;
 use crate::error::Error;
-use crate::input::Input;
-use crate::oracle::VALIDATOR_STACK_BYTES;
+use crate::judge::{Input, Invocation, Setup};
 use crate::reduce::Causes;
-use crate::store::{Filed, Finding, Standing};
+use crate::store::{Filed, Finding, Subject};
 
 /// Keeps the threads from running far ahead of the one that writes to disk.
 const QUEUED_MESSAGES: usize = 1024;
@@ -32,8 +33,6 @@ pub(super) struct Orders {
     pub deadline: Option<Instant>,
     /// Start no more cases.
     pub finish: AtomicBool,
-    /// Leave findings as far as they have been reduced.
-    pub hurry: AtomicBool,
 }
 
 impl Orders {
@@ -44,24 +43,27 @@ impl Orders {
     fn should_stop(&self) -> bool {
         self.finish.load(Ordering::Relaxed) || self.is_overdue(Duration::ZERO)
     }
-
-    pub fn call_off(&self) {
-        self.finish.store(true, Ordering::Relaxed);
-        self.hurry.store(true, Ordering::Relaxed);
-    }
 }
 
 pub(super) struct Shared {
     pub config: Config,
+    pub subject: Subject,
     pub plan: Plan,
     pub orders: Orders,
     pub backlog: Backlog,
     pub causes: Causes,
 }
 
+/// A finding as it is handed in.
+pub(super) struct Handed {
+    pub filed: Filed,
+    /// If it has one, it is to be reduced, and comes again under that ticket.
+    pub ticket: Option<u64>,
+    pub awaits_standing: bool,
+}
+
 pub(super) enum Message {
-    /// A case and its findings. One that has a ticket is to be reduced, and comes again under that ticket.
-    Case(Box<Record>, Vec<(Option<u64>, Filed)>),
+    Case(Box<Record>, Vec<Handed>),
     Settled(u64, Box<Filed>),
     Failed(Error),
 }
@@ -69,23 +71,25 @@ pub(super) enum Message {
 /// The channel closes when all the threads are done.
 pub(super) fn start(shared: &Arc<Shared>) -> Result<Receiver<Message>, Error> {
     let (sender, messages) = mpsc::sync_channel(QUEUED_MESSAGES);
-    let finders = shared.config.threads;
+    let finders = shared.config.resources().jobs();
     for index in 0..finders + reducers(&shared.config) {
         let (shared, sender) = (shared.clone(), sender.clone());
         let work = move || {
             let mut thread = Thread { shared: &shared, runner: Runner::new(&shared.config), sender };
-            if let Err(error) = thread.work(index < finders) {
-                drop(thread.sender.send(Message::Failed(error)));
+            let found = if index < finders { thread.find() } else { Ok(()) };
+            match found.and_then(|()| thread.reduce_all()) {
+                Ok(()) | Err(Error::Halted(_)) => {}
+                Err(error) => drop(thread.sender.send(Message::Failed(error))),
             }
         };
-        let started = thread::Builder::new().stack_size(VALIDATOR_STACK_BYTES).spawn(work);
+        let started = thread::Builder::new().stack_size(Resources::STACK_BYTES).spawn(work);
         started.map_err(|error| Error::Usage(format!("cannot start {finders} threads: {error}")))?;
     }
     Ok(messages)
 }
 
 fn reducers(config: &Config) -> usize {
-    if config.reduce { config.threads.div_ceil(FINDERS_PER_REDUCER) } else { 0 }
+    if config.reduce { config.resources().jobs().div_ceil(FINDERS_PER_REDUCER) } else { 0 }
 }
 
 struct Thread<'a> {
@@ -104,17 +108,14 @@ impl Drop for Shift<'_> {
 }
 
 impl Thread<'_> {
-    fn work(&mut self, is_finder: bool) -> Result<(), Error> {
+    fn reduce_all(&mut self) -> Result<(), Error> {
         let backlog = &self.shared.backlog;
-        if is_finder {
-            let _shift = Shift(backlog);
-            self.find()?;
-        }
         std::iter::from_fn(|| backlog.take()).try_for_each(|job| self.reduce(job))
     }
 
     fn find(&mut self) -> Result<(), Error> {
         let shared @ Shared { config, plan, orders, backlog, .. } = self.shared;
+        let _shift = Shift(backlog);
         while !orders.should_stop() {
             let is_endgame = orders.deadline.is_some_and(|deadline| Instant::now() + ENDGAME >= deadline);
             if let Some(job) = backlog.take_excess(if is_endgame { 0 } else { BACKLOG_PER_REDUCER * reducers(config) })
@@ -143,10 +144,11 @@ fn hand_in(shared: &Shared, sender: &SyncSender<Message>, mut record: Record) ->
     let (mut findings, mut jobs) = (Vec::new(), Vec::new());
     // A case has at most two findings: that of its first run, and that of a later one.
     for (mut finding, ticket) in std::mem::take(&mut record.findings).into_iter().zip(2 * record.turn..) {
-        let waits = shared.config.reduce && !shared.causes.recognize(&mut finding);
-        let filed = Filed::new(&finding, record.number, &shared.config.flags);
+        let awaits_standing = finding.awaits_standing;
+        let waits = awaits_standing || shared.config.reduce && !shared.causes.recognize(&mut finding);
+        let filed = Filed::new(&finding, record.number, &shared.subject);
         jobs.extend(waits.then(|| Job { ticket, filed: filed.clone(), finding: Some(finding) }));
-        findings.push((waits.then_some(ticket), filed));
+        findings.push(Handed { filed, ticket: waits.then_some(ticket), awaits_standing });
     }
     let is_heard = sender.send(Message::Case(Box::new(record), findings)).is_ok();
     jobs.into_iter().for_each(|job| shared.backlog.push(job));
@@ -163,21 +165,23 @@ fn settle(
     let Some(mut finding) = finding.map_or_else(|| judge_again(runner, found), |it| Ok(Some(it)))? else {
         return Ok(None);
     };
-    let hurry = || shared.orders.hurry.load(Ordering::Relaxed);
-    let settled = shared.causes.settle(&mut runner.oracle, runner.baseline.as_mut(), &mut finding, &hurry)?;
-    // The baseline may well decide the small case where it gave up on the large one.
-    if let (Some(baseline), Some(Standing::NotComparable), true) =
-        (&mut runner.baseline, finding.standing, settled.reduced)
-    {
-        finding.standing = Some(standing(baseline, &finding)?);
+    let as_found = finding.clone();
+    let mut settled = shared.causes.settle(&mut runner.oracle, runner.baseline.as_mut(), &mut finding)?;
+    if !shared.config.reduce {
+        // It was reduced only to be compared with the baseline.
+        finding = Finding { standing: finding.standing, ..as_found };
+        settled = Default::default();
     }
-    let mut filed = Filed::new(&finding, found.entry.case, &shared.config.flags);
-    (filed.entry.reduced, filed.entry.fold) = (settled.reduced, settled.fold);
+    let mut filed = Filed::new(&finding, found.entry.case, &shared.subject);
+    filed.entry.reduced = settled.reduced;
+    filed.entry.fold = settled.fold;
     Ok(Some(filed))
 }
 
 fn judge_again(runner: &mut Runner, found: &Filed) -> Result<Option<Finding>, Error> {
-    let (input, pipeline) = (Input::parse("", &found.source())?, runner.oracle.pipeline(&found.entry.passes)?);
+    let input = Input::parse("", &found.source())?;
+    let options = Setup::read(&found.reproducer)?.options;
+    let pipeline = runner.oracle.prepare(&Invocation { passes: found.entry.passes.clone(), options })?;
     let case = runner.oracle.judge(&input, &pipeline)?;
     runner.finding(&input, &pipeline, &case, &found.entry.origin)
 }

@@ -1,111 +1,76 @@
 //! From a failing case to a finding: the pass at fault, a first name for its cause, and what the baseline does.
 
-use gepard_llvm::{Outcome, Output, Pipeline};
+use gepard_llvm::Pipeline;
+use gepard_validator::Verdict;
 
-use crate::blame::{NO_PASS, PARSER, is_obvious};
 use crate::error::Error;
-use crate::explain::mask_names;
-use crate::input::Input;
-use crate::oracle::{Case, Oracle};
-use crate::store::{Finding, Standing};
-use crate::verdict::{Kind, Verdict};
+use crate::judge::{Case, Input, NO_PASS, Oracle, PARSER, Ruling, is_obvious};
+use crate::reduce::{Comparison, compare};
+use crate::store::Finding;
+use crate::text::mask_names;
 
 /// The finding in a case, if it has one, narrowed to the pass at fault where that fails alone.
-pub(super) fn finding(
+pub(super) fn triage(
     oracle: &mut Oracle,
+    baseline: Option<&mut Oracle>,
     input: &Input,
     pipeline: &Pipeline,
     case: &Case,
     origin: &str,
 ) -> Result<Option<Finding>, Error> {
-    let judged = case.worst();
-    if !judged.verdict.kind().is_finding() {
+    let ruling = &case.worst().ruling;
+    if !ruling.kind().is_finding() {
         return Ok(None);
     }
-    let mut finding = Finding {
-        cause: cause(pipeline.written(), &judged.verdict),
-        passes: pipeline.written().to_owned(),
-        input: input.text.clone(),
-        output: case.output.as_ref().map(|output| output.text.clone()),
-        judged: judged.clone(),
-        standing: None,
-        llvm: oracle.session.llvm().version().to_string(),
-        origin: origin.to_owned(),
-    };
-    if is_obvious(input, pipeline) || judged.verdict.known().is_some() {
-        return Ok(Some(finding));
-    }
-    let blame = oracle.blame(input, pipeline, judged)?;
-    if let Some(mut blame) = blame.filter(|it| it.pass == PARSER || it.reproduces && it.run.is_some()) {
-        if blame.pass == PARSER {
-            blame.pass = NO_PASS.to_owned();
+    let whole = Finding::of(oracle, &input.text, pipeline.written(), case, origin);
+    let is_known = ruling.known().is_some();
+    let narrow = if is_known || is_obvious(input, pipeline) { None } else { narrowed(oracle, input, pipeline, &whole)? };
+    let mut finding = narrow.unwrap_or_else(|| whole.clone());
+    finding.cause = cause(&finding.passes, &finding.judged.ruling);
+    if let Some(baseline) = baseline.filter(|_| !is_known) {
+        let mut comparison = compare(baseline, &finding, oracle.session.options())?;
+        // The baseline may lack the pass at fault and still run the whole pipeline well.
+        let is_narrowed = finding.passes != whole.passes;
+        if comparison == Comparison::Open && is_narrowed && compare(baseline, &whole, oracle.session.options())? == Comparison::Better {
+            comparison = Comparison::Better;
         }
-        if let (Some(_), Ok(own_input)) = (&case.output, Input::parse("", &blame.input)) {
-            // The counterexample must speak of the reproducer's values.
-            let pass = oracle.pipeline(&blame.pass)?;
-            let alone = oracle.judge(&own_input, &pass)?;
-            if alone.worst().verdict.kind() != judged.verdict.kind() {
-                return Ok(Some(finding));
-            }
-            (finding.judged, finding.output) = (alone.worst().clone(), alone.output.map(|output| output.text));
-        }
-        finding.cause = cause(&blame.pass, &finding.judged.verdict);
-        (finding.passes, finding.input) = (blame.pass, blame.input);
+        comparison.before_reducing(&mut finding);
     }
     Ok(Some(finding))
 }
 
+/// The finding of the one pass that fails alone, on its own input.
+fn narrowed(oracle: &mut Oracle, input: &Input, pipeline: &Pipeline, whole: &Finding) -> Result<Option<Finding>, Error> {
+    let blame = oracle.blame(input, pipeline, &whole.judged)?;
+    let Some(blame) = blame.filter(|it| it.pass == PARSER || it.reproduces && it.run.is_some()) else { return Ok(None) };
+    let passes = if blame.pass == PARSER { NO_PASS.to_owned() } else { blame.pass };
+    let Ok(own_input) = Input::parse("", &blame.input) else { return Ok(None) };
+    if whole.output.is_none() {
+        return Ok(Some(Finding { passes, input: blame.input, ..whole.clone() }));
+    }
+    // The counterexample must speak of the reproducer's values.
+    let pass = oracle.session.pipeline(&passes)?;
+    let alone = oracle.judge(&own_input, &pass)?;
+    let is_alike = alone.worst().ruling.kind() == whole.judged.ruling.kind();
+    Ok(is_alike.then(|| Finding::of(oracle, &blame.input, &passes, &alone, &whole.origin)))
+}
+
 /// What findings of one bug are likely to share.
-fn cause(passes: &str, verdict: &Verdict) -> String {
-    let what = match verdict {
-        Verdict::Incorrect(example) => match verdict.known() {
+fn cause(passes: &str, ruling: &Ruling) -> String {
+    let what = match ruling {
+        Ruling::Verdict(Verdict::Incorrect(example)) => match ruling.known() {
             Some(class) => format!("known {class}"),
             None if example.undef_only => format!("{} with undef", example.fault.word()),
             None => format!("{}: {}", example.fault.word(), mask_names(&example.reason)),
         },
         // Samples differ from run to run, so the lines that take part would make an unsteady name.
-        Verdict::Hang(hang) => match &hang.explanation {
+        Ruling::Hang(hang) => match &hang.explanation {
             Some(why) if why.constant_expression => format!("{} of constant expressions", why.shape.word()),
             Some(why) => why.shape.word().to_owned(),
             None => String::new(),
         },
-        Verdict::Crash(crash) => mask_names(&crash.signature),
-        _ => String::new(),
+        Ruling::Crash(crash) => mask_names(&crash.signature),
+        Ruling::Verdict(_) => String::new(),
     };
-    format!("{passes}: {} {what}", verdict.kind().word())
-}
-
-/// How `baseline` treats the input of `finding`.
-pub(super) fn standing(baseline: &mut Oracle, finding: &Finding) -> Result<Standing, Error> {
-    let pipeline = match baseline.pipeline(&finding.passes) {
-        Err(Error::Llvm(gepard_llvm::Error::BadPipeline { .. })) => return Ok(Standing::NotComparable),
-        other => other?,
-    };
-    let (input, found) = (baseline.readable(&Input::parse("", &finding.input)?), &finding.judged);
-    let outcome = match baseline.session.try_run(&input.text, &pipeline)? {
-        Some(Outcome::Finished(output)) if Some(&output.text) == finding.output.as_ref() => {
-            return Ok(Standing::AlreadyThere);
-        }
-        Some(outcome) => outcome,
-        None => baseline.session.confirm(&input.text, &pipeline)?,
-    };
-    let is_slow = |output: &Output| output.timings.is_some_and(|it| it.pass > baseline.session.limits().pass_time / 2);
-    match (&outcome, found.verdict.kind()) {
-        // A run that takes about the whole budget falls now on this side of it and now on that.
-        (Outcome::Finished(output), Kind::Hang) if is_slow(output) => return Ok(Standing::AlreadyThere),
-        (Outcome::Hung(_), Kind::Hang) => return Ok(Standing::AlreadyThere),
-        _ => {}
-    }
-    let case = baseline.judge_outcome(&input, &pipeline, outcome)?;
-    let theirs = &case.worst().verdict;
-    Ok(match theirs.kind() {
-        kind if kind.holds() => Standing::Regression,
-        _ if theirs.is_lesser_than(&found.verdict) => Standing::Regression,
-        kind if kind == found.verdict.kind() => Standing::AlreadyThere,
-        // It ends and gives a result, whatever that result is worth.
-        _ if case.output.is_some() && matches!(found.verdict, Verdict::Hang(_) | Verdict::Crash(_)) => {
-            Standing::Regression
-        }
-        _ => Standing::NotComparable,
-    })
+    format!("{passes}: {} {what}", ruling.kind().word())
 }

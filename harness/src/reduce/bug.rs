@@ -1,13 +1,11 @@
 //! Whether a smaller module still shows the same bug on one LLVM, or is still clean on it.
 
 use gepard_llvm::{Limits, Outcome, Pipeline, Session};
-use gepard_validator::{Counterexample, Fault, RunEnding, RunOptions};
+use gepard_validator::{Counterexample, Fault, Options, RunEnding, RunOptions, Verdict};
 
-use crate::check::definitions;
 use crate::error::Error;
-use crate::input::{Input, has_constant_expression, parse_and_verify};
-use crate::oracle::Oracle;
-use crate::verdict::{Judged, Verdict};
+use crate::judge::{Input, Judged, Oracle, Ruling, definitions};
+use crate::text::has_constant_expression;
 
 /// Each candidate that hangs costs its whole budget, so the search gives it this fraction of the usual one. Only the
 /// result is confirmed in full.
@@ -23,37 +21,39 @@ pub(super) enum Effort {
     Solving,
 }
 
+/// How closely a candidate's miscompile must follow the original.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Likeness {
+    SameFault,
+    /// A wrong value may be returned, where before it reached a branch, a call or memory.
+    MayBeReturned,
+}
+
 /// How a candidate is judged.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Care {
     pub effort: Effort,
-    /// Whether a wrong value may be returned, where before it reached a branch, a call or memory.
-    pub allows_returning: bool,
+    pub likeness: Likeness,
     pub confirms_hangs: bool,
+    /// Whether the function at fault may have another name.
+    pub allows_renaming: bool,
 }
 
 /// Runs `work` with the validator limited to `effort`.
 pub(super) fn with_effort<T>(oracle: &mut Oracle, effort: Effort, work: impl FnOnce(&mut Oracle) -> T) -> T {
-    let usual = oracle.validator.options.clone();
-    let options = &mut oracle.validator.options;
-    options.test_only = effort == Effort::Testing;
-    if effort < Effort::Solving {
-        options.solver_budget_ms = options.solver_budget_ms.min(BRIEF_SOLVING_MS);
-    }
-    let result = work(oracle);
-    oracle.validator.options = usual;
-    result
+    let limit = |options: &mut Options| {
+        options.test_only = effort == Effort::Testing;
+        if effort < Effort::Solving {
+            options.solver_budget_ms = options.solver_budget_ms.min(BRIEF_SOLVING_MS);
+        }
+    };
+    oracle.altered(limit, work)
 }
 
 /// Runs `work` with the short budget, if `input` is small enough for any finite run to fit in it.
 pub(super) fn hastily<T>(oracle: &mut Oracle, input: &Input, work: impl FnOnce(&mut Session) -> T) -> T {
-    let limits = oracle.session.limits();
-    if is_hastened(oracle, input) {
-        oracle.session.set_limits(Limits { pass_time: limits.pass_time / HASTE, ..limits });
-    }
-    let result = work(&mut oracle.session);
-    oracle.session.set_limits(limits);
-    result
+    let (limits, haste) = (oracle.session.limits(), if is_hastened(oracle, input) { HASTE } else { 1 });
+    oracle.session.under(Limits { pass_time: limits.pass_time / haste, ..limits }, work)
 }
 
 /// Under `opt` a budget includes the process's start, so it cannot be cut.
@@ -62,17 +62,19 @@ pub(super) fn is_hastened(oracle: &Oracle, input: &Input) -> bool {
 }
 
 /// Whether `found` may be taken for the failure `original`.
-pub(super) fn is_same_failure(original: &Verdict, found: &Verdict, allows_returning: bool) -> bool {
+pub(super) fn is_same_failure(original: &Ruling, found: &Ruling, likeness: Likeness) -> bool {
     match (original, found) {
-        (Verdict::Incorrect(original), Verdict::Incorrect(found)) => {
+        (Ruling::Verdict(Verdict::Incorrect(original)), Ruling::Verdict(Verdict::Incorrect(found))) => {
             let is_returned =
                 found.fault == Fault::Poison || found.fault == Fault::Value && original.fault != Fault::Poison;
-            (found.fault == original.fault || allows_returning && is_returned)
+            (found.fault == original.fault || likeness == Likeness::MayBeReturned && is_returned)
                 && found.known == original.known
                 && (original.undef_only || !found.undef_only)
         }
-        (Verdict::Hang(original), Verdict::Hang(found)) => original.phase == found.phase,
-        (Verdict::Crash(original), Verdict::Crash(found)) => original.signature == found.signature,
+        (Ruling::Hang(original), Ruling::Hang(found)) => original.phase == found.phase,
+        (Ruling::Crash(original), Ruling::Crash(found)) => {
+            original.signature == found.signature || original.memory_bytes.and(found.memory_bytes).is_some()
+        }
         _ => false,
     }
 }
@@ -85,50 +87,48 @@ pub(super) struct Bug {
 }
 
 impl Bug {
-    /// The bug as `input` shows it, if it does. If `is_renamed`, the function at fault may have another name.
-    pub fn shown_by(
+    /// The bug as `input` shows it, if it does.
+    pub fn shown_by(&self, oracle: &mut Oracle, input: &Input, pipeline: &Pipeline, care: Care) -> Result<Option<Judged>, Error> {
+        if let Some(example) = self.judged.ruling.counterexample() {
+            return self.miscompile_in(oracle, input, pipeline, example, care);
+        }
+        let is_hang = matches!(self.judged.ruling, Ruling::Hang(_));
+        if is_hang && !care.confirms_hangs {
+            let outcome = hastily(oracle, input, |session| session.try_run(&input.text, pipeline));
+            return Ok(outcome?.is_none().then(|| self.judged.clone()));
+        }
+        if oracle.session.try_run(&input.text, pipeline)?.is_some() {
+            return Ok(None);
+        }
+        match oracle.session.confirm(&input.text, pipeline)? {
+            Outcome::Hung(_) if is_hang => Ok(Some(self.judged.clone())),
+            Outcome::Finished(_) | Outcome::Hung(_) => Ok(None),
+            outcome => {
+                let is_same = |found: &Judged| is_same_failure(&self.judged.ruling, &found.ruling, care.likeness);
+                Ok(oracle.judge_outcome(input, pipeline, outcome)?.verdicts.into_iter().find(is_same))
+            }
+        }
+    }
+
+    fn miscompile_in(
         &self,
         oracle: &mut Oracle,
         input: &Input,
         pipeline: &Pipeline,
+        last: &Counterexample,
         care: Care,
-        is_renamed: bool,
     ) -> Result<Option<Judged>, Error> {
-        let is_same = |found: &Judged| is_same_failure(&self.judged.verdict, &found.verdict, care.allows_returning);
-        match &self.judged.verdict {
-            Verdict::Incorrect(example) => {
-                let Some(Outcome::Finished(output)) = oracle.session.try_run(&input.text, pipeline)? else {
-                    return Ok(None);
-                };
-                let is_wanted = |found: &Judged| is_same(found) && (is_renamed || found.name == self.judged.name);
-                if !output.changed && !self.in_parser {
-                    return Ok(None);
-                }
-                let found = self.refute(oracle, input, &output.text, example, care.effort, is_wanted);
-                if found.is_some() && !self.in_parser && has_constant_expression(&input.text) {
-                    let Ok(parsed) = oracle.session.disassemble(input.text.as_bytes()) else { return Ok(None) };
-                    let in_parser = self.refute(oracle, input, &parsed, example, care.effort, is_wanted).is_some();
-                    return Ok(found.filter(|_| !in_parser));
-                }
-                Ok(found)
-            }
-            Verdict::Hang(_) if !care.confirms_hangs => {
-                let outcome = hastily(oracle, input, |session| session.try_run(&input.text, pipeline));
-                Ok(outcome?.is_none().then(|| self.judged.clone()))
-            }
-            original => {
-                if oracle.session.try_run(&input.text, pipeline)?.is_some() {
-                    return Ok(None);
-                }
-                match (oracle.session.confirm(&input.text, pipeline)?, original) {
-                    (Outcome::Hung(_), Verdict::Hang(_)) => Ok(Some(self.judged.clone())),
-                    (Outcome::Finished(_) | Outcome::Hung(_), _) => Ok(None),
-                    (outcome, _) => {
-                        Ok(oracle.judge_outcome(input, pipeline, outcome)?.verdicts.into_iter().find(is_same))
-                    }
-                }
-            }
+        let Some(Outcome::Finished(output)) = oracle.session.try_run(&input.text, pipeline)? else { return Ok(None) };
+        if !output.changed && !self.in_parser {
+            return Ok(None);
         }
+        let found = self.refute(oracle, input, &output.text, last, care)?;
+        if found.is_none() || self.in_parser || !has_constant_expression(&input.text) {
+            return Ok(found);
+        }
+        let Some(parsed) = oracle.session.reprint(&input.text)? else { return Ok(None) };
+        let is_the_parsers = self.refute(oracle, input, &parsed, last, care)?.is_some();
+        Ok(found.filter(|_| !is_the_parsers))
     }
 
     /// Tries the last counterexample before anything else.
@@ -138,28 +138,26 @@ impl Bug {
         input: &Input,
         printed: &str,
         last: &Counterexample,
-        effort: Effort,
-        is_wanted: impl Fn(&Judged) -> bool,
-    ) -> Option<Judged> {
-        let functions = std::mem::replace(&mut oracle.functions, only(input, &self.judged.name));
-        let found = with_effort(oracle, effort, |oracle| {
-            // With a triple LLVM may have changed the layout, which only `validate` allows for.
-            let target =
-                parse_and_verify(printed).ok().filter(|target| target.layout.text() == input.module.layout.text());
-            let again = target.and_then(|target| oracle.validator.retry(last, &input.module, &target));
-            again
-                .map(Judged::from)
-                .filter(&is_wanted)
-                .or_else(|| oracle.validate(input, printed).into_iter().find(&is_wanted))
-        });
-        oracle.functions = functions;
-        found
+        care: Care,
+    ) -> Result<Option<Judged>, Error> {
+        let is_wanted = |found: &Judged| {
+            is_same_failure(&self.judged.ruling, &found.ruling, care.likeness)
+                && (care.allows_renaming || found.name == self.judged.name)
+        };
+        let look = |oracle: &mut Oracle| {
+            let question = oracle.question(&input.text, printed);
+            match oracle.referee.retry(last, &question)?.map(Judged::from).filter(is_wanted) {
+                Some(found) => Ok(Some(found)),
+                None => Ok(oracle.validate(&input.text, printed)?.into_iter().find(is_wanted)),
+            }
+        };
+        oracle.only(only(input, &self.judged.name), |oracle| with_effort(oracle, care.effort, look))
     }
 }
 
 /// The functions to judge: the one at fault, or all if `name` is no function's.
 pub(super) fn only(input: &Input, name: &str) -> Vec<String> {
-    definitions(&input.module).filter(|(_, defined)| *defined == name).map(|_| name.to_owned()).collect()
+    Vec::from_iter(input.defines(name).then(|| name.to_owned()))
 }
 
 /// The faults in the result of `pipeline`, apart from those of a known-unsound class. `None` if it gives no result.
@@ -168,25 +166,35 @@ pub(super) fn faults(
     input: &Input,
     pipeline: &Pipeline,
     effort: Effort,
-) -> Result<Option<Vec<Verdict>>, Error> {
+) -> Result<Option<Vec<Ruling>>, Error> {
     let Some(Outcome::Finished(output)) = oracle.session.try_run(&input.text, pipeline)? else { return Ok(None) };
-    let functions = std::mem::take(&mut oracle.functions);
-    let verdicts = with_effort(oracle, effort, |oracle| oracle.validate(input, &output.text));
-    oracle.functions = functions;
-    let verdicts = verdicts.into_iter().map(|judged| judged.verdict);
-    Ok(Some(verdicts.filter(|verdict| verdict.kind().is_finding() && verdict.known().is_none()).collect()))
+    let validate = |oracle: &mut Oracle| oracle.validate(&input.text, &output.text);
+    let verdicts = oracle.only(Vec::new(), |oracle| with_effort(oracle, effort, validate))?;
+    let rulings = verdicts.into_iter().map(|judged| judged.ruling);
+    Ok(Some(rulings.filter(|ruling| ruling.kind().is_finding() && ruling.known().is_none()).collect()))
 }
 
 /// Whether each function has a run without undefined behaviour, among a few. A miscompile needs no such test: its
 /// counterexample is such a run.
-pub(super) fn has_defined_runs(oracle: &Oracle, input: &Input) -> bool {
+pub(super) fn has_defined_runs(oracle: &mut Oracle, input: &Input) -> Result<bool, Error> {
     const RUNS: u64 = 16;
-    definitions(&input.module).all(|(function, _)| {
-        (0..RUNS).any(|seed| {
+    const FUEL: u64 = 2_000;
+    /// Each run reads the module anew, so a larger one is first shrunk without this care.
+    const MOST_FUNCTIONS: usize = 16;
+    if definitions(&input.module).count() > MOST_FUNCTIONS {
+        return Ok(false);
+    }
+    'functions: for (_, name) in definitions(&input.module) {
+        for seed in 0..RUNS {
             let mut options = RunOptions::new(oracle.version());
-            (options.seed, options.fuel) = (seed, 2_000);
-            let run = gepard_validator::run(&input.module, function, &options);
-            !run.is_ok_and(|run| matches!(run.ending, RunEnding::UndefinedBehaviour(_)))
-        })
-    })
+            options.seed = seed;
+            options.fuel = FUEL;
+            let run = oracle.referee.run(&input.text, name, options)?;
+            if !run.is_ok_and(|run| matches!(run.ending, RunEnding::UndefinedBehaviour(_))) {
+                continue 'functions;
+            }
+        }
+        return Ok(false);
+    }
+    Ok(true)
 }

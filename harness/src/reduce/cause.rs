@@ -7,14 +7,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::baseline::compare;
 use super::reduce_finding;
-use crate::blame::NO_PASS;
 use crate::error::Error;
-use crate::explain::{code_lines, opcode};
-use crate::input::Input;
-use crate::oracle::Oracle;
-use crate::store::{Finding, Standing, stable_hash};
-use crate::verdict::Kind;
+use crate::judge::{Input, Kind, NO_PASS, Oracle};
+use crate::store::{Finding, Standing};
+use crate::text::{code_lines, opcode, stable_hash};
 
 /// How often a cause is reached by reduction before findings are counted for it on their looks.
 const FAMILIAR: u64 = 16;
@@ -57,6 +55,9 @@ pub(crate) struct Settled {
 impl Causes {
     /// Gives `finding` the cause that it looks like, if that is too familiar for another reduction to be worth it.
     pub fn recognize(&self, finding: &mut Finding) -> bool {
+        if finding.awaits_standing {
+            return false;
+        }
         let (is_named, lot) = (is_named(finding), u64::from(stable_hash(&finding.input)));
         self.attribute(finding, |hits| match is_named {
             true => hits >= EXAMPLES_OF_NAMED,
@@ -64,34 +65,43 @@ impl Causes {
         })
     }
 
-    /// Gives `finding` its cause, and reduces it unless that cause is familiar. Once `stop` is true, it is left as far
-    /// as it has been reduced, under a cause that it looks like if there is one.
-    pub fn settle(
-        &self,
-        oracle: &mut Oracle,
-        baseline: Option<&mut Oracle>,
-        finding: &mut Finding,
-        stop: &dyn Fn() -> bool,
-    ) -> Result<Settled, Error> {
+    /// Gives `finding` its cause and its final standing, and reduces it unless that cause is familiar. After a halt it is
+    /// left as far as it has been reduced, under a cause that it looks like if there is one.
+    pub fn settle(&self, oracle: &mut Oracle, baseline: Option<&mut Oracle>, finding: &mut Finding) -> Result<Settled, Error> {
         if self.recognize(finding) {
             return Ok(Settled::default());
         }
-        let (found, family) = (finding.clone(), family(finding));
-        let mut reduced = false;
-        if !stop() {
-            let reduction = reduce_finding(oracle, baseline, finding, stop)?;
-            (*finding, reduced) = (reduction.finding, reduction.confirmed);
-        }
-        if stop() {
-            let mut found = found;
-            if self.attribute(&mut found, |_| true) {
-                *finding = found;
+        let mut found = finding.clone();
+        match self.reduce(oracle, baseline, finding) {
+            Err(Error::Halted(_)) => {
+                // What the baseline makes of a module in between is not known.
+                let is_compared = found.standing.is_some_and(|standing| standing != Standing::Regression);
+                if self.attribute(&mut found, |_| true) || is_compared {
+                    *finding = found;
+                }
+                Ok(Settled::default())
             }
-            return Ok(Settled::default());
+            settled => settled,
+        }
+    }
+
+    fn reduce(&self, oracle: &mut Oracle, mut baseline: Option<&mut Oracle>, finding: &mut Finding) -> Result<Settled, Error> {
+        let (found, family) = (finding.clone(), family(finding));
+        oracle.session.use_options(&finding.setup.options)?;
+        let reduction = reduce_finding(oracle, baseline.as_deref_mut(), finding)?;
+        let reduced = reduction.confirmed;
+        *finding = reduction.finding;
+        if reduction.stopped {
+            oracle.referee.resources().halt().check()?;
+        }
+        // The baseline's fault may have gone with the rest of the module, and it may decide what it gave up on.
+        if let Some(baseline) = baseline.filter(|_| finding.standing.is_some_and(|it| it != Standing::Regression)) {
+            compare(baseline, finding, oracle.session.options())?.after_reducing(finding);
         }
         let (mut shape, mut fold) = (Shape::new(), None);
         if !is_named(finding) {
-            (shape, fold) = (self::shape(finding), wrong_fold(oracle, finding)?);
+            shape = self::shape(finding);
+            fold = wrong_fold(oracle, finding)?;
             let removed = |diff: &str| operations(diff.lines().filter_map(|line| line.strip_prefix('-')));
             let operations = Vec::from_iter(fold.as_deref().map_or(shape.clone(), removed));
             finding.cause = format!("{}: {}", self::family(finding), operations.join(","));
@@ -102,7 +112,7 @@ impl Causes {
         let key = Key { name: finding.cause.clone(), family, standing: finding.standing };
         let cause = causes.entry(key).or_insert_with(|| Cause { shape: shape.clone(), hits: 0 });
         cause.shape.retain(|operation| shape.contains(operation));
-        let is_slow = oracle.session.llvm().is_opt() || finding.judged.verdict.kind() == Kind::Hang;
+        let is_slow = oracle.session.llvm().is_opt() || finding.judged.ruling.kind() == Kind::Hang;
         cause.hits += if is_slow { SLOW_REDUCTION } else { 1 };
         Ok(Settled { reduced, fold })
     }
@@ -128,14 +138,14 @@ impl Causes {
 
 /// A known class and a crash's signature are causes already.
 fn is_named(finding: &Finding) -> bool {
-    finding.judged.verdict.known().is_some() || finding.judged.verdict.kind() == Kind::Crash
+    finding.judged.ruling.known().is_some() || finding.judged.ruling.kind() == Kind::Crash
 }
 
 fn family(finding: &Finding) -> String {
     if is_named(finding) {
         return finding.cause.clone();
     }
-    let undef = if finding.judged.verdict.is_undef_only() { " with undef" } else { "" };
+    let undef = if finding.judged.ruling.is_undef_only() { " with undef" } else { "" };
     format!("{}: {}{undef}", finding.passes, finding.expectation())
 }
 
@@ -162,8 +172,8 @@ fn changed_keywords(before: &str, after: &str) -> Shape {
 
 /// The one wrong fold as a diff, where LLVM can be stopped between folds.
 fn wrong_fold(oracle: &mut Oracle, finding: &Finding) -> Result<Option<String>, Error> {
-    let (input, pipeline) = (Input::parse("", &finding.input)?, oracle.pipeline(&finding.passes)?);
-    if finding.judged.verdict.kind() != Kind::Incorrect || !crate::blame::is_single_pass(&pipeline) {
+    let (input, pipeline) = (Input::parse("", &finding.input)?, oracle.session.pipeline(&finding.passes)?);
+    if finding.judged.ruling.kind() != Kind::Incorrect || !pipeline.is_single_pass() {
         return Ok(None);
     }
     let Some(mut blame) = oracle.blame(&input, &pipeline, &finding.judged)? else { return Ok(None) };

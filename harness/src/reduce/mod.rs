@@ -3,27 +3,28 @@
 //! The pipeline goes first: blame gives the one pass run at fault and that run's own input. From then on any failure
 //! is that pass's, so a candidate only has to fail in the same way, in the same function.
 
+mod baseline;
 mod bug;
 mod cause;
 mod filing;
+mod lit;
 mod pipeline;
 mod script;
 mod search;
 
 use gepard_ir::Module;
 
+pub(crate) use baseline::{Comparison, compare};
 use bug::{Effort, hastily, is_hastened, with_effort};
 pub(crate) use cause::Causes;
 pub use filing::Destination;
 pub use script::Script;
 use search::{Search, Witness};
 
-use crate::blame::{NO_PASS, PARSER, is_obvious};
-use crate::error::Error;
-use crate::input::Input;
-use crate::oracle::{Case, Oracle, about_module};
-use crate::store::{Finding, Standing};
-use crate::verdict::{Hang, Judged, Kind, Verdict};
+use crate::error::{Error, refusable};
+use crate::judge::{Case, Input, Invocation, Judged, Kind, NO_PASS, Oracle, PARSER, Ruling, Setup, definitions, is_obvious};
+use crate::store::{Expectation, Finding, Standing};
+use crate::text::header;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
@@ -34,7 +35,7 @@ pub struct Size {
 
 impl Size {
     pub fn of(module: &Module) -> Self {
-        Self { instructions: module.instruction_count(), functions: crate::check::definitions(module).count() }
+        Self { instructions: module.instruction_count(), functions: definitions(module).count() }
     }
 }
 
@@ -47,12 +48,17 @@ pub struct Step {
     pub shrank: &'static str,
 }
 
-/// The caller's part in a reduction.
-pub struct Control<'a> {
-    /// Asked before each candidate. Once it is true, the best result so far is returned.
-    pub stop: &'a dyn Fn() -> bool,
-    /// Given the text of each result that is the best so far.
-    pub improved: &'a mut dyn FnMut(&str, Step) -> Result<(), Error>,
+/// Is given the text of each result that is the best so far. After a halt, that one is returned.
+pub type Improved<'a> = &'a mut dyn FnMut(&str, Step) -> Result<(), Error>;
+
+/// The failure to reduce.
+#[derive(Clone, Copy, Debug)]
+pub struct Goal<'a> {
+    pub input: &'a Input,
+    pub passes: &'a str,
+    pub setup: &'a Setup,
+    /// Absent if any will do.
+    pub expectation: Option<Expectation>,
 }
 
 #[derive(Clone, Debug)]
@@ -69,17 +75,24 @@ pub struct Reduction {
 
 impl Reduction {
     /// For a finding that does not show again as the search needs it.
-    fn none(finding: Finding, size: Size, stopped: bool) -> Self {
-        Self { finding, before: size, after: size, tests: 0, stopped, confirmed: false }
+    fn none(finding: Finding, size: Size) -> Self {
+        Self { finding, before: size, after: size, tests: 0, stopped: false, confirmed: false }
     }
 }
 
 #[derive(Clone, Debug)]
 pub enum Outcome {
-    /// With the verdict's kind on each LLVM, in the order given.
-    Reduced(Box<Reduction>, Vec<Kind>),
-    /// No LLVM fails on the input; this is the worst verdict.
-    NoFailure(Judged),
+    /// With the ruling's kind on each LLVM, in the order given; absent where LLVM ends, and no more was asked.
+    Reduced(Box<Reduction>, Vec<Option<Kind>>),
+    /// No LLVM fails on the input as expected. This is the worst ruling, if there is one.
+    NoFailure(Option<Judged>),
+}
+
+/// Whether a run that overruns a short budget is taken for a hang.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hangs {
+    Presumed,
+    Confirmed,
 }
 
 /// Reduces the failure of the first of `oracles` that has one. The others that fail go on failing, and those that are
@@ -87,117 +100,148 @@ pub enum Outcome {
 pub fn reduce(
     oracles: &mut [Oracle],
     mut baseline: Option<&mut Oracle>,
-    input: &Input,
-    passes: &str,
-    control: &mut Control,
+    goal: Goal,
+    improved: Improved,
 ) -> Result<Outcome, Error> {
+    for oracle in oracles.iter_mut() {
+        oracle.functions.iter().try_for_each(|name| goal.input.require_function(name))?;
+        goal.setup.apply(&mut oracle.session)?;
+    }
+    if let (Some(baseline), Some(first)) = (&mut baseline, oracles.first()) {
+        // One that lacks an option is clean without it, or the reduction is refused.
+        refusable(baseline.session.use_options(first.session.options()))?.ok();
+    }
     // Confirming a hang takes seconds, and confirming the reduced one makes that needless for the input.
-    let presumes_hangs = oracles.len() == 1;
-    match attempt(oracles, baseline.as_deref_mut(), input, passes, control, presumes_hangs)? {
-        Outcome::Reduced(reduction, kinds) if kinds == [Kind::Hang] && !reduction.confirmed && !reduction.stopped => {
-            attempt(oracles, baseline, input, passes, control, false)
+    let hangs = if oracles.len() == 1 { Hangs::Presumed } else { Hangs::Confirmed };
+    match attempt(oracles, baseline.as_deref_mut(), goal, improved, hangs)? {
+        Outcome::Reduced(reduction, kinds) if kinds == [Some(Kind::Hang)] && !reduction.confirmed && !reduction.stopped => {
+            attempt(oracles, baseline, goal, improved, Hangs::Confirmed)
         }
         outcome => Ok(outcome),
     }
 }
 
+/// What one LLVM has made of the input so far.
+struct Look {
+    input: Input,
+    /// Its verdicts are empty while its result has not been validated.
+    case: Case,
+}
+
 fn attempt(
     oracles: &mut [Oracle],
     baseline: Option<&mut Oracle>,
-    input: &Input,
-    passes: &str,
-    control: &mut Control,
-    presumes_hangs: bool,
+    goal: Goal,
+    improved: Improved,
+    hangs: Hangs,
 ) -> Result<Outcome, Error> {
-    let (mut faulty, mut clean, mut verdicts, mut first) = (Vec::new(), Vec::new(), Vec::new(), None);
-    for oracle in oracles {
-        oracle.functions.iter().try_for_each(|name| crate::check::find_definition(&input.module, name).map(drop))?;
-        let input = oracle.readable(input);
-        let case = first_failure(oracle, &input, passes, presumes_hangs)?;
-        let judged = case.worst().clone();
-        verdicts.push(judged.clone());
-        if judged.verdict.kind().is_finding() {
-            first.get_or_insert_with(|| unreduced(oracle, &input, passes, &case));
-            faulty.push(Witness::failing(oracle, judged));
-        } else if case.output.is_some() {
-            clean.push(Witness::clean(oracle));
+    // A crash or a hang shows at once, and validating a large module can take minutes.
+    let mut looks = oracles.iter_mut().map(|oracle| run(oracle, goal, hangs)).collect::<Result<Vec<_>, _>>()?;
+    let is_goal = |judged: &Judged| {
+        let found = Expectation::of(judged.ruling.kind());
+        found.is_some() && goal.expectation.is_none_or(|expected| found == Some(expected))
+    };
+    let wants_miscompile = goal.expectation.is_none_or(|expected| expected == Expectation::Miscompile);
+    if wants_miscompile && !looks.iter().any(|look| look.case.verdicts.iter().any(is_goal)) {
+        oracles.iter_mut().zip(&mut looks).try_for_each(|(oracle, look)| validate(oracle, look))?;
+    }
+    let rulings: Vec<Option<Judged>> = looks.iter().map(|look| Judged::worst(&look.case.verdicts).cloned()).collect();
+    let Some(first) = rulings.iter().position(|judged| judged.as_ref().is_some_and(is_goal)) else {
+        return Ok(Outcome::NoFailure(Judged::worst(&rulings.into_iter().flatten().collect::<Vec<_>>()).cloned()));
+    };
+    let origin = header(&goal.input.text, "origin").unwrap_or("gepard reduce");
+    let mut finding = Finding::of(&oracles[first], &looks[first].input.text, goal.passes, &looks[first].case, origin);
+    let mut witnesses = Vec::new();
+    for (position, (oracle, look)) in oracles.iter_mut().zip(&looks).enumerate() {
+        match rulings[position].clone().filter(|judged| judged.ruling.kind().is_finding()) {
+            Some(judged) if position == first => witnesses.insert(0, Witness::failing(oracle, judged)),
+            Some(judged) => witnesses.push(Witness::failing(oracle, judged)),
+            None if look.case.output.is_some() => witnesses.push(Witness::clean(oracle)),
+            None => {}
         }
     }
-    let Some(mut finding) = first else {
-        let worst = Judged::worst(&verdicts).ok_or_else(|| Error::Usage("no LLVM is given".to_owned()))?;
-        return Ok(Outcome::NoFailure(worst.clone()));
-    };
     if let Some(oracle) = baseline {
         let refusal = format!("the baseline, {}, is not clean on the input; reduce without it", oracle.session.llvm());
-        clean.push(Witness::baseline(oracle, &finding, Effort::BriefSolving)?.ok_or(Error::Usage(refusal))?);
+        witnesses.push(Witness::baseline(oracle, &finding, Effort::BriefSolving)?.ok_or(Error::Usage(refusal))?);
         finding.standing = Some(Standing::Regression);
     }
-    faulty.extend(clean);
-    let reduction = reduce_with(faulty, finding, control)?;
-    Ok(Outcome::Reduced(Box::new(reduction), verdicts.iter().map(|judged| judged.verdict.kind()).collect()))
+    let kinds = rulings.iter().map(|judged| Some(judged.as_ref()?.ruling.kind())).collect();
+    Ok(Outcome::Reduced(Box::new(reduce_with(witnesses, finding, improved)?), kinds))
+}
+
+fn run(oracle: &mut Oracle, goal: Goal, hangs: Hangs) -> Result<Look, Error> {
+    let pipeline = oracle.session.pipeline(goal.passes)?;
+    let input = oracle.readable(goal.input)?.into_owned();
+    let quick = oracle.session.try_run(&input.text, &pipeline)?;
+    if quick.is_none()
+        && hangs == Hangs::Presumed
+        && goal.expectation.is_none_or(|expected| expected == Expectation::Hang)
+        && is_hastened(oracle, &input)
+        && let gepard_llvm::Outcome::Hung(hang) = hastily(oracle, &input, |session| session.confirm(&input.text, &pipeline))?
+    {
+        let case = Case::failed(&input, Ruling::Hang(Box::new(hang.into())));
+        return Ok(Look { input, case });
+    }
+    let outcome = quick.map_or_else(|| oracle.session.confirm(&input.text, &pipeline), Ok)?;
+    let case = match oracle.result_of(&input.text, &pipeline, outcome)? {
+        Ok(output) => Case { output: Some(output), verdicts: Vec::new() },
+        Err(ruling) => Case::failed(&input, ruling),
+    };
+    Ok(Look { input, case })
 }
 
 /// Judges by testing alone first, since proving a large module's other functions correct can take long.
-fn first_failure(oracle: &mut Oracle, input: &Input, passes: &str, presumes_hangs: bool) -> Result<Case, Error> {
-    let pipeline = oracle.pipeline(passes)?;
-    if presumes_hangs
-        && is_hastened(oracle, input)
-        && oracle.session.try_run(&input.text, &pipeline)?.is_none()
-        && let gepard_llvm::Outcome::Hung(hang) =
-            hastily(oracle, input, |session| session.confirm(&input.text, &pipeline))?
-    {
-        let hang = Hang { phase: hang.phase, bound: hang.bound, frames: hang.frames, explanation: None };
-        return Ok(Case { output: None, verdicts: vec![about_module(&input.module, Verdict::Hang(Box::new(hang)))] });
-    }
-    let tested = with_effort(oracle, Effort::Testing, |oracle| oracle.judge(input, &pipeline))?;
-    let verdict = &tested.worst().verdict;
-    let is_plain = verdict.kind().is_finding() && verdict.known().is_none() && !verdict.is_undef_only();
-    if is_plain || tested.output.is_none() { Ok(tested) } else { oracle.judge(input, &pipeline) }
+fn validate(oracle: &mut Oracle, Look { input, case }: &mut Look) -> Result<(), Error> {
+    let Some(output) = &case.output else { return Ok(()) };
+    let tested = with_effort(oracle, Effort::Testing, |oracle| oracle.validate(&input.text, &output.text))?;
+    let is_plain = |Judged { ruling, .. }: &Judged| ruling.kind().is_finding() && ruling.known().is_none() && !ruling.is_undef_only();
+    case.verdicts = if tested.iter().any(is_plain) { tested } else { oracle.validate(&input.text, &output.text)? };
+    Ok(())
 }
 
-fn unreduced(oracle: &Oracle, input: &Input, passes: &str, case: &Case) -> Finding {
-    Finding {
-        cause: String::new(),
-        passes: passes.to_owned(),
-        input: input.text.clone(),
-        output: case.output.as_ref().map(|output| output.text.clone()),
-        judged: case.worst().clone(),
-        standing: None,
-        llvm: oracle.session.llvm().version().to_string(),
-        origin: crate::input::header(&input.text, "origin").unwrap_or("gepard reduce").to_owned(),
-    }
-}
-
-/// Reduces a campaign's finding. A regression stays one.
+/// Reduces a campaign's finding, under the options that are in force. A regression stays one.
 pub(crate) fn reduce_finding(
     oracle: &mut Oracle,
-    mut baseline: Option<&mut Oracle>,
+    baseline: Option<&mut Oracle>,
     finding: &Finding,
-    stop: &dyn Fn() -> bool,
 ) -> Result<Reduction, Error> {
-    let mut witnesses = vec![Witness::failing(oracle, finding.judged.clone())];
-    // The baseline may lack the pass at fault, as it does a plugin's.
-    let has_pass = baseline.as_mut().is_some_and(|baseline| baseline.pipeline(&finding.passes).is_ok());
-    if let Some(baseline) = baseline.filter(|_| has_pass && finding.standing == Some(Standing::Regression)) {
-        let Some(witness) = Witness::baseline(baseline, finding, Effort::Solving)? else {
-            return Ok(Reduction::none(finding.clone(), Size::of(&Input::parse("", &finding.input)?.module), stop()));
-        };
-        witnesses.push(witness);
+    let mut witnesses = Vec::new();
+    if let Some(baseline) = baseline.filter(|_| finding.standing == Some(Standing::Regression)) {
+        // The baseline may lack the pass at fault, as it does a plugin's.
+        let invocation = Invocation { passes: finding.passes.clone(), options: oracle.session.options().to_vec() };
+        if refusable(baseline.prepare(&invocation))?.is_ok() {
+            let Some(witness) = Witness::baseline(baseline, finding, Effort::Solving)? else {
+                return Ok(Reduction::none(finding.clone(), Size::of(&Input::parse("", &finding.input)?.module)));
+            };
+            witnesses.push(witness);
+        }
     }
-    reduce_with(witnesses, finding.clone(), &mut Control { stop, improved: &mut |_, _| Ok(()) })
+    witnesses.insert(0, Witness::failing(oracle, finding.judged.clone()));
+    reduce_with(witnesses, finding.clone(), &mut |_, _| Ok(()))
 }
 
-fn reduce_with(mut witnesses: Vec<Witness>, finding: Finding, control: &mut Control) -> Result<Reduction, Error> {
+fn reduce_with(witnesses: Vec<Witness>, finding: Finding, improved: Improved) -> Result<Reduction, Error> {
     let input = Input::parse("", &finding.input)?;
     let before = Size::of(&input.module);
-    (control.improved)(&finding.reproducer(), Step { size: before, tests: 0, shrank: "nothing" })?;
-    let oracle = &mut *witnesses[0].oracle;
-    let whole = oracle.pipeline(&finding.passes)?;
-    let blame = if is_obvious(&input, &whole) { None } else { oracle.blame(&input, &whole, &finding.judged)? };
+    improved(&finding.reproducer(), Step { size: before, tests: 0, shrank: "nothing" })?;
+    let mut search = Search::new(witnesses, finding, improved);
+    match start(&mut search, input) {
+        Ok(true) => search.run(before),
+        Ok(false) => Ok(Reduction::none(search.best, before)),
+        Err(Error::Halted(_)) => Ok(Reduction { stopped: true, ..Reduction::none(search.best, before) }),
+        Err(error) => Err(error),
+    }
+}
+
+/// Narrows the pipeline, and the module to what its first pass is given. False if the failure does not show again.
+fn start(search: &mut Search, input: Input) -> Result<bool, Error> {
+    let Finding { passes, judged, .. } = search.best.clone();
+    let whole = search.oracle().session.pipeline(&passes)?;
+    let blame = if is_obvious(&input, &whole) { None } else { search.oracle().blame(&input, &whole, &judged)? };
     let mut starts = Vec::new();
     match blame {
         Some(blame) if blame.pass == PARSER => {
-            witnesses.iter_mut().filter_map(|witness| witness.bug.as_mut()).for_each(|bug| bug.in_parser = true);
+            search.blame_parser();
             starts.push((input.clone(), NO_PASS.to_owned()));
         }
         Some(blame) if blame.reproduces && blame.run.is_some() => {
@@ -205,16 +249,13 @@ fn reduce_with(mut witnesses: Vec<Witness>, finding: Finding, control: &mut Cont
         }
         _ => {}
     }
-    starts.push((input, finding.passes.clone()));
-
-    let mut search = Search::new(witnesses, finding, control);
+    starts.push((input, passes));
     for (input, passes) in starts {
         if search.accepts(&input, &passes)? {
-            search.best.passes = pipeline::shrink(&mut search, &input, passes)?;
+            search.best.passes = pipeline::shrink(search, &input, passes)?;
             search.best.input = input.text;
-            return search.run(before);
+            return Ok(true);
         }
     }
-    let stopped = search.is_stopped();
-    Ok(Reduction::none(search.best, before, stopped))
+    Ok(false)
 }

@@ -1,17 +1,16 @@
 //! Shrinks a pipeline whose failure no pass shows alone, as when one pass leaves a stale analysis to another.
 
 use super::search::Search;
-use crate::blame::is_single_pass;
 use crate::error::Error;
-use crate::input::Input;
+use crate::judge::Input;
 
 /// Drops each pass that the failure does not need.
 pub(super) fn shrink(search: &mut Search, input: &Input, mut passes: String) -> Result<String, Error> {
-    let pipeline = search.oracle().pipeline(&passes)?;
-    if is_single_pass(&pipeline) {
+    let pipeline = search.oracle().session.pipeline(&passes)?;
+    if pipeline.is_single_pass() {
         return Ok(passes);
     }
-    if pipeline.passes().iter().any(|pass| pass.contains("<O")) {
+    if pipeline.has_default() {
         let session = &mut search.oracle().session;
         let mut spelled_out = Vec::new();
         for step in session.trace_hang(&input.text, &pipeline, None)?.steps.iter().take(MOST_STEPS) {

@@ -3,13 +3,11 @@
 use gepard_reducer::{Answer, Candidate, Predicate, Progress};
 use gepard_validator::Fault;
 
-use super::bug::{Bug, Care, Effort, faults, has_defined_runs, is_same_failure, only, with_effort};
-use super::{Control, Reduction, Size};
-use crate::error::Error;
-use crate::input::Input;
-use crate::oracle::Oracle;
+use super::bug::{Bug, Care, Effort, Likeness, faults, has_defined_runs, is_same_failure, only, with_effort};
+use super::{Improved, Reduction, Size};
+use crate::error::{Error, refusable};
+use crate::judge::{Input, Judged, Kind, Oracle, Ruling};
 use crate::store::Finding;
-use crate::verdict::{Judged, Kind, Verdict};
 
 /// Up to this many instructions a module is cheap to solve, and a result is good enough not to need the full budget.
 const SMALL: usize = 24;
@@ -19,7 +17,7 @@ pub(super) struct Witness<'a> {
     pub oracle: &'a mut Oracle,
     pub bug: Option<Bug>,
     /// The reported failure, for a baseline that has lesser faults on the input and so may keep them.
-    outdone_by: Option<Verdict>,
+    outdone_by: Option<Ruling>,
 }
 
 impl<'a> Witness<'a> {
@@ -33,9 +31,10 @@ impl<'a> Witness<'a> {
 
     /// `None` if `finding` is no regression against `oracle`.
     pub fn baseline(oracle: &'a mut Oracle, finding: &Finding, effort: Effort) -> Result<Option<Self>, Error> {
-        let (input, pipeline) =
-            (oracle.readable(&Input::parse("", &finding.input)?), oracle.pipeline(&finding.passes)?);
-        let found = &finding.judged.verdict;
+        let input = Input::parse("", &finding.input)?;
+        let input = oracle.readable(&input)?;
+        let pipeline = oracle.session.pipeline(&finding.passes)?;
+        let found = &finding.judged.ruling;
         let lesser =
             faults(oracle, &input, &pipeline, effort)?.filter(|all| all.iter().all(|it| it.is_lesser_than(found)));
         Ok(lesser.map(|lesser| Self { oracle, bug: None, outdone_by: (!lesser.is_empty()).then(|| found.clone()) }))
@@ -45,7 +44,7 @@ impl<'a> Witness<'a> {
 pub(super) struct Search<'a, 'b> {
     /// The first has the bug that is reported.
     witnesses: Vec<Witness<'a>>,
-    control: &'a mut Control<'b>,
+    improved: Improved<'b>,
     /// The best so far. For a hang, its verdict is still the input's.
     pub best: Finding,
     size: Size,
@@ -56,44 +55,41 @@ pub(super) struct Search<'a, 'b> {
 }
 
 impl<'a, 'b> Search<'a, 'b> {
-    pub fn new(witnesses: Vec<Witness<'a>>, best: Finding, control: &'a mut Control<'b>) -> Self {
-        let care = Care { effort: Effort::Testing, allows_returning: false, confirms_hangs: false };
+    pub fn new(witnesses: Vec<Witness<'a>>, best: Finding, improved: Improved<'b>) -> Self {
+        let care = Care { effort: Effort::Testing, likeness: Likeness::SameFault, confirms_hangs: false, allows_renaming: false };
         let size = Size::default();
-        Self { witnesses, control, best, size, care, needs_defined_runs: false, tests: 0, failure: None }
+        Self { witnesses, improved, best, size, care, needs_defined_runs: false, tests: 0, failure: None }
     }
 
     /// Whether each LLVM treats `input` under `passes` as it has to.
     pub fn accepts(&mut self, input: &Input, passes: &str) -> Result<bool, Error> {
-        let solves = self.best.judged.verdict.kind() == Kind::Incorrect;
+        let solves = self.best.judged.ruling.kind() == Kind::Incorrect;
         for effort in
             [Effort::Testing, Effort::BriefSolving, Effort::Solving].into_iter().take(if solves { 3 } else { 1 })
         {
-            if self.holds(input, passes, Care { effort, ..self.care }, false)? {
+            if self.holds(input, passes, Care { effort, ..self.care })? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    fn holds(&mut self, input: &Input, passes: &str, care: Care, is_renamed: bool) -> Result<bool, Error> {
+    fn holds(&mut self, input: &Input, passes: &str, care: Care) -> Result<bool, Error> {
         let (mut shown, first_version) = (Vec::new(), self.witnesses[0].oracle.version());
         let least_for_clean =
             if input.module.instruction_count() <= SMALL { Effort::BriefSolving } else { Effort::Testing };
         for Witness { oracle, bug, outdone_by } in &mut self.witnesses {
-            let pipeline = match oracle.pipeline(passes) {
-                Err(Error::Llvm(gepard_llvm::Error::BadPipeline { .. })) => return Ok(false),
-                pipeline => pipeline?,
-            };
-            let respelled = (oracle.version() != first_version).then(|| oracle.readable(input));
-            let input = respelled.as_ref().unwrap_or(input);
+            let Ok(pipeline) = refusable(oracle.session.pipeline(passes))? else { return Ok(false) };
+            let readable = (oracle.version() != first_version).then(|| oracle.readable(input)).transpose()?;
+            let input = readable.as_deref().unwrap_or(input);
             let Some(bug) = bug else {
-                let is_excused = |fault: &Verdict| outdone_by.as_ref().is_some_and(|found| fault.is_lesser_than(found));
+                let is_excused = |fault: &Ruling| outdone_by.as_ref().is_some_and(|found| fault.is_lesser_than(found));
                 match faults(oracle, input, &pipeline, care.effort.max(least_for_clean))? {
                     Some(faults) if faults.iter().all(is_excused) => continue,
                     _ => return Ok(false),
                 }
             };
-            let Some(found) = bug.shown_by(oracle, input, &pipeline, care, is_renamed)? else { return Ok(false) };
+            let Some(found) = bug.shown_by(oracle, input, &pipeline, care)? else { return Ok(false) };
             shown.push(found);
         }
         for (bug, found) in self.witnesses.iter_mut().filter_map(|witness| witness.bug.as_mut()).zip(shown) {
@@ -107,16 +103,31 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     pub fn is_stopped(&self) -> bool {
-        self.failure.is_some() || (self.control.stop)()
+        self.failure.is_some() || self.witnesses[0].oracle.referee.resources().halt().check().is_err()
+    }
+
+    /// From now on the bug is a fold that LLVM makes as it parses.
+    pub fn blame_parser(&mut self) {
+        self.witnesses.iter_mut().filter_map(|witness| witness.bug.as_mut()).for_each(|bug| bug.in_parser = true);
     }
 
     /// Shrinks `best`, which `accepts` has accepted, and judges the result afresh.
     pub fn run(mut self, before: Size) -> Result<Reduction, Error> {
+        let confirmed = match self.shrink_and_confirm() {
+            Err(Error::Halted(_)) => false,
+            confirmed => confirmed?,
+        };
+        let after = Size::of(&Input::parse("", &self.best.input)?.module);
+        let stopped = !confirmed && self.is_stopped();
+        Ok(Reduction { stopped, confirmed, finding: self.best, before, after, tests: self.tests })
+    }
+
+    fn shrink_and_confirm(&mut self) -> Result<bool, Error> {
         let start = self.best.clone();
         self.shrink()?;
-        if let Verdict::Incorrect(example) = &start.judged.verdict {
+        if let Some(example) = start.judged.ruling.counterexample() {
             // With all else gone, what consumes the wrong value can go too, with no other bug to slide into.
-            self.care.allows_returning = true;
+            self.care.likeness = Likeness::MayBeReturned;
             if !matches!(example.fault, Fault::Poison | Fault::Value) {
                 self.shrink()?;
             }
@@ -134,22 +145,22 @@ impl<'a, 'b> Search<'a, 'b> {
         let mut confirmed = self.confirm()?;
         if !confirmed && !self.is_stopped() {
             // The short budget took a crash or a slow run for the hang.
-            (self.best, self.care.confirms_hangs) = (start.clone(), true);
+            self.best = start.clone();
+            self.care.confirms_hangs = true;
             self.shrink()?;
             confirmed = self.confirm()?;
             if !confirmed && !self.is_stopped() {
                 self.best = start;
             }
         }
-        let after = Size::of(&Input::parse("", &self.best.input)?.module);
-        Ok(Reduction { stopped: self.is_stopped(), confirmed, finding: self.best, before, after, tests: self.tests })
+        Ok(confirmed)
     }
 
     fn shrink(&mut self) -> Result<(), Error> {
         let input = Input::parse("", &self.best.input)?;
         self.size = Size::of(&input.module);
         self.needs_defined_runs =
-            self.best.judged.verdict.kind() != Kind::Incorrect && has_defined_runs(self.oracle(), &input);
+            self.best.judged.ruling.kind() != Kind::Incorrect && has_defined_runs(self.oracle(), &input)?;
         let version = self.oracle().version();
         // If the reducer refuses, the bug needs the input's own spelling, and the input stays the best.
         drop(gepard_reducer::reduce(input.module, version, self));
@@ -158,9 +169,9 @@ impl<'a, 'b> Search<'a, 'b> {
 
     fn is_seen_by_testing(&mut self) -> Result<bool, Error> {
         let (input, Finding { passes, judged, .. }) = (Input::parse("", &self.best.input)?, self.best.clone());
-        let pipeline = self.oracle().pipeline(&passes)?;
+        let pipeline = self.oracle().session.pipeline(&passes)?;
         let case = with_effort(self.oracle(), Effort::Testing, |oracle| oracle.judge(&input, &pipeline))?;
-        Ok(case.verdicts.iter().any(|found| is_same_failure(&judged.verdict, &found.verdict, true)))
+        Ok(case.verdicts.iter().any(|found| is_same_failure(&judged.ruling, &found.ruling, Likeness::MayBeReturned)))
     }
 
     /// Gives `best` its own verdict and output, if it has the bug.
@@ -169,39 +180,35 @@ impl<'a, 'b> Search<'a, 'b> {
         if self.is_stopped() {
             return Ok(false);
         }
-        let pipeline = self.oracle().pipeline(&passes)?;
+        let pipeline = self.oracle().session.pipeline(&passes)?;
         let only = only(&input, &self.best.judged.name);
-        let functions = std::mem::replace(&mut self.oracle().functions, only);
-        let case = with_effort(self.oracle(), Effort::BriefSolving, |oracle| oracle.judge(&input, &pipeline));
-        self.oracle().functions = functions;
-        let case = case?;
+        let judge = |oracle: &mut Oracle| with_effort(oracle, Effort::BriefSolving, |oracle| oracle.judge(&input, &pipeline));
+        let case = self.oracle().only(only, judge)?;
         self.best.output = case.output.map(|output| output.text);
-        let is_same = |found: &Judged| is_same_failure(&self.best.judged.verdict, &found.verdict, true);
+        let is_same = |found: &Judged| is_same_failure(&self.best.judged.ruling, &found.ruling, Likeness::MayBeReturned);
         let Some(found) = case.verdicts.into_iter().find(is_same) else {
             // The search's own counterexample was replayed on this very module.
-            return Ok(self.best.judged.verdict.kind() == Kind::Incorrect);
+            return Ok(self.best.judged.ruling.kind() == Kind::Incorrect);
         };
         self.best.judged = found;
         Ok(true)
     }
 
     fn is_interesting(&mut self, candidate: &Candidate) -> Result<bool, Error> {
-        let input = Input { text: candidate.text.clone(), module: candidate.module.clone() };
+        let input = Input { text: candidate.text.clone(), module: candidate.module.clone(), unreadable: Vec::new() };
         let size = Size::of(&input.module);
-        if self.needs_defined_runs && !has_defined_runs(self.oracle(), &input) {
+        if self.needs_defined_runs && !has_defined_runs(self.oracle(), &input)? {
             return Ok(false);
         }
         self.tests += 1;
         let passes = self.best.passes.clone();
-        self.holds(&input, &passes, self.care, size == self.size)
+        self.holds(&input, &passes, Care { allows_renaming: size == self.size, ..self.care })
     }
 }
 
 impl Predicate for Search<'_, '_> {
     fn test(&mut self, candidate: &Candidate) -> Answer {
         match (!self.is_stopped()).then(|| self.is_interesting(candidate)) {
-            // The signal may have reached the worker too, so this answer is worthless.
-            _ if self.is_stopped() => Answer::Stop,
             Some(Ok(interesting)) => interesting.into(),
             failure => {
                 self.failure = failure.and_then(Result::err);
@@ -212,11 +219,12 @@ impl Predicate for Search<'_, '_> {
 
     fn improved(&mut self, best: &Candidate, progress: Progress) {
         self.size = Size::of(&best.module);
-        (self.best.input, self.best.output) = (best.text.clone(), None);
+        self.best.input.clone_from(&best.text);
+        self.best.output = None;
         if let Some(bug) = &self.witnesses[0].bug {
             self.best.judged = bug.judged.clone();
         }
         let step = super::Step { size: self.size, tests: self.tests, shrank: progress.step };
-        self.failure = (self.control.improved)(&self.best.reproducer(), step).err().or(self.failure.take());
+        self.failure = (self.improved)(&self.best.reproducer(), step).err().or(self.failure.take());
     }
 }

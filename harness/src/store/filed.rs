@@ -7,14 +7,19 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::finding::{FORMAT_VERSION, Finding, Standing, body_lines};
+use super::finding::{FORMAT_VERSION, Finding, Standing};
 use super::read_versioned;
 use crate::error::Error;
+use crate::text::{body, body_lines, header, shell_words};
+
+/// Stands between the id of a cause and the number of a later folder for it.
+pub(super) const VARIANT: &str = "-v";
 
 /// The content of `finding.json`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
-    format: u32,
+    pub(crate) format: u32,
+    /// The name of its folder: the id of its cause, and a number if another finding has that name.
     pub id: String,
     pub cause: String,
     pub passes: String,
@@ -30,6 +35,9 @@ pub struct Entry {
     /// The flags that pick this LLVM, with its plugins and options.
     #[serde(default)]
     pub flags: Vec<String>,
+    /// A hash of the sizes and times of that LLVM's files, which tells two builds of one version apart.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub build: Option<u32>,
     pub origin: String,
     /// The verdict, as `check --json` prints it.
     pub result: Value,
@@ -42,15 +50,28 @@ pub struct Entry {
     pub fold: Option<String>,
     /// The size of the reproducer's IR.
     #[serde(default)]
-    bytes: usize,
+    pub(crate) bytes: usize,
     #[serde(default)]
     pub case: u64,
 }
 
 impl Entry {
+    pub(crate) fn read(folder: &Path) -> Result<Self, Error> {
+        read_versioned(&folder.join("finding.json"))
+    }
+
     /// The least is the example to keep for a cause: the one that matters most, then the shortest.
     pub(crate) fn rank(&self) -> impl Ord + use<> {
         (!self.new, Reverse(self.baseline), !self.reduced, self.bytes, self.case)
+    }
+
+    /// Equal for findings of one cause.
+    pub fn cause_id(&self) -> &str {
+        Self::without_variant(&self.id)
+    }
+
+    pub(crate) fn without_variant(id: &str) -> &str {
+        id.rsplit_once(VARIANT).filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(id, |(id, _)| id)
     }
 
     pub fn known(&self) -> Option<&str> {
@@ -76,10 +97,15 @@ impl Entry {
     /// A shell command that shows the failure, when run in the campaign's folder.
     pub fn command(&self) -> String {
         let path = format!("findings/{}/repro.ll", self.id);
-        let words = ["gepard", "check", &path].into_iter().chain(self.flags.iter().map(String::as_str));
-        // Quoting fails only on a NUL, which no argument of a process can hold.
-        shlex::try_join(words).unwrap_or_default()
+        shell_words(["gepard", "check", &path].into_iter().chain(self.flags.iter().map(String::as_str)))
     }
+}
+
+/// The LLVM that findings are of.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Subject {
+    pub flags: Vec<String>,
+    pub build: Option<u32>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,20 +117,21 @@ pub(crate) struct Filed {
 }
 
 impl Filed {
-    pub fn new(finding: &Finding, case: u64, flags: &[String]) -> Self {
+    pub fn new(finding: &Finding, case: u64, subject: &Subject) -> Self {
         let entry = Entry {
             format: FORMAT_VERSION,
             id: finding.id(),
             cause: finding.cause.clone(),
             passes: finding.passes.clone(),
-            expect: finding.expectation().to_owned(),
+            expect: finding.expectation().to_string(),
             new: finding.is_new(),
             baseline: finding.standing,
             suppressed: None,
             llvm: finding.llvm.clone(),
-            flags: flags.to_vec(),
+            flags: subject.flags.clone(),
+            build: subject.build,
             origin: finding.origin.clone(),
-            result: finding.judged.to_json(),
+            result: serde_json::json!(finding.judged.json()),
             headline: finding.judged.headline(),
             reduced: false,
             fold: None,
@@ -117,10 +144,11 @@ impl Filed {
 
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let read = |name: &str| fs::read_to_string(folder.join(name)).map_err(Error::at(&folder.join(name)));
-        let mut entry: Entry = read_versioned(&folder.join("finding.json"))?;
+        let mut entry = Entry::read(folder)?;
         let (reproducer, report) = (read("repro.ll")?, read("report.txt")?);
         let (headline, evidence) = report.split_once("\n\n").unwrap_or((&report, ""));
-        (entry.headline, entry.bytes) = (headline.to_owned(), body_lines(&reproducer).map(str::len).sum());
+        headline.clone_into(&mut entry.headline);
+        entry.bytes = body_lines(&reproducer).map(str::len).sum();
         Ok(Self { entry, reproducer, output: read("output.ll").ok(), evidence: evidence.to_owned() })
     }
 
@@ -137,6 +165,16 @@ impl Filed {
 
     /// The reproducer without its header.
     pub fn source(&self) -> String {
-        body_lines(&self.reproducer).flat_map(|line| [line, "\n"]).collect()
+        body(&self.reproducer)
+    }
+
+    /// Whether this, from an earlier campaign, shows all that `later` does, and at least as well.
+    pub(super) fn stands_for(&self, later: &Self) -> bool {
+        let (ours, theirs) = (&self.entry, &later.entry);
+        let is_alike = (&ours.llvm, &ours.flags, ours.baseline, ours.new) == (&theirs.llvm, &theirs.flags, theirs.baseline, theirs.new)
+            && ["passes", "options"].iter().all(|key| header(&self.reproducer, key) == header(&later.reproducer, key));
+        // Another build may have fixed one bug of a cause, and brought in another.
+        let is_as_good = ours.build == theirs.build && ours.rank() <= theirs.rank();
+        is_alike && (is_as_good || self.source() == later.source())
     }
 }

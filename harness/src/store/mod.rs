@@ -2,7 +2,7 @@
 //!
 //! Each finding is a folder `findings/ID/`. Its `repro.ll` stands alone: the header says how to run it and what to
 //! expect. Files and findings appear by renaming, so a reader or a crash never meets half of one. A writer holds a lock
-//! that the kernel releases however the process ends.
+//! that the kernel releases however the process ends. The folder of an earlier campaign's finding is never changed.
 
 mod filed;
 mod finding;
@@ -16,13 +16,24 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use filed::Entry;
-pub(crate) use filed::Filed;
-pub use finding::{FORMAT_VERSION, Finding, Standing};
-pub(crate) use finding::{body_lines, stable_hash};
+use filed::VARIANT;
+pub(crate) use filed::{Filed, Subject};
+pub use finding::{Expectation, FORMAT_VERSION, Finding, Standing};
 
 use crate::error::Error;
 
 const STAGING: &str = ".staging";
+pub(crate) const STATE: &str = "state.json";
+/// What gepard writes to a folder, besides its findings and a corpus.
+const OWN_NAMES: [&str; 10] =
+    [STATE, "rewrites.bin", "summary.json", "summary.md", "report.html", "junit.xml", "notes", "panics", "overruns", STAGING];
+
+/// Where a finding is on file.
+pub(crate) struct Placement {
+    pub id: String,
+    /// Whether it is an earlier campaign's example that stands for it.
+    pub is_borrowed: bool,
+}
 
 pub(crate) struct Store {
     folder: PathBuf,
@@ -32,9 +43,10 @@ pub(crate) struct Store {
 impl Store {
     /// Opens `folder` for writing, which only one process can at a time.
     pub fn open(folder: &Path) -> Result<Self, Error> {
+        refuse_foreign(folder)?;
         let (findings, lock, staging) = (folder.join("findings"), folder.join(".lock"), folder.join(STAGING));
         fs::create_dir_all(&findings).map_err(Error::at(&findings))?;
-        let file = File::create(&lock).map_err(Error::at(&lock))?;
+        let file = File::options().create(true).append(true).open(&lock).map_err(Error::at(&lock))?;
         match rustix::fs::flock(&file, FlockOperation::NonBlockingLockExclusive).map_err(io::Error::from) {
             Err(error) if error.kind() == ErrorKind::WouldBlock => {
                 let folder = folder.display();
@@ -50,19 +62,37 @@ impl Store {
         &self.folder
     }
 
-    /// Writes a finding in place of any other of its cause, unless an earlier campaign left a better example of it.
-    pub fn offer(&self, filed: &Filed) -> Result<(), Error> {
-        let ours = &filed.entry;
-        let is_better = |stored: Entry| {
-            (&stored.llvm, &stored.flags, stored.baseline, stored.new)
-                == (&ours.llvm, &ours.flags, ours.baseline, ours.new)
-                && stored.rank() < ours.rank()
-        };
-        let stored = Filed::read(&finding_folder(&self.folder, &ours.id));
-        if stored.is_ok_and(|stored| is_better(stored.entry)) { Ok(()) } else { self.save(filed) }
+    /// The folders that there are for a cause, and the first name that is free.
+    fn folders_of(&self, cause_id: &str) -> Result<(Vec<String>, String), Error> {
+        let names = entries(&self.folder.join("findings"))?;
+        let names: Vec<&str> = names.iter().filter_map(|path| path.file_name()?.to_str()).collect();
+        let is_of_cause = |name: &&&str| name.strip_prefix(cause_id).is_some_and(|rest| rest.is_empty() || rest.starts_with(VARIANT));
+        let mut candidates = std::iter::once(cause_id.to_owned()).chain((2..).map(|number| format!("{cause_id}{VARIANT}{number}")));
+        let free = candidates.find(|name| !names.contains(&name.as_str())).expect("there are endless names");
+        Ok((names.iter().filter(is_of_cause).map(|name| (*name).to_owned()).collect(), free))
     }
 
-    pub fn save(&self, filed: &Filed) -> Result<(), Error> {
+    /// Files a finding. `own` is the folder that the caller has written for its cause, and that a better example replaces.
+    pub fn offer(&self, filed: &Filed, own: Option<&str>) -> Result<Placement, Error> {
+        let id = match own {
+            Some(own) => own.to_owned(),
+            None => {
+                let (taken, free) = self.folders_of(filed.entry.cause_id())?;
+                let stands_for_it =
+                    |id: &String| Filed::read(&finding_folder(&self.folder, id)).is_ok_and(|stored| stored.stands_for(filed));
+                if let Some(id) = taken.into_iter().find(stands_for_it) {
+                    return Ok(Placement { id, is_borrowed: true });
+                }
+                free
+            }
+        };
+        let mut filed = filed.clone();
+        filed.entry.id.clone_from(&id);
+        self.save(&filed)?;
+        Ok(Placement { id, is_borrowed: false })
+    }
+
+    fn save(&self, filed: &Filed) -> Result<(), Error> {
         let id = &filed.entry.id;
         if id.is_empty() || !id.chars().all(|character| character.is_ascii_alphanumeric() || character == '-') {
             return Err(Error::Input(format!("{id:?} is not the name of a finding")));
@@ -83,14 +113,16 @@ impl Store {
         write().map_err(Error::at(&destination))
     }
 
-    /// Removes a finding, if its folder holds this very example.
-    pub fn withdraw(&self, filed: &Filed) -> Result<(), Error> {
-        let (folder, staging) =
-            (finding_folder(&self.folder, &filed.entry.id), self.folder.join(STAGING).join("finding"));
-        if !Filed::read(&folder).is_ok_and(|stored| stored.reproducer == filed.reproducer) {
-            return Ok(());
+    /// Removes the folder that holds this very example, unless `is_listed` says that its id is needed.
+    pub fn withdraw(&self, filed: &Filed, is_listed: impl Fn(&str) -> bool) -> Result<(), Error> {
+        let staging = self.folder.join(STAGING).join("finding");
+        for id in self.folders_of(filed.entry.cause_id())?.0.into_iter().filter(|id| !is_listed(id)) {
+            let folder = finding_folder(&self.folder, &id);
+            if Filed::read(&folder).is_ok_and(|stored| stored.reproducer == filed.reproducer) {
+                fs::rename(&folder, &staging).and_then(|()| remove_folder(&staging)).map_err(Error::at(&folder))?;
+            }
         }
-        fs::rename(&folder, &staging).and_then(|()| remove_folder(&staging)).map_err(Error::at(&folder))
+        Ok(())
     }
 
     /// Writes a file that can be made again if the power fails, and returns its path.
@@ -121,6 +153,17 @@ impl Drop for Store {
     }
 }
 
+/// A folder that gepard has not used may have files of the same names as its own.
+fn refuse_foreign(folder: &Path) -> Result<(), Error> {
+    let has_state = || read_versioned::<Value>(&folder.join(STATE)).is_ok_and(|state| state["summary"].is_object());
+    match OWN_NAMES.iter().map(|name| folder.join(name)).find(|path| path.exists()) {
+        Some(clash) if !folder.join("findings").is_dir() && !has_state() => {
+            Err(Error::Usage(format!("{} is not gepard's, and would be overwritten; give another --out", clash.display())))
+        }
+        _ => Ok(()),
+    }
+}
+
 pub(crate) fn finding_folder(campaign: &Path, id: &str) -> PathBuf {
     campaign.join("findings").join(id)
 }
@@ -145,12 +188,13 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 pub(crate) fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
     let refuse = |problem: String| Error::Input(format!("{}: {problem}", path.display()));
     let bytes = fs::read(path).map_err(Error::at(path))?;
-    let object: Value = serde_json::from_slice(&bytes).map_err(|error| refuse(error.to_string()))?;
+    let damaged = |error: serde_json::Error| Error::Damaged { path: path.to_owned(), problem: error.to_string() };
+    let object: Value = serde_json::from_slice(&bytes).map_err(damaged)?;
     match object["format"].as_u64() {
         Some(format) if format > FORMAT_VERSION.into() => {
             Err(refuse(format!("it has format {format}, and this gepard reads up to {FORMAT_VERSION}; update gepard")))
         }
-        _ => T::deserialize(object).map_err(|error| refuse(error.to_string())),
+        _ => T::deserialize(object).map_err(damaged),
     }
 }
 

@@ -7,6 +7,7 @@
 mod batch;
 mod counter;
 mod pipeline;
+mod target;
 mod trace;
 
 use std::collections::HashMap;
@@ -96,7 +97,19 @@ impl Session {
     }
 
     pub fn set_limits(&mut self, limits: Limits) {
+        if limits.memory_bytes != self.limits.memory_bytes {
+            self.workers.clear();
+        }
         self.limits = limits;
+    }
+
+    /// Runs `work` under other limits.
+    pub fn under<T>(&mut self, limits: Limits, work: impl FnOnce(&mut Self) -> T) -> T {
+        let usual = self.limits;
+        self.set_limits(limits);
+        let result = work(self);
+        self.set_limits(usual);
+        result
     }
 
     /// For a [covered session](Self::covered), the branches that it was the first to reach since the last call.
@@ -177,6 +190,14 @@ impl Session {
         }
     }
 
+    /// As [`disassemble`](Self::disassemble); `None` if this LLVM does not read the text.
+    pub fn reprint(&mut self, input: &str) -> Result<Option<String>, Error> {
+        match self.disassemble(input.as_bytes()) {
+            Err(Error::BadInput(_)) => Ok(None),
+            printed => printed.map(Some),
+        }
+    }
+
     /// States that the module goes through while `pipeline` fails to end. With libLLVM, copies of the worker forked
     /// in mid-pass print them. Under `opt` they come from stopping
     /// InstCombine early, and other passes give none.
@@ -196,7 +217,7 @@ impl Session {
             return Err(Error::Unusable("native execution needs a libLLVM, not `opt`".to_owned()));
         }
         let request = Request::Execute { module: module.to_owned(), function: function.to_owned(), buffer_bytes };
-        let mut worker = self.llvm.worker(self.executor.take(), &[], None)?;
+        let mut worker = self.llvm.worker(self.executor.take(), &[], None, self.limits)?;
         let execution = worker.execute(&request, self.limits.full(module.len()));
         self.executor = worker.rest();
         execution
@@ -214,7 +235,7 @@ impl Session {
             return Ok(self.llvm.try_fresh(&job, self.limits)?.outcome);
         }
         let image = self.llvm.image().filter(|_| self.is_covered);
-        let mut worker = self.llvm.worker(self.workers.remove(&job.options), &job.options, image)?;
+        let mut worker = self.llvm.worker(self.workers.remove(&job.options), &job.options, image, self.limits)?;
         let outcome = worker.run(&job).map(|attempt| attempt.outcome);
         self.new_branches += std::mem::take(&mut worker.new_branches);
         self.workers.extend(worker.rest().map(|idle| (job.options, idle)));

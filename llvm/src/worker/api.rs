@@ -46,6 +46,7 @@ functions!(Core {
     LLVMCreateTargetDataLayout(Ref) -> Ref;
     LLVMCopyStringRepOfTargetData(Ref) -> *mut c_char;
     LLVMDisposeTargetData(Ref);
+    LLVMNormalizeTargetTriple(*const c_char) -> *mut c_char;
     LLVMGetTargetFromName(*const c_char) -> Ref;
     LLVMGetTargetFromTriple(*const c_char, *mut Ref, *mut *mut c_char) -> c_int;
     LLVMCreateTargetMachine(Ref, *const c_char, *const c_char, *const c_char, c_int, c_int, c_int) -> Ref;
@@ -87,6 +88,13 @@ const TARGETS: [&str; 25] = [
 const STRICT_OPTION_PARSERS: [&str; 2] = [
     "_ZN4llvm2cl23ParseCommandLineOptionsEiPKPKcNS_9StringRefEPNS_11raw_ostreamES2_b",
     "_ZN4llvm2cl23ParseCommandLineOptionsEiPKPKcNS_9StringRefEPNS_11raw_ostreamEPNS_3vfs10FileSystemES2_b",
+];
+
+/// LLVM's handler for `malloc`, its way to send `new` there too, and the C++ library's, where it is a shared one.
+const OUT_OF_MEMORY_HOOKS: [&str; 3] = [
+    "_ZN4llvm31install_bad_alloc_error_handlerEPFvPvPKcbES0_",
+    "_ZN4llvm33install_out_of_memory_new_handlerEv",
+    "_ZSt15set_new_handlerPFvvE",
 ];
 
 /// # Safety
@@ -143,6 +151,25 @@ impl Api {
         }
     }
 
+    /// Has a failed allocation end the process with words that say so. An exception would abort in our frames without any.
+    pub fn exit_when_out_of_memory(&self) {
+        extern "C" fn exit() {
+            const MESSAGE: &[u8] = b"\nLLVM ERROR: out of memory\n";
+            // SAFETY: neither call allocates.
+            unsafe {
+                libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());
+                libc::_exit(1);
+            }
+        }
+        type Install = unsafe extern "C" fn(extern "C" fn(), Ref);
+        // SAFETY: the mangled names spell out the signatures. A function may be given arguments that it does not take.
+        unsafe {
+            for name in OUT_OF_MEMORY_HOOKS {
+                symbol::<Install>(&self.library, name).into_iter().for_each(|install| install(exit, null_mut()));
+            }
+        }
+    }
+
     /// Registers each target that the library has. Doing so twice is harmless.
     pub fn register_targets(&self) {
         for part in ["TargetInfo", "Target", "TargetMC", "AsmPrinter"] {
@@ -154,6 +181,11 @@ impl Api {
                 }
             }
         }
+    }
+
+    pub fn normalize(&self, triple: &str) -> String {
+        // SAFETY: the triple is live, and the result is ours to free.
+        unsafe { self.take_message((self.core.LLVMNormalizeTargetTriple)(c_string(triple).as_ptr())) }
     }
 
     /// Parses and verifies text or bitcode in a context of its own.

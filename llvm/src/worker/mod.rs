@@ -35,6 +35,7 @@ fn serve(channel: Channel) {
             Request::Execute { module, function, buffer_bytes } => {
                 channel.send(&jit::execute(&api, &module, &function, buffer_bytes));
             }
+            Request::Normalize { triple } => channel.send(&api.normalize(&triple)),
             Request::Run { input, pipeline, mode } => {
                 channel.send(&optimizer.run(&channel, &input, &pipeline, mode));
                 if mode != Mode::Quiet {
@@ -49,6 +50,7 @@ fn serve(channel: Channel) {
 
 fn prepare<'a>(api: &'a Api, start: &Start) -> Result<Optimizer<'a>, String> {
     signals::report_crashes();
+    api.exit_when_out_of_memory();
     let optimizer = Optimizer::new(api, &start.options)?;
     if let Some(image) = &start.image {
         breakpoints::arm(api, start.library.as_ref(), image.as_ref()).map_err(|error| error.to_string())?;

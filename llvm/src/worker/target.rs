@@ -9,6 +9,8 @@ use super::api::{Api, Module, Ref, c_string, symbol};
 
 /// The first `opt` to infer a missing layout from the triple.
 const INFERS_LAYOUT: u32 = 18;
+/// The first to do so even for a target that was left out, which the C API has no way to.
+const INFERS_LAYOUT_WITHOUT_TARGET: u32 = 22;
 /// `opt`'s default level of code generation.
 const NO_OPTIMIZATION: c_int = 0;
 /// `llvm::Triple::getArchTypeForLLVMName`, which also knows the architectures that a build has no target for.
@@ -32,9 +34,13 @@ impl<'a> Targets<'a> {
         let [triple, layout] =
             [api.core.LLVMGetTarget, api.core.LLVMGetDataLayoutStr].map(|get| unsafe { CStr::from_ptr(get(module.raw)) });
         let machine = self.machine(triple)?;
-        let lacks_layout = !machine.is_null() && layout.is_empty();
-        if !lacks_layout || api.version().is_none_or(|version| version.major < INFERS_LAYOUT) {
+        let major = api.version().map_or(0, |version| version.major);
+        if !layout.is_empty() || major < INFERS_LAYOUT || is_generic(triple) {
             return Ok((module, machine));
+        }
+        if machine.is_null() {
+            let problem = format!("it has no target for {triple:?}, and cannot infer a layout; add a `target datalayout`");
+            return if major < INFERS_LAYOUT_WITHOUT_TARGET { Ok((module, machine)) } else { Err(problem) };
         }
         // Alignments and folds depend on the layout as the text is parsed. On the first line, it moves no line number.
         let line = format!("target datalayout = \"{}\" ", self.layout_of(machine));
@@ -56,7 +62,7 @@ impl<'a> Targets<'a> {
     fn machine(&mut self, triple: &CStr) -> Result<Ref, String> {
         let text = triple.to_string_lossy();
         let architecture = text.split('-').next().unwrap_or_default();
-        if ["", "unknown"].contains(&architecture) {
+        if is_generic(triple) {
             return Ok(null_mut());
         }
         let machine = *self.machines.entry(triple.to_owned()).or_insert_with(|| create_machine(self.api, triple));
@@ -76,6 +82,10 @@ impl<'a> Targets<'a> {
                 && (self.api.core.LLVMGetTargetFromName)(c_string(architecture).as_ptr()).is_null()
         }
     }
+}
+
+fn is_generic(triple: &CStr) -> bool {
+    matches!(triple.to_bytes().split(|byte| *byte == b'-').next(), Some(b"" | b"unknown"))
 }
 
 fn create_machine(api: &Api, triple: &CStr) -> Ref {

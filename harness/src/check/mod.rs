@@ -1,0 +1,82 @@
+//! The forms of `gepard check`. Each tells its verdicts as it reaches them.
+
+mod each_pass;
+mod pairs;
+mod passes;
+mod row;
+
+use gepard_referee::{News, Question, Referee, Subjects};
+
+pub use pairs::{has_pairs, pairs};
+pub use passes::{Depth, as_the_file_says, names_pipelines, passes};
+pub use row::{Row, Run, StepVerdict};
+
+use crate::error::Error;
+use crate::judge::{Input, Judged};
+
+/// What a running check has to say.
+pub enum Event<'a> {
+    /// The verdicts that follow are on this way to run the file, one of several.
+    Heading(String),
+    /// About this many more verdicts are to come.
+    Expect(usize),
+    /// What is being done, where that gives no verdict for a while.
+    Doing(String),
+    Row(&'a Row<'a>),
+    /// After the rows of a run of passes.
+    Ran(&'a Run),
+}
+
+pub type Observer<'a> = &'a mut dyn FnMut(Event);
+
+/// Which functions to judge. The default is all.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub functions: Vec<String>,
+    /// Either of these picks one pair; the other defaults to `src` or `tgt`.
+    pub source_function: Option<String>,
+    pub target_function: Option<String>,
+}
+
+impl Selection {
+    pub fn names_pair(&self) -> bool {
+        self.source_function.is_some() || self.target_function.is_some()
+    }
+
+    /// Refuses a name that is not defined.
+    fn pair(&self, source: &Input, target: &Input) -> Result<Option<Subjects>, Error> {
+        self.functions.iter().try_for_each(|name| source.require_function(name))?;
+        if !self.names_pair() {
+            return Ok(None);
+        }
+        let from = self.source_function.as_deref().unwrap_or("src");
+        let to = self.target_function.as_deref().unwrap_or("tgt");
+        source.require_function(from)?;
+        target.require_function(to)?;
+        Ok(Some(Subjects::Pairs(vec![[from.to_owned(), to.to_owned()]])))
+    }
+}
+
+fn require_definition(source: &Input) -> Result<(), Error> {
+    let complaint = || Error::Usage("nothing to check: the source defines no function or global".to_owned());
+    source.defines_anything().then_some(()).ok_or_else(complaint)
+}
+
+/// Judges every function of `source` that `target` must preserve.
+pub fn modules(
+    referee: &mut Referee,
+    [source, target]: [&Input; 2],
+    selection: &Selection,
+    observe: Observer,
+) -> Result<(), Error> {
+    require_definition(source)?;
+    let subjects = selection.pair(source, target)?.unwrap_or_else(|| Subjects::named(&selection.functions));
+    tell_all(referee, &Question { subjects, ..Question::modules(&source.text, &target.text) }, observe)
+}
+
+fn tell_all(referee: &mut Referee, question: &Question, observe: Observer) -> Result<(), Error> {
+    Ok(referee.judge_aloud(question, &mut |news| match news {
+        News::Expect(count) => observe(Event::Expect(count)),
+        News::Verdict(judgement) => observe(Event::Row(&Judged::from(judgement).into())),
+    })?)
+}

@@ -1,0 +1,58 @@
+//! A file of `@src` and `@tgt` functions.
+
+use gepard_ir::spell_global;
+use gepard_referee::{Question, Referee, Subjects};
+use gepard_validator::Reason;
+
+use super::{Event, Observer, Selection, tell_all};
+use crate::error::Error;
+use crate::judge::{Input, Judged, Ruling};
+use crate::text::code_lines;
+
+/// The name of the function that `name` is the source or the target of.
+fn partner(name: &str) -> Option<String> {
+    let swapped = |(own, other): (&str, &str)| Some(format!("{other}{}", name.strip_prefix(own)?));
+    [("src", "tgt"), ("tgt", "src")].into_iter().find_map(swapped)
+}
+
+pub fn has_pairs(input: &Input) -> bool {
+    input.function_names().filter_map(partner).any(|partner| input.defines(&partner))
+}
+
+/// A function such as `@srcset` that another calls is a helper, and no half of a pair.
+fn is_called(input: &Input, name: &str) -> bool {
+    let call = format!("{}(", spell_global(name));
+    code_lines(&input.text).any(|line| line.contains(&call) && !line.contains("define "))
+}
+
+/// Judges each `@srcX` against the `@tgtX` of the same module. One without the other is `unknown`.
+pub fn pairs(referee: &mut Referee, input: &Input, selection: &Selection, observe: Observer) -> Result<(), Error> {
+    let question = |subjects| Question { source: input.text.as_str().into(), target: None, subjects };
+    if let Some(subjects) = selection.pair(input, input)? {
+        return tell_all(referee, &question(subjects), observe);
+    }
+    if let Some(name) = selection.functions.iter().find(|name| partner(name).is_none()) {
+        return Err(Error::Usage(format!("{} is no @src or @tgt; give a target file or --passes", spell_global(name))));
+    }
+    let defined: std::collections::HashSet<&str> = input.function_names().collect();
+    let (mut whole, mut lonely) = (Vec::new(), Vec::new());
+    for (name, partner) in input.function_names().filter_map(|name| Some((name, partner(name)?))) {
+        let is_named = selection.functions.iter().any(|named| named == name || *named == partner);
+        if !is_named && !selection.functions.is_empty() {
+            continue;
+        }
+        if !defined.contains(partner.as_str()) {
+            let reason = Reason::NoPartner { partner: spell_global(&partner) };
+            let judged = Judged { name: name.to_owned(), ruling: Ruling::unknown(reason) };
+            lonely.extend((is_named || !is_called(input, name)).then_some(judged));
+        } else if name.starts_with("src") {
+            whole.push([name.to_owned(), partner]);
+        }
+    }
+    if whole.is_empty() {
+        let advice = "nothing to check: give a target file, --passes, or a file with @src and @tgt";
+        return Err(Error::Usage(lonely.first().map_or_else(|| advice.to_owned(), Judged::headline)));
+    }
+    lonely.into_iter().for_each(|judged| observe(Event::Row(&judged.into())));
+    tell_all(referee, &question(Subjects::Pairs(whole)), observe)
+}

@@ -1,0 +1,208 @@
+//! A module and the passes to run on it.
+
+use gepard_ir::spell_global;
+use gepard_llvm::{Output, Pipeline};
+use gepard_referee::{News, Referee, reason_for};
+use gepard_validator::Reason;
+
+use super::each_pass::judge_each_pass;
+use super::row::{Row, Run};
+use super::{Event, Observer, require_definition};
+use crate::diagnose::iterate;
+use crate::error::Error;
+use crate::judge::{Case, Input, Invocation, Judged, Oracle, Ruling, Setup, Trials, definitions};
+
+const OPTNONE_NAMED: usize = 3;
+
+/// How far to look beyond the verdict on a pipeline as a whole.
+#[derive(Clone, Copy, Debug)]
+pub struct Depth {
+    pub each_pass: bool,
+    pub blame: bool,
+    /// The most runs of the pipeline on its own result, the first one included.
+    pub max_iterations: usize,
+}
+
+/// Whether a file says how to run it, in its header or in RUN lines.
+pub fn names_pipelines(input: &Input) -> bool {
+    crate::judge::names_pipelines(&input.text)
+}
+
+/// Runs `passes` on `input`, under the options of its header, and judges the result.
+pub fn passes(oracle: &mut Oracle, input: &Input, passes: &str, depth: Depth, observe: Observer) -> Result<(), Error> {
+    require_subjects(oracle, input)?;
+    // Who names the passes may want to see whether the failure needs its plugin.
+    let setup = Setup { plugins: Vec::new(), ..Setup::read(&input.text)? };
+    let checked = setup.apply(&mut oracle.session).map_err(Cut::from).and_then(|()| {
+        let invocation = Invocation { passes: passes.to_owned(), options: oracle.session.options().to_vec() };
+        check(oracle, input, &invocation, depth, observe)
+    });
+    answer_for_halt(checked, oracle, input, observe)
+}
+
+/// Runs `input` in each way that it names. What cannot be honoured is an `unsupported` verdict.
+pub fn as_the_file_says(oracle: &mut Oracle, input: &Input, depth: Depth, observe: Observer) -> Result<(), Error> {
+    require_subjects(oracle, input)?;
+    let checked = check_trials(oracle, input, depth, observe);
+    answer_for_halt(checked, oracle, input, observe)
+}
+
+fn require_subjects(oracle: &Oracle, input: &Input) -> Result<(), Error> {
+    oracle.functions.iter().try_for_each(|name| input.require_function(name))?;
+    require_definition(input)
+}
+
+/// Why a check ended early.
+enum Cut {
+    /// It has given each subject a verdict.
+    Told(Error),
+    Untold(Error),
+}
+
+impl<E: Into<Error>> From<E> for Cut {
+    fn from(error: E) -> Self {
+        Self::Untold(error.into())
+    }
+}
+
+/// After a halt, what was not reached is `unknown`.
+fn answer_for_halt(checked: Result<(), Cut>, oracle: &Oracle, input: &Input, observe: Observer) -> Result<(), Error> {
+    match checked {
+        Err(Cut::Untold(Error::Halted(halted))) => {
+            let is_subject = |name: &&str| oracle.functions.is_empty() || oracle.functions.iter().any(|it| it == name);
+            let mut names: Vec<&str> = input.function_names().filter(is_subject).collect();
+            names.extend(names.is_empty().then_some(Judged::MODULE));
+            for name in names {
+                let judged = Judged { name: name.to_owned(), ruling: Ruling::unknown(reason_for(halted)) };
+                observe(Event::Row(&judged.into()));
+            }
+            Err(halted.into())
+        }
+        Err(Cut::Told(error) | Cut::Untold(error)) => Err(error),
+        Ok(()) => Ok(()),
+    }
+}
+
+fn check_trials(oracle: &mut Oracle, input: &Input, depth: Depth, observe: Observer) -> Result<(), Cut> {
+    Setup::read(&input.text)?.apply(&mut oracle.session)?;
+    let Trials { trials, unhonoured, .. } = Trials::of(oracle, input)?;
+    let runs = trials.iter().flat_map(|trial| trial.invocations.iter().map(move |invocation| (trial, invocation)));
+    let runs: Vec<_> = runs.filter(|(_, invocation)| !invocation.passes.is_empty()).collect();
+    if runs.is_empty() {
+        return Err(Error::Usage(unhonoured.join("\n")).into());
+    }
+    for problem in unhonoured {
+        observe(Event::Row(&Judged::whole(Ruling::unsupported(Reason::CannotRun(problem))).into()));
+    }
+    for (position, (trial, invocation)) in runs.iter().enumerate() {
+        if runs.len() > 1 {
+            observe(Event::Heading(format!("{invocation}{}", trial.describe_target())));
+        }
+        match check(oracle, &trial.input, invocation, depth, observe) {
+            // The runs to come have had no verdict.
+            Err(Cut::Told(error)) if position + 1 < runs.len() => return Err(Cut::Untold(error)),
+            checked => checked?,
+        }
+    }
+    Ok(())
+}
+
+fn check(oracle: &mut Oracle, input: &Input, invocation: &Invocation, depth: Depth, observe: Observer) -> Result<(), Cut> {
+    observe(Event::Doing(format!("running {invocation}")));
+    let pipeline = oracle.prepare(invocation)?;
+    let input = &*oracle.readable(input)?;
+    let outcome = oracle.session.run(&input.text, &pipeline)?;
+    let result = oracle.result_of(&input.text, &pipeline, outcome)?;
+    let mut run = Run { passes: invocation.to_string(), ..Run::default() };
+    if let Ok(output) = &result {
+        run.changed = Some(output.changed);
+        run.note = idleness(oracle, input, output);
+        run.seconds = output.timings.map(Into::into);
+        output.timings.inspect(|timings| oracle.spend("llvm", timings.parse + timings.pass + timings.print));
+        if depth.max_iterations > 1 {
+            run.iteration = Some(iterate(&mut oracle.session, &output.text, None, &pipeline, depth.max_iterations)?);
+        }
+    }
+    let mut teller = Teller { oracle, input, pipeline: &pipeline, run: &run, depth, observe, failure: None };
+    match result {
+        Ok(output) if depth.each_pass => teller.tell_each_pass(&output),
+        Ok(output) => teller.tell_as_judged(&output),
+        Err(ruling) => Case::failed(input, ruling).verdicts.into_iter().for_each(|judged| teller.tell(judged.into())),
+    }
+    let failure = teller.failure;
+    observe(Event::Ran(&run));
+    failure.map_or(Ok(()), |error| Err(Cut::Told(error)))
+}
+
+/// Says so if the passes changed nothing, or had to skip a function.
+fn idleness(oracle: &Oracle, input: &Input, output: &Output) -> Option<String> {
+    let is_subject = |name: &str| oracle.functions.is_empty() || oracle.functions.iter().any(|it| it == name);
+    let is_optnone = |id| input.module.globals[id].function().is_some_and(|it| it.attributes.has("optnone"));
+    let skipped = definitions(&input.module).filter(|&(id, name)| is_optnone(id) && is_subject(name));
+    let mut names: Vec<String> = skipped.map(|(_, name)| spell_global(name)).collect();
+    let more = names.len().saturating_sub(OPTNONE_NAMED);
+    names.splice(names.len() - more.., (more > 0).then(|| format!("{more} more")));
+    let optnone = (!names.is_empty()).then(|| {
+        let cure = "remove that attribute, or compile with -Xclang -disable-O0-optnone";
+        format!("passes skip what is optnone: {}; {cure}", names.join(", "))
+    });
+    let unchanged = (!output.changed).then(|| "no pass changed anything".to_owned());
+    let parts: Vec<String> = unchanged.into_iter().chain(optnone).collect();
+    (!parts.is_empty()).then(|| parts.join("; "))
+}
+
+/// Gives each row its blame, and passes it on.
+struct Teller<'a> {
+    oracle: &'a mut Oracle,
+    input: &'a Input,
+    pipeline: &'a Pipeline,
+    run: &'a Run,
+    depth: Depth,
+    observe: Observer<'a>,
+    /// The verdicts still count.
+    failure: Option<Error>,
+}
+
+impl Teller<'_> {
+    fn tell(&mut self, mut row: Row) {
+        if self.depth.blame && row.judged.ruling.kind().is_finding() && self.failure.is_none() {
+            (self.observe)(Event::Doing(format!("blaming a pass for {}", row.judged.headline())));
+            self.failure = self.blame(&mut row).err();
+        }
+        (self.observe)(Event::Row(&Row { run: Some(self.run), ..row }));
+    }
+
+    fn blame(&mut self, row: &mut Row) -> Result<(), Error> {
+        if row.blame.is_none() {
+            row.blame = self.oracle.blame(self.input, self.pipeline, &row.judged)?;
+        }
+        row.blame.as_mut().map_or(Ok(()), |blame| self.oracle.find_fold(blame, &row.judged))
+    }
+
+    /// Blame needs the oracle's referee meanwhile, so this takes one of its own.
+    fn judge_aloud(&mut self, output: &Output, mut take: impl FnMut(&mut Self, Judged)) {
+        let mut referee = Referee::new(self.oracle.referee.resources(), self.oracle.referee.options.clone());
+        let question = self.oracle.question(&self.input.text, &output.text);
+        let judged = referee.judge_aloud(&question, &mut |news| match news {
+            News::Expect(count) => (self.observe)(Event::Expect(count)),
+            News::Verdict(judgement) => take(self, judgement.into()),
+        });
+        self.oracle.book(&referee.take_stats().into());
+        self.failure = self.failure.take().or(judged.err().map(Error::from));
+    }
+
+    fn tell_as_judged(&mut self, output: &Output) {
+        self.judge_aloud(output, |teller, judged| teller.tell(judged.into()));
+    }
+
+    fn tell_each_pass(&mut self, output: &Output) {
+        let mut rows: Vec<Row> = Vec::new();
+        self.judge_aloud(output, |teller, judged| {
+            (teller.observe)(Event::Doing(format!("judged the whole pipeline on {} functions", rows.len() + 1)));
+            rows.push(judged.into());
+        });
+        let stepwise = judge_each_pass(self.oracle, self.input, self.pipeline, &output.text, &mut rows, self.observe);
+        self.failure = self.failure.take().or(stepwise.err());
+        rows.into_iter().for_each(|row| self.tell(row));
+    }
+}

@@ -1,0 +1,225 @@
+//! How a file asks to be run: by its header, and by each of its RUN lines.
+
+use gepard_ir::Attribute;
+use gepard_llvm::Session;
+
+use super::input::{Input, with_target_line};
+use super::invocation::{Invocation, Vetting, vet};
+use super::oracle::{Oracle, laid_out};
+use super::run_line::{Stage, Target, run_lines};
+use super::setup::Setup;
+use crate::error::{Error, refusable};
+use crate::text::header;
+
+/// The beginnings of the names of passes that change nothing.
+const LOOKING: [&str; 4] = ["print", "verify", "require", "invalidate"];
+/// Of those that draw into files or windows.
+const DRAWING: [&str; 2] = ["dot-", "view-"];
+
+/// A module for one target, and the ways to run it.
+pub(crate) struct Trial {
+    pub input: Input,
+    /// The passes of one are empty if the file leaves them open.
+    pub invocations: Vec<Invocation>,
+    target: Target,
+}
+
+pub(crate) struct Trials {
+    pub trials: Vec<Trial>,
+    /// What the file asks for and does not get.
+    pub unhonoured: Vec<String>,
+    /// Whether it names passes that this LLVM cannot run.
+    pub lacks_passes: bool,
+}
+
+/// Whether a file says how to run it.
+pub(crate) fn names_pipelines(text: &str) -> bool {
+    header(text, "passes").is_some() || !run_lines(text).is_empty()
+}
+
+impl Trial {
+    pub fn describe_target(&self) -> String {
+        let Target { triple, layout, cpu, features } = self.target.clone();
+        let features = (!features.is_empty()).then(|| features.join(","));
+        let flags = [("mtriple", triple), ("data-layout", layout), ("mcpu", cpu), ("mattr", features)];
+        flags.into_iter().filter_map(|(flag, value)| Some(format!(" -{flag}={}", value?))).collect()
+    }
+}
+
+impl Trials {
+    pub fn of(oracle: &mut Oracle, input: &Input) -> Result<Self, Error> {
+        let mut found = Self { trials: Vec::new(), unhonoured: Vec::new(), lacks_passes: false };
+        oracle.session.use_options(&[])?;
+        let passes = header(&input.text, "passes");
+        match Setup::read(&input.text)?.options_for(&oracle.session) {
+            Ok(options) if passes.is_none() && options.is_empty() => {}
+            Ok(options) => {
+                let invocation = Invocation { passes: passes.unwrap_or_default().to_owned(), options };
+                found.add(oracle, input, "its header", invocation, Target::default())?;
+            }
+            Err(problem) => found.refuse("its header", &problem),
+        }
+        // The RUN lines of a reproducer are those of the seed that it came from.
+        for line in run_lines(&input.text).into_iter().filter(|_| header(&input.text, "expect").is_none()) {
+            let place = format!("the RUN line at line {}", line.number);
+            match line.stages.map(|stages| joined(&mut oracle.session, stages)) {
+                Ok(joined) => match joined? {
+                    Ok((invocation, target)) => found.add(oracle, input, &place, invocation, target)?,
+                    Err(problem) => found.refuse(&place, &problem),
+                },
+                Err(problem) => found.refuse(&place, &problem),
+            }
+        }
+        oracle.session.use_options(&[])?;
+        Ok(found)
+    }
+
+    fn refuse(&mut self, place: &str, problem: &str) {
+        self.lacks_passes = true;
+        self.unhonoured.push(format!("{place} is not run: {problem}"));
+    }
+
+    fn add(
+        &mut self,
+        oracle: &mut Oracle,
+        input: &Input,
+        place: &str,
+        Invocation { passes, options }: Invocation,
+        target: Target,
+    ) -> Result<(), Error> {
+        let names: Vec<&str> = passes.split([',', '(', ')']).map(str::trim).filter(|name| !name.is_empty()).collect();
+        if let Some(name) = names.iter().find(|name| DRAWING.iter().any(|start| name.starts_with(start))) {
+            self.refuse(place, &format!("{name} draws into a file"));
+            return Ok(());
+        }
+        oracle.session.use_options(&[])?;
+        let mut passes = passes.clone();
+        if !passes.is_empty() {
+            match refusable(oracle.session.pipeline(&passes))? {
+                Ok(pipeline) => {
+                    let only_looks = |pass: &String| LOOKING.iter().any(|start| pass.starts_with(start));
+                    if pipeline.passes().iter().all(only_looks) {
+                        super::NO_PASS.clone_into(&mut passes);
+                    }
+                }
+                Err(refusal) => {
+                    self.refuse(place, &refusal.to_string());
+                    return Ok(());
+                }
+            }
+        }
+        let mut lose = |problem: String| self.unhonoured.push(format!("{place} is run only in part: {problem}"));
+        let invocation = Invocation { passes, options: accepted(&mut oracle.session, options, &mut lose)? };
+        if let Some(trial) = self.trials.iter_mut().find(|trial| trial.target == target) {
+            if !trial.invocations.contains(&invocation) {
+                trial.invocations.push(invocation);
+            }
+            return Ok(());
+        }
+        match retargeted(oracle, input, &target, &mut lose) {
+            Ok(input) => self.trials.push(Trial { input, invocations: vec![invocation], target }),
+            Err(Error::Input(problem)) => self.refuse(place, &problem),
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+}
+
+/// The stages of a pipe as one run, if they can be.
+fn joined(session: &mut Session, stages: Vec<Stage>) -> Result<Result<(Invocation, Target), String>, Error> {
+    let mut runs: Vec<Invocation> = Vec::new();
+    let mut targets: Vec<Target> = Vec::new();
+    session.use_options(&[])?;
+    for Stage { passes, flags, target } in stages {
+        let (mut old_passes, mut options) = (Vec::new(), Vec::new());
+        for flag in flags {
+            let may_be_pass = passes.is_none() && !flag.contains('=') && !DRAWING.iter().any(|it| flag[1..].starts_with(it));
+            if may_be_pass && refusable(session.pipeline(&flag[1..]))?.is_ok() {
+                old_passes.push(flag[1..].to_owned());
+            } else {
+                options.push(flag);
+            }
+        }
+        let passes = passes.unwrap_or_else(|| old_passes.join(","));
+        if !passes.is_empty() || !options.is_empty() {
+            runs.push(Invocation { passes, options });
+        }
+        targets.extend(Some(target).filter(|target| *target != Target::default()));
+    }
+    targets.dedup();
+    if targets.len() > 1 || runs.iter().any(|run| run.options != runs[0].options) {
+        return Ok(Err("it pipes one `opt` into another that has other flags".to_owned()));
+    }
+    let options = runs.first().map(|run| run.options.clone()).unwrap_or_default();
+    let passes: Vec<String> = runs.into_iter().map(|run| run.passes).filter(|passes| !passes.is_empty()).collect();
+    let passes = if passes.is_empty() { super::NO_PASS.to_owned() } else { passes.join(",") };
+    Ok(Ok((Invocation { passes, options }, targets.pop().unwrap_or_default())))
+}
+
+/// Those of `options` that matter, are safe, and that this LLVM takes.
+fn accepted(session: &mut Session, options: Vec<String>, lose: &mut dyn FnMut(String)) -> Result<Vec<String>, Error> {
+    let mut kept = Vec::new();
+    for option in options {
+        match vet(&option) {
+            _ if session.llvm().settings().options.contains(&option) => {}
+            Vetting::Pass => kept.push(option),
+            Vetting::Drop => {}
+            Vetting::Refuse => lose(format!("{option} may touch files, so only the command line can give it")),
+        }
+    }
+    if refusable(session.use_options(&kept))?.is_err() {
+        for option in std::mem::take(&mut kept) {
+            match refusable(session.use_options(&[&kept[..], std::slice::from_ref(&option)].concat()))? {
+                Ok(()) => kept.push(option),
+                Err(_) => lose(format!("{} does not take {option}", session.llvm())),
+            }
+        }
+    }
+    session.use_options(&[])?;
+    Ok(kept)
+}
+
+/// The module as `opt` has it after reading it with these flags, so that a reproducer needs none of them.
+fn retargeted(oracle: &mut Oracle, input: &Input, target: &Target, lose: &mut dyn FnMut(String)) -> Result<Input, Error> {
+    if *target == Target::default() {
+        return Ok(input.clone());
+    }
+    let quoted = |value: &str| value.replace('\\', "\\5C").replace('"', "\\22");
+    let mut text = input.text.clone();
+    if let Some(triple) = &target.triple {
+        let triple = oracle.session.normalized_triple(triple)?;
+        text = with_target_line(&text, "triple", &format!("target triple = \"{}\"", quoted(&triple)));
+    }
+    if let Some(layout) = &target.layout {
+        text = with_target_line(&text, "datalayout", &format!("target datalayout = \"{}\"", quoted(layout)));
+    }
+    if let Some(printed) = oracle.session.reprint(&text)? {
+        text = laid_out(&text, &printed).into_owned();
+    }
+    let mut input = Input::parse("with its target", &text)?;
+    let attributes = [("target-cpu", target.cpu.clone().unwrap_or_default()), ("target-features", target.features.join(","))];
+    for (key, value) in attributes.into_iter().filter(|(_, value)| !value.is_empty()) {
+        let triple = quoted(input.module.triple.as_deref().unwrap_or_default());
+        match oracle.session.complaint_about_processor(&triple, &format!("\"{key}\"=\"{}\"", quoted(&value)))? {
+            Some(complaint) => lose(complaint),
+            None if !input.unreadable.is_empty() => lose(format!("gepard cannot read all of the file to give it {value}")),
+            None => input = Input::from_module(with_processor(input.module, key, &value), oracle.version()),
+        }
+    }
+    Ok(input)
+}
+
+/// As in `opt`, a function keeps a processor of its own, and adds the features to its own.
+fn with_processor(mut module: gepard_ir::Module, key: &str, value: &str) -> gepard_ir::Module {
+    let functions = module.globals.values_mut().filter_map(|global| global.function_mut());
+    for function in functions.filter(|function| !function.is_declaration()) {
+        let value = match function.attributes.text(key) {
+            Some(own) if key == "target-features" && !own.is_empty() => format!("{own},{value}"),
+            Some(own) if !own.is_empty() => own.to_owned(),
+            _ => value.to_owned(),
+        };
+        function.attributes.0.retain(|attribute| !matches!(attribute, Attribute::Text(name, _) if name == key));
+        function.attributes.0.push(Attribute::Text(key.to_owned(), Some(value)));
+    }
+    module
+}
