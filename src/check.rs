@@ -1,126 +1,257 @@
 //! `gepard check`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use gepard_harness::check::{self, Depth, Report, Selection};
-use gepard_harness::{Error, Input, Kind, Oracle, header};
+use clap::Args;
+use gepard_harness::Error;
+use gepard_harness::check::{self, Depth, Event, Form, Row, Run, Selection};
+use gepard_harness::files::STANDARD_STREAM;
+use gepard_harness::judge::{Input, Kind, Oracle, Stats};
 use gepard_ir::Version;
-use gepard_validator::{Options, Validator};
-use serde_json::json;
+use gepard_process::Halted;
+use gepard_referee::Referee;
+use gepard_validator::Options;
+use serde::Serialize;
 
-use crate::args::{CheckArgs, open_llvm, semantics};
-use crate::output::{Output, warn};
+use crate::flags::{RunningArgs, SolverArgs, choices, duration, function_name};
+use crate::output::Output;
+use crate::{Context, exit};
 
 const DEFAULT_ITERATIONS: usize = 8;
 /// A larger module is not iterated unless that is asked for.
 const ITERATED_BYTES: usize = 64_000;
 
-pub fn run(args: &CheckArgs, output: &Output) -> Result<u8, Error> {
-    let choices: Vec<Option<&str>> = match args.llvm.as_slice() {
-        [] => vec![None],
-        given => given.iter().map(|choice| Some(choice.as_str())).collect(),
-    };
-    if args.source == Path::new("-") && args.target.as_ref() == Some(&args.source) {
+#[derive(Args)]
+pub struct CheckArgs {
+    /// The source, a file of @src/@tgt pairs, or the input of --passes; IR text or bitcode, `-` for standard input
+    pub source: PathBuf,
+    /// The target
+    #[arg(conflicts_with_all = ["passes", "each_pass"])]
+    pub target: Option<PathBuf>,
+    /// Run this pipeline and check its result [default: the file's `; passes:` header and RUN lines]
+    #[arg(long, value_name = "PIPELINE", allow_hyphen_values = true, conflicts_with_all = ["src_fn", "tgt_fn"])]
+    pub passes: Option<String>,
+    /// A major version, a libLLVM, an opt, or a build or install folder; repeat it to compare [default: Rust's own]
+    #[arg(long)]
+    pub llvm: Vec<String>,
+    /// Also check each pass run of the pipeline
+    #[arg(long)]
+    pub each_pass: bool,
+    /// Repeat the pipeline up to N times to see whether it settles [default: 8, or 1 for a module over 64 kB]
+    #[arg(long, value_name = "N")]
+    pub max_iterations: Option<NonZeroUsize>,
+    /// Also report a fold that only a second run of the pipeline makes
+    #[arg(long)]
+    pub report_fixpoints: bool,
+    /// Check only this function; may be repeated
+    #[arg(long, value_name = "NAME", value_parser = function_name)]
+    pub func: Vec<String>,
+    /// The source function of the one pair to check
+    #[arg(long, value_name = "NAME", value_parser = function_name)]
+    pub src_fn: Option<String>,
+    /// The target function of the one pair to check
+    #[arg(long, value_name = "NAME", value_parser = function_name)]
+    pub tgt_fn: Option<String>,
+    /// Unroll the source's loops at least N times
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub src_unroll: u32,
+    /// Unroll the target's loops at least N times
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub tgt_unroll: u32,
+    /// Judge this many functions of a module at a time [default: the number of cores]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// End after this long, such as 90s or 10m; what was not reached is unknown
+    #[arg(long, value_parser = duration)]
+    pub time: Option<Duration>,
+    /// Show where the time went, and which stage decided each function
+    #[arg(long)]
+    pub stats: bool,
+    /// Print one line for each verdict, and do not look for the pass at fault
+    #[arg(long)]
+    pub quiet: bool,
+    #[command(flatten)]
+    pub solver: SolverArgs,
+    #[command(flatten)]
+    pub running: RunningArgs,
+}
+
+impl CheckArgs {
+    fn selection(&self) -> Selection {
+        Selection {
+            functions: self.func.clone(),
+            source_function: self.src_fn.clone(),
+            target_function: self.tgt_fn.clone(),
+        }
+    }
+
+    fn options(&self, version: Version, context: &Context) -> Options {
+        let mut options = self.solver.apply(Options::new(version));
+        options.source_unroll = self.src_unroll;
+        options.target_unroll = self.tgt_unroll;
+        options.jobs = context.resources.jobs();
+        options
+    }
+}
+
+/// The last line of `--json`.
+#[derive(Default, Serialize)]
+struct Totals {
+    total: BTreeMap<Kind, u64>,
+    /// With several LLVMs, those that are `faulty`, `clean` and `undecided`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    versions: BTreeMap<&'static str, Vec<String>>,
+}
+
+pub fn run(args: &CheckArgs, context: &Context) -> Result<u8, Error> {
+    let (output, choices) = (&context.output, choices(&args.llvm));
+    if args.source == Path::new(STANDARD_STREAM) && args.target.as_ref() == Some(&args.source) {
         return Err(Error::Usage("only one of the two files can be standard input".to_owned()));
     }
-    let settings = args.running.settings();
-    let read =
-        |path: &Path| Input::read(path, || open_llvm(choices[0], &settings).or_else(|_| open_llvm(None, &settings)));
-    let (source, target) = (read(&args.source)?, args.target.as_deref().map(read).transpose()?);
-    let names_pair = target.is_some() || args.src_fn.is_some() || args.tgt_fn.is_some();
-    let passes = args.passes.as_deref().or(header(&source.text, "passes").filter(|_| !names_pair));
-    if args.each_pass && passes.is_none() {
+    let any_llvm = || {
+        context
+            .open_llvm(choices[0], &context.plain_settings())
+            .or_else(|_| context.open_llvm(None, &context.plain_settings()))
+    };
+    let read = |path: &Path| Input::read(path, &context.resources, any_llvm);
+    let source = read(&args.source)?;
+    let target = args.target.as_deref().map(read).transpose()?;
+    let form = match args.passes {
+        Some(_) => Form::Passes,
+        None if target.is_some() || args.selection().names_pair() => Form::Pairs,
+        None => Form::of(&source),
+    };
+    if args.each_pass && form == Form::Pairs {
         return Err(Error::Usage("--each-pass needs --passes".to_owned()));
     }
 
-    let mut versions: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-    let mut worst = Kind::Correct;
+    let mut totals = Totals::default();
+    let mut halt = None;
     for &choice in &choices {
-        let (version, report) = match passes {
-            Some(passes) => check_passes(args, &source, passes, choice)?,
-            None => check_pair(args, &source, target.as_ref(), choice)?,
+        let mut printer = Printer { args, output, llvm: String::new(), counts: BTreeMap::new(), expected: 0 };
+        match judge(context, form, &source, target.as_ref(), choice, &mut printer) {
+            Err(Error::Halted(halted)) => halt = Some(halted),
+            judged => judged?,
+        }
+        let worst = printer.counts.keys().max().copied().unwrap_or(Kind::Unknown);
+        let group = match worst {
+            _ if worst.is_finding() => "faulty",
+            _ if worst.holds() => "clean",
+            _ => "undecided",
         };
         if choices.len() > 1 {
-            output.text(format_args!("LLVM {version}:\n"));
+            let name = if printer.llvm.is_empty() { choice.unwrap_or_default().to_owned() } else { printer.llvm };
+            totals.versions.entry(group).or_default().push(name);
         }
-        print(args, &report, &version, output);
-        if args.stats {
-            output.stats(&report.stats);
-        }
-        worst = worst.max(report.worst());
-        let group = [(0, "clean"), (1, "faulty")].into_iter().find(|(code, _)| *code == report.worst().exit_code());
-        versions.entry(group.map_or("undecided", |(_, group)| group)).or_default().push(version);
+        printer.counts.into_iter().for_each(|(kind, count)| *totals.total.entry(kind).or_default() += count);
     }
-    if choices.len() > 1 {
-        output.text("\n");
-        versions.iter().for_each(|(group, versions)| output.text(format_args!("{group}: {}\n", versions.join(", "))));
-        output.json(json!({ "versions": versions }));
+    print_totals(&totals, args, output);
+    let worst = totals.total.keys().max().copied().unwrap_or(Kind::Unknown);
+    Ok(match halt {
+        Some(Halted::OutOfTime) if worst.is_finding() => exit::FINDING,
+        Some(halted) => exit::after(&halted.into(), output),
+        None => worst.exit_code(),
+    })
+}
+
+fn print_totals(totals: &Totals, args: &CheckArgs, output: &Output) {
+    output.json(totals);
+    if !args.quiet && !totals.total.is_empty() {
+        let counts: Vec<String> = totals.total.iter().map(|(kind, count)| format!("{count} {}", kind.word())).collect();
+        output.text(format_args!("\nTotal: {}\n", counts.join(", ")));
     }
-    Ok(worst.exit_code())
+    output.text(if totals.versions.is_empty() { "" } else { "\n" });
+    totals
+        .versions
+        .iter()
+        .for_each(|(group, versions)| output.text(format_args!("{group}: {}\n", versions.join(", "))));
 }
 
-fn options(args: &CheckArgs, version: Version) -> Options {
-    let mut options = args.solver.apply(Options::new(version));
-    (options.source_unroll, options.target_unroll) = (args.src_unroll, args.tgt_unroll);
-    options.jobs = args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
-    options
-}
-
-fn check_passes(
-    args: &CheckArgs,
-    input: &Input,
-    passes: &str,
-    choice: Option<&str>,
-) -> Result<(String, Report), Error> {
-    let llvm = open_llvm(choice, &args.running.settings())?;
-    let mut oracle = Oracle::new(&llvm, |version| options(args, version));
-    oracle.functions = args.func.clone();
-    let default_iterations = if input.text.len() > ITERATED_BYTES { 1 } else { DEFAULT_ITERATIONS };
-    let max_iterations = args.max_iterations.map_or(default_iterations, usize::from);
-    let depth = Depth { each_pass: args.each_pass, blame: !args.quiet, max_iterations };
-    Ok((llvm.version().to_string(), check::passes(&mut oracle, input, passes, depth)?))
-}
-
-fn check_pair(
-    args: &CheckArgs,
+/// On one LLVM.
+fn judge(
+    context: &Context,
+    form: Form,
     source: &Input,
     target: Option<&Input>,
     choice: Option<&str>,
-) -> Result<(String, Report), Error> {
-    let version = semantics(choice)?;
-    let mut validator = Validator::new(options(args, version));
-    let select = Selection {
-        functions: args.func.clone(),
-        source_function: args.src_fn.clone(),
-        target_function: args.tgt_fn.clone(),
-    };
-    let mut report = match target {
-        Some(target) => check::modules(&mut validator, &source.module, &target.module, &select)?,
-        None => check::pairs(&mut validator, &source.module, &select)?,
-    };
-    report.stats = validator.take_stats().into();
-    Ok((version.0.to_string(), report))
+    printer: &mut Printer,
+) -> Result<(), Error> {
+    let args = printer.args;
+    let settings = args.running.settings(&context.resources);
+    let llvm = (form != Form::Pairs).then(|| context.open_llvm(choice, &settings)).transpose()?;
+    let mut oracle = llvm.map(|llvm| Oracle::new(&llvm, &args.options(Version::DEFAULT, context)));
+    let version = oracle.as_ref().map_or_else(|| context.semantics(choice), |oracle| Ok(oracle.version()))?;
+    printer.llvm = oracle.as_ref().map_or(version.0.to_string(), |oracle| oracle.session.llvm().version().to_string());
+    if args.llvm.len() > 1 {
+        printer.output.text(format_args!("LLVM {}:\n", printer.llvm));
+    }
+    let mut stats = Stats::default();
+    let observe = &mut |event: Event| printer.observe(event);
+    if form != Form::Passes {
+        let mut referee = Referee::new(&context.resources, args.options(version, context));
+        match target {
+            Some(target) => check::modules(&mut referee, [source, target], &args.selection(), observe)?,
+            None => check::pairs(&mut referee, source, &args.selection(), observe)?,
+        }
+        stats = referee.take_stats().into();
+    }
+    if let Some(oracle) = &mut oracle {
+        if form == Form::Both {
+            observe(Event::Heading("The passes that the file names".to_owned()));
+        }
+        oracle.functions.clone_from(&args.func);
+        let usual_iterations = if source.text.len() > ITERATED_BYTES { 1 } else { DEFAULT_ITERATIONS };
+        let max_iterations = args.max_iterations.map_or(usual_iterations, usize::from);
+        let depth = Depth { each_pass: args.each_pass, blame: !args.quiet, max_iterations };
+        match &args.passes {
+            Some(passes) => check::passes(oracle, source, passes, depth, observe)?,
+            None => check::as_the_file_says(oracle, source, depth, observe)?,
+        }
+        stats.merge(&oracle.take_stats());
+    }
+    if args.stats {
+        context.output.stats(&stats);
+    }
+    Ok(())
 }
 
-fn print(args: &CheckArgs, report: &Report, version: &str, output: &Output) {
-    report.warnings.iter().for_each(warn);
-    for row in &report.rows {
-        let mut object = row.to_json();
-        object["llvm"] = version.into();
-        if let Some(timings) = report.timings {
-            let [parse, pass, print] = [timings.parse, timings.pass, timings.print].map(|time| time.as_secs_f64());
-            object["llvm_seconds"] = json!({"parse": parse, "pass": pass, "print": print});
+struct Printer<'a> {
+    args: &'a CheckArgs,
+    output: &'a Output,
+    llvm: String,
+    counts: BTreeMap<Kind, u64>,
+    expected: u64,
+}
+
+impl Printer<'_> {
+    fn observe(&mut self, event: Event) {
+        let mut doing = String::new();
+        match event {
+            Event::Heading(heading) if !self.args.quiet => self.output.text(format_args!("\n{heading}:\n")),
+            Event::Heading(_) => {}
+            Event::Expect(count) => self.expected = self.counts.values().sum::<u64>() + count as u64,
+            Event::Doing(what) => doing = format!("; {what}"),
+            Event::Row(row) => self.print(row),
+            Event::Ran(run) => self.print_notes(run),
         }
-        if let Some(iteration) = &report.iteration {
-            object["iterations"] = iteration.to_json();
-        }
-        output.json(object);
-        output.text(if args.quiet { row.judged.headline() + "\n" } else { row.to_string() });
+        let given: u64 = self.counts.values().sum();
+        self.output.progress(format_args!("{given} of {} judged{doing}", self.expected.max(given)));
     }
-    if let Some(iteration) =
-        report.iteration.as_ref().filter(|it| args.report_fixpoints || (it.is_noteworthy() && !args.quiet))
-    {
-        output.text(format_args!("note: {iteration}"));
+
+    fn print(&mut self, row: &Row) {
+        *self.counts.entry(row.judged.ruling.kind()).or_default() += 1;
+        self.output.json(row.json(&self.llvm));
+        self.output.text(if self.args.quiet { row.judged.headline() + "\n" } else { row.to_string() });
+    }
+
+    fn print_notes(&self, run: &Run) {
+        run.note.iter().for_each(|note| self.output.warn(note));
+        let is_shown = |noteworthy: bool| self.args.report_fixpoints || noteworthy && !self.args.quiet;
+        if let Some(iteration) = run.iteration.as_ref().filter(|iteration| is_shown(iteration.is_noteworthy())) {
+            self.output.text(format_args!("note: {iteration}"));
+        }
     }
 }

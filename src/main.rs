@@ -3,6 +3,8 @@
 mod args;
 mod check;
 mod doctor;
+mod exit;
+mod flags;
 mod fuzz;
 mod output;
 mod program;
@@ -10,59 +12,57 @@ mod prove;
 mod reduce;
 mod replay;
 mod report;
+mod settings;
+mod signals;
 
 use std::process::ExitCode;
 
 use args::{Cli, Command};
-use gepard_harness::{Error, VALIDATOR_STACK_BYTES};
+use gepard_harness::Error;
+use gepard_process::{Allocator, Resources};
 use output::Output;
 
-const BAD_USAGE: u8 = 2;
-/// What Rust itself exits with after a panic.
-const PANICKED: u8 = 101;
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
+
+/// What each command is given.
+pub struct Context {
+    pub output: Output,
+    pub resources: Resources,
+}
 
 fn main() -> ExitCode {
-    let cli = match Cli::from_command_line() {
+    let cli = match settings::parse_with_settings(args::command_line()) {
         Ok(cli) => cli,
-        Err(error) => {
-            output::error(&error);
-            return ExitCode::from(BAD_USAGE);
-        }
+        Err(error) => return exit::after(&error, &Output::new(output::Format::Text)).into(),
     };
-    let is_campaign = matches!(cli.command, Command::Fuzz(_));
-    let thread = std::thread::Builder::new().stack_size(VALIDATOR_STACK_BYTES).spawn(move || {
-        let output = Output::new(cli.json);
-        run(&cli.command, &output).and_then(|code| output.finish().map(|()| code)).unwrap_or_else(|error| {
-            output::error(&error);
-            BAD_USAGE
-        })
-    });
-    let code = thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(PANICKED);
-    if is_campaign {
-        // An abandoned case may still be inside Z3, which the exit handlers would tear down under it.
-        signal_hook::low_level::exit(code.into());
-    }
-    ExitCode::from(code)
+    let context = Context { output: Output::new(cli.format()), resources: Resources::new(cli.allowance()) };
+    let ran = signals::obey(&context.resources)
+        .and_then(|()| context.resources.confine_this_process())
+        .map_err(Error::Process)
+        .and_then(|()| run(&cli.command, &context));
+    let written = context.output.finish();
+    ran.and_then(|code| written.map(|()| code)).unwrap_or_else(|error| exit::after(&error, &context.output)).into()
 }
 
 /// Returns the exit code.
-fn run(command: &Command, output: &Output) -> Result<u8, Error> {
+fn run(command: &Command, context: &Context) -> Result<u8, Error> {
     match command {
-        Command::Check(args) => check::run(args, output),
-        Command::Fuzz(args) => fuzz::run(args, output),
-        Command::Gen(args) => program::generate(args, output),
-        Command::Prove(args) => prove::run(args, output),
-        Command::Reduce(args) => reduce::run(args, output),
-        Command::Replay(args) => replay::run(args, output),
-        Command::Report(args) => report::run(args, output),
-        Command::Minimize(args) => report::minimize(args, output),
-        Command::Doctor => doctor::run(output),
+        Command::Check(args) => check::run(args, context),
+        Command::Fuzz(args) => fuzz::run(args, context),
+        Command::Gen(args) => program::generate(args, context),
+        Command::Prove(args) => prove::run(args, context),
+        Command::Reduce(args) => reduce::run(args, context),
+        Command::Replay(args) => replay::run(args, context),
+        Command::Report(args) => report::run(args, &context.output),
+        Command::Minimize(args) => report::minimize(args, &context.output),
+        Command::Doctor => doctor::run(context),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut <Cli as clap::CommandFactory>::command(), "gepard", &mut script);
-            output.text(String::from_utf8_lossy(&script));
+            context.output.text(String::from_utf8_lossy(&script));
             Ok(0)
         }
-        Command::Run(args) => program::interpret(args, output),
+        Command::Run(args) => program::interpret(args, context),
     }
 }

@@ -1,23 +1,25 @@
 //! `gepard prove`.
 
-use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use gepard_harness::{Error, Input, semantics_for};
+use gepard_harness::Error;
+use gepard_harness::check::Pairing;
+use gepard_harness::files::{self, OutputFile, STANDARD_STREAM};
+use gepard_harness::judge::{Input, Judged, semantics_for};
 use gepard_ir::Version;
-use gepard_rules::{LoopFinder, Pair, Proof, Prover, Report, Rule};
+use gepard_llvm::Llvm;
+use gepard_rules::{Agenda, LoopFinder, Prover, Report, Rule, Widths};
 use gepard_validator::Options;
-use serde_json::json;
+use serde::Serialize;
 
-use crate::args::{RunningArgs, SolverArgs, duration, open_llvm, semantics};
-use crate::output::{self, Output, warn};
+use crate::flags::{RunningArgs, SolverArgs, duration};
+use crate::{Context, exit};
 
-const STANDARD_STREAM: &str = "-";
 /// Exit codes, the one that outranks the others last.
-const PRECEDENCE: [u8; 4] = [0, 3, 1, 2];
+const PRECEDENCE: [u8; 4] = [0, exit::UNDECIDED, exit::FINDING, exit::BAD_USAGE];
 
 #[derive(Args)]
 pub struct ProveArgs {
@@ -53,15 +55,24 @@ pub struct ProveArgs {
     time: Option<Duration>,
     /// The number of threads [default: one for each core]
     #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    pub jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     solver: SolverArgs,
     #[command(flatten)]
     running: RunningArgs,
 }
 
-/// The input, and where the tests and the proof go.
-fn paths(args: &ProveArgs) -> Result<(PathBuf, [Option<PathBuf>; 2]), Error> {
+/// Something to write about the rules.
+struct Emission {
+    /// Its member in `--json`.
+    name: &'static str,
+    write: fn(&Prover, &[&Rule], u32) -> Result<String, gepard_rules::Error>,
+    /// Absent for standard output.
+    file: Option<OutputFile>,
+}
+
+/// The input, and what is to be written.
+fn paths(args: &ProveArgs) -> Result<(PathBuf, Vec<Emission>), Error> {
     let mut outputs = [args.emit_tests.clone(), args.emit_proof.clone()];
     // In `prove --emit-proof RULES.opt`, the flag has taken the input for its own value.
     let mut taken = outputs.iter_mut().flatten().filter(|path| path.is_file());
@@ -70,32 +81,31 @@ fn paths(args: &ProveArgs) -> Result<(PathBuf, [Option<PathBuf>; 2]), Error> {
         (None, Some(only), None) => std::mem::replace(only, STANDARD_STREAM.into()),
         _ => return Err(Error::Usage("give the file of rules first, before --emit-tests and --emit-proof".to_owned())),
     };
-    let files: Vec<PathBuf> = (outputs.iter().flatten().chain([&input]))
-        .filter(|path| **path != Path::new(STANDARD_STREAM))
-        .map(|path| path.canonicalize().unwrap_or_else(|_| path.clone()))
-        .collect();
-    match files.iter().enumerate().find(|(position, path)| files[..*position].contains(path)) {
-        Some((_, path)) => Err(Error::Usage(format!("{} is named twice, and would be overwritten", path.display()))),
-        None => Ok((input, outputs)),
+    let [tests, proof] =
+        outputs.map(|path| path.map(|path| Some(path).filter(|path| path != Path::new(STANDARD_STREAM))));
+    if let (Some(Some(tests)), Some(Some(proof))) = (&tests, &proof)
+        && std::path::absolute(tests).ok() == std::path::absolute(proof).ok()
+    {
+        return Err(Error::Usage(format!("{} is named twice, and would be overwritten", tests.display())));
     }
+    let claim = |path: Option<PathBuf>| path.map(|path| OutputFile::claim(&path, &[&input])).transpose();
+    let mut emissions = Vec::new();
+    emissions.extend(tests.map(claim).transpose()?.map(|file| Emission {
+        name: "tests",
+        write: gepard_rules::tests,
+        file,
+    }));
+    emissions.extend(proof.map(claim).transpose()?.map(|file| Emission {
+        name: "proof",
+        write: gepard_rules::proofs,
+        file,
+    }));
+    Ok((input, emissions))
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    let read = if path == Path::new(STANDARD_STREAM) {
-        std::io::stdin().read_to_end(&mut bytes).map(|_| bytes)
-    } else {
-        std::fs::read(path)
-    };
-    read.map_err(|error| Error::File { path: path.to_owned(), error })
-}
-
-fn text_of(path: &Path, name: &str) -> Result<String, Error> {
-    gepard_ir::clean_text(&read(path)?).map_err(|error| Error::Input(format!("{name}:{error}")))
-}
-
-fn parse_rules(text: &str, name: &str) -> Result<Vec<Rule>, Error> {
-    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+fn parse_rules(text: &str, path: &Path) -> Result<Vec<Rule>, Error> {
+    let name = files::name_of(path);
+    let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
     gepard_rules::parse(text, &stem).map_err(|error| Error::Input(format!("{name}:{error}")))
 }
 
@@ -104,126 +114,129 @@ pub fn holds_rules(path: &Path) -> bool {
 }
 
 /// The instances of the rules in those of `paths` that hold rules, as named seeds for a campaign.
-pub fn seeds(paths: &[PathBuf]) -> Result<Vec<(String, Input)>, Error> {
-    let (prover, mut seeds) = (Prover::new(Options::new(Version::DEFAULT)), Vec::new());
+pub fn seeds(paths: &[PathBuf], context: &Context) -> Result<Vec<(String, Input)>, Error> {
+    let (prover, mut seeds) = (Prover::new(&context.resources, Options::new(Version::DEFAULT)), Vec::new());
     for path in paths.iter().filter(|path| holds_rules(path)) {
-        let name = path.to_string_lossy();
-        for rule in parse_rules(&text_of(path, &name)?, &name)? {
+        let name = path.display();
+        for rule in parse_rules(&files::decode(path, &files::read(path, &context.resources)?)?, path)? {
             let modules = gepard_rules::seeds(&prover, &rule);
+            context.resources.halt().check()?;
             if modules.is_empty() {
                 return Err(Error::Input(format!("{name}: no instance satisfies the precondition of {}", rule.name)));
             }
             for (number, module) in (1..).zip(modules) {
-                let text = format!("; passes: instcombine\n{}", module.print(Version::DEFAULT));
-                seeds.push((format!("{name}, {}, instance {number}", rule.name), Input { text, module }));
+                let mut input = Input::from_module(module, Version::DEFAULT);
+                input.text.insert_str(0, "; passes: instcombine\n");
+                seeds.push((format!("{name}, {}, instance {number}", rule.name), input));
             }
         }
     }
     Ok(seeds)
 }
 
-/// A rule or a pair, with its proof or with why it is in error.
-struct Subject {
-    name: String,
-    /// Its place among the rules, if it can be read as one.
-    rule: Option<usize>,
-    /// Absent for a rule, which is proved when its turn comes.
-    proof: Option<Result<Proof, gepard_rules::Error>>,
-}
-
-fn subjects(args: &ProveArgs, prover: &Prover, path: &Path, name: &str) -> Result<(Vec<Subject>, Vec<Rule>), Error> {
-    let input = if path.extension().is_some_and(|extension| extension == "bc") {
-        Input::read(path, || open_llvm(args.llvm.as_deref(), &args.running.settings()))?
-    } else {
-        let text = text_of(path, name)?;
-        if !text.lines().any(|line| line.trim_start().starts_with("define ")) {
-            let rules = parse_rules(&text, name)?;
-            let subject = |(position, rule): (usize, &Rule)| Subject {
-                name: rule.name.clone(),
-                rule: Some(position),
-                proof: None,
-            };
-            return Ok((rules.iter().enumerate().map(subject).collect(), rules));
-        }
-        Input::parse(name, &text)?
-    };
-    let ((pairs, lonely), mut rules) = (Pair::all(&input.module), Vec::new());
-    lonely.iter().for_each(|name| warn(format_args!("@{name} has no partner, and is not checked")));
-    if pairs.is_empty() {
+/// What is to be proved, and the verdicts on the functions that lack a partner.
+fn agenda(args: &ProveArgs, context: &Context, prover: &Prover, path: &Path) -> Result<(Agenda, Vec<Judged>), Error> {
+    let llvm = || context.open_llvm(args.llvm.as_deref(), &context.plain_settings());
+    let (name, text) = (files::name_of(path), Input::text_of(path, &context.resources, llvm)?);
+    if !text.lines().any(|line| line.trim_start().starts_with("define ")) {
+        return Ok((Agenda::of_rules(parse_rules(&text, path)?), Vec::new()));
+    }
+    let input = Input::parse(&name, &text)?;
+    if let Some(lost) = input.unreadable.first() {
+        return Err(Error::Input(format!("{name}:{lost}")));
+    }
+    let Pairing { whole, lonely } = Pairing::of(&input, &[]);
+    if whole.is_empty() {
         return Err(Error::Usage(format!("nothing to prove: {name} has no @src with a @tgt")));
     }
-    let subject = |mut pair: Pair| {
-        let proof =
-            Some(if args.all_widths { prover.prove_pair_at_all_widths(&mut pair) } else { prover.prove_pair(&pair) });
-        let rule = pair.rule.is_ok().then_some(rules.len());
-        rules.extend(pair.rule);
-        Subject { name: pair.names[0].clone(), rule, proof }
-    };
-    Ok((pairs.into_iter().map(subject).collect(), rules))
+    let widths = if args.all_widths { Widths::All } else { Widths::AsWritten };
+    Ok((Agenda::of_pairs(prover, &input.module, &input.text, widths), lonely))
 }
 
-pub fn run(args: &ProveArgs, output: &Output) -> Result<u8, Error> {
-    let (path, outputs) = paths(args)?;
-    let name = if path == Path::new(STANDARD_STREAM) { "<stdin>".into() } else { path.to_string_lossy() };
-    let llvm = match (!args.quiet).then(|| open_llvm(args.llvm.as_deref(), &args.running.settings())).transpose() {
-        Err(error) if args.llvm.is_none() && !args.deny_loops => {
-            warn(format_args!("loops with instcombine are not looked for: {error}"));
-            None
+/// The LLVM whose instcombine takes part in the search for loops.
+fn open_llvm(args: &ProveArgs, context: &Context) -> Result<Option<Llvm>, Error> {
+    let open = || context.open_llvm(args.llvm.as_deref(), &args.running.settings(&context.resources));
+    match (!args.quiet).then(open).transpose() {
+        Err(error @ Error::Llvm(_)) if args.llvm.is_none() && !args.deny_loops => {
+            context.output.warn(format_args!("loops with instcombine are not looked for: {error}"));
+            Ok(None)
         }
-        opened => opened?,
+        opened => opened,
+    }
+}
+
+fn exit_code(report: &Report, args: &ProveArgs) -> u8 {
+    if report.proof.is_refuted() || args.deny_loops && report.loops() {
+        exit::FINDING
+    } else if report.proof.holds() && (!args.deny_loops || report.is_checked_for_loops()) {
+        0
+    } else {
+        exit::UNDECIDED
+    }
+}
+
+#[derive(Serialize)]
+struct Refusal<'a> {
+    name: &'a str,
+    error: String,
+}
+
+pub fn run(args: &ProveArgs, context: &Context) -> Result<u8, Error> {
+    let (path, emissions) = paths(args)?;
+    let (output, name) = (&context.output, files::name_of(&path));
+    let llvm = open_llvm(args, context)?;
+    let version = match llvm.as_ref().filter(|_| args.llvm.is_some()) {
+        Some(llvm) => semantics_for(llvm.version().major),
+        None => context.semantics(args.llvm.as_deref())?,
     };
-    let version = match (&args.llvm, &llvm) {
-        (None, _) => Version::DEFAULT,
-        (_, Some(llvm)) => semantics_for(llvm.version().major),
-        (choice, None) => semantics(choice.as_deref())?,
-    };
-    let mut prover = Prover::new(args.solver.apply(Options::new(version)));
-    (prover.jobs, prover.time) = (args.jobs.map_or(prover.jobs, usize::from), args.time.unwrap_or(prover.time));
-    let (subjects, rules) = subjects(args, &prover, &path, &name)?;
-    let mut finder = LoopFinder::new(&prover, &rules, llvm.as_ref())?;
+    let mut prover = Prover::new(&context.resources, args.solver.apply(Options::new(version)));
+    prover.time = args.time.unwrap_or(prover.time);
+    let (agenda, lonely) = agenda(args, context, &prover, &path)?;
+    let mut finder = LoopFinder::new(&prover, &agenda.rules, llvm.as_ref().filter(|_| !prover.is_halted()))?;
     finder.max_iterations = args.max_iterations.get();
 
-    let shares_stdout = outputs.iter().flatten().any(|path| path == Path::new(STANDARD_STREAM));
+    let shares_stdout = emissions.iter().any(|emission| emission.file.is_none());
+    let show = |text: String| if shares_stdout { output.to_stderr(text) } else { output.text(text) };
     let (mut codes, mut emitted) = (Vec::new(), Vec::new());
-    for subject in subjects {
-        let rule = subject.rule.map(|position| &rules[position]);
-        let proof =
-            match subject.proof.or_else(|| rule.map(|rule| prover.prove(rule))).expect("it is a rule or has a proof") {
-                Ok(proof) => proof,
-                Err(error) => {
-                    output::error(format_args!("{name}:{error}"));
-                    output.json(json!({"name": subject.name, "error": error.to_string()}));
-                    codes.push(2);
-                    continue;
-                }
-            };
-        emitted.extend(rule);
-        if rule.is_none() && outputs.iter().any(Option::is_some) {
-            warn(format_args!("nothing is written for @{}, which is not read as a rule", subject.name));
-        }
-        let examined = rule.filter(|_| !args.quiet);
-        let advice = examined.map_or(Vec::new(), |rule| prover.advise(rule, &proof));
-        let report =
-            Report { name: subject.name, advice, termination: examined.map(|rule| finder.examine(rule)), proof };
-        let is_finding = report.proof.word() == "incorrect" || (args.deny_loops && report.loops());
-        let is_decided = report.proof.holds() && (!args.deny_loops || report.is_checked_for_loops());
-        codes.push(if is_finding { 1 } else { 3 * u8::from(!is_decided) });
-        output.json(report.to_json());
-        if shares_stdout { output::to_stderr(&report) } else { output.text(&report) }
+    for judged in lonely {
+        output.json(judged.json());
+        show(judged.headline() + "\n");
+        codes.push(exit::UNDECIDED);
     }
-
-    for (target, field) in outputs.iter().zip(["tests", "proof"]) {
-        let Some(target) = target else { continue };
-        if emitted.is_empty() {
-            return Err(Error::Usage(format!("there is no rule to write the {field} of")));
+    for (position, item) in agenda.items.iter().enumerate() {
+        output.progress(format_args!("{position} of {} done; {}", agenda.items.len(), item.name));
+        match agenda.examine(item, &prover, (!args.quiet).then_some(&mut finder)) {
+            None => break,
+            Some(Err(error)) => {
+                output.error(format_args!("{name}:{error}"));
+                output.json(Refusal { name: &item.name, error: error.to_string() });
+                codes.push(exit::BAD_USAGE);
+            }
+            Some(Ok(report)) => {
+                emitted.extend(agenda.rule_of(item));
+                if agenda.rule_of(item).is_none() && !emissions.is_empty() {
+                    output.warn(format_args!("nothing is written for @{}, which is not read as a rule", item.name));
+                }
+                codes.push(exit_code(&report, args));
+                output.json(report.json());
+                show(report.to_string());
+            }
         }
-        let emit = if field == "tests" { gepard_rules::tests } else { gepard_rules::proofs };
-        let text = emit(&prover, &emitted, args.width).map_err(|error| Error::Input(format!("{name}:{error}")))?;
-        if target == Path::new(STANDARD_STREAM) {
-            output.text(&text);
-            output.json(json!({ field: text }));
-        } else {
-            std::fs::write(target, text).map_err(|error| Error::File { path: target.clone(), error })?;
+    }
+    context.resources.halt().check()?;
+    for Emission { name: member, write, file } in emissions {
+        if emitted.is_empty() {
+            return Err(Error::Usage(format!("there is no rule to write the {member} of")));
+        }
+        let text = write(&prover, &emitted, args.width);
+        context.resources.halt().check()?;
+        let text = text.map_err(|error| Error::Input(format!("{name}:{error}")))?;
+        match file {
+            Some(file) => file.write(&text)?,
+            None => {
+                output.text(&text);
+                output.json_member(member, text);
+            }
         }
     }
     Ok(PRECEDENCE.into_iter().rfind(|code| codes.contains(code)).unwrap_or(0))

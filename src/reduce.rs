@@ -1,25 +1,24 @@
 //! `gepard reduce`.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::io::{self, IsTerminal};
-use std::path::PathBuf;
-use std::sync::atomic::Ordering;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use gepard_harness::reduce::{self, Control, Destination, Outcome, Script, Size, Step};
-use gepard_harness::{Error, Input, Oracle, header};
-use gepard_llvm::{Llvm, Settings};
+use gepard_harness::Error;
+use gepard_harness::judge::{Input, JudgedJson, Kind, Oracle};
+use gepard_harness::reduce::{self, Destination, Goal, Improved, Outcome, Script, Size, Step};
+use gepard_harness::replay::setup_of;
+use gepard_harness::store::{Expectation, Finding};
+use gepard_harness::text::header;
+use gepard_ir::Version;
+use gepard_llvm::Llvm;
 use gepard_validator::Options;
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use crate::args::{RunningArgs, SolverArgs, duration, function_name, open_llvm, semantics};
-use crate::fuzz::{ERASE_LINE, stop_on_signal};
-use crate::output::{Output, to_stderr};
-
-const NOTHING_TO_REDUCE: u8 = 2;
-/// What a shell reports for a command that an interrupt ended.
-const INTERRUPTED: u8 = 130;
+use crate::flags::{RunningArgs, SolverArgs, choices, duration, function_name, one_of};
+use crate::{Context, exit};
 
 #[derive(Args)]
 pub struct ReduceArgs {
@@ -38,11 +37,14 @@ pub struct ReduceArgs {
     /// Keep the module clean on this LLVM; it gets no plugins or options
     #[arg(long, value_name = "LLVM")]
     pub baseline: Option<String>,
+    /// The failure that is meant [default: a crash or a hang if there is one, else a miscompile]
+    #[arg(long, value_name = "FAILURE", value_parser = one_of::<Expectation>())]
+    pub expect: Option<Expectation>,
     /// Reduce the miscompile of this function [default: the first]
     #[arg(long, value_name = "NAME", value_parser = function_name)]
     pub func: Option<String>,
     /// Keep what this program exits with 0 on, given a candidate's path as its last argument
-    #[arg(long, value_name = "SCRIPT", conflicts_with_all = ["passes", "baseline", "func"])]
+    #[arg(long, value_name = "SCRIPT", conflicts_with_all = ["passes", "baseline", "func", "expect"])]
     pub test: Option<PathBuf>,
     /// An argument for the script; may be repeated
     #[arg(long, value_name = "ARG", allow_hyphen_values = true, requires = "test")]
@@ -56,108 +58,152 @@ pub struct ReduceArgs {
     pub running: RunningArgs,
 }
 
-pub fn run(args: &ReduceArgs, output: &Output) -> Result<u8, Error> {
-    let start = Instant::now();
-    let path = if args.input.is_dir() { args.input.join("repro.ll") } else { args.input.clone() };
-    let destination = Destination::new(&args.output, &path)?;
-    let settings = args.running.settings();
-    let input = Input::read(&path, || open_llvm(args.llvm.first().map(String::as_str), &settings))?;
-    let (signal, on_terminal) = (stop_on_signal(), io::stderr().is_terminal());
-    let stop = || signal.load(Ordering::Relaxed);
-    let mut improved = |text: &str, Step { size, tests, shrank }: Step| {
-        if on_terminal {
-            to_stderr(format_args!(
-                "{ERASE_LINE}{} instructions after {tests} tests; shrank {shrank}",
-                size.instructions
-            ));
-        }
-        destination.save_progress(text)
-    };
-    let control = &mut Control { stop: &stop, improved: &mut improved };
-    let result = match &args.test {
-        Some(program) => with_script(args, program, &input, &destination, control),
-        None => with_llvm(args, &settings, &input, &destination, control),
-    };
-    to_stderr(if on_terminal { ERASE_LINE } else { "" });
-    let Done { mut object, text, sizes: [before, after], tests, files } = match result? {
-        Ok(done) => done,
-        Err(code) => return Ok(code),
-    };
-    let seconds = start.elapsed().as_secs_f64();
-    object["instructions"] = json!({"before": before.instructions, "after": after.instructions});
-    (object["tests"], object["seconds"], object["interrupted"]) = (tests.into(), seconds.into(), stop().into());
-    object["files"] = files.iter().map(|file| file.to_string_lossy()).collect();
-    output.json(object);
-    let verb = if stop() { "Interrupted, having reduced" } else { "Reduced" };
-    let (before, after) = (before.instructions, after.instructions);
-    output.text(format_args!("{text}{verb} {before} instructions to {after} in {seconds:.1} s, with {tests} tests.\n"));
-    files.iter().for_each(|file| output.text(format_args!("wrote {}\n", file.display())));
-    Ok(if stop() { INTERRUPTED } else { 0 })
-}
-
+/// What a reduction came to.
 struct Done {
-    object: Value,
-    text: String,
-    sizes: [Size; 2],
+    before: Size,
+    after: Size,
     tests: u64,
     files: Vec<PathBuf>,
+    /// Absent under a script.
+    finding: Option<Finding>,
+    /// With several LLVMs, what each made of the input; `None` where it only had to end.
+    versions: Vec<(String, Option<Kind>)>,
 }
 
-/// A reduction, or the exit code if there was nothing to reduce.
-type Ending = Result<Done, u8>;
+#[derive(Serialize)]
+struct Line<'a> {
+    #[serde(flatten)]
+    failure: Option<Failure<'a>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    versions: BTreeMap<&'a str, &'a str>,
+    instructions: Change,
+    tests: u64,
+    seconds: f64,
+    interrupted: bool,
+    files: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Failure<'a> {
+    #[serde(flatten)]
+    judged: JudgedJson<'a>,
+    passes: &'a str,
+    llvm: &'a str,
+}
+
+#[derive(Serialize)]
+struct Change {
+    before: usize,
+    after: usize,
+}
+
+pub fn run(args: &ReduceArgs, context: &Context) -> Result<u8, Error> {
+    let (start, output) = (Instant::now(), &context.output);
+    let path = if args.input.is_dir() { args.input.join("repro.ll") } else { args.input.clone() };
+    let claim = if args.test.is_some() { Destination::alone } else { Destination::with_companions };
+    let destination = claim(&args.output, &[&path])?;
+    let first_llvm = || context.open_llvm(choices(&args.llvm)[0], &context.plain_settings());
+    let input = Input::read(&path, &context.resources, first_llvm)?;
+    input
+        .unreadable
+        .iter()
+        .take(1)
+        .for_each(|lost| output.warn(format_args!("candidates lack what gepard cannot read: {lost}")));
+    let improved = &mut |text: &str, Step { size, tests, shrank }: Step| {
+        output.progress(format_args!("{} instructions after {tests} tests; shrank {shrank}", size.instructions));
+        destination.save_progress(text)
+    };
+    output.progress("looking for the failure");
+    let done = match &args.test {
+        Some(program) => with_script(args, context, program, &input, &destination, improved)?,
+        None => match with_llvm(args, context, &path, &input, &destination, improved)? {
+            Ok(done) => done,
+            Err(code) => return Ok(code),
+        },
+    };
+    let interrupted = context.resources.halt().check().is_err();
+    let (before, after, tests) = (done.before.instructions, done.after.instructions, done.tests);
+    let word = |kind: &Option<Kind>| kind.map_or("ends", Kind::word);
+    let line = Line {
+        failure: done.finding.as_ref().map(|it| Failure {
+            judged: it.judged.json(),
+            passes: &it.passes,
+            llvm: &it.llvm,
+        }),
+        versions: done.versions.iter().map(|(version, kind)| (version.as_str(), word(kind))).collect(),
+        instructions: Change { before, after },
+        tests,
+        seconds: start.elapsed().as_secs_f64(),
+        interrupted,
+        files: done.files.iter().map(|file| file.display().to_string()).collect(),
+    };
+    output.json(&line);
+    done.finding.iter().for_each(|finding| output.text(format_args!("{}\n", finding.reproducer())));
+    done.versions.iter().for_each(|(version, kind)| output.text(format_args!("LLVM {version}: {}\n", word(kind))));
+    let verb = if interrupted { "Interrupted, having reduced" } else { "Reduced" };
+    output
+        .text(format_args!("{verb} {before} instructions to {after} in {:.1} s, with {tests} tests.\n", line.seconds));
+    line.files.iter().for_each(|file| output.text(format_args!("wrote {file}\n")));
+    Ok(if interrupted { exit::INTERRUPTED } else { 0 })
+}
 
 fn with_script(
     args: &ReduceArgs,
-    program: &std::path::Path,
+    context: &Context,
+    program: &Path,
     input: &Input,
     destination: &Destination,
-    control: &mut Control,
-) -> Result<Ending, Error> {
-    let script = Script { program: program.to_owned(), arguments: args.test_arg.clone(), time_limit: args.test_time };
-    let version = args.llvm.first().map(|choice| semantics(Some(choice))).transpose()?;
-    let (text, step) = script.reduce(&input.module, version, control)?;
+    improved: Improved,
+) -> Result<Done, Error> {
+    let script = Script {
+        program: program.to_owned(),
+        arguments: args.test_arg.clone(),
+        time_limit: args.test_time,
+        resources: context.resources.clone(),
+    };
+    let version = args.llvm.first().map(|choice| context.semantics(Some(choice))).transpose()?;
+    let (text, Step { size: after, tests, .. }) = script.reduce(&input.module, version, improved)?;
     destination.save(&text)?;
-    let (sizes, files) = ([Size::of(&input.module), step.size], vec![args.output.clone()]);
-    Ok(Ok(Done { object: json!({}), text: String::new(), sizes, tests: step.tests, files }))
+    let files = vec![args.output.clone()];
+    Ok(Done { before: Size::of(&input.module), after, tests, files, finding: None, versions: Vec::new() })
 }
 
+/// The inner error is the exit code, if there is nothing to reduce.
 fn with_llvm(
     args: &ReduceArgs,
-    settings: &Settings,
+    context: &Context,
+    path: &Path,
     input: &Input,
     destination: &Destination,
-    control: &mut Control,
-) -> Result<Ending, Error> {
+    improved: Improved,
+) -> Result<Result<Done, u8>, Error> {
     let passes = args.passes.as_deref().or(header(&input.text, "passes"));
     let passes =
         passes.ok_or_else(|| Error::Usage("give --passes, --test, or a file with a `; passes:` header".into()))?;
-    let oracle = |llvm: Llvm| Oracle::new(&llvm, |version| args.solver.apply(Options::new(version)));
-    let choices = args.llvm.iter().map(|choice| Some(choice.as_str())).chain(args.llvm.is_empty().then_some(None));
-    let mut oracles = choices.map(|choice| open_llvm(choice, settings).map(oracle)).collect::<Result<Vec<_>, _>>()?;
+    let settings = args.running.settings(&context.resources);
+    let options = args.solver.apply(Options::new(Version::DEFAULT));
+    let oracle = |llvm: Llvm| Oracle::new(&llvm, &options);
+    let opened = choices(&args.llvm).into_iter().map(|choice| context.open_llvm(choice, &settings).map(oracle));
+    let mut oracles = opened.collect::<Result<Vec<_>, _>>()?;
     oracles.iter_mut().for_each(|oracle| oracle.functions.extend(args.func.clone()));
-    let plain = Settings { limits: settings.limits, ..Settings::default() };
-    let mut baseline =
-        args.baseline.as_deref().map(|choice| open_llvm(Some(choice), &plain).map(oracle)).transpose()?;
+    let open_plain = |choice| context.open_llvm(Some(choice), &settings.plain()).map(oracle);
+    let mut baseline = args.baseline.as_deref().map(open_plain).transpose()?;
 
-    let (reduction, kinds) = match reduce::reduce(&mut oracles, baseline.as_mut(), input, passes, control)? {
-        Outcome::Reduced(reduction, kinds) => (reduction, kinds),
-        Outcome::NoFailure(judged) => {
-            crate::output::error(format_args!("there is no failure to reduce: {}", judged.headline()));
-            return Ok(Err(judged.verdict.kind().exit_code().max(NOTHING_TO_REDUCE)));
+    let goal = Goal { input, passes, setup: &setup_of(path, &input.text)?, expectation: args.expect };
+    let (reduction, kinds) = match reduce::reduce(&mut oracles, baseline.as_mut(), goal, improved)? {
+        Outcome::Reduced(reduction, kinds) => (*reduction, kinds),
+        Outcome::NoFailure(worst) => {
+            let failure = args.expect.map_or("failure".to_owned(), |expected| expected.to_string());
+            let instead = worst.as_ref().map_or("the pipeline ends".to_owned(), |worst| worst.headline());
+            context.output.error(format_args!("there is no {failure} to reduce: {instead}"));
+            return Ok(Err(worst.map_or(0, |worst| worst.ruling.kind().exit_code()).max(exit::BAD_USAGE)));
         }
     };
-    let finding = &reduction.finding;
-    let faulty = kinds.iter().position(|kind| kind.is_finding()).unwrap_or(0);
-    let files = destination.file(finding, oracles[faulty].pipeline(&finding.passes)?.adapted(), settings)?;
-    let mut object = finding.judged.to_json();
-    (object["passes"], object["llvm"]) = (finding.passes.as_str().into(), finding.llvm.as_str().into());
-    let mut text = format!("{}\n", finding.reproducer());
-    if oracles.len() > 1 {
-        for (oracle, kind) in oracles.iter().zip(&kinds) {
-            let version = oracle.session.llvm().version().to_string();
-            text += &format!("LLVM {version}: {}\n", kind.word());
-            object["versions"][version] = kind.word().into();
-        }
-    }
-    Ok(Ok(Done { object, text, sizes: [reduction.before, reduction.after], tests: reduction.tests, files }))
+    let names: Vec<String> = oracles.iter().map(|oracle| oracle.session.llvm().version().to_string()).collect();
+    let faulty = names.iter().position(|name| *name == reduction.finding.llvm).unwrap_or(0);
+    let pipeline = oracles[faulty].session.pipeline(&reduction.finding.passes)?;
+    let files = destination.file(&reduction.finding, pipeline.adapted())?;
+    let versions = names.into_iter().zip(kinds).filter(|_| oracles.len() > 1).collect();
+    let reduce::Reduction { before, after, tests, finding, .. } = reduction;
+    Ok(Ok(Done { before, after, tests, files, finding: Some(finding), versions }))
 }

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::Args;
+use gepard_harness::Error;
+use gepard_harness::judge::Oracle;
 use gepard_harness::replay::{Status, replay, stored_findings};
-use gepard_harness::{Error, Oracle};
+use gepard_ir::Version;
 use gepard_validator::Options;
-use serde_json::json;
+use serde::Serialize;
 
-use crate::args::{RunningArgs, SolverArgs, open_llvm};
-use crate::output::{Output, error};
+use crate::flags::{RunningArgs, SolverArgs, choices};
+use crate::{Context, exit};
 
 #[derive(Args)]
 pub struct ReplayArgs {
@@ -26,41 +28,46 @@ pub struct ReplayArgs {
     pub running: RunningArgs,
 }
 
-pub fn run(args: &ReplayArgs, output: &Output) -> Result<u8, Error> {
-    let files = stored_findings(&args.paths)?;
-    let (mut worst, mut is_unreadable) = (Status::Fixed, false);
-    for choice in args.llvm.iter().map(|choice| Some(choice.as_str())).chain(args.llvm.is_empty().then_some(None)) {
-        let llvm = open_llvm(choice, &args.running.settings())?;
-        let mut oracle = Oracle::new(&llvm, |version| args.solver.apply(Options::new(version)));
-        let (version, mut counts) = (llvm.version().to_string(), BTreeMap::<Status, usize>::new());
-        for path in &files {
+/// Of one LLVM.
+#[derive(Serialize)]
+struct Summary<'a> {
+    llvm: &'a str,
+    findings: usize,
+    #[serde(flatten)]
+    counts: BTreeMap<Status, usize>,
+}
+
+pub fn run(args: &ReplayArgs, context: &Context) -> Result<u8, Error> {
+    let (output, files) = (&context.output, stored_findings(&args.paths)?);
+    let mut worst = Status::Fixed;
+    let mut is_any_unreadable = false;
+    for choice in choices(&args.llvm) {
+        let llvm = context.open_llvm(choice, &args.running.settings(&context.resources))?;
+        let mut oracle = Oracle::new(&llvm, &args.solver.apply(Options::new(Version::DEFAULT)));
+        let version = llvm.version().to_string();
+        let mut summary = Summary { llvm: &version, findings: files.len(), counts: BTreeMap::new() };
+        for (position, path) in files.iter().enumerate() {
+            output.progress(format_args!("{position} of {} replayed; {}", files.len(), path.display()));
             // One bad file must not hide what has become of the others.
             let replayed = match replay(&mut oracle, path) {
                 Err(problem @ (Error::Input(_) | Error::File { .. })) => {
-                    error(problem);
-                    is_unreadable = true;
+                    output.error(problem);
+                    is_any_unreadable = true;
                     continue;
                 }
                 replayed => replayed?,
             };
-            let mut object = replayed.to_json();
-            (object["path"], object["llvm"]) = (path.to_string_lossy().into(), version.as_str().into());
-            output.json(object);
-            output.text(format_args!("{:17}  {}\n", replayed.status.word(), path.display()));
+            output.json(replayed.json(path, &version));
+            output.text(format_args!("{:17}  {}\n", replayed.status, path.display()));
             if !matches!(replayed.status, Status::Fixed | Status::Known | Status::StillFails) {
                 output.text(format_args!("{:17}  {}\n", "", replayed.judged.headline()));
             }
-            *counts.entry(replayed.status).or_default() += 1;
+            *summary.counts.entry(replayed.status).or_default() += 1;
             worst = worst.max(replayed.status);
         }
-        let mut summary = json!({"llvm": version, "findings": files.len()});
-        let mut line = format!("LLVM {version}: {} findings", files.len());
-        for (status, count) in counts {
-            summary[status.word()] = count.into();
-            line += &format!(", {count} {}", status.word());
-        }
-        output.json(json!({ "summary": summary }));
-        output.text(line + "\n");
+        let counts: String = summary.counts.iter().map(|(status, count)| format!(", {count} {status}")).collect();
+        output.text(format_args!("LLVM {version}: {} findings{counts}\n", files.len()));
+        output.json_member("summary", summary);
     }
-    Ok(if is_unreadable && worst.exit_code() != 1 { crate::BAD_USAGE } else { worst.exit_code() })
+    Ok(if is_any_unreadable && worst.exit_code() != exit::FINDING { exit::BAD_USAGE } else { worst.exit_code() })
 }

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use gepard_harness::campaign::{self, Minimized, Summary};
-use gepard_harness::{Error, publish};
-use serde_json::json;
+use gepard_harness::{Error, report};
 
-use crate::output::{Output, error, warn};
+use crate::output::Output;
 
 #[derive(Args)]
 pub struct ReportArgs {
@@ -27,22 +26,22 @@ pub struct MinimizeArgs {
 }
 
 pub fn run(args: &ReportArgs, output: &Output) -> Result<u8, Error> {
-    Ok(conclude(&publish::report(&args.folders, &args.out)?, output))
+    Ok(conclude(&report::report(&args.folders, &args.out)?, output))
 }
 
 /// Prints the findings and the summary of a campaign, and returns its exit code.
 pub fn conclude(summary: &Summary, output: &Output) -> u8 {
-    summary.groups().into_iter().for_each(|group| output.json(json!({ "finding": summary.group_to_json(group) })));
-    output.json(json!({ "summary": summary.to_json() }));
+    summary.groups().into_iter().for_each(|group| output.json_member("finding", summary.group_json(group)));
+    output.json_member("summary", summary.json());
     output.text(format_args!("\n{summary}"));
-    summary.warnings().iter().for_each(warn);
-    summary.troubles().iter().for_each(error);
+    summary.warnings().iter().for_each(|warning| output.warn(warning));
+    summary.troubles().iter().for_each(|trouble| output.error(trouble));
     summary.exit_code()
 }
 
 pub fn minimize(args: &MinimizeArgs, output: &Output) -> Result<u8, Error> {
-    let Minimized { before, after, rewrites } = campaign::minimize(&args.folder)?;
-    output.json(json!({"before": before, "after": after, "rewrites": rewrites}));
+    let minimized @ Minimized { before, after, rewrites } = campaign::minimize(&args.folder)?;
+    output.json(minimized);
     output.text(format_args!("Kept {after} of {before} inputs, which reach all {rewrites} rewrites\n"));
     Ok(0)
 }

@@ -52,7 +52,8 @@ pub fn decode(path: &Path, bytes: &[u8]) -> Result<String, Error> {
 /// The files below a folder that have one of these extensions, in order of name. Hidden ones are left out, and so are
 /// links to folders, which may form a cycle.
 pub(crate) fn below(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Error> {
-    let is_hidden = |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+    let is_hidden =
+        |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry)) {
         let path = entry.map_err(|error| Error::at(folder)(error.into()))?.into_path();
@@ -129,7 +130,8 @@ impl OutputFile {
         let path = &self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let write = || {
-            let mut file = tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o666)).tempfile_in(folder)?;
+            let mut file =
+                tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o666)).tempfile_in(folder)?;
             file.write_all(self.sealed(text).as_bytes())?;
             file.persist(path).map(drop).map_err(|error| error.error)
         };

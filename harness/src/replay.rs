@@ -128,13 +128,21 @@ pub fn replay(oracle: &mut Oracle, path: &Path) -> Result<Replayed, Error> {
     let was_clean = header(&stored.text, "clean-on").is_some_and(|list| list.split(' ').any(|it| it == major));
     let status = match status(&case, expected) {
         Status::StillFails | Status::FailsDifferently if was_clean => Status::Regressed,
-        status @ (Status::Fixed | Status::Known | Status::Undecided) => missing_part(path, &stored).map_or(Ok(status), |what| Err(refuse(&what)))?,
+        status @ (Status::Fixed | Status::Known | Status::Undecided) => {
+            missing_part(path, &stored).map_or(Ok(status), |what| Err(refuse(&what)))?
+        }
         status => status,
     };
     Ok(Replayed { status, expected, passes: passes.to_owned(), judged: case.worst().clone() })
 }
 
-fn run(oracle: &mut Oracle, stored: &Input, pipeline: &Pipeline, expected: Expectation, setup: &Setup) -> Result<Case, Error> {
+fn run(
+    oracle: &mut Oracle,
+    stored: &Input,
+    pipeline: &Pipeline,
+    expected: Expectation,
+    setup: &Setup,
+) -> Result<Case, Error> {
     let input = oracle.readable(stored)?;
     if expected != Expectation::Crash {
         return oracle.judge(&input, pipeline);

@@ -86,7 +86,8 @@ impl Llvm {
         let mut settings = settings.clone();
         settings.limits.output_bytes = settings.limits.output_bytes.min(settings.resources.text_bytes_per_job());
         let (spare, image) = (worker.into(), OnceLock::new());
-        let llvm = Self(Arc::new(Install { location, version, settings, arguments, confinement, start_up, spare, image }));
+        let llvm =
+            Self(Arc::new(Install { location, version, settings, arguments, confinement, start_up, spare, image }));
         if llvm.is_opt() {
             let refusal = |problem| Error::Unusable(format!("cannot start {}: {problem}", llvm.path().display()));
             llvm.complaint_about(&[])?.map_or(Ok(()), |problem| Err(refusal(problem)))?;
@@ -100,7 +101,9 @@ impl Llvm {
         let job = Job { input: b"", pipeline: "verify", options, mode: Mode::Narrated, bounds };
         let problem = match self.run_fresh(&job, self.limits()) {
             // Older versions only warn of a plugin that does not load.
-            Ok(Attempt { outcome: Outcome::Finished(_), log, .. }) if !log.contains("Failed to load") => return Ok(None),
+            Ok(Attempt { outcome: Outcome::Finished(_), log, .. }) if !log.contains("Failed to load") => {
+                return Ok(None);
+            }
             Ok(Attempt { log: message, .. }) | Err(Error::BadPipeline { message, .. }) => message,
             Err(Error::Unusable(message)) => message.replace(&format!("cannot start {}: ", self.path().display()), ""),
             Err(error) => return Err(error),
@@ -172,7 +175,11 @@ impl Llvm {
     }
 
     fn launch(&self, limits: Limits) -> Launch<'_> {
-        Launch { most_data_bytes: limits.memory_bytes, confinement: self.0.confinement, ..Launch::plain(self.resources()) }
+        Launch {
+            most_data_bytes: limits.memory_bytes,
+            confinement: self.0.confinement,
+            ..Launch::plain(self.resources())
+        }
     }
 
     fn start_worker(&self, options: &[String], image: Option<&Image>, launch: Launch) -> Result<Worker, Error> {
@@ -182,7 +189,13 @@ impl Llvm {
     }
 
     /// `idle` if it is still there, or else another worker like it.
-    pub(crate) fn worker(&self, idle: Option<Idle>, options: &[String], image: Option<&Image>, limits: Limits) -> Result<Worker, Error> {
+    pub(crate) fn worker(
+        &self,
+        idle: Option<Idle>,
+        options: &[String],
+        image: Option<&Image>,
+        limits: Limits,
+    ) -> Result<Worker, Error> {
         let is_plain = options.is_empty() && image.is_none() && limits.memory_bytes == self.limits().memory_bytes;
         let spare = || self.0.spare.lock().ok().filter(|_| is_plain)?.take();
         match idle.or_else(spare).map(Idle::wake).transpose()?.flatten() {

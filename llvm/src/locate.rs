@@ -112,7 +112,9 @@ fn libraries() -> Vec<Location> {
     folders.push(format!("/usr/lib/{}-linux-gnu", env::consts::ARCH).into());
     folders.extend(["/usr/lib64", "/usr/lib", "/usr/local/lib"].map(PathBuf::from));
     for folder in program_folders() {
-        let is_llvms = |path: &PathBuf| PROGRAMS.contains(&file_name(path).trim_end_matches(|it: char| it.is_ascii_digit() || it == '-'));
+        let is_llvms = |path: &PathBuf| {
+            PROGRAMS.contains(&file_name(path).trim_end_matches(|it: char| it.is_ascii_digit() || it == '-'))
+        };
         let programs = entries(&folder).into_iter().filter(is_llvms).filter_map(|path| path.canonicalize().ok());
         let homes = programs.filter_map(|program| Some(program.parent()?.to_owned())).chain([folder.clone()]);
         for library_folder in homes.flat_map(|home| ["lib", "lib64"].map(|name| home.with_file_name(name))) {

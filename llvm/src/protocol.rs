@@ -38,7 +38,10 @@ pub(crate) enum Reply {
     Sample(String),
     /// Of the last sample.
     SampleVerifies,
-    Finished { output: Output, new_branches: u64 },
+    Finished {
+        output: Output,
+        new_branches: u64,
+    },
     Rejected(String),
     BadPipeline(String),
     InvalidOutput(String),

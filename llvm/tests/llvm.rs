@@ -211,7 +211,9 @@ fn a_run_is_out_of_memory_only_after_it_had_all_that_one_may_have() {
     let limits = Limits { pass_time: Duration::from_secs(60), ..Limits::default() };
     for choice in ["19", "opt-19"] {
         let resources = Resources::new(Allowance { memory_bytes: Some(400 << 20), ..Allowance::default() });
-        let Some(mut session) = open_with(choice, &Settings { limits, resources, ..Settings::default() }) else { return };
+        let Some(mut session) = open_with(choice, &Settings { limits, resources, ..Settings::default() }) else {
+            return;
+        };
         let pipeline = session.pipeline("memcpyopt").unwrap();
         let outcome = session.confirm(input, &pipeline).unwrap();
         assert!(matches!(outcome, Outcome::OutOfMemory(bytes) if (150..300).contains(&(bytes >> 20))), "{outcome:?}");
@@ -231,7 +233,8 @@ fn the_library_and_opt_give_a_module_the_same_target() {
         let Some(mut library) = open(major) else { continue };
         let mut opt = Session::new(&library.llvm().companion_opt().unwrap().unwrap());
         for triple in ["i686-unknown-linux-gnu", "aarch64-apple-macosx", "riscv32", "unknown"] {
-            let [ours, theirs] = [&mut library, &mut opt].map(|it| finished(run(it, &module(triple), "instcombine")).text);
+            let [ours, theirs] =
+                [&mut library, &mut opt].map(|it| finished(run(it, &module(triple), "instcombine")).text);
             assert_eq!(ours, theirs, "{major} {triple}");
         }
         for session in [&mut library, &mut opt] {
@@ -251,7 +254,10 @@ fn a_session_takes_the_options_of_each_case() {
         session.use_options(&["-opt-bisect-limit=0".to_owned()]).unwrap();
         assert!(!finished(run(&mut session, DOUBLE, "instcombine")).changed);
         let refusal = session.use_options(&["-no-such-option".to_owned()]).unwrap_err();
-        assert!(matches!(&refusal, Error::BadOptions { message, .. } if message.contains("no-such-option")), "{refusal}");
+        assert!(
+            matches!(&refusal, Error::BadOptions { message, .. } if message.contains("no-such-option")),
+            "{refusal}"
+        );
         session.use_options(&[]).unwrap();
         assert!(finished(run(&mut session, DOUBLE, "instcombine")).changed);
     }

@@ -28,8 +28,12 @@ impl Halt {
         self.reason.get_or_init(|| reason);
     }
 
+    pub fn is_past_deadline(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
     pub fn check(&self) -> Result<(), Halted> {
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if self.is_past_deadline() {
             self.call(Halted::OutOfTime);
         }
         self.reason.get().map_or(Ok(()), |reason| Err(*reason))

@@ -7,8 +7,12 @@ use gepard_process::*;
 use serde::{Deserialize, Serialize};
 
 const MIB: u64 = 1 << 20;
-const NEED: Need =
-    Need { code_bytes: 16 * MIB, most_data_bytes: u64::MAX, confinement: Confinement::Kernel, streams: Streams::Captured };
+const NEED: Need = Need {
+    code_bytes: 16 * MIB,
+    most_data_bytes: u64::MAX,
+    confinement: Confinement::Kernel,
+    streams: Streams::Captured,
+};
 const AMPLE: Bounds = Bounds { step: Duration::from_secs(60), total: Duration::from_secs(60), output_bytes: MIB };
 
 #[derive(Serialize, Deserialize)]

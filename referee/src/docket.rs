@@ -88,9 +88,10 @@ impl Docket {
         let lists = sides.into_iter().filter_map(|(reading, side)| Some((&reading?.unreadable, side)));
         let all = lists.flat_map(|(list, side)| list.iter().map(move |lost| (lost, side)));
         // The same global is listed again on the side where its cause lies.
-        all.clone().filter(|(lost, _)| !lost.in_other_text).chain(all.filter(|(lost, _)| lost.in_other_text).map(
-            |(lost, side)| (lost, if side == Side::Source { Side::Target } else { Side::Source }),
-        ))
+        all.clone().filter(|(lost, _)| !lost.in_other_text).chain(
+            all.filter(|(lost, _)| lost.in_other_text)
+                .map(|(lost, side)| (lost, if side == Side::Source { Side::Target } else { Side::Source })),
+        )
     }
 
     fn loss_of(&self, name: &str) -> Option<(&Unreadable, Side)> {
@@ -134,7 +135,8 @@ impl Docket {
             }
             Subjects::Pairs(pairs) => {
                 let open = pairs.iter().filter(|[from, _]| is_open(&from));
-                open.map(|[from, to]| unknown(from, Reason::NoPartner { partner: gepard_ir::spell_global(to) })).collect()
+                open.map(|[from, to]| unknown(from, Reason::NoPartner { partner: gepard_ir::spell_global(to) }))
+                    .collect()
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::sync::mpsc::{Sender, channel};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::Duration;
 
@@ -31,6 +32,16 @@ pub struct Referee {
     /// One for each job that has been needed. Never empty.
     remotes: Vec<Remote>,
     questions: u64,
+    /// What its [colleagues](Self::colleague) have left.
+    spare: Arc<Mutex<Vec<Remote>>>,
+}
+
+impl Drop for Referee {
+    fn drop(&mut self) {
+        if let Ok(mut spare) = self.spare.lock() {
+            spare.extend(self.remotes.drain(..).map(Remote::afresh));
+        }
+    }
 }
 
 /// What is said while a question is judged.
@@ -42,7 +53,24 @@ pub enum News {
 
 impl Referee {
     pub fn new(resources: &Resources, options: Options) -> Self {
-        Self { options, resources: resources.clone(), remotes: vec![Remote::new(resources)], questions: 0 }
+        let remotes = vec![Remote::new(resources)];
+        Self { options, resources: resources.clone(), remotes, questions: 0, spare: Arc::default() }
+    }
+
+    /// Another referee with the same options, which takes over the worker of an earlier one.
+    pub fn colleague(&self) -> Self {
+        let remotes = vec![self.remote()];
+        Self {
+            options: self.options.clone(),
+            resources: self.resources.clone(),
+            remotes,
+            questions: 0,
+            spare: self.spare.clone(),
+        }
+    }
+
+    fn remote(&self) -> Remote {
+        self.spare.lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_else(|| Remote::new(&self.resources))
     }
 
     pub fn resources(&self) -> &Resources {
@@ -109,7 +137,9 @@ impl Referee {
 
         self.questions += 1;
         let jobs = self.options.jobs.min(review.subjects().len()).max(1);
-        self.remotes.resize_with(jobs.max(self.remotes.len()), || Remote::new(&self.resources));
+        while self.remotes.len() < jobs {
+            self.remotes.push(self.remote());
+        }
         let agent = |remote| Agent { remote, question, number: self.questions, options: &self.options, failure: None };
         let mut agents: Vec<Agent> = self.remotes.iter_mut().take(jobs).map(agent).collect();
         let (sender, verdicts) = channel();

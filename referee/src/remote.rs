@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use gepard_process::{Bounds, Confinement, Error, Halted, Need, Overrun, Portion, Process, Resources, Resting, Stop, Streams};
+use gepard_process::{
+    Bounds, Confinement, Error, Halted, Need, Overrun, Portion, Process, Resources, Resting, Stop, Streams,
+};
 use gepard_validator::{Options, Reason, Stats, Validator};
 use serde::de::DeserializeOwned;
 
@@ -11,8 +13,12 @@ use crate::question::Question;
 use crate::worker::VALIDATOR_WORKER;
 
 /// Gepard's own code, and Z3's.
-const NEED: Need =
-    Need { code_bytes: 40 << 20, most_data_bytes: u64::MAX, confinement: Confinement::Kernel, streams: Streams::Captured };
+const NEED: Need = Need {
+    code_bytes: 40 << 20,
+    most_data_bytes: u64::MAX,
+    confinement: Confinement::Kernel,
+    streams: Streams::Captured,
+};
 /// The validator's count of work ends a check within a few times its budget, so the clock allows this much more.
 const BACKSTOP_BASE: Duration = Duration::from_secs(5);
 const BACKSTOP_BUDGETS: u32 = 6;
@@ -73,6 +79,11 @@ impl Remote {
         Self { resources: resources.clone(), resting: None, open: None, stats: Stats::default() }
     }
 
+    /// For a referee that numbers its questions anew.
+    pub fn afresh(self) -> Self {
+        Self { open: None, stats: Stats::default(), ..self }
+    }
+
     /// In a share of the memory and, if the worker dies there, in a fresh one with all of it.
     pub fn insist<T: DeserializeOwned>(&mut self, errand: &Errand) -> Result<Result<T, Reason>, Error> {
         let answer = match self.ask(errand)? {
@@ -105,7 +116,11 @@ impl Remote {
         Ok(process)
     }
 
-    fn exchange<T: DeserializeOwned>(&mut self, process: &mut Process, errand: &Errand) -> Result<Result<T, Loss>, Halted> {
+    fn exchange<T: DeserializeOwned>(
+        &mut self,
+        process: &mut Process,
+        errand: &Errand,
+    ) -> Result<Result<T, Loss>, Halted> {
         if let Some((_, question)) = errand.question.filter(|(number, _)| self.open != Some(*number)) {
             process.send(&Request::Open(std::borrow::Cow::Borrowed(question)));
         }

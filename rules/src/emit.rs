@@ -8,7 +8,7 @@ use crate::opcode::flags_text;
 use crate::rule::{Error, Id, Kind, Rule, Ty};
 use crate::soundness::Prover;
 use gepard_ir::Module;
-use gepard_validator::Validator;
+use gepard_referee::Referee;
 use std::collections::BTreeSet;
 
 const RUN_LINES: &str = "; NOTE: Generate the CHECK lines with llvm/utils/update_test_checks.py.\n\
@@ -38,9 +38,9 @@ impl File {
     }
 
     /// An instance to write, whose layout becomes the file's.
-    fn instance_of(&mut self, validator: &mut Validator, rule: &Rule, width: u32) -> Result<Instance, Error> {
+    fn instance_of(&mut self, referee: &mut Referee, rule: &Rule, width: u32) -> Result<Instance, Error> {
         let refuse = |why: &str| rule.place.error(format!("{} cannot be written: {why}", rule.name));
-        let instance = typical(validator, rule, width).ok_or_else(|| refuse("no instance of it was found"))?;
+        let instance = typical(referee, rule, width).ok_or_else(|| refuse("no instance of it was found"))?;
         if self.layout.is_empty() {
             self.layout.clone_from(&instance.types.layout);
         } else if ![&self.layout[..], ""].contains(&&instance.types.layout[..]) {
@@ -58,40 +58,45 @@ impl File {
     }
 }
 
+/// A rule's name as a comment can hold it. lit and FileCheck act on words in capitals, wherever they stand.
+fn in_comment(name: &str) -> String {
+    let calmed =
+        |word: &str| if word.matches(char::is_uppercase).count() > 2 { word.to_lowercase() } else { word.to_owned() };
+    name.split(char::is_control).flat_map(str::split_whitespace).map(calmed).collect::<Vec<_>>().join(" ")
+}
+
 /// The pair of each rule, with its types as near to `width` as they can be.
 pub fn proofs(prover: &Prover, rules: &[&Rule], width: u32) -> Result<String, Error> {
-    let (mut file, mut validator) = (File::default(), prover.validator());
+    let (mut file, mut referee) = (File::default(), prover.referee());
     for rule in rules {
-        let types = file.instance_of(&mut validator, rule, width)?.types;
+        let types = file.instance_of(&mut referee, rule, width)?.types;
         let suffix = if rules.len() == 1 { String::new() } else { format!("_{}", file.name_for(rule)) };
         let lower::WrittenPair { functions: text, declarations } =
             lower::pair(rule, &types, &suffix, lower::Audience::OtherTools);
         file.declarations.extend(declarations);
-        file.functions.push(format!("; {}\n{text}", rule.name));
+        file.functions.push(format!("; {}\n{text}", in_comment(&rule.name)));
     }
     Ok(file.text())
 }
 
 /// A lit test for the rules.
 pub fn tests(prover: &Prover, rules: &[&Rule], width: u32) -> Result<String, Error> {
-    let (mut file, mut validator) = (File::default(), prover.validator());
+    let (mut file, mut referee) = (File::default(), prover.referee());
     for rule in rules {
-        let instance = file.instance_of(&mut validator, rule, width)?;
-        Writer { name: file.name_for(rule), file: &mut file, validator: &mut validator, rule, instance: &instance }
-            .all();
+        let instance = file.instance_of(&mut referee, rule, width)?;
+        Writer { name: file.name_for(rule), file: &mut file, referee: &mut referee, rule, instance: &instance }.all();
     }
     Ok(format!("{RUN_LINES}\n{}", file.text()))
 }
 
 /// Modules around the rule's source, to start a campaign from: its tests at several widths, and other constants.
 pub fn seeds(prover: &Prover, rule: &Rule) -> Vec<Module> {
-    let (mut validator, mut texts) = (prover.validator(), Vec::<String>::new());
+    let (mut referee, mut texts) = (prover.referee(), Vec::<String>::new());
     for width in [8, 32, 64, 13, 1] {
-        let Some(instance) = typical(&mut validator, rule, width) else { continue };
-        let others = if width == 8 { variations(&mut validator, rule, instance.clone()) } else { Vec::new() };
+        let Some(instance) = typical(&mut referee, rule, width) else { continue };
+        let others = if width == 8 { variations(&mut referee, rule, instance.clone()) } else { Vec::new() };
         let mut file = File { layout: instance.types.layout.clone(), ..File::default() };
-        let mut writer =
-            Writer { name: "f".into(), file: &mut file, validator: &mut validator, rule, instance: &instance };
+        let mut writer = Writer { name: "f".into(), file: &mut file, referee: &mut referee, rule, instance: &instance };
         writer.all();
         others.iter().for_each(|other| writer.write("", "", rule, other.body(rule), &[]));
         for function in std::mem::take(&mut file.functions) {
@@ -109,7 +114,7 @@ pub fn seeds(prover: &Prover, rule: &Rule) -> Vec<Module> {
 
 struct Writer<'w> {
     file: &'w mut File,
-    validator: &'w mut Validator,
+    referee: &'w mut Referee,
     rule: &'w Rule,
     instance: &'w Instance,
     name: String,
@@ -118,7 +123,7 @@ struct Writer<'w> {
 impl Writer<'_> {
     fn all(&mut self) {
         let rule = self.rule;
-        self.variant("", &format!("{}: the basic case.", rule.name), rule);
+        self.variant("", &format!("{}: the basic case.", in_comment(&rule.name)), rule);
         self.commuted();
         self.multi_use();
         self.flags();
@@ -179,7 +184,7 @@ impl Writer<'_> {
 
     fn flags(&mut self) {
         let rule = self.rule;
-        let missing = missing_flags(rule, &rule.source, self.validator.options.version);
+        let missing = missing_flags(rule, &rule.source, self.referee.options.version);
         let kinds: BTreeSet<u16> = missing.iter().map(|it| it.1.bits()).collect();
         for flag in kinds.into_iter().map(gepard_ir::Flags::from_bits_retain) {
             let holders = missing.iter().filter(|it| it.1 == flag);
@@ -201,7 +206,7 @@ impl Writer<'_> {
         let other =
             [instance.constants.len(), 1].into_iter().filter(|_| !instance.constants.is_empty()).find_map(|count| {
                 let wish = Wish { unlike: instance.constants[..count].to_vec(), ..Wish::default() };
-                best_example(self.validator, rule, &instance.types, &wish)
+                best_example(self.referee, rule, &instance.types, &wish)
             });
         let poison = first.iter().map(|it| (it.0, "poison".to_owned())).collect();
         let mut kinds = vec![("_vec_splat", "Splat vectors.", first.clone())];
@@ -237,7 +242,7 @@ impl Writer<'_> {
                 // A clause about widths fails only at other types.
                 let others = typing.iter().flat_map(|it| it.near(1).into_iter().take(16).map(|at| it.types(&at)));
                 let mut types = std::iter::once(self.instance.types.clone()).chain(others);
-                match types.find_map(|types| best_example(self.validator, rule, &types, &wish)) {
+                match types.find_map(|types| best_example(self.referee, rule, &types, &wish)) {
                     Some(instance) => self.write(suffix, &comment, rule, instance.body(rule), &[]),
                     None => {
                         self.file.functions.push(format!("; No negative test for `{text}`: it cannot fail alone.\n"))

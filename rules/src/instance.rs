@@ -5,7 +5,8 @@ use crate::lower::{self, Body};
 use crate::rule::{Id, Kind, Rule, Ty};
 use crate::typing::{Types, Typing};
 use gepard_ir::ApInt;
-use gepard_validator::{RunEnding, RunOptions, Validator, Verdict};
+use gepard_referee::{Question, Referee};
+use gepard_validator::{RunEnding, RunOptions, Verdict};
 
 /// The values that are tried for each constant, besides the least and the greatest.
 const PALETTE: [i128; 8] = [5, 8, -4, -7, 42, 1, -1, 0];
@@ -40,7 +41,7 @@ pub(crate) enum Example {
 }
 
 /// The validator finds an example as a counterexample to the claim that the source may become poison.
-pub(crate) fn example(validator: &mut Validator, rule: &Rule, types: &Types, wish: &Wish) -> Example {
+pub(crate) fn example(referee: &mut Referee, rule: &Rule, types: &Types, wish: &Wish) -> Example {
     let mut body = Body::new(rule, types);
     wish.given.iter().for_each(|(id, text)| body.bind(*id, text));
     let parameters = body.parameters();
@@ -70,11 +71,10 @@ pub(crate) fn example(validator: &mut Validator, rule: &Rule, types: &Types, wis
     };
     let nothing = Body::new(rule, types).function("tgt", &parameters, &format!("{ty} poison"));
     let text = [types.layout.clone(), body.function("src", &parameters, &result), nothing].concat();
-    let Ok(module) = lower::module(rule, &text) else { return Example::Unknown };
-    let options = validator.options.clone();
-    (validator.options.undef_inputs, validator.options.poison_inputs) = (false, false);
-    let verdict = check(validator, [&module; 2], ["src", "tgt"]);
-    validator.options = options;
+    let options = referee.options.clone();
+    (referee.options.undef_inputs, referee.options.poison_inputs) = (false, false);
+    let verdict = check(referee, &Question::pair(&text, ["src", "tgt"]));
+    referee.options = options;
     match verdict {
         Verdict::Incorrect(found) => {
             let values = body.open.iter().zip(&found.inputs).filter(|(id, _)| constants.contains(id));
@@ -94,27 +94,27 @@ fn extremes(ty: Ty) -> Vec<String> {
 }
 
 /// The likeliest example that meets the wish, if there is one.
-pub(crate) fn best_example(validator: &mut Validator, rule: &Rule, types: &Types, wish: &Wish) -> Option<Instance> {
+pub(crate) fn best_example(referee: &mut Referee, rule: &Rule, types: &Types, wish: &Wish) -> Option<Instance> {
     // The solver's floats are no numbers that a person would write.
     let floats = rule.live_of_kind(&Kind::Constant).into_iter().filter(|&id| matches!(types[id], Ty::Float(_)));
     let given = floats.zip(3 + wish.unlike.len()..).map(|(id, number)| (id, format!("{number}.0"))).collect();
     let wishes =
         [Wish { ordinary: true, given, ..wish.clone() }, wish.clone(), Wish { any_source: true, ..wish.clone() }];
-    wishes.iter().find_map(|wish| match example(validator, rule, types, wish) {
+    wishes.iter().find_map(|wish| match example(referee, rule, types, wish) {
         Example::Found(instance) => Some(instance),
         _ => None,
     })
 }
 
 /// An ordinary instance, as near to `width` as the precondition allows.
-pub(crate) fn typical(validator: &mut Validator, rule: &Rule, width: u32) -> Option<Instance> {
+pub(crate) fn typical(referee: &mut Referee, rule: &Rule, width: u32) -> Option<Instance> {
     let typing = Typing::new(rule).ok()?;
     let mut near = typing.near(width).into_iter().take(MAX_TYPINGS);
-    near.find_map(|at| best_example(validator, rule, &typing.types(&at), &Wish::default()))
+    near.find_map(|at| best_example(referee, rule, &typing.types(&at), &Wish::default()))
 }
 
 /// `first`, and instances of the same types in which each constant in turn has each of some telling values.
-pub(crate) fn variations(validator: &mut Validator, rule: &Rule, first: Instance) -> Vec<Instance> {
+pub(crate) fn variations(referee: &mut Referee, rule: &Rule, first: Instance) -> Vec<Instance> {
     let types = first.types.clone();
     let (body, mut found) = (Body::new(rule, &types), vec![first]);
     for id in rule.live_of_kind(&Kind::Constant) {
@@ -122,7 +122,7 @@ pub(crate) fn variations(validator: &mut Validator, rule: &Rule, first: Instance
             let given = (id, text);
             if found.iter().all(|instance| !instance.constants.contains(&given))
                 && let Example::Found(instance) =
-                    example(validator, rule, &types, &Wish { given: vec![given], ..Wish::default() })
+                    example(referee, rule, &types, &Wish { given: vec![given], ..Wish::default() })
             {
                 found.push(instance);
             }

@@ -8,7 +8,7 @@
 //! use gepard_validator::Options;
 //!
 //! let rules = parse("%r = sub %x, C\n=>\n%r = add nsw %x, -C", "example")?;
-//! let prover = Prover::new(Options::new(gepard_ir::Version::DEFAULT));
+//! let prover = Prover::new(&Default::default(), Options::new(gepard_ir::Version::DEFAULT));
 //! let proof = prover.prove(&rules[0])?;
 //! assert_eq!(proof.word(), "incorrect");
 //! assert_eq!(prover.advise(&rules[0], &proof)[0].text, "drop nsw from %r");
@@ -16,6 +16,7 @@
 //! ```
 
 mod advice;
+mod agenda;
 mod builtin;
 mod check;
 mod emit;
@@ -32,6 +33,7 @@ mod typing;
 mod widen;
 
 pub use advice::{Advice, AdviceKind};
+pub use agenda::{Agenda, Item, Widths};
 pub use emit::{proofs, seeds, tests};
 pub use loops::{Cycle, LoopFinder, Termination};
 pub use pair::Pair;

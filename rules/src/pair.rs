@@ -11,11 +11,13 @@ use gepard_ir::{
     ApInt, AttributeKind, ConstId, ConstKind, Flags, FloatKind, Function, FunctionPrinter, Inst, Intrinsic, Module, Op,
     Type, TypeId, Value,
 };
-use gepard_validator::{Validator, Verdict};
+use gepard_referee::Question;
+use gepard_validator::Verdict;
 use rustc_hash::FxHashMap;
 
 pub struct Pair<'m> {
     module: &'m Module,
+    text: &'m str,
     /// The source's and the target's.
     pub names: [String; 2],
     /// Or why it is no rule.
@@ -202,28 +204,26 @@ fn is_plain(inst: &Inst) -> bool {
 }
 
 impl<'m> Pair<'m> {
-    /// Each `@srcX` that has a `@tgtX`, and the names of those that look as if they should have one.
-    pub fn all(module: &'m Module) -> (Vec<Self>, Vec<String>) {
+    /// Each `@srcX` that has a `@tgtX`, in a module that was read from `text`.
+    pub fn all(module: &'m Module, text: &'m str) -> Vec<Self> {
         let body = |name: &str| module.globals[module.find_global(name)?].function().filter(|it| !it.is_declaration());
-        let (mut pairs, mut lonely) = (Vec::new(), Vec::new());
+        let mut pairs = Vec::new();
         for (id, source) in module.functions().filter(|(_, function)| !function.is_declaration()) {
             let global = &module.globals[id];
             let Some(suffix) = global.name.strip_prefix("src") else { continue };
             let names = [global.name.clone(), format!("tgt{suffix}")];
-            let Some(target) = body(&names[1]) else {
-                lonely.extend((!suffix.starts_with(char::is_alphabetic)).then(|| global.name.clone()));
-                continue;
-            };
+            let Some(target) = body(&names[1]) else { continue };
             let place = Place { line: global.line, column: 1 };
             let rule =
                 Rule { name: global.name.clone(), place, layout: Some(module.layout.clone()), ..Rule::default() };
             pairs.push(Self {
                 module,
+                text,
                 names,
                 rule: Reader { module, rule, shared: FxHashMap::default() }.read([source, target]),
             });
         }
-        (pairs, lonely)
+        pairs
     }
 
     fn assumes(&self) -> bool {
@@ -236,8 +236,8 @@ impl<'m> Pair<'m> {
 impl Prover {
     /// Proves a pair as it is written.
     pub fn prove_pair(&self, pair: &Pair) -> Result<Proof, Error> {
-        let mut validator = Validator::new(self.options.clone());
-        let verdict = check(&mut validator, [pair.module; 2], [&pair.names[0], &pair.names[1]]);
+        let verdict =
+            check(&mut self.thorough.colleague(), &Question::pair(pair.text, [&pair.names[0], &pair.names[1]]));
         let mut proof =
             Proof { is_vacuous: matches!(verdict, Verdict::Correct { source_always_ub: true }), ..Proof::default() };
         let outcome = match verdict {

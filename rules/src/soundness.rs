@@ -5,7 +5,9 @@ use crate::instance::{Example, Wish, example};
 use crate::lower;
 use crate::rule::{Error, Rule};
 use crate::typing::{Assignment, Typing};
-use gepard_validator::{Counterexample, Options, Validator, Verdict};
+use gepard_process::Resources;
+use gepard_referee::{Question, Referee};
+use gepard_validator::{Counterexample, Options, Verdict};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -17,8 +19,8 @@ const MAX_TIMEOUTS: usize = 4;
 const TESTING_BUDGET: u64 = 10;
 
 pub struct Prover {
-    /// The solver's budget is for one assignment.
-    pub options: Options,
+    /// Its colleagues do the work.
+    pub(crate) thorough: Referee,
     pub jobs: usize,
     /// The time for the proof of one rule. Advice on it may take a quarter more.
     pub time: Duration,
@@ -84,51 +86,62 @@ impl Proof {
         }
     }
 
+    pub fn is_refuted(&self) -> bool {
+        self.refutation().is_some()
+    }
+
     pub fn holds(&self) -> bool {
         matches!(self.word(), "correct" | "bounded")
     }
 }
 
-pub(crate) fn judge(
-    validator: &mut Validator,
-    rule: &Rule,
-    typing: &Typing,
-    at: &Assignment,
-) -> Result<Outcome, Error> {
+pub(crate) fn judge(referee: &mut Referee, rule: &Rule, typing: &Typing, at: &Assignment) -> Result<Outcome, Error> {
     let types = typing.types(at);
-    let module = lower::module(
-        rule,
-        &(types.layout.clone() + &lower::pair(rule, &types, "", lower::Audience::Validator).functions),
-    )?;
-    Ok(check(validator, [&module; 2], ["src", "tgt"]).into())
+    let text = types.layout.clone() + &lower::pair(rule, &types, "", lower::Audience::Validator).functions;
+    let verdict = check(referee, &Question::pair(&text, ["src", "tgt"]));
+    if matches!(verdict, Verdict::Unsupported(_)) {
+        // If the IR is invalid, that is the rule's fault.
+        lower::module(rule, &text)?;
+    }
+    Ok(verdict.into())
 }
 
 impl Prover {
-    pub fn new(options: Options) -> Self {
-        let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { options, jobs, time: Duration::from_secs(16) }
+    /// The solver's budget is for one assignment.
+    pub fn new(resources: &Resources, options: Options) -> Self {
+        Self { thorough: Referee::new(resources, options), jobs: resources.jobs(), time: Duration::from_secs(16) }
     }
 
-    /// A validator for a quick look.
-    pub(crate) fn validator(&self) -> Validator {
-        let mut options = self.options.clone();
-        (options.classify, options.solver_budget_ms) = (false, options.solver_budget_ms.min(FIRST_BUDGET));
-        Validator::new(options)
+    pub(crate) fn options(&self) -> &Options {
+        &self.thorough.options
+    }
+
+    /// Once it is, what is said of a rule may be incomplete.
+    pub fn is_halted(&self) -> bool {
+        self.thorough.resources().halt().check().is_err()
+    }
+
+    /// For a quick look.
+    pub(crate) fn referee(&self) -> Referee {
+        let mut referee = self.thorough.colleague();
+        referee.options.classify = false;
+        referee.options.solver_budget_ms = referee.options.solver_budget_ms.min(FIRST_BUDGET);
+        referee
     }
 
     /// The error is a precondition that never holds, or a rule that gives invalid IR.
     pub fn prove(&self, rule: &Rule) -> Result<Proof, Error> {
         let (typing, start) = (Typing::new(rule)?, Instant::now());
         let mut proof = self.first_round(rule, &typing, start + self.time)?;
-        if self.options.solver_budget_ms > FIRST_BUDGET {
-            self.round(rule, &typing, &mut proof, self.options.solver_budget_ms, start + self.time)?;
+        if self.options().solver_budget_ms > FIRST_BUDGET {
+            self.round(rule, &typing, &mut proof, self.options().solver_budget_ms, start + self.time)?;
         }
         let refuted = proof.outcomes.iter_mut().find(|it| matches!(it.1, Outcome::Refuted(_)));
         if let Some((at, outcome)) = refuted {
             // Only the refutation that is shown is worth a search for a known-unsound class.
-            let mut validator = self.validator();
-            validator.options.classify = self.options.classify;
-            if let classified @ Outcome::Refuted(_) = judge(&mut validator, rule, &typing, at)? {
+            let mut referee = self.referee();
+            referee.options.classify = self.options().classify;
+            if let classified @ Outcome::Refuted(_) = judge(&mut referee, rule, &typing, at)? {
                 *outcome = classified;
             }
         } else {
@@ -146,7 +159,7 @@ impl Prover {
             notes: typing.notes.clone(),
             ..Proof::default()
         };
-        self.round(rule, typing, &mut proof, self.options.solver_budget_ms.min(FIRST_BUDGET), deadline)?;
+        self.round(rule, typing, &mut proof, self.options().solver_budget_ms.min(FIRST_BUDGET), deadline)?;
         Ok(proof)
     }
 
@@ -165,18 +178,22 @@ impl Prover {
         let [next, timeouts, end] = [0, 0, open.len()].map(AtomicUsize::new);
         let found = Mutex::new(Vec::new());
         let work = || {
-            let mut validator = self.validator();
+            let mut referee = self.referee();
             loop {
                 let (turn, left) = (next.fetch_add(1, Relaxed), deadline.saturating_duration_since(Instant::now()));
                 let is_hopeless = timeouts.load(Relaxed) >= MAX_TIMEOUTS;
-                if turn >= end.load(Relaxed) || left.is_zero() || (is_hopeless && budget > FIRST_BUDGET) {
+                if turn >= end.load(Relaxed)
+                    || left.is_zero()
+                    || self.is_halted()
+                    || (is_hopeless && budget > FIRST_BUDGET)
+                {
                     return;
                 }
                 // A check may spend its budget twice, and nominal milliseconds may be longer than real ones.
                 let affordable = budget.min(left.as_millis() as u64 / 4).max(TESTING_BUDGET.min(budget));
-                validator.options.solver_budget_ms = if is_hopeless { TESTING_BUDGET.min(budget) } else { affordable };
+                referee.options.solver_budget_ms = if is_hopeless { TESTING_BUDGET.min(budget) } else { affordable };
                 let (position, (at, _)) = open[turn];
-                let outcome = judge(&mut validator, rule, typing, at);
+                let outcome = judge(&mut referee, rule, typing, at);
                 match outcome {
                     Ok(Outcome::Proved) => {}
                     Ok(Outcome::Refuted(_)) | Err(_) => drop(end.fetch_min(turn, Relaxed)),
@@ -188,7 +205,7 @@ impl Prover {
         std::thread::scope(|scope| {
             for _ in 1..self.jobs.min(open.len()) {
                 // Without another thread, this one does the work.
-                drop(std::thread::Builder::new().stack_size(Validator::STACK_BYTES).spawn_scoped(scope, work));
+                drop(std::thread::Builder::new().stack_size(Resources::STACK_BYTES).spawn_scoped(scope, work));
             }
             work();
         });
@@ -206,14 +223,14 @@ impl Prover {
 
     /// A proof counts only if the rule applies to something.
     pub(crate) fn require_example(&self, rule: &Rule, typing: &Typing, proof: &mut Proof) -> Result<(), Error> {
-        let (mut validator, deadline) = (self.validator(), Instant::now() + self.time / 8);
-        validator.options.solver_budget_ms = 5 * FIRST_BUDGET;
+        let (mut referee, deadline) = (self.referee(), Instant::now() + self.time / 8);
+        referee.options.solver_budget_ms = 5 * FIRST_BUDGET;
         let (assignments, is_complete) = typing.assignments();
         let candidates: Vec<Assignment> = typing.near(8).into_iter().take(4).chain(assignments).collect();
         let mut exists = |wish: Wish| {
             let mut answer = is_complete.then_some(false);
             for at in &candidates {
-                match example(&mut validator, rule, &typing.types(at), &wish) {
+                match example(&mut referee, rule, &typing.types(at), &wish) {
                     Example::Found(_) => return Some(true),
                     _ if Instant::now() > deadline => return None,
                     Example::None => {}

@@ -7,9 +7,9 @@ use std::time::Duration;
 use clap::Args;
 use gepard_generator::Profile;
 use gepard_harness::campaign::{Shard, Suppression};
-use gepard_harness::extra::Extra;
+use gepard_harness::oracles::Extra;
 
-use crate::args::{RunningArgs, SolverArgs, duration};
+use crate::flags::{RunningArgs, SolverArgs, duration, one_of};
 
 #[derive(Args)]
 pub struct FuzzArgs {
@@ -31,7 +31,7 @@ pub struct FuzzArgs {
     /// Stop after N distinct new findings
     #[arg(long, value_name = "N")]
     pub max_findings: Option<NonZeroUsize>,
-    /// The number of threads that judge cases [default: one for each core]
+    /// The number of threads that judge cases [default: one for each core, as far as --memory has room]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
     /// Where findings, the corpus and the reports are kept; an interrupted campaign there is resumed
@@ -87,8 +87,8 @@ pub struct FuzzArgs {
     /// Keep examples of folds that only a second run of a pipeline makes
     #[arg(long)]
     pub report_fixpoints: bool,
-    /// Also ask this oracle about each changed case: canonical, alias or native; may be repeated
-    #[arg(long, value_name = "NAME")]
+    /// Also ask this oracle about each changed case; may be repeated
+    #[arg(long, value_name = "NAME", value_parser = one_of::<Extra>())]
     pub oracle: Vec<Extra>,
     #[command(flatten)]
     pub solver: SolverArgs,

@@ -46,7 +46,9 @@ fn what_cannot_be_replayed_is_not_called_fixed() {
 fn every_file_of_the_corpus_is_a_stored_finding() {
     let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus");
     for path in gepard_harness::replay::stored_findings(&[corpus]).unwrap() {
-        let input = gepard_harness::Input::read(&path, || unreachable!("the corpus is text")).unwrap();
-        assert!(gepard_harness::header(&input.text, "passes").is_some(), "{}", path.display());
+        let input =
+            gepard_harness::judge::Input::read(&path, &Default::default(), || unreachable!("the corpus is text"))
+                .unwrap();
+        assert!(gepard_harness::text::header(&input.text, "passes").is_some(), "{}", path.display());
     }
 }

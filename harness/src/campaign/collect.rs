@@ -56,7 +56,17 @@ impl<'a> Collector<'a> {
         observe: &'a mut dyn FnMut(Event),
     ) -> Self {
         let time_before = state.summary.time;
-        Self { shared, store, state, observe, start, time_before, has_news: true, branches: 0, awaiting_standing: BTreeSet::new() }
+        Self {
+            shared,
+            store,
+            state,
+            observe,
+            start,
+            time_before,
+            has_news: true,
+            branches: 0,
+            awaiting_standing: BTreeSet::new(),
+        }
     }
 
     pub fn collect(&mut self, messages: &Receiver<Message>) -> Result<(), Error> {
@@ -182,7 +192,8 @@ impl<'a> Collector<'a> {
         ];
         for (mishap, count, folder, verb) in mishaps {
             if let Some(Mishap { message, input }) = mishap.as_ref().filter(|_| count <= MISHAPS_KEPT) {
-                let path = store.save_file(&format!("{folder}/{}-{}.ll", summary.seed, record.number), &headed(input))?;
+                let path =
+                    store.save_file(&format!("{folder}/{}-{}.ll", summary.seed, record.number), &headed(input))?;
                 (self.observe)(Event::Warning(&format!("gepard itself {verb} on {}: {message}", path.display())));
             }
         }

@@ -73,7 +73,9 @@ impl Config {
     /// A hash of all that decides the cases and verdicts, but for the seed. A rebuilt LLVM or plugin is another. Stored
     /// campaigns resume by it, so the text that it is made of is a part of their format.
     pub(super) fn fingerprint(&self, seed_cases: usize) -> u32 {
-        let Self { flags, passes, profiles, seeds, artifacts, time, cases, shard, feedback, reduce, suppressions, .. } = self;
+        let Self {
+            flags, passes, profiles, seeds, artifacts, time, cases, shard, feedback, reduce, suppressions, ..
+        } = self;
         let builds = stamps(&[&self.llvm].into_iter().chain(&self.baseline).collect::<Vec<_>>());
         let inputs = (passes, profiles, seeds, artifacts, seed_cases, shard, feedback, &self.oracles);
         let Options { undef_inputs, poison_inputs, solver_budget_ms, .. } = self.validation;

@@ -42,7 +42,8 @@ pub(crate) fn read(campaign: &Path) -> Result<Vec<Kept>, Error> {
     let kept = |path: PathBuf| {
         let text = fs::read_to_string(&path).ok()?;
         let rewrites = header(&text, "rewrites")?.split_whitespace().map(|word| Rewrite::from_str_radix(word, 16).ok());
-        let invocation = Invocation { passes: header(&text, "passes")?.to_owned(), options: Setup::read(&text).ok()?.options };
+        let invocation =
+            Invocation { passes: header(&text, "passes")?.to_owned(), options: Setup::read(&text).ok()?.options };
         Some(Kept { path, invocation, rewrites: rewrites.collect::<Option<_>>()?, bytes: text.len() })
     };
     Ok(entries(&campaign.join(FOLDER))?.into_iter().filter_map(kept).collect())
@@ -113,7 +114,10 @@ mod tests {
 
         let Minimized { before, after, rewrites } = minimize(folder.path()).unwrap();
         assert_eq!((before, after, rewrites), (4, 2, 4));
-        assert_eq!(inputs.map(|(text, _)| folder.path().join(name(&Invocation::plain("gvn"), text)).exists()), [true, false, true, false]);
+        assert_eq!(
+            inputs.map(|(text, _)| folder.path().join(name(&Invocation::plain("gvn"), text)).exists()),
+            [true, false, true, false]
+        );
         assert!(foreign.exists());
     }
 }

@@ -232,7 +232,9 @@ struct Contestant {
 
 /// A few kept inputs at random.
 fn contestants(kept: &[Parent], lots: &mut Lots) -> impl Iterator<Item = Contestant> {
-    (0..TOURNAMENT.min(kept.len())).map(|_| lots.below(kept.len())).map(|index| Contestant { index, rate: kept[index].past.rate() })
+    (0..TOURNAMENT.min(kept.len()))
+        .map(|_| lots.below(kept.len()))
+        .map(|index| Contestant { index, rate: kept[index].past.rate() })
 }
 
 #[cfg(test)]

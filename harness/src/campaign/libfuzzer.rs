@@ -41,9 +41,7 @@ impl Fuzzer {
     pub fn from_environment(target: Target) -> Result<Self, Error> {
         let variable = |name| env::var(name).ok().filter(|value| !value.is_empty());
         let (settings, options) = (Settings::default(), Options::for_fuzzing(Version::DEFAULT));
-        let open = |choice: Option<&str>| {
-            Llvm::open(choice, &settings).map(|llvm| Oracle::new(&llvm, &options))
-        };
+        let open = |choice: Option<&str>| Llvm::open(choice, &settings).map(|llvm| Oracle::new(&llvm, &options));
         gepard_validator::solver_version().map_err(Error::Usage)?;
         let beside = env::current_exe().ok().map(|exe| exe.with_file_name("llvm")).filter(|folder| folder.is_dir());
         let oracle = open(variable("GEPARD_LLVM").as_deref().or(beside.as_deref().and_then(Path::to_str)))?;

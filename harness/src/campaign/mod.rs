@@ -108,14 +108,20 @@ pub fn run(config: &Config, observe: &mut dyn FnMut(Event)) -> Result<Ended, Err
 }
 
 /// That of the folder's campaign, if it is this one and was interrupted; else a fresh one.
-fn starting_state(config: &Config, tracks: &Tracks, store: &Store, observe: &mut dyn FnMut(Event)) -> Result<State, Error> {
+fn starting_state(
+    config: &Config,
+    tracks: &Tracks,
+    store: &Store,
+    observe: &mut dyn FnMut(Event),
+) -> Result<State, Error> {
     let settings = Some(config.fingerprint(tracks.seed_cases.len()));
     let is_this =
         |earlier: &State| earlier.settings == settings && config.seed.is_none_or(|seed| seed == earlier.summary.seed);
     let earlier = match State::read(store.folder()) {
         Err(error @ Error::Damaged { .. }) => {
             let kept = State::set_aside(store)?;
-            let advice = format!("it is now {}, and a new campaign starts with the findings and the corpus", kept.display());
+            let advice =
+                format!("it is now {}, and a new campaign starts with the findings and the corpus", kept.display());
             observe(Event::Warning(&format!("{error}; {advice}")));
             None
         }

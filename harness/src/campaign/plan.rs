@@ -10,15 +10,15 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use gepard_generator::seed_bytes;
 use gepard_ir::Version;
 
-use super::feedback::{Credit, Feedback, Supply};
-use super::tracks::{SeedCase, Tracks};
-use super::screen::Seen;
-use super::seeds::{Seed, SeedCount, built_in};
-use super::source::{Lots, Source};
 use super::config::Config;
 use super::corpus;
 use super::done::Done;
+use super::feedback::{Credit, Feedback, Supply};
+use super::screen::Seen;
+use super::seeds::{Seed, SeedCount, built_in};
 use super::shard::Shard;
+use super::source::{Lots, Source};
+use super::tracks::{SeedCase, Tracks};
 use crate::error::Error;
 use crate::judge::{Input, Invocation};
 use crate::text::stable_hash;
@@ -233,18 +233,26 @@ mod tests {
 
     use gepard_generator::Profile;
 
-    use super::super::tracks::Track;
     use super::super::seeds::Sample;
+    use super::super::tracks::Track;
     use super::*;
 
     /// The number and the pipeline of each case of a shard, and their turns.
     fn claimed(shard: &str, batch: u64, steered: bool, done: Done) -> (Vec<(u64, usize)>, Vec<u64>) {
         let sample = Arc::new(Sample { text: String::new(), origin: String::new() });
         let tracks = ["a", "b", "c"]
-            .map(|passes| Track { invocation: Invocation::plain(passes), profiles: vec![Profile::Scalar], seeds: Vec::new() })
+            .map(|passes| Track {
+                invocation: Invocation::plain(passes),
+                profiles: vec![Profile::Scalar],
+                seeds: Vec::new(),
+            })
             .into();
         let mut plan = Plan {
-            tracks: Tracks { tracks, seed_cases: vec![SeedCase { sample, track: 1, is_first: true }; 4], seed_count: Default::default() },
+            tracks: Tracks {
+                tracks,
+                seed_cases: vec![SeedCase { sample, track: 1, is_first: true }; 4],
+                seed_count: Default::default(),
+            },
             seed: 0,
             version: Version::DEFAULT,
             cases: 50,

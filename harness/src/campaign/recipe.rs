@@ -76,4 +76,3 @@ pub(super) fn artifact_cases(path: &Path, passes: &[String], version: Version) -
     let seeds = built_in(version);
     Ok(targets.into_iter().map(|target| recipe.cook(target, passes, &seeds, version)).collect())
 }
-

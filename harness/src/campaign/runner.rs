@@ -86,7 +86,14 @@ impl<'a> Runner<'a> {
     }
 
     /// Judges a case that LLVM has run, unless it is screened.
-    fn record(&mut self, plan: &Plan, track: usize, order: &Order, ran: Ran, pipeline: &Pipeline) -> Result<Record, Error> {
+    fn record(
+        &mut self,
+        plan: &Plan,
+        track: usize,
+        order: &Order,
+        ran: Ran,
+        pipeline: &Pipeline,
+    ) -> Result<Record, Error> {
         let (start, mut record) = (Instant::now(), blank(plan, track, order));
         self.oracle.session.use_options(&record.invocation.options)?;
         record.new_branches = self.covered.as_mut().map_or(0, Session::take_new_branches);
@@ -159,7 +166,8 @@ impl<'a> Runner<'a> {
         }
         note_obstacles(&case, &input, record);
         let ruling = &case.worst().ruling;
-        record.ruling = (!unchanged || ruling.kind().is_finding() || record.unreadable.is_some()).then(|| ruling.clone());
+        record.ruling =
+            (!unchanged || ruling.kind().is_finding() || record.unreadable.is_some()).then(|| ruling.clone());
         record.findings.extend(self.finding(&input, pipeline, &case, &origin)?);
         if record.findings.is_empty() && case.output.is_some() {
             let (extras, baseline) = (&self.config.oracles, self.baseline.as_mut());
@@ -194,8 +202,11 @@ impl<'a> Runner<'a> {
             }
             _ => return Ok(()),
         };
-        let name =
-            format!("{}-{:08x}", iteration.settling.word(), stable_hash(&format!("{pipeline} {}", edited_opcodes(detail))));
+        let name = format!(
+            "{}-{:08x}",
+            iteration.settling.word(),
+            stable_hash(&format!("{pipeline} {}", edited_opcodes(detail)))
+        );
         let comment: String = iteration.to_string().lines().map(|line| format!("; {line}\n")).collect();
         record.note = Some(Note { name, text: format!("{comment}\n{}", input.text) });
         Ok(())
@@ -229,7 +240,11 @@ fn make<'o>(
             Ok(Some(case)) => made.push((order, case)),
             Ok(None) => _ = emit(Record { is_void: true, ..blank(plan, track, order) }),
             Err(panic) => {
-                _ = emit(panicked(blank(plan, track, order), panic_message(&*panic), format!("; making {:?}\n", order.source)));
+                _ = emit(panicked(
+                    blank(plan, track, order),
+                    panic_message(&*panic),
+                    format!("; making {:?}\n", order.source),
+                ));
             }
         }
     }

@@ -75,10 +75,24 @@ pub(super) struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(oracle: &'a mut Oracle, passes: &[String], deadline: Option<Instant>, warn: &'a mut dyn FnMut(&str)) -> Self {
+    pub fn new(
+        oracle: &'a mut Oracle,
+        passes: &[String],
+        deadline: Option<Instant>,
+        warn: &'a mut dyn FnMut(&str),
+    ) -> Self {
         let room = oracle.referee.resources().own_bytes() / MEMORY_PER_SEED_BYTE;
         let overrides_passes = !passes.is_empty();
-        Self { oracle, warn, overrides_passes, deadline, room, is_named: false, seeds: Vec::new(), count: SeedCount::default() }
+        Self {
+            oracle,
+            warn,
+            overrides_passes,
+            deadline,
+            room,
+            is_named: false,
+            seeds: Vec::new(),
+            count: SeedCount::default(),
+        }
     }
 
     /// Why no more seeds are taken, if so.
@@ -195,7 +209,11 @@ impl<'a> Loader<'a> {
             self.count.unhonoured.push(detail.to_owned());
         }
         if is_asked_for || self.count.skipped.values().sum::<u64>() <= WARNINGS {
-            (self.warn)(&if reason == Skip::RunLine { detail.to_owned() } else { format!("skipping a seed: {detail}") });
+            (self.warn)(&if reason == Skip::RunLine {
+                detail.to_owned()
+            } else {
+                format!("skipping a seed: {detail}")
+            });
         }
     }
 }
@@ -205,7 +223,8 @@ pub(super) fn built_in(version: Version) -> Vec<Seed> {
     let mut seeds = Vec::new();
     for (name, text) in gepard_generator::SEEDS {
         let module = gepard_ir::parse(text).expect("the generator's tests parse each seed");
-        let invocations: Vec<Invocation> = passes_of_run_lines(text).iter().map(|passes| Invocation::plain(passes)).collect();
+        let invocations: Vec<Invocation> =
+            passes_of_run_lines(text).iter().map(|passes| Invocation::plain(passes)).collect();
         for root in entry_points(&module) {
             let piece = module.isolate(root);
             if piece.unsupported_by(version).is_none() {

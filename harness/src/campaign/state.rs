@@ -60,7 +60,8 @@ impl State {
     /// Moves a damaged checkpoint out of the way, and returns where it is.
     pub fn set_aside(store: &Store) -> Result<PathBuf, Error> {
         let (path, names) = (store.folder().join(STATE), (1..).map(|number| format!("{STATE}.damaged-{number}")));
-        let kept = names.map(|name| store.folder().join(name)).find(|kept| !kept.exists()).expect("there are endless names");
+        let kept =
+            names.map(|name| store.folder().join(name)).find(|kept| !kept.exists()).expect("there are endless names");
         fs::rename(&path, &kept).map_err(Error::at(&path))?;
         Ok(kept)
     }

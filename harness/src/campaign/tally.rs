@@ -147,7 +147,8 @@ impl Tally {
     fn what_was_unread(&self) -> String {
         let mut syntaxes: Vec<(&String, &u64)> = self.unreadable.iter().collect();
         syntaxes.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
-        let met: Vec<String> = syntaxes.iter().take(SYNTAXES_SHOWN).map(|(syntax, count)| format!("{syntax} ({count})")).collect();
+        let met: Vec<String> =
+            syntaxes.iter().take(SYNTAXES_SHOWN).map(|(syntax, count)| format!("{syntax} ({count})")).collect();
         format!("gepard could not read {} of LLVM's {} results. It met {}", self.unread(), self.changed, met.join(", "))
     }
 

@@ -52,7 +52,12 @@ pub(super) struct Tracks {
 
 impl Tracks {
     /// `--passes` decides the pipelines. Without it a seed has its own, and the default ones run unless every seed has.
-    pub fn new(config: &Config, oracle: &mut Oracle, deadline: Option<Instant>, warn: &mut dyn FnMut(&str)) -> Result<Self, Error> {
+    pub fn new(
+        config: &Config,
+        oracle: &mut Oracle,
+        deadline: Option<Instant>,
+        warn: &mut dyn FnMut(&str),
+    ) -> Result<Self, Error> {
         config.passes.iter().try_for_each(|passes| oracle.session.pipeline(passes).map(drop))?;
         let (seeds, seed_count) = load(config, Loader::new(oracle, &config.passes, deadline, warn))?;
         let lacks_passes = |seed: &Seed| own_invocations(seed, config).is_empty();

@@ -24,14 +24,18 @@ pub(super) fn triage(
     }
     let whole = Finding::of(oracle, &input.text, pipeline.written(), case, origin);
     let is_known = ruling.known().is_some();
-    let narrow = if is_known || is_obvious(input, pipeline) { None } else { narrowed(oracle, input, pipeline, &whole)? };
+    let narrow =
+        if is_known || is_obvious(input, pipeline) { None } else { narrowed(oracle, input, pipeline, &whole)? };
     let mut finding = narrow.unwrap_or_else(|| whole.clone());
     finding.cause = cause(&finding.passes, &finding.judged.ruling);
     if let Some(baseline) = baseline.filter(|_| !is_known) {
         let mut comparison = compare(baseline, &finding, oracle.session.options())?;
         // The baseline may lack the pass at fault and still run the whole pipeline well.
         let is_narrowed = finding.passes != whole.passes;
-        if comparison == Comparison::Open && is_narrowed && compare(baseline, &whole, oracle.session.options())? == Comparison::Better {
+        if comparison == Comparison::Open
+            && is_narrowed
+            && compare(baseline, &whole, oracle.session.options())? == Comparison::Better
+        {
             comparison = Comparison::Better;
         }
         comparison.before_reducing(&mut finding);
@@ -40,9 +44,16 @@ pub(super) fn triage(
 }
 
 /// The finding of the one pass that fails alone, on its own input.
-fn narrowed(oracle: &mut Oracle, input: &Input, pipeline: &Pipeline, whole: &Finding) -> Result<Option<Finding>, Error> {
+fn narrowed(
+    oracle: &mut Oracle,
+    input: &Input,
+    pipeline: &Pipeline,
+    whole: &Finding,
+) -> Result<Option<Finding>, Error> {
     let blame = oracle.blame(input, pipeline, &whole.judged)?;
-    let Some(blame) = blame.filter(|it| it.pass == PARSER || it.reproduces && it.run.is_some()) else { return Ok(None) };
+    let Some(blame) = blame.filter(|it| it.pass == PARSER || it.reproduces && it.run.is_some()) else {
+        return Ok(None);
+    };
     let passes = if blame.pass == PARSER { NO_PASS.to_owned() } else { blame.pass };
     let Ok(own_input) = Input::parse("", &blame.input) else { return Ok(None) };
     if whole.output.is_none() {

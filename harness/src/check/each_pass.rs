@@ -83,9 +83,12 @@ fn judge_links(
 /// Gives `row` its steps, and their verdict where that says more. Returns the pass run that is wrong.
 fn amend<'a>(row: &mut Row, links: &'a [Link], gap: Option<&Reason>) -> Option<&'a Step> {
     let name = row.judged.name.clone();
-    let is_about = |judged: &&Judged| judged.name == name || judged.name == Judged::MODULE && !judged.ruling.kind().holds();
-    let chain: Vec<(Option<&Step>, &Ruling)> =
-        links.iter().filter_map(|link| Some((link.step.as_ref(), &link.verdicts.iter().find(is_about)?.ruling))).collect();
+    let is_about =
+        |judged: &&Judged| judged.name == name || judged.name == Judged::MODULE && !judged.ruling.kind().holds();
+    let chain: Vec<(Option<&Step>, &Ruling)> = links
+        .iter()
+        .filter_map(|link| Some((link.step.as_ref(), &link.verdicts.iter().find(is_about)?.ruling)))
+        .collect();
     let numbered = chain.iter().filter_map(|(step, ruling)| {
         step.map(|step| StepVerdict { run: step.number, pass: step.class.clone(), verdict: ruling.kind() })
     });

@@ -7,12 +7,13 @@ mod row;
 
 use gepard_referee::{News, Question, Referee, Subjects};
 
-pub use pairs::{has_pairs, pairs};
-pub use passes::{Depth, as_the_file_says, names_pipelines, passes};
+pub use pairs::{Pairing, pairs};
+pub use passes::{Depth, as_the_file_says, passes};
 pub use row::{Row, Run, StepVerdict};
 
 use crate::error::Error;
-use crate::judge::{Input, Judged};
+use crate::judge::{Input, Judged, names_pipelines};
+use crate::text::header;
 
 /// What a running check has to say.
 pub enum Event<'a> {
@@ -54,6 +55,27 @@ impl Selection {
         source.require_function(from)?;
         target.require_function(to)?;
         Ok(Some(Subjects::Pairs(vec![[from.to_owned(), to.to_owned()]])))
+    }
+}
+
+/// What a file that is given alone asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Pairs,
+    Passes,
+    /// Neither may hide the other.
+    Both,
+}
+
+impl Form {
+    pub fn of(input: &Input) -> Self {
+        // In a reproducer, such names are by chance.
+        let has_pairs = header(&input.text, "expect").is_none() && !Pairing::of(input, &[]).whole.is_empty();
+        match (names_pipelines(&input.text), has_pairs) {
+            (false, _) => Self::Pairs,
+            (true, false) => Self::Passes,
+            (true, true) => Self::Both,
+        }
     }
 }
 

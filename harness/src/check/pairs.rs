@@ -1,5 +1,7 @@
 //! A file of `@src` and `@tgt` functions.
 
+use std::collections::HashSet;
+
 use gepard_ir::spell_global;
 use gepard_referee::{Question, Referee, Subjects};
 use gepard_validator::Reason;
@@ -15,14 +17,39 @@ fn partner(name: &str) -> Option<String> {
     [("src", "tgt"), ("tgt", "src")].into_iter().find_map(swapped)
 }
 
-pub fn has_pairs(input: &Input) -> bool {
-    input.function_names().filter_map(partner).any(|partner| input.defines(&partner))
-}
-
 /// A function such as `@srcset` that another calls is a helper, and no half of a pair.
 fn is_called(input: &Input, name: &str) -> bool {
     let call = format!("{}(", spell_global(name));
     code_lines(&input.text).any(|line| line.contains(&call) && !line.contains("define "))
+}
+
+/// How the functions of a file pair up.
+pub struct Pairing {
+    pub whole: Vec<[String; 2]>,
+    /// The verdicts on those that lack a partner.
+    pub lonely: Vec<Judged>,
+}
+
+impl Pairing {
+    /// Of the functions that are `named`, or of all if none is.
+    pub fn of(input: &Input, named: &[String]) -> Self {
+        let defined: HashSet<&str> = input.function_names().collect();
+        let (mut whole, mut lonely) = (Vec::new(), Vec::new());
+        for (name, partner) in input.function_names().filter_map(|name| Some((name, partner(name)?))) {
+            let is_named = named.iter().any(|named| named == name || *named == partner);
+            if !is_named && !named.is_empty() {
+                continue;
+            }
+            if !defined.contains(partner.as_str()) {
+                let reason = Reason::NoPartner { partner: spell_global(&partner) };
+                let judged = Judged { name: name.to_owned(), ruling: Ruling::unknown(reason) };
+                lonely.extend((is_named || !is_called(input, name)).then_some(judged));
+            } else if name.starts_with("src") {
+                whole.push([name.to_owned(), partner]);
+            }
+        }
+        Self { whole, lonely }
+    }
 }
 
 /// Judges each `@srcX` against the `@tgtX` of the same module. One without the other is `unknown`.
@@ -34,21 +61,7 @@ pub fn pairs(referee: &mut Referee, input: &Input, selection: &Selection, observ
     if let Some(name) = selection.functions.iter().find(|name| partner(name).is_none()) {
         return Err(Error::Usage(format!("{} is no @src or @tgt; give a target file or --passes", spell_global(name))));
     }
-    let defined: std::collections::HashSet<&str> = input.function_names().collect();
-    let (mut whole, mut lonely) = (Vec::new(), Vec::new());
-    for (name, partner) in input.function_names().filter_map(|name| Some((name, partner(name)?))) {
-        let is_named = selection.functions.iter().any(|named| named == name || *named == partner);
-        if !is_named && !selection.functions.is_empty() {
-            continue;
-        }
-        if !defined.contains(partner.as_str()) {
-            let reason = Reason::NoPartner { partner: spell_global(&partner) };
-            let judged = Judged { name: name.to_owned(), ruling: Ruling::unknown(reason) };
-            lonely.extend((is_named || !is_called(input, name)).then_some(judged));
-        } else if name.starts_with("src") {
-            whole.push([name.to_owned(), partner]);
-        }
-    }
+    let Pairing { whole, lonely } = Pairing::of(input, &selection.functions);
     if whole.is_empty() {
         let advice = "nothing to check: give a target file, --passes, or a file with @src and @tgt";
         return Err(Error::Usage(lonely.first().map_or_else(|| advice.to_owned(), Judged::headline)));

@@ -2,7 +2,7 @@
 
 use gepard_ir::spell_global;
 use gepard_llvm::{Output, Pipeline};
-use gepard_referee::{News, Referee, reason_for};
+use gepard_referee::{News, reason_for};
 use gepard_validator::Reason;
 
 use super::each_pass::judge_each_pass;
@@ -21,11 +21,6 @@ pub struct Depth {
     pub blame: bool,
     /// The most runs of the pipeline on its own result, the first one included.
     pub max_iterations: usize,
-}
-
-/// Whether a file says how to run it, in its header or in RUN lines.
-pub fn names_pipelines(input: &Input) -> bool {
-    crate::judge::names_pipelines(&input.text)
 }
 
 /// Runs `passes` on `input`, under the options of its header, and judges the result.
@@ -107,7 +102,13 @@ fn check_trials(oracle: &mut Oracle, input: &Input, depth: Depth, observe: Obser
     Ok(())
 }
 
-fn check(oracle: &mut Oracle, input: &Input, invocation: &Invocation, depth: Depth, observe: Observer) -> Result<(), Cut> {
+fn check(
+    oracle: &mut Oracle,
+    input: &Input,
+    invocation: &Invocation,
+    depth: Depth,
+    observe: Observer,
+) -> Result<(), Cut> {
     observe(Event::Doing(format!("running {invocation}")));
     let pipeline = oracle.prepare(invocation)?;
     let input = &*oracle.readable(input)?;
@@ -181,7 +182,7 @@ impl Teller<'_> {
 
     /// Blame needs the oracle's referee meanwhile, so this takes one of its own.
     fn judge_aloud(&mut self, output: &Output, mut take: impl FnMut(&mut Self, Judged)) {
-        let mut referee = Referee::new(self.oracle.referee.resources(), self.oracle.referee.options.clone());
+        let mut referee = self.oracle.referee.colleague();
         let question = self.oracle.question(&self.input.text, &output.text);
         let judged = referee.judge_aloud(&question, &mut |news| match news {
             News::Expect(count) => (self.observe)(Event::Expect(count)),

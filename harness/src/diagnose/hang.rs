@@ -68,14 +68,22 @@ pub(crate) fn examine_overrun(
 }
 
 /// What the states of the module show while `pipeline` runs on.
-pub(crate) fn explain_hang(session: &mut Session, input: &str, pipeline: &Pipeline) -> Result<Option<Explanation>, Error> {
+pub(crate) fn explain_hang(
+    session: &mut Session,
+    input: &str,
+    pipeline: &Pipeline,
+) -> Result<Option<Explanation>, Error> {
     // In LLVM's spelling, so that it can be compared with the samples.
     let start = session.reprint(input)?.unwrap_or_else(|| input.to_owned());
     Ok(Explanation::from_samples(&start, &session.sample(input, pipeline)?))
 }
 
 /// The input and the pipeline of the one pass run that does not end, if it also overruns when run alone.
-fn isolate_stuck_pass(session: &mut Session, input: &str, pipeline: &Pipeline) -> Result<Option<(String, Pipeline)>, Error> {
+fn isolate_stuck_pass(
+    session: &mut Session,
+    input: &str,
+    pipeline: &Pipeline,
+) -> Result<Option<(String, Pipeline)>, Error> {
     if pipeline.is_single_pass() {
         return Ok(None);
     }

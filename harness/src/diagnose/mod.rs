@@ -8,6 +8,6 @@ mod step;
 pub use explanation::{Explanation, Shape};
 pub use hang::Hang;
 pub(crate) use hang::{Overrun, examine_overrun, explain_hang};
-pub use settling::{Iteration, Settling};
 pub(crate) use settling::iterate;
+pub use settling::{Iteration, Settling};
 pub(crate) use step::{failing_step, is_large, stuck_step};

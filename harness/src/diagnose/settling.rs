@@ -47,72 +47,70 @@ impl Settling {
     }
 }
 
-    /// Goes on from `first`, the result of one run of `pipeline`, for up to `bound` runs in all. `second` is the outcome
-    /// of the next run, if the caller has it.
-    pub(crate) fn iterate(
-        session: &mut Session,
-        first: &str,
-        mut second: Option<Outcome>,
-        pipeline: &Pipeline,
-        bound: usize,
-    ) -> Result<Iteration, Error> {
-        let mut states = vec![first.to_owned()];
-        let settling = loop {
-            let last = &states[states.len() - 1];
-            if states.len() >= bound {
-                break unsettled(&states);
-            }
-            let outcome = second.take().map_or_else(|| session.try_run(last, pipeline), |it| Ok(Some(it)))?;
-            let Some(Outcome::Finished(output)) = outcome else { break Settling::Fails { input: last.clone() } };
-            let key = output.changed.then(|| normalized(&output.text));
-            let repeats = |state: &String| key.as_ref().is_none_or(|key| normalized(state) == *key);
-            match states.iter().rposition(repeats) {
-                None => states.push(output.text),
-                Some(start) => {
-                    let settling = settled(session, &states, start, pipeline)?;
-                    return Ok(Iteration { bound, observed: states.len() + 1, settling });
-                }
-            }
-        };
-        Ok(Iteration { bound, observed: states.len(), settling })
-    }
-
-    /// The run after the last of `states` gave the one at `start` again.
-    fn settled(session: &mut Session, states: &[String], start: usize, pipeline: &Pipeline) -> Result<Settling, Error> {
-        let cycle = if start + 1 < states.len() {
-            states[start..].to_vec()
-        } else {
-            inner_cycle(session, &states[start], pipeline)?
-        };
-        Ok(match states {
-            _ if cycle.len() > 1 => {
-                Settling::Never(Explanation::cycle(&cycle.iter().map(String::as_str).collect::<Vec<_>>()))
-            }
-            [first, second, ..] => Settling::MissedFixpoint { diff: diff(first, second) },
-            _ => Settling::Fixpoint,
-        })
-    }
-
-    /// The states that the passes of an explicit list go through on a module that the whole list leaves as it is.
-    fn inner_cycle(session: &mut Session, fixpoint: &str, pipeline: &Pipeline) -> Result<Vec<String>, Error> {
-        if pipeline.is_single_pass() || pipeline.has_default() {
-            return Ok(Vec::new());
+/// Goes on from `first`, the result of one run of `pipeline`, for up to `bound` runs in all. `second` is the outcome
+/// of the next run, if the caller has it.
+pub(crate) fn iterate(
+    session: &mut Session,
+    first: &str,
+    mut second: Option<Outcome>,
+    pipeline: &Pipeline,
+    bound: usize,
+) -> Result<Iteration, Error> {
+    let mut states = vec![first.to_owned()];
+    let settling = loop {
+        let last = &states[states.len() - 1];
+        if states.len() >= bound {
+            break unsettled(&states);
         }
-        let mut states = vec![fixpoint.to_owned()];
-        for name in pipeline.passes() {
-            let Ok(pass) = refusable(session.pipeline(name))? else { return Ok(Vec::new()) };
-            let last = &states[states.len() - 1];
-            match session.try_run(last, &pass)? {
-                Some(Outcome::Finished(output)) if normalized(&output.text) != normalized(last) => {
-                    states.push(output.text)
-                }
-                Some(Outcome::Finished(_)) => {}
-                _ => return Ok(Vec::new()),
+        let outcome = second.take().map_or_else(|| session.try_run(last, pipeline), |it| Ok(Some(it)))?;
+        let Some(Outcome::Finished(output)) = outcome else { break Settling::Fails { input: last.clone() } };
+        let key = output.changed.then(|| normalized(&output.text));
+        let repeats = |state: &String| key.as_ref().is_none_or(|key| normalized(state) == *key);
+        match states.iter().rposition(repeats) {
+            None => states.push(output.text),
+            Some(start) => {
+                let settling = settled(session, &states, start, pipeline)?;
+                return Ok(Iteration { bound, observed: states.len() + 1, settling });
             }
         }
-        let returns = states.pop().is_some_and(|last| normalized(&last) == normalized(fixpoint));
-        Ok(if returns { states } else { Vec::new() })
+    };
+    Ok(Iteration { bound, observed: states.len(), settling })
+}
+
+/// The run after the last of `states` gave the one at `start` again.
+fn settled(session: &mut Session, states: &[String], start: usize, pipeline: &Pipeline) -> Result<Settling, Error> {
+    let cycle = if start + 1 < states.len() {
+        states[start..].to_vec()
+    } else {
+        inner_cycle(session, &states[start], pipeline)?
+    };
+    Ok(match states {
+        _ if cycle.len() > 1 => {
+            Settling::Never(Explanation::cycle(&cycle.iter().map(String::as_str).collect::<Vec<_>>()))
+        }
+        [first, second, ..] => Settling::MissedFixpoint { diff: diff(first, second) },
+        _ => Settling::Fixpoint,
+    })
+}
+
+/// The states that the passes of an explicit list go through on a module that the whole list leaves as it is.
+fn inner_cycle(session: &mut Session, fixpoint: &str, pipeline: &Pipeline) -> Result<Vec<String>, Error> {
+    if pipeline.is_single_pass() || pipeline.has_default() {
+        return Ok(Vec::new());
     }
+    let mut states = vec![fixpoint.to_owned()];
+    for name in pipeline.passes() {
+        let Ok(pass) = refusable(session.pipeline(name))? else { return Ok(Vec::new()) };
+        let last = &states[states.len() - 1];
+        match session.try_run(last, &pass)? {
+            Some(Outcome::Finished(output)) if normalized(&output.text) != normalized(last) => states.push(output.text),
+            Some(Outcome::Finished(_)) => {}
+            _ => return Ok(Vec::new()),
+        }
+    }
+    let returns = states.pop().is_some_and(|last| normalized(&last) == normalized(fixpoint));
+    Ok(if returns { states } else { Vec::new() })
+}
 
 fn unsettled(states: &[String]) -> Settling {
     let sizes: Vec<_> = states.iter().map(|state| (code_lines(state).count(), normalized(state).len())).collect();
@@ -153,7 +151,8 @@ impl Serialize for Iteration {
             Settling::Fails { input } => Some(Detail::Input(input)),
             Settling::Fixpoint | Settling::Unsettled => None,
         };
-        Members { result: self.settling.word(), bound: self.bound, observed: self.observed, detail }.serialize(serializer)
+        Members { result: self.settling.word(), bound: self.bound, observed: self.observed, detail }
+            .serialize(serializer)
     }
 }
 

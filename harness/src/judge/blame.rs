@@ -134,7 +134,9 @@ impl Oracle {
             return Ok(self.session.try_run(&step.input, pass)?.is_none());
         }
         match self.session.run(&step.input, pass)? {
-            Outcome::Finished(output) if kind == Kind::Incorrect => self.refutes_step(&step.input, &output.text, finding),
+            Outcome::Finished(output) if kind == Kind::Incorrect => {
+                self.refutes_step(&step.input, &output.text, finding)
+            }
             Outcome::Crashed(_) | Outcome::InvalidOutput(_) | Outcome::OutOfMemory(_) => Ok(kind == Kind::Crash),
             _ => Ok(false),
         }
@@ -170,7 +172,9 @@ impl Oracle {
         steps: u64,
         finding: &Judged,
     ) -> Result<Option<Partial>, Error> {
-        let Outcome::Finished(output) = self.session.run_steps(&input.text, pass, counter, steps)? else { return Ok(None) };
+        let Outcome::Finished(output) = self.session.run_steps(&input.text, pass, counter, steps)? else {
+            return Ok(None);
+        };
         let is_wrong = self.refutes(input, &output.text, finding)?;
         Ok(Some(Partial { steps, text: output.text, is_wrong }))
     }

@@ -88,8 +88,12 @@ impl Judged {
     /// The counterexample, the loop or the crash log.
     pub fn evidence(&self) -> String {
         match &self.ruling {
-            Ruling::Hang(hang) => hang.explanation.iter().map(ToString::to_string).collect::<String>() + &stack(&hang.frames),
-            Ruling::Crash(crash) => crash.log.lines().map(|line| format!("{line}\n")).collect::<String>() + &stack(&crash.frames),
+            Ruling::Hang(hang) => {
+                hang.explanation.iter().map(ToString::to_string).collect::<String>() + &stack(&hang.frames)
+            }
+            Ruling::Crash(crash) => {
+                crash.log.lines().map(|line| format!("{line}\n")).collect::<String>() + &stack(&crash.frames)
+            }
             Ruling::Verdict(_) => self.ruling.counterexample().map_or(String::new(), |example| {
                 let text = example.to_string();
                 text.strip_prefix(example.reason.as_str()).unwrap_or(&text).trim_start_matches('\n').to_owned()
@@ -114,7 +118,13 @@ impl Judged {
                     Bound::Cpu { bound, observed } => ("cpu_ms", bound.as_millis() as u64, observed.as_millis() as u64),
                     Bound::Blocked(time) => ("blocked_ms", time.as_millis() as u64, time.as_millis() as u64),
                 };
-                Some(Evidence::Hang { unit, bound, observed, explanation: hang.explanation.as_ref(), frames: &hang.frames })
+                Some(Evidence::Hang {
+                    unit,
+                    bound,
+                    observed,
+                    explanation: hang.explanation.as_ref(),
+                    frames: &hang.frames,
+                })
             }
             Ruling::Crash(crash) => Some(Evidence::Crash { frames: &crash.frames, log: &crash.log }),
         };

@@ -30,7 +30,11 @@ impl Input {
     }
 
     /// What [`read`](Self::read) parses.
-    pub fn text_of(path: &Path, resources: &Resources, llvm: impl FnOnce() -> Result<Llvm, Error>) -> Result<String, Error> {
+    pub fn text_of(
+        path: &Path,
+        resources: &Resources,
+        llvm: impl FnOnce() -> Result<Llvm, Error>,
+    ) -> Result<String, Error> {
         let bytes = files::read(path, resources)?;
         if !BITCODE_MAGICS.iter().any(|magic| bytes.starts_with(magic)) {
             return files::decode(path, &bytes);
@@ -120,7 +124,8 @@ mod tests {
 
     #[test]
     fn a_target_is_set_without_moving_a_line() {
-        let set = |text: &str, key: &str, value: &str| with_target_line(text, key, &format!("target {key} = \"{value}\""));
+        let set =
+            |text: &str, key: &str, value: &str| with_target_line(text, key, &format!("target {key} = \"{value}\""));
         let text = set(&set("; target triple = \"no\"\ndeclare void @f()\n", "triple", "a"), "datalayout", "e");
         let expected = "; target triple = \"no\"\ntarget datalayout = \"e\" target triple = \"b\" declare void @f()\n";
         assert_eq!(set(&text, "triple", "b"), expected);

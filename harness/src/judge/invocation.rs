@@ -8,8 +8,22 @@ use crate::text::{header_of, shell_words};
 const SHOWING: [&str; 6] = ["print", "dump", "dot", "view", "remarks", "stats"];
 /// Words in the names of options whose values name files or programs.
 const REACHING_OUT: [&str; 16] = [
-    "file", "filename", "path", "dir", "directory", "output", "write", "read", "exec", "summary", "prefix", "plugin",
-    "export", "log", "profile", "list",
+    "file",
+    "filename",
+    "path",
+    "dir",
+    "directory",
+    "output",
+    "write",
+    "read",
+    "exec",
+    "summary",
+    "prefix",
+    "plugin",
+    "export",
+    "log",
+    "profile",
+    "list",
 ];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,7 +66,8 @@ pub(super) fn vet(option: &str) -> Vetting {
     let (name, value) = flag.split_once('=').unwrap_or((flag, ""));
     let words: Vec<&str> = name.split(['-', '_']).collect();
     let has_any = |list: &[&str]| words.iter().any(|word| list.contains(word));
-    let is_name = ["true", "false"].iter().all(|word| value != *word) && value.parse::<f64>().is_err() && !value.is_empty();
+    let is_name =
+        ["true", "false"].iter().all(|word| value != *word) && value.parse::<f64>().is_err() && !value.is_empty();
     match words[..] {
         ["load", ..] | ["o"] | ["help", ..] | ["version"] => Vetting::Refuse,
         ["debug", "counter"] => Vetting::Pass,
@@ -69,13 +84,17 @@ mod tests {
 
     #[test]
     fn a_file_may_tune_passes_but_not_reach_out() {
-        for option in ["-force-vector-width=4", "--enable-load-pre=false", "-aa-pipeline=basic-aa", "-debug-counter=x=1"] {
+        for option in
+            ["-force-vector-width=4", "--enable-load-pre=false", "-aa-pipeline=basic-aa", "-debug-counter=x=1"]
+        {
             assert_eq!(vet(option), Vetting::Pass, "{option}");
         }
-        for option in ["-debug-only=licm", "-pass-remarks-output=%t", "-print-after-all", "-attributor-dump-dep-graph"] {
+        for option in ["-debug-only=licm", "-pass-remarks-output=%t", "-print-after-all", "-attributor-dump-dep-graph"]
+        {
             assert_eq!(vet(option), Vetting::Drop, "{option}");
         }
-        let reaching = ["-load=x.so", "-load-pass-plugin=x.so", "-exec-on-ir-change=sh", "-info-output-file=x", "@flags"];
+        let reaching =
+            ["-load=x.so", "-load-pass-plugin=x.so", "-exec-on-ir-change=sh", "-info-output-file=x", "@flags"];
         for option in reaching.into_iter().chain(["-o=x", "-any=/x", "-wholeprogramdevirt-write-summary=x"]) {
             assert_eq!(vet(option), Vetting::Refuse, "{option}");
         }

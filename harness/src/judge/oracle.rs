@@ -98,7 +98,8 @@ impl Oracle {
 
     /// `input` in a spelling that this LLVM reads: the user's own if possible, else ours for this version.
     pub fn readable<'a>(&mut self, input: &'a Input) -> Result<Cow<'a, Input>, Error> {
-        let is_expressible = || input.unreadable.is_empty() && input.module.unsupported_by(self.referee.options.version).is_none();
+        let is_expressible =
+            || input.unreadable.is_empty() && input.module.unsupported_by(self.referee.options.version).is_none();
         if self.session.reprint(&input.text)?.is_none() && is_expressible() {
             let ours = Input::from_module(input.module.clone(), self.version());
             if self.session.reprint(&ours.text)?.is_some() {
@@ -167,7 +168,8 @@ impl Oracle {
     /// Judges text that LLVM printed against `source`.
     pub fn validate(&mut self, source: &str, printed: &str) -> Result<Vec<Judged>, Error> {
         let settings = format!("{:?}", (&self.referee.options, &self.functions));
-        let is_same = |known: &&Remembered| known.target == printed && known.source == source && known.settings == settings;
+        let is_same =
+            |known: &&Remembered| known.target == printed && known.source == source && known.settings == settings;
         if let Some(known) = self.cache.iter().find(is_same) {
             self.stats.count("cache", known.verdicts.len() as u64);
             return Ok(known.verdicts.clone());

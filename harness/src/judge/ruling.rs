@@ -7,7 +7,9 @@ use serde::Serialize;
 use crate::diagnose::Hang;
 
 /// A ruling without its evidence. Later kinds outrank earlier ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::IntoStaticStr, strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Kind {
@@ -97,7 +99,7 @@ impl Ruling {
     /// The stable name of the reason why it is less than a proof, and no finding.
     pub fn code(&self) -> Option<&'static str> {
         match self {
-            Self::Verdict(Verdict::Bounded { .. }) => Some("bounded"),
+            Self::Verdict(Verdict::Bounded { bound }) => Some(bound.code()),
             _ => self.obstacle().map(Reason::code),
         }
     }

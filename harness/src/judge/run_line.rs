@@ -56,9 +56,9 @@ pub(super) fn run_lines(text: &str) -> Vec<RunLine> {
         is_continued = part.ends_with('\\');
         commands.last_mut().into_iter().for_each(|(_, command)| command.extend([part.trim_end_matches('\\'), " "]));
     }
-    let lines = commands.iter().flat_map(|(number, command)| {
-        parse(command).into_iter().map(|stages| RunLine { number: *number, stages })
-    });
+    let lines = commands
+        .iter()
+        .flat_map(|(number, command)| parse(command).into_iter().map(|stages| RunLine { number: *number, stages }));
     lines.collect()
 }
 
@@ -126,7 +126,13 @@ fn parse_stage(words: &[&str]) -> Result<Stage, String> {
         if name.is_empty() || IDLE_SWITCHES.contains(&name) {
             continue;
         }
-        let is_value = |next: &&str| name == "o" || *next != "%s" && !next.starts_with(['-', '<', '>']) && !next.contains(">&") && !next.starts_with("2>");
+        let is_value = |next: &&str| {
+            name == "o"
+                || *next != "%s"
+                    && !next.starts_with(['-', '<', '>'])
+                    && !next.contains(">&")
+                    && !next.starts_with("2>")
+        };
         let value = attached.or_else(|| words.next_if(is_value)).map(str::to_owned);
         match (name, value) {
             ("o", _) => {}
@@ -176,7 +182,10 @@ mod tests {
         let stages = only("opt %s -basic-aa -O2 -mtriple x86_64 -mattr=+avx,fma -mcpu=k8 --force-vector-width 4 -S");
         let Stage { flags, target, .. } = stages.unwrap().remove(0);
         assert_eq!(flags, ["-basic-aa", "-O2", "-force-vector-width=4"]);
-        assert_eq!([target.triple.unwrap(), target.cpu.unwrap(), target.features.join(",")], ["x86_64", "k8", "+avx,+fma"]);
+        assert_eq!(
+            [target.triple.unwrap(), target.cpu.unwrap(), target.features.join(",")],
+            ["x86_64", "k8", "+avx,+fma"]
+        );
         assert_eq!(only("llvm-as < %s | opt -passes=gvn | opt -S -passes=dse").unwrap().len(), 3);
     }
 

@@ -133,7 +133,8 @@ fn joined(session: &mut Session, stages: Vec<Stage>) -> Result<Result<(Invocatio
     for Stage { passes, flags, target } in stages {
         let (mut old_passes, mut options) = (Vec::new(), Vec::new());
         for flag in flags {
-            let may_be_pass = passes.is_none() && !flag.contains('=') && !DRAWING.iter().any(|it| flag[1..].starts_with(it));
+            let may_be_pass =
+                passes.is_none() && !flag.contains('=') && !DRAWING.iter().any(|it| flag[1..].starts_with(it));
             if may_be_pass && refusable(session.pipeline(&flag[1..]))?.is_ok() {
                 old_passes.push(flag[1..].to_owned());
             } else {
@@ -180,7 +181,12 @@ fn accepted(session: &mut Session, options: Vec<String>, lose: &mut dyn FnMut(St
 }
 
 /// The module as `opt` has it after reading it with these flags, so that a reproducer needs none of them.
-fn retargeted(oracle: &mut Oracle, input: &Input, target: &Target, lose: &mut dyn FnMut(String)) -> Result<Input, Error> {
+fn retargeted(
+    oracle: &mut Oracle,
+    input: &Input,
+    target: &Target,
+    lose: &mut dyn FnMut(String),
+) -> Result<Input, Error> {
     if *target == Target::default() {
         return Ok(input.clone());
     }
@@ -197,12 +203,15 @@ fn retargeted(oracle: &mut Oracle, input: &Input, target: &Target, lose: &mut dy
         text = laid_out(&text, &printed).into_owned();
     }
     let mut input = Input::parse("with its target", &text)?;
-    let attributes = [("target-cpu", target.cpu.clone().unwrap_or_default()), ("target-features", target.features.join(","))];
+    let attributes =
+        [("target-cpu", target.cpu.clone().unwrap_or_default()), ("target-features", target.features.join(","))];
     for (key, value) in attributes.into_iter().filter(|(_, value)| !value.is_empty()) {
         let triple = quoted(input.module.triple.as_deref().unwrap_or_default());
         match oracle.session.complaint_about_processor(&triple, &format!("\"{key}\"=\"{}\"", quoted(&value)))? {
             Some(complaint) => lose(complaint),
-            None if !input.unreadable.is_empty() => lose(format!("gepard cannot read all of the file to give it {value}")),
+            None if !input.unreadable.is_empty() => {
+                lose(format!("gepard cannot read all of the file to give it {value}"))
+            }
             None => input = Input::from_module(with_processor(input.module, key, &value), oracle.version()),
         }
     }

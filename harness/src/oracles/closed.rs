@@ -76,7 +76,8 @@ impl DefinedRun {
     /// Whether the interpreter gives the same words for another closed program.
     pub fn holds_of(&self, referee: &mut Referee, closed: &str) -> Result<bool, Error> {
         let theirs = interpret(referee, closed)?.as_ref().and_then(words);
-        Ok(theirs.is_some_and(|theirs| self.contradiction(&theirs.into_iter().enumerate().collect::<Vec<_>>()).is_none()))
+        Ok(theirs
+            .is_some_and(|theirs| self.contradiction(&theirs.into_iter().enumerate().collect::<Vec<_>>()).is_none()))
     }
 
     /// Compiles and runs a program that this run's driver closed, and that is [`for_host`].

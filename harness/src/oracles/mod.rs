@@ -17,7 +17,9 @@ use crate::error::{Error, refusable};
 use crate::judge::{Input, Oracle};
 use crate::text::stable_hash;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumString, strum::VariantNames)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumString, strum::VariantNames,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Extra {
     /// Two spellings of one computation should be optimized to the same.

@@ -26,7 +26,8 @@ pub fn examine(oracle: &mut Oracle, input: &Input, pipeline: &Pipeline, bytes: &
         return Ok(Examination::Skipped);
     };
     let inputs = bytes.chunks(bytes.len().div_ceil(ATTEMPTS).max(1));
-    let mut runs = inputs.filter_map(|input| DefinedRun::new(&mut oracle.referee, &source, &entry.name, input).transpose());
+    let mut runs =
+        inputs.filter_map(|input| DefinedRun::new(&mut oracle.referee, &source, &entry.name, input).transpose());
     let Some(run) = runs.next().transpose()? else { return Ok(Examination::Skipped) };
     let Some(target) = optimized(oracle, &source, pipeline)? else { return Ok(Examination::Skipped) };
     let closed = run.driver.close(&target.module, version);
@@ -39,7 +40,9 @@ pub fn examine(oracle: &mut Oracle, input: &Input, pipeline: &Pipeline, bytes: &
     let (cause, is_bug) = match run.natively(&mut oracle.session, &run.program.text)? {
         Native::NotCompiled => return Ok(Examination::Skipped),
         Native::Differs(_) => ("the processor and the interpreter differ on the source", false),
-        Native::Agrees if run.holds_of(&mut oracle.referee, &closed)? => ("the result is right but is compiled wrongly", false),
+        Native::Agrees if run.holds_of(&mut oracle.referee, &closed)? => {
+            ("the result is right but is compiled wrongly", false)
+        }
         Native::Agrees => ("the result runs differently from the source", true),
     };
     let files = vec![

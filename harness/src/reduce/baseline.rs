@@ -85,7 +85,12 @@ fn compare_crashes(ours: &Crash, theirs: &Crash) -> Comparison {
     }
 }
 
-fn compare_results(baseline: &mut Oracle, input: &Input, printed: &str, finding: &Finding) -> Result<Comparison, Error> {
+fn compare_results(
+    baseline: &mut Oracle,
+    input: &Input,
+    printed: &str,
+    finding: &Finding,
+) -> Result<Comparison, Error> {
     if finding.output.as_ref().is_some_and(|ours| is_same_module(ours, printed, baseline)) {
         return Ok(Comparison::Same);
     }
@@ -94,13 +99,17 @@ fn compare_results(baseline: &mut Oracle, input: &Input, printed: &str, finding:
     if let Some(example) = ours.counterexample() {
         let question = baseline.question(&input.text, printed);
         let again = baseline.referee.retry(example, &question)?.map(Judged::from);
-        if again.is_some_and(|again| again.name == *name && again.ruling.reason() == ours.reason() && !again.ruling.is_lesser_than(ours)) {
+        if again.is_some_and(|again| {
+            again.name == *name && again.ruling.reason() == ours.reason() && !again.ruling.is_lesser_than(ours)
+        }) {
             return Ok(Comparison::Same);
         }
     }
     let patient = Options::new(baseline.version()).solver_budget_ms.max(baseline.referee.options.solver_budget_ms);
     for budget in [baseline.referee.options.solver_budget_ms, patient] {
-        let validate = |baseline: &mut Oracle| baseline.only(only(input, name), |baseline| baseline.validate(&input.text, printed));
+        let validate = |baseline: &mut Oracle| {
+            baseline.only(only(input, name), |baseline| baseline.validate(&input.text, printed))
+        };
         let verdicts = baseline.altered(|options| options.solver_budget_ms = budget, validate)?;
         let theirs = &Judged::worst(&verdicts).expect("there is a verdict").ruling;
         match theirs.kind() {

@@ -88,7 +88,13 @@ pub(super) struct Bug {
 
 impl Bug {
     /// The bug as `input` shows it, if it does.
-    pub fn shown_by(&self, oracle: &mut Oracle, input: &Input, pipeline: &Pipeline, care: Care) -> Result<Option<Judged>, Error> {
+    pub fn shown_by(
+        &self,
+        oracle: &mut Oracle,
+        input: &Input,
+        pipeline: &Pipeline,
+        care: Care,
+    ) -> Result<Option<Judged>, Error> {
         if let Some(example) = self.judged.ruling.counterexample() {
             return self.miscompile_in(oracle, input, pipeline, example, care);
         }

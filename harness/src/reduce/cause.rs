@@ -67,7 +67,12 @@ impl Causes {
 
     /// Gives `finding` its cause and its final standing, and reduces it unless that cause is familiar. After a halt it is
     /// left as far as it has been reduced, under a cause that it looks like if there is one.
-    pub fn settle(&self, oracle: &mut Oracle, baseline: Option<&mut Oracle>, finding: &mut Finding) -> Result<Settled, Error> {
+    pub fn settle(
+        &self,
+        oracle: &mut Oracle,
+        baseline: Option<&mut Oracle>,
+        finding: &mut Finding,
+    ) -> Result<Settled, Error> {
         if self.recognize(finding) {
             return Ok(Settled::default());
         }
@@ -85,7 +90,12 @@ impl Causes {
         }
     }
 
-    fn reduce(&self, oracle: &mut Oracle, mut baseline: Option<&mut Oracle>, finding: &mut Finding) -> Result<Settled, Error> {
+    fn reduce(
+        &self,
+        oracle: &mut Oracle,
+        mut baseline: Option<&mut Oracle>,
+        finding: &mut Finding,
+    ) -> Result<Settled, Error> {
         let (found, family) = (finding.clone(), family(finding));
         oracle.session.use_options(&finding.setup.options)?;
         let reduction = reduce_finding(oracle, baseline.as_deref_mut(), finding)?;

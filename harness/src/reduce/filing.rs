@@ -25,7 +25,8 @@ impl Destination {
         let module = OutputFile::claim(path, inputs)?;
         // Those of an earlier reduction would pass for this one's.
         let beside = COMPANIONS.iter().map(|extension| path.with_extension(extension)).filter(|other| other != path);
-        let companions = beside.filter_map(|path| OutputFile::claim(&path, inputs).ok()).filter(|_| !module.is_stream());
+        let companions =
+            beside.filter_map(|path| OutputFile::claim(&path, inputs).ok()).filter(|_| !module.is_stream());
         Ok(Self { companions: companions.collect(), module })
     }
 
@@ -34,7 +35,10 @@ impl Destination {
         let module = OutputFile::claim(path, inputs)?;
         let beside = COMPANIONS.iter().filter(|_| !module.is_stream()).map(|extension| path.with_extension(extension));
         if beside.clone().any(|other| other == path) {
-            return Err(Error::Usage(format!("{} cannot hold the module; name a file such as reduced.ll", path.display())));
+            return Err(Error::Usage(format!(
+                "{} cannot hold the module; name a file such as reduced.ll",
+                path.display()
+            )));
         }
         let companions = beside.map(|path| OutputFile::claim(&path, inputs)).collect::<Result<_, _>>()?;
         Ok(Self { module, companions })

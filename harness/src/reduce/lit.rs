@@ -61,7 +61,8 @@ fn inert(text: &str) -> String {
 fn inert_module(module: &str) -> String {
     // Outside strings such words are names, which reduction has tidied, or comments.
     let in_strings = |line: &str| {
-        let parts = line.split('"').enumerate().map(|(index, part)| if index % 2 == 1 { inert(part) } else { part.to_owned() });
+        let parts =
+            line.split('"').enumerate().map(|(index, part)| if index % 2 == 1 { inert(part) } else { part.to_owned() });
         let line = parts.collect::<Vec<_>>().join("\"");
         line.split_once(';').map_or(line.clone(), |(code, comment)| format!("{code};{}", inert(comment))) + "\n"
     };

@@ -22,7 +22,9 @@ pub use script::Script;
 use search::{Search, Witness};
 
 use crate::error::{Error, refusable};
-use crate::judge::{Case, Input, Invocation, Judged, Kind, NO_PASS, Oracle, PARSER, Ruling, Setup, definitions, is_obvious};
+use crate::judge::{
+    Case, Input, Invocation, Judged, Kind, NO_PASS, Oracle, PARSER, Ruling, Setup, definitions, is_obvious,
+};
 use crate::store::{Expectation, Finding, Standing};
 use crate::text::header;
 
@@ -114,7 +116,9 @@ pub fn reduce(
     // Confirming a hang takes seconds, and confirming the reduced one makes that needless for the input.
     let hangs = if oracles.len() == 1 { Hangs::Presumed } else { Hangs::Confirmed };
     match attempt(oracles, baseline.as_deref_mut(), goal, improved, hangs)? {
-        Outcome::Reduced(reduction, kinds) if kinds == [Some(Kind::Hang)] && !reduction.confirmed && !reduction.stopped => {
+        Outcome::Reduced(reduction, kinds)
+            if kinds == [Some(Kind::Hang)] && !reduction.confirmed && !reduction.stopped =>
+        {
             attempt(oracles, baseline, goal, improved, Hangs::Confirmed)
         }
         outcome => Ok(outcome),
@@ -177,7 +181,8 @@ fn run(oracle: &mut Oracle, goal: Goal, hangs: Hangs) -> Result<Look, Error> {
         && hangs == Hangs::Presumed
         && goal.expectation.is_none_or(|expected| expected == Expectation::Hang)
         && is_hastened(oracle, &input)
-        && let gepard_llvm::Outcome::Hung(hang) = hastily(oracle, &input, |session| session.confirm(&input.text, &pipeline))?
+        && let gepard_llvm::Outcome::Hung(hang) =
+            hastily(oracle, &input, |session| session.confirm(&input.text, &pipeline))?
     {
         let case = Case::failed(&input, Ruling::Hang(Box::new(hang.into())));
         return Ok(Look { input, case });
@@ -194,7 +199,9 @@ fn run(oracle: &mut Oracle, goal: Goal, hangs: Hangs) -> Result<Look, Error> {
 fn validate(oracle: &mut Oracle, Look { input, case }: &mut Look) -> Result<(), Error> {
     let Some(output) = &case.output else { return Ok(()) };
     let tested = with_effort(oracle, Effort::Testing, |oracle| oracle.validate(&input.text, &output.text))?;
-    let is_plain = |Judged { ruling, .. }: &Judged| ruling.kind().is_finding() && ruling.known().is_none() && !ruling.is_undef_only();
+    let is_plain = |Judged { ruling, .. }: &Judged| {
+        ruling.kind().is_finding() && ruling.known().is_none() && !ruling.is_undef_only()
+    };
     case.verdicts = if tested.iter().any(is_plain) { tested } else { oracle.validate(&input.text, &output.text)? };
     Ok(())
 }

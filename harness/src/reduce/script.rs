@@ -39,13 +39,21 @@ struct Tester<'a, 'b> {
 impl Script {
     /// Returns the result's text, and the last step. Without a `version` to print for, the usual one is tried, then the
     /// oldest that can express the module.
-    pub fn reduce(&self, module: &Module, version: Option<Version>, improved: Improved) -> Result<(String, Step), Error> {
+    pub fn reduce(
+        &self,
+        module: &Module,
+        version: Option<Version>,
+        improved: Improved,
+    ) -> Result<(String, Step), Error> {
         let folder = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
-        let oldest = (Version::OLDEST.0..=Version::NEWEST.0).map(Version).find(|&it| module.unsupported_by(it).is_none());
-        let mut versions: Vec<Version> = version.map_or_else(|| [Version::DEFAULT].into_iter().chain(oldest).collect(), |it| vec![it]);
+        let oldest =
+            (Version::OLDEST.0..=Version::NEWEST.0).map(Version).find(|&it| module.unsupported_by(it).is_none());
+        let mut versions: Vec<Version> =
+            version.map_or_else(|| [Version::DEFAULT].into_iter().chain(oldest).collect(), |it| vec![it]);
         versions.dedup();
         let file = folder.path().join("candidate.ll");
-        let mut tester = Tester { script: self, file, confinement: Confinement::Kernel, improved, overrun: None, failure: None };
+        let mut tester =
+            Tester { script: self, file, confinement: Confinement::Kernel, improved, overrun: None, failure: None };
         let mut complaint = String::new();
         // A script that runs a program with a sanitizer says the same of everything under the kernel's limit.
         for confinement in [Confinement::Kernel, Confinement::Polling] {
@@ -54,7 +62,9 @@ impl Script {
                 let result = gepard_reducer::reduce(module.clone(), version, &mut tester);
                 tester.failure.take().map_or(Ok(()), Err)?;
                 match result {
-                    Ok(reduction) => return Ok((reduction.best.text.clone(), step(&reduction.best, reduction.progress))),
+                    Ok(reduction) => {
+                        return Ok((reduction.best.text.clone(), step(&reduction.best, reduction.progress)));
+                    }
                     Err(error) => complaint = error.to_string(),
                 }
                 self.resources.halt().check()?;

@@ -56,7 +56,12 @@ pub(super) struct Search<'a, 'b> {
 
 impl<'a, 'b> Search<'a, 'b> {
     pub fn new(witnesses: Vec<Witness<'a>>, best: Finding, improved: Improved<'b>) -> Self {
-        let care = Care { effort: Effort::Testing, likeness: Likeness::SameFault, confirms_hangs: false, allows_renaming: false };
+        let care = Care {
+            effort: Effort::Testing,
+            likeness: Likeness::SameFault,
+            confirms_hangs: false,
+            allows_renaming: false,
+        };
         let size = Size::default();
         Self { witnesses, improved, best, size, care, needs_defined_runs: false, tests: 0, failure: None }
     }
@@ -182,10 +187,12 @@ impl<'a, 'b> Search<'a, 'b> {
         }
         let pipeline = self.oracle().session.pipeline(&passes)?;
         let only = only(&input, &self.best.judged.name);
-        let judge = |oracle: &mut Oracle| with_effort(oracle, Effort::BriefSolving, |oracle| oracle.judge(&input, &pipeline));
+        let judge =
+            |oracle: &mut Oracle| with_effort(oracle, Effort::BriefSolving, |oracle| oracle.judge(&input, &pipeline));
         let case = self.oracle().only(only, judge)?;
         self.best.output = case.output.map(|output| output.text);
-        let is_same = |found: &Judged| is_same_failure(&self.best.judged.ruling, &found.ruling, Likeness::MayBeReturned);
+        let is_same =
+            |found: &Judged| is_same_failure(&self.best.judged.ruling, &found.ruling, Likeness::MayBeReturned);
         let Some(found) = case.verdicts.into_iter().find(is_same) else {
             // The search's own counterexample was replayed on this very module.
             return Ok(self.best.judged.ruling.kind() == Kind::Incorrect);

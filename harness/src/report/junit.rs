@@ -11,7 +11,12 @@ pub(super) fn document(summary: &Summary, findings: &[Shown]) -> String {
     suite.set_time(summary.time).add_test_case(health(summary)).add_test_cases(findings.iter().map(finding));
     for (passes, tally) in &summary.by_passes {
         let mut case = test("passes", &format!("{passes} ran"), TestCaseStatus::success());
-        case.set_system_out(format!("{} cases, {} changed, {} undecided", tally.cases, tally.changed, tally.undecided()));
+        case.set_system_out(format!(
+            "{} cases, {} changed, {} undecided",
+            tally.cases,
+            tally.changed,
+            tally.undecided()
+        ));
         suite.add_test_case(case);
     }
     let mut report = Report::new("gepard");
@@ -45,7 +50,10 @@ fn finding(Shown { group, filed }: &Shown) -> TestCase {
     } else {
         status = TestCaseStatus::non_success(NonSuccessKind::Failure);
         let description = format!("{}\n\n{}\n{}", entry.command(), filed.reproducer, filed.evidence);
-        status.set_type(&*entry.expect).set_message(printable(&entry.headline)).set_description(printable(&description));
+        status
+            .set_type(&*entry.expect)
+            .set_message(printable(&entry.headline))
+            .set_description(printable(&description));
     }
     test("findings", &entry.id, status)
 }

@@ -88,8 +88,11 @@ impl Part {
             group
         };
         let mut stored = findings(&self.folder)?;
-        let group = |filed: &Filed| summary.groups.get(filed.entry.cause_id()).filter(|it| it.entry.id == filed.entry.id).cloned();
-        let is_waiting = |stored: &Filed| self.state.waiting.values().any(|filed| filed.reproducer == stored.reproducer);
+        let group = |filed: &Filed| {
+            summary.groups.get(filed.entry.cause_id()).filter(|it| it.entry.id == filed.entry.id).cloned()
+        };
+        let is_waiting =
+            |stored: &Filed| self.state.waiting.values().any(|filed| filed.reproducer == stored.reproducer);
         stored.retain(|filed| group(filed).is_some() || !is_waiting(filed));
         let mut listed = summary.groups.values().map(|group| &group.entry.id);
         if let Some(lost) = listed.find(|id| stored.iter().all(|filed| filed.entry.id != **id)) {

@@ -171,7 +171,8 @@ impl Filed {
     /// Whether this, from an earlier campaign, shows all that `later` does, and at least as well.
     pub(super) fn stands_for(&self, later: &Self) -> bool {
         let (ours, theirs) = (&self.entry, &later.entry);
-        let is_alike = (&ours.llvm, &ours.flags, ours.baseline, ours.new) == (&theirs.llvm, &theirs.flags, theirs.baseline, theirs.new)
+        let is_alike = (&ours.llvm, &ours.flags, ours.baseline, ours.new)
+            == (&theirs.llvm, &theirs.flags, theirs.baseline, theirs.new)
             && ["passes", "options"].iter().all(|key| header(&self.reproducer, key) == header(&later.reproducer, key));
         // Another build may have fixed one bug of a cause, and brought in another.
         let is_as_good = ours.build == theirs.build && ours.rank() <= theirs.rank();

@@ -126,7 +126,8 @@ impl Finding {
             ("lines", Some(code_lines(&body).count().to_string())),
             ("format", Some(FORMAT_VERSION.to_string())),
         ];
-        let header = header_of([("passes", Some(self.passes.clone()))].into_iter().chain(self.setup.fields()).chain(fields));
+        let header =
+            header_of([("passes", Some(self.passes.clone()))].into_iter().chain(self.setup.fields()).chain(fields));
         format!("{header}\n{body}")
     }
 }

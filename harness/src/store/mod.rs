@@ -25,8 +25,18 @@ use crate::error::Error;
 const STAGING: &str = ".staging";
 pub(crate) const STATE: &str = "state.json";
 /// What gepard writes to a folder, besides its findings and a corpus.
-const OWN_NAMES: [&str; 10] =
-    [STATE, "rewrites.bin", "summary.json", "summary.md", "report.html", "junit.xml", "notes", "panics", "overruns", STAGING];
+const OWN_NAMES: [&str; 10] = [
+    STATE,
+    "rewrites.bin",
+    "summary.json",
+    "summary.md",
+    "report.html",
+    "junit.xml",
+    "notes",
+    "panics",
+    "overruns",
+    STAGING,
+];
 
 /// Where a finding is on file.
 pub(crate) struct Placement {
@@ -66,8 +76,10 @@ impl Store {
     fn folders_of(&self, cause_id: &str) -> Result<(Vec<String>, String), Error> {
         let names = entries(&self.folder.join("findings"))?;
         let names: Vec<&str> = names.iter().filter_map(|path| path.file_name()?.to_str()).collect();
-        let is_of_cause = |name: &&&str| name.strip_prefix(cause_id).is_some_and(|rest| rest.is_empty() || rest.starts_with(VARIANT));
-        let mut candidates = std::iter::once(cause_id.to_owned()).chain((2..).map(|number| format!("{cause_id}{VARIANT}{number}")));
+        let is_of_cause =
+            |name: &&&str| name.strip_prefix(cause_id).is_some_and(|rest| rest.is_empty() || rest.starts_with(VARIANT));
+        let mut candidates =
+            std::iter::once(cause_id.to_owned()).chain((2..).map(|number| format!("{cause_id}{VARIANT}{number}")));
         let free = candidates.find(|name| !names.contains(&name.as_str())).expect("there are endless names");
         Ok((names.iter().filter(is_of_cause).map(|name| (*name).to_owned()).collect(), free))
     }
@@ -78,8 +90,9 @@ impl Store {
             Some(own) => own.to_owned(),
             None => {
                 let (taken, free) = self.folders_of(filed.entry.cause_id())?;
-                let stands_for_it =
-                    |id: &String| Filed::read(&finding_folder(&self.folder, id)).is_ok_and(|stored| stored.stands_for(filed));
+                let stands_for_it = |id: &String| {
+                    Filed::read(&finding_folder(&self.folder, id)).is_ok_and(|stored| stored.stands_for(filed))
+                };
                 if let Some(id) = taken.into_iter().find(stands_for_it) {
                     return Ok(Placement { id, is_borrowed: true });
                 }
@@ -157,9 +170,10 @@ impl Drop for Store {
 fn refuse_foreign(folder: &Path) -> Result<(), Error> {
     let has_state = || read_versioned::<Value>(&folder.join(STATE)).is_ok_and(|state| state["summary"].is_object());
     match OWN_NAMES.iter().map(|name| folder.join(name)).find(|path| path.exists()) {
-        Some(clash) if !folder.join("findings").is_dir() && !has_state() => {
-            Err(Error::Usage(format!("{} is not gepard's, and would be overwritten; give another --out", clash.display())))
-        }
+        Some(clash) if !folder.join("findings").is_dir() && !has_state() => Err(Error::Usage(format!(
+            "{} is not gepard's, and would be overwritten; give another --out",
+            clash.display()
+        ))),
         _ => Ok(()),
     }
 }

@@ -41,7 +41,8 @@ pub(crate) fn indented(text: &str) -> String {
 pub fn shell_words<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let quote = |word: &'a str| {
         // Flags read better with only their values quoted.
-        let is_flag = |name: &str| name.starts_with('-') && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '-');
+        let is_flag =
+            |name: &str| name.starts_with('-') && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '-');
         let (flag, value) = match word.split_once('=') {
             Some((name, value)) if is_flag(name) => (&word[..=name.len()], value),
             _ => ("", word),

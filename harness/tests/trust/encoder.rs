@@ -1,7 +1,7 @@
 //! The encoder against the interpreter: the solver must prove what a run gave, and refute anything else.
 
 use gepard_generator::Profile::{Alias, Gep, Ipo, Loop, Memory, Scalar};
-use gepard_harness::extra::closed::{DefinedRun, Word, depends_on_surroundings};
+use gepard_harness::oracles::closed::{DefinedRun, Word, depends_on_surroundings};
 use gepard_validator::{Reason, Verdict};
 
 use crate::Trial;
@@ -32,7 +32,7 @@ fn function(name: &str, run: &DefinedRun, like: &[Word], own: bool) -> String {
 fn judge(trial: &mut Trial, run: &DefinedRun, functions: [String; 2]) -> (String, Verdict) {
     let file = parsed(&(run.program.text.clone() + &functions.concat()));
     let [from, to] = ["src", "tgt"].map(|name| file.module.find_global(name).unwrap());
-    let verdict = trial.oracle.validator.check_functions(&file.module, from, &file.module, to).verdict;
+    let verdict = trial.validator.check_functions(&file.module, from, &file.module, to).verdict;
     (file.text, verdict)
 }
 

@@ -1,8 +1,8 @@
 //! Verdicts on real pass output, half of it with a planted fault, against runs of both sides.
 
 use gepard_generator::Profile::{self, Alias, Constexpr, Devirt, Gep, Ipo, Loop, Memory, Scalar};
-use gepard_harness::extra::closed::{DefinedRun, interpret, words};
-use gepard_harness::header;
+use gepard_harness::oracles::closed::{DefinedRun, interpret, words};
+use gepard_harness::text::header;
 use gepard_validator::{RunEnding, Verdict};
 
 use crate::Trial;
@@ -12,11 +12,11 @@ use crate::pairs::{Pair, pair, parsed};
 const INPUTS: u64 = 8;
 
 /// A complaint and the two closed programs, if the target does what the only run of the source does not.
-fn refutation(trial: &Trial, pair: &Pair, attempt: u64) -> Option<(String, [String; 2])> {
-    let version = trial.oracle.version();
-    let source = DefinedRun::new(&pair.source.module, "f", &trial.input(attempt), version)?;
+fn refutation(trial: &mut Trial, pair: &Pair, attempt: u64) -> Option<(String, [String; 2])> {
+    let (version, input) = (trial.oracle.version(), trial.input(attempt));
+    let source = DefinedRun::new(&mut trial.oracle.referee, &pair.source.module, "f", &input).unwrap()?;
     let target = parsed(&source.driver.close(&pair.target.module, version));
-    let run = interpret(&target, version)?;
+    let run = interpret(&mut trial.oracle.referee, &target.text).unwrap()?;
     let complaint = match (&run.ending, words(&run)) {
         (_, Some(theirs)) => source.contradiction(&theirs.into_iter().enumerate().collect::<Vec<_>>())?,
         (RunEnding::OutOfFuel | RunEnding::Unsupported(_), _) => return None,
@@ -28,7 +28,7 @@ fn refutation(trial: &Trial, pair: &Pair, attempt: u64) -> Option<(String, [Stri
 /// In a module, the verdict on `@f` takes the others for granted. If one of those is in doubt, `@f` is judged alone, as
 /// by `--func`, which must then answer for all that it calls.
 fn verdict_with_callees(trial: &mut Trial, pair: &Pair) -> Verdict {
-    let (validator, source, target) = (&mut trial.oracle.validator, &pair.source.module, &pair.target.module);
+    let (validator, source, target) = (&mut trial.validator, &pair.source.module, &pair.target.module);
     let is_correct = |verdict: &Verdict| matches!(verdict, Verdict::Correct { .. });
     let judgements = validator.check_modules(source, target);
     let own = &judgements.iter().find(|judgement| judgement.name == "f").unwrap().verdict;
@@ -80,7 +80,7 @@ fn no_module_is_called_incorrect_against_itself() {
     Trial::run("itself", 60, &[("proved", 70)], |trial| {
         let Pair { source, target } = pair(&mut trial.oracle, Profile::ALL, trial.seed, trial.number);
         let input = if trial.number % 3 == 0 { source } else { target };
-        let judgements = trial.oracle.validator.check_modules(&input.module, &parsed(&input.text).module);
+        let judgements = trial.validator.check_modules(&input.module, &parsed(&input.text).module);
         for judgement in judgements {
             match judgement.verdict {
                 Verdict::Incorrect(example) => trial.fail(&example.reason, &[("ll", &input.text)]),

@@ -1,7 +1,7 @@
 //! The interpreter against LLVM's constant folder, and against the processor.
 
 use gepard_generator::Profile::{Alias, Constexpr, Gep, Ipo, Loop, Memory, Scalar};
-use gepard_harness::extra::closed::{Native, Word, depends_on_surroundings, for_host};
+use gepard_harness::oracles::closed::{Native, Word, depends_on_surroundings, for_host};
 use gepard_llvm::Outcome;
 
 use crate::Trial;
@@ -23,7 +23,7 @@ fn the_constant_folder_agrees() {
             "{}declare void @note(i64, i64)\ndefine void @folded() {{\n  %words = call {ty} @observe(i8 0) alwaysinline\n{notes}  ret void\n}}\n",
             run.program.text
         );
-        let pipeline = trial.oracle.pipeline(FOLDING).unwrap();
+        let pipeline = trial.oracle.session.pipeline(FOLDING).unwrap();
         let folded = match trial.oracle.session.run(&input, &pipeline).unwrap() {
             Outcome::Finished(output) => output.text,
             Outcome::Rejected(message) => return trial.fail(&message, &[("ll", &input)]),

@@ -14,15 +14,17 @@ use std::{env, fs, thread};
 
 use arbitrary::Unstructured;
 use gepard_generator::{Config, Profile, generate, seed_bytes};
-use gepard_harness::{Oracle, VALIDATOR_STACK_BYTES};
-use gepard_ir::Module;
+use gepard_harness::judge::Oracle;
+use gepard_ir::{Module, Version};
 use gepard_llvm::{Llvm, Settings};
-use gepard_validator::Options;
+use gepard_validator::{Options, Validator};
 
 /// One check's cases, and what has come of them.
 struct Trial {
     name: &'static str,
     oracle: Oracle,
+    /// In this process, so that a check can give it modules.
+    validator: Validator,
     seed: u64,
     number: u64,
     counts: BTreeMap<&'static str, u64>,
@@ -37,18 +39,20 @@ impl Trial {
         let (cases, seed) = (setting("GEPARD_CASES", quick), setting("GEPARD_SEED", 1));
         let work = move || {
             let llvm = Llvm::open(env::var("GEPARD_LLVM").ok().as_deref(), &Settings::default()).unwrap();
-            let oracle = Oracle::new(&llvm, Options::for_fuzzing);
-            let mut trial = Self { name, oracle, seed, number: 0, counts: BTreeMap::new(), failures: Vec::new() };
+            let oracle = Oracle::new(&llvm, &Options::for_fuzzing(Version::DEFAULT));
+            let validator = Validator::new(oracle.referee.options.clone());
+            let mut trial =
+                Self { name, oracle, validator, seed, number: 0, counts: BTreeMap::new(), failures: Vec::new() };
             for number in 0..cases {
                 trial.number = number;
                 if catch_unwind(AssertUnwindSafe(|| case(&mut trial))).is_err() {
-                    trial.oracle = Oracle::new(&llvm, Options::for_fuzzing);
+                    trial.validator = Validator::new(trial.validator.options.clone());
                     trial.fail("a panic", &[]);
                 }
             }
             (trial.counts, trial.failures)
         };
-        let thread = thread::Builder::new().stack_size(VALIDATOR_STACK_BYTES).spawn(work).unwrap();
+        let thread = thread::Builder::new().stack_size(Validator::STACK_BYTES).spawn(work).unwrap();
         let (counts, failures) = thread.join().unwrap();
         println!("{name}: {cases} cases, {} failures, {counts:?}", failures.len());
         assert!(failures.is_empty(), "{}", failures.join("\n"));

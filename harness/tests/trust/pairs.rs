@@ -2,7 +2,7 @@
 
 use arbitrary::Unstructured;
 use gepard_generator::{Config, DEFAULT_PASSES, Profile, generate, plant_fault, profiles_for, seed_bytes};
-use gepard_harness::{Input, Oracle};
+use gepard_harness::judge::{Input, Oracle};
 use gepard_llvm::Outcome;
 
 /// Far more than it takes to find a program that its pass changes.
@@ -24,7 +24,7 @@ pub fn pair(oracle: &mut Oracle, profiles: &[Profile], seed: u64, number: u64) -
         let passes = *choices.choose(&suited).ok()?;
         let config = Config { profile, version, pass_hint: Some(passes.to_owned()) };
         let text = generate(&mut Unstructured::new(&bytes), &config).ok()?.print(version);
-        let pipeline = oracle.pipeline(passes).ok()?;
+        let pipeline = oracle.session.pipeline(passes).ok()?;
         let mut result = match oracle.session.try_run(&text, &pipeline).expect("LLVM runs")? {
             Outcome::Finished(output) if output.changed => output.text,
             _ => return None,

@@ -1,6 +1,6 @@
 //! Finding runs that are worth comparing, and counting them.
 
-use gepard_harness::extra::closed::DefinedRun;
+use gepard_harness::oracles::closed::DefinedRun;
 
 use crate::Trial;
 
@@ -8,8 +8,11 @@ use crate::Trial;
 const ATTEMPTS: u64 = 3;
 
 /// A run in which some of the result of `@f` is a number.
-pub fn defined_run(trial: &Trial, module: &gepard_ir::Module) -> Option<DefinedRun> {
-    let run = |attempt| DefinedRun::new(module, "f", &trial.input(attempt), trial.oracle.version());
+pub fn defined_run(trial: &mut Trial, module: &gepard_ir::Module) -> Option<DefinedRun> {
+    let run = |attempt| {
+        let input = trial.input(attempt);
+        DefinedRun::new(&mut trial.oracle.referee, module, "f", &input).unwrap()
+    };
     (0..ATTEMPTS).filter_map(run).find(|run| run.words[..run.driver.result_words].iter().any(Option::is_some))
 }
 

@@ -3,11 +3,11 @@
 //! A count belongs to its process and never resets, so each counted run gets a fresh one. Before LLVM 22, release
 //! builds accept the option and ignore it; a counter is taken to work only if LLVM reports a count for it.
 
+use super::Session;
+use super::pipeline::{PROBE_MODULE, Pipeline};
 use crate::budget::visit_bound;
 use crate::error::Error;
 use crate::outcome::{Bound, Hang, Outcome, Phase, Samples};
-use super::pipeline::{PROBE_MODULE, Pipeline};
-use super::Session;
 
 const INSTCOMBINE_VISIT: &str = "instcombine-visit";
 

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use super::Session;
 use crate::error::Error;
 use crate::outcome::Outcome;
-use super::Session;
 
 /// Loop passes that abort outside `loop-mssa(...)`.
 const NEED_MEMORY_SSA: [&str; 2] = ["licm", "lnicm"];

@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use gepard_process::Bounds;
 
+use super::Session;
+use super::pipeline::{PROBE_MODULE, Pipeline};
 use crate::attempt::{LOG_PASS_RUNS, without_file_name};
 use crate::error::Error;
 use crate::outcome::Outcome;
-use super::pipeline::{PROBE_MODULE, Pipeline};
-use super::Session;
 
 /// Printing the module at each pass run takes far longer than the passes.
 const DUMP_SLOWDOWN: u32 = 4;

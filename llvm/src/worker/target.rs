@@ -31,15 +31,16 @@ impl<'a> Targets<'a> {
     pub fn read(&mut self, input: &[u8]) -> Result<(Module<'a>, Ref), String> {
         let (api, module) = (self.api, self.api.parse(input)?);
         // SAFETY: the module is live and owns the strings.
-        let [triple, layout] =
-            [api.core.LLVMGetTarget, api.core.LLVMGetDataLayoutStr].map(|get| unsafe { CStr::from_ptr(get(module.raw)) });
+        let [triple, layout] = [api.core.LLVMGetTarget, api.core.LLVMGetDataLayoutStr]
+            .map(|get| unsafe { CStr::from_ptr(get(module.raw)) });
         let machine = self.machine(triple)?;
         let major = api.version().map_or(0, |version| version.major);
         if !layout.is_empty() || major < INFERS_LAYOUT || is_generic(triple) {
             return Ok((module, machine));
         }
         if machine.is_null() {
-            let problem = format!("it has no target for {triple:?}, and cannot infer a layout; add a `target datalayout`");
+            let problem =
+                format!("it has no target for {triple:?}, and cannot infer a layout; add a `target datalayout`");
             return if major < INFERS_LAYOUT_WITHOUT_TARGET { Ok((module, machine)) } else { Err(problem) };
         }
         // Alignments and folds depend on the layout as the text is parsed. On the first line, it moves no line number.

@@ -10,7 +10,7 @@ use crate::rule::{Id, Kind, Rule, Ty};
 use crate::soundness::{Outcome, Proof, Prover, judge};
 use crate::typing::{Assignment, Typing};
 use gepard_ir::{Flags, Version};
-use gepard_validator::Validator;
+use gepard_referee::Referee;
 use std::time::Instant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
@@ -66,7 +66,7 @@ impl Edit {
 
 struct Adviser<'a> {
     prover: &'a Prover,
-    validator: Validator,
+    referee: Referee,
     deadline: Instant,
     telling: Vec<Telling>,
 }
@@ -82,7 +82,7 @@ impl Prover {
     pub fn advise(&self, rule: &Rule, proof: &Proof) -> Vec<Advice> {
         // A proof that overran its time leaves less.
         let deadline = Instant::now() + (self.time / 4).saturating_sub(proof.time.saturating_sub(self.time));
-        let mut adviser = Adviser { prover: self, validator: self.validator(), deadline, telling: Vec::new() };
+        let mut adviser = Adviser { prover: self, referee: self.referee(), deadline, telling: Vec::new() };
         adviser.learn_from(proof);
         if proof.refutation().is_some() {
             return adviser.repairs(rule);
@@ -141,8 +141,7 @@ impl Adviser<'_> {
             assignments.extend((!assignments.contains(&at)).then_some(at));
         }
         assignments.iter().all(|at| {
-            Instant::now() < self.deadline
-                && matches!(judge(&mut self.validator, rule, &typing, at), Ok(Outcome::Proved))
+            Instant::now() < self.deadline && matches!(judge(&mut self.referee, rule, &typing, at), Ok(Outcome::Proved))
         })
     }
 
@@ -190,14 +189,14 @@ impl Adviser<'_> {
         let removals: Vec<_> = flags.chain(clauses.map(Edit::DropClause)).collect();
         let (_, mut advice) = self.together(rule, &removals);
 
-        let additions: Vec<_> = missing_flags(rule, &rule.target, self.validator.options.version)
+        let additions: Vec<_> = missing_flags(rule, &rule.target, self.referee.options.version)
             .into_iter()
             .map(|(id, flag)| Edit::AddFlag(id, flag))
             .collect();
         let (flagged, added) = self.together(rule, &additions);
         advice.extend(added);
         advice.extend(
-            missing_flags(&flagged, &rule.target, self.validator.options.version)
+            missing_flags(&flagged, &rule.target, self.referee.options.version)
                 .into_iter()
                 .filter_map(|(id, flag)| self.kept(rule, id, flag)),
         );
@@ -206,7 +205,7 @@ impl Adviser<'_> {
 
     /// Whether the target may keep a flag when the source happens to have its like.
     fn kept(&mut self, rule: &Rule, id: Id, flag: Flags) -> Option<Advice> {
-        let mut donors = missing_flags(rule, &rule.source, self.validator.options.version);
+        let mut donors = missing_flags(rule, &rule.source, self.referee.options.version);
         donors.retain(|&(_, donated)| related(flag).contains(donated));
         let with = |donors: &[(Id, Flags)]| {
             donors
@@ -247,7 +246,7 @@ impl Adviser<'_> {
         let Ok(typing) = Typing::new(rule) else { return false };
         let mut near = typing.near(8).into_iter().take(8);
         near.any(|at| {
-            matches!(example(&mut self.validator, rule, &typing.types(&at), &Wish::default()), Example::Found(_))
+            matches!(example(&mut self.referee, rule, &typing.types(&at), &Wish::default()), Example::Found(_))
         })
     }
 }

@@ -110,12 +110,10 @@ impl Adviser<'_> {
         let with = |flags: &[(Id, Flags)]| {
             flags.iter().fold(rule.clone(), |it, &(id, flag)| it.with_flags(id, it.flags(id) | flag))
         };
-        let required =
-            self.repair(missing_flags(rule, &rule.source, self.validator.options.version), &with, &|flags| {
-                let flags =
-                    listed(flags, |&(id, flag)| format!("{} on the source's {}", flags_text(flag), rule.label(id)));
-                format!("require{}", flags.replace("  ", " "))
-            });
+        let required = self.repair(missing_flags(rule, &rule.source, self.referee.options.version), &with, &|flags| {
+            let flags = listed(flags, |&(id, flag)| format!("{} on the source's {}", flags_text(flag), rule.label(id)));
+            format!("require{}", flags.replace("  ", " "))
+        });
 
         // A fact about a variable is rarely known, so it is offered only if nothing else is.
         let subjects = if dropped.is_some() || freezes.is_some() { Subjects::Constants } else { Subjects::All };

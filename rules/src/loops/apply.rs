@@ -9,7 +9,8 @@ use crate::opcode::{Opcode, implied};
 use crate::rule::{Id, Kind, Rule, Ty};
 use crate::typing::{Types, Typing};
 use gepard_ir::{AttributeKind, Function, FunctionPrinter, InstId, IntPredicate, Module, Value, Version};
-use gepard_validator::{Validator, Verdict};
+use gepard_referee::{Question, Referee, Subjects};
+use gepard_validator::Verdict;
 
 pub(super) const FUNCTION: &str = "f";
 
@@ -70,7 +71,7 @@ impl State {
     }
 
     /// The first application of the rule, if it has one.
-    pub fn rewritten(&self, validator: &mut Validator, rule: &Rule, typing: &Typing) -> Option<Self> {
+    pub fn rewritten(&self, referee: &mut Referee, rule: &Rule, typing: &Typing) -> Option<Self> {
         let matcher = Matcher { rule, module: &self.module, function: self.function() };
         // What is made of constants alone is folded before any rule sees it.
         let mut constants = Vec::new();
@@ -87,7 +88,7 @@ impl State {
                 let mut found =
                     Match { state: self, matcher: &matcher, root, types: &types, bindings, texts: Vec::new() };
                 found.bind_constants()?;
-                (!found.has_inferred_flags() && found.precondition_holds(validator)).then(|| found.rewrite())?
+                (!found.has_inferred_flags() && found.precondition_holds(referee)).then(|| found.rewrite())?
             })
         })
     }
@@ -208,17 +209,17 @@ impl Match<'_> {
         body
     }
 
-    fn precondition_holds(&self, validator: &mut Validator) -> bool {
-        self.matcher.rule.clauses.iter().all(|clause| self.holds(validator, clause.root))
+    fn precondition_holds(&self, referee: &mut Referee) -> bool {
+        self.matcher.rule.clauses.iter().all(|clause| self.holds(referee, clause.root))
     }
 
-    fn holds(&self, validator: &mut Validator, id: Id) -> bool {
+    fn holds(&self, referee: &mut Referee, id: Id) -> bool {
         let (rule, args) = (self.matcher.rule, &self.matcher.rule[id].args);
         let subject = args.first().and_then(|&arg| self.value(arg));
         match rule[id].kind {
-            Kind::Builtin(Builtin::Not) => !self.holds(validator, args[0]),
-            Kind::Builtin(Builtin::And) => args.iter().all(|&arg| self.holds(validator, arg)),
-            Kind::Builtin(Builtin::Or) => args.iter().any(|&arg| self.holds(validator, arg)),
+            Kind::Builtin(Builtin::Not) => !self.holds(referee, args[0]),
+            Kind::Builtin(Builtin::And) => args.iter().all(|&arg| self.holds(referee, arg)),
+            Kind::Builtin(Builtin::Or) => args.iter().any(|&arg| self.holds(referee, arg)),
             Kind::Builtin(Builtin::OneUse) => subject.is_some_and(|value| self.matcher.uses(value) == 1),
             Kind::Builtin(Builtin::Immediate) => subject.is_none_or(|value| self.matcher.is_immediate(value)),
             Kind::Builtin(Builtin::IsConstant) => subject.is_none_or(|value| matches!(value, Value::Const(_))),
@@ -230,18 +231,23 @@ impl Match<'_> {
                 _ => self.matcher.is_immediate(value),
             }),
             _ if rule.is_constant(id) => self.evaluate(id).is_some_and(|value| value == "true"),
-            _ => self.opaque_parts(id).is_empty() && self.is_provable(validator, id),
+            _ => self.opaque_parts(id).is_empty() && self.is_provable(referee, id),
         }
     }
 
     /// The validator stands in for LLVM's analyses: a fact holds if assuming it adds no UB to the function.
-    fn is_provable(&self, validator: &mut Validator, id: Id) -> bool {
+    fn is_provable(&self, referee: &mut Referee, id: Id) -> bool {
         let mut body = self.body();
         body.audience = Audience::Validator;
         body.assume_clause(id);
         let Some((last, _)) = self.matcher.function.instructions().last() else { return false };
         self.state.with_lines(last, &body.lines).is_some_and(|assuming| {
-            matches!(check(validator, [&self.state.module, &assuming], [FUNCTION; 2]), Verdict::Correct { .. })
+            let [plain, assuming] = [&self.state.module, &assuming].map(|module| module.print(referee.options.version));
+            let subjects = Subjects::Only(vec![FUNCTION.to_owned()]);
+            matches!(
+                check(referee, &Question { subjects, ..Question::modules(&plain, &assuming) }),
+                Verdict::Correct { .. }
+            )
         })
     }
 

@@ -14,7 +14,7 @@ use crate::typing::Typing;
 use apply::{FUNCTION, State, obstacle};
 use gepard_ir::Version;
 use gepard_llvm::{Llvm, Outcome, Pipeline, Session};
-use gepard_validator::Validator;
+use gepard_referee::Referee;
 use std::time::{Duration, Instant};
 
 const WIDTHS: [u32; 2] = [8, 32];
@@ -59,7 +59,7 @@ pub struct LoopFinder<'r> {
     /// With its typing, each rule that the matcher can apply.
     rules: Vec<(&'r Rule, Typing)>,
     optimizer: Option<Optimizer>,
-    validator: Validator,
+    referee: Referee,
     time: Duration,
     /// How often one rule may apply in a row of rewrites.
     pub max_iterations: usize,
@@ -122,12 +122,12 @@ impl<'r> LoopFinder<'r> {
             Ok::<_, gepard_llvm::Error>(Optimizer { session, combine, simplify, version })
         };
         let applicable = rules.iter().filter(|rule| obstacle(rule).is_none());
-        let mut validator = prover.validator();
-        validator.options.undef_inputs = false;
+        let mut referee = prover.referee();
+        referee.options.undef_inputs = false;
         Ok(Self {
             rules: applicable.filter_map(|rule| Some((rule, Typing::new(rule).ok()?))).collect(),
             optimizer: llvm.map(open).transpose()?,
-            validator,
+            referee,
             time: prover.time / 8,
             max_iterations: 16,
         })
@@ -141,9 +141,8 @@ impl<'r> LoopFinder<'r> {
             return found;
         };
         let typical: Vec<Instance> =
-            WIDTHS.iter().filter_map(|&width| typical(&mut self.validator, rule, width)).collect();
-        let immediate =
-            typical.first().map_or(Vec::new(), |first| variations(&mut self.validator, rule, first.clone()));
+            WIDTHS.iter().filter_map(|&width| typical(&mut self.referee, rule, width)).collect();
+        let immediate = typical.first().map_or(Vec::new(), |first| variations(&mut self.referee, rule, first.clone()));
         let opaque = typical.iter().rev().flat_map(|instance| with_constant_expressions(rule, instance));
         let instances = immediate.into_iter().chain(typical.get(1).cloned()).map(|it| (Vec::new(), it)).chain(opaque);
 
@@ -210,7 +209,7 @@ impl<'r> LoopFinder<'r> {
 
     fn step(&mut self, actor: Actor, state: &State) -> Option<State> {
         match actor {
-            Actor::Rule(index) => state.rewritten(&mut self.validator, self.rules[index].0, &self.rules[index].1),
+            Actor::Rule(index) => state.rewritten(&mut self.referee, self.rules[index].0, &self.rules[index].1),
             Actor::InstCombine => self.optimizer.as_mut()?.run(state, false).filter(|next| next.key != state.key),
         }
     }

@@ -11,7 +11,7 @@ fn an_emitted_proof_is_read_back_with_the_same_verdict() {
         assert_has(&emitted, "define i5 @src(i5 %x, i5 %y, i5 noundef %C)");
         assert!(!emitted.contains("gepard"), "{emitted}");
         let module = gepard_ir::parse(&emitted).unwrap();
-        assert_eq!(prover().prove_pair(&Pair::all(&module).0[0]).unwrap().word(), verdict);
+        assert_eq!(prover().prove_pair(&Pair::all(&module, &emitted)[0]).unwrap().word(), verdict);
     }
 }
 

@@ -15,7 +15,10 @@ use std::time::Duration;
 
 /// No test may depend on the clock.
 fn prover() -> Prover {
-    Prover { jobs: 1, time: Duration::from_secs(3600), ..Prover::new(Options::new(Version::DEFAULT)) }
+    let mut prover = Prover::new(&Default::default(), Options::new(Version::DEFAULT));
+    prover.jobs = 1;
+    prover.time = Duration::from_secs(3600);
+    prover
 }
 
 fn lines(text: &str) -> String {
@@ -30,7 +33,7 @@ fn rules(text: &str) -> Vec<Rule> {
 #[track_caller]
 fn proof(text: &str) -> Value {
     let proof = prover().prove(&rules(text)[0]).unwrap();
-    Report { name: String::new(), proof, advice: Vec::new(), termination: None }.to_json()
+    serde_json::json!(Report { name: String::new(), proof, advice: Vec::new(), termination: None }.json())
 }
 
 #[track_caller]

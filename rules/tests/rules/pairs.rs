@@ -5,12 +5,13 @@ use gepard_rules::Pair;
 fn prove(ty: &str, parameters: &str, bodies: [&str; 2], all_widths: bool) -> Result<Value, String> {
     let define =
         |name: &str, body: &str| format!("define {ty} @{name}({parameters}) {{ | {body} | ret {ty} %r | }} | ");
-    let module = gepard_ir::parse(&lines(&(define("src", bodies[0]) + &define("tgt", bodies[1])))).unwrap();
+    let text = lines(&(define("src", bodies[0]) + &define("tgt", bodies[1])));
+    let module = gepard_ir::parse(&text).unwrap();
     gepard_ir::verify(&module).unwrap();
-    let pair = &mut Pair::all(&module).0[0];
+    let pair = &mut Pair::all(&module, &text)[0];
     let proof = if all_widths { prover().prove_pair_at_all_widths(pair) } else { prover().prove_pair(pair) };
     let proof = proof.map_err(|error| error.message)?;
-    Ok(Report { name: String::new(), proof, advice: Vec::new(), termination: None }.to_json())
+    Ok(serde_json::json!(Report { name: String::new(), proof, advice: Vec::new(), termination: None }.json()))
 }
 
 #[track_caller]

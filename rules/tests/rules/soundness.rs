@@ -54,7 +54,7 @@ fn an_assignment_that_is_left_out_makes_it_bounded() {
     hasty.options.solver_budget_ms = 0;
     let report =
         Report { name: String::new(), proof: hasty.prove(rule).unwrap(), advice: Vec::new(), termination: None };
-    let row = report.to_json();
+    let row = serde_json::json!(report.json());
     assert_eq!(row["verdict"], "bounded");
     assert_has(&row["proved"][0], "%x: i1-i");
     assert_has(&row["timed_out"][0], "-i64 i128");

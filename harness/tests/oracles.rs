@@ -1,8 +1,8 @@
 //! The extra oracles, on the toolchain's LLVM.
 
 use gepard_generator::seed_bytes;
-use gepard_harness::extra::{Examination, Extra, Remark};
-use gepard_harness::{Input, Oracle};
+use gepard_harness::judge::{Input, Oracle};
+use gepard_harness::oracles::{Examination, Extra, Remark};
 use gepard_llvm::{Llvm, Settings};
 use gepard_validator::Options;
 
@@ -12,7 +12,8 @@ fn examinations(extra: Extra, passes: &str, text: &str) -> Vec<Examination> {
 }
 
 fn examinations_with(settings: &Settings, extra: Extra, passes: &str, text: &str) -> Vec<Examination> {
-    let mut oracle = Oracle::new(&Llvm::open(None, settings).unwrap(), Options::for_fuzzing);
+    let mut oracle =
+        Oracle::new(&Llvm::open(None, settings).unwrap(), &Options::for_fuzzing(gepard_ir::Version::DEFAULT));
     let input = Input::parse("", text).unwrap();
     (0..6).map(|seed| extra.examine(&mut oracle, &input, passes, &seed_bytes(seed, 0)).unwrap()).collect()
 }

@@ -7,7 +7,7 @@ use clap::builder::ValueParser;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, CommandFactory, Parser};
 use gepard_harness::Error;
-use gepard_harness::settings::{Setting, SettingsFile};
+use gepard_harness::campaign::settings::{Setting, SettingsFile};
 
 use crate::args::{Cli, Command};
 

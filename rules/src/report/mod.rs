@@ -1,10 +1,11 @@
 //! What is known of a rule, as text and as JSON.
 
+mod json;
+
 use crate::advice::{Advice, AdviceKind};
 use crate::loops::{Cycle, Termination};
 use crate::rule::Ty;
 use crate::soundness::{Outcome, Proof};
-use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -132,14 +133,6 @@ impl Cycle {
             ),
         }
     }
-
-    fn to_json(&self, rule: &str) -> Value {
-        let steps: Vec<Value> = self.steps.iter().map(|(by, result)| json!({"by": by, "result": result})).collect();
-        json!({
-            "summary": self.summary(rule), "start": self.start, "steps": steps, "repeats": self.repeats,
-            "constant_expression": !self.constant_expressions.is_empty(),
-        })
-    }
 }
 
 impl Report {
@@ -153,36 +146,6 @@ impl Report {
 
     fn notes(&self) -> impl Iterator<Item = &String> {
         self.proof.notes.iter().chain(self.termination.iter().flat_map(|termination| &termination.notes))
-    }
-
-    pub fn to_json(&self) -> Value {
-        let proof = &self.proof;
-        let advise = |it: &Advice| json!({"kind": it.kind.word(), "text": it.text, "verdict": it.proof.word(), "reason": it.proof.reason()});
-        let mut object = json!({
-            "name": self.name, "verdict": proof.word(), "reason": proof.reason(),
-            "assignments": proof.outcomes.len(), "proved": proof.groups("proved"), "timed_out": proof.groups("timed_out"),
-            "advice": self.advice.iter().map(advise).collect::<Vec<_>>(), "notes": self.notes().collect::<Vec<_>>(),
-        });
-        if let Some((types, example)) = proof.refutation() {
-            let inputs: Vec<Value> =
-                example.inputs.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
-            object["counterexample"] = json!({
-                "types": assignment_text(&proof.labels, types), "fault": example.fault.word(), "inputs": inputs,
-                "source": example.source_run, "target": example.target_run,
-            });
-            object["undef_only"] = example.undef_only.then_some(true).into();
-            object["known"] = (!example.known.is_empty()).then(|| example.known.join("+")).into();
-        } else {
-            object["not_tried"] = proof.groups("not_tried").into();
-        }
-        object["source_always_ub"] = proof.is_vacuous.then_some(true).into();
-        if let Some(termination) = self.termination.as_ref().filter(|termination| termination.instances > 0) {
-            object["loops"] = self.loops().into();
-            object["cycles"] = termination.cycles.iter().map(|cycle| cycle.to_json(&self.name)).collect();
-            (object["instances"], object["llvm"]) = (termination.instances.into(), termination.llvm.clone().into());
-        }
-        object.as_object_mut().into_iter().for_each(|members| members.retain(|_, value| !value.is_null()));
-        object
     }
 
     fn write_termination(&self, f: &mut fmt::Formatter<'_>, termination: &Termination) -> fmt::Result {
