@@ -2,17 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use serde_json::Value;
-
-use crate::{DOUBLE, Sandbox, assert_has, lacks};
-
-fn function(name: &str, instruction: &str) -> String {
-    format!("define i8 @{name}(i8 %x) {{\n  %y = {instruction}\n  ret i8 %y\n}}\n")
-}
-
-fn verdicts(rows: &[Value]) -> Vec<String> {
-    rows.iter().map(|row| format!("{} {}", row["name"].as_str().unwrap(), row["verdict"].as_str().unwrap())).collect()
-}
+use crate::{DOUBLE, Sandbox, assert_has, function, lacks, verdicts};
 
 #[test]
 fn two_files_are_compared_function_by_function() {
@@ -38,14 +28,6 @@ fn pairs_are_matched_by_suffix_and_take_the_peers_flags() {
 }
 
 #[test]
-fn a_source_without_its_target_is_warned_of() {
-    let functions = ["src", "src_a", "tgt_a"].map(|name| function(name, "add i8 %x, 1"));
-    let ran = Sandbox::with(&[("p.ll", &functions.concat())]).run(0, "check p.ll --json");
-    assert_eq!(verdicts(&ran.rows()), ["src_a correct"]);
-    assert_has(ran.stderr, "warning: @src has no partner");
-}
-
-#[test]
 fn passes_come_from_the_flag_or_the_header() {
     let sandbox = Sandbox::with(&[("f.ll", &format!("; passes: no-such-pass\n{DOUBLE}"))]);
     assert_eq!(verdicts(&sandbox.json(0, "check f.ll --passes instcombine")), ["f correct"]);
@@ -63,7 +45,7 @@ fn bad_usage_and_bad_input_exit_2_and_say_where() {
     let orphan = function("src_a", "add i8 %x, 1");
     let sandbox = Sandbox::with(&[
         ("f.ll", DOUBLE),
-        ("bad.ll", &function("f", "frob i8 %x")),
+        ("bad.ll", &function("f", "add i8 %x, %missing")),
         ("orphan.ll", &orphan),
         ("empty.ll", ""),
         ("declared.ll", "declare void @f()\n"),
@@ -81,6 +63,8 @@ fn bad_usage_and_bad_input_exit_2_and_say_where() {
         ("check f.ll f.ll --passes gvn", "--passes"),
         ("check f.ll --passes gvn --llvm ./absent", "absent"),
         ("check f.ll --passes gvn --llvm-option=-no-such-option", "no-such-option"),
+        ("check f.ll f.ll --memory 2", "at least 256M"),
+        ("check /dev/zero --memory 256M", "is over 8 MiB"),
         ("fuzz --shard 3/2", "I/N"),
         ("fuzz --time soon", "90s"),
         ("fuzz --passes no-such-pass", "no-such-pass"),
@@ -130,11 +114,28 @@ fn bitcode_is_read() {
 }
 
 #[test]
-fn a_layout_that_opt_infers_from_the_triple_holds_for_the_source_too() {
-    if lacks(&["opt-19"]) {
-        return;
-    }
+fn a_layout_that_llvm_infers_from_the_triple_holds_for_the_source_too() {
     let size_of_pointer = "target triple = \"i686-unknown-linux-gnu\"
         define i32 @f() {\n %p = getelementptr ptr, ptr null, i32 1\n %n = ptrtoint ptr %p to i32\n ret i32 %n\n}\n";
-    Sandbox::with(&[("f.ll", size_of_pointer)]).run(0, "check f.ll --passes instcombine --llvm opt-19");
+    for llvm in ["19", "opt-19"].into_iter().filter(|llvm| !lacks(&[llvm])) {
+        Sandbox::with(&[("f.ll", size_of_pointer)]).run(0, &format!("check f.ll --passes instcombine --llvm {llvm}"));
+    }
+}
+
+#[test]
+fn a_check_ends_with_its_totals() {
+    let source = function("f", "mul i8 %x, 2") + &function("g", "add i8 %x, 1") + &function("h", "add i8 %x, 2");
+    let sandbox = Sandbox::with(&[("s.ll", &source), ("t.ll", &source.replace("add i8 %x, 1", "add i8 %x, 3"))]);
+    assert_eq!(sandbox.json(1, "check s.ll t.ll")[3], serde_json::json!({"total": {"correct": 2, "incorrect": 1}}));
+    assert!(sandbox.run(1, "check s.ll t.ll").stdout.ends_with("\nTotal: 2 correct, 1 incorrect\n"));
+}
+
+#[test]
+fn names_stay_text_on_a_terminal() {
+    let name = r#""a\1B[2J\0A@b: correct""#;
+    let pair = |body: &str| function(name, body).replace("%x", r#"%"\1B[H\0A@c: correct""#);
+    let sandbox = Sandbox::with(&[("s.ll", &pair("add i8 %x, 1")), ("t.ll", &pair("add i8 %x, 2"))]);
+    let stdout = sandbox.run(1, "check s.ll t.ll").stdout;
+    assert!(stdout.starts_with(&format!("@{name}: incorrect")) && !stdout.contains('\x1b'), "{stdout}");
+    assert!(stdout.lines().skip(1).all(|line| !line.trim_start().starts_with('@')), "{stdout}");
 }

@@ -177,7 +177,7 @@ fn extra_oracles_are_reported_apart_from_findings() {
     assert!(summary["oracles"]["compared"]["native"].as_u64() > Some(0) && summary["findings"] == 0, "{summary}");
     let (stem, _) = summary["oracles"]["remarks"].as_object().unwrap().iter().next().expect("a remark");
     assert_has(sandbox.read(&format!("gepard-out/notes/{stem}.second.out.ll")), "define");
-    assert_has(sandbox.run(2, "fuzz --oracle other").stderr, "the oracles are canonical, alias, native");
+    assert_has(sandbox.run(2, "fuzz --oracle other").stderr, "canonical, alias, native");
 }
 
 #[test]

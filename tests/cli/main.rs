@@ -1,8 +1,12 @@
 //! Runs the `gepard` binary as a user would.
 
+mod asked;
 mod check;
+mod corpus;
 mod failures;
 mod fuzz;
+mod keeping;
+mod limits;
 mod programs;
 mod prove;
 mod reduce;
@@ -11,6 +15,7 @@ mod report;
 mod setup;
 mod steering;
 mod unattended;
+mod versions;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -71,14 +76,19 @@ impl Sandbox {
     }
 
     fn try_run(&self, line: &str) -> Ran {
-        let output = self.command(line).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { code: output.status.code().unwrap(), stdout, stderr }
+        self.command(line).output().unwrap().into()
     }
 
     #[track_caller]
     fn json(&self, code: i32, line: &str) -> Vec<Value> {
         self.run(code, &format!("{line} --json")).rows()
+    }
+
+    /// Runs a shell's script, in which `gepard` is the program under test.
+    fn shell(&self, script: &str) -> Ran {
+        let folder = Path::new(env!("CARGO_BIN_EXE_gepard")).parent().unwrap();
+        let path = format!("{}:{}", folder.display(), env::var("PATH").unwrap());
+        Command::new("sh").args(["-c", script]).env("PATH", path).current_dir(self.0.path()).output().unwrap().into()
     }
 
     /// Makes an executable `name` that runs `script`, where `$OPT` is the `opt` of this choice of LLVM.
@@ -93,10 +103,35 @@ impl Sandbox {
     }
 }
 
+impl From<std::process::Output> for Ran {
+    fn from(output: std::process::Output) -> Self {
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code().unwrap(), stdout, stderr }
+    }
+}
+
 impl Ran {
     fn rows(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
+}
+
+/// `NAME VERDICT` for each row that has a verdict.
+fn verdicts(rows: &[Value]) -> Vec<String> {
+    let verdict = |row: &Value| Some(format!("{} {}", row["name"].as_str()?, row["verdict"].as_str()?));
+    rows.iter().filter_map(verdict).collect()
+}
+
+fn function(name: &str, instruction: &str) -> String {
+    format!("define i8 @{name}(i8 %x) {{\n  %y = {instruction}\n  ret i8 %y\n}}\n")
+}
+
+fn corpus(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(name)
+}
+
+fn signal(name: &str, process: &std::process::Child) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", process.id())]).status().unwrap().success());
 }
 
 /// Whether a test that needs these LLVMs must be skipped.

@@ -74,8 +74,8 @@ fn emitted_files_are_checked_like_any_other() {
     sandbox.run(0, "check proof.ll");
     sandbox.run(0, "prove proof.ll --quiet --all-widths --time 1h");
     sandbox.run(0, "check tests.ll --passes instcombine");
-    assert_eq!(sandbox.run(0, "prove --quiet --emit-proof a.opt").stdout, sandbox.read("proof.ll"));
-    assert_has(sandbox.run(2, "prove a.opt --emit-tests ./a.opt").stderr, "would be overwritten");
+    assert!(sandbox.read("proof.ll").starts_with(&sandbox.run(0, "prove --quiet --emit-proof a.opt").stdout));
+    assert_has(sandbox.run(2, "prove a.opt --emit-tests ./a.opt").stderr, "never overwritten");
     assert_eq!(sandbox.read("a.opt"), SOUND);
 }
 

@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use super::{DOUBLE, Sandbox, assert_has, lacks};
 
 #[test]
@@ -40,15 +38,4 @@ fn what_cannot_be_replayed_is_not_called_fixed() {
     assert_has(&ran.stderr, "plain.ll: no `; passes:` header");
     std::fs::create_dir(sandbox.path("empty")).unwrap();
     assert_has(sandbox.run(2, "replay empty").stderr, "holds no .ll file");
-}
-
-#[test]
-fn every_file_of_the_corpus_is_a_stored_finding() {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus");
-    for path in gepard_harness::replay::stored_findings(&[corpus]).unwrap() {
-        let input =
-            gepard_harness::judge::Input::read(&path, &Default::default(), || unreachable!("the corpus is text"))
-                .unwrap();
-        assert!(gepard_harness::text::header(&input.text, "passes").is_some(), "{}", path.display());
-    }
 }

@@ -59,7 +59,7 @@ fn a_campaign_resumes_after_a_signal_a_kill_or_a_full_disk() {
     }
 
     // No file may grow past 2 kB, so a write stops half way, as on a full disk.
-    let (sandbox, limited) = (fresh(), "trap '' XFSZ; ulimit -f 4; exec \"$0\" \"$@\"");
+    let (sandbox, limited) = (fresh(), "ulimit -f 4; exec \"$0\" \"$@\"");
     let mut full = Command::new("sh");
     full.args(["-c", limited, env!("CARGO_BIN_EXE_gepard")]).args(CAMPAIGN.split_whitespace());
     let full = full.current_dir(sandbox.path("")).output().unwrap();

@@ -18,7 +18,7 @@ pub(super) const VARIANT: &str = "-v";
 /// The content of `finding.json`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
-    pub(crate) format: u32,
+    format: u32,
     /// The name of its folder: the id of its cause, and a number if another finding has that name.
     pub id: String,
     pub cause: String,

@@ -168,9 +168,12 @@ impl Drop for Store {
 
 /// A folder that gepard has not used may have files of the same names as its own.
 fn refuse_foreign(folder: &Path) -> Result<(), Error> {
-    let has_state = || read_versioned::<Value>(&folder.join(STATE)).is_ok_and(|state| state["summary"].is_object());
+    let has_state = match read_versioned::<Value>(&folder.join(STATE)) {
+        Err(later_format @ Error::Input(_)) => return Err(later_format),
+        state => state.is_ok_and(|state| state["summary"].is_object()),
+    };
     match OWN_NAMES.iter().map(|name| folder.join(name)).find(|path| path.exists()) {
-        Some(clash) if !folder.join("findings").is_dir() && !has_state() => Err(Error::Usage(format!(
+        Some(clash) if !folder.join("findings").is_dir() && !has_state => Err(Error::Usage(format!(
             "{} is not gepard's, and would be overwritten; give another --out",
             clash.display()
         ))),

@@ -13,9 +13,15 @@ use gepard_validator::Options;
 use serde_json::Value;
 use std::time::Duration;
 
-/// No test may depend on the clock.
 fn prover() -> Prover {
-    let mut prover = Prover::new(&Default::default(), Options::new(Version::DEFAULT));
+    prover_with_budget(Options::new(Version::DEFAULT).solver_budget_ms)
+}
+
+/// No test may depend on the clock.
+fn prover_with_budget(milliseconds: u64) -> Prover {
+    let mut options = Options::new(Version::DEFAULT);
+    options.solver_budget_ms = milliseconds;
+    let mut prover = Prover::new(&Default::default(), options);
     prover.jobs = 1;
     prover.time = Duration::from_secs(3600);
     prover
