@@ -24,10 +24,15 @@ fn another_crash_of_the_baseline_excuses_none() {
     let sandbox = Sandbox::with(&[("f.ll", DOUBLE)]);
     for name in ["first", "second"] {
         let dies = format!("grep -qs ' mul ' -- \"$a\" && echo 'LLVM ERROR: the {name} fault' >&2 && kill -ABRT $$");
-        sandbox.wrap_opt(name, "opt-22", &format!("case \"$*\" in *=gvn*) for a; do {dies}; done;; esac\nexec $OPT \"$@\""));
+        sandbox.wrap_opt(
+            name,
+            "opt-22",
+            &format!("case \"$*\" in *=gvn*) for a; do {dies}; done;; esac\nexec $OPT \"$@\""),
+        );
     }
     for (baseline, code, standing) in [("first", 0, "already-there"), ("second", 1, "not-comparable")] {
-        let line = format!("fuzz --llvm ./first --baseline ./{baseline} --passes gvn --seeds f.ll --cases 1 --no-reduce");
+        let line =
+            format!("fuzz --llvm ./first --baseline ./{baseline} --passes gvn --seeds f.ll --cases 1 --no-reduce");
         assert_eq!(sandbox.json(code, &line)[0]["finding"]["baseline"], standing);
     }
 }
@@ -51,7 +56,9 @@ fn a_reproducer_carries_the_options_that_it_needs() {
 
 #[test]
 fn a_file_gets_no_plugin_and_touches_no_file_by_itself() {
-    for (field, advice) in [("plugins: ./x.so", "--load-pass-plugin ./x.so"), ("options: -info-output-file=x", "--llvm-option")] {
+    for (field, advice) in
+        [("plugins: ./x.so", "--load-pass-plugin ./x.so"), ("options: -info-output-file=x", "--llvm-option")]
+    {
         let sandbox = Sandbox::with(&[("f.ll", &format!("; passes: gvn\n; {field}\n; expect: crash\n{DOUBLE}"))]);
         assert_has(sandbox.run(2, "check f.ll").stderr, advice);
         assert_has(sandbox.run(3, "replay f.ll").stdout, advice);
@@ -64,7 +71,8 @@ fn a_reproducer_that_is_cut_anywhere_is_never_fixed() {
         return;
     }
     let sandbox = Sandbox::with(&[]);
-    fs::write(sandbox.path("two.ll"), DOUBLE.replace("@f", "@first") + &sandbox.read("gep-phi-keeps-inbounds.ll")).unwrap();
+    fs::write(sandbox.path("two.ll"), DOUBLE.replace("@f", "@first") + &sandbox.read("gep-phi-keeps-inbounds.ll"))
+        .unwrap();
     let stored = format!("; passes: instcombine\n; expect: miscompile\n{}", sandbox.read("two.ll"));
     fs::write(sandbox.path("two.ll"), stored).unwrap();
     let rows = sandbox.json(1, "fuzz --llvm 19 --seeds two.ll --cases 1 --no-reduce");
@@ -104,10 +112,13 @@ fn a_run_line_gives_its_processor_features_and_layout() {
     }
     let widens = "define void @f(ptr %p) {
           %v = load <8 x i32>, ptr %p\n  store <8 x i32> %v, ptr %p\n  %n = ptrtoint ptr %p to i8\n  store i8 %n, ptr %p\n  ret void\n}\n";
-    let run_line = "; RUN: opt %s -passes=instcombine -mtriple=x86_64-linux-gnu -mcpu=k8 -mattr=avx2 -data-layout=p:32:32";
+    let run_line =
+        "; RUN: opt %s -passes=instcombine -mtriple=x86_64-linux-gnu -mcpu=k8 -mattr=avx2 -data-layout=p:32:32";
     let sandbox = Sandbox::with(&[("f.ll", &format!("{run_line}\n{widens}"))]);
     sandbox.run(0, "fuzz --llvm 22 --seeds f.ll --cases 1 --save-pairs pairs");
-    for part in ["x86_64-unknown-linux-gnu", "\"target-cpu\"=\"k8\"", "\"target-features\"=\"+avx2\"", "ptrtoint ptr %p to i32"] {
+    for part in
+        ["x86_64-unknown-linux-gnu", "\"target-cpu\"=\"k8\"", "\"target-features\"=\"+avx2\"", "ptrtoint ptr %p to i32"]
+    {
         assert_has(sandbox.read("pairs/0.tgt.ll"), part);
     }
 }
@@ -121,7 +132,9 @@ fn what_a_run_line_cannot_get_is_named() {
     for line in ["check misspelt-run-line.ll", "fuzz --seeds misspelt-run-line.ll --cases 3"] {
         assert_has(sandbox.run(2, line).stderr, "constraint-elimnation");
     }
-    for (flags, named) in [("-no-such-option", "-no-such-option"), ("-mtriple=x86_64 -mcpu=skylack", "skylack"), ("%t.bc", "%t.bc")] {
+    for (flags, named) in
+        [("-no-such-option", "-no-such-option"), ("-mtriple=x86_64 -mcpu=skylack", "skylack"), ("%t.bc", "%t.bc")]
+    {
         let text = format!("; RUN: opt %s -passes=instcombine\n; RUN: opt %s -passes=instcombine {flags}\n{DOUBLE}");
         fs::create_dir_all(sandbox.path("tests")).unwrap();
         fs::write(sandbox.path("tests/f.ll"), text).unwrap();
@@ -159,7 +172,9 @@ fn passes_that_change_nothing_are_told_of() {
 
 #[test]
 fn half_a_pair_is_unknown_and_a_helper_is_not() {
-    let helped = function("srcset", "add i8 %x, 1") + &function("src", "call i8 @srcset(i8 %x)") + &function("tgt", "add i8 %x, 1");
+    let helped = function("srcset", "add i8 %x, 1")
+        + &function("src", "call i8 @srcset(i8 %x)")
+        + &function("tgt", "add i8 %x, 1");
     let sandbox = Sandbox::with(&[("helped.ll", &helped)]);
     let rows = sandbox.json(3, "check unmatched-pairs.ll");
     assert_eq!(verdicts(&rows), ["src2 unknown", "tgt_2 unknown", "srcA unknown", "tgta unknown", "src correct"]);
@@ -172,7 +187,10 @@ fn half_a_pair_is_unknown_and_a_helper_is_not() {
 
 #[test]
 fn a_header_hides_no_pair() {
-    assert_eq!(verdicts(&Sandbox::with(&[]).json(1, "check pair-with-header.ll")), ["src incorrect", "src correct", "tgt correct"]);
+    assert_eq!(
+        verdicts(&Sandbox::with(&[]).json(1, "check pair-with-header.ll")),
+        ["src incorrect", "src correct", "tgt correct"]
+    );
 }
 
 #[test]

@@ -15,7 +15,11 @@ fn listed(folders: &[&str], keys: &[&str], major: &str) -> Vec<String> {
         let mut versions = keys.iter().filter_map(|key| header(text, key)).flat_map(str::split_whitespace);
         versions.any(|version| version.split('.').next() == Some(major))
     };
-    files.iter().filter(|path| lists(&fs::read_to_string(path).unwrap())).map(|path| path.display().to_string()).collect()
+    files
+        .iter()
+        .filter(|path| lists(&fs::read_to_string(path).unwrap()))
+        .map(|path| path.display().to_string())
+        .collect()
 }
 
 #[track_caller]
@@ -24,7 +28,8 @@ fn assert_statuses(files: &[String], llvm: &str, allowed: &[&str]) {
     if lacks(&[llvm]) {
         return;
     }
-    let ran: crate::Ran = Sandbox::with(&[]).command(&format!("replay --json --llvm {llvm}")).args(files).output().unwrap().into();
+    let ran: crate::Ran =
+        Sandbox::with(&[]).command(&format!("replay --json --llvm {llvm}")).args(files).output().unwrap().into();
     let rows = ran.rows();
     let statuses: BTreeMap<&str, &str> =
         rows.iter().filter_map(|row| Some((row["path"].as_str()?, row["status"].as_str()?))).collect();
@@ -47,7 +52,8 @@ fn what_llvm_has_fixed_is_fixed() {
 #[test]
 fn every_reproducer_can_be_read_and_names_its_passes() {
     for path in stored_findings(&[corpus("")]).unwrap() {
-        let input = gepard_harness::judge::Input::read(&path, &Default::default(), || unreachable!("it is text")).unwrap();
+        let input =
+            gepard_harness::judge::Input::read(&path, &Default::default(), || unreachable!("it is text")).unwrap();
         assert!(header(&input.text, "passes").is_some() && input.unreadable.is_empty(), "{}", path.display());
     }
 }

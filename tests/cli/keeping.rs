@@ -39,10 +39,17 @@ fn the_pair_of_an_earlier_reduction_does_not_stay_beside_a_crash() {
     }
     let sandbox = Sandbox::with(&[]);
     for (input, has_pair) in [("sub-int-min", true), ("crash", false)] {
-        let name = if has_pair { "separate-const-offset-sub-int-min.ll" } else { "early-cse-constant-vector-sub-wrong-type.ll" };
+        let name = if has_pair {
+            "separate-const-offset-sub-int-min.ll"
+        } else {
+            "early-cse-constant-vector-sub-wrong-type.ll"
+        };
         fs::copy(corpus("found").join(name), sandbox.path(input)).unwrap();
         sandbox.run(0, &format!("reduce {input} --llvm 22 -o bug.ll"));
-        assert_eq!(["bug.src.ll", "bug.tgt.ll", "bug.regression.ll"].map(|name| sandbox.path(name).exists()), [has_pair; 3]);
+        assert_eq!(
+            ["bug.src.ll", "bug.tgt.ll", "bug.regression.ll"].map(|name| sandbox.path(name).exists()),
+            [has_pair; 3]
+        );
     }
 }
 
@@ -82,7 +89,10 @@ fn a_damaged_checkpoint_is_set_aside() {
 #[test]
 fn a_limit_on_file_size_is_an_error_that_names_the_file() {
     let sandbox = Sandbox::with(&[("in.ll", DOUBLE), ("a.opt", RULE)]);
-    for (line, name) in [("reduce in.ll --test grep --test-arg mul -o out.ll", "candidate.ll"), ("prove a.opt --quiet --emit-tests t.ll", "t.ll")] {
+    for (line, name) in [
+        ("reduce in.ll --test grep --test-arg mul -o out.ll", "candidate.ll"),
+        ("prove a.opt --quiet --emit-tests t.ll", "t.ll"),
+    ] {
         let ran = sandbox.shell(&format!("ulimit -f 0; gepard {line}"));
         assert!(ran.code == 2 && ran.stderr.contains(name) && ran.stderr.contains("File too large"), "{ran:?}");
     }
@@ -97,7 +107,8 @@ fn a_campaign_of_format_1_opens_whole() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/format-1");
     assert_eq!(sandbox.shell(&format!("cp -r '{}' o", stored.display())).code, 0);
     let rows = sandbox.json(1, "report o");
-    let (summary, earlier) = (&rows[1]["summary"], serde_json::from_str::<serde_json::Value>(&sandbox.read("o/summary.json")).unwrap());
+    let (summary, earlier) =
+        (&rows[1]["summary"], serde_json::from_str::<serde_json::Value>(&sandbox.read("o/summary.json")).unwrap());
     for key in ["cases", "changed", "correct", "incorrect", "rewrites", "new_findings"] {
         assert_eq!(summary[key], earlier[key], "{key}");
     }

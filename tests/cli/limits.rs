@@ -11,8 +11,13 @@ use crate::{DOUBLE, Sandbox, assert_has, corpus, function, lacks, signal, verdic
 
 /// A true identity of wide divisions, which no budget of these tests proves.
 fn hard_pair(suffix: &str) -> String {
-    let define = |name: &str, body: &str| format!("define i64 @{name}{suffix}(i64 noundef %x, i64 noundef %y, i64 noundef %z) {{\n{body}\nret i64 %r\n}}\n");
-    define("src", "%a = udiv i64 %x, %y\n%r = udiv i64 %a, %z") + &define("tgt", "%a = udiv i64 %x, %z\n%r = udiv i64 %a, %y")
+    let define = |name: &str, body: &str| {
+        format!(
+            "define i64 @{name}{suffix}(i64 noundef %x, i64 noundef %y, i64 noundef %z) {{\n{body}\nret i64 %r\n}}\n"
+        )
+    };
+    define("src", "%a = udiv i64 %x, %y\n%r = udiv i64 %a, %z")
+        + &define("tgt", "%a = udiv i64 %x, %z\n%r = udiv i64 %a, %y")
 }
 
 fn easy_pair() -> String {
@@ -34,7 +39,12 @@ fn soft_limit(id: &str, name: &str) -> Option<u64> {
 fn a_verdict_is_printed_while_another_is_open_and_a_signal_keeps_it() {
     let sandbox = Sandbox::with(&[("p.ll", &(hard_pair("_hard") + &easy_pair()))]);
     for name in ["INT", "TERM"] {
-        let mut check = sandbox.command("check p.ll --json -j 2 --smt-to 10000000 --memory 2G").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut check = sandbox
+            .command("check p.ll --json -j 2 --smt-to 10000000 --memory 2G")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let (mut stdout, mut printed) = (BufReader::new(check.stdout.take().unwrap()), String::new());
         stdout.read_line(&mut printed).unwrap();
 
@@ -81,7 +91,9 @@ fn a_lost_validator_costs_one_function_and_only_if_it_is_lost_again() {
     let mut killed: Vec<String> = Vec::new();
     while killed.len() < 2 {
         assert!(check.try_wait().unwrap().is_none());
-        if let Some(worker) = children(&check).into_iter().find(|id| !killed.contains(id) && soft_limit(id, "Max cpu time").is_some()) {
+        if let Some(worker) =
+            children(&check).into_iter().find(|id| !killed.contains(id) && soft_limit(id, "Max cpu time").is_some())
+        {
             assert_eq!(sandbox.shell(&format!("kill -KILL {worker}")).code, 0);
             killed.push(worker);
         }
@@ -119,6 +131,9 @@ fn a_crash_is_reduced_before_anything_is_validated() {
     let rows = sandbox.json(0, "reduce in.ll --llvm 22 --smt-to 10000000 -o out.ll");
     assert_eq!(rows[0]["verdict"], "crash");
     sandbox.run(0, "reduce in.ll --llvm 22 --expect crash -o out.ll");
-    assert_has(sandbox.run(2, "reduce in.ll --llvm 22 --expect miscompile -o no.ll").stderr, "there is no miscompile to reduce");
+    assert_has(
+        sandbox.run(2, "reduce in.ll --llvm 22 --expect miscompile -o no.ll").stderr,
+        "there is no miscompile to reduce",
+    );
     assert_has(sandbox.run(2, "reduce f.ll --passes instcombine --expect hang -o no.ll").stderr, "the pipeline ends");
 }

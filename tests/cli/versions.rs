@@ -14,7 +14,10 @@ fn a_campaign_on_23_reads_every_result() {
     }
     let ran = Sandbox::with(&[]).try_run("fuzz --llvm 23 --seed 1 --cases 200 --smt-to 1 --no-reduce --json");
     let summary = &ran.rows().pop().unwrap()["summary"];
-    assert!(summary["unreadable"] == 0 && summary["rejected"] == 0 && summary["correct"].as_u64() > Some(50), "{summary}");
+    assert!(
+        summary["unreadable"] == 0 && summary["rejected"] == 0 && summary["correct"].as_u64() > Some(50),
+        "{summary}"
+    );
 }
 
 #[test]
@@ -28,7 +31,9 @@ fn an_llvm_is_found_through_each_variable() {
     // Under a version that no machine has, so that only the variable can lead to it.
     symlink(&library, sandbox.path("prefix/lib/libLLVM.so.47.1")).unwrap();
     let needs = library.parent().unwrap().display().to_string();
-    for (variable, folder) in [("PATH", "prefix/bin"), ("CONDA_PREFIX", "prefix"), ("LD_LIBRARY_PATH", "prefix/lib"), ("UNRELATED", "prefix")] {
+    for (variable, folder) in
+        [("PATH", "prefix/bin"), ("CONDA_PREFIX", "prefix"), ("LD_LIBRARY_PATH", "prefix/lib"), ("UNRELATED", "prefix")]
+    {
         let mut check = sandbox.command("check f.ll --passes instcombine --llvm 47");
         check.env("LD_LIBRARY_PATH", &needs);
         let value = [sandbox.path(folder), needs.clone().into()];
@@ -62,7 +67,11 @@ fn a_campaign_that_cannot_read_the_results_says_what_it_met() {
     }
     let seeds = function("f", "mul i8 %x, 2") + &function("g", "udiv i8 %x, 2");
     let sandbox = Sandbox::with(&[("s.ll", &seeds)]);
-    sandbox.wrap_opt("next", "opt-22", r#"out=$("$OPT" "$@") || exit; printf '%s\n' "$out" | sed 's/= lshr i8/= lshr frob i8/'"#);
+    sandbox.wrap_opt(
+        "next",
+        "opt-22",
+        r#"out=$("$OPT" "$@") || exit; printf '%s\n' "$out" | sed 's/= lshr i8/= lshr frob i8/'"#,
+    );
     let ran = sandbox.run(3, "fuzz --llvm ./next --passes instcombine --seeds s.ll --cases 2 --max-iterations 1");
     assert_has(&ran.stderr, "could not read 1 of LLVM's 2 results");
     assert_has(&ran.stderr, "`frob`");

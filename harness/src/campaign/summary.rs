@@ -103,7 +103,8 @@ impl Summary {
         group.versions.extend(added.versions);
         let is_better = added.entry.rank() < group.entry.rank();
         if is_better {
-            group.entry = Entry { id: group.entry.id.clone(), ..added.entry };
+            let folder = std::mem::replace(&mut group.entry, added.entry).id;
+            group.entry.id = folder;
         }
         is_better
     }
