@@ -9,15 +9,20 @@ use serde_json::Value;
 
 use crate::{DOUBLE, Sandbox, assert_has, corpus, function, lacks, signal, verdicts};
 
-/// A true identity of wide divisions, which no budget of these tests proves.
+/// Says that the Mersenne prime of this exponent has no factors, which no solver proves.
+fn primality(suffix: &str, exponent: u32) -> String {
+    let (factor, product) = (format!("i{}", exponent / 2 + 8), format!("i{}", exponent + 16));
+    let header = |name: &str| format!("define i1 @{name}{suffix}({factor} noundef %x, {factor} noundef %y) {{");
+    format!(
+        "{}\n  %a = zext {factor} %x to {product}\n  %b = zext {factor} %y to {product}\n  %p = mul {product} %a, %b
+          %prime = lshr {product} -1, 16\n  %r = icmp eq {product} %p, %prime\n  ret i1 %r\n}}\n{}\n  ret i1 false\n}}\n",
+        header("src"),
+        header("tgt")
+    )
+}
+
 fn hard_pair(suffix: &str) -> String {
-    let define = |name: &str, body: &str| {
-        format!(
-            "define i64 @{name}{suffix}(i64 noundef %x, i64 noundef %y, i64 noundef %z) {{\n{body}\nret i64 %r\n}}\n"
-        )
-    };
-    define("src", "%a = udiv i64 %x, %y\n%r = udiv i64 %a, %z")
-        + &define("tgt", "%a = udiv i64 %x, %z\n%r = udiv i64 %a, %y")
+    primality(suffix, 107)
 }
 
 fn easy_pair() -> String {
@@ -105,7 +110,7 @@ fn a_lost_validator_costs_one_function_and_only_if_it_is_lost_again() {
 
 #[test]
 fn running_out_of_memory_costs_one_function() {
-    let sandbox = Sandbox::with(&[("p.ll", &(hard_pair("_hard").replace("i64", "i1024") + &easy_pair()))]);
+    let sandbox = Sandbox::with(&[("p.ll", &(primality("_hard", 1279) + &easy_pair()))]);
     let rows = sandbox.json(3, "check p.ll --memory 256M --smt-to 10000000");
     assert_eq!(verdicts(&rows), ["src_hard unknown", "src correct"]);
     assert_eq!(rows[0]["code"], "out-of-memory");

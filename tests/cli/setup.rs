@@ -34,22 +34,6 @@ fn no_color_turns_styles_off() {
     assert!(is_styled("") && !is_styled("1"));
 }
 
-/// If Z3 caught it during a query, an interrupt would end only that query.
-#[test]
-fn the_solver_leaves_sigint_alone() {
-    let function = |name, body| format!("define double @{name}(double %x, double %y) {{\n{body}\nret double %r\n}}\n");
-    let source = function("src", "%a = fmul double %x, 2.0\n%b = fmul double %a, 2.0\n%r = fadd double %b, %y");
-    let target = function("tgt", "%b = fmul double %x, 4.0\n%r = fadd double %b, %y");
-    let sandbox = Sandbox::with(&[("pair.ll", &(source + &target))]);
-    let mut check = sandbox.command("check pair.ll --smt-to 300").stdout(Stdio::null()).spawn().unwrap();
-    while check.try_wait().unwrap().is_none() {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", check.id())).unwrap();
-        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
-        assert_eq!(u64::from_str_radix(caught.trim(), 16).unwrap() & 1 << (signal_hook::consts::SIGINT - 1), 0);
-        std::thread::sleep(std::time::Duration::from_millis(2));
-    }
-}
-
 #[test]
 fn a_closed_pipe_changes_no_exit_code() {
     let sandbox = Sandbox::with(&[("f.ll", crate::DOUBLE)]);

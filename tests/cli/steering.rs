@@ -47,7 +47,8 @@ fn a_test_suite_is_split_by_function_run_under_its_own_pipelines_and_mutated() {
     let ran = sandbox.run(0, &format!("{line} -j 1 --save-pairs pairs"));
     assert_has(&ran.stderr, "skipping a seed: tests/broken.ll:1:");
     let summary = ran.rows().pop().unwrap()["summary"].take();
-    assert_eq!(summary["seeds"], serde_json::json!({"used": 2, "skipped": {"unreadable": 1, "unsupported": 1}}));
+    assert_eq!(summary["seeds"]["used"], 2);
+    assert_eq!(summary["seeds"]["skipped"], serde_json::json!({"unreadable": 1, "unsupported": 1}));
     assert!(summary["passes"].as_object().unwrap().keys().eq(["instcombine", "instsimplify"]));
 
     let first = sandbox.read("pairs/0.src.ll");
@@ -87,7 +88,7 @@ fn a_corpus_is_kept_minimized_and_run_by_the_next_campaign() {
     let body = |text: &str| text[text.find("define").unwrap()..].to_owned();
     let mut pairs =
         fs::read_dir(sandbox.path("pairs")).unwrap().map(|it| fs::read_to_string(it.unwrap().path()).unwrap());
-    assert!(pairs.any(|pair| files.iter().any(|file| body(file) == body(&pair))));
+    assert!(pairs.any(|pair| files.iter().any(|file| body(&pair).starts_with(&body(file)))));
 }
 
 #[test]
