@@ -30,7 +30,7 @@ pub fn is_hidden(g: &Graph, node: &Node) -> bool {
 
 /// A test for a short distance between offsets, in the form that shares its wide part with the tests beside it.
 pub fn sharing_work(g: &Graph, node: &Node) -> Option<Term> {
-    let has_offset = |&side: &Term| g.summands(side).1.iter().any(|it| g.role(it.0) == Role::Offset);
+    let has_offset = |&side: &Term| g.summands(side).any(|it| g.role(it) == Role::Offset);
     let shared = match (&node.kind, &node.args[..]) {
         (_, &[a, _]) if g.width(a) < MIN_SHARING_BITS => return None,
         (Kind::Ult, &[a, b]) if has_offset(&a) => g.within(a, b),

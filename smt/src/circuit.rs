@@ -85,7 +85,8 @@ impl<L: Logic> Builder<'_, L> {
         let mut rest = factor.clone();
         while !rest.is_zero() {
             let at = rest.trailing_zeros();
-            let (part, power) = (self.raised(word, at as usize), ApInt::one_bit(rest.width(), at));
+            let part = self.raised(word, at as usize);
+            let power = ApInt::one_bit(rest.width(), at);
             (sum, rest) = match at + 1 < rest.width() && rest.bit(at + 1) {
                 true => (self.add(&sum, &complement(&part), !self.zero), rest.add(&power)),
                 false => (self.add(&sum, &part, self.zero), rest.sub(&power)),
@@ -146,8 +147,8 @@ impl<L: Logic> Builder<'_, L> {
             Kind::UDiv | Kind::URem => self.divide(args[0], args[1])[usize::from(node.kind == Kind::URem)].clone(),
             Kind::SDiv | Kind::SRem => {
                 let [a, b] = [0, 1].map(|side| self.negated_if(sign(args[side]), args[side]));
-                let ([quotient, remainder], differ) =
-                    (self.divide(&a, &b), self.logic.xor(sign(args[0]), sign(args[1])));
+                let [quotient, remainder] = self.divide(&a, &b);
+                let differ = self.logic.xor(sign(args[0]), sign(args[1]));
                 match node.kind {
                     Kind::SDiv => self.negated_if(differ, &quotient),
                     _ => self.negated_if(sign(args[0]), &remainder),
@@ -169,9 +170,11 @@ impl<L: Logic> Builder<'_, L> {
                 vec![self.less(&biased(args[0]), &biased(args[1]))]
             }
             Kind::Ite => self.either(args[0][0], args[1], args[2]),
-            Kind::MulOverflows { signed } => {
+            Kind::MulOverflows(signedness) => {
                 let narrow = args[0].len();
-                let wide = |word: &[L::Bit]| extended(word, if signed { sign(word) } else { zero }, 2 * narrow);
+                let wide = |word: &[L::Bit]| {
+                    extended(word, if signedness.is_signed() { sign(word) } else { zero }, 2 * narrow)
+                };
                 let product = self.multiply(&wide(args[0]), &wide(args[1]));
                 vec![!self.equal(&product, &wide(&product[..narrow]))]
             }

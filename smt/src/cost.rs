@@ -1,5 +1,6 @@
 //! What operations cost, so that one which the budget cannot pay for is refused before it is built.
 
+use crate::term::Signedness::{Signed, Unsigned};
 use crate::term::{FloatOp, Format, Graph, Kind, Node, Term};
 
 /// Narrower products and quotients cost too little to be worth hiding.
@@ -26,7 +27,7 @@ pub fn is_opaque(g: &Graph, node: &Node) -> bool {
         Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem if g.is_const(node.args[1]) => {
             node.width > EXACT_BITS_BY_CONSTANT
         }
-        Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem | Kind::MulOverflows { .. } => is_wide(),
+        Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem | Kind::MulOverflows(_) => is_wide(),
         Kind::Shl | Kind::LShr | Kind::AShr => is_wide(),
         _ => false,
     }
@@ -37,7 +38,7 @@ pub fn is_costly(g: &Graph, node: &Node) -> bool {
     let wide = || g.width(node.args[0]) >= MIN_COSTLY_BITS;
     match node.kind {
         Kind::Mul => wide() && !g.is_const(node.args[0]),
-        Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem | Kind::MulOverflows { .. } => wide(),
+        Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem | Kind::MulOverflows(_) => wide(),
         Kind::Float(..) => true,
         _ => false,
     }
@@ -64,8 +65,8 @@ pub fn gates(g: &Graph, node: &Node) -> u64 {
             None if steps == 1 => (7 * active(0) * active(1)).min(3 * width * width),
             None => 3 * width * width * steps,
         },
-        Kind::MulOverflows { signed: false } => 7 * active(0) * active(1),
-        Kind::MulOverflows { signed: true } => 10 * width * width,
+        Kind::MulOverflows(Unsigned) => 7 * active(0) * active(1),
+        Kind::MulOverflows(Signed) => 10 * width * width,
         Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem if g.is_const(node.args[1]) => 4 * width * active(0),
         Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem => 7 * width * width,
         Kind::Shl | Kind::LShr | Kind::AShr => width * u64::from(width.ilog2() + 2),
@@ -83,9 +84,7 @@ fn significand_gates(g: &Graph, op: FloatOp, format: Format, args: &[Term]) -> u
         FloatOp::Div(_) if g.is_const(args[1]) => 18 * precision * precision,
         FloatOp::Div(_) | FloatOp::Rem => 37 * precision * precision,
         FloatOp::Sqrt => 6 * precision * precision,
-        FloatOp::Add(_) | FloatOp::Round(_) | FloatOp::Convert(_) | FloatOp::FromInt { .. } | FloatOp::ToInt { .. } => {
-            0
-        }
+        FloatOp::Add(_) | FloatOp::Round(_) | FloatOp::Convert(_) | FloatOp::FromInt(_) | FloatOp::ToInt(_) => 0,
     }
 }
 

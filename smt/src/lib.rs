@@ -41,6 +41,6 @@ pub use query::{Axioms, Lookup, Model, Point, Query, Solution};
 pub use schedule::solve;
 pub use simplify::simplify;
 pub use term::{
-    Args, Enumeration, FALSE, Facts, FloatOp, Format, Graph, Kind, Marks, Node, Role, Rounding, Symbol, TRUE, Tape,
-    Term, fold,
+    Args, Enumeration, FALSE, Facts, FloatOp, Format, Graph, Kind, Linear, Marks, Node, Role, Rounding, Signedness,
+    Summand, Symbol, TRUE, Tape, Term, fold,
 };

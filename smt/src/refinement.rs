@@ -8,7 +8,7 @@ use crate::abstraction::{Abstraction, is_hidden};
 use crate::budget::{Budget, GLANCE};
 use crate::clauses::{Integers, MAX_GATES, Session};
 use crate::cost::{is_costly, weight};
-use crate::lemmas::{broken, commutes, congruence, lemmas};
+use crate::lemmas::{Function, broken, commutes, congruence, lemmas};
 use crate::query::{Model, Query, Solution};
 use crate::ranges::MAX_BITS;
 use crate::term::{FloatOp, Graph, Kind, Role, TRUE, Tape, Term, fold};
@@ -22,6 +22,7 @@ const MAX_ROUNDS: usize = 64;
 /// What evaluating one term in a round costs.
 const TERM_COST: u64 = 4;
 const MAX_LAID_OUT: usize = 6;
+const MAX_WEIGHED_MISTAKES: usize = 32;
 
 pub struct Refinement<'r> {
     query: Query<'r>,
@@ -37,6 +38,15 @@ pub struct Refinement<'r> {
 struct Claims {
     tape: Tape,
     values: Vec<Option<ApInt>>,
+}
+
+/// A hidden operation to which a solution gave a wrong value.
+#[derive(Clone)]
+struct Mistake {
+    term: Term,
+    right: ApInt,
+    /// That it has the right value for these operands.
+    at_this_point: Term,
 }
 
 impl Claims {
@@ -128,12 +138,14 @@ impl<'r> Refinement<'r> {
 
     /// The hidden terms with arguments, by the function that they apply.
     fn groups(&self, cone: &[Term]) -> Vec<Vec<Term>> {
-        let (g, mut groups, mut index) = (self.query.g, Vec::<Vec<Term>>::new(), FxHashMap::default());
+        let g = self.query.g;
+        let mut groups = Vec::<Vec<Term>>::new();
+        let mut index = FxHashMap::default();
         for &term in cone {
-            let node = g.node(term);
-            if !node.args.is_empty() && is_hidden(g, &node) {
-                let key = (node.kind, node.width, node.args.iter().map(|&arg| g.width(arg)).collect::<Vec<_>>());
-                let position = *index.entry(key).or_insert(groups.len());
+            if is_hidden(g, &g.node(term))
+                && let Some(function) = Function::of(g, term)
+            {
+                let position = *index.entry(function).or_insert(groups.len());
                 groups.resize(groups.len().max(position + 1), Vec::new());
                 groups[position].push(term);
             }
@@ -290,19 +302,21 @@ impl<'r> Refinement<'r> {
                 if right != imagined[position] {
                     let here =
                         g.all(node.args.iter().zip(args).map(|(&arg, value)| g.eq(arg, g.constant(value.clone()))));
-                    wrong.push((term, right.clone(), g.implies(here, g.eq(term, g.constant(right)))));
+                    let at_this_point = g.implies(here, g.eq(term, g.constant(right.clone())));
+                    wrong.push(Mistake { term, right, at_this_point });
                 }
             }
         }
-        let matters = |(term, right, _): &(Term, ApInt, Term)| {
+        let matters = |Mistake { term, right, .. }: &Mistake| {
             let mut corrected = claimed.to_vec();
             corrected[tape.position(*term)] = Some(right.clone());
             tape.evaluate_with(&corrected, |symbol, width, args| self.query.value(model, symbol, width, args))
                 [tape.position(self.query.formula)]
             .is_zero()
         };
-        let relied_on: Vec<_> = wrong.iter().take(32).filter(|entry| matters(entry)).cloned().collect();
-        for (term, _, at_this_point) in if relied_on.is_empty() { wrong } else { relied_on } {
+        let relied_on: Vec<_> =
+            wrong.iter().take(MAX_WEIGHED_MISTAKES).filter(|entry| matters(entry)).cloned().collect();
+        for Mistake { term, at_this_point, .. } in if relied_on.is_empty() { wrong } else { relied_on } {
             if matches!(g.node(term).kind, Kind::Float(FloatOp::Rem, _)) || self.abstraction.defined.contains(&term) {
                 self.assert(at_this_point);
             } else {

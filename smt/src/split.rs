@@ -50,7 +50,7 @@ fn unextended(g: &Graph, term: Term) -> Term {
 fn hard_operands(g: &Graph, node: &Node) -> Vec<Term> {
     let operands = match node.kind {
         Kind::Shl | Kind::LShr | Kind::AShr | Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem => &node.args[1..],
-        Kind::Mul | Kind::MulOverflows { .. } if !g.is_const(node.args[0]) => &node.args[..],
+        Kind::Mul | Kind::MulOverflows(_) if !g.is_const(node.args[0]) => &node.args[..],
         _ => &[],
     };
     operands.iter().filter(|&&operand| !g.is_const(operand)).map(|&operand| unextended(g, operand)).collect()
@@ -62,7 +62,8 @@ fn conjuncts(g: &Graph, formula: Term) -> Vec<Term> {
 
 /// Whether a condition depends on nothing but `subject`, in a way that a diagram can follow.
 fn is_only_about(g: &Graph, condition: Term, subject: Term) -> bool {
-    let (mut seen, mut pending) = (FxHashSet::from_iter([subject]), vec![condition]);
+    let mut seen = FxHashSet::from_iter([subject]);
+    let mut pending = vec![condition];
     while let Some(term) = pending.pop() {
         if seen.insert(term) {
             let node = g.node(term);
@@ -107,7 +108,9 @@ impl Splitter<'_> {
     }
 
     fn refutes_each(&mut self, formula: Term, cone: &[Term], split: &Split, depth: u32) -> bool {
-        let (g, count, start) = (self.g, split.values.len(), self.budget.spent());
+        let g = self.g;
+        let count = split.values.len();
+        let start = self.budget.spent();
         let is_variable = g.node(split.term).args.is_empty();
         let cost = TERM_COST * weight(g, cone);
         // From the middle, since the ends are often special, and so say little of what the rest will take.
@@ -118,7 +121,8 @@ impl Splitter<'_> {
                 return false;
             }
             self.budget.spend(cost);
-            let (value, mut case) = (g.constant(split.values[(done + count / 2) % count].clone()), [formula]);
+            let value = g.constant(split.values[(done + count / 2) % count].clone());
+            let mut case = [formula];
             g.rewrite(&mut case, cone, |term, _| (term == split.term).then_some(value));
             let case = if is_variable { case[0] } else { g.and(case[0], g.eq(split.term, value)) };
             if case != FALSE && !self.refutes_case(pinned(g, simplify(g, case)), depth + 1) {
@@ -179,6 +183,8 @@ fn pinned(g: &Graph, formula: Term) -> Term {
         return formula;
     }
     let mut root = [formula];
-    g.rewrite(&mut root, &g.cone(&[formula]), |term, _| pins.iter().find(|pin| pin.0 == term).map(|pin| pin.1));
+    g.rewrite(&mut root, &g.cone(&[formula]), |term, _| {
+        pins.iter().find_map(|&(name, value)| (name == term).then_some(value))
+    });
     simplify(g, root[0])
 }

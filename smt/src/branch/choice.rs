@@ -19,7 +19,9 @@ type Split = Vec<Term>;
 
 /// The conditions that a formula is made of, oldest first.
 fn atoms(g: &Graph, formula: Term) -> Vec<Term> {
-    let (mut seen, mut atoms, mut pending) = (FxHashSet::default(), Vec::new(), vec![formula]);
+    let mut seen = FxHashSet::default();
+    let mut atoms = Vec::new();
+    let mut pending = vec![formula];
     while let Some(term) = pending.pop() {
         if seen.insert(term) {
             let node = g.node(term);
@@ -37,7 +39,7 @@ fn is_low_bit(g: &Graph, atom: Term) -> bool {
     let node = g.node(atom);
     let is_of_offset = |word: Term| {
         let whole = |term: Term| g.args_if(term, &Kind::Extract(0)).map_or(term, |args| args[0]);
-        g.summands(word).1.iter().any(|summand| is_offset(g, whole(summand.0)))
+        g.summands(word).any(|summand| is_offset(g, whole(summand)))
     };
     matches!(node.kind, Kind::Extract(low) if low < 6 && node.width == 1 && is_of_offset(node.args[0]))
 }
@@ -73,7 +75,7 @@ impl Chooser<'_> {
         let (g, node) = (self.g, self.g.node(atom));
         let near = Nearness::of(g, atom);
         let operands = node.args.iter().filter(|&&arg| g.width(arg) > 1 && matches!(node.kind, Kind::Eq | Kind::Ult));
-        let summands: Vec<Term> = operands.flat_map(|&arg| g.summands(arg).1).map(|summand| summand.0).collect();
+        let summands: Vec<Term> = operands.flat_map(|&arg| g.summands(arg)).collect();
         if let Some(selection) = summands.iter().find_map(|&term| g.args_if(term, &Kind::Ite)) {
             return self.on_condition(selection[0]);
         }
@@ -104,7 +106,7 @@ impl Chooser<'_> {
         let runs = asserted.iter().filter(|&&it| g.args_if(it, &Kind::Ult).is_some() && Nearness::of(g, it).is_some());
         let sides = runs.filter_map(|&run| g.args_if(run, &Kind::Ult)).filter(|sides| g.is_const(sides[1]));
         let sides = sides.min_by_key(|sides| g.value_u64(sides[1]))?;
-        let index = g.summands(sides[0]).1.iter().find_map(|summand| self.on_index(summand.0));
+        let index = g.summands(sides[0]).find_map(|summand| self.on_index(summand));
         index.or_else(|| Some((0..g.value_u64(sides[1])?).map(|value| g.eq_int(sides[0], value)).collect()))
     }
 }
@@ -146,19 +148,22 @@ fn differences(g: &Graph, pairs: impl Iterator<Item = [Term; 2]>) -> Vec<Term> {
 /// The first two costly operations that differ in just one operand, and so are likely to be one of the source and the same
 /// of the target.
 fn twins(g: &Graph, cone: &[Term]) -> Option<[Term; 2]> {
-    let costly: Vec<(Term, Node)> = cone.iter().map(|&it| (it, g.node(it))).filter(|it| is_costly(g, &it.1)).collect();
+    let costly: Vec<(Term, Node)> =
+        cone.iter().map(|&it| (it, g.node(it))).filter(|(_, node)| is_costly(g, node)).collect();
     let are_twins = |a: &Node, b: &Node| {
         (&a.kind, a.width) == (&b.kind, b.width) && a.args.iter().filter(|arg| !b.args.contains(arg)).count() == 1
     };
     costly.iter().take(MAX_COSTLY).enumerate().find_map(|(at, (term, node))| {
-        let is_twin = |other: &&(Term, Node)| are_twins(&other.1, node) && !g.cone(&[*term]).contains(&other.0);
-        Some([costly[..at].iter().find(is_twin)?.0, *term])
+        let is_twin =
+            |(older, its_node): &&(Term, Node)| are_twins(its_node, node) && !g.cone(&[*term]).contains(older);
+        costly[..at].iter().find(is_twin).map(|(older, _)| [*older, *term])
     })
 }
 
 /// A split that brings the sides of the goal's equations closer.
 pub fn for_equations(g: &Graph, goal: Goal) -> Option<Split> {
-    let (assumed, cone) = (g.cone(&[goal.assumed]), g.cone(&[goal.assumed, goal.denial]));
+    let assumed = g.cone(&[goal.assumed]);
+    let cone = g.cone(&[goal.assumed, goal.denial]);
     let open = atoms(g, goal.denial).into_iter().filter(|atom| assumed.binary_search(atom).is_err());
     let sides = open.filter_map(|atom| g.args_if(atom, &Kind::Eq)).map(|sides| [sides[0], sides[1]]);
     let pairs = sides.filter(|sides| !g.is_const(sides[0]) && !g.is_const(sides[1])).chain(twins(g, &cone));
@@ -179,7 +184,8 @@ pub fn for_distances(g: &Graph, goal: Goal) -> Option<Split> {
 
 /// A split on something that the goal has and the assumptions lack.
 pub fn for_rest(g: &Graph, goal: Goal) -> Option<Split> {
-    let (assumed, mut own) = (g.cone(&[goal.assumed]), g.cone(&[goal.denial]));
+    let assumed = g.cone(&[goal.assumed]);
+    let mut own = g.cone(&[goal.denial]);
     let chooser = Chooser { g, cone: g.cone(&[goal.assumed, goal.denial]) };
     let has_bits = own.iter().any(|&term| is_low_bit(g, term));
     own.retain(|term| assumed.binary_search(term).is_err());

@@ -1,6 +1,6 @@
 //! Splits on how far apart two accesses are.
 
-use crate::ranges::{Knowledge, MAX_BITS, Shifted, Values};
+use crate::ranges::{Knowledge, MAX_BITS, Shifted, Span, Values};
 use crate::term::{Graph, Kind, Marks, Role, Term};
 
 /// The most values of a distance that are told apart.
@@ -25,14 +25,12 @@ pub fn is_offset(g: &Graph, term: Term) -> bool {
 impl Nearness {
     /// Whether it is about two offsets, or a probe's, and not about an address such as null.
     pub fn is_between_pointers(&self, g: &Graph) -> bool {
-        let summands = g.summands(self.distance).1;
-        let is_probe = |term: Term| g.mentions(term, Marks::PROBE);
-        let has_sign =
-            |negative: bool| summands.iter().any(|(term, by)| is_offset(g, *term) && by.is_negative() == negative);
-        let is_address = summands.iter().any(|it| g.role(it.0) == Role::Base);
-        summands.iter().any(|it| is_probe(it.0))
-            || (has_sign(false) && has_sign(true))
-            || (summands.len() == 1 && !is_address)
+        let summands = g.linear(self.distance).terms;
+        let offsets = || summands.iter().filter(|it| is_offset(g, it.term));
+        let is_difference =
+            offsets().any(|it| it.coefficient.is_negative()) && offsets().any(|it| !it.coefficient.is_negative());
+        let has_probe = summands.iter().any(|it| g.mentions(it.term, Marks::PROBE));
+        has_probe || is_difference || matches!(&summands[..], [only] if g.role(only.term) != Role::Base)
     }
 
     pub fn of(g: &Graph, condition: Term) -> Option<Self> {
@@ -43,11 +41,11 @@ impl Nearness {
             (Kind::Ult, &[a, b]) => (a, g.value_u64(b).or(1_u64.checked_shl(g.active_bits(b)))?, g.is_const(b)),
             _ => return None,
         };
-        if count > MAX_DISTANCES as u64 || !g.summands(distance).1.iter().any(|it| is_offset(g, it.0)) {
+        if count > MAX_DISTANCES as u64 || !g.summands(distance).any(|it| is_offset(g, it)) {
             return None;
         }
         let shifted = Shifted::new(g, distance);
-        let values = shifted.to_base(&Values::span(g.width(distance), (0, i128::from(count) - 1)));
+        let values = shifted.to_base(&Values::span(g.width(distance), Span::new(0, i128::from(count) - 1)));
         Some(Self { distance: shifted.base, values, is_exact })
     }
 
@@ -56,8 +54,9 @@ impl Nearness {
     pub fn cases(&self, g: &Graph, cone: &[Term]) -> Option<Vec<Term>> {
         let kin = cone.iter().filter_map(|&it| Some((it, Self::of(g, it).filter(|it| it.distance == self.distance)?)));
         let kin: Vec<(Term, Self)> = kin.collect();
-        let lists = kin.iter().map(|it| it.1.values.listed(MAX_DISTANCES)).collect::<Option<Vec<_>>>()?;
-        let (mut values, possible) = (lists.concat(), Knowledge::new(g).of(self.distance));
+        let lists = kin.iter().map(|(_, near)| near.values.listed(MAX_DISTANCES)).collect::<Option<Vec<_>>>()?;
+        let mut values = lists.concat();
+        let possible = Knowledge::new(g).of(self.distance);
         values.retain(|&value| possible.contains(value));
         values.sort_unstable();
         values.dedup();
@@ -72,7 +71,7 @@ impl Nearness {
             });
             g.all(decided.chain([inside]))
         };
-        let far = g.not(g.any(kin.iter().map(|it| it.0)));
+        let far = g.not(g.any(kin.iter().map(|&(condition, _)| condition)));
         let near = values.chunk_by(is_alike).map(run);
         (values.len() <= MAX_DISTANCES).then(|| [far].into_iter().chain(near).collect())
     }

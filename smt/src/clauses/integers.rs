@@ -4,7 +4,8 @@
 use super::Clauses;
 use super::theory::Form;
 use crate::circuit::Logic;
-use crate::ranges::{MAX_BITS, Span, Values, scaled};
+use crate::ranges::{MAX_BITS, MAX_TURNS, Span, Values};
+use crate::term::Signedness::{self, Signed, Unsigned};
 use crate::term::{Kind, Node, Term};
 use batsat::Lit;
 
@@ -22,18 +23,23 @@ pub struct Number {
 pub enum Reading {
     /// Whichever takes the fewest variables.
     Any,
-    Unsigned,
-    Signed,
+    As(Signedness),
+}
+
+#[derive(Clone)]
+pub struct Divided {
+    quotient: Number,
+    remainder: Number,
 }
 
 impl Number {
     fn exactly(value: i128) -> Self {
-        Self { form: Form::number(value), span: (value, value) }
+        Self { form: Form::number(value), span: Span::point(value) }
     }
 
     fn plus(self, factor: i128, other: &Self) -> Option<Self> {
-        let span = scaled(other.span, factor)?;
-        Some(Self { form: self.form.plus(factor, &other.form)?, span: (self.span.0 + span.0, self.span.1 + span.1) })
+        let span = other.span.scaled(factor)?;
+        Some(Self { form: self.form.plus(factor, &other.form)?, span: self.span + span })
     }
 }
 
@@ -44,20 +50,19 @@ impl Clauses<'_> {
 
     /// The number that lies in `span`, which is at most one turn long, and has the same low bits as this one.
     fn reduced(&mut self, number: Number, values: &Values, span: Span) -> Option<Number> {
-        let (modulus, (low, high)) = (values.modulus(), number.span);
-        let turn = |value: i128| (value - span.0).div_euclid(modulus);
-        let mut turns = (turn(low), turn(high));
-        if turns.1 - turns.0 < 4 {
-            let parts = values.among(number.span);
-            turns = parts.first().zip(parts.last()).map_or(turns, |(first, last)| (turn(first.0), turn(last.1)));
+        let modulus = values.modulus();
+        let turn = |value: i128| (value - span.low).div_euclid(modulus);
+        let mut turns = number.span.map(turn);
+        if turns.length() < MAX_TURNS {
+            turns = Span::around(&values.among(number.span)).map_or(turns, |possible| possible.map(turn));
         }
         let wraps = self.variable(turns, modulus.trailing_zeros());
         let reduced = number.plus(-modulus, &wraps)?;
-        if reduced.span.0 < span.0 || reduced.span.1 > span.1 {
+        if reduced.span.low < span.low || reduced.span.high > span.high {
             let one = self.gates.one;
             self.constraints.confine(&mut self.gates, one, &reduced.form, span);
         }
-        Some(Number { form: reduced.form, span: (reduced.span.0.max(span.0), reduced.span.1.min(span.1)) })
+        Some(Number { form: reduced.form, span: reduced.span.meet(span) })
     }
 
     fn number(&mut self, term: Term, reading: Reading) -> Number {
@@ -67,10 +72,10 @@ impl Clauses<'_> {
         let values = self.knowledge.of(term);
         let (span, source) = match reading {
             Reading::Any => (values.hull(), self.defined(term, &values)),
-            _ => (values.bounds(reading == Reading::Signed), Some(self.number(term, Reading::Any))),
+            Reading::As(signedness) => (values.bounds(signedness), Some(self.number(term, Reading::Any))),
         };
         // A number that already lies within one turn need not be moved.
-        let is_short = |it: &Number| reading == Reading::Any && it.span.1 - it.span.0 <= span.1 - span.0;
+        let is_short = |it: &Number| reading == Reading::Any && it.span.length() <= span.length();
         let number = source.and_then(|it| if is_short(&it) { Some(it) } else { self.reduced(it, &values, span) });
         let number = number.unwrap_or_else(|| self.variable(span, 0));
         self.numbers.insert((term, reading), number.clone());
@@ -85,9 +90,10 @@ impl Clauses<'_> {
             return Some(Number::exactly(constant.to_i128()?));
         }
         if width == 1 {
-            let (bit, number) = (self.truth(term), self.variable((0, 1), 0));
+            let bit = self.truth(term);
+            let number = self.variable(Span::new(0, 1), 0);
             for (literal, value) in [(bit, 1), (!bit, 0)] {
-                self.constraints.confine(&mut self.gates, literal, &number.form, (value, value));
+                self.constraints.confine(&mut self.gates, literal, &number.form, Span::point(value));
             }
             return Some(number);
         }
@@ -106,16 +112,16 @@ impl Clauses<'_> {
                 let factor = g.value(args[0])?.to_i128()?;
                 Number::exactly(0).plus(factor, &self.number(args[1], Reading::Any))
             }
-            Kind::SExt => Some(self.number(args[0], Reading::Signed)),
+            Kind::SExt => Some(self.number(args[0], Reading::As(Signed))),
             Kind::Concat => args.iter().try_fold(Number::exactly(0), |high, &part| {
-                self.number(part, Reading::Unsigned).plus(1 << g.width(part), &high)
+                self.number(part, Reading::As(Unsigned)).plus(1 << g.width(part), &high)
             }),
             Kind::Extract(0) if width >= MIN_SLICE_BITS => Some(self.number(args[0], Reading::Any)),
             Kind::Extract(low) if width >= MIN_SLICE_BITS || low + width == g.width(args[0]) => {
-                Some(self.divided(args[0], 1 << low)?.0)
+                Some(self.divided(args[0], 1 << low)?.quotient)
             }
             Kind::UDiv | Kind::URem if g.value_u64(args[1]).is_some_and(|divisor| divisor > 0) => {
-                let (quotient, remainder) = self.divided(args[0], g.value_u64(args[1])?.into())?;
+                let Divided { quotient, remainder } = self.divided(args[0], g.value_u64(args[1])?.into())?;
                 Some(if node.kind == Kind::UDiv { quotient } else { remainder })
             }
             Kind::Ite => self.selected(&node, values),
@@ -125,46 +131,49 @@ impl Clauses<'_> {
     }
 
     /// The quotient and the remainder of a term by a positive number.
-    fn divided(&mut self, term: Term, divisor: i128) -> Option<(Number, Number)> {
+    fn divided(&mut self, term: Term, divisor: i128) -> Option<Divided> {
         if let Some(known) = self.divisions.get(&(term, divisor)) {
             return Some(known.clone());
         }
-        let dividend = self.number(term, Reading::Unsigned);
-        let quotient = self.variable((dividend.span.0 / divisor, dividend.span.1 / divisor), divisor.trailing_zeros());
-        let remainder = Number { span: (0, divisor - 1), ..dividend.plus(-divisor, &quotient)? };
+        let dividend = self.number(term, Reading::As(Unsigned));
+        let quotient = self.variable(dividend.span.map(|end| end / divisor), divisor.trailing_zeros());
+        let remainder = Number { span: Span::new(0, divisor - 1), ..dividend.plus(-divisor, &quotient)? };
         let one = self.gates.one;
         self.constraints.confine(&mut self.gates, one, &remainder.form, remainder.span);
-        self.divisions.insert((term, divisor), (quotient.clone(), remainder.clone()));
-        Some((quotient, remainder))
+        let divided = Divided { quotient, remainder };
+        self.divisions.insert((term, divisor), divided.clone());
+        Some(divided)
     }
 
     fn selected(&mut self, node: &Node, values: &Values) -> Option<Number> {
         let condition = self.truth(node.args[0]);
-        let reading = if values.hull().0 < 0 { Reading::Signed } else { Reading::Unsigned };
-        let number = self.variable(values.bounds(reading == Reading::Signed), 0);
+        let signedness = Signedness::signed_if(values.hull().low < 0);
+        let number = self.variable(values.bounds(signedness), 0);
         for (literal, arm) in [(condition, node.args[1]), (!condition, node.args[2])] {
-            let difference = self.number(arm, reading).plus(-1, &number)?;
-            self.constraints.confine(&mut self.gates, literal, &difference.form, (0, 0));
+            let difference = self.number(arm, Reading::As(signedness)).plus(-1, &number)?;
+            self.constraints.confine(&mut self.gates, literal, &difference.form, Span::point(0));
         }
         Some(number)
     }
 
     /// An `and` lacks at most the bits that the other operands may clear. A remainder or a right shift is only bounded.
     fn no_larger(&mut self, node: &Node, values: &Values) -> Option<Number> {
-        let (g, top, one) = (self.g, values.modulus() - 1, self.gates.one);
+        let g = self.g;
+        let top = values.modulus() - 1;
+        let one = self.gates.one;
         let kept = g.value_u64(node.args[1]).filter(|_| node.kind == Kind::And && node.args.len() == 2);
         if let Some(kept) = kept.filter(|kept| kept.count_ones() >= MIN_SLICE_BITS) {
             let (low, count) = (kept.trailing_zeros(), kept.count_ones());
             if (kept >> low).trailing_ones() == count {
-                let slice = self.number(g.extract(node.args[0], low, count), Reading::Unsigned);
+                let slice = self.number(g.extract(node.args[0], low, count), Reading::As(Unsigned));
                 return Number::exactly(0).plus(1 << low, &slice);
             }
         }
-        let number = self.variable(values.bounds(false), 0);
+        let number = self.variable(values.bounds(Unsigned), 0);
         for &arg in &node.args[..if node.kind == Kind::And { node.args.len() } else { 1 }] {
-            let lost = self.number(arg, Reading::Unsigned).plus(-1, &number)?;
+            let lost = self.number(arg, Reading::As(Unsigned)).plus(-1, &number)?;
             let most = kept.filter(|_| arg == node.args[0]).map_or(top, |kept| top - i128::from(kept));
-            self.constraints.confine(&mut self.gates, one, &lost.form, (0, most));
+            self.constraints.confine(&mut self.gates, one, &lost.form, Span::new(0, most));
         }
         Some(number)
     }
@@ -177,11 +186,11 @@ impl Clauses<'_> {
         }
         let mut difference = |reading: Reading| self.number(args[0], reading).plus(-1, &self.number(args[1], reading));
         let less = match node.kind {
-            Kind::Ult => difference(Reading::Unsigned)?,
-            Kind::Slt => difference(Reading::Signed)?,
-            Kind::Extract(low) if low + 1 == g.width(args[0]) => self.number(args[0], Reading::Signed),
+            Kind::Ult => difference(Reading::As(Unsigned))?,
+            Kind::Slt => difference(Reading::As(Signed))?,
+            Kind::Extract(low) if low + 1 == g.width(args[0]) => self.number(args[0], Reading::As(Signed)),
             Kind::Eq => {
-                let form = difference(Reading::Unsigned)?.form;
+                let form = difference(Reading::As(Unsigned))?.form;
                 let below = self.constraints.at_most(&mut self.gates, &form, -1)?;
                 let not_above = self.constraints.at_most(&mut self.gates, &form, 0)?;
                 return Some(self.gates.and(not_above, !below));

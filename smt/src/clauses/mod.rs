@@ -24,7 +24,7 @@ use crate::term::{Graph, Kind, Node, Term};
 use batsat::{Lit, SolverInterface, lbool};
 use gates::Gates;
 use gepard_apint::ApInt;
-use integers::{Number, Reading};
+use integers::{Divided, Number, Reading};
 use rustc_hash::FxHashMap;
 use sums::Sums;
 use theory::Constraints;
@@ -48,7 +48,7 @@ pub struct Clauses<'c> {
     sums: Sums,
     truths: FxHashMap<Term, Lit>,
     numbers: FxHashMap<(Term, Reading), Number>,
-    divisions: FxHashMap<(Term, i128), (Number, Number)>,
+    divisions: FxHashMap<(Term, i128), Divided>,
     words: FxHashMap<Term, Word<Gates>>,
     /// The length of all the words.
     bits: u64,
@@ -64,12 +64,24 @@ impl<'c> Clauses<'c> {
     pub fn new(g: &'c Graph, formulas: &[Term]) -> Self {
         let (gates, cone) = (Gates::new(), g.cone(formulas));
         let members: Vec<Term> = formulas.iter().flat_map(|&formula| assertions(g, formula)).collect();
-        let knowledge = Knowledge::from_assertions(g, &cone, &members).0;
-        let (constraints, sums) = (Constraints::new(&gates), Sums::new(g, &cone));
-        let (truths, numbers, divisions, words) = Default::default();
+        let knowledge = Knowledge::from_assertions(g, &cone, &members);
+        let constraints = Constraints::new(&gates);
+        let sums = Sums::new(g, &cone);
+
         let debt = (TERM_STEPS * cone.len()) as u64;
-        let mut clauses =
-            Self { g, gates, constraints, knowledge, sums, truths, numbers, divisions, words, bits: 0, debt };
+        let mut clauses = Self {
+            g,
+            gates,
+            constraints,
+            knowledge,
+            sums,
+            truths: FxHashMap::default(),
+            numbers: FxHashMap::default(),
+            divisions: FxHashMap::default(),
+            words: FxHashMap::default(),
+            bits: 0,
+            debt,
+        };
         clauses.gates.fuel.fill(u64::MAX);
         if clauses.knowledge.is_contradictory {
             clauses.gates.clause(&[]);
@@ -185,7 +197,8 @@ impl<'c> Clauses<'c> {
 
     pub fn check(&mut self, integers: Integers, budget: &mut Budget) -> Solution<()> {
         self.pay(budget);
-        let (fuel, steps) = (self.gates.fuel.clone(), budget.left().saturating_mul(STEPS_PER_UNIT));
+        let fuel = self.gates.fuel.clone();
+        let steps = budget.left().saturating_mul(STEPS_PER_UNIT);
         fuel.fill(steps);
         self.constraints.activate(integers);
         let answer = self.gates.sat.solve_limited_th(&mut self.constraints, &[]);
@@ -200,7 +213,8 @@ impl<'c> Clauses<'c> {
 
     /// The value in the last solution, if the term has a circuit.
     pub fn value(&self, term: Term) -> Option<ApInt> {
-        let (word, width) = (self.words.get(&term)?, self.g.width(term));
+        let word = self.words.get(&term)?;
+        let width = self.g.width(term);
         let set = (0..).zip(word).filter(|(_, bit)| self.gates.sat.value_lit(**bit) == lbool::TRUE);
         Some(set.fold(ApInt::zero(width), |value, (at, _)| value.or(&ApInt::one_bit(width, at))))
     }

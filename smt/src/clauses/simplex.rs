@@ -31,16 +31,36 @@ struct Row {
     total: i128,
 }
 
-/// The lower and the upper bound, each with the literal that set it.
-type Limits = [Option<(i128, Lit)>; 2];
+/// One end of a variable's range, and the literal that sets it.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    pub value: i128,
+    pub literal: Lit,
+}
+
+/// The lower and the upper one.
+type Limits = [Option<Limit>; 2];
+
+/// Its value is a whole number within its bounds.
+#[derive(Clone, Copy)]
+struct Column {
+    variable: Variable,
+    value: i128,
+}
+
+/// A row whose variable is out of its bounds.
+struct Broken {
+    row: usize,
+    is_too_low: bool,
+    limit: Limit,
+}
 
 #[derive(Default)]
 pub struct Simplex {
     places: Vec<Place>,
     limits: Vec<Limits>,
     rows: Vec<Row>,
-    /// Each with its value, which is a whole number within its bounds.
-    columns: Vec<(Variable, i128)>,
+    columns: Vec<Column>,
     undo: Vec<(Variable, Limits)>,
     pub has_overflowed: bool,
     pub steps: usize,
@@ -75,17 +95,17 @@ impl Row {
         Some(())
     }
 
-    fn evaluate(&mut self, columns: &[(Variable, i128)]) -> Option<()> {
-        let mut parts = self.coefficients.iter().zip(columns).filter(|part| *part.0 != 0);
+    fn evaluate(&mut self, columns: &[Column]) -> Option<()> {
+        let mut parts = self.coefficients.iter().zip(columns).filter(|(by, _)| **by != 0);
         self.total =
-            parts.try_fold(0_i128, |total, (&by, column)| total.checked_add(column.1.checked_mul(by.into())?))?;
+            parts.try_fold(0_i128, |total, (&by, column)| total.checked_add(column.value.checked_mul(by.into())?))?;
         Some(())
     }
 }
 
 impl Simplex {
     pub fn variable(&mut self) -> Variable {
-        self.columns.push((self.places.len(), 0));
+        self.columns.push(Column { variable: self.places.len(), value: 0 });
         self.add_place(Place::Column(self.columns.len() - 1))
     }
 
@@ -118,7 +138,7 @@ impl Simplex {
     pub fn value(&self, variable: Variable) -> (i128, i128) {
         match self.places[variable] {
             Place::Row(row) => (self.rows[row].total, self.rows[row].scale.into()),
-            Place::Column(column) => (self.columns[column].1, 1),
+            Place::Column(column) => (self.columns[column].value, 1),
         }
     }
 
@@ -134,18 +154,19 @@ impl Simplex {
 
     /// Sets a bound. The error is the literals that contradict each other.
     pub fn restrict(&mut self, Bound { variable, is_upper, value }: Bound, reason: Lit) -> Result<(), Vec<Lit>> {
-        let (limits, side) = (self.limits[variable], usize::from(is_upper));
+        let limits = self.limits[variable];
+        let side = usize::from(is_upper);
         let cuts = |other: i128| if is_upper { value < other } else { value > other };
-        if self.has_overflowed || limits[side].is_some_and(|old| !cuts(old.0)) {
+        if self.has_overflowed || limits[side].is_some_and(|old| !cuts(old.value)) {
             return Ok(());
         }
-        if let Some(opposite) = limits[1 - side].filter(|opposite| cuts(opposite.0)) {
-            return Err(vec![reason, opposite.1]);
+        if let Some(opposite) = limits[1 - side].filter(|opposite| cuts(opposite.value)) {
+            return Err(vec![reason, opposite.literal]);
         }
         self.undo.push((variable, limits));
-        self.limits[variable][side] = Some((value, reason));
+        self.limits[variable][side] = Some(Limit { value, literal: reason });
         if let Place::Column(column) = self.places[variable]
-            && cuts(self.columns[column].1)
+            && cuts(self.columns[column].value)
         {
             self.has_overflowed |= self.set(column, value).is_none();
         }
@@ -153,7 +174,7 @@ impl Simplex {
     }
 
     fn set(&mut self, column: usize, value: i128) -> Option<()> {
-        let change = value.checked_sub(std::mem::replace(&mut self.columns[column].1, value))?;
+        let change = value.checked_sub(std::mem::replace(&mut self.columns[column].value, value))?;
         self.steps += self.rows.len() / 8;
         for row in self.rows.iter_mut().filter(|row| row.at(column) != 0) {
             row.total = row.total.checked_add(change.checked_mul(row.at(column).into())?)?;
@@ -165,32 +186,33 @@ impl Simplex {
     pub fn check(&mut self, steps: usize) -> Result<(), Vec<Lit>> {
         while !self.has_overflowed && self.steps < steps {
             self.steps += 1 + self.rows.len() / 4;
-            let Some((row, side, (limit, reason))) = self.first_broken() else { break };
+            let Some(Broken { row, is_too_low, limit }) = self.first_broken() else { break };
             // For each column of the row, the bound that keeps it from helping.
-            let (mut blockers, mut entering) = (vec![reason], None::<(Variable, usize)>);
-            for (column, &by) in self.rows[row].coefficients.iter().enumerate().filter(|it| *it.1 != 0) {
-                let (variable, value) = self.columns[column];
-                match self.limits[variable][usize::from((by > 0) == (side == 0))] {
-                    Some(bound) if bound.0 == value => blockers.push(bound.1),
+            let mut blockers = vec![limit.literal];
+            let mut entering = None::<(Variable, usize)>;
+            for (column, &by) in self.rows[row].coefficients.iter().enumerate().filter(|(_, by)| **by != 0) {
+                let Column { variable, value } = self.columns[column];
+                match self.limits[variable][usize::from((by > 0) == is_too_low)] {
+                    Some(bound) if bound.value == value => blockers.push(bound.literal),
                     _ => entering = Some(entering.map_or((variable, column), |it| it.min((variable, column)))),
                 }
             }
             let Some((_, column)) = entering else { return Err(blockers) };
-            self.has_overflowed |= self.pivot(row, column, limit).is_none();
+            self.has_overflowed |= self.pivot(row, column, limit.value).is_none();
         }
         Ok(())
     }
 
     /// The row of the first variable that is out of its bounds, and that bound. Taking the first rules out cycles.
-    fn first_broken(&mut self) -> Option<(usize, usize, (i128, Lit))> {
+    fn first_broken(&mut self) -> Option<Broken> {
         for (variable, limits) in self.limits.iter().enumerate() {
             let Place::Row(index) = self.places[variable] else { continue };
             let row = &self.rows[index];
             for (side, limit) in limits.iter().enumerate().filter_map(|(side, limit)| Some((side, (*limit)?))) {
-                let scaled = if row.scale == 1 { Some(limit.0) } else { limit.0.checked_mul(row.scale.into()) };
+                let scaled = if row.scale == 1 { Some(limit.value) } else { limit.value.checked_mul(row.scale.into()) };
                 self.has_overflowed |= scaled.is_none();
                 if if side == 0 { row.total < scaled? } else { row.total > scaled? } {
-                    return Some((index, side, limit));
+                    return Some(Broken { row: index, is_too_low: side == 0, limit });
                 }
             }
         }
@@ -200,12 +222,16 @@ impl Simplex {
     /// Exchanges the variable of a row, which gets this value, with that of a column.
     fn pivot(&mut self, index: usize, column: usize, value: i128) -> Option<()> {
         let mut row = self.rows.swap_remove(index);
-        let (leaving, entering, by) = (row.basic, self.columns[column].0, row.at(column));
+        let leaving = row.basic;
+        let entering = self.columns[column].variable;
+        let by = row.at(column);
         row.coefficients[column] = -row.scale;
         for coefficient in &mut row.coefficients {
             *coefficient = coefficient.checked_mul(-by.signum())?;
         }
-        (row.basic, row.scale, self.columns[column]) = (entering, by.checked_abs()?, (leaving, value));
+        row.basic = entering;
+        row.scale = by.checked_abs()?;
+        self.columns[column] = Column { variable: leaving, value };
         row.evaluate(&self.columns)?;
         for other in self.rows.iter_mut().filter(|other| other.at(column) != 0) {
             let by = std::mem::take(&mut other.coefficients[column]);

@@ -1,7 +1,8 @@
 //! Linear constraints on whole numbers, each in force while a literal of the SAT solver is true.
 
 use super::gates::{Fuel, Gates};
-use super::simplex::{Bound, Simplex, Variable, gcd};
+use super::simplex::{Bound, Limit, Simplex, Variable, gcd};
+use crate::ranges::Span;
 use batsat::{Lit, Theory, TheoryArg};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -34,12 +35,12 @@ impl Form {
             |own: i128, other: i128| own.checked_add(other.checked_mul(factor)?).filter(|it| it.abs() < 1 << 110);
         self.constant = added(self.constant, other.constant)?;
         for &(variable, by) in &other.parts {
-            match self.parts.binary_search_by_key(&variable, |part| part.0) {
+            match self.parts.binary_search_by_key(&variable, |&(variable, _)| variable) {
                 Ok(at) => self.parts[at].1 = added(self.parts[at].1, by)?,
                 Err(at) => self.parts.insert(at, (variable, added(0, by)?)),
             }
         }
-        self.parts.retain(|part| part.1 != 0);
+        self.parts.retain(|&mut (_, by)| by != 0);
         Some(self)
     }
 }
@@ -66,7 +67,7 @@ pub struct Constraints {
     /// By the number of a literal.
     guarded: Vec<SmallVec<[Bound; 1]>>,
     /// For each variable, the literals that say that it is at most something.
-    atoms: FxHashMap<Variable, Vec<(i128, Lit)>>,
+    atoms: FxHashMap<Variable, Vec<Limit>>,
     /// How much of the solver's trail has been seen, now and at each decision.
     seen: usize,
     levels: Vec<(usize, usize)>,
@@ -79,20 +80,18 @@ pub struct Constraints {
 
 impl Constraints {
     pub fn new(gates: &Gates) -> Self {
-        let (fuel, one) = (gates.fuel.clone(), gates.one);
-        let (simplex, wholes, combinations, guarded, atoms, levels) = Default::default();
         Self {
-            simplex,
-            wholes,
-            combinations,
-            guarded,
-            atoms,
+            simplex: Simplex::default(),
+            wholes: FxHashMap::default(),
+            combinations: FxHashMap::default(),
+            guarded: Vec::new(),
+            atoms: FxHashMap::default(),
             seen: 0,
-            levels,
-            fuel,
+            levels: Vec::new(),
+            fuel: gates.fuel.clone(),
             is_active: true,
             is_refuted: false,
-            one,
+            one: gates.one,
         }
     }
 
@@ -103,23 +102,24 @@ impl Constraints {
     }
 
     /// A whole number within a span, whose multiples by `2^shift` are what mostly occurs.
-    pub fn whole(&mut self, gates: &mut Gates, (low, high): (i128, i128), shift: u32) -> Form {
-        if low == high {
-            return Form::number(low);
+    pub fn whole(&mut self, gates: &mut Gates, span: Span, shift: u32) -> Form {
+        if span.length() == 0 {
+            return Form::number(span.low);
         }
         let variable = self.simplex.variable();
-        self.wholes.insert(variable, Whole { variable, shift, length: high - low, splits: 0 });
+        self.wholes.insert(variable, Whole { variable, shift, length: span.length(), splits: 0 });
         let form = Form { constant: 0, parts: [(variable, 1)][..].into() };
-        self.confine(gates, gates.one, &form, (low, high));
+        self.confine(gates, gates.one, &form, span);
         form
     }
 
     /// `form <= limit`, unless that takes too large a number.
     fn constraint(&mut self, form: &Form, limit: i128) -> Option<Constraint> {
         let limit = limit.checked_sub(form.constant)?;
-        let Some(first) = form.parts.first() else { return Some(Constraint::Settled(limit >= 0)) };
-        let common = form.parts.iter().fold(0, |common, part| gcd(common, part.1.unsigned_abs())) as i128;
-        let (limit, unit) = (limit.div_euclid(common), common * first.1.signum());
+        let Some(&(_, first)) = form.parts.first() else { return Some(Constraint::Settled(limit >= 0)) };
+        let common = form.parts.iter().fold(0, |common, (_, by)| gcd(common, by.unsigned_abs())) as i128;
+        let limit = limit.div_euclid(common);
+        let unit = common * first.signum();
         let lack = |&(variable, by): &(Variable, i128)| {
             self.wholes[&variable].shift.saturating_sub((by / unit).trailing_zeros())
         };
@@ -133,12 +133,9 @@ impl Constraints {
             [(variable, 1)] => variable,
             _ => *self.combinations.entry(parts).or_insert_with_key(|parts| self.simplex.combination(parts)),
         };
-        let bound = |is_upper: bool, value: i128| Bound {
-            variable,
-            is_upper: is_upper == (unit > 0),
-            value: value * unit.signum(),
-        };
-        Some(Constraint::Bounds([bound(true, values[0]), bound(false, values[1])]))
+        let holds = Bound { variable, is_upper: unit > 0, value: values[0] * unit.signum() };
+        let fails = Bound { variable, is_upper: unit < 0, value: values[1] * unit.signum() };
+        Some(Constraint::Bounds([holds, fails]))
     }
 
     fn guard(&mut self, literal: Lit, bound: Bound) {
@@ -157,7 +154,7 @@ impl Constraints {
     }
 
     /// Where the literal holds, the form lies in the span.
-    pub fn confine(&mut self, gates: &mut Gates, literal: Lit, form: &Form, (low, high): (i128, i128)) {
+    pub fn confine(&mut self, gates: &mut Gates, literal: Lit, form: &Form, Span { low, high }: Span) {
         self.require(gates, literal, form, high);
         if let Some(negated) = Form::default().plus(-1, form) {
             self.require(gates, literal, &negated, -low);
@@ -172,13 +169,13 @@ impl Constraints {
         };
         let (upper, lower) = if holds.is_upper { (holds, fails) } else { (fails, holds) };
         let atoms = self.atoms.entry(upper.variable).or_default();
-        let literal = match atoms.binary_search_by_key(&upper.value, |atom| atom.0) {
-            Ok(at) => atoms[at].1,
+        let literal = match atoms.binary_search_by_key(&upper.value, |atom| atom.value) {
+            Ok(at) => atoms[at].literal,
             Err(at) => {
                 let literal = gates.fresh();
-                atoms[..at].last().inspect(|below| gates.clause(&[!below.1, literal]));
-                atoms.get(at).inspect(|above| gates.clause(&[!literal, above.1]));
-                atoms.insert(at, (upper.value, literal));
+                atoms[..at].last().inspect(|below| gates.clause(&[!below.literal, literal]));
+                atoms.get(at).inspect(|above| gates.clause(&[!literal, above.literal]));
+                atoms.insert(at, Limit { value: upper.value, literal });
                 self.guard(literal, upper);
                 self.guard(!literal, lower);
                 literal
@@ -224,7 +221,8 @@ impl Constraints {
         };
         let fractions = self.wholes.values().filter_map(|whole| Some((whole.length, whole.variable, below(whole)?)));
         let Some((_, variable, below)) = fractions.min() else { return };
-        let (literal, whole) = (solver.mk_new_lit(), self.wholes.get_mut(&variable).expect("it was just found"));
+        let literal = solver.mk_new_lit();
+        let whole = self.wholes.get_mut(&variable).expect("it was just found");
         whole.splits += 1;
         let shift = whole.shift;
         self.guard(literal, Bound { variable, is_upper: true, value: below << shift });

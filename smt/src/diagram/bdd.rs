@@ -31,21 +31,27 @@ impl Bit {
     }
 }
 
-/// The level, and the functions where the variable is 0 and 1. The first is never negated.
-type Node = (Level, Bit, Bit);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Node {
+    level: Level,
+    /// The function where the variable is 0, which is never negated.
+    low: Bit,
+    high: Bit,
+}
 
 pub struct Diagrams {
     nodes: Vec<Node>,
     unique: FxHashMap<Node, Bit>,
-    computed: FxHashMap<(Bit, Bit, Bit), Bit>,
+    computed: FxHashMap<[Bit; 3], Bit>,
     pub steps: u64,
     limit: u64,
 }
 
 impl Diagrams {
     pub fn new(limit: u64) -> Self {
-        let (unique, computed) = (FxHashMap::default(), FxHashMap::default());
-        Self { nodes: vec![(Level::MAX, ZERO, ZERO)], unique, computed, steps: 0, limit }
+        let unique = FxHashMap::default();
+        let computed = FxHashMap::default();
+        Self { nodes: vec![Node { level: Level::MAX, low: ZERO, high: ZERO }], unique, computed, steps: 0, limit }
     }
 
     /// From then on, results mean nothing.
@@ -62,7 +68,7 @@ impl Diagrams {
         if low == high {
             return low;
         }
-        let node = (level, low.negated_if(low.is_negated()), high.negated_if(low.is_negated()));
+        let node = Node { level, low: low.negated_if(low.is_negated()), high: high.negated_if(low.is_negated()) };
         let found = *self.unique.entry(node).or_insert_with(|| {
             self.nodes.push(node);
             Bit((self.nodes.len() as u32 - 1) << 1)
@@ -72,12 +78,12 @@ impl Diagrams {
 
     /// Of the first variable that it depends on.
     pub fn level(&self, bit: Bit) -> Level {
-        self.nodes[bit.0 as usize >> 1].0
+        self.nodes[bit.0 as usize >> 1].level
     }
 
     /// The function where a variable is 0 and where it is 1. It must not depend on a variable above that one.
     pub fn branches(&self, bit: Bit, level: Level) -> [Bit; 2] {
-        let (own, low, high) = self.nodes[bit.0 as usize >> 1];
+        let Node { level: own, low, high } = self.nodes[bit.0 as usize >> 1];
         if own == level { [low, high].map(|branch| branch.negated_if(bit.is_negated())) } else { [bit; 2] }
     }
 
@@ -90,7 +96,8 @@ impl Diagrams {
         if condition == ZERO {
             return otherwise;
         }
-        let (then, otherwise) = (given(then, ONE), given(otherwise, ZERO));
+        let then = given(then, ONE);
+        let otherwise = given(otherwise, ZERO);
         match (then, otherwise) {
             _ if then == otherwise => return then,
             (ONE, ZERO) => return condition,
@@ -99,15 +106,15 @@ impl Diagrams {
             _ => {}
         }
         let negate = then.is_negated();
-        let key = (condition, then.negated_if(negate), otherwise.negated_if(negate));
+        let key = [condition, then.negated_if(negate), otherwise.negated_if(negate)];
         if let Some(known) = self.computed.get(&key) {
             return known.negated_if(negate);
         }
         self.steps += 1;
-        let level = self.level(key.0).min(self.level(key.1)).min(self.level(key.2));
-        let [condition, then, otherwise] = [key.0, key.1, key.2].map(|bit| self.branches(bit, level));
-        let (low, high) =
-            (self.ite(condition[0], then[0], otherwise[0]), self.ite(condition[1], then[1], otherwise[1]));
+        let level = key.iter().fold(Level::MAX, |level, &bit| level.min(self.level(bit)));
+        let [condition, then, otherwise] = key.map(|bit| self.branches(bit, level));
+        let low = self.ite(condition[0], then[0], otherwise[0]);
+        let high = self.ite(condition[1], then[1], otherwise[1]);
         let result = self.node(level, low, high);
         self.computed.insert(key, result);
         result.negated_if(negate)

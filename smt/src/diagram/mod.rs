@@ -3,16 +3,17 @@
 
 mod bdd;
 mod formula;
+mod order;
 
 pub use formula::{Formula, MAX_DIAGRAM};
 
 use crate::budget::Budget;
 use crate::cost::is_opaque;
-use crate::lemmas::{broken, congruence, lemmas};
+use crate::lemmas::{Function, broken, congruence, lemmas};
 use crate::query::{Model, Query, Solution};
 use crate::simplify::simplify;
 use crate::term::{FALSE, Graph, Tape, Term};
-use gepard_apint::ApInt;
+use formula::Assignment;
 
 const MAX_ROUNDS: usize = 16;
 /// Each fact makes the diagram larger, so only the simplest of those that a model breaks are added.
@@ -31,24 +32,19 @@ pub fn allowance(g: &Graph, formula: Term, most: u64) -> u64 {
     }
 }
 
-fn congruences(g: &Graph, leaves: &[(Term, ApInt)]) -> Vec<Term> {
-    let signature = |term: Term| {
-        let node = g.node(term);
-        (!node.args.is_empty())
-            .then(|| (node.args.iter().map(|&arg| g.width(arg)).collect::<Vec<_>>(), node.kind, node.width))
-    };
-    let applied: Vec<_> = leaves.iter().filter_map(|(term, value)| Some((*term, value, signature(*term)?))).collect();
-    let pairs = applied.iter().enumerate().flat_map(|(index, a)| applied[..index].iter().map(move |b| (a, b)));
-    pairs.filter(|(a, b)| a.2 == b.2 && a.1 != b.1).map(|(a, b)| congruence(g, a.0, b.0)).collect()
+/// For the applications of one function that have different values.
+fn congruences(g: &Graph, values: &Assignment) -> Vec<Term> {
+    let applied: Vec<_> = values.keys().filter_map(|&term| Some((term, Function::of(g, term)?))).collect();
+    let mut found = Vec::new();
+    for (index, (term, function)) in applied.iter().enumerate() {
+        let clashing = applied[..index].iter().filter(|(older, its)| its == function && values[older] != values[term]);
+        found.extend(clashing.map(|(older, _)| congruence(g, *term, *older)));
+    }
+    found
 }
 
 /// `real` turns the values of a diagram's variables into a model of the formula, if they are one.
-fn refine(
-    g: &Graph,
-    original: Term,
-    budget: &mut Budget,
-    real: impl Fn(&[(Term, ApInt)]) -> Option<Model>,
-) -> Solution {
+fn refine(g: &Graph, original: Term, budget: &mut Budget, real: impl Fn(&Assignment) -> Option<Model>) -> Solution {
     let (mut formula, mut known) = (original, None);
     for _ in 0..MAX_ROUNDS {
         if budget.is_used_up() {
@@ -62,7 +58,7 @@ fn refine(
         if let Some(model) = real(&values) {
             return Solution::Sat(model);
         }
-        let claimed = |term: Term| values.iter().find(|value| value.0 == term).map(|value| value.1.clone());
+        let claimed = |term: Term| values.get(&term).cloned();
         let mut facts = broken(g, &congruences(g, &values), claimed, budget);
         if facts.is_empty() {
             let is_first = known.is_none();
@@ -96,7 +92,7 @@ pub fn solve(query: Query, budget: &mut Budget) -> Solution {
     let formula = query.formula;
     refine(query.g, formula, budget, |values| {
         let tape = Tape::new(query.g, &[formula]);
-        let claimed = |position: usize| Some(values.iter().find(|value| value.0 == tape.terms()[position])?.1.clone());
+        let claimed = |position: usize| values.get(&tape.terms()[position]).cloned();
         let (model, real) = query.realize(&tape, claimed);
         (real[tape.position(formula)].is_one() && query.broken_axioms(&model).is_empty()).then_some(model)
     })

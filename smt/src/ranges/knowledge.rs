@@ -1,9 +1,12 @@
 //! What a formula's assertions say of the values of its terms. It is learned downwards from each assertion, and
 //! computed upwards from there.
 
-use super::values::{MAX_BITS, Span, Values, mask, scaled};
+use super::span::Span;
+use super::values::{MAX_BITS, Values, mask};
+use crate::term::Signedness::{self, Signed};
 use crate::term::{Graph, Kind, Node, Term};
 use rustc_hash::FxHashMap;
+use std::ops::Add;
 
 /// How far below an assertion anything is learned.
 const MAX_DEPTH: u32 = 8;
@@ -26,9 +29,9 @@ impl Shifted {
             return plain;
         }
         let leads_negative = |by: &gepard_apint::ApInt| by.is_negative() && by.neg() != *by;
-        let is_complement = g.summands(term).1.first().is_some_and(|(_, by)| leads_negative(by));
+        let is_complement = g.linear(term).terms.first().is_some_and(|first| leads_negative(&first.coefficient));
         let upright = if is_complement { g.sub(g.ones(g.width(term)), term) } else { term };
-        let addend = g.summands(upright).0;
+        let addend = g.linear(upright).constant;
         let base = if addend.is_zero() { upright } else { g.sub(upright, g.constant(addend.clone())) };
         Self { base, addend: addend.to_u64().expect("it is narrow"), is_complement }
     }
@@ -48,6 +51,8 @@ pub struct Knowledge<'k> {
     computed: FxHashMap<Term, Values>,
     /// Conditions that were found to hold.
     pub implied: Vec<Term>,
+    /// The assertions that taught something.
+    pub teachers: Vec<Term>,
     pub is_contradictory: bool,
 }
 
@@ -57,12 +62,18 @@ fn factor(g: &Graph, node: &Node) -> Option<i128> {
 
 impl<'k> Knowledge<'k> {
     pub fn new(g: &'k Graph) -> Self {
-        let (learned, computed, implied) = Default::default();
-        Self { g, learned, computed, implied, is_contradictory: false }
+        Self {
+            g,
+            learned: FxHashMap::default(),
+            computed: FxHashMap::default(),
+            implied: Vec::new(),
+            teachers: Vec::new(),
+            is_contradictory: false,
+        }
     }
 
-    /// What follows from the assertions, and those of them that taught something.
-    pub fn from_assertions(g: &'k Graph, cone: &[Term], assertions: &[Term]) -> (Self, Vec<Term>) {
+    /// What follows from the assertions.
+    pub fn from_assertions(g: &'k Graph, cone: &[Term], assertions: &[Term]) -> Self {
         let (mut knowledge, mut teachers) = (Self::new(g), Vec::new());
         knowledge.refresh(cone);
         for _ in 0..MAX_ROUNDS {
@@ -73,7 +84,7 @@ impl<'k> Knowledge<'k> {
             }
             knowledge.refresh(cone);
         }
-        (knowledge, teachers)
+        Self { teachers, ..knowledge }
     }
 
     /// Brings what was learned to bear on all of a cone, oldest first, which also keeps the recursion shallow.
@@ -89,7 +100,8 @@ impl<'k> Knowledge<'k> {
         if let Some(values) = self.computed.get(&term) {
             return values.clone();
         }
-        let (node, shifted) = (self.g.node(term), Shifted::new(self.g, term));
+        let node = self.g.node(term);
+        let shifted = Shifted::new(self.g, term);
         let mut values = match shifted.base == term {
             true => self.compute(&node),
             false => shifted.of_base(&self.of(shifted.base)),
@@ -112,8 +124,8 @@ impl<'k> Knowledge<'k> {
             return all;
         }
         let args: smallvec::SmallVec<[Values; 3]> = node.args.iter().map(|&arg| self.of(arg)).collect();
-        let up_to = |greatest: u64| Values::span(width, (0, greatest.into()));
-        let truth = |can_fail: bool, can_hold: bool| Values::span(1, ((!can_fail).into(), can_hold.into()));
+        let up_to = |greatest: u64| Values::span(width, Span::new(0, greatest.into()));
+
         match node.kind {
             Kind::Const(ref value) => Values::exactly(width, value.to_u64().expect("it is narrow")),
             Kind::Not => args[0].not(),
@@ -127,24 +139,30 @@ impl<'k> Knowledge<'k> {
                 all.with_bits(known & !ones, known & ones)
             }
             Kind::Add => {
-                let span = args.iter().map(Values::hull).fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+                let span = args.iter().map(Values::hull).fold(Span::point(0), Add::add);
                 let lows = args.iter().map(Values::low_bits);
-                let (count, low) = lows.fold((width, 0_u64), |sum, it| (sum.0.min(it.0), sum.1.wrapping_add(it.1)));
+                let (count, low) =
+                    lows.fold((width, 0_u64), |(least, sum), (count, low)| (least.min(count), sum.wrapping_add(low)));
                 Values::span(width, span).with_low_bits(count, low)
             }
             Kind::Mul => {
                 let Some(factor) = factor(g, node) else { return all };
                 let (count, low) = args[1].low_bits();
-                let values = scaled(args[1].hull(), factor).map_or(all, |span| Values::span(width, span));
+                let values = args[1].hull().scaled(factor).map_or(all, |span| Values::span(width, span));
                 values.with_low_bits(count + factor.trailing_zeros(), low.wrapping_mul(factor as u64))
             }
             Kind::UDiv if args[1].least() > 0 => up_to(args[0].greatest() / args[1].least()),
             Kind::URem if args[1].least() > 0 => up_to(args[0].greatest().min(args[1].greatest() - 1)),
             Kind::LShr => up_to(args[0].greatest()),
             Kind::Concat => {
-                let (mut span, mut zeros, mut ones) = ((0, 0), 0, 0);
+                let mut span = Span::point(0);
+                let mut zeros = 0;
+                let mut ones = 0;
                 for (part, bits) in args.iter().zip(node.args.iter().map(|&arg| g.width(arg))) {
-                    span = (span.0 << bits | i128::from(part.least()), span.1 << bits | i128::from(part.greatest()));
+                    span = Span::new(
+                        span.low << bits | i128::from(part.least()),
+                        span.high << bits | i128::from(part.greatest()),
+                    );
                     (zeros, ones) = (zeros << bits | part.zeros, ones << bits | part.ones);
                 }
                 match &args[..] {
@@ -153,19 +171,22 @@ impl<'k> Knowledge<'k> {
                 }
                 .with_bits(zeros, ones)
             }
-            Kind::Extract(low) => Values::spans(width, args[0].each_span().map(|span| (span.0 >> low, span.1 >> low)))
+            Kind::Extract(low) => Values::spans(width, args[0].each_span().map(|span| span.map(|end| end >> low)))
                 .with_bits(args[0].zeros >> low, args[0].ones >> low),
             Kind::SExt => {
                 let half = args[0].modulus() / 2;
-                Values::spans(width, args[0].among((-half, half - 1))).with_bits(args[0].zeros, args[0].ones)
+                Values::spans(width, args[0].among(Span::new(-half, half - 1))).with_bits(args[0].zeros, args[0].ones)
             }
             Kind::Eq => {
                 let is_certain = args[0].single().is_some() && args[0].single() == args[1].single();
-                truth(!is_certain, !args[0].meet(&args[1]).is_empty())
+                let is_possible = !args[0].meet(&args[1]).is_empty();
+                Values::span(1, Span::new(is_certain.into(), is_possible.into()))
             }
             Kind::Ult | Kind::Slt => {
-                let [a, b] = [0, 1].map(|side| args[side].bounds(node.kind == Kind::Slt));
-                truth(a.1 >= b.0, a.0 < b.1)
+                let [a, b] = [0, 1].map(|side| args[side].bounds(Signedness::signed_if(node.kind == Kind::Slt)));
+                let is_certain = a.high < b.low;
+                let is_possible = a.low < b.high;
+                Values::span(1, Span::new(is_certain.into(), is_possible.into()))
             }
             Kind::Ite => args[0].single().map_or_else(|| args[1].join(&args[2]), |bit| args[2 - bit as usize].clone()),
             _ => all,
@@ -188,18 +209,21 @@ impl<'k> Knowledge<'k> {
                 let (values, width) = (self.of(other), g.width(own));
                 let values = match values.single().map(i128::from) {
                     _ if holds => values,
-                    Some(value) => Values::span(width, (value + 1, value + values.modulus() - 1)),
+                    Some(value) => Values::span(width, Span::new(value + 1, value + values.modulus() - 1)),
                     None => return taught,
                 };
                 self.learn(own, &values, MAX_DEPTH) | taught
             }),
             Kind::Ult | Kind::Slt => {
                 let [low, high] = if holds { [node.args[0], node.args[1]] } else { [node.args[1], node.args[0]] };
-                let (signed, width, gap) = (node.kind == Kind::Slt, g.width(low), i128::from(holds));
-                let (whole, least, greatest) =
-                    (Values::all(width).bounds(signed), self.of(low).bounds(signed).0, self.of(high).bounds(signed).1);
-                self.learn(low, &Values::span(width, (whole.0, greatest - gap)), MAX_DEPTH)
-                    | self.learn(high, &Values::span(width, (least + gap, whole.1)), MAX_DEPTH)
+                let signedness = Signedness::signed_if(node.kind == Kind::Slt);
+                let width = g.width(low);
+                let gap = i128::from(holds);
+                let whole = Values::all(width).bounds(signedness);
+                let least = self.of(low).bounds(signedness).low;
+                let greatest = self.of(high).bounds(signedness).high;
+                self.learn(low, &Values::span(width, Span::new(whole.low, greatest - gap)), MAX_DEPTH)
+                    | self.learn(high, &Values::span(width, Span::new(least + gap, whole.high)), MAX_DEPTH)
             }
             _ => false,
         }
@@ -219,7 +243,8 @@ impl<'k> Knowledge<'k> {
         self.learned.insert(term, values.clone());
         self.computed.insert(term, values.clone());
         if depth > 0 && !self.is_contradictory {
-            let (node, shifted) = (self.g.node(term), Shifted::new(self.g, term));
+            let node = self.g.node(term);
+            let shifted = Shifted::new(self.g, term);
             if let Some(bit) = values.single().filter(|_| node.width == 1) {
                 self.implied.push(if bit == 1 { term } else { self.g.not(term) });
             } else if shifted.base == term || node.kind == Kind::Not {
@@ -233,13 +258,14 @@ impl<'k> Knowledge<'k> {
 
     /// Learns of the operands of a node that has one of these values.
     fn learn_from(&mut self, node: &Node, values: &Values, depth: u32) -> bool {
-        let (g, args, width) = (self.g, &node.args, node.width);
+        let g = self.g;
+        let args = &node.args;
+        let width = node.width;
         if args.iter().any(|&arg| g.width(arg) > MAX_BITS) {
             return false;
         }
-        let parts = |span: Span, values: &Values| {
-            ((span.1 - span.0) / values.modulus() < MAX_TURNS).then(|| values.among(span))
-        };
+        let parts =
+            |span: Span, values: &Values| (span.length() / values.modulus() < MAX_TURNS).then(|| values.among(span));
         let mut lessons: Vec<(Term, Values)> = Vec::new();
         match node.kind {
             Kind::Not => lessons.push((args[0], values.not())),
@@ -250,23 +276,24 @@ impl<'k> Knowledge<'k> {
             }
             Kind::Add => {
                 let hulls: Vec<Span> = args.iter().map(|&arg| self.of(arg).hull()).collect();
-                let sum = hulls.iter().fold((0, 0), |sum, hull| (sum.0 + hull.0, sum.1 + hull.1));
+                let sum = hulls.iter().copied().fold(Span::point(0), Add::add);
                 for (&arg, own) in args.iter().zip(hulls) {
-                    let less_others = |span: Span| (span.0 - (sum.1 - own.1), span.1 - (sum.0 - own.0));
+                    let less_others =
+                        |span: Span| Span::new(span.low - (sum.high - own.high), span.high - (sum.low - own.low));
                     lessons.push((arg, Values::spans(width, values.each_span().map(less_others))));
                 }
             }
             Kind::Mul => {
                 let Some(factor) = factor(g, node).filter(|&factor| factor > 0) else { return false };
-                let products = scaled(self.of(args[1]).hull(), factor).and_then(|span| parts(span, values));
-                let divided = |span: Span| (-(-span.0).div_euclid(factor), span.1.div_euclid(factor));
+                let products = self.of(args[1]).hull().scaled(factor).and_then(|span| parts(span, values));
+                let divided = |span: Span| Span::new(-(-span.low).div_euclid(factor), span.high.div_euclid(factor));
                 lessons.extend(products.map(|spans| (args[1], Values::spans(width, spans.into_iter().map(divided)))));
             }
             Kind::Concat => {
                 let (mut low, mut is_top) = (width, true);
                 for &part in args {
                     low -= g.width(part);
-                    let spans = values.each_span().map(|span| (span.0 >> low, span.1 >> low));
+                    let spans = values.each_span().map(|span| span.map(|end| end >> low));
                     let own = if is_top { Values::spans(g.width(part), spans) } else { Values::all(g.width(part)) };
                     is_top &= own.single().is_some();
                     lessons.push((part, own.with_bits(values.zeros >> low, values.ones >> low)));
@@ -274,8 +301,8 @@ impl<'k> Knowledge<'k> {
             }
             Kind::Extract(low) => {
                 let hull = self.of(args[0]).hull();
-                let widened = |span: Span| (span.0 << low, span.1 << low | i128::from(mask(low)));
-                let whole = match parts((hull.0 >> low, hull.1 >> low), values) {
+                let widened = |span: Span| Span::new(span.low << low, span.high << low | i128::from(mask(low)));
+                let whole = match parts(hull.map(|end| end >> low), values) {
                     Some(spans) => Values::spans(g.width(args[0]), spans.into_iter().map(widened)),
                     None => Values::all(g.width(args[0])),
                 };
@@ -283,7 +310,7 @@ impl<'k> Knowledge<'k> {
             }
             Kind::SExt => {
                 let narrow = Values::all(g.width(args[0]));
-                let spans = Values::spans(g.width(args[0]), values.among(narrow.bounds(true)));
+                let spans = Values::spans(g.width(args[0]), values.among(narrow.bounds(Signed)));
                 lessons.push((args[0], spans.with_bits(values.zeros, values.ones)));
             }
             Kind::Ite => {

@@ -18,7 +18,8 @@ fn on_magnitudes(g: &Graph, op: FloatOp, format: Format, args: &[Term]) -> Optio
     let apply = |op: FloatOp, a: Term, b: Term| g.float(op, format, format.bits(), &[a, b]);
     if let (FloatOp::Div(_), Some(reciprocal)) = (op, g.value(b).and_then(|divisor| format.exact_reciprocal(&divisor)))
     {
-        let (product, factor) = (FloatOp::Mul(mode), g.constant(reciprocal));
+        let product = FloatOp::Mul(mode);
+        let factor = g.constant(reciprocal);
         return on_magnitudes(g, product, format, &[a, factor]).or_else(|| Some(apply(product, a, factor)));
     }
     if matches!(mode, Rounding::Up | Rounding::Down) || (g.sign(a) == FALSE && g.sign(b) == FALSE) {
@@ -52,7 +53,8 @@ fn cheaper_division(g: &Graph, node: &Node) -> Option<Term> {
     }
     let divisor = g.value(b).filter(|value| is_signed && value.abs().count_ones() == 1)?;
     // The shift rounds down, and so is already right if the division is exact.
-    let (power, low) = (divisor.trailing_zeros(), g.and(a, g.constant(divisor.abs().sub(&ApInt::new(width, 1)))));
+    let power = divisor.trailing_zeros();
+    let low = g.and(a, g.constant(divisor.abs().sub(&ApInt::new(width, 1))));
     let rounds_up = g.and(g.sign(a), g.not(g.is_zero(low)));
     if !is_quotient {
         return Some(g.ite(rounds_up, g.sub(low, g.constant(divisor.abs())), low));

@@ -13,7 +13,7 @@ use crate::budget::Budget;
 use crate::cost::weight;
 use crate::goal::assertions;
 use crate::ranges::Knowledge;
-use crate::term::{FALSE, Graph, Kind, TRUE, Term};
+use crate::term::{FALSE, Graph, Kind, Linear, Summand, TRUE, Term};
 use propagate::propagate;
 use ranged::Rewriter;
 use rustc_hash::FxHashMap;
@@ -35,14 +35,15 @@ pub enum Using {
 fn solved(g: &Graph, equation: Term) -> Option<(Term, Term)> {
     let sides = g.args_if(equation, &Kind::Eq)?;
     let difference = g.sub(sides[0], sides[1]);
-    let summands = g.summands(difference).1;
-    let is_free = |at: &usize| {
-        let (term, later) = (summands[*at].0, Vec::from_iter(summands[at + 1..].iter().map(|it| it.0)));
-        summands[*at].1.abs().is_one()
+    let summands = g.linear(difference).terms;
+    let is_free = |&at: &usize| {
+        let Summand { term, ref coefficient } = summands[at];
+        let later: Vec<Term> = summands[at + 1..].iter().map(|it| it.term).collect();
+        coefficient.abs().is_one()
             && (later.is_empty() || (g.symbol(term).is_some() && !g.cone(&later).contains(&term)))
     };
-    let (newest, by) = summands[(0..summands.len()).rev().find(is_free)?].clone();
-    Some((newest, if by.is_one() { g.sub(newest, difference) } else { g.add(newest, difference) }))
+    let Summand { term, ref coefficient } = summands[(0..summands.len()).rev().find(is_free)?];
+    Some((term, if coefficient.is_one() { g.sub(term, difference) } else { g.add(term, difference) }))
 }
 
 /// Puts its value for each term that an equation is solved for, everywhere but in that equation.
@@ -59,8 +60,9 @@ fn with_equations(g: &Graph, formula: Term) -> Term {
     g.rewrite(&mut root, &g.cone(&[formula]), |term, node| {
         let rebuilt = if g.node(term) == *node { term } else { g.build(&node.kind, node.width, &node.args) };
         let replacement = values.get(&term).map_or(rebuilt, |&value| {
-            let (constant, summands) = g.summands(value);
-            let parts = summands.into_iter().map(|(it, by)| g.mul(g.constant(by), *new.get(&it).unwrap_or(&it)));
+            let Linear { constant, terms } = g.linear(value);
+            let parts =
+                terms.into_iter().map(|it| g.mul(g.constant(it.coefficient), *new.get(&it.term).unwrap_or(&it.term)));
             let value = parts.fold(g.constant(constant), |sum, part| g.add(sum, part));
             equations.push(g.eq(rebuilt, value));
             value
@@ -82,15 +84,18 @@ fn empty_overlap(g: &Graph, assertion: Term) -> Option<Term> {
 
 /// Rewrites all terms by their ranges. The assertions that this relies on are also kept as they were.
 fn with_ranges(g: &Graph, formula: Term) -> Term {
-    let (cone, asserted) = (g.cone(&[formula]), assertions(g, formula));
-    let (mut knowledge, mut kept) = Knowledge::from_assertions(g, &cone, &asserted);
+    let cone = g.cone(&[formula]);
+    let asserted = assertions(g, formula);
+    let mut knowledge = Knowledge::from_assertions(g, &cone, &asserted);
     if knowledge.is_contradictory {
         return FALSE;
     }
+    let mut kept = std::mem::take(&mut knowledge.teachers);
     kept.append(&mut knowledge.implied);
     kept.extend(asserted.iter().copied().filter(|&assertion| empty_overlap(g, assertion).is_some()));
     let zeros = asserted.iter().filter_map(|&assertion| empty_overlap(g, assertion)).collect();
-    let (mut root, mut rewriter) = ([formula], Rewriter { g, knowledge, zeros });
+    let mut root = [formula];
+    let mut rewriter = Rewriter { g, knowledge, zeros };
     g.rewrite(&mut root, &cone, |term, node| Some(rewriter.rewrite(term, node)));
     g.all(kept.into_iter().chain(root))
 }

@@ -37,7 +37,8 @@ impl Expander<'_> {
 
     fn product(&mut self, factors: &[Term]) -> Option<Polynomial> {
         factors.iter().try_fold(Polynomial::from([(Vec::new(), self.number(1))]), |left, &factor| {
-            let (right, mut product) = (self.expand(factor)?, Polynomial::new());
+            let right = self.expand(factor)?;
+            let mut product = Polynomial::new();
             for ((a, x), (b, y)) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
                 let mut factors = [&a[..], b].concat();
                 factors.sort_unstable();

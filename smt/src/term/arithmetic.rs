@@ -1,5 +1,6 @@
 //! Sums, products, division and overflow. Sums are kept as linear combinations, so one offset has one spelling.
 
+use super::Signedness::{self, Signed, Unsigned};
 use super::{Args, FALSE, Graph, Kind, Term};
 use gepard_apint::ApInt;
 use smallvec::SmallVec;
@@ -9,9 +10,15 @@ const MAX_SUMMANDS: usize = 10;
 const MAX_FACTORS: usize = 4;
 
 /// `constant` plus each term times its coefficient, sorted by term.
-struct Linear {
-    constant: ApInt,
-    terms: SmallVec<[(Term, ApInt); 4]>,
+pub struct Linear {
+    pub constant: ApInt,
+    pub terms: SmallVec<[Summand; 4]>,
+}
+
+#[derive(Clone)]
+pub struct Summand {
+    pub term: Term,
+    pub coefficient: ApInt,
 }
 
 impl Linear {
@@ -32,25 +39,26 @@ impl Linear {
                 let coefficient = g.value(node.args[0]).expect("it is a constant");
                 self.add(g, node.args[1], &scale.mul(&coefficient));
             }
-            _ => match self.terms.binary_search_by_key(&term, |entry| entry.0) {
-                Ok(index) => self.terms[index].1 = self.terms[index].1.add(scale),
-                Err(index) => self.terms.insert(index, (term, scale.clone())),
+            _ => match self.terms.binary_search_by_key(&term, |summand| summand.term) {
+                Ok(index) => self.terms[index].coefficient = self.terms[index].coefficient.add(scale),
+                Err(index) => self.terms.insert(index, Summand { term, coefficient: scale.clone() }),
             },
         }
     }
 
     fn build(mut self, g: &Graph) -> Term {
         let width = self.constant.width();
-        self.terms.retain(|entry| !entry.1.is_zero());
-        if let [(term, coefficient)] = self.terms.as_slice()
+        self.terms.retain(|summand| !summand.coefficient.is_zero());
+        if let [Summand { term, coefficient }] = self.terms.as_slice()
             && coefficient.is_ones()
             && self.constant.is_ones()
         {
             return g.not(*term);
         }
         let node = |kind: Kind, args: &[Term]| g.folded(&kind, width, args).unwrap_or_else(|| g.raw(kind, width, args));
-        let scaled =
-            |(term, by): (Term, ApInt)| if by.is_one() { term } else { node(Kind::Mul, &[g.constant(by), term]) };
+        let scaled = |Summand { term, coefficient }| {
+            if coefficient.is_one() { term } else { node(Kind::Mul, &[g.constant(coefficient), term]) }
+        };
         let mut args: Args = self.terms.into_iter().map(scaled).collect();
         if !self.constant.is_zero() || args.is_empty() {
             args.push(g.constant(self.constant));
@@ -87,12 +95,17 @@ impl Graph {
     }
 
     /// The term as a constant plus other terms times their coefficients, the oldest first.
-    pub fn summands(&self, term: Term) -> (ApInt, SmallVec<[(Term, ApInt); 4]>) {
+    pub fn linear(&self, term: Term) -> Linear {
         let width = self.width(term);
         let mut linear = Linear::new(width);
         linear.add(self, term, &ApInt::new(width, 1));
-        linear.terms.retain(|entry| !entry.1.is_zero());
-        (linear.constant, linear.terms)
+        linear.terms.retain(|summand| !summand.coefficient.is_zero());
+        linear
+    }
+
+    /// The terms of `linear`, without their coefficients.
+    pub fn summands(&self, term: Term) -> impl Iterator<Item = Term> + use<> {
+        self.linear(term).terms.into_iter().map(|summand| summand.term)
     }
 
     pub(super) fn sum(&self, terms: &[Term]) -> Term {
@@ -100,7 +113,8 @@ impl Graph {
         if width == 1 {
             return self.parity(terms);
         }
-        let (mut linear, one) = (Linear::new(width), ApInt::new(width, 1));
+        let mut linear = Linear::new(width);
+        let one = ApInt::new(width, 1);
         terms.iter().for_each(|&term| linear.add(self, term, &one));
         linear.build(self)
     }
@@ -120,7 +134,9 @@ impl Graph {
         if width == 1 {
             return self.all(terms.iter().copied());
         }
-        let (mut factors, mut coefficient, mut pending) = (Args::new(), ApInt::new(width, 1), Args::from(terms));
+        let mut factors = Args::new();
+        let mut coefficient = ApInt::new(width, 1);
+        let mut pending = Args::from(terms);
         while let Some(term) = pending.pop() {
             let node = self.node(term);
             match node.kind {
@@ -144,17 +160,18 @@ impl Graph {
         let mut difference = Linear::new(width);
         difference.add(self, a, &ApInt::new(width, 1));
         difference.add(self, b, &ApInt::ones(width));
-        difference.terms.retain(|entry| !entry.1.is_zero());
-        let flip = difference.terms.first().is_some_and(|entry| entry.1.is_negative());
-        let signed = |value: ApInt| if flip { value.neg() } else { value };
-        let (mut left, mut right) = (Linear::new(width), Linear::new(width));
-        right.constant = signed(difference.constant).neg();
-        for (term, coefficient) in difference.terms {
-            match signed(coefficient) {
+        difference.terms.retain(|summand| !summand.coefficient.is_zero());
+        let flip = difference.terms.first().is_some_and(|summand| summand.coefficient.is_negative());
+        let oriented = |value: ApInt| if flip { value.neg() } else { value };
+        let mut left = Linear::new(width);
+        let mut right = Linear::new(width);
+        right.constant = oriented(difference.constant).neg();
+        for Summand { term, coefficient } in difference.terms {
+            match oriented(coefficient) {
                 negative if negative.is_negative() && !left.terms.is_empty() => {
-                    right.terms.push((term, negative.neg()))
+                    right.terms.push(Summand { term, coefficient: negative.neg() })
                 }
-                positive => left.terms.push((term, positive)),
+                positive => left.terms.push(Summand { term, coefficient: positive }),
             }
         }
         (left.build(self), right.build(self))
@@ -177,7 +194,7 @@ impl Graph {
         {
             return self.ult(distance, size);
         }
-        let flip = linear.terms[0].1.is_negative();
+        let flip = linear.terms[0].coefficient.is_negative();
         let variable = linear.build(self);
         let variable = if flip { self.neg(variable) } else { variable };
         let near = self.ult(self.add(variable, self.int(width, 2 * NEAR)), self.int(width, 4 * NEAR + 1));
@@ -211,59 +228,60 @@ impl Graph {
         }
     }
 
-    /// Whether `term` lies outside `low..=high`.
-    fn outside(&self, signed: bool, term: Term, low: ApInt, high: ApInt) -> Term {
-        let less = |a: Term, b: Term| if signed { self.slt(a, b) } else { self.ult(a, b) };
-        self.or(less(term, self.constant(low)), less(self.constant(high), term))
+    /// Whether `term`, as a signed number, lies outside `low..=high`.
+    fn outside(&self, term: Term, low: ApInt, high: ApInt) -> Term {
+        self.or(self.slt(term, self.constant(low)), self.slt(self.constant(high), term))
     }
 
-    pub fn add_overflows(&self, signed: bool, a: Term, b: Term) -> Term {
+    pub fn add_overflows(&self, signedness: Signedness, a: Term, b: Term) -> Term {
         let (a, b) = if self.is_const(a) || (!self.is_const(b) && b < a) { (b, a) } else { (a, b) };
         let width = self.width(a);
-        let (min, max) = (ApInt::signed_min(width), ApInt::signed_max(width));
-        match (self.value(b), signed) {
-            (Some(addend), false) => self.ult(self.constant(addend.not()), a),
-            (Some(addend), true) if addend.is_negative() => self.outside(true, a, min.sub(&addend), max),
-            (Some(addend), true) => self.outside(true, a, min, max.sub(&addend)),
-            _ if self.active_bits(a).max(self.active_bits(b)) + u32::from(signed) < width => FALSE,
-            (None, false) => self.ult(self.add(a, b), a),
-            (None, true) => {
+        let min = ApInt::signed_min(width);
+        let max = ApInt::signed_max(width);
+        match (self.value(b), signedness) {
+            (Some(addend), Unsigned) => self.ult(self.constant(addend.not()), a),
+            (Some(addend), Signed) if addend.is_negative() => self.outside(a, min.sub(&addend), max),
+            (Some(addend), Signed) => self.outside(a, min, max.sub(&addend)),
+            _ if self.active_bits(a).max(self.active_bits(b)) + signedness.sign_bits() < width => FALSE,
+            (None, Unsigned) => self.ult(self.add(a, b), a),
+            (None, Signed) => {
                 let sum = self.sign(self.add(a, b));
                 self.and(self.xor(sum, self.sign(a)), self.xor(sum, self.sign(b)))
             }
         }
     }
 
-    pub fn sub_overflows(&self, signed: bool, a: Term, b: Term) -> Term {
-        if !signed {
+    pub fn sub_overflows(&self, signedness: Signedness, a: Term, b: Term) -> Term {
+        if !signedness.is_signed() {
             return self.ult(a, b);
         }
         if self.value(b).is_some_and(|value| value != ApInt::signed_min(value.width())) {
-            return self.add_overflows(true, a, self.neg(b));
+            return self.add_overflows(Signed, a, self.neg(b));
         }
         self.and(self.xor(self.sign(a), self.sign(b)), self.xor(self.sign(a), self.sign(self.sub(a, b))))
     }
 
-    pub fn mul_overflows(&self, signed: bool, a: Term, b: Term) -> Term {
-        let kind = Kind::MulOverflows { signed };
+    pub fn mul_overflows(&self, signedness: Signedness, a: Term, b: Term) -> Term {
+        let kind = Kind::MulOverflows(signedness);
         if let Some(folded) = self.folded(&kind, 1, &[a, b]) {
             return folded;
         }
         let (a, b) = if self.is_const(a) { (b, a) } else { (a, b) };
         let width = self.width(a);
-        let (min, max) = (ApInt::signed_min(width), ApInt::signed_max(width));
+        let min = ApInt::signed_min(width);
+        let max = ApInt::signed_max(width);
         let signed_bits = |term: Term| match self.args_if(term, &Kind::SExt) {
             Some(args) => self.width(args[0]),
             None => self.value(term).map_or(self.active_bits(term), |value| value.abs().active_bits()) + 1,
         };
-        let bits = |term: Term| if signed { signed_bits(term) } else { self.active_bits(term) };
+        let bits = |term: Term| if signedness.is_signed() { signed_bits(term) } else { self.active_bits(term) };
         match self.value(b) {
             _ if bits(a) + bits(b) <= width => FALSE,
             Some(factor) if factor.is_zero() => FALSE,
-            Some(factor) if !signed => self.ult(self.constant(ApInt::ones(width).udiv(&factor)), a),
+            Some(factor) if !signedness.is_signed() => self.ult(self.constant(ApInt::ones(width).udiv(&factor)), a),
             Some(factor) if factor.is_ones() => self.eq(a, self.constant(min)),
-            Some(factor) if factor.is_negative() => self.outside(true, a, max.sdiv(&factor), min.sdiv(&factor)),
-            Some(factor) => self.outside(true, a, min.sdiv(&factor), max.sdiv(&factor)),
+            Some(factor) if factor.is_negative() => self.outside(a, max.sdiv(&factor), min.sdiv(&factor)),
+            Some(factor) => self.outside(a, min.sdiv(&factor), max.sdiv(&factor)),
             None => self.raw(kind, 1, &[a.min(b), a.max(b)]),
         }
     }

@@ -1,6 +1,6 @@
 //! Slicing, joining, extending and shifting.
 
-use super::{Args, Graph, Kind, Term};
+use super::{Args, Graph, Kind, Signedness, Term};
 use gepard_apint::ApInt;
 
 impl Graph {
@@ -49,12 +49,12 @@ impl Graph {
             }
             Kind::Not if width == 1 => self.not(self.extract(node.args[0], low, 1)),
             Kind::Not | Kind::And | Kind::Xor | Kind::Add | Kind::Mul if low == 0 => {
-                if let Some(&known) = self.0.borrow().truncations.get(&(term, width)) {
+                if let Some(&known) = self.tables.borrow().truncations.get(&(term, width)) {
                     return known;
                 }
                 let args: Args = node.args.iter().map(|&arg| self.extract(arg, 0, width)).collect();
                 let narrow = self.build(&node.kind, width, &args);
-                self.0.borrow_mut().truncations.insert((term, width), narrow);
+                self.tables.borrow_mut().truncations.insert((term, width), narrow);
                 narrow
             }
             _ => self.raw(kind, width, &[term]),
@@ -111,8 +111,8 @@ impl Graph {
         self.folded(&Kind::SExt, width, &[term]).unwrap_or_else(|| self.raw(Kind::SExt, width, &[term]))
     }
 
-    pub fn extend(&self, signed: bool, term: Term, width: u32) -> Term {
-        if signed { self.sext(term, width) } else { self.zext(term, width) }
+    pub fn extend(&self, signedness: Signedness, term: Term, width: u32) -> Term {
+        if signedness.is_signed() { self.sext(term, width) } else { self.zext(term, width) }
     }
 
     /// A shift that undoes one by the same amount, as a mask.

@@ -1,5 +1,6 @@
 //! Evaluating a formula on many inputs at once, in loops over machine words that the compiler vectorizes.
 
+use super::Signedness::{Signed, Unsigned};
 use super::{Graph, Kind, Term, fold};
 use gepard_apint::ApInt;
 use smallvec::SmallVec;
@@ -9,15 +10,20 @@ const BATCH: usize = 1 << BATCH_BITS;
 
 type Words = [u64; BATCH];
 
-enum Step {
+enum Action {
     /// Which bits of an assignment it is, from this one up.
     Variable(u32),
     Operation(Kind, SmallVec<[usize; 4]>),
 }
 
+struct Step {
+    action: Action,
+    width: u32,
+}
+
 /// A formula over variables that have few bits between them. An assignment is those bits, as one number.
 pub struct Enumeration {
-    steps: Vec<(Step, u32)>,
+    steps: Vec<Step>,
     /// Each with the position of its lowest bit.
     pub variables: Vec<(Term, u32)>,
     pub bits: u32,
@@ -33,30 +39,30 @@ impl Enumeration {
         let mut enumeration = Self { steps: Vec::new(), variables: Vec::new(), bits: 0 };
         for &term in cone {
             let node = g.node(term);
-            let step = match node.kind {
+            let action = match node.kind {
                 _ if node.width > 64 || enumeration.bits >= 64 => return None,
                 Kind::Apply(_) if !node.args.is_empty() => return None,
                 Kind::Apply(_) => {
                     enumeration.variables.push((term, enumeration.bits));
                     enumeration.bits += node.width;
-                    Step::Variable(enumeration.bits - node.width)
+                    Action::Variable(enumeration.bits - node.width)
                 }
                 kind => {
-                    Step::Operation(kind, node.args.iter().map(|arg| cone.partition_point(|it| it < arg)).collect())
+                    Action::Operation(kind, node.args.iter().map(|arg| cone.partition_point(|it| it < arg)).collect())
                 }
             };
-            enumeration.steps.push((step, node.width));
+            enumeration.steps.push(Step { action, width: node.width });
         }
         (enumeration.bits < 64).then_some(enumeration)
     }
 
     /// What trying every assignment takes, in operations on words.
     pub fn cost(&self) -> u64 {
-        let weight = |(step, _): &(Step, u32)| match step {
-            Step::Operation(Kind::Float(..) | Kind::NanOr(_), _) => 200,
-            Step::Operation(Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem | Kind::MulOverflows { .. }, _) => 8,
-            Step::Operation(_, args) => args.len().max(1) as u64,
-            Step::Variable(_) => 1,
+        let weight = |step: &Step| match &step.action {
+            Action::Operation(Kind::Float(..) | Kind::NanOr(_), _) => 200,
+            Action::Operation(Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem | Kind::MulOverflows(_), _) => 8,
+            Action::Operation(_, args) => args.len().max(1) as u64,
+            Action::Variable(_) => 1,
         };
         self.steps.iter().map(weight).sum::<u64>().saturating_mul(1 << self.bits.max(BATCH_BITS))
     }
@@ -65,12 +71,12 @@ impl Enumeration {
     pub fn satisfy(&self) -> Option<u64> {
         let mut values: Vec<Words> = vec![[0; BATCH]; self.steps.len()];
         (0..1u64 << self.bits).step_by(BATCH).find_map(|first| {
-            for (position, (step, width)) in self.steps.iter().enumerate() {
+            for (position, Step { action, width }) in self.steps.iter().enumerate() {
                 let (done, rest) = values.split_at_mut(position);
-                match step {
-                    Step::Variable(low) => rest[0] = std::array::from_fn(|at| (first + at as u64) >> low),
-                    Step::Operation(Kind::Const(_), _) if first > 0 => continue,
-                    Step::Operation(kind, args) => self.operate(kind, *width, args, done, &mut rest[0]),
+                match action {
+                    Action::Variable(low) => rest[0] = std::array::from_fn(|at| (first + at as u64) >> low),
+                    Action::Operation(Kind::Const(_), _) if first > 0 => continue,
+                    Action::Operation(kind, args) => self.operate(kind, *width, args, done, &mut rest[0]),
                 }
                 rest[0].iter_mut().for_each(|word| *word &= mask(*width));
             }
@@ -80,7 +86,8 @@ impl Enumeration {
 
     /// The bits of the result above its width are left as they fall.
     fn operate(&self, kind: &Kind, width: u32, args: &[usize], done: &[Words], out: &mut Words) {
-        let (arg, bits) = (|index: usize| &done[args[index]], |index: usize| self.steps[args[index]].1);
+        let arg = |index: usize| &done[args[index]];
+        let bits = |index: usize| self.steps[args[index]].width;
         let unused = args.first().map_or(0, |_| 64 - bits(0));
         let signed = move |word: u64| ((word << unused) as i64) >> unused;
         macro_rules! combine {
@@ -125,10 +132,10 @@ impl Enumeration {
                 _ => signed(a).wrapping_div(signed(b)) as u64,
             }),
             Kind::SRem => combine!(|a, b| if b == 0 { a } else { signed(a).wrapping_rem(signed(b)) as u64 }),
-            Kind::MulOverflows { signed: false } => {
+            Kind::MulOverflows(Unsigned) => {
                 combine!(|a, b| u64::from(a.checked_mul(b).is_none_or(|it| it > mask(bits(0)))))
             }
-            Kind::MulOverflows { signed: true } => {
+            Kind::MulOverflows(Signed) => {
                 combine!(|a, b| u64::from(signed(a).checked_mul(signed(b)).is_none_or(|it| signed(it as u64) != it)))
             }
             Kind::Const(_) | Kind::Apply(_) | Kind::Float(..) | Kind::NanOr(_) => {
@@ -145,13 +152,13 @@ impl Enumeration {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::term::{Symbol, Tape};
+    use crate::term::{Signedness, Symbol, Tape};
 
     #[test]
     fn each_operation_agrees_with_the_tape() {
         let (g, width) = (Graph::new(), 5);
         let [a, b] = [0, 1].map(|number| g.apply(Symbol::plain(number), width, &[]));
-        let overflows = [false, true].map(|signed| Kind::MulOverflows { signed });
+        let overflows = Signedness::BOTH.map(Kind::MulOverflows);
         let arithmetic = [
             Kind::And,
             Kind::Xor,

@@ -9,7 +9,8 @@ pub struct Facts(FxHashSet<Term>);
 
 impl Facts {
     pub fn new(g: &Graph, condition: Term) -> Self {
-        let (mut facts, mut pending) = (FxHashSet::default(), vec![condition]);
+        let mut facts = FxHashSet::default();
+        let mut pending = vec![condition];
         while let Some(term) = pending.pop() {
             if term != TRUE && facts.insert(term) {
                 pending.extend(g.args_if(term, &Kind::And).unwrap_or_default());

@@ -1,6 +1,7 @@
 //! IEEE-754 operations on bit patterns. Classes and comparisons are plain bit logic, so most
 //! queries need no floating-point theory.
 
+use super::Signedness::{self, Signed, Unsigned};
 use super::{Args, Graph, Kind, Term};
 use gepard_apint::ApInt;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single};
@@ -27,13 +28,9 @@ pub enum FloatOp {
     /// From this format.
     Convert(Format),
     /// From an integer of at most 128 bits.
-    FromInt {
-        signed: bool,
-    },
+    FromInt(Signedness),
     /// To an integer of at most 128 bits; zero if it does not fit.
-    ToInt {
-        signed: bool,
-    },
+    ToInt(Signedness),
 }
 
 /// Runs `$body` with `$float` naming the software type of `$format`.
@@ -79,17 +76,17 @@ impl FloatOp {
             }
             Self::Round(mode) => arg(0).round_to_integral(mode.into()).value,
             Self::Convert(from) => convert(with_type!(from, G => convert::<G, Double>(decode(args[0])))),
-            Self::FromInt { signed: true } => F::from_i128(args[0].to_i128().unwrap_or_default()).value,
-            Self::FromInt { signed: false } => F::from_u128(args[0].to_u128().unwrap_or_default()).value,
-            Self::ToInt { signed } => {
+            Self::FromInt(Signed) => F::from_i128(args[0].to_i128().unwrap_or_default()).value,
+            Self::FromInt(Unsigned) => F::from_u128(args[0].to_u128().unwrap_or_default()).value,
+            Self::ToInt(signedness) => {
                 let whole = arg(0).round_to_integral(Round::TowardZero).value;
-                let result = match signed {
+                let result = match signedness {
                     _ if whole.is_zero() => return ApInt::zero(width),
-                    true => whole.to_i128(128).map(|value| ApInt::from_i128(129, value)),
-                    false => whole.to_u128(128).map(|value| ApInt::new(129, value)),
+                    Signed => whole.to_i128(128).map(|value| ApInt::from_i128(129, value)),
+                    Unsigned => whole.to_u128(128).map(|value| ApInt::new(129, value)),
                 };
                 let narrow = result.value.zext(width);
-                let fits = result.value == if signed { narrow.sext(129) } else { narrow.zext(129) };
+                let fits = result.value == if signedness.is_signed() { narrow.sext(129) } else { narrow.zext(129) };
                 return if fits && !result.status.contains(Status::INVALID_OP) { narrow } else { ApInt::zero(width) };
             }
         };
@@ -166,10 +163,10 @@ impl Format {
     }
 
     /// The least and the greatest finite value whose integer part fits in `width` bits.
-    pub fn integer_range(self, signed: bool, width: u32) -> (ApInt, ApInt) {
+    pub fn integer_range(self, signedness: Signedness, width: u32) -> (ApInt, ApInt) {
         let power = |exponent: u32| Quad::from_u128(1).value.scalbn(exponent as i32);
-        let above = power(width - u32::from(signed));
-        let below = if signed { above.add_r(power(0), Round::TowardPositive).value } else { power(0) };
+        let above = power(width - signedness.sign_bits());
+        let below = if signedness.is_signed() { above.add_r(power(0), Round::TowardPositive).value } else { power(0) };
         // The last value before a limit is the one before the first value at or past it.
         let before = |limit: Quad| {
             with_type!(self, F => {
@@ -189,7 +186,7 @@ impl Graph {
 
     pub fn float(&self, op: FloatOp, format: Format, width: u32, args: &[Term]) -> Term {
         let mut args: Args = match op {
-            FloatOp::FromInt { .. } => args.into(),
+            FloatOp::FromInt(_) => args.into(),
             FloatOp::Convert(from) => args.iter().map(|&arg| self.up_to_nan(from, arg)).collect(),
             _ => args.iter().map(|&arg| self.up_to_nan(format, arg)).collect(),
         };
@@ -247,8 +244,10 @@ impl Graph {
 
     /// Whether it is in one of the classes whose bits are set: signaling NaN, quiet NaN, then from -inf up to +inf.
     pub fn is_class(&self, format: Format, term: Term, mask: u16) -> Term {
-        let (nan, signaling) = (self.is_nan(format, term), self.is_signaling(format, term));
-        let (infinite, zero) = (self.is_infinite(format, term), self.is_float_zero(format, term));
+        let nan = self.is_nan(format, term);
+        let signaling = self.is_signaling(format, term);
+        let infinite = self.is_infinite(format, term);
+        let zero = self.is_float_zero(format, term);
         let subnormal = self.is_subnormal(format, term);
         let normal = self.not(self.any([nan, infinite, zero, subnormal]));
         let negative = self.sign(self.up_to_nan(format, term));
@@ -261,8 +260,10 @@ impl Graph {
 
     /// The order of two numbers in which -0 is below +0. Meaningless on a NaN.
     pub fn float_precedes(&self, format: Format, a: Term, b: Term) -> Term {
-        let (sign_a, sign_b) = (self.sign(self.up_to_nan(format, a)), self.sign(self.up_to_nan(format, b)));
-        let (a, b) = (self.magnitude(format, a), self.magnitude(format, b));
+        let sign_a = self.sign(self.up_to_nan(format, a));
+        let sign_b = self.sign(self.up_to_nan(format, b));
+        let a = self.magnitude(format, a);
+        let b = self.magnitude(format, b);
         self.ite(sign_a, self.implies(sign_b, self.ult(b, a)), self.and(self.not(sign_b), self.ult(a, b)))
     }
 

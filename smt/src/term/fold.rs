@@ -1,6 +1,7 @@
 //! The value of each kind of node on constants.
 
 use super::Kind;
+use super::Signedness::{Signed, Unsigned};
 use gepard_apint::ApInt;
 
 /// Evaluates any node but an `Apply`.
@@ -29,8 +30,11 @@ pub fn fold(kind: &Kind, width: u32, args: &[&ApInt]) -> ApInt {
         Kind::Ult => bit(args[0].unsigned_cmp(args[1]).is_lt()),
         Kind::Slt => bit(args[0].signed_cmp(args[1]).is_lt()),
         Kind::Ite => args[if args[0].is_zero() { 2 } else { 1 }].clone(),
-        Kind::MulOverflows { signed } => {
-            let extend = |value: &ApInt| (if *signed { ApInt::sext } else { ApInt::zext })(value, 2 * args[0].width());
+        Kind::MulOverflows(signedness) => {
+            let extend = |value: &ApInt| match signedness {
+                Signed => value.sext(2 * args[0].width()),
+                Unsigned => value.zext(2 * args[0].width()),
+            };
             bit(extend(args[0]).mul(&extend(args[1])) != extend(&args[0].mul(args[1])))
         }
         Kind::Float(op, format) => op.evaluate(*format, width, args),

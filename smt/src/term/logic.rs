@@ -65,7 +65,9 @@ impl Graph {
 
     /// The bitwise `and` of all; `TRUE` if there are none.
     pub fn all(&self, terms: impl IntoIterator<Item = Term>) -> Term {
-        let (mut parts, mut mask, mut width) = (Args::new(), None::<ApInt>, 1);
+        let mut parts = Args::new();
+        let mut mask = None::<ApInt>;
+        let mut width = 1;
         for term in terms {
             match term {
                 FALSE => return FALSE,
@@ -137,7 +139,9 @@ impl Graph {
         if let Some(folded) = self.folded(&Kind::Xor, width, terms) {
             return folded;
         }
-        let (mut parts, mut mask, mut pending) = (Args::new(), ApInt::zero(width), Args::from(terms));
+        let mut parts = Args::new();
+        let mut mask = ApInt::zero(width);
+        let mut pending = Args::from(terms);
         while let Some(term) = pending.pop() {
             let node = self.node(term);
             match node.kind {

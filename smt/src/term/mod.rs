@@ -15,6 +15,7 @@ mod tape;
 #[cfg(test)]
 mod tests;
 
+pub use arithmetic::{Linear, Summand};
 pub use enumeration::Enumeration;
 pub use facts::Facts;
 pub use float::{FloatOp, Format, Rounding};
@@ -39,6 +40,30 @@ impl Term {
 
 pub const FALSE: Term = Term(0);
 pub const TRUE: Term = Term(1);
+
+/// How the bits of a word are read as a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Signedness {
+    Unsigned,
+    Signed,
+}
+
+impl Signedness {
+    pub const BOTH: [Self; 2] = [Self::Unsigned, Self::Signed];
+
+    pub fn signed_if(is_signed: bool) -> Self {
+        if is_signed { Self::Signed } else { Self::Unsigned }
+    }
+
+    pub fn is_signed(self) -> bool {
+        self == Self::Signed
+    }
+
+    /// The number of bits that the sign takes.
+    pub fn sign_bits(self) -> u32 {
+        self.is_signed().into()
+    }
+}
 
 pub type Args = SmallVec<[Term; 4]>;
 
@@ -68,9 +93,7 @@ pub enum Kind {
     Ult,
     Slt,
     Ite,
-    MulOverflows {
-        signed: bool,
-    },
+    MulOverflows(Signedness),
     /// A NaN result is always the positive, quiet one without payload.
     Float(FloatOp, Format),
     /// The first argument, or the second if the first is a NaN.
@@ -101,7 +124,11 @@ struct Tables {
 }
 
 /// Builders take `&self` so that calls can nest.
-pub struct Graph(RefCell<Tables>, Cell<usize>);
+pub struct Graph {
+    tables: RefCell<Tables>,
+    /// How often terms were read or looked up.
+    looks: Cell<usize>,
+}
 
 impl Default for Graph {
     fn default() -> Self {
@@ -111,7 +138,7 @@ impl Default for Graph {
 
 impl Graph {
     pub fn new() -> Self {
-        let graph = Self(RefCell::default(), Cell::new(0));
+        let graph = Self { tables: RefCell::default(), looks: Cell::new(0) };
         graph.int(1, 0);
         graph.int(1, 1);
         graph
@@ -119,12 +146,12 @@ impl Graph {
 
     /// The number of terms, plus a share of the looks at them, so that a limit on it bounds time as well as memory.
     pub fn size(&self) -> usize {
-        self.0.borrow().entries.len() + self.1.get() / 256
+        self.tables.borrow().entries.len() + self.looks.get() / 256
     }
 
     /// The term that will be made next.
     pub fn next(&self) -> Term {
-        Term(self.0.borrow().entries.len() as u32)
+        Term(self.tables.borrow().entries.len() as u32)
     }
 
     pub fn node(&self, term: Term) -> Node {
@@ -132,8 +159,8 @@ impl Graph {
     }
 
     fn entry<T>(&self, term: Term, read: impl FnOnce(&Entry) -> T) -> T {
-        self.1.set(self.1.get() + 1);
-        read(&self.0.borrow().entries[term.0 as usize])
+        self.looks.set(self.looks.get() + 1);
+        read(&self.tables.borrow().entries[term.0 as usize])
     }
 
     pub fn width(&self, term: Term) -> u32 {
@@ -214,8 +241,8 @@ impl Graph {
     }
 
     fn intern(&self, node: Node) -> Term {
-        self.1.set(self.1.get() + 4);
-        let tables = &mut *self.0.borrow_mut();
+        self.looks.set(self.looks.get() + 4);
+        let tables = &mut *self.tables.borrow_mut();
         if let Some(&term) = tables.ids.get(&node) {
             return term;
         }
@@ -268,7 +295,7 @@ impl Graph {
             Kind::Ult => self.ult(args[0], args[1]),
             Kind::Slt => self.slt(args[0], args[1]),
             Kind::Ite => self.ite(args[0], args[1], args[2]),
-            Kind::MulOverflows { signed } => self.mul_overflows(signed, args[0], args[1]),
+            Kind::MulOverflows(signedness) => self.mul_overflows(signedness, args[0], args[1]),
             Kind::Float(op, format) => self.float(op, format, width, args),
             Kind::NanOr(format) => self.nan_or(format, args[0], args[1]),
         }
@@ -285,8 +312,10 @@ impl Graph {
     }
 
     fn cone_where(&self, roots: &[Term], keep: impl Fn(&Entry) -> bool) -> Vec<Term> {
-        let tables = self.0.borrow();
-        let (mut seen, mut cone, mut pending) = (FxHashSet::default(), Vec::new(), roots.to_vec());
+        let tables = self.tables.borrow();
+        let mut seen = FxHashSet::default();
+        let mut cone = Vec::new();
+        let mut pending = roots.to_vec();
         while let Some(term) = pending.pop() {
             let entry = &tables.entries[term.0 as usize];
             if keep(entry) && seen.insert(term) {
@@ -294,7 +323,7 @@ impl Graph {
                 pending.extend(&entry.node.args);
             }
         }
-        self.1.set(self.1.get() + 4 * cone.len());
+        self.looks.set(self.looks.get() + 4 * cone.len());
         cone.sort_unstable();
         cone
     }

@@ -1,6 +1,7 @@
 //! Normalizing must keep the value. Each random expression is built twice, normalized and raw, and the two are
 //! compared by evaluation and by Z3, which also checks `fold` against a solver that we did not write.
 
+use super::Signedness::{self, Signed, Unsigned};
 use super::{FloatOp, Format, Graph, Kind, Rounding, Symbol, Tape, Term, fold};
 use crate::{Axioms, Budget, Query, Solution, solve_for_all};
 use gepard_apint::ApInt;
@@ -64,7 +65,7 @@ impl Dice {
 
     /// An operation, the width of its result, and those of its operands.
     fn float_operation(&mut self, format: Format) -> (FloatOp, u32, Vec<u32>) {
-        let (mode, signed, bits) = (self.pick(&MODES), self.below(2) == 0, format.bits());
+        let (mode, signedness, bits) = (self.pick(&MODES), self.pick(&Signedness::BOTH), format.bits());
         let (from, integer) = (self.pick(&FORMATS), self.pick(&[1, 8, 17, 32, 64, 128]));
         match self.below(10) {
             0 => (FloatOp::Add(mode), bits, vec![bits; 2]),
@@ -75,8 +76,8 @@ impl Dice {
             5 => (FloatOp::Sqrt, bits, vec![bits]),
             6 => (FloatOp::Round(mode), bits, vec![bits]),
             7 => (FloatOp::Convert(from), bits, vec![from.bits()]),
-            8 => (FloatOp::FromInt { signed }, bits, vec![integer]),
-            _ => (FloatOp::ToInt { signed }, integer, vec![bits]),
+            8 => (FloatOp::FromInt(signedness), bits, vec![integer]),
+            _ => (FloatOp::ToInt(signedness), integer, vec![bits]),
         }
     }
 }
@@ -156,8 +157,8 @@ impl Builder {
                 (Kind::Extract(low), self.several::<1>(whole, depth).to_vec())
             }
             _ => {
-                let signed = self.dice.below(2) == 0;
-                let kind = self.dice.pick(&[Kind::Eq, Kind::Eq, Kind::Ult, Kind::Slt, Kind::MulOverflows { signed }]);
+                let signedness = self.dice.pick(&Signedness::BOTH);
+                let kind = self.dice.pick(&[Kind::Eq, Kind::Eq, Kind::Ult, Kind::Slt, Kind::MulOverflows(signedness)]);
                 (kind, self.several::<2>(self.common, depth).to_vec())
             }
         };
@@ -171,17 +172,17 @@ impl Builder {
         let not = |term: Term| g.raw(Kind::Not, g.width(term), &[term]);
         self.built.push([g.or(a[0], b[0]), not(g.raw(Kind::And, width, &[not(a[1]), not(b[1])]))]);
         let wide = width + 1;
-        for signed in [false, true] {
-            let extend = |term: Term| match signed {
-                true => g.raw(Kind::SExt, wide, &[term]),
-                false => g.raw(Kind::Concat, wide, &[g.zero(1), term]),
+        for signedness in Signedness::BOTH {
+            let extend = |term: Term| match signedness {
+                Signed => g.raw(Kind::SExt, wide, &[term]),
+                Unsigned => g.raw(Kind::Concat, wide, &[g.zero(1), term]),
             };
             let loses =
                 |exact: Term| not(g.raw(Kind::Eq, 1, &[exact, extend(g.raw(Kind::Extract(0), width, &[exact]))]));
             let (left, right) = (extend(a[1]), extend(b[1]));
-            self.built.push([g.add_overflows(signed, a[0], b[0]), loses(g.raw(Kind::Add, wide, &[left, right]))]);
+            self.built.push([g.add_overflows(signedness, a[0], b[0]), loses(g.raw(Kind::Add, wide, &[left, right]))]);
             let difference = g.raw(Kind::Add, wide, &[left, not(right), g.int(wide, 1)]);
-            self.built.push([g.sub_overflows(signed, a[0], b[0]), loses(difference)]);
+            self.built.push([g.sub_overflows(signedness, a[0], b[0]), loses(difference)]);
         }
     }
 
@@ -288,7 +289,7 @@ proptest! {
         let operations: Vec<_> = (0..40).map(|_| dice.float_operation(format)).filter(|op| op.0 != FloatOp::Rem).collect();
         let twin = |(op, width, widths): (FloatOp, u32, Vec<u32>)| {
             let mut operand = |width: u32| match op {
-                FloatOp::FromInt { .. } => dice.number(width),
+                FloatOp::FromInt(_) => dice.number(width),
                 FloatOp::Convert(from) => dice.float(from),
                 _ => dice.float(format),
             };

@@ -5,7 +5,7 @@ use crate::branch::Brancher;
 use crate::clauses::{Clauses, Integers};
 use crate::cost::is_costly;
 use crate::simplify::{Using, conditioned};
-use crate::term::{Enumeration, Graph, Role, Symbol, Tape, Term};
+use crate::term::{Enumeration, Graph, Role, Signedness, Symbol, Tape, Term};
 use crate::{Budget, Solution};
 use gepard_apint::ApInt;
 use proptest::prelude::*;
@@ -19,8 +19,9 @@ fn conditions_at(g: &Graph, dice: &mut Dice, point: &[ApInt]) -> Vec<Term> {
     let mut conditions = Vec::new();
     for _ in 0..4 + dice.below(10) {
         let [a, b] = [(); 2].map(|()| terms[dice.below(terms.len())]);
-        let (signed, number) = (dice.below(2) == 0, g.constant(dice.number(g.width(a))));
-        let (b, own) = (if dice.below(3) == 0 { number } else { g.extend(signed, b, g.width(a)) }, g.width(a) as usize);
+        let (signedness, number) = (Signedness::BOTH[dice.below(2)], g.constant(dice.number(g.width(a))));
+        let (b, own) =
+            (if dice.below(3) == 0 { number } else { g.extend(signedness, b, g.width(a)) }, g.width(a) as usize);
         let (low, narrow) = (dice.below(own) as u32, 1 + dice.below(own) as u32);
         let term = match dice.below(15) {
             0..=2 => g.add(a, b),
@@ -31,7 +32,7 @@ fn conditions_at(g: &Graph, dice: &mut Dice, point: &[ApInt]) -> Vec<Term> {
             7 => g.xor(a, b),
             8 => g.extract(a, 0, narrow),
             9 => g.extract(a, low, narrow.min(g.width(a) - low)),
-            10 | 11 => g.extend(signed, a, (g.width(a) + narrow).min(70)),
+            10 | 11 => g.extend(signedness, a, (g.width(a) + narrow).min(70)),
             12 => g.ite(conditions.last().copied().unwrap_or(g.sign(a)), a, b),
             13 => {
                 // Twice the first selection folds into the second, which the sum then holds twice.
@@ -40,12 +41,13 @@ fn conditions_at(g: &Graph, dice: &mut Dice, point: &[ApInt]) -> Vec<Term> {
                 terms.push(shorter);
                 g.add(g.add(shorter, once), once)
             }
-            _ => g.divide(DIVISIONS[0][usize::from(signed)].clone(), a, number),
+            _ => g.divide(DIVISIONS[0][signedness as usize].clone(), a, number),
         };
         terms.push(term);
         let value = g.constant(evaluate(&Tape::new(g, &[term]), &[term], point).remove(0));
         let near = g.add(value, g.int(g.width(term), dice.below(4) as u64));
-        let other = [near, g.constant(dice.number(g.width(term))), g.extend(signed, b, g.width(term))][dice.below(3)];
+        let other =
+            [near, g.constant(dice.number(g.width(term))), g.extend(signedness, b, g.width(term))][dice.below(3)];
         conditions.push([g.ult(term, other), g.slt(term, other), g.eq(term, other), g.sign(term)][dice.below(4)]);
     }
     let values = evaluate(&Tape::new(g, &conditions), &conditions, point);

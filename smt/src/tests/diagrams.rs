@@ -6,7 +6,7 @@ use crate::diagram::{self, Formula};
 use crate::lemmas::lemmas_about;
 use crate::simplify::cheaper;
 use crate::split::Splitter;
-use crate::term::{FALSE, FloatOp, Format, Graph, Kind, Node, Rounding, Tape, Term};
+use crate::term::{FALSE, FloatOp, Format, Graph, Kind, Node, Rounding, Signedness, Tape, Term};
 use gepard_apint::ApInt;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -20,18 +20,18 @@ fn every_lemma(g: &Graph, width: u32) -> Vec<Term> {
     let [x, y, z] = [0, 1, 2].map(|index| variable(g, index, width));
     let factors = [x, g.sub(x, z), g.not(x), g.ite(g.sign(z), x, z), g.shift(Kind::Shl, x, z)];
     let mut shapes: Vec<Vec<Term>> = factors.map(|factor| vec![g.mul(factor, y)]).into();
-    for (signed, [quotient, remainder]) in [false, true].into_iter().zip(DIVISIONS) {
+    for (signedness, [quotient, remainder]) in Signedness::BOTH.into_iter().zip(DIVISIONS) {
         let divide = |a: Term, b: Term| g.divide(quotient.clone(), a, b);
-        let (product, overflows, rest) = (g.mul(x, y), g.mul_overflows(signed, x, y), g.divide(remainder, x, y));
+        let (product, overflows, rest) = (g.mul(x, y), g.mul_overflows(signedness, x, y), g.divide(remainder, x, y));
         shapes.extend([
             vec![divide(product, y), divide(g.ones(width), y), overflows],
             vec![divide(product, z), divide(y, z), divide(z, y)],
             vec![divide(product, g.mul(z, y)), divide(x, z)],
             vec![divide(divide(x, y), z), divide(x, y)],
             vec![divide(z, y), rest],
-            vec![overflows, g.mul_overflows(signed, g.neg(x), y), g.mul_overflows(signed, x, g.neg(y))],
+            vec![overflows, g.mul_overflows(signedness, g.neg(x), y), g.mul_overflows(signedness, x, g.neg(y))],
             vec![rest, divide(g.neg(x), y), divide(x, g.neg(y))],
-            vec![overflows, g.mul_overflows(signed, z, y), g.mul_overflows(signed, g.neg(x), g.neg(y))],
+            vec![overflows, g.mul_overflows(signedness, z, y), g.mul_overflows(signedness, g.neg(x), g.neg(y))],
             vec![divide(g.mul(g.int(width, 6), x), g.int(width, 3))],
         ]);
     }

@@ -4,7 +4,7 @@ mod budgets;
 mod clauses;
 mod diagrams;
 
-use crate::term::{Graph, Kind, Symbol, Tape, Term};
+use crate::term::{Graph, Kind, Signedness, Symbol, Tape, Term};
 use gepard_apint::ApInt;
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -50,14 +50,14 @@ impl Dice {
         for _ in 0..count {
             let [a, b, c] = [(); 3].map(|()| terms[self.below(terms.len())]);
             let b = if self.below(3) == 0 { g.constant(self.number(width)) } else { b };
-            let (low, signed) = (self.below(width as usize) as u32, self.below(2) == 0);
+            let (low, signedness) = (self.below(width as usize) as u32, Signedness::BOTH[self.below(2)]);
             let kinds = [And, Xor, Add, Mul, UDiv, URem, SDiv, SRem, Shl, LShr, AShr];
             terms.push(match self.below(16) {
                 11 => g.not(a),
-                12 => g.extend(signed, g.extract(a, low, width - low), width),
-                13 => g.ite(if signed { g.slt(a, b) } else { g.ult(a, b) }, c, b),
+                12 => g.extend(signedness, g.extract(a, low, width - low), width),
+                13 => g.ite(if signedness.is_signed() { g.slt(a, b) } else { g.ult(a, b) }, c, b),
                 14 => g.ite(g.eq(a, b), c, g.neg(a)),
-                15 => g.zext(g.mul_overflows(signed, a, b), width),
+                15 => g.zext(g.mul_overflows(signedness, a, b), width),
                 kind => g.build(&kinds[kind], width, &[a, b]),
             });
         }

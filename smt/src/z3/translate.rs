@@ -142,9 +142,10 @@ impl<'t> Translator<'t> {
             Kind::Eq => return Truth(args[0].equals(args[1])),
             Kind::Ult => return Truth(bits(0).bvult(bits(1))),
             Kind::Slt => return Truth(bits(0).bvslt(bits(1))),
-            Kind::MulOverflows { signed } => {
+            Kind::MulOverflows(signedness) => {
                 let narrow = bits(0).get_size();
-                let extend = |word: BV| if signed { word.sign_ext(narrow) } else { word.zero_ext(narrow) };
+                let extend =
+                    |word: BV| if signedness.is_signed() { word.sign_ext(narrow) } else { word.zero_ext(narrow) };
                 let product = extend(bits(0)).bvmul(extend(bits(1)));
                 return Truth(product.eq(extend(product.extract(narrow - 1, 0))).not());
             }
@@ -180,7 +181,8 @@ impl<'t> Translator<'t> {
 }
 
 fn float(op: FloatOp, format: Format, width: u32, args: &[BV]) -> BV {
-    let (sort, nearest) = (float_sort(format), rounding(Rounding::NearestEven));
+    let sort = float_sort(format);
+    let nearest = rounding(Rounding::NearestEven);
     let arg = |index: usize| raw::float_from_bits(&args[index], &sort);
     let result = match op {
         FloatOp::Add(mode) => arg(0).add_with_rounding_mode(arg(1), &rounding(mode)),
@@ -192,13 +194,13 @@ fn float(op: FloatOp, format: Format, width: u32, args: &[BV]) -> BV {
         FloatOp::Convert(from) => {
             raw::float_from_bits(&args[0], &float_sort(from)).to_fp_with_rounding_mode(&nearest, &sort)
         }
-        FloatOp::FromInt { signed } => {
+        FloatOp::FromInt(signedness) => {
             // Z3 mishandles the narrowest operands, so it gets a wider one.
-            let wide = if signed { args[0].sign_ext(2) } else { args[0].zero_ext(2) };
+            let wide = if signedness.is_signed() { args[0].sign_ext(2) } else { args[0].zero_ext(2) };
             raw::float_from_signed(&wide, &nearest, &sort)
         }
-        FloatOp::ToInt { signed } => {
-            let (least, greatest) = format.integer_range(signed, width);
+        FloatOp::ToInt(signedness) => {
+            let (least, greatest) = format.integer_range(signedness, width);
             let [least, greatest] = [least, greatest].map(|limit| raw::float_from_bits(&number(&limit), &sort));
             let fits = Bool::and(&[least.le(arg(0)), arg(0).le(greatest)]);
             let whole = arg(0).to_sbv_with_rounding_mode(&rounding(Rounding::TowardZero), width + 2);

@@ -7,7 +7,7 @@ use super::premises::origins_matter;
 use super::{Pass, Remedy};
 use crate::Side;
 use crate::semantics::can_apply;
-use crate::term::{FALSE, Graph, Input, Part, Site, Symbol, TRUE, Term};
+use crate::term::{FALSE, Graph, Input, Part, Signedness, Site, Symbol, TRUE, Term};
 use crate::value::{Leaf, Scalar, Shape, Value, origin};
 use crate::world::block;
 use gepard_ir::{ApInt, BlockId, ConstKind, Flags, InstId, Op};
@@ -301,7 +301,7 @@ impl Pass<'_, '_> {
     fn linked(&mut self, value: Scalar, to: Leaf, link: Link) -> Scalar {
         match (link, to) {
             (Link::Resized { signed }, Leaf::Int(width)) => {
-                Scalar { bits: self.g.extend(signed, value.bits, width), ..value }
+                Scalar { bits: self.g.extend(Signedness::signed_if(signed), value.bits, width), ..value }
             }
             (Link::Resized { .. }, _) => value,
             (Link::Through(inst), _) => self.steppers[1].apply(inst, value),

@@ -5,7 +5,7 @@
 
 mod symbol;
 
-pub use gepard_smt::{Enumeration, FALSE, Facts, FloatOp, Format, Kind, Rounding, TRUE, Term, fold};
+pub use gepard_smt::{Enumeration, FALSE, Facts, FloatOp, Format, Kind, Rounding, Signedness, TRUE, Term, fold};
 pub use symbol::{Choice, Input, Mentions, Part, Site, Symbol};
 
 use gepard_ir::{ApInt, FloatKind};

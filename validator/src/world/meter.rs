@@ -86,7 +86,7 @@ pub fn evaluation_cost(g: &Graph, terms: &[Term]) -> Work {
         let width = node.args.first().map_or(node.width, |&arg| g.width(arg).max(node.width));
         let [linear, quadratic] = arithmetic_costs(width);
         let own = match node.kind {
-            Kind::Mul | Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem | Kind::MulOverflows { .. } => quadratic,
+            Kind::Mul | Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem | Kind::MulOverflows(_) => quadratic,
             Kind::Float(FloatOp::Rem | FloatOp::Sqrt, _) => 50 * linear,
             Kind::Float(..) | Kind::Apply(_) => 3 * linear,
             _ => linear,

@@ -1,7 +1,7 @@
 //! Address spaces. All lie in one flat memory, of which a narrower one reaches only the low part, so pointers of
 //! different spaces may alias. Offsets and addresses have the width of the widest space.
 
-use crate::term::{Graph, Term};
+use crate::term::{Graph, Signedness, Term};
 use crate::value::origin;
 use gepard_ir::{Module, Type};
 
@@ -99,7 +99,7 @@ impl Extent {
                 g.or(g.bool(null_is_valid), g.not(g.is_zero(base))),
                 g.has_only_bits(self.base, pointer_bits),
                 g.has_only_bits(self.size, index_bits - 1),
-                g.not(g.add_overflows(false, base, size)),
+                g.not(g.add_overflows(Signedness::Unsigned, base, size)),
             ]),
         )
     }

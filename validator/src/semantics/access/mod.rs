@@ -14,7 +14,7 @@ use crate::semantics::control::call::CallSite;
 use crate::semantics::memory::{Content, Location, Reader, Request, Storage, Write};
 use crate::semantics::operations::Operation;
 use crate::semantics::{Exec, Machine, Relaxed};
-use crate::term::{FALSE, Site, TRUE, Term};
+use crate::term::{FALSE, Signedness, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Shape, Value};
 use gepard_ir::{Access, Inst, InstId, Metadata, ModRef, Op, TypeId};
 
@@ -48,7 +48,10 @@ impl<'w> Machine<'w> {
         let mut too_large = FALSE;
         if let Some(count) = operation.operands.first() {
             let count = self.well_defined(count, "an alloca of poison or undef size")[0].bits;
-            too_large = g.or(self.truncation_loses(false, count, 64), g.mul_overflows(false, size, g.zext(count, 64)));
+            too_large = g.or(
+                self.truncation_loses(false, count, 64),
+                g.mul_overflows(Signedness::Unsigned, size, g.zext(count, 64)),
+            );
             size = g.mul(size, g.zext(count, 64));
         }
         self.ub(g.or(too_large, self.truncation_loses(false, size, width - 1)), "an alloca is too large");

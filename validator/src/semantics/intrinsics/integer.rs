@@ -1,7 +1,7 @@
 //! The integer intrinsics and their reductions.
 
 use crate::semantics::Machine;
-use crate::term::{FALSE, Graph, Kind, Term};
+use crate::term::{FALSE, Graph, Kind, Signedness, Term};
 use crate::value::{Scalar, Value};
 use gepard_ir::{ApInt, BinaryOp, Flags};
 
@@ -15,9 +15,9 @@ fn extreme(g: &Graph, name: &str, a: Term, b: Term) -> Term {
 fn with_overflow(g: &Graph, name: &str, a: Term, b: Term) -> (Term, Term) {
     let signed = name.starts_with('s');
     match &name[1..4] {
-        "add" => (g.add(a, b), g.add_overflows(signed, a, b)),
-        "sub" => (g.sub(a, b), g.sub_overflows(signed, a, b)),
-        _ => (g.mul(a, b), g.mul_overflows(signed, a, b)),
+        "add" => (g.add(a, b), g.add_overflows(Signedness::signed_if(signed), a, b)),
+        "sub" => (g.sub(a, b), g.sub_overflows(Signedness::signed_if(signed), a, b)),
+        _ => (g.mul(a, b), g.mul_overflows(Signedness::signed_if(signed), a, b)),
     }
 }
 

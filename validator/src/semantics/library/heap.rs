@@ -6,7 +6,7 @@
 use crate::semantics::control::call::CallSite;
 use crate::semantics::memory::{Content, Request, Storage};
 use crate::semantics::{Exec, Machine};
-use crate::term::{Choice, FALSE, Input, TRUE, Term};
+use crate::term::{Choice, FALSE, Input, Signedness, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
 use gepard_ir::Attribute;
 
@@ -90,7 +90,7 @@ impl Machine<'_> {
         let (size, count) = (g.zext(size, width), g.zext(count, width));
         let product = g.mul(size, count);
         let too_large = g.or(
-            g.mul_overflows(false, size, count),
+            g.mul_overflows(Signedness::Unsigned, size, count),
             self.truncation_loses(false, product, pair.spaces.get(0).index_bits - 1),
         );
         Some((g.zext(product, pair.pointer_bits), too_large))

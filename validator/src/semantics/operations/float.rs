@@ -4,7 +4,9 @@ use crate::Approximation;
 use crate::Side;
 use crate::semantics::operations::Operation;
 use crate::semantics::{Exec, Machine};
-use crate::term::{Choice, FALSE, FloatOp, Format, Kind, Mentions, Rounding, Site, TRUE, Term, float_format};
+use crate::term::{
+    Choice, FALSE, FloatOp, Format, Kind, Mentions, Rounding, Signedness, Site, TRUE, Term, float_format,
+};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::Revision;
 use gepard_ir::{BinaryOp, CastOp, Flags, FloatPredicate, Op, TypeId};
@@ -230,13 +232,13 @@ impl Machine<'_> {
         bits: Term,
     ) -> (Term, [Term; 3]) {
         let g = self.g;
-        let (least, greatest) = format.integer_range(signed, width);
+        let (least, greatest) = format.integer_range(Signedness::signed_if(signed), width);
         let faults = [
             g.float_less(format, bits, g.constant(least)),
             g.float_less(format, g.constant(greatest), bits),
             g.is_nan(format, bits),
         ];
-        (g.float(FloatOp::ToInt { signed }, format, width, &[bits]), faults)
+        (g.float(FloatOp::ToInt(Signedness::signed_if(signed)), format, width, &[bits]), faults)
     }
 
     pub(in crate::semantics) fn convertible_width(&mut self, ty: TypeId) -> Exec<u32> {
@@ -267,7 +269,8 @@ impl Machine<'_> {
                         Some(narrow) => (true, narrow[0]),
                         None => (signed && active == width, g.extract(input.bits, 0, active)),
                     };
-                    let bits = g.float(FloatOp::FromInt { signed }, format, format.bits(), &[number]);
+                    let bits =
+                        g.float(FloatOp::FromInt(Signedness::signed_if(signed)), format, format.bits(), &[number]);
                     let result = m.moved_with(FloatLane { format, flags, inputs: &[] }, bits, TRUE);
                     result.or_poison(g, g.or(input.poison, negative))
                 })

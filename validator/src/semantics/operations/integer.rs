@@ -1,7 +1,7 @@
 //! Integer arithmetic, comparisons and casts, with their poison flags.
 
 use crate::semantics::Machine;
-use crate::term::{FALSE, Kind, TRUE, Term};
+use crate::term::{FALSE, Kind, Signedness, TRUE, Term};
 use crate::value::Scalar;
 use gepard_ir::{ApInt, BinaryOp, CastOp, Flags, IntPredicate};
 
@@ -31,9 +31,9 @@ impl Machine<'_> {
             }
         }
         let (bits, broken) = match op {
-            BinaryOp::Add => (g.add(a, b), wraps(&|signed| g.add_overflows(signed, a, b))),
-            BinaryOp::Sub => (g.sub(a, b), wraps(&|signed| g.sub_overflows(signed, a, b))),
-            BinaryOp::Mul => (g.mul(a, b), wraps(&|signed| g.mul_overflows(signed, a, b))),
+            BinaryOp::Add => (g.add(a, b), wraps(&|signed| g.add_overflows(Signedness::signed_if(signed), a, b))),
+            BinaryOp::Sub => (g.sub(a, b), wraps(&|signed| g.sub_overflows(Signedness::signed_if(signed), a, b))),
+            BinaryOp::Mul => (g.mul(a, b), wraps(&|signed| g.mul_overflows(Signedness::signed_if(signed), a, b))),
             BinaryOp::And => (g.and(a, b), FALSE),
             BinaryOp::Xor => (g.xor(a, b), FALSE),
             BinaryOp::Or => (g.or(a, b), Self::flagged(flags, Flags::DISJOINT, || g.not(g.is_zero(g.and(a, b))))),
@@ -65,7 +65,7 @@ impl Machine<'_> {
         }
         match g.value(amount).map(|amount| amount.shift_amount()) {
             Some(amount) if amount + u32::from(signed) < width => {
-                g.mul_overflows(signed, value, g.constant(ApInt::one_bit(width, amount)))
+                g.mul_overflows(Signedness::signed_if(signed), value, g.constant(ApInt::one_bit(width, amount)))
             }
             _ => g.ne(
                 g.shift(if signed { Kind::AShr } else { Kind::LShr }, g.shift(Kind::Shl, value, amount), amount),
@@ -150,6 +150,9 @@ impl Machine<'_> {
             Self::flagged(flags, Flags::NUW, || self.truncation_loses(false, value.bits, width)),
             Self::flagged(flags, Flags::NSW, || self.truncation_loses(true, value.bits, width)),
         ];
-        Scalar::number(g.extend(op == CastOp::SExt, value.bits, width), g.or(value.poison, g.any(broken)))
+        Scalar::number(
+            g.extend(Signedness::signed_if(op == CastOp::SExt), value.bits, width),
+            g.or(value.poison, g.any(broken)),
+        )
     }
 }

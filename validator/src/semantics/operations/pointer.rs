@@ -4,7 +4,7 @@ use crate::Approximation;
 use crate::semantics::control::Frame;
 use crate::semantics::operations::Operation;
 use crate::semantics::{Exec, Machine};
-use crate::term::{FALSE, TRUE, Term};
+use crate::term::{FALSE, Signedness, TRUE, Term};
 use crate::value::{Scalar, Value};
 use crate::world::{Space, block};
 use gepard_ir::{Flags, InstId, Type, TypeId};
@@ -93,7 +93,10 @@ impl Machine<'_> {
                 Stride::Scale(scale) => {
                     let (count, scale) = (g.sext(index.bits, width), g.int(width, scale));
                     broken.push(wraps(&|signed| {
-                        g.or(self.truncation_loses(signed, index.bits, width), g.mul_overflows(signed, count, scale))
+                        g.or(
+                            self.truncation_loses(signed, index.bits, width),
+                            g.mul_overflows(Signedness::signed_if(signed), count, scale),
+                        )
                     }));
                     g.mul(count, scale)
                 }
@@ -101,7 +104,7 @@ impl Machine<'_> {
             if g.is_zero(step) == TRUE {
                 continue;
             }
-            broken.push(wraps(&|signed| g.add_overflows(signed, total, step)));
+            broken.push(wraps(&|signed| g.add_overflows(Signedness::signed_if(signed), total, step)));
             total = g.add(total, step);
             let before = pointer;
             pointer = memory.step(pointer, step, signed);
@@ -111,7 +114,7 @@ impl Machine<'_> {
             }
             if (signed || unsigned) && bounded != TRUE {
                 let address = |pointer: Scalar| g.extract(memory.address(pointer), 0, width);
-                let carries = g.add_overflows(false, address(before), step);
+                let carries = g.add_overflows(Signedness::Unsigned, address(before), step);
                 let mut leaves = wraps(&|signed| if signed { g.xor(carries, g.sign(step)) } else { carries });
                 if in_bounds && !null_is_valid {
                     leaves = g.or(leaves, g.and(g.is_zero(address(pointer)), g.not(g.is_zero(step))));
