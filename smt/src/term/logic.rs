@@ -109,6 +109,8 @@ impl Graph {
         denied.sort_unstable();
         let absent =
             |&term: &Term| denied.binary_search(&term).is_ok() || self.negated(term).is_some_and(|term| present(&term));
+        // What justifies a replacement is smaller than what it replaces, so all can be made at once.
+        let mut simpler = None::<Args>;
         for (index, &part) in parts.iter().enumerate() {
             let Some(inner) = self.negated(part) else { continue };
             let members = self.conjuncts(inner);
@@ -123,11 +125,9 @@ impl Graph {
             } else {
                 continue;
             };
-            let mut simpler = Args::from(parts);
-            simpler[index] = replacement;
-            return Some(simpler);
+            simpler.get_or_insert_with(|| parts.into())[index] = replacement;
         }
-        None
+        simpler
     }
 
     pub fn xor(&self, a: Term, b: Term) -> Term {
