@@ -20,7 +20,7 @@ fn execute_within<'w>(world: &'w World<'w>, settings: &'w Settings) -> Result<Ou
 pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<Run, String> {
     let ended = |ending: RunEnding| Ok(Run { inputs: Vec::new(), steps: Vec::new(), ending, deterministic: false });
     let usage = Usage::new(module);
-    let pair = match Pair::new([module; 2], [&usage; 2], [function; 2], options.version, Scope::following(true)) {
+    let pair = match Pair::new([module; 2], [&usage; 2], [function; 2], options.version, Scope::following()) {
         Ok(pair) => pair,
         Err(construct) => return ended(RunEnding::Unsupported(construct)),
     };
@@ -41,18 +41,22 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
             format!("argument {}: `{text}` is not a value of type {}", index + 1, module.type_text(param.ty))
         };
         let given = options.arguments.get(index);
-        let lanes: Vec<&str> = given.map_or(Vec::new(), |text| {
+        let texts: Vec<&str> = given.map_or(Vec::new(), |text| {
             text.trim_matches(['<', '>', '{', '}', ' ']).split(',').map(str::trim).collect()
         });
-        for (lane, &leaf) in leaves.iter().enumerate() {
+        for (position, &leaf) in leaves.iter().enumerate() {
             let set = |part: Part, value: ApInt| {
-                model.set(Symbol::Input(Input::Argument { index: index as u32, lane: lane as u32, part }), &[], value)
+                model.set(
+                    Symbol::Input(Input::Argument { index: index as u32, scalar: position as u32, part }),
+                    &[],
+                    value,
+                )
             };
             let text = given
                 .map(|whole| {
-                    lanes
-                        .get(if lanes.len() == 1 { 0 } else { lane })
-                        .filter(|_| [1, leaves.len()].contains(&lanes.len()))
+                    texts
+                        .get(if texts.len() == 1 { 0 } else { position })
+                        .filter(|_| [1, leaves.len()].contains(&texts.len()))
                         .ok_or_else(|| complaint(whole))
                 })
                 .transpose()?
@@ -81,38 +85,39 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
         trace: true,
         relaxation: Relaxation::default(),
     };
-    let world = World::concrete(&pair, &model, true);
+    let world = World::wholly_concrete(&pair, &model);
     let outcome = match execute_within(&world, &settings) {
         Ok(outcome) => outcome,
         Err(Stop::Unsupported(construct)) => return ended(RunEnding::Unsupported(construct)),
         Err(_) => return ended(RunEnding::OutOfFuel),
     };
     let describer = Describer(&outcome.memory);
-    let ending = match [outcome.ub, outcome.returns, outcome.unwinds, outcome.never_ends]
+    let ending = match [outcome.ledger.ub, outcome.exit.returns, outcome.exit.unwinds, outcome.ledger.never_ends]
         .iter()
         .position(|&ending| ending == TRUE)
     {
         Some(0) => {
-            let place = describer.steps(&outcome.trace[outcome.trace.len().saturating_sub(1)..], false).pop();
+            let place = describer.steps(&outcome.journal.trace[outcome.journal.trace.len().saturating_sub(1)..]).pop();
             RunEnding::UndefinedBehaviour(format!(
                 "{}{}",
-                outcome.ub_reason,
+                outcome.ledger.ub_reason,
                 place.map_or(String::new(), |place| format!(", at `{}`", place.trim()))
             ))
         }
-        Some(1) => RunEnding::Returned(describer.value(&outcome.result, body.ret)),
+        Some(1) => RunEnding::Returned(describer.value(&outcome.exit.result, body.ret)),
         Some(2) => RunEnding::Unwound,
         Some(_) => RunEnding::NeverEnds,
         None => RunEnding::OutOfFuel,
     };
     // A run that leaves the source's choices open shows whether its outcome depends on them.
-    let open = World::concrete(&pair, &model, false);
+    let open = World::concrete(&pair, &model);
     let twice = Settings { unroll: 2, trace: false, ..settings.clone() };
     let deterministic = execute_within(&open, &twice).is_ok_and(|again| {
-        let terms = again.result.iter().flat_map(|scalar| scalar.terms());
-        again.exceeded == outcome.exceeded && terms.chain([again.ub, again.returns]).all(|term| open.g.is_const(term))
+        let terms = again.exit.result.iter().flat_map(|scalar| scalar.terms());
+        again.ledger.exceeded == outcome.ledger.exceeded
+            && terms.chain([again.ledger.ub, again.exit.returns]).all(|term| open.g.is_const(term))
     });
-    let steps = if options.trace { describer.steps(&outcome.trace, false) } else { Vec::new() };
+    let steps = if options.trace { describer.steps(&outcome.journal.trace) } else { Vec::new() };
     Ok(Run { inputs: describer.inputs(&outcome, &model), steps, ending, deterministic })
 }
 

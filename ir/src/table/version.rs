@@ -113,4 +113,38 @@ features! {
     LayoutNullValue = 23..;
     /// `ve` in the data layout.
     ElementAlignedVectors = 23..;
+
+    // Rules of meaning.
+    /// A broken `!range`, `!nonnull` or `!align` is UB, and not poison.
+    BrokenMetadataIsUb = ..=15;
+    /// `inbounds` needs a base that is in bounds even if all indices are zero.
+    ZeroIndicesNeedObject = ..=16;
+    SRetIsWritable = ..=17;
+    /// The payload of a NaN result is the preferred one or an operand's.
+    NanPayloadRules = 18..;
+    /// `minnum` and `maxnum` take -0 to be less than +0.
+    MinNumOrdersZeros = 21..;
+    /// A lifetime marker on what is no alloca fills it with poison.
+    LifetimeMarkerPoisons = ..=21;
+    /// `icmp` looks only at the index bits of a pointer.
+    ComparesIndexBits = 22..;
+    /// `llvm.get.active.lane.mask` takes a count of 0.
+    EmptyActiveLaneMask = 22..;
+    /// `dereferenceable` holds where it is claimed, and a later call may free the object.
+    DereferenceableAtPoint = 23..;
+    /// Any volatile access may trap, and not only a store.
+    VolatileMayTrap = 23..;
+    /// A volatile access captures the address and does not synchronize.
+    VolatileOnlyShowsAddress = 23..;
+    /// A number that does not fill its bytes is stored with zeros, and its load is poison unless they are there.
+    ZeroPadding = 23..;
+    /// `nsz` frees the signs of operands, and not that of the result.
+    NszOnOperands = 23..;
+    /// An allocation function says whether it sets `errno`.
+    AllocationSetsErrno = 23..;
+
+    // Folds that are known to be unsound.
+    /// A pointer is replaced by any other that compared equal to it.
+    FoldsEqualPointers = ..=21;
+    FoldsUninitializedLoadToPoison = ..=21;
 }

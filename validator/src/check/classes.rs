@@ -7,16 +7,27 @@ use crate::refine::obligation::with_runs;
 use crate::refine::replay::{Refutation, Replay, replay};
 use crate::semantics::{Relaxed, Settings};
 use crate::world::World;
-use std::ops::RangeInclusive;
+use gepard_ir::Feature;
 
-const CLASSES: [(&str, Relaxed, RangeInclusive<u32>); 7] = [
-    ("inttoptr-round-trip", Relaxed::ROUND_TRIP, 0..=u32::MAX),
-    ("pointer-equal-to-constant", Relaxed::EQUAL_CONSTANT, 0..=u32::MAX),
-    ("equal-pointers", Relaxed::EQUAL_POINTERS, 0..=21),
-    ("copy-as-integer", Relaxed::INTEGER_COPY, 0..=u32::MAX),
-    ("partly-poison-integer", Relaxed::PARTIAL_POISON, 0..=u32::MAX),
-    ("store-of-undef-deleted", Relaxed::STORE_UNDEF, 0..=u32::MAX),
-    ("uninitialized-load-to-poison", Relaxed::UNINITIALIZED_LOAD, 0..=21),
+struct Class {
+    name: &'static str,
+    rule: Relaxed,
+    /// `None` if every version makes the fold.
+    only_with: Option<Feature>,
+}
+
+const CLASSES: [Class; 7] = [
+    Class { name: "inttoptr-round-trip", rule: Relaxed::ROUND_TRIP, only_with: None },
+    Class { name: "pointer-equal-to-constant", rule: Relaxed::EQUAL_CONSTANT, only_with: None },
+    Class { name: "equal-pointers", rule: Relaxed::EQUAL_POINTERS, only_with: Some(Feature::FoldsEqualPointers) },
+    Class { name: "copy-as-integer", rule: Relaxed::INTEGER_COPY, only_with: None },
+    Class { name: "partly-poison-integer", rule: Relaxed::PARTIAL_POISON, only_with: None },
+    Class { name: "store-of-undef-deleted", rule: Relaxed::STORE_UNDEF, only_with: None },
+    Class {
+        name: "uninitialized-load-to-poison",
+        rule: Relaxed::UNINITIALIZED_LOAD,
+        only_with: Some(Feature::FoldsUninitializedLoadToPoison),
+    },
 ];
 
 pub enum Classified {
@@ -55,15 +66,18 @@ impl Checker<'_> {
         classified.unwrap_or_else(|_| Classified::Undecided(Reason::OutOfWork))
     }
 
-    fn find_classes(&mut self, first: &Refutation) -> Classified {
-        let version = self.options.version.0;
+    /// The rules that this version breaks, and that have something to act on in the source.
+    fn applicable_rules(&self) -> Relaxed {
         let max_work = self.pair.meter.left() / 4;
         let strict = Settings { unroll: 2, undef_inputs: false, max_work, ..self.settings(Relaxed::empty()) };
-        let hazards =
-            with_runs(&World::symbolic(self.pair), &strict, |runs| runs.source.hazards).unwrap_or(Relaxed::all());
-        let classes = CLASSES.into_iter().filter(|class| class.2.contains(&version) && hazards.contains(class.1));
-        let all = classes.fold(Relaxed::empty(), |all, class| all | class.1);
+        let hazards = with_runs(&World::symbolic(self.pair), &strict, |runs| runs.source.ledger.hazards);
+        let made =
+            CLASSES.iter().filter(|class| class.only_with.is_none_or(|feature| self.options.version.has(feature)));
+        made.map(|class| class.rule).collect::<Relaxed>() & hazards.unwrap_or(Relaxed::all())
+    }
 
+    fn find_classes(&mut self, first: &Refutation) -> Classified {
+        let all = self.applicable_rules();
         let (mut rules, mut latest) = (Relaxed::empty(), None::<Box<Refutation>>);
         loop {
             let refutation = latest.as_deref().unwrap_or(first);
@@ -88,7 +102,11 @@ impl Checker<'_> {
                 Some(Decision::Unknown(reason)) if !self.options.test_only => return Classified::Undecided(reason),
                 _ => {
                     return Classified::Known(
-                        CLASSES.into_iter().filter(|class| rules.contains(class.1)).map(|class| class.0).collect(),
+                        CLASSES
+                            .into_iter()
+                            .filter(|class| rules.contains(class.rule))
+                            .map(|class| class.name)
+                            .collect(),
                     );
                 }
             }

@@ -47,8 +47,8 @@ impl<'m> Modules<'m> {
         std::ptr::eq(self.modules[0], self.modules[1])
     }
 
-    pub(crate) fn has_global(&self, name: &str) -> bool {
-        self.usage[0].find(name).is_some()
+    pub(crate) fn has_constructors(&self) -> bool {
+        self.usage[0].has_constructors()
     }
 
     /// In the order of the source.
@@ -62,7 +62,7 @@ impl<'m> Modules<'m> {
     fn duty(&self, id: GlobalId, exports: bool) -> Option<Duty> {
         let [source, target] = self.modules;
         let global = &source.globals[id];
-        if body(source, id).is_none() && (definition(&global.kind).is_none() || global.name.starts_with("llvm.")) {
+        if body(source, id).is_none() && (definition(&global.kind).is_none() || global.is_reserved()) {
             return None;
         }
         let local = is_local(global.linkage);
@@ -112,7 +112,7 @@ impl<'m> Modules<'m> {
 
     /// The other functions with a body that the pair can reach; `None` for one that only one side defines.
     pub(crate) fn callees(&self, options: &Options, roots: Roots) -> Vec<Option<Roots>> {
-        let Ok(pair) = self.pair(options, roots, Scope::following(true)) else { return Vec::new() };
+        let Ok(pair) = self.pair(options, roots, Scope::following()) else { return Vec::new() };
         let bodies = pair
             .globals
             .iter()
@@ -122,7 +122,7 @@ impl<'m> Modules<'m> {
 
     /// Whether the function can reach an internal variable that changes.
     pub(crate) fn has_state(&self, options: &Options, roots: Roots) -> bool {
-        !self.are_one() && self.pair(options, roots, Scope::following(true)).is_ok_and(|pair| pair.has_state())
+        !self.are_one() && self.pair(options, roots, Scope::following()).is_ok_and(|pair| pair.has_state())
     }
 
     /// The functions through which other modules can change such a variable.

@@ -203,7 +203,7 @@ impl<'a> Review<'a> {
             return weakest;
         }
         let followed =
-            decider.decide(self.modules, &Task::Function { roots, scope: Scope::following(true), earlier_calls: 0 });
+            decider.decide(self.modules, &Task::Function { roots, scope: Scope::following(), earlier_calls: 0 });
         if self.granted.is_some() && is_proved && followed.is_undecided() {
             lock(&self.unsettled).extend(open);
             return own;

@@ -12,7 +12,7 @@ use crate::solver::Solver;
 use crate::stats::{Stage, Stats};
 use crate::world::{Model, Pair, Sampler, Scope, is_local};
 use crate::{Bound, Counterexample, Judgement, Options, Reason, Verdict};
-use gepard_ir::{GlobalId, Module};
+use gepard_ir::{GlobalId, MetadataKind, Module};
 
 /// Decides refinement. Keep one for each thread: it reuses its solver. Modules must have passed `verify`.
 /// Deep calls and large functions need a stack of [`Self::STACK_BYTES`].
@@ -75,8 +75,10 @@ impl Validator {
         let (verdict, global) = (check_global(&mut self.solver, &pair, &settings), &pair.modules[0].globals[roots[0]]);
         match verdict {
             Verdict::Incorrect(_) if is_local(global.linkage) => Reason::InternalInitializer.into(),
-            Verdict::Incorrect(_) if modules.has_global("llvm.global_ctors") => Reason::ConstructedInitializer.into(),
-            Verdict::Incorrect(_) if global.metadata.iter().any(|attachment| attachment.kind == "vcall_visibility") => {
+            Verdict::Incorrect(_) if modules.has_constructors() => Reason::ConstructedInitializer.into(),
+            Verdict::Incorrect(_)
+                if global.metadata.iter().any(|attachment| attachment.kind == MetadataKind::VCallVisibility) =>
+            {
                 Reason::HiddenVtable.into()
             }
             verdict => verdict,
@@ -130,7 +132,7 @@ impl Validator {
         modules.duties().into_iter().find_map(|(id, duty)| {
             let Duty::Function(roots) = duty else { return None };
             let has_state = modules.has_state(&self.options, roots);
-            let scope = if has_state { sequence_scope(&modules, &self.options).scope } else { Scope::following(true) };
+            let scope = if has_state { sequence_scope(&modules, &self.options).scope } else { Scope::following() };
             let pair = modules.pair(&self.options, roots, scope).ok()?;
             let settings = self.checker(&pair, earlier.earlier_calls).settings(Relaxed::empty());
             let settings = Settings { undef_inputs: earlier.undef_only, ..settings };

@@ -4,10 +4,9 @@ use crate::semantics::memory::Memory;
 use crate::semantics::{Outcome, Step};
 use crate::term::{FALSE, Input, Part, Symbol, TRUE, Term, float_format};
 use crate::value::{Leaf, Scalar, Shape};
-use crate::world::{Model, block};
+use crate::world::{Model, Object, block};
 use gepard_ir::{ApInt, FunctionPrinter, Module, Type, TypeId};
 
-/// Longer runs are shown by their start and their end.
 const MAX_STEPS: usize = 80;
 const MAX_BYTES: usize = 48;
 
@@ -105,21 +104,22 @@ impl Describer<'_> {
         if step.value.is_empty() { text } else { format!("{text}    ; {}", self.value(&step.value, inst.ty)) }
     }
 
-    pub fn steps(&self, trace: &[Step], shorten: bool) -> Vec<String> {
-        let (module, mut printers, mut lines) = (self.module(), rustc_hash::FxHashMap::default(), Vec::new());
-        let skipped = if shorten { MAX_STEPS / 4..trace.len().saturating_sub(MAX_STEPS * 3 / 4) } else { 0..0 };
-        for (index, step) in trace.iter().enumerate() {
-            if !skipped.contains(&index) {
-                let function = module.globals[step.function].function().expect("steps are in functions");
-                lines.push(self.step(
-                    printers.entry(step.function).or_insert_with(|| FunctionPrinter::new(module, function)),
-                    step,
-                ));
-            } else if index == skipped.start {
-                lines.push(format!("... {} steps ...", skipped.len()));
-            }
+    pub fn steps(&self, trace: &[Step]) -> Vec<String> {
+        let (module, mut printers) = (self.module(), rustc_hash::FxHashMap::default());
+        let describe = |step: &Step| {
+            let function = module.globals[step.function].function().expect("steps are in functions");
+            self.step(printers.entry(step.function).or_insert_with(|| FunctionPrinter::new(module, function)), step)
+        };
+        trace.iter().map(describe).collect()
+    }
+
+    /// A long run is shown by its start and its end.
+    pub fn outline(&self, trace: &[Step]) -> Vec<String> {
+        if trace.len() <= MAX_STEPS {
+            return self.steps(trace);
         }
-        lines
+        let (start, end) = (&trace[..MAX_STEPS / 4], &trace[trace.len() - MAX_STEPS * 3 / 4..]);
+        [self.steps(start), vec![format!("... {} steps ...", trace.len() - MAX_STEPS)], self.steps(end)].concat()
     }
 
     /// The arguments, the objects that the run met, and the bytes that it read of them.
@@ -133,8 +133,9 @@ impl Describer<'_> {
                 self.value(value, param.ty),
             )
         };
-        let mut inputs: Vec<_> = (0..).zip(function.params.iter().zip(&outcome.arguments)).map(argument).collect();
-        for call in &outcome.earlier_calls {
+        let mut inputs: Vec<_> =
+            (0..).zip(function.params.iter().zip(&outcome.journal.arguments)).map(argument).collect();
+        for call in &outcome.journal.earlier_calls {
             let callee = &self.module().globals[call.function];
             let params = callee.function().into_iter().flat_map(|function| &function.params);
             let args: Vec<String> =
@@ -142,7 +143,7 @@ impl Describer<'_> {
             inputs.push(("earlier call".into(), format!("@{}({})", callee.name, args.join(", "))));
         }
         let entries = model.entries();
-        for (block, extent) in world.outer_objects() {
+        for Object { block, extent } in world.outer_objects() {
             let number = g.value(block).unwrap_or(ApInt::zero(block::BITS));
             let global = world.pair.global_at(g.value_u64(block).unwrap_or(0));
             let (Some(size), Some(base), true) =
@@ -159,9 +160,11 @@ impl Describer<'_> {
             }
             let read = entries
                 .iter()
-                .filter(|entry| entry.0 == Symbol::Input(Input::Memory(Part::Bits)) && entry.1[0] == number);
+                .filter(|(symbol, point, _)| *symbol == Symbol::Input(Input::Memory(Part::Bits)) && point[0] == number);
             let mut next = None;
-            for offset in read.filter_map(|entry| entry.1[1].to_u64()).filter(|&offset| offset < size).take(MAX_BYTES) {
+            for offset in
+                read.filter_map(|(_, point, _)| point[1].to_u64()).filter(|&offset| offset < size).take(MAX_BYTES)
+            {
                 if next.replace(offset + 1) != Some(offset) {
                     text += &format!("; from offset {offset}:");
                 }

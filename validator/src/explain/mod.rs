@@ -16,7 +16,7 @@ use gepard_ir::FunctionPrinter;
 pub fn explain(pair: &Pair, refutation: &Refutation) -> Counterexample {
     // Only what the runs below read is shown, and the source makes its likeliest choices.
     let full = &refutation.witness.model;
-    let world = World::concrete(pair, full, false);
+    let world = World::concrete(pair, full);
     let mut chooses = false;
     drop(with_runs(&world, &refutation.settings, |runs| {
         let guesser = Guesser::new(runs, &runs.obligation(0));
@@ -24,7 +24,7 @@ pub fn explain(pair: &Pair, refutation: &Refutation) -> Counterexample {
         guesser.record(&guesser.first(), full);
         chooses = !guesser.is_empty();
     }));
-    let world = World::concrete(pair, full, true);
+    let world = World::wholly_concrete(pair, full);
     let settings = Settings { trace: true, ..refutation.settings.clone() };
     let explained = with_runs(&world, &settings, |runs| {
         // The first description numbers the objects, and the second has all that the comparison read of them.
@@ -42,8 +42,8 @@ pub fn explain(pair: &Pair, refutation: &Refutation) -> Counterexample {
             reason += " No other choice of the source matches either.";
         }
         let run = |outcome: &Outcome| {
-            let mut steps = Describer(&outcome.memory).steps(&outcome.trace, true);
-            steps.extend((outcome.ub == TRUE).then(|| format!("UB: {}", outcome.ub_reason)));
+            let mut steps = Describer(&outcome.memory).outline(&outcome.journal.trace);
+            steps.extend((outcome.ledger.ub == TRUE).then(|| format!("UB: {}", outcome.ledger.ub_reason)));
             steps
         };
 
@@ -60,8 +60,8 @@ pub fn explain(pair: &Pair, refutation: &Refutation) -> Counterexample {
     let values = full
         .entries()
         .into_iter()
-        .filter(|entry| matches!(entry.0, Symbol::Input(_)))
-        .map(|entry| (entry.0, entry.1.to_vec(), entry.2))
+        .filter(|(symbol, ..)| matches!(symbol, Symbol::Input(_)))
+        .map(|(symbol, point, value)| (symbol, point.to_vec(), value))
         .collect();
     Counterexample {
         undef_only: refutation.settings.undef_inputs && has_undef_argument(full),
@@ -72,32 +72,31 @@ pub fn explain(pair: &Pair, refutation: &Refutation) -> Counterexample {
 }
 
 fn has_undef_argument(model: &Model) -> bool {
-    model
-        .entries()
-        .iter()
-        .any(|entry| matches!(entry.0, Symbol::Input(Input::Argument { part: Part::Undef, .. })) && entry.2.is_one())
+    model.entries().iter().any(|(symbol, _, value)| {
+        matches!(symbol, Symbol::Input(Input::Argument { part: Part::Undef, .. })) && value.is_one()
+    })
 }
 
 fn find_fault(runs: &Runs, obligation: &Obligation, copy: u64) -> (Fault, String) {
     let (source, target) = (runs.source, runs.target);
     let (before, after) = (Describer(&source.memory), Describer(&target.memory));
-    if target.ub == TRUE {
-        return (Fault::Ub, format!("The target has UB where the source has none: {}.", target.ub_reason));
+    if target.ledger.ub == TRUE {
+        return (Fault::Ub, format!("The target has UB where the source has none: {}.", target.ledger.ub_reason));
     }
     if obligation.calls == FALSE {
         return (Fault::Calls, differing_call(runs, copy));
     }
     if obligation.ending == FALSE {
-        let ending = |outcome: &Outcome| match (outcome.returns, outcome.unwinds) {
+        let ending = |outcome: &Outcome| match (outcome.exit.returns, outcome.exit.unwinds) {
             (TRUE, _) => "returns",
             (_, TRUE) => "unwinds",
             _ => "never ends",
         };
         return (Fault::Ending, format!("The source {} and the target {}.", ending(source), ending(target)));
     }
-    if obligation.result == FALSE && source.returns == TRUE {
+    if obligation.result == FALSE && source.exit.returns == TRUE {
         let result = |side: Side| runs.world.pair.function(side).expect("functions were run").ret;
-        let results = runs.comparison().as_they_differ(&source.result, &target.result, result_site());
+        let results = runs.comparison().as_they_differ(&source.exit.result, &target.exit.result, result_site());
         let settled = results.each_ref().map(|result| runs.world.settle(result));
         let more_poison = settled[0].iter().zip(&settled[1]).any(|(a, b)| a.poison == FALSE && b.poison == TRUE);
         let (old, new) =
@@ -174,8 +173,8 @@ fn first_parting(runs: &Runs) -> Option<String> {
     let inst = |side: Side, step: &crate::semantics::Step| {
         Some(&pair.module(side).globals[step.function].function()?.insts[step.inst])
     };
-    let mut unused: Vec<_> = runs.source.trace.iter().filter(|step| step.depth == 1).map(Some).collect();
-    runs.target.trace.iter().filter(|step| step.depth == 1).take(2000).find_map(|new| {
+    let mut unused: Vec<_> = runs.source.journal.trace.iter().filter(|step| step.depth == 1).map(Some).collect();
+    runs.target.journal.trace.iter().filter(|step| step.depth == 1).take(2000).find_map(|new| {
         let new_inst = inst(Side::Target, new).filter(|inst| inst.name.is_some())?;
         let old = unused
             .iter_mut()

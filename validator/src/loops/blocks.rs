@@ -1,8 +1,8 @@
 //! The two control-flow graphs, and which of their blocks are likely to be the same place.
 
 use crate::semantics::{Plan, TagKeys};
-use crate::term::Site;
-use gepard_ir::{BlockId, Cfg, ConstKind, Function, InstId, Module, Op, Value};
+use crate::term::Key;
+use gepard_ir::{BlockId, Cfg, ConstKind, Function, InstId, MetadataKind, Module, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Larger tables of similarities are not filled in.
@@ -61,14 +61,18 @@ impl<'b> Body<'b> {
     }
 
     /// Hashes of what passes tend to leave alone, in the block and in those that can only follow it.
-    fn features(&self, mut block: BlockId, keys: &mut TagKeys) -> Vec<Site> {
+    fn features(&self, mut block: BlockId, keys: &mut TagKeys) -> Vec<Key> {
         let (module, mut features) = (self.module, Vec::new());
         for _ in 0..self.function.order.len() {
             for inst in self.function.blocks[block].insts.iter().map(|&id| &self.function.insts[id]) {
-                let tag = inst.metadata.iter().find(|it| it.kind == "tbaa").map_or(0, |it| keys.of(module, it.node).0);
+                let tag = inst
+                    .metadata
+                    .iter()
+                    .find(|it| it.kind == MetadataKind::Tbaa)
+                    .map_or(0, |it| keys.of(module, it.node).0);
                 let constant = |operand: &Value| match operand {
                     Value::Const(id) => match &module.consts[*id].kind {
-                        ConstKind::Global(global) => Site::default().named(&module.globals[*global].name).0,
+                        ConstKind::Global(global) => Key::of(&module.globals[*global].name).0,
                         ConstKind::Int(value) if matches!(inst.op, Op::Store(_) | Op::Binary(..)) => {
                             value.to_u64().unwrap_or(0)
                         }
@@ -78,7 +82,7 @@ impl<'b> Body<'b> {
                 };
                 let key = inst.operands.iter().map(constant).fold(tag, u64::wrapping_add);
                 if !matches!(inst.op, Op::Br(_) | Op::Gep { .. } | Op::Cast(..)) {
-                    features.push(Site(key).named(inst.op.keyword()));
+                    features.push(Key(key).named(inst.op.keyword()));
                 }
             }
             match self.function.terminator(block).op {
@@ -92,7 +96,7 @@ impl<'b> Body<'b> {
 }
 
 /// Both lists are sorted. From 0 to 100.
-fn similarity(a: &[Site], b: &[Site]) -> u32 {
+fn similarity(a: &[Key], b: &[Key]) -> u32 {
     let (mut shared, mut rest) = (0, b);
     for feature in a {
         rest = &rest[rest.partition_point(|other| other < feature)..];

@@ -7,7 +7,8 @@ use super::premises::origins_matter;
 use super::{Pass, Remedy};
 use crate::Side;
 use crate::semantics::can_apply;
-use crate::term::{FALSE, Graph, Input, Part, Signedness, Site, Symbol, TRUE, Term};
+use crate::semantics::less;
+use crate::term::{FALSE, Graph, Input, Key, Part, Signedness, Site, Symbol, TRUE, Term};
 use crate::value::{Leaf, Scalar, Shape, Value, origin};
 use crate::world::block;
 use gepard_ir::{ApInt, BlockId, ConstKind, Flags, InstId, Op};
@@ -18,13 +19,14 @@ const MAX_BOUNDS: usize = 4;
 /// Invariants are looked for in this many rounds, the most useful first.
 pub const TIERS: u8 = 2;
 
-/// One lane of a phi.
+/// One scalar of a phi.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Lane {
+pub struct Carried {
     side: usize,
     phi: InstId,
-    /// The phi's position in its block, and the lane's in the phi.
-    position: (usize, usize),
+    /// The phi's position in its block, and the scalar's in the phi.
+    position: usize,
+    scalar: usize,
     leaf: Leaf,
 }
 
@@ -35,34 +37,30 @@ pub enum Invariant {
     NotZero,
     LowZeros(u32),
     Below {
-        signed: bool,
+        signedness: Signedness,
         limit: ApInt,
     },
     NotNegative,
     /// Compared with the value on entry.
-    Rises {
-        signed: bool,
-    },
-    Falls {
-        signed: bool,
-    },
+    Rises(Signedness),
+    Falls(Signedness),
     SameObject,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Supposition {
     Follows {
-        source: Lane,
-        target: Lane,
+        source: Carried,
+        target: Carried,
         link: Link,
     },
-    Constant(Lane),
-    Holds(Lane, Invariant),
-    NeverUndef(Lane),
+    Constant(Carried),
+    Holds(Carried, Invariant),
+    NeverUndef(Carried),
     /// A pointer stays based on the parameters that it is based on at first.
-    KeepsOrigin(Lane),
+    KeepsOrigin(Carried),
     /// A pointer does not point into this block, which no input can name.
-    Avoids(Lane, u64),
+    Avoids(Carried, u64),
     KeepsMemory(BlockId),
 }
 
@@ -70,9 +68,40 @@ pub enum Supposition {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Link {
     /// Extended or truncated to its width, if it has another.
-    Resized { signed: bool },
+    Resized(Signedness),
     /// By this instruction of the target, whose other operand is a constant.
     Through(InstId),
+}
+
+/// What speaks against a scalar of the target as the counterpart of one of the source, the weightiest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Drawbacks {
+    has_other_name: bool,
+    /// It differs on the inputs that were tried.
+    looks_other: bool,
+    is_converted: bool,
+    is_taken: bool,
+}
+
+impl Drawbacks {
+    fn are_only_the_name(self) -> bool {
+        !(self.looks_other || self.is_converted || self.is_taken)
+    }
+}
+
+struct Candidate {
+    drawbacks: Drawbacks,
+    target: Carried,
+    link: Link,
+    /// On entry, as the source would hold it.
+    value: Scalar,
+}
+
+struct Partner {
+    target: Carried,
+    link: Link,
+    /// Whether anything speaks for it but that it refines on entry.
+    is_likely: bool,
 }
 
 /// The state at the head of a loop.
@@ -84,25 +113,25 @@ pub struct Head {
     pub memory: Option<u32>,
     /// With whether it is likely to be right even if it cannot be proved as it stands.
     suppositions: Vec<(Supposition, bool)>,
-    /// Lanes that may hold anything but what their suppositions rule out, with the special blocks that they may be in.
-    free: Vec<(Lane, Vec<u64>)>,
+    /// Scalars that may hold anything but what their suppositions rule out, with the special blocks that they may be in.
+    free: Vec<(Carried, Vec<u64>)>,
 }
 
-fn lanes(body: &Body, side: usize, head: BlockId) -> Vec<Lane> {
+fn carried_by(body: &Body, side: usize, head: BlockId) -> Vec<Carried> {
     let of_phi = |(index, phi): (usize, InstId)| {
         let leaves = Shape::new(body.module, body.function.insts[phi].ty).unwrap_or_default().leaves;
-        leaves.into_iter().enumerate().map(move |(lane, leaf)| Lane { side, phi, position: (index, lane), leaf })
+        leaves.into_iter().enumerate().map(move |(scalar, leaf)| Carried { side, phi, position: index, scalar, leaf })
     };
     body.phis(head).enumerate().flat_map(of_phi).collect()
 }
 
-impl Lane {
+impl Carried {
     fn of(self, phis: [&[Value]; 2]) -> Scalar {
-        phis[self.side][self.position.0][self.position.1]
+        phis[self.side][self.position][self.scalar]
     }
 
     fn site(self) -> Site {
-        Site(self.side as u64).then(self.phi.as_u32().into()).then(self.position.1 as u64)
+        Site(self.side as u64).then(self.phi.as_u32().into()).then(self.scalar as u64)
     }
 
     /// Whether some use takes it to be unsigned, as a pass makes them where it knows that the value is not negative.
@@ -170,12 +199,12 @@ impl Lane {
             [8, 16, 32]
                 .into_iter()
                 .filter(|&bits| bits < width)
-                .map(|bits| Invariant::Below { signed: false, limit: ApInt::one_bit(width, bits) }),
+                .map(|bits| Invariant::Below { signedness: Signedness::Unsigned, limit: ApInt::one_bit(width, bits) }),
         );
-        for signed in [false, true] {
-            found.extend([Invariant::Rises { signed }, Invariant::Falls { signed }]);
+        for signedness in Signedness::BOTH {
+            found.extend([Invariant::Rises(signedness), Invariant::Falls(signedness)]);
             let limits = self.bounds(body).into_iter().flat_map(|bound| [bound.add(&ApInt::new(width, 1)), bound]);
-            found.extend(limits.map(|limit| Invariant::Below { signed, limit }));
+            found.extend(limits.map(|limit| Invariant::Below { signedness, limit }));
         }
         found
     }
@@ -183,15 +212,14 @@ impl Lane {
 
 impl Invariant {
     fn of(&self, g: &Graph, value: Scalar, entry: Scalar) -> Term {
-        let less = |signed: bool, a: Term, b: Term| if signed { g.slt(a, b) } else { g.ult(a, b) };
         let holds = match *self {
             Self::NotPoison => return g.not(value.poison),
             Self::NotZero => g.not(g.is_zero(value.bits)),
             Self::NotNegative => g.not(g.sign(value.bits)),
             Self::LowZeros(bits) => g.is_zero(g.extract(value.bits, 0, bits)),
-            Self::Below { signed, ref limit } => less(signed, value.bits, g.constant(limit.clone())),
-            Self::Rises { signed } => g.not(less(signed, value.bits, entry.bits)),
-            Self::Falls { signed } => g.not(less(signed, entry.bits, value.bits)),
+            Self::Below { signedness, ref limit } => less(g, signedness, value.bits, g.constant(limit.clone())),
+            Self::Rises(signedness) => g.not(less(g, signedness, value.bits, entry.bits)),
+            Self::Falls(signedness) => g.not(less(g, signedness, entry.bits, value.bits)),
             Self::SameObject => g.eq(value.block, entry.block),
         };
         g.or(value.poison, holds)
@@ -206,35 +234,35 @@ impl Pass<'_, '_> {
     /// Decides what to suppose at a loop's head, given the values and the facts on entry.
     pub(super) fn suppose(&mut self, blocks: [BlockId; 2], entry: [Vec<Value>; 2], facts: &[Term]) -> Head {
         let mut head = Head { phis: entry.clone(), entry, ..Head::default() };
-        let [own, theirs] = [0, 1].map(|side| lanes(&self.bodies[side], side, blocks[side]));
+        let [own, theirs] = [0, 1].map(|side| carried_by(&self.bodies[side], side, blocks[side]));
         let mut free = Vec::new();
-        for &lane in &theirs {
-            if !self.suppose_constant(&mut head, lane, blocks) {
-                self.set_free(&mut head, lane, facts);
-                free.push(lane);
+        for &carried in &theirs {
+            if !self.suppose_constant(&mut head, carried, blocks) {
+                self.set_free(&mut head, carried, facts);
+                free.push(carried);
             }
         }
         let mut taken = Vec::new();
-        for &lane in &own {
-            if self.suppose_constant(&mut head, lane, blocks) {
+        for &carried in &own {
+            if self.suppose_constant(&mut head, carried, blocks) {
                 continue;
             }
-            let Some((target, link, is_likely)) = self.partner(&head, lane, &free, &taken, facts) else {
-                self.set_free(&mut head, lane, facts);
+            let Some(Partner { target, link, is_likely }) = self.partner(&head, carried, &free, &taken, facts) else {
+                self.set_free(&mut head, carried, facts);
                 continue;
             };
             taken.push(target);
-            head.phis[0][lane.position.0][lane.position.1] =
-                self.linked(target.of(slices(&head.phis)), lane.leaf, link);
-            head.suppositions.push((Supposition::Follows { source: lane, target, link }, is_likely));
+            head.phis[0][carried.position][carried.scalar] =
+                self.linked(target.of(slices(&head.phis)), carried.leaf, link);
+            head.suppositions.push((Supposition::Follows { source: carried, target, link }, is_likely));
         }
         head
     }
 
-    fn suppose_constant(&mut self, head: &mut Head, lane: Lane, blocks: [BlockId; 2]) -> bool {
-        let supposition = Supposition::Constant(lane);
+    fn suppose_constant(&mut self, head: &mut Head, carried: Carried, blocks: [BlockId; 2]) -> bool {
+        let supposition = Supposition::Constant(carried);
         let fits = !self.lessons.dropped.contains(&supposition)
-            && lane.looks_constant(&self.bodies[lane.side], blocks[lane.side]);
+            && carried.looks_constant(&self.bodies[carried.side], blocks[carried.side]);
         head.suppositions.extend(fits.then_some((supposition, false)));
         fits
     }
@@ -243,47 +271,47 @@ impl Pass<'_, '_> {
         origins_matter(self.bodies) || self.world.pair.spaces.are_several()
     }
 
-    /// Gives the lane a value of its own.
-    fn set_free(&mut self, head: &mut Head, lane: Lane, facts: &[Term]) {
-        let (world, g, entry) = (self.world, self.g, lane.of(slices(&head.entry)));
-        let site = lane.site();
+    /// Gives the scalar a value of its own.
+    fn set_free(&mut self, head: &mut Head, carried: Carried, facts: &[Term]) {
+        let (world, g, entry) = (self.world, self.g, carried.of(slices(&head.entry)));
+        let site = carried.site();
         let part = |part: Part, width: u32| world.input(Input::Carried(site, part), width, &[]);
         let mut value = Scalar::number(part(Part::Bits, g.width(entry.bits)), part(Part::Poison, 1));
         let mut special = Vec::new();
         if entry.is_pointer() {
-            special = self.steppers[lane.side].memory().special_blocks(entry.block);
+            special = self.steppers[carried.side].memory().special_blocks(entry.block);
             special.extend(self.lessons.dropped.iter().filter_map(|it| match *it {
-                Supposition::Avoids(other, block) if other == lane => Some(block),
+                Supposition::Avoids(other, block) if other == carried => Some(block),
                 _ => None,
             }));
             special.sort_unstable();
             let choose =
                 |rest: Term, &it: &u64| g.ite(g.eq_int(part(Part::Local, block::BITS), it), world.block(it), rest);
             value.block = special.iter().fold(g.zext(part(Part::Block, block::INPUT_BITS), block::BITS), choose);
-            let keeps = Some(Supposition::KeepsOrigin(lane))
+            let keeps = Some(Supposition::KeepsOrigin(carried))
                 .filter(|it| self.tracks_origins() && !self.lessons.dropped.contains(it));
             value.origin = if keeps.is_some() { entry.origin } else { g.int(origin::BITS, origin::UNKNOWN) };
             head.suppositions.extend(keeps.map(|keeps| (keeps, false)));
         }
         // The source's undef may be any one value.
-        let never_undef = Supposition::NeverUndef(lane);
-        if lane.side == 1 && (world.holds_undef(&[entry]) || self.lessons.dropped.contains(&never_undef)) {
-            let bits = world.undef(Side::Target, site, site, g.width(value.bits));
+        let never_undef = Supposition::NeverUndef(carried);
+        if carried.side == 1 && (world.holds_undef(&[entry]) || self.lessons.dropped.contains(&never_undef)) {
+            let bits = world.undef(Side::Target, site, Key(site.0), g.width(value.bits));
             let undef =
                 Scalar { bits, block: if entry.is_pointer() { world.block(block::NONE) } else { FALSE }, ..value };
             value = Scalar::select(g, part(Part::Undef, 1), undef, value);
         } else {
-            head.suppositions.extend((lane.side == 1).then_some((never_undef, false)));
+            head.suppositions.extend((carried.side == 1).then_some((never_undef, false)));
             let tier = self
                 .lessons
                 .studied
                 .get(&site)
                 .copied()
-                .or(lane.looks_unsigned(&self.bodies[lane.side]).then_some(1))
+                .or(carried.looks_unsigned(&self.bodies[carried.side]).then_some(1))
                 .filter(|_| !world.holds_undef(&[entry]));
-            for invariant in tier.map(|tier| lane.invariants(&self.bodies[lane.side], tier)).unwrap_or_default() {
+            for invariant in tier.map(|tier| carried.invariants(&self.bodies[carried.side], tier)).unwrap_or_default() {
                 let (on_entry, here) = (invariant.of(g, entry, entry), invariant.of(g, value, entry));
-                let supposition = Supposition::Holds(lane, invariant);
+                let supposition = Supposition::Holds(carried, invariant);
                 if here != TRUE
                     && !self.lessons.dropped.contains(&supposition)
                     && self.prover.proves(on_entry, facts, GLANCE)
@@ -293,25 +321,25 @@ impl Pass<'_, '_> {
                 }
             }
         }
-        head.phis[lane.side][lane.position.0][lane.position.1] = value;
-        head.free.push((lane, special));
+        head.phis[carried.side][carried.position][carried.scalar] = value;
+        head.free.push((carried, special));
     }
 
-    /// The target's value as the source's lane would hold it.
+    /// The target's value as the source's scalar would hold it.
     fn linked(&mut self, value: Scalar, to: Leaf, link: Link) -> Scalar {
         match (link, to) {
-            (Link::Resized { signed }, Leaf::Int(width)) => {
-                Scalar { bits: self.g.extend(Signedness::signed_if(signed), value.bits, width), ..value }
+            (Link::Resized(signedness), Leaf::Int(width)) => {
+                Scalar { bits: self.g.extend(signedness, value.bits, width), ..value }
             }
-            (Link::Resized { .. }, _) => value,
+            (Link::Resized(_), _) => value,
             (Link::Through(inst), _) => self.steppers[1].apply(inst, value),
         }
     }
 
-    fn links(&self, source: Lane, target: Lane) -> Vec<Link> {
+    fn links(&self, source: Carried, target: Carried) -> Vec<Link> {
         let body = &self.bodies[1];
         let (Leaf::Int(own), Leaf::Int(theirs)) = (source.leaf, target.leaf) else {
-            return (source.leaf == target.leaf).then_some(Link::Resized { signed: false }).into_iter().collect();
+            return (source.leaf == target.leaf).then_some(Link::Resized(Signedness::Unsigned)).into_iter().collect();
         };
         let users = body
             .plan
@@ -319,48 +347,51 @@ impl Pass<'_, '_> {
             .iter()
             .copied()
             .filter(|&user| own == theirs && can_apply(body.module, &body.function.insts[user]));
-        let resized = [false, true].into_iter().filter(|&signed| own > theirs || !signed);
-        resized.map(|signed| Link::Resized { signed }).chain(users.map(Link::Through)).collect()
+        let resized = Signedness::BOTH.into_iter().filter(|it| own > theirs || !it.is_signed());
+        resized.map(Link::Resized).chain(users.map(Link::Through)).collect()
     }
 
-    /// The free lane of the target that refines this one of the source on entry, how, and whether anything but that
-    /// speaks for it.
+    /// The free scalar of the target that refines this one of the source on entry.
     fn partner(
         &mut self,
         head: &Head,
-        lane: Lane,
-        free: &[Lane],
-        taken: &[Lane],
+        carried: Carried,
+        free: &[Carried],
+        taken: &[Carried],
         facts: &[Term],
-    ) -> Option<(Lane, Link, bool)> {
-        let (g, entry, bodies) = (self.g, slices(&head.entry), self.bodies);
-        let name = |side: usize, inst: InstId| bodies[side].function.insts[inst].name.as_deref();
+    ) -> Option<Partner> {
         let mut candidates = Vec::new();
         for &target in free {
-            for link in self.links(lane, target) {
-                let (named, is_plain) = match link {
-                    Link::Resized { .. } => (target.phi, lane.leaf == target.leaf),
-                    Link::Through(inst) => (inst, false),
-                };
-                let is_namesake = name(0, lane.phi).is_some_and(|own| name(1, named) == Some(own))
-                    && lane.position.1 == target.position.1;
-                let value = self.linked(target.of(entry), lane.leaf, link);
-                let looks_other = self.merger.signatures.of(g, value) != self.merger.signatures.of(g, lane.of(entry));
-                let is_open = !self.lessons.dropped.contains(&Supposition::Follows { source: lane, target, link });
-                candidates.extend(is_open.then_some((
-                    (!is_namesake, looks_other, !is_plain, taken.contains(&target)),
-                    target,
-                    link,
-                    value,
-                )));
+            for link in self.links(carried, target) {
+                if !self.lessons.dropped.contains(&Supposition::Follows { source: carried, target, link }) {
+                    candidates.push(self.candidate(head, carried, target, link, taken));
+                }
             }
         }
-        candidates.sort_by_key(|candidate| candidate.0);
-        let rivals = candidates.iter().filter(|it| !(it.0.1 || it.0.2 || it.0.3)).count();
-        candidates.into_iter().take(MAX_PARTNERS).find_map(|((is_stranger, looks_other, ..), target, link, value)| {
-            let widths = if is_stranger && looks_other { QUICK } else { THOROUGH };
-            self.refines(lane.of(entry), value, facts, widths).then_some((target, link, !is_stranger || rivals == 1))
+        candidates.sort_by_key(|candidate| candidate.drawbacks);
+        let is_only_fit = candidates.iter().filter(|candidate| candidate.drawbacks.are_only_the_name()).count() == 1;
+        let on_entry = carried.of(slices(&head.entry));
+        candidates.into_iter().take(MAX_PARTNERS).find_map(|Candidate { drawbacks, target, link, value }| {
+            let widths = if drawbacks.has_other_name && drawbacks.looks_other { QUICK } else { THOROUGH };
+            let is_likely = !drawbacks.has_other_name || is_only_fit;
+            self.refines(on_entry, value, facts, widths).then_some(Partner { target, link, is_likely })
         })
+    }
+
+    fn candidate(&mut self, head: &Head, source: Carried, target: Carried, link: Link, taken: &[Carried]) -> Candidate {
+        let (g, entry, bodies) = (self.g, slices(&head.entry), self.bodies);
+        let name = |side: usize, inst: InstId| bodies[side].function.insts[inst].name.as_deref();
+        let (named, is_converted) = match link {
+            Link::Resized(_) => (target.phi, source.leaf != target.leaf),
+            Link::Through(inst) => (inst, true),
+        };
+        let is_namesake =
+            name(0, source.phi).is_some_and(|own| name(1, named) == Some(own)) && source.scalar == target.scalar;
+        let value = self.linked(target.of(entry), source.leaf, link);
+        let looks_other = self.merger.signatures.of(g, value) != self.merger.signatures.of(g, source.of(entry));
+        let drawbacks =
+            Drawbacks { has_other_name: !is_namesake, looks_other, is_converted, is_taken: taken.contains(&target) };
+        Candidate { drawbacks, target, link, value }
     }
 
     /// What a way back to the head owes, each with what to do if it cannot be proved. `latest` are the values that it
@@ -373,26 +404,27 @@ impl Pass<'_, '_> {
                     let (new, site) = (self.linked(target.of(latest), source.leaf, link), source.site().named("back"));
                     self.refinement(source.of(latest), new, site)
                 }
-                Supposition::Constant(lane) if lane.of(latest) == lane.of(entry) => TRUE,
-                Supposition::Constant(lane) if world.holds_undef(&[lane.of(latest), lane.of(entry)]) => FALSE,
-                Supposition::Constant(lane) => {
-                    g.all(lane.of(latest).terms().into_iter().zip(lane.of(entry).terms()).map(|(a, b)| g.eq(a, b)))
-                }
-                Supposition::Holds(lane, _) | Supposition::NeverUndef(lane)
-                    if world.holds_undef(&[lane.of(latest)]) =>
+                Supposition::Constant(carried) if carried.of(latest) == carried.of(entry) => TRUE,
+                Supposition::Constant(carried) if world.holds_undef(&[carried.of(latest), carried.of(entry)]) => FALSE,
+                Supposition::Constant(carried) => g.all(
+                    carried.of(latest).terms().into_iter().zip(carried.of(entry).terms()).map(|(a, b)| g.eq(a, b)),
+                ),
+                Supposition::Holds(carried, _) | Supposition::NeverUndef(carried)
+                    if world.holds_undef(&[carried.of(latest)]) =>
                 {
                     FALSE
                 }
-                Supposition::KeepsOrigin(lane) => g.eq(lane.of(latest).origin, lane.of(entry).origin),
-                Supposition::Holds(lane, ref invariant) => invariant.of(g, lane.of(latest), lane.of(entry)),
+                Supposition::KeepsOrigin(carried) => g.eq(carried.of(latest).origin, carried.of(entry).origin),
+                Supposition::Holds(carried, ref invariant) => invariant.of(g, carried.of(latest), carried.of(entry)),
                 _ => TRUE,
             };
             all.push((goal, Remedy::Drop { supposition, is_likely }));
         }
-        for (lane, special) in head.free.iter().filter(|(lane, _)| lane.leaf.is_pointer()) {
-            let reached = self.steppers[lane.side].memory().special_blocks(lane.of(latest).block);
-            let drop =
-                |block: u64| (FALSE, Remedy::Drop { supposition: Supposition::Avoids(*lane, block), is_likely: false });
+        for (carried, special) in head.free.iter().filter(|(carried, _)| carried.leaf.is_pointer()) {
+            let reached = self.steppers[carried.side].memory().special_blocks(carried.of(latest).block);
+            let drop = |block: u64| {
+                (FALSE, Remedy::Drop { supposition: Supposition::Avoids(*carried, block), is_likely: false })
+            };
             all.extend(reached.into_iter().filter(|block| !special.contains(block)).map(drop));
         }
         all

@@ -223,7 +223,7 @@ impl<'p> Prover<'p> {
             }
         }
         ranked.sort_unstable();
-        ranked.into_iter().take(width.facts).map(|entry| entry.3).collect()
+        ranked.into_iter().take(width.facts).map(|(.., fact)| fact).collect()
     }
 
     fn abstraction(&self, region: &Region, mut asserted: Vec<Term>) -> Term {

@@ -3,7 +3,7 @@
 
 use super::local::{GLANCE, Prover, QUICK, THOROUGH};
 use crate::semantics::Role;
-use crate::term::{FALSE, Graph, Mentions, Site, Symbol, Term, fold};
+use crate::term::{FALSE, Graph, Key, Mentions, Symbol, Term, fold};
 use crate::value::Scalar;
 use gepard_ir::ApInt;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,7 +21,7 @@ type Trials = [ApInt; TRIAL_BITS.len()];
 fn hash(value: impl Hash) -> u64 {
     let mut hasher = rustc_hash::FxHasher::default();
     value.hash(&mut hasher);
-    Site(hasher.finish()).then(0).0
+    Key(hasher.finish()).then(0).0
 }
 
 /// The value of terms on a few inputs.

@@ -16,7 +16,7 @@ use crate::Approximation;
 use crate::Side;
 use crate::semantics::{Settings, Slot, Stepper, Stop, TagKeys};
 use crate::solver::Solver;
-use crate::term::{Graph, Input, Site, Symbol, Term};
+use crate::term::{Graph, Input, Key, Site, Symbol, Term};
 use crate::world::{Pair, World};
 use blocks::{Body, match_blocks};
 use carried::{Head, Supposition};
@@ -81,7 +81,7 @@ struct Pass<'p, 'w> {
     edges: Vec<Vec<Edge>>,
     heads: FxHashMap<usize, std::rc::Rc<Head>>,
     failures: Vec<Failure>,
-    unmodelled: [FxHashSet<(Site, Approximation)>; 2],
+    unmodelled: [FxHashSet<(Key, Approximation)>; 2],
     may_hide_undef: bool,
 }
 
@@ -190,7 +190,7 @@ impl<'p, 'w> Pass<'p, 'w> {
                 _ if guesses_failed => {}
                 (Some(block), _) => {
                     learnt.uncut.insert(block);
-                    learnt.studied.extend(unstudied.into_iter().filter(|next| next.1 == 1));
+                    learnt.studied.extend(unstudied.into_iter().filter(|&(_, tier)| tier == 1));
                 }
                 _ if !unstudied.is_empty() => learnt.studied.extend(unstudied),
                 (_, Remedy::Drop { supposition, .. }) => last_resort.dropped.extend([supposition.clone()]),
@@ -205,7 +205,7 @@ impl<'p, 'w> Pass<'p, 'w> {
         let site = |term: Term| match self.g.symbol(term)? {
             Symbol::Input(Input::Carried(site, _)) => {
                 Some((site, self.lessons.studied.get(&site).map_or(1, |tier| tier + 1)))
-                    .filter(|next| next.1 <= carried::TIERS)
+                    .filter(|&(_, tier)| tier <= carried::TIERS)
             }
             _ => None,
         };

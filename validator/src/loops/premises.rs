@@ -2,10 +2,10 @@
 
 use super::blocks::{Body, align};
 use crate::semantics::memory::Memory;
-use crate::semantics::{Access, Contract, Flow, Slot, TagKeys, intrinsic_name};
+use crate::semantics::{Access, Contract, Flow, Slot, TagKeys};
 use crate::term::{TRUE, Term};
 use crate::world::{Pair, block};
-use gepard_ir::{BlockId, CastOp, ConstKind, Inst, InstId, Op, Type, Value};
+use gepard_ir::{AttributeKind, BlockId, CastOp, ConstKind, Inst, InstId, Intrinsic, MetadataKind, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
 const MAX_SLOTS: usize = block::FIRST_LOCAL as usize;
@@ -15,18 +15,21 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -
     let [old, new] = bodies.each_ref().map(|body| Contract::new(None, Some(body.function), body.function.params.len()));
     let must_progress = |body: &Body, contract: &Contract, head: BlockId| {
         contract.will_return
-            || body.function.attributes.has("mustprogress")
+            || body.function.attributes.has(AttributeKind::MustProgress)
             || body.plan.loop_plans[&head].must_progress
     };
     let mut heads = cuts.iter().filter(|cut| bodies[0].is_head(cut[0]));
     let has_state = |body: &Body| {
         let keeps_state = |inst: &Inst| {
-            intrinsic_name(body.module, inst).is_some_and(|name| name.starts_with("va_") || name.starts_with("stack"))
+            use Intrinsic::{StackRestore, StackSave, VaCopy, VaEnd, VaStart};
+            matches!(body.module.intrinsic(inst), Some(VaStart | VaEnd | VaCopy | StackSave | StackRestore))
         };
         body.function.instructions().any(|(_, inst)| keeps_state(inst))
     };
-    let has_scopes =
-        bodies[1].function.instructions().any(|(_, inst)| inst.metadata.iter().any(|it| it.kind == "noalias"));
+    let has_scopes = bodies[1]
+        .function
+        .instructions()
+        .any(|(_, inst)| inst.metadata.iter().any(|it| it.kind == MetadataKind::NoAlias));
     let has_loops = !bodies[0].plan.loop_plans.is_empty();
     let catches_at_head = |body: &Body| {
         let mut insts = body.plan.loop_plans.keys().flat_map(|&head| &body.function.blocks[head].insts);
@@ -131,7 +134,7 @@ pub fn accesses_are_covered(
     accesses: [&[Access]; 2],
 ) -> Term {
     let g = memory.g();
-    let tag = |access: &Access| access.promised.claims.first().and_then(|claim| claim.tags.tbaa);
+    let tag = |access: &Access| access.promised.tagged.first().and_then(|tagged| tagged.tags.tbaa);
     let ([old_keys, new_keys], by_origin) = (keys, origins_matter(bodies));
     let mut covers = |old: &Access, new: &Access| {
         let tags_imply = match (tag(old), tag(new)) {

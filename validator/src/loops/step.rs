@@ -9,7 +9,7 @@ use crate::refine::guess::Guesser;
 use crate::refine::obligation::{Obligation, Runs};
 use crate::semantics::compare::Comparison;
 use crate::semantics::memory::{Content, Entry, Write};
-use crate::semantics::{Arrival, Outcome, Role, Segment, Start, Stop};
+use crate::semantics::{Arrival, Observation, Outcome, Role, Segment, Start, Stop};
 use crate::term::{FALSE, Facts, Mentions, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
 use gepard_ir::InstId;
@@ -39,7 +39,7 @@ impl<'w> Pass<'_, 'w> {
     pub(super) fn refines(&mut self, old: Scalar, new: Scalar, facts: &[Term], widths: usize) -> bool {
         let mut goal = [self.refinement(old, new, Site::default().named("entry"))];
         if self.g.mentions(goal[0], Mentions::SOURCE_CHOICE) {
-            let [source, target] = self.steppers.each_ref().map(|stepper| Outcome::new(stepper.memory().clone()));
+            let [source, target] = self.steppers.each_ref().map(|stepper| Outcome::blank(stepper.memory().clone()));
             let runs = Runs {
                 world: self.world,
                 source: &source,
@@ -74,7 +74,7 @@ impl<'w> Pass<'_, 'w> {
             self.heads.insert(number, head.into());
         }
         let segments = self.run(number, &mut state)?;
-        let goals = self.goals(number, &state, &segments)?;
+        let goals = self.goals(number, &state, &segments);
         self.settle(number, state, segments, goals);
         Ok(())
     }
@@ -90,18 +90,20 @@ impl<'w> Pass<'_, 'w> {
             shared.iter().for_each(|(&id, value)| *stepper.value(id) = Some(value.clone()));
         }
         let [old_phis, new_phis] = std::mem::take(&mut state.phis);
-        let start = |side: usize, phis: Vec<Value>| Start {
+        let start = |side: usize, phis: Vec<Value>, precedent| Start {
             number: key,
             memory: state.memory,
             blocks: &self.segments[side][number],
             phis,
+            precedent,
         };
         let (merger, prover) = (&mut *self.merger, &mut *self.prover);
         merger.clear();
-        let mut offer =
-            |role: Role, _, value: &mut Value| value.iter().for_each(|&scalar| merger.offer(g, role, scalar));
-        let target = self.steppers[1].run(start(1, new_phis), None, &mut offer)?;
-        let mut merge = |role: Role, [guard, ub]: [Term; 2], value: &mut Value| {
+        let mut offer = |Observation { role, .. }, value: &mut Value| {
+            value.iter().for_each(|&scalar| merger.offer(g, role, scalar))
+        };
+        let target = self.steppers[1].run(start(1, new_phis, None), &mut offer)?;
+        let mut merge = |Observation { role, guard, ub }, value: &mut Value| {
             for scalar in value {
                 let facts = || {
                     [&state.facts[..], &conjuncts(g, g.not(ub)), &conjuncts(g, g.and(guard, g.not(scalar.poison)))]
@@ -114,17 +116,14 @@ impl<'w> Pass<'_, 'w> {
                 *scalar = Scalar { poison, origin: scalar.origin, ..other };
             }
         };
-        let source = self.steppers[0].run(start(0, old_phis), Some(target.outcome.clone()), &mut merge)?;
+        let source = self.steppers[0].run(start(0, old_phis, Some(target.precedent())), &mut merge)?;
         Ok([source, target])
     }
 
-    fn goals(&mut self, number: usize, state: &Edge, segments: &[Segment<'w>; 2]) -> Result<Vec<Goal>, Stop> {
+    fn goals(&mut self, number: usize, state: &Edge, segments: &[Segment<'w>; 2]) -> Vec<Goal> {
         let (g, [source, target]) = (self.g, segments);
         for (noted, segment) in self.unmodelled.iter_mut().zip(segments) {
-            noted.extend(&segment.outcome.unmodelled);
-            if !segment.outcome.gaps.is_empty() {
-                return Err(Stop::TooLarge);
-            }
+            noted.extend(&segment.outcome.ledger.unmodelled);
         }
         let stores_undef = |entry: &Entry| match entry {
             Entry::Write(Write { content: Content::Scalar(value, _) | Content::Fill(value), .. }) => {
@@ -148,9 +147,9 @@ impl<'w> Pass<'_, 'w> {
             accesses_are_covered(&source.outcome.memory, self.bodies, self.keys, [&source.accesses, &target.accesses]);
         let ends = runs.map(|runs| runs.obligation(0));
         let mut goals =
-            vec![plain(g.not(target.outcome.ub)), plain(covered), plain(g.and(ends[0].ending, ends[0].result))];
+            vec![plain(g.not(target.outcome.ledger.ub)), plain(covered), plain(g.and(ends[0].ending, ends[0].result))];
         goals.push(plain(slots_stay_apart(self.steppers[0].slots, [&source.outcome.memory, &target.outcome.memory])));
-        goals.push(plain(g.implies(target.outcome.never_ends, source.outcome.never_ends)));
+        goals.push(plain(g.implies(target.outcome.ledger.never_ends, source.outcome.ledger.never_ends)));
         goals.push(Goal { forms: ends.iter().map(|end| g.and(end.calls, end.memory)).collect(), remedy: Remedy::None });
         for new in &target.arrivals {
             let next = self.numbers[1][&new.block];
@@ -182,7 +181,7 @@ impl<'w> Pass<'_, 'w> {
             }
             goals.extend(owed.into_iter().map(|(goal, remedy)| Goal { forms: vec![g.implies(guard, goal)], remedy }));
         }
-        Ok(goals)
+        goals
     }
 
     fn keeps_memory(&self, segments: &[Segment; 2], arrivals: [&Arrival; 2]) -> bool {
@@ -198,7 +197,7 @@ impl<'w> Pass<'_, 'w> {
         };
         let insts = [insts(0), insts(1)];
         let mut values: Vec<Option<Value>> = insts[0].iter().map(|&id| self.steppers[0].value(id).take()).collect();
-        let mut defined = g.not(segments[0].outcome.ub);
+        let mut defined = g.not(segments[0].outcome.ledger.ub);
         let [source, target] = &mut segments;
         let holds = g.all(goals.iter().flat_map(|goal| goal.forms.iter().copied()).filter(|&form| form != FALSE));
         let mut slots: Vec<&mut Term> =

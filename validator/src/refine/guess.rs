@@ -5,7 +5,8 @@
 
 use super::obligation::{Obligation, Runs};
 use crate::Side;
-use crate::term::{Choice, Graph, Mentions, Site, Symbol, Tape, Term};
+use crate::semantics::ChoiceNote;
+use crate::term::{Choice, Graph, Key, Mentions, Site, Symbol, Tape, Term};
 use crate::world::{Meter, Model, Trail, Work, block, evaluation_cost};
 use gepard_ir::ApInt;
 
@@ -15,11 +16,18 @@ const TELLING_POINTS: usize = 10;
 const REPAIR_EFFORT: usize = 300_000;
 const SCANNING: Work = 40;
 
+/// Choices of one family may be changed together.
+#[derive(PartialEq)]
+struct Family {
+    kind: Choice,
+    width: u32,
+    /// Where the undef came from.
+    root: Key,
+}
+
 struct Variable {
     term: Term,
-    kind: Choice,
-    /// Choices of one family may be changed together.
-    family: (Choice, u32, Site),
+    family: Family,
     /// The likeliest first.
     candidates: Vec<Term>,
 }
@@ -57,7 +65,7 @@ impl<'g> Guesser<'g> {
             return guesser;
         }
         let undef =
-            choices_in(g, &[obligation.holds], Side::Target).into_iter().filter(|choice| choice.1 == Choice::Undef);
+            choices_in(g, &[obligation.holds], Side::Target).into_iter().filter(|&(_, kind, _)| kind == Choice::Undef);
         let mut offered: Vec<Offer> =
             undef.map(|(term, _, site)| Offer { term, trail: world.trail(site), taken: 0 }).collect();
         // A use that the target has too gets its own counterpart before any other can take it.
@@ -66,10 +74,10 @@ impl<'g> Guesser<'g> {
         let partners = pair_allocations(runs);
         for (term, kind, site) in wanted {
             // Finding candidates goes through all the choices of both sides.
-            world
-                .pair
-                .meter
-                .record(SCANNING * (offered.len() + runs.source.choices.len() + runs.target.choices.len()) as Work);
+            world.pair.meter.record(
+                SCANNING
+                    * (offered.len() + runs.source.ledger.choices.len() + runs.target.ledger.choices.len()) as Work,
+            );
             world.pay();
             let width = g.width(term);
             let mut candidates = match kind {
@@ -87,8 +95,8 @@ impl<'g> Guesser<'g> {
                 ];
                 candidates.truncate(MAX_CANDIDATES / 2);
                 candidates.extend(numbers.map(|number| g.constant(number)));
-                let results = runs.target.result.iter().map(|scalar| scalar.bits);
-                candidates.extend(results.chain(runs.target.values.iter().rev().map(|value| value.1)));
+                let results = runs.target.exit.result.iter().map(|scalar| scalar.bits);
+                candidates.extend(results.chain(runs.target.journal.values.iter().rev().map(|value| value.bits)));
             }
             let mut seen = Vec::new();
             let usable = |term: &Term| {
@@ -100,8 +108,8 @@ impl<'g> Guesser<'g> {
                     seen.push(candidate);
                 }
             }
-            let root = if kind == Choice::Undef { world.trail(site).root } else { Site::default() };
-            guesser.variables.push(Variable { term, kind, family: (kind, width, root), candidates: seen });
+            let root = if kind == Choice::Undef { world.trail(site).root } else { Key::default() };
+            guesser.variables.push(Variable { term, family: Family { kind, width, root }, candidates: seen });
         }
         guesser.variables.sort_by_key(|variable| variable.term);
         guesser
@@ -110,45 +118,51 @@ impl<'g> Guesser<'g> {
     /// For a choice that an instruction makes: the same instruction's in the target, or its result there.
     fn noted_candidates(&self, runs: &Runs, term: Term) -> Vec<Term> {
         let (g, source, target) = (self.g, runs.source, runs.target);
-        let Some(position) = source.choices.iter().position(|note| note.term == term) else { return Vec::new() };
-        let note = source.choices[position];
-        let alike =
-            |other: &&crate::semantics::ChoiceNote| other.kind == note.kind && g.width(other.term) == g.width(term);
+        let Some(position) = source.ledger.choices.iter().position(|note| note.term == term) else { return Vec::new() };
+        let note = source.ledger.choices[position];
+        let alike = |other: &&ChoiceNote| other.kind == note.kind && g.width(other.term) == g.width(term);
         let rank = |by_label: bool| {
-            source.choices[..position]
+            source.ledger.choices[..position]
                 .iter()
                 .filter(alike)
                 .filter(|other| !by_label || other.label == note.label)
                 .count()
         };
-        let namesake = target.choices.iter().filter(alike).filter(|other| other.label == note.label).nth(rank(true));
+        let namesake =
+            target.ledger.choices.iter().filter(alike).filter(|other| other.label == note.label).nth(rank(true));
         let result = target
+            .journal
             .values
             .iter()
-            .filter(|value| value.0 == note.label)
+            .filter(|value| value.label == note.label)
             .nth(rank(true))
             .filter(|_| note.kind != Choice::Other);
         let same_operand = target
+            .ledger
             .choices
             .iter()
             .filter(alike)
             .find(|other| other.natural == note.natural && !g.is_const(note.natural));
-        let same_rank = target.choices.iter().filter(alike).nth(rank(false));
+        let same_rank = target.ledger.choices.iter().filter(alike).nth(rank(false));
         let mut natural = [runs.world.settle_term(note.natural)];
         g.substitute(&mut natural, Mentions::SOURCE_CHOICE, |term, symbol, width| {
             let known = self.variables.iter().find(|variable| variable.term == term);
             matches!(symbol, Symbol::Choice(Side::Source, ..))
                 .then(|| known.map_or(g.zero(width), |variable| variable.candidates[0]))
         });
-        let term_of = |note: Option<&crate::semantics::ChoiceNote>| note.map(|note| note.term);
+        let term_of = |note: Option<&ChoiceNote>| note.map(|note| note.term);
         let likeliest = [
             term_of(namesake),
             term_of(same_operand),
-            result.map(|value| value.1),
+            result.map(|value| value.bits),
             term_of(same_rank),
             Some(natural[0]),
         ];
-        likeliest.into_iter().flatten().chain(target.choices.iter().filter(alike).map(|other| other.term)).collect()
+        likeliest
+            .into_iter()
+            .flatten()
+            .chain(target.ledger.choices.iter().filter(alike).map(|other| other.term))
+            .collect()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -248,10 +262,16 @@ fn allocation_candidates(runs: &Runs, obligation: &Obligation, partners: &[Optio
             .chain(theirs.iter().map(|other| other.identity))
             .collect();
     }
-    let spares = obligation.spares.iter().filter(|spare| spare.0 == index).flat_map(|spare| spare.1);
+    let spares = obligation.spares.iter().filter(|spare| spare.local == index).flat_map(|spare| spare.extents);
     let extents =
         partner.map(|other| other.extent).into_iter().chain(spares).chain(theirs.iter().map(|other| other.extent));
     extents.map(|extent| g.extract(extent.base, world.pair.pointer_bits - g.width(term), g.width(term))).collect()
+}
+
+/// Some inputs, and the value of each term on them.
+struct Point {
+    model: Model,
+    values: Vec<ApInt>,
 }
 
 /// Tries guesses on concrete inputs.
@@ -261,7 +281,7 @@ pub struct Workbench<'b> {
     goal: usize,
     /// The positions of the terms that depend on the source's choices, without the choices themselves.
     dependents: Vec<usize>,
-    points: Vec<(Model, Vec<ApInt>)>,
+    points: Vec<Point>,
     effort: usize,
     /// Of evaluating all the terms, and the dependents.
     cost_of_point: Work,
@@ -297,7 +317,7 @@ impl<'b> Workbench<'b> {
     pub fn add_point(&mut self, model: Model) -> usize {
         self.guesser.meter.spend(self.cost_of_point);
         let values = model.evaluate(&self.tape);
-        self.points.push((model, values));
+        self.points.push(Point { model, values });
         self.points.len() - 1
     }
 
@@ -321,15 +341,15 @@ impl<'b> Workbench<'b> {
     }
 
     fn value(&self, point: usize, term: Term) -> ApInt {
-        self.guesser.g.value(term).unwrap_or_else(|| self.points[point].1[self.tape.position(term)].clone())
+        self.guesser.g.value(term).unwrap_or_else(|| self.points[point].values[self.tape.position(term)].clone())
     }
 
     pub fn passes(&mut self, guess: &Guess, point: usize) -> bool {
         self.guesser.meter.spend(self.cost_of_guess);
         for (variable, &term) in self.guesser.variables.iter().zip(guess) {
-            self.points[point].1[self.tape.position(variable.term)] = self.value(point, term);
+            self.points[point].values[self.tape.position(variable.term)] = self.value(point, term);
         }
-        let (model, values) = &mut self.points[point];
+        let Point { model, values } = &mut self.points[point];
         self.tape.update(values, &self.dependents, |symbol, width, args| model.get(symbol, width, args));
         self.effort += self.dependents.len() + guess.len();
         values[self.goal].is_one()
@@ -349,13 +369,13 @@ impl<'b> Workbench<'b> {
                 let Some(&candidate) = variable.candidates.get(rank) else { continue };
                 self.effort += variables.len();
                 if self.effort > REPAIR_EFFORT {
-                    return best.map(|best| best.1);
+                    return best.map(|(_, guess)| guess);
                 }
                 let kin = |other: &usize| variables[*other].family == variable.family;
                 let family: Vec<usize> = (0..variables.len()).filter(kin).collect();
                 let together = family.len() > 1
                     && family[0] == index
-                    && !matches!(variable.kind, Choice::Address | Choice::Identity);
+                    && !matches!(variable.family.kind, Choice::Address | Choice::Identity);
                 let mut changes = vec![start.clone(); 1 + usize::from(together)];
                 changes[0][index] = candidate;
                 family.iter().filter(|_| together).for_each(|&other| changes[1][other] = candidate);
@@ -366,19 +386,19 @@ impl<'b> Workbench<'b> {
                 }
                 for guess in changes.into_iter().filter(|guess| guess != start) {
                     if self.effort > REPAIR_EFFORT {
-                        return best.map(|best| best.1);
+                        return best.map(|(_, guess)| guess);
                     }
                     if self.passes(&guess, point) {
                         let score = self.score(&guess);
                         if score == self.points.len() {
                             return Some(guess);
                         }
-                        best = best.filter(|best| best.0 >= score).or(Some((score, guess)));
+                        best = best.filter(|&(most, _)| most >= score).or(Some((score, guess)));
                     }
                 }
             }
         }
-        best.map(|best| best.1)
+        best.map(|(_, guess)| guess)
     }
 
     /// Turns values that pass the point into a guess that stays close to `start` and passes as many others as it can.
@@ -410,7 +430,7 @@ impl<'b> Workbench<'b> {
                 .tape
                 .terms()
                 .iter()
-                .zip(&self.points[point].1)
+                .zip(&self.points[point].values)
                 .filter(|(term, other)| **other == value && free(term));
             let options: Vec<Term> = variables[index]
                 .candidates
@@ -418,15 +438,17 @@ impl<'b> Workbench<'b> {
                 .copied()
                 .chain(equal.map(|(&term, _)| term).take(MAX_CANDIDATES))
                 .collect();
-            let mut best = (0, solved);
+            let (mut best, mut best_score) = (solved, 0);
             for option in options.into_iter().chain([solved]) {
                 guess[index] = option;
                 if self.effort < REPAIR_EFFORT && self.passes(&guess, point) {
                     let score = self.score(&guess);
-                    best = if score > best.0 { (score, option) } else { best };
+                    if score > best_score {
+                        (best, best_score) = (option, score);
+                    }
                 }
             }
-            guess[index] = best.1;
+            guess[index] = best;
         }
         Some(guess)
     }

@@ -4,6 +4,7 @@
 //! Inputs and the target's choices are universal, the source's choices existential. `correct` needs an unsatisfiable
 //! query; `incorrect` needs a counterexample that the interpreter replayed against all the source's choices.
 
+mod doubts;
 pub mod guess;
 pub mod metered;
 pub mod obligation;

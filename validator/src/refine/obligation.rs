@@ -8,7 +8,6 @@ use crate::semantics::{CallRecord, Outcome, Relaxed, Settings, Stop, execute};
 use crate::solver::Axioms;
 use crate::term::{Choice, FALSE, Input, Mentions, Part, Site, Symbol, TRUE, Term};
 use crate::world::{Extent, World, block};
-use std::rc::Rc;
 
 /// Both sides' runs in one world.
 #[derive(Clone, Copy)]
@@ -29,17 +28,22 @@ fn run_and_judge<T>(world: &World, settings: &Settings, judge: impl FnOnce(&Runs
     let (mut settings, rules) = (settings.clone(), settings.relaxation.rules);
     if rules.intersects(Relaxed::ROUND_TRIP | Relaxed::EQUAL_CONSTANT | Relaxed::EQUAL_POINTERS) {
         // What the source's calls give depends on which calls of the target they match.
-        let unrelaxed = execute(world, Side::Target, &settings, None).ok().map(Rc::new);
-        let loose = execute(world, Side::Source, &settings, unrelaxed)?.loose_addresses;
+        let unrelaxed = execute(world, Side::Target, &settings, None).ok().map(|target| target.answers());
+        let loose = execute(world, Side::Source, &settings, unrelaxed)?.ledger.loose_addresses;
         settings.relaxation.loose_addresses = loose;
     }
     let target = match execute(world, Side::Target, &settings, None) {
-        Ok(target) => Rc::new(target),
+        Ok(target) => target,
         // What the user wrote is the better place to point at.
         Err(stop) => return Err(execute(world, Side::Source, &settings, None).err().unwrap_or(stop)),
     };
-    let source = execute(world, Side::Source, &settings, Some(target.clone()))?;
-    Ok(judge(&Runs { world, source: &source, target: &target, leniency: rules.leniency(), is_entrywise: false }))
+    let source = execute(world, Side::Source, &settings, Some(target.answers()))?;
+    Ok(judge(&Runs { world, source: &source, target: &target, leniency: Leniency::under(rules), is_entrywise: false }))
+}
+
+pub struct Spare {
+    pub local: usize,
+    pub extents: [Extent; 2],
 }
 
 pub struct Obligation {
@@ -55,7 +59,7 @@ pub struct Obligation {
     pub result: Term,
     pub places: Vec<Checked>,
     /// Room that is certainly free, for each allocation of the source whose address matters.
-    pub spares: Vec<(usize, [Extent; 2])>,
+    pub spares: Vec<Spare>,
 }
 
 impl Obligation {
@@ -91,37 +95,43 @@ impl<'r> Runs<'r> {
     }
 
     pub fn obligation(&self, probe_copy: u64) -> Obligation {
-        let (g, source, target, comparison) = (&self.world.g, self.source, self.target, self.comparison());
-        let (mut calls, mut ending, mut result, mut memory, mut places) = (TRUE, TRUE, TRUE, TRUE, Vec::new());
+        let (g, source, target) = (&self.world.g, &self.source.ledger, &self.target.ledger);
+        let mut obligation = Obligation::plain(TRUE);
         if source.ub != TRUE && target.ub != TRUE && g.or(source.exceeded, target.exceeded) != TRUE {
-            let probe = self.probe(probe_copy);
-            let events = target.calls.iter().filter(|call| call.is_event);
-            calls = g.all(events.map(|call| g.implies(call.guard, self.is_matched(call, &probe))));
-            calls = g.and(calls, g.eq(source.event_count, target.event_count));
-            ending = g.and(g.eq(source.returns, target.returns), g.eq(source.unwinds, target.unwinds));
-            let (returns, unwinds) = (g.and(source.returns, target.returns), g.and(source.unwinds, target.unwinds));
-            if returns != FALSE {
-                result = g.implies(returns, comparison.values(&source.result, &target.result, result_site()));
-            }
-            if unwinds != FALSE {
-                result = g.and(
-                    result,
-                    g.implies(
-                        unwinds,
-                        comparison.values(&source.exception, &target.exception, Site(0).named("exception")),
-                    ),
-                );
-            }
-            let (guard, site) = (g.or(returns, unwinds), Site(0).named("memory"));
-            if guard != FALSE {
-                (memory, places) = self.memory_refines([&source.view, &target.view], guard, site, probe_copy);
-            }
+            obligation.calls = self.events_match(probe_copy);
+            self.compare_exits(&mut obligation, probe_copy);
         }
+        let Obligation { calls, ending, result, memory, .. } = obligation;
         let matches = g.or(target.exceeded, g.all([calls, ending, result, memory]));
-        let holds = g.any([source.ub, source.exceeded, g.and(g.not(target.ub), matches)]);
-        let mut obligation = Obligation { calls, memory, ending, result, places, ..Obligation::plain(holds) };
+        obligation.holds = g.any([source.ub, source.exceeded, g.and(g.not(target.ub), matches)]);
         self.place_allocations(&mut obligation);
         obligation
+    }
+
+    fn events_match(&self, probe_copy: u64) -> Term {
+        let (g, probe) = (&self.world.g, self.probe(probe_copy));
+        let events = self.target.calls.iter().filter(|call| call.is_event);
+        let each = g.all(events.map(|call| g.implies(call.guard, self.is_matched(call, &probe))));
+        g.and(each, g.eq(self.source.event_count, self.target.event_count))
+    }
+
+    fn compare_exits(&self, obligation: &mut Obligation, probe_copy: u64) {
+        let (g, source, target) = (&self.world.g, &self.source.exit, &self.target.exit);
+        obligation.ending = g.and(g.eq(source.returns, target.returns), g.eq(source.unwinds, target.unwinds));
+        let (returns, unwinds) = (g.and(source.returns, target.returns), g.and(source.unwinds, target.unwinds));
+        if returns != FALSE {
+            obligation.result =
+                g.implies(returns, self.comparison().values(&source.result, &target.result, result_site()));
+        }
+        if unwinds != FALSE {
+            let refines = self.comparison().values(&source.exception, &target.exception, Site(0).named("exception"));
+            obligation.result = g.and(obligation.result, g.implies(unwinds, refines));
+        }
+        let (guard, site) = (g.or(returns, unwinds), Site(0).named("memory"));
+        if guard != FALSE {
+            (obligation.memory, obligation.places) =
+                self.memory_refines([&source.view, &target.view], guard, site, probe_copy);
+        }
     }
 
     /// Whether the source has an event at the same place in the order that this one of the target refines.
@@ -175,7 +185,7 @@ impl<'r> Runs<'r> {
                         .map(|(other, &together)| self.kept_apart(local, other, together)),
                 );
                 if !g.mentions(local.extent.size, Mentions::SOURCE_CHOICE) {
-                    obligation.spares.push((index, [0, 1].map(|copy| self.spare(local, copy))));
+                    obligation.spares.push(Spare { local: index, extents: [0, 1].map(|copy| self.spare(local, copy)) });
                 }
             }
         }
@@ -186,7 +196,7 @@ impl<'r> Runs<'r> {
         let anywhere =
             |&defined: &Term| !g.cone_mentioning(&[defined], Mentions::SOURCE_CHOICE).into_iter().any(is_placed);
         if !placement.is_empty() {
-            obligation.excused = g.not(g.all(g.conjuncts(g.not(self.source.ub)).into_iter().filter(anywhere)));
+            obligation.excused = g.not(g.all(g.conjuncts(g.not(self.source.ledger.ub)).into_iter().filter(anywhere)));
         }
     }
 
@@ -202,7 +212,7 @@ impl<'r> Runs<'r> {
     /// An allocation is somewhere, and apart from all that was there before.
     fn has_room(&self, extent: Extent) -> Vec<Term> {
         let (world, g) = (self.world, &self.world.g);
-        let outer = world.outer_objects().into_iter().map(|object| object.1).chain([world.bystander()]);
+        let outer = world.outer_objects().into_iter().map(|object| object.extent).chain([world.bystander()]);
         outer.map(|other| extent.apart(g, other)).chain([extent.fits(g)]).collect()
     }
 
@@ -213,10 +223,13 @@ impl<'r> Runs<'r> {
     /// What holds of the inputs, and of the addresses that the target chose.
     pub fn axioms(&self, obligation: &Obligation) -> Axioms<'_> {
         let (world, g) = (self.world, &self.world.g);
-        let spares: Vec<Extent> = obligation.spares.iter().flat_map(|spare| spare.1).collect();
+        let spares: Vec<Extent> = obligation.spares.iter().flat_map(|spare| spare.extents).collect();
         let locals = &self.target.memory.locals;
-        let extents =
-            world.outer_objects().into_iter().map(|object| object.1).chain(locals.iter().map(|local| local.extent));
+        let extents = world
+            .outer_objects()
+            .into_iter()
+            .map(|object| object.extent)
+            .chain(locals.iter().map(|local| local.extent));
         let is_input = |axiom: &Term| !g.mentions(*axiom, Mentions::SOURCE_CHOICE | Mentions::UNDEF);
         let simple = extents.map(|extent| extent.fits(g)).chain(world.owner_axioms()).filter(is_input).collect();
         Axioms::new(simple, move || {
@@ -238,36 +251,11 @@ impl<'r> Runs<'r> {
         })
     }
 
-    /// Why a difference between these runs may be the model's fault, each with where it applies.
-    pub fn doubts(&self) -> Vec<(Term, Approximation)> {
-        let g = &self.world.g;
-        let mut doubts = [&self.source.doubts[..], &self.target.doubts].concat();
-        for call in &self.target.calls {
-            let forgets = |other: &&CallRecord| other.name == call.name && !call.contract.implies(&other.contract);
-            let mut namesakes = self.source.calls.iter().filter(|other| other.name == call.name);
-            if self.source.calls.iter().any(|other| forgets(&other))
-                && !namesakes.any(|other| {
-                    other.contract == call.contract
-                        && other.is_event == call.is_event
-                        && self.target.calls.len() == self.source.calls.len()
-                })
-            {
-                doubts.push((call.guard, Approximation::WeakenedCall));
-            }
-            let may_inherit = |other: &CallRecord| other.is_bound && !other.contract.implies(&call.contract);
-            if self.source.calls.iter().any(|other| other.name == call.name && may_inherit(other)) {
-                doubts.push((call.guard, Approximation::InheritedAttributes));
-            }
-        }
-        doubts.retain(|doubt| doubt.0 != FALSE && !g.mentions(doubt.0, Mentions::UNDEF));
-        doubts
-    }
-
     /// Why these runs cannot show that the target refines the source.
     pub fn gap(&self) -> Option<Approximation> {
-        let new =
-            self.target.unmodelled.iter().find(|entry| !self.source.unmodelled.contains(entry)).map(|entry| entry.1);
-        new.or(self.source.gaps.first().or(self.target.gaps.first()).copied())
+        let (source, target) = (&self.source.ledger, &self.target.ledger);
+        let new = target.unmodelled.iter().find(|entry| !source.unmodelled.contains(entry)).map(|&(_, what)| what);
+        new.or(source.gaps.first().or(target.gaps.first()).copied())
     }
 }
 

@@ -42,7 +42,7 @@ pub enum Replay {
 }
 
 pub fn replay(solver: &mut Solver, pair: &Pair, settings: &Settings, witness: &Witness) -> Replay {
-    let world = World::concrete(pair, &witness.model, false);
+    let world = World::concrete(pair, &witness.model);
     let (g, kept) = (&world.g, solver.budget);
     let outcome = with_runs(&world, settings, |runs| {
         let obligations: Vec<_> = (0..witness.probes).map(|copy| runs.obligation(copy)).collect();
@@ -55,11 +55,10 @@ pub fn replay(solver: &mut Solver, pair: &Pair, settings: &Settings, witness: &W
         let mut possible = |formula: Term| find_choices(solver, &world, formula, &witness.model);
         let refutes =
             matches!(possible(g.and(placed, holds)), Solution::Unsat) && matches!(possible(placed), Solution::Sat(_));
-        match runs.doubts().first() {
-            _ if !refutes => Replay::Fails,
-            Some(doubt) => Replay::Doubtful(doubt.1),
-            None => Replay::Refutes,
+        if !refutes {
+            return Replay::Fails;
         }
+        runs.doubts().first().map_or(Replay::Refutes, |doubt| Replay::Doubtful(doubt.what))
     });
     solver.budget = kept;
     outcome.unwrap_or(Replay::Fails)

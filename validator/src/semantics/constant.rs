@@ -1,12 +1,13 @@
 //! Constants, constant expressions and initializers.
 
-use crate::semantics::memory::Initializer;
-use crate::semantics::operations::Operation;
-use crate::semantics::{Exec, Machine};
-use crate::term::{FALSE, Site, TRUE, Term};
+use super::context::{Context, Exec};
+use super::memory::{Initializer, Memory};
+use super::operations::{Operation, operate};
+use crate::term::{FALSE, Key, Site, TRUE};
 use crate::value::{Leaf, Scalar, Value};
-use crate::world::{Pair, block};
+use crate::world::Pair;
 use gepard_ir::{ConstId, ConstKind, GlobalId, GlobalKind, Module, Type};
+use rustc_hash::FxHashMap;
 
 /// Larger initializers are treated as unknown bytes.
 const MAX_INITIALIZER_BYTES: u64 = 1 << 16;
@@ -17,137 +18,102 @@ fn wholly_undefined(module: &Module, id: ConstId) -> Option<&ConstKind> {
         kind @ (ConstKind::Undef | ConstKind::Poison) => Some(kind),
         ConstKind::Aggregate(parts) => {
             let first = wholly_undefined(module, *parts.first()?)?;
-            parts
-                .windows(2)
-                .all(|two| two[0] == two[1] || wholly_undefined(module, two[1]) == Some(first))
-                .then_some(first)
+            let goes_on = |two: &[ConstId]| two[0] == two[1] || wholly_undefined(module, two[1]) == Some(first);
+            parts.windows(2).all(goes_on).then_some(first)
         }
         _ => None,
     }
 }
 
-impl Machine<'_> {
-    fn scalar_of(&self, leaf: Leaf, bits: impl FnOnce(u32) -> Term, poison: Term) -> Scalar {
-        let bits = bits(leaf.bits(self.world.pair.pointer_bits));
-        if leaf.is_pointer() {
-            self.out.memory.pointer(block::NONE, bits, poison)
-        } else {
-            Scalar::number(bits, poison)
-        }
-    }
+/// The values of the constants that a run has met.
+#[derive(Default)]
+pub struct Constants {
+    values: FxHashMap<ConstId, Value>,
+    /// The aliases that are being resolved, which ends a cycle.
+    aliases: Vec<GlobalId>,
+}
 
-    pub(in crate::semantics) fn undef(&self, leaf: Leaf, site: Site, root: Site) -> Scalar {
-        let undef = self.world.undef(self.side, site, root, self.world.pair.stored_bits(leaf));
-        self.scalar_of(leaf, |width| self.g.zext(undef, width), FALSE)
-    }
-
-    pub(in crate::semantics) fn poison(&self, leaf: Leaf) -> Scalar {
-        self.scalar_of(leaf, |width| self.g.zero(width), TRUE)
-    }
-
-    pub(in crate::semantics) fn poison_value(&mut self, ty: gepard_ir::TypeId) -> Exec<Value> {
-        Ok(self.shape(ty)?.leaves.iter().map(|&leaf| self.poison(leaf)).collect())
-    }
-
-    pub(in crate::semantics) fn zero(&self, leaf: Leaf) -> Scalar {
-        match leaf.space() {
-            Some(space) => self.out.memory.pointer_at(space, self.world.word(0), FALSE),
-            None => self.scalar_of(leaf, |width| self.g.zero(width), FALSE),
-        }
-    }
-
+impl Constants {
     /// Evaluates parts before wholes without recursion, each once.
-    pub(in crate::semantics) fn constant(&mut self, root: ConstId) -> Exec<Value> {
+    pub fn value(&mut self, cx: &mut Context, memory: &Memory, root: ConstId) -> Exec<Value> {
         let mut pending = vec![root];
         while let Some(&id) = pending.last() {
-            let parts = match &self.module.consts[id].kind {
+            let parts = match &cx.module.consts[id].kind {
                 ConstKind::Aggregate(parts) | ConstKind::Expr { operands: parts, .. } => &parts[..],
                 _ => &[],
             };
             let before = pending.len();
-            if !self.constants.contains_key(&id) {
-                pending.extend(parts.iter().filter(|part| !self.constants.contains_key(part)));
+            if !self.values.contains_key(&id) {
+                pending.extend(parts.iter().filter(|part| !self.values.contains_key(part)));
                 if pending.len() > before {
                     continue;
                 }
-                self.world.pay();
+                cx.world.pay();
                 // A constant is evaluated once, so it must not depend on where it is first used.
-                let saved = (self.site, self.guard);
-                self.site = Site(self.side as u64).named("constant").then(id.as_u32().into());
-                self.set_guard(TRUE);
-                let value = self.evaluate(id, parts);
-                self.site = saved.0;
-                self.set_guard(saved.1);
-                self.constants.insert(id, value?);
+                let (site, guard) = (cx.point.site, cx.guard());
+                cx.point.site = Site(cx.side as u64).named("constant").then(id.as_u32().into());
+                cx.set_guard(TRUE);
+                let value = self.evaluate(cx, memory, id, parts);
+                cx.point.site = site;
+                cx.set_guard(guard);
+                self.values.insert(id, value?);
             }
             pending.pop();
         }
-        Ok(self.constants[&root].clone())
+        Ok(self.values[&root].clone())
     }
 
-    fn evaluate(&mut self, id: ConstId, parts: &[ConstId]) -> Exec<Value> {
-        let module = self.module;
+    fn evaluate(&mut self, cx: &mut Context, memory: &Memory, id: ConstId, parts: &[ConstId]) -> Exec<Value> {
+        let (g, module, site) = (cx.g, cx.module, cx.point.site);
         let constant = &module.consts[id];
-        let shape = self.shape(constant.ty)?;
-        let part = |(index, part): (usize, &ConstId)| {
-            self.world.use_value(&self.constants[part], self.site.then(index as u64), &[])
-        };
-        let values: Vec<Value> = parts.iter().enumerate().map(part).collect();
+        let shape = cx.shape(constant.ty)?;
+        let part = |(index, part): (u64, &ConstId)| cx.world.use_value(&self.values[part], site.then(index), &[]);
+        let values: Vec<Value> = (0..).zip(parts).map(part).collect();
         let leaves = shape.leaves.iter().copied();
         Ok(match &constant.kind {
-            ConstKind::Int(bits) | ConstKind::Float(bits) => {
-                [Scalar::number(self.g.constant(bits.clone()), FALSE)].into()
-            }
-            ConstKind::Zero => leaves.map(|leaf| self.zero(leaf)).collect(),
-            ConstKind::Poison => self.poison_value(constant.ty)?,
+            ConstKind::Int(bits) | ConstKind::Float(bits) => [Scalar::number(g.constant(bits.clone()), FALSE)].into(),
+            ConstKind::Zero => leaves.map(|leaf| memory.zero(leaf)).collect(),
+            ConstKind::Poison => cx.poison_value(constant.ty)?,
             ConstKind::Undef => {
-                (0..).zip(leaves).map(|(lane, leaf)| self.undef(leaf, self.site.then(lane), Site::default())).collect()
+                (0..).zip(leaves).map(|(index, leaf)| cx.undef(leaf, site.then(index), Key::default())).collect()
             }
-            ConstKind::Global(id) => self.global_address(*id)?,
+            ConstKind::Global(id) => self.address(cx, memory, *id)?,
             ConstKind::Aggregate(_) => values.into_iter().flatten().collect(),
-            ConstKind::Bytes(bytes) => {
-                bytes.iter().map(|&byte| Scalar::number(self.g.int(8, byte.into()), FALSE)).collect()
-            }
+            ConstKind::Bytes(bytes) => bytes.iter().map(|&byte| Scalar::number(g.int(8, byte.into()), FALSE)).collect(),
             ConstKind::Expr { op, .. } => {
                 let types: Vec<_> = parts.iter().map(|&part| module.consts[part].ty).collect();
-                self.operate(&Operation { op, ty: constant.ty, types: &types, operands: &values })?
+                operate(cx, memory, &Operation { op, ty: constant.ty, types: &types, operands: &values })?
             }
-            ConstKind::Other { keyword, .. } => return self.unsupported(format!("the constant {keyword}")),
+            ConstKind::Other { keyword, .. } => return cx.unsupported(format!("the constant {keyword}")),
         })
     }
 
-    pub(in crate::semantics) fn global_address(&mut self, id: GlobalId) -> Exec<Value> {
-        let global = &self.module.globals[id];
-        match (&global.kind, self.world.pair.shared(self.side, id)) {
+    pub fn address(&mut self, cx: &mut Context, memory: &Memory, id: GlobalId) -> Exec<Value> {
+        let (world, global) = (cx.world, &cx.module.globals[id]);
+        match (&global.kind, world.pair.shared(cx.side, id)) {
             (GlobalKind::Alias { target, .. }, _)
-                if Pair::exact_definition(self.module, id).is_some() && !self.stack.contains(&id) =>
+                if Pair::exact_definition(cx.module, id).is_some() && !self.aliases.contains(&id) =>
             {
-                self.stack.push(id);
-                let address = self.constant(*target);
-                self.stack.pop();
+                self.aliases.push(id);
+                let address = self.value(cx, memory, *target);
+                self.aliases.pop();
                 address
             }
             (GlobalKind::Variable(_) | GlobalKind::Function(_), Some(shared)) => {
-                let (memory, zero) = (&self.out.memory, self.world.word(0));
-                let present = self.world.global_extent(shared).present;
-                Ok([Scalar::select(
-                    self.g,
-                    present,
-                    memory.pointer(shared.block, zero, FALSE),
-                    self.zero(Leaf::pointer(global.address_space)),
-                )]
-                .into())
+                let (zero, present) = (world.word(0), world.global_extent(shared).present);
+                let start = world.pointer(shared.block, zero, FALSE);
+                Ok([Scalar::select(cx.g, present, start, memory.zero(Leaf::pointer(global.address_space)))].into())
             }
-            _ => self.unsupported(format!("the address of @{}", global.name)),
+            _ => cx.unsupported(format!("the address of @{}", global.name)),
         }
     }
 
     /// `None` if it is too large.
-    pub(in crate::semantics) fn initializer(&mut self, id: ConstId) -> Exec<Option<Initializer>> {
-        let constant = &self.module.consts[id];
-        let zero = self.out.memory.number_byte(self.g.zero(8), FALSE);
-        let size = self.alloc_size(constant.ty)?;
-        if constant.kind == ConstKind::Zero || size == 0 {
+    pub fn initializer(&mut self, cx: &mut Context, memory: &Memory, id: ConstId) -> Exec<Option<Initializer>> {
+        let (g, module) = (cx.g, cx.module);
+        let zero = memory.number_byte(g.zero(8), FALSE);
+        let size = cx.alloc_size(module.consts[id].ty)?;
+        if module.consts[id].kind == ConstKind::Zero || size == 0 {
             return Ok(Some(Initializer::Repeated(zero)));
         }
         if size > MAX_INITIALIZER_BYTES {
@@ -157,48 +123,52 @@ impl Machine<'_> {
         let mut bytes = vec![zero; size as usize];
         let mut pending = vec![(id, 0)];
         while let Some((id, start)) = pending.pop() {
-            let (module, constant) = (self.module, &self.module.consts[id]);
-            let undefined = wholly_undefined(module, id);
+            let (constant, is_defined) = (&module.consts[id], wholly_undefined(module, id).is_none());
             match (&constant.kind, &module.types[constant.ty]) {
-                _ if constant.kind == ConstKind::Zero || self.alloc_size(constant.ty)? == 0 => {}
+                _ if constant.kind == ConstKind::Zero || cx.alloc_size(constant.ty)? == 0 => {}
                 (ConstKind::Bytes(text), _) => {
                     for (slot, &byte) in bytes[start as usize..].iter_mut().zip(text) {
-                        *slot = Scalar { bits: self.g.int(8, byte.into()), ..zero };
+                        *slot = Scalar { bits: g.int(8, byte.into()), ..zero };
                     }
                 }
-                (ConstKind::Aggregate(parts), Type::Array { element, .. }) if undefined.is_none() => {
-                    let stride = self.alloc_size(*element)?;
+                (ConstKind::Aggregate(parts), Type::Array { element, .. }) if is_defined => {
+                    let stride = cx.alloc_size(*element)?;
                     pending.extend((0..).zip(parts).map(|(index, &part)| (part, start + index * stride)));
                 }
-                (ConstKind::Aggregate(parts), Type::Struct { .. }) if undefined.is_none() => {
-                    let offset =
-                        |index: usize| module.layout.field_offset(&module.types, constant.ty, index).unwrap_or(0);
+                (ConstKind::Aggregate(parts), Type::Struct { .. }) if is_defined => {
+                    let offset = |index| module.layout.field_offset(&module.types, constant.ty, index).unwrap_or(0);
                     pending.extend(parts.iter().enumerate().map(|(index, &part)| (part, start + offset(index))));
                 }
-                _ => {
-                    let (shape, value) = (self.shape(constant.ty)?, self.constant(id)?);
-                    let value = self.world.use_value(&value, Site(start).named("initializer"), &[]);
-                    if let Some(kind) = undefined {
-                        // The padding of such an aggregate is no better defined than its members.
-                        for index in start..start + shape.size {
-                            let undef = self.undef(
-                                Leaf::Int(8),
-                                Site(self.side as u64).named("padding").then(index),
-                                Site::default(),
-                            );
-                            bytes[index as usize] =
-                                self.out.memory.number_byte(undef.bits, self.g.bool(*kind == ConstKind::Poison));
-                        }
-                    }
-                    let mut rest = &value[..];
-                    for piece in &shape.pieces {
-                        let stored = self.out.memory.to_bytes(&rest[..piece.lanes], piece.leaf);
-                        bytes[(start + piece.offset) as usize..][..stored.len()].copy_from_slice(&stored);
-                        rest = &rest[piece.lanes..];
-                    }
-                }
+                _ => self.lay_out(cx, memory, id, start, &mut bytes)?,
             }
         }
         Ok(Some(Initializer::Bytes(bytes.into())))
+    }
+
+    /// Puts the value of a constant at offset `start` of an initializer.
+    fn lay_out(
+        &mut self,
+        cx: &mut Context,
+        memory: &Memory,
+        id: ConstId,
+        start: u64,
+        bytes: &mut [Scalar],
+    ) -> Exec<()> {
+        let (shape, value) = (cx.shape(cx.module.consts[id].ty)?, self.value(cx, memory, id)?);
+        let value = cx.world.use_value(&value, Site(start).named("initializer"), &[]);
+        if let Some(kind) = wholly_undefined(cx.module, id) {
+            // The padding of such an aggregate is no better defined than its members.
+            for index in start..start + shape.size {
+                let undef = cx.undef(Leaf::Int(8), Site(cx.side as u64).named("padding").then(index), Key::default());
+                bytes[index as usize] = memory.number_byte(undef.bits, cx.g.bool(*kind == ConstKind::Poison));
+            }
+        }
+        let mut rest = &value[..];
+        for piece in &shape.pieces {
+            let stored = memory.to_bytes(&rest[..piece.lanes], piece.leaf);
+            bytes[(start + piece.offset) as usize..][..stored.len()].copy_from_slice(&stored);
+            rest = &rest[piece.lanes..];
+        }
+        Ok(())
     }
 }

@@ -1,116 +1,12 @@
 //! What a run of one side did.
 
-use crate::Approximation;
-use crate::semantics::attributes::contract::Contract;
-use crate::semantics::compare::{Checked, Comparison, MemoryQuery};
-use crate::semantics::memory::{Memory, View};
-use crate::term::{Choice, FALSE, Part, Site, Term};
-use crate::value::{Leaf, Scalar, Value};
+use super::calls::{Answers, CallRecord, TOKEN_BITS};
+use super::context::Ledger;
+use super::memory::{Memory, View};
+use crate::term::{FALSE, Key, Term};
+use crate::value::Value;
 use gepard_ir::{GlobalId, InstId};
-
-pub const TOKEN_BITS: u32 = 24;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Callee {
-    Pointer(Scalar),
-    /// Inline assembly, a volatile access or an intrinsic, by a hash of what it is.
-    Special(Site),
-}
-
-#[derive(Clone, Debug)]
-pub struct Argument {
-    pub value: Value,
-    pub leaves: Vec<Leaf>,
-    /// The value is the bytes that `byval` copies.
-    pub by_value: bool,
-}
-
-/// A call to code that is not followed. One with side effects is an event: events are ordered, and what the callee
-/// does depends only on its place in that order. Any other call is a function of its arguments and of the memory
-/// that it reads, so it may be repeated, moved or dropped.
-#[derive(Clone, Debug)]
-pub struct CallRecord {
-    pub site: Site,
-    pub name: String,
-    pub guard: Term,
-    /// The run has reached UB by the time the callee starts.
-    pub ub_before: Term,
-    pub is_event: bool,
-    /// How many events came before it.
-    pub index: Term,
-    /// What all the callee's doings are functions of.
-    pub token: Term,
-    pub callee: Callee,
-    pub args: Vec<Argument>,
-    pub view: View,
-    pub contract: Contract,
-    /// Whether the attributes of a caller may promise more of the call than its own do.
-    pub is_bound: bool,
-}
-
-/// The conditions under which one call can stand for another.
-pub struct CallMatch {
-    pub callee: Term,
-    pub args: Vec<Term>,
-    pub memory: Term,
-    pub places: Vec<Checked>,
-}
-
-impl CallRecord {
-    /// `None` if the callees are plainly different.
-    pub fn compare(
-        &self,
-        after: &CallRecord,
-        comparison: &Comparison,
-        probe: &dyn Fn(Site, Part, u32) -> Term,
-    ) -> Option<CallMatch> {
-        let g = comparison.before.g();
-        let site = self.site_against(after);
-        let named = |pointer: Scalar| g.is_const(pointer.block) && comparison.before.outer(pointer.block) != FALSE;
-        let callee = match (self.callee, after.callee) {
-            (Callee::Pointer(a), Callee::Pointer(b)) if named(a) && named(b) => comparison.before.same_address(a, b),
-            (Callee::Pointer(a), Callee::Pointer(b)) => g.eq(comparison.before.address(a), comparison.after.address(b)),
-            (a, b) => g.bool(a == b),
-        };
-        let guard = g.and(self.guard, after.guard);
-        if callee == FALSE || guard == FALSE || self.args.len() != after.args.len() {
-            return None;
-        }
-        let argument = |(position, (a, b)): (usize, (&Argument, &Argument))| match (a.by_value, b.by_value) {
-            (true, true) => comparison.bytes(&a.value, &b.value, site.then(position as u64)),
-            (false, false) if a.leaves == b.leaves => comparison.values(&a.value, &b.value, site.then(position as u64)),
-            _ => FALSE,
-        };
-        let args: Vec<Term> = self.args.iter().zip(&after.args).enumerate().map(argument).collect();
-        if args.contains(&FALSE) {
-            return Some(CallMatch { callee, args, memory: FALSE, places: Vec::new() });
-        }
-        let probe = |part: Part, width: u32| probe(site, part, width);
-        let query = MemoryQuery {
-            views: [&self.view, &after.view],
-            guard,
-            site: site.named("memory"),
-            events_agree: self.is_event,
-            reader: Some(after.token),
-            probe: &probe,
-        };
-        let (memory, places) = comparison.memory(&query);
-        Some(CallMatch { callee, args, memory, places })
-    }
-
-    /// Where the two calls are compared. Each argument has the site after it, by its position.
-    pub fn site_against(&self, after: &CallRecord) -> Site {
-        self.site.then(after.site.0)
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct ChoiceNote {
-    pub term: Term,
-    pub kind: Choice,
-    pub label: Site,
-    pub natural: Term,
-}
+use std::rc::Rc;
 
 /// One executed instruction of a traced run.
 #[derive(Clone, Debug)]
@@ -127,63 +23,62 @@ pub struct EarlierCall {
     pub arguments: Vec<Value>,
 }
 
-pub struct Outcome<'w> {
-    pub memory: Memory<'w>,
+/// A number that the target computed.
+pub struct Computed {
+    pub label: Key,
+    pub bits: Term,
+}
+
+/// What is kept only to describe a run, or to guess from it.
+#[derive(Default)]
+pub struct Journal {
     pub arguments: Vec<Value>,
     pub earlier_calls: Vec<EarlierCall>,
-    pub ub: Term,
-    /// Meaningful if `ub` is true.
-    pub ub_reason: &'static str,
-    /// The run went past a bound, so nothing is known of it.
-    pub exceeded: Term,
-    pub returns: Term,
-    pub unwinds: Term,
-    pub never_ends: Term,
-    pub result: Value,
-    pub exception: Value,
-    pub calls: Vec<CallRecord>,
-    pub event_count: Term,
-    /// What the caller sees afterwards.
-    pub view: View,
-
-    pub doubts: Vec<(Term, Approximation)>,
-    pub gaps: Vec<Approximation>,
-    pub unmodelled: Vec<(Site, Approximation)>,
-    pub choices: Vec<ChoiceNote>,
-    /// Each number that the target computes, under its instruction's label.
-    pub values: Vec<(Site, Term)>,
-    /// Addresses, each with a condition, that `inttoptr` gave or that compared equal to another pointer.
-    pub loose_addresses: Vec<crate::semantics::relax::LooseAddress>,
-    /// The rules of known-unsound classes that have something to act on in this run.
-    pub hazards: crate::semantics::Relaxed,
+    pub values: Vec<Computed>,
     pub trace: Vec<Step>,
 }
 
+/// What the caller of the function under test is left with.
+pub struct Exit {
+    pub returns: Term,
+    pub unwinds: Term,
+    pub result: Value,
+    pub exception: Value,
+    pub view: View,
+}
+
+impl Exit {
+    /// That of a run which does not get back to its caller.
+    pub fn none(memory: &Memory) -> Self {
+        let view = memory.view(None, Vec::new());
+        Self { returns: FALSE, unwinds: FALSE, result: Value::new(), exception: Value::new(), view }
+    }
+}
+
+pub struct Outcome<'w> {
+    pub memory: Rc<Memory<'w>>,
+    pub ledger: Ledger,
+    pub exit: Exit,
+    pub calls: Vec<CallRecord>,
+    pub event_count: Term,
+    pub journal: Journal,
+}
+
 impl<'w> Outcome<'w> {
-    pub fn new(memory: Memory<'w>) -> Self {
+    /// That of a run which has done nothing yet.
+    pub fn blank(memory: Memory<'w>) -> Self {
         Self {
-            arguments: Vec::new(),
-            earlier_calls: Vec::new(),
-            ub: FALSE,
-            ub_reason: "",
-            exceeded: FALSE,
-            returns: FALSE,
-            unwinds: FALSE,
-            never_ends: FALSE,
-            result: Value::new(),
-            exception: Value::new(),
+            ledger: Ledger::default(),
+            exit: Exit::none(&memory),
             calls: Vec::new(),
             event_count: memory.g().zero(TOKEN_BITS),
-            view: memory.view(None, Vec::new()),
-            doubts: Vec::new(),
-            gaps: Vec::new(),
-            unmodelled: Vec::new(),
-            choices: Vec::new(),
-            values: Vec::new(),
-            loose_addresses: Vec::new(),
-            hazards: Default::default(),
-            trace: Vec::new(),
-            memory,
+            journal: Journal::default(),
+            memory: Rc::new(memory),
         }
+    }
+
+    /// What the environment answered to the calls without side effects.
+    pub fn answers(&self) -> Answers<'w> {
+        Answers::new(&self.calls, self.memory.clone())
     }
 }

@@ -1,7 +1,10 @@
 //! What is worked out once about a function's body.
 
-use crate::semantics::attributes::claims::tuple;
-use gepard_ir::{BlockId, CastOp, Cfg, ConstKind, Function, Inst, InstId, Loops, Metadata, Module, Op, Region, Value};
+use super::metadata::tuple;
+use crate::world::calls_reserved;
+use gepard_ir::{
+    BlockId, CastOp, Cfg, Function, Inst, InstId, Intrinsic, Loops, Metadata, MetadataKind, Module, Op, Region, Value,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
@@ -31,11 +34,36 @@ pub fn head(body: &[Region]) -> BlockId {
     }
 }
 
-/// The name after `llvm.`, if the instruction calls an intrinsic.
-pub fn intrinsic_name<'m>(module: &'m Module, inst: &Inst) -> Option<&'m str> {
-    let Value::Const(id) = inst.operands[..].first().filter(|_| inst.op.call().is_some())? else { return None };
-    let ConstKind::Global(global) = module.consts[*id].kind else { return None };
-    module.globals[global].name.strip_prefix("llvm.")
+/// An instruction in its function.
+#[derive(Clone, Copy)]
+pub struct Instruction<'i> {
+    pub id: InstId,
+    pub inst: &'i Inst,
+    pub function: &'i Function,
+    pub plan: &'i Plan,
+}
+
+impl<'i> Instruction<'i> {
+    pub fn users(self) -> impl Iterator<Item = &'i Inst> {
+        self.plan.users(self.id).iter().map(move |&user| &self.function.insts[user])
+    }
+
+    /// Whether a number may flow from this instruction, other than through a comparison, to memory, a callee or the
+    /// caller.
+    pub fn may_leak(self, module: &Module) -> bool {
+        let (mut seen, mut pending) = (FxHashSet::default(), self.plan.users(self.id).to_vec());
+        while let Some(id) = pending.pop() {
+            let user = &self.function.insts[id];
+            match user.op {
+                Op::ICmp(..) | Op::Load(_) | Op::Switch { .. } | Op::CondBr { .. } => {}
+                Op::Call(_) | Op::Invoke { .. } if !calls_reserved(module, user) => return true,
+                Op::Store(_) | Op::Ret | Op::AtomicRmw { .. } | Op::CmpXchg { .. } => return true,
+                _ if seen.insert(id) => pending.extend(self.plan.users(id)),
+                _ => {}
+            }
+        }
+        false
+    }
 }
 
 impl Plan {
@@ -48,7 +76,7 @@ impl Plan {
                     users.entry(*operand).or_default().push(id);
                 }
             }
-            if intrinsic_name(module, inst).is_some_and(|name| name.starts_with("lifetime.start")) {
+            if module.intrinsic(inst) == Some(Intrinsic::LifetimeStart) {
                 marked.extend(underlying_alloca(function, inst.operands[inst.operands.len() - 1]));
             }
         }
@@ -112,23 +140,6 @@ impl Plan {
     pub fn users_of(&self, value: Value) -> &[InstId] {
         self.users.get(&value).map_or(&[], Vec::as_slice)
     }
-
-    /// Whether a number may flow from this instruction, other than through a comparison, to memory, a callee or the
-    /// caller.
-    pub fn may_leak(&self, module: &Module, function: &Function, inst: InstId) -> bool {
-        let (mut seen, mut pending) = (FxHashSet::default(), self.users(inst).to_vec());
-        while let Some(id) = pending.pop() {
-            let user = &function.insts[id];
-            match user.op {
-                Op::ICmp(..) | Op::Load(_) | Op::Switch { .. } | Op::CondBr { .. } => {}
-                Op::Call(_) | Op::Invoke { .. } if intrinsic_name(module, user).is_none() => return true,
-                Op::Store(_) | Op::Ret | Op::AtomicRmw { .. } | Op::CmpXchg { .. } => return true,
-                _ if seen.insert(id) => pending.extend(self.users(id)),
-                _ => {}
-            }
-        }
-        false
-    }
 }
 
 fn underlying_alloca(function: &Function, mut pointer: Value) -> Option<InstId> {
@@ -144,7 +155,7 @@ fn underlying_alloca(function: &Function, mut pointer: Value) -> Option<InstId> 
 }
 
 fn has_property(module: &Module, latch: &Inst, wanted: &[u8]) -> bool {
-    let properties = latch.metadata.iter().filter(|attachment| attachment.kind == "llvm.loop");
+    let properties = latch.metadata.iter().filter(|attachment| attachment.kind == MetadataKind::Loop);
     properties.flat_map(|attachment| tuple(module, attachment.node)).any(|property| {
         matches!(property, Metadata::Node(node)
             if matches!(tuple(module, *node).first(), Some(Metadata::String(name)) if name == wanted))

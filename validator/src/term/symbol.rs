@@ -24,21 +24,45 @@ impl From<Mentions> for Marks {
     }
 }
 
-/// A point of an execution: an instruction, in one iteration of each loop and one chain of calls. It is a hash of
-/// that path.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Site(pub u64);
+macro_rules! path_hash {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub struct $name(pub u64);
 
-impl Site {
-    pub fn then(self, step: u64) -> Site {
-        let mut mixed = self.0.rotate_left(23) ^ step.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        Site(mixed ^ mixed >> 31)
-    }
+        impl $name {
+            pub fn then(self, step: u64) -> Self {
+                Self(mix(self.0, step))
+            }
 
-    pub fn named(self, name: &str) -> Site {
-        name.bytes().fold(self, |site, byte| site.then(byte.into()))
+            pub fn named(self, name: &str) -> Self {
+                name.bytes().fold(self, |hash, byte| hash.then(byte.into()))
+            }
+        }
+    };
+}
+
+fn mix(hash: u64, step: u64) -> u64 {
+    let mut mixed = hash.rotate_left(23) ^ step.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    mixed ^ mixed >> 31
+}
+
+path_hash! {
+    /// A point of an execution: an instruction, in one iteration of each loop and one chain of calls. It is a hash of
+    /// that path.
+    Site
+}
+
+path_hash! {
+    /// A hash of what something says, which is the same on both sides.
+    Key
+}
+
+impl Key {
+    pub fn of(name: &str) -> Self {
+        Self::default().named(name)
     }
 }
 
@@ -60,12 +84,12 @@ pub enum Part {
 pub enum Input {
     Argument {
         index: u32,
-        lane: u32,
+        scalar: u32,
         part: Part,
     },
     /// Of a position in the list: a variadic argument.
     VarArg {
-        lane: u32,
+        scalar: u32,
         part: Part,
     },
     VarArgCount,
@@ -103,7 +127,7 @@ pub enum Input {
     Padding(u32),
     /// Of a call's token.
     CallResult {
-        lane: u32,
+        scalar: u32,
         part: Part,
     },
     CallAllocates,
@@ -136,7 +160,7 @@ pub enum Input {
         slot: u32,
     },
     /// A function without semantics, such as `sin`.
-    Opaque(Site),
+    Opaque(Key),
 }
 
 /// What one side decides for itself.

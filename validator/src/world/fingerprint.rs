@@ -1,12 +1,12 @@
 //! Comparing constants across modules.
 
-use crate::term::Site;
+use crate::term::Key;
 use gepard_ir::{ConstId, ConstKind, Module, Op, Type, TypeId};
 use rustc_hash::FxHashMap;
 
 /// A hash that is the same for constants of two modules that are spelled alike, up to the names of types and the
 /// ways to write zero.
-pub fn fingerprint(module: &Module, root: ConstId) -> Site {
+pub fn fingerprint(module: &Module, root: ConstId) -> Key {
     let mut hasher = Fingerprints { module, wholes: FxHashMap::default(), types: FxHashMap::default() };
     let mut pending = vec![root];
     while let Some(&id) = pending.last() {
@@ -39,20 +39,20 @@ pub fn parts_of(kind: &ConstKind) -> &[ConstId] {
 struct Fingerprints<'m> {
     module: &'m Module,
     /// Of the constants that have parts. The others are too many to keep, and cheap.
-    wholes: FxHashMap<ConstId, Site>,
-    types: FxHashMap<TypeId, Site>,
+    wholes: FxHashMap<ConstId, Key>,
+    types: FxHashMap<TypeId, Key>,
 }
 
 impl Fingerprints<'_> {
-    fn of(&mut self, id: ConstId) -> Site {
+    fn of(&mut self, id: ConstId) -> Key {
         self.wholes.get(&id).copied().unwrap_or_else(|| self.compute(id))
     }
 
-    fn of_type(&mut self, ty: TypeId) -> Site {
+    fn of_type(&mut self, ty: TypeId) -> Key {
         type_fingerprint(self.module, ty, &mut self.types)
     }
 
-    fn of_zero(&mut self, id: ConstId) -> Site {
+    fn of_zero(&mut self, id: ConstId) -> Key {
         self.of_type(self.module.consts[id].ty).named("Zero")
     }
 
@@ -65,7 +65,7 @@ impl Fingerprints<'_> {
         }
     }
 
-    fn compute(&mut self, id: ConstId) -> Site {
+    fn compute(&mut self, id: ConstId) -> Key {
         if self.is_zero(id) {
             return self.of_zero(id);
         }
@@ -89,17 +89,17 @@ impl Fingerprints<'_> {
     }
 }
 
-fn type_fingerprint(module: &Module, ty: TypeId, done: &mut FxHashMap<TypeId, Site>) -> Site {
+fn type_fingerprint(module: &Module, ty: TypeId, done: &mut FxHashMap<TypeId, Key>) -> Key {
     if let Some(&known) = done.get(&ty) {
         return known;
     }
     let mut of = |ty: TypeId| type_fingerprint(module, ty, done);
     let hash = match &module.types[ty] {
         Type::Struct { fields, packed, .. } => {
-            fields.iter().fold(Site(u64::from(*packed)), |hash, &field| hash.then(of(field).0))
+            fields.iter().fold(Key(u64::from(*packed)), |hash, &field| hash.then(of(field).0))
         }
         Type::Array { element, len } => of(*element).named("array").then(*len),
-        _ => Site::default().named(&module.type_text(ty)),
+        _ => Key::of(&module.type_text(ty)),
     };
     let hash = hash.then(module.layout.alloc_size(&module.types, ty).unwrap_or(0));
     done.insert(ty, hash);

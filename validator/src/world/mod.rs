@@ -9,7 +9,6 @@ mod model;
 mod names;
 mod pair;
 mod reach;
-mod revision;
 mod sampler;
 mod space;
 mod undef;
@@ -19,15 +18,15 @@ pub use fingerprint::fingerprint;
 pub use meter::{EVALUATING, Exhausted, MILLISECOND, Meter, Work, evaluation_cost, folding_cost};
 pub use model::Model;
 pub use pair::{Pair, Scope, SharedGlobal};
-pub use reach::type_members;
-pub use revision::Revision;
+pub use reach::{calls_reserved, type_members};
 pub use sampler::Sampler;
 pub use space::{Extent, Space};
 pub use undef::Trail;
-pub use usage::{Usage, definition, is_local};
+pub use usage::{Usage, definition, is_local, is_transfer};
 
 use crate::Side;
 use crate::term::{Choice, Graph, Input, Site, Symbol, TRUE, Term};
+use crate::value::{Scalar, origin};
 use gepard_ir::ApInt;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -51,6 +50,13 @@ pub mod block {
     pub const WILD: u64 = 0xfffe;
     /// The tag of a byte that was stored as a number.
     pub const NUMBER: u64 = 0xffff;
+}
+
+/// An object that existed before the run.
+#[derive(Clone, Copy)]
+pub struct Object {
+    pub block: Term,
+    pub extent: Extent,
 }
 
 pub struct World<'a> {
@@ -83,27 +89,33 @@ impl Drop for World<'_> {
 
 impl<'a> World<'a> {
     pub fn symbolic(pair: &'a Pair<'a>) -> Self {
-        let (touched, resolved, trails, named, shown, paid, axiom_terms) = Default::default();
         Self {
             g: Graph::new(),
             pair,
             model: None,
             fixed_source: false,
             is_coarse: false,
-            touched,
-            resolved,
-            trails,
-            named,
-            shown,
-            paid,
-            axiom_terms,
+            touched: RefCell::default(),
+            resolved: RefCell::default(),
+            trails: RefCell::default(),
+            named: RefCell::default(),
+            shown: RefCell::default(),
+            paid: Cell::new(0),
+            axiom_terms: Cell::new(0),
         }
     }
 
-    /// The model decides the inputs and the target's choices, and with `fixed_source` the source's too.
-    pub fn concrete(pair: &'a Pair<'a>, model: &'a Model, fixed_source: bool) -> Self {
+    /// The model decides the inputs and the target's choices.
+    pub fn concrete(pair: &'a Pair<'a>, model: &'a Model) -> Self {
         let mut world = Self::symbolic(pair);
-        (world.model, world.fixed_source) = (Some(model), fixed_source);
+        world.model = Some(model);
+        world
+    }
+
+    /// The model decides the source's choices too.
+    pub fn wholly_concrete(pair: &'a Pair<'a>, model: &'a Model) -> Self {
+        let mut world = Self::concrete(pair, model);
+        world.fixed_source = true;
         world
     }
 
@@ -162,6 +174,11 @@ impl<'a> World<'a> {
 
     pub fn block(&self, number: u64) -> Term {
         self.g.int(block::BITS, number)
+    }
+
+    pub fn pointer(&self, block: u64, offset: Term, poison: Term) -> Scalar {
+        let origin = self.g.int(origin::BITS, if block == block::WILD { origin::UNKNOWN } else { origin::NONE });
+        Scalar { bits: offset, poison, block: self.block(block), origin }
     }
 
     /// A small number by which to show one of the caller's blocks.
@@ -279,10 +296,11 @@ impl<'a> World<'a> {
             resolved.push(address);
         }
         if let Some((model, value)) = self.model.zip(self.g.value(address)) {
-            let holds = |(block, extent): &(Term, Extent)| {
+            let holds = |Object { block, extent }: &Object| {
                 extent.holds(&self.g, address) == TRUE && self.g.active_bits(*block) <= block::INPUT_BITS
             };
-            if let Some(block) = self.outer_objects().into_iter().find(holds).and_then(|object| self.g.value(object.0))
+            if let Some(block) =
+                self.outer_objects().into_iter().find(holds).and_then(|object| self.g.value(object.block))
             {
                 model.set(Symbol::Input(Input::Owner), &[&value], block.zext(block::INPUT_BITS));
             }
@@ -290,12 +308,16 @@ impl<'a> World<'a> {
         self.input_block(Input::Owner, &[address])
     }
 
-    /// The objects that existed before the run and that it met, each with its block.
-    pub fn outer_objects(&self) -> Vec<(Term, Extent)> {
+    /// The objects that existed before the run and that it met.
+    pub fn outer_objects(&self) -> Vec<Object> {
         self.pay();
-        let globals = self.pair.globals.iter().map(|global| (self.block(global.block), self.global_extent(global)));
+        let globals = self
+            .pair
+            .globals
+            .iter()
+            .map(|global| Object { block: self.block(global.block), extent: self.global_extent(global) });
         let touched = self.touched.borrow();
-        globals.chain(touched.iter().map(|&block| (block, self.anonymous_extent(block)))).collect()
+        globals.chain(touched.iter().map(|&block| Object { block, extent: self.anonymous_extent(block) })).collect()
     }
 
     /// Stands for all the objects that neither side touches: no allocation may overlap them either.
@@ -315,11 +337,11 @@ impl<'a> World<'a> {
         // Pairs are many. Leaving some out can only admit a counterexample, and its replay has them all.
         let paired = if self.is_concrete() { objects.len() } else { self.pair.globals.len() + MAX_PAIRED_OBJECTS };
         let mut axioms = Vec::new();
-        for (index, &(block, extent)) in objects.iter().enumerate() {
+        for (index, &Object { block, extent }) in objects.iter().enumerate() {
             self.pay();
             axioms.push(extent.fits(g));
-            for &(other, other_extent) in objects[..index].iter().filter(|_| index < paired) {
-                axioms.push(g.or(g.eq(block, other), extent.apart(g, other_extent)));
+            for other in objects[..index].iter().filter(|_| index < paired) {
+                axioms.push(g.or(g.eq(block, other.block), extent.apart(g, other.extent)));
             }
         }
         axioms
@@ -330,7 +352,7 @@ impl<'a> World<'a> {
         let (g, mut axioms) = (&self.g, Vec::new());
         for &address in self.resolved.borrow().iter() {
             let owner = self.input_block(Input::Owner, &[address]);
-            for (block, extent) in self.outer_objects() {
+            for Object { block, extent } in self.outer_objects() {
                 let visible = g.ult(block, self.block(block::FIRST_HIDDEN));
                 axioms.push(g.implies(g.and(visible, extent.holds(g, address)), g.eq(owner, block)));
             }

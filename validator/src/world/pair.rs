@@ -47,8 +47,8 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn following(follow_calls: bool) -> Self {
-        Self { follow_calls, earlier: None }
+    pub fn following() -> Self {
+        Self { follow_calls: true, earlier: None }
     }
 }
 
@@ -97,7 +97,7 @@ impl<'a> Pair<'a> {
     ) -> Result<Self, Unsupported> {
         let refuse = |construct: String| Err(Unsupported::new(construct, Side::Target, 0));
         let root = modules[0].globals[roots[0]].function();
-        let spaces = match Spaces::new(modules, root.is_some_and(|root| root.attributes.has("null_pointer_is_valid"))) {
+        let spaces = match Spaces::new(modules, root) {
             Ok(spaces) => spaces,
             Err(construct) => return refuse(construct),
         };
@@ -108,7 +108,7 @@ impl<'a> Pair<'a> {
         let reach = [0, 1].map(|side| {
             let functions: Vec<GlobalId> =
                 scope.earlier.iter().flatten().chain([&roots]).map(|ids| ids[side]).collect();
-            Reach::new(modules[side], &functions, scope.follow_calls)
+            Reach::new(modules[side], &functions, |id| scope.follow_calls || functions.contains(&id))
         });
         let mut pair = Self {
             modules,
@@ -251,6 +251,10 @@ impl<'a> Pair<'a> {
 
     pub fn visible_globals(&self) -> &[SharedGlobal] {
         &self.globals[..self.first_anonymous as usize - 1]
+    }
+
+    pub fn hidden_globals(&self) -> &[SharedGlobal] {
+        &self.globals[self.first_anonymous as usize - 1..]
     }
 
     pub fn global_at(&self, number: u64) -> Option<&SharedGlobal> {

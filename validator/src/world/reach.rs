@@ -3,8 +3,8 @@
 use super::usage::{definition, walk_constants};
 use cranelift_entity::EntitySet;
 use gepard_ir::{
-    ApInt, AtomicOrdering, ConstId, ConstKind, Function, GlobalId, GlobalKind, Inst, MdNode, Metadata, Module, Op,
-    SpecialOperand, Type, TypeId, Value,
+    ApInt, AtomicOrdering, AttributeKind, ConstId, ConstKind, Function, GlobalId, GlobalKind, Inst, Intrinsic, MdNode,
+    Metadata, MetadataKind, Module, Op, SpecialOperand, Type, TypeId, Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -35,17 +35,21 @@ pub fn type_members(module: &Module, identifier: &Metadata) -> Vec<(GlobalId, u6
         MdNode::Specialized { .. } => None,
     };
     let attachments = module.order.iter().flat_map(|&id| module.globals[id].metadata.iter().map(move |it| (id, it)));
-    attachments.filter(|(_, it)| it.kind == "type").filter_map(|(id, it)| Some((id, offset(it.node)?))).collect()
+    attachments
+        .filter(|(_, it)| it.kind == MetadataKind::Type)
+        .filter_map(|(id, it)| Some((id, offset(it.node)?)))
+        .collect()
 }
 
 impl Reach {
-    pub fn new(module: &Module, roots: &[GlobalId], follow_calls: bool) -> Self {
+    /// `is_run` tells which bodies count.
+    pub fn new(module: &Module, roots: &[GlobalId], is_run: impl Fn(GlobalId) -> bool) -> Self {
         let (mut reach, mut seen, mut pending) = (Self::default(), EntitySet::new(), roots.to_vec());
         let mut expanded = FxHashSet::default();
         while let Some(id) = pending.pop() {
             let mut constants: Vec<_> = definition(&module.globals[id].kind).into_iter().collect();
             let mut found = Vec::new();
-            if let Some(function) = module.globals[id].function().filter(|_| roots.contains(&id) || follow_calls) {
+            if let Some(function) = module.globals[id].function().filter(|_| is_run(id)) {
                 reach.scan(module, function, &mut constants, &mut found);
             }
             walk_constants(module, constants, &mut seen, |kind| match kind {
@@ -61,38 +65,41 @@ impl Reach {
         }
         reach.globals.retain(|&id| {
             let global = &module.globals[id];
-            !matches!(global.kind, GlobalKind::Alias { .. }) && !global.name.starts_with("llvm.")
+            !matches!(global.kind, GlobalKind::Alias { .. }) && !global.is_reserved()
         });
         reach
     }
 
     fn scan(&mut self, module: &Module, function: &Function, constants: &mut Vec<ConstId>, found: &mut Vec<GlobalId>) {
-        let promised = function.params.iter().filter(|it| !function.is_declaration() && it.attributes.has("noalias"));
+        let promised =
+            function.params.iter().filter(|it| !function.is_declaration() && it.attributes.has(AttributeKind::NoAlias));
         let noalias_params = promised.count();
         self.noalias_params += noalias_params;
         for (_, inst) in function.instructions() {
             for operand in &inst.operands {
                 match *operand {
                     Value::Const(id) => constants.push(id),
-                    Value::Special(index) if calls(module, inst, |name| name.contains("type.")) => {
+                    Value::Special(index) if module.intrinsic(inst).is_some_and(names_type) => {
                         if let SpecialOperand::Metadata(identifier) = &function.special_operands[index as usize] {
-                            found.extend(type_members(module, identifier).into_iter().map(|member| member.0));
+                            found.extend(type_members(module, identifier).into_iter().map(|(id, _)| id));
                         }
                     }
                     _ => {}
                 }
             }
-            for attachment in inst.metadata.iter().filter(|attachment| attachment.kind == "callees") {
+            for attachment in inst.metadata.iter().filter(|attachment| attachment.kind == MetadataKind::Callees) {
                 constants.extend(module.metadata[attachment.node].operands().filter_map(|operand| match operand {
                     Metadata::Const(id) => Some(*id),
                     _ => None,
                 }));
             }
-            if let Some(call) = inst.op.call().filter(|_| !calls(module, inst, |name| name.starts_with("llvm."))) {
-                let is_tag = |kind: &str| matches!(kind, "tbaa" | "alias.scope" | "noalias");
+            if let Some(call) = inst.op.call().filter(|_| !calls_reserved(module, inst)) {
+                let is_tag = |kind: &MetadataKind| {
+                    matches!(kind, MetadataKind::Tbaa | MetadataKind::AliasScope | MetadataKind::NoAlias)
+                };
                 self.restricts_callees |= noalias_params > 0
                     || inst.metadata.iter().any(|attachment| is_tag(&attachment.kind))
-                    || call.args.iter().any(|attributes| attributes.has("noalias"));
+                    || call.args.iter().any(|attributes| attributes.has(AttributeKind::NoAlias));
             }
             let (access, accessed) = match &inst.op {
                 Op::Load(access) => (access, inst.ty),
@@ -106,13 +113,15 @@ impl Reach {
     }
 }
 
-/// Whether the instruction calls a function by a name that `accepts` takes.
-pub fn calls(module: &Module, inst: &Inst, accepts: impl Fn(&str) -> bool) -> bool {
-    let callee = match inst.operands.first().filter(|_| inst.op.call().is_some()) {
-        Some(Value::Const(id)) => &module.consts[*id].kind,
-        _ => return false,
-    };
-    matches!(callee, ConstKind::Global(global) if accepts(&module.globals[*global].name))
+/// Whether the instruction calls an intrinsic, known or not.
+pub fn calls_reserved(module: &Module, inst: &Inst) -> bool {
+    module.callee(inst).is_some_and(|callee| module.globals[callee].is_reserved())
+}
+
+/// Whether an argument of the intrinsic is a type identifier.
+fn names_type(intrinsic: Intrinsic) -> bool {
+    use Intrinsic::{PublicTypeTest, TypeCheckedLoad, TypeCheckedLoadRelative, TypeTest};
+    matches!(intrinsic, TypeTest | PublicTypeTest | TypeCheckedLoad | TypeCheckedLoadRelative)
 }
 
 fn packs_lanes(module: &Module, ty: TypeId, depth: u32) -> bool {

@@ -1,7 +1,7 @@
 //! Test inputs: boundary values, the programs' own constants, and pointers into objects that exist.
 
 use super::{Pair, block};
-use crate::term::{Choice, Format, Input, Part, Site, Symbol};
+use crate::term::{Choice, Format, Input, Key, Part, Symbol};
 use gepard_ir::ApInt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -20,7 +20,7 @@ pub struct Sampler {
 }
 
 /// A stream of pseudo-random numbers.
-struct Dice(Site);
+struct Dice(Key);
 
 impl Dice {
     fn next(&mut self) -> u64 {
@@ -65,7 +65,7 @@ impl Sampler {
     fn dice(&self, key: impl Hash) -> Dice {
         let mut hasher = rustc_hash::FxHasher::default();
         key.hash(&mut hasher);
-        Dice(Site(hasher.finish()).then(self.seed))
+        Dice(Key(hasher.finish()).then(self.seed))
     }
 
     pub fn sample(&self, symbol: Symbol, width: u32, args: &[&ApInt]) -> ApInt {

@@ -3,7 +3,7 @@
 
 use crate::term::{Graph, Signedness, Term};
 use crate::value::origin;
-use gepard_ir::{Module, Type};
+use gepard_ir::{AttributeKind, Function, Module, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Space {
@@ -18,8 +18,9 @@ pub struct Space {
 pub struct Spaces(Vec<(u32, Space)>);
 
 impl Spaces {
-    /// The error names what has no semantics.
-    pub fn new(modules: [&Module; 2], null_is_valid: bool) -> Result<Self, String> {
+    /// For a run of the function `root`. The error names what has no semantics.
+    pub fn new(modules: [&Module; 2], root: Option<&Function>) -> Result<Self, String> {
+        let null_is_valid = root.is_some_and(|root| root.attributes.has(AttributeKind::NullPointerIsValid));
         let types = modules.iter().flat_map(|module| module.types.iter());
         let pointers = types.filter_map(|(_, ty)| if let Type::Ptr(number) = ty { Some(*number) } else { None });
         let globals = modules.iter().flat_map(|module| module.globals.values().map(|global| global.address_space));

@@ -2,30 +2,30 @@
 //! Each use renames them, so two uses are independent; observing the value turns them into choices of its side.
 
 use super::World;
-use crate::term::{Choice, FALSE, Facts, Kind, Mentions, Site, Symbol, TRUE, Term};
+use crate::term::{Choice, FALSE, Facts, Key, Kind, Mentions, Site, Symbol, TRUE, Term};
 use crate::value::{Scalar, Value};
 use gepard_ir::ApInt;
 
 /// Where one use of undef came from and which instructions it passed. It only guides guesses.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Trail {
-    /// The same on both sides for one lane of one argument.
-    pub root: Site,
+    /// The same on both sides for one scalar of one argument.
+    pub root: Key,
     /// The steps in order.
-    pub path: Site,
+    pub path: Key,
     /// The steps as a Bloom filter.
     pub steps: u128,
     pub is_argument: bool,
 }
 
 impl Trail {
-    pub fn root_of_argument(index: u32, lane: u32) -> Site {
-        Site(index.into()).then(lane.into())
+    pub fn root_of_argument(index: u32, scalar: u32) -> Key {
+        Key(index.into()).then(scalar.into())
     }
 }
 
 impl World<'_> {
-    pub fn undef(&self, side: crate::Side, site: Site, root: Site, width: u32) -> Term {
+    pub fn undef(&self, side: crate::Side, site: Site, root: Key, width: u32) -> Term {
         self.trails.borrow_mut().insert(site, Trail { root, path: root, steps: 0, is_argument: false });
         self.g.apply(Symbol::Undef(side, site), width, &[])
     }
@@ -52,12 +52,8 @@ impl World<'_> {
         self.g.cone_mentioning(&[term], Mentions::UNDEF).into_iter().any(is_argument)
     }
 
-    pub fn mark_as_argument(&self, root: Site) {
-        self.trails
-            .borrow_mut()
-            .values_mut()
-            .filter(|trail| trail.root == root)
-            .for_each(|trail| trail.is_argument = true);
+    pub fn mark_as_argument(&self, site: Site) {
+        self.trails.borrow_mut().entry(site).or_default().is_argument = true;
     }
 
     fn map_undef(&self, value: &[Scalar], mut replace: impl FnMut(crate::Side, Site, u32) -> Term) -> Value {
@@ -73,7 +69,7 @@ impl World<'_> {
     }
 
     /// The value as the use at `at` sees it. `steps` describe the use in words that both sides share.
-    pub fn use_value(&self, value: &[Scalar], at: Site, steps: &[Site]) -> Value {
+    pub fn use_value(&self, value: &[Scalar], at: Site, steps: &[Key]) -> Value {
         self.map_undef(value, |side, site, width| {
             let (renamed, mut trail) = (site.then(at.0), self.trail(site));
             for step in steps {

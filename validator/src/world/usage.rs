@@ -1,10 +1,9 @@
 //! How a module uses its globals, which says what code outside it can do to them.
 
 use super::fingerprint::{fingerprint, parts_of};
-use super::reach::calls;
-use crate::term::Site;
+use crate::term::Key;
 use cranelift_entity::EntitySet;
-use gepard_ir::{ConstId, ConstKind, Function, GlobalId, GlobalKind, Linkage, Module, Op, Value};
+use gepard_ir::{ConstId, ConstKind, Function, GlobalId, GlobalKind, Intrinsic, Linkage, Module, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Usage {
@@ -14,7 +13,7 @@ pub struct Usage {
     address_taken: FxHashSet<GlobalId>,
     stored: FxHashSet<GlobalId>,
     /// The fingerprint of each initializer, and of what each alias stands for.
-    contents: FxHashMap<GlobalId, Site>,
+    contents: FxHashMap<GlobalId, Key>,
 }
 
 impl Usage {
@@ -45,9 +44,7 @@ impl Usage {
 
     fn scan(&mut self, module: &Module, function: &Function, seen: &mut EntitySet<ConstId>) {
         for (_, inst) in function.instructions() {
-            let transfers = calls(module, inst, |name| {
-                ["llvm.memcpy.", "llvm.memmove.", "llvm.memset."].iter().any(|prefix| name.starts_with(prefix))
-            });
+            let transfers = module.intrinsic(inst).is_some_and(is_transfer);
             for (position, &operand) in inst.operands.iter().enumerate() {
                 let root = underlying_global(module, function, operand);
                 match (root, &inst.op, position) {
@@ -72,7 +69,11 @@ impl Usage {
         self.names.get(name).copied()
     }
 
-    pub fn contents(&self, id: GlobalId) -> Option<Site> {
+    pub fn has_constructors(&self) -> bool {
+        self.find("llvm.global_ctors").is_some()
+    }
+
+    pub fn contents(&self, id: GlobalId) -> Option<Key> {
         self.contents.get(&id).copied()
     }
 
@@ -96,6 +97,12 @@ impl Usage {
                 || (self.is_hidden(module, id) && !self.stored.contains(&id) && !variable.externally_initialized)
         })
     }
+}
+
+/// Whether the intrinsic writes through its first argument, reads through its second, and keeps neither.
+pub fn is_transfer(intrinsic: Intrinsic) -> bool {
+    use Intrinsic::{MemCpy, MemCpyInline, MemMove, MemSet, MemSetInline};
+    matches!(intrinsic, MemCpy | MemCpyInline | MemMove | MemSet | MemSetInline)
 }
 
 pub fn is_local(linkage: Linkage) -> bool {

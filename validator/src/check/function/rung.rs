@@ -12,10 +12,11 @@ use crate::solver::{Query, Solution, Solver};
 use crate::term::{Choice, FALSE, Facts, Input, Mentions, Part, Symbol, TRUE, Term};
 use crate::world::{Model, Pair, Sampler, Trail, World};
 use crate::{Options, Reason, Side};
-use gepard_ir::{Cfg, Loops, Region};
+use gepard_ir::{AttributeKind, Cfg, Loops, Region};
 
 /// The bounds that are tried in turn while they stay cheap.
 const BOUNDS: [u32; 5] = [2, 5, 9, 17, 65];
+const HASTY_BOUND: u32 = 9;
 /// From this many instructions on, a function without loops is cut up too.
 const LARGE_FUNCTION: usize = 60;
 
@@ -34,6 +35,20 @@ enum Purpose {
     Defined,
     /// The pair holds without undef inputs.
     Undef,
+}
+
+struct Attempt {
+    decision: Decision,
+    /// Whether the bound cut some path of the encoding.
+    is_cut_short: bool,
+}
+
+/// The decision for inputs that are not undef, and the bound that it was reached with.
+struct Depth {
+    decision: Decision,
+    unroll: u32,
+    /// Whether no run ended within the first bound.
+    was_needed: bool,
 }
 
 /// Scales a limit on the size of an encoding with the budget, as far as memory allows.
@@ -109,84 +124,103 @@ impl Rung<'_> {
 
     fn unroll(&mut self, rules: Relaxed) -> Decision {
         self.solver.start(self.budget_ms);
-        let (mut settings, full) = (self.settings(rules), self.solver.budget);
-        let (first, mut was_vacuous) = (settings.clone(), false);
-        let (mut decision, mut loops) = self.attempt(&settings, Purpose::Defined);
-        if loops && matches!(decision, Decision::Holds { bound: Some(_), .. } | Decision::Unknown(_)) {
-            if let Some(refutation) = self.run_long(&settings) {
+        let (first, whole_budget) = (self.settings(rules), self.solver.budget);
+        let Attempt { decision, is_cut_short } = self.attempt(&first, Purpose::Defined);
+        let mut depth = Depth { decision, unroll: first.unroll, was_needed: false };
+        if is_cut_short && matches!(depth.decision, Decision::Holds { bound: Some(_), .. } | Decision::Unknown(_)) {
+            if let Some(refutation) = self.run_long(&first) {
                 return Decision::Refuted(Box::new(refutation));
             }
-            let deepest = if self.is_hasty() { BOUNDS[2] } else { u32::MAX };
-            for unroll in BOUNDS.into_iter().filter(|&bound| bound > first.unroll && bound <= deepest) {
-                let vacuous = matches!(&decision, Decision::Unknown(Reason::NoRunEnds));
-                if !loops
-                    || self.solver.budget < full / 2
-                    || !(vacuous || matches!(decision, Decision::Holds { bound: Some(_), .. }))
-                {
-                    break;
+            self.deepen(&mut depth, &first, whole_budget);
+        }
+        self.add_undef(depth, &first, whole_budget)
+    }
+
+    /// Tries larger bounds while they stay cheap, or while no run ends within them.
+    fn deepen(&mut self, depth: &mut Depth, first: &Settings, whole_budget: u64) {
+        let deepest = if self.is_hasty() { HASTY_BOUND } else { u32::MAX };
+        for unroll in BOUNDS.into_iter().filter(|&bound| bound > first.unroll && bound <= deepest) {
+            if self.solver.budget < whole_budget / 2 {
+                return;
+            }
+            let deeper = Settings { unroll, ..first.clone() };
+            let attempt = match depth.decision {
+                Decision::Unknown(Reason::NoRunEnds) => {
+                    depth.was_needed = true;
+                    self.attempt(&deeper, Purpose::Defined)
                 }
-                was_vacuous |= vacuous;
-                // Going deeper is a bonus.
-                let kept = if vacuous { 0 } else { self.solver.budget - self.solver.budget / 8 };
-                self.solver.budget -= kept;
-                let max_terms = if vacuous { first.max_terms } else { scaled(self.budget_ms, 3, 4000) as usize };
-                let found = self.attempt(&Settings { unroll, max_terms, ..first.clone() }, Purpose::Defined);
-                let deeper = Settings { unroll, ..first.clone() };
-                self.solver.budget += kept;
-                if matches!(found.0, Decision::Unknown(_)) && !vacuous {
-                    break;
-                }
-                ((decision, loops), settings) = (found, deeper);
+                Decision::Holds { bound: Some(_), .. } => match self.attempt_as_bonus(deeper) {
+                    Attempt { decision: Decision::Unknown(_), .. } => return,
+                    attempt => attempt,
+                },
+                _ => return,
+            };
+            depth.decision = attempt.decision;
+            depth.unroll = unroll;
+            if !attempt.is_cut_short {
+                return;
             }
         }
-        let undecided_by_tests = self.options.test_only && matches!(decision, Decision::Unknown(_));
-        if !(matches!(decision, Decision::Holds { .. }) || undecided_by_tests) || !self.has_undef_inputs() {
-            return decision;
+    }
+
+    /// With a small share of the budget and of the terms.
+    fn attempt_as_bonus(&mut self, settings: Settings) -> Attempt {
+        let kept = self.solver.budget - self.solver.budget / 8;
+        self.solver.budget -= kept;
+        let max_terms = scaled(self.budget_ms, 3, 4000) as usize;
+        let attempt = self.attempt(&Settings { max_terms, ..settings }, Purpose::Defined);
+        self.solver.budget += kept;
+        attempt
+    }
+
+    /// Carries a decision over to undef inputs, which get a budget of their own.
+    fn add_undef(&mut self, depth: Depth, first: &Settings, whole_budget: u64) -> Decision {
+        let passed_tests = self.options.test_only && matches!(depth.decision, Decision::Unknown(_));
+        if !(matches!(depth.decision, Decision::Holds { .. }) || passed_tests) || !self.has_undef_inputs() {
+            return depth.decision;
         }
-        // Undef gets a budget of its own, and a bound that is only a bonus is not asked of it again.
-        let bounded = matches!(decision, Decision::Holds { bound: Some(_), .. });
-        let mut bounds = vec![settings.unroll, first.unroll];
-        bounds.dedup();
         let mut failure = Reason::OutOfWork;
-        for unroll in bounds
-            .into_iter()
-            .skip(usize::from(bounded && settings.unroll > first.unroll && !was_vacuous && self.is_hasty()))
-        {
-            self.solver.budget = full;
-            match self.attempt(&Settings { undef_inputs: true, unroll, ..first.clone() }, Purpose::Undef).0 {
-                Decision::Holds { .. } if unroll == settings.unroll => return decision,
+        for unroll in self.bounds_for_undef(&depth, first.unroll) {
+            self.solver.budget = whole_budget;
+            match self.attempt(&Settings { undef_inputs: true, unroll, ..first.clone() }, Purpose::Undef).decision {
+                Decision::Holds { .. } if unroll == depth.unroll => return depth.decision,
                 Decision::Holds { .. } => return Decision::Holds { bound: Some(unroll), source_always_ub: false },
-                Decision::Unknown(reason) if !undecided_by_tests => failure = reason,
+                Decision::Unknown(reason) if !passed_tests => failure = reason,
                 other => return other,
-            }
-            if was_vacuous {
-                break;
             }
         }
         Decision::Unknown(Reason::UndefInputs(Box::new(failure)))
     }
 
-    fn has_undef_inputs(&self) -> bool {
-        let params = self.pair.function(Side::Source).map_or(&[][..], |function| &function.params);
-        self.options.undef_inputs && params.iter().any(|param| !param.attributes.has("noundef"))
+    /// In the order in which they are tried. In haste, a bound that was only a bonus is not asked for again.
+    fn bounds_for_undef(&self, depth: &Depth, first: u32) -> Vec<u32> {
+        if depth.unroll == first || depth.was_needed {
+            return vec![depth.unroll];
+        }
+        let is_bounded = matches!(depth.decision, Decision::Holds { bound: Some(_), .. });
+        if is_bounded && self.is_hasty() { vec![first] } else { vec![depth.unroll, first] }
     }
 
-    /// Also returns whether the bound cut some path of the encoding.
-    fn attempt(&mut self, settings: &Settings, purpose: Purpose) -> (Decision, bool) {
+    fn has_undef_inputs(&self) -> bool {
+        let params = self.pair.function(Side::Source).map_or(&[][..], |function| &function.params);
+        self.options.undef_inputs && params.iter().any(|param| !param.attributes.has(AttributeKind::NoUndef))
+    }
+
+    fn attempt(&mut self, settings: &Settings, purpose: Purpose) -> Attempt {
         let world = World::symbolic(self.pair);
         // Something is left for long runs and for undef.
         let left = self.pair.meter.left();
-        let outcome = with_runs(&world, &Settings { max_work: left - left / 8, ..settings.clone() }, |runs| {
-            let loops = world.g.or(runs.source.exceeded, runs.target.exceeded) != FALSE;
-
-            (self.judge(runs, settings, purpose), loops)
+        let attempt = with_runs(&world, &Settings { max_work: left - left / 8, ..settings.clone() }, |runs| Attempt {
+            is_cut_short: world.g.or(runs.source.ledger.exceeded, runs.target.ledger.exceeded) != FALSE,
+            decision: self.judge(runs, settings, purpose),
         });
-        match outcome {
-            Ok(outcome) => outcome,
-            Err(Stop::Unsupported(construct)) => (Decision::Unsupported(construct), false),
-            Err(Stop::OutOfWork) => (Decision::Unknown(Reason::OutOfWork), true),
-            Err(_) => (Decision::Unknown(Reason::TooLarge), true),
-        }
+        attempt.unwrap_or_else(|stop| match stop {
+            Stop::Unsupported(construct) => Attempt { decision: Decision::Unsupported(construct), is_cut_short: false },
+            Stop::OutOfWork => Attempt { decision: Decision::Unknown(Reason::OutOfWork), is_cut_short: true },
+            Stop::TooLarge | Stop::BeyondInduction | Stop::Undefined => {
+                Attempt { decision: Decision::Unknown(Reason::TooLarge), is_cut_short: true }
+            }
+        })
     }
 
     fn judge(&mut self, runs: &Runs, settings: &Settings, purpose: Purpose) -> Decision {
@@ -215,18 +249,11 @@ impl Rung<'_> {
                 (Found::Nothing(reason), None) => return Decision::Unknown(reason),
             };
             match replay(self.solver, self.pair, settings, &witness) {
-                Replay::Refutes => {
-                    let simplify = || {
-                        let mut simpler = simpler_witnesses(self.solver, &search, &witness).into_iter();
-                        simpler.find(|simpler| replay(self.solver, self.pair, settings, simpler) == Replay::Refutes)
-                    };
-                    let witness =
-                        runs.world.pair.meter.within(settings.max_work, simplify).ok().flatten().unwrap_or(witness);
-                    return Decision::Refuted(Box::new(Refutation { witness, settings: settings.clone() }));
-                }
+                Replay::Refutes => return Decision::Refuted(Box::new(self.simplest(&search, settings, witness))),
                 Replay::Doubtful(reason) if doubt.is_none() => {
                     doubt = Some(reason);
-                    search.excluded = g.any(runs.doubts().into_iter().map(|doubt| doubt.0).chain([search.excluded]));
+                    search.excluded =
+                        g.any(runs.doubts().into_iter().map(|doubt| doubt.applies).chain([search.excluded]));
                 }
                 Replay::Doubtful(reason) => {
                     return Decision::Unknown(Reason::Doubt(reason));
@@ -242,6 +269,17 @@ impl Rung<'_> {
             return Decision::Holds { bound: None, source_always_ub: false };
         }
         self.qualify(runs, &search, settings)
+    }
+
+    /// The refutation that is easiest to read, as far as the work that is left can find one.
+    fn simplest(&mut self, search: &Search, settings: &Settings, witness: Witness) -> Refutation {
+        let pair = self.pair;
+        let simplify = || {
+            let mut simpler = simpler_witnesses(self.solver, search, &witness).into_iter();
+            simpler.find(|simpler| replay(self.solver, pair, settings, simpler) == Replay::Refutes)
+        };
+        let simpler = pair.meter.within(settings.max_work, simplify).ok().flatten();
+        Refutation { witness: simpler.unwrap_or(witness), settings: settings.clone() }
     }
 
     /// Works out what a proof covers.
@@ -263,7 +301,8 @@ impl Rung<'_> {
                 Solution::Unknown => None,
             },
         };
-        let (defined, exceeded) = (g.not(runs.source.ub), g.or(runs.source.exceeded, runs.target.exceeded));
+        let (defined, exceeded) =
+            (g.not(runs.source.ledger.ub), g.or(runs.source.ledger.exceeded, runs.target.ledger.exceeded));
         let allowance = self.budget_ms / 8;
         if can_hold(g.and(defined, exceeded), allowance) == Some(false) {
             let allowance = if hasty { 0 } else { allowance };
@@ -300,15 +339,15 @@ impl Rung<'_> {
 /// source can take that value at each use.
 fn undef_adds_nothing(runs: &Runs, obligation: &Obligation) -> bool {
     let (world, g) = (runs.world, &runs.world.g);
-    let defined = Facts::new(g, g.not(runs.source.ub));
+    let defined = Facts::new(g, g.not(runs.source.ledger.ub));
     let cone = g.cone(&[obligation.holds]);
     let (mut roots, mut uses) = (Vec::new(), Vec::new());
     for &term in &cone {
         match g.symbol(term) {
-            Some(Symbol::Input(Input::Argument { index, lane, part: Part::Undef }))
+            Some(Symbol::Input(Input::Argument { index, scalar, part: Part::Undef }))
                 if defined.reduce(g, term) != FALSE =>
             {
-                roots.push(Trail::root_of_argument(index, lane));
+                roots.push(Trail::root_of_argument(index, scalar));
             }
             Some(Symbol::Choice(Side::Target, Choice::Undef, site)) => uses.push(world.trail(site).root),
             _ => {}

@@ -1,22 +1,25 @@
-//! Allocas, loads, stores and the memory intrinsics.
+//! Memory as a program may use it: each access is checked against its object, and against all that is promised.
 
-pub mod alias;
-pub mod tbaa;
-pub mod varargs;
+mod boundary;
+mod segment;
+mod stack;
+mod varargs;
 
+pub use boundary::Entered;
+pub use segment::KeptStores;
+
+use super::attributes::aliasing::{Aliasing, Tags};
+use super::attributes::promises::{Promises, Touch};
+use super::context::{Context, Exec};
+use super::memory::{Content, Location, Memory, Reader, Storage, Write};
+use super::plan::Instruction;
+use super::relax;
+use super::settings::Relaxed;
 use crate::Approximation;
-use crate::Side;
-use crate::semantics::access::alias::Tags;
-use crate::semantics::atomic::Atomically;
-use crate::semantics::attributes::claims::{attachment, number, tuple};
-use crate::semantics::control::Frame;
-use crate::semantics::control::call::CallSite;
-use crate::semantics::memory::{Content, Location, Reader, Request, Storage, Write};
-use crate::semantics::operations::Operation;
-use crate::semantics::{Exec, Machine, Relaxed};
-use crate::term::{FALSE, Signedness, Site, TRUE, Term};
-use crate::value::{Leaf, Scalar, Shape, Value};
-use gepard_ir::{Access, Inst, InstId, Metadata, ModRef, Op, TypeId};
+use crate::term::{FALSE, Key, TRUE, Term};
+use crate::value::{Leaf, Scalar, Shape, Value, origin};
+use gepard_ir::ModRef;
+use varargs::ArgumentList;
 
 /// One access to a range of bytes. It happens unless the size is zero.
 #[derive(Clone, Copy)]
@@ -27,83 +30,57 @@ pub struct Range {
     pub tags: Tags,
 }
 
-impl<'w> Machine<'w> {
-    /// A live block, where `succeeds` holds.
-    pub(in crate::semantics) fn allocate(&mut self, request: Request, succeeds: Term) -> Scalar {
-        let present = self.here(succeeds);
-        let pointer = self.out.memory.allocate(self.site, request, present);
-        // No pointer to the block exists on any other path.
-        self.out.memory.set_alive(pointer.block, if request.storage == Storage::Heap { present } else { TRUE }, true);
-        self.out.hazards |= Relaxed::UNINITIALIZED_LOAD;
-        pointer
+impl Range {
+    pub fn unaligned(size: Term, access: ModRef, tags: Tags) -> Self {
+        Self { size, align: 1, access, tags }
     }
+}
 
-    pub(in crate::semantics) fn alloca(&mut self, inst: &Inst, operation: &Operation, alive: bool) -> Exec<Value> {
-        let (g, space) = (self.g, self.space_of(inst.ty)?);
-        let width = self.out.memory.space(space).index_bits;
-        let Op::Alloca { ty, align, inalloca: false, swifterror: false } = inst.op else {
-            return self.unsupported("inalloca or swifterror");
-        };
-        let mut size = g.int(64, self.alloc_size(ty)?);
-        let mut too_large = FALSE;
-        if let Some(count) = operation.operands.first() {
-            let count = self.well_defined(count, "an alloca of poison or undef size")[0].bits;
-            too_large = g.or(
-                self.truncation_loses(false, count, 64),
-                g.mul_overflows(Signedness::Unsigned, size, g.zext(count, 64)),
-            );
-            size = g.mul(size, g.zext(count, 64));
+/// The place of an access that was checked.
+#[derive(Clone, Copy)]
+pub struct Granted {
+    pub at: Location,
+    /// Where a read from it gives poison.
+    pub is_unreadable: Term,
+}
+
+/// The alignment at `offset` from a place that has `align`.
+pub fn align_at(align: u64, offset: u64) -> u64 {
+    1 << (align | offset).trailing_zeros()
+}
+
+pub struct Monitor<'w> {
+    pub memory: Memory<'w>,
+    pub promises: Promises<'w>,
+    pub aliasing: Aliasing,
+    /// Each happens under its whole path condition.
+    volatile_reads: Vec<Touch>,
+    argument_lists: Vec<ArgumentList>,
+    /// In a segment of the source, the stores that the target makes.
+    kept_stores: Option<KeptStores>,
+}
+
+impl<'w> Monitor<'w> {
+    pub fn new(memory: Memory<'w>, promises: Promises<'w>) -> Self {
+        Self {
+            memory,
+            promises,
+            aliasing: Aliasing::default(),
+            volatile_reads: Vec::new(),
+            argument_lists: Vec::new(),
+            kept_stores: None,
         }
-        self.ub(g.or(too_large, self.truncation_loses(false, size, width - 1)), "an alloca is too large");
-        let size = g.zext(size, self.world.pair.pointer_bits);
-        let align = align.unwrap_or_else(|| self.module.layout.preferred_align(&self.module.types, ty));
-        let name = inst
-            .name
-            .as_ref()
-            .map_or_else(|| format!("alloca{}", self.out.memory.locals.len()), |name| format!("%{name}"));
-        let request = Request { name: &name, storage: Storage::Stack, size, align, space };
-        if alive {
-            return Ok([self.allocate(request, TRUE)].into());
-        }
-        self.out.hazards |= Relaxed::UNINITIALIZED_LOAD;
-        Ok([self.out.memory.allocate(self.site, request, self.guard)].into())
     }
 
-    pub(in crate::semantics) fn write(&mut self, at: Location, size: Term, align: u64, content: Content) {
-        let site = self.site.then(self.lane);
-        self.out.memory.write(Write { guard: self.guard, at, size, align, content, site });
-    }
-
-    pub(in crate::semantics) fn write_where(&mut self, condition: Term, at: Location, size: Term, content: Content) {
-        self.out.memory.write(Write { guard: self.here(condition), at, size, align: 1, content, site: self.site });
-    }
-
-    pub(in crate::semantics) fn reader(&self, tag: u64) -> Reader<'_> {
-        self.out.memory.reader(&self.facts, self.site.named("read").then(tag))
-    }
-
-    /// A stack slot may be read outside its lifetime, so it always is.
-    pub(in crate::semantics) fn is_dereferenceable(&self, pointer: Scalar, size: Term, writable: bool) -> Term {
-        let (g, memory) = (self.g, &self.out.memory);
-        let pointer = memory.resolve(&self.facts, pointer);
-        let alive = g.or(memory.is_alive(&self.facts, pointer.block), memory.is_storage(pointer.block, Storage::Stack));
-        g.all([
-            memory.in_bounds(pointer, size),
-            alive,
-            if writable { g.not(memory.is_read_only(pointer.block)) } else { TRUE },
-        ])
-    }
-
-    /// Checks an access. Returns its place, and whether a read from it gives poison.
-    pub(in crate::semantics) fn access(&mut self, pointer: Scalar, range: Range) -> (Location, Term) {
-        let g = self.g;
+    pub fn access(&mut self, cx: &mut Context, pointer: Scalar, range: Range) -> Granted {
+        let (g, memory) = (cx.g, &self.memory);
         let happens = g.not(g.is_zero(range.size));
-        let (settled, undefined) = self.definedness(&[pointer]);
-        self.ub(g.and(happens, undefined), "an access through a poison or undef pointer");
-        let pointer = Scalar::from_terms(&settled[0].terms().map(|term| self.facts.select(g, term)));
-        let (memory, writes) = (&self.out.memory, range.access == ModRef::WRITE);
-        let resolved = memory.resolve_range(&self.facts, pointer, range.size);
-        let dead = g.not(memory.is_alive(&self.facts, resolved.block));
+        let (settled, undefined) = cx.definedness(&[pointer]);
+        cx.ub(g.and(happens, undefined), "an access through a poison or undef pointer");
+        let pointer = Scalar::from_terms(&settled[0].terms().map(|term| cx.facts().select(g, term)));
+        let writes = range.access == ModRef::WRITE;
+        let resolved = memory.resolve_range(cx.facts(), pointer, range.size);
+        let dead = g.not(memory.is_alive(cx.facts(), resolved.block));
         let dead_slot = if writes { FALSE } else { g.and(dead, memory.is_storage(resolved.block, Storage::Stack)) };
         let faults = [
             (g.not(memory.in_bounds(resolved, range.size)), "an access outside the pointer's object"),
@@ -111,235 +88,160 @@ impl<'w> Machine<'w> {
             (if writes { memory.is_read_only(resolved.block) } else { FALSE }, "a write to constant memory"),
             (g.not(memory.is_aligned(pointer, range.align)), "a misaligned access"),
         ];
-        faults.into_iter().for_each(|(fault, what)| self.ub(g.and(happens, fault), what));
-        self.note_access_after_volatile(resolved.into(), range.size);
-        let unreadable = self.keep_promises(happens, resolved, range.size, range.access);
-        self.check_aliasing(happens, resolved, range.size, writes, range.tags);
-        (resolved.into(), g.or(dead_slot, unreadable))
+        faults.into_iter().for_each(|(fault, what)| cx.ub(g.and(happens, fault), what));
+        self.doubt_after_volatile(cx, resolved.into(), range.size);
+        let touch = Touch { happens, pointer: resolved, size: range.size, access: range.access };
+        let is_unreadable = self.keep_promises(cx, touch, range.tags);
+        Granted { at: resolved.into(), is_unreadable: g.or(dead_slot, is_unreadable) }
     }
 
-    /// The place behind a `byval` argument. Copying it is the caller's access.
-    pub(in crate::semantics) fn copied_by_value(&mut self, pointer: Scalar, size: Term, align: u64) -> Location {
-        self.doubt(self.g.not(self.out.memory.is_aligned(pointer, align)), Approximation::UnderalignedByval);
-        let resolved = self.out.memory.resolve(&self.facts, pointer);
-        self.note_access_after_volatile(resolved.into(), size);
-        self.check_aliasing(self.g.not(self.g.is_zero(size)), resolved, size, false, Tags::default());
-        resolved.into()
+    /// Checks an access only against what is promised. Returns whether a read gives poison.
+    pub fn keep_promises(&mut self, cx: &mut Context, touch: Touch, tags: Tags) -> Term {
+        let is_unreadable = self.promises.check_access(cx, &self.memory, touch);
+        self.check_aliasing(cx, touch, tags);
+        is_unreadable
     }
 
-    pub(in crate::semantics) fn access_memory(
-        &mut self,
-        frame: &Frame,
-        id: InstId,
-        operation: &Operation,
-    ) -> Exec<Value> {
-        let (inst, operands) = (&frame.function.insts[id], operation.operands);
-        let (access, pointer, ty): (&Access, usize, TypeId) = match &inst.op {
-            Op::Load(access) => (access, 0, inst.ty),
-            Op::Store(access) => (access, 1, operation.types[0]),
-            Op::AtomicRmw { access, .. } | Op::CmpXchg { access, .. } => (access, 0, operation.types[1]),
-            Op::Fence(fence) => return self.fence(fence),
-            other => return self.unsupported(other.keyword()),
+    pub fn check_aliasing(&mut self, cx: &mut Context, touch: Touch, tags: Tags) {
+        self.aliasing.check(cx, &mut self.memory, &self.promises, touch, tags);
+    }
+
+    /// LLVM takes what a volatile load gave to be what is in memory.
+    pub fn note_volatile_read(&mut self, cx: &Context, touch: Touch) {
+        self.volatile_reads.push(Touch { happens: cx.guard(), ..touch });
+    }
+
+    fn doubt_after_volatile(&self, cx: &mut Context, at: Location, size: Term) {
+        let (g, memory) = (cx.g, &self.memory);
+        let overlaps = |read: &Touch| {
+            let starts_inside = g.ult(memory.distance(read.pointer.bits, at.offset), read.size);
+            let near = g.or(starts_inside, g.ult(memory.distance(at.offset, read.pointer.bits), size));
+            g.all([read.happens, memory.same_block(read.pointer.block, at.block), near])
         };
-        let shape = self.shape(ty)?;
-        let align = access.align.unwrap_or_else(|| self.module.layout.abi_align(&self.module.types, ty));
-        let kind = if matches!(inst.op, Op::Load(_)) { ModRef::READ } else { ModRef::WRITE };
-        let range = Range { size: self.world.word(shape.size), align, access: kind, tags: Tags::of(inst) };
-        let pointer = operands[pointer][0];
-        self.check_not_argument_list(pointer.block)?;
-        let value = if let Some(atomic) = &access.atomic {
-            if access.volatile {
-                self.volatile_event(
-                    inst.op.keyword(),
-                    &format!("{:?}", shape.leaves),
-                    matches!(inst.op, Op::Store(_)),
-                    operation,
-                )?;
-            }
-            self.atomic(Atomically { frame, id, atomic, pointer, range, shape: &shape }, operation)?
-        } else if access.volatile {
-            self.volatile(operation, pointer, range, &shape)?
-        } else if kind == ModRef::READ {
-            self.note_plain_access(pointer);
-            let value = self.load(frame, id, pointer, range, &shape);
-            self.note_loaded_global(pointer.block, &value)?;
-            value
-        } else {
-            self.note_plain_access(pointer);
-            let (at, _) = self.access(pointer, range);
-            if !self.is_dropped_store(at, range, &shape, &operands[0]) {
-                self.store(at, align, &shape, &operands[0]);
-            }
-            Value::new()
-        };
-        self.apply_metadata(inst, value)
+        cx.doubt(g.any(self.volatile_reads.iter().map(overlaps)), Approximation::AccessAfterVolatile);
     }
 
-    pub(in crate::semantics) fn load(
-        &mut self,
-        frame: &Frame,
-        id: InstId,
-        pointer: Scalar,
-        range: Range,
-        shape: &Shape,
-    ) -> Value {
-        let (g, (at, poison)) = (self.g, self.access(pointer, range));
-        let (mut value, mut tags, mut since) = (Value::new(), Vec::new(), g.next());
+    /// Whether another thread may be able to change what the pointer points to.
+    pub fn is_shared(&mut self, cx: &Context, pointer: Scalar) -> Term {
+        let (g, block) = (cx.g, cx.world.settle(&[pointer])[0].block);
+        self.memory.spread_escapes(cx.guard(), cx.facts(), &[]);
+        g.and(self.memory.has_escaped(block), g.not(self.memory.is_constant_global(block)))
+    }
+
+    /// An unordered access that a pass made a plain one may race, so the target may have no new plain ones beside them.
+    pub fn note_plain_access(&mut self, cx: &mut Context, pointer: Scalar) {
+        if cx.world.pair.has_unordered_atomics && self.is_shared(cx, pointer) != FALSE {
+            cx.unmodelled(cx.places([&pointer]), Approximation::PlainForUnordered);
+        }
+    }
+
+    /// The instruction made a number of the block's address. If that may reach other code, so may the block.
+    pub fn expose(&mut self, cx: &Context, by: Instruction, block: Term) {
+        self.memory.note_numbered(block);
+        if self.memory.locals_in(block).is_empty() {
+            return;
+        }
+        self.memory.expose(cx.guard(), block);
+        if by.may_leak(cx.module) {
+            self.memory.leak(cx.guard(), block);
+        }
+    }
+
+    pub fn load(&mut self, cx: &mut Context, by: Instruction, pointer: Scalar, range: Range, shape: &Shape) -> Value {
+        let (g, Granted { at, is_unreadable }) = (cx.g, self.access(cx, pointer, range));
+        let (mut value, mut provenances) = (Value::new(), Vec::new());
+        let (memory, mut since) = (&self.memory, g.next());
+        let (lenient, apart) = (relax::loads_leniently(cx, by), memory.apart_from(at, range.size));
         for piece in &shape.pieces {
-            let apart = self.out.memory.apart_from(at, range.size);
-            let reader = Reader { lenient: self.loads_leniently(frame, id), apart, ..self.reader(piece.offset) };
-            let at = self.out.memory.shifted(at, piece.offset);
-            if let Some(either) =
-                (shape.leaves.len() == 1).then(|| self.load_either(reader, at, piece.leaf, range.align)).flatten()
+            let reader = Reader { lenient, apart, ..memory.reader_for(cx, piece.offset) };
+            let at = memory.shifted(at, piece.offset);
+            if shape.leaves.len() == 1
+                && let Some(either) = segment::load_either(reader, at, piece.leaf, range.align)
             {
                 since = g.next();
                 value.push(either);
             } else if piece.lanes == 1 {
                 let (scalar, punned) = reader.scalar(at, piece.leaf, align_at(range.align, piece.offset));
                 value.push(scalar);
-                tags.extend(punned);
+                provenances.extend(punned);
             } else {
-                let bytes = reader.bytes(at, self.out.memory.store_size(piece.leaf, piece.lanes));
+                let bytes = reader.bytes(at, memory.store_size(piece.leaf, piece.lanes));
                 value.extend(reader.assemble(&bytes, piece.leaf, piece.lanes));
             }
         }
-        if self.out.memory.is_segment {
-            value.iter_mut().for_each(|scalar| *scalar = self.named(*scalar, since));
+        if memory.is_segment {
+            value.iter_mut().for_each(|scalar| *scalar = segment::named(memory, *scalar, since));
         }
-        tags.dedup();
-        tags.into_iter().for_each(|tag| self.expose(frame, id, self.world.settle_term(tag)));
-        value.iter().filter(|scalar| scalar.is_pointer()).for_each(|&pointer| self.note_wild(pointer));
-        self.out.hazards |= Relaxed::PARTIAL_POISON;
-        let steps = [self.label, Site::default().named("load")];
-        self.world.use_value(&value, self.site, &steps).into_iter().map(|scalar| scalar.or_poison(g, poison)).collect()
+        provenances.dedup();
+        provenances.into_iter().for_each(|block| self.expose(cx, by, cx.world.settle_term(block)));
+        value.iter().filter(|it| it.is_pointer()).for_each(|&pointer| relax::note_wild(cx, &self.memory, pointer));
+        cx.ledger.hazards |= Relaxed::PARTIAL_POISON;
+        let used = cx.world.use_value(&value, cx.point.site, &[cx.point.label, Key::of("load")]);
+        used.into_iter().map(|scalar| scalar.or_poison(g, is_unreadable)).collect()
     }
 
-    /// Under the relaxed rule, the source's store of undef writes poison.
-    fn undef_as_poison(&mut self, scalar: Scalar) -> Scalar {
-        let undef = self.world.is_wholly_undef(scalar.bits);
-        if undef != FALSE {
-            self.out.hazards |= Relaxed::STORE_UNDEF;
-        }
-        if self.relaxes(Side::Source, Relaxed::STORE_UNDEF) { scalar.or_poison(self.g, undef) } else { scalar }
+    pub fn store(&mut self, cx: &mut Context, pointer: Scalar, range: Range, shape: &Shape, value: &[Scalar]) {
+        let at = self.access(cx, pointer, range).at;
+        self.write_value(cx, at, range.align, shape, value);
     }
 
-    pub(in crate::semantics) fn store(&mut self, at: Location, align: u64, shape: &Shape, mut value: &[Scalar]) {
+    /// A store to a place that was checked.
+    pub fn write_value(&mut self, cx: &mut Context, at: Location, align: u64, shape: &Shape, mut value: &[Scalar]) {
         let mut written = 0;
         for piece in &shape.pieces {
-            self.lane = piece.offset;
-            self.pad(at, written, piece.offset);
-            let (size, at) =
-                (self.out.memory.store_size(piece.leaf, piece.lanes), self.out.memory.shifted(at, piece.offset));
-            let lanes: Vec<Scalar> = value[..piece.lanes].iter().map(|&lane| self.undef_as_poison(lane)).collect();
+            cx.point.scalar = piece.offset;
+            self.pad(cx, at, written..piece.offset);
+            let (size, at) = (self.memory.store_size(piece.leaf, piece.lanes), self.memory.shifted(at, piece.offset));
+            let lanes: Vec<Scalar> =
+                value[..piece.lanes].iter().map(|&lane| relax::undef_as_poison(cx, lane)).collect();
             let content = match lanes[..] {
                 [scalar] => Content::Scalar(scalar, piece.leaf),
-                _ => Content::Bytes(self.out.memory.to_bytes(&lanes, piece.leaf).into()),
+                _ => Content::Bytes(self.memory.to_bytes(&lanes, piece.leaf).into()),
             };
             if piece.leaf.is_pointer() {
-                self.note_stored_cast(lanes[0]);
-                self.note_stored_pointer(at, lanes[0]);
+                // The bytes of a pointer that was cast are taken from its old address.
+                cx.doubt(self.memory.carries(lanes[0], origin::CAST), Approximation::CastAddress);
+                self.promises.note_stored_pointer(cx, &self.memory, at, lanes[0]);
             }
-            self.write(at, self.world.word(size), align_at(align, piece.offset), content);
-            (value, written) = (&value[piece.lanes..], piece.offset + size);
+            self.memory.put_aligned(cx, at, cx.world.word(size), align_at(align, piece.offset), content);
+            value = &value[piece.lanes..];
+            written = piece.offset + size;
         }
-        self.pad(at, written, shape.size);
+        self.pad(cx, at, written..shape.size);
     }
 
     /// A store of an aggregate fills its padding with undef.
-    fn pad(&mut self, at: Location, from: u64, to: u64) {
-        if from < to {
-            let undef = self.undef(Leaf::Int(8), self.site.named("padding").then(from), Site::default());
-            let undef = self.undef_as_poison(undef);
-            let content = if undef.poison == TRUE {
-                Content::Fill(self.out.memory.number_byte(undef.bits, TRUE))
-            } else {
-                Content::Uninitialized
-            };
-            let (at, site) = (self.out.memory.shifted(at, from), self.site.named("padding").then(from));
-            self.out.memory.write(Write {
-                guard: self.guard,
-                at,
-                size: self.world.word(to - from),
-                align: 1,
-                content,
-                site,
-            });
+    fn pad(&mut self, cx: &mut Context, at: Location, padding: std::ops::Range<u64>) {
+        if padding.is_empty() {
+            return;
         }
+        let site = cx.point.site.named("padding").then(padding.start);
+        let undef = cx.undef(Leaf::Int(8), site, Key::default());
+        let undef = relax::undef_as_poison(cx, undef);
+        let content = match undef.poison {
+            TRUE => Content::Fill(self.memory.number_byte(undef.bits, TRUE)),
+            _ => Content::Uninitialized,
+        };
+        let (at, size) = (self.memory.shifted(at, padding.start), cx.world.word(padding.end - padding.start));
+        self.memory.write(Write { guard: cx.guard(), at, size, align: 1, content, site });
     }
 
-    /// `memcpy`, `memmove` or `memset`.
-    pub(in crate::semantics) fn transfer(
-        &mut self,
-        name: &str,
-        site: &CallSite,
-        volatile: Option<&Operation>,
-    ) -> Exec<()> {
-        let (g, pointer_bits) = (self.g, self.world.pair.pointer_bits);
-        let (inst, args) = (site.inst, &site.args[..]);
-        self.note_accesses(site, &[ModRef::WRITE, ModRef::READ][..if name == "memset" { 1 } else { 2 }]);
-        let length = self.well_defined(&args[2], "a poison or undef length")[0].bits;
-        self.ub(self.truncation_loses(false, length, pointer_bits), "an access outside the pointer's object");
-        let (size, tags) = (g.zext(length, pointer_bits), Tags::of(inst));
-        if let Some(operation) = volatile {
-            self.volatile_event(if name == "memset" { name } else { "copy" }, "", false, operation)?;
-            self.doubt(g.is_zero(size), Approximation::EmptyVolatileTransfer);
-        }
-        args[..2].iter().filter(|arg| arg[0].is_pointer()).for_each(|arg| self.note_plain_access(arg[0]));
-        let range = |access: ModRef| Range { size, align: 1, access, tags };
-        if name == "memset" {
-            let (to, _) = self.access(args[0][0], range(ModRef::WRITE));
-            let byte = self.undef_as_poison(args[1][0]);
-            // Each byte is a use of its own, so bytes of undef need not be equal.
-            let content = match (self.world.is_wholly_undef(byte.bits), byte.poison) {
-                (TRUE, FALSE) => Content::Uninitialized,
-                _ => Content::Fill(self.out.memory.number_byte(g.zext(byte.bits, 8), byte.poison)),
-            };
-            self.write(to, size, 1, content);
-            return Ok(());
-        }
-        self.check_not_argument_list(args[1][0].block)?;
-        let (from, unreadable) = self.access(args[1][0], range(ModRef::READ));
-        let (to, _) = self.access(args[0][0], range(ModRef::WRITE));
-        if name == "memcpy" {
-            self.forbid_overlap(from, to, size);
-        }
-        self.check_fields(inst, args);
-        self.out.hazards |= Relaxed::INTEGER_COPY | Relaxed::PARTIAL_POISON | Relaxed::STORE_UNDEF;
-        self.write(to, size, 1, Content::Copy(from));
-        self.write_where(unreadable, to, size, Content::Fill(self.out.memory.number_byte(g.zero(8), TRUE)));
-        Ok(())
-    }
-
-    pub(in crate::semantics) fn forbid_overlap(&mut self, from: Location, to: Location, size: Term) {
-        let (g, memory) = (self.g, &self.out.memory);
+    pub fn forbid_overlap(&self, cx: &mut Context, [from, to]: [Location; 2], size: Term) {
+        let (g, memory) = (cx.g, &self.memory);
         let inside = |a: Location, b: Location| g.ult(memory.distance(a.offset, b.offset), size);
         let overlaps = g.all([
             memory.same_block(from.block, to.block),
             g.ne(from.offset, to.offset),
             g.or(inside(from, to), inside(to, from)),
         ]);
-        self.ub(overlaps, "a copy between overlapping ranges");
+        cx.ub(overlaps, "a copy between overlapping ranges");
     }
 
-    /// `!tbaa.struct` gives each field of a copy its own tag.
-    fn check_fields(&mut self, inst: &Inst, args: &[Value]) {
-        let module = self.module;
-        for field in attachment(inst, "tbaa.struct").into_iter().flat_map(|node| tuple(module, node).chunks_exact(3)) {
-            let [offset, size] =
-                [0, 1].map(|index| number(module, &field[index]).and_then(|value| value.to_u64()).unwrap_or(0));
-            let Metadata::Node(tag) = field[2] else { continue };
-            let tags = Tags { tbaa: Some(tag), ..Tags::default() };
-            for (arg, writes) in [(1, false), (0, true)] {
-                let memory = &self.out.memory;
-                let start = memory.resolve(&self.facts, self.world.settle(&args[arg])[0]);
-                let pointer = Scalar { bits: memory.advance(start.bits, self.world.word(offset)), ..start };
-                self.check_aliasing(self.g.bool(size > 0), pointer, self.world.word(size), writes, tags);
-            }
+    /// The bytes of an argument list are the target machine's business, so nothing else may look at them.
+    pub fn refuse_argument_list(&self, cx: &Context, block: Term) -> Exec<()> {
+        if self.argument_lists.iter().any(|list| self.memory.same_block(list.at.block, block) != FALSE) {
+            return cx.unsupported("using the bytes of a va_list");
         }
+        Ok(())
     }
-}
-
-/// The alignment at `offset` from a place that has `align`.
-pub fn align_at(align: u64, offset: u64) -> u64 {
-    1 << (align | offset).trailing_zeros()
 }

@@ -1,74 +1,72 @@
 //! Variadic arguments. A list is a position in the caller's arguments, kept beside the memory that names it.
 
+use super::Monitor;
+use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Location;
-use crate::semantics::operations::Operation;
-use crate::semantics::{Exec, Machine};
 use crate::term::{FALSE, Input, TRUE, Term};
 use crate::value::{Leaf, Value};
+use gepard_ir::TypeId;
 
 const POSITION_BITS: u32 = 16;
 
-pub struct VaList {
-    at: Location,
+pub(super) struct ArgumentList {
+    pub at: Location,
     started: Term,
     position: Term,
 }
 
-impl Machine<'_> {
-    /// The index of the list that an operand points to.
-    fn va_list(&mut self, operand: &Value) -> Exec<usize> {
-        let g = self.g;
-        let at = Location::from(self.well_defined(operand, "a poison or undef argument list")[0]);
-        if self.out.memory.local(at.block).is_none() || !g.is_const(at.offset) || self.stack.len() > 1 {
-            return self.unsupported("an argument list that is not in one stack slot of the function under test");
+impl ArgumentList {
+    fn update(&mut self, cx: &Context, started: Term, position: Term) {
+        self.started = cx.g.ite(cx.guard(), started, self.started);
+        self.position = cx.g.ite(cx.guard(), position, self.position);
+    }
+
+    fn started_position(&self, cx: &mut Context) -> Term {
+        cx.ub(cx.g.not(self.started), "an argument list is used that was not started");
+        cx.facts().select(cx.g, self.position)
+    }
+}
+
+impl Monitor<'_> {
+    /// The list that an operand points to.
+    fn argument_list(&mut self, cx: &mut Context, operand: &Value) -> Exec<&mut ArgumentList> {
+        let at = Location::from(cx.well_defined(operand, "a poison or undef argument list")[0]);
+        if self.memory.local(at.block).is_none() || !cx.g.is_const(at.offset) || self.promises.depth() > 1 {
+            return cx.unsupported("an argument list that is not in one stack slot of the function under test");
         }
-        Ok(self.va_lists.iter().position(|list| list.at == at).unwrap_or_else(|| {
-            self.va_lists.push(VaList { at, started: FALSE, position: g.zero(POSITION_BITS) });
-            self.va_lists.len() - 1
-        }))
+        let lists = &mut self.argument_lists;
+        let index = lists.iter().position(|list| list.at == at).unwrap_or_else(|| {
+            lists.push(ArgumentList { at, started: FALSE, position: cx.g.zero(POSITION_BITS) });
+            lists.len() - 1
+        });
+        Ok(&mut lists[index])
     }
 
-    fn update_list(&mut self, index: usize, started: Term, position: Term) {
-        let (g, list) = (self.g, &mut self.va_lists[index]);
-        (list.started, list.position) =
-            (g.ite(self.guard, started, list.started), g.ite(self.guard, position, list.position));
+    pub fn va_start(&mut self, cx: &mut Context, list: &Value) -> Exec<()> {
+        self.argument_list(cx, list).map(|list| list.update(cx, TRUE, cx.g.zero(POSITION_BITS)))
     }
 
-    fn started_position(&mut self, index: usize) -> Term {
-        self.ub(self.g.not(self.va_lists[index].started), "an argument list is used that was not started");
-        self.facts.select(self.g, self.va_lists[index].position)
+    pub fn va_end(&mut self, cx: &mut Context, list: &Value) -> Exec<()> {
+        self.argument_list(cx, list).map(|list| list.update(cx, FALSE, cx.g.zero(POSITION_BITS)))
     }
 
-    pub(in crate::semantics) fn va_intrinsic(&mut self, name: &str, args: &[Value]) -> Exec<()> {
-        let list = self.va_list(&args[0])?;
-        let position = match args.get(1) {
-            Some(original) => self.va_list(original).map(|original| self.started_position(original))?,
-            None => self.g.zero(POSITION_BITS),
+    pub fn va_copy(&mut self, cx: &mut Context, copy: &Value, original: &Value) -> Exec<()> {
+        let position = self.argument_list(cx, original)?.started_position(cx);
+        self.argument_list(cx, copy).map(|copy| copy.update(cx, TRUE, position))
+    }
+
+    pub fn va_arg(&mut self, cx: &mut Context, list: &Value, ty: TypeId) -> Exec<Value> {
+        let (g, list) = (cx.g, self.argument_list(cx, list)?);
+        let position = list.started_position(cx);
+        cx.ub(g.ule(cx.world.input(Input::VarArgCount, POSITION_BITS, &[]), position), "va_arg past the last argument");
+        list.update(cx, TRUE, g.add(position, g.int(POSITION_BITS, 1)));
+        let input = |(scalar, &leaf): (u32, &Leaf)| {
+            let parts = |part| Input::VarArg { scalar, part };
+            match cx.settings.poison_inputs {
+                true => self.memory.input(leaf, parts, &[position]),
+                false => self.memory.defined_input(leaf, parts, &[position]),
+            }
         };
-        self.update_list(list, self.g.bool(name != "va_end"), position);
-        Ok(())
-    }
-
-    pub(in crate::semantics) fn va_arg(&mut self, operation: &Operation) -> Exec<Value> {
-        let (g, list) = (self.g, self.va_list(&operation.operands[0])?);
-        let position = self.started_position(list);
-        self.ub(
-            g.ule(self.world.input(Input::VarArgCount, POSITION_BITS, &[]), position),
-            "va_arg past the last argument",
-        );
-        self.update_list(list, TRUE, g.add(position, g.int(POSITION_BITS, 1)));
-        let shape = self.shape(operation.ty)?;
-        let scalar = |(lane, &leaf): (u32, &Leaf)| {
-            self.input_scalar(leaf, |part| Input::VarArg { lane, part }, &[position], self.settings.poison_inputs)
-        };
-        Ok((0..).zip(&shape.leaves).map(scalar).collect())
-    }
-
-    /// The bytes of a list are the target machine's business, so nothing else may look at them.
-    pub(in crate::semantics) fn check_not_argument_list(&self, block: Term) -> Exec<()> {
-        match self.va_lists.iter().any(|list| self.out.memory.same_block(list.at.block, block) != FALSE) {
-            true => self.unsupported("using the bytes of a va_list"),
-            false => Ok(()),
-        }
+        Ok((0..).zip(&cx.shape(ty)?.leaves).map(input).collect())
     }
 }

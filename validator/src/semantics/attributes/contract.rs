@@ -1,6 +1,7 @@
 //! What the attributes of a call and of its callee promise together.
 
-use gepard_ir::{Attribute, Attributes, Call, Captured, Function, MemoryEffects, ModRef, TypeId};
+use crate::value::Scalar;
+use gepard_ir::{Attribute, AttributeKind as A, Attributes, Call, Captured, Function, MemoryEffects, ModRef, TypeId};
 
 /// An extent that reaches before a pointer too.
 pub const ALL_BYTES: u64 = u64::MAX;
@@ -34,6 +35,24 @@ pub struct Contract {
     pub params: Vec<ParamContract>,
 }
 
+/// A pointer that a callee gets in its argument number `index`.
+#[derive(Clone, Copy, Debug)]
+pub struct Passed {
+    pub index: usize,
+    pub pointer: Scalar,
+}
+
+/// What an unknown callee may do that breaks a promise of its caller. The number names an input.
+#[derive(Clone, Copy)]
+pub enum Breach {
+    Reads,
+    Writes,
+    Frees,
+    Captures,
+    /// Although the call is a tail call.
+    UsesCallersStack = 16,
+}
+
 impl ParamContract {
     fn new<'a>(lists: impl Iterator<Item = &'a Attributes>) -> Self {
         let mut param = Self {
@@ -49,30 +68,33 @@ impl ParamContract {
             initializes: Vec::new(),
         };
         for attribute in lists.flat_map(|list| &list.0) {
-            match (attribute.name(), attribute) {
-                (_, Attribute::Text(..)) => {}
-                ("readonly", _) => param.access &= ModRef::READ,
-                ("writeonly", _) => param.access &= ModRef::WRITE,
-                ("readnone", _) => param.access = ModRef::empty(),
-                ("nofree", _) => param.no_free = true,
-                ("noalias", _) => param.no_alias = true,
-                ("returned", _) => param.returned = true,
-                ("dead_on_return", _) => {
-                    let bytes = if let Attribute::Int(_, bytes) = attribute { *bytes } else { ALL_BYTES };
-                    param.dead_on_return = param.dead_on_return.max(bytes);
-                    param.dead_on_unwind = param.dead_on_unwind.max(bytes);
-                }
-                ("dead_on_unwind", _) => param.dead_on_unwind = ALL_BYTES,
-                ("byval", Attribute::Type(_, ty)) => param.by_value = Some(*ty),
-                (_, Attribute::Initializes(ranges)) => param.initializes.extend(ranges),
-                (_, Attribute::Captures { other, ret }) => {
+            match attribute {
+                Attribute::Flag(A::ReadOnly) => param.access &= ModRef::READ,
+                Attribute::Flag(A::WriteOnly) => param.access &= ModRef::WRITE,
+                Attribute::Flag(A::ReadNone) => param.access = ModRef::empty(),
+                Attribute::Flag(A::NoFree) => param.no_free = true,
+                Attribute::Flag(A::NoAlias) => param.no_alias = true,
+                Attribute::Flag(A::Returned) => param.returned = true,
+                Attribute::Flag(A::DeadOnUnwind) => param.dead_on_unwind = ALL_BYTES,
+                Attribute::Flag(A::DeadOnReturn) => param.dies(ALL_BYTES),
+                Attribute::Other(A::DeadOnReturn, bytes) => param.dies(bytes.parse().unwrap_or(0)),
+                Attribute::Type(A::ByVal, ty) => param.by_value = Some(*ty),
+                Attribute::Initializes(ranges) => param.initializes.extend(ranges),
+                Attribute::Captures { other, ret } => {
                     param.captures &= *other;
                     param.captures_in_result &= *other | *ret;
                 }
+                // The rest promise nothing of what the callee does.
                 _ => {}
             }
         }
         param
+    }
+
+    /// What is dead on return is dead on unwinding too.
+    fn dies(&mut self, bytes: u64) {
+        self.dead_on_return = self.dead_on_return.max(bytes);
+        self.dead_on_unwind = self.dead_on_unwind.max(bytes);
     }
 
     /// Whether pointers that are based on the parameter have to be told from others.
@@ -97,10 +119,10 @@ impl ParamContract {
 impl Contract {
     pub fn new(call: Option<&Call>, callee: Option<&Function>, arguments: usize) -> Self {
         let lists = || call.map(|call| &call.attributes).into_iter().chain(callee.map(|callee| &callee.attributes));
-        let has = |name: &str| lists().any(|list| list.has(name));
+        let has = |kind: A| lists().any(|list| list.has(kind));
         let mut effects = MemoryEffects::everywhere(ModRef::all());
         for list in lists() {
-            if let Some(Attribute::Memory(limit)) = list.get("memory") {
+            if let Some(Attribute::Memory(limit)) = list.get(A::Memory) {
                 effects.argument &= limit.argument;
                 effects.inaccessible &= limit.inaccessible | limit.target[0] | limit.target[1];
                 effects.errno &= limit.errno;
@@ -115,13 +137,13 @@ impl Contract {
         };
         Self {
             effects,
-            no_unwind: has("nounwind"),
-            will_return: has("willreturn") || (has("mustprogress") && !writes),
-            no_return: has("noreturn"),
-            no_free: has("nofree") || !writes,
-            speculatable: has("speculatable"),
-            allocates: call.is_some_and(|call| call.ret.has("noalias"))
-                || callee.is_some_and(|callee| callee.ret_attributes.has("noalias")),
+            no_unwind: has(A::NoUnwind),
+            will_return: has(A::WillReturn) || (has(A::MustProgress) && !writes),
+            no_return: has(A::NoReturn),
+            no_free: has(A::NoFree) || !writes,
+            speculatable: has(A::Speculatable),
+            allocates: call.is_some_and(|call| call.ret.has(A::NoAlias))
+                || callee.is_some_and(|callee| callee.ret_attributes.has(A::NoAlias)),
             params: (0..arguments).map(param).collect(),
         }
     }
@@ -135,10 +157,14 @@ impl Contract {
         contract
     }
 
+    /// What the callee may do through one argument.
+    pub fn access_through(&self, index: usize) -> ModRef {
+        self.params[index].access & self.effects.argument
+    }
+
     /// Whether the callee may free an object through this argument, which counts as writing it.
     pub fn may_free(&self, index: usize) -> bool {
-        let param = &self.params[index];
-        !self.no_free && !param.no_free && (param.access & self.effects.argument).contains(ModRef::WRITE)
+        !self.no_free && !self.params[index].no_free && self.access_through(index).contains(ModRef::WRITE)
     }
 
     pub fn restricts_memory(&self) -> bool {

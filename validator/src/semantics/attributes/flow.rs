@@ -1,8 +1,9 @@
 //! Where a pointer can go, whichever path the function takes.
 
-use crate::semantics::attributes::contract::Contract;
-use crate::semantics::plan::{Plan, intrinsic_name};
-use gepard_ir::{Captured, CastOp, ConstKind, Function, Inst, Module, Op, Value};
+use super::contract::Contract;
+use crate::semantics::plan::Plan;
+use crate::world::is_transfer;
+use gepard_ir::{Captured, CastOp, Function, Inst, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, Default)]
@@ -16,16 +17,9 @@ pub struct Flow {
 /// Whether the call only uses the operand at this position while it runs.
 fn only_borrows(module: &Module, inst: &Inst, position: usize) -> bool {
     let Some(call) = inst.op.call().filter(|call| (1..=call.args.len()).contains(&position)) else { return false };
-    let is_transfer = |name: &str| ["lifetime.", "memcpy", "memmove", "memset"].iter().any(|it| name.starts_with(it));
-    let callee = match inst.operands[0] {
-        Value::Const(id) => match module.consts[id].kind {
-            ConstKind::Global(global) => module.globals[global].function(),
-            _ => None,
-        },
-        _ => None,
-    };
+    let callee = module.callee(inst).and_then(|callee| module.globals[callee].function());
     let param = &Contract::new(Some(call), callee, call.args.len()).params[position - 1];
-    intrinsic_name(module, inst).is_some_and(is_transfer)
+    module.intrinsic(inst).is_some_and(|intrinsic| intrinsic.is_lifetime_marker() || is_transfer(intrinsic))
         || !(param.returned || (param.captures | param.captures_in_result).intersects(Captured::PROVENANCE))
 }
 

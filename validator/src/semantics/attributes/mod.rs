@@ -1,6 +1,14 @@
-//! What attributes and metadata claim of values, and promise of functions.
+//! What attributes and metadata claim of values, and promise of functions and accesses.
 
+pub mod aliasing;
 pub mod claims;
 pub mod contract;
-pub mod flow;
-pub mod promise;
+mod flow;
+pub mod promises;
+mod tbaa;
+pub mod vetting;
+
+pub use aliasing::Access;
+pub use contract::Contract;
+pub use flow::Flow;
+pub use tbaa::TagKeys;

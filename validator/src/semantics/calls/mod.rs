@@ -1,6 +1,63 @@
-//! Calls to code that is not followed, and the other events.
+//! Calls to code that is not followed, and the other events. All that a callee does is an input, chosen by the call's
+//! token.
 
-pub mod slots;
-pub mod unchecked;
-pub mod unknown;
+mod invocation;
+mod opaque;
+mod reach;
+mod record;
+mod unknown;
 pub mod volatile;
+
+pub use invocation::{Invocation, Requested, SizeArguments};
+pub use opaque::Opaque;
+pub use record::{Answers, Argument, CallRecord, Callee};
+pub use unknown::UnknownCall;
+
+use super::attributes::contract::Contract;
+use super::context::{Context, Exec, Stop};
+use crate::Side;
+use crate::term::{Graph, Input, Term};
+use crate::value::{Leaf, Value};
+
+pub const TOKEN_BITS: u32 = 24;
+/// The tokens of calls that are no events start here.
+pub const FIRST_PURE_TOKEN: u64 = 1 << (TOKEN_BITS - 1);
+/// What a landing pad receives.
+pub const EXCEPTION: [Leaf; 2] = [Leaf::Pointer, Leaf::Int(32)];
+
+/// An exception that is on its way where `guard` holds.
+pub struct Thrown {
+    pub guard: Term,
+    pub exception: Value,
+}
+
+pub struct Calls<'w> {
+    pub records: Vec<CallRecord>,
+    pub event_count: Term,
+    /// Whether the current call can unwind without UB.
+    pub may_unwind: bool,
+    /// Where the current instruction unwinds.
+    pub thrown: Vec<Thrown>,
+    /// What the environment has answered in another run, and so must answer alike in this one.
+    answers: Option<Answers<'w>>,
+}
+
+impl<'w> Calls<'w> {
+    /// The first event has the token `first_token`.
+    pub fn new(g: &Graph, first_token: u64, answers: Option<Answers<'w>>) -> Self {
+        let event_count = g.int(TOKEN_BITS, first_token);
+        Self { records: Vec::new(), event_count, may_unwind: true, thrown: Vec::new(), answers }
+    }
+}
+
+/// Any size that an allocating callee may choose.
+pub fn any_size(cx: &Context, token: Term) -> Term {
+    let pair = cx.world.pair;
+    cx.g.zext(cx.world.input(Input::CallAllocates, pair.spaces.get(0).index_bits - 2, &[token]), pair.pointer_bits)
+}
+
+/// The function's promises do not cover its own allocations, which in a segment look like the caller's objects.
+pub fn check_segment_allocation(cx: &Context) -> Exec<()> {
+    let root = cx.world.pair.function(Side::Source).map(|root| Contract::new(None, Some(root), 0));
+    if root.is_none_or(|root| root.restricts_memory() || root.no_free) { Err(Stop::BeyondInduction) } else { Ok(()) }
+}

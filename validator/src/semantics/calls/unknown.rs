@@ -1,25 +1,28 @@
-//! Calls to code that is not followed. All that the callee does is an input, chosen by the call's token.
+//! One call to unknown code, from its arguments to its result.
 
+use super::reach::{discard_initialized, doubt_replaceable_slots, let_callee_act, reach};
+use super::record::{Argument, CallRecord, Callee};
+use super::{Calls, EXCEPTION, FIRST_PURE_TOKEN, Invocation, TOKEN_BITS, Thrown, any_size, check_segment_allocation};
 use crate::Approximation;
-use crate::semantics::access::Range;
-use crate::semantics::access::alias::Tags;
-use crate::semantics::attributes::contract::Contract;
+use crate::semantics::access::{Granted, Monitor, Range};
+use crate::semantics::attributes::aliasing::{Tags, UnknownAccess};
+use crate::semantics::attributes::contract::{Breach, Contract, Passed};
 use crate::semantics::compare::{Comparison, Leniency};
-use crate::semantics::memory::{Content, Entry, Exposure, Havoc, Request, Storage};
-use crate::semantics::outcome::{Argument, TOKEN_BITS};
-use crate::semantics::{CallRecord, Callee, Exec, Machine};
-use crate::term::{FALSE, Input, Part, Site, TRUE, Term};
-use crate::value::{Leaf, Scalar, Shape, Value, origin};
+use crate::semantics::context::{Context, Exec};
+use crate::semantics::memory::{Content, Exposure, Memory, Reach, Request, Storage};
+use crate::term::{FALSE, Input, Key, Part, Site, TRUE, Term};
+use crate::value::{Leaf, Scalar, Value, origin};
 use crate::world::block;
 use gepard_ir::{Captured, ModRef, TypeId};
 
-/// What a landing pad receives.
-pub const EXCEPTION: [Leaf; 2] = [Leaf::Pointer, Leaf::Int(32)];
-/// The tokens of calls that are no events start here.
-pub const FIRST_PURE_TOKEN: u64 = 1 << (TOKEN_BITS - 1);
 const MAX_BY_VALUE_BYTES: u64 = 4096;
-/// The number of the promise that a tail call leaves its caller's stack alone.
-const TAIL_PROMISE: u8 = 16;
+
+/// The promises of its contract that a callee may break. An event that is no call keeps them all.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Breakable {
+    pub will_return: bool,
+    pub no_unwind: bool,
+}
 
 pub struct UnknownCall {
     name: String,
@@ -28,373 +31,297 @@ pub struct UnknownCall {
     /// `None` if it has no result.
     ty: Option<TypeId>,
     args: Vec<Argument>,
-    pub is_tail: bool,
     /// It stands for what other threads do, to which this one's promises do not apply.
     pub is_other_thread: bool,
-    pub tags: Tags,
+    pub(super) breakable: Breakable,
+    pub(super) is_tail: bool,
+    pub(super) tags: Tags,
     /// The result is null or has this many bytes.
-    pub result_size: Option<Term>,
+    pub(super) result_size: Option<Term>,
 }
 
 impl UnknownCall {
-    pub fn new(name: &str, callee: Callee, contract: Contract, ty: impl Into<Option<TypeId>>) -> Self {
-        let (name, args, tags) = (name.to_owned(), Vec::new(), Tags::default());
+    pub(super) fn new(name: String, callee: Callee, contract: Contract) -> Self {
         Self {
             name,
             callee,
             contract,
-            ty: ty.into(),
-            args,
-            is_tail: false,
+            ty: None,
+            args: Vec::new(),
             is_other_thread: false,
-            tags,
+            breakable: Breakable::default(),
+            is_tail: false,
+            tags: Tags::default(),
             result_size: None,
         }
     }
 
-    /// An event that is no call. Two are the same if their names and keys are.
-    pub fn special(name: &str, key: &str, contract: Contract, ty: impl Into<Option<TypeId>>) -> Self {
-        Self::new(name, Callee::Special(Site::default().named(name).named(key)), contract, ty)
+    /// An event that is no call. Two are the same if their names and details are.
+    pub fn special(name: &str, details: &str, contract: Contract) -> Self {
+        Self::new(name.to_owned(), Callee::Special(Key::of(name).named(details)), contract)
     }
 
-    pub fn push(&mut self, value: Value, shape: &Shape) {
-        self.args.push(Argument { value, leaves: shape.leaves.clone(), by_value: false });
+    pub fn returning(self, ty: TypeId) -> Self {
+        Self { ty: Some(ty), ..self }
     }
-}
 
-/// What a callee can get at.
-#[derive(Clone)]
-pub struct Reach {
-    /// The caller's blocks that it may read, and write; `None` for all.
-    pub read: Option<Vec<Term>>,
-    pub written: Option<Vec<Term>>,
-    pub locals: Vec<Exposure>,
-}
+    pub fn push(&mut self, value: Value, leaves: &[Leaf]) {
+        self.args.push(Argument { value, leaves: leaves.to_vec(), by_value: false });
+    }
 
-impl Machine<'_> {
-    pub(in crate::semantics) fn call_unknown(&mut self, mut call: UnknownCall) -> Exec<Value> {
-        let g = self.g;
-        call.contract.params.truncate(call.args.len());
-        let copied = self.copy_by_value(&mut call)?;
-        let mut pointers = Vec::new();
-        for (index, arg) in call.args.iter().enumerate().filter(|(_, arg)| !arg.by_value) {
-            for pointer in self.world.settle(&arg.value).into_iter().filter(|scalar| scalar.is_pointer()) {
-                self.check_not_argument_list(pointer.block)?;
-                let pointer = self.out.memory.resolve(&self.facts, pointer);
-                // Nothing can be done with a poison pointer.
-                let block = g.ite(
-                    g.and(pointer.poison, g.not(self.out.memory.outer(pointer.block))),
-                    self.world.block(block::NONE),
-                    pointer.block,
-                );
-                pointers.push((index, Scalar { block, ..pointer }));
-            }
-        }
-        self.note_replaceable(&call.contract, &pointers);
-        self.discard_uninitialized(&call.contract, &pointers);
-        let reach = self.reach(&call.contract, &pointers, &copied);
-        let effects = call.contract.effects;
+    pub fn push_scalar(&mut self, scalar: Scalar, leaf: Leaf) {
+        self.push([scalar].into(), &[leaf]);
+    }
 
-        let is_event = call.contract.has_side_effects();
-        let index = self.facts.select(g, self.out.event_count);
-        let mut record = CallRecord {
-            site: self.site,
-            name: call.name.clone(),
-            guard: self.guard,
-            ub_before: self.out.ub,
-            is_event,
-            index,
-            token: index,
-            callee: call.callee,
-            args: std::mem::take(&mut call.args),
-            view: self.out.memory.view(reach.read.clone(), reach.locals.clone()),
-            contract: call.contract.clone(),
-            is_bound: self.binds_callees(),
-        };
-        if is_event {
-            self.out.event_count = g.ite(self.guard, g.add(index, g.int(TOKEN_BITS, 1)), self.out.event_count);
-            if !(effects.inaccessible | effects.other | effects.errno).contains(ModRef::READ) {
-                self.doubt(TRUE, Approximation::WriteOnlyCall);
-            }
-        } else {
-            record.token = self.pure_token(&record);
-            self.note_loose_arguments(&record);
+    pub fn push_arguments(&mut self, cx: &Context, invocation: &Invocation) -> Exec<()> {
+        for (value, &ty) in invocation.args.iter().zip(invocation.types) {
+            self.push(value.clone(), &cx.shape(ty)?.leaves);
         }
-        self.note_refined_pointers(&record);
-        self.note_replaced(&record, &pointers);
-        // Comparing calls takes time in proportion to what came before.
-        self.steps += (self.out.calls.len() + self.out.memory.log.len()) as u64 / 4;
-        let token = record.token;
-        let returned = call
-            .contract
-            .params
-            .iter()
-            .position(|param| param.returned && param.by_value.is_none())
-            .map(|index| record.args[index].value.clone());
-        self.out.calls.push(record);
-
-        if !call.is_other_thread {
-            self.check_callee(token, &call.contract, &pointers);
-            self.check_callee_aliasing(token, &call.contract, call.tags, &pointers, &reach);
-        }
-        if call.is_tail && self.stack.len() == 1 {
-            let on_stack = |exposure: &&Exposure| self.out.memory.locals[exposure.local].storage != Storage::Heap;
-            let reachable =
-                g.any(reach.locals.iter().filter(on_stack).map(|exposure| g.or(exposure.readable, exposure.writable)));
-            let accesses = self.world.input(Input::CallBreaks(TAIL_PROMISE), 1, &[token]);
-            self.ub(g.and(reachable, accesses), "a tail call accesses its caller's stack");
-        }
-        self.let_callee_act(&call.contract, token, &reach);
-        self.end_call(&call, token, is_event);
-        let Some(ty) = call.ty else { return Ok(Value::new()) };
-        let shape = self.shape(ty)?;
-        match returned.filter(|value| value.len() == shape.leaves.len()) {
-            Some(value) => Ok(value),
-            None => Ok(self.call_value(&call, &shape.leaves, token, &reach.locals)),
-        }
+        Ok(())
     }
 
     /// Replaces each `byval` pointer by the bytes behind it. Returns the blocks that they were in.
-    fn copy_by_value(&mut self, call: &mut UnknownCall) -> Exec<Vec<Term>> {
-        let mut copied = Vec::new();
-        for (index, (arg, param)) in call.args.iter_mut().zip(&call.contract.params).enumerate() {
+    fn copy_by_value(&mut self, cx: &mut Context, monitor: &mut Monitor) -> Exec<Vec<Term>> {
+        let (g, mut copied) = (cx.g, Vec::new());
+        for (index, (arg, param)) in (0..).zip(self.args.iter_mut().zip(&self.contract.params)) {
             let Some(ty) = param.by_value else { continue };
-            let size = self.module.layout.store_size(&self.module.types, ty).unwrap_or(0);
+            let size = cx.module.layout.store_size(&cx.module.types, ty).unwrap_or(0);
             if size > MAX_BY_VALUE_BYTES {
-                return self.unsupported(format!("a byval argument of more than {MAX_BY_VALUE_BYTES} bytes"));
+                return cx.unsupported(format!("a byval argument of more than {MAX_BY_VALUE_BYTES} bytes"));
             }
-            let range = Range { size: self.world.word(size), align: 1, access: ModRef::READ, tags: call.tags };
-            let (at, unreadable) = self.access(arg.value[0], range);
-            let unreadable = self.g.sext(unreadable, self.world.pair.poison_bits);
-            let bytes = if size == 0 { Vec::new() } else { self.reader(index as u64).bytes(at, size) };
-            *arg = Argument {
-                value: bytes.into_iter().map(|byte| byte.or_poison(self.g, unreadable)).collect(),
-                leaves: Vec::new(),
-                by_value: true,
-            };
+            let range = Range::unaligned(cx.world.word(size), ModRef::READ, self.tags);
+            let Granted { at, is_unreadable } = monitor.access(cx, arg.value[0], range);
+            let poison = g.sext(is_unreadable, cx.world.pair.poison_bits);
+            let bytes = if size == 0 { Vec::new() } else { monitor.memory.reader_for(cx, index).bytes(at, size) };
+            let value = bytes.into_iter().map(|byte| byte.or_poison(g, poison)).collect();
+            *arg = Argument { value, leaves: Vec::new(), by_value: true };
             copied.push(at.block);
         }
         Ok(copied)
     }
 
-    /// What a callee `initializes`, it does not read first.
-    fn discard_uninitialized(&mut self, contract: &Contract, pointers: &[(usize, Scalar)]) {
-        for &(index, pointer) in pointers {
-            for &(low, high) in &contract.params[index].initializes {
-                let (at, size) = (
-                    self.out.memory.shifted(pointer.into(), low as u64),
-                    self.world.word(high.wrapping_sub(low) as u64),
-                );
-                self.write_where(
-                    self.g.not(pointer.poison),
-                    at,
-                    size,
-                    Content::Fill(self.out.memory.number_byte(self.g.zero(8), TRUE)),
-                );
+    fn passed_pointers(&self, cx: &Context, monitor: &Monitor) -> Exec<Vec<Passed>> {
+        let (g, memory) = (cx.g, &monitor.memory);
+        let mut passed = Vec::new();
+        for (index, arg) in self.args.iter().enumerate().filter(|(_, arg)| !arg.by_value) {
+            for pointer in cx.world.settle(&arg.value).into_iter().filter(|scalar| scalar.is_pointer()) {
+                monitor.refuse_argument_list(cx, pointer.block)?;
+                let pointer = memory.resolve(cx.facts(), pointer);
+                // Nothing can be done with a poison pointer.
+                let is_void = g.and(pointer.poison, g.not(memory.outer(pointer.block)));
+                let block = g.ite(is_void, cx.world.block(block::NONE), pointer.block);
+                passed.push(Passed { index, pointer: Scalar { block, ..pointer } });
             }
         }
+        Ok(passed)
     }
 
-    fn reach(&mut self, contract: &Contract, pointers: &[(usize, Scalar)], copied: &[Term]) -> Reach {
-        let (g, effects) = (self.g, contract.effects);
-        let through_arguments = |access: ModRef| -> Vec<Term> {
-            let allowed = pointers
-                .iter()
-                .filter(|(index, _)| (contract.params[*index].access & effects.argument).contains(access));
-            allowed.map(|(_, pointer)| pointer.block).collect()
+    fn check_promises(&self, cx: &mut Context, monitor: &mut Monitor, token: Term, passed: &[Passed], reach: &Reach) {
+        let (g, contract) = (cx.g, &self.contract);
+        let Monitor { memory, promises, aliasing, .. } = monitor;
+        promises.check_callee(cx, memory, token, contract, passed);
+        aliasing.check_callee(cx, memory, promises, UnknownAccess { token, contract, tags: self.tags, passed, reach });
+        for &Passed { index, pointer } in passed {
+            if (contract.params[index].captures | contract.params[index].captures_in_result)
+                .intersects(Captured::PROVENANCE)
+            {
+                promises.note_leak(cx, memory, pointer, None);
+            }
+        }
+        if self.is_tail && promises.depth() == 1 {
+            let slots = reach.locals.iter().filter(|exposure| memory.locals[exposure.local].storage != Storage::Heap);
+            let reachable = g.any(slots.map(|exposure| g.or(exposure.readable, exposure.writable)));
+            let accesses = cx.world.input(Input::CallBreaks(Breach::UsesCallersStack as u8), 1, &[token]);
+            cx.ub(g.and(reachable, accesses), "a tail call accesses its caller's stack");
+        }
+    }
+
+    fn result(
+        &self,
+        cx: &mut Context,
+        memory: &mut Memory,
+        leaves: &[Leaf],
+        token: Term,
+        exposed: &[Exposure],
+    ) -> Exec<Value> {
+        let (g, world) = (cx.g, cx.world);
+        let input = |(scalar, &leaf): (u32, &Leaf)| {
+            let parts = |part: Part| Input::CallResult { scalar, part };
+            let input = memory.input(leaf, parts, &[token]);
+            if !leaf.is_pointer() {
+                return input;
+            }
+            let block = memory.import(exposed, || world.input(parts(Part::Local), block::BITS, &[token]), input.block);
+            Scalar { block, origin: g.int(origin::BITS, origin::UNKNOWN), ..input }
         };
-        let (read, written) = (through_arguments(ModRef::READ), through_arguments(ModRef::WRITE));
-        // A callee that writes nothing can keep nothing, except by returning it.
-        let can_keep = contract.has_side_effects() || !written.is_empty();
-        let before: Vec<Term> = self.out.memory.locals.iter().map(|local| local.escaped).collect();
-
-        self.out.memory.spread_escapes(self.guard, &self.facts, &[&read[..], copied].concat());
-
-        let mut locals = Vec::new();
-        for (index, local) in self.out.memory.locals.iter().enumerate() {
-            let memory = &self.out.memory;
-            let is = |block: &Term| memory.is_block(*block, block::FIRST_LOCAL + index as u64);
-            let (escaped, alive) = (self.facts.reduce(g, local.escaped), self.facts.select(g, local.alive));
-            let may = |access: ModRef, lent: &[Term]| {
-                g.and(alive, g.any(lent.iter().map(is).chain([g.and(escaped, g.bool(effects.other.contains(access)))])))
-            };
-            let returnable = pointers
-                .iter()
-                .filter(|(index, _)| contract.params[*index].captures_in_result.intersects(Captured::PROVENANCE));
-            let nameable = g.any(returnable.map(|(_, pointer)| is(&pointer.block)).chain([escaped]));
-            let exposure = Exposure {
-                local: index,
-                readable: may(ModRef::READ, &read),
-                writable: may(ModRef::WRITE, &written),
-                nameable,
-            };
-            locals.extend((g.any([exposure.readable, exposure.writable, nameable]) != FALSE).then_some(exposure));
+        let mut value: Value = (0..).zip(leaves).map(input).collect();
+        if leaves != [Leaf::Pointer] {
+            if self.contract.allocates || self.result_size.is_some() {
+                cx.unchecked(Key::of(&self.name), Approximation::AllocationInOtherSpace);
+            }
+        } else if self.contract.allocates && memory.is_segment {
+            check_segment_allocation(cx)?;
+        } else if self.contract.allocates {
+            value[0] = self.allocate(cx, memory, token, value[0]);
+        } else if let Some(size) = self.result_size {
+            let fine = g.or(memory.is_null(value[0]), memory.is_dereferenceable(cx, value[0], size));
+            cx.ub(g.or(value[0].poison, g.not(fine)), "a result is smaller than allocsize claims");
         }
-        for exposure in &locals {
-            let leaked = self.out.memory.locals[exposure.local].leaked;
-            self.doubt(
-                g.and(leaked, g.or(exposure.readable, exposure.writable)),
-                crate::semantics::operations::pointer::LEAKED,
-            );
-        }
-        // What this call captures is open to later ones; its own accesses are those through the argument.
-        for &(_, pointer) in
-            pointers.iter().filter(|(index, _)| contract.params[*index].captures.intersects(Captured::PROVENANCE))
-        {
-            self.out.memory.escape(self.guard, pointer.block);
-        }
-        if !can_keep {
-            self.out.memory.locals.iter_mut().zip(before).for_each(|(local, escaped)| local.escaped = escaped);
-        }
-        let scope = |access: ModRef, lent: Vec<Term>| (!effects.other.contains(access)).then_some(lent);
-        let written = if self.may_write_outside() { scope(ModRef::WRITE, written) } else { Some(Vec::new()) };
-        Reach { read: scope(ModRef::READ, read), written, locals }
+        Ok(value)
     }
 
-    /// A call without side effects does what an earlier one did, on either side, whose inputs refine its own.
-    fn pure_token(&self, record: &CallRecord) -> Term {
-        let (g, world) = (self.g, self.world);
-        let mut matches = Vec::new();
-        'search: for other in [self.rival.as_deref(), Some(&self.out)].into_iter().flatten() {
-            let is_own = std::ptr::eq(other, &self.out);
-            let comparison = Comparison {
-                before: &self.out.memory,
-                after: &other.memory,
-                leniency: if is_own { Leniency::default() } else { self.settings.relaxation.rules.leniency() },
-                is_entrywise: false,
+    /// A new object in place of `result`, or null if that has none.
+    fn allocate(&self, cx: &mut Context, memory: &mut Memory, token: Term, result: Scalar) -> Scalar {
+        let size = self.result_size.unwrap_or_else(|| any_size(cx, token));
+        let succeeds = cx.g.not(memory.is_block(result.block, block::NONE));
+        let name = &format!("result of {}", self.name);
+        let fresh = memory.create(cx, Request { name, storage: Storage::Heap, size, align: 1, space: 0 }, succeeds);
+        memory.place_by_callee(fresh.block, token);
+        memory.put(cx, fresh.into(), size, Content::Foreign(token));
+        Scalar { poison: result.poison, ..Scalar::select(cx.g, succeeds, fresh, memory.zero(Leaf::Pointer)) }
+    }
+}
+
+impl Calls<'_> {
+    pub fn call(&mut self, cx: &mut Context, monitor: &mut Monitor, mut call: UnknownCall) -> Exec<Value> {
+        call.contract.params.truncate(call.args.len());
+        let copied = call.copy_by_value(cx, monitor)?;
+        let passed = call.passed_pointers(cx, monitor)?;
+        doubt_replaceable_slots(cx, monitor, &call.contract, &passed);
+        discard_initialized(cx, &mut monitor.memory, &call.contract, &passed);
+        let reach = reach(cx, monitor, &call.contract, &passed, &copied);
+        let token = self.record(cx, monitor, &call, &passed, &reach);
+        if !call.is_other_thread {
+            call.check_promises(cx, monitor, token, &passed, &reach);
+        }
+        let_callee_act(cx, monitor, &call.contract, token, &reach);
+        self.end_call(cx, monitor, &call, token);
+
+        let Some(ty) = call.ty else { return Ok(Value::new()) };
+        let shape = cx.shape(ty)?;
+        let returned = call.contract.params.iter().position(|param| param.returned && param.by_value.is_none());
+        match returned.map(|index| &call.args[index].value).filter(|value| value.len() == shape.leaves.len()) {
+            Some(value) => Ok(value.clone()),
+            None => call.result(cx, &mut monitor.memory, &shape.leaves, token, &reach.locals),
+        }
+    }
+
+    /// Returns the call's token.
+    fn record(
+        &mut self,
+        cx: &mut Context,
+        monitor: &Monitor,
+        call: &UnknownCall,
+        passed: &[Passed],
+        reach: &Reach,
+    ) -> Term {
+        let (g, memory) = (cx.g, &monitor.memory);
+        let index = cx.facts().select(g, self.event_count);
+        let mut record = CallRecord {
+            site: cx.point.site,
+            name: call.name.clone(),
+            guard: cx.guard(),
+            ub_before: cx.ledger.ub,
+            is_event: call.contract.has_side_effects(),
+            index,
+            token: index,
+            callee: call.callee,
+            args: call.args.clone(),
+            passed: passed.to_vec(),
+            view: memory.view(reach.read.clone(), reach.locals.clone()),
+            contract: call.contract.clone(),
+            is_bound: monitor.promises.bind_callees(),
+            callers: monitor.promises.running().collect(),
+            allocations: memory.locals.len(),
+        };
+        if record.is_event {
+            self.event_count = g.ite(cx.guard(), g.add(index, g.int(TOKEN_BITS, 1)), self.event_count);
+            let effects = call.contract.effects;
+            if !(effects.inaccessible | effects.other | effects.errno).contains(ModRef::READ) {
+                cx.doubt(TRUE, Approximation::WriteOnlyCall);
+            }
+        } else {
+            record.token = self.pure_token(cx, memory, &record);
+        }
+        // Comparing calls takes time in proportion to what came before.
+        cx.steps += (self.records.len() + memory.log.len()) as u64 / 4;
+        let token = record.token;
+        self.records.push(record);
+        token
+    }
+
+    /// A call without side effects does what an earlier one did, in either run, whose inputs refine its own.
+    fn pure_token(&self, cx: &Context, memory: &Memory, record: &CallRecord) -> Term {
+        let g = cx.g;
+        let own: Vec<&CallRecord> = self.records.iter().filter(|earlier| !earlier.is_event).collect();
+        let within = Comparison { before: memory, after: memory, leniency: Leniency::default(), is_entrywise: false };
+        let answered = self.answers.iter().flat_map(|answers| {
+            let across = Comparison {
+                after: &answers.memory,
+                leniency: Leniency::under(cx.settings.relaxation.rules),
+                ..within
             };
             // The call in the same place in the order is the likeliest.
-            let pure: Vec<&CallRecord> = other.calls.iter().filter(|earlier| !earlier.is_event).collect();
-            let place = self.out.calls.iter().filter(|earlier| !earlier.is_event).count().min(pure.len());
-            for earlier in pure[place..].iter().chain(&pure[..place]) {
-                let probe = |site: Site, part: Part, width: u32| world.input(Input::Difference(site, part), width, &[]);
-                let Some(found) = record.compare(earlier, &comparison, &probe) else { continue };
-                let sees_events = record.contract.effects.inaccessible | record.contract.effects.errno;
-                let same_state = if sees_events.is_empty() { TRUE } else { g.eq(record.index, earlier.index) };
-                let trusted = g.bool(record.contract.implies(&earlier.contract) || is_own);
-                let same = g.all(found.args.into_iter().chain([
-                    found.callee,
-                    found.memory,
-                    same_state,
-                    trusted,
-                    earlier.guard,
-                ]));
-                matches.push((self.facts.reduce(g, same), earlier.token));
-                if matches[matches.len() - 1].0 == TRUE {
-                    break 'search;
-                }
+            let (before, from) = answers.calls.split_at(own.len().min(answers.calls.len()));
+            let trusted = from.iter().chain(before).filter(|earlier| record.contract.implies(&earlier.contract));
+            trusted.map(move |earlier| (earlier, across))
+        });
+        let mut matches = Vec::new();
+        for (earlier, comparison) in answered.chain(own.iter().map(|&earlier| (earlier, within))) {
+            let same = stands_for(cx, record, earlier, &comparison);
+            matches.push((same, earlier.token));
+            if same == TRUE {
+                break;
             }
         }
-        let own = g.int(TOKEN_BITS, FIRST_PURE_TOKEN + world.pair.call_number(record.site));
-        matches.into_iter().rev().fold(own, |later, (same, token)| g.ite(same, token, later))
-    }
-
-    fn let_callee_act(&mut self, contract: &Contract, token: Term, reach: &Reach) {
-        let writes_locals = reach.locals.iter().any(|exposure| exposure.writable != FALSE);
-        if reach.written.as_ref().is_some_and(Vec::is_empty) && !writes_locals {
-            return;
-        }
-        // A callee that can read all that it writes can also put the old bytes back.
-        let reads_all = contract.effects.other.contains(ModRef::READ)
-            && reach.locals.iter().all(|local| local.readable == local.writable || local.writable == FALSE);
-        let is_event = contract.has_side_effects();
-        let havoc = Havoc {
-            guard: self.guard,
-            token,
-            outer: reach.written.clone(),
-            locals: reach.locals.clone(),
-            partial: !reads_all || self.world.pair.restricts_callees,
-            is_event,
-        };
-        self.out.memory.log.push(Entry::Havoc(havoc));
-        if !contract.no_free && (contract.effects.other.contains(ModRef::WRITE) || self.out.memory.is_segment) {
-            self.note_lasting_objects();
-            self.out.memory.let_call_free(self.guard, token, &reach.locals);
-        }
+        let fresh = g.int(TOKEN_BITS, FIRST_PURE_TOKEN + cx.world.pair.call_number(record.site));
+        matches.into_iter().rev().fold(fresh, |later, (same, token)| g.ite(same, token, later))
     }
 
     /// The callee may never return, or unwind.
-    fn end_call(&mut self, call: &UnknownCall, token: Term, is_event: bool) {
-        let (g, pair, contract) = (self.g, self.world.pair, &call.contract);
-        // What the source declares of the callee is a fact about it. Any other promise may be broken.
-        let declared =
-            call.name.strip_prefix('@').and_then(|name| pair.modules[0].globals[pair.usage[0].find(name)?].function());
-        // An event that is no call keeps the promises that it is given here.
-        let is_call = matches!(call.callee, Callee::Pointer(_)) || call.name == "inline assembly";
-        let may_break =
-            |promise: &str| g.bool(is_call && !declared.is_some_and(|callee| callee.attributes.has(promise)));
+    fn end_call(&mut self, cx: &mut Context, monitor: &Monitor, call: &UnknownCall, token: Term) {
+        let (g, contract) = (cx.g, &call.contract);
         if contract.speculatable {
             return;
         }
-        let stops = self.world.input(Input::CallStops, 1, &[token]);
+        let is_event = contract.has_side_effects();
+        let stops = cx.world.input(Input::CallStops, 1, &[token]);
         // A call that leaves no trace can still have UB, so it may not be made where the source does not make it.
         if contract.will_return && contract.no_unwind && !is_event {
-            self.ub(stops, "a callee that is not speculatable has UB");
+            cx.ub(stops, "a callee that is not speculatable has UB");
         } else if contract.will_return {
-            self.ub(g.and(stops, may_break("willreturn")), "a willreturn callee never returns");
+            cx.ub(g.and(stops, g.bool(call.breakable.will_return)), "a willreturn callee never returns");
         } else {
-            self.never_end(stops);
+            monitor.promises.never_end(cx, stops);
         }
-        let unwinds = self.world.input(Input::CallUnwinds, 1, &[token]);
+        let unwinds = cx.world.input(Input::CallUnwinds, 1, &[token]);
         if contract.no_unwind || !self.may_unwind {
-            self.ub(g.and(unwinds, may_break("nounwind")), "a callee unwinds where nounwind rules that out");
+            cx.ub(g.and(unwinds, g.bool(call.breakable.no_unwind)), "a callee unwinds where nounwind rules that out");
             return;
         }
         if !is_event {
-            self.doubt(unwinds, Approximation::PureUnwinding);
+            cx.doubt(unwinds, Approximation::PureUnwinding);
         }
         // Calls without side effects may be reordered, so it cannot matter which of them threw.
         let thrower = if is_event { token } else { g.int(TOKEN_BITS, FIRST_PURE_TOKEN) };
-        let part = |(lane, leaf): (u32, Leaf)| {
-            self.input_scalar(leaf, |part| Input::CallResult { lane: u32::MAX - lane, part }, &[thrower], false)
+        let input = |(index, leaf): (u32, Leaf)| {
+            monitor.memory.defined_input(leaf, |part| Input::CallResult { scalar: u32::MAX - index, part }, &[thrower])
         };
-        let thrown = (self.here(unwinds), (0..).zip(EXCEPTION).map(part).collect());
-        self.thrown.extend(Some(thrown).filter(|thrown| thrown.0 != FALSE));
-        self.set_guard(self.here(g.not(unwinds)));
+        let thrown = Thrown { guard: cx.here(unwinds), exception: (0..).zip(EXCEPTION).map(input).collect() };
+        if thrown.guard != FALSE {
+            self.thrown.push(thrown);
+        }
+        cx.narrow(g.not(unwinds));
     }
+}
 
-    fn call_value(&mut self, call: &UnknownCall, leaves: &[Leaf], token: Term, exposed: &[Exposure]) -> Value {
-        let (g, world) = (self.g, self.world);
-        let scalar = |(lane, &leaf): (u32, &Leaf)| {
-            let input = |part: Part| Input::CallResult { lane, part };
-            let scalar = self.input_scalar(leaf, input, &[token], true);
-            if !leaf.is_pointer() {
-                return scalar;
-            }
-            let block = self.out.memory.import(
-                exposed,
-                || world.input(input(Part::Local), block::BITS, &[token]),
-                scalar.block,
-            );
-            Scalar { block, origin: g.int(origin::BITS, origin::UNKNOWN), ..scalar }
-        };
-        let mut value: Value = (0..).zip(leaves).map(scalar).collect();
-        if leaves != [Leaf::Pointer] {
-            if call.contract.allocates || call.result_size.is_some() {
-                self.unchecked(Site::default().named(&call.name), Approximation::AllocationInOtherSpace);
-            }
-            return value;
-        }
-        if call.contract.allocates && self.out.memory.is_segment {
-            self.note_segment_allocation();
-        } else if call.contract.allocates {
-            let size = call.result_size.unwrap_or_else(|| {
-                g.zext(
-                    world.input(Input::CallAllocates, world.pair.spaces.get(0).index_bits - 2, &[token]),
-                    world.pair.pointer_bits,
-                )
-            });
-            let succeeds = g.not(self.out.memory.is_block(value[0].block, block::NONE));
-            let name = &format!("result of {}", call.name);
-            let fresh = self.allocate(Request { name, storage: Storage::Heap, size, align: 1, space: 0 }, succeeds);
-            self.out.memory.place_by_callee(fresh.block, token);
-            self.write(fresh.into(), size, 1, Content::Foreign(token));
-            value[0] =
-                Scalar { poison: value[0].poison, ..Scalar::select(g, succeeds, fresh, self.zero(Leaf::Pointer)) };
-        } else if let Some(size) = call.result_size {
-            let fine = g.or(self.out.memory.is_null(value[0]), self.is_dereferenceable(value[0], size, false));
-            self.ub(g.or(value[0].poison, g.not(fine)), "a result is smaller than allocsize claims");
-        }
-        value
-    }
+/// Where an earlier call without side effects was made, and can stand for this one.
+fn stands_for(cx: &Context, call: &CallRecord, earlier: &CallRecord, comparison: &Comparison) -> Term {
+    let g = cx.g;
+    cx.world.pay();
+    let probe = |site: Site, part: Part, width: u32| cx.world.input(Input::Difference(site, part), width, &[]);
+    let Some(found) = call.compare(earlier, comparison, &probe) else { return FALSE };
+    let sees_events = !(call.contract.effects.inaccessible | call.contract.effects.errno).is_empty();
+    let same_state = if sees_events { g.eq(call.index, earlier.index) } else { TRUE };
+    cx.facts().reduce(g, g.all(found.args.into_iter().chain([found.callee, found.memory, same_state, earlier.guard])))
 }

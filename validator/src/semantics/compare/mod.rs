@@ -6,7 +6,8 @@
 mod entrywise;
 
 use crate::semantics::memory::{Apart, Content, Entry, Exposure, Location, Memory, Other, Reader, View, Write};
-use crate::term::{Choice, FALSE, Facts, Graph, Input, Mentions, Part, Site, Symbol, TRUE, Term};
+use crate::semantics::settings::Relaxed;
+use crate::term::{Choice, FALSE, Facts, Graph, Input, Key, Mentions, Part, Site, Symbol, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::block;
 
@@ -21,6 +22,15 @@ pub struct Leniency {
     pub ignore_poison: bool,
     /// Bytes of a number may stand for those of a pointer.
     pub ignore_lost_provenance: bool,
+}
+
+impl Leniency {
+    pub fn under(rules: Relaxed) -> Self {
+        Self {
+            ignore_poison: rules.contains(Relaxed::NO_POISON),
+            ignore_lost_provenance: rules.contains(Relaxed::INTEGER_COPY),
+        }
+    }
 }
 
 /// Builds conditions under which what `after` holds refines what `before` holds.
@@ -92,7 +102,7 @@ impl Comparison<'_> {
     }
 
     fn look(&self, before: &[Scalar], after: &[Scalar], site: Site, look: u64) -> [Value; 2] {
-        let (world, step) = (self.before.world, [Site(look).named("observed")]);
+        let (world, step) = (self.before.world, [Key(look).named("observed")]);
         [world.use_value(before, site.then(look), &step), world.use_value(after, site.then(look + 2), &step)]
     }
 
@@ -308,7 +318,7 @@ impl Comparison<'_> {
     fn outer_probe(&self, number: Term) -> Term {
         let (world, g) = (self.before.world, self.before.g());
         let visible = g.zext(g.extract(number, 0, block::INPUT_BITS), block::BITS);
-        let hidden = &world.pair.globals[world.pair.visible_globals().len()..];
+        let hidden = world.pair.hidden_globals();
         hidden.iter().fold(visible, |otherwise, global| {
             g.ite(g.eq_int(number, global.block), world.block(global.block), otherwise)
         })

@@ -1,29 +1,38 @@
 //! The start and the end of a run: arguments, globals, and what the caller is left with.
 
-use crate::Approximation;
-use crate::Side;
+use super::Machine;
+use crate::semantics::attributes::claims::{implies_noundef, is_dereferenceable, is_lent_object};
 use crate::semantics::attributes::contract::Contract;
+use crate::semantics::attributes::vetting::note_guarantees;
+use crate::semantics::calls::Answers;
+use crate::semantics::constant::Constants;
+use crate::semantics::context::{Context, Exec, Stop};
+use crate::semantics::library::is_library_function;
 use crate::semantics::memory::{Exposure, Initializer, Memory, Storage};
-use crate::semantics::{Exec, Machine, Outcome, Relaxed, Settings, Stop};
-use crate::term::{FALSE, Facts, Input, Part, Site, TRUE, Term};
-use crate::value::{Leaf, Scalar, Value, origin, select};
-use crate::world::{Pair, Revision, World, block};
-use gepard_ir::{Attributes, ConstId, GlobalId, TypeId};
-use std::rc::Rc;
+use crate::semantics::operations::space::doubt_target_spaces;
+use crate::semantics::outcome::{Exit, Outcome};
+use crate::semantics::settings::{Relaxed, Settings};
+use crate::term::{FALSE, Input, Key, Part, TRUE};
+use crate::value::{Leaf, Scalar, Value, select};
+use crate::world::{Pair, Trail, World};
+use crate::{Approximation, Side};
+use gepard_ir::{AttributeKind, Attributes, ConstId, Feature, GlobalId, Param, TypeId};
 
-/// Runs the function under test of one side. The source needs the target's outcome as `rival`, to agree with it on
-/// calls without side effects.
+/// Runs the function under test of one side. A call without side effects that matches one of the `answers` does what
+/// that one did.
 pub fn execute<'w>(
     world: &'w World<'w>,
     side: Side,
     settings: &'w Settings,
-    rival: Option<Rc<Outcome<'w>>>,
+    answers: Option<Answers<'w>>,
 ) -> Result<Outcome<'w>, Stop> {
-    let mut machine = Machine::new(world, side, settings, rival);
-    match machine.run_root() {
-        Ok(()) | Err(Stop::Undefined) => Ok(machine.out),
-        Err(stop) => Err(stop),
-    }
+    let mut machine = Machine::new(world, side, settings, answers);
+    let exit = match machine.run_root() {
+        Err(Stop::Undefined) => Exit::none(&machine.monitor.memory),
+        exit => exit?,
+    };
+    let memory = std::mem::replace(&mut machine.monitor.memory, Memory::new(world, side));
+    Ok(machine.take_outcome(memory, exit))
 }
 
 /// The bytes of a global's initializer, with the memory that gives their tags a meaning.
@@ -33,160 +42,110 @@ pub fn evaluate_initializer<'w>(
     settings: &'w Settings,
     initializer: ConstId,
 ) -> Result<(Memory<'w>, Option<Initializer>), Stop> {
-    let mut machine = Machine::new(world, side, settings, None);
-    let bytes = machine.initializer(initializer)?;
-    Ok((machine.out.memory, bytes))
+    let memory = Memory::new(world, side);
+    let bytes = Constants::default().initializer(&mut Context::new(world, side, settings), &memory, initializer)?;
+    Ok((memory, bytes))
 }
 
-impl<'w> Machine<'w> {
-    pub(in crate::semantics) fn new(
-        world: &'w World<'w>,
-        side: Side,
-        settings: &'w Settings,
-        rival: Option<Rc<Outcome<'w>>>,
-    ) -> Self {
-        let module = world.pair.module(side);
-        Self {
-            world,
-            g: &world.g,
-            side,
-            module,
-            settings,
-            rival,
-            out: Outcome::new(Memory::new(world, side)),
-            guard: TRUE,
-            facts: Facts::default(),
-            site: Site(side as u64).named("entry"),
-            label: Site::default(),
-            line: module.globals[world.pair.roots[side as usize]].line,
-            subject: Site::default(),
-            lane: 0,
-            steps: 0,
-            choices_made: 0,
-            float_mode: None,
-            stack: Vec::new(),
-            promises: Vec::new(),
-            marks_used: 0,
-            accesses: Default::default(),
-            narrowings: Vec::new(),
-            slots: Default::default(),
-            volatile_reads: Vec::new(),
-            va_lists: Vec::new(),
-            may_unwind: true,
-            thrown: Vec::new(),
-            shapes: Default::default(),
-            constants: Default::default(),
-            plans: Default::default(),
-        }
-    }
+/// What an argument from outside may be, beside any value of its type.
+#[derive(Clone, Copy)]
+struct Oddities {
+    poison: bool,
+    undef: bool,
+}
 
-    fn run_root(&mut self) -> Exec<()> {
-        let (id, args, contract) = self.start_root()?;
+/// The call of the function under test.
+pub struct RootCall {
+    pub id: GlobalId,
+    pub args: Vec<Value>,
+    pub contract: Contract,
+}
+
+impl Machine<'_> {
+    fn run_root(&mut self) -> Exec<Exit> {
+        let RootCall { id, args, contract } = self.start_root()?;
         let result = self.run_function(id, args, contract)?;
-        self.end_root(result);
-        Ok(())
+        Ok(self.end_root(result))
     }
 
-    /// Prepares the call of the function under test.
-    pub(in crate::semantics) fn start_root(&mut self) -> Exec<(GlobalId, Vec<Value>, Contract)> {
-        let id = self.world.pair.roots[self.side as usize];
-        let Some(function) = self.module.globals[id].function().filter(|function| !function.is_declaration()) else {
-            return self.unsupported("a function without a body");
+    pub(super) fn start_root(&mut self) -> Exec<RootCall> {
+        let (cx, memory) = (&mut self.cx, &mut self.monitor.memory);
+        let roots = cx.world.pair.roots;
+        let (id, global) = (roots[cx.side as usize], &cx.module.globals[roots[cx.side as usize]]);
+        let Some(function) = global.function().filter(|function| !function.is_declaration()) else {
+            return cx.unsupported("a function without a body");
         };
-        self.out.memory.null_is_valid = function.attributes.has("null_pointer_is_valid");
-        if self.side == Side::Target {
-            self.out.memory.likely_owners =
-                self.settings.relaxation.loose_addresses.iter().filter_map(|loose| loose.block).collect();
+        memory.null_is_valid = function.attributes.has(AttributeKind::NullPointerIsValid);
+        if cx.side == Side::Target {
+            memory.likely_owners =
+                cx.settings.relaxation.loose_addresses.iter().filter_map(|loose| loose.block).collect();
         }
-        self.out.memory.uninitialized_copy_is_poison = self.relaxes(Side::Source, Relaxed::STORE_UNDEF);
-        self.out.memory.uninitialized_is_poison = self.relaxes(Side::Source, Relaxed::UNINITIALIZED_LOAD);
-        if crate::semantics::library::names::is_library_function(&self.module.globals[id].name) {
-            self.doubt(TRUE, Approximation::LibraryDefinition);
+        memory.uninitialized_copy_is_poison = cx.relaxes(Side::Source, Relaxed::STORE_UNDEF);
+        memory.uninitialized_is_poison = cx.relaxes(Side::Source, Relaxed::UNINITIALIZED_LOAD);
+        if is_library_function(&global.name) {
+            cx.doubt(TRUE, Approximation::LibraryDefinition);
         }
-        self.note_root(function);
+        note_guarantees(cx, &function.attributes, "");
+        cx.unmodelled(Key::of(&format!("{:?}", function.convention)), Approximation::CallingConvention);
         self.load_globals()?;
-        self.note_target_spaces();
+        doubt_target_spaces(&mut self.cx);
         self.make_earlier_calls()?;
-        let args = self.arguments(self.world.pair.roots, 0)?;
-        self.out.arguments = args.clone();
-        let contract = Contract::new(None, Some(function), args.len());
-        Ok((id, args, contract))
+        let args = self.arguments(roots, 0)?;
+        self.journal.arguments = args.clone();
+        Ok(RootCall { id, contract: Contract::new(None, Some(function), args.len()), args })
     }
 
-    /// Records what the caller is left with.
-    pub(in crate::semantics) fn end_root(&mut self, result: Value) {
-        let g = self.g;
-        (self.out.result, self.out.returns) = (result, self.guard);
-        for (guard, exception) in std::mem::take(&mut self.thrown) {
-            let first = self.out.unwinds == FALSE;
-            self.out.exception = if first { exception } else { select(g, guard, &exception, &self.out.exception) };
-            self.out.unwinds = g.or(self.out.unwinds, guard);
+    pub(super) fn end_root(&mut self, result: Value) -> Exit {
+        let (cx, memory) = (&mut self.cx, &mut self.monitor.memory);
+        let (g, returns) = (cx.g, cx.guard());
+        let (mut unwinds, mut exception) = (FALSE, Value::new());
+        for thrown in std::mem::take(&mut self.calls.thrown) {
+            exception = if unwinds == FALSE {
+                thrown.exception
+            } else {
+                select(g, thrown.guard, &thrown.exception, &exception)
+            };
+            unwinds = g.or(unwinds, thrown.guard);
         }
-        self.set_guard(g.or(self.out.returns, self.out.unwinds));
-        if self.out.memory.locals.iter().any(|local| local.storage == Storage::Heap) {
-            for scalar in self.world.settle(&self.out.result).into_iter().filter(|scalar| scalar.is_pointer()) {
-                self.out.memory.escape(g.and(self.out.returns, g.not(scalar.poison)), scalar.block);
+        cx.set_guard(g.or(returns, unwinds));
+        if memory.locals.iter().any(|local| local.storage == Storage::Heap) {
+            for scalar in cx.world.settle(&result).into_iter().filter(|scalar| scalar.is_pointer()) {
+                memory.escape(g.and(returns, g.not(scalar.poison)), scalar.block);
             }
-            self.out.memory.spread_escapes(self.guard, &self.facts, &[]);
+            memory.spread_escapes(cx.guard(), cx.facts(), &[]);
         }
         let mut left = Vec::new();
-        for (index, local) in self.out.memory.locals.clone().into_iter().enumerate() {
-            let readable = self.facts.reduce(g, g.and(local.escaped, local.alive));
-            if local.storage == Storage::Heap && readable != FALSE {
-                self.doubt(g.and(readable, local.leaked), crate::semantics::operations::pointer::LEAKED);
+        for (index, local) in memory.locals.iter().enumerate().filter(|(_, local)| local.storage == Storage::Heap) {
+            let readable = cx.facts().reduce(g, g.and(local.escaped, local.alive));
+            if readable != FALSE {
+                cx.doubt(g.and(readable, local.leaked), Approximation::LeakedAddress);
                 left.push(Exposure { local: index, readable, writable: readable, nameable: readable });
             }
         }
-        self.out.view = self.out.memory.view(None, left);
-    }
-
-    /// A scalar that the environment supplies.
-    pub(in crate::semantics) fn input_scalar(
-        &self,
-        leaf: Leaf,
-        input: impl Fn(Part) -> Input,
-        args: &[Term],
-        may_be_poison: bool,
-    ) -> Scalar {
-        let world = self.world;
-        let poison = if may_be_poison { world.input(input(Part::Poison), 1, args) } else { FALSE };
-        match leaf {
-            Leaf::Int(bits) => Scalar::number(world.input(input(Part::Bits), bits, args), poison),
-            Leaf::Float(kind) => Scalar::number(world.input(input(Part::FloatBits), kind.bits(), args), poison),
-            Leaf::Pointer | Leaf::PointerIn(_) => {
-                let bits = world.input(input(Part::Offset), world.pair.pointer_bits, args);
-                let block = world.input_block(input(Part::Block), args);
-                let pointer = Scalar { bits, poison, block, origin: self.g.int(origin::BITS, origin::NONE) };
-                let mut pointer = self.out.memory.confine(leaf.space().unwrap_or(0), pointer);
-                if self.out.memory.null_is_valid {
-                    pointer.block = self.g.ite(self.g.is_zero(pointer.block), world.block(block::WILD), pointer.block);
-                }
-                pointer
-            }
-        }
+        Exit { returns, unwinds, result, exception, view: memory.view(None, left) }
     }
 
     /// The arguments of a call from outside. They are the inputs from number `first` on.
-    pub(in crate::semantics) fn arguments(&mut self, functions: [GlobalId; 2], first: u32) -> Exec<Vec<Value>> {
-        let pair = self.world.pair;
-        let params =
-            |side: usize| pair.modules[side].globals[functions[side]].function().map_or(&[][..], |it| &it.params);
-        let source = pair.modules[0].globals[functions[0]].function();
-        let contract = Contract::new(None, source, params(0).len());
+    pub(super) fn arguments(&mut self, functions: [GlobalId; 2], first: u32) -> Exec<Vec<Value>> {
+        let (pair, settings) = (self.cx.world.pair, self.cx.settings);
+        let function = |side: usize| pair.modules[side].globals[functions[side]].function();
+        let params = |side: usize| -> &[Param] { function(side).map_or(&[], |function| &function.params) };
+        let contract = Contract::new(None, function(0), params(0).len());
         let mut args = Vec::new();
-        for (index, (own, promised)) in (first..).zip(params(self.side as usize).iter().zip(params(0))) {
+        for (index, (own, promised)) in params(self.cx.side as usize).iter().zip(params(0)).enumerate() {
             // What the source rules out need not be tried.
-            let defined = crate::semantics::attributes::claims::implies_noundef(&promised.attributes);
-            let arg = self.argument(index, own.ty, !defined, !defined && first == 0)?;
+            let is_open = !implies_noundef(&promised.attributes);
+            let oddities = Oddities {
+                poison: settings.poison_inputs && is_open,
+                undef: settings.undef_inputs && is_open && first == 0,
+            };
+            let arg = self.argument(first + index as u32, own.ty, oddities)?;
             let blocks = || arg.iter().filter(|arg| arg.is_pointer()).map(|arg| arg.block);
-            if self.outlives_calls(&promised.attributes, &contract, (index - first) as usize) {
-                self.out.memory.pinned.extend(blocks());
+            if self.outlives_calls(&promised.attributes, &contract, index) {
+                self.monitor.memory.pinned.extend(blocks());
             }
-            if ["dereferenceable", "dereferenceable_or_null", "sret", "byref"]
-                .iter()
-                .any(|it| promised.attributes.has(it))
-            {
-                self.out.memory.speculable.extend(blocks());
+            if is_dereferenceable(&promised.attributes) || is_lent_object(&promised.attributes) {
+                self.monitor.memory.speculable.extend(blocks());
             }
             args.push(arg);
         }
@@ -195,49 +154,51 @@ impl<'w> Machine<'w> {
 
     /// Whether the source promises that no callee frees the object behind a parameter.
     fn outlives_calls(&self, attributes: &Attributes, contract: &Contract, index: usize) -> bool {
-        let is_dereferenceable = attributes.has("dereferenceable") || attributes.has("dereferenceable_or_null");
-        match self.has(Revision::DereferenceableAtPoint) {
-            _ if attributes.has("sret") || attributes.has("byref") => true,
-            true => contract.no_free || (is_dereferenceable && contract.params[index].keeps_object()),
-            false => is_dereferenceable,
+        if is_lent_object(attributes) {
+            return true;
         }
+        if !self.cx.has(Feature::DereferenceableAtPoint) {
+            return is_dereferenceable(attributes);
+        }
+        contract.no_free || (is_dereferenceable(attributes) && contract.params[index].keeps_object())
     }
 
-    fn argument(&mut self, index: u32, ty: TypeId, may_be_poison: bool, may_be_undef: bool) -> Exec<Value> {
-        let shape = self.shape(ty)?;
-        let lane = |(lane, &leaf): (u32, &Leaf)| {
-            let input = |part: Part| Input::Argument { index, lane, part };
-            let scalar = self.input_scalar(leaf, input, &[], self.settings.poison_inputs && may_be_poison);
-            if !(self.settings.undef_inputs && may_be_undef) {
-                return scalar;
+    fn argument(&self, index: u32, ty: TypeId, oddities: Oddities) -> Exec<Value> {
+        let (cx, memory) = (&self.cx, &self.monitor.memory);
+        let input = |(scalar, &leaf): (u32, &Leaf)| {
+            let parts = |part: Part| Input::Argument { index, scalar, part };
+            let input =
+                if oddities.poison { memory.input(leaf, parts, &[]) } else { memory.defined_input(leaf, parts, &[]) };
+            if !oddities.undef {
+                return input;
             }
-            let root = crate::world::Trail::root_of_argument(index, lane);
-            let undef = Scalar { poison: scalar.poison, ..self.undef(leaf, self.site.then(root.0), root) };
-            self.world.mark_as_argument(root);
-            Scalar::select(self.g, self.world.input(input(Part::Undef), 1, &[]), undef, scalar)
+            let root = Trail::root_of_argument(index, scalar);
+            let undef = Scalar { poison: input.poison, ..cx.undef(leaf, cx.point.site.then(root.0), root) };
+            cx.world.mark_as_argument(cx.point.site.then(root.0));
+            Scalar::select(cx.g, cx.world.input(parts(Part::Undef), 1, &[]), undef, input)
         };
-        Ok((0..).zip(&shape.leaves).map(lane).collect())
+        Ok((0..).zip(&cx.shape(ty)?.leaves).map(input).collect())
     }
 
     fn load_globals(&mut self) -> Exec<()> {
-        const OPAQUE: Approximation = Approximation::OpaqueInitializer;
-        let pair = self.world.pair;
+        let (cx, memory) = (&mut self.cx, &mut self.monitor.memory);
+        let (pair, side) = (cx.world.pair, cx.side as usize);
         for global in &pair.globals {
             if global.may_be_replaced {
-                self.doubt(TRUE, Approximation::ReplacedGlobal);
+                cx.doubt(TRUE, Approximation::ReplacedGlobal);
             }
-            let Some(id) = global.ids[self.side as usize] else { continue };
-            let usage = pair.usage[self.side as usize];
-            let is_fresh = self.settings.from_start || (global.is_private && pair.scope.earlier.is_some());
-            let known = is_fresh || usage.is_unchanging(self.module, id);
-            let definition = Pair::exact_definition(self.module, id).and_then(|global| global.variable());
-            let Some(initializer) = definition.and_then(|variable| variable.initializer).filter(|_| known) else {
+            let Some(id) = global.ids[side] else { continue };
+            let is_fresh = cx.settings.from_start || (global.is_private && pair.scope.earlier.is_some());
+            let is_known = is_fresh || pair.usage[side].is_unchanging(cx.module, id);
+            let definition = Pair::exact_definition(cx.module, id).and_then(|global| global.variable());
+            let Some(initializer) = definition.and_then(|variable| variable.initializer).filter(|_| is_known) else {
                 continue;
             };
-            match self.initializer(initializer) {
-                Ok(Some(bytes)) => drop(self.out.memory.initializers.insert(global.block, bytes)),
+            match self.constants.initializer(cx, memory, initializer) {
+                Ok(Some(bytes)) => drop(memory.initializers.insert(global.block, bytes)),
                 Ok(None) | Err(Stop::Unsupported(_)) => {
-                    self.unchecked(usage.contents(id).unwrap_or_default().then(global.block), OPAQUE);
+                    let key = pair.usage[side].contents(id).unwrap_or_default().then(global.block);
+                    cx.unchecked(key, Approximation::OpaqueInitializer);
                 }
                 Err(stop) => return Err(stop),
             }

@@ -1,143 +1,169 @@
 //! The integer intrinsics and their reductions.
 
-use crate::semantics::Machine;
+use crate::semantics::context::Context;
+use crate::semantics::operations::integer::{binary, less, shifts_too_far, shl_overflows};
 use crate::term::{FALSE, Graph, Kind, Signedness, Term};
 use crate::value::{Scalar, Value};
 use gepard_ir::{ApInt, BinaryOp, Flags};
 
-fn extreme(g: &Graph, name: &str, a: Term, b: Term) -> Term {
-    let (a, b) = (a.min(b), a.max(b));
-    let less = if name.starts_with('s') { g.slt(a, b) } else { g.ult(a, b) };
-    if name.ends_with("min") { g.ite(less, a, b) } else { g.ite(less, b, a) }
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arithmetic {
+    Add,
+    Sub,
+    Mul,
 }
 
-/// The wrapped result of `sadd`, `umul` and their kin, and whether it overflowed.
-fn with_overflow(g: &Graph, name: &str, a: Term, b: Term) -> (Term, Term) {
-    let signed = name.starts_with('s');
-    match &name[1..4] {
-        "add" => (g.add(a, b), g.add_overflows(Signedness::signed_if(signed), a, b)),
-        "sub" => (g.sub(a, b), g.sub_overflows(Signedness::signed_if(signed), a, b)),
-        _ => (g.mul(a, b), g.mul_overflows(Signedness::signed_if(signed), a, b)),
+impl Arithmetic {
+    fn wrapped(self, g: &Graph, [a, b]: [Term; 2]) -> Term {
+        match self {
+            Self::Add => g.add(a, b),
+            Self::Sub => g.sub(a, b),
+            Self::Mul => g.mul(a, b),
+        }
+    }
+
+    fn overflows(self, g: &Graph, signedness: Signedness, [a, b]: [Term; 2]) -> Term {
+        match self {
+            Self::Add => g.add_overflows(signedness, a, b),
+            Self::Sub => g.sub_overflows(signedness, a, b),
+            Self::Mul => g.mul_overflows(signedness, a, b),
+        }
     }
 }
 
-/// The value to which an overflow saturates. A signed one always goes the way of the left operand's sign.
-fn saturated(g: &Graph, name: &str, left: Term) -> Term {
-    let width = g.width(left);
-    match name {
-        "usub.sat" => g.zero(width),
-        "uadd.sat" | "ushl.sat" => g.ones(width),
-        _ => g.ite(g.sign(left), g.constant(ApInt::signed_min(width)), g.constant(ApInt::signed_max(width))),
-    }
+/// The most or the least significant end of a number.
+#[derive(Clone, Copy, PartialEq)]
+pub enum End {
+    Top,
+    Bottom,
 }
 
-fn count_ones(g: &Graph, value: Term) -> Term {
+/// What an operation does to the bits of one lane of each of its `N` operands.
+pub trait BitOp<const N: usize>: Fn(&Graph, [Term; N]) -> Term {}
+
+impl<const N: usize, F: Fn(&Graph, [Term; N]) -> Term> BitOp<N> for F {}
+
+/// Applies `op` to each lane of the first `N` operands. The result is poison where one of them is.
+pub fn each<const N: usize>(cx: &mut Context, args: &[Value], op: impl Fn(&Graph, [Term; N]) -> Term) -> Value {
+    let g = cx.g;
+    cx.lanewise(std::array::from_fn(|index| &args[index][..]), |_, inputs: [Scalar; N]| {
+        Scalar::number(op(g, inputs.map(|input| input.bits)), g.any(inputs.map(|input| input.poison)))
+    })
+}
+
+pub fn count_ones(g: &Graph, [value]: [Term; 1]) -> Term {
+    g.zext(narrow_count_of_ones(g, value), g.width(value))
+}
+
+fn narrow_count_of_ones(g: &Graph, value: Term) -> Term {
     let width = g.width(value);
     if width == 1 {
         return value;
     }
     let halves = [g.extract(value, 0, width / 2), g.extract(value, width / 2, width - width / 2)];
-    let [low, high] = halves.map(|half| g.zext(count_ones(g, half), width.ilog2() + 1));
+    let [low, high] = halves.map(|half| g.zext(narrow_count_of_ones(g, half), width.ilog2() + 1));
     g.add(low, high)
 }
 
-/// The number of zeros before the first one, from the top or from the bottom.
-pub(in crate::semantics) fn count_zeros(g: &Graph, value: Term, leading: bool) -> Term {
+/// The number of zeros between an end and the first one, in as few bits as it takes.
+pub fn zeros_at(g: &Graph, end: End, value: Term) -> Term {
     let width = g.width(value);
     let count = |zeros: u32| g.int(width.ilog2() + 1, zeros.into());
     (0..width).rev().fold(count(width), |more, zeros| {
-        g.ite(g.extract(value, if leading { width - 1 - zeros } else { zeros }, 1), count(zeros), more)
+        g.ite(g.extract(value, if end == End::Top { width - 1 - zeros } else { zeros }, 1), count(zeros), more)
     })
 }
 
-fn reverse(g: &Graph, value: Term, unit: u32) -> Term {
-    g.concat(&(0..g.width(value) / unit).map(|index| g.extract(value, index * unit, unit)).collect::<Vec<_>>())
+pub fn count_zeros(cx: &mut Context, end: End, args: &[Value]) -> Value {
+    let (g, zero_is_poison) = (cx.g, args[1][0].bits);
+    cx.lanewise([&args[0]], |_, [input]| {
+        let (count, broken) = (zeros_at(g, end, input.bits), g.and(zero_is_poison, g.is_zero(input.bits)));
+        Scalar::number(g.zext(count, g.width(input.bits)), g.or(input.poison, broken))
+    })
 }
 
-fn funnel_shift(g: &Graph, left: bool, high: Term, low: Term, amount: Term) -> Term {
-    let width = g.width(high);
-    let amount = if width == 1 { FALSE } else { g.divide(Kind::URem, amount, g.int(width, width.into())) };
-    let both = g.concat(&[high, low]);
-    if let Some(amount) = g.value_u64(amount) {
-        return g.extract(both, if left { width - amount as u32 } else { amount as u32 }, width);
-    }
-    let shifted = g.shift(if left { Kind::Shl } else { Kind::LShr }, both, g.zext(amount, 2 * width));
-    g.extract(shifted, if left { width } else { 0 }, width)
+pub fn abs(cx: &mut Context, value: &Value, least_is_poison: Term) -> Value {
+    let g = cx.g;
+    cx.lanewise([value], |_, [Scalar { bits, poison, .. }]| {
+        let is_least = g.eq(bits, g.constant(ApInt::signed_min(g.width(bits))));
+        Scalar::number(g.ite(g.sign(bits), g.neg(bits), bits), g.or(poison, g.and(least_is_poison, is_least)))
+    })
 }
 
-impl Machine<'_> {
-    /// `None` if there is no such intrinsic on these operands, which are all integers. `width` is the result's.
-    pub(in crate::semantics) fn integer_intrinsic(&mut self, name: &str, args: &[Value], width: u32) -> Option<Value> {
-        let g = self.g;
-        let alike = |a: &Value, b: &Value| a.len() == b.len() && g.width(a[0].bits) == g.width(b[0].bits);
-        let unary = |m: &mut Self, a: &Value, op: &dyn Fn(Term) -> (Term, Term)| {
-            m.lanewise([a], |_, [a]| {
-                let (bits, broken) = op(a.bits);
-                Scalar::number(g.zext(bits, width), g.or(a.poison, broken))
-            })
-        };
-        let binary = |m: &mut Self, a: &Value, b: &Value, op: &dyn Fn(&Self, Term, Term) -> (Term, Term)| {
-            m.lanewise([a, b], |m, [a, b]| {
-                let (bits, broken) = op(m, a.bits, b.bits);
-                Scalar::number(bits, g.any([a.poison, b.poison, broken]))
-            })
-        };
-        Some(match (name, args) {
-            ("ctpop", [a]) => unary(self, a, &|a| (count_ones(g, a), FALSE)),
-            ("bitreverse", [a]) => unary(self, a, &|a| (reverse(g, a, 1), FALSE)),
-            ("bswap", [a]) if width.is_multiple_of(16) => unary(self, a, &|a| (reverse(g, a, 8), FALSE)),
-            ("ctlz" | "cttz", [a, strict]) if g.width(strict[0].bits) == 1 => {
-                unary(self, a, &|a| (count_zeros(g, a, name == "ctlz"), g.and(strict[0].bits, g.is_zero(a))))
-            }
-            ("abs", [a, strict]) if g.width(strict[0].bits) == 1 => unary(self, a, &|a| {
-                let least = g.eq(a, g.constant(ApInt::signed_min(g.width(a))));
-                (g.ite(g.sign(a), g.neg(a), a), g.and(strict[0].bits, least))
-            }),
-            (_, [a, b, ..]) if !alike(a, b) => return None,
-            ("smin" | "smax" | "umin" | "umax", [a, b]) => {
-                binary(self, a, b, &|_, a, b| (extreme(g, name, a, b), FALSE))
-            }
-            ("scmp" | "ucmp", [a, b]) => binary(self, a, b, &|_, a, b| {
-                let less = if name == "scmp" { g.slt(a, b) } else { g.ult(a, b) };
-                (g.ite(less, g.ones(width), g.zext(g.ne(a, b), width)), FALSE)
-            }),
-            ("sadd.sat" | "uadd.sat" | "ssub.sat" | "usub.sat", [a, b]) => binary(self, a, b, &|_, a, b| {
-                let (wrapped, overflows) = with_overflow(g, name, a, b);
-                (g.ite(overflows, saturated(g, name, a), wrapped), FALSE)
-            }),
-            ("sshl.sat" | "ushl.sat", [a, b]) => binary(self, a, b, &|m, a, b| {
-                let overflows = m.shl_overflows(name == "sshl.sat", a, b);
-                (g.ite(overflows, saturated(g, name, a), g.shift(Kind::Shl, a, b)), m.shifts_too_far(b))
-            }),
-            (_, [a, b])
-                if matches!(
-                    name.strip_suffix(".with.overflow"),
-                    Some("sadd" | "uadd" | "ssub" | "usub" | "smul" | "umul")
-                ) =>
-            {
-                let mut both = binary(self, a, b, &|_, a, b| (with_overflow(g, name, a, b).0, FALSE));
-                both.extend(binary(self, a, b, &|_, a, b| (with_overflow(g, name, a, b).1, FALSE)));
-                both
-            }
-            ("fshl" | "fshr", [a, b, amount]) if alike(a, amount) => {
-                self.lanewise([a, b, amount], |_, [a, b, amount]| {
-                    let bits = funnel_shift(g, name == "fshl", a.bits, b.bits, amount.bits);
-                    Scalar::number(bits, g.any([a.poison, b.poison, amount.poison]))
-                })
-            }
-            (_, [vector]) => [self.reduce_integers(name.strip_prefix("vector.reduce.")?, vector)?].into(),
-            _ => return None,
-        })
+/// Reverses the order of the groups of `unit` bits.
+pub fn reverse(unit: u32) -> impl BitOp<1> {
+    move |g: &Graph, [value]: [Term; 1]| {
+        g.concat(&(0..g.width(value) / unit).map(|index| g.extract(value, index * unit, unit)).collect::<Vec<_>>())
     }
+}
 
-    fn reduce_integers(&mut self, name: &str, vector: &Value) -> Option<Scalar> {
-        let g = self.g;
-        let op = BinaryOp::from_keyword(name).filter(|_| matches!(name, "add" | "mul" | "and" | "or" | "xor"));
-        (op.is_some() || matches!(name, "smin" | "smax" | "umin" | "umax")).then(|| {
-            vector[1..].iter().fold(vector[0], |all, &lane| match op {
-                Some(op) => self.binary(op, Flags::empty(), all, lane),
-                None => Scalar::number(extreme(g, name, all.bits, lane.bits), g.or(all.poison, lane.poison)),
-            })
-        })
+/// Operands are put in one order, so that both of theirs give one term.
+pub fn min(signedness: Signedness) -> impl BitOp<2> {
+    move |g: &Graph, [a, b]: [Term; 2]| g.ite(less(g, signedness, a.min(b), a.max(b)), a.min(b), a.max(b))
+}
+
+pub fn max(signedness: Signedness) -> impl BitOp<2> {
+    move |g: &Graph, [a, b]: [Term; 2]| g.ite(less(g, signedness, a.min(b), a.max(b)), a.max(b), a.min(b))
+}
+
+/// -1, 0 or 1, in `width` bits.
+pub fn order(signedness: Signedness, width: u32) -> impl BitOp<2> {
+    move |g: &Graph, [a, b]: [Term; 2]| g.ite(less(g, signedness, a, b), g.ones(width), g.zext(g.ne(a, b), width))
+}
+
+/// A signed overflow always goes the way of the left operand's sign.
+fn signed_limit(g: &Graph, left: Term) -> Term {
+    let width = g.width(left);
+    g.ite(g.sign(left), g.constant(ApInt::signed_min(width)), g.constant(ApInt::signed_max(width)))
+}
+
+pub fn saturating(signedness: Signedness, op: Arithmetic) -> impl BitOp<2> {
+    move |g: &Graph, both @ [left, _]: [Term; 2]| {
+        let (wrapped, overflows) = (op.wrapped(g, both), op.overflows(g, signedness, both));
+        let limit = match signedness {
+            Signedness::Signed => signed_limit(g, left),
+            Signedness::Unsigned if op == Arithmetic::Sub => g.zero(g.width(left)),
+            Signedness::Unsigned => g.ones(g.width(left)),
+        };
+        g.ite(overflows, limit, wrapped)
     }
+}
+
+pub fn saturating_shift(cx: &mut Context, signedness: Signedness, args: &[Value]) -> Value {
+    let g = cx.g;
+    cx.lanewise([&args[0], &args[1]], |_, [value, amount]| {
+        let overflows = shl_overflows(g, signedness, value.bits, amount.bits);
+        let limit = if signedness.is_signed() { signed_limit(g, value.bits) } else { g.ones(g.width(value.bits)) };
+        let bits = g.ite(overflows, limit, g.shift(Kind::Shl, value.bits, amount.bits));
+        Scalar::number(bits, g.any([value.poison, amount.poison, shifts_too_far(g, amount.bits)]))
+    })
+}
+
+pub fn with_overflow(cx: &mut Context, signedness: Signedness, op: Arithmetic, args: &[Value]) -> Value {
+    let mut result = each(cx, args, |g, both| op.wrapped(g, both));
+    result.extend(each(cx, args, |g, both| op.overflows(g, signedness, both)));
+    result
+}
+
+/// Shifts two joined numbers towards an end, and keeps the half at that end.
+pub fn funnel_shift(end: End) -> impl BitOp<3> {
+    move |g: &Graph, [high, low, amount]: [Term; 3]| {
+        let (width, is_left) = (g.width(high), end == End::Top);
+        let amount = if width == 1 { FALSE } else { g.divide(Kind::URem, amount, g.int(width, width.into())) };
+        let both = g.concat(&[high, low]);
+        if let Some(amount) = g.value_u64(amount) {
+            return g.extract(both, if is_left { width - amount as u32 } else { amount as u32 }, width);
+        }
+        let shifted = g.shift(if is_left { Kind::Shl } else { Kind::LShr }, both, g.zext(amount, 2 * width));
+        g.extract(shifted, if is_left { width } else { 0 }, width)
+    }
+}
+
+pub fn reduce(g: &Graph, vector: &[Scalar], op: impl BitOp<2>) -> Value {
+    let step = |all: Scalar, lane: &Scalar| Scalar::number(op(g, [all.bits, lane.bits]), g.or(all.poison, lane.poison));
+    [vector[1..].iter().fold(vector[0], step)].into()
+}
+
+pub fn reduce_by(cx: &mut Context, op: BinaryOp, vector: &[Scalar]) -> Value {
+    [vector[1..].iter().fold(vector[0], |all, &lane| binary(cx, op, Flags::empty(), [all, lane]))].into()
 }

@@ -1,328 +1,262 @@
-//! Finding an intrinsic by name, and those that concern memory or only inform the optimizer.
+//! The meaning of each intrinsic: one arm for each row of the IR's table. The verifier has checked the types of those
+//! that have a signature there, and the others are checked here.
 
+mod assume;
 pub mod float;
 pub mod integer;
-pub mod vector;
+mod masked;
+mod objects;
+pub mod transfer;
+mod vector;
+mod vtable;
 
+pub use vtable::Narrowings;
+
+use super::access::Monitor;
+use super::attributes::contract::Contract;
+use super::calls::{Calls, Invocation, UnknownCall};
+use super::constant::Constants;
+use super::context::{Context, Exec};
+use super::metadata::node;
+use super::operations::float::{Floats, binary as float_binary, with_fast_math};
+use super::operations::pointer;
 use crate::Approximation;
-use crate::semantics::attributes::contract::Contract;
-use crate::semantics::calls::unknown::UnknownCall;
-use crate::semantics::control::Frame;
-use crate::semantics::control::call::CallSite;
-use crate::semantics::memory::{Content, Storage};
-use crate::semantics::operations::Operation;
-use crate::semantics::plan::intrinsic_name;
-use crate::semantics::{Exec, Machine};
-use crate::term::{Choice, FALSE, TRUE, Term};
+use crate::term::{Choice, FALSE, Rounding, Signedness, TRUE};
 use crate::value::{Leaf, Scalar, Value};
-use crate::world::block;
-use gepard_ir::{BinaryOp, InstId, Metadata, Op, SpecialOperand};
+use float::{Extreme, Nans};
+use gepard_ir::{BinaryOp, CastOp, Intrinsic};
+use integer::{Arithmetic, End};
+use masked::Addressing;
+use transfer::Transfer;
+use vtable::{Membership, Slots};
 
-/// The name without the types that it is overloaded on, and without the prefix that older versions gave it.
-fn base_name(name: &str) -> &str {
-    let is_type = |part: &str| {
-        let rest = part.trim_start_matches(|letter: char| letter.is_ascii_lowercase());
-        ["i", "f", "p", "v", "a", "bf", "nxv", "ppcf"].contains(&&part[..part.len() - rest.len()])
-            && rest.starts_with(|digit: char| digit.is_ascii_digit())
-    };
-    let end = name
-        .match_indices('.')
-        .map(|found| found.0)
-        .find(|&dot| name[dot + 1..].split('.').next().is_some_and(is_type));
-    let name = &name[..end.unwrap_or(name.len())];
-    name.strip_prefix("experimental.").filter(|rest| rest.starts_with("vector.")).unwrap_or(name)
+/// The state that an intrinsic may act on.
+pub struct Parts<'p, 'w> {
+    pub monitor: &'p mut Monitor<'w>,
+    pub calls: &'p mut Calls<'w>,
+    pub constants: &'p mut Constants,
+    pub narrowings: &'p mut Narrowings,
 }
 
-fn metadata<'f>(frame: &Frame<'f>, site: &CallSite, index: usize) -> Option<&'f Metadata> {
-    let gepard_ir::Value::Special(special) = *site.inst.operands.get(index + 1)? else { return None };
-    if let SpecialOperand::Metadata(metadata) = &frame.function.special_operands[special as usize] {
-        Some(metadata)
-    } else {
-        None
+/// A call of any function whose name LLVM keeps to itself.
+pub fn call(cx: &mut Context, parts: Parts, call: &Invocation) -> Exec<Value> {
+    let intrinsic = cx.module.intrinsic(call.at.inst);
+    if let Some(bundle) = call.call.bundles.first().filter(|_| intrinsic != Some(Intrinsic::Assume)) {
+        return cx.unsupported(format!("the operand bundle \"{}\"", bundle.tag));
     }
-}
-
-impl Machine<'_> {
-    pub(in crate::semantics) fn intrinsic(
-        &mut self,
-        frame: &Frame,
-        id: InstId,
-        full_name: &str,
-        site: &CallSite,
-        operation: &Operation,
-    ) -> Exec<Value> {
-        let name = base_name(full_name);
-        if let Some(bundle) = site.call.bundles.first().filter(|_| name != "assume") {
-            return self.unsupported(format!("the operand bundle \"{}\"", bundle.tag));
-        }
-        let (g, pointer_bits, result) = (self.g, self.world.pair.pointer_bits, self.shape(site.inst.ty)?);
-        let fits = |value: &Value| {
-            let fits = |(scalar, leaf): (&Scalar, &Leaf)| {
-                scalar.is_pointer() == leaf.is_pointer() && g.width(scalar.bits) == leaf.bits(pointer_bits)
-            };
-            value.len() == result.leaves.len() && value.iter().zip(&result.leaves).all(fits)
+    let (g, pointer_bits) = (cx.g, cx.world.pair.pointer_bits);
+    let result = cx.shape(call.ty())?;
+    let fits = |value: &Value| {
+        let fits = |(scalar, leaf): (&Scalar, &Leaf)| {
+            scalar.is_pointer() == leaf.is_pointer() && g.width(scalar.bits) == leaf.bits(pointer_bits)
         };
-        match self.dispatch(frame, id, name, site, operation)? {
-            Some(value) if fits(&value) => Ok(value),
-            _ => self.unsupported(format!("the intrinsic @llvm.{full_name}")),
-        }
+        value.len() == result.leaves.len() && value.iter().zip(&result.leaves).all(fits)
+    };
+    match intrinsic.map(|intrinsic| apply(cx, parts, intrinsic, call)).transpose()?.flatten() {
+        Some(value) if fits(&value) => Ok(value),
+        _ => cx.unsupported(format!("the intrinsic @{}", cx.module.callee_name(call.at.inst))),
     }
+}
 
-    fn dispatch(
-        &mut self,
-        frame: &Frame,
-        id: InstId,
-        name: &str,
-        site: &CallSite,
-        operation: &Operation,
-    ) -> Exec<Option<Value>> {
-        use Leaf::{Int, Pointer};
-        let (g, args) = (self.g, &site.args[..]);
-        let mut leaves = Vec::new();
-        for (&ty, _) in site.types.iter().zip(args).filter(|(_, arg)| !arg.is_empty()) {
-            leaves.push(Some(self.leaf(ty)?).filter(|leaf| !leaf.is_pointer()).unwrap_or(Pointer));
-        }
-        let nothing = Some(Value::new());
-        Ok(match (name, &leaves[..]) {
-            (
-                "dbg.value" | "dbg.declare" | "dbg.label" | "dbg.assign" | "dbg.addr" | "donothing" | "prefetch"
-                | "var.annotation" | "pseudoprobe",
-                _,
-            ) => nothing,
-            ("experimental.noalias.scope.decl", []) => {
-                let Some(&Metadata::Node(list)) = metadata(frame, site, 0) else { return Ok(None) };
-                self.declare_scopes(list);
-                nothing
-            }
-            _ if name.starts_with("experimental.constrained.") => {
-                let op =
-                    BinaryOp::from_keyword(&name[25..]).filter(|op| (BinaryOp::FAdd..=BinaryOp::FDiv).contains(op));
-                let (Some(op), Some(Metadata::String(mode)), Some(Metadata::String(exceptions))) =
-                    (op, metadata(frame, site, 2), metadata(frame, site, 3))
-                else {
-                    return Ok(None);
-                };
-                let format = self.format(site.inst.ty)?;
-                Some(self.constrained(op, site.call.flags, format, args, [mode, exceptions]))
-            }
-            ("type.test" | "public.type.test", [Pointer]) => {
-                // A public type may have members in other modules. Where that is only assumed, no is the answer with UB.
-                let is_assumed =
-                    |&user: &InstId| intrinsic_name(self.module, &frame.function.insts[user]) == Some("assume");
-                let is_open = name != "type.test" && !frame.plan.users(id).iter().all(is_assumed);
-                metadata(frame, site, 1)
-                    .map(|identifier| self.type_test(args[0][0], identifier, is_open))
-                    .transpose()?
-            }
-            ("type.checked.load" | "type.checked.load.relative", [Pointer, Int(32)]) => {
-                let load = |identifier| self.checked_load((frame, id), site, identifier, name.ends_with("relative"));
-                metadata(frame, site, 2).map(load).transpose()?
-            }
-            _ if leaves.len() != args.len() => None,
-            // Ours, for the preconditions of rules: LLVM's analyses may claim anything of poison.
-            ("gepard.true.or.poison", [Int(1)]) => {
-                Some(args[0].iter().map(|lane| Scalar::number(g.or(lane.bits, lane.poison), FALSE)).collect())
-            }
-            ("gepard.not.undef", [_]) => {
-                self.ub(g.any(args[0].iter().map(|lane| self.world.is_wholly_undef(lane.bits))), "a value is undef");
-                nothing
-            }
-            ("load.relative", [Pointer, Int(_)]) => {
-                let offset = self.well_defined(&args[1], "an offset is poison or undef")[0].bits;
-                Some([self.load_slot((frame, id), args[0][0], offset, true)].into())
-            }
-            ("assume", [Int(1)]) => self.assume(site, operation).map(|()| nothing)?,
-            (
-                "expect"
-                | "expect.with.probability"
-                | "ssa.copy"
-                | "annotation"
-                | "threadlocal.address"
-                | "ptr.annotation",
-                [_, ..],
-            ) => Some(args[0].clone()),
-            ("is.constant", [_])
-            | ("experimental.widenable.condition" | "allow.runtime.check" | "allow.ubsan.check", _) => {
-                Some([Scalar::number(self.choose(Choice::Other, 0, FALSE), FALSE)].into())
-            }
-            ("trap" | "ubsantrap" | "debugtrap" | "sideeffect", _) => {
-                let ends = matches!(name, "trap" | "ubsantrap");
-                let contract = Contract { will_return: name == "sideeffect", ..Contract::of_side_effect(args.len()) };
-                let mut call = UnknownCall::special(&format!("@llvm.{name}"), "", contract, site.inst.ty);
-                for (arg, &ty) in args.iter().zip(site.types) {
-                    call.push(arg.clone(), &*self.shape(ty)?);
-                }
-                self.call_unknown(call)?;
-                self.never_end(g.bool(ends));
-                nothing
-            }
-            ("lifetime.start" | "lifetime.end", [Pointer] | [Int(_), Pointer]) => {
-                self.mark_lifetime(name == "lifetime.start", args);
-                nothing
-            }
-            ("memcpy" | "memcpy.inline" | "memmove", [Pointer, Pointer, Int(_), Int(1)])
-            | ("memset" | "memset.inline", [Pointer, Int(8), Int(_), Int(1)]) => {
-                let volatile = (args[3][0].bits != FALSE).then_some(operation);
-                self.transfer(name.trim_end_matches(".inline"), site, volatile)?;
-                nothing
-            }
-            ("ptrmask", [Pointer, Int(_)]) => {
-                let space = self.space_of(site.types[0])?;
-                Some(self.lanewise([&args[0], &args[1]], |m, [pointer, mask]| m.pointer_mask(space, pointer, mask)))
-            }
-            ("objectsize", [Pointer, Int(1), ..]) => {
-                let width = self.convertible_width(site.inst.ty)?;
-                Some([self.object_size(args, width)].into())
-            }
-            ("va_start" | "va_end", [Pointer]) | ("va_copy", [Pointer, Pointer]) => {
-                self.va_intrinsic(name, args).map(|()| nothing)?
-            }
-            ("stacksave", []) => self.save_stack(frame, id),
-            ("stackrestore", [Pointer]) => self.restore_stack(&args[0]).then(Value::new),
-            ("invariant.start", [Int(_), Pointer])
-            | ("launder.invariant.group" | "strip.invariant.group", [Pointer]) => {
-                let size = g.value_u64(args[0][0].bits).unwrap_or(0);
-                self.unchecked(self.subject.named(name).then(size), Approximation::InvariantMemory);
-                Some(args[args.len() - 1].clone())
-            }
-            // Without its end the promise would last longer, so it cannot be told from one that never had an end.
-            ("invariant.end", [Pointer, Int(_), Pointer]) => {
-                self.out.gaps.push(Approximation::InvariantEnd);
-                nothing
-            }
-            ("masked.load" | "masked.store" | "masked.gather" | "masked.scatter", _) => {
-                self.masked(frame, id, &name["masked.".len()..], site)?
-            }
-            _ if name == "get.active.lane.mask" || (name.starts_with("vector.") && !name.contains(".reduce.")) => {
-                let result = self.shape(site.inst.ty)?;
-                let value = self.rearrange(name, args, &result.leaves);
-                value.map(|value| self.fast_math_value(site.call.flags, site.inst.ty, value)).transpose()?
-            }
-            (_, [Leaf::Float(_), ..]) if !leaves.contains(&Pointer) => {
-                let format = self.format(site.types[0])?;
-                self.float_intrinsic(name, site.call.flags, format, args, site.inst.ty)?
-            }
-            (_, [_, ..]) if leaves.iter().all(|leaf| matches!(leaf, Int(_))) => {
-                match self.shape(site.inst.ty)?.leaves.first() {
-                    Some(&Int(width)) => self.integer_intrinsic(name, args, width),
-                    _ => None,
-                }
-            }
-            _ => None,
-        })
-    }
+/// `None` if the intrinsic has no meaning here, or not on these operands.
+fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation) -> Exec<Option<Value>> {
+    use Intrinsic as I;
+    use Signedness::{Signed, Unsigned};
+    let Parts { monitor, calls, constants, narrowings } = parts;
+    let (g, args) = (cx.g, &call.args[..]);
+    let floats = |cx: &Context| Floats::of(cx, call.types[0], call.call.flags);
+    let nothing = |()| Value::new();
+    let are_pointers = |count: usize| args.len() == count && args.iter().all(|arg| is_pointer(arg));
+    Ok(Some(match intrinsic {
+        // Integers.
+        I::Ctpop => integer::each(cx, args, integer::count_ones),
+        I::BSwap => integer::each(cx, args, integer::reverse(8)),
+        I::BitReverse => integer::each(cx, args, integer::reverse(1)),
+        I::Abs => integer::abs(cx, &args[0], args[1][0].bits),
+        I::Ctlz => integer::count_zeros(cx, End::Top, args),
+        I::Cttz => integer::count_zeros(cx, End::Bottom, args),
+        I::SMin => integer::each(cx, args, integer::min(Signed)),
+        I::SMax => integer::each(cx, args, integer::max(Signed)),
+        I::UMin => integer::each(cx, args, integer::min(Unsigned)),
+        I::UMax => integer::each(cx, args, integer::max(Unsigned)),
+        I::SAddSat => integer::each(cx, args, integer::saturating(Signed, Arithmetic::Add)),
+        I::UAddSat => integer::each(cx, args, integer::saturating(Unsigned, Arithmetic::Add)),
+        I::SSubSat => integer::each(cx, args, integer::saturating(Signed, Arithmetic::Sub)),
+        I::USubSat => integer::each(cx, args, integer::saturating(Unsigned, Arithmetic::Sub)),
+        I::SShlSat => integer::saturating_shift(cx, Signed, args),
+        I::UShlSat => integer::saturating_shift(cx, Unsigned, args),
+        I::FShl => integer::each(cx, args, integer::funnel_shift(End::Top)),
+        I::FShr => integer::each(cx, args, integer::funnel_shift(End::Bottom)),
+        I::SCmp => integer::each(cx, args, integer::order(Signed, cx.leaf(call.ty())?.bits(0))),
+        I::UCmp => integer::each(cx, args, integer::order(Unsigned, cx.leaf(call.ty())?.bits(0))),
+        I::SAddWithOverflow => integer::with_overflow(cx, Signed, Arithmetic::Add, args),
+        I::UAddWithOverflow => integer::with_overflow(cx, Unsigned, Arithmetic::Add, args),
+        I::SSubWithOverflow => integer::with_overflow(cx, Signed, Arithmetic::Sub, args),
+        I::USubWithOverflow => integer::with_overflow(cx, Unsigned, Arithmetic::Sub, args),
+        I::SMulWithOverflow => integer::with_overflow(cx, Signed, Arithmetic::Mul, args),
+        I::UMulWithOverflow => integer::with_overflow(cx, Unsigned, Arithmetic::Mul, args),
 
-    fn assume(&mut self, site: &CallSite, operation: &Operation) -> Exec<()> {
-        let (g, site_of_call) = (self.g, self.site);
-        let holds = self.well_defined(&site.args[0], "an assumption is poison or undef")[0].bits;
-        self.ub(g.not(holds), "an assumption is false");
-        self.note_assumption(holds);
-        let mut rest = &operation.operands[2..];
-        for (index, bundle) in site.call.bundles.iter().enumerate() {
-            let (operands, later) = rest.split_at(bundle.operand_count as usize);
-            (rest, self.site) = (later, site_of_call.then(index as u64));
-            if matches!(bundle.tag.as_str(), "ignore" | "cold") {
-                continue;
-            }
-            let operands: Value = self.well_defined(
-                &operands.iter().flatten().copied().collect::<Value>(),
-                "an operand of an assumption is poison or undef",
-            );
-            let (memory, pointer_bits) = (&self.out.memory, self.world.pair.pointer_bits);
-            let is_number = |scalar: &Scalar| !scalar.is_pointer();
-            let well_formed =
-                operands.split_first().is_some_and(|(first, rest)| first.is_pointer() && rest.iter().all(is_number));
-            let holds = match (bundle.tag.as_str(), &operands[..]) {
-                ("noundef", _) => TRUE,
-                ("nonnull", &[pointer]) if well_formed => g.not(memory.is_null(pointer)),
-                ("align", &[pointer, align, ref offset @ ..]) if well_formed => {
-                    let back = offset.first().map_or(self.world.word(0), |offset| g.sext(offset.bits, pointer_bits));
-                    self.is_multiple(Scalar { bits: memory.distance(back, pointer.bits), ..pointer }, align.bits)
-                }
-                ("dereferenceable", &[pointer, size]) if well_formed => {
-                    let size = g.zext(size.bits, pointer_bits);
-                    g.or(g.is_zero(size), self.is_dereferenceable(pointer, size, false))
-                }
-                ("dereferenceable_or_null", &[pointer, size]) if well_formed => {
-                    let size = g.zext(size.bits, pointer_bits);
-                    g.any([g.is_zero(size), memory.is_null(pointer), self.is_dereferenceable(pointer, size, false)])
-                }
-                ("separate_storage", &[a, b]) if a.is_pointer() && b.is_pointer() => {
-                    g.not(memory.same_block(a.block, b.block))
-                }
-                _ => return self.unsupported(format!("the assumption \"{}\"", bundle.tag)),
-            };
-            self.ub(g.not(holds), "an assumption is false");
+        // Floats.
+        I::FAbs => floats(cx)?.each(cx, args, float::fabs),
+        I::CopySign => floats(cx)?.each(cx, args, float::copysign),
+        I::Sqrt => floats(cx)?.each(cx, args, float::sqrt),
+        I::Fma => floats(cx)?.each(cx, args, float::fma),
+        I::FMulAdd => floats(cx)?.each(cx, args, float::fmuladd),
+        I::Canonicalize => floats(cx)?.each(cx, args, float::canonicalize),
+        I::ArithmeticFence => floats(cx)?.each(cx, args, float::fence),
+        I::Floor => floats(cx)?.each(cx, args, float::round(Rounding::Down)),
+        I::Ceil => floats(cx)?.each(cx, args, float::round(Rounding::Up)),
+        I::Trunc => floats(cx)?.each(cx, args, float::round(Rounding::TowardZero)),
+        I::Round => floats(cx)?.each(cx, args, float::round(Rounding::NearestAway)),
+        I::Rint | I::NearbyInt | I::RoundEven => floats(cx)?.each(cx, args, float::round(Rounding::NearestEven)),
+        I::MinNum => floats(cx)?.each(cx, args, float::extreme(Extreme::Min, Nans::QuietAreIgnored)),
+        I::MaxNum => floats(cx)?.each(cx, args, float::extreme(Extreme::Max, Nans::QuietAreIgnored)),
+        I::Minimum => floats(cx)?.each(cx, args, float::extreme(Extreme::Min, Nans::Propagate)),
+        I::Maximum => floats(cx)?.each(cx, args, float::extreme(Extreme::Max, Nans::Propagate)),
+        I::MinimumNum => floats(cx)?.each(cx, args, float::extreme(Extreme::Min, Nans::AllAreIgnored)),
+        I::MaximumNum => floats(cx)?.each(cx, args, float::extreme(Extreme::Max, Nans::AllAreIgnored)),
+        I::Sin | I::Cos | I::Tan | I::Asin | I::Acos | I::Atan | I::Sinh | I::Cosh | I::Tanh => {
+            floats(cx)?.each(cx, args, float::opaque::<1>(intrinsic, 1))
         }
-        Ok(())
-    }
+        I::Exp | I::Exp2 | I::Exp10 | I::Log | I::Log2 | I::Log10 => {
+            floats(cx)?.each(cx, args, float::opaque::<1>(intrinsic, 1))
+        }
+        I::Pow | I::Atan2 => floats(cx)?.each(cx, args, float::opaque::<2>(intrinsic, 2)),
+        I::Powi | I::Ldexp => floats(cx)?.each(cx, args, float::opaque::<2>(intrinsic, 1)),
+        I::IsFpClass => floats(cx)?.each(cx, args, float::is_class),
+        I::FpToSiSat => floats(cx)?.each(cx, args, float::saturate(cx, CastOp::FpToSi, call.ty())?),
+        I::FpToUiSat => floats(cx)?.each(cx, args, float::saturate(cx, CastOp::FpToUi, call.ty())?),
+        I::ConstrainedFAdd => return float::constrained(cx, BinaryOp::FAdd, call),
+        I::ConstrainedFSub => return float::constrained(cx, BinaryOp::FSub, call),
+        I::ConstrainedFMul => return float::constrained(cx, BinaryOp::FMul, call),
+        I::ConstrainedFDiv => return float::constrained(cx, BinaryOp::FDiv, call),
 
-    /// Only null has an alignment that is no power of two.
-    fn is_multiple(&self, pointer: Scalar, align: Term) -> Term {
-        let (g, memory) = (self.g, &self.out.memory);
-        if let Some(align) = g.value_u64(align).filter(|align| align.is_power_of_two()) {
-            return memory.is_aligned(pointer, align);
-        }
-        let (address, align) = (memory.address(pointer), g.zext(align, self.world.pair.pointer_bits));
-        let mask = g.sub(align, self.world.word(1));
-        g.is_zero(g.ite(g.is_zero(g.and(align, mask)), g.and(address, mask), address))
-    }
+        // Vectors.
+        I::ReduceAdd => integer::reduce_by(cx, BinaryOp::Add, &args[0]),
+        I::ReduceMul => integer::reduce_by(cx, BinaryOp::Mul, &args[0]),
+        I::ReduceAnd => integer::reduce_by(cx, BinaryOp::And, &args[0]),
+        I::ReduceOr => integer::reduce_by(cx, BinaryOp::Or, &args[0]),
+        I::ReduceXor => integer::reduce_by(cx, BinaryOp::Xor, &args[0]),
+        I::ReduceSMin => integer::reduce(g, &args[0], integer::min(Signed)),
+        I::ReduceSMax => integer::reduce(g, &args[0], integer::max(Signed)),
+        I::ReduceUMin => integer::reduce(g, &args[0], integer::min(Unsigned)),
+        I::ReduceUMax => integer::reduce(g, &args[0], integer::max(Unsigned)),
+        I::ReduceFAdd => float::reduce(cx, floats(cx)?, args, float_binary(BinaryOp::FAdd)),
+        I::ReduceFMul => float::reduce(cx, floats(cx)?, args, float_binary(BinaryOp::FMul)),
+        I::ReduceFMin => float::reduce_numbers(cx, floats(cx)?, args, Extreme::Min),
+        I::ReduceFMax => float::reduce_numbers(cx, floats(cx)?, args, Extreme::Max),
+        I::ReduceFMinimum => float::reduce(cx, floats(cx)?, args, float::extreme(Extreme::Min, Nans::Propagate)),
+        I::ReduceFMaximum => float::reduce(cx, floats(cx)?, args, float::extreme(Extreme::Max, Nans::Propagate)),
+        I::VectorReverse => return rearranged(cx, call, Some(args[0].iter().rev().copied().collect())),
+        I::VectorInterleave2 => return rearranged(cx, call, vector::interleave(args)),
+        I::VectorDeinterleave2 => return rearranged(cx, call, vector::deinterleave(args)),
+        I::VectorExtract => return rearranged(cx, call, vector::extract(g, args, cx.shape(call.ty())?.leaves.len())),
+        I::VectorInsert => return rearranged(cx, call, vector::insert(g, args)),
+        I::GetActiveLaneMask => return Ok(vector::active_lanes(cx, args, cx.shape(call.ty())?.leaves.len())),
+        I::MaskedLoad => return masked::load(cx, monitor, call, Addressing::Adjacent),
+        I::MaskedGather => return masked::load(cx, monitor, call, Addressing::Scattered),
+        I::MaskedStore => return masked::store(cx, monitor, call, Addressing::Adjacent),
+        I::MaskedScatter => return masked::store(cx, monitor, call, Addressing::Scattered),
 
-    fn mark_lifetime(&mut self, starts: bool, args: &[Value]) {
-        let g = self.g;
-        let pointer = self.world.settle(&args[args.len() - 1])[0];
-        let memory = &self.out.memory;
-        let (acts, size) = (g.not(pointer.poison), memory.size(pointer.block));
-        let is_slot = g.and(memory.is_storage(pointer.block, Storage::Stack), g.is_zero(pointer.bits));
-        let whole = crate::semantics::memory::Location { block: pointer.block, offset: self.world.word(0) };
-        // Before LLVM 22 a marker on anything else fills the object with poison.
-        if !self.since(22) {
-            let poison = Content::Fill(memory.number_byte(g.zero(8), TRUE));
-            self.write_where(g.and(acts, g.not(is_slot)), whole, size, poison);
+        // Memory.
+        I::MemCpy | I::MemCpyInline => Transfer::Copy.as_intrinsic(cx, monitor, calls, call).map(nothing)?,
+        I::MemMove => Transfer::Move.as_intrinsic(cx, monitor, calls, call).map(nothing)?,
+        I::MemSet | I::MemSetInline => Transfer::Set.as_intrinsic(cx, monitor, calls, call).map(nothing)?,
+        I::LifetimeStart => nothing(monitor.start_lifetime(cx, args[args.len() - 1][0])),
+        I::LifetimeEnd => nothing(monitor.end_lifetime(cx, args[args.len() - 1][0])),
+        I::InvariantStart | I::LaunderInvariantGroup | I::StripInvariantGroup => {
+            objects::invariant(cx, intrinsic, args)
         }
-        if starts {
-            self.write_where(g.and(acts, is_slot), whole, size, Content::Uninitialized);
+        // Without its end the promise would last longer, so it cannot be told from one that never had an end.
+        I::InvariantEnd => nothing(cx.gap(Approximation::InvariantEnd)),
+        I::PtrMask => {
+            let space = cx.space_of(call.types[0])?;
+            cx.lanewise([&args[0], &args[1]], |_, both| pointer::mask(&monitor.memory, space, both))
         }
-        self.out.memory.set_alive(pointer.block, self.here(g.and(acts, is_slot)), starts);
-    }
+        I::ObjectSize => objects::size(cx, &monitor.memory, call)?,
+        I::StackSave => return Ok(objects::save_stack(cx, monitor, call)),
+        I::StackRestore if are_pointers(1) => return Ok(monitor.restore_stack(cx, &args[0]).map(nothing)),
+        I::VaStart if are_pointers(1) => monitor.va_start(cx, &args[0]).map(nothing)?,
+        I::VaEnd if are_pointers(1) => monitor.va_end(cx, &args[0]).map(nothing)?,
+        I::VaCopy if are_pointers(2) => monitor.va_copy(cx, &args[0], &args[1]).map(nothing)?,
+        I::StackRestore | I::VaStart | I::VaEnd | I::VaCopy => return Ok(None),
+        I::NoAliasScopeDecl => {
+            return Ok(call.metadata(0).and_then(node).map(|list| nothing(monitor.aliasing.declare_scopes(cx, list))));
+        }
 
-    /// The saved state is one more than the number of allocations so far. That is no address, so nothing may look
-    /// at it.
-    fn save_stack(&mut self, frame: &Frame, id: InstId) -> Option<Value> {
-        for user in frame.plan.users(id).iter().map(|&user| &frame.function.insts[user]) {
-            match user.op {
-                _ if intrinsic_name(self.module, user).is_some_and(|name| name.starts_with("stackrestore")) => {}
-                Op::Store(_) | Op::Phi { .. } => self.doubt(TRUE, Approximation::SavedStackPointer),
-                _ => return None,
-            }
-        }
-        let memory = &self.out.memory;
-        Some([memory.pointer(block::NONE, self.world.word(memory.locals.len() as u64 + 1), FALSE)].into())
-    }
+        // Vtables.
+        I::TypeTest => return narrowings.test(cx, &monitor.memory, constants, call, Membership::Closed),
+        I::PublicTypeTest => return narrowings.test(cx, &monitor.memory, constants, call, Membership::Public),
+        I::TypeCheckedLoad => return Slots::Absolute.checked_load(cx, monitor, constants, call),
+        I::TypeCheckedLoadRelative => return Slots::Relative.checked_load(cx, monitor, constants, call),
+        I::LoadRelative => return Ok(vtable::load_relative(cx, monitor, call)),
 
-    /// Ends the allocas that were made since the state was saved. False if the operand may be no saved state.
-    fn restore_stack(&mut self, state: &Value) -> bool {
-        let (g, state) = (self.g, self.well_defined(state, "a poison or undef stack pointer")[0]);
-        for index in 0..self.out.memory.locals.len() as u64 {
-            let slot = self.world.block(block::FIRST_LOCAL + index);
-            let is_later = g.ule(state.bits, self.world.word(index + 1));
-            let ends = self.here(g.and(is_later, self.out.memory.is_storage(slot, Storage::Stack)));
-            self.out.memory.set_alive(slot, ends, false);
+        // Facts, hints and control.
+        I::Assume => {
+            let condition = assume::assume(cx, &monitor.memory, call)?;
+            nothing(narrowings.note_assumption(cx, condition))
         }
-        self.here(g.not(self.out.memory.is_block(state.block, block::NONE))) == FALSE
-    }
+        I::Expect
+        | I::ExpectWithProbability
+        | I::SsaCopy
+        | I::ThreadLocalAddress
+        | I::Annotation
+        | I::PtrAnnotation => {
+            return Ok(args.first().cloned());
+        }
+        I::IsConstant | I::WidenableCondition | I::AllowRuntimeCheck | I::AllowUbsanCheck => {
+            [Scalar::number(cx.choose(Choice::Other, 0, FALSE), FALSE)].into()
+        }
+        I::SideEffect | I::DebugTrap => event(cx, monitor, calls, intrinsic, call)?,
+        I::Trap | I::UbsanTrap => {
+            event(cx, monitor, calls, intrinsic, call)?;
+            nothing(monitor.promises.never_end(cx, TRUE))
+        }
+        I::DoNothing | I::Prefetch | I::PseudoProbe | I::VarAnnotation => Value::new(),
+        I::DbgValue | I::DbgDeclare | I::DbgLabel | I::DbgAssign | I::DbgAddr => Value::new(),
+        I::GepardTrueOrPoison => return Ok(assume::true_or_poison(g, args)),
+        I::GepardNotUndef => return Ok(assume::not_undef(cx, args)),
 
-    /// Any bound on the bytes that remain, on the side that is asked for.
-    fn object_size(&mut self, args: &[Value], width: u32) -> Scalar {
-        let (g, memory) = (self.g, &self.out.memory);
-        let (pointer, lower) = (args[0][0], args[1][0].bits);
-        let resolved = memory.resolve(&self.facts, pointer);
-        let size = memory.size(resolved.block);
-        let wide = width.max(self.world.pair.pointer_bits);
-        let remaining = g.zext(g.ite(g.ule(resolved.bits, size), g.sub(size, resolved.bits), self.world.word(0)), wide);
-        let unknown = g.ite(lower, g.zero(width), g.ones(width));
-        let wish = self.choose(Choice::Freeze, 0, unknown);
-        let bounds = g.ite(lower, g.ule(g.zext(wish, wide), remaining), g.ule(remaining, g.zext(wish, wide)));
-        Scalar::number(g.ite(g.or(bounds, pointer.poison), wish, unknown), FALSE)
-    }
+        // These have no meaning here.
+        I::ClMul | I::PExt | I::PDep | I::SMulFix | I::UMulFix | I::SDivFix | I::UDivFix => return Ok(None),
+        I::SMulFixSat | I::UMulFixSat | I::SDivFixSat | I::UDivFixSat => return Ok(None),
+        I::Frexp | I::SinCos | I::SinCosPi | I::Modf | I::Lround | I::Llround | I::Lrint | I::Llrint => {
+            return Ok(None);
+        }
+        I::VectorSplice | I::MaskedUDiv | I::MaskedSDiv | I::MaskedURem | I::MaskedSRem => return Ok(None),
+        I::ConvergenceAnchor | I::ConvergenceEntry | I::ConvergenceLoop => return Ok(None),
+        I::LocalEscape | I::Deoptimize => return Ok(None),
+    }))
+}
+
+fn is_pointer(value: &[Scalar]) -> bool {
+    matches!(value, [only] if only.is_pointer())
+}
+
+fn is_number(value: &[Scalar]) -> bool {
+    matches!(value, [only] if !only.is_pointer())
+}
+
+/// Applies the call's fast-math flags to lanes that it only moved.
+fn rearranged(cx: &mut Context, call: &Invocation, value: Option<Value>) -> Exec<Option<Value>> {
+    let shape = cx.shape(call.ty())?;
+    let fits = |value: &Value| {
+        value.iter().zip(&shape.leaves).all(|(it, leaf)| leaf.is_pointer() || cx.g.width(it.bits) == leaf.bits(0))
+    };
+    value.filter(fits).map(|value| with_fast_math(cx, call.call.flags, call.ty(), value)).transpose()
+}
+
+/// An intrinsic that is an event and nothing else. Only `llvm.sideeffect` is sure to return.
+fn event(
+    cx: &mut Context,
+    monitor: &mut Monitor,
+    calls: &mut Calls,
+    intrinsic: Intrinsic,
+    call: &Invocation,
+) -> Exec<Value> {
+    let will_return = intrinsic == Intrinsic::SideEffect;
+    let contract = Contract { will_return, ..Contract::of_side_effect(call.args.len()) };
+    let mut event = UnknownCall::special(&format!("@llvm.{intrinsic}"), "", contract);
+    event.push_arguments(cx, call)?;
+    calls.call(cx, monitor, event)
 }

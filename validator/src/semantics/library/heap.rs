@@ -3,17 +3,20 @@
 //! An allocation can always succeed, which lets a pass remove it. It can also fail if the heap is short, which is an
 //! input, so that a pass may not turn it into a failure.
 
-use crate::semantics::control::call::CallSite;
+use super::Prototype;
+use crate::semantics::access::Monitor;
+use crate::semantics::calls::{Invocation, Requested, SizeArguments, TOKEN_BITS, any_size};
+use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::{Content, Request, Storage};
-use crate::semantics::{Exec, Machine};
-use crate::term::{Choice, FALSE, Input, Signedness, TRUE, Term};
+use crate::term::{Choice, FALSE, Input, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
-use gepard_ir::Attribute;
+use crate::world::block;
+use gepard_ir::{Attribute, AttributeKind};
 
 /// What an allocation function does. Numbers are positions of arguments.
 #[derive(Default)]
-struct Allocator {
-    size: Option<(usize, Option<usize>)>,
+pub struct Allocator {
+    size: Option<SizeArguments>,
     align: Option<usize>,
     /// The object to free, after copying it if there is a new one.
     old: Option<usize>,
@@ -25,15 +28,16 @@ struct Allocator {
 }
 
 impl Allocator {
-    fn of_library(name: &str, leaves: &[Leaf], result: &[Leaf]) -> Option<Self> {
+    pub(super) fn of_library(prototype: &Prototype) -> Option<Self> {
         use Leaf::{Int, Pointer};
-        let new = Self { size: Some((0, None)), allocates: true, standard: true, ..Self::default() };
-        Some(match (name, leaves, result) {
+        let size = |size: usize, count: Option<usize>| Some(SizeArguments { size, count });
+        let new = Self { size: size(0, None), allocates: true, standard: true, ..Self::default() };
+        Some(match (prototype.name, prototype.params, prototype.result) {
             ("malloc", [Int(_)], [Pointer]) => new,
-            ("calloc", [Int(_), Int(_)], [Pointer]) => Self { size: Some((0, Some(1))), zeroed: true, ..new },
-            ("realloc", [Pointer, Int(_)], [Pointer]) => Self { size: Some((1, None)), old: Some(0), ..new },
+            ("calloc", [Int(_), Int(_)], [Pointer]) => Self { size: size(0, Some(1)), zeroed: true, ..new },
+            ("realloc", [Pointer, Int(_)], [Pointer]) => Self { size: size(1, None), old: Some(0), ..new },
             ("aligned_alloc", [Int(_), Int(_)], [Pointer]) => {
-                Self { size: Some((1, None)), align: Some(0), standard: false, ..new }
+                Self { size: size(1, None), align: Some(0), standard: false, ..new }
             }
             ("_Znwm" | "_Znam" | "_Znwj" | "_Znaj", [Int(_)], [Pointer]) => Self { never_fails: true, ..new },
             ("free" | "_ZdlPv" | "_ZdaPv", [Pointer], [])
@@ -44,144 +48,99 @@ impl Allocator {
         })
     }
 
-    fn of_attributes(site: &CallSite, result: &[Leaf]) -> Option<Self> {
-        let Attribute::Other(_, kinds) = site.attribute("allockind")? else { return None };
+    pub fn of_attributes(call: &Invocation, result: &[Leaf]) -> Option<Self> {
+        let Attribute::Other(_, kinds) = call.attribute(AttributeKind::AllocKind)? else { return None };
         let has = |kind: &str| kinds.trim_matches('"').split(',').any(|listed| listed == kind);
-        let marked = |name: &str| {
-            let declared = |index: usize| {
-                site.callee.and_then(|callee| callee.params.get(index)).is_some_and(|param| param.attributes.has(name))
-            };
-            (0..site.args.len()).find(|&index| site.call.args[index].has(name) || declared(index))
+        let marked = |kind: AttributeKind| {
+            let declared = |index: usize| call.callee?.params.get(index);
+            (0..call.args.len()).find(|&index| {
+                call.call.args[index].has(kind) || declared(index).is_some_and(|it| it.attributes.has(kind))
+            })
         };
         let allocates = has("alloc") || has("realloc");
-        let old = if has("free") || has("realloc") { Some(marked("allocptr")?) } else { None };
+        let old = if has("free") || has("realloc") { Some(marked(AttributeKind::AllocPtr)?) } else { None };
         let fits = if allocates { result == [Leaf::Pointer] } else { result.is_empty() };
         fits.then(|| Self {
-            size: size_arguments(site),
-            align: marked("allocalign"),
+            size: call.size_arguments(),
+            align: marked(AttributeKind::AllocAlign),
             old,
             allocates,
             zeroed: has("zeroed"),
             ..Self::default()
         })
     }
-}
 
-pub fn is_allocator(name: &str, site: &CallSite, leaves: &[Leaf], result: &[Leaf]) -> bool {
-    Allocator::of_library(name, leaves, result).or_else(|| Allocator::of_attributes(site, result)).is_some()
-}
-
-fn size_arguments(site: &CallSite) -> Option<(usize, Option<usize>)> {
-    let &Attribute::AllocSize(size, count) = site.attribute("allocsize")? else { return None };
-    Some((size as usize, count.map(|count| count as usize)))
-}
-
-impl Machine<'_> {
-    /// The size that `allocsize` gives, and whether it is too large for an object.
-    pub(in crate::semantics) fn requested_size(&self, site: &CallSite) -> Option<(Term, Term)> {
-        self.size_from(&site.args, size_arguments(site)?)
-    }
-
-    fn size_from(&self, args: &[Value], (size, count): (usize, Option<usize>)) -> Option<(Term, Term)> {
-        let (g, pair) = (self.g, self.world.pair);
-        let factor = |index: usize| Some(self.world.settle_term(args.get(index)?.first()?.bits));
-        let (size, count) = (factor(size)?, count.map_or(Some(TRUE), factor)?);
-        let width = g.width(size).max(g.width(count)).max(pair.pointer_bits);
-        let (size, count) = (g.zext(size, width), g.zext(count, width));
-        let product = g.mul(size, count);
-        let too_large = g.or(
-            g.mul_overflows(Signedness::Unsigned, size, count),
-            self.truncation_loses(false, product, pair.spaces.get(0).index_bits - 1),
-        );
-        Some((g.zext(product, pair.pointer_bits), too_large))
-    }
-
-    /// `None` if the callee is no allocation function.
-    pub(in crate::semantics) fn heap_call(
-        &mut self,
-        builtin: bool,
-        name: &str,
-        site: &CallSite,
-        leaves: &[Leaf],
-    ) -> Exec<Option<Value>> {
-        let (g, result) = (self.g, self.shape(site.inst.ty)?);
-        let known = Allocator::of_library(name, leaves, &result.leaves).filter(|_| builtin);
-        let Some(allocator) = known.or_else(|| Allocator::of_attributes(site, &result.leaves)) else { return Ok(None) };
-        let args: Vec<Value> = site
-            .args
-            .iter()
-            .map(|arg| self.well_defined(arg, "a poison or undef argument of an allocation function"))
-            .collect();
-        let old = allocator.old.map(|index| args[index][0]).filter(|old| old.is_pointer());
-        if !allocator.allocates {
+    pub fn call(&self, cx: &mut Context, monitor: &mut Monitor, name: &str, call: &Invocation) -> Exec<Value> {
+        let g = cx.g;
+        let define = |arg: &Value| cx.well_defined(arg, "a poison or undef argument of an allocation function");
+        let args: Vec<Value> = call.args.iter().map(define).collect();
+        let old = self.old.map(|index| args[index][0]).filter(|old| old.is_pointer());
+        if !self.allocates {
             if let Some(old) = old {
-                self.free(old, TRUE);
+                free(cx, monitor, old, TRUE);
             }
-            return Ok(Some(Value::new()));
+            return Ok(Value::new());
         }
 
-        self.note_errno(&site.contract());
-        let any_size = || {
-            (
-                g.zext(
-                    self.world.input(
-                        Input::CallAllocates,
-                        self.world.pair.spaces.get(0).index_bits - 2,
-                        &[g.zero(crate::semantics::outcome::TOKEN_BITS)],
-                    ),
-                    self.world.pair.pointer_bits,
-                ),
-                FALSE,
-            )
-        };
-        let (size, too_large) = allocator.size.and_then(|size| self.size_from(&args, size)).unwrap_or_else(any_size);
-        let claimed = site.callee.and_then(|callee| callee.ret_attributes.int("align")).max(site.call.ret.int("align"));
-        let natural =
-            g.value_u64(size).filter(|&size| allocator.standard && size > 0).map(|size| 1 << size.ilog2().min(3));
-        let asked =
-            allocator.align.map(|index| g.value_u64(args[index][0].bits).filter(|align| align.is_power_of_two()));
-        if asked == Some(None) {
-            return self.unsupported("an allocation whose alignment is not a constant power of two");
-        }
-        let align = [claimed, natural, asked.flatten()].into_iter().flatten().max().unwrap_or(1);
-        let fails = if allocator.never_fails || site.call.ret.has("nonnull") {
+        monitor.promises.note_allocation(cx, &call.contract());
+        let unknown_size = || Requested { size: any_size(cx, g.zero(TOKEN_BITS)), is_too_large: FALSE };
+        let Requested { size, is_too_large } =
+            self.size.and_then(|it| it.product(cx, &args)).unwrap_or_else(unknown_size);
+        let align = self.alignment(cx, call, &args, size)?;
+        let fails = if self.never_fails || call.call.ret.has(AttributeKind::NonNull) {
             // It would throw, which is not followed.
-            self.exceed(too_large);
+            cx.exceed(is_too_large);
             FALSE
         } else {
-            g.or(too_large, g.and(self.world.input(Input::HeapIsShort, 1, &[]), self.choose(Choice::Other, 0, FALSE)))
+            g.or(is_too_large, g.and(cx.world.input(Input::HeapIsShort, 1, &[]), cx.choose(Choice::Other, 0, FALSE)))
         };
-        let label = site
+        let memory = &mut monitor.memory;
+        let name = &call
+            .at
             .inst
             .name
             .as_ref()
-            .map_or_else(|| format!("@{name}{}", self.out.memory.locals.len()), |name| format!("%{name}"));
-        let fresh =
-            self.allocate(Request { name: &label, storage: Storage::Heap, size, align, space: 0 }, g.not(fails));
-        if allocator.zeroed {
-            self.write(fresh.into(), size, 1, Content::Fill(self.out.memory.number_byte(g.zero(8), FALSE)));
+            .map_or_else(|| format!("@{name}{}", memory.locals.len()), |name| format!("%{name}"));
+        let fresh = memory.create(cx, Request { name, storage: Storage::Heap, size, align, space: 0 }, g.not(fails));
+        if self.zeroed {
+            memory.put(cx, fresh.into(), size, Content::Fill(memory.number_byte(g.zero(8), FALSE)));
         }
         if let Some(old) = old {
-            let old = self.free(old, g.not(fails));
-            let old_size = self.out.memory.size(old.block);
-            self.write(fresh.into(), g.ite(g.ult(old_size, size), old_size, size), 1, Content::Copy(old.into()));
+            let old = free(cx, monitor, old, g.not(fails));
+            let old_size = monitor.memory.size(old.block);
+            monitor.memory.put(
+                cx,
+                fresh.into(),
+                g.ite(g.ult(old_size, size), old_size, size),
+                Content::Copy(old.into()),
+            );
         }
-        Ok(Some([Scalar::select(g, fails, self.zero(Leaf::Pointer), fresh)].into()))
+        Ok([Scalar::select(g, fails, monitor.memory.zero(Leaf::Pointer), fresh)].into())
     }
 
-    /// Checks that the pointer is null or the start of a live heap object, and frees that where `happens` holds.
-    fn free(&mut self, pointer: Scalar, happens: Term) -> Scalar {
-        let (g, memory) = (self.g, &self.out.memory);
-        let (null, resolved) = (memory.is_null(pointer), memory.resolve(&self.facts, pointer));
-        let valid = g.all([
-            g.is_zero(resolved.bits),
-            memory.is_heap(resolved.block),
-            memory.is_alive(&self.facts, resolved.block),
-        ]);
-        // A heap object is not at null, which spares the look at its address.
-        self.ub(g.not(g.or(valid, null)), "a free of what is not a live heap object");
-        self.check_free(g.and(happens, valid), resolved);
-        self.out.memory.free(self.here(g.and(happens, valid)), resolved.block);
-        Scalar { block: g.ite(valid, resolved.block, self.world.block(crate::world::block::NONE)), ..resolved }
+    fn alignment(&self, cx: &Context, call: &Invocation, args: &[Value], size: Term) -> Exec<u64> {
+        let declared = call.callee.and_then(|callee| callee.ret_attributes.int(AttributeKind::Align));
+        let claimed = declared.max(call.call.ret.int(AttributeKind::Align));
+        let natural =
+            cx.g.value_u64(size).filter(|&size| self.standard && size > 0).map(|size| 1 << size.ilog2().min(3));
+        let asked = match self.align.map(|index| cx.g.value_u64(args[index][0].bits)) {
+            None => None,
+            Some(Some(align)) if align.is_power_of_two() => Some(align),
+            Some(_) => return cx.unsupported("an allocation whose alignment is not a constant power of two"),
+        };
+        Ok(claimed.max(natural).max(asked).unwrap_or(1))
     }
+}
+
+/// Checks that the pointer is null or the start of a live heap object, and frees that where `happens` holds.
+fn free(cx: &mut Context, monitor: &mut Monitor, pointer: Scalar, happens: Term) -> Scalar {
+    let (g, memory) = (cx.g, &mut monitor.memory);
+    let (null, resolved) = (memory.is_null(pointer), memory.resolve(cx.facts(), pointer));
+    let valid =
+        g.all([g.is_zero(resolved.bits), memory.is_heap(resolved.block), memory.is_alive(cx.facts(), resolved.block)]);
+    // A heap object is not at null, which spares the look at its address.
+    cx.ub(g.not(g.or(valid, null)), "a free of what is not a live heap object");
+    monitor.promises.check_free(cx, memory, g.and(happens, valid), resolved);
+    memory.free(cx.here(g.and(happens, valid)), resolved.block);
+    Scalar { block: g.ite(valid, resolved.block, cx.world.block(block::NONE)), ..resolved }
 }

@@ -1,17 +1,23 @@
 //! Which locals other code can reach, and the numbers under which it knows them.
 
-use super::Memory;
+use super::{Exposure, Local, Location, Memory};
 use crate::term::{FALSE, Facts, Site, TRUE, Term};
 use crate::world::block;
 
-/// What other code may do with one local.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Exposure {
-    pub local: usize,
-    pub readable: Term,
-    pub writable: Term,
-    /// Whether it may hand back a pointer to the local.
-    pub nameable: Term,
+/// What a callee can get at.
+#[derive(Clone)]
+pub struct Reach {
+    /// The caller's blocks that it may read, and write; `None` for all.
+    pub read: Option<Vec<Term>>,
+    pub written: Option<Vec<Term>>,
+    pub locals: Vec<Exposure>,
+}
+
+/// A pointer that may lie in memory.
+struct Stored {
+    holder: Term,
+    pointee: Term,
+    is_defined: Term,
 }
 
 /// The memory that a callee, or the caller, can read at one moment.
@@ -70,24 +76,34 @@ impl Memory<'_> {
 
     /// Whether a pointer to a local may have been stored anywhere.
     pub fn holds_local_pointers(&self) -> bool {
-        !self.pointer_sites.is_empty()
+        !self.pointer_places.is_empty()
     }
 
-    pub fn expose(&mut self, guard: Term, block: Term, leaks: bool) {
-        let g = self.g();
-        for (index, selected) in self.locals_in(block) {
-            let (local, now) = (&mut self.locals[index], g.and(guard, selected));
-            local.exposed = g.or(local.exposed, now);
-            if leaks {
-                (local.leaked, local.escaped) = (g.or(local.leaked, now), g.or(local.escaped, now));
-            }
-        }
+    /// Whether other code can reach the block.
+    pub fn has_escaped(&self, block: Term) -> Term {
+        self.by_block(block, |leaf| self.local(leaf).map_or(TRUE, |local| local.escaped))
+    }
+
+    /// Where `guard` holds, the block's address becomes a number.
+    pub fn expose(&mut self, guard: Term, block: Term) {
+        self.raise(guard, block, |local| &mut local.exposed);
+    }
+
+    /// Where `guard` holds, that number may reach other code.
+    pub fn leak(&mut self, guard: Term, block: Term) {
+        self.raise(guard, block, |local| &mut local.leaked);
+        self.escape(guard, block);
     }
 
     pub fn escape(&mut self, guard: Term, block: Term) {
+        self.raise(guard, block, |local| &mut local.escaped);
+    }
+
+    fn raise(&mut self, guard: Term, block: Term, flag: fn(&mut Local) -> &mut Term) {
         let g = self.g();
         for (index, selected) in self.locals_in(block) {
-            self.locals[index].escaped = g.or(self.locals[index].escaped, g.and(guard, selected));
+            let flag = flag(&mut self.locals[index]);
+            *flag = g.or(*flag, g.and(guard, selected));
         }
     }
 
@@ -96,21 +112,21 @@ impl Memory<'_> {
     pub fn spread_escapes(&mut self, guard: Term, facts: &Facts, lent: &[Term]) {
         let g = self.g();
         let reader = self.reader(facts, Site::default());
-        let held = |&site: &super::Location| {
-            let byte = reader.bytes(site, 1)[0];
-            (site.block, byte.block, g.is_zero(byte.poison))
+        let held = |&place: &Location| {
+            let byte = reader.bytes(place, 1)[0];
+            Stored { holder: place.block, pointee: byte.block, is_defined: g.is_zero(byte.poison) }
         };
-        let stored: Vec<(Term, Term, Term)> = self.pointer_sites.iter().map(held).collect();
-        let nested = stored.iter().filter(|stored| self.outer(stored.0) != crate::term::TRUE).count();
+        let stored: Vec<Stored> = self.pointer_places.iter().map(held).collect();
+        let nested = stored.iter().filter(|stored| self.outer(stored.holder) != TRUE).count();
         let reached = |memory: &Self| memory.locals.iter().filter(|local| local.escaped != FALSE).count();
         for round in 0..=nested {
             let before = reached(self);
-            for &(holder, pointee, defined) in &stored {
+            for &Stored { holder, pointee, is_defined } in &stored {
                 let escaped = self.by_block(holder, |leaf| self.local(leaf).map_or(FALSE, |local| local.escaped));
                 let lent = lent.iter().map(|&block| self.same_block(block, holder));
                 let outer = g.and(self.outer(holder), g.not(self.is_private(holder)));
                 let reachable = facts.reduce(g, g.any(lent.chain([outer, escaped])));
-                self.escape(g.all([guard, defined, reachable]), pointee);
+                self.escape(g.all([guard, is_defined, reachable]), pointee);
             }
             if round >= MAX_INDIRECTIONS && reached(self) == before {
                 break;

@@ -6,24 +6,48 @@
 //! join without merging states. A read walks the log backwards.
 
 mod apart;
+mod current;
 mod escape;
 mod objects;
 mod read;
+mod scalars;
 mod space;
 mod write;
 
 pub use apart::{Apart, Other};
-pub use escape::{Exposure, View};
+pub use escape::{Reach, View};
 pub use objects::{Local, Request, Storage};
 pub use read::Reader;
-pub use write::{Content, Entry, Havoc, Location, Write};
+pub use write::{Content, Entry, Havoc, Write};
 
 use crate::Side;
 use crate::term::{Facts, Graph, Kind, Site, Term};
-use crate::value::{Scalar, origin};
+use crate::value::Scalar;
 use crate::world::{World, block};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    pub block: Term,
+    pub offset: Term,
+}
+
+impl From<Scalar> for Location {
+    fn from(pointer: Scalar) -> Self {
+        Self { block: pointer.block, offset: pointer.bits }
+    }
+}
+
+/// What other code may do with one local.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Exposure {
+    pub local: usize,
+    pub readable: Term,
+    pub writable: Term,
+    /// Whether it may hand back a pointer to the local.
+    pub nameable: Term,
+}
 
 /// The bytes that a global starts with.
 #[derive(Clone)]
@@ -52,7 +76,7 @@ pub struct Memory<'w> {
     /// The caller's blocks whose address became a number. They are tried too, for an address that is made of theirs.
     numbered: Vec<Term>,
     /// Where a pointer to a local may have been stored.
-    pointer_sites: Vec<Location>,
+    pointer_places: Vec<Location>,
     /// By place and size.
     apart: FxHashMap<(Location, Term), Vec<Apart>>,
     /// Whether this is the memory of one segment of an induction. Both sides then number their locals alike.
@@ -79,7 +103,7 @@ impl<'w> Memory<'w> {
             speculable: Vec::new(),
             likely_owners: Vec::new(),
             numbered: Vec::new(),
-            pointer_sites: Vec::new(),
+            pointer_places: Vec::new(),
             apart: FxHashMap::default(),
             is_segment: false,
             null_is_valid: false,
@@ -95,11 +119,6 @@ impl<'w> Memory<'w> {
     /// A reader of all that has been written so far.
     pub fn reader<'r>(&'r self, facts: &'r Facts, site: Site) -> Reader<'r> {
         Reader { memory: self, facts, end: self.log.len(), site, lenient: false, apart: &[] }
-    }
-
-    pub fn pointer(&self, block: u64, offset: Term, poison: Term) -> Scalar {
-        let origin = self.g().int(origin::BITS, if block == block::WILD { origin::UNKNOWN } else { origin::NONE });
-        Scalar { bits: offset, poison, block: self.world.block(block), origin }
     }
 
     /// Applies `leaf` to each block that `block` may select: a constant, or an input.

@@ -48,6 +48,13 @@ pub struct Local {
     pub leaked: Term,
 }
 
+impl Local {
+    /// Whether its name is the IR's own, and not made from its number.
+    pub fn is_named(&self) -> bool {
+        self.name.starts_with('%')
+    }
+}
+
 #[derive(Clone)]
 pub(super) enum Free {
     Block { guard: Term, block: Term },
@@ -74,24 +81,22 @@ impl Memory<'_> {
             present: if self.g().is_const(size) && storage != Storage::Heap { TRUE } else { present },
             space: world.pair.spaces.get(space),
         };
-        let coexists = vec![FALSE; self.locals.len()];
-        let (alive, escaped, exposed, leaked, name) = (FALSE, FALSE, FALSE, FALSE, name.to_owned());
         self.locals.push(Local {
             site,
-            name,
+            name: name.to_owned(),
             storage,
             align,
             extent,
             address_choice,
             identity,
             made: present,
-            alive,
-            coexists,
-            escaped,
-            exposed,
-            leaked,
+            alive: FALSE,
+            coexists: vec![FALSE; self.locals.len()],
+            escaped: FALSE,
+            exposed: FALSE,
+            leaked: FALSE,
         });
-        self.pointer(block::FIRST_LOCAL + self.locals.len() as u64 - 1, world.word(0), FALSE)
+        self.world.pointer(block::FIRST_LOCAL + self.locals.len() as u64 - 1, world.word(0), FALSE)
     }
 
     /// The callee that made this block decided its alignment, so neither side chooses the low bits of its address.
@@ -116,22 +121,30 @@ impl Memory<'_> {
         numbers.map(|number| ((number - block::FIRST_LOCAL) as usize, self.is_block(block, number))).collect()
     }
 
-    /// Where `condition` holds, makes the local that `block` is alive or dead.
-    pub fn set_alive(&mut self, block: Term, condition: Term, alive: bool) {
+    /// Where `condition` holds, makes the local that `block` is alive.
+    pub fn start_life(&mut self, block: Term, condition: Term) {
         let g = self.g();
         self.lifetime_changes += 1;
         for (index, selected) in self.locals_in(block) {
             let condition = g.and(condition, selected);
-            self.locals[index].alive = g.ite(condition, g.bool(alive), self.locals[index].alive);
+            self.locals[index].alive = g.ite(condition, TRUE, self.locals[index].alive);
             let facts = Facts::new(g, condition);
-            for other in (0..self.locals.len()).filter(|&other| alive && other != index) {
+            for other in (0..self.locals.len()).filter(|&other| other != index) {
                 let together = match facts.select(g, self.locals[other].alive) {
                     TRUE => TRUE,
                     other_alive => g.and(condition, other_alive),
                 };
-                let slot = &mut self.locals[index.max(other)].coexists[index.min(other)];
-                *slot = g.or(*slot, together);
+                let coexist = &mut self.locals[index.max(other)].coexists[index.min(other)];
+                *coexist = g.or(*coexist, together);
             }
+        }
+    }
+
+    pub fn end_life(&mut self, block: Term, condition: Term) {
+        let g = self.g();
+        self.lifetime_changes += 1;
+        for (index, selected) in self.locals_in(block) {
+            self.locals[index].alive = g.ite(g.and(condition, selected), FALSE, self.locals[index].alive);
         }
     }
 
@@ -232,7 +245,7 @@ impl Memory<'_> {
     }
 
     pub fn free(&mut self, guard: Term, block: Term) {
-        self.set_alive(block, guard, false);
+        self.end_life(block, guard);
         if self.outer(block) != FALSE {
             self.frees.push(Free::Block { guard, block });
         }
@@ -248,7 +261,7 @@ impl Memory<'_> {
                 self.is_freeable(block),
                 self.world.input(Input::CallFrees, 1, &[token, self.locals[exposure.local].identity]),
             );
-            self.set_alive(block, g.all([guard, exposure.writable, frees]), false);
+            self.end_life(block, g.all([guard, exposure.writable, frees]));
         }
     }
 
@@ -283,7 +296,7 @@ impl Memory<'_> {
         }
         let address = pointer.bits;
         let mut owner = self.world.owner(address);
-        for global in &self.world.pair.globals[self.world.pair.visible_globals().len()..] {
+        for global in self.world.pair.hidden_globals() {
             owner = g.ite(self.world.global_extent(global).holds(g, address), self.world.block(global.block), owner);
         }
         for (number, local) in (block::FIRST_LOCAL..).zip(&self.locals) {
@@ -338,6 +351,6 @@ impl Memory<'_> {
     }
 
     pub fn is_null(&self, pointer: Scalar) -> Term {
-        self.same_address(pointer, self.pointer(block::NONE, self.world.word(0), FALSE))
+        self.same_address(pointer, self.world.pointer(block::NONE, self.world.word(0), FALSE))
     }
 }

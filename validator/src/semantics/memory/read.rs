@@ -4,7 +4,8 @@
 use super::{Apart, Content, Entry, Havoc, Initializer, Location, Memory, Write};
 use crate::term::{FALSE, Facts, Graph, Input, Kind, Part, Site, Symbol, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value, origin};
-use crate::world::{Revision, SharedGlobal, block};
+use crate::world::{SharedGlobal, block};
+use gepard_ir::Feature;
 
 const MAX_SPELLED_TABLE: usize = 256;
 
@@ -142,7 +143,7 @@ impl Reader<'_> {
             Content::Bytes(_) => true,
             _ => false,
         };
-        let is_specified = leaf.bits(8).is_multiple_of(8) || memory.world.pair.has(Revision::ZeroPadding);
+        let is_specified = leaf.bits(8).is_multiple_of(8) || memory.world.pair.version.has(Feature::ZeroPadding);
         if !other || memory.side == crate::Side::Target || is_specified {
             return FALSE;
         }
@@ -175,7 +176,7 @@ impl Reader<'_> {
             let other = Scalar::select(
                 g,
                 foreign,
-                memory.pointer(block::NONE, all, poison),
+                memory.world.pointer(block::NONE, all, poison),
                 memory.pointer_at(space, all, poison),
             );
             return [Scalar::select(g, tagged, kept, other)].into();

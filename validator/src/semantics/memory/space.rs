@@ -15,11 +15,11 @@ impl Memory<'_> {
     pub fn pointer_at(&self, space: u32, address: Term, poison: Term) -> Scalar {
         let (g, space) = (self.g(), self.space(space));
         let address = g.zext(g.zext(address, space.pointer_bits), self.world.pair.pointer_bits);
-        let wild = self.pointer(block::WILD, address, poison);
+        let wild = self.world.pointer(block::WILD, address, poison);
         if space.null_is_valid {
             return wild;
         }
-        Scalar::select(g, g.is_zero(address), self.pointer(block::NONE, address, poison), wild)
+        Scalar::select(g, g.is_zero(address), self.world.pointer(block::NONE, address, poison), wild)
     }
 
     /// The bits that stand for the pointer in memory.
@@ -49,11 +49,16 @@ impl Memory<'_> {
         Scalar::select(g, g.implies(self.outer(pointer.block), fits), pointer, bare)
     }
 
+    /// Like `step`, where the address is known not to wrap.
+    pub fn step_within(&self, pointer: Scalar, step: Term) -> Scalar {
+        Scalar { bits: self.advance(pointer.bits, self.g().sext(step, self.world.pair.index_bits)), ..pointer }
+    }
+
     /// The pointer moved by a signed step that is as wide as the indices of its space, in which the address wraps.
-    pub fn step(&self, pointer: Scalar, step: Term, cannot_wrap: bool) -> Scalar {
+    pub fn step(&self, pointer: Scalar, step: Term) -> Scalar {
         let (g, pair) = (self.g(), self.world.pair);
-        let (width, plain) = (g.width(step), self.advance(pointer.bits, g.sext(step, pair.index_bits)));
-        if width == pair.index_bits || cannot_wrap {
+        let (width, plain) = (g.width(step), self.step_within(pointer, step).bits);
+        if width == pair.index_bits {
             return Scalar { bits: plain, ..pointer };
         }
         let address = self.address(pointer);

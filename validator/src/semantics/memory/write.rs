@@ -1,22 +1,11 @@
 //! The log of writes, and how values become bytes.
 
-use super::{Exposure, Memory};
+use super::{Exposure, Location, Memory};
 use crate::term::{FALSE, Input, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, origin};
-use crate::world::{Revision, block};
+use crate::world::block;
+use gepard_ir::Feature;
 use std::rc::Rc;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Location {
-    pub block: Term,
-    pub offset: Term,
-}
-
-impl From<Scalar> for Location {
-    fn from(pointer: Scalar) -> Self {
-        Self { block: pointer.block, offset: pointer.bits }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
@@ -78,15 +67,15 @@ impl Memory<'_> {
         }
         match write.content {
             Content::Scalar(value, leaf) if leaf.is_pointer() && !self.locals_in(value.block).is_empty() => {
-                self.note_pointer_site(write.at);
+                self.note_pointer_place(write.at);
             }
             Content::Copy(from) => {
-                for site in self.pointer_sites.clone() {
-                    let distance = self.distance(from.offset, site.offset);
-                    if self.g().and(self.same_block(site.block, from.block), self.g().ult(distance, write.size))
+                for place in self.pointer_places.clone() {
+                    let distance = self.distance(from.offset, place.offset);
+                    if self.g().and(self.same_block(place.block, from.block), self.g().ult(distance, write.size))
                         != FALSE
                     {
-                        self.note_pointer_site(Location {
+                        self.note_pointer_place(Location {
                             offset: self.advance(write.at.offset, distance),
                             ..write.at
                         });
@@ -98,9 +87,9 @@ impl Memory<'_> {
         self.log.push(Entry::Write(write));
     }
 
-    fn note_pointer_site(&mut self, site: Location) {
-        if !self.pointer_sites.contains(&site) {
-            self.pointer_sites.push(site);
+    fn note_pointer_place(&mut self, place: Location) {
+        if !self.pointer_places.contains(&place) {
+            self.pointer_places.push(place);
         }
     }
 
@@ -115,6 +104,10 @@ impl Memory<'_> {
         Scalar { bits, poison, block: self.world.block(block::NUMBER), origin: g.int(origin::BITS, origin::UNKNOWN) }
     }
 
+    pub fn poison_fill(&self) -> Content {
+        Content::Fill(self.number_byte(self.g().zero(8), TRUE))
+    }
+
     pub fn store_size(&self, leaf: Leaf, lanes: usize) -> u64 {
         (u64::from(self.world.pair.stored_bits(leaf)) * lanes as u64).div_ceil(8)
     }
@@ -124,7 +117,7 @@ impl Memory<'_> {
     pub(super) fn padding(&self, bits: Term) -> Option<Term> {
         let (g, width) = (self.g(), self.g().width(bits));
         let extra = Some(width.next_multiple_of(8) - width).filter(|&extra| extra > 0)?;
-        if self.world.pair.has(Revision::ZeroPadding) {
+        if self.world.pair.version.has(Feature::ZeroPadding) {
             return Some(g.zero(extra));
         }
         Some(g.ite(g.is_zero(bits), g.zero(extra), self.world.input(Input::Padding(width), extra, &[])))

@@ -1,16 +1,20 @@
-//! Operations without side effects, which instructions and constant expressions share.
+//! Operations without side effects, which instructions and constant expressions share. They are functions of their
+//! operands, and look at memory only to learn where objects lie.
 
 pub mod float;
 pub mod integer;
 pub mod pointer;
 pub mod space;
 
+use super::context::{Context, Exec};
+use super::memory::Memory;
+use super::relax;
 use crate::Approximation;
-use crate::semantics::{Exec, Machine};
-use crate::term::{Choice, FALSE, Term};
+use crate::term::{Choice, FALSE, Graph, Key, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::block;
-use gepard_ir::{BinaryOp, CastOp, Flags, Op, Type, TypeId};
+use float::Floats;
+use gepard_ir::{BinaryOp, CastOp, Feature, Flags, IntPredicate, Op, Type, TypeId};
 
 pub struct Operation<'o> {
     pub op: &'o Op,
@@ -19,174 +23,196 @@ pub struct Operation<'o> {
     pub operands: &'o [Value],
 }
 
-impl Machine<'_> {
-    /// The type of a scalar, or of a vector's lanes.
-    pub(in crate::semantics) fn leaf(&mut self, ty: TypeId) -> Exec<Leaf> {
-        match self.shape(ty)?.leaves.first() {
-            Some(&leaf) => Ok(leaf),
-            None => self.unsupported(format!("an operation on {}", self.module.type_text(ty))),
+/// `broken()` if the flag is set.
+pub fn flagged(flags: Flags, flag: Flags, broken: impl FnOnce() -> Term) -> Term {
+    if flags.intersects(flag) { broken() } else { FALSE }
+}
+
+pub fn operate(cx: &mut Context, memory: &Memory, operation: &Operation) -> Exec<Value> {
+    let (g, operands) = (cx.g, operation.operands);
+    let floats = |cx: &Context, flags| Floats::of(cx, operation.types[0], flags);
+    Ok(match *operation.op {
+        Op::Binary(
+            op @ (BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv | BinaryOp::FRem),
+            flags,
+        ) => floats(cx, flags)?.each(cx, operands, float::binary(op)),
+        Op::FNeg(flags) => floats(cx, flags)?.each(cx, operands, float::negate),
+        Op::FCmp(predicate, flags) => floats(cx, flags)?.each(cx, operands, float::compare(predicate)),
+        Op::Binary(op, flags) => {
+            cx.lanewise([&operands[0], &operands[1]], |cx, both| integer::binary(cx, op, flags, both))
         }
-    }
-
-    pub(in crate::semantics) fn operate(&mut self, operation: &Operation) -> Exec<Value> {
-        let (g, operands) = (self.g, operation.operands);
-        Ok(match *operation.op {
-            Op::Binary(BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv | BinaryOp::FRem, _)
-            | Op::FNeg(_)
-            | Op::FCmp(..) => self.float_operation(operation)?,
-            Op::Binary(op, flags) => self.lanewise([&operands[0], &operands[1]], |m, [a, b]| m.binary(op, flags, a, b)),
-            Op::ICmp(predicate, flags) => {
-                let space = self.leaf(operation.types[0])?.space().filter(|_| self.world.pair.spaces.are_several());
-                self.lanewise([&operands[0], &operands[1]], |m, both| {
-                    let [a, b] = both.map(|scalar| space.map_or(scalar, |space| m.compared_address(space, scalar)));
-                    m.compare(predicate, flags, a, b)
-                })
-            }
-            Op::Cast(op, flags) => self.cast(op, flags, operation)?,
-            Op::Select(_) if operands[1].is_empty() => Value::new(),
-            Op::Select(flags) => {
-                let chosen =
-                    self.lanewise([&operands[0], &operands[1], &operands[2]], |_, [condition, then, otherwise]| {
-                        Scalar::select(g, condition.bits, then, otherwise).or_poison(g, condition.poison)
-                    });
-                self.fast_math_value(flags, operation.ty, chosen)?
-            }
-            Op::Freeze => {
-                let settled = self.world.settle(&operands[0]);
-                let shape = self.shape(operation.ty)?;
-                self.lanewise([&settled], |m, [scalar]| m.freeze(scalar, shape.leaves[m.lane as usize]))
-            }
-            Op::Gep { source, flags, in_range } => self.gep(source, flags, in_range.is_some(), operation)?,
-            Op::ExtractElement => {
-                let (vector, index) = (&operands[0], operands[1][0]);
-                let lanes = (0..).zip(vector).map(|(lane, &scalar)| (self.is_index(index, lane), scalar));
-                let picked = lanes.fold(vector[0], |rest, (hit, scalar)| Scalar::select(g, hit, scalar, rest));
-                [picked.or_poison(g, self.is_bad_index(index, vector.len()))].into()
-            }
-            Op::InsertElement => {
-                let (vector, new, index) = (&operands[0], operands[1][0], operands[2][0]);
-                let bad = self.is_bad_index(index, vector.len());
-                (0..)
-                    .zip(vector)
-                    .map(|(lane, &old)| Scalar::select(g, self.is_index(index, lane), new, old).or_poison(g, bad))
-                    .collect()
-            }
-            Op::ShuffleVector(ref mask) => {
-                let leaf = self.leaf(operation.ty)?;
-                let both: Vec<Scalar> = operands[0].iter().chain(&operands[1]).copied().collect();
-                let repeated = (0..mask.len()).filter(|&at| mask[..at].contains(&mask[at]));
-                let repeated: Vec<Scalar> = repeated.filter_map(|at| both.get(mask[at]? as usize).copied()).collect();
-                // The LangRef does not say whether the copies then agree, and LLVM takes it either way.
-                self.doubt(self.world.may_hold_undef(&repeated), Approximation::RepeatedUndefLane);
-                let lane = |(lane, pick): (u64, &Option<u32>)| match pick.and_then(|pick| both.get(pick as usize)) {
-                    Some(&scalar) => scalar,
-                    None if self.since(17) => self.poison(leaf),
-                    None => self.undef(leaf, self.site.named("mask").then(lane), Default::default()),
-                };
-                (0..).zip(mask).map(lane).collect()
-            }
-            Op::ExtractValue(ref path) => operands[0][self.member_range(operation.types[0], path)?].into(),
-            Op::InsertValue(ref path) => {
-                let mut aggregate = operands[0].clone();
-                aggregate[self.member_range(operation.ty, path)?].copy_from_slice(&operands[1]);
-                aggregate
-            }
-            _ => return self.unsupported(operation.op.keyword()),
-        })
-    }
-
-    fn is_index(&self, index: Scalar, lane: u64) -> Term {
-        self.g.eq_int(self.g.zext(index.bits, self.g.width(index.bits).max(32)), lane)
-    }
-
-    fn is_bad_index(&self, index: Scalar, lanes: usize) -> Term {
-        let (g, width) = (self.g, self.g.width(index.bits).max(32));
-        g.or(index.poison, g.ule(g.int(width, lanes as u64), g.zext(index.bits, width)))
-    }
-
-    /// Which of an aggregate's scalars belong to one member.
-    fn member_range(&mut self, mut ty: TypeId, path: &[u32]) -> Exec<std::ops::Range<usize>> {
-        let (module, mut start) = (self.module, 0);
-        for &index in path {
-            let member = module.types.member(ty, index.into()).expect("the verifier checked the path");
-            start += match &module.types[ty] {
-                Type::Struct { fields, .. } => fields[..index as usize]
-                    .iter()
-                    .map(|&field| Ok(self.shape(field)?.leaves.len()))
-                    .sum::<Exec<usize>>()?,
-                _ => index as usize * self.shape(member)?.leaves.len(),
-            };
-            ty = member;
+        Op::ICmp(predicate, flags) => {
+            let space = cx.leaf(operation.types[0])?.space().filter(|_| cx.world.pair.spaces.are_several());
+            cx.lanewise([&operands[0], &operands[1]], |cx, both| {
+                let both = both.map(|it| space.map_or(it, |space| space::compared_address(cx, memory, space, it)));
+                compare(cx, memory, predicate, flags, both)
+            })
         }
-        Ok(start..start + self.shape(ty)?.leaves.len())
-    }
-
-    /// A frozen poison pointer has an arbitrary address and no provenance.
-    fn freeze(&mut self, scalar: Scalar, leaf: Leaf) -> Scalar {
-        if scalar.poison == FALSE {
-            return scalar;
+        Op::Cast(op, flags) => cast(cx, memory, op, flags, operation)?,
+        Op::Select(_) if operands[1].is_empty() => Value::new(),
+        Op::Select(flags) => {
+            let chosen = cx.lanewise([&operands[0], &operands[1], &operands[2]], |_, [condition, then, otherwise]| {
+                Scalar::select(g, condition.bits, then, otherwise).or_poison(g, condition.poison)
+            });
+            float::with_fast_math(cx, flags, operation.ty, chosen)?
         }
-        let arbitrary = if let Some(space) = leaf.space() {
-            let address = self.choose(Choice::Freeze, 0, self.out.memory.representation(space, scalar));
-            self.out.memory.pointer(block::NONE, self.g.zext(address, self.world.pair.pointer_bits), FALSE)
-        } else {
-            Scalar::number(self.choose(Choice::Freeze, 0, scalar.bits), FALSE)
+        Op::Freeze => {
+            let (settled, shape) = (cx.world.settle(&operands[0]), cx.shape(operation.ty)?);
+            cx.lanewise([&settled], |cx, [scalar]| freeze(cx, memory, scalar, shape.leaves[cx.point.scalar as usize]))
+        }
+        Op::Gep { source, flags, in_range } => {
+            if in_range.is_some() {
+                cx.unchecked(cx.places(&operands[0]), Approximation::InRange);
+            }
+            pointer::gep(cx, memory, source, flags, operation)?
+        }
+        Op::ExtractElement => [extract_lane(g, &operands[0], operands[1][0])].into(),
+        Op::InsertElement => insert_lane(g, &operands[0], operands[1][0], operands[2][0]),
+        Op::ShuffleVector(ref mask) => shuffle(cx, mask, operation)?,
+        Op::ExtractValue(ref path) => operands[0][member_range(cx, operation.types[0], path)?].into(),
+        Op::InsertValue(ref path) => {
+            let mut aggregate = operands[0].clone();
+            aggregate[member_range(cx, operation.ty, path)?].copy_from_slice(&operands[1]);
+            aggregate
+        }
+        _ => return cx.unsupported(operation.op.keyword()),
+    })
+}
+
+/// `icmp` of two numbers or of two pointers.
+pub fn compare(cx: &Context, memory: &Memory, predicate: IntPredicate, flags: Flags, both: [Scalar; 2]) -> Scalar {
+    if both[0].is_pointer() {
+        return pointer::compare(cx, memory, predicate, flags, both);
+    }
+    integer::compare(cx.g, predicate, flags, both)
+}
+
+fn is_index(g: &Graph, index: Scalar, lane: u64) -> Term {
+    g.eq_int(g.zext(index.bits, g.width(index.bits).max(32)), lane)
+}
+
+fn is_bad_index(g: &Graph, index: Scalar, lanes: usize) -> Term {
+    let width = g.width(index.bits).max(32);
+    g.or(index.poison, g.ule(g.int(width, lanes as u64), g.zext(index.bits, width)))
+}
+
+fn extract_lane(g: &Graph, vector: &[Scalar], index: Scalar) -> Scalar {
+    let pick =
+        |rest: Scalar, (lane, &scalar): (u64, &Scalar)| Scalar::select(g, is_index(g, index, lane), scalar, rest);
+    (0..).zip(vector).fold(vector[0], pick).or_poison(g, is_bad_index(g, index, vector.len()))
+}
+
+fn insert_lane(g: &Graph, vector: &[Scalar], new: Scalar, index: Scalar) -> Value {
+    let bad = is_bad_index(g, index, vector.len());
+    let replace =
+        |(lane, &old): (u64, &Scalar)| Scalar::select(g, is_index(g, index, lane), new, old).or_poison(g, bad);
+    (0..).zip(vector).map(replace).collect()
+}
+
+fn shuffle(cx: &mut Context, mask: &[Option<u32>], operation: &Operation) -> Exec<Value> {
+    let (leaf, both) = (cx.leaf(operation.ty)?, [&operation.operands[0][..], &operation.operands[1]].concat());
+    let repeated = (0..mask.len()).filter(|&at| mask[..at].contains(&mask[at]));
+    let repeated: Vec<Scalar> = repeated.filter_map(|at| both.get(mask[at]? as usize).copied()).collect();
+    // The LangRef does not say whether the copies then agree, and LLVM takes it either way.
+    cx.doubt(cx.world.may_hold_undef(&repeated), Approximation::RepeatedUndefLane);
+    let lane = |(lane, pick): (u64, &Option<u32>)| match pick.and_then(|pick| both.get(pick as usize)) {
+        Some(&scalar) => scalar,
+        None if cx.has(Feature::PoisonShuffleLanes) => cx.poison(leaf),
+        None => cx.undef(leaf, cx.point.site.named("mask").then(lane), Key::default()),
+    };
+    Ok((0..).zip(mask).map(lane).collect())
+}
+
+/// Which of an aggregate's scalars belong to one member.
+fn member_range(cx: &Context, mut ty: TypeId, path: &[u32]) -> Exec<std::ops::Range<usize>> {
+    let (types, mut start) = (&cx.module.types, 0);
+    let scalars = |ty: TypeId| Ok(cx.shape(ty)?.leaves.len());
+    for &index in path {
+        let member = types.member(ty, index.into()).expect("the verifier checked the path");
+        start += match &types[ty] {
+            Type::Struct { fields, .. } => {
+                fields[..index as usize].iter().copied().map(scalars).sum::<Exec<usize>>()?
+            }
+            _ => index as usize * scalars(member)?,
         };
-        Scalar::select(self.g, scalar.poison, arbitrary, Scalar { poison: FALSE, ..scalar })
+        ty = member;
     }
+    Ok(start..start + scalars(ty)?)
+}
 
-    fn cast(&mut self, op: CastOp, flags: Flags, operation: &Operation) -> Exec<Value> {
-        let (g, pair, value) = (self.g, self.world.pair, &operation.operands[0]);
-        let width = self.leaf(operation.ty)?.bits(pair.pointer_bits);
-        Ok(match op {
-            CastOp::Trunc | CastOp::ZExt | CastOp::SExt => {
-                self.lanewise([value], |m, [scalar]| m.resize(op, flags, scalar, width))
-            }
-            CastOp::PtrToInt | CastOp::PtrToAddr => {
-                let space = self.space_of(operation.types[0])?;
-                self.note_integer_cast(space, op, operation.operands);
-                self.lanewise([value], |m, [pointer]| {
-                    m.inspect_address(pointer, false);
-                    m.note_leak(pointer, crate::term::TRUE, None);
-                    Scalar::number(g.zext(m.seen_address(space, pointer), width), pointer.poison)
-                })
-            }
-            CastOp::IntToPtr => {
-                let space = self.space_of(operation.ty)?;
-                self.note_integer_cast(space, op, operation.operands);
-                self.lanewise([value], |m, [number]| {
-                    let pointer = m.out.memory.pointer_at(space, number.bits, number.poison);
-                    m.note_round_trip(crate::term::TRUE, pointer.bits);
-                    pointer
-                })
-            }
-            CastOp::BitCast => {
-                let lanes = self.shape(operation.ty)?.leaves.len();
-                self.regroup(value, lanes, width)
-            }
-            CastOp::AddrSpaceCast => {
-                let spaces = [self.space_of(operation.types[0])?, self.space_of(operation.ty)?];
-                self.lanewise([value], |m, [pointer]| m.cast_space(spaces, pointer))
-            }
-            _ => self.float_cast(op, flags, operation)?,
-        })
+/// A frozen poison pointer has an arbitrary address and no provenance.
+fn freeze(cx: &mut Context, memory: &Memory, scalar: Scalar, leaf: Leaf) -> Scalar {
+    if scalar.poison == FALSE {
+        return scalar;
     }
+    let arbitrary = if let Some(space) = leaf.space() {
+        let address = cx.choose(Choice::Freeze, 0, memory.representation(space, scalar));
+        cx.world.pointer(block::NONE, cx.g.zext(address, cx.world.pair.pointer_bits), FALSE)
+    } else {
+        Scalar::number(cx.choose(Choice::Freeze, 0, scalar.bits), FALSE)
+    };
+    Scalar::select(cx.g, scalar.poison, arbitrary, Scalar { poison: FALSE, ..scalar })
+}
 
-    /// The same bits as `lanes` lanes of `width` bits. A lane is poison if any of its bits is.
-    fn regroup(&self, value: &Value, lanes: usize, width: u32) -> Value {
-        let (g, memory) = (self.g, &self.out.memory);
-        if lanes == value.len() {
-            return value.clone();
+fn cast(cx: &mut Context, memory: &Memory, op: CastOp, flags: Flags, operation: &Operation) -> Exec<Value> {
+    let (g, value) = (cx.g, &operation.operands[0]);
+    let (from, to) = (operation.types[0], operation.ty);
+    let width = cx.leaf(to)?.bits(cx.world.pair.pointer_bits);
+    Ok(match op {
+        CastOp::Trunc | CastOp::ZExt | CastOp::SExt => {
+            cx.lanewise([value], |_, [scalar]| integer::resize(g, op, flags, scalar, width))
         }
-        let (bits, old_width) = (memory.join(value.iter().map(|scalar| scalar.bits)), g.width(value[0].bits));
-        let lenient = self.stands_for_bytes("bitcast");
-        let lane = |index: usize| {
-            let low = width * memory.position(index, lanes);
-            let covered = (low / old_width..(low + width).div_ceil(old_width))
-                .map(|old| memory.position(old as usize, value.len()));
-            let flags = covered.map(|old| value[old as usize].poison);
-            Scalar::number(g.extract(bits, low, width), if lenient { g.all(flags) } else { g.any(flags) })
-        };
-        (0..lanes).map(lane).collect()
+        CastOp::PtrToInt | CastOp::PtrToAddr => {
+            let space = cx.space_of(from)?;
+            space::note_integer_cast(cx, memory, space, op, value);
+            cx.lanewise([value], |cx, [pointer]| {
+                Scalar::number(g.zext(space::seen_address(cx, memory, space, pointer), width), pointer.poison)
+            })
+        }
+        CastOp::IntToPtr => {
+            let space = cx.space_of(to)?;
+            space::note_integer_cast(cx, memory, space, op, value);
+            cx.lanewise([value], |cx, [number]| {
+                let pointer = memory.pointer_at(space, number.bits, number.poison);
+                relax::note_round_trip(cx, TRUE, pointer.bits);
+                pointer
+            })
+        }
+        CastOp::BitCast => regroup(cx, memory, operation, width)?,
+        CastOp::AddrSpaceCast => {
+            let spaces = [cx.space_of(from)?, cx.space_of(to)?];
+            cx.lanewise([value], |cx, [pointer]| space::cast(cx, memory, spaces, pointer))
+        }
+        CastOp::FpToSi | CastOp::FpToUi => {
+            let floats = Floats::of(cx, from, flags)?;
+            floats.each(cx, operation.operands, float::to_integer(op, float::convertible_width(cx, to)?))
+        }
+        CastOp::SiToFp | CastOp::UiToFp => {
+            let floats = Floats::of(cx, to, flags)?;
+            float::convertible_width(cx, from)?;
+            floats.each(cx, operation.operands, float::from_integer(op))
+        }
+        CastOp::FpExt | CastOp::FpTrunc => {
+            let floats = Floats::of(cx, from, flags)?;
+            floats.each(cx, operation.operands, float::convert(Floats::of(cx, to, flags)?))
+        }
+    })
+}
+
+/// The same bits as lanes of `width` bits. A lane is poison if any of its bits is.
+fn regroup(cx: &Context, memory: &Memory, bitcast: &Operation, width: u32) -> Exec<Value> {
+    let (g, value) = (cx.g, &bitcast.operands[0]);
+    let lanes = cx.shape(bitcast.ty)?.leaves.len();
+    if lanes == value.len() {
+        return Ok(value.clone());
     }
+    let (bits, old_width) = (memory.join(value.iter().map(|scalar| scalar.bits)), g.width(value[0].bits));
+    let lenient = relax::stands_for_bytes(cx, bitcast.op);
+    let lane = |index: usize| {
+        let low = width * memory.position(index, lanes);
+        let covered = low / old_width..(low + width).div_ceil(old_width);
+        let flags = covered.map(|old| value[memory.position(old as usize, value.len()) as usize].poison);
+        Scalar::number(g.extract(bits, low, width), if lenient { g.all(flags) } else { g.any(flags) })
+    };
+    Ok((0..lanes).map(lane).collect())
 }

@@ -1,7 +1,7 @@
 //! Type-based alias analysis: which `!tbaa` tags may alias.
 
-use crate::semantics::attributes::claims::{node, number, tuple};
-use crate::term::Site;
+use crate::semantics::metadata::{node, number, tuple};
+use crate::term::Key;
 use gepard_ir::{MdId, Metadata, Module};
 use rustc_hash::FxHashMap;
 
@@ -63,19 +63,19 @@ impl Tag {
 
 /// Names for the type nodes of a module that depend only on what the nodes say, so that two modules share them.
 #[derive(Default)]
-pub struct TagKeys(FxHashMap<MdId, Site>);
+pub struct TagKeys(FxHashMap<MdId, Key>);
 
 impl TagKeys {
-    fn key(&mut self, module: &Module, id: MdId, depth: usize) -> Site {
+    fn key(&mut self, module: &Module, id: MdId, depth: usize) -> Key {
         if let Some(&key) = self.0.get(&id) {
             return key;
         }
         // A cycle, which names an anonymous root, ends at the node's own place in its module.
-        self.0.insert(id, Site(std::ptr::from_ref(module).addr() as u64).then(id.as_u32().into()));
+        self.0.insert(id, Key(std::ptr::from_ref(module).addr() as u64).then(id.as_u32().into()));
         if depth == MAX_DEPTH {
             return self.0[&id];
         }
-        let key = tuple(module, id).iter().fold(Site::default(), |key, operand| match operand {
+        let key = tuple(module, id).iter().fold(Key::default(), |key, operand| match operand {
             Metadata::Node(inner) => key.then(self.key(module, *inner, depth + 1).0),
             Metadata::String(text) => text.iter().fold(key.named("text"), |key, &byte| key.then(byte.into())),
             _ => key.named("number").then(number(module, operand).and_then(|it| it.to_u64()).unwrap_or(u64::MAX)),
@@ -84,18 +84,18 @@ impl TagKeys {
         key
     }
 
-    pub fn of(&mut self, module: &Module, tag: MdId) -> Site {
+    pub fn of(&mut self, module: &Module, tag: MdId) -> Key {
         self.key(module, tag, 0)
     }
 
     /// The key of the type, if the tag names only that and no path to it.
-    pub fn of_scalar(&mut self, module: &Module, tag: MdId) -> Option<Site> {
+    pub fn of_scalar(&mut self, module: &Module, tag: MdId) -> Option<Key> {
         let tag = Tag::new(module, tag).filter(|tag| tag.base == tag.access)?;
         Some(self.of(module, tag.access))
     }
 
     /// The keys of the accessed type and of those above it. A scalar tag of any of them promises less than this tag.
-    pub fn of_ancestors(&mut self, module: &Module, tag: MdId) -> Vec<Site> {
+    pub fn of_ancestors(&mut self, module: &Module, tag: MdId) -> Vec<Key> {
         let path = Tag::new(module, tag).map(|tag| Tag { base: tag.access, offset: 0, ..tag }.path(module));
         path.into_iter().flatten().map(|step| self.of(module, step.0)).collect()
     }

@@ -1,0 +1,152 @@
+//! Why a difference between two runs may be the model's fault. Each run notes what it can tell alone; the rest shows
+//! only when their calls are laid side by side.
+
+use super::obligation::Runs;
+use crate::Approximation;
+use crate::semantics::memory::{Local, Storage};
+use crate::semantics::{Argument, CallRecord};
+use crate::term::{FALSE, Facts, Mentions, Term};
+use crate::value::{Scalar, Value};
+use crate::world::block;
+use gepard_ir::{Function, Inst, Intrinsic, ModRef, Module, Op};
+
+pub struct Doubt {
+    pub applies: Term,
+    pub what: Approximation,
+}
+
+/// Whether the function has a memory transfer, or stores what it has loaded.
+fn copies(module: &Module, function: &Function) -> bool {
+    let is_copy = |inst: &Inst| match (&inst.op, inst.operands.first()) {
+        (Op::Store(_), Some(&gepard_ir::Value::Inst(stored))) => matches!(function.insts[stored].op, Op::Load(_)),
+        _ => {
+            matches!(module.intrinsic(inst), Some(Intrinsic::MemCpy | Intrinsic::MemCpyInline | Intrinsic::MemMove))
+                || matches!(module.callee_name(inst), "memcpy" | "memmove" | "__memcpy_chk" | "__memmove_chk")
+        }
+    };
+    function.instructions().any(|(_, inst)| is_copy(inst))
+}
+
+/// The scalars of an argument, unless it is the bytes that `byval` copies.
+fn scalars(argument: &Argument) -> &[Scalar] {
+    if argument.by_value { &[] } else { &argument.value }
+}
+
+fn namesakes<'c>(calls: &'c [CallRecord], of: &'c CallRecord) -> impl Iterator<Item = &'c CallRecord> + Clone {
+    calls.iter().filter(|call| call.name == of.name)
+}
+
+impl Runs<'_> {
+    pub fn doubts(&self) -> Vec<Doubt> {
+        let (world, g) = (self.world, &self.world.g);
+        let noted =
+            |doubts: &[(Term, Approximation)]| doubts.iter().map(|&(applies, what)| Doubt { applies, what }).collect();
+        let mut doubts: Vec<Doubt> = noted(&self.source.ledger.doubts);
+        for call in &self.source.calls {
+            world.pay();
+            let conditions = [
+                (self.has_loose_arguments(call), Approximation::PoisonToPureCall),
+                (self.has_refined_pointers(call), Approximation::RefinedPointer),
+                (self.has_replaced_slots(call), Approximation::ReplaceableSlot),
+            ];
+            for (condition, what) in conditions.into_iter().filter(|&(condition, _)| condition != FALSE) {
+                let applies = g.and(call.guard, Facts::new(g, call.guard).reduce(g, world.settle_term(condition)));
+                doubts.push(Doubt { applies, what });
+            }
+        }
+        doubts.extend::<Vec<Doubt>>(noted(&self.target.ledger.doubts));
+        for call in &self.target.calls {
+            if self.is_weakened(call) {
+                doubts.push(Doubt { applies: call.guard, what: Approximation::WeakenedCall });
+            }
+            if namesakes(&self.source.calls, call).any(|old| old.is_bound && !old.contract.implies(&call.contract)) {
+                doubts.push(Doubt { applies: call.guard, what: Approximation::InheritedAttributes });
+            }
+        }
+        doubts.retain(|doubt| doubt.applies != FALSE && !g.mentions(doubt.applies, Mentions::UNDEF));
+        doubts
+    }
+
+    /// Whether a call of the target promises less than one of the source that it may stand for.
+    fn is_weakened(&self, call: &CallRecord) -> bool {
+        let originals = || namesakes(&self.source.calls, call);
+        let is_unchanged = self.target.calls.len() == self.source.calls.len()
+            && originals().any(|old| old.contract == call.contract && old.is_event == call.is_event);
+        !is_unchanged && originals().any(|old| !call.contract.implies(&old.contract))
+    }
+
+    /// With poison or undef, a call without side effects may stand for any of several, and it stood for the first.
+    fn has_loose_arguments(&self, call: &CallRecord) -> Term {
+        if call.is_event || namesakes(&self.target.calls, call).count() < 2 {
+            return FALSE;
+        }
+        let (g, args) = (&self.world.g, call.args.iter().flat_map(scalars).copied().collect::<Value>());
+        g.any(args.iter().map(|arg| arg.poison).chain([g.bool(self.world.holds_undef(&args))]))
+    }
+
+    /// The target may pass any pointer for a poison one, or one with more provenance. Its callee then seems to reach
+    /// other memory than the source's. In truth a callee that did so would have UB in the source.
+    fn has_refined_pointers(&self, call: &CallRecord) -> Term {
+        let g = &self.world.g;
+        let reaches_all = call.contract.effects.other.contains(ModRef::WRITE) && self.target.memory.locals.is_empty();
+        if call.passed.is_empty() || reaches_all {
+            return FALSE;
+        }
+        let mut refined = Vec::new();
+        for other in &self.target.calls {
+            let is_partner = g.and(other.guard, g.or(g.bool(other.name == call.name), g.eq(other.index, call.index)));
+            let pairs = call.args.iter().zip(&other.args).flat_map(|(old, new)| scalars(old).iter().zip(scalars(new)));
+            for (&old, &new) in pairs.filter(|(old, new)| old.is_pointer() && new.is_pointer()) {
+                refined.push(g.all([is_partner, g.not(other.ub_before), self.is_refined(old, new)]));
+            }
+        }
+        g.any(refined)
+    }
+
+    fn is_refined(&self, old: Scalar, new: Scalar) -> Term {
+        let (g, memory) = (&self.world.g, &self.source.memory);
+        let only_in = |number: u64, has: Scalar, lacks: Scalar| {
+            g.and(memory.is_block(has.block, number), g.not(memory.is_block(lacks.block, number)))
+        };
+        let is_widened = match g.or(only_in(block::WILD, new, old), only_in(block::NONE, old, new)) {
+            FALSE => FALSE,
+            reaches_more => g.and(reaches_more, g.eq(memory.address(old), self.target.memory.address(new))),
+        };
+        let is_kept = g.and(new.poison, g.eq(old.block, new.block));
+        g.or(g.and(old.poison, g.not(is_kept)), is_widened)
+    }
+
+    /// A pass saves a copy by giving the callee the object at the copy's other end in place of a stack slot. A callee
+    /// that does not look at the address cannot tell the two apart, but in the model it can.
+    fn has_replaced_slots(&self, call: &CallRecord) -> Term {
+        let (g, memory) = (&self.world.g, &self.source.memory);
+        if namesakes(&self.target.calls, call).next().is_none() {
+            return FALSE;
+        }
+        let mut replaced = Vec::new();
+        for passed in &call.passed {
+            for (index, is_given) in memory.locals_in(passed.pointer.block) {
+                let local = &memory.locals[index];
+                if local.storage != Storage::Heap {
+                    replaced.push(g.and(is_given, g.not(self.target_passes(call, passed.index, local))));
+                }
+            }
+        }
+        let (replaced, module) = (g.any(replaced), self.world.pair.modules[0]);
+        let mut callers = call.callers.iter().filter_map(|&id| module.globals[id].function());
+        if replaced != FALSE && callers.any(|caller| copies(module, caller)) { replaced } else { FALSE }
+    }
+
+    /// Whether the target gives the same callee its own slot of that name, in the same position.
+    fn target_passes(&self, call: &CallRecord, position: usize, slot: &Local) -> Term {
+        let (g, memory) = (&self.world.g, &self.target.memory);
+        // Once a slot is gone, the numbers that stand for missing names mean nothing.
+        if memory.locals.len() < call.allocations && !slot.is_named() {
+            return FALSE;
+        }
+        let args = namesakes(&self.target.calls, call).filter_map(|other| other.args.get(position));
+        let pointers = args.flat_map(scalars).filter(|scalar| scalar.is_pointer());
+        let same = (block::FIRST_LOCAL..).zip(&memory.locals).filter(|(_, local)| local.name == slot.name);
+        g.any(same.flat_map(|(number, _)| pointers.clone().map(move |pointer| memory.is_block(pointer.block, number))))
+    }
+}

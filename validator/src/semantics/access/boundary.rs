@@ -1,0 +1,74 @@
+//! Entering and leaving a function whose body is run.
+
+use super::Monitor;
+use crate::Approximation;
+use crate::semantics::attributes::aliasing::Tags;
+use crate::semantics::attributes::claims::Claims;
+use crate::semantics::attributes::contract::Contract;
+use crate::semantics::attributes::promises::{Ending, Touch};
+use crate::semantics::context::{Context, Exec};
+use crate::semantics::memory::{Content, Request, Storage};
+use crate::term::TRUE;
+use crate::value::{Scalar, Value};
+use gepard_ir::{AttributeKind, GlobalId, ModRef, Param, TypeId};
+
+/// What is to be kept until the function is left.
+pub struct Entered {
+    pub params: Vec<Value>,
+    first_access: usize,
+}
+
+impl<'w> Monitor<'w> {
+    /// Applies the attributes of the parameters, and starts to watch the function.
+    pub fn enter(&mut self, cx: &mut Context<'w>, id: GlobalId, args: Vec<Value>, contract: Contract) -> Exec<Entered> {
+        let function = cx.module.globals[id].function().expect("only functions are entered");
+        let (site, mut params) = (cx.point.site, Vec::new());
+        for (index, ((param, arg), promised)) in function.params.iter().zip(args).zip(&contract.params).enumerate() {
+            cx.point.site = site.named("parameter").then(index as u64);
+            let mut value = Claims::of_attributes(cx, [&param.attributes])?.apply(cx, &self.memory, param.ty, arg)?;
+            if let Some(ty) = promised.by_value {
+                value[0] = self.copy_by_value(cx, param, index, ty, value[0])?;
+            }
+            params.push(value);
+        }
+        cx.point.site = site;
+        self.promises.enter(cx, &self.memory, id, contract, &mut params)?;
+        Ok(Entered { params, first_access: self.aliasing.count() })
+    }
+
+    /// Copying a `byval` argument is the caller's access.
+    fn copy_by_value(
+        &mut self,
+        cx: &mut Context,
+        param: &Param,
+        index: usize,
+        ty: TypeId,
+        pointer: Scalar,
+    ) -> Exec<Scalar> {
+        let (g, size) = (cx.g, cx.world.word(cx.alloc_size(ty)?));
+        let align =
+            param.attributes.int(AttributeKind::Align).unwrap_or(cx.module.layout.abi_align(&cx.module.types, ty));
+        cx.doubt(g.not(self.memory.is_aligned(pointer, align)), Approximation::UnderalignedByval);
+        let from = self.memory.resolve(cx.facts(), pointer);
+        self.doubt_after_volatile(cx, from.into(), size);
+        let touch = Touch { happens: g.not(g.is_zero(size)), pointer: from, size, access: ModRef::READ };
+        self.check_aliasing(cx, touch, Tags::default());
+        let name = format!("%{}", param.name.as_deref().unwrap_or(&index.to_string()));
+        let request = Request { name: &name, storage: Storage::ByValue, size, align, space: cx.space_of(param.ty)? };
+        let copy = self.memory.create(cx, request, TRUE);
+        self.memory.put(cx, copy.into(), size, Content::Copy(from.into()));
+        Ok(copy)
+    }
+
+    /// Checks how the current function ended, and leaves the guard where it returned. Returns its result.
+    pub fn leave(&mut self, cx: &mut Context, entered: &Entered, ending: Ending) -> Exec<Value> {
+        let (site, function) = (cx.point.site, self.promises.current().expect("it was entered"));
+        cx.point.site = site.named("result");
+        let writes = self.aliasing.writes_since(entered.first_access);
+        let result = self.promises.leave(cx, &mut self.memory, ending, &writes);
+        let claims = Claims::of_attributes(cx, [&function.ret_attributes])?;
+        let result = claims.apply_to_result(cx, &mut self.memory, function.ret, result)?;
+        cx.point.site = site;
+        Ok(result)
+    }
+}

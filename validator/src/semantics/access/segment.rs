@@ -1,0 +1,79 @@
+//! What keeps the loads and stores of a segment small, and alike on both sides.
+
+use super::{Monitor, Range};
+use crate::semantics::context::Context;
+use crate::semantics::memory::{Content, Entry, Location, Memory, Reader, Write};
+use crate::term::{FALSE, Facts, Kind, Term};
+use crate::value::{Leaf, Scalar, Shape};
+use crate::world::block;
+use rustc_hash::FxHashSet;
+
+/// The place and the bits of each scalar that a run stored.
+pub struct KeptStores(FxHashSet<(Location, Term)>);
+
+impl KeptStores {
+    pub fn of(memory: &Memory) -> Self {
+        let stores = memory.log.iter().filter_map(|entry| match *entry {
+            Entry::Write(Write { at, content: Content::Scalar(stored, _), .. }) => Some((at, stored.bits)),
+            _ => None,
+        });
+        Self(stores.collect())
+    }
+}
+
+impl Monitor<'_> {
+    /// From here on, a plain store of what is there already is made only if it is one of these.
+    pub fn drop_idle_stores(&mut self, kept: KeptStores) {
+        self.kept_stores = Some(kept);
+    }
+
+    /// A store that is neither atomic nor volatile.
+    pub fn store_plainly(&mut self, cx: &mut Context, pointer: Scalar, range: Range, shape: &Shape, value: &[Scalar]) {
+        let at = self.access(cx, pointer, range).at;
+        if !self.is_dropped_store(cx, at, range, shape, value) {
+            self.write_value(cx, at, range.align, shape, value);
+        }
+    }
+
+    /// Whether the source stores what is there already, and the target does not. Leaving that out of the source too
+    /// only takes poison from it, and lets the writes pair up.
+    fn is_dropped_store(&self, cx: &Context, at: Location, range: Range, shape: &Shape, value: &[Scalar]) -> bool {
+        let (g, memory) = (cx.g, &self.memory);
+        let (Some(KeptStores(kept)), &[value]) = (&self.kept_stores, value) else { return false };
+        if g.is_const(value.bits) || kept.contains(&(at, value.bits)) {
+            return false;
+        }
+        let (since, reader) =
+            (g.next(), Reader { apart: memory.apart_from(at, range.size), ..memory.reader_for(cx, 0) });
+        let held = named(memory, reader.scalar(at, shape.leaves[0], range.align).0, since);
+        (held.bits, held.block) == (value.bits, value.block)
+            && Facts::new(g, g.not(value.poison)).reduce(g, held.poison) == FALSE
+    }
+}
+
+/// What a load gives from a place that is one of two, as one of two loads. A pass merges loads into such a one.
+pub fn load_either(reader: Reader, at: Location, leaf: Leaf, align: u64) -> Option<Scalar> {
+    let (memory, g) = (reader.memory, reader.memory.g());
+    let offsets = g.args_if(at.offset, &Kind::Ite).filter(|_| memory.is_segment && memory.locals.is_empty())?;
+    let blocks = g.args_if(at.block, &Kind::Ite).filter(|blocks| blocks[0] == offsets[0]);
+    let [then, otherwise] = [1, 2].map(|arm| {
+        let (since, block) = (g.next(), blocks.as_ref().map_or(at.block, |blocks| blocks[arm]));
+        named(memory, reader.scalar(Location { block, offset: offsets[arm] }, leaf, align).0, since)
+    });
+    Some(Scalar::select(g, offsets[0], then, otherwise))
+}
+
+/// A loaded scalar with a name for each part that was built from position `since` of the graph on.
+pub fn named(memory: &Memory, scalar: Scalar, since: Term) -> Scalar {
+    let (world, g) = (memory.world, memory.g());
+    let name = |term: Term| world.name(term, since);
+    let [bits, poison] = [scalar.bits, scalar.poison].map(name);
+    if !scalar.is_pointer() || name(scalar.block) == scalar.block {
+        return Scalar { bits, poison, ..scalar };
+    }
+    // Which kind of block it is stays in sight.
+    let outer = g.zext(name(g.extract(scalar.block, 0, block::INPUT_BITS)), block::BITS);
+    let special = memory.special_blocks(scalar.block).into_iter();
+    let block = special.fold(outer, |rest, it| g.ite(name(memory.is_block(scalar.block, it)), world.block(it), rest));
+    Scalar { bits, poison, block, origin: scalar.origin }
+}

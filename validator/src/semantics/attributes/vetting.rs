@@ -1,0 +1,134 @@
+//! Which attributes and kinds of metadata are understood. Anything else is refused, since it may change meaning.
+
+use crate::Approximation;
+use crate::semantics::context::{Context, Exec};
+use crate::semantics::metadata::key_of;
+use crate::term::Key;
+use crate::value::Value;
+use gepard_ir::{Attribute, AttributeKind, AttributeSubject, Attributes, Inst, MetadataKind};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Treatment {
+    /// Another module gives it its meaning, or notes that it has none.
+    Modelled,
+    /// It only guides optimization or code generation.
+    Ignored,
+    Refused,
+}
+
+#[rustfmt::skip]
+fn treatment(kind: AttributeKind) -> Treatment {
+    use AttributeKind::*;
+    match kind {
+        Align | AllocAlign | AllocPtr | ByRef | ByVal | Captures | DeadOnReturn | DeadOnUnwind | Dereferenceable
+        | DereferenceableOrNull | Initializes | NoAlias | NoFpClass | NoFree | NonNull | NoUndef | Range | ReadNone
+        | ReadOnly | Returned | SRet | Writable | WriteOnly => Treatment::Modelled,
+
+        AllocKind | AllocSize | AlwaysInline | Builtin | Convergent | DenormalFpEnv | Memory | MustProgress | NoBuiltin
+        | NoCallback | NoCreateUndefOrPoison | NoRecurse | NoReturn | NoSync | NoUnwind | NullPointerIsValid
+        | Speculatable | WillReturn => Treatment::Modelled,
+
+        AlignStack | ElementType | ImmArg | InReg | Nest | NoExt | SignExt | SwiftAsync | SwiftSelf
+        | ZeroExt => Treatment::Ignored,
+
+        Cold | DisableSanitizerInstrumentation | Flatten | FnRetThunkExtern | Hot | HybridPatchable | InlineHint
+        | JumpTable | MinSize | NoCfCheck | NoDivergenceSource | NoDuplicate | NoImplicitFloat | NoInline | NoIpa
+        | NoMerge | NonLazyBind | NoOutline | NoProfile | NoRedZone | NoSanitizeBounds | NoSanitizeCoverage | OptDebug
+        | OptForFuzzing | OptNone | OptSize | SafeStack | SanitizeAddress | SanitizeAllocToken | SanitizeHwaddress
+        | SanitizeMemory | SanitizeMemtag | SanitizeNumericalStability | SanitizeRealtime | SanitizeRealtimeBlocking
+        | SanitizeThread | SanitizeType | ShadowCallStack | SkipProfile | SpeculativeLoadHardening | Ssp | SspReq
+        | SspStrong | StrictFp | UwTable | VscaleRange => Treatment::Ignored,
+
+        InAlloca | Preallocated | SwiftError | CoroElideSafe | CoroOnlyDestroyWhenComplete | Naked | PreSplitCoroutine
+        | ReturnsTwice => Treatment::Refused,
+
+        // The parser reads these as `captures` or `memory`.
+        NoCapture | ArgMemOnly | InaccessibleMemOnly | InaccessibleMemOrArgMemOnly => Treatment::Refused,
+    }
+}
+
+/// String attributes that, when true, change what floating-point operations mean.
+const FLOAT_SWITCHES: [&str; 5] =
+    ["no-nans-fp-math", "no-infs-fp-math", "no-signed-zeros-fp-math", "unsafe-fp-math", "approx-func-fp-math"];
+const DENORMAL_MODES: [&str; 2] = ["denormal-fp-math", "denormal-fp-math-f32"];
+
+/// The attribute as it is written, if it changes what floating-point operations mean.
+fn float_mode(attribute: &Attribute) -> Option<String> {
+    match attribute {
+        Attribute::Text(key, Some(value)) => {
+            let flushes = DENORMAL_MODES.contains(&key.as_str()) && value.split(',').any(|mode| mode != "ieee");
+            let switches = FLOAT_SWITCHES.contains(&key.as_str()) && value == "true";
+            (flushes || switches).then(|| format!("\"{key}\"=\"{value}\""))
+        }
+        Attribute::Other(kind @ AttributeKind::DenormalFpEnv, modes) => {
+            let mut words = modes.split(|letter: char| !letter.is_ascii_alphabetic());
+            words.any(|word| !matches!(word, "" | "ieee" | "float")).then(|| format!("{kind}({modes})"))
+        }
+        _ => None,
+    }
+}
+
+fn vet(cx: &Context, attributes: &Attributes, belongs: impl Fn(AttributeKind) -> bool) -> Exec<()> {
+    let is_understood = |attribute: &Attribute| match attribute {
+        Attribute::Text(..) => true,
+        Attribute::Other(AttributeKind::DeadOnReturn, bytes) if bytes.parse::<u64>().is_err() => false,
+        _ => attribute.kind().is_some_and(|kind| belongs(kind) && treatment(kind) != Treatment::Refused),
+    };
+    match attributes.0.iter().find(|attribute| !is_understood(attribute)) {
+        Some(attribute) => cx.unsupported(format!("the attribute {}", attribute.name())),
+        None => Ok(()),
+    }
+}
+
+/// Those of a function or a call.
+pub fn vet_function_attributes(cx: &mut Context, attributes: &Attributes) -> Exec<()> {
+    if cx.float_mode.is_none() {
+        cx.float_mode = attributes.0.iter().find_map(float_mode);
+    }
+    vet(cx, attributes, |kind| {
+        kind == AttributeKind::Align
+            || matches!(kind.subject(), AttributeSubject::Function | AttributeSubject::Anything)
+    })
+}
+
+/// Those of a parameter or a result.
+pub fn vet_value_attributes(cx: &Context, attributes: &Attributes) -> Exec<()> {
+    vet(cx, attributes, |kind| kind.subject() != AttributeSubject::Function)
+}
+
+/// Attributes that promise something of a function which is not checked. `owner` tells functions apart.
+pub fn note_guarantees(cx: &mut Context, attributes: &Attributes, owner: &str) {
+    for kind in [AttributeKind::Speculatable, AttributeKind::NoCreateUndefOrPoison, AttributeKind::NoCallback] {
+        if attributes.has(kind) {
+            cx.unmodelled(Key::of(kind.keyword()).named(owner), Approximation::NewGuarantee);
+        }
+    }
+}
+
+/// Also sets the point's subject, for the instructions that can need it.
+pub fn vet_metadata(cx: &mut Context, inst: &Inst, operands: &[Value]) -> Exec<()> {
+    use MetadataKind::*;
+    if !inst.metadata.is_empty() || inst.op.call().is_some() {
+        cx.point.subject = cx.places(operands.iter().flatten());
+    }
+    for attachment in &inst.metadata {
+        let kind = &attachment.kind;
+        match kind {
+            // Other modules give these their meaning.
+            Range | NonNull | NoUndef | Align | Dereferenceable | DereferenceableOrNull | NoFpClass => {}
+            Callees | Tbaa | TbaaStruct | AliasScope | NoAlias | Loop => {}
+            // These only guide optimization, code generation or other tools.
+            NonTemporal | Prof | Unpredictable | IrrLoop | MakeImplicit | MisExpect | MemProf | CallSite => {}
+            CalleeType | AllocToken | InlineHistory | Dbg | DiAssignId | HeapAllocSite | SrcLoc | Annotation => {}
+            NoSanitize | PcSections => {}
+            InvariantLoad | InvariantGroup | AccessGroup | MemParallelLoopAccess | FpMath | Captures | NoFree => {
+                let key = cx.point.subject.named(kind.as_str()).then(key_of(cx.module, attachment.node).0);
+                cx.unchecked(key, Approximation::UncheckedMetadata);
+            }
+            NoAliasAddrSpace | Mmra | PreserveAccessIndex | CoroOutsideFrame | Type | VCallVisibility
+            | SectionPrefix | AbsoluteSymbol | Associated | Callback | CallGraph | Exclude | FuncSanitize
+            | KcfiType | ImplicitRef | Custom(_) => return cx.unsupported(format!("the metadata !{}", kind.as_str())),
+        }
+    }
+    Ok(())
+}

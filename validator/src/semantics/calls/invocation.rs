@@ -1,0 +1,173 @@
+//! A call instruction whose arguments have been evaluated, whatever it calls.
+
+use crate::semantics::access::Monitor;
+use crate::semantics::attributes::aliasing::Tags;
+use crate::semantics::attributes::claims::{Claims, apply_metadata, is_dereferenceable};
+use crate::semantics::attributes::contract::Contract;
+use crate::semantics::context::{Context, Exec};
+use crate::semantics::memory::{Memory, Storage};
+use crate::semantics::operations::Operation;
+use crate::semantics::operations::integer::exceeds_unsigned;
+use crate::semantics::plan::Instruction;
+use crate::term::{FALSE, Signedness, TRUE, Term};
+use crate::value::Value;
+use crate::{Approximation, Side};
+use gepard_ir::{
+    Attribute, AttributeKind, Attributes, Call, Feature, Function, Metadata, ModRef, SpecialOperand, TailKind, TypeId,
+};
+
+pub struct Invocation<'c> {
+    pub at: Instruction<'c>,
+    /// With the callee first, and the operands of bundles last.
+    pub operation: &'c Operation<'c>,
+    pub call: &'c Call,
+    pub callee: Option<&'c Function>,
+    /// As their attributes leave them.
+    pub args: Vec<Value>,
+    pub types: &'c [TypeId],
+}
+
+/// The positions of the arguments whose product is the size of an allocation.
+#[derive(Clone, Copy)]
+pub struct SizeArguments {
+    pub size: usize,
+    pub count: Option<usize>,
+}
+
+pub struct Requested {
+    pub size: Term,
+    pub is_too_large: Term,
+}
+
+impl SizeArguments {
+    pub fn product(self, cx: &Context, args: &[Value]) -> Option<Requested> {
+        let (g, pair) = (cx.g, cx.world.pair);
+        let factor = |index: usize| Some(cx.world.settle_term(args.get(index)?.first()?.bits));
+        let (size, count) = (factor(self.size)?, self.count.map_or(Some(TRUE), factor)?);
+        let width = g.width(size).max(g.width(count)).max(pair.pointer_bits);
+        let (size, count) = (g.zext(size, width), g.zext(count, width));
+        let product = g.mul(size, count);
+        let overflows = g.mul_overflows(Signedness::Unsigned, size, count);
+        let is_too_large = g.or(overflows, exceeds_unsigned(g, product, pair.spaces.get(0).index_bits - 1));
+        Some(Requested { size: g.zext(product, pair.pointer_bits), is_too_large })
+    }
+}
+
+impl<'c> Invocation<'c> {
+    /// Applies the attributes of the arguments.
+    pub fn new(
+        cx: &mut Context,
+        memory: &Memory,
+        at: Instruction<'c>,
+        operation: &'c Operation<'c>,
+        callee: Option<&'c Function>,
+    ) -> Exec<Self> {
+        let (call, site) = (at.inst.op.call().expect("it is a call"), cx.point.site);
+        let (types, mut args) = (&operation.types[1..=call.args.len()], Vec::new());
+        for (index, attributes) in call.args.iter().enumerate() {
+            cx.point.site = site.named("argument").then(index as u64);
+            let declared = callee.and_then(|callee| callee.params.get(index)).map(|param| &param.attributes);
+            let claims = Claims::of_attributes(cx, declared.into_iter().chain([attributes]))?;
+            args.push(claims.apply(cx, memory, types[index], operation.operands[index + 1].clone())?);
+        }
+        cx.point.site = site;
+        let invocation = Self { at, operation, call, callee, args, types };
+        invocation.doubt_disagreements(cx);
+        Ok(invocation)
+    }
+
+    fn doubt_disagreements(&self, cx: &mut Context) {
+        let Some(callee) = self.callee else { return };
+        let lists = || self.call.args.iter().zip(callee.params.iter().map(|param| &param.attributes));
+        let passes_otherwise = |(given, declared): (&Attributes, &Attributes)| {
+            let aligns = [given, declared].map(|list| list.get(AttributeKind::Align));
+            given.get(AttributeKind::ByVal) != declared.get(AttributeKind::ByVal)
+                || given.has(AttributeKind::ByVal) && matches!(aligns, [Some(ours), Some(theirs)] if ours != theirs)
+        };
+        if lists().any(passes_otherwise) {
+            cx.doubt(TRUE, Approximation::ByvalMismatch);
+        }
+        // Older versions let `dereferenceable` hold for a whole callee even if only the call claims it.
+        let may_last = cx.side == Side::Source && !callee.is_declaration() && !cx.has(Feature::DereferenceableAtPoint);
+        if may_last && lists().any(|(given, declared)| is_dereferenceable(given) && !is_dereferenceable(declared)) {
+            cx.doubt(TRUE, Approximation::LastingDereferenceable);
+        }
+    }
+
+    pub fn ty(&self) -> TypeId {
+        self.at.inst.ty
+    }
+
+    pub fn tags(&self) -> Tags {
+        Tags::of(self.at.inst)
+    }
+
+    pub fn contract(&self) -> Contract {
+        Contract::new(Some(self.call), self.callee, self.args.len())
+    }
+
+    /// That of the call, or else that of the callee.
+    pub fn attribute(&self, kind: AttributeKind) -> Option<&Attribute> {
+        self.call.attributes.get(kind).or_else(|| self.callee?.attributes.get(kind))
+    }
+
+    pub fn has(&self, kind: AttributeKind) -> bool {
+        self.attribute(kind).is_some()
+    }
+
+    pub fn is_tail(&self) -> bool {
+        matches!(self.call.tail, Some(TailKind::Tail | TailKind::MustTail))
+    }
+
+    /// The argument at `index`, if it is metadata.
+    pub fn metadata(&self, index: usize) -> Option<&'c Metadata> {
+        let gepard_ir::Value::Special(special) = *self.at.inst.operands.get(index + 1)? else { return None };
+        match &self.at.function.special_operands[special as usize] {
+            SpecialOperand::Metadata(metadata) => Some(metadata),
+            _ => None,
+        }
+    }
+
+    pub fn size_arguments(&self) -> Option<SizeArguments> {
+        let &Attribute::AllocSize(size, count) = self.attribute(AttributeKind::AllocSize)? else { return None };
+        Some(SizeArguments { size: size as usize, count: count.map(|count| count as usize) })
+    }
+
+    /// A callee that is known to use its pointer arguments may not get its caller's stack slots in a tail call.
+    pub fn check_tail_call(&self, cx: &mut Context, monitor: &Monitor) {
+        if !self.is_tail() || monitor.promises.depth() != 1 {
+            return;
+        }
+        for (arg, param) in self.args.iter().zip(&self.contract().params) {
+            if arg.len() != 1 || !arg[0].is_pointer() || param.by_value.is_some() {
+                continue;
+            }
+            let on_stack = monitor.memory.is_storage(arg[0].block, Storage::Stack);
+            if self.callee.is_some_and(Function::is_declaration) {
+                cx.ub(on_stack, "a tail call accesses its caller's stack");
+            } else if on_stack != FALSE {
+                cx.unmodelled(cx.point.subject, Approximation::TailCallWithSlot);
+            }
+        }
+    }
+
+    /// A modelled function accesses memory through its first arguments in these ways, whatever its call claims.
+    pub fn note_accesses(&self, cx: &mut Context, monitor: &Monitor, accesses: &[ModRef]) {
+        self.check_tail_call(cx, monitor);
+        let contract = self.contract();
+        if accesses.iter().enumerate().any(|(index, &access)| !contract.access_through(index).contains(access)) {
+            cx.unchecked(cx.point.subject, Approximation::ContradictedCallee);
+        }
+    }
+
+    /// Applies what is claimed of the result, where the call returns.
+    pub fn accept(&self, cx: &mut Context, memory: &mut Memory, result: Value) -> Exec<Value> {
+        if self.has(AttributeKind::NoReturn) {
+            cx.ub(TRUE, "a noreturn call returns");
+        }
+        let declared = self.callee.map(|callee| &callee.ret_attributes);
+        let claims = Claims::of_attributes(cx, declared.into_iter().chain([&self.call.ret]))?;
+        let result = apply_metadata(cx, memory, self.at.inst, result)?;
+        claims.apply_to_result(cx, memory, self.ty(), result)
+    }
+}

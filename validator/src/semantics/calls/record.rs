@@ -1,0 +1,122 @@
+//! What is remembered of a call that is not followed, and when one can stand for another.
+
+use crate::semantics::attributes::contract::{Contract, Passed};
+use crate::semantics::compare::{Checked, Comparison, MemoryQuery};
+use crate::semantics::memory::{Memory, View};
+use crate::term::{FALSE, Key, Part, Site, Term};
+use crate::value::{Leaf, Scalar, Value};
+use gepard_ir::GlobalId;
+use smallvec::SmallVec;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Callee {
+    Pointer(Scalar),
+    /// Inline assembly, a volatile access or an intrinsic.
+    Special(Key),
+}
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub value: Value,
+    pub leaves: Vec<Leaf>,
+    /// The value is the bytes that `byval` copies.
+    pub by_value: bool,
+}
+
+/// A call to code that is not followed. One with side effects is an event: events are ordered, and what the callee
+/// does depends only on its place in that order. Any other call is a function of its arguments and of the memory
+/// that it reads, so it may be repeated, moved or dropped.
+#[derive(Clone, Debug)]
+pub struct CallRecord {
+    pub site: Site,
+    pub name: String,
+    pub guard: Term,
+    /// The run has reached UB by the time the callee starts.
+    pub ub_before: Term,
+    pub is_event: bool,
+    /// How many events came before it.
+    pub index: Term,
+    /// What all the callee's doings are functions of.
+    pub token: Term,
+    pub callee: Callee,
+    pub args: Vec<Argument>,
+    pub passed: Vec<Passed>,
+    pub view: View,
+    pub contract: Contract,
+    /// Whether the attributes of a caller may promise more of the call than its own do.
+    pub is_bound: bool,
+    /// The functions that were running.
+    pub callers: SmallVec<[GlobalId; 2]>,
+    /// How many allocations came before it.
+    pub allocations: usize,
+}
+
+/// The calls without side effects of one run, and the memory that gives their views a meaning.
+#[derive(Clone)]
+pub struct Answers<'w> {
+    pub(super) calls: Vec<CallRecord>,
+    pub(super) memory: Rc<Memory<'w>>,
+}
+
+impl<'w> Answers<'w> {
+    pub fn new(calls: &[CallRecord], memory: Rc<Memory<'w>>) -> Self {
+        Self { calls: calls.iter().filter(|call| !call.is_event).cloned().collect(), memory }
+    }
+}
+
+/// The conditions under which one call can stand for another.
+pub struct CallMatch {
+    pub callee: Term,
+    pub args: Vec<Term>,
+    pub memory: Term,
+    pub places: Vec<Checked>,
+}
+
+impl CallRecord {
+    /// `None` if the callees are plainly different.
+    pub fn compare(
+        &self,
+        after: &CallRecord,
+        comparison: &Comparison,
+        probe: &dyn Fn(Site, Part, u32) -> Term,
+    ) -> Option<CallMatch> {
+        let g = comparison.before.g();
+        let site = self.site_against(after);
+        let named = |pointer: Scalar| g.is_const(pointer.block) && comparison.before.outer(pointer.block) != FALSE;
+        let callee = match (self.callee, after.callee) {
+            (Callee::Pointer(a), Callee::Pointer(b)) if named(a) && named(b) => comparison.before.same_address(a, b),
+            (Callee::Pointer(a), Callee::Pointer(b)) => g.eq(comparison.before.address(a), comparison.after.address(b)),
+            (a, b) => g.bool(a == b),
+        };
+        let guard = g.and(self.guard, after.guard);
+        if callee == FALSE || guard == FALSE || self.args.len() != after.args.len() {
+            return None;
+        }
+        let argument = |(position, (a, b)): (usize, (&Argument, &Argument))| match (a.by_value, b.by_value) {
+            (true, true) => comparison.bytes(&a.value, &b.value, site.then(position as u64)),
+            (false, false) if a.leaves == b.leaves => comparison.values(&a.value, &b.value, site.then(position as u64)),
+            _ => FALSE,
+        };
+        let args: Vec<Term> = self.args.iter().zip(&after.args).enumerate().map(argument).collect();
+        if args.contains(&FALSE) {
+            return Some(CallMatch { callee, args, memory: FALSE, places: Vec::new() });
+        }
+        let probe = |part: Part, width: u32| probe(site, part, width);
+        let query = MemoryQuery {
+            views: [&self.view, &after.view],
+            guard,
+            site: site.named("memory"),
+            events_agree: self.is_event,
+            reader: Some(after.token),
+            probe: &probe,
+        };
+        let (memory, places) = comparison.memory(&query);
+        Some(CallMatch { callee, args, memory, places })
+    }
+
+    /// Where the two calls are compared. Each argument has the site after it, by its position.
+    pub fn site_against(&self, after: &CallRecord) -> Site {
+        self.site.then(after.site.0)
+    }
+}

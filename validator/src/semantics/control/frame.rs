@@ -1,0 +1,204 @@
+//! Running a function's body: its frame, its regions and its loops.
+
+use super::Machine;
+use crate::Approximation;
+use crate::semantics::access::Entered;
+use crate::semantics::attributes::contract::Contract;
+use crate::semantics::attributes::promises::Ending;
+use crate::semantics::attributes::vetting::vet_function_attributes;
+use crate::semantics::calls::Thrown;
+use crate::semantics::context::{Exec, Point};
+use crate::semantics::plan::{LoopPlan, Plan, head};
+use crate::term::{FALSE, Facts, Graph, Mentions, Site, TRUE, Term};
+use crate::value::{Value, select};
+use gepard_ir::{AttributeKind, BlockId, Function, GlobalId, InstId, Region};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+
+const MAX_CALL_DEPTH: usize = 200;
+
+/// One way into a block.
+pub struct Edge {
+    pub guard: Term,
+    /// The values of its phis, and then the exception if it is a landing pad.
+    pub values: Vec<Value>,
+}
+
+impl Edge {
+    /// One edge that stands for all.
+    pub fn join(g: &Graph, mut edges: Vec<Self>) -> Self {
+        let Some(mut joined) = edges.pop() else { return Self { guard: FALSE, values: Vec::new() } };
+        let guard = edges.iter().rev().fold(joined.guard, |guard, edge| g.or(guard, edge.guard));
+        if !joined.values.is_empty() && !edges.is_empty() {
+            let facts = Facts::new(g, guard);
+            for edge in edges.into_iter().rev() {
+                let taken = facts.reduce(g, edge.guard);
+                for (value, other) in joined.values.iter_mut().zip(&edge.values) {
+                    *value = select(g, taken, other, value);
+                }
+            }
+        }
+        Self { guard, ..joined }
+    }
+}
+
+pub struct Frame<'w> {
+    pub id: GlobalId,
+    pub function: &'w Function,
+    pub plan: Rc<Plan>,
+    pub entered: Entered,
+    values: Vec<Option<Value>>,
+    pub incoming: FxHashMap<BlockId, Vec<Edge>>,
+    pub returns: Vec<Edge>,
+    pub unwinds: Vec<Thrown>,
+    /// The site of the current iteration of the innermost loop.
+    pub iteration: Site,
+    must_progress: bool,
+}
+
+impl Frame<'_> {
+    /// `None` while the instruction has not run.
+    pub fn value(&mut self, inst: InstId) -> &mut Option<Value> {
+        &mut self.values[inst.as_u32() as usize]
+    }
+
+    fn ways_out(&self, plan: &LoopPlan) -> usize {
+        plan.exits.iter().filter_map(|exit| self.incoming.get(exit)).map(Vec::len).sum()
+    }
+}
+
+/// Counts that an iteration changes unless it leaves all but its phis as they were.
+#[derive(PartialEq)]
+struct Effects {
+    writes: usize,
+    calls: usize,
+    choices: usize,
+    lifetime_changes: u64,
+}
+
+impl<'w> Machine<'w> {
+    /// Runs a body. Afterwards the guard is where it returned, and `calls.thrown` holds where it unwound.
+    pub(super) fn run_function(&mut self, id: GlobalId, args: Vec<Value>, contract: Contract) -> Exec<Value> {
+        let (cx, promises) = (&mut self.cx, &self.monitor.promises);
+        let function = cx.module.globals[id].function().expect("only functions are run");
+        let (poison, nesting) = (cx.poison_value(function.ret)?, promises.nesting(id));
+        let may_recurse = !function.attributes.has(AttributeKind::NoRecurse);
+        cx.ub(cx.g.bool(nesting > 0 && !may_recurse), "a norecurse function calls itself");
+        let is_too_nested = nesting >= cx.settings.unroll as usize && cx.guard() != TRUE;
+        if promises.depth() > MAX_CALL_DEPTH || cx.steps > cx.settings.fuel || is_too_nested {
+            cx.exceed(TRUE);
+            return Ok(poison);
+        }
+        let (caller, thrown) = (cx.point, std::mem::take(&mut self.calls.thrown));
+        let first_local = self.monitor.memory.locals.len();
+        let mut frame = self.open_frame(id, args, contract)?;
+        frame.incoming.insert(function.order[0], vec![Edge { guard: self.cx.guard(), values: Vec::new() }]);
+        let plan = frame.plan.clone();
+        self.run_regions(&mut frame, plan.loops.schedule())?;
+        self.cx.point = Point { scalar: 0, ..caller };
+        self.calls.thrown = thrown;
+        let result = self.close_frame(&mut frame)?;
+        if self.monitor.promises.depth() > 0 {
+            self.monitor.end_stack_slots(first_local);
+        }
+        Ok(result)
+    }
+
+    pub(super) fn open_frame(&mut self, id: GlobalId, args: Vec<Value>, contract: Contract) -> Exec<Frame<'w>> {
+        let (module, cx) = (self.cx.module, &mut self.cx);
+        let function = module.globals[id].function().expect("only functions are run");
+        cx.point.line = module.globals[id].line;
+        vet_function_attributes(cx, &function.attributes)?;
+        if function.prologue.is_some() {
+            return cx.unsupported("prologue data");
+        }
+        Ok(Frame {
+            id,
+            function,
+            must_progress: contract.will_return || function.attributes.has(AttributeKind::MustProgress),
+            entered: self.monitor.enter(cx, id, args, contract)?,
+            plan: self.plans.entry(id).or_insert_with(|| Rc::new(Plan::new(module, function))).clone(),
+            values: vec![None; function.insts.len()],
+            incoming: FxHashMap::default(),
+            returns: Vec::new(),
+            unwinds: Vec::new(),
+            iteration: cx.point.site,
+        })
+    }
+
+    pub(super) fn close_frame(&mut self, frame: &mut Frame) -> Exec<Value> {
+        let cx = &mut self.cx;
+        let unwinds = cx.g.any(frame.unwinds.iter().map(|thrown| thrown.guard));
+        let mut returned = Edge::join(cx.g, std::mem::take(&mut frame.returns));
+        let result = returned.values.pop().map_or_else(|| cx.poison_value(frame.function.ret), Ok)?;
+        let ending = Ending { params: &frame.entered.params, result, returns: returned.guard, unwinds };
+        let result = self.monitor.leave(cx, &frame.entered, ending)?;
+        self.calls.thrown.append(&mut frame.unwinds);
+        Ok(result)
+    }
+
+    fn run_regions(&mut self, frame: &mut Frame<'w>, regions: &[Region]) -> Exec<()> {
+        regions.iter().try_for_each(|region| match region {
+            Region::Block(block) => self.run_block(frame, *block, &mut |_, _| ()),
+            Region::Loop(body) => self.run_loop(frame, body),
+        })
+    }
+
+    fn effects(&self) -> Effects {
+        Effects {
+            writes: self.monitor.memory.log.len(),
+            calls: self.calls.records.len(),
+            choices: self.cx.ledger.choices.len(),
+            lifetime_changes: self.monitor.memory.lifetime_changes,
+        }
+    }
+
+    /// An iteration that cannot leave the loop does not count against the bound.
+    fn run_loop(&mut self, frame: &mut Frame<'w>, body: &[Region]) -> Exec<()> {
+        let (g, head) = (self.cx.g, head(body));
+        let (outer, function_plan) = (frame.iteration, frame.plan.clone());
+        let plan = &function_plan.loop_plans[&head];
+        if plan.may_reorder_floats {
+            self.cx.set_guard(TRUE);
+            self.cx.doubt(TRUE, Approximation::VectorizeRequest);
+        }
+        let mut last_values: Vec<Option<Value>> = vec![None; plan.live_out.len()];
+        let (mut counted, mut entered) = (0, TRUE);
+        let mut states = FxHashSet::<Vec<Value>>::default();
+        for iteration in 0.. {
+            frame.iteration = outer.then(head.as_u32().into()).then(iteration);
+            let (ways_out, effects) = (frame.ways_out(plan), self.effects());
+            self.run_regions(frame, body)?;
+            for (last, &inst) in last_values.iter_mut().zip(&plan.live_out) {
+                *last = match (frame.value(inst).take(), last.take()) {
+                    (Some(new), Some(old)) => Some(select(g, entered, &new, &old)),
+                    (new, old) => new.or(old),
+                };
+            }
+            let Some(edges) = frame.incoming.remove(&head) else { break };
+            let again = Edge::join(g, edges);
+            entered = again.guard;
+            self.cx.set_guard(entered);
+            counted += u32::from(frame.ways_out(plan) != ways_out || plan.exits.is_empty() && entered != TRUE);
+            if self.effects() != effects || g.mentions(entered, Mentions::SOURCE_CHOICE | Mentions::TARGET_CHOICE) {
+                states.clear();
+            }
+            if !states.insert(again.values.clone()) {
+                self.cx
+                    .ub(g.bool(frame.must_progress || plan.must_progress), "a loop that must make progress never ends");
+                self.monitor.promises.never_end(&mut self.cx, TRUE);
+                break;
+            }
+            if counted >= self.cx.settings.unroll || self.cx.steps > self.cx.settings.fuel {
+                self.cx.exceed(TRUE);
+                break;
+            }
+            frame.incoming.insert(head, vec![again]);
+        }
+        for (last, &inst) in last_values.into_iter().zip(&plan.live_out) {
+            *frame.value(inst) = last;
+        }
+        frame.iteration = outer;
+        Ok(())
+    }
+}

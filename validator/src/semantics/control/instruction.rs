@@ -1,0 +1,312 @@
+//! Running the instructions of one block.
+
+use super::Machine;
+use super::frame::{Edge, Frame};
+use crate::semantics::attributes::vetting::vet_metadata;
+use crate::semantics::calls::{EXCEPTION, Thrown};
+use crate::semantics::context::{Exec, Point, Stop};
+use crate::semantics::operations::float::with_fast_math;
+use crate::semantics::operations::{Operation, operate, pointer};
+use crate::semantics::outcome::{Computed, Step};
+use crate::semantics::plan::Instruction;
+use crate::semantics::settings::Relaxed;
+use crate::semantics::{atomic, relax};
+use crate::term::{FALSE, Key, Mentions, Site, TRUE, Term};
+use crate::value::{Scalar, Value};
+use crate::world::{Work, calls_reserved, fingerprint};
+use crate::{Approximation, Side};
+use gepard_ir::{BinaryOp, BlockId, Captured, CastOp, Inst, Op, TypeId};
+use smallvec::SmallVec;
+
+/// What an instruction costs beside its terms.
+const STEP: Work = 1000;
+const MAX_NOTED_VALUES: usize = 4096;
+
+/// What a value is to the instruction that has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Result,
+    Condition,
+    LoadedFrom,
+    StoredTo,
+    Stored,
+}
+
+impl Role {
+    fn of(op: &Op, position: usize) -> Option<Self> {
+        Some(match (op, position) {
+            (Op::CondBr { .. } | Op::Switch { .. }, 0) => Self::Condition,
+            (Op::Load(_), 0) => Self::LoadedFrom,
+            (Op::Store(_), 0) => Self::Stored,
+            (Op::Store(_), 1) => Self::StoredTo,
+            _ => return None,
+        })
+    }
+}
+
+/// Where a value was met.
+#[derive(Clone, Copy)]
+pub struct Observation {
+    pub role: Role,
+    pub guard: Term,
+    /// The condition for UB so far.
+    pub ub: Term,
+}
+
+/// Sees each result, and each operand that has a role, and may put an equivalent one in its place.
+pub type Observer<'o> = &'o mut dyn FnMut(Observation, &mut Value);
+
+impl<'w> Machine<'w> {
+    fn observation(&self, role: Role) -> Observation {
+        Observation { role, guard: self.cx.guard(), ub: self.cx.ledger.ub }
+    }
+
+    pub(super) fn run_block(&mut self, frame: &mut Frame<'w>, block: BlockId, observe: Observer) -> Exec<()> {
+        let Some(edges) = frame.incoming.remove(&block) else { return Ok(()) };
+        let edge = Edge::join(self.cx.g, edges);
+        self.cx.set_guard(edge.guard);
+        let (function, plan) = (frame.function, frame.plan.clone());
+        let mut arrivals = edge.values.into_iter();
+        for &id in &function.blocks[block].insts {
+            let (inst, step) = (&function.insts[id], self.journal.trace.len());
+            let at = Instruction { id, inst, function, plan: &plan };
+            self.begin_step(frame, at);
+            let mut value = match &inst.op {
+                Op::Phi { flags, .. } => {
+                    vet_metadata(&mut self.cx, inst, &[])?;
+                    let value = arrivals.next().expect("each edge brings a value for each phi");
+                    with_fast_math(&mut self.cx, *flags, inst.ty, value)?
+                }
+                Op::LandingPad { .. } => self.landing_pad(inst, arrivals.next())?,
+                _ => self.run_inst(frame, block, at, observe)?,
+            };
+            if self.cx.relaxes(Side::Target, Relaxed::NO_POISON) {
+                value.iter_mut().for_each(|scalar| scalar.poison = FALSE);
+            }
+            observe(self.observation(Role::Result), &mut value);
+            self.note_value(step, &value);
+            *frame.value(id) = Some(value);
+            self.end_step()?;
+            if let Op::Invoke { normal, .. } = inst.op {
+                self.branch(frame, [block, normal], self.cx.guard(), None)?;
+            }
+            if self.cx.guard() == FALSE {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn begin_step(&mut self, frame: &Frame, Instruction { id, inst, .. }: Instruction) {
+        let (site, label) =
+            (frame.iteration.then(id.as_u32().into()), inst.name.as_deref().unwrap_or(inst.op.keyword()));
+        self.cx.point = Point { site, label: Key::of(label), line: inst.line, scalar: 0, ..self.cx.point };
+        self.cx.steps += 1;
+        if self.cx.settings.trace {
+            let depth = self.monitor.promises.depth();
+            self.journal.trace.push(Step { function: frame.id, inst: id, depth, value: Value::new() });
+        }
+    }
+
+    fn note_value(&mut self, step: usize, value: &Value) {
+        let (cx, journal) = (&self.cx, &mut self.journal);
+        if cx.settings.trace {
+            journal.trace[step].value = value.clone();
+        }
+        if cx.side == Side::Source || journal.values.len() > MAX_NOTED_VALUES {
+            return;
+        }
+        for (index, scalar) in (0..).zip(value) {
+            if !scalar.is_pointer() && !cx.g.mentions(scalar.bits, Mentions::UNDEF) {
+                journal.values.push(Computed { label: cx.point.label.then(index), bits: scalar.bits });
+            }
+        }
+    }
+
+    fn end_step(&self) -> Exec<()> {
+        let cx = &self.cx;
+        if cx.ledger.ub == TRUE {
+            return Err(Stop::Undefined);
+        }
+        cx.world.pair.meter.record(STEP);
+        cx.world.pay();
+        if cx.g.size() > cx.settings.max_terms { Err(Stop::TooLarge) } else { Ok(()) }
+    }
+
+    /// Clauses decide only whether a pad is entered at all; here each is.
+    fn landing_pad(&mut self, inst: &Inst, exception: Option<Value>) -> Exec<Value> {
+        let cx = &mut self.cx;
+        vet_metadata(cx, inst, &[])?;
+        let clause = |key: Key, operand: &gepard_ir::Value| match operand {
+            gepard_ir::Value::Const(id) => key.then(fingerprint(cx.module, *id).0),
+            _ => key,
+        };
+        let key = inst.operands.iter().fold(Key::of(&format!("{:?}", inst.op)), clause);
+        cx.unmodelled(key, Approximation::LandingPadClauses);
+        match exception {
+            Some(exception) if cx.shape(inst.ty)?.leaves == EXCEPTION => Ok(exception),
+            _ => cx.unsupported(format!("a landing pad of type {}", cx.module.type_text(inst.ty))),
+        }
+    }
+
+    /// The value that the use at `position` of an instruction sees.
+    fn operand(&mut self, frame: &mut Frame, inst: &Inst, site: Site, position: usize) -> Exec<Value> {
+        let (cx, memory) = (&mut self.cx, &mut self.monitor.memory);
+        let mut value = match inst.operands[position] {
+            gepard_ir::Value::Param(index) => frame.entered.params[index as usize].clone(),
+            gepard_ir::Value::Const(id) => self.constants.value(cx, memory, id)?,
+            gepard_ir::Value::Special(_) => Value::new(),
+            gepard_ir::Value::Inst(id) => match frame.value(id) {
+                Some(value) => value.clone(),
+                // The definition dominates the use, so this path is one that cannot be taken.
+                None => cx.poison_value(frame.function.insts[id].ty)?,
+            },
+        };
+        let sees_only_address = matches!(inst.op, Op::ICmp(..) | Op::Cast(CastOp::PtrToInt, _));
+        if !sees_only_address {
+            relax::loosen(cx, memory, &mut value);
+        }
+        value.iter_mut().for_each(|scalar| *scalar = self.narrowings.narrowed(cx, *scalar));
+        if !cx.world.holds_undef(&value) {
+            return Ok(value);
+        }
+        let name = Key::of(inst.name.as_deref().unwrap_or_default());
+        let steps = [name, Key::of(inst.op.keyword()), name.then(position as u64)];
+        Ok(cx.world.use_value(&value, site.then(position as u64), &steps))
+    }
+
+    fn operands(&mut self, frame: &mut Frame, inst: &Inst, observe: Observer) -> Exec<SmallVec<[Value; 3]>> {
+        // An intrinsic has no address.
+        let skipped = usize::from(calls_reserved(self.cx.module, inst));
+        let mut operands = smallvec::smallvec![Value::new(); skipped];
+        for position in skipped..inst.operands.len() {
+            let mut operand = self.operand(frame, inst, self.cx.point.site, position)?;
+            if let Some(role) = Role::of(&inst.op, position) {
+                observe(self.observation(role), &mut operand);
+            }
+            operands.push(operand);
+        }
+        Ok(operands)
+    }
+
+    fn run_inst(&mut self, frame: &mut Frame<'w>, block: BlockId, at: Instruction, observe: Observer) -> Exec<Value> {
+        let (g, module, inst) = (self.cx.g, self.cx.module, at.inst);
+        let operands = self.operands(frame, inst, observe)?;
+        vet_metadata(&mut self.cx, inst, &operands)?;
+        let types: SmallVec<[TypeId; 3]> =
+            inst.operands.iter().map(|&operand| module.type_of(at.function, operand)).collect();
+        let operation = Operation { op: &inst.op, ty: inst.ty, types: &types, operands: &operands };
+        let cx = &mut self.cx;
+        match &inst.op {
+            Op::Ret => frame.returns.push(Edge { guard: cx.guard(), values: operands.to_vec() }),
+            Op::Br(target) => self.branch_if(frame, [block, *target], TRUE)?,
+            Op::CondBr { then, otherwise } => {
+                let condition = cx.well_defined(&operands[0], "a branch on poison or undef")[0].bits;
+                self.branch_if(frame, [block, *then], condition)?;
+                self.branch_if(frame, [block, *otherwise], g.not(condition))?;
+            }
+            Op::Switch { default, cases } => {
+                let selector = cx.well_defined(&operands[0], "a switch on poison or undef")[0].bits;
+                let matches: Vec<Term> = operands[1..].iter().map(|case| g.eq(selector, case[0].bits)).collect();
+                self.branch_if(frame, [block, *default], g.not(g.any(matches.iter().copied())))?;
+                for (&target, &matches) in cases.iter().zip(&matches) {
+                    self.branch_if(frame, [block, target], matches)?;
+                }
+            }
+            Op::Unreachable => cx.ub(TRUE, "unreachable is reached"),
+            Op::Resume if cx.shape(types[0])?.leaves == EXCEPTION => {
+                frame.unwinds.push(Thrown { guard: cx.guard(), exception: operands[0].clone() });
+            }
+            Op::Fence(fence) => atomic::fence(cx, &mut self.monitor, &mut self.calls, fence)?,
+            Op::Call(_) | Op::Invoke { .. } => return self.call_and_unwind(frame, block, at, &operation),
+            Op::Alloca { .. } if self.monitor.memory.is_segment => {
+                return Ok([cx.world.pointer(self.slots[&at.id], cx.world.word(0), FALSE)].into());
+            }
+            Op::Alloca { .. } => return Ok([self.monitor.alloca(cx, at, operands.first())?].into()),
+            Op::Load(access) | Op::Store(access) | Op::AtomicRmw { access, .. } | Op::CmpXchg { access, .. } => {
+                return self.access_memory(at, access, &operation);
+            }
+            Op::VaArg => return self.monitor.va_arg(cx, &operands[0], inst.ty),
+            _ => return self.compute(at, &operation),
+        }
+        Ok(Value::new())
+    }
+
+    fn call_and_unwind(
+        &mut self,
+        frame: &mut Frame,
+        block: BlockId,
+        at: Instruction,
+        operation: &Operation,
+    ) -> Exec<Value> {
+        let pad = if let Op::Invoke { unwind, .. } = at.inst.op { Some(unwind) } else { None };
+        self.calls.may_unwind = pad.is_some() || self.monitor.promises.allow_unwinding();
+        let value = self.call(at, operation)?;
+        for thrown in std::mem::take(&mut self.calls.thrown) {
+            match pad {
+                Some(pad) => self.branch(frame, [block, pad], thrown.guard, Some(thrown.exception))?,
+                None => frame.unwinds.push(thrown),
+            }
+        }
+        Ok(value)
+    }
+
+    /// An operation without side effects, and what its look at an address means for the rest of the run.
+    fn compute(&mut self, at: Instruction, operation: &Operation) -> Exec<Value> {
+        let (cx, monitor, operands) = (&mut self.cx, &mut self.monitor, operation.operands);
+        let mut value = operate(cx, &monitor.memory, operation)?;
+        match *operation.op {
+            Op::Binary(BinaryOp::Or, _) => relax::relax_or(cx, at, operands, &mut value),
+            Op::ICmp(..) if operands[0][0].is_pointer() => {
+                operands[0].iter().zip(&operands[1]).for_each(|(&a, &b)| self.note_comparison(at.inst, [a, b]));
+            }
+            Op::Cast(op @ (CastOp::PtrToInt | CastOp::PtrToAddr), _) => {
+                for &pointer in &operands[0] {
+                    monitor.promises.note_inspection(cx, &monitor.memory, pointer, Captured::ADDRESS);
+                    monitor.promises.note_leak(cx, &monitor.memory, pointer, None);
+                }
+                if op == CastOp::PtrToInt {
+                    cx.world.settle(&operands[0]).iter().for_each(|pointer| monitor.expose(cx, at, pointer.block));
+                }
+            }
+            _ => {}
+        }
+        Ok(value)
+    }
+
+    fn note_comparison(&mut self, inst: &Inst, both @ [left, right]: [Scalar; 2]) {
+        let (cx, memory) = (&mut self.cx, &self.monitor.memory);
+        for (pointer, other) in [(left, right), (right, left)] {
+            let seen = if memory.is_null(other) == TRUE { Captured::ADDRESS_IS_NULL } else { Captured::ADDRESS };
+            self.monitor.promises.note_inspection(cx, memory, pointer, seen);
+        }
+        pointer::doubt_high_bits(cx, memory, both);
+        relax::note_comparison(cx, memory, inst, both);
+    }
+
+    fn branch_if(&mut self, frame: &mut Frame, blocks: [BlockId; 2], condition: Term) -> Exec<()> {
+        self.branch(frame, blocks, self.cx.here(condition), None)
+    }
+
+    fn branch(
+        &mut self,
+        frame: &mut Frame,
+        [from, to]: [BlockId; 2],
+        guard: Term,
+        exception: Option<Value>,
+    ) -> Exec<()> {
+        if guard == FALSE {
+            return Ok(());
+        }
+        let (function, mut values) = (frame.function, Vec::new());
+        for &id in &function.blocks[to].insts {
+            let inst = &function.insts[id];
+            let Op::Phi { blocks, .. } = &inst.op else { break };
+            let position = blocks.iter().position(|&block| block == from).expect("the verifier matched phis to edges");
+            values.push(self.operand(frame, inst, self.cx.point.site.then(id.as_u32().into()), position)?);
+        }
+        values.extend(exception);
+        frame.incoming.entry(to).or_default().push(Edge { guard, values });
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! Intrinsics that ask, or promise, something about objects.
+
+use crate::Approximation;
+use crate::semantics::access::Monitor;
+use crate::semantics::calls::Invocation;
+use crate::semantics::context::{Context, Exec};
+use crate::semantics::memory::Memory;
+use crate::semantics::operations::float::convertible_width;
+use crate::term::{Choice, FALSE, TRUE};
+use crate::value::{Scalar, Value};
+use gepard_ir::{Intrinsic, Op};
+
+/// The promise is not checked, and the result is the pointer, which comes last.
+pub fn invariant(cx: &mut Context, intrinsic: Intrinsic, args: &[Value]) -> Value {
+    let size = cx.g.value_u64(args[0][0].bits).unwrap_or(0);
+    cx.unchecked(cx.point.subject.named(intrinsic.keyword()).then(size), Approximation::InvariantMemory);
+    args[args.len() - 1].clone()
+}
+
+/// `llvm.objectsize`: any bound on the bytes that remain, on the side that is asked for.
+pub fn size(cx: &mut Context, memory: &Memory, call: &Invocation) -> Exec<Value> {
+    let (g, width) = (cx.g, convertible_width(cx, call.ty())?);
+    let (pointer, wants_lower) = (call.args[0][0], call.args[1][0].bits);
+    let resolved = memory.resolve(cx.facts(), pointer);
+    let size = memory.size(resolved.block);
+    let wide = width.max(cx.world.pair.pointer_bits);
+    let remaining = g.zext(g.ite(g.ule(resolved.bits, size), g.sub(size, resolved.bits), cx.world.word(0)), wide);
+    let unknown = g.ite(wants_lower, g.zero(width), g.ones(width));
+    let wish = cx.choose(Choice::Freeze, 0, unknown);
+    let is_bound = g.ite(wants_lower, g.ule(g.zext(wish, wide), remaining), g.ule(remaining, g.zext(wish, wide)));
+    Ok([Scalar::number(g.ite(g.or(is_bound, pointer.poison), wish, unknown), FALSE)].into())
+}
+
+/// `None` if something looks at the saved state.
+pub fn save_stack(cx: &mut Context, monitor: &Monitor, call: &Invocation) -> Option<Value> {
+    for user in call.at.users() {
+        match user.op {
+            _ if cx.module.intrinsic(user) == Some(Intrinsic::StackRestore) => {}
+            Op::Store(_) | Op::Phi { .. } => cx.doubt(TRUE, Approximation::SavedStackPointer),
+            _ => return None,
+        }
+    }
+    call.args.is_empty().then(|| [monitor.stack_state()].into())
+}

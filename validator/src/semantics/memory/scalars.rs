@@ -1,0 +1,55 @@
+//! Scalars whose form depends on the memory that they point into.
+
+use super::Memory;
+use crate::term::{FALSE, Input, Part, Term};
+use crate::value::{Leaf, Scalar, origin};
+use crate::world::block;
+
+/// Names the input behind each part of a scalar.
+pub trait Parts: Fn(Part) -> Input {}
+
+impl<F: Fn(Part) -> Input> Parts for F {}
+
+impl Memory<'_> {
+    pub fn zero(&self, leaf: Leaf) -> Scalar {
+        match leaf.space() {
+            Some(space) => self.pointer_at(space, self.world.word(0), FALSE),
+            None => Scalar::number(self.g().zero(leaf.bits(0)), FALSE),
+        }
+    }
+
+    /// A scalar that the environment supplies, as a function of `args`. It may be poison.
+    pub fn input(&self, leaf: Leaf, parts: impl Parts, args: &[Term]) -> Scalar {
+        let poison = self.world.input(parts(Part::Poison), 1, args);
+        Scalar { poison, ..self.defined_input(leaf, parts, args) }
+    }
+
+    pub fn defined_input(&self, leaf: Leaf, parts: impl Parts, args: &[Term]) -> Scalar {
+        let (world, g) = (self.world, self.g());
+        let space = match leaf {
+            Leaf::Int(bits) => return Scalar::number(world.input(parts(Part::Bits), bits, args), FALSE),
+            Leaf::Float(kind) => return Scalar::number(world.input(parts(Part::FloatBits), kind.bits(), args), FALSE),
+            Leaf::Pointer => 0,
+            Leaf::PointerIn(space) => space,
+        };
+        let bits = world.input(parts(Part::Offset), world.pair.pointer_bits, args);
+        let block = world.input_block(parts(Part::Block), args);
+        let origin = g.int(origin::BITS, origin::NONE);
+        let mut pointer = self.confine(space, Scalar { bits, poison: FALSE, block, origin });
+        if self.null_is_valid {
+            pointer.block = g.ite(g.is_zero(pointer.block), world.block(block::WILD), pointer.block);
+        }
+        pointer
+    }
+
+    /// Whether a pointer is known to carry one of these marks in its origin.
+    pub fn carries(&self, pointer: Scalar, marks: u64) -> Term {
+        let g = self.g();
+        self.by_block(pointer.origin, |leaf| g.bool(g.value_u64(leaf).is_some_and(|own| own & marks != 0)))
+    }
+
+    pub fn marked(&self, pointer: Scalar, marks: u64) -> Scalar {
+        let g = self.g();
+        Scalar { origin: self.by_block(pointer.origin, |leaf| g.or(leaf, g.int(origin::BITS, marks))), ..pointer }
+    }
+}
