@@ -6,7 +6,7 @@ use crate::term::{Input, Part, Symbol, TRUE, float_format};
 use crate::value::{Leaf, Shape};
 use crate::world::{MILLISECOND, Model, Pair, Sampler, Scope, Usage, Work, World};
 use crate::{Run, RunEnding, RunOptions, Side};
-use gepard_ir::{ApInt, GlobalId, Module};
+use gepard_ir::{ApInt, AttributeKind, GlobalId, Module};
 
 /// Fuel also bounds the work, since one instruction may have much to do.
 const WORK_PER_INSTRUCTION: Work = 20_000;
@@ -68,7 +68,7 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
                     .ok_or_else(|| complaint(text))?
                     .into_iter()
                     .for_each(|(part, value)| set(part, value));
-            } else if let Some(text) = text.filter(|_| param.attributes.has("noundef")) {
+            } else if let Some(text) = text.filter(|_| param.attributes.has(AttributeKind::NoUndef)) {
                 return ended(RunEnding::UndefinedBehaviour(format!("argument {} is {text}, but noundef", index + 1)));
             }
         }

@@ -1,6 +1,6 @@
 //! A module and the passes to run on it.
 
-use gepard_ir::spell_global;
+use gepard_ir::{AttributeKind, spell_global};
 use gepard_llvm::{Output, Pipeline};
 use gepard_referee::{News, reason_for};
 use gepard_validator::Reason;
@@ -138,7 +138,8 @@ fn check(
 /// Says so if the passes changed nothing, or had to skip a function.
 fn idleness(oracle: &Oracle, input: &Input, output: &Output) -> Option<String> {
     let is_subject = |name: &str| oracle.functions.is_empty() || oracle.functions.iter().any(|it| it == name);
-    let is_optnone = |id| input.module.globals[id].function().is_some_and(|it| it.attributes.has("optnone"));
+    let is_optnone =
+        |id| input.module.globals[id].function().is_some_and(|it| it.attributes.has(AttributeKind::OptNone));
     let skipped = definitions(&input.module).filter(|&(id, name)| is_optnone(id) && is_subject(name));
     let mut names: Vec<String> = skipped.map(|(_, name)| spell_global(name)).collect();
     let more = names.len().saturating_sub(OPTNONE_NAMED);

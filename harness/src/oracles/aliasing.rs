@@ -1,7 +1,7 @@
 //! Less information should never optimize better: alias metadata is weakened, and the accesses that are left counted.
 
 use arbitrary::Unstructured;
-use gepard_ir::{ApInt, Cfg, ConstKind, Function, Loops, MdId, MdNode, Metadata, Module, Op, Region};
+use gepard_ir::{ApInt, Cfg, ConstKind, Function, Loops, MdId, MdNode, Metadata, MetadataKind, Module, Op, Region};
 use gepard_llvm::Pipeline;
 
 use super::{Examination, Remark, optimized};
@@ -10,7 +10,8 @@ use crate::judge::{Input, Oracle};
 
 /// The passes that remove or move accesses by what alias analysis says.
 pub const PASSES: &[&str] = &["licm", "gvn", "newgvn", "early-cse", "dse", "default"];
-const KINDS: [&str; 4] = ["tbaa", "tbaa.struct", "alias.scope", "noalias"];
+const KINDS: [MetadataKind; 4] =
+    [MetadataKind::Tbaa, MetadataKind::TbaaStruct, MetadataKind::AliasScope, MetadataKind::NoAlias];
 
 pub fn examine(oracle: &mut Oracle, input: &Input, pipeline: &Pipeline, bytes: &[u8]) -> Result<Examination, Error> {
     let mut weaker = input.module.clone();
@@ -40,13 +41,14 @@ fn weaken(module: &mut Module, input: &mut Unstructured) -> Option<String> {
     let mut sites = Vec::new();
     for (global, function) in module.functions() {
         for (id, inst) in function.instructions() {
-            let tags = inst.metadata.iter().filter(|attachment| KINDS.contains(&attachment.kind.as_str()));
+            let tags = inst.metadata.iter().filter(|attachment| KINDS.contains(&attachment.kind));
             sites.extend(tags.map(|attachment| (global, id, attachment.clone())));
         }
     }
     let (first, everywhere) = (input.choose(&sites).ok()?.clone(), input.arbitrary::<bool>().ok()?);
     let kind = &first.2.kind;
-    let to_scalars = kind == "tbaa" && scalar_tag(module, first.2.node).is_some() && input.arbitrary::<bool>().ok()?;
+    let to_scalars =
+        *kind == MetadataKind::Tbaa && scalar_tag(module, first.2.node).is_some() && input.arbitrary::<bool>().ok()?;
     for (global, id, tag) in sites.iter().filter(|site| **site == first || everywhere && site.2.kind == *kind) {
         let replacement = if to_scalars { scalar_tag(module, tag.node).or(Some(tag.node)) } else { None };
         module.globals[*global].function_mut()?.insts[*id].metadata.retain_mut(|attachment| {

@@ -11,8 +11,8 @@
 
 use arbitrary::Unstructured;
 use gepard_ir::{
-    Attribute, ConstKind, FloatKind, Function, Global, GlobalKind, Linkage, Metadata, Module, Param, Type, TypeId,
-    Version,
+    Attribute, AttributeKind, ConstKind, FloatKind, Function, Global, GlobalKind, Linkage, Metadata, MetadataKind,
+    Module, Param, Type, TypeId, Version,
 };
 
 const ARENA_BYTES: u64 = 128;
@@ -92,7 +92,7 @@ fn globals(module: &Module) -> impl Iterator<Item = &Global> {
 }
 
 fn is_unknown(global: &Global) -> bool {
-    let is_known = global.name.starts_with("llvm.") || ["malloc", "calloc", "free"].contains(&global.name.as_str());
+    let is_known = global.is_reserved() || ["malloc", "calloc", "free"].contains(&global.name.as_str());
     global.function().is_some_and(Function::is_declaration) && !is_known
 }
 
@@ -115,8 +115,11 @@ fn spaces(module: &Module) -> impl Iterator<Item = u32> {
 /// The addresses that the objects of exported classes start with.
 fn address_points(module: &Module) -> Vec<String> {
     let point = |vtable: &Global| {
-        let member =
-            vtable.metadata.iter().find(|it| it.kind == "type").filter(|_| vtable.linkage == Linkage::External)?;
+        let member = vtable
+            .metadata
+            .iter()
+            .find(|it| it.kind == MetadataKind::Type)
+            .filter(|_| vtable.linkage == Linkage::External)?;
         let Some(&Metadata::Const(offset)) = module.metadata[member.node].operands().next() else { return None };
         let ConstKind::Int(offset) = &module.consts[offset].kind else { return None };
         Some(format!("getelementptr (i8, ptr @{}, i32 {offset})", vtable.name))
@@ -159,7 +162,7 @@ impl Writer<'_> {
         self.text += &format!("define {ret} @{}({params}) {{\n", global.name);
         let is_number = |param: &Param| !matches!(module.types[module.types.scalar(param.ty)], Type::Ptr(_));
         for (at, param) in function.params.iter().enumerate() {
-            if is_number(param) && !function.attributes.has("memory") {
+            if is_number(param) && !function.attributes.has(AttributeKind::Memory) {
                 for word in self.words(&format!("%p{at}"), param.ty) {
                     let sum = self.emit("load i64, ptr @checksum".to_owned());
                     let sum = self.emit(format!("mul i64 {sum}, 3"));
@@ -217,15 +220,17 @@ impl Writer<'_> {
 
     fn argument(&mut self, param: &Param) -> String {
         let ty = self.module.type_text(param.ty);
-        if let (Some(copied), Some(align)) = (param.attributes.ty("byval"), param.attributes.int("align")) {
+        if let (Some(copied), Some(align)) =
+            (param.attributes.ty(AttributeKind::ByVal), param.attributes.int(AttributeKind::Align))
+        {
             return format!("{ty} byval({}) align {align} @arena0", self.module.type_text(copied));
         }
-        match param.attributes.get("range") {
+        match param.attributes.get(AttributeKind::Range) {
             Some(Attribute::Range(low, _)) if self.module.types.lanes(param.ty).is_none() && self.below(3) > 0 => {
                 format!("{ty} {}", self.disguised(&low.to_string(), low.width(), "%zero"))
             }
             _ if ty == "ptr" && !address_points(self.module).is_empty() => format!("{ty} @object"),
-            _ if !param.attributes.has("noundef") && self.below(8) == 7 => format!("{ty} poison"),
+            _ if !param.attributes.has(AttributeKind::NoUndef) && self.below(8) == 7 => format!("{ty} poison"),
             _ => format!("{ty} {}", self.value(param.ty, "%zero")),
         }
     }

@@ -98,34 +98,22 @@ pub struct Attributes(pub Vec<Attribute>);
 
 impl Attributes {
     /// String attributes are found by `text`.
-    pub fn get<K>(&self, kind: K) -> Option<&Attribute>
-    where
-        AttributeKind: PartialEq<K>,
-    {
-        self.0.iter().find(|attribute| attribute.kind().is_some_and(|own| own == kind))
+    pub fn get(&self, kind: AttributeKind) -> Option<&Attribute> {
+        self.0.iter().find(|attribute| attribute.kind() == Some(kind))
     }
 
-    pub fn has<K>(&self, kind: K) -> bool
-    where
-        AttributeKind: PartialEq<K>,
-    {
+    pub fn has(&self, kind: AttributeKind) -> bool {
         self.get(kind).is_some()
     }
 
-    pub fn int<K>(&self, kind: K) -> Option<u64>
-    where
-        AttributeKind: PartialEq<K>,
-    {
+    pub fn int(&self, kind: AttributeKind) -> Option<u64> {
         match self.get(kind)? {
             Attribute::Int(_, value) => Some(*value),
             _ => None,
         }
     }
 
-    pub fn ty<K>(&self, kind: K) -> Option<TypeId>
-    where
-        AttributeKind: PartialEq<K>,
-    {
+    pub fn ty(&self, kind: AttributeKind) -> Option<TypeId> {
         match self.get(kind)? {
             Attribute::Type(_, ty) => Some(*ty),
             _ => None,

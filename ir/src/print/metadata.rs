@@ -13,7 +13,7 @@ impl Writer<'_> {
         for attachment in attachments {
             if self.numbering.is_some() || !matches!(attachment.kind.as_str(), "dbg" | "DIAssignID") {
                 put!(self, "{separator}!");
-                write_metadata_name(&mut self.out, &attachment.kind);
+                write_metadata_name(&mut self.out, attachment.kind.as_str());
                 self.text(" ");
                 self.node_reference(attachment.node);
             }

@@ -168,15 +168,3 @@ attributes! {
     InaccessibleMemOnly = "inaccessiblememonly", 15, Bare, Function;
     InaccessibleMemOrArgMemOnly = "inaccessiblemem_or_argmemonly", 15, Bare, Function;
 }
-
-impl PartialEq<&str> for AttributeKind {
-    fn eq(&self, keyword: &&str) -> bool {
-        self.keyword() == *keyword
-    }
-}
-
-impl PartialEq<&&str> for AttributeKind {
-    fn eq(&self, keyword: &&&str) -> bool {
-        self.keyword() == **keyword
-    }
-}

@@ -89,23 +89,3 @@ metadata_kinds! {
     PcSections = "pcsections";
     CoroOutsideFrame = "coro.outside.frame";
 }
-
-impl PartialEq<&str> for MetadataKind {
-    fn eq(&self, name: &&str) -> bool {
-        self.as_str() == *name
-    }
-}
-
-impl std::ops::Deref for MetadataKind {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        self.as_str()
-    }
-}
-
-impl PartialEq<str> for MetadataKind {
-    fn eq(&self, name: &str) -> bool {
-        self.as_str() == name
-    }
-}
