@@ -15,6 +15,7 @@ mod verifying;
 use gepard_ir::{Module, Version, parse, verify};
 use proptest::test_runner::{Config, RngSeed};
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 const SAMPLES: [(&str, &str); 6] = [
@@ -59,7 +60,8 @@ fn opt(version: u32, arguments: &[&str], text: &str) -> Option<Result<String, St
 
 /// What the program prints for this input, or its complaint; `None` if it is not installed.
 fn run(program: &str, arguments: &[&str], text: &str) -> Option<Result<String, String>> {
-    let mut command = Command::new(program);
+    let in_conda = std::env::var_os("CONDA_PREFIX").map(|prefix| Path::new(&prefix).join("bin").join(program));
+    let mut command = Command::new(in_conda.filter(|path| path.exists()).unwrap_or_else(|| program.into()));
     command.args(arguments);
     let Ok(mut child) = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn() else {
         assert!(std::env::var_os("GEPARD_NO_SKIP").is_none(), "{program} is not installed");

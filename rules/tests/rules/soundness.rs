@@ -49,7 +49,7 @@ fn products_quotients_and_shifts_are_proved_at_every_width() {
 
 #[test]
 fn an_assignment_that_is_left_out_makes_it_bounded() {
-    let rule = &rules("%s = shl %x, C | %r = lshr %s, C | => | %r = and %x, -1 u>> C")[0];
+    let rule = &rules("%s = mul nuw %x, C | %r = udiv %s, C | => | %r = %x")[0];
     let hasty = prover_with_budget(0);
     let report =
         Report { name: String::new(), proof: hasty.prove(rule).unwrap(), advice: Vec::new(), termination: None };
