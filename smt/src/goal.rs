@@ -55,11 +55,17 @@ impl Goal {
         [g.and(self.assumed, g.not(others)), g.all([self.assumed, others, g.not(picked)])]
     }
 
-    /// One formula for each part of the goal. Each may rely on the parts before it.
+    /// One formula for each part of the goal. Each may rely on the parts before it, so their total size is quadratic:
+    /// many parts are taken in groups.
     pub fn ways(self, g: &Graph) -> Option<Vec<Term>> {
+        const MAX_GROUPS: usize = 64;
         let claims = self.claims(g)?;
-        let way = |at: usize| g.all(claims[..at].iter().copied().chain([self.assumed, g.not(claims[at])]));
-        Some((0..claims.len()).map(way).collect())
+        let size = claims.len().div_ceil(MAX_GROUPS);
+        let way = |(index, group): (usize, &[Term])| {
+            let denial = g.not(g.all(group.iter().copied()));
+            g.all(claims[..index * size].iter().copied().chain([self.assumed, denial]))
+        };
+        Some(claims.chunks(size).enumerate().map(way).collect())
     }
 
     /// The part that is only about the symbols of the goal, if that is much smaller. If it is unsatisfiable, so is the case.
