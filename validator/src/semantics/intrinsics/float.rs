@@ -1,12 +1,13 @@
 //! The floating-point intrinsics, their reductions and their constrained forms.
 
+use super::integer::{End, zeros_at};
 use crate::Approximation;
 use crate::semantics::calls::Invocation;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::operations::flagged;
 use crate::semantics::operations::float::{Floats, LaneOp, Truncated, convertible_width, tag};
-use crate::term::{Choice, FALSE, FloatOp, Format, Input, Key, Rounding, TRUE, Term};
-use crate::value::{Scalar, Value};
+use crate::term::{Choice, FALSE, FloatOp, Format, Input, Key, Kind, Rounding, TRUE, Term};
+use crate::value::{Leaf, Scalar, Value};
 use gepard_ir::{ApInt, BinaryOp, CastOp, Feature, Flags, Intrinsic, Metadata, TypeId};
 
 pub fn fabs(cx: &mut Context, floats: Floats, [input]: [Scalar; 1]) -> Scalar {
@@ -55,6 +56,35 @@ pub fn round(mode: Rounding) -> impl LaneOp<1> {
 pub fn is_class(cx: &mut Context, floats: Floats, [input, mask]: [Scalar; 2]) -> Scalar {
     let mask = cx.g.value_u64(mask.bits).expect("the verifier asks for a constant");
     Scalar::number(cx.g.is_class(floats.format, input.bits, mask as u16), input.poison)
+}
+
+/// The fractions of all lanes, then their exponents. `None` unless the type of the exponent holds every exponent.
+pub fn frexp(cx: &mut Context, floats: Floats, call: &Invocation) -> Exec<Option<Value>> {
+    let (g, format) = (cx.g, floats.format);
+    let (low, high) = (format.fraction(), format.bits() - 1 - format.fraction());
+    let width = match cx.shape(call.ty())?.leaves.last() {
+        Some(&Leaf::Int(width)) if width > high => width,
+        _ => return Ok(None),
+    };
+    let exponent_of_half = (1 << (high - 1)) - 2;
+    let mut exponents = Value::new();
+    let mut result = cx.lanewise([&call.args[0]], |cx, [input]| {
+        let (fraction, exponent) = (g.extract(input.bits, 0, low), g.extract(input.bits, low, high));
+        // A subnormal is shifted until its first one is the hidden bit.
+        let (is_subnormal, zeros) = (g.is_zero(exponent), zeros_at(g, End::Top, fraction));
+        let shifted = g.shift(Kind::Shl, fraction, g.add(g.zext(zeros, low), g.int(low, 1)));
+        let bits =
+            g.concat(&[g.sign(input.bits), g.int(high, exponent_of_half), g.ite(is_subnormal, shifted, fraction)]);
+        let biased = g.ite(is_subnormal, g.neg(g.zext(zeros, width)), g.zext(exponent, width));
+
+        let (is_zero, is_finite) = (g.is_float_zero(format, input.bits), g.ne(exponent, g.ones(high)));
+        let finite = g.ite(is_zero, g.zero(width), g.sub(biased, g.int(width, exponent_of_half)));
+        let unspecified = cx.choose(Choice::Float, tag::OPERAND, g.zero(width));
+        exponents.push(Scalar::number(g.ite(is_finite, finite, unspecified), input.poison));
+        floats.computed(cx, &[input], g.ite(g.and(is_finite, g.not(is_zero)), bits, input.bits))
+    });
+    result.extend(exponents);
+    Ok(Some(result))
 }
 
 /// `fptosi.sat` or `fptoui.sat`.

@@ -123,6 +123,7 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         }
         I::Pow | I::Atan2 => floats(cx)?.each(cx, args, float::opaque::<2>(intrinsic, 2)),
         I::Powi | I::Ldexp => floats(cx)?.each(cx, args, float::opaque::<2>(intrinsic, 1)),
+        I::Frexp => return float::frexp(cx, floats(cx)?, call),
         I::IsFpClass => floats(cx)?.each(cx, args, float::is_class),
         I::FpToSiSat => floats(cx)?.each(cx, args, float::saturate(cx, CastOp::FpToSi, call.ty())?),
         I::FpToUiSat => floats(cx)?.each(cx, args, float::saturate(cx, CastOp::FpToUi, call.ty())?),
@@ -220,9 +221,7 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         // These have no meaning here.
         I::ClMul | I::PExt | I::PDep | I::SMulFix | I::UMulFix | I::SDivFix | I::UDivFix => return Ok(None),
         I::SMulFixSat | I::UMulFixSat | I::SDivFixSat | I::UDivFixSat => return Ok(None),
-        I::Frexp | I::SinCos | I::SinCosPi | I::Modf | I::Lround | I::Llround | I::Lrint | I::Llrint => {
-            return Ok(None);
-        }
+        I::SinCos | I::SinCosPi | I::Modf | I::Lround | I::Llround | I::Lrint | I::Llrint => return Ok(None),
         I::VectorSplice | I::MaskedUDiv | I::MaskedSDiv | I::MaskedURem | I::MaskedSRem => return Ok(None),
         I::ConvergenceAnchor | I::ConvergenceEntry | I::ConvergenceLoop => return Ok(None),
         I::LocalEscape | I::Deoptimize => return Ok(None),
