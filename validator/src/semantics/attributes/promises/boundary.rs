@@ -166,13 +166,16 @@ impl Marked {
                 continue;
             }
             let first = memory.resolve(cx.facts(), self.pointer).bits;
-            // No object is longer, and offsets below that cannot wrap.
+            // No object is longer.
             let length = cx.world.word(bytes.min((1 << (cx.world.pair.index_bits - 1)) - 1));
-            let (own_end, dead_end) = (g.add(pointer.bits, size), g.add(first, length));
-            let offset = g.ite(g.ult(pointer.bits, first), first, pointer.bits);
-            let end = g.ite(g.ult(own_end, dead_end), own_end, dead_end);
-            let at = Location { block: pointer.block, offset };
-            memory.put_where(cx, g.and(through, g.ult(offset, end)), at, g.sub(end, offset), memory.poison_fill());
+            // The parameter may point outside its object, so the two ranges are compared by their distance.
+            let (late, early) = (g.sub(pointer.bits, first), g.sub(first, pointer.bits));
+            let starts_inside = g.ult(late, length);
+            let overlaps = g.or(starts_inside, g.ult(early, size));
+            let least = |a: Term, b: Term| g.ite(g.ult(a, b), a, b);
+            let count = g.ite(starts_inside, least(size, g.sub(length, late)), least(length, g.sub(size, early)));
+            let at = Location { block: pointer.block, offset: g.ite(starts_inside, pointer.bits, first) };
+            memory.put_where(cx, g.and(through, overlaps), at, count, memory.poison_fill());
         }
     }
 
