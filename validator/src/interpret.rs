@@ -6,7 +6,7 @@ use crate::term::{Input, Part, Symbol, TRUE, float_format};
 use crate::value::{Leaf, Shape};
 use crate::world::{MILLISECOND, Model, Pair, Sampler, Scope, Usage, Work, World};
 use crate::{Run, RunEnding, RunOptions, Side};
-use gepard_ir::{ApInt, AttributeKind, GlobalId, Module};
+use gepard_ir::{ApInt, AttributeKind, GlobalId, Module, TypeId};
 
 /// Fuel also bounds the work, since one instruction may have much to do.
 const WORK_PER_INSTRUCTION: Work = 20_000;
@@ -37,41 +37,17 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
     let model = Model::new(Sampler::new(&pair, options.seed));
     for (index, param) in body.params.iter().enumerate() {
         let leaves = Shape::new(module, param.ty).unwrap_or_default().leaves;
-        let complaint = |text: &str| {
-            format!("argument {}: `{text}` is not a value of type {}", index + 1, module.type_text(param.ty))
+        let scalars = match options.arguments.get(index) {
+            None => vec![Given::Parts(Vec::new()); leaves.len()],
+            Some(text) => parse_argument(text, &leaves, &pair).map_err(|wrong| {
+                format!("argument {}: `{wrong}` is not a value of type {}", index + 1, module.type_text(param.ty))
+            })?,
         };
-        let given = options.arguments.get(index);
-        let texts: Vec<&str> = given.map_or(Vec::new(), |text| {
-            text.trim_matches(['<', '>', '{', '}', ' ']).split(',').map(str::trim).collect()
-        });
-        for (position, &leaf) in leaves.iter().enumerate() {
-            let set = |part: Part, value: ApInt| {
-                model.set(
-                    Symbol::Input(Input::Argument { index: index as u32, scalar: position as u32, part }),
-                    &[],
-                    value,
-                )
-            };
-            let text = given
-                .map(|whole| {
-                    texts
-                        .get(if texts.len() == 1 { 0 } else { position })
-                        .filter(|_| [1, leaves.len()].contains(&texts.len()))
-                        .ok_or_else(|| complaint(whole))
-                })
-                .transpose()?
-                .copied();
-            set(Part::Poison, ApInt::new(1, u128::from(text == Some("poison"))));
-            set(Part::Undef, ApInt::new(1, u128::from(text == Some("undef"))));
-            if let Some(text) = text.filter(|text| !["poison", "undef"].contains(text)) {
-                parse_scalar(text, leaf, &pair)
-                    .ok_or_else(|| complaint(text))?
-                    .into_iter()
-                    .for_each(|(part, value)| set(part, value));
-            } else if let Some(text) = text.filter(|_| param.attributes.has(AttributeKind::NoUndef)) {
-                return ended(RunEnding::UndefinedBehaviour(format!("argument {} is {text}, but noundef", index + 1)));
-            }
+        let undefined = scalars.iter().find_map(Given::undefined);
+        if let Some(word) = undefined.filter(|_| param.attributes.has(AttributeKind::NoUndef)) {
+            return ended(RunEnding::UndefinedBehaviour(format!("argument {} is {word}, but noundef", index + 1)));
         }
+        set_scalars(&model, index, scalars);
     }
     let settings = Settings {
         unroll: u32::MAX,
@@ -92,23 +68,6 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
         Err(_) => return ended(RunEnding::OutOfFuel),
     };
     let describer = Describer(&outcome.memory);
-    let ending = match [outcome.ledger.ub, outcome.exit.returns, outcome.exit.unwinds, outcome.ledger.never_ends]
-        .iter()
-        .position(|&ending| ending == TRUE)
-    {
-        Some(0) => {
-            let place = describer.steps(&outcome.journal.trace[outcome.journal.trace.len().saturating_sub(1)..]).pop();
-            RunEnding::UndefinedBehaviour(format!(
-                "{}{}",
-                outcome.ledger.ub_reason,
-                place.map_or(String::new(), |place| format!(", at `{}`", place.trim()))
-            ))
-        }
-        Some(1) => RunEnding::Returned(describer.value(&outcome.exit.result, body.ret)),
-        Some(2) => RunEnding::Unwound,
-        Some(_) => RunEnding::NeverEnds,
-        None => RunEnding::OutOfFuel,
-    };
     // A run that leaves the source's choices open shows whether its outcome depends on them.
     let open = World::concrete(&pair, &model);
     let twice = Settings { unroll: 2, trace: false, ..settings.clone() };
@@ -118,7 +77,70 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
             && terms.chain([again.ledger.ub, again.exit.returns]).all(|term| open.g.is_const(term))
     });
     let steps = if options.trace { describer.steps(&outcome.journal.trace) } else { Vec::new() };
-    Ok(Run { inputs: describer.inputs(&outcome, &model), steps, ending, deterministic })
+    Ok(Run { inputs: describer.inputs(&outcome, &model), steps, ending: ending(&outcome, body.ret), deterministic })
+}
+
+fn ending(outcome: &Outcome, result_type: TypeId) -> RunEnding {
+    let (describer, trace) = (Describer(&outcome.memory), &outcome.journal.trace);
+    if outcome.ledger.ub == TRUE {
+        let last = describer.steps(&trace[trace.len().saturating_sub(1)..]).pop();
+        let place = last.map_or(String::new(), |step| format!(", at `{}`", step.trim()));
+        RunEnding::UndefinedBehaviour(format!("{}{place}", outcome.ledger.ub_reason))
+    } else if outcome.exit.returns == TRUE {
+        RunEnding::Returned(describer.value(&outcome.exit.result, result_type))
+    } else if outcome.exit.unwinds == TRUE {
+        RunEnding::Unwound
+    } else if outcome.ledger.never_ends == TRUE {
+        RunEnding::NeverEnds
+    } else {
+        RunEnding::OutOfFuel
+    }
+}
+
+/// One scalar of an argument.
+#[derive(Clone, PartialEq)]
+enum Given {
+    Poison,
+    Undef,
+    /// The parts that are left out are sampled.
+    Parts(Vec<(Part, ApInt)>),
+}
+
+impl Given {
+    fn undefined(&self) -> Option<&'static str> {
+        match self {
+            Self::Poison => Some("poison"),
+            Self::Undef => Some("undef"),
+            Self::Parts(_) => None,
+        }
+    }
+}
+
+fn set_scalars(model: &Model, argument: usize, scalars: Vec<Given>) {
+    for (scalar, given) in (0..).zip(scalars) {
+        let set = |part: Part, value: ApInt| {
+            model.set(Symbol::Input(Input::Argument { index: argument as u32, scalar, part }), &[], value)
+        };
+        set(Part::Poison, ApInt::new(1, u128::from(given == Given::Poison)));
+        set(Part::Undef, ApInt::new(1, u128::from(given == Given::Undef)));
+        if let Given::Parts(parts) = given {
+            parts.into_iter().for_each(|(part, value)| set(part, value));
+        }
+    }
+}
+
+/// One text for each scalar, or one for all. The error is the text at fault.
+fn parse_argument<'t>(whole: &'t str, leaves: &[Leaf], pair: &Pair) -> Result<Vec<Given>, &'t str> {
+    let texts: Vec<&str> = whole.trim_matches(['<', '>', '{', '}', ' ']).split(',').map(str::trim).collect();
+    if ![1, leaves.len()].contains(&texts.len()) {
+        return Err(whole);
+    }
+    let parse = |(text, &leaf): (&'t str, &Leaf)| match text {
+        "poison" => Ok(Given::Poison),
+        "undef" => Ok(Given::Undef),
+        _ => parse_scalar(text, leaf, pair).map(Given::Parts).ok_or(text),
+    };
+    texts.into_iter().cycle().zip(leaves).map(parse).collect()
 }
 
 fn parse_scalar(text: &str, leaf: Leaf, pair: &Pair) -> Option<Vec<(Part, ApInt)>> {

@@ -45,22 +45,24 @@ fn compare_globals(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ver
         let (memory, bytes) = evaluate_initializer(&world, side, settings, initializer)?;
         Ok((memory, bytes.ok_or(Stop::TooLarge)?))
     };
-    let (old, new) = match evaluate(Side::Source, before).and_then(|old| Ok((old, evaluate(Side::Target, after)?))) {
-        Ok(both) => both,
-        Err(Stop::Unsupported(construct)) => return construct.into(),
-        Err(_) => return Reason::LargeInitializer.into(),
-    };
+    let ((old_memory, old), (new_memory, new)) =
+        match evaluate(Side::Source, before).and_then(|old| Ok((old, evaluate(Side::Target, after)?))) {
+            Ok(both) => both,
+            Err(Stop::Unsupported(construct)) => return construct.into(),
+            Err(_) => return Reason::LargeInitializer.into(),
+        };
     let length = |bytes: &Initializer| if let Initializer::Bytes(bytes) = bytes { Some(bytes.len()) } else { None };
-    let length = length(&old.1).into_iter().chain(length(&new.1)).min().unwrap_or(1);
+    let length = length(&old).into_iter().chain(length(&new)).min().unwrap_or(1);
     let byte = |bytes: &Initializer, index: usize| -> Scalar {
         match bytes {
             Initializer::Bytes(bytes) => bytes[index],
             Initializer::Repeated(byte) => *byte,
         }
     };
-    let comparison = Comparison { before: &old.0, after: &new.0, leniency: Leniency::default(), is_entrywise: false };
+    let comparison =
+        Comparison { before: &old_memory, after: &new_memory, leniency: Leniency::default(), is_entrywise: false };
     let refines: Vec<_> = (0..length)
-        .map(|index| comparison.bytes(&[byte(&old.1, index)], &[byte(&new.1, index)], Site(index as u64)))
+        .map(|index| comparison.bytes(&[byte(&old, index)], &[byte(&new, index)], Site(index as u64)))
         .collect();
     let formula = g.not(g.all(refines.iter().copied()));
     let (axioms, sampler) = (Axioms::new(Vec::new(), || world.axioms()), Sampler::new(pair, 0));

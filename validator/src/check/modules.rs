@@ -23,6 +23,8 @@ pub enum Duty {
 pub struct Modules<'m> {
     pub modules: [&'m Module; 2],
     usage: [Usage; 2],
+    /// Whether the source defines a function that other modules can call.
+    source_has_exports: bool,
 }
 
 fn body(module: &Module, id: GlobalId) -> Option<&Function> {
@@ -40,7 +42,9 @@ fn behind_alias(module: &Module, id: GlobalId) -> GlobalId {
 
 impl<'m> Modules<'m> {
     pub fn new(source: &'m Module, target: &'m Module) -> Self {
-        Self { modules: [source, target], usage: [Usage::new(source), Usage::new(target)] }
+        let source_has_exports =
+            source.functions().any(|(id, _)| body(source, id).is_some() && !is_local(source.globals[id].linkage));
+        Self { modules: [source, target], usage: [Usage::new(source), Usage::new(target)], source_has_exports }
     }
 
     pub(crate) fn are_one(&self) -> bool {
@@ -53,13 +57,10 @@ impl<'m> Modules<'m> {
 
     /// In the order of the source.
     pub(crate) fn duties(&self) -> Vec<(GlobalId, Duty)> {
-        let source = self.modules[0];
-        let exports =
-            source.functions().any(|(id, _)| body(source, id).is_some() && !is_local(source.globals[id].linkage));
-        source.order.iter().filter_map(|&id| Some((id, self.duty(id, exports)?))).collect()
+        self.modules[0].order.iter().filter_map(|&id| Some((id, self.duty(id)?))).collect()
     }
 
-    fn duty(&self, id: GlobalId, exports: bool) -> Option<Duty> {
+    fn duty(&self, id: GlobalId) -> Option<Duty> {
         let [source, target] = self.modules;
         let global = &source.globals[id];
         if body(source, id).is_none() && (definition(&global.kind).is_none() || global.is_reserved()) {
@@ -78,7 +79,7 @@ impl<'m> Modules<'m> {
         let roots = [id, behind_alias(target, other)];
         if body(source, id).is_some() && body(target, roots[1]).is_some() {
             // A module without exports is a pasted function, which is judged as if it were one.
-            let is_helper = is_hidden && (exports || self.usage[0].is_used(id));
+            let is_helper = is_hidden && (self.source_has_exports || self.usage[0].is_used(id));
             return Some(if is_helper { Duty::Helper(roots) } else { Duty::Function(roots) });
         }
         let is_constant =

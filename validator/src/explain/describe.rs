@@ -21,7 +21,7 @@ impl Describer<'_> {
         let pair = self.0.world.pair;
         let number = self.0.g().value_u64(block).unwrap_or(block::NONE);
         match (self.0.local(block), pair.global_at(number)) {
-            (Some(local), _) => local.name.clone(),
+            (Some(local), _) => local.name.to_string(),
             (_, Some(global)) => format!("@{}", global.name),
             _ if number == block::NONE => "null".into(),
             _ if number >= block::WILD => "inttoptr".into(),

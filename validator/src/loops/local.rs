@@ -12,6 +12,23 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BinaryHeap;
 use std::rc::Rc;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Loads {
+    /// Each is known only by its name.
+    Named,
+    /// Each is opened up to the memory that it reads.
+    Opened,
+}
+
+/// What became of a query.
+#[derive(Clone, Copy)]
+enum Answer {
+    Proved,
+    /// A wider query may still prove the claim.
+    Satisfiable,
+    TooHard,
+}
+
 /// How much a query takes in.
 #[derive(Clone, Copy)]
 struct Width {
@@ -19,21 +36,20 @@ struct Width {
     facts: usize,
     /// How many variables a fact may add.
     strangers: usize,
-    /// Whether loads are opened up to the memory that they read.
-    opens_names: bool,
+    loads: Loads,
     /// The share of a check's budget, in hundredths.
     share: u64,
 }
 
 const WIDTHS: [Width; 8] = [
-    Width { claim_terms: 8, facts: 6, strangers: 0, opens_names: false, share: 1 },
-    Width { claim_terms: 12, facts: 6, strangers: 0, opens_names: false, share: 1 },
-    Width { claim_terms: 18, facts: 6, strangers: 0, opens_names: false, share: 1 },
-    Width { claim_terms: 27, facts: 6, strangers: 0, opens_names: false, share: 1 },
-    Width { claim_terms: 40, facts: 12, strangers: 1, opens_names: false, share: 1 },
-    Width { claim_terms: 160, facts: 24, strangers: 4, opens_names: false, share: 2 },
-    Width { claim_terms: 800, facts: 40, strangers: 8, opens_names: true, share: 3 },
-    Width { claim_terms: 4000, facts: 100, strangers: 40, opens_names: true, share: 4 },
+    Width { claim_terms: 8, facts: 6, strangers: 0, loads: Loads::Named, share: 1 },
+    Width { claim_terms: 12, facts: 6, strangers: 0, loads: Loads::Named, share: 1 },
+    Width { claim_terms: 18, facts: 6, strangers: 0, loads: Loads::Named, share: 1 },
+    Width { claim_terms: 27, facts: 6, strangers: 0, loads: Loads::Named, share: 1 },
+    Width { claim_terms: 40, facts: 12, strangers: 1, loads: Loads::Named, share: 1 },
+    Width { claim_terms: 160, facts: 24, strangers: 4, loads: Loads::Named, share: 2 },
+    Width { claim_terms: 800, facts: 40, strangers: 8, loads: Loads::Opened, share: 3 },
+    Width { claim_terms: 4000, facts: 100, strangers: 40, loads: Loads::Opened, share: 4 },
 ];
 /// How many widths a claim gets, by how much depends on it.
 pub const QUICK: usize = 5;
@@ -55,7 +71,7 @@ pub struct Prover<'p> {
     pub unproved: Term,
     milliseconds: u64,
     /// `None` where the budget ran out.
-    unsatisfiable: FxHashMap<Term, Option<bool>>,
+    answers: FxHashMap<Term, Answer>,
     /// The newest terms of each fact.
     sketches: FxHashMap<Term, Rc<[Term]>>,
 }
@@ -102,7 +118,7 @@ impl Region {
     }
 
     /// Takes in up to `limit` more terms below the roots, the newest first.
-    fn grow(&mut self, world: &World, roots: &[Term], mut limit: usize, opens_names: bool) {
+    fn grow(&mut self, world: &World, roots: &[Term], mut limit: usize, loads: Loads) {
         let g = &world.g;
         let mut frontier: BinaryHeap<Term> = roots.iter().copied().filter(|&root| self.seen.insert(root)).collect();
         while let Some(term) = frontier.pop() {
@@ -113,7 +129,7 @@ impl Region {
             let is_free = matches!(node.kind, Kind::Not | Kind::Apply(_))
                 || node.args.is_empty()
                 || (is_linear && node.args.iter().all(is_leaf));
-            let definition = world.definition(term).filter(|_| opens_names && limit > 0);
+            let definition = world.definition(term).filter(|_| loads == Loads::Opened && limit > 0);
             if is_free || limit > 0 {
                 limit -= usize::from(!is_free);
                 self.kept.insert(term);
@@ -132,7 +148,7 @@ impl<'p> Prover<'p> {
             solver,
             unproved: TRUE,
             milliseconds,
-            unsatisfiable: FxHashMap::default(),
+            answers: FxHashMap::default(),
             sketches: FxHashMap::default(),
         }
     }
@@ -172,38 +188,38 @@ impl<'p> Prover<'p> {
         let mut patience = if widths == THOROUGH { 2 } else { 1 };
         for &width in &WIDTHS[..widths] {
             match self.proves_within(claim, given, facts, width) {
-                Some(true) => return true,
-                None if patience == 1 => break,
-                None => patience -= 1,
-                Some(false) => {}
+                Answer::Proved => return true,
+                Answer::TooHard if patience == 1 => break,
+                Answer::TooHard => patience -= 1,
+                Answer::Satisfiable => {}
             }
         }
         false
     }
 
-    fn proves_within(&mut self, claim: Term, given: &[Term], facts: &[Term], width: Width) -> Option<bool> {
+    fn proves_within(&mut self, claim: Term, given: &[Term], facts: &[Term], width: Width) -> Answer {
         let (world, g) = (self.world, &self.world.g);
         // Sets of terms are searched without a look at the graph.
         world.pair.meter.spend(SCANNING * facts.len().min(MAX_SCANNED_FACTS) as Work);
         world.pay();
         let mut region = Region::default();
-        region.grow(world, &[g.not(claim)], width.claim_terms, width.opens_names);
+        region.grow(world, &[g.not(claim)], width.claim_terms, width.loads);
         let mut asserted = vec![g.not(claim)];
         let facts: Vec<Term> =
             facts[facts.len().saturating_sub(MAX_SCANNED_FACTS)..].iter().chain(given).copied().collect();
         // Facts that the first ones bring into reach come second.
         for count in [width.facts, width.facts / 2] {
             for fact in self.nearest(&region, &facts, &asserted, Width { facts: count, ..width }) {
-                region.grow(world, &[fact], FACT_TERMS, false);
+                region.grow(world, &[fact], FACT_TERMS, Loads::Named);
                 asserted.push(fact);
             }
         }
         let formula = self.abstraction(&region, asserted);
-        if let Some(&known) = self.unsatisfiable.get(&formula) {
+        if let Some(&known) = self.answers.get(&formula) {
             return known;
         }
-        let answer = self.is_unsatisfiable(formula, width);
-        self.unsatisfiable.insert(formula, answer);
+        let answer = self.ask(formula, width);
+        self.answers.insert(formula, answer);
         answer
     }
 
@@ -214,7 +230,7 @@ impl<'p> Prover<'p> {
         for (age, &fact) in facts.iter().rev().enumerate() {
             let sketch = self.sketches.entry(fact).or_insert_with(|| {
                 let mut sketch = Region::default();
-                sketch.grow(world, &[fact], FACT_TERMS, false);
+                sketch.grow(world, &[fact], FACT_TERMS, Loads::Named);
                 sketch.seen.into_iter().filter(|&term| !g.is_const(term)).collect()
             });
             if sketch.iter().any(|term| region.seen.contains(term)) && !taken.contains(&fact) {
@@ -250,13 +266,13 @@ impl<'p> Prover<'p> {
         simplify(g, g.all(asserted[..count].iter().copied().chain(equations)))
     }
 
-    fn is_unsatisfiable(&mut self, formula: Term, width: Width) -> Option<bool> {
+    fn ask(&mut self, formula: Term, width: Width) -> Answer {
         let (world, g) = (self.world, &self.world.g);
         if g.is_const(formula) {
-            return Some(formula == FALSE);
+            return if formula == FALSE { Answer::Proved } else { Answer::Satisfiable };
         }
         let (trial, objects) = (Trial::new(world, formula), self.objects_in(formula));
-        let names_globals = width.opens_names || objects.iter().any(|object| g.is_const(object.block));
+        let names_globals = width.loads == Loads::Opened || objects.iter().any(|object| g.is_const(object.block));
         let fits = objects.iter().map(|object| object.extent.fits(g)).collect();
         let axioms = Axioms::new(fits, || {
             let placed: Vec<&Object> = objects.iter().filter(|object| object.has_address).collect();
@@ -271,13 +287,14 @@ impl<'p> Prover<'p> {
             axioms
         });
         if (1..=TESTS).any(|seed| trial.is_satisfied(&Model::new(Sampler::new(world.pair, seed)), &axioms)) {
-            return Some(false);
+            return Answer::Satisfiable;
         }
         let query = Query { g, formula, axioms: &axioms, sampler: Sampler::new(world.pair, 0) };
         let milliseconds = (self.milliseconds.saturating_mul(width.share) / 100).max(20);
         match solving(world, self.solver, |solver| solver.solve_within(&query, milliseconds)) {
-            Solution::Unknown => None,
-            found => Some(matches!(found, Solution::Unsat)),
+            Solution::Unsat => Answer::Proved,
+            Solution::Sat(_) => Answer::Satisfiable,
+            Solution::Unknown => Answer::TooHard,
         }
     }
 

@@ -3,7 +3,7 @@
 
 use super::obligation::Runs;
 use crate::Approximation;
-use crate::semantics::memory::{Local, Storage};
+use crate::semantics::memory::{Local, Name, Storage};
 use crate::semantics::{Argument, CallRecord};
 use crate::term::{FALSE, Facts, Mentions, Term};
 use crate::value::{Scalar, Value};
@@ -141,7 +141,7 @@ impl Runs<'_> {
     fn target_passes(&self, call: &CallRecord, position: usize, slot: &Local) -> Term {
         let (g, memory) = (&self.world.g, &self.target.memory);
         // Once a slot is gone, the numbers that stand for missing names mean nothing.
-        if memory.locals.len() < call.allocations && !slot.is_named() {
+        if memory.locals.len() < call.allocations && matches!(slot.name, Name::Described(_)) {
             return FALSE;
         }
         let args = namesakes(&self.target.calls, call).filter_map(|other| other.args.get(position));

@@ -121,21 +121,16 @@ impl<'g> Guesser<'g> {
         let Some(position) = source.ledger.choices.iter().position(|note| note.term == term) else { return Vec::new() };
         let note = source.ledger.choices[position];
         let alike = |other: &&ChoiceNote| other.kind == note.kind && g.width(other.term) == g.width(term);
-        let rank = |by_label: bool| {
-            source.ledger.choices[..position]
-                .iter()
-                .filter(alike)
-                .filter(|other| !by_label || other.label == note.label)
-                .count()
-        };
+        let earlier = || source.ledger.choices[..position].iter().filter(alike);
+        let rank_in_label = earlier().filter(|other| other.label == note.label).count();
         let namesake =
-            target.ledger.choices.iter().filter(alike).filter(|other| other.label == note.label).nth(rank(true));
+            target.ledger.choices.iter().filter(alike).filter(|other| other.label == note.label).nth(rank_in_label);
         let result = target
             .journal
             .values
             .iter()
             .filter(|value| value.label == note.label)
-            .nth(rank(true))
+            .nth(rank_in_label)
             .filter(|_| note.kind != Choice::Other);
         let same_operand = target
             .ledger
@@ -143,7 +138,7 @@ impl<'g> Guesser<'g> {
             .iter()
             .filter(alike)
             .find(|other| other.natural == note.natural && !g.is_const(note.natural));
-        let same_rank = target.ledger.choices.iter().filter(alike).nth(rank(false));
+        let same_rank = target.ledger.choices.iter().filter(alike).nth(earlier().count());
         let mut natural = [runs.world.settle_term(note.natural)];
         g.substitute(&mut natural, Mentions::SOURCE_CHOICE, |term, symbol, width| {
             let known = self.variables.iter().find(|variable| variable.term == term);

@@ -10,3 +10,4 @@ pub mod metered;
 pub mod obligation;
 pub mod replay;
 pub mod search;
+pub mod shrink;

@@ -1,23 +1,18 @@
-//! Confirming a counterexample in the interpreter, and making it small.
+//! Confirming a counterexample in the interpreter.
 //!
 //! The inputs and the target's choices are concrete, and the source's choices stay open. The counterexample stands
 //! only if no value of those matches the target or reaches UB.
 
 use super::metered::{Trial, keeps_axioms, solving};
 use super::obligation::with_runs;
-use super::search::Search;
 use crate::Approximation;
 use crate::semantics::Settings;
 use crate::solver::{Axioms, Query, Solution, Solver};
-use crate::term::{Graph, Input, Part, Symbol, TRUE, Term};
-use crate::world::{MILLISECOND, Model, Pair, Work, World};
-use gepard_ir::ApInt;
+use crate::term::{Graph, TRUE, Term};
+use crate::world::{Model, Pair, World};
 
 /// The solver's budget for one replay, in nominal milliseconds.
 const REPLAY_BUDGET: u64 = 300;
-/// What it may cost to make a counterexample smaller.
-const SHRINKING: Work = 120 * MILLISECOND;
-const MAX_SHRINKING_TRIALS: Work = 5000;
 const MAX_ROUNDS: usize = 8;
 
 #[derive(Clone, Debug)]
@@ -102,61 +97,4 @@ pub fn find_choices(solver: &mut Solver, world: &World, formula: Term, model: &M
         }
     }
     Solution::Unknown
-}
-
-/// Witnesses that are easier to read, the best first. Each still has to be replayed.
-pub fn simpler_witnesses(solver: &mut Solver, search: &Search, witness: &Witness) -> Vec<Witness> {
-    let (g, failure) = (&search.world().g, search.failure());
-    let mut models = vec![witness.model.clone()];
-    let is_large = |(symbol, _, value): &(Symbol, _, ApInt)| is_extent(*symbol) && value.active_bits() > 16;
-    if !search.test_only && witness.model.entries().iter().any(is_large) {
-        let extents = g.cone(&[failure]).into_iter().filter(|&term| g.symbol(term).is_some_and(is_extent));
-        let formula = g.all(extents.map(|term| g.ule(term, g.int(g.width(term), 128))).chain([failure]));
-        let query = Query { g, formula, axioms: search.axioms, sampler: search.sampler(0) };
-        if let Solution::Sat(model) = solving(search.world(), solver, |solver| solver.solve_within(&query, 100)) {
-            models.insert(0, model);
-        }
-    }
-    let smallest = shrink(search, failure, &models[0]);
-    [smallest].into_iter().chain(models).map(|model| Witness { model, probes: witness.probes }).collect()
-}
-
-fn is_extent(symbol: Symbol) -> bool {
-    use Input::{Argument, CallResult, Size};
-    matches!(symbol, Symbol::Input(Size | Argument { part: Part::Offset, .. } | CallResult { part: Part::Offset, .. }))
-}
-
-/// Puts plain values in place of others while the formula stays true.
-fn shrink(search: &Search, formula: Term, model: &Model) -> Model {
-    let (trial, plain) = (Trial::new(search.world(), formula), search.sampler(0));
-    let fails = |model: &Model| trial.is_satisfied(model, search.axioms);
-    let mut model = model.clone();
-    model.fix_all(&trial.tape);
-    let sampler = std::mem::replace(&mut model.sampler, plain.clone());
-    if !fails(&model) {
-        model.sampler = sampler;
-    }
-    let mut trials = (SHRINKING / trial.cost).min(MAX_SHRINKING_TRIALS);
-    for _ in 0..2 {
-        for (symbol, point, old) in model.entries() {
-            let (point, width): (Vec<&ApInt>, _) = (point.iter().collect(), old.width());
-            let mut options = vec![plain.sample(symbol, width, &point)];
-            if !matches!(symbol, Symbol::Input(Input::Base | Input::GlobalBase(_))) {
-                options.extend([0, 1, 2, -1, 3, 4, 8, 16].map(|small| ApInt::from_i128(width, small)));
-                options.extend([ApInt::signed_min(width), ApInt::signed_max(width)]);
-                options.extend(
-                    [8, 16, 32].into_iter().filter(|&bits| bits < width).map(|bits| old.zext(bits).zext(width)),
-                );
-            }
-            let works = |option: &ApInt| {
-                trials = trials.saturating_sub(1);
-                model.set(symbol, &point, option.clone());
-                trials > 0 && fails(&model)
-            };
-            let better = options.into_iter().take_while(|option| *option != old).find(works);
-            model.set(symbol, &point, better.unwrap_or(old));
-        }
-        model.fix_all(&trial.tape);
-    }
-    model
 }

@@ -30,6 +30,12 @@ pub enum Found {
     Nothing(Reason),
 }
 
+enum Mending {
+    /// The guesses now cover the inputs.
+    Done,
+    NoChoicesMatch,
+}
+
 pub struct Search<'s> {
     runs: &'s Runs<'s>,
     g: &'s Graph,
@@ -136,7 +142,7 @@ impl<'s> Search<'s> {
         let outer = solver.clock.enter(Stage::Tests);
         let found = self.test(formula, seeds);
         solver.clock.enter(outer);
-        found.map(|found| Solution::Sat(found.1))
+        found.map(|(_, model)| Solution::Sat(model))
     }
 
     pub fn satisfy(&mut self, solver: &mut Solver, formula: Term) -> Solution {
@@ -188,18 +194,20 @@ impl<'s> Search<'s> {
                 Solution::Sat(model) => model,
             };
             match self.mend(solver, &model) {
-                Some(false) => return Found::Suspect(Witness { model, probes: self.guesses.len() as u64 }),
-                Some(true) if self.guesses.len() <= MAX_GUESSES => {}
-                _ => break,
+                Some(Mending::NoChoicesMatch) => {
+                    return Found::Suspect(Witness { model, probes: self.guesses.len() as u64 });
+                }
+                Some(Mending::Done) if self.guesses.len() <= MAX_GUESSES => {}
+                Some(Mending::Done) | None => break,
             }
         }
         self.quantify(solver)
     }
 
-    /// Whether some choices of the source match the target on these inputs; if so, the guesses now cover them.
-    fn mend(&mut self, solver: &mut Solver, model: &Model) -> Option<bool> {
+    /// Looks for choices of the source that match the target on these inputs. `None` if it gives up.
+    fn mend(&mut self, solver: &mut Solver, model: &Model) -> Option<Mending> {
         if self.guesser.is_empty() {
-            return Some(false);
+            return Some(Mending::NoChoicesMatch);
         }
         // Mending is not the solver's work, but must end with its budget all the same.
         solver.budget = solver.budget.checked_sub(MENDING_COST + 20 * self.g.cone(&[self.goal()]).len() as u64)?;
@@ -217,7 +225,7 @@ impl<'s> Search<'s> {
         let guess = match repaired {
             Some(guess) => guess,
             None => match find_choices(solver, self.runs.world, at_all_probes, model) {
-                Solution::Unsat => return Some(false),
+                Solution::Unsat => return Some(Mending::NoChoicesMatch),
                 Solution::Unknown => return None,
                 Solution::Sat(values) => bench.generalize(&self.guesses[0], &values, point)?,
             },
@@ -227,7 +235,7 @@ impl<'s> Search<'s> {
         let before = self.guesses.len();
         self.guesses.retain(|old| (0..covered.len()).any(|point| !covered[point] && bench.passes(old, point)));
         self.guesses.insert(if self.guesses.len() < before { 0 } else { before }, guess);
-        Some(true)
+        Some(Mending::Done)
     }
 
     /// The last resort, for a patient caller. A probe would be quantified on the wrong side of the choices.

@@ -221,7 +221,8 @@ impl<'a> Pair<'a> {
         let is_reshaped = is_local(global.linkage) && self.differs(ids);
         let is_mergeable = global.unnamed_addr.is_some() && is_taken(0) != is_taken(1);
         let is_alias = |(_, _, global): (_, _, &Global)| matches!(global.kind, GlobalKind::Alias { .. });
-        let is_embedded = self.sides(ids).any(is_alias) && self.sides(ids).any(|it| it.2.variable().is_some());
+        let is_embedded =
+            self.sides(ids).any(is_alias) && self.sides(ids).any(|(_, _, global)| global.variable().is_some());
         let aligns = self.sides(ids).map(|(side, _, global)| alignment(self.modules[side], global));
         SharedGlobal {
             name: global.name.clone(),

@@ -7,7 +7,7 @@ use crate::semantics::attributes::claims::Claims;
 use crate::semantics::attributes::contract::Contract;
 use crate::semantics::attributes::promises::{Ending, Touch};
 use crate::semantics::context::{Context, Exec};
-use crate::semantics::memory::{Content, Request, Storage};
+use crate::semantics::memory::{Content, Name, Request, Storage};
 use crate::term::TRUE;
 use crate::value::{Scalar, Value};
 use gepard_ir::{AttributeKind, GlobalId, ModRef, Param, TypeId};
@@ -53,7 +53,7 @@ impl<'w> Monitor<'w> {
         self.doubt_after_volatile(cx, from.into(), size);
         let touch = Touch { happens: g.not(g.is_zero(size)), pointer: from, size, access: ModRef::READ };
         self.check_aliasing(cx, touch, Tags::default());
-        let name = format!("%{}", param.name.as_deref().unwrap_or(&index.to_string()));
+        let name = Name::Value(param.name.as_deref().map_or_else(|| index.to_string(), Into::into));
         let request = Request { name: &name, storage: Storage::ByValue, size, align, space: cx.space_of(param.ty)? };
         let copy = self.memory.create(cx, request, TRUE);
         self.memory.put(cx, copy.into(), size, Content::Copy(from.into()));

@@ -2,7 +2,7 @@
 
 use super::Monitor;
 use crate::semantics::context::{Context, Exec};
-use crate::semantics::memory::{Content, Location, Request, Storage};
+use crate::semantics::memory::{Content, Location, Name, Request, Storage};
 use crate::semantics::operations::integer::exceeds_unsigned;
 use crate::semantics::plan::Instruction;
 use crate::semantics::settings::Relaxed;
@@ -37,8 +37,8 @@ impl Monitor<'_> {
         cx.ub(g.or(too_large, exceeds_unsigned(g, size, width - 1)), "an alloca is too large");
         let size = g.zext(size, cx.world.pair.pointer_bits);
         let align = align.unwrap_or_else(|| cx.module.layout.preferred_align(&cx.module.types, ty));
-        let name =
-            inst.name.as_ref().map_or_else(|| format!("alloca{}", self.memory.locals.len()), |name| format!("%{name}"));
+        let described = || Name::Described(format!("alloca{}", self.memory.locals.len()));
+        let name = inst.name.as_deref().map_or_else(described, |name| Name::Value(name.into()));
         let request = Request { name: &name, storage: Storage::Stack, size, align, space };
         if !alloca.plan.marked.contains(&alloca.id) {
             return Ok(self.memory.create(cx, request, TRUE));

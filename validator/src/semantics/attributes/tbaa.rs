@@ -40,7 +40,7 @@ impl Tag {
             let field = |field: &[Metadata]| {
                 Some((node(&field[0])?, field.get(1).and_then(|start| number(module, start)?.to_u64()).unwrap_or(0)))
             };
-            let (inner, start) = fields.filter_map(field).take_while(|field| field.1 <= offset).last()?;
+            let (inner, start) = fields.filter_map(field).take_while(|&(_, start)| start <= offset).last()?;
             Some((inner, offset - start))
         };
         std::iter::successors(Some((self.base, self.offset)), step).take(MAX_DEPTH).collect()
@@ -54,7 +54,7 @@ impl Tag {
             if outer.base == outer.access && outer.access == common {
                 return Some(true);
             }
-            let (_, offset) = outer.path(module).into_iter().find(|step| step.0 == inner.base)?;
+            let (_, offset) = outer.path(module).into_iter().find(|&(ty, _)| ty == inner.base)?;
             Some(offset == inner.offset || inner.base == inner.access)
         };
         contains(self, other).or_else(|| contains(other, self)).unwrap_or(false)
@@ -97,6 +97,6 @@ impl TagKeys {
     /// The keys of the accessed type and of those above it. A scalar tag of any of them promises less than this tag.
     pub fn of_ancestors(&mut self, module: &Module, tag: MdId) -> Vec<Key> {
         let path = Tag::new(module, tag).map(|tag| Tag { base: tag.access, offset: 0, ..tag }.path(module));
-        path.into_iter().flatten().map(|step| self.of(module, step.0)).collect()
+        path.into_iter().flatten().map(|(ty, _)| self.of(module, ty)).collect()
     }
 }

@@ -9,7 +9,7 @@ use crate::semantics::attributes::aliasing::{Tags, UnknownAccess};
 use crate::semantics::attributes::contract::{Breach, Contract, Passed};
 use crate::semantics::compare::{Comparison, Leniency};
 use crate::semantics::context::{Context, Exec};
-use crate::semantics::memory::{Content, Exposure, Memory, Reach, Request, Storage};
+use crate::semantics::memory::{Content, Exposure, Memory, Name, Reach, Request, Storage};
 use crate::term::{FALSE, Input, Key, Part, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value, origin};
 use crate::world::block;
@@ -174,7 +174,7 @@ impl UnknownCall {
     fn allocate(&self, cx: &mut Context, memory: &mut Memory, token: Term, result: Scalar) -> Scalar {
         let size = self.result_size.unwrap_or_else(|| any_size(cx, token));
         let succeeds = cx.g.not(memory.is_block(result.block, block::NONE));
-        let name = &format!("result of {}", self.name);
+        let name = &Name::Described(format!("result of {}", self.name));
         let fresh = memory.create(cx, Request { name, storage: Storage::Heap, size, align: 1, space: 0 }, succeeds);
         memory.place_by_callee(fresh.block, token);
         memory.put(cx, fresh.into(), size, Content::Foreign(token));

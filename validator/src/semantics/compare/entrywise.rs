@@ -36,22 +36,26 @@ impl Comparison<'_> {
         let (g, facts) = (self.before.g(), Facts::new(self.before.g(), condition));
         let lists = [0, 1].map(|side| {
             let entries = self.side(side).log[..query.views[side].end].iter();
-            let all: Vec<Guarded> =
-                entries.map(|entry| (facts.reduce(g, entry.guard()), entry)).filter(|it| it.0 != FALSE).collect();
+            let all: Vec<Guarded> = entries
+                .map(|entry| (facts.reduce(g, entry.guard()), entry))
+                .filter(|&(guard, _)| guard != FALSE)
+                .collect();
             (0..all.len())
                 .filter(|&at| !is_overwritten(g, all[at], &all[at + 1..]))
                 .map(|at| all[at])
                 .collect::<Vec<_>>()
         });
-        let is_alike = |&(old, new): &(&Guarded, &Guarded)| match (old.1, new.1) {
-            (Entry::Write(a), Entry::Write(b)) => a.size == b.size && (splits == 0 || (old.0 == new.0 && a.at == b.at)),
+        let is_alike = |&(&(old_guard, old), &(new_guard, new)): &(&Guarded, &Guarded)| match (old, new) {
+            (Entry::Write(a), Entry::Write(b)) => {
+                a.size == b.size && (splits == 0 || (old_guard == new_guard && a.at == b.at))
+            }
             (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
         };
         let paired = lists[0].iter().zip(&lists[1]).take_while(is_alike).count();
         if lists.iter().any(|list| list.len() > paired) {
             // On each side of a branch the writes may pair up although their order or their number differs.
-            let mut open = lists.iter().flat_map(|list| &list[paired..]).filter(|entry| entry.0 != TRUE);
-            match open.next().filter(|_| splits > 0).map(|entry| g.conjuncts(entry.0)[0]) {
+            let mut open = lists.iter().flat_map(|list| &list[paired..]).filter(|&&(guard, _)| guard != TRUE);
+            match open.next().filter(|_| splits > 0).map(|&(guard, _)| g.conjuncts(guard)[0]) {
                 Some(branch) => {
                     let [then, otherwise] = [branch, g.not(branch)]
                         .map(|case| self.entrywise_where(query, g.and(condition, case), splits - 1));

@@ -11,7 +11,7 @@ use crate::semantics::attributes::{Access, Flow};
 use crate::semantics::calls::{Answers, Calls, FIRST_PURE_TOKEN, TOKEN_BITS};
 use crate::semantics::context::{Exec, Stop};
 use crate::semantics::intrinsics::Narrowings;
-use crate::semantics::memory::{Entry, Exposure, Havoc, Local, Memory, Storage, View};
+use crate::semantics::memory::{Entry, Exposure, Havoc, Local, Memory, Name, Storage, View};
 use crate::semantics::operations::integer;
 use crate::semantics::outcome::Outcome;
 use crate::semantics::settings::Settings;
@@ -49,7 +49,7 @@ impl Slot {
         let escaped = world.g.bool(self.escapes);
         Local {
             site: Site(index as u64),
-            name: String::new(),
+            name: Name::Described(String::new()),
             storage: Storage::Stack,
             align: self.align,
             extent: self.extent(world, index),

@@ -163,13 +163,22 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         I::MemCpy | I::MemCpyInline => Transfer::Copy.as_intrinsic(cx, monitor, calls, call).map(nothing)?,
         I::MemMove => Transfer::Move.as_intrinsic(cx, monitor, calls, call).map(nothing)?,
         I::MemSet | I::MemSetInline => Transfer::Set.as_intrinsic(cx, monitor, calls, call).map(nothing)?,
-        I::LifetimeStart => nothing(monitor.start_lifetime(cx, args[args.len() - 1][0])),
-        I::LifetimeEnd => nothing(monitor.end_lifetime(cx, args[args.len() - 1][0])),
+        I::LifetimeStart => {
+            monitor.start_lifetime(cx, args[args.len() - 1][0]);
+            Value::new()
+        }
+        I::LifetimeEnd => {
+            monitor.end_lifetime(cx, args[args.len() - 1][0]);
+            Value::new()
+        }
         I::InvariantStart | I::LaunderInvariantGroup | I::StripInvariantGroup => {
             objects::invariant(cx, intrinsic, args)
         }
         // Without its end the promise would last longer, so it cannot be told from one that never had an end.
-        I::InvariantEnd => nothing(cx.gap(Approximation::InvariantEnd)),
+        I::InvariantEnd => {
+            cx.gap(Approximation::InvariantEnd);
+            Value::new()
+        }
         I::PtrMask => {
             let space = cx.space_of(call.types[0])?;
             cx.lanewise([&args[0], &args[1]], |_, both| pointer::mask(&monitor.memory, space, both))
@@ -182,7 +191,11 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         I::VaCopy if are_pointers(2) => monitor.va_copy(cx, &args[0], &args[1]).map(nothing)?,
         I::StackRestore | I::VaStart | I::VaEnd | I::VaCopy => return Ok(None),
         I::NoAliasScopeDecl => {
-            return Ok(call.metadata(0).and_then(node).map(|list| nothing(monitor.aliasing.declare_scopes(cx, list))));
+            return Ok(call
+                .metadata(0)
+                .and_then(node)
+                .map(|list| monitor.aliasing.declare_scopes(cx, list))
+                .map(nothing));
         }
 
         // Vtables.
@@ -195,7 +208,8 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         // Facts, hints and control.
         I::Assume => {
             let condition = assume::assume(cx, &monitor.memory, call)?;
-            nothing(narrowings.note_assumption(cx, condition))
+            narrowings.note_assumption(cx, condition);
+            Value::new()
         }
         I::Expect
         | I::ExpectWithProbability
@@ -211,7 +225,8 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         I::SideEffect | I::DebugTrap => event(cx, monitor, calls, intrinsic, call)?,
         I::Trap | I::UbsanTrap => {
             event(cx, monitor, calls, intrinsic, call)?;
-            nothing(monitor.promises.never_end(cx, TRUE))
+            monitor.promises.never_end(cx, TRUE);
+            Value::new()
         }
         I::DoNothing | I::Prefetch | I::PseudoProbe | I::VarAnnotation => Value::new(),
         I::DbgValue | I::DbgDeclare | I::DbgLabel | I::DbgAssign | I::DbgAddr => Value::new(),

@@ -7,7 +7,7 @@ use super::Prototype;
 use crate::semantics::access::Monitor;
 use crate::semantics::calls::{Invocation, Requested, SizeArguments, TOKEN_BITS, any_size};
 use crate::semantics::context::{Context, Exec};
-use crate::semantics::memory::{Content, Request, Storage};
+use crate::semantics::memory::{Content, Name, Request, Storage};
 use crate::term::{Choice, FALSE, Input, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::block;
@@ -95,12 +95,8 @@ impl Allocator {
             g.or(is_too_large, g.and(cx.world.input(Input::HeapIsShort, 1, &[]), cx.choose(Choice::Other, 0, FALSE)))
         };
         let memory = &mut monitor.memory;
-        let name = &call
-            .at
-            .inst
-            .name
-            .as_ref()
-            .map_or_else(|| format!("@{name}{}", memory.locals.len()), |name| format!("%{name}"));
+        let described = || Name::Described(format!("@{name}{}", memory.locals.len()));
+        let name = &call.at.inst.name.as_deref().map_or_else(described, |name| Name::Value(name.into()));
         let fresh = memory.create(cx, Request { name, storage: Storage::Heap, size, align, space: 0 }, g.not(fails));
         if self.zeroed {
             memory.put(cx, fresh.into(), size, Content::Fill(memory.number_byte(g.zero(8), FALSE)));

@@ -16,7 +16,7 @@ mod write;
 
 pub use apart::{Apart, Other};
 pub use escape::{Reach, View};
-pub use objects::{Local, Request, Storage};
+pub use objects::{Local, Name, Request, Storage};
 pub use read::Reader;
 pub use write::{Content, Entry, Havoc, Write};
 

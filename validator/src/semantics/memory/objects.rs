@@ -14,10 +14,28 @@ pub enum Storage {
     Heap,
 }
 
+/// What an allocation is called.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Name {
+    /// After the value of the IR that points to it. Without the `%`.
+    Value(String),
+    /// For want of one. It may hold the allocation's number, which is not the same on both sides.
+    Described(String),
+}
+
+impl std::fmt::Display for Name {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Value(name) => write!(f, "%{name}"),
+            Self::Described(text) => f.write_str(text),
+        }
+    }
+}
+
 /// What is to be allocated.
 #[derive(Clone, Copy)]
 pub struct Request<'r> {
-    pub name: &'r str,
+    pub name: &'r Name,
     pub storage: Storage,
     pub size: Term,
     pub align: u64,
@@ -28,7 +46,7 @@ pub struct Request<'r> {
 #[derive(Clone, Debug)]
 pub struct Local {
     pub site: Site,
-    pub name: String,
+    pub name: Name,
     pub storage: Storage,
     pub align: u64,
     pub extent: Extent,
@@ -46,13 +64,6 @@ pub struct Local {
     pub exposed: Term,
     /// Whether that number may have reached other code.
     pub leaked: Term,
-}
-
-impl Local {
-    /// Whether its name is the IR's own, and not made from its number.
-    pub fn is_named(&self) -> bool {
-        self.name.starts_with('%')
-    }
 }
 
 #[derive(Clone)]
@@ -83,7 +94,7 @@ impl Memory<'_> {
         };
         self.locals.push(Local {
             site,
-            name: name.to_owned(),
+            name: name.clone(),
             storage,
             align,
             extent,

@@ -27,7 +27,7 @@ pub struct Reader<'r> {
 /// Whether one of the layers is sure to apply. If so, the last one becomes unconditional.
 fn covers(g: &Graph, layers: &mut [(Term, Scalar)]) -> bool {
     let last = layers.len() - 1;
-    if (1..4).contains(&last) && g.any(layers.iter().map(|layer| layer.0)) == TRUE {
+    if (1..4).contains(&last) && g.any(layers.iter().map(|&(guard, _)| guard)) == TRUE {
         layers[last].0 = TRUE;
     }
     layers[last].0 == TRUE
@@ -113,7 +113,7 @@ impl Reader<'_> {
             return (Scalar::select(g, tables[0], then, otherwise), Vec::new());
         }
         let (layers, end) = self.whole_stores(at, leaf, align);
-        let punned = layers.iter().filter(|layer| layer.1.is_pointer() && !leaf.is_pointer());
+        let punned = layers.iter().filter(|(_, scalar)| scalar.is_pointer() && !leaf.is_pointer());
         let mut tags: Vec<Term> =
             punned.map(|&(hit, value)| g.ite(hit, value.block, memory.world.block(block::NUMBER))).collect();
         let layers = layers.into_iter().map(|(hit, value)| (hit, self.reinterpret(value, leaf))).collect();
@@ -129,7 +129,7 @@ impl Reader<'_> {
     pub fn stored(&self, at: Location, leaf: Leaf, align: u64) -> Option<Scalar> {
         let (layers, _) = self.whole_stores(at, leaf, align);
         let &(last, oldest) = layers.last()?;
-        let alike = layers.iter().all(|layer| layer.1.is_pointer() == leaf.is_pointer());
+        let alike = layers.iter().all(|(_, scalar)| scalar.is_pointer() == leaf.is_pointer());
         (last == TRUE && alike).then(|| self.layered(layers, || oldest))
     }
 
