@@ -12,7 +12,11 @@ pub trait Logic {
     fn all(&mut self, members: impl IntoIterator<Item = Self::Bit>) -> Self::Bit;
     fn xor(&mut self, a: Self::Bit, b: Self::Bit) -> Self::Bit;
     fn select(&mut self, condition: Self::Bit, then: Self::Bit, otherwise: Self::Bit) -> Self::Bit;
-    fn majority(&mut self, inputs: [Self::Bit; 3]) -> Self::Bit;
+
+    fn majority(&mut self, [a, b, c]: [Self::Bit; 3]) -> Self::Bit {
+        let differ = self.xor(a, b);
+        self.select(differ, c, b)
+    }
 }
 
 /// The least significant bit first.

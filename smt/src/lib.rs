@@ -19,6 +19,7 @@ mod clauses;
 mod cost;
 mod diagram;
 mod goal;
+mod integers;
 mod lemmas;
 mod method;
 mod quantify;

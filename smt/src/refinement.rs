@@ -10,9 +10,9 @@ use crate::clauses::{Integers, MAX_GATES, Session};
 use crate::cost::{is_costly, weight};
 use crate::lemmas::{Function, broken, commutes, congruence, lemmas};
 use crate::query::{Model, Query, Solution};
-use crate::ranges::MAX_BITS;
+
 use crate::term::{FloatOp, Graph, Kind, Role, TRUE, Tape, Term, fold};
-use crate::z3::{Problem, Strategy};
+use crate::z3::{Problem, Strategy, refutes_linearly};
 use gepard_apint::ApInt;
 use rustc_hash::FxHashMap;
 
@@ -182,20 +182,18 @@ impl<'r> Refinement<'r> {
 
     pub fn by_z3(&mut self, strategy: Strategy, budget: &mut Budget) -> Solution {
         let Query { g, formula, .. } = self.query;
-        if strategy == Strategy::Integers && !self.suits_integers() {
+        if strategy == Strategy::Linear {
+            let formulas = [&self.abstraction.asserted[..], &layout_axioms(self.query, &self.abstraction)].concat();
+            return if refutes_linearly(g, &formulas, budget) { Solution::Unsat } else { Solution::Unknown };
+        }
+        if strategy == Strategy::Integers && (self.abstraction.defined.is_empty() || self.abstraction.defines_floats(g))
+        {
             return Solution::Unknown;
         }
         self.in_rounds(budget, |this, budget| {
             let answer = Problem::abstracted(g, &this.abstraction).solve(strategy, budget);
             answer.map(|values| Claims::new(g, &this.abstraction, formula, |term| values.get(&term).cloned()))
         })
-    }
-
-    /// Whether Z3's integers have something that the simplex lacks: products, quotients or numbers of any size.
-    fn suits_integers(&self) -> bool {
-        let Query { g, formula, .. } = self.query;
-        let is_wide = || g.cone(&[formula]).into_iter().any(|term| g.width(term) > MAX_BITS);
-        !self.abstraction.defines_floats(g) && (!self.abstraction.defined.is_empty() || is_wide())
     }
 
     /// `check` solves the abstraction.

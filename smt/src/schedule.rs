@@ -36,6 +36,7 @@ const SCHEDULE: &[(&dyn Method, Share)] = &[
     (&OperandCases::ByClauses, Each(|left| left / 4)),
     (&Diagram, Each(|left| (left / 16).min(MAX_DIAGRAM))),
     (&Circuits(Integers::Ignored), Each(|left| (left / 16).max(2 * GLANCE))),
+    (&Z3(Strategy::Linear), Each(|left| (left / 16).max(GLANCE))),
     (&Z3(Strategy::BitBlast), Each(if_patient)),
     (&Z3(Strategy::Integers), Each(if_patient)),
     (&Z3(Strategy::BitBlast), Each(|left| left)),

@@ -4,10 +4,8 @@
 //! Each application of a function and each costly operation is a mere variable until it is defined.
 
 mod gates;
-mod integers;
 mod session;
 mod simplex;
-mod sums;
 mod theory;
 
 pub use session::Session;
@@ -15,19 +13,17 @@ pub use theory::Integers;
 
 use crate::abstraction::{is_hidden, sharing_work};
 use crate::budget::Budget;
-use crate::circuit::{Logic, Word, circuit};
+use crate::circuit::{Word, circuit};
 use crate::cost;
 use crate::goal::assertions;
+use crate::integers::{Encoder, is_connective};
 use crate::query::Solution;
-use crate::ranges::Knowledge;
-use crate::term::{Graph, Kind, Node, Term};
+use crate::term::{Graph, Node, Term};
 use batsat::{Lit, SolverInterface, lbool};
 use gates::Gates;
 use gepard_apint::ApInt;
-use integers::{Divided, Number, Reading};
 use rustc_hash::FxHashMap;
-use sums::Sums;
-use theory::Constraints;
+use theory::{Constraints, Search};
 
 /// How many steps of the search take as long as a unit of a budget.
 const STEPS_PER_UNIT: u64 = 8;
@@ -41,14 +37,7 @@ const BITS_PER_GATE: u64 = 64;
 
 pub struct Clauses<'c> {
     g: &'c Graph,
-    gates: Gates,
-    constraints: Constraints,
-    /// What the first assertions say of ranges.
-    knowledge: Knowledge<'c>,
-    sums: Sums,
-    truths: FxHashMap<Term, Lit>,
-    numbers: FxHashMap<(Term, Reading), Number>,
-    divisions: FxHashMap<(Term, i128), Divided>,
+    encoder: Encoder<'c, i128, Search>,
     words: FxHashMap<Term, Word<Gates>>,
     /// The length of all the words.
     bits: u64,
@@ -56,75 +45,44 @@ pub struct Clauses<'c> {
     debt: u64,
 }
 
-fn is_connective(node: &Node) -> bool {
-    node.width == 1 && matches!(node.kind, Kind::Const(_) | Kind::Not | Kind::And | Kind::Xor | Kind::Ite)
-}
-
 impl<'c> Clauses<'c> {
     pub fn new(g: &'c Graph, formulas: &[Term]) -> Self {
         let (gates, cone) = (Gates::new(), g.cone(formulas));
-        let members: Vec<Term> = formulas.iter().flat_map(|&formula| assertions(g, formula)).collect();
-        let knowledge = Knowledge::from_assertions(g, &cone, &members);
-        let constraints = Constraints::new(&gates);
-        let sums = Sums::new(g, &cone);
-
-        let debt = (TERM_STEPS * cone.len()) as u64;
-        let mut clauses = Self {
-            g,
-            gates,
-            constraints,
-            knowledge,
-            sums,
-            truths: FxHashMap::default(),
-            numbers: FxHashMap::default(),
-            divisions: FxHashMap::default(),
-            words: FxHashMap::default(),
-            bits: 0,
-            debt,
-        };
-        clauses.gates.fuel.fill(u64::MAX);
-        if clauses.knowledge.is_contradictory {
-            clauses.gates.clause(&[]);
+        gates.fuel.fill(u64::MAX);
+        let encoder = Encoder::new(g, formulas, &cone, Search { constraints: Constraints::new(&gates), gates });
+        let mut clauses =
+            Self { g, encoder, words: FxHashMap::default(), bits: 0, debt: (TERM_STEPS * cone.len()) as u64 };
+        if clauses.encoder.knowledge.is_contradictory {
+            clauses.gates_mut().clause(&[]);
         }
         formulas.iter().for_each(|&formula| clauses.assert(formula));
         clauses
     }
 
-    pub fn assert(&mut self, formula: Term) {
-        for member in assertions(self.g, formula) {
-            if self.gates.sat.is_ok() {
-                let literal = self.truth(member);
-                self.gates.clause(&[literal]);
-            }
-        }
+    fn gates(&self) -> &Gates {
+        &self.encoder.target.gates
     }
 
-    fn truth(&mut self, term: Term) -> Lit {
-        if let Some(&literal) = self.truths.get(&term) {
-            return literal;
-        }
-        let node = self.g.node(term);
-        let literal = if is_connective(&node) {
-            let args: Vec<Lit> = node.args.iter().map(|&arg| self.truth(arg)).collect();
-            let args: Vec<&[Lit]> = args.chunks(1).collect();
-            match node.kind {
-                Kind::And => self.gates.all(args.concat()),
-                _ => circuit(&mut self.gates, self.g, &node, &args).expect("connectives have circuits")[0],
+    fn gates_mut(&mut self) -> &mut Gates {
+        &mut self.encoder.target.gates
+    }
+
+    pub fn assert(&mut self, formula: Term) {
+        for member in assertions(self.g, formula) {
+            if self.gates().sat.is_ok() {
+                let literal = self.encoder.truth(member);
+                self.gates_mut().clause(&[literal]);
             }
-        } else {
-            self.compared(&node).unwrap_or_else(|| self.gates.fresh())
-        };
-        self.truths.insert(term, literal);
-        literal
+        }
     }
 
     /// The memory that is held, in gates.
     pub fn size(&self) -> u64 {
-        u64::from(self.gates.sat.num_vars()) + self.bits / BITS_PER_GATE
+        u64::from(self.gates().sat.num_vars()) + self.bits / BITS_PER_GATE
     }
 
     fn unpaid_steps(&self) -> u64 {
-        self.debt + (u64::MAX - self.gates.fuel.left())
+        self.debt + (u64::MAX - self.gates().fuel.left())
     }
 
     /// `None` if there is no room for so many more gates. What was built until then is paid for, and stays.
@@ -140,13 +98,13 @@ impl<'c> Clauses<'c> {
     fn pay(&mut self, budget: &mut Budget) {
         budget.spend(self.unpaid_steps() / STEPS_PER_UNIT);
         self.debt = 0;
-        self.gates.fuel.fill(u64::MAX);
+        self.gates().fuel.fill(u64::MAX);
     }
 
     /// Makes the circuits of a term and of all below it, as far as the budget goes.
     pub fn build(&mut self, root: Term, budget: &mut Budget) -> Option<()> {
         let (g, mut pending) = (self.g, vec![root]);
-        while let Some(&term) = pending.last().filter(|_| self.gates.sat.is_ok()) {
+        while let Some(&term) = pending.last().filter(|_| self.gates().sat.is_ok()) {
             if self.words.contains_key(&term) {
                 pending.pop();
                 continue;
@@ -162,16 +120,16 @@ impl<'c> Clauses<'c> {
             }
             self.afford(if is_hidden { node.width.into() } else { cost::gates(g, &node) }, budget)?;
             self.bits += u64::from(node.width);
-            let known = self.truths.get(&term).copied();
+            let known = self.encoder.truths.get(&term).copied();
             let word = match (cheaper, known) {
                 (Some(cheaper), _) => self.words[&cheaper].clone(),
                 (None, Some(literal)) if is_hidden || is_connective(&node) => vec![literal],
-                _ if is_hidden => (0..node.width).map(|_| self.gates.fresh()).collect(),
+                _ if is_hidden => (0..node.width).map(|_| self.gates_mut().fresh()).collect(),
                 _ => self.circuit(&node).expect("only hidden terms lack a circuit"),
             };
             if node.width == 1 {
-                let literal = *self.truths.entry(term).or_insert(word[0]);
-                self.gates.equate(literal, word[0]);
+                let literal = *self.encoder.truths.entry(term).or_insert(word[0]);
+                self.gates_mut().equate(literal, word[0]);
             }
             self.words.insert(term, word);
         }
@@ -180,32 +138,36 @@ impl<'c> Clauses<'c> {
 
     fn circuit(&mut self, node: &Node) -> Option<Word<Gates>> {
         let args: Vec<&[Lit]> = node.args.iter().map(|arg| &self.words[arg][..]).collect();
-        circuit(&mut self.gates, self.g, node, &args)
+        circuit(&mut self.encoder.target.gates, self.g, node, &args)
     }
 
     /// Gives a hidden operation its meaning, unless it is on floating-point numbers.
     pub fn define(&mut self, term: Term, budget: &mut Budget) -> Option<()> {
         let node = self.g.node(term);
         node.args.iter().chain([&term]).try_for_each(|&part| self.build(part, budget))?;
-        if self.gates.sat.is_ok() {
+        if self.gates().sat.is_ok() {
             self.afford(cost::gates(self.g, &node), budget)?;
             let exact = self.circuit(&node).unwrap_or_default();
-            exact.into_iter().zip(&self.words[&term]).for_each(|(exact, &bit)| self.gates.equate(exact, bit));
+            exact
+                .into_iter()
+                .zip(&self.words[&term])
+                .for_each(|(exact, &bit)| self.encoder.target.gates.equate(exact, bit));
         }
         Some(())
     }
 
     pub fn check(&mut self, integers: Integers, budget: &mut Budget) -> Solution<()> {
         self.pay(budget);
-        let fuel = self.gates.fuel.clone();
+        let fuel = self.gates().fuel.clone();
         let steps = budget.left().saturating_mul(STEPS_PER_UNIT);
         fuel.fill(steps);
-        self.constraints.activate(integers);
-        let answer = self.gates.sat.solve_limited_th(&mut self.constraints, &[]);
+        let Search { gates, constraints } = &mut self.encoder.target;
+        constraints.activate(integers);
+        let answer = gates.sat.solve_limited_th(constraints, &[]);
         budget.spend((steps - fuel.left()).div_ceil(STEPS_PER_UNIT));
         fuel.fill(u64::MAX);
         match answer {
-            _ if self.constraints.is_refuted || answer == lbool::FALSE => Solution::Unsat,
+            _ if constraints.is_refuted || answer == lbool::FALSE => Solution::Unsat,
             _ if answer == lbool::TRUE => Solution::Sat(()),
             _ => Solution::Unknown,
         }
@@ -215,7 +177,7 @@ impl<'c> Clauses<'c> {
     pub fn value(&self, term: Term) -> Option<ApInt> {
         let word = self.words.get(&term)?;
         let width = self.g.width(term);
-        let set = (0..).zip(word).filter(|(_, bit)| self.gates.sat.value_lit(**bit) == lbool::TRUE);
+        let set = (0..).zip(word).filter(|(_, bit)| self.gates().sat.value_lit(**bit) == lbool::TRUE);
         Some(set.fold(ApInt::zero(width), |value, (at, _)| value.or(&ApInt::one_bit(width, at))))
     }
 }

@@ -3,9 +3,8 @@
 //!
 //! All arithmetic is exact. Once a number outgrows its type, nothing more is claimed.
 
+use crate::integers::Variable;
 use batsat::Lit;
-
-pub type Variable = usize;
 
 /// The table is dense. Once it outgrows this, nothing more is claimed either.
 const MAX_CELLS: usize = 1 << 20;

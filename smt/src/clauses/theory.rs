@@ -1,8 +1,8 @@
 //! Linear constraints on whole numbers, each in force while a literal of the SAT solver is true.
 
 use super::gates::{Fuel, Gates};
-use super::simplex::{Bound, Limit, Simplex, Variable, gcd};
-use crate::ranges::Span;
+use super::simplex::{Bound, Limit, Simplex, gcd};
+use crate::integers::{Arithmetic, Form, Variable};
 use batsat::{Lit, Theory, TheoryArg};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -15,34 +15,6 @@ const MAX_SPLITS: u32 = 6;
 pub enum Integers {
     Heeded,
     Ignored,
-}
-
-/// A constant plus multiples of variables, which are in order.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Form {
-    pub constant: i128,
-    parts: SmallVec<[(Variable, i128); 4]>,
-}
-
-impl Form {
-    pub fn number(constant: i128) -> Self {
-        Self { constant, parts: SmallVec::new() }
-    }
-
-    /// `self + factor * other`, unless a number grows too large.
-    pub fn plus(mut self, factor: i128, other: &Self) -> Option<Self> {
-        let added =
-            |own: i128, other: i128| own.checked_add(other.checked_mul(factor)?).filter(|it| it.abs() < 1 << 110);
-        self.constant = added(self.constant, other.constant)?;
-        for &(variable, by) in &other.parts {
-            match self.parts.binary_search_by_key(&variable, |&(variable, _)| variable) {
-                Ok(at) => self.parts[at].1 = added(self.parts[at].1, by)?,
-                Err(at) => self.parts.insert(at, (variable, added(0, by)?)),
-            }
-        }
-        self.parts.retain(|&mut (_, by)| by != 0);
-        Some(self)
-    }
 }
 
 /// The simplex holds a whole number times `2^shift`. That keeps the coefficients small where it counts wraps.
@@ -101,20 +73,8 @@ impl Constraints {
         self.seen = 0;
     }
 
-    /// A whole number within a span, whose multiples by `2^shift` are what mostly occurs.
-    pub fn whole(&mut self, gates: &mut Gates, span: Span, shift: u32) -> Form {
-        if span.length() == 0 {
-            return Form::number(span.low);
-        }
-        let variable = self.simplex.variable();
-        self.wholes.insert(variable, Whole { variable, shift, length: span.length(), splits: 0 });
-        let form = Form { constant: 0, parts: [(variable, 1)][..].into() };
-        self.confine(gates, gates.one, &form, span);
-        form
-    }
-
     /// `form <= limit`, unless that takes too large a number.
-    fn constraint(&mut self, form: &Form, limit: i128) -> Option<Constraint> {
+    fn constraint(&mut self, form: &Form<i128>, limit: i128) -> Option<Constraint> {
         let limit = limit.checked_sub(form.constant)?;
         let Some(&(_, first)) = form.parts.first() else { return Some(Constraint::Settled(limit >= 0)) };
         let common = form.parts.iter().fold(0, |common, (_, by)| gcd(common, by.unsigned_abs())) as i128;
@@ -145,7 +105,7 @@ impl Constraints {
     }
 
     /// Where the literal holds, `form <= limit`. A constraint with too large a number is left out.
-    pub fn require(&mut self, gates: &mut Gates, literal: Lit, form: &Form, limit: i128) {
+    fn require(&mut self, gates: &mut Gates, literal: Lit, form: &Form<i128>, limit: i128) {
         match self.constraint(form, limit) {
             Some(Constraint::Settled(false)) => gates.clause(&[!literal]),
             Some(Constraint::Bounds([bound, _])) => self.guard(literal, bound),
@@ -153,16 +113,8 @@ impl Constraints {
         }
     }
 
-    /// Where the literal holds, the form lies in the span.
-    pub fn confine(&mut self, gates: &mut Gates, literal: Lit, form: &Form, Span { low, high }: Span) {
-        self.require(gates, literal, form, high);
-        if let Some(negated) = Form::default().plus(-1, form) {
-            self.require(gates, literal, &negated, -low);
-        }
-    }
-
     /// A literal for `form <= limit`.
-    pub fn at_most(&mut self, gates: &mut Gates, form: &Form, limit: i128) -> Option<Lit> {
+    fn at_most(&mut self, gates: &mut Gates, form: &Form<i128>, limit: i128) -> Option<Lit> {
         let [holds, fails] = match self.constraint(form, limit)? {
             Constraint::Settled(truth) => return Some(gates.constant(truth)),
             Constraint::Bounds(bounds) => bounds,
@@ -229,6 +181,38 @@ impl Constraints {
         self.guard(!literal, Bound { variable, is_upper: false, value: (below + 1) << shift });
         // Any lemma makes the solver go on.
         solver.add_theory_lemma(&[literal, !literal]);
+    }
+}
+
+/// The SAT solver, and the constraints under it.
+pub struct Search {
+    pub gates: Gates,
+    pub constraints: Constraints,
+}
+
+impl Arithmetic<i128> for Search {
+    type Logic = Gates;
+
+    fn logic(&mut self) -> &mut Gates {
+        &mut self.gates
+    }
+
+    fn proposition(&mut self) -> Lit {
+        self.gates.fresh()
+    }
+
+    fn variable(&mut self, length: i128, shift: u32) -> Variable {
+        let variable = self.constraints.simplex.variable();
+        self.constraints.wholes.insert(variable, Whole { variable, shift, length, splits: 0 });
+        variable
+    }
+
+    fn require(&mut self, condition: Lit, form: &Form<i128>, limit: i128) {
+        self.constraints.require(&mut self.gates, condition, form, limit);
+    }
+
+    fn at_most(&mut self, form: &Form<i128>, limit: i128) -> Option<Lit> {
+        self.constraints.at_most(&mut self.gates, form, limit)
     }
 }
 

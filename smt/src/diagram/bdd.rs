@@ -155,9 +155,4 @@ impl Logic for Diagrams {
     fn select(&mut self, condition: Bit, then: Bit, otherwise: Bit) -> Bit {
         self.ite(condition, then, otherwise)
     }
-
-    fn majority(&mut self, [a, b, c]: [Bit; 3]) -> Bit {
-        let differ = self.xor(a, b);
-        self.ite(differ, c, b)
-    }
 }

@@ -1,37 +1,39 @@
 //! Intervals of whole numbers.
 
-use std::ops::Add;
+use std::ops::{Add, Sub};
 
 /// The numbers from `low` to `high`, both included. They stand for their remainders at some width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Span {
-    pub low: i128,
-    pub high: i128,
+pub struct Span<W = i128> {
+    pub low: W,
+    pub high: W,
 }
 
-impl Span {
-    pub fn new(low: i128, high: i128) -> Self {
+impl<W: Clone + Ord + Sub<Output = W>> Span<W> {
+    pub fn new(low: W, high: W) -> Self {
         Self { low, high }
     }
 
-    pub fn point(value: i128) -> Self {
-        Self::new(value, value)
+    pub fn point(value: W) -> Self {
+        Self::new(value.clone(), value)
     }
 
     /// The distance between the ends.
-    pub fn length(self) -> i128 {
-        self.high - self.low
+    pub fn length(&self) -> W {
+        self.high.clone() - self.low.clone()
     }
 
     /// `change` must keep the order.
-    pub fn map(self, change: impl Fn(i128) -> i128) -> Self {
-        Self::new(change(self.low), change(self.high))
+    pub fn map<V>(self, change: impl Fn(W) -> V) -> Span<V> {
+        Span { low: change(self.low), high: change(self.high) }
     }
 
     pub fn meet(self, other: Self) -> Self {
         Self::new(self.low.max(other.low), self.high.min(other.high))
     }
+}
 
+impl Span {
     /// From the start of the first of some spans in order to the end of the last.
     pub fn around(spans: &[Self]) -> Option<Self> {
         Some(Self::new(spans.first()?.low, spans.last()?.high))

@@ -5,7 +5,8 @@ use crate::branch::Brancher;
 use crate::clauses::{Clauses, Integers};
 use crate::cost::is_costly;
 use crate::simplify::{Using, conditioned};
-use crate::term::{Enumeration, Graph, Role, Signedness, Symbol, Tape, Term};
+use crate::term::{Enumeration, Graph, Kind, Role, Signedness, Symbol, Tape, Term};
+use crate::z3::refutes_linearly;
 use crate::{Budget, Solution};
 use gepard_apint::ApInt;
 use proptest::prelude::*;
@@ -32,7 +33,7 @@ fn conditions_at(g: &Graph, dice: &mut Dice, point: &[ApInt]) -> Vec<Term> {
             7 => g.xor(a, b),
             8 => g.extract(a, 0, narrow),
             9 => g.extract(a, low, narrow.min(g.width(a) - low)),
-            10 | 11 => g.extend(signedness, a, (g.width(a) + narrow).min(70)),
+            10 | 11 => g.extend(signedness, a, (g.width(a) + narrow).min(width.max(64) + 6)),
             12 => g.ite(conditions.last().copied().unwrap_or(g.sign(a)), a, b),
             13 => {
                 // Twice the first selection folds into the second, which the sum then holds twice.
@@ -134,6 +135,20 @@ proptest! {
     }
 
     #[test]
+    fn z3s_integers_lose_no_solution(seed: u64, width in prop_oneof![any_width(), 65..=140_u32]) {
+        let (g, mut dice) = (Graph::new(), Dice::new(seed));
+        let point = [(); 2].map(|()| dice.number(width));
+        let mut formulas = conditions_at(&g, &mut dice, &point);
+        // Without the ranges that pinning the point would give, the wraps are Z3's to find.
+        let unknown = variable(&g, 2, 1);
+        for (index, role) in (0..2).flat_map(|index| [(index, Role::Plain), (index, Role::Offset)]) {
+            let here = g.eq(g.apply(Symbol { role, ..Symbol::plain(index) }, width, &[]), g.constant(point[index as usize].clone()));
+            formulas.extend([unknown, g.not(unknown)].map(|case| g.implies(case, here)));
+        }
+        prop_assert!(!refutes_linearly(&g, &formulas, &mut Budget::new(100_000)));
+    }
+
+    #[test]
     fn circuits_compute_what_their_terms_do(seed: u64, width in prop_oneof![20 => 1..=9_u32, 1 => 10..=20_u32]) {
         let (g, mut dice) = (Graph::new(), Dice::new(seed));
         let (term, point) = (*dice.terms(&g, width, 4).last().unwrap(), [(); 2].map(|()| dice.number(width)));
@@ -176,4 +191,15 @@ fn integers_follow_a_chain_of_offsets_that_circuits_cannot() {
     };
     assert!(check(g.ule(start, offset)).is_unsat());
     assert!(matches!(check(g.ult(start, offset)), Solution::Sat(())));
+}
+
+#[test]
+fn z3s_integers_divide_wide_words() {
+    let g = Graph::new();
+    let x = variable(&g, 0, 128);
+    let divided = |term: Term, divisor: u64| g.divide(Kind::UDiv, term, g.int(128, divisor));
+    let equals = |divisor: u64| {
+        refutes_linearly(&g, &[g.ne(divided(divided(x, 7), 9), divided(x, divisor))], &mut Budget::new(60_000))
+    };
+    assert!(equals(63) && !equals(62));
 }
