@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use clap::Args;
 use gepard_harness::Error;
 use gepard_harness::check::{self, Depth, Event, Form, Row, Run, Selection};
 use gepard_harness::files::STANDARD_STREAM;
-use gepard_harness::judge::{Input, Kind, Oracle, Stats};
+use gepard_harness::judge::{Input, Judged, Kind, Oracle, Ruling, Stats};
 use gepard_ir::Version;
 use gepard_process::Halted;
-use gepard_referee::Referee;
+use gepard_referee::{Referee, reason_for};
 use gepard_validator::Options;
 use serde::Serialize;
 
@@ -131,9 +132,21 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<u8, Error> {
     let mut totals = Totals::default();
     let mut halt = None;
     for &choice in &choices {
-        let mut printer = Printer { args, output, llvm: String::new(), counts: BTreeMap::new(), expected: 0 };
+        let mut printer = Printer {
+            args,
+            output,
+            has_finding: &context.has_finding,
+            llvm: String::new(),
+            counts: BTreeMap::new(),
+            expected: 0,
+        };
         match judge(context, form, &source, target.as_ref(), choice, &mut printer) {
-            Err(Error::Halted(halted)) => halt = Some(halted),
+            Err(Error::Halted(halted)) => {
+                if printer.counts.is_empty() {
+                    printer.print(&Judged::whole(Ruling::unknown(reason_for(halted))).into());
+                }
+                halt = Some(halted);
+            }
             judged => judged?,
         }
         let worst = printer.counts.keys().max().copied().unwrap_or(Kind::Unknown);
@@ -221,6 +234,7 @@ fn judge(
 struct Printer<'a> {
     args: &'a CheckArgs,
     output: &'a Output,
+    has_finding: &'a AtomicBool,
     llvm: String,
     counts: BTreeMap<Kind, u64>,
     expected: u64,
@@ -234,6 +248,7 @@ impl Printer<'_> {
             Event::Heading(_) => {}
             Event::Expect(count) => self.expected = self.counts.values().sum::<u64>() + count as u64,
             Event::Doing(what) => doing = format!("; {what}"),
+            Event::Warning(message) => self.output.warn(message),
             Event::Row(row) => self.print(row),
             Event::Ran(run) => self.print_notes(run),
         }
@@ -243,6 +258,7 @@ impl Printer<'_> {
 
     fn print(&mut self, row: &Row) {
         *self.counts.entry(row.judged.ruling.kind()).or_default() += 1;
+        self.has_finding.fetch_or(row.judged.ruling.kind().is_finding(), Ordering::Relaxed);
         self.output.json(row.json(&self.llvm));
         self.output.text(if self.args.quiet { row.judged.headline() + "\n" } else { row.to_string() });
     }

@@ -16,6 +16,8 @@ mod settings;
 mod signals;
 
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use args::{Cli, Command};
 use gepard_harness::Error;
@@ -29,6 +31,7 @@ static ALLOCATOR: Allocator = Allocator;
 pub struct Context {
     pub output: Output,
     pub resources: Resources,
+    pub has_finding: Arc<AtomicBool>,
 }
 
 fn main() -> ExitCode {
@@ -36,8 +39,12 @@ fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return exit::after(&error, &Output::new(output::Format::Text)).into(),
     };
-    let context = Context { output: Output::new(cli.format()), resources: Resources::new(cli.allowance()) };
-    let ran = signals::obey(&context.resources)
+    let context = Context {
+        output: Output::new(cli.format()),
+        resources: Resources::new(cli.allowance()),
+        has_finding: Arc::default(),
+    };
+    let ran = signals::obey(&context.resources, context.has_finding.clone())
         .and_then(|()| context.resources.confine_this_process())
         .map_err(Error::Process)
         .and_then(|()| run(&cli.command, &context));

@@ -11,7 +11,6 @@ use gepard_harness::judge::{Input, JudgedJson, Kind, Oracle};
 use gepard_harness::reduce::{self, Destination, Goal, Improved, Outcome, Script, Size, Step};
 use gepard_harness::replay::setup_of;
 use gepard_harness::store::{Expectation, Finding};
-use gepard_harness::text::header;
 use gepard_ir::Version;
 use gepard_llvm::Llvm;
 use gepard_validator::Options;
@@ -27,7 +26,7 @@ pub struct ReduceArgs {
     /// The reduced module; a lit test, the src/tgt pair and a report go beside it
     #[arg(short, long, value_name = "OUT.ll")]
     pub output: PathBuf,
-    /// The pipeline that fails [default: the file's `; passes:` header]
+    /// The pipeline that fails [default: the file's `; passes:` header, or its RUN lines]
     #[arg(long, value_name = "PIPELINE", allow_hyphen_values = true)]
     pub passes: Option<String>,
     /// A major version, a libLLVM, an opt, or a build or install folder; if repeated, each goes on failing or stays
@@ -177,9 +176,6 @@ fn with_llvm(
     destination: &Destination,
     improved: Improved,
 ) -> Result<Result<Done, u8>, Error> {
-    let passes = args.passes.as_deref().or(header(&input.text, "passes"));
-    let passes =
-        passes.ok_or_else(|| Error::Usage("give --passes, --test, or a file with a `; passes:` header".into()))?;
     let settings = args.running.settings(&context.resources);
     let options = args.solver.apply(Options::new(Version::DEFAULT));
     let oracle = |llvm: Llvm| Oracle::new(&llvm, &options);
@@ -189,7 +185,8 @@ fn with_llvm(
     let open_plain = |choice| context.open_llvm(Some(choice), &settings.plain()).map(oracle);
     let mut baseline = args.baseline.as_deref().map(open_plain).transpose()?;
 
-    let goal = Goal { input, passes, setup: &setup_of(path, &input.text)?, expectation: args.expect };
+    let goal =
+        Goal { input, passes: args.passes.as_deref(), setup: &setup_of(path, &input.text)?, expectation: args.expect };
     let (reduction, kinds) = match reduce::reduce(&mut oracles, baseline.as_mut(), goal, improved)? {
         Outcome::Reduced(reduction, kinds) => (*reduction, kinds),
         Outcome::NoFailure(worst) => {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
@@ -10,12 +10,15 @@ use gepard_process::{Halted, Resources};
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
+use crate::exit;
+
 const TICK: Duration = Duration::from_millis(50);
 /// A halt ends every wait for a child at once. Whatever else gepard is doing, such as reading a large module or a pipe
 /// that stays open, gets this long.
 const LAST_CALL: Duration = Duration::from_millis(1600);
 
-pub fn obey(resources: &Resources) -> io::Result<()> {
+/// `has_finding` says whether one has been printed, which outranks running out of time.
+pub fn obey(resources: &Resources, has_finding: Arc<AtomicBool>) -> io::Result<()> {
     // With a handler, a write past the limit on file size fails with an error that names the file.
     signal_hook::flag::register(SIGXFSZ, Arc::new(AtomicBool::new(false)))?;
     let (mut signals, resources) = (Signals::new([SIGINT, SIGTERM])?, resources.clone());
@@ -32,7 +35,8 @@ pub fn obey(resources: &Resources) -> io::Result<()> {
         };
         thread::sleep(LAST_CALL);
         let _ = writeln!(io::stderr(), "error: {halted}");
-        signal_hook::low_level::exit(crate::exit::for_halt(halted).into());
+        let is_outranked = halted == Halted::OutOfTime && has_finding.load(Ordering::Relaxed);
+        signal_hook::low_level::exit(if is_outranked { exit::FINDING } else { exit::for_halt(halted) }.into());
     };
     thread::Builder::new().spawn(watch).map(drop)
 }

@@ -5,6 +5,7 @@
 ; why: The target has UB where the source has none: a pointer is not dereferenceable as claimed.
 ; llvm: 19.1.7
 ; origin: seed 19, case 1081911, profile ipo
+; lines: 7
 ; format: 1
 
 declare void @llvm.memset.p0.i8(ptr, i8, i8, i1)

@@ -5,6 +5,7 @@
 ; why: The source returns 0.0 and the target poison.
 ; llvm: 19.1.7
 ; origin: seed 19, case 735146, mutated from redundancy.ll, @flags_differ_11
+; lines: 9
 ; format: 1
 
 define half @f(half %x) {

@@ -5,6 +5,7 @@
 ; why: The source returns true and the target false. The runs first part at %v2, which is true in the source and false in the target.
 ; llvm: 19.1.7
 ; origin: seed 19, case 354402, mutated from addresses.ll, @compared_5
+; lines: 7
 ; format: 1
 
 define i1 @f(ptr %p, ptr %q) {

@@ -5,6 +5,7 @@
 ; why: still running after 0.6 s of CPU time
 ; llvm: 19.1.7
 ; origin: seed 19, case 957813, profile constexpr
+; lines: 7
 ; format: 1
 
 @g = external global i8

@@ -5,6 +5,7 @@
 ; why: The source returns false and the target poison. The runs first part at %v1, which is false in the source and poison in the target.
 ; llvm: 19.1.7
 ; origin: seed 19, case 171594, mutated from floats.ll, @compared_4
+; lines: 6
 ; format: 1
 
 define i1 @f(half %x, half %y) {

@@ -5,6 +5,7 @@
 ; why: The source returns null+1 and the target poison. The runs first part at %v3, which is null+1 in the source and poison in the target.
 ; llvm: 19.1.7
 ; origin: seed 19, case 682259, profile gep
+; lines: 14
 ; format: 1
 
 define ptr @f(ptr %p, i8 %x, i1 %c) {

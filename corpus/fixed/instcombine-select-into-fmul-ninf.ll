@@ -5,6 +5,7 @@
 ; why: The source returns inf and the target poison. The runs first part at %v1, which is inf in the source and poison in the target.
 ; llvm: 19.1.7
 ; origin: seed 19, case 351291, mutated from floats.ll, @chosen_5
+; lines: 6
 ; format: 1
 
 define half @f(i1 %c, half %x) {

@@ -5,6 +5,7 @@
 ; why: The source has @use.f16(0.0) where the target has @use.f16(-0.0). The runs first part at %v1, which is 0.0 in the source and -0.0 in the target.
 ; llvm: 19.1.7
 ; origin: seed 19, case 688447, mutated from floats.ll, @classes_17
+; lines: 15
 ; format: 1
 
 define i1 @f(i1 %c) {

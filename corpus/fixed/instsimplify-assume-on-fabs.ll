@@ -5,6 +5,7 @@
 ; why: The target has UB where the source has none: an assumption is false. The runs first part at %v1, which is true in the source and false in the target.
 ; llvm: 19.1.7
 ; origin: seed 19, case 9320, mutated from floats.ll, @compared_4
+; lines: 9
 ; format: 1
 
 define half @f(half %x) {

@@ -5,6 +5,7 @@
 ; why: The source returns undef and the target poison.
 ; llvm: 19.1.7
 ; origin: seed 19, case 281673, mutated from profile constexpr
+; lines: 9
 ; format: 1
 
 define i8 @f(i1 %c, i8 %x) {

@@ -5,6 +5,7 @@
 ; why: The target has UB where the source has none: an access outside the pointer's object.
 ; llvm: 19.1.7
 ; origin: seed 19, case 914830, mutated from straight-lanes.ll, @predicates
+; lines: 13
 ; format: 1
 
 target datalayout = "e-m:e-i64:64-n8:16:32:64-S128"

@@ -5,6 +5,7 @@
 ; why: The source returns false and the target poison.
 ; llvm: 19.1.7
 ; origin: seed 19, case 49354, mutated from straight-lanes.ll, @all
+; lines: 9
 ; format: 1
 
 define i1 @f(i8 %x, i8 %y) {

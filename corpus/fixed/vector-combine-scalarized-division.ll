@@ -5,6 +5,7 @@
 ; why: The source returns <0, 0> and the target <poison, 0>.
 ; llvm: 19.1.7
 ; origin: seed 19, case 789179, mutated from vectors.ll, @scalar_work_4
+; lines: 6
 ; format: 1
 
 define <2 x i8> @f() {

@@ -3,6 +3,7 @@
 ; why: SIGSEGV in llvm::TruncInstCombine::ReduceExpressionGraph < llvm::TruncInstCombine::run < llvm::AggressiveInstCombinePass::run
 ; llvm: 22.1.8
 ; origin: seed 2026, case 4887, mutated from casts.ll, @pairs_4, after 1 runs
+; lines: 11
 ; format: 1
 
 define i8 @f() {

@@ -3,6 +3,7 @@
 ; why: The source returns <undef, undef> and the target <1, poison>.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 208114, mutated from phis.ll, @into_freeze
+; lines: 9
 ; format: 1
 
 define <2 x i2> @f(i1 %c) {

@@ -3,6 +3,7 @@
 ; why: Only the source goes on to volatile store(0, object1).
 ; llvm: 22.1.8
 ; origin: seed 2026, case 137592, mutated from transfers.ll, @constants_merged
+; lines: 6
 ; format: 1
 
 define void @f(ptr %p) {

@@ -3,6 +3,7 @@
 ; why: invalid IR: Call parameter type does not match function signature!
 ; llvm: 22.1.8
 ; origin: seed 2026, case 618272, mutated from addresses.ll, @masked_3
+; lines: 8
 ; format: 1
 
 define void @f() {

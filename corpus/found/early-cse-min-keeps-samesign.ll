@@ -3,6 +3,7 @@
 ; why: The source returns -1 and the target poison.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 68835, mutated from redundancy.ll, @same_choice_1
+; lines: 10
 ; format: 1
 
 define i8 @f(i8 %x, i8 %y) {

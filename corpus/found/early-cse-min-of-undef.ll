@@ -2,6 +2,7 @@
 ; expect: miscompile
 ; why: The source returns -128 and the target partly undef, such as -128.
 ; llvm: 22.1.8
+; lines: 10
 ; format: 1
 
 define i8 @f(i8 %x, i8 %y) {

@@ -3,6 +3,7 @@
 ; why: The source returns partly undef, such as 0 and the target undef.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 766589, mutated from addresses.ll, @compared_7
+; lines: 6
 ; format: 1
 
 target datalayout = "E-p:32:32-i64:64-n32"

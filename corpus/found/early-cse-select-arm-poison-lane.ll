@@ -3,6 +3,7 @@
 ; why: The source returns <undef, undef> and the target <false, poison>.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 606141, mutated from addresses.ll, @masked_3
+; lines: 7
 ; format: 1
 
 define <2 x i1> @f(<2 x i1> %x) {

@@ -3,6 +3,7 @@
 ; why: The target has UB where the source has none: a value that must be well defined is poison or undef.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 28928, mutated from attributes.ll, @returns_magnitude
+; lines: 6
 ; format: 1
 
 define half @f() {

@@ -3,6 +3,7 @@
 ; why: The source returns 0 and the target poison.
 ; llvm: 19.1.7
 ; origin: seed 11, case 5338, profile loop
+; lines: 15
 ; format: 1
 
 define i8 @f(i8 %x, i8 %y) {

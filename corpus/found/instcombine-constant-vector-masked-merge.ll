@@ -1,6 +1,7 @@
 ; passes: instcombine
 ; expect: crash
 ; llvm: 22.1.2
+; lines: 7
 ; format: 1
 
 define <4 x i8> @merge_1(<4 x i8> %x, <4 x i8> %y, <4 x i8> %z) {

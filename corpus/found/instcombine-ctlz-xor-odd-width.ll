@@ -3,6 +3,7 @@
 ; why: The source returns 3 and the target 1. The runs first part at %v3, which is 3 in the source and 1 in the target.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 62761, mutated from bit-counts.ll, @guarded_3
+; lines: 9
 ; format: 1
 
 define i3 @f(i3 %x) {

@@ -3,6 +3,7 @@
 ; why: The source returns 0 and the target 1. The runs first part at %v1, which is 0 in the source and 1 in the target.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 757113, mutated from vectors.ll, @lane_by_lane_6
+; lines: 7
 ; format: 1
 
 define i8 @f(i8 %x, <2 x i8> %y) {

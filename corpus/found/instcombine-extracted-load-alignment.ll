@@ -3,6 +3,7 @@
 ; why: The target has UB where the source has none: a misaligned access.
 ; llvm: 22.1.8
 ; origin: seed 22, case 117509, profile memory
+; lines: 7
 ; format: 1
 
 target datalayout = "E-p:32:32-i64:64-n32"

@@ -4,6 +4,7 @@
 ; why: The source returns partly undef, such as 0 and the target partly undef, such as 0.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 39786, mutated from library.ll, @first_set
+; lines: 6
 ; format: 1
 
 define i32 @f(i32 %x) {

@@ -3,6 +3,7 @@
 ; why: The source returns NaN (0x7e00) and the target NaN (0xffff). No other choice of the source matches either.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 100292, mutated from floats.ll, @mixed_flags_18
+; lines: 8
 ; format: 1
 
 define half @f(half %x) {

@@ -3,6 +3,7 @@
 ; why: The source returns null and the target poison.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 611656, mutated from addresses.ll, @masked_1
+; lines: 7
 ; format: 1
 
 define ptr @f(ptr nonnull %p) {

@@ -3,6 +3,7 @@
 ; why: The source returns 4 and the target -65532.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 815653, profile constexpr
+; lines: 6
 ; format: 1
 
 target datalayout = "e-p:32:32:32:16-n8:16:32"

@@ -3,6 +3,7 @@
 ; why: The source returns -8 and the target poison.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 173847, mutated from bit-counts.ll, @guarded_2
+; lines: 9
 ; format: 1
 
 define i4 @f(i8 %x) {

@@ -2,6 +2,7 @@
 ; expect: miscompile
 ; why: The source returns <false, false> and the target <false, poison>.
 ; llvm: 22.1.8
+; lines: 7
 ; format: 1
 
 define <2 x i1> @f(<2 x i4> %x) {

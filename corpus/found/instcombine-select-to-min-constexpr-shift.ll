@@ -3,6 +3,7 @@
 ; why: The source returns 0 and the target poison. The runs first part at %v2, which is 0 in the source and poison in the target.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 652104, mutated from select.ll, @implied_5
+; lines: 8
 ; format: 1
 
 define i8 @f(i8 %x) {

@@ -3,6 +3,7 @@
 ; why: The source returns 0.0 and the target NaN (0x7e00). The runs first part at %v1, which is 0.0 in the source and NaN (0x7e00) in the target.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 174429, mutated from floats.ll, @least_greatest_1
+; lines: 6
 ; format: 1
 
 define half @f(half %x, half %y) {

@@ -4,6 +4,7 @@
 ; why: The source returns 1 and the target partly undef, such as 1.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 217983, mutated from compare.ll, @bounds_18
+; lines: 9
 ; format: 1
 
 define i8 @f(i8 %x, i8 %y) {

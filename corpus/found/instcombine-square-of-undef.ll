@@ -4,6 +4,7 @@
 ; why: The source returns partly undef, such as 20 and the target partly undef, such as 20.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 33753, mutated from min-max.ll, @saturating_1
+; lines: 8
 ; format: 1
 
 define i8 @f(i8 %x) {

@@ -3,6 +3,7 @@
 ; why: The source returns partly undef, such as 0 and the target undef. No other choice of the source matches either.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 724081, mutated from min-max.ll, @of_operator_4
+; lines: 11
 ; format: 1
 
 define i8 @f(i8 %x, i8 %y, i1 %c) {

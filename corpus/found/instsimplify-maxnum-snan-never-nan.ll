@@ -3,6 +3,7 @@
 ; why: The source returns false and the target true. No other choice of the source matches either.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 751596, mutated from vectors.ll, @reductions_4
+; lines: 9
 ; format: 1
 
 define i1 @f(i1 %c, half %x) {

@@ -3,6 +3,7 @@
 ; why: The source returns -0.0 and the target 0.0. No other choice of the source matches either.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 1332585, mutated from floats.ll, @least_greatest_4
+; lines: 7
 ; format: 1
 
 define half @f(half %x, half %y) {

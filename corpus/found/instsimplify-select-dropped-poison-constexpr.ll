@@ -3,6 +3,7 @@
 ; why: The source returns true and the target poison.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 745019, mutated from logic.ll, @same_operands_5
+; lines: 7
 ; format: 1
 
 define i1 @f(i8 %x) {

@@ -3,6 +3,7 @@
 ; why: The target has UB where the source has none: a branch on poison or undef.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 150577, mutated from branches.ll, @unfold_select
+; lines: 17
 ; format: 1
 
 define void @f(i2 %x, i1 %c, i1 %d) {

@@ -3,6 +3,7 @@
 ; why: The source returns 0 and the target poison.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 1024069, mutated from vector-loops.ll, @any
+; lines: 16
 ; format: 1
 
 define i8 @f(ptr %p, i8 %x) {

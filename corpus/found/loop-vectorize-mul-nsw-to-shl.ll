@@ -3,6 +3,7 @@
 ; why: The source returns false and the target poison.
 ; llvm: 22.1.2
 ; origin: seed 12, case 2807, profile loop
+; lines: 13
 ; format: 1
 
 define i1 @f(i8 %x) {

@@ -2,6 +2,7 @@
 ; expect: miscompile
 ; why: The target has UB where the source has none: a misaligned access.
 ; llvm: 22.1.8
+; lines: 10
 ; format: 1
 
 define void @f(ptr %p) {

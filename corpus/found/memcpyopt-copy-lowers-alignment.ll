@@ -3,6 +3,7 @@
 ; why: The target has UB where the source has none: an access through a poison or undef pointer.
 ; llvm: 22.1.8
 ; origin: seed 5, case 36314, profile memory
+; lines: 10
 ; format: 1
 
 declare void @llvm.memcpy.p0.p0.i8(ptr, ptr, i8, i1)

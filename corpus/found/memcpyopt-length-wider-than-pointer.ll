@@ -3,6 +3,7 @@
 ; why: still running after 0.6 s of CPU time
 ; llvm: 22.1.8
 ; origin: seed 2026, case 177784, mutated from profile memory
+; lines: 10
 ; format: 1
 
 target datalayout = "E-p:32:32-i64:64-n32"

@@ -3,6 +3,7 @@
 ; why: Afterwards object1 holds the bytes 00 00 00 00 00 00 00 00 00 00 00 00 01 00 00 00 in the source and the bytes 00 00 00 00 00 00 00 00 00 00 00 00 00 00 00 00 in the target.
 ; llvm: 22.1.8
 ; origin: seed 5, case 78647, mutated from transfers.ll, @move_inside_fill
+; lines: 9
 ; format: 1
 
 define void @f(ptr %p) {

@@ -3,6 +3,7 @@
 ; why: The target has UB where the source has none: an access through a poison or undef pointer.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 21251, mutated from profile ipo
+; lines: 12
 ; format: 1
 
 define i8 @f(ptr %p) {

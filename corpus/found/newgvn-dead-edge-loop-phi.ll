@@ -3,6 +3,7 @@
 ; why: out of memory: more than 4096 MiB
 ; llvm: 22.1.8
 ; origin: seed 2026, case 804957, mutated from phis.ll, @into_comparison
+; lines: 26
 ; format: 1
 
 define <4 x i1> @into_comparison(<4 x i8> %a0, <4 x i1> %a1, i8 %a2) {

@@ -3,6 +3,7 @@
 ; why: The target has UB where the source has none: an access outside the pointer's object.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 572087, profile gep
+; lines: 10
 ; format: 1
 
 define i8 @f(ptr %p, ptr %q) {

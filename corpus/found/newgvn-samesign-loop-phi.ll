@@ -3,6 +3,7 @@
 ; why: still running after 0.6 s of CPU time
 ; llvm: 22.1.8
 ; origin: seed 2026, case 404904, profile loop
+; lines: 13
 ; format: 1
 
 define void @f(i8 %x, i8 %y) {

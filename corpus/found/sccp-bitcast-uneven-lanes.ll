@@ -3,6 +3,7 @@
 ; why: The source returns <16777217, 65536, 256> and the target <1, 1, 1>.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 212221, profile constexpr
+; lines: 5
 ; format: 1
 
 define <3 x i32> @f() {

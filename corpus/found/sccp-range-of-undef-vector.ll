@@ -3,6 +3,7 @@
 ; why: The source returns <undef, undef> and the target <partly undef, such as 0, partly undef, such as 0>.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 782871, mutated from switches.ll, @of_mask
+; lines: 14
 ; format: 1
 
 define <2 x i8> @f(i8 %x) {

@@ -3,6 +3,7 @@
 ; why: SIGSEGV in llvm::computeKnownBits < llvm::isKnownNonNegative < llvm::SeparateConstOffsetFromGEPPass::run
 ; llvm: 22.1.8
 ; origin: seed 2026, case 226948, mutated from profile gep
+; lines: 9
 ; format: 1
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"

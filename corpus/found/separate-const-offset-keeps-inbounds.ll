@@ -5,6 +5,7 @@
 ; why: The source returns object3 and the target poison.
 ; llvm: 19.1.7
 ; origin: seed 11, case 1906, profile gep
+; lines: 8
 ; format: 1
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"

@@ -3,6 +3,7 @@
 ; why: The source returns object2 and the target object2+32.
 ; llvm: 22.1.2
 ; origin: seed 7, case 394, profile gep
+; lines: 9
 ; format: 1
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"

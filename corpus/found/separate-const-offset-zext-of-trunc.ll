@@ -2,6 +2,7 @@
 ; expect: miscompile
 ; why: The source returns object1+4 and the target object1+260.
 ; llvm: 22.1.8
+; lines: 10
 ; format: 1
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"

@@ -3,6 +3,7 @@
 ; why: The target has UB where the source has none: a value that must be well defined is poison or undef.
 ; llvm: 22.1.8
 ; origin: seed 5, case 80948, mutated from profile loop
+; lines: 13
 ; format: 1
 
 declare i8 @llvm.abs.i8(i8, i1)

@@ -3,6 +3,7 @@
 ; why: The source returns undef and the target poison.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 996809, mutated from switches.ll, @linear
+; lines: 14
 ; format: 1
 
 define i1 @f(i1 %c, i8 %x) {

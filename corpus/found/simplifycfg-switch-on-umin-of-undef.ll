@@ -4,6 +4,7 @@
 ; why: The target has UB where the source has none: a switch on poison or undef. No other choice of the source matches either.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 260818, mutated from switches.ll, @of_minimum
+; lines: 20
 ; format: 1
 
 target datalayout = "e-m:e-i64:64-n8:16:32:64-S128"

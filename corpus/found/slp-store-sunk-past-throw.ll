@@ -3,6 +3,7 @@
 ; why: Afterwards object1+2 holds the bytes 00 00 in the source and the bytes 01 00 in the target.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 1127105, mutated from straight-lanes.ll, @shifts
+; lines: 13
 ; format: 1
 
 target datalayout = "e-m:e-i64:64-n8:16:32:64-S128"

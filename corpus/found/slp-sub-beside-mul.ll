@@ -3,6 +3,7 @@
 ; why: At @use.i32(), object1+4 holds 1 in the source and 0 in the target.
 ; llvm: 22.1.2
 ; origin: seed 12, case 5479, profile memory
+; lines: 13
 ; format: 1
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"

@@ -3,6 +3,7 @@
 ; why: Afterwards object1+2 holds 32512 in the source and poison in the target.
 ; llvm: 22.1.8
 ; origin: seed 5, case 39837, mutated from straight-lanes.ll, @alternating
+; lines: 12
 ; format: 1
 
 target datalayout = "e-m:e-i64:64-n8:16:32:64-S128"

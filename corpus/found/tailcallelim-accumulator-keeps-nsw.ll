@@ -3,6 +3,7 @@
 ; why: The source returns 127 and the target poison.
 ; llvm: 22.1.2
 ; origin: seed 7, case 11277, profile ipo
+; lines: 13
 ; format: 1
 
 declare i8 @get.i8()

@@ -3,6 +3,7 @@
 ; why: SIGSEGV in llvm::hashing::detail::hash_combine_range_impl < llvm::VectorCombinePass::run < llvm::PassManager::run
 ; llvm: 22.1.8
 ; origin: seed 2026, case 5931, mutated from vectors.ll, @scalar_work_3
+; lines: 9
 ; format: 1
 
 define i1 @f(<4 x i8> %x) {

@@ -3,6 +3,7 @@
 ; why: The source returns <0, -1> and the target <0, poison>. The runs first part at %v2, which is <0, -1> in the source and <0, poison> in the target.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 127638, mutated from vectors.ll, @lane_by_lane_23
+; lines: 7
 ; format: 1
 
 define <2 x i3> @f(<2 x i8> %x, <2 x i8> %y) {

@@ -3,6 +3,7 @@
 ; why: SIGSEGV in llvm::VectorCombinePass::run < llvm::PassManager::run < llvm::ModuleToFunctionPassAdaptor::run
 ; llvm: 22.1.8
 ; origin: seed 2026, case 6430, mutated from profile scalar
+; lines: 7
 ; format: 1
 
 define i8 @f(<2 x i8> %x) {

@@ -3,6 +3,7 @@
 ; why: The source returns <false, false> and the target <false, poison>. The runs first part at %v4, which is <false, false> in the source and <false, poison> in the target.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 1109015, mutated from vectors.ll, @shuffled_operands_7
+; lines: 9
 ; format: 1
 
 define <2 x i1> @f(<2 x i8> %x) {

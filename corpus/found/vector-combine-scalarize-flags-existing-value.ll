@@ -3,6 +3,7 @@
 ; why: The source returns <-2, 0> and the target <poison, 0>. The runs first part at %v2, which is <-2, 0> in the source and <poison, 0> in the target.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 814351, mutated from vectors.ll, @scalar_work_4
+; lines: 7
 ; format: 1
 
 define <2 x i8> @f(i8 %x) {

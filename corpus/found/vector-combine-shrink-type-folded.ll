@@ -3,6 +3,7 @@
 ; why: SIGSEGV in llvm::MetadataTracking::track < llvm::Instruction::copyMetadata < llvm::VectorCombinePass::run
 ; llvm: 22.1.8
 ; origin: seed 2026, case 152117, mutated from profile scalar
+; lines: 6
 ; format: 1
 
 define <2 x i8> @f() {

@@ -3,6 +3,7 @@
 ; why: The source returns <1, 1, 1> and the target <0, 0, 0>. The runs first part at %v2, which is <1, 1, 1> in the source and <0, 0, 0> in the target.
 ; llvm: 22.1.8
 ; origin: seed 5, case 3019, profile scalar
+; lines: 7
 ; format: 1
 
 define <3 x i8> @f(<3 x i8> %x, <4 x i6> %y) {

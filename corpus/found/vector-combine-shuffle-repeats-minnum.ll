@@ -3,6 +3,7 @@
 ; why: The source returns <NaN (0x7e00), NaN (0x7e00)> and the target <NaN (0x7e00), 0.0>. The runs first part at %v2, which is <NaN (0x7e00), NaN (0x7e00)> in the source and <NaN (0x7e00), 0.0> in the target. No other choice of the source matches either.
 ; llvm: 22.1.8
 ; origin: seed 2026, case 1052599, profile scalar
+; lines: 8
 ; format: 1
 
 declare <2 x half> @llvm.minnum.v2f16(<2 x half>, <2 x half>)

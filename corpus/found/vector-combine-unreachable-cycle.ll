@@ -3,6 +3,7 @@
 ; why: still running after 0.6 s of CPU time
 ; llvm: 22.1.8
 ; origin: seed 2026, case 20867, mutated from vectors.ll, @inserted_2
+; lines: 9
 ; format: 1
 
 define <2 x i8> @f(<2 x i8> %x) {

@@ -121,7 +121,7 @@ pub fn replay(oracle: &mut Oracle, path: &Path) -> Result<Replayed, Error> {
     let setup = setup_of(path, &stored.text).map_err(|error| refuse(&error.to_string()))?;
     let prepared = setup.apply(&mut oracle.session).and_then(|()| Ok(oracle.session.pipeline(passes)?));
     let case = match refusable(prepared)? {
-        Ok(pipeline) => run(oracle, &stored, &pipeline, expected, &setup)?,
+        Ok(pipeline) => run(oracle, &stored, &pipeline)?,
         Err(refusal) => Case::failed(&stored, Ruling::unsupported(Reason::CannotRun(refusal.to_string()))),
     };
     let major = llvm.version().major.to_string();
@@ -136,29 +136,16 @@ pub fn replay(oracle: &mut Oracle, path: &Path) -> Result<Replayed, Error> {
     Ok(Replayed { status, expected, passes: passes.to_owned(), judged: case.worst().clone() })
 }
 
-fn run(
-    oracle: &mut Oracle,
-    stored: &Input,
-    pipeline: &Pipeline,
-    expected: Expectation,
-    setup: &Setup,
-) -> Result<Case, Error> {
-    let input = oracle.readable(stored)?;
-    if expected != Expectation::Crash {
-        return oracle.judge(&input, pipeline);
+fn run(oracle: &mut Oracle, stored: &Input, pipeline: &Pipeline) -> Result<Case, Error> {
+    let (input, llvm) = (oracle.readable(stored)?, oracle.session.llvm().clone());
+    let result = oracle.run_as_stored(&input, pipeline);
+    if oracle.session.llvm().path() != llvm.path() {
+        oracle.session = Session::new(&llvm);
     }
-    // A crash may depend on what the heap holds, which differs between a worker, a fresh one and `opt`.
-    let outcome = oracle.session.confirm(&input.text, pipeline)?;
-    let case = oracle.judge_outcome(&input, pipeline, outcome)?;
-    let companion = if case.output.is_some() { oracle.session.llvm().companion_opt()? } else { None };
-    let Some(opt) = companion else { return Ok(case) };
-    let library = std::mem::replace(&mut oracle.session, Session::new(&opt));
-    let result = setup.apply(&mut oracle.session).and_then(|()| {
-        let outcome = oracle.session.run(&input.text, pipeline)?;
-        oracle.result_of(&input.text, pipeline, outcome)
-    });
-    oracle.session = library;
-    Ok(result?.map_or_else(|ruling| Case::failed(&input, ruling), |_| case))
+    Ok(match result? {
+        Ok(output) => Case { verdicts: oracle.validate(&input.text, &output.text)?, output: Some(output) },
+        Err(ruling) => Case::failed(&input, ruling),
+    })
 }
 
 fn status(case: &Case, expected: Expectation) -> Status {

@@ -17,8 +17,10 @@ use crate::process::Process;
 const GIB: u64 = 1 << 30;
 /// The parent's code and the stack of its first thread, which the kernel's limit on data does not count.
 const OWN_CODE_BYTES: u64 = 24 << 20;
-/// What the parent may come to hold for each byte of IR text: the module, LLVM's result, and copies of both.
-const BYTES_PER_TEXT_BYTE: u64 = 48;
+/// What a parsed module may take for each byte of its text.
+const BYTES_PER_TEXT_BYTE: u64 = 40;
+/// What the parent needs besides its modules.
+const OWN_BASE_BYTES: u64 = 96 << 20;
 
 /// What the user asked for. The default is what suits the machine.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,8 +46,6 @@ struct Shared {
 /// The parent's part.
 struct Own {
     bytes: u64,
-    /// The size of the largest module that room has been made for.
-    text_bytes: u64,
     is_confined: bool,
 }
 
@@ -74,7 +74,7 @@ impl Resources {
             jobs: jobs as usize,
             inherited: Inherited::read(),
             pool: Arc::new(Pool::new(pool_bytes, jobs, halt)),
-            own: Mutex::new(Own { bytes: own_bytes, text_bytes: 0, is_confined: false }),
+            own: Mutex::new(Own { bytes: own_bytes, is_confined: false }),
         }))
     }
 
@@ -116,16 +116,30 @@ impl Resources {
         Ok(())
     }
 
-    /// Moves memory from the pool to the parent, up to half of the whole, for it to work on this much IR text.
+    fn needed_for(text_bytes: u64) -> u64 {
+        text_bytes.saturating_mul(BYTES_PER_TEXT_BYTE).saturating_add(OWN_BASE_BYTES)
+    }
+
+    /// Whether room can be made for the parent to hold this much IR text parsed.
+    pub fn has_room(&self, text_bytes: u64) -> bool {
+        Self::needed_for(text_bytes) <= (self.0.total_bytes / 2).min(self.0.inherited.data)
+    }
+
+    /// Moves memory from the pool to the parent, up to half of the whole, for it to hold this much IR text parsed.
     pub fn make_room(&self, text_bytes: u64) -> Result<(), Error> {
         let mut own = self.0.own.lock().unwrap_or_else(PoisonError::into_inner);
-        if text_bytes > own.text_bytes.max(self.text_bytes_per_job() / 8) {
-            let wanted = (text_bytes - own.text_bytes).saturating_mul(BYTES_PER_TEXT_BYTE);
-            own.bytes += self.0.pool.withdraw(wanted.min((self.0.total_bytes / 2).saturating_sub(own.bytes)))?;
-            own.text_bytes = text_bytes;
+        let wanted = Self::needed_for(text_bytes).min(self.0.total_bytes / 2);
+        if wanted > own.bytes {
+            own.bytes += self.0.pool.withdraw(wanted - own.bytes)?;
             self.enforce(&own)?;
         }
         Ok(())
+    }
+
+    /// For a worker that is to hold this much IR text parsed, and to work on it.
+    pub fn portion_for(&self, text_bytes: u64) -> Portion {
+        let fits = text_bytes.saturating_mul(3 * BYTES_PER_TEXT_BYTE) <= self.0.pool.size(Portion::Share);
+        if fits { Portion::Share } else { Portion::Whole }
     }
 
     /// Takes memory that no one process answers for out of the pool. False if that would cost over a quarter of it.

@@ -28,5 +28,5 @@ mod worker;
 pub use docket::{MODULE, name_of_whole};
 pub use guard::panic_message;
 pub use question::{Question, Subjects};
-pub use referee::{News, NoRun, Referee};
+pub use referee::{News, NoRun, Referee, obstacle};
 pub use remote::reason_for;

@@ -11,6 +11,8 @@ use crate::question::Question;
 pub(crate) enum Request<'a> {
     /// Is answered by a `Vec<Judgement>`.
     Judge { question: Cow<'a, Question<'a>>, options: Options },
+    /// Is answered by an `Option<Judgement>` for each verdict, and then by `None`.
+    JudgeAloud { question: Cow<'a, Question<'a>>, options: Options },
     /// Has no answer. The tasks that follow are of this question.
     Open(Cow<'a, Question<'a>>),
     /// Is answered by a `Verdict`.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::Duration;
 
-use gepard_process::{Error, Resources};
+use gepard_process::{Error, Portion, Resources};
 use gepard_validator::{
     Counterexample, Decide, Judgement, Modules, Options, Reason, Review, Run, RunOptions, Stats, Task, Verdict,
 };
@@ -16,7 +16,7 @@ use crate::guard::{caught, panic_message};
 use crate::in_order;
 use crate::protocol::Request;
 use crate::question::{Question, Subjects};
-use crate::remote::{Errand, Remote, backstop, reason_for, time_to_read};
+use crate::remote::{Errand, Remote, reason_for, time_to_read};
 
 /// A module with more definitions is taken apart at once, since a whole question has the time of one task.
 const MOST_JUDGED_WHOLE: usize = 4;
@@ -93,7 +93,7 @@ impl Referee {
         };
         if definitions <= MOST_JUDGED_WHOLE {
             let request = Request::Judge { question: Cow::Borrowed(question), options: self.options.clone() };
-            let errand = Errand { request, question: None, time: backstop(&self.options, question.text_bytes()) };
+            let errand = Errand::about(question, &self.options, request);
             if let Ok(judgements) = self.remotes[0].ask(&errand)? {
                 return Ok(judgements);
             }
@@ -113,7 +113,12 @@ impl Referee {
     }
 
     fn judge_apart(&mut self, question: &Question, hold: Duration, tell: &mut dyn FnMut(News)) -> Result<(), Error> {
-        match self.resources.make_room(question.text_bytes() as u64) {
+        // The caller holds the source, too.
+        let held_bytes = (question.text_bytes() + question.source.len()) as u64;
+        if !self.resources.has_room(held_bytes) {
+            return self.judge_far(question, tell);
+        }
+        match self.resources.make_room(held_bytes) {
             Ok(()) | Err(Error::Halted(_)) => {}
             Err(error) => return Err(error),
         }
@@ -136,7 +141,8 @@ impl Referee {
         unread.into_iter().for_each(&mut give);
 
         self.questions += 1;
-        let jobs = self.options.jobs.min(review.subjects().len()).max(1);
+        let is_large = self.resources.portion_for(question.text_bytes() as u64) == Portion::Whole;
+        let jobs = if is_large { 1 } else { self.options.jobs.min(review.subjects().len()).max(1) };
         while self.remotes.len() < jobs {
             self.remotes.push(self.remote());
         }
@@ -160,11 +166,27 @@ impl Referee {
         agents.into_iter().find_map(|agent| agent.failure).map_or(Ok(()), Err)
     }
 
+    /// For modules that there is no room for here. One worker plans and decides; if it is lost, so are the verdicts to come.
+    fn judge_far(&mut self, question: &Question, tell: &mut dyn FnMut(News)) -> Result<(), Error> {
+        let request = Request::JudgeAloud { question: Cow::Borrowed(question), options: self.options.clone() };
+        let mut errand = Errand::about(question, &self.options, request);
+        errand.time = errand.time.saturating_mul(MOST_JUDGED_WHOLE as u32);
+        let mut judgements = Vec::new();
+        let ending = self.remotes[0].listen(&errand, &mut |judgement| judgements.push(judgement));
+        let obstacle = match &ending {
+            Ok(listened) => listened.clone().err(),
+            Err(error) => Some(obstacle(error)),
+        };
+        judgements.extend(obstacle.map(|reason| Judgement { name: MODULE.to_owned(), verdict: reason.into() }));
+        judgements.into_iter().map(News::Verdict).for_each(tell);
+        ending.map(drop)
+    }
+
     /// Tries only the inputs of an earlier counterexample on two modules.
     pub fn retry(&mut self, earlier: &Counterexample, question: &Question) -> Result<Option<Judgement>, Error> {
         let (earlier, options) = (Box::new(earlier.clone()), self.options.clone());
         let request = Request::Retry { question: Cow::Borrowed(question), earlier, options };
-        let errand = Errand { request, question: None, time: backstop(&self.options, question.text_bytes()) };
+        let errand = Errand::about(question, &self.options, request);
         Ok(self.remotes[0].ask(&errand)?.unwrap_or(None))
     }
 
@@ -172,10 +194,17 @@ impl Referee {
     pub fn run(&mut self, module: &str, function: &str, options: RunOptions) -> Result<Result<Run, NoRun>, Error> {
         let time = time_to_read(module.len()).saturating_add(TIME_PER_STEP.mul_f64(options.fuel as f64));
         let request = Request::Run { module: module.into(), function: function.into(), options };
-        Ok(match self.remotes[0].insist::<Result<Run, String>>(&Errand { request, question: None, time })? {
-            Ok(run) => run.map_err(NoRun::Refused),
-            Err(reason) => Err(NoRun::Lost(reason)),
-        })
+        Ok(
+            match self.remotes[0].insist::<Result<Run, String>>(&Errand {
+                request,
+                question: None,
+                time,
+                text_bytes: module.len(),
+            })? {
+                Ok(run) => run.map_err(NoRun::Refused),
+                Err(reason) => Err(NoRun::Lost(reason)),
+            },
+        )
     }
 }
 
@@ -185,6 +214,14 @@ pub enum NoRun {
     /// The function or an argument is wrong.
     Refused(String),
     Lost(Reason),
+}
+
+/// The reason of a verdict that no worker could be asked for.
+pub fn obstacle(error: &Error) -> Reason {
+    match error {
+        Error::Halted(halted) => reason_for(*halted),
+        Error::Io(error) => Reason::InternalError(format!("cannot start a worker: {error}")),
+    }
 }
 
 fn spawn<'scope, T: Send + 'scope>(
@@ -220,16 +257,13 @@ struct Agent<'a> {
 
 impl Decide for Agent<'_> {
     fn decide(&mut self, _: &Modules, task: &Task) -> Verdict {
+        let request = Request::Decide { task: task.clone(), options: self.options.clone() };
         let errand = Errand {
-            request: Request::Decide { task: task.clone(), options: self.options.clone() },
             question: Some((self.number, self.question)),
-            time: backstop(self.options, self.question.text_bytes()),
+            ..Errand::about(self.question, self.options, request)
         };
         let answer = self.remote.insist(&errand).unwrap_or_else(|error| {
-            let reason = match &error {
-                Error::Halted(halted) => reason_for(*halted),
-                Error::Io(error) => Reason::InternalError(format!("cannot start a worker: {error}")),
-            };
+            let reason = obstacle(&error);
             self.failure = Some(error);
             Err(reason)
         });

@@ -35,7 +35,7 @@ pub fn reason_for(halted: Halted) -> Reason {
 }
 
 /// The CPU time that a check may take.
-pub(crate) fn backstop(options: &Options, text_bytes: usize) -> Duration {
+fn backstop(options: &Options, text_bytes: usize) -> Duration {
     let budget = Duration::from_millis(options.solver_budget_ms).saturating_mul(BACKSTOP_BUDGETS);
     budget.saturating_add(time_to_read(text_bytes))
 }
@@ -50,6 +50,16 @@ pub(crate) struct Errand<'a> {
     /// For a task: its question, under a number that no other has.
     pub question: Option<(u64, &'a Question<'a>)>,
     pub time: Duration,
+    /// Of the modules that the worker is to read.
+    pub text_bytes: usize,
+}
+
+impl<'a> Errand<'a> {
+    /// With the time of one check.
+    pub fn about(question: &Question, options: &Options, request: Request<'a>) -> Self {
+        let text_bytes = question.text_bytes();
+        Self { request, question: None, time: backstop(options, text_bytes), text_bytes }
+    }
 }
 
 /// Why a worker gave no answer.
@@ -69,6 +79,8 @@ impl Loss {
 pub(crate) struct Remote {
     resources: Resources,
     resting: Option<Resting>,
+    /// That of the resting worker.
+    portion: Portion,
     /// The number of the question that the resting worker has open.
     open: Option<u64>,
     pub stats: Stats,
@@ -76,7 +88,13 @@ pub(crate) struct Remote {
 
 impl Remote {
     pub fn new(resources: &Resources) -> Self {
-        Self { resources: resources.clone(), resting: None, open: None, stats: Stats::default() }
+        Self {
+            resources: resources.clone(),
+            resting: None,
+            portion: Portion::Share,
+            open: None,
+            stats: Stats::default(),
+        }
     }
 
     /// For a referee that numbers its questions anew.
@@ -96,17 +114,37 @@ impl Remote {
         Ok(answer.map_err(Loss::reason))
     }
 
-    /// In a share of the memory.
+    /// In a share of the memory, unless the modules alone would fill that.
     pub fn ask<T: DeserializeOwned>(&mut self, errand: &Errand) -> Result<Result<T, Loss>, Error> {
-        let mut process = match self.resting.take().map(Resting::wake).transpose()?.flatten() {
+        let portion = self.resources.portion_for(errand.text_bytes as u64);
+        let resting = self.resting.take().filter(|_| self.portion == portion);
+        self.portion = portion;
+        let mut process = match resting.map(Resting::wake).transpose()?.flatten() {
             Some(process) => process,
-            None => self.start(Portion::Share)?,
+            None => self.start(portion)?,
         };
         let answer = self.exchange(&mut process, errand)?;
         if answer.is_ok() {
             self.resting = process.rest();
         }
         Ok(answer)
+    }
+
+    /// In a worker with all the memory, which answers until it says `None`. `take` must start no process.
+    pub fn listen<T: DeserializeOwned>(
+        &mut self,
+        errand: &Errand,
+        take: &mut dyn FnMut(T),
+    ) -> Result<Result<(), Reason>, Error> {
+        let mut process = self.start(Portion::Whole)?;
+        process.send(&errand.request);
+        loop {
+            match self.answer(&mut process, errand)? {
+                Ok(Some(answer)) => take(answer),
+                Ok(None) => return Ok(Ok(())),
+                Err(loss) => return Ok(Err(loss.reason())),
+            }
+        }
     }
 
     fn start(&mut self, portion: Portion) -> Result<Process, Error> {
@@ -126,6 +164,14 @@ impl Remote {
         }
         self.open = errand.question.map(|(number, _)| number);
         process.send(&errand.request);
+        self.answer(process, errand)
+    }
+
+    fn answer<T: DeserializeOwned>(
+        &mut self,
+        process: &mut Process,
+        errand: &Errand,
+    ) -> Result<Result<T, Loss>, Halted> {
         // A year is no limit, and cannot overflow.
         let time = errand.time.saturating_mul(SLOWDOWN).min(Duration::from_secs(365 * 86_400));
         let mut watch = process.watch(Bounds { step: time, total: time, output_bytes: self.resources.own_bytes() / 8 });

@@ -4,7 +4,7 @@ use std::thread;
 
 use gepard_ir::Version;
 use gepard_process::Channel;
-use gepard_validator::{Counterexample, Decide, Judgement, Options, Reason, Run, RunOptions, Validator};
+use gepard_validator::{Counterexample, Decide, Judgement, Options, Reason, Run, RunOptions, Stats, Validator};
 use serde::Serialize;
 
 use crate::docket::Docket;
@@ -39,8 +39,20 @@ impl Server {
                 }
                 Request::Decide { .. } => unreachable!("a task follows its question"),
                 Request::Judge { question, options } => {
-                    let judged = caught(|| self.judge(&question, options));
-                    self.answer(judged);
+                    let mut placed = Vec::new();
+                    let judged =
+                        caught(|| judge(&mut self.validator, &question, options, &mut |found| placed.push(found)));
+                    placed.sort_by_key(|(place, _)| *place);
+                    self.answer(
+                        judged.map(|()| placed.into_iter().map(|(_, judgement)| judgement).collect::<Vec<_>>()),
+                    );
+                }
+                Request::JudgeAloud { question, options } => {
+                    let tell = &mut |(_, found)| {
+                        self.channel.send(&Answer { result: Ok(Some(found)), stats: Stats::default() })
+                    };
+                    let judged = caught(|| judge(&mut self.validator, &question, options, tell));
+                    self.answer(judged.map(|()| None::<Judgement>));
                 }
                 Request::Retry { question, earlier, options } => {
                     let found = self.retry(&question, &earlier, options);
@@ -72,28 +84,6 @@ impl Server {
         }
     }
 
-    fn judge(&mut self, question: &Question, mut options: Options) -> Vec<Judgement> {
-        let docket = match Docket::read(question) {
-            Ok(docket) => docket,
-            Err(unreadable) => return vec![*unreadable],
-        };
-        options.jobs = 1;
-        self.validator.0.options = options.clone();
-        let modules = docket.modules();
-        let review = docket.review(&modules, &options);
-        let mut placed = Vec::new();
-        let mut announce = |place, judgement| placed.push((place, judgement));
-        review.take_part(&mut self.validator, &mut announce);
-        review.conclude(&mut self.validator, &mut announce);
-        placed.sort_by_key(|(place, _)| *place);
-
-        let mut judgements = docket.unread();
-        judgements.extend(placed.into_iter().map(|(_, judgement)| judgement).filter(|found| docket.wants(found)));
-        let given: Vec<String> = judgements.iter().map(|judgement| judgement.name.clone()).collect();
-        judgements.extend(docket.remainder(&given));
-        judgements
-    }
-
     fn retry(
         &mut self,
         question: &Question,
@@ -104,6 +94,29 @@ impl Server {
         self.validator.0.options = options;
         self.validator.with(|validator| validator.retry(earlier, docket.source(), docket.target()))
     }
+}
+
+/// Tells each verdict with its place in the order of the source.
+fn judge(validator: &mut Guarded, question: &Question, mut options: Options, tell: &mut dyn FnMut((usize, Judgement))) {
+    let docket = match Docket::read(question) {
+        Ok(docket) => docket,
+        Err(unreadable) => return tell((0, *unreadable)),
+    };
+    options.jobs = 1;
+    validator.0.options = options.clone();
+    let modules = docket.modules();
+    let review = docket.review(&modules, &options);
+    let mut given = Vec::new();
+    let mut announce = |place, judgement: Judgement| {
+        if docket.wants(&judgement) {
+            given.push(judgement.name.clone());
+            tell((place, judgement));
+        }
+    };
+    docket.unread().into_iter().for_each(|judgement| announce(0, judgement));
+    review.take_part(validator, &mut announce);
+    review.conclude(validator, &mut announce);
+    docket.remainder(&given).into_iter().for_each(|judgement| tell((usize::MAX, judgement)));
 }
 
 fn run(text: &str, function: &str, options: &RunOptions) -> Result<Run, String> {

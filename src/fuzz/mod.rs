@@ -54,6 +54,7 @@ fn enable_coverage(args: &FuzzArgs, config: &Config, context: &Context) -> Resul
         && !config.llvm.is_opt()
         && let Err(error) = config.llvm.enable_coverage()
     {
+        context.resources.halt().check()?;
         context.output.warn(format_args!("going on without coverage: {error}"));
     }
     Ok(())

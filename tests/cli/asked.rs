@@ -166,6 +166,7 @@ fn passes_that_change_nothing_are_told_of() {
     let ran = sandbox.run(0, "check optnone.ll --passes constraint-elimination --json");
     assert_has(&ran.stderr, "no pass changed anything; passes skip what is optnone: @is_negative");
     assert_eq!(ran.rows()[0]["changed"], false);
+    assert_has(sandbox.run(2, "fuzz --seeds optnone.ll --cases 1").stderr, "passes skip what is optnone");
     assert_eq!(sandbox.run(0, "check f.ll --passes dce").stderr, "warning: no pass changed anything\n");
     assert_eq!(sandbox.run(0, "check f.ll --passes instcombine").stderr, "");
 }
@@ -205,6 +206,14 @@ fn a_lone_shard_is_no_whole_campaign() {
     let sandbox = Sandbox::with(&[("f.ll", DOUBLE)]);
     sandbox.run(0, "fuzz --seeds f.ll --passes instcombine --cases 1 --shard 4/4 --out one");
     assert_has(sandbox.run(3, "report one").stderr, "only 1 of the 4 shards");
+
+    for (seed, shard) in [(1, 1), (1, 2), (2, 2)] {
+        let seeds = "--seeds f.ll --seeds f.ll --passes instcombine --cases 2";
+        sandbox.run(0, &format!("fuzz {seeds} --seed {seed} --shard {shard}/2 --out s{seed}{shard}"));
+    }
+    sandbox.run(3, "report s11 s22");
+    sandbox.run(3, "report s11 --out half");
+    sandbox.run(0, "report half s12");
 }
 
 #[test]
@@ -236,4 +245,62 @@ fn a_rules_name_is_no_command_of_its_test() {
     let rule = "Name: x RUN: touch injected ; CHECK-NOT: define END.\n%r = sub i8 %x, C\n=>\n%r = add %x, -C\n";
     let test = Sandbox::with(&[("a.opt", rule)]).run(0, "prove a.opt --quiet --emit-tests --emit-proof").stdout;
     assert!(test.contains("touch injected") && test.matches("RUN:").count() == 1, "{test}");
+}
+
+#[test]
+fn a_bug_that_the_baseline_shares_hides_no_other_beside_it() {
+    if lacks(&["19", "22"]) {
+        return;
+    }
+    let shared = "%w0 = fadd half 0xHFC00, %z\n%w1 = fneg ninf nsz half %w0";
+    let own = "%v0 = fsub half %y, %x\n%v1 = fcmp ninf ogt half %v0, 0xH0000";
+    let together = format!(
+        "define {{half, i1}} @f(half %z, half %x, half %y) {{\n{shared}\n{own}\n%a = insertvalue {{half, i1}} poison, half %w1, 0
+         %b = insertvalue {{half, i1}} %a, i1 %v1, 1\nret {{half, i1}} %b\n}}\n"
+    );
+    let apart = format!(
+        "; expect: miscompile\ndefine half @g(half %z) {{\n{shared}\nret half %w1\n}}
+         define i1 @f(half %x, half %y) {{\n{own}\nret i1 %v1\n}}\n"
+    );
+    let only_shared = format!("define half @g(half %z) {{\n{shared}\nret half %w1\n}}\n");
+    let sandbox = Sandbox::with(&[("together.ll", &together), ("apart.ll", &apart), ("shared.ll", &only_shared)]);
+    for (seed, code) in [("two-faults.ll", 1), ("together.ll", 1), ("apart.ll", 1), ("shared.ll", 0)] {
+        for flag in ["", "--no-reduce"] {
+            let line = format!("fuzz --seeds {seed} --passes instcombine --cases 1 --llvm 19 --baseline 22 {flag}");
+            assert_eq!(
+                sandbox.json(code, &line)[0]["finding"]["baseline"],
+                ["already-there", "regression"][code as usize]
+            );
+        }
+    }
+}
+
+#[test]
+fn what_a_bare_check_finds_can_be_reduced() {
+    if lacks(&["22", "opt-22"]) {
+        return;
+    }
+    let sandbox = Sandbox::with(&[]);
+    for file in ["needs-option.ll", "two-triples.ll", "crash-only-in-opt.ll"] {
+        sandbox.run(1, &format!("check {file} --llvm 22 --quiet"));
+        sandbox.run(0, &format!("reduce {file} --llvm 22 -o out.ll"));
+        sandbox.run(1, "check out.ll --llvm 22 --quiet");
+    }
+    assert_has(
+        sandbox.run(0, "check needs-option.ll --passes loop-vectorize --llvm 22").stderr,
+        "-force-vector-width=4 do not apply",
+    );
+}
+
+#[test]
+fn a_processor_that_llvm_does_not_know_is_no_proof_and_no_crash() {
+    if lacks(&["22"]) {
+        return;
+    }
+    let right = Sandbox::with(&[]).read("misspelt-triple.ll").replace("x86-64-", "x86_64-");
+    for (wrong, named) in [("\"target-features\"=\"+avx22\"", "+avx22"), ("\"target-cpu\"=\"skylak\"", "skylak")] {
+        let sandbox = Sandbox::with(&[("f.ll", &right.replace("\"target-features\"=\"+avx2\"", wrong))]);
+        assert_has(sandbox.run(3, "check f.ll --passes slp-vectorizer --llvm 22").stdout, named);
+        assert_has(sandbox.run(2, "fuzz --seeds f.ll --cases 1 --llvm 22").stderr, named);
+    }
 }

@@ -18,6 +18,7 @@ fn a_file_that_gepard_did_not_write_is_left_alone() {
         ("0.src.ll", "fuzz --seeds in.ll --passes instcombine --cases 1 --save-pairs ."),
     ] {
         let sandbox = Sandbox::with(&[(name, RULE), ("b.opt", RULE), ("in.ll", DOUBLE)]);
+        fs::create_dir(sandbox.path("findings")).unwrap();
         assert_has(sandbox.run(2, line).stderr, name);
         assert_eq!(sandbox.read(name), RULE);
     }
@@ -72,6 +73,7 @@ fn one_finding_never_replaces_another() {
     assert_has(sandbox.read(&second), "; llvm: 19.");
     assert_eq!(fs::read_dir(sandbox.path("o/findings")).unwrap().count(), 2);
     sandbox.run(1, "report o");
+    assert_eq!(fs::read_dir(sandbox.path("gepard-report/findings")).unwrap().count(), 2);
 }
 
 #[test]

@@ -142,3 +142,11 @@ fn a_crash_is_reduced_before_anything_is_validated() {
     );
     assert_has(sandbox.run(2, "reduce f.ll --passes instcombine --expect hang -o no.ll").stderr, "the pipeline ends");
 }
+
+#[test]
+fn modules_that_gepard_has_no_room_for_are_judged_by_a_worker() {
+    let padding = format!("; {}\n", "x".repeat(1 << 20));
+    let source = function("f", "add i8 %x, 1") + &function("g", "add i8 %x, 1") + &padding;
+    let sandbox = Sandbox::with(&[("s.ll", &source), ("t.ll", &source.replacen(", 1", ", 2", 1))]);
+    assert_eq!(verdicts(&sandbox.json(1, "check s.ll t.ll --memory 256M")), ["f incorrect", "g correct"]);
+}

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::files;
-use crate::judge::{Input, Invocation, NO_PASS, Oracle, Trial, Trials, definitions, passes_of_run_lines};
+use crate::judge::{Input, Invocation, NO_PASS, OPTNONE_CURE, Oracle, Trial, Trials, definitions, passes_of_run_lines};
 use crate::text::{first_line, header};
 
 /// Problems of seeds in folders beyond this many are only counted.
@@ -56,6 +56,7 @@ enum Skip {
     Rejected,
     Empty,
     Unsupported,
+    Optnone,
     RunLine,
     NotLoaded,
 }
@@ -173,6 +174,10 @@ impl<'a> Loader<'a> {
     pub fn add_whole(&mut self, origin: String, input: &Input, invocations: &[Invocation]) -> Result<(), Error> {
         if definitions(&input.module).next().is_none() {
             self.skip(Skip::Empty, &format!("{origin}: it defines no function"));
+        } else if input.optnone_functions().count() == definitions(&input.module).count() {
+            self.skip(Skip::Optnone, &format!("{origin}: passes skip what is optnone; {OPTNONE_CURE}"));
+        } else if let Some(complaint) = self.oracle.complaint_about_processors(input)? {
+            self.skip(Skip::Rejected, &format!("{origin}: {complaint}"));
         } else if let Some(construct) = self.unsupported(input)? {
             self.skip(Skip::Unsupported, &format!("{origin}: {construct}"));
         } else {
@@ -204,7 +209,8 @@ impl<'a> Loader<'a> {
 
     fn skip(&mut self, reason: Skip, detail: &str) {
         *self.count.skipped.entry(reason.to_string()).or_default() += 1;
-        let is_asked_for = self.is_named && matches!(reason, Skip::RunLine | Skip::Rejected | Skip::Unreadable);
+        let is_asked_for =
+            self.is_named && matches!(reason, Skip::RunLine | Skip::Rejected | Skip::Unreadable | Skip::Optnone);
         if is_asked_for && (self.count.unhonoured.len() as u64) < WARNINGS {
             self.count.unhonoured.push(detail.to_owned());
         }

@@ -1,5 +1,6 @@
 //! One of several disjoint parts of a campaign.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::str::FromStr;
 
@@ -44,5 +45,27 @@ impl FromStr for Shard {
 impl fmt::Display for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", if self.index == 0 { self.count } else { self.index }, self.count)
+    }
+}
+
+/// A shard, and what it must have in common with the others of its campaign.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Piece {
+    pub llvm: String,
+    pub seed: Option<u64>,
+    pub shard: Shard,
+}
+
+impl Piece {
+    /// A shard that died before it saved anything must not go unnoticed.
+    pub fn missing(pieces: &BTreeSet<Self>) -> Vec<String> {
+        let mut found = BTreeMap::<_, u64>::new();
+        pieces.iter().for_each(|piece| *found.entry((&piece.llvm, piece.seed, piece.shard.count)).or_default() += 1);
+        let lacking = found.into_iter().filter(|((.., count), found)| found < count);
+        let describe = |((llvm, seed, count), found): ((&String, Option<u64>, u64), u64)| {
+            let seed = seed.map(|seed| format!(" and seed {seed}")).unwrap_or_default();
+            format!("only {found} of the {count} shards for LLVM {llvm}{seed} are here")
+        };
+        lacking.map(describe).collect()
     }
 }

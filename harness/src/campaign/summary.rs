@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::record::Record;
 use super::rewrite::{Rewrite, pipeline_hash};
 use super::seeds::SeedCount;
-use super::shard::Shard;
+use super::shard::{Piece, Shard};
 use super::tally::Tally;
 use crate::error::Error;
 use crate::judge::{Kind, Stats};
@@ -73,6 +73,8 @@ pub struct Summary {
     pub stats: Stats,
     /// For a merged report: how many campaigns it has, and what is wrong with single ones.
     pub(crate) merged: Option<(usize, Vec<String>)>,
+    /// For a merged report: the shards that it has.
+    pub(crate) pieces: BTreeSet<Piece>,
     #[serde(skip)]
     pub(crate) out: PathBuf,
 }
@@ -152,6 +154,17 @@ impl Summary {
 
     /// Why a lack of findings would mean nothing.
     pub fn troubles(&self) -> Vec<String> {
+        [self.troubles_of_parts(), Piece::missing(&self.pieces)].concat()
+    }
+
+    /// The shards that it is made of.
+    pub(crate) fn pieces(&self) -> BTreeSet<Piece> {
+        // With feedback a shard's cases are its own whatever the seed.
+        let own = Piece { llvm: self.llvm.clone(), seed: (!self.feedback).then_some(self.seed), shard: self.shard };
+        if self.merged.is_some() { self.pieces.clone() } else { [own].into() }
+    }
+
+    pub(crate) fn troubles_of_parts(&self) -> Vec<String> {
         let own = || self.total.trouble().into_iter().chain(self.seeds.unhonoured.iter().cloned()).collect();
         self.merged.as_ref().map_or_else(own, |(_, troubles)| troubles.clone())
     }

@@ -4,24 +4,47 @@ use gepard_llvm::Pipeline;
 use gepard_validator::Verdict;
 
 use crate::error::Error;
-use crate::judge::{Case, Input, NO_PASS, Oracle, PARSER, Ruling, is_obvious};
+use crate::judge::{Case, Input, Judged, NO_PASS, Oracle, PARSER, Ruling, is_obvious};
 use crate::reduce::{Comparison, compare};
-use crate::store::Finding;
+use crate::store::{Finding, Standing};
 use crate::text::mask_names;
 
 /// The finding in a case, if it has one, narrowed to the pass at fault where that fails alone.
 pub(super) fn triage(
+    oracle: &mut Oracle,
+    mut baseline: Option<&mut Oracle>,
+    input: &Input,
+    pipeline: &Pipeline,
+    case: &Case,
+    origin: &str,
+) -> Result<Option<Finding>, Error> {
+    let mut failures: Vec<&Judged> = case.verdicts.iter().filter(|judged| judged.ruling.kind().is_finding()).collect();
+    failures.sort_by_key(|judged| std::cmp::Reverse(judged.ruling.severity()));
+    // A bug that the baseline has in one function must not hide one that it lacks in another.
+    let mut best: Option<Finding> = None;
+    for judged in failures.into_iter().take(if baseline.is_some() { usize::MAX } else { 1 }) {
+        let case = Case { output: case.output.clone(), verdicts: vec![judged.clone()] };
+        let found = triage_one(oracle, baseline.as_deref_mut(), input, pipeline, &case, origin)?;
+        let weight = |finding: &Finding| (finding.is_new(), finding.standing);
+        if best.as_ref().is_none_or(|best| weight(&found) > weight(best)) {
+            best = Some(found);
+        }
+        if best.as_ref().is_some_and(|best| best.standing == Some(Standing::Regression)) {
+            break;
+        }
+    }
+    Ok(best)
+}
+
+fn triage_one(
     oracle: &mut Oracle,
     baseline: Option<&mut Oracle>,
     input: &Input,
     pipeline: &Pipeline,
     case: &Case,
     origin: &str,
-) -> Result<Option<Finding>, Error> {
+) -> Result<Finding, Error> {
     let ruling = &case.worst().ruling;
-    if !ruling.kind().is_finding() {
-        return Ok(None);
-    }
     let whole = Finding::of(oracle, &input.text, pipeline.written(), case, origin);
     let is_known = ruling.known().is_some();
     let narrow =
@@ -40,7 +63,7 @@ pub(super) fn triage(
         }
         comparison.before_reducing(&mut finding);
     }
-    Ok(Some(finding))
+    Ok(finding)
 }
 
 /// The finding of the one pass that fails alone, on its own input.
@@ -61,7 +84,8 @@ fn narrowed(
     }
     // The counterexample must speak of the reproducer's values.
     let pass = oracle.session.pipeline(&passes)?;
-    let alone = oracle.judge(&own_input, &pass)?;
+    let only = Vec::from_iter(own_input.defines(&whole.judged.name).then(|| whole.judged.name.clone()));
+    let alone = oracle.only(only, |oracle| oracle.judge(&own_input, &pass))?;
     let is_alike = alone.worst().ruling.kind() == whole.judged.ruling.kind();
     Ok(is_alike.then(|| Finding::of(oracle, &blame.input, &passes, &alone, &whole.origin)))
 }

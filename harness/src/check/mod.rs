@@ -23,6 +23,7 @@ pub enum Event<'a> {
     Expect(usize),
     /// What is being done, where that gives no verdict for a while.
     Doing(String),
+    Warning(String),
     Row(&'a Row<'a>),
     /// After the rows of a run of passes.
     Ran(&'a Run),
@@ -70,7 +71,7 @@ pub enum Form {
 impl Form {
     pub fn of(input: &Input) -> Self {
         // In a reproducer, such names are by chance.
-        let has_pairs = header(&input.text, "expect").is_none() && !Pairing::of(input, &[]).whole.is_empty();
+        let has_pairs = header(&input.text, "format").is_none() && !Pairing::of(input, &[]).whole.is_empty();
         match (names_pipelines(&input.text), has_pairs) {
             (false, _) => Self::Pairs,
             (true, false) => Self::Passes,

@@ -20,7 +20,13 @@ fn partner(name: &str) -> Option<String> {
 /// A function such as `@srcset` that another calls is a helper, and no half of a pair.
 fn is_called(input: &Input, name: &str) -> bool {
     let call = format!("{}(", spell_global(name));
-    code_lines(&input.text).any(|line| line.contains(&call) && !line.contains("define "))
+    let mut is_inside = false;
+    code_lines(&input.text).any(|line| {
+        if line.contains("define ") {
+            is_inside = line.contains(&call);
+        }
+        !is_inside && line.contains(&call)
+    })
 }
 
 /// How the functions of a file pair up.

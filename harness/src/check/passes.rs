@@ -1,6 +1,6 @@
 //! A module and the passes to run on it.
 
-use gepard_ir::{AttributeKind, spell_global};
+use gepard_ir::spell_global;
 use gepard_llvm::{Output, Pipeline};
 use gepard_referee::{News, reason_for};
 use gepard_validator::Reason;
@@ -10,7 +10,7 @@ use super::row::{Row, Run};
 use super::{Event, Observer, require_definition};
 use crate::diagnose::iterate;
 use crate::error::Error;
-use crate::judge::{Case, Input, Invocation, Judged, Oracle, Ruling, Setup, Trials, definitions};
+use crate::judge::{Case, Input, Invocation, Judged, OPTNONE_CURE, Oracle, Ruling, Setup, Trials, flags_of_run_lines};
 
 const OPTNONE_NAMED: usize = 3;
 
@@ -26,6 +26,10 @@ pub struct Depth {
 /// Runs `passes` on `input`, under the options of its header, and judges the result.
 pub fn passes(oracle: &mut Oracle, input: &Input, passes: &str, depth: Depth, observe: Observer) -> Result<(), Error> {
     require_subjects(oracle, input)?;
+    let dropped = flags_of_run_lines(&input.text);
+    if !dropped.is_empty() {
+        observe(Event::Warning(format!("with --passes, the RUN lines and their {} do not apply", dropped.join(" "))));
+    }
     // Who names the passes may want to see whether the failure needs its plugin.
     let setup = Setup { plugins: Vec::new(), ..Setup::read(&input.text)? };
     let checked = setup.apply(&mut oracle.session).map_err(Cut::from).and_then(|()| {
@@ -112,8 +116,15 @@ fn check(
     observe(Event::Doing(format!("running {invocation}")));
     let pipeline = oracle.prepare(invocation)?;
     let input = &*oracle.readable(input)?;
-    let outcome = oracle.session.run(&input.text, &pipeline)?;
-    let result = oracle.result_of(&input.text, &pipeline, outcome)?;
+    let mut result = oracle.run_as_stored(input, &pipeline)?;
+    if let Some(complaint) = oracle.complaint_about_processors(input)? {
+        let ruling = Ruling::unsupported(Reason::CannotRun(complaint));
+        match result {
+            // LLVM may give up on a processor that it does not know.
+            Err(Ruling::Crash(_)) => result = Err(ruling),
+            _ => observe(Event::Row(&Judged::whole(ruling).into())),
+        }
+    }
     let mut run = Run { passes: invocation.to_string(), ..Run::default() };
     if let Ok(output) = &result {
         run.changed = Some(output.changed);
@@ -138,16 +149,11 @@ fn check(
 /// Says so if the passes changed nothing, or had to skip a function.
 fn idleness(oracle: &Oracle, input: &Input, output: &Output) -> Option<String> {
     let is_subject = |name: &str| oracle.functions.is_empty() || oracle.functions.iter().any(|it| it == name);
-    let is_optnone =
-        |id| input.module.globals[id].function().is_some_and(|it| it.attributes.has(AttributeKind::OptNone));
-    let skipped = definitions(&input.module).filter(|&(id, name)| is_optnone(id) && is_subject(name));
-    let mut names: Vec<String> = skipped.map(|(_, name)| spell_global(name)).collect();
+    let mut names: Vec<String> = input.optnone_functions().filter(|name| is_subject(name)).map(spell_global).collect();
     let more = names.len().saturating_sub(OPTNONE_NAMED);
     names.splice(names.len() - more.., (more > 0).then(|| format!("{more} more")));
-    let optnone = (!names.is_empty()).then(|| {
-        let cure = "remove that attribute, or compile with -Xclang -disable-O0-optnone";
-        format!("passes skip what is optnone: {}; {cure}", names.join(", "))
-    });
+    let optnone =
+        (!names.is_empty()).then(|| format!("passes skip what is optnone: {}; {OPTNONE_CURE}", names.join(", ")));
     let unchanged = (!output.changed).then(|| "no pass changed anything".to_owned());
     let parts: Vec<String> = unchanged.into_iter().chain(optnone).collect();
     (!parts.is_empty()).then(|| parts.join("; "))

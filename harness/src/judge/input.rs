@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use gepard_ir::{GlobalId, GlobalKind, Module, Unreadable, Version, spell_global};
+use gepard_ir::{AttributeKind, GlobalId, GlobalKind, Module, Unreadable, Version, spell_global};
 use gepard_llvm::{Llvm, Session};
 use gepard_process::Resources;
 
@@ -11,6 +11,8 @@ use crate::error::Error;
 use crate::files;
 
 const BITCODE_MAGICS: [&[u8]; 2] = [b"BC\xC0\xDE", b"\xDE\xC0\x17\x0B"];
+
+pub(crate) const OPTNONE_CURE: &str = "remove that attribute, or compile with -Xclang -disable-O0-optnone";
 
 /// A verified module and its text. The validator reads the text for itself, as LLVM does, so the folds that LLVM makes
 /// while parsing are checked too.
@@ -62,6 +64,11 @@ impl Input {
     pub fn function_names(&self) -> impl Iterator<Item = &str> {
         let lost = self.unreadable.iter().filter(|lost| lost.is_function_body).map(|lost| lost.name.as_str());
         definitions(&self.module).map(|(_, name)| name).chain(lost)
+    }
+
+    pub(crate) fn optnone_functions(&self) -> impl Iterator<Item = &str> {
+        let is_optnone = |id| self.module.globals[id].function().is_some_and(|it| it.attributes.has(AttributeKind::OptNone));
+        definitions(&self.module).filter(move |&(id, _)| is_optnone(id)).map(|(_, name)| name)
     }
 
     pub fn defines(&self, function: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Runs a pipeline on a module and judges what comes of it.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::time::Duration;
 
 use gepard_ir::Version;
@@ -15,7 +15,7 @@ use super::ruling::{Crash, Judged, Ruling};
 use super::stats::Stats;
 use crate::diagnose::{Overrun, examine_overrun};
 use crate::error::Error;
-use crate::text::{first_line, mask_names};
+use crate::text::{first_line, header, header_of, mask_names};
 
 /// How many bytes of text the cache of verdicts holds.
 const CACHE_BYTES: usize = 1 << 19;
@@ -36,6 +36,8 @@ pub struct Oracle {
     pub functions: Vec<String>,
     /// The latest verdicts. Blame and mutation ask again.
     cache: VecDeque<Remembered>,
+    /// What LLVM said of each triple with the attributes that name a processor.
+    processors: HashMap<[String; 2], Option<String>>,
     stats: Stats,
 }
 
@@ -76,6 +78,7 @@ impl Oracle {
             referee: Referee::new(llvm.resources(), options),
             functions: Vec::new(),
             cache: VecDeque::new(),
+            processors: HashMap::new(),
             stats: Stats::default(),
         }
     }
@@ -101,12 +104,59 @@ impl Oracle {
         let is_expressible =
             || input.unreadable.is_empty() && input.module.unsupported_by(self.referee.options.version).is_none();
         if self.session.reprint(&input.text)?.is_none() && is_expressible() {
-            let ours = Input::from_module(input.module.clone(), self.version());
+            let mut ours = Input::from_module(input.module.clone(), self.version());
+            ours.text.insert_str(0, &header_of([("expect", header(&input.text, "expect").map(str::to_owned))]));
             if self.session.reprint(&ours.text)?.is_some() {
                 return Ok(Cow::Owned(ours));
             }
         }
         Ok(Cow::Borrowed(input))
+    }
+
+    /// LLVM's warning of a processor or a feature of `input` that it does not know, and so ignores.
+    pub(crate) fn complaint_about_processors(&mut self, input: &Input) -> Result<Option<String>, Error> {
+        let Some(triple) = &input.module.triple else { return Ok(None) };
+        let functions = input.module.functions().map(|(_, function)| function).filter(|it| !it.is_declaration());
+        let spell = |function: &gepard_ir::Function| -> String {
+            let spell = |key| Some(format!("\"{key}\"=\"{}\" ", quoted(function.attributes.text(key)?)));
+            ["target-cpu", "target-features"].into_iter().filter_map(spell).collect()
+        };
+        for attributes in functions.map(spell).filter(|spelled| !spelled.is_empty()).collect::<BTreeSet<_>>() {
+            let key = [quoted(triple), attributes];
+            if !self.processors.contains_key(&key) {
+                self.processors.insert(key.clone(), self.session.complaint_about_processor(&key[0], &key[1])?);
+            }
+            if let Some(complaint) = &self.processors[&key] {
+                return Ok(Some(complaint.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// As [`result_of`](Self::result_of) a run. A crash may depend on what the heap holds, so a file that expects one is run in
+    /// a fresh process, and then by this LLVM's `opt`. If only that fails, the oracle goes on with it.
+    pub(crate) fn run_as_stored(
+        &mut self,
+        input: &Input,
+        pipeline: &Pipeline,
+    ) -> Result<Result<Output, Ruling>, Error> {
+        if header(&input.text, "expect") != Some("crash") {
+            let outcome = self.session.run(&input.text, pipeline)?;
+            return self.result_of(&input.text, pipeline, outcome);
+        }
+        let outcome = self.session.confirm(&input.text, pipeline)?;
+        let result = self.result_of(&input.text, pipeline, outcome)?;
+        let companion = if result.is_ok() { self.session.llvm().companion_opt()? } else { None };
+        let Some(mut opt) = companion.as_ref().map(Session::new) else { return Ok(result) };
+        opt.use_options(self.session.options())?;
+        opt.set_limits(self.session.limits());
+        match opt.run(&input.text, pipeline)? {
+            Outcome::Finished(_) | Outcome::Rejected(_) => Ok(result),
+            failure => {
+                self.session = opt;
+                self.result_of(&input.text, pipeline, failure)
+            }
+        }
     }
 
     /// The second half of [`judge`](Self::judge), for a caller that ran the pipeline itself.
@@ -220,6 +270,11 @@ impl Oracle {
         stats.merge(&self.referee.take_stats().into());
         stats
     }
+}
+
+/// As it stands between quotes in IR.
+pub(super) fn quoted(value: &str) -> String {
+    value.replace('\\', "\\5C").replace('"', "\\22")
 }
 
 /// LLVM infers or upgrades a data layout from the triple as it reads. This is `source` as LLVM read it.

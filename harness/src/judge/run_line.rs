@@ -45,21 +45,61 @@ pub(super) struct Target {
 
 /// The commands that run `opt` and expect it to succeed.
 pub(super) fn run_lines(text: &str) -> Vec<RunLine> {
-    let mut commands: Vec<(usize, String)> = Vec::new();
+    let (mut substitutions, mut lines) = (Vec::<(String, String)>::new(), Vec::new());
+    for Directive { number, keyword, text } in directives(text) {
+        if keyword == "RUN:" {
+            // A later substitution may use an earlier one.
+            let command = substitutions.iter().rev().fold(text, |command, (name, value)| command.replace(name, value));
+            lines.extend(parse(&command).into_iter().map(|stages| RunLine { number, stages }));
+        } else if let Some((name, value)) = text.split_once('=') {
+            match substitutions.iter_mut().find(|(known, _)| known == name.trim()) {
+                Some((_, known)) => value.trim().clone_into(known),
+                None => substitutions.push((name.trim().to_owned(), value.trim().to_owned())),
+            }
+        }
+    }
+    lines
+}
+
+struct Directive {
+    number: usize,
+    keyword: &'static str,
+    /// With the lines that continue it.
+    text: String,
+}
+
+fn directives(text: &str) -> Vec<Directive> {
+    let mut directives: Vec<Directive> = Vec::new();
     let mut is_continued = false;
     for (number, line) in (1..).zip(text.lines()) {
-        let comment = line.trim_start().strip_prefix(';').map(|rest| rest.trim_start_matches([';', ' ', '\t']));
-        let Some(part) = comment.and_then(|comment| comment.strip_prefix("RUN:")).map(str::trim_end) else { continue };
+        let Some(comment) = line.trim_start().strip_prefix(';') else { continue };
+        let split =
+            |keyword| Some((keyword, comment.trim_start_matches([';', ' ', '\t']).strip_prefix(keyword)?.trim_end()));
+        let Some((keyword, part)) = ["RUN:", "DEFINE:", "REDEFINE:"].into_iter().find_map(split) else { continue };
         if !is_continued {
-            commands.push((number, String::new()));
+            directives.push(Directive { number, keyword, text: String::new() });
         }
         is_continued = part.ends_with('\\');
-        commands.last_mut().into_iter().for_each(|(_, command)| command.extend([part.trim_end_matches('\\'), " "]));
+        directives.last_mut().into_iter().for_each(|last| last.text.extend([part.trim_end_matches('\\'), " "]));
     }
-    let lines = commands
-        .iter()
-        .flat_map(|(number, command)| parse(command).into_iter().map(|stages| RunLine { number: *number, stages }));
-    lines.collect()
+    directives
+}
+
+impl Target {
+    pub fn flags(&self) -> impl Iterator<Item = String> + use<> {
+        let Self { triple, layout, cpu, features } = self.clone();
+        let features = (!features.is_empty()).then(|| features.join(","));
+        let flags = [("mtriple", triple), ("data-layout", layout), ("mcpu", cpu), ("mattr", features)];
+        flags.into_iter().filter_map(|(flag, value)| Some(format!("-{flag}={}", value?)))
+    }
+}
+
+/// The targets and the options that the lines give.
+pub(crate) fn flags_of_run_lines(text: &str) -> Vec<String> {
+    let stages = run_lines(text).into_iter().flat_map(|line| line.stages).flatten();
+    let flags = stages
+        .flat_map(|stage| stage.target.flags().chain(stage.flags.into_iter().filter(move |_| stage.passes.is_some())));
+    flags.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
 
 /// The `-passes` of each, for a file that is known to ask for no more.
@@ -75,7 +115,7 @@ fn program(word: &str) -> &str {
 /// The pipes of a command that have an `opt`.
 fn parse(command: &str) -> Vec<Result<Vec<Stage>, String>> {
     // No pipeline has a bar, so that needs no care for quotes.
-    let spaced = command.replace("||", " && ").replace('|', " | ").replace("%{", " %{ ").replace("%}", " && ");
+    let spaced = command.replace("||", " && ").replace('|', " | ").replace("; ", " ; ").replace("%}", " && ");
     let Some(words) = shlex::split(&spaced) else {
         let has_opt = command.split_whitespace().any(|word| program(word) == "opt");
         return Vec::from_iter(has_opt.then(|| Err("its quotes do not match".to_owned())));
@@ -88,6 +128,9 @@ fn parse(command: &str) -> Vec<Result<Vec<Stage>, String>> {
 fn parse_pipe(words: &[&str]) -> Option<Result<Vec<Stage>, String>> {
     let commands: Vec<&[&str]> = words.split(|word| *word == "|").filter(|command| !command.is_empty()).collect();
     let runs_opt = |command: &&[&str]| command.iter().any(|word| program(word) == "opt" && !word.starts_with('-'));
+    if let Some(name) = commands.first().map(|command| command[0]).filter(|word| word.starts_with("%{")) {
+        return Some(Err(format!("it uses {name}, which the file does not define")));
+    }
     let last = commands.iter().rposition(|command| runs_opt(command) && program(command[0]) != "FileCheck")?;
     if commands[..=last].iter().any(|command| command[0] == "not") {
         return None;
@@ -169,6 +212,8 @@ mod tests {
         for command in [
             "opt < %s -passes=function(sroa<modify-cfg>,gvn) -S | FileCheck %s\r",
             "opt -S --passes='function(sroa<modify-cfg>,gvn)' %s -o - 2>&1|FileCheck %s --check-prefix=opt",
+            "true\n; DEFINE: %{p} = dce\n; DEFINE: %{run} = opt %s \\\n; DEFINE: -p '%{p}' -S; true\n\
+             ; REDEFINE: %{p} = function(sroa<modify-cfg>,gvn)\n; RUN: %{run} | FileCheck %s",
             "opt -S \\\n; RUN:   -p \"function(sroa<modify-cfg>,gvn)\" <%s > %t && FileCheck %s < %t",
             "%if x86-registered-target %{ opt-19 %s -o %t -passes='function(sroa<modify-cfg>,gvn)' 2> %t.err %}",
         ] {

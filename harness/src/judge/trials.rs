@@ -5,7 +5,7 @@ use gepard_llvm::Session;
 
 use super::input::{Input, with_target_line};
 use super::invocation::{Invocation, Vetting, vet};
-use super::oracle::{Oracle, laid_out};
+use super::oracle::{Oracle, laid_out, quoted};
 use super::run_line::{Stage, Target, run_lines};
 use super::setup::Setup;
 use crate::error::{Error, refusable};
@@ -39,10 +39,7 @@ pub(crate) fn names_pipelines(text: &str) -> bool {
 
 impl Trial {
     pub fn describe_target(&self) -> String {
-        let Target { triple, layout, cpu, features } = self.target.clone();
-        let features = (!features.is_empty()).then(|| features.join(","));
-        let flags = [("mtriple", triple), ("data-layout", layout), ("mcpu", cpu), ("mattr", features)];
-        flags.into_iter().filter_map(|(flag, value)| Some(format!(" -{flag}={}", value?))).collect()
+        self.target.flags().map(|flag| format!(" {flag}")).collect()
     }
 }
 
@@ -62,11 +59,13 @@ impl Trials {
         // The RUN lines of a reproducer are those of the seed that it came from.
         for line in run_lines(&input.text).into_iter().filter(|_| header(&input.text, "expect").is_none()) {
             let place = format!("the RUN line at line {}", line.number);
-            match line.stages.map(|stages| joined(&mut oracle.session, stages)) {
-                Ok(joined) => match joined? {
-                    Ok((invocation, target)) => found.add(oracle, input, &place, invocation, target)?,
-                    Err(problem) => found.refuse(&place, &problem),
-                },
+            match line.stages {
+                Ok(stages) => {
+                    let mut lose =
+                        |problem: &str| found.unhonoured.push(format!("{place} is run only in part: {problem}"));
+                    let (invocation, target) = joined(&mut oracle.session, stages, &mut lose)?;
+                    found.add(oracle, input, &place, invocation, target)?;
+                }
                 Err(problem) => found.refuse(&place, &problem),
             }
         }
@@ -125,10 +124,13 @@ impl Trials {
     }
 }
 
-/// The stages of a pipe as one run, if they can be.
-fn joined(session: &mut Session, stages: Vec<Stage>) -> Result<Result<(Invocation, Target), String>, Error> {
-    let mut runs: Vec<Invocation> = Vec::new();
-    let mut targets: Vec<Target> = Vec::new();
+/// The stages of a pipe as one run, as far as they have the same flags.
+fn joined(
+    session: &mut Session,
+    stages: Vec<Stage>,
+    lose: &mut dyn FnMut(&str),
+) -> Result<(Invocation, Target), Error> {
+    let (mut whole, mut whole_target) = (Invocation::default(), Target::default());
     session.use_options(&[])?;
     for Stage { passes, flags, target } in stages {
         let (mut old_passes, mut options) = (Vec::new(), Vec::new());
@@ -142,19 +144,22 @@ fn joined(session: &mut Session, stages: Vec<Stage>) -> Result<Result<(Invocatio
             }
         }
         let passes = passes.unwrap_or_else(|| old_passes.join(","));
-        if !passes.is_empty() || !options.is_empty() {
-            runs.push(Invocation { passes, options });
+        // A module keeps its target from one stage to the next.
+        let keeps_target = target == Target::default() || target == whole_target;
+        if whole.passes.is_empty() {
+            whole = Invocation { passes, options };
+            whole_target = if keeps_target { whole_target } else { target };
+        } else if !passes.is_empty() && keeps_target && options == whole.options {
+            whole.passes = format!("{},{passes}", whole.passes);
+        } else if !passes.is_empty() {
+            lose(&format!("it goes on to {passes} under other flags"));
+            break;
         }
-        targets.extend(Some(target).filter(|target| *target != Target::default()));
     }
-    targets.dedup();
-    if targets.len() > 1 || runs.iter().any(|run| run.options != runs[0].options) {
-        return Ok(Err("it pipes one `opt` into another that has other flags".to_owned()));
+    if whole.passes.is_empty() {
+        super::NO_PASS.clone_into(&mut whole.passes);
     }
-    let options = runs.first().map(|run| run.options.clone()).unwrap_or_default();
-    let passes: Vec<String> = runs.into_iter().map(|run| run.passes).filter(|passes| !passes.is_empty()).collect();
-    let passes = if passes.is_empty() { super::NO_PASS.to_owned() } else { passes.join(",") };
-    Ok(Ok((Invocation { passes, options }, targets.pop().unwrap_or_default())))
+    Ok((whole, whole_target))
 }
 
 /// Those of `options` that matter, are safe, and that this LLVM takes.
@@ -172,7 +177,8 @@ fn accepted(session: &mut Session, options: Vec<String>, lose: &mut dyn FnMut(St
         for option in std::mem::take(&mut kept) {
             match refusable(session.use_options(&[&kept[..], std::slice::from_ref(&option)].concat()))? {
                 Ok(()) => kept.push(option),
-                Err(_) => lose(format!("{} does not take {option}", session.llvm())),
+                Err(_) if session.llvm().is_opt() => lose(format!("{} does not take {option}", session.llvm())),
+                Err(_) => lose(format!("libLLVM does not take {option}; if `opt` does, give that as --llvm")),
             }
         }
     }
@@ -190,7 +196,6 @@ fn retargeted(
     if *target == Target::default() {
         return Ok(input.clone());
     }
-    let quoted = |value: &str| value.replace('\\', "\\5C").replace('"', "\\22");
     let mut text = input.text.clone();
     if let Some(triple) = &target.triple {
         let triple = oracle.session.normalized_triple(triple)?;

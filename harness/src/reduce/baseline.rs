@@ -12,7 +12,7 @@ use crate::text::{edited_opcodes, mask_names};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Comparison {
-    /// The same output, the same counterexample, the same loop or the same crash.
+    /// The same loop, the same crash, or an output that does all the wrong that ours does.
     Same,
     /// A failure of the same kind. In a module that is not reduced, it may be another bug's.
     Alike,
@@ -96,22 +96,29 @@ fn compare_results(
     }
     let Judged { name, ruling: ours } = &finding.judged;
     let fault = |ruling: &Ruling| ruling.counterexample().map(|example| example.fault);
+    let judge = |baseline: &mut Oracle, source: &str, target: &str| {
+        let verdicts = baseline.only(only(input, name), |baseline| baseline.validate(source, target))?;
+        Ok::<_, Error>(Judged::worst(&verdicts).expect("there is a verdict").ruling.clone())
+    };
+    if let Some(output) = &finding.output
+        && judge(baseline, printed, output)?.kind() == Kind::Correct
+    {
+        return Ok(Comparison::Same);
+    }
     if let Some(example) = ours.counterexample() {
         let question = baseline.question(&input.text, printed);
         let again = baseline.referee.retry(example, &question)?.map(Judged::from);
-        if again.is_some_and(|again| {
-            again.name == *name && again.ruling.reason() == ours.reason() && !again.ruling.is_lesser_than(ours)
-        }) {
-            return Ok(Comparison::Same);
+        let is_alike = |again: Judged| {
+            again.name == *name && fault(&again.ruling) == fault(ours) && !again.ruling.is_lesser_than(ours)
+        };
+        if again.is_some_and(is_alike) {
+            return Ok(Comparison::Alike);
         }
     }
     let patient = Options::new(baseline.version()).solver_budget_ms.max(baseline.referee.options.solver_budget_ms);
     for budget in [baseline.referee.options.solver_budget_ms, patient] {
-        let validate = |baseline: &mut Oracle| {
-            baseline.only(only(input, name), |baseline| baseline.validate(&input.text, printed))
-        };
-        let verdicts = baseline.altered(|options| options.solver_budget_ms = budget, validate)?;
-        let theirs = &Judged::worst(&verdicts).expect("there is a verdict").ruling;
+        let theirs = &baseline
+            .altered(|options| options.solver_budget_ms = budget, |baseline| judge(baseline, &input.text, printed))?;
         match theirs.kind() {
             kind if kind.holds() || theirs.is_lesser_than(ours) => return Ok(Comparison::Better),
             Kind::Incorrect if fault(theirs) == fault(ours) => return Ok(Comparison::Alike),

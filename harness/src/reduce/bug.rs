@@ -22,11 +22,12 @@ pub(super) enum Effort {
 }
 
 /// How closely a candidate's miscompile must follow the original.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Likeness {
     SameFault,
     /// A wrong value may be returned, where before it reached a branch, a call or memory.
     MayBeReturned,
+    AnyFault,
 }
 
 /// How a candidate is judged.
@@ -67,9 +68,12 @@ pub(super) fn is_same_failure(original: &Ruling, found: &Ruling, likeness: Liken
         (Ruling::Verdict(Verdict::Incorrect(original)), Ruling::Verdict(Verdict::Incorrect(found))) => {
             let is_returned =
                 found.fault == Fault::Poison || found.fault == Fault::Value && original.fault != Fault::Poison;
-            (found.fault == original.fault || likeness == Likeness::MayBeReturned && is_returned)
-                && found.known == original.known
-                && (original.undef_only || !found.undef_only)
+            let is_alike = match likeness {
+                Likeness::SameFault => found.fault == original.fault,
+                Likeness::MayBeReturned => found.fault == original.fault || is_returned,
+                Likeness::AnyFault => true,
+            };
+            is_alike && found.known == original.known && (original.undef_only || !found.undef_only)
         }
         (Ruling::Hang(original), Ruling::Hang(found)) => original.phase == found.phase,
         (Ruling::Crash(original), Ruling::Crash(found)) => {
@@ -166,6 +170,13 @@ pub(super) fn only(input: &Input, name: &str) -> Vec<String> {
     Vec::from_iter(input.defines(name).then(|| name.to_owned()))
 }
 
+/// What `passes` make of `input` within the short budget.
+pub(super) fn result(oracle: &mut Oracle, input: &Input, passes: &str) -> Result<Option<String>, Error> {
+    let pipeline = oracle.session.pipeline(passes)?;
+    let Some(Outcome::Finished(output)) = oracle.session.try_run(&input.text, &pipeline)? else { return Ok(None) };
+    Ok(Some(output.text))
+}
+
 /// The faults in the result of `pipeline`, apart from those of a known-unsound class. `None` if it gives no result.
 pub(super) fn faults(
     oracle: &mut Oracle,
@@ -174,8 +185,7 @@ pub(super) fn faults(
     effort: Effort,
 ) -> Result<Option<Vec<Ruling>>, Error> {
     let Some(Outcome::Finished(output)) = oracle.session.try_run(&input.text, pipeline)? else { return Ok(None) };
-    let validate = |oracle: &mut Oracle| oracle.validate(&input.text, &output.text);
-    let verdicts = oracle.only(Vec::new(), |oracle| with_effort(oracle, effort, validate))?;
+    let verdicts = with_effort(oracle, effort, |oracle| oracle.validate(&input.text, &output.text))?;
     let rulings = verdicts.into_iter().map(|judged| judged.ruling);
     Ok(Some(rulings.filter(|ruling| ruling.kind().is_finding() && ruling.known().is_none()).collect()))
 }

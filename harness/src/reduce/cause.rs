@@ -7,9 +7,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::baseline::compare;
-use super::reduce_finding;
-use crate::error::Error;
+use super::baseline::{Comparison, compare};
+use super::{reduce_finding, reduce_to_difference};
+use crate::error::{Error, refusable};
 use crate::judge::{Input, Kind, NO_PASS, Oracle};
 use crate::store::{Finding, Standing};
 use crate::text::{code_lines, opcode, stable_hash};
@@ -98,6 +98,16 @@ impl Causes {
     ) -> Result<Settled, Error> {
         let (found, family) = (finding.clone(), family(finding));
         oracle.session.use_options(&finding.setup.options)?;
+        if let Some(baseline) = baseline.as_mut().filter(|_| finding.awaits_standing && finding.output.is_some()) {
+            refusable(baseline.session.use_options(oracle.session.options()))?.ok();
+            let differing = reduce_to_difference(oracle, baseline, finding)?.finding;
+            if differing.input != finding.input
+                && compare(baseline, &differing, oracle.session.options())? == Comparison::Better
+            {
+                *finding = differing;
+                Comparison::Better.after_reducing(finding);
+            }
+        }
         let reduction = reduce_finding(oracle, baseline.as_deref_mut(), finding)?;
         let reduced = reduction.confirmed;
         *finding = reduction.finding;

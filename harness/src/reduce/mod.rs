@@ -23,7 +23,8 @@ use search::{Search, Witness};
 
 use crate::error::{Error, refusable};
 use crate::judge::{
-    Case, Input, Invocation, Judged, Kind, NO_PASS, Oracle, PARSER, Ruling, Setup, definitions, is_obvious,
+    Case, Input, Invocation, Judged, Kind, NO_PASS, Oracle, PARSER, Ruling, Setup, Trial, Trials, definitions,
+    is_obvious,
 };
 use crate::store::{Expectation, Finding, Standing};
 use crate::text::header;
@@ -57,7 +58,8 @@ pub type Improved<'a> = &'a mut dyn FnMut(&str, Step) -> Result<(), Error>;
 #[derive(Clone, Copy, Debug)]
 pub struct Goal<'a> {
     pub input: &'a Input,
-    pub passes: &'a str,
+    /// Absent if the file is to say.
+    pub passes: Option<&'a str>,
     pub setup: &'a Setup,
     /// Absent if any will do.
     pub expectation: Option<Expectation>,
@@ -109,20 +111,63 @@ pub fn reduce(
         oracle.functions.iter().try_for_each(|name| goal.input.require_function(name))?;
         goal.setup.apply(&mut oracle.session)?;
     }
-    if let (Some(baseline), Some(first)) = (&mut baseline, oracles.first()) {
-        // One that lacks an option is clean without it, or the reduction is refused.
-        refusable(baseline.session.use_options(first.session.options()))?.ok();
-    }
-    // Confirming a hang takes seconds, and confirming the reduced one makes that needless for the input.
-    let hangs = if oracles.len() == 1 { Hangs::Presumed } else { Hangs::Confirmed };
-    match attempt(oracles, baseline.as_deref_mut(), goal, improved, hangs)? {
-        Outcome::Reduced(reduction, kinds)
-            if kinds == [Some(Kind::Hang)] && !reduction.confirmed && !reduction.stopped =>
-        {
-            attempt(oracles, baseline, goal, improved, Hangs::Confirmed)
+    let mut rulings = Vec::new();
+    for (input, invocation) in ways_to_run(&mut oracles[0], goal)? {
+        oracles.iter_mut().try_for_each(|oracle| oracle.session.use_options(&invocation.options))?;
+        if let Some(baseline) = &mut baseline {
+            // One that lacks an option is clean without it, or the reduction is refused.
+            refusable(baseline.session.use_options(oracles[0].session.options()))?.ok();
         }
-        outcome => Ok(outcome),
+        let aim = Aim { input: &input, passes: &invocation.passes, expectation: goal.expectation };
+        // Confirming a hang takes seconds, and confirming the reduced one makes that needless for the input.
+        let hangs = if oracles.len() == 1 { Hangs::Presumed } else { Hangs::Confirmed };
+        let outcome = match attempt(oracles, baseline.as_deref_mut(), aim, improved, hangs)? {
+            Outcome::Reduced(reduction, kinds)
+                if kinds == [Some(Kind::Hang)] && !reduction.confirmed && !reduction.stopped =>
+            {
+                attempt(oracles, baseline.as_deref_mut(), aim, improved, Hangs::Confirmed)?
+            }
+            outcome => outcome,
+        };
+        match outcome {
+            Outcome::NoFailure(worst) => rulings.extend(worst),
+            reduced => return Ok(reduced),
+        }
     }
+    Ok(Outcome::NoFailure(Judged::worst(&rulings).cloned()))
+}
+
+/// That of the header and the command line, or else those of the RUN lines.
+fn ways_to_run(oracle: &mut Oracle, goal: Goal) -> Result<Vec<(Input, Invocation)>, Error> {
+    let options = oracle.session.options().to_vec();
+    let named = goal.passes.or(header(&goal.input.text, "passes"));
+    let plain = named.map(|passes| (goal.input.clone(), Invocation { passes: passes.to_owned(), options }));
+    if header(&goal.input.text, "passes").is_some() {
+        return Ok(Vec::from_iter(plain));
+    }
+    let Trials { trials, unhonoured, .. } = Trials::of(oracle, goal.input)?;
+    let mut ways = Vec::new();
+    for Trial { input, invocations, .. } in trials {
+        let with_passes = |own: Invocation| Invocation { passes: named.map_or(own.passes, str::to_owned), ..own };
+        ways.extend(
+            invocations.into_iter().map(with_passes).filter(|it| !it.passes.is_empty()).map(|it| (input.clone(), it)),
+        );
+    }
+    ways.extend(plain.filter(|_| ways.is_empty()));
+    let advice = "give --passes, --test, or a file with a `; passes:` header or RUN lines";
+    if ways.is_empty() {
+        Err(Error::Usage(unhonoured.into_iter().next().unwrap_or_else(|| advice.to_owned())))
+    } else {
+        Ok(ways)
+    }
+}
+
+/// One way to run the input.
+#[derive(Clone, Copy)]
+struct Aim<'a> {
+    input: &'a Input,
+    passes: &'a str,
+    expectation: Option<Expectation>,
 }
 
 /// What one LLVM has made of the input so far.
@@ -135,17 +180,17 @@ struct Look {
 fn attempt(
     oracles: &mut [Oracle],
     baseline: Option<&mut Oracle>,
-    goal: Goal,
+    aim: Aim,
     improved: Improved,
     hangs: Hangs,
 ) -> Result<Outcome, Error> {
     // A crash or a hang shows at once, and validating a large module can take minutes.
-    let mut looks = oracles.iter_mut().map(|oracle| run(oracle, goal, hangs)).collect::<Result<Vec<_>, _>>()?;
+    let mut looks = oracles.iter_mut().map(|oracle| run(oracle, aim, hangs)).collect::<Result<Vec<_>, _>>()?;
     let is_goal = |judged: &Judged| {
         let found = Expectation::of(judged.ruling.kind());
-        found.is_some() && goal.expectation.is_none_or(|expected| found == Some(expected))
+        found.is_some() && aim.expectation.is_none_or(|expected| found == Some(expected))
     };
-    let wants_miscompile = goal.expectation.is_none_or(|expected| expected == Expectation::Miscompile);
+    let wants_miscompile = aim.expectation.is_none_or(|expected| expected == Expectation::Miscompile);
     if wants_miscompile && !looks.iter().any(|look| look.case.verdicts.iter().any(is_goal)) {
         oracles.iter_mut().zip(&mut looks).try_for_each(|(oracle, look)| validate(oracle, look))?;
     }
@@ -153,8 +198,8 @@ fn attempt(
     let Some(first) = rulings.iter().position(|judged| judged.as_ref().is_some_and(is_goal)) else {
         return Ok(Outcome::NoFailure(Judged::worst(&rulings.into_iter().flatten().collect::<Vec<_>>()).cloned()));
     };
-    let origin = header(&goal.input.text, "origin").unwrap_or("gepard reduce");
-    let mut finding = Finding::of(&oracles[first], &looks[first].input.text, goal.passes, &looks[first].case, origin);
+    let origin = header(&aim.input.text, "origin").unwrap_or("gepard reduce");
+    let mut finding = Finding::of(&oracles[first], &looks[first].input.text, aim.passes, &looks[first].case, origin);
     let mut witnesses = Vec::new();
     for (position, (oracle, look)) in oracles.iter_mut().zip(&looks).enumerate() {
         match rulings[position].clone().filter(|judged| judged.ruling.kind().is_finding()) {
@@ -173,13 +218,12 @@ fn attempt(
     Ok(Outcome::Reduced(Box::new(reduce_with(witnesses, finding, improved)?), kinds))
 }
 
-fn run(oracle: &mut Oracle, goal: Goal, hangs: Hangs) -> Result<Look, Error> {
-    let pipeline = oracle.session.pipeline(goal.passes)?;
-    let input = oracle.readable(goal.input)?.into_owned();
-    let quick = oracle.session.try_run(&input.text, &pipeline)?;
-    if quick.is_none()
-        && hangs == Hangs::Presumed
-        && goal.expectation.is_none_or(|expected| expected == Expectation::Hang)
+fn run(oracle: &mut Oracle, aim: Aim, hangs: Hangs) -> Result<Look, Error> {
+    let pipeline = oracle.session.pipeline(aim.passes)?;
+    let input = oracle.readable(aim.input)?.into_owned();
+    if hangs == Hangs::Presumed
+        && aim.expectation.is_none_or(|expected| expected == Expectation::Hang)
+        && oracle.session.try_run(&input.text, &pipeline)?.is_none()
         && is_hastened(oracle, &input)
         && let gepard_llvm::Outcome::Hung(hang) =
             hastily(oracle, &input, |session| session.confirm(&input.text, &pipeline))?
@@ -187,8 +231,7 @@ fn run(oracle: &mut Oracle, goal: Goal, hangs: Hangs) -> Result<Look, Error> {
         let case = Case::failed(&input, Ruling::Hang(Box::new(hang.into())));
         return Ok(Look { input, case });
     }
-    let outcome = quick.map_or_else(|| oracle.session.confirm(&input.text, &pipeline), Ok)?;
-    let case = match oracle.result_of(&input.text, &pipeline, outcome)? {
+    let case = match oracle.run_as_stored(&input, &pipeline)? {
         Ok(output) => Case { output: Some(output), verdicts: Vec::new() },
         Err(ruling) => Case::failed(&input, ruling),
     };
@@ -204,6 +247,12 @@ fn validate(oracle: &mut Oracle, Look { input, case }: &mut Look) -> Result<(), 
     };
     case.verdicts = if tested.iter().any(is_plain) { tested } else { oracle.validate(&input.text, &output.text)? };
     Ok(())
+}
+
+/// Reduces a miscompile that `baseline` has too, towards what only `oracle` gets wrong, if there is any such thing.
+fn reduce_to_difference(oracle: &mut Oracle, baseline: &mut Oracle, finding: &Finding) -> Result<Reduction, Error> {
+    let witnesses = vec![Witness::failing(oracle, finding.judged.clone()), Witness::differing(baseline)];
+    reduce_with(witnesses, finding.clone(), &mut |_, _| Ok(()))
 }
 
 /// Reduces a campaign's finding, under the options that are in force. A regression stays one.

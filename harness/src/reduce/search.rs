@@ -3,7 +3,7 @@
 use gepard_reducer::{Answer, Candidate, Predicate, Progress};
 use gepard_validator::Fault;
 
-use super::bug::{Bug, Care, Effort, Likeness, faults, has_defined_runs, is_same_failure, only, with_effort};
+use super::bug::{Bug, Care, Effort, Likeness, faults, has_defined_runs, is_same_failure, only, result, with_effort};
 use super::{Improved, Reduction, Size};
 use crate::error::{Error, refusable};
 use crate::judge::{Input, Judged, Kind, Oracle, Ruling};
@@ -12,21 +12,33 @@ use crate::store::Finding;
 /// Up to this many instructions a module is cheap to solve, and a result is good enough not to need the full budget.
 const SMALL: usize = 24;
 
-/// One LLVM, and the bug that it must keep showing. Without a bug it must stay clean.
+/// One LLVM, and what it must go on doing.
 pub(super) struct Witness<'a> {
     pub oracle: &'a mut Oracle,
-    pub bug: Option<Bug>,
-    /// The reported failure, for a baseline that has lesser faults on the input and so may keep them.
-    outdone_by: Option<Ruling>,
+    duty: Duty,
+}
+
+enum Duty {
+    Fail(Bug),
+    /// With the reported failure, for a baseline that has lesser faults on the input and so may keep them.
+    StayClean {
+        outdone_by: Option<Ruling>,
+    },
+    /// The first LLVM's result must do something that this one's does not, so a bug that both have cannot be all that is left.
+    Differ,
 }
 
 impl<'a> Witness<'a> {
     pub fn failing(oracle: &'a mut Oracle, judged: Judged) -> Self {
-        Self { oracle, bug: Some(Bug { judged, in_parser: false }), outdone_by: None }
+        Self { oracle, duty: Duty::Fail(Bug { judged, in_parser: false }) }
     }
 
     pub fn clean(oracle: &'a mut Oracle) -> Self {
-        Self { oracle, bug: None, outdone_by: None }
+        Self { oracle, duty: Duty::StayClean { outdone_by: None } }
+    }
+
+    pub fn differing(oracle: &'a mut Oracle) -> Self {
+        Self { oracle, duty: Duty::Differ }
     }
 
     /// `None` if `finding` is no regression against `oracle`.
@@ -35,9 +47,17 @@ impl<'a> Witness<'a> {
         let input = oracle.readable(&input)?;
         let pipeline = oracle.session.pipeline(&finding.passes)?;
         let found = &finding.judged.ruling;
-        let lesser =
-            faults(oracle, &input, &pipeline, effort)?.filter(|all| all.iter().all(|it| it.is_lesser_than(found)));
-        Ok(lesser.map(|lesser| Self { oracle, bug: None, outdone_by: (!lesser.is_empty()).then(|| found.clone()) }))
+        let faults =
+            oracle.only(only(&input, &finding.judged.name), |oracle| faults(oracle, &input, &pipeline, effort))?;
+        let lesser = faults.filter(|all| all.iter().all(|fault| fault.is_lesser_than(found)));
+        Ok(lesser.map(|lesser| Self {
+            oracle,
+            duty: Duty::StayClean { outdone_by: (!lesser.is_empty()).then(|| found.clone()) },
+        }))
+    }
+
+    fn bug(&mut self) -> Option<&mut Bug> {
+        if let Duty::Fail(bug) = &mut self.duty { Some(bug) } else { None }
     }
 }
 
@@ -56,12 +76,9 @@ pub(super) struct Search<'a, 'b> {
 
 impl<'a, 'b> Search<'a, 'b> {
     pub fn new(witnesses: Vec<Witness<'a>>, best: Finding, improved: Improved<'b>) -> Self {
-        let care = Care {
-            effort: Effort::Testing,
-            likeness: Likeness::SameFault,
-            confirms_hangs: false,
-            allows_renaming: false,
-        };
+        let seeks_difference = witnesses.iter().any(|witness| matches!(witness.duty, Duty::Differ));
+        let likeness = if seeks_difference { Likeness::AnyFault } else { Likeness::SameFault };
+        let care = Care { effort: Effort::Testing, likeness, confirms_hangs: false, allows_renaming: false };
         let size = Size::default();
         Self { witnesses, improved, best, size, care, needs_defined_runs: false, tests: 0, failure: None }
     }
@@ -80,26 +97,44 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     fn holds(&mut self, input: &Input, passes: &str, care: Care) -> Result<bool, Error> {
-        let (mut shown, first_version) = (Vec::new(), self.witnesses[0].oracle.version());
-        let least_for_clean =
+        let least_for_others =
             if input.module.instruction_count() <= SMALL { Effort::BriefSolving } else { Effort::Testing };
-        for Witness { oracle, bug, outdone_by } in &mut self.witnesses {
+        let effort = care.effort.max(least_for_others);
+        let mut shown: Vec<Judged> = Vec::new();
+        for position in 0..self.witnesses.len() {
+            let (earlier, rest) = self.witnesses.split_at_mut(position);
+            let Witness { oracle, duty } = &mut rest[0];
             let Ok(pipeline) = refusable(oracle.session.pipeline(passes))? else { return Ok(false) };
-            let readable = (oracle.version() != first_version).then(|| oracle.readable(input)).transpose()?;
-            let input = readable.as_deref().unwrap_or(input);
-            let Some(bug) = bug else {
-                let is_excused = |fault: &Ruling| outdone_by.as_ref().is_some_and(|found| fault.is_lesser_than(found));
-                match faults(oracle, input, &pipeline, care.effort.max(least_for_clean))? {
-                    Some(faults) if faults.iter().all(is_excused) => continue,
-                    _ => return Ok(false),
+            let is_other_version = earlier.first().is_some_and(|first| first.oracle.version() != oracle.version());
+            let readable = is_other_version.then(|| oracle.readable(input)).transpose()?;
+            let own_input = readable.as_deref().unwrap_or(input);
+            // Other functions may have faults of their own, which go with them.
+            let at_fault = shown.first().filter(|first| first.ruling.kind() == Kind::Incorrect);
+            let functions = at_fault.map(|first| only(input, &first.name)).unwrap_or_default();
+            let holds = match duty {
+                Duty::Fail(bug) => {
+                    bug.shown_by(oracle, own_input, &pipeline, care)?.map(|found| shown.push(found)).is_some()
                 }
+                Duty::StayClean { outdone_by } => {
+                    let is_excused =
+                        |fault: &Ruling| outdone_by.as_ref().is_some_and(|found| fault.is_lesser_than(found));
+                    let faults = oracle.only(functions, |oracle| faults(oracle, own_input, &pipeline, effort))?;
+                    faults.is_some_and(|faults| faults.iter().all(is_excused))
+                }
+                Duty::Differ => match (result(earlier[0].oracle, input, passes)?, result(oracle, own_input, passes)?) {
+                    (Some(ours), Some(theirs)) => {
+                        let validate =
+                            |oracle: &mut Oracle| with_effort(oracle, effort, |oracle| oracle.validate(&theirs, &ours));
+                        oracle.only(functions, validate)?.iter().any(|judged| judged.ruling.kind() == Kind::Incorrect)
+                    }
+                    _ => false,
+                },
             };
-            let Some(found) = bug.shown_by(oracle, input, &pipeline, care)? else { return Ok(false) };
-            shown.push(found);
+            if !holds {
+                return Ok(false);
+            }
         }
-        for (bug, found) in self.witnesses.iter_mut().filter_map(|witness| witness.bug.as_mut()).zip(shown) {
-            bug.judged = found;
-        }
+        self.witnesses.iter_mut().filter_map(Witness::bug).zip(shown).for_each(|(bug, found)| bug.judged = found);
         Ok(true)
     }
 
@@ -113,7 +148,7 @@ impl<'a, 'b> Search<'a, 'b> {
 
     /// From now on the bug is a fold that LLVM makes as it parses.
     pub fn blame_parser(&mut self) {
-        self.witnesses.iter_mut().filter_map(|witness| witness.bug.as_mut()).for_each(|bug| bug.in_parser = true);
+        self.witnesses.iter_mut().filter_map(Witness::bug).for_each(|bug| bug.in_parser = true);
     }
 
     /// Shrinks `best`, which `accepts` has accepted, and judges the result afresh.
@@ -132,7 +167,7 @@ impl<'a, 'b> Search<'a, 'b> {
         self.shrink()?;
         if let Some(example) = start.judged.ruling.counterexample() {
             // With all else gone, what consumes the wrong value can go too, with no other bug to slide into.
-            self.care.likeness = Likeness::MayBeReturned;
+            self.care.likeness = self.care.likeness.max(Likeness::MayBeReturned);
             if !matches!(example.fault, Fault::Poison | Fault::Value) {
                 self.shrink()?;
             }
@@ -228,7 +263,7 @@ impl Predicate for Search<'_, '_> {
         self.size = Size::of(&best.module);
         self.best.input.clone_from(&best.text);
         self.best.output = None;
-        if let Some(bug) = &self.witnesses[0].bug {
+        if let Some(bug) = self.witnesses[0].bug() {
             self.best.judged = bug.judged.clone();
         }
         let step = super::Step { size: self.size, tests: self.tests, shrank: progress.step };

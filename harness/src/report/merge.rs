@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::write_reports;
 use crate::campaign::state::State;
-use crate::campaign::{Group, SeedCount, Shard, Summary, corpus};
+use crate::campaign::{Group, SeedCount, Summary, corpus};
 use crate::error::Error;
 use crate::store::{Filed, Store, entries, findings};
 
@@ -28,14 +28,18 @@ pub fn report(folders: &[PathBuf], out: &Path) -> Result<Summary, Error> {
     }
     let mut merged = State::new(None, add_up(&parts, out));
     let mut examples = BTreeMap::new();
-    for part in &parts {
-        for (group, filed) in part.findings()? {
-            if merged.summary.add_group(group) {
-                examples.insert(filed.entry.cause_id().to_owned(), filed);
-            }
+    let mut all = Vec::new();
+    for (group, filed) in parts.iter().map(Part::findings).collect::<Result<Vec<_>, _>>()?.into_iter().flatten() {
+        if merged.summary.add_group(group) {
+            examples.insert(filed.entry.cause_id().to_owned(), filed.clone());
         }
+        all.push(filed);
     }
     examples.values().try_for_each(|filed| merged.summary.put_on_file(&store, filed).map(drop))?;
+    // On another LLVM, one cause may be another bug.
+    all.retain(|filed| filed.entry.llvm != examples[filed.entry.cause_id()].entry.llvm);
+    all.sort_by_key(|filed| filed.entry.rank());
+    all.iter().try_for_each(|filed| store.offer(filed, None).map(drop))?;
     unite_rewrites(&parts, &mut merged);
     if !is_in_place {
         copy_files(&parts, &store)?;
@@ -137,16 +141,9 @@ fn add_up(parts: &[Part], out: &Path) -> Summary {
         }
         sum.oracles.merge(&summary.oracles);
         sum.notes.extend(summary.notes.clone());
+        sum.pieces.extend(summary.pieces());
         campaigns += summary.merged.as_ref().map_or(1, |(count, _)| *count);
-        troubles.extend(summary.troubles().iter().map(|trouble| format!("{}: {trouble}", folder.display())));
-    }
-    // A shard that died before it saved anything must not go unnoticed.
-    let present: BTreeSet<(&str, Shard)> = summaries().map(|summary| (summary.llvm.as_str(), summary.shard)).collect();
-    for (llvm, count) in present.iter().map(|(llvm, shard)| (*llvm, shard.count)).collect::<BTreeSet<_>>() {
-        let found = present.iter().filter(|(its, shard)| *its == llvm && shard.count == count).count() as u64;
-        if found < count {
-            troubles.push(format!("only {found} of the {count} shards for LLVM {llvm} are here"));
-        }
+        troubles.extend(summary.troubles_of_parts().iter().map(|trouble| format!("{}: {trouble}", folder.display())));
     }
     Summary { merged: Some((campaigns, troubles)), ..sum }
 }

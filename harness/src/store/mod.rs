@@ -172,8 +172,11 @@ fn refuse_foreign(folder: &Path) -> Result<(), Error> {
         Err(later_format @ Error::Input(_)) => return Err(later_format),
         state => state.is_ok_and(|state| state["summary"].is_object()),
     };
+    let has_finding =
+        || entries(&folder.join("findings")).is_ok_and(|all| all.iter().any(|it| Entry::read(it).is_ok()));
+    let is_ours = has_state || folder.join("findings").is_dir() && folder.join(".lock").exists() || has_finding();
     match OWN_NAMES.iter().map(|name| folder.join(name)).find(|path| path.exists()) {
-        Some(clash) if !folder.join("findings").is_dir() && !has_state => Err(Error::Usage(format!(
+        Some(clash) if !is_ours => Err(Error::Usage(format!(
             "{} is not gepard's, and would be overwritten; give another --out",
             clash.display()
         ))),

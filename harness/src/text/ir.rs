@@ -12,7 +12,8 @@ const MAX_LINE_CHARS: usize = 200;
 pub(crate) fn code_lines(module: &str) -> impl Iterator<Item = &str> {
     let code =
         module.lines().map(|line| if line.contains('"') { line } else { line.split(';').next().unwrap_or(line) });
-    code.map(str::trim_end).filter(|line| !line.is_empty() && !line.starts_with("attributes "))
+    code.map(str::trim_end)
+        .filter(|line| !line.is_empty() && !line.starts_with("attributes ") && !line.trim_start().starts_with(';'))
 }
 
 fn is_name_char(character: char) -> bool {

@@ -16,7 +16,9 @@ pub fn header<'a>(text: &'a str, key: &str) -> Option<&'a str> {
 
 /// The header with these fields, as far as they have values.
 pub(crate) fn header_of<'a>(fields: impl IntoIterator<Item = (&'a str, Option<String>)>) -> String {
-    let line = |(key, value): (&str, Option<String>)| Some(format!("; {key}: {}\n", value?.replace(['\n', '\r'], " ")));
+    let line = |(key, value): (&str, Option<String>)| {
+        Some(format!("; {key}: {}\n", printable(&value?.replace(['\n', '\r'], " "))))
+    };
     fields.into_iter().filter_map(line).collect()
 }
 
