@@ -83,8 +83,12 @@ fn paths(args: &ProveArgs) -> Result<(PathBuf, Vec<Emission>), Error> {
     };
     let [tests, proof] =
         outputs.map(|path| path.map(|path| Some(path).filter(|path| path != Path::new(STANDARD_STREAM))));
+    let place_of = |path: &Path| {
+        let path = Path::new(".").join(path);
+        path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+    };
     if let (Some(Some(tests)), Some(Some(proof))) = (&tests, &proof)
-        && std::path::absolute(tests).ok() == std::path::absolute(proof).ok()
+        && place_of(tests) == place_of(proof)
     {
         return Err(Error::Usage(format!("{} is named twice, and would be overwritten", tests.display())));
     }

@@ -91,7 +91,9 @@ impl OutputFile {
         let is_device = path.starts_with("/dev") && !path.starts_with("/dev/shm");
         let file = Self { path: path.to_owned(), is_stream: is_device || target.is_none() && path.exists() };
         if !file.is_stream && !file.is_free()? {
-            return refuse("exists, and is not as gepard wrote it; remove it, or name another file");
+            return refuse(
+                "exists, and is not as gepard wrote it; name another file, or remove it if it is not needed",
+            );
         }
         Ok(file)
     }

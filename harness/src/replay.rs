@@ -119,7 +119,10 @@ pub fn replay(oracle: &mut Oracle, path: &Path) -> Result<Replayed, Error> {
     let passes = field("passes")?;
     let expected = field("expect")?.parse().map_err(|_| refuse("`expect` must be miscompile, hang or crash"))?;
     let setup = setup_of(path, &stored.text).map_err(|error| refuse(&error.to_string()))?;
-    let prepared = setup.apply(&mut oracle.session).and_then(|()| Ok(oracle.session.pipeline(passes)?));
+    let prepared = setup.apply(&mut oracle.session).and_then(|()| {
+        setup.require_in_force(&oracle.session)?;
+        Ok(oracle.session.pipeline(passes)?)
+    });
     let case = match refusable(prepared)? {
         Ok(pipeline) => run(oracle, &stored, &pipeline)?,
         Err(refusal) => Case::failed(&stored, Ruling::unsupported(Reason::CannotRun(refusal.to_string()))),

@@ -304,3 +304,31 @@ fn a_processor_that_llvm_does_not_know_is_no_proof_and_no_crash() {
         assert_has(sandbox.run(2, "fuzz --seeds f.ll --cases 1 --llvm 22").stderr, named);
     }
 }
+
+#[test]
+fn an_option_of_the_command_line_neither_fixes_a_finding_nor_makes_it_a_regression() {
+    if lacks(&["22"]) {
+        return;
+    }
+    let sandbox = Sandbox::with(&[]);
+    let fuzz = "fuzz --seeds needs-option.ll --cases 1 --llvm 22 --no-reduce";
+    sandbox.run(1, &format!("{fuzz} --out o"));
+    assert_has(sandbox.run(3, "replay o --llvm 22 --llvm-option=-force-vector-width=1").stdout, "overrides");
+    sandbox.run(0, &format!("{fuzz} --baseline 22 --llvm-option=-force-vector-width=4"));
+}
+
+#[test]
+fn what_a_run_line_permits_is_no_miscompile() {
+    let sum = "define float @f(ptr %p) {\ne:\n  br label %l\nl:\n  %i = phi i64 [0, %e], [%j, %l]\n  \
+               %s = phi float [0.0, %e], [%t, %l]\n  %q = getelementptr float, ptr %p, i64 %i\n  \
+               %x = load float, ptr %q\n  %t = fadd float %s, %x\n  %j = add i64 %i, 1\n  %c = icmp eq i64 %j, 8\n  \
+               br i1 %c, label %d, label %l\nd:\n  ret float %t\n}\n";
+    let with = |flags: &str| {
+        let test = format!("; RUN: opt %s -S -passes=dce\n; RUN: opt %s -S {flags}\n{sum}");
+        Sandbox::with(&[("t.ll", &test)])
+    };
+    with("-passes=loop-vectorize -force-vector-width=4 -force-vector-interleave=1").run(0, "check t.ll");
+    for flags in ["-passes=internalize", "-passes=forceattrs -force-attribute=f:noreturn"] {
+        assert_has(with(flags).run(3, "check t.ll").stdout, "by design");
+    }
+}

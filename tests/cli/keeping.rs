@@ -120,3 +120,12 @@ fn a_campaign_of_format_1_opens_whole() {
     sandbox.run(1, "fuzz --seeds needs-option.ll --cases 1 --no-reduce --llvm 22 --out o");
     assert_has(sandbox.run(1, "replay o --llvm 22").stdout, "2 still-fails");
 }
+
+#[test]
+fn saved_pairs_do_not_replace_seeds() {
+    let sandbox = Sandbox::with(&[]);
+    let fuzz = "fuzz --cases 12 --seed 1 --passes instsimplify,mem2reg --no-reduce --save-pairs pairs";
+    sandbox.run(0, fuzz);
+    sandbox.run(0, fuzz);
+    assert_has(sandbox.run(2, &format!("{fuzz} --seeds pairs")).stderr, "is a seed");
+}

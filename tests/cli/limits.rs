@@ -150,3 +150,12 @@ fn modules_that_gepard_has_no_room_for_are_judged_by_a_worker() {
     let sandbox = Sandbox::with(&[("s.ll", &source), ("t.ll", &source.replacen(", 1", ", 2", 1))]);
     assert_eq!(verdicts(&sandbox.json(1, "check s.ll t.ll --memory 256M")), ["f incorrect", "g correct"]);
 }
+
+#[test]
+fn a_seed_too_large_for_the_memory_is_skipped() {
+    let numbers = vec!["i32 1234567"; 60_000].join(", ");
+    let large = format!("@g = global [60000 x i32] [{numbers}]\ndefine ptr @f() {{\n  ret ptr @g\n}}\n");
+    let sandbox = Sandbox::with(&[("large.ll", &large), ("small.ll", crate::DOUBLE)]);
+    let ran = sandbox.run(3, "fuzz --seeds large.ll --seeds small.ll --cases 1 --passes instcombine --memory 256M");
+    assert_has(ran.stderr, "raise --memory");
+}

@@ -179,7 +179,9 @@ impl<'a> Collector<'a> {
     fn keep_files(&mut self, record: &Record) -> Result<(), Error> {
         let (summary, store) = (&mut self.state.summary, self.store);
         let mut invocation = record.invocation.clone();
-        invocation.options.extend(self.shared.config.llvm.settings().options.iter().cloned());
+        let given = &self.shared.config.llvm.settings().options;
+        invocation.options.retain(|option| !given.contains(option));
+        invocation.options.extend(given.iter().cloned());
         let headed = |text: &str| invocation.header() + text;
         if let (Some(folder), Some([source, target])) = (&self.shared.config.save_pairs, &record.pair) {
             for (side, text) in [("src", &headed(source)), ("tgt", target)] {

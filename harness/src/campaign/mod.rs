@@ -31,7 +31,7 @@ mod tracks;
 mod triage;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 
@@ -53,7 +53,7 @@ use tracks::Tracks;
 
 use crate::error::Error;
 use crate::judge::Oracle;
-use crate::store::{Entry, Store};
+use crate::store::{self, Entry, Store};
 
 /// What a running campaign has to say.
 pub enum Event<'a> {
@@ -82,7 +82,7 @@ pub fn run(config: &Config, observe: &mut dyn FnMut(Event)) -> Result<Ended, Err
     let tracks = Tracks::new(config, &mut oracle, loading_ends, &mut |warning| observe(Event::Warning(warning)))?;
     let store = Store::open(&config.out)?;
     if let Some(folder) = &config.save_pairs {
-        fs::create_dir_all(folder).map_err(Error::at(folder))?;
+        prepare_for_pairs(folder, &config.seeds)?;
     }
     let mut state = starting_state(config, &tracks, &store, observe)?;
     let plan = Plan::new(config, tracks, oracle.version(), state.summary.seed, state.done.clone())?;
@@ -105,6 +105,21 @@ pub fn run(config: &Config, observe: &mut dyn FnMut(Event)) -> Result<Ended, Err
     let collected = threads::start(&shared).and_then(collect);
     config.resources().halt().call(Halted::OutOfTime);
     collected.map(|()| Ended { summary: state.summary, store })
+}
+
+/// The pairs of an earlier campaign may be replaced, unless they are this one's seeds.
+fn prepare_for_pairs(folder: &Path, seeds: &[PathBuf]) -> Result<(), Error> {
+    let real = fs::create_dir_all(folder).and_then(|()| folder.canonicalize()).map_err(Error::at(folder))?;
+    let seeds: Vec<PathBuf> = seeds.iter().filter_map(|seed| seed.canonicalize().ok()).collect();
+    let is_half = |path: &PathBuf| [".src.ll", ".tgt.ll"].iter().any(|end| path.to_string_lossy().ends_with(end));
+    let is_seed = |path: &PathBuf| seeds.iter().any(|seed| path.starts_with(seed));
+    match store::entries(&real)?.into_iter().filter(is_half).find(is_seed) {
+        Some(seed) => Err(Error::Usage(format!(
+            "{} is a seed, and would be overwritten; give another --save-pairs",
+            seed.display()
+        ))),
+        None => Ok(()),
+    }
 }
 
 /// That of the folder's campaign, if it is this one and was interrupted; else a fresh one.
@@ -130,6 +145,12 @@ fn starting_state(
     let mut state = match earlier {
         Some(earlier) if !earlier.summary.finished && is_this(&earlier) => earlier,
         earlier => {
+            if earlier.as_ref().is_some_and(|earlier| !earlier.summary.finished) {
+                let fate = "a new one starts with its findings and its corpus";
+                observe(Event::Warning(&format!(
+                    "the folder's interrupted campaign had other settings or seeds; {fate}"
+                )));
+            }
             let mut waiting = earlier.iter().flat_map(|earlier| earlier.waiting.values());
             waiting.try_for_each(|filed| store.offer(filed, None).map(drop))?;
             let clock = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64);

@@ -19,6 +19,8 @@ use crate::text::{first_line, header};
 const WARNINGS: u64 = 5;
 /// Seeds may take up this part of gepard's own memory.
 const MEMORY_PER_SEED_BYTE: u64 = 6;
+/// A job holds a seed, its mutant and their results at once.
+const COPIES_PER_JOB: u64 = 4;
 /// Enough for a run to meet what the function does first.
 const TRIAL_FUEL: u64 = 200;
 
@@ -57,6 +59,7 @@ enum Skip {
     Empty,
     Unsupported,
     Optnone,
+    TooLarge,
     RunLine,
     NotLoaded,
 }
@@ -172,8 +175,11 @@ impl<'a> Loader<'a> {
 
     /// Adds a module without splitting it.
     pub fn add_whole(&mut self, origin: String, input: &Input, invocations: &[Invocation]) -> Result<(), Error> {
+        let most_bytes = self.oracle.referee.resources().text_bytes_per_job() / COPIES_PER_JOB;
         if definitions(&input.module).next().is_none() {
             self.skip(Skip::Empty, &format!("{origin}: it defines no function"));
+        } else if input.text.len() as u64 > most_bytes {
+            self.skip(Skip::TooLarge, &format!("{origin}: it is over {} KiB; raise --memory", most_bytes >> 10));
         } else if input.optnone_functions().count() == definitions(&input.module).count() {
             self.skip(Skip::Optnone, &format!("{origin}: passes skip what is optnone; {OPTNONE_CURE}"));
         } else if let Some(complaint) = self.oracle.complaint_about_processors(input)? {
@@ -209,8 +215,7 @@ impl<'a> Loader<'a> {
 
     fn skip(&mut self, reason: Skip, detail: &str) {
         *self.count.skipped.entry(reason.to_string()).or_default() += 1;
-        let is_asked_for =
-            self.is_named && matches!(reason, Skip::RunLine | Skip::Rejected | Skip::Unreadable | Skip::Optnone);
+        let is_asked_for = self.is_named && !matches!(reason, Skip::Empty | Skip::Unsupported);
         if is_asked_for && (self.count.unhonoured.len() as u64) < WARNINGS {
             self.count.unhonoured.push(detail.to_owned());
         }

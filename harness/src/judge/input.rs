@@ -67,7 +67,8 @@ impl Input {
     }
 
     pub(crate) fn optnone_functions(&self) -> impl Iterator<Item = &str> {
-        let is_optnone = |id| self.module.globals[id].function().is_some_and(|it| it.attributes.has(AttributeKind::OptNone));
+        let is_optnone =
+            |id| self.module.globals[id].function().is_some_and(|it| it.attributes.has(AttributeKind::OptNone));
         definitions(&self.module).filter(move |&(id, _)| is_optnone(id)).map(|(_, name)| name)
     }
 

@@ -26,6 +26,19 @@ const REACHING_OUT: [&str; 16] = [
     "list",
 ];
 
+/// Parts of the names of options that permit what the IR does not.
+const LICENSING: [&str; 9] = [
+    "unsafe",
+    "-fp-math",
+    "float-shrink",
+    "assume-no-",
+    "closed-world",
+    "whole-program",
+    "force-attribute",
+    "force-remove-attribute",
+    "polly-ignore",
+];
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Invocation {
     pub passes: String,
@@ -76,6 +89,22 @@ pub(super) fn vet(option: &str) -> Vetting {
         _ if value.contains(['/', '%']) || is_name && has_any(&REACHING_OUT) => Vetting::Refuse,
         _ => Vetting::Pass,
     }
+}
+
+/// Whether an option lets passes change what a module means.
+pub(super) fn is_licence(option: &str) -> bool {
+    let (name, value) = option.split_once('=').unwrap_or((option, ""));
+    !["false", "0"].contains(&value) && LICENSING.iter().any(|part| name.contains(part))
+}
+
+/// `options` with what keeps a forced vector width from being taken as leave to reorder floating-point operations.
+pub(super) fn keeping_order(mut options: Vec<String>) -> Vec<String> {
+    const REORDERING: &str = "-hints-allow-reordering";
+    if options.iter().any(|option| option.starts_with("-force-vector-width")) {
+        options.retain(|option| !option.starts_with(REORDERING));
+        options.push(format!("{REORDERING}=false"));
+    }
+    options
 }
 
 #[cfg(test)]

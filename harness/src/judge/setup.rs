@@ -76,6 +76,16 @@ impl Setup {
         Ok(options)
     }
 
+    /// Refuses a session whose command line has overridden one of the options.
+    pub(crate) fn require_in_force(&self, session: &Session) -> Result<(), Error> {
+        let bare = |option: &String| option.trim_start_matches('-').to_owned();
+        let in_force: Vec<String> =
+            session.llvm().settings().options.iter().chain(session.options()).map(bare).collect();
+        let is_lost = |option: &&String| vet(option) == Vetting::Pass && !in_force.contains(&bare(option));
+        let refusal = |option| Error::Withheld(format!("it needs {option}, which an --llvm-option overrides"));
+        self.options.iter().find(is_lost).map(refusal).map_or(Ok(()), Err)
+    }
+
     /// Puts `session` on these terms, as far as the command line has not set others.
     pub fn apply(&self, session: &mut Session) -> Result<(), Error> {
         session.use_options(&self.options_for(session).map_err(Error::Withheld)?)?;

@@ -4,7 +4,7 @@ use gepard_ir::Attribute;
 use gepard_llvm::Session;
 
 use super::input::{Input, with_target_line};
-use super::invocation::{Invocation, Vetting, vet};
+use super::invocation::{Invocation, Vetting, is_licence, keeping_order, vet};
 use super::oracle::{Oracle, laid_out, quoted};
 use super::run_line::{Stage, Target, run_lines};
 use super::setup::Setup;
@@ -15,6 +15,40 @@ use crate::text::header;
 const LOOKING: [&str; 4] = ["print", "verify", "require", "invalidate"];
 /// Of those that draw into files or windows.
 const DRAWING: [&str; 2] = ["dot-", "view-"];
+/// Of those that instrument, rename or lower a module under terms that its IR does not state.
+const NOT_REFINING: [&str; 31] = [
+    "asan",
+    "hwasan",
+    "msan",
+    "tsan",
+    "dfsan",
+    "nsan",
+    "tysan",
+    "rtsan",
+    "sancov",
+    "sanmd",
+    "bounds-checking",
+    "memprof",
+    "instrprof",
+    "pgo-instr-gen",
+    "ctx-instr",
+    "insert-gcov",
+    "ee-instrument",
+    "pseudo-probe",
+    "kcfi",
+    "cfguard",
+    "safe-stack",
+    "stack-protector",
+    "internalize",
+    "metarenamer",
+    "rewrite-",
+    "extract-blocks",
+    "place-safepoints",
+    "lower-atomic",
+    "lower-invoke",
+    "lowertypetests",
+    "objc-arc",
+];
 
 /// A module for one target, and the ways to run it.
 pub(crate) struct Trial {
@@ -64,7 +98,10 @@ impl Trials {
                     let mut lose =
                         |problem: &str| found.unhonoured.push(format!("{place} is run only in part: {problem}"));
                     let (invocation, target) = joined(&mut oracle.session, stages, &mut lose)?;
-                    found.add(oracle, input, &place, invocation, target)?;
+                    match changes_meaning(&invocation) {
+                        Some(word) => found.refuse(&place, &format!("{word} changes what a module means, by design")),
+                        None => found.add(oracle, input, &place, invocation, target)?,
+                    }
                 }
                 Err(problem) => found.refuse(&place, &problem),
             }
@@ -86,8 +123,7 @@ impl Trials {
         Invocation { passes, options }: Invocation,
         target: Target,
     ) -> Result<(), Error> {
-        let names: Vec<&str> = passes.split([',', '(', ')']).map(str::trim).filter(|name| !name.is_empty()).collect();
-        if let Some(name) = names.iter().find(|name| DRAWING.iter().any(|start| name.starts_with(start))) {
+        if let Some(name) = pass_among(&passes, &DRAWING) {
             self.refuse(place, &format!("{name} draws into a file"));
             return Ok(());
         }
@@ -122,6 +158,16 @@ impl Trials {
         }
         Ok(())
     }
+}
+
+/// The first of `passes` whose name has one of these beginnings.
+fn pass_among<'a>(passes: &'a str, starts: &[&str]) -> Option<&'a str> {
+    passes.split([',', '(', ')']).map(str::trim).find(|name| starts.iter().any(|start| name.starts_with(start)))
+}
+
+/// A pass or an option after which the result need not refine the input.
+fn changes_meaning(Invocation { passes, options }: &Invocation) -> Option<&str> {
+    pass_among(passes, &NOT_REFINING).or(options.iter().map(String::as_str).find(|option| is_licence(option)))
 }
 
 /// The stages of a pipe as one run, as far as they have the same flags.
@@ -159,7 +205,7 @@ fn joined(
     if whole.passes.is_empty() {
         super::NO_PASS.clone_into(&mut whole.passes);
     }
-    Ok((whole, whole_target))
+    Ok((Invocation { options: keeping_order(whole.options), ..whole }, whole_target))
 }
 
 /// Those of `options` that matter, are safe, and that this LLVM takes.
@@ -167,9 +213,9 @@ fn accepted(session: &mut Session, options: Vec<String>, lose: &mut dyn FnMut(St
     let mut kept = Vec::new();
     for option in options {
         match vet(&option) {
-            _ if session.llvm().settings().options.contains(&option) => {}
             Vetting::Pass => kept.push(option),
             Vetting::Drop => {}
+            Vetting::Refuse if session.llvm().settings().options.contains(&option) => {}
             Vetting::Refuse => lose(format!("{option} may touch files, so only the command line can give it")),
         }
     }

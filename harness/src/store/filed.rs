@@ -152,15 +152,17 @@ impl Filed {
         Ok(Self { entry, reproducer, output: read("output.ll").ok(), evidence: evidence.to_owned() })
     }
 
+    pub(super) const NAMES: [&str; 4] = ["report.txt", "finding.json", "output.ll", "repro.ll"];
+
     /// The files of its folder, by name.
     pub(super) fn files(&self) -> Vec<(&'static str, String)> {
-        let files = [
-            ("report.txt", Some(format!("{}\n\n{}", self.entry.headline, self.evidence))),
-            ("finding.json", Some(format!("{:#}\n", serde_json::json!(self.entry)))),
-            ("output.ll", self.output.clone()),
-            ("repro.ll", Some(self.reproducer.clone())),
+        let texts: [Option<String>; Self::NAMES.len()] = [
+            Some(format!("{}\n\n{}", self.entry.headline, self.evidence)),
+            Some(format!("{:#}\n", serde_json::json!(self.entry))),
+            self.output.clone(),
+            Some(self.reproducer.clone()),
         ];
-        files.into_iter().filter_map(|(name, text)| Some((name, text?))).collect()
+        Self::NAMES.into_iter().zip(texts).filter_map(|(name, text)| Some((name, text?))).collect()
     }
 
     /// The reproducer without its header.

@@ -115,11 +115,12 @@ impl Store {
             remove_folder(&staging).and_then(|()| fs::create_dir(&staging))?;
             let files = filed.files();
             files.iter().try_for_each(|(name, text)| write_synced(&staging.join(name), text.as_bytes()))?;
-            if fs::rename(&staging, &destination).is_err()
-                && rustix::fs::renameat_with(CWD, &staging, CWD, &destination, RenameFlags::EXCHANGE).is_err()
-            {
-                // This file system cannot swap folders. Each file is still whole, and the reproducer stands alone.
+            let swap = || rustix::fs::renameat_with(CWD, &staging, CWD, &destination, RenameFlags::EXCHANGE);
+            if fs::rename(&staging, &destination).is_err() && (has_strangers(&destination) || swap().is_err()) {
+                // Each file is still whole, and the reproducer stands alone.
                 files.iter().try_for_each(|(name, _)| fs::rename(staging.join(name), destination.join(name)))?;
+                let stale = Filed::NAMES.iter().filter(|name| files.iter().all(|(written, _)| written != *name));
+                stale.map(|name| destination.join(name)).filter(|path| path.exists()).try_for_each(fs::remove_file)?;
             }
             remove_folder(&staging)
         };
@@ -131,7 +132,8 @@ impl Store {
         let staging = self.folder.join(STAGING).join("finding");
         for id in self.folders_of(filed.entry.cause_id())?.0.into_iter().filter(|id| !is_listed(id)) {
             let folder = finding_folder(&self.folder, &id);
-            if Filed::read(&folder).is_ok_and(|stored| stored.reproducer == filed.reproducer) {
+            if Filed::read(&folder).is_ok_and(|stored| stored.reproducer == filed.reproducer) && !has_strangers(&folder)
+            {
                 fs::rename(&folder, &staging).and_then(|()| remove_folder(&staging)).map_err(Error::at(&folder))?;
             }
         }
@@ -164,6 +166,11 @@ impl Drop for Store {
         // The next writer clears it anyway.
         drop(remove_folder(&self.folder.join(STAGING)));
     }
+}
+
+/// Whether someone has put files of their own in a finding's folder.
+fn has_strangers(folder: &Path) -> bool {
+    entries(folder).is_ok_and(|all| all.iter().any(|path| Filed::NAMES.iter().all(|name| !path.ends_with(name))))
 }
 
 /// A folder that gepard has not used may have files of the same names as its own.

@@ -97,7 +97,7 @@ impl<'a> Pair<'a> {
     ) -> Result<Self, Unsupported> {
         let refuse = |construct: String| Err(Unsupported::new(construct, Side::Target, 0));
         let root = modules[0].globals[roots[0]].function();
-        let spaces = match Spaces::new(modules, root) {
+        let spaces = match Spaces::new(modules, usage, root) {
             Ok(spaces) => spaces,
             Err(construct) => return refuse(construct),
         };

@@ -1,9 +1,12 @@
 //! Address spaces. All lie in one flat memory, of which a narrower one reaches only the low part, so pointers of
 //! different spaces may alias. Offsets and addresses have the width of the widest space.
 
+use std::collections::BTreeSet;
+
+use super::usage::Usage;
 use crate::term::{Graph, Signedness, Term};
 use crate::value::origin;
-use gepard_ir::{AttributeKind, Function, Module, Type};
+use gepard_ir::{AttributeKind, Function, Module};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Space {
@@ -19,14 +22,9 @@ pub struct Spaces(Vec<(u32, Space)>);
 
 impl Spaces {
     /// For a run of the function `root`. The error names what has no semantics.
-    pub fn new(modules: [&Module; 2], root: Option<&Function>) -> Result<Self, String> {
+    pub fn new(modules: [&Module; 2], usage: [&Usage; 2], root: Option<&Function>) -> Result<Self, String> {
         let null_is_valid = root.is_some_and(|root| root.attributes.has(AttributeKind::NullPointerIsValid));
-        let types = modules.iter().flat_map(|module| module.types.iter());
-        let pointers = types.filter_map(|(_, ty)| if let Type::Ptr(number) = ty { Some(*number) } else { None });
-        let globals = modules.iter().flat_map(|module| module.globals.values().map(|global| global.address_space));
-        let mut numbers: Vec<u32> = pointers.chain(globals).chain([0]).collect();
-        numbers.sort_unstable();
-        numbers.dedup();
+        let numbers: BTreeSet<u32> = usage.into_iter().flat_map(Usage::address_spaces).chain([0]).collect();
         let limit = 1 + (origin::CAST >> origin::FIRST_CAST_BIT) as usize;
         if numbers.len() > limit {
             return Err(format!("more than {limit} address spaces"));

@@ -14,6 +14,7 @@ pub struct Usage {
     stored: FxHashSet<GlobalId>,
     /// The fingerprint of each initializer, and of what each alias stands for.
     contents: FxHashMap<GlobalId, Key>,
+    address_spaces: FxHashSet<u32>,
 }
 
 impl Usage {
@@ -22,7 +23,12 @@ impl Usage {
         let contents_of = |&id: &GlobalId| Some((id, fingerprint(module, definition(&module.globals[id].kind)?)));
         let contents = module.order.iter().filter_map(contents_of).collect();
         let (used, address_taken, stored) = Default::default();
-        let mut usage = Self { names, used, address_taken, stored, contents };
+        let pointers = module.types.iter().filter_map(|(_, ty)| match ty {
+            gepard_ir::Type::Ptr(number) => Some(*number),
+            _ => None,
+        });
+        let address_spaces = pointers.chain(module.globals.values().map(|global| global.address_space)).collect();
+        let mut usage = Self { names, used, address_taken, stored, contents, address_spaces };
         let mut seen = EntitySet::new();
         for &id in &module.order {
             match &module.globals[id].kind {
@@ -31,6 +37,10 @@ impl Usage {
             }
         }
         usage
+    }
+
+    pub fn address_spaces(&self) -> impl Iterator<Item = u32> {
+        self.address_spaces.iter().copied()
     }
 
     fn take_addresses(&mut self, module: &Module, root: Option<ConstId>, seen: &mut EntitySet<ConstId>) {
