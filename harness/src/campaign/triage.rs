@@ -52,12 +52,12 @@ fn triage_one(
     let mut finding = narrow.unwrap_or_else(|| whole.clone());
     finding.cause = cause(&finding.passes, &finding.judged.ruling);
     if let Some(baseline) = baseline.filter(|_| !is_known) {
-        let mut comparison = compare(baseline, &finding, oracle.session.options())?;
+        let mut comparison = compare(baseline, &finding, oracle.session.asked_options())?;
         // The baseline may lack the pass at fault and still run the whole pipeline well.
         let is_narrowed = finding.passes != whole.passes;
         if comparison == Comparison::Open
             && is_narrowed
-            && compare(baseline, &whole, oracle.session.options())? == Comparison::Better
+            && compare(baseline, &whole, oracle.session.asked_options())? == Comparison::Better
         {
             comparison = Comparison::Better;
         }

@@ -115,14 +115,7 @@ impl Oracle {
 
     /// LLVM's warning of a processor or a feature of `input` that it does not know, and so ignores.
     pub(crate) fn complaint_about_processors(&mut self, input: &Input) -> Result<Option<String>, Error> {
-        let Some(triple) = &input.module.triple else { return Ok(None) };
-        let functions = input.module.functions().map(|(_, function)| function).filter(|it| !it.is_declaration());
-        let spell = |function: &gepard_ir::Function| -> String {
-            let spell = |key| Some(format!("\"{key}\"=\"{}\" ", quoted(function.attributes.text(key)?)));
-            ["target-cpu", "target-features"].into_iter().filter_map(spell).collect()
-        };
-        for attributes in functions.map(spell).filter(|spelled| !spelled.is_empty()).collect::<BTreeSet<_>>() {
-            let key = [quoted(triple), attributes];
+        for key in processors(input) {
             if !self.processors.contains_key(&key) {
                 self.processors.insert(key.clone(), self.session.complaint_about_processor(&key[0], &key[1])?);
             }
@@ -131,6 +124,11 @@ impl Oracle {
             }
         }
         Ok(None)
+    }
+
+    /// From now on there is no complaint about those of `input`.
+    pub(super) fn excuse_processors(&mut self, input: &Input) {
+        self.processors.extend(processors(input).into_iter().map(|key| (key, None)));
     }
 
     /// As [`result_of`](Self::result_of) a run. A crash may depend on what the heap holds, so a file that expects one is run in
@@ -270,6 +268,17 @@ impl Oracle {
         stats.merge(&self.referee.take_stats().into());
         stats
     }
+}
+
+/// The triple, and the attributes that name a processor, of each function that has both.
+fn processors(input: &Input) -> BTreeSet<[String; 2]> {
+    let functions = input.module.functions().map(|(_, function)| function).filter(|it| !it.is_declaration());
+    let key_of = |function: &gepard_ir::Function| {
+        let spell = |key| Some(format!("\"{key}\"=\"{}\" ", quoted(function.attributes.text(key)?)));
+        let attributes: String = ["target-cpu", "target-features"].into_iter().filter_map(spell).collect();
+        Some([quoted(input.module.triple.as_ref().filter(|_| !attributes.is_empty())?), attributes])
+    };
+    functions.filter_map(key_of).collect()
 }
 
 /// As it stands between quotes in IR.

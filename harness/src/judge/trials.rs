@@ -107,7 +107,19 @@ impl Trials {
             }
         }
         oracle.session.use_options(&[])?;
+        found.excuse_other_targets(oracle)?;
         Ok(found)
+    }
+
+    /// A test for several targets may name a feature that only one of them has.
+    fn excuse_other_targets(&self, oracle: &mut Oracle) -> Result<(), Error> {
+        for trial in &self.trials {
+            if trial.input.module.triple.is_some() && oracle.complaint_about_processors(&trial.input)?.is_none() {
+                self.trials.iter().for_each(|other| oracle.excuse_processors(&other.input));
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn refuse(&mut self, place: &str, problem: &str) {

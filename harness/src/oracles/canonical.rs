@@ -61,11 +61,11 @@ fn difference(first: &Module, second: &Module) -> [String; 2] {
     let mut balance = BTreeMap::<String, i32>::new();
     for (module, sign) in [(first, 1), (second, -1)] {
         for (_, inst) in module.functions().flat_map(|(_, function)| function.instructions()) {
-            let name = match (&inst.op, module.callee_name(inst).strip_prefix("llvm.")) {
+            let name = match (&inst.op, module.intrinsic(inst)) {
                 (&Op::Gep { source, .. }, _) if module.types.member(source, 0).is_some() => "aggregate gep",
                 (&Op::Gep { source, .. }, _) if module.types.int_bits(source) == Some(8) => "i8 gep",
                 (Op::Gep { .. }, _) => "scalar gep",
-                (_, Some(intrinsic)) => intrinsic.split('.').next().unwrap_or_default(),
+                (_, Some(intrinsic)) => intrinsic.keyword(),
                 (op, None) => op.keyword(),
             };
             *balance.entry(name.to_owned()).or_default() += sign;

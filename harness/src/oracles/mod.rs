@@ -77,7 +77,7 @@ pub(crate) fn examine_all(
         let mut examination = extra.examine(oracle, input, passes, &bytes)?;
         if let Examination::Remarked(remark @ Remark { is_bug: true, .. }) = &mut examination
             && let Some(baseline) = &mut baseline
-            && refusable(baseline.session.use_options(oracle.session.options()))?.is_ok()
+            && refusable(baseline.session.use_options(oracle.session.asked_options()))?.is_ok()
             && let Ok(Examination::Remarked(Remark { is_bug: true, .. })) =
                 refusable(extra.examine(baseline, input, passes, &bytes))?
         {

@@ -99,10 +99,10 @@ impl Causes {
         let (found, family) = (finding.clone(), family(finding));
         oracle.session.use_options(&finding.setup.options)?;
         if let Some(baseline) = baseline.as_mut().filter(|_| finding.awaits_standing && finding.output.is_some()) {
-            refusable(baseline.session.use_options(oracle.session.options()))?.ok();
+            refusable(baseline.session.use_options(oracle.session.asked_options()))?.ok();
             let differing = reduce_to_difference(oracle, baseline, finding)?.finding;
             if differing.input != finding.input
-                && compare(baseline, &differing, oracle.session.options())? == Comparison::Better
+                && compare(baseline, &differing, oracle.session.asked_options())? == Comparison::Better
             {
                 *finding = differing;
                 Comparison::Better.after_reducing(finding);
@@ -116,7 +116,7 @@ impl Causes {
         }
         // The baseline's fault may have gone with the rest of the module, and it may decide what it gave up on.
         if let Some(baseline) = baseline.filter(|_| finding.standing.is_some_and(|it| it != Standing::Regression)) {
-            compare(baseline, finding, oracle.session.options())?.after_reducing(finding);
+            compare(baseline, finding, oracle.session.asked_options())?.after_reducing(finding);
         }
         let (mut shape, mut fold) = (Shape::new(), None);
         if !is_named(finding) {

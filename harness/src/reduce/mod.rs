@@ -116,7 +116,7 @@ pub fn reduce(
         oracles.iter_mut().try_for_each(|oracle| oracle.session.use_options(&invocation.options))?;
         if let Some(baseline) = &mut baseline {
             // One that lacks an option is clean without it, or the reduction is refused.
-            refusable(baseline.session.use_options(oracles[0].session.options()))?.ok();
+            refusable(baseline.session.use_options(oracles[0].session.asked_options()))?.ok();
         }
         let aim = Aim { input: &input, passes: &invocation.passes, expectation: goal.expectation };
         // Confirming a hang takes seconds, and confirming the reduced one makes that needless for the input.
@@ -139,7 +139,7 @@ pub fn reduce(
 
 /// That of the header and the command line, or else those of the RUN lines.
 fn ways_to_run(oracle: &mut Oracle, goal: Goal) -> Result<Vec<(Input, Invocation)>, Error> {
-    let options = oracle.session.options().to_vec();
+    let options = oracle.session.asked_options().to_vec();
     let named = goal.passes.or(header(&goal.input.text, "passes"));
     let plain = named.map(|passes| (goal.input.clone(), Invocation { passes: passes.to_owned(), options }));
     if header(&goal.input.text, "passes").is_some() {
@@ -264,7 +264,8 @@ pub(crate) fn reduce_finding(
     let mut witnesses = Vec::new();
     if let Some(baseline) = baseline.filter(|_| finding.standing == Some(Standing::Regression)) {
         // The baseline may lack the pass at fault, as it does a plugin's.
-        let invocation = Invocation { passes: finding.passes.clone(), options: oracle.session.options().to_vec() };
+        let invocation =
+            Invocation { passes: finding.passes.clone(), options: oracle.session.asked_options().to_vec() };
         if refusable(baseline.prepare(&invocation))?.is_ok() {
             let Some(witness) = Witness::baseline(baseline, finding, Effort::Solving)? else {
                 return Ok(Reduction::none(finding.clone(), Size::of(&Input::parse("", &finding.input)?.module)));

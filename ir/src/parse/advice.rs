@@ -34,11 +34,32 @@ pub fn for_group(text: &str) -> &'static str {
     )
 }
 
-/// Several dumps in one file fail in many ways, all for one reason.
-pub fn for_log(text: &str, error: ParseError) -> ParseError {
+/// For a text that cannot be read whole: the first line that shows it to be something else that resembles IR.
+pub fn for_lookalike(text: &str) -> Option<ParseError> {
+    let is_demangled = |line: &str| {
+        let header = line.strip_prefix("define ").or(line.strip_prefix("declare ")).unwrap_or_default();
+        let name = header.split_once('@').map_or("", |(_, name)| name.split(['"', ';']).next().unwrap_or(name));
+        [")(", ") const(", "::"].iter().any(|sign| name.contains(sign))
+    };
+    (1..).zip(text.lines()).find_map(|(line, content)| {
+        let message = match content.trim() {
+            "=>" => "this is how Alive2 prints a pair, which is not LLVM IR: give the IR that it was given, or a rule to `prove`",
+            "; Preheader:" => "this is a dump of one loop, not a module: dump with `-print-module-scope`",
+            other if is_demangled(other) => {
+                "the names seem to have been demangled, as Compiler Explorer does: turn off \"Demangle identifiers\" and \
+                 copy the IR again"
+            }
+            _ => return None,
+        };
+        Some(ParseError { line, column: 0, message: message.to_owned(), syntax: None })
+    })
+}
+
+/// What is not one module fails in many ways, all for one reason.
+pub fn for_paste(text: &str, error: ParseError) -> ParseError {
     let count = banners(text);
     if count < 2 {
-        return error;
+        return for_lookalike(text).unwrap_or(error);
     }
     let message = format!(
         "{}; this is a log of {count} IR dumps, not one module: save one dump made with `-print-module-scope` as a \

@@ -37,7 +37,7 @@ type Result<T> = std::result::Result<T, Box<ParseError>>;
 pub fn parse(text: &str) -> std::result::Result<Module, ParseError> {
     check_size(text.len())?;
     let mut parser = Parser::new(text);
-    parser.top_level().and_then(|()| parser.finish()).map_err(|error| advice::for_log(text, *error))?;
+    parser.top_level().and_then(|()| parser.finish()).map_err(|error| advice::for_paste(text, *error))?;
     Ok(parser.module)
 }
 

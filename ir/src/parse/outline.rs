@@ -73,14 +73,17 @@ struct Extent<'a> {
 /// Fails if the text is malformed.
 pub fn outline(text: &str) -> std::result::Result<Outline<'_>, ParseError> {
     check_size(text.len())?;
-    Parser::new(text).outline().map_err(|error| advice::for_log(text, *error))
+    match Parser::new(text).outline().map_err(|error| advice::for_paste(text, *error))? {
+        whole @ Outline::Whole(_) => Ok(whole),
+        parts => advice::for_lookalike(text).map_or(Ok(parts), Err),
+    }
 }
 
 /// As `outline`, also if all the syntax is known.
 pub fn entities(text: &str) -> std::result::Result<Vec<Entity<'_>>, ParseError> {
     check_size(text.len())?;
     let mut parser = Parser::new(text);
-    parser.extents().and_then(|extents| parser.entities(extents)).map_err(|error| advice::for_log(text, *error))
+    parser.extents().and_then(|extents| parser.entities(extents)).map_err(|error| advice::for_paste(text, *error))
 }
 
 impl<'a> Parser<'a> {

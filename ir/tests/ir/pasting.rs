@@ -72,3 +72,14 @@ fn names_stay_text() {
     }
     assert_refused("declare internal void @\"\\1B\"()", &["`@\"\\1B\"`"]);
 }
+
+#[test]
+fn what_only_resembles_ir_is_named() {
+    assert_refused(&LEAF.replace("@f", "@square(int)"), &["1: ", "Demangle identifiers"]);
+    assert_refused(&LEAF.replace("@f", "@Shape::area() const"), &["Demangle identifiers"]);
+    assert_refused(&format!("{LEAF}=>\n{LEAF}"), &["4: ", "Alive2"]);
+    let dump = format!("{}\n; Preheader:\nentry:\n  %p = alloca i8\n  br label %l\n", BANNERS[1]);
+    assert_refused(&dump, &["one loop", "-print-module-scope"]);
+    let quoted = format!("{}{}", LEAF.replace("@f", "@\"a::b(int)\""), LEAF.replace("ret", "novel"));
+    assert_eq!(read(&quoted).unwrap().unreadable.len(), 1);
+}

@@ -32,6 +32,7 @@ pub struct Session {
     limits: Limits,
     /// Beyond those that the LLVM was opened with.
     options: Vec<String>,
+    asked_options: Vec<String>,
     /// Why LLVM refuses each list of options that was tried, if it does.
     complaints: HashMap<Vec<String>, Option<String>>,
     /// By their options.
@@ -51,6 +52,7 @@ impl Session {
             llvm: llvm.clone(),
             limits: llvm.limits(),
             options: Vec::new(),
+            asked_options: Vec::new(),
             complaints: HashMap::from([(Vec::new(), None)]),
             workers: HashMap::new(),
             executor: None,
@@ -72,7 +74,8 @@ impl Session {
             option.trim_start_matches('-').split('=').next()
         }
         let is_set = |option: &str| self.llvm.settings().options.iter().any(|set| name(set) == name(option));
-        let options: Vec<String> = options.iter().filter(|option| !is_set(option)).cloned().collect();
+        let asked = options.to_vec();
+        let options: Vec<String> = asked.iter().filter(|option| !is_set(option)).cloned().collect();
         if !self.complaints.contains_key(&options) {
             self.complaints.insert(options.clone(), self.llvm.complaint_about(&options)?);
         }
@@ -80,12 +83,18 @@ impl Session {
             return Err(Error::BadOptions { options: options.join(" "), message });
         }
         self.options = options;
+        self.asked_options = asked;
         Ok(())
     }
 
     /// Those of [`use_options`](Self::use_options) that are in force.
     pub fn options(&self) -> &[String] {
         &self.options
+    }
+
+    /// All of [`use_options`](Self::use_options): what another LLVM needs to run the same case.
+    pub fn asked_options(&self) -> &[String] {
+        &self.asked_options
     }
 
     pub fn llvm(&self) -> &Llvm {
