@@ -149,7 +149,8 @@ fn agenda(args: &ProveArgs, context: &Context, prover: &Prover, path: &Path) -> 
     if let Some(lost) = input.unreadable.first() {
         return Err(Error::Input(format!("{name}:{lost}")));
     }
-    let Pairing { whole, lonely } = Pairing::of(&input, &[]);
+    let Pairing { whole, lonely, spare } = Pairing::of(&input, &[]);
+    spare.iter().for_each(|warning| context.output.warn(warning));
     if whole.is_empty() {
         return Err(Error::Usage(format!("nothing to prove: {name} has no @src with a @tgt")));
     }

@@ -70,6 +70,11 @@ impl Worker {
         self.process.send(&Request::Run { input, pipeline: job.pipeline.to_owned(), mode: job.mode });
         let mut watch = self.process.watch(job.bounds);
         let mut samples = Samples::default();
+        let mut is_sampling = true;
+        let output_bytes = match job.mode {
+            Mode::Sampled { output_bytes, .. } => output_bytes,
+            _ => 0,
+        };
         // A quiet worker does not say how far it got.
         let mut phase = if job.mode == Mode::Quiet { Phase::Pass } else { Phase::Parse };
         let outcome = loop {
@@ -78,8 +83,11 @@ impl Worker {
                     phase = if matches!(started, Reply::PassStarted) { Phase::Pass } else { Phase::Print };
                     watch = self.process.watch(job.bounds);
                 }
-                Ok(Reply::Sample(text)) => samples.broken.push(without_file_name(&text).to_owned()),
-                Ok(Reply::SampleVerifies) => samples.states.extend(samples.broken.pop()),
+                Ok(Reply::Sample(text)) => {
+                    is_sampling = !samples.are_enough(output_bytes);
+                    samples.broken.extend(is_sampling.then(|| without_file_name(&text).to_owned()));
+                }
+                Ok(Reply::SampleVerifies) => samples.states.extend(samples.broken.pop_if(|_| is_sampling)),
                 Ok(Reply::Finished { output, new_branches }) => {
                     self.new_branches += new_branches;
                     break Outcome::Finished(output);

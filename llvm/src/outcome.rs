@@ -96,6 +96,13 @@ pub struct Samples {
     pub consecutive: bool,
 }
 
+impl Samples {
+    /// Whether they take up as much as a few results of `output_bytes` may.
+    pub(crate) fn are_enough(&self, output_bytes: u64) -> bool {
+        self.states.iter().chain(&self.broken).map(|state| state.len() as u64).sum::<u64>() > 2 * output_bytes
+    }
+}
+
 /// How native execution ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Execution {

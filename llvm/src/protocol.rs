@@ -54,6 +54,6 @@ pub(crate) enum Mode {
     Quiet,
     /// Announces each phase, then exits so that LLVM prints its statistics.
     Narrated,
-    /// As `Narrated`, and sends samples of the module spread over this much time.
-    Sampled(Duration),
+    /// As `Narrated`, and sends samples of the module spread over `span`. The parent keeps those that fit its bound.
+    Sampled { span: Duration, output_bytes: u64 },
 }

@@ -189,6 +189,14 @@ fn counters_bound_a_loop_and_isolate_a_fold() {
 }
 
 #[test]
+fn a_large_module_without_indentation_is_no_loop() {
+    let Some(mut session) = open("22") else { return };
+    let function = |n| format!("define i32 @f{n}(i32 %x) {{ %y = mul i32 %x, 2 %z = add i32 %y, {n} ret i32 %z }}\n");
+    let pipeline = session.pipeline("instcombine").unwrap();
+    finished(session.confirm(&(0..8000).map(function).collect::<String>(), &pipeline).unwrap());
+}
+
+#[test]
 fn crashes_and_runaway_output_are_named() {
     let Some(mut session) = open("22") else { return };
     let outcome = run(&mut session, DOUBLE, "instcombine<max-iterations=0;verify-fixpoint>,gvn").clone();

@@ -176,7 +176,11 @@ fn half_a_pair_is_unknown_and_a_helper_is_not() {
     let helped = function("srcset", "add i8 %x, 1")
         + &function("src", "call i8 @srcset(i8 %x)")
         + &function("tgt", "add i8 %x, 1");
-    let sandbox = Sandbox::with(&[("helped.ll", &helped)]);
+    let spare = helped.clone() + &function("src2", "add i8 %x, 2");
+    let misspelt = spare.clone() + &function("trg2", "add i8 %x, 3");
+    let sandbox = Sandbox::with(&[("helped.ll", &helped), ("spare.ll", &spare), ("misspelt.ll", &misspelt)]);
+    assert_has(sandbox.run(0, "check spare.ll").stderr, "@src2 has no target");
+    sandbox.run(3, "check misspelt.ll");
     let rows = sandbox.json(3, "check unmatched-pairs.ll");
     assert_eq!(verdicts(&rows), ["src2 unknown", "tgt_2 unknown", "srcA unknown", "tgta unknown", "src correct"]);
     assert_eq!(rows[0]["code"], "no-partner");

@@ -34,6 +34,8 @@ pub struct Pairing {
     pub whole: Vec<[String; 2]>,
     /// The verdicts on those that lack a partner.
     pub lonely: Vec<Judged>,
+    /// Warnings of sources that nothing in the file could be the misspelt target of.
+    pub spare: Vec<String>,
 }
 
 impl Pairing {
@@ -54,7 +56,16 @@ impl Pairing {
                 whole.push([name.to_owned(), partner]);
             }
         }
-        Self { whole, lonely }
+        let is_stray = |name: &str| {
+            !name.starts_with("src")
+                && partner(name).is_none_or(|partner| !defined.contains(partner.as_str()))
+                && !is_called(input, name)
+        };
+        if !lonely.is_empty() && !whole.is_empty() && named.is_empty() && !input.function_names().any(is_stray) {
+            let warning = |judged: &Judged| format!("{} has no target, and is not judged", spell_global(&judged.name));
+            return Self { whole, lonely: Vec::new(), spare: lonely.iter().map(warning).collect() };
+        }
+        Self { whole, lonely, spare: Vec::new() }
     }
 }
 
@@ -67,11 +78,12 @@ pub fn pairs(referee: &mut Referee, input: &Input, selection: &Selection, observ
     if let Some(name) = selection.functions.iter().find(|name| partner(name).is_none()) {
         return Err(Error::Usage(format!("{} is no @src or @tgt; give a target file or --passes", spell_global(name))));
     }
-    let Pairing { whole, lonely } = Pairing::of(input, &selection.functions);
+    let Pairing { whole, lonely, spare } = Pairing::of(input, &selection.functions);
     if whole.is_empty() {
         let advice = "nothing to check: give a target file, --passes, or a file with @src and @tgt";
         return Err(Error::Usage(lonely.first().map_or_else(|| advice.to_owned(), Judged::headline)));
     }
+    spare.into_iter().for_each(|warning| observe(Event::Warning(warning)));
     lonely.into_iter().for_each(|judged| observe(Event::Row(&judged.into())));
     tell_all(referee, &question(Subjects::Pairs(whole)), observe)
 }

@@ -83,13 +83,18 @@ impl Session {
             && self.counted(PROBE_MODULE, pipeline.adapted(), INSTCOMBINE_VISIT, 1)?.1 > 0)
     }
 
+    /// By LLVM's spelling, in which each instruction has an indented line.
+    fn visit_bound(&mut self, input: &str) -> Result<u64, Error> {
+        Ok(visit_bound(self.reprint(input)?.as_deref().unwrap_or(input)))
+    }
+
     /// Confirms a combine loop by counting. Other passes can multiply the code that InstCombine sees, so this applies
     /// only when it runs alone.
     pub(crate) fn exceeds_visit_bound(&mut self, input: &str, pipeline: &Pipeline) -> Result<Option<Hang>, Error> {
         if !self.counts_visits(pipeline)? {
             return Ok(None);
         }
-        let bound = visit_bound(input) * pipeline.passes().len() as u64;
+        let bound = self.visit_bound(input)? * pipeline.passes().len() as u64;
         Ok(match self.counted(input, pipeline.adapted(), INSTCOMBINE_VISIT, bound)? {
             // One visit never ends, and this run had the full budget.
             (Outcome::Hung(hang), _) => Some(hang),
@@ -104,26 +109,31 @@ impl Session {
     /// Successive states of a combine loop, from stopping it after more and more visits or iterations.
     pub(crate) fn sample_by_stopping(&mut self, input: &str, pipeline: &Pipeline) -> Result<Samples, Error> {
         const STATES: u64 = 16;
-        let mut states = Vec::new();
+        let mut samples = Samples { consecutive: true, ..Samples::default() };
         if self.counts_visits(pipeline)? {
-            let settled = visit_bound(input) / 100;
+            let settled = self.visit_bound(input)? / 100;
             for steps in settled..settled + STATES {
                 let (Outcome::Finished(output), _) =
                     self.counted(input, pipeline.adapted(), INSTCOMBINE_VISIT, steps)?
                 else {
                     break;
                 };
-                states.push(output.text);
+                samples.states.push(output.text);
+                if samples.are_enough(self.limits.output_bytes) {
+                    break;
+                }
             }
         } else if pipeline.is_only("instcombine") {
             for iterations in 1..=STATES / 2 {
                 let option = format!("-instcombine-max-iterations={iterations}");
                 match self.run_hastily(input, pipeline.adapted(), &option).map(|attempt| attempt.outcome) {
-                    Ok(Outcome::Finished(output)) => states.push(output.text),
+                    Ok(Outcome::Finished(output)) if !samples.are_enough(self.limits.output_bytes) => {
+                        samples.states.push(output.text)
+                    }
                     _ => break,
                 }
             }
         }
-        Ok(Samples { states, broken: Vec::new(), consecutive: true })
+        Ok(samples)
     }
 }

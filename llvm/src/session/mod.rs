@@ -215,8 +215,8 @@ impl Session {
             return self.sample_by_stopping(input, pipeline);
         }
         let bounds = self.limits.hasty(input.len());
-        let job =
-            Job { mode: Mode::Sampled(bounds.step / 3), ..self.job(input.as_bytes(), pipeline.adapted(), &[], bounds) };
+        let mode = Mode::Sampled { span: bounds.step / 3, output_bytes: self.limits.output_bytes };
+        let job = Job { mode, ..self.job(input.as_bytes(), pipeline.adapted(), &[], bounds) };
         Ok(self.llvm.try_fresh(&job, self.limits)?.samples)
     }
 

@@ -57,7 +57,7 @@ impl<'a> Optimizer<'a> {
         let run_passes = || self.run_passes(&module, pipeline, machine);
         let result = match mode {
             _ if pipeline.is_empty() => Ok(()),
-            Mode::Sampled(span) => signals::sampling(&module, channel, span, run_passes),
+            Mode::Sampled { span, .. } => signals::sampling(&module, channel, span, run_passes),
             Mode::Quiet | Mode::Narrated => run_passes(),
         };
         if let Err(message) = result {
