@@ -1,12 +1,9 @@
 //! A question as it has been read: the modules, what is to be judged in them, and what could not be read.
 
 use gepard_ir::{GlobalId, GlobalKind, Linkage, Module, ParseError, Reading, Unreadable};
-use gepard_validator::{Judgement, Modules, Options, Reason, Review, Roots, Side, Verdict};
+use gepard_validator::{Judgement, MODULE, Modules, Options, Reason, Review, Roots, Side, Verdict};
 
 use crate::question::{Question, Subjects};
-
-/// The name of a verdict on a whole module.
-pub const MODULE: &str = "<module>";
 
 pub(crate) struct Docket {
     source: Reading,

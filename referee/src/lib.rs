@@ -25,7 +25,7 @@ mod referee;
 mod remote;
 mod worker;
 
-pub use docket::{MODULE, name_of_whole};
+pub use docket::name_of_whole;
 pub use guard::panic_message;
 pub use question::{Question, Subjects};
 pub use referee::{News, NoRun, Referee, obstacle};

@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use gepard_process::{Error, Portion, Resources};
 use gepard_validator::{
-    Counterexample, Decide, Judgement, Modules, Options, Reason, Review, Run, RunOptions, Stats, Task, Verdict,
+    Counterexample, Decide, Judgement, MODULE, Modules, Options, Reason, Review, Run, RunOptions, Stats, Task, Verdict,
 };
 
-use crate::docket::{Docket, MODULE};
+use crate::docket::Docket;
 use crate::guard::{caught, panic_message};
 use crate::in_order;
 use crate::protocol::Request;
@@ -132,7 +132,7 @@ impl Referee {
         let unread = docket.unread();
         let modules = docket.modules();
         let review = docket.review(&modules, &self.options);
-        tell(News::Expect(unread.len() + review.subjects().len()));
+        tell(News::Expect(unread.len() + review.subjects()));
         let mut given = Vec::new();
         let mut give = |judgement: Judgement| {
             given.push(judgement.name.clone());
@@ -142,7 +142,7 @@ impl Referee {
 
         self.questions += 1;
         let is_large = self.resources.portion_for(question.text_bytes() as u64) == Portion::Whole;
-        let jobs = if is_large { 1 } else { self.options.jobs.min(review.subjects().len()).max(1) };
+        let jobs = if is_large { 1 } else { self.options.jobs.min(review.subjects()).max(1) };
         while self.remotes.len() < jobs {
             self.remotes.push(self.remote());
         }

@@ -126,7 +126,8 @@ approximations! {
         "try it without that attribute on both sides";
     NoSync = "nosync on a function that may synchronize", "try it without nosync on both sides";
     NoRecurse = "norecurse on a function whose callee may call it", "try nocallback on the callee";
-    CallingConvention = "a change of calling convention", "try one convention on both sides";
+    CallingConvention = "a change of calling convention or of an ABI attribute",
+        "try the same ones on both sides, and on each call as on its callee";
     TailCallWithSlot = "a tail call that gets a stack slot", "try it without the tail marker on both sides";
     ReplaceableSlot = "a stack slot that a callee cannot tell from another", "try defining the callee";
     RefinedPointer = "a poison pointer passed to a call, or one that gains provenance", "try defining the callee";

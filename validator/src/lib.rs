@@ -30,7 +30,7 @@ mod world;
 
 pub use api::*;
 pub use approximation::Approximation;
-pub use check::{Decide, Modules, Review, Roots, Task, Validator};
+pub use check::{Decide, MODULE, Modules, Review, Roots, Task, Validator};
 pub use interpret::run;
 pub use reason::{Reason, ReasonKind};
 pub use side::{Side, Unsupported};

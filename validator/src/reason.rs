@@ -73,6 +73,12 @@ pub enum Reason {
     /// A global becomes an alias, or the reverse. See the verdicts of the functions that use it.
     #[error("a global becomes an alias, or the reverse; see the functions that use it")]
     BecomesAlias,
+    /// What a module tells the linker differs, such as a linkage, a section or its assembly. Try the same on both sides.
+    #[error("there is no model of a change of {0}; try the same on both sides")]
+    LinkerInterface(String),
+    /// A constructor or a destructor was added, removed or moved, perhaps since the pass ran it. Try it without the list.
+    #[error("the functions of this list changed, perhaps since the pass ran one; try it without the list")]
+    ConstructorsDiffer,
     /// An initializer of more than 65,536 bytes changed. Try a shorter one.
     #[error("the initializer is too large; try one of at most 65,536 bytes")]
     LargeInitializer,

@@ -153,7 +153,7 @@ pub struct Judged {
 }
 
 impl Judged {
-    pub const MODULE: &str = gepard_referee::MODULE;
+    pub const MODULE: &str = gepard_validator::MODULE;
 
     pub fn whole(ruling: Ruling) -> Self {
         Self { name: Self::MODULE.to_owned(), ruling }

@@ -3,10 +3,12 @@
 mod classes;
 mod function;
 mod globals;
+mod lists;
 mod modules;
 mod review;
+mod symbols;
 mod validator;
 
-pub use modules::{Modules, Roots};
+pub use modules::{MODULE, Modules, Roots};
 pub use review::{Decide, Review, Task};
 pub use validator::Validator;

@@ -1,18 +1,23 @@
 //! Two modules, and which of their parts must be preserved.
 
+use super::globals::fault;
+use super::lists::{Lists, compare_lists};
+use super::symbols::{Named, compare_abi, compare_symbols, is_discardable};
 use crate::value::Shape;
 use crate::world::{Pair, Scope, Usage, definition, is_local};
-use crate::{Options, Side, Unsupported};
-use gepard_ir::{ConstKind, Function, GlobalId, GlobalKind, Linkage, Module};
+use crate::{Options, Reason, Side, Unsupported, Verdict};
+use gepard_ir::{ConstKind, Function, GlobalId, GlobalKind, Module};
+
+/// The name of a verdict on a whole module.
+pub const MODULE: &str = "<module>";
 
 /// A function or a variable of the source, and the target's of the same name.
 pub type Roots = [GlobalId; 2];
 
 /// What the target owes for one global of the source.
-#[derive(Clone, Copy, PartialEq)]
 pub enum Duty {
-    /// Other modules may use it, and the target lacks it.
-    Missing,
+    /// It is plain that the target falls short, or that there is no telling.
+    Settled(Verdict),
     Function(Roots),
     /// An internal function, which owes only what its callers need.
     Helper(Roots),
@@ -56,24 +61,55 @@ impl<'m> Modules<'m> {
     }
 
     /// In the order of the source.
-    pub(crate) fn duties(&self) -> Vec<(GlobalId, Duty)> {
-        self.modules[0].order.iter().filter_map(|&id| Some((id, self.duty(id)?))).collect()
+    pub(crate) fn duties(&self) -> Vec<(&'m str, Duty)> {
+        let [source, target] = self.modules;
+        let own = source.order.iter().filter_map(|&id| Some((source.globals[id].name.as_str(), self.duty(id)?)));
+        let added = target.order.iter().map(|&id| &target.globals[id]).filter(|global| global.is_reserved());
+        let added = added.filter(|global| global.variable().is_some() && self.usage[0].find(&global.name).is_none());
+        let added = added.filter_map(|global| Some((global.name.as_str(), self.list_duty(&global.name)?)));
+        let assembly = (source.asm != target.asm).then(|| Reason::LinkerInterface("module asm".to_owned()).into());
+        own.chain(added).chain(assembly.map(|verdict| (MODULE, Duty::Settled(verdict)))).collect()
+    }
+
+    fn list_duty(&self, name: &str) -> Option<Duty> {
+        let [old, new] = [0, 1].map(|side| Lists { module: self.modules[side], usage: &self.usage[side] });
+        compare_lists(name, old, new).map(Duty::Settled)
+    }
+
+    fn named(&self, ids: Roots) -> [Named<'_>; 2] {
+        [0, 1].map(|side| Named { module: self.modules[side], usage: &self.usage[side], id: ids[side] })
+    }
+
+    /// The verdict on how the target's function is called, if that is wrong.
+    pub(crate) fn abi_verdict(&self, roots: Roots) -> Option<Verdict> {
+        let [old, new] = self.named(roots);
+        compare_abi(old, new)
+    }
+
+    /// That on what the linker is told of a global of the source, if it is not as before.
+    pub(crate) fn symbol_verdict(&self, id: GlobalId) -> Option<Verdict> {
+        let [old, new] = self.named([id, self.usage[1].find(&self.modules[0].globals[id].name)?]);
+        compare_symbols(old, new)
     }
 
     fn duty(&self, id: GlobalId) -> Option<Duty> {
         let [source, target] = self.modules;
         let global = &source.globals[id];
-        if body(source, id).is_none() && (definition(&global.kind).is_none() || global.is_reserved()) {
-            return None;
+        if global.is_reserved() && body(source, id).is_none() {
+            return global.variable().and_then(|_| self.list_duty(&global.name));
+        }
+        let symbol_duty = || self.symbol_verdict(id).map(Duty::Settled);
+        if !global.is_defined() {
+            return symbol_duty();
         }
         let local = is_local(global.linkage);
         let defined =
             |other: &GlobalId| body(target, *other).is_some() || definition(&target.globals[*other].kind).is_some();
-        let may_go =
-            local || matches!(global.linkage, Linkage::LinkOnce | Linkage::LinkOnceOdr | Linkage::AvailableExternally);
-        let is_reachable = |other: &GlobalId| may_go || !is_local(target.globals[*other].linkage);
+        let may_go = is_discardable(global.linkage);
+        let is_reachable = |other: &GlobalId| may_go || !is_discardable(target.globals[*other].linkage);
         let Some(other) = self.usage[1].find(&global.name).filter(defined).filter(is_reachable) else {
-            return (!may_go).then_some(Duty::Missing);
+            let loss = || fault(format!("The target does not export @{}, which other modules may use.", global.name));
+            return (!may_go).then(loss).map(Duty::Settled);
         };
         let is_hidden = local && (self.usage[0].is_hidden(source, id) || self.usage[1].is_hidden(target, other));
         let roots = [id, behind_alias(target, other)];
@@ -90,7 +126,7 @@ impl<'m> Modules<'m> {
         let unchanged = self.usage[0].contents(id) == self.usage[1].contents(other) && (local || keeps_interface);
         // Hidden state is judged through the functions that reach it, but no pass has a reason to change a constant.
         let is_state = is_hidden && is_constant(source, id) == Some(false);
-        (!unchanged && !is_state).then_some(Duty::Global([id, other]))
+        (!unchanged && !is_state).then_some(Duty::Global([id, other])).or_else(symbol_duty)
     }
 
     pub(crate) fn pair(&self, options: &Options, roots: Roots, scope: Scope) -> Result<Pair<'_>, Unsupported> {

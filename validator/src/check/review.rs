@@ -3,11 +3,9 @@
 //! A review only plans and combines. Each check that can be costly is a [`Task`], which a [`Decide`] may run anywhere,
 //! so several threads can take part and a check that is lost costs one verdict.
 
-use super::globals::fault;
 use super::modules::{Duty, Modules, Roots};
 use crate::world::Scope;
 use crate::{Bound, Judgement, Options, Reason, Verdict};
-use gepard_ir::GlobalId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -33,7 +31,7 @@ type Announce<'a> = &'a mut dyn FnMut(usize, Judgement);
 pub struct Review<'a> {
     modules: &'a Modules<'a>,
     options: &'a Options,
-    duties: Vec<(GlobalId, Duty)>,
+    duties: Vec<(&'a str, Duty)>,
     /// The functions whose verdicts the others take for granted; `None` if each verdict is to stand alone.
     granted: Option<FxHashSet<Roots>>,
     /// The places of the duties that can be taken up in any order, and how many have been.
@@ -68,10 +66,11 @@ impl<'a> Review<'a> {
 
     /// Of these pairs of definitions, each with all that it calls.
     pub fn of_functions(modules: &'a Modules, options: &'a Options, pairs: &[Roots]) -> Self {
-        Self::new(modules, options, pairs.iter().map(|&roots| (roots[0], Duty::Function(roots))).collect())
+        let duty = |&roots: &Roots| (modules.modules[0].globals[roots[0]].name.as_str(), Duty::Function(roots));
+        Self::new(modules, options, pairs.iter().map(duty).collect())
     }
 
-    fn new(modules: &'a Modules, options: &'a Options, duties: Vec<(GlobalId, Duty)>) -> Self {
+    fn new(modules: &'a Modules, options: &'a Options, duties: Vec<(&'a str, Duty)>) -> Self {
         let (helpers, mut queue): (Vec<usize>, Vec<usize>) =
             (0..duties.len()).partition(|&place| matches!(duties[place].1, Duty::Helper(_)));
         // With one job nothing is judged before it is needed.
@@ -92,19 +91,16 @@ impl<'a> Review<'a> {
         }
     }
 
-    /// The globals of the source that may get a verdict, in order.
-    pub fn subjects(&self) -> impl ExactSizeIterator<Item = GlobalId> {
-        self.duties.iter().map(|(id, _)| *id)
+    /// How many globals may get a verdict.
+    pub fn subjects(&self) -> usize {
+        self.duties.len()
     }
 
     /// Works until nothing is left to take up. Any number of threads may do so at once.
     pub fn take_part(&self, decider: &mut dyn Decide, announce: Announce) {
         while let Some(&place) = self.queue.get(self.taken.fetch_add(1, Ordering::Relaxed)) {
             let verdict = match self.duties[place].1 {
-                Duty::Missing => Some(fault(format!(
-                    "The target does not export @{}, which other modules may use.",
-                    self.name(place)
-                ))),
+                Duty::Settled(ref verdict) => Some(verdict.clone()),
                 Duty::Global(roots) => Some(decider.decide(self.modules, &Task::Variable(roots))),
                 Duty::Function(roots) => self.check_function(decider, place, roots),
                 Duty::Helper(roots) => {
@@ -134,12 +130,18 @@ impl<'a> Review<'a> {
         }
     }
 
-    fn name(&self, place: usize) -> &str {
-        &self.modules.modules[0].globals[self.duties[place].0].name
-    }
-
+    /// `verdict` is on what the global does or holds. How it is linked and called may make that worse.
     fn judgement(&self, place: usize, verdict: Verdict) -> Judgement {
-        Judgement { name: self.name(place).to_owned(), verdict }
+        let (name, duty) = &self.duties[place];
+        let linking = |roots: Roots| self.granted.as_ref().and_then(|_| self.modules.symbol_verdict(roots[0]));
+        let interface = match *duty {
+            Duty::Function(roots) => self.modules.abi_verdict(roots).or_else(|| linking(roots)),
+            Duty::Global(roots) | Duty::Helper(roots) => linking(roots),
+            Duty::Settled(_) => None,
+        };
+        let is_fault = |verdict: &Verdict| matches!(verdict, Verdict::Incorrect(found) if found.known.is_empty());
+        let worse = interface.filter(|other| verdict.holds() || is_fault(other) && !is_fault(&verdict));
+        Judgement { name: (*name).to_owned(), verdict: worse.unwrap_or(verdict) }
     }
 
     fn helper_verdict(&self, roots: Roots) -> Option<Verdict> {

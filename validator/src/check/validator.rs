@@ -129,7 +129,7 @@ impl Validator {
     /// that it lacks get a few different values.
     pub fn retry(&mut self, earlier: &Counterexample, source: &Module, target: &Module) -> Option<Judgement> {
         let modules = Modules::new(source, target);
-        modules.duties().into_iter().find_map(|(id, duty)| {
+        modules.duties().into_iter().find_map(|(name, duty)| {
             let Duty::Function(roots) = duty else { return None };
             let has_state = modules.has_state(&self.options, roots);
             let scope = if has_state { sequence_scope(&modules, &self.options).scope } else { Scope::following() };
@@ -146,7 +146,7 @@ impl Validator {
                 (replay(&mut self.solver, &pair, &settings, &witness) == Replay::Refutes).then_some(witness)
             })?;
             let verdict = self.report(&pair, Refutation { witness, settings });
-            Some(Judgement { name: source.globals[id].name.clone(), verdict })
+            Some(Judgement { name: name.to_owned(), verdict })
         })
     }
 }

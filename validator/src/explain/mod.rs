@@ -146,6 +146,12 @@ fn differing_call(runs: &Runs, copy: u64) -> String {
         if runs.is_matched(new, &runs.probe(copy)) == TRUE {
             continue;
         }
+        if old.name == new.name && old.abi.conflicts_with(&new.abi) {
+            return format!(
+                "The source calls {} with {}, and the target with {}.",
+                old.name, old.abi.stated, new.abi.stated
+            );
+        }
         let found = old
             .compare(new, &runs.comparison(), &runs.probe(copy))
             .filter(|found| found.callee == TRUE && !found.args.contains(&FALSE));

@@ -39,12 +39,14 @@ mod plan;
 mod relax;
 mod settings;
 
+pub use attributes::abi::Abi;
 pub use attributes::{Access, Contract, Flow, TagKeys};
 pub use calls::{Argument, CallRecord};
 pub use context::{ChoiceNote, Stop};
 pub use control::{
     Arrival, Observation, Role, Segment, Slot, Start, Stepper, can_apply, evaluate_initializer, execute,
 };
+pub use library::is_library_function;
 pub use operations::integer::less;
 pub use outcome::{Outcome, Step};
 pub use plan::Plan;

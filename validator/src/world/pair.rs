@@ -20,7 +20,7 @@ pub struct SharedGlobal {
     pub name: String,
     pub block: u64,
     pub ids: [Option<GlobalId>; 2],
-    /// The larger of both sides: a pass may raise it.
+    /// The larger of both sides, where a pass may raise it.
     pub align: u64,
     pub size: u64,
     /// Otherwise the object may be larger than declared.
@@ -85,6 +85,11 @@ pub struct Pair<'a> {
 /// Whether the linker may put another definition in its place.
 fn is_interposable(global: &Global) -> bool {
     matches!(global.linkage, Linkage::Weak | Linkage::LinkOnce | Linkage::Common | Linkage::ExternWeak)
+}
+
+/// Whether the linker is sure to take this module's definition.
+fn is_placed_here(global: &Global) -> bool {
+    global.is_defined() && matches!(global.linkage, Linkage::External | Linkage::Internal | Linkage::Private)
 }
 
 impl<'a> Pair<'a> {
@@ -223,7 +228,9 @@ impl<'a> Pair<'a> {
         let is_alias = |(_, _, global): (_, _, &Global)| matches!(global.kind, GlobalKind::Alias { .. });
         let is_embedded =
             self.sides(ids).any(is_alias) && self.sides(ids).any(|(_, _, global)| global.variable().is_some());
-        let aligns = self.sides(ids).map(|(side, _, global)| alignment(self.modules[side], global));
+        // Only the module that places a variable can align it further.
+        let deciding = if is_function || is_placed_here(global) { 2 } else { 1 };
+        let aligns = self.sides(ids).take(deciding).map(|(side, _, global)| alignment(self.modules[side], global));
         SharedGlobal {
             name: global.name.clone(),
             block,
@@ -318,11 +325,9 @@ fn size(module: &Module, global: &Global) -> u64 {
 fn alignment(module: &Module, global: &Global) -> u64 {
     let (Some(variable), None) = (global.variable(), global.align) else { return global.align.unwrap_or(1) };
     let Some(size) = module.layout.alloc_size(&module.types, variable.ty) else { return 1 };
-    let strong = matches!(global.linkage, Linkage::External | Linkage::Internal | Linkage::Private);
-    match variable.initializer {
-        Some(_) if strong => {
-            module.layout.preferred_align(&module.types, variable.ty).max(if size > 16 { 16 } else { 1 })
-        }
-        _ => module.layout.abi_align(&module.types, variable.ty),
+    if is_placed_here(global) {
+        module.layout.preferred_align(&module.types, variable.ty).max(if size > 16 { 16 } else { 1 })
+    } else {
+        module.layout.abi_align(&module.types, variable.ty)
     }
 }

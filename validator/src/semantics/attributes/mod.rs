@@ -1,5 +1,6 @@
 //! What attributes and metadata claim of values, and promise of functions and accesses.
 
+pub mod abi;
 pub mod aliasing;
 pub mod claims;
 pub mod contract;

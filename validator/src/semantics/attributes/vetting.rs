@@ -11,6 +11,8 @@ use gepard_ir::{Attribute, AttributeKind, AttributeSubject, Attributes, Inst, Me
 enum Treatment {
     /// Another module gives it its meaning, or notes that it has none.
     Modelled,
+    /// It says how a value is passed, and must be the same on both sides.
+    Abi,
     /// It only guides optimization or code generation.
     Ignored,
     Refused,
@@ -20,16 +22,18 @@ enum Treatment {
 fn treatment(kind: AttributeKind) -> Treatment {
     use AttributeKind::*;
     match kind {
-        Align | AllocAlign | AllocPtr | ByRef | ByVal | Captures | DeadOnReturn | DeadOnUnwind | Dereferenceable
+        Align | AllocAlign | AllocPtr | Captures | DeadOnReturn | DeadOnUnwind | Dereferenceable
         | DereferenceableOrNull | Initializes | NoAlias | NoFpClass | NoFree | NonNull | NoUndef | Range | ReadNone
-        | ReadOnly | Returned | SRet | Writable | WriteOnly => Treatment::Modelled,
+        | ReadOnly | Returned | Writable | WriteOnly => Treatment::Modelled,
 
         AllocKind | AllocSize | AlwaysInline | Builtin | Convergent | DenormalFpEnv | Memory | MustProgress | NoBuiltin
         | NoCallback | NoCreateUndefOrPoison | NoRecurse | NoReturn | NoSync | NoUnwind | NullPointerIsValid
         | Speculatable | WillReturn => Treatment::Modelled,
 
-        AlignStack | ElementType | ImmArg | InReg | Nest | NoExt | SignExt | SwiftAsync | SwiftSelf
-        | ZeroExt => Treatment::Ignored,
+        // The first three are modelled as well.
+        ByRef | ByVal | SRet | AlignStack | InReg | Nest | SignExt | SwiftAsync | SwiftSelf | ZeroExt => Treatment::Abi,
+
+        ElementType | ImmArg | NoExt => Treatment::Ignored,
 
         Cold | DisableSanitizerInstrumentation | Flatten | FnRetThunkExtern | Hot | HybridPatchable | InlineHint
         | JumpTable | MinSize | NoCfCheck | NoDivergenceSource | NoDuplicate | NoImplicitFloat | NoInline | NoIpa
@@ -45,6 +49,10 @@ fn treatment(kind: AttributeKind) -> Treatment {
         // The parser reads these as `captures` or `memory`.
         NoCapture | ArgMemOnly | InaccessibleMemOnly | InaccessibleMemOrArgMemOnly => Treatment::Refused,
     }
+}
+
+pub(super) fn is_abi(kind: AttributeKind) -> bool {
+    treatment(kind) == Treatment::Abi
 }
 
 /// String attributes that, when true, change what floating-point operations mean.

@@ -1,6 +1,7 @@
 //! A call instruction whose arguments have been evaluated, whatever it calls.
 
 use crate::semantics::access::Monitor;
+use crate::semantics::attributes::abi::Abi;
 use crate::semantics::attributes::aliasing::Tags;
 use crate::semantics::attributes::claims::{Claims, apply_metadata, is_dereferenceable};
 use crate::semantics::attributes::contract::Contract;
@@ -9,7 +10,7 @@ use crate::semantics::memory::{Memory, Storage};
 use crate::semantics::operations::Operation;
 use crate::semantics::operations::integer::exceeds_unsigned;
 use crate::semantics::plan::Instruction;
-use crate::term::{FALSE, Signedness, TRUE, Term};
+use crate::term::{FALSE, Key, Signedness, TRUE, Term};
 use crate::value::Value;
 use crate::{Approximation, Side};
 use gepard_ir::{
@@ -78,6 +79,11 @@ impl<'c> Invocation<'c> {
 
     fn doubt_disagreements(&self, cx: &mut Context) {
         let Some(callee) = self.callee else { return };
+        let [stated, declared] =
+            [Abi::of_call(cx.module, self.call, callee.params.len()), Abi::of_function(cx.module, callee)];
+        if stated != declared {
+            cx.unmodelled(Key::of(&stated.to_string()).named(&declared.to_string()), Approximation::CallingConvention);
+        }
         let lists = || self.call.args.iter().zip(callee.params.iter().map(|param| &param.attributes));
         let passes_otherwise = |(given, declared): (&Attributes, &Attributes)| {
             let aligns = [given, declared].map(|list| list.get(AttributeKind::Align));

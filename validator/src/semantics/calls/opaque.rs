@@ -4,6 +4,7 @@ use super::unknown::{Breakable, UnknownCall};
 use super::{Callee, Calls, Invocation};
 use crate::Approximation;
 use crate::semantics::access::Monitor;
+use crate::semantics::attributes::abi::CallAbi;
 use crate::semantics::attributes::promises::Promises;
 use crate::semantics::attributes::vetting::note_guarantees;
 use crate::semantics::context::{Context, Exec};
@@ -48,6 +49,7 @@ impl Calls<'_> {
         let mut call = UnknownCall::new(name, callee, invocation.contract()).returning(invocation.ty());
         call.push_arguments(cx, invocation)?;
         call.breakable = breakable;
+        call.abi = CallAbi::new(cx.module, invocation.call, invocation.callee);
         call.is_tail = invocation.is_tail();
         call.tags = invocation.tags();
         call.result_size =
@@ -62,7 +64,6 @@ impl Calls<'_> {
 fn note_unmodelled_promises(cx: &mut Context, promises: &Promises, invocation: &Invocation, name: &str) {
     use AttributeKind as A;
     let (pair, call, callee) = (cx.world.pair, invocation.call, invocation.callee);
-    cx.unmodelled(Key::of("call").named(&format!("{:?}", call.convention)), Approximation::CallingConvention);
     for attributes in callee.map(|callee| &callee.attributes).into_iter().chain([&call.attributes]) {
         note_guarantees(cx, attributes, name);
     }

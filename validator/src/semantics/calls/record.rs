@@ -1,5 +1,6 @@
 //! What is remembered of a call that is not followed, and when one can stand for another.
 
+use crate::semantics::attributes::abi::CallAbi;
 use crate::semantics::attributes::contract::{Contract, Passed};
 use crate::semantics::compare::{Checked, Comparison, MemoryQuery};
 use crate::semantics::memory::{Memory, View};
@@ -40,6 +41,7 @@ pub struct CallRecord {
     /// What all the callee's doings are functions of.
     pub token: Term,
     pub callee: Callee,
+    pub abi: CallAbi,
     pub args: Vec<Argument>,
     pub passed: Vec<Passed>,
     pub view: View,
@@ -74,7 +76,7 @@ pub struct CallMatch {
 }
 
 impl CallRecord {
-    /// `None` if the callees are plainly different.
+    /// `None` if the callees, or the ways to call them, are plainly different.
     pub fn compare(
         &self,
         after: &CallRecord,
@@ -90,7 +92,11 @@ impl CallRecord {
             (a, b) => g.bool(a == b),
         };
         let guard = g.and(self.guard, after.guard);
-        if callee == FALSE || guard == FALSE || self.args.len() != after.args.len() {
+        if callee == FALSE
+            || guard == FALSE
+            || self.args.len() != after.args.len()
+            || self.abi.conflicts_with(&after.abi)
+        {
             return None;
         }
         let argument = |(position, (a, b)): (usize, (&Argument, &Argument))| match (a.by_value, b.by_value) {

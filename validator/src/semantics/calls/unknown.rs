@@ -5,6 +5,7 @@ use super::record::{Argument, CallRecord, Callee};
 use super::{Calls, EXCEPTION, FIRST_PURE_TOKEN, Invocation, TOKEN_BITS, Thrown, any_size, check_segment_allocation};
 use crate::Approximation;
 use crate::semantics::access::{Granted, Monitor, Range};
+use crate::semantics::attributes::abi::CallAbi;
 use crate::semantics::attributes::aliasing::{Tags, UnknownAccess};
 use crate::semantics::attributes::contract::{Breach, Contract, Passed};
 use crate::semantics::compare::{Comparison, Leniency};
@@ -34,6 +35,7 @@ pub struct UnknownCall {
     /// It stands for what other threads do, to which this one's promises do not apply.
     pub is_other_thread: bool,
     pub(super) breakable: Breakable,
+    pub(super) abi: CallAbi,
     pub(super) is_tail: bool,
     pub(super) tags: Tags,
     /// The result is null or has this many bytes.
@@ -50,6 +52,7 @@ impl UnknownCall {
             args: Vec::new(),
             is_other_thread: false,
             breakable: Breakable::default(),
+            abi: CallAbi::default(),
             is_tail: false,
             tags: Tags::default(),
             result_size: None,
@@ -226,6 +229,7 @@ impl Calls<'_> {
             index,
             token: index,
             callee: call.callee,
+            abi: call.abi.clone(),
             args: call.args.clone(),
             passed: passed.to_vec(),
             view: memory.view(reach.read.clone(), reach.locals.clone()),

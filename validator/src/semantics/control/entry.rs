@@ -1,6 +1,7 @@
 //! The start and the end of a run: arguments, globals, and what the caller is left with.
 
 use super::Machine;
+use crate::semantics::attributes::abi::Abi;
 use crate::semantics::attributes::claims::{implies_noundef, is_dereferenceable, is_lent_object};
 use crate::semantics::attributes::contract::Contract;
 use crate::semantics::attributes::vetting::note_guarantees;
@@ -86,7 +87,7 @@ impl Machine<'_> {
             cx.doubt(TRUE, Approximation::LibraryDefinition);
         }
         note_guarantees(cx, &function.attributes, "");
-        cx.unmodelled(Key::of(&format!("{:?}", function.convention)), Approximation::CallingConvention);
+        cx.unmodelled(Key::of(&Abi::of_function(cx.module, function).to_string()), Approximation::CallingConvention);
         self.load_globals()?;
         doubt_target_spaces(&mut self.cx);
         self.make_earlier_calls()?;

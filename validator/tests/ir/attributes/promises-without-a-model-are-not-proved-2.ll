@@ -11,9 +11,3 @@ define i8 @tgt1(i8 %x) speculatable {
   %r = udiv i8 1, %x
   ret i8 %r
 }
-
-; EXPECT: unknown calling-convention
-define fastcc i8 @tgt2(i8 %x) {
-  %r = udiv i8 1, %x
-  ret i8 %r
-}

@@ -40,7 +40,7 @@ define void @src2(ptr noundef %f) {
   ret void
 }
 
-; EXPECT: unknown calling-convention
+; EXPECT: incorrect calls
 define void @tgt2(ptr noundef %f) {
   call fastcc void %f()
   ret void

@@ -1,4 +1,5 @@
 ; A constructor may have changed an internal variable before any call.
+; EXPECT @llvm.global_ctors: unknown constructors-differ
 ; EXPECT @get: unknown constructors
 
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 0, ptr @init, ptr null }]

@@ -1,0 +1,74 @@
+//! How values are passed to and from a function. Unlike a promise, this may be neither added nor dropped.
+
+use super::vetting::is_abi;
+use gepard_ir::{Attribute, Attributes, Call, Function, Module};
+use std::collections::BTreeSet;
+use std::fmt;
+
+/// The convention and the ABI attributes, each in words, such as `signext on argument 1`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Abi(BTreeSet<String>);
+
+impl Abi {
+    pub fn of_function(module: &Module, function: &Function) -> Self {
+        let params = function.params.iter().map(|param| &param.attributes);
+        Self::new(module, function.convention.as_deref(), &function.ret_attributes, params)
+    }
+
+    /// As the call states it for its first `count` arguments.
+    pub fn of_call(module: &Module, call: &Call, count: usize) -> Self {
+        Self::new(module, call.convention.as_deref(), &call.ret, call.args.iter().take(count))
+    }
+
+    fn new<'a>(
+        module: &Module,
+        convention: Option<&str>,
+        ret: &'a Attributes,
+        params: impl Iterator<Item = &'a Attributes>,
+    ) -> Self {
+        let mut parts: BTreeSet<String> = convention.map(str::to_owned).into_iter().collect();
+        for (position, attributes) in [ret].into_iter().chain(params).enumerate() {
+            for attribute in attributes.0.iter().filter(|attribute| attribute.kind().is_some_and(is_abi)) {
+                // A pass may give a type another name.
+                let amount = match *attribute {
+                    Attribute::Int(_, amount) => format!("({amount})"),
+                    Attribute::Type(_, ty) => {
+                        format!("({} bytes)", module.layout.alloc_size(&module.types, ty).unwrap_or(0))
+                    }
+                    _ => String::new(),
+                };
+                let place = if position == 0 { "the result".to_owned() } else { format!("argument {position}") };
+                parts.insert(format!("{}{amount} on {place}", attribute.name()));
+            }
+        }
+        Self(parts)
+    }
+}
+
+impl fmt::Display for Abi {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts: Vec<&str> = self.0.iter().map(String::as_str).collect();
+        if parts.is_empty() { f.write_str("the plain C convention") } else { f.write_str(&parts.join(", ")) }
+    }
+}
+
+/// That of one call.
+#[derive(Clone, Debug, Default)]
+pub struct CallAbi {
+    pub stated: Abi,
+    /// With what the callee declares, which the code generator reads too.
+    effective: Abi,
+}
+
+impl CallAbi {
+    pub fn new(module: &Module, call: &Call, callee: Option<&Function>) -> Self {
+        let stated = Abi::of_call(module, call, call.args.len());
+        let declared = callee.map(|callee| Abi::of_function(module, callee)).unwrap_or_default();
+        Self { effective: Abi(&stated.0 | &declared.0), stated }
+    }
+
+    /// Whether the two pass values differently on either reading.
+    pub fn conflicts_with(&self, other: &Self) -> bool {
+        self.stated != other.stated && self.effective != other.effective
+    }
+}
