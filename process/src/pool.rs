@@ -93,13 +93,20 @@ impl Pool {
         Ok(Grant { pool: self.clone(), bytes })
     }
 
-    /// Takes memory out of the pool for good, but never its last share. Returns how much.
+    /// Takes memory out of the pool, but never its last share. Returns how much.
     pub fn withdraw(&self, bytes: u64) -> Result<u64, Halted> {
         let spare = self.size(Portion::Whole).saturating_sub(LEAST_SHARE);
         let (mut state, bytes) = self.wait_for(bytes.min(spare), None)?;
         state.taken -= bytes;
         state.capacity -= bytes;
         Ok(bytes)
+    }
+
+    /// Undoes a withdrawal.
+    pub fn deposit(&self, bytes: u64) {
+        let mut state = self.lock();
+        state.capacity += bytes;
+        self.announce(&state);
     }
 
     /// Books `wanted`. The sleeper `own` is to move into that memory, so what it holds counts as free.

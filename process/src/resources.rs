@@ -13,6 +13,7 @@ use crate::halt::{Halt, Halted};
 use crate::limits::{Inherited, Limits, Need, machine_bytes, soft_limit};
 use crate::pool::{LEAST_SHARE, Pool, Portion};
 use crate::process::Process;
+use crate::usage::own_data_bytes;
 
 const GIB: u64 = 1 << 30;
 /// The parent's code and the stack of its first thread, which the kernel's limit on data does not count.
@@ -127,8 +128,24 @@ impl Resources {
 
     /// Moves memory from the pool to the parent, up to half of the whole, for it to hold this much IR text parsed.
     pub fn make_room(&self, text_bytes: u64) -> Result<(), Error> {
+        self.grow_to(Self::needed_for(text_bytes).min(self.0.total_bytes / 2))
+    }
+
+    /// While `work` waits for a child, the pool has the room that was made for the parent and is not in use.
+    pub fn lending_room<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         let mut own = self.0.own.lock().unwrap_or_else(PoisonError::into_inner);
-        let wanted = Self::needed_for(text_bytes).min(self.0.total_bytes / 2);
+        let before = own.bytes;
+        let needed = own_data_bytes().map_or(before, |bytes| bytes + OWN_BASE_BYTES);
+        own.bytes = needed.max(self.0.total_bytes / 4).min(before);
+        self.enforce(&own)?;
+        self.0.pool.deposit(before - own.bytes);
+        drop(own);
+        let result = work()?;
+        self.grow_to(before).map(|()| result)
+    }
+
+    fn grow_to(&self, wanted: u64) -> Result<(), Error> {
+        let mut own = self.0.own.lock().unwrap_or_else(PoisonError::into_inner);
         if wanted > own.bytes {
             own.bytes += self.0.pool.withdraw(wanted - own.bytes)?;
             self.enforce(&own)?;

@@ -36,6 +36,12 @@ impl Stat {
     }
 }
 
+/// What of this process counts against the kernel's limit on data; see proc_pid_statm(5).
+pub(crate) fn own_data_bytes() -> Option<u64> {
+    let pages: u64 = fs::read_to_string("/proc/self/statm").ok()?.split_whitespace().nth(5)?.parse().ok()?;
+    Some(pages * page_size() as u64)
+}
+
 impl Usage {
     pub fn of(id: u32) -> Self {
         let stat = Stat::read(&format!("/proc/{id}"));

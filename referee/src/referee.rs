@@ -172,7 +172,8 @@ impl Referee {
         let mut errand = Errand::about(question, &self.options, request);
         errand.time = errand.time.saturating_mul(MOST_JUDGED_WHOLE as u32);
         let mut judgements = Vec::new();
-        let ending = self.remotes[0].listen(&errand, &mut |judgement| judgements.push(judgement));
+        let listen = || self.remotes[0].listen(&errand, &mut |judgement| judgements.push(judgement));
+        let ending = self.resources.lending_room(listen);
         let obstacle = match &ending {
             Ok(listened) => listened.clone().err(),
             Err(error) => Some(obstacle(error)),
