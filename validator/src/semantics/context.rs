@@ -63,6 +63,8 @@ pub struct Ledger {
     /// The run went past a bound, so nothing is known of it.
     pub exceeded: Term,
     pub never_ends: Term,
+    /// The run has asked whether a value is undef, and it is. No choice shows such a use.
+    pub detects_undef: Term,
     pub doubts: Vec<(Term, Approximation)>,
     pub gaps: Vec<Approximation>,
     /// Each key says what is promised of what, alike on both sides. One that only the target has is a gap.
@@ -80,6 +82,7 @@ impl Default for Ledger {
             ub: FALSE,
             ub_reason: "",
             exceeded: FALSE,
+            detects_undef: FALSE,
             never_ends: FALSE,
             doubts: Vec::new(),
             gaps: Vec::new(),
@@ -283,10 +286,15 @@ impl<'w> Context<'w> {
         Ok(self.shape(ty)?.leaves.iter().map(|&leaf| self.poison(leaf)).collect())
     }
 
+    pub fn detect_undef(&mut self, condition: Term) {
+        self.ledger.detects_undef = self.g.or(self.ledger.detects_undef, self.here(condition));
+    }
+
     /// One instance of a value, and the condition under which it is poison or depends on undef.
-    pub fn definedness(&self, value: &[Scalar]) -> (Value, Term) {
+    pub fn definedness(&mut self, value: &[Scalar]) -> (Value, Term) {
         let (g, world) = (self.g, self.world);
         let varies = g.any(value.iter().map(|scalar| world.surely_varies(scalar.bits)));
+        self.detect_undef(varies);
         let value = &world.unless(varies, value.into());
         let settled = world.settle(value);
         let mut undefined = g.any(settled.iter().map(|scalar| scalar.poison).chain([varies]));

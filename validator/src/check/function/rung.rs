@@ -336,11 +336,14 @@ impl Rung<'_> {
     }
 }
 
-/// If the target uses each undef argument at most once, it behaves as it does for some defined argument, and the
-/// source can take that value at each use.
+/// If the target uses each undef argument at most once, and never asks whether it is undef, it behaves as it does for
+/// some defined argument, and the source can take that value at each use.
 fn undef_adds_nothing(runs: &Runs, obligation: &Obligation) -> bool {
     let (world, g) = (runs.world, &runs.world.g);
     let defined = Facts::new(g, g.not(runs.source.ledger.ub));
+    if defined.reduce(g, runs.target.ledger.detects_undef) != FALSE {
+        return false;
+    }
     let cone = g.cone(&[obligation.holds]);
     let (mut roots, mut uses) = (Vec::new(), Vec::new());
     for &term in &cone {

@@ -82,6 +82,8 @@ pub fn true_or_poison(g: &Graph, args: &[Value]) -> Option<Value> {
 
 pub fn not_undef(cx: &mut Context, args: &[Value]) -> Option<Value> {
     let [value] = args else { return None };
-    cx.ub(cx.g.any(value.iter().map(|scalar| cx.world.is_wholly_undef(scalar.bits))), "a value is undef");
+    let is_undef = cx.g.any(value.iter().map(|scalar| cx.world.is_wholly_undef(scalar.bits)));
+    cx.detect_undef(is_undef);
+    cx.ub(is_undef, "a value is undef");
     Some(Value::new())
 }
