@@ -9,7 +9,7 @@ define void @src(i1 %d) {
   ret void
 }
 
-; EXPECT: incorrect ub
+; EXPECT: undef-only ub
 ; EXPECT no-undef: correct
 define void @branches(i1 %d) {
   br i1 %d, label %a, label %b
@@ -19,13 +19,13 @@ b:
   ret void
 }
 
-; EXPECT: incorrect ub
+; EXPECT: undef-only ub
 ; EXPECT no-undef: correct
 define void @claims(i1 noundef %d) {
   ret void
 }
 
-; EXPECT: incorrect ub
+; EXPECT: undef-only ub
 ; EXPECT no-undef: correct
 define void @assumes(i1 %d) {
   call void @llvm.assume(i1 true) [ "noundef"(i1 %d) ]
