@@ -1,6 +1,6 @@
 //! A question as it has been read: the modules, what is to be judged in them, and what could not be read.
 
-use gepard_ir::{GlobalId, GlobalKind, Linkage, Module, ParseError, Reading, Unreadable};
+use gepard_ir::{GlobalId, Linkage, Module, ParseError, Reading, Unreadable};
 use gepard_validator::{Judgement, MODULE, Modules, Options, Reason, Review, Roots, Side, Verdict};
 
 use crate::question::{Question, Subjects};
@@ -153,12 +153,8 @@ fn exported(module: &Module, name: &str) -> Option<GlobalId> {
 /// Whether it has a definition that every target must keep.
 fn exports_something(module: &Module) -> bool {
     module.order.iter().map(|&id| &module.globals[id]).any(|global| {
-        let is_defined = match &global.kind {
-            GlobalKind::Function(function) => !function.is_declaration(),
-            GlobalKind::Variable(variable) => variable.initializer.is_some(),
-            GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => true,
-        };
         use Linkage::{AvailableExternally, Internal, LinkOnce, LinkOnceOdr, Private};
-        is_defined && !matches!(global.linkage, Internal | Private | LinkOnce | LinkOnceOdr | AvailableExternally)
+        global.is_defined()
+            && !matches!(global.linkage, Internal | Private | LinkOnce | LinkOnceOdr | AvailableExternally)
     })
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use gepard_ir::{AttributeKind, GlobalId, GlobalKind, Module, Unreadable, Version, spell_global};
+use gepard_ir::{AttributeKind, GlobalId, Module, Unreadable, Version, spell_global};
 use gepard_llvm::{Llvm, Session};
 use gepard_process::Resources;
 
@@ -83,12 +83,7 @@ impl Input {
 
     /// An empty file, as a failed step of a script leaves it, must not pass.
     pub fn defines_anything(&self) -> bool {
-        let is_defined = |&id: &GlobalId| match &self.module.globals[id].kind {
-            GlobalKind::Function(function) => !function.is_declaration(),
-            GlobalKind::Variable(variable) => variable.initializer.is_some(),
-            GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => true,
-        };
-        self.module.order.iter().any(is_defined) || !self.unreadable.is_empty()
+        self.module.order.iter().any(|&id| self.module.globals[id].is_defined()) || !self.unreadable.is_empty()
     }
 }
 
