@@ -18,13 +18,14 @@ mod dialect;
 mod dice;
 mod fault;
 mod features;
+mod frontend;
 mod mutation;
 mod profile;
 mod program;
 mod seeds;
 
 pub use fault::plant_fault;
-pub use features::{DEFAULT_PASSES, profiles_for};
+pub use features::{DEFAULT_PASSES, passes_for, profiles_for};
 pub use mutation::{mutate, rephrase};
 pub use profile::{Profile, UnknownProfile};
 pub use seeds::SEEDS;
@@ -54,7 +55,10 @@ impl Config {
 
 /// A module that exports one function, `@f`, and may have helpers for it. Any bytes, even none, give a valid module.
 pub fn generate(input: &mut Unstructured, config: &Config) -> arbitrary::Result<Module> {
-    Ok(Dice::roll(input, |dice| program::program(dice, Features::draw(dice, config), config.version)))
+    Ok(Dice::roll(input, |dice| match config.profile {
+        Profile::Calls => frontend::program(dice, config),
+        _ => program::program(dice, Features::draw(dice, config), config.version),
+    }))
 }
 
 /// The bytes of one case of a campaign, the same on every machine. They are more than a program uses.

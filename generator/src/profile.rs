@@ -34,10 +34,15 @@ pub enum Profile {
     Ipo,
     /// Class hierarchies and virtual calls.
     Devirt,
+    /// What clang and rustc emit around calls: attributes, temporaries, allocators, exceptions and linkage.
+    Calls,
 }
 
 impl Profile {
     pub const ALL: &[Profile] = <Self as strum::VariantArray>::VARIANTS;
+    /// Those of a campaign that names none. Stored libFuzzer artifacts pick from this list by position.
+    pub const USUAL: &[Profile] =
+        &[Self::Scalar, Self::Gep, Self::Memory, Self::Constexpr, Self::Loop, Self::Alias, Self::Ipo, Self::Devirt];
 
     pub fn name(self) -> &'static str {
         self.into()

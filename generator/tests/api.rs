@@ -31,7 +31,7 @@ fn the_same_bytes_give_the_same_program() {
 fn the_bytes_mean_what_they_meant_before() {
     let mut bytes_used = 0;
     let mut instructions = 0;
-    for (case, &profile) in (0..2000).zip(Profile::ALL.iter().cycle()) {
+    for (case, &profile) in (0..2000).zip(Profile::USUAL.iter().cycle()) {
         let bytes = seed_bytes(1, case);
         let mut input = Unstructured::new(&bytes);
         let version = Version([15, 19, 22][case as usize % 3]);
@@ -58,7 +58,7 @@ fn any_bytes_give_a_small_valid_module() {
 
 #[test]
 fn each_profile_reaches_its_hazards() {
-    let expected: [(Profile, u32, &[&str]); 12] = [
+    let expected: [(Profile, u32, &[&str]); 17] = [
         (Profile::Scalar, 22, &["samesign", "disjoint", "freeze", "switch", "shufflevector", "bfloat", "llvm.assume"]),
         (Profile::Gep, 22, &["getelementptr nusw", "phi ptr", "ptrtoint", "p:64:64:64:32", "\"E-"]),
         (Profile::Memory, 22, &["memcpy", "memmove", "memset", "lifetime.end", "@free", "byval", "inttoptr", "!range"]),
@@ -71,6 +71,11 @@ fn each_profile_reaches_its_hazards() {
         (Profile::Ipo, 15, &["linkonce_odr", "define internal void", "define internal ptr"]),
         (Profile::Devirt, 22, &["!type", "!vcall_visibility", "llvm.type.test", "public.type.test", "invoke"]),
         (Profile::Devirt, 15, &["type.checked.load", "Virtual Function Elim", "llvm.trap"]),
+        (Profile::Calls, 22, &["sret(", "byval(", "initializes(", "dead_on_unwind", "dead_on_return", "errnomem"]),
+        (Profile::Calls, 22, &["@calloc", "@realloc", "@_Znwm", "@_ZdlPvm", "@__rust_alloc(", "@__rust_dealloc"]),
+        (Profile::Calls, 22, &["read_provenance", "store volatile", "!tbaa ", "linkonce_odr", "define weak"]),
+        (Profile::Calls, 15, &["cleanup", "catch ptr null", "catch ptr @", "filter", "resume", "lifetime.end"]),
+        (Profile::Calls, 15, &["nocapture", "argmemonly", "allockind", "@aligned_alloc", "@_Znam", "@_ZdaPv"]),
     ];
     for (profile, version, words) in expected {
         let text = texts(profile, version, 400);
@@ -98,7 +103,7 @@ fn pipelines_have_profiles() {
     assert_eq!(profiles_for("function(loop-mssa(licm<allowspeculation>))"), [Profile::Loop, Profile::Alias]);
     assert_eq!(profiles_for("slp-vectorizer,mem2reg"), [Profile::Scalar, Profile::Memory]);
     for pipeline in ["my-plugin-pass", "dse,my-plugin-pass", "default<O2>", "dse,licm", ""] {
-        assert_eq!(profiles_for(pipeline), Profile::ALL, "{pipeline}");
+        assert_eq!(profiles_for(pipeline), Profile::USUAL, "{pipeline}");
     }
 }
 
@@ -108,7 +113,7 @@ fn a_wrong_profile_name_lists_the_right_ones() {
     let message = "geps".parse::<Profile>().unwrap_err().to_string();
     assert_eq!(
         message,
-        "there is no profile `geps`; the profiles are scalar, gep, memory, constexpr, loop, alias, ipo, devirt"
+        "there is no profile `geps`; the profiles are scalar, gep, memory, constexpr, loop, alias, ipo, devirt, calls"
     );
 }
 

@@ -2,7 +2,7 @@
 
 use arbitrary::Unstructured;
 use gepard_generator::{
-    Config, DEFAULT_PASSES, Profile, SEEDS, generate, mutate, plant_fault, profiles_for, seed_bytes,
+    Config, DEFAULT_PASSES, Profile, SEEDS, generate, mutate, passes_for, plant_fault, profiles_for, seed_bytes,
 };
 use gepard_ir::{Module, Version};
 use gepard_llvm::{Llvm, Outcome, Session, Settings};
@@ -25,7 +25,10 @@ fn open(choice: Option<&str>) -> Option<(Session, Version)> {
 /// The case that a campaign of `pass` would make.
 fn case(pass: &str, version: Version, number: u64) -> Module {
     let profiles = profiles_for(pass);
-    let profile: Profile = profiles[number as usize % profiles.len()];
+    case_of(profiles[number as usize % profiles.len()], pass, version, number)
+}
+
+fn case_of(profile: Profile, pass: &str, version: Version, number: u64) -> Module {
     let config = Config { profile, version, pass_hint: Some(pass.into()) };
     generate(&mut Unstructured::new(&seed_bytes(1, number)), &config).unwrap()
 }
@@ -41,18 +44,20 @@ fn every_version_accepts_every_module_and_every_planted_fault() {
             assert!(matches!(outcome, Outcome::Finished(_)), "LLVM {}: {outcome:?}\n{text}", version.0);
         };
         for number in 0..cases(500) {
-            // A third of the cases have every profile and no tilt.
+            // A third of the cases have every usual profile and no tilt.
             let pass = if number % 3 == 0 {
                 "default<O2>"
             } else {
                 DEFAULT_PASSES[number as usize / 7 % DEFAULT_PASSES.len()]
             };
-            let mut module = case(pass, version, number);
-            accept(&module);
-            plant_fault(&mut Unstructured::new(&seed_bytes(2, number)), &mut module, version);
-            accept(&module);
+            for mut module in [case(pass, version, number), case_of(Profile::Calls, pass, version, number)] {
+                assert_eq!(module.unsupported_by(version), None, "{}", module.print(version));
+                accept(&module);
+                plant_fault(&mut Unstructured::new(&seed_bytes(2, number)), &mut module, version);
+                accept(&module);
+            }
         }
-        println!("LLVM {}: accepted {} modules", version.0, cases(500));
+        println!("LLVM {}: accepted {} modules", version.0, 2 * cases(500));
     }
 }
 
@@ -84,6 +89,85 @@ fn each_default_pass_changes_a_good_share_of_its_cases() {
         }
     }
     assert_eq!(too_low, [""; 0]);
+}
+
+/// What LLVM prints after `pass`.
+fn after(session: &mut Session, pass: &str, text: &str) -> String {
+    let pipeline = session.pipeline(pass).unwrap();
+    match session.run(text, &pipeline).unwrap() {
+        Outcome::Finished(output) => output.text,
+        other => panic!("{pass}: {other:?}\n{text}"),
+    }
+}
+
+/// Programs of the `calls` profile that are shaped for `pass`, each before and after it.
+fn calls_under(session: &mut Session, pass: &str, version: Version, count: u64) -> Vec<[String; 2]> {
+    let run = |number| {
+        let source =
+            after(session, "loop-simplify,lcssa", &case_of(Profile::Calls, pass, version, number).print(version));
+        // Reading puts the lists of uses, and so the comments on predecessors, in another order.
+        [after(session, "verify", &source), after(session, pass, &source)]
+    };
+    (0..count).map(run).collect()
+}
+
+#[test]
+fn each_pass_of_the_calls_profile_changes_a_good_share_of_its_cases() {
+    let Some((mut session, version)) = open(None) else { return };
+    let mut too_low = Vec::new();
+    for pass in passes_for(Profile::Calls) {
+        let pairs = calls_under(&mut session, pass, version, cases(100));
+        let percent = pairs.iter().filter(|[source, result]| source != result).count() * 100 / pairs.len();
+        println!("{pass:32} {percent:3}% changed");
+        too_low.extend((percent < 20).then_some(pass));
+    }
+    assert_eq!(too_low, [""; 0]);
+}
+
+/// The arguments that have all these attributes.
+fn arguments_with<'a>(text: &'a str, attributes: &[&str]) -> Vec<&'a str> {
+    let calls = text.lines().filter(|line| line.starts_with("  ") && line.contains("@ext"));
+    let arguments =
+        calls.flat_map(|line| line.split("ptr ")).filter(|it| attributes.iter().all(|has| it.contains(has)));
+    arguments.collect()
+}
+
+#[test]
+fn the_calls_profile_reaches_the_folds_that_rest_on_attributes() {
+    let Some((mut session, version)) = open(Some("22")) else { return };
+    let mut counts = Vec::new();
+    let pairs = calls_under(&mut session, "memcpyopt", version, cases(300));
+    for (fold, attributes) in [
+        ("call slot", &["sret("][..]),
+        ("byval", &["byval("]),
+        ("immutable argument", &["noalias", "readonly", "(none)"]),
+    ] {
+        let is_redirected = |[source, result]: &&[String; 2]| {
+            source.matches("alloca").count() == result.matches("alloca").count()
+                && arguments_with(source, attributes) != arguments_with(result, attributes)
+        };
+        counts.push((fold, pairs.iter().filter(is_redirected).count()));
+    }
+    let has_more = |word: &str, one: &str, other: &str| one.matches(word).count() > other.matches(word).count();
+    counts.push(("stack move", pairs.iter().filter(|[source, result]| has_more("alloca", source, result)).count()));
+
+    let pairs = calls_under(&mut session, "dse", version, cases(300));
+    let needs_initializes = |[source, result]: &&[String; 2]| {
+        let without =
+            (4..=24).fold(source.clone(), |text, size| text.replace(&format!("initializes((0, {size}))"), ""));
+        has_more("store ", &after(&mut session, "dse", &without), result)
+    };
+    counts.push(("store before `initializes`", pairs.iter().filter(needs_initializes).count()));
+
+    let pairs = calls_under(&mut session, "function-attrs", version, cases(300));
+    let of_functions = ["memory(", "nounwind", "willreturn", "nofree", "nosync", "norecurse"];
+    let of_values =
+        ["captures(", "readonly", "writeonly", "readnone", "initializes(", "returned", "noalias", "nonnull"];
+    for word in of_functions.into_iter().chain(of_values) {
+        counts.push((word, pairs.iter().filter(|[source, result]| has_more(word, result, source)).count()));
+    }
+    println!("{counts:?} of {}", cases(300));
+    assert!(counts.iter().all(|&(_, count)| count > 0), "{counts:?}");
 }
 
 /// Each function of each seed file that `version` can express, with the file's pipelines.

@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     oracle.referee.options.undef_inputs = undef == "undef";
     for number in numbers {
         let pairs::Pair { source, target } =
-            pairs::pair(&mut oracle, gepard_generator::Profile::ALL, seed.parse()?, number.parse()?);
+            pairs::pair(&mut oracle, gepard_generator::Profile::USUAL, seed.parse()?, number.parse()?);
         for (side, input) in [("src", &source), ("tgt", &target)] {
             fs::write(Path::new(folder).join(format!("{number}.{side}.ll")), &input.text)?;
         }

@@ -2,6 +2,7 @@
 
 use gepard_generator::seed_bytes;
 use gepard_harness::judge::{Input, Oracle};
+use gepard_harness::oracles::closed::depends_on_surroundings;
 use gepard_harness::oracles::{Examination, Extra, Remark};
 use gepard_llvm::{Llvm, Settings};
 use gepard_validator::Options;
@@ -116,4 +117,28 @@ fn a_result_that_runs_differently_is_a_bug() {
     let settings = Settings { options: vec!["-force-attribute=effect:noreturn".to_owned()], ..Settings::default() };
     let found = examinations_with(&settings, Extra::Native, "forceattrs,function(instcombine,simplifycfg)", text);
     assert!(remarks(&found).iter().any(|remark| remark.is_bug), "{found:?}");
+}
+
+#[test]
+fn a_replaceable_definition_is_part_of_the_surroundings() {
+    let globals = |linkage: &str| {
+        [format!("define {linkage} i8 @g() {{\n  ret i8 1\n}}"), format!("@g = {linkage} alias i8 (i8), ptr @f")]
+    };
+    for (linkage, depends) in [("weak", true), ("linkonce", true), ("weak_odr", false), ("internal", false)] {
+        for global in globals(linkage) {
+            assert_eq!(depends_on_surroundings(&format!("{DIFFERENCE}\n{global}")), depends, "{global}");
+        }
+    }
+    assert!(depends_on_surroundings("declare extern_weak i8 @g()"));
+}
+
+#[test]
+fn so_is_the_sign_of_an_address() {
+    for (test, depends) in
+        [("samesign ult ptr", true), ("slt ptr", true), ("ult ptr", false), ("samesign ult i8", false)]
+    {
+        let (_, ty) = test.rsplit_once(' ').unwrap();
+        let program = format!("define i1 @f({ty} %p, {ty} %q) {{\n  %r = icmp {test} %p, %q\n  ret i1 %r\n}}");
+        assert_eq!(depends_on_surroundings(&program), depends, "{test}");
+    }
 }

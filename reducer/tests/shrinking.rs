@@ -216,7 +216,7 @@ fn ten_thousand_lines_take_few_tests() {
 #[test]
 fn generated_programs_shrink_the_same_way_each_time() {
     for case in 0..40 {
-        let config = Config::new(Profile::ALL[case as usize % Profile::ALL.len()], Version::DEFAULT);
+        let config = Config::new(Profile::USUAL[case as usize % Profile::USUAL.len()], Version::DEFAULT);
         let module = generate(&mut Unstructured::new(&seed_bytes(7, case)), &config).unwrap();
         let opcodes: Vec<_> =
             module.functions().flat_map(|(_, f)| f.instructions()).map(|(_, inst)| inst.op.keyword()).collect();

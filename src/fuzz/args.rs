@@ -16,7 +16,7 @@ pub struct FuzzArgs {
     /// A pipeline to test; may be repeated [default: each seed's own, or else the main passes, each alone]
     #[arg(long, value_name = "PIPELINE", allow_hyphen_values = true)]
     pub passes: Vec<String>,
-    /// A kind of program; may be repeated [default: those that suit each pipeline]
+    /// A kind of program; may be repeated [default: those that suit each pipeline, but not `calls`]
     #[arg(long, value_name = "NAME")]
     pub profile: Vec<Profile>,
     /// Decides every random choice [default: taken from the clock]

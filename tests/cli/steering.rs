@@ -61,6 +61,19 @@ fn a_test_suite_is_split_by_function_run_under_its_own_pipelines_and_mutated() {
 }
 
 #[test]
+fn the_calls_profile_brings_its_own_passes() {
+    let passes = |flags: &str| {
+        let line = format!("fuzz {flags} --seed 1 --cases 50 --smt-to 1 --no-reduce --json");
+        let rows = Sandbox::with(&[]).run(0, &line).rows();
+        rows.last().unwrap()["summary"]["passes"].as_object().unwrap().keys().cloned().collect::<Vec<_>>()
+    };
+    let mut expected = gepard_generator::passes_for(gepard_generator::Profile::Calls);
+    expected.sort_unstable();
+    assert_eq!(passes("--profile calls"), expected);
+    assert_eq!(passes("--profile calls --passes adce"), ["adce"]);
+}
+
+#[test]
 fn seeds_that_are_all_unusable_are_an_error() {
     let sandbox = with_tests();
     fs::remove_file(sandbox.path("tests/inner/fold.ll")).unwrap();

@@ -12,10 +12,10 @@ use crate::{Config, Profile};
 use arbitrary::Unstructured;
 use gepard_ir::{BinaryOp, FloatKind, Version};
 pub use kinds::{Effect, Form, Trait};
-pub use passes::{DEFAULT_PASSES, profiles_for};
+pub use passes::{DEFAULT_PASSES, names_in, passes_for, profiles_for};
 use passes::{Pass, passes_in};
-pub use tables::LAYOUTS;
 use tables::*;
+pub use tables::{LAYOUTS, X86_64};
 
 #[derive(Clone)]
 pub struct Features {
@@ -56,6 +56,7 @@ pub struct Rates {
 }
 
 impl Features {
+    /// The profile is one of [`Profile::USUAL`].
     pub fn draw(dice: &Dice, config: &Config) -> Self {
         let profile = config.profile;
         let column = profile as usize;

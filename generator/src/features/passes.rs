@@ -1,7 +1,7 @@
 //! What each pass acts on, in terms of the generator's features.
 
 use super::{Effect, Form, Trait};
-use crate::Profile::{self, Alias, Constexpr, Devirt, Gep, Ipo, Loop, Memory, Scalar};
+use crate::Profile::{self, Alias, Calls, Constexpr, Devirt, Gep, Ipo, Loop, Memory, Scalar};
 
 pub struct Pass {
     pub name: &'static str,
@@ -14,7 +14,7 @@ pub struct Pass {
 
 impl Pass {
     /// Tilts nothing.
-    pub const NONE: Pass = Pass { name: "", profiles: Profile::ALL, forms: &[], effects: &[], traits: &[] };
+    pub const NONE: Pass = Pass { name: "", profiles: Profile::USUAL, forms: &[], effects: &[], traits: &[] };
 }
 
 macro_rules! passes {
@@ -70,22 +70,34 @@ passes! {
     "function-attrs": &[Ipo], [], [], [];
     "tailcallelim": &[Ipo], [], [], [Recursion];
     "wholeprogramdevirt": &[Devirt], [], [], [];
-    "default<O2>": Profile::ALL, [], [], [];
+    "default<O2>": Profile::USUAL, [], [], [];
 }
 
-/// The passes that a pipeline names; `None` stands for one that is not in the table.
-pub fn passes_in(pipeline: &str) -> impl Iterator<Item = Option<&'static Pass>> + Clone {
+/// The names of a pipeline's passes, without their parameters.
+pub fn names_in(pipeline: &str) -> impl Iterator<Item = &str> + Clone {
     const ADAPTORS: &[&str] = &["", "module", "cgscc", "function", "loop", "loop-mssa"];
     pipeline
         .split([',', '(', ')'])
         .map(|element| element.split('<').next().unwrap_or_default().trim())
         .filter(|name| !ADAPTORS.contains(name))
-        .map(|name| PASSES.iter().find(|pass| pass.name.split('<').next() == Some(name)))
 }
 
-/// The profiles on whose programs a pipeline acts; all of them if it has a pass that is not known.
+/// The passes that a pipeline names; `None` stands for one that is not in the table.
+pub fn passes_in(pipeline: &str) -> impl Iterator<Item = Option<&'static Pass>> + Clone {
+    names_in(pipeline).map(|name| PASSES.iter().find(|pass| pass.name.split('<').next() == Some(name)))
+}
+
+/// The pipelines that a campaign of this profile runs unless it is told otherwise.
+pub fn passes_for(profile: Profile) -> Vec<&'static str> {
+    if profile == Calls {
+        return crate::frontend::passes().collect();
+    }
+    PASSES.iter().filter(|pass| pass.profiles.contains(&profile)).map(|pass| pass.name).collect()
+}
+
+/// The usual profiles on whose programs a pipeline acts; all of those if it has a pass that is not known.
 pub fn profiles_for(pipeline: &str) -> &'static [Profile] {
-    let lists = passes_in(pipeline).map(|pass| pass.map_or(Profile::ALL, |pass| pass.profiles));
+    let lists = passes_in(pipeline).map(|pass| pass.map_or(Profile::USUAL, |pass| pass.profiles));
     let covers_the_rest = |list: &&[Profile]| lists.clone().flatten().all(|profile| list.contains(profile));
-    lists.clone().find(covers_the_rest).unwrap_or(Profile::ALL)
+    lists.clone().find(covers_the_rest).unwrap_or(Profile::USUAL)
 }

@@ -4,8 +4,8 @@ use super::{Effect, Form, Trait};
 use crate::Profile;
 use gepard_ir::BinaryOp;
 
-/// Weights in the order of `Profile::ALL`.
-pub type Row<T> = (T, [u32; Profile::ALL.len()]);
+/// Weights in the order of `Profile::USUAL`.
+pub type Row<T> = (T, [u32; Profile::USUAL.len()]);
 
 pub const FORMS: &[Row<Form>] = &[
     (Form::WithConstant, [50, 12, 12, 90, 30, 12, 40, 40]),
@@ -89,7 +89,7 @@ pub const TRAITS: &[Row<Trait>] = &[
 ];
 
 /// The chance of floats, in percent.
-pub const FLOATS: [u32; Profile::ALL.len()] = [16, 0, 10, 8, 4, 8, 4, 0];
+pub const FLOATS: [u32; Profile::USUAL.len()] = [16, 0, 10, 8, 4, 8, 4, 0];
 
 pub const OPERATORS: &[(u32, BinaryOp)] = {
     use BinaryOp::*;

@@ -1,10 +1,10 @@
 //! What a campaign tests: its pipelines, and the seeds of each.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Instant;
 
-use gepard_generator::{DEFAULT_PASSES, Profile, profiles_for};
+use gepard_generator::{DEFAULT_PASSES, Profile, passes_for, profiles_for};
 
 use super::config::Config;
 use super::recipe::artifact_cases;
@@ -32,7 +32,9 @@ impl Track {
 
 fn suited_profiles(passes: &str, config: &Config) -> Vec<Profile> {
     let is_wanted = |profile: &Profile| config.profiles.is_empty() || config.profiles.contains(profile);
-    profiles_for(passes).iter().copied().filter(is_wanted).collect()
+    let usual = profiles_for(passes);
+    let only_if_named = |profile: &Profile| !usual.contains(profile) && passes_for(*profile).contains(&passes);
+    usual.iter().copied().filter(is_wanted).chain(config.profiles.iter().copied().filter(only_if_named)).collect()
 }
 
 /// A seed as it is, on one of its tracks.
@@ -125,7 +127,10 @@ fn with_options_of(seed: &Seed, pipelines: &[String]) -> Vec<Invocation> {
 
 fn default_passes(config: &Config, oracle: &mut Oracle, warn: &mut dyn FnMut(&str)) -> Result<Vec<String>, Error> {
     let mut usable = Vec::new();
-    for &passes in DEFAULT_PASSES.iter().filter(|passes| !suited_profiles(passes, config).is_empty()) {
+    let named = config.profiles.iter().flat_map(|&profile| passes_for(profile));
+    let mut seen = HashSet::new();
+    let candidates = DEFAULT_PASSES.iter().copied().chain(named).filter(|&passes| seen.insert(passes));
+    for passes in candidates.filter(|passes| !suited_profiles(passes, config).is_empty()) {
         match refusable(oracle.session.pipeline(passes))? {
             Ok(_) => usable.push(passes.to_owned()),
             Err(refusal) => warn(&refusal.to_string()),

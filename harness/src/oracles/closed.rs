@@ -100,18 +100,22 @@ impl DefinedRun {
     }
 }
 
-/// Whether a run may depend on where the objects lie, or on what a volatile load is given. Those are inputs and not
-/// choices, so `Run::deterministic` says nothing of them. Only pointers that stay inside the arena can be compared, as
-/// unsigned numbers, or returned.
+/// Whether a run may depend on where the objects lie, on what a volatile load is given, or on which definition the
+/// linker picks. Those are inputs and not choices, so `Run::deterministic` says nothing of them. Only pointers that
+/// stay inside the arena can be compared, as unsigned numbers, or returned.
 pub fn depends_on_surroundings(program: &str) -> bool {
     let has = |parts: &[&str]| parts.iter().any(|part| program.contains(part));
     let any_line = |test: &dyn Fn(&str) -> bool| program.lines().any(test);
     let compares = |line: &str| line.contains(" = icmp ") && line.contains(" ptr ");
-    let is_signed = |line: &str| [" slt ", " sle ", " sgt ", " sge "].iter().any(|it| line.contains(it));
+    let sees_sign = |line: &str| [" slt ", " sle ", " sgt ", " sge ", " samesign "].iter().any(|it| line.contains(it));
+    let is_replaceable = |line: &str| {
+        (line.starts_with('@') || line.starts_with("define ") || line.starts_with("declare "))
+            && [" weak ", " linkonce ", " extern_weak ", " common "].iter().any(|it| line.contains(it))
+    };
     let returns = |line: &str| line.starts_with("  ret ") && line.contains("ptr");
     let leaves_arena = has(&[" global ", " constant ", " null", "alloca", "@malloc", "byval"])
         || any_line(&|line| line.contains("getelementptr") && !line.contains("inbounds"));
     has(&["ptrtoint", "ptrtoaddr", "inttoptr", "store ptr", "load ptr", "x ptr>", "ptrmask", "addrspace", "volatile"])
-        || any_line(&|line| compares(line) && is_signed(line))
+        || any_line(&|line| is_replaceable(line) || compares(line) && sees_sign(line))
         || (leaves_arena && any_line(&|line| compares(line) || returns(line)))
 }

@@ -78,7 +78,7 @@ fn nor_is_it_with_alias_tags_helpers_or_classes() {
 #[test]
 fn no_module_is_called_incorrect_against_itself() {
     Trial::run("itself", 60, &[("proved", 70)], |trial| {
-        let Pair { source, target } = pair(&mut trial.oracle, Profile::ALL, trial.seed, trial.number);
+        let Pair { source, target } = pair(&mut trial.oracle, Profile::USUAL, trial.seed, trial.number);
         let input = if trial.number % 3 == 0 { source } else { target };
         let judgements = trial.validator.check_modules(&input.module, &parsed(&input.text).module);
         for judgement in judgements {

@@ -1,7 +1,7 @@
 //! Real pass output to judge, with and without a planted fault. The `pairs` example shares this file.
 
 use arbitrary::Unstructured;
-use gepard_generator::{Config, DEFAULT_PASSES, Profile, generate, plant_fault, profiles_for, seed_bytes};
+use gepard_generator::{Config, Profile, generate, passes_for, plant_fault, seed_bytes};
 use gepard_harness::judge::{Input, Oracle};
 use gepard_llvm::Outcome;
 
@@ -17,7 +17,7 @@ pub struct Pair {
 /// Pairs take `profiles` in turn, two at a time, and the odd one of each two has a fault planted in its target.
 pub fn pair(oracle: &mut Oracle, profiles: &[Profile], seed: u64, number: u64) -> Pair {
     let (profile, version) = (profiles[(number / 2) as usize % profiles.len()], oracle.version());
-    let suited: Vec<&str> = DEFAULT_PASSES.iter().copied().filter(|it| profiles_for(it).contains(&profile)).collect();
+    let suited = passes_for(profile);
     let attempt = |attempt: u64| {
         let (bytes, choices) = [seed, !seed].map(|seed| seed_bytes(seed, number * ATTEMPTS + attempt)).into();
         let mut choices = Unstructured::new(&choices);
