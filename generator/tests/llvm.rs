@@ -151,6 +151,8 @@ fn the_calls_profile_reaches_the_folds_that_rest_on_attributes() {
     let has_more = |word: &str, one: &str, other: &str| one.matches(word).count() > other.matches(word).count();
     counts.push(("stack move", pairs.iter().filter(|[source, result]| has_more("alloca", source, result)).count()));
 
+    assert!(counts.iter().all(|&(_, count)| count * 50 >= pairs.len()), "{counts:?}");
+
     let pairs = calls_under(&mut session, "dse", version, cases(300));
     let needs_initializes = |[source, result]: &&[String; 2]| {
         let without =
@@ -211,6 +213,7 @@ fn every_version_accepts_every_mutant() {
             let mut module = match number % 8 {
                 0 if choice.is_none() => compiled.clone(),
                 1 | 2 => case("default<O2>", version, number / 4),
+                3 => case_of(Profile::Calls, "default<O2>", version, number),
                 _ => input.choose(&seeds).unwrap().0.clone(),
             };
             for _ in 0..5 {

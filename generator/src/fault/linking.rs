@@ -114,7 +114,13 @@ fn function_promise(dice: &Dice, module: &mut Module) -> Option<String> {
         }
     };
     let change = format!("in @{}, added {} to the function", module.globals[global].name, promise.name());
-    let attributes = &mut module.globals[global].function_mut()?.attributes;
+    let function = module.globals[global].function_mut()?;
+    // LLVM refuses a `writable` parameter of a function that may not write its arguments.
+    let forbids_writes = matches!(&promise, Attribute::Memory(effects) if !effects.argument.contains(ModRef::WRITE));
+    if forbids_writes && function.params.iter().any(|param| param.attributes.has(AttributeKind::Writable)) {
+        return None;
+    }
+    let attributes = &mut function.attributes;
     (!attributes.has(promise.kind()?)).then(|| attributes.0.push(promise)).map(|()| change)
 }
 

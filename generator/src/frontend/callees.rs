@@ -67,11 +67,12 @@ impl Promises {
         Self(list)
     }
 
-    /// Declares a function, and puts each promise on it or on its calls.
+    /// Declares a function, and puts each promise on it or, where that is allowed, on its calls.
     fn declare(self, unit: &mut Unit, params: Vec<Passing>, returns: Returns) -> Callee {
         let at_site = unit.dice.pick(&[0, 0, 40, 100]);
         let may_unwind = unit.language != Language::C && !self.0.contains(&"nounwind");
-        let (mut site, declared): (Vec<_>, Vec<_>) = self.0.iter().partition(|_| unit.dice.chance(at_site));
+        let (mut site, declared): (Vec<_>, Vec<_>) =
+            self.0.iter().partition(|&&promise| promise != "speculatable" && unit.dice.chance(at_site));
         if unit.language == Language::C && !site.contains(&"nounwind") {
             site.push("nounwind");
         }

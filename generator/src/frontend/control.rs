@@ -1,9 +1,9 @@
 //! Branches, loops and early exits.
 
 use super::body::Body;
-use super::callees::{Callee, Returns};
+use super::callees::{Callee, Returns, borrowed_params};
 use super::memory::Place;
-use super::passing::Right;
+use super::passing::{Passing, Right};
 use super::unit::Language;
 use super::{statements, unwind};
 
@@ -53,20 +53,62 @@ pub fn branch(b: &mut Body) {
     });
 }
 
-/// Both paths store to one field, and one may do more.
-pub fn diamond(b: &mut Body) {
-    let (condition, record, index) = (condition(b), b.object(Right::Write, &[]), b.dice.below(b.unit.record.fields));
+/// An access or a call that is cheap enough to make without its condition, if attributes show that to be safe.
+pub fn guarded(b: &mut Body) {
+    let condition = condition(b);
+    match b.dice.below(4) {
+        0 => {
+            let promises = ["speculatable", "nounwind", "willreturn", "memory(none)"];
+            let callee = Callee::promising(b.unit, vec![Passing::Number], Returns::Number, &promises);
+            only_if(b, &condition, |b| callee.call_on(b, &[]));
+        }
+        1 => {
+            let place = Place::draw(b, Right::Write);
+            place.read_or_write(b);
+            only_if(b, &condition, |b| place.write(b));
+        }
+        _ => {
+            let place = Place::draw(b, Right::Read);
+            only_if(b, &condition, |b| place.read(b));
+        }
+    }
+}
+
+/// Two paths under one condition, each written by a call of `write`.
+fn either(b: &mut Body, mut write: impl FnMut(&mut Body)) {
+    let condition = condition(b);
     let (labels, end) = ([b.name("then"), b.name("else")], b.name("end"));
     b.emit(format!("br i1 {condition}, label {}, label {}", labels[0], labels[1]));
-    let edges = labels.map(|label| {
-        path(b, &label, &end, |b| {
-            Place::field(b, &record, index).write(b);
-            if b.dice.chance(30) {
-                statements::simple(b);
-            }
-        })
-    });
+    let edges = labels.map(|label| path(b, &label, &end, &mut write));
     join(b, &end, edges);
+}
+
+/// Both paths store to one field, and one may do more.
+pub fn diamond(b: &mut Body) {
+    let (record, index) = (b.object(Right::Write, &[]), b.dice.below(b.unit.record.fields));
+    either(b, |b| {
+        Place::field(b, &record, index).write(b);
+        if b.dice.chance(30) {
+            statements::simple(b);
+        }
+    });
+}
+
+/// Both paths call one function, and only the first is sure to have the promises of a call site.
+pub fn twins(b: &mut Body) {
+    let params = borrowed_params(b.unit);
+    let mut callee = Callee::unknown(b.unit, params);
+    let arguments = callee.arguments(b, &[]);
+    either(b, |b| {
+        let shared = if b.dice.chance(75) { &arguments[..] } else { &[] };
+        callee.call_on(b, shared);
+        if b.dice.chance(30) {
+            statements::simple(b);
+        }
+        if b.dice.chance(60) {
+            callee.site.clear();
+        }
+    });
 }
 
 /// Two or three rounds of an invariant access or call, and of a statement that may disturb it.

@@ -33,9 +33,6 @@ pub fn entry(unit: &mut Unit, wanted: Option<Statement>) {
 pub fn helper(unit: &mut Unit) -> Callee {
     let mut b = Body::new(unit);
     let dice = b.dice;
-    if dice.chance(30) {
-        b.parameter(dice.pick(&[Passing::Number, Passing::Pointer]));
-    }
     let returns = if dice.chance(15) {
         recursive(&mut b)
     } else {
@@ -44,7 +41,12 @@ pub fn helper(unit: &mut Unit) -> Callee {
             statements::compound(&mut b);
         }
         statements::fill(&mut b, dice.between(1, 4));
-        finish(&mut b)
+        let returns = finish(&mut b);
+        // No statement can use a parameter that comes after them all.
+        if dice.chance(45) {
+            b.parameter(if dice.chance(40) { Passing::Number } else { Passing::draw(b.unit, Right::Read) });
+        }
+        returns
     };
     let linkage = dice.weighted(&[
         (12, "internal"),

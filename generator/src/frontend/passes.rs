@@ -13,7 +13,7 @@ const PASSES: &[(&str, &[Statement])] = &[
     ("sroa", &[Local, StackMove, Spill]),
     ("dse", &[Overwrite, OutParameter, Heap, LastStore]),
     ("memcpyopt", &[CallSlot, StackMove, PassCopy]),
-    ("simplifycfg", &[Diamond, Branch, Try, Destructor]),
+    ("simplifycfg<hoist-common-insts;sink-common-insts>", &[Twins, Twins, Guarded, Guarded, Diamond, Try]),
     ("licm", &[Loop]),
     ("sink", &[Branch]),
     ("mldst-motion", &[Diamond]),

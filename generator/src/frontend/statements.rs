@@ -33,8 +33,10 @@ pub enum Statement {
     Check,
     Branch,
     Diamond,
+    Twins,
+    Guarded,
     Loop,
-    /// Defines a function, and calls it.
+    /// Defines a function and calls it, now and then without using its result.
     Helper,
     /// The same for an internal function that mostly reads its parameters.
     Reader,
@@ -66,6 +68,8 @@ const COMPOUND: &[(u32, Statement)] = &[
     (2, Check),
     (3, Branch),
     (3, Diamond),
+    (3, Twins),
+    (3, Guarded),
     (4, Loop),
 ];
 
@@ -112,7 +116,10 @@ impl Statement {
             Try | Check => control::check(b),
             Branch => control::branch(b),
             Diamond => control::diamond(b),
+            Twins => control::twins(b),
+            Guarded => control::guarded(b),
             Loop => control::counted_loop(b),
+            Helper if b.dice.chance(20) => drop(b.arm(|b| definitions::helper(b.unit).call_on(b, &[]))),
             Helper => definitions::helper(b.unit).call_on(b, &[]),
             Reader => definitions::reader(b.unit).call_on(b, &[]),
         }

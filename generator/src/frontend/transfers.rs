@@ -47,7 +47,13 @@ pub fn stack_move(b: &mut Body) {
         let from = local(b);
         let to = b.slot();
         memory::copy(b, &to, &from);
-        memory::consume(b, &to);
+        // The slots can be merged only if neither address is captured.
+        if b.dice.chance(60) {
+            let passing = b.dice.pick(&[Passing::Lent, Passing::Inspected]);
+            Callee::unknown(b.unit, vec![passing]).call_on(b, &[to]);
+        } else {
+            memory::consume(b, &to);
+        }
         if b.dice.chance(20) {
             Place::any_field(b, &from).read_or_write(b);
         }
