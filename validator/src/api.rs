@@ -184,6 +184,16 @@ impl Fault {
     }
 }
 
+/// One fold that LLVM makes against its own rules.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct KnownFold {
+    pub class: String,
+    /// The instructions that it acts on.
+    pub source: Vec<String>,
+    /// Those that it leaves, if any.
+    pub target: Vec<String>,
+}
+
 /// An input and a run of the target that no run of the source matches, as the interpreter replayed it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -193,6 +203,9 @@ pub struct Counterexample {
     pub reason: String,
     /// The known-unsound classes that together explain the refutation; empty for any other bug.
     pub known: Vec<String>,
+    /// Where those classes apply.
+    #[serde(default)]
+    pub folds: Vec<KnownFold>,
     /// The refutation needs an undef argument.
     pub undef_only: bool,
     /// Arguments, objects and initial memory, as names and values.
@@ -208,14 +221,30 @@ pub struct Counterexample {
 
 impl Counterexample {
     pub(crate) fn new(fault: Fault, reason: String) -> Self {
-        let (known, inputs, source_run, target_run, values) = Default::default();
-        Self { fault, reason, known, undef_only: false, inputs, source_run, target_run, earlier_calls: 0, values }
+        let (known, folds, inputs, source_run, target_run, values) = Default::default();
+        Self {
+            fault,
+            reason,
+            known,
+            folds,
+            undef_only: false,
+            inputs,
+            source_run,
+            target_run,
+            earlier_calls: 0,
+            values,
+        }
     }
 }
 
 impl fmt::Display for Counterexample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.reason)?;
+        for fold in &self.folds {
+            writeln!(f, "\nKnown fold, {}:", fold.class)?;
+            fold.source.iter().try_for_each(|inst| writeln!(f, "  - {inst}"))?;
+            fold.target.iter().try_for_each(|inst| writeln!(f, "  + {inst}"))?;
+        }
         if !self.inputs.is_empty() {
             writeln!(f, "\nInput:")?;
         }

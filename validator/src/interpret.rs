@@ -1,7 +1,7 @@
 //! Running one function on concrete inputs.
 
 use crate::explain::describe::Describer;
-use crate::semantics::{Outcome, Relaxation, Settings, Stop, execute};
+use crate::semantics::{Outcome, Settings, Stop, execute};
 use crate::term::{Input, Part, Symbol, TRUE, float_format};
 use crate::value::{Leaf, Shape};
 use crate::world::{MILLISECOND, Model, Pair, Sampler, Scope, Usage, Work, World};
@@ -59,7 +59,6 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
         from_start: true,
         earlier_calls: 0,
         trace: true,
-        relaxation: Relaxation::default(),
     };
     let world = World::wholly_concrete(&pair, &model);
     let outcome = match execute_within(&world, &settings) {

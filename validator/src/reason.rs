@@ -47,7 +47,7 @@ pub enum Reason {
     #[error("it holds for inputs that are not undef, which --disable-undef-input assumes; with undef, {0}")]
     UndefInputs(Box<Reason>),
     /// A [known-unsound fold](known-unsound.md) explains one difference, and the rest is undecided.
-    #[error("a known-unsound fold explains a difference; with its rule relaxed, {0}")]
+    #[error("a known-unsound fold explains a difference; apart from it, {0}")]
     BesideKnownFold(Box<Reason>),
     /// Only tests were asked for, as while a finding is reduced, and they passed.
     #[error("no test failed")]

@@ -2,6 +2,7 @@
 
 use gepard_ir::spell_global;
 use gepard_llvm::Bound;
+use gepard_validator::KnownFold;
 use serde::Serialize;
 
 use super::ruling::{Judged, Kind, Ruling};
@@ -20,6 +21,8 @@ pub struct JudgedJson<'a> {
     code: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     known: Option<String>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    folds: &'a [KnownFold],
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     source_always_ub: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -134,6 +137,7 @@ impl Judged {
             reason: ruling.reason(),
             code: ruling.code(),
             known: ruling.known(),
+            folds: ruling.counterexample().map_or(&[], |example| &example.folds),
             source_always_ub: ruling.is_always_ub(),
             undef_only: ruling.is_undef_only(),
             evidence,

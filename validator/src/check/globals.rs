@@ -1,7 +1,7 @@
 //! What a module owes to the outside for each of its globals, apart from what functions do.
 
 use crate::refine::metered::solving;
-use crate::semantics::compare::{Comparison, Leniency};
+use crate::semantics::compare::Comparison;
 use crate::semantics::memory::Initializer;
 use crate::semantics::{Settings, Stop, evaluate_initializer};
 use crate::solver::{Axioms, Query, Solution, Solver};
@@ -59,8 +59,7 @@ fn compare_globals(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ver
             Initializer::Repeated(byte) => *byte,
         }
     };
-    let comparison =
-        Comparison { before: &old_memory, after: &new_memory, leniency: Leniency::default(), is_entrywise: false };
+    let comparison = Comparison { before: &old_memory, after: &new_memory, is_entrywise: false };
     let refines: Vec<_> = (0..length)
         .map(|index| comparison.bytes(&[byte(&old, index)], &[byte(&new, index)], Site(index as u64)))
         .collect();

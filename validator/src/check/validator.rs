@@ -7,7 +7,7 @@ use super::modules::{Duty, Modules, Roots};
 use super::review::{Decide, Review, Task, sequence_scope};
 use crate::explain::explain;
 use crate::refine::replay::{Refutation, Replay, Witness, replay};
-use crate::semantics::{Relaxed, Settings};
+use crate::semantics::Settings;
 use crate::solver::Solver;
 use crate::stats::{Stage, Stats};
 use crate::world::{Model, Pair, Sampler, Scope, is_local};
@@ -71,7 +71,7 @@ impl Validator {
             Err(construct) => return construct.into(),
         };
         self.solver.start(self.options.solver_budget_ms);
-        let settings = self.checker(&pair, 0).settings(Relaxed::empty());
+        let settings = self.checker(&pair, 0).settings();
         let (verdict, global) = (check_global(&mut self.solver, &pair, &settings), &pair.modules[0].globals[roots[0]]);
         match verdict {
             Verdict::Incorrect(_) if is_local(global.linkage) => Reason::InternalInitializer.into(),
@@ -95,7 +95,7 @@ impl Validator {
             Err(construct) => return construct.into(),
         };
         self.solver.clock.start_check();
-        let decision = self.checker(&pair, earlier_calls).decide(Relaxed::empty());
+        let decision = self.checker(&pair, earlier_calls).decide();
         self.solver.clock.count_check(matches!(decision, Decision::Holds { .. } | Decision::Refuted(_)));
         self.solver.clock.enter(Stage::Explaining);
         let verdict = match decision {
@@ -115,14 +115,16 @@ impl Validator {
         } else {
             Classified::Unexplained(None)
         };
-        let (refutation, known) = match classified {
-            Classified::Known(known) => (refutation, known.into_iter().map(str::to_owned).collect()),
+        let (refutation, folds) = match classified {
+            Classified::Known(folds) => (refutation, folds),
             Classified::Unexplained(other) => (other.map_or(refutation, |other| *other), Vec::new()),
             Classified::Undecided(reason) => {
                 return Reason::BesideKnownFold(Box::new(reason)).into();
             }
         };
-        Verdict::Incorrect(Box::new(Counterexample { known, ..explain(pair, &refutation) }))
+        let mut known: Vec<String> = folds.iter().map(|fold| fold.class.clone()).collect();
+        known.dedup();
+        Verdict::Incorrect(Box::new(Counterexample { known, folds, ..explain(pair, &refutation) }))
     }
 
     /// Tries only the inputs of an earlier counterexample on another pair, matching arguments by position. Inputs
@@ -134,7 +136,7 @@ impl Validator {
             let has_state = modules.has_state(&self.options, roots);
             let scope = if has_state { sequence_scope(&modules, &self.options).scope } else { Scope::following() };
             let pair = modules.pair(&self.options, roots, scope).ok()?;
-            let settings = self.checker(&pair, earlier.earlier_calls).settings(Relaxed::empty());
+            let settings = self.checker(&pair, earlier.earlier_calls).settings();
             let settings = Settings { undef_inputs: earlier.undef_only, ..settings };
             self.solver.start(self.options.solver_budget_ms);
             let witness = (0..3).find_map(|seed| {

@@ -25,7 +25,7 @@ impl<'w> Pass<'_, 'w> {
     /// For values alone: both sides' blocks mean the same in every segment.
     fn comparison(&self) -> Comparison<'_> {
         let [before, after] = self.steppers.each_ref().map(|stepper| stepper.memory());
-        Comparison { before, after, leniency: Default::default(), is_entrywise: false }
+        Comparison { before, after, is_entrywise: false }
     }
 
     /// The source goes on with `new` in place of `old`, so that must also be based on the same parameters.
@@ -40,13 +40,7 @@ impl<'w> Pass<'_, 'w> {
         let mut goal = [self.refinement(old, new, Site::default().named("entry"))];
         if self.g.mentions(goal[0], Mentions::SOURCE_CHOICE) {
             let [source, target] = self.steppers.each_ref().map(|stepper| Outcome::blank(stepper.memory().clone()));
-            let runs = Runs {
-                world: self.world,
-                source: &source,
-                target: &target,
-                leniency: Default::default(),
-                is_entrywise: false,
-            };
+            let runs = Runs { world: self.world, source: &source, target: &target, is_entrywise: false };
             let guesser = Guesser::new(&runs, &Obligation::plain(goal[0]));
             guesser.apply(&guesser.first(), &mut goal);
         }
@@ -134,13 +128,7 @@ impl<'w> Pass<'_, 'w> {
         };
         self.may_hide_undef |= !target.arrivals.is_empty() && target.outcome.memory.log.iter().any(stores_undef);
 
-        let exact = Runs {
-            world: self.world,
-            source: &source.outcome,
-            target: &target.outcome,
-            leniency: Default::default(),
-            is_entrywise: false,
-        };
+        let exact = Runs { world: self.world, source: &source.outcome, target: &target.outcome, is_entrywise: false };
         let runs = [Runs { is_entrywise: true, ..exact }, exact];
         let plain = |goal: Term| Goal { forms: vec![goal], remedy: Remedy::None };
         let covered =
@@ -209,13 +197,7 @@ impl<'w> Pass<'_, 'w> {
         slots.extend(values.iter_mut().flatten().flatten().flat_map(Scalar::terms_mut));
         slots.retain(|term| g.mentions(**term, Mentions::SOURCE_CHOICE));
         let mut terms: Vec<Term> = slots.iter().map(|term| **term).collect();
-        let runs = Runs {
-            world: self.world,
-            source: &source.outcome,
-            target: &target.outcome,
-            leniency: Default::default(),
-            is_entrywise: false,
-        };
+        let runs = Runs { world: self.world, source: &source.outcome, target: &target.outcome, is_entrywise: false };
         let guesser = Guesser::with_more(&runs, &Obligation::plain(holds), &terms);
         guesser.apply(&guesser.first(), &mut terms);
         slots.into_iter().zip(terms).for_each(|(slot, term)| *slot = term);

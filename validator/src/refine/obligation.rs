@@ -2,9 +2,9 @@
 
 use crate::Approximation;
 use crate::Side;
-use crate::semantics::compare::{Checked, Comparison, Leniency, MemoryQuery};
+use crate::semantics::compare::{Checked, Comparison, MemoryQuery};
 use crate::semantics::memory::{Local, View};
-use crate::semantics::{CallRecord, Outcome, Relaxed, Settings, Stop, execute};
+use crate::semantics::{CallRecord, Outcome, Settings, Stop, execute};
 use crate::solver::Axioms;
 use crate::term::{Choice, FALSE, Input, Mentions, Part, Site, Symbol, TRUE, Term};
 use crate::world::{Extent, World, block};
@@ -15,7 +15,6 @@ pub struct Runs<'r> {
     pub world: &'r World<'r>,
     pub source: &'r Outcome<'r>,
     pub target: &'r Outcome<'r>,
-    pub leniency: Leniency,
     pub is_entrywise: bool,
 }
 
@@ -25,20 +24,13 @@ pub fn with_runs<T>(world: &World, settings: &Settings, judge: impl FnOnce(&Runs
 }
 
 fn run_and_judge<T>(world: &World, settings: &Settings, judge: impl FnOnce(&Runs) -> T) -> Result<T, Stop> {
-    let (mut settings, rules) = (settings.clone(), settings.relaxation.rules);
-    if rules.intersects(Relaxed::ROUND_TRIP | Relaxed::EQUAL_CONSTANT | Relaxed::EQUAL_POINTERS) {
-        // What the source's calls give depends on which calls of the target they match.
-        let unrelaxed = execute(world, Side::Target, &settings, None).ok().map(|target| target.answers());
-        let loose = execute(world, Side::Source, &settings, unrelaxed)?.ledger.loose_addresses;
-        settings.relaxation.loose_addresses = loose;
-    }
-    let target = match execute(world, Side::Target, &settings, None) {
+    let target = match execute(world, Side::Target, settings, None) {
         Ok(target) => target,
         // What the user wrote is the better place to point at.
-        Err(stop) => return Err(execute(world, Side::Source, &settings, None).err().unwrap_or(stop)),
+        Err(stop) => return Err(execute(world, Side::Source, settings, None).err().unwrap_or(stop)),
     };
-    let source = execute(world, Side::Source, &settings, Some(target.answers()))?;
-    Ok(judge(&Runs { world, source: &source, target: &target, leniency: Leniency::under(rules), is_entrywise: false }))
+    let source = execute(world, Side::Source, settings, Some(target.answers()))?;
+    Ok(judge(&Runs { world, source: &source, target: &target, is_entrywise: false }))
 }
 
 pub struct Spare {
@@ -72,12 +64,7 @@ impl Obligation {
 
 impl<'r> Runs<'r> {
     pub fn comparison(&self) -> Comparison<'r> {
-        Comparison {
-            before: &self.source.memory,
-            after: &self.target.memory,
-            leniency: self.leniency,
-            is_entrywise: self.is_entrywise,
-        }
+        Comparison { before: &self.source.memory, after: &self.target.memory, is_entrywise: self.is_entrywise }
     }
 
     /// The variable for a part of a probe. Each guess at the source's choices has its own `copy`.

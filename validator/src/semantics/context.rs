@@ -1,6 +1,6 @@
 //! Where a run is, and what it has incurred on the way. Every part of the semantics reads and reports through this.
 
-use super::settings::{LooseAddress, Relaxed, Settings};
+use super::settings::Settings;
 use crate::term::{Choice, FALSE, Facts, Graph, Key, Mentions, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Shape, Value};
 use crate::world::{Exhausted, World, block, folding_cost};
@@ -70,10 +70,6 @@ pub struct Ledger {
     /// Each key says what is promised of what, alike on both sides. One that only the target has is a gap.
     pub unmodelled: Vec<(Key, Approximation)>,
     pub choices: Vec<ChoiceNote>,
-    /// Addresses, each with a condition, that `inttoptr` gave or that compared equal to another pointer.
-    pub loose_addresses: Vec<LooseAddress>,
-    /// The rules of known-unsound classes that have something to act on in this run.
-    pub hazards: Relaxed,
 }
 
 impl Default for Ledger {
@@ -88,8 +84,6 @@ impl Default for Ledger {
             gaps: Vec::new(),
             unmodelled: Vec::new(),
             choices: Vec::new(),
-            loose_addresses: Vec::new(),
-            hazards: Relaxed::empty(),
         }
     }
 }
@@ -133,10 +127,6 @@ impl<'w> Context<'w> {
 
     pub fn has(&self, feature: Feature) -> bool {
         self.world.pair.version.has(feature)
-    }
-
-    pub fn relaxes(&self, side: Side, rule: Relaxed) -> bool {
-        self.side == side && self.settings.relaxation.rules.intersects(rule)
     }
 
     pub fn unsupported<T>(&self, construct: impl Into<String>) -> Exec<T> {

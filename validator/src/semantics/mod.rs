@@ -13,7 +13,7 @@
 //! |---|---|
 //! | `settings`, `metadata`, `plan` | None that a run changes |
 //! | `context` | The current path and instruction, and the ledger of UB, doubts and choices |
-//! | `memory`, `compare`, `relax` | The objects, and the log of writes |
+//! | `memory`, `compare` | The objects, and the log of writes |
 //! | `operations`, `constant` | None, but for a cache of constants |
 //! | `attributes` | What the running functions promise, and the accesses that must not overlap |
 //! | `access` | The monitor, which holds those two and checks each access against them |
@@ -36,7 +36,6 @@ mod metadata;
 mod operations;
 mod outcome;
 mod plan;
-mod relax;
 mod settings;
 
 pub use attributes::abi::Abi;
@@ -50,4 +49,4 @@ pub use library::is_library_function;
 pub use operations::integer::less;
 pub use outcome::{Outcome, Step};
 pub use plan::Plan;
-pub use settings::{Relaxation, Relaxed, Settings};
+pub use settings::Settings;

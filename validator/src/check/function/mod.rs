@@ -6,7 +6,7 @@
 mod rung;
 
 use crate::refine::replay::Refutation;
-use crate::semantics::{Relaxed, Settings};
+use crate::semantics::Settings;
 use crate::solver::Solver;
 use crate::world::{MILLISECOND, Pair, Work};
 use crate::{Options, Reason, Unsupported};
@@ -54,8 +54,8 @@ impl Checker<'_> {
     }
 
     /// Those of the highest rung.
-    pub fn settings(&self, rules: Relaxed) -> Settings {
-        rung::settings(self.options, self.options.solver_budget_ms, self.earlier_calls, rules)
+    pub fn settings(&self) -> Settings {
+        rung::settings(self.options, self.options.solver_budget_ms, self.earlier_calls)
     }
 
     /// What the ladder has not used, or else enough for its lowest rung.
@@ -64,10 +64,10 @@ impl Checker<'_> {
         whole.saturating_sub(self.pair.meter.spent()).max(allowance(FIRST_RUNG_MS))
     }
 
-    pub fn decide(&mut self, rules: Relaxed) -> Decision {
+    pub fn decide(&mut self) -> Decision {
         let (meter, mut best) = (&self.pair.meter, Decision::Unknown(Reason::OutOfWork));
         for budget_ms in ladder(self.options.solver_budget_ms) {
-            let found = meter.within(allowance(budget_ms), || self.rung(budget_ms).decide(rules));
+            let found = meter.within(allowance(budget_ms), || self.rung(budget_ms).decide());
             best = match (best, found.unwrap_or_else(|_| Decision::Unknown(Reason::OutOfWork))) {
                 (best @ Decision::Holds { .. }, Decision::Unknown(_)) => best,
                 (best @ Decision::Holds { bound: Some(old), .. }, Decision::Holds { bound: Some(new), .. })

@@ -8,7 +8,7 @@ use crate::refine::obligation::{Obligation, Runs, with_runs};
 use crate::refine::replay::{Refutation, Replay, Witness, replay};
 use crate::refine::search::{Found, Search};
 use crate::refine::shrink::simpler_witnesses;
-use crate::semantics::{Relaxation, Relaxed, Settings, Stop};
+use crate::semantics::{Settings, Stop};
 use crate::solver::{Query, Solution, Solver};
 use crate::term::{Choice, FALSE, Facts, Input, Mentions, Part, Symbol, TRUE, Term};
 use crate::world::{Model, Pair, Sampler, Trail, World};
@@ -57,7 +57,7 @@ fn scaled(budget_ms: u64, per_millisecond: u64, least: u64) -> u64 {
     (budget_ms.min(10_000) * per_millisecond).max(least)
 }
 
-pub fn settings(options: &Options, budget_ms: u64, earlier_calls: u32, rules: Relaxed) -> Settings {
+pub fn settings(options: &Options, budget_ms: u64, earlier_calls: u32) -> Settings {
     let asked = options.source_unroll.max(options.target_unroll).saturating_add(1);
     Settings {
         unroll: asked.max(BOUNDS[0]),
@@ -69,21 +69,20 @@ pub fn settings(options: &Options, budget_ms: u64, earlier_calls: u32, rules: Re
         from_start: false,
         earlier_calls,
         trace: false,
-        relaxation: Relaxation { rules, ..Relaxation::default() },
     }
 }
 
 impl Rung<'_> {
-    fn settings(&self, rules: Relaxed) -> Settings {
-        settings(self.options, self.budget_ms, self.earlier_calls, rules)
+    fn settings(&self) -> Settings {
+        settings(self.options, self.budget_ms, self.earlier_calls)
     }
 
     fn is_hasty(&self) -> bool {
         self.budget_ms < SECOND_RUNG_MS
     }
 
-    pub fn decide(&mut self, rules: Relaxed) -> Decision {
-        let Some(proof) = rules.is_empty().then(|| self.induct()).flatten() else { return self.unroll(rules) };
+    pub fn decide(&mut self) -> Decision {
+        let Some(proof) = self.induct() else { return self.unroll() };
         self.solver.clock.note_cut_points();
         let proved = Decision::Holds { bound: None, source_always_ub: false };
         if !proof.may_hide_undef {
@@ -93,7 +92,7 @@ impl Rung<'_> {
         let options = Options { test_only: true, ..self.options.clone() };
         let budget_ms = self.budget_ms.min(FIRST_RUNG_MS);
         let mut tests = Rung { solver: self.solver, options: &options, pair: self.pair, earlier_calls: 0, budget_ms };
-        match tests.unroll(rules) {
+        match tests.unroll() {
             refuted @ Decision::Refuted(_) => refuted,
             _ => proved,
         }
@@ -113,19 +112,15 @@ impl Rung<'_> {
         }
         // The budget is for each hundred instructions, since that is what a query is about.
         self.solver.start(milliseconds.saturating_mul(1 + size as u64 / 100) / 2);
-        let settings = Settings {
-            undef_inputs: self.has_undef_inputs(),
-            max_terms: usize::MAX,
-            ..self.settings(Relaxed::empty())
-        };
+        let settings = Settings { undef_inputs: self.has_undef_inputs(), max_terms: usize::MAX, ..self.settings() };
         // It can only prove, so it must leave work for the search for a counterexample.
         let prove = || loops::prove(self.solver, pair, &settings, milliseconds);
         pair.meter.within(pair.meter.left() / 2, prove).ok()?
     }
 
-    fn unroll(&mut self, rules: Relaxed) -> Decision {
+    fn unroll(&mut self) -> Decision {
         self.solver.start(self.budget_ms);
-        let (first, whole_budget) = (self.settings(rules), self.solver.budget);
+        let (first, whole_budget) = (self.settings(), self.solver.budget);
         let Attempt { decision, is_cut_short } = self.attempt(&first, Purpose::Defined);
         let mut depth = Depth { decision, unroll: first.unroll, was_needed: false };
         if is_cut_short && matches!(depth.decision, Decision::Holds { bound: Some(_), .. } | Decision::Unknown(_)) {

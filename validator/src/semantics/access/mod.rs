@@ -13,11 +13,9 @@ use super::attributes::promises::{Promises, Touch};
 use super::context::{Context, Exec};
 use super::memory::{Content, Location, Memory, Reader, Storage, Write};
 use super::plan::Instruction;
-use super::relax;
-use super::settings::Relaxed;
 use crate::Approximation;
-use crate::term::{FALSE, Key, TRUE, Term};
-use crate::value::{Leaf, Scalar, Shape, Value, origin};
+use crate::term::{FALSE, Key, Term};
+use crate::value::{Scalar, Shape, Value, origin};
 use gepard_ir::ModRef;
 use varargs::ArgumentList;
 
@@ -151,9 +149,9 @@ impl<'w> Monitor<'w> {
         let (g, Granted { at, is_unreadable }) = (cx.g, self.access(cx, pointer, range));
         let (mut value, mut provenances) = (Value::new(), Vec::new());
         let (memory, mut since) = (&self.memory, g.next());
-        let (lenient, apart) = (relax::loads_leniently(cx, by), memory.apart_from(at, range.size));
+        let apart = memory.apart_from(at, range.size);
         for piece in &shape.pieces {
-            let reader = Reader { lenient, apart, ..memory.reader_for(cx, piece.offset) };
+            let reader = Reader { apart, ..memory.reader_for(cx, piece.offset) };
             let at = memory.shifted(at, piece.offset);
             if shape.leaves.len() == 1
                 && let Some(either) = segment::load_either(reader, at, piece.leaf, range.align)
@@ -174,8 +172,6 @@ impl<'w> Monitor<'w> {
         }
         provenances.dedup();
         provenances.into_iter().for_each(|block| self.expose(cx, by, cx.world.settle_term(block)));
-        value.iter().filter(|it| it.is_pointer()).for_each(|&pointer| relax::note_wild(cx, &self.memory, pointer));
-        cx.ledger.hazards |= Relaxed::PARTIAL_POISON;
         let used = cx.world.use_value(&value, cx.point.site, &[cx.point.label, Key::of("load")]);
         used.into_iter().map(|scalar| scalar.or_poison(g, is_unreadable)).collect()
     }
@@ -192,11 +188,10 @@ impl<'w> Monitor<'w> {
             cx.point.scalar = piece.offset;
             self.pad(cx, at, written..piece.offset);
             let (size, at) = (self.memory.store_size(piece.leaf, piece.lanes), self.memory.shifted(at, piece.offset));
-            let lanes: Vec<Scalar> =
-                value[..piece.lanes].iter().map(|&lane| relax::undef_as_poison(cx, lane)).collect();
-            let content = match lanes[..] {
+            let lanes = &value[..piece.lanes];
+            let content = match *lanes {
                 [scalar] => Content::Scalar(scalar, piece.leaf),
-                _ => Content::Bytes(self.memory.to_bytes(&lanes, piece.leaf).into()),
+                _ => Content::Bytes(self.memory.to_bytes(lanes, piece.leaf).into()),
             };
             if piece.leaf.is_pointer() {
                 // The bytes of a pointer that was cast are taken from its old address.
@@ -216,14 +211,8 @@ impl<'w> Monitor<'w> {
             return;
         }
         let site = cx.point.site.named("padding").then(padding.start);
-        let undef = cx.undef(Leaf::Int(8), site, Key::default());
-        let undef = relax::undef_as_poison(cx, undef);
-        let content = match undef.poison {
-            TRUE => Content::Fill(self.memory.number_byte(undef.bits, TRUE)),
-            _ => Content::Uninitialized,
-        };
         let (at, size) = (self.memory.shifted(at, padding.start), cx.world.word(padding.end - padding.start));
-        self.memory.write(Write { guard: cx.guard(), at, size, align: 1, content, site });
+        self.memory.write(Write { guard: cx.guard(), at, size, align: 1, content: Content::Uninitialized, site });
     }
 
     pub fn forbid_overlap(&self, cx: &mut Context, [from, to]: [Location; 2], size: Term) {

@@ -5,7 +5,6 @@ use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::{Content, Location, Name, Request, Storage};
 use crate::semantics::operations::integer::exceeds_unsigned;
 use crate::semantics::plan::Instruction;
-use crate::semantics::settings::Relaxed;
 use crate::term::{FALSE, Signedness, TRUE, Term};
 use crate::value::{Scalar, Value};
 use crate::world::block;
@@ -43,7 +42,6 @@ impl Monitor<'_> {
         if !alloca.plan.marked.contains(&alloca.id) {
             return Ok(self.memory.create(cx, request, TRUE));
         }
-        cx.ledger.hazards |= Relaxed::UNINITIALIZED_LOAD;
         Ok(self.memory.allocate(cx.point.site, request, cx.guard()))
     }
 

@@ -8,7 +8,7 @@ use crate::semantics::access::{Granted, Monitor, Range};
 use crate::semantics::attributes::abi::CallAbi;
 use crate::semantics::attributes::aliasing::{Tags, UnknownAccess};
 use crate::semantics::attributes::contract::{Breach, Contract, Passed};
-use crate::semantics::compare::{Comparison, Leniency};
+use crate::semantics::compare::Comparison;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::{Content, Exposure, Memory, Name, Reach, Request, Storage};
 use crate::term::{FALSE, Input, Key, Part, Site, TRUE, Term};
@@ -258,13 +258,9 @@ impl Calls<'_> {
     fn pure_token(&self, cx: &Context, memory: &Memory, record: &CallRecord) -> Term {
         let g = cx.g;
         let own: Vec<&CallRecord> = self.records.iter().filter(|earlier| !earlier.is_event).collect();
-        let within = Comparison { before: memory, after: memory, leniency: Leniency::default(), is_entrywise: false };
+        let within = Comparison { before: memory, after: memory, is_entrywise: false };
         let answered = self.answers.iter().flat_map(|answers| {
-            let across = Comparison {
-                after: &answers.memory,
-                leniency: Leniency::under(cx.settings.relaxation.rules),
-                ..within
-            };
+            let across = Comparison { after: &answers.memory, ..within };
             // The call in the same place in the order is the likeliest.
             let (before, from) = answers.calls.split_at(own.len().min(answers.calls.len()));
             let trusted = from.iter().chain(before).filter(|earlier| record.contract.implies(&earlier.contract));

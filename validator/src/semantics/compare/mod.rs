@@ -6,7 +6,6 @@
 mod entrywise;
 
 use crate::semantics::memory::{Apart, Content, Entry, Exposure, Location, Memory, Other, Reader, View, Write};
-use crate::semantics::settings::Relaxed;
 use crate::term::{Choice, FALSE, Facts, Graph, Input, Key, Mentions, Part, Site, Symbol, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::block;
@@ -16,29 +15,11 @@ const MAX_LISTED_BYTES: u64 = 64;
 const MAX_REPLAYED_BYTES: u64 = 1024;
 const MAX_LISTED_TERMS: usize = 300;
 
-/// Each field is a rule of a known-unsound class.
-#[derive(Clone, Copy, Default)]
-pub struct Leniency {
-    pub ignore_poison: bool,
-    /// Bytes of a number may stand for those of a pointer.
-    pub ignore_lost_provenance: bool,
-}
-
-impl Leniency {
-    pub fn under(rules: Relaxed) -> Self {
-        Self {
-            ignore_poison: rules.contains(Relaxed::NO_POISON),
-            ignore_lost_provenance: rules.contains(Relaxed::INTEGER_COPY),
-        }
-    }
-}
-
 /// Builds conditions under which what `after` holds refines what `before` holds.
 #[derive(Clone, Copy)]
 pub struct Comparison<'c> {
     pub before: &'c Memory<'c>,
     pub after: &'c Memory<'c>,
-    pub leniency: Leniency,
     /// Whether memory is compared write by write where the writes pair up. That is stricter, so it can only prove.
     pub is_entrywise: bool,
 }
@@ -116,14 +97,6 @@ impl Comparison<'_> {
         (0..2).map(|look| self.look(before, after, site, look)).find(differ).unwrap_or([before.into(), after.into()])
     }
 
-    fn poison_after(&self, after: Scalar) -> Term {
-        if self.leniency.ignore_poison {
-            self.before.g().zero(self.before.g().width(after.poison))
-        } else {
-            after.poison
-        }
-    }
-
     fn same_object(&self, before: Term, after: Term) -> Term {
         self.before.g().eq(self.before.identity(before), self.after.identity(after))
     }
@@ -147,7 +120,7 @@ impl Comparison<'_> {
                 ]);
             }
         }
-        g.or(before.poison, g.and(g.not(self.poison_after(after)), g.or(anything, same)))
+        g.or(before.poison, g.and(g.not(after.poison), g.or(anything, same)))
     }
 
     fn byte(&self, before: Scalar, after: Scalar) -> Term {
@@ -157,22 +130,21 @@ impl Comparison<'_> {
         }
         let was = |tag: u64| self.before.is_block(before.block, tag);
         let is = |tag: u64| self.after.is_block(after.block, tag);
-        let number_will_do = g.or(was(block::WILD), g.bool(self.leniency.ignore_lost_provenance));
         let provenance = g.any([
             was(block::NONE),
             was(block::NUMBER),
             is(block::WILD),
-            g.and(number_will_do, is(block::NUMBER)),
+            g.and(was(block::WILD), is(block::NUMBER)),
             self.same_object(before.block, after.block),
         ]);
         let anything = self.before.world.is_wholly_undef(before.bits);
         if g.width(before.poison) == 1 {
             let same = g.and(provenance, g.or(anything, g.eq(before.bits, after.bits)));
-            return g.or(before.poison, g.and(g.not(self.poison_after(after)), same));
+            return g.or(before.poison, g.and(g.not(after.poison), same));
         }
         let matters = g.not(before.poison);
         let differs = g.ite(anything, g.zero(8), g.xor(before.bits, after.bits));
-        g.and(g.is_zero(g.and(matters, g.or(differs, self.poison_after(after)))), g.or(provenance, g.is_zero(matters)))
+        g.and(g.is_zero(g.and(matters, g.or(differs, after.poison))), g.or(provenance, g.is_zero(matters)))
     }
 
     fn side(&self, index: usize) -> &Memory<'_> {

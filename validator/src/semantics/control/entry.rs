@@ -12,7 +12,7 @@ use crate::semantics::library::is_library_function;
 use crate::semantics::memory::{Exposure, Initializer, Memory, Storage};
 use crate::semantics::operations::space::doubt_target_spaces;
 use crate::semantics::outcome::{Exit, Outcome};
-use crate::semantics::settings::{Relaxed, Settings};
+use crate::semantics::settings::Settings;
 use crate::term::{FALSE, Input, Key, Part, TRUE};
 use crate::value::{Leaf, Scalar, Value, select};
 use crate::world::{Pair, Trail, World};
@@ -77,12 +77,6 @@ impl Machine<'_> {
             return cx.unsupported("a function without a body");
         };
         memory.null_is_valid = function.attributes.has(AttributeKind::NullPointerIsValid);
-        if cx.side == Side::Target {
-            memory.likely_owners =
-                cx.settings.relaxation.loose_addresses.iter().filter_map(|loose| loose.block).collect();
-        }
-        memory.uninitialized_copy_is_poison = cx.relaxes(Side::Source, Relaxed::STORE_UNDEF);
-        memory.uninitialized_is_poison = cx.relaxes(Side::Source, Relaxed::UNINITIALIZED_LOAD);
         if is_library_function(&global.name) {
             cx.doubt(TRUE, Approximation::LibraryDefinition);
         }

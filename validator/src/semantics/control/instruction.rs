@@ -2,6 +2,7 @@
 
 use super::Machine;
 use super::frame::{Edge, Frame};
+use crate::semantics::atomic;
 use crate::semantics::attributes::vetting::vet_metadata;
 use crate::semantics::calls::{EXCEPTION, Thrown};
 use crate::semantics::context::{Exec, Point, Stop};
@@ -9,13 +10,11 @@ use crate::semantics::operations::float::with_fast_math;
 use crate::semantics::operations::{Operation, operate, pointer};
 use crate::semantics::outcome::{Computed, Step};
 use crate::semantics::plan::Instruction;
-use crate::semantics::settings::Relaxed;
-use crate::semantics::{atomic, relax};
 use crate::term::{FALSE, Key, Mentions, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
 use crate::world::{Work, calls_reserved, fingerprint};
 use crate::{Approximation, Side};
-use gepard_ir::{BinaryOp, BlockId, Captured, CastOp, Inst, Op, TypeId};
+use gepard_ir::{BlockId, Captured, CastOp, Inst, Op, TypeId};
 use smallvec::SmallVec;
 
 /// What an instruction costs beside its terms.
@@ -80,9 +79,6 @@ impl<'w> Machine<'w> {
                 Op::LandingPad { .. } => self.landing_pad(inst, arrivals.next())?,
                 _ => self.run_inst(frame, block, at, observe)?,
             };
-            if self.cx.relaxes(Side::Target, Relaxed::NO_POISON) {
-                value.iter_mut().for_each(|scalar| scalar.poison = FALSE);
-            }
             observe(self.observation(Role::Result), &mut value);
             self.note_value(step, &value);
             *frame.value(id) = Some(value);
@@ -162,10 +158,6 @@ impl<'w> Machine<'w> {
                 None => cx.poison_value(frame.function.insts[id].ty)?,
             },
         };
-        let sees_only_address = matches!(inst.op, Op::ICmp(..) | Op::Cast(CastOp::PtrToInt, _));
-        if !sees_only_address {
-            relax::loosen(cx, memory, &mut value);
-        }
         value.iter_mut().for_each(|scalar| *scalar = self.narrowings.narrowed(cx, *scalar));
         if !cx.world.holds_undef(&value) {
             return Ok(value);
@@ -254,11 +246,10 @@ impl<'w> Machine<'w> {
     /// An operation without side effects, and what its look at an address means for the rest of the run.
     fn compute(&mut self, at: Instruction, operation: &Operation) -> Exec<Value> {
         let (cx, monitor, operands) = (&mut self.cx, &mut self.monitor, operation.operands);
-        let mut value = operate(cx, &monitor.memory, operation)?;
+        let value = operate(cx, &monitor.memory, operation)?;
         match *operation.op {
-            Op::Binary(BinaryOp::Or, _) => relax::relax_or(cx, at, operands, &mut value),
             Op::ICmp(..) if operands[0][0].is_pointer() => {
-                operands[0].iter().zip(&operands[1]).for_each(|(&a, &b)| self.note_comparison(at.inst, [a, b]));
+                operands[0].iter().zip(&operands[1]).for_each(|(&a, &b)| self.note_comparison([a, b]));
             }
             Op::Cast(op @ (CastOp::PtrToInt | CastOp::PtrToAddr), _) => {
                 for &pointer in &operands[0] {
@@ -274,14 +265,13 @@ impl<'w> Machine<'w> {
         Ok(value)
     }
 
-    fn note_comparison(&mut self, inst: &Inst, both @ [left, right]: [Scalar; 2]) {
+    fn note_comparison(&mut self, both @ [left, right]: [Scalar; 2]) {
         let (cx, memory) = (&mut self.cx, &self.monitor.memory);
         for (pointer, other) in [(left, right), (right, left)] {
             let seen = if memory.is_null(other) == TRUE { Captured::ADDRESS_IS_NULL } else { Captured::ADDRESS };
             self.monitor.promises.note_inspection(cx, memory, pointer, seen);
         }
         pointer::doubt_high_bits(cx, memory, both);
-        relax::note_comparison(cx, memory, inst, both);
     }
 
     fn branch_if(&mut self, frame: &mut Frame, blocks: [BlockId; 2], condition: Term) -> Exec<()> {

@@ -10,8 +10,6 @@ use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Content;
 use crate::semantics::metadata::{attachment, node, number, tuple};
 use crate::semantics::operations::integer::exceeds_unsigned;
-use crate::semantics::relax::undef_as_poison;
-use crate::semantics::settings::Relaxed;
 use crate::term::{FALSE, TRUE, Term};
 use crate::value::Scalar;
 use gepard_ir::{MetadataKind, ModRef};
@@ -65,11 +63,10 @@ impl Transfer {
         monitor.note_plain_access(cx, destination);
         if self == Self::Set {
             let to = monitor.access(cx, destination, range(ModRef::WRITE)).at;
-            let byte = undef_as_poison(cx, source);
             // Each byte is a use of its own, so bytes of undef need not be equal.
-            let content = match (cx.world.is_wholly_undef(byte.bits), byte.poison) {
+            let content = match (cx.world.is_wholly_undef(source.bits), source.poison) {
                 (TRUE, FALSE) => Content::Uninitialized,
-                _ => Content::Fill(monitor.memory.number_byte(cx.g.zext(byte.bits, 8), byte.poison)),
+                _ => Content::Fill(monitor.memory.number_byte(cx.g.zext(source.bits, 8), source.poison)),
             };
             monitor.memory.put(cx, to, size, content);
             return Ok(());
@@ -82,7 +79,6 @@ impl Transfer {
             monitor.forbid_overlap(cx, [from, to], size);
         }
         check_fields(cx, monitor, call);
-        cx.ledger.hazards |= Relaxed::INTEGER_COPY | Relaxed::PARTIAL_POISON | Relaxed::STORE_UNDEF;
         monitor.memory.put(cx, to, size, Content::Copy(from));
         monitor.memory.put_where(cx, is_unreadable, to, size, monitor.memory.poison_fill());
         Ok(())

@@ -2,7 +2,6 @@
 
 use super::{Content, Location, Memory, Reader, Request, Storage, Write};
 use crate::semantics::context::Context;
-use crate::semantics::settings::Relaxed;
 use crate::term::{TRUE, Term};
 use crate::value::Scalar;
 
@@ -13,7 +12,6 @@ impl Memory<'_> {
         let pointer = self.allocate(cx.point.site, request, present);
         // No pointer to the block exists on any other path.
         self.start_life(pointer.block, if request.storage == Storage::Heap { present } else { TRUE });
-        cx.ledger.hazards |= Relaxed::UNINITIALIZED_LOAD;
         pointer
     }
 

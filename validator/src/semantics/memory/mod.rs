@@ -71,9 +71,7 @@ pub struct Memory<'w> {
     pub pinned: Vec<Term>,
     /// Blocks from which `dereferenceable` lets a pass speculate a load.
     pub speculable: Vec<Term>,
-    /// Blocks to try before asking who owns an address. That changes no answer, only how it is spelled.
-    pub likely_owners: Vec<Term>,
-    /// The caller's blocks whose address became a number. They are tried too, for an address that is made of theirs.
+    /// The caller's blocks whose address became a number. They are tried first for an address that is made of theirs.
     numbered: Vec<Term>,
     /// Where a pointer to a local may have been stored.
     pointer_places: Vec<Location>,
@@ -83,10 +81,6 @@ pub struct Memory<'w> {
     pub is_segment: bool,
     /// Whether the function may access address 0.
     pub null_is_valid: bool,
-    /// Whether a read of memory that was never written gives poison instead of undef.
-    pub uninitialized_is_poison: bool,
-    /// Whether a copy of such memory does.
-    pub uninitialized_copy_is_poison: bool,
 }
 
 impl<'w> Memory<'w> {
@@ -101,14 +95,11 @@ impl<'w> Memory<'w> {
             lifetime_changes: 0,
             pinned: Vec::new(),
             speculable: Vec::new(),
-            likely_owners: Vec::new(),
             numbered: Vec::new(),
             pointer_places: Vec::new(),
             apart: FxHashMap::default(),
             is_segment: false,
             null_is_valid: false,
-            uninitialized_is_poison: false,
-            uninitialized_copy_is_poison: false,
         }
     }
 
@@ -118,7 +109,7 @@ impl<'w> Memory<'w> {
 
     /// A reader of all that has been written so far.
     pub fn reader<'r>(&'r self, facts: &'r Facts, site: Site) -> Reader<'r> {
-        Reader { memory: self, facts, end: self.log.len(), site, lenient: false, apart: &[] }
+        Reader { memory: self, facts, end: self.log.len(), site, apart: &[] }
     }
 
     /// Applies `leaf` to each block that `block` may select: a constant, or an input.

@@ -317,8 +317,8 @@ impl Memory<'_> {
         let within = |block: Term| Scalar { bits: self.distance(self.base(block), address), block, ..pointer };
         // The block whose base cancels out of the address is tried first.
         let is_in_address = |&&block: &&Term| g.summands(address).any(|it| it == self.base(block));
-        let numbered = self.numbered.iter().filter(|it| !self.likely_owners.contains(it)).filter(is_in_address);
-        let mut likely: Vec<Scalar> = self.likely_owners.iter().chain(numbered).map(|&block| within(block)).collect();
+        let numbered = self.numbered.iter().filter(is_in_address);
+        let mut likely: Vec<Scalar> = numbered.map(|&block| within(block)).collect();
         likely.sort_by_cached_key(|likely| std::cmp::Reverse(g.cone(&[likely.bits]).len()));
         let resolved = likely.into_iter().fold(within(owner), |otherwise, likely| {
             Scalar::select(g, self.in_bounds(likely, size), likely, otherwise)

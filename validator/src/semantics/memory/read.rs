@@ -18,8 +18,6 @@ pub struct Reader<'r> {
     pub end: usize,
     /// Names the undef that stands for uninitialized bytes.
     pub site: Site,
-    /// Whether a number is poison only if all of its bytes are.
-    pub lenient: bool,
     /// What is promised not to overlap the bytes that are read.
     pub apart: &'r [Apart],
 }
@@ -187,8 +185,7 @@ impl Reader<'_> {
             .padding(bits)
             .map_or(FALSE, |padding| g.ne(padding, g.extract(all, g.width(bits), g.width(padding))));
         if lanes == 1 {
-            return [Scalar::number(bits, g.or(foreign, if self.lenient { g.all(flags()) } else { g.any(flags()) }))]
-                .into();
+            return [Scalar::number(bits, g.or(foreign, g.any(flags())))].into();
         }
         let mask = memory.join(bytes.iter().map(|byte| g.sext(byte.poison, 8)));
         let lane = |index: usize| {
@@ -203,7 +200,7 @@ impl Reader<'_> {
         let undef = g.apply(Symbol::Undef(memory.side, self.site), 8 * size as u32, &[]);
         let byte = |index: u64| {
             let bits = g.extract(undef, 8 * memory.position(index as usize, size as usize), 8);
-            let byte = memory.number_byte(bits, g.bool(memory.uninitialized_is_poison));
+            let byte = memory.number_byte(bits, FALSE);
             self.byte(memory.shifted(at, index), Scalar { block: memory.world.block(block::NONE), ..byte })
         };
         (0..size).map(byte).collect()
@@ -234,9 +231,7 @@ impl Reader<'_> {
                         }
                         Content::Copy(from) => {
                             let from = Location { offset: memory.advance(from.offset, distance), ..*from };
-                            let poison =
-                                g.sext(g.bool(memory.uninitialized_copy_is_poison), memory.world.pair.poison_bits);
-                            Reader { end: index, apart: &[], ..*self }.byte(from, uninitialized.or_poison(g, poison))
+                            Reader { end: index, apart: &[], ..*self }.byte(from, uninitialized)
                         }
                     };
                     layers.push((g.and(applies, g.ult(distance, write.size)), byte));

@@ -8,9 +8,8 @@ pub mod space;
 
 use super::context::{Context, Exec};
 use super::memory::Memory;
-use super::relax;
 use crate::Approximation;
-use crate::term::{Choice, FALSE, Graph, Key, TRUE, Term};
+use crate::term::{Choice, FALSE, Graph, Key, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::block;
 use float::Floats;
@@ -172,11 +171,7 @@ fn cast(cx: &mut Context, memory: &Memory, op: CastOp, flags: Flags, operation: 
         CastOp::IntToPtr => {
             let space = cx.space_of(to)?;
             space::note_integer_cast(cx, memory, space, op, value);
-            cx.lanewise([value], |cx, [number]| {
-                let pointer = memory.pointer_at(space, number.bits, number.poison);
-                relax::note_round_trip(cx, TRUE, pointer.bits);
-                pointer
-            })
+            cx.lanewise([value], |_, [number]| memory.pointer_at(space, number.bits, number.poison))
         }
         CastOp::BitCast => regroup(cx, memory, operation, width)?,
         CastOp::AddrSpaceCast => {
@@ -207,12 +202,11 @@ fn regroup(cx: &Context, memory: &Memory, bitcast: &Operation, width: u32) -> Ex
         return Ok(value.clone());
     }
     let (bits, old_width) = (memory.join(value.iter().map(|scalar| scalar.bits)), g.width(value[0].bits));
-    let lenient = relax::stands_for_bytes(cx, bitcast.op);
     let lane = |index: usize| {
         let low = width * memory.position(index, lanes);
         let covered = low / old_width..(low + width).div_ceil(old_width);
         let flags = covered.map(|old| value[memory.position(old as usize, value.len()) as usize].poison);
-        Scalar::number(g.extract(bits, low, width), if lenient { g.all(flags) } else { g.any(flags) })
+        Scalar::number(g.extract(bits, low, width), g.any(flags))
     };
     Ok((0..lanes).map(lane).collect())
 }

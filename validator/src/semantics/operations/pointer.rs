@@ -5,7 +5,6 @@ use super::integer::{compare_by, exceeds_signed, exceeds_unsigned};
 use crate::Approximation;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Memory;
-use crate::semantics::relax;
 use crate::term::{FALSE, Signedness, TRUE, Term};
 use crate::value::{Scalar, Value};
 use crate::world::{Space, block};
@@ -44,25 +43,14 @@ fn strides(cx: &Context, source: TypeId, indices: &[Value]) -> Exec<Vec<Stride>>
 }
 
 pub fn gep(cx: &mut Context, memory: &Memory, source: TypeId, flags: Flags, operation: &Operation) -> Exec<Value> {
-    let (g, operands) = (cx.g, operation.operands);
+    let operands = operation.operands;
     let strides = strides(cx, source, &operands[1..])?;
     let lanes = cx.shape(operation.ty)?.leaves.len();
     let gep = Gep { space: memory.space(cx.space_of(operation.ty)?), flags, strides };
     let lane = |lane: usize| {
         let pick = |value: &Value| value[lane.min(value.len() - 1)];
         let (base, indices): (_, Vec<Scalar>) = (pick(&operands[0]), operands[1..].iter().map(pick).collect());
-        // The operands of an instruction have been loosened, but not those of a constant expression.
-        let is_global = g.value_u64(base.block).is_some_and(|block| block < block::FIRST_LOCAL);
-        let base = if is_global { relax::loosened(cx, memory, base) } else { base };
-        let strict = gep.apply(cx, memory, base, &indices);
-        relax::note_wild(cx, memory, strict);
-        // A pass may have merged the pointer of a round trip into this one.
-        let loose = relax::is_round_trip(cx, memory, strict);
-        if loose == FALSE {
-            return strict;
-        }
-        let wild = cx.world.pointer(block::WILD, memory.address(base), base.poison);
-        Scalar::select(g, loose, gep.apply(cx, memory, wild, &indices), strict)
+        gep.apply(cx, memory, base, &indices)
     };
     Ok((0..lanes).map(lane).collect())
 }

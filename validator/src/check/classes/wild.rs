@@ -1,0 +1,68 @@
+//! Undoing, in the target, every loss of provenance.
+//!
+//! A pointer with the wrong provenance can make a whole branch undefined, and then the folded source allows anything
+//! there. A fault on such a branch shows once the target's pointers may reach whatever is at their addresses.
+
+use super::body::Body;
+use super::editor::Editor;
+use gepard_ir::{AttributeKind, BinaryOp, CastOp, ConstKind, Flags, Intrinsic, Op, Type, Value};
+
+/// They go by provenance, and the check against the folded source has seen to them.
+const PROMISES: [AttributeKind; 7] = {
+    use AttributeKind::*;
+    [NoAlias, Captures, ReadOnly, WriteOnly, ReadNone, Initializes, Memory]
+};
+
+/// Whether the pointer may be to an object of the run, which taking its address would expose.
+pub fn may_be_local(body: &Body, pointer: Value) -> bool {
+    let root = body.root(pointer);
+    let is_allocation = |op: &Op| matches!(op, Op::Alloca { .. }) || op.call().is_some();
+    match body.operation(root) {
+        Some((Op::Phi { .. } | Op::Select(_), operands)) => {
+            operands.iter().any(|&it| body.holds_pointers(it) && matches!(body.root(it), Value::Inst(_)))
+        }
+        operation => operation.is_some_and(|(op, _)| is_allocation(op)),
+    }
+}
+
+pub fn make_pointers_wild(editor: &mut Editor, body: &Body) {
+    let Editor { function, .. } = editor;
+    for attributes in function.params.iter_mut().map(|param| &mut param.attributes).chain([&mut function.attributes]) {
+        attributes.0.retain(|attribute| attribute.kind().is_none_or(|kind| !PROMISES.contains(&kind)));
+    }
+    for (id, inst) in body.instructions() {
+        let is_marker = body.module.intrinsic(inst).is_some_and(Intrinsic::is_lifetime_marker);
+        let passes_on = matches!(inst.op, Op::Phi { .. } | Op::Select(_) | Op::ICmp(..) | Op::Cast(..));
+        if is_marker || passes_on || matches!(inst.op, Op::LandingPad { .. }) {
+            continue;
+        }
+        for (position, &operand) in inst.operands.iter().enumerate().skip(usize::from(inst.op.call().is_some())) {
+            let is_done = matches!((operand, body.operation(operand)), (Value::Inst(_), Some((Op::Gep { .. }, _))));
+            if body.holds_pointers(operand) && !is_done && !may_be_local(body, operand) {
+                editor.function.insts[id].operands[position] = wild(editor.before(id), body, operand);
+            }
+        }
+    }
+}
+
+fn wild(editor: &mut Editor, body: &Body, pointer: Value) -> Value {
+    let ty = body.type_of(pointer);
+    if let (Value::Const(_), Some((op @ Op::Gep { .. }, mut operands))) = (pointer, body.operation(pointer)) {
+        let Op::Gep { source, flags, .. } = *op else { return pointer };
+        operands[0] = wild(editor, body, operands[0]);
+        return editor.emit(Op::Gep { source, flags, in_range: None }, ty, operands);
+    }
+    let Type::Ptr(space) = body.module.types[body.module.types.scalar(ty)] else { return pointer };
+    let bits = body.module.layout.pointer_bits(space);
+    let word = editor.module.types.int(bits);
+    let address = editor.module.types.with_element(ty, word);
+    let address = editor.cast(CastOp::PtrToInt, pointer, address);
+    // Zero would give null, which has no provenance, so it is reached from the address after it.
+    let (word, zero) = (editor.type_of(address), editor.constant(editor.type_of(address), ConstKind::Zero));
+    let zero = if body.module.types.lanes(ty).is_some() { zero } else { editor.number(bits, 0) };
+    let is_zero = editor.equal(address, zero);
+    let back = editor.cast(CastOp::SExt, is_zero, word);
+    let address = editor.emit(Op::Binary(BinaryOp::Sub, Flags::empty()), word, [address, back]);
+    let (source, near) = (editor.module.types.int(8), editor.cast(CastOp::IntToPtr, address, ty));
+    editor.emit(Op::Gep { source, flags: Flags::empty(), in_range: None }, ty, [near, back])
+}
