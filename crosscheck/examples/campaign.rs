@@ -1,0 +1,108 @@
+//! Plants faults, counts what becomes of each kind, and writes the smallest false proofs. Exits 1 if there are any.
+
+use clap::Parser;
+use gepard_crosscheck::{Answer, Exposed, Pair, Trial, VERSION, shrink, trials, validate};
+use gepard_reference::Dice;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::{fmt, fs, io};
+
+#[derive(Parser)]
+struct Arguments {
+    /// How many faults to plant.
+    #[arg(long, default_value_t = 10_000)]
+    faults: usize,
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// The folder for the false proofs.
+    #[arg(long, default_value = "gepard-out/crosscheck")]
+    out: PathBuf,
+    /// How many false proofs of each kind to shrink and write.
+    #[arg(long, default_value_t = 2)]
+    keep: usize,
+    /// A gepard that judges in place of the linked validator.
+    #[arg(long)]
+    gepard: Option<PathBuf>,
+}
+
+#[derive(Default)]
+struct Counts {
+    planted: usize,
+    told_apart: usize,
+    refuted: usize,
+    falsely_proved: usize,
+}
+
+impl fmt::Display for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { planted, told_apart, refuted, falsely_proved } = self;
+        let undecided = told_apart - refuted - falsely_proved;
+        write!(f, "{planted}\t{told_apart}\t{refuted}\t{undecided}\t{falsely_proved}")
+    }
+}
+
+impl Counts {
+    fn add(&mut self, judged: Option<&(Exposed, Answer)>) {
+        self.planted += 1;
+        if let Some((exposed, answer)) = judged {
+            self.told_apart += 1;
+            self.refuted += usize::from(*answer == Answer::Refuted);
+            self.falsely_proved += usize::from(exposed.belies(*answer));
+        }
+    }
+}
+
+fn write_pair(stem: &Path, texts: [String; 2]) -> io::Result<[PathBuf; 2]> {
+    let paths = ["src.ll", "tgt.ll"].map(|ending| stem.with_extension(ending));
+    paths.iter().zip(texts).try_for_each(|(path, text)| fs::write(path, text))?;
+    Ok(paths)
+}
+
+fn ask(gepard: &Path, folder: &Path, pair: &Pair) -> io::Result<Answer> {
+    let paths = write_pair(&folder.join("asked"), [&pair.source, &pair.target].map(|module| module.print(VERSION)))?;
+    let version = VERSION.0.to_string();
+    let output = Command::new(gepard).arg("check").args(&paths).args(["--json", "--smt-to=50", "--llvm", &version]).output()?;
+    paths.iter().try_for_each(fs::remove_file)?;
+    let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
+    let lines: Vec<_> = lines.collect::<Result<_, _>>()?;
+    Ok(Answer::of(lines.iter().filter_map(|line| line["verdict"].as_str())))
+}
+
+fn main() -> io::Result<ExitCode> {
+    let Arguments { faults, seed, out, keep, gepard } = Arguments::parse();
+    fs::create_dir_all(&out)?;
+    let mut judge = |pair: &Pair| match &gepard {
+        Some(gepard) => ask(gepard, &out, pair).unwrap_or_else(|error| panic!("cannot run {}: {error}", gepard.display())),
+        None => validate(pair),
+    };
+
+    let (mut total, mut counts) = (Counts::default(), BTreeMap::<String, Counts>::new());
+    let mut false_proofs = BTreeMap::<String, Vec<Exposed>>::new();
+    let mut dice = Dice::new(seed);
+    for Trial { kind, exposed } in std::iter::repeat_with(|| trials(&mut dice)).flatten().take(faults) {
+        let judged = exposed.map(|exposed| (judge(&exposed.pair), exposed)).map(|(answer, exposed)| (exposed, answer));
+        total.add(judged.as_ref());
+        counts.entry(kind.clone()).or_default().add(judged.as_ref());
+        if let Some((exposed, _)) = judged.filter(|(exposed, answer)| exposed.belies(*answer)) {
+            let smallest = false_proofs.entry(kind).or_default();
+            smallest.push(exposed);
+            smallest.sort_by_key(|it| it.pair.source.instruction_count());
+            smallest.truncate(keep);
+        }
+    }
+    println!("planted\ttold apart\trefuted\tundecided\tfalsely proved\tfault");
+    counts.iter().for_each(|(kind, counts)| println!("{counts}\t{kind}"));
+    println!("{total}\tall");
+
+    for (kind, smallest) in false_proofs {
+        let stem = kind.replace('!', "md-").replace([' ', '.'], "-");
+        let mut written = BTreeSet::new();
+        for texts in smallest.into_iter().map(|exposed| shrink(exposed, &mut judge).texts()) {
+            if written.insert(texts[1].clone()) {
+                write_pair(&out.join(format!("{stem}-{}", written.len())), texts)?;
+            }
+        }
+    }
+    Ok(if total.falsely_proved == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

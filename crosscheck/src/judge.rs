@@ -1,0 +1,41 @@
+//! Asking the validator.
+
+use crate::Pair;
+use gepard_ir::Version;
+use gepard_validator::{Options, Validator};
+
+/// The LLVM whose LangRef the reference follows.
+pub const VERSION: Version = Version(22);
+
+/// In nominal milliseconds. A false proof is mostly a quick one.
+const SOLVER_BUDGET: u64 = 50;
+
+/// The verdict on a module is the greatest of those on its parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Answer {
+    Correct,
+    Bounded,
+    Undecided,
+    Refuted,
+}
+
+impl Answer {
+    /// From the words of the verdicts on a module's parts.
+    pub fn of<'a>(words: impl IntoIterator<Item = &'a str>) -> Self {
+        let answer = |word| match word {
+            "correct" => Self::Correct,
+            "bounded" => Self::Bounded,
+            "incorrect" => Self::Refuted,
+            _ => Self::Undecided,
+        };
+        words.into_iter().map(answer).max().unwrap_or(Self::Undecided)
+    }
+}
+
+pub fn validate(pair: &Pair) -> Answer {
+    let mut options = Options::new(VERSION);
+    options.solver_budget_ms = SOLVER_BUDGET;
+    options.classify = false;
+    let judgements = Validator::new(options).check_modules(&pair.source, &pair.target);
+    Answer::of(judgements.iter().map(|judgement| judgement.verdict.word()))
+}

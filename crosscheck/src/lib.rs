@@ -1,0 +1,92 @@
+//! Tests the validator against the reference interpreter. It plants faults in small programs, and if a context tells
+//! the result from the original, the validator must not prove it.
+
+mod faults;
+mod judge;
+mod programs;
+mod shrink;
+
+pub use judge::{Answer, VERSION, validate};
+pub use shrink::shrink;
+
+use gepard_ir::{Cfg, Function, Module};
+use gepard_reference::{Dice, Difference, Program, Witnesses};
+
+/// The function that contexts call.
+const ENTRY: &str = "f";
+
+/// How many contexts are drawn for a program.
+const CONTEXTS: usize = 64;
+
+/// How many faults are planted in one program, one at a time. They share the cost of its contexts.
+const FAULTS: usize = 32;
+
+/// A program, and the same with one change.
+#[derive(Clone)]
+pub struct Pair {
+    pub source: Module,
+    pub target: Module,
+}
+
+/// One planted fault. It may be harmless.
+pub struct Trial {
+    /// Such as `add nofree to a declaration`.
+    pub kind: String,
+    /// Present if a context tells the two programs apart.
+    pub exposed: Option<Exposed>,
+}
+
+#[derive(Clone)]
+pub struct Exposed {
+    pub pair: Pair,
+    pub difference: Difference,
+    /// That of the contexts.
+    seed: u64,
+}
+
+impl Exposed {
+    /// Whether this answer is a false proof. A bound is an excuse only for loops and recursion.
+    pub fn belies(&self, answer: Answer) -> bool {
+        let mut functions = self.pair.source.functions().chain(self.pair.target.functions());
+        let recurses = self.difference.context.as_ref().is_some_and(|context| context.calls_back());
+        answer == Answer::Correct || answer == Answer::Bounded && !recurses && !functions.any(|(_, it)| has_loop(it))
+    }
+
+    /// Both modules, with the context in a comment before the first.
+    pub fn texts(&self) -> [String; 2] {
+        let comment: String = self.difference.to_string().lines().map(|line| format!("; {line}\n")).collect();
+        [comment + &self.pair.source.print(VERSION), self.pair.target.print(VERSION)]
+    }
+}
+
+fn has_loop(function: &Function) -> bool {
+    if function.is_declaration() {
+        return false;
+    }
+    let cfg = Cfg::new(function);
+    cfg.reverse_postorder().iter().any(|&from| function.successors(from).iter().any(|&to| cfg.dominates(to, from)))
+}
+
+/// Makes one program and plants faults in it. There are none if no context gives it a defined run.
+pub fn trials(dice: &mut Dice) -> Vec<Trial> {
+    let source = programs::generate(dice);
+    let seed = dice.bits();
+    let program = Program::new(&source, ENTRY).expect("each program has its entry");
+    let witnesses = Witnesses::gather(program, seed, CONTEXTS);
+    let count = if witnesses.count() == 0 { 0 } else { FAULTS };
+    let trial = |(kind, target): (String, Module)| {
+        let difference = Program::new(&target, ENTRY).and_then(|target| witnesses.tell_apart(target));
+        let exposed = difference.map(|difference| Exposed { pair: Pair { source: source.clone(), target }, difference, seed });
+        Trial { kind, exposed }
+    };
+    (0..count).filter_map(|_| faults::plant(&source, dice)).map(trial).collect()
+}
+
+/// Runs one program's trials, and describes the first false proof.
+pub fn false_proof(dice: &mut Dice) -> Option<String> {
+    trials(dice).into_iter().find_map(|Trial { kind, exposed }| {
+        let exposed = exposed.filter(|exposed| exposed.belies(validate(&exposed.pair)))?;
+        let [source, target] = shrink(exposed, &mut validate).texts();
+        Some(format!("a false proof: {kind}\n\n{source}\n; The target:\n{target}"))
+    })
+}
