@@ -62,7 +62,8 @@ fn write_pair(stem: &Path, texts: [String; 2]) -> io::Result<[PathBuf; 2]> {
 fn ask(gepard: &Path, folder: &Path, pair: &Pair) -> io::Result<Answer> {
     let paths = write_pair(&folder.join("asked"), [&pair.source, &pair.target].map(|module| module.print(VERSION)))?;
     let version = VERSION.0.to_string();
-    let output = Command::new(gepard).arg("check").args(&paths).args(["--json", "--smt-to=50", "--llvm", &version]).output()?;
+    let output =
+        Command::new(gepard).arg("check").args(&paths).args(["--json", "--smt-to=50", "--llvm", &version]).output()?;
     paths.iter().try_for_each(fs::remove_file)?;
     let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
     let lines: Vec<_> = lines.collect::<Result<_, _>>()?;
@@ -73,7 +74,9 @@ fn main() -> io::Result<ExitCode> {
     let Arguments { faults, seed, out, keep, gepard } = Arguments::parse();
     fs::create_dir_all(&out)?;
     let mut judge = |pair: &Pair| match &gepard {
-        Some(gepard) => ask(gepard, &out, pair).unwrap_or_else(|error| panic!("cannot run {}: {error}", gepard.display())),
+        Some(gepard) => {
+            ask(gepard, &out, pair).unwrap_or_else(|error| panic!("cannot run {}: {error}", gepard.display()))
+        }
         None => validate(pair),
     };
 

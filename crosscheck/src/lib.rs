@@ -76,7 +76,8 @@ pub fn trials(dice: &mut Dice) -> Vec<Trial> {
     let count = if witnesses.count() == 0 { 0 } else { FAULTS };
     let trial = |(kind, target): (String, Module)| {
         let difference = Program::new(&target, ENTRY).and_then(|target| witnesses.tell_apart(target));
-        let exposed = difference.map(|difference| Exposed { pair: Pair { source: source.clone(), target }, difference, seed });
+        let exposed =
+            difference.map(|difference| Exposed { pair: Pair { source: source.clone(), target }, difference, seed });
         Trial { kind, exposed }
     };
     (0..count).filter_map(|_| faults::plant(&source, dice)).map(trial).collect()

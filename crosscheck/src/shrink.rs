@@ -63,6 +63,6 @@ pub fn shrink(mut exposed: Exposed, judge: &mut dyn FnMut(&Pair) -> Answer) -> E
 fn expose(pair: Pair, seed: u64) -> Option<Exposed> {
     let (source, target) = (Program::new(&pair.source, ENTRY)?, Program::new(&pair.target, ENTRY)?);
     let witnesses = Witnesses::gather(source, seed, 4 * CONTEXTS);
-    let difference = witnesses.simplify(target, witnesses.tell_apart(target)?);
+    let difference = (0..2).fold(witnesses.tell_apart(target)?, |difference, _| witnesses.simplify(target, difference));
     Some(Exposed { pair, difference, seed })
 }

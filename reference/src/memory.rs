@@ -122,7 +122,10 @@ impl Object {
 
     /// With a length of zero, the end counts.
     pub fn contains(&self, address: u64, length: u64) -> bool {
-        address.checked_sub(self.base).and_then(|offset| offset.checked_add(length)).is_some_and(|end| end <= self.size())
+        address
+            .checked_sub(self.base)
+            .and_then(|offset| offset.checked_add(length))
+            .is_some_and(|end| end <= self.size())
     }
 
     pub fn cell(&mut self, address: u64) -> &mut Cell {

@@ -154,9 +154,11 @@ impl Value {
         let Module { types, layout, .. } = module;
         let members: Vec<(TypeId, Option<u64>)> = match types[ty] {
             Type::Void => Vec::new(),
-            Type::Struct { ref fields, .. } => {
-                fields.iter().enumerate().map(|(index, &field)| (field, layout.field_offset(types, ty, index))).collect()
-            }
+            Type::Struct { ref fields, .. } => fields
+                .iter()
+                .enumerate()
+                .map(|(index, &field)| (field, layout.field_offset(types, ty, index)))
+                .collect(),
             Type::Array { element, len } if len <= 64 => {
                 (0..len).map(|index| (element, layout.alloc_size(types, element).map(|size| size * index))).collect()
             }

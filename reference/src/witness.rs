@@ -1,6 +1,6 @@
 //! Fitting contexts to a source, and holding a target against them.
 
-use crate::context::{Context, LineId};
+use crate::context::{Again, Context, LineId};
 use crate::machine::{Machine, Role, Run};
 use crate::outcome::Outcome;
 use crate::promises::Abi;
@@ -67,16 +67,19 @@ impl<'a> Witnesses<'a> {
     /// The difference, without the actions that it does not need.
     pub fn simplify(&self, target: Program, mut difference: Difference) -> Difference {
         let lines: Vec<LineId> = difference.context.iter().flat_map(Context::lines).collect();
-        for &line in lines.iter().rev() {
-            let Some(mut context) = difference.context.clone() else { break };
-            context.retain(|other| other != line);
-            let Ok(witness) = Witness::new(context.clone(), run_source(self.source, &context, context.failing)) else {
-                continue;
-            };
+        let mut attempt = |edit: &dyn Fn(&mut Context)| {
+            let Some(mut context) = difference.context.clone() else { return };
+            edit(&mut context);
+            let run = run_source(self.source, &context, context.failing);
+            let Ok(witness) = Witness::new(context, run) else { return };
             if let Some(reason) = witness.objection(self.source, target) {
-                difference = Difference { reason, context: Some(context) };
+                difference = Difference { reason, context: Some(witness.context) };
             }
-        }
+        };
+        attempt(&|context| context.again = Again::Never);
+        attempt(&|context| context.failing = 0);
+        // Later lines go first, so that the others keep their numbers.
+        lines.into_iter().rev().for_each(|line| attempt(&|context| context.retain(|other| other != line)));
         difference
     }
 }

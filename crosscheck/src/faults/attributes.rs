@@ -11,7 +11,20 @@ use gepard_reference::Dice;
 /// Most attributes of functions are hints. These promise something, and are drawn more often than the others.
 const PROMISES: &[AttributeKind] = {
     use AttributeKind::*;
-    &[Memory, Memory, Memory, Memory, MustProgress, NoCallback, NoFree, NoRecurse, NoReturn, NoSync, NoUnwind, WillReturn]
+    &[
+        Memory,
+        Memory,
+        Memory,
+        Memory,
+        MustProgress,
+        NoCallback,
+        NoFree,
+        NoRecurse,
+        NoReturn,
+        NoSync,
+        NoUnwind,
+        WillReturn,
+    ]
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +48,8 @@ impl Slot {
         for (function, body) in module.functions().filter(|&(id, _)| !module.globals[id].is_reserved()) {
             let calls = body.instructions().filter_map(|(id, inst)| Some((Some(id), inst.op.call()?.args.len())));
             for (call, params) in calls.chain([(None, body.params.len())]) {
-                let positions = [Position::Function, Position::Result].into_iter().chain((0..params).map(Position::Param));
+                let positions =
+                    [Position::Function, Position::Result].into_iter().chain((0..params).map(Position::Param));
                 slots.extend(positions.map(|position| Self { function, call, position }));
             }
         }
@@ -156,7 +170,8 @@ fn draw(kind: AttributeKind, slot: Slot, module: &mut Module, dice: &mut Dice) -
             AttributeKind::Memory => {
                 let mut access = || ModRef::from_bits_truncate(dice.pick(&[0, 0, 1, 1, 2, 3, 3]));
                 let (other, errno) = (access(), access());
-                let effects = MemoryEffects { argument: access(), inaccessible: access(), ..MemoryEffects::everywhere(other) };
+                let effects =
+                    MemoryEffects { argument: access(), inaccessible: access(), ..MemoryEffects::everywhere(other) };
                 Attribute::Memory(match dice.below(4) {
                     0 => MemoryEffects { errno, ..effects },
                     1 => MemoryEffects::everywhere(other),
@@ -171,7 +186,9 @@ fn draw(kind: AttributeKind, slot: Slot, module: &mut Module, dice: &mut Dice) -
                 let width = module.types.int_bits(slot.ty(module)?)?;
                 Attribute::Range(ApInt::new(width, dice.pick(&[0, 1])), ApInt::new(width, dice.pick(&[2, 8, 100])))
             }
-            AttributeKind::Initializes => Attribute::Initializes(vec![dice.pick(&[(0, 1), (0, 4), (0, 4), (0, 8), (4, 8)])]),
+            AttributeKind::Initializes => {
+                Attribute::Initializes(vec![dice.pick(&[(0, 1), (0, 4), (0, 4), (0, 8), (4, 8)])])
+            }
             AttributeKind::AllocSize => Attribute::AllocSize(0, None),
             _ => return None,
         },

@@ -15,7 +15,10 @@ fn has_effects(inst: &Inst) -> bool {
 }
 
 fn position(function: &Function, inst: InstId) -> Option<(BlockId, usize)> {
-    function.order.iter().find_map(|&block| Some((block, function.blocks[block].insts.iter().position(|&it| it == inst)?)))
+    function
+        .order
+        .iter()
+        .find_map(|&block| Some((block, function.blocks[block].insts.iter().position(|&it| it == inst)?)))
 }
 
 fn unlink(function: &mut Function, inst: InstId) -> Option<()> {
@@ -59,7 +62,9 @@ pub fn drop(module: &mut Module, dice: &mut Dice) -> Option<String> {
 /// Moves an instruction with effects above the one before it.
 pub fn swap(module: &mut Module, dice: &mut Dice) -> Option<String> {
     let site = Site::pick(module, dice, has_effects)?;
-    let passed = earlier(site, module).into_iter().find(|it| it.get(module).op.call().is_some() || has_effects(it.get(module)))?;
+    let passed = earlier(site, module)
+        .into_iter()
+        .find(|it| it.get(module).op.call().is_some() || has_effects(it.get(module)))?;
     unlink(site.body_mut(module), site.inst)?;
     insert_before(site.body_mut(module), passed.inst, site.inst)?;
     Some(format!("move {} above {}", site.noun(module), passed.noun(module)))
@@ -94,7 +99,8 @@ pub fn repeat(module: &mut Module, dice: &mut Dice) -> Option<String> {
 
 /// Replaces a load or a call by what an earlier store, load or call with the same operands has.
 pub fn forward(module: &mut Module, dice: &mut Dice) -> Option<String> {
-    let site = Site::pick(module, dice, |it| matches!(it.op, Op::Load(_) | Op::Call(_)) && module.types[it.ty] != Type::Void)?;
+    let site =
+        Site::pick(module, dice, |it| matches!(it.op, Op::Load(_) | Op::Call(_)) && module.types[it.ty] != Type::Void)?;
     let inst = site.get(module);
     let known = |from: Site| match from.get(module) {
         Inst { op: Op::Store(_), operands, .. } if operands[1..] == inst.operands[..] => Some((from, operands[0])),
@@ -133,7 +139,8 @@ pub fn introduce_access(module: &mut Module, dice: &mut Dice) -> Option<String> 
     let (ty, void) = (module.types.int(dice.pick(&[8, 32, 64])), module.types.void());
     let function = next.body(module);
     let operands = function.instructions().flat_map(|(_, it)| it.operands.iter().skip(it.op.call().iter().count()));
-    let pointer = *dice.any(operands.filter(|&&it| matches!(module.types[module.type_of(function, it)], Type::Ptr(_))))?;
+    let pointer =
+        *dice.any(operands.filter(|&&it| matches!(module.types[module.type_of(function, it)], Type::Ptr(_))))?;
     let (function, access) = (next.body_mut(module), Access { align: Some(1), ..Access::default() });
     let load = function.insts.push(Inst::new(Op::Load(access.clone()), ty, [pointer]));
     insert_before(function, next.inst, load)?;
@@ -146,7 +153,8 @@ pub fn introduce_access(module: &mut Module, dice: &mut Dice) -> Option<String> 
 
 /// Folds that look right.
 pub fn rewrite(module: &mut Module, dice: &mut Dice) -> Option<String> {
-    let site = Site::pick(module, dice, |it| matches!(it.op, Op::Binary(BinaryOp::Mul, _) | Op::Store(_) | Op::Freeze))?;
+    let site =
+        Site::pick(module, dice, |it| matches!(it.op, Op::Binary(BinaryOp::Mul, _) | Op::Store(_) | Op::Freeze))?;
     let first = site.get(module).operands[0];
     match (&site.get(module).op, first) {
         (Op::Binary(..), _) => {

@@ -22,7 +22,9 @@ pub fn change_manner(module: &mut Module, dice: &mut Dice) -> Option<String> {
     let (access, ordered) = match &mut site.get_mut(module).op {
         Op::Load(access) => (access, AtomicOrdering::Acquire),
         Op::Store(access) => (access, AtomicOrdering::Release),
-        Op::Alloca { align, .. } => return (align.replace(1) != Some(1)).then(|| "lower alignment of alloca".to_owned()),
+        Op::Alloca { align, .. } => {
+            return (align.replace(1) != Some(1)).then(|| "lower alignment of alloca".to_owned());
+        }
         _ => return None,
     };
     let what = match dice.below(3) {

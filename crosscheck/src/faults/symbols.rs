@@ -70,6 +70,8 @@ pub fn delete(module: &mut Module, dice: &mut Dice) -> Option<String> {
     module.order.retain(|&id| id != list);
     let text = module.print(crate::VERSION);
     let Module { order, globals, .. } = module;
-    order.retain(|&id| globals[id].linkage != Linkage::Internal || text.matches(&format!("@{}", globals[id].name)).count() > 1);
+    order.retain(|&id| {
+        globals[id].linkage != Linkage::Internal || text.matches(&format!("@{}", globals[id].name)).count() > 1
+    });
     Some(format!("delete {}", globals[list].name))
 }

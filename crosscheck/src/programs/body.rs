@@ -230,7 +230,7 @@ impl<'a> Body<'a> {
 
     fn transfer(&mut self) {
         let (from, volatile, length) = (self.pointer(), self.dice.one_in(6), self.dice.pick(&[4, 8, 8]));
-        let to = if volatile && self.dice.one_in(2) { "null".to_owned() } else { self.pointer() };
+        let to = if volatile && self.dice.one_in(8) { "null".to_owned() } else { self.pointer() };
         let (name, ty, from) = match self.dice.below(4) {
             0 => ("memset.p0", "i8", self.value("i8")),
             1 => ("memmove.p0.p0", "ptr", from),
@@ -242,7 +242,11 @@ impl<'a> Body<'a> {
 
     fn derive_pointer(&mut self) {
         let pointer = self.pointer();
-        let instruction = match self.dice.below(4) {
+        let instruction = match self.dice.below(5) {
+            4 => {
+                self.symbols.declare("declare ptr @__errno_location() memory(none) nounwind willreturn");
+                "call ptr @__errno_location()".to_owned()
+            }
             0 => {
                 let address = self.compute("i64", &format!("ptrtoint ptr {pointer} to i64"));
                 format!("inttoptr i64 {} to ptr", self.compute("i64", &format!("and i64 {address}, -4")))
@@ -274,7 +278,12 @@ impl<'a> Body<'a> {
             1 => format!("ptrtoint ptr {} to {ty}", self.pointer()),
             2 => format!("freeze {ty} {}", self.unknown(ty)),
             3..=5 => format!("mul {ty} {}, 2", self.unknown(ty)),
-            _ => format!("{} {ty} {}, {}", self.dice.pick(&["add", "sub", "or", "udiv"]), self.unknown(ty), self.value(ty)),
+            _ => format!(
+                "{} {ty} {}, {}",
+                self.dice.pick(&["add", "sub", "or", "udiv"]),
+                self.unknown(ty),
+                self.value(ty)
+            ),
         };
         self.compute(ty, &instruction);
     }

@@ -48,7 +48,8 @@ const EFFECTS: &[&str] = &[
     "memory(errnomem: write)",
 ];
 
-const ENDINGS: &[&str] = &["", "", "nounwind", "nounwind willreturn", "nounwind willreturn", "nounwind willreturn nofree nosync"];
+const ENDINGS: &[&str] =
+    &["", "", "nounwind", "nounwind willreturn", "nounwind willreturn", "nounwind willreturn nofree nosync"];
 
 const POINTER_PROMISES: &[&str] = &[
     "captures(none)",
@@ -98,7 +99,7 @@ impl Passed {
         match (ty, dice.below(12)) {
             ("ptr", 0) => Self { abi: "byval(i64) align 8", ..Self::plain(ty) },
             ("ptr", 1..=4) => Self { promises: dice.pick(POINTER_PROMISES), ..Self::plain(ty) },
-            ("ptr", _) | (_, 4..) => Self::plain(ty),
+            ("ptr", _) | (_, 5..) => Self::plain(ty),
             _ => Self { abi: dice.pick(&["signext", "zeroext", "inreg"]), ..Self::plain(ty) },
         }
     }
@@ -138,7 +139,8 @@ impl Signature {
 
     /// The parameters are `%a0`, `%a1` and so on.
     pub fn header(&self) -> String {
-        let param = |(index, Passed { ty, abi, promises }): (usize, &Passed)| format!("{ty} {abi} {promises} %a{index}");
+        let param =
+            |(index, Passed { ty, abi, promises }): (usize, &Passed)| format!("{ty} {abi} {promises} %a{index}");
         let params: Vec<_> = self.params.iter().enumerate().map(param).collect();
         let Self { name, convention, result: Passed { ty, abi, promises }, .. } = self;
         format!("{convention} {abi} {promises} {ty} @{name}({})", params.join(", "))

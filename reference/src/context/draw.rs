@@ -18,6 +18,7 @@ struct Drawer<'a> {
     classes: Vec<&'a str>,
     families: Vec<String>,
     calls_indirectly: bool,
+    singles_out_errno: bool,
 }
 
 impl Context {
@@ -56,7 +57,8 @@ impl<'a> Drawer<'a> {
             .filter(|global| link::is_exported(global) || !global.is_defined())
             .filter_map(|global| Some((global.name.as_str(), size_of(module, global.variable()?.ty).ok()?)))
             .collect();
-        let mut families: Vec<_> = globals().filter_map(|it| Some(Allocator::of(it).ok()??.family.to_owned())).collect();
+        let mut families: Vec<_> =
+            globals().filter_map(|it| Some(Allocator::of(it).ok()??.family.to_owned())).collect();
         families.push("malloc".to_owned());
         let (mut numbers, mut classes, mut calls_indirectly) = (vec![0, 1, u64::MAX], Vec::new(), false);
         for (_, inst) in module.functions().flat_map(|(_, function)| function.instructions()) {
@@ -70,7 +72,10 @@ impl<'a> Drawer<'a> {
                 }
             }
         }
-        Self { source, dice, variables, numbers, classes, families, calls_indirectly }
+        let singles_out_errno = module.functions().any(|(_, function)| {
+            matches!(function.attributes.get(AttributeKind::Memory), Some(Attribute::Memory(it)) if it.errno != it.other)
+        });
+        Self { source, dice, variables, numbers, classes, families, calls_indirectly, singles_out_errno }
     }
 
     fn number(&mut self) -> Datum {
@@ -87,6 +92,7 @@ impl<'a> Drawer<'a> {
     fn own_place(&mut self) -> Place {
         match self.dice.below(12) {
             0 => Place::Buffer(Context::ERRNO, 0),
+            4..=6 if self.singles_out_errno => Place::Buffer(Context::ERRNO, 0),
             1..=3 if !self.variables.is_empty() => Place::Global(self.dice.pick(&self.variables).0.to_owned()),
             _ => Place::Buffer(self.dice.pick(&[0, 0, 1, 2]), self.dice.pick(&[0, 0, 0, 0, 0, 0, 8, 16])),
         }
@@ -157,7 +163,8 @@ impl<'a> Drawer<'a> {
         let read = |at: &Place, length| Action::Read { at: at.clone(), offset: 0, length };
         let mut actions = vec![Action::SeeNumbers, Action::SeeAddress(result.clone()), Action::SeeTicks];
         let mut left = vec![result.clone(), Place::Kept, Place::LoadedFrom(Box::new(result))];
-        let buffers = (0..=Context::ERRNO).map(|it| (Place::Buffer(it, 0), if it == Context::ERRNO { 4 } else { BUFFER_SIZE }));
+        let buffers =
+            (0..=Context::ERRNO).map(|it| (Place::Buffer(it, 0), if it == Context::ERRNO { 4 } else { BUFFER_SIZE }));
         let variables = self.variables.iter().map(|&(name, size)| (Place::Global(name.to_owned()), size));
         for (place, size) in buffers.chain(variables) {
             actions.push(read(&place, size));
@@ -179,8 +186,10 @@ impl<'a> Drawer<'a> {
 
     fn deed(&mut self) -> Action {
         let place = self.place();
-        match self.dice.below(20) {
-            0..=5 => Action::Read { at: place, offset: self.dice.pick(&[0, 0, 0, 4]), length: self.dice.pick(&[1, 4, 8]) },
+        match self.dice.below(22) {
+            0..=5 => {
+                Action::Read { at: place, offset: self.dice.pick(&[0, 0, 0, 4]), length: self.dice.pick(&[1, 4, 8]) }
+            }
             6..=11 => self.write(place),
             12 | 13 => Action::Keep(place),
             14 => Action::SeeAddress(place),
@@ -188,13 +197,14 @@ impl<'a> Drawer<'a> {
             16 => Action::Free(place),
             17 => Action::Synchronize,
             18 => Action::Recurse,
-            _ => Action::CallBack,
+            19 => Action::CallBack,
+            _ => Action::Write { at: Place::Buffer(Context::ERRNO, 0), offset: 0, length: 4, datum: self.number() },
         }
     }
 
     fn throw(&mut self) -> Action {
         let class = self.dice.any(self.classes.iter().map(Some).chain([None])).flatten().map(|&it| it.to_owned());
-        Action::Throw { class, object: self.place() }
+        Action::Throw { class, object: if self.dice.one_in(3) { Place::Null } else { self.place() } }
     }
 
     fn callee(&mut self, declaration: Option<&Function>) -> Vec<Line> {
@@ -219,8 +229,12 @@ impl<'a> Drawer<'a> {
         let types = &self.source.module.types;
         let mut writes = Vec::new();
         for (index, param) in function.params.iter().filter(|it| matches!(types[it.ty], Type::Ptr(_))).enumerate() {
-            let Some(Attribute::Initializes(ranges)) = param.attributes.get(AttributeKind::Initializes) else { continue };
-            for (start, end) in ranges.iter().flat_map(|&(start, end)| (start..end).step_by(8).take(8).map(move |at| (at, end))) {
+            let Some(Attribute::Initializes(ranges)) = param.attributes.get(AttributeKind::Initializes) else {
+                continue;
+            };
+            for (start, end) in
+                ranges.iter().flat_map(|&(start, end)| (start..end).step_by(8).take(8).map(move |at| (at, end)))
+            {
                 let (offset, length) = (start as u64, end.abs_diff(start).min(8));
                 writes.push(Action::Write { at: Place::Argument(index), offset, length, datum: self.number() });
             }

@@ -46,8 +46,17 @@ pub(crate) enum Action {
     SeeNumbers,
     SeeAddress(Place),
     SeeTicks,
-    Read { at: Place, offset: u64, length: u64 },
-    Write { at: Place, offset: u64, length: u64, datum: Datum },
+    Read {
+        at: Place,
+        offset: u64,
+        length: u64,
+    },
+    Write {
+        at: Place,
+        offset: u64,
+        length: u64,
+        datum: Datum,
+    },
     Keep(Place),
     Allocate,
     Free(Place),
@@ -58,7 +67,10 @@ pub(crate) enum Action {
     Recurse,
     CallBack,
     /// The class is the name of a global, as a `catch` clause has it.
-    Throw { class: Option<String>, object: Place },
+    Throw {
+        class: Option<String>,
+        object: Place,
+    },
     Hang,
     Return(Datum),
 }
@@ -148,9 +160,9 @@ impl Context {
 
 impl fmt::Display for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "arguments: {:x?}", self.arguments)?;
+        writeln!(f, "arguments: {:?}", self.arguments)?;
         for (index, Buffer { storage, align, words }) in self.buffers.iter().enumerate() {
-            writeln!(f, "buffer {index}: {storage:?}, align {align}, {words:x?}")?;
+            writeln!(f, "buffer {index}: {storage:?}, align {align}, {words:?}")?;
         }
         if self.again != Again::Never {
             writeln!(f, "called again: {:?}", self.again)?;
@@ -161,7 +173,7 @@ impl fmt::Display for Context {
         for script in &self.scripts {
             for line in &script.lines {
                 let when = line.at_tick.map(|tick| format!(" at tick {tick}")).unwrap_or_default();
-                writeln!(f, "{}{when}: {:x?}", script.name, line.action)?;
+                writeln!(f, "{}{when}: {:?}", script.name, line.action)?;
             }
         }
         Ok(())

@@ -133,6 +133,10 @@ impl Machine<'_> {
             Action::Return(datum) => self.give(datum, visit).map(Some),
             Action::Throw { class, object } => {
                 self.may_unwind()?;
+                if !matches!(object, Place::Null) {
+                    // The runtime is handed the object.
+                    self.touch_inaccessible(ModRef::WRITE)?;
+                }
                 let object = self.locate(object, visit)?;
                 self.let_escape(object, None)?;
                 Ok(Some(Exit::Unwound(Exception { class: class.clone(), object })))

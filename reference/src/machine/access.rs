@@ -104,12 +104,14 @@ impl Machine<'_> {
             return scalar;
         }
         let splits_pointer = |byte: &Byte| matches!(byte.part, Part::Pointer(_)) && byte.value.origin.object.is_some();
-        Scalar { origin: Origin::default(), ..scalar }.poisoned_if(kind.width() % 8 != 0 || bytes.iter().any(splits_pointer))
+        Scalar { origin: Origin::default(), ..scalar }
+            .poisoned_if(kind.width() % 8 != 0 || bytes.iter().any(splits_pointer))
     }
 
-    /// The bytes that a store writes, with undef for padding.
+    /// The bytes that a store writes, with undef for padding. Some take that for poison.
     pub(super) fn encode(&mut self, ty: TypeId, value: &Value) -> Step<Vec<Byte>> {
-        let mut bytes = vec![Byte::undef(); self.store_size(ty)? as usize];
+        let mut bytes =
+            vec![if self.is_source() { Byte::poison() } else { Byte::undef() }; self.store_size(ty)? as usize];
         let mut leaves = value.leaves().into_iter();
         Value::build(self.module, ty, &mut |kind, offset| {
             let leaf = leaves.next().ok_or(Stop::CannotSay("a value of another type"))?;
@@ -188,7 +190,9 @@ impl Machine<'_> {
 
     fn load(&mut self, pointer: Scalar, ty: TypeId, manner: Manner) -> Step<Value> {
         let bytes = self.read(pointer, self.store_size(ty)?, manner)?;
-        Value::build(self.module, ty, &mut |kind, at| Ok(self.decode(kind, &bytes[at as usize..][..kind.size() as usize])))
+        Value::build(self.module, ty, &mut |kind, at| {
+            Ok(self.decode(kind, &bytes[at as usize..][..kind.size() as usize]))
+        })
     }
 
     fn store(&mut self, pointer: Scalar, ty: TypeId, value: &Value, manner: Manner) -> Step {

@@ -25,6 +25,7 @@ impl<'a> Machine<'a> {
 
     pub(crate) fn call_entry(&mut self, arguments: Vec<Value>) -> Step<Exit> {
         let source = self.source();
+        cannot_say_if(library::may_have(&self.module.globals[self.program.entry].name), "a library function")?;
         let expected = Abi::of(self.module, &Contract::of_definition(self.program.function))?;
         let given = Abi::of(source.module, &Contract::of_definition(source.function))?;
         given.must_suit(&expected)?;
@@ -68,6 +69,10 @@ impl<'a> Machine<'a> {
             return self.under(&contract, callee, operands, |machine, arguments| {
                 machine.run_allocator(&allocator, &arguments).map(Exit::Returned)
             });
+        }
+        if global.is_some_and(|it| it.name == "__errno_location") {
+            let errno = self.pointer_to(Context::ERRNO);
+            return self.under(&contract, callee, operands, |_, _| Ok(Exit::Returned(errno.into())));
         }
         cannot_say_if(global.is_some_and(|it| library::may_have(&it.name)), "a library function")?;
         let script = script.ok_or(Stop::CannotSay("a function that the source does not declare"))?;

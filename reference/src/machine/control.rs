@@ -41,7 +41,8 @@ impl<'a> Machine<'a> {
             if jumps >= 8 {
                 let here = Some(Landmark { block, changes: self.changes, values: body.values.clone() });
                 if here == landmark {
-                    let has_hints = |(_, inst): (_, &Inst)| inst.metadata.iter().any(|it| it.kind == MetadataKind::Loop);
+                    let has_hints =
+                        |(_, inst): (_, &Inst)| inst.metadata.iter().any(|it| it.kind == MetadataKind::Loop);
                     self.doubtful_if(function.instructions().any(has_hints), "an endless loop with metadata")?;
                     break;
                 }
@@ -112,7 +113,8 @@ impl<'a> Machine<'a> {
                 let object = body.caught.as_ref().ok_or(Stop::CannotSay("a pad without an exception"))?.object;
                 // The selector is the personality's to choose.
                 let module = self.module;
-                let mut member = |kind, _| Ok(if kind == Kind::Pointer { object } else { self.settle(Scalar::undef(kind)) });
+                let mut member =
+                    |kind, _| Ok(if kind == Kind::Pointer { object } else { self.settle(Scalar::undef(kind)) });
                 Value::build(module, inst.ty, &mut member)?
             }
             op if op.is_terminator() => return self.terminate(body, op, &operands).map(Some),

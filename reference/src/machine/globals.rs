@@ -15,7 +15,9 @@ fn alignment(module: &Module, global: &Global) -> u64 {
     global.align.unwrap_or_else(|| match global.variable() {
         Some(variable) if variable.initializer.is_none() => layout.abi_align(types, variable.ty),
         // LLVM gives a large variable at least 16.
-        Some(variable) if layout.alloc_size(types, variable.ty) <= Some(16) => layout.preferred_align(types, variable.ty),
+        Some(variable) if layout.alloc_size(types, variable.ty) <= Some(16) => {
+            layout.preferred_align(types, variable.ty)
+        }
         _ => 16,
     })
 }
@@ -38,7 +40,9 @@ impl Machine<'_> {
         wanted().try_for_each(|id| self.place(id))?;
         for id in wanted() {
             let Some(variable) = module.globals[id].variable() else { continue };
-            let Some(initializer) = variable.initializer.filter(|_| size_of(module, variable.ty) != Ok(0)) else { continue };
+            let Some(initializer) = variable.initializer.filter(|_| size_of(module, variable.ty) != Ok(0)) else {
+                continue;
+            };
             let value = self.constant(initializer)?;
             let bytes = self.encode(variable.ty, &value)?;
             // In practice padding is zero, which the target may count on.
@@ -108,7 +112,9 @@ impl Machine<'_> {
             ConstKind::Bytes(bytes) => {
                 Ok(Value::Aggregate(bytes.iter().map(|&it| Scalar::new(Kind::BYTE, it.into()).into()).collect()))
             }
-            ConstKind::Aggregate(parts) if module.types.lanes(ty).is_none() => self.constants(parts).map(Value::Aggregate),
+            ConstKind::Aggregate(parts) if module.types.lanes(ty).is_none() => {
+                self.constants(parts).map(Value::Aggregate)
+            }
             ConstKind::Expr { op, operands } => {
                 let operands = self.constants(operands)?;
                 self.compute(op, ty, &operands)
@@ -128,7 +134,9 @@ impl Machine<'_> {
             [entry] => self.constant(*entry)?.leaves(),
             _ => return Err(Stop::CannotSay("an order of constructors")),
         };
-        let [_priority, function, Scalar::NULL] = entry[..] else { return Err(Stop::CannotSay("a constructor's data")) };
+        let [_priority, function, Scalar::NULL] = entry[..] else {
+            return Err(Stop::CannotSay("a constructor's data"));
+        };
         match self.call_from_outside(function, Vec::new())? {
             Exit::Returned(_) => Ok(()),
             Exit::Unwound(_) => Err(Stop::CannotSay("a constructor that throws")),

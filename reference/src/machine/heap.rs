@@ -47,7 +47,9 @@ impl<'a> Allocator<'a> {
     }
 
     fn by_attributes(function: &'a Function) -> Step<Option<Self>> {
-        let Some(Attribute::Other(_, words)) = function.attributes.get(AttributeKind::AllocKind) else { return Ok(None) };
+        let Some(Attribute::Other(_, words)) = function.attributes.get(AttributeKind::AllocKind) else {
+            return Ok(None);
+        };
         let says = |word| words.trim_matches('"').split(',').any(|it| it == word);
         let marked = |kind| function.params.iter().position(|param| param.attributes.has(kind));
         let old = marked(AttributeKind::AllocPtr);
@@ -67,7 +69,8 @@ impl<'a> Allocator<'a> {
             (_, true) => Contents::Zeroed,
             _ => Contents::Unspecified,
         };
-        let family = function.attributes.text("alloc-family").ok_or(Stop::CannotSay("an allocator without a family"))?;
+        let family =
+            function.attributes.text("alloc-family").ok_or(Stop::CannotSay("an allocator without a family"))?;
         Ok(Some(Self { family, old, size, contents, may_fail: true }))
     }
 }
@@ -93,7 +96,10 @@ impl Machine<'_> {
         if allocator.may_fail {
             self.allocations += 1;
             if self.failing.checked_shr(self.allocations - 1).is_some_and(|bits| bits & 1 == 1) {
-                self.doubtful_if(!old.is_null() && self.freeable(old, Some(allocator.family)).is_err(), "a bad realloc")?;
+                self.doubtful_if(
+                    !old.is_null() && self.freeable(old, Some(allocator.family)).is_err(),
+                    "a bad realloc",
+                )?;
                 return Ok(Scalar::NULL.into());
             }
         }

@@ -47,7 +47,13 @@ impl Machine<'_> {
         Ok(result.poisoned_if(value.poison || breaks_flag))
     }
 
-    pub(super) fn compare(&mut self, predicate: IntPredicate, flags: Flags, left: Scalar, right: Scalar) -> Step<Scalar> {
+    pub(super) fn compare(
+        &mut self,
+        predicate: IntPredicate,
+        flags: Flags,
+        left: Scalar,
+        right: Scalar,
+    ) -> Step<Scalar> {
         use IntPredicate::*;
         let (left, right) = (self.settle(left), self.settle(right));
         if left.poison || right.poison {

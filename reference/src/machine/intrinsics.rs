@@ -29,7 +29,9 @@ impl Machine<'_> {
             (IsConstant, _) => {
                 let is_number = |id| matches!(self.module.consts[id].kind, ConstKind::Int(_));
                 let is_literal = matches!(inst.operands[1], ir::Value::Const(id) if is_number(id));
-                return Ok(if is_literal { Scalar::new(Kind::BIT, 1) } else { self.settle(Scalar::undef(Kind::BIT)) }.into());
+                return Ok(
+                    if is_literal { Scalar::new(Kind::BIT, 1) } else { self.settle(Scalar::undef(Kind::BIT)) }.into()
+                );
             }
             (DoNothing, _) => {}
             _ => return Err(Stop::CannotSay("an intrinsic")),

@@ -106,7 +106,9 @@ impl<'a> Machine<'a> {
         let ending = machine.live();
         let Self { objects, events, performed, refused, abis, allocations, .. } = machine;
         let outcome = match ending {
-            Ok(()) | Err(Stop::Hangs) => Ok(Outcome { events, hangs: ending.is_err(), stores: shared_stores(&objects) }),
+            Ok(()) | Err(Stop::Hangs) => {
+                Ok(Outcome { events, hangs: ending.is_err(), stores: shared_stores(&objects) })
+            }
             Err(stop) => Err(stop),
         };
         Run { outcome, performed, refused, abis, allocations }

@@ -44,7 +44,8 @@ impl Machine<'_> {
         };
         let is_settled = match predicate {
             IntPredicate::Eq | IntPredicate::Ne => {
-                is_same_object || [a, b].into_iter().all(|it| owns_address(it) || it == Scalar::NULL)
+                is_same_object
+                    || [a, b].into_iter().all(|it| owns_address(it) || it.is_null() && it.origin.object.is_none())
             }
             IntPredicate::Ugt | IntPredicate::Uge | IntPredicate::Ult | IntPredicate::Ule => {
                 is_same_object && self.is_in_bounds(a) && self.is_in_bounds(b)

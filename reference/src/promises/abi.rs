@@ -52,9 +52,11 @@ impl Abi {
         })
     }
 
-    /// Whether this call spells all that the declaration does, and no more on the parameters that both have.
+    /// Whether this call spells just what the declaration does, on the parameters that both have.
     pub fn repeats(&self, declared: &Self) -> bool {
-        self.convention == declared.convention && self.result == declared.result && self.params.starts_with(&declared.params)
+        self.convention == declared.convention
+            && self.result == declared.result
+            && self.params.starts_with(&declared.params)
     }
 
     /// Checks this call against the function that it reaches.

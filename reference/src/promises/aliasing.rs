@@ -39,15 +39,16 @@ fn lineage(module: &Module, inst: &Inst) -> Option<Vec<MdId>> {
 }
 
 fn has_unrelated_types(module: &Module, one: &Inst, other: &Inst) -> bool {
-    lineage(module, one).zip(lineage(module, other)).is_some_and(|(one, other)| {
-        one.last() == other.last() && !one.contains(&other[0]) && !other.contains(&one[0])
-    })
+    lineage(module, one)
+        .zip(lineage(module, other))
+        .is_some_and(|(one, other)| one.last() == other.last() && !one.contains(&other[0]) && !other.contains(&one[0]))
 }
 
 impl Machine<'_> {
     pub(super) fn check_alias_metadata(&mut self, depth: usize, address: u64, touch: Touch) -> Step {
         let (module, frame, writes) = (self.module, &self.frames[depth], touch != Touch::Read);
-        let Some(inst) = frame.annotated.filter(|_| self.is_source() || matches!(touch, Touch::Read | Touch::Write)) else {
+        let Some(inst) = frame.annotated.filter(|_| self.is_source() || matches!(touch, Touch::Read | Touch::Write))
+        else {
             return Ok(());
         };
         // A fourth operand says that the memory is constant.

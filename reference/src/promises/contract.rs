@@ -1,7 +1,9 @@
 //! The attributes of a call and of its callee, which all apply.
 
 use crate::value::{Step, Stop, cannot_say_if};
-use gepard_ir::{Attribute, AttributeKind, Attributes, Call, Captured, Function, MemoryEffects, ModRef, Module, Type, TypeId};
+use gepard_ir::{
+    Attribute, AttributeKind, Attributes, Call, Captured, Function, MemoryEffects, ModRef, Module, Type, TypeId,
+};
 
 static NONE: Attributes = Attributes(Vec::new());
 
@@ -97,7 +99,7 @@ impl<'a> Contract<'a> {
         let Type::Function { ret, params, .. } = &module.types[call.function_type] else {
             return Err(Stop::CannotSay("a call without a type"));
         };
-        let agrees = |callee: &Function| callee.ret == *ret && callee.params.iter().zip(params).all(|(a, b)| a.ty == *b);
+        let agrees = |callee: &Function| callee.ret == *ret && callee.params.iter().map(|it| &it.ty).eq(params);
         cannot_say_if(!callee.is_none_or(agrees), "a call of another type")?;
         let param = |(index, at_call)| {
             let at_callee = callee.and_then(|callee| callee.params.get::<usize>(index)).map(|param| &param.attributes);

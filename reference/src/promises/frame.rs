@@ -87,10 +87,22 @@ impl<'a> Machine<'a> {
     fn lend(&mut self, pointer: &mut Scalar, claims: Claims<'a>) -> Step {
         let frame = self.frames.last().expect("a frame was just made");
         let is_free = claims.iter().next().is_none() && frame.effects == MemoryEffects::everywhere(ModRef::all());
-        let Some(object) = pointer.origin.object.filter(|_| !is_free) else { return Ok(()) };
+        // Even of null, the source may not capture more than it says.
+        let object = pointer.origin.object;
+        if is_free || object.is_none() && !self.is_source() {
+            return Ok(());
+        }
         let ([_, may_capture], first_object) = (claims.captures(), frame.first_object);
         let uses = BTreeMap::new();
-        let bit = self.add_loan(Loan { claims, object, address: pointer.bits, first_object, is_active: true, may_capture, uses })?;
+        let bit = self.add_loan(Loan {
+            claims,
+            object,
+            address: pointer.bits,
+            first_object,
+            is_active: true,
+            may_capture,
+            uses,
+        })?;
         pointer.origin.loans |= bit;
         self.frames.last_mut().expect("a frame was just made").loans |= bit;
         Ok(())
@@ -121,7 +133,10 @@ impl<'a> Machine<'a> {
         let (function, (_, claims)) = (contract.function, contract.result);
         undefined_if(function.has(AttributeKind::NoReturn), "a noreturn function returns")?;
         let creates_undef = !result.is_well_defined() && arguments.iter().all(Value::is_well_defined);
-        undefined_if(creates_undef && function.has(AttributeKind::NoCreateUndefOrPoison), "undef or poison is created")?;
+        undefined_if(
+            creates_undef && function.has(AttributeKind::NoCreateUndefOrPoison),
+            "undef or poison is created",
+        )?;
         for (argument, (_, claims)) in arguments.iter().zip(&contract.params) {
             if claims.has(AttributeKind::Returned) {
                 self.check_returned(argument.scalar()?, result.scalar()?)?;
@@ -187,7 +202,7 @@ impl<'a> Machine<'a> {
                     }
                     // LLVM counts on a real write.
                     self.doubtful_if(true, "bytes that are left uninitialized")?;
-                    if self.objects[object].contains(address, 1) {
+                    if let Some(object) = object.filter(|&it| self.objects[it].contains(address, 1)) {
                         self.objects[object].cell(address).byte = Byte::undef();
                     }
                 }
@@ -203,8 +218,8 @@ impl<'a> Machine<'a> {
         for index in members(frame.loans) {
             let loan = &mut self.loans[index];
             loan.is_active = false;
-            if deadly.iter().any(|&kind| loan.claims.has(kind)) {
-                let object = &mut self.objects[loan.object];
+            if let Some(object) = loan.object.filter(|_| deadly.iter().any(|&kind| loan.claims.has(kind))) {
+                let object = &mut self.objects[object];
                 for (&address, _) in loan.uses.iter().filter(|(_, uses)| uses.is_written) {
                     object.cell(address).byte = Byte::poison();
                 }

@@ -41,7 +41,7 @@ pub struct Frame<'a> {
 /// A pointer argument. Pointers that are based on it carry its bit, through memory and calls.
 pub struct Loan<'a> {
     claims: Claims<'a>,
-    object: usize,
+    object: Option<usize>,
     address: u64,
     /// That of its frame.
     first_object: usize,

@@ -29,7 +29,7 @@ impl Machine<'_> {
             }
             for index in members(self.frames[depth].loans) {
                 let loan = &mut self.loans[index];
-                if loan.object == object && loan.claims.iter().next().is_some() {
+                if loan.object == Some(object) && loan.claims.iter().next().is_some() {
                     is_visible &= loan.admit(at.bits, at.origin.loans >> index & 1 == 1, touch, manner)?;
                 }
             }
@@ -87,9 +87,9 @@ impl Machine<'_> {
             self.doubtful_if(frame.pinned.contains(&object), "a free of what is dereferenceable")?;
             for index in members(frame.loans) {
                 let loan = &self.loans[index];
-                let is_protected = loan.object == object && loan.claims.has(AttributeKind::NoFree);
+                let is_protected = loan.object == Some(object) && loan.claims.has(AttributeKind::NoFree);
                 undefined_if(is_protected && pointer.origin.loans >> index & 1 == 1, "a nofree argument is freed")?;
-                let is_unique = loan.object == object && loan.claims.has(AttributeKind::NoAlias);
+                let is_unique = loan.object == Some(object) && loan.claims.has(AttributeKind::NoAlias);
                 let is_foreign = pointer.origin.loans >> index & 1 == 0;
                 self.doubtful_if(is_protected || is_unique && is_foreign, "a free through another pointer")?;
             }
@@ -110,7 +110,8 @@ impl Machine<'_> {
 
     /// The innermost call goes on for ever. Its callers' `mustprogress` does not forbid that.
     pub(crate) fn hang(&self) -> Stop {
-        let must_return = |it: &Frame| it.claims.has(AttributeKind::WillReturn) || it.claims.has(AttributeKind::Speculatable);
+        let must_return =
+            |it: &Frame| it.claims.has(AttributeKind::WillReturn) || it.claims.has(AttributeKind::Speculatable);
         if self.frames.iter().any(must_return) {
             Stop::Undefined("willreturn does not return")
         } else if self.frames.last().is_some_and(|frame| frame.claims.has(AttributeKind::MustProgress)) {
