@@ -61,8 +61,8 @@ pub enum Reason {
     /// Too many functions reach internal variables that the pass changed. Try a smaller module.
     #[error("more than {limit} functions reach internal variables that the pass changed; try a smaller module")]
     TooMuchState { limit: usize },
-    /// The initializer of an internal global changed. See the verdicts of the functions that read it.
-    #[error("the initializer of an internal global changed; see the functions that read it")]
+    /// The initializer or the alignment of an internal global changed, and no run was found that shows it. See the verdicts of the functions that read it.
+    #[error("the initializer or the layout of an internal global changed; see the functions that read it")]
     InternalInitializer,
     /// An initializer changed, perhaps to what a constructor stores. Try it without `llvm.global_ctors`.
     #[error("an initializer changed, perhaps to what a constructor stores; try it without llvm.global_ctors")]
@@ -76,7 +76,7 @@ pub enum Reason {
     /// What a module tells the linker differs, such as a linkage, a section or its assembly. Try the same on both sides.
     #[error("there is no model of a change of {0}; try the same on both sides")]
     LinkerInterface(String),
-    /// A constructor or a destructor was added, removed or moved, perhaps since the pass ran it. Try it without the list.
+    /// A constructor or a destructor was added, removed or moved, and that was neither proved nor refuted. Try it without the list.
     #[error("the functions of this list changed, perhaps since the pass ran one; try it without the list")]
     ConstructorsDiffer,
     /// An initializer of more than 65,536 bytes changed. Try a shorter one.

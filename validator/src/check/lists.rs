@@ -1,74 +1,110 @@
 //! The variables named `llvm.*`, which list what a module has the linker keep or the loader run.
 
 use super::globals::fault;
-use crate::world::{Usage, definition, fingerprint};
+use super::modules::Modules;
+use super::named::{Named, global_behind};
+use super::symbols::is_discardable;
+use crate::world::{definition, fingerprint};
 use crate::{Reason, Verdict};
 use gepard_ir::{ConstId, ConstKind, GlobalId, Module, Op, spell_global};
+use serde::{Deserialize, Serialize};
 
 const USED: &str = "llvm.used";
 const COMPILER_USED: &str = "llvm.compiler.used";
-const CALLED: [&str; 2] = ["llvm.global_ctors", "llvm.global_dtors"];
 
+/// A list of functions that the loader calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hooks {
+    Constructors,
+    Destructors,
+}
+
+/// One entry of such a list.
 #[derive(Clone, Copy)]
-pub(super) struct Lists<'m> {
-    pub module: &'m Module,
-    pub usage: &'m Usage,
+pub struct Hook<'m> {
+    /// Those of a lower rank run first.
+    pub rank: i64,
+    pub function: GlobalId,
+    pub name: &'m str,
+    /// The fingerprint of the global without which it does not run.
+    pub data: Option<u64>,
 }
 
-impl<'m> Lists<'m> {
-    /// None if the module lacks the list.
-    fn entries(self, list: &str) -> &'m [ConstId] {
-        let initializer = self.usage.find(list).and_then(|id| definition(&self.module.globals[id].kind));
-        initializer.map_or(&[], |id| self.module.consts[id].kind.parts())
+impl Hook<'_> {
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.rank, self.name, self.data) == (other.rank, other.name, other.data)
     }
+}
 
-    /// The global that a pointer is, perhaps after casts.
-    fn global(self, mut pointer: ConstId) -> Option<GlobalId> {
-        loop {
-            match &self.module.consts[pointer].kind {
-                ConstKind::Global(id) => return Some(*id),
-                other => pointer = *other.parts().first()?,
-            }
+/// None if the module lacks the list.
+fn entries(list: Option<Named<'_>>) -> impl Iterator<Item = (&Module, ConstId)> {
+    let parts = list.and_then(|list| Some((list.module, definition(&list.global().kind)?)));
+    parts.into_iter().flat_map(|(module, id)| module.consts[id].kind.parts().iter().map(move |&entry| (module, entry)))
+}
+
+impl Hooks {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Constructors => "llvm.global_ctors",
+            Self::Destructors => "llvm.global_dtors",
         }
     }
 
-    fn kept(self, list: &str) -> impl Iterator<Item = &'m str> {
-        let members = self.entries(list).iter().filter_map(move |&entry| self.global(entry));
-        members.map(move |id| self.module.globals[id].name.as_str())
+    pub(super) fn named(name: &str) -> Option<Self> {
+        [Self::Constructors, Self::Destructors].into_iter().find(|hooks| hooks.name() == name)
     }
 
-    fn does_nothing(self, id: GlobalId) -> bool {
-        let first = self.module.globals[id].function().and_then(|function| function.instructions().next());
-        first.is_some_and(|(_, inst)| matches!(inst.op, Op::Ret))
-    }
-
-    /// The entries whose functions do something. Their order in the list has no meaning.
-    fn called(self, list: &str) -> Vec<u64> {
-        let is_active = |entry: &&ConstId| {
-            let function = self.module.consts[**entry].kind.parts().get(1).and_then(|&pointer| self.global(pointer));
-            function.is_some_and(|id| !self.does_nothing(id))
+    /// The entries whose functions do something, by rank.
+    pub(super) fn active<'m>(self, modules: &'m Modules, side: usize) -> Vec<Hook<'m>> {
+        let hook = |(module, entry): (&'m Module, ConstId)| {
+            let [priority, function, rest @ ..] = module.consts[entry].kind.parts() else { return None };
+            let ConstKind::Int(priority) = &module.consts[*priority].kind else { return None };
+            let (priority, function) = (i64::try_from(priority.to_u64()?).ok()?, global_behind(module, *function)?);
+            let first = module.globals[function].function().and_then(|function| function.instructions().next());
+            let data = rest.first().filter(|&&data| global_behind(module, data).is_some());
+            first.is_none_or(|(_, inst)| inst.op != Op::Ret).then(|| Hook {
+                rank: if self == Self::Constructors { priority } else { -priority },
+                function,
+                name: &module.globals[function].name,
+                data: data.map(|&data| fingerprint(module, data).0),
+            })
         };
-        let mut keys: Vec<u64> =
-            self.entries(list).iter().filter(is_active).map(|&entry| fingerprint(self.module, entry).0).collect();
-        keys.sort_unstable();
-        keys
+        let mut hooks: Vec<Hook> = entries(modules.find(side, self.name())).filter_map(hook).collect();
+        // The order of one rank has no meaning.
+        hooks.sort_by_key(|hook| (hook.rank, hook.name, hook.data));
+        hooks
+    }
+
+    pub(super) fn differ(self, modules: &Modules) -> bool {
+        let [old, new] = [0, 1].map(|side| self.active(modules, side));
+        old.len() != new.len() || old.iter().zip(&new).any(|(old, new)| !old.is_like(new))
     }
 }
 
-/// `None` if the target's `list` asks for all that the source's does, and runs nothing else.
-pub(super) fn compare_lists(list: &str, old: Lists, new: Lists) -> Option<Verdict> {
-    if CALLED.contains(&list) {
-        return (old.called(list) != new.called(list)).then(|| Reason::ConstructorsDiffer.into());
+fn kept<'m>(modules: &'m Modules, side: usize, list: &str) -> impl Iterator<Item = &'m gepard_ir::Global> {
+    entries(modules.find(side, list)).filter_map(|(module, entry)| Some(&module.globals[global_behind(module, entry)?]))
+}
+
+/// Whether the source says that something which it cannot see refers to the global.
+pub(super) fn is_kept(modules: &Modules, name: &str) -> bool {
+    kept(modules, 0, USED).any(|global| global.name == name)
+}
+
+/// `None` if the target's `list`, which has no hooks, asks for all that the source's does.
+pub(super) fn compare_lists(modules: &Modules, list: &str) -> Option<Verdict> {
+    let differs = || Reason::LinkerInterface(spell_global(list)).into();
+    if ![USED, COMPILER_USED].contains(&list) {
+        let contents = |side| modules.find(side, list).map(|list| list.usage.contents(list.id));
+        return (contents(0) != contents(1)).then(differs);
     }
-    let differs = if [USED, COMPILER_USED].contains(&list) {
-        if let Some(lost) = old.kept(list).find(|name| new.usage.find(name).is_none()) {
-            return Some(fault(format!("The target lacks {}, which @{list} says to keep.", spell_global(lost))));
+    let listed = kept(modules, 1, list).chain(kept(modules, 1, USED));
+    let listed: std::collections::HashSet<&str> = listed.map(|global| global.name.as_str()).collect();
+    let unlisted: Vec<_> = kept(modules, 0, list).filter(|global| !listed.contains(global.name.as_str())).collect();
+    let may_be_lost = |name: &str| modules.find(1, name).is_none_or(|it| is_discardable(it.global().linkage));
+    match unlisted.iter().find(|global| may_be_lost(&global.name)) {
+        Some(lost) => {
+            Some(fault(format!("The target may lose {}, which @{list} says to keep.", spell_global(&lost.name))))
         }
-        let listed: std::collections::HashSet<&str> = new.kept(list).chain(new.kept(USED)).collect();
-        old.kept(list).any(|name| !listed.contains(name))
-    } else {
-        let contents = |lists: Lists| lists.usage.contents(lists.usage.find(list)?);
-        contents(old) != contents(new)
-    };
-    differs.then(|| Reason::LinkerInterface(spell_global(list)).into())
+        None => (!unlisted.is_empty()).then(differs),
+    }
 }

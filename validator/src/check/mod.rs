@@ -1,11 +1,16 @@
 //! From two modules to verdicts: what the target owes, and the order in which proofs and refutations are tried.
 
 mod classes;
+mod context;
+mod editor;
 mod function;
 mod globals;
 mod lists;
+mod merges;
 mod modules;
+mod named;
 mod review;
+mod state;
 mod symbols;
 mod validator;
 

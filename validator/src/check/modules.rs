@@ -1,12 +1,13 @@
 //! Two modules, and which of their parts must be preserved.
 
 use super::globals::fault;
-use super::lists::{Lists, compare_lists};
-use super::symbols::{Named, compare_abi, compare_symbols, is_discardable};
+use super::lists::{Hooks, compare_lists};
+use super::named::Named;
+use super::symbols::{compare_abi, compare_symbols, is_discardable, judge_added, judge_loss};
 use crate::value::Shape;
-use crate::world::{Pair, Scope, Usage, definition, is_local};
+use crate::world::{Pair, Scope, Usage, is_local};
 use crate::{Options, Reason, Side, Unsupported, Verdict};
-use gepard_ir::{ConstKind, Function, GlobalId, GlobalKind, Module};
+use gepard_ir::{ConstKind, Function, GlobalId, GlobalKind, Module, UnnamedAddr, spell_global};
 
 /// The name of a verdict on a whole module.
 pub const MODULE: &str = "<module>";
@@ -23,6 +24,14 @@ pub enum Duty {
     Helper(Roots),
     /// A variable or an alias that changed.
     Global(Roots),
+    /// The constructors or the destructors changed.
+    Hooks(Hooks),
+}
+
+impl Duty {
+    pub(super) fn callable(&self) -> Option<Roots> {
+        if let Self::Function(roots) = *self { Some(roots) } else { None }
+    }
 }
 
 pub struct Modules<'m> {
@@ -60,36 +69,74 @@ impl<'m> Modules<'m> {
         self.usage[0].has_constructors()
     }
 
+    pub(super) fn find(&self, side: usize, name: &str) -> Option<Named<'_>> {
+        Some(self.named(side, self.usage[side].find(name)?))
+    }
+
+    pub(super) fn named(&self, side: usize, id: GlobalId) -> Named<'_> {
+        Named { module: self.modules[side], usage: &self.usage[side], id }
+    }
+
     /// In the order of the source.
     pub(crate) fn duties(&self) -> Vec<(&'m str, Duty)> {
         let [source, target] = self.modules;
         let own = source.order.iter().filter_map(|&id| Some((source.globals[id].name.as_str(), self.duty(id)?)));
-        let added = target.order.iter().map(|&id| &target.globals[id]).filter(|global| global.is_reserved());
-        let added = added.filter(|global| global.variable().is_some() && self.usage[0].find(&global.name).is_none());
-        let added = added.filter_map(|global| Some((global.name.as_str(), self.list_duty(&global.name)?)));
+        let added = target.order.iter().filter(|&&id| self.usage[0].find(&target.globals[id].name).is_none());
+        let added = added.filter_map(|&id| Some((target.globals[id].name.as_str(), self.duty_of_added(id)?)));
         let assembly = (source.asm != target.asm).then(|| Reason::LinkerInterface("module asm".to_owned()).into());
         own.chain(added).chain(assembly.map(|verdict| (MODULE, Duty::Settled(verdict)))).collect()
     }
 
-    fn list_duty(&self, name: &str) -> Option<Duty> {
-        let [old, new] = [0, 1].map(|side| Lists { module: self.modules[side], usage: &self.usage[side] });
-        compare_lists(name, old, new).map(Duty::Settled)
+    fn duty_of_added(&self, id: GlobalId) -> Option<Duty> {
+        let global = &self.modules[1].globals[id];
+        match global.variable() {
+            Some(_) if global.is_reserved() => self.list_duty(&global.name),
+            _ => judge_added(self.named(1, id)).map(Duty::Settled),
+        }
     }
 
-    fn named(&self, ids: Roots) -> [Named<'_>; 2] {
-        [0, 1].map(|side| Named { module: self.modules[side], usage: &self.usage[side], id: ids[side] })
+    fn list_duty(&self, name: &str) -> Option<Duty> {
+        match Hooks::named(name) {
+            Some(hooks) => hooks.differ(self).then_some(Duty::Hooks(hooks)),
+            None => compare_lists(self, name).map(Duty::Settled),
+        }
     }
 
     /// The verdict on how the target's function is called, if that is wrong.
     pub(crate) fn abi_verdict(&self, roots: Roots) -> Option<Verdict> {
-        let [old, new] = self.named(roots);
-        compare_abi(old, new)
+        compare_abi(self.named(0, roots[0]), self.named(1, roots[1]))
     }
 
     /// That on what the linker is told of a global of the source, if it is not as before.
-    pub(crate) fn symbol_verdict(&self, id: GlobalId) -> Option<Verdict> {
-        let [old, new] = self.named([id, self.usage[1].find(&self.modules[0].globals[id].name)?]);
-        compare_symbols(old, new)
+    pub(crate) fn symbol_verdict(&self, name: &str) -> Option<Verdict> {
+        let (old, new) = (self.find(0, name)?, self.find(1, name)?);
+        let has_other_type = [old, new].iter().all(|it| body(it.module, it.id).is_some() && it.is_known_outside())
+            && !self.signatures_agree([old.id, new.id]);
+        if has_other_type {
+            return Some(fault("The target has another signature than the one that other modules call.".to_owned()));
+        }
+        self.identity_verdict(name).or_else(|| compare_symbols(old, new))
+    }
+
+    /// The fault, if two exports lie in one object on one side only, and other modules can tell.
+    fn identity_verdict(&self, name: &str) -> Option<Verdict> {
+        let object = |side, name: &str| Some(self.find(side, name)?.object()?.global());
+        let is_significant = |name: &str| {
+            let global = self.find(0, name).map(Named::global);
+            global.is_some_and(|it| !is_local(it.linkage) && it.unnamed_addr != Some(UnnamedAddr::Global))
+        };
+        let is_apart = |side, other: &str| matches!([name, other].map(|it| object(side, it)), [Some(a), Some(b)] if a.name != b.name);
+        let differs =
+            |side: usize| object(side, name).filter(|it| is_significant(&it.name) && is_apart(1 - side, &it.name));
+        let other = spell_global(&differs(0).or_else(|| differs(1)).filter(|_| is_significant(name))?.name);
+        Some(fault(format!("{} and {other} are one object on one side only.", spell_global(name))))
+    }
+
+    /// Whether a variable is as large, as aligned, as writable and as shared among threads as before.
+    pub(crate) fn keeps_interface(&self, roots: Roots) -> bool {
+        let [old, new] = [0, 1].map(|side| self.named(side, roots[side]));
+        let traits = |it: Named| (it.global().thread_local.is_some(), it.global().variable().map(|it| it.constant));
+        traits(old) == traits(new) && new.alignment() >= old.alignment() && new.size() >= old.size()
     }
 
     fn duty(&self, id: GlobalId) -> Option<Duty> {
@@ -98,35 +145,34 @@ impl<'m> Modules<'m> {
         if global.is_reserved() && body(source, id).is_none() {
             return global.variable().and_then(|_| self.list_duty(&global.name));
         }
-        let symbol_duty = || self.symbol_verdict(id).map(Duty::Settled);
+        let symbol_duty = || self.symbol_verdict(&global.name).map(Duty::Settled);
         if !global.is_defined() {
             return symbol_duty();
         }
-        let local = is_local(global.linkage);
-        let defined =
-            |other: &GlobalId| body(target, *other).is_some() || definition(&target.globals[*other].kind).is_some();
-        let may_go = is_discardable(global.linkage);
-        let is_reachable = |other: &GlobalId| may_go || !is_discardable(target.globals[*other].linkage);
-        let Some(other) = self.usage[1].find(&global.name).filter(defined).filter(is_reachable) else {
-            let loss = || fault(format!("The target does not export @{}, which other modules may use.", global.name));
-            return (!may_go).then(loss).map(Duty::Settled);
+        let (old, new) = (self.named(0, id), self.find(1, &global.name));
+        let is_kept = |new: &Named| {
+            new.global().is_defined() && (is_discardable(global.linkage) || !is_discardable(new.global().linkage))
         };
+        let Some(new) = new.filter(is_kept) else { return judge_loss(old, new, target).map(Duty::Settled) };
+        let (local, other) = (is_local(global.linkage), new.id);
         let is_hidden = local && (self.usage[0].is_hidden(source, id) || self.usage[1].is_hidden(target, other));
-        let roots = [id, behind_alias(target, other)];
-        if body(source, id).is_some() && body(target, roots[1]).is_some() {
+        let is_same_alias = old.is_of_kind(new) && old.contents().is_some() && old.contents() == new.contents();
+        let roots = [behind_alias(source, id), behind_alias(target, other)];
+        if !is_same_alias && body(source, roots[0]).is_some() && body(target, roots[1]).is_some() {
             // A module without exports is a pasted function, which is judged as if it were one.
             let is_helper = is_hidden && (self.source_has_exports || self.usage[0].is_used(id));
             return Some(if is_helper { Duty::Helper(roots) } else { Duty::Function(roots) });
         }
-        let is_constant =
-            |module: &Module, id: GlobalId| module.globals[id].variable().map(|variable| variable.constant);
-        let keeps_interface = global.thread_local.is_some() == target.globals[other].thread_local.is_some()
-            && is_constant(source, id) == is_constant(target, other)
-            && Pair::alignment(target, other) >= Pair::alignment(source, id);
-        let unchanged = self.usage[0].contents(id) == self.usage[1].contents(other) && (local || keeps_interface);
+        let is_less_aligned = global.variable().is_some() && Some(new.alignment()) < global.align;
         // Hidden state is judged through the functions that reach it, but no pass has a reason to change a constant.
-        let is_state = is_hidden && is_constant(source, id) == Some(false);
-        (!unchanged && !is_state).then_some(Duty::Global([id, other])).or_else(symbol_duty)
+        let is_state = is_hidden && global.variable().is_some_and(|variable| !variable.constant);
+        let is_changed = match (old.contents() == new.contents() && old.is_of_kind(new), local) {
+            (true, true) if old.is_numbered() => false,
+            (true, true) => is_less_aligned || (!self.keeps_interface([id, other]) && old.is_known_outside()),
+            (true, false) => !self.keeps_interface([id, other]),
+            (false, _) => !is_state,
+        };
+        is_changed.then_some(Duty::Global([id, other])).or_else(symbol_duty)
     }
 
     pub(crate) fn pair(&self, options: &Options, roots: Roots, scope: Scope) -> Result<Pair<'_>, Unsupported> {
@@ -162,12 +208,8 @@ impl<'m> Modules<'m> {
         !self.are_one() && self.pair(options, roots, Scope::following()).is_ok_and(|pair| pair.has_state())
     }
 
-    /// The functions through which other modules can change such a variable.
-    pub(crate) fn stateful_functions(&self, options: &Options) -> Vec<Roots> {
-        let functions = self.duties().into_iter().filter_map(|(_, duty)| match duty {
-            Duty::Function(roots) => Some(roots),
-            _ => None,
-        });
-        functions.filter(|&roots| self.has_state(options, roots)).collect()
+    /// The functions that other modules may call.
+    pub(crate) fn callable_functions(&self) -> Vec<Roots> {
+        self.duties().iter().filter_map(|(_, duty)| duty.callable()).collect()
     }
 }

@@ -3,21 +3,23 @@
 //! A review only plans and combines. Each check that can be costly is a [`Task`], which a [`Decide`] may run anywhere,
 //! so several threads can take part and a check that is lost costs one verdict.
 
+use super::context::Sequence;
+use super::lists::Hooks;
 use super::modules::{Duty, Modules, Roots};
+use super::state::State;
 use crate::world::Scope;
-use crate::{Bound, Judgement, Options, Reason, Verdict};
+use crate::{Judgement, Options, Reason, Verdict};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-/// How many functions may take part in a sequence of calls.
-const MAX_EARLIER_FUNCTIONS: usize = 8;
-
 /// One check, which needs the result of no other. Its ids hold for any reading of the same two texts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Task {
-    Function { roots: Roots, scope: Scope, earlier_calls: u32 },
+    Function { roots: Roots, scope: Scope },
+    Sequence(Sequence),
+    Hooks(Hooks),
     Variable(Roots),
 }
 
@@ -43,8 +45,10 @@ pub struct Review<'a> {
     unsettled: Mutex<FxHashSet<Roots>>,
     /// Proofs that rest on the other functions leaving the internal variables alike, by their places.
     provisional: Mutex<Vec<(usize, Roots, Verdict)>>,
-    /// Set once a function is shown to hold only in sequences of calls.
+    /// Set once it is shown that the internal variables need not stay alike.
     induction_failed: OnceLock<()>,
+    /// The verdict on the constructors, which also covers the initializers that they explain.
+    startup: OnceLock<Verdict>,
 }
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -56,11 +60,7 @@ impl<'a> Review<'a> {
     /// and an internal function only if it was judged. A verdict takes for granted the other functions that are listed.
     pub fn of_modules(modules: &'a Modules, options: &'a Options) -> Self {
         let duties = modules.duties();
-        let functions = duties.iter().filter_map(|(_, duty)| match *duty {
-            Duty::Function(roots) => Some(roots),
-            _ => None,
-        });
-        let granted = functions.collect();
+        let granted = duties.iter().filter_map(|(_, duty)| duty.callable()).collect();
         Self { granted: Some(granted), ..Self::new(modules, options, duties) }
     }
 
@@ -88,6 +88,7 @@ impl<'a> Review<'a> {
             unsettled: Mutex::default(),
             provisional: Mutex::default(),
             induction_failed: OnceLock::new(),
+            startup: OnceLock::new(),
         }
     }
 
@@ -101,7 +102,8 @@ impl<'a> Review<'a> {
         while let Some(&place) = self.queue.get(self.taken.fetch_add(1, Ordering::Relaxed)) {
             let verdict = match self.duties[place].1 {
                 Duty::Settled(ref verdict) => Some(verdict.clone()),
-                Duty::Global(roots) => Some(decider.decide(self.modules, &Task::Variable(roots))),
+                Duty::Hooks(hooks) => Some(self.check_hooks(decider, hooks)),
+                Duty::Global(roots) => Some(self.check_global(decider, roots)),
                 Duty::Function(roots) => self.check_function(decider, place, roots),
                 Duty::Helper(roots) => {
                     self.check_alone(decider, roots);
@@ -117,8 +119,11 @@ impl<'a> Review<'a> {
         let mut provisional = std::mem::take(&mut *lock(&self.provisional));
         provisional.sort_by_key(|(place, ..)| *place);
         for (place, roots, proved) in provisional {
-            let verdict =
-                if self.induction_failed.get().is_some() { self.check_sequences(decider, roots) } else { proved };
+            let verdict = if self.induction_failed.get().is_some() {
+                self.state().check_sequences(decider, roots)
+            } else {
+                proved
+            };
             announce(place, self.judgement(place, verdict));
         }
         for (place, (_, duty)) in self.duties.iter().enumerate() {
@@ -133,11 +138,11 @@ impl<'a> Review<'a> {
     /// `verdict` is on what the global does or holds. How it is linked and called may make that worse.
     fn judgement(&self, place: usize, verdict: Verdict) -> Judgement {
         let (name, duty) = &self.duties[place];
-        let linking = |roots: Roots| self.granted.as_ref().and_then(|_| self.modules.symbol_verdict(roots[0]));
+        let linking = || self.granted.as_ref().and_then(|_| self.modules.symbol_verdict(name));
         let interface = match *duty {
-            Duty::Function(roots) => self.modules.abi_verdict(roots).or_else(|| linking(roots)),
-            Duty::Global(roots) | Duty::Helper(roots) => linking(roots),
-            Duty::Settled(_) => None,
+            Duty::Function(roots) => self.modules.abi_verdict(roots).or_else(linking),
+            Duty::Global(_) | Duty::Helper(_) => linking(),
+            Duty::Settled(_) | Duty::Hooks(_) => None,
         };
         let is_fault = |verdict: &Verdict| matches!(verdict, Verdict::Incorrect(found) if found.known.is_empty());
         let worse = interface.filter(|other| verdict.holds() || is_fault(other) && !is_fault(&verdict));
@@ -154,6 +159,36 @@ impl<'a> Review<'a> {
         }
     }
 
+    fn state(&self) -> State<'_> {
+        State { modules: self.modules, options: self.options }
+    }
+
+    fn check_hooks(&self, decider: &mut dyn Decide, hooks: Hooks) -> Verdict {
+        let mut check = || decider.decide(self.modules, &Task::Hooks(hooks));
+        if hooks == Hooks::Destructors {
+            return check();
+        }
+        let verdict = self.startup.get_or_init(check);
+        if !verdict.holds() {
+            self.induction_failed.get_or_init(|| ());
+        }
+        verdict.clone()
+    }
+
+    /// An internal variable may differ as long as nothing shows that.
+    fn check_global(&self, decider: &mut dyn Decide, roots: Roots) -> Verdict {
+        let verdict = decider.decide(self.modules, &Task::Variable(roots));
+        match &verdict {
+            Verdict::Unknown { reason: Reason::ConstructedInitializer } if self.modules.keeps_interface(roots) => {
+                Some(self.check_hooks(decider, Hooks::Constructors)).filter(Verdict::holds).unwrap_or(verdict)
+            }
+            Verdict::Unknown { reason: Reason::InternalInitializer } => {
+                self.state().refute_variable(decider, roots).unwrap_or(verdict)
+            }
+            _ => verdict,
+        }
+    }
+
     /// The verdicts on functions are an induction: from any contents of the internal variables that both sides share,
     /// each leaves them shared. Where that fails, the contents may be ones that never come about, so the functions that
     /// reach them are judged by sequences of calls from the program's start. `None` while that is still open.
@@ -164,7 +199,7 @@ impl<'a> Review<'a> {
         }
         let stands_alone = self.granted.is_none();
         if !verdict.holds() {
-            let verdict = self.check_sequences(decider, roots);
+            let verdict = self.state().check_sequences(decider, roots);
             if verdict.holds() {
                 self.induction_failed.get_or_init(|| ());
             }
@@ -204,8 +239,7 @@ impl<'a> Review<'a> {
         if is_proved && open.is_empty() {
             return weakest;
         }
-        let followed =
-            decider.decide(self.modules, &Task::Function { roots, scope: Scope::following(), earlier_calls: 0 });
+        let followed = decider.decide(self.modules, &Task::Function { roots, scope: Scope::following() });
         if self.granted.is_some() && is_proved && followed.is_undecided() {
             lock(&self.unsettled).extend(open);
             return own;
@@ -215,43 +249,7 @@ impl<'a> Review<'a> {
 
     fn check_alone(&self, decider: &mut dyn Decide, roots: Roots) -> Verdict {
         let verdict = lock(&self.alone).entry(roots).or_default().clone();
-        let task = Task::Function { roots, scope: Scope::default(), earlier_calls: 0 };
+        let task = Task::Function { roots, scope: Scope::default() };
         verdict.get_or_init(|| decider.decide(self.modules, &task)).clone()
     }
-
-    fn check_sequences(&self, decider: &mut dyn Decide, roots: Roots) -> Verdict {
-        let Sequences { scope, is_whole } = sequence_scope(self.modules, self.options);
-        let mut proved = None;
-        for earlier_calls in 0..=if self.options.is_hasty() { 1 } else { 2 } {
-            match decider.decide(self.modules, &Task::Function { roots, scope: scope.clone(), earlier_calls }) {
-                verdict if verdict.holds() => proved = Some((earlier_calls + 1, verdict)),
-                // Longer sequences are a bonus.
-                Verdict::Unknown { .. } if earlier_calls > 1 => break,
-                verdict => return verdict,
-            }
-        }
-        let may_leak = self.modules.pair(self.options, roots, scope).is_ok_and(|pair| pair.may_leak_state());
-        match proved {
-            _ if may_leak => Reason::LeakedState.into(),
-            Some((calls, verdict)) if is_whole => {
-                let iterations = if let Verdict::Bounded { bound } = verdict { bound.iterations() } else { None };
-                Verdict::Bounded { bound: Bound::CallSequences { calls, iterations } }
-            }
-            _ => Reason::TooMuchState { limit: MAX_EARLIER_FUNCTIONS }.into(),
-        }
-    }
-}
-
-/// The calls that may come before the one under test.
-pub(super) struct Sequences {
-    pub scope: Scope,
-    /// Whether every function that reaches an internal variable takes part.
-    is_whole: bool,
-}
-
-pub(super) fn sequence_scope(modules: &Modules, options: &Options) -> Sequences {
-    let mut earlier = modules.stateful_functions(options);
-    let is_whole = earlier.len() <= MAX_EARLIER_FUNCTIONS;
-    earlier.truncate(MAX_EARLIER_FUNCTIONS);
-    Sequences { scope: Scope { follow_calls: true, earlier: Some(earlier) }, is_whole }
 }

@@ -1,32 +1,14 @@
 //! What a global tells the linker and its callers. Whatever is not known to be free to change must stay.
 
 use super::globals::fault;
+use super::named::Named;
 use crate::semantics::{Abi, is_library_function};
-use crate::world::{Pair, Usage, is_local};
+use crate::term::Key;
+use crate::world::{fingerprint, is_local};
 use crate::{Reason, Verdict};
-use gepard_ir::{Global, GlobalId, GlobalKind, Linkage, Module, Symbol, UnnamedAddr, spell_global};
-
-/// One global of a module.
-#[derive(Clone, Copy)]
-pub(super) struct Named<'m> {
-    pub module: &'m Module,
-    pub usage: &'m Usage,
-    pub id: GlobalId,
-}
-
-impl Named<'_> {
-    fn global(&self) -> &Global {
-        &self.module.globals[self.id]
-    }
-
-    fn alignment(&self) -> u64 {
-        Pair::alignment(self.module, self.id)
-    }
-
-    fn size(&self) -> Option<u64> {
-        self.module.layout.alloc_size(&self.module.types, self.global().variable()?.ty)
-    }
-}
+use gepard_ir::{
+    DllStorage, Global, GlobalId, GlobalKind, Linkage, Module, Symbol, UnnamedAddr, Visibility, spell_global,
+};
 
 /// Whether the module need not give it to others.
 pub(super) fn is_discardable(linkage: Linkage) -> bool {
@@ -36,37 +18,133 @@ pub(super) fn is_discardable(linkage: Linkage) -> bool {
 /// The fault, if the callers of a function cannot have changed with it, and would now call it wrongly.
 pub(super) fn compare_abi(old: Named, new: Named) -> Option<Verdict> {
     let global = old.global();
-    // A pass that emits a call of a library function gives that function the attributes that the target needs.
-    if is_local(global.linkage) || is_library_function(&global.name) {
-        return None;
-    }
     let before = Abi::of_function(old.module, global.function()?);
     let after = Abi::of_function(new.module, new.global().function()?);
-    (before != after).then(|| fault(format!("The source is called with {before}, and the target with {after}.")))
+    // A pass that emits a call of a library function gives that function the attributes that the target needs.
+    let matters = || !is_library_function(&global.name) && old.is_known_outside() && new.is_known_outside();
+    (before != after && matters())
+        .then(|| fault(format!("The source is called with {before}, and the target with {after}.")))
+}
+
+/// `None` if the target may do without this definition of the source. `rest` is what it has of that name.
+pub(super) fn judge_loss(old: Named, rest: Option<Named>, target: &Module) -> Option<Verdict> {
+    let (global, name) = (old.global(), spell_global(&old.global().name));
+    if !is_discardable(global.linkage) {
+        return Some(fault(format!("The target does not export {name}, which other modules may use.")));
+    }
+    if rest.is_some_and(Named::is_used) && global.linkage != Linkage::AvailableExternally && !old.is_numbered() {
+        return Some(fault(format!("The target still uses {name}, which no other module need define.")));
+    }
+    // The linker may take the rest of the group from here, and drop another module's whole one.
+    let comdat = global.symbol.comdat.as_ref().filter(|_| !is_local(global.linkage))?;
+    let is_member = |id: &GlobalId| target.globals[*id].symbol.comdat.as_ref() == Some(comdat);
+    target.order.iter().any(is_member).then(|| Reason::LinkerInterface("comdat".to_owned()).into())
+}
+
+/// `None` if a global that only the target has means nothing until it is used. The loader or other code may walk a
+/// section.
+pub(super) fn judge_added(new: Named) -> Option<Verdict> {
+    let global = new.global();
+    let is_kept = !is_discardable(global.linkage) || new.usage.is_address_taken(new.id);
+    let is_in_section = global.is_defined() && global.variable().is_some() && global.symbol.section.is_some();
+    (is_in_section && is_kept && !new.is_numbered()).then(|| Reason::LinkerInterface("section".to_owned()).into())
 }
 
 /// `None` if the two globals of one name are alike to the linker.
 pub(super) fn compare_symbols(old: Named, new: Named) -> Option<Verdict> {
-    let (before, after) = (old.global(), new.global());
-    let name = || spell_global(&before.name);
-    // Once a pass has removed one, a number may name another global.
-    let is_numbered = before.name.parse::<u64>().is_ok();
-    if before.variable().is_some() && after.variable().is_some() && !is_numbered {
-        if before.thread_local.is_some() != after.thread_local.is_some() && !old.usage.is_unchanging(old.module, old.id)
-        {
-            return Some(fault(format!("{} is thread-local on one side only.", name())));
-        }
-        let is_packed = before.is_defined() && before.symbol.section.is_some() && before.align.is_some();
-        if is_packed && new.alignment() > old.alignment() {
-            return Some(fault(format!("{} has a section, and so may not be aligned further.", name())));
-        }
+    if let Some((_, harm)) = breaches(old, new).into_iter().find(|(applies, _)| *applies && !old.is_numbered()) {
+        return Some(fault(format!("{} {harm}.", spell_global(&old.global().name))));
     }
     let (what, _) = changes(old, new).into_iter().find(|(_, has_changed)| *has_changed)?;
     Some(Reason::LinkerInterface(what.to_owned()).into())
 }
 
+/// Each change that some other module is sure to notice, and whether it was made.
+fn breaches(old: Named, new: Named) -> [(bool, &'static str); 16] {
+    use Linkage::*;
+    let (before, after) = (old.global(), new.global());
+    let (was, is) = (before.linkage, after.linkage);
+    let are_variables = before.variable().is_some() && after.variable().is_some();
+    let are_defined = before.is_defined() && after.is_defined();
+    let is_exported = are_defined && !is_discardable(was);
+    let is_imported = !before.is_defined() && !after.is_defined() && new.is_used();
+    let is_linked = is_exported || is_imported;
+    let is_replaceable = |linkage| matches!(linkage, Weak | LinkOnce | Common);
+    let is_merged = |linkage| is_replaceable(linkage) || matches!(linkage, WeakOdr | LinkOnceOdr | AvailableExternally);
+    let is_placed_elsewhere = are_variables && (is_imported || (are_defined && is_replaceable(was)));
+    let is_constant = |global: &Global| global.variable().is_some_and(|variable| variable.constant);
+    let is_hidden = |global: &Global| global.symbol.visibility == Some(Visibility::Hidden);
+    let is_mergeable = |global: &Global| global.unnamed_addr == Some(UnnamedAddr::Global);
+    let is_dll_export = |global: &Global| global.symbol.dll_storage == Some(DllStorage::Export);
+    let has_section = are_defined && before.symbol.section.is_some();
+    let is_same_kind = old.is_of_kind(new);
+    [
+        (
+            are_variables
+                && before.thread_local.is_some() != after.thread_local.is_some()
+                && (!is_local(was) || !old.usage.is_unchanging(old.module, old.id)),
+            "is thread-local on one side only",
+        ),
+        (
+            are_variables && has_section && before.align.is_some() && new.alignment() > old.alignment(),
+            "has a section, and so may not be aligned further",
+        ),
+        (
+            has_section && is_same_kind && is_exported && before.symbol.section != after.symbol.section,
+            "leaves its section, where other code may look for it",
+        ),
+        (
+            are_defined && is_replaceable(was) && !is_replaceable(is),
+            "can no longer be replaced by another module's definition",
+        ),
+        (
+            after.is_defined() && is == External && (is_merged(was) || !before.is_defined()),
+            "now clashes with another module's definition",
+        ),
+        (
+            are_defined
+                && is_same_kind
+                && is == External
+                && before.symbol.comdat.is_some()
+                && after.symbol.comdat.is_none(),
+            "leaves its comdat, and so clashes with another module's definition",
+        ),
+        (
+            is_local(was) && is_merged(is) && new.is_used(),
+            "was internal, and may now be replaced by another module's global of that name",
+        ),
+        (
+            is_merged(was) && is_local(is) && are_variables && !is_constant(before) && new.is_used(),
+            "is no longer shared with the other modules that define it",
+        ),
+        (is_imported && was == ExternWeak && is == External, "may be absent, and the target needs it"),
+        (
+            is_linked && !is_hidden(before) && is_hidden(after),
+            "becomes hidden, so it cannot be linked across libraries",
+        ),
+        (is_exported && is_dll_export(before) && !is_dll_export(after), "is no longer exported from its DLL"),
+        (
+            is_exported && !is_mergeable(before) && is_mergeable(after),
+            "becomes unnamed_addr, although other modules may compare its address",
+        ),
+        (is_linked && before.address_space != after.address_space, "moves to another address space"),
+        (
+            is_imported && !is_constant(before) && is_constant(after),
+            "becomes constant, although the module that defines it may write it",
+        ),
+        (
+            is_placed_elsewhere && (new.size() > old.size().or(new.size()) || after.align > Some(old.alignment())),
+            "becomes larger or more aligned than another module's definition need be",
+        ),
+        (
+            is_exported && after.function().is_some() && is_same_kind && after.align < before.align,
+            "becomes less aligned",
+        ),
+    ]
+}
+
 /// Each property, and whether it has changed in a way that may matter.
-fn changes(old: Named, new: Named) -> [(&'static str, bool); 16] {
+fn changes(old: Named, new: Named) -> [(&'static str, bool); 18] {
     // Nothing is left out with `..`, so that a new field must be placed.
     let Global {
         name: _,
@@ -87,26 +165,25 @@ fn changes(old: Named, new: Named) -> [(&'static str, bool); 16] {
         section,
         partition,
         code_model,
-        comdat,
+        comdat: _,
         sanitizers: _,
         preferred_align: _,
-        attributes: _,
+        attributes,
     } = symbol;
     let after = new.global();
     // A body that is only there to be inlined may become a declaration.
     let is_shared = !is_local(*linkage) && old.global().is_defined() == after.is_defined();
-    let is_same_kind = std::mem::discriminant(kind) == std::mem::discriminant(&after.kind);
+    let is_same_kind = old.is_of_kind(new);
     let is_placed = is_same_kind && old.global().is_defined() == after.is_defined();
     // A hidden variable that the pass reshaped is another object.
-    let is_same_object = matches!(kind, GlobalKind::Variable(_))
-        && is_same_kind
-        && (is_shared || old.usage.contents(old.id) == new.usage.contents(new.id));
+    let is_same_object =
+        matches!(kind, GlobalKind::Variable(_)) && is_same_kind && (is_shared || old.contents() == new.contents());
     let is_declared = is_same_object && !old.global().is_defined();
     let is_constant = |global: &Global| global.variable().is_some_and(|variable| variable.constant);
     let is_set_outside = |global: &Global| global.variable().is_some_and(|variable| variable.externally_initialized);
     let is_mergeable = |address: &Option<UnnamedAddr>| *address == Some(UnnamedAddr::Global);
     [
-        ("linkage", is_shared && *linkage != after.linkage),
+        ("linkage", (is_shared || (is_local(*linkage) && !is_local(after.linkage))) && *linkage != after.linkage),
         ("a declaration into a definition", !old.global().is_defined() && after.is_defined()),
         ("visibility", is_shared && *visibility != after.symbol.visibility),
         ("dso_local", is_shared && !dso_local && after.symbol.dso_local),
@@ -114,13 +191,21 @@ fn changes(old: Named, new: Named) -> [(&'static str, bool); 16] {
         ("unnamed_addr", is_shared && !is_mergeable(unnamed_addr) && is_mergeable(&after.unnamed_addr)),
         ("address space", is_shared && *address_space != after.address_space),
         ("thread-local storage", is_shared && *thread_local != after.thread_local),
-        ("comdat", is_shared && is_same_kind && *comdat != after.symbol.comdat),
+        ("comdat", is_shared && is_same_kind && old.comdat() != new.comdat()),
         ("section", is_placed && *section != after.symbol.section),
         ("partition", is_placed && *partition != after.symbol.partition),
         ("code model", is_placed && is_shared && *code_model != after.symbol.code_model),
         ("alignment", is_same_object && !is_declared && new.alignment() < old.alignment()),
         ("externally_initialized", is_same_object && is_set_outside(old.global()) != is_set_outside(after)),
+        ("a variable's attributes", is_same_object && *attributes != after.symbol.attributes),
+        ("prefix data or a garbage collector", is_placed && layout_of_code(old) != layout_of_code(new)),
         ("a declared size", is_declared && new.size() > old.size()),
         ("a declaration into a constant", is_declared && !is_constant(old.global()) && is_constant(after)),
     ]
+}
+
+/// What lies before a function's code, and who walks its frames.
+fn layout_of_code(named: Named<'_>) -> Option<(Option<Key>, Option<&str>)> {
+    let function = named.global().function()?;
+    Some((function.prefix.map(|prefix| fingerprint(named.module, prefix)), function.gc.as_deref()))
 }

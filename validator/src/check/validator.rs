@@ -3,15 +3,18 @@
 use super::classes::Classified;
 use super::function::{Checker, Decision};
 use super::globals::check_global;
+use super::lists::{Hooks, is_kept};
+use super::merges::merged_source;
 use super::modules::{Duty, Modules, Roots};
-use super::review::{Decide, Review, Task, sequence_scope};
+use super::review::{Decide, Review, Task};
+use super::state::Earlier;
 use crate::explain::explain;
 use crate::refine::replay::{Refutation, Replay, Witness, replay};
 use crate::semantics::Settings;
 use crate::solver::Solver;
 use crate::stats::{Stage, Stats};
 use crate::world::{Model, Pair, Sampler, Scope, is_local};
-use crate::{Bound, Counterexample, Judgement, Options, Reason, Verdict};
+use crate::{Approximation, Bound, Counterexample, Judgement, Options, Reason, Verdict};
 use gepard_ir::{GlobalId, MetadataKind, Module};
 
 /// Decides refinement. Keep one for each thread: it reuses its solver. Modules must have passed `verify`.
@@ -23,12 +26,12 @@ pub struct Validator {
 
 impl Decide for Validator {
     fn decide(&mut self, modules: &Modules, task: &Task) -> Verdict {
-        match task {
-            Task::Function { roots, scope, earlier_calls } => {
-                self.check_pair(modules, *roots, scope.clone(), *earlier_calls)
-            }
-            Task::Variable(roots) => self.check_variable(modules, *roots),
-        }
+        let verdict = self.perform(modules, task);
+        let Verdict::Unknown { reason } = &verdict else { return verdict };
+        let may_be_merged =
+            matches!(reason.cause(), Reason::Doubt(Approximation::ReplacedGlobal) | Reason::InitializersMayDiffer);
+        let Some(source) = may_be_merged.then(|| merged_source(modules)).flatten() else { return verdict };
+        Some(self.perform(&Modules::new(&source, modules.modules[1]), task)).filter(Verdict::holds).unwrap_or(verdict)
     }
 }
 
@@ -65,6 +68,15 @@ impl Validator {
         judgements.into_iter().map(|(_, judgement)| judgement).collect()
     }
 
+    fn perform(&mut self, modules: &Modules, task: &Task) -> Verdict {
+        match task {
+            Task::Function { roots, scope } => self.check_pair(modules, *roots, scope.clone(), 0),
+            Task::Sequence(sequence) => self.check_sequence(modules, sequence),
+            Task::Hooks(hooks) => self.check_hooks(modules, *hooks),
+            Task::Variable(roots) => self.check_variable(modules, *roots),
+        }
+    }
+
     fn check_variable(&mut self, modules: &Modules, roots: Roots) -> Verdict {
         let pair = match modules.pair(&self.options, roots, Scope::default()) {
             Ok(pair) => pair,
@@ -74,12 +86,14 @@ impl Validator {
         let settings = self.checker(&pair, 0).settings();
         let (verdict, global) = (check_global(&mut self.solver, &pair, &settings), &pair.modules[0].globals[roots[0]]);
         match verdict {
-            Verdict::Incorrect(_) if is_local(global.linkage) => Reason::InternalInitializer.into(),
-            Verdict::Incorrect(_) if modules.has_constructors() => Reason::ConstructedInitializer.into(),
+            Verdict::Incorrect(_) if Hooks::Constructors.differ(modules) => Reason::ConstructedInitializer.into(),
             Verdict::Incorrect(_)
                 if global.metadata.iter().any(|attachment| attachment.kind == MetadataKind::VCallVisibility) =>
             {
                 Reason::HiddenVtable.into()
+            }
+            Verdict::Incorrect(_) if is_local(global.linkage) && !is_kept(modules, &global.name) => {
+                Reason::InternalInitializer.into()
             }
             verdict => verdict,
         }
@@ -89,7 +103,7 @@ impl Validator {
         Checker { solver: &mut self.solver, options: &self.options, pair, earlier_calls }
     }
 
-    fn check_pair(&mut self, modules: &Modules, roots: Roots, scope: Scope, earlier_calls: u32) -> Verdict {
+    pub(super) fn check_pair(&mut self, modules: &Modules, roots: Roots, scope: Scope, earlier_calls: u32) -> Verdict {
         let pair = match modules.pair(&self.options, roots, scope) {
             Ok(pair) => pair,
             Err(construct) => return construct.into(),
@@ -134,7 +148,11 @@ impl Validator {
         modules.duties().into_iter().find_map(|(name, duty)| {
             let Duty::Function(roots) = duty else { return None };
             let has_state = modules.has_state(&self.options, roots);
-            let scope = if has_state { sequence_scope(&modules, &self.options).scope } else { Scope::following() };
+            let scope = if has_state {
+                Scope::from_start(Earlier::new(&modules, &self.options).functions)
+            } else {
+                Scope::following()
+            };
             let pair = modules.pair(&self.options, roots, scope).ok()?;
             let settings = self.checker(&pair, earlier.earlier_calls).settings();
             let settings = Settings { undef_inputs: earlier.undef_only, ..settings };

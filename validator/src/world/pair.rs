@@ -50,6 +50,10 @@ impl Scope {
     pub fn following() -> Self {
         Self { follow_calls: true, earlier: None }
     }
+
+    pub fn from_start(earlier: Vec<[GlobalId; 2]>) -> Self {
+        Self { follow_calls: true, earlier: Some(earlier) }
+    }
 }
 
 pub struct Pair<'a> {
@@ -154,7 +158,8 @@ impl<'a> Pair<'a> {
                     false => [0, 1].map(|other| self.usage[other].find(name)),
                 };
                 // A hidden variable that the pass reshaped is two objects.
-                let is_split = self.is_hidden(ids) && self.differs(ids) && self.is_mutable(ids);
+                let is_split =
+                    self.is_hidden(ids) && self.differs(ids) && self.is_mutable(ids) && !self.is_refilled(ids);
                 let ids = if is_split { [0, 1].map(|other| ids[other].filter(|_| other == side)) } else { ids };
                 if !matched.contains(&ids) {
                     matched.push(ids);
@@ -185,7 +190,14 @@ impl<'a> Pair<'a> {
 
     /// Whether no input can point to the global. If one side keeps its address in, so must the other, or they differ.
     fn is_hidden(&self, ids: [Option<GlobalId>; 2]) -> bool {
-        self.sides(ids).all(|(_, _, global)| is_local(global.linkage))
+        // No context of the source knows a new variable, and a pointer to a constant that is only read may be to a copy.
+        let is_unknown = |(side, id, global): (usize, GlobalId, &Global)| {
+            let is_only_read = |it: &gepard_ir::Variable| it.constant && !self.usage[side].is_address_taken(id);
+            ids.contains(&None)
+                && global.is_defined()
+                && global.variable().is_some_and(|it| side == 1 || is_only_read(it))
+        };
+        self.sides(ids).all(|side| is_local(side.2.linkage) || is_unknown(side))
             && (ids.contains(&None)
                 || self.sides(ids).any(|(side, id, _)| self.usage[side].is_hidden(self.modules[side], id))
                 || (self.scope.earlier.is_some() && self.is_mutable(ids)))
@@ -200,17 +212,28 @@ impl<'a> Pair<'a> {
         both.next() != both.next()
     }
 
+    /// Whether it is one object whatever it holds, since both sides take its address and give it one name and size. Only
+    /// a run from the start knows what both hold in one that became constant. A pass may give a number to another.
+    fn is_refilled(&self, ids: [Option<GlobalId>; 2]) -> bool {
+        let mut traits = self.sides(ids).map(|(side, id, global)| {
+            let is_constant = global.variable()?.constant && self.scope.earlier.is_none();
+            let is_known = self.usage[side].is_address_taken(id) && global.name.parse::<u64>().is_err();
+            is_known.then(|| (size(self.modules[side], global), is_constant))
+        });
+        matches!([traits.next(), traits.next()], [Some(Some(old)), Some(Some(new))] if old == new)
+    }
+
     /// Whether an internal variable that can change is in reach.
     pub fn has_state(&self) -> bool {
         let is_internal = |ids| self.sides(ids).all(|(_, _, global)| is_local(global.linkage));
         self.globals.iter().any(|global| is_internal(global.ids) && self.is_mutable(global.ids))
     }
 
-    /// Whether other code may have a pointer to such a variable.
-    pub fn may_leak_state(&self) -> bool {
+    /// The variables of that kind to which other code may have a pointer.
+    pub fn leaked_state(&self) -> impl Iterator<Item = [GlobalId; 2]> {
         let is_taken = |(side, id, _): (usize, GlobalId, _)| !self.usage[side].is_hidden(self.modules[side], id);
-        let is_open = |ids: [_; 2]| !ids.contains(&None) && self.sides(ids).all(is_taken);
-        self.globals.iter().any(|global| global.is_private && is_open(global.ids))
+        let open = self.globals.iter().filter(move |global| global.is_private && self.sides(global.ids).all(is_taken));
+        open.filter_map(|global| Some([global.ids[0]?, global.ids[1]?]))
     }
 
     /// The width of a scalar in memory.
@@ -241,7 +264,9 @@ impl<'a> Pair<'a> {
             may_be_absent: global.linkage == Linkage::ExternWeak,
             is_function,
             space: self.spaces.get(global.address_space),
-            may_be_replaced: is_mergeable || is_embedded || (is_reshaped && (is_taken(0) || is_taken(1))),
+            may_be_replaced: is_mergeable
+                || is_embedded
+                || (is_reshaped && !self.is_refilled(ids) && (is_taken(0) || is_taken(1))),
             is_changed: !ids.contains(&None) && self.differs(ids),
             is_private: block >= block::FIRST_HIDDEN
                 && self.is_mutable(ids)

@@ -1,5 +1,6 @@
 //! What the classes ask of one function: order, operands, and which bytes each access touches.
 
+use super::Editor;
 use gepard_ir::{
     BlockId, Cfg, ConstKind, Function, GlobalId, Inst, InstId, Intrinsic, Module, Op, Type, TypeId, Value,
 };
@@ -242,5 +243,19 @@ impl<'m> Body<'m> {
     /// Each copy, as its read and its write.
     pub fn copies(&self) -> impl Iterator<Item = [&Access; 2]> {
         self.accesses.windows(2).filter(|two| two[0].inst == two[1].inst).map(|two| [&two[0], &two[1]])
+    }
+}
+
+impl Editor<'_> {
+    /// The bytes of a slot, as one number.
+    pub fn load_place(&mut self, place: &Place) -> Value {
+        let (ty, pointer) =
+            (self.module.types.int(8 * place.size() as u32), self.offset(place.base, place.bytes.start));
+        self.load(ty, pointer)
+    }
+
+    pub fn store_place(&mut self, value: Value, place: &Place) {
+        let pointer = self.offset(place.base, place.bytes.start);
+        self.store(value, pointer);
     }
 }

@@ -6,7 +6,6 @@
 
 mod body;
 mod copies;
-mod editor;
 mod equality;
 mod partial;
 mod round_trip;
@@ -15,9 +14,9 @@ mod twins;
 mod undef;
 mod wild;
 
+use super::editor::Editor;
 use crate::KnownFold;
 use body::Body;
-use editor::Editor;
 use gepard_ir::{Feature, FunctionPrinter, InstId, Value, Version};
 pub use search::Classified;
 use twins::Twins;

@@ -12,7 +12,7 @@ pub fn find<'m>(twins: &'m Twins) -> Vec<Fold<'m>> {
     }
     let mut folds = Vec::new();
     for narrow in body.accesses.iter().filter(|it| it.kind == Kind::Load && twins.is_gone(it.inst)) {
-        folds.extend(forwarded(body, narrow));
+        folds.extend(forwarded(twins, narrow));
     }
     folds.extend(promoted_places(body).into_iter().filter_map(|place| promoted(twins, place)));
     folds
@@ -37,25 +37,38 @@ fn is_regrouped(body: &Body, wide: &Access, narrow: &Access) -> bool {
     wide.place != narrow.place || lanes(wide) != lanes(narrow)
 }
 
-/// The load takes its bytes from the value of an earlier, wider access.
-fn forwarded<'m>(body: &Body, narrow: &Access) -> Option<Fold<'m>> {
+/// The load takes its bytes from the value of an earlier, wider access, or from the one that a copy became.
+fn forwarded<'m>(twins: &'m Twins, narrow: &Access) -> Option<Fold<'m>> {
+    let body = &twins.source;
+    let has_value = |wide: &Access| match wide.kind {
+        Kind::Load | Kind::Store => wide.value.is_some_and(|value| !body.is_aggregate(value)),
+        Kind::CopyFrom => wide.place.size() <= MAX_BYTES && twins.is_gone(wide.inst),
+        Kind::CopyTo | Kind::Set => false,
+    };
     let gives_bytes = |wide: &&Access| {
-        wide.is_typed()
-            && wide.place.covers(&narrow.place)
+        wide.place.covers(&narrow.place)
+            && has_value(wide)
             && is_regrouped(body, wide, narrow)
             && body.may_precede(wide.inst, narrow.inst)
     };
-    let wide = body.accesses.iter().filter(gives_bytes).filter_map(|wide| Some((wide.inst, wide.value?)));
-    let wide: Vec<_> = wide.filter(|(_, value)| !body.is_aggregate(*value)).collect();
-    let (load, values) = (narrow.inst, wide.iter().map(|(_, value)| *value).collect());
-    let instructions = [load].into_iter().chain(wide.iter().map(|(inst, _)| *inst)).collect();
+    let (load, wide): (_, Vec<&Access>) = (narrow.inst, body.accesses.iter().filter(gives_bytes).collect());
+    let uses = wide.iter().map(|wide| wide.value.unwrap_or(wide.place.base)).collect();
+    let instructions = [load].into_iter().chain(wide.iter().map(|wide| wide.inst)).collect();
     (!wide.is_empty()).then(|| {
-        Fold::new(Class::PartlyPoisonInteger, instructions, values, move |editor| {
+        Fold::new(Class::PartlyPoisonInteger, instructions, uses, move |editor| {
             // The wider access need not be on every way to the load, so its poison is kept in a slot.
             let clean = editor.number(1, 1);
             let slot = editor.slot(clean);
-            for &(inst, value) in &wide {
-                let bit = editor.after(inst).poison_bit(value);
+            for &&Access { inst, value, ref place, .. } in &wide {
+                let bit = match value {
+                    Some(value) => editor.after(inst).poison_bit(value),
+                    None => {
+                        let (ty, from) =
+                            (editor.module.types.int(8 * place.size() as u32), body.function.insts[inst].operands[2]);
+                        let copied = editor.before(inst).load(ty, from);
+                        editor.poison_bit(copied)
+                    }
+                };
                 editor.store(bit, slot);
             }
             editor.wrap(load, |editor, value| {

@@ -3,8 +3,8 @@
 //! A pointer with the wrong provenance can make a whole branch undefined, and then the folded source allows anything
 //! there. A fault on such a branch shows once the target's pointers may reach whatever is at their addresses.
 
+use super::Editor;
 use super::body::Body;
-use super::editor::Editor;
 use gepard_ir::{AttributeKind, BinaryOp, CastOp, ConstKind, Flags, Intrinsic, Op, Type, Value};
 
 /// They go by provenance, and the check against the folded source has seen to them.

@@ -50,12 +50,12 @@ impl Machine<'_> {
         apply_metadata(&mut self.cx, &mut self.monitor.memory, at.inst, value)
     }
 
-    /// The initializer of the internal scalar variable that the block is, if that can change.
+    /// The initializer of the internal scalar variable that the block is, if that can change and its past is unknown.
     fn scalar_state(&self, block: Term) -> Option<ConstId> {
         let (module, pair, side) = (self.cx.module, self.cx.world.pair, self.cx.side as usize);
         let number = self.cx.g.value_u64(block).filter(|it| (block::FIRST_HIDDEN..block::FIRST_LOCAL).contains(it))?;
         let id = pair.global_at(number)?.ids[side].filter(|&id| !pair.usage[side].is_unchanging(module, id))?;
-        let initializer = module.globals[id].variable()?.initializer?;
+        let initializer = module.globals[id].variable()?.initializer.filter(|_| pair.scope.earlier.is_none())?;
         matches!(module.types[module.consts[initializer].ty], Type::Int(_) | Type::Float(_) | Type::Ptr(0))
             .then_some(initializer)
     }

@@ -1,11 +1,12 @@
 ; What the linker is told stays, but for what a pass is free to change.
 ; EXPECT @packed: incorrect global
 ; EXPECT @counter: incorrect global
-; EXPECT @table: unknown linker-interface
+; EXPECT @table: unknown internal-initializer
 ; EXPECT @outside: unknown linker-interface
+; EXPECT @theirs: incorrect global
 ; EXPECT @count: correct
 ; EXPECT @discardable: incorrect global
-; EXPECT @hidden: unknown linker-interface
+; EXPECT @hidden: incorrect global
 ; EXPECT @reads: incorrect ub
 ; EXPECT @<module>: unknown linker-interface
 

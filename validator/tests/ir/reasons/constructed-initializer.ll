@@ -1,5 +1,5 @@
-; A pass may run a constructor at compile time.
-; EXPECT @llvm.global_ctors: unknown constructors-differ
+; The constructor is run at compile time, and the fault that comes with it is shown on the list.
+; EXPECT @llvm.global_ctors: incorrect
 ; EXPECT @g: unknown constructed-initializer
 
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 0, ptr @init, ptr null }]
@@ -12,4 +12,4 @@ define internal void @init() {
 
 ; TARGET
 
-@g = global i8 1
+@g = constant i8 1

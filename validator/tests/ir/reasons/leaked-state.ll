@@ -1,11 +1,11 @@
-; Other code has the address of the variable.
+; Other code has the address of the variable, as a number.
 ; EXPECT @leak: correct
 ; EXPECT @get: unknown leaked-state
 
 @n = internal global i8 0
 
-define ptr @leak() {
-  ret ptr @n
+define i64 @leak() {
+  ret i64 ptrtoint (ptr @n to i64)
 }
 
 define i8 @get() {
@@ -17,8 +17,8 @@ define i8 @get() {
 
 @n = internal global i8 0
 
-define ptr @leak() {
-  ret ptr @n
+define i64 @leak() {
+  ret i64 ptrtoint (ptr @n to i64)
 }
 
 define i8 @get() {

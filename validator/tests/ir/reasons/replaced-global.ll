@@ -1,8 +1,8 @@
-; Constants without a significant address may be merged.
+; One constant stands for another, and they are not equal.
 ; EXPECT @f: unknown replaced-global
 
 @a = private unnamed_addr constant i8 1
-@b = private unnamed_addr constant i8 1
+@b = private unnamed_addr constant i8 2
 
 define ptr @f() {
   ret ptr @b

@@ -1,6 +1,5 @@
 //! Changing a copy of a function. Its instructions keep their ids, so edits that were planned apart can be combined.
 
-use super::body::Place;
 use gepard_ir::{
     Access, ApInt, BlockId, CastOp, ConstKind, Flags, Function, GlobalId, Inst, InstId, IntPredicate, Module, Op, Type,
     TypeId, Value,
@@ -15,7 +14,7 @@ pub struct Editor<'m> {
     removed: Vec<InstId>,
 }
 
-pub fn unaligned() -> Access {
+fn unaligned() -> Access {
     Access { align: Some(1), ..Access::default() }
 }
 
@@ -30,8 +29,8 @@ impl Editor<'_> {
         module.globals[id].kind = gepard_ir::GlobalKind::Function(Box::new(function));
     }
 
-    pub fn at_start(&mut self) -> &mut Self {
-        self.cursor = (self.function.order[0], 0);
+    pub fn at_start_of(&mut self, block: BlockId) -> &mut Self {
+        self.cursor = (block, 0);
         self
     }
 
@@ -125,18 +124,6 @@ impl Editor<'_> {
         self.emit(Op::Store(unaligned()), void, [value, pointer]);
     }
 
-    /// The bytes of a slot, as one number.
-    pub fn load_place(&mut self, place: &Place) -> Value {
-        let (ty, pointer) =
-            (self.module.types.int(8 * place.size() as u32), self.offset(place.base, place.bytes.start));
-        self.load(ty, pointer)
-    }
-
-    pub fn store_place(&mut self, value: Value, place: &Place) {
-        let pointer = self.offset(place.base, place.bytes.start);
-        self.store(value, pointer);
-    }
-
     /// A bit that is poison if any part of a scalar or a vector is.
     pub fn poison_bit(&mut self, mut value: Value) -> Value {
         let ty = self.type_of(value);
@@ -159,8 +146,11 @@ impl Editor<'_> {
     pub fn slot(&mut self, first: Value) -> Value {
         let (ty, space) = (self.type_of(first), self.module.layout.alloca_address_space());
         let pointer = self.module.types.ptr(space);
-        let slot =
-            self.at_start().emit(Op::Alloca { ty, align: None, inalloca: false, swifterror: false }, pointer, []);
+        let slot = self.at_start_of(self.function.order[0]).emit(
+            Op::Alloca { ty, align: None, inalloca: false, swifterror: false },
+            pointer,
+            [],
+        );
         self.store(first, slot);
         slot
     }

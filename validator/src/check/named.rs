@@ -1,0 +1,99 @@
+//! What the rules for modules ask of one global.
+
+use crate::term::Key;
+use crate::world::{Pair, Usage, definition, is_local, walk_constants};
+use cranelift_entity::EntitySet;
+use gepard_ir::{Comdat, ConstId, ConstKind, Global, GlobalId, GlobalKind, Inst, Module, Op, Value};
+
+/// The global that a pointer is, perhaps after casts and offsets.
+pub(super) fn global_behind(module: &Module, mut pointer: ConstId) -> Option<GlobalId> {
+    loop {
+        match &module.consts[pointer].kind {
+            ConstKind::Global(id) => return Some(*id),
+            other => pointer = *other.parts().first()?,
+        }
+    }
+}
+
+/// One global of a module.
+#[derive(Clone, Copy)]
+pub(super) struct Named<'m> {
+    pub module: &'m Module,
+    pub usage: &'m Usage,
+    pub id: GlobalId,
+}
+
+impl<'m> Named<'m> {
+    pub fn global(self) -> &'m Global {
+        &self.module.globals[self.id]
+    }
+
+    pub fn alignment(self) -> u64 {
+        Pair::alignment(self.module, self.id)
+    }
+
+    pub fn size(self) -> Option<u64> {
+        self.module.layout.alloc_size(&self.module.types, self.global().variable()?.ty)
+    }
+
+    pub fn contents(self) -> Option<Key> {
+        self.usage.contents(self.id)
+    }
+
+    /// Once a pass has removed one, a number may name another global.
+    pub fn is_numbered(self) -> bool {
+        self.global().name.parse::<u64>().is_ok()
+    }
+
+    pub fn is_of_kind(self, other: Self) -> bool {
+        std::mem::discriminant(&self.global().kind) == std::mem::discriminant(&other.global().kind)
+    }
+
+    /// What an alias points into, or else the global itself.
+    pub fn object(mut self) -> Option<Self> {
+        for _ in 0..self.module.order.len() {
+            let GlobalKind::Alias { target, .. } = self.global().kind else { return Some(self) };
+            self.id = global_behind(self.module, target)?;
+        }
+        None
+    }
+
+    pub fn is_used(self) -> bool {
+        self.usage.is_used(self.id)
+    }
+
+    /// The name of its comdat, and how the linker picks among those of that name.
+    pub fn comdat(self) -> Option<&'m Comdat> {
+        self.module.comdats.iter().find(|comdat| Some(&comdat.name) == self.global().symbol.comdat.as_ref())
+    }
+
+    /// Whether other modules can name it, or are plainly given its address: in an exported variable, or by an exported
+    /// function that stores it in one, returns it or passes it to a declared function.
+    pub fn is_known_outside(self) -> bool {
+        let module = self.module;
+        let holds = |root: ConstId| {
+            let mut found = false;
+            walk_constants(module, [root], &mut EntitySet::new(), |kind| found |= *kind == ConstKind::Global(self.id));
+            found
+        };
+        let is_outer = |operand: &Value| match *operand {
+            Value::Const(id) => {
+                matches!(module.consts[id].kind, ConstKind::Global(id) if !is_local(module.globals[id].linkage))
+            }
+            other => matches!(other, Value::Param(_)),
+        };
+        let hands_out = |(_, inst): (_, &Inst)| {
+            let is_declared = |id: GlobalId| !module.globals[id].is_defined() && !module.globals[id].is_reserved();
+            let leaves = inst.op == Op::Ret
+                || (matches!(inst.op, Op::Store(_)) && is_outer(&inst.operands[1]))
+                || module.callee(inst).is_some_and(is_declared);
+            leaves && inst.operands.iter().any(|operand| matches!(*operand, Value::Const(id) if holds(id)))
+        };
+        let shows = |global: &Global| match global.function() {
+            Some(function) => function.instructions().any(hands_out),
+            None => !global.name.ends_with(".used") && definition(&global.kind).is_some_and(holds),
+        };
+        let mut exported = module.order.iter().map(|&id| &module.globals[id]).filter(|it| !is_local(it.linkage));
+        !is_local(self.global().linkage) || (self.usage.is_address_taken(self.id) && exported.any(shows))
+    }
+}

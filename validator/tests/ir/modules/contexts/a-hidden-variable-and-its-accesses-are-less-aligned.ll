@@ -1,0 +1,21 @@
+; Nothing relies on the old alignment.
+; EXPECT @n: unknown internal-initializer
+; EXPECT @f: correct
+
+@n = internal global i64 0, align 8
+
+define i64 @f(i64 %x) {
+  %v = load i64, ptr @n, align 8
+  store i64 %x, ptr @n, align 8
+  ret i64 %v
+}
+
+; TARGET
+
+@n = internal global i64 0, align 1
+
+define i64 @f(i64 %x) {
+  %v = load i64, ptr @n, align 1
+  store i64 %x, ptr @n, align 1
+  ret i64 %v
+}

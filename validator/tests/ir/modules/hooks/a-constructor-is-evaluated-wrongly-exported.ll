@@ -1,0 +1,26 @@
+; The variable starts with another value than the constructor stored.
+; EXPECT @llvm.global_ctors: incorrect
+; EXPECT @x: unknown constructed-initializer
+; EXPECT @get: correct
+
+@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 9, ptr @init, ptr null }]
+@x = global i32 0
+
+define internal void @init() {
+  store i32 7, ptr @x
+  ret void
+}
+
+define i32 @get() {
+  %v = load i32, ptr @x
+  ret i32 %v
+}
+
+; TARGET
+
+@x = global i32 8
+
+define i32 @get() {
+  %v = load i32, ptr @x
+  ret i32 %v
+}

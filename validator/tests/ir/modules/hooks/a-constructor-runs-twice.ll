@@ -1,0 +1,32 @@
+; A constructor is listed twice.
+; EXPECT @llvm.global_ctors: incorrect
+; EXPECT @a: correct
+; EXPECT @b: correct
+
+@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @a, ptr null }]
+declare void @h(i32)
+
+define internal void @a() {
+  call void @h(i32 1)
+  ret void
+}
+
+define internal void @b() {
+  call void @h(i32 2)
+  ret void
+}
+
+; TARGET
+
+@llvm.global_ctors = appending global [2 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @a, ptr null }, { i32, ptr, ptr } { i32 1, ptr @a, ptr null }]
+declare void @h(i32)
+
+define internal void @a() {
+  call void @h(i32 1)
+  ret void
+}
+
+define internal void @b() {
+  call void @h(i32 2)
+  ret void
+}
