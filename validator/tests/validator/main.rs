@@ -1,5 +1,6 @@
 //! What a file under `tests/ir/` cannot express: the interpreter, the text of a counterexample, and generated inputs.
 
+mod classes;
 mod interpreter;
 mod reports;
 mod work;

@@ -1,8 +1,8 @@
 //! `partly-poison-integer`: bytes that the source accesses apart are kept in one number, and so share their poison.
 
 use super::body::{Access, Body, Kind, Place};
-use super::copies::MAX_BYTES;
-use super::{Class, Fold, Twins};
+use super::copies::{MAX_BYTES, Piece, copy_again};
+use super::{Class, Editor, Fold, Twins};
 use gepard_ir::{BinaryOp, CastOp, ConstKind, Inst, Op, Value};
 
 pub fn find<'m>(twins: &'m Twins) -> Vec<Fold<'m>> {
@@ -11,7 +11,9 @@ pub fn find<'m>(twins: &'m Twins) -> Vec<Fold<'m>> {
         return Vec::new();
     }
     let mut folds = Vec::new();
-    for narrow in body.accesses.iter().filter(|it| it.kind == Kind::Load && twins.is_gone(it.inst)) {
+    for narrow in
+        body.accesses.iter().filter(|it| !it.writes() && it.place.size() <= MAX_BYTES && twins.is_gone(it.inst))
+    {
         folds.extend(forwarded(twins, narrow));
     }
     folds.extend(promoted_places(body).into_iter().filter_map(|place| promoted(twins, place)));
@@ -37,7 +39,7 @@ fn is_regrouped(body: &Body, wide: &Access, narrow: &Access) -> bool {
     wide.place != narrow.place || lanes(wide) != lanes(narrow)
 }
 
-/// The load takes its bytes from the value of an earlier, wider access, or from the one that a copy became.
+/// The load or the copy takes its bytes from the value of an earlier, wider access, or from the one that a copy became.
 fn forwarded<'m>(twins: &'m Twins, narrow: &Access) -> Option<Fold<'m>> {
     let body = &twins.source;
     let has_value = |wide: &Access| match wide.kind {
@@ -54,6 +56,7 @@ fn forwarded<'m>(twins: &'m Twins, narrow: &Access) -> Option<Fold<'m>> {
     let (load, wide): (_, Vec<&Access>) = (narrow.inst, body.accesses.iter().filter(gives_bytes).collect());
     let uses = wide.iter().map(|wide| wide.value.unwrap_or(wide.place.base)).collect();
     let instructions = [load].into_iter().chain(wide.iter().map(|wide| wide.inst)).collect();
+    let copied_bytes = (narrow.kind == Kind::CopyFrom).then(|| narrow.place.size());
     (!wide.is_empty()).then(|| {
         Fold::new(Class::PartlyPoisonInteger, instructions, uses, move |editor| {
             // The wider access need not be on every way to the load, so its poison is kept in a slot.
@@ -71,10 +74,14 @@ fn forwarded<'m>(twins: &'m Twins, narrow: &Access) -> Option<Fold<'m>> {
                 };
                 editor.store(bit, slot);
             }
-            editor.wrap(load, |editor, value| {
+            let taint = |editor: &mut Editor, value| {
                 let bit = editor.load(editor.type_of(clean), slot);
                 editor.taint(value, bit)
-            });
+            };
+            match copied_bytes {
+                Some(size) => copy_again(editor, load, &Piece::number(0..size), taint),
+                None => editor.wrap(load, taint),
+            }
         })
     })
 }

@@ -144,7 +144,10 @@ impl Search<'_, '_> {
         let chosen: Vec<&Candidate> = set.iter().map(|&index| &self.candidates[index]).collect();
         for of_function in chosen.chunk_by(|a, b| a.twins.source.id == b.twins.source.id) {
             Editor::edit(&mut source, of_function[0].twins.source.id, |editor| {
-                of_function.iter().for_each(|candidate| (candidate.fold.edit)(editor));
+                // Pointers are settled first. What a later edit puts after a write runs before what an earlier one did.
+                let folds = of_function.iter().map(|candidate| &candidate.fold);
+                let (swaps, others): (Vec<_>, Vec<_>) = folds.partition(|fold| fold.class.swaps_provenance());
+                swaps.into_iter().chain(others.into_iter().rev()).for_each(|fold| (fold.edit)(editor));
             });
         }
         source

@@ -123,15 +123,26 @@ impl<'m> Twins<'m> {
         };
         let is_new_user = |(id, inst): &(InstId, &Inst)| {
             let mut operands = inst.operands.iter().enumerate();
-            operands.any(|(at, &it)| is_sought(it) && self.after.uses_more(&self.before, target, *id, at))
+            let is_new = |at| {
+                self.after.uses_more(&self.before, target, *id, at) || self.after.has_alone(&self.before, target, *id)
+            };
+            operands.any(|(at, &it)| is_sought(it) && is_new(at))
         };
         let mut found: Vec<InstId> = target.instructions().filter(is_new_user).map(|(id, _)| id).collect();
+        if found.is_empty() {
+            // The new use looks like one that is gone.
+            let users = target.instructions().filter(|(_, inst)| inst.operands.iter().any(|&it| is_sought(it)));
+            found.extend(users.map(|(id, _)| id));
+        }
         for (id, inst) in self.new_instructions() {
             let moves = matches!(
                 inst.op,
                 Op::Cast(..) | Op::Binary(And | Or | Shl | LShr, _) | Op::ExtractElement | Op::Store(_)
             );
-            if moves && inst.operands.iter().any(|it| matches!(it, Value::Inst(operand) if found.contains(operand))) {
+            if moves
+                && !found.contains(&id)
+                && inst.operands.iter().any(|it| matches!(it, Value::Inst(operand) if found.contains(operand)))
+            {
                 found.push(id);
             }
         }

@@ -1,9 +1,9 @@
 //! `store-of-undef-deleted` and `uninitialized-load-to-poison`: undef in memory becomes what may be poison.
 
 use super::body::{Access, Body, Kind, MAX_DEPTH, Place};
-use super::copies::pieces;
+use super::copies::{aggregate_load, move_again, pieces};
 use super::{Class, Editor, Fold, Twins};
-use gepard_ir::{BinaryOp, CastOp, ConstKind, InstId, Op, Type, TypeId, Value};
+use gepard_ir::{AttributeKind, BinaryOp, CastOp, ConstKind, Function, InstId, Op, Type, TypeId, Value};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
@@ -16,7 +16,8 @@ pub fn find<'m>(twins: &'m Twins) -> Vec<Fold<'m>> {
     let copies = body.copies().filter(|[from, _]| twins.is_gone(from.inst));
     let stores = gone().filter(|access| access.writes()).filter_map(|store| deleted_store(body, store));
     let loads = gone().filter(|access| access.kind == Kind::Load).flat_map(|load| initialized(body, load));
-    stores.chain(copies.filter_map(|copy| shortened_copy(body, copy))).chain(loads).collect()
+    let paddings = gone().filter_map(|store| copied_padding(body, store));
+    stores.chain(paddings).chain(copies.filter_map(|copy| shortened_copy(body, copy))).chain(loads).collect()
 }
 
 /// Whether each bit of the value, or of its member at `path`, is undef.
@@ -142,12 +143,12 @@ fn members(body: &Body, ty: TypeId) -> Option<Vec<Member>> {
 
 /// The store without its undef, which an aggregate may have in some members and has in its padding.
 fn deleted_store<'m>(body: &Body, store: &Access) -> Option<Fold<'m>> {
-    let (id, value) = (store.inst, store.value?);
+    let (id, value, size) = (store.inst, store.value?, store.place.size());
     let mut kept = Vec::new();
     if !is_undef(body, value, &[], MAX_DEPTH) {
         kept = members(body, body.type_of(value)).filter(|_| body.is_aggregate(value))?;
         kept.retain(|member| !is_undef(body, value, &member.path, MAX_DEPTH));
-        if kept.iter().map(|member| body.size_of(member.ty)).sum::<Option<i64>>()? == store.place.size() {
+        if kept.iter().map(|member| body.size_of(member.ty)).sum::<Option<i64>>()? == size {
             return None;
         }
     }
@@ -158,20 +159,59 @@ fn deleted_store<'m>(body: &Body, store: &Access) -> Option<Fold<'m>> {
             let pointer = editor.offset(editor.function.insts[id].operands[1], *offset);
             editor.store(member, pointer);
         }
-        editor.remove(id);
+        remove_write(editor, id, size);
     }))
+}
+
+/// An aggregate is loaded and stored as a copy, so its padding gets the other's bytes in place of undef.
+fn copied_padding<'m>(body: &'m Body, store: &Access) -> Option<Fold<'m>> {
+    let (load, members) = (aggregate_load(body, store)?, members(body, body.type_of(store.value?))?);
+    let covers = |it: &Member, byte: i64| (it.offset..it.offset + body.size_of(it.ty).unwrap_or(0)).contains(&byte);
+    let padding: Vec<i64> =
+        (0..store.place.size()).filter(|&byte| !members.iter().any(|it| covers(it, byte))).collect();
+    let (both, uses) = ([load.inst, store.inst], vec![load.place.base, store.place.base]);
+    (!padding.is_empty()).then(|| {
+        Fold::new(Class::StoreOfUndefDeleted, vec![store.inst, load.inst], uses, move |editor| {
+            let byte = editor.module.types.int(8);
+            padding.iter().for_each(|&offset| move_again(editor, body, both, byte, offset));
+        })
+    })
+}
+
+/// Removes a store or a transfer, and keeps what it says of its pointers, on which the target may rely.
+fn remove_write(editor: &mut Editor, id: InstId, size: i64) {
+    let inst = editor.function.insts[id].clone();
+    let (yes, size) = (editor.number(1, 1), editor.number(64, size));
+    let (bit, void) = (editor.type_of(yes), editor.module.types.void());
+    let assume = editor.declare("llvm.assume", Function::new(void, [bit]));
+    for (position, &pointer) in inst.operands.iter().enumerate().skip(1) {
+        let align = match &inst.op {
+            _ if !matches!(editor.module.types[editor.type_of(pointer)], Type::Ptr(_)) => continue,
+            Op::Store(access) => access
+                .align
+                .or(Some(editor.module.layout.abi_align(&editor.module.types, editor.type_of(inst.operands[0])))),
+            other => other.call().and_then(|call| call.args[position - 1].int(AttributeKind::Align)),
+        };
+        let align = editor.number(64, align.unwrap_or(1) as i64);
+        editor.before(id).call_with_bundles(
+            assume,
+            &[yes],
+            &[("align", [pointer, align]), ("dereferenceable", [pointer, size])],
+        );
+    }
+    editor.remove(id);
 }
 
 /// The copy without the bytes that nothing has initialized.
 fn shortened_copy<'m>(body: &Body, copy @ [from, _]: [&Access; 2]) -> Option<Fold<'m>> {
-    let (id, inst) = (from.inst, &body.function.insts[from.inst]);
+    let (id, inst, size) = (from.inst, &body.function.insts[from.inst], from.place.size());
     let all = pieces(body, copy).into_iter().map(|piece| piece.bytes);
     let (dropped, kept): (Vec<_>, Vec<_>) = all.partition(|bytes| is_uninitialized(body, &from.place.part(bytes), id));
     let uses = if kept.is_empty() { Vec::new() } else { vec![inst.operands[1]] };
     (!dropped.is_empty() && body.module.intrinsic(inst).is_some()).then(|| {
         Fold::new(Class::StoreOfUndefDeleted, vec![id], uses, move |editor| {
             kept.iter().for_each(|bytes| copy_part(editor, id, bytes));
-            editor.remove(id);
+            remove_write(editor, id, size);
         })
     })
 }

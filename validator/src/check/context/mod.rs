@@ -7,7 +7,6 @@
 mod program;
 mod schedule;
 mod watch;
-mod writing;
 
 use super::lists::Hooks;
 use super::modules::{Modules, Roots};

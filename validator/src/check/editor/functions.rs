@@ -1,9 +1,9 @@
-//! What an editor needs to write new functions.
+//! What an editor needs to write new functions and calls.
 
-use crate::check::editor::Editor;
+use super::Editor;
 use gepard_ir::{
-    ApInt, Attribute, AttributeKind, Attributes, Block, Call, ConstKind, Flags, Function, Global, GlobalId, GlobalKind,
-    Linkage, MemoryEffects, ModRef, Module, Op, Type, TypeId, Value, Variable,
+    ApInt, Attribute, AttributeKind, Attributes, Block, Bundle, Call, ConstKind, Flags, Function, Global, GlobalId,
+    GlobalKind, Linkage, MemoryEffects, ModRef, Module, Op, Type, TypeId, Value, Variable,
 };
 
 impl Editor<'_> {
@@ -41,6 +41,15 @@ impl Editor<'_> {
 
     /// Calls a function as it asks to be called. Returns its result, if it has one.
     pub fn call(&mut self, callee: GlobalId, args: &[Value]) -> Option<Value> {
+        self.call_with_bundles(callee, args, &[])
+    }
+
+    pub fn call_with_bundles(
+        &mut self,
+        callee: GlobalId,
+        args: &[Value],
+        bundles: &[(&str, [Value; 2])],
+    ) -> Option<Value> {
         let nullary = Function::new(self.module.types.void(), []);
         let function = self.module.globals[callee].function().unwrap_or(&nullary);
         let (ret, params) = (function.ret, function.params.iter().map(|param| param.ty).collect());
@@ -51,11 +60,15 @@ impl Editor<'_> {
             attributes: Attributes::default(),
             ret: function.ret_attributes.clone(),
             args: function.params.iter().map(|param| param.attributes.clone()).collect(),
-            bundles: Vec::new(),
+            bundles: bundles.iter().map(|(tag, _)| Bundle { tag: (*tag).to_owned(), operand_count: 2 }).collect(),
             function_type: self.module.types.intern(Type::Function { ret, params, variadic: false }),
         };
         let callee = self.address(callee);
-        let result = self.emit(Op::Call(Box::new(call)), ret, [callee].iter().chain(args).copied());
+        let result = self.emit(
+            Op::Call(Box::new(call)),
+            ret,
+            [callee].iter().chain(args).chain(bundles.iter().flat_map(|(_, operands)| operands)).copied(),
+        );
         (self.module.types[ret] != Type::Void).then_some(result)
     }
 

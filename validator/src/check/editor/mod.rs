@@ -1,5 +1,7 @@
 //! Changing a copy of a function. Its instructions keep their ids, so edits that were planned apart can be combined.
 
+mod functions;
+
 use gepard_ir::{
     Access, ApInt, BlockId, CastOp, ConstKind, Flags, Function, GlobalId, Inst, InstId, IntPredicate, Module, Op, Type,
     TypeId, Value,
