@@ -126,7 +126,7 @@ const FAULTS: [&str; 20] = [
     "%z = add i8 IN, K; [store i8 1, ptr %o|store i16 1, ptr %o, align 1]",
 ];
 
-/// Claims that the target may add to `%p` or to the function.
+/// Claims that the target may add to a pointer or to the function.
 const CLAIMS: [[&str; 2]; 4] = [["readnone", ""], ["align 64", ""], ["dereferenceable(100)", ""], ["", "memory(none)"]];
 
 /// The text with one side of each difference.
@@ -159,13 +159,16 @@ struct Changes {
 impl Planted {
     fn text(&self, changes: Changes) -> String {
         let [parameter, function] = self.claim.filter(|_| changes.fault).unwrap_or(["", ""]);
+        // A fold that removes the accesses through `%p` makes some claims about it true.
+        let keeps_p = !self.fold.0.contains("equal") && self.fold.0 != "store-of-undef-deleted";
+        let [on_p, on_q] = if keeps_p { [parameter, ""] } else { ["", parameter] };
         let neighbour = side_of(self.fault, changes.fault && self.claim.is_none());
         let neighbour = neighbour.replace("IN", self.input).replace('K', &self.number.to_string());
         let body = side_of(self.fold.1, changes.fold).replace("WIDE", &format!("i{}", 8 * self.bytes));
         let body = body.replace("BYTES", &self.bytes.to_string()).replace("NEIGHBOUR", &neighbour);
         format!(
             "@g = global i8 0; @out = global i8 0; @place = global ptr null; declare void @use(i8); \
-             define i8 @f(i8 noundef %x, i8 %y, i8 %u, i1 noundef %c, ptr noundef {parameter} %p, ptr noundef %q, \
+             define i8 @f(i8 noundef %x, i8 %y, i8 %u, i1 noundef %c, ptr noundef {on_p} %p, ptr noundef {on_q} %q, \
              ptr noundef %o) {function} {{; {body}; ret i8 %z; }}"
         )
     }
@@ -216,7 +219,7 @@ fn a_fault_beside_a_fold_has_no_class() {
         // What is wrong without the fold is a fault.
         let is_fault = || matches!(planted.judge(Changes { fold: false, fault: true }), Verdict::Incorrect(_));
         let word = if is_reported || is_fault() { verdict.word() } else { "no fault" };
-        prop_assert!(is_reported || word == "no fault" || verdict.is_undecided(), "{verdict:?}");
+        prop_assert!(is_reported || word == "no fault" || verdict.is_undecided(), "{}", verdict.word());
         *tally.borrow_mut().entry(word).or_default() += 1;
         Ok(())
     });

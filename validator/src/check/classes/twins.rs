@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 struct Census {
     /// What tells an instruction from the others: its name, or its look and how many had that before it.
     labels: FxHashMap<InstId, Key>,
-    /// Of each look, of each look under a name, and of each use of a label.
+    /// Of each look, of each look under a name, of each wording, and of each use of a label.
     counts: FxHashMap<Key, usize>,
 }
 
@@ -50,7 +50,8 @@ impl Census {
             census.add([look].into_iter().chain(named_look(body, id)).collect());
         }
         for (id, inst) in body.instructions() {
-            census.add((0..inst.operands.len()).map(|position| census.usage(body, id, position)).collect());
+            let uses = (0..inst.operands.len()).map(|position| census.usage(body, id, position));
+            census.add(uses.chain([census.wording(body, id)]).collect());
         }
         census
     }
@@ -74,15 +75,16 @@ impl Census {
         kind(body, inst).named("uses").then(position_key).then(self.label(body, inst.operands[position]).0)
     }
 
+    /// Its kind, with the label of each operand.
+    fn wording(&self, body: &Body, id: InstId) -> Key {
+        let inst = &body.function.insts[id];
+        inst.operands.iter().fold(kind(body, inst).named("reads"), |key, &it| key.then(self.label(body, it).0))
+    }
+
     /// Whether `other` may lack this instruction of `body`.
     fn has_alone(&self, other: &Self, body: &Body, id: InstId) -> bool {
         let look = look(body, id);
         self.count(look) > other.count(look) && named_look(body, id).is_none_or(|named| other.count(named) == 0)
-    }
-
-    fn uses_more(&self, other: &Self, body: &Body, user: InstId, position: usize) -> bool {
-        let usage = self.usage(body, user, position);
-        self.count(usage) > other.count(usage)
     }
 }
 
@@ -104,7 +106,8 @@ impl<'m> Twins<'m> {
     }
 
     pub fn has_lost_use(&self, user: InstId, position: usize) -> bool {
-        self.before.uses_more(&self.after, &self.source, user, position)
+        let usage = self.before.usage(&self.source, user, position);
+        self.before.count(usage) > self.after.count(usage)
     }
 
     pub fn new_instructions(&self) -> impl Iterator<Item = (InstId, &'m Inst)> {
@@ -122,18 +125,10 @@ impl<'m> Twins<'m> {
             [operand, target.root(operand)].into_iter().any(|it| labels.contains(&self.after.label(target, it)))
         };
         let is_new_user = |(id, inst): &(InstId, &Inst)| {
-            let mut operands = inst.operands.iter().enumerate();
-            let is_new = |at| {
-                self.after.uses_more(&self.before, target, *id, at) || self.after.has_alone(&self.before, target, *id)
-            };
-            operands.any(|(at, &it)| is_sought(it) && is_new(at))
+            let wording = self.after.wording(target, *id);
+            inst.operands.iter().any(|&it| is_sought(it)) && self.after.count(wording) > self.before.count(wording)
         };
         let mut found: Vec<InstId> = target.instructions().filter(is_new_user).map(|(id, _)| id).collect();
-        if found.is_empty() {
-            // The new use looks like one that is gone.
-            let users = target.instructions().filter(|(_, inst)| inst.operands.iter().any(|&it| is_sought(it)));
-            found.extend(users.map(|(id, _)| id));
-        }
         for (id, inst) in self.new_instructions() {
             let moves = matches!(
                 inst.op,

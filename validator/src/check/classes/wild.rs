@@ -5,12 +5,14 @@
 
 use super::Editor;
 use super::body::Body;
-use gepard_ir::{AttributeKind, BinaryOp, CastOp, ConstKind, Flags, Intrinsic, Op, Type, Value};
+use gepard_ir::{
+    Attribute, AttributeKind, BinaryOp, CastOp, ConstKind, Flags, Intrinsic, MemoryEffects, Op, Type, Value,
+};
 
 /// They go by provenance, and the check against the folded source has seen to them.
-const PROMISES: [AttributeKind; 7] = {
+const PROMISES: [AttributeKind; 6] = {
     use AttributeKind::*;
-    [NoAlias, Captures, ReadOnly, WriteOnly, ReadNone, Initializes, Memory]
+    [NoAlias, Captures, ReadOnly, WriteOnly, ReadNone, Initializes]
 };
 
 /// Whether the pointer may be to an object of the run, which taking its address would expose.
@@ -29,6 +31,18 @@ pub fn make_pointers_wild(editor: &mut Editor, body: &Body) {
     let Editor { function, .. } = editor;
     for attributes in function.params.iter_mut().map(|param| &mut param.attributes).chain([&mut function.attributes]) {
         attributes.0.retain(|attribute| attribute.kind().is_none_or(|kind| !PROMISES.contains(&kind)));
+        for attribute in &mut attributes.0 {
+            if let Attribute::Memory(effects) = attribute {
+                *effects = MemoryEffects::everywhere(
+                    effects.argument
+                        | effects.other
+                        | effects.inaccessible
+                        | effects.errno
+                        | effects.target[0]
+                        | effects.target[1],
+                );
+            }
+        }
     }
     for (id, inst) in body.instructions() {
         let is_marker = body.module.intrinsic(inst).is_some_and(Intrinsic::is_lifetime_marker);
