@@ -8,7 +8,7 @@ use gepard_validator::{Options, Validator};
 pub const VERSION: Version = Version(22);
 
 /// In nominal milliseconds. A false proof is mostly a quick one.
-const SOLVER_BUDGET: u64 = 50;
+pub const SOLVER_BUDGET: u64 = 20;
 
 /// The verdict on a module is the greatest of those on its parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,7 +6,7 @@ mod judge;
 mod programs;
 mod shrink;
 
-pub use judge::{Answer, VERSION, validate};
+pub use judge::{Answer, SOLVER_BUDGET, VERSION, validate};
 pub use shrink::shrink;
 
 use gepard_ir::{Cfg, Function, Module};
@@ -40,8 +40,8 @@ pub struct Trial {
 pub struct Exposed {
     pub pair: Pair,
     pub difference: Difference,
-    /// That of the contexts.
-    seed: u64,
+    /// That of the contexts, which is the same for all faults in one program.
+    pub seed: u64,
 }
 
 impl Exposed {

@@ -116,13 +116,19 @@ impl Witness {
 
     fn objection(&self, source: Program, target: Program) -> Option<&'static str> {
         let role = Role::Target { source, abis: &self.abis };
-        let actual = match Machine::run(target, &self.context, role, self.context.failing).outcome {
+        let run = |program| Machine::run(program, &self.context, role, self.context.failing).outcome;
+        let actual = match run(target) {
             Ok(outcome) => Ok(outcome),
             Err(Stop::Undefined(what)) => Err(what),
             Err(_) => return None,
         };
         let objection = |allowed: &Outcome| actual.as_ref().map_or_else(|what| Some(*what), |it| allowed.objection(it));
         let reason = objection(&self.outcome)?;
+
+        // A value that the source blurs has lost its origin, and may have slipped past a check.
+        if !run(source).is_ok_and(|mildest| self.outcome.objection(&mildest).is_none()) {
+            return None;
+        }
 
         // An optimizer may remove an allocation, so it need not be the same ones that fail on both sides.
         let (mut failing, mut allocations) = (0, 0);

@@ -170,3 +170,23 @@ define void @tgt_empty_cleanup() personality ptr @personality {
   call void @any()
   ret void
 }
+
+define void @src_blurred_result(ptr %p, ptr %q, i1 %c) {
+  %r = select i1 %c, ptr %p, ptr %q
+  %s = call noalias ptr @find(ptr %r)
+  ret void
+}
+define void @tgt_blurred_result(ptr %p, ptr %q, i1 %c) {
+  %r = select i1 %c, ptr %p, ptr %q
+  %s = call noalias ptr @find(ptr %r)
+  ret void
+}
+
+define void @src_copy_to_itself(ptr %p) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %p, i64 4, i1 true)
+  ret void
+}
+define void @tgt_copy_to_itself(ptr %p) {
+  call void @llvm.memcpy.p0.p0.i64(ptr noalias captures(none) %p, ptr %p, i64 4, i1 true)
+  ret void
+}

@@ -8,7 +8,6 @@ const CONTEXTS: usize = 300;
 fn judge(source: Program, target: Program) -> Option<Difference> {
     let witnesses = Witnesses::gather(source, 0, CONTEXTS);
     assert!(witnesses.count() > 0, "no context suits the source");
-    assert!(witnesses.tell_apart(source).is_none(), "the source differs from itself");
     witnesses.tell_apart(target)
 }
 

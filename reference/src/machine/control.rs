@@ -201,7 +201,9 @@ impl<'a> Machine<'a> {
                 if condition.is_well_defined() {
                     return Ok(operands[2 - condition.bits as usize].clone());
                 }
-                let poison = condition.poison || operands[1..].iter().flat_map(Value::leaves).any(|it| it.poison);
+                let leaves = || operands[1..].iter().flat_map(Value::leaves);
+                cannot_say_if(leaves().any(|it| it.origin.loans != 0) && self.is_source(), "a choice of pointers")?;
+                let poison = condition.poison || leaves().any(|it| it.poison);
                 operands[1].try_map(&mut |leaf| Ok(Scalar::undef(leaf.kind).poisoned_if(poison)))?
             }
             Op::Freeze => {

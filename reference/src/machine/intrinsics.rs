@@ -15,6 +15,8 @@ impl Machine<'_> {
                 let length = length.demand("an undefined length")?;
                 let manner = Manner { volatile: volatile.bits == 1, atomic: false };
                 if manner.volatile {
+                    // LLVM declares these with `captures(none)`.
+                    let [to, from] = [to, from].map(|pointer| self.as_the_caller_has_it(pointer));
                     self.volatile(Label::VolatileTransfer, to, &[from, Scalar::new(Kind::WORD, length)])?;
                 }
                 if length > 0 {
@@ -44,6 +46,10 @@ impl Machine<'_> {
         cannot_say_if(length > MAX_SIZE, "a long transfer")?;
         if from.kind != Kind::Pointer {
             return self.write(to, &vec![Byte::number(from); length as usize], manner);
+        }
+        // LLVM declares `memcpy` with `noalias` and allows equal pointers, so this may be no access at all.
+        if to.is_well_defined() && from.is_well_defined() && to.bits == from.bits && !self.is_source() {
+            return Ok(());
         }
         let bytes = self.read(from, length, manner)?;
         let distance = to.demand("an access through undef or poison")?.abs_diff(from.bits);

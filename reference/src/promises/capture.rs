@@ -11,6 +11,12 @@ impl Machine<'_> {
         members(value.origin.loans).all(|index| self.loans[index].may_capture.contains(part))
     }
 
+    /// An argument without the loan of the innermost call.
+    pub(crate) fn as_the_caller_has_it(&self, mut argument: Scalar) -> Scalar {
+        argument.origin.loans &= !self.frames.last().map_or(0, |frame| frame.loans);
+        argument
+    }
+
     pub(crate) fn inspect(&self, pointer: Scalar, part: Captured) -> Step {
         self.doubtful_if(!self.may_capture(pointer, part), "a look at an address that is not captured")
     }

@@ -167,7 +167,9 @@ impl<'a> Machine<'a> {
     }
 
     fn check_fresh(&self, result: Scalar, first_object: usize) -> Step {
-        let Some(index) = result.origin.object else { return Ok(()) };
+        let Some(index) = result.origin.object else {
+            return self.doubtful_if(!result.is_null(), "a noalias result that may be anything");
+        };
         let object = &self.objects[index];
         let is_old = index < first_object;
         self.doubtful_if(is_old || object.has_escaped, "a noalias result that others can reach")?;
