@@ -8,23 +8,12 @@ use gepard_ir::{
 };
 use gepard_reference::Dice;
 
-/// Most attributes of functions are hints. These promise something, and are drawn more often than the others.
-const PROMISES: &[AttributeKind] = {
+/// What passes infer is drawn more often than the rest of the table, and these two most of all.
+const RICH: &[AttributeKind] = &[AttributeKind::Memory, AttributeKind::Captures];
+
+const INFERRED: &[AttributeKind] = {
     use AttributeKind::*;
-    &[
-        Memory,
-        Memory,
-        Memory,
-        Memory,
-        MustProgress,
-        NoCallback,
-        NoFree,
-        NoRecurse,
-        NoReturn,
-        NoSync,
-        NoUnwind,
-        WillReturn,
-    ]
+    &[Initializes, MustProgress, NoAlias, NoCallback, NoFree, NoRecurse, NoSync, NoUnwind, ReadOnly, WillReturn]
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -159,10 +148,10 @@ pub fn are_placed_well(module: &Module) -> bool {
 /// An attribute of this kind, with arguments at random. Those that are kept as text cannot be made up.
 fn draw(kind: AttributeKind, slot: Slot, module: &mut Module, dice: &mut Dice) -> Option<Attribute> {
     Some(match kind.form() {
-        AttributeForm::Bare => Attribute::Flag(kind),
-        AttributeForm::OptionalText if kind == AttributeKind::AllocKind => return None,
-        AttributeForm::OptionalText if kind == AttributeKind::VscaleRange => return None,
-        AttributeForm::OptionalText => Attribute::Other(kind, String::new()),
+        AttributeForm::OptionalText if matches!(kind, AttributeKind::AllocKind | AttributeKind::VscaleRange) => {
+            return None;
+        }
+        AttributeForm::Bare | AttributeForm::OptionalText => Attribute::Flag(kind),
         AttributeForm::Number => Attribute::Int(kind, dice.pick(&[1, 4, 4, 8, 16, 32])),
         AttributeForm::Alignment => Attribute::Int(kind, dice.pick(&[4, 8, 16, 256])),
         AttributeForm::Type => Attribute::Type(kind, module.types.int(dice.pick(&[32, 64]))),
@@ -202,8 +191,10 @@ fn is_obsolete(kind: AttributeKind) -> bool {
 }
 
 pub fn add(module: &mut Module, dice: &mut Dice) -> Option<String> {
-    let slot = dice.any(Slot::all(module))?;
-    let kinds = if slot.position == Position::Function && !dice.one_in(4) { PROMISES } else { AttributeKind::ALL };
+    let on_definition = dice.one_in(3);
+    let is_wanted = |slot: &Slot| !on_definition || slot.call.is_none() && module.globals[slot.function].is_defined();
+    let slot = dice.any(Slot::all(module).into_iter().filter(is_wanted))?;
+    let kinds = dice.pick(&[RICH, INFERRED, AttributeKind::ALL, AttributeKind::ALL]);
     let is_new = |&kind: &AttributeKind| slot.get(module).is_some_and(|it| !it.has(kind));
     let kinds = kinds.iter().copied().filter(|&kind| kind.exists_in(VERSION) && !is_obsolete(kind));
     let kind = dice.any(kinds.filter(|&kind| slot.takes(module, kind)).filter(is_new))?;

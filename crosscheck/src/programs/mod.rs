@@ -31,7 +31,7 @@ pub fn generate(dice: &mut Dice) -> Module {
         symbols.declare("@tag = internal constant i32 7, section \"tags\"");
         symbols.declare("@llvm.used = appending global [1 x ptr] [ptr @tag], section \"llvm.metadata\"");
     }
-    let statements = dice.pick(&[1, 2, 2, 3, 3, 4, 5, 6]);
+    let statements = dice.pick(&[1, 1, 1, 2, 2, 3, 4, 5]);
     let entry = Body::define(&Signature::draw_entry(ENTRY, dice), "", statements, &mut symbols, dice);
     let text = symbols.text() + &entry;
     let mut module = parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));

@@ -91,7 +91,7 @@ impl Passed {
     fn result(dice: &mut Dice) -> Self {
         let ty = dice.pick(&["void", "void", "void", "i32", "i32", "i32", "ptr", "ptr", "i64", "i8"]);
         let abi = if ty == "i8" { dice.pick(&["", "signext", "zeroext"]) } else { "" };
-        Self { ty, abi, promises: if ty == "ptr" && dice.one_in(6) { "noalias" } else { "" } }
+        Self { ty, abi, promises: if ty == "ptr" && dice.one_in(4) { "noalias" } else { "" } }
     }
 
     fn param(dice: &mut Dice) -> Self {

@@ -1,33 +1,21 @@
-//! The statements of a function. They favour the newest values and the pointers that are in use, so that they interact.
+//! The kinds of statement.
 
-use super::symbols::{Passed, Signature, Symbols};
-use gepard_reference::Dice;
+use super::Body;
+use crate::programs::symbols::{Passed, Signature};
 use std::fmt::Write;
-
-pub struct Body<'a> {
-    symbols: &'a mut Symbols,
-    dice: &'a mut Dice,
-    result: &'static str,
-    allocas: String,
-    text: String,
-    names: usize,
-    /// The values in scope with their types, the most recently made or used last.
-    values: Vec<(&'static str, String)>,
-    /// What the function does before it returns, last first.
-    cleanups: Vec<String>,
-    has_pad: bool,
-}
 
 type Statement<'a> = fn(&mut Body<'a>);
 
 impl<'a> Body<'a> {
     /// With their weights.
-    const STATEMENTS: [(usize, Statement<'a>); 14] = [
+    const STATEMENTS: [(usize, Statement<'a>); 16] = [
         (10, Self::call),
         (6, Self::store),
         (5, Self::load),
         (4, Self::around_something),
-        (3, Self::local),
+        (2, Self::interfere),
+        (2, Self::publish),
+        (4, Self::local),
         (3, Self::allocate),
         (2, Self::release),
         (2, Self::transfer),
@@ -39,129 +27,9 @@ impl<'a> Body<'a> {
         (1, Self::call_indirectly),
     ];
 
-    pub fn define(
-        signature: &Signature,
-        linkage: &str,
-        statements: usize,
-        symbols: &'a mut Symbols,
-        dice: &'a mut Dice,
-    ) -> String {
-        let values = signature.params.iter().enumerate().map(|(index, it)| (it.ty, format!("%a{index}"))).collect();
-        let (allocas, text, cleanups) = Default::default();
-        let result = signature.result.ty;
-        let mut body = Self { symbols, dice, result, allocas, text, names: 0, values, cleanups, has_pad: false };
-        (0..statements).for_each(|_| body.statement());
-        body.leave();
-        let personality = if body.has_pad { "personality ptr @__gxx_personality_v0" } else { "" };
-        format!("define {linkage} {} {personality} {{\n{}{}}}\n", signature.header(), body.allocas, body.text)
-    }
-
-    fn statement(&mut self) {
+    pub(super) fn statement(&mut self) {
         let all = Self::STATEMENTS.iter().flat_map(|&(weight, statement)| std::iter::repeat_n(statement, weight));
         self.dice.any(all).expect("there are statements")(self);
-    }
-
-    fn line(&mut self, line: &str) {
-        writeln!(self.text, "{line}").expect("a string takes any text");
-    }
-
-    fn name(&mut self, stem: &str) -> String {
-        self.names += 1;
-        format!("{stem}{}", self.names)
-    }
-
-    /// Writes an instruction, and gives the name of its result.
-    fn compute(&mut self, ty: &'static str, instruction: &str) -> String {
-        if ty == "void" {
-            self.line(instruction);
-            return String::new();
-        }
-        let name = self.name("%v");
-        self.line(&format!("{name} = {instruction}"));
-        self.values.push((ty, name.clone()));
-        name
-    }
-
-    fn known(&mut self, ty: &str) -> Option<String> {
-        let known: Vec<_> = self.values.iter().filter(|(it, _)| *it == ty).map(|(_, name)| name).collect();
-        if self.dice.one_in(2) { self.dice.any(known) } else { known.last().copied() }.cloned()
-    }
-
-    fn pointer(&mut self) -> String {
-        let known = self.known("ptr").filter(|_| !self.dice.one_in(6));
-        let pointer = known.unwrap_or_else(|| self.symbols.variable(self.dice));
-        self.values.push(("ptr", pointer.clone()));
-        pointer
-    }
-
-    fn value(&mut self, ty: &str) -> String {
-        if ty == "ptr" {
-            return self.pointer();
-        }
-        self.known(ty).filter(|_| !self.dice.one_in(4)).unwrap_or_else(|| self.dice.pick(&[0, 1, 2, 5]).to_string())
-    }
-
-    /// One that is no constant.
-    fn unknown(&mut self, ty: &'static str) -> String {
-        self.known(ty).unwrap_or_else(|| {
-            let pointer = self.pointer();
-            self.load_from(ty, &pointer)
-        })
-    }
-
-    fn leave(&mut self) {
-        let ty = self.result;
-        let newest = self.values.iter().rfind(|(it, _)| *it == ty).map(|(_, name)| name.clone());
-        let result = match newest {
-            _ if ty == "void" => String::new(),
-            Some(newest) => newest,
-            None if self.dice.one_in(3) => self.value(ty),
-            None => self.unknown(ty),
-        };
-        for cleanup in self.cleanups.clone().iter().rev() {
-            self.line(cleanup);
-        }
-        self.line(&format!("ret {ty} {result}"));
-    }
-
-    /// What is made inside cannot be used after it.
-    fn scope(&mut self, inside: impl FnOnce(&mut Self)) {
-        let outer = (self.values.clone(), self.cleanups.clone());
-        inside(self);
-        (self.values, self.cleanups) = outer;
-    }
-
-    fn accessed_type(&mut self) -> &'static str {
-        let wanted = if self.result == "void" { "i32" } else { self.result };
-        self.dice.pick(&[wanted, wanted, wanted, "i32", "i8", "ptr", "ptr", "i64"])
-    }
-
-    /// The words before the type of a load or a store, and those after its pointer.
-    fn manner(&mut self, ty: &str, ordered: &str) -> (&'static str, String) {
-        let align = match ty {
-            "i8" => 1,
-            "i32" => 4,
-            _ => 8,
-        };
-        let ordering = self.dice.pick(&["unordered", "monotonic", ordered]);
-        match self.dice.below(24) {
-            0..=2 => ("volatile", format!(", align {align}")),
-            3 => ("atomic", format!(" {ordering}, align {align}")),
-            4 => ("atomic volatile", format!(" {ordering}, align {align}")),
-            5 | 6 => ("", ", align 16".to_owned()),
-            7 | 8 => ("", ", align 1".to_owned()),
-            _ => ("", format!(", align {align}")),
-        }
-    }
-
-    fn load_from(&mut self, ty: &'static str, pointer: &str) -> String {
-        let (before, after) = self.manner(ty, "acquire");
-        self.compute(ty, &format!("load {before} {ty}, ptr {pointer}{after}"))
-    }
-
-    fn store_to(&mut self, ty: &str, pointer: &str) {
-        let (value, (before, after)) = (self.value(ty), self.manner(ty, "release"));
-        self.line(&format!("store {before} {ty} {value}, ptr {pointer}{after}"));
     }
 
     fn load(&mut self) {
@@ -187,9 +55,59 @@ impl<'a> Body<'a> {
         access(self, second);
     }
 
-    fn local(&mut self) {
+    /// Stores through an older pointer and the newest, and loads from the older.
+    fn interfere(&mut self) {
+        let newest = self.values.iter().rfind(|(ty, _)| *ty == "ptr").map(|(_, name)| name.clone());
+        let newest = newest.unwrap_or_else(|| self.pointer());
+        let mut others = self.values.iter().filter(|(ty, name)| *ty == "ptr" && *name != newest).map(|(_, name)| name);
+        let older = others.clone().rfind(|name| name.starts_with("%slot")).or(others.next_back()).cloned();
+        let older = older.unwrap_or_else(|| self.symbols.variable(self.dice));
+        let ty = if matches!(self.result, "void" | "ptr") { "i8" } else { self.result };
+        self.line(&format!("store {ty} 1, ptr {older}, align 1\nstore {ty} 2, ptr {newest}, align 1"));
+        self.compute(ty, &format!("load {ty}, ptr {older}, align 1"));
+    }
+
+    /// Puts a pointer into a global, for a while or by way of a slot.
+    fn publish(&mut self) {
+        let pointer = self.pointer();
+        self.symbols.declare("@shared = global ptr null, align 8");
+        if self.dice.one_in(2) {
+            let slot = self.slot();
+            self.line(&format!("store ptr {pointer}, ptr {slot}, align 8"));
+            return self.copy("memcpy.p0.p0", "@shared", &format!("ptr {slot}"), "i64 8, i1 false");
+        }
+        self.line(&format!("store ptr {pointer}, ptr @shared, align 8"));
+        self.scope(|body| {
+            body.values.retain(|(_, name)| *name != pointer);
+            body.call();
+        });
+        self.line("store ptr null, ptr @shared, align 8");
+    }
+
+    /// Sometimes does something with a value that has just come from unknown code.
+    fn follow_up(&mut self, ty: &str) {
+        match (ty, self.dice.below(8)) {
+            ("void", _) | (_, 0..=3) => {}
+            ("ptr", 4) => self.store(),
+            ("ptr", 5) => self.load(),
+            ("ptr", 6) => self.interfere(),
+            ("ptr", _) => {
+                let pointer = self.pointer();
+                self.load_from("ptr", &pointer);
+                self.interfere();
+            }
+            _ => self.arithmetic(),
+        }
+    }
+
+    fn slot(&mut self) -> String {
         let name = self.name("%slot");
         writeln!(self.allocas, "{name} = alloca i64, align 8").expect("a string takes any text");
+        name
+    }
+
+    fn local(&mut self) {
+        let name = self.slot();
         if self.dice.one_in(2) {
             self.symbols.declare("declare void @llvm.lifetime.start.p0(ptr)\ndeclare void @llvm.lifetime.end.p0(ptr)");
             self.line(&format!("call void @llvm.lifetime.start.p0(ptr {name})"));
@@ -200,7 +118,7 @@ impl<'a> Body<'a> {
             self.store_to(ty, &name);
         }
         self.values.push(("ptr", name));
-        self.dice.pick(&[Self::call, Self::call, Self::transfer, Self::statement])(self);
+        self.dice.pick(&[Self::call, Self::call, Self::invoke, Self::transfer, Self::statement])(self);
     }
 
     fn allocate(&mut self) {
@@ -220,6 +138,7 @@ impl<'a> Body<'a> {
         if self.dice.one_in(3) {
             self.cleanups.push(format!("call void @{}(ptr {block})", heap.release));
         }
+        self.follow_up("ptr");
     }
 
     fn release(&mut self) {
@@ -229,15 +148,21 @@ impl<'a> Body<'a> {
     }
 
     fn transfer(&mut self) {
-        let (from, volatile, length) = (self.pointer(), self.dice.one_in(6), self.dice.pick(&[4, 8, 8]));
-        let to = if volatile && self.dice.one_in(8) { "null".to_owned() } else { self.pointer() };
-        let (name, ty, from) = match self.dice.below(4) {
-            0 => ("memset.p0", "i8", self.value("i8")),
-            1 => ("memmove.p0.p0", "ptr", from),
-            _ => ("memcpy.p0.p0", "ptr", from),
+        let (from, volatile, length) = (self.pointer(), self.dice.one_in(12), self.dice.pick(&[4, 8, 8]));
+        let to = if volatile && self.dice.one_in(4) { "null".to_owned() } else { self.pointer() };
+        let (name, from) = match self.dice.below(4) {
+            0 => ("memset.p0", format!("i8 {}", self.value("i8"))),
+            1 => ("memmove.p0.p0", format!("ptr {from}")),
+            _ => ("memcpy.p0.p0", format!("ptr {from}")),
         };
-        self.symbols.declare(&format!("declare void @llvm.{name}.i64(ptr, {ty}, i64, i1)"));
-        self.line(&format!("call void @llvm.{name}.i64(ptr {to}, {ty} {from}, i64 {length}, i1 {volatile})"));
+        self.copy(name, &to, &from, &format!("i64 {length}, i1 {volatile}"));
+    }
+
+    /// `from` and the rest of the arguments come with their types.
+    fn copy(&mut self, intrinsic: &str, to: &str, from: &str, rest: &str) {
+        let ty = from.split(' ').next().unwrap_or_default();
+        self.symbols.declare(&format!("declare void @llvm.{intrinsic}.i64(ptr, {ty}, i64, i1)"));
+        self.line(&format!("call void @llvm.{intrinsic}.i64(ptr {to}, {from}, {rest})"));
     }
 
     fn derive_pointer(&mut self) {
@@ -325,6 +250,7 @@ impl<'a> Body<'a> {
         let signature = self.symbols.callee(self.dice);
         let call = self.call_of(&format!("@{}", signature.name), &signature);
         self.compute(signature.result.ty, &format!("call {call}"));
+        self.follow_up(signature.result.ty);
     }
 
     fn call_indirectly(&mut self) {
@@ -350,6 +276,7 @@ impl<'a> Body<'a> {
             body.line(&format!("{pad}:\n{exception} = landingpad {{ ptr, i32 }} {clause}"));
             if body.dice.one_in(2) {
                 body.compute("ptr", &format!("extractvalue {{ ptr, i32 }} {exception}, 0"));
+                body.follow_up("ptr");
             }
             if body.dice.one_in(2) {
                 body.statement();
