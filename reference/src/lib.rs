@@ -1,4 +1,4 @@
-//! A second interpreter of LLVM IR, written from LLVM 22's LangRef, for testing the validator. It shares no code with it.
+//! A second interpreter of LLVM IR, written from LLVM 22's LangRef, for testing the validator. They share no code.
 //!
 //! A [`Context`] closes a program: it is the caller, and a script for each function that is only declared. It is drawn
 //! at random, and then loses each action that the source does not allow. What is left is one real program, the same for

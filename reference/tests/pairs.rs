@@ -38,10 +38,13 @@ fn right_pairs_are_not() {
 fn modules_are_told_apart_by_their_symbols() {
     let source = "@x = global i8 0, align 4
         @y = external global i8, align 4
+        @z = external constant i8
+        declare void @g() memory(inaccessiblemem: readwrite)
         @n = internal thread_local global i8 0
-        @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @start, ptr null }]
+        @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }]
+            [{ i32, ptr, ptr } { i32 1, ptr @start, ptr null }]
         define internal void @start() {\n store i8 1, ptr @x\n ret void\n}
-        define i8 @f() {\n %n = load i8, ptr @n\n store i8 1, ptr @n\n ret i8 %n\n}";
+        define i8 @f() {\n call void @g()\n %n = load i8, ptr @n\n store i8 1, ptr @n\n ret i8 %n\n}";
     let is_apart = |old, new| {
         let modules = [source, &source.replace(old, new)].map(|text| parse(text).unwrap());
         judge(Program::new(&modules[0], "f").unwrap(), Program::new(&modules[1], "f").unwrap()).is_some()
@@ -49,7 +52,8 @@ fn modules_are_told_apart_by_their_symbols() {
     assert!(is_apart("@x = global", "@x = linkonce_odr global"));
     assert!(is_apart("global i8, align 4", "global i8, align 8"));
     assert!(is_apart("thread_local", ""));
-    assert!(is_apart("@llvm.global_ctors", "; "));
+    assert!(is_apart("@llvm.global_ctors = appending", "@unlisted = internal"));
     assert!(!is_apart("i8 0, align 4", "i8 0, align 8"));
+    assert!(!is_apart("@z = external constant", "@z = external global"));
     assert!(!is_apart("@n = internal", "@n = private"));
 }

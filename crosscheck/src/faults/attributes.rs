@@ -132,7 +132,10 @@ pub fn are_placed_well(module: &Module) -> bool {
         let site = slot.call.map(|inst| Site { function: slot.function, inst });
         let is_intrinsic = site.is_some_and(|site| module.intrinsic(site.get(module)).is_some());
         let passings = [ByVal, SRet, InReg, Nest, ByRef].into_iter().filter(|&kind| attributes.has(kind)).count();
+        let is_pointer = slot.ty(module).is_some_and(|ty| matches!(module.types[ty], Type::Ptr(_)));
         let is_misplaced = |kind| match kind {
+            AllocPtr | Nest if !is_pointer => true,
+            AllocAlign => slot.position == Position::Result,
             Writable => spares_arguments,
             SRet => !returns_void || is_intrinsic || slot.position != Position::Param(0),
             ByVal | InReg | Nest | SignExt | ZeroExt | SwiftSelf | SwiftAsync => is_intrinsic || passings > 1,

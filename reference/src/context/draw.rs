@@ -73,7 +73,8 @@ impl<'a> Drawer<'a> {
             }
         }
         let singles_out_errno = module.functions().any(|(_, function)| {
-            matches!(function.attributes.get(AttributeKind::Memory), Some(Attribute::Memory(it)) if it.errno != it.other)
+            let effects = function.attributes.get(AttributeKind::Memory);
+            matches!(effects, Some(Attribute::Memory(it)) if it.errno != it.other)
         });
         Self { source, dice, variables, numbers, classes, families, calls_indirectly, singles_out_errno }
     }

@@ -105,7 +105,7 @@ impl Machine<'_> {
         }
         let splits_pointer = |byte: &Byte| matches!(byte.part, Part::Pointer(_)) && byte.value.origin.object.is_some();
         Scalar { origin: Origin::default(), ..scalar }
-            .poisoned_if(kind.width() % 8 != 0 || bytes.iter().any(splits_pointer))
+            .poisoned_if(!kind.width().is_multiple_of(8) || bytes.iter().any(splits_pointer))
     }
 
     /// The bytes that a store writes, with undef for padding. Some take that for poison.

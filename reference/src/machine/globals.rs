@@ -67,7 +67,8 @@ impl Machine<'_> {
                 let declared = original.filter(|(_, it)| !it.is_defined()).and_then(|(_, it)| it.variable());
                 cannot_say_if(is_declared != declared.is_some(), "a variable that only one side defines")?;
                 let size = declared.map_or(size_of(self.module, variable.ty), |it| size_of(source, it.ty))?;
-                (if variable.constant { Storage::Constant } else { Storage::Static }, size)
+                let is_constant = variable.constant || declared.is_some_and(|it| it.constant);
+                (if is_constant { Storage::Constant } else { Storage::Static }, size)
             }
             GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => return Ok(()),
         };

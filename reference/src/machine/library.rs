@@ -1,7 +1,8 @@
 //! The names under which LLVM may expect the C or C++ library. The context cannot give those a body of its own.
 
-const PREFIXES: &str = "_ str stp mem wcs wmem ato putc puts getc gets getenv getitimer getlogin getpw gettime ffs fls isascii isdigit toascii fput fget fread fwrite fopen fclose fseek \
-    ftell fstat fflush feof ferror fileno posix_ vec_ hton ntoh";
+const PREFIXES: &str = "_ str stp mem wcs wmem ato putc puts getc gets getenv getitimer getlogin getpw gettime \
+    ffs fls isascii isdigit toascii fput fget fread fwrite fopen fclose fseek ftell fstat fflush feof ferror fileno \
+    posix_ vec_ hton ntoh";
 
 const SUFFIXES: &str = "printf scanf alloc abs exit jmp memalign";
 

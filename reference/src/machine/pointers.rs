@@ -15,7 +15,7 @@ impl Machine<'_> {
     }
 
     pub(crate) fn is_aligned(&self, pointer: Scalar, align: u64) -> bool {
-        pointer.bits % align.max(1) == 0 && self.floats_at(pointer).is_none_or(|known| align <= known)
+        pointer.bits.is_multiple_of(align.max(1)) && self.floats_at(pointer).is_none_or(|known| align <= known)
     }
 
     pub(crate) fn may_be_null(&self, pointer: Scalar) -> bool {
