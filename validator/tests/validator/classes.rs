@@ -5,8 +5,8 @@ use gepard_ir::Version;
 use gepard_validator::{Options, Validator, Verdict};
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
-use std::cell::RefCell;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 use std::collections::BTreeMap;
 
 /// It has every class.
@@ -198,13 +198,33 @@ fn each_fold_alone_has_its_class_and_names_its_instructions() {
     }
 }
 
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Reported,
+    /// The pair is not refuted without the fold either.
+    NoFault,
+    Undecided,
+    Excused,
+}
+
+fn try_planted(planted: &Planted) -> Outcome {
+    match planted.judge(Changes { fold: true, fault: true }) {
+        Verdict::Incorrect(found) if found.known.is_empty() => Outcome::Reported,
+        _ if !matches!(planted.judge(Changes { fold: false, fault: true }), Verdict::Incorrect(_)) => Outcome::NoFault,
+        verdict if verdict.is_undecided() => Outcome::Undecided,
+        _ => {
+            println!("excused: {planted:?}");
+            Outcome::Excused
+        }
+    }
+}
+
 #[test]
 fn a_fault_beside_a_fold_has_no_class() {
-    let cases = std::env::var("PLANTED_FAULTS").map_or(60, |count| count.parse().expect("it is a number"));
-    let config = Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let tries: usize = std::env::var("PLANTED_FAULTS").map_or(60, |count| count.parse().expect("it is a number"));
     let claims = proptest::option::weighted(0.15, select(&CLAIMS));
     let parts = (select(&FOLDS), select(&FAULTS), claims, select(&["%x", "%r"]), select(&[2, 4, 8]), 2..=100u32);
-    let planted = parts.prop_map(|(fold, fault, claim, input, bytes, number)| Planted {
+    let strategy = parts.prop_map(|(fold, fault, claim, input, bytes, number)| Planted {
         fold,
         fault,
         claim,
@@ -212,19 +232,18 @@ fn a_fault_beside_a_fold_has_no_class() {
         bytes,
         number,
     });
-    let tally = RefCell::new(BTreeMap::<&str, u32>::new());
-    let outcome = TestRunner::new(config).run(&planted, |planted| {
-        let verdict = planted.judge(Changes { fold: true, fault: true });
-        let is_reported = matches!(&verdict, Verdict::Incorrect(found) if found.known.is_empty());
-        // What is wrong without the fold is a fault.
-        let is_fault = || matches!(planted.judge(Changes { fold: false, fault: true }), Verdict::Incorrect(_));
-        let word = if is_reported || is_fault() { verdict.word() } else { "no fault" };
-        prop_assert!(is_reported || word == "no fault" || verdict.is_undecided(), "{}", verdict.word());
-        *tally.borrow_mut().entry(word).or_default() += 1;
-        Ok(())
+    let mut runner = TestRunner::deterministic();
+    let all: Vec<Planted> =
+        (0..tries).map(|_| strategy.new_tree(&mut runner).expect("nothing is rejected").current()).collect();
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut tally = BTreeMap::<Outcome, usize>::new();
+    std::thread::scope(|scope| {
+        let spawn = |some| scope.spawn(move || <[Planted]>::iter(some).map(try_planted).collect::<Vec<_>>());
+        let workers: Vec<_> = all.chunks(tries.div_ceil(threads)).map(spawn).collect();
+        for outcome in workers.into_iter().flat_map(|worker| worker.join().expect("the validator does not panic")) {
+            *tally.entry(outcome).or_default() += 1;
+        }
     });
-    outcome.unwrap_or_else(|failure| panic!("{failure}"));
-    let tally = tally.into_inner();
     println!("{tally:?}");
-    assert!(tally["incorrect"] * 10 >= cases * 9, "{tally:?}");
+    assert!(!tally.contains_key(&Outcome::Excused) && tally[&Outcome::Reported] * 10 >= tries * 9, "{tally:?}");
 }

@@ -169,9 +169,10 @@ impl Search<'_, '_> {
         }
         let (source, mut target) = (self.folded_source(&others), self.checker.pair.modules[1].clone());
         swaps.sort_by_key(|swap| swap.twins.target.id);
-        swaps.dedup_by_key(|swap| swap.twins.target.id);
-        for body in swaps.into_iter().map(|swap| &swap.twins.target) {
-            Editor::edit(&mut target, body.id, |editor| make_pointers_wild(editor, body));
+        for of_function in swaps.chunk_by(|a, b| a.twins.target.id == b.twins.target.id) {
+            let body = &of_function[0].twins.target;
+            let is_spared = |pointer| of_function.iter().all(|it| it.twins.is_unrelated(pointer, &it.fold.uses));
+            Editor::edit(&mut target, body.id, |editor| make_pointers_wild(editor, body, is_spared));
         }
         let mut options = self.checker.options.clone();
         options.solver_budget_ms = options.solver_budget_ms.min(Options::for_fuzzing(options.version).solver_budget_ms);

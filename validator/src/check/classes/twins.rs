@@ -114,6 +114,16 @@ impl<'m> Twins<'m> {
         self.target.instructions().filter(|(id, _)| self.after.has_alone(&self.before, &self.target, *id))
     }
 
+    /// Whether a pointer of the target is plainly from another parameter or global than these of the source.
+    pub fn is_unrelated(&self, pointer: Value, others: &[Value]) -> bool {
+        let origin = |body: &Body, pointer| {
+            Some(body.root(pointer)).filter(|it| !matches!(it, Value::Inst(_))).map(|it| outline(body, it))
+        };
+        let differs = |&other: &Value| matches!([origin(&self.target, pointer), origin(&self.source, other)], [Some(a), Some(b)] if a != b);
+        // The parameters of an inlined function are not its caller's.
+        self.source.function.params.len() == self.target.function.params.len() && others.iter().all(differs)
+    }
+
     /// The instructions of the target that newly use these values of the source, and those that move or take apart
     /// what they give.
     pub fn new_users(&self, values: &[Value]) -> Vec<InstId> {

@@ -27,7 +27,7 @@ pub fn may_be_local(body: &Body, pointer: Value) -> bool {
     }
 }
 
-pub fn make_pointers_wild(editor: &mut Editor, body: &Body) {
+pub fn make_pointers_wild(editor: &mut Editor, body: &Body, is_spared: impl Fn(Value) -> bool) {
     let Editor { function, .. } = editor;
     for attributes in function.params.iter_mut().map(|param| &mut param.attributes).chain([&mut function.attributes]) {
         attributes.0.retain(|attribute| attribute.kind().is_none_or(|kind| !PROMISES.contains(&kind)));
@@ -52,7 +52,7 @@ pub fn make_pointers_wild(editor: &mut Editor, body: &Body) {
         }
         for (position, &operand) in inst.operands.iter().enumerate().skip(usize::from(inst.op.call().is_some())) {
             let is_done = matches!((operand, body.operation(operand)), (Value::Inst(_), Some((Op::Gep { .. }, _))));
-            if body.holds_pointers(operand) && !is_done && !may_be_local(body, operand) {
+            if body.holds_pointers(operand) && !is_done && !may_be_local(body, operand) && !is_spared(operand) {
                 editor.function.insts[id].operands[position] = wild(editor.before(id), body, operand);
             }
         }
@@ -71,6 +71,9 @@ fn wild(editor: &mut Editor, body: &Body, pointer: Value) -> Value {
     let word = editor.module.types.int(bits);
     let address = editor.module.types.with_element(ty, word);
     let address = editor.cast(CastOp::PtrToInt, pointer, address);
+    if matches!(body.constant(pointer), Some(ConstKind::Global(_))) {
+        return editor.cast(CastOp::IntToPtr, address, ty);
+    }
     // Zero would give null, which has no provenance, so it is reached from the address after it.
     let (word, zero) = (editor.type_of(address), editor.constant(editor.type_of(address), ConstKind::Zero));
     let zero = if body.module.types.lanes(ty).is_some() { zero } else { editor.number(bits, 0) };
