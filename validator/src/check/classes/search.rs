@@ -11,6 +11,8 @@ use gepard_ir::{Module, verify};
 
 /// How many sets of folds are tried.
 const MAX_SETS: usize = 40;
+/// For the search behind a swap of provenance. Its pointers are hard to solve for, so even a campaign gives it this much.
+const UNDOING_BUDGET_MS: u64 = 1000;
 
 pub enum Classified {
     Known(Vec<KnownFold>),
@@ -175,8 +177,11 @@ impl Search<'_, '_> {
             Editor::edit(&mut target, body.id, |editor| make_pointers_wild(editor, body, is_spared));
         }
         let mut options = self.checker.options.clone();
-        options.solver_budget_ms = options.solver_budget_ms.min(Options::for_fuzzing(options.version).solver_budget_ms);
-        self.work_left = self.work_left.max(self.first.settings.max_work);
+        if !options.test_only {
+            options.solver_budget_ms = UNDOING_BUDGET_MS;
+        }
+        // This is the last check, and its ladder bounds it.
+        self.work_left = Work::MAX;
         match self.judge([&source, &target], &options) {
             Outcome::Fails(refutation) => Some(refutation),
             Outcome::Explains | Outcome::Undecided(_) => None,
