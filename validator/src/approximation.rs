@@ -39,6 +39,9 @@ approximations! {
     VectorizeRequest = "a request to vectorize, which allows floating-point operations to be reordered",
         "try it without that loop metadata on both sides";
 
+    // Loops.
+    BeyondBound = "undefined behaviour that the source may reach past the bound on loops", "try a larger --src-unroll";
+
     // Undef and poison.
     RepeatedUndefLane = "a shufflevector that repeats an undef lane", "try freezing the vector";
     PoisonMask = "a mask with a poison lane", "try freezing the mask";
@@ -80,10 +83,6 @@ approximations! {
     EmptyVolatileTransfer = "a volatile transfer of no bytes", "try assuming that the length is not zero";
     ThreadOrdering = "the ordering of atomic operations between threads",
         "try plain accesses, to judge one thread alone";
-    UnorderedAccess = "an unordered atomic access of another place or size",
-        "try plain accesses, to judge one thread alone";
-    PlainForUnordered = "a plain access that may stand for an unordered atomic one",
-        "try plain accesses, to judge one thread alone";
 
     // Promises about memory.
     UncheckedMetadata = "metadata whose promise is not checked", "try it without that metadata on both sides";
@@ -100,8 +99,6 @@ approximations! {
     LongInitializes = "initializes with a long range", "try ranges of at most 256 bytes";
     ReturnedUncaptured = "returning a parameter that is promised not to be captured",
         "try captures(ret: address, provenance)";
-    ReadOnlyResult = "a result that may only be read through", "try it without captures on both sides";
-    PartlyCaptured = "storing a pointer that may be captured only in part", "try it without captures on both sides";
     UncapturedAddress = "looking at the address of a parameter that is not captured",
         "try it without captures on both sides";
     LastingDereferenceable = "a call's claim of dereferenceable, which may hold for all of the callee",
@@ -121,19 +118,15 @@ approximations! {
         "try them on the source's call too";
     DefinedResult = "a callee that promises a well-defined result",
         "try it without speculatable and nocreateundeforpoison on both sides";
-    NoCallback = "a nocallback callee, which cannot reach internal globals", "try exporting the globals";
-    NewGuarantee = "speculatable, nocreateundeforpoison or nocallback that the source lacks",
+    NewGuarantee = "speculatable or nocreateundeforpoison that the source lacks",
         "try it without that attribute on both sides";
-    NoSync = "nosync on a function that may synchronize", "try it without nosync on both sides";
-    NoRecurse = "norecurse on a function whose callee may call it", "try nocallback on the callee";
+    Convergence = "a convergent call on another path", "try it without convergent on both sides";
     CallingConvention = "a change of calling convention or of an ABI attribute",
         "try the same ones on both sides, and on each call as on its callee";
-    TailCallWithSlot = "a tail call that gets a stack slot", "try it without the tail marker on both sides";
     ReplaceableSlot = "a stack slot that a callee cannot tell from another", "try defining the callee";
     RefinedPointer = "a poison pointer passed to a call, or one that gains provenance", "try defining the callee";
     UnderalignedByval = "a byval argument less aligned than its type", "try aligning the argument";
     ByvalMismatch = "a call and a callee that disagree on a byval argument", "try the same attributes on both";
-    LandingPadClauses = "a landing pad with other clauses", "try the same clauses on both sides";
 
     // The library and the heap.
     LibraryCall = "a library function that LLVM knows more about than is modelled",

@@ -15,6 +15,7 @@
 mod api;
 mod approximation;
 mod check;
+mod contract;
 mod explain;
 mod interpret;
 mod loops;

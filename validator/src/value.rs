@@ -20,11 +20,15 @@ pub struct Scalar {
 pub mod origin {
     pub const BITS: u32 = 64;
     pub const NONE: u64 = 0;
-    /// It came from a callee or from an integer, so it may be based on any.
+    /// It came from an integer or round a loop, so it may be based on any that has gone that way.
     pub const UNKNOWN: u64 = 1 << 63;
     /// The bits from here up to `UNKNOWN` are not all zero if the pointer was cast from another address space.
     pub const FIRST_CAST_BIT: u32 = 59;
     pub const CAST: u64 = UNKNOWN - (1 << FIRST_CAST_BIT);
+    /// Only its provenance for reading was captured.
+    pub const READ_ONLY: u64 = 1 << (FIRST_CAST_BIT - 1);
+    /// Those of parameters.
+    pub const MARKS: u64 = READ_ONLY - 1;
 }
 
 pub type Value = SmallVec<[Scalar; 1]>;

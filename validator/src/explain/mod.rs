@@ -3,6 +3,7 @@
 pub mod describe;
 
 use crate::explain::describe::Describer;
+use crate::refine::footprint::{Kind, Trespass};
 use crate::refine::guess::Guesser;
 use crate::refine::obligation::{Obligation, Runs, result_site, with_runs};
 use crate::refine::replay::Refutation;
@@ -106,10 +107,37 @@ fn find_fault(runs: &Runs, obligation: &Obligation, copy: u64) -> (Fault, String
             format!("The source returns {old} and the target {new}."),
         );
     }
+    if obligation.result == TRUE && obligation.memory == TRUE {
+        return (Fault::Memory, describe_trespass(runs));
+    }
     match differing_place(runs, &obligation.places) {
         _ if obligation.result == FALSE => (Fault::Value, "The target unwinds with another exception.".into()),
         Some(place) => (Fault::Memory, format!("Afterwards {place}.")),
         None => (Fault::Memory, "Afterwards an object is alive on one side only.".into()),
+    }
+}
+
+fn describe_trespass(runs: &Runs) -> String {
+    let Some(Trespass { visit, kind, .. }) = runs.trespasses().into_iter().find(|it| it.applies == TRUE) else {
+        return "The target's run is none that the source can have.".into();
+    };
+    let memory = if kind == Kind::Ordering { &runs.source.memory } else { &runs.target.memory };
+    let place = Describer(memory).place(visit.span.at.block, visit.span.at.offset);
+    match (kind, visit.order.map(|order| order.ordering)) {
+        (Kind::Store, _) => {
+            format!(
+                "The target's store to {place} writes a byte that the source does not write then, so it may race with another thread."
+            )
+        }
+        (Kind::Race, _) => format!("The source accesses {place} atomically and in one piece, and the target does not."),
+        (Kind::Type, _) => format!("The !tbaa tag of the target's access to {place} promises more than the source's."),
+        (_, Some(ordering)) if runs.world.g.is_zero(visit.span.size) == TRUE => {
+            format!("The target has no fence as strong as the source's {ordering} one.")
+        }
+        (_, ordering) => {
+            let ordering = ordering.map_or(String::new(), |ordering| ordering.to_string());
+            format!("The target has no access to {place} as strong as the source's {ordering} one.")
+        }
     }
 }
 
@@ -145,6 +173,9 @@ fn differing_call(runs: &Runs, copy: u64) -> String {
         };
         if runs.is_matched(new, &runs.probe(copy)) == TRUE {
             continue;
+        }
+        if old.name == new.name && old.loses_threads_in(new) {
+            return format!("The target makes the convergent call of {} depend on a branch.", old.name);
         }
         if old.name == new.name && old.abi.conflicts_with(&new.abi) {
             return format!(

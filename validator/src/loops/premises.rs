@@ -1,8 +1,9 @@
 //! What an induction needs of the two functions as wholes, since no segment would show it.
 
 use super::blocks::{Body, align};
+use crate::contract::{Contract, Powers, Stake};
 use crate::semantics::memory::Memory;
-use crate::semantics::{Access, Contract, Flow, Slot, TagKeys};
+use crate::semantics::{Access, Flow, Slot, TagKeys};
 use crate::term::{TRUE, Term};
 use crate::world::{Pair, block};
 use gepard_ir::{AttributeKind, BlockId, CastOp, ConstKind, Inst, InstId, Intrinsic, MetadataKind, Op, Type, Value};
@@ -35,8 +36,17 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -
         let mut insts = body.plan.loop_plans.keys().flat_map(|&head| &body.function.blocks[head].insts);
         insts.any(|&id| matches!(body.function.insts[id].op, Op::LandingPad { .. }))
     };
-    old.implies(&new)
-        && (old.will_return >= new.will_return || !has_loops)
+    // Each segment checks the powers that leave no trace in memory.
+    let checked = Stake { whole: Powers::CONTROL, ..Stake::default() };
+    // Without side effects, a loop that must make progress ends.
+    let loops_end = old.will_return || (!old.control.contains(Powers::STALL) && !old.writes());
+    let is_parallel = |side: usize, head: BlockId| !bodies[side].plan.loop_plans[&head].parallel_groups.is_empty();
+    old.implies(&new, checked)
+        && (loops_end || !new.will_return || !has_loops)
+        && cuts
+            .iter()
+            .filter(|cut| bodies[0].is_head(cut[0]))
+            .all(|cut| is_parallel(0, cut[0]) >= is_parallel(1, cut[1]))
         && !bodies.iter().any(catches_at_head)
         && [&old, &new].iter().flat_map(|it| &it.params).all(|it| it.by_value.is_none() && it.initializes.is_empty())
         && heads.all(|cut| must_progress(&bodies[0], &old, cut[0]) >= must_progress(&bodies[1], &new, cut[1]))
@@ -145,7 +155,11 @@ pub fn accesses_are_covered(
             }
             (old, new) => old.is_some() || new.is_none(),
         };
-        tags_imply && old.writes >= new.writes
+        let [old_tags, new_tags] =
+            [old, new].map(|it| it.promised.tagged.first().map(|it| it.tags).unwrap_or_default());
+        let promises_as_much =
+            old_tags.is_invariant >= new_tags.is_invariant && old_tags.groups.is_some() >= new_tags.groups.is_some();
+        tags_imply && promises_as_much && old.writes >= new.writes
     };
     let mut by_place: FxHashMap<[Term; 2], Vec<&Access>> = FxHashMap::default();
     accesses[0].iter().for_each(|old| by_place.entry([old.pointer.block, old.pointer.bits]).or_default().push(old));

@@ -136,6 +136,7 @@ impl<'w> Pass<'_, 'w> {
         let ends = runs.map(|runs| runs.obligation(0));
         let mut goals =
             vec![plain(g.not(target.outcome.ledger.ub)), plain(covered), plain(g.and(ends[0].ending, ends[0].result))];
+        goals.push(plain(ends[0].footprint));
         goals.push(plain(slots_stay_apart(self.steppers[0].slots, [&source.outcome.memory, &target.outcome.memory])));
         goals.push(plain(g.implies(target.outcome.ledger.never_ends, source.outcome.ledger.never_ends)));
         goals.push(Goal { forms: ends.iter().map(|end| g.and(end.calls, end.memory)).collect(), remedy: Remedy::None });

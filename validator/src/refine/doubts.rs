@@ -3,6 +3,7 @@
 
 use super::obligation::Runs;
 use crate::Approximation;
+use crate::contract::{Powers, Stake};
 use crate::semantics::memory::{Local, Name, Storage};
 use crate::semantics::{Argument, CallRecord};
 use crate::term::{FALSE, Facts, Mentions, Term};
@@ -59,12 +60,30 @@ impl Runs<'_> {
             if self.is_weakened(call) {
                 doubts.push(Doubt { applies: call.guard, what: Approximation::WeakenedCall });
             }
-            if namesakes(&self.source.calls, call).any(|old| old.is_bound && !old.contract.implies(&call.contract)) {
+            let originals = || namesakes(&self.source.calls, call);
+            if originals().any(|old| old.is_bound && !self.is_checked_against(old, call)) {
                 doubts.push(Doubt { applies: call.guard, what: Approximation::InheritedAttributes });
             }
+            // A pass may make a call fit the declaration.
+            if !call.is_mistyped && originals().any(|old| old.is_mistyped) {
+                doubts.push(Doubt { applies: call.guard, what: Approximation::CallingConvention });
+            }
+        }
+        let source = &self.source.ledger;
+        doubts.push(Doubt { applies: g.and(source.exceeded, g.not(source.repeats)), what: Approximation::BeyondBound });
+        for doubt in doubts.iter_mut().filter(|doubt| doubt.what == Approximation::RewritingFlags) {
+            doubt.applies = g.and(doubt.applies, g.not(self.target.ledger.makes_up_flags));
         }
         doubts.retain(|doubt| doubt.applies != FALSE && !g.mentions(doubt.applies, Mentions::UNDEF));
         doubts
+    }
+
+    /// Whether all that the second call promises beyond the first is checked against what the callee does, and
+    /// changes neither what it is shown nor whether it is an event.
+    fn is_checked_against(&self, first: &CallRecord, second: &CallRecord) -> bool {
+        let disputed = self.world.pair.stakes.disputed;
+        let except = Stake { whole: disputed.whole - Powers::READS, pointers: disputed.pointers - Powers::READ };
+        first.contract.implies(&second.contract, except) && (second.is_event || !first.is_event)
     }
 
     /// Whether a call of the target promises less than one of the source that it may stand for.
@@ -72,7 +91,8 @@ impl Runs<'_> {
         let originals = || namesakes(&self.source.calls, call);
         let is_unchanged = self.target.calls.len() == self.source.calls.len()
             && originals().any(|old| old.contract == call.contract && old.is_event == call.is_event);
-        !is_unchanged && originals().any(|old| !call.contract.implies(&old.contract))
+        let is_assumed = |old: &CallRecord| call.vouches_for(old, self.world.pair) && (old.is_event || !call.is_event);
+        !is_unchanged && !originals().all(is_assumed)
     }
 
     /// With poison or undef, a call without side effects may stand for any of several, and it stood for the first.
@@ -128,7 +148,8 @@ impl Runs<'_> {
             for (index, is_given) in memory.locals_in(passed.pointer.block) {
                 let local = &memory.locals[index];
                 if local.storage != Storage::Heap {
-                    replaced.push(g.and(is_given, g.not(self.target_passes(call, passed.index, local))));
+                    replaced
+                        .push(g.and(is_given, g.not(self.target_passes(call, passed.argument.unwrap_or(0), local))));
                 }
             }
         }

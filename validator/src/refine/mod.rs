@@ -5,6 +5,7 @@
 //! query; `incorrect` needs a counterexample that the interpreter replayed against all the source's choices.
 
 mod doubts;
+pub mod footprint;
 pub mod guess;
 pub mod metered;
 pub mod obligation;

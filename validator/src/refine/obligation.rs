@@ -3,7 +3,7 @@
 use crate::Approximation;
 use crate::Side;
 use crate::semantics::compare::{Checked, Comparison, MemoryQuery};
-use crate::semantics::memory::{Local, View};
+use crate::semantics::memory::{Local, Storage, View};
 use crate::semantics::{CallRecord, Outcome, Settings, Stop, execute};
 use crate::solver::Axioms;
 use crate::term::{Choice, FALSE, Input, Mentions, Part, Site, Symbol, TRUE, Term};
@@ -49,6 +49,8 @@ pub struct Obligation {
     pub memory: Term,
     pub ending: Term,
     pub result: Term,
+    /// The target does not [trespass](Runs::trespasses).
+    pub footprint: Term,
     pub places: Vec<Checked>,
     /// Room that is certainly free, for each allocation of the source whose address matters.
     pub spares: Vec<Spare>,
@@ -58,7 +60,18 @@ impl Obligation {
     /// A condition that is not about runs.
     pub fn plain(holds: Term) -> Self {
         let (placement, places, spares) = Default::default();
-        Self { holds, placement, excused: FALSE, calls: TRUE, memory: TRUE, ending: TRUE, result: TRUE, places, spares }
+        Self {
+            holds,
+            placement,
+            excused: FALSE,
+            calls: TRUE,
+            memory: TRUE,
+            ending: TRUE,
+            result: TRUE,
+            footprint: TRUE,
+            places,
+            spares,
+        }
     }
 }
 
@@ -76,30 +89,41 @@ impl<'r> Runs<'r> {
     pub fn memory_refines(&self, views: [&View; 2], guard: Term, site: Site, probe_copy: u64) -> (Term, Vec<Checked>) {
         let probe = self.probe(probe_copy);
         let probe = |part: Part, width: u32| probe(site, part, width);
-        let query = MemoryQuery { views, guard, site, events_agree: true, reader: None, probe: &probe };
+        let query =
+            MemoryQuery { views, guard, site, events_agree: true, reaches_all: true, reader: None, probe: &probe };
         let (refines, places) = self.comparison().memory(&query);
         (self.world.g.implies(guard, refines), places)
     }
 
     pub fn obligation(&self, probe_copy: u64) -> Obligation {
         let (g, source, target) = (&self.world.g, &self.source.ledger, &self.target.ledger);
-        let mut obligation = Obligation::plain(TRUE);
-        if source.ub != TRUE && target.ub != TRUE && g.or(source.exceeded, target.exceeded) != TRUE {
+        let (mut obligation, is_cut) = (Obligation::plain(TRUE), g.or(source.exceeded, target.exceeded));
+        if source.ub != TRUE && (target.ub != TRUE || source.exceeded != FALSE) {
             obligation.calls = self.events_match(probe_copy);
-            self.compare_exits(&mut obligation, probe_copy);
         }
-        let Obligation { calls, ending, result, memory, .. } = obligation;
-        let matches = g.or(target.exceeded, g.all([calls, ending, result, memory]));
-        obligation.holds = g.any([source.ub, source.exceeded, g.and(g.not(target.ub), matches)]);
+        if source.ub != TRUE && target.ub != TRUE && is_cut != TRUE {
+            self.compare_exits(&mut obligation, probe_copy);
+            obligation.footprint = g.not(g.any(self.trespasses().into_iter().map(|it| it.applies)));
+        }
+        let Obligation { calls, ending, result, memory, footprint, .. } = obligation;
+        let matches = g.and(calls, g.or(is_cut, g.all([ending, result, memory, footprint])));
+        // The target's UB may stand for the source's past the bound.
+        obligation.holds = g.or(source.ub, g.ite(target.ub, source.exceeded, matches));
         self.place_allocations(&mut obligation);
         obligation
     }
 
+    /// As far as both sides get within the bound.
     fn events_match(&self, probe_copy: u64) -> Term {
-        let (g, probe) = (&self.world.g, self.probe(probe_copy));
-        let events = self.target.calls.iter().filter(|call| call.is_event);
-        let each = g.all(events.map(|call| g.implies(call.guard, self.is_matched(call, &probe))));
-        g.and(each, g.eq(self.source.event_count, self.target.event_count))
+        let (g, probe, source, target) = (&self.world.g, self.probe(probe_copy), self.source, self.target);
+        let [old_is_cut, new_is_cut] = [source.ledger.exceeded, target.ledger.exceeded];
+        let each = g.all(target.calls.iter().filter(|call| call.is_event).map(|call| {
+            let is_beyond = g.and(old_is_cut, g.ule(source.event_count, call.index));
+            g.implies(g.and(call.guard, g.not(is_beyond)), self.is_matched(call, &probe))
+        }));
+        let is_behind = |side: &Outcome, other: &Outcome| g.ult(side.event_count, other.event_count);
+        let is_short = g.or(g.and(old_is_cut, is_behind(source, target)), g.and(new_is_cut, is_behind(target, source)));
+        g.and(each, g.or(is_short, g.eq(source.event_count, target.event_count)))
     }
 
     fn compare_exits(&self, obligation: &mut Obligation, probe_copy: u64) {
@@ -133,7 +157,7 @@ impl<'r> Runs<'r> {
             else {
                 return FALSE;
             };
-            let trusted = g.bool(call.contract.implies(&event.contract));
+            let trusted = g.bool(call.vouches_for(event, self.world.pair));
             g.all(found.args.into_iter().chain([together, found.callee, found.memory, trusted]))
         }))
     }
@@ -161,7 +185,10 @@ impl<'r> Runs<'r> {
                         g.bool(other.align >= local.align)
                     };
                     let same = g.all([local.made, other.made, g.eq(local.identity, other.identity)]);
-                    placement.push(g.implies(same, g.and(placed, g.ule(local.extent.size, other.extent.size))));
+                    let frees_alike = g.implies(local.is_handed_over, g.eq(local.family, other.family));
+                    placement.push(
+                        g.implies(same, g.all([placed, frees_alike, g.ule(local.extent.size, other.extent.size)])),
+                    );
                 }
             }
             if matters(local.address_choice) {
@@ -189,8 +216,11 @@ impl<'r> Runs<'r> {
 
     fn spare(&self, local: &Local, copy: u64) -> Extent {
         let (world, g) = (self.world, &self.world.g);
-        let base =
-            world.aligned(local.align, |width| world.input(Input::SpareAddress(local.site.then(copy)), width, &[]));
+        let by_luck =
+            if local.storage == Storage::Heap { world.pair.max_align.min(1 << (world.pair.index_bits / 2)) } else { 1 };
+        let base = world.aligned(local.align.max(by_luck), |width| {
+            world.input(Input::SpareAddress(local.site.then(copy)), width, &[])
+        });
         // Only so much room can be taken for granted without ruling out inputs that matter.
         let modest = g.ult(local.extent.size, world.word(1 << (local.extent.space.index_bits / 2)));
         Extent { base, present: modest, ..local.extent }

@@ -3,18 +3,19 @@
 //! threads write and read what the ordering lets them. A proof covers both cases.
 
 use super::access::{Monitor, Range};
-use super::attributes::contract::Contract;
-use super::calls::{Calls, UnknownCall};
+use super::calls::volatile::{self, VolatileEvent};
+use super::calls::{Calls, Cause, UnknownCall};
 use super::context::{Context, Exec};
 use super::intrinsics::float::{Extreme, Nans, extreme};
 use super::intrinsics::integer::{self, Arithmetic};
-use super::memory::Memory;
+use super::memory::{Location, Memory, Order, Span, Visit};
 use super::operations::float::Floats;
 use super::operations::{Operation, compare, operate};
 use super::plan::Instruction;
 use crate::Approximation;
-use crate::term::{Choice, FALSE, Input, Signedness, TRUE, Term};
-use crate::value::{Leaf, Scalar, Shape, Value};
+use crate::contract::{Contract, Powers};
+use crate::term::{Choice, FALSE, Input, Key, Signedness, TRUE, Term};
+use crate::value::{Leaf, Scalar, Shape, Value, select};
 use gepard_ir::{Atomic, AtomicOp, AtomicOrdering, BinaryOp, Flags, IntPredicate, ModRef, Op, TypeId};
 
 /// One atomic access.
@@ -55,14 +56,12 @@ impl Synchronization<'_> {
         }
         let happens = cx.g.and(self.is_shared, cx.world.input(Input::OtherThreads, 1, &[]));
         cx.doubt(happens, Approximation::ThreadOrdering);
-        if !self.rest.is_empty() {
-            monitor.promises.note_synchronization(cx);
-        }
         let mut contract = Contract::of_side_effect(self.args.len());
+        contract.control = Powers::SYNCHRONIZE;
         contract.effects.other = self.rest;
         contract.effects.argument = if self.args.len() == 1 { ModRef::all() } else { ModRef::empty() };
         let mut call = UnknownCall::special(self.name, self.details, contract);
-        call.is_other_thread = true;
+        call.cause = Cause::OtherThread;
         self.args.iter().for_each(|&(scalar, leaf)| call.push_scalar(scalar, leaf));
         cx.point.site = site.named(self.name);
         cx.narrow(happens);
@@ -75,9 +74,54 @@ impl Synchronization<'_> {
     }
 }
 
+fn note_synchronization(cx: &mut Context, monitor: &Monitor, order: Order, is_shared: Term) {
+    if order.synchronizes() && order.scope != Some(Key::of("singlethread")) {
+        monitor.promises.note_synchronization(cx, is_shared);
+    }
+}
+
+/// Another thread may store to the place at any time, so each load may see another value.
+fn with_races(cx: &mut Context, is_shared: Term, loaded: Value) -> Value {
+    let (g, races) = (cx.g, cx.world.input(Input::UnorderedRace, 1, &[]));
+    let raced = |cx: &mut Context, [old]: [Scalar; 1]| {
+        let is_new = g.all([is_shared, races, cx.choose(Choice::Other, 0, FALSE)]);
+        Scalar { bits: g.ite(is_new, cx.choose(Choice::Freeze, 1, old.bits), old.bits), ..old }
+    };
+    cx.lanewise([&loaded], raced)
+}
+
 pub fn fence(cx: &mut Context, monitor: &mut Monitor, calls: &mut Calls, fence: &Atomic) -> Exec<()> {
-    let (details, rest) = (&format!("{fence:?}"), effect_on_rest(fence.ordering));
+    let (details, rest, order) = (&format!("{fence:?}"), effect_on_rest(fence.ordering), Order::of(fence));
+    note_synchronization(cx, monitor, order, TRUE);
+    let (at, size) = (Location::from(monitor.memory.zero(Leaf::Pointer)), cx.world.word(0));
+    let nowhere = monitor.memory.plain_visit(cx, FALSE, at, size);
+    monitor.memory.visit(Visit {
+        span: Span { applies: cx.guard(), at, size },
+        writes: false,
+        order: Some(order),
+        ..nowhere
+    });
     Synchronization { name: "fence", details, is_shared: TRUE, rest, args: &[] }.happen(cx, monitor, calls)
+}
+
+/// An event, which acts as the atomic operation too unless it is to a device.
+pub fn volatile_access(
+    cx: &mut Context,
+    monitor: &mut Monitor,
+    calls: &mut Calls,
+    atomically: Atomically,
+    operation: &Operation,
+) -> Exec<Value> {
+    let (g, Atomically { atomic, pointer, range, shape, .. }) = (cx.g, atomically);
+    let name = &format!("{} {}", atomic.ordering, operation.op.keyword());
+    let answer =
+        volatile::signal(cx, monitor, calls, VolatileEvent { name, leaves: &shape.leaves, source: None }, operation)?;
+    let (returned, is_to_memory) = (cx.guard(), volatile::is_to_memory(cx, &monitor.memory, pointer, range.size));
+    cx.ub(g.not(monitor.memory.is_aligned(cx.world.settle(&[pointer])[0], range.align)), "a misaligned access");
+    cx.narrow(is_to_memory);
+    let result = if cx.guard() == FALSE { answer.clone() } else { access(cx, monitor, calls, atomically, operation)? };
+    cx.set_guard(returned);
+    Ok(select(g, is_to_memory, &result, &answer))
 }
 
 pub fn access(
@@ -93,8 +137,13 @@ pub fn access(
     let details = &format!("{:?}", (atomic, failure, shape.size));
     let rest = effect_on_rest(atomic.ordering) | effect_on_rest(failure);
     let mut is_shared = monitor.is_shared(cx, pointer);
-    if atomic.ordering == AtomicOrdering::Unordered && is_shared != FALSE {
-        cx.unmodelled(cx.places([&pointer]).then(shape.size), Approximation::UnorderedAccess);
+    note_synchronization(cx, monitor, Order::of(atomic), is_shared);
+    note_synchronization(cx, monitor, Order { ordering: failure, ..Order::of(atomic) }, is_shared);
+    if atomic.ordering == AtomicOrdering::Unordered && matches!(operation.op, Op::Load(_)) {
+        let loaded = monitor.load(cx, at, pointer, range, shape);
+        return Ok(if cx.world.pair.has_unordered_atomics { with_races(cx, is_shared, loaded) } else { loaded });
+    }
+    if atomic.ordering == AtomicOrdering::Unordered {
         is_shared = FALSE;
     }
     let place = (pointer, Leaf::Pointer);

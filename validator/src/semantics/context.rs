@@ -5,7 +5,7 @@ use crate::term::{Choice, FALSE, Facts, Graph, Key, Mentions, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Shape, Value};
 use crate::world::{Exhausted, World, block, folding_cost};
 use crate::{Approximation, Side, Unsupported};
-use gepard_ir::{Feature, Module, TypeId};
+use gepard_ir::{Feature, Flags, Module, TypeId};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -62,9 +62,13 @@ pub struct Ledger {
     pub ub_reason: &'static str,
     /// The run went past a bound, so nothing is known of it.
     pub exceeded: Term,
+    /// It did so in a loop that the environment can keep going round for ever.
+    pub repeats: Term,
     pub never_ends: Term,
     /// The run has asked whether a value is undef, and it is. No choice shows such a use.
     pub detects_undef: Term,
+    /// The target gives an operation flags that allow rewrites, and the source does not.
+    pub makes_up_flags: Term,
     pub doubts: Vec<(Term, Approximation)>,
     pub gaps: Vec<Approximation>,
     /// Each key says what is promised of what, alike on both sides. One that only the target has is a gap.
@@ -78,8 +82,10 @@ impl Default for Ledger {
             ub: FALSE,
             ub_reason: "",
             exceeded: FALSE,
+            repeats: FALSE,
             detects_undef: FALSE,
             never_ends: FALSE,
+            makes_up_flags: FALSE,
             doubts: Vec::new(),
             gaps: Vec::new(),
             unmodelled: Vec::new(),
@@ -100,6 +106,8 @@ pub struct Context<'w> {
     pub steps: u64,
     /// An attribute that changes what floating-point operations mean.
     pub float_mode: Option<String>,
+    /// Those that the attributes of the current function give each such operation.
+    pub float_flags: Flags,
     guard: Term,
     facts: Facts,
     shapes: RefCell<FxHashMap<TypeId, Rc<Shape>>>,
@@ -119,6 +127,7 @@ impl<'w> Context<'w> {
             ledger: Ledger::default(),
             steps: 0,
             float_mode: None,
+            float_flags: Flags::empty(),
             guard: TRUE,
             facts: Facts::default(),
             shapes: RefCell::default(),
@@ -235,6 +244,11 @@ impl<'w> Context<'w> {
     pub fn unchecked(&mut self, key: Key, what: Approximation) {
         self.doubt(TRUE, what);
         self.unmodelled(key, what);
+    }
+
+    /// Like `unchecked`, for a promise that binds only the runs which get here.
+    pub fn unchecked_here(&mut self, key: Key, what: Approximation) {
+        self.unchecked(key.then(self.guard.number().into()), what);
     }
 
     /// A key for the places that the scalars point to. What depends on a choice has no name that both sides share.

@@ -39,7 +39,7 @@ mod plan;
 mod settings;
 
 pub use attributes::abi::Abi;
-pub use attributes::{Access, Contract, Flow, TagKeys};
+pub use attributes::{Access, Flow, TagKeys, TagPaths};
 pub use calls::{Argument, CallRecord};
 pub use context::{ChoiceNote, Stop};
 pub use control::{

@@ -1,8 +1,8 @@
 //! What a run of one side did.
 
-use super::calls::{Answers, CallRecord, TOKEN_BITS};
+use super::calls::{Answers, CallRecord};
 use super::context::Ledger;
-use super::memory::{Memory, View};
+use super::memory::{Memory, Outer, TOKEN_BITS, View};
 use crate::term::{FALSE, Key, Term};
 use crate::value::Value;
 use gepard_ir::{GlobalId, InstId};
@@ -50,7 +50,7 @@ pub struct Exit {
 impl Exit {
     /// That of a run which does not get back to its caller.
     pub fn none(memory: &Memory) -> Self {
-        let view = memory.view(None, Vec::new());
+        let view = memory.view(Outer::ALL, Vec::new());
         Self { returns: FALSE, unwinds: FALSE, result: Value::new(), exception: Value::new(), view }
     }
 }

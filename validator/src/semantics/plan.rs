@@ -1,9 +1,10 @@
 //! What is worked out once about a function's body.
 
-use super::metadata::tuple;
+use super::metadata::{node, tuple};
 use crate::world::calls_reserved;
 use gepard_ir::{
-    BlockId, CastOp, Cfg, Function, Inst, InstId, Intrinsic, Loops, Metadata, MetadataKind, Module, Op, Region, Value,
+    BlockId, CastOp, Cfg, ConstKind, Function, Inst, InstId, Intrinsic, Loops, MdId, Metadata, MetadataKind, Module,
+    Op, Region, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,6 +17,8 @@ pub struct LoopPlan {
     pub stores: bool,
     /// A request to vectorize also allows the loop's floating-point operations to be reordered.
     pub may_reorder_floats: bool,
+    /// The access groups among whose members no iteration depends on another.
+    pub parallel_groups: Vec<MdId>,
 }
 
 pub struct Plan {
@@ -48,10 +51,28 @@ impl<'i> Instruction<'i> {
         self.plan.users(self.id).iter().map(move |&user| &self.function.insts[user])
     }
 
+    /// Whether a run of the function can return without this instruction.
+    pub fn is_avoidable(self, module: &Module) -> bool {
+        let function = self.function;
+        let (mut seen, mut pending) = (FxHashSet::default(), vec![function.order[0]]);
+        while let Some(block) = pending.pop() {
+            if !seen.insert(block) || function.blocks[block].insts.contains(&self.id) {
+                continue;
+            }
+            if function.terminator(block).op == Op::Ret {
+                return true;
+            }
+            pending.extend(possible_successors(module, function, block));
+        }
+        false
+    }
+
     /// Whether a number may flow from this instruction, other than through a comparison, to memory, a callee or the
     /// caller.
     pub fn may_leak(self, module: &Module) -> bool {
-        let (mut seen, mut pending) = (FxHashSet::default(), self.plan.users(self.id).to_vec());
+        let is_followed = |user: &InstId| hands_address_over(module, &self.function.insts[*user], self.inst);
+        let mut pending: Vec<InstId> = self.plan.users(self.id).iter().copied().filter(|it| !is_followed(it)).collect();
+        let mut seen = FxHashSet::default();
         while let Some(id) = pending.pop() {
             let user = &self.function.insts[id];
             match user.op {
@@ -63,6 +84,27 @@ impl<'i> Instruction<'i> {
             }
         }
         false
+    }
+}
+
+/// Whether the argument of a call is a whole address that unknown code gets, which is as good as the pointer.
+pub fn hands_address_over(module: &Module, call: &Inst, argument: &Inst) -> bool {
+    let is_unknown =
+        module.callee(call).is_some_and(|id| !module.globals[id].is_defined() && !module.globals[id].is_reserved());
+    let is_whole =
+        matches!(module.types[argument.ty], gepard_ir::Type::Int(bits) if bits >= module.layout.pointer_bits(0));
+    is_unknown && is_whole && matches!(argument.op, Op::Cast(CastOp::PtrToInt, _))
+}
+
+/// Without those that a constant condition rules out.
+pub fn possible_successors(module: &Module, function: &Function, block: BlockId) -> Vec<BlockId> {
+    let terminator = function.terminator(block);
+    match (&terminator.op, terminator.operands.first()) {
+        (&Op::CondBr { then, otherwise }, Some(&Value::Const(id))) => match &module.consts[id].kind {
+            ConstKind::Int(bit) => vec![if bit.is_zero() { otherwise } else { then }],
+            _ => vec![then, otherwise],
+        },
+        _ => function.successors(block).to_vec(),
     }
 }
 
@@ -120,9 +162,12 @@ impl Plan {
                 plan.live_out.extend(function.blocks[block].insts.iter().filter(escapes));
                 let successors = function.successors(block);
                 plan.exits.extend(successors.iter().filter(|successor| !inside.contains(successor)));
-                let has = |name: &[u8]| {
-                    successors.contains(&head(body)) && has_property(module, function.terminator(block), name)
+                let property = |name: &[u8]| {
+                    loop_property(module, function.terminator(block), name).filter(|_| successors.contains(&head(body)))
                 };
+                let has = |name: &[u8]| property(name).is_some();
+                plan.parallel_groups
+                    .extend(property(b"llvm.loop.parallel_accesses").into_iter().flatten().filter_map(node));
                 plan.must_progress |= has(b"llvm.loop.mustprogress");
                 plan.may_reorder_floats |=
                     has_floats && (has(b"llvm.loop.vectorize.enable") || has(b"llvm.loop.vectorize.width"));
@@ -154,10 +199,12 @@ fn underlying_alloca(function: &Function, mut pointer: Value) -> Option<InstId> 
     None
 }
 
-fn has_property(module: &Module, latch: &Inst, wanted: &[u8]) -> bool {
-    let properties = latch.metadata.iter().filter(|attachment| attachment.kind == MetadataKind::Loop);
-    properties.flat_map(|attachment| tuple(module, attachment.node)).any(|property| {
-        matches!(property, Metadata::Node(node)
-            if matches!(tuple(module, *node).first(), Some(Metadata::String(name)) if name == wanted))
+/// The operands of a property of the loop, after its name.
+fn loop_property<'m>(module: &'m Module, latch: &Inst, wanted: &[u8]) -> Option<&'m [Metadata]> {
+    let lists = latch.metadata.iter().filter(|attachment| attachment.kind == MetadataKind::Loop);
+    let mut properties = lists.flat_map(|attachment| tuple(module, attachment.node)).filter_map(node);
+    properties.find_map(|property| match tuple(module, property) {
+        [Metadata::String(name), operands @ ..] if name == wanted => Some(operands),
+        _ => None,
     })
 }

@@ -13,7 +13,7 @@ bitflags::bitflags! {
         const SOURCE_CHOICE = 2;
         const TARGET_CHOICE = 4;
         const UNDEF = 8;
-        /// Whether an argument is undef.
+        /// Whether an input is undef.
         const UNDEF_FLAG = 16;
     }
 }
@@ -76,7 +76,11 @@ pub enum Part {
     Local,
     Offset,
     Poison,
+    /// Whether it is wholly undef.
     Undef,
+    /// Whether it is partly undef, so that each use sees either its value or its other value.
+    Wavers,
+    OtherValue,
 }
 
 /// What the caller and the environment decide, alike for both sides.
@@ -116,8 +120,27 @@ pub enum Input {
     SpaceShift(u32),
     /// Whether the program has other threads.
     OtherThreads,
-    /// Whether the heap is short enough that an allocation may fail.
-    HeapIsShort,
+    /// Whether the heap is short enough that the allocation with this number may fail.
+    HeapIsShort(u32),
+    /// How many low bits are zero in the address of every heap object.
+    HeapAlignment,
+    /// Of a block: the family of allocators that made it.
+    Family,
+    /// Of a family, or of further arguments: whether this deallocator takes that.
+    Accepts(Key),
+    /// The block that is `errno`.
+    Errno,
+    /// Whether the caller makes use of what this promise of the function under test rules out.
+    CallerExploits(Key),
+    /// A byte that changes at some time, and one that two callees may both access.
+    ChangingByte(Part),
+    ClashingByte(Part),
+    /// Which byte of this access of the target other code uses too.
+    SharedByte(Site),
+    /// Whether other threads store to what unordered loads read.
+    UnorderedRace,
+    /// Of an exception: whether it has this type.
+    Catches(Key),
     /// Room that is certainly free for the source's allocation at this site.
     SpareAddress(Site),
     /// Any object that neither side touches.
@@ -132,10 +155,22 @@ pub enum Input {
     },
     CallAllocates,
     CallAligns,
+    CallFamily,
     CallStops,
     CallUnwinds,
-    /// Of a call's token: whether the callee does what this promise of its caller rules out.
-    CallBreaks(u8),
+    /// Of a call's token: whether the callee uses a power, as a whole or over the pointer in one slot.
+    CallUses {
+        slot: u32,
+        power: u32,
+    },
+    /// Of a call's token: whether the callee breaks this promise, about which no power tells.
+    CallBreaks(Key),
+    /// Of a call's token and a place: whether the pointer that the callee leaves there is based on this parameter.
+    CallDerives(Key),
+    /// Of a call's token, a block and an offset: whether the callee's access is based on this parameter.
+    CallGoesThrough(Key),
+    /// Of a call's token: the offset that stands for all in a long range.
+    CallOffset,
     /// Of a call's token and a block.
     CallFrees,
     /// Of a call's token, a block and an offset.
@@ -144,7 +179,7 @@ pub enum Input {
     CallByte(Part),
     /// A location at which two calls may see different memory.
     Difference(Site, Part),
-    /// The rounding mode that constrained operations find.
+    /// Of the state of inaccessible memory: the rounding mode that constrained operations find.
     RoundingMode,
     /// A variable that stands for this term.
     Name(Term),
@@ -220,9 +255,19 @@ impl Symbol {
         )
     }
 
+    /// Whether it says that an input is undef, wholly or in part.
+    pub fn is_undef_flag(self) -> bool {
+        use Input::{Argument, CallByte, CallResult, Memory, VarArg};
+        matches!(
+            self,
+            Self::Input(Argument { part, .. } | VarArg { part, .. } | CallResult { part, .. } | Memory(part) | CallByte(part))
+                if matches!(part, Part::Undef | Part::Wavers)
+        )
+    }
+
     pub(super) fn mentions(self) -> Mentions {
         match self {
-            Self::Input(Input::Argument { part: Part::Undef, .. }) => Mentions::UNDEF_FLAG,
+            _ if self.is_undef_flag() => Mentions::UNDEF_FLAG,
             Self::Input(_) => Mentions::empty(),
             Self::Choice(Side::Source, ..) => Mentions::SOURCE_CHOICE,
             Self::Choice(Side::Target, ..) => Mentions::TARGET_CHOICE,

@@ -4,6 +4,7 @@ use super::reach::Reach;
 use super::space::{Space, Spaces};
 use super::usage::{Usage, definition, is_local};
 use super::{Meter, block};
+use crate::contract::Stakes;
 use crate::term::Site;
 use crate::value::Leaf;
 use crate::{Side, Unsupported};
@@ -27,6 +28,7 @@ pub struct SharedGlobal {
     pub size_is_exact: bool,
     pub may_be_absent: bool,
     pub is_function: bool,
+    pub is_thread_local: bool,
     pub space: Space,
     /// The pass may have put another global in its place, or given it other contents, and its address is taken.
     pub may_be_replaced: bool,
@@ -79,9 +81,15 @@ pub struct Pair<'a> {
     pub poison_bits: u32,
     /// Whether it matters which bytes an unknown callee reads and writes, since some may be ruled out.
     pub restricts_callees: bool,
+    pub has_invariant_loads: bool,
     pub has_unordered_atomics: bool,
     /// Whether the target has more `noalias` parameters than the source.
     pub adds_noalias: bool,
+    pub stakes: Stakes,
+    /// The largest alignment that either side states.
+    pub max_align: u64,
+    /// Whether the source stores a number that does not fill its bytes.
+    pub stores_odd_widths: bool,
     blocks: [FxHashMap<GlobalId, u64>; 2],
     numbers: RefCell<[FxHashMap<Site, u64>; 2]>,
 }
@@ -114,11 +122,12 @@ impl<'a> Pair<'a> {
         if modules[1].layout.big_endian() != big_endian {
             return refuse("a data layout with another byte order than the source's".into());
         }
+        let called: [Vec<GlobalId>; 2] =
+            [0, 1].map(|side| scope.earlier.iter().flatten().chain([&roots]).map(|ids| ids[side]).collect());
         let reach = [0, 1].map(|side| {
-            let functions: Vec<GlobalId> =
-                scope.earlier.iter().flatten().chain([&roots]).map(|ids| ids[side]).collect();
-            Reach::new(modules[side], &functions, |id| scope.follow_calls || functions.contains(&id))
+            Reach::new(modules[side], &called[side], |id| scope.follow_calls || called[side].contains(&id))
         });
+        let stakes = Stakes::new(modules, [&called[0], &called[1]], [&reach[0].run, &reach[1].run], scope.follow_calls);
         let mut pair = Self {
             modules,
             usage,
@@ -135,9 +144,13 @@ impl<'a> Pair<'a> {
             first_anonymous: 1,
             constants: reach.iter().flat_map(|reach| reach.constants.iter().cloned()).collect(),
             poison_bits: if reach.iter().any(|reach| reach.packs_lanes) { 8 } else { 1 },
-            restricts_callees: reach.iter().any(|reach| reach.restricts_callees),
+            restricts_callees: reach.iter().any(|reach| reach.restricts_callees || reach.has_invariant_loads),
+            has_invariant_loads: reach.iter().any(|reach| reach.has_invariant_loads),
             has_unordered_atomics: reach[0].has_unordered_atomics,
             adds_noalias: reach[1].noalias_params > reach[0].noalias_params,
+            stakes,
+            max_align: reach[0].max_align.max(reach[1].max_align),
+            stores_odd_widths: reach[0].stores_odd_widths,
             blocks: Default::default(),
             numbers: RefCell::default(),
         };
@@ -263,6 +276,7 @@ impl<'a> Pair<'a> {
             size_is_exact: is_function || (definition(&global.kind).is_some() && !is_interposable(global)),
             may_be_absent: global.linkage == Linkage::ExternWeak,
             is_function,
+            is_thread_local: global.thread_local.is_some(),
             space: self.spaces.get(global.address_space),
             may_be_replaced: is_mergeable
                 || is_embedded

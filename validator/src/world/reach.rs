@@ -13,13 +13,20 @@ const MAX_CONSTANTS: usize = 64;
 #[derive(Default)]
 pub struct Reach {
     pub globals: Vec<GlobalId>,
+    /// The functions whose bodies count.
+    pub run: Vec<GlobalId>,
     pub constants: Vec<ApInt>,
     /// Whether it accesses vectors whose lanes share bytes.
     pub packs_lanes: bool,
     /// Whether it can promise that a callee leaves some memory alone.
     pub restricts_callees: bool,
     pub has_unordered_atomics: bool,
+    pub has_invariant_loads: bool,
     pub noalias_params: usize,
+    /// The largest alignment that an access or an attribute states.
+    pub max_align: u64,
+    /// Whether it stores a number that does not fill its bytes.
+    pub stores_odd_widths: bool,
 }
 
 /// The globals that `!type` gives this identifier, each with an offset.
@@ -49,7 +56,12 @@ impl Reach {
         while let Some(id) = pending.pop() {
             let mut constants: Vec<_> = definition(&module.globals[id].kind).into_iter().collect();
             let mut found = Vec::new();
-            if let Some(function) = module.globals[id].function().filter(|_| is_run(id)) {
+            let declared = module.globals[id].function().into_iter().flat_map(|function| {
+                function.params.iter().map(|param| &param.attributes).chain([&function.ret_attributes])
+            });
+            declared.for_each(|attributes| reach.note_alignment(attributes.int(AttributeKind::Align)));
+            if let Some(function) = module.globals[id].function().filter(|_| is_run(id) && !reach.run.contains(&id)) {
+                reach.run.push(id);
                 reach.scan(module, function, &mut constants, &mut found);
             }
             walk_constants(module, constants, &mut seen, |kind| match kind {
@@ -68,6 +80,10 @@ impl Reach {
             !matches!(global.kind, GlobalKind::Alias { .. }) && !global.is_reserved()
         });
         reach
+    }
+
+    fn note_alignment(&mut self, align: Option<u64>) {
+        self.max_align = self.max_align.max(align.unwrap_or(1));
     }
 
     fn scan(&mut self, module: &Module, function: &Function, constants: &mut Vec<ConstId>, found: &mut Vec<GlobalId>) {
@@ -101,14 +117,23 @@ impl Reach {
                     || inst.metadata.iter().any(|attachment| is_tag(&attachment.kind))
                     || call.args.iter().any(|attributes| attributes.has(AttributeKind::NoAlias));
             }
+            for attributes in inst.op.call().into_iter().flat_map(|call| call.args.iter().chain([&call.ret])) {
+                self.note_alignment(attributes.int(AttributeKind::Align));
+            }
+            self.has_invariant_loads |= inst.metadata.iter().any(|it| it.kind == MetadataKind::InvariantLoad);
             let (access, accessed) = match &inst.op {
+                Op::AtomicRmw { access, .. } | Op::CmpXchg { access, .. } => {
+                    (access, module.type_of(function, inst.operands[1]))
+                }
                 Op::Load(access) => (access, inst.ty),
                 Op::Store(access) => (access, module.type_of(function, inst.operands[0])),
                 _ => continue,
             };
             self.has_unordered_atomics |=
                 access.atomic.as_ref().is_some_and(|it| it.ordering == AtomicOrdering::Unordered);
-            self.packs_lanes |= packs_lanes(module, accessed, 8);
+            self.note_alignment(access.align.or_else(|| Some(module.layout.abi_align(&module.types, accessed))));
+            self.packs_lanes |= has_odd_width(module, accessed, 8, Odd::Lanes);
+            self.stores_odd_widths |= matches!(inst.op, Op::Store(_)) && has_odd_width(module, accessed, 8, Odd::Any);
         }
     }
 }
@@ -124,13 +149,20 @@ fn names_type(intrinsic: Intrinsic) -> bool {
     matches!(intrinsic, TypeTest | PublicTypeTest | TypeCheckedLoad | TypeCheckedLoadRelative)
 }
 
-fn packs_lanes(module: &Module, ty: TypeId, depth: u32) -> bool {
+#[derive(Clone, Copy, PartialEq)]
+enum Odd {
+    Lanes,
+    Any,
+}
+
+/// Whether the type may hold such a number that does not fill its bytes.
+fn has_odd_width(module: &Module, ty: TypeId, depth: u32, odd: Odd) -> bool {
+    let inner = |&ty: &TypeId| has_odd_width(module, ty, depth - 1, odd);
     match &module.types[ty] {
+        Type::Int(bits) => odd == Odd::Any && bits % 8 != 0,
         Type::Vector { .. } => module.types.int_bits(ty).is_some_and(|bits| bits % 8 != 0),
-        Type::Array { element, .. } => depth == 0 || packs_lanes(module, *element, depth - 1),
-        Type::Struct { fields, .. } => {
-            depth == 0 || fields.len() > 64 || fields.iter().any(|&field| packs_lanes(module, field, depth - 1))
-        }
+        Type::Array { element, .. } => depth == 0 || inner(element),
+        Type::Struct { fields, .. } => depth == 0 || fields.len() > 64 || fields.iter().any(inner),
         _ => false,
     }
 }

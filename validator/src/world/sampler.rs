@@ -107,6 +107,14 @@ impl Sampler {
             Input::VarArg { part, .. } | Input::CallResult { part, .. } | Input::Difference(_, part) => {
                 self.part(&mut dice, part, width, 0)
             }
+            Input::ChangingByte(part) | Input::ClashingByte(part) if !plain && dice.below(3) == 0 => {
+                self.part(&mut dice, part, width, 0)
+            }
+            Input::ChangingByte(_) | Input::ClashingByte(_) | Input::Family | Input::CallFamily => int(0),
+            Input::Errno if !plain && !self.counts => int(self.first_anonymous + dice.below(4)),
+            Input::HeapAlignment if plain || self.counts || dice.below(2) == 0 => ApInt::ones(width),
+            Input::Accepts(_) => int(u64::from(plain || self.counts || dice.below(8) > 0)),
+            Input::CallGoesThrough(_) => int(u64::from(plain || self.dice((input, &args[..2])).below(4) > 0)),
             Input::Base => int(arg(0) * self.slot()),
             Input::GlobalBase(number) => {
                 place(u64::from(number) * self.slot()).add(&int(if plain { 0 } else { dice.below(8) }))
@@ -129,7 +137,18 @@ impl Sampler {
             Input::Hidden(_) | Input::Name(_) | Input::Carried(..) | Input::Edge(_) => self.integer(&mut dice, width),
             Input::EarlierCall(_) => int(1 + dice.below(2) * dice.below(5)),
             Input::Padding(_) | Input::Opaque(_) | Input::RoundingMode => dice.bits(width),
-            Input::HeapIsShort | Input::GlobalIsAbsent(_) | Input::CallBreaks(_) => int(u64::from(dice.below(4) == 0)),
+            Input::SharedByte(_) | Input::CallOffset => {
+                let limit = dice.pick(&[2, 4, 8, 32]);
+                int(dice.below(limit))
+            }
+            Input::HeapAlignment => int(0),
+            // In some runs all callees are idle and in some all are busy, since one that strays makes a run useless.
+            Input::CallUses { .. } => int(u64::from(dice.below(8) < self.dice("callees").pick(&[0, 1, 4, 8]))),
+            Input::CallDerives(_) | Input::Catches(_) | Input::UnorderedRace => int(dice.below(2)),
+            Input::HeapIsShort(_) | Input::GlobalIsAbsent(_) | Input::CallerExploits(_) => {
+                int(u64::from(dice.below(4) == 0))
+            }
+            Input::CallBreaks(_) => int(u64::from(dice.below(8) == 0)),
             _ => int(u64::from(dice.below(24) == 0)),
         }
     }
@@ -143,7 +162,7 @@ impl Sampler {
         let value = match part {
             Part::Block if self.seed == 0 => self.first_anonymous + position,
             _ if self.seed == 0 => 0,
-            Part::Bits => return self.integer(dice, width),
+            Part::Bits | Part::OtherValue => return self.integer(dice, width),
             Part::FloatBits => return self.float(dice, width),
             Part::Block => match dice.below(16) {
                 0 | 1 => dice.below(self.first_anonymous),
@@ -153,7 +172,7 @@ impl Sampler {
             Part::Local => dice.pick(&[0, block::FIRST_LOCAL, block::FIRST_LOCAL + 1]),
             Part::Offset => dice.pick(&[0, 0, 0, 0, 0, 0, 16, 32, 64, 64, 8, 4, 1]),
             Part::Poison => u64::from(dice.below(16) == 0),
-            Part::Undef => dice.below(2),
+            Part::Undef | Part::Wavers => dice.below(2),
         };
         ApInt::new(width, value.into())
     }
@@ -219,6 +238,7 @@ impl Sampler {
             _ if self.seed == 0 => ApInt::zero(width),
             Part::Block => ApInt::new(width, pointee.unwrap_or(block::NONE).into()),
             Part::Poison if word.below(8) == 0 && self.dice((object, offset, part)).below(2) == 0 => ApInt::ones(width),
+            Part::Undef => ApInt::new(width, u128::from(word.below(2) == 0)),
             Part::Poison | Part::Local => ApInt::zero(width),
             _ => match pointee {
                 Some(pointee) => ApInt::new(self.pointer_bits, (pointee * self.slot()).into()),

@@ -12,7 +12,7 @@ use crate::semantics::{Settings, Stop};
 use crate::solver::{Query, Solution, Solver};
 use crate::term::{Choice, FALSE, Facts, Input, Mentions, Part, Symbol, TRUE, Term};
 use crate::world::{Model, Pair, Sampler, Trail, World};
-use crate::{Options, Reason, Side};
+use crate::{Approximation, Options, Reason, Side};
 use gepard_ir::{AttributeKind, Cfg, Loops, Region};
 
 /// The bounds that are tried in turn while they stay cheap.
@@ -141,7 +141,7 @@ impl Rung<'_> {
             }
             let deeper = Settings { unroll, ..first.clone() };
             let attempt = match depth.decision {
-                Decision::Unknown(Reason::NoRunEnds) => {
+                Decision::Unknown(Reason::NoRunEnds | Reason::Doubt(Approximation::BeyondBound)) => {
                     depth.was_needed = true;
                     self.attempt(&deeper, Purpose::Defined)
                 }

@@ -2,15 +2,29 @@
 
 use super::Monitor;
 use crate::Approximation;
+use crate::contract::Contract;
 use crate::semantics::attributes::aliasing::Tags;
 use crate::semantics::attributes::claims::Claims;
-use crate::semantics::attributes::contract::Contract;
 use crate::semantics::attributes::promises::{Ending, Touch};
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::{Content, Name, Request, Storage};
 use crate::term::TRUE;
 use crate::value::{Scalar, Value};
-use gepard_ir::{AttributeKind, GlobalId, ModRef, Param, TypeId};
+use gepard_ir::{AttributeKind, Function, GlobalId, ModRef, Param, TypeId};
+
+/// How a function is called.
+pub struct Entering {
+    pub args: Vec<Value>,
+    pub contract: Contract,
+    /// The numbers of the allocations that a tail call puts out of its reach.
+    pub off_limits: std::ops::Range<usize>,
+}
+
+impl Entering {
+    pub fn from_outside(function: &Function, args: Vec<Value>) -> Self {
+        Self { contract: Contract::new(None, Some(function), args.len()), args, off_limits: 0..0 }
+    }
+}
 
 /// What is to be kept until the function is left.
 pub struct Entered {
@@ -20,7 +34,12 @@ pub struct Entered {
 
 impl<'w> Monitor<'w> {
     /// Applies the attributes of the parameters, and starts to watch the function.
-    pub fn enter(&mut self, cx: &mut Context<'w>, id: GlobalId, args: Vec<Value>, contract: Contract) -> Exec<Entered> {
+    pub fn enter(
+        &mut self,
+        cx: &mut Context<'w>,
+        id: GlobalId,
+        Entering { args, contract, off_limits }: Entering,
+    ) -> Exec<Entered> {
         let function = cx.module.globals[id].function().expect("only functions are entered");
         let (site, mut params) = (cx.point.site, Vec::new());
         for (index, ((param, arg), promised)) in function.params.iter().zip(args).zip(&contract.params).enumerate() {
@@ -32,7 +51,12 @@ impl<'w> Monitor<'w> {
             params.push(value);
         }
         cx.point.site = site;
-        self.promises.enter(cx, &self.memory, id, contract, &mut params)?;
+        self.promises.enter(cx, &self.memory, id, contract, off_limits, &mut params)?;
+        for (index, (param, value)) in (0..).zip(function.params.iter().zip(&params)) {
+            cx.point.site = site.named("writable").then(index);
+            self.note_writable(cx, &Claims::of_attributes(cx, [&param.attributes])?, value);
+        }
+        cx.point.site = site;
         Ok(Entered { params, first_access: self.aliasing.count() })
     }
 

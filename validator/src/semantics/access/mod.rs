@@ -5,16 +5,18 @@ mod segment;
 mod stack;
 mod varargs;
 
-pub use boundary::Entered;
+pub use boundary::{Entered, Entering};
 pub use segment::KeptStores;
 
 use super::attributes::aliasing::{Aliasing, Tags};
-use super::attributes::promises::{Promises, Touch};
+use super::attributes::claims::Claims;
+use super::attributes::promises::{Promises, Touch, is_slot_among};
 use super::context::{Context, Exec};
-use super::memory::{Content, Location, Memory, Reader, Storage, Write};
+use super::memory::{Content, Location, Memory, Order, Reader, Storage, Visit, Write};
 use super::plan::Instruction;
 use crate::Approximation;
-use crate::term::{FALSE, Key, Term};
+use crate::contract::Powers;
+use crate::term::{Choice, FALSE, Key, Site, TRUE, Term};
 use crate::value::{Scalar, Shape, Value, origin};
 use gepard_ir::ModRef;
 use varargs::ArgumentList;
@@ -26,11 +28,22 @@ pub struct Range {
     pub align: u64,
     pub access: ModRef,
     pub tags: Tags,
+    pub manner: Manner,
+}
+
+/// By default, that of a plain load or store.
+#[derive(Clone, Copy, Default)]
+pub struct Manner {
+    pub order: Option<Order>,
+    pub is_volatile: bool,
+    /// What the attributes of the call that makes the access rule out.
+    pub denied: ModRef,
+    pub is_tail: bool,
 }
 
 impl Range {
     pub fn unaligned(size: Term, access: ModRef, tags: Tags) -> Self {
-        Self { size, align: 1, access, tags }
+        Self { size, align: 1, access, tags, manner: Manner::default() }
     }
 }
 
@@ -51,6 +64,8 @@ pub struct Monitor<'w> {
     pub memory: Memory<'w>,
     pub promises: Promises<'w>,
     pub aliasing: Aliasing,
+    /// How many accesses were made.
+    pub accesses: u64,
     /// Each happens under its whole path condition.
     volatile_reads: Vec<Touch>,
     argument_lists: Vec<ArgumentList>,
@@ -64,6 +79,7 @@ impl<'w> Monitor<'w> {
             memory,
             promises,
             aliasing: Aliasing::default(),
+            accesses: 0,
             volatile_reads: Vec::new(),
             argument_lists: Vec::new(),
             kept_stores: None,
@@ -89,12 +105,58 @@ impl<'w> Monitor<'w> {
         faults.into_iter().for_each(|(fault, what)| cx.ub(g.and(happens, fault), what));
         self.doubt_after_volatile(cx, resolved.into(), range.size);
         let touch = Touch { happens, pointer: resolved, size: range.size, access: range.access };
+        let is_denied = self.check_manner(cx, touch, range.manner);
         let is_unreadable = self.keep_promises(cx, touch, range.tags);
-        Granted { at: resolved.into(), is_unreadable: g.or(dead_slot, is_unreadable) }
+        self.note_visit(cx, touch, range);
+        Granted { at: resolved.into(), is_unreadable: g.any([dead_slot, is_denied, is_unreadable]) }
+    }
+
+    /// Returns whether a read gives poison.
+    fn check_manner(&self, cx: &mut Context, touch: Touch, manner: Manner) -> Term {
+        let (g, memory, block) = (cx.g, &self.memory, touch.pointer.block);
+        if touch.access == ModRef::WRITE && (manner.is_volatile || manner.order.is_some()) {
+            self.promises.check_ordered_write(cx, memory, touch);
+        }
+        if manner.is_tail {
+            let is_own = is_slot_among(memory, block, self.promises.own_locals(memory));
+            cx.ub(g.and(touch.happens, is_own), "a tail call accesses its caller's stack");
+        }
+        if !manner.denied.contains(touch.access) {
+            return FALSE;
+        }
+        let is_seen = g.and(touch.happens, g.not(memory.is_constant_global(block)));
+        if manner.denied.contains(ModRef::WRITE) {
+            cx.ub(is_seen, "an access that an attribute of the call rules out");
+        }
+        is_seen
+    }
+
+    pub fn note_visit(&mut self, cx: &Context, touch: Touch, range: Range) {
+        let plain = self.memory.plain_visit(cx, touch.happens, touch.pointer.into(), touch.size);
+        let may_move = cx.world.pair.restricts_callees && range.tags != Tags::default();
+        self.memory.visit(Visit {
+            writes: touch.access == ModRef::WRITE,
+            order: range.manner.order,
+            tbaa: range.tags.tbaa,
+            is_exclusive: cx.g.or(cx.g.bool(may_move), self.promises.is_exclusive(&self.memory, touch.pointer)),
+            ..plain
+        });
+    }
+
+    /// The bytes that are claimed to be `writable` are stored back as the function is entered.
+    pub fn note_writable(&mut self, cx: &Context, claims: &Claims, value: &[Scalar]) {
+        let (size, &[pointer]) = (claims.writable_bytes(), value) else { return };
+        if size > 0 && pointer.is_pointer() {
+            let (pointer, size) =
+                (self.memory.resolve(cx.facts(), cx.world.settle(&[pointer])[0]), cx.world.word(size));
+            let touch = Touch { happens: TRUE, pointer, size, access: ModRef::WRITE };
+            self.note_visit(cx, touch, Range::unaligned(size, ModRef::WRITE, Tags::default()));
+        }
     }
 
     /// Checks an access only against what is promised. Returns whether a read gives poison.
     pub fn keep_promises(&mut self, cx: &mut Context, touch: Touch, tags: Tags) -> Term {
+        self.accesses += 1;
         let is_unreadable = self.promises.check_access(cx, &self.memory, touch);
         self.check_aliasing(cx, touch, tags);
         is_unreadable
@@ -124,13 +186,6 @@ impl<'w> Monitor<'w> {
         let (g, block) = (cx.g, cx.world.settle(&[pointer])[0].block);
         self.memory.spread_escapes(cx.guard(), cx.facts(), &[]);
         g.and(self.memory.has_escaped(block), g.not(self.memory.is_constant_global(block)))
-    }
-
-    /// An unordered access that a pass made a plain one may race, so the target may have no new plain ones beside them.
-    pub fn note_plain_access(&mut self, cx: &mut Context, pointer: Scalar) {
-        if cx.world.pair.has_unordered_atomics && self.is_shared(cx, pointer) != FALSE {
-            cx.unmodelled(cx.places([&pointer]), Approximation::PlainForUnordered);
-        }
     }
 
     /// The instruction made a number of the block's address. If that may reach other code, so may the block.
@@ -170,10 +225,36 @@ impl<'w> Monitor<'w> {
         if memory.is_segment {
             value.iter_mut().for_each(|scalar| *scalar = segment::named(memory, *scalar, since));
         }
+        self.note_punned(cx, at, shape, &mut value);
         provenances.dedup();
         provenances.into_iter().for_each(|block| self.expose(cx, by, cx.world.settle_term(block)));
         let used = cx.world.use_value(&value, cx.point.site, &[cx.point.label, Key::of("load")]);
         used.into_iter().map(|scalar| scalar.or_poison(g, is_unreadable)).collect()
+    }
+
+    /// The pointer becomes a number. Returns what is added to it, so that an address that may not be captured is of no use.
+    pub fn note_numbered(&mut self, cx: &mut Context, pointer: Scalar, width: u32) -> Term {
+        self.promises.note_numbered(cx, &self.memory, pointer);
+        match self.promises.note_inspection(cx, &self.memory, pointer, Powers::SEE_ADDRESS) {
+            FALSE => cx.g.zero(width),
+            is_secret => {
+                let shift = cx.world.choice(cx.side, Choice::Other, Site::default().named("shift"), 64);
+                cx.g.ite(is_secret, cx.g.zext(shift, width), cx.g.zero(width))
+            }
+        }
+    }
+
+    /// Loading the bytes of a pointer as a number is a cast.
+    fn note_punned(&mut self, cx: &mut Context, at: Location, shape: &Shape, value: &mut Value) {
+        if !self.memory.holds_marked_pointers() || self.memory.is_segment {
+            return;
+        }
+        let pieces = shape.pieces.iter().flat_map(|piece| std::iter::repeat_n(piece, piece.lanes));
+        for (piece, scalar) in pieces.zip(value).filter(|(_, scalar)| !scalar.is_pointer()) {
+            let byte = self.memory.reader_for(cx, piece.offset).bytes(self.memory.shifted(at, piece.offset), 1);
+            let shift = self.note_numbered(cx, cx.world.settle(&byte)[0], cx.g.width(scalar.bits));
+            scalar.bits = cx.g.add(scalar.bits, shift);
+        }
     }
 
     pub fn store(&mut self, cx: &mut Context, pointer: Scalar, range: Range, shape: &Shape, value: &[Scalar]) {
@@ -196,7 +277,6 @@ impl<'w> Monitor<'w> {
             if piece.leaf.is_pointer() {
                 // The bytes of a pointer that was cast are taken from its old address.
                 cx.doubt(self.memory.carries(lanes[0], origin::CAST), Approximation::CastAddress);
-                self.promises.note_stored_pointer(cx, &self.memory, at, lanes[0]);
             }
             self.memory.put_aligned(cx, at, cx.world.word(size), align_at(align, piece.offset), content);
             value = &value[piece.lanes..];

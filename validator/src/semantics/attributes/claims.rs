@@ -82,6 +82,11 @@ impl Claims {
         }
     }
 
+    /// How many bytes are stored back on entry to the function.
+    pub fn writable_bytes(&self) -> u64 {
+        if self.writable { self.dereferenceable } else { 0 }
+    }
+
     fn of_metadata(module: &Module, inst: &Inst) -> Self {
         let numbers = |kind: MetadataKind| {
             let operands = attachment(inst, kind).into_iter().flat_map(|node| tuple(module, node));

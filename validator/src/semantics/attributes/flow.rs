@@ -1,6 +1,6 @@
 //! Where a pointer can go, whichever path the function takes.
 
-use super::contract::Contract;
+use crate::contract::Contract;
 use crate::semantics::plan::Plan;
 use crate::world::is_transfer;
 use gepard_ir::{Captured, CastOp, Function, Inst, Module, Op, Value};

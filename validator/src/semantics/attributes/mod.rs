@@ -3,13 +3,12 @@
 pub mod abi;
 pub mod aliasing;
 pub mod claims;
-pub mod contract;
+pub mod conduct;
 mod flow;
 pub mod promises;
 mod tbaa;
 pub mod vetting;
 
 pub use aliasing::Access;
-pub use contract::Contract;
 pub use flow::Flow;
-pub use tbaa::TagKeys;
+pub use tbaa::{TagKeys, TagPaths};

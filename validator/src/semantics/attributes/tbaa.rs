@@ -1,6 +1,6 @@
 //! Type-based alias analysis: which `!tbaa` tags may alias.
 
-use crate::semantics::metadata::{node, number, tuple};
+use crate::semantics::metadata::{key_of, node, number, tuple};
 use crate::term::Key;
 use gepard_ir::{MdId, Metadata, Module};
 use rustc_hash::FxHashMap;
@@ -98,5 +98,30 @@ impl TagKeys {
     pub fn of_ancestors(&mut self, module: &Module, tag: MdId) -> Vec<Key> {
         let path = Tag::new(module, tag).map(|tag| Tag { base: tag.access, offset: 0, ..tag }.path(module));
         path.into_iter().flatten().map(|(ty, _)| self.of(module, ty)).collect()
+    }
+}
+
+/// Compares the tags of the source with those of the target by what they say.
+pub struct TagPaths<'m> {
+    modules: [&'m Module; 2],
+    known: FxHashMap<[MdId; 2], bool>,
+}
+
+impl<'m> TagPaths<'m> {
+    pub fn new(modules: [&'m Module; 2]) -> Self {
+        Self { modules, known: FxHashMap::default() }
+    }
+
+    /// Whether the target's tag is the source's or one on its way to the root, which promises no more.
+    pub fn leads_through(&mut self, old: MdId, new: MdId) -> bool {
+        let [source, target] = self.modules;
+        *self.known.entry([old, new]).or_insert_with(|| match (Tag::new(source, old), Tag::new(target, new)) {
+            (Some(old), Some(new)) => {
+                let (wanted, path) = (key_of(target, new.base), old.path(source));
+                path.into_iter().any(|(ty, offset)| offset == new.offset && key_of(source, ty) == wanted)
+            }
+            // These have no model.
+            _ => true,
+        })
     }
 }

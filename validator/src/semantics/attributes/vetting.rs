@@ -5,7 +5,7 @@ use crate::semantics::context::{Context, Exec};
 use crate::semantics::metadata::key_of;
 use crate::term::Key;
 use crate::value::Value;
-use gepard_ir::{Attribute, AttributeKind, AttributeSubject, Attributes, Inst, MetadataKind};
+use gepard_ir::{Attribute, AttributeKind, AttributeSubject, Attributes, Flags, Inst, MetadataKind, Op};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Treatment {
@@ -55,18 +55,26 @@ pub(super) fn is_abi(kind: AttributeKind) -> bool {
     treatment(kind) == Treatment::Abi
 }
 
-/// String attributes that, when true, change what floating-point operations mean.
-const FLOAT_SWITCHES: [&str; 5] =
-    ["no-nans-fp-math", "no-infs-fp-math", "no-signed-zeros-fp-math", "unsafe-fp-math", "approx-func-fp-math"];
+/// String attributes that, when true, stand for fast-math flags on all operations of a function.
+const FLOAT_SWITCHES: [(&str, Flags); 5] = [
+    ("no-nans-fp-math", Flags::NNAN),
+    ("no-infs-fp-math", Flags::NINF),
+    ("no-signed-zeros-fp-math", Flags::NSZ),
+    ("approx-func-fp-math", Flags::AFN),
+    ("unsafe-fp-math", Flags::NSZ.union(Flags::AFN).union(Flags::REASSOC).union(Flags::ARCP).union(Flags::CONTRACT)),
+];
 const DENORMAL_MODES: [&str; 2] = ["denormal-fp-math", "denormal-fp-math-f32"];
+
+pub fn implied_float_flags(attributes: &Attributes) -> Flags {
+    FLOAT_SWITCHES.iter().filter(|(name, _)| attributes.text(name) == Some("true")).map(|&(_, flags)| flags).collect()
+}
 
 /// The attribute as it is written, if it changes what floating-point operations mean.
 fn float_mode(attribute: &Attribute) -> Option<String> {
     match attribute {
         Attribute::Text(key, Some(value)) => {
             let flushes = DENORMAL_MODES.contains(&key.as_str()) && value.split(',').any(|mode| mode != "ieee");
-            let switches = FLOAT_SWITCHES.contains(&key.as_str()) && value == "true";
-            (flushes || switches).then(|| format!("\"{key}\"=\"{value}\""))
+            flushes.then(|| format!("\"{key}\"=\"{value}\""))
         }
         Attribute::Other(kind @ AttributeKind::DenormalFpEnv, modes) => {
             let mut words = modes.split(|letter: char| !letter.is_ascii_alphabetic());
@@ -104,11 +112,11 @@ pub fn vet_value_attributes(cx: &Context, attributes: &Attributes) -> Exec<()> {
     vet(cx, attributes, |kind| kind.subject() != AttributeSubject::Function)
 }
 
-/// Attributes that promise something of a function which is not checked. `owner` tells functions apart.
-pub fn note_guarantees(cx: &mut Context, attributes: &Attributes, owner: &str) {
-    for kind in [AttributeKind::Speculatable, AttributeKind::NoCreateUndefOrPoison, AttributeKind::NoCallback] {
+/// What the function under test promises of all its inputs, even of those on which it has UB.
+pub fn note_guarantees(cx: &mut Context, attributes: &Attributes) {
+    for kind in [AttributeKind::Speculatable, AttributeKind::NoCreateUndefOrPoison] {
         if attributes.has(kind) {
-            cx.unmodelled(Key::of(kind.keyword()).named(owner), Approximation::NewGuarantee);
+            cx.unmodelled(Key::of(kind.keyword()), Approximation::NewGuarantee);
         }
     }
 }
@@ -124,14 +132,16 @@ pub fn vet_metadata(cx: &mut Context, inst: &Inst, operands: &[Value]) -> Exec<(
         match kind {
             // Other modules give these their meaning.
             Range | NonNull | NoUndef | Align | Dereferenceable | DereferenceableOrNull | NoFpClass => {}
-            Callees | Tbaa | TbaaStruct | AliasScope | NoAlias | Loop => {}
+            Callees | Tbaa | TbaaStruct | AliasScope | NoAlias | Loop | AccessGroup => {}
+            InvariantLoad if matches!(inst.op, Op::Load(_)) => {}
+            FpMath => {}
             // These only guide optimization, code generation or other tools.
             NonTemporal | Prof | Unpredictable | IrrLoop | MakeImplicit | MisExpect | MemProf | CallSite => {}
             CalleeType | AllocToken | InlineHistory | Dbg | DiAssignId | HeapAllocSite | SrcLoc | Annotation => {}
             NoSanitize | PcSections => {}
-            InvariantLoad | InvariantGroup | AccessGroup | MemParallelLoopAccess | FpMath | Captures | NoFree => {
+            InvariantLoad | InvariantGroup | MemParallelLoopAccess | Captures | NoFree => {
                 let key = cx.point.subject.named(kind.as_str()).then(key_of(cx.module, attachment.node).0);
-                cx.unchecked(key, Approximation::UncheckedMetadata);
+                cx.unchecked_here(key, Approximation::UncheckedMetadata);
             }
             NoAliasAddrSpace | Mmra | PreserveAccessIndex | CoroOutsideFrame | Type | VCallVisibility
             | SectionPrefix | AbsoluteSymbol | Associated | Callback | CallGraph | Exclude | FuncSanitize

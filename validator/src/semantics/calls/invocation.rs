@@ -1,17 +1,20 @@
 //! A call instruction whose arguments have been evaluated, whatever it calls.
 
-use crate::semantics::access::Monitor;
+use crate::contract::{Contract, Powers};
+use crate::semantics::access::{Manner, Range};
 use crate::semantics::attributes::abi::Abi;
 use crate::semantics::attributes::aliasing::Tags;
 use crate::semantics::attributes::claims::{Claims, apply_metadata, is_dereferenceable};
-use crate::semantics::attributes::contract::Contract;
+use crate::semantics::attributes::promises::poison_unless_equal;
 use crate::semantics::context::{Context, Exec};
-use crate::semantics::memory::{Memory, Storage};
+use crate::semantics::memory::Memory;
 use crate::semantics::operations::Operation;
+use crate::semantics::operations::float::with_fast_math_of_call;
 use crate::semantics::operations::integer::exceeds_unsigned;
 use crate::semantics::plan::Instruction;
-use crate::term::{FALSE, Key, Signedness, TRUE, Term};
-use crate::value::Value;
+use crate::term::{Input, Key, Signedness, TRUE, Term};
+use crate::value::{Scalar, Value};
+use crate::world::block;
 use crate::{Approximation, Side};
 use gepard_ir::{
     Attribute, AttributeKind, Attributes, Call, Feature, Function, Metadata, ModRef, SpecialOperand, TailKind, TypeId,
@@ -121,6 +124,16 @@ impl<'c> Invocation<'c> {
         self.attribute(kind).is_some()
     }
 
+    /// Those that the call and its callee give an argument.
+    pub fn attributes_of(&self, index: usize) -> impl Iterator<Item = &Attributes> {
+        let declared = self.callee.and_then(|callee| callee.params.get(index)).map(|param| &param.attributes);
+        declared.into_iter().chain([&self.call.args[index]])
+    }
+
+    pub fn with_fast_math(&self, cx: &mut Context, result: Value) -> Exec<Value> {
+        with_fast_math_of_call(cx, self.call.flags, self.types.iter().copied().zip(&self.args), self.ty(), result)
+    }
+
     pub fn is_tail(&self) -> bool {
         matches!(self.call.tail, Some(TailKind::Tail | TailKind::MustTail))
     }
@@ -139,30 +152,42 @@ impl<'c> Invocation<'c> {
         Some(SizeArguments { size: size as usize, count: count.map(|count| count as usize) })
     }
 
-    /// A callee that is known to use its pointer arguments may not get its caller's stack slots in a tail call.
-    pub fn check_tail_call(&self, cx: &mut Context, monitor: &Monitor) {
-        if !self.is_tail() || monitor.promises.depth() != 1 {
-            return;
-        }
-        for (arg, param) in self.args.iter().zip(&self.contract().params) {
-            if arg.len() != 1 || !arg[0].is_pointer() || param.by_value.is_some() {
-                continue;
-            }
-            let on_stack = monitor.memory.is_storage(arg[0].block, Storage::Stack);
-            if self.callee.is_some_and(Function::is_declaration) {
-                cx.ub(on_stack, "a tail call accesses its caller's stack");
-            } else if on_stack != FALSE {
-                cx.unmodelled(cx.point.subject, Approximation::TailCallWithSlot);
-            }
-        }
+    /// An access that a modelled callee makes through an argument, which its attributes may rule out.
+    pub fn range(&self, index: usize, size: Term, access: ModRef) -> Range {
+        let manner = Manner {
+            denied: ModRef::all() - self.contract().access_through(index),
+            is_tail: self.is_tail(),
+            ..Manner::default()
+        };
+        Range { manner, ..Range::unaligned(size, access, self.tags()) }
     }
 
-    /// A modelled function accesses memory through its first arguments in these ways, whatever its call claims.
-    pub fn note_accesses(&self, cx: &mut Context, monitor: &Monitor, accesses: &[ModRef]) {
-        self.check_tail_call(cx, monitor);
+    /// Like `accept`, for a callee that has a model. That may contradict its attributes.
+    pub fn accept_modelled(&self, cx: &mut Context, memory: &mut Memory, mut result: Value) -> Exec<Value> {
         let contract = self.contract();
-        if accesses.iter().enumerate().any(|(index, &access)| !contract.access_through(index).contains(access)) {
-            cx.unchecked(cx.point.subject, Approximation::ContradictedCallee);
+        for (index, (param, arg)) in contract.params.iter().zip(&self.args).enumerate() {
+            if param.returned && arg.len() == result.len() {
+                poison_unless_equal(memory, &mut result, arg);
+            }
+            if param.writable || param.dead_on_unwind > 0 || !param.initializes.is_empty() {
+                let key = cx.point.subject.then(index as u64).named(&format!("{param:?}"));
+                cx.unchecked_here(key, Approximation::ContradictedCallee);
+            }
+        }
+        self.accept(cx, memory, result)
+    }
+
+    /// The result of a modelled callee is based on its first argument, unless it has no object.
+    pub fn check_result_may_alias(&self, cx: &mut Context, memory: &Memory, result: Scalar) {
+        let (g, contract) = (cx.g, self.contract());
+        let is_based = g.not(g.or(result.poison, memory.is_block(result.block, block::NONE)));
+        if contract.allocates || !contract.powers_over(0).contains(Powers::RETURN) {
+            let is_exploited = cx.world.input(
+                Input::CallerExploits(Key::of("result").named(cx.module.callee_name(self.at.inst))),
+                1,
+                &[],
+            );
+            cx.ub(g.and(is_based, is_exploited), "a call returns its argument where an attribute rules that out");
         }
     }
 

@@ -11,15 +11,15 @@ pub mod volatile;
 pub use invocation::{Invocation, Requested, SizeArguments};
 pub use opaque::Opaque;
 pub use record::{Answers, Argument, CallRecord, Callee};
-pub use unknown::UnknownCall;
+pub use unknown::{Cause, UnknownCall};
 
-use super::attributes::contract::Contract;
 use super::context::{Context, Exec, Stop};
+use super::memory::TOKEN_BITS;
 use crate::Side;
+use crate::contract::Contract;
 use crate::term::{Graph, Input, Term};
-use crate::value::{Leaf, Value};
+use crate::value::{Leaf, Scalar};
 
-pub const TOKEN_BITS: u32 = 24;
 /// The tokens of calls that are no events start here.
 pub const FIRST_PURE_TOKEN: u64 = 1 << (TOKEN_BITS - 1);
 /// What a landing pad receives.
@@ -28,12 +28,16 @@ pub const EXCEPTION: [Leaf; 2] = [Leaf::Pointer, Leaf::Int(32)];
 /// An exception that is on its way where `guard` holds.
 pub struct Thrown {
     pub guard: Term,
-    pub exception: Value,
+    pub object: Scalar,
+    /// What a landing pad made of it, if one resumed it.
+    pub selector: Option<Scalar>,
 }
 
 pub struct Calls<'w> {
     pub records: Vec<CallRecord>,
     pub event_count: Term,
+    /// Changes with each event that writes inaccessible memory.
+    pub hidden_state: Term,
     /// Whether the current call can unwind without UB.
     pub may_unwind: bool,
     /// Where the current instruction unwinds.
@@ -46,7 +50,19 @@ impl<'w> Calls<'w> {
     /// The first event has the token `first_token`.
     pub fn new(g: &Graph, first_token: u64, answers: Option<Answers<'w>>) -> Self {
         let event_count = g.int(TOKEN_BITS, first_token);
-        Self { records: Vec::new(), event_count, may_unwind: true, thrown: Vec::new(), answers }
+        Self {
+            records: Vec::new(),
+            event_count,
+            hidden_state: event_count,
+            may_unwind: true,
+            thrown: Vec::new(),
+            answers,
+        }
+    }
+
+    /// That of the call that was just made.
+    pub fn last_token(&self) -> Term {
+        self.records.last().expect("a call was made").token
     }
 }
 

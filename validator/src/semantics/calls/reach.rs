@@ -1,131 +1,237 @@
 //! What an unknown callee can get at, and what it does to that.
 
+use crate::contract::{Contract, Powers};
 use crate::semantics::access::Monitor;
-use crate::semantics::attributes::contract::{Contract, Passed};
+use crate::semantics::attributes::conduct::{Conduct, Held};
 use crate::semantics::context::Context;
-use crate::semantics::memory::{Content, Entry, Exposure, Havoc, Memory, Reach, Storage, Write};
-use crate::term::{FALSE, Term};
+use crate::semantics::memory::{
+    Content, Entry, Exposure, Havoc, Known, Left, Memory, Outer, Reach, Span, Storage, View, Write,
+};
+use crate::term::{FALSE, Input, Key, TRUE, Term};
 use crate::world::block;
 use crate::{Approximation, Side};
-use gepard_ir::{Captured, ModRef};
+use std::rc::Rc;
 
 /// A slot may stand for the original of its copy, or for the slot of an earlier call of the function. A callee that
 /// does not capture its address cannot tell the two apart, but in the model it can.
-pub fn doubt_replaceable_slots(cx: &mut Context, monitor: &Monitor, contract: &Contract, passed: &[Passed]) {
+pub fn doubt_replaceable_slots(cx: &mut Context, monitor: &Monitor, passed: &[Held]) {
     if cx.side == Side::Target {
         return;
     }
     let (memory, promises) = (&monitor.memory, &monitor.promises);
     let recurses = promises.running().next_back().is_some_and(|current| promises.nesting(current) > 1);
-    for &Passed { index, pointer } in passed.iter().filter(|it| contract.params[it.index].captures.is_empty()) {
+    for &Held { pointer, powers, .. } in passed.iter().filter(|it| !it.powers.intersects(Powers::CAPTURE)) {
         let is_copy = |entry: &Entry| match entry {
             Entry::Write(Write { at, content: Content::Copy(_), .. }) => at.block == pointer.block,
             _ => false,
         };
-        let only_reads = !contract.access_through(index).contains(ModRef::WRITE);
-        if recurses || (only_reads && memory.log.iter().any(is_copy)) {
+        if recurses || (!powers.contains(Powers::WRITE) && memory.log.iter().any(is_copy)) {
             let is_slot = cx.g.any([Storage::Stack, Storage::ByValue].map(|it| memory.is_storage(pointer.block, it)));
             cx.doubt(is_slot, Approximation::ReplaceableSlot);
         }
     }
 }
 
-/// What a callee `initializes`, it does not read first.
-pub fn discard_initialized(cx: &Context, memory: &mut Memory, contract: &Contract, passed: &[Passed]) {
-    for &Passed { index, pointer } in passed {
-        for &(low, high) in &contract.params[index].initializes {
-            let (at, size) = (memory.shifted(pointer.into(), low as u64), cx.world.word(high.wrapping_sub(low) as u64));
-            memory.put_where(cx, cx.g.not(pointer.poison), at, size, memory.poison_fill());
+pub fn blocks_with(passed: &[Held], power: Powers) -> Vec<Term> {
+    passed.iter().filter(|it| it.powers.contains(power)).map(|it| it.pointer.block).collect()
+}
+
+fn is_local(memory: &Memory, held: &Held, index: usize) -> Term {
+    memory.is_block(held.pointer.block, block::FIRST_LOCAL + index as u64)
+}
+
+/// A callee gets at the globals that stay in the module through its functions, which other threads may call too.
+const INTO_MODULE: Powers = Powers::CALL_BACK.union(Powers::SYNCHRONIZE);
+
+/// What a callee may read by its contract alone, since whether it is the same call depends on that. The pointers that
+/// lie in it must have escaped already.
+pub fn view(cx: &mut Context, monitor: &Monitor, contract: &Contract, passed: &[Held]) -> View {
+    let (g, memory, powers) = (cx.g, &monitor.memory, contract.powers());
+    let mut locals = Vec::new();
+    for (index, local) in memory.locals.iter().enumerate() {
+        let may = |power: Powers, escaped: Term| {
+            let given = passed.iter().filter(|it| it.powers.contains(power)).map(|it| is_local(memory, it, index));
+            let found = g.and(cx.facts().reduce(g, escaped), g.bool(powers.contains(power)));
+            g.and(cx.facts().select(g, local.alive), g.any(given.chain([found])))
+        };
+        let (readable, writable) = (may(Powers::READ, local.escaped), may(Powers::WRITE, local.escaped_to_write));
+        if g.or(readable, writable) != FALSE {
+            cx.doubt(g.and(local.leaked, g.or(readable, writable)), Approximation::LeakedAddress);
+            locals.push(Exposure { local: index, readable, writable, nameable: FALSE, is_read_only: FALSE });
         }
     }
-}
-
-/// Also lets escape what the callee may keep. `copied` are the blocks behind its `byval` arguments.
-pub fn reach(
-    cx: &mut Context,
-    monitor: &mut Monitor,
-    contract: &Contract,
-    passed: &[Passed],
-    copied: &[Term],
-) -> Reach {
-    let (g, memory) = (cx.g, &mut monitor.memory);
-    let [read, written] = [ModRef::READ, ModRef::WRITE].map(|access| {
-        let allowed = passed.iter().filter(|it| contract.access_through(it.index).contains(access));
-        allowed.map(|it| it.pointer.block).collect::<Vec<Term>>()
+    let mut listed = blocks_with(passed, Powers::READ);
+    listed.extend((powers & Powers::READS - Powers::READ_INACCESSIBLE == Powers::READ_ERRNO).then(|| memory.errno()));
+    let outer = match powers.contains(Powers::READ) {
+        true => Outer { all: TRUE, hidden: g.bool(powers.intersects(INTO_MODULE)), listed: Vec::new() },
+        false => Outer::only(listed),
+    };
+    let unread = passed.iter().flat_map(|held| {
+        let is_only_way = g.not(is_readable_otherwise(monitor, contract, passed, held));
+        held.initialized(memory, contract).map(move |span| Span { applies: g.and(span.applies, is_only_way), ..span })
     });
-    let before: Vec<Term> = memory.locals.iter().map(|local| local.escaped).collect();
-    memory.spread_escapes(cx.guard(), cx.facts(), &[&read[..], copied].concat());
-    let returnable =
-        passed.iter().filter(|it| contract.params[it.index].captures_in_result.intersects(Captured::PROVENANCE));
-    let lent =
-        Lent { read: &read, written: &written, returnable: &returnable.map(|it| it.pointer.block).collect::<Vec<_>>() };
-    let locals: Vec<Exposure> =
-        (0..memory.locals.len()).filter_map(|index| lent.exposure(cx, memory, contract, index)).collect();
-    for exposure in &locals {
-        let leaked = memory.locals[exposure.local].leaked;
-        cx.doubt(g.and(leaked, g.or(exposure.readable, exposure.writable)), Approximation::LeakedAddress);
-    }
-    // What this call captures is open to later ones; its own accesses are those through the argument.
-    for argument in passed.iter().filter(|it| contract.params[it.index].captures.intersects(Captured::PROVENANCE)) {
-        memory.escape(cx.guard(), argument.pointer.block);
-    }
-    // A callee that writes nothing can keep nothing, except by returning it.
-    if !contract.has_side_effects() && written.is_empty() {
-        memory.locals.iter_mut().zip(before).for_each(|(local, escaped)| local.escaped = escaped);
-    }
-    let scope = |access: ModRef, lent: Vec<Term>| (!contract.effects.other.contains(access)).then_some(lent);
-    let written =
-        if monitor.promises.allow_writes_outside() { scope(ModRef::WRITE, written) } else { Some(Vec::new()) };
-    Reach { read: scope(ModRef::READ, read), written, locals }
+    View { unread: unread.collect(), ..memory.view(outer, locals) }
 }
 
-/// The blocks behind the arguments, by what the callee may do with them.
-struct Lent<'l> {
-    read: &'l [Term],
-    written: &'l [Term],
-    returnable: &'l [Term],
+/// `initializes` says nothing of what is read through other pointers.
+fn is_readable_otherwise(monitor: &Monitor, contract: &Contract, passed: &[Held], held: &Held) -> Term {
+    let (memory, block) = (&monitor.memory, held.pointer.block);
+    let g = memory.g();
+    let Some(own) = held.argument.map(|index| &contract.params[index]).filter(|it| !it.initializes.is_empty()) else {
+        return TRUE;
+    };
+    let is_alone = monitor.promises.is_only_copy(memory, held.pointer);
+    let reads = |other: &&Held| other.slot != held.slot && other.powers.contains(Powers::READ);
+    let others = passed.iter().filter(reads).map(|other| {
+        let is_unrelated = g.and(is_alone, g.ne(other.pointer.origin, held.pointer.origin));
+        g.and(memory.same_block(other.pointer.block, block), g.not(is_unrelated))
+    });
+    let elsewhere =
+        g.all([g.bool(contract.powers().contains(Powers::READ)), memory.has_escaped(block), g.not(is_alone)]);
+    g.and(g.bool(!own.no_alias), g.any(others.chain([elsewhere])))
 }
 
-impl Lent<'_> {
-    /// `None` if the callee can do nothing with the local.
-    fn exposure(&self, cx: &Context, memory: &Memory, contract: &Contract, index: usize) -> Option<Exposure> {
-        let (g, local) = (cx.g, &memory.locals[index]);
-        let is_it = |block: &Term| memory.is_block(*block, block::FIRST_LOCAL + index as u64);
-        let (escaped, alive) = (cx.facts().reduce(g, local.escaped), cx.facts().select(g, local.alive));
-        let may = |access: ModRef, lent: &[Term]| {
-            let elsewhere = g.and(escaped, g.bool(contract.effects.other.contains(access)));
-            g.and(alive, g.any(lent.iter().map(is_it).chain([elsewhere])))
+/// What the callee does get at, of all that is in its view.
+pub fn reach(cx: &Context, memory: &Memory, conduct: &Conduct, view: &View) -> Reach {
+    let g = cx.g;
+    let narrowed = |exposure: &Exposure| Exposure {
+        writable: g.and(exposure.writable, uses_local(cx, memory, conduct, Powers::WRITE, exposure.local)),
+        ..*exposure
+    };
+    let mut written = outer_reach(memory, conduct, Powers::WRITE, conduct.may(memory, Powers::WRITE, TRUE));
+    if written.all != TRUE && cx.world.pair.stakes.singles_out_errno {
+        let writes = conduct.may(memory, Powers::WRITE_ERRNO, TRUE);
+        written.listed.extend((writes != FALSE).then(|| g.ite(writes, memory.errno(), cx.world.block(block::NONE))));
+    }
+    Reach { read: view.outer.clone(), written, locals: view.locals.iter().map(narrowed).collect() }
+}
+
+/// The caller's blocks on which the callee uses the power: all where `all` holds, and those of its arguments.
+fn outer_reach(memory: &Memory, conduct: &Conduct, power: Powers, all: Term) -> Outer {
+    let g = memory.g();
+    let hidden = g.any(INTO_MODULE.iter().map(|power| conduct.may_if_disputed(memory, power)));
+    let given = conduct.held.iter().filter(|held| all != TRUE && memory.outer(held.pointer.block) != FALSE);
+    let listed = given.filter_map(|held| match conduct.may_with(memory, held, power) {
+        FALSE => None,
+        may => Some(g.ite(may, held.pointer.block, memory.world.block(block::NONE))),
+    });
+    Outer { all, hidden: g.and(g.bool(all != FALSE), hidden), listed: listed.collect() }
+}
+
+/// Whether the callee uses the power on a local that it is given.
+fn uses_given(memory: &Memory, conduct: &Conduct, power: Powers, index: usize) -> Term {
+    let given = |held: &Held| match is_local(memory, held, index) {
+        FALSE => FALSE,
+        is_it => memory.g().and(is_it, conduct.may_with(memory, held, power)),
+    };
+    memory.g().any(conduct.held.iter().map(given))
+}
+
+/// Likewise, or on one that has escaped. The power changes the object.
+fn uses_local(cx: &Context, memory: &Memory, conduct: &Conduct, power: Powers, index: usize) -> Term {
+    let g = cx.g;
+    let found = g.and(cx.facts().reduce(g, memory.locals[index].escaped_to_write), conduct.may(memory, power, FALSE));
+    g.or(found, uses_given(memory, conduct, power, index))
+}
+
+/// The pointers that the callee can hand over, by its powers to keep or to return them.
+pub fn known(cx: &Context, monitor: &Monitor, conduct: &Conduct, ways: Powers) -> Rc<Known> {
+    let (g, memory) = (cx.g, &monitor.memory);
+    let to_read = ways & (Powers::KEEP_TO_READ | Powers::RETURN_TO_READ);
+    let to_write = ways & (Powers::KEEP_TO_WRITE | Powers::RETURN_TO_WRITE);
+    let exposure = |index: usize| {
+        let has = |powers: Powers, escaped: Term| {
+            g.any(
+                powers
+                    .iter()
+                    .map(|power| uses_given(memory, conduct, power, index))
+                    .chain([cx.facts().reduce(g, escaped)]),
+            )
         };
-        let nameable = g.any(self.returnable.iter().map(is_it).chain([escaped]));
-        let (readable, writable) = (may(ModRef::READ, self.read), may(ModRef::WRITE, self.written));
-        (g.any([readable, writable, nameable]) != FALSE).then_some(Exposure {
+        let local = &memory.locals[index];
+        let (nameable, may_write) = (has(to_read, local.escaped), has(to_write, local.escaped_to_write));
+        let is_read_only = g.and(nameable, g.not(may_write));
+        (nameable != FALSE).then_some(Exposure {
             local: index,
-            readable,
-            writable,
+            readable: FALSE,
+            writable: FALSE,
             nameable,
+            is_read_only,
         })
-    }
+    };
+    let locals = (0..memory.locals.len()).filter_map(exposure).collect();
+    Rc::new(Known { locals, lenders: monitor.promises.lenders(cx, memory, conduct, to_read) })
 }
 
-/// Lets the callee write and free what it can reach.
-pub fn let_callee_act(cx: &mut Context, monitor: &mut Monitor, contract: &Contract, token: Term, reach: &Reach) {
-    let writes_locals = reach.locals.iter().any(|exposure| exposure.writable != FALSE);
-    if reach.written.as_ref().is_some_and(Vec::is_empty) && !writes_locals {
+/// A callee that gets at nothing but its arguments would not show otherwise that their objects are gone.
+pub fn check_arguments_are_alive(cx: &mut Context, memory: &Memory, conduct: &Conduct) {
+    let (g, contract) = (cx.g, conduct.contract);
+    if contract.speculatable || !contract.effects.other.is_empty() {
         return;
     }
+    for held in conduct.held.iter().filter(|held| held.powers.intersects(Powers::ACCESS)) {
+        let (block, is_outer) = (held.pointer.block, memory.outer(held.pointer.block));
+        let is_void = g.or(held.pointer.poison, g.and(is_outer, g.not(memory.is_alive(cx.facts(), block))));
+        let uses = cx.world.input(Input::CallBreaks(Key::of("alive").then(held.slot.into())), 1, &[conduct.token]);
+        cx.ub(g.and(is_void, uses), "the callee accesses an object that is not alive");
+    }
+}
+
+/// Lets the callee write what it can reach.
+pub fn let_callee_write(cx: &Context, memory: &mut Memory, conduct: &Conduct, reach: &Reach, known: Rc<Known>) {
+    let (g, contract) = (cx.g, conduct.contract);
+    if reach.written.is_empty() && reach.locals.iter().all(|exposure| exposure.writable == FALSE) {
+        return;
+    }
+    let initialized: Vec<Span> = conduct.held.iter().flat_map(|held| held.initialized(memory, contract)).collect();
+    // What was there is gone once the callee returns. If it unwinds, it may have written nothing.
+    for &Span { applies, at, size } in &initialized {
+        memory.put_where(cx, g.and(applies, g.not(conduct.unwinds(memory))), at, size, memory.poison_fill());
+    }
     // A callee that can read all that it writes can also put the old bytes back.
-    let reads_all = contract.effects.other.contains(ModRef::READ)
-        && reach.locals.iter().all(|local| local.readable == local.writable || local.writable == FALSE);
-    monitor.memory.log.push(Entry::Havoc(Havoc {
+    let reads_all = contract.powers().contains(Powers::READ)
+        && initialized.is_empty()
+        && reach.locals.iter().all(|local| g.implies(local.writable, local.readable) == TRUE);
+    memory.log.push(Entry::Havoc(Havoc {
         guard: cx.guard(),
-        token,
+        token: conduct.token,
         outer: reach.written.clone(),
         locals: reach.locals.clone(),
+        left: Left::Anything(known),
         partial: !reads_all || cx.world.pair.restricts_callees,
         is_event: contract.has_side_effects(),
     }));
-    if !contract.no_free && (contract.effects.other.contains(ModRef::WRITE) || monitor.memory.is_segment) {
+}
+
+/// Lets the callee free what it can reach. One that is only `nofree` may have another thread free what has escaped.
+pub fn let_callee_free(cx: &mut Context, monitor: &mut Monitor, conduct: &Conduct) {
+    let (g, memory) = (cx.g, &monitor.memory);
+    let frees_any = |is_outer: Term| {
+        let [writes, frees, syncs] =
+            [Powers::WRITE, Powers::FREE, Powers::SYNCHRONIZE].map(|it| conduct.may(memory, it, is_outer));
+        g.and(writes, g.or(frees, syncs))
+    };
+    let outer = outer_reach(memory, conduct, Powers::FREE, frees_any(TRUE));
+    let may_free = |index: usize| {
+        let escaped = cx.facts().reduce(g, memory.locals[index].escaped_to_write);
+        (index, g.or(g.and(escaped, frees_any(FALSE)), uses_given(memory, conduct, Powers::FREE, index)))
+    };
+    let on_heap = (0..memory.locals.len()).filter(|&index| memory.locals[index].storage == Storage::Heap);
+    let locals: Vec<(usize, Term)> = on_heap.map(may_free).filter(|&(_, may)| may != FALSE).collect();
+    if !outer.is_empty() || !locals.is_empty() {
         monitor.promises.note_freeing_callee(cx);
-        monitor.memory.let_call_free(cx.guard(), token, &reach.locals);
+        monitor.memory.let_call_free(cx.guard(), conduct.token, outer, &locals);
+    }
+}
+
+/// What the callee keeps is open to later ones.
+pub fn let_callee_keep(cx: &Context, memory: &mut Memory, conduct: &Conduct) {
+    let kept = |held: &Held| {
+        [Powers::KEEP_TO_READ, Powers::KEEP_TO_WRITE].map(|it| cx.here(conduct.may_with(memory, held, it)))
+    };
+    let given = conduct.held.iter().filter(|held| !memory.locals_in(held.pointer.block).is_empty());
+    for (block, [to_read, to_write]) in given.map(|held| (held.pointer.block, kept(held))).collect::<Vec<_>>() {
+        memory.escape_to_read(to_read, block);
+        memory.escape(to_write, block);
     }
 }

@@ -1,11 +1,13 @@
 //! What is remembered of a call that is not followed, and when one can stand for another.
 
+use crate::contract::Contract;
 use crate::semantics::attributes::abi::CallAbi;
-use crate::semantics::attributes::contract::{Contract, Passed};
+use crate::semantics::attributes::conduct::Held;
 use crate::semantics::compare::{Checked, Comparison, MemoryQuery};
 use crate::semantics::memory::{Memory, View};
 use crate::term::{FALSE, Key, Part, Site, Term};
 use crate::value::{Leaf, Scalar, Value};
+use crate::world::Pair;
 use gepard_ir::GlobalId;
 use smallvec::SmallVec;
 use std::rc::Rc;
@@ -43,8 +45,15 @@ pub struct CallRecord {
     pub callee: Callee,
     pub abi: CallAbi,
     pub args: Vec<Argument>,
-    pub passed: Vec<Passed>,
+    pub result: Vec<Leaf>,
+    pub passed: Vec<Held>,
     pub view: View,
+    /// Stands for what inaccessible memory holds.
+    pub hidden_state: Term,
+    /// If it is convergent and in the function under test: whether a run can return without making it.
+    pub is_avoidable: Option<bool>,
+    /// Its type or convention is not that of the declaration which it names.
+    pub is_mistyped: bool,
     pub contract: Contract,
     /// Whether the attributes of a caller may promise more of the call than its own do.
     pub is_bound: bool,
@@ -95,6 +104,8 @@ impl CallRecord {
         if callee == FALSE
             || guard == FALSE
             || self.args.len() != after.args.len()
+            || self.result != after.result
+            || self.loses_threads_in(after)
             || self.abi.conflicts_with(&after.abi)
         {
             return None;
@@ -114,11 +125,22 @@ impl CallRecord {
             guard,
             site: site.named("memory"),
             events_agree: self.is_event,
+            reaches_all: !self.contract.effects.other.is_empty(),
             reader: Some(after.token),
             probe: &probe,
         };
         let (memory, places) = comparison.memory(&query);
         Some(CallMatch { callee, args, memory, places })
+    }
+
+    /// Whether the other call is convergent, and fewer threads may make it together.
+    pub fn loses_threads_in(&self, after: &CallRecord) -> bool {
+        (self.is_avoidable, after.is_avoidable) == (Some(false), Some(true))
+    }
+
+    /// Whether this promises all that the other call does. What is disputed is checked as each call is made.
+    pub fn vouches_for(&self, after: &CallRecord, pair: &Pair) -> bool {
+        self.contract.implies(&after.contract, pair.stakes.disputed)
     }
 
     /// Where the two calls are compared. Each argument has the site after it, by its position.

@@ -1,20 +1,22 @@
 //! One call to unknown code, from its arguments to its result.
 
-use super::reach::{discard_initialized, doubt_replaceable_slots, let_callee_act, reach};
+use super::reach;
 use super::record::{Argument, CallRecord, Callee};
-use super::{Calls, EXCEPTION, FIRST_PURE_TOKEN, Invocation, TOKEN_BITS, Thrown, any_size, check_segment_allocation};
+use super::{Calls, FIRST_PURE_TOKEN, Invocation, Thrown, any_size, check_segment_allocation};
 use crate::Approximation;
+use crate::contract::{Contract, Powers};
 use crate::semantics::access::{Granted, Monitor, Range};
 use crate::semantics::attributes::abi::CallAbi;
-use crate::semantics::attributes::aliasing::{Tags, UnknownAccess};
-use crate::semantics::attributes::contract::{Breach, Contract, Passed};
+use crate::semantics::attributes::aliasing::Tags;
+use crate::semantics::attributes::conduct::{Conduct, Held};
 use crate::semantics::compare::Comparison;
 use crate::semantics::context::{Context, Exec};
-use crate::semantics::memory::{Content, Exposure, Memory, Name, Reach, Request, Storage};
+use crate::semantics::memory::{Content, Known, Memory, Name, Reach, Request, Storage, TOKEN_BITS, View};
 use crate::term::{FALSE, Input, Key, Part, Site, TRUE, Term};
-use crate::value::{Leaf, Scalar, Value, origin};
+use crate::value::{Leaf, Scalar, Value};
 use crate::world::block;
-use gepard_ir::{Captured, ModRef, TypeId};
+use gepard_ir::{ModRef, TypeId};
+use std::rc::Rc;
 
 const MAX_BY_VALUE_BYTES: u64 = 4096;
 
@@ -25,6 +27,16 @@ pub(super) struct Breakable {
     pub no_unwind: bool,
 }
 
+/// Why it happens.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    Call,
+    /// One that is no call of unknown code.
+    Instruction,
+    /// It stands for what other threads do, to which this one's promises do not apply.
+    OtherThread,
+}
+
 pub struct UnknownCall {
     name: String,
     callee: Callee,
@@ -32,8 +44,12 @@ pub struct UnknownCall {
     /// `None` if it has no result.
     ty: Option<TypeId>,
     args: Vec<Argument>,
-    /// It stands for what other threads do, to which this one's promises do not apply.
-    pub is_other_thread: bool,
+    pub cause: Cause,
+    pub(super) is_result_used: bool,
+    /// Its type or convention is not that of the declaration which it names.
+    pub(super) is_mistyped: bool,
+    /// If it is convergent and in the function under test: whether a run can return without making it.
+    pub(super) is_avoidable: Option<bool>,
     pub(super) breakable: Breakable,
     pub(super) abi: CallAbi,
     pub(super) is_tail: bool,
@@ -50,7 +66,10 @@ impl UnknownCall {
             contract,
             ty: None,
             args: Vec::new(),
-            is_other_thread: false,
+            cause: Cause::Instruction,
+            is_result_used: true,
+            is_mistyped: false,
+            is_avoidable: None,
             breakable: Breakable::default(),
             abi: CallAbi::default(),
             is_tail: false,
@@ -70,6 +89,10 @@ impl UnknownCall {
 
     pub fn push(&mut self, value: Value, leaves: &[Leaf]) {
         self.args.push(Argument { value, leaves: leaves.to_vec(), by_value: false });
+    }
+
+    pub fn push_bytes(&mut self, bytes: Value) {
+        self.args.push(Argument { value: bytes, leaves: Vec::new(), by_value: true });
     }
 
     pub fn push_scalar(&mut self, scalar: Scalar, leaf: Leaf) {
@@ -103,7 +126,7 @@ impl UnknownCall {
         Ok(copied)
     }
 
-    fn passed_pointers(&self, cx: &Context, monitor: &Monitor) -> Exec<Vec<Passed>> {
+    fn passed_pointers(&self, cx: &Context, monitor: &Monitor) -> Exec<Vec<Held>> {
         let (g, memory) = (cx.g, &monitor.memory);
         let mut passed = Vec::new();
         for (index, arg) in self.args.iter().enumerate().filter(|(_, arg)| !arg.by_value) {
@@ -113,49 +136,55 @@ impl UnknownCall {
                 // Nothing can be done with a poison pointer.
                 let is_void = g.and(pointer.poison, g.not(memory.outer(pointer.block)));
                 let block = g.ite(is_void, cx.world.block(block::NONE), pointer.block);
-                passed.push(Passed { index, pointer: Scalar { block, ..pointer } });
+                let (slot, powers) = (passed.len() as u32, self.contract.powers_over(index));
+                passed.push(Held {
+                    slot,
+                    argument: Some(index),
+                    pointer: Scalar { block, ..pointer },
+                    is_held: TRUE,
+                    powers,
+                });
             }
         }
         Ok(passed)
     }
 
-    fn check_promises(&self, cx: &mut Context, monitor: &mut Monitor, token: Term, passed: &[Passed], reach: &Reach) {
-        let (g, contract) = (cx.g, &self.contract);
-        let Monitor { memory, promises, aliasing, .. } = monitor;
-        promises.check_callee(cx, memory, token, contract, passed);
-        aliasing.check_callee(cx, memory, promises, UnknownAccess { token, contract, tags: self.tags, passed, reach });
-        for &Passed { index, pointer } in passed {
-            if (contract.params[index].captures | contract.params[index].captures_in_result)
-                .intersects(Captured::PROVENANCE)
-            {
-                promises.note_leak(cx, memory, pointer, None);
-            }
+    fn check_promises(&self, cx: &mut Context, monitor: &mut Monitor, conduct: &Conduct, reach: &Reach) {
+        let (g, Monitor { memory, promises, aliasing, .. }) = (cx.g, monitor);
+        if self.cause == Cause::Call {
+            conduct.check_disputed(cx, memory);
+            reach::check_arguments_are_alive(cx, memory, conduct);
         }
-        if self.is_tail && promises.depth() == 1 {
-            let slots = reach.locals.iter().filter(|exposure| memory.locals[exposure.local].storage != Storage::Heap);
+        aliasing.check_callee(cx, memory, promises, conduct, self.tags, reach);
+        promises.check_callee(cx, memory, conduct);
+        if self.is_tail {
+            let own = promises.own_locals(memory);
+            let slots = reach
+                .locals
+                .iter()
+                .filter(|it| own.contains(&it.local) && memory.locals[it.local].storage != Storage::Heap);
             let reachable = g.any(slots.map(|exposure| g.or(exposure.readable, exposure.writable)));
-            let accesses = cx.world.input(Input::CallBreaks(Breach::UsesCallersStack as u8), 1, &[token]);
+            let accesses = cx.world.input(Input::CallBreaks(Key::of("tail")), 1, &[conduct.token]);
             cx.ub(g.and(reachable, accesses), "a tail call accesses its caller's stack");
         }
     }
 
+    /// `known` is what the callee can return, and `kept` what it can leave in memory.
     fn result(
         &self,
         cx: &mut Context,
         memory: &mut Memory,
         leaves: &[Leaf],
         token: Term,
-        exposed: &[Exposure],
+        [known, kept]: [Rc<Known>; 2],
     ) -> Exec<Value> {
-        let (g, world) = (cx.g, cx.world);
+        let g = cx.g;
         let input = |(scalar, &leaf): (u32, &Leaf)| {
             let parts = |part: Part| Input::CallResult { scalar, part };
-            let input = memory.input(leaf, parts, &[token]);
-            if !leaf.is_pointer() {
-                return input;
-            }
-            let block = memory.import(exposed, || world.input(parts(Part::Local), block::BITS, &[token]), input.block);
-            Scalar { block, origin: g.int(origin::BITS, origin::UNKNOWN), ..input }
+            let (site, root) =
+                (cx.point.site.named("result").then(scalar.into()), Key(token.number().into()).then(scalar.into()));
+            let input = memory.wavering(memory.input(leaf, parts, &[token]), site, root, parts, &[token]);
+            if leaf.is_pointer() { memory.received(input, &known, parts(Part::Local), &[token]) } else { input }
         };
         let mut value: Value = (0..).zip(leaves).map(input).collect();
         if leaves != [Leaf::Pointer] {
@@ -165,22 +194,25 @@ impl UnknownCall {
         } else if self.contract.allocates && memory.is_segment {
             check_segment_allocation(cx)?;
         } else if self.contract.allocates {
-            value[0] = self.allocate(cx, memory, token, value[0]);
+            value[0] = self.allocate(cx, memory, token, kept);
         } else if let Some(size) = self.result_size {
-            let fine = g.or(memory.is_null(value[0]), memory.is_dereferenceable(cx, value[0], size));
-            cx.ub(g.or(value[0].poison, g.not(fine)), "a result is smaller than allocsize claims");
+            let result = cx.world.settle(&value)[0];
+            let fine = g.or(memory.is_null(result), memory.is_dereferenceable(cx, result, size));
+            cx.ub(g.or(result.poison, g.not(fine)), "a result is smaller than allocsize claims");
         }
         Ok(value)
     }
 
-    /// A new object in place of `result`, or null if that has none.
-    fn allocate(&self, cx: &mut Context, memory: &mut Memory, token: Term, result: Scalar) -> Scalar {
+    /// A new object, or null.
+    fn allocate(&self, cx: &mut Context, memory: &mut Memory, token: Term, kept: Rc<Known>) -> Scalar {
+        let result = memory.input(Leaf::Pointer, |part| Input::CallResult { scalar: 0, part }, &[token]);
         let size = self.result_size.unwrap_or_else(|| any_size(cx, token));
         let succeeds = cx.g.not(memory.is_block(result.block, block::NONE));
         let name = &Name::Described(format!("result of {}", self.name));
         let fresh = memory.create(cx, Request { name, storage: Storage::Heap, size, align: 1, space: 0 }, succeeds);
         memory.place_by_callee(fresh.block, token);
-        memory.put(cx, fresh.into(), size, Content::Foreign(token));
+        memory.set_family(fresh.block, cx.world.input(Input::CallFamily, block::BITS, &[token]));
+        memory.put(cx, fresh.into(), size, Content::Foreign(token, kept));
         Scalar { poison: result.poison, ..Scalar::select(cx.g, succeeds, fresh, memory.zero(Leaf::Pointer)) }
     }
 }
@@ -189,35 +221,63 @@ impl Calls<'_> {
     pub fn call(&mut self, cx: &mut Context, monitor: &mut Monitor, mut call: UnknownCall) -> Exec<Value> {
         call.contract.params.truncate(call.args.len());
         let copied = call.copy_by_value(cx, monitor)?;
-        let passed = call.passed_pointers(cx, monitor)?;
-        doubt_replaceable_slots(cx, monitor, &call.contract, &passed);
-        discard_initialized(cx, &mut monitor.memory, &call.contract, &passed);
-        let reach = reach(cx, monitor, &call.contract, &passed, &copied);
-        let token = self.record(cx, monitor, &call, &passed, &reach);
-        if !call.is_other_thread {
-            call.check_promises(cx, monitor, token, &passed, &reach);
+        let (g, contract, mut held) = (cx.g, &call.contract, call.passed_pointers(cx, monitor)?);
+        reach::doubt_replaceable_slots(cx, monitor, &held);
+        let lent = [reach::blocks_with(&held, Powers::READ), copied].concat();
+        let escapes: Vec<[Term; 2]> =
+            monitor.memory.locals.iter().map(|it| [it.escaped, it.escaped_to_write]).collect();
+        monitor.memory.spread_escapes(cx.guard(), cx.facts(), &lent);
+        let view = reach::view(cx, monitor, contract, &held);
+        let token = self.record(cx, monitor, &call, &held, view.clone());
+        if call.cause != Cause::Instruction {
+            held.extend(monitor.promises.found_by(cx, &monitor.memory, contract, &lent));
         }
-        let_callee_act(cx, monitor, &call.contract, token, &reach);
-        self.end_call(cx, monitor, &call, token);
+        let conduct = Conduct { token, contract, held, is_result_used: call.is_result_used && call.ty.is_some() };
+        let reach = reach::reach(cx, &monitor.memory, &conduct, &view);
+        let kept = reach::known(cx, monitor, &conduct, Powers::CAPTURE);
+        let leaves = call.ty.map(|ty| cx.shape(ty)).transpose()?.map_or(Vec::new(), |shape| shape.leaves.clone());
+        let returnable = match leaves.iter().any(|leaf| leaf.is_pointer()) {
+            true => reach::known(cx, monitor, &conduct, Powers::CAPTURE | Powers::RETURN),
+            false => Rc::default(),
+        };
+        let is_revealed = monitor.promises.is_revealed_by(cx, &monitor.memory, &conduct);
+        if call.cause != Cause::OtherThread {
+            call.check_promises(cx, monitor, &conduct, &reach);
+        }
+        reach::let_callee_write(cx, &mut monitor.memory, &conduct, &reach, kept.clone());
+        if contract.has_side_effects() || conduct.held.iter().any(|it| it.powers.contains(Powers::WRITE)) {
+            reach::let_callee_keep(cx, &mut monitor.memory, &conduct);
+            reach::let_callee_free(cx, monitor, &conduct);
+            self.note_effects(cx, &mut monitor.memory, &conduct);
+        } else {
+            // A callee that writes nothing can keep nothing, except by returning or throwing it.
+            for (local, before) in monitor.memory.locals.iter_mut().zip(escapes) {
+                [local.escaped, local.escaped_to_write] = before;
+            }
+        }
+        self.end_call(cx, monitor, &call, token, &kept);
 
-        let Some(ty) = call.ty else { return Ok(Value::new()) };
-        let shape = cx.shape(ty)?;
-        let returned = call.contract.params.iter().position(|param| param.returned && param.by_value.is_none());
-        match returned.map(|index| &call.args[index].value).filter(|value| value.len() == shape.leaves.len()) {
-            Some(value) => Ok(value.clone()),
-            None => call.result(cx, &mut monitor.memory, &shape.leaves, token, &reach.locals),
+        let returned = contract.params.iter().position(|param| param.returned && param.by_value.is_none());
+        if let Some(value) = returned.map(|index| &call.args[index].value).filter(|value| value.len() == leaves.len()) {
+            return Ok(value.clone());
         }
+        // With another address, the callee may give another result.
+        let token = g.ite(is_revealed, g.not(token), token);
+        call.result(cx, &mut monitor.memory, &leaves, token, [returnable, kept])
+    }
+
+    /// Notes whether an event changed inaccessible memory, and whether it may have synchronized.
+    fn note_effects(&mut self, cx: &Context, memory: &mut Memory, conduct: &Conduct) {
+        let g = cx.g;
+        let (may, next) =
+            (|power: Powers| conduct.may_if_disputed(memory, power), g.add(conduct.token, g.int(TOKEN_BITS, 1)));
+        self.hidden_state = g.ite(cx.here(may(Powers::WRITE_INACCESSIBLE)), next, self.hidden_state);
+        let hands_over = g.all([Powers::READ, Powers::WRITE, Powers::SYNCHRONIZE].map(may));
+        memory.epoch = g.ite(cx.here(hands_over), next, memory.epoch);
     }
 
     /// Returns the call's token.
-    fn record(
-        &mut self,
-        cx: &mut Context,
-        monitor: &Monitor,
-        call: &UnknownCall,
-        passed: &[Passed],
-        reach: &Reach,
-    ) -> Term {
+    fn record(&mut self, cx: &mut Context, monitor: &Monitor, call: &UnknownCall, passed: &[Held], view: View) -> Term {
         let (g, memory) = (cx.g, &monitor.memory);
         let index = cx.facts().select(g, self.event_count);
         let mut record = CallRecord {
@@ -232,7 +292,11 @@ impl Calls<'_> {
             abi: call.abi.clone(),
             args: call.args.clone(),
             passed: passed.to_vec(),
-            view: memory.view(reach.read.clone(), reach.locals.clone()),
+            view,
+            hidden_state: cx.facts().select(g, self.hidden_state),
+            result: call.ty.and_then(|ty| cx.shape(ty).ok()).map_or(Vec::new(), |shape| shape.leaves.clone()),
+            is_avoidable: call.is_avoidable,
+            is_mistyped: call.is_mistyped,
             contract: call.contract.clone(),
             is_bound: monitor.promises.bind_callees(),
             callers: monitor.promises.running().collect(),
@@ -263,7 +327,7 @@ impl Calls<'_> {
             let across = Comparison { after: &answers.memory, ..within };
             // The call in the same place in the order is the likeliest.
             let (before, from) = answers.calls.split_at(own.len().min(answers.calls.len()));
-            let trusted = from.iter().chain(before).filter(|earlier| record.contract.implies(&earlier.contract));
+            let trusted = from.iter().chain(before).filter(|earlier| record.vouches_for(earlier, cx.world.pair));
             trusted.map(move |earlier| (earlier, across))
         });
         let mut matches = Vec::new();
@@ -279,7 +343,7 @@ impl Calls<'_> {
     }
 
     /// The callee may never return, or unwind.
-    fn end_call(&mut self, cx: &mut Context, monitor: &Monitor, call: &UnknownCall, token: Term) {
+    fn end_call(&mut self, cx: &mut Context, monitor: &Monitor, call: &UnknownCall, token: Term, kept: &Known) {
         let (g, contract) = (cx.g, &call.contract);
         if contract.speculatable {
             return;
@@ -304,10 +368,10 @@ impl Calls<'_> {
         }
         // Calls without side effects may be reordered, so it cannot matter which of them threw.
         let thrower = if is_event { token } else { g.int(TOKEN_BITS, FIRST_PURE_TOKEN) };
-        let input = |(index, leaf): (u32, Leaf)| {
-            monitor.memory.defined_input(leaf, |part| Input::CallResult { scalar: u32::MAX - index, part }, &[thrower])
-        };
-        let thrown = Thrown { guard: cx.here(unwinds), exception: (0..).zip(EXCEPTION).map(input).collect() };
+        let parts = |part: Part| Input::CallResult { scalar: u32::MAX, part };
+        let object = monitor.memory.defined_input(Leaf::Pointer, parts, &[thrower]);
+        let object = monitor.memory.received(object, kept, parts(Part::Local), &[thrower]);
+        let thrown = Thrown { guard: cx.here(unwinds), object, selector: None };
         if thrown.guard != FALSE {
             self.thrown.push(thrown);
         }
@@ -321,7 +385,7 @@ fn stands_for(cx: &Context, call: &CallRecord, earlier: &CallRecord, comparison:
     cx.world.pay();
     let probe = |site: Site, part: Part, width: u32| cx.world.input(Input::Difference(site, part), width, &[]);
     let Some(found) = call.compare(earlier, comparison, &probe) else { return FALSE };
-    let sees_events = !(call.contract.effects.inaccessible | call.contract.effects.errno).is_empty();
-    let same_state = if sees_events { g.eq(call.index, earlier.index) } else { TRUE };
+    let sees_events = !call.contract.effects.inaccessible.is_empty();
+    let same_state = if sees_events { g.eq(call.hidden_state, earlier.hidden_state) } else { TRUE };
     cx.facts().reduce(g, g.all(found.args.into_iter().chain([found.callee, found.memory, same_state, earlier.guard])))
 }

@@ -1,23 +1,25 @@
 //! Volatile accesses, which are events.
 
 use super::{Calls, UnknownCall};
+use crate::contract::{Contract, Powers};
 use crate::semantics::access::{Monitor, Range};
-use crate::semantics::attributes::contract::Contract;
 use crate::semantics::attributes::promises::Touch;
 use crate::semantics::context::{Context, Exec};
-use crate::semantics::memory::{Memory, Storage};
+use crate::semantics::memory::{Location, Memory, Storage};
 use crate::semantics::operations::Operation;
-use crate::term::{FALSE, TRUE, Term};
+use crate::term::{FALSE, Input, Site, TRUE, Term};
 use crate::value::{Leaf, Piece, Scalar, Shape, Value};
 use crate::world::block;
 use crate::{Approximation, Side};
-use gepard_ir::{Captured, Feature, ModRef, Op};
+use gepard_ir::{Feature, ModRef, Op};
 
 /// What is observed of a volatile instruction beside its operands.
 pub struct VolatileEvent<'v> {
     pub name: &'v str,
     /// The scalars that it moves, unless it is a transfer.
     pub leaves: &'v [Leaf],
+    /// The bytes that a transfer reads.
+    pub source: Option<(Scalar, Term)>,
 }
 
 /// An event with the operands of the instruction. A pass may move a stack slot, so its place is no part of what is
@@ -43,8 +45,10 @@ pub fn signal(
         };
         call.push(value.iter().map(hide).collect(), &cx.shape(ty)?.leaves);
     }
-    if matches!(operation.op, Op::Load(_)) && any_on_stack != FALSE {
-        push_contents(cx, memory, &mut call, operation, any_on_stack)?;
+    match (operation.op, event.source) {
+        (Op::Load(_), _) => push_contents(cx, memory, &mut call, operation)?,
+        (_, Some((pointer, size))) => push_bytes(cx, memory, &mut call, pointer, size),
+        _ => {}
     }
     if cx.side == Side::Target {
         cx.doubt(any_on_stack, Approximation::VolatileStackSlot);
@@ -54,24 +58,54 @@ pub fn signal(
         pointers().flat_map(|it| memory.special_blocks(it.block)).filter_map(|it| cx.world.pair.global_at(it));
     let is_one_sided = globals.any(|global| global.ids.contains(&None));
     cx.doubt(g.bool(is_one_sided), Approximation::VolatileChangedGlobal);
-    if cx.has(Feature::VolatileOnlyShowsAddress) {
-        pointers().for_each(|&pointer| monitor.promises.note_inspection(cx, memory, pointer, Captured::ADDRESS));
-    } else {
-        monitor.promises.note_synchronization(cx);
+    for &pointer in pointers() {
+        let is_secret = monitor.promises.note_inspection(cx, memory, pointer, Powers::SEE_ADDRESS);
+        cx.ub(is_secret, "a volatile access shows an address that may not be captured");
     }
+    monitor.promises.note_synchronization(cx, g.bool(!cx.has(Feature::VolatileOnlyShowsAddress)));
     calls.call(cx, monitor, call)
 }
 
-/// What a slot holds tells it from the others.
-fn push_contents(cx: &Context, memory: &Memory, call: &mut UnknownCall, load: &Operation, is_slot: Term) -> Exec<()> {
-    let (shape, at) = (cx.shape(load.ty)?, cx.world.settle(&load.operands[0])[0].into());
+/// A volatile load of memory shows what is there.
+fn push_contents(cx: &Context, memory: &Memory, call: &mut UnknownCall, load: &Operation) -> Exec<()> {
+    let (shape, pointer) = (cx.shape(load.ty)?, cx.world.settle(&load.operands[0])[0]);
+    let is_device = cx.g.not(memory.is_dereferenceable(cx, pointer, cx.world.word(shape.size)));
+    let at = memory.resolve(cx.facts(), pointer).into();
     let held = |piece: &Piece| {
         let (scalar, _) = memory.reader_for(cx, piece.offset).scalar(memory.shifted(at, piece.offset), piece.leaf, 1);
-        scalar.or_poison(cx.g, cx.g.not(is_slot))
+        scalar.or_poison(cx.g, is_device)
     };
     let leaves: Vec<Leaf> = shape.pieces.iter().map(|piece| piece.leaf).collect();
     call.push(shape.pieces.iter().map(held).collect(), &leaves);
     Ok(())
+}
+
+/// So does a transfer, of which one byte stands for all.
+fn push_bytes(cx: &Context, memory: &Memory, call: &mut UnknownCall, pointer: Scalar, size: Term) {
+    let (g, pointer) = (cx.g, cx.world.settle(&[pointer])[0]);
+    let offset = cx.world.input(Input::SharedByte(Site::default()), cx.world.pair.pointer_bits, &[]);
+    let is_void = g.or(g.not(memory.is_dereferenceable(cx, pointer, size)), g.ule(size, offset));
+    let start = memory.resolve(cx.facts(), pointer);
+    let at = Location { block: start.block, offset: memory.advance(start.bits, offset) };
+    let poison = g.sext(is_void, cx.world.pair.poison_bits);
+    call.push_bytes(memory.reader_for(cx, 0).bytes(at, 1).into_iter().map(|byte| byte.or_poison(g, poison)).collect());
+}
+
+/// Returns whether the range is outside the object of a resolved pointer.
+fn doubt_straying(cx: &mut Context, memory: &Memory, pointer: Scalar, size: Term) -> Term {
+    let (g, strays) = (cx.g, cx.g.not(memory.in_bounds(pointer, size)));
+    let is_named = g.or(memory.is_storage(pointer.block, Storage::Stack), memory.is_global(pointer.block));
+    cx.doubt(g.and(is_named, strays), Approximation::VolatileOutOfBounds);
+    strays
+}
+
+/// Whether a volatile transfer or atomic is to memory, where it also acts as a plain one, and not to a device.
+pub fn is_to_memory(cx: &mut Context, memory: &Memory, pointer: Scalar, size: Term) -> Term {
+    let (g, (settled, undefined)) = (cx.g, cx.definedness(&[pointer]));
+    cx.ub(g.and(undefined, g.not(g.is_zero(size))), "an access through a poison or undef pointer");
+    let resolved = memory.resolve_range(cx.facts(), settled[0], size);
+    let is_alive = g.or(memory.is_alive(cx.facts(), resolved.block), memory.is_storage(resolved.block, Storage::Stack));
+    g.and(is_alive, g.not(doubt_straying(cx, memory, resolved, size)))
 }
 
 /// A volatile load or store may be to a device, so it needs no object, and a load may give anything.
@@ -89,19 +123,20 @@ pub fn access(
         cx.well_defined(&operation.operands[usize::from(stores)], "an access through a poison or undef pointer")[0];
     cx.ub(g.not(memory.is_aligned(pointer, range.align)), "a misaligned access");
     let resolved = memory.resolve(cx.facts(), pointer);
-    let is_named = g.or(memory.is_storage(resolved.block, Storage::Stack), memory.is_global(resolved.block));
-    let strays = g.not(memory.in_bounds(resolved, range.size));
-    cx.doubt(g.and(is_named, strays), Approximation::VolatileOutOfBounds);
+    let strays = doubt_straying(cx, memory, resolved, range.size);
     if stores && cx.side == Side::Source {
         let owner = memory.resolve(cx.facts(), cx.world.pointer(block::WILD, memory.address(pointer), FALSE));
         cx.doubt(g.and(strays, memory.in_bounds(owner, cx.world.word(1))), Approximation::VolatileIntrusion);
     }
     let touch = Touch { happens: TRUE, pointer: resolved, size: range.size, access: range.access };
-    monitor.keep_promises(cx, touch, range.tags);
-    if !stores {
+    if stores {
+        monitor.promises.check_ordered_write(cx, &monitor.memory, touch);
+    } else {
         monitor.note_volatile_read(cx, touch);
     }
-    let event = VolatileEvent { name: operation.op.keyword(), leaves: &shape.leaves };
+    monitor.keep_promises(cx, touch, range.tags);
+    monitor.note_visit(cx, touch, range);
+    let event = VolatileEvent { name: operation.op.keyword(), leaves: &shape.leaves, source: None };
     let value = signal(cx, monitor, calls, event, operation)?;
     if stores {
         monitor.write_value(cx, resolved.into(), range.align, shape, &operation.operands[0]);

@@ -5,9 +5,9 @@
 
 mod entrywise;
 
-use crate::semantics::memory::{Apart, Content, Entry, Exposure, Location, Memory, Other, Reader, View, Write};
+use crate::semantics::memory::{Apart, Content, Entry, Exposure, Left, Location, Memory, Other, Reader, View, Write};
 use crate::term::{Choice, FALSE, Facts, Graph, Input, Key, Mentions, Part, Site, Symbol, TRUE, Term};
-use crate::value::{Leaf, Scalar, Value};
+use crate::value::{Leaf, Scalar, Value, origin};
 use crate::world::block;
 
 /// Larger writes are compared through the probe.
@@ -42,6 +42,8 @@ pub struct MemoryQuery<'q> {
     pub site: Site,
     /// Whether it is checked elsewhere that both sides made the same calls with side effects.
     pub events_agree: bool,
+    /// Whether what comes next can tell which of the caller's objects are alive.
+    pub reaches_all: bool,
     /// The token of the call that is to read the memory.
     pub reader: Option<Term>,
     /// The variable for a part of the probe.
@@ -119,6 +121,8 @@ impl Comparison<'_> {
                     if may_do_more == FALSE { FALSE } else { g.and(may_do_more, same_address()) },
                 ]);
             }
+            let is_weaker = self.after.carries(after, origin::READ_ONLY);
+            same = g.and(same, g.implies(is_weaker, g.or(objectless, self.before.carries(before, origin::READ_ONLY))));
         }
         g.or(before.poison, g.and(g.not(after.poison), g.or(anything, same)))
     }
@@ -151,11 +155,11 @@ impl Comparison<'_> {
         [self.before, self.after][index]
     }
 
-    /// The readable local of a view that has this identity, or else `otherwise`.
+    /// The local of a view that has this identity, or else `otherwise`.
     fn find(&self, side: usize, view: &View, identity: Term, otherwise: Term) -> Term {
-        let readable: Vec<Exposure> =
-            view.locals.iter().map(|local| Exposure { nameable: local.readable, ..*local }).collect();
-        self.side(side).import(&readable, || identity, otherwise)
+        let usable =
+            |local: &Exposure| Exposure { nameable: self.before.g().or(local.readable, local.writable), ..*local };
+        self.side(side).import(&view.locals.iter().map(usable).collect::<Vec<_>>(), || identity, otherwise)
     }
 
     /// The other side's name for a block; no object if it has none in view.
@@ -172,11 +176,7 @@ impl Comparison<'_> {
 
     fn in_view(&self, side: usize, view: &View, facts: &Facts, block: Term) -> Term {
         let (memory, g) = (self.side(side), self.before.g());
-        let listed = view
-            .outer
-            .as_ref()
-            .map_or(TRUE, |blocks| g.any(blocks.iter().map(|&other| memory.same_block(other, block))));
-        let outer = match g.and(listed, memory.outer(block)) {
+        let outer = match g.and(memory.includes(&view.outer, block), memory.outer(block)) {
             FALSE => FALSE,
             outer => {
                 let ignored = g.or(memory.is_constant_global(block), memory.is_private(block));
@@ -195,17 +195,16 @@ impl Comparison<'_> {
         let kept = before.locals.iter().map(|exposure| {
             let block = self.before.world.block(block::FIRST_LOCAL + exposure.local as u64);
             g.implies(
-                exposure.readable,
+                g.or(exposure.readable, exposure.writable),
                 g.not(self.after.is_block(self.counterpart(0, query.views, block), block::NONE)),
             )
         });
-        let freed = self.before.freed_blocks().chain(self.after.freed_blocks()).filter(|_| before.outer.is_none()).map(
-            |block| {
+        let freed =
+            self.before.freed_blocks().chain(self.after.freed_blocks()).filter(|_| query.reaches_all).map(|block| {
                 let block =
                     self.before.by_block(block, |leaf| g.ite(self.before.outer(leaf), leaf, g.zero(block::BITS)));
                 g.eq(self.before.was_alive(facts, block, before.frees), self.after.was_alive(facts, block, after.frees))
-            },
-        );
+            });
         g.all(kept.chain(freed))
     }
 
@@ -228,7 +227,8 @@ impl Comparison<'_> {
                     Entry::Write(write) => write,
                     Entry::Havoc(havoc) if havoc.is_event && query.events_agree => continue,
                     Entry::Havoc(havoc) => {
-                        havocs[side].push((guard, havoc.token, &havoc.outer, havoc.locals.len()));
+                        let dead = if let Left::Poison(span) = havoc.left { Some(span) } else { None };
+                        havocs[side].push((guard, havoc.token, &havoc.outer, havoc.locals.len(), dead));
                         continue;
                     }
                 };
@@ -326,9 +326,13 @@ impl Comparison<'_> {
             (Reader { end: query.views[side].end, apart: &apart[side], ..reader }, places[side])
         });
         // A byte that the callee does not read may differ.
-        let is_read = |byte: u64| match query.reader.filter(|_| self.before.world.pair.restricts_callees) {
-            Some(token) => self.before.callee_does(Input::CallReads, token, self.before.shifted(places[0], byte)),
-            None => TRUE,
+        let is_read = |byte: u64| {
+            let (token, byte) = (
+                query.reader.filter(|_| self.before.world.pair.restricts_callees),
+                self.before.shifted(places[0], byte),
+            );
+            let is_unread = g.any(query.views[0].unread.iter().map(|&span| self.before.spans(span, byte)));
+            g.and(g.not(is_unread), token.map_or(TRUE, |token| self.before.callee_does(Input::CallReads, token, byte)))
         };
         let at = readers[0].1;
         if let Some(&Write { content: Content::Scalar(_, leaf), align, .. }) = write

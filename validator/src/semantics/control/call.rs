@@ -2,7 +2,8 @@
 
 use super::Machine;
 use crate::Approximation;
-use crate::semantics::attributes::contract::Contract;
+use crate::contract::Contract;
+use crate::semantics::access::Entering;
 use crate::semantics::attributes::vetting::vet_function_attributes;
 use crate::semantics::calls::{Invocation, Opaque};
 use crate::semantics::context::Exec;
@@ -10,7 +11,6 @@ use crate::semantics::intrinsics::{self, Parts};
 use crate::semantics::library;
 use crate::semantics::metadata::{attachment, tuple};
 use crate::semantics::operations::Operation;
-use crate::semantics::operations::float::with_fast_math_of_call;
 use crate::semantics::plan::Instruction;
 use crate::term::{FALSE, Key, TRUE, Term};
 use crate::value::{Scalar, Value, select};
@@ -43,7 +43,7 @@ impl Machine<'_> {
             let callee = cx.module.callee(at.inst).and_then(|id| cx.module.globals[id].function());
             let invocation = Invocation::new(cx, &monitor.memory, at, operation, callee)?;
             let result = intrinsics::call(cx, Parts { monitor, calls, constants, narrowings }, &invocation)?;
-            return invocation.accept(cx, &mut monitor.memory, result);
+            return invocation.accept_modelled(cx, &mut monitor.memory, result);
         }
         if let Some(bundle) = call.bundles.first() {
             return cx.unsupported(format!("the operand bundle \"{}\"", bundle.tag));
@@ -135,6 +135,9 @@ impl Machine<'_> {
         let callee = global.function().expect("a candidate is a function");
         let is_mismatched = operation.types[1..].iter().zip(&callee.params).any(|(&passed, param)| passed != param.ty);
         if is_mismatched || !is_compatible(cx.module, call, callee) {
+            if Pair::exact_definition(cx.module, id).is_none() {
+                return self.call_opaque(at, operation, Opaque::OtherwiseDeclared(id));
+            }
             cx.ub(TRUE, "a call whose type or convention is not its callee's");
             return cx.poison_value(operation.ty);
         }
@@ -153,17 +156,21 @@ impl Machine<'_> {
             cx.doubt(TRUE, Approximation::ReplaceableBody);
         }
         match library::call(cx, monitor, calls, &global.name, &invocation)? {
-            Some(result) => invocation.accept(cx, &mut monitor.memory, result),
+            Some(result) => invocation.accept_modelled(cx, &mut monitor.memory, result),
             None => calls.call_opaque(cx, monitor, &invocation, Opaque::Function(id)),
         }
     }
 
     fn follow(&mut self, invocation: &Invocation, id: GlobalId) -> Exec<Value> {
-        invocation.check_tail_call(&mut self.cx, &self.monitor);
+        let off_limits =
+            if invocation.is_tail() { self.monitor.promises.own_locals(&self.monitor.memory) } else { 0..0 };
         self.monitor.aliasing.begin_call(&mut self.cx, &self.monitor.promises, invocation.tags());
-        let result = self.run_function(id, invocation.args.clone(), invocation.contract())?;
+        let result = self.run_function(
+            id,
+            Entering { args: invocation.args.clone(), contract: invocation.contract(), off_limits },
+        )?;
         self.monitor.aliasing.end_call();
-        let result = with_fast_math_of_call(&mut self.cx, invocation.call.flags, invocation.ty(), result)?;
+        let result = invocation.with_fast_math(&mut self.cx, result)?;
         invocation.accept(&mut self.cx, &mut self.monitor.memory, result)
     }
 }

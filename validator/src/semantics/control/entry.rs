@@ -1,15 +1,16 @@
 //! The start and the end of a run: arguments, globals, and what the caller is left with.
 
 use super::Machine;
+use crate::contract::Contract;
+use crate::semantics::access::Entering;
 use crate::semantics::attributes::abi::Abi;
 use crate::semantics::attributes::claims::{implies_noundef, is_dereferenceable, is_lent_object};
-use crate::semantics::attributes::contract::Contract;
 use crate::semantics::attributes::vetting::note_guarantees;
 use crate::semantics::calls::Answers;
 use crate::semantics::constant::Constants;
 use crate::semantics::context::{Context, Exec, Stop};
 use crate::semantics::library::is_library_function;
-use crate::semantics::memory::{Exposure, Initializer, Memory, Storage};
+use crate::semantics::memory::{Exposure, Initializer, Memory, Outer, Storage};
 use crate::semantics::operations::space::doubt_target_spaces;
 use crate::semantics::outcome::{Exit, Outcome};
 use crate::semantics::settings::Settings;
@@ -55,21 +56,14 @@ struct Oddities {
     undef: bool,
 }
 
-/// The call of the function under test.
-pub struct RootCall {
-    pub id: GlobalId,
-    pub args: Vec<Value>,
-    pub contract: Contract,
-}
-
 impl Machine<'_> {
     fn run_root(&mut self) -> Exec<Exit> {
-        let RootCall { id, args, contract } = self.start_root()?;
-        let result = self.run_function(id, args, contract)?;
+        let (id, entering) = self.start_root()?;
+        let result = self.run_function(id, entering)?;
         Ok(self.end_root(result))
     }
 
-    pub(super) fn start_root(&mut self) -> Exec<RootCall> {
+    pub(super) fn start_root(&mut self) -> Exec<(GlobalId, Entering)> {
         let (cx, memory) = (&mut self.cx, &mut self.monitor.memory);
         let roots = cx.world.pair.roots;
         let (id, global) = (roots[cx.side as usize], &cx.module.globals[roots[cx.side as usize]]);
@@ -80,14 +74,14 @@ impl Machine<'_> {
         if is_library_function(&global.name) {
             cx.doubt(TRUE, Approximation::LibraryDefinition);
         }
-        note_guarantees(cx, &function.attributes, "");
+        note_guarantees(cx, &function.attributes);
         cx.unmodelled(Key::of(&Abi::of_function(cx.module, function).to_string()), Approximation::CallingConvention);
         self.load_globals()?;
         doubt_target_spaces(&mut self.cx);
         self.make_earlier_calls()?;
         let args = self.arguments(roots, 0)?;
         self.journal.arguments = args.clone();
-        Ok(RootCall { id, contract: Contract::new(None, Some(function), args.len()), args })
+        Ok((id, Entering::from_outside(function, args)))
     }
 
     pub(super) fn end_root(&mut self, result: Value) -> Exit {
@@ -96,28 +90,37 @@ impl Machine<'_> {
         let (mut unwinds, mut exception) = (FALSE, Value::new());
         for thrown in std::mem::take(&mut self.calls.thrown) {
             exception = if unwinds == FALSE {
-                thrown.exception
+                [thrown.object].into()
             } else {
-                select(g, thrown.guard, &thrown.exception, &exception)
+                select(g, thrown.guard, &[thrown.object], &exception)
             };
             unwinds = g.or(unwinds, thrown.guard);
         }
         cx.set_guard(g.or(returns, unwinds));
         if memory.locals.iter().any(|local| local.storage == Storage::Heap) {
-            for scalar in cx.world.settle(&result).into_iter().filter(|scalar| scalar.is_pointer()) {
-                memory.escape(g.and(returns, g.not(scalar.poison)), scalar.block);
+            for (ends, value) in [(returns, &result), (unwinds, &exception)] {
+                for scalar in cx.world.settle(value).into_iter().filter(|scalar| scalar.is_pointer()) {
+                    memory.escape(g.and(ends, g.not(scalar.poison)), scalar.block);
+                }
             }
             memory.spread_escapes(cx.guard(), cx.facts(), &[]);
         }
         let mut left = Vec::new();
-        for (index, local) in memory.locals.iter().enumerate().filter(|(_, local)| local.storage == Storage::Heap) {
+        for (index, local) in memory.locals.iter_mut().enumerate().filter(|(_, local)| local.storage == Storage::Heap) {
             let readable = cx.facts().reduce(g, g.and(local.escaped, local.alive));
             if readable != FALSE {
                 cx.doubt(g.and(readable, local.leaked), Approximation::LeakedAddress);
-                left.push(Exposure { local: index, readable, writable: readable, nameable: readable });
+                left.push(Exposure {
+                    local: index,
+                    readable,
+                    writable: readable,
+                    nameable: readable,
+                    is_read_only: FALSE,
+                });
+                local.is_handed_over = g.or(local.is_handed_over, readable);
             }
         }
-        Exit { returns, unwinds, result, exception, view: memory.view(None, left) }
+        Exit { returns, unwinds, result, exception, view: memory.view(Outer::ALL, left) }
     }
 
     /// The arguments of a call from outside. They are the inputs from number `first` on.

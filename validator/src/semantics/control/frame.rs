@@ -2,10 +2,11 @@
 
 use super::Machine;
 use crate::Approximation;
-use crate::semantics::access::Entered;
-use crate::semantics::attributes::contract::Contract;
+use crate::contract::Powers;
+use crate::semantics::access::{Entered, Entering};
+use crate::semantics::attributes::aliasing::Trip;
 use crate::semantics::attributes::promises::Ending;
-use crate::semantics::attributes::vetting::vet_function_attributes;
+use crate::semantics::attributes::vetting::{implied_float_flags, vet_function_attributes};
 use crate::semantics::calls::Thrown;
 use crate::semantics::context::{Exec, Point};
 use crate::semantics::plan::{LoopPlan, Plan, head};
@@ -68,7 +69,7 @@ impl Frame<'_> {
 }
 
 /// Counts that an iteration changes unless it leaves all but its phis as they were.
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 struct Effects {
     writes: usize,
     calls: usize,
@@ -76,27 +77,58 @@ struct Effects {
     lifetime_changes: u64,
 }
 
+/// A call that is being followed, as it began.
+pub struct Activation {
+    id: GlobalId,
+    args: Vec<Value>,
+    effects: Effects,
+    must_progress: bool,
+}
+
 impl<'w> Machine<'w> {
+    /// A function that is entered again just as it was before goes on like that for ever. Returns whether it is.
+    fn ends_in_recursion(&mut self, latest: &Activation) -> bool {
+        let (g, is_same) =
+            (self.cx.g, |it: &Activation| (it.id, &it.args, it.effects) == (latest.id, &latest.args, latest.effects));
+        let chooses = g.mentions(self.cx.guard(), Mentions::SOURCE_CHOICE | Mentions::TARGET_CHOICE);
+        let Some(first) = self.activations.iter().rposition(is_same).filter(|_| !chooses) else { return false };
+        let must_progress = self.activations[first..].iter().all(|it| it.must_progress);
+        self.cx.ub(g.bool(must_progress), "a recursion that must make progress never ends");
+        self.monitor.promises.never_end(&mut self.cx, TRUE);
+        true
+    }
+
     /// Runs a body. Afterwards the guard is where it returned, and `calls.thrown` holds where it unwound.
-    pub(super) fn run_function(&mut self, id: GlobalId, args: Vec<Value>, contract: Contract) -> Exec<Value> {
+    pub(super) fn run_function(&mut self, id: GlobalId, entering: Entering) -> Exec<Value> {
+        let must_progress = !entering.contract.control.contains(Powers::STALL);
+        let activation = Activation { id, args: entering.args.clone(), effects: self.effects(), must_progress };
         let (cx, promises) = (&mut self.cx, &self.monitor.promises);
         let function = cx.module.globals[id].function().expect("only functions are run");
         let (poison, nesting) = (cx.poison_value(function.ret)?, promises.nesting(id));
         let may_recurse = !function.attributes.has(AttributeKind::NoRecurse);
         cx.ub(cx.g.bool(nesting > 0 && !may_recurse), "a norecurse function calls itself");
+        let depth = promises.depth();
+        if self.ends_in_recursion(&activation) {
+            return Ok(poison);
+        }
+        let cx = &mut self.cx;
         let is_too_nested = nesting >= cx.settings.unroll as usize && cx.guard() != TRUE;
-        if promises.depth() > MAX_CALL_DEPTH || cx.steps > cx.settings.fuel || is_too_nested {
+        if depth > MAX_CALL_DEPTH || cx.steps > cx.settings.fuel || is_too_nested {
             cx.exceed(TRUE);
             return Ok(poison);
         }
         let (caller, thrown) = (cx.point, std::mem::take(&mut self.calls.thrown));
         let first_local = self.monitor.memory.locals.len();
-        let mut frame = self.open_frame(id, args, contract)?;
+        let float_flags = self.cx.float_flags;
+        let mut frame = self.open_frame(id, entering)?;
+        self.activations.push(activation);
         frame.incoming.insert(function.order[0], vec![Edge { guard: self.cx.guard(), values: Vec::new() }]);
         let plan = frame.plan.clone();
         self.run_regions(&mut frame, plan.loops.schedule())?;
         self.cx.point = Point { scalar: 0, ..caller };
+        self.cx.float_flags = float_flags;
         self.calls.thrown = thrown;
+        self.activations.pop();
         let result = self.close_frame(&mut frame)?;
         if self.monitor.promises.depth() > 0 {
             self.monitor.end_stack_slots(first_local);
@@ -104,19 +136,20 @@ impl<'w> Machine<'w> {
         Ok(result)
     }
 
-    pub(super) fn open_frame(&mut self, id: GlobalId, args: Vec<Value>, contract: Contract) -> Exec<Frame<'w>> {
+    pub(super) fn open_frame(&mut self, id: GlobalId, entering: Entering) -> Exec<Frame<'w>> {
         let (module, cx) = (self.cx.module, &mut self.cx);
         let function = module.globals[id].function().expect("only functions are run");
         cx.point.line = module.globals[id].line;
         vet_function_attributes(cx, &function.attributes)?;
+        cx.float_flags = implied_float_flags(&function.attributes);
         if function.prologue.is_some() {
             return cx.unsupported("prologue data");
         }
         Ok(Frame {
             id,
             function,
-            must_progress: contract.will_return || function.attributes.has(AttributeKind::MustProgress),
-            entered: self.monitor.enter(cx, id, args, contract)?,
+            must_progress: !entering.contract.control.contains(Powers::STALL),
+            entered: self.monitor.enter(cx, id, entering)?,
             plan: self.plans.entry(id).or_insert_with(|| Rc::new(Plan::new(module, function))).clone(),
             values: vec![None; function.insts.len()],
             incoming: FxHashMap::default(),
@@ -165,10 +198,15 @@ impl<'w> Machine<'w> {
         let mut last_values: Vec<Option<Value>> = vec![None; plan.live_out.len()];
         let (mut counted, mut entered) = (0, TRUE);
         let mut states = FxHashSet::<Vec<Value>>::default();
+        let (mut previous, depth) = (Vec::new(), self.monitor.aliasing.parallel_loops.len());
         for iteration in 0.. {
             frame.iteration = outer.then(head.as_u32().into()).then(iteration);
             let (ways_out, effects) = (frame.ways_out(plan), self.effects());
+            let (accesses, trip) = (self.monitor.accesses, Trip { run: outer.then(head.as_u32().into()), iteration });
+            let groups = Some(&plan.parallel_groups).filter(|groups| !groups.is_empty());
+            self.monitor.aliasing.parallel_loops.extend(groups.map(|groups| (trip, groups.clone())));
             self.run_regions(frame, body)?;
+            self.monitor.aliasing.parallel_loops.truncate(depth);
             for (last, &inst) in last_values.iter_mut().zip(&plan.live_out) {
                 *last = match (frame.value(inst).take(), last.take()) {
                     (Some(new), Some(old)) => Some(select(g, entered, &new, &old)),
@@ -190,9 +228,14 @@ impl<'w> Machine<'w> {
                 break;
             }
             if counted >= self.cx.settings.unroll || self.cx.steps > self.cx.settings.fuel {
+                let only_calls = Effects { writes: effects.writes, calls: effects.calls, ..self.effects() } == effects;
+                if only_calls && self.monitor.accesses == accesses && iteration > 0 && previous == again.values {
+                    self.cx.ledger.repeats = g.or(self.cx.ledger.repeats, entered);
+                }
                 self.cx.exceed(TRUE);
                 break;
             }
+            previous.clone_from(&again.values);
             frame.incoming.insert(head, vec![again]);
         }
         for (last, &inst) in last_values.into_iter().zip(&plan.live_out) {

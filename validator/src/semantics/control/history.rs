@@ -2,7 +2,8 @@
 
 use super::Machine;
 use crate::Approximation;
-use crate::semantics::attributes::contract::Contract;
+use crate::contract::Contract;
+use crate::semantics::access::Entering;
 use crate::semantics::calls::UnknownCall;
 use crate::semantics::context::Exec;
 use crate::semantics::outcome::EarlierCall;
@@ -47,7 +48,7 @@ impl Machine<'_> {
         let function = self.cx.module.globals[id].function().expect("only functions are called");
         let arguments = self.arguments(ids, first)?;
         self.journal.earlier_calls.push(EarlierCall { function: id, arguments: arguments.clone() });
-        let result = self.run_function(id, arguments, Contract::new(None, Some(function), function.params.len()))?;
+        let result = self.run_function(id, Entering::from_outside(function, arguments))?;
         let returns = self.cx.guard();
         let ends = self.calls.thrown.drain(..).fold(returns, |ends, thrown| g.or(ends, thrown.guard));
         self.cx.set_guard(ends);

@@ -2,19 +2,21 @@
 
 use super::Machine;
 use super::frame::{Edge, Frame};
+use super::unwinding::pad_of;
+use crate::Side;
 use crate::semantics::atomic;
 use crate::semantics::attributes::vetting::vet_metadata;
 use crate::semantics::calls::{EXCEPTION, Thrown};
 use crate::semantics::context::{Exec, Point, Stop};
+use crate::semantics::operations::accuracy::{check_rewriting_flags, with_accuracy};
 use crate::semantics::operations::float::with_fast_math;
-use crate::semantics::operations::{Operation, operate, pointer};
+use crate::semantics::operations::{Operation, operate};
 use crate::semantics::outcome::{Computed, Step};
 use crate::semantics::plan::Instruction;
 use crate::term::{FALSE, Key, Mentions, Site, TRUE, Term};
-use crate::value::{Scalar, Value};
-use crate::world::{Work, calls_reserved, fingerprint};
-use crate::{Approximation, Side};
-use gepard_ir::{BlockId, Captured, CastOp, Inst, Op, TypeId};
+use crate::value::Value;
+use crate::world::{Work, calls_reserved};
+use gepard_ir::{BlockId, CastOp, Inst, Op, TypeId};
 use smallvec::SmallVec;
 
 /// What an instruction costs beside its terms.
@@ -79,6 +81,10 @@ impl<'w> Machine<'w> {
                 Op::LandingPad { .. } => self.landing_pad(inst, arrivals.next())?,
                 _ => self.run_inst(frame, block, at, observe)?,
             };
+            if !inst.metadata.is_empty() {
+                value = with_accuracy(&mut self.cx, inst, value)?;
+            }
+            check_rewriting_flags(&mut self.cx, function, inst);
             observe(self.observation(Role::Result), &mut value);
             self.note_value(step, &value);
             *frame.value(id) = Some(value);
@@ -129,16 +135,9 @@ impl<'w> Machine<'w> {
         if cx.g.size() > cx.settings.max_terms { Err(Stop::TooLarge) } else { Ok(()) }
     }
 
-    /// Clauses decide only whether a pad is entered at all; here each is.
     fn landing_pad(&mut self, inst: &Inst, exception: Option<Value>) -> Exec<Value> {
         let cx = &mut self.cx;
         vet_metadata(cx, inst, &[])?;
-        let clause = |key: Key, operand: &gepard_ir::Value| match operand {
-            gepard_ir::Value::Const(id) => key.then(fingerprint(cx.module, *id).0),
-            _ => key,
-        };
-        let key = inst.operands.iter().fold(Key::of(&format!("{:?}", inst.op)), clause);
-        cx.unmodelled(key, Approximation::LandingPadClauses);
         match exception {
             Some(exception) if cx.shape(inst.ty)?.leaves == EXCEPTION => Ok(exception),
             _ => cx.unsupported(format!("a landing pad of type {}", cx.module.type_text(inst.ty))),
@@ -207,7 +206,11 @@ impl<'w> Machine<'w> {
             }
             Op::Unreachable => cx.ub(TRUE, "unreachable is reached"),
             Op::Resume if cx.shape(types[0])?.leaves == EXCEPTION => {
-                frame.unwinds.push(Thrown { guard: cx.guard(), exception: operands[0].clone() });
+                frame.unwinds.push(Thrown {
+                    guard: cx.guard(),
+                    object: operands[0][0],
+                    selector: Some(operands[0][1]),
+                });
             }
             Op::Fence(fence) => atomic::fence(cx, &mut self.monitor, &mut self.calls, fence)?,
             Op::Call(_) | Op::Invoke { .. } => return self.call_and_unwind(frame, block, at, &operation),
@@ -219,66 +222,60 @@ impl<'w> Machine<'w> {
                 return self.access_memory(at, access, &operation);
             }
             Op::VaArg => return self.monitor.va_arg(cx, &operands[0], inst.ty),
-            _ => return self.compute(at, &operation),
+            _ => return self.compute(frame, at, &operation),
         }
         Ok(Value::new())
     }
 
     fn call_and_unwind(
         &mut self,
-        frame: &mut Frame,
+        frame: &mut Frame<'w>,
         block: BlockId,
         at: Instruction,
         operation: &Operation,
     ) -> Exec<Value> {
         let pad = if let Op::Invoke { unwind, .. } = at.inst.op { Some(unwind) } else { None };
         self.calls.may_unwind = pad.is_some() || self.monitor.promises.allow_unwinding();
+        self.hand_addresses_over(frame, at.inst);
+        let depth = self.pads.len();
+        self.pads.extend(pad.and_then(|pad| pad_of(frame.function, pad)));
         let value = self.call(at, operation)?;
-        for thrown in std::mem::take(&mut self.calls.thrown) {
+        self.pads.truncate(depth);
+        let site = self.cx.point.site;
+        for (number, thrown) in (0..).zip(std::mem::take(&mut self.calls.thrown)) {
+            self.cx.point.site = site.then(number);
             match pad {
-                Some(pad) => self.branch(frame, [block, pad], thrown.guard, Some(thrown.exception))?,
+                Some(pad) => self.land(frame, [block, pad], thrown)?,
                 None => frame.unwinds.push(thrown),
             }
         }
+        self.cx.point.site = site;
         Ok(value)
     }
 
     /// An operation without side effects, and what its look at an address means for the rest of the run.
-    fn compute(&mut self, at: Instruction, operation: &Operation) -> Exec<Value> {
-        let (cx, monitor, operands) = (&mut self.cx, &mut self.monitor, operation.operands);
-        let value = operate(cx, &monitor.memory, operation)?;
+    fn compute(&mut self, frame: &mut Frame, at: Instruction, operation: &Operation) -> Exec<Value> {
+        let (cx, operands) = (&mut self.cx, operation.operands);
+        let mut value = operate(cx, &self.monitor.memory, operation)?;
         match *operation.op {
             Op::ICmp(..) if operands[0][0].is_pointer() => {
-                operands[0].iter().zip(&operands[1]).for_each(|(&a, &b)| self.note_comparison([a, b]));
-            }
-            Op::Cast(op @ (CastOp::PtrToInt | CastOp::PtrToAddr), _) => {
-                for &pointer in &operands[0] {
-                    monitor.promises.note_inspection(cx, &monitor.memory, pointer, Captured::ADDRESS);
-                    monitor.promises.note_leak(cx, &monitor.memory, pointer, None);
-                }
-                if op == CastOp::PtrToInt {
-                    cx.world.settle(&operands[0]).iter().for_each(|pointer| monitor.expose(cx, at, pointer.block));
+                for (lane, result) in value.iter_mut().enumerate() {
+                    self.cx.point.scalar = lane as u64;
+                    self.note_comparison([operands[0][lane], operands[1][lane]], result);
                 }
             }
+            Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr, _) => self.note_cast_to_number(at, &operands[0], &mut value),
+            Op::Cast(CastOp::IntToPtr, _) if value.len() == 1 => self.inherit_origin(frame, at.inst, &mut value[0]),
             _ => {}
         }
         Ok(value)
-    }
-
-    fn note_comparison(&mut self, both @ [left, right]: [Scalar; 2]) {
-        let (cx, memory) = (&mut self.cx, &self.monitor.memory);
-        for (pointer, other) in [(left, right), (right, left)] {
-            let seen = if memory.is_null(other) == TRUE { Captured::ADDRESS_IS_NULL } else { Captured::ADDRESS };
-            self.monitor.promises.note_inspection(cx, memory, pointer, seen);
-        }
-        pointer::doubt_high_bits(cx, memory, both);
     }
 
     fn branch_if(&mut self, frame: &mut Frame, blocks: [BlockId; 2], condition: Term) -> Exec<()> {
         self.branch(frame, blocks, self.cx.here(condition), None)
     }
 
-    fn branch(
+    pub(super) fn branch(
         &mut self,
         frame: &mut Frame,
         [from, to]: [BlockId; 2],

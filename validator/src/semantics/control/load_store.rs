@@ -2,13 +2,13 @@
 
 use super::Machine;
 use crate::Approximation;
-use crate::semantics::access::Range;
+use crate::semantics::access::{Manner, Range};
 use crate::semantics::atomic::{self, Atomically};
 use crate::semantics::attributes::aliasing::Tags;
 use crate::semantics::attributes::claims::apply_metadata;
-use crate::semantics::calls::volatile::{self, VolatileEvent};
+use crate::semantics::calls::volatile;
 use crate::semantics::context::Exec;
-use crate::semantics::memory::{Content, Entry, Write};
+use crate::semantics::memory::{Content, Entry, Order, Write};
 use crate::semantics::operations::Operation;
 use crate::semantics::plan::Instruction;
 use crate::term::Term;
@@ -27,23 +27,26 @@ impl Machine<'_> {
         };
         let shape = cx.shape(ty)?;
         let align = access.align.unwrap_or_else(|| cx.module.layout.abi_align(&cx.module.types, ty));
-        let range = Range { size: cx.world.word(shape.size), align, access: kind, tags: Tags::of(at.inst) };
+        let manner = Manner {
+            order: access.atomic.as_deref().map(Order::of),
+            is_volatile: access.volatile,
+            ..Manner::default()
+        };
+        let range = Range { size: cx.world.word(shape.size), align, access: kind, tags: Tags::of(at.inst), manner };
         monitor.refuse_argument_list(cx, pointer.block)?;
         let value = if let Some(atomic) = &access.atomic {
-            if access.volatile {
-                let event = VolatileEvent { name: operation.op.keyword(), leaves: &shape.leaves };
-                volatile::signal(cx, monitor, calls, event, operation)?;
+            let atomically = Atomically { at, atomic, pointer, range, shape: &shape };
+            match access.volatile {
+                true => atomic::volatile_access(cx, monitor, calls, atomically, operation)?,
+                false => atomic::access(cx, monitor, calls, atomically, operation)?,
             }
-            atomic::access(cx, monitor, calls, Atomically { at, atomic, pointer, range, shape: &shape }, operation)?
         } else if access.volatile {
             volatile::access(cx, monitor, calls, operation, range, &shape)?
         } else if kind == ModRef::READ {
-            monitor.note_plain_access(cx, pointer);
             let value = monitor.load(cx, at, pointer, range, &shape);
             self.doubt_unreachable_value(pointer.block, &value)?;
             value
         } else {
-            monitor.note_plain_access(cx, pointer);
             monitor.store_plainly(cx, pointer, range, &shape, &operands[0]);
             Value::new()
         };

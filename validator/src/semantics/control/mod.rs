@@ -1,5 +1,6 @@
 //! The machine: frames, blocks and loops. It hands each instruction to the module that gives it its meaning.
 
+mod addresses;
 mod call;
 mod entry;
 mod frame;
@@ -7,6 +8,7 @@ mod history;
 mod instruction;
 mod load_store;
 mod segment;
+mod unwinding;
 
 pub use entry::{evaluate_initializer, execute};
 pub use instruction::{Observation, Role};
@@ -24,7 +26,7 @@ use super::plan::Plan;
 use super::settings::Settings;
 use crate::Side;
 use crate::world::World;
-use gepard_ir::{GlobalId, InstId};
+use gepard_ir::{GlobalId, Inst, InstId};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -36,6 +38,9 @@ struct Machine<'w> {
     narrowings: Narrowings,
     journal: Journal,
     plans: FxHashMap<GlobalId, Rc<Plan>>,
+    /// The landing pads of the invokes that are being followed.
+    pads: Vec<&'w Inst>,
+    activations: Vec<frame::Activation>,
     /// In a segment, the block behind each alloca.
     slots: FxHashMap<InstId, u64>,
 }
@@ -50,6 +55,8 @@ impl<'w> Machine<'w> {
             narrowings: Narrowings::default(),
             journal: Journal::default(),
             plans: FxHashMap::default(),
+            pads: Vec::new(),
+            activations: Vec::new(),
             slots: FxHashMap::default(),
         }
     }

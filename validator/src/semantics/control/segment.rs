@@ -1,17 +1,18 @@
 //! Running a function one segment at a time: from a cut point, in any state, to the next ones or to its end.
 
 use super::Machine;
-use super::entry::RootCall;
 use super::frame::{Edge, Frame};
 use super::instruction::Observer;
 use crate::Side;
 use crate::semantics::access::{KeptStores, Monitor};
 use crate::semantics::attributes::promises::Promises;
 use crate::semantics::attributes::{Access, Flow};
-use crate::semantics::calls::{Answers, Calls, FIRST_PURE_TOKEN, TOKEN_BITS};
+use crate::semantics::calls::{Answers, Calls, FIRST_PURE_TOKEN};
 use crate::semantics::context::{Exec, Stop};
 use crate::semantics::intrinsics::Narrowings;
-use crate::semantics::memory::{Entry, Exposure, Havoc, Local, Memory, Name, Storage, View};
+use crate::semantics::memory::{
+    Entry, Exposure, Havoc, Known, Left, Local, Memory, Name, Outer, Storage, TOKEN_BITS, View,
+};
 use crate::semantics::operations::integer;
 use crate::semantics::outcome::Outcome;
 use crate::semantics::settings::Settings;
@@ -59,6 +60,9 @@ impl Slot {
             alive: world.g.bool(!self.marked[side as usize]),
             coexists: vec![FALSE; index],
             escaped,
+            escaped_to_write: escaped,
+            family: world.block(0),
+            is_handed_over: FALSE,
             exposed: escaped,
             leaked: FALSE,
         }
@@ -135,8 +139,8 @@ impl<'w> Stepper<'w> {
     pub fn new(world: &'w World<'w>, side: Side, settings: &'w Settings, slots: &'w [Slot]) -> Exec<Self> {
         let mut machine = Machine::new(world, side, settings, None);
         machine.monitor.memory.is_segment = true;
-        let RootCall { id, args, contract } = machine.start_root()?;
-        let frame = machine.open_frame(id, args, contract)?;
+        let (id, entering) = machine.start_root()?;
+        let frame = machine.open_frame(id, entering)?;
         for (index, slot) in slots.iter().enumerate() {
             machine.slots.extend(slot.allocas[side as usize].map(|alloca| (alloca, block::FIRST_LOCAL + index as u64)));
             machine.monitor.memory.locals.push(slot.as_local(world, side, index));
@@ -179,8 +183,9 @@ impl<'w> Stepper<'w> {
             answers
         });
         machine.calls = Calls::new(g, first_token + 1, answers);
+        machine.monitor.memory.epoch = g.int(TOKEN_BITS, first_token);
         let (before, lifetime_changes) =
-            (machine.monitor.memory.view(None, Vec::new()), machine.monitor.memory.lifetime_changes);
+            (machine.monitor.memory.view(Outer::ALL, Vec::new()), machine.monitor.memory.lifetime_changes);
         self.frame.iteration = Site(machine.cx.side as u64).named("segment").then(start.number.into());
         let arrivals = self.run_blocks(start.blocks, start.phis, observe)?;
 
@@ -218,9 +223,12 @@ impl<'w> Stepper<'w> {
         let memory = &self.machine.monitor.memory;
         let exposure = |local: usize| {
             let alive = memory.locals[local].alive;
-            Exposure { local, readable: alive, writable: alive, nameable: TRUE }
+            Exposure { local, readable: alive, writable: alive, nameable: TRUE, is_read_only: FALSE }
         };
-        memory.view(None, (0..self.slots.len()).filter(|&local| self.slots[local].is_shared()).map(exposure).collect())
+        memory.view(
+            Outer::ALL,
+            (0..self.slots.len()).filter(|&local| self.slots[local].is_shared()).map(exposure).collect(),
+        )
     }
 
     /// The next segment would take a slot without `llvm.lifetime.start` to be alive.
@@ -254,7 +262,13 @@ impl<'w> Stepper<'w> {
         let token = world.g.int(TOKEN_BITS, u64::from(cut) * TOKENS_PER_CUT);
         let mut locals = Vec::new();
         for (local, slot) in self.slots.iter().enumerate() {
-            locals.push(Exposure { local, readable: TRUE, writable: TRUE, nameable: world.g.bool(slot.escapes) });
+            locals.push(Exposure {
+                local,
+                readable: TRUE,
+                writable: TRUE,
+                nameable: world.g.bool(slot.escapes),
+                is_read_only: FALSE,
+            });
             if slot.marked[side as usize] {
                 memory.locals[local].alive = world.input(Input::SlotIsAlive { token: cut, slot: local as u32 }, 1, &[]);
             }
@@ -262,11 +276,12 @@ impl<'w> Stepper<'w> {
         memory.log.push(Entry::Havoc(Havoc {
             guard: TRUE,
             token,
-            outer: None,
+            outer: Outer::ALL,
+            left: Left::Anything(Known { locals: locals.clone(), lenders: Vec::new() }.into()),
             locals,
             partial: false,
             is_event: true,
         }));
-        memory.let_call_free(TRUE, token, &[]);
+        memory.let_call_free(TRUE, token, Outer::ALL, &[]);
     }
 }

@@ -199,7 +199,7 @@ const MODES: [(&[u8], Rounding); 5] = [
 ];
 
 /// `llvm.experimental.constrained.fadd` and its kin.
-pub fn constrained(cx: &mut Context, op: BinaryOp, call: &Invocation) -> Exec<Option<Value>> {
+pub fn constrained(cx: &mut Context, op: BinaryOp, call: &Invocation, state: Term) -> Exec<Option<Value>> {
     let (Some(Metadata::String(mode)), Some(Metadata::String(exceptions))) = (call.metadata(2), call.metadata(3))
     else {
         return Ok(None);
@@ -209,18 +209,23 @@ pub fn constrained(cx: &mut Context, op: BinaryOp, call: &Invocation) -> Exec<Op
         cx.gap(Approximation::FloatExceptions);
     }
     // A stated mode is a promise about the environment's; the result is poison where that is broken.
-    let actual = cx.world.input(Input::RoundingMode, 3, &[]);
+    // Only a dynamic one follows the calls that may change that.
+    let stated = MODES.iter().position(|(name, _)| name == mode);
+    let state = if stated.is_some() { g.zero(g.width(state)) } else { cx.facts().select(g, state) };
+    let actual = cx.world.input(Input::RoundingMode, 3, &[state]);
     let is_mode = |index: usize| match index {
         0 => g.not(g.any((1..MODES.len() as u64).map(|other| g.eq_int(actual, other)))),
         _ => g.eq_int(actual, index as u64),
     };
-    let stated = MODES.iter().position(|(name, _)| name == mode);
     Ok(Some(cx.lanewise([&call.args[0], &call.args[1]], |cx, inputs| {
         let mut in_mode = |index: usize| floats.arithmetic(cx, op, MODES[index].1, inputs);
         let bits = match stated {
             Some(index) => in_mode(index),
             None => (1..MODES.len()).fold(in_mode(0), |rest, index| g.ite(is_mode(index), in_mode(index), rest)),
         };
-        floats.computed(cx, &inputs, bits).or_poison(g, stated.map_or(FALSE, |index| g.not(is_mode(index))))
+        let result = floats.computed(cx, &inputs, bits);
+        let quiet = g.or(result.bits, g.constant(floats.format.quiet_bit()));
+        let bits = g.ite(g.is_nan(floats.format, result.bits), quiet, result.bits);
+        Scalar { bits, ..result }.or_poison(g, stated.map_or(FALSE, |index| g.not(is_mode(index))))
     })))
 }

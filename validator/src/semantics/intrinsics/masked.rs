@@ -86,7 +86,10 @@ impl Masked<'_> {
             let pointer = Scalar { bits: monitor.memory.advance(base.bits, cx.world.word(offset)), ..base };
             monitor.refuse_argument_list(cx, pointer.block)?;
             let size = cx.world.word(shape.size);
-            let range = Range { size, align: align_at(align, offset), access: self.access, tags: call.tags() };
+            let range = Range {
+                align: align_at(align, offset),
+                ..call.range(usize::from(self.access == ModRef::WRITE), size, self.access)
+            };
             cx.point.site = site.then(lane as u64);
             cx.narrow(on.bits);
             cx.ub(g.not(monitor.memory.is_aligned(base, align)), "a misaligned access");

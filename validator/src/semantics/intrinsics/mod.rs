@@ -13,7 +13,6 @@ mod vtable;
 pub use vtable::Narrowings;
 
 use super::access::Monitor;
-use super::attributes::contract::Contract;
 use super::calls::{Calls, Invocation, UnknownCall};
 use super::constant::Constants;
 use super::context::{Context, Exec};
@@ -21,10 +20,11 @@ use super::metadata::node;
 use super::operations::float::{Floats, binary as float_binary, with_fast_math};
 use super::operations::pointer;
 use crate::Approximation;
+use crate::contract::Contract;
 use crate::term::{Choice, FALSE, Rounding, Signedness, TRUE};
 use crate::value::{Leaf, Scalar, Value};
 use float::{Extreme, Nans};
-use gepard_ir::{BinaryOp, CastOp, Intrinsic};
+use gepard_ir::{BinaryOp, CastOp, Flags, Intrinsic};
 use integer::{Arithmetic, End};
 use masked::Addressing;
 use transfer::Transfer;
@@ -65,6 +65,11 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
     let Parts { monitor, calls, constants, narrowings } = parts;
     let (g, args) = (cx.g, &call.args[..]);
     let floats = |cx: &Context| Floats::of(cx, call.types[0], call.call.flags);
+    // An approximation need not be exact even for plain values.
+    cx.doubt(
+        g.bool(intrinsic == I::Sqrt && (call.call.flags | cx.float_flags).contains(Flags::AFN)),
+        Approximation::RewritingFlags,
+    );
     let nothing = |()| Value::new();
     let are_pointers = |count: usize| args.len() == count && args.iter().all(|arg| is_pointer(arg));
     Ok(Some(match intrinsic {
@@ -127,10 +132,10 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         I::IsFpClass => floats(cx)?.each(cx, args, float::is_class),
         I::FpToSiSat => floats(cx)?.each(cx, args, float::saturate(cx, CastOp::FpToSi, call.ty())?),
         I::FpToUiSat => floats(cx)?.each(cx, args, float::saturate(cx, CastOp::FpToUi, call.ty())?),
-        I::ConstrainedFAdd => return float::constrained(cx, BinaryOp::FAdd, call),
-        I::ConstrainedFSub => return float::constrained(cx, BinaryOp::FSub, call),
-        I::ConstrainedFMul => return float::constrained(cx, BinaryOp::FMul, call),
-        I::ConstrainedFDiv => return float::constrained(cx, BinaryOp::FDiv, call),
+        I::ConstrainedFAdd => return float::constrained(cx, BinaryOp::FAdd, call, calls.hidden_state),
+        I::ConstrainedFSub => return float::constrained(cx, BinaryOp::FSub, call, calls.hidden_state),
+        I::ConstrainedFMul => return float::constrained(cx, BinaryOp::FMul, call, calls.hidden_state),
+        I::ConstrainedFDiv => return float::constrained(cx, BinaryOp::FDiv, call, calls.hidden_state),
 
         // Vectors.
         I::ReduceAdd => integer::reduce_by(cx, BinaryOp::Add, &args[0]),
@@ -219,7 +224,8 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         | I::PtrAnnotation => {
             return Ok(args.first().cloned());
         }
-        I::IsConstant | I::WidenableCondition | I::AllowRuntimeCheck | I::AllowUbsanCheck => {
+        I::IsConstant => objects::is_constant(cx, call),
+        I::WidenableCondition | I::AllowRuntimeCheck | I::AllowUbsanCheck => {
             [Scalar::number(cx.choose(Choice::Other, 0, FALSE), FALSE)].into()
         }
         I::SideEffect | I::DebugTrap => event(cx, monitor, calls, intrinsic, call)?,

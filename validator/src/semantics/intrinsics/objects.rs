@@ -8,12 +8,12 @@ use crate::semantics::memory::Memory;
 use crate::semantics::operations::float::convertible_width;
 use crate::term::{Choice, FALSE, TRUE};
 use crate::value::{Scalar, Value};
-use gepard_ir::{Intrinsic, Op};
+use gepard_ir::{ConstId, ConstKind, Intrinsic, Module, Op};
 
 /// The promise is not checked, and the result is the pointer, which comes last.
 pub fn invariant(cx: &mut Context, intrinsic: Intrinsic, args: &[Value]) -> Value {
     let size = cx.g.value_u64(args[0][0].bits).unwrap_or(0);
-    cx.unchecked(cx.point.subject.named(intrinsic.keyword()).then(size), Approximation::InvariantMemory);
+    cx.unchecked_here(cx.point.subject.named(intrinsic.keyword()).then(size), Approximation::InvariantMemory);
     args[args.len() - 1].clone()
 }
 
@@ -28,7 +28,22 @@ pub fn size(cx: &mut Context, memory: &Memory, call: &Invocation) -> Exec<Value>
     let unknown = g.ite(wants_lower, g.zero(width), g.ones(width));
     let wish = cx.choose(Choice::Freeze, 0, unknown);
     let is_bound = g.ite(wants_lower, g.ule(g.zext(wish, wide), remaining), g.ule(remaining, g.zext(wish, wide)));
+    let null_is_unknown = g.or(call.args[2][0].bits, g.bool(cx.space_of(call.types[0])? != 0));
+    let is_bound = g.and(is_bound, g.not(g.and(null_is_unknown, memory.is_null(pointer))));
     Ok([Scalar::number(g.ite(g.or(is_bound, pointer.poison), wish, unknown), FALSE)].into())
+}
+
+/// `llvm.is.constant` is true of a literal, and of anything else a pass may find that it is.
+pub fn is_constant(cx: &mut Context, call: &Invocation) -> Value {
+    fn is_literal(module: &Module, id: ConstId) -> bool {
+        match &module.consts[id].kind {
+            ConstKind::Int(_) | ConstKind::Float(_) | ConstKind::Zero | ConstKind::Bytes(_) => true,
+            ConstKind::Aggregate(parts) => parts.iter().all(|&part| is_literal(module, part)),
+            _ => false,
+        }
+    }
+    let is_sure = matches!(call.at.inst.operands[1], gepard_ir::Value::Const(id) if is_literal(cx.module, id));
+    [Scalar::number(if is_sure { TRUE } else { cx.choose(Choice::Other, 0, FALSE) }, FALSE)].into()
 }
 
 /// `None` if something looks at the saved state.

@@ -1,7 +1,7 @@
 //! `memcpy`, `memmove` and `memset`, as intrinsics or as functions of the library.
 
 use crate::Approximation;
-use crate::semantics::access::{Granted, Monitor, Range};
+use crate::semantics::access::{Granted, Manner, Monitor, Range};
 use crate::semantics::attributes::aliasing::Tags;
 use crate::semantics::attributes::promises::Touch;
 use crate::semantics::calls::volatile::{self, VolatileEvent};
@@ -29,53 +29,65 @@ impl Transfer {
         calls: &mut Calls,
         call: &Invocation,
     ) -> Exec<()> {
-        let size = self.begin(cx, monitor, call);
-        let is_volatile = call.args[3][0].bits != FALSE;
-        if is_volatile {
-            let event = VolatileEvent { name: if self == Self::Set { "memset" } else { "copy" }, leaves: &[] };
-            volatile::signal(cx, monitor, calls, event, call.operation)?;
-            cx.doubt(cx.g.is_zero(size), Approximation::EmptyVolatileTransfer);
+        let (g, size) = (cx.g, size_of(cx, call));
+        if call.args[3][0].bits == FALSE {
+            return self.perform(cx, monitor, call, size, false);
         }
-        self.perform(cx, monitor, call, size)
+        let source = (self != Self::Set).then_some((call.args[1][0], size));
+        let event = VolatileEvent { name: if self == Self::Set { "memset" } else { "copy" }, leaves: &[], source };
+        volatile::signal(cx, monitor, calls, event, call.operation)?;
+        cx.doubt(g.is_zero(size), Approximation::EmptyVolatileTransfer);
+        let (entered, destination) = (cx.guard(), call.args[0][0]);
+        let to_memory = volatile::is_to_memory(cx, &monitor.memory, destination, size);
+        let from_memory = source.map_or(TRUE, |(source, _)| volatile::is_to_memory(cx, &monitor.memory, source, size));
+        cx.narrow(g.and(to_memory, from_memory));
+        if cx.guard() != FALSE {
+            self.perform(cx, monitor, call, size, true)?;
+        }
+        cx.set_guard(entered);
+        cx.narrow(g.and(to_memory, g.not(from_memory)));
+        if cx.guard() != FALSE {
+            let (token, to) =
+                (calls.last_token(), monitor.access(cx, destination, call.range(0, size, ModRef::WRITE)).at);
+            monitor.memory.put(cx, to, size, Content::Foreign(token, Default::default()));
+        }
+        cx.set_guard(entered);
+        Ok(())
     }
 
     pub fn as_function(self, cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Exec<()> {
-        let size = self.begin(cx, monitor, call);
-        self.perform(cx, monitor, call, size)
+        let size = size_of(cx, call);
+        self.perform(cx, monitor, call, size, false)
     }
 
-    /// Returns the size.
-    fn begin(self, cx: &mut Context, monitor: &Monitor, call: &Invocation) -> Term {
-        let (g, pointer_bits) = (cx.g, cx.world.pair.pointer_bits);
-        call.note_accesses(
-            cx,
-            monitor,
-            if self == Self::Set { &[ModRef::WRITE] } else { &[ModRef::WRITE, ModRef::READ] },
-        );
-        let length = cx.well_defined(&call.args[2], "a poison or undef length")[0].bits;
-        cx.ub(exceeds_unsigned(g, length, pointer_bits), "an access outside the pointer's object");
-        g.zext(length, pointer_bits)
-    }
-
-    fn perform(self, cx: &mut Context, monitor: &mut Monitor, call: &Invocation, size: Term) -> Exec<()> {
+    fn perform(
+        self,
+        cx: &mut Context,
+        monitor: &mut Monitor,
+        call: &Invocation,
+        size: Term,
+        is_volatile: bool,
+    ) -> Exec<()> {
         let (destination, source) = (call.args[0][0], call.args[1][0]);
-        let range = |access: ModRef| Range::unaligned(size, access, call.tags());
-        monitor.note_plain_access(cx, destination);
+        let range = |index: usize, access: ModRef| {
+            let range = call.range(index, size, access);
+            Range { manner: Manner { is_volatile, ..range.manner }, ..range }
+        };
         if self == Self::Set {
-            let to = monitor.access(cx, destination, range(ModRef::WRITE)).at;
+            let to = monitor.access(cx, destination, range(0, ModRef::WRITE)).at;
+            let byte = source;
             // Each byte is a use of its own, so bytes of undef need not be equal.
-            let content = match (cx.world.is_wholly_undef(source.bits), source.poison) {
+            let content = match (cx.world.is_wholly_undef(byte.bits), byte.poison) {
                 (TRUE, FALSE) => Content::Uninitialized,
-                _ => Content::Fill(monitor.memory.number_byte(cx.g.zext(source.bits, 8), source.poison)),
+                _ => Content::Fill(monitor.memory.number_byte(cx.g.zext(byte.bits, 8), byte.poison)),
             };
             monitor.memory.put(cx, to, size, content);
             return Ok(());
         }
-        monitor.note_plain_access(cx, source);
         monitor.refuse_argument_list(cx, source.block)?;
-        let Granted { at: from, is_unreadable } = monitor.access(cx, source, range(ModRef::READ));
-        let to = monitor.access(cx, destination, range(ModRef::WRITE)).at;
-        if self == Self::Copy {
+        let Granted { at: from, is_unreadable } = monitor.access(cx, source, range(1, ModRef::READ));
+        let to = monitor.access(cx, destination, range(0, ModRef::WRITE)).at;
+        if self == Self::Copy || call.contract().params.iter().any(|param| param.no_alias) {
             monitor.forbid_overlap(cx, [from, to], size);
         }
         check_fields(cx, monitor, call);
@@ -83,6 +95,13 @@ impl Transfer {
         monitor.memory.put_where(cx, is_unreadable, to, size, monitor.memory.poison_fill());
         Ok(())
     }
+}
+
+fn size_of(cx: &mut Context, call: &Invocation) -> Term {
+    let (g, pointer_bits) = (cx.g, cx.world.pair.pointer_bits);
+    let length = cx.well_defined(&call.args[2], "a poison or undef length")[0].bits;
+    cx.ub(exceeds_unsigned(g, length, pointer_bits), "an access outside the pointer's object");
+    g.zext(length, pointer_bits)
 }
 
 /// `!tbaa.struct` gives each field of a copy its own tag.
@@ -96,7 +115,9 @@ fn check_fields(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) {
             let start = monitor.memory.resolve(cx.facts(), cx.world.settle(arg)[0]);
             let pointer = Scalar { bits: monitor.memory.advance(start.bits, cx.world.word(offset)), ..start };
             let touch = Touch { happens: cx.g.bool(size > 0), pointer, size: cx.world.word(size), access };
-            monitor.check_aliasing(cx, touch, Tags { tbaa: Some(tag), ..Tags::default() });
+            let tags = Tags { tbaa: Some(tag), ..Tags::default() };
+            monitor.check_aliasing(cx, touch, tags);
+            monitor.note_visit(cx, touch, Range::unaligned(touch.size, access, tags));
         }
     }
 }

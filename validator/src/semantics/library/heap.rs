@@ -1,27 +1,42 @@
 //! Allocation functions: the C and C++ libraries', and any with `allockind`.
 //!
-//! An allocation can always succeed, which lets a pass remove it. It can also fail if the heap is short, which is an
-//! input, so that a pass may not turn it into a failure.
+//! An allocation can always succeed, which lets a pass remove it. Whether the heap is short enough for it to fail, and
+//! how well it happens to align, are inputs, so that neither side can pick what suits it.
 
 use super::Prototype;
+use crate::Side;
+use crate::contract::{Contract, Powers};
 use crate::semantics::access::Monitor;
-use crate::semantics::calls::{Invocation, Requested, SizeArguments, TOKEN_BITS, any_size};
+use crate::semantics::attributes::aliasing::Tags;
+use crate::semantics::attributes::promises::Touch;
+use crate::semantics::calls::{Calls, Invocation, Requested, SizeArguments, UnknownCall, any_size};
 use crate::semantics::context::{Context, Exec};
-use crate::semantics::memory::{Content, Name, Request, Storage};
-use crate::term::{Choice, FALSE, Input, TRUE, Term};
+use crate::semantics::memory::{Content, Memory, Name, Request, Storage};
+use crate::term::{Choice, FALSE, Input, Key, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
-use crate::world::block;
-use gepard_ir::{Attribute, AttributeKind};
+use crate::world::{block, calls_reserved};
+use gepard_ir::{Attribute, AttributeKind, InstId, MemoryEffects, ModRef, Type};
+
+/// What a new object holds.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Contents {
+    Uninitialized,
+    Zeros,
+    /// Whatever the allocator put there.
+    #[default]
+    Unknown,
+}
 
 /// What an allocation function does. Numbers are positions of arguments.
 #[derive(Default)]
 pub struct Allocator {
+    family: Key,
     size: Option<SizeArguments>,
     align: Option<usize>,
     /// The object to free, after copying it if there is a new one.
     old: Option<usize>,
     allocates: bool,
-    zeroed: bool,
+    contents: Contents,
     never_fails: bool,
     /// Whether it aligns for any fundamental type that fits.
     standard: bool,
@@ -31,19 +46,26 @@ impl Allocator {
     pub(super) fn of_library(prototype: &Prototype) -> Option<Self> {
         use Leaf::{Int, Pointer};
         let size = |size: usize, count: Option<usize>| Some(SizeArguments { size, count });
-        let new = Self { size: size(0, None), allocates: true, standard: true, ..Self::default() };
+        // These are LLVM's names for the families.
+        let family = Key::of(match prototype.name.get(..4) {
+            Some("_Znw" | "_Zdl") => "_Znwm",
+            Some("_Zna" | "_Zda") => "_Znam",
+            _ => "malloc",
+        });
+        let (contents, plain) = (Contents::Uninitialized, Self { family, ..Self::default() });
+        let new = Self { size: size(0, None), allocates: true, standard: true, contents, ..plain };
         Some(match (prototype.name, prototype.params, prototype.result) {
             ("malloc", [Int(_)], [Pointer]) => new,
-            ("calloc", [Int(_), Int(_)], [Pointer]) => Self { size: size(0, Some(1)), zeroed: true, ..new },
+            ("calloc", [Int(_), Int(_)], [Pointer]) => {
+                Self { size: size(0, Some(1)), contents: Contents::Zeros, ..new }
+            }
             ("realloc", [Pointer, Int(_)], [Pointer]) => Self { size: size(1, None), old: Some(0), ..new },
             ("aligned_alloc", [Int(_), Int(_)], [Pointer]) => {
                 Self { size: size(1, None), align: Some(0), standard: false, ..new }
             }
             ("_Znwm" | "_Znam" | "_Znwj" | "_Znaj", [Int(_)], [Pointer]) => Self { never_fails: true, ..new },
             ("free" | "_ZdlPv" | "_ZdaPv", [Pointer], [])
-            | ("_ZdlPvm" | "_ZdaPvm" | "_ZdlPvj" | "_ZdaPvj", [Pointer, Int(_)], []) => {
-                Self { old: Some(0), ..Self::default() }
-            }
+            | ("_ZdlPvm" | "_ZdaPvm" | "_ZdlPvj" | "_ZdaPvj", [Pointer, Int(_)], []) => Self { old: Some(0), ..plain },
             _ => return None,
         })
     }
@@ -60,83 +82,202 @@ impl Allocator {
         let allocates = has("alloc") || has("realloc");
         let old = if has("free") || has("realloc") { Some(marked(AttributeKind::AllocPtr)?) } else { None };
         let fits = if allocates { result == [Leaf::Pointer] } else { result.is_empty() };
+        let declared = call.callee.and_then(|callee| callee.attributes.text("alloc-family"));
+        let stated =
+            [(Contents::Zeros, "zeroed"), (Contents::Uninitialized, "uninitialized")].into_iter().find(|it| has(it.1));
         fits.then(|| Self {
+            family: Key::of(call.call.attributes.text("alloc-family").or(declared).unwrap_or_default()),
             size: call.size_arguments(),
             align: marked(AttributeKind::AllocAlign),
             old,
             allocates,
-            zeroed: has("zeroed"),
+            contents: stated.map_or(Contents::Unknown, |(contents, _)| contents),
             ..Self::default()
         })
     }
 
-    pub fn call(&self, cx: &mut Context, monitor: &mut Monitor, name: &str, call: &Invocation) -> Exec<Value> {
+    pub fn call(
+        &self,
+        cx: &mut Context,
+        monitor: &mut Monitor,
+        calls: &mut Calls,
+        name: &str,
+        call: &Invocation,
+    ) -> Exec<Value> {
         let g = cx.g;
         let define = |arg: &Value| cx.well_defined(arg, "a poison or undef argument of an allocation function");
         let args: Vec<Value> = call.args.iter().map(define).collect();
-        let old = self.old.map(|index| args[index][0]).filter(|old| old.is_pointer());
         if !self.allocates {
-            if let Some(old) = old {
-                free(cx, monitor, old, TRUE);
-            }
+            self.free(cx, monitor, call, &args, TRUE);
             return Ok(Value::new());
         }
 
-        monitor.promises.note_allocation(cx, &call.contract());
-        let unknown_size = || Requested { size: any_size(cx, g.zero(TOKEN_BITS)), is_too_large: FALSE };
-        let Requested { size, is_too_large } =
-            self.size.and_then(|it| it.product(cx, &args)).unwrap_or_else(unknown_size);
-        let align = self.alignment(cx, call, &args, size)?;
-        let fails = if self.never_fails || call.call.ret.has(AttributeKind::NonNull) {
+        let is_open = self.size.is_none() || self.contents == Contents::Unknown;
+        let token = if is_open { self.consult(cx, monitor, calls, name, call)? } else { FALSE };
+        let unknown_size = || Requested { size: any_size(cx, token), is_too_large: FALSE };
+        let Requested { size, is_too_large } = self
+            .size
+            .filter(|it| it.size < args.len())
+            .and_then(|it| it.product(cx, &args))
+            .unwrap_or_else(unknown_size);
+        let fails = if self.never_fails {
             // It would throw, which is not followed.
             cx.exceed(is_too_large);
             FALSE
         } else {
-            g.or(is_too_large, g.and(cx.world.input(Input::HeapIsShort, 1, &[]), cx.choose(Choice::Other, 0, FALSE)))
+            let is_short = cx.world.input(Input::HeapIsShort(allocation_number(cx, call)), 1, &[]);
+            g.or(is_too_large, g.and(is_short, cx.choose(Choice::Other, 0, FALSE)))
         };
-        let memory = &mut monitor.memory;
+        let (align, memory) = (self.alignment(cx, &args, size)?, &mut monitor.memory);
         let described = || Name::Described(format!("@{name}{}", memory.locals.len()));
         let name = &call.at.inst.name.as_deref().map_or_else(described, |name| Name::Value(name.into()));
         let fresh = memory.create(cx, Request { name, storage: Storage::Heap, size, align, space: 0 }, g.not(fails));
-        if self.zeroed {
-            memory.put(cx, fresh.into(), size, Content::Fill(memory.number_byte(g.zero(8), FALSE)));
+        if cx.world.pair.max_align > align {
+            memory.align_further(fresh.block, self.further_alignment(cx, size));
         }
-        if let Some(old) = old {
-            let old = free(cx, monitor, old, g.not(fails));
+        memory.set_family(fresh.block, self.family_of(cx, memory, &args));
+        match self.contents {
+            Contents::Uninitialized => {}
+            Contents::Zeros => memory.put(cx, fresh.into(), size, Content::Fill(memory.number_byte(g.zero(8), FALSE))),
+            Contents::Unknown => memory.put(cx, fresh.into(), size, Content::Foreign(token, Default::default())),
+        }
+        monitor.promises.note_allocation(cx, fresh.block, &call.contract());
+        if let Some(old) = self.free(cx, monitor, call, &args, g.not(fails)) {
             let old_size = monitor.memory.size(old.block);
-            monitor.memory.put(
-                cx,
-                fresh.into(),
-                g.ite(g.ult(old_size, size), old_size, size),
-                Content::Copy(old.into()),
-            );
+            let kept = g.ite(g.ult(old_size, size), old_size, size);
+            monitor.memory.put(cx, fresh.into(), kept, Content::Copy(old.into()));
         }
         Ok([Scalar::select(g, fails, monitor.memory.zero(Leaf::Pointer), fresh)].into())
     }
 
-    fn alignment(&self, cx: &Context, call: &Invocation, args: &[Value], size: Term) -> Exec<u64> {
-        let declared = call.callee.and_then(|callee| callee.ret_attributes.int(AttributeKind::Align));
-        let claimed = declared.max(call.call.ret.int(AttributeKind::Align));
-        let natural =
-            cx.g.value_u64(size).filter(|&size| self.standard && size > 0).map(|size| 1 << size.ilog2().min(3));
+    /// The token for what the attributes leave open, which is a function of all that the allocator can read.
+    fn consult(
+        &self,
+        cx: &mut Context,
+        monitor: &mut Monitor,
+        calls: &mut Calls,
+        name: &str,
+        call: &Invocation,
+    ) -> Exec<Term> {
+        let reads = if self.old.is_some() { ModRef::empty() } else { ModRef::READ };
+        let MemoryEffects { argument, other, .. } = call.contract().effects;
+        let effects = MemoryEffects {
+            argument: argument & reads,
+            other: other & reads,
+            ..MemoryEffects::everywhere(ModRef::empty())
+        };
+        let contract = Contract { effects, speculatable: true, ..Contract::of_side_effect(call.args.len()) };
+        let mut question = UnknownCall::special(&format!("@{name}"), "", contract);
+        question.push_arguments(cx, call)?;
+        calls.call(cx, monitor, question)?;
+        Ok(calls.last_token())
+    }
+
+    /// The arguments whose meaning no attribute gives, such as a pool or the size of what is freed.
+    fn further_arguments(&self, memory: &Memory, args: &[Value]) -> (Key, Vec<Term>) {
+        let known = [self.size.map(|it| it.size), self.size.and_then(|it| it.count), self.align, self.old];
+        let further = args.iter().enumerate().filter(|(index, _)| !known.contains(&Some(*index)));
+        let bits: Vec<Term> =
+            further.map(|(_, arg)| if arg[0].is_pointer() { memory.address(arg[0]) } else { arg[0].bits }).collect();
+        (bits.iter().fold(self.family, |key, &bits| key.then(memory.g().width(bits).into())), bits)
+    }
+
+    fn family_of(&self, cx: &Context, memory: &Memory, args: &[Value]) -> Term {
+        match self.further_arguments(memory, args) {
+            (key, further) if self.old.is_none() && !further.is_empty() => {
+                cx.world.input(Input::Opaque(key), block::BITS, &further)
+            }
+            _ => self.own_family(cx),
+        }
+    }
+
+    fn own_family(&self, cx: &Context) -> Term {
+        cx.world.block(1 + self.family.0 % u64::from(u16::MAX))
+    }
+
+    /// What every object from it has.
+    fn alignment(&self, cx: &Context, args: &[Value], size: Term) -> Exec<u64> {
+        let natural = cx.g.value_u64(size).filter(|&size| self.standard && size > 0).map(|size| 1 << size.ilog2());
         let asked = match self.align.map(|index| cx.g.value_u64(args[index][0].bits)) {
             None => None,
             Some(Some(align)) if align.is_power_of_two() => Some(align),
             Some(_) => return cx.unsupported("an allocation whose alignment is not a constant power of two"),
         };
-        Ok(claimed.max(natural).max(asked).unwrap_or(1))
+        Ok(natural.map(|natural| fundamental_alignment(cx).min(natural)).max(asked).unwrap_or(1))
+    }
+
+    /// The low bits that are zero for this size, or by luck.
+    fn further_alignment(&self, cx: &Context, size: Term) -> Term {
+        let (g, world) = (cx.g, cx.world);
+        let luck = world.input(Input::HeapAlignment, 6, &[]);
+        let levels = 0..world.pair.max_align.ilog2().min(world.pair.index_bits / 2).max(1);
+        let is_zero = |bit: u32| {
+            let is_natural = g.bool(self.standard && 2 << bit <= fundamental_alignment(cx));
+            g.or(g.ult(g.int(6, bit.into()), luck), g.and(is_natural, g.ule(world.word(2 << bit), size)))
+        };
+        g.concat(&levels.rev().map(is_zero).collect::<Vec<_>>())
+    }
+
+    /// Checks that the old pointer is null or the start of a live heap object, and frees that where `happens` holds.
+    fn free(
+        &self,
+        cx: &mut Context,
+        monitor: &mut Monitor,
+        call: &Invocation,
+        args: &[Value],
+        happens: Term,
+    ) -> Option<Scalar> {
+        let (g, memory, contract) = (cx.g, &monitor.memory, call.contract());
+        let (index, pointer) = self.old.map(|index| (index, args[index][0])).filter(|(_, old)| old.is_pointer())?;
+        let (null, resolved) = (memory.is_null(pointer), memory.resolve(cx.facts(), pointer));
+        let block = resolved.block;
+        let valid = g.all([g.is_zero(resolved.bits), memory.is_heap(block), memory.is_alive(cx.facts(), block)]);
+        // A heap object is not at null, which spares the look at its address.
+        cx.ub(g.not(g.or(valid, null)), "a free of what is not a live heap object");
+        let family = memory.family(block);
+        let takes_family =
+            g.or(g.eq(family, self.own_family(cx)), cx.world.input(Input::Accepts(self.family), 1, &[family]));
+        cx.ub(g.and(valid, g.not(takes_family)), "a free by another family of allocators");
+        let (key, further) = self.further_arguments(memory, args);
+        if !further.is_empty() {
+            let takes_arguments = cx.world.input(Input::Accepts(key), 1, &further);
+            cx.ub(g.and(valid, g.not(takes_arguments)), "a free with arguments that its allocator does not take");
+        }
+        let happens = g.and(happens, valid);
+        if !contract.powers_over(index).contains(Powers::FREE) {
+            cx.ub(happens, "a free that an attribute of the call rules out");
+        }
+        monitor.promises.check_free(cx, memory, happens, resolved, &contract);
+        let whole = memory.size(block);
+        monitor.check_aliasing(
+            cx,
+            Touch { happens, pointer: resolved, size: cx.world.word(1), access: ModRef::WRITE },
+            Tags::default(),
+        );
+        monitor.memory.visit(monitor.memory.plain_visit(cx, happens, resolved.into(), whole));
+        monitor.memory.free(cx.here(happens), block);
+        Some(Scalar { block: g.ite(valid, block, cx.world.block(block::NONE)), ..resolved })
     }
 }
 
-/// Checks that the pointer is null or the start of a live heap object, and frees that where `happens` holds.
-fn free(cx: &mut Context, monitor: &mut Monitor, pointer: Scalar, happens: Term) -> Scalar {
-    let (g, memory) = (cx.g, &mut monitor.memory);
-    let (null, resolved) = (memory.is_null(pointer), memory.resolve(cx.facts(), pointer));
-    let valid =
-        g.all([g.is_zero(resolved.bits), memory.is_heap(resolved.block), memory.is_alive(cx.facts(), resolved.block)]);
-    // A heap object is not at null, which spares the look at its address.
-    cx.ub(g.not(g.or(valid, null)), "a free of what is not a live heap object");
-    monitor.promises.check_free(cx, memory, g.and(happens, valid), resolved);
-    memory.free(cx.here(g.and(happens, valid)), resolved.block);
-    Scalar { block: g.ite(valid, resolved.block, cx.world.block(block::NONE)), ..resolved }
+/// The largest alignment that `malloc` gives on the module's target.
+fn fundamental_alignment(cx: &Context) -> u64 {
+    let triple = cx.module.triple.as_deref().unwrap_or_default();
+    if ["x86_64", "aarch64", "arm64"].iter().any(|name| triple.starts_with(name)) { 16 } else { 8 }
+}
+
+/// Which allocation of the function under test it is, from 1, if both sides have the same ones; otherwise 0.
+fn allocation_number(cx: &Context, call: &Invocation) -> u32 {
+    let pair = cx.world.pair;
+    let calls = |side: Side| {
+        let (module, insts) = (pair.module(side), pair.function(side).into_iter().flat_map(|it| it.instructions()));
+        let may_allocate = insts.filter(|(_, inst)| {
+            inst.op.call().is_some() && !calls_reserved(module, inst) && matches!(module.types[inst.ty], Type::Ptr(_))
+        });
+        may_allocate.map(|(id, inst)| (id, (inst.name.as_deref(), module.callee_name(inst)))).unzip()
+    };
+    let lists: [(Vec<InstId>, Vec<_>); 2] = [Side::Source, Side::Target].map(calls);
+    let is_comparable = !pair.scope.follow_calls && lists[0].1 == lists[1].1;
+    let position = lists[cx.side as usize].0.iter().position(|&id| id == call.at.id).filter(|_| is_comparable);
+    position.map_or(0, |position| position as u32 + 1)
 }

@@ -6,14 +6,14 @@ mod strings;
 
 pub use names::is_library_function;
 
-use super::access::{Granted, Monitor, Range};
-use super::attributes::contract::Contract;
+use super::access::{Granted, Monitor};
 use super::calls::{Calls, Invocation, UnknownCall, check_segment_allocation};
 use super::context::{Context, Exec};
 use super::intrinsics::transfer::Transfer;
 use super::intrinsics::{float, integer};
 use super::operations::float::Floats;
 use crate::Approximation;
+use crate::contract::Contract;
 use crate::term::{FALSE, Input, Key, Rounding, TRUE, Term, float_format};
 use crate::value::{Leaf, Scalar, Value};
 use gepard_ir::{AttributeKind, FloatKind, ModRef};
@@ -59,10 +59,13 @@ pub fn call(
             return check_segment_allocation(cx).map(|()| None);
         }
         if let Some(allocator) = by_name.filter(|_| is_builtin).or(by_attributes) {
-            return allocator.call(cx, monitor, name, call).map(Some);
+            return allocator.call(cx, monitor, calls, name, call).map(Some);
         }
         if is_known {
             modelled = model(cx, monitor, calls, &prototype, call)?;
+        }
+        if let Some(&[result]) = modelled.as_deref().filter(|_| prototype.result == [Leaf::Pointer]) {
+            call.check_result_may_alias(cx, &monitor.memory, result);
         }
     }
     if is_known && modelled.is_none() {
@@ -137,7 +140,7 @@ fn write_items(
     Ok(match [1, 2].map(|index| g.value_u64(args[index][0].bits)) {
         [Some(0), _] | [_, Some(0)] => Some([Scalar::number(g.zero(width), FALSE)].into()),
         [Some(1), Some(1)] => {
-            let range = Range::unaligned(cx.world.word(1), ModRef::READ, call.tags());
+            let range = call.range(0, cx.world.word(1), ModRef::READ);
             let Granted { at, is_unreadable } = monitor.access(cx, args[0][0], range);
             let (byte, _) = monitor.memory.reader_for(cx, 0).scalar(at, Leaf::Int(8), 1);
             let written = put_byte(cx, monitor, calls, call, [byte.or_poison(g, is_unreadable), args[3][0]])?[0];

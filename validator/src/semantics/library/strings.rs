@@ -2,7 +2,7 @@
 //! The bound on loops limits how many bytes that may end a search are followed.
 
 use super::Prototype;
-use crate::semantics::access::{Granted, Monitor, Range};
+use crate::semantics::access::{Granted, Monitor};
 use crate::semantics::calls::Invocation;
 use crate::semantics::context::Context;
 use crate::semantics::memory::Content;
@@ -33,13 +33,11 @@ pub(super) fn call(
             Scalar::number(ordering(cx, differs, None, width), poison)
         }
         ("strlen", [Pointer], &[Int(width)]) | ("strnlen", [Pointer, Int(_)], &[Int(width)]) => {
-            call.note_accesses(cx, monitor, &[ModRef::READ]);
             let length = search(cx, monitor, call, [0], args.get(1), |[byte]| g.is_zero(byte)).index;
             Scalar::number(g.zext(length, width), FALSE)
         }
         ("strcmp", [Pointer, Pointer], &[Int(width @ 2..)])
         | ("strncmp", [Pointer, Pointer, Int(_)], &[Int(width @ 2..)]) => {
-            call.note_accesses(cx, monitor, &[ModRef::READ; 2]);
             let [a, b] = search(cx, monitor, call, [0, 1], args.get(2), |[a, b]| g.or(g.ne(a, b), g.is_zero(a))).bytes;
             Scalar::number(ordering(cx, g.ne(a, b), Some(g.ult(a, b)), width), FALSE)
         }
@@ -61,7 +59,6 @@ pub(super) fn call(
 /// `memchr` if the call has a length, and else `strchr`.
 fn find_byte(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Scalar {
     let (g, start, length) = (cx.g, call.args[0][0], call.args.get(2));
-    call.note_accesses(cx, monitor, &[ModRef::READ]);
     let wanted = cx.world.settle(&call.args[1])[0];
     cx.doubt(g.or(wanted.poison, cx.world.may_hold_undef(&call.args[1])), Approximation::PoisonSearch);
     let is_wanted = |byte: Term| g.eq(byte, g.zext(wanted.bits, 8));
@@ -75,11 +72,10 @@ fn find_byte(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Scal
 /// Returns the length.
 fn copy_string(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Term {
     let g = cx.g;
-    call.note_accesses(cx, monitor, &[ModRef::WRITE, ModRef::READ]);
     let length = search(cx, monitor, call, [1], None, |[byte]| g.is_zero(byte)).index;
     let size = g.add(length, cx.world.word(1));
-    let from = monitor.access(cx, call.args[1][0], Range::unaligned(size, ModRef::READ, call.tags())).at;
-    let to = monitor.access(cx, call.args[0][0], Range::unaligned(size, ModRef::WRITE, call.tags())).at;
+    let from = monitor.access(cx, call.args[1][0], call.range(1, size, ModRef::READ)).at;
+    let to = monitor.access(cx, call.args[0][0], call.range(0, size, ModRef::WRITE)).at;
     monitor.forbid_overlap(cx, [from, to], size);
     monitor.memory.put(cx, to, size, Content::Copy(from));
     length
@@ -116,7 +112,7 @@ fn search<const N: usize>(
         }
         let bytes = strings.map(|position| {
             cx.point.site = site.then(index).then(position as u64);
-            string_byte(cx, monitor, call, call.args[position][0], index)
+            string_byte(cx, monitor, call, position, index)
         });
         let stop = stops(bytes);
         let hit = g.and(going, stop);
@@ -131,8 +127,8 @@ fn search<const N: usize>(
     found
 }
 
-fn string_byte(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, string: Scalar, index: u64) -> Term {
-    let (g, range) = (cx.g, Range::unaligned(cx.world.word(1), ModRef::READ, call.tags()));
+fn string_byte(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, position: usize, index: u64) -> Term {
+    let (g, string, range) = (cx.g, call.args[position][0], call.range(position, cx.world.word(1), ModRef::READ));
     let pointer = Scalar { bits: monitor.memory.advance(string.bits, cx.world.word(index)), ..string };
     let Granted { at, is_unreadable } = monitor.access(cx, pointer, range);
     let byte = monitor.memory.reader_for(cx, 0).bytes(at, 1)[0];
@@ -148,10 +144,8 @@ struct Difference {
 
 fn compare_memory(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Difference {
     let g = cx.g;
-    call.note_accesses(cx, monitor, &[ModRef::READ; 2]);
     let size = g.zext(cx.well_defined(&call.args[2], "a poison or undef length")[0].bits, cx.world.pair.pointer_bits);
-    let range = Range::unaligned(size, ModRef::READ, call.tags());
-    let operands = [0, 1].map(|index| monitor.access(cx, call.args[index][0], range));
+    let operands = [0, 1].map(|index| monitor.access(cx, call.args[index][0], call.range(index, size, ModRef::READ)));
     let limit = g.value_u64(size).unwrap_or(cx.settings.unroll.max(8).into()).min(MAX_BYTES);
     cx.exceed(g.ult(cx.world.word(limit), size));
     let poison = g.and(g.not(g.is_zero(size)), g.or(operands[0].is_unreadable, operands[1].is_unreadable));

@@ -1,16 +1,54 @@
 //! Which locals other code can reach, and the numbers under which it knows them.
 
 use super::{Exposure, Local, Location, Memory};
-use crate::term::{FALSE, Facts, Site, TRUE, Term};
+use crate::term::{FALSE, Facts, Input, Key, Site, TRUE, Term};
+use crate::value::{Scalar, origin};
 use crate::world::block;
+
+/// Some of the blocks that existed before the run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outer {
+    /// Where this holds, all that other modules can point to.
+    pub all: Term,
+    /// Where this holds too, also the globals whose address stays in the module.
+    pub hidden: Term,
+    pub listed: Vec<Term>,
+}
+
+impl Outer {
+    pub const ALL: Self = Self { all: TRUE, hidden: TRUE, listed: Vec::new() };
+
+    pub fn only(listed: Vec<Term>) -> Self {
+        Self { all: FALSE, hidden: FALSE, listed }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all == FALSE && self.listed.is_empty()
+    }
+}
 
 /// What a callee can get at.
 #[derive(Clone)]
 pub struct Reach {
-    /// The caller's blocks that it may read, and write; `None` for all.
-    pub read: Option<Vec<Term>>,
-    pub written: Option<Vec<Term>>,
+    pub read: Outer,
+    pub written: Outer,
     pub locals: Vec<Exposure>,
+}
+
+/// The pointers of the run that a callee can hand over.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Known {
+    pub locals: Vec<Exposure>,
+    pub lenders: Vec<Lender>,
+}
+
+/// A parameter with promises, of which a callee has a copy where `is_known` holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lender {
+    pub key: Key,
+    pub is_known: Term,
+    pub block: Term,
+    pub origin: Term,
 }
 
 /// A pointer that may lie in memory.
@@ -18,6 +56,7 @@ struct Stored {
     holder: Term,
     pointee: Term,
     is_defined: Term,
+    is_read_only: Term,
 }
 
 /// The memory that a callee, or the caller, can read at one moment.
@@ -27,30 +66,79 @@ pub struct View {
     pub end: usize,
     /// How many of the events that may free memory have happened.
     pub frees: usize,
-    /// The caller's blocks in view; `None` for all.
-    pub outer: Option<Vec<Term>>,
+    pub outer: Outer,
     pub locals: Vec<Exposure>,
+    /// Bytes that are written before they are read.
+    pub unread: Vec<Span>,
+}
+
+/// A range of bytes, where `applies` holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    pub applies: Term,
+    pub at: Location,
+    pub size: Term,
 }
 
 /// Pointers to locals are followed through this many other locals, and further only while that reaches new ones.
 const MAX_INDIRECTIONS: usize = 6;
 
 impl Memory<'_> {
-    pub fn view(&self, outer: Option<Vec<Term>>, locals: Vec<Exposure>) -> View {
-        View { end: self.log.len(), frees: self.frees.len(), outer, locals }
+    pub fn view(&self, outer: Outer, locals: Vec<Exposure>) -> View {
+        View { end: self.log.len(), frees: self.frees.len(), outer, locals, unread: Vec::new() }
     }
 
-    /// Whether a callee that gets at these blocks of the caller's (`None` for all) and at these locals gets at `block`.
-    pub fn is_within(
-        &self,
-        block: Term,
-        outer: &Option<Vec<Term>>,
-        locals: &[Exposure],
-        may: fn(&Exposure) -> Term,
-    ) -> Term {
+    pub fn spans(&self, span: Span, byte: Location) -> Term {
         let g = self.g();
-        let listed =
-            outer.as_ref().map_or(TRUE, |blocks| g.any(blocks.iter().map(|&other| self.same_block(other, block))));
+        match g.and(span.applies, self.same_block(span.at.block, byte.block)) {
+            FALSE => FALSE,
+            same => g.and(same, g.ult(self.distance(span.at.offset, byte.offset), span.size)),
+        }
+    }
+
+    /// Whether all of `inner` lies in `span`.
+    pub fn covers(&self, span: Span, inner: Span) -> Term {
+        let (g, distance) = (self.g(), self.distance(span.at.offset, inner.at.offset));
+        let fits = g.and(g.ule(inner.size, span.size), g.ule(distance, g.sub(span.size, inner.size)));
+        g.all([span.applies, self.same_block(span.at.block, inner.at.block), fits])
+    }
+
+    /// Whether the block is a global whose address stays in the module.
+    pub fn is_hidden(&self, block: Term) -> Term {
+        let hidden = |leaf: u64| (block::FIRST_HIDDEN..block::FIRST_LOCAL).contains(&leaf);
+        self.by_block(block, |leaf| self.g().bool(self.g().value_u64(leaf).is_some_and(hidden)))
+    }
+
+    /// Meaningful if the block existed before the run.
+    pub fn includes(&self, outer: &Outer, block: Term) -> Term {
+        let g = self.g();
+        match g.and(outer.all, g.or(outer.hidden, g.not(self.is_hidden(block)))) {
+            TRUE => TRUE,
+            unlisted => g.any(outer.listed.iter().map(|&other| self.same_block(other, block)).chain([unlisted])),
+        }
+    }
+
+    /// The object that is `errno`: one of an `int` that no module here defines, if there is any.
+    pub fn errno(&self) -> Term {
+        let (world, g) = (self.world, self.g());
+        let block = world.input_block(Input::Errno, &[]);
+        let declared = world.pair.visible_globals().iter().filter(|global| global.name == "errno");
+        let is_foreign = g.ule(world.block(world.pair.first_anonymous), block);
+        let is_foreign = g.any(declared.map(|global| g.eq_int(block, global.block)).chain([is_foreign]));
+        g.ite(g.and(is_foreign, g.ule(self.size(block), world.word(4))), block, world.block(block::NONE))
+    }
+
+    pub fn is_errno(&self, block: Term) -> Term {
+        let g = self.g();
+        if !self.world.pair.stakes.singles_out_errno || self.outer(block) == FALSE {
+            return FALSE;
+        }
+        g.and(self.same_block(self.errno(), block), g.not(self.is_block(block, block::NONE)))
+    }
+
+    /// Whether a callee that gets at these blocks of the caller's and at these locals gets at `block`.
+    pub fn is_within(&self, block: Term, outer: &Outer, locals: &[Exposure], may: fn(&Exposure) -> Term) -> Term {
+        let (g, listed) = (self.g(), self.includes(outer, block));
         // From the program's start, callees are taken not to call back into the module.
         let unreached = if self.world.pair.scope.earlier.is_some() { self.is_private(block) } else { FALSE };
         let outer = g.all([self.outer(block), listed, g.not(self.is_constant_global(block)), g.not(unreached)]);
@@ -72,6 +160,22 @@ impl Memory<'_> {
             let named = g.and(exposure.nameable, g.eq(identity(), self.locals[exposure.local].identity));
             g.ite(named, self.world.block(block::FIRST_LOCAL + exposure.local as u64), otherwise)
         })
+    }
+
+    /// A pointer or a byte that a callee hands over, with the provenance of any pointer that it has. `local` names the
+    /// input that picks an allocation, and `args` say where it is handed over.
+    pub fn received(&self, plain: Scalar, known: &Known, local: Input, args: &[Term]) -> Scalar {
+        let (world, g) = (self.world, self.g());
+        let block = self.import(&known.locals, || world.input(local, block::BITS, args), plain.block);
+        let mut origin = g.int(origin::BITS, if self.is_segment { origin::UNKNOWN } else { origin::NONE });
+        for lender in known.lenders.iter().filter(|_| !self.is_segment) {
+            let derives = world.input(Input::CallDerives(lender.key.then(args.len() as u64)), 1, args);
+            origin =
+                g.ite(g.all([lender.is_known, self.same_block(lender.block, block), derives]), lender.origin, origin);
+        }
+        let is_it = |exposure: &Exposure| self.is_block(block, block::FIRST_LOCAL + exposure.local as u64);
+        let is_read_only = g.any(known.locals.iter().map(|it| g.and(it.is_read_only, is_it(it))));
+        self.marked_where(is_read_only, Scalar { block, origin, ..plain }, origin::READ_ONLY)
     }
 
     /// Whether a pointer to a local may have been stored anywhere.
@@ -96,7 +200,30 @@ impl Memory<'_> {
     }
 
     pub fn escape(&mut self, guard: Term, block: Term) {
+        self.escape_to_read(guard, block);
+        self.raise(guard, block, |local| &mut local.escaped_to_write);
+    }
+
+    pub fn escape_to_read(&mut self, guard: Term, block: Term) {
         self.raise(guard, block, |local| &mut local.escaped);
+    }
+
+    /// Whether a pointer with this mark now lies in a block that `is_open`.
+    pub fn holds_copy(&self, facts: &Facts, mark: u64, is_open: impl Fn(Term) -> Term) -> Term {
+        let (g, reader) = (self.g(), self.reader(facts, Site::default()));
+        let holds = |&place: &Location| match facts.reduce(g, is_open(place.block)) {
+            FALSE => FALSE,
+            open => {
+                let byte = self.world.settle(&reader.bytes(place, 1))[0];
+                g.all([open, g.is_zero(byte.poison), self.carries(byte, mark)])
+            }
+        };
+        g.any(self.marked_places.iter().map(holds))
+    }
+
+    /// Whether a pointer that is based on a parameter with promises may have been stored anywhere.
+    pub fn holds_marked_pointers(&self) -> bool {
+        !self.marked_places.is_empty()
     }
 
     fn raise(&mut self, guard: Term, block: Term, flag: fn(&mut Local) -> &mut Term) {
@@ -114,19 +241,22 @@ impl Memory<'_> {
         let reader = self.reader(facts, Site::default());
         let held = |&place: &Location| {
             let byte = reader.bytes(place, 1)[0];
-            Stored { holder: place.block, pointee: byte.block, is_defined: g.is_zero(byte.poison) }
+            let is_read_only = self.carries(byte, origin::READ_ONLY);
+            Stored { holder: place.block, pointee: byte.block, is_defined: g.is_zero(byte.poison), is_read_only }
         };
         let stored: Vec<Stored> = self.pointer_places.iter().map(held).collect();
         let nested = stored.iter().filter(|stored| self.outer(stored.holder) != TRUE).count();
         let reached = |memory: &Self| memory.locals.iter().filter(|local| local.escaped != FALSE).count();
         for round in 0..=nested {
             let before = reached(self);
-            for &Stored { holder, pointee, is_defined } in &stored {
+            for &Stored { holder, pointee, is_defined, is_read_only } in &stored {
                 let escaped = self.by_block(holder, |leaf| self.local(leaf).map_or(FALSE, |local| local.escaped));
                 let lent = lent.iter().map(|&block| self.same_block(block, holder));
                 let outer = g.and(self.outer(holder), g.not(self.is_private(holder)));
                 let reachable = facts.reduce(g, g.any(lent.chain([outer, escaped])));
-                self.escape(g.all([guard, is_defined, reachable]), pointee);
+                let found = g.all([guard, is_defined, reachable]);
+                self.escape_to_read(found, pointee);
+                self.escape(g.and(found, g.not(is_read_only)), pointee);
             }
             if round >= MAX_INDIRECTIONS && reached(self) == before {
                 break;

@@ -8,6 +8,7 @@
 mod apart;
 mod current;
 mod escape;
+mod footprint;
 mod objects;
 mod read;
 mod scalars;
@@ -15,10 +16,11 @@ mod space;
 mod write;
 
 pub use apart::{Apart, Other};
-pub use escape::{Reach, View};
+pub use escape::{Known, Lender, Outer, Reach, Span, View};
+pub use footprint::{Order, Visit};
 pub use objects::{Local, Name, Request, Storage};
 pub use read::Reader;
-pub use write::{Content, Entry, Havoc, Write};
+pub use write::{Content, Entry, Havoc, Left, Write};
 
 use crate::Side;
 use crate::term::{Facts, Graph, Kind, Site, Term};
@@ -26,6 +28,9 @@ use crate::value::Scalar;
 use crate::world::{World, block};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
+
+/// The width of the number that stands for a call.
+pub const TOKEN_BITS: u32 = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
@@ -47,6 +52,8 @@ pub struct Exposure {
     pub writable: Term,
     /// Whether it may hand back a pointer to the local.
     pub nameable: Term,
+    /// Whether such a pointer could only be read through.
+    pub is_read_only: Term,
 }
 
 /// The bytes that a global starts with.
@@ -75,6 +82,14 @@ pub struct Memory<'w> {
     numbered: Vec<Term>,
     /// Where a pointer to a local may have been stored.
     pointer_places: Vec<Location>,
+    /// Likewise, one that is based on a parameter with promises.
+    marked_places: Vec<Location>,
+    /// The accesses to what other code can reach.
+    pub footprint: Vec<Visit>,
+    /// Changes with each call at which other threads may take over or hand over memory.
+    pub epoch: Term,
+    /// Whether the caller's memory and all that callees give may be undef.
+    pub has_undef_inputs: bool,
     /// By place and size.
     apart: FxHashMap<(Location, Term), Vec<Apart>>,
     /// Whether this is the memory of one segment of an induction. Both sides then number their locals alike.
@@ -97,6 +112,10 @@ impl<'w> Memory<'w> {
             speculable: Vec::new(),
             numbered: Vec::new(),
             pointer_places: Vec::new(),
+            marked_places: Vec::new(),
+            footprint: Vec::new(),
+            epoch: world.g.zero(TOKEN_BITS),
+            has_undef_inputs: false,
             apart: FxHashMap::default(),
             is_segment: false,
             null_is_valid: false,

@@ -1,6 +1,6 @@
 //! The extent, lifetime and permissions of blocks.
 
-use super::{Exposure, Memory};
+use super::{Memory, Outer};
 use crate::Side;
 use crate::term::{Choice, FALSE, Facts, Input, Site, TRUE, Term};
 use crate::value::Scalar;
@@ -60,6 +60,11 @@ pub struct Local {
     /// For each earlier local, whether the two were ever alive together.
     pub coexists: Vec<Term>,
     pub escaped: Term,
+    pub escaped_to_write: Term,
+    /// The allocators that made it, of which only one may free it. Zero for any other object.
+    pub family: Term,
+    /// Whether other code had the chance to free it.
+    pub is_handed_over: Term,
     /// Whether its address was turned into a number.
     pub exposed: Term,
     /// Whether that number may have reached other code.
@@ -69,7 +74,7 @@ pub struct Local {
 #[derive(Clone)]
 pub(super) enum Free {
     Block { guard: Term, block: Term },
-    Call { guard: Term, token: Term },
+    Call { guard: Term, token: Term, outer: Outer },
 }
 
 impl Memory<'_> {
@@ -104,6 +109,9 @@ impl Memory<'_> {
             alive: FALSE,
             coexists: vec![FALSE; self.locals.len()],
             escaped: FALSE,
+            escaped_to_write: FALSE,
+            family: world.block(0),
+            is_handed_over: FALSE,
             exposed: FALSE,
             leaked: FALSE,
         });
@@ -118,6 +126,23 @@ impl Memory<'_> {
         let local = &mut self.locals[index];
         local.address_choice = world.choice(self.side, Choice::Address, local.site, world.pair.pointer_bits - LOW_BITS);
         local.extent.base = g.concat(&[local.address_choice, world.input(Input::CallAligns, LOW_BITS, &[token])]);
+    }
+
+    /// Clears more bits of the address that was chosen for a new block.
+    pub fn align_further(&mut self, block: Term, low_bits: Term) {
+        let (g, index) = (self.g(), self.locals_in(block)[0].0);
+        let base = &mut self.locals[index].extent.base;
+        *base = g.and(*base, g.not(g.zext(low_bits, g.width(*base))));
+    }
+
+    pub fn set_family(&mut self, block: Term, family: Term) {
+        let index = self.locals_in(block)[0].0;
+        self.locals[index].family = family;
+    }
+
+    pub fn family(&self, block: Term) -> Term {
+        let of_outer = |leaf: Term| self.world.input(Input::Family, block::BITS, &[leaf]);
+        self.by_block(block, |leaf| self.local(leaf).map_or_else(|| of_outer(leaf), |local| local.family))
     }
 
     pub fn local(&self, block: Term) -> Option<&Local> {
@@ -240,8 +265,9 @@ impl Memory<'_> {
             let freeable = if frees == 0 { FALSE } else { self.is_freeable(leaf) };
             let freed = self.frees[..frees].iter().map(|free| match *free {
                 Free::Block { guard, block } => g.and(facts.reduce(g, guard), self.same_block(block, leaf)),
-                Free::Call { guard, token } => {
-                    g.all([facts.reduce(g, guard), freeable, self.world.input(Input::CallFrees, 1, &[token, leaf])])
+                Free::Call { guard, token, ref outer } => {
+                    let frees = self.world.input(Input::CallFrees, 1, &[token, leaf]);
+                    g.all([facts.reduce(g, guard), freeable, self.includes(outer, leaf), frees])
                 }
             });
             g.not(g.any(freed.chain([self.world.input(Input::IsDead, 1, &[leaf])])))
@@ -262,17 +288,17 @@ impl Memory<'_> {
         }
     }
 
-    /// A callee may free any heap object that it can reach.
-    pub fn let_call_free(&mut self, guard: Term, token: Term, reachable: &[Exposure]) {
+    /// A callee may free any heap object among these blocks, and among the locals where `may_free` holds of their number.
+    pub fn let_call_free(&mut self, guard: Term, token: Term, outer: Outer, may_free: &[(usize, Term)]) {
         let g = self.g();
-        self.frees.push(Free::Call { guard, token });
-        for exposure in reachable {
-            let block = self.world.block(block::FIRST_LOCAL + exposure.local as u64);
-            let frees = g.and(
-                self.is_freeable(block),
-                self.world.input(Input::CallFrees, 1, &[token, self.locals[exposure.local].identity]),
-            );
-            self.end_life(block, g.all([guard, exposure.writable, frees]));
+        if !outer.is_empty() {
+            self.frees.push(Free::Call { guard, token, outer });
+        }
+        for &(local, may) in may_free {
+            let (block, may) = (self.world.block(block::FIRST_LOCAL + local as u64), g.and(guard, may));
+            let frees = self.world.input(Input::CallFrees, 1, &[token, self.locals[local].identity]);
+            self.locals[local].is_handed_over = g.or(self.locals[local].is_handed_over, may);
+            self.end_life(block, g.all([may, self.is_freeable(block), frees]));
         }
     }
 

@@ -1,8 +1,9 @@
 //! Reading the log. A read stays a whole scalar while each write that it meets either is the same place or misses
 //! it, and goes on byte by byte from the first write that may overlap it in part.
 
-use super::{Apart, Content, Entry, Havoc, Initializer, Location, Memory, Write};
-use crate::term::{FALSE, Facts, Graph, Input, Kind, Part, Site, Symbol, TRUE, Term};
+use super::write::Zero;
+use super::{Apart, Content, Entry, Havoc, Initializer, Known, Left, Location, Memory, Write};
+use crate::term::{FALSE, Facts, Graph, Input, Key, Kind, Part, Site, Symbol, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value, origin};
 use crate::world::{SharedGlobal, block};
 use gepard_ir::Feature;
@@ -181,9 +182,9 @@ impl Reader<'_> {
         }
         let width = leaf.bits(0);
         let bits = g.extract(all, 0, width * lanes as u32);
-        let foreign = memory
-            .padding(bits)
-            .map_or(FALSE, |padding| g.ne(padding, g.extract(all, g.width(bits), g.width(padding))));
+        let differs = |padding: Term| g.ne(padding, g.extract(all, g.width(bits), g.width(padding)));
+        let foreign =
+            g.all([Zero::AllZeros, memory.stored_zero()].map(|it| memory.padding(bits, it).map_or(FALSE, differs)));
         if lanes == 1 {
             return [Scalar::number(bits, g.or(foreign, g.any(flags())))].into();
         }
@@ -201,7 +202,8 @@ impl Reader<'_> {
         let byte = |index: u64| {
             let bits = g.extract(undef, 8 * memory.position(index as usize, size as usize), 8);
             let byte = memory.number_byte(bits, FALSE);
-            self.byte(memory.shifted(at, index), Scalar { block: memory.world.block(block::NONE), ..byte })
+            let reader = Reader { site: self.site.then(index), ..*self };
+            reader.byte(memory.shifted(at, index), Scalar { block: memory.world.block(block::NONE), ..byte })
         };
         (0..size).map(byte).collect()
     }
@@ -222,12 +224,14 @@ impl Reader<'_> {
                     }
                     let distance = memory.distance(write.at.offset, at.offset);
                     let byte = match &write.content {
-                        Content::Scalar(value, leaf) => self.pick(&memory.to_bytes(&[*value], *leaf), distance),
+                        Content::Scalar(value, leaf) => {
+                            self.pick(&memory.spell(&[*value], *leaf, memory.stored_zero()), distance)
+                        }
                         Content::Bytes(bytes) => self.pick(bytes, distance),
                         Content::Fill(byte) => *byte,
                         Content::Uninitialized => uninitialized,
-                        Content::Foreign(token) => {
-                            self.input_byte(Input::CallByte, &[*token, memory.world.block(block::NONE), distance])
+                        Content::Foreign(token, known) => {
+                            self.callee_byte(known, &[*token, memory.world.block(block::NONE), distance])
                         }
                         Content::Copy(from) => {
                             let from = Location { offset: memory.advance(from.offset, distance), ..*from };
@@ -258,15 +262,28 @@ impl Reader<'_> {
         level[0]
     }
 
+    /// The last two of `args` are a block and an offset.
     fn input_byte(&self, input: fn(Part) -> Input, args: &[Term]) -> Scalar {
-        let world = self.memory.world;
-        let origin = if input(Part::Bits) == Input::Memory(Part::Bits) { origin::NONE } else { origin::UNKNOWN };
-        Scalar {
+        let (world, g) = (self.memory.world, self.memory.g());
+        let byte = Scalar {
             bits: world.input(input(Part::Bits), 8, args),
             poison: world.input(input(Part::Poison), world.pair.poison_bits, args),
             block: world.input_block(input(Part::Block), args),
-            origin: world.g.int(origin::BITS, origin),
+            origin: g.int(origin::BITS, origin::NONE),
+        };
+        if !self.memory.has_undef_inputs {
+            return byte;
         }
+        let (block, offset) = (args[args.len() - 2], args[args.len() - 1]);
+        let place = if self.memory.outer(block) == TRUE { Key(block.number().into()) } else { Key::default() };
+        let bits = world.undef(self.memory.side, self.site.named("input"), place.then(offset.number().into()), 8);
+        // What an internal variable holds is up to its module.
+        let is_undef = g.and(world.input(input(Part::Undef), 1, args), g.not(self.memory.is_hidden(block)));
+        Scalar::select(g, is_undef, Scalar { bits, block: world.block(block::NONE), ..byte }, byte)
+    }
+
+    fn callee_byte(&self, known: &Known, args: &[Term]) -> Scalar {
+        self.memory.received(self.input_byte(Input::CallByte, args), known, Input::CallByte(Part::Local), args)
     }
 
     fn initial_byte(&self, at: Location, uninitialized: Scalar) -> Scalar {
@@ -304,12 +321,10 @@ impl Reader<'_> {
         let reaches = Some(self.havoc_reaches(havoc, at.block)).filter(|&reaches| reaches != FALSE)?;
         let args = [havoc.token, memory.identity(at.block), at.offset];
         let writes = if havoc.partial { memory.world.input(Input::CallWrites, 1, &args) } else { TRUE };
-        let byte = self.input_byte(Input::CallByte, &args);
-        let block = memory.import(
-            &havoc.locals,
-            || memory.world.input(Input::CallByte(Part::Local), block::BITS, &args),
-            byte.block,
-        );
-        Some((g.and(reaches, writes), Scalar { block, ..byte }))
+        let writes = g.and(reaches, writes);
+        Some(match &havoc.left {
+            Left::Anything(known) => (writes, self.callee_byte(known, &args)),
+            Left::Poison(span) => (g.and(writes, memory.spans(*span, at)), memory.number_byte(g.zero(8), TRUE)),
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! Scalars whose form depends on the memory that they point into.
 
 use super::Memory;
-use crate::term::{FALSE, Input, Part, Term};
+use crate::term::{FALSE, Input, Key, Part, Site, Term};
 use crate::value::{Leaf, Scalar, origin};
 use crate::world::block;
 
@@ -51,5 +51,24 @@ impl Memory<'_> {
     pub fn marked(&self, pointer: Scalar, marks: u64) -> Scalar {
         let g = self.g();
         Scalar { origin: self.by_block(pointer.origin, |leaf| g.or(leaf, g.int(origin::BITS, marks))), ..pointer }
+    }
+
+    pub fn marked_where(&self, condition: Term, pointer: Scalar, marks: u64) -> Scalar {
+        if condition == FALSE {
+            pointer
+        } else {
+            Scalar::select(self.g(), condition, self.marked(pointer, marks), pointer)
+        }
+    }
+
+    /// If undef inputs are looked at everywhere, the input may be partly undef: each use then sees one of two values.
+    pub fn wavering(&self, input: Scalar, site: Site, root: Key, parts: impl Parts, args: &[Term]) -> Scalar {
+        if !self.has_undef_inputs {
+            return input;
+        }
+        let (world, g) = (self.world, self.g());
+        let other = world.input(parts(Part::OtherValue), g.width(input.bits), args);
+        let either = g.ite(world.undef(self.side, site, root, 1), other, input.bits);
+        Scalar { bits: g.ite(world.input(parts(Part::Wavers), 1, args), either, input.bits), ..input }
     }
 }

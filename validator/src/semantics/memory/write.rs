@@ -1,6 +1,6 @@
 //! The log of writes, and how values become bytes.
 
-use super::{Exposure, Location, Memory};
+use super::{Exposure, Known, Location, Memory, Outer, Span};
 use crate::term::{FALSE, Input, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, origin};
 use crate::world::block;
@@ -17,7 +17,7 @@ pub enum Content {
     /// The bytes at another place, as they were before this write.
     Copy(Location),
     /// Bytes that the call with this token left in a new object.
-    Foreign(Term),
+    Foreign(Term, Rc<Known>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,14 +31,22 @@ pub struct Write {
     pub site: Site,
 }
 
+/// What is in the bytes that a callee wrote.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Left {
+    Anything(Rc<Known>),
+    /// Those in this range are dead, and the others stay as they are.
+    Poison(Span),
+}
+
 /// What an unknown callee may write.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Havoc {
     pub guard: Term,
     pub token: Term,
-    /// The caller's blocks that it may write; `None` for all.
-    pub outer: Option<Vec<Term>>,
+    pub outer: Outer,
     pub locals: Vec<Exposure>,
+    pub left: Left,
     /// Whether a byte may keep its value in a way that the callee could not bring about by writing it.
     pub partial: bool,
     /// Whether the call is one of the ordered events, rather than a function of its inputs.
@@ -49,6 +57,13 @@ pub struct Havoc {
 pub enum Entry {
     Write(Write),
     Havoc(Havoc),
+}
+
+/// How a zero that does not fill its bytes lies in them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Zero {
+    AllZeros,
+    Padded,
 }
 
 impl Entry {
@@ -65,32 +80,35 @@ impl Memory<'_> {
         if write.guard == FALSE || self.g().is_zero(write.size) == TRUE {
             return;
         }
-        match write.content {
-            Content::Scalar(value, leaf) if leaf.is_pointer() && !self.locals_in(value.block).is_empty() => {
-                self.note_pointer_place(write.at);
+        let (to_local, to_marked) = match write.content {
+            Content::Scalar(value, leaf) if leaf.is_pointer() => {
+                let here = |is_noted: bool| Vec::from_iter(is_noted.then_some(write.at));
+                (here(!self.locals_in(value.block).is_empty()), here(self.carries(value, origin::MARKS) != FALSE))
             }
             Content::Copy(from) => {
-                for place in self.pointer_places.clone() {
-                    let distance = self.distance(from.offset, place.offset);
-                    if self.g().and(self.same_block(place.block, from.block), self.g().ult(distance, write.size))
-                        != FALSE
-                    {
-                        self.note_pointer_place(Location {
-                            offset: self.advance(write.at.offset, distance),
-                            ..write.at
-                        });
-                    }
+                (self.copies_of(&self.pointer_places, from, &write), self.copies_of(&self.marked_places, from, &write))
+            }
+            _ => Default::default(),
+        };
+        for (places, new) in [(&mut self.pointer_places, to_local), (&mut self.marked_places, to_marked)] {
+            for place in new {
+                if !places.contains(&place) {
+                    places.push(place);
                 }
             }
-            _ => {}
         }
         self.log.push(Entry::Write(write));
     }
 
-    fn note_pointer_place(&mut self, place: Location) {
-        if !self.pointer_places.contains(&place) {
-            self.pointer_places.push(place);
-        }
+    /// Where a copy may put what lies at these places.
+    fn copies_of(&self, places: &[Location], from: Location, copy: &Write) -> Vec<Location> {
+        let is_copied =
+            |place: &&Location| self.spans(Span { applies: TRUE, at: from, size: copy.size }, **place) != FALSE;
+        let moved = |place: &Location| Location {
+            offset: self.advance(copy.at.offset, self.distance(from.offset, place.offset)),
+            ..copy.at
+        };
+        places.iter().filter(is_copied).map(moved).collect()
     }
 
     pub fn shifted(&self, at: Location, by: u64) -> Location {
@@ -112,15 +130,21 @@ impl Memory<'_> {
         (u64::from(self.world.pair.stored_bits(leaf)) * lanes as u64).div_ceil(8)
     }
 
-    /// The bits that a store puts above `bits` to fill the last byte. Up to LLVM 22 they are the target machine's
-    /// business, but zero is all zeros, as `zeroinitializer` and `memset` need.
-    pub(super) fn padding(&self, bits: Term) -> Option<Term> {
+    /// The bits above `bits` that fill the last byte. Up to LLVM 22 they are the target machine's business, but zero
+    /// may also be all zeros, as `zeroinitializer` and `memset` need.
+    pub(super) fn padding(&self, bits: Term, spelling: Zero) -> Option<Term> {
         let (g, width) = (self.g(), self.g().width(bits));
         let extra = Some(width.next_multiple_of(8) - width).filter(|&extra| extra > 0)?;
         if self.world.pair.version.has(Feature::ZeroPadding) {
             return Some(g.zero(extra));
         }
-        Some(g.ite(g.is_zero(bits), g.zero(extra), self.world.input(Input::Padding(width), extra, &[])))
+        let is_plain = g.and(g.bool(spelling == Zero::AllZeros), g.is_zero(bits));
+        Some(g.ite(is_plain, g.zero(extra), self.world.input(Input::Padding(width), extra, &[])))
+    }
+
+    /// A pass may turn a store of zero into a `memset`, but not the reverse.
+    pub(super) fn stored_zero(&self) -> Zero {
+        if self.world.pair.stores_odd_widths { Zero::AllZeros } else { Zero::Padded }
     }
 
     /// Where lane or byte `index` of `count` lies in a wider number, counted from the least significant.
@@ -139,13 +163,17 @@ impl Memory<'_> {
 
     /// The bytes of a scalar, or of lanes that share bytes, in memory order.
     pub fn to_bytes(&self, lanes: &[Scalar], leaf: Leaf) -> Vec<Scalar> {
+        self.spell(lanes, leaf, Zero::AllZeros)
+    }
+
+    pub(super) fn spell(&self, lanes: &[Scalar], leaf: Leaf, zero: Zero) -> Vec<Scalar> {
         let g = self.g();
         let first = lanes[0];
         let bits = match leaf.space() {
             Some(space) => self.representation(space, first),
             None => self.join(lanes.iter().map(|lane| lane.bits)),
         };
-        let bits = self.padding(bits).map_or(bits, |padding| g.concat(&[padding, bits]));
+        let bits = self.padding(bits, zero).map_or(bits, |padding| g.concat(&[padding, bits]));
         let poison = (lanes.len() > 1).then(|| {
             g.sext(self.join(lanes.iter().map(|lane| g.sext(lane.poison, g.width(lane.bits)))), g.width(bits))
         });

@@ -10,7 +10,7 @@ use crate::{Approximation, Side};
 use gepard_ir::{BinaryOp, CastOp, Feature, Flags, FloatPredicate, TypeId};
 
 /// The flags that allow rewrites, rather than having a meaning for one instruction.
-const REWRITING: Flags = Flags::REASSOC.union(Flags::CONTRACT).union(Flags::ARCP).union(Flags::AFN);
+pub const REWRITING: Flags = Flags::REASSOC.union(Flags::CONTRACT).union(Flags::ARCP).union(Flags::AFN);
 
 /// The tags that tell apart the choices of one lane.
 pub mod tag {
@@ -62,7 +62,7 @@ impl Floats {
         }
         let format = if let Leaf::Float(kind) = cx.leaf(ty)? { float_format(kind) } else { None };
         match format {
-            Some(format) => Ok(Self { format, flags }),
+            Some(format) => Ok(Self { format, flags: flags | cx.float_flags }),
             None => cx.unsupported(format!("floating-point arithmetic on {}", cx.module.type_text(ty))),
         }
     }
@@ -87,10 +87,24 @@ impl Floats {
         g.or(nan, flagged(self.flags, Flags::NINF, || g.is_infinite(self.format, bits)))
     }
 
-    fn input_poison(self, cx: &mut Context, inputs: &[Scalar]) -> Term {
-        if self.flags.intersects(REWRITING) {
-            cx.doubt(TRUE, Approximation::RewritingFlags);
+    /// No rewrite changes a result if all values on the way are so plain that nothing is rounded: 1 to 15, in four bits.
+    fn doubt_rewriting(self, cx: &mut Context, bits: Term) {
+        const KEPT: u32 = 3;
+        if !self.flags.intersects(REWRITING) {
+            return;
         }
+        let (g, fraction) = (cx.g, self.format.fraction());
+        let magnitude = g.with_sign(self.format, bits, |_| FALSE);
+        let [least, limit] = [1.0, 16.0].map(|number| g.constant(self.format.encode(number)));
+        let is_short = g.and(g.bool(self.format != Format::BFloat), g.is_zero(g.extract(bits, 0, fraction - KEPT)));
+        cx.doubt(
+            g.not(g.all([is_short, g.ule(least, magnitude), g.ult(magnitude, limit)])),
+            Approximation::RewritingFlags,
+        );
+    }
+
+    fn input_poison(self, cx: &mut Context, inputs: &[Scalar]) -> Term {
+        inputs.iter().for_each(|input| self.doubt_rewriting(cx, input.bits));
         // In the target they matter only where something is rounded.
         if cx.side == Side::Source {
             note_rewriting_flags(cx, self.flags);
@@ -128,6 +142,7 @@ impl Floats {
     pub fn moved_with(self, cx: &mut Context, inputs: &[Scalar], bits: Term, frees_sign: Term) -> Scalar {
         let g = cx.g;
         let poison = g.or(self.input_poison(cx, inputs), self.rules_out(g, bits));
+        self.doubt_rewriting(cx, bits);
         let loose = self.loose_zero(cx, bits, tag::RESULT);
         if loose == bits || !cx.has(Feature::NszOnOperands) {
             return Scalar::number(loose, poison);
@@ -205,7 +220,23 @@ pub fn with_fast_math(cx: &mut Context, flags: Flags, ty: TypeId, value: Value) 
 }
 
 /// Fast-math flags on a call of a function that is no intrinsic.
-pub fn with_fast_math_of_call(cx: &mut Context, mut flags: Flags, ty: TypeId, value: Value) -> Exec<Value> {
+pub fn with_fast_math_of_call<'a>(
+    cx: &mut Context,
+    mut flags: Flags,
+    args: impl Iterator<Item = (TypeId, &'a Value)>,
+    ty: TypeId,
+    mut value: Value,
+) -> Exec<Value> {
+    for (ty, arg) in args.filter(|_| flags.intersects(Flags::NNAN | Flags::NINF)) {
+        for (&leaf, scalar) in cx.shape(ty)?.leaves.iter().zip(arg) {
+            let Leaf::Float(kind) = leaf else { continue };
+            let Some(format) = float_format(kind) else {
+                return cx.unsupported("fast-math flags on a call with this type");
+            };
+            let is_ruled_out = cx.g.or(scalar.poison, Floats { format, flags }.rules_out(cx.g, scalar.bits));
+            value.iter_mut().for_each(|result| *result = result.or_poison(cx.g, is_ruled_out));
+        }
+    }
     if flags.contains(Flags::NSZ) && cx.has(Feature::NszOnOperands) {
         cx.unchecked(cx.point.label, Approximation::NszCall);
         flags -= Flags::NSZ;

@@ -1,6 +1,7 @@
 //! Operations without side effects, which instructions and constant expressions share. They are functions of their
 //! operands, and look at memory only to learn where objects lie.
 
+pub mod accuracy;
 pub mod float;
 pub mod integer;
 pub mod pointer;

@@ -50,12 +50,28 @@ pub fn gep(cx: &mut Context, memory: &Memory, source: TypeId, flags: Flags, oper
     let lane = |lane: usize| {
         let pick = |value: &Value| value[lane.min(value.len() - 1)];
         let (base, indices): (_, Vec<Scalar>) = (pick(&operands[0]), operands[1..].iter().map(pick).collect());
-        gep.apply(cx, memory, base, &indices)
+        gep.apply(cx, memory, gep.anchored(memory, base), &indices)
     };
     Ok((0..lanes).map(lane).collect())
 }
 
 impl Gep {
+    /// All that is in bounds of null lies in the one object there.
+    fn anchored(&self, memory: &Memory, base: Scalar) -> Scalar {
+        let (world, g) = (memory.world, memory.g());
+        if !self.space.null_is_valid || !self.flags.contains(Flags::INBOUNDS) {
+            return base;
+        }
+        match g.and(memory.is_block(base.block, block::WILD), g.is_zero(base.bits)) {
+            FALSE => base,
+            is_null => {
+                let block = world.owner(world.word(0));
+                let is_there = g.and(g.is_zero(memory.base(block)), g.not(g.is_zero(memory.size(block))));
+                Scalar { block: g.ite(g.and(is_null, is_there), block, base.block), ..base }
+            }
+        }
+    }
+
     fn apply(&self, cx: &Context, memory: &Memory, base: Scalar, indices: &[Scalar]) -> Scalar {
         let (g, width) = (cx.g, self.space.index_bits);
         let in_bounds = self.flags.contains(Flags::INBOUNDS);

@@ -1,14 +1,16 @@
 //! What is promised on entry to a function, and what is checked as it ends.
 
-use super::{Awaited, Marked, Promise, Promises};
-use crate::semantics::attributes::contract::{ALL_BYTES, Contract, ParamContract};
+use super::{Awaited, Marked, Promise, Promises, exploited};
+use crate::contract::{ALL_BYTES, Contract, ParamContract, Powers};
+use crate::semantics::attributes::claims::is_dereferenceable;
 use crate::semantics::context::{Context, Exec};
-use crate::semantics::memory::{Content, Location, Memory, Storage};
-use crate::term::{FALSE, Key, Term};
+use crate::semantics::memory::{Content, Entry, Exposure, Havoc, Left, Location, Memory, Outer, Span, Storage};
+use crate::term::{FALSE, Key, TRUE, Term};
 use crate::value::{Scalar, Value, origin};
 use crate::world::block;
 use crate::{Approximation, Side};
-use gepard_ir::{AttributeKind, Captured, GlobalId};
+use gepard_ir::{AttributeKind, GlobalId};
+use std::ops::Range;
 
 /// `initializes` is followed for this many bytes of a parameter.
 const MAX_INITIALIZED: i64 = 256;
@@ -31,7 +33,7 @@ pub struct PastWrite {
 
 impl<'w> Promises<'w> {
     fn new_mark(&mut self, cx: &Context) -> Exec<u64> {
-        if self.marks_used == origin::FIRST_CAST_BIT {
+        if self.marks_used == origin::MARKS.count_ones() {
             return cx.unsupported("so many pointer parameters with promises");
         }
         self.marks_used += 1;
@@ -45,46 +47,60 @@ impl<'w> Promises<'w> {
         memory: &Memory,
         id: GlobalId,
         contract: Contract,
+        off_limits: Range<usize>,
         values: &mut [Value],
     ) -> Exec<()> {
         let function = cx.module.globals[id].function().expect("only functions are entered");
-        let tells_arguments = contract.effects.argument != contract.effects.other;
+        let tells_arguments = [contract.effects.other, contract.effects.errno] != [contract.effects.argument; 2];
         let argument_mark = tells_arguments.then(|| self.new_mark(cx)).transpose()?;
         let mut params = Vec::new();
         for (index, (value, promised)) in values.iter_mut().zip(&contract.params).enumerate() {
-            let mut marks = argument_mark.unwrap_or(0);
-            if matches!(value[..], [only] if only.is_pointer()) && promised.is_restricted() {
-                let param = self.watch(cx, index, promised, value)?;
-                marks |= param.mark;
-                params.push(param);
-            }
+            let is_pointer = matches!(value[..], [only] if only.is_pointer());
+            let own_mark = (is_pointer && promised.is_restricted()).then(|| self.new_mark(cx)).transpose()?;
+            let marks = own_mark.unwrap_or(0) | argument_mark.unwrap_or(0);
             for pointer in value.iter_mut().filter(|scalar| scalar.is_pointer() && marks != 0) {
                 *pointer = memory.marked(*pointer, marks);
             }
+            if let Some(mark) = own_mark.or(argument_mark).filter(|_| is_pointer) {
+                params.push(self.watch(cx, index, promised, value, mark));
+            }
         }
-        let (site, first_local) = (cx.point.site, memory.locals.len());
-        self.running.push(Promise { id, function, site, contract, argument_mark, params, first_local });
+        self.running.push(Promise {
+            id,
+            function,
+            site: cx.point.site,
+            contract,
+            argument_mark,
+            params,
+            first_local: memory.locals.len(),
+            first_write: memory.log.len(),
+            off_limits,
+            allocated: Vec::new(),
+        });
         Ok(())
     }
 
-    fn watch(&mut self, cx: &mut Context, index: usize, contract: &ParamContract, value: &Value) -> Exec<Marked> {
-        let (mark, ranges) = (self.new_mark(cx)?, &contract.initializes);
+    fn watch(&self, cx: &mut Context, index: usize, contract: &ParamContract, value: &Value, mark: u64) -> Marked {
+        let ranges = &contract.initializes;
         let key = Key(index as u64).then(self.running.len().min(1) as u64);
         if ranges.iter().any(|&(low, high)| high.saturating_sub(low) > MAX_INITIALIZED) {
             cx.unchecked(key.named(&format!("{ranges:?}")), Approximation::LongInitializes);
         }
         let offsets = ranges.iter().flat_map(|&(low, high)| low..high.min(low.saturating_add(MAX_INITIALIZED)));
-        Ok(Marked {
+        let secret = self.running.is_empty().then(|| secret_of(cx, index, contract));
+        Marked {
             mark,
             index,
             key,
             contract: contract.clone(),
             pointer: cx.world.settle(value)[0],
             awaited: offsets.map(|offset| Awaited { offset, is_written: FALSE }).collect(),
-            stored_at: Vec::new(),
-            leaks: Vec::new(),
-            is_carried: false,
-        })
+            kept: FALSE,
+            kept_to_write: FALSE,
+            is_numbered: FALSE,
+            written_by: Vec::new(),
+            secret,
+        }
     }
 
     /// Checks how the current function ended, and leaves the guard where it returned. Returns its result.
@@ -102,13 +118,16 @@ impl<'w> Promises<'w> {
                 param.expire(cx, memory, writes, returns, dead_on_return);
                 param.expire(cx, memory, writes, unwinds, dead_on_unwind);
             }
-            param.check_no_copy_is_left(cx, memory);
+            param.check_no_copy_is_left(cx, memory, &promise, &cx.world.settle(&result));
             cx.set_guard(returns);
             param.discard_unwritten(cx, memory);
             for pointer in result.iter_mut().filter(|scalar| scalar.is_pointer()) {
                 *pointer = param.as_returned(cx, memory, *pointer);
             }
         }
+        cx.set_guard(g.or(returns, unwinds));
+        let is_left = g.any(promise.allocated.iter().map(|&block| memory.is_alive(cx.facts(), block)));
+        exploited(cx, is_left, Key::of("heap"), "an allocation where no inaccessible memory may be written");
         cx.set_guard(returns);
         cx.ub(g.bool(promise.contract.no_return), "a noreturn function returns");
         let returned = promise.contract.params.iter().position(|param| param.returned).and_then(|it| params.get(it));
@@ -121,7 +140,7 @@ impl<'w> Promises<'w> {
         result
     }
 
-    /// Nothing is left to check if the function under test returns null or a new object that it kept to itself.
+    /// The result must be null, or a new object that the function kept to itself.
     fn note_noalias_result(&self, cx: &mut Context, memory: &mut Memory, result: &[Scalar], promise: &Promise) {
         let (g, is_root) = (cx.g, self.running.is_empty());
         if is_root {
@@ -129,20 +148,34 @@ impl<'w> Promises<'w> {
         }
         let is_old = |leaf| match memory.local(leaf) {
             Some(local) if local.storage == Storage::Heap => g.or(local.escaped, promise.is_outside(memory, leaf)),
-            _ => g.not(g.eq_int(leaf, block::NONE)),
+            Some(_) => promise.is_outside(memory, leaf),
+            None => g.not(g.eq_int(leaf, block::NONE)),
         };
-        let old = g.any(result.iter().map(|pointer| memory.by_block(pointer.block, is_old)));
-        if !is_root {
-            cx.doubt(old, Approximation::NoaliasResult);
+        let old =
+            g.any(result.iter().map(|pointer| g.and(g.not(pointer.poison), memory.by_block(pointer.block, is_old))));
+        if is_root {
+            return exploited(cx, old, Key::of("noalias"), "a noalias result is not a new object of its own");
         }
-        if cx.here(old) != FALSE || (!is_root && memory.holds_local_pointers()) {
-            cx.unmodelled(Key(is_root.into()), Approximation::NoaliasResult);
+        cx.doubt(old, Approximation::NoaliasResult);
+        if cx.here(old) != FALSE || memory.holds_local_pointers() {
+            cx.unmodelled(Key::default(), Approximation::NoaliasResult);
         }
     }
 }
 
+/// What the target promises not to see of a parameter of the function under test, and the source does not.
+fn secret_of(cx: &Context, index: usize, own: &ParamContract) -> Powers {
+    let Some(source) = cx.world.pair.function(Side::Source) else { return Powers::empty() };
+    let seen = |param: &ParamContract| Powers::of_captures(param.captures, Powers::SEE_NULL);
+    let secret = seen(&Contract::new(None, Some(source), index + 1).params[index]) - seen(own);
+    let claims = &source.params[index].attributes;
+    // Whether such a pointer is null tells nothing of where its object is.
+    let is_plain = claims.has(AttributeKind::NonNull) || is_dereferenceable(claims);
+    secret - Powers::SEE_NULL.when(is_plain)
+}
+
 /// What `returned` does to a result.
-fn poison_unless_equal(memory: &Memory, result: &mut [Scalar], param: &[Scalar]) {
+pub fn poison_unless_equal(memory: &Memory, result: &mut [Scalar], param: &[Scalar]) {
     let g = memory.g();
     let bits = |scalar: Scalar| if scalar.is_pointer() { memory.address(scalar) } else { scalar.bits };
     for (scalar, &expected) in result.iter_mut().zip(param) {
@@ -159,6 +192,7 @@ impl Marked {
             return;
         }
         let g = cx.g;
+        self.expire_callee_writes(cx, memory, dead, bytes);
         for &PastWrite { guard, pointer, size } in writes {
             let through = g.all([dead, guard, memory.carries(pointer, self.mark)]);
             if bytes == ALL_BYTES {
@@ -179,11 +213,28 @@ impl Marked {
         }
     }
 
-    fn check_no_copy_is_left(&self, cx: &mut Context, memory: &Memory) {
-        for &at in &self.stored_at {
-            let byte = memory.reader(cx.facts(), cx.point.site).bytes(at, 1)[0];
-            let is_left = cx.g.and(memory.carries(byte, self.mark), memory.outer(at.block));
-            cx.ub(is_left, "a pointer that may not be captured is left in memory");
+    fn expire_callee_writes(&self, cx: &Context, memory: &mut Memory, dead: Term, bytes: u64) {
+        let (g, pointer) = (cx.g, memory.resolve(cx.facts(), self.pointer));
+        let span = match bytes {
+            ALL_BYTES => {
+                let at = Location { block: pointer.block, offset: cx.world.word(0) };
+                Span { applies: TRUE, at, size: g.ones(cx.world.pair.pointer_bits) }
+            }
+            _ => Span { applies: TRUE, at: pointer.into(), size: cx.world.word(bytes) },
+        };
+        let exposure =
+            |(local, writable)| Exposure { local, readable: FALSE, writable, nameable: FALSE, is_read_only: FALSE };
+        let locals: Vec<Exposure> = memory.locals_in(pointer.block).into_iter().map(exposure).collect();
+        for &(guard, token) in self.written_by.iter().filter(|(guard, _)| g.and(*guard, dead) != FALSE) {
+            memory.log.push(Entry::Havoc(Havoc {
+                guard: g.and(guard, dead),
+                token,
+                outer: Outer::only(vec![pointer.block]),
+                locals: locals.clone(),
+                left: Left::Poison(span),
+                partial: true,
+                is_event: false,
+            }));
         }
     }
 
@@ -193,25 +244,5 @@ impl Marked {
             let at = memory.shifted(memory.resolve(cx.facts(), self.pointer).into(), byte.offset as u64);
             memory.put_where(cx, cx.g.not(byte.is_written), at, cx.world.word(1), Content::Uninitialized);
         }
-    }
-
-    /// What is left of a returned pointer that may be based on the parameter.
-    fn as_returned(&self, cx: &mut Context, memory: &Memory, pointer: Scalar) -> Scalar {
-        let (based, allowed) = (memory.carries(pointer, self.mark), self.contract.captures_in_result);
-        if !allowed.contains(Captured::ADDRESS) {
-            // That may as well be UB, which LLVM relies on when it infers `noundef`.
-            if cx.side == Side::Source {
-                cx.doubt(based, Approximation::ReturnedUncaptured);
-            }
-            return pointer.or_poison(cx.g, based);
-        }
-        if !allowed.contains(Captured::READ_PROVENANCE) {
-            let bare = cx.world.pointer(block::NONE, memory.address(pointer), pointer.poison);
-            return Scalar::select(cx.g, based, bare, pointer);
-        }
-        if allowed != Captured::all() && based != FALSE {
-            cx.unmodelled(self.key, Approximation::ReadOnlyResult);
-        }
-        pointer
     }
 }

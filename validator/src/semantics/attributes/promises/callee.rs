@@ -1,78 +1,154 @@
-//! An unknown callee may do anything that its own contract allows, and so break the promises of its callers.
+//! An unknown callee may use any power that its own contract leaves it, and so break the promises of its callers.
 
-use super::{Ban, Promises};
-use crate::semantics::attributes::contract::{Breach, Contract, Passed};
+use super::{Ban, Marked, Promises};
+use crate::Approximation;
+use crate::contract::{Contract, Powers};
+use crate::semantics::attributes::conduct::{Conduct, Held};
 use crate::semantics::context::Context;
-use crate::semantics::memory::Memory;
+use crate::semantics::memory::{Lender, Memory};
 use crate::term::{FALSE, Input, Term};
-use crate::world::block;
+use crate::value::origin;
 use gepard_ir::ModRef;
 
+/// The slots of copies that a callee finds come after those of its arguments.
+const FIRST_FOUND_SLOT: u32 = 1 << 16;
+
 impl Promises<'_> {
-    pub fn check_callee(
-        &mut self,
-        cx: &mut Context,
-        memory: &Memory,
-        token: Term,
-        callee: &Contract,
-        passed: &[Passed],
-    ) {
+    /// The copies of the parameters that a callee can find, given that it may read these blocks through its arguments.
+    pub fn found_by(&self, cx: &Context, memory: &Memory, callee: &Contract, lent: &[Term]) -> Vec<Held> {
+        let (g, reads) = (cx.g, callee.powers());
+        let is_open = |holder: Term| {
+            let elsewhere = if reads.contains(Powers::READ) { memory.has_escaped(holder) } else { FALSE };
+            g.any(lent.iter().map(|&block| memory.same_block(block, holder)).chain([elsewhere]))
+        };
+        let found = |param: &Marked| {
+            let in_memory = memory.holds_copy(cx.facts(), param.mark, is_open);
+            let recalls = g.bool(reads.intersects(Powers::READS) || !lent.is_empty());
+            let is_held = cx.facts().reduce(g, g.or(in_memory, g.and(recalls, param.kept)));
+            let is_read_only = g.not(cx.facts().reduce(g, g.or(in_memory, param.kept_to_write)));
+            (is_held != FALSE).then(|| Held {
+                slot: FIRST_FOUND_SLOT + param.key.0 as u32 % FIRST_FOUND_SLOT,
+                argument: None,
+                pointer: memory.marked_where(
+                    is_read_only,
+                    memory.resolve(cx.facts(), param.pointer),
+                    origin::READ_ONLY,
+                ),
+                is_held,
+                powers: (reads & Powers::OBJECTS) | Powers::CAPTURE | Powers::RETURN,
+            })
+        };
+        self.params().filter_map(found).collect()
+    }
+
+    /// The parameters on which a pointer may be based that the callee hands over by one of these powers.
+    pub fn lenders(&self, cx: &Context, memory: &Memory, conduct: &Conduct, powers: Powers) -> Vec<Lender> {
+        let lender = |param: &Marked| {
+            let is_known = cx.g.any(powers.iter().map(|power| param.may_be_used(memory, conduct, power)));
+            let block = memory.resolve(cx.facts(), param.pointer).block;
+            (is_known != FALSE).then_some(Lender { key: param.key, is_known, block, origin: param.pointer.origin })
+        };
+        self.params().filter_map(lender).collect()
+    }
+
+    pub fn check_callee(&mut self, cx: &mut Context, memory: &Memory, conduct: &Conduct) {
+        let (g, what) = (cx.g, "the callee does what an attribute of its caller rules out");
+        let lacking: Powers =
+            self.running.iter().map(|promise| Powers::AS_A_WHOLE - promise.contract.powers()).collect();
+        cx.ub(conduct.does_any(memory, lacking - Powers::RECURSE - Powers::CALL_BACK - Powers::STALL), what);
+        if lacking.contains(Powers::RECURSE) {
+            let returns_here = g.all([Powers::RECURSE, Powers::CALL_BACK].map(|power| conduct.does_any(memory, power)));
+            cx.ub(returns_here, "a callee calls a norecurse function again");
+        }
+        for held in &conduct.held {
+            let does = |banned: Term, power: Powers| match banned {
+                FALSE => FALSE,
+                _ => g.and(banned, conduct.does_with(memory, held, power)),
+            };
+            let mut breaches = vec![does(self.bans_freeing(memory, held.pointer), Powers::FREE)];
+            for (access, power) in [(ModRef::READ, Powers::READ), (ModRef::WRITE, Powers::WRITE)] {
+                let Ban { forbidden, write_only } = self.ban(memory, held.pointer, access);
+                breaches.push(does(g.or(forbidden, write_only), power));
+            }
+            for param in self.params() {
+                let lacking = Powers::CAPTURE - Powers::of_captures(param.contract.captures, Powers::SEE_NULL);
+                let captures = does(memory.carries(held.pointer, param.mark), lacking);
+                breaches.push(if captures == FALSE { FALSE } else { g.and(captures, conduct.leaves_trace(memory)) });
+            }
+            cx.ub(g.any(breaches), what);
+        }
+        self.params_mut().for_each(|param| param.note_callee(cx, memory, conduct));
+    }
+
+    /// Where the callee's result shows an address that only the target promises not to capture.
+    pub fn is_revealed_by(&self, cx: &mut Context, memory: &Memory, conduct: &Conduct) -> Term {
+        let (g, mut revealed) = (cx.g, FALSE);
+        for held in conduct.held.iter().filter(|_| conduct.is_result_used) {
+            for power in (held.powers & (Powers::SEE_NULL | Powers::SEE_ADDRESS)).iter() {
+                let is_secret = self.note_inspection(cx, memory, held.pointer, power);
+                if is_secret != FALSE {
+                    revealed = g.or(revealed, g.and(is_secret, conduct.does_with(memory, held, power)));
+                }
+            }
+        }
+        revealed
+    }
+}
+
+impl Marked {
+    /// Whether the callee may use the power through a pointer that is based on the parameter.
+    fn may_be_used(&self, memory: &Memory, conduct: &Conduct, power: Powers) -> Term {
+        let through = |held: &Held| match memory.carries(held.pointer, self.mark) {
+            FALSE => FALSE,
+            based => memory.g().and(based, conduct.may_with(memory, held, power)),
+        };
+        memory.g().any(conduct.held.iter().map(through))
+    }
+
+    fn note_callee(&mut self, cx: &mut Context, memory: &Memory, conduct: &Conduct) {
         let g = cx.g;
-        let breaches = [
-            (Breach::Reads, self.may_be_broken_by_access(memory, callee, passed, ModRef::READ)),
-            (Breach::Writes, self.may_be_broken_by_access(memory, callee, passed, ModRef::WRITE)),
-            (Breach::Frees, self.may_be_broken_by_free(memory, callee, passed)),
-            (Breach::Captures, self.may_be_broken_by_capture(memory, callee, passed)),
-        ];
-        for (breach, possible) in breaches.into_iter().filter(|&(_, possible)| possible != FALSE) {
-            let breaks = cx.world.input(Input::CallBreaks(breach as u8), 1, &[token]);
-            cx.ub(g.and(possible, breaks), "the callee does what an attribute of its caller rules out");
+        if conduct.contract.writes() {
+            let [to_read, to_write] =
+                [Powers::KEEP_TO_READ, Powers::KEEP_TO_WRITE].map(|it| cx.here(self.may_be_used(memory, conduct, it)));
+            self.kept = g.or(self.kept, to_read);
+            self.kept_to_write = g.or(self.kept_to_write, to_write);
         }
-        for param in self.params_mut().filter(|param| !param.awaited.is_empty()) {
-            let is_passed = g.any(passed.iter().map(|it| memory.carries(it.pointer, param.mark)));
-            for byte in &mut param.awaited {
-                byte.is_written = g.or(byte.is_written, g.and(cx.guard(), is_passed));
-            }
+        let writes = self.may_be_used(memory, conduct, Powers::WRITE);
+        if self.contract.dead_on_unwind > 0 && writes != FALSE {
+            // It may as well have written the object in another way.
+            let has_other_ways = conduct.contract.powers().contains(Powers::WRITE) || conduct.held.len() > 1;
+            let through = cx.world.input(Input::CallDerives(self.key.named("dead")), 1, &[conduct.token]);
+            let guard = cx.here(g.and(writes, g.implies(g.bool(has_other_ways), through)));
+            self.written_by.push((guard, conduct.token));
+        }
+        if !self.awaited.is_empty() {
+            self.note_initializing_callee(cx, memory, conduct, writes);
+        }
+        let is_unsure = g.and(self.is_numbered, g.not(self.kept));
+        if !memory.is_segment && is_unsure != FALSE && !conduct.contract.effects.other.is_empty() {
+            cx.unmodelled(self.promise_key(), Approximation::UnsureProvenance);
         }
     }
 
-    fn may_be_broken_by_access(&self, memory: &Memory, callee: &Contract, passed: &[Passed], access: ModRef) -> Term {
-        let (g, theirs) = (memory.g(), callee.effects);
-        let exceeds = |may: ModRef, allowed: ModRef| may.contains(access) && !allowed.contains(access);
-        let elsewhere = self.running.iter().map(|promise| promise.contract.effects).any(|own| {
-            exceeds(theirs.inaccessible, own.inaccessible)
-                || exceeds(theirs.other, own.other)
-                || exceeds(theirs.errno, own.errno | own.other)
-        });
-        let used = passed.iter().filter(|it| callee.access_through(it.index).contains(access));
-        used.fold(g.bool(elsewhere), |possible, &Passed { pointer, .. }| {
-            let Ban { forbidden, write_only } = self.ban(memory, pointer, access);
-            let harmless = g.or(memory.is_constant_global(pointer.block), memory.is_block(pointer.block, block::NONE));
-            g.or(possible, g.and(g.or(forbidden, write_only), g.not(harmless)))
-        })
-    }
-
-    fn may_be_broken_by_free(&self, memory: &Memory, callee: &Contract, passed: &[Passed]) -> Term {
-        let g = memory.g();
-        let frees_any = !callee.no_free && callee.has_side_effects();
-        let mut possible = g.bool(frees_any && self.running.iter().any(|promise| promise.contract.no_free));
-        for argument in passed.iter().filter(|it| callee.may_free(it.index)) {
-            for param in self.params().filter(|param| param.contract.no_free) {
-                possible = g.or(possible, memory.carries(argument.pointer, param.mark));
+    /// Only a callee that promises so is sure to write the bytes of `initializes`, and not to read them first.
+    fn note_initializing_callee(&mut self, cx: &mut Context, memory: &Memory, conduct: &Conduct, writes: Term) {
+        let (g, mut reads_first) = (cx.g, FALSE);
+        let unwinds = conduct.unwinds(memory);
+        for index in 0..self.awaited.len() {
+            let at = memory.shifted(memory.resolve(cx.facts(), self.pointer).into(), self.awaited[index].offset as u64);
+            let (mut is_promised, mut may_read) = (FALSE, FALSE);
+            for held in &conduct.held {
+                let based = g.and(held.is_held, memory.carries(held.pointer, self.mark));
+                let covers = g.any(held.initialized(memory, conduct.contract).map(|span| memory.spans(span, at)));
+                is_promised = g.or(is_promised, g.and(based, covers));
+                may_read = g.or(may_read, g.all([based, g.not(covers), g.bool(held.powers.contains(Powers::READ))]));
             }
+            let happens_to = g.and(writes, memory.callee_does(Input::CallWrites, conduct.token, at));
+            let byte = &mut self.awaited[index];
+            reads_first = g.or(reads_first, g.and(may_read, g.not(byte.is_written)));
+            byte.is_written = g.or(byte.is_written, cx.here(g.or(g.and(is_promised, g.not(unwinds)), happens_to)));
         }
-        possible
-    }
-
-    fn may_be_broken_by_capture(&self, memory: &Memory, callee: &Contract, passed: &[Passed]) -> Term {
-        let (g, mut possible) = (memory.g(), FALSE);
-        let can_keep = callee.has_side_effects() || callee.effects.argument.contains(ModRef::WRITE);
-        for argument in passed.iter().filter(|_| can_keep) {
-            let captured = callee.params[argument.index].captures;
-            for param in self.params().filter(|param| !param.contract.captures.contains(captured)) {
-                possible = g.or(possible, memory.carries(argument.pointer, param.mark));
-            }
-        }
-        possible
+        let breaks = cx.world.input(Input::CallBreaks(self.key.named("initializes")), 1, &[conduct.token]);
+        cx.ub(g.and(reads_first, breaks), "the callee reads what its caller has yet to initialize");
     }
 }

@@ -3,18 +3,20 @@
 
 mod boundary;
 mod callee;
+mod captures;
 
-pub use boundary::{Ending, PastWrite};
+pub use boundary::{Ending, PastWrite, poison_unless_equal};
 
-use super::contract::{Contract, ParamContract};
 use super::flow::Flow;
 use crate::Approximation;
+use crate::contract::{Contract, ParamContract, Powers};
 use crate::semantics::context::Context;
-use crate::semantics::memory::{Location, Memory};
-use crate::term::{FALSE, Key, Site, TRUE, Term};
+use crate::semantics::memory::{Entry, Memory, Span, Storage};
+use crate::term::{FALSE, Input, Key, Site, TRUE, Term};
 use crate::value::{Scalar, origin};
 use crate::world::block;
-use gepard_ir::{AttributeKind, Captured, Feature, Function, GlobalId, ModRef};
+use gepard_ir::{Feature, Function, GlobalId, ModRef};
+use std::ops::Range;
 
 /// An access through a resolved pointer, which happens where `happens` holds.
 #[derive(Clone, Copy)]
@@ -32,29 +34,59 @@ struct Awaited {
     is_written: Term,
 }
 
-/// A copy of a `noalias` pointer.
-#[derive(Clone, Copy)]
-struct Leak {
-    made: Term,
-    /// The block that holds it; `None` if other code has it.
-    holder: Option<Term>,
-}
-
 /// A parameter about which something is promised.
 #[derive(Clone)]
 struct Marked {
     mark: u64,
     index: usize,
-    /// Which parameter it is, for `unmodelled`.
+    /// Which parameter it is, alike on both sides.
     key: Key,
     contract: ParamContract,
     pointer: Scalar,
     awaited: Vec<Awaited>,
-    /// Where the pointer may have been stored.
-    stored_at: Vec<Location>,
-    leaks: Vec<Leak>,
-    /// Whether a pointer that is based on it may have lost its mark on the way round a loop.
-    is_carried: bool,
+    /// Whether other code has a copy, and one that it may write through.
+    kept: Term,
+    kept_to_write: Term,
+    /// Whether a pointer of unknown origin may be based on it, since it became a number or went round a loop.
+    is_numbered: Term,
+    /// The tokens of the callees that wrote through it, each with a condition.
+    written_by: Vec<(Term, Term)>,
+    /// What the function may not see of the address. `None` below the function under test, and there only what
+    /// the source may see.
+    secret: Option<Powers>,
+}
+
+impl Marked {
+    fn promise_key(&self) -> Key {
+        let ParamContract { access, no_alias, no_free, dead_on_unwind, .. } = self.contract;
+        self.key.named(&format!("{:?}", (access, no_alias, no_free, dead_on_unwind)))
+    }
+
+    /// Whether the access is through the parameter, and to this byte of its `initializes`.
+    fn touches(&self, memory: &Memory, touch: Touch, index: usize) -> Term {
+        let (g, based) = (memory.g(), memory.carries(touch.pointer, self.mark));
+        if based == FALSE {
+            return FALSE;
+        }
+        let place = memory.advance(self.pointer.bits, g.int(64, self.awaited[index].offset as u64));
+        g.and(based, g.ult(memory.distance(touch.pointer.bits, place), touch.size))
+    }
+
+    /// Whether the pointer may be based on the parameter although it lacks the mark.
+    fn is_unsure(&self, memory: &Memory, pointer: Scalar) -> Term {
+        let g = memory.g();
+        match g.and(self.is_numbered, memory.carries(pointer, origin::UNKNOWN)) {
+            FALSE => FALSE,
+            unknown => g.and(unknown, g.not(memory.carries(pointer, self.mark))),
+        }
+    }
+}
+
+/// A promise to the caller is broken where the condition holds. That is UB only if the caller relies on it.
+fn exploited(cx: &mut Context, condition: Term, promise: Key, what: &'static str) {
+    if condition != FALSE {
+        cx.ub(cx.g.and(condition, cx.world.input(Input::CallerExploits(promise), 1, &[])), what);
+    }
 }
 
 /// A function that has been entered and not left.
@@ -68,8 +100,13 @@ struct Promise<'w> {
     /// The mark of all its pointer parameters, if `argmem` differs from other memory.
     argument_mark: Option<u64>,
     params: Vec<Marked>,
-    /// The function's own allocations start here.
+    /// The function's own allocations start here, and its writes there.
     first_local: usize,
+    first_write: usize,
+    /// If it was entered by a tail call, the numbers of its caller's allocations.
+    off_limits: Range<usize>,
+    /// What it allocated although it may not write inaccessible memory.
+    allocated: Vec<Term>,
 }
 
 impl Promise<'_> {
@@ -78,14 +115,37 @@ impl Promise<'_> {
         let own = memory.world.block(block::FIRST_LOCAL + self.first_local as u64);
         memory.by_block(block, |leaf| memory.g().ult(leaf, own))
     }
+
+    /// Whether the pointer may be based on an argument although it lacks their mark.
+    fn is_unsure(&self, memory: &Memory, pointer: Scalar) -> Term {
+        if memory.is_segment {
+            return memory.carries(pointer, origin::UNKNOWN);
+        }
+        memory.g().any(self.params.iter().map(|param| param.is_unsure(memory, pointer)))
+    }
+
+    /// Whether the caller may not see the work of this allocator.
+    fn bars(&self, allocator: &Contract) -> bool {
+        (allocator.powers() - self.contract.powers()).contains(Powers::WRITE_INACCESSIBLE)
+    }
 }
 
-/// What has become of a `noalias` parameter.
-pub struct NoAliasState {
+/// Whether the block is a stack slot or a `byval` copy with one of these numbers.
+pub fn is_slot_among(memory: &Memory, block: Term, numbers: Range<usize>) -> Term {
+    if numbers.is_empty() {
+        return FALSE;
+    }
+    let is_slot = |local: usize| numbers.contains(&local) && memory.locals[local].storage != Storage::Heap;
+    memory.g().any(memory.locals_in(block).into_iter().filter(|&(local, _)| is_slot(local)).map(|(_, is_it)| is_it))
+}
+
+/// A `noalias` parameter.
+pub struct Exclusive {
     pub mark: u64,
-    /// Whether a callee may find a copy of it.
-    pub is_reachable: Term,
-    pub is_copied: Term,
+    pub key: Key,
+    pub pointer: Scalar,
+    pub access: ModRef,
+    pub is_numbered: Term,
 }
 
 /// Where the running functions rule an access out.
@@ -135,17 +195,22 @@ impl<'w> Promises<'w> {
 
     /// For a segment, which does not know what came before it: each parameter has gone wherever it can go.
     pub fn assume_flows(&mut self, flow_of: impl Fn(usize) -> Flow) {
+        let term = |holds: bool| if holds { TRUE } else { FALSE };
         for param in self.params_mut() {
             let flow = flow_of(param.index);
-            param.leaks.extend(flow.escapes.then_some(Leak { made: TRUE, holder: None }));
-            param.is_carried = flow.merges;
+            (param.kept, param.kept_to_write) = (term(flow.escapes), term(flow.escapes));
+            param.is_numbered = term(flow.escapes || flow.merges);
         }
     }
 
     /// Whether a running function promises something about memory, which then binds what it calls.
     pub fn bind_callees(&self) -> bool {
-        let unbound = Contract::new(None, None, 0);
-        self.running.iter().any(|promise| !promise.params.is_empty() || !unbound.implies(&promise.contract))
+        self.running.iter().any(|promise| promise.contract.binds_callees())
+    }
+
+    /// The numbers of the current function's allocations so far.
+    pub fn own_locals(&self, memory: &Memory) -> Range<usize> {
+        self.running[1..].last().map_or(0, |promise| promise.first_local)..memory.locals.len()
     }
 
     /// Whether the accesses must be remembered.
@@ -160,13 +225,6 @@ impl<'w> Promises<'w> {
         self.running.last().is_none_or(|promise| !promise.contract.no_unwind)
     }
 
-    /// Whether any write to memory that existed before the run is allowed.
-    pub fn allow_writes_outside(&self) -> bool {
-        let writes =
-            |root: &Promise| (root.contract.effects.argument | root.contract.effects.other).contains(ModRef::WRITE);
-        self.running.first().is_none_or(writes)
-    }
-
     /// The current path goes on for ever where `condition` holds.
     pub fn never_end(&self, cx: &mut Context, condition: Term) {
         if self.running.iter().any(|promise| promise.contract.will_return) {
@@ -176,28 +234,34 @@ impl<'w> Promises<'w> {
         cx.narrow(cx.g.not(condition));
     }
 
-    /// The `noalias` parameters, as a callee sees them that is lent these blocks.
-    pub fn noalias_states(&self, cx: &Context, memory: &Memory, lent: &[Term]) -> Vec<NoAliasState> {
-        let g = cx.g;
-        let is_open = |holder: Term| {
-            let escaped = memory.has_escaped(holder);
-            g.any(lent.iter().map(|&block| memory.same_block(block, holder)).chain([escaped]))
+    pub fn exclusives(&self) -> impl Iterator<Item = Exclusive> {
+        let exclusive = |&Marked { mark, key, pointer, is_numbered, ref contract, .. }: &Marked| Exclusive {
+            mark,
+            key,
+            pointer,
+            access: contract.access,
+            is_numbered,
         };
-        let state = |param: &Marked| {
-            let reachable = g.any(param.leaks.iter().map(|leak| g.and(leak.made, leak.holder.map_or(TRUE, is_open))));
-            let copied = g.any(param.leaks.iter().map(|leak| leak.made).chain([g.bool(param.is_carried)]));
-            let [is_reachable, is_copied] = [reachable, copied].map(|term| cx.facts().reduce(g, term));
-            NoAliasState { mark: param.mark, is_reachable, is_copied }
-        };
-        self.params().filter(|param| param.contract.no_alias).map(state).collect()
+        self.params().filter(|param| param.contract.no_alias).map(exclusive)
     }
 
-    /// A copy of the pointer goes to a block, or else to other code.
-    pub fn note_leak(&mut self, cx: &Context, memory: &Memory, pointer: Scalar, holder: Option<Term>) {
-        for param in self.params_mut().filter(|param| param.contract.no_alias) {
-            let made = cx.here(memory.carries(pointer, param.mark));
-            param.leaks.extend((made != FALSE).then_some(Leak { made, holder }));
-        }
+    /// Whether the pointer is based on a `noalias` parameter.
+    pub fn is_exclusive(&self, memory: &Memory, pointer: Scalar) -> Term {
+        memory.carries(pointer, self.exclusives().fold(0, |marks, it| marks | it.mark))
+    }
+
+    /// Whether it is, and other code can have no copy of that parameter.
+    pub fn is_only_copy(&self, memory: &Memory, pointer: Scalar) -> Term {
+        let (g, is_stored) = (memory.g(), memory.holds_marked_pointers());
+        let alone = |param: &Marked| {
+            let in_memory = if is_stored {
+                memory.holds_copy(&Default::default(), param.mark, |it| memory.has_escaped(it))
+            } else {
+                FALSE
+            };
+            g.and(memory.carries(pointer, param.mark), g.not(g.any([param.kept, param.is_numbered, in_memory])))
+        };
+        g.any(self.params().filter(|param| param.contract.no_alias).map(alone))
     }
 
     fn ban(&self, memory: &Memory, pointer: Scalar, access: ModRef) -> Ban {
@@ -207,20 +271,25 @@ impl<'w> Promises<'w> {
             ModRef::WRITE => ban.write_only = g.or(ban.write_only, applies),
             _ => ban.forbidden = g.or(ban.forbidden, applies),
         };
+        limit(memory.carries(pointer, origin::READ_ONLY), ModRef::READ);
         for promise in &self.running {
             let effects = promise.contract.effects;
-            if !(effects.argument & effects.other).contains(access) {
+            if !(effects.argument & effects.other & effects.errno).contains(access) {
                 let harmless = if access == ModRef::READ { memory.is_constant_global(pointer.block) } else { FALSE };
                 let outside = g.and(promise.is_outside(memory, pointer.block), g.not(harmless));
                 let through_argument = promise.argument_mark.map_or(FALSE, |mark| memory.carries(pointer, mark));
-                let unknown = g.and(g.not(through_argument), memory.carries(pointer, origin::UNKNOWN));
                 limit(g.and(outside, through_argument), effects.argument);
-                limit(g.and(outside, unknown), effects.argument | effects.other);
-                limit(g.all([outside, g.not(through_argument), g.not(unknown)]), effects.other);
+                let elsewhere = g.and(outside, g.not(through_argument));
+                let (is_errno, is_unsure) = (memory.is_errno(pointer.block), promise.is_unsure(memory, pointer));
+                for (applies, allowed) in [(is_errno, effects.errno), (g.not(is_errno), effects.other)] {
+                    limit(g.all([elsewhere, applies, is_unsure]), allowed | effects.argument);
+                    limit(g.all([elsewhere, applies, g.not(is_unsure)]), allowed);
+                }
             }
             for param in &promise.params {
                 limit(memory.carries(pointer, param.mark), param.contract.access);
             }
+            limit(is_slot_among(memory, pointer.block, promise.off_limits.clone()), ModRef::empty());
         }
         ban
     }
@@ -229,17 +298,12 @@ impl<'w> Promises<'w> {
     pub fn check_access(&mut self, cx: &mut Context, memory: &Memory, touch: Touch) -> Term {
         let (g, Ban { forbidden, write_only }) = (cx.g, self.ban(memory, touch.pointer, touch.access));
         cx.ub(g.and(touch.happens, forbidden), "an access that an attribute rules out");
-        // Such a read is poison unless the function wrote the place first, which is told only if nothing was.
-        if write_only != FALSE && !memory.log.is_empty() {
-            cx.doubt(write_only, Approximation::WriteOnlyRead);
-            cx.gap(Approximation::WriteOnlyRead);
-        }
-        let (mut poison, guard) = (write_only, cx.here(touch.happens));
+        self.doubt_unsure_access(cx, memory, touch);
+        let (mut poison, guard) = (self.is_unwritten(cx, memory, touch, write_only), cx.here(touch.happens));
         for param in self.params_mut() {
-            let based = memory.carries(touch.pointer, param.mark);
-            for byte in param.awaited.iter_mut().filter(|_| based != FALSE) {
-                let place = memory.advance(param.pointer.bits, g.int(64, byte.offset as u64));
-                let is_touched = g.and(based, g.ult(memory.distance(touch.pointer.bits, place), touch.size));
+            for index in 0..param.awaited.len() {
+                let is_touched = param.touches(memory, touch, index);
+                let byte = &mut param.awaited[index];
                 match touch.access {
                     ModRef::WRITE => byte.is_written = g.or(byte.is_written, g.and(guard, is_touched)),
                     _ => poison = g.or(poison, g.and(is_touched, g.not(byte.is_written))),
@@ -249,43 +313,99 @@ impl<'w> Promises<'w> {
         poison
     }
 
-    pub fn check_free(&self, cx: &mut Context, memory: &Memory, happens: Term, pointer: Scalar) {
-        let g = cx.g;
-        let forbidden = g.any(self.running.iter().map(|promise| {
+    /// A volatile or atomic write may not be the first one to a byte of `initializes`.
+    pub fn check_ordered_write(&self, cx: &mut Context, memory: &Memory, touch: Touch) {
+        for param in self.params() {
+            let is_first = |(index, byte): (usize, &Awaited)| {
+                cx.g.and(param.touches(memory, touch, index), cx.g.not(byte.is_written))
+            };
+            let is_first = cx.g.and(touch.happens, cx.g.any(param.awaited.iter().enumerate().map(is_first)));
+            cx.ub(is_first, "a volatile or atomic write to what is yet to be initialized");
+        }
+    }
+
+    /// A promise about a parameter may cover an access through a pointer that was made of a number.
+    fn doubt_unsure_access(&self, cx: &mut Context, memory: &Memory, touch: Touch) {
+        for promise in self.running.iter().filter(|_| !memory.is_segment) {
+            let effects = promise.contract.effects;
+            let tells_arguments = effects.argument.contains(touch.access) != effects.other.contains(touch.access);
+            for param in &promise.params {
+                let ParamContract { access, no_alias, dead_on_unwind, .. } = param.contract;
+                let is_restricted = tells_arguments
+                    || !access.contains(touch.access)
+                    || dead_on_unwind > 0
+                    || !param.awaited.is_empty();
+                let is_unsure = match param.is_unsure(memory, touch.pointer) {
+                    FALSE => continue,
+                    is_unsure => cx.g.and(is_unsure, memory.same_block(param.pointer.block, touch.pointer.block)),
+                };
+                if is_unsure != FALSE && (is_restricted || no_alias) {
+                    cx.doubt(cx.g.and(is_unsure, cx.g.bool(is_restricted)), Approximation::UnsureProvenance);
+                    cx.unmodelled(param.promise_key().then(tells_arguments.into()), Approximation::UnsureProvenance);
+                }
+            }
+        }
+    }
+
+    /// A read of write-only memory is poison unless the function wrote the place first.
+    fn is_unwritten(&self, cx: &mut Context, memory: &Memory, touch: Touch, is_write_only: Term) -> Term {
+        if is_write_only == FALSE {
+            return FALSE;
+        }
+        let (g, read) = (cx.g, Span { applies: TRUE, at: touch.pointer.into(), size: touch.size });
+        let (mut whole, mut in_part) = (FALSE, FALSE);
+        for (index, entry) in memory.log.iter().enumerate() {
+            let Entry::Write(write) = entry else {
+                in_part = g.or(in_part, entry.guard());
+                continue;
+            };
+            let written = Span { applies: write.guard, at: write.at, size: write.size };
+            in_part =
+                g.any([in_part, memory.spans(written, read.at), g.and(write.guard, memory.spans(read, write.at))]);
+            if self.running.last().is_some_and(|promise| index >= promise.first_write) {
+                whole = g.or(whole, memory.covers(written, read));
+            }
+        }
+        let is_open = g.all([is_write_only, in_part, g.not(whole)]);
+        if cx.here(is_open) != FALSE {
+            cx.doubt(is_open, Approximation::WriteOnlyRead);
+            cx.unmodelled(cx.places([&touch.pointer]), Approximation::WriteOnlyRead);
+        }
+        g.and(is_write_only, g.not(in_part))
+    }
+
+    fn bans_freeing(&self, memory: &Memory, pointer: Scalar) -> Term {
+        let g = memory.g();
+        g.any(self.running.iter().map(|promise| {
             let outside = g.and(g.bool(promise.contract.no_free), promise.is_outside(memory, pointer.block));
             let params = promise.params.iter().filter(|param| param.contract.no_free);
             g.any(params.map(|param| memory.carries(pointer, param.mark)).chain([outside]))
-        }));
-        cx.ub(g.and(happens, forbidden), "a free that nofree rules out");
+        }))
     }
 
-    pub fn note_stored_pointer(&mut self, cx: &mut Context, memory: &Memory, at: Location, pointer: Scalar) {
-        self.note_leak(cx, memory, pointer, Some(at.block));
-        for param in self.params_mut() {
-            if param.contract.captures == Captured::all() || memory.carries(pointer, param.mark) == FALSE {
-                continue;
-            }
-            // A segment does not see whether a later one overwrites the copy.
-            if param.contract.captures.contains(Captured::ADDRESS) || memory.is_segment {
-                cx.unmodelled(param.key, Approximation::PartlyCaptured);
-            } else {
-                param.stored_at.push(at);
-            }
+    /// Freeing an object writes it, and the state of its allocator.
+    pub fn check_free(
+        &self,
+        cx: &mut Context,
+        memory: &Memory,
+        happens: Term,
+        pointer: Scalar,
+        deallocator: &Contract,
+    ) {
+        let g = cx.g;
+        cx.ub(g.and(happens, self.bans_freeing(memory, pointer)), "a free that nofree rules out");
+        let forbidden = self.ban(memory, pointer, ModRef::WRITE).forbidden;
+        cx.ub(g.and(happens, forbidden), "a free of what an attribute says is not written");
+        for promise in self.running.iter().filter(|promise| promise.bars(deallocator)) {
+            let is_visible = g.and(happens, promise.is_outside(memory, pointer.block));
+            exploited(cx, is_visible, Key::of("heap"), "a free where no inaccessible memory may be written");
         }
     }
 
-    /// Whether what is `seen` of an address is captured depends on what becomes of it, which is not followed.
-    pub fn note_inspection(&self, cx: &mut Context, memory: &Memory, pointer: Scalar, seen: Captured) {
-        for param in self.params().filter(|param| !param.contract.captures.contains(seen)) {
-            if memory.carries(pointer, param.mark) != FALSE {
-                cx.unmodelled(param.key, Approximation::UncapturedAddress);
-            }
-        }
-    }
-
-    pub fn note_synchronization(&self, cx: &mut Context) {
-        if self.running.iter().any(|promise| promise.function.attributes.has(AttributeKind::NoSync)) {
-            cx.unmodelled(Key::default(), Approximation::NoSync);
+    /// The current instruction may synchronize with another thread where the condition holds.
+    pub fn note_synchronization(&self, cx: &mut Context, condition: Term) {
+        if self.running.iter().any(|promise| !promise.contract.control.contains(Powers::SYNCHRONIZE)) {
+            exploited(cx, condition, Key::of("nosync"), "a nosync function synchronizes");
         }
     }
 
@@ -300,7 +420,11 @@ impl<'w> Promises<'w> {
     }
 
     /// An allocation may be elided, so setting `errno` breaks no promise for sure.
-    pub fn note_allocation(&self, cx: &mut Context, allocator: &Contract) {
+    pub fn note_allocation(&mut self, cx: &mut Context, block: Term, allocator: &Contract) {
+        self.running
+            .iter_mut()
+            .filter(|promise| promise.bars(allocator))
+            .for_each(|promise| promise.allocated.push(block));
         let sets_errno =
             |contract: &Contract| (contract.effects.errno | contract.effects.other).contains(ModRef::WRITE);
         let is_ruled_out = !self.running.iter().all(|promise| sets_errno(&promise.contract));

@@ -1,6 +1,11 @@
 //! What the attributes of a call and of its callee promise together.
 
-use crate::value::Scalar;
+mod powers;
+mod stakes;
+
+pub use powers::{Powers, Stake};
+pub use stakes::Stakes;
+
 use gepard_ir::{Attribute, AttributeKind as A, Attributes, Call, Captured, Function, MemoryEffects, ModRef, TypeId};
 
 /// An extent that reaches before a pointer too.
@@ -14,6 +19,7 @@ pub struct ParamContract {
     pub no_free: bool,
     pub no_alias: bool,
     pub returned: bool,
+    pub writable: bool,
     pub by_value: Option<TypeId>,
     /// How many bytes are dead when the callee returns, and when it unwinds.
     pub dead_on_return: u64,
@@ -30,27 +36,11 @@ pub struct Contract {
     /// The callee returns, and has no UB whatever it is given.
     pub speculatable: bool,
     pub no_free: bool,
+    /// Those of [`Powers::CONTROL`] that it has.
+    pub control: Powers,
     /// The result is null or a new object.
     pub allocates: bool,
     pub params: Vec<ParamContract>,
-}
-
-/// A pointer that a callee gets in its argument number `index`.
-#[derive(Clone, Copy, Debug)]
-pub struct Passed {
-    pub index: usize,
-    pub pointer: Scalar,
-}
-
-/// What an unknown callee may do that breaks a promise of its caller. The number names an input.
-#[derive(Clone, Copy)]
-pub enum Breach {
-    Reads,
-    Writes,
-    Frees,
-    Captures,
-    /// Although the call is a tail call.
-    UsesCallersStack = 16,
 }
 
 impl ParamContract {
@@ -62,6 +52,7 @@ impl ParamContract {
             no_free: false,
             no_alias: false,
             returned: false,
+            writable: false,
             by_value: None,
             dead_on_return: 0,
             dead_on_unwind: 0,
@@ -75,6 +66,7 @@ impl ParamContract {
                 Attribute::Flag(A::NoFree) => param.no_free = true,
                 Attribute::Flag(A::NoAlias) => param.no_alias = true,
                 Attribute::Flag(A::Returned) => param.returned = true,
+                Attribute::Flag(A::Writable) => param.writable = true,
                 Attribute::Flag(A::DeadOnUnwind) => param.dead_on_unwind = ALL_BYTES,
                 Attribute::Flag(A::DeadOnReturn) => param.dies(ALL_BYTES),
                 Attribute::Other(A::DeadOnReturn, bytes) => param.dies(bytes.parse().unwrap_or(0)),
@@ -99,7 +91,8 @@ impl ParamContract {
 
     /// Whether pointers that are based on the parameter have to be told from others.
     pub fn is_restricted(&self) -> bool {
-        *self != Self { returned: self.returned, by_value: self.by_value, ..Self::new(std::iter::empty()) }
+        let Self { returned, writable, by_value, .. } = *self;
+        *self != Self { returned, writable, by_value, ..Self::new(std::iter::empty()) }
     }
 
     /// Whether the object can be freed neither through this pointer nor through another.
@@ -107,12 +100,14 @@ impl ParamContract {
         self.no_alias && (self.no_free || !self.access.contains(ModRef::WRITE))
     }
 
+    /// In all but its powers.
     fn implies(&self, other: &Self) -> bool {
-        (other.access.contains(self.access) && other.captures.contains(self.captures))
-            && other.captures_in_result.contains(self.captures_in_result)
-            && (self.no_free >= other.no_free && self.no_alias >= other.no_alias && self.returned >= other.returned)
+        (self.no_alias >= other.no_alias && self.returned >= other.returned && self.writable >= other.writable)
             && (self.dead_on_return >= other.dead_on_return && self.dead_on_unwind >= other.dead_on_unwind)
-            && other.initializes.iter().all(|range| self.initializes.contains(range))
+            && other
+                .initializes
+                .iter()
+                .all(|&(low, high)| self.initializes.iter().any(|it| it.0 <= low && high <= it.1))
     }
 }
 
@@ -135,10 +130,20 @@ impl Contract {
             let declared = callee.and_then(|callee| callee.params.get(index)).map(|param| &param.attributes);
             ParamContract::new(call.and_then(|call| call.args.get(index)).into_iter().chain(declared))
         };
+        // A direct call is convergent only if its callee is.
+        let converges = callee.map_or_else(|| has(A::Convergent), |callee| callee.attributes.has(A::Convergent));
+        let is_isolated = (effects.argument | effects.inaccessible | effects.errno | effects.other).is_empty();
+        let keeps_to_itself = has(A::NoCallback) && callee.is_none_or(Function::is_declaration);
+        let control = Powers::SYNCHRONIZE.when(!has(A::NoSync) && (converges || !is_isolated))
+            | Powers::CONVERGE.when(converges)
+            | Powers::CALL_BACK.when(!keeps_to_itself)
+            | Powers::RECURSE.when(!has(A::NoRecurse))
+            | Powers::STALL.when(!has(A::MustProgress) && !has(A::WillReturn));
         Self {
             effects,
+            control,
             no_unwind: has(A::NoUnwind),
-            will_return: has(A::WillReturn) || (has(A::MustProgress) && !writes),
+            will_return: has(A::WillReturn),
             no_return: has(A::NoReturn),
             no_free: has(A::NoFree) || !writes,
             speculatable: has(A::Speculatable),
@@ -151,9 +156,11 @@ impl Contract {
     /// The contract of something that returns and touches only memory that the module cannot.
     pub fn of_side_effect(arguments: usize) -> Self {
         let effects = MemoryEffects { inaccessible: ModRef::all(), ..MemoryEffects::everywhere(ModRef::empty()) };
-        let mut contract =
-            Self { effects, no_unwind: true, will_return: true, no_free: true, ..Self::new(None, None, arguments) };
-        contract.params.iter_mut().for_each(|param| param.captures = Captured::empty());
+        let (control, unknown) = (Powers::empty(), Self::new(None, None, arguments));
+        let mut contract = Self { effects, control, no_unwind: true, will_return: true, no_free: true, ..unknown };
+        for param in &mut contract.params {
+            (param.captures, param.captures_in_result) = (Captured::empty(), Captured::empty());
+        }
         contract
     }
 
@@ -176,16 +183,42 @@ impl Contract {
         (self.effects.inaccessible | self.effects.errno | self.effects.other).contains(ModRef::WRITE)
     }
 
-    /// Whether this promises at least as much about memory as `other`.
-    pub fn implies(&self, other: &Self) -> bool {
-        let (own, theirs) = (self.effects, other.effects);
-        let param_holds = |(index, their_param): (usize, &ParamContract)| {
-            let (own_param, no_free) = (&self.params[index], !self.may_free(index));
-            ParamContract { access: own_param.access & own.argument, no_free, ..own_param.clone() }.implies(their_param)
+    pub fn writes(&self) -> bool {
+        self.has_side_effects() || self.effects.argument.contains(ModRef::WRITE)
+    }
+
+    pub fn powers(&self) -> Powers {
+        let MemoryEffects { other, inaccessible, errno, .. } = self.effects;
+        Powers::of_access(other, Powers::READ)
+            | Powers::of_access(inaccessible, Powers::READ_INACCESSIBLE)
+            | Powers::of_access(errno, Powers::READ_ERRNO)
+            | Powers::FREE.when(!self.no_free)
+            | self.control
+    }
+
+    pub fn powers_over(&self, index: usize) -> Powers {
+        let param = &self.params[index];
+        Powers::of_access(self.access_through(index), Powers::READ)
+            | Powers::FREE.when(self.may_free(index))
+            | Powers::of_captures(param.captures, Powers::SEE_NULL)
+            | Powers::of_captures(param.captures_in_result, Powers::RETURN_NULLNESS)
+    }
+
+    /// Whether a function with this contract restricts what its callees do to memory and to its arguments.
+    pub fn binds_callees(&self) -> bool {
+        !self.powers().contains(Powers::AS_A_WHOLE - Powers::CONTROL)
+            || (0..self.params.len()).any(|index| self.powers_over(index) != Powers::OVER_POINTER)
+            || self.params.iter().any(ParamContract::is_restricted)
+    }
+
+    /// Whether this promises at least as much as `other`, leaving out how it ends and the powers in `except`.
+    pub fn implies(&self, other: &Self, except: Stake) -> bool {
+        let param_holds = |index: usize| {
+            (other.powers_over(index) | except.pointers).contains(self.powers_over(index))
+                && self.params[index].implies(&other.params[index])
         };
-        (theirs.argument.contains(own.argument) && theirs.inaccessible.contains(own.inaccessible))
-            && (theirs.errno.contains(own.errno) && theirs.other.contains(own.other))
-            && (self.no_free >= other.no_free && self.allocates >= other.allocates)
-            && (0..self.params.len()).zip(&other.params).all(param_holds)
+        (other.powers() | except.whole).contains(self.powers())
+            && self.allocates >= other.allocates
+            && (0..self.params.len().min(other.params.len())).all(param_holds)
     }
 }

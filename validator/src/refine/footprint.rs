@@ -1,0 +1,128 @@
+//! What other code can notice of the target's accesses beside their values (LangRef, "Memory Model for Concurrent
+//! Operations" and "'tbaa' Metadata"). For each access, an input picks a byte that other code uses too.
+
+use super::obligation::Runs;
+use crate::semantics::TagPaths;
+use crate::semantics::memory::{Location, Memory, Order, Span, Visit};
+use crate::term::{FALSE, Facts, Input, TRUE, Term};
+use rustc_hash::FxHashMap;
+
+/// One way in which the target may be wrong.
+pub struct Trespass {
+    pub applies: Term,
+    /// In the memory of the side that has the access.
+    pub visit: Visit,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// The source does not write the byte then, so another thread may be using it.
+    Store,
+    /// The source accesses the byte only atomically, in one piece.
+    Race,
+    /// The source's tags let other code use the byte under a type that this one rules out.
+    Type,
+    /// The target lacks an ordering that this access of the source has.
+    Ordering,
+}
+
+/// The visits of one side, and those at each place.
+struct Visits<'v> {
+    memory: &'v Memory<'v>,
+    by_place: FxHashMap<(Term, Term), Vec<&'v Visit>>,
+}
+
+impl<'v> Visits<'v> {
+    fn new(memory: &'v Memory<'v>) -> Self {
+        let mut by_place = FxHashMap::<_, Vec<&Visit>>::default();
+        for visit in &memory.footprint {
+            by_place.entry((memory.identity(visit.span.at.block), visit.span.at.offset)).or_default().push(visit);
+        }
+        Self { memory, by_place }
+    }
+
+    /// Whether some visit of which `fits` holds is to the byte, whose block is given by its identity.
+    fn any_at(&self, byte: Location, fits: &mut dyn FnMut(&Visit) -> Term) -> Term {
+        let (memory, g) = (self.memory, self.memory.g());
+        g.any(memory.footprint.iter().map(|visit| {
+            memory.world.pay();
+            let Span { applies, at, size } = visit.span;
+            match g.and(applies, memory.same_block(memory.identity(at.block), byte.block)) {
+                FALSE => FALSE,
+                there => g.all([there, g.ult(memory.distance(at.offset, byte.offset), size), fits(visit)]),
+            }
+        }))
+    }
+
+    /// Whether one of which `fits` holds plainly covers all of the span.
+    fn has_twin(&self, span: Span, fits: &mut dyn FnMut(&Visit) -> Term) -> bool {
+        let (g, facts) = (self.memory.g(), Facts::new(self.memory.g(), span.applies));
+        let mut twins = self.by_place.get(&(span.at.block, span.at.offset)).into_iter().flatten();
+        twins.any(|it| facts.reduce(g, g.all([it.span.applies, g.ule(span.size, it.span.size), fits(it)])) == TRUE)
+    }
+}
+
+impl Runs<'_> {
+    pub fn trespasses(&self) -> Vec<Trespass> {
+        let (g, [before, after]) = (&self.world.g, [&*self.source.memory, &*self.target.memory]);
+        let (mut found, old) = (self.lost_orderings(), Visits::new(before));
+        let has_atomics = before.footprint.iter().any(|visit| visit.order.is_some());
+        let mut paths = TagPaths::new(self.world.pair.modules);
+        for new in &after.footprint {
+            let span = Span { at: Location { block: after.identity(new.span.at.block), ..new.span.at }, ..new.span };
+            let is_whole = |it: &Visit| g.and(g.eq(it.span.at.offset, span.at.offset), g.eq(it.span.size, span.size));
+            let races_too = |it: &Visit| match (it.order, new.order) {
+                (None, _) => TRUE,
+                (Some(_), Some(_)) => is_whole(it),
+                (Some(_), None) => FALSE,
+            };
+            let mut check = |kind: Kind, fits: &mut dyn FnMut(&Visit) -> Term| {
+                if !old.has_twin(span, fits) {
+                    let (is_inside, byte) = self.shared_byte(new, span);
+                    // A load from where the source has no access may be speculated.
+                    let matters = if kind == Kind::Store { TRUE } else { old.any_at(byte, &mut |_| TRUE) };
+                    let applies = g.all([span.applies, is_inside, matters, g.not(old.any_at(byte, fits))]);
+                    found.push(Trespass { applies, visit: new.clone(), kind });
+                }
+            };
+            if new.writes {
+                let is_in_time = |it: &Visit| g.any([g.eq(it.epoch, new.epoch), it.is_exclusive, new.is_exclusive]);
+                check(Kind::Store, &mut |it| if it.writes { is_in_time(it) } else { FALSE });
+            }
+            if has_atomics {
+                check(Kind::Race, &mut |it| if it.writes || !new.writes { races_too(it) } else { FALSE });
+            }
+            if let Some(tag) = new.tbaa {
+                check(Kind::Type, &mut |it| g.bool(it.tbaa.is_some_and(|old| paths.leads_through(old, tag))));
+            }
+        }
+        found.retain(|trespass| trespass.applies != FALSE);
+        found
+    }
+
+    /// A byte that lies in the span where the condition holds.
+    fn shared_byte(&self, visit: &Visit, span: Span) -> (Term, Location) {
+        let (world, g) = (self.world, &self.world.g);
+        let distance = world.input(Input::SharedByte(visit.site), world.pair.pointer_bits, &[]);
+        (
+            g.ult(distance, span.size),
+            Location { offset: self.target.memory.advance(span.at.offset, distance), ..span.at },
+        )
+    }
+
+    /// Each acquire, release or fence of the source must have one as strong in the target.
+    fn lost_orderings(&self) -> Vec<Trespass> {
+        let (g, [before, after]) = (&self.world.g, [&*self.source.memory, &*self.target.memory]);
+        let lost = |old: &Visit, order: Order| {
+            let keeps = |new: &Visit| {
+                let blocks = [before.identity(old.span.at.block), after.identity(new.span.at.block)];
+                g.all([new.span.applies, g.eq(blocks[0], blocks[1]), g.eq(old.span.at.offset, new.span.at.offset)])
+            };
+            let as_strong = after.footprint.iter().filter(|new| new.order.is_some_and(|it| it.is_at_least(order)));
+            let applies = g.and(old.span.applies, g.not(g.any(as_strong.map(keeps))));
+            Trespass { applies, visit: old.clone(), kind: Kind::Ordering }
+        };
+        before.footprint.iter().filter_map(|old| Some(lost(old, old.order.filter(|it| it.synchronizes())?))).collect()
+    }
+}

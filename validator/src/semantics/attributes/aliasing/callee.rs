@@ -1,0 +1,249 @@
+//! The accesses of unknown callees. Which bytes they are to, and on which pointers they are based, is an input.
+
+use super::{Access, Aliasing, Promised, Separation, Tags, any_byte};
+use crate::Approximation;
+use crate::contract::Powers;
+use crate::semantics::attributes::conduct::{Conduct, Held};
+use crate::semantics::attributes::promises::{Exclusive, Promises};
+use crate::semantics::context::Context;
+use crate::semantics::memory::{Apart, Location, Memory, Other, Reach};
+use crate::term::{FALSE, Input, Key, TRUE, Term};
+use crate::value::origin;
+use gepard_ir::ModRef;
+
+/// In a longer access, one byte stands for all.
+const MAX_LISTED_BYTES: u64 = 64;
+
+/// How a callee can make one kind of access to the object of a `noalias` parameter.
+#[derive(Clone, Copy)]
+struct Ways {
+    based: Term,
+    unrelated: Term,
+}
+
+/// How a callee stands to a `noalias` parameter.
+struct Approach {
+    mark: u64,
+    key: Key,
+    block: Term,
+    reading: Ways,
+    writing: Ways,
+}
+
+pub(super) struct CalleeAccess {
+    pub promised: Promised,
+    token: Term,
+    reach: Reach,
+    approaches: Vec<Approach>,
+    is_event: bool,
+}
+
+/// What the callees so far did to one byte of a `noalias` parameter's object.
+#[derive(Clone, Copy)]
+pub(super) struct Clash {
+    ways: Ways,
+    is_written: Term,
+}
+
+impl Approach {
+    fn new(cx: &Context, memory: &Memory, conduct: &Conduct, param: Exclusive) -> Self {
+        let (g, block) = (cx.g, memory.resolve(cx.facts(), param.pointer).block);
+        let ways = |access: ModRef| {
+            let (power, own) = (Powers::of_access(access, Powers::READ), conduct.contract.powers());
+            let as_errno =
+                g.and(g.bool(own.contains(Powers::of_access(access, Powers::READ_ERRNO))), memory.is_errno(block));
+            let unrelated = g.or(as_errno, g.and(g.bool(own.contains(power)), memory.has_escaped(block)));
+            let through = |ways: Ways, held: &Held| {
+                let based = memory.carries(held.pointer, param.mark);
+                let is_unsure = g.and(param.is_numbered, memory.carries(held.pointer, origin::UNKNOWN));
+                let is_barred =
+                    if access == ModRef::WRITE { memory.carries(held.pointer, origin::READ_ONLY) } else { FALSE };
+                let is_there = g.and(held.is_held, memory.same_block(held.pointer.block, block));
+                Ways {
+                    based: g.or(
+                        ways.based,
+                        g.all([held.is_held, g.or(based, g.and(is_unsure, is_there)), g.not(is_barred)]),
+                    ),
+                    unrelated: g.or(ways.unrelated, g.and(g.not(based), is_there)),
+                }
+            };
+            let able = conduct.held.iter().filter(|held| held.powers.contains(power));
+            let ways = able.fold(Ways { based: FALSE, unrelated }, through);
+            // Whichever way a forbidden access takes, it is UB.
+            if param.access.contains(access) {
+                ways
+            } else {
+                Ways { based: FALSE, unrelated: g.or(ways.based, ways.unrelated) }
+            }
+        };
+        Self { mark: param.mark, key: param.key, block, reading: ways(ModRef::READ), writing: ways(ModRef::WRITE) }
+    }
+
+    fn ways(&self, input: Input) -> Ways {
+        if input == Input::CallWrites { self.writing } else { self.reading }
+    }
+
+    /// Whether the callee's access to the byte is based on the parameter.
+    fn is_based(&self, memory: &Memory, token: Term, input: Input, at: Location) -> Term {
+        let (g, ways) = (memory.g(), self.ways(input));
+        match g.and(ways.based, memory.same_block(self.block, at.block)) {
+            FALSE => FALSE,
+            possible => g.and(
+                possible,
+                g.implies(ways.unrelated, memory.callee_does(Input::CallGoesThrough(self.key), token, at)),
+            ),
+        }
+    }
+}
+
+impl CalleeAccess {
+    fn may(&self, memory: &Memory, input: Input, block: Term) -> Term {
+        match input {
+            Input::CallWrites => {
+                memory.is_within(block, &self.reach.written, &self.reach.locals, |local| local.writable)
+            }
+            _ => memory.is_within(block, &self.reach.read, &self.reach.locals, |local| local.readable),
+        }
+    }
+
+    /// Whether the access and one of the callee's differ in what they are based on, given how to tell the latter.
+    fn parts_from(&self, memory: &Memory, access: &Access, is_based: impl Fn(&Approach) -> [Term; 2]) -> Term {
+        let g = memory.g();
+        g.any(self.approaches.iter().filter_map(|approach| {
+            let standing = access.promised.standings.iter().find(|standing| standing.mark == approach.mark)?;
+            let [based, unrelated] = is_based(approach);
+            Some(g.or(g.and(standing.based, unrelated), g.and(standing.unrelated, based)))
+        }))
+    }
+}
+
+impl Aliasing {
+    pub(super) fn check_beside_callee(
+        &self,
+        cx: &mut Context,
+        memory: &mut Memory,
+        access: &Access,
+        callee: &CalleeAccess,
+    ) {
+        let (g, at, token) = (cx.g, Location::from(access.pointer), callee.token);
+        let by_tags = self.separation(cx, &callee.promised, &access.promised).sure;
+        let both = g.and(access.promised.guard, callee.promised.guard);
+        let kinds = [Input::CallWrites, Input::CallReads].into_iter().take(1 + usize::from(access.writes));
+        let may_part = |input: Input| {
+            let either = |it: &Approach| {
+                [g.and(it.ways(input).based, memory.same_block(it.block, at.block)), it.ways(input).unrelated]
+            };
+            g.or(by_tags, callee.parts_from(memory, access, either))
+        };
+        let kinds: Vec<(Input, Term)> = kinds
+            .filter(|&input| may_part(input) != FALSE)
+            .map(|input| (input, g.and(both, callee.may(memory, input, at.block))))
+            .filter(|&(_, may)| may != FALSE)
+            .collect();
+        if kinds.is_empty() {
+            return;
+        }
+        let bytes: Vec<(Term, Location)> = match g.value_u64(access.size).filter(|&size| size <= MAX_LISTED_BYTES) {
+            Some(size) => (0..size).map(|byte| (TRUE, memory.shifted(at, byte))).collect(),
+            None => {
+                cx.doubt(g.any(kinds.iter().map(|&(_, may)| may)), Approximation::LongAccessBesideCallee);
+                let offset = cx.world.input(Input::CallOffset, cx.world.pair.pointer_bits, &[token]);
+                vec![(g.ult(memory.distance(at.offset, offset), access.size), Location { offset, ..at })]
+            }
+        };
+        let (mut overlap, mut breaks_parameter) = (FALSE, FALSE);
+        for &(input, may) in &kinds {
+            // Freeing an object writes all of it.
+            let frees = match input {
+                Input::CallWrites => cx.world.input(Input::CallFrees, 1, &[token, memory.identity(at.block)]),
+                _ => FALSE,
+            };
+            for &(is_inside, byte) in &bytes {
+                let touches = g.and(may, g.or(frees, g.and(is_inside, memory.callee_does(input, token, byte))));
+                let is_based = |it: &Approach| {
+                    let based = it.is_based(memory, token, input, byte);
+                    [based, g.not(based)]
+                };
+                breaks_parameter = g.or(breaks_parameter, g.and(touches, callee.parts_from(memory, access, is_based)));
+                overlap = g.or(overlap, g.and(touches, by_tags));
+            }
+        }
+        let surely = |it: &Approach| {
+            let only_based =
+                g.all([it.writing.based, g.not(it.writing.unrelated), memory.same_block(it.block, at.block)]);
+            [only_based, g.not(it.writing.based)]
+        };
+        let condition = g.and(both, g.or(by_tags, callee.parts_from(memory, access, surely)));
+        memory.note_apart(at, access.size, Apart { other: Other::Callee(token), condition });
+        access.doubt_speculated(cx, memory, breaks_parameter);
+        Separation::SURE.forbid(cx, memory, g.or(overlap, breaks_parameter));
+    }
+
+    /// Checks what an unknown callee does against the earlier accesses, and remembers it.
+    pub fn check_callee(
+        &mut self,
+        cx: &mut Context,
+        memory: &mut Memory,
+        promises: &Promises,
+        conduct: &Conduct,
+        tags: Tags,
+        reach: &Reach,
+    ) {
+        let g = cx.g;
+        if !cx.world.pair.restricts_callees
+            || (reach.read.is_empty() && reach.written.is_empty() && reach.locals.is_empty())
+        {
+            return;
+        }
+        let callee = CalleeAccess {
+            promised: Promised {
+                tagged: self.with_inherited(cx, promises, tags),
+                guard: cx.guard(),
+                standings: Vec::new(),
+            },
+            token: conduct.token,
+            reach: reach.clone(),
+            approaches: promises.exclusives().map(|param| Approach::new(cx, memory, conduct, param)).collect(),
+            is_event: conduct.contract.has_side_effects(),
+        };
+        self.accesses.iter().for_each(|access| self.check_beside_callee(cx, memory, access, &callee));
+        callee.approaches.iter().for_each(|approach| self.check_clash(cx, memory, &callee, approach));
+        for earlier in &self.callees {
+            let by_tags = self.separation(cx, &earlier.promised, &callee.promised).sure != FALSE;
+            if by_tags {
+                cx.unmodelled(Key::default(), Approximation::DisjointCalls);
+            }
+            let is_based = |callee: &CalleeAccess| {
+                callee.approaches.iter().any(|it| g.or(it.reading.based, it.writing.based) != FALSE)
+            };
+            // Events stay in their order whatever they access.
+            let may_move = !(earlier.is_event && callee.is_event);
+            cx.doubt(
+                g.bool(may_move && (by_tags || is_based(earlier) || is_based(&callee))),
+                Approximation::DisjointCalls,
+            );
+        }
+        self.callees.push(callee);
+    }
+
+    /// Callees alone break a `noalias` parameter if they write a byte and get at it in both ways, in one call or several.
+    fn check_clash(&mut self, cx: &mut Context, memory: &Memory, callee: &CalleeAccess, approach: &Approach) {
+        let (g, token) = (cx.g, callee.token);
+        let at = Location { block: approach.block, ..any_byte(memory, Input::ClashingByte) };
+        let is_picked = cx.world.input(Input::CallerExploits(approach.key.named("noalias")), 1, &[]);
+        let clash = self
+            .clashes
+            .entry(approach.mark)
+            .or_insert(Clash { ways: Ways { based: FALSE, unrelated: FALSE }, is_written: FALSE });
+        for input in [Input::CallWrites, Input::CallReads] {
+            let touches = cx.here(g.and(callee.may(memory, input, at.block), memory.callee_does(input, token, at)));
+            let (ways, uses) = (approach.ways(input), |way: &str| Input::CallDerives(approach.key.named(way)));
+            let [based, unrelated] = ["based", "unrelated"].map(|way| cx.world.input(uses(way), 1, &[token]));
+            clash.ways.based = g.or(clash.ways.based, g.all([touches, ways.based, based]));
+            clash.ways.unrelated = g.or(clash.ways.unrelated, g.all([touches, ways.unrelated, unrelated]));
+            clash.is_written = g.or(clash.is_written, g.and(touches, g.bool(input == Input::CallWrites)));
+        }
+        let is_broken = g.all([is_picked, clash.is_written, clash.ways.based, clash.ways.unrelated]);
+        Separation::SURE.forbid(cx, memory, is_broken);
+    }
+}

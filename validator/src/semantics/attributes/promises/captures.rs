@@ -1,0 +1,108 @@
+//! What becomes of a parameter's address and provenance (LangRef, "Pointer Capture").
+
+use super::{Marked, Promise, Promises, exploited};
+use crate::contract::Powers;
+use crate::semantics::context::Context;
+use crate::semantics::memory::{Memory, Storage};
+use crate::term::{FALSE, Term};
+use crate::value::{Scalar, origin};
+use crate::world::block;
+use crate::{Approximation, Side};
+use gepard_ir::Captured;
+
+impl Promises<'_> {
+    /// The current instruction sees this much of an address. Returns where only the target promises not to capture
+    /// that: it must then behave alike whatever it sees. If the source promises the same, it does so already.
+    pub fn note_inspection(&self, cx: &mut Context, memory: &Memory, pointer: Scalar, seen: Powers) -> Term {
+        let mut is_secret = FALSE;
+        for param in self.params() {
+            let is_hidden = !Powers::of_captures(param.contract.captures, Powers::SEE_NULL).contains(seen);
+            match (memory.carries(pointer, param.mark), param.secret) {
+                (FALSE, _) => {}
+                (based, Some(secret)) if secret.contains(seen) => is_secret = cx.g.or(is_secret, based),
+                (_, None) if is_hidden => cx.unmodelled(param.key, Approximation::UncapturedAddress),
+                _ => {}
+            }
+        }
+        is_secret
+    }
+
+    /// Whether both pointers are based on one parameter, so that their distance tells nothing of its address.
+    pub fn have_one_base(&self, memory: &Memory, [a, b]: [Scalar; 2]) -> Term {
+        let g = memory.g();
+        let own = self.params().filter(|param| param.contract.is_restricted());
+        g.any(own.map(|param| g.and(memory.carries(a, param.mark), memory.carries(b, param.mark))))
+    }
+
+    /// The pointer becomes a number.
+    pub fn note_numbered(&mut self, cx: &Context, memory: &Memory, pointer: Scalar) {
+        for param in self.params_mut() {
+            param.is_numbered = cx.g.or(param.is_numbered, cx.here(memory.carries(pointer, param.mark)));
+        }
+    }
+
+    /// Other code gets the pointer, or a number from which it can make it again.
+    pub fn note_kept(&mut self, cx: &Context, memory: &Memory, pointer: Scalar) {
+        for param in self.params_mut() {
+            let based = cx.here(memory.carries(pointer, param.mark));
+            (param.kept, param.kept_to_write) = (cx.g.or(param.kept, based), cx.g.or(param.kept_to_write, based));
+        }
+    }
+}
+
+impl Marked {
+    /// Each component that is not `allowed` gets out where the condition holds.
+    fn gets_out(&self, cx: &mut Context, condition: Term, allowed: Captured, what: &'static str) {
+        for power in (Powers::CAPTURE - Powers::of_captures(allowed, Powers::SEE_NULL)).iter() {
+            exploited(cx, condition, self.key.then(power.bits().into()), what);
+        }
+    }
+
+    /// `handed` is what the function returns or throws.
+    pub(super) fn check_no_copy_is_left(
+        &self,
+        cx: &mut Context,
+        memory: &Memory,
+        promise: &Promise,
+        handed: &[Scalar],
+    ) {
+        let (g, what) = (cx.g, "a pointer that may not be captured is left in memory");
+        if self.contract.captures == Captured::all() {
+            return;
+        }
+        let is_open = |holder: Term| {
+            let is_handed = handed.iter().filter(|it| it.is_pointer()).map(|it| memory.same_block(it.block, holder));
+            let is_known = g.any(is_handed.chain([memory.has_escaped(holder)]));
+            let stays =
+                g.all([memory.is_storage(holder, Storage::Heap), memory.is_alive(cx.facts(), holder), is_known]);
+            g.or(promise.is_outside(memory, holder), stays)
+        };
+        let is_left = memory.holds_copy(cx.facts(), self.mark, is_open);
+        match self.secret {
+            Some(_) => self.gets_out(cx, is_left, self.contract.captures, what),
+            None => cx.ub(is_left, what),
+        }
+    }
+
+    /// What is left of a returned pointer that may be based on the parameter.
+    pub(super) fn as_returned(&self, cx: &mut Context, memory: &Memory, pointer: Scalar) -> Scalar {
+        let (g, based, allowed) = (cx.g, memory.carries(pointer, self.mark), self.contract.captures_in_result);
+        if self.secret.is_some() {
+            let is_returned = g.and(based, g.not(pointer.poison));
+            self.gets_out(cx, is_returned, allowed, "a pointer that may not be captured is returned");
+            return pointer;
+        }
+        if !allowed.contains(Captured::ADDRESS) {
+            // That may as well be UB, which LLVM relies on when it infers `noundef`.
+            if cx.side == Side::Source {
+                cx.doubt(based, Approximation::ReturnedUncaptured);
+            }
+            return pointer.or_poison(g, based);
+        }
+        if !allowed.contains(Captured::READ_PROVENANCE) {
+            let bare = cx.world.pointer(block::NONE, memory.address(pointer), pointer.poison);
+            return Scalar::select(g, based, bare, pointer);
+        }
+        memory.marked_where(g.and(based, g.bool(allowed != Captured::all())), pointer, origin::READ_ONLY)
+    }
+}

@@ -1,0 +1,92 @@
+//! What it means for the rest of a run that an address is looked at, or that a pointer is made of one.
+
+use super::Machine;
+use super::frame::Frame;
+use crate::contract::Powers;
+use crate::semantics::operations::pointer;
+use crate::semantics::plan::{Instruction, hands_address_over};
+use crate::term::{Choice, FALSE, TRUE};
+use crate::value::{Scalar, Value, origin};
+use gepard_ir::{CastOp, Inst, Op};
+use rustc_hash::FxHashSet;
+
+impl Frame<'_> {
+    /// The pointer that a `ptrtoint` was given, if it may be one of the run's own or have promises.
+    fn cast_pointer(&mut self, cast: &Inst) -> Option<Scalar> {
+        let value = match cast.operands[0] {
+            gepard_ir::Value::Param(index) => &self.entered.params[index as usize],
+            gepard_ir::Value::Inst(id) => self.value(id).as_ref()?,
+            _ => return None,
+        };
+        if let [pointer] = value[..] { Some(pointer) } else { None }
+    }
+}
+
+impl Machine<'_> {
+    pub(super) fn note_comparison(&mut self, both @ [left, right]: [Scalar; 2], result: &mut Scalar) {
+        let (cx, memory, promises) = (&mut self.cx, &self.monitor.memory, &self.monitor.promises);
+        let (g, mut is_secret) = (cx.g, FALSE);
+        for (pointer, other) in [(left, right), (right, left)] {
+            let seen = if memory.is_null(other) == TRUE { Powers::SEE_NULL } else { Powers::SEE_ADDRESS };
+            // A new object has another address than any parameter.
+            let tells = g.not(g.any(memory.locals_in(other.block).into_iter().map(|(_, is_it)| is_it)));
+            is_secret = g.or(is_secret, g.and(tells, promises.note_inspection(cx, memory, pointer, seen)));
+        }
+        if is_secret != FALSE {
+            let is_secret = g.and(is_secret, g.not(promises.have_one_base(memory, both)));
+            result.bits = g.ite(is_secret, cx.choose(Choice::Other, 0, FALSE), result.bits);
+        }
+        pointer::doubt_high_bits(cx, memory, both);
+    }
+
+    pub(super) fn note_cast_to_number(&mut self, at: Instruction, pointers: &[Scalar], numbers: &mut Value) {
+        let (cx, monitor) = (&mut self.cx, &mut self.monitor);
+        for (&pointer, number) in pointers.iter().zip(numbers) {
+            let shift = monitor.note_numbered(cx, pointer, cx.g.width(number.bits));
+            number.bits = cx.g.add(number.bits, shift);
+        }
+        if matches!(at.inst.op, Op::Cast(CastOp::PtrToInt, _)) {
+            cx.world.settle(pointers).iter().for_each(|pointer| monitor.expose(cx, at, pointer.block));
+        }
+    }
+
+    /// The result of `inttoptr` is based on the pointers that its number was computed from. It takes on the promises of
+    /// one whose object it is in.
+    pub(super) fn inherit_origin(&self, frame: &mut Frame, cast: &Inst, result: &mut Scalar) {
+        let (g, memory, function) = (self.cx.g, &self.monitor.memory, frame.function);
+        let (mut seen, mut pending) = (FxHashSet::default(), cast.operands.to_vec());
+        while let Some(value) = pending.pop() {
+            let gepard_ir::Value::Inst(id) = value else { continue };
+            let inst = &function.insts[id];
+            match inst.op {
+                _ if !seen.insert(id) => {}
+                Op::Cast(CastOp::PtrToInt, _) => {
+                    let marked = frame.cast_pointer(inst).filter(|&it| memory.carries(it, origin::MARKS) != FALSE);
+                    let Some(base) = marked.map(|it| self.cx.world.settle(&[it])[0]) else { continue };
+                    let is_inside =
+                        g.ult(memory.distance(memory.base(base.block), result.bits), memory.size(base.block));
+                    result.origin = g.ite(is_inside, memory.marked(base, origin::UNKNOWN).origin, result.origin);
+                }
+                Op::Binary(..) | Op::Freeze | Op::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt, _) => {
+                    pending.extend(&inst.operands);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A callee that gets the whole address of a pointer can make it again.
+    pub(super) fn hand_addresses_over(&mut self, frame: &mut Frame, call: &Inst) {
+        let (cx, monitor, function) = (&self.cx, &mut self.monitor, frame.function);
+        for operand in &call.operands {
+            let &gepard_ir::Value::Inst(id) = operand else { continue };
+            if hands_address_over(cx.module, call, &function.insts[id])
+                && let Some(pointer) = frame.cast_pointer(&function.insts[id])
+            {
+                let pointer = cx.world.settle(&[pointer])[0];
+                monitor.memory.escape(cx.here(cx.g.not(pointer.poison)), pointer.block);
+                monitor.promises.note_kept(cx, &monitor.memory, pointer);
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The accesses that other code can notice, even if they change nothing: by racing with them, or by breaking their tags.
+
+use super::{Location, Memory, Span};
+use crate::semantics::context::Context;
+use crate::term::{FALSE, Key, Site, Term};
+use gepard_ir::{Atomic, AtomicOrdering, MdId};
+
+/// What an atomic operation guarantees, and to which threads.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Order {
+    pub ordering: AtomicOrdering,
+    /// `None` for all.
+    pub scope: Option<Key>,
+}
+
+impl Order {
+    pub fn of(atomic: &Atomic) -> Self {
+        Self { ordering: atomic.ordering, scope: atomic.sync_scope.as_deref().map(Key::of) }
+    }
+
+    pub fn synchronizes(self) -> bool {
+        !matches!(self.ordering, AtomicOrdering::Unordered | AtomicOrdering::Monotonic)
+    }
+
+    pub fn is_at_least(self, other: Self) -> bool {
+        use AtomicOrdering::{AcqRel, Acquire, Monotonic, Release, SeqCst, Unordered};
+        let is_as_strong = match (self.ordering, other.ordering) {
+            (SeqCst, _) | (_, Unordered) | (AcqRel, Acquire | Release) | (AcqRel | Acquire | Release, Monotonic) => {
+                true
+            }
+            (own, theirs) => own == theirs,
+        };
+        is_as_strong
+            && (self.scope.is_none() || self.scope == other.scope || other.scope == Some(Key::of("singlethread")))
+    }
+}
+
+#[derive(Clone)]
+pub struct Visit {
+    pub site: Site,
+    /// It applies where the access happens and other code can reach the object. A fence has no object.
+    pub span: Span,
+    pub writes: bool,
+    pub order: Option<Order>,
+    pub tbaa: Option<MdId>,
+    pub epoch: Term,
+    /// Where it is promised that callees keep off the place, so that it may move across them.
+    pub is_exclusive: Term,
+}
+
+impl Memory<'_> {
+    /// A plain write of the current instruction.
+    pub fn plain_visit(&self, cx: &Context, happens: Term, at: Location, size: Term) -> Visit {
+        let g = cx.g;
+        let is_own = |leaf: Term| {
+            let global = g.value_u64(leaf).and_then(|number| self.world.pair.global_at(number));
+            g.bool(
+                global.is_some_and(|global| global.is_private || global.is_thread_local || global.ids.contains(&None)),
+            )
+        };
+        let applies = match cx.facts().reduce(g, self.has_escaped(at.block)) {
+            FALSE => FALSE,
+            escaped => {
+                let is_exempt = g.or(self.by_block(at.block, is_own), self.is_constant_global(at.block));
+                cx.here(g.all([happens, escaped, g.not(is_exempt)]))
+            }
+        };
+        let (site, span) = (cx.point.site, Span { applies, at, size });
+        Visit { site, span, writes: true, order: None, tbaa: None, epoch: self.epoch, is_exclusive: FALSE }
+    }
+
+    pub fn visit(&mut self, visit: Visit) {
+        if visit.span.applies != FALSE {
+            self.footprint.push(visit);
+        }
+    }
+}

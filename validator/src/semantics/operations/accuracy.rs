@@ -1,0 +1,79 @@
+//! Permissions to compute a float otherwise than as written: `!fpmath`, and the flags that allow rewrites.
+
+use super::float::{Floats, REWRITING};
+use crate::Side;
+use crate::semantics::context::{Context, Exec};
+use crate::semantics::metadata::{attachment, tuple};
+use crate::term::{Choice, Format, Key, TRUE};
+use crate::value::{Scalar, Value};
+use crate::world::fingerprint;
+use gepard_ir::{ConstKind, Flags, Function, Inst, Metadata, MetadataKind, Module, Op};
+
+/// Two operations are the same if they are down to this depth.
+const COMPARED_DEPTH: u32 = 6;
+
+/// Under `!fpmath` a finite result may be off by so many units in the last place.
+pub fn with_accuracy(cx: &mut Context, inst: &Inst, value: Value) -> Exec<Value> {
+    let (g, module) = (cx.g, cx.module);
+    let Some(node) = attachment(inst, MetadataKind::FpMath) else { return Ok(value) };
+    let ulps = match tuple(module, node) {
+        [Metadata::Const(id), ..] => match &module.consts[*id].kind {
+            ConstKind::Float(bits) if bits.width() == 32 => Format::Single.decode(bits),
+            _ => return cx.unsupported("this !fpmath"),
+        },
+        _ => return cx.unsupported("this !fpmath"),
+    };
+    let format = Floats::of(cx, inst.ty, Flags::empty())?.format;
+    let most = if ulps > 0.5 { (ulps as u64).clamp(1, 1 << (format.fraction() - 1)) } else { 0 };
+    let width = format.bits();
+    Ok(cx.lanewise([&value], |cx, [exact]| {
+        let error = cx.choose(Choice::Freeze, Key::of("fpmath").0, g.zero(width));
+        let near = g.add(exact.bits, error);
+        let is_finite = |bits| g.not(g.or(g.is_nan(format, bits), g.is_infinite(format, bits)));
+        let is_small = g.ule(g.add(error, g.int(width, most)), g.int(width, 2 * most));
+        let is_allowed =
+            g.all([is_small, is_finite(exact.bits), is_finite(near), g.eq(g.sign(near), g.sign(exact.bits))]);
+        Scalar { bits: g.ite(is_allowed, near, exact.bits), ..exact }
+    }))
+}
+
+/// A pass may hand such flags on to the operations that it makes, but not to one that it leaves as it is.
+pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst) {
+    let Op::Binary(op, flags) = inst.op else { return };
+    let pair = cx.world.pair;
+    let is_root = pair.function(Side::Target).is_some_and(|root| std::ptr::eq(root, function));
+    if !flags.intersects(REWRITING) || cx.side == Side::Source || !is_root {
+        return;
+    }
+    let Some(source) = pair.function(Side::Source) else { return };
+    let own = structure(cx.module, function, inst, COMPARED_DEPTH);
+    let originals = source.instructions().filter_map(|(_, old)| match old.op {
+        Op::Binary(same, flags) if same == op && structure(pair.modules[0], source, old, COMPARED_DEPTH) == own => {
+            Some(flags)
+        }
+        _ => None,
+    });
+    if originals.reduce(Flags::union).is_some_and(|granted| !granted.contains(flags & REWRITING)) {
+        cx.ledger.makes_up_flags = cx.g.or(cx.ledger.makes_up_flags, cx.guard());
+        cx.ub(TRUE, "an operation may be rewritten that the source computes as written");
+    }
+}
+
+/// A hash of what an instruction computes from what, without its names and flags.
+fn structure(module: &Module, function: &Function, inst: &Inst, depth: u32) -> Key {
+    let operand = |key: Key, operand: &gepard_ir::Value| match *operand {
+        gepard_ir::Value::Param(index) => key.then(index.into()),
+        gepard_ir::Value::Const(id) => key.then(fingerprint(module, id).0),
+        gepard_ir::Value::Inst(id) if depth > 0 => {
+            key.then(structure(module, function, &function.insts[id], depth - 1).0)
+        }
+        _ => key,
+    };
+    // These give other values from the same operands.
+    let name = if matches!(inst.op, Op::Phi { .. } | Op::Load(_) | Op::Call(_)) { inst.name.as_deref() } else { None };
+    let detail = match &inst.op {
+        Op::ShuffleVector(_) | Op::ExtractValue(_) | Op::FCmp(..) | Op::ICmp(..) => format!("{:?}", inst.op),
+        op => op.keyword().to_owned(),
+    };
+    inst.operands.iter().take(3).fold(Key::of(&detail).named(name.unwrap_or_default()), operand)
+}
