@@ -87,6 +87,8 @@ pub enum Bound {
     Iterations(u32),
     /// It holds for so many calls from the program's start. Export the internal variables to have it judged from any state.
     CallSequences { calls: u32, iterations: Option<u32> },
+    /// It holds unless memory, the result of a call or a part of an argument is undef, which was only tested. `--disable-undef-input` assumes that.
+    DefinedInputs { iterations: Option<u32> },
 }
 
 impl Bound {
@@ -97,7 +99,7 @@ impl Bound {
     pub(crate) fn iterations(self) -> Option<u32> {
         match self {
             Self::Iterations(iterations) => Some(iterations),
-            Self::CallSequences { iterations, .. } => iterations,
+            Self::CallSequences { iterations, .. } | Self::DefinedInputs { iterations } => iterations,
         }
     }
 }
@@ -107,6 +109,10 @@ impl fmt::Display for Bound {
         match *self {
             Self::Iterations(count) => {
                 write!(f, "up to {count} iterations of each loop and nested calls of each function")
+            }
+            Self::DefinedInputs { iterations } => {
+                f.write_str("unless memory, the result of a call or a part of an argument is undef")?;
+                iterations.map_or(Ok(()), |count| write!(f, ", and {}", Self::Iterations(count)))
             }
             Self::CallSequences { calls, iterations } => {
                 write!(f, "up to {calls} calls from the program's start, with no calls back from unknown code")?;
@@ -206,8 +212,9 @@ pub struct Counterexample {
     /// Where those classes apply.
     #[serde(default)]
     pub folds: Vec<KnownFold>,
-    /// The refutation needs an undef argument.
+    /// The refutation needs an input that is undef.
     pub undef_only: bool,
+    pub(crate) undef_everywhere: bool,
     /// Arguments, objects and initial memory, as names and values.
     pub inputs: Vec<(String, String)>,
     /// Both runs, a step to a line.
@@ -228,6 +235,7 @@ impl Counterexample {
             known,
             folds,
             undef_only: false,
+            undef_everywhere: false,
             inputs,
             source_run,
             target_run,

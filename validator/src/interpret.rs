@@ -55,6 +55,7 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
         max_terms: usize::MAX,
         max_work: options.fuel.saturating_mul(WORK_PER_INSTRUCTION).max(LEAST_WORK),
         undef_inputs: true,
+        undef_everywhere: false,
         poison_inputs: true,
         from_start: true,
         earlier_calls: 0,

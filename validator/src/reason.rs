@@ -40,6 +40,9 @@ pub enum Reason {
     /// Every defined run is longer than the bound on loops. Try a larger `--src-unroll`.
     #[error("no run ends within the bound on loops; try a larger --src-unroll")]
     NoRunEnds,
+    /// It holds within the bound on loops, but some block may run only past that. Try a larger `--src-unroll`.
+    #[error("some block may run only past the bound on loops; try a larger --src-unroll")]
+    BlockBeyondBound,
     /// No way was found to choose the source's undef and `freeze` for every run. Try `noundef` on the arguments.
     #[error("no choices of the source were found that match every run of the target; try noundef on the arguments")]
     SourceChoices,

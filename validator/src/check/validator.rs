@@ -1,7 +1,7 @@
 //! One check at a time: from a pair of functions or variables to its verdict.
 
 use super::classes::Classified;
-use super::function::{Checker, Decision};
+use super::function::{Checker, Decision, Extent};
 use super::globals::check_global;
 use super::lists::{Hooks, is_kept};
 use super::merges::merged_source;
@@ -113,8 +113,13 @@ impl Validator {
         self.solver.clock.count_check(matches!(decision, Decision::Holds { .. } | Decision::Refuted(_)));
         self.solver.clock.enter(Stage::Explaining);
         let verdict = match decision {
-            Decision::Holds { bound: None, source_always_ub } => Verdict::Correct { source_always_ub },
-            Decision::Holds { bound: Some(bound), .. } => Verdict::Bounded { bound: Bound::Iterations(bound) },
+            Decision::Holds(Extent { iterations, leaves_undef: true, .. }) => {
+                Verdict::Bounded { bound: Bound::DefinedInputs { iterations } }
+            }
+            Decision::Holds(Extent { iterations: Some(bound), .. }) => {
+                Verdict::Bounded { bound: Bound::Iterations(bound) }
+            }
+            Decision::Holds(Extent { source_always_ub, .. }) => Verdict::Correct { source_always_ub },
             Decision::Refuted(refutation) => self.report(&pair, *refutation),
             Decision::Unknown(reason) => reason.into(),
             Decision::Unsupported(construct) => construct.into(),
@@ -155,7 +160,8 @@ impl Validator {
             };
             let pair = modules.pair(&self.options, roots, scope).ok()?;
             let settings = self.checker(&pair, earlier.earlier_calls).settings();
-            let settings = Settings { undef_inputs: earlier.undef_only, ..settings };
+            let settings =
+                Settings { undef_inputs: earlier.undef_only, undef_everywhere: earlier.undef_everywhere, ..settings };
             self.solver.start(self.options.solver_budget_ms);
             let witness = (0..3).find_map(|seed| {
                 let model = Model::new(Sampler::new(&pair, seed));

@@ -119,9 +119,13 @@ impl Contract {
         for list in lists() {
             if let Some(Attribute::Memory(limit)) = list.get(A::Memory) {
                 effects.argument &= limit.argument;
-                effects.inaccessible &= limit.inaccessible | limit.target[0] | limit.target[1];
+                // The target's own state counts as other memory, and as inaccessible too if it is singled out.
+                let own =
+                    limit.target.into_iter().filter(|&access| access != limit.other && access != limit.inaccessible);
+                let own = own.fold(ModRef::empty(), ModRef::union);
+                effects.inaccessible &= limit.inaccessible | own;
                 effects.errno &= limit.errno;
-                effects.other &= limit.other;
+                effects.other &= limit.other | own;
             }
         }
         effects.target = [effects.inaccessible; 2];

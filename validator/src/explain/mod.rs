@@ -9,7 +9,7 @@ use crate::refine::obligation::{Obligation, Runs, result_site, with_runs};
 use crate::refine::replay::Refutation;
 use crate::semantics::compare::Checked;
 use crate::semantics::{CallRecord, Outcome, Settings};
-use crate::term::{FALSE, Input, Part, Site, Symbol, TRUE};
+use crate::term::{FALSE, Site, Symbol, TRUE};
 use crate::world::{Model, Pair, World};
 use crate::{Counterexample, Fault, Side};
 use gepard_ir::FunctionPrinter;
@@ -65,17 +65,16 @@ pub fn explain(pair: &Pair, refutation: &Refutation) -> Counterexample {
         .map(|(symbol, point, value)| (symbol, point.to_vec(), value))
         .collect();
     Counterexample {
-        undef_only: refutation.settings.undef_inputs && has_undef_argument(full),
+        undef_only: refutation.settings.undef_inputs && has_undef_input(full),
+        undef_everywhere: refutation.settings.undef_everywhere,
         earlier_calls: refutation.settings.earlier_calls,
         values,
         ..counterexample
     }
 }
 
-fn has_undef_argument(model: &Model) -> bool {
-    model.entries().iter().any(|(symbol, _, value)| {
-        matches!(symbol, Symbol::Input(Input::Argument { part: Part::Undef, .. })) && value.is_one()
-    })
+fn has_undef_input(model: &Model) -> bool {
+    model.entries().iter().any(|(symbol, _, value)| symbol.is_undef_flag() && value.is_one())
 }
 
 fn find_fault(runs: &Runs, obligation: &Obligation, copy: u64) -> (Fault, String) {

@@ -147,7 +147,7 @@ impl Runs<'_> {
         for passed in &call.passed {
             for (index, is_given) in memory.locals_in(passed.pointer.block) {
                 let local = &memory.locals[index];
-                if local.storage != Storage::Heap {
+                if local.storage != Storage::Heap && !local.is_lent {
                     replaced
                         .push(g.and(is_given, g.not(self.target_passes(call, passed.argument.unwrap_or(0), local))));
                 }

@@ -3,11 +3,11 @@
 //! A guess gives each choice a term over the inputs and the target's choices. Any guess is sound for a proof. When a
 //! guess fails on some input, it is mended by trying other terms for one choice, or for all choices of a kind.
 
-use super::obligation::{Obligation, Runs};
+use super::obligation::{Obligation, Runs, unmatched};
 use crate::Side;
-use crate::semantics::ChoiceNote;
+use crate::semantics::{CallRecord, ChoiceNote};
 use crate::term::{Choice, Graph, Key, Mentions, Site, Symbol, Tape, Term};
-use crate::world::{Meter, Model, Trail, Work, block, evaluation_cost};
+use crate::world::{Meter, Model, Trail, Work, evaluation_cost};
 use gepard_ir::ApInt;
 
 const MAX_CANDIDATES: usize = 24;
@@ -228,6 +228,22 @@ fn undef_candidates(runs: &Runs, offered: &mut [Offer], site: Site, width: u32) 
 fn pair_allocations(runs: &Runs) -> Vec<Option<usize>> {
     let (own, theirs) = (&runs.source.memory.locals, &runs.target.memory.locals);
     let mut partners = vec![None; own.len()];
+    // What a callee gets in the same place is the surest sign.
+    let mut unpaired: Vec<&CallRecord> = runs.target.calls.iter().collect();
+    for old in runs.source.calls.iter().filter(|_| !own.is_empty()) {
+        let Some(new) = unpaired.iter().position(|new| new.name == old.name).map(|at| unpaired.remove(at)) else {
+            continue;
+        };
+        for (old, new) in old.passed.iter().zip(&new.passed) {
+            let locals =
+                (runs.source.memory.locals_in(old.pointer.block), runs.target.memory.locals_in(new.pointer.block));
+            if let (&[(index, _)], &[(other, _)]) = (&locals.0[..], &locals.1[..])
+                && !partners.contains(&Some(other))
+            {
+                partners[index].get_or_insert(other);
+            }
+        }
+    }
     for by_name in [true, false] {
         for (index, local) in own.iter().enumerate() {
             let fits = |other: &usize| match by_name {
@@ -249,11 +265,10 @@ fn allocation_candidates(runs: &Runs, obligation: &Obligation, partners: &[Optio
     };
     let partner = partners[index].map(|partner| &theirs[partner]);
     if term == local.identity {
-        let unmatched = world.block(block::WILD - 1 - index as u64);
         return partner
             .map(|other| other.identity)
             .into_iter()
-            .chain([unmatched])
+            .chain([unmatched(world, index)])
             .chain(theirs.iter().map(|other| other.identity))
             .collect();
     }

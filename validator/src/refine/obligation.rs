@@ -174,7 +174,9 @@ impl<'r> Runs<'r> {
             world.pay();
             let earlier = || locals[..index].iter().zip(&local.coexists);
             if matters(local.identity) {
-                placement.push(g.ule(world.block(block::FIRST_LOCAL), local.identity));
+                let names =
+                    self.target.memory.locals.iter().map(|other| other.identity).chain([unmatched(world, index)]);
+                placement.push(g.any(names.map(|name| g.eq(local.identity, name))));
                 for (other, _) in earlier().filter(|(other, _)| matters(other.identity)) {
                     placement.push(g.implies(g.and(local.made, other.made), g.ne(local.identity, other.identity)));
                 }
@@ -274,6 +276,11 @@ impl<'r> Runs<'r> {
         let new = target.unmodelled.iter().find(|entry| !source.unmodelled.contains(entry)).map(|&(_, what)| what);
         new.or(source.gaps.first().or(target.gaps.first()).copied())
     }
+}
+
+/// The identity of the source's allocation with this number, if the caller takes it for none of the target's.
+pub fn unmatched(world: &World, index: usize) -> Term {
+    world.block(block::WILD - 1 - index as u64)
 }
 
 pub fn probe_symbol(site: Site, part: Part, copy: u64) -> Symbol {

@@ -81,10 +81,10 @@ fn note_synchronization(cx: &mut Context, monitor: &Monitor, order: Order, is_sh
 }
 
 /// Another thread may store to the place at any time, so each load may see another value.
-fn with_races(cx: &mut Context, is_shared: Term, loaded: Value) -> Value {
-    let (g, races) = (cx.g, cx.world.input(Input::UnorderedRace, 1, &[]));
+fn with_races(cx: &mut Context, races: Term, loaded: Value) -> Value {
+    let g = cx.g;
     let raced = |cx: &mut Context, [old]: [Scalar; 1]| {
-        let is_new = g.all([is_shared, races, cx.choose(Choice::Other, 0, FALSE)]);
+        let is_new = g.and(races, cx.choose(Choice::Other, 0, FALSE));
         Scalar { bits: g.ite(is_new, cx.choose(Choice::Freeze, 1, old.bits), old.bits), ..old }
     };
     cx.lanewise([&loaded], raced)
@@ -141,7 +141,9 @@ pub fn access(
     note_synchronization(cx, monitor, Order { ordering: failure, ..Order::of(atomic) }, is_shared);
     if atomic.ordering == AtomicOrdering::Unordered && matches!(operation.op, Op::Load(_)) {
         let loaded = monitor.load(cx, at, pointer, range, shape);
-        return Ok(if cx.world.pair.has_unordered_atomics { with_races(cx, is_shared, loaded) } else { loaded });
+        let place = monitor.memory.resolve(cx.facts(), cx.world.settle(&[pointer])[0]);
+        let races = g.all([g.bool(cx.world.pair.has_unordered_atomics), is_shared, monitor.memory.is_raced(place)]);
+        return Ok(if races == FALSE { loaded } else { with_races(cx, races, loaded) });
     }
     if atomic.ordering == AtomicOrdering::Unordered {
         is_shared = FALSE;

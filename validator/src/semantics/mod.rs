@@ -47,6 +47,6 @@ pub use control::{
 };
 pub use library::is_library_function;
 pub use operations::integer::less;
-pub use outcome::{Outcome, Step};
+pub use outcome::{Coverage, Outcome, Step};
 pub use plan::Plan;
 pub use settings::Settings;

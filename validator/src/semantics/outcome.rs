@@ -1,11 +1,13 @@
 //! What a run of one side did.
 
 use super::calls::{Answers, CallRecord};
-use super::context::Ledger;
+use super::context::{Context, Ledger};
 use super::memory::{Memory, Outer, TOKEN_BITS, View};
 use crate::term::{FALSE, Key, Term};
 use crate::value::Value;
-use gepard_ir::{GlobalId, InstId};
+use gepard_ir::{BlockId, GlobalId, InstId};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// One executed instruction of a traced run.
@@ -36,6 +38,30 @@ pub struct Journal {
     pub earlier_calls: Vec<EarlierCall>,
     pub values: Vec<Computed>,
     pub trace: Vec<Step>,
+    pub coverage: Coverage,
+}
+
+/// Which parts of the functions the runs of an encoding get to.
+#[derive(Default)]
+pub struct Coverage {
+    /// Where each block is entered.
+    pub blocks: FxHashMap<(GlobalId, BlockId), Term>,
+    /// The conditions of the branches, without those of the ways to them.
+    pub edges: FxHashMap<(GlobalId, [BlockId; 2]), Term>,
+    /// The heads of the loops that the bound cut short.
+    pub cut_loops: BTreeMap<GlobalId, Vec<BlockId>>,
+}
+
+impl Coverage {
+    pub fn note_block(&mut self, cx: &Context, function: GlobalId, block: BlockId) {
+        let entered = self.blocks.entry((function, block)).or_insert(FALSE);
+        *entered = cx.g.or(*entered, cx.guard());
+    }
+
+    pub fn note_edge(&mut self, cx: &Context, function: GlobalId, blocks: [BlockId; 2], condition: Term) {
+        let taken = self.edges.entry((function, blocks)).or_insert(FALSE);
+        *taken = cx.g.or(*taken, condition);
+    }
 }
 
 /// What the caller of the function under test is left with.

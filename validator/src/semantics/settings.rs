@@ -11,7 +11,10 @@ pub struct Settings {
     pub max_terms: usize,
     /// What running both sides and judging the runs may cost.
     pub max_work: Work,
+    /// Whether an argument may be undef.
     pub undef_inputs: bool,
+    /// Whether memory and all that callees give may be too. Outside a segment, arguments are then undef only in part.
+    pub undef_everywhere: bool,
     pub poison_inputs: bool,
     /// Whether globals still hold their initializers.
     pub from_start: bool,

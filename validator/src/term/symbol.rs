@@ -80,7 +80,7 @@ pub enum Part {
     Undef,
     /// Whether it is partly undef, so that each use sees either its value or its other value.
     Wavers,
-    OtherValue,
+    OtherValue(u32),
 }
 
 /// What the caller and the environment decide, alike for both sides.
@@ -137,7 +137,7 @@ pub enum Input {
     ClashingByte(Part),
     /// Which byte of this access of the target other code uses too.
     SharedByte(Site),
-    /// Whether other threads store to what unordered loads read.
+    /// Of a block and an offset: whether other threads store there with unordered atomics.
     UnorderedRace,
     /// Of an exception: whether it has this type.
     Catches(Key),
@@ -194,6 +194,8 @@ pub enum Input {
         token: u32,
         slot: u32,
     },
+    /// Of the bits that a load in a segment gives: whether they stand for undef.
+    LoadIsUndef(u32),
     /// A function without semantics, such as `sin`.
     Opaque(Key),
 }
@@ -258,11 +260,12 @@ impl Symbol {
     /// Whether it says that an input is undef, wholly or in part.
     pub fn is_undef_flag(self) -> bool {
         use Input::{Argument, CallByte, CallResult, Memory, VarArg};
-        matches!(
-            self,
-            Self::Input(Argument { part, .. } | VarArg { part, .. } | CallResult { part, .. } | Memory(part) | CallByte(part))
-                if matches!(part, Part::Undef | Part::Wavers)
-        )
+        matches!(self, Self::Input(Input::LoadIsUndef(_)))
+            || matches!(
+                self,
+                Self::Input(Argument { part, .. } | VarArg { part, .. } | CallResult { part, .. } | Memory(part) | CallByte(part))
+                    if matches!(part, Part::Undef | Part::Wavers)
+            )
     }
 
     pub(super) fn mentions(self) -> Mentions {

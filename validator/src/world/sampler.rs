@@ -144,8 +144,8 @@ impl Sampler {
             Input::HeapAlignment => int(0),
             // In some runs all callees are idle and in some all are busy, since one that strays makes a run useless.
             Input::CallUses { .. } => int(u64::from(dice.below(8) < self.dice("callees").pick(&[0, 1, 4, 8]))),
-            Input::CallDerives(_) | Input::Catches(_) | Input::UnorderedRace => int(dice.below(2)),
-            Input::HeapIsShort(_) | Input::GlobalIsAbsent(_) | Input::CallerExploits(_) => {
+            Input::LoadIsUndef(_) | Input::CallDerives(_) | Input::Catches(_) => int(dice.below(2)),
+            Input::HeapIsShort(_) | Input::GlobalIsAbsent(_) | Input::CallerExploits(_) | Input::UnorderedRace => {
                 int(u64::from(dice.below(4) == 0))
             }
             Input::CallBreaks(_) => int(u64::from(dice.below(8) == 0)),
@@ -162,7 +162,7 @@ impl Sampler {
         let value = match part {
             Part::Block if self.seed == 0 => self.first_anonymous + position,
             _ if self.seed == 0 => 0,
-            Part::Bits | Part::OtherValue => return self.integer(dice, width),
+            Part::Bits | Part::OtherValue(_) => return self.integer(dice, width),
             Part::FloatBits => return self.float(dice, width),
             Part::Block => match dice.below(16) {
                 0 | 1 => dice.below(self.first_anonymous),

@@ -38,11 +38,11 @@ impl World<'_> {
         value.iter().flat_map(|scalar| scalar.terms()).any(|term| self.g.mentions(term, Mentions::UNDEF))
     }
 
-    /// A condition without which the value has no undef that comes from an argument.
+    /// A condition without which the value has no undef that comes from an input.
     pub fn may_hold_undef(&self, value: &[Scalar]) -> Term {
         let g = &self.g;
         let mut flags = g.cone_mentioning(&value.iter().map(|it| it.bits).collect::<Vec<_>>(), Mentions::UNDEF_FLAG);
-        flags.retain(|&term| g.node(term).args.is_empty());
+        flags.retain(|&term| g.symbol(term).is_some_and(Symbol::is_undef_flag));
         g.and(g.bool(self.holds_undef(value)), g.or(g.bool(flags.is_empty()), g.any(flags)))
     }
 
@@ -108,7 +108,10 @@ impl World<'_> {
         }
         let facts = Facts::new(g, g.not(condition));
         let mut terms: Vec<Term> = value.iter().flat_map(|scalar| scalar.terms()).collect();
-        g.substitute(&mut terms, Mentions::UNDEF_FLAG, |term, _, _| (facts.reduce(g, term) == FALSE).then_some(FALSE));
+        let cone = g.cone_mentioning(&terms, Mentions::UNDEF_FLAG);
+        g.rewrite(&mut terms, &cone, |term, _| {
+            (g.symbol(term).is_some_and(Symbol::is_undef_flag) && facts.reduce(g, term) == FALSE).then_some(FALSE)
+        });
         terms.chunks(4).map(Scalar::from_terms).collect()
     }
 
@@ -165,6 +168,9 @@ impl World<'_> {
             }
             Kind::Ite if !g.mentions(node.args[0], Mentions::UNDEF) => {
                 g.ite(node.args[0], self.ranges(node.args[1], range, budget), self.ranges(node.args[2], range, budget))
+            }
+            Kind::Ite if several && !node.args[1..].iter().any(|&arm| g.mentions(arm, Mentions::UNDEF)) => {
+                g.and(self.ranges(node.args[0], range, budget), g.ne(node.args[1], node.args[2]))
             }
             _ => FALSE,
         }

@@ -3,7 +3,9 @@
 //! What is tried on a rung depends on that rung alone, and each is tried before the next. So a check finds every
 //! counterexample that it would find with the budget of a lower rung, and as soon.
 
+mod coverage;
 mod rung;
+mod undef;
 
 use crate::refine::replay::Refutation;
 use crate::semantics::Settings;
@@ -17,12 +19,18 @@ const FIRST_RUNG_MS: u64 = 300;
 /// Each rung after this one is ten times the last.
 const SECOND_RUNG_MS: u64 = 1000;
 
+/// How far a proof reaches. By default, all the way.
+#[derive(Clone, Copy, Default)]
+pub struct Extent {
+    /// The bound on loops and recursion, if some run exceeds it.
+    pub iterations: Option<u32>,
+    /// Undef was only tested where it is not a whole argument.
+    pub leaves_undef: bool,
+    pub source_always_ub: bool,
+}
+
 pub enum Decision {
-    /// With the bound on loops and recursion, if some run exceeds it.
-    Holds {
-        bound: Option<u32>,
-        source_always_ub: bool,
-    },
+    Holds(Extent),
     Refuted(Box<Refutation>),
     Unknown(Reason),
     Unsupported(Unsupported),
@@ -69,13 +77,15 @@ impl Checker<'_> {
         for budget_ms in ladder(self.options.solver_budget_ms) {
             let found = meter.within(allowance(budget_ms), || self.rung(budget_ms).decide());
             best = match (best, found.unwrap_or_else(|_| Decision::Unknown(Reason::OutOfWork))) {
-                (best @ Decision::Holds { .. }, Decision::Unknown(_)) => best,
-                (best @ Decision::Holds { bound: Some(old), .. }, Decision::Holds { bound: Some(new), .. })
-                    if old > new =>
+                (best @ Decision::Holds(_), Decision::Unknown(_)) => best,
+                (Decision::Holds(old), Decision::Holds(new))
+                    if new.iterations.is_some() && old.iterations.is_none_or(|it| Some(it) > new.iterations) =>
                 {
-                    best
+                    Decision::Holds(old)
                 }
-                (_, open @ (Decision::Unknown(_) | Decision::Holds { bound: Some(_), .. })) => open,
+                (_, open @ (Decision::Unknown(_) | Decision::Holds(Extent { iterations: Some(_), .. }))) => open,
+                // Undef everywhere gets no more on the higher rungs.
+                (_, open @ Decision::Holds(Extent { leaves_undef: true, .. })) if budget_ms < SECOND_RUNG_MS => open,
                 (_, settled) => return settled,
             };
         }

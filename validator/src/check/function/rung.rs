@@ -1,19 +1,20 @@
 //! All that is tried with one budget: cut points, ever larger bounds on loops, long concrete runs, and undef inputs last.
 
-use super::{Decision, FIRST_RUNG_MS, SECOND_RUNG_MS, allowance};
+use super::coverage::Prober;
+use super::undef::undef_adds_nothing;
+use super::{Decision, Extent, FIRST_RUNG_MS, SECOND_RUNG_MS, allowance};
 use crate::loops::{self, Proof};
 use crate::refine::guess::Guesser;
-use crate::refine::metered::solving;
 use crate::refine::obligation::{Obligation, Runs, with_runs};
 use crate::refine::replay::{Refutation, Replay, Witness, replay};
 use crate::refine::search::{Found, Search};
 use crate::refine::shrink::simpler_witnesses;
 use crate::semantics::{Settings, Stop};
-use crate::solver::{Query, Solution, Solver};
-use crate::term::{Choice, FALSE, Facts, Input, Mentions, Part, Symbol, TRUE, Term};
-use crate::world::{Model, Pair, Sampler, Trail, World};
+use crate::solver::Solver;
+use crate::term::{FALSE, Mentions, Symbol};
+use crate::world::{Model, Pair, Sampler, World};
 use crate::{Approximation, Options, Reason, Side};
-use gepard_ir::{AttributeKind, Cfg, Loops, Region};
+use gepard_ir::{Cfg, Loops, Region};
 
 /// The bounds that are tried in turn while they stay cheap.
 const BOUNDS: [u32; 5] = [2, 5, 9, 17, 65];
@@ -32,24 +33,26 @@ pub struct Rung<'r> {
 
 /// What one encoding of the pair is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Purpose {
+pub(super) enum Purpose {
     Defined,
     /// The pair holds without undef inputs.
     Undef,
 }
 
-struct Attempt {
-    decision: Decision,
+pub(super) struct Attempt {
+    pub decision: Decision,
+    /// Whether the target may use an argument that is undef more than once.
+    pub reuses_undef: bool,
     /// Whether the bound cut some path of the encoding.
     is_cut_short: bool,
 }
 
 /// The decision for inputs that are not undef, and the bound that it was reached with.
-struct Depth {
-    decision: Decision,
-    unroll: u32,
+pub(super) struct Depth {
+    pub decision: Decision,
+    pub unroll: u32,
     /// Whether no run ended within the first bound.
-    was_needed: bool,
+    pub was_needed: bool,
 }
 
 /// Scales a limit on the size of an encoding with the budget, as far as memory allows.
@@ -65,6 +68,7 @@ pub fn settings(options: &Options, budget_ms: u64, earlier_calls: u32) -> Settin
         max_terms: scaled(budget_ms, 60, 30_000) as usize,
         max_work: allowance(budget_ms),
         undef_inputs: false,
+        undef_everywhere: false,
         poison_inputs: options.poison_inputs,
         from_start: false,
         earlier_calls,
@@ -77,29 +81,34 @@ impl Rung<'_> {
         settings(self.options, self.budget_ms, self.earlier_calls)
     }
 
-    fn is_hasty(&self) -> bool {
+    pub(super) fn is_hasty(&self) -> bool {
         self.budget_ms < SECOND_RUNG_MS
     }
 
     pub fn decide(&mut self) -> Decision {
-        let Some(proof) = self.induct() else { return self.unroll() };
+        let Some(proof) = self.induct(false) else { return self.unroll() };
         self.solver.clock.note_cut_points();
-        let proved = Decision::Holds { bound: None, source_always_ub: false };
-        if !proof.may_hide_undef {
+        let reads_undef = (self.options.undef_inputs || proof.may_hide_undef) && self.reads_undef();
+        let is_whole = !reads_undef || self.induct(true).is_some();
+        let proved = Decision::Holds(Extent { leaves_undef: !is_whole, ..Extent::default() });
+        if is_whole && !proof.may_hide_undef && !self.has_undef_arguments() {
             return proved;
         }
-        // The first iterations are run with undef in memory too.
+        // At a cut point a value is wholly undef or not at all, so the first iterations are run with all kinds too.
         let options = Options { test_only: true, ..self.options.clone() };
         let budget_ms = self.budget_ms.min(FIRST_RUNG_MS);
         let mut tests = Rung { solver: self.solver, options: &options, pair: self.pair, earlier_calls: 0, budget_ms };
-        match tests.unroll() {
+        let (undef_inputs, undef_everywhere) = (options.undef_inputs, options.undef_inputs);
+        let settings = Settings { undef_inputs, undef_everywhere, ..tests.settings() };
+        tests.solver.start(budget_ms);
+        match tests.attempt(&settings, Purpose::Undef).decision {
             refuted @ Decision::Refuted(_) => refuted,
             _ => proved,
         }
     }
 
     /// Tries a proof by cut points if the function has loops, or is too large to be taken whole.
-    fn induct(&mut self) -> Option<Proof> {
+    fn induct(&mut self, undef_everywhere: bool) -> Option<Proof> {
         let (pair, milliseconds) = (self.pair, self.budget_ms);
         let source = pair.function(Side::Source)?;
         let size = source.instructions().count();
@@ -112,7 +121,12 @@ impl Rung<'_> {
         }
         // The budget is for each hundred instructions, since that is what a query is about.
         self.solver.start(milliseconds.saturating_mul(1 + size as u64 / 100) / 2);
-        let settings = Settings { undef_inputs: self.has_undef_inputs(), max_terms: usize::MAX, ..self.settings() };
+        let settings = Settings {
+            undef_inputs: self.has_undef_arguments(),
+            undef_everywhere,
+            max_terms: usize::MAX,
+            ..self.settings()
+        };
         // It can only prove, so it must leave work for the search for a counterexample.
         let prove = || loops::prove(self.solver, pair, &settings, milliseconds);
         pair.meter.within(pair.meter.left() / 2, prove).ok()?
@@ -121,9 +135,11 @@ impl Rung<'_> {
     fn unroll(&mut self) -> Decision {
         self.solver.start(self.budget_ms);
         let (first, whole_budget) = (self.settings(), self.solver.budget);
-        let Attempt { decision, is_cut_short } = self.attempt(&first, Purpose::Defined);
+        let Attempt { decision, is_cut_short, .. } = self.attempt(&first, Purpose::Defined);
         let mut depth = Depth { decision, unroll: first.unroll, was_needed: false };
-        if is_cut_short && matches!(depth.decision, Decision::Holds { bound: Some(_), .. } | Decision::Unknown(_)) {
+        if is_cut_short
+            && matches!(depth.decision, Decision::Holds(Extent { iterations: Some(_), .. }) | Decision::Unknown(_))
+        {
             if let Some(refutation) = self.run_long(&first) {
                 return Decision::Refuted(Box::new(refutation));
             }
@@ -141,11 +157,13 @@ impl Rung<'_> {
             }
             let deeper = Settings { unroll, ..first.clone() };
             let attempt = match depth.decision {
-                Decision::Unknown(Reason::NoRunEnds | Reason::Doubt(Approximation::BeyondBound)) => {
+                Decision::Unknown(
+                    Reason::NoRunEnds | Reason::BlockBeyondBound | Reason::Doubt(Approximation::BeyondBound),
+                ) => {
                     depth.was_needed = true;
                     self.attempt(&deeper, Purpose::Defined)
                 }
-                Decision::Holds { bound: Some(_), .. } => match self.attempt_as_bonus(deeper) {
+                Decision::Holds(Extent { iterations: Some(_), .. }) => match self.attempt_as_bonus(deeper) {
                     Attempt { decision: Decision::Unknown(_), .. } => return,
                     attempt => attempt,
                 },
@@ -169,70 +187,46 @@ impl Rung<'_> {
         attempt
     }
 
-    /// Carries a decision over to undef inputs, which get a budget of their own.
-    fn add_undef(&mut self, depth: Depth, first: &Settings, whole_budget: u64) -> Decision {
-        let passed_tests = self.options.test_only && matches!(depth.decision, Decision::Unknown(_));
-        if !(matches!(depth.decision, Decision::Holds { .. }) || passed_tests) || !self.has_undef_inputs() {
-            return depth.decision;
-        }
-        let mut failure = Reason::OutOfWork;
-        for unroll in self.bounds_for_undef(&depth, first.unroll) {
-            self.solver.budget = whole_budget;
-            match self.attempt(&Settings { undef_inputs: true, unroll, ..first.clone() }, Purpose::Undef).decision {
-                Decision::Holds { .. } if unroll == depth.unroll => return depth.decision,
-                Decision::Holds { .. } => return Decision::Holds { bound: Some(unroll), source_always_ub: false },
-                Decision::Unknown(reason) if !passed_tests => failure = reason,
-                other => return other,
-            }
-        }
-        Decision::Unknown(Reason::UndefInputs(Box::new(failure)))
-    }
-
-    /// In the order in which they are tried. In haste, a bound that was only a bonus is not asked for again.
-    fn bounds_for_undef(&self, depth: &Depth, first: u32) -> Vec<u32> {
-        if depth.unroll == first || depth.was_needed {
-            return vec![depth.unroll];
-        }
-        let is_bounded = matches!(depth.decision, Decision::Holds { bound: Some(_), .. });
-        if is_bounded && self.is_hasty() { vec![first] } else { vec![depth.unroll, first] }
-    }
-
-    fn has_undef_inputs(&self) -> bool {
-        let params = self.pair.function(Side::Source).map_or(&[][..], |function| &function.params);
-        self.options.undef_inputs && params.iter().any(|param| !param.attributes.has(AttributeKind::NoUndef))
-    }
-
-    fn attempt(&mut self, settings: &Settings, purpose: Purpose) -> Attempt {
+    pub(super) fn attempt(&mut self, settings: &Settings, purpose: Purpose) -> Attempt {
         let world = World::symbolic(self.pair);
         // Something is left for long runs and for undef.
         let left = self.pair.meter.left();
-        let attempt = with_runs(&world, &Settings { max_work: left - left / 8, ..settings.clone() }, |runs| Attempt {
-            is_cut_short: world.g.or(runs.source.ledger.exceeded, runs.target.ledger.exceeded) != FALSE,
-            decision: self.judge(runs, settings, purpose),
-        });
-        attempt.unwrap_or_else(|stop| match stop {
-            Stop::Unsupported(construct) => Attempt { decision: Decision::Unsupported(construct), is_cut_short: false },
-            Stop::OutOfWork => Attempt { decision: Decision::Unknown(Reason::OutOfWork), is_cut_short: true },
-            Stop::TooLarge | Stop::BeyondInduction | Stop::Undefined => {
-                Attempt { decision: Decision::Unknown(Reason::TooLarge), is_cut_short: true }
+        let attempt = with_runs(&world, &Settings { max_work: left - left / 8, ..settings.clone() }, |runs| {
+            let obligation = runs.obligation(0);
+            let is_about_arguments = purpose == Purpose::Undef && !settings.undef_everywhere;
+            let is_settled = is_about_arguments && undef_adds_nothing(runs, &obligation);
+            Attempt {
+                is_cut_short: world.g.or(runs.source.ledger.exceeded, runs.target.ledger.exceeded) != FALSE,
+                reuses_undef: !is_settled,
+                decision: if is_settled {
+                    Decision::Holds(Extent::default())
+                } else {
+                    self.judge(runs, settings, purpose, obligation)
+                },
             }
+        });
+        attempt.unwrap_or_else(|stop| {
+            let decision = match stop {
+                Stop::Unsupported(construct) => Decision::Unsupported(construct),
+                Stop::OutOfWork => Decision::Unknown(Reason::OutOfWork),
+                Stop::TooLarge | Stop::BeyondInduction | Stop::Undefined => Decision::Unknown(Reason::TooLarge),
+            };
+            Attempt { is_cut_short: matches!(decision, Decision::Unknown(_)), reuses_undef: true, decision }
         })
     }
 
-    fn judge(&mut self, runs: &Runs, settings: &Settings, purpose: Purpose) -> Decision {
-        let (g, obligation) = (&runs.world.g, runs.obligation(0));
+    fn judge(&mut self, runs: &Runs, settings: &Settings, purpose: Purpose, obligation: Obligation) -> Decision {
+        let g = &runs.world.g;
         if g.size() > 3 * settings.max_terms {
             return Decision::Unknown(Reason::TooLarge);
-        }
-        if purpose == Purpose::Undef && undef_adds_nothing(runs, &obligation) {
-            return Decision::Holds { bound: None, source_always_ub: false };
         }
         let (axioms, guesser) = (runs.axioms(&obligation), Guesser::new(runs, &obligation));
         let mut search = Search::new(runs, &obligation, &axioms, &guesser);
         search.test_only = self.options.test_only;
         if purpose == Purpose::Undef && !self.options.test_only {
             let flags = g.cone_mentioning(&[obligation.holds], Mentions::UNDEF_FLAG);
-            search.excluded = g.not(g.any(flags.into_iter().filter(|&term| g.node(term).args.is_empty())));
+            search.excluded =
+                g.not(g.any(flags.into_iter().filter(|&term| g.symbol(term).is_some_and(Symbol::is_undef_flag))));
         }
         let mut doubt = None;
         loop {
@@ -262,7 +256,7 @@ impl Rung<'_> {
             return Decision::Unknown(Reason::Gap(gap));
         }
         if purpose == Purpose::Undef {
-            return Decision::Holds { bound: None, source_always_ub: false };
+            return Decision::Holds(Extent::default());
         }
         self.qualify(runs, &search, settings)
     }
@@ -281,32 +275,23 @@ impl Rung<'_> {
     /// Works out what a proof covers.
     fn qualify(&mut self, runs: &Runs, search: &Search, settings: &Settings) -> Decision {
         // Whether the source is always UB is only a remark on a proof, so it may depend on the whole budget.
-        let (g, hasty) = (&runs.world.g, self.options.is_hasty());
-        let mut can_hold = |formula: Term, milliseconds: u64| match formula {
-            FALSE => Some(false),
-            _ if formula == TRUE || search.test(formula, 0..48).is_some() => Some(true),
-            _ if milliseconds == 0 => None,
-            _ => match solving(runs.world, self.solver, |solver| {
-                solver.solve_within(
-                    &Query { g, formula, axioms: search.axioms, sampler: search.sampler(0) },
-                    milliseconds,
-                )
-            }) {
-                Solution::Sat(_) => Some(true),
-                Solution::Unsat => Some(false),
-                Solution::Unknown => None,
-            },
-        };
+        let (g, allowance) = (&runs.world.g, self.budget_ms / 8);
+        let mut prober = Prober { solver: self.solver, search, runs, milliseconds: allowance };
         let (defined, exceeded) =
             (g.not(runs.source.ledger.ub), g.or(runs.source.ledger.exceeded, runs.target.ledger.exceeded));
-        let allowance = self.budget_ms / 8;
-        if can_hold(g.and(defined, exceeded), allowance) == Some(false) {
-            let allowance = if hasty { 0 } else { allowance };
-            return Decision::Holds { bound: None, source_always_ub: can_hold(defined, allowance) == Some(false) };
+        if prober.can_hold(g.and(defined, exceeded)) == Some(false) {
+            prober.milliseconds = if self.options.is_hasty() { 0 } else { allowance };
+            return Decision::Holds(Extent {
+                source_always_ub: prober.can_hold(defined) == Some(false),
+                ..Extent::default()
+            });
         }
-        match can_hold(g.and(defined, g.not(exceeded)), allowance) {
-            Some(true) => Decision::Holds { bound: Some(settings.unroll), source_always_ub: false },
-            _ => Decision::Unknown(Reason::NoRunEnds),
+        if prober.can_hold(g.and(defined, g.not(exceeded))) != Some(true) {
+            return Decision::Unknown(Reason::NoRunEnds);
+        }
+        match prober.reaches_all_blocks() {
+            true => Decision::Holds(Extent { iterations: Some(settings.unroll), ..Extent::default() }),
+            false => Decision::Unknown(Reason::BlockBeyondBound),
         }
     }
 
@@ -329,32 +314,4 @@ impl Rung<'_> {
             })
         })
     }
-}
-
-/// If the target uses each undef argument at most once, and never asks whether it is undef, it behaves as it does for
-/// some defined argument, and the source can take that value at each use.
-fn undef_adds_nothing(runs: &Runs, obligation: &Obligation) -> bool {
-    let (world, g) = (runs.world, &runs.world.g);
-    let defined = Facts::new(g, g.not(runs.source.ledger.ub));
-    if defined.reduce(g, runs.target.ledger.detects_undef) != FALSE {
-        return false;
-    }
-    let cone = g.cone(&[obligation.holds]);
-    let (mut roots, mut uses) = (Vec::new(), Vec::new());
-    for &term in &cone {
-        match g.symbol(term) {
-            Some(Symbol::Input(Input::Argument { index, scalar, part: Part::Undef }))
-                if defined.reduce(g, term) != FALSE =>
-            {
-                roots.push(Trail::root_of_argument(index, scalar));
-            }
-            Some(Symbol::Choice(Side::Target, Choice::Undef, site)) => uses.push(world.trail(site).root),
-            _ => {}
-        }
-    }
-    // A probe stands for many observations.
-    let single = |root: &_| {
-        uses.iter().filter(|used| *used == root).count() <= usize::from(!g.mentions(obligation.holds, Mentions::PROBE))
-    };
-    roots.iter().all(single)
 }

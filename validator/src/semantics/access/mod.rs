@@ -6,7 +6,7 @@ mod stack;
 mod varargs;
 
 pub use boundary::{Entered, Entering};
-pub use segment::KeptStores;
+pub use segment::{KeptStores, or_undef};
 
 use super::attributes::aliasing::{Aliasing, Tags};
 use super::attributes::claims::Claims;
@@ -14,10 +14,10 @@ use super::attributes::promises::{Promises, Touch, is_slot_among};
 use super::context::{Context, Exec};
 use super::memory::{Content, Location, Memory, Order, Reader, Storage, Visit, Write};
 use super::plan::Instruction;
-use crate::Approximation;
 use crate::contract::Powers;
 use crate::term::{Choice, FALSE, Key, Site, TRUE, Term};
 use crate::value::{Scalar, Shape, Value, origin};
+use crate::{Approximation, Side};
 use gepard_ir::ModRef;
 use varargs::ArgumentList;
 
@@ -69,6 +69,9 @@ pub struct Monitor<'w> {
     /// Each happens under its whole path condition.
     volatile_reads: Vec<Touch>,
     argument_lists: Vec<ArgumentList>,
+    filled_slots: Vec<Term>,
+    /// Whether the stores of `writable` count against the promises about aliasing, which only a loan needs.
+    pub checks_writable: bool,
     /// In a segment of the source, the stores that the target makes.
     kept_stores: Option<KeptStores>,
 }
@@ -82,6 +85,8 @@ impl<'w> Monitor<'w> {
             accesses: 0,
             volatile_reads: Vec::new(),
             argument_lists: Vec::new(),
+            filled_slots: Vec::new(),
+            checks_writable: false,
             kept_stores: None,
         }
     }
@@ -117,6 +122,10 @@ impl<'w> Monitor<'w> {
         if touch.access == ModRef::WRITE && (manner.is_volatile || manner.order.is_some()) {
             self.promises.check_ordered_write(cx, memory, touch);
         }
+        if cx.world.pair.has_unordered_atomics && manner.order.is_none() && cx.side == Side::Source {
+            let races = g.and(memory.has_escaped(block), memory.is_raced(touch.pointer));
+            cx.ub(g.and(touch.happens, races), "a plain access races with another thread");
+        }
         if manner.is_tail {
             let is_own = is_slot_among(memory, block, self.promises.own_locals(memory));
             cx.ub(g.and(touch.happens, is_own), "a tail call accesses its caller's stack");
@@ -144,13 +153,16 @@ impl<'w> Monitor<'w> {
     }
 
     /// The bytes that are claimed to be `writable` are stored back as the function is entered.
-    pub fn note_writable(&mut self, cx: &Context, claims: &Claims, value: &[Scalar]) {
+    pub fn note_writable(&mut self, cx: &mut Context, claims: &Claims, value: &[Scalar]) {
         let (size, &[pointer]) = (claims.writable_bytes(), value) else { return };
         if size > 0 && pointer.is_pointer() {
             let (pointer, size) =
                 (self.memory.resolve(cx.facts(), cx.world.settle(&[pointer])[0]), cx.world.word(size));
             let touch = Touch { happens: TRUE, pointer, size, access: ModRef::WRITE };
             self.note_visit(cx, touch, Range::unaligned(size, ModRef::WRITE, Tags::default()));
+            if self.checks_writable {
+                self.check_aliasing(cx, touch, Tags::default());
+            }
         }
     }
 
@@ -166,9 +178,11 @@ impl<'w> Monitor<'w> {
         self.aliasing.check(cx, &mut self.memory, &self.promises, touch, tags);
     }
 
-    /// LLVM takes what a volatile load gave to be what is in memory.
+    /// LLVM takes what a volatile load gave to be what is in memory. Where `touch` happens, it is not.
     pub fn note_volatile_read(&mut self, cx: &Context, touch: Touch) {
-        self.volatile_reads.push(Touch { happens: cx.guard(), ..touch });
+        if cx.side == Side::Source {
+            self.volatile_reads.push(Touch { happens: cx.here(touch.happens), ..touch });
+        }
     }
 
     fn doubt_after_volatile(&self, cx: &mut Context, at: Location, size: Term) {
@@ -224,6 +238,7 @@ impl<'w> Monitor<'w> {
         }
         if memory.is_segment {
             value.iter_mut().for_each(|scalar| *scalar = segment::named(memory, *scalar, since));
+            value = or_undef(cx, value, 0);
         }
         self.note_punned(cx, at, shape, &mut value);
         provenances.dedup();

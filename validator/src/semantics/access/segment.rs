@@ -3,8 +3,8 @@
 use super::{Monitor, Range};
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Content, Entry, Location, Memory, Reader, Write};
-use crate::term::{FALSE, Facts, Kind, Term};
-use crate::value::{Leaf, Scalar, Shape};
+use crate::term::{FALSE, Facts, Input, Key, Kind, Term};
+use crate::value::{Leaf, Scalar, Shape, Value};
 use crate::world::block;
 use rustc_hash::FxHashSet;
 
@@ -76,4 +76,25 @@ pub fn named(memory: &Memory, scalar: Scalar, since: Term) -> Scalar {
     let special = memory.special_blocks(scalar.block).into_iter();
     let block = special.fold(outer, |rest, it| g.ite(name(memory.is_block(scalar.block, it)), world.block(it), rest));
     Scalar { bits, poison, block, origin: scalar.origin }
+}
+
+/// Where undef is looked for everywhere, each scalar from memory or from a callee may be undef. Which are goes by their bits, so that a pass
+/// may move or merge the loads.
+pub fn or_undef(cx: &Context, loaded: Value, first_lane: u64) -> Value {
+    let (world, g) = (cx.world, cx.g);
+    let or_undef = |(lane, scalar): (u64, Scalar)| {
+        if !cx.settings.undef_everywhere || g.is_const(scalar.bits) || world.holds_undef(&[scalar]) {
+            return scalar;
+        }
+        let (width, root) = (g.width(scalar.bits), Key(scalar.bits.number().into()));
+        let bits = world.undef(cx.side, cx.point.site.named("loaded").then(lane), root, width);
+        let block = if scalar.is_pointer() { world.block(block::NONE) } else { FALSE };
+        Scalar::select(
+            g,
+            world.input(Input::LoadIsUndef(width), 1, &[scalar.bits]),
+            Scalar { bits, block, ..scalar },
+            scalar,
+        )
+    };
+    (first_lane..).zip(loaded).map(or_undef).collect()
 }

@@ -45,6 +45,16 @@ impl Monitor<'_> {
         Ok(self.memory.allocate(cx.point.site, request, cx.guard()))
     }
 
+    /// What a callee leaves unwritten of a slot that it fills is poison, so that the object which the target lends in
+    /// its place may hold anything.
+    pub fn lend_slot(&mut self, cx: &Context, slot: Scalar, is_filled: bool) {
+        self.memory.mark_as_lent(slot.block);
+        if is_filled {
+            self.filled_slots.push(slot.block);
+            self.memory.put(cx, slot.into(), self.memory.size(slot.block), self.memory.poison_fill());
+        }
+    }
+
     /// Ends the stack slots from local number `first` on.
     pub fn end_stack_slots(&mut self, first: usize) {
         for index in first..self.memory.locals.len() {
@@ -67,7 +77,9 @@ impl Monitor<'_> {
 
     pub fn start_lifetime(&mut self, cx: &Context, pointer: Scalar) {
         let Marker { object, size, is_on_slot } = self.marker(cx, pointer);
-        self.memory.put_where(cx, is_on_slot, object, size, Content::Uninitialized);
+        let content =
+            if self.filled_slots.contains(&object.block) { self.memory.poison_fill() } else { Content::Uninitialized };
+        self.memory.put_where(cx, is_on_slot, object, size, content);
         self.memory.start_life(object.block, cx.here(is_on_slot));
     }
 

@@ -3,7 +3,7 @@
 use super::Monitor;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Location;
-use crate::term::{FALSE, Input, TRUE, Term};
+use crate::term::{FALSE, Input, Key, TRUE, Term};
 use crate::value::{Leaf, Value};
 use gepard_ir::TypeId;
 
@@ -62,10 +62,17 @@ impl Monitor<'_> {
         list.update(cx, TRUE, g.add(position, g.int(POSITION_BITS, 1)));
         let input = |(scalar, &leaf): (u32, &Leaf)| {
             let parts = |part| Input::VarArg { scalar, part };
-            match cx.settings.poison_inputs {
+            let input = match cx.settings.poison_inputs {
                 true => self.memory.input(leaf, parts, &[position]),
                 false => self.memory.defined_input(leaf, parts, &[position]),
-            }
+            };
+            self.memory.wavering(
+                input,
+                cx.point.site.then(scalar.into()),
+                Key(position.number().into()),
+                parts,
+                &[position],
+            )
         };
         Ok((0..).zip(&cx.shape(ty)?.leaves).map(input).collect())
     }

@@ -2,7 +2,7 @@
 
 use crate::contract::Contract;
 use crate::semantics::plan::Plan;
-use crate::world::is_transfer;
+use crate::world::{calls_reserved, is_transfer};
 use gepard_ir::{Captured, CastOp, Function, Inst, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
@@ -12,6 +12,8 @@ pub struct Flow {
     pub escapes: bool,
     /// Through a phi.
     pub merges: bool,
+    /// How many arguments of calls, other than those of intrinsics, it may be.
+    pub calls: usize,
 }
 
 /// Whether the call only uses the operand at this position while it runs.
@@ -37,7 +39,10 @@ impl Flow {
                         flow.merges |= matches!(user.op, Op::Phi { .. });
                         pending.extend(seen.insert(id).then_some(Value::Inst(id)));
                     }
-                    _ => flow.escapes |= !positions.all(|position| only_borrows(module, user, position)),
+                    _ => {
+                        flow.calls += if calls_reserved(module, user) { 0 } else { positions.clone().count() };
+                        flow.escapes |= !positions.all(|position| only_borrows(module, user, position));
+                    }
                 }
             }
         }

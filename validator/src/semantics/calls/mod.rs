@@ -2,6 +2,7 @@
 //! token.
 
 mod invocation;
+mod loans;
 mod opaque;
 mod reach;
 mod record;
@@ -9,6 +10,7 @@ mod unknown;
 pub mod volatile;
 
 pub use invocation::{Invocation, Requested, SizeArguments};
+pub use loans::Loans;
 pub use opaque::Opaque;
 pub use record::{Answers, Argument, CallRecord, Callee};
 pub use unknown::{Cause, UnknownCall};
@@ -42,6 +44,7 @@ pub struct Calls<'w> {
     pub may_unwind: bool,
     /// Where the current instruction unwinds.
     pub thrown: Vec<Thrown>,
+    pub loans: Loans,
     /// What the environment has answered in another run, and so must answer alike in this one.
     answers: Option<Answers<'w>>,
 }
@@ -56,6 +59,7 @@ impl<'w> Calls<'w> {
             hidden_state: event_count,
             may_unwind: true,
             thrown: Vec::new(),
+            loans: Loans::default(),
             answers,
         }
     }

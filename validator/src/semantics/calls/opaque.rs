@@ -53,6 +53,7 @@ impl Calls<'_> {
         let is_convergent = contract.control.contains(Powers::CONVERGE);
         let mut call = UnknownCall::new(name, callee, contract).returning(invocation.ty());
         call.cause = Cause::Call;
+        call.inst = (monitor.promises.depth() == 1).then_some(invocation.at.id);
         call.is_mistyped = is_mistyped;
         call.is_result_used = invocation.at.users().next().is_some();
         if is_convergent {

@@ -4,31 +4,23 @@ use crate::contract::{Contract, Powers};
 use crate::semantics::access::Monitor;
 use crate::semantics::attributes::conduct::{Conduct, Held};
 use crate::semantics::context::Context;
-use crate::semantics::memory::{
-    Content, Entry, Exposure, Havoc, Known, Left, Memory, Outer, Reach, Span, Storage, View, Write,
-};
+use crate::semantics::memory::{Entry, Exposure, Havoc, Known, Left, Memory, Outer, Reach, Span, Storage, View};
 use crate::term::{FALSE, Input, Key, TRUE, Term};
 use crate::world::block;
 use crate::{Approximation, Side};
 use std::rc::Rc;
 
-/// A slot may stand for the original of its copy, or for the slot of an earlier call of the function. A callee that
-/// does not capture its address cannot tell the two apart, but in the model it can.
+/// A slot may stand for that of an earlier call of the function. A callee that does not capture its address cannot
+/// tell the two apart, but in the model it can.
 pub fn doubt_replaceable_slots(cx: &mut Context, monitor: &Monitor, passed: &[Held]) {
-    if cx.side == Side::Target {
-        return;
-    }
     let (memory, promises) = (&monitor.memory, &monitor.promises);
     let recurses = promises.running().next_back().is_some_and(|current| promises.nesting(current) > 1);
-    for &Held { pointer, powers, .. } in passed.iter().filter(|it| !it.powers.intersects(Powers::CAPTURE)) {
-        let is_copy = |entry: &Entry| match entry {
-            Entry::Write(Write { at, content: Content::Copy(_), .. }) => at.block == pointer.block,
-            _ => false,
-        };
-        if recurses || (!powers.contains(Powers::WRITE) && memory.log.iter().any(is_copy)) {
-            let is_slot = cx.g.any([Storage::Stack, Storage::ByValue].map(|it| memory.is_storage(pointer.block, it)));
-            cx.doubt(is_slot, Approximation::ReplaceableSlot);
-        }
+    if !recurses || cx.side == Side::Target {
+        return;
+    }
+    for held in passed.iter().filter(|it| !it.powers.intersects(Powers::CAPTURE)) {
+        let is_slot = cx.g.any([Storage::Stack, Storage::ByValue].map(|it| memory.is_storage(held.pointer.block, it)));
+        cx.doubt(is_slot, Approximation::ReplaceableSlot);
     }
 }
 

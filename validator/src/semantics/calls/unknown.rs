@@ -1,21 +1,21 @@
 //! One call to unknown code, from its arguments to its result.
 
-use super::reach;
 use super::record::{Argument, CallRecord, Callee};
 use super::{Calls, FIRST_PURE_TOKEN, Invocation, Thrown, any_size, check_segment_allocation};
-use crate::Approximation;
+use super::{loans, reach};
 use crate::contract::{Contract, Powers};
-use crate::semantics::access::{Granted, Monitor, Range};
+use crate::semantics::access::{Granted, Monitor, Range, or_undef};
 use crate::semantics::attributes::abi::CallAbi;
 use crate::semantics::attributes::aliasing::Tags;
 use crate::semantics::attributes::conduct::{Conduct, Held};
 use crate::semantics::compare::Comparison;
 use crate::semantics::context::{Context, Exec};
-use crate::semantics::memory::{Content, Known, Memory, Name, Reach, Request, Storage, TOKEN_BITS, View};
+use crate::semantics::memory::{Content, Known, Local, Memory, Name, Reach, Request, Storage, TOKEN_BITS, View};
 use crate::term::{FALSE, Input, Key, Part, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::block;
-use gepard_ir::{ModRef, TypeId};
+use crate::{Approximation, Side};
+use gepard_ir::{InstId, ModRef, TypeId};
 use std::rc::Rc;
 
 const MAX_BY_VALUE_BYTES: u64 = 4096;
@@ -40,10 +40,12 @@ pub enum Cause {
 pub struct UnknownCall {
     name: String,
     callee: Callee,
-    contract: Contract,
+    pub(super) contract: Contract,
     /// `None` if it has no result.
     ty: Option<TypeId>,
-    args: Vec<Argument>,
+    pub(super) args: Vec<Argument>,
+    /// The instruction, if it is one of the function under test.
+    pub(super) inst: Option<InstId>,
     pub cause: Cause,
     pub(super) is_result_used: bool,
     /// Its type or convention is not that of the declaration which it names.
@@ -66,6 +68,7 @@ impl UnknownCall {
             contract,
             ty: None,
             args: Vec::new(),
+            inst: None,
             cause: Cause::Instruction,
             is_result_used: true,
             is_mistyped: false,
@@ -159,10 +162,8 @@ impl UnknownCall {
         promises.check_callee(cx, memory, conduct);
         if self.is_tail {
             let own = promises.own_locals(memory);
-            let slots = reach
-                .locals
-                .iter()
-                .filter(|it| own.contains(&it.local) && memory.locals[it.local].storage != Storage::Heap);
+            let is_slot = |local: &Local| local.storage != Storage::Heap && !(local.is_lent && cx.side == Side::Target);
+            let slots = reach.locals.iter().filter(|it| own.contains(&it.local) && is_slot(&memory.locals[it.local]));
             let reachable = g.any(slots.map(|exposure| g.or(exposure.readable, exposure.writable)));
             let accesses = cx.world.input(Input::CallBreaks(Key::of("tail")), 1, &[conduct.token]);
             cx.ub(g.and(reachable, accesses), "a tail call accesses its caller's stack");
@@ -184,6 +185,7 @@ impl UnknownCall {
             let (site, root) =
                 (cx.point.site.named("result").then(scalar.into()), Key(token.number().into()).then(scalar.into()));
             let input = memory.wavering(memory.input(leaf, parts, &[token]), site, root, parts, &[token]);
+            let input = if memory.is_segment { or_undef(cx, [input].into(), scalar.into())[0] } else { input };
             if leaf.is_pointer() { memory.received(input, &known, parts(Part::Local), &[token]) } else { input }
         };
         let mut value: Value = (0..).zip(leaves).map(input).collect();
@@ -221,6 +223,7 @@ impl Calls<'_> {
     pub fn call(&mut self, cx: &mut Context, monitor: &mut Monitor, mut call: UnknownCall) -> Exec<Value> {
         call.contract.params.truncate(call.args.len());
         let copied = call.copy_by_value(cx, monitor)?;
+        let lent_copies = self.loans.lend(cx, monitor, &mut call);
         let (g, contract, mut held) = (cx.g, &call.contract, call.passed_pointers(cx, monitor)?);
         reach::doubt_replaceable_slots(cx, monitor, &held);
         let lent = [reach::blocks_with(&held, Powers::READ), copied].concat();
@@ -255,6 +258,7 @@ impl Calls<'_> {
                 [local.escaped, local.escaped_to_write] = before;
             }
         }
+        loans::take_back(cx, monitor, token, &reach, &lent_copies);
         self.end_call(cx, monitor, &call, token, &kept);
 
         let returned = contract.params.iter().position(|param| param.returned && param.by_value.is_none());
@@ -304,9 +308,9 @@ impl Calls<'_> {
         };
         if record.is_event {
             self.event_count = g.ite(cx.guard(), g.add(index, g.int(TOKEN_BITS, 1)), self.event_count);
-            let effects = call.contract.effects;
-            if !(effects.inaccessible | effects.other | effects.errno).contains(ModRef::READ) {
-                cx.doubt(TRUE, Approximation::WriteOnlyCall);
+            let is_repeated = g.any(self.records.iter().filter(|it| it.name == call.name).map(|it| it.guard));
+            if !call.contract.powers().intersects(Powers::READS) {
+                cx.doubt(is_repeated, Approximation::WriteOnlyCall);
             }
         } else {
             record.token = self.pure_token(cx, memory, &record);
@@ -362,9 +366,6 @@ impl Calls<'_> {
         if contract.no_unwind || !self.may_unwind {
             cx.ub(g.and(unwinds, g.bool(call.breakable.no_unwind)), "a callee unwinds where nounwind rules that out");
             return;
-        }
-        if !is_event {
-            cx.doubt(unwinds, Approximation::PureUnwinding);
         }
         // Calls without side effects may be reordered, so it cannot matter which of them threw.
         let thrower = if is_event { token } else { g.int(TOKEN_BITS, FIRST_PURE_TOKEN) };

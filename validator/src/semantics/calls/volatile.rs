@@ -131,8 +131,6 @@ pub fn access(
     let touch = Touch { happens: TRUE, pointer: resolved, size: range.size, access: range.access };
     if stores {
         monitor.promises.check_ordered_write(cx, &monitor.memory, touch);
-    } else {
-        monitor.note_volatile_read(cx, touch);
     }
     monitor.keep_promises(cx, touch, range.tags);
     monitor.note_visit(cx, touch, range);
@@ -140,6 +138,13 @@ pub fn access(
     let value = signal(cx, monitor, calls, event, operation)?;
     if stores {
         monitor.write_value(cx, resolved.into(), range.align, shape, &operation.operands[0]);
+    } else if let Some(held) = calls.records.last().and_then(|record| record.args.last()) {
+        let [held, seen] = [&held.value, &value].map(|value| cx.world.settle(value));
+        let agree = |(a, b): (&Scalar, &Scalar)| {
+            g.and(g.not(g.or(a.poison, b.poison)), g.and(g.eq(a.bits, b.bits), g.eq(a.block, b.block)))
+        };
+        let is_truthful = if held.len() == seen.len() { g.all(held.iter().zip(&seen).map(agree)) } else { FALSE };
+        monitor.note_volatile_read(cx, Touch { happens: g.not(is_truthful), ..touch });
     }
     Ok(value)
 }

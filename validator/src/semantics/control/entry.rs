@@ -6,7 +6,7 @@ use crate::semantics::access::Entering;
 use crate::semantics::attributes::abi::Abi;
 use crate::semantics::attributes::claims::{implies_noundef, is_dereferenceable, is_lent_object};
 use crate::semantics::attributes::vetting::note_guarantees;
-use crate::semantics::calls::Answers;
+use crate::semantics::calls::{Answers, Loans};
 use crate::semantics::constant::Constants;
 use crate::semantics::context::{Context, Exec, Stop};
 use crate::semantics::library::is_library_function;
@@ -76,6 +76,11 @@ impl Machine<'_> {
         }
         note_guarantees(cx, &function.attributes);
         cx.unmodelled(Key::of(&Abi::of_function(cx.module, function).to_string()), Approximation::CallingConvention);
+        if !memory.is_segment {
+            memory.has_undef_inputs = cx.settings.undef_everywhere;
+            self.calls.loans = Loans::of(cx.world.pair);
+            self.monitor.checks_writable = cx.side == Side::Source && !self.calls.loans.is_empty();
+        }
         self.load_globals()?;
         doubt_target_spaces(&mut self.cx);
         self.make_earlier_calls()?;
@@ -171,6 +176,9 @@ impl Machine<'_> {
                 return input;
             }
             let root = Trail::root_of_argument(index, scalar);
+            if memory.has_undef_inputs {
+                return memory.wavering(input, cx.point.site.then(root.0), root, parts, &[]);
+            }
             let undef = Scalar { poison: input.poison, ..cx.undef(leaf, cx.point.site.then(root.0), root) };
             cx.world.mark_as_argument(cx.point.site.then(root.0));
             Scalar::select(cx.g, cx.world.input(parts(Part::Undef), 1, &[]), undef, input)

@@ -232,6 +232,7 @@ impl<'w> Machine<'w> {
                 if only_calls && self.monitor.accesses == accesses && iteration > 0 && previous == again.values {
                     self.cx.ledger.repeats = g.or(self.cx.ledger.repeats, entered);
                 }
+                self.journal.coverage.cut_loops.entry(frame.id).or_default().push(head);
                 self.cx.exceed(TRUE);
                 break;
             }

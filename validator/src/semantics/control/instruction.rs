@@ -66,6 +66,7 @@ impl<'w> Machine<'w> {
         let Some(edges) = frame.incoming.remove(&block) else { return Ok(()) };
         let edge = Edge::join(self.cx.g, edges);
         self.cx.set_guard(edge.guard);
+        self.journal.coverage.note_block(&self.cx, frame.id, block);
         let (function, plan) = (frame.function, frame.plan.clone());
         let mut arrivals = edge.values.into_iter();
         for &id in &function.blocks[block].insts {
@@ -217,7 +218,14 @@ impl<'w> Machine<'w> {
             Op::Alloca { .. } if self.monitor.memory.is_segment => {
                 return Ok([cx.world.pointer(self.slots[&at.id], cx.world.word(0), FALSE)].into());
             }
-            Op::Alloca { .. } => return Ok([self.monitor.alloca(cx, at, operands.first())?].into()),
+            Op::Alloca { .. } => {
+                let slot = self.monitor.alloca(cx, at, operands.first())?;
+                let is_own = cx.side == Side::Source && self.monitor.promises.depth() == 1;
+                if let Some(is_filled) = self.calls.loans.is_filled(at.id).filter(|_| is_own) {
+                    self.monitor.lend_slot(cx, slot, is_filled);
+                }
+                return Ok([slot].into());
+            }
             Op::Load(access) | Op::Store(access) | Op::AtomicRmw { access, .. } | Op::CmpXchg { access, .. } => {
                 return self.access_memory(at, access, &operation);
             }
@@ -272,6 +280,7 @@ impl<'w> Machine<'w> {
     }
 
     fn branch_if(&mut self, frame: &mut Frame, blocks: [BlockId; 2], condition: Term) -> Exec<()> {
+        self.journal.coverage.note_edge(&self.cx, frame.id, blocks, condition);
         self.branch(frame, blocks, self.cx.here(condition), None)
     }
 

@@ -63,6 +63,7 @@ impl Slot {
             escaped_to_write: escaped,
             family: world.block(0),
             is_handed_over: FALSE,
+            is_lent: false,
             exposed: escaped,
             leaked: FALSE,
         }

@@ -82,7 +82,7 @@ pub fn true_or_poison(g: &Graph, args: &[Value]) -> Option<Value> {
 
 pub fn not_undef(cx: &mut Context, args: &[Value]) -> Option<Value> {
     let [value] = args else { return None };
-    let is_undef = cx.g.any(value.iter().map(|scalar| cx.world.is_wholly_undef(scalar.bits)));
+    let is_undef = cx.g.any(value.iter().map(|scalar| cx.world.surely_varies(scalar.bits)));
     cx.detect_undef(is_undef);
     cx.ub(is_undef, "a value is undef");
     Some(Value::new())

@@ -19,7 +19,8 @@ const OTHERS: &str = "abort abs access aligned_alloc atexit atof atoi atol atoll
     vsprintf vsscanf wcslen write";
 
 /// The names of the compiler's and the C++ library's own helpers start so.
-const PREFIXES: [&str; 8] = ["__", "_Znw", "_Zna", "_Zdl", "_Zda", "_ZSt9terminate", "_IO_", "vec_"];
+const PREFIXES: &str = "_Znw _Zna _Zdl _Zda _ZSt9terminate _IO_ vec_ __atomic_ __cospi __sinpi __sincospi __exp10 __isoc __kmpc_ \
+    __nvvm_ __small_ __str __size_returning_new __cxa_atexit __cxa_guard_ __cxa_throw";
 
 pub fn is_library_function(name: &str) -> bool {
     let listed = |list: &str, name: &str| list.split_ascii_whitespace().any(|word| word == name);
@@ -27,5 +28,6 @@ pub fn is_library_function(name: &str) -> bool {
     listed(OTHERS, plain)
         || listed(MATH, name)
         || name.strip_suffix(['f', 'l']).is_some_and(|name| listed(MATH, name))
-        || PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        || PREFIXES.split_ascii_whitespace().any(|prefix| name.starts_with(prefix))
+        || name.starts_with("__") && (name.ends_with("_chk") || name.ends_with("_finite"))
 }

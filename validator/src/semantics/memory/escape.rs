@@ -35,6 +35,16 @@ pub struct Reach {
     pub locals: Vec<Exposure>,
 }
 
+impl Reach {
+    /// Whether the callee can make this kind of access, `CallReads` or `CallWrites`, to the block.
+    pub fn allows(&self, memory: &Memory, access: Input, block: Term) -> Term {
+        match access {
+            Input::CallWrites => memory.is_within(block, &self.written, &self.locals, |local| local.writable),
+            _ => memory.is_within(block, &self.read, &self.locals, |local| local.readable),
+        }
+    }
+}
+
 /// The pointers of the run that a callee can hand over.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Known {

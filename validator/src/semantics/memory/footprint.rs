@@ -2,7 +2,9 @@
 
 use super::{Location, Memory, Span};
 use crate::semantics::context::Context;
-use crate::term::{FALSE, Key, Site, Term};
+use crate::term::{FALSE, Input, Key, Site, Term};
+use crate::value::Scalar;
+use crate::world::block;
 use gepard_ir::{Atomic, AtomicOrdering, MdId};
 
 /// What an atomic operation guarantees, and to which threads.
@@ -67,6 +69,16 @@ impl Memory<'_> {
         };
         let (site, span) = (cx.point.site, Span { applies, at, size });
         Visit { site, span, writes: true, order: None, tbaa: None, epoch: self.epoch, is_exclusive: FALSE }
+    }
+
+    /// Whether other threads store to the place with unordered atomics.
+    pub fn is_raced(&self, pointer: Scalar) -> Term {
+        let block =
+            self.by_block(
+                pointer.block,
+                |leaf| if self.local(leaf).is_some() { self.world.block(block::NONE) } else { leaf },
+            );
+        self.world.input(Input::UnorderedRace, 1, &[block, pointer.bits])
     }
 
     pub fn visit(&mut self, visit: Visit) {

@@ -65,6 +65,8 @@ pub struct Local {
     pub family: Term,
     /// Whether other code had the chance to free it.
     pub is_handed_over: Term,
+    /// It is a slot of the source in whose place the target lends another object, or the stand-in for one.
+    pub is_lent: bool,
     /// Whether its address was turned into a number.
     pub exposed: Term,
     /// Whether that number may have reached other code.
@@ -112,6 +114,7 @@ impl Memory<'_> {
             escaped_to_write: FALSE,
             family: world.block(0),
             is_handed_over: FALSE,
+            is_lent: false,
             exposed: FALSE,
             leaked: FALSE,
         });
@@ -133,6 +136,11 @@ impl Memory<'_> {
         let (g, index) = (self.g(), self.locals_in(block)[0].0);
         let base = &mut self.locals[index].extent.base;
         *base = g.and(*base, g.not(g.zext(low_bits, g.width(*base))));
+    }
+
+    pub fn mark_as_lent(&mut self, block: Term) {
+        let index = self.locals_in(block)[0].0;
+        self.locals[index].is_lent = true;
     }
 
     pub fn set_family(&mut self, block: Term, family: Term) {

@@ -67,7 +67,7 @@ impl Gep {
             is_null => {
                 let block = world.owner(world.word(0));
                 let is_there = g.and(g.is_zero(memory.base(block)), g.not(g.is_zero(memory.size(block))));
-                Scalar { block: g.ite(g.and(is_null, is_there), block, base.block), ..base }
+                Scalar { block: g.ite(is_null, g.ite(is_there, block, world.block(block::NONE)), base.block), ..base }
             }
         }
     }

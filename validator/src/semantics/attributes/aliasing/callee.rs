@@ -97,15 +97,6 @@ impl Approach {
 }
 
 impl CalleeAccess {
-    fn may(&self, memory: &Memory, input: Input, block: Term) -> Term {
-        match input {
-            Input::CallWrites => {
-                memory.is_within(block, &self.reach.written, &self.reach.locals, |local| local.writable)
-            }
-            _ => memory.is_within(block, &self.reach.read, &self.reach.locals, |local| local.readable),
-        }
-    }
-
     /// Whether the access and one of the callee's differ in what they are based on, given how to tell the latter.
     fn parts_from(&self, memory: &Memory, access: &Access, is_based: impl Fn(&Approach) -> [Term; 2]) -> Term {
         let g = memory.g();
@@ -137,7 +128,7 @@ impl Aliasing {
         };
         let kinds: Vec<(Input, Term)> = kinds
             .filter(|&input| may_part(input) != FALSE)
-            .map(|input| (input, g.and(both, callee.may(memory, input, at.block))))
+            .map(|input| (input, g.and(both, callee.reach.allows(memory, input, at.block))))
             .filter(|&(_, may)| may != FALSE)
             .collect();
         if kinds.is_empty() {
@@ -236,7 +227,8 @@ impl Aliasing {
             .entry(approach.mark)
             .or_insert(Clash { ways: Ways { based: FALSE, unrelated: FALSE }, is_written: FALSE });
         for input in [Input::CallWrites, Input::CallReads] {
-            let touches = cx.here(g.and(callee.may(memory, input, at.block), memory.callee_does(input, token, at)));
+            let touches =
+                cx.here(g.and(callee.reach.allows(memory, input, at.block), memory.callee_does(input, token, at)));
             let (ways, uses) = (approach.ways(input), |way: &str| Input::CallDerives(approach.key.named(way)));
             let [based, unrelated] = ["based", "unrelated"].map(|way| cx.world.input(uses(way), 1, &[token]));
             clash.ways.based = g.or(clash.ways.based, g.all([touches, ways.based, based]));

@@ -412,7 +412,7 @@ impl<'w> Promises<'w> {
     /// What a callee frees is chosen apart from which promises it breaks. Only the objects that the function under test
     /// keeps are exempt, and not those that a function below it does.
     pub fn note_freeing_callee(&self, cx: &mut Context) {
-        let keeps = |contract: &Contract| contract.no_free || contract.params.iter().any(ParamContract::keeps_object);
+        let keeps = |contract: &Contract| contract.params.iter().any(ParamContract::keeps_object);
         let mut below_root = self.running.iter().skip(1);
         if cx.has(Feature::DereferenceableAtPoint) && below_root.any(|promise| keeps(&promise.contract)) {
             cx.doubt(TRUE, Approximation::KeptObject);
