@@ -112,6 +112,7 @@ approximations! {
     ReplaceableBody = "alwaysinline on a body that may be replaced", "try a linkage that fixes the body";
     WriteOnlyCall = "a call that only writes, so that repeating it may change nothing",
         "try letting the callee read too";
+    PureUnwinding = "unwinding from a call that has no side effects", "try nounwind on the callee";
     WeakenedCall = "a call whose attributes the pass weakened", "try it without those attributes on both sides";
     InheritedAttributes = "attributes that a call may have inherited from its caller",
         "try them on the source's call too";

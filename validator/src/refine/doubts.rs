@@ -49,6 +49,7 @@ impl Runs<'_> {
                 (self.has_loose_arguments(call), Approximation::PoisonToPureCall),
                 (self.has_refined_pointers(call), Approximation::RefinedPointer),
                 (self.has_replaced_slots(call), Approximation::ReplaceableSlot),
+                (g.bool(self.is_retyped(call)), Approximation::CallingConvention),
             ];
             for (condition, what) in conditions.into_iter().filter(|&(condition, _)| condition != FALSE) {
                 let applies = g.and(call.guard, Facts::new(g, call.guard).reduce(g, world.settle_term(condition)));
@@ -63,10 +64,6 @@ impl Runs<'_> {
             let originals = || namesakes(&self.source.calls, call);
             if originals().any(|old| old.is_bound && !self.is_checked_against(old, call)) {
                 doubts.push(Doubt { applies: call.guard, what: Approximation::InheritedAttributes });
-            }
-            // A pass may make a call fit the declaration.
-            if !call.is_mistyped && originals().any(|old| old.is_mistyped) {
-                doubts.push(Doubt { applies: call.guard, what: Approximation::CallingConvention });
             }
         }
         let source = &self.source.ledger;
@@ -93,6 +90,11 @@ impl Runs<'_> {
             && originals().any(|old| old.contract == call.contract && old.is_event == call.is_event);
         let is_assumed = |old: &CallRecord| call.vouches_for(old, self.world.pair) && (old.is_event || !call.is_event);
         !is_unchanged && !originals().all(is_assumed)
+    }
+
+    /// A pass may make a call fit the declaration that it names, or take it to have UB.
+    fn is_retyped(&self, call: &CallRecord) -> bool {
+        call.is_mistyped && !namesakes(&self.target.calls, call).any(|new| new.is_mistyped)
     }
 
     /// With poison or undef, a call without side effects may stand for any of several, and it stood for the first.

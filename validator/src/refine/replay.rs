@@ -3,6 +3,7 @@
 //! The inputs and the target's choices are concrete, and the source's choices stay open. The counterexample stands
 //! only if no value of those matches the target or reaches UB.
 
+use super::doubts::Doubt;
 use super::metered::{Trial, keeps_axioms, solving};
 use super::obligation::with_runs;
 use crate::Approximation;
@@ -45,6 +46,10 @@ pub fn replay(solver: &mut Solver, pair: &Pair, settings: &Settings, witness: &W
         if holds == TRUE || !keeps_axioms(&world, &witness.model, &runs.axioms(&obligations[0])) {
             return Replay::Fails;
         }
+        let doubts = runs.doubts();
+        if let Some(doubt) = doubts.iter().find(|doubt| doubt.applies == TRUE) {
+            return Replay::Doubtful(doubt.what);
+        }
         let placed = g.all(obligations.iter().flat_map(|obligation| obligation.placement.iter().copied()));
         solver.budget = REPLAY_BUDGET * crate::solver::UNITS_PER_MILLISECOND;
         let mut possible = |formula: Term| find_choices(solver, &world, formula, &witness.model);
@@ -53,7 +58,8 @@ pub fn replay(solver: &mut Solver, pair: &Pair, settings: &Settings, witness: &W
         if !refutes {
             return Replay::Fails;
         }
-        runs.doubts().first().map_or(Replay::Refutes, |doubt| Replay::Doubtful(doubt.what))
+        let applies = |doubt: &Doubt| !matches!(possible(g.and(placed, doubt.applies)), Solution::Unsat);
+        doubts.into_iter().find(applies).map_or(Replay::Refutes, |doubt| Replay::Doubtful(doubt.what))
     });
     solver.budget = kept;
     outcome.unwrap_or(Replay::Fails)

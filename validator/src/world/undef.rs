@@ -110,7 +110,8 @@ impl World<'_> {
         let mut terms: Vec<Term> = value.iter().flat_map(|scalar| scalar.terms()).collect();
         let cone = g.cone_mentioning(&terms, Mentions::UNDEF_FLAG);
         g.rewrite(&mut terms, &cone, |term, _| {
-            (g.symbol(term).is_some_and(Symbol::is_undef_flag) && facts.reduce(g, term) == FALSE).then_some(FALSE)
+            (g.width(term) == 1 && !g.mentions(term, Mentions::UNDEF) && facts.reduce(g, term) == FALSE)
+                .then_some(FALSE)
         });
         terms.chunks(4).map(Scalar::from_terms).collect()
     }

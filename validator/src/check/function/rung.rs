@@ -1,7 +1,7 @@
 //! All that is tried with one budget: cut points, ever larger bounds on loops, long concrete runs, and undef inputs last.
 
 use super::coverage::Prober;
-use super::undef::undef_adds_nothing;
+use super::undef::Uses;
 use super::{Decision, Extent, FIRST_RUNG_MS, SECOND_RUNG_MS, allowance};
 use crate::loops::{self, Proof};
 use crate::refine::guess::Guesser;
@@ -194,10 +194,11 @@ impl Rung<'_> {
         let attempt = with_runs(&world, &Settings { max_work: left - left / 8, ..settings.clone() }, |runs| {
             let obligation = runs.obligation(0);
             let is_about_arguments = purpose == Purpose::Undef && !settings.undef_everywhere;
-            let is_settled = is_about_arguments && undef_adds_nothing(runs, &obligation);
+            let uses = is_about_arguments.then(|| Uses::of(runs, &obligation));
+            let is_settled = uses.as_ref().is_some_and(|uses| uses.are_harmless);
             Attempt {
                 is_cut_short: world.g.or(runs.source.ledger.exceeded, runs.target.ledger.exceeded) != FALSE,
-                reuses_undef: !is_settled,
+                reuses_undef: !uses.is_some_and(|uses| uses.are_single),
                 decision: if is_settled {
                     Decision::Holds(Extent::default())
                 } else {

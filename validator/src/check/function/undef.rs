@@ -12,6 +12,8 @@ use gepard_ir::{AttributeKind, Inst, Intrinsic, MetadataKind, Op, Type};
 
 /// The solver's budget for undef everywhere on the lowest rung.
 const HASTY_MS: u64 = 30;
+/// How large its encoding may get with a bound on loops that is not the first.
+const TERMS_PER_MS: u64 = 40;
 
 impl Rung<'_> {
     /// Each step gets a budget of its own.
@@ -29,8 +31,13 @@ impl Rung<'_> {
         };
         let milliseconds = if self.is_hasty() { HASTY_MS } else { SECOND_RUNG_MS / 2 };
         self.solver.budget = whole_budget.min(milliseconds * UNITS_PER_MILLISECOND);
-        let settings = Settings { undef_inputs: true, undef_everywhere: true, unroll, ..first.clone() };
-        match (self.attempt(&settings, Purpose::Undef).decision, extent) {
+        let settings = Settings { undef_inputs: true, undef_everywhere: true, ..first.clone() };
+        let mut found = self.attempt(&settings, Purpose::Undef).decision;
+        if unroll != first.unroll && matches!(found, Decision::Holds(_)) {
+            let max_terms = (TERMS_PER_MS * milliseconds).max(4000) as usize;
+            found = self.attempt(&Settings { unroll, max_terms, ..settings }, Purpose::Undef).decision;
+        }
+        match (found, extent) {
             (refuted @ Decision::Refuted(_), _) => refuted,
             (Decision::Holds(_), _) | (_, None) => decision,
             (_, Some(extent)) => Decision::Holds(Extent { leaves_undef: true, ..extent }),
@@ -104,30 +111,43 @@ impl Decision {
     }
 }
 
-/// If the target uses each undef argument at most once, and never asks whether it is undef, it behaves as it does for
-/// some defined argument, and the source can take that value at each use.
-pub(super) fn undef_adds_nothing(runs: &Runs, obligation: &Obligation) -> bool {
-    let (world, g) = (runs.world, &runs.world.g);
-    let defined = Facts::new(g, g.not(runs.source.ledger.ub));
-    if defined.reduce(g, runs.target.ledger.detects_undef) != FALSE {
-        return false;
-    }
-    let cone = g.cone(&[obligation.holds]);
-    let (mut roots, mut uses) = (Vec::new(), Vec::new());
-    for &term in &cone {
-        match g.symbol(term) {
-            Some(Symbol::Input(Input::Argument { index, scalar, part: Part::Undef }))
-                if defined.reduce(g, term) != FALSE =>
-            {
-                roots.push(Trail::root_of_argument(index, scalar));
+/// What the target does with arguments that may be undef.
+pub(super) struct Uses {
+    /// It behaves as it does for some defined arguments, and the source can take these values at each use.
+    pub are_harmless: bool,
+    /// That holds too if the arguments are undef only in part.
+    pub are_single: bool,
+}
+
+impl Uses {
+    /// They are harmless if the target uses each undef argument at most once, and never asks whether it is undef.
+    pub fn of(runs: &Runs, obligation: &Obligation) -> Self {
+        let (world, g) = (runs.world, &runs.world.g);
+        let (defined, detects) = (Facts::new(g, g.not(runs.source.ledger.ub)), runs.target.ledger.detects_undef);
+        let (mut roots, mut uses) = (Vec::new(), Vec::new());
+        for term in g.cone(&[obligation.holds]) {
+            match g.symbol(term) {
+                Some(Symbol::Input(Input::Argument { index, scalar, part: Part::Undef })) => {
+                    roots.push((Trail::root_of_argument(index, scalar), defined.reduce(g, term) != FALSE));
+                }
+                Some(Symbol::Choice(Side::Target, Choice::Undef, site)) => uses.push(world.trail(site).root),
+                _ => {}
             }
-            Some(Symbol::Choice(Side::Target, Choice::Undef, site)) => uses.push(world.trail(site).root),
-            _ => {}
+        }
+        // A probe stands for many observations.
+        let most = usize::from(!g.mentions(obligation.holds, Mentions::PROBE));
+        let is_single = |root| uses.iter().filter(|&&used| used == root).count() <= most;
+        let is_pointer = |index: u32| {
+            runs.source.journal.arguments.get(index as usize).into_iter().flatten().all(|it| it.is_pointer())
+        };
+        let tests_number = g.cone_mentioning(&[detects], Mentions::UNDEF_FLAG).into_iter().any(
+            |term| matches!(g.symbol(term), Some(Symbol::Input(Input::Argument { index, .. })) if !is_pointer(index)),
+        );
+        let are_harmless =
+            defined.reduce(g, detects) == FALSE && roots.iter().all(|&(root, may_be)| !may_be || is_single(root));
+        Self {
+            are_harmless,
+            are_single: are_harmless && !tests_number && roots.iter().all(|&(root, _)| is_single(root)),
         }
     }
-    // A probe stands for many observations.
-    let single = |root: &_| {
-        uses.iter().filter(|used| *used == root).count() <= usize::from(!g.mentions(obligation.holds, Mentions::PROBE))
-    };
-    roots.iter().all(single)
 }

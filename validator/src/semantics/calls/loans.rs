@@ -71,7 +71,10 @@ fn layout_of(module: &Module, function: &Function, value: Value) -> Option<(u64,
     let (&Op::Alloca { ty, align, .. }, []) = (&function.insts[id].op, &function.insts[id].operands[..]) else {
         return None;
     };
-    Some((module.layout.alloc_size(&module.types, ty)?, align.unwrap_or(1)))
+    Some((
+        module.layout.alloc_size(&module.types, ty)?,
+        align.unwrap_or_else(|| module.layout.preferred_align(&module.types, ty)),
+    ))
 }
 
 /// The calls that are not followed, by their callees' names.

@@ -198,9 +198,9 @@ impl UnknownCall {
         } else if self.contract.allocates {
             value[0] = self.allocate(cx, memory, token, kept);
         } else if let Some(size) = self.result_size {
-            let result = cx.world.settle(&value)[0];
-            let fine = g.or(memory.is_null(result), memory.is_dereferenceable(cx, result, size));
-            cx.ub(g.or(result.poison, g.not(fine)), "a result is smaller than allocsize claims");
+            let what = "a result is smaller than allocsize claims";
+            value = cx.well_defined(&value, what);
+            cx.ub(g.not(g.or(memory.is_null(value[0]), memory.is_dereferenceable(cx, value[0], size))), what);
         }
         Ok(value)
     }
@@ -366,6 +366,9 @@ impl Calls<'_> {
         if contract.no_unwind || !self.may_unwind {
             cx.ub(g.and(unwinds, g.bool(call.breakable.no_unwind)), "a callee unwinds where nounwind rules that out");
             return;
+        }
+        if !contract.writes() {
+            cx.doubt(unwinds, Approximation::PureUnwinding);
         }
         // Calls without side effects may be reordered, so it cannot matter which of them threw.
         let thrower = if is_event { token } else { g.int(TOKEN_BITS, FIRST_PURE_TOKEN) };

@@ -69,6 +69,7 @@ impl Memory<'_> {
         let (world, g) = (self.world, self.g());
         let other = world.input(parts(Part::OtherValue(g.width(input.bits))), g.width(input.bits), args);
         let either = g.ite(world.undef(self.side, site, root, 1), other, input.bits);
-        Scalar { bits: g.ite(world.input(parts(Part::Wavers), 1, args), either, input.bits), ..input }
+        let wavers = g.and(world.input(parts(Part::Wavers), 1, args), g.ne(other, input.bits));
+        Scalar { bits: g.ite(wavers, either, input.bits), ..input }
     }
 }

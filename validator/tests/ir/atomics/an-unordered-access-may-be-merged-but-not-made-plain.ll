@@ -13,7 +13,7 @@ define i8 @tgt1(ptr noundef %p) {
   ret i8 %a
 }
 
-; EXPECT: unknown plain-for-unordered
+; EXPECT: incorrect memory
 define i8 @tgt2(ptr noundef %p) {
   %a = load i8, ptr %p
   ret i8 %a

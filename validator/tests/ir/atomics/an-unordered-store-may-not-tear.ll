@@ -6,7 +6,7 @@ define void @src(ptr noundef %p) {
   ret void
 }
 
-; EXPECT: unknown unordered-access
+; EXPECT: incorrect memory
 define void @tgt(ptr noundef %p) {
   %q = getelementptr i8, ptr %p, i32 2
   store atomic i16 0, ptr %p unordered, align 2

@@ -18,13 +18,13 @@ define i8 @tgt2(ptr noundef %p) {
   ret i8 %r
 }
 
-; EXPECT: unknown thread-ordering
+; EXPECT: incorrect memory
 define i8 @tgt3(ptr noundef %p) {
   %r = atomicrmw add ptr %p, i8 0 monotonic
   ret i8 %r
 }
 
-; EXPECT: unknown thread-ordering
+; EXPECT: incorrect memory
 define i8 @tgt4(ptr noundef %p) {
   %r = load i8, ptr %p
   ret i8 %r

@@ -22,7 +22,7 @@ define ptr @src2(ptr %p) {
   ret ptr %p
 }
 
-; EXPECT: unknown noalias-result
+; EXPECT: incorrect ub
 define noalias ptr @tgt2(ptr %p) {
   ret ptr %p
 }
@@ -34,7 +34,7 @@ define ptr @src3(ptr %p) {
   ret ptr %r
 }
 
-; EXPECT: unknown noalias-result
+; EXPECT: incorrect ub
 define noalias ptr @tgt3(ptr %p) {
   %r = call ptr @malloc(i64 1)
   store ptr %r, ptr @g

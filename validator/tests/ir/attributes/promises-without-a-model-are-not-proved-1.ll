@@ -23,13 +23,13 @@ define void @src2() {
   ret void
 }
 
-; EXPECT: unknown no-sync
+; EXPECT: incorrect ub
 define void @tgt2a() nosync {
   call void @any()
   ret void
 }
 
-; EXPECT: unknown no-recurse
+; EXPECT: incorrect ub
 define void @tgt2b() norecurse {
   call void @any()
   ret void
@@ -59,7 +59,7 @@ define void @src5() {
   ret void
 }
 
-; EXPECT: unknown no-sync
+; EXPECT: incorrect ub
 define void @tgt5() nosync {
   store volatile i8 0, ptr @g
   ret void

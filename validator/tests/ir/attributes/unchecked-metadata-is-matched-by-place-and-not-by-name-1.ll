@@ -15,7 +15,7 @@ define i8 @tgt1(ptr %p, ptr %q) {
   ret i8 %renamed
 }
 
-; EXPECT: unknown unchecked-metadata
+; EXPECT: incorrect ub
 define i8 @tgt2(ptr %p, ptr %q) {
   %1 = load i8, ptr %p
   %2 = load i8, ptr %q, !invariant.load !0

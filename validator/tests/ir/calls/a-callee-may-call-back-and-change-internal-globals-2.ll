@@ -1,28 +1,32 @@
-; A callee may call back and change internal globals.
+; A callee changes an internal global by calling back, or by letting another thread do so.
 
 declare void @any()
-declare void @take(ptr)
-declare i8 @number(i8)
-declare ptr @make()
-declare i8 @pure(i8) memory(none) nounwind willreturn
-declare i8 @reads() memory(read) nounwind willreturn
-declare i8 @total(i8) memory(none) nounwind willreturn speculatable
-declare i32 @personality(...)
-@g = global i8 0
 @own = internal global i8 0
 
+define i8 @src1() {
+  store i8 1, ptr @own
+  call void @any() nocallback nosync
+  %r = load i8, ptr @own
+  ret i8 %r
+}
+
 ; EXPECT: correct
-define i8 @src() {
+define i8 @tgt1() {
+  store i8 1, ptr @own
+  call void @any() nocallback nosync
+  ret i8 1
+}
+
+define i8 @src2() {
   store i8 1, ptr @own
   call void @any() nocallback
   %r = load i8, ptr @own
   ret i8 %r
 }
 
-; EXPECT: unknown no-callback
-define i8 @tgt() {
+; EXPECT: incorrect value
+define i8 @tgt2() {
   store i8 1, ptr @own
   call void @any() nocallback
-  %r = load i8, ptr @own
   ret i8 1
 }

@@ -24,7 +24,7 @@ define half @src2(half noundef %x) {
   ret half %r
 }
 
-; EXPECT: unknown rewriting-flags
+; EXPECT: incorrect ub
 define half @tgt2(half noundef %x) {
   %r = fdiv arcp half %x, 3.0
   ret half %r

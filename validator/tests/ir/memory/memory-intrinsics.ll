@@ -56,7 +56,7 @@ define void @tgt3b(ptr noundef %p, ptr noundef %q) {
   ret void
 }
 
-; EXPECT: unknown contradicted-callee
+; EXPECT: incorrect ub
 define void @tgt3c(ptr noundef %p, ptr noundef %q) {
   call void @llvm.memset.p0.i64(ptr readnone %p, i8 1, i64 2, i1 false)
   ret void

@@ -7,6 +7,6 @@ define ptr @src(ptr noundef %p, half noundef %x) {
 }
 
 ; EXPECT: unknown beside-known-fold
-define ptr @tgt(ptr noundef %p, half noundef %x) nocallback {
+define ptr @tgt(ptr noundef %p, half noundef %x) nocreateundeforpoison {
   ret ptr %p
 }

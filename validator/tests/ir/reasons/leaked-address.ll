@@ -1,4 +1,4 @@
-; A callee that gets an address as a number may or may not use the object.
+; A callee that gets a number made of an address may or may not use the object.
 
 declare void @use(i64)
 
@@ -6,7 +6,8 @@ define i8 @src() {
   %a = alloca i8
   store i8 0, ptr %a
   %n = ptrtoint ptr %a to i64
-  call void @use(i64 %n)
+  %m = xor i64 %n, 1
+  call void @use(i64 %m)
   %r = load i8, ptr %a
   ret i8 %r
 }
@@ -16,7 +17,8 @@ define i8 @tgt() {
   %a = alloca i8
   store i8 0, ptr %a
   %n = ptrtoint ptr %a to i64
-  call void @use(i64 %n)
+  %m = xor i64 %n, 1
+  call void @use(i64 %m)
   %r = load i8, ptr %a
   ret i8 0
 }

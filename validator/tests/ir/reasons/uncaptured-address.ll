@@ -1,12 +1,17 @@
-; Whether an address is captured depends on what becomes of it, which is not followed.
+; Below the function under test, what becomes of an address is not followed.
 
-define i64 @src(ptr noundef %p) {
-  %r = ptrtoint ptr %p to i64
-  ret i64 %r
+define i1 @is_odd(ptr %p) {
+  %n = ptrtoint ptr %p to i1
+  ret i1 %n
+}
+
+define i1 @src(ptr %p) {
+  %r = call i1 @is_odd(ptr %p)
+  ret i1 %r
 }
 
 ; EXPECT: unknown uncaptured-address
-define i64 @tgt(ptr noundef captures(none) %p) {
-  %r = ptrtoint ptr %p to i64
-  ret i64 %r
+define i1 @tgt(ptr %p) {
+  %r = call i1 @is_odd(ptr captures(none) %p)
+  ret i1 %r
 }

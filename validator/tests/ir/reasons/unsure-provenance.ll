@@ -1,20 +1,20 @@
-; The result of a callee that got a noalias parameter may or may not be based on it.
+; A number that went through memory may or may not be made of a parameter.
 
-declare ptr @f(ptr)
-
-define i8 @src(ptr noalias noundef %p) {
-  %q = call ptr @f(ptr %p)
-  store i8 0, ptr %p
-  store i8 1, ptr %q
-  %r = load i8, ptr %p
-  ret i8 %r
+define void @src(ptr %p, ptr %q) {
+  %n = ptrtoint ptr %p to i64
+  store volatile i64 %n, ptr %q
+  %m = load volatile i64, ptr %q
+  %r = inttoptr i64 %m to ptr
+  store i8 0, ptr %r
+  ret void
 }
 
 ; EXPECT: unknown unsure-provenance
-define i8 @tgt(ptr noalias noundef %p) {
-  %q = call ptr @f(ptr %p)
-  store i8 0, ptr %p
-  store i8 1, ptr %q
-  %r = load i8, ptr %p
-  ret i8 0
+define void @tgt(ptr readonly %p, ptr %q) {
+  %n = ptrtoint ptr %p to i64
+  store volatile i64 %n, ptr %q
+  %m = load volatile i64, ptr %q
+  %r = inttoptr i64 %m to ptr
+  store i8 0, ptr %r
+  ret void
 }

@@ -1,14 +1,14 @@
-; A read of write-only memory gives poison unless the function wrote it, which is not tracked.
+; A read of write-only memory that was written in part is not told apart by bytes.
 
-define i8 @src(ptr noundef writeonly %p) {
+define i16 @src(ptr noundef %p) {
   store i8 1, ptr %p
-  %r = load i8, ptr %p
-  ret i8 %r
+  %r = load i16, ptr %p
+  ret i16 %r
 }
 
 ; EXPECT: unknown write-only-read
-define i8 @tgt(ptr noundef writeonly %p) {
+define i16 @tgt(ptr noundef writeonly %p) {
   store i8 1, ptr %p
-  %r = load i8, ptr %p
-  ret i8 1
+  %r = load i16, ptr %p
+  ret i16 %r
 }

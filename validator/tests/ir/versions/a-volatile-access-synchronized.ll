@@ -5,7 +5,7 @@ define void @src(ptr %p) {
   ret void
 }
 
-; EXPECT: unknown no-sync
+; EXPECT: incorrect ub
 ; EXPECT llvm=23: correct
 define void @tgt(ptr %p) nosync {
   store volatile i8 0, ptr %p

@@ -134,7 +134,7 @@ impl<'w> Promises<'w> {
         if let Some(param) = returned.filter(|param| param.len() == result.len()) {
             poison_unless_equal(memory, &mut result, param);
         }
-        if promise.function.ret_attributes.has(AttributeKind::NoAlias) {
+        if promise.contract.allocates {
             self.note_noalias_result(cx, memory, &result, &promise);
         }
         result

@@ -12,7 +12,7 @@ define void @src1() {
   ret void
 }
 
-; EXPECT: unknown replaceable-slot
+; EXPECT: correct
 define void @tgt1() {
   %a = alloca i32
   call void @use(ptr %a)
@@ -30,7 +30,7 @@ define void @src2() {
   ret void
 }
 
-; EXPECT: unknown replaceable-slot
+; EXPECT: correct
 define void @tgt2() {
   %1 = alloca i32
   call void @use(ptr %1)
@@ -48,7 +48,7 @@ define void @src3() {
   ret void
 }
 
-; EXPECT: unknown replaceable-slot
+; EXPECT: correct
 define void @tgt3() {
   %1 = alloca i32
   call void @use(ptr %1)

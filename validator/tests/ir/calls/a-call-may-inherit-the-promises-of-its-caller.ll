@@ -7,7 +7,7 @@ define void @src1(ptr readonly %p) {
   ret void
 }
 
-; EXPECT: unknown inherited-attributes
+; EXPECT: correct
 define void @tgt1(ptr readonly %p) {
   call void @next(ptr readonly %p)
   ret void
@@ -18,7 +18,7 @@ define void @src2(ptr %p) memory(read, inaccessiblemem: readwrite) {
   ret void
 }
 
-; EXPECT: unknown inherited-attributes
+; EXPECT: correct
 define void @tgt2(ptr %p) memory(read, inaccessiblemem: readwrite) {
   call void @next(ptr readonly %p)
   ret void

@@ -10,7 +10,7 @@ define i8 @src1(ptr noalias noundef writable dereferenceable(8) align 8 %p) {
   ret i8 0
 }
 
-; EXPECT: unknown replaceable-slot
+; EXPECT: correct
 define i8 @tgt1a(ptr noalias noundef writable dereferenceable(8) align 8 %p) {
   call void @fill(ptr %p)
   ret i8 0
@@ -33,7 +33,7 @@ define i8 @src2(ptr noalias noundef writable dereferenceable(8) align 8 %p) {
   ret i8 0
 }
 
-; EXPECT: unknown replaceable-slot
+; EXPECT: correct
 define i8 @tgt2a(ptr noalias noundef writable dereferenceable(8) align 8 %p) {
   call void @fill(ptr %p)
   ret i8 0

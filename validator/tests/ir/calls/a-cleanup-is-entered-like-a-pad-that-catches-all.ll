@@ -1,4 +1,4 @@
-; Every pad is entered, whatever its clauses.
+; A cleanup is entered like a pad that catches all.
 
 declare void @f()
 declare i32 @personality(...)
@@ -12,7 +12,7 @@ done:
   ret void
 }
 
-; EXPECT: unknown landing-pad-clauses
+; EXPECT: correct
 define void @tgt() personality ptr @personality {
   invoke void @f() to label %done unwind label %pad
 pad:

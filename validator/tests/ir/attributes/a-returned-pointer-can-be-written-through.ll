@@ -1,10 +1,10 @@
-; What the caller does with a result is not followed.
+; A returned pointer can be written through.
 
 define ptr @src(ptr noundef %p) {
   ret ptr %p
 }
 
-; EXPECT: unknown read-only-result
+; EXPECT: incorrect ub
 define ptr @tgt(ptr noundef captures(address, read_provenance) %p) {
   ret ptr %p
 }

@@ -1,4 +1,4 @@
-; Whether a defined callee uses the slot is not checked.
+; A tail call may get a slot that it does not use.
 
 define void @ignore(ptr %p) {
   ret void
@@ -8,7 +8,7 @@ define void @src() {
   ret void
 }
 
-; EXPECT: unknown tail-call-with-slot
+; EXPECT: correct
 define void @tgt() {
   %a = alloca i8
   tail call void @ignore(ptr %a)
