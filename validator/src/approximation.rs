@@ -118,7 +118,7 @@ approximations! {
         "try them on the source's call too";
     DefinedResult = "a callee that promises a well-defined result",
         "try it without speculatable and nocreateundeforpoison on both sides";
-    NewGuarantee = "speculatable or nocreateundeforpoison that the source lacks",
+    NewGuarantee = "speculatable, nocreateundeforpoison or a definition's allocator attribute that the source lacks",
         "try it without that attribute on both sides";
     Convergence = "a convergent call on another path", "try it without convergent on both sides";
     CallingConvention = "a change of calling convention or of an ABI attribute",
@@ -134,7 +134,7 @@ approximations! {
     LibraryDefinition = "a definition of a library function, whose contract LLVM knows", "try another name";
     ContradictedCallee = "attributes that contradict what the callee does",
         "try it without those attributes on both sides";
-    AllocationInOtherSpace = "an allocation outside address space 0", "try it in address space 0";
+    AllocationInOtherSpace = "an allocation whose result is no pointer of address space 0", "try such a result";
 
     // Globals.
     ReplacedGlobal = "a global that the pass changed, merged or removed, and whose address is taken",

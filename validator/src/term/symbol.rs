@@ -165,10 +165,10 @@ pub enum Input {
     },
     /// Of a call's token: whether the callee breaks this promise, about which no power tells.
     CallBreaks(Key),
-    /// Of a call's token and a place: whether the pointer that the callee leaves there is based on this parameter.
+    /// Of a call's token and a place: whether the pointer that the callee leaves there is based on the copy that it has.
     CallDerives(Key),
-    /// Of a call's token, a block and an offset: whether the callee's access is based on this parameter.
-    CallGoesThrough(Key),
+    /// Of a call's token, a block and an offset: whether the callee's access is based on the `noalias` parameter.
+    CallGoesThrough,
     /// Of a call's token: the offset that stands for all in a long range.
     CallOffset,
     /// Of a call's token and a block.

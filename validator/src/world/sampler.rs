@@ -114,7 +114,7 @@ impl Sampler {
             Input::Errno if !plain && !self.counts => int(self.first_anonymous + dice.below(4)),
             Input::HeapAlignment if plain || self.counts || dice.below(2) == 0 => ApInt::ones(width),
             Input::Accepts(_) => int(u64::from(plain || self.counts || dice.below(8) > 0)),
-            Input::CallGoesThrough(_) => int(u64::from(plain || self.dice((input, &args[..2])).below(4) > 0)),
+            Input::CallGoesThrough => int(u64::from(plain || self.dice((input, &args[..2])).below(4) > 0)),
             Input::Base => int(arg(0) * self.slot()),
             Input::GlobalBase(number) => {
                 place(u64::from(number) * self.slot()).add(&int(if plain { 0 } else { dice.below(8) }))

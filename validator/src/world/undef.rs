@@ -15,7 +15,7 @@ pub struct Trail {
     pub path: Key,
     /// The steps as a Bloom filter.
     pub steps: u128,
-    pub is_argument: bool,
+    pub is_input: bool,
 }
 
 impl Trail {
@@ -26,7 +26,7 @@ impl Trail {
 
 impl World<'_> {
     pub fn undef(&self, side: crate::Side, site: Site, root: Key, width: u32) -> Term {
-        self.trails.borrow_mut().insert(site, Trail { root, path: root, steps: 0, is_argument: false });
+        self.trails.borrow_mut().insert(site, Trail { root, path: root, steps: 0, is_input: false });
         self.g.apply(Symbol::Undef(side, site), width, &[])
     }
 
@@ -46,14 +46,14 @@ impl World<'_> {
         g.and(g.bool(self.holds_undef(value)), g.or(g.bool(flags.is_empty()), g.any(flags)))
     }
 
-    pub fn holds_undef_argument(&self, term: Term) -> bool {
-        let is_argument =
-            |term: Term| matches!(self.g.symbol(term), Some(Symbol::Undef(_, site)) if self.trail(site).is_argument);
-        self.g.cone_mentioning(&[term], Mentions::UNDEF).into_iter().any(is_argument)
+    pub fn holds_undef_input(&self, term: Term) -> bool {
+        let is_input =
+            |term: Term| matches!(self.g.symbol(term), Some(Symbol::Undef(_, site)) if self.trail(site).is_input);
+        self.g.cone_mentioning(&[term], Mentions::UNDEF).into_iter().any(is_input)
     }
 
-    pub fn mark_as_argument(&self, site: Site) {
-        self.trails.borrow_mut().entry(site).or_default().is_argument = true;
+    pub fn mark_as_input(&self, site: Site) {
+        self.trails.borrow_mut().entry(site).or_default().is_input = true;
     }
 
     fn map_undef(&self, value: &[Scalar], mut replace: impl FnMut(crate::Side, Site, u32) -> Term) -> Value {

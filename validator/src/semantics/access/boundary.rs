@@ -5,7 +5,7 @@ use crate::Approximation;
 use crate::contract::Contract;
 use crate::semantics::attributes::aliasing::Tags;
 use crate::semantics::attributes::claims::Claims;
-use crate::semantics::attributes::promises::{Ending, Touch};
+use crate::semantics::attributes::promises::{Ending, PastWrite, Touch};
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::{Content, Name, Request, Storage};
 use crate::term::TRUE;
@@ -30,6 +30,8 @@ impl Entering {
 pub struct Entered {
     pub params: Vec<Value>,
     first_access: usize,
+    /// The stores of `writable`.
+    stored_back: Vec<PastWrite>,
 }
 
 impl<'w> Monitor<'w> {
@@ -52,12 +54,13 @@ impl<'w> Monitor<'w> {
         }
         cx.point.site = site;
         self.promises.enter(cx, &self.memory, id, contract, off_limits, &mut params)?;
+        let mut stored_back = Vec::new();
         for (index, (param, value)) in (0..).zip(function.params.iter().zip(&params)) {
             cx.point.site = site.named("writable").then(index);
-            self.note_writable(cx, &Claims::of_attributes(cx, [&param.attributes])?, value);
+            stored_back.extend(self.note_writable(cx, &Claims::of_attributes(cx, [&param.attributes])?, value));
         }
         cx.point.site = site;
-        Ok(Entered { params, first_access: self.aliasing.count() })
+        Ok(Entered { params, first_access: self.aliasing.count(), stored_back })
     }
 
     /// Copying a `byval` argument is the caller's access.
@@ -88,7 +91,7 @@ impl<'w> Monitor<'w> {
     pub fn leave(&mut self, cx: &mut Context, entered: &Entered, ending: Ending) -> Exec<Value> {
         let (site, function) = (cx.point.site, self.promises.current().expect("it was entered"));
         cx.point.site = site.named("result");
-        let writes = self.aliasing.writes_since(entered.first_access);
+        let writes = [&entered.stored_back[..], &self.aliasing.writes_since(entered.first_access)].concat();
         let result = self.promises.leave(cx, &mut self.memory, ending, &writes);
         let claims = Claims::of_attributes(cx, [&function.ret_attributes])?;
         let result = claims.apply_to_result(cx, &mut self.memory, function.ret, result)?;

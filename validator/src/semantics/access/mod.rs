@@ -10,7 +10,7 @@ pub use segment::{KeptStores, or_undef};
 
 use super::attributes::aliasing::{Aliasing, Tags};
 use super::attributes::claims::Claims;
-use super::attributes::promises::{Promises, Touch, is_slot_among};
+use super::attributes::promises::{PastWrite, Promises, Touch, is_slot_among};
 use super::context::{Context, Exec};
 use super::memory::{Content, Location, Memory, Order, Reader, Storage, Visit, Write};
 use super::plan::Instruction;
@@ -153,17 +153,15 @@ impl<'w> Monitor<'w> {
     }
 
     /// The bytes that are claimed to be `writable` are stored back as the function is entered.
-    pub fn note_writable(&mut self, cx: &mut Context, claims: &Claims, value: &[Scalar]) {
-        let (size, &[pointer]) = (claims.writable_bytes(), value) else { return };
-        if size > 0 && pointer.is_pointer() {
-            let (pointer, size) =
-                (self.memory.resolve(cx.facts(), cx.world.settle(&[pointer])[0]), cx.world.word(size));
-            let touch = Touch { happens: TRUE, pointer, size, access: ModRef::WRITE };
-            self.note_visit(cx, touch, Range::unaligned(size, ModRef::WRITE, Tags::default()));
-            if self.checks_writable {
-                self.check_aliasing(cx, touch, Tags::default());
-            }
+    pub fn note_writable(&mut self, cx: &mut Context, claims: &Claims, value: &[Scalar]) -> Option<PastWrite> {
+        let (size @ 1.., &[pointer]) = (claims.writable_bytes(), value) else { return None };
+        let (pointer, size) = (self.memory.resolve(cx.facts(), cx.world.settle(&[pointer])[0]), cx.world.word(size));
+        let touch = Touch { happens: TRUE, pointer, size, access: ModRef::WRITE };
+        self.note_visit(cx, touch, Range::unaligned(size, ModRef::WRITE, Tags::default()));
+        if self.checks_writable {
+            self.check_aliasing(cx, touch, Tags::default());
         }
+        Some(PastWrite { guard: cx.guard(), pointer, size })
     }
 
     /// Checks an access only against what is promised. Returns whether a read gives poison.

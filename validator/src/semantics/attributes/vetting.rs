@@ -112,12 +112,16 @@ pub fn vet_value_attributes(cx: &Context, attributes: &Attributes) -> Exec<()> {
     vet(cx, attributes, |kind| kind.subject() != AttributeSubject::Function)
 }
 
-/// What the function under test promises of all its inputs, even of those on which it has UB.
+/// What the function under test promises of all its inputs, even of those on which it has UB, or as an allocator.
 pub fn note_guarantees(cx: &mut Context, attributes: &Attributes) {
-    for kind in [AttributeKind::Speculatable, AttributeKind::NoCreateUndefOrPoison] {
-        if attributes.has(kind) {
-            cx.unmodelled(Key::of(kind.keyword()), Approximation::NewGuarantee);
-        }
+    use AttributeKind::{AllocKind, AllocSize, NoCreateUndefOrPoison, Speculatable};
+    let stated =
+        [Speculatable, NoCreateUndefOrPoison, AllocKind, AllocSize].into_iter().filter_map(|kind| attributes.get(kind));
+    for attribute in stated {
+        cx.unmodelled(
+            Key::of(&format!("{attribute:?}")).named(attributes.text("alloc-family").unwrap_or_default()),
+            Approximation::NewGuarantee,
+        );
     }
 }
 

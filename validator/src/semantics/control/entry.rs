@@ -180,7 +180,7 @@ impl Machine<'_> {
                 return memory.wavering(input, cx.point.site.then(root.0), root, parts, &[]);
             }
             let undef = Scalar { poison: input.poison, ..cx.undef(leaf, cx.point.site.then(root.0), root) };
-            cx.world.mark_as_argument(cx.point.site.then(root.0));
+            cx.world.mark_as_input(cx.point.site.then(root.0));
             Scalar::select(cx.g, cx.world.input(parts(Part::Undef), 1, &[]), undef, input)
         };
         Ok((0..).zip(&cx.shape(ty)?.leaves).map(input).collect())

@@ -68,6 +68,9 @@ pub fn call(
             call.check_result_may_alias(cx, &monitor.memory, result);
         }
     }
+    if call.has(AttributeKind::AllocKind) {
+        cx.doubt(TRUE, Approximation::AllocationInOtherSpace);
+    }
     if is_known && modelled.is_none() {
         cx.doubt(TRUE, Approximation::LibraryCall);
     }

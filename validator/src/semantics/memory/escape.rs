@@ -55,7 +55,6 @@ pub struct Known {
 /// A parameter with promises, of which a callee has a copy where `is_known` holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lender {
-    pub key: Key,
     pub is_known: Term,
     pub block: Term,
     pub origin: Term,
@@ -179,7 +178,7 @@ impl Memory<'_> {
         let block = self.import(&known.locals, || world.input(local, block::BITS, args), plain.block);
         let mut origin = g.int(origin::BITS, if self.is_segment { origin::UNKNOWN } else { origin::NONE });
         for lender in known.lenders.iter().filter(|_| !self.is_segment) {
-            let derives = world.input(Input::CallDerives(lender.key.then(args.len() as u64)), 1, args);
+            let derives = world.input(Input::CallDerives(Key(args.len() as u64)), 1, args);
             origin =
                 g.ite(g.all([lender.is_known, self.same_block(lender.block, block), derives]), lender.origin, origin);
         }

@@ -277,6 +277,7 @@ impl Reader<'_> {
         let (block, offset) = (args[args.len() - 2], args[args.len() - 1]);
         let place = if self.memory.outer(block) == TRUE { Key(block.number().into()) } else { Key::default() };
         let bits = world.undef(self.memory.side, self.site.named("input"), place.then(offset.number().into()), 8);
+        world.mark_as_input(self.site.named("input"));
         // What an internal variable holds is up to its module.
         let is_undef = g.and(world.input(input(Part::Undef), 1, args), g.not(self.memory.is_hidden(block)));
         Scalar::select(g, is_undef, Scalar { bits, block: world.block(block::NONE), ..byte }, byte)

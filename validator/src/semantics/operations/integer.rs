@@ -49,8 +49,8 @@ pub fn binary(cx: &mut Context, op: BinaryOp, flags: Flags, [left, right]: [Scal
 /// An operand that is undef and nothing else.
 fn absorbing_undef(cx: &Context, both: [Scalar; 2]) -> Option<Term> {
     let undef = both.into_iter().find(|it| it.poison == FALSE && cx.world.is_wholly_undef(it.bits) == TRUE)?;
-    // A replay must give the target's choices the meaning that they had when the argument might not be undef.
-    (cx.side == Side::Source || !cx.world.holds_undef_argument(undef.bits)).then_some(undef.bits)
+    // A replay must give the target's choices the meaning that they had when the input might not be undef.
+    (cx.side == Side::Source || !cx.world.holds_undef_input(undef.bits)).then_some(undef.bits)
 }
 
 pub fn shifts_too_far(g: &Graph, amount: Term) -> Term {

@@ -2,11 +2,11 @@
 
 use super::{Access, Aliasing, Promised, Separation, Tags, any_byte};
 use crate::Approximation;
-use crate::contract::Powers;
+use crate::contract::{Powers, Stake};
 use crate::semantics::attributes::conduct::{Conduct, Held};
 use crate::semantics::attributes::promises::{Exclusive, Promises};
 use crate::semantics::context::Context;
-use crate::semantics::memory::{Apart, Location, Memory, Other, Reach};
+use crate::semantics::memory::{Apart, Location, Memory, Other, Outer, Reach};
 use crate::term::{FALSE, Input, Key, TRUE, Term};
 use crate::value::origin;
 use gepard_ir::ModRef;
@@ -24,7 +24,6 @@ struct Ways {
 /// How a callee stands to a `noalias` parameter.
 struct Approach {
     mark: u64,
-    key: Key,
     block: Term,
     reading: Ways,
     writing: Ways,
@@ -45,11 +44,18 @@ pub(super) struct Clash {
     is_written: Term,
 }
 
+/// A callee that may not read has UB if it does. Where the sides differ in that, it counts as reading on both.
+fn stray_reads(cx: &Context) -> Stake {
+    let disputed = cx.world.pair.stakes.disputed;
+    Stake { whole: disputed.whole & Powers::READS, pointers: disputed.pointers & Powers::READ }
+}
+
 impl Approach {
     fn new(cx: &Context, memory: &Memory, conduct: &Conduct, param: Exclusive) -> Self {
         let (g, block) = (cx.g, memory.resolve(cx.facts(), param.pointer).block);
         let ways = |access: ModRef| {
-            let (power, own) = (Powers::of_access(access, Powers::READ), conduct.contract.powers());
+            let (power, stray) = (Powers::of_access(access, Powers::READ), stray_reads(cx));
+            let own = conduct.contract.powers() | stray.whole;
             let as_errno =
                 g.and(g.bool(own.contains(Powers::of_access(access, Powers::READ_ERRNO))), memory.is_errno(block));
             let unrelated = g.or(as_errno, g.and(g.bool(own.contains(power)), memory.has_escaped(block)));
@@ -67,7 +73,7 @@ impl Approach {
                     unrelated: g.or(ways.unrelated, g.and(g.not(based), is_there)),
                 }
             };
-            let able = conduct.held.iter().filter(|held| held.powers.contains(power));
+            let able = conduct.held.iter().filter(|held| (held.powers | stray.pointers).contains(power));
             let ways = able.fold(Ways { based: FALSE, unrelated }, through);
             // Whichever way a forbidden access takes, it is UB.
             if param.access.contains(access) {
@@ -76,7 +82,7 @@ impl Approach {
                 Ways { based: FALSE, unrelated: g.or(ways.based, ways.unrelated) }
             }
         };
-        Self { mark: param.mark, key: param.key, block, reading: ways(ModRef::READ), writing: ways(ModRef::WRITE) }
+        Self { mark: param.mark, block, reading: ways(ModRef::READ), writing: ways(ModRef::WRITE) }
     }
 
     fn ways(&self, input: Input) -> Ways {
@@ -88,10 +94,9 @@ impl Approach {
         let (g, ways) = (memory.g(), self.ways(input));
         match g.and(ways.based, memory.same_block(self.block, at.block)) {
             FALSE => FALSE,
-            possible => g.and(
-                possible,
-                g.implies(ways.unrelated, memory.callee_does(Input::CallGoesThrough(self.key), token, at)),
-            ),
+            possible => {
+                g.and(possible, g.implies(ways.unrelated, memory.callee_does(Input::CallGoesThrough, token, at)))
+            }
         }
     }
 }
@@ -180,7 +185,10 @@ impl Aliasing {
         tags: Tags,
         reach: &Reach,
     ) {
-        let g = cx.g;
+        let (g, stray, mut reach) = (cx.g, stray_reads(cx), reach.clone());
+        if !(stray.whole | stray.pointers).is_empty() {
+            reach.read = Outer::ALL;
+        }
         if !cx.world.pair.restricts_callees
             || (reach.read.is_empty() && reach.written.is_empty() && reach.locals.is_empty())
         {
@@ -193,7 +201,7 @@ impl Aliasing {
                 standings: Vec::new(),
             },
             token: conduct.token,
-            reach: reach.clone(),
+            reach,
             approaches: promises.exclusives().map(|param| Approach::new(cx, memory, conduct, param)).collect(),
             is_event: conduct.contract.has_side_effects(),
         };
@@ -221,7 +229,7 @@ impl Aliasing {
     fn check_clash(&mut self, cx: &mut Context, memory: &Memory, callee: &CalleeAccess, approach: &Approach) {
         let (g, token) = (cx.g, callee.token);
         let at = Location { block: approach.block, ..any_byte(memory, Input::ClashingByte) };
-        let is_picked = cx.world.input(Input::CallerExploits(approach.key.named("noalias")), 1, &[]);
+        let is_picked = cx.world.input(Input::CallerExploits(Key::of("clash")), 1, &[]);
         let clash = self
             .clashes
             .entry(approach.mark)
@@ -229,7 +237,7 @@ impl Aliasing {
         for input in [Input::CallWrites, Input::CallReads] {
             let touches =
                 cx.here(g.and(callee.reach.allows(memory, input, at.block), memory.callee_does(input, token, at)));
-            let (ways, uses) = (approach.ways(input), |way: &str| Input::CallDerives(approach.key.named(way)));
+            let (ways, uses) = (approach.ways(input), |way: &str| Input::CallDerives(Key::of(way)));
             let [based, unrelated] = ["based", "unrelated"].map(|way| cx.world.input(uses(way), 1, &[token]));
             clash.ways.based = g.or(clash.ways.based, g.all([touches, ways.based, based]));
             clash.ways.unrelated = g.or(clash.ways.unrelated, g.all([touches, ways.unrelated, unrelated]));

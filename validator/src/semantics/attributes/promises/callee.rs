@@ -6,12 +6,12 @@ use crate::contract::{Contract, Powers};
 use crate::semantics::attributes::conduct::{Conduct, Held};
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Lender, Memory};
-use crate::term::{FALSE, Input, Term};
+use crate::term::{FALSE, Input, Key, Term};
 use crate::value::origin;
 use gepard_ir::ModRef;
 
-/// The slots of copies that a callee finds come after those of its arguments.
-const FIRST_FOUND_SLOT: u32 = 1 << 16;
+/// The copies that a callee finds share one slot, since a pass may change which parameters there are.
+const FOUND_SLOT: u32 = 1 << 16;
 
 impl Promises<'_> {
     /// The copies of the parameters that a callee can find, given that it may read these blocks through its arguments.
@@ -27,7 +27,7 @@ impl Promises<'_> {
             let is_held = cx.facts().reduce(g, g.or(in_memory, g.and(recalls, param.kept)));
             let is_read_only = g.not(cx.facts().reduce(g, g.or(in_memory, param.kept_to_write)));
             (is_held != FALSE).then(|| Held {
-                slot: FIRST_FOUND_SLOT + param.key.0 as u32 % FIRST_FOUND_SLOT,
+                slot: FOUND_SLOT,
                 argument: None,
                 pointer: memory.marked_where(
                     is_read_only,
@@ -46,7 +46,7 @@ impl Promises<'_> {
         let lender = |param: &Marked| {
             let is_known = cx.g.any(powers.iter().map(|power| param.may_be_used(memory, conduct, power)));
             let block = memory.resolve(cx.facts(), param.pointer).block;
-            (is_known != FALSE).then_some(Lender { key: param.key, is_known, block, origin: param.pointer.origin })
+            (is_known != FALSE).then_some(Lender { is_known, block, origin: param.pointer.origin })
         };
         self.params().filter_map(lender).collect()
     }
@@ -117,7 +117,7 @@ impl Marked {
         if self.contract.dead_on_unwind > 0 && writes != FALSE {
             // It may as well have written the object in another way.
             let has_other_ways = conduct.contract.powers().contains(Powers::WRITE) || conduct.held.len() > 1;
-            let through = cx.world.input(Input::CallDerives(self.key.named("dead")), 1, &[conduct.token]);
+            let through = cx.world.input(Input::CallDerives(Key::of("dead")), 1, &[conduct.token]);
             let guard = cx.here(g.and(writes, g.implies(g.bool(has_other_ways), through)));
             self.written_by.push((guard, conduct.token));
         }
@@ -148,7 +148,7 @@ impl Marked {
             reads_first = g.or(reads_first, g.and(may_read, g.not(byte.is_written)));
             byte.is_written = g.or(byte.is_written, cx.here(g.or(g.and(is_promised, g.not(unwinds)), happens_to)));
         }
-        let breaks = cx.world.input(Input::CallBreaks(self.key.named("initializes")), 1, &[conduct.token]);
+        let breaks = cx.world.input(Input::CallBreaks(Key::of("initializes")), 1, &[conduct.token]);
         cx.ub(g.and(reads_first, breaks), "the callee reads what its caller has yet to initialize");
     }
 }

@@ -142,7 +142,6 @@ pub fn is_slot_among(memory: &Memory, block: Term, numbers: Range<usize>) -> Ter
 /// A `noalias` parameter.
 pub struct Exclusive {
     pub mark: u64,
-    pub key: Key,
     pub pointer: Scalar,
     pub access: ModRef,
     pub is_numbered: Term,
@@ -235,9 +234,8 @@ impl<'w> Promises<'w> {
     }
 
     pub fn exclusives(&self) -> impl Iterator<Item = Exclusive> {
-        let exclusive = |&Marked { mark, key, pointer, is_numbered, ref contract, .. }: &Marked| Exclusive {
+        let exclusive = |&Marked { mark, pointer, is_numbered, ref contract, .. }: &Marked| Exclusive {
             mark,
-            key,
             pointer,
             access: contract.access,
             is_numbered,
