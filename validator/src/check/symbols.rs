@@ -67,11 +67,12 @@ fn breaches(old: Named, new: Named) -> [(bool, &'static str); 16] {
     let are_variables = before.variable().is_some() && after.variable().is_some();
     let are_defined = before.is_defined() && after.is_defined();
     let is_exported = are_defined && !is_discardable(was);
-    let is_imported = !before.is_defined() && !after.is_defined() && new.is_used();
+    let are_declared = !before.is_defined() && !after.is_defined();
+    let is_imported = are_declared && new.is_used();
     let is_linked = is_exported || is_imported;
     let is_replaceable = |linkage| matches!(linkage, Weak | LinkOnce | Common);
     let is_merged = |linkage| is_replaceable(linkage) || matches!(linkage, WeakOdr | LinkOnceOdr | AvailableExternally);
-    let is_placed_elsewhere = are_variables && (is_imported || (are_defined && is_replaceable(was)));
+    let is_placed_elsewhere = are_variables && (are_declared || (are_defined && is_replaceable(was)));
     let is_constant = |global: &Global| global.variable().is_some_and(|variable| variable.constant);
     let is_hidden = |global: &Global| global.symbol.visibility == Some(Visibility::Hidden);
     let is_mergeable = |global: &Global| global.unnamed_addr == Some(UnnamedAddr::Global);

@@ -111,6 +111,10 @@ impl ParamContract {
     }
 }
 
+fn beyond_arguments(effects: MemoryEffects) -> ModRef {
+    effects.inaccessible | effects.errno | effects.other | effects.target[0] | effects.target[1]
+}
+
 impl Contract {
     pub fn new(call: Option<&Call>, callee: Option<&Function>, arguments: usize) -> Self {
         let lists = || call.map(|call| &call.attributes).into_iter().chain(callee.map(|callee| &callee.attributes));
@@ -119,24 +123,21 @@ impl Contract {
         for list in lists() {
             if let Some(Attribute::Memory(limit)) = list.get(A::Memory) {
                 effects.argument &= limit.argument;
-                // The target's own state counts as other memory, and as inaccessible too if it is singled out.
-                let own =
-                    limit.target.into_iter().filter(|&access| access != limit.other && access != limit.inaccessible);
-                let own = own.fold(ModRef::empty(), ModRef::union);
-                effects.inaccessible &= limit.inaccessible | own;
+                effects.inaccessible &= limit.inaccessible;
+                effects.target = [0, 1].map(|index| effects.target[index] & limit.target[index]);
                 effects.errno &= limit.errno;
-                effects.other &= limit.other | own;
+                effects.other &= limit.other;
             }
         }
-        effects.target = [effects.inaccessible; 2];
-        let writes = (effects.argument | effects.inaccessible | effects.errno | effects.other).contains(ModRef::WRITE);
+        let accesses = effects.argument | beyond_arguments(effects);
+        let writes = accesses.contains(ModRef::WRITE);
         let param = |index: usize| {
             let declared = callee.and_then(|callee| callee.params.get(index)).map(|param| &param.attributes);
             ParamContract::new(call.and_then(|call| call.args.get(index)).into_iter().chain(declared))
         };
         // A direct call is convergent only if its callee is.
         let converges = callee.map_or_else(|| has(A::Convergent), |callee| callee.attributes.has(A::Convergent));
-        let is_isolated = (effects.argument | effects.inaccessible | effects.errno | effects.other).is_empty();
+        let is_isolated = accesses.is_empty();
         let keeps_to_itself = has(A::NoCallback) && callee.is_none_or(Function::is_declaration);
         let control = Powers::SYNCHRONIZE.when(!has(A::NoSync) && (converges || !is_isolated))
             | Powers::CONVERGE.when(converges)
@@ -184,7 +185,7 @@ impl Contract {
 
     /// Whether the callee may leave a trace anywhere but in the memory behind its arguments.
     pub fn has_side_effects(&self) -> bool {
-        (self.effects.inaccessible | self.effects.errno | self.effects.other).contains(ModRef::WRITE)
+        beyond_arguments(self.effects).contains(ModRef::WRITE)
     }
 
     pub fn writes(&self) -> bool {
@@ -192,10 +193,12 @@ impl Contract {
     }
 
     pub fn powers(&self) -> Powers {
-        let MemoryEffects { other, inaccessible, errno, .. } = self.effects;
+        let MemoryEffects { other, inaccessible, errno, target, .. } = self.effects;
         Powers::of_access(other, Powers::READ)
             | Powers::of_access(inaccessible, Powers::READ_INACCESSIBLE)
             | Powers::of_access(errno, Powers::READ_ERRNO)
+            | Powers::of_access(target[0], Powers::READ_TARGET0)
+            | Powers::of_access(target[1], Powers::READ_TARGET1)
             | Powers::FREE.when(!self.no_free)
             | self.control
     }
@@ -218,7 +221,9 @@ impl Contract {
     /// Whether this promises at least as much as `other`, leaving out how it ends and the powers in `except`.
     pub fn implies(&self, other: &Self, except: Stake) -> bool {
         let param_holds = |index: usize| {
-            (other.powers_over(index) | except.pointers).contains(self.powers_over(index))
+            // What a callee does with its own copy is not followed.
+            let except = except.pointers.when(self.params[index].by_value.is_none());
+            (other.powers_over(index) | except).contains(self.powers_over(index))
                 && self.params[index].implies(&other.params[index])
         };
         (other.powers() | except.whole).contains(self.powers())

@@ -31,18 +31,25 @@ bitflags::bitflags! {
         const RECURSE = 1 << 18;
         /// Run for ever in its own code without making progress.
         const STALL = 1 << 19;
+        /// The two states of the target machine.
+        const READ_TARGET0 = 1 << 20;
+        const WRITE_TARGET0 = 1 << 21;
+        const READ_TARGET1 = 1 << 22;
+        const WRITE_TARGET1 = 1 << 23;
     }
 }
 
 impl Powers {
     pub const ACCESS: Self = Self::READ.union(Self::WRITE);
     pub const OBJECTS: Self = Self::ACCESS.union(Self::FREE);
+    pub const SEE: Self = Self::SEE_NULL.union(Self::SEE_ADDRESS);
     pub const CAPTURE: Self = Self::from_bits_retain(0b1111 * Self::SEE_NULL.bits());
     pub const RETURN: Self = Self::from_bits_retain(0b1111 * Self::RETURN_NULLNESS.bits());
     pub const OVER_POINTER: Self = Self::OBJECTS.union(Self::CAPTURE).union(Self::RETURN);
     pub const AS_A_WHOLE: Self = Self::all().difference(Self::CAPTURE).difference(Self::RETURN);
-    pub const READS: Self = Self::READ.union(Self::READ_INACCESSIBLE).union(Self::READ_ERRNO);
-    pub const WRITES: Self = Self::WRITE.union(Self::WRITE_INACCESSIBLE).union(Self::WRITE_ERRNO);
+    pub const READ_TARGET: Self = Self::READ_TARGET0.union(Self::READ_TARGET1);
+    pub const READS: Self = Self::READ.union(Self::READ_INACCESSIBLE).union(Self::READ_ERRNO).union(Self::READ_TARGET);
+    pub const WRITES: Self = Self::from_bits_retain(Self::READS.bits() << 1);
     /// Those that leave no trace in memory.
     pub const CONTROL: Self = Self::AS_A_WHOLE.difference(Self::READS).difference(Self::WRITES).difference(Self::FREE);
 

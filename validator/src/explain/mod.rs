@@ -128,6 +128,9 @@ fn describe_trespass(runs: &Runs) -> String {
                 "The target's store to {place} writes a byte that the source does not write then, so it may race with another thread."
             )
         }
+        (Kind::Race, Some(_)) if visit.writes => {
+            format!("Another thread may see a value at {place} that the source never stores there in one piece.")
+        }
         (Kind::Race, _) => format!("The source accesses {place} atomically and in one piece, and the target does not."),
         (Kind::Type, _) => format!("The !tbaa tag of the target's access to {place} promises more than the source's."),
         (_, Some(ordering)) if runs.world.g.is_zero(visit.span.size) == TRUE => {

@@ -38,8 +38,11 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -
     };
     // Each segment checks the powers that leave no trace in memory.
     let checked = Stake { whole: Powers::CONTROL, ..Stake::default() };
+    let mut insts = bodies[0].function.instructions();
+    let synchronizes =
+        insts.any(|(_, inst)| matches!(&inst.op, Op::Load(access) if access.atomic.is_some() || access.volatile));
     // Without side effects, a loop that must make progress ends.
-    let loops_end = old.will_return || (!old.control.contains(Powers::STALL) && !old.writes());
+    let loops_end = old.will_return || (!old.control.contains(Powers::STALL) && !old.writes() && !synchronizes);
     let is_parallel = |side: usize, head: BlockId| !bodies[side].plan.loop_plans[&head].parallel_groups.is_empty();
     old.implies(&new, checked)
         && (loops_end || !new.will_return || !has_loops)

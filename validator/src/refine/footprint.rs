@@ -5,6 +5,7 @@ use super::obligation::Runs;
 use crate::semantics::TagPaths;
 use crate::semantics::memory::{Location, Memory, Order, Span, Visit};
 use crate::term::{FALSE, Facts, Input, TRUE, Term};
+use gepard_ir::AtomicOrdering;
 use rustc_hash::FxHashMap;
 
 /// One way in which the target may be wrong.
@@ -19,7 +20,7 @@ pub struct Trespass {
 pub enum Kind {
     /// The source does not write the byte then, so another thread may be using it.
     Store,
-    /// The source accesses the byte only atomically, in one piece.
+    /// The source accesses the byte only atomically, in one piece, and never lets other threads see this value.
     Race,
     /// The source's tags let other code use the byte under a type that this one rules out.
     Type,
@@ -74,6 +75,11 @@ impl Runs<'_> {
             let is_whole = |it: &Visit| g.and(g.eq(it.span.at.offset, span.at.offset), g.eq(it.span.size, span.size));
             let races_too = |it: &Visit| match (it.order, new.order) {
                 (None, _) => TRUE,
+                // The values of ordered writes are compared at their events.
+                (Some(_), Some(Order { ordering: AtomicOrdering::Unordered, .. })) if new.writes => g.and(
+                    is_whole(it),
+                    self.comparison().values(&it.published, &new.published, it.site.then(new.site.0)),
+                ),
                 (Some(_), Some(_)) => is_whole(it),
                 (Some(_), None) => FALSE,
             };

@@ -16,7 +16,7 @@ use crate::Approximation;
 use crate::contract::{Contract, Powers};
 use crate::term::{Choice, FALSE, Input, Key, Signedness, TRUE, Term};
 use crate::value::{Leaf, Scalar, Shape, Value, select};
-use gepard_ir::{Atomic, AtomicOp, AtomicOrdering, BinaryOp, Flags, IntPredicate, ModRef, Op, TypeId};
+use gepard_ir::{Atomic, AtomicOp, AtomicOrdering, BinaryOp, Captured, Flags, IntPredicate, ModRef, Op, TypeId};
 
 /// One atomic access.
 #[derive(Clone, Copy)]
@@ -59,6 +59,8 @@ impl Synchronization<'_> {
         let mut contract = Contract::of_side_effect(self.args.len());
         contract.control = Powers::SYNCHRONIZE;
         contract.effects.other = self.rest;
+        // They get what is stored, and no more than the contents of the place.
+        contract.params.iter_mut().skip(1).for_each(|param| param.captures = Captured::all());
         contract.effects.argument = if self.args.len() == 1 { ModRef::all() } else { ModRef::empty() };
         let mut call = UnknownCall::special(self.name, self.details, contract);
         call.cause = Cause::OtherThread;
@@ -163,6 +165,9 @@ pub fn access(
         }
         Op::CmpXchg { weak, .. } => {
             let old = result[0];
+            for pointer in [old, operands[1][0]].into_iter().filter(|it| it.is_pointer()) {
+                monitor.promises.note_use_of_address(cx, &monitor.memory, pointer);
+            }
             let equal = compare(cx, &monitor.memory, IntPredicate::Eq, Flags::empty(), [old, operands[1][0]]);
             let (equal, undefined) = cx.definedness(&[equal]);
             let spurious = if weak { cx.choose(Choice::Other, 0, FALSE) } else { FALSE };
@@ -173,7 +178,9 @@ pub fn access(
         }
         _ => return Ok(result),
     };
+    let visits = monitor.memory.footprint.len();
     monitor.store(cx, pointer, range, shape, &new);
+    monitor.memory.footprint[visits..].iter_mut().for_each(|visit| visit.published = new.clone());
     let mut published = vec![place, (Scalar::number(succeeds, FALSE), Leaf::Int(1))];
     published.extend(new.iter().map(|&scalar| (scalar, shape.leaves[0])));
     let rest = if rest.contains(ModRef::READ) { rest } else { ModRef::empty() };

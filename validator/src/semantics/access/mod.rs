@@ -70,7 +70,7 @@ pub struct Monitor<'w> {
     volatile_reads: Vec<Touch>,
     argument_lists: Vec<ArgumentList>,
     filled_slots: Vec<Term>,
-    /// Whether the stores of `writable` count against the promises about aliasing, which only a loan needs.
+    /// Whether the stores of `writable` count against the promises about aliasing, which only a loan or a new promise needs.
     pub checks_writable: bool,
     /// In a segment of the source, the stores that the target makes.
     kept_stores: Option<KeptStores>,
@@ -133,7 +133,7 @@ impl<'w> Monitor<'w> {
         if !manner.denied.contains(touch.access) {
             return FALSE;
         }
-        let is_seen = g.and(touch.happens, g.not(memory.is_constant_global(block)));
+        let is_seen = g.and(touch.happens, g.not(memory.is_declared_constant(block)));
         if manner.denied.contains(ModRef::WRITE) {
             cx.ub(is_seen, "an access that an attribute of the call rules out");
         }

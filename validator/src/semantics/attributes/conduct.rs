@@ -41,6 +41,8 @@ pub struct Conduct<'c> {
     pub contract: &'c Contract,
     pub held: Vec<Held>,
     pub is_result_used: bool,
+    /// Its result is used, and has room for an address as a number.
+    pub returns_address: bool,
 }
 
 impl Conduct<'_> {
@@ -68,20 +70,30 @@ impl Conduct<'_> {
         let tries = |power: Powers| self.tries(memory, held.slot, power);
         let can_keep = || {
             let writes = self.held.iter().map(|held| self.does_with(memory, held, Powers::WRITE));
-            g.any(writes.chain([self.does_any(memory, Powers::WRITES), self.unwinds(memory)]))
+            g.any(writes.chain([
+                self.does_any(memory, Powers::WRITES),
+                self.unwinds(memory),
+                g.bool(self.returns_address),
+            ]))
         };
         let is_possible = match power {
-            Powers::READ => g.not(memory.is_constant_global(block)),
+            Powers::READ => g.not(memory.is_declared_constant(block)),
             Powers::WRITE => {
                 g.not(g.or(memory.is_constant_global(block), memory.carries(held.pointer, origin::READ_ONLY)))
             }
             Powers::FREE => g.and(memory.is_heap(block), self.does_with(memory, held, Powers::WRITE)),
-            Powers::SEE_NULL | Powers::SEE_ADDRESS => g.or(g.bool(self.is_result_used), can_keep()),
+            Powers::SEE_NULL | Powers::SEE_ADDRESS => {
+                g.any([g.bool(self.is_result_used), self.stops(memory), can_keep()])
+            }
             Powers::KEEP_TO_READ => can_keep(),
             Powers::KEEP_TO_WRITE => g.and(tries(Powers::KEEP_TO_READ), can_keep()),
             _ => g.bool(self.is_result_used),
         };
         g.all([held.is_held, g.not(memory.is_block(block, block::NONE)), is_possible, tries(power)])
+    }
+
+    pub fn stops(&self, memory: &Memory) -> Term {
+        if self.contract.will_return { FALSE } else { memory.world.input(Input::CallStops, 1, &[self.token]) }
     }
 
     pub fn unwinds(&self, memory: &Memory) -> Term {

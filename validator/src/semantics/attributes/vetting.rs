@@ -5,7 +5,7 @@ use crate::semantics::context::{Context, Exec};
 use crate::semantics::metadata::key_of;
 use crate::term::Key;
 use crate::value::Value;
-use gepard_ir::{Attribute, AttributeKind, AttributeSubject, Attributes, Flags, Inst, MetadataKind, Op};
+use gepard_ir::{Attribute, AttributeKind, AttributeSubject, Attributes, Flags, Function, Inst, MetadataKind, Op};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Treatment {
@@ -113,7 +113,15 @@ pub fn vet_value_attributes(cx: &Context, attributes: &Attributes) -> Exec<()> {
 }
 
 /// What the function under test promises of all its inputs, even of those on which it has UB, or as an allocator.
-pub fn note_guarantees(cx: &mut Context, attributes: &Attributes) {
+pub fn note_guarantees(cx: &mut Context, function: &Function) {
+    let attributes = &function.attributes;
+    for (index, param) in (0..).zip(&function.params) {
+        for kind in
+            [AttributeKind::AllocAlign, AttributeKind::AllocPtr].into_iter().filter(|&kind| param.attributes.has(kind))
+        {
+            cx.unmodelled(Key::of(kind.keyword()).then(index), Approximation::NewGuarantee);
+        }
+    }
     use AttributeKind::{AllocKind, AllocSize, NoCreateUndefOrPoison, Speculatable};
     let stated =
         [Speculatable, NoCreateUndefOrPoison, AllocKind, AllocSize].into_iter().filter_map(|kind| attributes.get(kind));

@@ -8,6 +8,7 @@ use crate::semantics::access::Monitor;
 use crate::semantics::attributes::abi::CallAbi;
 use crate::semantics::attributes::claims::Claims;
 use crate::semantics::context::{Context, Exec};
+use crate::semantics::memory::Memory;
 use crate::term::{FALSE, Key, TRUE};
 use crate::value::{Scalar, Value};
 use gepard_ir::{AttributeKind, GlobalId};
@@ -56,6 +57,7 @@ impl Calls<'_> {
         call.inst = (monitor.promises.depth() == 1).then_some(invocation.at.id);
         call.is_mistyped = is_mistyped;
         call.is_result_used = invocation.at.users().next().is_some();
+        call.may_leak_result = !call.contract.writes() && invocation.at.may_leak(cx.module);
         if is_convergent {
             // Which threads get here depends on the whole path.
             cx.unmodelled(
@@ -73,7 +75,8 @@ impl Calls<'_> {
         call.result_size =
             invocation.size_arguments().and_then(|it| it.product(cx, &invocation.args)).map(|it| it.size);
         let result = self.call(cx, monitor, call)?;
-        let result = invocation.with_fast_math(cx, result)?;
+        let mut result = invocation.with_fast_math(cx, result)?;
+        apply_requested_alignment(cx, &monitor.memory, invocation, &mut result);
         invocation.accept(cx, &mut monitor.memory, result)
     }
 }
@@ -87,6 +90,16 @@ fn note_unmodelled_promises(cx: &mut Context, invocation: &Invocation, name: &st
     let claims_result = invocation.callee.is_some_and(|callee| !callee.ret_attributes.0.is_empty());
     if invocation.has(A::NoCreateUndefOrPoison) || (invocation.has(A::Speculatable) && claims_result) {
         cx.doubt(TRUE, Approximation::DefinedResult);
+    }
+}
+
+/// The result of an allocator is poison unless it is aligned as an `allocalign` argument asks.
+fn apply_requested_alignment(cx: &Context, memory: &Memory, invocation: &Invocation, result: &mut Value) {
+    let asks = |index: &usize| invocation.attributes_of(*index).any(|it| it.has(AttributeKind::AllocAlign));
+    let (g, Some(index), [pointer]) = (cx.g, (0..invocation.args.len()).find(asks), &mut result[..]) else { return };
+    if let ([align], true) = (&invocation.args[index][..], pointer.is_pointer()) {
+        let mask = g.sub(g.zext(align.bits, cx.world.pair.pointer_bits), cx.world.word(1));
+        *pointer = pointer.or_poison(g, g.not(g.is_zero(g.and(memory.address(*pointer), mask))));
     }
 }
 

@@ -53,7 +53,7 @@ pub fn view(cx: &mut Context, monitor: &Monitor, contract: &Contract, passed: &[
         }
     }
     let mut listed = blocks_with(passed, Powers::READ);
-    listed.extend((powers & Powers::READS - Powers::READ_INACCESSIBLE == Powers::READ_ERRNO).then(|| memory.errno()));
+    listed.extend((powers & (Powers::READ | Powers::READ_ERRNO) == Powers::READ_ERRNO).then(|| memory.errno()));
     let outer = match powers.contains(Powers::READ) {
         true => Outer { all: TRUE, hidden: g.bool(powers.intersects(INTO_MODULE)), listed: Vec::new() },
         false => Outer::only(listed),
@@ -155,17 +155,35 @@ pub fn known(cx: &Context, monitor: &Monitor, conduct: &Conduct, ways: Powers) -
     Rc::new(Known { locals, lenders: monitor.promises.lenders(cx, memory, conduct, to_read) })
 }
 
-/// A callee that gets at nothing but its arguments would not show otherwise that their objects are gone.
+/// A callee may use any pointer that it is given. One that gets at all objects shows otherwise which of the caller's
+/// are gone.
 pub fn check_arguments_are_alive(cx: &mut Context, memory: &Memory, conduct: &Conduct) {
     let (g, contract) = (cx.g, conduct.contract);
-    if contract.speculatable || !contract.effects.other.is_empty() {
-        return;
-    }
-    for held in conduct.held.iter().filter(|held| held.powers.intersects(Powers::ACCESS)) {
-        let (block, is_outer) = (held.pointer.block, memory.outer(held.pointer.block));
-        let is_void = g.or(held.pointer.poison, g.and(is_outer, g.not(memory.is_alive(cx.facts(), block))));
+    let given = conduct.held.iter().filter(|held| held.argument.is_some() && held.powers.intersects(Powers::ACCESS));
+    for held in given.filter(|_| !contract.speculatable) {
+        let block = held.pointer.block;
+        let is_shown = g.and(g.bool(!contract.effects.other.is_empty()), memory.outer(block));
+        // A dead slot reads as poison.
+        let is_harmless = g.and(g.bool(!held.powers.contains(Powers::WRITE)), memory.is_storage(block, Storage::Stack));
+        if g.or(is_shown, is_harmless) == TRUE {
+            continue;
+        }
+        let is_void =
+            g.or(held.pointer.poison, g.not(g.any([is_shown, is_harmless, memory.is_alive(cx.facts(), block)])));
         let uses = cx.world.input(Input::CallBreaks(Key::of("alive").then(held.slot.into())), 1, &[conduct.token]);
-        cx.ub(g.and(is_void, uses), "the callee accesses an object that is not alive");
+        cx.ub(g.all([g.not(is_shown), is_void, uses]), "the callee accesses an object that is not alive");
+    }
+}
+
+/// A number that the callee returns may be the address of what it was given.
+pub fn let_callee_return_addresses(cx: &Context, monitor: &mut Monitor, conduct: &Conduct, may_leak: bool) {
+    for held in &conduct.held {
+        let returns = cx.here(conduct.may_with(&monitor.memory, held, Powers::KEEP_TO_READ));
+        if returns != FALSE {
+            monitor.promises.note_numbered(cx, &monitor.memory, held.pointer);
+            monitor.memory.expose(returns, held.pointer.block);
+            monitor.memory.leak(cx.g.and(returns, cx.g.bool(may_leak)), held.pointer.block);
+        }
     }
 }
 

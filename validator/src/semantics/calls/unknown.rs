@@ -48,6 +48,8 @@ pub struct UnknownCall {
     pub(super) inst: Option<InstId>,
     pub cause: Cause,
     pub(super) is_result_used: bool,
+    /// Whether a number may get from its result to other code.
+    pub(super) may_leak_result: bool,
     /// Its type or convention is not that of the declaration which it names.
     pub(super) is_mistyped: bool,
     /// If it is convergent and in the function under test: whether a run can return without making it.
@@ -71,6 +73,7 @@ impl UnknownCall {
             inst: None,
             cause: Cause::Instruction,
             is_result_used: true,
+            may_leak_result: false,
             is_mistyped: false,
             is_avoidable: None,
             breakable: Breakable::default(),
@@ -235,17 +238,21 @@ impl Calls<'_> {
         if call.cause != Cause::Instruction {
             held.extend(monitor.promises.found_by(cx, &monitor.memory, contract, &lent));
         }
-        let conduct = Conduct { token, contract, held, is_result_used: call.is_result_used && call.ty.is_some() };
+        let leaves = call.ty.map(|ty| cx.shape(ty)).transpose()?.map_or(Vec::new(), |shape| shape.leaves.clone());
+        let is_result_used = call.is_result_used && !leaves.is_empty();
+        let bits: u32 = leaves.iter().filter(|leaf| !leaf.is_pointer()).map(|leaf| leaf.bits(0)).sum();
+        let returns_address = is_result_used && bits >= cx.world.pair.spaces.narrowest_index();
+        let conduct = Conduct { token, contract, held, is_result_used, returns_address };
         let reach = reach::reach(cx, &monitor.memory, &conduct, &view);
         let kept = reach::known(cx, monitor, &conduct, Powers::CAPTURE);
-        let leaves = call.ty.map(|ty| cx.shape(ty)).transpose()?.map_or(Vec::new(), |shape| shape.leaves.clone());
         let returnable = match leaves.iter().any(|leaf| leaf.is_pointer()) {
             true => reach::known(cx, monitor, &conduct, Powers::CAPTURE | Powers::RETURN),
             false => Rc::default(),
         };
         let is_revealed = monitor.promises.is_revealed_by(cx, &monitor.memory, &conduct);
-        if call.cause != Cause::OtherThread {
-            call.check_promises(cx, monitor, &conduct, &reach);
+        match call.cause {
+            Cause::OtherThread => monitor.promises.check_captures(cx, &monitor.memory, &conduct),
+            _ => call.check_promises(cx, monitor, &conduct, &reach),
         }
         reach::let_callee_write(cx, &mut monitor.memory, &conduct, &reach, kept.clone());
         if contract.has_side_effects() || conduct.held.iter().any(|it| it.powers.contains(Powers::WRITE)) {
@@ -256,6 +263,9 @@ impl Calls<'_> {
             // A callee that writes nothing can keep nothing, except by returning or throwing it.
             for (local, before) in monitor.memory.locals.iter_mut().zip(escapes) {
                 [local.escaped, local.escaped_to_write] = before;
+            }
+            if conduct.returns_address {
+                reach::let_callee_return_addresses(cx, monitor, &conduct, call.may_leak_result);
             }
         }
         loans::take_back(cx, monitor, token, &reach, &lent_copies);
@@ -370,11 +380,9 @@ impl Calls<'_> {
         if !contract.writes() {
             cx.doubt(unwinds, Approximation::PureUnwinding);
         }
-        // Calls without side effects may be reordered, so it cannot matter which of them threw.
-        let thrower = if is_event { token } else { g.int(TOKEN_BITS, FIRST_PURE_TOKEN) };
         let parts = |part: Part| Input::CallResult { scalar: u32::MAX, part };
-        let object = monitor.memory.defined_input(Leaf::Pointer, parts, &[thrower]);
-        let object = monitor.memory.received(object, kept, parts(Part::Local), &[thrower]);
+        let object = monitor.memory.defined_input(Leaf::Pointer, parts, &[token]);
+        let object = monitor.memory.received(object, kept, parts(Part::Local), &[token]);
         let thrown = Thrown { guard: cx.here(unwinds), object, selector: None };
         if thrown.guard != FALSE {
             self.thrown.push(thrown);
@@ -390,6 +398,11 @@ fn stands_for(cx: &Context, call: &CallRecord, earlier: &CallRecord, comparison:
     let probe = |site: Site, part: Part, width: u32| cx.world.input(Input::Difference(site, part), width, &[]);
     let Some(found) = call.compare(earlier, comparison, &probe) else { return FALSE };
     let sees_events = !call.contract.effects.inaccessible.is_empty();
-    let same_state = if sees_events { g.eq(call.hidden_state, earlier.hidden_state) } else { TRUE };
+    let same_state = match call.contract.powers().intersects(Powers::READ_TARGET)
+        && !call.contract.powers().contains(Powers::READ)
+    {
+        true => g.eq(call.index, earlier.index),
+        false => g.implies(g.bool(sees_events), g.eq(call.hidden_state, earlier.hidden_state)),
+    };
     cx.facts().reduce(g, g.all(found.args.into_iter().chain([found.callee, found.memory, same_state, earlier.guard])))
 }

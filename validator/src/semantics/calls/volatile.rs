@@ -37,9 +37,19 @@ pub fn signal(
     let (name, details) = (format!("volatile {}", event.name), format!("{:?}", event.leaves));
     let mut call = UnknownCall::special(&name, &details, contract).returning(operation.ty);
     let (mut any_on_stack, any_slot) = (FALSE, cx.world.pointer(block::NONE, cx.world.word(1), FALSE));
-    for (value, &ty) in operation.operands.iter().zip(operation.types).filter(|(value, _)| !value.is_empty()) {
+    let is_place = |position: usize| match operation.op {
+        Op::Store(_) => position == 1,
+        Op::Call(_) | Op::Invoke { .. } => true,
+        _ => position == 0,
+    };
+    let operands = operation.operands.iter().zip(operation.types).enumerate();
+    for (position, (value, &ty)) in operands.filter(|(_, (value, _))| !value.is_empty()) {
         let hide = |&scalar: &Scalar| {
-            let on_stack = if scalar.is_pointer() { memory.is_storage(scalar.block, Storage::Stack) } else { FALSE };
+            let on_stack = if scalar.is_pointer() && is_place(position) {
+                memory.is_storage(scalar.block, Storage::Stack)
+            } else {
+                FALSE
+            };
             any_on_stack = g.or(any_on_stack, on_stack);
             if on_stack == FALSE { scalar } else { Scalar::select(g, on_stack, any_slot, scalar) }
         };
@@ -124,6 +134,11 @@ pub fn access(
     cx.ub(g.not(memory.is_aligned(pointer, range.align)), "a misaligned access");
     let resolved = memory.resolve(cx.facts(), pointer);
     let strays = doubt_straying(cx, memory, resolved, range.size);
+    if stores {
+        let is_dead = g
+            .and(memory.is_storage(resolved.block, Storage::Stack), g.not(memory.is_alive(cx.facts(), resolved.block)));
+        cx.ub(is_dead, "an access to an object that is not alive");
+    }
     if stores && cx.side == Side::Source {
         let owner = memory.resolve(cx.facts(), cx.world.pointer(block::WILD, memory.address(pointer), FALSE));
         cx.doubt(g.and(strays, memory.in_bounds(owner, cx.world.word(1))), Approximation::VolatileIntrusion);
@@ -132,7 +147,7 @@ pub fn access(
     if stores {
         monitor.promises.check_ordered_write(cx, &monitor.memory, touch);
     }
-    monitor.keep_promises(cx, touch, range.tags);
+    let is_unreadable = monitor.keep_promises(cx, touch, range.tags);
     monitor.note_visit(cx, touch, range);
     let event = VolatileEvent { name: operation.op.keyword(), leaves: &shape.leaves, source: None };
     let value = signal(cx, monitor, calls, event, operation)?;
@@ -146,5 +161,5 @@ pub fn access(
         let is_truthful = if held.len() == seen.len() { g.all(held.iter().zip(&seen).map(agree)) } else { FALSE };
         monitor.note_volatile_read(cx, Touch { happens: g.not(is_truthful), ..touch });
     }
-    Ok(value)
+    Ok(value.into_iter().map(|scalar| scalar.or_poison(g, is_unreadable)).collect())
 }

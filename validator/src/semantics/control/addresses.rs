@@ -7,7 +7,7 @@ use crate::semantics::operations::pointer;
 use crate::semantics::plan::{Instruction, hands_address_over};
 use crate::term::{Choice, FALSE, TRUE};
 use crate::value::{Scalar, Value, origin};
-use gepard_ir::{CastOp, Inst, Op};
+use gepard_ir::{CastOp, Inst, IntPredicate, Op};
 use rustc_hash::FxHashSet;
 
 impl Frame<'_> {
@@ -23,18 +23,31 @@ impl Frame<'_> {
 }
 
 impl Machine<'_> {
-    pub(super) fn note_comparison(&mut self, both @ [left, right]: [Scalar; 2], result: &mut Scalar) {
+    pub(super) fn note_comparison(&mut self, inst: &Inst, both @ [left, right]: [Scalar; 2], result: &mut Scalar) {
         let (cx, memory, promises) = (&mut self.cx, &self.monitor.memory, &self.monitor.promises);
         let (g, mut is_secret) = (cx.g, FALSE);
         for (pointer, other) in [(left, right), (right, left)] {
-            let seen = if memory.is_null(other) == TRUE { Powers::SEE_NULL } else { Powers::SEE_ADDRESS };
+            let mut secret = |seen: Powers| promises.note_inspection(cx, memory, pointer, seen);
+            let mut shows = match memory.is_null(other) {
+                TRUE => secret(Powers::SEE_NULL),
+                _ => secret(Powers::SEE_ADDRESS),
+            };
+            if memory.is_null(other) == TRUE && promises.depth() == 1 {
+                match secret(Powers::SEE_ADDRESS) {
+                    FALSE => {}
+                    address => shows = g.or(shows, g.and(address, g.not(promises.is_null_with_base(memory, pointer)))),
+                }
+            }
             // A new object has another address than any parameter.
             let tells = g.not(g.any(memory.locals_in(other.block).into_iter().map(|(_, is_it)| is_it)));
-            is_secret = g.or(is_secret, g.and(tells, promises.note_inspection(cx, memory, pointer, seen)));
+            is_secret = g.or(is_secret, g.and(tells, shows));
         }
         if is_secret != FALSE {
-            let is_secret = g.and(is_secret, g.not(promises.have_one_base(memory, both)));
-            result.bits = g.ite(is_secret, cx.choose(Choice::Other, 0, FALSE), result.bits);
+            // Outside their object, their order depends on where the addresses wrap.
+            let is_ordered = !matches!(inst.op, Op::ICmp(IntPredicate::Eq | IntPredicate::Ne, _));
+            let are_inside = g.all(both.map(|it| g.ule(it.bits, memory.size(it.block))));
+            let is_relative = g.and(promises.have_one_base(memory, both), g.implies(g.bool(is_ordered), are_inside));
+            result.bits = g.ite(g.and(is_secret, g.not(is_relative)), cx.choose(Choice::Other, 0, FALSE), result.bits);
         }
         pointer::doubt_high_bits(cx, memory, both);
     }

@@ -74,12 +74,13 @@ impl Machine<'_> {
         if is_library_function(&global.name) {
             cx.doubt(TRUE, Approximation::LibraryDefinition);
         }
-        note_guarantees(cx, &function.attributes);
+        note_guarantees(cx, function);
         cx.unmodelled(Key::of(&Abi::of_function(cx.module, function).to_string()), Approximation::CallingConvention);
         if !memory.is_segment {
             memory.has_undef_inputs = cx.settings.undef_everywhere;
             self.calls.loans = Loans::of(cx.world.pair);
-            self.monitor.checks_writable = cx.side == Side::Source && !self.calls.loans.is_empty();
+            self.monitor.checks_writable =
+                cx.world.pair.adds_noalias || (cx.side == Side::Source && !self.calls.loans.is_empty());
         }
         self.load_globals()?;
         doubt_target_spaces(&mut self.cx);

@@ -164,7 +164,8 @@ impl<'w> Machine<'w> {
         let unwinds = cx.g.any(frame.unwinds.iter().map(|thrown| thrown.guard));
         let mut returned = Edge::join(cx.g, std::mem::take(&mut frame.returns));
         let result = returned.values.pop().map_or_else(|| cx.poison_value(frame.function.ret), Ok)?;
-        let ending = Ending { params: &frame.entered.params, result, returns: returned.guard, unwinds };
+        let thrown = frame.unwinds.iter().map(|thrown| (thrown.guard, thrown.object)).collect();
+        let ending = Ending { thrown, params: &frame.entered.params, result, returns: returned.guard, unwinds };
         let result = self.monitor.leave(cx, &frame.entered, ending)?;
         self.calls.thrown.append(&mut frame.unwinds);
         Ok(result)

@@ -269,7 +269,7 @@ impl<'w> Machine<'w> {
             Op::ICmp(..) if operands[0][0].is_pointer() => {
                 for (lane, result) in value.iter_mut().enumerate() {
                     self.cx.point.scalar = lane as u64;
-                    self.note_comparison([operands[0][lane], operands[1][lane]], result);
+                    self.note_comparison(at.inst, [operands[0][lane], operands[1][lane]], result);
                 }
             }
             Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr, _) => self.note_cast_to_number(at, &operands[0], &mut value),

@@ -186,6 +186,7 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         }
         I::PtrMask => {
             let space = cx.space_of(call.types[0])?;
+            args[0].iter().for_each(|&pointer| monitor.promises.note_use_of_address(cx, &monitor.memory, pointer));
             cx.lanewise([&args[0], &args[1]], |_, both| pointer::mask(&monitor.memory, space, both))
         }
         I::ObjectSize => objects::size(cx, &monitor.memory, call)?,

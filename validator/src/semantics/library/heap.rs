@@ -107,6 +107,10 @@ impl Allocator {
         let g = cx.g;
         let define = |arg: &Value| cx.well_defined(arg, "a poison or undef argument of an allocation function");
         let args: Vec<Value> = call.args.iter().map(define).collect();
+        if !call.contract().powers().contains(Powers::READ_INACCESSIBLE | Powers::WRITE_INACCESSIBLE) {
+            let has_state = cx.world.input(Input::CallerExploits(Key::of(name).named("state")), 1, &[]);
+            cx.ub(has_state, "an allocator uses inaccessible memory where an attribute of the call rules that out");
+        }
         if !self.allocates {
             self.free(cx, monitor, call, &args, TRUE);
             return Ok(Value::new());

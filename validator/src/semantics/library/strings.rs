@@ -132,6 +132,7 @@ fn string_byte(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, posit
     let pointer = Scalar { bits: monitor.memory.advance(string.bits, cx.world.word(index)), ..string };
     let Granted { at, is_unreadable } = monitor.access(cx, pointer, range);
     let byte = monitor.memory.reader_for(cx, 0).bytes(at, 1)[0];
+    monitor.promises.note_use_of_address(cx, &monitor.memory, byte);
     let byte = Scalar::number(byte.bits, g.or(is_unreadable, g.not(g.is_zero(byte.poison))));
     cx.well_defined(&[byte], "a string with a poison or undef byte")[0].bits
 }
@@ -155,6 +156,7 @@ fn compare_memory(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) ->
             let (tag, at) = (2 * index + operand as u64, monitor.memory.shifted(operands[operand].at, index));
             cx.world.use_value(&monitor.memory.reader_for(cx, tag).bytes(at, 1), cx.point.site.then(tag), &[])[0]
         });
+        [a, b].into_iter().for_each(|byte| monitor.promises.note_use_of_address(cx, &monitor.memory, byte));
         let inside = g.ult(cx.world.word(index), size);
         let decides = g.and(inside, g.ne(a.bits, b.bits));
         found.differs = g.or(found.differs, decides);

@@ -219,6 +219,15 @@ impl Memory<'_> {
 
     /// Whether a pointer with this mark now lies in a block that `is_open`.
     pub fn holds_copy(&self, facts: &Facts, mark: u64, is_open: impl Fn(Term) -> Term) -> Term {
+        self.holds_mark(&self.marked_places, facts, mark, is_open)
+    }
+
+    /// Likewise, any byte of it but the first.
+    pub fn holds_fragment(&self, facts: &Facts, mark: u64, is_open: impl Fn(Term) -> Term) -> Term {
+        self.holds_mark(&self.marked_tails, facts, mark, is_open)
+    }
+
+    fn holds_mark(&self, places: &[Location], facts: &Facts, mark: u64, is_open: impl Fn(Term) -> Term) -> Term {
         let (g, reader) = (self.g(), self.reader(facts, Site::default()));
         let holds = |&place: &Location| match facts.reduce(g, is_open(place.block)) {
             FALSE => FALSE,
@@ -227,7 +236,7 @@ impl Memory<'_> {
                 g.all([open, g.is_zero(byte.poison), self.carries(byte, mark)])
             }
         };
-        g.any(self.marked_places.iter().map(holds))
+        g.any(places.iter().map(holds))
     }
 
     /// Whether a pointer that is based on a parameter with promises may have been stored anywhere.

@@ -3,7 +3,7 @@
 use super::{Location, Memory, Span};
 use crate::semantics::context::Context;
 use crate::term::{FALSE, Input, Key, Site, Term};
-use crate::value::Scalar;
+use crate::value::{Scalar, Value};
 use crate::world::block;
 use gepard_ir::{Atomic, AtomicOrdering, MdId};
 
@@ -44,6 +44,8 @@ pub struct Visit {
     pub span: Span,
     pub writes: bool,
     pub order: Option<Order>,
+    /// What an atomic write lets other threads see.
+    pub published: Value,
     pub tbaa: Option<MdId>,
     pub epoch: Term,
     /// Where it is promised that callees keep off the place, so that it may move across them.
@@ -68,7 +70,16 @@ impl Memory<'_> {
             }
         };
         let (site, span) = (cx.point.site, Span { applies, at, size });
-        Visit { site, span, writes: true, order: None, tbaa: None, epoch: self.epoch, is_exclusive: FALSE }
+        Visit {
+            site,
+            span,
+            writes: true,
+            order: None,
+            published: Value::new(),
+            tbaa: None,
+            epoch: self.epoch,
+            is_exclusive: FALSE,
+        }
     }
 
     /// Whether other threads store to the place with unordered atomics.

@@ -84,6 +84,8 @@ pub struct Memory<'w> {
     pointer_places: Vec<Location>,
     /// Likewise, one that is based on a parameter with promises.
     marked_places: Vec<Location>,
+    /// The other bytes of those pointers.
+    marked_tails: Vec<Location>,
     /// The accesses to what other code can reach.
     pub footprint: Vec<Visit>,
     /// Changes with each call at which other threads may take over or hand over memory.
@@ -113,6 +115,7 @@ impl<'w> Memory<'w> {
             numbered: Vec::new(),
             pointer_places: Vec::new(),
             marked_places: Vec::new(),
+            marked_tails: Vec::new(),
             footprint: Vec::new(),
             epoch: world.g.zero(TOKEN_BITS),
             has_undef_inputs: false,

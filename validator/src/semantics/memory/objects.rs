@@ -257,6 +257,15 @@ impl Memory<'_> {
         self.flag(block, |_| FALSE, |global| self.is_unchanging(global), |_| FALSE)
     }
 
+    /// Only these may be read whatever a function promises.
+    pub fn is_declared_constant(&self, block: Term) -> Term {
+        let is_constant = |global: &SharedGlobal| {
+            let (side, id) = self.world.pair.defined_in(self.side, global);
+            self.world.pair.modules[side].globals[id].variable().is_none_or(|variable| variable.constant)
+        };
+        self.flag(block, |_| FALSE, is_constant, |_| FALSE)
+    }
+
     pub fn is_read_only(&self, block: Term) -> Term {
         let of_anonymous = |leaf: Term| self.world.input(Input::IsReadOnly, 1, &[leaf]);
         self.flag(block, |_| FALSE, |global| self.is_unchanging(global), of_anonymous)

@@ -5,6 +5,7 @@ use crate::term::{FALSE, Input, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, origin};
 use crate::world::block;
 use gepard_ir::Feature;
+use std::ops::Range;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -80,17 +81,22 @@ impl Memory<'_> {
         if write.guard == FALSE || self.g().is_zero(write.size) == TRUE {
             return;
         }
-        let (to_local, to_marked) = match write.content {
+        let new = match write.content {
             Content::Scalar(value, leaf) if leaf.is_pointer() => {
-                let here = |is_noted: bool| Vec::from_iter(is_noted.then_some(write.at));
-                (here(!self.locals_in(value.block).is_empty()), here(self.carries(value, origin::MARKS) != FALSE))
+                let (is_local, is_marked) =
+                    (!self.locals_in(value.block).is_empty(), self.carries(value, origin::MARKS) != FALSE);
+                let bytes = |is_noted: bool, bytes: Range<u64>| {
+                    bytes.filter(|_| is_noted).map(|it| self.shifted(write.at, it)).collect()
+                };
+                [bytes(is_local, 0..1), bytes(is_marked, 0..1), bytes(is_marked, 1..self.store_size(leaf, 1))]
             }
-            Content::Copy(from) => {
-                (self.copies_of(&self.pointer_places, from, &write), self.copies_of(&self.marked_places, from, &write))
-            }
+            Content::Copy(from) => [&self.pointer_places, &self.marked_places, &self.marked_tails]
+                .map(|it| self.copies_of(it, from, &write)),
             _ => Default::default(),
         };
-        for (places, new) in [(&mut self.pointer_places, to_local), (&mut self.marked_places, to_marked)] {
+        for (places, new) in
+            [&mut self.pointer_places, &mut self.marked_places, &mut self.marked_tails].into_iter().zip(new)
+        {
             for place in new {
                 if !places.contains(&place) {
                     places.push(place);

@@ -21,6 +21,8 @@ pub struct Ending<'e> {
     pub result: Value,
     pub returns: Term,
     pub unwinds: Term,
+    /// The exceptions, each with its guard.
+    pub thrown: Vec<(Term, Scalar)>,
 }
 
 /// A write that the function made where `guard` holds.
@@ -105,7 +107,7 @@ impl<'w> Promises<'w> {
 
     /// Checks how the current function ended, and leaves the guard where it returned. Returns its result.
     pub fn leave(&mut self, cx: &mut Context, memory: &mut Memory, ending: Ending, writes: &[PastWrite]) -> Value {
-        let (g, Ending { params, mut result, returns, unwinds }) = (cx.g, ending);
+        let (g, Ending { params, mut result, returns, unwinds, thrown }) = (cx.g, ending);
         let promise = self.running.pop().expect("it was entered");
         cx.set_guard(unwinds);
         cx.ub(g.bool(promise.contract.no_unwind), "a nounwind function unwinds");
@@ -119,6 +121,7 @@ impl<'w> Promises<'w> {
                 param.expire(cx, memory, writes, unwinds, dead_on_unwind);
             }
             param.check_no_copy_is_left(cx, memory, &promise, &cx.world.settle(&result));
+            param.check_not_thrown(cx, memory, &thrown);
             cx.set_guard(returns);
             param.discard_unwritten(cx, memory);
             for pointer in result.iter_mut().filter(|scalar| scalar.is_pointer()) {

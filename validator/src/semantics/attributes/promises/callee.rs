@@ -70,21 +70,31 @@ impl Promises<'_> {
                 let Ban { forbidden, write_only } = self.ban(memory, held.pointer, access);
                 breaches.push(does(g.or(forbidden, write_only), power));
             }
-            for param in self.params() {
-                let lacking = Powers::CAPTURE - Powers::of_captures(param.contract.captures, Powers::SEE_NULL);
-                let captures = does(memory.carries(held.pointer, param.mark), lacking);
-                breaches.push(if captures == FALSE { FALSE } else { g.and(captures, conduct.leaves_trace(memory)) });
-            }
             cx.ub(g.any(breaches), what);
         }
+        self.check_captures(cx, memory, conduct);
         self.params_mut().for_each(|param| param.note_callee(cx, memory, conduct));
     }
 
-    /// Where the callee's result shows an address that only the target promises not to capture.
+    /// That also holds of what another thread finds.
+    pub fn check_captures(&self, cx: &mut Context, memory: &Memory, conduct: &Conduct) {
+        let g = cx.g;
+        for (held, param) in conduct.held.iter().flat_map(|held| self.params().map(move |param| (held, param))) {
+            let lacking = Powers::CAPTURE - Powers::of_captures(param.contract.captures, Powers::SEE_NULL);
+            let based = memory.carries(held.pointer, param.mark);
+            if based != FALSE && lacking.intersects(held.powers) {
+                let keeps = g.and(conduct.does_with(memory, held, lacking), conduct.leaves_trace(memory));
+                let hangs = g.and(conduct.does_with(memory, held, lacking & Powers::SEE), conduct.stops(memory));
+                cx.ub(g.and(based, g.or(keeps, hangs)), "other code captures what an attribute says is not captured");
+            }
+        }
+    }
+
+    /// Where the callee's result shows what only the target promises not to capture.
     pub fn is_revealed_by(&self, cx: &mut Context, memory: &Memory, conduct: &Conduct) -> Term {
         let (g, mut revealed) = (cx.g, FALSE);
         for held in conduct.held.iter().filter(|_| conduct.is_result_used) {
-            for power in (held.powers & (Powers::SEE_NULL | Powers::SEE_ADDRESS)).iter() {
+            for power in (held.powers & if conduct.returns_address { Powers::CAPTURE } else { Powers::SEE }).iter() {
                 let is_secret = self.note_inspection(cx, memory, held.pointer, power);
                 if is_secret != FALSE {
                     revealed = g.or(revealed, g.and(is_secret, conduct.does_with(memory, held, power)));

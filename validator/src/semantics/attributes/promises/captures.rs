@@ -4,7 +4,7 @@ use super::{Marked, Promise, Promises, exploited};
 use crate::contract::Powers;
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Memory, Storage};
-use crate::term::{FALSE, Term};
+use crate::term::{FALSE, Key, Term};
 use crate::value::{Scalar, origin};
 use crate::world::block;
 use crate::{Approximation, Side};
@@ -25,6 +25,21 @@ impl Promises<'_> {
             }
         }
         is_secret
+    }
+
+    /// Like `note_inspection`, where it is not followed what becomes of the address.
+    pub fn note_use_of_address(&self, cx: &mut Context, memory: &Memory, pointer: Scalar) {
+        if self.note_inspection(cx, memory, pointer, Powers::SEE_ADDRESS) != FALSE {
+            cx.unmodelled(Key::of("root"), Approximation::UncapturedAddress);
+        }
+    }
+
+    /// Whether the pointer is null only if the parameter that it is based on is.
+    pub fn is_null_with_base(&self, memory: &Memory, pointer: Scalar) -> Term {
+        let g = memory.g();
+        let is_base =
+            |param: &Marked| g.and(memory.carries(pointer, param.mark), g.eq(param.pointer.bits, pointer.bits));
+        g.any(self.params().map(is_base).chain([g.ule(pointer.bits, memory.size(pointer.block))]))
     }
 
     /// Whether both pointers are based on one parameter, so that their distance tells nothing of its address.
@@ -58,7 +73,7 @@ impl Marked {
         }
     }
 
-    /// `handed` is what the function returns or throws.
+    /// `handed` is what the function returns.
     pub(super) fn check_no_copy_is_left(
         &self,
         cx: &mut Context,
@@ -78,10 +93,19 @@ impl Marked {
             g.or(promise.is_outside(memory, holder), stays)
         };
         let is_left = memory.holds_copy(cx.facts(), self.mark, is_open);
+        let hides_address = !self.contract.captures.contains(Captured::ADDRESS);
+        let is_left_in_part = if hides_address { memory.holds_fragment(cx.facts(), self.mark, is_open) } else { FALSE };
         match self.secret {
             Some(_) => self.gets_out(cx, is_left, self.contract.captures, what),
             None => cx.ub(is_left, what),
         }
+        self.gets_out(cx, is_left_in_part, self.contract.captures | Captured::PROVENANCE, what);
+    }
+
+    pub(super) fn check_not_thrown(&self, cx: &mut Context, memory: &Memory, thrown: &[(Term, Scalar)]) {
+        let is_thrown =
+            cx.g.any(thrown.iter().map(|&(guard, object)| cx.g.and(guard, memory.carries(object, self.mark))));
+        self.gets_out(cx, is_thrown, self.contract.captures, "a pointer that may not be captured is thrown");
     }
 
     /// What is left of a returned pointer that may be based on the parameter.

@@ -273,7 +273,7 @@ impl<'w> Promises<'w> {
         for promise in &self.running {
             let effects = promise.contract.effects;
             if !(effects.argument & effects.other & effects.errno).contains(access) {
-                let harmless = if access == ModRef::READ { memory.is_constant_global(pointer.block) } else { FALSE };
+                let harmless = if access == ModRef::READ { memory.is_declared_constant(pointer.block) } else { FALSE };
                 let outside = g.and(promise.is_outside(memory, pointer.block), g.not(harmless));
                 let through_argument = promise.argument_mark.map_or(FALSE, |mark| memory.carries(pointer, mark));
                 limit(g.and(outside, through_argument), effects.argument);
