@@ -66,7 +66,7 @@ fn ask(gepard: &Path, folder: &Path, pair: &Pair) -> io::Result<Answer> {
     paths.iter().try_for_each(fs::remove_file)?;
     let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
     let lines: Vec<_> = lines.collect::<Result<_, _>>()?;
-    Ok(Answer::of(lines.iter().filter_map(|line| line["verdict"].as_str())))
+    Ok(Answer::of(lines.iter().filter_map(|line| Some((line["verdict"].as_str()?, line["code"].as_str())))))
 }
 
 fn main() -> io::Result<ExitCode> {

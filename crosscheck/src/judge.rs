@@ -2,7 +2,7 @@
 
 use crate::Pair;
 use gepard_ir::Version;
-use gepard_validator::{Options, Validator};
+use gepard_validator::{Options, Validator, Verdict};
 
 /// The LLVM whose LangRef the reference follows.
 pub const VERSION: Version = Version(22);
@@ -15,17 +15,20 @@ pub const SOLVER_BUDGET: u64 = 20;
 pub enum Answer {
     Correct,
     Bounded,
+    /// It says nothing of a context that has undef.
+    ForDefinedInputs,
     Undecided,
     Refuted,
 }
 
 impl Answer {
-    /// From the words of the verdicts on a module's parts.
-    pub fn of<'a>(words: impl IntoIterator<Item = &'a str>) -> Self {
-        let answer = |word| match word {
-            "correct" => Self::Correct,
-            "bounded" => Self::Bounded,
-            "incorrect" => Self::Refuted,
+    /// From the words and codes of the verdicts on a module's parts.
+    pub fn of<'a>(words: impl IntoIterator<Item = (&'a str, Option<&'a str>)>) -> Self {
+        let answer = |verdict| match verdict {
+            ("correct", _) => Self::Correct,
+            ("bounded", Some("defined-inputs")) => Self::ForDefinedInputs,
+            ("bounded", _) => Self::Bounded,
+            ("incorrect", _) => Self::Refuted,
             _ => Self::Undecided,
         };
         words.into_iter().map(answer).max().unwrap_or(Self::Undecided)
@@ -37,5 +40,6 @@ pub fn validate(pair: &Pair) -> Answer {
     options.solver_budget_ms = SOLVER_BUDGET;
     options.classify = false;
     let judgements = Validator::new(options).check_modules(&pair.source, &pair.target);
-    Answer::of(judgements.iter().map(|judgement| judgement.verdict.word()))
+    let code = |verdict: &Verdict| if let Verdict::Bounded { bound } = verdict { Some(bound.code()) } else { None };
+    Answer::of(judgements.iter().map(|judgement| (judgement.verdict.word(), code(&judgement.verdict))))
 }

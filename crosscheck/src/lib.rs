@@ -10,7 +10,7 @@ pub use judge::{Answer, SOLVER_BUDGET, VERSION, validate};
 pub use shrink::shrink;
 
 use gepard_ir::{Cfg, Function, Module};
-use gepard_reference::{Dice, Difference, Program, Witnesses};
+use gepard_reference::{Context, Dice, Difference, Program, Witnesses};
 
 /// The function that contexts call.
 const ENTRY: &str = "f";
@@ -45,11 +45,19 @@ pub struct Exposed {
 }
 
 impl Exposed {
-    /// Whether this answer is a false proof. A bound is an excuse only for loops and recursion.
+    /// Whether this answer is a false proof. A bound is an excuse only for what it names.
     pub fn belies(&self, answer: Answer) -> bool {
         let mut functions = self.pair.source.functions().chain(self.pair.target.functions());
         let recurses = self.difference.context.as_ref().is_some_and(|context| context.calls_back());
-        answer == Answer::Correct || answer == Answer::Bounded && !recurses && !functions.any(|(_, it)| has_loop(it))
+        let is_within_bound = !recurses && !functions.any(|(_, it)| has_loop(it));
+        match answer {
+            Answer::Correct => true,
+            Answer::Bounded => is_within_bound,
+            Answer::ForDefinedInputs => {
+                is_within_bound && !self.difference.context.as_ref().is_some_and(Context::has_undef_beyond_arguments)
+            }
+            Answer::Undecided | Answer::Refuted => false,
+        }
     }
 
     /// Both modules, with the context in a comment before the first.

@@ -4,7 +4,7 @@
 use crate::check::check;
 use crate::opcode::Opcode;
 use crate::rule::{Annotation, Clause, Error, Id, Kind, Literal, Place, Rule, Ty};
-use crate::soundness::{Outcome, Proof, Prover};
+use crate::soundness::{Proof, Prover};
 use crate::typing::Typing;
 use crate::widen::widen;
 use gepard_ir::{
@@ -240,14 +240,7 @@ impl Prover {
             check(&mut self.thorough.colleague(), &Question::pair(pair.text, [&pair.names[0], &pair.names[1]]));
         let mut proof =
             Proof { is_vacuous: matches!(verdict, Verdict::Correct { source_always_ub: true }), ..Proof::default() };
-        let outcome = match verdict {
-            Verdict::Bounded { bound } => {
-                proof.bound = Some(bound.to_string());
-                Outcome::Proved
-            }
-            verdict => verdict.into(),
-        };
-        proof.outcomes.push((Vec::new(), outcome));
+        proof.outcomes.push((Vec::new(), verdict.into()));
         match &pair.rule {
             Ok(rule) if proof.holds() => self.require_example(rule, &Typing::new(rule)?, &mut proof)?,
             Err(_) if proof.is_vacuous && pair.assumes() => {

@@ -31,6 +31,8 @@ pub(crate) enum Outcome {
     #[default]
     NotTried,
     Proved,
+    /// Within this bound.
+    Bounded(String),
     /// With the validator's reason.
     Undecided(String),
     Unsupported(String),
@@ -55,7 +57,7 @@ impl From<Verdict> for Outcome {
     fn from(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Correct { .. } => Self::Proved,
-            Verdict::Bounded { bound } => Self::Undecided(bound.to_string()),
+            Verdict::Bounded { bound } => Self::Bounded(bound.to_string()),
             Verdict::Unknown { reason } => Self::Undecided(reason.to_string()),
             Verdict::Unsupported(what) => Self::Unsupported(what.summary()),
             Verdict::Incorrect(example) => Self::Refuted(example),
@@ -72,7 +74,7 @@ impl Proof {
     }
 
     pub(crate) fn proved(&self) -> usize {
-        self.outcomes.iter().filter(|it| matches!(it.1, Outcome::Proved)).count()
+        self.outcomes.iter().filter(|it| matches!(it.1, Outcome::Proved | Outcome::Bounded(_))).count()
     }
 
     /// The verdict's word in the command-line contract.
@@ -81,7 +83,7 @@ impl Proof {
             _ if self.refutation().is_some() => "incorrect",
             0 if self.outcomes.iter().any(|it| matches!(it.1, Outcome::Unsupported(_))) => "unsupported",
             0 => "unknown",
-            proved if proved == self.outcomes.len() && self.bound.is_none() => "correct",
+            _ if self.outcomes.iter().all(|it| matches!(it.1, Outcome::Proved)) && self.bound.is_none() => "correct",
             _ => "bounded",
         }
     }
@@ -173,7 +175,8 @@ impl Prover {
         deadline: Instant,
     ) -> Result<(), Error> {
         let before_refutation = proof.outcomes.iter().take_while(|it| !matches!(it.1, Outcome::Refuted(_)));
-        let is_open = |outcome: &Outcome| matches!(outcome, Outcome::NotTried | Outcome::Undecided(_));
+        let is_open =
+            |outcome: &Outcome| matches!(outcome, Outcome::NotTried | Outcome::Undecided(_) | Outcome::Bounded(_));
         let open: Vec<_> = before_refutation.enumerate().filter(|(_, it)| is_open(&it.1)).collect();
         let [next, timeouts, end] = [0, 0, open.len()].map(AtomicUsize::new);
         let found = Mutex::new(Vec::new());
@@ -196,6 +199,7 @@ impl Prover {
                 let outcome = judge(&mut referee, rule, typing, at);
                 match outcome {
                     Ok(Outcome::Proved) => {}
+                    Ok(Outcome::Bounded(_)) if budget <= FIRST_BUDGET => {}
                     Ok(Outcome::Refuted(_)) | Err(_) => drop(end.fetch_min(turn, Relaxed)),
                     Ok(_) => drop(timeouts.fetch_add(1, Relaxed)),
                 }
@@ -212,7 +216,10 @@ impl Prover {
         let mut found = found.into_inner().expect("no thread panics with the lock");
         found.sort_by_key(|it| it.0);
         for (position, outcome) in found {
-            proof.outcomes[position].1 = outcome?;
+            let (old, new) = (&mut proof.outcomes[position].1, outcome?);
+            if !matches!((&*old, &new), (Outcome::Bounded(_), Outcome::Undecided(_))) {
+                *old = new;
+            }
             // What other threads got done beyond it would make the report depend on their speed.
             if matches!(proof.outcomes[position].1, Outcome::Refuted(_)) {
                 break;

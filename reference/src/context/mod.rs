@@ -138,6 +138,17 @@ impl Context {
         self.scripts.iter().flat_map(|script| &script.lines).any(|line| matches!(line.action, Action::CallBack))
     }
 
+    /// Whether it has undef in memory, in a result or in a part of an argument.
+    pub fn has_undef_beyond_arguments(&self) -> bool {
+        let given = self.scripts.iter().flat_map(|script| &script.lines).filter_map(|line| match &line.action {
+            Action::Write { datum, .. } | Action::Return(datum) => Some(datum),
+            _ => None,
+        });
+        let mut data = given.chain(self.buffers.iter().flat_map(|buffer| &buffer.words));
+        data.any(|datum| matches!(datum, Datum::Undef(_)))
+            || self.arguments.iter().any(|datum| matches!(datum, Datum::Undef(mask) if *mask != u64::MAX))
+    }
+
     pub(crate) fn lines(&self) -> impl Iterator<Item = LineId> {
         let scripts = self.scripts.iter().enumerate();
         scripts.flat_map(|(script, it)| (0..it.lines.len()).map(move |line| LineId { script, line }))

@@ -234,14 +234,17 @@ impl Machine<'_> {
         cannot_say_if(has_no_bytes && pointer.origin.object.is_some(), "a volatile access beside its object")?;
         self.doubtful_if(self.touch_inaccessible(ModRef::all()).is_err(), "a volatile access under `memory`")?;
         self.synchronize_through(pointer)?;
-        // No device sits on the stack, so where a slot lies is not seen, only which of its bytes are accessed.
-        let place = match self.object_of(pointer).filter(|object| object.is_on_stack()) {
-            Some(slot) => Scalar::new(Kind::WORD, pointer.bits.wrapping_sub(slot.base)),
-            None => pointer,
-        };
-        let shown = [place].into_iter().chain(details.iter().copied());
+        let shown = [self.place_of(pointer)].into_iter().chain(details.iter().copied());
         let shown = shown.map(|it| if it.kind == Kind::Pointer { self.address_of(it) } else { Ok(it) });
         self.emit(label, &shown.collect::<Step<Vec<_>>>()?)
+    }
+
+    /// No device sits on the stack, so where a slot lies is not seen, only which of its bytes are accessed.
+    pub(super) fn place_of(&self, pointer: Scalar) -> Scalar {
+        match self.object_of(pointer).filter(|object| object.is_on_stack()) {
+            Some(slot) => Scalar::new(Kind::WORD, pointer.bits.wrapping_sub(slot.base)),
+            None => pointer,
+        }
     }
 
     fn synchronize_through(&mut self, pointer: Scalar) -> Step {

@@ -17,7 +17,11 @@ impl Machine<'_> {
                 if manner.volatile {
                     // LLVM declares these with `captures(none)`.
                     let [to, from] = [to, from].map(|pointer| self.as_the_caller_has_it(pointer));
-                    self.volatile(Label::VolatileTransfer, to, &[from, Scalar::new(Kind::WORD, length)])?;
+                    self.volatile(
+                        Label::VolatileTransfer,
+                        to,
+                        &[self.place_of(from), Scalar::new(Kind::WORD, length)],
+                    )?;
                 }
                 if length > 0 {
                     self.transfer(intrinsic, [to, from], length, manner)?;

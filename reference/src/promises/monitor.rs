@@ -3,7 +3,7 @@
 use super::{Frame, Loan, members};
 use crate::machine::{Machine, Manner};
 use crate::memory::Storage;
-use crate::value::{Scalar, Step, Stop, undefined_if};
+use crate::value::{Scalar, Step, Stop, cannot_say_if, undefined_if};
 use gepard_ir::{AttributeKind, ModRef};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,12 +49,17 @@ impl Machine<'_> {
             Storage::Heap(_) if !frame.has_body => true,
             _ => !self.is_source(),
         };
+        // LLVM takes a callee that may not read argument memory to read nothing through an argument.
+        let is_through_argument = at.origin.loans & frame.loans != 0;
+        let is_exempt = matches!(object.storage, Storage::Constant | Storage::Errno);
+        let is_barred = touch == Touch::Read && is_through_argument && !frame.effects.argument.contains(ModRef::READ);
+        cannot_say_if(is_barred && is_exempt && self.is_source(), "a read through an argument under `memory`")?;
         if is_private && index >= frame.first_object || object.storage == Storage::Constant {
             return Ok(true);
         }
         let effects = frame.effects;
         let is_errno = object.storage == Storage::Errno;
-        let mut allowed = match (at.origin.loans & frame.loans != 0, is_errno) {
+        let mut allowed = match (is_through_argument, is_errno) {
             (true, _) => effects.argument,
             (false, true) => effects.errno,
             (false, false) => effects.other,

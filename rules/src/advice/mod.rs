@@ -141,7 +141,8 @@ impl Adviser<'_> {
             assignments.extend((!assignments.contains(&at)).then_some(at));
         }
         assignments.iter().all(|at| {
-            Instant::now() < self.deadline && matches!(judge(&mut self.referee, rule, &typing, at), Ok(Outcome::Proved))
+            Instant::now() < self.deadline
+                && matches!(judge(&mut self.referee, rule, &typing, at), Ok(Outcome::Proved | Outcome::Bounded(_)))
         })
     }
 

@@ -75,7 +75,9 @@ impl Proof {
         }
         let (proved, all) = (self.proved(), self.outcomes.len());
         let excuse = self.outcomes.iter().find_map(|(_, outcome)| match outcome {
-            Outcome::Undecided(reason) | Outcome::Unsupported(reason) => Some(reason.as_str()),
+            Outcome::Undecided(reason) | Outcome::Unsupported(reason) | Outcome::Bounded(reason) => {
+                Some(reason.as_str())
+            }
             Outcome::NotTried => Some("the time ran out"),
             _ => None,
         });
@@ -98,7 +100,7 @@ impl Proof {
 impl Outcome {
     fn word(&self) -> &'static str {
         match self {
-            Self::Proved => "proved",
+            Self::Proved | Self::Bounded(_) => "proved",
             Self::Undecided(_) | Self::Unsupported(_) => "timed_out",
             Self::NotTried => "not_tried",
             Self::Refuted(_) => "refuted",

@@ -135,6 +135,8 @@ pub enum Input {
     /// A byte that changes at some time, and one that two callees may both access.
     ChangingByte(Part),
     ClashingByte(Part),
+    /// Whether an object that the run allocated changes at some time.
+    ChangingObject,
     /// Which byte of this access of the target other code uses too.
     SharedByte(Site),
     /// Of a block and an offset: whether other threads store there with unordered atomics.

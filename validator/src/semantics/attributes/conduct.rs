@@ -7,6 +7,7 @@ use crate::semantics::memory::{Memory, Span};
 use crate::term::{FALSE, Input, TRUE, Term};
 use crate::value::{Scalar, origin};
 use crate::world::block;
+use gepard_ir::ModRef;
 
 /// The slot of the powers that a callee has as a whole.
 const WHOLE: u32 = u32::MAX;
@@ -77,6 +78,8 @@ impl Conduct<'_> {
             ]))
         };
         let is_possible = match power {
+            // `memory` says nothing of constants, unlike an attribute of the parameter.
+            Powers::READ if self.contract.effects.argument.contains(ModRef::READ) => TRUE,
             Powers::READ => g.not(memory.is_declared_constant(block)),
             Powers::WRITE => {
                 g.not(g.or(memory.is_constant_global(block), memory.carries(held.pointer, origin::READ_ONLY)))

@@ -190,13 +190,13 @@ pub fn let_callee_return_addresses(cx: &Context, monitor: &mut Monitor, conduct:
 /// Lets the callee write what it can reach.
 pub fn let_callee_write(cx: &Context, memory: &mut Memory, conduct: &Conduct, reach: &Reach, known: Rc<Known>) {
     let (g, contract) = (cx.g, conduct.contract);
-    if reach.written.is_empty() && reach.locals.iter().all(|exposure| exposure.writable == FALSE) {
-        return;
-    }
     let initialized: Vec<Span> = conduct.held.iter().flat_map(|held| held.initialized(memory, contract)).collect();
     // What was there is gone once the callee returns. If it unwinds, it may have written nothing.
     for &Span { applies, at, size } in &initialized {
         memory.put_where(cx, g.and(applies, g.not(conduct.unwinds(memory))), at, size, memory.poison_fill());
+    }
+    if reach.written.is_empty() && reach.locals.iter().all(|exposure| exposure.writable == FALSE) {
+        return;
     }
     // A callee that can read all that it writes can also put the old bytes back.
     let reads_all = contract.powers().contains(Powers::READ)

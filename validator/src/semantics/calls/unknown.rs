@@ -346,7 +346,11 @@ impl Calls<'_> {
         });
         let mut matches = Vec::new();
         for (earlier, comparison) in answered.chain(own.iter().map(|&earlier| (earlier, within))) {
-            let same = stands_for(cx, record, earlier, &comparison);
+            let mut same = stands_for(cx, record, earlier, &comparison);
+            if same != FALSE && cx.side == Side::Target && std::ptr::eq(comparison.after, memory) {
+                // The source may make its inputs more defined. The target must cope with them as they are.
+                same = g.and(same, stands_for(cx, earlier, record, &comparison));
+            }
             matches.push((same, earlier.token));
             if same == TRUE {
                 break;

@@ -9,7 +9,7 @@ pub use tags::{Tagged, Tags, Trip};
 use super::promises::{Exclusive, PastWrite, Promises, Touch};
 use super::tbaa::{Tag, is_plain};
 use crate::semantics::context::Context;
-use crate::semantics::memory::{Apart, Location, Memory, Other, Span};
+use crate::semantics::memory::{Apart, Location, Memory, Other, Span, Storage};
 use crate::semantics::metadata::{key_of, nodes};
 use crate::term::{FALSE, Graph, Input, Part, TRUE, Term};
 use crate::value::{Scalar, origin};
@@ -230,6 +230,13 @@ impl Aliasing {
         if tags.is_invariant {
             let span = Span { applies: touch.happens, at: touch.pointer.into(), size: touch.size };
             let changes = memory.spans(span, any_byte(memory, Input::ChangingByte));
+            let is_on_heap = g.and(memory.is_storage(block, Storage::Heap), g.not(memory.outer(block)));
+            let is_rewritten = || cx.world.input(Input::ChangingObject, 1, &[memory.identity(block)]);
+            let changes = if is_on_heap == FALSE {
+                changes
+            } else {
+                g.ite(is_on_heap, g.and(touch.happens, is_rewritten()), changes)
+            };
             cx.ub(g.and(changes, g.not(memory.is_read_only(block))), "an invariant load of memory that changes");
         }
         let listed = module.named_metadata.iter().find(|(name, _)| name == "llvm.errno.tbaa");

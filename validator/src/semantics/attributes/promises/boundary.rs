@@ -135,7 +135,15 @@ impl<'w> Promises<'w> {
         cx.ub(g.bool(promise.contract.no_return), "a noreturn function returns");
         let returned = promise.contract.params.iter().position(|param| param.returned).and_then(|it| params.get(it));
         if let Some(param) = returned.filter(|param| param.len() == result.len()) {
+            let given = result.clone();
             poison_unless_equal(memory, &mut result, param);
+            // A caller may take the result for the argument, even if its IR does not use it.
+            let differs = |((old, new), param): ((&Scalar, &Scalar), &Scalar)| {
+                let is_loose = g.any([old.poison, param.poison, cx.world.may_hold_undef(&[*old, *param])]);
+                g.and(new.poison, g.not(is_loose))
+            };
+            let differs = g.any(given.iter().zip(&result).zip(param).map(differs));
+            exploited(cx, differs, Key::of("returned"), "a function does not return its `returned` parameter");
         }
         if promise.contract.allocates {
             self.note_noalias_result(cx, memory, &result, &promise);

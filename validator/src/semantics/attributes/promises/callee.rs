@@ -8,7 +8,7 @@ use crate::semantics::context::Context;
 use crate::semantics::memory::{Lender, Memory};
 use crate::term::{FALSE, Input, Key, Term};
 use crate::value::origin;
-use gepard_ir::ModRef;
+use gepard_ir::{Captured, ModRef};
 
 /// The copies that a callee finds share one slot, since a pass may change which parameters there are.
 const FOUND_SLOT: u32 = 1 << 16;
@@ -38,7 +38,20 @@ impl Promises<'_> {
                 powers: (reads & Powers::OBJECTS) | Powers::CAPTURE | Powers::RETURN,
             })
         };
-        self.params().filter_map(found).collect()
+        // Part of a pointer gives no access, but it tells of the address.
+        let glimpsed = |param: &Marked| {
+            let is_held = cx.facts().reduce(g, memory.holds_fragment(cx.facts(), param.mark, is_open));
+            let pointer = memory.resolve(cx.facts(), param.pointer);
+            (is_held != FALSE).then_some(Held {
+                slot: FOUND_SLOT,
+                argument: None,
+                pointer,
+                is_held,
+                powers: Powers::SEE,
+            })
+        };
+        let hidden = self.params().filter(|param| !param.contract.captures.contains(Captured::ADDRESS));
+        self.params().filter_map(found).chain(hidden.filter_map(glimpsed)).collect()
     }
 
     /// The parameters on which a pointer may be based that the callee hands over by one of these powers.

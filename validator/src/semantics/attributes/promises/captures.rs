@@ -37,9 +37,10 @@ impl Promises<'_> {
     /// Whether the pointer is null only if the parameter that it is based on is.
     pub fn is_null_with_base(&self, memory: &Memory, pointer: Scalar) -> Term {
         let g = memory.g();
+        let is_inside = g.ule(pointer.bits, memory.size(pointer.block));
         let is_base =
             |param: &Marked| g.and(memory.carries(pointer, param.mark), g.eq(param.pointer.bits, pointer.bits));
-        g.any(self.params().map(is_base).chain([g.ule(pointer.bits, memory.size(pointer.block))]))
+        g.any(self.params().map(is_base).chain([is_inside, memory.world.may_hold_undef(&[pointer])]))
     }
 
     /// Whether both pointers are based on one parameter, so that their distance tells nothing of its address.
