@@ -134,7 +134,8 @@ fn breaches(old: Named, new: Named) -> [(bool, &'static str); 16] {
             "becomes constant, although the module that defines it may write it",
         ),
         (
-            is_placed_elsewhere && (new.size() > old.size().or(new.size()) || after.align > Some(old.alignment())),
+            is_placed_elsewhere && (new.size() > old.size().or(new.size()) || after.align > Some(old.alignment()))
+                || is_imported && after.function().is_some() && after.align > before.align.or(Some(1)),
             "becomes larger or more aligned than another module's definition need be",
         ),
         (

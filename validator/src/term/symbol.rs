@@ -137,6 +137,10 @@ pub enum Input {
     ClashingByte(Part),
     /// Whether an object that the run allocated changes at some time.
     ChangingObject,
+    /// The byte that stands for all those of an object that is freed.
+    FreedByte,
+    /// The exception of an allocator that fails.
+    AllocationError(Part),
     /// Which byte of this access of the target other code uses too.
     SharedByte(Site),
     /// Of a block and an offset: whether other threads store there with unordered atomics.

@@ -3,7 +3,7 @@
 use super::body::{Access, Body, Kind, MAX_DEPTH, Place};
 use super::copies::{aggregate_load, move_again, pieces};
 use super::{Class, Editor, Fold, Twins};
-use gepard_ir::{AttributeKind, BinaryOp, CastOp, ConstKind, Function, InstId, Op, Type, TypeId, Value};
+use gepard_ir::{AttributeKind, BinaryOp, CastOp, ConstKind, Function, InstId, Intrinsic, Op, Type, TypeId, Value};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
@@ -74,8 +74,12 @@ fn is_new_object(body: &Body, base: Value) -> bool {
 fn lends(body: &Body, id: InstId, object: Value) -> bool {
     let inst = &body.function.insts[id];
     let accessed = body.accesses.iter().filter(|access| access.inst == id && access.place.base == object).count();
+    let is_empty = |it| {
+        matches!(it, Intrinsic::MemSet | Intrinsic::MemCpy | Intrinsic::MemMove)
+            && body.number(inst.operands[3]) == Some(0)
+    };
     let is_harmless = matches!(inst.op, Op::Gep { .. } | Op::ICmp(..) | Op::Load(_))
-        || body.module.intrinsic(inst).is_some_and(gepard_ir::Intrinsic::is_lifetime_marker);
+        || body.module.intrinsic(inst).is_some_and(|it| it.is_lifetime_marker() || is_empty(it));
     !is_harmless && inst.operands.iter().filter(|&&operand| body.root(operand) == object).count() > accessed
 }
 

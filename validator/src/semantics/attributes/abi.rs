@@ -1,7 +1,7 @@
 //! How values are passed to and from a function. Unlike a promise, this may be neither added nor dropped.
 
 use super::vetting::is_abi;
-use gepard_ir::{Attribute, Attributes, Call, Function, Module};
+use gepard_ir::{Attribute, AttributeKind, Attributes, Call, Function, Module};
 use std::collections::BTreeSet;
 use std::fmt;
 
@@ -28,7 +28,10 @@ impl Abi {
     ) -> Self {
         let mut parts: BTreeSet<String> = convention.map(str::to_owned).into_iter().collect();
         for (position, attributes) in [ret].into_iter().chain(params).enumerate() {
-            for attribute in attributes.0.iter().filter(|attribute| attribute.kind().is_some_and(is_abi)) {
+            // That is the alignment of the copy.
+            let places_copy = |kind| kind == AttributeKind::Align && attributes.has(AttributeKind::ByVal);
+            for attribute in attributes.0.iter().filter(|it| it.kind().is_some_and(|it| is_abi(it) || places_copy(it)))
+            {
                 // A pass may give a type another name.
                 let amount = match *attribute {
                     Attribute::Int(_, amount) => format!("({amount})"),

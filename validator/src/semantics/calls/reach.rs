@@ -202,13 +202,15 @@ pub fn let_callee_write(cx: &Context, memory: &mut Memory, conduct: &Conduct, re
     let reads_all = contract.powers().contains(Powers::READ)
         && initialized.is_empty()
         && reach.locals.iter().all(|local| g.implies(local.writable, local.readable) == TRUE);
+    let disputed = cx.world.pair.stakes.disputed;
+    let is_disputed = (disputed.whole | disputed.pointers).intersects(Powers::ACCESS);
     memory.log.push(Entry::Havoc(Havoc {
         guard: cx.guard(),
         token: conduct.token,
         outer: reach.written.clone(),
         locals: reach.locals.clone(),
         left: Left::Anything(known),
-        partial: !reads_all || cx.world.pair.restricts_callees,
+        partial: !reads_all || cx.world.pair.restricts_callees || is_disputed,
         is_event: contract.has_side_effects(),
     }));
 }

@@ -233,7 +233,10 @@ impl Calls<'_> {
         let escapes: Vec<[Term; 2]> =
             monitor.memory.locals.iter().map(|it| [it.escaped, it.escaped_to_write]).collect();
         monitor.memory.spread_escapes(cx.guard(), cx.facts(), &lent);
-        let view = reach::view(cx, monitor, contract, &held);
+        let mut view = reach::view(cx, monitor, contract, &held);
+        if cx.world.pair.restricts_callees && !contract.has_side_effects() && !monitor.memory.is_segment {
+            view.closed = monitor.aliasing.closed_to_callee(cx, &monitor.memory, &monitor.promises, &held, call.tags);
+        }
         let token = self.record(cx, monitor, &call, &held, view.clone());
         if call.cause != Cause::Instruction {
             held.extend(monitor.promises.found_by(cx, &monitor.memory, contract, &lent));

@@ -331,7 +331,8 @@ impl Comparison<'_> {
                 query.reader.filter(|_| self.before.world.pair.restricts_callees),
                 self.before.shifted(places[0], byte),
             );
-            let is_unread = g.any(query.views[0].unread.iter().map(|&span| self.before.spans(span, byte)));
+            let unread = query.views[0].unread.iter().chain(query.views.iter().flat_map(|view| &view.closed));
+            let is_unread = g.any(unread.map(|&span| self.before.spans(span, byte)));
             g.and(g.not(is_unread), token.map_or(TRUE, |token| self.before.callee_does(Input::CallReads, token, byte)))
         };
         let at = readers[0].1;

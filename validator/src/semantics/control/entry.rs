@@ -11,6 +11,7 @@ use crate::semantics::constant::Constants;
 use crate::semantics::context::{Context, Exec, Stop};
 use crate::semantics::library::is_library_function;
 use crate::semantics::memory::{Exposure, Initializer, Memory, Outer, Storage};
+use crate::semantics::metadata::key_of;
 use crate::semantics::operations::space::doubt_target_spaces;
 use crate::semantics::outcome::{Exit, Outcome};
 use crate::semantics::settings::Settings;
@@ -18,7 +19,7 @@ use crate::term::{FALSE, Input, Key, Part, TRUE};
 use crate::value::{Leaf, Scalar, Value, select};
 use crate::world::{Pair, Trail, World};
 use crate::{Approximation, Side};
-use gepard_ir::{AttributeKind, Attributes, ConstId, Feature, GlobalId, Param, TypeId};
+use gepard_ir::{AttributeKind, Attributes, ConstId, Feature, GlobalId, MetadataKind, Param, TypeId};
 
 /// Runs the function under test of one side. A call without side effects that matches one of the `answers` does what
 /// that one did.
@@ -195,6 +196,9 @@ impl Machine<'_> {
                 cx.doubt(TRUE, Approximation::ReplacedGlobal);
             }
             let Some(id) = global.ids[side] else { continue };
+            for attached in cx.module.globals[id].metadata.iter().filter(|it| it.kind == MetadataKind::AbsoluteSymbol) {
+                cx.unchecked(key_of(cx.module, attached.node).then(global.block), Approximation::UncheckedMetadata);
+            }
             let is_fresh = cx.settings.from_start || (global.is_private && pair.scope.earlier.is_some());
             let is_known = is_fresh || pair.usage[side].is_unchanging(cx.module, id);
             let definition = Pair::exact_definition(cx.module, id).and_then(|global| global.variable());

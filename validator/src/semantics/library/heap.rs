@@ -3,7 +3,7 @@
 //! An allocation can always succeed, which lets a pass remove it. Whether the heap is short enough for it to fail, and
 //! how well it happens to align, are inputs, so that neither side can pick what suits it.
 
-use super::Prototype;
+use super::{Prototype, conduct};
 use crate::Side;
 use crate::contract::{Contract, Powers};
 use crate::semantics::access::Monitor;
@@ -37,7 +37,10 @@ pub struct Allocator {
     old: Option<usize>,
     allocates: bool,
     contents: Contents,
+    /// It throws where another returns null.
     never_fails: bool,
+    /// It is known only by its attributes.
+    is_custom: bool,
     /// Whether it aligns for any fundamental type that fits.
     standard: bool,
 }
@@ -91,6 +94,7 @@ impl Allocator {
             align: marked(AttributeKind::AllocAlign),
             old,
             allocates,
+            is_custom: true,
             contents: stated.map_or(Contents::Unknown, |(contents, _)| contents),
             ..Self::default()
         })
@@ -105,13 +109,17 @@ impl Allocator {
         call: &Invocation,
     ) -> Exec<Value> {
         let g = cx.g;
-        let define = |arg: &Value| cx.well_defined(arg, "a poison or undef argument of an allocation function");
-        let args: Vec<Value> = call.args.iter().map(define).collect();
+        let args = self.define_arguments(cx, name, call);
+        let is_event = self.is_custom && conduct::show_effects(cx, monitor, calls, name, call, self.old)?;
         if !call.contract().powers().contains(Powers::READ_INACCESSIBLE | Powers::WRITE_INACCESSIBLE) {
             let has_state = cx.world.input(Input::CallerExploits(Key::of(name).named("state")), 1, &[]);
             cx.ub(has_state, "an allocator uses inaccessible memory where an attribute of the call rules that out");
         }
         if !self.allocates {
+            if self.is_custom && !is_event && conduct::may_give_up(call) {
+                let fails = runs_short(cx, call);
+                conduct::give_up(cx, monitor, calls, call, fails);
+            }
             self.free(cx, monitor, call, &args, TRUE);
             return Ok(Value::new());
         }
@@ -124,14 +132,13 @@ impl Allocator {
             .filter(|it| it.size < args.len())
             .and_then(|it| it.product(cx, &args))
             .unwrap_or_else(unknown_size);
-        let fails = if self.never_fails {
-            // It would throw, which is not followed.
-            cx.exceed(is_too_large);
-            FALSE
-        } else {
-            let is_short = cx.world.input(Input::HeapIsShort(allocation_number(cx, call)), 1, &[]);
-            g.or(is_too_large, g.and(is_short, cx.choose(Choice::Other, 0, FALSE)))
-        };
+        let may_fail = !self.never_fails || !call.contract().no_unwind;
+        let mut fails = g.or(is_too_large, if may_fail { runs_short(cx, call) } else { FALSE });
+        if self.never_fails {
+            conduct::throw(cx, monitor, calls, call, std::mem::replace(&mut fails, FALSE));
+        } else if self.is_custom && !is_event {
+            conduct::give_up(cx, monitor, calls, call, fails);
+        }
         let (align, memory) = (self.alignment(cx, &args, size)?, &mut monitor.memory);
         let described = || Name::Described(format!("@{name}{}", memory.locals.len()));
         let name = &call.at.inst.name.as_deref().map_or_else(described, |name| Name::Value(name.into()));
@@ -152,6 +159,24 @@ impl Allocator {
             monitor.memory.put(cx, fresh.into(), kept, Content::Copy(old.into()));
         }
         Ok([Scalar::select(g, fails, monitor.memory.zero(Leaf::Pointer), fresh)].into())
+    }
+
+    /// Of an argument to which no attribute gives a meaning, it is an input whether it may be poison.
+    fn define_arguments(&self, cx: &mut Context, name: &str, call: &Invocation) -> Vec<Value> {
+        let define = |(index, arg): (usize, &Value)| {
+            let (settled, is_undefined) = cx.definedness(arg);
+            let is_used = match self.is_custom && self.is_further(index) {
+                true => cx.world.input(Input::CallerExploits(Key::of(name).then(index as u64)), 1, &[]),
+                false => TRUE,
+            };
+            cx.ub(cx.g.and(is_undefined, is_used), "a poison or undef argument of an allocation function");
+            settled
+        };
+        call.args.iter().enumerate().map(define).collect()
+    }
+
+    fn is_further(&self, index: usize) -> bool {
+        ![self.size.map(|it| it.size), self.size.and_then(|it| it.count), self.align, self.old].contains(&Some(index))
     }
 
     /// The token for what the attributes leave open, which is a function of all that the allocator can read.
@@ -179,8 +204,7 @@ impl Allocator {
 
     /// The arguments whose meaning no attribute gives, such as a pool or the size of what is freed.
     fn further_arguments(&self, memory: &Memory, args: &[Value]) -> (Key, Vec<Term>) {
-        let known = [self.size.map(|it| it.size), self.size.and_then(|it| it.count), self.align, self.old];
-        let further = args.iter().enumerate().filter(|(index, _)| !known.contains(&Some(*index)));
+        let further = args.iter().enumerate().filter(|&(index, _)| self.is_further(index));
         let bits: Vec<Term> =
             further.map(|(_, arg)| if arg[0].is_pointer() { memory.address(arg[0]) } else { arg[0].bits }).collect();
         (bits.iter().fold(self.family, |key, &bits| key.then(memory.g().width(bits).into())), bits)
@@ -253,15 +277,20 @@ impl Allocator {
         }
         monitor.promises.check_free(cx, memory, happens, resolved, &contract);
         let whole = memory.size(block);
-        monitor.check_aliasing(
-            cx,
-            Touch { happens, pointer: resolved, size: cx.world.word(1), access: ModRef::WRITE },
-            Tags::default(),
-        );
+        let offset = cx.world.input(Input::FreedByte, cx.world.pair.pointer_bits, &[]);
+        for (happens, bits) in [(happens, resolved.bits), (g.and(happens, g.ult(offset, whole)), offset)] {
+            let (pointer, size) = (Scalar { bits, ..resolved }, cx.world.word(1));
+            monitor.check_aliasing(cx, Touch { happens, pointer, size, access: ModRef::WRITE }, Tags::default());
+        }
         monitor.memory.visit(monitor.memory.plain_visit(cx, happens, resolved.into(), whole));
         monitor.memory.free(cx.here(happens), block);
         Some(Scalar { block: g.ite(valid, block, cx.world.block(block::NONE)), ..resolved })
     }
+}
+
+fn runs_short(cx: &mut Context, call: &Invocation) -> Term {
+    let is_short = cx.world.input(Input::HeapIsShort(allocation_number(cx, call)), 1, &[]);
+    cx.g.and(is_short, cx.choose(Choice::Other, 0, FALSE))
 }
 
 /// The largest alignment that `malloc` gives on the module's target.

@@ -1,5 +1,6 @@
 //! Functions of the C library.
 
+mod conduct;
 mod heap;
 mod names;
 mod strings;

@@ -79,6 +79,8 @@ pub struct View {
     pub locals: Vec<Exposure>,
     /// Bytes that are written before they are read.
     pub unread: Vec<Span>,
+    /// Bytes that it is UB to read. A callee behaves alike up to that read, whatever they hold.
+    pub closed: Vec<Span>,
 }
 
 /// A range of bytes, where `applies` holds.
@@ -94,7 +96,7 @@ const MAX_INDIRECTIONS: usize = 6;
 
 impl Memory<'_> {
     pub fn view(&self, outer: Outer, locals: Vec<Exposure>) -> View {
-        View { end: self.log.len(), frees: self.frees.len(), outer, locals, unread: Vec::new() }
+        View { end: self.log.len(), frees: self.frees.len(), outer, locals, unread: Vec::new(), closed: Vec::new() }
     }
 
     pub fn spans(&self, span: Span, byte: Location) -> Term {

@@ -6,7 +6,7 @@ use crate::contract::{Powers, Stake};
 use crate::semantics::attributes::conduct::{Conduct, Held};
 use crate::semantics::attributes::promises::{Exclusive, Promises};
 use crate::semantics::context::Context;
-use crate::semantics::memory::{Apart, Location, Memory, Other, Outer, Reach};
+use crate::semantics::memory::{Apart, Location, Memory, Other, Outer, Reach, Span};
 use crate::term::{FALSE, Input, Key, TRUE, Term};
 use crate::value::origin;
 use gepard_ir::ModRef;
@@ -55,22 +55,29 @@ impl Approach {
         let (g, block) = (cx.g, memory.resolve(cx.facts(), param.pointer).block);
         let ways = |access: ModRef| {
             let (power, stray) = (Powers::of_access(access, Powers::READ), stray_reads(cx));
-            let own = conduct.contract.powers() | stray.whole;
-            let as_errno =
-                g.and(g.bool(own.contains(Powers::of_access(access, Powers::READ_ERRNO))), memory.is_errno(block));
-            let unrelated = g.or(as_errno, g.and(g.bool(own.contains(power)), memory.has_escaped(block)));
+            let uses = |power: Powers| match access {
+                ModRef::WRITE => conduct.may_if_disputed(memory, power),
+                _ => g.bool((conduct.contract.powers() | stray.whole).contains(power)),
+            };
+            let as_errno = g.and(uses(Powers::of_access(access, Powers::READ_ERRNO)), memory.is_errno(block));
+            let unrelated = g.or(as_errno, g.and(uses(power), memory.has_escaped(block)));
             let through = |ways: Ways, held: &Held| {
                 let based = memory.carries(held.pointer, param.mark);
                 let is_unsure = g.and(param.is_numbered, memory.carries(held.pointer, origin::UNKNOWN));
-                let is_barred =
-                    if access == ModRef::WRITE { memory.carries(held.pointer, origin::READ_ONLY) } else { FALSE };
+                let is_barred = match access {
+                    ModRef::WRITE if cx.world.pair.stakes.disputed.pointers.contains(power) => {
+                        g.not(conduct.may_with(memory, held, power))
+                    }
+                    ModRef::WRITE => memory.carries(held.pointer, origin::READ_ONLY),
+                    _ => FALSE,
+                };
                 let is_there = g.and(held.is_held, memory.same_block(held.pointer.block, block));
                 Ways {
                     based: g.or(
                         ways.based,
                         g.all([held.is_held, g.or(based, g.and(is_unsure, is_there)), g.not(is_barred)]),
                     ),
-                    unrelated: g.or(ways.unrelated, g.and(g.not(based), is_there)),
+                    unrelated: g.or(ways.unrelated, g.all([g.not(based), is_there, g.not(is_barred)])),
                 }
             };
             let able = conduct.held.iter().filter(|held| (held.powers | stray.pointers).contains(power));
@@ -173,6 +180,31 @@ impl Aliasing {
         memory.note_apart(at, access.size, Apart { other: Other::Callee(token), condition });
         access.doubt_speculated(cx, memory, breaks_parameter);
         Separation::SURE.forbid(cx, memory, g.or(overlap, breaks_parameter));
+    }
+
+    /// What has been written, and is promised not to be read by a callee with these tags and arguments.
+    pub fn closed_to_callee(
+        &self,
+        cx: &mut Context,
+        memory: &Memory,
+        promises: &Promises,
+        passed: &[Held],
+        tags: Tags,
+    ) -> Vec<Span> {
+        let g = cx.g;
+        let callee =
+            Promised { tagged: self.with_inherited(cx, promises, tags), guard: cx.guard(), standings: Vec::new() };
+        let closed = |access: &Access| {
+            let Access { pointer, size, .. } = *access;
+            let is_given = g.any(passed.iter().map(|it| {
+                g.and(promises.is_exclusive(memory, it.pointer), memory.same_block(it.pointer.block, pointer.block))
+            }));
+            let is_own = g.and(promises.is_only_copy(memory, pointer), g.not(is_given));
+            let is_closed = g.or(is_own, self.separation(cx, &callee, &access.promised).sure);
+            let applies = g.all([access.promised.guard, memory.outer(pointer.block), is_closed]);
+            (applies != FALSE).then(|| Span { applies, at: pointer.into(), size })
+        };
+        self.accesses.iter().filter(|access| access.writes).filter_map(closed).collect()
     }
 
     /// Checks what an unknown callee does against the earlier accesses, and remembers it.

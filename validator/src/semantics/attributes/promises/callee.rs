@@ -139,9 +139,11 @@ impl Marked {
         let writes = self.may_be_used(memory, conduct, Powers::WRITE);
         if self.contract.dead_on_unwind > 0 && writes != FALSE {
             // It may as well have written the object in another way.
-            let has_other_ways = conduct.contract.powers().contains(Powers::WRITE) || conduct.held.len() > 1;
+            let writing = conduct.held.iter().filter(|held| held.powers.contains(Powers::WRITE));
+            let others = writing.map(|held| g.and(held.is_held, g.not(memory.carries(held.pointer, self.mark))));
+            let has_other_ways = g.any(others.chain([g.bool(conduct.contract.powers().contains(Powers::WRITE))]));
             let through = cx.world.input(Input::CallDerives(Key::of("dead")), 1, &[conduct.token]);
-            let guard = cx.here(g.and(writes, g.implies(g.bool(has_other_ways), through)));
+            let guard = cx.here(g.and(writes, g.implies(has_other_ways, through)));
             self.written_by.push((guard, conduct.token));
         }
         if !self.awaited.is_empty() {

@@ -4,7 +4,7 @@ use super::{Marked, Promise, Promises, exploited};
 use crate::contract::Powers;
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Memory, Storage};
-use crate::term::{FALSE, Key, Term};
+use crate::term::{FALSE, Input, Key, Symbol, Term};
 use crate::value::{Scalar, origin};
 use crate::world::block;
 use crate::{Approximation, Side};
@@ -104,9 +104,15 @@ impl Marked {
     }
 
     pub(super) fn check_not_thrown(&self, cx: &mut Context, memory: &Memory, thrown: &[(Term, Scalar)]) {
-        let is_thrown =
-            cx.g.any(thrown.iter().map(|&(guard, object)| cx.g.and(guard, memory.carries(object, self.mark))));
-        self.gets_out(cx, is_thrown, self.contract.captures, "a pointer that may not be captured is thrown");
+        let (g, what) = (cx.g, "a pointer that may not be captured is thrown");
+        for &(guard, object) in thrown {
+            let based = memory.carries(object, self.mark);
+            // What a callee does with the pointer is checked at its call.
+            let is_lent = |term: &Term| matches!(g.symbol(*term), Some(Symbol::Input(Input::CallDerives(_))));
+            if !g.cone(&[based]).iter().any(is_lent) {
+                self.gets_out(cx, g.and(guard, based), self.contract.captures, what);
+            }
+        }
     }
 
     /// What is left of a returned pointer that may be based on the parameter.

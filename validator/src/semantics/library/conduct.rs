@@ -1,0 +1,79 @@
+//! What an allocator does besides allocating (LangRef, `allockind`). A pass may elide the call, with all of that.
+
+use crate::contract::Contract;
+use crate::semantics::access::Monitor;
+use crate::semantics::calls::{Calls, Cause, Invocation, Thrown, UnknownCall};
+use crate::semantics::context::{Context, Exec};
+use crate::term::{FALSE, Input, Key, Part, Term};
+use crate::value::Leaf;
+use crate::{Approximation, Side};
+use gepard_ir::{Function, ModRef};
+
+/// Makes an event of a call that may access the program's memory, if no call of that function was elided. Returns
+/// whether it did. `old` is the position of the object to free.
+pub(super) fn show_effects(
+    cx: &mut Context,
+    monitor: &mut Monitor,
+    calls: &mut Calls,
+    name: &str,
+    call: &Invocation,
+    old: Option<usize>,
+) -> Exec<bool> {
+    let mut contract = Contract { allocates: false, ..call.contract() };
+    let is_lent = |index: usize| old != Some(index) && call.args[index][0].is_pointer();
+    let uses_argument = (0..call.args.len()).any(|index| is_lent(index) && !contract.access_through(index).is_empty());
+    if contract.effects.other.is_empty() && !uses_argument {
+        return Ok(false);
+    }
+    if count_calls(cx, Side::Source, name) != count_calls(cx, Side::Target, name) {
+        if cx.side == Side::Target {
+            cx.gap(Approximation::AllocatorEffects);
+        }
+        return Ok(false);
+    }
+    contract.effects.inaccessible = ModRef::all();
+    let mut event = UnknownCall::special(&format!("@{name}"), "effects", contract);
+    event.cause = Cause::Call;
+    for (index, (value, &ty)) in call.args.iter().zip(call.types).enumerate() {
+        let value = if old == Some(index) { [monitor.memory.zero(Leaf::Pointer)].into() } else { value.clone() };
+        event.push(value, &cx.shape(ty)?.leaves);
+    }
+    calls.call(cx, monitor, event).map(|_| true)
+}
+
+fn count_calls(cx: &Context, side: Side, name: &str) -> usize {
+    let (pair, module) = (cx.world.pair, cx.world.pair.module(side));
+    let count = |function: &Function| function.instructions().filter(|(_, it)| module.callee_name(it) == name).count();
+    match pair.scope.follow_calls {
+        true => module.functions().map(|(_, function)| count(function)).sum(),
+        false => pair.function(side).map_or(0, count),
+    }
+}
+
+pub(super) fn may_give_up(call: &Invocation) -> bool {
+    let contract = call.contract();
+    !contract.no_unwind || !contract.will_return
+}
+
+/// Where it fails, an allocator may throw or never return, as far as its attributes allow.
+pub(super) fn give_up(cx: &mut Context, monitor: &Monitor, calls: &mut Calls, call: &Invocation, fails: Term) {
+    let (g, contract) = (cx.g, call.contract());
+    let [hangs, throws] =
+        ["hangs", "throws"].map(|way| g.and(fails, cx.world.input(Input::CallerExploits(Key::of(way)), 1, &[])));
+    if !contract.will_return {
+        monitor.promises.never_end(cx, hangs);
+    }
+    if !contract.no_unwind {
+        throw(cx, monitor, calls, call, throws);
+    }
+}
+
+pub(super) fn throw(cx: &mut Context, monitor: &Monitor, calls: &mut Calls, call: &Invocation, throws: Term) {
+    if call.contract().no_unwind || !calls.may_unwind {
+        return cx.ub(throws, "an allocator throws where nounwind rules that out");
+    }
+    let object = monitor.memory.defined_input(Leaf::Pointer, |part: Part| Input::AllocationError(part), &[]);
+    let guard = cx.here(throws);
+    calls.thrown.extend((guard != FALSE).then_some(Thrown { guard, object, selector: None }));
+    cx.narrow(cx.g.not(throws));
+}
