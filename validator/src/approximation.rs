@@ -116,7 +116,7 @@ approximations! {
     WeakenedCall = "a call whose attributes the pass weakened", "try it without those attributes on both sides";
     InheritedAttributes = "attributes that a call may have inherited from its caller",
         "try them on the source's call too";
-    DefinedResult = "a callee that promises a well-defined result",
+    DefinedResult = "a callee that promises a well-defined result, or is speculatable and yet demands something",
         "try it without speculatable and nocreateundeforpoison on both sides";
     NewGuarantee = "speculatable, nocreateundeforpoison or a definition's allocator attribute that the source lacks",
         "try it without that attribute on both sides";

@@ -6,12 +6,12 @@ use crate::Approximation;
 use crate::contract::Powers;
 use crate::semantics::access::Monitor;
 use crate::semantics::attributes::abi::CallAbi;
-use crate::semantics::attributes::claims::Claims;
+use crate::semantics::attributes::claims::{Claims, is_dereferenceable};
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Memory;
 use crate::term::{FALSE, Key, TRUE};
 use crate::value::{Scalar, Value};
-use gepard_ir::{AttributeKind, GlobalId};
+use gepard_ir::{AttributeKind, GlobalId, Param};
 
 /// What a call instruction calls, if its body is not run.
 #[derive(Clone, Copy)]
@@ -87,8 +87,10 @@ fn note_unmodelled_promises(cx: &mut Context, invocation: &Invocation, name: &st
     for kind in [A::Speculatable, A::NoCreateUndefOrPoison].into_iter().filter(|&kind| invocation.has(kind)) {
         cx.unmodelled(Key::of(kind.keyword()).named(name), Approximation::NewGuarantee);
     }
-    let claims_result = invocation.callee.is_some_and(|callee| !callee.ret_attributes.0.is_empty());
-    if invocation.has(A::NoCreateUndefOrPoison) || (invocation.has(A::Speculatable) && claims_result) {
+    let demands = |param: &Param| param.attributes.has(A::NoUndef) || is_dereferenceable(&param.attributes);
+    let claims_values =
+        invocation.callee.is_some_and(|it| !it.ret_attributes.0.is_empty() || it.params.iter().any(demands));
+    if invocation.has(A::NoCreateUndefOrPoison) || (invocation.has(A::Speculatable) && claims_values) {
         cx.doubt(TRUE, Approximation::DefinedResult);
     }
 }

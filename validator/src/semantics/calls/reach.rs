@@ -6,6 +6,7 @@ use crate::semantics::attributes::conduct::{Conduct, Held};
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Entry, Exposure, Havoc, Known, Left, Memory, Outer, Reach, Span, Storage, View};
 use crate::term::{FALSE, Input, Key, TRUE, Term};
+use crate::value::Scalar;
 use crate::world::block;
 use crate::{Approximation, Side};
 use std::rc::Rc;
@@ -172,6 +173,18 @@ pub fn check_arguments_are_alive(cx: &mut Context, memory: &Memory, conduct: &Co
             g.or(held.pointer.poison, g.not(g.any([is_shown, is_harmless, memory.is_alive(cx.facts(), block)])));
         let uses = cx.world.input(Input::CallBreaks(Key::of("alive").then(held.slot.into())), 1, &[conduct.token]);
         cx.ub(g.all([g.not(is_shown), is_void, uses]), "the callee accesses an object that is not alive");
+    }
+}
+
+/// A callee that returns has written all of `initializes`.
+pub fn check_initialized_ranges(cx: &mut Context, memory: &Memory, conduct: &Conduct) {
+    let g = cx.g;
+    for held in &conduct.held {
+        for Span { applies, at, size } in held.initialized(memory, conduct.contract) {
+            let is_inside = memory.in_bounds(Scalar { bits: at.offset, ..held.pointer }, size);
+            let returns = g.not(g.or(conduct.unwinds(memory), conduct.stops(memory)));
+            cx.ub(g.all([applies, returns, g.not(is_inside)]), "a callee initializes bytes outside their object");
+        }
     }
 }
 

@@ -160,6 +160,7 @@ impl UnknownCall {
         if self.cause == Cause::Call {
             conduct.check_disputed(cx, memory);
             reach::check_arguments_are_alive(cx, memory, conduct);
+            reach::check_initialized_ranges(cx, memory, conduct);
         }
         aliasing.check_callee(cx, memory, promises, conduct, self.tags, reach);
         promises.check_callee(cx, memory, conduct);
@@ -342,9 +343,12 @@ impl Calls<'_> {
         let within = Comparison { before: memory, after: memory, is_entrywise: false };
         let answered = self.answers.iter().flat_map(|answers| {
             let across = Comparison { after: &answers.memory, ..within };
-            // The call in the same place in the order is the likeliest.
-            let (before, from) = answers.calls.split_at(own.len().min(answers.calls.len()));
-            let trusted = from.iter().chain(before).filter(|earlier| record.vouches_for(earlier, cx.world.pair));
+            // The call in the same place among those of its callee is the likeliest.
+            let mut calls: Vec<&CallRecord> = answers.calls.iter().collect();
+            let made = own.iter().filter(|it| it.name == record.name).count();
+            let next = (0..calls.len()).filter(|&index| calls[index].name == record.name).nth(made);
+            calls.rotate_left(next.unwrap_or(0));
+            let trusted = calls.into_iter().filter(|earlier| record.vouches_for(earlier, cx.world.pair));
             trusted.map(move |earlier| (earlier, across))
         });
         let mut matches = Vec::new();
