@@ -17,7 +17,7 @@ use crate::Context;
 #[derive(Args)]
 #[command(next_help_heading = "Solving")]
 pub struct SolverArgs {
-    /// Assume that no argument is undef
+    /// Assume that no argument, memory or result of a call is undef
     #[arg(long)]
     pub disable_undef_input: bool,
     /// Assume that no argument is poison

@@ -15,7 +15,6 @@ proptest! {
     })]
 
     #[test]
-    #[ignore = "the validator still has false proofs"]
     fn no_exposed_fault_is_proved(seed: u64) {
         if let Some(report) = false_proof(&mut Dice::new(seed)) {
             return Err(TestCaseError::fail(report));

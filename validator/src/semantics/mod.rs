@@ -17,7 +17,7 @@
 //! | `operations`, `constant` | None, but for a cache of constants |
 //! | `attributes` | What the running functions promise, and the accesses that must not overlap |
 //! | `access` | The monitor, which holds those two and checks each access against them |
-//! | `calls` | The calls that are not followed |
+//! | `calls` | The calls that are not followed, and the slots lent to them |
 //! | `intrinsics`, `library`, `atomic` | What type tests have shown |
 //! | `outcome`, `control` | Frames and values |
 
