@@ -109,6 +109,7 @@ approximations! {
     // Calls.
     UnfollowedCall = "a call to a defined function that was not followed",
         "try a callee that is not variadic, or only declare it";
+    NullValidity = "a followed call between functions that differ in null_pointer_is_valid", "try it on both or on neither";
     ReplaceableBody = "alwaysinline on a body that may be replaced", "try a linkage that fixes the body";
     WriteOnlyCall = "a call that only writes, so that repeating it may change nothing",
         "try letting the callee read too";

@@ -4,9 +4,9 @@ use super::globals::fault;
 use super::modules::Modules;
 use super::named::{Named, global_behind};
 use super::symbols::is_discardable;
-use crate::world::{definition, fingerprint};
+use crate::world::{Pair, definition, fingerprint};
 use crate::{Reason, Verdict};
-use gepard_ir::{ConstId, ConstKind, GlobalId, Module, Op, spell_global};
+use gepard_ir::{AttributeKind, ConstId, ConstKind, GlobalId, Module, Op, spell_global};
 use serde::{Deserialize, Serialize};
 
 const USED: &str = "llvm.used";
@@ -60,7 +60,9 @@ impl Hooks {
             let [priority, function, rest @ ..] = module.consts[entry].kind.parts() else { return None };
             let ConstKind::Int(priority) = &module.consts[*priority].kind else { return None };
             let (priority, function) = (i64::try_from(priority.to_u64()?).ok()?, global_behind(module, *function)?);
-            let first = module.globals[function].function().and_then(|function| function.instructions().next());
+            let body = Pair::exact_definition(module, function).and_then(|global| global.function());
+            let first =
+                body.filter(|it| !it.attributes.has(AttributeKind::NoReturn)).and_then(|it| it.instructions().next());
             let data = rest.first().filter(|&&data| global_behind(module, data).is_some());
             first.is_none_or(|(_, inst)| inst.op != Op::Ret).then(|| Hook {
                 rank: if self == Self::Constructors { priority } else { -priority },

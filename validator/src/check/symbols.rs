@@ -7,7 +7,8 @@ use crate::term::Key;
 use crate::world::{fingerprint, is_local};
 use crate::{Reason, Verdict};
 use gepard_ir::{
-    DllStorage, Global, GlobalId, GlobalKind, Linkage, Module, Symbol, UnnamedAddr, Visibility, spell_global,
+    Attribute, Attributes, DllStorage, Global, GlobalId, GlobalKind, Linkage, Module, Symbol, UnnamedAddr, Visibility,
+    spell_global,
 };
 
 /// Whether the module need not give it to others.
@@ -146,7 +147,7 @@ fn breaches(old: Named, new: Named) -> [(bool, &'static str); 16] {
 }
 
 /// Each property, and whether it has changed in a way that may matter.
-fn changes(old: Named, new: Named) -> [(&'static str, bool); 18] {
+fn changes(old: Named, new: Named) -> [(&'static str, bool); 19] {
     // Nothing is left out with `..`, so that a new field must be placed.
     let Global {
         name: _,
@@ -182,6 +183,7 @@ fn changes(old: Named, new: Named) -> [(&'static str, bool); 18] {
         matches!(kind, GlobalKind::Variable(_)) && is_same_kind && (is_shared || old.contents() == new.contents());
     let is_declared = is_same_object && !old.global().is_defined();
     let is_constant = |global: &Global| global.variable().is_some_and(|variable| variable.constant);
+    let is_taken = new.usage.is_address_taken(new.id);
     let is_set_outside = |global: &Global| global.variable().is_some_and(|variable| variable.externally_initialized);
     let is_mergeable = |address: &Option<UnnamedAddr>| *address == Some(UnnamedAddr::Global);
     [
@@ -190,7 +192,16 @@ fn changes(old: Named, new: Named) -> [(&'static str, bool); 18] {
         ("visibility", is_shared && *visibility != after.symbol.visibility),
         ("dso_local", is_shared && !dso_local && after.symbol.dso_local),
         ("DLL storage", is_shared && *dll_storage != after.symbol.dll_storage),
-        ("unnamed_addr", is_shared && !is_mergeable(unnamed_addr) && is_mergeable(&after.unnamed_addr)),
+        (
+            "unnamed_addr",
+            !is_mergeable(unnamed_addr)
+                && (is_shared && is_mergeable(&after.unnamed_addr)
+                    || is_taken && *unnamed_addr != after.unnamed_addr && after.unnamed_addr.is_some()),
+        ),
+        (
+            "the attributes of a function that is called through a pointer",
+            is_taken && new.usage.calls_indirectly && is_redeclared(old, new),
+        ),
         ("address space", is_shared && *address_space != after.address_space),
         ("thread-local storage", is_shared && *thread_local != after.thread_local),
         ("comdat", is_shared && is_same_kind && old.comdat() != new.comdat()),
@@ -204,6 +215,21 @@ fn changes(old: Named, new: Named) -> [(&'static str, bool); 18] {
         ("a declared size", is_declared && new.size() > old.size()),
         ("a declaration into a constant", is_declared && !is_constant(old.global()) && is_constant(after)),
     ]
+}
+
+/// Whether a declaration has other attributes. The function that calls it need not be one that names it.
+fn is_redeclared(old: Named, new: Named) -> bool {
+    let promises = |named: Named| {
+        let function = named.global().function().filter(|it| it.is_declaration())?;
+        let values = function.params.iter().map(|it| &it.attributes).chain([&function.ret_attributes]);
+        let untyped = |list: &Attributes| {
+            list.0.iter().filter(|it| !matches!(it, Attribute::Type(..))).cloned().collect::<Vec<_>>()
+        };
+        Some(values.chain([&function.attributes]).map(untyped).collect::<Vec<_>>())
+    };
+    let is_new = |(old, new): (&Vec<Attribute>, &Vec<Attribute>)| new.iter().any(|it| !old.contains(it));
+    !is_library_function(&old.global().name)
+        && promises(old).zip(promises(new)).is_some_and(|(old, new)| old.iter().zip(&new).any(is_new))
 }
 
 /// What lies before a function's code, and who walks its frames.

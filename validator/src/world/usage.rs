@@ -15,6 +15,7 @@ pub struct Usage {
     /// The fingerprint of each initializer, and of what each alias stands for.
     contents: FxHashMap<GlobalId, Key>,
     address_spaces: FxHashSet<u32>,
+    pub calls_indirectly: bool,
 }
 
 impl Usage {
@@ -28,7 +29,7 @@ impl Usage {
             _ => None,
         });
         let address_spaces = pointers.chain(module.globals.values().map(|global| global.address_space)).collect();
-        let mut usage = Self { names, used, address_taken, stored, contents, address_spaces };
+        let mut usage = Self { names, used, address_taken, stored, contents, address_spaces, calls_indirectly: false };
         let mut seen = EntitySet::new();
         for &id in &module.order {
             match &module.globals[id].kind {
@@ -53,7 +54,12 @@ impl Usage {
     }
 
     fn scan(&mut self, module: &Module, function: &Function, seen: &mut EntitySet<ConstId>) {
+        for constant in [function.personality, function.prefix, function.prologue] {
+            self.take_addresses(module, constant, seen);
+        }
         for (_, inst) in function.instructions() {
+            self.calls_indirectly |=
+                inst.op.call().is_some() && matches!(inst.operands[0], Value::Inst(_) | Value::Param(_));
             let transfers = module.intrinsic(inst).is_some_and(is_transfer);
             for (position, &operand) in inst.operands.iter().enumerate() {
                 let root = underlying_global(module, function, operand);

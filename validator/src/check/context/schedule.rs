@@ -44,6 +44,13 @@ fn orders(steps: &[Ranked], limit: usize) -> Vec<Vec<Step>> {
     found
 }
 
+fn changes_thread_local(modules: &Modules) -> bool {
+    let source = modules.modules[0];
+    source.order.iter().filter(|&&id| source.globals[id].thread_local.is_some()).any(|&id| {
+        modules.find(1, &source.globals[id].name).is_some_and(|new| new.contents() != modules.named(0, id).contents())
+    })
+}
+
 impl Schedules {
     /// `None` if it cannot be said which hooks run.
     pub fn new(modules: &Modules, hooks: Hooks) -> Option<Self> {
@@ -52,7 +59,9 @@ impl Schedules {
             || old.iter().flat_map(|old| new.iter().filter(|new| new.name == old.name).map(move |new| (old, new)));
         let is_in = |hook: &Hook, list: &[Hook]| list.iter().any(|other| other.is_like(hook));
         let moved: Vec<_> = namesakes().filter(|(a, b)| !is_in(a, &new) && !is_in(b, &old)).collect();
-        if moved.iter().any(|(old, new)| old.data != new.data) {
+        // A hook with data runs only if the linker keeps that, and any hook runs in one thread only.
+        let is_optional = |hook: &Hook| hook.data.is_some() && !(is_in(hook, &old) && is_in(hook, &new));
+        if old.iter().chain(&new).any(is_optional) || (hooks.differ(modules) && changes_thread_local(modules)) {
             return None;
         }
         // Another module's hook can tell on which side of it one runs.

@@ -70,7 +70,7 @@ pub struct Monitor<'w> {
     volatile_reads: Vec<Touch>,
     argument_lists: Vec<ArgumentList>,
     filled_slots: Vec<Term>,
-    /// Whether the stores of `writable` count against the promises about aliasing, which only a loan or a new promise needs.
+    /// Whether the stores of `writable` count against the promises about aliasing. The target needs that only for a new promise.
     pub checks_writable: bool,
     /// In a segment of the source, the stores that the target makes.
     kept_stores: Option<KeptStores>,

@@ -171,10 +171,6 @@ impl Loans {
         Self(by_base.into_iter().filter_map(loan).collect())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// For an alloca of the source that is lent, whether a callee may write it.
     pub fn is_filled(&self, alloca: InstId) -> Option<bool> {
         self.0.iter().find(|loan| loan.alloca == alloca).map(|loan| loan.positions.iter().any(|it| it.is_written))

@@ -246,6 +246,7 @@ pub fn let_callee_free(cx: &mut Context, monitor: &mut Monitor, conduct: &Conduc
     if !outer.is_empty() || !locals.is_empty() {
         monitor.promises.note_freeing_callee(cx);
         monitor.memory.let_call_free(cx.guard(), conduct.token, outer, &locals);
+        monitor.promises.check_pinned(cx, &monitor.memory);
     }
 }
 

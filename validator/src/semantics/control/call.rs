@@ -107,6 +107,12 @@ impl Machine<'_> {
         // Any other function behaves as the unknown one does.
         let matters = Contract::new(None, Some(function), call.args.len())
             != Contract::new(None, None, call.args.len())
+            || function
+                .params
+                .iter()
+                .map(|it| &it.attributes)
+                .chain([&function.ret_attributes])
+                .any(|it| !it.0.is_empty())
             || !is_compatible(cx.module, call, function)
             || (cx.world.pair.scope.follow_calls && !function.is_declaration());
         let is_reachable = global.block < block::FIRST_HIDDEN || by_name != FALSE;
@@ -162,6 +168,12 @@ impl Machine<'_> {
     }
 
     fn follow(&mut self, invocation: &Invocation, id: GlobalId) -> Exec<Value> {
+        if invocation.callee.is_some_and(|it| it.attributes.has(AttributeKind::NullPointerIsValid))
+            != self.monitor.memory.null_is_valid
+        {
+            self.cx.doubt(TRUE, Approximation::NullValidity);
+            self.cx.gap(Approximation::NullValidity);
+        }
         let off_limits =
             if invocation.is_tail() { self.monitor.promises.own_locals(&self.monitor.memory) } else { 0..0 };
         self.monitor.aliasing.begin_call(&mut self.cx, &self.monitor.promises, invocation.tags());

@@ -80,8 +80,7 @@ impl Machine<'_> {
         if !memory.is_segment {
             memory.has_undef_inputs = cx.settings.undef_everywhere;
             self.calls.loans = Loans::of(cx.world.pair);
-            self.monitor.checks_writable =
-                cx.world.pair.adds_noalias || (cx.side == Side::Source && !self.calls.loans.is_empty());
+            self.monitor.checks_writable = cx.world.pair.adds_noalias || cx.side == Side::Source;
         }
         self.load_globals()?;
         doubt_target_spaces(&mut self.cx);

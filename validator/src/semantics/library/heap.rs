@@ -110,20 +110,23 @@ impl Allocator {
     ) -> Exec<Value> {
         let g = cx.g;
         let args = self.define_arguments(cx, name, call);
-        let is_event = self.is_custom && conduct::show_effects(cx, monitor, calls, name, call, self.old)?;
         if !call.contract().powers().contains(Powers::READ_INACCESSIBLE | Powers::WRITE_INACCESSIBLE) {
             let has_state = cx.world.input(Input::CallerExploits(Key::of(name).named("state")), 1, &[]);
             cx.ub(has_state, "an allocator uses inaccessible memory where an attribute of the call rules that out");
         }
         if !self.allocates {
-            if self.is_custom && !is_event && conduct::may_give_up(call) {
+            self.free(cx, monitor, call, &args, TRUE);
+            if self.is_custom
+                && !conduct::show_effects(cx, monitor, calls, name, call, self.old)?
+                && conduct::may_give_up(call)
+            {
                 let fails = runs_short(cx, call);
                 conduct::give_up(cx, monitor, calls, call, fails);
             }
-            self.free(cx, monitor, call, &args, TRUE);
             return Ok(Value::new());
         }
 
+        let is_event = self.is_custom && conduct::show_effects(cx, monitor, calls, name, call, self.old)?;
         let is_open = self.size.is_none() || self.contents == Contents::Unknown;
         let token = if is_open { self.consult(cx, monitor, calls, name, call)? } else { FALSE };
         let unknown_size = || Requested { size: any_size(cx, token), is_too_large: FALSE };
@@ -133,12 +136,18 @@ impl Allocator {
             .and_then(|it| it.product(cx, &args))
             .unwrap_or_else(unknown_size);
         let may_fail = !self.never_fails || !call.contract().no_unwind;
-        let mut fails = g.or(is_too_large, if may_fail { runs_short(cx, call) } else { FALSE });
-        if self.never_fails {
-            conduct::throw(cx, monitor, calls, call, std::mem::replace(&mut fails, FALSE));
-        } else if self.is_custom && !is_event {
-            conduct::give_up(cx, monitor, calls, call, fails);
-        }
+        let is_short = if may_fail { runs_short(cx, call) } else { FALSE };
+        let fails = if self.never_fails {
+            // It must throw, and yet a pass may elide it.
+            cx.exceed(is_too_large);
+            conduct::throw(cx, monitor, calls, call, is_short);
+            FALSE
+        } else {
+            if self.is_custom && !is_event {
+                conduct::give_up(cx, monitor, calls, call, is_short);
+            }
+            g.or(is_too_large, is_short)
+        };
         let (align, memory) = (self.alignment(cx, &args, size)?, &mut monitor.memory);
         let described = || Name::Described(format!("@{name}{}", memory.locals.len()));
         let name = &call.at.inst.name.as_deref().map_or_else(described, |name| Name::Value(name.into()));

@@ -9,7 +9,7 @@ use crate::term::{FALSE, Key, TRUE, Term};
 use crate::value::{Scalar, Value, origin};
 use crate::world::block;
 use crate::{Approximation, Side};
-use gepard_ir::{AttributeKind, GlobalId};
+use gepard_ir::{AttributeKind, Feature, GlobalId};
 use std::ops::Range;
 
 /// `initializes` is followed for this many bytes of a parameter.
@@ -67,7 +67,15 @@ impl<'w> Promises<'w> {
                 params.push(self.watch(cx, index, promised, value, mark));
             }
         }
+        let is_lasting = !cx.has(Feature::DereferenceableAtPoint) && !self.running.is_empty();
+        let claimed = function
+            .params
+            .iter()
+            .zip(&*values)
+            .filter(|(param, _)| is_lasting && param.attributes.has(AttributeKind::Dereferenceable));
+        let pinned = claimed.map(|(_, value)| memory.resolve(cx.facts(), cx.world.settle(value)[0]).block).collect();
         self.running.push(Promise {
+            pinned,
             id,
             function,
             site: cx.point.site,

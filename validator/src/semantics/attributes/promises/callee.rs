@@ -6,7 +6,7 @@ use crate::contract::{Contract, Powers};
 use crate::semantics::attributes::conduct::{Conduct, Held};
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Lender, Memory};
-use crate::term::{FALSE, Input, Key, Term};
+use crate::term::{FALSE, Input, Key, TRUE, Term};
 use crate::value::origin;
 use gepard_ir::{Captured, ModRef};
 
@@ -94,8 +94,12 @@ impl Promises<'_> {
         let g = cx.g;
         for (held, param) in conduct.held.iter().flat_map(|held| self.params().map(move |param| (held, param))) {
             let lacking = Powers::CAPTURE - Powers::of_captures(param.contract.captures, Powers::SEE_NULL);
-            let based = memory.carries(held.pointer, param.mark);
+            let mut based = memory.carries(held.pointer, param.mark);
             if based != FALSE && lacking.intersects(held.powers) {
+                if held.argument.is_none() && held.powers != Powers::SEE {
+                    // A copy that an earlier callee kept was judged then.
+                    based = g.and(based, g.or(param.is_numbered, memory.holds_copy(cx.facts(), param.mark, |_| TRUE)));
+                }
                 let keeps = g.and(conduct.does_with(memory, held, lacking), conduct.leaves_trace(memory));
                 let hangs = g.and(conduct.does_with(memory, held, lacking & Powers::SEE), conduct.stops(memory));
                 cx.ub(g.and(based, g.or(keeps, hangs)), "other code captures what an attribute says is not captured");

@@ -107,6 +107,8 @@ struct Promise<'w> {
     off_limits: Range<usize>,
     /// What it allocated although it may not write inaccessible memory.
     allocated: Vec<Term>,
+    /// The objects of its `dereferenceable` parameters, where that holds for the whole function.
+    pinned: Vec<Term>,
 }
 
 impl Promise<'_> {
@@ -415,6 +417,13 @@ impl<'w> Promises<'w> {
         if cx.has(Feature::DereferenceableAtPoint) && below_root.any(|promise| keeps(&promise.contract)) {
             cx.doubt(TRUE, Approximation::KeptObject);
         }
+    }
+
+    /// After a callee may have freed objects. Those of the function under test are exempt from that.
+    pub fn check_pinned(&self, cx: &mut Context, memory: &Memory) {
+        let pinned = self.running.iter().skip(1).flat_map(|promise| &promise.pinned);
+        let is_gone = cx.g.any(pinned.map(|&block| cx.g.not(memory.is_alive(cx.facts(), block))));
+        cx.ub(is_gone, "a callee frees what is dereferenceable for the whole function");
     }
 
     /// An allocation may be elided, so setting `errno` breaks no promise for sure.
