@@ -4,13 +4,16 @@ use super::globals::fault;
 use super::lists::{Hooks, compare_lists};
 use super::named::Named;
 use super::symbols::{compare_abi, compare_symbols, is_discardable, judge_added, judge_loss};
+use crate::semantics::key_of;
 use crate::value::Shape;
-use crate::world::{Pair, Scope, Usage, is_local};
+use crate::world::{Pair, Scope, Usage, is_local, named_nodes};
 use crate::{Options, Reason, Side, Unsupported, Verdict};
 use gepard_ir::{ConstKind, Function, GlobalId, GlobalKind, Module, UnnamedAddr, spell_global};
 
 /// The name of a verdict on a whole module.
 pub const MODULE: &str = "<module>";
+/// The named metadata that the linker reads.
+const LINKER_LISTS: [&str; 2] = ["llvm.linker.options", "llvm.dependent-libraries"];
 
 /// A function or a variable of the source, and the target's of the same name.
 pub type Roots = [GlobalId; 2];
@@ -83,7 +86,12 @@ impl<'m> Modules<'m> {
         let own = source.order.iter().filter_map(|&id| Some((source.globals[id].name.as_str(), self.duty(id)?)));
         let added = target.order.iter().filter(|&&id| self.usage[0].find(&target.globals[id].name).is_none());
         let added = added.filter_map(|&id| Some((target.globals[id].name.as_str(), self.duty_of_added(id)?)));
-        let assembly = (source.asm != target.asm).then(|| Reason::LinkerInterface("module asm".to_owned()).into());
+        let listed = |module: &Module, name| {
+            named_nodes(module, name).iter().map(|&node| key_of(module, node)).collect::<Vec<_>>()
+        };
+        let changed = LINKER_LISTS.into_iter().find(|name| listed(source, name) != listed(target, name));
+        let changed = (source.asm != target.asm).then_some("module asm").or(changed);
+        let assembly = changed.map(|what| Reason::LinkerInterface(what.to_owned()).into());
         own.chain(added).chain(assembly.map(|verdict| (MODULE, Duty::Settled(verdict)))).collect()
     }
 

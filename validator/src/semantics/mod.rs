@@ -46,6 +46,7 @@ pub use control::{
     Arrival, Observation, Role, Segment, Slot, Start, Stepper, can_apply, evaluate_initializer, execute,
 };
 pub use library::is_library_function;
+pub use metadata::key_of;
 pub use operations::integer::less;
 pub use outcome::{Coverage, Outcome, Step};
 pub use plan::Plan;

@@ -2,13 +2,13 @@
 
 use super::reach::Reach;
 use super::space::{Space, Spaces};
-use super::usage::{Usage, definition, is_local};
+use super::usage::{Usage, definition, is_local, named_nodes};
 use super::{Meter, block};
 use crate::contract::Stakes;
 use crate::term::Site;
 use crate::value::Leaf;
 use crate::{Side, Unsupported};
-use gepard_ir::{ApInt, Function, Global, GlobalId, GlobalKind, Linkage, Module, Version};
+use gepard_ir::{ApInt, ConstKind, Function, Global, GlobalId, GlobalKind, Linkage, MdId, Metadata, Module, Version};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
@@ -95,8 +95,20 @@ pub struct Pair<'a> {
 }
 
 /// Whether the linker may put another definition in its place.
-fn is_interposable(global: &Global) -> bool {
+fn is_interposable(module: &Module, global: &Global) -> bool {
+    let is_preemptable = !is_local(global.linkage) && !global.symbol.dso_local && global.symbol.visibility.is_none();
     matches!(global.linkage, Linkage::Weak | Linkage::LinkOnce | Linkage::Common | Linkage::ExternWeak)
+        || (is_preemptable && respects_interposition(module))
+}
+
+/// Without this flag, LLVM takes a definition that preempts the module's to be equivalent.
+fn respects_interposition(module: &Module) -> bool {
+    let is_flag = |flag: &MdId| {
+        let mut operands = module.metadata[*flag].operands().skip(1);
+        matches!((operands.next(), operands.next()), (Some(Metadata::String(name)), Some(Metadata::Const(value)))
+            if name == b"SemanticInterposition" && matches!(&module.consts[*value].kind, ConstKind::Int(it) if !it.is_zero()))
+    };
+    named_nodes(module, "llvm.module.flags").iter().any(is_flag)
 }
 
 /// Whether the linker is sure to take this module's definition.
@@ -273,7 +285,7 @@ impl<'a> Pair<'a> {
             ids,
             align: aligns.max().unwrap_or(1),
             size: size(module, global),
-            size_is_exact: is_function || (definition(&global.kind).is_some() && !is_interposable(global)),
+            size_is_exact: is_function || (definition(&global.kind).is_some() && !is_interposable(module, global)),
             may_be_absent: global.linkage == Linkage::ExternWeak,
             is_function,
             is_thread_local: global.thread_local.is_some(),
@@ -331,7 +343,7 @@ impl<'a> Pair<'a> {
             GlobalKind::Alias { .. } => true,
             GlobalKind::IFunc { .. } => false,
         };
-        (defined && !is_interposable(global)).then_some(global)
+        (defined && !is_interposable(module, global)).then_some(global)
     }
 
     /// A small number for the target's allocation at a site, the same in every run of this pair.

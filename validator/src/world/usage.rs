@@ -3,7 +3,7 @@
 use super::fingerprint::{fingerprint, parts_of};
 use crate::term::Key;
 use cranelift_entity::EntitySet;
-use gepard_ir::{ConstId, ConstKind, Function, GlobalId, GlobalKind, Intrinsic, Linkage, Module, Op, Value};
+use gepard_ir::{ConstId, ConstKind, Function, GlobalId, GlobalKind, Intrinsic, Linkage, MdId, Module, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Usage {
@@ -119,6 +119,11 @@ impl Usage {
 pub fn is_transfer(intrinsic: Intrinsic) -> bool {
     use Intrinsic::{MemCpy, MemCpyInline, MemMove, MemSet, MemSetInline};
     matches!(intrinsic, MemCpy | MemCpyInline | MemMove | MemSet | MemSetInline)
+}
+
+/// The nodes of named metadata.
+pub fn named_nodes<'m>(module: &'m Module, name: &str) -> &'m [MdId] {
+    module.named_metadata.iter().find(|(own, _)| own == name).map_or(&[], |(_, nodes)| nodes)
 }
 
 pub fn is_local(linkage: Linkage) -> bool {

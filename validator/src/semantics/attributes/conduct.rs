@@ -92,7 +92,10 @@ impl Conduct<'_> {
             Powers::KEEP_TO_WRITE => g.and(tries(Powers::KEEP_TO_READ), can_keep()),
             _ => g.bool(self.is_result_used),
         };
-        g.all([held.is_held, g.not(memory.is_block(block, block::NONE)), is_possible, tries(power)])
+        // An access through a copy that it found is one to other memory.
+        let is_found = held.argument.is_none() && Powers::ACCESS.contains(power);
+        let as_a_whole = if is_found { self.attempts(memory, power) } else { TRUE };
+        g.all([held.is_held, g.not(memory.is_block(block, block::NONE)), is_possible, as_a_whole, tries(power)])
     }
 
     pub fn stops(&self, memory: &Memory) -> Term {

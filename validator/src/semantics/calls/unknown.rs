@@ -236,7 +236,8 @@ impl Calls<'_> {
         monitor.memory.spread_escapes(cx.guard(), cx.facts(), &lent);
         let mut view = reach::view(cx, monitor, contract, &held);
         if cx.world.pair.restricts_callees && !contract.has_side_effects() && !monitor.memory.is_segment {
-            view.closed = monitor.aliasing.closed_to_callee(cx, &monitor.memory, &monitor.promises, &held, call.tags);
+            view.closed =
+                monitor.aliasing.closed_to_callee(cx, &monitor.memory, &monitor.promises, &held, contract, call.tags);
         }
         let token = self.record(cx, monitor, &call, &held, view.clone());
         if call.cause != Cause::Instruction {
@@ -408,12 +409,10 @@ fn stands_for(cx: &Context, call: &CallRecord, earlier: &CallRecord, comparison:
     cx.world.pay();
     let probe = |site: Site, part: Part, width: u32| cx.world.input(Input::Difference(site, part), width, &[]);
     let Some(found) = call.compare(earlier, comparison, &probe) else { return FALSE };
-    let sees_events = !call.contract.effects.inaccessible.is_empty();
-    let same_state = match call.contract.powers().intersects(Powers::READ_TARGET)
-        && !call.contract.powers().contains(Powers::READ)
-    {
-        true => g.eq(call.index, earlier.index),
-        false => g.implies(g.bool(sees_events), g.eq(call.hidden_state, earlier.hidden_state)),
-    };
+    let sees = |powers: Powers, same: Term| g.implies(g.bool(call.contract.powers().intersects(powers)), same);
+    let same_state = g.and(
+        sees(Powers::READ_INACCESSIBLE, g.eq(call.hidden_state, earlier.hidden_state)),
+        sees(Powers::READ_TARGET, g.eq(call.index, earlier.index)),
+    );
     cx.facts().reduce(g, g.all(found.args.into_iter().chain([found.callee, found.memory, same_state, earlier.guard])))
 }

@@ -2,7 +2,7 @@
 
 use super::{Access, Aliasing, Promised, Separation, Tags, any_byte};
 use crate::Approximation;
-use crate::contract::{Powers, Stake};
+use crate::contract::{Contract, Powers, Stake};
 use crate::semantics::attributes::conduct::{Conduct, Held};
 use crate::semantics::attributes::promises::{Exclusive, Promises};
 use crate::semantics::context::Context;
@@ -27,6 +27,8 @@ struct Approach {
     block: Term,
     reading: Ways,
     writing: Ways,
+    /// For reading and for writing: whether it has a way there that is based on no `noalias` parameter at all.
+    has_plain_way: [Term; 2],
 }
 
 pub(super) struct CalleeAccess {
@@ -51,9 +53,9 @@ fn stray_reads(cx: &Context) -> Stake {
 }
 
 impl Approach {
-    fn new(cx: &Context, memory: &Memory, conduct: &Conduct, param: Exclusive) -> Self {
+    fn new(cx: &Context, memory: &Memory, promises: &Promises, conduct: &Conduct, param: Exclusive) -> Self {
         let (g, block) = (cx.g, memory.resolve(cx.facts(), param.pointer).block);
-        let ways = |access: ModRef| {
+        let ways = |access: ModRef, counts_exclusives: bool| {
             let (power, stray) = (Powers::of_access(access, Powers::READ), stray_reads(cx));
             let uses = |power: Powers| match access {
                 ModRef::WRITE => conduct.may_if_disputed(memory, power),
@@ -71,13 +73,14 @@ impl Approach {
                     ModRef::WRITE => memory.carries(held.pointer, origin::READ_ONLY),
                     _ => FALSE,
                 };
+                let is_related = if counts_exclusives { based } else { promises.is_exclusive(memory, held.pointer) };
                 let is_there = g.and(held.is_held, memory.same_block(held.pointer.block, block));
                 Ways {
                     based: g.or(
                         ways.based,
                         g.all([held.is_held, g.or(based, g.and(is_unsure, is_there)), g.not(is_barred)]),
                     ),
-                    unrelated: g.or(ways.unrelated, g.all([g.not(based), is_there, g.not(is_barred)])),
+                    unrelated: g.or(ways.unrelated, g.all([g.not(is_related), is_there, g.not(is_barred)])),
                 }
             };
             let able = conduct.held.iter().filter(|held| (held.powers | stray.pointers).contains(power));
@@ -89,7 +92,14 @@ impl Approach {
                 Ways { based: FALSE, unrelated: g.or(ways.based, ways.unrelated) }
             }
         };
-        Self { mark: param.mark, block, reading: ways(ModRef::READ), writing: ways(ModRef::WRITE) }
+        let has_plain_way = [ModRef::READ, ModRef::WRITE].map(|access| ways(access, false).unrelated);
+        Self {
+            mark: param.mark,
+            block,
+            reading: ways(ModRef::READ, true),
+            writing: ways(ModRef::WRITE, true),
+            has_plain_way,
+        }
     }
 
     fn ways(&self, input: Input) -> Ways {
@@ -101,9 +111,13 @@ impl Approach {
         let (g, ways) = (memory.g(), self.ways(input));
         match g.and(ways.based, memory.same_block(self.block, at.block)) {
             FALSE => FALSE,
-            possible => {
-                g.and(possible, g.implies(ways.unrelated, memory.callee_does(Input::CallGoesThrough, token, at)))
-            }
+            possible => g.and(
+                possible,
+                g.implies(
+                    self.has_plain_way[usize::from(input == Input::CallWrites)],
+                    memory.callee_does(Input::CallGoesThrough, token, at),
+                ),
+            ),
         }
     }
 }
@@ -189,6 +203,7 @@ impl Aliasing {
         memory: &Memory,
         promises: &Promises,
         passed: &[Held],
+        contract: &Contract,
         tags: Tags,
     ) -> Vec<Span> {
         let g = cx.g;
@@ -200,7 +215,17 @@ impl Aliasing {
                 g.and(promises.is_exclusive(memory, it.pointer), memory.same_block(it.pointer.block, pointer.block))
             }));
             let is_own = g.and(promises.is_only_copy(memory, pointer), g.not(is_given));
-            let is_closed = g.or(is_own, self.separation(cx, &callee, &access.promised).sure);
+            let is_plain =
+                g.not(g.or(promises.is_exclusive(memory, pointer), memory.carries(pointer, origin::UNKNOWN)));
+            let is_kept_off = |it: &Held| {
+                g.or(
+                    promises.is_exclusive(memory, it.pointer),
+                    g.not(memory.same_block(it.pointer.block, pointer.block)),
+                )
+            };
+            let reads_others = contract.powers().intersects(Powers::READ | Powers::READ_ERRNO);
+            let is_foreign = g.all(passed.iter().map(is_kept_off).chain([is_given, is_plain, g.bool(!reads_others)]));
+            let is_closed = g.or(g.or(is_own, is_foreign), self.separation(cx, &callee, &access.promised).sure);
             let applies = g.all([access.promised.guard, memory.outer(pointer.block), is_closed]);
             (applies != FALSE).then(|| Span { applies, at: pointer.into(), size })
         };
@@ -234,7 +259,10 @@ impl Aliasing {
             },
             token: conduct.token,
             reach,
-            approaches: promises.exclusives().map(|param| Approach::new(cx, memory, conduct, param)).collect(),
+            approaches: promises
+                .exclusives()
+                .map(|param| Approach::new(cx, memory, promises, conduct, param))
+                .collect(),
             is_event: conduct.contract.has_side_effects(),
         };
         self.accesses.iter().for_each(|access| self.check_beside_callee(cx, memory, access, &callee));

@@ -13,6 +13,7 @@ use crate::semantics::memory::{Apart, Location, Memory, Other, Span, Storage};
 use crate::semantics::metadata::{key_of, nodes};
 use crate::term::{FALSE, Graph, Input, Part, TRUE, Term};
 use crate::value::{Scalar, origin};
+use crate::world::named_nodes;
 use crate::{Approximation, Side};
 use callee::{CalleeAccess, Clash};
 use gepard_ir::{MdId, ModRef, Module};
@@ -239,9 +240,8 @@ impl Aliasing {
             };
             cx.ub(g.and(changes, g.not(memory.is_read_only(block))), "an invariant load of memory that changes");
         }
-        let listed = module.named_metadata.iter().find(|(name, _)| name == "llvm.errno.tbaa");
-        if let Some(((_, listed), tag)) = listed.zip(tags.tbaa)
-            && listed.iter().any(|&errno| self.types_are_apart(module, [errno, tag]))
+        if let Some(tag) = tags.tbaa
+            && named_nodes(module, "llvm.errno.tbaa").iter().any(|&errno| self.types_are_apart(module, [errno, tag]))
         {
             cx.ub(g.and(touch.happens, memory.is_errno(block)), "an access to errno under another type");
         }
