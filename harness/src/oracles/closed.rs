@@ -108,14 +108,19 @@ pub fn depends_on_surroundings(program: &str) -> bool {
     let any_line = |test: &dyn Fn(&str) -> bool| program.lines().any(test);
     let compares = |line: &str| line.contains(" = icmp ") && line.contains(" ptr ");
     let sees_sign = |line: &str| [" slt ", " sle ", " sgt ", " sge ", " samesign "].iter().any(|it| line.contains(it));
-    let is_replaceable = |line: &str| {
-        (line.starts_with('@') || line.starts_with("define ") || line.starts_with("declare "))
-            && [" weak ", " linkonce ", " extern_weak ", " common "].iter().any(|it| line.contains(it))
-    };
     let returns = |line: &str| line.starts_with("  ret ") && line.contains("ptr");
     let leaves_arena = has(&[" global ", " constant ", " null", "alloca", "@malloc", "byval"])
         || any_line(&|line| line.contains("getelementptr") && !line.contains("inbounds"));
     has(&["ptrtoint", "ptrtoaddr", "inttoptr", "store ptr", "load ptr", "x ptr>", "ptrmask", "addrspace", "volatile"])
-        || any_line(&|line| is_replaceable(line) || compares(line) && sees_sign(line))
+        || depends_on_linker(program)
+        || any_line(&|line| compares(line) && sees_sign(line))
         || (leaves_arena && any_line(&|line| compares(line) || returns(line)))
+}
+
+/// Whether a definition may be replaced, so that the interpreter does not follow its calls.
+pub fn depends_on_linker(program: &str) -> bool {
+    let is_symbol = |line: &&str| ["@", "define ", "declare "].iter().any(|it| line.starts_with(it));
+    let is_replaceable =
+        |line: &str| [" weak ", " linkonce ", " extern_weak ", " common "].iter().any(|it| line.contains(it));
+    program.lines().filter(is_symbol).any(is_replaceable)
 }

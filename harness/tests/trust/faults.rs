@@ -1,7 +1,7 @@
 //! Verdicts on real pass output, half of it with a planted fault, against runs of both sides.
 
 use gepard_generator::Profile::{self, Alias, Constexpr, Devirt, Gep, Ipo, Loop, Memory, Scalar};
-use gepard_harness::oracles::closed::{DefinedRun, interpret, words};
+use gepard_harness::oracles::closed::{DefinedRun, depends_on_linker, interpret, words};
 use gepard_harness::text::header;
 use gepard_validator::{RunEnding, Verdict};
 
@@ -15,6 +15,9 @@ const INPUTS: u64 = 8;
 fn refutation(trial: &mut Trial, pair: &Pair, attempt: u64) -> Option<(String, [String; 2])> {
     let (version, input) = (trial.oracle.version(), trial.input(attempt));
     let source = DefinedRun::new(&mut trial.oracle.referee, &pair.source.module, "f", &input).unwrap()?;
+    if depends_on_linker(&source.program.text) {
+        return None;
+    }
     let target = parsed(&source.driver.close(&pair.target.module, version));
     let run = interpret(&mut trial.oracle.referee, &target.text).unwrap()?;
     let complaint = match (&run.ending, words(&run)) {

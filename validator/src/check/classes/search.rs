@@ -205,6 +205,14 @@ impl Search<'_, '_> {
         self.work_left = self.work_left.saturating_sub(pair.meter.spent());
         match decision.unwrap_or(Decision::Unknown(Reason::OutOfWork)) {
             Decision::Holds { .. } => Outcome::Explains,
+            // An edit may use a value twice. If only that needs a partly undef one, the pair itself is not refuted so.
+            Decision::Refuted(found) if found.settings.undef_everywhere && !settings.undef_everywhere => {
+                let stands = || replay(solver, original, &found.settings, &found.witness) == Replay::Refutes;
+                match original.meter.within(found.settings.max_work, stands) {
+                    Ok(false) => Outcome::Explains,
+                    _ => Outcome::Fails(Some(found)),
+                }
+            }
             Decision::Refuted(refutation) => Outcome::Fails(Some(refutation)),
             Decision::Unknown(reason) if options.test_only && reason != Reason::OutOfWork => Outcome::Explains,
             Decision::Unknown(reason) => Outcome::Undecided(reason),

@@ -89,7 +89,9 @@ impl Conduct<'_> {
                 g.any([g.bool(self.is_result_used), self.stops(memory), can_keep()])
             }
             Powers::KEEP_TO_READ => can_keep(),
-            Powers::KEEP_TO_WRITE => g.and(tries(Powers::KEEP_TO_READ), can_keep()),
+            Powers::KEEP_TO_WRITE => {
+                g.all([tries(Powers::KEEP_TO_READ), can_keep(), g.not(memory.carries(held.pointer, origin::READ_ONLY))])
+            }
             _ => g.bool(self.is_result_used),
         };
         // An access through a copy that it found is one to other memory.
