@@ -19,7 +19,7 @@ struct Landing {
     selector: Term,
 }
 
-pub fn pad_of<'f>(function: &'f Function, block: BlockId) -> Option<&'f Inst> {
+pub fn pad_of(function: &Function, block: BlockId) -> Option<&Inst> {
     let mut insts = function.blocks[block].insts.iter().map(|&id| &function.insts[id]);
     insts.find(|inst| matches!(inst.op, Op::LandingPad { .. }))
 }
