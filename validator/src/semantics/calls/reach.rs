@@ -252,8 +252,15 @@ pub fn let_callee_free(cx: &mut Context, monitor: &mut Monitor, conduct: &Conduc
 
 /// What the callee keeps is open to later ones.
 pub fn let_callee_keep(cx: &Context, memory: &mut Memory, conduct: &Conduct) {
+    let (g, contract) = (cx.g, conduct.contract);
+    let has_outlet = g.bool(contract.has_side_effects() || !contract.no_unwind || conduct.returns_address);
     let kept = |held: &Held| {
-        [Powers::KEEP_TO_READ, Powers::KEEP_TO_WRITE].map(|it| cx.here(conduct.may_with(memory, held, it)))
+        // A pointer that is left only in its own object gets no further.
+        let written = conduct.held.iter().filter(|other| other.powers.contains(Powers::WRITE));
+        let is_elsewhere = |other: &Held| g.not(memory.same_block(other.pointer.block, held.pointer.block));
+        let has_place = g.any(written.map(is_elsewhere).chain([has_outlet]));
+        [Powers::KEEP_TO_READ, Powers::KEEP_TO_WRITE]
+            .map(|it| cx.here(g.and(has_place, conduct.may_with(memory, held, it))))
     };
     let given = conduct.held.iter().filter(|held| !memory.locals_in(held.pointer.block).is_empty());
     for (block, [to_read, to_write]) in given.map(|held| (held.pointer.block, kept(held))).collect::<Vec<_>>() {
