@@ -135,6 +135,7 @@ approximations! {
     LibraryDefinition = "a definition of a library function, whose contract LLVM knows", "try another name";
     ContradictedCallee = "attributes that contradict what the callee does",
         "try it without those attributes on both sides";
+    LargerResult = "a result that is larger than allocsize says", "try allockind on the function";
     AllocatorEffects = "an allocator that may access the program's memory, some of whose calls were elided",
         "try memory(inaccessiblemem: readwrite) on it";
     AllocationInOtherSpace = "an allocation whose result is no pointer of address space 0", "try such a result";

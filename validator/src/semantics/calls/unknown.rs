@@ -212,7 +212,13 @@ impl UnknownCall {
     /// A new object, or null.
     fn allocate(&self, cx: &mut Context, memory: &mut Memory, token: Term, kept: Rc<Known>) -> Scalar {
         let result = memory.input(Leaf::Pointer, |part| Input::CallResult { scalar: 0, part }, &[token]);
-        let size = self.result_size.unwrap_or_else(|| any_size(cx, token));
+        let (g, mut size) = (cx.g, any_size(cx, token));
+        if let Some(least) = self.result_size {
+            // `allocsize` gives only the least size, and LLVM takes that for the size.
+            let is_larger = g.and(cx.world.input(Input::CallBreaks(Key::of("size")), 1, &[token]), g.ult(least, size));
+            cx.doubt(is_larger, Approximation::LargerResult);
+            size = g.ite(is_larger, size, least);
+        }
         let succeeds = cx.g.not(memory.is_block(result.block, block::NONE));
         let name = &Name::Described(format!("result of {}", self.name));
         let fresh = memory.create(cx, Request { name, storage: Storage::Heap, size, align: 1, space: 0 }, succeeds);
@@ -383,6 +389,10 @@ impl Calls<'_> {
             cx.ub(g.and(stops, g.bool(call.breakable.will_return)), "a willreturn callee never returns");
         } else {
             monitor.promises.never_end(cx, stops);
+        }
+        if !is_event && call.cause == Cause::Call && !(contract.will_return && contract.no_unwind) {
+            let is_undefined = cx.world.input(Input::CallBreaks(Key::of("defined")), 1, &[token]);
+            cx.ub(is_undefined, "a callee that is not speculatable has UB");
         }
         let unwinds = cx.world.input(Input::CallUnwinds, 1, &[token]);
         if contract.no_unwind || !self.may_unwind {

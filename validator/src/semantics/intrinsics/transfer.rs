@@ -45,6 +45,11 @@ impl Transfer {
             self.perform(cx, monitor, call, size, true)?;
         }
         cx.set_guard(entered);
+        cx.narrow(g.and(g.not(to_memory), from_memory));
+        if let Some((source, _)) = source.filter(|_| cx.guard() != FALSE) {
+            monitor.access(cx, source, call.range(1, size, ModRef::READ));
+        }
+        cx.set_guard(entered);
         cx.narrow(g.and(to_memory, g.not(from_memory)));
         if cx.guard() != FALSE {
             let (token, to) =

@@ -161,7 +161,7 @@ impl Allocator {
             Contents::Zeros => memory.put(cx, fresh.into(), size, Content::Fill(memory.number_byte(g.zero(8), FALSE))),
             Contents::Unknown => memory.put(cx, fresh.into(), size, Content::Foreign(token, Default::default())),
         }
-        monitor.promises.note_allocation(cx, fresh.block, &call.contract());
+        monitor.promises.note_allocation(cx, &call.contract());
         if let Some(old) = self.free(cx, monitor, call, &args, g.not(fails)) {
             let old_size = monitor.memory.size(old.block);
             let kept = g.ite(g.ult(old_size, size), old_size, size);

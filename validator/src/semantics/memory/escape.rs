@@ -221,21 +221,33 @@ impl Memory<'_> {
 
     /// Whether a pointer with this mark now lies in a block that `is_open`.
     pub fn holds_copy(&self, facts: &Facts, mark: u64, is_open: impl Fn(Term) -> Term) -> Term {
-        self.holds_mark(&self.marked_places, facts, mark, is_open)
+        self.holds_mark(&self.marked_places, facts, mark, FALSE, is_open)
+    }
+
+    /// Likewise, one that is poison.
+    pub fn holds_poisoned_copy(&self, facts: &Facts, mark: u64, is_open: impl Fn(Term) -> Term) -> Term {
+        self.holds_mark(&self.marked_places, facts, mark, TRUE, is_open)
     }
 
     /// Likewise, any byte of it but the first.
     pub fn holds_fragment(&self, facts: &Facts, mark: u64, is_open: impl Fn(Term) -> Term) -> Term {
-        self.holds_mark(&self.marked_tails, facts, mark, is_open)
+        self.holds_mark(&self.marked_tails, facts, mark, FALSE, is_open)
     }
 
-    fn holds_mark(&self, places: &[Location], facts: &Facts, mark: u64, is_open: impl Fn(Term) -> Term) -> Term {
+    fn holds_mark(
+        &self,
+        places: &[Location],
+        facts: &Facts,
+        mark: u64,
+        is_poison: Term,
+        is_open: impl Fn(Term) -> Term,
+    ) -> Term {
         let (g, reader) = (self.g(), self.reader(facts, Site::default()));
         let holds = |&place: &Location| match facts.reduce(g, is_open(place.block)) {
             FALSE => FALSE,
             open => {
                 let byte = self.world.settle(&reader.bytes(place, 1))[0];
-                g.all([open, g.is_zero(byte.poison), self.carries(byte, mark)])
+                g.all([open, g.ne(g.is_zero(byte.poison), is_poison), self.carries(byte, mark)])
             }
         };
         g.any(places.iter().map(holds))

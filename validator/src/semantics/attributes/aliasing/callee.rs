@@ -1,6 +1,6 @@
 //! The accesses of unknown callees. Which bytes they are to, and on which pointers they are based, is an input.
 
-use super::{Access, Aliasing, Promised, Separation, Tags, any_byte};
+use super::{Access, Aliasing, Promised, Separation, Standing, Tags, any_byte};
 use crate::Approximation;
 use crate::contract::{Contract, Powers, Stake};
 use crate::semantics::attributes::conduct::{Conduct, Held};
@@ -211,21 +211,19 @@ impl Aliasing {
             Promised { tagged: self.with_inherited(cx, promises, tags), guard: cx.guard(), standings: Vec::new() };
         let closed = |access: &Access| {
             let Access { pointer, size, .. } = *access;
-            let is_given = g.any(passed.iter().map(|it| {
-                g.and(promises.is_exclusive(memory, it.pointer), memory.same_block(it.pointer.block, pointer.block))
-            }));
-            let is_own = g.and(promises.is_only_copy(memory, pointer), g.not(is_given));
-            let is_plain =
-                g.not(g.or(promises.is_exclusive(memory, pointer), memory.carries(pointer, origin::UNKNOWN)));
-            let is_kept_off = |it: &Held| {
+            let reads_others = g.bool(contract.powers().intersects(Powers::READ | Powers::READ_ERRNO));
+            let is_apart = |standing: &Standing| {
+                let is_based = |it: &Held| memory.carries(it.pointer, standing.mark);
+                let is_away = |it: &Held| g.not(memory.same_block(it.pointer.block, pointer.block));
+                let is_given = g.any(passed.iter().map(is_based));
+                let is_only_way = g.all(passed.iter().map(|it| g.or(is_based(it), is_away(it))));
                 g.or(
-                    promises.is_exclusive(memory, it.pointer),
-                    g.not(memory.same_block(it.pointer.block, pointer.block)),
+                    g.all([standing.based, promises.is_only_copy(memory, pointer), g.not(is_given)]),
+                    g.all([standing.unrelated, is_given, is_only_way, g.not(reads_others)]),
                 )
             };
-            let reads_others = contract.powers().intersects(Powers::READ | Powers::READ_ERRNO);
-            let is_foreign = g.all(passed.iter().map(is_kept_off).chain([is_given, is_plain, g.bool(!reads_others)]));
-            let is_closed = g.or(g.or(is_own, is_foreign), self.separation(cx, &callee, &access.promised).sure);
+            let by_tags = self.separation(cx, &callee, &access.promised).sure;
+            let is_closed = g.any(access.promised.standings.iter().map(is_apart).chain([by_tags]));
             let applies = g.all([access.promised.guard, memory.outer(pointer.block), is_closed]);
             (applies != FALSE).then(|| Span { applies, at: pointer.into(), size })
         };

@@ -85,7 +85,6 @@ impl<'w> Promises<'w> {
             first_local: memory.locals.len(),
             first_write: memory.log.len(),
             off_limits,
-            allocated: Vec::new(),
         });
         Ok(())
     }
@@ -136,9 +135,6 @@ impl<'w> Promises<'w> {
                 *pointer = param.as_returned(cx, memory, *pointer);
             }
         }
-        cx.set_guard(g.or(returns, unwinds));
-        let is_left = g.any(promise.allocated.iter().map(|&block| memory.is_alive(cx.facts(), block)));
-        exploited(cx, is_left, Key::of("heap"), "an allocation where no inaccessible memory may be written");
         cx.set_guard(returns);
         cx.ub(g.bool(promise.contract.no_return), "a noreturn function returns");
         let returned = promise.contract.params.iter().position(|param| param.returned).and_then(|it| params.get(it));

@@ -1,13 +1,13 @@
 //! An unknown callee may use any power that its own contract leaves it, and so break the promises of its callers.
 
 use super::{Ban, Marked, Promises};
-use crate::Approximation;
 use crate::contract::{Contract, Powers};
 use crate::semantics::attributes::conduct::{Conduct, Held};
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Lender, Memory};
 use crate::term::{FALSE, Input, Key, TRUE, Term};
 use crate::value::origin;
+use crate::{Approximation, Side};
 use gepard_ir::{Captured, ModRef};
 
 /// The copies that a callee finds share one slot, since a pass may change which parameters there are.
@@ -15,12 +15,18 @@ const FOUND_SLOT: u32 = 1 << 16;
 
 impl Promises<'_> {
     /// The copies of the parameters that a callee can find, given that it may read these blocks through its arguments.
-    pub fn found_by(&self, cx: &Context, memory: &Memory, callee: &Contract, lent: &[Term]) -> Vec<Held> {
+    pub fn found_by(&self, cx: &mut Context, memory: &Memory, callee: &Contract, lent: &[Term]) -> Vec<Held> {
         let (g, reads) = (cx.g, callee.powers());
         let is_open = |holder: Term| {
             let elsewhere = if reads.contains(Powers::READ) { memory.has_escaped(holder) } else { FALSE };
             g.any(lent.iter().map(|&block| memory.same_block(block, holder)).chain([elsewhere]))
         };
+        for param in self.params().filter(|param| param.contract.no_alias) {
+            // The target may store a real copy in its place, and so give the callee one more way to break the promise.
+            if cx.side == Side::Source {
+                cx.doubt(memory.holds_poisoned_copy(cx.facts(), param.mark, is_open), Approximation::RefinedPointer);
+            }
+        }
         let found = |param: &Marked| {
             let in_memory = memory.holds_copy(cx.facts(), param.mark, is_open);
             let recalls = g.bool(reads.intersects(Powers::READS) || !lent.is_empty());

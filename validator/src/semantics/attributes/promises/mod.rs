@@ -105,8 +105,6 @@ struct Promise<'w> {
     first_write: usize,
     /// If it was entered by a tail call, the numbers of its caller's allocations.
     off_limits: Range<usize>,
-    /// What it allocated although it may not write inaccessible memory.
-    allocated: Vec<Term>,
     /// The objects of its `dereferenceable` parameters, where that holds for the whole function.
     pinned: Vec<Term>,
 }
@@ -427,11 +425,9 @@ impl<'w> Promises<'w> {
     }
 
     /// An allocation may be elided, so setting `errno` breaks no promise for sure.
-    pub fn note_allocation(&mut self, cx: &mut Context, block: Term, allocator: &Contract) {
-        self.running
-            .iter_mut()
-            .filter(|promise| promise.bars(allocator))
-            .for_each(|promise| promise.allocated.push(block));
+    pub fn note_allocation(&self, cx: &mut Context, allocator: &Contract) {
+        let is_barred = cx.g.bool(self.running.iter().any(|promise| promise.bars(allocator)));
+        exploited(cx, is_barred, Key::of("heap"), "an allocation where no inaccessible memory may be written");
         let sets_errno =
             |contract: &Contract| (contract.effects.errno | contract.effects.other).contains(ModRef::WRITE);
         let is_ruled_out = !self.running.iter().all(|promise| sets_errno(&promise.contract));
