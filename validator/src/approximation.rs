@@ -96,7 +96,7 @@ approximations! {
         "try it without noalias and the calls' alias metadata on both sides";
     NoaliasResult = "a noalias result", "try it without noalias on the result on both sides";
     WriteOnlyRead = "a read of write-only memory", "try allowing reads in the attribute";
-    LongInitializes = "initializes with a long range", "try ranges of at most 256 bytes";
+    LongInitializes = "initializes with a long range, or on a byval parameter", "try ranges of at most 256 bytes";
     ReturnedUncaptured = "returning a parameter that is promised not to be captured",
         "try captures(ret: address, provenance)";
     UncapturedAddress = "looking at the address of a parameter that is not captured",

@@ -62,7 +62,7 @@ impl Machine<'_> {
 
     pub(crate) fn write(&mut self, pointer: Scalar, bytes: &[Byte], manner: Manner) -> Step {
         if manner.reaches_device(pointer) {
-            return Ok(());
+            return cannot_say_if(pointer.origin.loans != 0, "a store to a device through a restricted parameter");
         }
         let index = self.reach(pointer, bytes.len() as u64, Touch::Write)?;
         let (is_source, is_in_call) = (self.is_source(), !self.frames.is_empty());

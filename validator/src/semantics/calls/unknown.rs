@@ -363,7 +363,8 @@ impl Calls<'_> {
             let mut same = stands_for(cx, record, earlier, &comparison);
             if same != FALSE && cx.side == Side::Target && std::ptr::eq(comparison.after, memory) {
                 // The source may make its inputs more defined. The target must cope with them as they are.
-                same = g.and(same, stands_for(cx, earlier, record, &comparison));
+                let promises_no_more = g.bool(earlier.vouches_for(record, cx.world.pair));
+                same = g.all([same, promises_no_more, stands_for(cx, earlier, record, &comparison)]);
             }
             matches.push((same, earlier.token));
             if same == TRUE {

@@ -12,7 +12,7 @@ use crate::semantics::metadata::{attachment, node, number, tuple};
 use crate::semantics::operations::integer::exceeds_unsigned;
 use crate::term::{FALSE, TRUE, Term};
 use crate::value::Scalar;
-use gepard_ir::{MetadataKind, ModRef};
+use gepard_ir::{AttributeKind, MetadataKind, ModRef};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Transfer {
@@ -36,6 +36,9 @@ impl Transfer {
         let source = (self != Self::Set).then_some((call.args[1][0], size));
         let event = VolatileEvent { name: if self == Self::Set { "memset" } else { "copy" }, leaves: &[], source };
         volatile::signal(cx, monitor, calls, event, call.operation)?;
+        if call.call.attributes.has(AttributeKind::NoSync) {
+            cx.unchecked_here(cx.point.subject.named("nosync"), Approximation::ContradictedCallee);
+        }
         cx.doubt(g.is_zero(size), Approximation::EmptyVolatileTransfer);
         let (entered, destination) = (cx.guard(), call.args[0][0]);
         let to_memory = volatile::is_to_memory(cx, &monitor.memory, destination, size);

@@ -286,10 +286,11 @@ impl Allocator {
         }
         monitor.promises.check_free(cx, memory, happens, resolved, &contract);
         let whole = memory.size(block);
+        let tags = Tags { is_free: cx.world.pair.has_invariant_loads, ..Tags::default() };
         let offset = cx.world.input(Input::FreedByte, cx.world.pair.pointer_bits, &[]);
         for (happens, bits) in [(happens, resolved.bits), (g.and(happens, g.ult(offset, whole)), offset)] {
             let (pointer, size) = (Scalar { bits, ..resolved }, cx.world.word(1));
-            monitor.check_aliasing(cx, Touch { happens, pointer, size, access: ModRef::WRITE }, Tags::default());
+            monitor.check_aliasing(cx, Touch { happens, pointer, size, access: ModRef::WRITE }, tags);
         }
         monitor.memory.visit(monitor.memory.plain_visit(cx, happens, resolved.into(), whole));
         monitor.memory.free(cx.here(happens), block);

@@ -83,7 +83,8 @@ impl Approach {
                     unrelated: g.or(ways.unrelated, g.all([g.not(is_related), is_there, g.not(is_barred)])),
                 }
             };
-            let able = conduct.held.iter().filter(|held| (held.powers | stray.pointers).contains(power));
+            let strays = |held: &Held| if held.argument.is_some() { stray.pointers } else { stray.whole };
+            let able = conduct.held.iter().filter(|held| (held.powers | strays(held)).contains(power));
             let ways = able.fold(Ways { based: FALSE, unrelated }, through);
             // Whichever way a forbidden access takes, it is UB.
             if param.access.contains(access) {

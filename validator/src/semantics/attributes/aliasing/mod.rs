@@ -184,7 +184,8 @@ impl Aliasing {
     fn separation(&self, cx: &Context, earlier: &Promised, later: &Promised) -> Separation {
         let (g, module) = (cx.g, cx.module);
         let mut separation = Separation::by_parameters(g, earlier, later);
-        if earlier.tagged.iter().chain(&later.tagged).any(|tagged| tagged.tags.is_invariant) {
+        let all = || earlier.tagged.iter().chain(&later.tagged).map(|tagged| tagged.tags);
+        if all().any(|tags| tags.is_invariant) && !all().any(|tags| tags.is_free) {
             return Separation::SURE;
         }
         let pairs = earlier.tagged.iter().flat_map(|a| later.tagged.iter().map(move |b| (a, b)));

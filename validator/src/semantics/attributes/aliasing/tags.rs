@@ -12,6 +12,8 @@ pub struct Tags {
     pub no_alias: Option<MdId>,
     pub groups: Option<MdId>,
     pub is_invariant: bool,
+    /// It ends the object, and so does not change what is invariant.
+    pub is_free: bool,
 }
 
 impl Tags {
@@ -22,6 +24,7 @@ impl Tags {
             no_alias: attachment(inst, MetadataKind::NoAlias),
             groups: attachment(inst, MetadataKind::AccessGroup),
             is_invariant: inst.op.call().is_none() && attachment(inst, MetadataKind::InvariantLoad).is_some(),
+            is_free: false,
         }
     }
 

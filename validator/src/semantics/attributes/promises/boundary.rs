@@ -92,7 +92,7 @@ impl<'w> Promises<'w> {
     fn watch(&self, cx: &mut Context, index: usize, contract: &ParamContract, value: &Value, mark: u64) -> Marked {
         let ranges = &contract.initializes;
         let key = Key(index as u64).then(self.running.len().min(1) as u64);
-        if ranges.iter().any(|&(low, high)| high.saturating_sub(low) > MAX_INITIALIZED) {
+        if ranges.iter().any(|&(low, high)| contract.by_value.is_some() || high.saturating_sub(low) > MAX_INITIALIZED) {
             cx.unchecked(key.named(&format!("{ranges:?}")), Approximation::LongInitializes);
         }
         let offsets = ranges.iter().flat_map(|&(low, high)| low..high.min(low.saturating_add(MAX_INITIALIZED)));
