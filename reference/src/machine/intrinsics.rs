@@ -3,6 +3,7 @@
 use super::{Machine, Manner};
 use crate::memory::{Byte, MAX_SIZE, Storage};
 use crate::outcome::Label;
+use crate::promises::Loan;
 use crate::value::{Kind, Scalar, Step, Stop, Value, cannot_say_if, undefined_if};
 use gepard_ir::{self as ir, ConstKind, Inst, Intrinsic};
 
@@ -53,7 +54,8 @@ impl Machine<'_> {
         }
         // LLVM declares `memcpy` with `noalias` and allows equal pointers, so this may be no access at all.
         if to.is_well_defined() && from.is_well_defined() && to.bits == from.bits && !self.is_source() {
-            return Ok(());
+            let initializes = |loan: &Loan| loan.claims.has(ir::AttributeKind::Initializes);
+            return cannot_say_if(self.loans.iter().any(initializes), "a copy onto itself under `initializes`");
         }
         let bytes = self.read(from, length, manner)?;
         let distance = to.demand("an access through undef or poison")?.abs_diff(from.bits);

@@ -40,7 +40,7 @@ pub struct Frame<'a> {
 
 /// A pointer argument. Pointers that are based on it carry its bit, through memory and calls.
 pub struct Loan<'a> {
-    claims: Claims<'a>,
+    pub claims: Claims<'a>,
     object: Option<usize>,
     address: u64,
     /// That of its frame.

@@ -108,11 +108,11 @@ impl Conduct<'_> {
         if self.contract.no_unwind { FALSE } else { memory.world.input(Input::CallUnwinds, 1, &[self.token]) }
     }
 
-    /// Whether it uses one of these powers on an object that other code can reach.
+    /// Whether it uses one of these powers on an object that other code can reach and change.
     fn shares(&self, memory: &Memory, powers: Powers) -> Term {
         let g = memory.g();
-        let on_shared =
-            |held: &Held| g.and(memory.has_escaped(held.pointer.block), self.does_with(memory, held, powers));
+        let is_shared = |block: Term| g.and(memory.has_escaped(block), g.not(memory.is_declared_constant(block)));
+        let on_shared = |held: &Held| g.and(is_shared(held.pointer.block), self.does_with(memory, held, powers));
         g.any(self.held.iter().map(on_shared))
     }
 

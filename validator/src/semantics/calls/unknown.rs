@@ -400,8 +400,11 @@ impl Calls<'_> {
             cx.ub(g.and(unwinds, g.bool(call.breakable.no_unwind)), "a callee unwinds where nounwind rules that out");
             return;
         }
-        if !contract.writes() {
-            cx.doubt(unwinds, Approximation::PureUnwinding);
+        if !is_event {
+            let passed = self.records.last().into_iter().flat_map(|record| &record.passed);
+            let written = passed.filter(|held| held.powers.contains(Powers::WRITE));
+            let is_pure = g.all(written.map(|held| monitor.memory.is_declared_constant(held.pointer.block)));
+            cx.doubt(g.and(unwinds, is_pure), Approximation::PureUnwinding);
         }
         let parts = |part: Part| Input::CallResult { scalar: u32::MAX, part };
         let object = monitor.memory.defined_input(Leaf::Pointer, parts, &[token]);

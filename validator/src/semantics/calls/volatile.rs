@@ -134,9 +134,9 @@ pub fn access(
     cx.ub(g.not(memory.is_aligned(pointer, range.align)), "a misaligned access");
     let resolved = memory.resolve(cx.facts(), pointer);
     let strays = doubt_straying(cx, memory, resolved, range.size);
+    let is_dead =
+        g.and(memory.is_storage(resolved.block, Storage::Stack), g.not(memory.is_alive(cx.facts(), resolved.block)));
     if stores {
-        let is_dead = g
-            .and(memory.is_storage(resolved.block, Storage::Stack), g.not(memory.is_alive(cx.facts(), resolved.block)));
         cx.ub(is_dead, "an access to an object that is not alive");
     }
     if stores && cx.side == Side::Source {
@@ -147,7 +147,7 @@ pub fn access(
     if stores {
         monitor.promises.check_ordered_write(cx, &monitor.memory, touch);
     }
-    let is_unreadable = monitor.keep_promises(cx, touch, range.tags);
+    let is_unreadable = g.or(is_dead, monitor.keep_promises(cx, touch, range.tags));
     monitor.note_visit(cx, touch, range);
     let event = VolatileEvent { name: operation.op.keyword(), leaves: &shape.leaves, source: None };
     let value = signal(cx, monitor, calls, event, operation)?;
