@@ -73,7 +73,7 @@ approximations! {
     RelativePointer = "a relative pointer, whose distance may not fit", "try a table of plain pointers";
 
     // Volatile and atomic accesses.
-    VolatileStackSlot = "a volatile access to a stack slot", "try a global in place of the slot";
+    VolatileStackSlot = "a volatile access to a stack slot or to a new object", "try a global in its place";
     VolatileChangedGlobal = "a volatile access to an internal global that the pass changed", "try exporting the global";
     VolatileOutOfBounds = "a volatile access outside the stack slot or global that it is based on",
         "try a larger object";

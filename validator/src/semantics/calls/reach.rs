@@ -76,7 +76,10 @@ fn is_readable_otherwise(monitor: &Monitor, contract: &Contract, passed: &[Held]
     let is_alone = monitor.promises.is_only_copy(memory, held.pointer);
     let reads = |other: &&Held| other.slot != held.slot && other.powers.contains(Powers::READ);
     let others = passed.iter().filter(reads).map(|other| {
-        let is_unrelated = g.and(is_alone, g.ne(other.pointer.origin, held.pointer.origin));
+        let [is_exclusive, is_other_exclusive] =
+            [held, other].map(|it| monitor.promises.is_exclusive(memory, it.pointer));
+        let is_apart = g.or(is_alone, g.and(is_other_exclusive, g.not(is_exclusive)));
+        let is_unrelated = g.and(is_apart, g.ne(other.pointer.origin, held.pointer.origin));
         g.and(memory.same_block(other.pointer.block, block), g.not(is_unrelated))
     });
     let elsewhere =

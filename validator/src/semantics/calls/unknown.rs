@@ -366,6 +366,10 @@ impl Calls<'_> {
                 let promises_no_more = g.bool(earlier.vouches_for(record, cx.world.pair));
                 same = g.all([same, promises_no_more, stands_for(cx, earlier, record, &comparison)]);
             }
+            if same == TRUE && !std::ptr::eq(comparison.after, memory) {
+                // The others may match only where a probe misses their difference.
+                return earlier.token;
+            }
             matches.push((same, earlier.token));
             if same == TRUE {
                 break;
@@ -383,15 +387,13 @@ impl Calls<'_> {
         }
         let is_event = contract.has_side_effects();
         let stops = cx.world.input(Input::CallStops, 1, &[token]);
-        // A call that leaves no trace can still have UB, so it may not be made where the source does not make it.
-        if contract.will_return && contract.no_unwind && !is_event {
-            cx.ub(stops, "a callee that is not speculatable has UB");
-        } else if contract.will_return {
+        if contract.will_return {
             cx.ub(g.and(stops, g.bool(call.breakable.will_return)), "a willreturn callee never returns");
         } else {
             monitor.promises.never_end(cx, stops);
         }
-        if !is_event && call.cause == Cause::Call && !(contract.will_return && contract.no_unwind) {
+        // A call that leaves no trace can still have UB, so it may not be made where the source does not make it.
+        if !is_event {
             let is_undefined = cx.world.input(Input::CallBreaks(Key::of("defined")), 1, &[token]);
             cx.ub(is_undefined, "a callee that is not speculatable has UB");
         }

@@ -36,7 +36,7 @@ pub fn signal(
     let contract = Contract { will_return: !may_trap, ..Contract::of_side_effect(operation.operands.len() + 1) };
     let (name, details) = (format!("volatile {}", event.name), format!("{:?}", event.leaves));
     let mut call = UnknownCall::special(&name, &details, contract).returning(operation.ty);
-    let (mut any_on_stack, any_slot) = (FALSE, cx.world.pointer(block::NONE, cx.world.word(1), FALSE));
+    let (mut any_local, any_slot) = (FALSE, cx.world.pointer(block::NONE, cx.world.word(1), FALSE));
     let is_place = |position: usize| match operation.op {
         Op::Store(_) => position == 1,
         Op::Call(_) | Op::Invoke { .. } => true,
@@ -50,7 +50,12 @@ pub fn signal(
             } else {
                 FALSE
             };
-            any_on_stack = g.or(any_on_stack, on_stack);
+            let on_heap = if scalar.is_pointer() && is_place(position) {
+                memory.is_storage(scalar.block, Storage::Heap)
+            } else {
+                FALSE
+            };
+            any_local = g.any([any_local, on_stack, on_heap]);
             if on_stack == FALSE { scalar } else { Scalar::select(g, on_stack, any_slot, scalar) }
         };
         call.push(value.iter().map(hide).collect(), &cx.shape(ty)?.leaves);
@@ -61,7 +66,7 @@ pub fn signal(
         _ => {}
     }
     if cx.side == Side::Target {
-        cx.doubt(any_on_stack, Approximation::VolatileStackSlot);
+        cx.doubt(any_local, Approximation::VolatileStackSlot);
     }
     let pointers = || operation.operands.iter().flatten().filter(|scalar| scalar.is_pointer());
     let mut globals =

@@ -20,7 +20,10 @@ impl Promises<'_> {
             match (memory.carries(pointer, param.mark), param.secret) {
                 (FALSE, _) => {}
                 (based, Some(secret)) if secret.contains(seen) => is_secret = cx.g.or(is_secret, based),
-                (_, None) if is_hidden => cx.unmodelled(param.key, Approximation::UncapturedAddress),
+                (based, None) if is_hidden => {
+                    cx.unmodelled(param.key, Approximation::UncapturedAddress);
+                    cx.doubt(cx.g.and(based, cx.g.bool(cx.side == Side::Source)), Approximation::UncapturedAddress);
+                }
                 _ => {}
             }
         }
