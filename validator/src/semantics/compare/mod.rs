@@ -5,6 +5,7 @@
 
 mod entrywise;
 
+use crate::contract::Powers;
 use crate::semantics::memory::{Apart, Content, Entry, Exposure, Left, Location, Memory, Other, Reader, View, Write};
 use crate::term::{Choice, FALSE, Facts, Graph, Input, Key, Mentions, Part, Site, Symbol, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value, origin};
@@ -192,10 +193,13 @@ impl Comparison<'_> {
     /// The same objects are alive on both sides.
     fn lifetimes(&self, query: &MemoryQuery, facts: &Facts) -> Term {
         let (g, [before, after]) = (self.before.g(), query.views);
+        // A callee that writes where only the other call rules that out has UB there.
+        let is_disputed =
+            query.reader.is_some() && self.before.world.pair.stakes.disputed.pointers.contains(Powers::WRITE);
         let kept = before.locals.iter().map(|exposure| {
             let block = self.before.world.block(block::FIRST_LOCAL + exposure.local as u64);
             g.implies(
-                g.or(exposure.readable, exposure.writable),
+                g.or(exposure.readable, g.and(exposure.writable, g.bool(!is_disputed))),
                 g.not(self.after.is_block(self.counterpart(0, query.views, block), block::NONE)),
             )
         });

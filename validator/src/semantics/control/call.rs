@@ -15,7 +15,9 @@ use crate::semantics::plan::Instruction;
 use crate::term::{FALSE, Key, TRUE, Term};
 use crate::value::{Scalar, Value, select};
 use crate::world::{Pair, SharedGlobal, block, calls_reserved};
-use gepard_ir::{AttributeKind, Call, Function, GlobalId, Inst, Metadata, MetadataKind, Module, SpecialOperand, Type};
+use gepard_ir::{
+    AttributeKind, Call, Function, GlobalId, Inst, Linkage, Metadata, MetadataKind, Module, SpecialOperand, Type,
+};
 
 fn is_compatible(module: &Module, call: &Call, callee: &Function) -> bool {
     let Type::Function { ret, params, variadic } = &module.types[call.function_type] else { return false };
@@ -157,6 +159,15 @@ impl Machine<'_> {
         if is_exact {
             cx.doubt(TRUE, Approximation::UnfollowedCall);
             return calls.call_opaque(cx, monitor, &invocation, Opaque::Function(id));
+        }
+        let pair = cx.world.pair;
+        if callee.is_declaration()
+            && pair.usage[0]
+                .find(&global.name)
+                .is_some_and(|id| pair.modules[0].globals[id].linkage == Linkage::AvailableExternally)
+        {
+            // The source's body is the one that another module has.
+            cx.doubt(TRUE, Approximation::UnfollowedCall);
         }
         if !callee.is_declaration() && invocation.has(AttributeKind::AlwaysInline) {
             cx.doubt(TRUE, Approximation::ReplaceableBody);
