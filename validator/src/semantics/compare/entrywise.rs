@@ -26,7 +26,9 @@ impl Comparison<'_> {
     /// A sufficient condition; `FALSE` if the writes do not pair up.
     pub(super) fn entrywise(&self, query: &MemoryQuery) -> Term {
         let numbers_agree = self.before.is_segment || (self.before.locals.is_empty() && self.after.locals.is_empty());
-        if !numbers_agree || std::ptr::eq(self.before, self.after) || self.before.world.is_concrete() {
+        // Equal copies give equal bytes only if the memories begin alike.
+        let begin_alike = !self.before.world.pair.globals.iter().any(|global| global.is_changed);
+        if !numbers_agree || !begin_alike || std::ptr::eq(self.before, self.after) || self.before.world.is_concrete() {
             return FALSE;
         }
         self.entrywise_where(query, query.guard, if self.is_entrywise { MAX_SPLITS } else { 0 })

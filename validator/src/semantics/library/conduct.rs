@@ -9,7 +9,7 @@ use crate::value::Leaf;
 use crate::{Approximation, Side};
 use gepard_ir::{Function, ModRef};
 
-/// Makes an event of a call that may access the program's memory, if no call of that function was elided. Returns
+/// Makes an event of a call that may access the program's memory, if surely no call of that function was elided. Returns
 /// whether it did. `old` is the position of the object to free.
 pub(super) fn show_effects(
     cx: &mut Context,
@@ -25,7 +25,7 @@ pub(super) fn show_effects(
     if contract.effects.other.is_empty() && !uses_argument {
         return Ok(false);
     }
-    if count_calls(cx, Side::Source, name) != count_calls(cx, Side::Target, name) {
+    if cx.world.pair.scope.follow_calls || count_calls(cx, Side::Source, name) != count_calls(cx, Side::Target, name) {
         if cx.side == Side::Target {
             cx.gap(Approximation::AllocatorEffects);
         }
@@ -43,11 +43,8 @@ pub(super) fn show_effects(
 
 fn count_calls(cx: &Context, side: Side, name: &str) -> usize {
     let (pair, module) = (cx.world.pair, cx.world.pair.module(side));
-    let count = |function: &Function| function.instructions().filter(|(_, it)| module.callee_name(it) == name).count();
-    match pair.scope.follow_calls {
-        true => module.functions().map(|(_, function)| count(function)).sum(),
-        false => pair.function(side).map_or(0, count),
-    }
+    let insts = pair.function(side).into_iter().flat_map(Function::instructions);
+    insts.filter(|(_, inst)| module.callee_name(inst) == name).count()
 }
 
 pub(super) fn may_give_up(call: &Invocation) -> bool {
