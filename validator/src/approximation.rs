@@ -73,7 +73,7 @@ approximations! {
     RelativePointer = "a relative pointer, whose distance may not fit", "try a table of plain pointers";
 
     // Volatile and atomic accesses.
-    VolatileStackSlot = "a volatile access to a stack slot or to a new object", "try a global in its place";
+    VolatileStackSlot = "a volatile access to a stack slot", "try a global in its place";
     VolatileChangedGlobal = "a volatile access to an internal global that the pass changed", "try exporting the global";
     VolatileOutOfBounds = "a volatile access outside the stack slot or global that it is based on",
         "try a larger object";
@@ -121,6 +121,7 @@ approximations! {
         "try it without speculatable and nocreateundeforpoison on both sides";
     NewGuarantee = "speculatable, nocreateundeforpoison or a definition's allocator attribute that the source lacks",
         "try it without that attribute on both sides";
+    DuplicatedCall = "more calls of a noduplicate function than the source has", "try it without noduplicate on both sides";
     Convergence = "a convergent call on another path", "try it without convergent on both sides";
     CallingConvention = "a change of calling convention or of an ABI attribute",
         "try the same ones on both sides, and on each call as on its callee";
@@ -138,6 +139,7 @@ approximations! {
     LargerResult = "a result that is larger than allocsize says", "try allockind on the function";
     AllocatorEffects = "an allocator that may access the program's memory, some of whose calls were elided",
         "try memory(inaccessiblemem: readwrite) on it";
+    ImpossibleAllocation = "an allocation of an impossible size, which a pass may elide", "try assuming that the size is less than half of the address space";
     AllocationInOtherSpace = "an allocation whose result is no pointer of address space 0", "try such a result";
 
     // Globals.

@@ -188,6 +188,14 @@ impl Contract {
         beyond_arguments(self.effects).contains(ModRef::WRITE)
     }
 
+    /// Whether the callee reads none of what it may write, so that a second call right after it changes nothing.
+    pub fn is_idempotent(&self) -> bool {
+        let reads_arguments = self.effects.argument.contains(ModRef::READ);
+        let writes_objects = (self.effects.argument | self.effects.other | self.effects.errno).contains(ModRef::WRITE);
+        let sees_own_writes = self.powers().intersects(Powers::READS) || (reads_arguments && writes_objects);
+        !self.allocates && !sees_own_writes && (self.no_free || !writes_objects)
+    }
+
     pub fn writes(&self) -> bool {
         self.has_side_effects() || self.effects.argument.contains(ModRef::WRITE)
     }

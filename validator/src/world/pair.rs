@@ -90,6 +90,7 @@ pub struct Pair<'a> {
     pub max_align: u64,
     /// Whether the source stores a number that does not fill its bytes.
     pub stores_odd_widths: bool,
+    call_sites: [FxHashMap<&'a str, usize>; 2],
     blocks: [FxHashMap<GlobalId, u64>; 2],
     numbers: RefCell<[FxHashMap<Site, u64>; 2]>,
 }
@@ -163,6 +164,7 @@ impl<'a> Pair<'a> {
             stakes,
             max_align: reach[0].max_align.max(reach[1].max_align),
             stores_odd_widths: reach[0].stores_odd_widths,
+            call_sites: [0, 1].map(|side| call_sites(modules[side], &reach[side].run)),
             blocks: Default::default(),
             numbers: RefCell::default(),
         };
@@ -246,6 +248,11 @@ impl<'a> Pair<'a> {
             is_known.then(|| (size(self.modules[side], global), is_constant))
         });
         matches!([traits.next(), traits.next()], [Some(Some(old)), Some(Some(new))] if old == new)
+    }
+
+    /// Whether the functions that run call this one as often on both sides.
+    pub fn keeps_calls(&self, name: &str) -> bool {
+        self.call_sites[0].get(name) == self.call_sites[1].get(name)
     }
 
     /// Whether an internal variable that can change is in reach.
@@ -365,6 +372,16 @@ impl<'a> Pair<'a> {
     pub fn alignment(module: &Module, id: GlobalId) -> u64 {
         alignment(module, &module.globals[id])
     }
+}
+
+fn call_sites<'m>(module: &'m Module, functions: &[GlobalId]) -> FxHashMap<&'m str, usize> {
+    let mut counts = FxHashMap::default();
+    for (_, inst) in functions.iter().filter_map(|&id| module.globals[id].function()).flat_map(Function::instructions) {
+        if inst.op.call().is_some() {
+            *counts.entry(module.callee_name(inst)).or_default() += 1;
+        }
+    }
+    counts
 }
 
 fn size(module: &Module, global: &Global) -> u64 {

@@ -15,6 +15,8 @@ pub struct Usage {
     /// The fingerprint of each initializer, and of what each alias stands for.
     contents: FxHashMap<GlobalId, Key>,
     address_spaces: FxHashSet<u32>,
+    /// How many calls name each function.
+    call_sites: FxHashMap<GlobalId, usize>,
     pub calls_indirectly: bool,
 }
 
@@ -23,13 +25,14 @@ impl Usage {
         let names = module.order.iter().map(|&id| (module.globals[id].name.clone(), id)).collect();
         let contents_of = |&id: &GlobalId| Some((id, fingerprint(module, definition(&module.globals[id].kind)?)));
         let contents = module.order.iter().filter_map(contents_of).collect();
-        let (used, address_taken, stored) = Default::default();
+        let (used, address_taken, stored, call_sites) = Default::default();
         let pointers = module.types.iter().filter_map(|(_, ty)| match ty {
             gepard_ir::Type::Ptr(number) => Some(*number),
             _ => None,
         });
         let address_spaces = pointers.chain(module.globals.values().map(|global| global.address_space)).collect();
-        let mut usage = Self { names, used, address_taken, stored, contents, address_spaces, calls_indirectly: false };
+        let mut usage =
+            Self { names, used, address_taken, stored, contents, address_spaces, call_sites, calls_indirectly: false };
         let mut seen = EntitySet::new();
         for &id in &module.order {
             match &module.globals[id].kind {
@@ -60,6 +63,9 @@ impl Usage {
         for (_, inst) in function.instructions() {
             self.calls_indirectly |=
                 inst.op.call().is_some() && matches!(inst.operands[0], Value::Inst(_) | Value::Param(_));
+            if let Some(callee) = module.callee(inst) {
+                *self.call_sites.entry(callee).or_default() += 1;
+            }
             let transfers = module.intrinsic(inst).is_some_and(is_transfer);
             for (position, &operand) in inst.operands.iter().enumerate() {
                 let root = underlying_global(module, function, operand);
@@ -83,6 +89,10 @@ impl Usage {
 
     pub fn find(&self, name: &str) -> Option<GlobalId> {
         self.names.get(name).copied()
+    }
+
+    pub fn call_sites(&self, name: &str) -> usize {
+        self.find(name).and_then(|id| self.call_sites.get(&id)).copied().unwrap_or(0)
     }
 
     pub fn has_constructors(&self) -> bool {

@@ -27,7 +27,7 @@ fn treatment(kind: AttributeKind) -> Treatment {
         | ReadOnly | Returned | Writable | WriteOnly => Treatment::Modelled,
 
         AllocKind | AllocSize | AlwaysInline | Builtin | Convergent | DenormalFpEnv | Memory | MustProgress | NoBuiltin
-        | NoCallback | NoCreateUndefOrPoison | NoRecurse | NoReturn | NoSync | NoUnwind | NullPointerIsValid
+        | NoCallback | NoCreateUndefOrPoison | NoDuplicate | NoRecurse | NoReturn | NoSync | NoUnwind | NullPointerIsValid
         | Speculatable | WillReturn => Treatment::Modelled,
 
         // The first three are modelled as well.
@@ -36,7 +36,7 @@ fn treatment(kind: AttributeKind) -> Treatment {
         ElementType | ImmArg | NoExt => Treatment::Ignored,
 
         Cold | DisableSanitizerInstrumentation | Flatten | FnRetThunkExtern | Hot | HybridPatchable | InlineHint
-        | JumpTable | MinSize | NoCfCheck | NoDivergenceSource | NoDuplicate | NoImplicitFloat | NoInline | NoIpa
+        | JumpTable | MinSize | NoCfCheck | NoDivergenceSource | NoImplicitFloat | NoInline | NoIpa
         | NoMerge | NonLazyBind | NoOutline | NoProfile | NoRedZone | NoSanitizeBounds | NoSanitizeCoverage | OptDebug
         | OptForFuzzing | OptNone | OptSize | SafeStack | SanitizeAddress | SanitizeAllocToken | SanitizeHwaddress
         | SanitizeMemory | SanitizeMemtag | SanitizeNumericalStability | SanitizeRealtime | SanitizeRealtimeBlocking

@@ -3,6 +3,7 @@
 
 mod invocation;
 mod loans;
+mod matching;
 mod opaque;
 mod reach;
 mod record;
@@ -19,7 +20,7 @@ use super::context::{Context, Exec, Stop};
 use super::memory::TOKEN_BITS;
 use crate::Side;
 use crate::contract::Contract;
-use crate::term::{Graph, Input, Term};
+use crate::term::{FALSE, Graph, Input, Term};
 use crate::value::{Leaf, Scalar};
 
 /// The tokens of calls that are no events start here.
@@ -62,6 +63,13 @@ impl<'w> Calls<'w> {
             loans: Loans::default(),
             answers,
         }
+    }
+
+    /// The current instruction unwinds where `throws` holds.
+    pub fn throw(&mut self, cx: &mut Context, throws: Term, object: Scalar) {
+        let guard = cx.here(throws);
+        self.thrown.extend((guard != FALSE).then_some(Thrown { guard, object, selector: None }));
+        cx.narrow(cx.g.not(throws));
     }
 
     /// That of the call that was just made.

@@ -87,6 +87,10 @@ fn note_unmodelled_promises(cx: &mut Context, invocation: &Invocation, name: &st
     for kind in [A::Speculatable, A::NoCreateUndefOrPoison].into_iter().filter(|&kind| invocation.has(kind)) {
         cx.unmodelled(Key::of(kind.keyword()).named(name), Approximation::NewGuarantee);
     }
+    let [old, new] = cx.world.pair.usage.map(|usage| usage.call_sites(cx.module.callee_name(invocation.at.inst)));
+    if invocation.has(A::NoDuplicate) && new > old {
+        cx.gap(Approximation::DuplicatedCall);
+    }
     let demands = |param: &Param| param.attributes.has(A::NoUndef) || is_dereferenceable(&param.attributes);
     let claims_values =
         invocation.callee.is_some_and(|it| !it.ret_attributes.0.is_empty() || it.params.iter().any(demands));

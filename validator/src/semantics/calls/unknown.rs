@@ -1,17 +1,16 @@
 //! One call to unknown code, from its arguments to its result.
 
 use super::record::{Argument, CallRecord, Callee};
-use super::{Calls, FIRST_PURE_TOKEN, Invocation, Thrown, any_size, check_segment_allocation};
+use super::{Calls, Invocation, any_size, check_segment_allocation};
 use super::{loans, reach};
 use crate::contract::{Contract, Powers};
 use crate::semantics::access::{Granted, Monitor, Range, or_undef};
 use crate::semantics::attributes::abi::CallAbi;
 use crate::semantics::attributes::aliasing::Tags;
 use crate::semantics::attributes::conduct::{Conduct, Held};
-use crate::semantics::compare::Comparison;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::{Content, Known, Local, Memory, Name, Reach, Request, Storage, TOKEN_BITS, View};
-use crate::term::{FALSE, Input, Key, Part, Site, TRUE, Term};
+use crate::term::{Input, Key, Part, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::block;
 use crate::{Approximation, Side};
@@ -328,11 +327,7 @@ impl Calls<'_> {
             allocations: memory.locals.len(),
         };
         if record.is_event {
-            self.event_count = g.ite(cx.guard(), g.add(index, g.int(TOKEN_BITS, 1)), self.event_count);
-            let is_repeated = g.any(self.records.iter().filter(|it| it.name == call.name).map(|it| it.guard));
-            if !call.contract.powers().intersects(Powers::READS) {
-                cx.doubt(is_repeated, Approximation::WriteOnlyCall);
-            }
+            self.place_event(cx, memory, &mut record);
         } else {
             record.token = self.pure_token(cx, memory, &record);
         }
@@ -341,42 +336,6 @@ impl Calls<'_> {
         let token = record.token;
         self.records.push(record);
         token
-    }
-
-    /// A call without side effects does what an earlier one did, in either run, whose inputs refine its own.
-    fn pure_token(&self, cx: &Context, memory: &Memory, record: &CallRecord) -> Term {
-        let g = cx.g;
-        let own: Vec<&CallRecord> = self.records.iter().filter(|earlier| !earlier.is_event).collect();
-        let within = Comparison { before: memory, after: memory, is_entrywise: false };
-        let answered = self.answers.iter().flat_map(|answers| {
-            let across = Comparison { after: &answers.memory, ..within };
-            // The call in the same place among those of its callee is the likeliest.
-            let mut calls: Vec<&CallRecord> = answers.calls.iter().collect();
-            let made = own.iter().filter(|it| it.name == record.name).count();
-            let next = (0..calls.len()).filter(|&index| calls[index].name == record.name).nth(made);
-            calls.rotate_left(next.unwrap_or(0));
-            let trusted = calls.into_iter().filter(|earlier| record.vouches_for(earlier, cx.world.pair));
-            trusted.map(move |earlier| (earlier, across))
-        });
-        let mut matches = Vec::new();
-        for (earlier, comparison) in answered.chain(own.iter().map(|&earlier| (earlier, within))) {
-            let mut same = stands_for(cx, record, earlier, &comparison);
-            if same != FALSE && cx.side == Side::Target && std::ptr::eq(comparison.after, memory) {
-                // The source may make its inputs more defined. The target must cope with them as they are.
-                let promises_no_more = g.bool(earlier.vouches_for(record, cx.world.pair));
-                same = g.all([same, promises_no_more, stands_for(cx, earlier, record, &comparison)]);
-            }
-            if same == TRUE && !std::ptr::eq(comparison.after, memory) {
-                // The others may match only where a probe misses their difference.
-                return earlier.token;
-            }
-            matches.push((same, earlier.token));
-            if same == TRUE {
-                break;
-            }
-        }
-        let fresh = g.int(TOKEN_BITS, FIRST_PURE_TOKEN + cx.world.pair.call_number(record.site));
-        matches.into_iter().rev().fold(fresh, |later, (same, token)| g.ite(same, token, later))
     }
 
     /// The callee may never return, or unwind.
@@ -411,24 +370,6 @@ impl Calls<'_> {
         let parts = |part: Part| Input::CallResult { scalar: u32::MAX, part };
         let object = monitor.memory.defined_input(Leaf::Pointer, parts, &[token]);
         let object = monitor.memory.received(object, kept, parts(Part::Local), &[token]);
-        let thrown = Thrown { guard: cx.here(unwinds), object, selector: None };
-        if thrown.guard != FALSE {
-            self.thrown.push(thrown);
-        }
-        cx.narrow(g.not(unwinds));
+        self.throw(cx, unwinds, object);
     }
-}
-
-/// Where an earlier call without side effects was made, and can stand for this one.
-fn stands_for(cx: &Context, call: &CallRecord, earlier: &CallRecord, comparison: &Comparison) -> Term {
-    let g = cx.g;
-    cx.world.pay();
-    let probe = |site: Site, part: Part, width: u32| cx.world.input(Input::Difference(site, part), width, &[]);
-    let Some(found) = call.compare(earlier, comparison, &probe) else { return FALSE };
-    let sees = |powers: Powers, same: Term| g.implies(g.bool(call.contract.powers().intersects(powers)), same);
-    let same_state = g.and(
-        sees(Powers::READ_INACCESSIBLE, g.eq(call.hidden_state, earlier.hidden_state)),
-        sees(Powers::READ_TARGET, g.eq(call.index, earlier.index)),
-    );
-    cx.facts().reduce(g, g.all(found.args.into_iter().chain([found.callee, found.memory, same_state, earlier.guard])))
 }

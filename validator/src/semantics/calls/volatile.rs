@@ -7,8 +7,8 @@ use crate::semantics::attributes::promises::Touch;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::{Location, Memory, Storage};
 use crate::semantics::operations::Operation;
-use crate::term::{FALSE, Input, Site, TRUE, Term};
-use crate::value::{Leaf, Piece, Scalar, Shape, Value};
+use crate::term::{FALSE, Input, Key, Site, TRUE, Term};
+use crate::value::{Leaf, Piece, Scalar, Shape, Value, origin};
 use crate::world::block;
 use crate::{Approximation, Side};
 use gepard_ir::{Feature, ModRef, Op};
@@ -36,7 +36,7 @@ pub fn signal(
     let contract = Contract { will_return: !may_trap, ..Contract::of_side_effect(operation.operands.len() + 1) };
     let (name, details) = (format!("volatile {}", event.name), format!("{:?}", event.leaves));
     let mut call = UnknownCall::special(&name, &details, contract).returning(operation.ty);
-    let (mut any_local, any_slot) = (FALSE, cx.world.pointer(block::NONE, cx.world.word(1), FALSE));
+    let (mut any_on_stack, any_slot) = (FALSE, cx.world.pointer(block::NONE, cx.world.word(1), FALSE));
     let is_place = |position: usize| match operation.op {
         Op::Store(_) => position == 1,
         Op::Call(_) | Op::Invoke { .. } => true,
@@ -45,28 +45,22 @@ pub fn signal(
     let operands = operation.operands.iter().zip(operation.types).enumerate();
     for (position, (value, &ty)) in operands.filter(|(_, (value, _))| !value.is_empty()) {
         let hide = |&scalar: &Scalar| {
-            let on_stack = if scalar.is_pointer() && is_place(position) {
-                memory.is_storage(scalar.block, Storage::Stack)
-            } else {
-                FALSE
-            };
-            let on_heap = if scalar.is_pointer() && is_place(position) {
-                memory.is_storage(scalar.block, Storage::Heap)
-            } else {
-                FALSE
-            };
-            any_local = g.any([any_local, on_stack, on_heap]);
-            if on_stack == FALSE { scalar } else { Scalar::select(g, on_stack, any_slot, scalar) }
+            if !scalar.is_pointer() || !is_place(position) {
+                return scalar;
+            }
+            let on_stack = memory.is_storage(scalar.block, Storage::Stack);
+            any_on_stack = g.or(any_on_stack, on_stack);
+            Scalar::select(g, on_stack, any_slot, scalar)
         };
         call.push(value.iter().map(hide).collect(), &cx.shape(ty)?.leaves);
     }
-    match (operation.op, event.source) {
-        (Op::Load(_), _) => push_contents(cx, memory, &mut call, operation)?,
-        (_, Some((pointer, size))) => push_bytes(cx, memory, &mut call, pointer, size),
-        _ => {}
+    let held =
+        matches!(operation.op, Op::Load(_)).then(|| push_contents(cx, memory, &mut call, operation)).transpose()?;
+    if let Some((pointer, size)) = event.source {
+        push_bytes(cx, memory, &mut call, pointer, size);
     }
     if cx.side == Side::Target {
-        cx.doubt(any_local, Approximation::VolatileStackSlot);
+        cx.doubt(any_on_stack, Approximation::VolatileStackSlot);
     }
     let pointers = || operation.operands.iter().flatten().filter(|scalar| scalar.is_pointer());
     let mut globals =
@@ -78,11 +72,30 @@ pub fn signal(
         cx.ub(is_secret, "a volatile access shows an address that may not be captured");
     }
     monitor.promises.note_synchronization(cx, g.bool(!cx.has(Feature::VolatileOnlyShowsAddress)));
-    calls.call(cx, monitor, call)
+    let value = calls.call(cx, monitor, call)?;
+    Ok(match held {
+        Some(held) => as_held(cx, &monitor.memory, calls.last_token(), value, &held),
+        None => value,
+    })
+}
+
+/// An input names only the objects and the parameters that other code knows, but a load may also give back what is there.
+fn as_held(cx: &Context, memory: &Memory, token: Term, value: Value, held: &[Scalar]) -> Value {
+    let is_own = |it: &Scalar| {
+        it.is_pointer() && (!memory.special_blocks(it.block).is_empty() || memory.carries(*it, origin::MARKS) != FALSE)
+    };
+    if held.len() != value.len() || !held.iter().any(is_own) {
+        return value;
+    }
+    let is_truthful = cx.world.input(Input::CallDerives(Key::of("held")), 1, &[token]);
+    let either = |(&held, seen): (&Scalar, Scalar)| {
+        Scalar::select(cx.g, cx.g.and(is_truthful, cx.g.not(held.poison)), held, seen)
+    };
+    cx.world.settle(held).iter().zip(value).map(either).collect()
 }
 
 /// A volatile load of memory shows what is there.
-fn push_contents(cx: &Context, memory: &Memory, call: &mut UnknownCall, load: &Operation) -> Exec<()> {
+fn push_contents(cx: &Context, memory: &Memory, call: &mut UnknownCall, load: &Operation) -> Exec<Value> {
     let (shape, pointer) = (cx.shape(load.ty)?, cx.world.settle(&load.operands[0])[0]);
     let is_device = cx.g.not(memory.is_dereferenceable(cx, pointer, cx.world.word(shape.size)));
     let at = memory.resolve(cx.facts(), pointer).into();
@@ -91,8 +104,9 @@ fn push_contents(cx: &Context, memory: &Memory, call: &mut UnknownCall, load: &O
         scalar.or_poison(cx.g, is_device)
     };
     let leaves: Vec<Leaf> = shape.pieces.iter().map(|piece| piece.leaf).collect();
-    call.push(shape.pieces.iter().map(held).collect(), &leaves);
-    Ok(())
+    let held: Value = shape.pieces.iter().map(held).collect();
+    call.push(held.clone(), &leaves);
+    Ok(held)
 }
 
 /// So does a transfer, of which one byte stands for all.
@@ -144,9 +158,11 @@ pub fn access(
     if stores {
         cx.ub(is_dead, "an access to an object that is not alive");
     }
-    if stores && cx.side == Side::Source {
+    if stores {
+        // The target looks the owner up too, since only then is its allocation known to lie apart from that.
         let owner = memory.resolve(cx.facts(), cx.world.pointer(block::WILD, memory.address(pointer), FALSE));
-        cx.doubt(g.and(strays, memory.in_bounds(owner, cx.world.word(1))), Approximation::VolatileIntrusion);
+        let intrudes = g.all([g.bool(cx.side == Side::Source), strays, memory.in_bounds(owner, cx.world.word(1))]);
+        cx.doubt(intrudes, Approximation::VolatileIntrusion);
     }
     let touch = Touch { happens: TRUE, pointer: resolved, size: range.size, access: range.access };
     if stores {

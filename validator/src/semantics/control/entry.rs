@@ -17,7 +17,7 @@ use crate::semantics::outcome::{Exit, Outcome};
 use crate::semantics::settings::Settings;
 use crate::term::{FALSE, Input, Key, Part, TRUE};
 use crate::value::{Leaf, Scalar, Value, select};
-use crate::world::{Pair, Trail, World};
+use crate::world::{Pair, Trail, World, block};
 use crate::{Approximation, Side};
 use gepard_ir::{AttributeKind, Attributes, ConstId, Feature, GlobalId, MetadataKind, Param, TypeId};
 
@@ -193,6 +193,11 @@ impl Machine<'_> {
         for global in &pair.globals {
             if global.may_be_replaced {
                 cx.doubt(TRUE, Approximation::ReplacedGlobal);
+            }
+            // Other code may write it through a pointer that it was given.
+            let constancy = [0, 1].map(|side| Some(pair.modules[side].globals[global.ids[side]?].variable()?.constant));
+            if constancy == [Some(false), Some(true)] && global.block < block::FIRST_HIDDEN {
+                cx.gap(Approximation::ReplacedGlobal);
             }
             let Some(id) = global.ids[side] else { continue };
             for attached in cx.module.globals[id].metadata.iter().filter(|it| it.kind == MetadataKind::AbsoluteSymbol) {

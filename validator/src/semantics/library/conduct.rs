@@ -2,12 +2,12 @@
 
 use crate::contract::Contract;
 use crate::semantics::access::Monitor;
-use crate::semantics::calls::{Calls, Cause, Invocation, Thrown, UnknownCall};
+use crate::semantics::calls::{Calls, Cause, Invocation, UnknownCall};
 use crate::semantics::context::{Context, Exec};
-use crate::term::{FALSE, Input, Key, Part, Term};
+use crate::term::{Input, Key, Part, Term};
 use crate::value::Leaf;
 use crate::{Approximation, Side};
-use gepard_ir::{Function, ModRef};
+use gepard_ir::ModRef;
 
 /// Makes an event of a call that may access the program's memory, if surely no call of that function was elided. Returns
 /// whether it did. `old` is the position of the object to free.
@@ -25,7 +25,7 @@ pub(super) fn show_effects(
     if contract.effects.other.is_empty() && !uses_argument {
         return Ok(false);
     }
-    if cx.world.pair.scope.follow_calls || count_calls(cx, Side::Source, name) != count_calls(cx, Side::Target, name) {
+    if cx.world.pair.scope.follow_calls || !cx.world.pair.keeps_calls(name) {
         if cx.side == Side::Target {
             cx.gap(Approximation::AllocatorEffects);
         }
@@ -39,12 +39,6 @@ pub(super) fn show_effects(
         event.push(value, &cx.shape(ty)?.leaves);
     }
     calls.call(cx, monitor, event).map(|_| true)
-}
-
-fn count_calls(cx: &Context, side: Side, name: &str) -> usize {
-    let (pair, module) = (cx.world.pair, cx.world.pair.module(side));
-    let insts = pair.function(side).into_iter().flat_map(Function::instructions);
-    insts.filter(|(_, inst)| module.callee_name(inst) == name).count()
 }
 
 pub(super) fn may_give_up(call: &Invocation) -> bool {
@@ -70,7 +64,5 @@ pub(super) fn throw(cx: &mut Context, monitor: &Monitor, calls: &mut Calls, call
         return cx.ub(throws, "an allocator throws where nounwind rules that out");
     }
     let object = monitor.memory.defined_input(Leaf::Pointer, |part: Part| Input::AllocationError(part), &[]);
-    let guard = cx.here(throws);
-    calls.thrown.extend((guard != FALSE).then_some(Thrown { guard, object, selector: None }));
-    cx.narrow(cx.g.not(throws));
+    calls.throw(cx, throws, object);
 }

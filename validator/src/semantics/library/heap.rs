@@ -4,7 +4,6 @@
 //! how well it happens to align, are inputs, so that neither side can pick what suits it.
 
 use super::{Prototype, conduct};
-use crate::Side;
 use crate::contract::{Contract, Powers};
 use crate::semantics::access::Monitor;
 use crate::semantics::attributes::aliasing::Tags;
@@ -15,6 +14,7 @@ use crate::semantics::memory::{Content, Memory, Name, Request, Storage};
 use crate::term::{Choice, FALSE, Input, Key, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::{block, calls_reserved};
+use crate::{Approximation, Side};
 use gepard_ir::{Attribute, AttributeKind, InstId, MemoryEffects, ModRef, Type};
 
 /// What a new object holds.
@@ -145,6 +145,9 @@ impl Allocator {
         } else {
             if self.is_custom && !is_event {
                 conduct::give_up(cx, monitor, calls, call, is_short);
+            }
+            if cx.side == Side::Source && !cx.world.pair.keeps_calls(name) {
+                cx.doubt(is_too_large, Approximation::ImpossibleAllocation);
             }
             g.or(is_too_large, is_short)
         };

@@ -132,7 +132,7 @@ impl<'w> Promises<'w> {
             cx.set_guard(returns);
             param.discard_unwritten(cx, memory);
             for pointer in result.iter_mut().filter(|scalar| scalar.is_pointer()) {
-                *pointer = param.as_returned(cx, memory, *pointer);
+                *pointer = param.as_returned(cx, memory, &promise, *pointer);
             }
         }
         cx.set_guard(returns);

@@ -179,8 +179,9 @@ impl Marked {
                 may_read = g.or(may_read, g.all([based, g.not(covers), g.bool(held.powers.contains(Powers::READ))]));
             }
             let happens_to = g.and(writes, memory.callee_does(Input::CallWrites, conduct.token, at));
+            let reads = g.and(may_read, memory.callee_does(Input::CallReads, conduct.token, at));
             let byte = &mut self.awaited[index];
-            reads_first = g.or(reads_first, g.and(may_read, g.not(byte.is_written)));
+            reads_first = g.or(reads_first, g.and(reads, g.not(byte.is_written)));
             byte.is_written = g.or(byte.is_written, cx.here(g.or(g.and(is_promised, g.not(unwinds)), happens_to)));
         }
         let breaks = cx.world.input(Input::CallBreaks(Key::of("initializes")), 1, &[conduct.token]);

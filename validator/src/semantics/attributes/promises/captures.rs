@@ -8,7 +8,7 @@ use crate::term::{FALSE, Input, Key, Symbol, Term};
 use crate::value::{Scalar, origin};
 use crate::world::block;
 use crate::{Approximation, Side};
-use gepard_ir::Captured;
+use gepard_ir::{AttributeKind as A, Captured};
 
 impl Promises<'_> {
     /// The current instruction sees this much of an address. Returns where only the target promises not to capture
@@ -119,11 +119,19 @@ impl Marked {
     }
 
     /// What is left of a returned pointer that may be based on the parameter.
-    pub(super) fn as_returned(&self, cx: &mut Context, memory: &Memory, pointer: Scalar) -> Scalar {
+    pub(super) fn as_returned(&self, cx: &mut Context, memory: &Memory, promise: &Promise, pointer: Scalar) -> Scalar {
         let (g, based, allowed) = (cx.g, memory.carries(pointer, self.mark), self.contract.captures_in_result);
         if self.secret.is_some() {
             let is_returned = g.and(based, g.not(pointer.poison));
             self.gets_out(cx, is_returned, allowed, "a pointer that may not be captured is returned");
+            // The caller gets no provenance, so whether the result is dereferenceable is open.
+            let claims = &promise.function.ret_attributes;
+            if is_returned != FALSE && !allowed.contains(Captured::READ_PROVENANCE) {
+                for claim in [A::Dereferenceable, A::DereferenceableOrNull].into_iter().filter_map(|it| claims.get(it))
+                {
+                    cx.unmodelled(Key::of(&format!("{claim:?}")), Approximation::ReturnedUncaptured);
+                }
+            }
             return pointer;
         }
         if !allowed.contains(Captured::ADDRESS) {

@@ -1,6 +1,6 @@
 ; The callee may write the variable.
 ; EXPECT @n: incorrect
-; EXPECT @f: correct
+; EXPECT @f: incorrect ub
 
 @n = internal global i32 0
 declare void @g(ptr)
