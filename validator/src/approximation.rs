@@ -117,7 +117,9 @@ approximations! {
     WeakenedCall = "a call whose attributes the pass weakened", "try it without those attributes on both sides";
     InheritedAttributes = "attributes that a call may have inherited from its caller",
         "try them on the source's call too";
-    DefinedResult = "a callee that promises a well-defined result, or is speculatable and yet demands something",
+    SlotAttributes = "noalias, writable or a dead_on attribute that only the target gives a stack slot", "try it on the source's call too";
+    RegroupedResult = "a returned parameter whose lanes are not those of the result", "try one type for both";
+    DefinedResult = "a callee that promises a well-defined result, or is speculatable and yet demands or writes something",
         "try it without speculatable and nocreateundeforpoison on both sides";
     NewGuarantee = "speculatable, nocreateundeforpoison or a definition's allocator attribute that the source lacks",
         "try it without that attribute on both sides";
@@ -133,9 +135,11 @@ approximations! {
     // The library and the heap.
     LibraryCall = "a library function that LLVM knows more about than is modelled",
         "try nobuiltin on the call, to treat the callee as unknown";
+    RedescribedCallee = "a function of the library or an allocator that the target describes otherwise", "try the same attributes and convention on both sides";
     LibraryDefinition = "a definition of a library function, whose contract LLVM knows", "try another name";
     ContradictedCallee = "attributes that contradict what the callee does",
         "try it without those attributes on both sides";
+    UnmarkedAllocation = "a result without noalias that may be a new object with pointers to locals in it", "try noalias on the result";
     LargerResult = "a result that is larger than allocsize says", "try allockind on the function";
     AllocatorEffects = "an allocator that may access the program's memory, some of whose calls were elided",
         "try memory(inaccessiblemem: readwrite) on it";
@@ -145,6 +149,7 @@ approximations! {
     // Globals.
     ReplacedGlobal = "a global that the pass changed, merged or removed, and whose address is taken",
         "try exporting the global, without unnamed_addr";
+    ReplaceableAliasee = "an alias of a definition that the linker may replace", "try a linkage that fixes the definition";
     OpaqueInitializer = "a constant whose initializer is too large or has no semantics",
         "try a plain initializer of at most 65,536 bytes";
     UnreachableValue = "a value that an internal global may never hold", "try exporting the global";

@@ -100,10 +100,16 @@ impl ParamContract {
         self.no_alias && (self.no_free || !self.access.contains(ModRef::WRITE))
     }
 
+    /// Whether it promises as much of what the caller does with the object, which holds of a slot that it leaves alone.
+    pub fn covers_use_of_slot(&self, other: &Self) -> bool {
+        (self.no_alias >= other.no_alias && self.writable >= other.writable)
+            && (self.dead_on_return >= other.dead_on_return && self.dead_on_unwind >= other.dead_on_unwind)
+    }
+
     /// In all but its powers.
     fn implies(&self, other: &Self) -> bool {
-        (self.no_alias >= other.no_alias && self.returned >= other.returned && self.writable >= other.writable)
-            && (self.dead_on_return >= other.dead_on_return && self.dead_on_unwind >= other.dead_on_unwind)
+        self.covers_use_of_slot(other)
+            && self.returned >= other.returned
             && other
                 .initializes
                 .iter()

@@ -62,6 +62,12 @@ impl Runs<'_> {
                 doubts.push(Doubt { applies: call.guard, what: Approximation::WeakenedCall });
             }
             let originals = || namesakes(&self.source.calls, call);
+            let claims_more = |old: &CallRecord, index: usize| {
+                old.contract.params.get(index).is_some_and(|it| !it.covers_use_of_slot(&call.contract.params[index]))
+            };
+            if originals().any(|old| call.own_slots.iter().any(|&index| claims_more(old, index))) {
+                doubts.push(Doubt { applies: call.guard, what: Approximation::SlotAttributes });
+            }
             if originals().any(|old| old.is_bound && !self.is_checked_against(old, call)) {
                 doubts.push(Doubt { applies: call.guard, what: Approximation::InheritedAttributes });
             }
@@ -94,7 +100,13 @@ impl Runs<'_> {
 
     /// A pass may make a call fit the declaration that it names, or take it to have UB.
     fn is_retyped(&self, call: &CallRecord) -> bool {
-        call.is_mistyped && !namesakes(&self.target.calls, call).any(|new| new.is_mistyped)
+        let partners = || namesakes(&self.target.calls, call);
+        let is_respelled = |new: &CallRecord| {
+            let leaves = |it: &CallRecord| it.args.iter().map(|arg| arg.leaves.clone()).collect::<Vec<_>>();
+            new.abi.signature != call.abi.signature && new.result == call.result && leaves(new) == leaves(call)
+        };
+        (call.is_mistyped && !partners().any(|new| new.is_mistyped))
+            || (partners().any(is_respelled) && !partners().any(|new| new.abi.signature == call.abi.signature))
     }
 
     /// With poison or undef, a call without side effects may stand for any of several, and it stood for the first.

@@ -3,9 +3,10 @@
 use super::context::{Context, Exec};
 use super::memory::{Initializer, Memory};
 use super::operations::{Operation, operate};
+use crate::Approximation;
 use crate::term::{FALSE, Key, Site, TRUE};
 use crate::value::{Leaf, Scalar, Value};
-use crate::world::Pair;
+use crate::world::{Pair, is_interposable};
 use gepard_ir::{ConstId, ConstKind, GlobalId, GlobalKind, Module, Type};
 use rustc_hash::FxHashMap;
 
@@ -97,6 +98,15 @@ impl Constants {
                 self.aliases.push(id);
                 let address = self.value(cx, memory, *target);
                 self.aliases.pop();
+                // The alias stays with this module's definition, even if its name comes to mean another.
+                let aliasee = address.as_ref().ok().and_then(|it| world.pair.global_at(cx.g.value_u64(it[0].block)?));
+                if aliasee
+                    .and_then(|it| it.ids[cx.side as usize])
+                    .is_some_and(|id| is_interposable(cx.module, &cx.module.globals[id]))
+                {
+                    cx.doubt(TRUE, Approximation::ReplaceableAliasee);
+                    cx.gap(Approximation::ReplaceableAliasee);
+                }
                 address
             }
             (GlobalKind::Variable(_) | GlobalKind::Function(_), Some(shared)) => {

@@ -122,6 +122,8 @@ pub enum Input {
     OtherThreads,
     /// Whether the heap is short enough that the allocation with this number may fail.
     HeapIsShort(u32),
+    /// The size from which an allocation without a number may fail then.
+    HeapRoom,
     /// How many low bits are zero in the address of every heap object.
     HeapAlignment,
     /// Of a block: the family of allocators that made it.

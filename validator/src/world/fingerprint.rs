@@ -27,6 +27,12 @@ pub fn fingerprint(module: &Module, root: ConstId) -> Key {
     hasher.of(root)
 }
 
+/// A hash of the types that a function takes and gives. With equal scalars, other types may still be passed otherwise.
+pub fn signature(module: &Module, types: impl Iterator<Item = TypeId>, variadic: bool) -> Key {
+    let mut done = FxHashMap::default();
+    types.fold(Key(variadic.into()), |hash, ty| hash.then(type_fingerprint(module, ty, &mut done).0))
+}
+
 pub fn parts_of(kind: &ConstKind) -> &[ConstId] {
     match kind {
         ConstKind::Aggregate(parts)

@@ -14,10 +14,10 @@ mod space;
 mod undef;
 mod usage;
 
-pub use fingerprint::fingerprint;
+pub use fingerprint::{fingerprint, signature};
 pub use meter::{EVALUATING, Exhausted, MILLISECOND, Meter, Work, evaluation_cost, folding_cost};
 pub use model::Model;
-pub use pair::{Pair, Scope, SharedGlobal};
+pub use pair::{Pair, Scope, SharedGlobal, is_interposable};
 pub use reach::{calls_reserved, type_members};
 pub use sampler::Sampler;
 pub use space::{Extent, Space};

@@ -8,7 +8,9 @@ use crate::contract::Stakes;
 use crate::term::Site;
 use crate::value::Leaf;
 use crate::{Side, Unsupported};
-use gepard_ir::{ApInt, ConstKind, Function, Global, GlobalId, GlobalKind, Linkage, MdId, Metadata, Module, Version};
+use gepard_ir::{
+    ApInt, ConstKind, Function, Global, GlobalId, GlobalKind, Inst, Linkage, MdId, Metadata, Module, Version,
+};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
@@ -58,6 +60,9 @@ impl Scope {
     }
 }
 
+/// The calls in the functions that run, by the names of their callees.
+type CallSites<'m> = FxHashMap<&'m str, Vec<&'m Inst>>;
+
 pub struct Pair<'a> {
     pub modules: [&'a Module; 2],
     pub usage: [&'a Usage; 2],
@@ -90,13 +95,13 @@ pub struct Pair<'a> {
     pub max_align: u64,
     /// Whether the source stores a number that does not fill its bytes.
     pub stores_odd_widths: bool,
-    call_sites: [FxHashMap<&'a str, usize>; 2],
+    call_sites: [CallSites<'a>; 2],
     blocks: [FxHashMap<GlobalId, u64>; 2],
     numbers: RefCell<[FxHashMap<Site, u64>; 2]>,
 }
 
 /// Whether the linker may put another definition in its place.
-fn is_interposable(module: &Module, global: &Global) -> bool {
+pub fn is_interposable(module: &Module, global: &Global) -> bool {
     let is_preemptable = !is_local(global.linkage) && !global.symbol.dso_local && global.symbol.visibility.is_none();
     matches!(global.linkage, Linkage::Weak | Linkage::LinkOnce | Linkage::Common | Linkage::ExternWeak)
         || (is_preemptable && respects_interposition(module))
@@ -252,7 +257,11 @@ impl<'a> Pair<'a> {
 
     /// Whether the functions that run call this one as often on both sides.
     pub fn keeps_calls(&self, name: &str) -> bool {
-        self.call_sites[0].get(name) == self.call_sites[1].get(name)
+        self.calls_of(Side::Source, name).len() == self.calls_of(Side::Target, name).len()
+    }
+
+    pub fn calls_of(&self, side: Side, name: &str) -> &[&'a Inst] {
+        self.call_sites[side as usize].get(name).map_or(&[], Vec::as_slice)
     }
 
     /// Whether an internal variable that can change is in reach.
@@ -374,14 +383,14 @@ impl<'a> Pair<'a> {
     }
 }
 
-fn call_sites<'m>(module: &'m Module, functions: &[GlobalId]) -> FxHashMap<&'m str, usize> {
-    let mut counts = FxHashMap::default();
+fn call_sites<'m>(module: &'m Module, functions: &[GlobalId]) -> CallSites<'m> {
+    let mut sites = CallSites::default();
     for (_, inst) in functions.iter().filter_map(|&id| module.globals[id].function()).flat_map(Function::instructions) {
         if inst.op.call().is_some() {
-            *counts.entry(module.callee_name(inst)).or_default() += 1;
+            sites.entry(module.callee_name(inst)).or_default().push(inst);
         }
     }
-    counts
+    sites
 }
 
 fn size(module: &Module, global: &Global) -> u64 {

@@ -11,7 +11,7 @@ use crate::refine::search::{Found, Search};
 use crate::refine::shrink::simpler_witnesses;
 use crate::semantics::{Settings, Stop};
 use crate::solver::Solver;
-use crate::term::{FALSE, Mentions, Symbol};
+use crate::term::{FALSE, Mentions, Symbol, Tape};
 use crate::world::{Model, Pair, Sampler, World};
 use crate::{Approximation, Options, Reason, Side};
 use gepard_ir::{Cfg, Loops, Region};
@@ -239,7 +239,8 @@ impl Rung<'_> {
                 }
                 (Found::Nothing(reason), None) => return Decision::Unknown(reason),
             };
-            match replay(self.solver, self.pair, settings, &witness) {
+            let (witness, replayed) = self.replay_without_doubt(&search, settings, witness);
+            match replayed {
                 Replay::Refutes => return Decision::Refuted(Box::new(self.simplest(&search, settings, witness))),
                 Replay::Doubtful(reason) if doubt.is_none() => {
                     doubt = Some(reason);
@@ -250,7 +251,7 @@ impl Rung<'_> {
                     return Decision::Unknown(Reason::Doubt(reason));
                 }
                 Replay::Fails if self.pair.meter.left() == 0 => return Decision::Unknown(Reason::OutOfWork),
-                Replay::Fails => return Decision::Unknown(Reason::Unconfirmed),
+                Replay::Fails => return Decision::Unknown(doubt.map_or(Reason::Unconfirmed, Reason::Doubt)),
             }
         }
         if let Some(gap) = runs.gap() {
@@ -260,6 +261,20 @@ impl Rung<'_> {
             return Decision::Holds(Extent::default());
         }
         self.qualify(runs, &search, settings)
+    }
+
+    /// A doubt may come only from the inputs that the formula left open, so the plainest of those are tried too.
+    fn replay_without_doubt(&mut self, search: &Search, settings: &Settings, witness: Witness) -> (Witness, Replay) {
+        let mut plain = witness.clone();
+        let replayed = replay(self.solver, self.pair, settings, &witness);
+        if matches!(replayed, Replay::Doubtful(_)) {
+            plain.model.fix_all(&Tape::new(&search.world().g, &[search.failure()]));
+            plain.model.sampler = search.sampler(0);
+            if replay(self.solver, self.pair, settings, &plain) == Replay::Refutes {
+                return (plain, Replay::Refutes);
+            }
+        }
+        (witness, replayed)
     }
 
     /// The refutation that is easiest to read, as far as the work that is left can find one.

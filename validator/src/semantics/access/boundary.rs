@@ -8,7 +8,7 @@ use crate::semantics::attributes::claims::Claims;
 use crate::semantics::attributes::promises::{Ending, PastWrite, Touch};
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::{Content, Name, Request, Storage};
-use crate::term::TRUE;
+use crate::term::{Input, Key, TRUE};
 use crate::value::{Scalar, Value};
 use gepard_ir::{AttributeKind, Function, GlobalId, ModRef, Param, TypeId};
 
@@ -83,6 +83,11 @@ impl<'w> Monitor<'w> {
         let name = Name::Value(param.name.as_deref().map_or_else(|| index.to_string(), Into::into));
         let request = Request { name: &name, storage: Storage::ByValue, size, align, space: cx.space_of(param.ty)? };
         let copy = self.memory.create(cx, request, TRUE);
+        if !param.attributes.has(AttributeKind::Align) && cx.world.pair.max_align > align {
+            // The alignment is then the code generator's, which neither side chooses.
+            let is_aligned_further = cx.world.input(Input::CallerExploits(Key::of("byval")), 1, &[]);
+            self.memory.align_further(copy.block, g.sext(is_aligned_further, cx.world.pair.max_align.ilog2()));
+        }
         self.memory.put(cx, copy.into(), size, Content::Copy(from.into()));
         Ok(copy)
     }

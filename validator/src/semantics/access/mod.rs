@@ -15,8 +15,9 @@ use super::context::{Context, Exec};
 use super::memory::{Content, Location, Memory, Order, Reader, Storage, Visit, Write};
 use super::plan::Instruction;
 use crate::contract::Powers;
-use crate::term::{Choice, FALSE, Key, Site, TRUE, Term};
+use crate::term::{Choice, FALSE, Key, Site, Term};
 use crate::value::{Scalar, Shape, Value, origin};
+use crate::world::block;
 use crate::{Approximation, Side};
 use gepard_ir::ModRef;
 use varargs::ArgumentList;
@@ -156,12 +157,13 @@ impl<'w> Monitor<'w> {
     pub fn note_writable(&mut self, cx: &mut Context, claims: &Claims, value: &[Scalar]) -> Option<PastWrite> {
         let (size @ 1.., &[pointer]) = (claims.writable_bytes(), value) else { return None };
         let (pointer, size) = (self.memory.resolve(cx.facts(), cx.world.settle(&[pointer])[0]), cx.world.word(size));
-        let touch = Touch { happens: TRUE, pointer, size, access: ModRef::WRITE };
+        let happens = cx.g.not(self.memory.is_block(pointer.block, block::NONE));
+        let touch = Touch { happens, pointer, size, access: ModRef::WRITE };
         self.note_visit(cx, touch, Range::unaligned(size, ModRef::WRITE, Tags::default()));
         if self.checks_writable {
             self.check_aliasing(cx, touch, Tags::default());
         }
-        Some(PastWrite { guard: cx.guard(), pointer, size })
+        Some(PastWrite { guard: cx.here(happens), pointer, size })
     }
 
     /// Checks an access only against what is promised. Returns whether a read gives poison.

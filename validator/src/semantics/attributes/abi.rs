@@ -1,7 +1,9 @@
 //! How values are passed to and from a function. Unlike a promise, this may be neither added nor dropped.
 
 use super::vetting::is_abi;
-use gepard_ir::{Attribute, AttributeKind, Attributes, Call, Function, Module};
+use crate::term::Key;
+use crate::world::signature;
+use gepard_ir::{Attribute, AttributeKind, Attributes, Call, Function, Module, Type};
 use std::collections::BTreeSet;
 use std::fmt;
 
@@ -55,19 +57,32 @@ impl fmt::Display for Abi {
     }
 }
 
+pub fn signature_of(module: &Module, function: &Function) -> Key {
+    signature(module, function.params.iter().map(|param| param.ty).chain([function.ret]), function.variadic)
+}
+
 /// That of one call.
 #[derive(Clone, Debug, Default)]
 pub struct CallAbi {
     pub stated: Abi,
     /// With what the callee declares, which the code generator reads too.
     effective: Abi,
+    /// The callee's types, or those of the call if it names none.
+    pub signature: Key,
 }
 
 impl CallAbi {
     pub fn new(module: &Module, call: &Call, callee: Option<&Function>) -> Self {
         let stated = Abi::of_call(module, call, call.args.len());
         let declared = callee.map(|callee| Abi::of_function(module, callee)).unwrap_or_default();
-        Self { effective: Abi(&stated.0 | &declared.0), stated }
+        let signature = match (callee, &module.types[call.function_type]) {
+            (Some(callee), _) => signature_of(module, callee),
+            (None, Type::Function { ret, params, variadic }) => {
+                signature(module, params.iter().copied().chain([*ret]), *variadic)
+            }
+            _ => Key::default(),
+        };
+        Self { effective: Abi(&stated.0 | &declared.0), stated, signature }
     }
 
     /// Whether the two pass values differently on either reading.

@@ -82,9 +82,9 @@ impl Claims {
         }
     }
 
-    /// How many bytes are stored back on entry to the function.
+    /// How many bytes are stored back on entry to the function, unless the pointer is null.
     pub fn writable_bytes(&self) -> u64 {
-        if self.writable { self.dereferenceable } else { 0 }
+        if self.writable { self.dereferenceable.max(self.dereferenceable_or_null) } else { 0 }
     }
 
     fn of_metadata(module: &Module, inst: &Inst) -> Self {

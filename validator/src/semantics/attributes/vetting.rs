@@ -112,14 +112,14 @@ pub fn vet_value_attributes(cx: &Context, attributes: &Attributes) -> Exec<()> {
     vet(cx, attributes, |kind| kind.subject() != AttributeSubject::Function)
 }
 
-/// What the function under test promises of all its inputs, even of those on which it has UB, or as an allocator.
-pub fn note_guarantees(cx: &mut Context, function: &Function) {
+/// What a function promises of all its inputs, even of those on which it has UB, or as an allocator.
+pub fn note_guarantees(cx: &mut Context, name: &str, function: &Function) {
     let attributes = &function.attributes;
     for (index, param) in (0..).zip(&function.params) {
         for kind in
             [AttributeKind::AllocAlign, AttributeKind::AllocPtr].into_iter().filter(|&kind| param.attributes.has(kind))
         {
-            cx.unmodelled(Key::of(kind.keyword()).then(index), Approximation::NewGuarantee);
+            cx.unmodelled(Key::of(name).named(kind.keyword()).then(index), Approximation::NewGuarantee);
         }
     }
     use AttributeKind::{AllocKind, AllocSize, NoCreateUndefOrPoison, Speculatable};
@@ -127,7 +127,7 @@ pub fn note_guarantees(cx: &mut Context, function: &Function) {
         [Speculatable, NoCreateUndefOrPoison, AllocKind, AllocSize].into_iter().filter_map(|kind| attributes.get(kind));
     for attribute in stated {
         cx.unmodelled(
-            Key::of(&format!("{attribute:?}")).named(attributes.text("alloc-family").unwrap_or_default()),
+            Key::of(&format!("{name} {attribute:?}")).named(attributes.text("alloc-family").unwrap_or_default()),
             Approximation::NewGuarantee,
         );
     }

@@ -2,7 +2,7 @@
 
 use crate::contract::{Contract, Powers};
 use crate::semantics::access::{Manner, Range};
-use crate::semantics::attributes::abi::Abi;
+use crate::semantics::attributes::abi::{Abi, CallAbi, signature_of};
 use crate::semantics::attributes::aliasing::Tags;
 use crate::semantics::attributes::claims::{Claims, apply_metadata, is_dereferenceable};
 use crate::semantics::attributes::promises::poison_unless_equal;
@@ -41,6 +41,8 @@ pub struct SizeArguments {
 pub struct Requested {
     pub size: Term,
     pub is_too_large: Term,
+    /// That is since the product overflows.
+    pub overflows: Term,
 }
 
 impl SizeArguments {
@@ -53,7 +55,7 @@ impl SizeArguments {
         let product = g.mul(size, count);
         let overflows = g.mul_overflows(Signedness::Unsigned, size, count);
         let is_too_large = g.or(overflows, exceeds_unsigned(g, product, pair.spaces.get(0).index_bits - 1));
-        Some(Requested { size: g.zext(product, pair.pointer_bits), is_too_large })
+        Some(Requested { size: g.zext(product, pair.pointer_bits), is_too_large, overflows })
     }
 }
 
@@ -86,6 +88,10 @@ impl<'c> Invocation<'c> {
             [Abi::of_call(cx.module, self.call, callee.params.len()), Abi::of_function(cx.module, callee)];
         if stated != declared {
             cx.unmodelled(Key::of(&stated.to_string()).named(&declared.to_string()), Approximation::CallingConvention);
+        }
+        let own_signature = CallAbi::new(cx.module, self.call, None).signature;
+        if own_signature != signature_of(cx.module, callee) {
+            cx.unmodelled(own_signature.named(cx.module.callee_name(self.at.inst)), Approximation::CallingConvention);
         }
         let lists = || self.call.args.iter().zip(callee.params.iter().map(|param| &param.attributes));
         let passes_otherwise = |(given, declared): (&Attributes, &Attributes)| {

@@ -72,6 +72,12 @@ impl<'w> Calls<'w> {
         cx.narrow(cx.g.not(throws));
     }
 
+    /// Something that is no event writes inaccessible memory where `happens` holds.
+    pub fn change_hidden_state(&mut self, cx: &Context, happens: Term) {
+        let next = cx.g.add(self.hidden_state, cx.g.int(TOKEN_BITS, FIRST_PURE_TOKEN >> 8 | 1));
+        self.hidden_state = cx.g.ite(cx.here(happens), next, self.hidden_state);
+    }
+
     /// That of the call that was just made.
     pub fn last_token(&self) -> Term {
         self.records.last().expect("a call was made").token

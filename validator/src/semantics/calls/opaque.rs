@@ -11,7 +11,7 @@ use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Memory;
 use crate::term::{FALSE, Key, TRUE};
 use crate::value::{Scalar, Value};
-use gepard_ir::{AttributeKind, GlobalId, Param};
+use gepard_ir::{AttributeKind, AttributeKind as A, GlobalId, InstId, Intrinsic, Op, Param, TailKind};
 
 /// What a call instruction calls, if its body is not run.
 #[derive(Clone, Copy)]
@@ -20,7 +20,10 @@ pub enum Opaque {
     /// Only its definition elsewhere says whether the call is defined.
     OtherwiseDeclared(GlobalId),
     Pointer(Scalar),
-    Assembly(Key),
+    Assembly {
+        text: Key,
+        may_unwind: bool,
+    },
 }
 
 impl Calls<'_> {
@@ -35,8 +38,17 @@ impl Calls<'_> {
         let mut breakable = Breakable { will_return: true, no_unwind: true };
         let (mut contract, is_mistyped) = (invocation.contract(), matches!(callee, Opaque::OtherwiseDeclared(_)));
         let (name, callee) = match callee {
-            Opaque::Assembly(key) => ("inline assembly".into(), Callee::Special(key)),
-            Opaque::Pointer(pointer) => ("a function pointer".into(), Callee::Pointer(pointer)),
+            Opaque::Assembly { text, may_unwind } => {
+                (contract.no_unwind, breakable.no_unwind) = (contract.no_unwind || !may_unwind, may_unwind);
+                ("inline assembly".into(), Callee::Special(text))
+            }
+            Opaque::Pointer(pointer) => {
+                // `nocallback` says nothing of a callee that the module defines.
+                if invocation.has(A::NoCallback) && pair.has_state() {
+                    cx.gap(Approximation::UnfollowedCall);
+                }
+                ("a function pointer".into(), Callee::Pointer(pointer))
+            }
             Opaque::Function(id) | Opaque::OtherwiseDeclared(id) => {
                 let name = &cx.module.globals[id].name;
                 // What the source declares of the callee is a fact about it.
@@ -71,6 +83,8 @@ impl Calls<'_> {
         call.breakable = breakable;
         call.abi = CallAbi::new(cx.module, invocation.call, invocation.callee);
         call.is_tail = invocation.is_tail();
+        call.is_must_tail = call.inst.is_some() && invocation.call.tail == Some(TailKind::MustTail);
+        call.own_slots = (0..invocation.args.len()).filter(|&index| is_own_slot(cx, invocation, index)).collect();
         call.tags = invocation.tags();
         call.result_size =
             invocation.size_arguments().and_then(|it| it.product(cx, &invocation.args)).map(|it| it.size);
@@ -79,6 +93,19 @@ impl Calls<'_> {
         apply_requested_alignment(cx, &monitor.memory, invocation, &mut result);
         invocation.accept(cx, &mut monitor.memory, result)
     }
+}
+
+/// Whether the argument is an alloca that is otherwise only stored to.
+fn is_own_slot(cx: &Context, invocation: &Invocation, index: usize) -> bool {
+    let at = invocation.at;
+    let slot @ gepard_ir::Value::Inst(id) = at.inst.operands[index + 1] else { return false };
+    let is_harmless = |&user: &InstId| {
+        let inst = &at.function.insts[user];
+        let is_marker = cx.module.intrinsic(inst).is_some_and(Intrinsic::is_lifetime_marker);
+        is_marker || (matches!(inst.op, Op::Store(_)) && inst.operands[0] != slot)
+    };
+    matches!(at.function.insts[id].op, Op::Alloca { .. })
+        && at.plan.users(id).iter().filter(|it| !is_harmless(it)).count() == 1
 }
 
 /// What the call promises beyond its powers.
@@ -94,7 +121,9 @@ fn note_unmodelled_promises(cx: &mut Context, invocation: &Invocation, name: &st
     let demands = |param: &Param| param.attributes.has(A::NoUndef) || is_dereferenceable(&param.attributes);
     let claims_values =
         invocation.callee.is_some_and(|it| !it.ret_attributes.0.is_empty() || it.params.iter().any(demands));
-    if invocation.has(A::NoCreateUndefOrPoison) || (invocation.has(A::Speculatable) && claims_values) {
+    if invocation.has(A::NoCreateUndefOrPoison)
+        || (invocation.has(A::Speculatable) && (claims_values || invocation.contract().writes()))
+    {
         cx.doubt(TRUE, Approximation::DefinedResult);
     }
 }
@@ -104,8 +133,10 @@ fn apply_requested_alignment(cx: &Context, memory: &Memory, invocation: &Invocat
     let asks = |index: &usize| invocation.attributes_of(*index).any(|it| it.has(AttributeKind::AllocAlign));
     let (g, Some(index), [pointer]) = (cx.g, (0..invocation.args.len()).find(asks), &mut result[..]) else { return };
     if let ([align], true) = (&invocation.args[index][..], pointer.is_pointer()) {
-        let mask = g.sub(g.zext(align.bits, cx.world.pair.pointer_bits), cx.world.word(1));
-        *pointer = pointer.or_poison(g, g.not(g.is_zero(g.and(memory.address(*pointer), mask))));
+        let align = g.zext(align.bits, cx.world.pair.pointer_bits);
+        let mask = g.sub(align, cx.world.word(1));
+        let is_met = g.is_zero(g.and(g.or(memory.address(*pointer), align), mask));
+        *pointer = pointer.or_poison(g, g.not(g.or(is_met, memory.is_null(*pointer))));
     }
 }
 

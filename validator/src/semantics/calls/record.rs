@@ -54,6 +54,10 @@ pub struct CallRecord {
     pub is_avoidable: Option<bool>,
     /// Its type or convention is not that of the declaration which it names.
     pub is_mistyped: bool,
+    /// It is `musttail`, and in the function under test.
+    pub is_must_tail: bool,
+    /// The positions of the arguments that are slots which nothing else reads.
+    pub own_slots: Vec<usize>,
     pub contract: Contract,
     /// Whether the attributes of a caller may promise more of the call than its own do.
     pub is_bound: bool,
@@ -107,6 +111,8 @@ impl CallRecord {
             || self.result != after.result
             || self.loses_threads_in(after)
             || self.abi.conflicts_with(&after.abi)
+            || self.abi.signature != after.abi.signature
+            || self.is_must_tail > after.is_must_tail
         {
             return None;
         }

@@ -56,6 +56,8 @@ pub struct UnknownCall {
     pub(super) breakable: Breakable,
     pub(super) abi: CallAbi,
     pub(super) is_tail: bool,
+    pub(super) is_must_tail: bool,
+    pub(super) own_slots: Vec<usize>,
     pub(super) tags: Tags,
     /// The result is null or has this many bytes.
     pub(super) result_size: Option<Term>,
@@ -78,6 +80,8 @@ impl UnknownCall {
             breakable: Breakable::default(),
             abi: CallAbi::default(),
             is_tail: false,
+            is_must_tail: false,
+            own_slots: Vec::new(),
             tags: Tags::default(),
             result_size: None,
         }
@@ -192,6 +196,18 @@ impl UnknownCall {
             if leaf.is_pointer() { memory.received(input, &known, parts(Part::Local), &[token]) } else { input }
         };
         let mut value: Value = (0..).zip(leaves).map(input).collect();
+        // Without `noalias` the result is an object that was there before, which this callee cannot fill.
+        let may_allocate =
+            self.contract.powers() & (Powers::WRITE | Powers::WRITE_INACCESSIBLE) == Powers::WRITE_INACCESSIBLE;
+        let has_pointers =
+            self.cause == Cause::Call && self.is_result_used && leaves.iter().any(|leaf| leaf.is_pointer());
+        if has_pointers
+            && may_allocate
+            && !self.contract.allocates
+            && !(kept.locals.is_empty() && kept.lenders.is_empty())
+        {
+            cx.gap(Approximation::UnmarkedAllocation);
+        }
         if leaves != [Leaf::Pointer] {
             if self.contract.allocates || self.result_size.is_some() {
                 cx.unchecked(Key::of(&self.name), Approximation::AllocationInOtherSpace);
@@ -282,8 +298,10 @@ impl Calls<'_> {
         self.end_call(cx, monitor, &call, token, &kept);
 
         let returned = contract.params.iter().position(|param| param.returned && param.by_value.is_none());
-        if let Some(value) = returned.map(|index| &call.args[index].value).filter(|value| value.len() == leaves.len()) {
-            return Ok(value.clone());
+        match returned.map(|index| &call.args[index].value) {
+            Some(value) if value.len() == leaves.len() => return Ok(value.clone()),
+            Some(_) => cx.unchecked(Key::of(&call.name), Approximation::RegroupedResult),
+            None => {}
         }
         // With another address, the callee may give another result.
         let token = g.ite(is_revealed, g.not(token), token);
@@ -321,6 +339,8 @@ impl Calls<'_> {
             result: call.ty.and_then(|ty| cx.shape(ty).ok()).map_or(Vec::new(), |shape| shape.leaves.clone()),
             is_avoidable: call.is_avoidable,
             is_mistyped: call.is_mistyped,
+            is_must_tail: call.is_must_tail,
+            own_slots: call.own_slots.clone(),
             contract: call.contract.clone(),
             is_bound: monitor.promises.bind_callees(),
             callers: monitor.promises.running().collect(),
@@ -355,6 +375,20 @@ impl Calls<'_> {
         if !is_event {
             let is_undefined = cx.world.input(Input::CallBreaks(Key::of("defined")), 1, &[token]);
             cx.ub(is_undefined, "a callee that is not speculatable has UB");
+            // Two such calls may share a token although only one makes these claims.
+            for (index, param) in (0..).zip(&contract.params) {
+                let claims = [
+                    param.returned,
+                    param.no_alias,
+                    param.writable,
+                    param.dead_on_unwind > 0,
+                    param.dead_on_return > 0,
+                ];
+                for (claim, _) in (0..).zip(claims).filter(|&(_, is_made)| is_made) {
+                    let is_false = cx.world.input(Input::CallBreaks(Key(index).then(claim)), 1, &[token]);
+                    cx.ub(is_false, "an attribute of an argument does not hold");
+                }
+            }
         }
         let unwinds = cx.world.input(Input::CallUnwinds, 1, &[token]);
         if contract.no_unwind || !self.may_unwind {

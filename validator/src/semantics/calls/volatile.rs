@@ -10,6 +10,7 @@ use crate::semantics::operations::Operation;
 use crate::term::{FALSE, Input, Key, Site, TRUE, Term};
 use crate::value::{Leaf, Piece, Scalar, Shape, Value, origin};
 use crate::world::block;
+use crate::world::signature;
 use crate::{Approximation, Side};
 use gepard_ir::{Feature, ModRef, Op};
 
@@ -36,6 +37,8 @@ pub fn signal(
     let contract = Contract { will_return: !may_trap, ..Contract::of_side_effect(operation.operands.len() + 1) };
     let (name, details) = (format!("volatile {}", event.name), format!("{:?}", event.leaves));
     let mut call = UnknownCall::special(&name, &details, contract).returning(operation.ty);
+    let types = operation.types.iter().copied().chain([operation.ty]);
+    call.abi.signature = signature(cx.module, types.filter(|_| !event.leaves.is_empty()), false);
     let (mut any_on_stack, any_slot) = (FALSE, cx.world.pointer(block::NONE, cx.world.word(1), FALSE));
     let is_place = |position: usize| match operation.op {
         Op::Store(_) => position == 1,
@@ -68,8 +71,10 @@ pub fn signal(
     let is_one_sided = globals.any(|global| global.ids.contains(&None));
     cx.doubt(g.bool(is_one_sided), Approximation::VolatileChangedGlobal);
     for &pointer in pointers() {
-        let is_secret = monitor.promises.note_inspection(cx, memory, pointer, Powers::SEE_ADDRESS);
-        cx.ub(is_secret, "a volatile access shows an address that may not be captured");
+        for power in (Powers::SEE_ADDRESS | Powers::CAPTURE.when(!cx.has(Feature::VolatileOnlyShowsAddress))).iter() {
+            let is_secret = monitor.promises.note_inspection(cx, memory, pointer, power);
+            cx.ub(is_secret, "a volatile access captures what an attribute says is not captured");
+        }
     }
     monitor.promises.note_synchronization(cx, g.bool(!cx.has(Feature::VolatileOnlyShowsAddress)));
     let value = calls.call(cx, monitor, call)?;

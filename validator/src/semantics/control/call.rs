@@ -4,7 +4,7 @@ use super::Machine;
 use crate::Approximation;
 use crate::contract::Contract;
 use crate::semantics::access::Entering;
-use crate::semantics::attributes::vetting::vet_function_attributes;
+use crate::semantics::attributes::vetting::{note_guarantees, vet_function_attributes};
 use crate::semantics::calls::{Invocation, Opaque};
 use crate::semantics::context::Exec;
 use crate::semantics::intrinsics::{self, Parts};
@@ -53,10 +53,12 @@ impl Machine<'_> {
         let gepard_ir::Value::Special(index) = at.inst.operands[0] else {
             return self.call_pointer(at, call, operation);
         };
-        let assembly @ SpecialOperand::InlineAsm { .. } = &at.function.special_operands[index as usize] else {
+        let assembly @ SpecialOperand::InlineAsm { keywords, .. } = &at.function.special_operands[index as usize]
+        else {
             return cx.unsupported("this callee");
         };
-        self.call_opaque(at, operation, Opaque::Assembly(Key::of(&format!("{assembly:?}"))))
+        let (text, may_unwind) = (Key::of(&format!("{assembly:?}")), keywords.iter().any(|it| it == "unwind"));
+        self.call_opaque(at, operation, Opaque::Assembly { text, may_unwind })
     }
 
     fn call_opaque(&mut self, at: Instruction, operation: &Operation, callee: Opaque) -> Exec<Value> {
@@ -184,6 +186,10 @@ impl Machine<'_> {
         {
             self.cx.doubt(TRUE, Approximation::NullValidity);
             self.cx.gap(Approximation::NullValidity);
+        }
+        if let Some(callee) = invocation.callee {
+            let name = &self.cx.module.globals[id].name;
+            note_guarantees(&mut self.cx, name, callee);
         }
         let off_limits =
             if invocation.is_tail() { self.monitor.promises.own_locals(&self.monitor.memory) } else { 0..0 };

@@ -4,6 +4,7 @@ use super::Machine;
 use crate::contract::Contract;
 use crate::semantics::access::Entering;
 use crate::semantics::attributes::abi::Abi;
+use crate::semantics::attributes::abi::signature_of;
 use crate::semantics::attributes::claims::{implies_noundef, is_dereferenceable, is_lent_object};
 use crate::semantics::attributes::vetting::note_guarantees;
 use crate::semantics::calls::{Answers, Loans};
@@ -15,7 +16,7 @@ use crate::semantics::metadata::key_of;
 use crate::semantics::operations::space::doubt_target_spaces;
 use crate::semantics::outcome::{Exit, Outcome};
 use crate::semantics::settings::Settings;
-use crate::term::{FALSE, Input, Key, Part, TRUE};
+use crate::term::{FALSE, Input, Part, TRUE};
 use crate::value::{Leaf, Scalar, Value, select};
 use crate::world::{Pair, Trail, World, block};
 use crate::{Approximation, Side};
@@ -75,8 +76,9 @@ impl Machine<'_> {
         if is_library_function(&global.name) {
             cx.doubt(TRUE, Approximation::LibraryDefinition);
         }
-        note_guarantees(cx, function);
-        cx.unmodelled(Key::of(&Abi::of_function(cx.module, function).to_string()), Approximation::CallingConvention);
+        note_guarantees(cx, "", function);
+        let interface = signature_of(cx.module, function).named(&Abi::of_function(cx.module, function).to_string());
+        cx.unmodelled(interface, Approximation::CallingConvention);
         if !memory.is_segment {
             memory.has_undef_inputs = cx.settings.undef_everywhere;
             self.calls.loans = Loans::of(cx.world.pair);

@@ -9,7 +9,7 @@ use crate::value::Leaf;
 use crate::{Approximation, Side};
 use gepard_ir::ModRef;
 
-/// Makes an event of a call that may access the program's memory, if surely no call of that function was elided. Returns
+/// Makes an event of a call, if surely no call of that function was elided. Returns
 /// whether it did. `old` is the position of the object to free.
 pub(super) fn show_effects(
     cx: &mut Context,
@@ -22,11 +22,9 @@ pub(super) fn show_effects(
     let mut contract = Contract { allocates: false, ..call.contract() };
     let is_lent = |index: usize| old != Some(index) && call.args[index][0].is_pointer();
     let uses_argument = (0..call.args.len()).any(|index| is_lent(index) && !contract.access_through(index).is_empty());
-    if contract.effects.other.is_empty() && !uses_argument {
-        return Ok(false);
-    }
+    let reaches_program = !contract.effects.other.is_empty() || uses_argument;
     if cx.world.pair.scope.follow_calls || !cx.world.pair.keeps_calls(name) {
-        if cx.side == Side::Target {
+        if cx.side == Side::Target && reaches_program {
             cx.gap(Approximation::AllocatorEffects);
         }
         return Ok(false);

@@ -73,6 +73,15 @@ impl Allocator {
         })
     }
 
+    /// Whether attributes that describe it so say what it does.
+    pub(super) fn fits(&self, stated: &Self) -> bool {
+        let size = |it: &Self| it.size.map(|it| (it.size, it.count));
+        (self.allocates, self.old) == (stated.allocates, stated.old)
+            && [Contents::Unknown, self.contents].contains(&stated.contents)
+            && [None, self.align].contains(&stated.align)
+            && [None, size(self)].contains(&size(stated))
+    }
+
     pub fn of_attributes(call: &Invocation, result: &[Leaf]) -> Option<Self> {
         let Attribute::Other(_, kinds) = call.attribute(AttributeKind::AllocKind)? else { return None };
         let has = |kind: &str| kinds.trim_matches('"').split(',').any(|listed| listed == kind);
@@ -114,13 +123,17 @@ impl Allocator {
             let has_state = cx.world.input(Input::CallerExploits(Key::of(name).named("state")), 1, &[]);
             cx.ub(has_state, "an allocator uses inaccessible memory where an attribute of the call rules that out");
         }
+        if cx.world.pair.keeps_calls(name) {
+            let old = self.old.filter(|_| !self.allocates).map(|index| args[index][0]).filter(|it| it.is_pointer());
+            calls.change_hidden_state(cx, old.map_or(TRUE, |old| g.not(monitor.memory.is_null(old))));
+        }
         if !self.allocates {
             self.free(cx, monitor, call, &args, TRUE);
             if self.is_custom
                 && !conduct::show_effects(cx, monitor, calls, name, call, self.old)?
                 && conduct::may_give_up(call)
             {
-                let fails = runs_short(cx, call);
+                let fails = runs_short(cx, call, cx.world.word(0));
                 conduct::give_up(cx, monitor, calls, call, fails);
             }
             return Ok(Value::new());
@@ -129,14 +142,13 @@ impl Allocator {
         let is_event = self.is_custom && conduct::show_effects(cx, monitor, calls, name, call, self.old)?;
         let is_open = self.size.is_none() || self.contents == Contents::Unknown;
         let token = if is_open { self.consult(cx, monitor, calls, name, call)? } else { FALSE };
-        let unknown_size = || Requested { size: any_size(cx, token), is_too_large: FALSE };
-        let Requested { size, is_too_large } = self
+        let unknown_size = || Requested { size: any_size(cx, token), is_too_large: FALSE, overflows: FALSE };
+        let Requested { size, is_too_large, overflows } = self
             .size
             .filter(|it| it.size < args.len())
             .and_then(|it| it.product(cx, &args))
             .unwrap_or_else(unknown_size);
-        let may_fail = !self.never_fails || !call.contract().no_unwind;
-        let is_short = if may_fail { runs_short(cx, call) } else { FALSE };
+        let is_short = runs_short(cx, call, size);
         let fails = if self.never_fails {
             // It must throw, and yet a pass may elide it.
             cx.exceed(is_too_large);
@@ -147,7 +159,7 @@ impl Allocator {
                 conduct::give_up(cx, monitor, calls, call, is_short);
             }
             if cx.side == Side::Source && !cx.world.pair.keeps_calls(name) {
-                cx.doubt(is_too_large, Approximation::ImpossibleAllocation);
+                cx.doubt(g.and(is_too_large, g.not(overflows)), Approximation::ImpossibleAllocation);
             }
             g.or(is_too_large, is_short)
         };
@@ -301,9 +313,12 @@ impl Allocator {
     }
 }
 
-fn runs_short(cx: &mut Context, call: &Invocation) -> Term {
-    let is_short = cx.world.input(Input::HeapIsShort(allocation_number(cx, call)), 1, &[]);
-    cx.g.and(is_short, cx.choose(Choice::Other, 0, FALSE))
+/// Allocations that cannot be paired share one input, and are told apart by the room that is left.
+fn runs_short(cx: &mut Context, call: &Invocation, size: Term) -> Term {
+    let (g, number) = (cx.g, allocation_number(cx, call));
+    let is_short = cx.world.input(Input::HeapIsShort(number), 1, &[]);
+    let fits = if number == 0 { g.ult(size, cx.world.input(Input::HeapRoom, g.width(size), &[])) } else { FALSE };
+    g.all([is_short, g.not(fits), cx.choose(Choice::Other, 0, FALSE)])
 }
 
 /// The largest alignment that `malloc` gives on the module's target.
@@ -323,7 +338,10 @@ fn allocation_number(cx: &Context, call: &Invocation) -> u32 {
         may_allocate.map(|(id, inst)| (id, (inst.name.as_deref(), module.callee_name(inst)))).unzip()
     };
     let lists: [(Vec<InstId>, Vec<_>); 2] = [Side::Source, Side::Target].map(calls);
-    let is_comparable = !pair.scope.follow_calls && lists[0].1 == lists[1].1;
+    let [old, new] = [&lists[0].1, &lists[1].1];
+    // A value may get another name, but not that of another.
+    let is_kept = |(a, b): (&(Option<&str>, &str), &(Option<&str>, &str))| a == b || (a.1 == b.1 && !new.contains(a));
+    let is_comparable = !pair.scope.follow_calls && old.len() == new.len() && old.iter().zip(new).all(is_kept);
     let position = lists[cx.side as usize].0.iter().position(|&id| id == call.at.id).filter(|_| is_comparable);
     position.map_or(0, |position| position as u32 + 1)
 }

@@ -1,6 +1,7 @@
 //! Functions of the C library.
 
 mod conduct;
+mod description;
 mod heap;
 mod names;
 mod strings;
@@ -13,10 +14,10 @@ use super::context::{Context, Exec};
 use super::intrinsics::transfer::Transfer;
 use super::intrinsics::{float, integer};
 use super::operations::float::Floats;
-use crate::Approximation;
 use crate::contract::Contract;
 use crate::term::{FALSE, Input, Key, Rounding, TRUE, Term, float_format};
 use crate::value::{Leaf, Scalar, Value};
+use crate::{Approximation, Side};
 use gepard_ir::{AttributeKind, FloatKind, ModRef};
 use heap::Allocator;
 
@@ -46,6 +47,10 @@ pub fn call(
 ) -> Exec<Option<Value>> {
     let is_builtin = is_builtin(monitor, name, call);
     let is_known = is_builtin && is_library_function(name);
+    if cx.side == Side::Target && description::is_new(cx.world.pair, name, call.at.inst) {
+        cx.doubt(TRUE, Approximation::RedescribedCallee);
+        cx.gap(Approximation::RedescribedCallee);
+    }
     let mut params = Vec::new();
     for &ty in call.types {
         params.extend(&cx.shape(ty)?.leaves);
@@ -58,6 +63,10 @@ pub fn call(
         // No object is made within a segment, so there an allocation gives one that was waiting to be used.
         if monitor.memory.is_segment && (by_name.is_some() || by_attributes.is_some()) {
             return check_segment_allocation(cx).map(|()| None);
+        }
+        if by_name.as_ref().zip(by_attributes.as_ref()).is_some_and(|(known, stated)| is_builtin && !known.fits(stated))
+        {
+            cx.unchecked(Key::of(name), Approximation::ContradictedCallee);
         }
         if let Some(allocator) = by_name.filter(|_| is_builtin).or(by_attributes) {
             return allocator.call(cx, monitor, calls, name, call).map(Some);

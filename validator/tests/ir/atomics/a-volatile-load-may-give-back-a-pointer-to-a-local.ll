@@ -1,5 +1,5 @@
 ; No other code knows the copy, and yet the load can point to it.
-; EXPECT @f: incorrect|unknown
+; EXPECT @f: incorrect | unknown
 
 target triple = "x86_64-unknown-linux-gnu"
 

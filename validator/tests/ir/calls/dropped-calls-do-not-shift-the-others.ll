@@ -4,7 +4,7 @@
 declare void @ext0()
 declare void @ext1(ptr) nounwind willreturn memory(argmem: readwrite)
 
-define void @f(ptr %p) {
+define void @f(ptr noundef %p) {
 entry:
   call void @ext0() memory(read) nounwind willreturn
   call void @ext0() memory(read) nounwind willreturn
@@ -18,7 +18,7 @@ entry:
 declare void @ext0()
 declare void @ext1(ptr) #0
 
-define void @f(ptr %p) {
+define void @f(ptr noundef %p) {
 entry:
   call void @ext1(ptr %p)
   call void @ext1(ptr %p)

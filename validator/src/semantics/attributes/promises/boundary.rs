@@ -138,7 +138,9 @@ impl<'w> Promises<'w> {
         cx.set_guard(returns);
         cx.ub(g.bool(promise.contract.no_return), "a noreturn function returns");
         let returned = promise.contract.params.iter().position(|param| param.returned).and_then(|it| params.get(it));
-        if let Some(param) = returned.filter(|param| param.len() == result.len()) {
+        if returned.is_some_and(|param| param.len() != result.len()) {
+            cx.unchecked(Key::default(), Approximation::RegroupedResult);
+        } else if let Some(param) = returned {
             let given = result.clone();
             poison_unless_equal(memory, &mut result, param);
             // A caller may take the result for the argument, even if its IR does not use it.

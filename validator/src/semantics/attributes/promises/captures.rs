@@ -1,6 +1,6 @@
 //! What becomes of a parameter's address and provenance (LangRef, "Pointer Capture").
 
-use super::{Marked, Promise, Promises, exploited};
+use super::{Marked, Promise, Promises, exploited, is_slot_among};
 use crate::contract::Powers;
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Memory, Storage};
@@ -94,7 +94,8 @@ impl Marked {
             let is_known = g.any(is_handed.chain([memory.has_escaped(holder)]));
             let stays =
                 g.all([memory.is_storage(holder, Storage::Heap), memory.is_alive(cx.facts(), holder), is_known]);
-            g.or(promise.is_outside(memory, holder), stays)
+            let is_own_copy = is_slot_among(memory, holder, promise.first_copy()..promise.first_local);
+            g.or(g.and(promise.is_outside(memory, holder), g.not(is_own_copy)), stays)
         };
         let is_left = memory.holds_copy(cx.facts(), self.mark, is_open);
         let hides_address = !self.contract.captures.contains(Captured::ADDRESS);

@@ -116,6 +116,11 @@ impl Promise<'_> {
         memory.by_block(block, |leaf| memory.g().ult(leaf, own))
     }
 
+    /// The number of the first copy of a `byval` argument. They are made just before the function is entered.
+    fn first_copy(&self) -> usize {
+        self.first_local - self.contract.params.iter().filter(|param| param.by_value.is_some()).count()
+    }
+
     /// Whether the pointer may be based on an argument although it lacks their mark.
     fn is_unsure(&self, memory: &Memory, pointer: Scalar) -> Term {
         if memory.is_segment {
@@ -209,7 +214,7 @@ impl<'w> Promises<'w> {
 
     /// The numbers of the current function's allocations so far.
     pub fn own_locals(&self, memory: &Memory) -> Range<usize> {
-        self.running[1..].last().map_or(0, |promise| promise.first_local)..memory.locals.len()
+        self.running[1..].last().map_or(0, Promise::first_copy)..memory.locals.len()
     }
 
     /// Whether the accesses must be remembered.
