@@ -55,6 +55,8 @@ approximations! {
 
     // Pointers.
     LeakedAddress = "an allocation whose address reaches other code as a number", "try passing the pointer itself";
+    ReusedAddress = "comparing a freed pointer with one that a callee may have allocated since", "try noalias on the callee's result";
+    CopiedSelfPointer = "a copy of an object in which a callee may have left that object's address", "try captures(none) on the argument";
     CastAddress = "the address of a pointer that was cast from another address space", "try it in one address space";
     TargetSpaces = "address spaces that cannot alias on this target", "try it without the triple on both sides";
     NonIntegralCast = "a cast between a number and a non-integral pointer",
@@ -118,12 +120,16 @@ approximations! {
     InheritedAttributes = "attributes that a call may have inherited from its caller",
         "try them on the source's call too";
     SlotAttributes = "noalias, writable or a dead_on attribute that only the target gives a stack slot", "try it on the source's call too";
-    RegroupedResult = "a returned parameter whose lanes are not those of the result", "try one type for both";
+    RegroupedResult = "a returned parameter whose lanes or whose provenance may not be those of the result", "try it without returned on both sides";
     DefinedResult = "a callee that promises a well-defined result, or is speculatable and yet demands or writes something",
         "try it without speculatable and nocreateundeforpoison on both sides";
     NewGuarantee = "speculatable, nocreateundeforpoison or a definition's allocator attribute that the source lacks",
         "try it without that attribute on both sides";
     DuplicatedCall = "more calls of a noduplicate function than the source has", "try it without noduplicate on both sides";
+    LostMustTail = "a call that is no longer musttail", "try it without musttail on both sides";
+    OdrCallee = "what the target takes from the body of an odr function that it still calls", "try internal or external linkage";
+    DeadArgument = "a use of memory that an unknown callee left dead", "try it without dead_on_return and dead_on_unwind on both sides";
+    OtherPersonality = "a followed function with another personality than its caller's", "try one personality for both";
     Convergence = "a convergent call on another path", "try it without convergent on both sides";
     CallingConvention = "a change of calling convention or of an ABI attribute",
         "try the same ones on both sides, and on each call as on its callee";
@@ -139,7 +145,7 @@ approximations! {
     LibraryDefinition = "a definition of a library function, whose contract LLVM knows", "try another name";
     ContradictedCallee = "attributes that contradict what the callee does",
         "try it without those attributes on both sides";
-    UnmarkedAllocation = "a result without noalias that may be a new object with pointers to locals in it", "try noalias on the result";
+    UnmarkedAllocation = "a pointer from a callee that may be to a new object, without noalias", "try noalias on the result";
     LargerResult = "a result that is larger than allocsize says", "try allockind on the function";
     AllocatorEffects = "an allocator that may access the program's memory, some of whose calls were elided",
         "try memory(inaccessiblemem: readwrite) on it";

@@ -34,6 +34,7 @@ impl Verifier<'_> {
         let agrees = declared.ret == ty && declared.params.iter().map(|param| &param.ty).eq(params) && !variadic;
         require(agrees, "the call does not match the intrinsic's declaration")?;
         self.intrinsic_types(intrinsic, ty, args)?;
+        self.immediates(intrinsic, call, args)?;
         self.intrinsic_values(intrinsic, ty, args)
     }
 }

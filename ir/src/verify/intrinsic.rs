@@ -2,7 +2,9 @@
 
 use super::operation::Operand;
 use super::{Check, Verifier, require};
-use crate::{ConstKind, FloatKind, Intrinsic, Signature, Slot, Type, TypeId};
+use crate::{
+    Attribute, AttributeKind, Attributes, Call, ConstKind, FloatKind, Intrinsic, Signature, Slot, Type, TypeId,
+};
 
 impl Verifier<'_> {
     pub(super) fn intrinsic_types(&self, intrinsic: Intrinsic, ty: TypeId, args: &[Operand]) -> Check {
@@ -34,6 +36,22 @@ impl Verifier<'_> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// An immediate argument cannot be poison, so it must lie in its `range`.
+    pub(super) fn immediates(&self, intrinsic: Intrinsic, call: &Call, args: &[Operand]) -> Check {
+        let slots = intrinsic.signatures().iter().filter(|it| it.params.len() == args.len()).flat_map(|it| it.params);
+        let is_in_range = |(slot, (arg, attributes)): (&Slot, (&Operand, &Attributes))| match (
+            slot,
+            arg.constant.map(|it| &self.module.consts[it].kind),
+            attributes.get(AttributeKind::Range),
+        ) {
+            (Slot::ConstInt | Slot::ConstBit, Some(ConstKind::Int(value)), Some(Attribute::Range(low, high))) => {
+                value.sub(low).unsigned_cmp(&high.sub(low)).is_lt()
+            }
+            _ => true,
+        };
+        require(slots.zip(args.iter().zip(&call.args)).all(is_in_range), "an immediate argument is out of its range")
     }
 
     fn fills(&self, slot: Slot, operand: &Operand, args: &[Operand]) -> bool {

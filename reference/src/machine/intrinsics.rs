@@ -55,7 +55,10 @@ impl Machine<'_> {
         // LLVM declares `memcpy` with `noalias` and allows equal pointers, so this may be no access at all.
         if to.is_well_defined() && from.is_well_defined() && to.bits == from.bits && !self.is_source() {
             let initializes = |loan: &Loan| loan.claims.has(ir::AttributeKind::Initializes);
-            return cannot_say_if(self.loans.iter().any(initializes), "a copy onto itself under `initializes`");
+            let is_write_only =
+                self.frames.iter().any(|it| [it.effects.argument, it.effects.other].contains(&ir::ModRef::WRITE));
+            let awaits_write = is_write_only || self.loans.iter().any(initializes);
+            return cannot_say_if(awaits_write, "a copy onto itself where a write is awaited");
         }
         let bytes = self.read(from, length, manner)?;
         let distance = to.demand("an access through undef or poison")?.abs_diff(from.bits);

@@ -22,7 +22,7 @@ pub struct Frame<'a> {
     pub stack: Vec<usize>,
     /// The object that is its code.
     callee: usize,
-    effects: MemoryEffects,
+    pub(crate) effects: MemoryEffects,
     is_tail: bool,
     has_body: bool,
     /// The objects from this one on were made during the call.

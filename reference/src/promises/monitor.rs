@@ -68,8 +68,8 @@ impl Machine<'_> {
             allowed |= effects.errno | effects.other;
         }
         if touch == Touch::Read {
-            // The LangRef lets such a read go unobserved, and does not say whether it then counts against `noalias`.
-            cannot_say_if(allowed.is_empty() && !frame.has_body && self.is_source(), "a read that `memory` rules out")?;
+            // The LangRef lets such a read go unobserved, and does not say what it does.
+            cannot_say_if(allowed.is_empty() && self.is_source(), "a read that `memory` rules out")?;
             return Ok(allowed.contains(ModRef::READ) || frame.written.contains(&at.bits));
         }
         undefined_if(!allowed.contains(ModRef::WRITE), "a write that `memory` rules out")?;

@@ -4,7 +4,7 @@ use super::globals::fault;
 use super::named::Named;
 use crate::semantics::{Abi, is_library_function};
 use crate::term::Key;
-use crate::world::{fingerprint, is_local};
+use crate::world::{fingerprint, is_local, module_flag};
 use crate::{Reason, Verdict};
 use gepard_ir::{
     Attribute, Attributes, DllStorage, Global, GlobalId, GlobalKind, Linkage, Module, Symbol, UnnamedAddr, Visibility,
@@ -60,8 +60,12 @@ pub(super) fn compare_symbols(old: Named, new: Named) -> Option<Verdict> {
     Some(Reason::LinkerInterface(what.to_owned()).into())
 }
 
+fn is_constant(global: &Global) -> bool {
+    global.variable().is_some_and(|variable| variable.constant)
+}
+
 /// Each change that some other module is sure to notice, and whether it was made.
-fn breaches(old: Named, new: Named) -> [(bool, &'static str); 16] {
+fn breaches(old: Named, new: Named) -> [(bool, &'static str); 17] {
     use Linkage::*;
     let (before, after) = (old.global(), new.global());
     let (was, is) = (before.linkage, after.linkage);
@@ -73,8 +77,7 @@ fn breaches(old: Named, new: Named) -> [(bool, &'static str); 16] {
     let is_linked = is_exported || is_imported;
     let is_replaceable = |linkage| matches!(linkage, Weak | LinkOnce | Common);
     let is_merged = |linkage| is_replaceable(linkage) || matches!(linkage, WeakOdr | LinkOnceOdr | AvailableExternally);
-    let is_placed_elsewhere = are_variables && (are_declared || (are_defined && is_replaceable(was)));
-    let is_constant = |global: &Global| global.variable().is_some_and(|variable| variable.constant);
+    let is_placed_elsewhere = are_variables && (are_declared || (are_defined && is_merged(was)));
     let is_hidden = |global: &Global| global.symbol.visibility == Some(Visibility::Hidden);
     let is_mergeable = |global: &Global| global.unnamed_addr == Some(UnnamedAddr::Global);
     let is_dll_export = |global: &Global| global.symbol.dll_storage == Some(DllStorage::Export);
@@ -118,6 +121,12 @@ fn breaches(old: Named, new: Named) -> [(bool, &'static str); 16] {
         (
             is_merged(was) && is_local(is) && are_variables && !is_constant(before) && new.is_used(),
             "is no longer shared with the other modules that define it",
+        ),
+        (
+            before.thread_local.is_some()
+                && new.alignment() > old.alignment()
+                && module_flag(old.module, "MaxTLSAlign").is_some_and(|bits| bits > 0 && new.alignment() > bits / 8),
+            "is aligned further than MaxTLSAlign allows",
         ),
         (is_imported && was == ExternWeak && is == External, "may be absent, and the target needs it"),
         (
@@ -182,7 +191,6 @@ fn changes(old: Named, new: Named) -> [(&'static str, bool); 19] {
     let is_same_object =
         matches!(kind, GlobalKind::Variable(_)) && is_same_kind && (is_shared || old.contents() == new.contents());
     let is_declared = is_same_object && !old.global().is_defined();
-    let is_constant = |global: &Global| global.variable().is_some_and(|variable| variable.constant);
     let is_taken = new.usage.is_address_taken(new.id);
     let is_set_outside = |global: &Global| global.variable().is_some_and(|variable| variable.externally_initialized);
     let is_mergeable = |address: &Option<UnnamedAddr>| *address == Some(UnnamedAddr::Global);
@@ -204,7 +212,7 @@ fn changes(old: Named, new: Named) -> [(&'static str, bool); 19] {
         ),
         ("address space", is_shared && *address_space != after.address_space),
         ("thread-local storage", is_shared && *thread_local != after.thread_local),
-        ("comdat", is_shared && is_same_kind && old.comdat() != new.comdat()),
+        ("comdat", (is_shared || after.symbol.comdat.is_some()) && is_same_kind && old.comdat() != new.comdat()),
         ("section", is_placed && *section != after.symbol.section),
         ("partition", is_placed && *partition != after.symbol.partition),
         ("code model", is_placed && is_shared && *code_model != after.symbol.code_model),

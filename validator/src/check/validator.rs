@@ -28,6 +28,10 @@ impl Decide for Validator {
     fn decide(&mut self, modules: &Modules, task: &Task) -> Verdict {
         let verdict = self.perform(modules, task);
         let Verdict::Unknown { reason } = &verdict else { return verdict };
+        if let (Reason::Gap(Approximation::OdrCallee), Task::Function { roots, scope }) = (reason, task) {
+            let scope = Scope { trusts_no_odr: true, ..scope.clone() };
+            return Some(self.check_pair(modules, *roots, scope, 0)).filter(Verdict::holds).unwrap_or(verdict);
+        }
         let may_be_merged =
             matches!(reason.cause(), Reason::Doubt(Approximation::ReplacedGlobal) | Reason::InitializersMayDiffer);
         let Some(source) = may_be_merged.then(|| merged_source(modules)).flatten() else { return verdict };

@@ -194,7 +194,7 @@ impl<'r> Runs<'r> {
                 }
             }
             if matters(local.address_choice) {
-                placement.extend(self.has_room(local.extent));
+                placement.extend(self.has_room(local.extent, |it| self.source.memory.has_made_room(local, it)));
                 placement.extend(
                     earlier()
                         .filter(|(other, _)| matters(other.address_choice))
@@ -228,11 +228,11 @@ impl<'r> Runs<'r> {
         Extent { base, present: modest, ..local.extent }
     }
 
-    /// An allocation is somewhere, and apart from all that was there before.
-    fn has_room(&self, extent: Extent) -> Vec<Term> {
+    /// An allocation is somewhere, and apart from all that was there before and is not gone.
+    fn has_room(&self, extent: Extent, is_gone: impl Fn(Term) -> Term) -> Vec<Term> {
         let (world, g) = (self.world, &self.world.g);
-        let outer = world.outer_objects().into_iter().map(|object| object.extent).chain([world.bystander()]);
-        outer.map(|other| extent.apart(g, other)).chain([extent.fits(g)]).collect()
+        let outer = world.outer_objects().into_iter().map(|it| g.or(extent.apart(g, it.extent), is_gone(it.block)));
+        outer.chain([extent.apart(g, world.bystander()), extent.fits(g)]).collect()
     }
 
     fn kept_apart(&self, local: &Local, other: &Local, together: Term) -> Term {
@@ -255,12 +255,12 @@ impl<'r> Runs<'r> {
             let mut axioms = world.axioms();
             axioms.push(world.bystander().fits(g));
             for (index, local) in locals.iter().enumerate() {
-                axioms.extend(self.has_room(local.extent));
+                axioms.extend(self.has_room(local.extent, |it| self.target.memory.has_made_room(local, it)));
                 let earlier = locals[..index].iter().zip(&local.coexists).filter(|(_, together)| **together != FALSE);
                 axioms.extend(earlier.map(|(other, &together)| self.kept_apart(local, other, together)));
             }
             for (index, &spare) in spares.iter().enumerate() {
-                axioms.extend(self.has_room(spare));
+                axioms.extend(self.has_room(spare, |_| FALSE));
                 let others = spares[..index].iter().copied().chain(locals.iter().map(|local| local.extent));
                 axioms.extend(others.map(|other| spare.apart(g, other)));
             }

@@ -22,7 +22,7 @@ pub use reach::{calls_reserved, type_members};
 pub use sampler::Sampler;
 pub use space::{Extent, Space};
 pub use undef::Trail;
-pub use usage::{Usage, definition, is_local, is_transfer, named_nodes, walk_constants};
+pub use usage::{Usage, definition, is_local, is_transfer, module_flag, named_nodes, walk_constants};
 
 use crate::Side;
 use crate::term::{Choice, Graph, Input, Site, Symbol, TRUE, Term};

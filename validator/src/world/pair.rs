@@ -2,15 +2,13 @@
 
 use super::reach::Reach;
 use super::space::{Space, Spaces};
-use super::usage::{Usage, definition, is_local, named_nodes};
+use super::usage::{Usage, definition, is_local, module_flag};
 use super::{Meter, block};
 use crate::contract::Stakes;
 use crate::term::Site;
 use crate::value::Leaf;
 use crate::{Side, Unsupported};
-use gepard_ir::{
-    ApInt, ConstKind, Function, Global, GlobalId, GlobalKind, Inst, Linkage, MdId, Metadata, Module, Version,
-};
+use gepard_ir::{ApInt, Function, Global, GlobalId, GlobalKind, Inst, Linkage, Module, Version};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
@@ -45,6 +43,8 @@ pub struct SharedGlobal {
 pub struct Scope {
     /// Whether calls to defined functions are followed, or treated as calls to unknown ones.
     pub follow_calls: bool,
+    /// Whether an `odr` function is taken to be unknown if the target keeps all its calls. Those may run another body.
+    pub trusts_no_odr: bool,
     /// If set, internal variables start from their initializers, and only calls to these functions change them before
     /// the one under test. Otherwise they start from any contents that both sides share.
     pub earlier: Option<Vec<[GlobalId; 2]>>,
@@ -52,11 +52,11 @@ pub struct Scope {
 
 impl Scope {
     pub fn following() -> Self {
-        Self { follow_calls: true, earlier: None }
+        Self { follow_calls: true, ..Self::default() }
     }
 
     pub fn from_start(earlier: Vec<[GlobalId; 2]>) -> Self {
-        Self { follow_calls: true, earlier: Some(earlier) }
+        Self { earlier: Some(earlier), ..Self::following() }
     }
 }
 
@@ -109,12 +109,7 @@ pub fn is_interposable(module: &Module, global: &Global) -> bool {
 
 /// Without this flag, LLVM takes a definition that preempts the module's to be equivalent.
 fn respects_interposition(module: &Module) -> bool {
-    let is_flag = |flag: &MdId| {
-        let mut operands = module.metadata[*flag].operands().skip(1);
-        matches!((operands.next(), operands.next()), (Some(Metadata::String(name)), Some(Metadata::Const(value)))
-            if name == b"SemanticInterposition" && matches!(&module.consts[*value].kind, ConstKind::Int(it) if !it.is_zero()))
-    };
-    named_nodes(module, "llvm.module.flags").iter().any(is_flag)
+    module_flag(module, "SemanticInterposition").is_some_and(|value| value != 0)
 }
 
 /// Whether the linker is sure to take this module's definition.

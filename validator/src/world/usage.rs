@@ -3,7 +3,10 @@
 use super::fingerprint::{fingerprint, parts_of};
 use crate::term::Key;
 use cranelift_entity::EntitySet;
-use gepard_ir::{ConstId, ConstKind, Function, GlobalId, GlobalKind, Intrinsic, Linkage, MdId, Module, Op, Value};
+use gepard_ir::{
+    ConstId, ConstKind, Function, GlobalId, GlobalKind, Inst, InstId, Intrinsic, Linkage, MdId, Metadata, Module, Op,
+    Value,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Usage {
@@ -15,8 +18,6 @@ pub struct Usage {
     /// The fingerprint of each initializer, and of what each alias stands for.
     contents: FxHashMap<GlobalId, Key>,
     address_spaces: FxHashSet<u32>,
-    /// How many calls name each function.
-    call_sites: FxHashMap<GlobalId, usize>,
     pub calls_indirectly: bool,
 }
 
@@ -25,14 +26,13 @@ impl Usage {
         let names = module.order.iter().map(|&id| (module.globals[id].name.clone(), id)).collect();
         let contents_of = |&id: &GlobalId| Some((id, fingerprint(module, definition(&module.globals[id].kind)?)));
         let contents = module.order.iter().filter_map(contents_of).collect();
-        let (used, address_taken, stored, call_sites) = Default::default();
+        let (used, address_taken, stored) = Default::default();
         let pointers = module.types.iter().filter_map(|(_, ty)| match ty {
             gepard_ir::Type::Ptr(number) => Some(*number),
             _ => None,
         });
         let address_spaces = pointers.chain(module.globals.values().map(|global| global.address_space)).collect();
-        let mut usage =
-            Self { names, used, address_taken, stored, contents, address_spaces, call_sites, calls_indirectly: false };
+        let mut usage = Self { names, used, address_taken, stored, contents, address_spaces, calls_indirectly: false };
         let mut seen = EntitySet::new();
         for &id in &module.order {
             match &module.globals[id].kind {
@@ -60,12 +60,9 @@ impl Usage {
         for constant in [function.personality, function.prefix, function.prologue] {
             self.take_addresses(module, constant, seen);
         }
-        for (_, inst) in function.instructions() {
+        for (own, inst) in function.instructions() {
             self.calls_indirectly |=
                 inst.op.call().is_some() && matches!(inst.operands[0], Value::Inst(_) | Value::Param(_));
-            if let Some(callee) = module.callee(inst) {
-                *self.call_sites.entry(callee).or_default() += 1;
-            }
             let transfers = module.intrinsic(inst).is_some_and(is_transfer);
             for (position, &operand) in inst.operands.iter().enumerate() {
                 let root = underlying_global(module, function, operand);
@@ -76,6 +73,8 @@ impl Usage {
                     (Some(id), Op::Call(_), 1) if transfers => drop(self.stored.insert(id)),
                     (Some(_), Op::Call(_), 2) if transfers => {}
                     (Some(_), Op::Load(_) | Op::Gep { .. } | Op::Call(_) | Op::Invoke { .. }, 0) => {}
+                    (Some(id), Op::Select(_) | Op::Phi { .. }, _)
+                        if module.globals[id].function().is_some() && is_only_called(function, own) => {}
                     (Some(id), ..) => drop(self.address_taken.insert(id)),
                     (None, ..) => {
                         let constant = if let Value::Const(id) = operand { Some(id) } else { None };
@@ -89,10 +88,6 @@ impl Usage {
 
     pub fn find(&self, name: &str) -> Option<GlobalId> {
         self.names.get(name).copied()
-    }
-
-    pub fn call_sites(&self, name: &str) -> usize {
-        self.find(name).and_then(|id| self.call_sites.get(&id)).copied().unwrap_or(0)
     }
 
     pub fn has_constructors(&self) -> bool {
@@ -129,6 +124,29 @@ impl Usage {
 pub fn is_transfer(intrinsic: Intrinsic) -> bool {
     use Intrinsic::{MemCpy, MemCpyInline, MemMove, MemSet, MemSetInline};
     matches!(intrinsic, MemCpy | MemCpyInline | MemMove | MemSet | MemSetInline)
+}
+
+fn is_only_called(function: &Function, pointer: InstId) -> bool {
+    let is_callee = |inst: &Inst, position: usize| position == 0 && inst.op.call().is_some();
+    function.instructions().all(|(_, inst)| {
+        inst.operands.iter().enumerate().all(|(position, &it)| it != Value::Inst(pointer) || is_callee(inst, position))
+    })
+}
+
+/// The number that a flag of the module holds.
+pub fn module_flag(module: &Module, name: &str) -> Option<u64> {
+    named_nodes(module, "llvm.module.flags").iter().find_map(|&flag| {
+        let mut operands = module.metadata[flag].operands().skip(1);
+        match (operands.next()?, operands.next()?) {
+            (Metadata::String(own), Metadata::Const(value)) if own == name.as_bytes() => {
+                match &module.consts[*value].kind {
+                    ConstKind::Int(number) => number.to_u64(),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    })
 }
 
 /// The nodes of named metadata.

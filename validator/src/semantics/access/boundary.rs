@@ -77,7 +77,7 @@ impl<'w> Monitor<'w> {
             param.attributes.int(AttributeKind::Align).unwrap_or(cx.module.layout.abi_align(&cx.module.types, ty));
         cx.doubt(g.not(self.memory.is_aligned(pointer, align)), Approximation::UnderalignedByval);
         let from = self.memory.resolve(cx.facts(), pointer);
-        self.doubt_after_volatile(cx, from.into(), size);
+        self.doubt_access(cx, from.into(), size);
         let touch = Touch { happens: g.not(g.is_zero(size)), pointer: from, size, access: ModRef::READ };
         self.check_aliasing(cx, touch, Tags::default());
         let name = Name::Value(param.name.as_deref().map_or_else(|| index.to_string(), Into::into));

@@ -67,8 +67,8 @@ pub struct Monitor<'w> {
     pub aliasing: Aliasing,
     /// How many accesses were made.
     pub accesses: u64,
-    /// Each happens under its whole path condition.
-    volatile_reads: Vec<Touch>,
+    /// Ranges of which LLVM may know more than the model. Each happens under its whole path condition.
+    doubtful: Vec<(Touch, Approximation)>,
     argument_lists: Vec<ArgumentList>,
     filled_slots: Vec<Term>,
     /// Whether the stores of `writable` count against the promises about aliasing. The target needs that only for a new promise.
@@ -84,7 +84,7 @@ impl<'w> Monitor<'w> {
             promises,
             aliasing: Aliasing::default(),
             accesses: 0,
-            volatile_reads: Vec::new(),
+            doubtful: Vec::new(),
             argument_lists: Vec::new(),
             filled_slots: Vec::new(),
             checks_writable: false,
@@ -109,7 +109,7 @@ impl<'w> Monitor<'w> {
             (g.not(memory.is_aligned(pointer, range.align)), "a misaligned access"),
         ];
         faults.into_iter().for_each(|(fault, what)| cx.ub(g.and(happens, fault), what));
-        self.doubt_after_volatile(cx, resolved.into(), range.size);
+        self.doubt_access(cx, resolved.into(), range.size);
         let touch = Touch { happens, pointer: resolved, size: range.size, access: range.access };
         let is_denied = self.check_manner(cx, touch, range.manner);
         let is_unreadable = self.keep_promises(cx, touch, range.tags);
@@ -178,21 +178,20 @@ impl<'w> Monitor<'w> {
         self.aliasing.check(cx, &mut self.memory, &self.promises, touch, tags);
     }
 
-    /// LLVM takes what a volatile load gave to be what is in memory. Where `touch` happens, it is not.
-    pub fn note_volatile_read(&mut self, cx: &Context, touch: Touch) {
+    pub fn doubt_later_accesses(&mut self, cx: &Context, touch: Touch, what: Approximation) {
         if cx.side == Side::Source {
-            self.volatile_reads.push(Touch { happens: cx.here(touch.happens), ..touch });
+            self.doubtful.push((Touch { happens: cx.here(touch.happens), ..touch }, what));
         }
     }
 
-    fn doubt_after_volatile(&self, cx: &mut Context, at: Location, size: Term) {
+    fn doubt_access(&self, cx: &mut Context, at: Location, size: Term) {
         let (g, memory) = (cx.g, &self.memory);
         let overlaps = |read: &Touch| {
             let starts_inside = g.ult(memory.distance(read.pointer.bits, at.offset), read.size);
             let near = g.or(starts_inside, g.ult(memory.distance(at.offset, read.pointer.bits), size));
             g.all([read.happens, memory.same_block(read.pointer.block, at.block), near])
         };
-        cx.doubt(g.any(self.volatile_reads.iter().map(overlaps)), Approximation::AccessAfterVolatile);
+        self.doubtful.iter().for_each(|(range, what)| cx.doubt(overlaps(range), *what));
     }
 
     /// Whether another thread may be able to change what the pointer points to.

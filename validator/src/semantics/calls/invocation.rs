@@ -173,7 +173,13 @@ impl<'c> Invocation<'c> {
         let contract = self.contract();
         for (index, (param, arg)) in contract.params.iter().zip(&self.args).enumerate() {
             if param.returned && arg.len() == result.len() {
+                let given = result.clone();
                 poison_unless_equal(memory, &mut result, arg);
+                // A caller may take the result for the argument, even if its IR does not use it.
+                let differs =
+                    cx.g.any(given.iter().zip(&result).map(|(old, new)| cx.g.and(new.poison, cx.g.not(old.poison))));
+                let is_exploited = cx.world.input(Input::CallerExploits(Key::of("returned")), 1, &[]);
+                cx.ub(cx.g.and(differs, is_exploited), "a call does not return its `returned` argument");
             }
             if param.writable || param.dead_on_unwind > 0 || !param.initializes.is_empty() {
                 let key = cx.point.subject.then(index as u64).named(&format!("{param:?}"));

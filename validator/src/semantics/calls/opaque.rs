@@ -55,7 +55,9 @@ impl Calls<'_> {
                 if let Some(declared) = pair.usage[0].find(name).and_then(|id| pair.modules[0].globals[id].function()) {
                     breakable.will_return = !declared.attributes.has(AttributeKind::WillReturn);
                     breakable.no_unwind = !declared.attributes.has(AttributeKind::NoUnwind);
-                    contract.speculatable &= declared.attributes.has(AttributeKind::Speculatable);
+                    contract.will_return |= !breakable.will_return;
+                    contract.no_unwind |= !breakable.no_unwind;
+                    contract.speculatable = declared.attributes.has(AttributeKind::Speculatable);
                 }
                 let shared = pair.shared(cx.side, id).expect("a callee is one of the pair's globals");
                 (format!("@{name}"), Callee::Pointer(cx.world.pointer(shared.block, cx.world.word(0), FALSE)))
@@ -64,18 +66,19 @@ impl Calls<'_> {
         note_unmodelled_promises(cx, invocation, &name);
         note_writable_arguments(cx, monitor, invocation)?;
         let is_convergent = contract.control.contains(Powers::CONVERGE);
+        if is_convergent || invocation.has(A::Convergent) {
+            // Which threads get here depends on the whole path.
+            let path = Key(cx.guard().number().into()).named(cx.module.callee_name(invocation.at.inst));
+            cx.unmodelled(path, Approximation::Convergence);
+        }
         let mut call = UnknownCall::new(name, callee, contract).returning(invocation.ty());
         call.cause = Cause::Call;
         call.inst = (monitor.promises.depth() == 1).then_some(invocation.at.id);
         call.is_mistyped = is_mistyped;
-        call.is_result_used = invocation.at.users().next().is_some();
+        let results = invocation.callee.map(|it| &it.ret_attributes).into_iter().chain([&invocation.call.ret]);
+        call.is_result_used = invocation.at.users().next().is_some() || results.into_iter().any(is_dereferenceable);
         call.may_leak_result = !call.contract.writes() && invocation.at.may_leak(cx.module);
         if is_convergent {
-            // Which threads get here depends on the whole path.
-            cx.unmodelled(
-                Key(cx.guard().number().into()).named(cx.module.callee_name(invocation.at.inst)),
-                Approximation::Convergence,
-            );
             let is_whole_run = monitor.promises.depth() == 1 && !monitor.memory.is_segment;
             call.is_avoidable = is_whole_run.then(|| invocation.at.is_avoidable(cx.module));
         }
@@ -113,10 +116,6 @@ fn note_unmodelled_promises(cx: &mut Context, invocation: &Invocation, name: &st
     use AttributeKind as A;
     for kind in [A::Speculatable, A::NoCreateUndefOrPoison].into_iter().filter(|&kind| invocation.has(kind)) {
         cx.unmodelled(Key::of(kind.keyword()).named(name), Approximation::NewGuarantee);
-    }
-    let [old, new] = cx.world.pair.usage.map(|usage| usage.call_sites(cx.module.callee_name(invocation.at.inst)));
-    if invocation.has(A::NoDuplicate) && new > old {
-        cx.gap(Approximation::DuplicatedCall);
     }
     let demands = |param: &Param| param.attributes.has(A::NoUndef) || is_dereferenceable(&param.attributes);
     let claims_values =

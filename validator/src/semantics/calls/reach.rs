@@ -3,12 +3,14 @@
 use crate::contract::{Contract, Powers};
 use crate::semantics::access::Monitor;
 use crate::semantics::attributes::conduct::{Conduct, Held};
+use crate::semantics::attributes::promises::Touch;
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Entry, Exposure, Havoc, Known, Left, Memory, Outer, Reach, Span, Storage, View};
 use crate::term::{FALSE, Input, Key, TRUE, Term};
 use crate::value::Scalar;
 use crate::world::block;
 use crate::{Approximation, Side};
+use gepard_ir::ModRef;
 use std::rc::Rc;
 
 /// A slot may stand for that of an earlier call of the function. A callee that does not capture its address cannot
@@ -191,6 +193,22 @@ pub fn check_initialized_ranges(cx: &mut Context, memory: &Memory, conduct: &Con
     }
 }
 
+/// What a callee writes through an argument that is dead afterwards is poison, and the model keeps it.
+pub fn doubt_dead_arguments(cx: &Context, monitor: &mut Monitor, conduct: &Conduct) {
+    for (held, param) in conduct.held.iter().filter_map(|held| Some((held, &conduct.contract.params[held.argument?]))) {
+        let happens = if param.dead_on_return > 0 { TRUE } else { conduct.unwinds(&monitor.memory) };
+        if param.dead_on_unwind > 0 && held.powers.contains(Powers::WRITE) {
+            let touch = Touch {
+                happens,
+                pointer: held.pointer,
+                size: monitor.memory.size(held.pointer.block),
+                access: ModRef::WRITE,
+            };
+            monitor.doubt_later_accesses(cx, touch, Approximation::DeadArgument);
+        }
+    }
+}
+
 /// A number that the callee returns may be the address of what it was given.
 pub fn let_callee_return_addresses(cx: &Context, monitor: &mut Monitor, conduct: &Conduct, may_leak: bool) {
     for held in &conduct.held {
@@ -269,5 +287,10 @@ pub fn let_callee_keep(cx: &Context, memory: &mut Memory, conduct: &Conduct) {
     for (block, [to_read, to_write]) in given.map(|held| (held.pointer.block, kept(held))).collect::<Vec<_>>() {
         memory.escape_to_read(to_read, block);
         memory.escape(to_write, block);
+    }
+    for held in conduct.held.iter().filter(|held| held.powers.contains(Powers::WRITE | Powers::KEEP_TO_READ)) {
+        for (index, _) in memory.locals_in(held.pointer.block).into_iter().filter(|_| has_outlet == FALSE) {
+            memory.locals[index].may_hold_itself = true;
+        }
     }
 }

@@ -288,12 +288,16 @@ impl Calls<'_> {
         } else {
             // A callee that writes nothing can keep nothing, except by returning or throwing it.
             for (local, before) in monitor.memory.locals.iter_mut().zip(escapes) {
+                // It may return the address of what it found.
+                let found = g.all([g.bool(conduct.returns_address), local.escaped, g.not(before[0])]);
+                local.exposed = g.or(local.exposed, found);
                 [local.escaped, local.escaped_to_write] = before;
             }
             if conduct.returns_address {
                 reach::let_callee_return_addresses(cx, monitor, &conduct, call.may_leak_result);
             }
         }
+        reach::doubt_dead_arguments(cx, monitor, &conduct);
         loans::take_back(cx, monitor, token, &reach, &lent_copies);
         self.end_call(cx, monitor, &call, token, &kept);
 

@@ -76,6 +76,12 @@ pub fn signal(
             cx.ub(is_secret, "a volatile access captures what an attribute says is not captured");
         }
     }
+    if !cx.has(Feature::VolatileOnlyShowsAddress) {
+        let places = operation.operands.iter().enumerate().filter(|&(position, _)| is_place(position));
+        for pointer in places.flat_map(|(_, value)| cx.world.settle(value)).filter(|it| it.is_pointer()) {
+            monitor.memory.escape(cx.guard(), pointer.block);
+        }
+    }
     monitor.promises.note_synchronization(cx, g.bool(!cx.has(Feature::VolatileOnlyShowsAddress)));
     let value = calls.call(cx, monitor, call)?;
     Ok(match held {
@@ -185,7 +191,12 @@ pub fn access(
             g.and(g.not(g.or(a.poison, b.poison)), g.and(g.eq(a.bits, b.bits), g.eq(a.block, b.block)))
         };
         let is_truthful = if held.len() == seen.len() { g.all(held.iter().zip(&seen).map(agree)) } else { FALSE };
-        monitor.note_volatile_read(cx, Touch { happens: g.not(is_truthful), ..touch });
+        // LLVM takes what a volatile load gave to be what is in memory.
+        monitor.doubt_later_accesses(
+            cx,
+            Touch { happens: g.not(is_truthful), ..touch },
+            Approximation::AccessAfterVolatile,
+        );
     }
     Ok(value.into_iter().map(|scalar| scalar.or_poison(g, is_unreadable)).collect())
 }

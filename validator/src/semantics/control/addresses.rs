@@ -2,6 +2,7 @@
 
 use super::Machine;
 use super::frame::Frame;
+use crate::Approximation;
 use crate::contract::Powers;
 use crate::semantics::operations::pointer;
 use crate::semantics::plan::{Instruction, hands_address_over};
@@ -37,6 +38,10 @@ impl Machine<'_> {
                     FALSE => {}
                     address => shows = g.or(shows, g.and(address, g.not(promises.is_null_with_base(memory, pointer)))),
                 }
+            }
+            let is_freed = memory.freed_blocks().any(|freed| memory.same_block(freed, pointer.block) != FALSE);
+            if is_freed && pointer.block != other.block && memory.may_be_from_callee(other.block) {
+                cx.gap(Approximation::ReusedAddress);
             }
             // A new object has another address than any parameter.
             let tells = g.not(g.any(memory.locals_in(other.block).into_iter().map(|(_, is_it)| is_it)));

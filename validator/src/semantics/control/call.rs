@@ -1,12 +1,11 @@
 //! Finding what a call calls, and whether that is an intrinsic, a body to run, a function of the library or unknown.
 
 use super::Machine;
-use crate::Approximation;
 use crate::contract::Contract;
 use crate::semantics::access::Entering;
 use crate::semantics::attributes::vetting::{note_guarantees, vet_function_attributes};
 use crate::semantics::calls::{Invocation, Opaque};
-use crate::semantics::context::Exec;
+use crate::semantics::context::{Context, Exec};
 use crate::semantics::intrinsics::{self, Parts};
 use crate::semantics::library;
 use crate::semantics::metadata::{attachment, tuple};
@@ -15,8 +14,10 @@ use crate::semantics::plan::Instruction;
 use crate::term::{FALSE, Key, TRUE, Term};
 use crate::value::{Scalar, Value, select};
 use crate::world::{Pair, SharedGlobal, block, calls_reserved};
+use crate::{Approximation, Side};
 use gepard_ir::{
-    AttributeKind, Call, Function, GlobalId, Inst, Linkage, Metadata, MetadataKind, Module, SpecialOperand, Type,
+    AttributeKind, Call, Function, GlobalId, Inst, Linkage, Metadata, MetadataKind, Module, SpecialOperand, TailKind,
+    Type,
 };
 
 fn is_compatible(module: &Module, call: &Call, callee: &Function) -> bool {
@@ -27,6 +28,28 @@ fn is_compatible(module: &Module, call: &Call, callee: &Function) -> bool {
         false => call.args.len() == callee.params.len() && (*variadic || params.len() == callee.params.len()),
     };
     *ret == callee.ret && fixed && count && call.convention == callee.convention
+}
+
+fn is_odr(linkage: Linkage) -> bool {
+    matches!(linkage, Linkage::LinkOnceOdr | Linkage::WeakOdr | Linkage::AvailableExternally)
+}
+
+/// What a call of the target must keep of the source's, although no run shows it.
+fn compare_with_originals(cx: &mut Context, inst: &Inst, call: &Call) {
+    let (pair, name) = (cx.world.pair, cx.module.callee_name(inst));
+    let originals = pair.calls_of(Side::Source, name);
+    let is_single = |module: &Module, inst: &Inst| {
+        let declared = module.callee(inst).and_then(|id| module.globals[id].function()).map(|it| &it.attributes);
+        inst.op.call().map(|it| &it.attributes).into_iter().chain(declared).any(|it| it.has(AttributeKind::NoDuplicate))
+    };
+    let Some(first) = originals.first() else { return };
+    if is_single(pair.modules[0], first) && pair.calls_of(Side::Target, name).len() > originals.len() {
+        cx.gap(Approximation::DuplicatedCall);
+    }
+    let must_be_tail = |call: &Call| call.tail == Some(TailKind::MustTail);
+    if !must_be_tail(call) && originals.iter().filter_map(|it| it.op.call()).all(must_be_tail) {
+        cx.gap(Approximation::LostMustTail);
+    }
 }
 
 /// What a pointer is, where `applies` holds and no earlier candidate does.
@@ -41,6 +64,9 @@ impl Machine<'_> {
         let Self { cx, monitor, calls, constants, narrowings, .. } = self;
         let call = at.inst.op.call().expect("it is a call");
         vet_function_attributes(cx, &call.attributes)?;
+        if cx.side == Side::Target {
+            compare_with_originals(cx, at.inst, call);
+        }
         if calls_reserved(cx.module, at.inst) {
             let callee = cx.module.callee(at.inst).and_then(|id| cx.module.globals[id].function());
             let invocation = Invocation::new(cx, &monitor.memory, at, operation, callee)?;
@@ -155,14 +181,19 @@ impl Machine<'_> {
         let invocation = Invocation::new(cx, &monitor.memory, at, operation, Some(callee))?;
         // A body that may be replaced is the chosen one while it runs.
         let is_exact = Pair::exact_definition(cx.module, id).is_some() || monitor.promises.nesting(id) > 0;
-        if is_exact && cx.world.pair.scope.follow_calls && !callee.variadic {
+        let pair = cx.world.pair;
+        let [old, new] = [Side::Source, Side::Target].map(|side| pair.calls_of(side, &global.name).len());
+        let may_run_another = is_odr(global.linkage) && new >= old && monitor.promises.nesting(id) == 0;
+        if is_exact && pair.scope.follow_calls && !callee.variadic && !(may_run_another && pair.scope.trusts_no_odr) {
+            if may_run_another && cx.side == Side::Target {
+                cx.gap(Approximation::OdrCallee);
+            }
             return self.follow(&invocation, id);
         }
         if is_exact {
             cx.doubt(TRUE, Approximation::UnfollowedCall);
             return calls.call_opaque(cx, monitor, &invocation, Opaque::Function(id));
         }
-        let pair = cx.world.pair;
         if callee.is_declaration()
             && pair.usage[0]
                 .find(&global.name)

@@ -105,8 +105,11 @@ impl<'w> Machine<'w> {
         let (cx, promises) = (&mut self.cx, &self.monitor.promises);
         let function = cx.module.globals[id].function().expect("only functions are run");
         let (poison, nesting) = (cx.poison_value(function.ret)?, promises.nesting(id));
-        let may_recurse = !function.attributes.has(AttributeKind::NoRecurse);
-        cx.ub(cx.g.bool(nesting > 0 && !may_recurse), "a norecurse function calls itself");
+        let is_barred = |it: GlobalId| {
+            cx.module.globals[it].function().is_some_and(|it| it.attributes.has(AttributeKind::NoRecurse))
+        };
+        let closes_cycle = promises.running().skip_while(|&it| it != id).any(is_barred);
+        cx.ub(cx.g.bool(closes_cycle), "a norecurse function is part of a recursion");
         let depth = promises.depth();
         if self.ends_in_recursion(&activation) {
             return Ok(poison);

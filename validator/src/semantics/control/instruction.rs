@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::frame::{Edge, Frame};
-use super::unwinding::pad_of;
+use super::unwinding::{OpenPad, pad_of};
 use crate::Side;
 use crate::semantics::atomic;
 use crate::semantics::attributes::vetting::vet_metadata;
@@ -246,14 +246,14 @@ impl<'w> Machine<'w> {
         self.calls.may_unwind = pad.is_some() || self.monitor.promises.allow_unwinding();
         self.hand_addresses_over(frame, at.inst);
         let depth = self.pads.len();
-        self.pads.extend(pad.and_then(|pad| pad_of(frame.function, pad)));
+        self.pads.extend(pad.and_then(|pad| pad_of(frame.function, pad)).map(|pad| OpenPad { pad, is_merged: FALSE }));
         let value = self.call(at, operation)?;
-        self.pads.truncate(depth);
+        let is_merged = self.pads.drain(depth..).next().map_or(FALSE, |it| it.is_merged);
         let site = self.cx.point.site;
         for (number, thrown) in (0..).zip(std::mem::take(&mut self.calls.thrown)) {
             self.cx.point.site = site.then(number);
             match pad {
-                Some(pad) => self.land(frame, [block, pad], thrown)?,
+                Some(pad) => self.land(frame, [block, pad], thrown, is_merged)?,
                 None => frame.unwinds.push(thrown),
             }
         }

@@ -26,7 +26,7 @@ use super::plan::Plan;
 use super::settings::Settings;
 use crate::Side;
 use crate::world::World;
-use gepard_ir::{GlobalId, Inst, InstId};
+use gepard_ir::{GlobalId, InstId};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -38,8 +38,7 @@ struct Machine<'w> {
     narrowings: Narrowings,
     journal: Journal,
     plans: FxHashMap<GlobalId, Rc<Plan>>,
-    /// The landing pads of the invokes that are being followed.
-    pads: Vec<&'w Inst>,
+    pads: Vec<unwinding::OpenPad<'w>>,
     activations: Vec<frame::Activation>,
     /// In a segment, the block behind each alloca.
     slots: FxHashMap<InstId, u64>,

@@ -64,6 +64,8 @@ impl Slot {
             family: world.block(0),
             is_handed_over: FALSE,
             is_lent: false,
+            frees: 0,
+            may_hold_itself: false,
             exposed: escaped,
             leaked: FALSE,
         }

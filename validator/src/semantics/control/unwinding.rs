@@ -2,13 +2,13 @@
 
 use super::Machine;
 use super::frame::Frame;
-use crate::Side;
 use crate::semantics::calls::Thrown;
 use crate::semantics::context::{Context, Exec};
 use crate::term::{Choice, FALSE, Input, Key, TRUE, Term};
 use crate::value::Scalar;
-use crate::world::fingerprint;
-use gepard_ir::{BlockId, ConstId, ConstKind, Function, Inst, Op, Value};
+use crate::world::{Pair, fingerprint};
+use crate::{Approximation, Side};
+use gepard_ir::{BlockId, ConstId, ConstKind, Function, GlobalKind, Inst, Module, Op, Value};
 
 /// What the clauses of a landing pad make of an exception.
 #[derive(Clone, Copy)]
@@ -28,8 +28,27 @@ pub fn pad_of(function: &Function, block: BlockId) -> Option<&Inst> {
 fn has_type(cx: &Context, object: Scalar, ty: ConstId) -> Term {
     match cx.module.consts[ty].kind {
         ConstKind::Zero => TRUE,
-        _ => cx.world.input(Input::Catches(fingerprint(cx.module, ty)), 1, &[object.bits]),
+        _ => cx.world.input(Input::Catches(type_key(cx.module, ty)), 1, &[object.bits]),
     }
+}
+
+/// An alias has the address of its aliasee.
+fn type_key(module: &Module, ty: ConstId) -> Key {
+    let aliasee = |ty: &ConstId| match module.consts[*ty].kind {
+        ConstKind::Global(id) => match Pair::exact_definition(module, id)?.kind {
+            GlobalKind::Alias { target, .. } => Some(target),
+            _ => None,
+        },
+        _ => None,
+    };
+    fingerprint(module, std::iter::successors(Some(ty), aliasee).take(module.order.len() + 1).last().unwrap_or(ty))
+}
+
+/// The landing pad of an invoke that is being followed.
+pub struct OpenPad<'w> {
+    pub pad: &'w Inst,
+    /// Where the last pad below it took its clauses on, as after inlining.
+    pub is_merged: Term,
 }
 
 impl Landing {
@@ -46,7 +65,7 @@ impl Landing {
                 _ if is_filter => {
                     (g.bool(cx.alloc_size(cx.module.consts[clause].ty).is_ok_and(|size| size == 0)), Key::of("filter"))
                 }
-                _ => (has_type(cx, object, clause), fingerprint(cx.module, clause)),
+                _ => (has_type(cx, object, clause), type_key(cx.module, clause)),
             };
             let is_first = g.all([applies, matches, g.not(self.is_matched)]);
             self.selector =
@@ -59,7 +78,13 @@ impl Landing {
 
 impl Machine<'_> {
     /// Takes an exception to the landing pad of an `invoke`, or past it.
-    pub(super) fn land(&mut self, frame: &mut Frame, blocks: [BlockId; 2], thrown: Thrown) -> Exec<()> {
+    pub(super) fn land(
+        &mut self,
+        frame: &mut Frame,
+        blocks: [BlockId; 2],
+        thrown: Thrown,
+        is_merged: Term,
+    ) -> Exec<()> {
         let (g, cx) = (self.cx.g, &mut self.cx);
         let Some(pad) = pad_of(frame.function, blocks[1]) else {
             return cx.unsupported("this kind of exception handling");
@@ -76,13 +101,14 @@ impl Machine<'_> {
         let mut landing =
             Landing { is_matched: FALSE, is_entered: FALSE, selector: g.zero(32) }.then(cx, object, pad, TRUE);
         let mut applies = TRUE;
-        for (tag, outer) in (1..).zip(self.pads.iter().rev()) {
+        for (tag, outer) in (1..).zip(self.pads.iter_mut().rev()) {
             applies = g.and(applies, is_inlined(cx, tag));
-            landing = landing.then(cx, object, outer, applies);
+            outer.is_merged = g.ite(thrown.guard, applies, outer.is_merged);
+            landing = landing.then(cx, object, outer.pad, applies);
         }
         let mut selector = Scalar::number(landing.selector, FALSE);
         if let Some(kept) = thrown.selector {
-            let is_branch = is_inlined(cx, 0);
+            let is_branch = g.and(is_merged, is_inlined(cx, 0));
             (landing.is_entered, selector) =
                 (g.or(landing.is_entered, is_branch), Scalar::select(g, is_branch, kept, selector));
         }
@@ -98,6 +124,9 @@ fn check_personality(cx: &mut Context, function: &Function, depth: usize) {
     let pair = cx.world.pair;
     let source = pair.function(Side::Source).and_then(|it| it.personality).map(|id| fingerprint(pair.modules[0], id));
     let own = function.personality.map(|id| fingerprint(cx.module, id));
+    if depth > 1 && source.is_some() && source != own {
+        cx.gap(Approximation::OtherPersonality);
+    }
     let is_other = depth == 1 && source.is_some() && source != own && cx.side == Side::Target;
     cx.ub(cx.g.bool(is_other), "an exception meets another personality function than the source's");
 }

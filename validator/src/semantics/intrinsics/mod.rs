@@ -24,7 +24,7 @@ use crate::contract::Contract;
 use crate::term::{Choice, FALSE, Rounding, Signedness, TRUE};
 use crate::value::{Leaf, Scalar, Value};
 use float::{Extreme, Nans};
-use gepard_ir::{BinaryOp, CastOp, Flags, Intrinsic, Slot};
+use gepard_ir::{BinaryOp, CastOp, Flags, Intrinsic};
 use integer::{Arithmetic, End};
 use masked::Addressing;
 use transfer::Transfer;
@@ -45,12 +45,6 @@ pub fn call(cx: &mut Context, parts: Parts, call: &Invocation) -> Exec<Value> {
         return cx.unsupported(format!("the operand bundle \"{}\"", bundle.tag));
     }
     let (g, pointer_bits) = (cx.g, cx.world.pair.pointer_bits);
-    let slots = intrinsic.and_then(|it| it.signatures().iter().find(|it| it.params.len() == call.args.len()));
-    for (slot, arg) in slots.into_iter().flat_map(|it| it.params).zip(&call.args) {
-        if matches!(slot, Slot::ConstInt | Slot::ConstBit) {
-            cx.ub(arg[0].poison, "an immediate argument breaks its attributes");
-        }
-    }
     let result = cx.shape(call.ty())?;
     let fits = |value: &Value| {
         let fits = |(scalar, leaf): (&Scalar, &Leaf)| {

@@ -98,6 +98,10 @@ impl Transfer {
         if self == Self::Copy || call.contract().params.iter().any(|param| param.no_alias) {
             monitor.forbid_overlap(cx, [from, to], size);
         }
+        let copied = monitor.memory.locals_in(from.block).into_iter().map(|(index, _)| &monitor.memory.locals[index]);
+        if copied.into_iter().any(|it| it.may_hold_itself && cx.facts().reduce(cx.g, it.escaped) != TRUE) {
+            cx.gap(Approximation::CopiedSelfPointer);
+        }
         check_fields(cx, monitor, call);
         monitor.memory.put(cx, to, size, Content::Copy(from));
         monitor.memory.put_where(cx, is_unreadable, to, size, monitor.memory.poison_fill());

@@ -178,6 +178,7 @@ impl Allocator {
         }
         monitor.promises.note_allocation(cx, &call.contract());
         if let Some(old) = self.free(cx, monitor, call, &args, g.not(fails)) {
+            monitor.memory.let_replace(fresh.block, old.block);
             let old_size = monitor.memory.size(old.block);
             let kept = g.ite(g.ult(old_size, size), old_size, size);
             monitor.memory.put(cx, fresh.into(), kept, Content::Copy(old.into()));

@@ -1,7 +1,7 @@
 //! Which locals other code can reach, and the numbers under which it knows them.
 
 use super::{Exposure, Local, Location, Memory};
-use crate::term::{FALSE, Facts, Input, Key, Site, TRUE, Term};
+use crate::term::{FALSE, Facts, Input, Key, Part, Site, Symbol, TRUE, Term};
 use crate::value::{Scalar, origin};
 use crate::world::block;
 
@@ -192,6 +192,16 @@ impl Memory<'_> {
     /// Whether a pointer to a local may have been stored anywhere.
     pub fn holds_local_pointers(&self) -> bool {
         !self.pointer_places.is_empty()
+    }
+
+    /// Whether a callee may have named the block, which then need not be as old as the run.
+    pub fn may_be_from_callee(&self, block: Term) -> bool {
+        let g = self.g();
+        let is_named = |term: Term| {
+            use Input::{CallByte, CallResult};
+            matches!(g.symbol(term), Some(Symbol::Input(CallResult { part: Part::Block, .. } | CallByte(Part::Block))))
+        };
+        self.map_block(block, |leaf| !g.is_const(leaf) && g.cone(&[leaf]).into_iter().any(is_named), |_, a, b| a || b)
     }
 
     /// Whether other code can reach the block.

@@ -59,6 +59,10 @@ pub struct Local {
     pub alive: Term,
     /// For each earlier local, whether the two were ever alive together.
     pub coexists: Vec<Term>,
+    /// How many frees came before it was placed. A heap object may take the room of what they freed.
+    pub frees: usize,
+    /// A callee may have left its address in it, and nowhere else.
+    pub may_hold_itself: bool,
     pub escaped: Term,
     pub escaped_to_write: Term,
     /// The allocators that made it, of which only one may free it. Zero for any other object.
@@ -110,6 +114,8 @@ impl Memory<'_> {
             made: present,
             alive: FALSE,
             coexists: vec![FALSE; self.locals.len()],
+            frees: self.frees.len(),
+            may_hold_itself: false,
             escaped: FALSE,
             escaped_to_write: FALSE,
             family: world.block(0),
@@ -136,6 +142,25 @@ impl Memory<'_> {
         let (g, index) = (self.g(), self.locals_in(block)[0].0);
         let base = &mut self.locals[index].extent.base;
         *base = g.and(*base, g.not(g.zext(low_bits, g.width(*base))));
+    }
+
+    /// The new block may lie where the old one did, which has just been freed.
+    pub fn let_replace(&mut self, new: Term, old: Term) {
+        let (g, index) = (self.g(), self.locals_in(new)[0].0);
+        self.locals[index].frees = self.frees.len();
+        for (other, is_it) in self.locals_in(old).into_iter().filter(|&(other, _)| other < index) {
+            let together = &mut self.locals[index].coexists[other];
+            *together = g.and(*together, g.not(is_it));
+        }
+    }
+
+    /// Whether the run had freed a block of the caller's by the time that it placed the local.
+    pub fn has_made_room(&self, local: &Local, block: Term) -> Term {
+        if local.storage != Storage::Heap || local.frees == 0 {
+            return FALSE;
+        }
+        let (g, facts) = (self.g(), Facts::default());
+        g.and(self.was_alive(&facts, block, 0), g.not(self.was_alive(&facts, block, local.frees)))
     }
 
     pub fn mark_as_lent(&mut self, block: Term) {
@@ -395,7 +420,8 @@ impl Memory<'_> {
         let g = self.g();
         let lasting = |pointer: Scalar| {
             let inside = g.is_const(pointer.block) && g.ult(pointer.bits, self.size(pointer.block)) == TRUE;
-            inside && self.local(pointer.block).is_none_or(|local| local.alive == TRUE && local.extent.present == TRUE)
+            let is_present = self.local(pointer.block).is_none_or(|local| local.extent.present == TRUE);
+            inside && is_present && self.is_alive(&Facts::default(), pointer.block) == TRUE
         };
         let null = |pointer: Scalar| g.is_zero(pointer.block) == TRUE && g.is_zero(pointer.bits) == TRUE;
         if a.block != b.block && ((lasting(a) && (null(b) || lasting(b))) || (null(a) && lasting(b))) {

@@ -142,6 +142,12 @@ impl<'w> Promises<'w> {
             cx.unchecked(Key::default(), Approximation::RegroupedResult);
         } else if let Some(param) = returned {
             let given = result.clone();
+            let is_other = |(a, b): (&Scalar, &Scalar)| {
+                a.is_pointer() && a.poison != TRUE && memory.same_block(a.block, b.block) != TRUE
+            };
+            if cx.guard() != FALSE && !memory.is_segment && given.iter().zip(param).any(is_other) {
+                cx.unmodelled(Key::of("provenance"), Approximation::RegroupedResult);
+            }
             poison_unless_equal(memory, &mut result, param);
             // A caller may take the result for the argument, even if its IR does not use it.
             let differs = |((old, new), param): ((&Scalar, &Scalar), &Scalar)| {

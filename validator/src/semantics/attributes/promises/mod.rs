@@ -8,13 +8,13 @@ mod captures;
 pub use boundary::{Ending, PastWrite, poison_unless_equal};
 
 use super::flow::Flow;
-use crate::Approximation;
 use crate::contract::{Contract, ParamContract, Powers};
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Entry, Memory, Span, Storage};
 use crate::term::{FALSE, Input, Key, Site, TRUE, Term};
 use crate::value::{Scalar, origin};
 use crate::world::block;
+use crate::{Approximation, Side};
 use gepard_ir::{Feature, Function, GlobalId, ModRef};
 use std::ops::Range;
 
@@ -301,6 +301,7 @@ impl<'w> Promises<'w> {
     pub fn check_access(&mut self, cx: &mut Context, memory: &Memory, touch: Touch) -> Term {
         let (g, Ban { forbidden, write_only }) = (cx.g, self.ban(memory, touch.pointer, touch.access));
         cx.ub(g.and(touch.happens, forbidden), "an access that an attribute rules out");
+        self.note_unmarked_allocation(cx, memory, touch.pointer, |it| !it.effects.other.contains(touch.access));
         self.doubt_unsure_access(cx, memory, touch);
         let (mut poison, guard) = (self.is_unwritten(cx, memory, touch, write_only), cx.here(touch.happens));
         for param in self.params_mut() {
@@ -314,6 +315,20 @@ impl<'w> Promises<'w> {
             }
         }
         poison
+    }
+
+    /// A function promises nothing of what its callees allocate, but the model takes that to be its caller's.
+    fn note_unmarked_allocation(
+        &self,
+        cx: &mut Context,
+        memory: &Memory,
+        pointer: Scalar,
+        bans: impl Fn(&Contract) -> bool,
+    ) {
+        let may_own = |it: &Promise| bans(&it.contract) && it.contract.powers().contains(Powers::WRITE_INACCESSIBLE);
+        if cx.side == Side::Source && self.running.iter().any(may_own) && memory.may_be_from_callee(pointer.block) {
+            cx.gap(Approximation::UnmarkedAllocation);
+        }
     }
 
     /// A volatile or atomic write may not be the first one to a byte of `initializes`.
@@ -397,6 +412,9 @@ impl<'w> Promises<'w> {
     ) {
         let g = cx.g;
         cx.ub(g.and(happens, self.bans_freeing(memory, pointer)), "a free that nofree rules out");
+        self.note_unmarked_allocation(cx, memory, pointer, |it| {
+            it.no_free || !it.effects.other.contains(ModRef::WRITE)
+        });
         let forbidden = self.ban(memory, pointer, ModRef::WRITE).forbidden;
         cx.ub(g.and(happens, forbidden), "a free of what an attribute says is not written");
         for promise in self.running.iter().filter(|promise| promise.bars(deallocator)) {
