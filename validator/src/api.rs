@@ -89,6 +89,8 @@ pub enum Bound {
     CallSequences { calls: u32, iterations: Option<u32> },
     /// It holds unless memory, the result of a call or a part of an argument is undef, which was only tested. `--disable-undef-input` assumes that.
     DefinedInputs { iterations: Option<u32> },
+    /// It holds for each `vscale` that is a power of two, up to this one. A `vscale_range` that ends there makes it a proof.
+    Vscale { vscale: u32, iterations: Option<u32>, needs_defined_inputs: bool },
 }
 
 impl Bound {
@@ -99,7 +101,9 @@ impl Bound {
     pub(crate) fn iterations(self) -> Option<u32> {
         match self {
             Self::Iterations(iterations) => Some(iterations),
-            Self::CallSequences { iterations, .. } | Self::DefinedInputs { iterations } => iterations,
+            Self::CallSequences { iterations, .. }
+            | Self::DefinedInputs { iterations }
+            | Self::Vscale { iterations, .. } => iterations,
         }
     }
 }
@@ -113,6 +117,14 @@ impl fmt::Display for Bound {
             Self::DefinedInputs { iterations } => {
                 f.write_str("unless memory, the result of a call or a part of an argument is undef")?;
                 iterations.map_or(Ok(()), |count| write!(f, ", and {}", Self::Iterations(count)))
+            }
+            Self::Vscale { vscale, iterations, needs_defined_inputs } => {
+                write!(f, "for a vscale that is a power of two up to {vscale}")?;
+                match (needs_defined_inputs, iterations) {
+                    (true, _) => write!(f, ", {}", Self::DefinedInputs { iterations }),
+                    (false, Some(count)) => write!(f, ", and {}", Self::Iterations(count)),
+                    (false, None) => Ok(()),
+                }
             }
             Self::CallSequences { calls, iterations } => {
                 write!(f, "up to {calls} calls from the program's start, with no calls back from unknown code")?;
@@ -222,6 +234,8 @@ pub struct Counterexample {
     pub target_run: Vec<String>,
     /// How many calls may come first, if the runs start with the program.
     pub(crate) earlier_calls: u32,
+    #[serde(default)]
+    pub(crate) vscale: Option<u32>,
     /// The inputs as the interpreter takes them.
     pub(crate) values: Vec<(crate::term::Symbol, Vec<ApInt>, ApInt)>,
 }
@@ -240,6 +254,7 @@ impl Counterexample {
             source_run,
             target_run,
             earlier_calls: 0,
+            vscale: None,
             values,
         }
     }

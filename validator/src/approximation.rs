@@ -33,8 +33,10 @@ approximations! {
     NszResult = "a zero result under nsz, whose sign LLVM's folds still take to be free",
         "try --llvm 22, whose rule the folds follow";
     NszCall = "nsz on the arguments of a call", "try it without that flag on both sides";
-    Transcendental = "a transcendental function", "try it with constant results in place of the calls";
+    Transcendental = "a transcendental function, whose last bits are not fixed", "try it with constant results in place of the calls";
     SignalingReduction = "a reduction of signaling NaNs", "try nofpclass(snan) on the vector";
+    DenormalMode = "a change of the denormal mode, or an operand that it flushes and a fold may keep", "try the mode ieee on both sides";
+    UnusualExtended = "an x86_fp80 whose integer bit contradicts its exponent", "try fp128";
     FloatExceptions = "floating-point exceptions", "try fpexcept.ignore";
     VectorizeRequest = "a request to vectorize, which allows floating-point operations to be reordered",
         "try it without that loop metadata on both sides";
@@ -129,15 +131,19 @@ approximations! {
     LostMustTail = "a call that is no longer musttail", "try it without musttail on both sides";
     OdrCallee = "what the target takes from the body of an odr function that it still calls", "try internal or external linkage";
     DeadArgument = "a use of memory that an unknown callee left dead", "try it without dead_on_return and dead_on_unwind on both sides";
-    OtherPersonality = "a followed function with another personality than its caller's", "try one personality for both";
+    OtherPersonality = "a followed function with another personality than its caller's, or than before", "try one personality for both";
     Convergence = "a convergent call on another path", "try it without convergent on both sides";
     CallingConvention = "a change of calling convention or of an ABI attribute",
         "try the same ones on both sides, and on each call as on its callee";
     ReplaceableSlot = "a stack slot that a callee cannot tell from another", "try defining the callee";
     RefinedPointer = "a poison pointer passed to a call, or one that gains provenance", "try defining the callee";
     UnderalignedByval = "a byval argument less aligned than its type", "try aligning the argument";
-    ByvalMismatch = "a call and a callee that disagree on a byval argument", "try the same attributes on both";
+    ByvalMismatch = "a call and a callee that disagree on a byval argument, or one whose copy is not read", "try the same attributes on both";
 
+    UnknownIntrinsic = "an intrinsic that is known only by its attributes", "try plain IR in its place";
+    TargetLanes = "poison or undef in a target's intrinsic, of which the LangRef says nothing", "try noundef on the arguments";
+    OperandBundle = "an operand bundle that a pass may drop", "try it without the bundle on both sides";
+    BlockAddress = "the address of a block, which a pass may change", "try a switch in place of indirectbr";
     // The library and the heap.
     LibraryCall = "a library function that LLVM knows more about than is modelled",
         "try nobuiltin on the call, to treat the callee as unknown";
@@ -150,7 +156,7 @@ approximations! {
     AllocatorEffects = "an allocator that may access the program's memory, some of whose calls were elided",
         "try memory(inaccessiblemem: readwrite) on it";
     ImpossibleAllocation = "an allocation of an impossible size, which a pass may elide", "try assuming that the size is less than half of the address space";
-    AllocationInOtherSpace = "an allocation whose result is no pointer of address space 0", "try such a result";
+    AllocationInOtherSpace = "an allocation through a pointer, or whose result is no pointer of address space 0", "try a direct call with such a result";
 
     // Globals.
     ReplacedGlobal = "a global that the pass changed, merged or removed, and whose address is taken",

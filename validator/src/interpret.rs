@@ -1,10 +1,11 @@
 //! Running one function on concrete inputs.
 
 use crate::explain::describe::Describer;
+use crate::semantics::encoding;
 use crate::semantics::{Outcome, Settings, Stop, execute};
 use crate::term::{Input, Part, Symbol, TRUE, float_format};
 use crate::value::{Leaf, Shape};
-use crate::world::{MILLISECOND, Model, Pair, Sampler, Scope, Usage, Work, World};
+use crate::world::{MILLISECOND, Model, Pair, Sampler, Scope, Usage, Work, World, vscale_range, with_vscale};
 use crate::{Run, RunEnding, RunOptions, Side};
 use gepard_ir::{ApInt, AttributeKind, GlobalId, Module, TypeId};
 
@@ -20,6 +21,10 @@ fn execute_within<'w>(world: &'w World<'w>, settings: &'w Settings) -> Result<Ou
 pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<Run, String> {
     let ended = |ending: RunEnding| Ok(Run { inputs: Vec::new(), steps: Vec::new(), ending, deterministic: false });
     let usage = Usage::new(module);
+    let [least, most] = vscale_range(module, function);
+    let is_scalable = module.types.iter().any(|(ty, _)| module.types.is_scalable(ty)) || usage.asks_for_vscale;
+    let scaled = is_scalable.then(|| with_vscale(module, least.saturating_mul(1 << (options.seed % 3)).min(most)));
+    let module = scaled.as_ref().unwrap_or(module);
     let pair = match Pair::new([module; 2], [&usage; 2], [function; 2], options.version, Scope::following()) {
         Ok(pair) => pair,
         Err(construct) => return ended(RunEnding::Unsupported(construct)),
@@ -71,11 +76,12 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
     // A run that leaves the source's choices open shows whether its outcome depends on them.
     let open = World::concrete(&pair, &model);
     let twice = Settings { unroll: 2, trace: false, ..settings.clone() };
-    let deterministic = execute_within(&open, &twice).is_ok_and(|again| {
-        let terms = again.exit.result.iter().flat_map(|scalar| scalar.terms());
-        again.ledger.exceeded == outcome.ledger.exceeded
-            && terms.chain([again.ledger.ub, again.exit.returns]).all(|term| open.g.is_const(term))
-    });
+    let deterministic = (!is_scalable || least == most)
+        && execute_within(&open, &twice).is_ok_and(|again| {
+            let terms = again.exit.result.iter().flat_map(|scalar| scalar.terms());
+            again.ledger.exceeded == outcome.ledger.exceeded
+                && terms.chain([again.ledger.ub, again.exit.returns]).all(|term| open.g.is_const(term))
+        });
     let steps = if options.trace { describer.steps(&outcome.journal.trace) } else { Vec::new() };
     Ok(Run { inputs: describer.inputs(&outcome, &model), steps, ending: ending(&outcome, body.ret), deterministic })
 }
@@ -154,9 +160,10 @@ fn parse_scalar(text: &str, leaf: Leaf, pair: &Pair) -> Option<Vec<(Part, ApInt)
         (narrow.zext(value.width()) == value || narrow.sext(value.width()) == value).then_some(narrow)
     };
     Some(match leaf {
+        Leaf::Byte | Leaf::Provenance => return None,
         Leaf::Int(width) => vec![(Part::Bits, integer(width)?)],
         Leaf::Float(kind) if text.starts_with("0x") => vec![(Part::FloatBits, integer(kind.bits())?)],
-        Leaf::Float(kind) => vec![(Part::FloatBits, float_format(kind)?.encode(text.parse().ok()?))],
+        Leaf::Float(kind) => vec![(Part::FloatBits, encoding::encode(float_format(kind)?, text.parse().ok()?))],
         Leaf::Pointer | Leaf::PointerIn(_) if text == "null" => {
             vec![
                 (Part::Block, ApInt::zero(crate::world::block::INPUT_BITS)),

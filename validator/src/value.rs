@@ -77,6 +77,10 @@ pub enum Leaf {
     Pointer,
     /// In another one.
     PointerIn(u32),
+    /// The bits of one byte of the byte type. Its [provenance](Self::Provenance) follows it.
+    Byte,
+    /// A pointer to the start of an object, or poison if the byte is part of a number.
+    Provenance,
 }
 
 impl Leaf {
@@ -86,9 +90,9 @@ impl Leaf {
 
     pub fn space(self) -> Option<u32> {
         match self {
-            Self::Pointer => Some(0),
+            Self::Pointer | Self::Provenance => Some(0),
             Self::PointerIn(space) => Some(space),
-            Self::Int(_) | Self::Float(_) => None,
+            Self::Int(_) | Self::Float(_) | Self::Byte => None,
         }
     }
 
@@ -100,12 +104,13 @@ impl Leaf {
         match self {
             Self::Int(bits) => bits,
             Self::Float(kind) => kind.bits(),
-            Self::Pointer | Self::PointerIn(_) => pointer_bits,
+            Self::Byte => 8,
+            Self::Pointer | Self::PointerIn(_) | Self::Provenance => pointer_bits,
         }
     }
 }
 
-/// Scalars that lie together in memory: one, or the lanes of a vector that share bytes.
+/// Scalars that lie together in memory: one, a byte with its provenance, or the lanes of a vector that share bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {
     pub offset: u64,
@@ -155,9 +160,18 @@ impl Shape {
                 let stride = layout.alloc_size(types, *element).unwrap_or(0);
                 (0..*len).try_for_each(|index| self.add(module, *element, offset + index * stride))?;
             }
-            Type::Vector { len, .. } if *len as usize > MAX_SCALARS => return too_many(),
-            Type::Vector { element, len, scalable: false } => {
-                let (leaf, lanes) = (leaf_of(module, *element)?, *len as usize);
+            Type::Byte(bits) if bits.is_multiple_of(8) && *bits as usize <= MAX_SCALARS => {
+                for index in 0..u64::from(bits / 8) {
+                    self.leaves.extend([Leaf::Byte, Leaf::Provenance]);
+                    self.pieces.push(Piece { offset: offset + index, leaf: Leaf::Byte, lanes: 2 });
+                }
+            }
+            Type::Vector { element, len, scalable } if !scalable || layout.vscale.is_some() => {
+                let parts = layout.vscale.filter(|_| *scalable).unwrap_or(1);
+                let (leaf, lanes) = (leaf_of(module, *element)?, *len as usize * parts as usize);
+                if lanes > MAX_SCALARS {
+                    return too_many();
+                }
                 let bits = u64::from(leaf.bits(layout.pointer_bits(leaf.space().unwrap_or(0))));
                 self.leaves.extend(std::iter::repeat_n(leaf, lanes));
                 match bits % 8 {
@@ -184,6 +198,8 @@ fn leaf_of(module: &Module, ty: TypeId) -> Result<Leaf, String> {
         Type::Int(bits) if bits <= MAX_INT_BITS => Ok(Leaf::Int(bits)),
         Type::Float(kind) => Ok(Leaf::Float(kind)),
         Type::Ptr(space) => Ok(Leaf::pointer(space)),
+        // These are only handed from call to call.
+        Type::Token | Type::Target(_) => Ok(Leaf::Int(64)),
         _ => Err(format!("the type {}", module.type_text(ty))),
     }
 }

@@ -20,6 +20,17 @@ pub struct MemoryEffects {
 }
 
 impl MemoryEffects {
+    /// With this access to every location too.
+    pub fn widened(self, access: ModRef) -> Self {
+        Self {
+            argument: self.argument | access,
+            inaccessible: self.inaccessible | access,
+            errno: self.errno | access,
+            target: self.target.map(|it| it | access),
+            other: self.other | access,
+        }
+    }
+
     pub const fn everywhere(access: ModRef) -> Self {
         Self { argument: access, inaccessible: access, errno: access, target: [access; 2], other: access }
     }
@@ -97,6 +108,14 @@ impl Attribute {
 pub struct Attributes(pub Vec<Attribute>);
 
 impl Attributes {
+    /// The least and the greatest `vscale` that `vscale_range` allows. The latter is `u32::MAX` if there is none.
+    pub fn vscale_range(&self) -> Option<[u32; 2]> {
+        let Attribute::Other(_, text) = self.get(AttributeKind::VscaleRange)? else { return None };
+        let mut bounds = text.split(',').map(|bound| bound.trim().parse::<u32>().ok());
+        let least = bounds.next()??;
+        Some([least, bounds.next().unwrap_or(Some(least)).map(|most| if most == 0 { u32::MAX } else { most })?])
+    }
+
     /// String attributes are found by `text`.
     pub fn get(&self, kind: AttributeKind) -> Option<&Attribute> {
         self.0.iter().find(|attribute| attribute.kind() == Some(kind))

@@ -24,6 +24,8 @@ impl FloatKind {
 pub enum Type {
     Void,
     Int(u32),
+    /// So many bits of memory, with their poison and provenance.
+    Byte(u32),
     Float(FloatKind),
     /// A pointer into the given address space.
     Ptr(u32),
@@ -150,6 +152,19 @@ impl Types {
         match self[ty] {
             Type::Vector { len, .. } => Some(len),
             _ => None,
+        }
+    }
+
+    /// Whether its size is a multiple of `vscale`.
+    pub fn is_scalable(&self, ty: TypeId) -> bool {
+        match &self[ty] {
+            Type::Vector { scalable, .. } => *scalable,
+            Type::Array { element, .. } => self.is_scalable(*element),
+            // The members of such a struct are all scalable vectors.
+            Type::Struct { fields, .. } => {
+                fields.iter().any(|&it| matches!(self[it], Type::Vector { scalable: true, .. }))
+            }
+            _ => false,
         }
     }
 

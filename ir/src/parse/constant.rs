@@ -40,7 +40,7 @@ impl<'a> Parser<'a> {
         let at = self.advance();
         let types = &self.module.types;
         let kind = match (at.kind, at.text, &types[ty]) {
-            (Kind::Int, _, &Type::Int(bits)) => ConstKind::Int(self.integer(at, bits)?),
+            (Kind::Int, _, &(Type::Int(bits) | Type::Byte(bits))) => ConstKind::Int(self.integer(at, bits)?),
             (Kind::Float, _, &Type::Float(kind)) => match float::read(at.text, kind) {
                 Some(bits) => ConstKind::Float(ApInt::new(kind.bits(), bits)),
                 None => {
@@ -51,14 +51,16 @@ impl<'a> Parser<'a> {
             (Kind::Global, _, &Type::Ptr(space)) => ConstKind::Global(self.global_use(at, space)?),
             (Kind::Word, _, Type::Metadata) => return self.not_of_type(at, ty),
             (Kind::Word, "true" | "false", Type::Int(1)) => ConstKind::Int(ApInt::new(1, (at.text == "true").into())),
-            (Kind::Word, "zeroinitializer", &Type::Int(bits)) => ConstKind::Int(ApInt::zero(bits)),
+            (Kind::Word, "zeroinitializer", &(Type::Int(bits) | Type::Byte(bits))) => ConstKind::Int(ApInt::zero(bits)),
             (Kind::Word, "zeroinitializer", Type::Float(kind)) => ConstKind::Float(ApInt::zero(kind.bits())),
             (Kind::Word, "null", Type::Ptr(_))
             | (Kind::Word, "none", Type::Token)
             | (Kind::Word, "zeroinitializer", _) => ConstKind::Zero,
             (Kind::Word, "undef", _) => ConstKind::Undef,
             (Kind::Word, "poison", _) => ConstKind::Poison,
-            (Kind::Word, "c", &Type::Array { element, len }) if types[element] == Type::Int(8) => {
+            (Kind::Word, "c", &Type::Array { element, len })
+                if matches!(types[element], Type::Int(8) | Type::Byte(8)) =>
+            {
                 let bytes = self.bytes()?;
                 if bytes.len() as u64 != len {
                     return self.fail(at, format!("the string has {} bytes, but its type has {len}", bytes.len()));

@@ -51,10 +51,11 @@ impl Parser<'_> {
 
     fn simple_type(&mut self) -> Result<TypeId> {
         let at = self.token;
-        let ty = if let Some(digits) =
-            self.eat_keyword(|word| word.strip_prefix('i').filter(|digits| is_number(digits)))
-        {
+        let ty = if let Some((letter, digits)) = self.eat_keyword(|word| {
+            word.split_at_checked(1).filter(|&(letter, digits)| matches!(letter, "i" | "b") && is_number(digits))
+        }) {
             match digits.parse() {
+                Ok(bits @ 1..=limits::MAX_INT_TYPE_BITS) if letter == "b" => Type::Byte(bits),
                 Ok(bits @ 1..=limits::MAX_INT_TYPE_BITS) => Type::Int(bits),
                 _ => return self.fail(at, format!("an integer type has from 1 to {} bits", limits::MAX_INT_TYPE_BITS)),
             }
@@ -136,7 +137,10 @@ impl Parser<'_> {
         let element = self.type_so_far()?;
         self.expect(b'>')?;
         if len == 0
-            || !matches!(self.module.types[element], Type::Int(_) | Type::Float(_) | Type::Ptr(_) | Type::Target(_))
+            || !matches!(
+                self.module.types[element],
+                Type::Int(_) | Type::Byte(_) | Type::Float(_) | Type::Ptr(_) | Type::Target(_)
+            )
         {
             return self.fail(at, "a vector holds one or more integers, floats or pointers");
         }

@@ -10,6 +10,7 @@ impl Writer<'_> {
         match &self.module.types[ty] {
             Type::Void => self.text("void"),
             Type::Int(bits) => put!(self, "i{bits}"),
+            Type::Byte(bits) => put!(self, "b{bits}"),
             Type::Float(kind) => self.text(kind.keyword()),
             Type::Ptr(0) => self.text("ptr"),
             Type::Ptr(space) => put!(self, "ptr addrspace({space})"),
@@ -80,6 +81,9 @@ impl Writer<'_> {
         let constant = &self.module.consts[id];
         let ty = &self.module.types[constant.ty];
         match &constant.kind {
+            ConstKind::Int(value) if self.module.types[self.module.consts[id].ty] == Type::Byte(1) => {
+                put!(self, "{value}")
+            }
             ConstKind::Int(value) => self.integer(value),
             ConstKind::Float(bits) => match (ty, bits.to_u128()) {
                 (Type::Float(kind), Some(bits)) => float::write(&mut self.out, bits, *kind, self.version),

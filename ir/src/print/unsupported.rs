@@ -53,6 +53,7 @@ impl Checker<'_> {
             Type::Target(text) if text.starts_with("target") => {
                 self.needs(Feature::TargetTypes, || format!("the type `{text}`"))
             }
+            Type::Byte(bits) => self.needs(Feature::ByteType, || format!("the type `b{bits}`")),
             Type::Target(text) if text == "x86_mmx" => self.needs(Feature::MmxType, || format!("the type `{text}`")),
             _ => Ok(()),
         })

@@ -22,6 +22,12 @@ pub enum Slot {
     Mask,
     /// The first argument's type with an overflow bit, in a struct.
     WithOverflow,
+    /// The type of the result, and that of the first argument's elements.
+    Result,
+    FirstElement,
+    /// A vector with as many lanes as the first one among the arguments, and one of `i1`.
+    Lanes,
+    LaneMask,
     IntVector,
     FloatVector,
     /// The element type of the last argument.
@@ -183,12 +189,35 @@ intrinsics! {
     ReduceFMax = "vector.reduce.fmax", 15, [1], (FloatVector) -> Element;
     ReduceFMinimum = "vector.reduce.fminimum", 17, [1], (FloatVector) -> Element;
     ReduceFMaximum = "vector.reduce.fmaximum", 17, [1], (FloatVector) -> Element;
+    ReduceFMinimumNum = "vector.reduce.fminimumnum", 24, [1], (FloatVector) -> Element;
+    ReduceFMaximumNum = "vector.reduce.fmaximumnum", 24, [1], (FloatVector) -> Element;
     ReduceFAdd = "vector.reduce.fadd", 15, [2], (Element, FloatVector) -> Element;
     ReduceFMul = "vector.reduce.fmul", 15, [2], (Element, FloatVector) -> Element;
     VectorReverse = "vector.reverse", 19, [0], (First) -> First;
-    VectorSplice = "vector.splice", 19, [0];
+    VectorSplice = "vector.splice", 19, [0], (First, First, ConstInt) -> First;
+    VectorSpliceLeft = "vector.splice.left", 22, [0], (First, First, Int) -> First;
+    VectorSpliceRight = "vector.splice.right", 22, [0], (First, First, Int) -> First;
+    VectorCompress = "experimental.vector.compress", 19, [0], (First, LaneMask, First) -> First;
+    ExtractLastActive = "experimental.vector.extract.last.active", 20, [1], (Lanes, LaneMask, FirstElement) -> FirstElement;
+    CttzElts = "experimental.cttz.elts", 18, [0, 1], (IntVector, ConstBit) -> Int;
+    PartialReduceAdd = "vector.partial.reduce.add", 22, [0, 2], (Ints, IntVector) -> Ints;
+    VScale = "vscale", 15, [0], () -> Int;
+    StepVector = "stepvector", 20, [0], () -> IntVector;
+    GetVectorLength = "experimental.get.vector.length", 17, [1], (Int, ConstInt, ConstBit) -> Int;
     VectorInterleave2 = "vector.interleave2", 19, [0];
     VectorDeinterleave2 = "vector.deinterleave2", 19, [1];
+    VectorInterleave3 = "vector.interleave3", 21, [0];
+    VectorDeinterleave3 = "vector.deinterleave3", 21, [1];
+    VectorInterleave4 = "vector.interleave4", 21, [0];
+    VectorDeinterleave4 = "vector.deinterleave4", 21, [1];
+    VectorInterleave5 = "vector.interleave5", 21, [0];
+    VectorDeinterleave5 = "vector.deinterleave5", 21, [1];
+    VectorInterleave6 = "vector.interleave6", 21, [0];
+    VectorDeinterleave6 = "vector.deinterleave6", 21, [1];
+    VectorInterleave7 = "vector.interleave7", 21, [0];
+    VectorDeinterleave7 = "vector.deinterleave7", 21, [1];
+    VectorInterleave8 = "vector.interleave8", 21, [0];
+    VectorDeinterleave8 = "vector.deinterleave8", 21, [1];
     VectorExtract = "vector.extract", 15, [0, 1];
     GetActiveLaneMask = "get.active.lane.mask", 15, [0, 1];
     VectorInsert = "vector.insert", 15, [0, 2];
@@ -196,10 +225,24 @@ intrinsics! {
     MaskedGather = "masked.gather", 15, [0, 1];
     MaskedStore = "masked.store", 15, [1, 2];
     MaskedScatter = "masked.scatter", 15, [1, 2];
+    ExpandLoad = "masked.expandload", 15, [0], (Pointer, LaneMask, Result) -> Lanes;
+    CompressStore = "masked.compressstore", 15, [1], (Lanes, Pointer, LaneMask) -> Void;
     MaskedUDiv = "masked.udiv", 23, [0], (Ints, Ints, Mask) -> Ints;
     MaskedSDiv = "masked.sdiv", 23, [0], (Ints, Ints, Mask) -> Ints;
     MaskedURem = "masked.urem", 23, [0], (Ints, Ints, Mask) -> Ints;
     MaskedSRem = "masked.srem", 23, [0], (Ints, Ints, Mask) -> Ints;
+
+    // With an explicit vector length. Those that only add a mask and a length to another operation are `Predicated`.
+    VpLoad = "vp.load", 15, [0, 1], (Pointer, LaneMask, Int) -> Lanes;
+    VpStore = "vp.store", 15, [1, 2], (Lanes, Pointer, LaneMask, Int) -> Void;
+    VpGather = "vp.gather", 15, [0, 1], (Pointers, LaneMask, Int) -> Lanes;
+    VpScatter = "vp.scatter", 15, [1, 2], (Lanes, Lanes, LaneMask, Int) -> Void;
+    VpStridedLoad = "experimental.vp.strided.load", 15, [0, 1, 2], (Pointer, Int, LaneMask, Int) -> Lanes;
+    VpStridedStore = "experimental.vp.strided.store", 15, [1, 2, 3], (Lanes, Pointer, Int, LaneMask, Int) -> Void;
+    VpSelect = "vp.select", 15, [0], (LaneMask, Result, Result, Int) -> Lanes;
+    VpMerge = "vp.merge", 15, [0], (LaneMask, Result, Result, Int) -> Lanes;
+    VpReverse = "experimental.vp.reverse", 18, [0], (First, LaneMask, Int) -> First;
+    VpSplice = "experimental.vp.splice", 15, [0], (First, First, ConstInt, LaneMask, Int, Int) -> First;
 
     // Memory.
     MemCpy = "memcpy", 15, [1, 2, 3], (Pointer, Pointer, Int, ConstBit) -> Void;
@@ -243,6 +286,7 @@ intrinsics! {
     WidenableCondition = "experimental.widenable.condition", 15, [];
     AllowRuntimeCheck = "allow.runtime.check", 19, [];
     AllowUbsanCheck = "allow.ubsan.check", 19, [];
+    EhTypeIdFor = "eh.typeid.for", 15, [1], (Pointer) -> Int;
     LocalEscape = "localescape", 15, [];
     ConvergenceAnchor = "experimental.convergence.anchor", 17, [];
     ConvergenceEntry = "experimental.convergence.entry", 17, [];
@@ -268,8 +312,8 @@ intrinsics! {
 /// What the names of intrinsics, and of the variables that LLVM gives a meaning, start with.
 const PREFIX: &str = "llvm.";
 
-/// The most words in the name of a row, with an old `experimental.` and `v2.`.
-const MAX_WORDS: usize = 5;
+/// The most words in a name without its types.
+const MAX_WORDS: usize = 8;
 
 impl Intrinsic {
     /// Whether LLVM keeps this name of a global to itself, be it in the table or not.
@@ -281,12 +325,15 @@ impl Intrinsic {
     /// function's, since LLVM corrects them. Anything else after a known name makes an unknown one.
     pub fn named(name: &str) -> Option<Self> {
         let name = name.strip_prefix(PREFIX)?;
-        let ends = name.match_indices('.').map(|(dot, _)| dot).chain([name.len()]).take(MAX_WORDS);
-        let mut stems = ends.filter(|&end| name.get(end + 1..).is_none_or(starts_with_type));
-        stems.find_map(|end| {
-            let intrinsic = Self::from_keyword(&name[..end]).or_else(|| Self::once_named(&name[..end]))?;
-            (end == name.len() || !intrinsic.overloads().is_empty()).then_some(intrinsic)
+        stems(name).find_map(|stem| {
+            let intrinsic = Self::from_keyword(stem).or_else(|| Self::once_named(stem))?;
+            (stem == name || !intrinsic.overloads().is_empty()).then_some(intrinsic)
         })
+    }
+
+    /// The name of any intrinsic, be it in the table or not, without `llvm.` and without types.
+    pub fn stem(name: &str) -> Option<&str> {
+        stems(name.strip_prefix(PREFIX)?).next()
     }
 
     /// The names that LLVM upgrades.
@@ -294,7 +341,7 @@ impl Intrinsic {
         match stem.strip_prefix("experimental.")? {
             "vector.reduce.v2.fadd" => Some(Self::ReduceFAdd),
             "vector.reduce.v2.fmul" => Some(Self::ReduceFMul),
-            stem => Self::from_keyword(stem).filter(|_| stem.starts_with("vector.")),
+            stem => Self::from_keyword(stem).filter(|_| stem.starts_with("vector.") || stem == "stepvector"),
         }
     }
 
@@ -323,11 +370,19 @@ impl Intrinsic {
     }
 }
 
+/// The starts of a name that only types follow.
+fn stems(name: &str) -> impl Iterator<Item = &str> {
+    let ends = name.match_indices('.').map(|(dot, _)| dot).chain([name.len()]).take(MAX_WORDS);
+    ends.filter(move |&end| name.get(end + 1..).is_none_or(starts_with_type)).map(|end| &name[..end])
+}
+
 /// Whether the rest of a name starts with a type, or with the number that keeps two declarations apart.
 fn starts_with_type(rest: &str) -> bool {
     let (letters, after) = rest.split_at(rest.find(|it: char| !it.is_ascii_lowercase()).unwrap_or(rest.len()));
     match letters {
-        "" | "i" | "f" | "bf" | "ppcf" | "p" | "v" | "nxv" | "a" => after.starts_with(|it: char| it.is_ascii_digit()),
+        "" | "i" | "b" | "f" | "bf" | "ppcf" | "p" | "v" | "nxv" | "a" => {
+            after.starts_with(|it: char| it.is_ascii_digit())
+        }
         "s" | "sl" => after.starts_with('_'),
         _ => false,
     }

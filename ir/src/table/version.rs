@@ -94,6 +94,7 @@ features! {
 
     // Types.
     TargetTypes = 16..;
+    ByteType = 23..;
     MmxType = ..=19;
 
     // Attributes. Which version has which keyword is in their own table.
@@ -140,6 +141,8 @@ features! {
     ZeroPadding = 23..;
     /// `nsz` frees the signs of operands, and not that of the result.
     NszOnOperands = 23..;
+    /// `denormal_fpenv` takes the place of the string attributes, which then mean nothing.
+    DenormalEnvironment = 23..;
     /// An allocation function says whether it sets `errno`.
     AllocationSetsErrno = 23..;
 

@@ -2,7 +2,7 @@
 
 use super::operation::Operand;
 use super::{Check, Verifier, require};
-use crate::{Call, ConstKind, Type, TypeId};
+use crate::{Call, ConstKind, Flags, Predicated, Type, TypeId};
 
 impl Verifier<'_> {
     /// A call may disagree with an ordinary callee's type, which is undefined behaviour but valid.
@@ -29,6 +29,9 @@ impl Verifier<'_> {
             return Ok(());
         };
         let callee = &self.module.globals[callee];
+        if let Some(predicated) = Predicated::named(&callee.name, Flags::empty()) {
+            return self.predicated(&predicated, ty, args);
+        }
         let checked = callee.intrinsic().filter(|intrinsic| !intrinsic.signatures().is_empty());
         let (Some(intrinsic), Some(declared)) = (checked, callee.function()) else { return Ok(()) };
         let agrees = declared.ret == ty && declared.params.iter().map(|param| &param.ty).eq(params) && !variadic;

@@ -3,17 +3,20 @@
 use super::operation::Operand;
 use super::{Check, Verifier, require};
 use crate::{
-    Attribute, AttributeKind, Attributes, Call, ConstKind, FloatKind, Intrinsic, Signature, Slot, Type, TypeId,
+    Attribute, AttributeKind, Attributes, Call, ConstKind, FloatKind, Intrinsic, Predicated, Signature, Slot, Type,
+    TypeId,
 };
+
+const OTHER_TYPES: &str = "the intrinsic takes other types, or a constant argument";
 
 impl Verifier<'_> {
     pub(super) fn intrinsic_types(&self, intrinsic: Intrinsic, ty: TypeId, args: &[Operand]) -> Check {
         let matches = |signature: &Signature| {
             signature.params.len() == args.len()
-                && self.fills(signature.result, &Operand { ty, constant: None }, args)
-                && signature.params.iter().zip(args).all(|(&slot, arg)| self.fills(slot, arg, args))
+                && self.fills(signature.result, &Operand { ty, constant: None }, ty, args)
+                && signature.params.iter().zip(args).all(|(&slot, arg)| self.fills(slot, arg, ty, args))
         };
-        require(intrinsic.signatures().iter().any(matches), "the intrinsic takes other types, or a constant argument")
+        require(intrinsic.signatures().iter().any(matches), OTHER_TYPES)
     }
 
     /// The rules that go beyond a signature, which `args` are known to match.
@@ -54,12 +57,30 @@ impl Verifier<'_> {
         require(slots.zip(args.iter().zip(&call.args)).all(is_in_range), "an immediate argument is out of its range")
     }
 
-    fn fills(&self, slot: Slot, operand: &Operand, args: &[Operand]) -> bool {
+    pub(super) fn predicated(&self, predicated: &Predicated, ty: TypeId, args: &[Operand]) -> Check {
+        let [data @ .., mask, length] = args else { return Err(OTHER_TYPES.into()) };
+        let lanes = data.iter().find(|arg| self.shape(arg.ty).is_some());
+        let is_masked = lanes.is_some_and(|lanes| self.is_mask_for(mask.ty, lanes.ty));
+        require(is_masked && self.types[length.ty] == Type::Int(32), OTHER_TYPES)?;
+        match (predicated, data) {
+            (Predicated::Operation(op), _) => self.pure_operation(op, ty, data).unwrap_or(Ok(())),
+            (Predicated::Comparison, [left, right, _]) => require(left.ty == right.ty && ty == mask.ty, OTHER_TYPES),
+            (&Predicated::LaneWise(intrinsic), _) => self.intrinsic_types(intrinsic, ty, data),
+            (&Predicated::Reduction(intrinsic), [start, _]) => {
+                require(start.ty == ty, OTHER_TYPES)?;
+                self.intrinsic_types(intrinsic, ty, &data[2 - intrinsic.signatures()[0].params.len()..])
+            }
+            _ => Err(OTHER_TYPES.into()),
+        }
+    }
+
+    fn fills(&self, slot: Slot, operand: &Operand, result: TypeId, args: &[Operand]) -> bool {
         let ty = operand.ty;
         let first = args.first().map_or(ty, |arg| arg.ty);
         let is_vector = self.shape(ty).is_some();
         let is_literal =
             operand.constant.is_some_and(|constant| matches!(self.module.consts[constant].kind, ConstKind::Int(_)));
+        let lanes = || args.iter().find_map(|arg| self.shape(arg.ty));
         match slot {
             Slot::Ints => ty == first && self.is_int(ty),
             Slot::Floats => ty == first && self.is_float(ty),
@@ -68,6 +89,10 @@ impl Verifier<'_> {
             Slot::OtherInts => self.shape(ty) == self.shape(first) && self.is_int(ty),
             Slot::Mask => self.is_mask_for(ty, first),
             Slot::WithOverflow => self.is_flagged(ty, first),
+            Slot::Result => ty == result,
+            Slot::FirstElement => ty == self.types.scalar(first),
+            Slot::Lanes => is_vector && self.shape(ty) == lanes(),
+            Slot::LaneMask => is_vector && self.shape(ty) == lanes() && *self.scalar(ty) == Type::Int(1),
             Slot::IntVector => is_vector && self.is_int(ty),
             Slot::FloatVector => is_vector && self.is_float(ty),
             Slot::Element => ty == self.types.scalar(args.last().map_or(ty, |arg| arg.ty)),

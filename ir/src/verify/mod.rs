@@ -182,9 +182,9 @@ impl<'a> Verifier<'a> {
             members.len() as u64 == len && members.iter().all(|&member| consts[member].ty == ty)
         };
         let fits = match (&constant.kind, &self.types[constant.ty]) {
-            (ConstKind::Int(value), &Type::Int(bits)) => value.width() == bits,
+            (ConstKind::Int(value), &(Type::Int(bits) | Type::Byte(bits))) => value.width() == bits,
             (ConstKind::Float(bits), Type::Float(kind)) => bits.width() == kind.bits(),
-            (ConstKind::Zero, Type::Int(_) | Type::Float(_)) => false,
+            (ConstKind::Zero, Type::Int(_) | Type::Byte(_) | Type::Float(_)) => false,
             (ConstKind::Zero | ConstKind::Undef | ConstKind::Poison | ConstKind::Other { .. }, _) => {
                 self.is_value(constant.ty)
             }
@@ -200,7 +200,7 @@ impl<'a> Verifier<'a> {
                 all_of(members, element, len.into())
             }
             (ConstKind::Bytes(bytes), &Type::Array { element, len }) => {
-                self.types[element] == Type::Int(8) && bytes.len() as u64 == len
+                matches!(self.types[element], Type::Int(8) | Type::Byte(8)) && bytes.len() as u64 == len
             }
             (ConstKind::Expr { op, operands }, _) => {
                 let operands: Vec<_> =

@@ -94,7 +94,7 @@ impl Verifier<'_> {
         let shape = |ty| self.shape(ty).unwrap_or((1, false));
         let size = |ty| {
             let bits = match self.scalar(ty) {
-                Type::Int(bits) => *bits,
+                Type::Int(bits) | Type::Byte(bits) => *bits,
                 Type::Float(kind) => kind.bits(),
                 _ => return None,
             };
@@ -103,6 +103,7 @@ impl Verifier<'_> {
         };
         match (self.scalar(from), self.scalar(to)) {
             (Type::Ptr(first), Type::Ptr(second)) => first == second && shape(from) == shape(to),
+            (Type::Ptr(_), Type::Byte(_)) | (Type::Byte(_), Type::Ptr(_)) => true,
             // Only the target knows these sizes.
             (Type::Target(_), _) | (_, Type::Target(_)) => true,
             _ => size(from).is_some() && size(from) == size(to),

@@ -4,7 +4,8 @@
 use super::Signedness::{self, Signed, Unsigned};
 use super::{Args, Graph, Kind, Term};
 use gepard_apint::ApInt;
-use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single};
+use num_bigint::BigUint;
+use rustc_apfloat::ieee::{BFloat, Double, Half, IeeeFloat, Quad, Semantics, Single};
 use rustc_apfloat::{Float, FloatConvert, Round, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,13 +37,35 @@ pub enum FloatOp {
 /// Runs `$body` with `$float` naming the software type of `$format`.
 macro_rules! with_type {
     ($format:expr, $float:ident => $body:expr) => {
-        with_type!($format, $float => $body; Half, BFloat, Single, Double)
+        with_type!($format, $float => $body; Half, BFloat, Single, Double, Extended, Quad)
     };
     ($format:expr, $float:ident => $body:expr; $($name:ident),*) => {
         match $format {
             $(Format::$name => { type $float = $name; $body })*
         }
     };
+}
+
+struct ExtendedSemantics;
+
+impl Semantics for ExtendedSemantics {
+    const BITS: usize = 79;
+    const EXP_BITS: usize = 15;
+}
+
+type Extended = IeeeFloat<ExtendedSemantics>;
+
+/// The root of a positive finite number. Its last bit is set unless it is exact, which leaves rounding to the caller.
+fn root<F: Float>(value: F) -> F {
+    const GUARD: i32 = 3;
+    let (precision, exponent) = (F::PRECISION as i32, value.ilogb());
+    let significand = value.scalbn(precision - 1 - exponent).to_u128(128).value;
+    let shift = precision + 2 * GUARD + (exponent + 1).rem_euclid(2);
+    let square = BigUint::from(significand) << shift;
+    let whole = square.sqrt();
+    let sticky = u128::from(&whole * &whole != square);
+    let whole = u128::try_from(whole).expect("it has a few bits more than the significand");
+    F::from_u128(whole | sticky).value.scalbn((exponent + 1 - precision - shift) / 2)
 }
 
 fn decode<F: Float>(bits: &ApInt) -> F {
@@ -58,9 +81,9 @@ impl FloatOp {
         with_type!(format, F => self.evaluate_as::<F>(format, width, args))
     }
 
-    fn evaluate_as<F: FloatConvert<Double>>(self, format: Format, width: u32, args: &[&ApInt]) -> ApInt
+    fn evaluate_as<F: Float>(self, format: Format, width: u32, args: &[&ApInt]) -> ApInt
     where
-        Double: FloatConvert<F>,
+        Quad: FloatConvert<F>,
     {
         let arg = |index: usize| decode::<F>(args[index]);
         let result = match self {
@@ -69,13 +92,11 @@ impl FloatOp {
             Self::Div(mode) => arg(0).div_r(arg(1), mode.into()).value,
             Self::Rem => arg(0).c_fmod(arg(1)).value,
             Self::Fma => arg(0).mul_add(arg(1), arg(2)).value,
-            // A double has over twice the precision of the narrower formats, so rounding twice is harmless.
-            Self::Sqrt => {
-                let root = f64::from_bits(convert::<F, Double>(arg(0)).to_bits() as u64).sqrt();
-                convert(Double::from_bits(root.to_bits().into()))
-            }
+            Self::Sqrt if arg(0).is_negative() && !arg(0).is_zero() => F::NAN,
+            Self::Sqrt if arg(0).is_finite_non_zero() => root(arg(0)),
+            Self::Sqrt => arg(0),
             Self::Round(mode) => arg(0).round_to_integral(mode.into()).value,
-            Self::Convert(from) => convert(with_type!(from, G => convert::<G, Double>(decode(args[0])))),
+            Self::Convert(from) => convert(with_type!(from, G => convert::<G, Quad>(decode(args[0])))),
             Self::FromInt(Signed) => F::from_i128(args[0].to_i128().unwrap_or_default()).value,
             Self::FromInt(Unsigned) => F::from_u128(args[0].to_u128().unwrap_or_default()).value,
             Self::ToInt(signedness) => {
@@ -113,6 +134,9 @@ pub enum Format {
     BFloat,
     Single,
     Double,
+    /// `x86_fp80` without its explicit integer bit.
+    Extended,
+    Quad,
 }
 
 impl Format {
@@ -180,7 +204,7 @@ impl Format {
 
 impl Graph {
     /// A term that equals `term` unless both are NaNs.
-    fn up_to_nan(&self, format: Format, term: Term) -> Term {
+    pub fn up_to_nan(&self, format: Format, term: Term) -> Term {
         self.args_if(term, &Kind::NanOr(format)).map_or(term, |args| args[0])
     }
 

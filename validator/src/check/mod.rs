@@ -10,6 +10,7 @@ mod merges;
 mod modules;
 mod named;
 mod review;
+mod scalable;
 mod state;
 mod symbols;
 mod validator;

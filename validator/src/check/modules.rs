@@ -6,9 +6,10 @@ use super::named::Named;
 use super::symbols::{compare_abi, compare_symbols, is_discardable, judge_added, judge_loss};
 use crate::semantics::key_of;
 use crate::value::Shape;
-use crate::world::{Pair, Scope, Usage, is_local, named_nodes};
+use crate::world::{Pair, Scope, Usage, is_local, named_nodes, signature, with_vscale};
 use crate::{Options, Reason, Side, Unsupported, Verdict};
 use gepard_ir::{ConstKind, Function, GlobalId, GlobalKind, Module, UnnamedAddr, spell_global};
+use std::sync::OnceLock;
 
 /// The name of a verdict on a whole module.
 pub const MODULE: &str = "<module>";
@@ -42,6 +43,8 @@ pub struct Modules<'m> {
     usage: [Usage; 2],
     /// Whether the source defines a function that other modules can call.
     source_has_exports: bool,
+    /// Copies whose layouts have a `vscale`, by its logarithm.
+    scaled: [OnceLock<Box<[Module; 2]>>; 32],
 }
 
 fn body(module: &Module, id: GlobalId) -> Option<&Function> {
@@ -61,7 +64,12 @@ impl<'m> Modules<'m> {
     pub fn new(source: &'m Module, target: &'m Module) -> Self {
         let source_has_exports =
             source.functions().any(|(id, _)| body(source, id).is_some() && !is_local(source.globals[id].linkage));
-        Self { modules: [source, target], usage: [Usage::new(source), Usage::new(target)], source_has_exports }
+        Self {
+            modules: [source, target],
+            usage: [Usage::new(source), Usage::new(target)],
+            source_has_exports,
+            scaled: Default::default(),
+        }
     }
 
     pub(crate) fn are_one(&self) -> bool {
@@ -99,7 +107,7 @@ impl<'m> Modules<'m> {
         let global = &self.modules[1].globals[id];
         match global.variable() {
             Some(_) if global.is_reserved() => self.list_duty(&global.name),
-            _ => judge_added(self.named(1, id)).map(Duty::Settled),
+            _ => judge_added(self.modules[0], self.named(1, id)).map(Duty::Settled),
         }
     }
 
@@ -136,7 +144,23 @@ impl<'m> Modules<'m> {
         let is_apart = |side, other: &str| matches!([name, other].map(|it| object(side, it)), [Some(a), Some(b)] if a.name != b.name);
         let differs =
             |side: usize| object(side, name).filter(|it| is_significant(&it.name) && is_apart(1 - side, &it.name));
-        let other = spell_global(&differs(0).or_else(|| differs(1)).filter(|_| is_significant(name))?.name);
+        // Two aliases may also meet in a function that is not exported.
+        let shares = |side: usize| {
+            let (module, body) =
+                (self.modules[side], object(side, name).filter(|it| it.name != name && it.function().is_some())?);
+            let mut aliases = module
+                .order
+                .iter()
+                .map(|&id| &module.globals[id])
+                .filter(|it| matches!(it.kind, GlobalKind::Alias { .. }));
+            aliases.find(|it| {
+                is_significant(&it.name)
+                    && object(side, &it.name).is_some_and(|it| it.name == body.name)
+                    && is_apart(1 - side, &it.name)
+            })
+        };
+        let other = (0..2).find_map(|side| differs(side).or_else(|| shares(side)));
+        let other = spell_global(&other.filter(|_| is_significant(name))?.name);
         Some(fault(format!("{} and {other} are one object on one side only.", spell_global(name))))
     }
 
@@ -188,17 +212,31 @@ impl<'m> Modules<'m> {
             let line = self.modules[1].globals[roots[1]].line;
             return Err(Unsupported::new("a signature that differs from the source's".into(), Side::Target, line));
         }
-        Pair::new(self.modules, [&self.usage[0], &self.usage[1]], roots, options.version, scope)
+        let scaled = |vscale: u32| {
+            self.scaled[vscale.ilog2() as usize]
+                .get_or_init(|| self.modules.map(|it| with_vscale(it, vscale)).into())
+                .each_ref()
+        };
+        Pair::new(
+            scope.vscale.map_or(self.modules, scaled),
+            [&self.usage[0], &self.usage[1]],
+            roots,
+            options.version,
+            scope,
+        )
     }
 
     pub(crate) fn signatures_agree(&self, roots: Roots) -> bool {
-        let signature = |side: usize| {
+        let outline = |side: usize| {
             let (module, function) = (self.modules[side], self.modules[side].globals[roots[side]].function()?);
             let types = function.params.iter().map(|param| param.ty).chain([function.ret]);
-            let leaves: Vec<_> = types.map(|ty| Shape::new(module, ty).ok().map(|shape| shape.leaves)).collect();
+            let scalars = |ty| {
+                Shape::new(module, ty).map(|shape| shape.leaves).map_err(|_| signature(module, [ty].into_iter(), false))
+            };
+            let leaves: Vec<_> = types.map(scalars).collect();
             Some((leaves, function.variadic))
         };
-        signature(0) == signature(1)
+        outline(0) == outline(1)
     }
 
     /// The other functions with a body that the pair can reach; `None` for one that only one side defines.

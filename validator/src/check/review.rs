@@ -7,7 +7,7 @@ use super::context::Sequence;
 use super::lists::Hooks;
 use super::modules::{Duty, Modules, Roots};
 use super::state::State;
-use crate::world::Scope;
+use crate::world::{Scope, is_placed_here};
 use crate::{Judgement, Options, Reason, Verdict};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -178,8 +178,12 @@ impl<'a> Review<'a> {
     /// An internal variable may differ as long as nothing shows that.
     fn check_global(&self, decider: &mut dyn Decide, roots: Roots) -> Verdict {
         let verdict = decider.decide(self.modules, &Task::Variable(roots));
+        // Otherwise the linker may take the initializer of a module whose constructor was not run ahead.
+        let is_own = is_placed_here(&self.modules.modules[0].globals[roots[0]]);
         match &verdict {
-            Verdict::Unknown { reason: Reason::ConstructedInitializer } if self.modules.keeps_interface(roots) => {
+            Verdict::Unknown { reason: Reason::ConstructedInitializer }
+                if is_own && self.modules.keeps_interface(roots) =>
+            {
                 Some(self.check_hooks(decider, Hooks::Constructors)).filter(Verdict::holds).unwrap_or(verdict)
             }
             Verdict::Unknown { reason: Reason::InternalInitializer } => {

@@ -44,8 +44,15 @@ pub(super) fn judge_loss(old: Named, rest: Option<Named>, target: &Module) -> Op
 
 /// `None` if a global that only the target has means nothing until it is used. The loader or other code may walk a
 /// section.
-pub(super) fn judge_added(new: Named) -> Option<Verdict> {
+pub(super) fn judge_added(source: &Module, new: Named) -> Option<Verdict> {
     let global = new.global();
+    // It goes with its comdat, whose other definitions do not have it.
+    if source.comdats.iter().any(|it| Some(&it.name) == global.symbol.comdat.as_ref())
+        && new.is_used()
+        && !new.is_numbered()
+    {
+        return Some(Reason::LinkerInterface("comdat".to_owned()).into());
+    }
     let is_kept = !is_discardable(global.linkage) || new.usage.is_address_taken(new.id);
     let is_in_section = global.is_defined() && global.variable().is_some() && global.symbol.section.is_some();
     (is_in_section && is_kept && !new.is_numbered()).then(|| Reason::LinkerInterface("section".to_owned()).into())
@@ -156,7 +163,7 @@ fn breaches(old: Named, new: Named) -> [(bool, &'static str); 17] {
 }
 
 /// Each property, and whether it has changed in a way that may matter.
-fn changes(old: Named, new: Named) -> [(&'static str, bool); 19] {
+fn changes(old: Named, new: Named) -> [(&'static str, bool); 21] {
     // Nothing is left out with `..`, so that a new field must be placed.
     let Global {
         name: _,
@@ -217,6 +224,11 @@ fn changes(old: Named, new: Named) -> [(&'static str, bool); 19] {
         ("partition", is_placed && *partition != after.symbol.partition),
         ("code model", is_placed && is_shared && *code_model != after.symbol.code_model),
         ("alignment", is_same_object && !is_declared && new.alignment() < old.alignment()),
+        (
+            "a function's alignment",
+            is_same_kind && is_taken && after.function().is_some() && after.align < old.global().align,
+        ),
+        ("the length of an appended array", *linkage == Linkage::Appending && old.size() != new.size()),
         ("externally_initialized", is_same_object && is_set_outside(old.global()) != is_set_outside(after)),
         ("a variable's attributes", is_same_object && *attributes != after.symbol.attributes),
         ("prefix data or a garbage collector", is_placed && layout_of_code(old) != layout_of_code(new)),

@@ -112,6 +112,9 @@ impl Validator {
             Ok(pair) => pair,
             Err(construct) => return construct.into(),
         };
+        if pair.depends_on_vscale && pair.modules[0].layout.vscale.is_none() {
+            return self.check_each_vscale(modules, roots, &pair.scope, earlier_calls);
+        }
         self.solver.clock.start_check();
         let decision = self.checker(&pair, earlier_calls).decide();
         self.solver.clock.count_check(matches!(decision, Decision::Holds { .. } | Decision::Refuted(_)));
@@ -147,7 +150,9 @@ impl Validator {
         };
         let mut known: Vec<String> = folds.iter().map(|fold| fold.class.clone()).collect();
         known.dedup();
-        Verdict::Incorrect(Box::new(Counterexample { known, folds, ..explain(pair, &refutation) }))
+        let mut found = Counterexample { known, folds, vscale: pair.scope.vscale, ..explain(pair, &refutation) };
+        found.inputs.extend(found.vscale.map(|vscale| ("vscale".to_owned(), vscale.to_string())));
+        Verdict::Incorrect(Box::new(found))
     }
 
     /// Tries only the inputs of an earlier counterexample on another pair, matching arguments by position. Inputs
@@ -162,7 +167,7 @@ impl Validator {
             } else {
                 Scope::following()
             };
-            let pair = modules.pair(&self.options, roots, scope).ok()?;
+            let pair = modules.pair(&self.options, roots, Scope { vscale: earlier.vscale, ..scope }).ok()?;
             let settings = self.checker(&pair, earlier.earlier_calls).settings();
             let settings =
                 Settings { undef_inputs: earlier.undef_only, undef_everywhere: earlier.undef_everywhere, ..settings };

@@ -6,7 +6,9 @@ mod stakes;
 pub use powers::{Powers, Stake};
 pub use stakes::Stakes;
 
-use gepard_ir::{Attribute, AttributeKind as A, Attributes, Call, Captured, Function, MemoryEffects, ModRef, TypeId};
+use gepard_ir::{
+    Attribute, AttributeKind as A, Attributes, Bundle, Call, Captured, Function, MemoryEffects, ModRef, TypeId,
+};
 
 /// An extent that reaches before a pointer too.
 pub const ALL_BYTES: u64 = u64::MAX;
@@ -117,6 +119,15 @@ impl ParamContract {
     }
 }
 
+/// LangRef, "Operand Bundles".
+fn access_of_bundle(bundle: &Bundle) -> ModRef {
+    match bundle.tag.as_str() {
+        "ptrauth" | "kcfi" | "convergencectrl" => ModRef::empty(),
+        "deopt" | "funclet" => ModRef::READ,
+        _ => ModRef::all(),
+    }
+}
+
 fn beyond_arguments(effects: MemoryEffects) -> ModRef {
     effects.inaccessible | effects.errno | effects.other | effects.target[0] | effects.target[1]
 }
@@ -126,8 +137,11 @@ impl Contract {
         let lists = || call.map(|call| &call.attributes).into_iter().chain(callee.map(|callee| &callee.attributes));
         let has = |kind: A| lists().any(|list| list.has(kind));
         let mut effects = MemoryEffects::everywhere(ModRef::all());
-        for list in lists() {
+        let bundled = call.map_or(ModRef::empty(), |call| call.bundles.iter().map(access_of_bundle).collect());
+        for (position, list) in lists().enumerate() {
             if let Some(Attribute::Memory(limit)) = list.get(A::Memory) {
+                // A bundle may do what the callee does not, unless the call itself rules that out.
+                let limit = if position > 0 { limit.widened(bundled) } else { *limit };
                 effects.argument &= limit.argument;
                 effects.inaccessible &= limit.inaccessible;
                 effects.target = [0, 1].map(|index| effects.target[index] & limit.target[index]);
@@ -175,6 +189,19 @@ impl Contract {
         contract
     }
 
+    /// Takes in the operands of the call's bundles as further arguments. Those of `deopt` are only read.
+    pub fn with_bundles(mut self, call: &Call) -> Self {
+        for bundle in &call.bundles {
+            let mut param = ParamContract::new(std::iter::empty());
+            if bundle.tag == "deopt" {
+                (param.access, param.captures, param.captures_in_result) =
+                    (ModRef::READ, Captured::empty(), Captured::empty());
+            }
+            self.params.extend(std::iter::repeat_n(param, bundle.operand_count as usize));
+        }
+        self
+    }
+
     /// What the callee may do through one argument.
     pub fn access_through(&self, index: usize) -> ModRef {
         self.params[index].access & self.effects.argument
@@ -200,6 +227,11 @@ impl Contract {
         let writes_objects = (self.effects.argument | self.effects.other | self.effects.errno).contains(ModRef::WRITE);
         let sees_own_writes = self.powers().intersects(Powers::READS) || (reads_arguments && writes_objects);
         !self.allocates && !sees_own_writes && (self.no_free || !writes_objects)
+    }
+
+    /// Whether the callee accesses no memory, and returns.
+    pub fn is_inert(&self) -> bool {
+        self.no_unwind && self.will_return && self.effects == MemoryEffects::everywhere(ModRef::empty())
     }
 
     pub fn writes(&self) -> bool {

@@ -55,11 +55,11 @@ impl Describer<'_> {
             };
         }
         match (leaf, g.value(scalar.bits)) {
-            (Leaf::Pointer | Leaf::PointerIn(_), _) => self.place(scalar.block, scalar.bits),
+            (Leaf::Pointer | Leaf::PointerIn(_) | Leaf::Provenance, _) => self.place(scalar.block, scalar.bits),
             (_, None) => "any value".into(),
             (Leaf::Int(1), Some(bit)) => bit.is_one().to_string(),
-            (Leaf::Int(_), Some(number)) => number.to_string(),
-            (Leaf::Float(kind), Some(bits)) => match float_format(kind) {
+            (Leaf::Int(_) | Leaf::Byte, Some(number)) => number.to_string(),
+            (Leaf::Float(kind), Some(bits)) => match float_format(kind).filter(|format| format.bits() <= 64) {
                 Some(format) if format.is_nan(&bits) => format!("NaN ({:#x})", bits.to_unsigned()),
                 Some(format) => format!("{:?}", format.decode(&bits)),
                 None => format!("{:#x}", bits.to_unsigned()),
@@ -68,7 +68,13 @@ impl Describer<'_> {
     }
 
     pub fn scalars(&self, value: &[Scalar], leaves: &[Leaf]) -> String {
-        value.iter().zip(leaves).map(|(&scalar, &leaf)| self.scalar(scalar, leaf)).collect::<Vec<_>>().join(", ")
+        value
+            .iter()
+            .zip(leaves)
+            .filter(|(_, leaf)| **leaf != Leaf::Provenance)
+            .map(|(&scalar, &leaf)| self.scalar(scalar, leaf))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     pub fn value(&self, value: &[Scalar], ty: TypeId) -> String {

@@ -93,7 +93,9 @@ impl Runs<'_> {
     fn is_weakened(&self, call: &CallRecord) -> bool {
         let originals = || namesakes(&self.source.calls, call);
         let is_unchanged = self.target.calls.len() == self.source.calls.len()
-            && originals().any(|old| old.contract == call.contract && old.is_event == call.is_event);
+            && originals()
+                .zip(namesakes(&self.target.calls, call))
+                .any(|(old, new)| new.site == call.site && old.contract == call.contract);
         let is_assumed = |old: &CallRecord| call.vouches_for(old, self.world.pair) && (old.is_event || !call.is_event);
         !is_unchanged && !originals().all(is_assumed)
     }

@@ -5,11 +5,12 @@
 
 use super::doubts::Doubt;
 use super::metered::{Trial, keeps_axioms, solving};
-use super::obligation::with_runs;
+use super::obligation::{Runs, with_runs};
+use super::search::Search;
 use crate::Approximation;
 use crate::semantics::Settings;
 use crate::solver::{Axioms, Query, Solution, Solver};
-use crate::term::{Graph, TRUE, Term};
+use crate::term::{Graph, TRUE, Tape, Term};
 use crate::world::{Model, Pair, World};
 
 /// The solver's budget for one replay, in nominal milliseconds.
@@ -63,6 +64,19 @@ pub fn replay(solver: &mut Solver, pair: &Pair, settings: &Settings, witness: &W
     });
     solver.budget = kept;
     outcome.unwrap_or(Replay::Fails)
+}
+
+/// A call of the source without side effects takes the answers of the target's. A replay of the target ends at its UB,
+/// perhaps before that call, so the source's call is given the same answers under its own token.
+pub fn share_answers(runs: &Runs, search: &Search, model: &Model) {
+    let entries = model.entries();
+    for call in runs.source.calls.iter().filter(|call| !call.is_event) {
+        let (token, own) = (search.guessed(call.token), call.own_token(runs.world.pair));
+        let Some(shared) = model.evaluate(&Tape::new(&runs.world.g, &[token])).pop() else { continue };
+        for (symbol, point, value) in entries.iter().filter(|(_, point, _)| point.first() == Some(&shared)) {
+            model.set(*symbol, &[&own].into_iter().chain(&point[1..]).collect::<Vec<_>>(), value.clone());
+        }
+    }
 }
 
 /// Replaces all but the source's choices by the model's values.

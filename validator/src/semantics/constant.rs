@@ -4,9 +4,9 @@ use super::context::{Context, Exec};
 use super::memory::{Initializer, Memory};
 use super::operations::{Operation, operate};
 use crate::Approximation;
-use crate::term::{FALSE, Key, Site, TRUE};
+use crate::term::{FALSE, Input, Key, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
-use crate::world::{Pair, is_interposable};
+use crate::world::{Pair, block, fingerprint, is_interposable};
 use gepard_ir::{ConstId, ConstKind, GlobalId, GlobalKind, Module, Type};
 use rustc_hash::FxHashMap;
 
@@ -26,6 +26,29 @@ fn wholly_undefined(module: &Module, id: ConstId) -> Option<&ConstKind> {
     }
 }
 
+/// Only `indirectbr` gives it a meaning, and it is not null.
+pub fn block_address(cx: &Context, function: GlobalId, label: &str) -> Term {
+    let is_root = cx.world.pair.roots[cx.side as usize] == function;
+    cx.world.word(Key::of(if is_root { "" } else { &cx.module.globals[function].name }).named(label).0 | 1)
+}
+
+/// Names a type of exceptions. An alias has the address of its aliasee.
+pub fn type_key(module: &Module, ty: ConstId) -> Key {
+    let aliasee = |ty: &ConstId| match module.consts[*ty].kind {
+        ConstKind::Global(id) => match Pair::exact_definition(module, id)?.kind {
+            GlobalKind::Alias { target, .. } => Some(target),
+            _ => None,
+        },
+        _ => None,
+    };
+    fingerprint(module, std::iter::successors(Some(ty), aliasee).take(module.order.len() + 1).last().unwrap_or(ty))
+}
+
+/// What a landing pad gives for an exception of the type with this key.
+pub fn selector(cx: &Context, key: Key) -> Term {
+    cx.world.input(Input::Opaque(key.named("selector")), 32, &[])
+}
+
 /// The values of the constants that a run has met.
 #[derive(Default)]
 pub struct Constants {
@@ -39,10 +62,7 @@ impl Constants {
     pub fn value(&mut self, cx: &mut Context, memory: &Memory, root: ConstId) -> Exec<Value> {
         let mut pending = vec![root];
         while let Some(&id) = pending.last() {
-            let parts = match &cx.module.consts[id].kind {
-                ConstKind::Aggregate(parts) | ConstKind::Expr { operands: parts, .. } => &parts[..],
-                _ => &[],
-            };
+            let parts = cx.module.consts[id].kind.parts();
             let before = pending.len();
             if !self.values.contains_key(&id) {
                 pending.extend(parts.iter().filter(|part| !self.values.contains_key(part)));
@@ -72,6 +92,18 @@ impl Constants {
         let values: Vec<Value> = (0..).zip(parts).map(part).collect();
         let leaves = shape.leaves.iter().copied();
         Ok(match &constant.kind {
+            ConstKind::Int(bits) if shape.leaves[0] == Leaf::Byte => {
+                let number = [Scalar::number(g.constant(bits.clone()), FALSE)];
+                let bytes = memory.to_bytes(&number, Leaf::Int(bits.width()));
+                bytes
+                    .into_iter()
+                    .flat_map(|it| [Scalar::number(it.bits, FALSE), memory.zero(Leaf::Provenance)])
+                    .collect()
+            }
+            ConstKind::Bytes(bytes) if shape.leaves.contains(&Leaf::Byte) => bytes
+                .iter()
+                .flat_map(|&it| [Scalar::number(g.int(8, it.into()), FALSE), memory.zero(Leaf::Provenance)])
+                .collect(),
             ConstKind::Int(bits) | ConstKind::Float(bits) => [Scalar::number(g.constant(bits.clone()), FALSE)].into(),
             ConstKind::Zero => leaves.map(|leaf| memory.zero(leaf)).collect(),
             ConstKind::Poison => cx.poison_value(constant.ty)?,
@@ -84,6 +116,21 @@ impl Constants {
             ConstKind::Expr { op, .. } => {
                 let types: Vec<_> = parts.iter().map(|&part| module.consts[part].ty).collect();
                 operate(cx, memory, &Operation { op, ty: constant.ty, types: &types, operands: &values })?
+            }
+            ConstKind::Other { keyword, .. } if keyword == "splat" => (0..shape.leaves.len() as u64)
+                .map(|lane| cx.world.use_value(&values[0], site.named("lane").then(lane), &[])[0])
+                .collect(),
+            // These stand for a function, and calling them calls it.
+            ConstKind::Other { keyword, .. } if keyword == "dso_local_equivalent" || keyword == "no_cfi" => {
+                cx.unchecked(fingerprint(module, id), Approximation::ReplacedGlobal);
+                values[0].clone()
+            }
+            ConstKind::Other { label: Some(label), operands, .. } => {
+                let ConstKind::Global(function) = module.consts[operands[0]].kind else {
+                    return cx.unsupported("this blockaddress");
+                };
+                cx.doubt(TRUE, Approximation::BlockAddress);
+                [cx.world.pointer(block::NONE, block_address(cx, function, label), FALSE)].into()
             }
             ConstKind::Other { keyword, .. } => return cx.unsupported(format!("the constant {keyword}")),
         })

@@ -1,5 +1,7 @@
 //! Where a run is, and what it has incurred on the way. Every part of the semantics reads and reports through this.
 
+use super::operations::algebra::Algebra;
+use super::operations::denormal::DenormalModes;
 use super::settings::Settings;
 use crate::term::{Choice, FALSE, Facts, Graph, Key, Mentions, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, Shape, Value};
@@ -104,8 +106,9 @@ pub struct Context<'w> {
     pub ledger: Ledger,
     /// How much fuel is used.
     pub steps: u64,
-    /// An attribute that changes what floating-point operations mean.
-    pub float_mode: Option<String>,
+    /// Those of the current function.
+    pub denormals: DenormalModes,
+    pub algebra: Algebra,
     /// Those that the attributes of the current function give each such operation.
     pub float_flags: Flags,
     guard: Term,
@@ -126,7 +129,8 @@ impl<'w> Context<'w> {
             point: Point { site: Site(side as u64).named("entry"), line, ..Point::default() },
             ledger: Ledger::default(),
             steps: 0,
-            float_mode: None,
+            denormals: DenormalModes::default(),
+            algebra: Algebra::default(),
             float_flags: Flags::empty(),
             guard: TRUE,
             facts: Facts::default(),
@@ -149,6 +153,9 @@ impl<'w> Context<'w> {
             return Ok(shape.clone());
         }
         let shape = Rc::new(Shape::new(self.module, ty).or_else(|construct| self.unsupported(construct))?);
+        if self.world.pair.poison_bits > 1 && shape.leaves.contains(&Leaf::Byte) {
+            return self.unsupported("the byte type beside vectors whose lanes share bytes");
+        }
         self.shapes.borrow_mut().insert(ty, shape.clone());
         Ok(shape)
     }
@@ -164,6 +171,15 @@ impl<'w> Context<'w> {
     /// The address space of a pointer, or of a vector of them.
     pub fn space_of(&self, ty: TypeId) -> Exec<u32> {
         Ok(self.leaf(ty)?.space().unwrap_or(0))
+    }
+
+    pub fn vscale(&self) -> Exec<u64> {
+        self.module.layout.vscale.map_or_else(|| self.unsupported("vscale"), |vscale| Ok(vscale.into()))
+    }
+
+    /// How often a count of the type's lanes is to be taken.
+    pub fn parts_of(&self, ty: TypeId) -> Exec<u64> {
+        if self.module.types.is_scalable(ty) { self.vscale() } else { Ok(1) }
     }
 
     pub fn alloc_size(&self, ty: TypeId) -> Exec<u64> {

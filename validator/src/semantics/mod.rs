@@ -47,6 +47,8 @@ pub use control::{
 };
 pub use library::is_library_function;
 pub use metadata::key_of;
+pub use operations::algebra::Offers;
+pub use operations::encoding;
 pub use operations::integer::less;
 pub use outcome::{Coverage, Outcome, Step};
 pub use plan::Plan;

@@ -23,7 +23,9 @@ pub fn float_format(kind: FloatKind) -> Option<Format> {
         FloatKind::BFloat => Some(Format::BFloat),
         FloatKind::Float => Some(Format::Single),
         FloatKind::Double => Some(Format::Double),
-        FloatKind::X86Fp80 | FloatKind::Fp128 | FloatKind::PpcFp128 => None,
+        FloatKind::X86Fp80 => Some(Format::Extended),
+        FloatKind::Fp128 => Some(Format::Quad),
+        FloatKind::PpcFp128 => None,
     }
 }
 

@@ -189,6 +189,8 @@ pub enum Input {
     Difference(Site, Part),
     /// Of the state of inaccessible memory: the rounding mode that constrained operations find.
     RoundingMode,
+    /// The mode of a function whose denormal mode is `dynamic`.
+    DenormalMode,
     /// A variable that stands for this term.
     Name(Term),
     /// The variable with this number in an abstraction of a formula.

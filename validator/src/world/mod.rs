@@ -10,6 +10,7 @@ mod names;
 mod pair;
 mod reach;
 mod sampler;
+mod scale;
 mod space;
 mod undef;
 mod usage;
@@ -17,14 +18,16 @@ mod usage;
 pub use fingerprint::{fingerprint, signature};
 pub use meter::{EVALUATING, Exhausted, MILLISECOND, Meter, Work, evaluation_cost, folding_cost};
 pub use model::Model;
-pub use pair::{Pair, Scope, SharedGlobal, is_interposable};
+pub use pair::{Pair, Scope, SharedGlobal, is_interposable, is_placed_here};
 pub use reach::{calls_reserved, type_members};
 pub use sampler::Sampler;
+pub use scale::{vscale_range, with_vscale};
 pub use space::{Extent, Space};
 pub use undef::Trail;
 pub use usage::{Usage, definition, is_local, is_transfer, module_flag, named_nodes, walk_constants};
 
 use crate::Side;
+use crate::semantics::Offers;
 use crate::term::{Choice, Graph, Input, Site, Symbol, TRUE, Term};
 use crate::value::{Scalar, origin};
 use gepard_ir::ApInt;
@@ -76,6 +79,7 @@ pub struct World<'a> {
     named: RefCell<FxHashSet<Term>>,
     /// The caller's blocks in the order in which they were first shown.
     shown: RefCell<Vec<u64>>,
+    pub offers: RefCell<Offers>,
     /// The size of the graph that the meter has counted.
     paid: Cell<usize>,
     axiom_terms: Cell<u64>,
@@ -100,6 +104,7 @@ impl<'a> World<'a> {
             trails: RefCell::default(),
             named: RefCell::default(),
             shown: RefCell::default(),
+            offers: RefCell::default(),
             paid: Cell::new(0),
             axiom_terms: Cell::new(0),
         }

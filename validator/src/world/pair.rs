@@ -1,6 +1,7 @@
 //! The two things being compared, and the globals that they can reach, matched by name.
 
 use super::reach::Reach;
+use super::scale::vscale_range;
 use super::space::{Space, Spaces};
 use super::usage::{Usage, definition, is_local, module_flag};
 use super::{Meter, block};
@@ -45,6 +46,8 @@ pub struct Scope {
     pub follow_calls: bool,
     /// Whether an `odr` function is taken to be unknown if the target keeps all its calls. Those may run another body.
     pub trusts_no_odr: bool,
+    /// Without it, scalable vectors have no meaning.
+    pub vscale: Option<u32>,
     /// If set, internal variables start from their initializers, and only calls to these functions change them before
     /// the one under test. Otherwise they start from any contents that both sides share.
     pub earlier: Option<Vec<[GlobalId; 2]>>,
@@ -95,6 +98,9 @@ pub struct Pair<'a> {
     pub max_align: u64,
     /// Whether the source stores a number that does not fill its bytes.
     pub stores_odd_widths: bool,
+    pub depends_on_vscale: bool,
+    /// Whether the source has `reassoc`.
+    pub reassociates: bool,
     call_sites: [CallSites<'a>; 2],
     blocks: [FxHashMap<GlobalId, u64>; 2],
     numbers: RefCell<[FxHashMap<Site, u64>; 2]>,
@@ -113,7 +119,7 @@ fn respects_interposition(module: &Module) -> bool {
 }
 
 /// Whether the linker is sure to take this module's definition.
-fn is_placed_here(global: &Global) -> bool {
+pub fn is_placed_here(global: &Global) -> bool {
     global.is_defined() && matches!(global.linkage, Linkage::External | Linkage::Internal | Linkage::Private)
 }
 
@@ -141,6 +147,7 @@ impl<'a> Pair<'a> {
             Reach::new(modules[side], &called[side], |id| scope.follow_calls || called[side].contains(&id))
         });
         let stakes = Stakes::new(modules, [&called[0], &called[1]], [&reach[0].run, &reach[1].run], scope.follow_calls);
+        let [old, new] = [0, 1].map(|side| vscale_range(modules[side], roots[side]));
         let mut pair = Self {
             modules,
             usage,
@@ -164,6 +171,8 @@ impl<'a> Pair<'a> {
             stakes,
             max_align: reach[0].max_align.max(reach[1].max_align),
             stores_odd_widths: reach[0].stores_odd_widths,
+            depends_on_vscale: reach.iter().any(|reach| reach.depends_on_vscale) || old[0] < new[0] || old[1] > new[1],
+            reassociates: reach[0].reassociates,
             call_sites: [0, 1].map(|side| call_sites(modules[side], &reach[side].run)),
             blocks: Default::default(),
             numbers: RefCell::default(),
@@ -263,6 +272,15 @@ impl<'a> Pair<'a> {
     pub fn has_state(&self) -> bool {
         let is_internal = |ids| self.sides(ids).all(|(_, _, global)| is_local(global.linkage));
         self.globals.iter().any(|global| is_internal(global.ids) && self.is_mutable(global.ids))
+    }
+
+    /// Whether a variable that only the target has may stand for one of the source that threads share otherwise.
+    pub fn reshares_state(&self) -> bool {
+        let has = |side: usize, is_thread_local: bool| {
+            let mut own = self.globals.iter().filter(|it| it.ids[1 - side].is_none() && self.is_mutable(it.ids));
+            own.any(|it| it.is_thread_local == is_thread_local)
+        };
+        [false, true].into_iter().any(|it| has(1, it) && has(0, !it) && !has(0, it))
     }
 
     /// The variables of that kind to which other code may have a pointer.

@@ -1,10 +1,10 @@
 //! What the code of one side mentions.
 
-use super::usage::{definition, walk_constants};
+use super::usage::{asks_for_vscale, definition, walk_constants};
 use cranelift_entity::EntitySet;
 use gepard_ir::{
-    ApInt, AtomicOrdering, AttributeKind, ConstId, ConstKind, Function, GlobalId, GlobalKind, Inst, Intrinsic, MdNode,
-    Metadata, MetadataKind, Module, Op, SpecialOperand, Type, TypeId, Value,
+    ApInt, AtomicOrdering, AttributeKind, ConstId, ConstKind, Flags, Function, GlobalId, GlobalKind, Inst, Intrinsic,
+    MdNode, Metadata, MetadataKind, Module, Op, SpecialOperand, Type, TypeId, Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -27,6 +27,8 @@ pub struct Reach {
     pub max_align: u64,
     /// Whether it stores a number that does not fill its bytes.
     pub stores_odd_widths: bool,
+    pub depends_on_vscale: bool,
+    pub reassociates: bool,
 }
 
 /// The globals that `!type` gives this identifier, each with an offset.
@@ -64,7 +66,9 @@ impl Reach {
                 reach.run.push(id);
                 reach.scan(module, function, &mut constants, &mut found);
             }
+            reach.depends_on_vscale |= constants.iter().any(|&id| module.types.is_scalable(module.consts[id].ty));
             walk_constants(module, constants, &mut seen, |kind| match kind {
+                ConstKind::Expr { op, .. } => reach.depends_on_vscale |= names_scalable_type(module, op),
                 ConstKind::Global(id) => found.push(*id),
                 ConstKind::Int(value) | ConstKind::Float(value) if reach.constants.len() < MAX_CONSTANTS => {
                     reach.constants.push(value.clone());
@@ -91,7 +95,13 @@ impl Reach {
             function.params.iter().filter(|it| !function.is_declaration() && it.attributes.has(AttributeKind::NoAlias));
         let noalias_params = promised.count();
         self.noalias_params += noalias_params;
+        self.reassociates |= function.attributes.text("unsafe-fp-math") == Some("true");
+        self.depends_on_vscale |= function.params.iter().any(|it| module.types.is_scalable(it.ty));
         for (_, inst) in function.instructions() {
+            self.reassociates |= inst.op.flags().contains(Flags::REASSOC);
+            self.depends_on_vscale |= asks_for_vscale(module, inst)
+                || module.types.is_scalable(inst.ty)
+                || names_scalable_type(module, &inst.op);
             for operand in &inst.operands {
                 match *operand {
                     Value::Const(id) => constants.push(id),
@@ -136,6 +146,10 @@ impl Reach {
             self.stores_odd_widths |= matches!(inst.op, Op::Store(_)) && has_odd_width(module, accessed, 8, Odd::Any);
         }
     }
+}
+
+fn names_scalable_type(module: &Module, op: &Op) -> bool {
+    matches!(*op, Op::Gep { source: ty, .. } | Op::Alloca { ty, .. } if module.types.is_scalable(ty))
 }
 
 /// Whether the instruction calls an intrinsic, known or not.

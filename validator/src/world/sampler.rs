@@ -1,6 +1,7 @@
 //! Test inputs: boundary values, the programs' own constants, and pointers into objects that exist.
 
 use super::{Pair, block};
+use crate::semantics::encoding::with_integer_bit;
 use crate::term::{Choice, Format, Input, Key, Part, Symbol};
 use gepard_ir::ApInt;
 use std::hash::{Hash, Hasher};
@@ -111,7 +112,7 @@ impl Sampler {
                 self.part(&mut dice, part, width, 0)
             }
             Input::ChangingByte(_) | Input::ClashingByte(_) | Input::Family | Input::CallFamily => int(0),
-            Input::Errno if !plain && !self.counts => int(self.first_anonymous + dice.below(4)),
+            Input::Errno if !plain && !self.counts => int(self.errno()),
             Input::HeapAlignment if plain || self.counts || dice.below(2) == 0 => ApInt::ones(width),
             Input::Accepts(_) => int(u64::from(plain || self.counts || dice.below(8) > 0)),
             Input::CallGoesThrough => int(u64::from(plain || self.dice((input, &args[..2])).below(4) > 0)),
@@ -123,6 +124,7 @@ impl Sampler {
             Input::BystanderBase => int(self.slot() / 2),
             Input::BystanderSize | Input::CallAllocates => int(self.slot().min(256) / 2),
             Input::Size if plain => int(self.slot().min(256)),
+            Input::Size if arg(0) == self.errno() && arg(0) > self.first_anonymous + 3 => int(4),
             Input::Size => int(dice.pick(&[4, 8, 16, 64, 256, 256, 256, 1024, 1024, 8192]).min(self.slot())),
             Input::Memory(part) => self.byte(part, width, arg(0), arg(1)),
             Input::CallByte(part) => self.byte(part, width, arg(0) << 16 | arg(1) | 1 << 40, arg(2)),
@@ -136,7 +138,7 @@ impl Sampler {
             _ if plain => int(0),
             Input::Hidden(_) | Input::Name(_) | Input::Carried(..) | Input::Edge(_) => self.integer(&mut dice, width),
             Input::EarlierCall(_) => int(1 + dice.below(2) * dice.below(5)),
-            Input::Padding(_) | Input::Opaque(_) | Input::RoundingMode => dice.bits(width),
+            Input::Padding(_) | Input::Opaque(_) | Input::RoundingMode | Input::DenormalMode => dice.bits(width),
             Input::SharedByte(_) | Input::CallOffset => {
                 let limit = dice.pick(&[2, 4, 8, 32]);
                 int(dice.below(limit))
@@ -151,6 +153,11 @@ impl Sampler {
             Input::CallBreaks(_) => int(u64::from(dice.below(8) == 0)),
             _ => int(u64::from(dice.below(24) == 0)),
         }
+    }
+
+    /// The block of `errno`: one that an argument may point to, or one of its own.
+    fn errno(&self) -> u64 {
+        self.first_anonymous + self.dice("errno").pick(&[0, 1, 2, 3, 12, 12, 12, 12])
     }
 
     /// The distance between the objects that the sampler places.
@@ -213,6 +220,9 @@ impl Sampler {
             16 => dice.pick(&[Format::Half, Format::BFloat]),
             32 => Format::Single,
             64 => Format::Double,
+            128 => Format::Quad,
+            80 => return with_integer_bit(&self.float(dice, 79)),
+            79 => Format::Extended,
             _ => return dice.bits(width),
         };
         let one = ApInt::new(width, 1);

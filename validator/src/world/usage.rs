@@ -19,6 +19,7 @@ pub struct Usage {
     contents: FxHashMap<GlobalId, Key>,
     address_spaces: FxHashSet<u32>,
     pub calls_indirectly: bool,
+    pub asks_for_vscale: bool,
 }
 
 impl Usage {
@@ -32,7 +33,16 @@ impl Usage {
             _ => None,
         });
         let address_spaces = pointers.chain(module.globals.values().map(|global| global.address_space)).collect();
-        let mut usage = Self { names, used, address_taken, stored, contents, address_spaces, calls_indirectly: false };
+        let mut usage = Self {
+            names,
+            used,
+            address_taken,
+            stored,
+            contents,
+            address_spaces,
+            calls_indirectly: false,
+            asks_for_vscale: false,
+        };
         let mut seen = EntitySet::new();
         for &id in &module.order {
             match &module.globals[id].kind {
@@ -63,6 +73,7 @@ impl Usage {
         for (own, inst) in function.instructions() {
             self.calls_indirectly |=
                 inst.op.call().is_some() && matches!(inst.operands[0], Value::Inst(_) | Value::Param(_));
+            self.asks_for_vscale |= asks_for_vscale(module, inst);
             let transfers = module.intrinsic(inst).is_some_and(is_transfer);
             for (position, &operand) in inst.operands.iter().enumerate() {
                 let root = underlying_global(module, function, operand);
@@ -73,6 +84,8 @@ impl Usage {
                     (Some(id), Op::Call(_), 1) if transfers => drop(self.stored.insert(id)),
                     (Some(_), Op::Call(_), 2) if transfers => {}
                     (Some(_), Op::Load(_) | Op::Gep { .. } | Op::Call(_) | Op::Invoke { .. }, 0) => {}
+                    (Some(id), Op::Call(_) | Op::Invoke { .. }, _)
+                        if is_constant(module, id) && only_reads_strings(module, inst) => {}
                     (Some(id), Op::Select(_) | Op::Phi { .. }, _)
                         if module.globals[id].function().is_some() && is_only_called(function, own) => {}
                     (Some(id), ..) => drop(self.address_taken.insert(id)),
@@ -124,6 +137,24 @@ impl Usage {
 pub fn is_transfer(intrinsic: Intrinsic) -> bool {
     use Intrinsic::{MemCpy, MemCpyInline, MemMove, MemSet, MemSetInline};
     matches!(intrinsic, MemCpy | MemCpyInline | MemMove | MemSet | MemSetInline)
+}
+
+fn is_constant(module: &Module, id: GlobalId) -> bool {
+    module.globals[id].variable().is_some_and(|variable| variable.constant)
+}
+
+/// Whether it calls a function of the library that neither keeps nor returns a pointer to a constant.
+fn only_reads_strings(module: &Module, inst: &Inst) -> bool {
+    const NAMES: &str = "printf fprintf sprintf snprintf puts fputs fwrite strlen strnlen strcmp strncmp memcmp bcmp strspn \
+        strcspn strcpy stpcpy strncpy stpncpy strcat strncat";
+    let callee = module.callee(inst).map(|id| &module.globals[id]).filter(|it| !it.is_defined());
+    callee.is_some_and(|callee| NAMES.split_ascii_whitespace().any(|name| name == callee.name))
+}
+
+pub fn asks_for_vscale(module: &Module, inst: &Inst) -> bool {
+    let counts_parts = || module.callee_name(inst).starts_with("llvm.aarch64.sve.cnt");
+    matches!(module.intrinsic(inst), Some(Intrinsic::VScale | Intrinsic::GetVectorLength))
+        || (inst.op.call().is_some() && counts_parts())
 }
 
 fn is_only_called(function: &Function, pointer: InstId) -> bool {

@@ -33,6 +33,8 @@ pub struct DataLayout {
     rules: Rules,
     /// What a version needs to read `text`.
     features: Vec<Feature>,
+    /// Without it, a scalable vector has no size.
+    pub vscale: Option<u32>,
 }
 
 impl PartialEq for DataLayout {
@@ -152,7 +154,7 @@ impl DataLayout {
         self.rules.globals_space
     }
 
-    /// `None` if the type is unsized or scalable, or if the size overflows; so for the other sizes.
+    /// `None` if the type is unsized, or scalable without a `vscale`, or if the size overflows; so for the other sizes.
     pub fn size_in_bits(&self, types: &Types, ty: TypeId) -> Option<u64> {
         self.shape(types, ty, &mut Memo::default()).bits
     }
@@ -204,7 +206,7 @@ impl DataLayout {
             table.get(&bits).copied().unwrap_or(Alignment::both(bits.div_ceil(8).next_power_of_two()))
         };
         match &types[ty] {
-            &Type::Int(bits) => {
+            &(Type::Int(bits) | Type::Byte(bits)) => {
                 let ints = &self.rules.ints;
                 let rule = ints.range(u64::from(bits)..).next().or(ints.last_key_value());
                 Shape { bits: Some(bits.into()), align: rule.map_or(Alignment::both(1), |(_, &align)| align) }
@@ -221,10 +223,11 @@ impl DataLayout {
                 let bits = element.bits.and_then(|bits| bits.checked_mul(len.into()));
                 let (listed, size) = (&self.rules.vectors, bits.unwrap_or(8));
                 let follows_element = self.rules.element_aligned_vectors && !listed.contains_key(&size);
-                Shape {
-                    bits: bits.filter(|_| !scalable),
-                    align: if follows_element { element.align } else { exact_or_natural(listed, size) },
-                }
+                let align = if follows_element { element.align } else { exact_or_natural(listed, size) };
+                // Padding would be repeated with each part of the vector.
+                let scaled =
+                    |bits: u64| bits.checked_mul(self.vscale?.into()).filter(|_| bits.is_multiple_of(8 * align.abi));
+                Shape { bits: if scalable { bits.and_then(scaled) } else { bits }, align }
             }
             &Type::Array { element, len } => {
                 let element = self.shape(types, element, memo);

@@ -22,7 +22,7 @@ impl DataLayout {
         }
         rules.non_integral.sort_unstable();
         rules.non_integral.dedup();
-        Ok(Self { text: text.to_owned(), rules, features })
+        Ok(Self { text: text.to_owned(), rules, features, vscale: None })
     }
 }
 

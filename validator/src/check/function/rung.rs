@@ -6,7 +6,7 @@ use super::{Decision, Extent, FIRST_RUNG_MS, SECOND_RUNG_MS, allowance};
 use crate::loops::{self, Proof};
 use crate::refine::guess::Guesser;
 use crate::refine::obligation::{Obligation, Runs, with_runs};
-use crate::refine::replay::{Refutation, Replay, Witness, replay};
+use crate::refine::replay::{Refutation, Replay, Witness, replay, share_answers};
 use crate::refine::search::{Found, Search};
 use crate::refine::shrink::simpler_witnesses;
 use crate::semantics::{Settings, Stop};
@@ -19,6 +19,7 @@ use gepard_ir::{Cfg, Loops, Region};
 /// The bounds that are tried in turn while they stay cheap.
 const BOUNDS: [u32; 5] = [2, 5, 9, 17, 65];
 const HASTY_BOUND: u32 = 9;
+const SAMPLED_RUNS: u64 = 24;
 /// From this many instructions on, a function without loops is cut up too.
 const LARGE_FUNCTION: usize = 60;
 
@@ -239,7 +240,7 @@ impl Rung<'_> {
                 }
                 (Found::Nothing(reason), None) => return Decision::Unknown(reason),
             };
-            let (witness, replayed) = self.replay_without_doubt(&search, settings, witness);
+            let (witness, replayed) = self.confirm(runs, &search, settings, witness);
             match replayed {
                 Replay::Refutes => return Decision::Refuted(Box::new(self.simplest(&search, settings, witness))),
                 Replay::Doubtful(reason) if doubt.is_none() => {
@@ -251,7 +252,7 @@ impl Rung<'_> {
                     return Decision::Unknown(Reason::Doubt(reason));
                 }
                 Replay::Fails if self.pair.meter.left() == 0 => return Decision::Unknown(Reason::OutOfWork),
-                Replay::Fails => return Decision::Unknown(doubt.map_or(Reason::Unconfirmed, Reason::Doubt)),
+                Replay::Fails => return self.sample(settings, doubt.or(runs.doubts().first().map(|it| it.what))),
             }
         }
         if let Some(gap) = runs.gap() {
@@ -263,12 +264,25 @@ impl Rung<'_> {
         self.qualify(runs, &search, settings)
     }
 
-    /// A doubt may come only from the inputs that the formula left open, so the plainest of those are tried too.
-    fn replay_without_doubt(&mut self, search: &Search, settings: &Settings, witness: Witness) -> (Witness, Replay) {
+    /// The interpreter knows more than the encoding where that has a doubt, such as the values of `sin`.
+    fn sample(&mut self, settings: &Settings, doubt: Option<Approximation>) -> Decision {
+        let Some(doubt) = doubt else { return Decision::Unknown(Reason::Unconfirmed) };
+        let mut witnesses =
+            (0..SAMPLED_RUNS).map(|seed| Witness { model: Model::new(Sampler::new(self.pair, seed)), probes: 1 });
+        match witnesses.find(|witness| replay(self.solver, self.pair, settings, witness) == Replay::Refutes) {
+            Some(witness) => Decision::Refuted(Box::new(Refutation { witness, settings: settings.clone() })),
+            None => Decision::Unknown(Reason::Doubt(doubt)),
+        }
+    }
+
+    /// A replay may fail, or have a doubt, only through inputs that the formula left open. So it is tried again with the
+    /// plainest of those.
+    fn confirm(&mut self, runs: &Runs, search: &Search, settings: &Settings, witness: Witness) -> (Witness, Replay) {
         let mut plain = witness.clone();
         let replayed = replay(self.solver, self.pair, settings, &witness);
-        if matches!(replayed, Replay::Doubtful(_)) {
-            plain.model.fix_all(&Tape::new(&search.world().g, &[search.failure()]));
+        if replayed != Replay::Refutes {
+            plain.model.fix_all(&Tape::new(&runs.world.g, &[search.failure()]));
+            share_answers(runs, search, &plain.model);
             plain.model.sampler = search.sampler(0);
             if replay(self.solver, self.pair, settings, &plain) == Replay::Refutes {
                 return (plain, Replay::Refutes);

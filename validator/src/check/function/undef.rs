@@ -8,7 +8,7 @@ use crate::solver::UNITS_PER_MILLISECOND;
 use crate::term::{Choice, FALSE, Facts, Input, Mentions, Part, Symbol};
 use crate::world::{Trail, calls_reserved};
 use crate::{Reason, Side};
-use gepard_ir::{AttributeKind, Inst, Intrinsic, MetadataKind, Op, Type};
+use gepard_ir::{AttributeKind, Inst, MetadataKind, Op, Type};
 
 /// The solver's budget for undef everywhere on the lowest rung.
 const HASTY_MS: u64 = 30;
@@ -81,19 +81,22 @@ impl Rung<'_> {
     /// Whether a value from memory or from a callee may be undef. Only the function under test is looked at closely.
     pub(super) fn reads_undef(&self) -> bool {
         let reads = |side: Side| {
-            let module = self.pair.module(side);
+            let (module, Some(function)) = (self.pair.module(side), self.pair.function(side)) else { return false };
             let reads = |inst: &Inst| match &inst.op {
                 Op::Load(_) => !inst.metadata.iter().any(|it| it.kind == MetadataKind::NoUndef),
                 Op::AtomicRmw { .. } | Op::CmpXchg { .. } | Op::VaArg => true,
                 _ if calls_reserved(module, inst) => {
-                    matches!(module.intrinsic(inst), Some(Intrinsic::MaskedLoad | Intrinsic::MaskedGather))
+                    let takes_pointer =
+                        |&it| matches!(module.types[module.types.scalar(module.type_of(function, it))], Type::Ptr(_));
+                    module.types[inst.ty] != Type::Void
+                        && (module.intrinsic(inst).is_none() || inst.operands[1..].iter().any(takes_pointer))
                 }
                 op => op.call().is_some_and(|call| {
                     self.pair.scope.follow_calls
                         || (module.types[inst.ty] != Type::Void && !call.ret.has(AttributeKind::NoUndef))
                 }),
             };
-            self.pair.function(side).is_some_and(|function| function.instructions().any(|(_, inst)| reads(inst)))
+            function.instructions().any(|(_, inst)| reads(inst))
         };
         reads(Side::Source) || reads(Side::Target)
     }

@@ -73,7 +73,10 @@ pub struct CallAbi {
 
 impl CallAbi {
     pub fn new(module: &Module, call: &Call, callee: Option<&Function>) -> Self {
-        let stated = Abi::of_call(module, call, call.args.len());
+        let mut stated = Abi::of_call(module, call, call.args.len());
+        stated.0.extend(
+            call.bundles.iter().map(|it| format!("the bundle \"{}\" of {} operands", it.tag, it.operand_count)),
+        );
         let declared = callee.map(|callee| Abi::of_function(module, callee)).unwrap_or_default();
         let signature = match (callee, &module.types[call.function_type]) {
             (Some(callee), _) => signature_of(module, callee),

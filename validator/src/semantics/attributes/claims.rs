@@ -2,6 +2,7 @@
 
 use super::vetting::vet_value_attributes;
 use crate::semantics::context::{Context, Exec};
+use crate::semantics::encoding;
 use crate::semantics::memory::Memory;
 use crate::semantics::metadata::{attachment, number, tuple};
 use crate::term::{FALSE, Term, float_format};
@@ -128,9 +129,10 @@ impl Claims {
                 };
                 g.not(g.all(self.ranges.iter().map(|list| g.any(list.iter().map(within)))))
             }
+            Leaf::Byte | Leaf::Provenance => FALSE,
             Leaf::Float(_) if self.excluded_classes == 0 => FALSE,
             Leaf::Float(kind) => match float_format(kind) {
-                Some(format) => g.is_class(format, scalar.bits, self.excluded_classes),
+                Some(format) => g.is_class(format, encoding::unpack(g, format, scalar.bits).0, self.excluded_classes),
                 None => return cx.unsupported("nofpclass on this type"),
             },
         })
@@ -144,7 +146,12 @@ impl Claims {
             *scalar = scalar.or_poison(cx.g, self.are_broken_by(cx, memory, leaf, *scalar)?);
         }
         if self.noundef {
-            value = cx.well_defined(&value, "a value that must be well defined is poison or undef");
+            // A byte without provenance is well defined.
+            let leaves = &cx.shape(ty)?.leaves;
+            let places: Vec<usize> = (0..value.len()).filter(|&index| leaves[index] != Leaf::Provenance).collect();
+            let data: Value = places.iter().map(|&index| value[index]).collect();
+            let defined = cx.well_defined(&data, "a value that must be well defined is poison or undef");
+            places.into_iter().zip(defined).for_each(|(index, scalar)| value[index] = scalar);
         }
         if value[0].is_pointer() && self.dereferenceable > 0 {
             self.require_object(cx, memory, value[0], self.dereferenceable, FALSE);

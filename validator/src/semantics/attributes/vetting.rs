@@ -28,7 +28,7 @@ fn treatment(kind: AttributeKind) -> Treatment {
 
         AllocKind | AllocSize | AlwaysInline | Builtin | Convergent | DenormalFpEnv | Memory | MustProgress | NoBuiltin
         | NoCallback | NoCreateUndefOrPoison | NoDuplicate | NoRecurse | NoReturn | NoSync | NoUnwind | NullPointerIsValid
-        | Speculatable | WillReturn => Treatment::Modelled,
+        | Speculatable | VscaleRange | WillReturn => Treatment::Modelled,
 
         // The first three are modelled as well.
         ByRef | ByVal | SRet | AlignStack | InReg | Nest | SignExt | SwiftAsync | SwiftSelf | ZeroExt => Treatment::Abi,
@@ -41,7 +41,7 @@ fn treatment(kind: AttributeKind) -> Treatment {
         | OptForFuzzing | OptNone | OptSize | SafeStack | SanitizeAddress | SanitizeAllocToken | SanitizeHwaddress
         | SanitizeMemory | SanitizeMemtag | SanitizeNumericalStability | SanitizeRealtime | SanitizeRealtimeBlocking
         | SanitizeThread | SanitizeType | ShadowCallStack | SkipProfile | SpeculativeLoadHardening | Ssp | SspReq
-        | SspStrong | StrictFp | UwTable | VscaleRange => Treatment::Ignored,
+        | SspStrong | StrictFp | UwTable => Treatment::Ignored,
 
         InAlloca | Preallocated | SwiftError | CoroElideSafe | CoroOnlyDestroyWhenComplete | Naked | PreSplitCoroutine
         | ReturnsTwice => Treatment::Refused,
@@ -63,25 +63,9 @@ const FLOAT_SWITCHES: [(&str, Flags); 5] = [
     ("approx-func-fp-math", Flags::AFN),
     ("unsafe-fp-math", Flags::NSZ.union(Flags::AFN).union(Flags::REASSOC).union(Flags::ARCP).union(Flags::CONTRACT)),
 ];
-const DENORMAL_MODES: [&str; 2] = ["denormal-fp-math", "denormal-fp-math-f32"];
 
 pub fn implied_float_flags(attributes: &Attributes) -> Flags {
     FLOAT_SWITCHES.iter().filter(|(name, _)| attributes.text(name) == Some("true")).map(|&(_, flags)| flags).collect()
-}
-
-/// The attribute as it is written, if it changes what floating-point operations mean.
-fn float_mode(attribute: &Attribute) -> Option<String> {
-    match attribute {
-        Attribute::Text(key, Some(value)) => {
-            let flushes = DENORMAL_MODES.contains(&key.as_str()) && value.split(',').any(|mode| mode != "ieee");
-            flushes.then(|| format!("\"{key}\"=\"{value}\""))
-        }
-        Attribute::Other(kind @ AttributeKind::DenormalFpEnv, modes) => {
-            let mut words = modes.split(|letter: char| !letter.is_ascii_alphabetic());
-            words.any(|word| !matches!(word, "" | "ieee" | "float")).then(|| format!("{kind}({modes})"))
-        }
-        _ => None,
-    }
 }
 
 fn vet(cx: &Context, attributes: &Attributes, belongs: impl Fn(AttributeKind) -> bool) -> Exec<()> {
@@ -97,10 +81,7 @@ fn vet(cx: &Context, attributes: &Attributes, belongs: impl Fn(AttributeKind) ->
 }
 
 /// Those of a function or a call.
-pub fn vet_function_attributes(cx: &mut Context, attributes: &Attributes) -> Exec<()> {
-    if cx.float_mode.is_none() {
-        cx.float_mode = attributes.0.iter().find_map(float_mode);
-    }
+pub fn vet_function_attributes(cx: &Context, attributes: &Attributes) -> Exec<()> {
     vet(cx, attributes, |kind| {
         kind == AttributeKind::Align
             || matches!(kind.subject(), AttributeSubject::Function | AttributeSubject::Anything)

@@ -1,6 +1,6 @@
 //! Which earlier call, of this run or of the other side's, a call repeats.
 
-use super::{CallRecord, Calls, FIRST_PURE_TOKEN};
+use super::{CallRecord, Calls};
 use crate::contract::Powers;
 use crate::semantics::compare::Comparison;
 use crate::semantics::context::Context;
@@ -50,7 +50,13 @@ impl Calls<'_> {
                 }
             }
         }
-        for earlier in own {
+        // A body that is not followed may choose anew each time, which the target must cope with.
+        let is_defined = call
+            .name
+            .strip_prefix('@')
+            .and_then(|it| pair.usage[1].find(it))
+            .is_some_and(|id| pair.modules[1].globals[id].is_defined());
+        for earlier in own.into_iter().filter(|_| !is_defined || cx.side == Side::Source) {
             let mut same = stands_for(cx, call, earlier, &within);
             if same != FALSE && cx.side == Side::Target {
                 // The source may make its inputs more defined. The target must cope with them as they are.
@@ -61,7 +67,7 @@ impl Calls<'_> {
                 break;
             }
         }
-        let fresh = g.int(TOKEN_BITS, FIRST_PURE_TOKEN + pair.call_number(call.site));
+        let fresh = g.constant(call.own_token(pair));
         matches.into_iter().rev().fold(fresh, |later, (same, token)| g.ite(same, token, later))
     }
 }

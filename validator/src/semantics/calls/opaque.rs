@@ -3,15 +3,19 @@
 use super::unknown::{Breakable, Cause, UnknownCall};
 use super::{Callee, Calls, Invocation};
 use crate::Approximation;
-use crate::contract::Powers;
+use crate::contract::{Contract, Powers};
 use crate::semantics::access::Monitor;
 use crate::semantics::attributes::abi::CallAbi;
 use crate::semantics::attributes::claims::{Claims, is_dereferenceable};
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Memory;
+use crate::semantics::metadata::{key_of, node};
 use crate::term::{FALSE, Key, TRUE};
 use crate::value::{Scalar, Value};
-use gepard_ir::{AttributeKind, AttributeKind as A, GlobalId, InstId, Intrinsic, Op, Param, TailKind};
+use crate::world::{calls_reserved, fingerprint};
+use gepard_ir::{
+    AttributeKind, AttributeKind as A, Bundle, GlobalId, InstId, Intrinsic, Metadata, Op, Param, TailKind,
+};
 
 /// What a call instruction calls, if its body is not run.
 #[derive(Clone, Copy)]
@@ -20,6 +24,8 @@ pub enum Opaque {
     /// Only its definition elsewhere says whether the call is defined.
     OtherwiseDeclared(GlobalId),
     Pointer(Scalar),
+    /// One without a model.
+    Intrinsic,
     Assembly {
         text: Key,
         may_unwind: bool,
@@ -49,6 +55,18 @@ impl Calls<'_> {
                 }
                 ("a function pointer".into(), Callee::Pointer(pointer))
             }
+            Opaque::Intrinsic => {
+                cx.doubt(TRUE, Approximation::UnknownIntrinsic);
+                // LLVM fixes its attributes, and prints them in its output whatever its input said.
+                let name = cx.module.callee_name(invocation.at.inst);
+                let declared = pair.usage[1].find(name).and_then(|id| pair.modules[1].globals[id].function());
+                contract = Contract::new(Some(invocation.call), declared.or(invocation.callee), invocation.args.len());
+                breakable = Breakable::default();
+                (
+                    format!("@{name}"),
+                    Callee::Special(metadata_key(cx, invocation).named(Intrinsic::stem(name).unwrap_or(name))),
+                )
+            }
             Opaque::Function(id) | Opaque::OtherwiseDeclared(id) => {
                 let name = &cx.module.globals[id].name;
                 // What the source declares of the callee is a fact about it.
@@ -63,7 +81,14 @@ impl Calls<'_> {
                 (format!("@{name}"), Callee::Pointer(cx.world.pointer(shared.block, cx.world.word(0), FALSE)))
             }
         };
-        note_unmodelled_promises(cx, invocation, &name);
+        if !calls_reserved(cx.module, invocation.at.inst) {
+            note_unmodelled_promises(cx, invocation, &name);
+        }
+        // These say how to make the call, and a pass drops them once it knows more.
+        let is_droppable =
+            |it: &Bundle| ["kcfi", "ptrauth", "convergencectrl", "funclet", "gc-live"].contains(&it.tag.as_str());
+        cx.doubt(cx.g.bool(invocation.call.bundles.iter().any(is_droppable)), Approximation::OperandBundle);
+        let contract = contract.with_bundles(invocation.call);
         note_writable_arguments(cx, monitor, invocation)?;
         let is_convergent = contract.control.contains(Powers::CONVERGE);
         if is_convergent || invocation.has(A::Convergent) {
@@ -98,6 +123,18 @@ impl Calls<'_> {
     }
 }
 
+/// A hash of the arguments that are metadata.
+fn metadata_key(cx: &Context, invocation: &Invocation) -> Key {
+    (0..invocation.args.len()).filter_map(|index| invocation.metadata(index)).fold(Key::default(), |key, metadata| {
+        match metadata {
+            Metadata::Const(id) => key.then(fingerprint(cx.module, *id).0),
+            other => {
+                node(other).map_or_else(|| key.named(&format!("{other:?}")), |id| key.then(key_of(cx.module, id).0))
+            }
+        }
+    })
+}
+
 /// Whether the argument is an alloca that is otherwise only stored to.
 fn is_own_slot(cx: &Context, invocation: &Invocation, index: usize) -> bool {
     let at = invocation.at;
@@ -117,6 +154,7 @@ fn note_unmodelled_promises(cx: &mut Context, invocation: &Invocation, name: &st
     for kind in [A::Speculatable, A::NoCreateUndefOrPoison].into_iter().filter(|&kind| invocation.has(kind)) {
         cx.unmodelled(Key::of(kind.keyword()).named(name), Approximation::NewGuarantee);
     }
+    cx.doubt(cx.g.bool(invocation.has(A::AllocKind)), Approximation::AllocationInOtherSpace);
     let demands = |param: &Param| param.attributes.has(A::NoUndef) || is_dereferenceable(&param.attributes);
     let claims_values =
         invocation.callee.is_some_and(|it| !it.ret_attributes.0.is_empty() || it.params.iter().any(demands));

@@ -1,14 +1,15 @@
 //! What is remembered of a call that is not followed, and when one can stand for another.
 
+use super::FIRST_PURE_TOKEN;
 use crate::contract::Contract;
 use crate::semantics::attributes::abi::CallAbi;
 use crate::semantics::attributes::conduct::Held;
 use crate::semantics::compare::{Checked, Comparison, MemoryQuery};
-use crate::semantics::memory::{Memory, View};
+use crate::semantics::memory::{Memory, TOKEN_BITS, View};
 use crate::term::{FALSE, Key, Part, Site, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::Pair;
-use gepard_ir::GlobalId;
+use gepard_ir::{ApInt, GlobalId};
 use smallvec::SmallVec;
 use std::rc::Rc;
 
@@ -137,6 +138,11 @@ impl CallRecord {
         };
         let (memory, places) = comparison.memory(&query);
         Some(CallMatch { callee, args, memory, places })
+    }
+
+    /// Its token if it has no side effects and repeats no other call.
+    pub fn own_token(&self, pair: &Pair) -> ApInt {
+        ApInt::new(TOKEN_BITS, (FIRST_PURE_TOKEN + pair.call_number(self.site)).into())
     }
 
     /// Whether the other call is convergent, and fewer threads may make it together.

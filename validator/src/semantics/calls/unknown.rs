@@ -10,7 +10,7 @@ use crate::semantics::attributes::aliasing::Tags;
 use crate::semantics::attributes::conduct::{Conduct, Held};
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::{Content, Known, Local, Memory, Name, Reach, Request, Storage, TOKEN_BITS, View};
-use crate::term::{Input, Key, Part, TRUE, Term};
+use crate::term::{FALSE, Input, Key, Part, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::block;
 use crate::{Approximation, Side};
@@ -109,8 +109,10 @@ impl UnknownCall {
     }
 
     pub fn push_arguments(&mut self, cx: &Context, invocation: &Invocation) -> Exec<()> {
-        for (value, &ty) in invocation.args.iter().zip(invocation.types) {
-            self.push(value.clone(), &cx.shape(ty)?.leaves);
+        let bundled = invocation.operation.operands.iter().skip(1 + invocation.args.len());
+        for (value, &ty) in invocation.args.iter().chain(bundled).zip(&invocation.operation.types[1..]) {
+            let leaves = if value.is_empty() { Vec::new() } else { cx.shape(ty)?.leaves.clone() };
+            self.push(value.clone(), &leaves);
         }
         Ok(())
     }
@@ -124,6 +126,9 @@ impl UnknownCall {
             if size > MAX_BY_VALUE_BYTES {
                 return cx.unsupported(format!("a byval argument of more than {MAX_BY_VALUE_BYTES} bytes"));
             }
+            // The callee then does not depend on all that is copied.
+            let is_unread = !param.access.contains(ModRef::READ) || !param.initializes.is_empty();
+            cx.doubt(g.bool(is_unread), Approximation::ByvalMismatch);
             let range = Range::unaligned(cx.world.word(size), ModRef::READ, self.tags);
             let Granted { at, is_unreadable } = monitor.access(cx, arg.value[0], range);
             let poison = g.sext(is_unreadable, cx.world.pair.poison_bits);
@@ -167,11 +172,13 @@ impl UnknownCall {
         }
         aliasing.check_callee(cx, memory, promises, conduct, self.tags, reach);
         promises.check_callee(cx, memory, conduct);
-        if self.is_tail {
-            let own = promises.own_locals(memory);
-            let is_slot = |local: &Local| local.storage != Storage::Heap && !(local.is_lent && cx.side == Side::Target);
-            let slots = reach.locals.iter().filter(|it| own.contains(&it.local) && is_slot(&memory.locals[it.local]));
-            let reachable = g.any(slots.map(|exposure| g.or(exposure.readable, exposure.writable)));
+        let own = if self.is_tail { promises.own_locals(memory) } else { 0..0 };
+        let is_slot = |local: &Local| local.storage != Storage::Heap && !(local.is_lent && cx.side == Side::Target);
+        let is_barred =
+            |local: usize| (own.contains(&local) || promises.is_off_limits(local)) && is_slot(&memory.locals[local]);
+        let reachable =
+            g.any(reach.locals.iter().filter(|it| is_barred(it.local)).map(|it| g.or(it.readable, it.writable)));
+        if reachable != FALSE {
             let accesses = cx.world.input(Input::CallBreaks(Key::of("tail")), 1, &[conduct.token]);
             cx.ub(g.and(reachable, accesses), "a tail call accesses its caller's stack");
         }
@@ -191,7 +198,9 @@ impl UnknownCall {
             let parts = |part: Part| Input::CallResult { scalar, part };
             let (site, root) =
                 (cx.point.site.named("result").then(scalar.into()), Key(token.number().into()).then(scalar.into()));
-            let input = memory.wavering(memory.input(leaf, parts, &[token]), site, root, parts, &[token]);
+            let input = memory.input(leaf, parts, &[token]);
+            let input =
+                if leaf == Leaf::Provenance { input } else { memory.wavering(input, site, root, parts, &[token]) };
             let input = if memory.is_segment { or_undef(cx, [input].into(), scalar.into())[0] } else { input };
             if leaf.is_pointer() { memory.received(input, &known, parts(Part::Local), &[token]) } else { input }
         };
@@ -380,6 +389,9 @@ impl Calls<'_> {
             let is_undefined = cx.world.input(Input::CallBreaks(Key::of("defined")), 1, &[token]);
             cx.ub(is_undefined, "a callee that is not speculatable has UB");
             // Two such calls may share a token although only one makes these claims.
+            if contract.allocates {
+                cx.ub(cx.world.input(Input::CallBreaks(Key::of("new")), 1, &[token]), "a noalias result is not new");
+            }
             for (index, param) in (0..).zip(&contract.params) {
                 let claims = [
                     param.returned,

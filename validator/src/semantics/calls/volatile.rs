@@ -108,6 +108,9 @@ fn as_held(cx: &Context, memory: &Memory, token: Term, value: Value, held: &[Sca
 /// A volatile load of memory shows what is there.
 fn push_contents(cx: &Context, memory: &Memory, call: &mut UnknownCall, load: &Operation) -> Exec<Value> {
     let (shape, pointer) = (cx.shape(load.ty)?, cx.world.settle(&load.operands[0])[0]);
+    if shape.leaves.contains(&Leaf::Byte) {
+        return cx.unsupported("a volatile load of bytes");
+    }
     let is_device = cx.g.not(memory.is_dereferenceable(cx, pointer, cx.world.word(shape.size)));
     let at = memory.resolve(cx.facts(), pointer).into();
     let held = |piece: &Piece| {

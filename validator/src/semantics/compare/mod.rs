@@ -223,13 +223,16 @@ impl Comparison<'_> {
         let shared = if std::ptr::eq(self.before, self.after) { query.views[0].end.min(query.views[1].end) } else { 0 };
         let (mut checked, mut needs_probe, mut havocs) = (Vec::new(), false, [Vec::new(), Vec::new()]);
         let mut seen = rustc_hash::FxHashSet::default();
+        // Otherwise it matters where the events come among the other calls.
+        let mut entries = (0..2).flat_map(|side| &self.side(side).log[shared..query.views[side].end]);
+        let has_only_events = !entries.any(|entry| matches!(entry, Entry::Havoc(havoc) if !havoc.is_event));
         for side in 0..2 {
             for entry in &self.side(side).log[shared..query.views[side].end] {
                 let guard = facts.reduce(g, entry.guard());
                 let write = match entry {
                     _ if guard == FALSE => continue,
                     Entry::Write(write) => write,
-                    Entry::Havoc(havoc) if havoc.is_event && query.events_agree => continue,
+                    Entry::Havoc(_) if query.events_agree && has_only_events => continue,
                     Entry::Havoc(havoc) => {
                         let dead = if let Left::Poison(span) = havoc.left { Some(span) } else { None };
                         havocs[side].push((guard, havoc.token, &havoc.outer, havoc.locals.len(), dead));

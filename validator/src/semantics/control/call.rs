@@ -7,13 +7,13 @@ use crate::semantics::attributes::vetting::{note_guarantees, vet_function_attrib
 use crate::semantics::calls::{Invocation, Opaque};
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::intrinsics::{self, Parts};
-use crate::semantics::library;
+use crate::semantics::library::{self, is_library_function};
 use crate::semantics::metadata::{attachment, tuple};
 use crate::semantics::operations::Operation;
 use crate::semantics::plan::Instruction;
 use crate::term::{FALSE, Key, TRUE, Term};
 use crate::value::{Scalar, Value, select};
-use crate::world::{Pair, SharedGlobal, block, calls_reserved};
+use crate::world::{Pair, SharedGlobal, block, calls_reserved, is_local};
 use crate::{Approximation, Side};
 use gepard_ir::{
     AttributeKind, Call, Function, GlobalId, Inst, Linkage, Metadata, MetadataKind, Module, SpecialOperand, TailKind,
@@ -42,7 +42,12 @@ fn compare_with_originals(cx: &mut Context, inst: &Inst, call: &Call) {
         let declared = module.callee(inst).and_then(|id| module.globals[id].function()).map(|it| &it.attributes);
         inst.op.call().map(|it| &it.attributes).into_iter().chain(declared).any(|it| it.has(AttributeKind::NoDuplicate))
     };
-    let Some(first) = originals.first() else { return };
+    let Some(first) = originals.first() else {
+        // The source's call through a pointer is one of unknown code.
+        let may_be_promoted = is_library_function(name) && !pair.calls_of(Side::Source, "").is_empty();
+        return cx.doubt(cx.g.bool(may_be_promoted), Approximation::LibraryCall);
+    };
+    library::compare_descriptions(cx, name, inst);
     if is_single(pair.modules[0], first) && pair.calls_of(Side::Target, name).len() > originals.len() {
         cx.gap(Approximation::DuplicatedCall);
     }
@@ -71,10 +76,10 @@ impl Machine<'_> {
             let callee = cx.module.callee(at.inst).and_then(|id| cx.module.globals[id].function());
             let invocation = Invocation::new(cx, &monitor.memory, at, operation, callee)?;
             let result = intrinsics::call(cx, Parts { monitor, calls, constants, narrowings }, &invocation)?;
-            return invocation.accept_modelled(cx, &mut monitor.memory, result);
-        }
-        if let Some(bundle) = call.bundles.first() {
-            return cx.unsupported(format!("the operand bundle \"{}\"", bundle.tag));
+            return match result {
+                Some(result) => invocation.accept_modelled(cx, &mut monitor.memory, result),
+                None => calls.call_opaque(cx, monitor, &invocation, Opaque::Intrinsic),
+            };
         }
         let gepard_ir::Value::Special(index) = at.inst.operands[0] else {
             return self.call_pointer(at, call, operation);
@@ -184,7 +189,12 @@ impl Machine<'_> {
         let pair = cx.world.pair;
         let [old, new] = [Side::Source, Side::Target].map(|side| pair.calls_of(side, &global.name).len());
         let may_run_another = is_odr(global.linkage) && new >= old && monitor.promises.nesting(id) == 0;
-        if is_exact && pair.scope.follow_calls && !callee.variadic && !(may_run_another && pair.scope.trusts_no_odr) {
+        if is_exact
+            && pair.scope.follow_calls
+            && !callee.variadic
+            && call.bundles.is_empty()
+            && !(may_run_another && pair.scope.trusts_no_odr)
+        {
             if may_run_another && cx.side == Side::Target {
                 cx.gap(Approximation::OdrCallee);
             }
@@ -221,6 +231,12 @@ impl Machine<'_> {
         if let Some(callee) = invocation.callee {
             let name = &self.cx.module.globals[id].name;
             note_guarantees(&mut self.cx, name, callee);
+            // It may be running already, further up than the function under test.
+            let is_barred = |it: &Function| it.attributes.has(AttributeKind::NoRecurse);
+            let is_below_barred = self.monitor.promises.current().is_some_and(is_barred);
+            if is_below_barred && !is_barred(callee) && !is_local(self.cx.module.globals[id].linkage) {
+                self.cx.unmodelled(Key::of(name).named("norecurse"), Approximation::NewGuarantee);
+            }
         }
         let off_limits =
             if invocation.is_tail() { self.monitor.promises.own_locals(&self.monitor.memory) } else { 0..0 };

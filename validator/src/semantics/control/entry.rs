@@ -179,6 +179,9 @@ impl Machine<'_> {
                 return input;
             }
             let root = Trail::root_of_argument(index, scalar);
+            if leaf == Leaf::Provenance {
+                return input;
+            }
             if memory.has_undef_inputs {
                 return memory.wavering(input, cx.point.site.then(root.0), root, parts, &[]);
             }
@@ -192,13 +195,16 @@ impl Machine<'_> {
     fn load_globals(&mut self) -> Exec<()> {
         let (cx, memory) = (&mut self.cx, &mut self.monitor.memory);
         let (pair, side) = (cx.world.pair, cx.side as usize);
+        if pair.reshares_state() {
+            cx.gap(Approximation::ReplacedGlobal);
+        }
         for global in &pair.globals {
             if global.may_be_replaced {
                 cx.doubt(TRUE, Approximation::ReplacedGlobal);
             }
-            // Other code may write it through a pointer that it was given.
+            // Other code may write it through a pointer that it was given, or read it whatever it promises.
             let constancy = [0, 1].map(|side| Some(pair.modules[side].globals[global.ids[side]?].variable()?.constant));
-            if constancy == [Some(false), Some(true)] && global.block < block::FIRST_HIDDEN {
+            if matches!(constancy, [Some(old), Some(new)] if old != new) && global.block < block::FIRST_HIDDEN {
                 cx.gap(Approximation::ReplacedGlobal);
             }
             let Some(id) = global.ids[side] else { continue };

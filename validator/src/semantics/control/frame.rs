@@ -9,9 +9,11 @@ use crate::semantics::attributes::promises::Ending;
 use crate::semantics::attributes::vetting::{implied_float_flags, vet_function_attributes};
 use crate::semantics::calls::Thrown;
 use crate::semantics::context::{Exec, Point};
+use crate::semantics::operations::denormal::DenormalModes;
 use crate::semantics::plan::{LoopPlan, Plan, head};
-use crate::term::{FALSE, Facts, Graph, Mentions, Site, TRUE, Term};
+use crate::term::{FALSE, Facts, Graph, Key, Mentions, Site, TRUE, Term};
 use crate::value::{Value, select};
+use crate::world::vscale_range;
 use gepard_ir::{AttributeKind, BlockId, Function, GlobalId, InstId, Region};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -122,14 +124,14 @@ impl<'w> Machine<'w> {
         }
         let (caller, thrown) = (cx.point, std::mem::take(&mut self.calls.thrown));
         let first_local = self.monitor.memory.locals.len();
-        let float_flags = self.cx.float_flags;
+        let float_settings = (self.cx.float_flags, self.cx.denormals);
         let mut frame = self.open_frame(id, entering)?;
         self.activations.push(activation);
         frame.incoming.insert(function.order[0], vec![Edge { guard: self.cx.guard(), values: Vec::new() }]);
         let plan = frame.plan.clone();
         self.run_regions(&mut frame, plan.loops.schedule())?;
         self.cx.point = Point { scalar: 0, ..caller };
-        self.cx.float_flags = float_flags;
+        (self.cx.float_flags, self.cx.denormals) = float_settings;
         self.calls.thrown = thrown;
         self.activations.pop();
         let result = self.close_frame(&mut frame)?;
@@ -145,6 +147,16 @@ impl<'w> Machine<'w> {
         cx.point.line = module.globals[id].line;
         vet_function_attributes(cx, &function.attributes)?;
         cx.float_flags = implied_float_flags(&function.attributes);
+        let denormals = DenormalModes::of(&function.attributes, cx.world.pair.version);
+        if self.monitor.promises.depth() == 0 {
+            cx.unmodelled(Key::of(&format!("{denormals:?}")), Approximation::DenormalMode);
+        }
+        cx.denormals = if self.monitor.promises.depth() == 0 { denormals } else { denormals.within(cx.denormals) };
+        let [least, most] = vscale_range(module, id);
+        cx.ub(
+            cx.g.bool(module.layout.vscale.is_some_and(|it| it < least || it > most)),
+            "vscale is outside vscale_range",
+        );
         if function.prologue.is_some() {
             return cx.unsupported("prologue data");
         }

@@ -3,19 +3,20 @@
 use super::Machine;
 use super::frame::{Edge, Frame};
 use super::unwinding::{OpenPad, pad_of};
-use crate::Side;
 use crate::semantics::atomic;
 use crate::semantics::attributes::vetting::vet_metadata;
 use crate::semantics::calls::{EXCEPTION, Thrown};
+use crate::semantics::constant::block_address;
 use crate::semantics::context::{Exec, Point, Stop};
 use crate::semantics::operations::accuracy::{check_rewriting_flags, with_accuracy};
 use crate::semantics::operations::float::with_fast_math;
 use crate::semantics::operations::{Operation, operate};
 use crate::semantics::outcome::{Computed, Step};
 use crate::semantics::plan::Instruction;
-use crate::term::{FALSE, Key, Mentions, Site, TRUE, Term};
+use crate::term::{FALSE, Input, Key, Mentions, Site, TRUE, Term};
 use crate::value::Value;
 use crate::world::{Work, calls_reserved};
+use crate::{Approximation, Side};
 use gepard_ir::{BlockId, CastOp, Inst, Op, TypeId};
 use smallvec::SmallVec;
 
@@ -93,11 +94,33 @@ impl<'w> Machine<'w> {
             if let Op::Invoke { normal, .. } = inst.op {
                 self.branch(frame, [block, normal], self.cx.guard(), None)?;
             }
+            if let Op::CallBr { fallthrough, indirect, .. } = &inst.op {
+                self.jump_from_assembly(frame, [block, *fallthrough], indirect)?;
+            }
             if self.cx.guard() == FALSE {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// The assembly that was just called decides where a `callbr` goes.
+    fn jump_from_assembly(
+        &mut self,
+        frame: &mut Frame,
+        [from, fallthrough]: [BlockId; 2],
+        indirect: &[BlockId],
+    ) -> Exec<()> {
+        let (g, Some(call)) = (self.cx.g, self.calls.records.last()) else { return self.cx.unsupported("this callbr") };
+        let label = self.cx.world.input(Input::Opaque(Key::of("callbr")), 16, &[call.token]);
+        for (number, &target) in (1..).zip(indirect) {
+            self.branch_if(frame, [from, target], g.eq_int(label, number))?;
+        }
+        self.branch_if(
+            frame,
+            [from, fallthrough],
+            g.or(g.is_zero(label), g.ult(g.int(16, indirect.len() as u64), label)),
+        )
     }
 
     fn begin_step(&mut self, frame: &Frame, Instruction { id, inst, .. }: Instruction) {
@@ -205,6 +228,19 @@ impl<'w> Machine<'w> {
                     self.branch_if(frame, [block, target], matches)?;
                 }
             }
+            Op::IndirectBr(targets) => {
+                let pointer = cx.well_defined(&operands[0], "a branch to poison or undef")[0];
+                let (address, mut is_listed) = (self.monitor.memory.address(pointer), FALSE);
+                for &target in targets {
+                    let label = at.function.blocks[target].name.as_deref().unwrap_or_default();
+                    let is_it = g.and(g.not(is_listed), g.eq(address, block_address(&self.cx, frame.id, label)));
+                    is_listed = g.or(is_listed, is_it);
+                    self.branch_if(frame, [block, target], is_it)?;
+                }
+                self.cx.doubt(TRUE, Approximation::BlockAddress);
+                self.cx.ub(g.not(is_listed), "a branch to a block that indirectbr does not list");
+            }
+            Op::CallBr { .. } => return self.call_and_unwind(frame, block, at, &operation),
             Op::Unreachable => cx.ub(TRUE, "unreachable is reached"),
             Op::Resume if cx.shape(types[0])?.leaves == EXCEPTION => {
                 frame.unwinds.push(Thrown {

@@ -26,6 +26,9 @@ impl Machine<'_> {
             _ => (operands[0][0], operation.types[1], ModRef::WRITE),
         };
         let shape = cx.shape(ty)?;
+        if shape.size == 0 {
+            cx.alloc_size(ty)?;
+        }
         let align = access.align.unwrap_or_else(|| cx.module.layout.abi_align(&cx.module.types, ty));
         let manner = Manner {
             order: access.atomic.as_deref().map(Order::of),

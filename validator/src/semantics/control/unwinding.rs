@@ -3,12 +3,12 @@
 use super::Machine;
 use super::frame::Frame;
 use crate::semantics::calls::Thrown;
+use crate::semantics::constant::{selector, type_key};
 use crate::semantics::context::{Context, Exec};
 use crate::term::{Choice, FALSE, Input, Key, TRUE, Term};
 use crate::value::Scalar;
-use crate::world::{Pair, fingerprint};
 use crate::{Approximation, Side};
-use gepard_ir::{BlockId, ConstId, ConstKind, Function, GlobalKind, Inst, Module, Op, Value};
+use gepard_ir::{BlockId, ConstId, ConstKind, Function, Inst, Op, Value};
 
 /// What the clauses of a landing pad make of an exception.
 #[derive(Clone, Copy)]
@@ -30,18 +30,6 @@ fn has_type(cx: &Context, object: Scalar, ty: ConstId) -> Term {
         ConstKind::Zero => TRUE,
         _ => cx.world.input(Input::Catches(type_key(cx.module, ty)), 1, &[object.bits]),
     }
-}
-
-/// An alias has the address of its aliasee.
-fn type_key(module: &Module, ty: ConstId) -> Key {
-    let aliasee = |ty: &ConstId| match module.consts[*ty].kind {
-        ConstKind::Global(id) => match Pair::exact_definition(module, id)?.kind {
-            GlobalKind::Alias { target, .. } => Some(target),
-            _ => None,
-        },
-        _ => None,
-    };
-    fingerprint(module, std::iter::successors(Some(ty), aliasee).take(module.order.len() + 1).last().unwrap_or(ty))
 }
 
 /// The landing pad of an invoke that is being followed.
@@ -68,8 +56,7 @@ impl Landing {
                 _ => (has_type(cx, object, clause), type_key(cx.module, clause)),
             };
             let is_first = g.all([applies, matches, g.not(self.is_matched)]);
-            self.selector =
-                g.ite(is_first, cx.world.input(Input::Opaque(key.named("selector")), 32, &[]), self.selector);
+            self.selector = g.ite(is_first, selector(cx, key), self.selector);
             self.is_matched = g.or(self.is_matched, is_first);
         }
         Self { is_entered: g.any([self.is_entered, self.is_matched, g.and(applies, g.bool(*cleanup))]), ..self }
@@ -122,8 +109,9 @@ impl Machine<'_> {
 /// The personality function decides what the clauses mean, so it must stay as it is.
 fn check_personality(cx: &mut Context, function: &Function, depth: usize) {
     let pair = cx.world.pair;
-    let source = pair.function(Side::Source).and_then(|it| it.personality).map(|id| fingerprint(pair.modules[0], id));
-    let own = function.personality.map(|id| fingerprint(cx.module, id));
+    let source = pair.function(Side::Source).and_then(|it| it.personality).map(|id| type_key(pair.modules[0], id));
+    let own = function.personality.map(|id| type_key(cx.module, id));
+    cx.unmodelled(own.unwrap_or_default(), Approximation::OtherPersonality);
     if depth > 1 && source.is_some() && source != own {
         cx.gap(Approximation::OtherPersonality);
     }

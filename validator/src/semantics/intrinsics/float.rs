@@ -1,14 +1,15 @@
 //! The floating-point intrinsics, their reductions and their constrained forms.
 
-use super::integer::{End, zeros_at};
 use crate::Approximation;
 use crate::semantics::calls::Invocation;
 use crate::semantics::context::{Context, Exec};
+use crate::semantics::operations::algebra::{self, Form};
+use crate::semantics::operations::encoding;
 use crate::semantics::operations::flagged;
 use crate::semantics::operations::float::{Floats, LaneOp, Truncated, convertible_width, tag};
-use crate::term::{Choice, FALSE, FloatOp, Format, Input, Key, Kind, Rounding, TRUE, Term};
-use crate::value::{Leaf, Scalar, Value};
-use gepard_ir::{ApInt, BinaryOp, CastOp, Feature, Flags, Intrinsic, Metadata, TypeId};
+use crate::term::{Choice, FALSE, FloatOp, Format, Input, Rounding, Term};
+use crate::value::{Scalar, Value};
+use gepard_ir::{ApInt, BinaryOp, CastOp, Feature, Flags, Metadata, TypeId};
 
 pub fn fabs(cx: &mut Context, floats: Floats, [input]: [Scalar; 1]) -> Scalar {
     let floats = if cx.has(Feature::NszOnOperands) { floats.without(Flags::NSZ) } else { floats };
@@ -36,7 +37,9 @@ pub fn sqrt(cx: &mut Context, floats: Floats, [input]: [Scalar; 1]) -> Scalar {
 }
 
 pub fn fma(cx: &mut Context, floats: Floats, inputs: [Scalar; 3]) -> Scalar {
-    floats.computed(cx, &inputs, floats.exact(cx.g, FloatOp::Fma, &inputs.map(|input| input.bits)))
+    let bits = floats.exact(cx.g, FloatOp::Fma, &inputs.map(|input| input.bits));
+    let result = floats.computed(cx, &inputs, bits);
+    algebra::rewritten(cx, floats, Form::MultiplyAdd, &inputs, bits, result)
 }
 
 pub fn fmuladd(cx: &mut Context, floats: Floats, inputs: [Scalar; 3]) -> Scalar {
@@ -44,7 +47,9 @@ pub fn fmuladd(cx: &mut Context, floats: Floats, inputs: [Scalar; 3]) -> Scalar 
     let product = floats.exact(g, FloatOp::Mul(Rounding::NearestEven), &[a, b]);
     let apart = floats.exact(g, FloatOp::Add(Rounding::NearestEven), &[product, addend]);
     let is_apart = cx.choose(Choice::Other, tag::FUSION, FALSE);
-    floats.computed(cx, &inputs, g.ite(is_apart, apart, floats.exact(g, FloatOp::Fma, &[a, b, addend])))
+    let fused = floats.exact(g, FloatOp::Fma, &[a, b, addend]);
+    let result = floats.computed(cx, &inputs, g.ite(is_apart, apart, fused));
+    algebra::rewritten(cx, floats, Form::MultiplyAdd, &inputs, fused, result)
 }
 
 pub fn round(mode: Rounding) -> impl LaneOp<1> {
@@ -56,35 +61,6 @@ pub fn round(mode: Rounding) -> impl LaneOp<1> {
 pub fn is_class(cx: &mut Context, floats: Floats, [input, mask]: [Scalar; 2]) -> Scalar {
     let mask = cx.g.value_u64(mask.bits).expect("the verifier asks for a constant");
     Scalar::number(cx.g.is_class(floats.format, input.bits, mask as u16), input.poison)
-}
-
-/// The fractions of all lanes, then their exponents. `None` unless the type of the exponent holds every exponent.
-pub fn frexp(cx: &mut Context, floats: Floats, call: &Invocation) -> Exec<Option<Value>> {
-    let (g, format) = (cx.g, floats.format);
-    let (low, high) = (format.fraction(), format.bits() - 1 - format.fraction());
-    let width = match cx.shape(call.ty())?.leaves.last() {
-        Some(&Leaf::Int(width)) if width > high => width,
-        _ => return Ok(None),
-    };
-    let exponent_of_half = (1 << (high - 1)) - 2;
-    let mut exponents = Value::new();
-    let mut result = cx.lanewise([&call.args[0]], |cx, [input]| {
-        let (fraction, exponent) = (g.extract(input.bits, 0, low), g.extract(input.bits, low, high));
-        // A subnormal is shifted until its first one is the hidden bit.
-        let (is_subnormal, zeros) = (g.is_zero(exponent), zeros_at(g, End::Top, fraction));
-        let shifted = g.shift(Kind::Shl, fraction, g.add(g.zext(zeros, low), g.int(low, 1)));
-        let bits =
-            g.concat(&[g.sign(input.bits), g.int(high, exponent_of_half), g.ite(is_subnormal, shifted, fraction)]);
-        let biased = g.ite(is_subnormal, g.neg(g.zext(zeros, width)), g.zext(exponent, width));
-
-        let (is_zero, is_finite) = (g.is_float_zero(format, input.bits), g.ne(exponent, g.ones(high)));
-        let finite = g.ite(is_zero, g.zero(width), g.sub(biased, g.int(width, exponent_of_half)));
-        let unspecified = cx.choose(Choice::Float, tag::OPERAND, g.zero(width));
-        exponents.push(Scalar::number(g.ite(is_finite, finite, unspecified), input.poison));
-        floats.computed(cx, &[input], g.ite(g.and(is_finite, g.not(is_zero)), bits, input.bits))
-    });
-    result.extend(exponents);
-    Ok(Some(result))
 }
 
 /// `fptosi.sat` or `fptoui.sat`.
@@ -100,17 +76,6 @@ pub fn saturate(cx: &Context, cast: CastOp, to: TypeId) -> Exec<impl LaneOp<1> +
         let clamped = g.ite(is_below, g.constant(least.clone()), g.ite(is_above, g.constant(greatest.clone()), bits));
         Scalar::number(g.ite(is_nan, g.zero(width), clamped), input.poison)
     })
-}
-
-/// A function of which it is only known that equal arguments give equal results. The first `float_count` are floats.
-pub fn opaque<const N: usize>(intrinsic: Intrinsic, float_count: usize) -> impl LaneOp<N> {
-    move |cx: &mut Context, floats: Floats, inputs: [Scalar; N]| {
-        let (first, last) = (inputs[0], inputs[N - 1]);
-        cx.doubt(TRUE, Approximation::Transcendental);
-        let key = Key(cx.g.width(last.bits).into()).named(intrinsic.keyword()).then(floats.format.fraction().into());
-        let bits = cx.world.input(Input::Opaque(key), floats.format.bits(), &[first.bits, last.bits]);
-        floats.computed(cx, &inputs[..float_count], bits).or_poison(cx.g, last.poison)
-    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -171,11 +136,11 @@ fn pick_extreme(cx: &mut Context, format: Format, which: Extreme, nans: Nans, [a
 /// Combines the start value, if there is one, and the lanes in order.
 pub fn reduce(cx: &mut Context, floats: Floats, args: &[Value], step: impl LaneOp<2>) -> Value {
     let lanes: Vec<Scalar> = args.iter().flatten().copied().collect();
-    let mut all = floats.without(Flags::NSZ).moved(cx, &lanes[..1], lanes[0].bits);
+    let mut all = floats.without(Flags::NSZ).bitwise().apply(cx, [lanes[0]], 1, &fence);
     for (index, &lane) in (0..).zip(&lanes).skip(1) {
         cx.point.scalar = index;
         cx.world.pay();
-        all = step(cx, floats, [all, lane]);
+        all = floats.apply(cx, [all, lane], 2, &step);
     }
     [all].into()
 }
@@ -184,7 +149,9 @@ pub fn reduce(cx: &mut Context, floats: Floats, args: &[Value], step: impl LaneO
 pub fn reduce_numbers(cx: &mut Context, floats: Floats, args: &[Value], which: Extreme) -> Value {
     let g = cx.g;
     cx.doubt(
-        g.any(args[0].iter().map(|lane| g.is_signaling(floats.format, lane.bits))),
+        g.any(
+            args[0].iter().map(|lane| g.is_signaling(floats.format, encoding::unpack(g, floats.format, lane.bits).0)),
+        ),
         Approximation::SignalingReduction,
     );
     reduce(cx, floats, args, extreme(which, Nans::QuietAreIgnored))
@@ -217,7 +184,7 @@ pub fn constrained(cx: &mut Context, op: BinaryOp, call: &Invocation, state: Ter
         0 => g.not(g.any((1..MODES.len() as u64).map(|other| g.eq_int(actual, other)))),
         _ => g.eq_int(actual, index as u64),
     };
-    Ok(Some(cx.lanewise([&call.args[0], &call.args[1]], |cx, inputs| {
+    Ok(Some(floats.each(cx, &call.args, |cx: &mut Context, floats: Floats, inputs: [Scalar; 2]| {
         let mut in_mode = |index: usize| floats.arithmetic(cx, op, MODES[index].1, inputs);
         let bits = match stated {
             Some(index) => in_mode(index),

@@ -167,3 +167,47 @@ pub fn reduce(g: &Graph, vector: &[Scalar], op: impl BitOp<2>) -> Value {
 pub fn reduce_by(cx: &mut Context, op: BinaryOp, vector: &[Scalar]) -> Value {
     [vector[1..].iter().fold(vector[0], |all, &lane| binary(cx, op, Flags::empty(), [all, lane]))].into()
 }
+
+pub fn carryless_product(g: &Graph, [a, b]: [Term; 2]) -> Term {
+    let (width, [a, b]) = (g.width(a), [a.min(b), a.max(b)]);
+    let partial =
+        |bit: u32| g.ite(g.extract(b, bit, 1), g.shift(Kind::Shl, a, g.int(width, bit.into())), g.zero(width));
+    (0..width).fold(g.zero(width), |all, bit| g.xor(all, partial(bit)))
+}
+
+/// Packs the bits under the mask at the bottom.
+pub fn gather_bits(g: &Graph, [value, mask]: [Term; 2]) -> Term {
+    let width = g.width(value);
+    (0..width).rev().fold(g.zero(width), |higher, bit| {
+        g.ite(g.extract(mask, bit, 1), g.zext(g.concat(&[higher, g.extract(value, bit, 1)]), width), higher)
+    })
+}
+
+/// Spreads the bottom bits under the mask.
+pub fn scatter_bits(g: &Graph, [value, mask]: [Term; 2]) -> Term {
+    let (width, mut rest, mut bits) = (g.width(value), value, Vec::new());
+    for is_set in (0..width).map(|bit| g.extract(mask, bit, 1)) {
+        bits.push(g.and(is_set, g.extract(rest, 0, 1)));
+        rest = g.ite(is_set, g.shift(Kind::LShr, rest, g.int(width, 1)), rest);
+    }
+    bits.reverse();
+    g.concat(&bits)
+}
+
+/// The operation of a reduction or of a target's intrinsic, by its usual name.
+pub fn named(name: &str) -> Option<fn(&Graph, [Term; 2]) -> Term> {
+    use Signedness::{Signed, Unsigned};
+    Some(match name {
+        "add" => |g, [a, b]| g.add(a, b),
+        "sub" => |g, [a, b]| g.sub(a, b),
+        "mul" => |g, [a, b]| g.mul(a, b),
+        "and" => |g, [a, b]| g.and(a, b),
+        "or" | "orr" => |g, [a, b]| g.or(a, b),
+        "xor" | "eor" => |g, [a, b]| g.xor(a, b),
+        "smin" => |g, both| min(Signed)(g, both),
+        "smax" => |g, both| max(Signed)(g, both),
+        "umin" => |g, both| min(Unsigned)(g, both),
+        "umax" => |g, both| max(Unsigned)(g, both),
+        _ => return None,
+    })
+}

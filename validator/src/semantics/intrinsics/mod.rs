@@ -6,6 +6,10 @@ pub mod float;
 pub mod integer;
 mod masked;
 mod objects;
+mod predicated;
+pub mod scaling;
+mod target;
+pub mod transcendental;
 pub mod transfer;
 mod vector;
 mod vtable;
@@ -14,7 +18,7 @@ pub use vtable::Narrowings;
 
 use super::access::Monitor;
 use super::calls::{Calls, Invocation, UnknownCall};
-use super::constant::Constants;
+use super::constant::{Constants, selector, type_key};
 use super::context::{Context, Exec};
 use super::metadata::node;
 use super::operations::float::{Floats, binary as float_binary, with_fast_math};
@@ -24,9 +28,8 @@ use crate::contract::Contract;
 use crate::term::{Choice, FALSE, Rounding, Signedness, TRUE};
 use crate::value::{Leaf, Scalar, Value};
 use float::{Extreme, Nans};
-use gepard_ir::{BinaryOp, CastOp, Flags, Intrinsic};
+use gepard_ir::{BinaryOp, CastOp, Flags, Intrinsic, Predicated};
 use integer::{Arithmetic, End};
-use masked::Addressing;
 use transfer::Transfer;
 use vtable::{Membership, Slots};
 
@@ -38,24 +41,23 @@ pub struct Parts<'p, 'w> {
     pub narrowings: &'p mut Narrowings,
 }
 
-/// A call of any function whose name LLVM keeps to itself.
-pub fn call(cx: &mut Context, parts: Parts, call: &Invocation) -> Exec<Value> {
-    let intrinsic = cx.module.intrinsic(call.at.inst);
-    if let Some(bundle) = call.call.bundles.first().filter(|_| intrinsic != Some(Intrinsic::Assume)) {
-        return cx.unsupported(format!("the operand bundle \"{}\"", bundle.tag));
-    }
-    let (g, pointer_bits) = (cx.g, cx.world.pair.pointer_bits);
-    let result = cx.shape(call.ty())?;
+/// A call of any function whose name LLVM keeps to itself. `None` if it has no model.
+pub fn call(cx: &mut Context, parts: Parts, call: &Invocation) -> Exec<Option<Value>> {
+    let (intrinsic, name) = (cx.module.intrinsic(call.at.inst), cx.module.callee_name(call.at.inst));
+    let (g, pointer_bits, result) = (cx.g, cx.world.pair.pointer_bits, cx.shape(call.ty())?);
     let fits = |value: &Value| {
         let fits = |(scalar, leaf): (&Scalar, &Leaf)| {
             scalar.is_pointer() == leaf.is_pointer() && g.width(scalar.bits) == leaf.bits(pointer_bits)
         };
         value.len() == result.leaves.len() && value.iter().zip(&result.leaves).all(fits)
     };
-    match intrinsic.map(|intrinsic| apply(cx, parts, intrinsic, call)).transpose()?.flatten() {
-        Some(value) if fits(&value) => Ok(value),
-        _ => cx.unsupported(format!("the intrinsic @{}", cx.module.callee_name(call.at.inst))),
-    }
+    let value = match (intrinsic, Predicated::named(name, call.call.flags)) {
+        _ if !call.call.bundles.is_empty() && intrinsic != Some(Intrinsic::Assume) => None,
+        (Some(intrinsic), _) => apply(cx, parts, intrinsic, call)?,
+        (_, Some(predicated)) => predicated::apply(cx, parts, &predicated, call)?,
+        _ => target::apply(cx, Intrinsic::stem(name).unwrap_or_default(), call)?,
+    };
+    Ok(value.filter(fits))
 }
 
 /// `None` if the intrinsic has no meaning here, or not on these operands.
@@ -77,6 +79,9 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         I::Ctpop => integer::each(cx, args, integer::count_ones),
         I::BSwap => integer::each(cx, args, integer::reverse(8)),
         I::BitReverse => integer::each(cx, args, integer::reverse(1)),
+        I::ClMul => integer::each(cx, args, integer::carryless_product),
+        I::PExt => integer::each(cx, args, integer::gather_bits),
+        I::PDep => integer::each(cx, args, integer::scatter_bits),
         I::Abs => integer::abs(cx, &args[0], args[1][0].bits),
         I::Ctlz => integer::count_zeros(cx, End::Top, args),
         I::Cttz => integer::count_zeros(cx, End::Bottom, args),
@@ -102,13 +107,13 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         I::UMulWithOverflow => integer::with_overflow(cx, Unsigned, Arithmetic::Mul, args),
 
         // Floats.
-        I::FAbs => floats(cx)?.each(cx, args, float::fabs),
-        I::CopySign => floats(cx)?.each(cx, args, float::copysign),
+        I::FAbs => floats(cx)?.bitwise().each(cx, args, float::fabs),
+        I::CopySign => floats(cx)?.bitwise().each(cx, args, float::copysign),
         I::Sqrt => floats(cx)?.each(cx, args, float::sqrt),
         I::Fma => floats(cx)?.each(cx, args, float::fma),
         I::FMulAdd => floats(cx)?.each(cx, args, float::fmuladd),
         I::Canonicalize => floats(cx)?.each(cx, args, float::canonicalize),
-        I::ArithmeticFence => floats(cx)?.each(cx, args, float::fence),
+        I::ArithmeticFence => floats(cx)?.bitwise().each(cx, args, float::fence),
         I::Floor => floats(cx)?.each(cx, args, float::round(Rounding::Down)),
         I::Ceil => floats(cx)?.each(cx, args, float::round(Rounding::Up)),
         I::Trunc => floats(cx)?.each(cx, args, float::round(Rounding::TowardZero)),
@@ -120,16 +125,28 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         I::Maximum => floats(cx)?.each(cx, args, float::extreme(Extreme::Max, Nans::Propagate)),
         I::MinimumNum => floats(cx)?.each(cx, args, float::extreme(Extreme::Min, Nans::AllAreIgnored)),
         I::MaximumNum => floats(cx)?.each(cx, args, float::extreme(Extreme::Max, Nans::AllAreIgnored)),
-        I::Sin | I::Cos | I::Tan | I::Asin | I::Acos | I::Atan | I::Sinh | I::Cosh | I::Tanh => {
-            floats(cx)?.each(cx, args, float::opaque::<1>(intrinsic, 1))
+        I::Sin | I::Cos | I::Tan | I::Asin | I::Acos | I::Atan | I::Sinh | I::Cosh | I::Tanh | I::Atan2 => {
+            return Ok(transcendental::apply(cx, floats(cx)?, intrinsic.keyword(), args));
         }
-        I::Exp | I::Exp2 | I::Exp10 | I::Log | I::Log2 | I::Log10 => {
-            floats(cx)?.each(cx, args, float::opaque::<1>(intrinsic, 1))
+        I::Exp | I::Exp2 | I::Exp10 | I::Log | I::Log2 | I::Log10 | I::Pow => {
+            return Ok(transcendental::apply(cx, floats(cx)?, intrinsic.keyword(), args));
         }
-        I::Pow | I::Atan2 => floats(cx)?.each(cx, args, float::opaque::<2>(intrinsic, 2)),
-        I::Powi | I::Ldexp => floats(cx)?.each(cx, args, float::opaque::<2>(intrinsic, 1)),
-        I::Frexp => return float::frexp(cx, floats(cx)?, call),
-        I::IsFpClass => floats(cx)?.each(cx, args, float::is_class),
+        I::SinCos => {
+            let [sine, cosine] =
+                ["sin", "cos"].map(|name| floats(cx).map(|it| transcendental::apply(cx, it, name, args)));
+            return Ok(sine?.zip(cosine?).map(|(sine, cosine)| sine.into_iter().chain(cosine).collect()));
+        }
+        I::Powi => floats(cx)?.each_of(cx, args, 1, transcendental::powi),
+        I::Ldexp => floats(cx)?.each_of(cx, args, 1, scaling::ldexp),
+        I::Frexp => return scaling::frexp(cx, floats(cx)?, call),
+        I::Modf => scaling::modf(cx, floats(cx)?, args),
+        I::Lround | I::Llround => {
+            floats(cx)?.each(cx, args, scaling::nearest_integer(cx, Rounding::NearestAway, call.ty())?)
+        }
+        I::Lrint | I::Llrint => {
+            floats(cx)?.each(cx, args, scaling::nearest_integer(cx, Rounding::NearestEven, call.ty())?)
+        }
+        I::IsFpClass => floats(cx)?.bitwise().each_of(cx, args, 1, float::is_class),
         I::FpToSiSat => floats(cx)?.each(cx, args, float::saturate(cx, CastOp::FpToSi, call.ty())?),
         I::FpToUiSat => floats(cx)?.each(cx, args, float::saturate(cx, CastOp::FpToUi, call.ty())?),
         I::ConstrainedFAdd => return float::constrained(cx, BinaryOp::FAdd, call, calls.hidden_state),
@@ -154,15 +171,58 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         I::ReduceFMinimum => float::reduce(cx, floats(cx)?, args, float::extreme(Extreme::Min, Nans::Propagate)),
         I::ReduceFMaximum => float::reduce(cx, floats(cx)?, args, float::extreme(Extreme::Max, Nans::Propagate)),
         I::VectorReverse => return rearranged(cx, call, Some(args[0].iter().rev().copied().collect())),
-        I::VectorInterleave2 => return rearranged(cx, call, vector::interleave(args)),
-        I::VectorDeinterleave2 => return rearranged(cx, call, vector::deinterleave(args)),
-        I::VectorExtract => return rearranged(cx, call, vector::extract(g, args, cx.shape(call.ty())?.leaves.len())),
-        I::VectorInsert => return rearranged(cx, call, vector::insert(g, args)),
+        I::ReduceFMinimumNum => float::reduce(cx, floats(cx)?, args, float::extreme(Extreme::Min, Nans::AllAreIgnored)),
+        I::ReduceFMaximumNum => float::reduce(cx, floats(cx)?, args, float::extreme(Extreme::Max, Nans::AllAreIgnored)),
+        I::PartialReduceAdd => return Ok(vector::partial_sums(cx, args)),
+        I::VectorInterleave2
+        | I::VectorInterleave3
+        | I::VectorInterleave4
+        | I::VectorInterleave5
+        | I::VectorInterleave6
+        | I::VectorInterleave7
+        | I::VectorInterleave8 => return rearranged(cx, call, vector::interleave(args)),
+        I::VectorDeinterleave2
+        | I::VectorDeinterleave3
+        | I::VectorDeinterleave4
+        | I::VectorDeinterleave5
+        | I::VectorDeinterleave6
+        | I::VectorDeinterleave7
+        | I::VectorDeinterleave8 => {
+            return rearranged(cx, call, vector::deinterleave(args, cx.module.types[call.ty()].parts().count()));
+        }
+        I::VectorExtract => return rearranged(cx, call, vector::extract(cx, call)?),
+        I::VectorInsert => return rearranged(cx, call, vector::insert(cx, call)?),
+        I::VectorSplice | I::VectorSpliceLeft | I::VectorSpliceRight => {
+            return rearranged(cx, call, Some(vector::splice(cx, intrinsic, args)));
+        }
+        I::VectorCompress => return rearranged(cx, call, Some(vector::compress(g, args))),
+        I::ExtractLastActive => return rearranged(cx, call, Some(vector::last_active(g, args))),
+        I::CttzElts => vector::leading_zero_lanes(g, args, cx.leaf(call.ty())?.bits(0)),
+        I::VScale => vector::count(g, cx.vscale()?, cx.leaf(call.ty())?.bits(0)),
+        I::StepVector => (0..)
+            .zip(&cx.shape(call.ty())?.leaves)
+            .map(|(lane, leaf)| Scalar::number(g.int(leaf.bits(0), lane), FALSE))
+            .collect(),
+        I::GetVectorLength => return predicated::vector_length(cx, args),
         I::GetActiveLaneMask => return Ok(vector::active_lanes(cx, args, cx.shape(call.ty())?.leaves.len())),
-        I::MaskedLoad => return masked::load(cx, monitor, call, Addressing::Adjacent),
-        I::MaskedGather => return masked::load(cx, monitor, call, Addressing::Scattered),
-        I::MaskedStore => return masked::store(cx, monitor, call, Addressing::Adjacent),
-        I::MaskedScatter => return masked::store(cx, monitor, call, Addressing::Scattered),
+        I::MaskedLoad | I::MaskedGather | I::ExpandLoad | I::VpLoad | I::VpGather | I::VpStridedLoad => {
+            return masked::access(cx, monitor, intrinsic, call);
+        }
+        I::MaskedStore | I::MaskedScatter | I::CompressStore | I::VpStore | I::VpScatter | I::VpStridedStore => {
+            return masked::access(cx, monitor, intrinsic, call);
+        }
+        I::MaskedUDiv => predicated::divide(cx, BinaryOp::UDiv, args, &args[2]),
+        I::MaskedSDiv => predicated::divide(cx, BinaryOp::SDiv, args, &args[2]),
+        I::MaskedURem => predicated::divide(cx, BinaryOp::URem, args, &args[2]),
+        I::MaskedSRem => predicated::divide(cx, BinaryOp::SRem, args, &args[2]),
+        I::VpSelect | I::VpMerge => {
+            let selected = predicated::select(cx, intrinsic, args);
+            return rearranged(cx, call, Some(selected));
+        }
+        I::VpReverse | I::VpSplice => {
+            let moved = predicated::move_lanes(cx, intrinsic, args);
+            return rearranged(cx, call, Some(moved));
+        }
 
         // Memory.
         I::MemCpy | I::MemCpyInline => Transfer::Copy.as_intrinsic(cx, monitor, calls, call).map(nothing)?,
@@ -225,6 +285,10 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         | I::PtrAnnotation => {
             return Ok(args.first().cloned());
         }
+        I::EhTypeIdFor => {
+            let gepard_ir::Value::Const(ty) = call.at.inst.operands[1] else { return Ok(None) };
+            [Scalar::number(selector(cx, type_key(cx.module, ty)), FALSE)].into()
+        }
         I::IsConstant => objects::is_constant(cx, call),
         I::WidenableCondition | I::AllowRuntimeCheck | I::AllowUbsanCheck => {
             [Scalar::number(cx.choose(Choice::Other, 0, FALSE), FALSE)].into()
@@ -240,11 +304,9 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         I::GepardTrueOrPoison => return Ok(assume::true_or_poison(g, args)),
         I::GepardNotUndef => return Ok(assume::not_undef(cx, args)),
 
-        // These have no meaning here.
-        I::ClMul | I::PExt | I::PDep | I::SMulFix | I::UMulFix | I::SDivFix | I::UDivFix => return Ok(None),
+        // These are known only by their attributes.
+        I::SMulFix | I::UMulFix | I::SDivFix | I::UDivFix | I::SinCosPi => return Ok(None),
         I::SMulFixSat | I::UMulFixSat | I::SDivFixSat | I::UDivFixSat => return Ok(None),
-        I::SinCos | I::SinCosPi | I::Modf | I::Lround | I::Llround | I::Lrint | I::Llrint => return Ok(None),
-        I::VectorSplice | I::MaskedUDiv | I::MaskedSDiv | I::MaskedURem | I::MaskedSRem => return Ok(None),
         I::ConvergenceAnchor | I::ConvergenceEntry | I::ConvergenceLoop => return Ok(None),
         I::LocalEscape | I::Deoptimize => return Ok(None),
     }))

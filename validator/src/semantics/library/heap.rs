@@ -35,6 +35,8 @@ pub struct Allocator {
     align: Option<usize>,
     /// The object to free, after copying it if there is a new one.
     old: Option<usize>,
+    /// The `std::nothrow` that only picks the function.
+    tag: Option<usize>,
     allocates: bool,
     contents: Contents,
     /// It throws where another returns null.
@@ -49,12 +51,10 @@ impl Allocator {
     pub(super) fn of_library(prototype: &Prototype) -> Option<Self> {
         use Leaf::{Int, Pointer};
         let size = |size: usize, count: Option<usize>| Some(SizeArguments { size, count });
-        // These are LLVM's names for the families.
-        let family = Key::of(match prototype.name.get(..4) {
-            Some("_Znw" | "_Zdl") => "_Znwm",
-            Some("_Zna" | "_Zda") => "_Znam",
-            _ => "malloc",
-        });
+        if let Some(operator) = Self::of_operator(prototype) {
+            return Some(operator);
+        }
+        let family = Key::of("malloc");
         let (contents, plain) = (Contents::Uninitialized, Self { family, ..Self::default() });
         let new = Self { size: size(0, None), allocates: true, standard: true, contents, ..plain };
         Some(match (prototype.name, prototype.params, prototype.result) {
@@ -66,11 +66,41 @@ impl Allocator {
             ("aligned_alloc", [Int(_), Int(_)], [Pointer]) => {
                 Self { size: size(1, None), align: Some(0), standard: false, ..new }
             }
-            ("_Znwm" | "_Znam" | "_Znwj" | "_Znaj", [Int(_)], [Pointer]) => Self { never_fails: true, ..new },
-            ("free" | "_ZdlPv" | "_ZdaPv", [Pointer], [])
-            | ("_ZdlPvm" | "_ZdaPvm" | "_ZdlPvj" | "_ZdaPvj", [Pointer, Int(_)], []) => Self { old: Some(0), ..plain },
+            ("free", [Pointer], []) => Self { old: Some(0), ..plain },
             _ => return None,
         })
+    }
+
+    /// `new` and `delete` in all their forms, by their mangled names: plain, sized, aligned and `nothrow`.
+    fn of_operator(prototype: &Prototype) -> Option<Self> {
+        use Leaf::{Int, Pointer};
+        const ALIGNED: &str = "St11align_val_t";
+        let (operator, rest) = prototype.name.split_at_checked(4)?;
+        let (rest, is_nothrow) = rest.strip_suffix("RKSt9nothrow_t").map_or((rest, false), |rest| (rest, true));
+        let (rest, is_aligned) = rest.strip_suffix(ALIGNED).map_or((rest, false), |rest| (rest, true));
+        // These are LLVM's names for the families.
+        let family = Key::of(if operator.ends_with('a') { "_Znam" } else { "_Znwm" }).named(if is_aligned {
+            ALIGNED
+        } else {
+            ""
+        });
+        let leading = prototype.params.len().checked_sub(usize::from(is_aligned) + usize::from(is_nothrow))?;
+        let plain = Self { family, tag: is_nothrow.then(|| prototype.params.len() - 1), ..Self::default() };
+        match (operator, rest, &prototype.params[..leading], prototype.result) {
+            ("_Znw" | "_Zna", "m" | "j", [Int(_)], [Pointer]) => Some(Self {
+                size: Some(SizeArguments { size: 0, count: None }),
+                align: is_aligned.then_some(1),
+                allocates: true,
+                contents: Contents::Uninitialized,
+                never_fails: !is_nothrow,
+                standard: true,
+                ..plain
+            }),
+            ("_Zdl" | "_Zda", "Pv", [Pointer], []) | ("_Zdl" | "_Zda", "Pvm" | "Pvj", [Pointer, Int(_)], []) => {
+                Some(Self { old: Some(0), ..plain })
+            }
+            _ => None,
+        }
     }
 
     /// Whether attributes that describe it so say what it does.
@@ -148,7 +178,8 @@ impl Allocator {
             .filter(|it| it.size < args.len())
             .and_then(|it| it.product(cx, &args))
             .unwrap_or_else(unknown_size);
-        let is_short = runs_short(cx, call, size);
+        let (is_short, (low_bits, is_misaligned)) = (runs_short(cx, call, size), self.asked_alignment(cx, &args));
+        let is_too_large = g.or(is_too_large, is_misaligned);
         let fails = if self.never_fails {
             // It must throw, and yet a pass may elide it.
             cx.exceed(is_too_large);
@@ -163,12 +194,15 @@ impl Allocator {
             }
             g.or(is_too_large, is_short)
         };
-        let (align, memory) = (self.alignment(cx, &args, size)?, &mut monitor.memory);
+        let (align, memory) = (self.alignment(cx, &args, size), &mut monitor.memory);
         let described = || Name::Described(format!("@{name}{}", memory.locals.len()));
         let name = &call.at.inst.name.as_deref().map_or_else(described, |name| Name::Value(name.into()));
         let fresh = memory.create(cx, Request { name, storage: Storage::Heap, size, align, space: 0 }, g.not(fails));
         if cx.world.pair.max_align > align {
             memory.align_further(fresh.block, self.further_alignment(cx, size));
+        }
+        if !g.is_const(low_bits) {
+            memory.align_further(fresh.block, low_bits);
         }
         memory.set_family(fresh.block, self.family_of(cx, memory, &args));
         match self.contents {
@@ -201,7 +235,8 @@ impl Allocator {
     }
 
     fn is_further(&self, index: usize) -> bool {
-        ![self.size.map(|it| it.size), self.size.and_then(|it| it.count), self.align, self.old].contains(&Some(index))
+        ![self.size.map(|it| it.size), self.size.and_then(|it| it.count), self.align, self.old, self.tag]
+            .contains(&Some(index))
     }
 
     /// The token for what the attributes leave open, which is a function of all that the allocator can read.
@@ -214,10 +249,11 @@ impl Allocator {
         call: &Invocation,
     ) -> Exec<Term> {
         let reads = if self.old.is_some() { ModRef::empty() } else { ModRef::READ };
-        let MemoryEffects { argument, other, .. } = call.contract().effects;
+        let MemoryEffects { argument, other, inaccessible, .. } = call.contract().effects;
         let effects = MemoryEffects {
             argument: argument & reads,
             other: other & reads,
+            inaccessible: inaccessible & ModRef::READ,
             ..MemoryEffects::everywhere(ModRef::empty())
         };
         let contract = Contract { effects, speculatable: true, ..Contract::of_side_effect(call.args.len()) };
@@ -249,14 +285,19 @@ impl Allocator {
     }
 
     /// What every object from it has.
-    fn alignment(&self, cx: &Context, args: &[Value], size: Term) -> Exec<u64> {
+    fn alignment(&self, cx: &Context, args: &[Value], size: Term) -> u64 {
         let natural = cx.g.value_u64(size).filter(|&size| self.standard && size > 0).map(|size| 1 << size.ilog2());
-        let asked = match self.align.map(|index| cx.g.value_u64(args[index][0].bits)) {
-            None => None,
-            Some(Some(align)) if align.is_power_of_two() => Some(align),
-            Some(_) => return cx.unsupported("an allocation whose alignment is not a constant power of two"),
-        };
-        Ok(natural.map(|natural| fundamental_alignment(cx).min(natural)).max(asked).unwrap_or(1))
+        let asked = self.align.and_then(|index| cx.g.value_u64(args[index][0].bits)).filter(|it| it.is_power_of_two());
+        natural.map(|natural| fundamental_alignment(cx).min(natural)).max(asked).unwrap_or(1)
+    }
+
+    /// The bits that the alignment argument clears, and whether it is no power of two.
+    fn asked_alignment(&self, cx: &Context, args: &[Value]) -> (Term, Term) {
+        let (g, Some(index)) = (cx.g, self.align) else { return (cx.world.word(0), FALSE) };
+        let align = g.zext(args[index][0].bits, cx.world.pair.pointer_bits);
+        let mask = g.sub(align, cx.world.word(1));
+        let is_invalid = g.or(g.is_zero(align), g.not(g.is_zero(g.and(align, mask))));
+        (g.ite(is_invalid, cx.world.word(0), mask), is_invalid)
     }
 
     /// The low bits that are zero for this size, or by luck.

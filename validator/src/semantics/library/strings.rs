@@ -2,12 +2,14 @@
 //! The bound on loops limits how many bytes that may end a search are followed.
 
 use super::Prototype;
-use crate::semantics::access::{Granted, Monitor};
+use crate::semantics::access::{Granted, Monitor, Range};
 use crate::semantics::calls::Invocation;
 use crate::semantics::context::Context;
-use crate::semantics::memory::Content;
+use crate::semantics::memory::{Content, Memory};
 use crate::term::{Choice, FALSE, TRUE, Term};
+use crate::value::Leaf::Pointer;
 use crate::value::{Leaf, Scalar, Value};
+use crate::world::module_flag;
 use crate::{Approximation, Side};
 use gepard_ir::ModRef;
 
@@ -44,16 +46,95 @@ pub(super) fn call(
         ("strchr", [Pointer, Int(_)], [Pointer]) | ("memchr", [Pointer, Int(_), Int(_)], [Pointer]) => {
             find_byte(cx, monitor, call)
         }
-        ("strcpy", [Pointer, Pointer], [Pointer]) => {
-            copy_string(cx, monitor, call);
+        ("strrchr", [Pointer, Int(_)], [Pointer]) | ("memrchr", [Pointer, Int(_), Int(_)], [Pointer]) => {
+            find_last_byte(cx, monitor, call)
+        }
+        ("wcslen", [Pointer], &[Int(width)]) | ("wcsnlen", [Pointer, Int(_)], &[Int(width)]) => {
+            let unit = module_flag(cx.module, "wchar_size").filter(|it| [2, 4].contains(it))?;
+            let length =
+                search_units(cx, monitor, call, Strings { positions: [0], unit }, args.get(1), |_, [it]| g.is_zero(it))
+                    .index;
+            Scalar::number(g.zext(length, width), FALSE)
+        }
+        ("strspn" | "strcspn", [Pointer, Pointer], &[Int(width)]) => {
+            Scalar::number(g.zext(span(cx, monitor, call, prototype.name == "strspn")?.index, width), FALSE)
+        }
+        ("strpbrk", [Pointer, Pointer], [Pointer]) => {
+            let Found { index, bytes: [last], .. } = span(cx, monitor, call, false)?;
+            Scalar::select(g, g.is_zero(last), monitor.memory.zero(Pointer), past(monitor, args[0][0], index))
+        }
+        ("strcpy" | "stpcpy", [Pointer, Pointer], [Pointer]) => {
+            let length = copy_string(cx, monitor, call, args[0][0], 1);
+            if prototype.name == "strcpy" { args[0][0] } else { past(monitor, args[0][0], length) }
+        }
+        ("strncpy" | "stpncpy", [Pointer, Pointer, Int(_)], [Pointer]) => {
+            let length = length_of(cx, monitor, call, 1, args.get(2));
+            let padding = g.sub(g.zext(cx.world.settle_term(args[2][0].bits), cx.world.pair.pointer_bits), length);
+            copy(cx, monitor, call, args[0][0], 1, length);
+            fill_with_zeros(cx, monitor, call, past(monitor, args[0][0], length), padding);
+            if prototype.name == "strncpy" { args[0][0] } else { past(monitor, args[0][0], length) }
+        }
+        ("strcat", [Pointer, Pointer], [Pointer]) | ("strncat", [Pointer, Pointer, Int(_)], [Pointer]) => {
+            let [own, added] =
+                [(0, None), (1, args.get(2))].map(|(position, limit)| length_of(cx, monitor, call, position, limit));
+            copy(cx, monitor, call, past(monitor, args[0][0], own), 1, added);
+            fill_with_zeros(cx, monitor, call, past(monitor, args[0][0], g.add(own, added)), cx.world.word(1));
             args[0][0]
         }
-        ("stpcpy", [Pointer, Pointer], [Pointer]) => {
-            let length = copy_string(cx, monitor, call);
-            Scalar { bits: monitor.memory.advance(args[0][0].bits, length), ..args[0][0] }
+        ("memccpy", [Pointer, Pointer, Int(_), Int(_)], [Pointer]) => {
+            let wanted = g.zext(cx.well_defined(&args[2], "a search for a poison or undef byte")[0].bits, 8);
+            let Found { hit, index, .. } = search(cx, monitor, call, [1], args.get(3), |[byte]| g.eq(byte, wanted));
+            let size = g.add(index, g.zext(hit, cx.world.pair.pointer_bits));
+            copy(cx, monitor, call, args[0][0], 1, size);
+            Scalar::select(g, hit, past(monitor, args[0][0], size), monitor.memory.zero(Pointer))
         }
         _ => return None,
     })
+}
+
+pub(super) fn past(monitor: &Monitor, pointer: Scalar, distance: Term) -> Scalar {
+    Scalar { bits: monitor.memory.advance(pointer.bits, distance), ..pointer }
+}
+
+/// The bytes before the first zero, if the pointer is a known place in a constant.
+pub(super) fn constant_string(cx: &Context, memory: &Memory, pointer: Scalar) -> Option<Vec<u8>> {
+    let g = cx.g;
+    let is_known =
+        pointer.poison == FALSE && g.is_const(pointer.block) && memory.is_declared_constant(pointer.block) == TRUE;
+    let room = g.value_u64(memory.size(pointer.block)).filter(|_| is_known)?.checked_sub(g.value_u64(pointer.bits)?)?;
+    let mut text = Vec::new();
+    for index in 0..room.min(MAX_BYTES) {
+        let byte = memory.reader_for(cx, 0).bytes(memory.shifted(pointer.into(), index), 1)[0];
+        match g.value_u64(byte.bits).filter(|_| g.is_zero(byte.poison) == TRUE)? {
+            0 => return Some(text),
+            byte => text.push(byte as u8),
+        }
+    }
+    None
+}
+
+/// Goes along the first argument while its bytes are, or are not, in the second, which must be a constant.
+fn span(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, is_inside: bool) -> Option<Found<1>> {
+    let (g, set) = (cx.g, constant_string(cx, &monitor.memory, call.args[1][0])?);
+    let is_listed = |byte: Term| g.any(set.iter().map(|&it| g.eq_int(byte, it.into())));
+    Some(search(cx, monitor, call, [0], None, |[byte]| {
+        g.or(g.is_zero(byte), g.xor(is_listed(byte), g.bool(is_inside)))
+    }))
+}
+
+/// `memrchr` if the call has a length, and else `strrchr`.
+fn find_last_byte(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Scalar {
+    let (g, length, wanted) = (cx.g, call.args.get(2), cx.world.settle(&call.args[1])[0]);
+    cx.doubt(g.or(wanted.poison, cx.world.may_hold_undef(&call.args[1])), Approximation::PoisonSearch);
+    let mut matches = Vec::new();
+    search_units(cx, monitor, call, Strings { positions: [0], unit: 1 }, length, |going, [byte]| {
+        matches.push(g.and(going, g.eq(byte, g.zext(wanted.bits, 8))));
+        g.and(g.bool(length.is_none()), g.is_zero(byte))
+    });
+    let later = |earlier, (index, is_match)| {
+        Scalar::select(g, is_match, past(monitor, call.args[0][0], cx.world.word(index)), earlier)
+    };
+    (0..).zip(matches).fold(monitor.memory.zero(Pointer), later).or_poison(g, wanted.poison)
 }
 
 /// `memchr` if the call has a length, and else `strchr`.
@@ -64,21 +145,52 @@ fn find_byte(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Scal
     let is_wanted = |byte: Term| g.eq(byte, g.zext(wanted.bits, 8));
     let stops = |[byte]: [Term; 1]| g.or(is_wanted(byte), g.and(g.bool(length.is_none()), g.is_zero(byte)));
     let Found { hit, index, bytes: [last] } = search(cx, monitor, call, [0], length, stops);
-    let place = Scalar { bits: monitor.memory.advance(start.bits, index), ..start };
+    let place = past(monitor, start, index);
     Scalar::select(g, g.and(hit, is_wanted(last)), place, monitor.memory.zero(Leaf::Pointer))
         .or_poison(g, wanted.poison)
 }
 
-/// Returns the length.
-fn copy_string(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Term {
+fn length_of(
+    cx: &mut Context,
+    monitor: &mut Monitor,
+    call: &Invocation,
+    position: usize,
+    limit: Option<&Value>,
+) -> Term {
     let g = cx.g;
-    let length = search(cx, monitor, call, [1], None, |[byte]| g.is_zero(byte)).index;
-    let size = g.add(length, cx.world.word(1));
-    let from = monitor.access(cx, call.args[1][0], call.range(1, size, ModRef::READ)).at;
-    let to = monitor.access(cx, call.args[0][0], call.range(0, size, ModRef::WRITE)).at;
+    search(cx, monitor, call, [position], limit, |[byte]| g.is_zero(byte)).index
+}
+
+/// Copies the argument at this position to a place that is based on the first. Returns its length.
+pub(super) fn copy_string(
+    cx: &mut Context,
+    monitor: &mut Monitor,
+    call: &Invocation,
+    to: Scalar,
+    position: usize,
+) -> Term {
+    let length = length_of(cx, monitor, call, position, None);
+    copy(cx, monitor, call, to, position, cx.g.add(length, cx.world.word(1)));
+    length
+}
+
+fn copy(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, to: Scalar, position: usize, size: Term) {
+    let from = monitor.access(cx, call.args[position][0], call.range(position, size, ModRef::READ)).at;
+    let to = monitor.access(cx, to, call.range(0, size, ModRef::WRITE)).at;
     monitor.forbid_overlap(cx, [from, to], size);
     monitor.memory.put(cx, to, size, Content::Copy(from));
-    length
+}
+
+pub(super) fn fill_with_zeros(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, to: Scalar, size: Term) {
+    let to = monitor.access(cx, to, call.range(0, size, ModRef::WRITE)).at;
+    monitor.memory.put(cx, to, size, Content::Fill(monitor.memory.number_byte(cx.g.zero(8), FALSE)));
+}
+
+/// The arguments that a search reads, and the bytes in each of their characters.
+#[derive(Clone, Copy)]
+struct Strings<const N: usize> {
+    positions: [usize; N],
+    unit: u64,
 }
 
 /// Where a search ended.
@@ -98,9 +210,21 @@ fn search<const N: usize>(
     limit: Option<&Value>,
     stops: impl Fn([Term; N]) -> Term,
 ) -> Found<N> {
+    search_units(cx, monitor, call, Strings { positions: strings, unit: 1 }, limit, |_, bytes| stops(bytes))
+}
+
+/// `stops` is also told where the search is still going.
+fn search_units<const N: usize>(
+    cx: &mut Context,
+    monitor: &mut Monitor,
+    call: &Invocation,
+    Strings { positions, unit }: Strings<N>,
+    limit: Option<&Value>,
+    mut stops: impl FnMut(Term, [Term; N]) -> Term,
+) -> Found<N> {
     let (g, site, entered) = (cx.g, cx.point.site, cx.guard());
     let limit = limit.map(|limit| cx.well_defined(limit, "a poison or undef length")[0].bits);
-    let mut found = Found { hit: FALSE, index: cx.world.word(0), bytes: [g.zero(8); N] };
+    let mut found = Found { hit: FALSE, index: cx.world.word(0), bytes: [g.zero(8 * unit as u32); N] };
     let (mut going, mut unsure) = (TRUE, 0);
     for index in 0..MAX_BYTES {
         found.index = g.ite(going, cx.world.word(index), found.index);
@@ -110,11 +234,11 @@ fn search<const N: usize>(
         if cx.guard() == FALSE || unsure > cx.settings.unroll || cx.ledger.ub == TRUE {
             break;
         }
-        let bytes = strings.map(|position| {
+        let bytes = positions.map(|position| {
             cx.point.site = site.then(index).then(position as u64);
-            string_byte(cx, monitor, call, position, index)
+            character(cx, monitor, call, position, index, unit)
         });
-        let stop = stops(bytes);
+        let stop = stops(going, bytes);
         let hit = g.and(going, stop);
         found.bytes = std::array::from_fn(|side| g.ite(hit, bytes[side], found.bytes[side]));
         found.hit = g.or(found.hit, hit);
@@ -127,14 +251,22 @@ fn search<const N: usize>(
     found
 }
 
-fn string_byte(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, position: usize, index: u64) -> Term {
-    let (g, string, range) = (cx.g, call.args[position][0], call.range(position, cx.world.word(1), ModRef::READ));
-    let pointer = Scalar { bits: monitor.memory.advance(string.bits, cx.world.word(index)), ..string };
+fn character(
+    cx: &mut Context,
+    monitor: &mut Monitor,
+    call: &Invocation,
+    position: usize,
+    index: u64,
+    unit: u64,
+) -> Term {
+    let (g, range) = (cx.g, Range { align: unit, ..call.range(position, cx.world.word(unit), ModRef::READ) });
+    let pointer = past(monitor, call.args[position][0], cx.world.word(index * unit));
     let Granted { at, is_unreadable } = monitor.access(cx, pointer, range);
-    let byte = monitor.memory.reader_for(cx, 0).bytes(at, 1)[0];
-    monitor.promises.note_use_of_address(cx, &monitor.memory, byte);
-    let byte = Scalar::number(byte.bits, g.or(is_unreadable, g.not(g.is_zero(byte.poison))));
-    cx.well_defined(&[byte], "a string with a poison or undef byte")[0].bits
+    let bytes = monitor.memory.reader_for(cx, 0).bytes(at, unit);
+    bytes.iter().for_each(|&byte| monitor.promises.note_use_of_address(cx, &monitor.memory, byte));
+    let poison = g.any(bytes.iter().map(|byte| g.not(g.is_zero(byte.poison))).chain([is_unreadable]));
+    let character = Scalar::number(monitor.memory.join(bytes.iter().map(|byte| byte.bits)), poison);
+    cx.well_defined(&[character], "a string with a poison or undef byte")[0].bits
 }
 
 struct Difference {

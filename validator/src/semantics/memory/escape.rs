@@ -151,7 +151,12 @@ impl Memory<'_> {
     pub fn is_within(&self, block: Term, outer: &Outer, locals: &[Exposure], may: fn(&Exposure) -> Term) -> Term {
         let (g, listed) = (self.g(), self.includes(outer, block));
         // From the program's start, callees are taken not to call back into the module.
-        let unreached = if self.world.pair.scope.earlier.is_some() { self.is_private(block) } else { FALSE };
+        let is_given = || g.any(outer.listed.iter().map(|&other| self.same_block(other, block)));
+        let unreached = if self.world.pair.scope.earlier.is_some() {
+            g.and(self.is_private(block), g.not(is_given()))
+        } else {
+            FALSE
+        };
         let outer = g.all([self.outer(block), listed, g.not(self.is_constant_global(block)), g.not(unreached)]);
         let local = |exposure: &Exposure| {
             g.and(may(exposure), self.is_block(block, block::FIRST_LOCAL + exposure.local as u64))

@@ -161,6 +161,12 @@ impl Reader<'_> {
     /// The inverse of `to_bytes`. Numbers whose padding was not written by a store of their type are poison.
     pub fn assemble(&self, bytes: &[Scalar], leaf: Leaf, lanes: usize) -> Value {
         let (memory, g) = (self.memory, self.memory.g());
+        if leaf == Leaf::Byte {
+            let (byte, is_number) = (bytes[0], memory.is_block(bytes[0].block, block::NUMBER));
+            let block = g.ite(is_number, memory.world.block(block::NONE), byte.block);
+            let provenance = Scalar { bits: memory.world.word(0), poison: g.or(byte.poison, is_number), block, ..byte };
+            return [Scalar::number(byte.bits, byte.poison), provenance].into_iter().collect();
+        }
         let all = memory.join(bytes.iter().map(|byte| byte.bits));
         let flags = || bytes.iter().map(|byte| g.not(g.is_zero(byte.poison)));
         if let Some(space) = leaf.space() {

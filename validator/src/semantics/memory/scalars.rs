@@ -1,7 +1,7 @@
 //! Scalars whose form depends on the memory that they point into.
 
 use super::Memory;
-use crate::term::{FALSE, Input, Key, Part, Site, Term};
+use crate::term::{FALSE, Input, Key, Part, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, origin};
 use crate::world::block;
 
@@ -13,6 +13,7 @@ impl<F: Fn(Part) -> Input> Parts for F {}
 impl Memory<'_> {
     pub fn zero(&self, leaf: Leaf) -> Scalar {
         match leaf.space() {
+            _ if leaf == Leaf::Provenance => self.world.pointer(block::NONE, self.world.word(0), TRUE),
             Some(space) => self.pointer_at(space, self.world.word(0), FALSE),
             None => Scalar::number(self.g().zero(leaf.bits(0)), FALSE),
         }
@@ -29,6 +30,10 @@ impl Memory<'_> {
         let space = match leaf {
             Leaf::Int(bits) => return Scalar::number(world.input(parts(Part::Bits), bits, args), FALSE),
             Leaf::Float(kind) => return Scalar::number(world.input(parts(Part::FloatBits), kind.bits(), args), FALSE),
+            Leaf::Byte => return Scalar::number(world.input(parts(Part::Bits), 8, args), FALSE),
+            Leaf::Provenance => {
+                return Scalar { block: world.input_block(parts(Part::Block), args), poison: FALSE, ..self.zero(leaf) };
+            }
             Leaf::Pointer => 0,
             Leaf::PointerIn(space) => space,
         };

@@ -90,6 +90,11 @@ impl Memory<'_> {
                 };
                 [bytes(is_local, 0..1), bytes(is_marked, 0..1), bytes(is_marked, 1..self.store_size(leaf, 1))]
             }
+            Content::Bytes(ref bytes) if bytes.len() == 1 => {
+                let (is_local, is_marked) =
+                    (!self.locals_in(bytes[0].block).is_empty(), self.carries(bytes[0], origin::MARKS) != FALSE);
+                [is_local, is_marked, false].map(|is_noted| is_noted.then_some(write.at).into_iter().collect())
+            }
             Content::Copy(from) => [&self.pointer_places, &self.marked_places, &self.marked_tails]
                 .map(|it| self.copies_of(it, from, &write)),
             _ => Default::default(),
@@ -133,6 +138,7 @@ impl Memory<'_> {
     }
 
     pub fn store_size(&self, leaf: Leaf, lanes: usize) -> u64 {
+        let lanes = if leaf == Leaf::Byte { 1 } else { lanes };
         (u64::from(self.world.pair.stored_bits(leaf)) * lanes as u64).div_ceil(8)
     }
 
@@ -175,6 +181,15 @@ impl Memory<'_> {
     pub(super) fn spell(&self, lanes: &[Scalar], leaf: Leaf, zero: Zero) -> Vec<Scalar> {
         let g = self.g();
         let first = lanes[0];
+        if let (Leaf::Byte, &[_, provenance]) = (leaf, lanes) {
+            let number = self.number_byte(first.bits, first.poison);
+            return vec![Scalar::select(
+                g,
+                provenance.poison,
+                number,
+                Scalar { block: provenance.block, origin: provenance.origin, ..number },
+            )];
+        }
         let bits = match leaf.space() {
             Some(space) => self.representation(space, first),
             None => self.join(lanes.iter().map(|lane| lane.bits)),

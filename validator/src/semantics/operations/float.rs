@@ -1,5 +1,8 @@
 //! Floating-point instructions (LangRef, "Behavior of Floating-Point NaN values" and "Fast-Math Flags").
 
+use super::algebra::{self, Form};
+use super::denormal::Denormals;
+use super::encoding;
 use super::flagged;
 use crate::semantics::context::{Context, Exec};
 use crate::term::{
@@ -27,6 +30,7 @@ pub mod tag {
 pub struct Floats {
     pub format: Format,
     pub flags: Flags,
+    denormals: Denormals,
 }
 
 /// What an operation does to one lane of each of its `N` operands.
@@ -56,13 +60,14 @@ fn keeps_each_instance(cx: &mut Context, bits: Term, tag: u64) -> Term {
 }
 
 impl Floats {
+    pub fn new(format: Format, flags: Flags) -> Self {
+        Self { format, flags, denormals: Denormals::default() }
+    }
+
     pub fn of(cx: &Context, ty: TypeId, flags: Flags) -> Exec<Self> {
-        if let Some(mode) = &cx.float_mode {
-            return cx.unsupported(format!("floating-point arithmetic under {mode}"));
-        }
         let format = if let Leaf::Float(kind) = cx.leaf(ty)? { float_format(kind) } else { None };
         match format {
-            Some(format) => Ok(Self { format, flags: flags | cx.float_flags }),
+            Some(format) => Ok(Self { format, flags: flags | cx.float_flags, denormals: cx.denormals.get(format) }),
             None => cx.unsupported(format!("floating-point arithmetic on {}", cx.module.type_text(ty))),
         }
     }
@@ -71,9 +76,49 @@ impl Floats {
         Self { flags: self.flags - flags, ..self }
     }
 
+    /// For an operation that only looks at bits or moves them, and so flushes nothing.
+    pub fn bitwise(self) -> Self {
+        Self::new(self.format, self.flags)
+    }
+
     /// Applies `op` to each lane of the first `N` operands.
     pub fn each<const N: usize>(self, cx: &mut Context, operands: &[Value], op: impl LaneOp<N>) -> Value {
-        cx.lanewise(std::array::from_fn(|index| &operands[index][..]), |cx, inputs| op(cx, self, inputs))
+        self.each_of(cx, operands, N, op)
+    }
+
+    /// Like `each`, where only the first `count` operands are floats.
+    pub fn each_of<const N: usize>(
+        self,
+        cx: &mut Context,
+        operands: &[Value],
+        count: usize,
+        op: impl LaneOp<N>,
+    ) -> Value {
+        cx.lanewise(std::array::from_fn(|index| &operands[index][..]), |cx, inputs| self.apply(cx, inputs, count, &op))
+    }
+
+    /// Applies `op` to one lane, as the format and the denormal mode have its first `count` operands.
+    pub fn apply<const N: usize>(
+        self,
+        cx: &mut Context,
+        mut inputs: [Scalar; N],
+        count: usize,
+        op: &impl LaneOp<N>,
+    ) -> Scalar {
+        let (g, mut is_unusual, mut is_flushed) = (cx.g, FALSE, FALSE);
+        for input in &mut inputs[..count] {
+            let (bits, unusual) = encoding::unpack(g, self.format, input.bits);
+            let (bits, flushed) = self.denormals.operand(cx, self.format, bits);
+            (input.bits, is_unusual, is_flushed) = (bits, g.or(is_unusual, unusual), g.or(is_flushed, flushed));
+        }
+        cx.doubt(is_unusual, Approximation::UnusualExtended);
+        let mut result = op(cx, self, inputs).or_poison(g, is_unusual);
+        if g.width(result.bits) == self.format.bits() {
+            // LLVM folds an operation that changes no other operand, such as a product with 1.
+            cx.doubt(g.and(is_flushed, g.bool(cx.side == Side::Source && N > 1)), Approximation::DenormalMode);
+            result.bits = encoding::pack(g, self.format, result.bits);
+        }
+        result
     }
 
     /// The bits of an operation of IEEE 754, whose NaN is not yet chosen.
@@ -82,7 +127,7 @@ impl Floats {
     }
 
     /// Whether `nnan` or `ninf` rules this value out.
-    fn rules_out(self, g: &Graph, bits: Term) -> Term {
+    pub fn rules_out(self, g: &Graph, bits: Term) -> Term {
         let nan = flagged(self.flags, Flags::NNAN, || g.is_nan(self.format, bits));
         g.or(nan, flagged(self.flags, Flags::NINF, || g.is_infinite(self.format, bits)))
     }
@@ -162,6 +207,7 @@ impl Floats {
         let payload = |input: &Scalar| Payload { applies: cx.g.is_nan(self.format, input.bits), bits: input.bits };
         let payloads: Vec<Payload> = inputs.iter().map(payload).collect();
         note_rewriting_flags(cx, self.flags);
+        let bits = self.denormals.result(cx, self.format, bits);
         let result = self.moved_with(cx, inputs, bits, frees_sign);
         Scalar { bits: self.choose_nan(cx, result.bits, &payloads), ..result }
     }
@@ -216,7 +262,9 @@ pub fn with_fast_math(cx: &mut Context, flags: Flags, ty: TypeId, value: Value) 
     if cx.side == Side::Source {
         note_rewriting_flags(cx, flags);
     }
-    Ok(cx.lanewise([&value], |cx, [scalar]| floats.moved(cx, &[scalar], scalar.bits)))
+    Ok(floats.bitwise().each(cx, &[value], |cx: &mut Context, floats: Floats, [scalar]: [Scalar; 1]| {
+        floats.moved(cx, &[scalar], scalar.bits)
+    }))
 }
 
 /// Fast-math flags on a call of a function that is no intrinsic.
@@ -233,7 +281,10 @@ pub fn with_fast_math_of_call<'a>(
             let Some(format) = float_format(kind) else {
                 return cx.unsupported("fast-math flags on a call with this type");
             };
-            let is_ruled_out = cx.g.or(scalar.poison, Floats { format, flags }.rules_out(cx.g, scalar.bits));
+            let is_ruled_out = cx.g.or(
+                scalar.poison,
+                Floats::new(format, flags).rules_out(cx.g, encoding::unpack(cx.g, format, scalar.bits).0),
+            );
             value.iter_mut().for_each(|result| *result = result.or_poison(cx.g, is_ruled_out));
         }
     }
@@ -247,13 +298,17 @@ pub fn with_fast_math_of_call<'a>(
 pub fn binary(op: BinaryOp) -> impl LaneOp<2> {
     move |cx: &mut Context, floats: Floats, inputs: [Scalar; 2]| {
         let bits = floats.arithmetic(cx, op, Rounding::NearestEven, inputs);
-        floats.computed(cx, &inputs, bits)
+        let chosen = algebra::fused_or_inverted(cx, floats, op, inputs.map(|input| input.bits), bits);
+        let result = floats.computed(cx, &inputs, chosen);
+        algebra::rewritten(cx, floats, Form::Binary(op), &inputs, bits, result)
     }
 }
 
 pub fn negate(cx: &mut Context, floats: Floats, [input]: [Scalar; 1]) -> Scalar {
     let g = cx.g;
-    floats.moved(cx, &[input], g.with_sign(floats.format, input.bits, |sign| g.not(sign)))
+    let bits = g.with_sign(floats.format, input.bits, |sign| g.not(sign));
+    let result = floats.moved(cx, &[input], bits);
+    algebra::rewritten(cx, floats, Form::Negation, &[input], bits, result)
 }
 
 pub fn compare(predicate: FloatPredicate) -> impl LaneOp<2> {
@@ -301,7 +356,8 @@ impl Truncated {
 
 pub fn convertible_width(cx: &Context, ty: TypeId) -> Exec<u32> {
     match cx.leaf(ty)? {
-        Leaf::Int(width) if width <= 128 => Ok(width),
+        // A result of this width is taken to be an `x86_fp80`.
+        Leaf::Int(width) if width <= 128 && width != Format::Extended.bits() => Ok(width),
         _ => cx.unsupported(format!("a conversion between a float and {}", cx.module.type_text(ty))),
     }
 }
@@ -334,11 +390,13 @@ pub fn convert(to: Floats) -> impl LaneOp<1> {
     move |cx: &mut Context, from: Floats, [input]: [Scalar; 1]| {
         let (g, poison) = (cx.g, from.input_poison(cx, &[input]));
         let converted = to.exact(g, FloatOp::Convert(from.format), &[input.bits]);
+        let converted = to.denormals.result(cx, to.format, converted);
         let result = to.moved_with(cx, &[], converted, from.frees_sign(g, &[input]));
         let (old, new) = (from.format.fraction(), to.format.fraction());
         let padded = g.concat(&[g.extract(input.bits, 0, old), g.zero(new)]);
         let payload =
             Payload { applies: TRUE, bits: g.concat(&[g.ones(to.format.bits() - new), g.extract(padded, old, new)]) };
-        Scalar::number(to.choose_nan(cx, result.bits, &[payload]), g.or(poison, result.poison))
+        let bits = to.choose_nan(cx, result.bits, &[payload]);
+        Scalar::number(encoding::pack(g, to.format, bits), g.or(poison, result.poison))
     }
 }

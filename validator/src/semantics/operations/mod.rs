@@ -2,6 +2,10 @@
 //! operands, and look at memory only to learn where objects lie.
 
 pub mod accuracy;
+pub mod algebra;
+mod bytes;
+pub mod denormal;
+pub mod encoding;
 pub mod float;
 pub mod integer;
 pub mod pointer;
@@ -15,6 +19,7 @@ use crate::value::{Leaf, Scalar, Value};
 use crate::world::block;
 use float::Floats;
 use gepard_ir::{BinaryOp, CastOp, Feature, Flags, IntPredicate, Op, Type, TypeId};
+use rustc_hash::FxHashSet;
 
 pub struct Operation<'o> {
     pub op: &'o Op,
@@ -36,7 +41,7 @@ pub fn operate(cx: &mut Context, memory: &Memory, operation: &Operation) -> Exec
             op @ (BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv | BinaryOp::FRem),
             flags,
         ) => floats(cx, flags)?.each(cx, operands, float::binary(op)),
-        Op::FNeg(flags) => floats(cx, flags)?.each(cx, operands, float::negate),
+        Op::FNeg(flags) => floats(cx, flags)?.bitwise().each(cx, operands, float::negate),
         Op::FCmp(predicate, flags) => floats(cx, flags)?.each(cx, operands, float::compare(predicate)),
         Op::Binary(op, flags) => {
             cx.lanewise([&operands[0], &operands[1]], |cx, both| integer::binary(cx, op, flags, both))
@@ -58,7 +63,10 @@ pub fn operate(cx: &mut Context, memory: &Memory, operation: &Operation) -> Exec
         }
         Op::Freeze => {
             let (settled, shape) = (cx.world.settle(&operands[0]), cx.shape(operation.ty)?);
-            cx.lanewise([&settled], |cx, [scalar]| freeze(cx, memory, scalar, shape.leaves[cx.point.scalar as usize]))
+            cx.lanewise([&settled], |cx, [scalar]| match shape.leaves[cx.point.scalar as usize] {
+                Leaf::Provenance => scalar,
+                leaf => freeze(cx, memory, scalar, leaf),
+            })
         }
         Op::Gep { source, flags, in_range } => {
             if in_range.is_some() {
@@ -68,7 +76,7 @@ pub fn operate(cx: &mut Context, memory: &Memory, operation: &Operation) -> Exec
         }
         Op::ExtractElement => [extract_lane(g, &operands[0], operands[1][0])].into(),
         Op::InsertElement => insert_lane(g, &operands[0], operands[1][0], operands[2][0]),
-        Op::ShuffleVector(ref mask) => shuffle(cx, mask, operation)?,
+        Op::ShuffleVector(ref mask) => shuffle(cx, &mask.repeat(cx.parts_of(operation.ty)? as usize), operation)?,
         Op::ExtractValue(ref path) => operands[0][member_range(cx, operation.types[0], path)?].into(),
         Op::InsertValue(ref path) => {
             let mut aggregate = operands[0].clone();
@@ -111,7 +119,8 @@ fn insert_lane(g: &Graph, vector: &[Scalar], new: Scalar, index: Scalar) -> Valu
 
 fn shuffle(cx: &mut Context, mask: &[Option<u32>], operation: &Operation) -> Exec<Value> {
     let (leaf, both) = (cx.leaf(operation.ty)?, [&operation.operands[0][..], &operation.operands[1]].concat());
-    let repeated = (0..mask.len()).filter(|&at| mask[..at].contains(&mask[at]));
+    let mut seen = FxHashSet::default();
+    let repeated = (0..mask.len()).filter(|&at| !seen.insert(mask[at]));
     let repeated: Vec<Scalar> = repeated.filter_map(|at| both.get(mask[at]? as usize).copied()).collect();
     // The LangRef does not say whether the copies then agree, and LLVM takes it either way.
     cx.doubt(cx.world.may_hold_undef(&repeated), Approximation::RepeatedUndefLane);
@@ -174,6 +183,12 @@ fn cast(cx: &mut Context, memory: &Memory, op: CastOp, flags: Flags, operation: 
             space::note_integer_cast(cx, memory, space, op, value);
             cx.lanewise([value], |_, [number]| memory.pointer_at(space, number.bits, number.poison))
         }
+        CastOp::BitCast if cx.leaf(from)? == Leaf::Byte || cx.leaf(to)? == Leaf::Byte => {
+            bytes::cast(cx, memory, operation)?
+        }
+        CastOp::BitCast if [from, to].iter().any(|&ty| matches!(cx.module.types[ty], Type::Target(_))) => {
+            return cx.unsupported("a bitcast of a target's type");
+        }
         CastOp::BitCast => regroup(cx, memory, operation, width)?,
         CastOp::AddrSpaceCast => {
             let spaces = [cx.space_of(from)?, cx.space_of(to)?];
@@ -186,7 +201,7 @@ fn cast(cx: &mut Context, memory: &Memory, op: CastOp, flags: Flags, operation: 
         CastOp::SiToFp | CastOp::UiToFp => {
             let floats = Floats::of(cx, to, flags)?;
             float::convertible_width(cx, from)?;
-            floats.each(cx, operation.operands, float::from_integer(op))
+            floats.each_of(cx, operation.operands, 0, float::from_integer(op))
         }
         CastOp::FpExt | CastOp::FpTrunc => {
             let floats = Floats::of(cx, from, flags)?;

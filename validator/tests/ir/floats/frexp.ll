@@ -100,7 +100,7 @@ define { float, i8 } @src7() {
   ret { float, i8 } %r
 }
 
-; EXPECT: unsupported
+; EXPECT: unknown unknown-intrinsic
 define { float, i8 } @tgt7() {
   ret { float, i8 } { float 0.5, i8 1 }
 }

@@ -98,7 +98,7 @@ define half @src7(half noundef %x, half noundef %y) {
   ret half %r
 }
 
-; EXPECT: unknown transcendental
+; EXPECT: correct
 define half @tgt7(half noundef %x, half noundef %y) {
   ret half 0.0
 }

@@ -8,7 +8,7 @@ define internal i8 @next(i8 %x) {
 }
 
 define i8 @f(i8 noundef %x) {
-  %s = call half @llvm.sin.f16(half 1.0)
+  %s = call fp128 @llvm.sin.f128(fp128 zeroinitializer)
   %r = call i8 @next(i8 %x)
   ret i8 %r
 }
@@ -21,7 +21,7 @@ define internal i8 @next(i8 %x) {
 }
 
 define i8 @f(i8 noundef %x) {
-  %s = call half @llvm.sin.f16(half 1.0)
+  %s = call fp128 @llvm.sin.f128(fp128 zeroinitializer)
   %r = call i8 @next(i8 %x)
   ret i8 %r
 }

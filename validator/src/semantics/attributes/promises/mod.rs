@@ -217,6 +217,11 @@ impl<'w> Promises<'w> {
         self.running[1..].last().map_or(0, Promise::first_copy)..memory.locals.len()
     }
 
+    /// Whether the local is of a function that made a tail call which is still running.
+    pub fn is_off_limits(&self, local: usize) -> bool {
+        self.running.iter().any(|promise| promise.off_limits.contains(&local))
+    }
+
     /// Whether the accesses must be remembered.
     pub fn watch_accesses(&self, memory: &Memory) -> bool {
         let is_restricted = |promise: &Promise| !promise.params.is_empty() || promise.contract.restricts_memory();

@@ -1,4 +1,4 @@
-; Rewriting flags decide nothing.
+; Under `arcp` a division may become a product with the reciprocal.
 
 ; EXPECT: correct
 define half @src1(half noundef %x) {
@@ -12,7 +12,7 @@ define half @tgt1a(half noundef %x) {
   ret half %r
 }
 
-; EXPECT: unknown rewriting-flags
+; EXPECT: correct
 define half @tgt1b(half noundef %x) {
   %r = fmul arcp half %x, 0xH3555
   ret half %r

@@ -1,0 +1,129 @@
+//! The functions of libm whose last bits are not fixed. Of a number, each is known to within some units in the last
+//! place. Otherwise it is only known to be a function.
+
+use crate::semantics::context::Context;
+use crate::semantics::operations::float::Floats;
+use crate::term::{Choice, FloatOp, Input, Key, Rounding, TRUE, Term};
+use crate::value::{Scalar, Value};
+use crate::{Approximation, Side};
+
+/// How far the source's library may be from ours.
+const SLACK_ULPS: u64 = 4;
+
+#[derive(Clone, Copy)]
+enum Function {
+    Unary(fn(f64) -> f64),
+    Binary(fn(f64, f64) -> f64),
+}
+
+#[rustfmt::skip]
+fn function(name: &str) -> Option<Function> {
+    use Function::{Binary, Unary};
+    Some(match name {
+        "sin" => Unary(libm::sin), "cos" => Unary(libm::cos), "tan" => Unary(libm::tan),
+        "asin" => Unary(libm::asin), "acos" => Unary(libm::acos), "atan" => Unary(libm::atan),
+        "sinh" => Unary(libm::sinh), "cosh" => Unary(libm::cosh), "tanh" => Unary(libm::tanh),
+        "asinh" => Unary(libm::asinh), "acosh" => Unary(libm::acosh), "atanh" => Unary(libm::atanh),
+        "exp" => Unary(libm::exp), "exp2" => Unary(libm::exp2), "exp10" => Unary(libm::exp10), "expm1" => Unary(libm::expm1),
+        "log" => Unary(libm::log), "log2" => Unary(libm::log2), "log10" => Unary(libm::log10), "log1p" => Unary(libm::log1p),
+        "cbrt" => Unary(libm::cbrt), "erf" => Unary(libm::erf),
+        "pow" => Binary(libm::pow), "atan2" => Binary(libm::atan2), "hypot" => Binary(libm::hypot),
+        _ => return None,
+    })
+}
+
+/// `None` unless the function is one of these, with as many arguments.
+pub fn apply(cx: &mut Context, floats: Floats, name: &str, args: &[Value]) -> Option<Value> {
+    Some(match (function(name)?, args.len()) {
+        (Function::Unary(function), 1) => {
+            floats.each(cx, args, |cx: &mut Context, floats: Floats, inputs: [Scalar; 1]| {
+                let bits = with_symmetry(cx, floats, name, inputs[0].bits, |cx, bits| {
+                    evaluate(cx, floats, name, [bits], |[x]| function(x))
+                });
+                floats.computed(cx, &inputs, bits)
+            })
+        }
+        (Function::Binary(function), 2) => {
+            floats.each(cx, args, |cx: &mut Context, floats: Floats, inputs: [Scalar; 2]| {
+                let (g, [a, b]) = (cx.g, inputs.map(|input| input.bits));
+                // A signaling NaN may or may not be taken for a quiet one, which some results do not depend on.
+                cx.doubt(g.any([a, b].map(|it| g.is_signaling(floats.format, it))), Approximation::Transcendental);
+                let is_exactly = |number: i32| name == "pow" && g.value(b) == Some(floats.format.encode(number.into()));
+                let power = (-1..=2).find(|&it| is_exactly(it)).and_then(|it| small_power(cx, floats, a, it.into()));
+                let bits = power.unwrap_or_else(|| evaluate(cx, floats, name, [a, b], |[x, y]| function(x, y)));
+                floats.computed(cx, &inputs, bits)
+            })
+        }
+        _ => return None,
+    })
+}
+
+/// An even or an odd function is known by its values for positive arguments.
+fn with_symmetry(
+    cx: &mut Context,
+    floats: Floats,
+    name: &str,
+    bits: Term,
+    of: impl Fn(&mut Context, Term) -> Term,
+) -> Term {
+    let (g, format) = (cx.g, floats.format);
+    let magnitude = g.with_sign(format, g.up_to_nan(format, bits), |_| g.bool(false));
+    match name {
+        "cos" | "cosh" => of(cx, magnitude),
+        "sin" | "tan" | "asin" | "atan" | "sinh" | "tanh" | "asinh" | "atanh" | "cbrt" | "erf" => {
+            g.with_sign(format, of(cx, magnitude), |sign| g.xor(sign, g.sign(g.up_to_nan(format, bits))))
+        }
+        _ => of(cx, bits),
+    }
+}
+
+/// The powers that take one operation or none.
+fn small_power(cx: &Context, floats: Floats, base: Term, power: i64) -> Option<Term> {
+    let (g, one) = (cx.g, cx.g.constant(floats.format.encode(1.0)));
+    Some(match power {
+        -1 => floats.exact(g, FloatOp::Div(Rounding::NearestEven), &[one, base]),
+        0 => one,
+        1 => base,
+        2 => floats.exact(g, FloatOp::Mul(Rounding::NearestEven), &[base, base]),
+        _ => return None,
+    })
+}
+
+/// The order of its products is not fixed, so its error has no small bound.
+pub fn powi(cx: &mut Context, floats: Floats, [base, power]: [Scalar; 2]) -> Scalar {
+    let g = cx.g;
+    cx.doubt(g.is_signaling(floats.format, base.bits), Approximation::Transcendental);
+    let known = g.value(power.bits).and_then(|it| small_power(cx, floats, base.bits, it.to_i64()?));
+    let bits =
+        known.unwrap_or_else(|| opaque(cx, floats, &format!("powi{}", g.width(power.bits)), &[base.bits, power.bits]));
+    floats.computed(cx, &[base], bits).or_poison(g, power.poison)
+}
+
+fn opaque(cx: &mut Context, floats: Floats, name: &str, args: &[Term]) -> Term {
+    let format = floats.format;
+    cx.doubt(TRUE, Approximation::Transcendental);
+    let args: Vec<Term> = args.iter().map(|&arg| cx.g.up_to_nan(format, arg)).collect();
+    cx.world.input(Input::Opaque(Key::of(name).then(format.fraction().into())), format.bits(), &args)
+}
+
+fn evaluate<const N: usize>(
+    cx: &mut Context,
+    floats: Floats,
+    name: &str,
+    args: [Term; N],
+    function: impl Fn([f64; N]) -> f64,
+) -> Term {
+    let (g, format) = (cx.g, floats.format);
+    let numbers = args.map(|arg| g.value(arg).filter(|_| format.bits() <= 64).map(|bits| format.decode(&bits)));
+    if numbers.contains(&None) {
+        return opaque(cx, floats, name, &args);
+    }
+    let value = function(numbers.map(Option::unwrap_or_default));
+    let (own, width) = (g.constant(format.encode(value)), format.bits());
+    if cx.side == Side::Target || !value.is_finite() || value == 0.0 {
+        return own;
+    }
+    let wish = cx.choose(Choice::Freeze, Key::of(name).0, own);
+    let is_near = g.ule(g.add(g.sub(wish, own), g.int(width, SLACK_ULPS)), g.int(width, 2 * SLACK_ULPS));
+    g.ite(g.and(is_near, g.not(g.is_nan(format, wish))), wish, own)
+}

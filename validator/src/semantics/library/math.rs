@@ -1,0 +1,100 @@
+//! The functions of libm. Each is an intrinsic or an instruction that may also set `errno`.
+
+use super::Prototype;
+use crate::Approximation;
+use crate::contract::Powers;
+use crate::semantics::access::Monitor;
+use crate::semantics::attributes::promises::Touch;
+use crate::semantics::calls::Invocation;
+use crate::semantics::context::{Context, Exec};
+use crate::semantics::encoding;
+use crate::semantics::intrinsics::float::{self, Extreme, Nans};
+use crate::semantics::intrinsics::{scaling, transcendental};
+use crate::semantics::memory::Content;
+use crate::semantics::operations::float::{Floats, binary};
+use crate::term::{FALSE, Input, Key, Rounding, Term, float_format};
+use crate::value::{Leaf, Scalar, Value};
+use crate::world::{block, named_nodes};
+use gepard_ir::{BinaryOp, FloatKind, ModRef};
+
+/// `None` if there is no such function.
+pub(super) fn call(
+    cx: &mut Context,
+    monitor: &mut Monitor,
+    prototype: &Prototype,
+    call: &Invocation,
+) -> Exec<Option<Value>> {
+    let &[result @ Leaf::Float(kind)] = prototype.result else { return Ok(None) };
+    let suffix = match kind {
+        FloatKind::Float => "f",
+        FloatKind::Double => "",
+        FloatKind::X86Fp80 | FloatKind::Fp128 => "l",
+        _ => return Ok(None),
+    };
+    let Some(name) = prototype.name.strip_suffix(suffix).filter(|_| float_format(kind).is_some()) else {
+        return Ok(None);
+    };
+    let (floats, args) = (Floats::of(cx, call.ty(), call.call.flags)?, &call.args[..]);
+    let count = prototype.params.iter().take_while(|&&param| param == result).count();
+    let round = |cx: &mut Context, mode: Rounding| Ok(Some(floats.each(cx, args, float::round(mode))));
+    // C does not order the two zeros.
+    let loose = Floats::of(cx, call.ty(), call.call.flags | gepard_ir::Flags::NSZ)?;
+    let extreme =
+        |cx: &mut Context, which: Extreme| Ok(Some(loose.each(cx, args, float::extreme(which, Nans::QuietAreIgnored))));
+    let value = match (name, count, &prototype.params[count..]) {
+        ("fabs", 1, []) => return Ok(Some(floats.bitwise().each(cx, args, float::fabs))),
+        ("copysign", 2, []) => return Ok(Some(floats.bitwise().each(cx, args, float::copysign))),
+        ("floor", 1, []) => return round(cx, Rounding::Down),
+        ("ceil", 1, []) => return round(cx, Rounding::Up),
+        ("trunc", 1, []) => return round(cx, Rounding::TowardZero),
+        ("round", 1, []) => return round(cx, Rounding::NearestAway),
+        ("roundeven" | "rint" | "nearbyint", 1, []) => return round(cx, Rounding::NearestEven),
+        ("fmin", 2, []) => return extreme(cx, Extreme::Min),
+        ("fmax", 2, []) => return extreme(cx, Extreme::Max),
+        ("sqrt", 1, []) => Some(floats.each(cx, args, float::sqrt)),
+        ("fmod", 2, []) => Some(floats.each(cx, args, binary(BinaryOp::FRem))),
+        ("ldexp" | "scalbn", 1, [Leaf::Int(_)]) => Some(floats.each_of(cx, args, 1, scaling::ldexp)),
+        (_, _, []) => transcendental::apply(cx, floats, name, args),
+        _ => None,
+    };
+    if let Some(value) = value.as_ref().filter(|_| call.contract().powers().contains(Powers::WRITE_ERRNO)) {
+        report_error(cx, monitor, call, floats, name, &args[..count], value[0]);
+    }
+    Ok(value)
+}
+
+/// A NaN from numbers is a domain error, and an infinity from finite ones a range error. Underflow need not be reported.
+fn report_error(
+    cx: &mut Context,
+    monitor: &mut Monitor,
+    call: &Invocation,
+    floats: Floats,
+    name: &str,
+    args: &[Value],
+    result: Scalar,
+) {
+    let (g, format) = (cx.g, floats.format);
+    let unpacked = |it: Scalar| encoding::unpack(g, format, cx.world.settle_term(it.bits)).0;
+    let (inputs, output): (Vec<Term>, _) = (args.iter().map(|arg| unpacked(arg[0])).collect(), unpacked(result));
+    let are_numbers = g.all(inputs.iter().map(|&it| g.not(g.is_nan(format, it))));
+    let are_finite = g.all(inputs.iter().map(|&it| g.not(g.is_infinite(format, it))));
+    let (is_outside, overflows) = match name {
+        "sqrt" => (g.float_less(format, inputs[0], g.zero(format.bits())), FALSE),
+        "fmod" => (g.or(g.is_infinite(format, inputs[0]), g.is_float_zero(format, inputs[1])), FALSE),
+        "sin" | "cos" | "tan" => (g.not(are_finite), FALSE),
+        "atan" | "atan2" | "tanh" | "asinh" | "cbrt" | "erf" => return,
+        _ => (g.is_nan(format, output), g.and(are_finite, g.is_infinite(format, output))),
+    };
+    let errno = cx.world.pointer(block::NONE, cx.world.word(0), FALSE);
+    let errno = Scalar { block: monitor.memory.errno(), ..errno };
+    let fails =
+        g.all([are_numbers, g.or(is_outside, overflows), g.not(monitor.memory.is_block(errno.block, block::NONE))]);
+    // LLVM takes fast-math flags to waive `errno`, and the module may tell its type.
+    let is_waived = !floats.flags.is_empty() || !named_nodes(cx.module, "llvm.errno.tbaa").is_empty();
+    cx.doubt(g.and(fails, g.or(g.bool(is_waived), result.poison)), Approximation::LibraryCall);
+    let [domain, range] =
+        ["EDOM", "ERANGE"].map(|it| g.or(cx.world.input(Input::Opaque(Key::of(it)), 32, &[]), g.int(32, 32)));
+    let (code, size) = (Scalar::number(g.ite(is_outside, domain, range), result.poison), cx.world.word(4));
+    monitor.keep_promises(cx, Touch { happens: fails, pointer: errno, size, access: ModRef::WRITE }, call.tags());
+    monitor.memory.put_where(cx, fails, errno.into(), size, Content::Scalar(code, Leaf::Int(32)));
+}

@@ -1,0 +1,197 @@
+//! `printf` and its kin. What a call writes to a stream is one event, whichever function does it.
+
+use super::Prototype;
+use super::strings::{constant_string, copy_string, fill_with_zeros, past};
+use crate::contract::{Contract, Powers};
+use crate::semantics::access::{Granted, Monitor};
+use crate::semantics::calls::{Calls, Cause, Invocation, UnknownCall};
+use crate::semantics::context::{Context, Exec};
+use crate::semantics::memory::{Content, Memory};
+use crate::term::{FALSE, Input, Key, Part};
+use crate::value::Leaf::{Int, Pointer};
+use crate::value::{Scalar, Value};
+use crate::{Approximation, Side};
+use gepard_ir::{Captured, ModRef};
+
+/// Those that a pass puts in the place of others.
+const REPLACEMENTS: [&str; 5] = ["puts", "putchar", "fputs", "fputc", "fwrite"];
+/// A longer `fwrite` is known by its arguments.
+const MAX_WRITTEN_BYTES: u64 = 4096;
+
+enum Piece {
+    Byte(Scalar),
+    /// The argument at this position, and how it is shown.
+    Argument(String, usize),
+}
+
+fn literal(cx: &Context, text: &[u8]) -> Vec<Piece> {
+    text.iter().map(|&byte| Piece::Byte(Scalar::number(cx.g.int(8, byte.into()), FALSE))).collect()
+}
+
+fn character(cx: &mut Context, value: &Value) -> Piece {
+    Piece::Byte(Scalar::number(
+        cx.g.zext(cx.well_defined(value, "printing a poison or undef character")[0].bits, 8),
+        FALSE,
+    ))
+}
+
+fn string(cx: &Context, memory: &Memory, call: &Invocation, position: usize) -> Vec<Piece> {
+    match constant_string(cx, memory, call.args[position][0]) {
+        Some(text) => literal(cx, &text),
+        None => vec![Piece::Argument("%s".into(), position)],
+    }
+}
+
+/// `None` unless the format at this position is a constant that takes its arguments in order, and stores nothing.
+fn formatted(cx: &mut Context, memory: &Memory, call: &Invocation, position: usize) -> Option<Vec<Piece>> {
+    let format = constant_string(cx, memory, call.args[position][0])?;
+    let (mut rest, mut arguments, mut pieces) = (&format[..], position + 1..call.args.len(), Vec::new());
+    while let Some(start) = rest.iter().position(|&it| it == b'%') {
+        pieces.extend(literal(cx, &rest[..start]));
+        let length = 2 + rest[start + 1..].iter().position(|it| !b"#0123456789-+ '.*hlLqjzt".contains(it))?;
+        let conversion = String::from_utf8_lossy(&rest[start..start + length]).into_owned();
+        rest = &rest[start + length..];
+        match conversion.as_str() {
+            "%%" => pieces.extend(literal(cx, b"%")),
+            "%c" => {
+                pieces.push(character(cx, arguments.next().map(|it| &call.args[it]).filter(|it| !it[0].is_pointer())?))
+            }
+            "%s" => {
+                pieces.extend(string(cx, memory, call, arguments.next().filter(|&it| call.args[it][0].is_pointer())?))
+            }
+            _ if conversion.ends_with(|it| "diouxXeEfFgGaAcs".contains(it)) => {
+                for _ in 0..=conversion.matches('*').count() {
+                    pieces.push(Piece::Argument(conversion.clone(), arguments.next()?));
+                }
+            }
+            _ => return None,
+        }
+    }
+    pieces.extend(literal(cx, rest));
+    Some(pieces)
+}
+
+/// The items of `fwrite`, if their size is known.
+fn items(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Option<Vec<Piece>> {
+    let size = match [1, 2].map(|index| cx.g.value_u64(call.args[index][0].bits)) {
+        [Some(0), _] | [_, Some(0)] => return Some(Vec::new()),
+        [size, count] => size?.checked_mul(count?).filter(|&it| it <= MAX_WRITTEN_BYTES)?,
+    };
+    let Granted { at, is_unreadable } =
+        monitor.access(cx, call.args[0][0], call.range(0, cx.world.word(size), ModRef::READ));
+    let byte = |index: u64| monitor.memory.reader_for(cx, index).scalar(monitor.memory.shifted(at, index), Int(8), 1).0;
+    Some((0..size).map(|index| Piece::Byte(byte(index).or_poison(cx.g, is_unreadable))).collect())
+}
+
+/// `None` if it is no such function, or is to be called as an unknown one.
+pub(super) fn call(
+    cx: &mut Context,
+    monitor: &mut Monitor,
+    calls: &mut Calls,
+    prototype: &Prototype,
+    call: &Invocation,
+) -> Exec<Option<Value>> {
+    let (pair, memory, &[Int(width)]) = (cx.world.pair, &monitor.memory, prototype.result) else { return Ok(None) };
+    let is_replaced = |name: &str| pair.calls_of(Side::Target, name).len() > pair.calls_of(Side::Source, name).len();
+    let is_dropped = pair.calls_of(Side::Target, prototype.name).is_empty();
+    // As unknown calls, two that a pass merged still match although their format is no longer a constant.
+    let is_needed = cx.world.is_concrete() || is_dropped || REPLACEMENTS.into_iter().any(is_replaced);
+    let (stream, pieces) = match (prototype.name, prototype.params) {
+        ("sprintf", [Pointer, Pointer, ..]) | ("snprintf", [Pointer, Int(_), Pointer, ..]) => {
+            return Ok(print_to_memory(cx, monitor, prototype, call, width));
+        }
+        _ if !is_needed => return Ok(None),
+        ("printf", [Pointer, ..]) => (None, formatted(cx, memory, call, 0)),
+        ("fprintf", [Pointer, Pointer, ..]) => (Some(0), formatted(cx, memory, call, 1)),
+        ("puts", [Pointer]) => {
+            (None, Some(string(cx, memory, call, 0).into_iter().chain(literal(cx, b"\n")).collect()))
+        }
+        ("fputs", [Pointer, Pointer]) => (Some(1), Some(string(cx, memory, call, 0))),
+        ("putchar", [Int(_)]) => (None, Some(vec![character(cx, &call.args[0])])),
+        ("fputc" | "putc", [Int(_), Pointer]) => (Some(1), Some(vec![character(cx, &call.args[0])])),
+        ("fwrite", [Pointer, Int(_), Int(_), Pointer]) => (Some(3), items(cx, monitor, call)),
+        _ => return Ok(None),
+    };
+    let Some(pieces) = pieces else { return Ok(None) };
+    if pieces.is_empty() {
+        return Ok(Some([Scalar::number(cx.g.zero(width), FALSE)].into()));
+    }
+    write(cx, monitor, calls, call, stream, &pieces)?;
+    // Each function has a result of its own.
+    let parts = |part: Part| Input::CallResult { scalar: Key::of(prototype.name).0 as u32, part };
+    Ok(Some([monitor.memory.defined_input(Int(width), parts, &[calls.last_token()])].into()))
+}
+
+fn write(
+    cx: &mut Context,
+    monitor: &mut Monitor,
+    calls: &mut Calls,
+    call: &Invocation,
+    stream: Option<usize>,
+    pieces: &[Piece],
+) -> Exec<()> {
+    let stated = call.contract();
+    if stated.will_return || !stated.powers().contains(Contract::new(None, None, 0).powers() - Powers::FREE) {
+        cx.unchecked_here(cx.point.subject.named(&format!("{stated:?}")), Approximation::ContradictedCallee);
+    }
+    // A string that is a constant on one side only is spelled otherwise there. A replay has no such string.
+    cx.doubt(cx.g.bool(!cx.world.is_concrete()), Approximation::LibraryCall);
+    let mut contract = Contract {
+        no_unwind: true,
+        no_free: true,
+        ..Contract::new(None, None, pieces.len() + usize::from(stream.is_some()))
+    };
+    for (index, param) in contract.params.iter_mut().enumerate() {
+        (param.captures, param.captures_in_result) = (Captured::empty(), Captured::empty());
+        param.access = if index < pieces.len() { ModRef::READ } else { ModRef::all() };
+    }
+    let details: String = pieces
+        .iter()
+        .map(|it| if let Piece::Argument(conversion, _) = it { conversion.as_str() } else { "." })
+        .collect();
+    let mut event =
+        UnknownCall::special(if stream.is_some() { "output to a stream" } else { "output" }, &details, contract);
+    event.cause = Cause::Call;
+    let stream = stream.map(|position| Piece::Argument(String::new(), position));
+    for piece in pieces.iter().chain(&stream) {
+        match *piece {
+            Piece::Byte(byte) => event.push_scalar(byte, Int(8)),
+            Piece::Argument(_, position) => {
+                let value = cx.well_defined(&call.args[position], "printing what is poison or undef");
+                event.push(value, &cx.shape(call.types[position])?.leaves);
+            }
+        }
+    }
+    calls.call(cx, monitor, event).map(drop)
+}
+
+/// `sprintf` or `snprintf`, where no number is converted.
+fn print_to_memory(
+    cx: &mut Context,
+    monitor: &mut Monitor,
+    prototype: &Prototype,
+    call: &Invocation,
+    width: u32,
+) -> Option<Value> {
+    let (g, to, is_limited) = (cx.g, call.args[0][0], prototype.name == "snprintf");
+    let room = if is_limited { g.value_u64(call.args[1][0].bits)? } else { u64::MAX };
+    let pieces = formatted(cx, &monitor.memory, call, 1 + usize::from(is_limited))?;
+    let length = match &pieces[..] {
+        [Piece::Argument(conversion, position)] if conversion == "%s" && !is_limited => {
+            copy_string(cx, monitor, call, to, *position)
+        }
+        _ => {
+            let byte = |piece: &Piece| {
+                if let Piece::Byte(it) = piece { Some(monitor.memory.number_byte(it.bits, it.poison)) } else { None }
+            };
+            let bytes: Vec<Scalar> = pieces.iter().map(byte).collect::<Option<_>>()?;
+            let kept = room.saturating_sub(1).min(bytes.len() as u64);
+            let size = cx.world.word(kept);
+            let at = monitor.access(cx, to, call.range(0, size, ModRef::WRITE)).at;
+            monitor.memory.put(cx, at, size, Content::Bytes(bytes[..kept as usize].into()));
+            fill_with_zeros(cx, monitor, call, past(monitor, to, size), cx.world.word(room.min(1)));
+            cx.world.word(bytes.len() as u64)
+        }
+    };
+    Some([Scalar::number(g.zext(length, width), FALSE)].into())
+}

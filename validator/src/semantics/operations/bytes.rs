@@ -1,0 +1,27 @@
+//! `bitcast` to and from the byte type, which is a store and a load.
+
+use super::Operation;
+use crate::semantics::context::{Context, Exec};
+use crate::semantics::memory::Memory;
+use crate::value::{Scalar, Value};
+
+pub fn cast(cx: &Context, memory: &Memory, bitcast: &Operation) -> Exec<Value> {
+    let (from, to) = (cx.shape(bitcast.types[0])?, cx.shape(bitcast.ty)?);
+    if from.size != to.size || from.pieces.iter().chain(&to.pieces).any(|it| !it.leaf.bits(8).is_multiple_of(8)) {
+        return cx.unsupported("a bitcast of bytes to another size, or to lanes that share bytes");
+    }
+    let (mut bytes, mut rest) = (Vec::<Scalar>::new(), &bitcast.operands[0][..]);
+    for piece in &from.pieces {
+        bytes.extend(memory.to_bytes(&rest[..piece.lanes], piece.leaf));
+        rest = &rest[piece.lanes..];
+    }
+    let reader = memory.reader_for(cx, 0);
+    let scalars = to.pieces.iter().flat_map(|piece| {
+        reader.assemble(
+            &bytes[piece.offset as usize..][..memory.store_size(piece.leaf, piece.lanes) as usize],
+            piece.leaf,
+            piece.lanes,
+        )
+    });
+    Ok(scalars.collect())
+}
