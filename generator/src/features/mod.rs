@@ -15,7 +15,7 @@ pub use kinds::{Effect, Form, Trait};
 pub use passes::{DEFAULT_PASSES, names_in, passes_for, profiles_for};
 use passes::{Pass, passes_in};
 use tables::*;
-pub use tables::{LAYOUTS, X86_64};
+pub use tables::{LAYOUTS, Processor, X86_64};
 
 #[derive(Clone)]
 pub struct Features {
@@ -32,7 +32,7 @@ pub struct Features {
     pub lanes: Option<u32>,
     pub float: Option<FloatKind>,
     pub layout: &'static str,
-    pub triple: Option<&'static str>,
+    pub processor: Option<Processor>,
     /// About how many instructions to make.
     pub size: u32,
     pub rates: Rates,
@@ -72,6 +72,9 @@ impl Features {
         let omitted = dice.pick(&[20, 40, 60, 75]);
         let mut operators: Vec<_> = OPERATORS.iter().copied().filter(|_| !dice.chance(omitted)).collect();
         operators.push((8, dice.weighted(OPERATORS)));
+        // Only the loop vectorizer makes scalable vectors.
+        let processors = if profile == Profile::Loop { PROCESSORS } else { &PROCESSORS[..1] };
+        let processor = has(Trait::Target).then(|| dice.weighted(processors));
         Self {
             profile,
             forms: swarm(dice, FORMS, column, forms),
@@ -82,12 +85,12 @@ impl Features {
             widths: [dice.weighted(widths), dice.weighted(widths), dice.weighted(widths)],
             lanes: has(Trait::Vectors).then(|| dice.weighted(&[(12, 2), (7, 4), (2, 3), (1, 1)])),
             float: dice.chance(FLOATS[column]).then(|| dice.weighted(&kinds)),
-            layout: match () {
-                () if has(Trait::Target) => X86_64,
-                () if has(Trait::Spaces) => dice.pick(SPACED_LAYOUTS),
-                () => dice.weighted(LAYOUTS),
+            layout: match processor {
+                Some(processor) => processor.layout,
+                None if has(Trait::Spaces) => dice.pick(SPACED_LAYOUTS),
+                None => dice.weighted(LAYOUTS),
             },
-            triple: has(Trait::Target).then_some("x86_64-unknown-linux-gnu"),
+            processor,
             size: dice.between(6, 16),
             rates: Rates {
                 flag: dice.pick(&[0, 10, 20, 35, 60]),

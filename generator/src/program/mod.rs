@@ -15,7 +15,7 @@ use gepard_ir::{Attribute, AttributeKind, DataLayout, Module, Version};
 /// A module with `@f` and what that needs.
 pub fn program(dice: &Dice, features: Features, version: Version) -> Module {
     let layout = DataLayout::parse(features.layout).expect("the generator's layouts are well formed");
-    let module = Module { layout, triple: features.triple.map(String::from), ..Module::default() };
+    let module = Module { layout, triple: features.processor.map(|it| it.triple.into()), ..Module::default() };
     let mut builder = Builder::new(dice, features, version, module);
     body(&mut builder);
     finish(&mut builder);
@@ -83,8 +83,10 @@ fn finish(b: &mut Builder) {
     if b.features.profile == Profile::Loop && b.dice.chance(40) {
         b.function.attributes.0.push(Attribute::Flag(AttributeKind::MustProgress));
     }
-    if b.features.triple.is_some() && b.dice.chance(50) {
-        b.function.attributes.0.push(Attribute::Text("target-features".into(), Some("+avx2".into())));
+    if let Some(processor) = b.features.processor.filter(|it| it.vscale_range.is_some() || b.dice.chance(50)) {
+        let attributes = &mut b.function.attributes.0;
+        attributes.extend(processor.vscale_range.map(|it| Attribute::Other(AttributeKind::VscaleRange, it.into())));
+        attributes.push(Attribute::Text("target-features".into(), Some(processor.features.into())));
     }
     finish::drop_unused_params(b);
     finish::add_to_module(b, "f");

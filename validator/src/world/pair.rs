@@ -101,6 +101,7 @@ pub struct Pair<'a> {
     pub depends_on_vscale: bool,
     /// Whether the source has `reassoc`.
     pub reassociates: bool,
+    pub has_va_arg: bool,
     call_sites: [CallSites<'a>; 2],
     blocks: [FxHashMap<GlobalId, u64>; 2],
     numbers: RefCell<[FxHashMap<Site, u64>; 2]>,
@@ -173,6 +174,7 @@ impl<'a> Pair<'a> {
             stores_odd_widths: reach[0].stores_odd_widths,
             depends_on_vscale: reach.iter().any(|reach| reach.depends_on_vscale) || old[0] < new[0] || old[1] > new[1],
             reassociates: reach[0].reassociates,
+            has_va_arg: reach.iter().any(|reach| reach.has_va_arg),
             call_sites: [0, 1].map(|side| call_sites(modules[side], &reach[side].run)),
             blocks: Default::default(),
             numbers: RefCell::default(),

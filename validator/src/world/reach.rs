@@ -29,6 +29,7 @@ pub struct Reach {
     pub stores_odd_widths: bool,
     pub depends_on_vscale: bool,
     pub reassociates: bool,
+    pub has_va_arg: bool,
 }
 
 /// The globals that `!type` gives this identifier, each with an offset.
@@ -98,6 +99,7 @@ impl Reach {
         self.reassociates |= function.attributes.text("unsafe-fp-math") == Some("true");
         self.depends_on_vscale |= function.params.iter().any(|it| module.types.is_scalable(it.ty));
         for (_, inst) in function.instructions() {
+            self.has_va_arg |= inst.op == Op::VaArg;
             self.reassociates |= inst.op.flags().contains(Flags::REASSOC);
             self.depends_on_vscale |= asks_for_vscale(module, inst)
                 || module.types.is_scalable(inst.ty)

@@ -2,6 +2,7 @@
 
 mod classes;
 mod interpreter;
+mod processor;
 mod reports;
 mod work;
 

@@ -3,6 +3,7 @@
 //! What is tried on a rung depends on that rung alone, and each is tried before the next. So a check finds every
 //! counterexample that it would find with the budget of a lower rung, and as soon.
 
+mod confirm;
 mod coverage;
 mod rung;
 mod undef;

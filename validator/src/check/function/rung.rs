@@ -6,12 +6,11 @@ use super::{Decision, Extent, FIRST_RUNG_MS, SECOND_RUNG_MS, allowance};
 use crate::loops::{self, Proof};
 use crate::refine::guess::Guesser;
 use crate::refine::obligation::{Obligation, Runs, with_runs};
-use crate::refine::replay::{Refutation, Replay, Witness, replay, share_answers};
+use crate::refine::replay::{Refutation, Replay, Witness, replay};
 use crate::refine::search::{Found, Search};
-use crate::refine::shrink::simpler_witnesses;
 use crate::semantics::{Settings, Stop};
 use crate::solver::Solver;
-use crate::term::{FALSE, Mentions, Symbol, Tape};
+use crate::term::{FALSE, Mentions, Symbol};
 use crate::world::{Model, Pair, Sampler, World};
 use crate::{Approximation, Options, Reason, Side};
 use gepard_ir::{Cfg, Loops, Region};
@@ -19,7 +18,6 @@ use gepard_ir::{Cfg, Loops, Region};
 /// The bounds that are tried in turn while they stay cheap.
 const BOUNDS: [u32; 5] = [2, 5, 9, 17, 65];
 const HASTY_BOUND: u32 = 9;
-const SAMPLED_RUNS: u64 = 24;
 /// From this many instructions on, a function without loops is cut up too.
 const LARGE_FUNCTION: usize = 60;
 
@@ -248,11 +246,11 @@ impl Rung<'_> {
                     search.excluded =
                         g.any(runs.doubts().into_iter().map(|doubt| doubt.applies).chain([search.excluded]));
                 }
-                Replay::Doubtful(reason) => {
-                    return Decision::Unknown(Reason::Doubt(reason));
+                _ if self.pair.meter.left() == 0 => return Decision::Unknown(Reason::OutOfWork),
+                Replay::Doubtful(reason) => return self.try_others(runs, &search, settings, Some(reason)),
+                Replay::Fails => {
+                    return self.try_others(runs, &search, settings, doubt.or(runs.doubts().first().map(|it| it.what)));
                 }
-                Replay::Fails if self.pair.meter.left() == 0 => return Decision::Unknown(Reason::OutOfWork),
-                Replay::Fails => return self.sample(settings, doubt.or(runs.doubts().first().map(|it| it.what))),
             }
         }
         if let Some(gap) = runs.gap() {
@@ -262,44 +260,6 @@ impl Rung<'_> {
             return Decision::Holds(Extent::default());
         }
         self.qualify(runs, &search, settings)
-    }
-
-    /// The interpreter knows more than the encoding where that has a doubt, such as the values of `sin`.
-    fn sample(&mut self, settings: &Settings, doubt: Option<Approximation>) -> Decision {
-        let Some(doubt) = doubt else { return Decision::Unknown(Reason::Unconfirmed) };
-        let mut witnesses =
-            (0..SAMPLED_RUNS).map(|seed| Witness { model: Model::new(Sampler::new(self.pair, seed)), probes: 1 });
-        match witnesses.find(|witness| replay(self.solver, self.pair, settings, witness) == Replay::Refutes) {
-            Some(witness) => Decision::Refuted(Box::new(Refutation { witness, settings: settings.clone() })),
-            None => Decision::Unknown(Reason::Doubt(doubt)),
-        }
-    }
-
-    /// A replay may fail, or have a doubt, only through inputs that the formula left open. So it is tried again with the
-    /// plainest of those.
-    fn confirm(&mut self, runs: &Runs, search: &Search, settings: &Settings, witness: Witness) -> (Witness, Replay) {
-        let mut plain = witness.clone();
-        let replayed = replay(self.solver, self.pair, settings, &witness);
-        if replayed != Replay::Refutes {
-            plain.model.fix_all(&Tape::new(&runs.world.g, &[search.failure()]));
-            share_answers(runs, search, &plain.model);
-            plain.model.sampler = search.sampler(0);
-            if replay(self.solver, self.pair, settings, &plain) == Replay::Refutes {
-                return (plain, Replay::Refutes);
-            }
-        }
-        (witness, replayed)
-    }
-
-    /// The refutation that is easiest to read, as far as the work that is left can find one.
-    fn simplest(&mut self, search: &Search, settings: &Settings, witness: Witness) -> Refutation {
-        let pair = self.pair;
-        let simplify = || {
-            let mut simpler = simpler_witnesses(self.solver, search, &witness).into_iter();
-            simpler.find(|simpler| replay(self.solver, pair, settings, simpler) == Replay::Refutes)
-        };
-        let simpler = pair.meter.within(settings.max_work, simplify).ok().flatten();
-        Refutation { witness: simpler.unwrap_or(witness), settings: settings.clone() }
     }
 
     /// Works out what a proof covers.

@@ -110,6 +110,12 @@ impl<'w> Monitor<'w> {
         ];
         faults.into_iter().for_each(|(fault, what)| cx.ub(g.and(happens, fault), what));
         self.doubt_access(cx, resolved.into(), range.size);
+        // The source is then aligned only by luck, which a variable that takes the global's place need not have.
+        let global = g.value_u64(resolved.block).and_then(|block| cx.world.pair.global_at(block));
+        cx.doubt(
+            g.bool(global.is_some_and(|it| it.ids[1].is_none() && it.align < range.align)),
+            Approximation::ReplacedGlobal,
+        );
         let touch = Touch { happens, pointer: resolved, size: range.size, access: range.access };
         let is_denied = self.check_manner(cx, touch, range.manner);
         let is_unreadable = self.keep_promises(cx, touch, range.tags);

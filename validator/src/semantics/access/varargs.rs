@@ -1,11 +1,12 @@
 //! Variadic arguments. A list is a position in the caller's arguments, kept beside the memory that names it.
 
-use super::Monitor;
+use super::{Monitor, Range};
+use crate::semantics::attributes::aliasing::Tags;
 use crate::semantics::context::{Context, Exec};
-use crate::semantics::memory::Location;
+use crate::semantics::memory::{Content, Location, TOKEN_BITS};
 use crate::term::{FALSE, Input, Key, TRUE, Term};
 use crate::value::{Leaf, Value};
-use gepard_ir::TypeId;
+use gepard_ir::{ModRef, TypeId};
 
 const POSITION_BITS: u32 = 16;
 
@@ -27,6 +28,19 @@ impl ArgumentList {
     }
 }
 
+/// The size of a `va_list` on the module's target, unless either side has a `va_arg` instruction.
+fn lowered_size(cx: &Context) -> Option<u64> {
+    let triple = cx.module.triple.as_deref().filter(|_| !cx.world.pair.has_va_arg)?;
+    let is_plain = ["windows", "apple-ios", "arm64-apple", "aarch64-apple"].iter().any(|it| triple.contains(it));
+    match triple.split('-').next()? {
+        "x86_64" if !is_plain && cx.world.pair.pointer_bits == 64 => Some(24),
+        "aarch64" if !is_plain => Some(32),
+        "x86_64" | "aarch64" | "arm64" | "riscv64" if cx.world.pair.pointer_bits == 64 => Some(8),
+        "i386" | "i686" | "riscv32" => Some(4),
+        _ => None,
+    }
+}
+
 impl Monitor<'_> {
     /// The list that an operand points to.
     fn argument_list(&mut self, cx: &mut Context, operand: &Value) -> Exec<&mut ArgumentList> {
@@ -42,15 +56,35 @@ impl Monitor<'_> {
         Ok(&mut lists[index])
     }
 
+    /// Where the bytes of a list are written, if the front end has lowered its accesses to them.
+    fn lowered_list(&mut self, cx: &mut Context, list: &Value, access: ModRef) -> Option<(Location, Term)> {
+        let size = cx.world.word(lowered_size(cx)?);
+        Some((self.access(cx, list[0], Range::unaligned(size, access, Tags::default())).at, size))
+    }
+
     pub fn va_start(&mut self, cx: &mut Context, list: &Value) -> Exec<()> {
+        if let Some((at, size)) = self.lowered_list(cx, list, ModRef::WRITE) {
+            // The caller's side of the convention fills it, under a token that no call has.
+            self.memory.put(cx, at, size, Content::Foreign(cx.g.ones(TOKEN_BITS), Default::default()));
+            return Ok(());
+        }
         self.argument_list(cx, list).map(|list| list.update(cx, TRUE, cx.g.zero(POSITION_BITS)))
     }
 
     pub fn va_end(&mut self, cx: &mut Context, list: &Value) -> Exec<()> {
+        if lowered_size(cx).is_some() {
+            return Ok(());
+        }
         self.argument_list(cx, list).map(|list| list.update(cx, FALSE, cx.g.zero(POSITION_BITS)))
     }
 
     pub fn va_copy(&mut self, cx: &mut Context, copy: &Value, original: &Value) -> Exec<()> {
+        if let Some(((from, size), (to, _))) =
+            self.lowered_list(cx, original, ModRef::READ).zip(self.lowered_list(cx, copy, ModRef::WRITE))
+        {
+            self.memory.put(cx, to, size, Content::Copy(from));
+            return Ok(());
+        }
         let position = self.argument_list(cx, original)?.started_position(cx);
         self.argument_list(cx, copy).map(|copy| copy.update(cx, TRUE, position))
     }

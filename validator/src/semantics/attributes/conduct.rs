@@ -105,7 +105,10 @@ impl Conduct<'_> {
     }
 
     pub fn unwinds(&self, memory: &Memory) -> Term {
-        if self.contract.no_unwind { FALSE } else { memory.world.input(Input::CallUnwinds, 1, &[self.token]) }
+        let unwinds = || {
+            memory.g().and(memory.world.input(Input::CallUnwinds, 1, &[self.token]), memory.g().not(self.stops(memory)))
+        };
+        if self.contract.no_unwind { FALSE } else { unwinds() }
     }
 
     /// Whether it uses one of these powers on an object that other code can reach and change.

@@ -123,7 +123,11 @@ impl Memory<'_> {
     }
 
     pub fn shifted(&self, at: Location, by: u64) -> Location {
-        if by == 0 { at } else { Location { offset: self.advance(at.offset, self.world.word(by)), ..at } }
+        if by == 0 {
+            at
+        } else {
+            Location { offset: self.advance(at.offset, self.g().int(self.world.pair.index_bits, by)), ..at }
+        }
     }
 
     /// A byte of a number. `poison` is one flag, or one for each bit.

@@ -68,7 +68,7 @@ impl Marked {
         if based == FALSE {
             return FALSE;
         }
-        let place = memory.advance(self.pointer.bits, g.int(64, self.awaited[index].offset as u64));
+        let place = memory.shifted(self.pointer.into(), self.awaited[index].offset as u64).offset;
         g.and(based, g.ult(memory.distance(touch.pointer.bits, place), touch.size))
     }
 
