@@ -42,6 +42,11 @@ fn string(cx: &Context, memory: &Memory, call: &Invocation, position: usize) -> 
     }
 }
 
+/// A string has a first byte, however little is known of the rest.
+fn require_string(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, position: usize) {
+    monitor.access(cx, call.args[position][0], call.range(position, cx.world.word(1), ModRef::READ));
+}
+
 /// `None` unless the format at this position is a constant that takes its arguments in order, and stores nothing.
 fn formatted(cx: &mut Context, memory: &Memory, call: &Invocation, position: usize) -> Option<Vec<Piece>> {
     let format = constant_string(cx, memory, call.args[position][0])?;
@@ -91,7 +96,14 @@ pub(super) fn call(
     prototype: &Prototype,
     call: &Invocation,
 ) -> Exec<Option<Value>> {
-    let (pair, memory, &[Int(width)]) = (cx.world.pair, &monitor.memory, prototype.result) else { return Ok(None) };
+    let &[Int(width)] = prototype.result else { return Ok(None) };
+    match (prototype.name, prototype.params) {
+        ("printf" | "puts" | "fputs", [Pointer, ..]) => require_string(cx, monitor, call, 0),
+        ("fprintf" | "sprintf", [Pointer, Pointer, ..]) => require_string(cx, monitor, call, 1),
+        ("snprintf", [Pointer, Int(_), Pointer, ..]) => require_string(cx, monitor, call, 2),
+        _ => {}
+    }
+    let (pair, memory) = (cx.world.pair, &monitor.memory);
     let is_replaced = |name: &str| pair.calls_of(Side::Target, name).len() > pair.calls_of(Side::Source, name).len();
     let is_dropped = pair.calls_of(Side::Target, prototype.name).is_empty();
     // As unknown calls, two that a pass merged still match although their format is no longer a constant.
@@ -115,6 +127,13 @@ pub(super) fn call(
     let Some(pieces) = pieces else { return Ok(None) };
     if pieces.is_empty() {
         return Ok(Some([Scalar::number(cx.g.zero(width), FALSE)].into()));
+    }
+    for piece in &pieces {
+        if let Piece::Argument(conversion, position) = piece
+            && conversion == "%s"
+        {
+            require_string(cx, monitor, call, *position);
+        }
     }
     write(cx, monitor, calls, call, stream, &pieces)?;
     // Each function has a result of its own.
