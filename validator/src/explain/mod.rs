@@ -179,7 +179,7 @@ fn differing_call(runs: &Runs, copy: u64) -> String {
         if old.name == new.name && old.loses_threads_in(new) {
             return format!("The target makes the convergent call of {} depend on a branch.", old.name);
         }
-        if old.name == new.name && old.is_must_tail > new.is_must_tail {
+        if old.name == new.name && old.is_must_tail && !new.is_must_tail {
             return format!("Only the source's call of {} is sure to be a tail call.", old.name);
         }
         if old.name == new.name && old.abi.conflicts_with(&new.abi) {

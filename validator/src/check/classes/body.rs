@@ -232,7 +232,11 @@ impl<'m> Body<'m> {
             (Op::Store(store), ..) if !store.volatile => {
                 [access(Kind::Store, 1, self.size_of(self.type_of(inst.operands[0])), operand(0)), None]
             }
-            (Op::Call(_), Some(MemCpy | MemCpyInline | MemMove), _) | (Op::Call(_), _, "memcpy" | "memmove" | "mempcpy") => {
+            (Op::Call(_), Some(MemCpy | MemCpyInline | MemMove), _)
+            | (Op::Call(_), _, "memcpy" | "memmove" | "mempcpy") => {
+                [access(Kind::CopyFrom, 2, length(), None), access(Kind::CopyTo, 1, length(), None)]
+            }
+            (Op::Call(_), _, "strncpy" | "stpncpy") if length() == Some(1) => {
                 [access(Kind::CopyFrom, 2, length(), None), access(Kind::CopyTo, 1, length(), None)]
             }
             (Op::Call(_), Some(MemSet | MemSetInline), _) => [access(Kind::Set, 1, length(), operand(2)), None],

@@ -113,7 +113,7 @@ impl CallRecord {
             || self.loses_threads_in(after)
             || self.abi.conflicts_with(&after.abi)
             || self.abi.signature != after.abi.signature
-            || self.is_must_tail > after.is_must_tail
+            || (self.is_must_tail && !after.is_must_tail)
         {
             return None;
         }

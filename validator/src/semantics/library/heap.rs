@@ -382,8 +382,9 @@ fn allocation_number(cx: &Context, call: &Invocation) -> u32 {
     let lists: [(Vec<InstId>, Vec<_>); 2] = [Side::Source, Side::Target].map(calls);
     let [old, new] = [&lists[0].1, &lists[1].1];
     // A value may get another name, but not that of another.
-    let is_kept = |(a, b): (&(Option<&str>, &str), &(Option<&str>, &str))| a == b || (a.1 == b.1 && !new.contains(a));
-    let is_comparable = !pair.scope.follow_calls && old.len() == new.len() && old.iter().zip(new).all(is_kept);
+    let is_kept =
+        |index: usize| old[index] == new[index] || (old[index].1 == new[index].1 && !new.contains(&old[index]));
+    let is_comparable = !pair.scope.follow_calls && old.len() == new.len() && (0..old.len()).all(is_kept);
     let position = lists[cx.side as usize].0.iter().position(|&id| id == call.at.id).filter(|_| is_comparable);
     position.map_or(0, |position| position as u32 + 1)
 }

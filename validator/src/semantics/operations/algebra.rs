@@ -1,7 +1,7 @@
 //! The rewrites that `reassoc`, `contract` and `arcp` allow (LangRef, "Rewrite-based flags").
 //!
 //! The target computes as it is written. Under `reassoc`, the source takes the result of an operation of the target that
-//! is the same rational function. Two functions are taken to be the same if they agree at one point of a field of 2^64.
+//! is the same rational function. Two functions are taken to be the same if they agree at one point of a large field.
 
 use super::float::Floats;
 use crate::Side;
@@ -11,7 +11,8 @@ use crate::value::Scalar;
 use gepard_ir::{ApInt, BinaryOp, Flags};
 use rustc_hash::FxHashMap;
 
-const PRIME: u64 = u64::MAX - 58;
+/// It is far from any power of two, so that no two round constants are the same in the field.
+const PRIME: u64 = 0xf2a7_4de4_52e6_bb13;
 /// A rewrite may hand these on from the operations that all have them.
 const CLAIMS: Flags = Flags::NNAN.union(Flags::NINF).union(Flags::NSZ);
 

@@ -96,3 +96,30 @@ define i8 @tgt2d(i8 noundef %x, ptr noundef %p, ptr noundef %q, ptr noundef %f) 
   store i8 %sum, ptr @out
   ret i8 %r
 }
+
+declare ptr @stpncpy(ptr, ptr, i64)
+declare ptr @mempcpy(ptr, ptr, i64)
+
+define void @src90(ptr noundef %p, ptr noundef %q) {
+  call ptr @stpncpy(ptr %p, ptr %q, i64 1)
+  ret void
+}
+
+; EXPECT: known copy-as-integer
+define void @tgt90(ptr noundef %p, ptr noundef %q) {
+  %v = load i8, ptr %q
+  store i8 %v, ptr %p
+  ret void
+}
+
+define void @src91(ptr noundef %p, ptr noundef %q) {
+  call ptr @mempcpy(ptr %p, ptr %q, i64 8)
+  ret void
+}
+
+; EXPECT: known copy-as-integer
+define void @tgt91(ptr noundef %p, ptr noundef %q) {
+  %v = load i64, ptr %q, align 1
+  store i64 %v, ptr %p, align 1
+  ret void
+}
