@@ -36,6 +36,8 @@ pub enum Profile {
     Devirt,
     /// What clang and rustc emit around calls: attributes, temporaries, allocators, exceptions and linkage.
     Calls,
+    /// Loops for AArch64 with SVE and RISC-V with V, of which the vectorizer makes scalable vectors.
+    Scalable,
 }
 
 impl Profile {

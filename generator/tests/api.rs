@@ -71,6 +71,7 @@ fn each_profile_reaches_its_hazards() {
         (Profile::Ipo, 15, &["linkonce_odr", "define internal void", "define internal ptr"]),
         (Profile::Devirt, 22, &["!type", "!vcall_visibility", "llvm.type.test", "public.type.test", "invoke"]),
         (Profile::Devirt, 15, &["type.checked.load", "Virtual Function Elim", "llvm.trap"]),
+        (Profile::Scalable, 22, &["phi", "aarch64", "+sve", "riscv64", "vscale_range"]),
         (Profile::Calls, 22, &["sret(", "byval(", "initializes(", "dead_on_unwind", "dead_on_return", "errnomem"]),
         (Profile::Calls, 22, &["@calloc", "@realloc", "@_Znwm", "@_ZdlPvm", "@__rust_alloc(", "@__rust_dealloc"]),
         (Profile::Calls, 22, &["read_provenance", "store volatile", "!tbaa ", "linkonce_odr", "define weak"]),

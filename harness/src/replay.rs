@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::error::{Error, refusable};
 use crate::files;
-use crate::judge::{Case, Input, Judged, JudgedJson, Oracle, Ruling, Setup};
+use crate::judge::{Case, Crash, Input, Judged, JudgedJson, Oracle, Ruling, Setup};
 use crate::store::{Entry, Expectation};
 use crate::text::{body_lines, code_lines, header};
 
@@ -131,6 +131,7 @@ pub fn replay(oracle: &mut Oracle, path: &Path) -> Result<Replayed, Error> {
     let was_clean = header(&stored.text, "clean-on").is_some_and(|list| list.split(' ').any(|it| it == major));
     let status = match status(&case, expected) {
         Status::StillFails | Status::FailsDifferently if was_clean => Status::Regressed,
+        Status::FailsDifferently if runs_away_as_before(&case, expected, &stored.text) => Status::StillFails,
         status @ (Status::Fixed | Status::Known | Status::Undecided) => {
             missing_part(path, &stored).map_or(Ok(status), |what| Err(refuse(&what)))?
         }
@@ -149,6 +150,15 @@ fn run(oracle: &mut Oracle, stored: &Input, pipeline: &Pipeline) -> Result<Case,
         Ok(output) => Case { verdicts: oracle.validate(&input.text, &output.text)?, output: Some(output) },
         Err(ruling) => Case::failed(&input, ruling),
     })
+}
+
+/// Which limit a pass meets first if it allocates for ever depends on the machine.
+fn runs_away_as_before(case: &Case, expected: Expectation, text: &str) -> bool {
+    match &case.worst().ruling {
+        Ruling::Hang(_) => header(text, "why").is_some_and(|why| why.starts_with(Crash::OUT_OF_MEMORY)),
+        Ruling::Crash(crash) => expected == Expectation::Hang && crash.signature.starts_with(Crash::OUT_OF_MEMORY),
+        Ruling::Verdict(_) => false,
+    }
 }
 
 fn status(case: &Case, expected: Expectation) -> Status {

@@ -25,9 +25,9 @@ define internal i8 @helper(i8 %x) {
   ret i8 %x
 }
 
-define <vscale x 2 x i8> @scalable(<vscale x 2 x i8> %x) {
-  %y = add <vscale x 2 x i8> %x, %x
-  ret <vscale x 2 x i8> %y
+define ppc_fp128 @paired(ppc_fp128 %x) {
+  %y = fadd ppc_fp128 %x, %x
+  ret ppc_fp128 %y
 }
 ";
 

@@ -56,9 +56,10 @@ pub struct Rates {
 }
 
 impl Features {
-    /// The profile is one of [`Profile::USUAL`].
+    /// The profile is not [`Profile::Calls`].
     pub fn draw(dice: &Dice, config: &Config) -> Self {
-        let profile = config.profile;
+        let is_scalable = config.profile == Profile::Scalable;
+        let profile = if is_scalable { Profile::Loop } else { config.profile };
         let column = profile as usize;
         let hint = config.pass_hint.as_deref().and_then(|pipeline| dice.any(passes_in(pipeline).flatten()));
         let Pass { forms, effects, traits: wanted, .. } = *hint.unwrap_or(&Pass::NONE);
@@ -72,9 +73,8 @@ impl Features {
         let omitted = dice.pick(&[20, 40, 60, 75]);
         let mut operators: Vec<_> = OPERATORS.iter().copied().filter(|_| !dice.chance(omitted)).collect();
         operators.push((8, dice.weighted(OPERATORS)));
-        // Only the loop vectorizer makes scalable vectors.
-        let processors = if profile == Profile::Loop { PROCESSORS } else { &PROCESSORS[..1] };
-        let processor = has(Trait::Target).then(|| dice.weighted(processors));
+        let processor =
+            if is_scalable { Some(dice.pick(SCALABLE_PROCESSORS)) } else { has(Trait::Target).then_some(AVX2) };
         Self {
             profile,
             forms: swarm(dice, FORMS, column, forms),

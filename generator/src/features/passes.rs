@@ -89,10 +89,11 @@ pub fn passes_in(pipeline: &str) -> impl Iterator<Item = Option<&'static Pass>> 
 
 /// The pipelines that a campaign of this profile runs unless it is told otherwise.
 pub fn passes_for(profile: Profile) -> Vec<&'static str> {
-    if profile == Calls {
-        return crate::frontend::passes().collect();
+    match profile {
+        Calls => crate::frontend::passes().collect(),
+        Profile::Scalable => vec!["loop-vectorize", "loop-vectorize,instcombine", "default<O2>"],
+        _ => PASSES.iter().filter(|pass| pass.profiles.contains(&profile)).map(|pass| pass.name).collect(),
     }
-    PASSES.iter().filter(|pass| pass.profiles.contains(&profile)).map(|pass| pass.name).collect()
 }
 
 /// The usual profiles on whose programs a pipeline acts; all of those if it has a pass that is not known.

@@ -161,8 +161,10 @@ pub struct Processor {
 }
 
 #[rustfmt::skip]
-pub const PROCESSORS: &[(u32, Processor)] = &[
-    (2, Processor { triple: "x86_64-unknown-linux-gnu", layout: X86_64, features: "+avx2", vscale_range: None }),
-    (1, Processor { triple: "aarch64-unknown-linux-gnu", layout: "e-m:e-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128", features: "+sve", vscale_range: Some("1,2") }),
-    (1, Processor { triple: "riscv64-unknown-linux-gnu", layout: "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128", features: "+v", vscale_range: Some("2,2") }),
+pub const AVX2: Processor = Processor { triple: "x86_64-unknown-linux-gnu", layout: X86_64, features: "+avx2", vscale_range: None };
+
+#[rustfmt::skip]
+pub const SCALABLE_PROCESSORS: &[Processor] = &[
+    Processor { triple: "aarch64-unknown-linux-gnu", layout: "e-m:e-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128", features: "+sve", vscale_range: Some("1,2") },
+    Processor { triple: "riscv64-unknown-linux-gnu", layout: "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128", features: "+v", vscale_range: Some("2,2") },
 ];

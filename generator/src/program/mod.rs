@@ -63,7 +63,7 @@ fn result_type(b: &mut Builder) -> Ty {
     let (pointer_weight, condition_weight, aggregate_percent) = match profile {
         Profile::Gep => (45, 45, 3),
         Profile::Memory => (1, 3, 4),
-        Profile::Loop | Profile::Alias | Profile::Ipo => return types::number_type(b),
+        Profile::Loop | Profile::Scalable | Profile::Alias | Profile::Ipo => return types::number_type(b),
         Profile::Devirt => return Ty::int(types::width(b)),
         Profile::Scalar | Profile::Constexpr | Profile::Calls => (0, 25, 8),
     };

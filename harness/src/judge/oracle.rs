@@ -189,7 +189,7 @@ impl Oracle {
                 return Ok(Err(Ruling::unknown(Reason::OutOfMemory { mebibytes: bytes >> 20 })));
             }
             Outcome::OutOfMemory(bytes) => {
-                let signature = format!("out of memory: more than {} MiB", bytes >> 20);
+                let signature = format!("{}: more than {} MiB", Crash::OUT_OF_MEMORY, bytes >> 20);
                 Crash { signature, memory_bytes: Some(bytes), ..Crash::default() }
             }
             Outcome::InvalidOutput(log) => {

@@ -53,6 +53,11 @@ pub enum Ruling {
     Crash(Box<Crash>),
 }
 
+impl Crash {
+    /// How the signature of a run that passed the limit on memory starts.
+    pub const OUT_OF_MEMORY: &str = "out of memory";
+}
+
 /// LLVM died, ran out of memory or produced invalid IR.
 #[derive(Clone, Debug, Default)]
 pub struct Crash {

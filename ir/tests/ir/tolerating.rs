@@ -31,7 +31,7 @@ fn each_kind_of_unknown_syntax_costs_only_its_users() {
         (body("%x = frob i8 1, 2"), "f", "the keyword `frob`"),
         (body("%x = add frob i8 1, 2"), "f", "the keyword `frob`"),
         (body("%x = xor disjoint i8 1, 2"), "f", "`disjoint` on `xor`"),
-        (body("%x = load b32, ptr %p"), "f", "the keyword `bN`"),
+        (body("%x = load q32, ptr %p"), "f", "the keyword `qN`"),
         (body("%x = load i8, ptr %p, align 1, frob 3"), "f", "the keyword `frob`"),
         (body("%x = atomicrmw elementwise add ptr %p, i8 1 seq_cst"), "f", "the keyword `elementwise`"),
         (body("store i8 frob (i8 1), ptr %p"), "f", "the keyword `frob`"),
@@ -46,7 +46,7 @@ fn each_kind_of_unknown_syntax_costs_only_its_users() {
         (format!("frob void @g()\n{calls_g}"), "g f", "the keyword `frob`"),
         (format!("{calls_g}frob @f, 3\ndeclare frob void @g()"), "f g", "the keyword `frob`"),
         ("declare void @g(ptr nofreeobj)".to_owned(), "g", "the keyword `nofreeobj`"),
-        (format!("%a = type {{ %b }}\n%b = type {{ b8 }}\n{}", body("alloca %a")), "f", "the keyword `bN`"),
+        (format!("%a = type {{ %b }}\n%b = type {{ q8 }}\n{}", body("alloca %a")), "f", "the keyword `qN`"),
         (
             format!("@a = global ptr @b\n@b = global i8 frob\n{}", body("load i8, ptr @a")),
             "a b f",
@@ -114,7 +114,7 @@ fn both_sides_of_a_pair_lose_the_same() {
 
 #[test]
 fn syntax_that_nothing_depends_on_is_still_told() {
-    for text in ["frob \"x\" = 1", "%t = type { b8 }", "attributes #0 = { frob }", "!a = !{!0}\n!0 = !{frob}"] {
+    for text in ["frob \"x\" = 1", "%t = type { q8 }", "attributes #0 = { frob }", "!a = !{!0}\n!0 = !{frob}"] {
         let reading = beside_bystander(text);
         assert_eq!((lost(&reading).as_str(), reading.passed_over.len()), ("", 1), "{text}");
     }

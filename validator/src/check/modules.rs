@@ -4,7 +4,7 @@ use super::globals::fault;
 use super::lists::{Hooks, compare_lists};
 use super::named::Named;
 use super::symbols::{compare_abi, compare_symbols, is_discardable, judge_added, judge_loss};
-use crate::semantics::key_of;
+use crate::semantics::{key_of, with_known_contracts};
 use crate::value::Shape;
 use crate::world::{Pair, Scope, Usage, is_local, named_nodes, signature, with_vscale};
 use crate::{Options, Reason, Side, Unsupported, Verdict};
@@ -43,6 +43,8 @@ pub struct Modules<'m> {
     usage: [Usage; 2],
     /// Whether the source defines a function that other modules can call.
     source_has_exports: bool,
+    /// The source with the contracts of library functions, if it needs any.
+    informed: OnceLock<Option<Box<Module>>>,
     /// Copies whose layouts have a `vscale`, by its logarithm.
     scaled: [OnceLock<Box<[Module; 2]>>; 32],
 }
@@ -68,6 +70,7 @@ impl<'m> Modules<'m> {
             modules: [source, target],
             usage: [Usage::new(source), Usage::new(target)],
             source_has_exports,
+            informed: OnceLock::new(),
             scaled: Default::default(),
         }
     }
@@ -212,18 +215,14 @@ impl<'m> Modules<'m> {
             let line = self.modules[1].globals[roots[1]].line;
             return Err(Unsupported::new("a signature that differs from the source's".into(), Side::Target, line));
         }
+        let informed = self.informed.get_or_init(|| with_known_contracts(self.modules, &self.usage[1]).map(Box::new));
+        let modules = [informed.as_deref().unwrap_or(self.modules[0]), self.modules[1]];
         let scaled = |vscale: u32| {
             self.scaled[vscale.ilog2() as usize]
-                .get_or_init(|| self.modules.map(|it| with_vscale(it, vscale)).into())
+                .get_or_init(|| modules.map(|it| with_vscale(it, vscale)).into())
                 .each_ref()
         };
-        Pair::new(
-            scope.vscale.map_or(self.modules, scaled),
-            [&self.usage[0], &self.usage[1]],
-            roots,
-            options.version,
-            scope,
-        )
+        Pair::new(scope.vscale.map_or(modules, scaled), [&self.usage[0], &self.usage[1]], roots, options.version, scope)
     }
 
     pub(crate) fn signatures_agree(&self, roots: Roots) -> bool {

@@ -45,7 +45,7 @@ pub use context::{ChoiceNote, Stop};
 pub use control::{
     Arrival, Observation, Role, Segment, Slot, Start, Stepper, can_apply, evaluate_initializer, execute,
 };
-pub use library::is_library_function;
+pub use library::{is_library_function, with_known_contracts};
 pub use metadata::key_of;
 pub use operations::algebra::Offers;
 pub use operations::encoding;

@@ -35,6 +35,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
 
+/// Marks the access by which a context gives a variable its initializer.
+pub const LOADER_METADATA: &str = "gepard.loader";
 const MAX_PAIRED_OBJECTS: usize = 48;
 /// A graph of this many takes about 200 MiB.
 const MAX_TERMS: u32 = 900_000;

@@ -8,10 +8,10 @@ use crate::check::editor::Editor;
 use crate::check::lists::Hooks;
 use crate::check::modules::{Modules, Roots};
 use crate::semantics::is_library_function;
-use crate::world::{Pair, Scope};
+use crate::world::{LOADER_METADATA, Pair, Scope};
 use gepard_ir::{
-    Attribute, AttributeKind, Function, Global, GlobalId, GlobalKind, Intrinsic, Linkage, Module, Type, TypeId, Value,
-    verify,
+    Attachment, Attribute, AttributeKind, Function, Global, GlobalId, GlobalKind, Intrinsic, Linkage, MdNode,
+    MetadataKind, Module, Type, TypeId, Value, verify,
 };
 use indexmap::{IndexMap, IndexSet};
 
@@ -287,5 +287,7 @@ fn initialize(editor: &mut Editor, id: GlobalId) -> Option<()> {
     let name = Intrinsic::MemCpy.full_name([format!("p{}", global.address_space).as_str(), "p0", "i64"]);
     let copy = editor.declare(&name, function);
     editor.call(copy, &args);
+    let node = editor.module.metadata.push(MdNode::Tuple { distinct: false, operands: Vec::new() });
+    editor.attach_to_last(Attachment { kind: MetadataKind::Custom(LOADER_METADATA.to_owned()), node });
     Some(())
 }

@@ -66,6 +66,11 @@ impl Editor<'_> {
         id
     }
 
+    pub fn attach_to_last(&mut self, attachment: gepard_ir::Attachment) {
+        let id = self.function.blocks[self.cursor.0].insts[self.cursor.1 - 1];
+        self.function.insts[id].metadata.push(attachment);
+    }
+
     pub fn emit(&mut self, op: Op, ty: TypeId, operands: impl IntoIterator<Item = Value>) -> Value {
         Value::Inst(self.insert(Inst::new(op, ty, operands)))
     }

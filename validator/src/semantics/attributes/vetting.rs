@@ -128,6 +128,7 @@ pub fn vet_metadata(cx: &mut Context, inst: &Inst, operands: &[Value]) -> Exec<(
             Callees | Tbaa | TbaaStruct | AliasScope | NoAlias | Loop | AccessGroup => {}
             InvariantLoad if matches!(inst.op, Op::Load(_)) => {}
             FpMath => {}
+            Custom(name) if name == crate::world::LOADER_METADATA => {}
             // These only guide optimization, code generation or other tools.
             NonTemporal | Prof | Unpredictable | IrrLoop | MakeImplicit | MisExpect | MemProf | CallSite => {}
             CalleeType | AllocToken | InlineHistory | Dbg | DiAssignId | HeapAllocSite | SrcLoc | Annotation => {}

@@ -63,7 +63,10 @@ impl Allocator {
                 Self { size: size(0, Some(1)), contents: Contents::Zeros, ..new }
             }
             ("realloc", [Pointer, Int(_)], [Pointer]) => Self { size: size(1, None), old: Some(0), ..new },
-            ("aligned_alloc", [Int(_), Int(_)], [Pointer]) => {
+            ("reallocarray", [Pointer, Int(_), Int(_)], [Pointer]) => {
+                Self { size: size(1, Some(2)), old: Some(0), ..new }
+            }
+            ("aligned_alloc" | "memalign", [Int(_), Int(_)], [Pointer]) => {
                 Self { size: size(1, None), align: Some(0), standard: false, ..new }
             }
             ("free", [Pointer], []) => Self { old: Some(0), ..plain },
@@ -343,7 +346,7 @@ impl Allocator {
         }
         monitor.promises.check_free(cx, memory, happens, resolved, &contract);
         let whole = memory.size(block);
-        let tags = Tags { is_free: cx.world.pair.has_invariant_loads, ..Tags::default() };
+        let tags = Tags { is_outside_life: cx.world.pair.has_invariant_loads, ..Tags::default() };
         let offset = cx.world.input(Input::FreedByte, cx.world.pair.pointer_bits, &[]);
         for (happens, bits) in [(happens, resolved.bits), (g.and(happens, g.ult(offset, whole)), offset)] {
             let (pointer, size) = (Scalar { bits, ..resolved }, cx.world.word(1));

@@ -1,6 +1,7 @@
 //! Functions of the C library.
 
 mod conduct;
+mod contracts;
 mod description;
 mod heap;
 mod math;
@@ -8,6 +9,7 @@ mod names;
 mod output;
 mod strings;
 
+pub use contracts::with_known_contracts;
 pub use description::compare_descriptions;
 pub use names::is_library_function;
 

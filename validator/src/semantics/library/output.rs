@@ -97,6 +97,9 @@ pub(super) fn call(
     call: &Invocation,
 ) -> Exec<Option<Value>> {
     let &[Int(width)] = prototype.result else { return Ok(None) };
+    for arg in &call.args[..call.callee.map_or(0, |it| it.params.len())] {
+        cx.well_defined(arg, "a poison or undef argument of an output function");
+    }
     match (prototype.name, prototype.params) {
         ("printf" | "puts" | "fputs", [Pointer, ..]) => require_string(cx, monitor, call, 0),
         ("fprintf" | "sprintf", [Pointer, Pointer, ..]) => require_string(cx, monitor, call, 1),

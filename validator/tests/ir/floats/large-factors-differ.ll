@@ -5,7 +5,7 @@ define double @src1(double noundef %x) {
   ret double %r
 }
 
-; EXPECT: incorrect
+; EXPECT: unknown rewriting-flags
 define double @tgt1(double noundef %x) {
   %r = fmul reassoc double %x, 59.0
   ret double %r

@@ -185,7 +185,7 @@ impl Aliasing {
         let (g, module) = (cx.g, cx.module);
         let mut separation = Separation::by_parameters(g, earlier, later);
         let all = || earlier.tagged.iter().chain(&later.tagged).map(|tagged| tagged.tags);
-        if all().any(|tags| tags.is_invariant) && !all().any(|tags| tags.is_free) {
+        if all().any(|tags| tags.is_invariant) && !all().any(|tags| tags.is_outside_life) {
             return Separation::SURE;
         }
         let pairs = earlier.tagged.iter().flat_map(|a| later.tagged.iter().map(move |b| (a, b)));

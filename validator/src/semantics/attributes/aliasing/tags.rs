@@ -2,6 +2,7 @@
 
 use crate::semantics::metadata::{attachment, node, nodes, tuple};
 use crate::term::{FALSE, Graph, Site, Term};
+use crate::world::LOADER_METADATA;
 use gepard_ir::{Inst, MdId, MetadataKind, Module};
 use smallvec::SmallVec;
 
@@ -12,8 +13,8 @@ pub struct Tags {
     pub no_alias: Option<MdId>,
     pub groups: Option<MdId>,
     pub is_invariant: bool,
-    /// It ends the object, and so does not change what is invariant.
-    pub is_free: bool,
+    /// It gives the object its first contents or ends it, and so does not change what is invariant.
+    pub is_outside_life: bool,
 }
 
 impl Tags {
@@ -24,7 +25,7 @@ impl Tags {
             no_alias: attachment(inst, MetadataKind::NoAlias),
             groups: attachment(inst, MetadataKind::AccessGroup),
             is_invariant: inst.op.call().is_none() && attachment(inst, MetadataKind::InvariantLoad).is_some(),
-            is_free: false,
+            is_outside_life: inst.metadata.iter().any(|it| it.kind.as_str() == LOADER_METADATA),
         }
     }
 
