@@ -84,6 +84,7 @@ approximations! {
     VolatileIntrusion = "a volatile store into an object that the pointer is not based on",
         "try dereferenceable on the pointer";
     AccessAfterVolatile = "a plain access to what a volatile load read", "try making both accesses volatile";
+    ReadAfterVolatile = "a call that only reads, and may see what a volatile access changed", "try inaccessiblemem: none on the callee";
     EmptyVolatileTransfer = "a volatile transfer of no bytes", "try assuming that the length is not zero";
     ThreadOrdering = "the ordering of atomic operations between threads",
         "try plain accesses, to judge one thread alone";

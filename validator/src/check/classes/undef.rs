@@ -3,7 +3,10 @@
 use super::body::{Access, Body, Kind, MAX_DEPTH, Place};
 use super::copies::{aggregate_load, move_again, pieces};
 use super::{Class, Editor, Fold, Twins};
-use gepard_ir::{AttributeKind, BinaryOp, CastOp, ConstKind, Function, InstId, Intrinsic, Op, Type, TypeId, Value};
+use crate::contract::Contract;
+use gepard_ir::{
+    AttributeKind, BinaryOp, CastOp, ConstKind, Function, InstId, Intrinsic, ModRef, Op, Type, TypeId, Value,
+};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
@@ -17,7 +20,19 @@ pub fn find<'m>(twins: &'m Twins) -> Vec<Fold<'m>> {
     let stores = gone().filter(|access| access.writes()).filter_map(|store| deleted_store(body, store));
     let loads = gone().filter(|access| access.kind == Kind::Load).flat_map(|load| initialized(body, load));
     let paddings = gone().filter_map(|store| copied_padding(body, store));
-    stores.chain(paddings).chain(copies.filter_map(|copy| shortened_copy(body, copy))).chain(loads).collect()
+    let copies = copies.filter_map(|copy| shortened_copy(body, copy));
+    let open = body.instructions().filter(|&(id, _)| twins.is_gone(id)).filter_map(|(id, _)| deleted_copy(body, id));
+    stores.chain(paddings).chain(copies).chain(open).chain(loads).collect()
+}
+
+/// A copy of a length that is no constant, from a slot that is all uninitialized.
+fn deleted_copy<'m>(body: &Body, id: InstId) -> Option<Fold<'m>> {
+    let inst = &body.function.insts[id];
+    body.module.intrinsic(inst).filter(|it| matches!(it, Intrinsic::MemCpy | Intrinsic::MemMove))?;
+    let (&[_, _, from, length, is_volatile], whole) = (&inst.operands[..], 0..i64::from(i32::MAX)) else { return None };
+    let is_open = body.number(length).is_none() && body.number(is_volatile) == Some(0);
+    (is_open && is_uninitialized(body, &Place { base: body.root(from), bytes: whole }, id))
+        .then(|| Fold::new(Class::StoreOfUndefDeleted, vec![id], Vec::new(), move |editor| editor.remove(id)))
 }
 
 /// Whether each bit of the value, or of its member at `path`, is undef.
@@ -80,7 +95,14 @@ fn lends(body: &Body, id: InstId, object: Value) -> bool {
     };
     let is_harmless = matches!(inst.op, Op::Gep { .. } | Op::ICmp(..) | Op::Load(_))
         || body.module.intrinsic(inst).is_some_and(|it| it.is_lifetime_marker() || is_empty(it));
-    !is_harmless && inst.operands.iter().filter(|&&operand| body.root(operand) == object).count() > accessed
+    let callee = body.module.callee(inst).and_then(|id| body.module.globals[id].function());
+    let contract = inst.op.call().map(|call| Contract::new(Some(call), callee, call.args.len()));
+    let is_only_shown = |position: usize| {
+        let param = contract.as_ref().zip(position.checked_sub(1)).and_then(|(it, index)| it.params.get(index));
+        param.is_some_and(|it| !it.access.contains(ModRef::WRITE) && it.captures_in_result.is_empty())
+    };
+    let given = inst.operands.iter().enumerate().filter(|&(_, &operand)| body.root(operand) == object);
+    !is_harmless && given.filter(|&(position, _)| accessed > 0 || !is_only_shown(position)).count() > accessed
 }
 
 fn is_blank(body: &Body, place: &Place, point: InstId, depth: usize) -> bool {

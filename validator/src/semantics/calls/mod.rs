@@ -41,6 +41,8 @@ pub struct Calls<'w> {
     pub event_count: Term,
     /// Changes with each event that writes inaccessible memory.
     pub hidden_state: Term,
+    /// Where a volatile access has run.
+    is_after_volatile: Term,
     /// Whether the current call can unwind without UB.
     pub may_unwind: bool,
     /// Where the current instruction unwinds.
@@ -58,6 +60,7 @@ impl<'w> Calls<'w> {
             records: Vec::new(),
             event_count,
             hidden_state: event_count,
+            is_after_volatile: FALSE,
             may_unwind: true,
             thrown: Vec::new(),
             loans: Loans::default(),

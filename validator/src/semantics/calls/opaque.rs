@@ -96,6 +96,10 @@ impl Calls<'_> {
             let path = Key(cx.guard().number().into()).named(cx.module.callee_name(invocation.at.inst));
             cx.unmodelled(path, Approximation::Convergence);
         }
+        // A volatile access may change what the callee reads, and yet a pass may reorder the two.
+        if !contract.writes() && contract.powers().contains(Powers::READ_INACCESSIBLE) {
+            cx.doubt(self.is_after_volatile, Approximation::ReadAfterVolatile);
+        }
         let mut call = UnknownCall::new(name, callee, contract).returning(invocation.ty());
         call.cause = Cause::Call;
         call.inst = (monitor.promises.depth() == 1).then_some(invocation.at.id);

@@ -84,6 +84,7 @@ pub fn signal(
     }
     monitor.promises.note_synchronization(cx, g.bool(!cx.has(Feature::VolatileOnlyShowsAddress)));
     let value = calls.call(cx, monitor, call)?;
+    calls.is_after_volatile = g.or(calls.is_after_volatile, cx.guard());
     Ok(match held {
         Some(held) => as_held(cx, &monitor.memory, calls.last_token(), value, &held),
         None => value,

@@ -35,11 +35,11 @@ impl Transfer {
         }
         let source = (self != Self::Set).then_some((call.args[1][0], size));
         let event = VolatileEvent { name: if self == Self::Set { "memset" } else { "copy" }, leaves: &[], source };
+        cx.doubt(g.is_zero(size), Approximation::EmptyVolatileTransfer);
         volatile::signal(cx, monitor, calls, event, call.operation)?;
         if call.call.attributes.has(AttributeKind::NoSync) {
             cx.unchecked_here(cx.point.subject.named("nosync"), Approximation::ContradictedCallee);
         }
-        cx.doubt(g.is_zero(size), Approximation::EmptyVolatileTransfer);
         let (entered, destination) = (cx.guard(), call.args[0][0]);
         let to_memory = volatile::is_to_memory(cx, &monitor.memory, destination, size);
         let from_memory = source.map_or(TRUE, |(source, _)| volatile::is_to_memory(cx, &monitor.memory, source, size));
