@@ -39,6 +39,8 @@ pub struct Manner {
     pub is_volatile: bool,
     /// What the attributes of the call that makes the access rule out.
     pub denied: ModRef,
+    /// `memory` allows reading a constant, and `writeonly` does not.
+    pub denies_constants: bool,
     pub is_tail: bool,
 }
 
@@ -140,7 +142,8 @@ impl<'w> Monitor<'w> {
         if !manner.denied.contains(touch.access) {
             return FALSE;
         }
-        let is_seen = g.and(touch.happens, g.not(memory.is_declared_constant(block)));
+        let is_spared = g.and(g.bool(!manner.denies_constants), memory.is_declared_constant(block));
+        let is_seen = g.and(touch.happens, g.not(is_spared));
         if manner.denied.contains(ModRef::WRITE) {
             cx.ub(is_seen, "an access that an attribute of the call rules out");
         }

@@ -160,8 +160,10 @@ impl<'c> Invocation<'c> {
 
     /// An access that a modelled callee makes through an argument, which its attributes may rule out.
     pub fn range(&self, index: usize, size: Term, access: ModRef) -> Range {
+        let contract = self.contract();
         let manner = Manner {
-            denied: ModRef::all() - self.contract().access_through(index),
+            denied: ModRef::all() - contract.access_through(index),
+            denies_constants: !contract.params[index].access.contains(ModRef::READ),
             is_tail: self.is_tail(),
             ..Manner::default()
         };
@@ -193,13 +195,13 @@ impl<'c> Invocation<'c> {
     pub fn check_result_may_alias(&self, cx: &mut Context, memory: &Memory, result: Scalar) {
         let (g, contract) = (cx.g, self.contract());
         let is_based = g.not(g.or(result.poison, memory.is_block(result.block, block::NONE)));
-        if contract.allocates || !contract.powers_over(0).contains(Powers::RETURN) {
+        if contract.allocates || (!self.args.is_empty() && !contract.powers_over(0).contains(Powers::RETURN)) {
             let is_exploited = cx.world.input(
                 Input::CallerExploits(Key::of("result").named(cx.module.callee_name(self.at.inst))),
                 1,
                 &[],
             );
-            cx.ub(g.and(is_based, is_exploited), "a call returns its argument where an attribute rules that out");
+            cx.ub(g.and(is_based, is_exploited), "a call returns a pointer that an attribute rules out");
         }
     }
 

@@ -79,9 +79,8 @@ pub fn call(
             && prototype.result == [Pointer]
             && call.contract().is_inert()
         {
-            return Ok(Some([Scalar { block: monitor.memory.errno(), ..monitor.memory.zero(Pointer) }].into()));
-        }
-        if is_known {
+            modelled = Some([Scalar { block: monitor.memory.errno(), ..monitor.memory.zero(Pointer) }].into());
+        } else if is_known {
             modelled = model(cx, monitor, calls, &prototype, call)?;
         }
         if let Some(&[result]) = modelled.as_deref().filter(|_| prototype.result == [Leaf::Pointer]) {

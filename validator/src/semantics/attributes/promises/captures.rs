@@ -21,7 +21,7 @@ impl Promises<'_> {
                 (FALSE, _) => {}
                 (based, Some(secret)) if secret.contains(seen) => is_secret = cx.g.or(is_secret, based),
                 (based, None) if is_hidden => {
-                    cx.unmodelled(param.key, Approximation::UncapturedAddress);
+                    cx.unmodelled(param.key.then(seen.bits().into()), Approximation::UncapturedAddress);
                     cx.doubt(cx.g.and(based, cx.g.bool(cx.side == Side::Source)), Approximation::UncapturedAddress);
                 }
                 _ => {}
