@@ -58,7 +58,7 @@ fn any_bytes_give_a_small_valid_module() {
 
 #[test]
 fn each_profile_reaches_its_hazards() {
-    let expected: [(Profile, u32, &[&str]); 17] = [
+    let expected: [(Profile, u32, &[&str]); 18] = [
         (Profile::Scalar, 22, &["samesign", "disjoint", "freeze", "switch", "shufflevector", "bfloat", "llvm.assume"]),
         (Profile::Gep, 22, &["getelementptr nusw", "phi ptr", "ptrtoint", "p:64:64:64:32", "\"E-"]),
         (Profile::Memory, 22, &["memcpy", "memmove", "memset", "lifetime.end", "@free", "byval", "inttoptr", "!range"]),
@@ -114,7 +114,7 @@ fn a_wrong_profile_name_lists_the_right_ones() {
     let message = "geps".parse::<Profile>().unwrap_err().to_string();
     assert_eq!(
         message,
-        "there is no profile `geps`; the profiles are scalar, gep, memory, constexpr, loop, alias, ipo, devirt, calls"
+        "there is no profile `geps`; the profiles are scalar, gep, memory, constexpr, loop, alias, ipo, devirt, calls, scalable"
     );
 }
 
