@@ -48,6 +48,7 @@ pub fn apply(cx: &mut Context, floats: Floats, name: &str, args: &[Value]) -> Op
                 let (g, [a, b]) = (cx.g, inputs.map(|input| input.bits));
                 // A signaling NaN may or may not be taken for a quiet one, which some results do not depend on.
                 cx.doubt(g.any([a, b].map(|it| g.is_signaling(floats.format, it))), Approximation::Transcendental);
+                doubt_loose_zeros(cx, floats, &[a, b]);
                 let is_exactly = |number: i32| name == "pow" && g.value(b) == Some(floats.format.encode(number.into()));
                 let power = (-1..=2).find(|&it| is_exactly(it)).and_then(|it| small_power(cx, floats, a, it.into()));
                 let bits = power.unwrap_or_else(|| evaluate(cx, floats, name, [a, b], |[x, y]| function(x, y)));
@@ -77,6 +78,13 @@ fn with_symmetry(
     }
 }
 
+/// The sign of a zero operand, which `nsz` frees, may decide that of a result that is not zero.
+fn doubt_loose_zeros(cx: &mut Context, floats: Floats, args: &[Term]) {
+    if floats.flags.contains(gepard_ir::Flags::NSZ) {
+        cx.doubt(cx.g.any(args.iter().map(|&it| cx.g.is_float_zero(floats.format, it))), Approximation::Transcendental);
+    }
+}
+
 /// The powers that take one operation or none.
 fn small_power(cx: &Context, floats: Floats, base: Term, power: i64) -> Option<Term> {
     let (g, one) = (cx.g, cx.g.constant(floats.format.encode(1.0)));
@@ -93,6 +101,7 @@ fn small_power(cx: &Context, floats: Floats, base: Term, power: i64) -> Option<T
 pub fn powi(cx: &mut Context, floats: Floats, [base, power]: [Scalar; 2]) -> Scalar {
     let g = cx.g;
     cx.doubt(g.is_signaling(floats.format, base.bits), Approximation::Transcendental);
+    doubt_loose_zeros(cx, floats, &[base.bits]);
     let known = g.value(power.bits).and_then(|it| small_power(cx, floats, base.bits, it.to_i64()?));
     let bits =
         known.unwrap_or_else(|| opaque(cx, floats, &format!("powi{}", g.width(power.bits)), &[base.bits, power.bits]));

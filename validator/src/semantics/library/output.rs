@@ -85,7 +85,13 @@ fn items(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Option<V
     let Granted { at, is_unreadable } =
         monitor.access(cx, call.args[0][0], call.range(0, cx.world.word(size), ModRef::READ));
     let byte = |index: u64| monitor.memory.reader_for(cx, index).scalar(monitor.memory.shifted(at, index), Int(8), 1).0;
-    Some((0..size).map(|index| Piece::Byte(byte(index).or_poison(cx.g, is_unreadable))).collect())
+    let bytes: Vec<Scalar> = (0..size).map(|index| byte(index).or_poison(cx.g, is_unreadable)).collect();
+    // One byte becomes the argument of `fputc`, which must be defined.
+    if let [byte] = bytes[..] {
+        let (_, is_undefined) = cx.definedness(&[byte]);
+        cx.doubt(is_undefined, Approximation::LibraryCall);
+    }
+    Some(bytes.into_iter().map(Piece::Byte).collect())
 }
 
 /// `None` if it is no such function, or is to be called as an unknown one.
