@@ -152,6 +152,7 @@ approximations! {
     LibraryDefinition = "a definition of a library function, whose contract LLVM knows", "try another name";
     ContradictedCallee = "attributes that contradict what the callee does",
         "try it without those attributes on both sides";
+    ReturnedSlot = "an access that memory allows only if a callee hands back a local object", "try it without memory on the function";
     UnmarkedAllocation = "a pointer from a callee that may be to a new object, without noalias", "try noalias on the result";
     LargerResult = "a result that is larger than allocsize says", "try allockind on the function";
     AllocatorEffects = "an allocator that may access the program's memory, some of whose calls were elided",

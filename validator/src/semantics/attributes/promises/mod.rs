@@ -307,6 +307,7 @@ impl<'w> Promises<'w> {
         let (g, Ban { forbidden, write_only }) = (cx.g, self.ban(memory, touch.pointer, touch.access));
         cx.ub(g.and(touch.happens, forbidden), "an access that an attribute rules out");
         self.note_unmarked_allocation(cx, memory, touch.pointer, |it| !it.effects.other.contains(touch.access));
+        self.note_returned_slot(cx, memory, touch);
         self.doubt_unsure_access(cx, memory, touch);
         let (mut poison, guard) = (self.is_unwritten(cx, memory, touch, write_only), cx.here(touch.happens));
         for param in self.params_mut() {
@@ -320,6 +321,17 @@ impl<'w> Promises<'w> {
             }
         }
         poison
+    }
+
+    /// The source chooses which of its slots a callee names, and must not gain UB by choosing none.
+    fn note_returned_slot(&self, cx: &mut Context, memory: &Memory, Touch { pointer, access, .. }: Touch) {
+        if cx.side == Side::Source
+            && self.running.iter().any(|it| !it.contract.effects.other.contains(access))
+            && !memory.locals_in(pointer.block).is_empty()
+            && memory.may_be_from_callee(pointer.block)
+        {
+            cx.gap(Approximation::ReturnedSlot);
+        }
     }
 
     /// A function promises nothing of what its callees allocate, but the model takes that to be its caller's.
