@@ -25,10 +25,10 @@ impl Validator {
         for vscale in all {
             match self.check_pair(modules, roots, Scope { vscale: Some(vscale), ..scope.clone() }, earlier_calls) {
                 verdict if verdict.holds() => reached.push((vscale, verdict)),
-                verdict => last = Some(verdict),
-            }
-            if last.is_some() {
-                break;
+                verdict => {
+                    last = Some(verdict);
+                    break;
+                }
             }
             self.options.solver_budget_ms = budget.min(LATER_BUDGET_MS);
         }

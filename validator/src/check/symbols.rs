@@ -4,7 +4,7 @@ use super::globals::fault;
 use super::named::Named;
 use crate::semantics::{Abi, is_library_function};
 use crate::term::Key;
-use crate::world::{fingerprint, is_local, module_flag};
+use crate::world::{fingerprint, is_constant, is_local, module_flag};
 use crate::{Reason, Verdict};
 use gepard_ir::{
     Attribute, Attributes, DllStorage, Global, GlobalId, GlobalKind, Linkage, Module, Symbol, UnnamedAddr, Visibility,
@@ -65,10 +65,6 @@ pub(super) fn compare_symbols(old: Named, new: Named) -> Option<Verdict> {
     }
     let (what, _) = changes(old, new).into_iter().find(|(_, has_changed)| *has_changed)?;
     Some(Reason::LinkerInterface(what.to_owned()).into())
-}
-
-fn is_constant(global: &Global) -> bool {
-    global.variable().is_some_and(|variable| variable.constant)
 }
 
 /// Each change that some other module is sure to notice, and whether it was made.

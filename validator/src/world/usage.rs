@@ -4,8 +4,8 @@ use super::fingerprint::{fingerprint, parts_of};
 use crate::term::Key;
 use cranelift_entity::EntitySet;
 use gepard_ir::{
-    ConstId, ConstKind, Function, GlobalId, GlobalKind, Inst, InstId, Intrinsic, Linkage, MdId, Metadata, Module, Op,
-    Value,
+    ConstId, ConstKind, Function, Global, GlobalId, GlobalKind, Inst, InstId, Intrinsic, Linkage, MdId, Metadata,
+    Module, Op, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -85,7 +85,7 @@ impl Usage {
                     (Some(_), Op::Call(_), 2) if transfers => {}
                     (Some(_), Op::Load(_) | Op::Gep { .. } | Op::Call(_) | Op::Invoke { .. }, 0) => {}
                     (Some(id), Op::Call(_) | Op::Invoke { .. }, _)
-                        if is_constant(module, id) && only_reads_strings(module, inst) => {}
+                        if is_constant(&module.globals[id]) && only_reads_strings(module, inst) => {}
                     (Some(id), Op::Select(_) | Op::Phi { .. }, _)
                         if module.globals[id].function().is_some() && is_only_called(function, own) => {}
                     (Some(id), ..) => drop(self.address_taken.insert(id)),
@@ -139,8 +139,8 @@ pub fn is_transfer(intrinsic: Intrinsic) -> bool {
     matches!(intrinsic, MemCpy | MemCpyInline | MemMove | MemSet | MemSetInline)
 }
 
-fn is_constant(module: &Module, id: GlobalId) -> bool {
-    module.globals[id].variable().is_some_and(|variable| variable.constant)
+pub fn is_constant(global: &Global) -> bool {
+    global.variable().is_some_and(|variable| variable.constant)
 }
 
 /// Whether it calls a function of the library that neither keeps nor returns a pointer to a constant.

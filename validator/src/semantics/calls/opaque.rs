@@ -13,9 +13,7 @@ use crate::semantics::metadata::{key_of, node};
 use crate::term::{FALSE, Key, TRUE};
 use crate::value::{Scalar, Value};
 use crate::world::{calls_reserved, fingerprint};
-use gepard_ir::{
-    AttributeKind, AttributeKind as A, Bundle, GlobalId, InstId, Intrinsic, Metadata, Op, Param, TailKind,
-};
+use gepard_ir::{AttributeKind as A, Bundle, GlobalId, InstId, Intrinsic, Metadata, Op, Param, TailKind};
 
 /// What a call instruction calls, if its body is not run.
 #[derive(Clone, Copy)]
@@ -71,11 +69,11 @@ impl Calls<'_> {
                 let name = &cx.module.globals[id].name;
                 // What the source declares of the callee is a fact about it.
                 if let Some(declared) = pair.usage[0].find(name).and_then(|id| pair.modules[0].globals[id].function()) {
-                    breakable.will_return = !declared.attributes.has(AttributeKind::WillReturn);
-                    breakable.no_unwind = !declared.attributes.has(AttributeKind::NoUnwind);
+                    breakable.will_return = !declared.attributes.has(A::WillReturn);
+                    breakable.no_unwind = !declared.attributes.has(A::NoUnwind);
                     contract.will_return |= !breakable.will_return;
                     contract.no_unwind |= !breakable.no_unwind;
-                    contract.speculatable = declared.attributes.has(AttributeKind::Speculatable);
+                    contract.speculatable = declared.attributes.has(A::Speculatable);
                 }
                 let shared = pair.shared(cx.side, id).expect("a callee is one of the pair's globals");
                 (format!("@{name}"), Callee::Pointer(cx.world.pointer(shared.block, cx.world.word(0), FALSE)))
@@ -154,7 +152,6 @@ fn is_own_slot(cx: &Context, invocation: &Invocation, index: usize) -> bool {
 
 /// What the call promises beyond its powers.
 fn note_unmodelled_promises(cx: &mut Context, invocation: &Invocation, name: &str) {
-    use AttributeKind as A;
     for kind in [A::Speculatable, A::NoCreateUndefOrPoison].into_iter().filter(|&kind| invocation.has(kind)) {
         cx.unmodelled(Key::of(kind.keyword()).named(name), Approximation::NewGuarantee);
     }
@@ -171,7 +168,7 @@ fn note_unmodelled_promises(cx: &mut Context, invocation: &Invocation, name: &st
 
 /// The result of an allocator is poison unless it is aligned as an `allocalign` argument asks.
 fn apply_requested_alignment(cx: &Context, memory: &Memory, invocation: &Invocation, result: &mut Value) {
-    let asks = |index: &usize| invocation.attributes_of(*index).any(|it| it.has(AttributeKind::AllocAlign));
+    let asks = |index: &usize| invocation.attributes_of(*index).any(|it| it.has(A::AllocAlign));
     let (g, Some(index), [pointer]) = (cx.g, (0..invocation.args.len()).find(asks), &mut result[..]) else { return };
     if let ([align], true) = (&invocation.args[index][..], pointer.is_pointer()) {
         let align = g.zext(align.bits, cx.world.pair.pointer_bits);

@@ -9,8 +9,7 @@ use crate::semantics::memory::{Location, Memory, Storage};
 use crate::semantics::operations::Operation;
 use crate::term::{FALSE, Input, Key, Site, TRUE, Term};
 use crate::value::{Leaf, Piece, Scalar, Shape, Value, origin};
-use crate::world::block;
-use crate::world::signature;
+use crate::world::{block, signature};
 use crate::{Approximation, Side};
 use gepard_ir::{Feature, ModRef, Op};
 
@@ -172,8 +171,6 @@ pub fn access(
         g.and(memory.is_storage(resolved.block, Storage::Stack), g.not(memory.is_alive(cx.facts(), resolved.block)));
     if stores {
         cx.ub(is_dead, "an access to an object that is not alive");
-    }
-    if stores {
         // The target looks the owner up too, since only then is its allocation known to lie apart from that.
         let owner = memory.resolve(cx.facts(), cx.world.pointer(block::WILD, memory.address(pointer), FALSE));
         let intrudes = g.all([g.bool(cx.side == Side::Source), strays, memory.in_bounds(owner, cx.world.word(1))]);

@@ -3,8 +3,7 @@
 use super::Machine;
 use crate::contract::Contract;
 use crate::semantics::access::Entering;
-use crate::semantics::attributes::abi::Abi;
-use crate::semantics::attributes::abi::signature_of;
+use crate::semantics::attributes::abi::{Abi, signature_of};
 use crate::semantics::attributes::claims::{implies_noundef, is_dereferenceable, is_lent_object};
 use crate::semantics::attributes::vetting::note_guarantees;
 use crate::semantics::calls::{Answers, Loans};

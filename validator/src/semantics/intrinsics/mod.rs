@@ -51,11 +51,13 @@ pub fn call(cx: &mut Context, parts: Parts, call: &Invocation) -> Exec<Option<Va
         };
         value.len() == result.leaves.len() && value.iter().zip(&result.leaves).all(fits)
     };
-    let value = match (intrinsic, Predicated::named(name, call.call.flags)) {
+    let value = match intrinsic {
         _ if !call.call.bundles.is_empty() && intrinsic != Some(Intrinsic::Assume) => None,
-        (Some(intrinsic), _) => apply(cx, parts, intrinsic, call)?,
-        (_, Some(predicated)) => predicated::apply(cx, parts, &predicated, call)?,
-        _ => target::apply(cx, Intrinsic::stem(name).unwrap_or_default(), call)?,
+        Some(intrinsic) => apply(cx, parts, intrinsic, call)?,
+        None => match Predicated::named(name, call.call.flags) {
+            Some(predicated) => predicated::apply(cx, parts, &predicated, call)?,
+            None => target::apply(cx, Intrinsic::stem(name).unwrap_or_default(), call)?,
+        },
     };
     Ok(value.filter(fits))
 }

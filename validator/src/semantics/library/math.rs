@@ -12,7 +12,7 @@ use crate::semantics::intrinsics::float::{self, Extreme, Nans};
 use crate::semantics::intrinsics::{scaling, transcendental};
 use crate::semantics::memory::Content;
 use crate::semantics::operations::float::{Floats, binary};
-use crate::term::{FALSE, Input, Key, Rounding, Term, float_format};
+use crate::term::{FALSE, Input, Key, Rounding, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::{block, named_nodes};
 use gepard_ir::{BinaryOp, FloatKind, ModRef};
@@ -31,7 +31,7 @@ pub(super) fn call(
         FloatKind::X86Fp80 | FloatKind::Fp128 => "l",
         _ => return Ok(None),
     };
-    let Some(name) = prototype.name.strip_suffix(suffix).filter(|_| float_format(kind).is_some()) else {
+    let Some(name) = prototype.name.strip_suffix(suffix) else {
         return Ok(None);
     };
     let (floats, args) = (Floats::of(cx, call.ty(), call.call.flags)?, &call.args[..]);
