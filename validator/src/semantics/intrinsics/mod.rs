@@ -7,8 +7,8 @@ pub mod integer;
 mod masked;
 mod objects;
 mod predicated;
+mod processor;
 pub mod scaling;
-mod target;
 pub mod transcendental;
 pub mod transfer;
 mod vector;
@@ -56,7 +56,7 @@ pub fn call(cx: &mut Context, parts: Parts, call: &Invocation) -> Exec<Option<Va
         Some(intrinsic) => apply(cx, parts, intrinsic, call)?,
         None => match Predicated::named(name, call.call.flags) {
             Some(predicated) => predicated::apply(cx, parts, &predicated, call)?,
-            None => target::apply(cx, Intrinsic::stem(name).unwrap_or_default(), call)?,
+            None => processor::apply(cx, Intrinsic::stem(name).unwrap_or_default(), call)?,
         },
     };
     Ok(value.filter(fits))
