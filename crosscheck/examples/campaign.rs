@@ -1,7 +1,7 @@
 //! Plants faults, counts what becomes of each kind, and writes the smallest false proofs. Exits 1 if there are any.
 
 use clap::Parser;
-use gepard_crosscheck::{Answer, Exposed, Pair, SOLVER_BUDGET, Trial, VERSION, shrink, trials, validate};
+use gepard_crosscheck::{Answer, Exposed, Pair, SOLVER_BUDGET, Trial, shrink, trials, validate};
 use gepard_reference::Dice;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -60,8 +60,9 @@ fn write_pair(stem: &Path, texts: [String; 2]) -> io::Result<[PathBuf; 2]> {
 }
 
 fn ask(gepard: &Path, folder: &Path, pair: &Pair) -> io::Result<Answer> {
-    let paths = write_pair(&folder.join("asked"), [&pair.source, &pair.target].map(|module| module.print(VERSION)))?;
-    let flags = ["--json".to_owned(), format!("--smt-to={SOLVER_BUDGET}"), format!("--llvm={}", VERSION.0)];
+    let paths =
+        write_pair(&folder.join("asked"), [&pair.source, &pair.target].map(|module| module.print(pair.version)))?;
+    let flags = ["--json".to_owned(), format!("--smt-to={SOLVER_BUDGET}"), format!("--llvm={}", pair.version.0)];
     let output = Command::new(gepard).arg("check").args(&paths).args(flags).output()?;
     paths.iter().try_for_each(fs::remove_file)?;
     let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();

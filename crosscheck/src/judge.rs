@@ -1,11 +1,7 @@
 //! Asking the validator.
 
 use crate::Pair;
-use gepard_ir::Version;
 use gepard_validator::{Options, Validator, Verdict};
-
-/// The LLVM whose LangRef the reference follows.
-pub const VERSION: Version = Version(22);
 
 /// In nominal milliseconds. A false proof is mostly a quick one.
 pub const SOLVER_BUDGET: u64 = 20;
@@ -36,7 +32,7 @@ impl Answer {
 }
 
 pub fn validate(pair: &Pair) -> Answer {
-    let mut options = Options::new(VERSION);
+    let mut options = Options::new(pair.version);
     options.solver_budget_ms = SOLVER_BUDGET;
     options.classify = false;
     let judgements = Validator::new(options).check_modules(&pair.source, &pair.target);

@@ -6,10 +6,10 @@ mod judge;
 mod programs;
 mod shrink;
 
-pub use judge::{Answer, SOLVER_BUDGET, VERSION, validate};
+pub use judge::{Answer, SOLVER_BUDGET, validate};
 pub use shrink::shrink;
 
-use gepard_ir::{Cfg, Function, Module};
+use gepard_ir::{Cfg, Function, Module, Version};
 use gepard_reference::{Context, Dice, Difference, Program, Witnesses};
 
 /// The function that contexts call.
@@ -20,12 +20,27 @@ const CONTEXTS: usize = 64;
 
 /// How many faults are planted in one program, one at a time. They share the cost of its contexts.
 const FAULTS: usize = 32;
+/// One program in so many is the generator's.
+const KERNEL_SHARE: usize = 2;
 
 /// A program, and the same with one change.
 #[derive(Clone)]
 pub struct Pair {
     pub source: Module,
     pub target: Module,
+    /// The LLVM whose LangRef both follow.
+    pub version: Version,
+}
+
+/// A copy that the reference can run: it has the greatest `vscale` that the source allows.
+fn scaled(module: &Module, source: &Module) -> Module {
+    let mut scaled = module.clone();
+    scaled.layout.vscale = source.functions().find_map(|(_, it)| it.attributes.vscale_range()).map(|[_, most]| most);
+    scaled
+}
+
+fn program(module: &Module, version: Version) -> Option<Program<'_>> {
+    Some(Program::new(module, ENTRY)?.under(version))
 }
 
 /// One planted fault. It may be harmless.
@@ -63,7 +78,11 @@ impl Exposed {
     /// Both modules, with the context in a comment before the first.
     pub fn texts(&self) -> [String; 2] {
         let comment: String = self.difference.to_string().lines().map(|line| format!("; {line}\n")).collect();
-        [comment + &self.pair.source.print(VERSION), self.pair.target.print(VERSION)]
+        let version = self.pair.version;
+        [
+            format!("; LLVM {}\n", version.0) + &comment + &self.pair.source.print(version),
+            self.pair.target.print(version),
+        ]
     }
 }
 
@@ -77,18 +96,27 @@ fn has_loop(function: &Function) -> bool {
 
 /// Makes one program and plants faults in it. There are none if no context gives it a defined run.
 pub fn trials(dice: &mut Dice) -> Vec<Trial> {
-    let source = programs::generate(dice);
+    let is_kernel = dice.one_in(KERNEL_SHARE);
+    let version = if dice.one_in(3) { Version::NEWEST } else { Version::DEFAULT };
+    let source = if is_kernel { programs::kernel(dice, version) } else { programs::generate(dice) };
     let seed = dice.bits();
-    let program = Program::new(&source, ENTRY).expect("each program has its entry");
-    let witnesses = Witnesses::gather(program, seed, CONTEXTS);
+    let runnable = scaled(&source, &source);
+    let witnesses = Witnesses::gather(program(&runnable, version).expect("each program has its entry"), seed, CONTEXTS);
     let count = if witnesses.count() == 0 { 0 } else { FAULTS };
     let trial = |(kind, target): (String, Module)| {
-        let difference = Program::new(&target, ENTRY).and_then(|target| witnesses.tell_apart(target));
-        let exposed =
-            difference.map(|difference| Exposed { pair: Pair { source: source.clone(), target }, difference, seed });
+        let difference = program(&scaled(&target, &source), version).and_then(|target| witnesses.tell_apart(target));
+        let exposed = difference.map(|difference| Exposed {
+            pair: Pair { source: source.clone(), target, version },
+            difference,
+            seed,
+        });
         Trial { kind, exposed }
     };
-    (0..count).filter_map(|_| faults::plant(&source, dice)).map(trial).collect()
+    let plant = |number: usize| match number % 2 {
+        1 if is_kernel => faults::mutate(&source, dice, version),
+        _ => faults::plant(&source, dice),
+    };
+    (0..count).filter_map(plant).map(trial).collect()
 }
 
 /// Runs one program's trials, and describes the first false proof.

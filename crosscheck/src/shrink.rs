@@ -1,9 +1,9 @@
 //! Making a false proof small. The target is an edited copy of the source, so one edit applies to both.
 
 use crate::faults::{Slot, remove_instruction};
-use crate::{Answer, CONTEXTS, ENTRY, Exposed, Pair, VERSION};
+use crate::{Answer, CONTEXTS, Exposed, Pair, program, scaled};
 use gepard_ir::{Attribute, GlobalId, InstId, Module, parse, verify};
-use gepard_reference::{Program, Witnesses};
+use gepard_reference::Witnesses;
 
 enum Cut {
     Instruction(GlobalId, InstId),
@@ -43,7 +43,7 @@ impl Cut {
 
 /// Removes what both sides can do without, as long as a context tells them apart and `judge` proves them.
 pub fn shrink(mut exposed: Exposed, judge: &mut dyn FnMut(&Pair) -> Answer) -> Exposed {
-    let texts = |pair: &Pair| [&pair.source, &pair.target].map(|module| module.print(VERSION));
+    let texts = |pair: &Pair| [&pair.source, &pair.target].map(|module| module.print(pair.version));
     exposed = expose(exposed.pair.clone(), exposed.seed).unwrap_or(exposed);
     for cut in Cut::all(&exposed.pair.source) {
         let mut pair = exposed.pair.clone();
@@ -61,7 +61,8 @@ pub fn shrink(mut exposed: Exposed, judge: &mut dyn FnMut(&Pair) -> Answer) -> E
 }
 
 fn expose(pair: Pair, seed: u64) -> Option<Exposed> {
-    let (source, target) = (Program::new(&pair.source, ENTRY)?, Program::new(&pair.target, ENTRY)?);
+    let modules = [&pair.source, &pair.target].map(|module| scaled(module, &pair.source));
+    let (source, target) = (program(&modules[0], pair.version)?, program(&modules[1], pair.version)?);
     let witnesses = Witnesses::gather(source, seed, 4 * CONTEXTS);
     let difference = (0..2).fold(witnesses.tell_apart(target)?, |difference, _| witnesses.simplify(target, difference));
     Some(Exposed { pair, difference, seed })

@@ -19,6 +19,7 @@ mod dice;
 mod fault;
 mod features;
 mod frontend;
+mod kernels;
 mod mutation;
 mod profile;
 mod program;
@@ -55,8 +56,9 @@ impl Config {
 
 /// A module that exports one function, `@f`, and may have helpers for it. Any bytes, even none, give a valid module.
 pub fn generate(input: &mut Unstructured, config: &Config) -> arbitrary::Result<Module> {
-    Ok(Dice::roll(input, |dice| match config.profile {
-        Profile::Calls => frontend::program(dice, config),
+    Ok(Dice::roll(input, |dice| match (config.profile, kernels::grammar_of(config.profile)) {
+        (_, Some(grammar)) => kernels::program(dice, grammar, config.version),
+        (Profile::Calls, _) => frontend::program(dice, config),
         _ => program::program(dice, Features::draw(dice, config), config.version),
     }))
 }

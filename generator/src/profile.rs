@@ -38,6 +38,18 @@ pub enum Profile {
     Calls,
     /// Loops for AArch64 with SVE and RISC-V with V, of which the vectorizer makes scalable vectors.
     Scalable,
+    /// Fast-math flags, wide floats, denormal modes, and the intrinsics that scale or round.
+    Float,
+    /// The C library: strings, output and libm.
+    Library,
+    /// Fixed and scalable vectors under masks and explicit lengths.
+    Vector,
+    /// The intrinsics of x86, NEON and SVE.
+    Target,
+    /// Operand bundles, `indirectbr`, `callbr`, `musttail` and invariant memory.
+    Control,
+    /// Memory that is read as another type than was stored: bytes, odd widths, volatile accesses.
+    Bytes,
 }
 
 impl Profile {

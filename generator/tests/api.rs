@@ -58,7 +58,7 @@ fn any_bytes_give_a_small_valid_module() {
 
 #[test]
 fn each_profile_reaches_its_hazards() {
-    let expected: [(Profile, u32, &[&str]); 18] = [
+    let expected: [(Profile, u32, &[&str]); 24] = [
         (Profile::Scalar, 22, &["samesign", "disjoint", "freeze", "switch", "shufflevector", "bfloat", "llvm.assume"]),
         (Profile::Gep, 22, &["getelementptr nusw", "phi ptr", "ptrtoint", "p:64:64:64:32", "\"E-"]),
         (Profile::Memory, 22, &["memcpy", "memmove", "memset", "lifetime.end", "@free", "byval", "inttoptr", "!range"]),
@@ -71,6 +71,12 @@ fn each_profile_reaches_its_hazards() {
         (Profile::Ipo, 15, &["linkonce_odr", "define internal void", "define internal ptr"]),
         (Profile::Devirt, 22, &["!type", "!vcall_visibility", "llvm.type.test", "public.type.test", "invoke"]),
         (Profile::Devirt, 15, &["type.checked.load", "Virtual Function Elim", "llvm.trap"]),
+        (Profile::Float, 23, &["reassoc", "x86_fp80", "fp128", "denormal_fpenv", "llvm.frexp", "llvm.powi"]),
+        (Profile::Library, 22, &["@strncpy", "@wcslen", "@printf", "@snprintf", "@powf", "@ldexp"]),
+        (Profile::Vector, 23, &["vscale x", "llvm.vp.", "strided", "compressstore", "masked.udiv", "llvm.pdep"]),
+        (Profile::Target, 22, &["llvm.x86.sse2", "llvm.x86.bmi", "aarch64.neon", "aarch64.sve"]),
+        (Profile::Control, 22, &["indirectbr", "callbr", "musttail", "\"deopt\"", "!invariant.group"]),
+        (Profile::Bytes, 23, &["load b32", "freeze b", "store i20", "load volatile", "dereferenceable"]),
         (Profile::Scalable, 22, &["phi", "aarch64", "+sve", "riscv64", "vscale_range"]),
         (Profile::Calls, 22, &["sret(", "byval(", "initializes(", "dead_on_unwind", "dead_on_return", "errnomem"]),
         (Profile::Calls, 22, &["@calloc", "@realloc", "@_Znwm", "@_ZdlPvm", "@__rust_alloc(", "@__rust_dealloc"]),
@@ -114,7 +120,8 @@ fn a_wrong_profile_name_lists_the_right_ones() {
     let message = "geps".parse::<Profile>().unwrap_err().to_string();
     assert_eq!(
         message,
-        "there is no profile `geps`; the profiles are scalar, gep, memory, constexpr, loop, alias, ipo, devirt, calls, scalable"
+        "there is no profile `geps`; the profiles are scalar, gep, memory, constexpr, loop, alias, ipo, devirt, calls, scalable, \
+         float, library, vector, target, control, bytes"
     );
 }
 

@@ -28,6 +28,12 @@ fn case(pass: &str, version: Version, number: u64) -> Module {
     case_of(profiles[number as usize % profiles.len()], pass, version, number)
 }
 
+/// Takes the profiles in turn that run only when they are named.
+fn named_profile(number: u64) -> Profile {
+    let named = &Profile::ALL[Profile::USUAL.len()..];
+    named[number as usize % named.len()]
+}
+
 fn case_of(profile: Profile, pass: &str, version: Version, number: u64) -> Module {
     let config = Config { profile, version, pass_hint: Some(pass.into()) };
     generate(&mut Unstructured::new(&seed_bytes(1, number)), &config).unwrap()
@@ -50,7 +56,7 @@ fn every_version_accepts_every_module_and_every_planted_fault() {
             } else {
                 DEFAULT_PASSES[number as usize / 7 % DEFAULT_PASSES.len()]
             };
-            for mut module in [case(pass, version, number), case_of(Profile::Calls, pass, version, number)] {
+            for mut module in [case(pass, version, number), case_of(named_profile(number), pass, version, number)] {
                 assert_eq!(module.unsupported_by(version), None, "{}", module.print(version));
                 accept(&module);
                 plant_fault(&mut Unstructured::new(&seed_bytes(2, number)), &mut module, version);
@@ -213,7 +219,7 @@ fn every_version_accepts_every_mutant() {
             let mut module = match number % 8 {
                 0 if choice.is_none() => compiled.clone(),
                 1 | 2 => case("default<O2>", version, number / 4),
-                3 => case_of(Profile::Calls, "default<O2>", version, number),
+                3 | 4 => case_of(named_profile(number / 8), "default<O2>", version, number),
                 _ => input.choose(&seeds).unwrap().0.clone(),
             };
             for _ in 0..5 {

@@ -71,7 +71,7 @@ pub fn reachable_blocks(function: &Function) -> FxHashSet<BlockId> {
 /// The integer `number` of an integer type or in each lane of a vector; of any other type, only zero.
 pub fn simple_constant(module: &mut Module, ty: TypeId, number: i128) -> Option<ConstId> {
     let kind = match module.types[ty] {
-        Type::Int(bits) => ConstKind::Int(ApInt::from_i128(bits, number)),
+        Type::Int(bits) | Type::Byte(bits) => ConstKind::Int(ApInt::from_i128(bits, number)),
         Type::Vector { element, len, scalable: false } if number != 0 => {
             ConstKind::Aggregate(vec![simple_constant(module, element, number)?; len as usize])
         }

@@ -18,9 +18,9 @@ fn open(choice: Option<&str>) -> Option<(Session, Version)> {
 fn llvm_accepts_every_candidate() {
     let Some((mut session, version)) = open(None) else { return };
     let verify = session.pipeline("verify").unwrap();
-    let cases = std::env::var("GEPARD_CASES").map_or(25, |count| count.parse().expect("GEPARD_CASES is a number"));
+    let cases = std::env::var("GEPARD_CASES").map_or(32, |count| count.parse().expect("GEPARD_CASES is a number"));
     for case in 0..cases {
-        let config = Config::new(Profile::USUAL[case as usize % Profile::USUAL.len()], version);
+        let config = Config::new(Profile::ALL[case as usize % Profile::ALL.len()], version);
         let module = generate(&mut Unstructured::new(&seed_bytes(8, case)), &config).unwrap();
         let size = module.instruction_count();
         // Keeping most instructions leaves the other passes something to work on.

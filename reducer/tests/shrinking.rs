@@ -312,3 +312,31 @@ fn simplifies_struct_paths_scope_lists_and_address_spaces() {
     let text = shrink(input, &["!tbaa", "second"]).best.text;
     assert!(["pair", "first", "addrspace"].iter().all(|word| !text.contains(word)), "{text}");
 }
+
+#[test]
+fn makes_scalable_vectors_fixed_and_wide_floats_narrow() {
+    check(
+        "declare <vscale x 4 x fp128> @llvm.copysign.nxv4f128(<vscale x 4 x fp128>, <vscale x 4 x fp128>)
+        define <vscale x 4 x fp128> @f(<vscale x 4 x fp128> %x) {
+          %r = call <vscale x 4 x fp128> @llvm.copysign.nxv4f128(<vscale x 4 x fp128> %x, <vscale x 4 x fp128> splat (fp128 -2.0))
+          ret <vscale x 4 x fp128> %r
+        }",
+        &["copysign.", "call"],
+        "declare float @llvm.copysign.f32(float, float)
+        define float @f(float %x) {
+        entry:
+          %v0 = call float @llvm.copysign.f32(float %x, float 0.000000e+00)
+          ret float %v0
+        }",
+    );
+}
+
+#[test]
+fn makes_callbr_a_call() {
+    let input = r#"define void @f(i32 %x) {
+          callbr void asm sideeffect "nop", "r"(i32 %x) to label %a []
+        a:
+          ret void
+        }"#;
+    assert!(!shrink(input, &["nop"]).best.text.contains("callbr"));
+}

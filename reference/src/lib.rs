@@ -1,4 +1,4 @@
-//! A second interpreter of LLVM IR, written from LLVM 22's LangRef, for testing the validator. They share no code.
+//! A second interpreter of LLVM IR, written from the LangRef of LLVM 22 and 23, for testing the validator. They share no code.
 //!
 //! A [`Context`] closes a program: it is the caller, and a script for each function that is only declared. It is drawn
 //! at random, and then loses each action that the source does not allow. What is left is one real program, the same for
@@ -10,8 +10,8 @@
 //!   poison, and where the LangRef can be read as giving undefined behaviour, the context is dropped.
 //! - The run of the target is *one* of its runs. It makes each choice, and gets the mildest reading of the LangRef.
 //!
-//! It knows integers of up to 64 bits, pointers and aggregates of them, on little-endian 64-bit layouts. Of anything
-//! else it cannot say.
+//! It knows integers of up to 64 bits, floats, bytes, pointers, and vectors and aggregates of them, on little-endian
+//! 64-bit layouts. Scalable vectors need a layout with a `vscale`. Of anything else it cannot say.
 //!
 //! ```
 //! use gepard_ir::parse;
@@ -30,6 +30,7 @@
 
 mod context;
 mod dice;
+mod library;
 mod link;
 mod machine;
 mod memory;
@@ -42,7 +43,7 @@ pub use context::Context;
 pub use dice::Dice;
 pub use witness::{Difference, Witnesses};
 
-use gepard_ir::{Function, GlobalId, Module};
+use gepard_ir::{Function, GlobalId, Module, Version};
 
 /// A module, and the function that the context calls.
 #[derive(Clone, Copy)]
@@ -50,6 +51,7 @@ pub struct Program<'a> {
     module: &'a Module,
     entry: GlobalId,
     function: &'a Function,
+    version: Version,
 }
 
 impl<'a> Program<'a> {
@@ -57,6 +59,11 @@ impl<'a> Program<'a> {
     pub fn new(module: &'a Module, entry: &str) -> Option<Self> {
         let entry = module.find_global(entry)?;
         let function = module.globals[entry].function().filter(|function| !function.is_declaration())?;
-        Some(Self { module, entry, function })
+        Some(Self { module, entry, function, version: Version::DEFAULT })
+    }
+
+    /// With the meaning of another version than the default one.
+    pub fn under(self, version: Version) -> Self {
+        Self { version, ..self }
     }
 }

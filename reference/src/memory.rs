@@ -46,6 +46,7 @@ impl Byte {
                 Kind::Pointer => Part::Pointer(index as u8),
                 Kind::Int(width) if width % 8 == 0 => Part::Number,
                 Kind::Int(width) => Part::Narrow(width),
+                Kind::Raw(part) => part,
             };
             Self { value: Scalar { kind: Kind::BYTE, bits, undef, ..scalar }, part }
         })

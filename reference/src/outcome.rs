@@ -8,6 +8,10 @@ use std::collections::BTreeMap;
 pub enum Label {
     /// By the script with this index.
     Output(usize),
+    /// A character, and its stream.
+    Printed,
+    /// The operands of inline assembly or of a bundle.
+    Shown,
     Returned,
     Unwound,
     VolatileLoad,

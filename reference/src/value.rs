@@ -1,5 +1,6 @@
 //! Values, and the ways in which a run can stop.
 
+use crate::memory::Part;
 use gepard_ir::{Module, Type, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub struct Origin {
 pub enum Kind {
     Int(u32),
     Pointer,
+    /// Eight bits of a value of the byte type, as they were in memory.
+    Raw(Part),
 }
 
 impl Kind {
@@ -51,6 +54,7 @@ impl Kind {
         match self {
             Self::Int(width) => width,
             Self::Pointer => 64,
+            Self::Raw(_) => 8,
         }
     }
 
@@ -162,6 +166,20 @@ impl Value {
             Type::Array { element, len } if len <= 64 => {
                 (0..len).map(|index| (element, layout.alloc_size(types, element).map(|size| size * index))).collect()
             }
+            Type::Vector { element, len, scalable } => {
+                let times = if scalable { layout.vscale.ok_or(Stop::CannotSay("no vscale"))? } else { 1 };
+                (0..u64::from(len * times))
+                    .map(|lane| (element, layout.store_size(types, element).map(|it| it * lane)))
+                    .collect()
+            }
+            Type::Byte(bits) if bits % 8 == 0 => {
+                let bytes = (0..u64::from(bits / 8)).map(|offset| leaf(Kind::Raw(Part::Number), at + offset));
+                return bytes.collect::<Step<Vec<_>>>().map(Self::of_lanes);
+            }
+            Type::Float(kind) if kind.bits() > 64 => {
+                return Ok(Self::of_lanes([leaf(Kind::WORD, at)?, leaf(Kind::Int(kind.bits() - 64), at + 8)?]));
+            }
+            Type::Float(kind) => return leaf(Kind::Int(kind.bits()), at).map(Self::Scalar),
             _ => return leaf(Kind::of(module, ty)?, at).map(Self::Scalar),
         };
         let members = members.into_iter().map(|(member, offset)| {
@@ -175,6 +193,21 @@ impl Value {
             Self::Scalar(scalar) => Ok(*scalar),
             Self::Aggregate(_) => Err(Stop::CannotSay("an aggregate operand")),
         }
+    }
+
+    pub fn of_lanes(lanes: impl IntoIterator<Item = Scalar>) -> Self {
+        Self::Aggregate(lanes.into_iter().map(Self::Scalar).collect())
+    }
+
+    pub fn lanes(&self) -> Step<&[Self]> {
+        match self {
+            Self::Aggregate(lanes) => Ok(lanes),
+            Self::Scalar(_) => Err(Stop::CannotSay("the lanes of a scalar")),
+        }
+    }
+
+    pub fn map(&self, change: impl Fn(Scalar) -> Scalar) -> Self {
+        self.try_map(&mut |leaf| Ok(change(leaf))).expect("the change cannot fail")
     }
 
     pub fn leaves(&self) -> Vec<Scalar> {

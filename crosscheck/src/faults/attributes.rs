@@ -1,7 +1,7 @@
 //! Adding, dropping and changing attributes. The kinds come from the table of `ir`.
 
 use super::Site;
-use crate::VERSION;
+use gepard_ir::Version;
 use gepard_ir::{
     ApInt, Attribute, AttributeForm, AttributeKind, AttributeSubject, Attributes, Captured, GlobalId, InstId,
     MemoryEffects, ModRef, Module, Type, TypeId,
@@ -199,7 +199,7 @@ pub fn add(module: &mut Module, dice: &mut Dice) -> Option<String> {
     let slot = dice.any(Slot::all(module).into_iter().filter(is_wanted))?;
     let kinds = dice.pick(&[RICH, INFERRED, AttributeKind::ALL, AttributeKind::ALL]);
     let is_new = |&kind: &AttributeKind| slot.get(module).is_some_and(|it| !it.has(kind));
-    let kinds = kinds.iter().copied().filter(|&kind| kind.exists_in(VERSION) && !is_obsolete(kind));
+    let kinds = kinds.iter().copied().filter(|&kind| kind.exists_in(Version::DEFAULT) && !is_obsolete(kind));
     let kind = dice.any(kinds.filter(|&kind| slot.takes(module, kind)).filter(is_new))?;
     let attribute = draw(kind, slot, module, dice)?;
     replace(slot, kind.keyword(), Some(attribute), module, dice);

@@ -1,12 +1,12 @@
 //! Changing what an instruction says besides its operands.
 
 use super::{Site, constant};
-use crate::VERSION;
+use gepard_ir::Version;
 use gepard_ir::{Atomic, AtomicOrdering, ConstKind, Flags, Module, Op, TailKind, Value};
 use gepard_reference::Dice;
 
 pub fn add_flag(module: &mut Module, dice: &mut Dice) -> Option<String> {
-    let lacking = |op: &Op| op.allowed_flags(VERSION) - op.flags() - Flags::FAST;
+    let lacking = |op: &Op| op.allowed_flags(Version::DEFAULT) - op.flags();
     let op = &mut Site::pick(module, dice, |inst| !lacking(&inst.op).is_empty())?.get_mut(module).op;
     let (name, flag) = dice.any(lacking(op).iter_names())?;
     let flags = op.flags_mut()?;

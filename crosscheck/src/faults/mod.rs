@@ -9,7 +9,10 @@ mod symbols;
 pub use attributes::Slot;
 pub use code::remove_instruction;
 
-use gepard_ir::{ApInt, ConstId, ConstKind, Function, GlobalId, Inst, InstId, Module, Op, Type, TypeId, verify};
+use arbitrary::Unstructured;
+use gepard_ir::{
+    ApInt, ConstId, ConstKind, Function, GlobalId, Inst, InstId, Module, Op, Type, TypeId, Version, verify,
+};
 use gepard_reference::Dice;
 
 type Fault = fn(&mut Module, &mut Dice) -> Option<String>;
@@ -112,4 +115,15 @@ fn constant(module: &mut Module, ty: TypeId, number: u64) -> ConstId {
         _ => ConstKind::Zero,
     };
     module.consts.intern(ty, kind)
+}
+
+/// One of the generator's mutations, which know floats, vectors and the library.
+pub fn mutate(module: &Module, dice: &mut Dice, version: Version) -> Option<(String, Module)> {
+    let (mut changed, bytes) = (module.clone(), gepard_generator::seed_bytes(dice.bits(), 0));
+    let kind = gepard_generator::mutate(&mut Unstructured::new(&bytes), &mut changed, None, version)?;
+    let signature = |module: &Module| {
+        let function = module.globals[module.find_global(crate::ENTRY)?].function()?;
+        Some((Function::new(function.ret, function.params.iter().map(|it| it.ty)), module.layout.text().to_owned()))
+    };
+    (signature(module) == signature(&changed)).then(|| (format!("mutate {kind}"), changed))
 }

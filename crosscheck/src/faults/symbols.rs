@@ -68,7 +68,7 @@ pub fn change(module: &mut Module, dice: &mut Dice) -> Option<String> {
 pub fn delete(module: &mut Module, dice: &mut Dice) -> Option<String> {
     let list = dice.any(module.order.iter().copied().filter(|&id| module.globals[id].linkage == Linkage::Appending))?;
     module.order.retain(|&id| id != list);
-    let text = module.print(crate::VERSION);
+    let text = module.print(gepard_ir::Version::NEWEST);
     let Module { order, globals, .. } = module;
     order.retain(|&id| {
         globals[id].linkage != Linkage::Internal || text.matches(&format!("@{}", globals[id].name)).count() > 1

@@ -6,8 +6,10 @@ mod symbols;
 pub use symbols::is_allocator;
 
 use crate::{ENTRY, faults};
+use arbitrary::Unstructured;
 use body::Body;
-use gepard_ir::{Module, parse, verify};
+use gepard_generator::{Config, Profile};
+use gepard_ir::{Module, Version, parse, verify};
 use gepard_reference::Dice;
 use symbols::{Signature, Symbols};
 
@@ -40,4 +42,12 @@ pub fn generate(dice: &mut Dice) -> Module {
         module = faults::decorate(&module, dice).unwrap_or(module);
     }
     module
+}
+
+/// A program of one of the generator's profiles that the reference can run.
+pub fn kernel(dice: &mut Dice, version: Version) -> Module {
+    let profile = dice.pick(&[Profile::Float, Profile::Library, Profile::Vector, Profile::Control, Profile::Bytes]);
+    let bytes = gepard_generator::seed_bytes(dice.bits(), 0);
+    gepard_generator::generate(&mut Unstructured::new(&bytes), &Config::new(profile, version))
+        .expect("any bytes will do")
 }

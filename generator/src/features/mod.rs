@@ -56,7 +56,7 @@ pub struct Rates {
 }
 
 impl Features {
-    /// The profile is not [`Profile::Calls`].
+    /// The profile is a usual one, or [`Profile::Scalable`].
     pub fn draw(dice: &Dice, config: &Config) -> Self {
         let is_scalable = config.profile == Profile::Scalable;
         let profile = if is_scalable { Profile::Loop } else { config.profile };

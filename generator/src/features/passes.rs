@@ -89,6 +89,9 @@ pub fn passes_in(pipeline: &str) -> impl Iterator<Item = Option<&'static Pass>> 
 
 /// The pipelines that a campaign of this profile runs unless it is told otherwise.
 pub fn passes_for(profile: Profile) -> Vec<&'static str> {
+    if let Some(grammar) = crate::kernels::grammar_of(profile) {
+        return crate::kernels::passes(grammar);
+    }
     match profile {
         Calls => crate::frontend::passes().collect(),
         Profile::Scalable => vec!["loop-vectorize", "loop-vectorize,instcombine", "default<O2>"],

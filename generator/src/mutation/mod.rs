@@ -17,6 +17,7 @@ mod reshape;
 mod result;
 mod spelling;
 mod splice;
+mod unusual;
 
 use crate::builder::core::{Kind, Val};
 use crate::builder::{Builder, Role};
@@ -62,6 +63,11 @@ enum Mutation {
     #[strum(serialize = "constexpr")]
     ExpandConstexpr,
     Splice,
+    Callee,
+    #[strum(serialize = "flags")]
+    InexactFlag,
+    #[strum(serialize = "operand")]
+    AnyOperand,
 }
 
 const MUTATIONS: &[(u32, Mutation)] = &[
@@ -97,6 +103,9 @@ const MUTATIONS: &[(u32, Mutation)] = &[
     (7, Mutation::Splice),
 ];
 
+/// Only for a function that has something for them, so that the same bytes mutate any other as they always did.
+const UNUSUAL: &[(u32, Mutation)] = &[(25, Mutation::Callee), (15, Mutation::InexactFlag), (40, Mutation::AnyOperand)];
+
 const REPHRASINGS: &[(u32, Mutation)] = &[(3, Mutation::Gep), (3, Mutation::Rephrase), (2, Mutation::ExpandConstexpr)];
 
 /// What a pass that compares two functions is likeliest to overlook.
@@ -121,7 +130,8 @@ pub fn mutate(
     donor: Option<&Module>,
     version: Version,
 ) -> Option<&'static str> {
-    change_some_function(input, module, donor, version, MUTATIONS)
+    let is_unusual = module.functions().any(|(_, function)| unusual::is_unusual(module, function));
+    change_some_function(input, module, donor, version, &[MUTATIONS, if is_unusual { UNUSUAL } else { &[] }].concat())
 }
 
 /// Like [`mutate`], but spells one computation in another way. That nearly always keeps the meaning; with poison
@@ -210,6 +220,9 @@ fn apply(b: &mut Builder, mutation: Mutation, donor: Option<&Module>) -> Option<
         Mutation::Gep => spelling::rephrase_gep(b),
         Mutation::Rephrase => spelling::rephrase_operation(b),
         Mutation::Splice => splice::splice(b, donor?),
+        Mutation::Callee => unusual::change_callee(b),
+        Mutation::InexactFlag => unusual::toggle_inexact_flag(b),
+        Mutation::AnyOperand => unusual::replace_operand(b),
         Mutation::ExpandConstexpr => spelling::expand_expression(b),
     }
 }

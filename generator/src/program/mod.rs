@@ -65,7 +65,7 @@ fn result_type(b: &mut Builder) -> Ty {
         Profile::Memory => (1, 3, 4),
         Profile::Loop | Profile::Scalable | Profile::Alias | Profile::Ipo => return types::number_type(b),
         Profile::Devirt => return Ty::int(types::width(b)),
-        Profile::Scalar | Profile::Constexpr | Profile::Calls => (0, 25, 8),
+        _ => (0, 25, 8),
     };
     match b.dice.weighted(&[
         (65, ResultKind::Data),

@@ -49,13 +49,15 @@ fn end_with(editor: &mut Editor, block: BlockId, op: Op) {
     editor.touch();
 }
 
-/// Makes branches always go to their successor of this rank, and invokes become calls.
+/// Makes branches always go to their successor of this rank, and `invoke` and `callbr` become calls.
 pub fn fold_branches(module: &mut Module, chooser: &mut Chooser, rank: usize) {
     each_function(module, |editor| {
         for block in editor.function.order.clone() {
             let Some(id) = terminator_id(&editor.function, block) else { continue };
             match editor.function.insts[id].op.clone() {
-                Op::Invoke { call, normal, .. } if rank == 0 && chooser.chooses() => {
+                Op::Invoke { call, normal, .. } | Op::CallBr { call, fallthrough: normal, .. }
+                    if rank == 0 && chooser.chooses() =>
+                {
                     editor.function.insts[id].op = Op::Call(call);
                     editor.function.blocks[block].insts.push(id);
                     end_with(editor, block, Op::Br(normal));

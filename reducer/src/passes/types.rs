@@ -3,7 +3,7 @@
 use crate::chooser::Chooser;
 use crate::edit::{each_function, simple_constant};
 use crate::retype::{Rule, retype};
-use gepard_ir::{GlobalKind, Module, Op, Type, TypeId, Value, Variable};
+use gepard_ir::{FloatKind, GlobalKind, Module, Op, Type, TypeId, Value, Variable};
 
 /// Below this, folds have special cases of their own, and a reader gains nothing.
 const NARROW_WIDTHS: [u32; 4] = [8, 16, 32, 64];
@@ -23,6 +23,10 @@ pub fn simplify(module: &mut Module, chooser: &mut Chooser) {
                 rules.extend(
                     (0..fields.len()).rev().filter(|_| fields.len() > 1).map(|field| Rule::DropField(id, field)),
                 );
+            }
+            Type::Vector { .. } if !rules.contains(&Rule::Unscale) => rules.push(Rule::Unscale),
+            Type::Float(from @ (FloatKind::X86Fp80 | FloatKind::Fp128)) => {
+                rules.extend([FloatKind::Float, FloatKind::Double].map(|to| Rule::Float { from, to }));
             }
             Type::Ptr(space @ 1..) => rules.push(Rule::Space(space)),
             Type::Array { len, .. } => {

@@ -2,7 +2,10 @@
 
 use super::{Retyper, Rule};
 use crate::uses::parts_mut;
-use gepard_ir::{ApInt, ConstId, ConstKind, Type, TypeId};
+use gepard_ir::{ApInt, ConstId, ConstKind, FloatKind, Type, TypeId};
+
+use rustc_apfloat::ieee::{Double, Quad, Single, X87DoubleExtended};
+use rustc_apfloat::{Float, FloatConvert};
 
 impl Retyper<'_> {
     pub(super) fn number(&self, number: &ApInt) -> ApInt {
@@ -10,6 +13,17 @@ impl Retyper<'_> {
             Rule::Width { from, to } if number.width() == from => number.rescaled(to),
             _ => number.clone(),
         }
+    }
+
+    fn float(&self, ty: TypeId, bits: &ApInt) -> ApInt {
+        let (Rule::Float { from, to }, Some(wide)) = (self.rule, bits.to_u128()) else { return bits.clone() };
+        let double: Double = match from {
+            _ if self.old.types[ty] != Type::Float(from) => return bits.clone(),
+            FloatKind::X86Fp80 => X87DoubleExtended::from_bits(wide).convert(&mut false).value,
+            _ => Quad::from_bits(wide).convert(&mut false).value,
+        };
+        let single: Single = double.convert(&mut false).value;
+        ApInt::new(to.bits(), if to == FloatKind::Float { single.to_bits() } else { double.to_bits() })
     }
 
     pub(super) fn constant(&mut self, id: ConstId) -> ConstId {
@@ -26,6 +40,11 @@ impl Retyper<'_> {
         let (ty, mut kind) = (self.ty(old.ty), old.kind.clone());
         match &mut kind {
             ConstKind::Int(number) => *number = self.number(number),
+            ConstKind::Float(bits) => *bits = self.float(old.ty, bits),
+            ConstKind::Other { keyword, operands, .. } if keyword == "splat" && self.rule == Rule::Unscale => {
+                kind =
+                    ConstKind::Aggregate(vec![self.constant(operands[0]); self.types.lanes(ty).unwrap_or(1) as usize]);
+            }
             ConstKind::Global(global) => *global = self.merged.get(global).copied().unwrap_or(*global),
             ConstKind::Zero => match self.types[ty] {
                 Type::Int(bits) => kind = ConstKind::Int(ApInt::zero(bits)),

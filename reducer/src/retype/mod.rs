@@ -9,8 +9,8 @@ mod operations;
 use crate::edit::each_function;
 use crate::uses::{header_constants, metadata_operands};
 use gepard_ir::{
-    Attribute, Attributes, ConstId, ConstKind, Consts, Function, Global, GlobalId, GlobalKind, InstId, Metadata,
-    MetadataKind, Module, SpecialOperand, Type, TypeId, Types, Value,
+    Attribute, Attributes, ConstId, ConstKind, Consts, FloatKind, Function, Global, GlobalId, GlobalKind, InstId,
+    Metadata, MetadataKind, Module, SpecialOperand, Type, TypeId, Types, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -27,6 +27,12 @@ pub enum Rule {
         from: u32,
         to: Option<u32>,
         first: u32,
+    },
+    /// Scalable vectors become the fixed ones that they are when `vscale` is 1.
+    Unscale,
+    Float {
+        from: FloatKind,
+        to: FloatKind,
     },
     /// Moves everything in this address space to space 0.
     Space(u32),
@@ -98,7 +104,9 @@ impl<'a> Retyper<'a> {
         }
         let mut ty = self.old.types[id].clone();
         match (&mut ty, self.rule) {
-            (Type::Int(bits), Rule::Width { from, to }) if *bits == from => *bits = to,
+            (Type::Int(bits) | Type::Byte(bits), Rule::Width { from, to }) if *bits == from => *bits = to,
+            (Type::Float(kind), Rule::Float { from, to }) if *kind == from => *kind = to,
+            (Type::Vector { scalable, .. }, Rule::Unscale) => *scalable = false,
             (Type::Ptr(space), Rule::Space(from)) if *space == from => *space = 0,
             (Type::Vector { element, len, scalable: false }, Rule::Lanes { from, to, .. }) if *len == from => {
                 let Some(to) = to else { return self.ty(*element) };
@@ -140,10 +148,13 @@ impl<'a> Retyper<'a> {
     /// intrinsics, which are in no table, are retyped too.
     fn intrinsic_name(&self, name: &str) -> String {
         let retyped = |part: &str| {
-            let digits = part.strip_prefix('v').map_or(0, |rest| rest.bytes().take_while(u8::is_ascii_digit).count());
-            let (shape, element) = part.split_at(if digits > 0 { digits + 1 } else { 0 });
+            let rest = part.strip_prefix("nxv").or(part.strip_prefix('v')).unwrap_or_default();
+            let element = rest.trim_start_matches(|it: char| it.is_ascii_digit());
+            let (shape, element) = part.split_at(if element == rest { 0 } else { part.len() - element.len() });
             match self.rule {
                 Rule::Width { from, to } if element == format!("i{from}") => format!("{shape}i{to}"),
+                Rule::Float { from, to } if element == format!("f{}", from.bits()) => format!("{shape}f{}", to.bits()),
+                Rule::Unscale if shape.starts_with("nxv") => part["nx".len()..].into(),
                 Rule::Space(from) if element == format!("p{from}") => format!("{shape}p0"),
                 Rule::Lanes { from, to, .. } if shape == format!("v{from}") => {
                     to.map_or(element.into(), |to| format!("v{to}{element}"))

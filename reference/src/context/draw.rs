@@ -109,6 +109,10 @@ impl<'a> Drawer<'a> {
     }
 
     fn argument(&mut self, ty: TypeId) -> Datum {
+        if matches!(self.source.module.types[ty], Type::Float(_)) && !self.dice.one_in(4) {
+            let special = self.dice.pick(&[0.0, -0.0, f64::INFINITY, f64::NEG_INFINITY, f64::NAN, 0.1]);
+            return Datum::Float(self.dice.pick(&[special, special, 1.0, -1.0, 2.0, 3.0, 0.5, -6.0, 8.0]));
+        }
         if !matches!(self.source.module.types[ty], Type::Ptr(_)) {
             return self.number();
         }

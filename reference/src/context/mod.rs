@@ -32,6 +32,8 @@ pub(crate) enum Place {
 #[derive(Clone, Debug)]
 pub(crate) enum Datum {
     Number(u64),
+    /// The nearest float, if one is needed.
+    Float(f64),
     /// Undef in the bits of this mask, and zero in the others.
     Undef(u64),
     Poison,

@@ -2,7 +2,7 @@
 
 use super::{Action, Again, BUFFER_SIZE, Context, Datum, Line, LineId, Place};
 use crate::dice::scramble;
-use crate::machine::{Exception, Exit, Machine, Manner, Role};
+use crate::machine::{Exception, Exit, Machine, Manner, Role, float_kind, nearest};
 use crate::memory::{Byte, Object, Part, SLOT, Storage};
 use crate::outcome::Label;
 use crate::value::{Kind, Origin, Scalar, Step, Stop, Value, undefined_if};
@@ -25,6 +25,10 @@ struct Visit<'v> {
     seen: Vec<Scalar>,
     printed: usize,
     fresh: Option<Scalar>,
+}
+
+fn is_number(scalar: &Scalar) -> bool {
+    !matches!(scalar.kind, Kind::Pointer | Kind::Raw(Part::Pointer(_)))
 }
 
 impl Visit<'_> {
@@ -149,7 +153,7 @@ impl Machine<'_> {
     fn act(&mut self, action: &Action, visit: &mut Visit) -> Step {
         match action {
             Action::SeeNumbers => {
-                let numbers: Vec<_> = visit.leaves().filter(|it| it.kind != Kind::Pointer).collect();
+                let numbers: Vec<_> = visit.leaves().filter(is_number).collect();
                 visit.seen.extend(numbers);
             }
             Action::SeeAddress(place) => {
@@ -221,7 +225,7 @@ impl Machine<'_> {
         let exit = self.call_under_test();
         self.hidden.is_calling_back = false;
         if let Exit::Returned(value) = exit? {
-            visit.seen.extend(value.leaves().into_iter().filter(|it| it.kind != Kind::Pointer));
+            visit.seen.extend(value.leaves().into_iter().filter(is_number));
         }
         Ok(())
     }
@@ -231,7 +235,18 @@ impl Machine<'_> {
     }
 
     fn value_of(&mut self, datum: &Datum, ty: TypeId, visit: &Visit) -> Step<Value> {
-        Value::build(self.module, ty, &mut |kind, _| self.scalar_of(datum, kind, visit))
+        if let (Datum::Float(number), Ok(kind), None) =
+            (datum, float_kind(self.module, ty), self.module.types.lanes(ty))
+        {
+            return Ok(nearest(kind, *number));
+        }
+        let mut earlier = 0;
+        Value::build(self.module, ty, &mut |kind, _| {
+            // The lanes of one value differ.
+            let own = if let Datum::Number(bits) = datum { &Datum::Number(bits.rotate_right(earlier)) } else { datum };
+            earlier += 1;
+            self.scalar_of(own, kind, visit)
+        })
     }
 
     fn stored_datum(&mut self, datum: &Datum, length: u64, visit: &Visit) -> Step<Scalar> {
@@ -248,10 +263,11 @@ impl Machine<'_> {
                 argument.filter(|it| it.kind == kind).ok_or(Stop::CannotSay("a missing argument"))?
             }
             (Datum::Pointer(place), Kind::Pointer) => self.locate(place, visit)?,
-            (Datum::Pointer(_), Kind::Int(_)) => Scalar::new(kind, 1),
+            (Datum::Float(number), _) => Scalar::new(kind, *number as u64),
+            (Datum::Pointer(_), _) => Scalar::new(kind, 1),
             (Datum::Number(_) | Datum::Digest, Kind::Pointer) => Scalar::NULL,
-            (Datum::Number(bits), Kind::Int(_)) => Scalar::new(kind, *bits),
-            (Datum::Digest, Kind::Int(_)) => visit.digest(kind),
+            (Datum::Number(bits), _) => Scalar::new(kind, *bits),
+            (Datum::Digest, _) => visit.digest(kind),
         })
     }
 

@@ -7,7 +7,8 @@ use crate::outcome::Label;
 use crate::promises::Touch;
 use crate::value::{Kind, Origin, Scalar, Step, Stop, Value, cannot_say_if, undefined_if};
 use gepard_ir::{
-    Access, AtomicOp, AtomicOrdering, BinaryOp, Flags, Function, Inst, IntPredicate, MetadataKind, ModRef, Op, TypeId,
+    Access, AtomicOp, AtomicOrdering, BinaryOp, Feature, Flags, Function, Inst, IntPredicate, MetadataKind, ModRef, Op,
+    TypeId,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +49,7 @@ impl Machine<'_> {
 
     pub(crate) fn read(&mut self, pointer: Scalar, length: u64, manner: Manner) -> Step<Vec<Byte>> {
         if manner.reaches_device(pointer) {
+            self.doubtful_if(pointer.origin.loans != 0, "a load from a device through a restricted parameter")?;
             let noise = scramble(self.context.seed ^ self.events.len() as u64);
             return Ok(vec![Byte::number(Scalar::new(Kind::BYTE, noise)); length.min(MAX_SIZE) as usize]);
         }
@@ -97,7 +99,16 @@ impl Machine<'_> {
 
     /// The LangRef does not say what a load of another type than was stored gives, or what provenance it has.
     pub(crate) fn decode(&self, kind: Kind, bytes: &[Byte]) -> Scalar {
+        if let (Kind::Raw(_), [byte]) = (kind, bytes) {
+            return Scalar { kind: Kind::Raw(byte.part), ..byte.value };
+        }
         let scalar = Byte::join(kind, bytes);
+        if self.program.version.has(Feature::ZeroPadding) && !kind.width().is_multiple_of(8) {
+            let last = bytes[bytes.len() - 1].value;
+            if (last.bits | if self.is_source() { last.undef } else { 0 }) >> (kind.width() % 8) != 0 {
+                return Scalar::poison(kind);
+            }
+        }
         let is_as_stored = Byte::split(scalar).zip(bytes).all(|(like, byte)| like.part == byte.part);
         let is_whole = bytes.iter().all(|byte| byte.value.origin == scalar.origin);
         if !self.is_source() || is_as_stored && is_whole {
@@ -116,7 +127,7 @@ impl Machine<'_> {
         Value::build(self.module, ty, &mut |kind, offset| {
             let leaf = leaves.next().ok_or(Stop::CannotSay("a value of another type"))?;
             bytes[offset as usize..].iter_mut().zip(Byte::split(leaf)).for_each(|(slot, byte)| *slot = byte);
-            if kind.width() % 8 != 0 {
+            if kind.width() % 8 != 0 && !self.program.version.has(Feature::ZeroPadding) {
                 let last = &mut bytes[(offset + kind.size() - 1) as usize].value;
                 let spare = self.settle(Scalar::new(Kind::BYTE, 0).blurred(u64::MAX << (kind.width() % 8)));
                 *last = Scalar { bits: last.bits | spare.bits, ..*last }.blurred(spare.undef);
@@ -126,7 +137,26 @@ impl Machine<'_> {
         Ok(bytes)
     }
 
+    /// A `bitcast`, which acts as a store and a load.
+    pub(super) fn reinterpret(&mut self, value: &Value, from: TypeId, to: TypeId) -> Step<Value> {
+        if from == to {
+            return Ok(value.clone());
+        }
+        cannot_say_if(self.store_size(from)? != self.store_size(to)?, "a cast between sizes")?;
+        let bytes = self.encode(from, value)?;
+        self.decode_all(to, &bytes)
+    }
+
+    fn decode_all(&self, ty: TypeId, bytes: &[Byte]) -> Step<Value> {
+        Value::build(self.module, ty, &mut |kind, at| {
+            Ok(self.decode(kind, &bytes[at as usize..][..kind.size() as usize]))
+        })
+    }
+
     fn store_size(&self, ty: TypeId) -> Step<u64> {
+        let is_packed =
+            self.module.types.int_bits(ty).is_some_and(|bits| bits % 8 != 0) && self.module.types.lanes(ty).is_some();
+        cannot_say_if(is_packed, "lanes that share bytes")?;
         let size = self.module.layout.store_size(&self.module.types, ty);
         size.filter(|&size| 0 < size && size <= MAX_SIZE).ok_or(Stop::CannotSay("the size of an access"))
     }
@@ -188,14 +218,12 @@ impl Machine<'_> {
         self.binary(op, Flags::empty(), old, operand)
     }
 
-    fn load(&mut self, pointer: Scalar, ty: TypeId, manner: Manner) -> Step<Value> {
+    pub(super) fn load(&mut self, pointer: Scalar, ty: TypeId, manner: Manner) -> Step<Value> {
         let bytes = self.read(pointer, self.store_size(ty)?, manner)?;
-        Value::build(self.module, ty, &mut |kind, at| {
-            Ok(self.decode(kind, &bytes[at as usize..][..kind.size() as usize]))
-        })
+        self.decode_all(ty, &bytes)
     }
 
-    fn store(&mut self, pointer: Scalar, ty: TypeId, value: &Value, manner: Manner) -> Step {
+    pub(super) fn store(&mut self, pointer: Scalar, ty: TypeId, value: &Value, manner: Manner) -> Step {
         let bytes = self.encode(ty, value)?;
         self.write(pointer, &bytes, manner)
     }
@@ -233,7 +261,9 @@ impl Machine<'_> {
         let has_no_bytes = self.reach(pointer, 1, Touch::Read).is_err();
         cannot_say_if(has_no_bytes && pointer.origin.object.is_some(), "a volatile access beside its object")?;
         self.doubtful_if(self.touch_inaccessible(ModRef::all()).is_err(), "a volatile access under `memory`")?;
-        self.synchronize_through(pointer)?;
+        if !self.program.version.has(Feature::VolatileOnlyShowsAddress) {
+            self.synchronize_through(pointer)?;
+        }
         let shown = [self.place_of(pointer)].into_iter().chain(details.iter().copied());
         let shown = shown.map(|it| if it.kind == Kind::Pointer { self.address_of(it) } else { Ok(it) });
         self.emit(label, &shown.collect::<Step<Vec<_>>>()?)

@@ -1,8 +1,10 @@
 //! Finding what a call runs.
 
-use super::{Allocator, Exit, Machine, Role, library};
+use super::{Allocator, Exit, Machine, Role};
 use crate::context::Context;
+use crate::library;
 use crate::memory::Storage;
+use crate::outcome::Label;
 use crate::promises::{Abi, Contract};
 use crate::value::{Scalar, Step, Stop, Value, cannot_say_if, undefined_if};
 use gepard_ir::{AttributeKind, Call, Function, Global, Inst};
@@ -43,16 +45,21 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn call(&mut self, inst: &'a Inst, call: &'a Call, mut operands: Vec<Value>) -> Step<Exit> {
-        cannot_say_if(!call.bundles.is_empty(), "an operand bundle")?;
+        let bundled = operands.split_off(1 + call.args.len());
         let (callee, global) = self.resolve(operands.remove(0).scalar()?)?;
         // LLVM ignores the attributes that the declaration of an intrinsic spells.
         let function = global.filter(|it| !it.is_reserved()).and_then(Global::function);
         let contract = Contract::of_call(self.module, call, function)?;
         if let Some(global) = global.filter(|it| it.is_reserved()) {
-            let intrinsic = global.intrinsic().ok_or(Stop::CannotSay("an intrinsic"))?;
+            self.assume_bundles(global, call, &bundled)?;
             return self.under(&contract, callee, operands, |machine, arguments| {
-                machine.intrinsic(intrinsic, inst, &arguments).map(Exit::Returned)
+                machine.intrinsic(global, inst, &arguments).map(Exit::Returned)
             });
+        }
+        if !call.bundles.is_empty() {
+            let is_free = function.is_some_and(|it| it.is_declaration()) && contract.function.iter().next().is_none();
+            cannot_say_if(!is_free, "a bundle on a call that may be dropped")?;
+            self.emit(Label::Shown, &bundled.iter().map(Value::scalar).collect::<Step<Vec<_>>>()?)?;
         }
         let abi = Abi::of(self.module, &contract)?;
         if let Some(function) = function {
@@ -74,7 +81,12 @@ impl<'a> Machine<'a> {
             let errno = self.pointer_to(Context::ERRNO);
             return self.under(&contract, callee, operands, |_, _| Ok(Exit::Returned(errno.into())));
         }
-        cannot_say_if(global.is_some_and(|it| library::may_have(&it.name)), "a library function")?;
+        if let Some(Global { name, .. }) = global.filter(|it| library::may_have(&it.name)) {
+            cannot_say_if(contract.function.has(AttributeKind::NoBuiltin), "a replaced library function")?;
+            return self.under(&contract, callee, operands, |machine, arguments| {
+                machine.library_call(name, inst, &arguments).map(Exit::Returned)
+            });
+        }
         let script = script.ok_or(Stop::CannotSay("a function that the source does not declare"))?;
         self.check_scripted_abi(script, abi)?;
         self.under(&contract, callee, operands, |machine, arguments| machine.perform(script, &arguments, Some(inst.ty)))

@@ -1,9 +1,13 @@
 //! Running the body of a function.
 
 use super::{Exception, Exit, Machine};
+use crate::dice::scramble;
 use crate::memory::{Byte, Storage};
+use crate::outcome::Label;
 use crate::value::{Kind, Scalar, Step, Stop, Value, cannot_say_if, size_of};
-use gepard_ir::{self as ir, BlockId, ConstKind, Function, Inst, InstId, Intrinsic, MetadataKind, Op, TypeId};
+use gepard_ir::{
+    self as ir, BlockId, ConstKind, Function, Inst, InstId, Intrinsic, MetadataKind, ModRef, Op, Type, TypeId,
+};
 
 struct Body<'a> {
     function: &'a Function,
@@ -29,6 +33,8 @@ struct Landmark {
 impl<'a> Machine<'a> {
     pub(super) fn run_body(&mut self, function: &'a Function, arguments: Vec<Value>) -> Step<Exit> {
         let mut body = Body { function, arguments, values: vec![None; function.insts.len()], caught: None };
+        let fits = |(vscale, [least, most]): (u32, [u32; 2])| (least..=most).contains(&vscale);
+        cannot_say_if(!self.module.layout.vscale.zip(function.attributes.vscale_range()).is_none_or(fits), "a vscale")?;
         let (mut block, mut landmark) = (function.order[0], None);
         for jumps in 0u32.. {
             match self.run_block(&mut body, block)? {
@@ -58,7 +64,8 @@ impl<'a> Machine<'a> {
         let mut incoming = Vec::new();
         for &id in &body.function.blocks[to].insts {
             let inst = &body.function.insts[id];
-            let Op::Phi { blocks, .. } = &inst.op else { break };
+            let Op::Phi { blocks, flags } = &inst.op else { break };
+            self.doubtful_if(!flags.is_empty(), "a phi with flags")?;
             let index = blocks.iter().position(|&block| block == from).ok_or(Stop::CannotSay("a broken phi"))?;
             incoming.push((id, self.operand(body, inst.operands[index])?));
         }
@@ -94,6 +101,9 @@ impl<'a> Machine<'a> {
 
     fn run_instruction(&mut self, body: &mut Body<'a>, id: InstId) -> Step<Option<Flow>> {
         let inst = &body.function.insts[id];
+        if matches!(inst.op, Op::CallBr { .. }) {
+            return self.run_assembly(body, inst).map(Some);
+        }
         let operands: Vec<_> = inst.operands.iter().map(|&it| self.operand(body, it)).collect::<Step<_>>()?;
         let mut flow = None;
         let value = match &inst.op {
@@ -126,7 +136,11 @@ impl<'a> Machine<'a> {
             Op::Load(_) | Op::Store(_) | Op::AtomicRmw { .. } | Op::CmpXchg { .. } | Op::Fence(_) => {
                 self.access(body.function, inst, &operands)?
             }
-            op => self.compute(op, inst.ty, &operands)?,
+            op => {
+                let types: Vec<TypeId> =
+                    inst.operands.iter().map(|&it| self.module.type_of(body.function, it)).collect();
+                self.compute(op, inst.ty, &types, &operands)?
+            }
         };
         body.values[id.as_u32() as usize] = Some(self.hold_to_metadata(inst, value)?);
         Ok(flow)
@@ -178,6 +192,11 @@ impl<'a> Machine<'a> {
                 let case = operands[1..].iter().position(|case| case.scalar().is_ok_and(|case| case.bits == value));
                 Flow::Jump(case.map_or(*default, |index| cases[index]))
             }
+            Op::IndirectBr(targets) => {
+                let (address, blocks) = (condition()?, &body.function.blocks);
+                let target = targets.iter().find(|&&it| blocks[it].name.as_deref().map(block_address) == Some(address));
+                Flow::Jump(*target.ok_or(Stop::Undefined("a jump to a block that is not listed"))?)
+            }
             Op::Resume => {
                 let is_resumed = |caught: &Exception| operands[0].leaves().first() == Some(&caught.object);
                 let exception = body.caught.clone().filter(is_resumed);
@@ -188,34 +207,19 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// An instruction without effects, or a constant expression.
-    pub(super) fn compute(&mut self, op: &Op, ty: TypeId, operands: &[Value]) -> Step<Value> {
-        let scalar = |index: usize| operands[index].scalar();
-        Ok(match op {
-            Op::Binary(op, flags) => self.binary(*op, *flags, scalar(0)?, scalar(1)?)?.into(),
-            Op::Cast(op, flags) => self.cast(*op, *flags, scalar(0)?, Kind::of(self.module, ty)?)?.into(),
-            Op::ICmp(predicate, flags) => self.compare(*predicate, *flags, scalar(0)?, scalar(1)?)?.into(),
-            Op::Gep { source, flags, in_range: None } => self.gep(*source, *flags, operands)?.into(),
-            Op::Select(_) => {
-                let condition = self.settle(scalar(0)?);
-                if condition.is_well_defined() {
-                    return Ok(operands[2 - condition.bits as usize].clone());
-                }
-                let leaves = || operands[1..].iter().flat_map(Value::leaves);
-                cannot_say_if(leaves().any(|it| it.origin.loans != 0) && self.is_source(), "a choice of pointers")?;
-                let poison = condition.poison || leaves().any(|it| it.poison);
-                operands[1].try_map(&mut |leaf| Ok(Scalar::undef(leaf.kind).poisoned_if(poison)))?
-            }
-            Op::Freeze => {
-                operands[0].try_map(&mut |it| Ok(self.settle(if it.poison { Scalar::undef(it.kind) } else { it })))?
-            }
-            Op::ExtractValue(path) => operands[0].clone().member_mut(path)?.clone(),
-            Op::InsertValue(path) => {
-                let mut aggregate = operands[0].clone();
-                *aggregate.member_mut(path)? = operands[1].clone();
-                aggregate
-            }
-            _ => return Err(Stop::CannotSay("an instruction")),
-        })
+    /// The assembly shows its operands, and the context picks where it goes on.
+    fn run_assembly(&mut self, body: &Body, inst: &Inst) -> Step<Flow> {
+        cannot_say_if(self.module.types[inst.ty] != Type::Void, "assembly with a result")?;
+        let arguments =
+            inst.operands[1..].iter().map(|&it| self.operand(body, it)?.scalar()).collect::<Step<Vec<_>>>()?;
+        self.touch_inaccessible(ModRef::all())?;
+        self.emit(Label::Shown, &arguments)?;
+        let targets = inst.op.successors();
+        Ok(Flow::Jump(targets[scramble(self.context.seed ^ self.events.len() as u64) as usize % targets.len()]))
     }
+}
+
+/// The number that stands for the address of a block.
+pub(super) fn block_address(label: &str) -> u64 {
+    label.bytes().fold(1, |hash, letter| scramble(hash ^ u64::from(letter)))
 }

@@ -1,11 +1,13 @@
 //! Globals and constants.
 
+use super::control::block_address;
+use super::floats;
 use super::{Exit, Machine};
 use crate::dice::scramble;
 use crate::link;
 use crate::memory::{Byte, SLOT, Storage};
 use crate::value::{Kind, Scalar, Step, Stop, Value, cannot_say_if, size_of, undefined_if};
-use gepard_ir::{ConstId, ConstKind, Global, GlobalId, GlobalKind, Module};
+use gepard_ir::{ConstId, ConstKind, Global, GlobalId, GlobalKind, Module, Type};
 
 /// The slots below this one are for the context's buffers.
 const FIRST_SYMBOL_SLOT: u64 = 16;
@@ -105,6 +107,18 @@ impl Machine<'_> {
         let (module, ty) = (self.module, self.module.consts[id].ty);
         let filled = |leaf: &dyn Fn(Kind) -> Scalar| Value::build(module, ty, &mut |kind, _| Ok(leaf(kind)));
         match &module.consts[id].kind {
+            ConstKind::Float(bits) => Ok(floats::from_bits(floats::kind_of(module, ty)?, bits.to_u128().unwrap_or(0))),
+            ConstKind::Int(number) if matches!(module.types[ty], Type::Byte(_)) => {
+                Value::build(module, ty, &mut |kind, at| {
+                    Ok(Scalar::new(kind, number.extract(8 * at as u32, 8).to_u64().unwrap_or(0)))
+                })
+            }
+            ConstKind::Other { keyword, operands, .. } if keyword == "splat" => {
+                Ok(Value::Aggregate(vec![self.constant(operands[0])?; filled(&Scalar::poison)?.lanes()?.len()]))
+            }
+            ConstKind::Other { keyword, label: Some(label), .. } if keyword == "blockaddress" => {
+                Ok(Scalar::new(Kind::Pointer, block_address(label)).into())
+            }
             ConstKind::Int(number) => filled(&|kind| Scalar::new(kind, number.to_u64().unwrap_or(0))),
             ConstKind::Zero => filled(&|kind| Scalar::new(kind, 0)),
             ConstKind::Undef => filled(&Scalar::undef),
@@ -113,12 +127,11 @@ impl Machine<'_> {
             ConstKind::Bytes(bytes) => {
                 Ok(Value::Aggregate(bytes.iter().map(|&it| Scalar::new(Kind::BYTE, it.into()).into()).collect()))
             }
-            ConstKind::Aggregate(parts) if module.types.lanes(ty).is_none() => {
-                self.constants(parts).map(Value::Aggregate)
-            }
+            ConstKind::Aggregate(parts) => self.constants(parts).map(Value::Aggregate),
             ConstKind::Expr { op, operands } => {
+                let types: Vec<_> = operands.iter().map(|&it| module.consts[it].ty).collect();
                 let operands = self.constants(operands)?;
-                self.compute(op, ty, &operands)
+                self.compute(op, ty, &types, &operands)
             }
             _ => Err(Stop::CannotSay("a constant")),
         }

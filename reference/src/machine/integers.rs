@@ -28,7 +28,6 @@ impl Machine<'_> {
 
     pub(super) fn cast(&mut self, op: CastOp, flags: Flags, value: Scalar, to: Kind) -> Step<Scalar> {
         let value = match op {
-            CastOp::BitCast => return Ok(value),
             CastOp::PtrToInt => self.address_of(value)?,
             CastOp::Trunc | CastOp::ZExt | CastOp::SExt | CastOp::IntToPtr => value,
             _ => return Err(Stop::CannotSay("a cast")),

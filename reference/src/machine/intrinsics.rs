@@ -1,15 +1,28 @@
 //! The few intrinsics that it knows.
 
-use super::{Machine, Manner};
+use super::{Floats, Machine, Manner};
 use crate::memory::{Byte, MAX_SIZE, Storage};
 use crate::outcome::Label;
 use crate::promises::Loan;
 use crate::value::{Kind, Scalar, Step, Stop, Value, cannot_say_if, undefined_if};
-use gepard_ir::{self as ir, ConstKind, Inst, Intrinsic};
+use gepard_ir::{self as ir, Attribute, AttributeKind, Call, ConstKind, Global, Inst, Intrinsic, Type};
 
 impl Machine<'_> {
-    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, inst: &Inst, arguments: &[Value]) -> Step<Value> {
+    pub(super) fn intrinsic(&mut self, callee: &Global, inst: &Inst, arguments: &[Value]) -> Step<Value> {
         use Intrinsic::*;
+        let (name, types) = (Intrinsic::stem(&callee.name).unwrap_or_default(), &self.module.types);
+        let first = callee.function().and_then(|it| it.params.first()).map_or(inst.ty, |it| it.ty);
+        if let Type::Float(kind) = types[inst.ty] {
+            cannot_say_if(first != inst.ty, "an intrinsic")?;
+            return self.float_function(name, Floats { kind, flags: inst.op.flags() }, arguments);
+        }
+        let is_plain = [inst.ty, first].iter().all(|&ty| matches!(types[ty], Type::Void | Type::Int(_) | Type::Ptr(_)));
+        let intrinsic = match callee.intrinsic() {
+            Some(intrinsic) if is_plain && !matches!(intrinsic, VScale | PExt | PDep | SMin | SMax | UMin | UMax) => {
+                intrinsic
+            }
+            _ => return self.vector_intrinsic(name, inst, first, arguments),
+        };
         let arguments: Vec<_> = arguments.iter().map(Value::scalar).collect::<Step<_>>()?;
         match (intrinsic, &arguments[..]) {
             (MemCpy | MemCpyInline | MemMove | MemSet | MemSetInline, &[to, from, length, volatile]) => {
@@ -44,6 +57,28 @@ impl Machine<'_> {
             _ => return Err(Stop::CannotSay("an intrinsic")),
         }
         Ok(Value::VOID)
+    }
+
+    pub(super) fn assume_bundles(&mut self, callee: &Global, call: &Call, mut operands: &[Value]) -> Step {
+        for bundle in &call.bundles {
+            let own = operands.split_off(..bundle.operand_count as usize).unwrap_or_default();
+            let number = own.get(1).map(|it| self.known(it.scalar()?)).transpose()?.map(|it| it.bits);
+            let claim = match (bundle.tag.as_str(), number, own.len()) {
+                _ if callee.intrinsic() != Some(Intrinsic::Assume) => None,
+                ("nonnull", None, 1) => Some(Attribute::Flag(AttributeKind::NonNull)),
+                ("noundef", None, 1) => Some(Attribute::Flag(AttributeKind::NoUndef)),
+                ("align", Some(align), 2) if align.is_power_of_two() => {
+                    Some(Attribute::Int(AttributeKind::Align, align))
+                }
+                ("dereferenceable", Some(size), 2) => Some(Attribute::Int(AttributeKind::Dereferenceable, size)),
+                _ => None,
+            };
+            let claim = claim.ok_or(Stop::CannotSay("an operand bundle"))?;
+            cannot_say_if(!own[0].is_well_defined() && bundle.tag != "noundef", "an assumption about poison")?;
+            let held = self.hold_to_attributes(own[0].clone(), [claim].iter())?;
+            undefined_if(!held.is_well_defined(), "a false assumption")?;
+        }
+        Ok(())
     }
 
     /// For `memset`, `from` is the byte.

@@ -3,14 +3,17 @@
 mod access;
 mod calls;
 mod control;
+mod floats;
 mod globals;
 mod heap;
 mod integers;
 mod intrinsics;
-mod library;
+mod operations;
 mod pointers;
+mod vectors;
 
 pub use access::Manner;
+pub use floats::{Floats, kind_of as float_kind, nearest};
 pub use heap::{Allocator, requested_size};
 
 use crate::context::{Context, Hidden, LineId};

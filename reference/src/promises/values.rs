@@ -3,7 +3,7 @@
 use super::Touch;
 use crate::machine::Machine;
 use crate::value::{Scalar, Step, Stop, Value, size_of, undefined_if};
-use gepard_ir::{ApInt, Attribute, AttributeKind, ConstKind, Inst, MdId, Metadata, MetadataKind, Module};
+use gepard_ir::{ApInt, Attribute, AttributeKind, ConstKind, Feature, Inst, MdId, Metadata, MetadataKind, Module};
 
 fn is_within(value: Scalar, start: &ApInt, end: &ApInt) -> bool {
     let [start, end] = [start, end].map(|bound| bound.to_u64().unwrap_or(0));
@@ -24,7 +24,7 @@ impl<'a> Machine<'a> {
         value.try_map(&mut |it| Ok(it.poisoned_if(if it.undef == 0 { !test(it) } else { self.is_source() })))
     }
 
-    pub(super) fn hold_to_attributes<'b>(
+    pub(crate) fn hold_to_attributes<'b>(
         &mut self,
         mut value: Value,
         attributes: impl Iterator<Item = &'b Attribute>,
@@ -36,6 +36,7 @@ impl<'a> Machine<'a> {
                 Attribute::Flag(NonNull) => value = self.require(&value, |it| !self.may_be_null(it))?,
                 Attribute::Int(Align, align) => value = self.require(&value, |it| self.is_aligned(it, align))?,
                 Attribute::Range(ref start, ref end) => value = self.require(&value, |it| is_within(it, start, end))?,
+                Attribute::NoFpClass(_) => self.doubtful_if(true, "nofpclass")?,
                 Attribute::Flag(NoUndef) => must_be_defined = true,
                 Attribute::Int(Dereferenceable, bytes) => length = length.max(bytes),
                 Attribute::Int(DereferenceableOrNull, bytes) => {
@@ -59,7 +60,9 @@ impl<'a> Machine<'a> {
                 Stop::Undefined(_) => Stop::Undefined("a pointer is not dereferenceable"),
                 other => other,
             })?;
-            if let Some(frame) = self.frames.last_mut() {
+            if let Some(frame) =
+                self.frames.last_mut().filter(|_| !self.program.version.has(Feature::DereferenceableAtPoint))
+            {
                 frame.pinned.push(object);
             }
         }
