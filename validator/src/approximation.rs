@@ -46,7 +46,7 @@ approximations! {
 
     // Undef and poison.
     RepeatedUndefLane = "a shufflevector that repeats an undef lane", "try freezing the vector";
-    PoisonMask = "a mask with a poison lane", "try freezing the mask";
+    PoisonMask = "a mask with a poison or undef lane", "try freezing the mask";
     PoisonCmpxchg = "a cmpxchg that compares poison or undef", "try freezing both values";
     PoisonSearch = "a search for an undef or poison byte", "try freezing the byte";
     PoisonInComparison = "poison bytes in a comparison that other bytes decide",
@@ -86,6 +86,7 @@ approximations! {
     AccessAfterVolatile = "a plain access to what a volatile load read", "try making both accesses volatile";
     ReadAfterVolatile = "a call that only reads, and may see what a volatile access changed", "try inaccessiblemem: none on the callee";
     EmptyVolatileTransfer = "a volatile transfer of no bytes", "try assuming that the length is not zero";
+    ThreadLocalStore = "a store that only the target makes to a thread-local variable", "try it without thread_local on both sides";
     ThreadOrdering = "the ordering of atomic operations between threads",
         "try plain accesses, to judge one thread alone";
 
@@ -129,6 +130,7 @@ approximations! {
     NewGuarantee = "speculatable, nocreateundeforpoison or a definition's allocator attribute that the source lacks",
         "try it without that attribute on both sides";
     DuplicatedCall = "more calls of a noduplicate function than the source has", "try it without noduplicate on both sides";
+    SecondReturn = "a call that may return twice", "try it without returns_twice on both sides, to judge the first return alone";
     LostMustTail = "a call that is no longer musttail", "try it without musttail on both sides";
     OdrCallee = "what the target takes from the body of an odr function that it still calls", "try internal or external linkage";
     DeadArgument = "a use of memory that an unknown callee left dead", "try it without dead_on_return and dead_on_unwind on both sides";

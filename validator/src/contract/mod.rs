@@ -137,9 +137,11 @@ impl Contract {
         let lists = || call.map(|call| &call.attributes).into_iter().chain(callee.map(|callee| &callee.attributes));
         let has = |kind: A| lists().any(|list| list.has(kind));
         let mut effects = MemoryEffects::everywhere(ModRef::all());
+        let mut own_accesses = ModRef::all();
         let bundled = call.map_or(ModRef::empty(), |call| call.bundles.iter().map(access_of_bundle).collect());
         for (position, list) in lists().enumerate() {
             if let Some(Attribute::Memory(limit)) = list.get(A::Memory) {
+                own_accesses &= limit.argument | beyond_arguments(*limit);
                 // A bundle may do what the callee does not, unless the call itself rules that out.
                 let limit = if position > 0 { limit.widened(bundled) } else { *limit };
                 effects.argument &= limit.argument;
@@ -149,7 +151,8 @@ impl Contract {
                 effects.other &= limit.other;
             }
         }
-        let accesses = effects.argument | beyond_arguments(effects);
+        // A bundle reads and writes, and neither frees nor synchronizes.
+        let accesses = own_accesses & (effects.argument | beyond_arguments(effects));
         let writes = accesses.contains(ModRef::WRITE);
         let param = |index: usize| {
             let declared = callee.and_then(|callee| callee.params.get(index)).map(|param| &param.attributes);

@@ -68,13 +68,17 @@ impl Describer<'_> {
     }
 
     pub fn scalars(&self, value: &[Scalar], leaves: &[Leaf]) -> String {
-        value
-            .iter()
-            .zip(leaves)
-            .filter(|(_, leaf)| **leaf != Leaf::Provenance)
-            .map(|(&scalar, &leaf)| self.scalar(scalar, leaf))
-            .collect::<Vec<_>>()
-            .join(", ")
+        let mut texts = Vec::<String>::new();
+        for (&scalar, &leaf) in value.iter().zip(leaves) {
+            match texts.last_mut().filter(|_| leaf == Leaf::Provenance) {
+                Some(byte) if scalar.poison == FALSE && self.0.is_block(scalar.block, block::NONE) != TRUE => {
+                    *byte += &format!(" of a pointer to {}", self.object(scalar.block));
+                }
+                Some(_) => {}
+                None => texts.push(self.scalar(scalar, leaf)),
+            }
+        }
+        texts.join(", ")
     }
 
     pub fn value(&self, value: &[Scalar], ty: TypeId) -> String {

@@ -72,6 +72,15 @@ impl Runs<'_> {
                 doubts.push(Doubt { applies: call.guard, what: Approximation::InheritedAttributes });
             }
         }
+        if world.pair.globals.iter().any(|global| global.is_thread_local) {
+            // No other thread can notice it, but a caller that states `memory` can.
+            for trespass in self.trespasses() {
+                let own = world.pair.globals.iter().filter(|global| global.is_thread_local);
+                let is_own =
+                    g.any(own.map(|global| self.target.memory.is_block(trespass.visit.span.at.block, global.block)));
+                doubts.push(Doubt { applies: g.and(trespass.applies, is_own), what: Approximation::ThreadLocalStore });
+            }
+        }
         let source = &self.source.ledger;
         doubts.push(Doubt { applies: g.and(source.exceeded, g.not(source.repeats)), what: Approximation::BeyondBound });
         for doubt in doubts.iter_mut().filter(|doubt| doubt.what == Approximation::RewritingFlags) {

@@ -4,8 +4,8 @@ use super::fingerprint::{fingerprint, parts_of};
 use crate::term::Key;
 use cranelift_entity::EntitySet;
 use gepard_ir::{
-    ConstId, ConstKind, Function, Global, GlobalId, GlobalKind, Inst, InstId, Intrinsic, Linkage, MdId, Metadata,
-    Module, Op, Value,
+    AttributeKind, Call, ConstId, ConstKind, Function, Global, GlobalId, GlobalKind, Inst, InstId, Intrinsic, Linkage,
+    MdId, Metadata, Module, Op, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -85,7 +85,7 @@ impl Usage {
                     (Some(_), Op::Call(_), 2) if transfers => {}
                     (Some(_), Op::Load(_) | Op::Gep { .. } | Op::Call(_) | Op::Invoke { .. }, 0) => {}
                     (Some(id), Op::Call(_) | Op::Invoke { .. }, _)
-                        if is_constant(&module.globals[id]) && only_reads_strings(module, inst) => {}
+                        if is_constant(&module.globals[id]) && only_reads_strings(module, function, inst) => {}
                     (Some(id), Op::Select(_) | Op::Phi { .. }, _)
                         if module.globals[id].function().is_some() && is_only_called(function, own) => {}
                     (Some(id), ..) => drop(self.address_taken.insert(id)),
@@ -143,12 +143,25 @@ pub fn is_constant(global: &Global) -> bool {
     global.variable().is_some_and(|variable| variable.constant)
 }
 
+/// Whether LLVM may take the name that is called to be the C library's.
+pub fn is_builtin(name: &str, caller: Option<&Function>, call: &Call, callee: Option<&Function>) -> bool {
+    let bars = |caller: &Function| {
+        let is_bar = |key: &str| key == "no-builtins" || key.strip_prefix("no-builtin-") == Some(name);
+        caller.attributes.0.iter().any(|attribute| is_bar(attribute.name()))
+    };
+    let is_marked = |kind: AttributeKind| call.attributes.has(kind) || callee.is_some_and(|it| it.attributes.has(kind));
+    !caller.is_some_and(bars) && (!is_marked(AttributeKind::NoBuiltin) || call.attributes.has(AttributeKind::Builtin))
+}
+
 /// Whether it calls a function of the library that neither keeps nor returns a pointer to a constant.
-fn only_reads_strings(module: &Module, inst: &Inst) -> bool {
+fn only_reads_strings(module: &Module, caller: &Function, inst: &Inst) -> bool {
     const NAMES: &str = "printf fprintf sprintf snprintf puts fputs fwrite strlen strnlen strcmp strncmp memcmp bcmp strspn \
         strcspn strcpy stpcpy strncpy stpncpy strcat strncat";
     let callee = module.callee(inst).map(|id| &module.globals[id]).filter(|it| !it.is_defined());
-    callee.is_some_and(|callee| NAMES.split_ascii_whitespace().any(|name| name == callee.name))
+    callee.zip(inst.op.call()).is_some_and(|(callee, call)| {
+        NAMES.split_ascii_whitespace().any(|name| name == callee.name)
+            && is_builtin(&callee.name, Some(caller), call, callee.function())
+    })
 }
 
 pub fn asks_for_vscale(module: &Module, inst: &Inst) -> bool {

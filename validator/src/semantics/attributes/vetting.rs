@@ -28,7 +28,7 @@ fn treatment(kind: AttributeKind) -> Treatment {
 
         AllocKind | AllocSize | AlwaysInline | Builtin | Convergent | DenormalFpEnv | Memory | MustProgress | NoBuiltin
         | NoCallback | NoCreateUndefOrPoison | NoDuplicate | NoRecurse | NoReturn | NoSync | NoUnwind | NullPointerIsValid
-        | Speculatable | VscaleRange | WillReturn => Treatment::Modelled,
+        | ReturnsTwice | Speculatable | VscaleRange | WillReturn => Treatment::Modelled,
 
         // The first three are modelled as well.
         ByRef | ByVal | SRet | AlignStack | InReg | Nest | SignExt | SwiftAsync | SwiftSelf | ZeroExt => Treatment::Abi,
@@ -44,7 +44,7 @@ fn treatment(kind: AttributeKind) -> Treatment {
         | SspStrong | StrictFp | UwTable => Treatment::Ignored,
 
         InAlloca | Preallocated | SwiftError | CoroElideSafe | CoroOnlyDestroyWhenComplete | Naked | PreSplitCoroutine
-        | ReturnsTwice => Treatment::Refused,
+        => Treatment::Refused,
 
         // The parser reads these as `captures` or `memory`.
         NoCapture | ArgMemOnly | InaccessibleMemOnly | InaccessibleMemOrArgMemOnly => Treatment::Refused,

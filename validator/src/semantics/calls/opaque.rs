@@ -155,6 +155,9 @@ fn note_unmodelled_promises(cx: &mut Context, invocation: &Invocation, name: &st
     for kind in [A::Speculatable, A::NoCreateUndefOrPoison].into_iter().filter(|&kind| invocation.has(kind)) {
         cx.unmodelled(Key::of(kind.keyword()).named(name), Approximation::NewGuarantee);
     }
+    if invocation.has(A::ReturnsTwice) {
+        cx.gap(Approximation::SecondReturn);
+    }
     cx.doubt(cx.g.bool(invocation.has(A::AllocKind)), Approximation::AllocationInOtherSpace);
     let demands = |param: &Param| param.attributes.has(A::NoUndef) || is_dereferenceable(&param.attributes);
     let claims_values =

@@ -108,18 +108,17 @@ fn as_held(cx: &Context, memory: &Memory, token: Term, value: Value, held: &[Sca
 /// A volatile load of memory shows what is there.
 fn push_contents(cx: &Context, memory: &Memory, call: &mut UnknownCall, load: &Operation) -> Exec<Value> {
     let (shape, pointer) = (cx.shape(load.ty)?, cx.world.settle(&load.operands[0])[0]);
-    if shape.leaves.contains(&Leaf::Byte) {
-        return cx.unsupported("a volatile load of bytes");
-    }
     let is_device = cx.g.not(memory.is_dereferenceable(cx, pointer, cx.world.word(shape.size)));
     let at = memory.resolve(cx.facts(), pointer).into();
     let held = |piece: &Piece| {
-        let (scalar, _) = memory.reader_for(cx, piece.offset).scalar(memory.shifted(at, piece.offset), piece.leaf, 1);
-        scalar.or_poison(cx.g, is_device)
+        let (reader, at) = (memory.reader_for(cx, piece.offset), memory.shifted(at, piece.offset));
+        match piece.lanes {
+            1 => [reader.scalar(at, piece.leaf, 1).0].into(),
+            lanes => reader.assemble(&reader.bytes(at, memory.store_size(piece.leaf, lanes)), piece.leaf, lanes),
+        }
     };
-    let leaves: Vec<Leaf> = shape.pieces.iter().map(|piece| piece.leaf).collect();
-    let held: Value = shape.pieces.iter().map(held).collect();
-    call.push(held.clone(), &leaves);
+    let held: Value = shape.pieces.iter().flat_map(held).map(|scalar| scalar.or_poison(cx.g, is_device)).collect();
+    call.push(held.clone(), &shape.leaves);
     Ok(held)
 }
 

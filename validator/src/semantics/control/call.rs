@@ -35,8 +35,8 @@ fn is_odr(linkage: Linkage) -> bool {
 }
 
 /// What a call of the target must keep of the source's, although no run shows it.
-fn compare_with_originals(cx: &mut Context, inst: &Inst, call: &Call) {
-    let (pair, name) = (cx.world.pair, cx.module.callee_name(inst));
+fn compare_with_originals(cx: &mut Context, at: Instruction, call: &Call) {
+    let (pair, inst, name) = (cx.world.pair, at.inst, cx.module.callee_name(at.inst));
     let originals = pair.calls_of(Side::Source, name);
     let is_single = |module: &Module, inst: &Inst| {
         let declared = module.callee(inst).and_then(|id| module.globals[id].function()).map(|it| &it.attributes);
@@ -52,7 +52,11 @@ fn compare_with_originals(cx: &mut Context, inst: &Inst, call: &Call) {
         cx.gap(Approximation::DuplicatedCall);
     }
     let must_be_tail = |call: &Call| call.tail == Some(TailKind::MustTail);
-    if !must_be_tail(call) && originals.iter().filter_map(|it| it.op.call()).all(must_be_tail) {
+    // One that was inlined into the function under test is no tail call there.
+    let is_root = pair.function(Side::Target).is_some_and(|it| std::ptr::eq(it, at.function));
+    let mut own = pair.function(Side::Source).into_iter().flat_map(Function::instructions);
+    let is_inlined = is_root && own.all(|(_, it)| pair.modules[0].callee_name(it) != name);
+    if !must_be_tail(call) && !is_inlined && originals.iter().filter_map(|it| it.op.call()).all(must_be_tail) {
         cx.gap(Approximation::LostMustTail);
     }
 }
@@ -70,7 +74,7 @@ impl Machine<'_> {
         let call = at.inst.op.call().expect("it is a call");
         vet_function_attributes(cx, &call.attributes)?;
         if cx.side == Side::Target {
-            compare_with_originals(cx, at.inst, call);
+            compare_with_originals(cx, at, call);
         }
         if calls_reserved(cx.module, at.inst) {
             let callee = cx.module.callee(at.inst).and_then(|id| cx.module.globals[id].function());
@@ -192,6 +196,7 @@ impl Machine<'_> {
         if is_exact
             && pair.scope.follow_calls
             && !callee.variadic
+            && !invocation.has(AttributeKind::ReturnsTwice)
             && call.bundles.is_empty()
             && !(may_run_another && pair.scope.trusts_no_odr)
         {

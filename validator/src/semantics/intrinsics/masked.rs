@@ -94,6 +94,7 @@ impl Masked<'_> {
         let Some((shape, align)) = self.layout(cx)? else { return Ok(None) };
         let (g, entered, site, size) = (cx.g, cx.guard(), cx.point.site, cx.world.word(shape.size));
         let (mut data, mut offset) = (self.data.clone(), cx.world.word(0));
+        cx.doubt(cx.world.may_hold_undef(&self.mask), Approximation::PoisonMask);
         for (lane, on) in cx.world.settle(&self.mask).into_iter().enumerate() {
             cx.doubt(on.poison, Approximation::PoisonMask);
             cx.ub(on.poison, "a mask with a poison lane");

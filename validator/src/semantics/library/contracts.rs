@@ -2,6 +2,7 @@
 //! taken to have stated it.
 
 use crate::world::Usage;
+use crate::world::is_builtin;
 use gepard_ir::{AttributeKind, Attributes, Function, Module, Type, TypeId, parse};
 
 const TABLE: &str = include_str!("contracts.txt");
@@ -86,15 +87,12 @@ fn add(stated: &mut Attributes, known: &Attributes) {
 }
 
 /// Whether something in the module says that the name may not be the library's.
-fn is_barred(module: &Module, name: &str) -> bool {
-    let own = format!("no-builtin-{name}");
-    module.functions().any(|(id, function)| {
-        let calls = function.instructions().filter(|(_, inst)| module.callee_name(inst) == name);
-        let mut calls = calls.filter_map(|(_, inst)| inst.op.call());
-        ["no-builtins", &own].iter().any(|key| function.attributes.text(key).is_some())
-            || (module.globals[id].name == name && function.attributes.has(AttributeKind::NoBuiltin))
-            || calls.any(|call| call.attributes.has(AttributeKind::NoBuiltin))
-    })
+fn is_barred(module: &Module, name: &str, callee: &Function) -> bool {
+    callee.attributes.has(AttributeKind::NoBuiltin)
+        || module.functions().any(|(_, caller)| {
+            let calls = caller.instructions().filter(|(_, inst)| module.callee_name(inst) == name);
+            calls.filter_map(|(_, inst)| inst.op.call()).any(|call| !is_builtin(name, Some(caller), call, Some(callee)))
+        })
 }
 
 fn lists(function: &Function) -> impl Iterator<Item = &Attributes> {
@@ -108,7 +106,7 @@ pub fn with_known_contracts([source, target]: [&Module; 2], in_target: &Usage) -
         let name = &source.globals[id].name;
         let new = in_target.find(name).and_then(|id| target.globals[id].function());
         let row = new.filter(|new| !lists(old).eq(lists(new))).and_then(|_| row(name));
-        let Some(row) = row.filter(|row| row.fits(source, old) && !is_barred(source, name)) else { continue };
+        let Some(row) = row.filter(|row| row.fits(source, old) && !is_barred(source, name, old)) else { continue };
         let known = row.declaration();
         let Some(function) = informed.get_or_insert_with(|| source.clone()).globals[id].function_mut() else {
             continue;

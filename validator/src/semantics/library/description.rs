@@ -4,6 +4,7 @@
 use super::is_library_function;
 use crate::semantics::attributes::abi::CallAbi;
 use crate::semantics::context::Context;
+use crate::world::is_builtin;
 use crate::{Approximation, Side};
 use gepard_ir::{Attribute, AttributeKind as A, Attributes, Inst, Module};
 
@@ -32,7 +33,7 @@ fn describe<'m>(module: &'m Module, name: &str, inst: &'m Inst) -> Option<(Descr
             |index: usize| callee.and_then(|it| it.params.get(index)).is_some_and(|it| it.attributes.has(kind));
         (0..call.args.len()).find(|&index| call.args[index].has(kind) || is_declared(index))
     };
-    let description = if is_library_function(name) && (get(A::NoBuiltin).is_none() || call.attributes.has(A::Builtin)) {
+    let description = if is_library_function(name) && is_builtin(name, None, call, callee) {
         Description { is_library: true, ..Description::default() }
     } else {
         let family = lists().find_map(|list| list.text("alloc-family")).filter(|_| get(A::AllocKind).is_some());

@@ -85,8 +85,7 @@ fn report_error(
         "atan" | "atan2" | "tanh" | "asinh" | "cbrt" | "erf" => return,
         _ => (g.is_nan(format, output), g.and(are_finite, g.is_infinite(format, output))),
     };
-    let errno = cx.world.pointer(block::NONE, cx.world.word(0), FALSE);
-    let errno = Scalar { block: monitor.memory.errno(), ..errno };
+    let errno = super::errno_pointer(monitor);
     let fails =
         g.all([are_numbers, g.or(is_outside, overflows), g.not(monitor.memory.is_block(errno.block, block::NONE))]);
     // LLVM takes fast-math flags to waive `errno`, and the module may tell its type.

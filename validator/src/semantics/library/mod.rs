@@ -22,7 +22,7 @@ use crate::Approximation;
 use crate::term::{Key, TRUE, Term};
 use crate::value::Leaf::Pointer;
 use crate::value::{Leaf, Scalar, Value};
-use gepard_ir::AttributeKind;
+use crate::world::is_builtin;
 use heap::Allocator;
 
 /// What the macro `errno` calls, in glibc and musl, on BSD and macOS, and on Windows.
@@ -35,13 +35,8 @@ struct Prototype<'p> {
     result: &'p [Leaf],
 }
 
-/// Whether LLVM may take the name to be the C library's.
-fn is_builtin(monitor: &Monitor, name: &str, call: &Invocation) -> bool {
-    let is_barred = monitor.promises.current().is_some_and(|caller| {
-        caller.attributes.text("no-builtins").is_some()
-            || caller.attributes.text(&format!("no-builtin-{name}")).is_some()
-    });
-    !is_barred && (!call.has(AttributeKind::NoBuiltin) || call.call.attributes.has(AttributeKind::Builtin))
+fn errno_pointer(monitor: &Monitor) -> Scalar {
+    Scalar { block: monitor.memory.errno(), ..monitor.memory.zero(Pointer) }
 }
 
 /// `None` if the function has no model, so that it is called as an unknown one.
@@ -52,7 +47,7 @@ pub fn call(
     name: &str,
     call: &Invocation,
 ) -> Exec<Option<Value>> {
-    let is_builtin = is_builtin(monitor, name, call);
+    let is_builtin = is_builtin(name, monitor.promises.current(), call.call, call.callee);
     let is_known = is_builtin && is_library_function(name);
     let mut params = Vec::new();
     for &ty in call.types {
@@ -79,7 +74,7 @@ pub fn call(
             && prototype.result == [Pointer]
             && call.contract().is_inert()
         {
-            modelled = Some([Scalar { block: monitor.memory.errno(), ..monitor.memory.zero(Pointer) }].into());
+            modelled = Some([errno_pointer(monitor)].into());
         } else if is_known {
             modelled = model(cx, monitor, calls, &prototype, call)?;
         }

@@ -7,8 +7,10 @@ use crate::value::{Scalar, Value};
 
 pub fn cast(cx: &Context, memory: &Memory, bitcast: &Operation) -> Exec<Value> {
     let (from, to) = (cx.shape(bitcast.types[0])?, cx.shape(bitcast.ty)?);
-    if from.size != to.size || from.pieces.iter().chain(&to.pieces).any(|it| !it.leaf.bits(8).is_multiple_of(8)) {
-        return cx.unsupported("a bitcast of bytes to another size, or to lanes that share bytes");
+    if from.size != to.size
+        || from.pieces.iter().chain(&to.pieces).any(|it| !(it.leaf.bits(8) * it.lanes as u32).is_multiple_of(8))
+    {
+        return cx.unsupported("a bitcast of bytes to another size");
     }
     let (mut bytes, mut rest) = (Vec::<Scalar>::new(), &bitcast.operands[0][..]);
     for piece in &from.pieces {

@@ -135,6 +135,8 @@ impl Floats {
     /// No rewrite changes a result if all values on the way are so plain that nothing is rounded: 1 to 15, in four bits.
     fn doubt_rewriting(self, cx: &mut Context, bits: Term) {
         const KEPT: u32 = 3;
+        // The function's switches allow what the flags do, but LLVM does not count on their poison.
+        cx.doubt(Self::new(self.format, cx.float_flags).rules_out(cx.g, bits), Approximation::RewritingFlags);
         if !self.flags.intersects(REWRITING) {
             return;
         }

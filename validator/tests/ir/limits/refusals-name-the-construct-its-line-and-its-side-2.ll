@@ -28,8 +28,8 @@ define void @tgt5(ptr %p) {
   ret void
 }
 
-; EXPECT: unsupported the attribute returns_twice at line 33 of the target
+; EXPECT: unsupported the attribute presplitcoroutine at line 33 of the target
 define void @tgt6(ptr %p) {
-  call void %p() returns_twice
+  call void %p() presplitcoroutine
   ret void
 }
