@@ -10,7 +10,7 @@ use gepard_harness::judge::semantics_for;
 use gepard_ir::Version;
 use gepard_llvm::{Limits, Llvm, Settings};
 use gepard_process::Resources;
-use gepard_validator::Options;
+use gepard_validator::{Decider, Options};
 
 use crate::Context;
 
@@ -26,6 +26,12 @@ pub struct SolverArgs {
     /// The solver's budget for one function, in nominal milliseconds
     #[arg(long, value_name = "MS")]
     pub smt_to: Option<u64>,
+    /// Let only Z3 decide, or have it recheck each proof of gepard's own methods
+    #[arg(long, value_name = "NAME", default_value = "own", value_parser = one_of::<Decider>())]
+    pub solver: Decider,
+    /// Write each query there, in SMT-LIB 2
+    #[arg(long, value_name = "DIR", value_parser = made_folder)]
+    pub dump_smt: Option<PathBuf>,
 }
 
 impl SolverArgs {
@@ -33,6 +39,8 @@ impl SolverArgs {
         options.undef_inputs = !self.disable_undef_input;
         options.poison_inputs = !self.disable_poison_input;
         options.solver_budget_ms = self.smt_to.unwrap_or(options.solver_budget_ms);
+        options.decider = self.solver;
+        options.query_folder.clone_from(&self.dump_smt);
         options
     }
 }
@@ -106,6 +114,10 @@ where
     T: strum::VariantNames + std::str::FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
+}
+
+fn made_folder(text: &str) -> std::io::Result<PathBuf> {
+    std::fs::create_dir_all(text).and_then(|()| std::path::absolute(text))
 }
 
 pub fn function_name(text: &str) -> Result<String, String> {

@@ -1,5 +1,6 @@
 //! The worker process: serves requests until its parent goes away.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::thread;
 
 use gepard_ir::Version;
@@ -65,7 +66,18 @@ impl Server {
     }
 
     fn answer<T: Serialize>(&mut self, result: Result<T, Reason>) {
+        let result = self.write_queries().and(result);
         self.channel.send(&Answer { result, stats: self.validator.0.take_stats() });
+    }
+
+    /// Each file is named after its contents, so workers need not agree on names.
+    fn write_queries(&mut self) -> Result<(), Reason> {
+        let Some(folder) = self.validator.0.options.query_folder.clone() else { return Ok(()) };
+        self.validator.0.take_queries().into_iter().try_for_each(|text| {
+            let path =
+                folder.join(format!("{:016x}.smt2", BuildHasherDefault::<DefaultHasher>::default().hash_one(&text)));
+            std::fs::write(&path, text).map_err(|error| Reason::InternalError(format!("{}: {error}", path.display())))
+        })
     }
 
     /// Returns the first request that is no task.

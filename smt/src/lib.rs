@@ -12,17 +12,18 @@
 //! ```
 
 mod abstraction;
+mod alone;
 mod branch;
 mod budget;
 mod circuit;
 mod clauses;
 mod cost;
 mod diagram;
+pub mod fuzzing;
 mod goal;
 mod integers;
 mod lemmas;
 mod method;
-mod quantify;
 mod query;
 mod ranges;
 mod refinement;
@@ -35,9 +36,9 @@ mod tests;
 mod z3;
 
 pub use self::z3::{Library, LoadError};
+pub use alone::{smt_lib, solve_for_all, solve_with_z3};
 pub use budget::{Budget, PATIENT, UNITS_PER_MILLISECOND};
 pub use method::Family;
-pub use quantify::solve_for_all;
 pub use query::{Axioms, Lookup, Model, Point, Query, Solution};
 pub use schedule::solve;
 pub use simplify::simplify;

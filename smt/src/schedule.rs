@@ -13,7 +13,7 @@ use crate::z3::Strategy;
 
 /// What a method may spend, given what is left when its turn comes.
 #[derive(Clone, Copy)]
-enum Share {
+pub enum Share {
     /// On each open case.
     Each(fn(u64) -> u64),
     /// On all of them.
@@ -23,7 +23,7 @@ enum Share {
 use Share::{Each, Together};
 
 /// Every open case gets the cheap methods before any gets the dear ones.
-const SCHEDULE: &[(&dyn Method, Share)] = &[
+pub const SCHEDULE: &[(&dyn Method, Share)] = &[
     (&Simplify, Each(|left| left)),
     (&Glance, Each(|left| left)),
     // Splitting on words does nothing for a product or a quotient, and would take long to find that out.

@@ -24,6 +24,25 @@ pub struct Options {
     pub test_only: bool,
     /// How many threads judge the functions of a module.
     pub jobs: usize,
+    pub decider: Decider,
+    /// With the usual decider, Z3 rechecks one proof of a query in so many. 0 stands for none.
+    pub recheck_period: u32,
+    /// The folder in which the caller keeps the [queries](crate::Validator::take_queries), if it wants them.
+    pub query_folder: Option<std::path::PathBuf>,
+}
+
+/// What decides the formulas.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString, strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Decider {
+    /// gepard's own methods, and Z3 for what they leave.
+    #[default]
+    Own,
+    Z3,
+    /// As usual, and Z3 alone rechecks each proof. The validator panics if they disagree.
+    Both,
 }
 
 impl Options {
@@ -39,12 +58,15 @@ impl Options {
             classify: true,
             test_only: false,
             jobs: 1,
+            decider: Decider::Own,
+            recheck_period: 0,
+            query_folder: None,
         }
     }
 
     /// Budgets for one case among many.
     pub fn for_fuzzing(version: Version) -> Self {
-        Self { solver_budget_ms: 300, ..Self::new(version) }
+        Self { solver_budget_ms: 300, recheck_period: 200, ..Self::new(version) }
     }
 
     /// Whether this is one case among many, rather than one that a person waits for.

@@ -85,6 +85,19 @@ impl Clock {
 
     pub fn count_check(&mut self, is_decided: bool) {
         let stage = if self.used_cut_points { "cut points" } else { self.dearest.name() };
-        *self.stats.decided.entry(if is_decided { stage } else { "nothing" }.to_owned()).or_default() += 1;
+        self.count(if is_decided { stage } else { "nothing" });
+    }
+
+    pub fn count(&mut self, name: &str) {
+        *self.stats.decided.entry(name.to_owned()).or_default() += 1;
+    }
+
+    /// Times work that is no part of the stage that runs.
+    pub fn aside<T>(&mut self, name: &str, work: impl FnOnce() -> T) -> T {
+        let (stage, start) = (self.enter(Stage::Idle), Instant::now());
+        let result = work();
+        *self.stats.time.entry(name.to_owned()).or_default() += start.elapsed();
+        self.enter(stage);
+        result
     }
 }

@@ -1,6 +1,6 @@
 //! Cases on words, the simplex and the circuits, on formulas that are built around a known solution.
 
-use super::{DIVISIONS, Dice, evaluate, variable};
+use super::{Dice, conditions_at, evaluate, variable};
 use crate::branch::Brancher;
 use crate::clauses::{Clauses, Integers};
 use crate::cost::is_costly;
@@ -11,55 +11,6 @@ use crate::{Budget, Solution};
 use gepard_apint::ApInt;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-
-/// Conditions that all hold at the point, on terms that are mostly sums, slices and extensions at several widths.
-fn conditions_at(g: &Graph, dice: &mut Dice, point: &[ApInt]) -> Vec<Term> {
-    let width = point[0].width();
-    let offset = |index: u32| g.apply(Symbol { role: Role::Offset, ..Symbol::plain(index) }, width, &[]);
-    let mut terms = if dice.below(3) == 0 { dice.terms(g, width, 2) } else { vec![offset(0), offset(1)] };
-    let mut conditions = Vec::new();
-    for _ in 0..4 + dice.below(10) {
-        let [a, b] = [(); 2].map(|()| terms[dice.below(terms.len())]);
-        let (signedness, number) = (Signedness::BOTH[dice.below(2)], g.constant(dice.number(g.width(a))));
-        let (b, own) =
-            (if dice.below(3) == 0 { number } else { g.extend(signedness, b, g.width(a)) }, g.width(a) as usize);
-        let (low, narrow) = (dice.below(own) as u32, 1 + dice.below(own) as u32);
-        let term = match dice.below(15) {
-            0..=2 => g.add(a, b),
-            3 => g.sub(a, b),
-            4 => g.mul(number, a),
-            5 => g.and(a, b),
-            6 => g.or(a, b),
-            7 => g.xor(a, b),
-            8 => g.extract(a, 0, narrow),
-            9 => g.extract(a, low, narrow.min(g.width(a) - low)),
-            10 | 11 => g.extend(signedness, a, (g.width(a) + narrow).min(width.max(64) + 6)),
-            12 => g.ite(conditions.last().copied().unwrap_or(g.sign(a)), a, b),
-            13 => {
-                // Twice the first selection folds into the second, which the sum then holds twice.
-                let [once, twice] = [1, 2].map(|by| g.ite(g.sign(b), g.int(g.width(a), by), g.int(g.width(a), 2 * by)));
-                let shorter = g.add(a, twice);
-                terms.push(shorter);
-                g.add(g.add(shorter, once), once)
-            }
-            _ => g.divide(DIVISIONS[0][signedness as usize].clone(), a, number),
-        };
-        terms.push(term);
-        let value = g.constant(evaluate(&Tape::new(g, &[term]), &[term], point).remove(0));
-        let near = g.add(value, g.int(g.width(term), dice.below(4) as u64));
-        let other =
-            [near, g.constant(dice.number(g.width(term))), g.extend(signedness, b, g.width(term))][dice.below(3)];
-        conditions.push([g.ult(term, other), g.slt(term, other), g.eq(term, other), g.sign(term)][dice.below(4)]);
-    }
-    let values = evaluate(&Tape::new(g, &conditions), &conditions, point);
-    let mut held: Vec<Term> = conditions.iter().zip(values).map(|(&it, value)| g.eq(it, g.constant(value))).collect();
-    // Some only hold as a part of a disjunction, and so need a search.
-    for at in 1..held.len() {
-        held[at] = if dice.below(4) == 0 { g.or(held[at], g.not(conditions[dice.below(at)])) } else { held[at] };
-    }
-    held.retain(|_| dice.below(4) > 0);
-    held
-}
 
 fn any_width() -> impl Strategy<Value = u32> {
     prop_oneof![2..=9_u32, 10..=63_u32, Just(32), Just(64)]
@@ -103,7 +54,7 @@ proptest! {
 
     #[test]
     fn word_level_cases_keep_the_solutions_and_add_none(seed: u64, width in any_width()) {
-        let (g, mut dice) = (Graph::new(), Dice::new(seed));
+        let (g, mut dice) = (Graph::new(), Dice::new(&super::bytes(seed)));
         let point = [(); 2].map(|()| dice.number(width));
         let formula = g.all(conditions_at(&g, &mut dice, &point));
         let roots = [formula, conditioned(&g, formula, Using::Ranges, &mut Budget::new(100_000)), all_cases(&g, formula)];
@@ -122,7 +73,7 @@ proptest! {
 
     #[test]
     fn integers_lose_no_solution(seed: u64, width in any_width()) {
-        let (g, mut dice) = (Graph::new(), Dice::new(seed));
+        let (g, mut dice) = (Graph::new(), Dice::new(&super::bytes(seed)));
         let point = [(); 2].map(|()| dice.number(width));
         let mut clauses = Clauses::new(&g, &conditions_at(&g, &mut dice, &point));
         prop_assert!(!clauses.check(Integers::Heeded, &mut Budget::new(100_000)).is_unsat());
@@ -136,7 +87,7 @@ proptest! {
 
     #[test]
     fn z3s_integers_lose_no_solution(seed: u64, width in prop_oneof![any_width(), 65..=140_u32]) {
-        let (g, mut dice) = (Graph::new(), Dice::new(seed));
+        let (g, mut dice) = (Graph::new(), Dice::new(&super::bytes(seed)));
         let point = [(); 2].map(|()| dice.number(width));
         let mut formulas = conditions_at(&g, &mut dice, &point);
         // Without the ranges that pinning the point would give, the wraps are Z3's to find.
@@ -150,7 +101,7 @@ proptest! {
 
     #[test]
     fn circuits_compute_what_their_terms_do(seed: u64, width in prop_oneof![20 => 1..=9_u32, 1 => 10..=20_u32]) {
-        let (g, mut dice) = (Graph::new(), Dice::new(seed));
+        let (g, mut dice) = (Graph::new(), Dice::new(&super::bytes(seed)));
         let (term, point) = (*dice.terms(&g, width, 4).last().unwrap(), [(); 2].map(|()| dice.number(width)));
         let right = g.eq(term, g.constant(evaluate(&Tape::new(&g, &[term]), &[term], &point).remove(0)));
         let here = g.all([0, 1].map(|index| g.eq(variable(&g, index, width), g.constant(point[index as usize].clone()))));
@@ -165,7 +116,7 @@ proptest! {
 
     #[test]
     fn the_sat_solver_agrees_with_enumeration(seed: u64, width in 2..=5_u32) {
-        let (g, mut dice) = (Graph::new(), Dice::new(seed));
+        let (g, mut dice) = (Graph::new(), Dice::new(&super::bytes(seed)));
         let points = [(); 2].map(|()| [(); 2].map(|()| dice.number(width)));
         let parts = points.map(|point| g.all(conditions_at(&g, &mut dice, &point)));
         let formula = g.all(parts);

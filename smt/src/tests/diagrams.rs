@@ -54,7 +54,7 @@ fn every_lemma_is_proved_at_small_widths() {
 #[test]
 fn every_lemma_holds_on_wide_values() {
     for width in [7, 32, 65] {
-        let (g, mut dice) = (Graph::new(), Dice::new(width.into()));
+        let (g, mut dice) = (Graph::new(), Dice::new(&super::bytes(width.into())));
         let lemmas = every_lemma(&g, width);
         let tape = Tape::new(&g, &lemmas);
         for _ in 0..150 {
@@ -66,7 +66,7 @@ fn every_lemma_holds_on_wide_values() {
 
 #[test]
 fn a_cheaper_float_operation_is_equal() {
-    let (g, mut dice, format) = (Graph::new(), Dice::new(1), Format::Half);
+    let (g, mut dice, format) = (Graph::new(), Dice::new(&super::bytes(1)), Format::Half);
     let [x, y] = [0, 1].map(|index| variable(&g, index, 16));
     let special = [0, 1, 0x200, 0x400, 0x3c00, 0x3e00, 0x4000, 0x7400, 0x7800, 0x7bff, 0x7c00, 0x7c01, 0x7e00];
     let special = special.into_iter().flat_map(|bits| [bits, bits | 0x8000]).map(|bits| ApInt::new(16, bits));
@@ -118,7 +118,7 @@ proptest! {
     #[test]
     fn a_diagram_has_exactly_the_values_of_its_term(seed: u64, width in 1..=4_u32) {
         let g = Graph::new();
-        let term = *Dice::new(seed).terms(&g, width, 6).last().unwrap();
+        let term = *Dice::new(&super::bytes(seed)).terms(&g, width, 6).last().unwrap();
         let (tape, variables) = (Tape::new(&g, &[term]), [0, 1].map(|index| variable(&g, index, width)));
         let right = (0..1 << (2 * width)).fold(FALSE, |others, point: u128| {
             let values = [point, point >> width].map(|value| ApInt::new(width, value));
@@ -131,7 +131,7 @@ proptest! {
 
     #[test]
     fn diagrams_and_cases_lose_no_solution(seed: u64, width in prop_oneof![5..=12_u32, 13..=64_u32]) {
-        let (g, mut dice) = (Graph::new(), Dice::new(seed));
+        let (g, mut dice) = (Graph::new(), Dice::new(&super::bytes(seed)));
         let (terms, point) = (dice.terms(&g, width, 5), [(); 2].map(|()| dice.number(width)));
         let values = evaluate(&Tape::new(&g, &terms), &terms, &point);
         let mut facts: Vec<Term> = terms.iter().zip(values).skip(2).map(|(&term, value)| g.eq(term, g.constant(value))).collect();

@@ -120,6 +120,14 @@ fn in_context<T: Send + Sync>(
 pub type Values = FxHashMap<Term, ApInt>;
 
 impl Problem {
+    pub fn text(&self) -> Option<String> {
+        in_context(0, &mut Budget::new(u64::MAX), |_| {
+            let solver = Solver::new();
+            Translator::new(self).assertions().iter().for_each(|assertion| solver.assert(assertion));
+            solver.to_smt2()
+        })
+    }
+
     pub fn solve(&self, strategy: Strategy, budget: &mut Budget) -> Solution<Values> {
         let gates = match strategy {
             Strategy::Integers if self.widest <= BigInt::MAX_BITS => 0,

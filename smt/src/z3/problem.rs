@@ -27,6 +27,8 @@ pub struct Problem {
     /// The size of the circuits.
     pub(super) gates: u64,
     pub(super) widest: u32,
+    /// Whether each term goes to Z3 as it is, and not in a cheaper form.
+    is_literal: bool,
 }
 
 /// Z3's remainder is not `fmod`.
@@ -49,6 +51,13 @@ impl Problem {
         }
         let is_variable = |term: &Term| matches!(problem.meanings[term], Meaning::Variable(_));
         problem.free = problem.terms.iter().copied().filter(is_variable).collect();
+        problem
+    }
+
+    pub fn literal(g: &Graph, formulas: &[Term]) -> Self {
+        let mut problem = Self { asserted: formulas.to_vec(), is_literal: true, ..Self::default() };
+        problem.add(g, formulas, is_unknown_to_z3);
+        problem.free = problem.terms.iter().copied().filter(|&term| g.symbol(term).is_some()).collect();
         problem
     }
 
@@ -79,7 +88,7 @@ impl Problem {
             }
             let node = g.node(term);
             self.widest = self.widest.max(node.width);
-            let meaning = match sharing_work(g, &node) {
+            let meaning = match sharing_work(g, &node).filter(|_| !self.is_literal) {
                 Some(cheaper) => Meaning::SameAs(cheaper),
                 None if hides(&node) => Meaning::Variable(node.width),
                 None => Meaning::Exact(node),

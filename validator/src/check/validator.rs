@@ -26,6 +26,7 @@ pub struct Validator {
 
 impl Decide for Validator {
     fn decide(&mut self, modules: &Modules, task: &Task) -> Verdict {
+        self.solver.configure(&self.options);
         let verdict = self.perform(modules, task);
         let Verdict::Unknown { reason } = &verdict else { return verdict };
         if let (Reason::Gap(Approximation::OdrCallee), Task::Function { roots, scope }) = (reason, task) {
@@ -49,6 +50,11 @@ impl Validator {
     /// What has been spent since the last call.
     pub fn take_stats(&mut self) -> Stats {
         std::mem::take(&mut self.solver.clock.stats)
+    }
+
+    /// The queries since the last call, in SMT-LIB, if the options ask for them.
+    pub fn take_queries(&mut self) -> Vec<String> {
+        self.solver.queries.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     /// The verdicts of a [`Review`] of both modules, made on this thread and in the order of the source.
@@ -158,6 +164,7 @@ impl Validator {
     /// Tries only the inputs of an earlier counterexample on another pair, matching arguments by position. Inputs
     /// that it lacks get a few different values.
     pub fn retry(&mut self, earlier: &Counterexample, source: &Module, target: &Module) -> Option<Judgement> {
+        self.solver.configure(&self.options);
         let modules = Modules::new(source, target);
         modules.duties().into_iter().find_map(|(name, duty)| {
             let Duty::Function(roots) = duty else { return None };

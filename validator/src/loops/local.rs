@@ -263,7 +263,8 @@ impl<'p> Prover<'p> {
         });
         let (names, definitions) = asserted[count..].split_at(definitions.len());
         let equations = names.iter().zip(definitions).map(|(&name, &definition)| g.eq(name, definition));
-        simplify(g, g.all(asserted[..count].iter().copied().chain(equations)))
+        let formula = g.all(asserted[..count].iter().copied().chain(equations));
+        if self.solver.may_simplify() { simplify(g, formula) } else { formula }
     }
 
     fn ask(&mut self, formula: Term, width: Width) -> Answer {

@@ -5,11 +5,11 @@ use super::guess::{Guess, Guesser, Workbench};
 use super::metered::{SOLVING, Trial, keeps_axioms, solving};
 use super::obligation::{Obligation, Runs, probe_symbol};
 use super::replay::{Witness, find_choices};
-use crate::Reason;
 use crate::solver::{Axioms, PATIENT, Query, Solution, Solver, UNITS_PER_MILLISECOND, simplify};
 use crate::stats::Stage;
 use crate::term::{Enumeration, FALSE, Graph, Kind, Mentions, Symbol, TRUE, Term};
 use crate::world::{Model, Sampler, World};
+use crate::{Decider, Reason};
 use gepard_ir::ApInt;
 
 const MAX_ROUNDS: usize = 24;
@@ -47,6 +47,7 @@ pub struct Search<'s> {
     /// Inputs that are not looked at.
     pub excluded: Term,
     pub test_only: bool,
+    pub simplifies: bool,
     tested: u64,
 }
 
@@ -68,6 +69,7 @@ impl<'s> Search<'s> {
             workbench: None,
             excluded: FALSE,
             test_only: false,
+            simplifies: true,
             tested: 0,
         }
     }
@@ -107,7 +109,8 @@ impl<'s> Search<'s> {
             let placed = g.all(terms.into_iter().filter(|&term| term != TRUE && !self.axioms.contains(g, term)));
             g.not(self.with_own_probes(g.and(g.or(excused, placed), holds), copy))
         };
-        simplify(g, g.all((0..).zip(&self.guesses).map(fails).chain([g.not(self.guessed(self.excluded))])))
+        let failure = g.all((0..).zip(&self.guesses).map(fails).chain([g.not(self.guessed(self.excluded))]));
+        if self.simplifies { simplify(g, failure) } else { failure }
     }
 
     fn goal(&self) -> Term {
@@ -124,13 +127,24 @@ impl<'s> Search<'s> {
     }
 
     /// Tries every value of the variables, if that takes at most this many operations.
-    fn enumerate(&self, solver: &mut Solver, enumeration: Option<&Enumeration>, effort: u64) -> Option<Solution> {
+    fn enumerate(
+        &self,
+        solver: &mut Solver,
+        query: &Query,
+        enumeration: Option<&Enumeration>,
+        effort: u64,
+    ) -> Option<Solution> {
         let (g, enumeration) = (self.g, enumeration.filter(|enumeration| enumeration.cost() <= effort)?);
         let outer = solver.clock.enter(Stage::Enumeration);
         let found = enumeration.satisfy();
         solver.clock.enter(outer);
         self.world().pair.meter.record(enumeration.cost() / OPERATIONS_PER_UNIT * SOLVING);
-        let Some(assignment) = found else { return Some(Solution::Unsat) };
+        let Some(assignment) = found else {
+            solving(self.world(), solver, |solver| {
+                solver.review(query, &Solution::Unsat, enumeration.cost() / OPERATIONS_PER_UNIT)
+            });
+            return Some(Solution::Unsat);
+        };
         let model = Model::new(self.sampler(0));
         for &(variable, low) in &enumeration.variables {
             model.set(g.symbol(variable)?, &[], ApInt::new(g.width(variable), (assignment >> low).into()));
@@ -159,12 +173,13 @@ impl<'s> Search<'s> {
         if self.test_only {
             return Solution::Unknown;
         }
-        let (world, enumeration) = (self.world(), Enumeration::new(self.g, &cone));
+        let (world, enumeration) =
+            (self.world(), Enumeration::new(self.g, &cone).filter(|_| solver.decider != Decider::Z3));
+        let query = Query { g: self.g, formula, axioms: self.axioms, sampler: self.sampler(0) };
         let affordable = solver.budget.min(world.pair.meter.left() / SOLVING).saturating_mul(OPERATIONS_PER_UNIT);
-        if let Some(solution) = self.enumerate(solver, enumeration.as_ref(), FIRST_ENUMERATION_EFFORT) {
+        if let Some(solution) = self.enumerate(solver, &query, enumeration.as_ref(), FIRST_ENUMERATION_EFFORT) {
             return solution;
         }
-        let query = Query { g: self.g, formula, axioms: self.axioms, sampler: self.sampler(0) };
         // Where enumeration is sure to end within the budget, the solver only gets a chance to be faster.
         if let Some(cost) = enumeration.as_ref().map(Enumeration::cost).filter(|&cost| cost <= affordable) {
             let milliseconds = 1 + cost / (OPERATIONS_PER_UNIT * UNITS_PER_MILLISECOND);
@@ -173,7 +188,7 @@ impl<'s> Search<'s> {
                 return chance;
             }
             solver.budget = solver.budget.saturating_sub(cost / OPERATIONS_PER_UNIT);
-            if let Some(solution) = self.enumerate(solver, enumeration.as_ref(), cost) {
+            if let Some(solution) = self.enumerate(solver, &query, enumeration.as_ref(), cost) {
                 return solution;
             }
         }

@@ -222,7 +222,7 @@ impl Rung<'_> {
         }
         let (axioms, guesser) = (runs.axioms(&obligation), Guesser::new(runs, &obligation));
         let mut search = Search::new(runs, &obligation, &axioms, &guesser);
-        search.test_only = self.options.test_only;
+        (search.test_only, search.simplifies) = (self.options.test_only, self.solver.may_simplify());
         if purpose == Purpose::Undef && !self.options.test_only {
             let flags = g.cone_mentioning(&[obligation.holds], Mentions::UNDEF_FLAG);
             search.excluded =
