@@ -62,9 +62,9 @@ pub struct Exposed {
 impl Exposed {
     /// Whether this answer is a false proof. A bound is an excuse only for what it names.
     pub fn belies(&self, answer: Answer) -> bool {
-        let mut functions = self.pair.source.functions().chain(self.pair.target.functions());
+        let loops = |module: &Module| module.functions().any(|(id, it)| has_loop(&module.globals[id].name, it));
         let recurses = self.difference.context.as_ref().is_some_and(|context| context.calls_back());
-        let is_within_bound = !recurses && !functions.any(|(_, it)| has_loop(it));
+        let is_within_bound = !recurses && !loops(&self.pair.source) && !loops(&self.pair.target);
         match answer {
             Answer::Correct => true,
             Answer::Bounded => is_within_bound,
@@ -86,9 +86,10 @@ impl Exposed {
     }
 }
 
-fn has_loop(function: &Function) -> bool {
+fn has_loop(name: &str, function: &Function) -> bool {
     if function.is_declaration() {
-        return false;
+        // A string function loops over characters.
+        return ["str", "stp", "mem", "wcs"].iter().any(|prefix| name.starts_with(prefix));
     }
     let cfg = Cfg::new(function);
     cfg.reverse_postorder().iter().any(|&from| function.successors(from).iter().any(|&to| cfg.dominates(to, from)))
