@@ -21,7 +21,7 @@ pub fn solve_with_z3(query: Query, budget: &mut Budget) -> Solution {
     let (g, mut asserted) = (query.g, vec![query.formula]);
     loop {
         let tape = Tape::new(g, &asserted);
-        let values = match Problem::literal(g, &asserted).solve(Strategy::General, budget) {
+        let values = match Problem::literal(g, &asserted).solve(Strategy::BitBlast, budget) {
             Solution::Sat(values) => values,
             other => return other.map(|_| Model::default()),
         };

@@ -43,7 +43,7 @@ impl Goal {
         Self { assumed: g.all(members), denial }
     }
 
-    fn claims(self, g: &Graph) -> Option<Vec<Term>> {
+    pub fn claims(self, g: &Graph) -> Option<Vec<Term>> {
         Some(assertions(g, g.args_if(self.denial, &Kind::Not)?[0])).filter(|claims| claims.len() > 1)
     }
 

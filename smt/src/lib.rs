@@ -30,6 +30,7 @@ mod refinement;
 mod schedule;
 mod simplify;
 mod split;
+mod sweep;
 mod term;
 #[cfg(test)]
 mod tests;

@@ -8,7 +8,8 @@ use crate::query::{Model, Query, Solution};
 use crate::refinement::Refinement;
 use crate::simplify::{Using, conditioned};
 use crate::split::Splitter;
-use crate::term::Term;
+use crate::sweep::merged;
+use crate::term::{Kind, Role, Term};
 use crate::z3::Strategy;
 
 /// The kinds of methods, for telling where time goes.
@@ -109,6 +110,35 @@ fn try_clauses(query: Query, for_circuits: u64, budget: &mut Budget) -> Solution
     budget.within(for_circuits, |part| refinement.by_circuits(Integers::Ignored, part))
 }
 
+/// Merges the terms that are equal, and has another short try if there were any.
+pub struct Sweep;
+
+const MIN_SWEPT_MEMORY: usize = 1500;
+
+impl Method for Sweep {
+    fn family(&self) -> Family {
+        Family::Clauses
+    }
+
+    fn attempt(&self, case: &mut Case, budget: &mut Budget) -> Outcome {
+        let Query { g, formula, .. } = case.query;
+        // The sides of a small formula about memory differ in what no window shows: how far apart two pointers are.
+        let cone = g.cone(&[formula]);
+        if cone.len() < MIN_SWEPT_MEMORY && cone.iter().any(|&term| g.role(term) == Role::Offset) {
+            return Outcome::Open;
+        }
+        let simpler = budget.within(budget.left() / 2, |part| merged(g, formula, part));
+        if simpler == formula {
+            return Outcome::Open;
+        }
+        let simpler = conditioned(g, simpler, Using::Ranges, budget);
+        match try_clauses(case.query.about(simpler), GLANCE / 2, budget) {
+            Solution::Unknown => Outcome::Cases(vec![simpler]),
+            decided => decided.into(),
+        }
+    }
+}
+
 /// Splits on a factor or a divisor with few possible values.
 pub struct FactorCases;
 
@@ -201,6 +231,21 @@ impl Method for Circuits {
 
     fn attempt(&self, case: &mut Case, budget: &mut Budget) -> Outcome {
         case.refinement().by_circuits(self.0, budget).into()
+    }
+}
+
+/// Z3, if the formula has floating-point operations, for which no other method has circuits.
+pub struct Floats;
+
+impl Method for Floats {
+    fn family(&self) -> Family {
+        Family::Z3
+    }
+
+    fn attempt(&self, case: &mut Case, budget: &mut Budget) -> Outcome {
+        let Query { g, formula, .. } = case.query;
+        let has_floats = g.cone(&[formula]).into_iter().any(|term| matches!(g.node(term).kind, Kind::Float(..)));
+        if has_floats { Z3(Strategy::BitBlast).attempt(case, budget) } else { Outcome::Open }
     }
 }
 

@@ -4,8 +4,8 @@ use crate::budget::{Budget, GLANCE, PATIENT};
 use crate::clauses::Integers;
 use crate::diagram::MAX_DIAGRAM;
 use crate::method::{
-    Case, Circuits, Diagram, FactorCases, Family, Glance, Method, OperandCases, Outcome, Simplex, Simplify, WordCases,
-    Z3,
+    Case, Circuits, Diagram, FactorCases, Family, Floats, Glance, Method, OperandCases, Outcome, Simplex, Simplify,
+    Sweep, WordCases, Z3,
 };
 use crate::query::{Query, Solution};
 use crate::term::{FALSE, Term};
@@ -26,6 +26,7 @@ use Share::{Each, Together};
 pub const SCHEDULE: &[(&dyn Method, Share)] = &[
     (&Simplify, Each(|left| left)),
     (&Glance, Each(|left| left)),
+    (&Sweep, Each(|left| left / 4)),
     // Splitting on words does nothing for a product or a quotient, and would take long to find that out.
     (&FactorCases, Each(|left| (left / 8).min(4 * GLANCE))),
     (&WordCases, Each(|left| left / 2)),
@@ -42,16 +43,38 @@ pub const SCHEDULE: &[(&dyn Method, Share)] = &[
     (&Z3(Strategy::BitBlast), Each(|left| left)),
 ];
 
+/// For the small formulas of a sweep.
+const WINDOW_SCHEDULE: &[(&dyn Method, Share)] = &[
+    (&Simplify, Each(|left| left)),
+    (&Glance, Each(|left| left)),
+    (&Diagram, Each(|left| left / 2)),
+    (&OperandCases::ByDiagrams, Each(|left| left / 2)),
+    (&Floats, Each(|left| left)),
+];
+
 fn if_patient(left: u64) -> u64 {
     if left > PATIENT { left / 16 } else { 0 }
 }
 
 /// Decides a query. `observer` is told the family of each method as its turn comes.
 pub fn solve(query: Query, budget: &mut Budget, observer: &mut dyn FnMut(Family)) -> Solution {
+    follow(SCHEDULE, query, budget, observer)
+}
+
+pub fn solve_window(query: Query, budget: &mut Budget) -> Solution {
+    follow(WINDOW_SCHEDULE, query, budget, &mut drop)
+}
+
+fn follow(
+    schedule: &[(&dyn Method, Share)],
+    query: Query,
+    budget: &mut Budget,
+    observer: &mut dyn FnMut(Family),
+) -> Solution {
     let cases =
         |formulas: Vec<Term>| formulas.into_iter().filter(|&it| it != FALSE).map(|it| Case::new(query.about(it)));
     let mut open: Vec<Case> = cases(vec![query.formula]).collect();
-    for &(method, share) in SCHEDULE {
+    for &(method, share) in schedule {
         if open.is_empty() || budget.is_used_up() {
             break;
         }

@@ -79,7 +79,7 @@ impl Strategy {
         params.set_bool("ctrl_c", false);
         let solver = match self {
             Self::BitBlast => {
-                let steps = ["fpa2bv", "solve-eqs", "simplify", "bit-blast", "sat"].map(Tactic::new);
+                let steps = ["fpa2bv", "solve-eqs", "simplify", "ackermannize_bv", "bit-blast", "sat"].map(Tactic::new);
                 steps.iter().fold(Tactic::new("simplify"), |first, second| first.and_then(second)).solver()
             }
             Self::Integers => {

@@ -244,14 +244,14 @@ fn pair_allocations(runs: &Runs) -> Vec<Option<usize>> {
             }
         }
     }
+    let mut free: Vec<usize> = (0..theirs.len()).filter(|&other| !partners.contains(&Some(other))).collect();
     for by_name in [true, false] {
-        for (index, local) in own.iter().enumerate() {
-            let fits = |other: &usize| match by_name {
-                true => theirs[*other].name == local.name,
-                false => theirs[*other].extent.size == local.extent.size,
+        for (partner, local) in partners.iter_mut().zip(own).filter(|(partner, _)| partner.is_none()) {
+            let fits = |&other: &usize| match by_name {
+                true => theirs[other].name == local.name,
+                false => theirs[other].extent.size == local.extent.size,
             };
-            let partner = (0..theirs.len()).filter(fits).find(|other| !partners.contains(&Some(*other)));
-            partners[index] = partners[index].or(partner);
+            *partner = free.iter().position(fits).map(|at| free.remove(at));
         }
     }
     partners

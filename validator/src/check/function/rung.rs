@@ -100,8 +100,10 @@ impl Rung<'_> {
         let (undef_inputs, undef_everywhere) = (options.undef_inputs, options.undef_inputs);
         let settings = Settings { undef_inputs, undef_everywhere, ..tests.settings() };
         tests.solver.start(budget_ms);
-        match tests.attempt(&settings, Purpose::Undef).decision {
-            refuted @ Decision::Refuted(_) => refuted,
+        match tests.attempt(&settings, Purpose::Undef) {
+            Attempt { decision: refuted @ Decision::Refuted(_), .. } => refuted,
+            // The obligation folded to true, and no bound cut it short.
+            Attempt { decision: whole @ Decision::Holds(_), is_cut_short: false, .. } if undef_everywhere => whole,
             _ => proved,
         }
     }
