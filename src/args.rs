@@ -39,7 +39,7 @@ pub struct Cli {
     /// The most that gepard and all its children hold together, such as 2G [default: 4G and 1G for each job, at most half
     /// of the machine's]
     #[arg(long, global = true, value_name = "SIZE", value_parser = memory)]
-    memory: Option<u64>,
+    pub memory: Option<u64>,
 }
 
 impl Cli {
@@ -65,13 +65,17 @@ pub fn command_line() -> Vec<OsString> {
         let is_long = name.is_some_and(|name| ONE_DASH_FLAGS.contains(&name));
         if is_long { format!("-{}", argument.display()).into() } else { argument }
     };
-    std::env::args_os().map(with_two_dashes).collect()
+    let words = crate::cc::with_implied_words(std::env::args_os().collect());
+    // A compiler's arguments are its own.
+    if words.get(1).is_some_and(|first| first == "cc") { words } else { words.into_iter().map(with_two_dashes).collect() }
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Check that a target refines its source, or that passes treat a module correctly
     Check(crate::check::CheckArgs),
+    /// Compile as the compiler does, and validate each pass run of that compilation
+    Cc(crate::cc::CcArgs),
     /// Run passes on generated programs and check each result
     Fuzz(Box<crate::fuzz::FuzzArgs>),
     /// Shrink a module and its pipeline to a few lines that show the same bug
@@ -80,7 +84,7 @@ pub enum Command {
     Prove(crate::prove::ProveArgs),
     /// Run stored findings again, and say which are fixed
     Replay(crate::replay::ReplayArgs),
-    /// Merge campaigns, and write the HTML, JUnit and Markdown reports
+    /// Merge campaigns and write their reports, or sum up what `gepard cc` collected
     Report(crate::report::ReportArgs),
     /// Remove from a campaign's corpus the inputs that add no rewrite
     Minimize(crate::report::MinimizeArgs),

@@ -11,6 +11,7 @@ use gepard_harness::Error;
 use gepard_harness::check::{self, Depth, Event, Form, Row, Run, Selection};
 use gepard_harness::files::STANDARD_STREAM;
 use gepard_harness::judge::{Input, Judged, Kind, Oracle, Ruling, Stats};
+use gepard_harness::text::shell_words;
 use gepard_ir::Version;
 use gepard_process::Halted;
 use gepard_referee::{Referee, reason_for};
@@ -38,7 +39,7 @@ pub struct CheckArgs {
     /// A major version, a libLLVM, an opt, or a build or install folder; repeat it to compare [default: Rust's own]
     #[arg(long)]
     pub llvm: Vec<String>,
-    /// Also check each pass run of the pipeline
+    /// Check and list each pass run, even where the pipeline is proved as a whole
     #[arg(long)]
     pub each_pass: bool,
     /// Repeat the pipeline up to N times to see whether it settles [default: 8, or 1 for a module over 64 kB]
@@ -112,6 +113,10 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<u8, Error> {
     if args.source == Path::new(STANDARD_STREAM) && args.target.as_ref() == Some(&args.source) {
         return Err(Error::Usage("only one of the two files can be standard input".to_owned()));
     }
+    if let Some(compiler) = args.source.extension().and_then(|it| compiler_for(it.to_str()?)) {
+        let command = shell_words(["gepard", "cc"].into_iter().chain(compiler.split(' ')).chain(args.source.to_str()));
+        return Err(Error::Usage(format!("{} is no IR; to validate its compilation, run `{command}`", args.source.display())));
+    }
     let any_llvm = || {
         context
             .open_llvm(choices[0], &context.plain_settings())
@@ -168,6 +173,15 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<u8, Error> {
         Some(halted) => exit::after(&halted.into(), output),
         None => worst.exit_code(),
     })
+}
+
+fn compiler_for(extension: &str) -> Option<&'static str> {
+    match extension {
+        "c" | "i" => Some("clang -O2 -c"),
+        "cc" | "cpp" | "cxx" | "C" | "ii" => Some("clang++ -O2 -c"),
+        "rs" => Some("rustc -O"),
+        _ => None,
+    }
 }
 
 fn print_totals(totals: &Totals, args: &CheckArgs, output: &Output) {

@@ -1,6 +1,7 @@
 //! The `gepard` command: arguments and output. The work is in `gepard-harness`.
 
 mod args;
+mod cc;
 mod check;
 mod doctor;
 mod exit;
@@ -39,6 +40,10 @@ fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return exit::after(&error, &Output::new(output::Format::Text)).into(),
     };
+    // The compiler must inherit none of gepard's limits and handlers.
+    if let Command::Cc(args) = &cli.command {
+        return cc::run(args, cli.memory).into();
+    }
     let context = Context {
         output: Output::new(cli.format()),
         resources: Resources::new(cli.allowance()),
@@ -55,6 +60,7 @@ fn main() -> ExitCode {
 /// Returns the exit code.
 fn run(command: &Command, context: &Context) -> Result<u8, Error> {
     match command {
+        Command::Cc(_) => unreachable!("it has no context"),
         Command::Check(args) => check::run(args, context),
         Command::Fuzz(args) => fuzz::run(args, context),
         Command::Gen(args) => program::generate(args, context),

@@ -4,13 +4,16 @@ use std::path::PathBuf;
 
 use clap::Args;
 use gepard_harness::campaign::{self, Minimized, Summary};
+use gepard_harness::compilation::Compilation;
+use gepard_harness::report::Build;
 use gepard_harness::{Error, report};
 
+use crate::exit;
 use crate::output::Output;
 
 #[derive(Args)]
 pub struct ReportArgs {
-    /// The folders of campaigns, or folders that hold some
+    /// The folders of campaigns or of compilations, or folders that hold some
     #[arg(required = true, value_name = "DIR")]
     pub folders: Vec<PathBuf>,
     /// Where the merged findings, the corpus and the reports go
@@ -26,7 +29,17 @@ pub struct MinimizeArgs {
 }
 
 pub fn run(args: &ReportArgs, output: &Output) -> Result<u8, Error> {
-    Ok(conclude(&report::report(&args.folders, &args.out)?, output))
+    let build = Build::new(Compilation::below(&args.folders)?);
+    if build.compilations.is_empty() {
+        return Ok(conclude(&report::report(&args.folders, &args.out)?, output));
+    }
+    build.faults().for_each(|fault| output.json_member("fault", fault));
+    build.undecided().for_each(|(source, step)| output.json_member("undecided", serde_json::json!({"source": source, "step": step})));
+    output.json_member("build", &build.totals);
+    output.text(format_args!("{build}{}", build.save(&args.out)?));
+    let campaigns: Vec<PathBuf> = args.folders.iter().filter(|it| report::holds_campaign(it)).cloned().collect();
+    let code = if campaigns.is_empty() { 0 } else { conclude(&report::report(&campaigns, &args.out)?, output) };
+    Ok(if code == 0 || build.exit_code() == exit::FINDING { build.exit_code() } else { code })
 }
 
 /// Prints the findings and the summary of a campaign, and returns its exit code.

@@ -9,13 +9,16 @@
 //! | [`text`], [`files`] | Printed IR and markup as text; the user's files |
 //! | [`diagnose`] | Why LLVM does not end, from LLVM alone |
 //! | [`judge`] | One module under one pipeline: its ruling, and the pass at fault |
-//! | [`check`], [`oracles`], [`store`] | `gepard check`; the oracles beside refinement; findings on disk |
+//! | [`chain`] | A pipeline as a chain of pass runs |
+//! | [`check`], [`compilation`], [`oracles`], [`store`] | `gepard check`; `gepard cc`; the oracles beside refinement; findings on disk |
 //! | [`reduce`], [`replay`] | Shrinking a finding; running it again |
 //! | [`campaign`] | Many cases on many threads |
 //! | [`report`] | Campaigns as pages, and merged |
 
 pub mod campaign;
+pub mod chain;
 pub mod check;
+pub mod compilation;
 pub mod diagnose;
 mod error;
 pub mod files;

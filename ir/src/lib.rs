@@ -46,6 +46,6 @@ pub use parse::{ParseError, parse};
 pub use print::FunctionPrinter;
 pub use read::{Reading, UnknownSyntax, Unreadable, read, read_pair};
 pub use source::{clean_text, parse_bytes};
-pub use spelling::name::spell_global;
+pub use spelling::name::{read_name, spell_global};
 pub use table::*;
 pub use verify::{VerifyError, verify};

@@ -99,13 +99,13 @@ fn traces_each_pass_run() {
         let pipeline = session.pipeline("mem2reg,simplifycfg,instcombine").unwrap();
         for function in [None, Some("f")] {
             let steps = session.trace(input, &pipeline, function).unwrap().steps;
-            let classes: Vec<&str> = steps.iter().map(|step| step.class.as_str()).collect();
+            let classes: Vec<&str> = steps.iter().map(|step| step.run.class.as_str()).collect();
             assert_eq!(classes, ["PromotePass", "InstCombinePass"], "{:?}", session.llvm());
             assert!(steps[1].input.contains("mul i8 %x") && steps[1].output.as_ref().unwrap().contains("shl i8 %x"));
         }
         let whole = session.pipeline("default<O1>").unwrap();
         let steps = session.trace(DOUBLE, &whole, None).unwrap().steps;
-        let step = steps.iter().find(|step| step.class == "InstCombinePass").unwrap();
+        let step = steps.iter().find(|step| step.run.class == "InstCombinePass").unwrap();
         assert_eq!(session.pipelines_for(step, &whole).unwrap()[0].written(), "instcombine");
     }
 }

@@ -1,22 +1,19 @@
-//! Judges each pass run. Refinement is transitive, so a function that every step preserves is preserved, and a wrong step
-//! is a fault even if a later one hides it.
+//! Amends the verdicts on a pipeline as a whole by those on its [chain](crate::chain) of pass runs.
 
-use gepard_llvm::{Outcome, Pipeline, Step};
-use gepard_referee::reason_for;
+use std::collections::BTreeSet;
+
+use gepard_ir::spell_global;
+use gepard_llvm::{Optimizer, Pipeline, Step};
 use gepard_validator::{Reason, Verdict};
 
 use super::row::{Row, StepVerdict};
 use super::{Event, Observer};
+use crate::chain::{self, Cache, Link};
 use crate::error::Error;
 use crate::judge::{Input, Judged, Kind, Oracle, Ruling};
+use crate::text::{Excerpt, Listing, unspelled};
 
-/// The verdicts on one change of the module: a pass run, or what lies between two.
-struct Link {
-    step: Option<Step>,
-    verdicts: Vec<Judged>,
-}
-
-/// Amends `rows`, the verdicts on the pipeline as a whole. What was judged before an error still counts.
+/// What was judged before an error still counts. Returns why the chain does not reach the result, if so.
 pub(super) fn judge_each_pass(
     oracle: &mut Oracle,
     input: &Input,
@@ -24,14 +21,11 @@ pub(super) fn judge_each_pass(
     result: &str,
     rows: &mut Vec<Row>,
     observe: Observer,
-) -> Result<(), Error> {
+) -> Result<Option<Reason>, Error> {
+    let parsed = Listing::new(oracle.session.disassemble(input.text.as_bytes())?);
     let mut links = Vec::new();
-    let mut outcome = judge_links(oracle, input, pipeline, result, &mut links, observe);
-    let gap = match &outcome {
-        Ok(gap) => gap.clone(),
-        Err(Error::Halted(halted)) => Some(reason_for(*halted)),
-        Err(other) => Some(Reason::CannotRun(other.to_string())),
-    };
+    let mut outcome = judge_links(oracle, [input.text.as_str(), result], &parsed, pipeline, &mut links, observe);
+    let is_unbroken = matches!(outcome, Ok(None));
     // A step may break a global or a function that the pipeline as a whole does not list.
     for found in links.iter().flat_map(|link| &link.verdicts).filter(|found| found.ruling.kind().is_finding()) {
         if rows.iter().all(|row| row.judged.name != found.name) {
@@ -39,72 +33,82 @@ pub(super) fn judge_each_pass(
         }
     }
     for row in rows.iter_mut() {
-        let wrong_step = amend(row, &links, gap.as_ref());
+        let wrong_step = amend(row, &parsed, &links, is_unbroken);
         if let Some(step) = wrong_step.filter(|_| outcome.is_ok()) {
-            match oracle.blame_step(step, pipeline, &row.judged) {
+            match oracle.blame_step(&step, pipeline, &row.judged) {
                 Ok(blame) => row.blame = Some(blame),
                 Err(error) => outcome = Err(error),
             }
         }
     }
-    rows.extend(gap.map(|reason| Judged::whole(Ruling::unknown(reason)).into()));
-    outcome.map(drop)
+    outcome
 }
 
-/// Returns why the chain does not reach the result, if so.
 fn judge_links(
     oracle: &mut Oracle,
-    input: &Input,
+    [input, result]: [&str; 2],
+    parsed: &Listing,
     pipeline: &Pipeline,
-    result: &str,
     links: &mut Vec<Link>,
     observe: Observer,
 ) -> Result<Option<Reason>, Error> {
-    let trace = oracle.session.trace(&input.text, pipeline, None)?;
-    if !matches!(trace.outcome, Outcome::Finished(_)) {
-        return Ok(Some(Reason::TraceTooLarge));
+    // LLVM folds constant expressions as it reads.
+    if crate::text::has_constant_expression(input) {
+        links.push(Link::before_all(oracle.validate(input, &parsed.text)?));
     }
-    // The chain must reach from the input to the result, so any gap between the traced runs is judged as a link too.
-    let parsed = oracle.session.disassemble(input.text.as_bytes())?;
-    links.push(Link { step: None, verdicts: oracle.validate(&input.text, &parsed)? });
-    let traced = trace.steps.iter().filter_map(|step| Some((step, step.output.as_deref()?)));
-    let states = traced.flat_map(|(step, output)| [(None, &*step.input), (Some(step), output)]);
-    let mut reached = parsed.as_str();
-    for (step, next) in states.chain([(None, result)]) {
-        if reached.trim_end() != next.trim_end() {
-            step.inspect(|step| observe(Event::Doing(format!("judging pass run {}, {}", step.number, step.class))));
-            links.push(Link { step: step.cloned(), verdicts: oracle.validate(reached, next)? });
+    let named: Vec<String> = oracle.functions.iter().map(|name| spell_global(name)).collect();
+    let wanted = Excerpt::reach(parsed, named.iter().map(String::as_str), usize::MAX);
+    let wants = |function: &str| wanted.is_empty() || wanted.contains(spell_global(function).as_str());
+    let (is_whole, judged) = chain::judge(&oracle.referee, &Cache::open(), &wanted, |chain| {
+        chain.extend(None, parsed.text.clone());
+        let is_whole = oracle.session.optimizer(input, pipeline).follow(&wants, &mut |dump| {
+            observe(Event::Doing(format!("judging pass run {}, {}", dump.run.number, dump.run.class)));
+            chain.extend((!dump.is_before).then_some(dump.run), dump.module);
+            Ok(())
+        });
+        if matches!(is_whole, Ok(true)) {
+            chain.extend(None, result.to_owned());
         }
-        reached = next;
-    }
-    Ok(None)
+        is_whole
+    })?;
+    links.extend(judged.links);
+    oracle.book(&judged.stats);
+    judged.failure.map_or(Ok(()), Err)?;
+    Ok((!is_whole?).then_some(Reason::TraceTooLarge))
 }
 
 /// Gives `row` its steps, and their verdict where that says more. Returns the pass run that is wrong.
-fn amend<'a>(row: &mut Row, links: &'a [Link], gap: Option<&Reason>) -> Option<&'a Step> {
-    let name = row.judged.name.clone();
-    let is_about =
-        |judged: &&Judged| judged.name == name || judged.name == Judged::MODULE && !judged.ruling.kind().holds();
-    let chain: Vec<(Option<&Step>, &Ruling)> = links
-        .iter()
-        .filter_map(|link| Some((link.step.as_ref(), &link.verdicts.iter().find(is_about)?.ruling)))
-        .collect();
-    let numbered = chain.iter().filter_map(|(step, ruling)| {
-        step.map(|step| StepVerdict { run: step.number, pass: step.class.clone(), verdict: ruling.kind() })
-    });
-    row.steps = numbered.collect();
-    let &(step, worst) = chain.iter().rev().max_by_key(|(_, ruling)| ruling.severity())?;
-    let (stepwise, whole) = (worst.kind(), row.judged.ruling.kind());
-    if stepwise.is_finding() && worst.severity() >= row.judged.ruling.severity() {
+fn amend(row: &mut Row, parsed: &Listing, links: &[Link], is_unbroken: bool) -> Option<Step> {
+    let (name, spelled) = (row.judged.name.clone(), spell_global(&row.judged.name));
+    let on = |names: &BTreeSet<String>, link: &'_ Link| {
+        let is_about = |judged: &&Judged| names.contains(&judged.name) || judged.name == Judged::MODULE;
+        link.verdicts.iter().filter(is_about).map(|judged| judged.ruling.clone()).max_by_key(Ruling::severity)
+    };
+    let only_own = BTreeSet::from([name]);
+    let own: Vec<(&Link, Ruling)> = links.iter().filter_map(|link| Some((link, on(&only_own, link)?))).collect();
+    let step = |(link, ruling): &(&Link, Ruling)| {
+        link.run.as_ref().map(|run| StepVerdict { run: run.number, pass: run.class.clone(), verdict: ruling.kind() })
+    };
+    row.steps = own.iter().filter_map(step).collect();
+    if let Some((link, worst)) = own.iter().rev().max_by_key(|(_, ruling)| ruling.severity())
+        && worst.kind().is_finding()
+        && worst.severity() >= row.judged.ruling.severity()
+    {
         row.judged.ruling = worst.clone();
-        return step;
+        let [before, after] = link.listings.as_ref()?;
+        return Some(Step { run: link.run.clone()?, input: before.text.as_str().into(), output: Some(after.text.as_str().into()) });
     }
-    let is_unbroken = gap.is_none() && chain.len() == links.len();
-    if is_unbroken && stepwise.holds() && stepwise < whole && !whole.is_finding() {
-        row.judged.ruling = match stepwise {
+    // A function is preserved if all that it reaches is. That may be any symbol that a pass has made.
+    let mut reached: BTreeSet<String> = Excerpt::reach(parsed, [spelled.as_str()], usize::MAX).into_iter().map(unspelled).collect();
+    let judged = links.iter().flat_map(|link| &link.verdicts).map(|judged| &judged.name);
+    reached.extend(judged.filter(|name| !parsed.symbols.contains_key(&spell_global(name))).cloned());
+    let weakest = links.iter().filter_map(|link| on(&reached, link)).max_by_key(Ruling::severity)?;
+    let whole = row.judged.ruling.kind();
+    if is_unbroken && weakest.kind().holds() && weakest.kind() < whole && !whole.is_finding() {
+        row.judged.ruling = match weakest.kind() {
             // That a later step's source is always UB says nothing of the pipeline's.
-            Kind::Correct if step.is_some() => Ruling::Verdict(Verdict::Correct { source_always_ub: false }),
-            _ => worst.clone(),
+            Kind::Correct => Ruling::Verdict(Verdict::Correct { source_always_ub: false }),
+            _ => weakest,
         };
     }
     None

@@ -10,9 +10,12 @@ use super::row::{Row, Run};
 use super::{Event, Observer, require_definition};
 use crate::diagnose::iterate;
 use crate::error::Error;
-use crate::judge::{Case, Input, Invocation, Judged, OPTNONE_CURE, Oracle, Ruling, Setup, Trials, flags_of_run_lines};
+use crate::judge::{Case, Input, Invocation, Judged, Kind, OPTNONE_CURE, Oracle, Ruling, Setup, Trials, flags_of_run_lines};
 
 const OPTNONE_NAMED: usize = 3;
+const CHAINED_INSTRUCTIONS: usize = 60;
+/// The solver's budget for a long pipeline as a whole.
+const HASTY_MS: u64 = 300;
 
 /// How far to look beyond the verdict on a pipeline as a whole.
 #[derive(Clone, Copy, Debug)]
@@ -137,13 +140,19 @@ fn check(
     }
     let mut teller = Teller { oracle, input, pipeline: &pipeline, run: &run, depth, observe, failure: None };
     match result {
-        Ok(output) if depth.each_pass => teller.tell_each_pass(&output),
+        Ok(output) if depth.each_pass || is_long(input, &pipeline) => teller.tell_each_pass(&output),
         Ok(output) => teller.tell_as_judged(&output),
         Err(ruling) => Case::failed(input, ruling).verdicts.into_iter().for_each(|judged| teller.tell(judged.into())),
     }
     let failure = teller.failure;
     observe(Event::Ran(&run));
     failure.map_or(Ok(()), |error| Err(Cut::Told(error)))
+}
+
+/// Whether the passes are likely to change more than a proof of the whole can follow.
+fn is_long(input: &Input, pipeline: &Pipeline) -> bool {
+    let mut functions = input.module.functions();
+    !pipeline.is_single_pass() && functions.any(|(_, function)| function.instructions().count() >= CHAINED_INSTRUCTIONS)
 }
 
 /// Says so if the passes changed nothing, or had to skip a function.
@@ -190,6 +199,9 @@ impl Teller<'_> {
     /// Blame needs the oracle's referee meanwhile, so this takes one of its own.
     fn judge_aloud(&mut self, output: &Output, mut take: impl FnMut(&mut Self, Judged)) {
         let mut referee = self.oracle.referee.colleague();
+        if is_long(self.input, self.pipeline) {
+            referee.options.solver_budget_ms = referee.options.solver_budget_ms.min(HASTY_MS);
+        }
         let question = self.oracle.question(&self.input.text, &output.text);
         let judged = referee.judge_aloud(&question, &mut |news| match news {
             News::Expect(count) => (self.observe)(Event::Expect(count)),
@@ -209,8 +221,19 @@ impl Teller<'_> {
             (teller.observe)(Event::Doing(format!("judged the whole pipeline on {} functions", rows.len() + 1)));
             rows.push(judged.into());
         });
-        let stepwise = judge_each_pass(self.oracle, self.input, self.pipeline, &output.text, &mut rows, self.observe);
-        self.failure = self.failure.take().or(stepwise.err());
+        if self.depth.each_pass || rows.iter().any(|row| row.judged.ruling.kind() != Kind::Correct) {
+            let stepwise = judge_each_pass(self.oracle, self.input, self.pipeline, &output.text, &mut rows, self.observe);
+            let gap = match &stepwise {
+                Ok(gap) => gap.clone(),
+                Err(Error::Halted(halted)) => Some(reason_for(*halted)),
+                Err(other) => Some(Reason::CannotRun(other.to_string())),
+            };
+            match self.depth.each_pass {
+                true => rows.extend(gap.map(|reason| Judged::whole(Ruling::unknown(reason)).into())),
+                false => rows.iter_mut().for_each(|row| row.steps.retain(|step| step.verdict != Kind::Correct)),
+            }
+            self.failure = self.failure.take().or(stepwise.err());
+        }
         rows.into_iter().for_each(|row| self.tell(row));
     }
 }

@@ -11,7 +11,7 @@ use super::oracle::Oracle;
 use super::ruling::{Judged, Kind};
 use crate::diagnose::{failing_step, is_large, stuck_step};
 use crate::error::{Error, refusable};
-use crate::text::{diff, has_constant_expression, indented};
+use crate::text::{Listing, Origin, demangled, diff, has_constant_expression, indented};
 
 /// What is blamed for a fold that LLVM makes as it reads.
 pub(crate) const PARSER: &str = "<parser>";
@@ -30,6 +30,8 @@ pub struct Blame {
     /// Absent when the pipeline has one pass.
     #[serde(flatten)]
     pub run: Option<PassRun>,
+    #[serde(flatten)]
+    pub origin: Origin,
     /// The module as that pass run received it.
     pub input: String,
     /// Whether `pass` alone on `input` fails in the same way. It may not, if the pipeline gave it other parameters
@@ -80,6 +82,7 @@ impl Oracle {
             pass: pass.to_owned(),
             options,
             run: None,
+            origin: Origin { demangled: demangled(&finding.name), location: None },
             input: input.text.clone(),
             reproduces: true,
             diff,
@@ -116,10 +119,12 @@ impl Oracle {
                 break;
             }
         }
+        let listings = [&step.input, step.output.as_ref().unwrap_or(&step.input)].map(|it| Listing::new(it.to_string()));
         Ok(Blame {
-            pass: culprit.or(candidates.first()).map_or(step.class.as_str(), Pipeline::written).to_owned(),
+            pass: culprit.or(candidates.first()).map_or(step.run.class.as_str(), Pipeline::written).to_owned(),
             options: self.options_in_force(),
-            run: Some(PassRun { number: step.number, unit: step.unit.clone() }),
+            run: Some(PassRun { number: step.run.number, unit: step.run.unit.clone() }),
+            origin: Origin::of(listings.each_ref(), &finding.name, &finding.ruling.reason().unwrap_or_default()),
             input: step.input.to_string(),
             reproduces: culprit.is_some(),
             diff: step.output.as_ref().map(|output| diff(&step.input, output)),
@@ -214,6 +219,7 @@ impl fmt::Display for Blame {
             Some(PassRun { number, unit }) => writeln!(f, "Blame: {}, pass run {number}, on {unit}", self.pass)?,
             None => writeln!(f, "Blame: {}", self.pass)?,
         }
+        write!(f, "{}", self.origin)?;
         match (&self.fold, &self.diff) {
             (Some(fold), _) => write!(f, "The fold, at step {} of {}:\n{}", fold.step, fold.counter, fold.diff)?,
             (None, Some(diff)) => write!(f, "Its change:\n{diff}")?,

@@ -49,6 +49,12 @@ pub fn report(folders: &[PathBuf], out: &Path) -> Result<Summary, Error> {
     Ok(merged.summary)
 }
 
+/// Whether it is a campaign's folder, or has one in it.
+pub fn holds_campaign(folder: &Path) -> bool {
+    let has_state = |folder: &Path| !matches!(read_state(folder), Ok(None));
+    has_state(folder) || entries(folder).is_ok_and(|inner| inner.iter().any(|it| it.is_dir() && has_state(it)))
+}
+
 fn read_state(folder: &Path) -> Result<Option<State>, Error> {
     State::read(folder).map_err(|error| match error {
         Error::Damaged { .. } => Error::Input(format!("{error}; run that campaign again, which keeps its findings")),
@@ -72,7 +78,7 @@ fn read_parts(folders: &[PathBuf], out: &Path) -> Result<Vec<Part>, Error> {
         }
         if found.is_empty() {
             return Err(Error::Usage(format!(
-                "{} holds no campaign; name the --out of `gepard fuzz`",
+                "{} holds no campaign and no compilation; name the --out of `gepard fuzz` or `gepard cc`",
                 given.display()
             )));
         }

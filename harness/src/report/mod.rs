@@ -2,13 +2,15 @@
 //!
 //! Names and messages come from the IR and from LLVM, so each format escapes all of them.
 
+mod build;
 mod html;
 mod junit;
 mod markdown;
 mod merge;
 mod plot;
 
-pub use merge::report;
+pub use build::Build;
+pub use merge::{holds_campaign, report};
 
 use crate::campaign::{Ended, Group, Summary};
 use crate::error::Error;

@@ -4,6 +4,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use similar::{Algorithm, DiffTag};
 
+use super::{Excerpt, Listing};
+
 const CONTEXT_LINES: usize = 2;
 const MAX_DIFF_LINES: usize = 24;
 const MAX_LINE_CHARS: usize = 200;
@@ -87,13 +89,26 @@ pub(crate) fn shortened(line: &str) -> String {
     }
 }
 
-/// A short diff. Names that a pass made up, or that only count values, do not make lines differ.
+/// A line without the numbers that only count values, attribute groups and metadata.
+pub(crate) fn likeness(line: &str) -> String {
+    let mut is_counter = false;
+    let is_kept = |&character: &char| {
+        let is_dropped = is_counter && character.is_ascii_digit();
+        is_counter = is_dropped || "%#!".contains(character);
+        !is_dropped
+    };
+    line.chars().filter(is_kept).collect()
+}
+
+/// A short diff. Debug information, names that a pass made up, and numbers that only count do not make lines differ.
 pub(crate) fn diff(before: &str, after: &str) -> String {
+    let plain = |text: &str| if text.contains("!dbg !") { Excerpt::whole(&Listing::new(text.to_owned())) } else { text.to_owned() };
+    let (before, after) = (&plain(before), &plain(after));
     let (old, new): (Vec<&str>, Vec<&str>) = (code_lines(before).collect(), code_lines(after).collect());
     let names = |lines: &[&'_ str]| lines.iter().flat_map(|line| local_names(line)).map(str::to_owned).collect();
     let (old_names, new_names): (HashSet<String>, HashSet<String>) = (names(&old), names(&new));
     let is_stable = |name: &str| old_names.contains(name) && new_names.contains(name) && name.parse::<u64>().is_err();
-    let loose = |line: &&str| rename(line, |name| if is_stable(name) { name.to_owned() } else { String::new() });
+    let loose = |line: &&str| likeness(&rename(line, |name| if is_stable(name) { name.to_owned() } else { String::new() }));
     let mut keys: [Vec<String>; 2] = [&old, &new].map(|lines| lines.iter().map(loose).collect());
     if keys[0] == keys[1] {
         keys = [&old, &new].map(|lines| lines.iter().map(|line| (*line).to_owned()).collect());

@@ -1,9 +1,15 @@
 //! Work on text that needs no parser.
 
+mod change;
+mod excerpt;
 mod ir;
+mod listing;
 mod markup;
 
+pub use change::{Origin, demangled};
+pub(crate) use excerpt::Excerpt;
 pub(crate) use ir::*;
+pub(crate) use listing::{Listing, Sort, unspelled};
 pub use markup::printable;
 pub(crate) use markup::{fenced, markdown_line};
 
