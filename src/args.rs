@@ -67,7 +67,11 @@ pub fn command_line() -> Vec<OsString> {
     };
     let words = crate::cc::with_implied_words(std::env::args_os().collect());
     // A compiler's arguments are its own.
-    if words.get(1).is_some_and(|first| first == "cc") { words } else { words.into_iter().map(with_two_dashes).collect() }
+    if words.get(1).is_some_and(|first| first == "cc") {
+        words
+    } else {
+        words.into_iter().map(with_two_dashes).collect()
+    }
 }
 
 #[derive(Subcommand)]

@@ -61,7 +61,9 @@ pub fn run(args: &CcArgs, memory_bytes: Option<u64>) -> u8 {
             return NOT_RUN;
         }
     };
-    if status.success() && let Err(error) = validate(args, memory_bytes, &output) {
+    if status.success()
+        && let Err(error) = validate(args, memory_bytes, &output)
+    {
         output.to_stderr(format_args!("gepard: this compilation is not validated: {error}\n"));
     }
     status.code().or(status.signal().map(|signal| SIGNALLED + signal)).map_or(NOT_RUN, |code| code as u8)
@@ -73,8 +75,8 @@ fn validate(args: &CcArgs, memory_bytes: Option<u64>, output: &Output) -> Result
         return Ok(());
     }
     let mut options = Options::new(Version::DEFAULT);
-options.solver_budget_ms = STEP_MS;
-let options = args.solver.apply(options);
+    options.solver_budget_ms = STEP_MS;
+    let options = args.solver.apply(options);
     let seat = Seat::take(memory_bytes)?;
     let compilations = plan.validate(&seat.resources, &options, &args.out().map_err(Error::Process)?)?;
     compilations.iter().flat_map(|it| &it.faults).for_each(|fault| output.to_stderr(format_args!("gepard: {fault}")));

@@ -115,7 +115,10 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<u8, Error> {
     }
     if let Some(compiler) = args.source.extension().and_then(|it| compiler_for(it.to_str()?)) {
         let command = shell_words(["gepard", "cc"].into_iter().chain(compiler.split(' ')).chain(args.source.to_str()));
-        return Err(Error::Usage(format!("{} is no IR; to validate its compilation, run `{command}`", args.source.display())));
+        return Err(Error::Usage(format!(
+            "{} is no IR; to validate its compilation, run `{command}`",
+            args.source.display()
+        )));
     }
     let any_llvm = || {
         context

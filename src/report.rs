@@ -34,7 +34,9 @@ pub fn run(args: &ReportArgs, output: &Output) -> Result<u8, Error> {
         return Ok(conclude(&report::report(&args.folders, &args.out)?, output));
     }
     build.faults().for_each(|fault| output.json_member("fault", fault));
-    build.undecided().for_each(|(source, step)| output.json_member("undecided", serde_json::json!({"source": source, "step": step})));
+    build.undecided().for_each(|(source, step)| {
+        output.json_member("undecided", serde_json::json!({"source": source, "step": step}))
+    });
     output.json_member("build", &build.totals);
     output.text(format_args!("{build}{}", build.save(&args.out)?));
     let campaigns: Vec<PathBuf> = args.folders.iter().filter(|it| report::holds_campaign(it)).cloned().collect();

@@ -191,7 +191,8 @@ fn changing_runs<O: Optimizer + ?Sized>(
     let has_ended = optimizer.run(&["-print-changed", "-print-pass-numbers"].map(str::to_owned), &mut |line| {
         if let Some((number, unit)) = ordinal(line) {
             (last, is_wanted) = (number, functions_of(unit).is_none_or(|names| names.into_iter().any(wants)));
-        } else if is_wanted && line.starts_with("*** IR ") && !UNCHANGED.iter().any(|it| line.trim_end().ends_with(it)) {
+        } else if is_wanted && line.starts_with("*** IR ") && !UNCHANGED.iter().any(|it| line.trim_end().ends_with(it))
+        {
             runs.push(last);
         }
         Ok(())
@@ -205,7 +206,9 @@ fn requests_for(runs: &[usize], most_dumps: usize) -> Vec<Vec<String>> {
     let option = |runs: &[usize]| {
         format!("-print-after-pass-number={}", runs.iter().map(usize::to_string).collect::<Vec<_>>().join(","))
     };
-    let request = |runs: &[usize]| runs.chunks(NUMBERS_PER_OPTION).map(option).chain(["-print-pass-numbers".to_owned()]).collect();
+    let request = |runs: &[usize]| {
+        runs.chunks(NUMBERS_PER_OPTION).map(option).chain(["-print-pass-numbers".to_owned()]).collect()
+    };
     let mut requests: Vec<Vec<String>> = runs.chunks(most_dumps.max(1)).map(request).collect();
     requests[0].push(first_dump(PICKS_RUNS).to_owned());
     requests

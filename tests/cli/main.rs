@@ -1,6 +1,7 @@
 //! Runs the `gepard` binary as a user would.
 
 mod asked;
+mod cc;
 mod check;
 mod corpus;
 mod failures;
@@ -13,6 +14,7 @@ mod reduce;
 mod replay;
 mod report;
 mod setup;
+mod solver;
 mod steering;
 mod unattended;
 mod versions;
@@ -26,8 +28,8 @@ use serde_json::Value;
 
 const DOUBLE: &str = "define i8 @f(i8 %x) {\n  %y = mul i8 %x, 2\n  ret i8 %y\n}\n";
 
-/// A folder to run in. It starts with a copy of `inputs/`.
-struct Sandbox(tempfile::TempDir);
+/// A folder to run in, which starts with a copy of `inputs/`, and one for the cache.
+struct Sandbox(tempfile::TempDir, tempfile::TempDir);
 
 #[derive(Debug)]
 struct Ran {
@@ -38,7 +40,7 @@ struct Ran {
 
 impl Sandbox {
     fn with(files: &[(&str, &str)]) -> Self {
-        let sandbox = Self(tempfile::tempdir().unwrap());
+        let sandbox = Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         for input in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/inputs")).unwrap().flatten() {
             fs::copy(input.path(), sandbox.0.path().join(input.file_name())).unwrap();
         }
@@ -57,7 +59,7 @@ impl Sandbox {
     /// `line` is split at blanks. `<FILE` is standard input.
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gepard"));
-        command.current_dir(self.0.path()).stdin(Stdio::null());
+        command.current_dir(self.0.path()).env("GEPARD_CACHE", self.1.path()).stdin(Stdio::null());
         for word in line.split_whitespace() {
             match word.strip_prefix('<') {
                 Some(file) => command.stdin(fs::File::open(self.path(file)).unwrap()),
@@ -88,7 +90,9 @@ impl Sandbox {
     fn shell(&self, script: &str) -> Ran {
         let folder = Path::new(env!("CARGO_BIN_EXE_gepard")).parent().unwrap();
         let path = format!("{}:{}", folder.display(), env::var("PATH").unwrap());
-        Command::new("sh").args(["-c", script]).env("PATH", path).current_dir(self.0.path()).output().unwrap().into()
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script]).env("PATH", path).env("GEPARD_CACHE", self.1.path());
+        shell.current_dir(self.0.path()).output().unwrap().into()
     }
 
     /// Makes an executable `name` that runs `script`, where `$OPT` is the `opt` of this choice of LLVM.

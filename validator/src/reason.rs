@@ -158,7 +158,10 @@ impl Reason {
     /// Whether another try may end otherwise, since the cause lies in the machine or in the moment.
     pub fn is_passing(&self) -> bool {
         use Reason::{InternalError, Interrupted, NoSolver, OutOfMemory, OutOfTime, Overran};
-        matches!(self.cause(), InternalError(_) | Interrupted | NoSolver(_) | OutOfMemory { .. } | OutOfTime | Overran { .. })
+        matches!(
+            self.cause(),
+            InternalError(_) | Interrupted | NoSolver(_) | OutOfMemory { .. } | OutOfTime | Overran { .. }
+        )
     }
 
     /// The part of the message that does not vary from case to case.

@@ -59,7 +59,8 @@ impl Cache {
 fn remove_stale(builds: &Path) {
     for entry in fs::read_dir(builds).into_iter().flatten().flatten() {
         let age = entry.metadata().ok().and_then(|metadata| metadata.modified().ok()?.elapsed().ok());
-        let is_ours = entry.file_name().len() == 16 && entry.file_name().as_encoded_bytes().iter().all(u8::is_ascii_hexdigit);
+        let is_ours =
+            entry.file_name().len() == 16 && entry.file_name().as_encoded_bytes().iter().all(u8::is_ascii_hexdigit);
         if is_ours && age.is_some_and(|age| age > KEPT_FOR) {
             drop(fs::remove_dir_all(entry.path()));
         }

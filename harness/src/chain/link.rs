@@ -48,7 +48,8 @@ pub(super) struct Judge<'a> {
 /// The functions that have to be judged. `None` if something else changed too, which takes the whole module.
 fn changed_functions<'a>([before, after]: [&'a Listing; 2]) -> Option<BTreeSet<&'a str>> {
     let (mut functions, mut declarations) = (BTreeSet::new(), BTreeSet::new());
-    let only_in = |listing: &Listing, name: &str| listing.symbols[name].sort == Sort::Declaration || listing.is_discardable(name);
+    let only_in =
+        |listing: &Listing, name: &str| listing.symbols[name].sort == Sort::Declaration || listing.is_discardable(name);
     for (name, old) in &before.symbols {
         match after.symbols.get(name) {
             Some(new) if new.digest == old.digest => {}
@@ -60,10 +61,13 @@ fn changed_functions<'a>([before, after]: [&'a Listing; 2]) -> Option<BTreeSet<&
         }
     }
     let mut added = after.symbols.iter().filter(|(name, _)| !before.symbols.contains_key(*name));
-    let is_plain = added.all(|(name, new)| new.sort == Sort::Declaration || new.sort == Sort::Other && after.is_local(name));
+    let is_plain =
+        added.all(|(name, new)| new.sort == Sort::Declaration || new.sort == Sort::Other && after.is_local(name));
     // What is said of a declared function is judged where it is called.
-    let kept = before.symbols.iter().filter(|(name, it)| it.sort == Sort::Definition && after.symbols.contains_key(*name));
-    let calls_one = |name: &&str| !declarations.is_empty() && Excerpt::mentions(after, name).any(|it| declarations.contains(it));
+    let kept =
+        before.symbols.iter().filter(|(name, it)| it.sort == Sort::Definition && after.symbols.contains_key(*name));
+    let calls_one =
+        |name: &&str| !declarations.is_empty() && Excerpt::mentions(after, name).any(|it| declarations.contains(it));
     functions.extend(kept.map(|(name, _)| name.as_str()).filter(calls_one));
     (is_plain && before.heading() == after.heading()).then_some(functions)
 }
@@ -95,7 +99,8 @@ impl<'a> Judge<'a> {
         let Some(functions) = changed_functions(listings) else { return self.of_modules(listings) };
         let mut verdicts = Vec::new();
         for function in functions.into_iter().filter(|name| self.wanted.is_empty() || self.wanted.contains(name)) {
-            let mut judged = self.of_excerpts(listings, function, if is_within_function { &DEPTHS[..1] } else { &DEPTHS })?;
+            let mut judged =
+                self.of_excerpts(listings, function, if is_within_function { &DEPTHS[..1] } else { &DEPTHS })?;
             // The pass may have used what it knew of all the callers, even to change the signature.
             let may_be_right = is_unexcused(&judged) || judged.ruling.kind() == Kind::Unsupported;
             if may_be_right && !is_within_function && listings[0].is_local(function) {
@@ -114,7 +119,9 @@ impl<'a> Judge<'a> {
         for &depth in depths {
             let bodies = Excerpt::reach(listings[0], [function], depth);
             let texts = listings.map(|listing| Excerpt::around(listing, function, &bodies));
-            if last.as_ref().is_some_and(|(tried, judged)| *tried == texts || judged.ruling.kind().holds() || depth > 1 && judged.ruling.kind() != Kind::Incorrect) {
+            if last.as_ref().is_some_and(|(tried, judged)| {
+                *tried == texts || judged.ruling.kind().holds() || depth > 1 && judged.ruling.kind() != Kind::Incorrect
+            }) {
                 break;
             }
             last = Some((texts.clone(), self.of_function(texts, function)?));

@@ -44,7 +44,9 @@ impl Chain {
         let next = Arc::new(Listing::new(module));
         if let Some(reached) = self.reached.replace(next.clone()) {
             self.length += 1;
-            self.changes.send(Change { position: self.length, run, listings: [reached, next] }).expect("it is received");
+            self.changes
+                .send(Change { position: self.length, run, listings: [reached, next] })
+                .expect("it is received");
         }
     }
 }

@@ -96,10 +96,15 @@ fn amend(row: &mut Row, parsed: &Listing, links: &[Link], is_unbroken: bool) -> 
     {
         row.judged.ruling = worst.clone();
         let [before, after] = link.listings.as_ref()?;
-        return Some(Step { run: link.run.clone()?, input: before.text.as_str().into(), output: Some(after.text.as_str().into()) });
+        return Some(Step {
+            run: link.run.clone()?,
+            input: before.text.as_str().into(),
+            output: Some(after.text.as_str().into()),
+        });
     }
     // A function is preserved if all that it reaches is. That may be any symbol that a pass has made.
-    let mut reached: BTreeSet<String> = Excerpt::reach(parsed, [spelled.as_str()], usize::MAX).into_iter().map(unspelled).collect();
+    let mut reached: BTreeSet<String> =
+        Excerpt::reach(parsed, [spelled.as_str()], usize::MAX).into_iter().map(unspelled).collect();
     let judged = links.iter().flat_map(|link| &link.verdicts).map(|judged| &judged.name);
     reached.extend(judged.filter(|name| !parsed.symbols.contains_key(&spell_global(name))).cloned());
     let weakest = links.iter().filter_map(|link| on(&reached, link)).max_by_key(Ruling::severity)?;

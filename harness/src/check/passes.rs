@@ -10,7 +10,9 @@ use super::row::{Row, Run};
 use super::{Event, Observer, require_definition};
 use crate::diagnose::iterate;
 use crate::error::Error;
-use crate::judge::{Case, Input, Invocation, Judged, Kind, OPTNONE_CURE, Oracle, Ruling, Setup, Trials, flags_of_run_lines};
+use crate::judge::{
+    Case, Input, Invocation, Judged, Kind, OPTNONE_CURE, Oracle, Ruling, Setup, Trials, flags_of_run_lines,
+};
 
 const OPTNONE_NAMED: usize = 3;
 const CHAINED_INSTRUCTIONS: usize = 60;
@@ -222,7 +224,8 @@ impl Teller<'_> {
             rows.push(judged.into());
         });
         if self.depth.each_pass || rows.iter().any(|row| row.judged.ruling.kind() != Kind::Correct) {
-            let stepwise = judge_each_pass(self.oracle, self.input, self.pipeline, &output.text, &mut rows, self.observe);
+            let stepwise =
+                judge_each_pass(self.oracle, self.input, self.pipeline, &output.text, &mut rows, self.observe);
             let gap = match &stepwise {
                 Ok(gap) => gap.clone(),
                 Err(Error::Halted(halted)) => Some(reason_for(*halted)),

@@ -65,7 +65,8 @@ pub(super) fn jobs(command: &[OsString]) -> Result<Vec<Job>, Error> {
 
 fn clang_job(words: Vec<String>, major: u32, version: &str) -> Option<Job> {
     let level = words.iter().rfind(|word| word.starts_with("-O"));
-    let is_optimizing = words.get(1)? == "-cc1" && level? != "-O0" && words.iter().any(|it| CLANG_ACTIONS.contains(&it.as_str()));
+    let is_optimizing =
+        words.get(1)? == "-cc1" && level? != "-O0" && words.iter().any(|it| CLANG_ACTIONS.contains(&it.as_str()));
     let source = is_optimizing.then(|| PathBuf::from(words.last().expect("it has a second")))?;
     let (mut command, mut product, mut words) = (Vec::new(), String::new(), words.into_iter());
     while let Some(word) = words.next() {
@@ -75,7 +76,9 @@ fn clang_job(words: Vec<String>, major: u32, version: &str) -> Option<Job> {
             if word == "-o" && !Path::new(&value).starts_with(std::env::temp_dir()) {
                 product = value;
             }
-        } else if !CLANG_ACTIONS.contains(&word.as_str()) && !CLANG_JOINED_OUTPUTS.split(' ').any(|it| word.starts_with(it)) {
+        } else if !CLANG_ACTIONS.contains(&word.as_str())
+            && !CLANG_JOINED_OUTPUTS.split(' ').any(|it| word.starts_with(it))
+        {
             command.push(word.into());
         }
     }
@@ -166,7 +169,12 @@ impl Optimizer for Job {
                 command.args(options.iter().map(|option| format!("-Cllvm-args={option}")));
             }
         }
-        let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().map_err(Error::Process)?;
+        let mut child = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .map_err(Error::Process)?;
         let (mut log, mut line) = (BufReader::new(child.stderr.take().expect("it is piped")), Vec::new());
         let mut read = || {
             while log.read_until(b'\n', &mut line).map_err(Error::Process)? > 0 {

@@ -40,7 +40,7 @@ impl Plan {
         let cache = Cache::open();
         let validate = |mut job: Job| {
             let mut referee = Referee::new(resources, options.clone());
-referee.options.version = semantics_for(job.major);
+            referee.options.version = semantics_for(job.major);
             let mut compilation = validate(&mut job, &referee, &cache, out)?;
             // Debug information changes no code, so it may be added for the sake of the line.
             if !compilation.faults.is_empty() && job.add_line_tables() {
@@ -58,7 +58,8 @@ fn validate(job: &mut Job, referee: &Referee, cache: &Cache, out: &Path) -> Resu
     // The same code under the same command has the same runs, so they need not be logged again.
     let start = if is_file { job.start()? } else { None };
     let key = start.map(|start| cache.key(&(start, format!("{:?}", job.words()), &job.version, &referee.options)));
-    if let Some(steps) = key.as_ref().and_then(|key| cache.get(key)).filter(|_| referee.options.query_folder.is_none()) {
+    if let Some(steps) = key.as_ref().and_then(|key| cache.get(key)).filter(|_| referee.options.query_folder.is_none())
+    {
         compilation.steps = steps;
         return Ok(compilation);
     }
@@ -72,9 +73,17 @@ fn validate(job: &mut Job, referee: &Referee, cache: &Cache, out: &Path) -> Resu
     judged.failure.map_or(Ok(()), Err)?;
     judged.links.iter().try_for_each(|link| compilation.add(link, job, out))?;
     if !is_whole? {
-        let why = if is_file { "the compiler did not log its pass runs" } else { "the source is no file that can be read again" };
-        compilation.steps.push(Step::of(&Default::default(), &Judged::whole(Ruling::unknown(Reason::CannotRun(why.to_owned())))));
-    } else if let Some(key) = key.filter(|_| compilation.faults.is_empty() && judged.links.iter().all(|link| link.is_lasting())) {
+        let why = if is_file {
+            "the compiler did not log its pass runs"
+        } else {
+            "the source is no file that can be read again"
+        };
+        compilation
+            .steps
+            .push(Step::of(&Default::default(), &Judged::whole(Ruling::unknown(Reason::CannotRun(why.to_owned())))));
+    } else if let Some(key) =
+        key.filter(|_| compilation.faults.is_empty() && judged.links.iter().all(|link| link.is_lasting()))
+    {
         cache.put(&key, &compilation.steps);
     }
     Ok(compilation)

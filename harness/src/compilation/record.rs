@@ -68,7 +68,15 @@ impl Step {
         let ruling = &judged.ruling;
         let (known, code) = (ruling.known(), ruling.code().map(str::to_owned));
         let reason = ruling.reason().filter(|_| ruling.kind() != Kind::Correct);
-        Self { run: run.number, pass: run.pass(), function: judged.name.clone(), verdict: ruling.kind(), known, code, reason }
+        Self {
+            run: run.number,
+            pass: run.pass(),
+            function: judged.name.clone(),
+            verdict: ruling.kind(),
+            known,
+            code,
+            reason,
+        }
     }
 }
 
@@ -89,9 +97,17 @@ impl Compilation {
     /// Without steps yet. A later compilation of the same source to the same product takes its place.
     pub(super) fn of(job: &Job) -> Result<Self, Error> {
         let path = std::path::absolute(&job.source).map_err(Error::at(&job.source))?;
-        let stem = path.file_name().unwrap_or_default().to_string_lossy().replace(|it: char| !it.is_alphanumeric(), "-");
+        let stem =
+            path.file_name().unwrap_or_default().to_string_lossy().replace(|it: char| !it.is_alphanumeric(), "-");
         let id = format!("{stem:.40}-{:08x}", stable_hash(&format!("{} {}", path.display(), job.product)));
-        Ok(Self { format: FORMAT_VERSION, id, source: path.display().to_string(), llvm: job.major, steps: Vec::new(), faults: Vec::new() })
+        Ok(Self {
+            format: FORMAT_VERSION,
+            id,
+            source: path.display().to_string(),
+            llvm: job.major,
+            steps: Vec::new(),
+            faults: Vec::new(),
+        })
     }
 
     fn folder(&self, out: &Path) -> PathBuf {
@@ -103,17 +119,23 @@ impl Compilation {
         for judged in &link.verdicts {
             let step = Step::of(&run, judged);
             self.steps.push(step.clone());
-            let Some(listings) = link.listings.as_ref().filter(|_| step.verdict.is_finding() && step.known.is_none()) else {
+            let Some(listings) = link.listings.as_ref().filter(|_| step.verdict.is_finding() && step.known.is_none())
+            else {
                 continue;
             };
             let input = self.folder(out).join(format!("run-{}.ll", run.number));
             replace(&input, (Invocation::plain(&step.pass).header() + &Excerpt::whole(&listings[0])).as_bytes())?;
-            let [path, llvm] = [input.display().to_string(), job.llvm().map(|major| format!("--llvm={major}")).unwrap_or_default()];
+            let [path, llvm] =
+                [input.display().to_string(), job.llvm().map(|major| format!("--llvm={major}")).unwrap_or_default()];
             let words = ["gepard", "reduce", &path, &llvm, "-o", "reduced.ll"];
             let spelled = spell_global(&judged.name);
             let [before, after] = listings.each_ref().map(|it| Excerpt::of_symbol(it, &spelled));
             self.faults.push(Fault {
-                origin: Origin::of([&listings[0], &listings[1]], &judged.name, step.reason.as_deref().unwrap_or_default()),
+                origin: Origin::of(
+                    [&listings[0], &listings[1]],
+                    &judged.name,
+                    step.reason.as_deref().unwrap_or_default(),
+                ),
                 undef_only: judged.ruling.is_undef_only(),
                 evidence: judged.evidence(),
                 diff: diff(&before, &after),
@@ -143,8 +165,13 @@ impl Compilation {
     /// All that are below these folders, in the order of their sources.
     pub fn below(folders: &[PathBuf]) -> Result<Vec<Self>, Error> {
         let entries = folders.iter().flat_map(|folder| WalkDir::new(folder).into_iter().flatten());
-        let is_record = |path: &PathBuf| path.ends_with(FILE) && path.ancestors().nth(2).is_some_and(|it| it.ends_with(FOLDER));
-        let mut all: Vec<Self> = entries.map(walkdir::DirEntry::into_path).filter(is_record).map(|path| read_versioned(&path)).collect::<Result<_, _>>()?;
+        let is_record =
+            |path: &PathBuf| path.ends_with(FILE) && path.ancestors().nth(2).is_some_and(|it| it.ends_with(FOLDER));
+        let mut all: Vec<Self> = entries
+            .map(walkdir::DirEntry::into_path)
+            .filter(is_record)
+            .map(|path| read_versioned(&path))
+            .collect::<Result<_, _>>()?;
         all.sort_by(|a, b| (&a.source, &a.id).cmp(&(&b.source, &b.id)));
         all.dedup_by(|a, b| a.id == b.id);
         Ok(all)

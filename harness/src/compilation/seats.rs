@@ -32,7 +32,8 @@ impl Seat {
                 let lock = File::create(&path).map_err(Error::at(&path))?;
                 if flock(&lock, FlockOperation::NonBlockingLockExclusive).is_ok() {
                     // It takes the place of one job of the build, so it runs no more.
-                    let allowance = Allowance { memory_bytes: Some(whole.total_bytes() / count), jobs: Some(1), time: None };
+                    let allowance =
+                        Allowance { memory_bytes: Some(whole.total_bytes() / count), jobs: Some(1), time: None };
                     return Ok(Self { _lock: lock, resources: Resources::new(allowance) });
                 }
             }

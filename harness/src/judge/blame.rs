@@ -119,7 +119,8 @@ impl Oracle {
                 break;
             }
         }
-        let listings = [&step.input, step.output.as_ref().unwrap_or(&step.input)].map(|it| Listing::new(it.to_string()));
+        let listings =
+            [&step.input, step.output.as_ref().unwrap_or(&step.input)].map(|it| Listing::new(it.to_string()));
         Ok(Blame {
             pass: culprit.or(candidates.first()).map_or(step.run.class.as_str(), Pipeline::written).to_owned(),
             options: self.options_in_force(),

@@ -20,8 +20,11 @@ pub struct Origin {
 }
 
 pub fn demangled(name: &str) -> Option<String> {
-    let rust = rustc_demangle::try_demangle(name).ok().filter(|it| format!("{it:#}") != it.to_string() || name.starts_with("_R"));
-    let cpp = || cpp_demangle::Symbol::new(name).ok().filter(|_| name.starts_with("_Z"))?.demangle(&Default::default()).ok();
+    let rust = rustc_demangle::try_demangle(name)
+        .ok()
+        .filter(|it| format!("{it:#}") != it.to_string() || name.starts_with("_R"));
+    let cpp =
+        || cpp_demangle::Symbol::new(name).ok().filter(|_| name.starts_with("_Z"))?.demangle(&Default::default()).ok();
     rust.map(|name| format!("{name:#}")).or_else(cpp)
 }
 

@@ -74,7 +74,9 @@ impl<'a> Excerpt<'a> {
         Self::module(listing, vec![root], |excerpt, name| {
             let (text, linkage) = (listing.text_of(name), format!("{} ", listing.linkage(name)));
             let without_linkage = |text: &'a str, from: usize| match linkage.len() > 1 {
-                true => text[from..].find(&linkage).map_or([text, ""], |at| [&text[..from + at], &text[from + at + linkage.len()..]]),
+                true => text[from..]
+                    .find(&linkage)
+                    .map_or([text, ""], |at| [&text[..from + at], &text[from + at + linkage.len()..]]),
                 false => [text, ""],
             };
             if listing.has_keyword(name, "alias") || listing.has_keyword(name, "ifunc") {
@@ -125,7 +127,8 @@ impl<'a> Excerpt<'a> {
 
     fn copy(&mut self, mut rest: &'a str) {
         let wants_named = self.named.is_some();
-        let is_special = |byte: u8| matches!(byte, b'"' | b';' | b'#' | b'!' | b'@') || wants_named && b"%$".contains(&byte);
+        let is_special =
+            |byte: u8| matches!(byte, b'"' | b';' | b'#' | b'!' | b'@') || wants_named && b"%$".contains(&byte);
         while let Some(at) = rest.bytes().position(is_special) {
             self.text.push_str(&rest[..at]);
             rest = &rest[at..];
@@ -164,7 +167,10 @@ impl<'a> Excerpt<'a> {
         } else {
             // Takes back `, !dbg ` or `, `.
             let kept = self.text.trim_end();
-            let kept = kept.rsplit_once(' ').filter(|(_, kind)| kind.starts_with('!') && !kind.ends_with(',')).map_or(kept, |it| it.0);
+            let kept = kept
+                .rsplit_once(' ')
+                .filter(|(_, kind)| kind.starts_with('!') && !kind.ends_with(','))
+                .map_or(kept, |it| it.0);
             self.text.truncate(kept.trim_end_matches(',').len());
         }
     }

@@ -102,13 +102,16 @@ pub(crate) fn likeness(line: &str) -> String {
 
 /// A short diff. Debug information, names that a pass made up, and numbers that only count do not make lines differ.
 pub(crate) fn diff(before: &str, after: &str) -> String {
-    let plain = |text: &str| if text.contains("!dbg !") { Excerpt::whole(&Listing::new(text.to_owned())) } else { text.to_owned() };
+    let plain = |text: &str| {
+        if text.contains("!dbg !") { Excerpt::whole(&Listing::new(text.to_owned())) } else { text.to_owned() }
+    };
     let (before, after) = (&plain(before), &plain(after));
     let (old, new): (Vec<&str>, Vec<&str>) = (code_lines(before).collect(), code_lines(after).collect());
     let names = |lines: &[&'_ str]| lines.iter().flat_map(|line| local_names(line)).map(str::to_owned).collect();
     let (old_names, new_names): (HashSet<String>, HashSet<String>) = (names(&old), names(&new));
     let is_stable = |name: &str| old_names.contains(name) && new_names.contains(name) && name.parse::<u64>().is_err();
-    let loose = |line: &&str| likeness(&rename(line, |name| if is_stable(name) { name.to_owned() } else { String::new() }));
+    let loose =
+        |line: &&str| likeness(&rename(line, |name| if is_stable(name) { name.to_owned() } else { String::new() }));
     let mut keys: [Vec<String>; 2] = [&old, &new].map(|lines| lines.iter().map(loose).collect());
     if keys[0] == keys[1] {
         keys = [&old, &new].map(|lines| lines.iter().map(|line| (*line).to_owned()).collect());

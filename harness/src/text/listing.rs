@@ -40,10 +40,20 @@ pub(crate) struct Listing {
 }
 
 const LINKAGES: [&str; 10] = [
-    "private", "internal", "linkonce", "linkonce_odr", "available_externally", "weak", "weak_odr", "common", "appending", "extern_weak",
+    "private",
+    "internal",
+    "linkonce",
+    "linkonce_odr",
+    "available_externally",
+    "weak",
+    "weak_odr",
+    "common",
+    "appending",
+    "extern_weak",
 ];
 /// What may follow a function's attributes.
-const TRAILERS: [&str; 8] = [" section ", " partition ", " comdat", " gc ", " prefix ", " prologue ", " personality ", " !"];
+const TRAILERS: [&str; 8] =
+    [" section ", " partition ", " comdat", " gc ", " prefix ", " prologue ", " personality ", " !"];
 
 /// The name that `text` starts with, with its sigil.
 pub(super) fn leading_name(text: &str) -> &str {

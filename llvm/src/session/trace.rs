@@ -11,8 +11,8 @@ use super::Session;
 use super::pipeline::{PROBE_MODULE, Pipeline};
 use crate::attempt::LOG_PASS_RUNS;
 use crate::dumps::{Banner, Dump, Lines, Optimizer, PassRun, Reader, functions_of};
-use crate::names::guessed_names;
 use crate::error::Error;
+use crate::names::guessed_names;
 use crate::outcome::Outcome;
 
 /// Printing the module at each pass run takes far longer than the passes.
@@ -75,7 +75,8 @@ impl Session {
     pub fn last_function(&mut self, input: &str, pipeline: &Pipeline) -> Result<Option<String>, Error> {
         let log = self.run_hastily(input, pipeline.adapted(), LOG_PASS_RUNS)?.log;
         // Some versions name a loop without its function, which an earlier line then has.
-        let function = |line: &str| Some(functions_of(line.strip_prefix("BISECT: ")?.split_once(" on ")?.1)?[0].to_owned());
+        let function =
+            |line: &str| Some(functions_of(line.strip_prefix("BISECT: ")?.split_once(" on ")?.1)?[0].to_owned());
         Ok(log.lines().rev().find_map(function))
     }
 
