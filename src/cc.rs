@@ -25,6 +25,9 @@ pub struct CcArgs {
     /// Where to collect the results for `gepard report` [default: gepard-out, here or in rustc's --out-dir]
     #[arg(long, value_name = "DIR", env = "GEPARD_OUT")]
     pub out: Option<PathBuf>,
+    /// Keep the source and the target of each step, for `gepard check`
+    #[arg(long)]
+    pub save_pairs: bool,
     #[command(flatten)]
     pub solver: SolverArgs,
     /// clang, clang++ or rustc, and its arguments
@@ -78,7 +81,7 @@ fn validate(args: &CcArgs, memory_bytes: Option<u64>, output: &Output) -> Result
     options.solver_budget_ms = STEP_MS;
     let options = args.solver.apply(options);
     let seat = Seat::take(memory_bytes)?;
-    let compilations = plan.validate(&seat.resources, &options, &args.out().map_err(Error::Process)?)?;
+    let compilations = plan.validate(&seat.resources, &options, &args.out().map_err(Error::Process)?, args.save_pairs)?;
     compilations.iter().flat_map(|it| &it.faults).for_each(|fault| output.to_stderr(format_args!("gepard: {fault}")));
     Ok(())
 }

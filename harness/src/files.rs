@@ -19,6 +19,19 @@ pub const STANDARD_STREAM: &str = "-";
 /// No input may be larger than this part of the memory.
 const MEMORY_PER_INPUT_BYTE: u64 = 32;
 
+/// Writes a file in one step, so that a report never reads half of it.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let write = || {
+        let folder = path.parent().expect("it is in a folder");
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(bytes)?;
+        file.as_file().set_permissions(fs::Permissions::from_mode(0o644))?;
+        file.persist(path).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(Error::at(path))
+}
+
 /// How messages name a file.
 pub fn name_of(path: &Path) -> String {
     if path == Path::new(STANDARD_STREAM) { "<stdin>".to_owned() } else { path.display().to_string() }

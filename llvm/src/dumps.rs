@@ -1,5 +1,8 @@
 //! Reading what LLVM logs about its pass runs, whichever program it is a part of.
 
+use std::fs;
+use std::path::Path;
+
 use crate::attempt::{LOG_PASS_RUNS, without_file_name};
 
 /// From this version on, LLVM can be asked for a dump after just some of its pass runs.
@@ -24,6 +27,11 @@ impl PassRun {
     /// Its likeliest name in a pipeline.
     pub fn pass(&self) -> String {
         self.logged_name.clone().or_else(|| crate::names::guessed_names(&self.class).pop()).unwrap_or_default()
+    }
+
+    /// The one function that it runs on, if LLVM names it.
+    pub fn function(&self) -> Option<&str> {
+        functions_of(&self.unit).filter(|_| self.is_within_function())?.pop()
     }
 
     /// Whether its unit is a function or a loop. Such a pass knows nothing of the function's callers.
@@ -69,6 +77,7 @@ fn bisection(line: &str) -> Option<(usize, &str)> {
 }
 
 /// The module before or after a pass run.
+#[derive(Clone)]
 pub struct Dump {
     pub run: PassRun,
     pub is_before: bool,
@@ -76,7 +85,7 @@ pub struct Dump {
 }
 
 /// Takes a log line by line.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Reader {
     number: usize,
     name: Option<String>,
@@ -159,20 +168,69 @@ pub trait Optimizer {
         wants: &dyn Fn(&str) -> bool,
         take: &mut dyn FnMut(Dump) -> Result<(), Self::Error>,
     ) -> Result<bool, Self::Error> {
-        let requests = match self.major() >= PICKS_RUNS {
-            true => changing_runs(self, wants)?.map(|runs| requests_for(&runs, self.most_dumps())),
-            false => Some(vec![vec!["-print-after-all".to_owned(), first_dump(self.major()).to_owned()]]),
-        };
-        let Some(requests) = requests else { return Ok(false) };
-        for mut options in requests {
-            options.extend([LOG_PASS_RUNS, "-print-module-scope"].map(str::to_owned));
+        if self.major() < PICKS_RUNS {
+            let options = ["-print-after-all", first_dump(self.major()), LOG_PASS_RUNS, "-print-module-scope"];
             let mut reader = Reader::default();
-            if !self.run(&options, &mut |line| reader.read(line).map_or(Ok(()), &mut *take))? {
+            let has_ended = self.run(&options.map(str::to_owned), &mut |line| reader.read(line).map_or(Ok(()), &mut *take))?;
+            return reader.end().map_or(Ok(()), take).map(|()| has_ended);
+        }
+        let (Some(runs), Ok(folder)) = (changing_runs(self, wants)?, tempfile::tempdir()) else { return Ok(false) };
+        for (index, runs) in runs.chunks(self.most_dumps().max(1)).enumerate() {
+            let mut collector = Collector { folder: folder.path(), runs, reader: Reader::default(), latest: None };
+            let mut options = collector.options();
+            options.extend((index == 0).then(|| first_dump(PICKS_RUNS).to_owned()));
+            if !self.run(&options, &mut |line| collector.read(line).into_iter().try_for_each(&mut *take))? {
                 return Ok(false);
             }
-            reader.end().map_or(Ok(()), &mut *take)?;
+            collector.end_run().into_iter().try_for_each(&mut *take)?;
         }
         Ok(true)
+    }
+}
+
+/// Takes dumps from files, each as soon as the log shows that its run is over. LLVM writes to its log a few bytes at a time.
+struct Collector<'a> {
+    folder: &'a Path,
+    /// The ordinals of those that are dumped, in order.
+    runs: &'a [usize],
+    reader: Reader,
+    /// The ordinal of the latest run, and the reader as it was then.
+    latest: Option<(usize, Reader)>,
+}
+
+impl Collector<'_> {
+    fn options(&self) -> Vec<String> {
+        let option = |runs: &[usize]| {
+            format!("-print-after-pass-number={}", runs.iter().map(usize::to_string).collect::<Vec<_>>().join(","))
+        };
+        let folder = format!("-ir-dump-directory={}", self.folder.display());
+        let fixed = [LOG_PASS_RUNS, "-print-module-scope", "-print-pass-numbers", &folder].map(str::to_owned);
+        self.runs.chunks(NUMBERS_PER_OPTION).map(option).chain(fixed).collect()
+    }
+
+    fn read(&mut self, line: &str) -> Vec<Dump> {
+        self.reader.read(line);
+        let Some((number, _)) = ordinal(line) else { return Vec::new() };
+        let dumps = self.end_run();
+        self.latest = Some((number, self.reader.clone()));
+        dumps
+    }
+
+    fn end_run(&mut self) -> Vec<Dump> {
+        let is_dumped = |(number, _): &(usize, Reader)| *number == 1 || self.runs.binary_search(number).is_ok();
+        let Some((number, reader)) = self.latest.take().filter(is_dumped) else { return Vec::new() };
+        let dump = |entry: fs::DirEntry| {
+            entry.file_name().to_str()?.strip_prefix(&format!("{number}-"))?;
+            let (text, mut reader) = (fs::read(entry.path()).ok()?, reader.clone());
+            fs::remove_file(entry.path()).ok()?;
+            let text = String::from_utf8_lossy(&text);
+            let (banner, module) = text.split_once('\n')?;
+            reader.read(banner);
+            Some(Dump { module: module_in(module)?.to_owned(), ..reader.open? })
+        };
+        let mut dumps: Vec<Dump> = fs::read_dir(self.folder).into_iter().flatten().flatten().filter_map(dump).collect();
+        dumps.sort_by_key(|dump| !dump.is_before);
+        dumps
     }
 }
 
@@ -200,16 +258,4 @@ fn changing_runs<O: Optimizer + ?Sized>(
     runs.push(last);
     runs.dedup();
     Ok(has_ended.then_some(runs))
-}
-
-fn requests_for(runs: &[usize], most_dumps: usize) -> Vec<Vec<String>> {
-    let option = |runs: &[usize]| {
-        format!("-print-after-pass-number={}", runs.iter().map(usize::to_string).collect::<Vec<_>>().join(","))
-    };
-    let request = |runs: &[usize]| {
-        runs.chunks(NUMBERS_PER_OPTION).map(option).chain(["-print-pass-numbers".to_owned()]).collect()
-    };
-    let mut requests: Vec<Vec<String>> = runs.chunks(most_dumps.max(1)).map(request).collect();
-    requests[0].push(first_dump(PICKS_RUNS).to_owned());
-    requests
 }

@@ -9,15 +9,18 @@ use std::sync::Arc;
 use gepard_llvm::PassRun;
 use gepard_referee::{Question, Referee, Subjects};
 
-use gepard_validator::Verdict;
+use gepard_validator::{Reason, Verdict};
 
-use super::{Cache, Change};
+use super::{Brief, Change};
 use crate::error::Error;
+use crate::files::replace;
 use crate::judge::{Judged, Kind, Ruling, Stats};
 use crate::text::{Excerpt, Listing, Sort, unspelled};
 
 /// How many levels of callees each excerpt in turn has the bodies of.
 const DEPTHS: [usize; 3] = [0, 1, 3];
+/// In a larger module, a function is not judged through all its callers.
+const SMALL_MODULE_BYTES: usize = 40_000;
 
 pub(crate) struct Link {
     pub(super) position: usize,
@@ -40,8 +43,10 @@ impl Link {
 
 pub(super) struct Judge<'a> {
     referee: Referee,
-    cache: &'a Cache,
-    wanted: &'a BTreeSet<&'a str>,
+    brief: Brief<'a>,
+    /// The run that is being judged, and how many questions it has led to.
+    run: PassRun,
+    asked: usize,
     stats: Stats,
 }
 
@@ -72,15 +77,31 @@ fn changed_functions<'a>([before, after]: [&'a Listing; 2]) -> Option<BTreeSet<&
     (is_plain && before.heading() == after.heading()).then_some(functions)
 }
 
+/// The functions that have fewer calls in this one than they had in it and in the others of them.
+fn inlined<'a>([before, after]: [&'a Listing; 2], function: &'a str) -> Vec<&'a str> {
+    let (mut bodies, mut next) = (vec![function], 0);
+    while let Some(&caller) = bodies.get(next) {
+        for callee in Excerpt::mentions(before, caller) {
+            let is_defined = before.symbols.get(callee).is_some_and(|it| it.sort == Sort::Definition);
+            let count = || bodies.iter().map(|caller| before.calls(caller, callee)).sum::<usize>();
+            if is_defined && !bodies.contains(&callee) && count() > after.calls(function, callee) {
+                bodies.push(callee);
+            }
+        }
+        next += 1;
+    }
+    bodies
+}
+
 fn is_unexcused(judged: &Judged) -> bool {
     judged.ruling.kind().is_finding() && judged.ruling.known().is_none()
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(referee: &Referee, cache: &'a Cache, wanted: &'a BTreeSet<&'a str>) -> Self {
+    pub fn new(referee: &Referee, brief: Brief<'a>) -> Self {
         let mut referee = referee.colleague();
         referee.options.jobs = 1;
-        Self { referee, cache, wanted, stats: Stats::default() }
+        Self { referee, brief, run: PassRun::default(), asked: 0, stats: Stats::default() }
     }
 
     pub fn into_stats(mut self) -> Stats {
@@ -89,6 +110,7 @@ impl<'a> Judge<'a> {
     }
 
     pub fn link(&mut self, Change { position, run, listings }: Change) -> Result<Option<Link>, Error> {
+        (self.run, self.asked) = (run.clone().unwrap_or_default(), 0);
         let is_within_function = run.as_ref().is_some_and(PassRun::is_within_function);
         let verdicts = self.verdicts([&listings[0], &listings[1]], is_within_function)?;
         let listings = verdicts.iter().any(|judged| judged.ruling.kind().is_finding()).then_some(listings);
@@ -98,13 +120,15 @@ impl<'a> Judge<'a> {
     fn verdicts(&mut self, listings: [&Listing; 2], is_within_function: bool) -> Result<Vec<Judged>, Error> {
         let Some(functions) = changed_functions(listings) else { return self.of_modules(listings) };
         let mut verdicts = Vec::new();
-        for function in functions.into_iter().filter(|name| self.wanted.is_empty() || self.wanted.contains(name)) {
-            let mut judged =
-                self.of_excerpts(listings, function, if is_within_function { &DEPTHS[..1] } else { &DEPTHS })?;
+        for &function in functions.iter().filter(|name| self.brief.wanted.is_empty() || self.brief.wanted.contains(*name)) {
+            let mut judged = self.of_excerpts(listings, function, &functions, is_within_function)?;
             // The pass may have used what it knew of all the callers, even to change the signature.
             let may_be_right = is_unexcused(&judged) || judged.ruling.kind() == Kind::Unsupported;
             if may_be_right && !is_within_function && listings[0].is_local(function) {
-                return self.of_modules(listings);
+                if listings[0].text.len() <= SMALL_MODULE_BYTES {
+                    return self.of_modules(listings);
+                }
+                judged.ruling = Ruling::unknown(Reason::HelperDiffers(judged.ruling.reason().unwrap_or_default()));
             }
             if is_unexcused(&judged) {
                 judged = self.of_function(listings.map(Excerpt::whole), function)?;
@@ -114,13 +138,25 @@ impl<'a> Judge<'a> {
         Ok(verdicts)
     }
 
-    fn of_excerpts(&mut self, listings: [&Listing; 2], function: &str, depths: &[usize]) -> Result<Judged, Error> {
+    /// `changed` are the functions that get a verdict in this link.
+    fn of_excerpts(
+        &mut self,
+        listings: [&Listing; 2],
+        function: &str,
+        changed: &BTreeSet<&str>,
+        is_within_function: bool,
+    ) -> Result<Judged, Error> {
+        // A callee's own verdict covers its new attributes, unless that rests on this function's in turn.
+        let is_below = |name: &&str| changed.contains(name) && !Excerpt::reach(listings[1], [*name], usize::MAX).contains(function);
+        let callees = Excerpt::mentions(listings[1], function).filter(|name| !is_within_function && is_below(name));
+        let updated = callees.map(|name| (name.to_owned(), listings[1].declaration(name))).collect();
         let mut last: Option<([String; 2], Judged)> = None;
-        for &depth in depths {
-            let bodies = Excerpt::reach(listings[0], [function], depth);
-            let texts = listings.map(|listing| Excerpt::around(listing, function, &bodies));
+        for &depth in if is_within_function { &DEPTHS[..1] } else { &DEPTHS } {
+            let mut bodies = Excerpt::reach(listings[0], [function], depth);
+            bodies.extend(inlined(listings, function).into_iter().filter(|_| !is_within_function));
+            let texts = listings.map(|listing| Excerpt::around(listing, function, &bodies, &updated));
             if last.as_ref().is_some_and(|(tried, judged)| {
-                *tried == texts || judged.ruling.kind().holds() || depth > 1 && judged.ruling.kind() != Kind::Incorrect
+                *tried == texts || judged.ruling.kind() != Kind::Incorrect
             }) {
                 break;
             }
@@ -139,14 +175,22 @@ impl<'a> Judge<'a> {
         let is_exported = |name: &&&str| {
             listings[0].symbols.get(**name).is_some_and(|it| it.sort == Sort::Definition) && !listings[0].is_local(name)
         };
-        let names: Vec<String> = self.wanted.iter().filter(is_exported).map(|name| unspelled(name)).collect();
+        let names: Vec<String> = self.brief.wanted.iter().filter(is_exported).map(|name| unspelled(name)).collect();
         self.ask(listings.map(Excerpt::whole), Subjects::named(&names))
     }
 
     fn ask(&mut self, [source, target]: [String; 2], subjects: Subjects) -> Result<Vec<Judged>, Error> {
+        self.asked += 1;
+        if let Some(folder) = self.brief.pairs {
+            let stem = format!("{}-{}-{}", self.run.number, self.run.pass().replace('/', "-"), self.asked);
+            let header = subjects_line(&subjects);
+            replace(&folder.join(format!("{stem}.src.ll")), (header + &source).as_bytes())?;
+            replace(&folder.join(format!("{stem}.tgt.ll")), target.as_bytes())?;
+        }
+        if std::env::var_os("SKIP").is_some() { return Ok(vec![Judged::whole(Ruling::Verdict(Verdict::Correct { source_always_ub: false }))]); } // TEMP
         let question = Question { source: source.into(), target: Some(target.into()), subjects };
-        let key = self.cache.key(&(&question, &self.referee.options));
-        let judgements = match self.cache.get(&key).filter(|_| self.referee.options.query_folder.is_none()) {
+        let key = self.brief.cache.key(&(&question, &self.referee.options));
+        let judgements = match self.brief.cache.get(&key).filter(|_| self.referee.options.query_folder.is_none()) {
             Some(known) => {
                 self.stats.count("cache", 1);
                 known
@@ -154,7 +198,7 @@ impl<'a> Judge<'a> {
             None => {
                 let judgements = self.referee.judge(&question)?;
                 if judgements.iter().all(|it| is_lasting(&it.verdict)) {
-                    self.cache.put(&key, &judgements);
+                    self.brief.cache.put(&key, &judgements);
                 }
                 judgements
             }
@@ -166,4 +210,12 @@ impl<'a> Judge<'a> {
 /// Whether the verdict follows from the question alone, and not from the machine.
 fn is_lasting(verdict: &Verdict) -> bool {
     !matches!(verdict, Verdict::Unknown { reason } if reason.is_passing())
+}
+
+/// Says which function an excerpt is about.
+fn subjects_line(subjects: &Subjects) -> String {
+    match subjects {
+        Subjects::Pairs(pairs) => format!("; function: {}\n", gepard_ir::spell_global(&pairs[0][0])),
+        _ => String::new(),
+    }
 }

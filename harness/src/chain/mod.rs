@@ -5,6 +5,7 @@ mod cache;
 mod link;
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
@@ -41,7 +42,10 @@ impl Chain {
         if self.reached.as_ref().is_some_and(|reached| reached.text.trim_end() == module.trim_end()) {
             return;
         }
-        let next = Arc::new(Listing::new(module));
+        let next = Arc::new(match self.reached.as_ref().zip(run.as_ref().and_then(PassRun::function)) {
+            Some((reached, function)) => reached.after_run_on(function, module),
+            None => Listing::new(module),
+        });
         if let Some(reached) = self.reached.replace(next.clone()) {
             self.length += 1;
             self.changes
@@ -60,12 +64,19 @@ pub(crate) struct Judged {
     pub failure: Option<Error>,
 }
 
-/// Judges the states that `feed` gives, on as many threads as `referee` has jobs. Only the symbols in `wanted` matter, if
-/// it has any.
+#[derive(Clone, Copy)]
+pub(crate) struct Brief<'a> {
+    pub cache: &'a Cache,
+    /// Only these symbols matter, if there are any.
+    pub wanted: &'a BTreeSet<&'a str>,
+    /// Where each pair that is judged is written.
+    pub pairs: Option<&'a Path>,
+}
+
+/// Judges the states that `feed` gives, on as many threads as `referee` has jobs.
 pub(crate) fn judge<T>(
     referee: &Referee,
-    cache: &Cache,
-    wanted: &BTreeSet<&str>,
+    brief: Brief,
     feed: impl FnOnce(&mut Chain) -> T,
 ) -> Result<(T, Judged), Error> {
     let (changes, queue) = sync_channel::<Change>(1);
@@ -86,7 +97,7 @@ pub(crate) fn judge<T>(
     let fed = thread::scope(|scope| {
         let mut chain = Chain { changes, reached: None, length: 0 };
         for _ in 0..referee.options.jobs.max(1) {
-            let judge = Judge::new(referee, cache, wanted);
+            let judge = Judge::new(referee, brief);
             let thread = thread::Builder::new().stack_size(Resources::STACK_BYTES);
             thread.spawn_scoped(scope, || work(judge)).map_err(Error::Process)?;
         }

@@ -8,7 +8,7 @@ use gepard_validator::{Reason, Verdict};
 
 use super::row::{Row, StepVerdict};
 use super::{Event, Observer};
-use crate::chain::{self, Cache, Link};
+use crate::chain::{self, Brief, Cache, Link};
 use crate::error::Error;
 use crate::judge::{Input, Judged, Kind, Oracle, Ruling};
 use crate::text::{Excerpt, Listing, unspelled};
@@ -59,7 +59,7 @@ fn judge_links(
     let named: Vec<String> = oracle.functions.iter().map(|name| spell_global(name)).collect();
     let wanted = Excerpt::reach(parsed, named.iter().map(String::as_str), usize::MAX);
     let wants = |function: &str| wanted.is_empty() || wanted.contains(spell_global(function).as_str());
-    let (is_whole, judged) = chain::judge(&oracle.referee, &Cache::open(), &wanted, |chain| {
+    let (is_whole, judged) = chain::judge(&oracle.referee, Brief { cache: &Cache::open(), wanted: &wanted, pairs: None }, |chain| {
         chain.extend(None, parsed.text.clone());
         let is_whole = oracle.session.optimizer(input, pipeline).follow(&wants, &mut |dump| {
             observe(Event::Doing(format!("judging pass run {}, {}", dump.run.number, dump.run.class)));

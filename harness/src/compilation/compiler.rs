@@ -18,6 +18,8 @@ const CLANG_JOINED_OUTPUTS: &str = "-ftime-trace -stats-file= -coverage-notes-fi
 const CLANG_ACTIONS: [&str; 4] = ["-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc"];
 const RUSTC_OUTPUTS: &str = "-o --out-dir --emit --json --error-format --print -Cincremental -Ccodegen-units -Clto";
 
+const LOG_BYTES: usize = 4096;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Family {
     Clang,
@@ -175,7 +177,10 @@ impl Optimizer for Job {
             .stderr(Stdio::piped())
             .spawn()
             .map_err(Error::Process)?;
-        let (mut log, mut line) = (BufReader::new(child.stderr.take().expect("it is piped")), Vec::new());
+        let log = child.stderr.take().expect("it is piped");
+        // The compiler then waits for its judges, and does not fill the disk with dumps.
+        _ = rustix::pipe::fcntl_setpipe_size(&log, LOG_BYTES);
+        let (mut log, mut line) = (BufReader::with_capacity(LOG_BYTES, log), Vec::new());
         let mut read = || {
             while log.read_until(b'\n', &mut line).map_err(Error::Process)? > 0 {
                 lines(&String::from_utf8_lossy(&line))?;

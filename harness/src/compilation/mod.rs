@@ -19,7 +19,7 @@ pub use record::{Compilation, Fault, Step};
 pub use seats::Seat;
 
 use self::compiler::Job;
-use crate::chain::{self, Cache};
+use crate::chain::{self, Brief, Cache};
 use crate::error::Error;
 use crate::judge::{Judged, Ruling, semantics_for};
 
@@ -35,16 +35,16 @@ impl Plan {
         self.0.is_empty()
     }
 
-    /// Validates each, and stores it below `out`.
-    pub fn validate(self, resources: &Resources, options: &Options, out: &Path) -> Result<Vec<Compilation>, Error> {
+    /// Validates each, and stores it below `out`, with the pair of each step if `saves_pairs`.
+    pub fn validate(self, resources: &Resources, options: &Options, out: &Path, saves_pairs: bool) -> Result<Vec<Compilation>, Error> {
         let cache = Cache::open();
         let validate = |mut job: Job| {
             let mut referee = Referee::new(resources, options.clone());
             referee.options.version = semantics_for(job.major);
-            let mut compilation = validate(&mut job, &referee, &cache, out)?;
+            let mut compilation = validate(&mut job, &referee, &cache, out, saves_pairs)?;
             // Debug information changes no code, so it may be added for the sake of the line.
             if !compilation.faults.is_empty() && job.add_line_tables() {
-                compilation.take_places_from(&validate(&mut job, &referee, &cache, out)?);
+                compilation.take_places_from(&validate(&mut job, &referee, &cache, out, false)?);
             }
             compilation.save(out).map(|()| compilation)
         };
@@ -52,18 +52,20 @@ impl Plan {
     }
 }
 
-fn validate(job: &mut Job, referee: &Referee, cache: &Cache, out: &Path) -> Result<Compilation, Error> {
+fn validate(job: &mut Job, referee: &Referee, cache: &Cache, out: &Path, saves_pairs: bool) -> Result<Compilation, Error> {
     let mut compilation = Compilation::of(job)?;
     let is_file = job.source.is_file();
     // The same code under the same command has the same runs, so they need not be logged again.
     let start = if is_file { job.start()? } else { None };
     let key = start.map(|start| cache.key(&(start, format!("{:?}", job.words()), &job.version, &referee.options)));
-    if let Some(steps) = key.as_ref().and_then(|key| cache.get(key)).filter(|_| referee.options.query_folder.is_none())
+    if let Some(steps) = key.as_ref().and_then(|key| cache.get(key)).filter(|_| referee.options.query_folder.is_none() && !saves_pairs)
     {
         compilation.steps = steps;
         return Ok(compilation);
     }
-    let (is_whole, judged) = chain::judge(referee, cache, &BTreeSet::new(), |chain| match is_file {
+    let pairs = saves_pairs.then(|| compilation.folder(out).join("pairs"));
+    let brief = Brief { cache, wanted: &BTreeSet::new(), pairs: pairs.as_deref() };
+    let (is_whole, judged) = chain::judge(referee, brief, |chain| match is_file {
         true => job.follow(&|_| true, &mut |dump| {
             chain.extend((!dump.is_before).then_some(dump.run), dump.module);
             Ok(referee.resources().halt().check()?)

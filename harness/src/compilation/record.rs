@@ -1,8 +1,6 @@
 //! What is kept of a compilation: a folder with `compilation.json`, and the input of each pass run that is wrong.
 
 use std::fmt;
-use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use gepard_ir::spell_global;
@@ -13,6 +11,7 @@ use walkdir::WalkDir;
 use super::compiler::Job;
 use crate::chain::Link;
 use crate::error::Error;
+use crate::files::replace;
 use crate::judge::{Invocation, Judged, Kind};
 use crate::store::{FORMAT_VERSION, read_versioned};
 use crate::text::{Excerpt, Origin, diff, indented, shell_words, stable_hash};
@@ -80,19 +79,6 @@ impl Step {
     }
 }
 
-/// Writes a file in one step, so that a report never reads half of it.
-fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || {
-        let folder = path.parent().expect("it is in a compilation's folder");
-        fs::create_dir_all(folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(bytes)?;
-        file.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(Error::at(path))
-}
-
 impl Compilation {
     /// Without steps yet. A later compilation of the same source to the same product takes its place.
     pub(super) fn of(job: &Job) -> Result<Self, Error> {
@@ -110,7 +96,7 @@ impl Compilation {
         })
     }
 
-    fn folder(&self, out: &Path) -> PathBuf {
+    pub(super) fn folder(&self, out: &Path) -> PathBuf {
         out.join(FOLDER).join(&self.id)
     }
 

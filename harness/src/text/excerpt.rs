@@ -1,6 +1,6 @@
 //! Parts of a listing as a module of their own: with all that they mention, numbered anew, and without debug information.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use indexmap::IndexSet;
@@ -9,6 +9,9 @@ use rustc_hash::FxBuildHasher;
 use super::listing::{Listing, Sort, leading_name};
 
 type Queue<T> = IndexSet<T, FxBuildHasher>;
+
+/// The first lines of some definitions, with their attributes spelled out.
+pub(crate) type Declarations = BTreeMap<String, String>;
 
 pub(crate) struct Excerpt<'a> {
     listing: &'a Listing,
@@ -69,7 +72,9 @@ impl<'a> Excerpt<'a> {
 
     /// A function in surroundings that allow all that the module's do: other modules may call it and use its variables,
     /// and functions other than `bodies` are unknown.
-    pub fn around(listing: &'a Listing, root: &'a str, bodies: &BTreeSet<&str>) -> String {
+    ///
+    /// `updated` has the declarations of some of those as they are in another listing.
+    pub fn around(listing: &'a Listing, root: &'a str, bodies: &BTreeSet<&str>, updated: &'a Declarations) -> String {
         let mut aliased = BTreeSet::new();
         Self::module(listing, vec![root], |excerpt, name| {
             let (text, linkage) = (listing.text_of(name), format!("{} ", listing.linkage(name)));
@@ -84,7 +89,8 @@ impl<'a> Excerpt<'a> {
             }
             let parts = match listing.symbols.get(name).map(|symbol| symbol.sort) {
                 Some(Sort::Definition) if name != root && !bodies.contains(name) && !aliased.contains(name) => {
-                    let [before, after] = without_linkage(&listing.head(name).0["define".len()..], 0);
+                    let head = updated.get(name).map_or(listing.head(name).0, String::as_str);
+                    let [before, after] = without_linkage(&head["define".len()..], 0);
                     // Its name must not make it a function of the library.
                     vec!["declare", before, after, " nobuiltin\n"]
                 }

@@ -83,11 +83,23 @@ fn note_numbered(table: &mut Vec<Span>, line: &str, start: usize) -> Option<()> 
 
 impl Listing {
     pub fn new(text: String) -> Self {
+        Self::with_digests(text, |_| None)
+    }
+
+    /// The module after a pass has run on one function. A change to another would show in the next listing that is made anew.
+    pub fn after_run_on(&self, function: &str, text: String) -> Self {
+        let changed = gepard_ir::spell_global(function);
+        let is_known = self.symbols.contains_key(&changed);
+        let other = |name: &str| self.symbols.get(name).filter(|it| is_known && it.sort == Sort::Definition && name != changed);
+        Self::with_digests(text, |name| Some(other(name)?.digest))
+    }
+
+    fn with_digests(text: String, known: impl Fn(&str) -> Option<blake3::Hash>) -> Self {
         let (mut listing, mut symbols, mut start) = (Self::default(), Vec::new(), 0);
         while start < text.len() {
             let rest = &text[start..];
             let ending = if rest.starts_with("define ") { "\n}\n" } else { "\n" };
-            let part = &rest[..rest.find(ending).map_or(rest.len(), |at| at + ending.len())];
+            let part = &rest[..memchr::memmem::find(rest.as_bytes(), ending.as_bytes()).map_or(rest.len(), |at| at + ending.len())];
             let span = start..start + part.len();
             match part.as_bytes() {
                 [b'@', ..] => symbols.push((Sort::Other, span)),
@@ -106,7 +118,8 @@ impl Listing {
         let symbol = |(sort, span): (Sort, Span)| {
             let text = &listing.text[span.clone()];
             let name = leading_name(&text[text.find('@')?..]).to_owned();
-            Some((name, Symbol { sort, span, digest: blake3::hash(Excerpt::of_text(&listing, text).as_bytes()) }))
+            let digest = known(&name).unwrap_or_else(|| blake3::hash(Excerpt::of_text(&listing, text).as_bytes()));
+            Some((name, Symbol { sort, span, digest }))
         };
         listing.symbols = symbols.into_iter().filter_map(symbol).collect();
         listing
@@ -153,6 +166,17 @@ impl Listing {
         let after_name = line.find(name).map_or(0, |at| at + name.len());
         let end = TRAILERS.iter().filter_map(|word| line[after_name..].find(word)).min();
         line.split_at(end.map_or(line.len(), |end| after_name + end))
+    }
+
+    /// The first line of a definition, in words that mean the same in any state of the module.
+    pub fn declaration(&self, name: &str) -> String {
+        let group = |word: &str| Some(self.text[self.groups.get(word.strip_prefix('#')?.parse::<usize>().ok()?)?.clone()].trim_matches(['{', '}']));
+        self.head(name).0.split(' ').map(|word| group(word).unwrap_or(word)).collect::<Vec<_>>().join(" ")
+    }
+
+    /// How often the text of one symbol calls another by name.
+    pub fn calls(&self, caller: &str, callee: &str) -> usize {
+        self.text_of(caller).matches(&format!("{callee}(")).count()
     }
 
     /// What the linker is told of a function.

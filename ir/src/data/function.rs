@@ -59,6 +59,12 @@ impl Inst {
             line: 0,
         }
     }
+
+    /// What a phi takes from this block.
+    pub fn incoming(&self, from: BlockId) -> Option<Value> {
+        let Op::Phi { blocks, .. } = &self.op else { return None };
+        blocks.iter().position(|&block| block == from).map(|at| self.operands[at])
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

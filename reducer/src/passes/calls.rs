@@ -2,9 +2,9 @@
 
 use crate::chooser::Chooser;
 use crate::edit::{Editor, each_function};
-use crate::uses::{global, operands_mut};
+use crate::uses::{global};
 use gepard_ir::{
-    AttributeKind, Attributes, Block, ConstKind, Function, GlobalId, Inst, InstId, MetadataKind, Module, Op, Type,
+    AttributeKind, Attributes, ConstKind, Function, GlobalId, Inst, InstId, MetadataKind, Module, Op, Type,
     Value,
 };
 use rustc_hash::FxHashMap;
@@ -95,59 +95,12 @@ pub fn inline(module: &mut Module, chooser: &mut Chooser) {
     });
 }
 
-fn splice_body(editor: &mut Editor, call: InstId, mut callee: Function) -> Option<()> {
-    let (void, has_result) = (editor.module.types.void(), editor.has_result(call));
-    let caller = &mut editor.function;
-    let position = caller.order.iter().position(|&block| caller.blocks[block].insts.contains(&call))?;
-    let (head, arguments) = (caller.order[position], caller.insts[call].operands.clone());
-    let index = caller.blocks[head].insts.iter().position(|&id| id == call)?;
-    let rest = Block { name: None, insts: caller.blocks[head].insts.split_off(index + 1) };
-    let tail = caller.blocks.push(rest);
-    for inst in caller.insts.values_mut().filter(|inst| matches!(inst.op, Op::Phi { .. })) {
-        inst.op.blocks_mut().into_iter().filter(|from| **from == head).for_each(|from| *from = tail);
-    }
-
-    // The callee's tables are appended to the caller's, so each id grows by the length of its table.
-    let (insts, blocks) = (caller.insts.len() as u32, caller.blocks.len() as u32);
-    let specials = caller.special_operands.len() as u32;
-    let moved = |block: gepard_ir::BlockId| gepard_ir::BlockId::from_u32(block.as_u32() + blocks);
-    for operand in operands_mut(&mut callee) {
-        *operand = match *operand {
-            Value::Param(index) => arguments[index as usize + 1],
-            Value::Inst(id) => Value::Inst(InstId::from_u32(id.as_u32() + insts)),
-            Value::Special(index) => Value::Special(index + specials),
-            constant => constant,
-        };
-    }
-    let (mut from, mut results) = (Vec::new(), Vec::new());
+fn splice_body(editor: &mut Editor, call: InstId, mut callee: Function) {
+    callee.blocks.values_mut().for_each(|block| block.name = None);
     for inst in callee.insts.values_mut() {
-        inst.op.blocks_mut().into_iter().for_each(|block| *block = moved(*block));
         inst.metadata.retain(|attachment| attachment.kind != MetadataKind::Dbg);
-        (inst.name, inst.debug_records) = (None, Vec::new());
+        inst.name = None;
     }
-    for &block in &callee.order {
-        let last = &mut callee.insts[*callee.blocks[block].insts.last()?];
-        if last.op == Op::Ret {
-            from.push(moved(block));
-            results.extend(last.operands.first());
-            *last = Inst::new(Op::Br(tail), void, []);
-        }
-    }
-    callee.insts.into_iter().for_each(|(_, inst)| _ = caller.insts.push(inst));
-    for (_, Block { insts: members, .. }) in callee.blocks {
-        let members = members.into_iter().map(|id| InstId::from_u32(id.as_u32() + insts)).collect();
-        caller.blocks.push(Block { name: None, insts: members });
-    }
-    caller.special_operands.extend(callee.special_operands);
-    caller.personality = caller.personality.or(callee.personality);
-    caller.order.splice(position + 1..position + 1, callee.order.iter().map(|&block| moved(block)).chain([tail]));
-
-    let enter = caller.insts.push(Inst::new(Op::Br(moved(callee.order[0])), void, []));
-    caller.blocks[head].insts[index] = enter;
-    if has_result {
-        caller.insts[call] = Inst::new(Op::Phi { blocks: from, flags: Default::default() }, callee.ret, results);
-        caller.blocks[tail].insts.insert(0, call);
-    }
+    editor.function.inline_call(call, callee, editor.module.types.void());
     editor.touch();
-    Some(())
 }

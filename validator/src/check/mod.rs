@@ -9,6 +9,7 @@ mod lists;
 mod merges;
 mod modules;
 mod named;
+mod rehearsal;
 mod review;
 mod scalable;
 mod state;

@@ -38,6 +38,21 @@ impl Duty {
     }
 }
 
+#[derive(Clone, Copy)]
+pub enum Callee {
+    Kept(Roots),
+    /// The target has nothing of that name.
+    Gone,
+    /// Only one side has its body.
+    Unpaired,
+}
+
+impl Callee {
+    pub fn kept(self) -> Option<Roots> {
+        if let Self::Kept(ids) = self { Some(ids) } else { None }
+    }
+}
+
 pub struct Modules<'m> {
     pub modules: [&'m Module; 2],
     usage: [Usage; 2],
@@ -238,14 +253,17 @@ impl<'m> Modules<'m> {
         outline(0) == outline(1)
     }
 
-    /// The other functions with a body that the pair can reach; `None` for one that only one side defines.
-    pub(crate) fn callees(&self, options: &Options, roots: Roots) -> Vec<Option<Roots>> {
+    /// The other functions with a body that the pair can reach.
+    pub(crate) fn callees(&self, options: &Options, roots: Roots) -> Vec<Callee> {
         let Ok(pair) = self.pair(options, roots, Scope::following()) else { return Vec::new() };
-        let bodies = pair
-            .globals
-            .iter()
-            .map(|global| [0, 1].map(|side| global.ids[side].filter(|&id| body(self.modules[side], id).is_some())));
-        bodies.filter(|ids| *ids != [None; 2]).map(|ids| Some([ids[0]?, ids[1]?])).collect()
+        let callee = |ids: [Option<GlobalId>; 2]| {
+            match [0, 1].map(|side| ids[side].filter(|&id| body(self.modules[side], id).is_some())) {
+                [None, None] => None,
+                [Some(old), Some(new)] => Some(Callee::Kept([old, new])),
+                _ => Some(if ids[1].is_none() { Callee::Gone } else { Callee::Unpaired }),
+            }
+        };
+        pair.globals.iter().filter_map(|global| callee(global.ids)).collect()
     }
 
     /// Whether the function can reach an internal variable that changes.

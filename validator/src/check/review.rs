@@ -5,7 +5,7 @@
 
 use super::context::Sequence;
 use super::lists::Hooks;
-use super::modules::{Duty, Modules, Roots};
+use super::modules::{Callee, Duty, Modules, Roots};
 use super::state::State;
 use crate::world::{Scope, is_placed_here};
 use crate::{Judgement, Options, Reason, Verdict};
@@ -227,13 +227,18 @@ impl<'a> Review<'a> {
         if callees.is_empty() {
             return own;
         }
-        let is_separable = callees.iter().all(|ids| ids.is_some_and(|ids| self.modules.signatures_agree(ids)));
-        let is_proved = own.holds() && is_separable;
+        // A proof has accounted for each call of a function that the target no longer has.
+        let is_separable = |ids: &Callee| match *ids {
+            Callee::Kept(ids) => self.modules.signatures_agree(ids),
+            Callee::Gone => true,
+            Callee::Unpaired => false,
+        };
+        let is_proved = own.holds() && callees.iter().all(is_separable);
         let is_granted = |ids: &Roots| self.granted.as_ref().is_some_and(|granted| granted.contains(ids));
         let may_differ = |ids: &Roots| !self.modules.are_one() || ids[0] != ids[1];
         let mut weakest = own.clone();
         let mut open = Vec::new();
-        for callee in callees.into_iter().flatten().filter(|ids| is_proved && may_differ(ids) && !is_granted(ids)) {
+        for callee in callees.into_iter().filter_map(Callee::kept).filter(|ids| is_proved && may_differ(ids) && !is_granted(ids)) {
             match self.check_alone(decider, callee) {
                 verdict @ Verdict::Bounded { .. } if self.granted.is_none() => weakest = verdict,
                 verdict if verdict.holds() => {}

@@ -6,6 +6,7 @@ use super::globals::check_global;
 use super::lists::{Hooks, is_kept};
 use super::merges::merged_source;
 use super::modules::{Duty, Modules, Roots};
+use super::rehearsal::rehearse;
 use super::review::{Decide, Review, Task};
 use super::state::Earlier;
 use crate::explain::explain;
@@ -27,6 +28,9 @@ pub struct Validator {
 impl Decide for Validator {
     fn decide(&mut self, modules: &Modules, task: &Task) -> Verdict {
         self.solver.configure(&self.options);
+        if let Some(proved) = self.prove_rehearsed(modules, task) {
+            return proved;
+        }
         let verdict = self.perform(modules, task);
         let Verdict::Unknown { reason } = &verdict else { return verdict };
         if let (Reason::Gap(Approximation::OdrCallee), Task::Function { roots, scope }) = (reason, task) {
@@ -76,6 +80,13 @@ impl Validator {
         review.conclude(self, &mut announce);
         judgements.sort_by_key(|(place, _)| *place);
         judgements.into_iter().map(|(_, judgement)| judgement).collect()
+    }
+
+    fn prove_rehearsed(&mut self, modules: &Modules, task: &Task) -> Option<Verdict> {
+        let Task::Function { roots, scope } = task else { return None };
+        let source = (*scope == Scope::default() && !self.options.test_only).then(|| rehearse(modules, *roots))??;
+        let scope = Scope { is_rehearsed: true, ..Scope::default() };
+        Some(self.check_pair(&Modules::new(&source, modules.modules[1]), *roots, scope, 0)).filter(Verdict::holds)
     }
 
     fn perform(&mut self, modules: &Modules, task: &Task) -> Verdict {

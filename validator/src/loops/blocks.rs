@@ -55,7 +55,26 @@ impl<'b> Body<'b> {
         blocks
     }
 
-    fn is_join(&self, block: BlockId) -> bool {
+    /// Whether each run gets to the second instruction only by the first.
+    pub fn precedes(&self, first: InstId, second: InstId) -> bool {
+        let [a, b] = [first, second].map(|id| self.block_of[&id]);
+        let earlier = || self.function.blocks[a].insts.iter().find(|id| [first, second].contains(id));
+        if a == b { earlier() == Some(&first) } else { self.cfg.dominates(a, b) }
+    }
+
+    pub fn innermost_head(&self, block: BlockId) -> Option<BlockId> {
+        let around = self.plan.loop_plans.iter().filter(|(_, plan)| plan.blocks.contains(&block));
+        around.min_by_key(|(_, plan)| plan.blocks.len()).map(|(&head, _)| head)
+    }
+
+    /// Whether the loop can be left from its head, and from a block that goes back to it.
+    fn exits_at(&self, head: BlockId) -> [bool; 2] {
+        let blocks = &self.plan.loop_plans[&head].blocks;
+        let exits = |block: &BlockId| self.function.successors(*block).iter().any(|to| !blocks.contains(to));
+        [exits(&head), self.cfg.predecessors(head).iter().filter(|it| blocks.contains(it)).any(exits)]
+    }
+
+    pub fn is_join(&self, block: BlockId) -> bool {
         let predecessors = self.cfg.predecessors(block);
         self.cfg.is_reachable(block) && predecessors.iter().any(|&other| other != predecessors[0])
     }
@@ -179,7 +198,11 @@ pub fn match_blocks(bodies: &[Body; 2]) -> Option<Vec<[BlockId; 2]>> {
             .map(|[row, column]| [joins[0][row], joins[1][column]])
             .collect()
     };
-    let heads = pairs.iter().filter(|pair| source.is_head(pair[0]) && target.is_head(pair[1])).count();
+    let is_rotated = |&[old, new]: &[BlockId; 2]| {
+        let is_renamed = source.function.blocks[old].name != target.function.blocks[new].name;
+        is_renamed && source.exits_at(old) == [true, false] && target.exits_at(new)[1]
+    };
+    let heads = pairs.iter().filter(|pair| source.is_head(pair[0]) && target.is_head(pair[1]) && !is_rotated(pair)).count();
     pairs.push([source.function.order[0], target.function.order[0]]);
     pairs.sort_by_key(|pair| source.rank[&pair[0]]);
     bodies.iter().all(|body| body.plan.loop_plans.len() == heads && body.is_reducible()).then_some(pairs)

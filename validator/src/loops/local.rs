@@ -74,6 +74,26 @@ pub struct Prover<'p> {
     answers: FxHashMap<Term, Answer>,
     /// The newest terms of each fact.
     sketches: FxHashMap<Term, Rc<[Term]>>,
+    known: Known,
+}
+
+/// The facts of the latest goal, most of which the next one has too.
+#[derive(Default)]
+struct Known {
+    facts: Vec<Term>,
+    counts: FxHashMap<Term, u32>,
+}
+
+impl Known {
+    fn change_to(&mut self, facts: &[Term]) {
+        let shared = self.facts.iter().zip(facts).take_while(|(old, new)| old == new).count();
+        for fact in self.facts.drain(shared..) {
+            let count = self.counts.remove(&fact).unwrap_or(1) - 1;
+            self.counts.extend((count > 0).then_some((fact, count)));
+        }
+        facts[shared..].iter().for_each(|&fact| *self.counts.entry(fact).or_default() += 1);
+        self.facts.extend(&facts[shared..]);
+    }
 }
 
 /// The conjuncts of a condition, however they are nested.
@@ -150,6 +170,7 @@ impl<'p> Prover<'p> {
             milliseconds,
             answers: FxHashMap::default(),
             sketches: FxHashMap::default(),
+            known: Known::default(),
         }
     }
 
@@ -158,14 +179,15 @@ impl<'p> Prover<'p> {
         if goal == TRUE {
             return true;
         }
-        let (g, known) = (&self.world.g, facts.iter().copied().collect::<FxHashSet<Term>>());
+        let g = &self.world.g;
+        self.known.change_to(facts);
         let mut pending = vec![(goal, Vec::new(), 0)];
         while let Some((goal, given, depth)) = pending.pop() {
-            for claim in conjuncts(g, goal).into_iter().filter(|claim| !known.contains(claim) && !given.contains(claim))
-            {
+            for claim in conjuncts(g, goal) {
+                let is_known = |term: Term| self.known.counts.contains_key(&term) || given.contains(&term);
                 // An implication is a negated conjunction, whose newest member denies the conclusion.
                 let mut premises = g.args_if(claim, &Kind::Not).map(|args| conjuncts(g, args[0])).unwrap_or_default();
-                if premises.iter().any(|&premise| known.contains(&g.not(premise)) || given.contains(&g.not(premise))) {
+                if is_known(claim) || premises.iter().any(|&premise| is_known(g.not(premise))) {
                     continue;
                 }
                 let conclusion =

@@ -6,10 +6,12 @@
 
 mod blocks;
 mod carried;
+mod congruence;
 mod edges;
 mod local;
 mod merge;
 mod premises;
+mod scopes;
 mod step;
 
 use crate::Approximation;
@@ -24,6 +26,8 @@ use edges::Edge;
 use gepard_ir::BlockId;
 use local::Prover;
 use merge::Merger;
+pub use premises::calls_what_returns_twice;
+use scopes::Scopes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const MAX_PASSES: usize = 16;
@@ -58,6 +62,7 @@ struct Failure {
     /// The cut point whose segment it is in.
     number: usize,
     claim: Term,
+    what: usize, // TEMP
     remedy: Remedy,
 }
 
@@ -70,6 +75,7 @@ struct Pass<'p, 'w> {
     prover: &'p mut Prover<'w>,
     merger: &'p mut Merger,
     keys: &'p mut [TagKeys; 2],
+    scopes: &'p Scopes,
     steppers: [Stepper<'w>; 2],
     cuts: Vec<[BlockId; 2]>,
     /// For each side, the cut point at each block that is one, and the blocks of each cut point's segment.
@@ -85,21 +91,35 @@ struct Pass<'p, 'w> {
     may_hide_undef: bool,
 }
 
+fn bodies<'p>(pair: &Pair<'p>) -> Option<[Body<'p>; 2]> {
+    let body = |side: Side| Some(Body::new(pair.module(side), pair.function(side).filter(|it| !it.is_declaration())?));
+    Some([body(Side::Source)?, body(Side::Target)?])
+}
+
+/// Whether the two functions are one in all that matters, whatever is undef.
+pub fn are_congruent(pair: &Pair) -> bool {
+    bodies(pair).is_some_and(|bodies| congruence::holds(pair, &bodies))
+}
+
 /// `milliseconds` is the budget of the whole check, of which each query gets a share.
 pub fn prove(solver: &mut Solver, pair: &Pair, settings: &Settings, milliseconds: u64) -> Option<Proof> {
-    let body = |side: Side| Some(Body::new(pair.module(side), pair.function(side).filter(|it| !it.is_declaration())?));
-    let bodies = [body(Side::Source)?, body(Side::Target)?];
+    let bodies = bodies(pair)?;
+    trace!("start shape={} premises={:?} slots={}", match_blocks(&bodies).is_some(), match_blocks(&bodies).map(|c| premises::allow_induction(pair, &bodies, &c)), premises::match_slots(&bodies).is_some()); // TEMP
     let cuts = match_blocks(&bodies).filter(|cuts| premises::allow_induction(pair, &bodies, cuts))?;
     let (slots, mut world) = (premises::match_slots(&bodies)?, World::symbolic(pair));
     // A global that is absent would not fit the axioms of an object that exists.
     world.is_coarse = pair.globals.iter().all(|global| !global.may_be_absent);
     let (mut prover, mut lessons) = (Prover::new(&world, &slots, solver, milliseconds), Lessons::default());
-    let (mut merger, mut keys) = Default::default();
+    let ((mut merger, mut keys), scopes) = (Default::default(), Scopes::new(&bodies, &cuts));
     for _ in 0..MAX_PASSES {
         let cuts: Vec<_> = cuts.iter().copied().filter(|cut| !lessons.uncut.contains(&cut[0])).collect();
-        let tools = Tools { prover: &mut prover, merger: &mut merger, keys: &mut keys };
+        let tools = Tools { prover: &mut prover, merger: &mut merger, keys: &mut keys, scopes: &scopes };
         let mut pass = Pass::new(&world, settings, (&bodies, &slots), cuts, &lessons, tools).ok()?;
-        (0..pass.cuts.len()).try_for_each(|number| pass.step(number)).ok()?;
+        (0..pass.cuts.len()).try_for_each(|number| pass.step(number))
+.inspect_err(|e| trace!("stop {e:?}")) // TEMP
+.ok()?;
+for f in &pass.failures { trace!("fail at {:?} goal {} claim {}", bodies[0].function.blocks[pass.cuts[f.number][0]].name, f.what, show(&world, f.claim, 5)); } // TEMP
+trace!("pass over {} cuts, {} failures, {} ms, unmodelled {:?}", pass.cuts.len(), pass.failures.len(), pair.meter.spent() / 1000000, pass.unmodelled[1].difference(&pass.unmodelled[0]).map(|it| it.1).collect::<Vec<_>>()); // TEMP
         if pass.failures.is_empty() {
             let [own, theirs] = &pass.unmodelled;
             return theirs.is_subset(own).then_some(Proof { may_hide_undef: pass.may_hide_undef });
@@ -120,6 +140,7 @@ struct Tools<'p, 'w> {
     prover: &'p mut Prover<'w>,
     merger: &'p mut Merger,
     keys: &'p mut [TagKeys; 2],
+    scopes: &'p Scopes,
 }
 
 impl<'p, 'w> Pass<'p, 'w> {
@@ -129,7 +150,7 @@ impl<'p, 'w> Pass<'p, 'w> {
         (bodies, slots): (&'p [Body<'w>; 2], &'w [Slot]),
         cuts: Vec<[BlockId; 2]>,
         lessons: &'p Lessons,
-        Tools { prover, merger, keys }: Tools<'p, 'w>,
+        Tools { prover, merger, keys, scopes }: Tools<'p, 'w>,
     ) -> Result<Self, Stop> {
         let numbers = [0, 1]
             .map(|side| cuts.iter().enumerate().map(|(number, cut)| (cut[side], number)).collect::<FxHashMap<_, _>>());
@@ -156,6 +177,7 @@ impl<'p, 'w> Pass<'p, 'w> {
             prover,
             merger,
             keys,
+            scopes,
             steppers,
             cuts,
             numbers,
@@ -176,7 +198,7 @@ impl<'p, 'w> Pass<'p, 'w> {
         let guesses_failed = self.failures.iter().any(is_guess);
         let optional =
             |number: usize| Some(self.cuts[number][0]).filter(|&block| number > 0 && !self.bodies[0].is_head(block));
-        for failure @ Failure { number, claim, remedy } in &self.failures {
+        for failure @ Failure { number, claim, remedy, .. } in &self.failures {
             let arrival = if let Remedy::Uncut(next) = remedy { optional(*next) } else { None };
             let successors =
                 self.segments[0][*number].iter().flat_map(|&block| self.bodies[0].function.successors(block));
@@ -212,3 +234,14 @@ impl<'p, 'w> Pass<'p, 'w> {
         self.g.cone(&[claim]).into_iter().filter_map(site).collect()
     }
 }
+// TEMP{
+fn show(world: &World, t: Term, d: u32) -> String {
+    let g = &world.g; let n = g.node(t);
+    let d = if d == 5 { std::env::var("DEPTH").ok().and_then(|d| d.parse::<u32>().ok()).map_or(4, |d| if d == 5 { 4 } else { d + 100 }) } else { d };
+    if let Some(v) = g.value_u64(t) { return format!("{v}"); }
+    let head = match g.symbol(t) { Some(s) => format!("{s:?}").chars().take(60).collect(), None => format!("{:?}", n.kind) };
+    if n.args.is_empty() { return head; }
+    if d % 100 == 0 { return format!("#{}", t.number()); }
+    format!("{head}({})", n.args.iter().take(6).map(|&a| show(world, a, d - 1)).collect::<Vec<_>>().join(", "))
+}
+// TEMP}

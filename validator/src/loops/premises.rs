@@ -1,19 +1,25 @@
 //! What an induction needs of the two functions as wholes, since no segment would show it.
 
 use super::blocks::{Body, align};
+use super::scopes::Scopes;
 use crate::contract::{Contract, Powers, Stake};
 use crate::semantics::memory::Memory;
-use crate::semantics::{Access, Flow, Slot, TagKeys};
+use crate::semantics::{Access, Flow, Segment, Slot, TagKeys, Tags};
 use crate::term::{TRUE, Term};
 use crate::world::{Pair, block};
-use gepard_ir::{AttributeKind, BlockId, CastOp, ConstKind, Inst, InstId, Intrinsic, MetadataKind, Op, Type, Value};
+use gepard_ir::{AttributeKind, BlockId, CastOp, ConstKind, Function, Inst, InstId, Intrinsic, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
 const MAX_SLOTS: usize = block::FIRST_LOCAL as usize;
 
 /// Whether the target promises no more than the source, and neither has state that a cut point does not carry.
 pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -> bool {
-    let [old, new] = bodies.each_ref().map(|body| Contract::new(None, Some(body.function), body.function.params.len()));
+    let [old, mut new] = bodies.each_ref().map(|body| Contract::new(None, Some(body.function), body.function.params.len()));
+    // The first segment checks `initializes`, for all accesses that it can tell to be through the parameter.
+    for (index, param) in (0..).zip(&mut new.params) {
+        let is_followed = !Flow::of(bodies[1].module, bodies[1].function, &bodies[1].plan, Value::Param(index)).escapes;
+        param.initializes.retain(|_| !is_followed);
+    }
     let must_progress = |body: &Body, contract: &Contract, head: BlockId| {
         contract.will_return
             || body.function.attributes.has(AttributeKind::MustProgress)
@@ -22,15 +28,10 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -
     let mut heads = cuts.iter().filter(|cut| bodies[0].is_head(cut[0]));
     let has_state = |body: &Body| {
         let keeps_state = |inst: &Inst| {
-            use Intrinsic::{StackRestore, StackSave, VaCopy, VaEnd, VaStart};
-            matches!(body.module.intrinsic(inst), Some(VaStart | VaEnd | VaCopy | StackSave | StackRestore))
+            matches!(body.module.intrinsic(inst), Some(Intrinsic::StackSave | Intrinsic::StackRestore)) || inst.op == Op::VaArg
         };
         body.function.instructions().any(|(_, inst)| keeps_state(inst))
     };
-    let has_scopes = bodies[1]
-        .function
-        .instructions()
-        .any(|(_, inst)| inst.metadata.iter().any(|it| it.kind == MetadataKind::NoAlias));
     let has_loops = !bodies[0].plan.loop_plans.is_empty();
     let catches_at_head = |body: &Body| {
         let mut insts = body.plan.loop_plans.keys().flat_map(|&head| &body.function.blocks[head].insts);
@@ -51,9 +52,8 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -
             .filter(|cut| bodies[0].is_head(cut[0]))
             .all(|cut| is_parallel(0, cut[0]) >= is_parallel(1, cut[1]))
         && !bodies.iter().any(catches_at_head)
-        && [&old, &new].iter().flat_map(|it| &it.params).all(|it| it.by_value.is_none() && it.initializes.is_empty())
         && heads.all(|cut| must_progress(&bodies[0], &old, cut[0]) >= must_progress(&bodies[1], &new, cut[1]))
-        && !(has_scopes || bodies.iter().any(has_state) || pair.globals.iter().any(|global| global.is_changed))
+        && !(bodies.iter().any(has_state) || pair.globals.iter().any(|global| global.is_changed))
 }
 
 /// One side's allocas as slots. `None` if one has no fixed size or can run twice.
@@ -74,9 +74,10 @@ fn own_slots(body: &Body, side: usize) -> Option<Vec<Slot>> {
             None => 1,
         };
         let size = module.layout.alloc_size(&module.types, ty)?.checked_mul(count)?;
-        let is_fixed = body.block_of[&id] == function.order[0] && size >> (module.layout.index_bits(space) / 2) == 0;
+        let is_fixed = body.innermost_head(body.block_of[&id]).is_none() && size >> (module.layout.index_bits(space) / 2) == 0;
         is_fixed.then(|| Slot {
             allocas: [0, 1].map(|other| Some(id).filter(|_| other == side)),
+            is_parameter: false,
             size,
             align: align.unwrap_or_else(|| module.layout.preferred_align(&module.types, ty)),
             space,
@@ -85,6 +86,30 @@ fn own_slots(body: &Body, side: usize) -> Option<Vec<Slot>> {
         })
     };
     function.instructions().filter(|(_, inst)| matches!(inst.op, Op::Alloca { .. })).map(slot).collect()
+}
+
+/// The copies behind the `byval` parameters. `None` if the sides differ in them.
+fn parameter_slots(bodies: &[Body; 2]) -> Option<Vec<Slot>> {
+    let mut slots = Vec::new();
+    for index in 0..bodies[0].function.params.len() {
+        let [old, new] = bodies.each_ref().map(|Body { module, function, .. }| {
+            let param = function.params.get(index)?;
+            let (ty, &Type::Ptr(space)) = (param.attributes.ty(AttributeKind::ByVal)?, &module.types[param.ty]) else { return None };
+            let align = param.attributes.int(AttributeKind::Align).unwrap_or(module.layout.abi_align(&module.types, ty));
+            Some((module.layout.alloc_size(&module.types, ty)?, align, space))
+        });
+        let escapes = || bodies.iter().any(|it| Flow::of(it.module, it.function, &it.plan, Value::Param(index as u32)).escapes);
+        let slot = |(size, align, space)| Slot { allocas: [None; 2], is_parameter: true, size, align, space, escapes: escapes(), marked: [false; 2] };
+        slots.extend((old == new).then_some(old)?.map(slot));
+    }
+    Some(slots)
+}
+
+pub fn calls_what_returns_twice(module: &Module, function: &Function) -> bool {
+    function.instructions().any(|(_, inst)| {
+        let declared = module.callee(inst).and_then(|id| module.globals[id].function()).map(|it| &it.attributes);
+        inst.op.call().map(|it| &it.attributes).into_iter().chain(declared).any(|it| it.has(AttributeKind::ReturnsTwice))
+    })
 }
 
 /// The source puts each allocation where the target puts its counterpart.
@@ -116,6 +141,7 @@ pub fn match_slots(bodies: &[Body; 2]) -> Option<Vec<Slot>> {
             None => slots.push(new),
         }
     }
+    slots.splice(..0, parameter_slots(bodies)?);
     // A slot that escapes anywhere is taken to be exposed throughout, which would excuse the target's `inttoptr`.
     let casts = bodies[1].function.instructions().any(|(_, inst)| matches!(inst.op, Op::Cast(CastOp::IntToPtr, _)));
     let is_beyond =
@@ -140,17 +166,11 @@ pub fn slots_stay_apart(slots: &[Slot], memories: [&Memory; 2]) -> Term {
 
 /// The source makes each access that the target does, and promises as much of it. So wherever two of the target's
 /// break a promise, in whichever segments, two of the source's do.
-pub fn accesses_are_covered(
-    memory: &Memory,
-    bodies: &[Body; 2],
-    keys: &mut [TagKeys; 2],
-    accesses: [&[Access]; 2],
-) -> Term {
-    let g = memory.g();
-    let tag = |access: &Access| access.promised.tagged.first().and_then(|tagged| tagged.tags.tbaa);
-    let ([old_keys, new_keys], by_origin) = (keys, origins_matter(bodies));
-    let mut covers = |old: &Access, new: &Access| {
-        let tags_imply = match (tag(old), tag(new)) {
+pub fn accesses_are_covered(bodies: &[Body; 2], keys: &mut [TagKeys; 2], scopes: &Scopes, segments: &[Segment; 2]) -> Term {
+    let (memory, accesses) = (&segments[0].outcome.memory, segments.each_ref().map(|it| &it.accesses));
+    let (g, [old_keys, new_keys], by_origin) = (memory.g(), keys, origins_matter(bodies));
+    let mut promises_as_much = |old: Tags, new: Tags| {
+        let types_imply = match (old.tbaa, new.tbaa) {
             (Some(old), Some(new)) if old_keys.of(bodies[0].module, old) != new_keys.of(bodies[1].module, new) => {
                 new_keys
                     .of_scalar(bodies[1].module, new)
@@ -158,12 +178,20 @@ pub fn accesses_are_covered(
             }
             (old, new) => old.is_some() || new.is_none(),
         };
-        let [old_tags, new_tags] =
-            [old, new].map(|it| it.promised.tagged.first().map(|it| it.tags).unwrap_or_default());
-        let promises_as_much =
-            old_tags.is_invariant >= new_tags.is_invariant && old_tags.groups.is_some() >= new_tags.groups.is_some();
-        tags_imply && promises_as_much && old.writes >= new.writes
+        types_imply
+            && old.is_invariant >= new.is_invariant
+            && old.groups.is_some() >= new.groups.is_some()
+            && scopes.imply(bodies, old, new)
     };
+    let mut calls = TRUE;
+    for new in &segments[1].tagged_calls {
+        let is_idle = promises_as_much(Tags::default(), new.tags);
+        let covering = segments[0].tagged_calls.iter().filter(|old| promises_as_much(old.tags, new.tags));
+        let is_covered = g.any(covering.map(|old| g.and(old.guard, g.eq(old.token, new.token))));
+        calls = g.and(calls, g.or(g.bool(is_idle), g.implies(new.guard, is_covered)));
+    }
+    let tags = |access: &Access| access.promised.tagged.first().map(|it| it.tags).unwrap_or_default();
+    let mut covers = |old: &Access, new: &Access| old.writes >= new.writes && promises_as_much(tags(old), tags(new));
     let mut by_place: FxHashMap<[Term; 2], Vec<&Access>> = FxHashMap::default();
     accesses[0].iter().for_each(|old| by_place.entry([old.pointer.block, old.pointer.bits]).or_default().push(old));
     let mut is_covered = |new: &Access| {
@@ -188,5 +216,5 @@ pub fn accesses_are_covered(
             _ => covered_by(&mut accesses[0].iter()),
         }
     };
-    g.all(accesses[1].iter().map(&mut is_covered).collect::<Vec<_>>())
+    g.and(calls, g.all(accesses[1].iter().map(&mut is_covered).collect::<Vec<_>>()))
 }

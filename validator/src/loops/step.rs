@@ -131,8 +131,7 @@ impl<'w> Pass<'_, 'w> {
         let exact = Runs { world: self.world, source: &source.outcome, target: &target.outcome, is_entrywise: false };
         let runs = [Runs { is_entrywise: true, ..exact }, exact];
         let plain = |goal: Term| Goal { forms: vec![goal], remedy: Remedy::None };
-        let covered =
-            accesses_are_covered(&source.outcome.memory, self.bodies, self.keys, [&source.accesses, &target.accesses]);
+        let covered = accesses_are_covered(self.bodies, self.keys, self.scopes, segments);
         let ends = runs.map(|runs| runs.obligation(0));
         let mut goals =
             vec![plain(g.not(target.outcome.ledger.ub)), plain(covered), plain(g.and(ends[0].ending, ends[0].result))];
@@ -148,6 +147,7 @@ impl<'w> Pass<'_, 'w> {
             };
             let (guard, site) = (g.and(old.guard, new.guard), Site(next as u64).named("arrival"));
             let memory = runs.map(|runs| runs.memory_refines([&source.view, &target.view], guard, site, 0).0);
+            goals.push(Goal { forms: vec![g.implies(new.guard, target.is_initialized)], remedy: Remedy::Uncut(next) });
             goals.push(Goal { forms: vec![g.implies(new.guard, old.guard)], remedy: Remedy::Uncut(next) });
             goals.push(Goal { forms: memory.into(), remedy: Remedy::Uncut(next) });
             if next > number {
@@ -207,7 +207,7 @@ impl<'w> Pass<'_, 'w> {
         let mut facts = state.facts.clone();
         facts.extend(conjuncts(g, defined));
         let mut has_failed = false;
-        for Goal { mut forms, remedy } in goals.into_iter().filter(|_| defined != FALSE) {
+        for (what, Goal { mut forms, remedy }) in goals.into_iter().enumerate().filter(|_| defined != FALSE) {
             let is_guess = matches!(remedy, Remedy::Drop { is_likely: false, .. });
             let is_invariant = matches!(remedy, Remedy::Drop { supposition: Supposition::Holds(..), .. });
             forms.dedup();
@@ -218,7 +218,7 @@ impl<'w> Pass<'_, 'w> {
                     .any(|&form| self.prover.proves(form, &facts, if is_invariant { GLANCE } else { THOROUGH }))
             {
                 has_failed |= !is_guess;
-                self.failures.push(Failure { number, claim: self.prover.unproved, remedy });
+                self.failures.push(Failure { number, claim: self.prover.unproved, remedy, what });
             }
         }
         self.hand_on(number, Edge { facts, ..state }, &segments, &insts);

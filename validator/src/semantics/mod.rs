@@ -39,6 +39,7 @@ mod plan;
 mod settings;
 
 pub use attributes::abi::Abi;
+pub use attributes::aliasing::Tags;
 pub use attributes::{Access, Flow, TagKeys, TagPaths};
 pub use calls::{Argument, CallRecord};
 pub use context::{ChoiceNote, Stop};
@@ -46,7 +47,7 @@ pub use control::{
     Arrival, Observation, Role, Segment, Slot, Start, Stepper, can_apply, evaluate_initializer, execute,
 };
 pub use library::{is_library_function, with_known_contracts};
-pub use metadata::key_of;
+pub use metadata::{key_of, nodes, tuple};
 pub use operations::algebra::Offers;
 pub use operations::encoding;
 pub use operations::integer::less;

@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub struct LoopPlan {
     /// The instructions of the loop that are used outside it.
     pub live_out: Vec<InstId>,
+    pub blocks: FxHashSet<BlockId>,
     pub exits: Vec<BlockId>,
     pub must_progress: bool,
     pub stores: bool,
@@ -172,7 +173,7 @@ impl Plan {
                 plan.may_reorder_floats |=
                     has_floats && (has(b"llvm.loop.vectorize.enable") || has(b"llvm.loop.vectorize.width"));
             }
-            plans.insert(head(body), plan);
+            plans.insert(head(body), LoopPlan { blocks: inside, ..plan });
             all.extend(blocks);
         }
         all

@@ -66,6 +66,8 @@ pub struct Object {
     pub extent: Extent,
 }
 
+type FlagKey = (&'static str, Side, [Term; 2]);
+
 pub struct World<'a> {
     pub g: Graph,
     pub pair: &'a Pair<'a>,
@@ -84,6 +86,8 @@ pub struct World<'a> {
     /// The caller's blocks in the order in which they were first shown.
     shown: RefCell<Vec<u64>>,
     pub offers: RefCell<Offers>,
+    /// Properties of a block that may be any global, by the block and by their value if it is none.
+    pub flags: RefCell<FxHashMap<FlagKey, Term>>,
     /// The size of the graph that the meter has counted.
     paid: Cell<usize>,
     axiom_terms: Cell<u64>,
@@ -109,6 +113,7 @@ impl<'a> World<'a> {
             named: RefCell::default(),
             shown: RefCell::default(),
             offers: RefCell::default(),
+            flags: RefCell::default(),
             paid: Cell::new(0),
             axiom_terms: Cell::new(0),
         }

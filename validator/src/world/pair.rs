@@ -46,6 +46,8 @@ pub struct Scope {
     pub follow_calls: bool,
     /// Whether an `odr` function is taken to be unknown if the target keeps all its calls. Those may run another body.
     pub trusts_no_odr: bool,
+    /// Whether the source only refines the real one, so that nothing but a proof by cut points is wanted.
+    pub is_rehearsed: bool,
     /// Without it, scalable vectors have no meaning.
     pub vscale: Option<u32>,
     /// If set, internal variables start from their initializers, and only calls to these functions change them before

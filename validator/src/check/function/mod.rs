@@ -12,13 +12,17 @@ use crate::refine::replay::Refutation;
 use crate::semantics::Settings;
 use crate::solver::Solver;
 use crate::world::{MILLISECOND, Pair, Work};
-use crate::{Options, Reason, Unsupported};
+use crate::{Options, Reason, Side, Unsupported};
 use rung::Rung;
+pub use rung::is_hard_as_a_whole;
 
 /// The lowest rung, which is a campaign's. A smaller budget only gives the solver less.
 const FIRST_RUNG_MS: u64 = 300;
 /// Each rung after this one is ten times the last.
 const SECOND_RUNG_MS: u64 = 1000;
+
+/// Each instruction beyond these adds a millisecond to a rung, since cut points visit them all.
+const ORDINARY_INSTRUCTIONS: usize = 300;
 
 /// How far a proof reaches. By default, all the way.
 #[derive(Clone, Copy, Default)]
@@ -75,8 +79,10 @@ impl Checker<'_> {
 
     pub fn decide(&mut self) -> Decision {
         let (meter, mut best) = (&self.pair.meter, Decision::Unknown(Reason::OutOfWork));
+        let size = self.pair.function(Side::Source).map_or(0, |it| it.instructions().count());
+        let for_size = size.saturating_sub(ORDINARY_INSTRUCTIONS) as Work * MILLISECOND;
         for budget_ms in ladder(self.options.solver_budget_ms) {
-            let found = meter.within(allowance(budget_ms), || self.rung(budget_ms).decide());
+            let found = meter.within(allowance(budget_ms).saturating_add(for_size), || self.rung(budget_ms).decide());
             best = match (best, found.unwrap_or_else(|_| Decision::Unknown(Reason::OutOfWork))) {
                 (best @ Decision::Holds(_), Decision::Unknown(_)) => best,
                 (Decision::Holds(old), Decision::Holds(new))

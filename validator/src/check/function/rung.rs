@@ -13,7 +13,7 @@ use crate::solver::Solver;
 use crate::term::{FALSE, Mentions, Symbol};
 use crate::world::{Model, Pair, Sampler, World};
 use crate::{Approximation, Options, Reason, Side};
-use gepard_ir::{Cfg, Loops, Region};
+use gepard_ir::{Cfg, Function, Loops, Region};
 
 /// The bounds that are tried in turn while they stay cheap.
 const BOUNDS: [u32; 5] = [2, 5, 9, 17, 65];
@@ -54,6 +54,12 @@ pub(super) struct Depth {
     pub was_needed: bool,
 }
 
+/// Whether it has loops, or is too large for one formula.
+pub fn is_hard_as_a_whole(function: &Function) -> bool {
+    function.instructions().count() >= LARGE_FUNCTION
+        || !function.is_declaration() && Loops::new(function, &Cfg::new(function)).schedule().iter().any(|region| matches!(region, Region::Loop(_)))
+}
+
 /// Scales a limit on the size of an encoding with the budget, as far as memory allows.
 fn scaled(budget_ms: u64, per_millisecond: u64, least: u64) -> u64 {
     (budget_ms.min(10_000) * per_millisecond).max(least)
@@ -85,7 +91,13 @@ impl Rung<'_> {
     }
 
     pub fn decide(&mut self) -> Decision {
-        let Some(proof) = self.induct(false) else { return self.unroll() };
+        if self.may_induct() && loops::are_congruent(self.pair) {
+            self.solver.clock.note_cut_points();
+            return Decision::Holds(Extent::default());
+        }
+        let Some(proof) = self.induct(false) else {
+            return if self.pair.scope.is_rehearsed { Decision::Unknown(Reason::TooLarge) } else { self.unroll() };
+        };
         self.solver.clock.note_cut_points();
         let reads_undef = (self.options.undef_inputs || proof.may_hide_undef) && self.reads_undef();
         let is_whole = !reads_undef || self.induct(true).is_some();
@@ -108,18 +120,15 @@ impl Rung<'_> {
         }
     }
 
-    /// Tries a proof by cut points if the function has loops, or is too large to be taken whole.
+    fn may_induct(&self) -> bool {
+        let scope = &self.pair.scope;
+        let is_wanted = scope.is_rehearsed || self.pair.function(Side::Source).is_some_and(is_hard_as_a_whole);
+        is_wanted && !self.options.test_only && !scope.follow_calls
+    }
+
     fn induct(&mut self, undef_everywhere: bool) -> Option<Proof> {
         let (pair, milliseconds) = (self.pair, self.budget_ms);
-        let source = pair.function(Side::Source)?;
-        let size = source.instructions().count();
-        let has_loop = || {
-            let loops = Loops::new(source, &Cfg::new(source));
-            loops.schedule().iter().any(|region| matches!(region, Region::Loop(_)))
-        };
-        if self.options.test_only || pair.scope.follow_calls || (size < LARGE_FUNCTION && !has_loop()) {
-            return None;
-        }
+        let size = pair.function(Side::Source).filter(|_| self.may_induct())?.instructions().count();
         // The budget is for each hundred instructions, since that is what a query is about.
         self.solver.start(milliseconds.saturating_mul(1 + size as u64 / 100) / 2);
         let settings = Settings {
@@ -130,7 +139,8 @@ impl Rung<'_> {
         };
         // It can only prove, so it must leave work for the search for a counterexample.
         let prove = || loops::prove(self.solver, pair, &settings, milliseconds);
-        pair.meter.within(pair.meter.left() / 2, prove).ok()?
+        let kept = pair.meter.left().min(allowance(milliseconds)) / 2;
+        pair.meter.within(pair.meter.left() - kept, prove).ok()?
     }
 
     fn unroll(&mut self) -> Decision {

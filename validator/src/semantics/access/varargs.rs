@@ -42,6 +42,11 @@ fn lowered_size(cx: &Context) -> Option<u64> {
 }
 
 impl Monitor<'_> {
+    /// Whether a list has state beside memory.
+    pub fn has_argument_lists(&self) -> bool {
+        !self.argument_lists.is_empty()
+    }
+
     /// The list that an operand points to.
     fn argument_list(&mut self, cx: &mut Context, operand: &Value) -> Exec<&mut ArgumentList> {
         let at = Location::from(cx.well_defined(operand, "a poison or undef argument list")[0]);

@@ -5,6 +5,7 @@ use super::frame::{Edge, Frame};
 use super::instruction::Observer;
 use crate::Side;
 use crate::semantics::access::{KeptStores, Monitor};
+use crate::semantics::attributes::aliasing::TaggedCall;
 use crate::semantics::attributes::promises::Promises;
 use crate::semantics::attributes::{Access, Flow};
 use crate::semantics::calls::{Answers, Calls, FIRST_PURE_TOKEN};
@@ -27,6 +28,8 @@ const TOKENS_PER_CUT: u64 = 512;
 /// A stack slot that exists on both sides throughout, at one address, although one side may never use it.
 pub struct Slot {
     pub allocas: [Option<InstId>; 2],
+    /// It is the copy behind a `byval` parameter. Those come first.
+    pub is_parameter: bool,
     pub size: u64,
     pub align: u64,
     pub space: u32,
@@ -43,7 +46,7 @@ impl Slot {
 
     /// Whether the sides must agree on its contents.
     fn is_shared(&self) -> bool {
-        self.escapes || !self.allocas.contains(&None)
+        self.escapes || self.is_parameter || !self.allocas.contains(&None)
     }
 
     fn as_local(&self, world: &World, side: Side, index: usize) -> Local {
@@ -51,7 +54,7 @@ impl Slot {
         Local {
             site: Site(index as u64),
             name: Name::Described(String::new()),
-            storage: Storage::Stack,
+            storage: if self.is_parameter { Storage::ByValue } else { Storage::Stack },
             align: self.align,
             extent: self.extent(world, index),
             address_choice: FALSE,
@@ -104,6 +107,9 @@ pub struct Segment<'w> {
     pub view: View,
     /// The accesses of which something is promised.
     pub accesses: Vec<Access>,
+    pub tagged_calls: Vec<TaggedCall>,
+    /// Where the bytes of `initializes` are written, as the next segment takes them to be.
+    pub is_initialized: Term,
     /// Where the segment leaves memory as it found it.
     pub keeps_memory: Term,
 }
@@ -144,6 +150,7 @@ impl<'w> Stepper<'w> {
         machine.monitor.memory.is_segment = true;
         let (id, entering) = machine.start_root()?;
         let frame = machine.open_frame(id, entering)?;
+        machine.monitor.memory.locals.clear();
         for (index, slot) in slots.iter().enumerate() {
             machine.slots.extend(slot.allocas[side as usize].map(|alloca| (alloca, block::FIRST_LOCAL + index as u64)));
             machine.monitor.memory.locals.push(slot.as_local(world, side, index));
@@ -199,8 +206,10 @@ impl<'w> Stepper<'w> {
         if !arrivals.is_empty() && self.ends_unmarked_slot() {
             return Err(Stop::BeyondInduction);
         }
+        let Monitor { aliasing, promises, .. } = &self.machine.monitor;
+        let (tagged_calls, is_initialized) = (aliasing.tagged_calls(), promises.are_initialized(g));
         let (outcome, accesses) = self.finish()?;
-        Ok(Segment { outcome, arrivals, view, accesses, keeps_memory })
+        Ok(Segment { outcome, arrivals, view, accesses, tagged_calls, is_initialized, keeps_memory })
     }
 
     fn run_blocks(&mut self, blocks: &[BlockId], phis: Vec<Value>, observe: Observer) -> Exec<Vec<Arrival>> {
@@ -246,10 +255,11 @@ impl<'w> Stepper<'w> {
         machine.cx.point.site = self.frame.iteration.named("end");
         let result = machine.close_frame(&mut self.frame)?;
         let exit = machine.end_root(result);
+        if machine.cx.ledger.exceeded != FALSE || !machine.cx.ledger.gaps.is_empty() { trace!("beyond exceeded={} gaps={:?}", machine.cx.ledger.exceeded != FALSE, machine.cx.ledger.gaps); } // TEMP
         if machine.calls.records.len() as u64 + 1 >= TOKENS_PER_CUT
             || machine.cx.ledger.exceeded != FALSE
             || !machine.cx.ledger.gaps.is_empty()
-            || (machine.cx.side == Side::Target && machine.monitor.aliasing.has_tagged_callee())
+            || machine.monitor.has_argument_lists()
         {
             return Err(Stop::BeyondInduction);
         }

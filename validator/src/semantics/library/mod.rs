@@ -124,6 +124,10 @@ fn model(
             strings::fill_with_zeros(cx, monitor, call, arg(0), g.zext(size, cx.world.pair.pointer_bits));
             Value::new()
         }
+        // Their loops have no cut points, and a call that stays needs no model.
+        (name, params, _) if monitor.memory.is_segment && params.contains(&Pointer) && cx.world.pair.keeps_calls(name) => {
+            return Ok(None);
+        }
         (
             "printf" | "fprintf" | "sprintf" | "snprintf" | "puts" | "fputs" | "putchar" | "fputc" | "putc" | "fwrite",
             ..,

@@ -236,6 +236,7 @@ impl Memory<'_> {
     /// A flag of a block. A global's is `of_global`, and that of any other object of the caller's is an input.
     fn flag(
         &self,
+        name: &'static str,
         block: Term,
         of_local: impl Fn(&Local) -> Term,
         of_global: impl Fn(&SharedGlobal) -> bool,
@@ -247,14 +248,19 @@ impl Memory<'_> {
             None if self.outer(leaf) == FALSE => FALSE,
             None => {
                 let of_global = |global: &SharedGlobal| Some(g.bool(of_global(global)));
-                self.world.by_outer_block(leaf, FALSE, of_global, || of_anonymous(leaf), |c, a, b| g.ite(c, a, b))
+                let flag = |otherwise: &dyn Fn() -> Term| self.world.by_outer_block(leaf, FALSE, of_global, otherwise, |c, a, b| g.ite(c, a, b));
+                if g.is_const(leaf) {
+                    return flag(&|| of_anonymous(leaf));
+                }
+                let otherwise = of_anonymous(leaf);
+                *self.world.flags.borrow_mut().entry((name, self.side, [leaf, otherwise])).or_insert_with(|| flag(&|| otherwise))
             }
         })
     }
 
     pub fn is_heap(&self, block: Term) -> Term {
         let of_local = |local: &Local| self.g().bool(local.storage == Storage::Heap);
-        self.flag(block, of_local, |_| false, |leaf| self.world.input(Input::IsHeap, 1, &[leaf]))
+        self.flag("heap", block, of_local, |_| false, |leaf| self.world.input(Input::IsHeap, 1, &[leaf]))
     }
 
     pub fn is_storage(&self, block: Term, storage: Storage) -> Term {
@@ -275,11 +281,11 @@ impl Memory<'_> {
     }
 
     pub fn is_global(&self, block: Term) -> Term {
-        self.flag(block, |_| FALSE, |_| true, |_| FALSE)
+        self.flag("global", block, |_| FALSE, |_| true, |_| FALSE)
     }
 
     pub fn is_constant_global(&self, block: Term) -> Term {
-        self.flag(block, |_| FALSE, |global| self.is_unchanging(global), |_| FALSE)
+        self.flag("constant", block, |_| FALSE, |global| self.is_unchanging(global), |_| FALSE)
     }
 
     /// Only these may be read whatever a function promises.
@@ -288,12 +294,12 @@ impl Memory<'_> {
             let (side, id) = self.world.pair.defined_in(self.side, global);
             self.world.pair.modules[side].globals[id].variable().is_none_or(|variable| variable.constant)
         };
-        self.flag(block, |_| FALSE, is_constant, |_| FALSE)
+        self.flag("declared constant", block, |_| FALSE, is_constant, |_| FALSE)
     }
 
     pub fn is_read_only(&self, block: Term) -> Term {
         let of_anonymous = |leaf: Term| self.world.input(Input::IsReadOnly, 1, &[leaf]);
-        self.flag(block, |_| FALSE, |global| self.is_unchanging(global), of_anonymous)
+        self.flag("read-only", block, |_| FALSE, |global| self.is_unchanging(global), of_anonymous)
     }
 
     pub fn is_alive(&self, facts: &Facts, block: Term) -> Term {
@@ -314,7 +320,7 @@ impl Memory<'_> {
             });
             g.not(g.any(freed.chain([self.world.input(Input::IsDead, 1, &[leaf])])))
         };
-        self.flag(block, |local| facts.select(g, local.alive), |_| true, of_anonymous)
+        self.flag("alive", block, |local| facts.select(g, local.alive), |_| true, of_anonymous)
     }
 
     /// Whether an unknown callee that reaches the block may free it.

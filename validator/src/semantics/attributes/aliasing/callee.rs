@@ -33,7 +33,7 @@ struct Approach {
 
 pub(super) struct CalleeAccess {
     pub promised: Promised,
-    token: Term,
+    pub token: Term,
     reach: Reach,
     approaches: Vec<Approach>,
     is_event: bool,

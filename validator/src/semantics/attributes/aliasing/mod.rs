@@ -73,6 +73,13 @@ impl Separation {
     }
 }
 
+/// A call of unknown code whose metadata covers its accesses.
+pub struct TaggedCall {
+    pub guard: Term,
+    pub token: Term,
+    pub tags: Tags,
+}
+
 #[derive(Clone)]
 pub struct Access {
     pub promised: Promised,
@@ -128,8 +135,11 @@ impl Aliasing {
         writes.map(|it| PastWrite { guard: it.promised.guard, pointer: it.pointer, size: it.size }).collect()
     }
 
-    pub fn has_tagged_callee(&self) -> bool {
-        self.callees.iter().any(|callee| !callee.promised.tagged.is_empty())
+    pub fn tagged_calls(&self) -> Vec<TaggedCall> {
+        let tagged = |it: &CalleeAccess| {
+            Some(TaggedCall { guard: it.promised.guard, token: it.token, tags: it.promised.tagged.first()?.tags })
+        };
+        self.callees.iter().filter_map(tagged).collect()
     }
 
     pub fn into_accesses(self) -> Vec<Access> {

@@ -11,7 +11,7 @@ use super::flow::Flow;
 use crate::contract::{Contract, ParamContract, Powers};
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Entry, Memory, Span, Storage};
-use crate::term::{FALSE, Input, Key, Site, TRUE, Term};
+use crate::term::{FALSE, Graph, Input, Key, Site, TRUE, Term};
 use crate::value::{Scalar, origin};
 use crate::world::block;
 use crate::{Approximation, Side};
@@ -197,14 +197,21 @@ impl<'w> Promises<'w> {
         self.running.iter_mut().flat_map(|promise| &mut promise.params)
     }
 
-    /// For a segment, which does not know what came before it: each parameter has gone wherever it can go.
+    /// For a segment, which does not know what came before it: each parameter has gone wherever it can go, and
+    /// has been initialized.
     pub fn assume_flows(&mut self, flow_of: impl Fn(usize) -> Flow) {
         let term = |holds: bool| if holds { TRUE } else { FALSE };
         for param in self.params_mut() {
             let flow = flow_of(param.index);
             (param.kept, param.kept_to_write) = (term(flow.escapes), term(flow.escapes));
             param.is_numbered = term(flow.escapes || flow.merges);
+            param.awaited.clear();
         }
+    }
+
+    /// Where all the bytes of `initializes` have been written.
+    pub fn are_initialized(&self, g: &Graph) -> Term {
+        g.all(self.params().flat_map(|param| &param.awaited).map(|byte| byte.is_written))
     }
 
     /// Whether a running function promises something about memory, which then binds what it calls.

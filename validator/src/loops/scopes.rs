@@ -1,0 +1,94 @@
+//! Which scope of the source each of the target's stands for, so that what an access promises can be compared without the
+//! rest of the run.
+
+use super::blocks::Body;
+use crate::semantics::{Tags, key_of, nodes, tuple};
+use gepard_ir::{BlockId, InstId, Intrinsic, MdId, Metadata, Module, SpecialOperand, Value};
+use rustc_hash::FxHashMap;
+
+/// Where one scope is mentioned.
+#[derive(Default)]
+struct Mentions {
+    declarations: Vec<InstId>,
+    members: Vec<InstId>,
+    strangers: Vec<InstId>,
+}
+
+/// For each scope of the target that keeps any two accesses apart.
+pub struct Scopes(FxHashMap<MdId, Option<MdId>>);
+
+/// In the order of their first mention.
+fn scopes_of(body: &Body) -> Vec<(MdId, Mentions)> {
+    let (mut all, mut places) = (Vec::<(MdId, Mentions)>::new(), FxHashMap::default());
+    for (id, inst) in body.function.instructions() {
+        let declared = match inst.operands.get(1) {
+            Some(&Value::Special(index)) if body.module.intrinsic(inst) == Some(Intrinsic::NoAliasScopeDecl) => {
+                match body.function.special_operands[index as usize] {
+                    SpecialOperand::Metadata(Metadata::Node(list)) => Some(list),
+                    _ => None,
+                }
+            }
+            _ => None,
+        };
+        let tags = Tags::of(inst);
+        for (role, list) in [declared, tags.scopes, tags.no_alias].into_iter().enumerate() {
+            for scope in nodes(body.module, list) {
+                let place = *places.entry(scope).or_insert_with(|| {
+                    all.push((scope, Mentions::default()));
+                    all.len() - 1
+                });
+                let Mentions { declarations, members, strangers } = &mut all[place].1;
+                [declarations, members, strangers][role].push(id);
+            }
+        }
+    }
+    all
+}
+
+impl Mentions {
+    /// The head of the loop whose trips are the scope's instances, or else the entry. `None` if it is not that simple.
+    fn renewal(&self, body: &Body) -> Option<BlockId> {
+        let entry = body.function.order[0];
+        let &[declaration] = &self.declarations[..] else { return self.declarations.is_empty().then_some(entry) };
+        let mut users = self.members.iter().chain(&self.strangers);
+        users.all(|&user| body.precedes(declaration, user)).then(|| body.innermost_head(body.block_of[&declaration]).unwrap_or(entry))
+    }
+}
+
+fn domain(module: &Module, scope: MdId) -> Option<&Metadata> {
+    tuple(module, scope).get(1)
+}
+
+impl Scopes {
+    pub fn new(bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -> Self {
+        let mut unmatched = FxHashMap::<_, Vec<_>>::default();
+        for (scope, mentions) in scopes_of(&bodies[0]).into_iter().rev() {
+            unmatched.entry(key_of(bodies[0].module, scope)).or_default().push((scope, mentions));
+        }
+        let matched = scopes_of(&bodies[1]).into_iter().filter_map(|(scope, new)| {
+            let old = unmatched.get_mut(&key_of(bodies[1].module, scope)).and_then(Vec::pop);
+            // Accesses that share an instance in the target must share one in the source.
+            let lasts_as_long = |(_, old): &(MdId, Mentions)| match old.renewal(&bodies[0]) {
+                Some(head) if head == bodies[0].function.order[0] => true,
+                head => head.zip(new.renewal(&bodies[1])).is_some_and(|heads| cuts.contains(&heads.into())),
+            };
+            (!new.members.is_empty() && !new.strangers.is_empty()).then(|| (scope, old.filter(lasts_as_long).map(|it| it.0)))
+        });
+        Self(matched.collect())
+    }
+
+    /// Whether the source's access is kept apart from all that the target's is.
+    pub fn imply(&self, bodies: &[Body; 2], old: Tags, new: Tags) -> bool {
+        let (source, target) = (bodies[0].module, bodies[1].module);
+        let is_stranger = |scope: MdId| nodes(source, old.no_alias).any(|it| it == scope);
+        let keeps_domain = |scope: MdId| {
+            let peers = nodes(target, new.scopes).filter(|&it| domain(target, it) == domain(target, scope));
+            // With a scope that nothing is a stranger to, the domain promises nothing.
+            let Some(images) = peers.map(|it| self.0.get(&it).copied()).collect::<Option<Vec<_>>>() else { return true };
+            let mut own = nodes(source, old.scopes).filter(|&it| images[0].is_some_and(|image| domain(source, it) == domain(source, image))).peekable();
+            own.peek().is_some() && own.all(|it| images.contains(&Some(it)) && !is_stranger(it))
+        };
+        nodes(target, new.no_alias).filter_map(|it| self.0.get(&it)).all(|image| image.is_some_and(is_stranger))
+            && nodes(target, new.scopes).all(keeps_domain)
+    }
+}
