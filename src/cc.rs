@@ -81,7 +81,8 @@ fn validate(args: &CcArgs, memory_bytes: Option<u64>, output: &Output) -> Result
     options.solver_budget_ms = STEP_MS;
     let options = args.solver.apply(options);
     let seat = Seat::take(memory_bytes)?;
-    let compilations = plan.validate(&seat.resources, &options, &args.out().map_err(Error::Process)?, args.save_pairs)?;
+    let compilations =
+        plan.validate(&seat.resources, &options, &args.out().map_err(Error::Process)?, args.save_pairs)?;
     compilations.iter().flat_map(|it| &it.faults).for_each(|fault| output.to_stderr(format_args!("gepard: {fault}")));
     Ok(())
 }

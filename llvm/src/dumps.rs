@@ -171,7 +171,8 @@ pub trait Optimizer {
         if self.major() < PICKS_RUNS {
             let options = ["-print-after-all", first_dump(self.major()), LOG_PASS_RUNS, "-print-module-scope"];
             let mut reader = Reader::default();
-            let has_ended = self.run(&options.map(str::to_owned), &mut |line| reader.read(line).map_or(Ok(()), &mut *take))?;
+            let has_ended =
+                self.run(&options.map(str::to_owned), &mut |line| reader.read(line).map_or(Ok(()), &mut *take))?;
             return reader.end().map_or(Ok(()), take).map(|()| has_ended);
         }
         let (Some(runs), Ok(folder)) = (changing_runs(self, wants)?, tempfile::tempdir()) else { return Ok(false) };

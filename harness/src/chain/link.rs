@@ -59,6 +59,7 @@ fn changed_functions<'a>([before, after]: [&'a Listing; 2]) -> Option<BTreeSet<&
         match after.symbols.get(name) {
             Some(new) if new.digest == old.digest => {}
             Some(new) if new.sort != old.sort || before.linking(name) != after.linking(name) => return None,
+            Some(_) if after.is_abandoned(name) => {}
             Some(_) if old.sort == Sort::Definition => _ = functions.insert(name.as_str()),
             Some(_) if old.sort == Sort::Declaration => _ = declarations.insert(name.as_str()),
             None if only_in(before, name) => {}
@@ -120,15 +121,19 @@ impl<'a> Judge<'a> {
     fn verdicts(&mut self, listings: [&Listing; 2], is_within_function: bool) -> Result<Vec<Judged>, Error> {
         let Some(functions) = changed_functions(listings) else { return self.of_modules(listings) };
         let mut verdicts = Vec::new();
-        for &function in functions.iter().filter(|name| self.brief.wanted.is_empty() || self.brief.wanted.contains(*name)) {
+        for &function in
+            functions.iter().filter(|name| self.brief.wanted.is_empty() || self.brief.wanted.contains(*name))
+        {
             let mut judged = self.of_excerpts(listings, function, &functions, is_within_function)?;
             // The pass may have used what it knew of all the callers, even to change the signature.
-            let may_be_right = is_unexcused(&judged) || judged.ruling.kind() == Kind::Unsupported;
+            let may_be_right = is_unexcused(&judged)
+                || judged.ruling.kind() == Kind::Unsupported
+                || judged.ruling.code().is_some_and(|code| ["calling-convention", "replaced-global"].contains(&code));
             if may_be_right && !is_within_function && listings[0].is_local(function) {
-                if listings[0].text.len() <= SMALL_MODULE_BYTES {
+                judged.ruling = self.through_callers(listings, &judged, function)?;
+                if !judged.ruling.kind().holds() && listings[0].text.len() <= SMALL_MODULE_BYTES {
                     return self.of_modules(listings);
                 }
-                judged.ruling = Ruling::unknown(Reason::HelperDiffers(judged.ruling.reason().unwrap_or_default()));
             }
             if is_unexcused(&judged) {
                 judged = self.of_function(listings.map(Excerpt::whole), function)?;
@@ -147,7 +152,9 @@ impl<'a> Judge<'a> {
         is_within_function: bool,
     ) -> Result<Judged, Error> {
         // A callee's own verdict covers its new attributes, unless that rests on this function's in turn.
-        let is_below = |name: &&str| changed.contains(name) && !Excerpt::reach(listings[1], [*name], usize::MAX).contains(function);
+        let is_below = |name: &&str| {
+            changed.contains(name) && !Excerpt::reach(listings[1], [*name], usize::MAX).contains(function)
+        };
         let callees = Excerpt::mentions(listings[1], function).filter(|name| !is_within_function && is_below(name));
         let updated = callees.map(|name| (name.to_owned(), listings[1].declaration(name))).collect();
         let mut last: Option<([String; 2], Judged)> = None;
@@ -155,14 +162,34 @@ impl<'a> Judge<'a> {
             let mut bodies = Excerpt::reach(listings[0], [function], depth);
             bodies.extend(inlined(listings, function).into_iter().filter(|_| !is_within_function));
             let texts = listings.map(|listing| Excerpt::around(listing, function, &bodies, &updated));
-            if last.as_ref().is_some_and(|(tried, judged)| {
-                *tried == texts || judged.ruling.kind() != Kind::Incorrect
-            }) {
+            if last.as_ref().is_some_and(|(tried, judged)| *tried == texts || judged.ruling.kind() != Kind::Incorrect) {
                 break;
             }
             last = Some((texts.clone(), self.of_function(texts, function)?));
         }
         Ok(last.expect("there is a depth").1)
+    }
+
+    /// A function that is only called, and only from its module, is right if its callers are with its body.
+    fn through_callers(&mut self, listings: [&Listing; 2], alone: &Judged, function: &str) -> Result<Ruling, Error> {
+        let open = Ruling::unknown(Reason::HelperDiffers(alone.ruling.reason().unwrap_or_default()));
+        let [Some(callers), Some(_)] = listings.map(|listing| listing.only_callers(function)) else { return Ok(open) };
+        let mut weakest = Ruling::Verdict(Verdict::Correct { source_always_ub: false });
+        for caller in callers {
+            if caller == function || !listings[1].symbols.contains_key(caller) {
+                return Ok(open);
+            }
+            let (bodies, updated) = (BTreeSet::from([function]), Default::default());
+            match self
+                .of_function(listings.map(|listing| Excerpt::around(listing, caller, &bodies, &updated)), caller)?
+                .ruling
+            {
+                ruling if !ruling.kind().holds() => return Ok(open),
+                ruling if ruling.kind() != Kind::Correct => weakest = ruling,
+                _ => {}
+            }
+        }
+        Ok(weakest)
     }
 
     fn of_function(&mut self, texts: [String; 2], function: &str) -> Result<Judged, Error> {
@@ -187,7 +214,9 @@ impl<'a> Judge<'a> {
             replace(&folder.join(format!("{stem}.src.ll")), (header + &source).as_bytes())?;
             replace(&folder.join(format!("{stem}.tgt.ll")), target.as_bytes())?;
         }
-        if std::env::var_os("SKIP").is_some() { return Ok(vec![Judged::whole(Ruling::Verdict(Verdict::Correct { source_always_ub: false }))]); } // TEMP
+        if std::env::var_os("SKIP").is_some() {
+            return Ok(vec![Judged::whole(Ruling::Verdict(Verdict::Correct { source_always_ub: false }))]);
+        } // TEMP
         let question = Question { source: source.into(), target: Some(target.into()), subjects };
         let key = self.brief.cache.key(&(&question, &self.referee.options));
         let judgements = match self.brief.cache.get(&key).filter(|_| self.referee.options.query_folder.is_none()) {

@@ -59,18 +59,19 @@ fn judge_links(
     let named: Vec<String> = oracle.functions.iter().map(|name| spell_global(name)).collect();
     let wanted = Excerpt::reach(parsed, named.iter().map(String::as_str), usize::MAX);
     let wants = |function: &str| wanted.is_empty() || wanted.contains(spell_global(function).as_str());
-    let (is_whole, judged) = chain::judge(&oracle.referee, Brief { cache: &Cache::open(), wanted: &wanted, pairs: None }, |chain| {
-        chain.extend(None, parsed.text.clone());
-        let is_whole = oracle.session.optimizer(input, pipeline).follow(&wants, &mut |dump| {
-            observe(Event::Doing(format!("judging pass run {}, {}", dump.run.number, dump.run.class)));
-            chain.extend((!dump.is_before).then_some(dump.run), dump.module);
-            Ok(())
-        });
-        if matches!(is_whole, Ok(true)) {
-            chain.extend(None, result.to_owned());
-        }
-        is_whole
-    })?;
+    let (is_whole, judged) =
+        chain::judge(&oracle.referee, Brief { cache: &Cache::open(), wanted: &wanted, pairs: None }, |chain| {
+            chain.extend(None, parsed.text.clone());
+            let is_whole = oracle.session.optimizer(input, pipeline).follow(&wants, &mut |dump| {
+                observe(Event::Doing(format!("judging pass run {}, {}", dump.run.number, dump.run.class)));
+                chain.extend((!dump.is_before).then_some(dump.run), dump.module);
+                Ok(())
+            });
+            if matches!(is_whole, Ok(true)) {
+                chain.extend(None, result.to_owned());
+            }
+            is_whole
+        })?;
     links.extend(judged.links);
     oracle.book(&judged.stats);
     judged.failure.map_or(Ok(()), Err)?;

@@ -36,7 +36,13 @@ impl Plan {
     }
 
     /// Validates each, and stores it below `out`, with the pair of each step if `saves_pairs`.
-    pub fn validate(self, resources: &Resources, options: &Options, out: &Path, saves_pairs: bool) -> Result<Vec<Compilation>, Error> {
+    pub fn validate(
+        self,
+        resources: &Resources,
+        options: &Options,
+        out: &Path,
+        saves_pairs: bool,
+    ) -> Result<Vec<Compilation>, Error> {
         let cache = Cache::open();
         let validate = |mut job: Job| {
             let mut referee = Referee::new(resources, options.clone());
@@ -52,13 +58,20 @@ impl Plan {
     }
 }
 
-fn validate(job: &mut Job, referee: &Referee, cache: &Cache, out: &Path, saves_pairs: bool) -> Result<Compilation, Error> {
+fn validate(
+    job: &mut Job,
+    referee: &Referee,
+    cache: &Cache,
+    out: &Path,
+    saves_pairs: bool,
+) -> Result<Compilation, Error> {
     let mut compilation = Compilation::of(job)?;
     let is_file = job.source.is_file();
     // The same code under the same command has the same runs, so they need not be logged again.
     let start = if is_file { job.start()? } else { None };
     let key = start.map(|start| cache.key(&(start, format!("{:?}", job.words()), &job.version, &referee.options)));
-    if let Some(steps) = key.as_ref().and_then(|key| cache.get(key)).filter(|_| referee.options.query_folder.is_none() && !saves_pairs)
+    if let Some(steps) =
+        key.as_ref().and_then(|key| cache.get(key)).filter(|_| referee.options.query_folder.is_none() && !saves_pairs)
     {
         compilation.steps = steps;
         return Ok(compilation);

@@ -1,7 +1,7 @@
 //! A module as LLVM prints it, cut into its parts. That takes a small part of the time that parsing does, so the cost of a
 //! pass run can follow what it changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -90,7 +90,8 @@ impl Listing {
     pub fn after_run_on(&self, function: &str, text: String) -> Self {
         let changed = gepard_ir::spell_global(function);
         let is_known = self.symbols.contains_key(&changed);
-        let other = |name: &str| self.symbols.get(name).filter(|it| is_known && it.sort == Sort::Definition && name != changed);
+        let other =
+            |name: &str| self.symbols.get(name).filter(|it| is_known && it.sort == Sort::Definition && name != changed);
         Self::with_digests(text, |name| Some(other(name)?.digest))
     }
 
@@ -99,7 +100,8 @@ impl Listing {
         while start < text.len() {
             let rest = &text[start..];
             let ending = if rest.starts_with("define ") { "\n}\n" } else { "\n" };
-            let part = &rest[..memchr::memmem::find(rest.as_bytes(), ending.as_bytes()).map_or(rest.len(), |at| at + ending.len())];
+            let part = &rest
+                [..memchr::memmem::find(rest.as_bytes(), ending.as_bytes()).map_or(rest.len(), |at| at + ending.len())];
             let span = start..start + part.len();
             match part.as_bytes() {
                 [b'@', ..] => symbols.push((Sort::Other, span)),
@@ -170,13 +172,40 @@ impl Listing {
 
     /// The first line of a definition, in words that mean the same in any state of the module.
     pub fn declaration(&self, name: &str) -> String {
-        let group = |word: &str| Some(self.text[self.groups.get(word.strip_prefix('#')?.parse::<usize>().ok()?)?.clone()].trim_matches(['{', '}']));
+        let group = |word: &str| {
+            Some(
+                self.text[self.groups.get(word.strip_prefix('#')?.parse::<usize>().ok()?)?.clone()]
+                    .trim_matches(['{', '}']),
+            )
+        };
         self.head(name).0.split(' ').map(|word| group(word).unwrap_or(word)).collect::<Vec<_>>().join(" ")
     }
 
     /// How often the text of one symbol calls another by name.
     pub fn calls(&self, caller: &str, callee: &str) -> usize {
         self.text_of(caller).matches(&format!("{callee}(")).count()
+    }
+
+    /// The symbols whose text has this one, once for each time, and whether that is a call.
+    fn users(&self, name: &str) -> impl Iterator<Item = (Option<&str>, bool)> {
+        let is_whole = move |&at: &usize| leading_name(&self.text[at..]) == name;
+        let places = memchr::memmem::find_iter(self.text.as_bytes(), name.as_bytes()).filter(is_whole);
+        let own = self.symbols.get(name).and_then(|it| Some(it.span.start + self.text_of(name).find(name)?));
+        places.filter(move |&at| Some(at) != own).map(move |at| {
+            let user = self.symbols.iter().find(|(_, symbol)| symbol.span.contains(&at));
+            (user.map(|(name, _)| name.as_str()), self.text[at + name.len()..].starts_with('('))
+        })
+    }
+
+    /// `None` if the function is also used in another way.
+    pub fn only_callers(&self, name: &str) -> Option<BTreeSet<&str>> {
+        self.users(name).map(|(user, is_call)| user.filter(|_| is_call)).collect()
+    }
+
+    /// The inliner empties a function that is no longer needed, and removes it later.
+    pub fn is_abandoned(&self, name: &str) -> bool {
+        let body = self.text_of(name).lines().skip(1).map(str::trim).filter(|line| !line.ends_with(':'));
+        self.is_discardable(name) && body.eq(["unreachable", "}"]) && self.users(name).next().is_none()
     }
 
     /// What the linker is told of a function.

@@ -5,7 +5,8 @@ use crate::{Block, BlockId, Function, Inst, InstId, Op, SpecialOperand, TypeId, 
 impl Function {
     /// Appends the callee's tables to these, and returns its blocks.
     fn absorb(&mut self, mut callee: Self, arguments: &[Value]) -> Vec<BlockId> {
-        let [insts, blocks, specials] = [self.insts.len(), self.blocks.len(), self.special_operands.len()].map(|it| it as u32);
+        let [insts, blocks, specials] =
+            [self.insts.len(), self.blocks.len(), self.special_operands.len()].map(|it| it as u32);
         let moved_block = |block: BlockId| BlockId::from_u32(block.as_u32() + blocks);
         let moved_inst = |id: InstId| InstId::from_u32(id.as_u32() + insts);
         let moved = |value: &mut Value| match *value {
@@ -67,7 +68,8 @@ impl Function {
         }
         let enter = self.insts.push(Inst::new(Op::Br(body[0]), void, []));
         self.blocks[head].insts.push(enter);
-        let is_fixed = |id: &&InstId| matches!(self.insts[**id].op, Op::Alloca { .. }) && self.insts[**id].operands.is_empty();
+        let is_fixed =
+            |id: &&InstId| matches!(self.insts[**id].op, Op::Alloca { .. }) && self.insts[**id].operands.is_empty();
         let count = self.blocks[body[0]].insts.iter().take_while(is_fixed).count();
         let slots: Vec<InstId> = self.blocks[body[0]].insts.drain(..count).collect();
         self.blocks[self.order[0]].insts.splice(..0, slots);

@@ -38,9 +38,12 @@ impl Function {
         loop {
             let count = open.len();
             open.retain(|&id| {
-                let Inst { op: Op::Phi { blocks, flags }, operands, metadata, .. } = &self.insts[id] else { return false };
+                let Inst { op: Op::Phi { blocks, flags }, operands, metadata, .. } = &self.insts[id] else {
+                    return false;
+                };
                 let incoming = operands.iter().zip(blocks).filter(|(_, from)| cfg.is_reachable(**from));
-                let mut others = incoming.map(|(&value, _)| resolve(&copies, value)).filter(|&it| it != Value::Inst(id));
+                let mut others =
+                    incoming.map(|(&value, _)| resolve(&copies, value)).filter(|&it| it != Value::Inst(id));
                 let is_plain = flags.is_empty() && metadata.iter().all(|it| it.kind == MetadataKind::Dbg);
                 let only = others.next().filter(|&first| is_plain && others.all(|it| it == first));
                 only.map(|value| copies.insert(id, value)).is_none()

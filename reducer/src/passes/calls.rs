@@ -2,10 +2,9 @@
 
 use crate::chooser::Chooser;
 use crate::edit::{Editor, each_function};
-use crate::uses::{global};
+use crate::uses::global;
 use gepard_ir::{
-    AttributeKind, Attributes, ConstKind, Function, GlobalId, Inst, InstId, MetadataKind, Module, Op, Type,
-    Value,
+    AttributeKind, Attributes, ConstKind, Function, GlobalId, Inst, InstId, MetadataKind, Module, Op, Type, Value,
 };
 use rustc_hash::FxHashMap;
 

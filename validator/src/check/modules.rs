@@ -256,12 +256,12 @@ impl<'m> Modules<'m> {
     /// The other functions with a body that the pair can reach.
     pub(crate) fn callees(&self, options: &Options, roots: Roots) -> Vec<Callee> {
         let Ok(pair) = self.pair(options, roots, Scope::following()) else { return Vec::new() };
-        let callee = |ids: [Option<GlobalId>; 2]| {
-            match [0, 1].map(|side| ids[side].filter(|&id| body(self.modules[side], id).is_some())) {
-                [None, None] => None,
-                [Some(old), Some(new)] => Some(Callee::Kept([old, new])),
-                _ => Some(if ids[1].is_none() { Callee::Gone } else { Callee::Unpaired }),
-            }
+        let callee = |ids: [Option<GlobalId>; 2]| match [0, 1]
+            .map(|side| ids[side].filter(|&id| body(self.modules[side], id).is_some()))
+        {
+            [None, None] => None,
+            [Some(old), Some(new)] => Some(Callee::Kept([old, new])),
+            _ => Some(if ids[1].is_none() { Callee::Gone } else { Callee::Unpaired }),
         };
         pair.globals.iter().filter_map(|global| callee(global.ids)).collect()
     }

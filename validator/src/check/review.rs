@@ -238,7 +238,9 @@ impl<'a> Review<'a> {
         let may_differ = |ids: &Roots| !self.modules.are_one() || ids[0] != ids[1];
         let mut weakest = own.clone();
         let mut open = Vec::new();
-        for callee in callees.into_iter().filter_map(Callee::kept).filter(|ids| is_proved && may_differ(ids) && !is_granted(ids)) {
+        for callee in
+            callees.into_iter().filter_map(Callee::kept).filter(|ids| is_proved && may_differ(ids) && !is_granted(ids))
+        {
             match self.check_alone(decider, callee) {
                 verdict @ Verdict::Bounded { .. } if self.granted.is_none() => weakest = verdict,
                 verdict if verdict.holds() => {}

@@ -202,7 +202,8 @@ pub fn match_blocks(bodies: &[Body; 2]) -> Option<Vec<[BlockId; 2]>> {
         let is_renamed = source.function.blocks[old].name != target.function.blocks[new].name;
         is_renamed && source.exits_at(old) == [true, false] && target.exits_at(new)[1]
     };
-    let heads = pairs.iter().filter(|pair| source.is_head(pair[0]) && target.is_head(pair[1]) && !is_rotated(pair)).count();
+    let heads =
+        pairs.iter().filter(|pair| source.is_head(pair[0]) && target.is_head(pair[1]) && !is_rotated(pair)).count();
     pairs.push([source.function.order[0], target.function.order[0]]);
     pairs.sort_by_key(|pair| source.rank[&pair[0]]);
     bodies.iter().all(|body| body.plan.loop_plans.len() == heads && body.is_reducible()).then_some(pairs)

@@ -386,8 +386,10 @@ impl Pass<'_, '_> {
             Link::Through(inst) => (inst, true),
         };
         // The phis of a slot `x` are called `x.0`, `x.1` and so on.
-        let is_after = |(own, other): (&str, &str)| own == other || other.rsplit_once('.').is_some_and(|it| it.0 == own);
-        let is_namesake = name(0, source.phi).zip(name(1, named)).is_some_and(is_after) && source.scalar == target.scalar;
+        let is_after =
+            |(own, other): (&str, &str)| own == other || other.rsplit_once('.').is_some_and(|it| it.0 == own);
+        let is_namesake =
+            name(0, source.phi).zip(name(1, named)).is_some_and(is_after) && source.scalar == target.scalar;
         let value = self.linked(target.of(entry), source.leaf, link);
         let looks_other = self.merger.signatures.of(g, value) != self.merger.signatures.of(g, source.of(entry));
         let drawbacks =

@@ -27,8 +27,8 @@ use gepard_ir::BlockId;
 use local::Prover;
 use merge::Merger;
 pub use premises::calls_what_returns_twice;
-use scopes::Scopes;
 use rustc_hash::{FxHashMap, FxHashSet};
+use scopes::Scopes;
 
 const MAX_PASSES: usize = 16;
 
@@ -104,7 +104,12 @@ pub fn are_congruent(pair: &Pair) -> bool {
 /// `milliseconds` is the budget of the whole check, of which each query gets a share.
 pub fn prove(solver: &mut Solver, pair: &Pair, settings: &Settings, milliseconds: u64) -> Option<Proof> {
     let bodies = bodies(pair)?;
-    trace!("start shape={} premises={:?} slots={}", match_blocks(&bodies).is_some(), match_blocks(&bodies).map(|c| premises::allow_induction(pair, &bodies, &c)), premises::match_slots(&bodies).is_some()); // TEMP
+    trace!(
+        "start shape={} premises={:?} slots={}",
+        match_blocks(&bodies).is_some(),
+        match_blocks(&bodies).map(|c| premises::allow_induction(pair, &bodies, &c)),
+        premises::match_slots(&bodies).is_some()
+    ); // TEMP
     let cuts = match_blocks(&bodies).filter(|cuts| premises::allow_induction(pair, &bodies, cuts))?;
     let (slots, mut world) = (premises::match_slots(&bodies)?, World::symbolic(pair));
     // A global that is absent would not fit the axioms of an object that exists.
@@ -115,11 +120,25 @@ pub fn prove(solver: &mut Solver, pair: &Pair, settings: &Settings, milliseconds
         let cuts: Vec<_> = cuts.iter().copied().filter(|cut| !lessons.uncut.contains(&cut[0])).collect();
         let tools = Tools { prover: &mut prover, merger: &mut merger, keys: &mut keys, scopes: &scopes };
         let mut pass = Pass::new(&world, settings, (&bodies, &slots), cuts, &lessons, tools).ok()?;
-        (0..pass.cuts.len()).try_for_each(|number| pass.step(number))
-.inspect_err(|e| trace!("stop {e:?}")) // TEMP
-.ok()?;
-for f in &pass.failures { trace!("fail at {:?} goal {} claim {}", bodies[0].function.blocks[pass.cuts[f.number][0]].name, f.what, show(&world, f.claim, 5)); } // TEMP
-trace!("pass over {} cuts, {} failures, {} ms, unmodelled {:?}", pass.cuts.len(), pass.failures.len(), pair.meter.spent() / 1000000, pass.unmodelled[1].difference(&pass.unmodelled[0]).map(|it| it.1).collect::<Vec<_>>()); // TEMP
+        (0..pass.cuts.len())
+            .try_for_each(|number| pass.step(number))
+            .inspect_err(|e| trace!("stop {e:?}")) // TEMP
+            .ok()?;
+        for f in &pass.failures {
+            trace!(
+                "fail at {:?} goal {} claim {}",
+                bodies[0].function.blocks[pass.cuts[f.number][0]].name,
+                f.what,
+                show(&world, f.claim, 5)
+            );
+        } // TEMP
+        trace!(
+            "pass over {} cuts, {} failures, {} ms, unmodelled {:?}",
+            pass.cuts.len(),
+            pass.failures.len(),
+            pair.meter.spent() / 1000000,
+            pass.unmodelled[1].difference(&pass.unmodelled[0]).map(|it| it.1).collect::<Vec<_>>()
+        ); // TEMP
         if pass.failures.is_empty() {
             let [own, theirs] = &pass.unmodelled;
             return theirs.is_subset(own).then_some(Proof { may_hide_undef: pass.may_hide_undef });
@@ -236,12 +255,26 @@ impl<'p, 'w> Pass<'p, 'w> {
 }
 // TEMP{
 fn show(world: &World, t: Term, d: u32) -> String {
-    let g = &world.g; let n = g.node(t);
-    let d = if d == 5 { std::env::var("DEPTH").ok().and_then(|d| d.parse::<u32>().ok()).map_or(4, |d| if d == 5 { 4 } else { d + 100 }) } else { d };
-    if let Some(v) = g.value_u64(t) { return format!("{v}"); }
-    let head = match g.symbol(t) { Some(s) => format!("{s:?}").chars().take(60).collect(), None => format!("{:?}", n.kind) };
-    if n.args.is_empty() { return head; }
-    if d % 100 == 0 { return format!("#{}", t.number()); }
+    let g = &world.g;
+    let n = g.node(t);
+    let d = if d == 5 {
+        std::env::var("DEPTH").ok().and_then(|d| d.parse::<u32>().ok()).map_or(4, |d| if d == 5 { 4 } else { d + 100 })
+    } else {
+        d
+    };
+    if let Some(v) = g.value_u64(t) {
+        return format!("{v}");
+    }
+    let head = match g.symbol(t) {
+        Some(s) => format!("{s:?}").chars().take(60).collect(),
+        None => format!("{:?}", n.kind),
+    };
+    if n.args.is_empty() {
+        return head;
+    }
+    if d % 100 == 0 {
+        return format!("#{}", t.number());
+    }
     format!("{head}({})", n.args.iter().take(6).map(|&a| show(world, a, d - 1)).collect::<Vec<_>>().join(", "))
 }
 // TEMP}

@@ -7,14 +7,17 @@ use crate::semantics::memory::Memory;
 use crate::semantics::{Access, Flow, Segment, Slot, TagKeys, Tags};
 use crate::term::{TRUE, Term};
 use crate::world::{Pair, block};
-use gepard_ir::{AttributeKind, BlockId, CastOp, ConstKind, Function, Inst, InstId, Intrinsic, Module, Op, Type, Value};
+use gepard_ir::{
+    AttributeKind, BlockId, CastOp, ConstKind, Function, Inst, InstId, Intrinsic, Module, Op, Type, Value,
+};
 use rustc_hash::FxHashMap;
 
 const MAX_SLOTS: usize = block::FIRST_LOCAL as usize;
 
 /// Whether the target promises no more than the source, and neither has state that a cut point does not carry.
 pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -> bool {
-    let [old, mut new] = bodies.each_ref().map(|body| Contract::new(None, Some(body.function), body.function.params.len()));
+    let [old, mut new] =
+        bodies.each_ref().map(|body| Contract::new(None, Some(body.function), body.function.params.len()));
     // The first segment checks `initializes`, for all accesses that it can tell to be through the parameter.
     for (index, param) in (0..).zip(&mut new.params) {
         let is_followed = !Flow::of(bodies[1].module, bodies[1].function, &bodies[1].plan, Value::Param(index)).escapes;
@@ -28,7 +31,8 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -
     let mut heads = cuts.iter().filter(|cut| bodies[0].is_head(cut[0]));
     let has_state = |body: &Body| {
         let keeps_state = |inst: &Inst| {
-            matches!(body.module.intrinsic(inst), Some(Intrinsic::StackSave | Intrinsic::StackRestore)) || inst.op == Op::VaArg
+            matches!(body.module.intrinsic(inst), Some(Intrinsic::StackSave | Intrinsic::StackRestore))
+                || inst.op == Op::VaArg
         };
         body.function.instructions().any(|(_, inst)| keeps_state(inst))
     };
@@ -74,7 +78,8 @@ fn own_slots(body: &Body, side: usize) -> Option<Vec<Slot>> {
             None => 1,
         };
         let size = module.layout.alloc_size(&module.types, ty)?.checked_mul(count)?;
-        let is_fixed = body.innermost_head(body.block_of[&id]).is_none() && size >> (module.layout.index_bits(space) / 2) == 0;
+        let is_fixed =
+            body.innermost_head(body.block_of[&id]).is_none() && size >> (module.layout.index_bits(space) / 2) == 0;
         is_fixed.then(|| Slot {
             allocas: [0, 1].map(|other| Some(id).filter(|_| other == side)),
             is_parameter: false,
@@ -94,12 +99,24 @@ fn parameter_slots(bodies: &[Body; 2]) -> Option<Vec<Slot>> {
     for index in 0..bodies[0].function.params.len() {
         let [old, new] = bodies.each_ref().map(|Body { module, function, .. }| {
             let param = function.params.get(index)?;
-            let (ty, &Type::Ptr(space)) = (param.attributes.ty(AttributeKind::ByVal)?, &module.types[param.ty]) else { return None };
-            let align = param.attributes.int(AttributeKind::Align).unwrap_or(module.layout.abi_align(&module.types, ty));
+            let (ty, &Type::Ptr(space)) = (param.attributes.ty(AttributeKind::ByVal)?, &module.types[param.ty]) else {
+                return None;
+            };
+            let align =
+                param.attributes.int(AttributeKind::Align).unwrap_or(module.layout.abi_align(&module.types, ty));
             Some((module.layout.alloc_size(&module.types, ty)?, align, space))
         });
-        let escapes = || bodies.iter().any(|it| Flow::of(it.module, it.function, &it.plan, Value::Param(index as u32)).escapes);
-        let slot = |(size, align, space)| Slot { allocas: [None; 2], is_parameter: true, size, align, space, escapes: escapes(), marked: [false; 2] };
+        let escapes =
+            || bodies.iter().any(|it| Flow::of(it.module, it.function, &it.plan, Value::Param(index as u32)).escapes);
+        let slot = |(size, align, space)| Slot {
+            allocas: [None; 2],
+            is_parameter: true,
+            size,
+            align,
+            space,
+            escapes: escapes(),
+            marked: [false; 2],
+        };
         slots.extend((old == new).then_some(old)?.map(slot));
     }
     Some(slots)
@@ -108,7 +125,12 @@ fn parameter_slots(bodies: &[Body; 2]) -> Option<Vec<Slot>> {
 pub fn calls_what_returns_twice(module: &Module, function: &Function) -> bool {
     function.instructions().any(|(_, inst)| {
         let declared = module.callee(inst).and_then(|id| module.globals[id].function()).map(|it| &it.attributes);
-        inst.op.call().map(|it| &it.attributes).into_iter().chain(declared).any(|it| it.has(AttributeKind::ReturnsTwice))
+        inst.op
+            .call()
+            .map(|it| &it.attributes)
+            .into_iter()
+            .chain(declared)
+            .any(|it| it.has(AttributeKind::ReturnsTwice))
     })
 }
 
@@ -166,7 +188,12 @@ pub fn slots_stay_apart(slots: &[Slot], memories: [&Memory; 2]) -> Term {
 
 /// The source makes each access that the target does, and promises as much of it. So wherever two of the target's
 /// break a promise, in whichever segments, two of the source's do.
-pub fn accesses_are_covered(bodies: &[Body; 2], keys: &mut [TagKeys; 2], scopes: &Scopes, segments: &[Segment; 2]) -> Term {
+pub fn accesses_are_covered(
+    bodies: &[Body; 2],
+    keys: &mut [TagKeys; 2],
+    scopes: &Scopes,
+    segments: &[Segment; 2],
+) -> Term {
     let (memory, accesses) = (&segments[0].outcome.memory, segments.each_ref().map(|it| &it.accesses));
     let (g, [old_keys, new_keys], by_origin) = (memory.g(), keys, origins_matter(bodies));
     let mut promises_as_much = |old: Tags, new: Tags| {

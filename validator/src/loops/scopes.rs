@@ -51,7 +51,9 @@ impl Mentions {
         let entry = body.function.order[0];
         let &[declaration] = &self.declarations[..] else { return self.declarations.is_empty().then_some(entry) };
         let mut users = self.members.iter().chain(&self.strangers);
-        users.all(|&user| body.precedes(declaration, user)).then(|| body.innermost_head(body.block_of[&declaration]).unwrap_or(entry))
+        users
+            .all(|&user| body.precedes(declaration, user))
+            .then(|| body.innermost_head(body.block_of[&declaration]).unwrap_or(entry))
     }
 }
 
@@ -72,7 +74,8 @@ impl Scopes {
                 Some(head) if head == bodies[0].function.order[0] => true,
                 head => head.zip(new.renewal(&bodies[1])).is_some_and(|heads| cuts.contains(&heads.into())),
             };
-            (!new.members.is_empty() && !new.strangers.is_empty()).then(|| (scope, old.filter(lasts_as_long).map(|it| it.0)))
+            (!new.members.is_empty() && !new.strangers.is_empty())
+                .then(|| (scope, old.filter(lasts_as_long).map(|it| it.0)))
         });
         Self(matched.collect())
     }
@@ -84,8 +87,12 @@ impl Scopes {
         let keeps_domain = |scope: MdId| {
             let peers = nodes(target, new.scopes).filter(|&it| domain(target, it) == domain(target, scope));
             // With a scope that nothing is a stranger to, the domain promises nothing.
-            let Some(images) = peers.map(|it| self.0.get(&it).copied()).collect::<Option<Vec<_>>>() else { return true };
-            let mut own = nodes(source, old.scopes).filter(|&it| images[0].is_some_and(|image| domain(source, it) == domain(source, image))).peekable();
+            let Some(images) = peers.map(|it| self.0.get(&it).copied()).collect::<Option<Vec<_>>>() else {
+                return true;
+            };
+            let mut own = nodes(source, old.scopes)
+                .filter(|&it| images[0].is_some_and(|image| domain(source, it) == domain(source, image)))
+                .peekable();
             own.peek().is_some() && own.all(|it| images.contains(&Some(it)) && !is_stranger(it))
         };
         nodes(target, new.no_alias).filter_map(|it| self.0.get(&it)).all(|image| image.is_some_and(is_stranger))

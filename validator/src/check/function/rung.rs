@@ -11,7 +11,7 @@ use crate::refine::search::{Found, Search};
 use crate::semantics::{Settings, Stop};
 use crate::solver::Solver;
 use crate::term::{FALSE, Mentions, Symbol};
-use crate::world::{Model, Pair, Sampler, World};
+use crate::world::{MILLISECOND, Model, Pair, Sampler, Work, World};
 use crate::{Approximation, Options, Reason, Side};
 use gepard_ir::{Cfg, Function, Loops, Region};
 
@@ -20,6 +20,8 @@ const BOUNDS: [u32; 5] = [2, 5, 9, 17, 65];
 const HASTY_BOUND: u32 = 9;
 /// From this many instructions on, a function without loops is cut up too.
 const LARGE_FUNCTION: usize = 60;
+/// A proof by cut points with undef everywhere may cost so many times that without it.
+const UNDEF_COST: Work = 4;
 
 pub struct Rung<'r> {
     pub solver: &'r mut Solver,
@@ -57,7 +59,11 @@ pub(super) struct Depth {
 /// Whether it has loops, or is too large for one formula.
 pub fn is_hard_as_a_whole(function: &Function) -> bool {
     function.instructions().count() >= LARGE_FUNCTION
-        || !function.is_declaration() && Loops::new(function, &Cfg::new(function)).schedule().iter().any(|region| matches!(region, Region::Loop(_)))
+        || !function.is_declaration()
+            && Loops::new(function, &Cfg::new(function))
+                .schedule()
+                .iter()
+                .any(|region| matches!(region, Region::Loop(_)))
 }
 
 /// Scales a limit on the size of an encoding with the budget, as far as memory allows.
@@ -95,12 +101,14 @@ impl Rung<'_> {
             self.solver.clock.note_cut_points();
             return Decision::Holds(Extent::default());
         }
-        let Some(proof) = self.induct(false) else {
+        let (meter, start) = (&self.pair.meter, self.pair.meter.spent());
+        let Some(proof) = self.induct(false, Work::MAX) else {
             return if self.pair.scope.is_rehearsed { Decision::Unknown(Reason::TooLarge) } else { self.unroll() };
         };
         self.solver.clock.note_cut_points();
         let reads_undef = (self.options.undef_inputs || proof.may_hide_undef) && self.reads_undef();
-        let is_whole = !reads_undef || self.induct(true).is_some();
+        let for_undef = (UNDEF_COST * (meter.spent() - start)).max(self.budget_ms.saturating_mul(MILLISECOND));
+        let is_whole = !reads_undef || self.induct(true, for_undef).is_some();
         let proved = Decision::Holds(Extent { leaves_undef: !is_whole, ..Extent::default() });
         if is_whole && !proof.may_hide_undef && !self.has_undef_arguments() {
             return proved;
@@ -126,7 +134,7 @@ impl Rung<'_> {
         is_wanted && !self.options.test_only && !scope.follow_calls
     }
 
-    fn induct(&mut self, undef_everywhere: bool) -> Option<Proof> {
+    fn induct(&mut self, undef_everywhere: bool, most: Work) -> Option<Proof> {
         let (pair, milliseconds) = (self.pair, self.budget_ms);
         let size = pair.function(Side::Source).filter(|_| self.may_induct())?.instructions().count();
         // The budget is for each hundred instructions, since that is what a query is about.
@@ -140,7 +148,7 @@ impl Rung<'_> {
         // It can only prove, so it must leave work for the search for a counterexample.
         let prove = || loops::prove(self.solver, pair, &settings, milliseconds);
         let kept = pair.meter.left().min(allowance(milliseconds)) / 2;
-        pair.meter.within(pair.meter.left() - kept, prove).ok()?
+        pair.meter.within(most.min(pair.meter.left() - kept), prove).ok()?
     }
 
     fn unroll(&mut self) -> Decision {

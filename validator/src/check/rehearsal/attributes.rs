@@ -4,8 +4,8 @@ use crate::contract::Contract;
 use crate::semantics::Plan;
 use crate::world::is_transfer;
 use gepard_ir::{
-    Attribute, AttributeKind as A, Attributes, Captured, ConstKind, Function, Inst, IntPredicate, MemoryEffects, ModRef,
-    Module, Op, Type, Value,
+    Attribute, AttributeKind as A, Attributes, Captured, ConstKind, Function, Inst, IntPredicate, MemoryEffects,
+    ModRef, Module, Op, Type, Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -46,7 +46,9 @@ impl Analysis<'_> {
                 let (user, mut is_derived) = (&self.function.insts[id], false);
                 for position in (0..user.operands.len()).filter(|&position| user.operands[position] == value) {
                     match (&user.op, position) {
-                        (Op::Load(access) | Op::Store(access), _) if access.volatile || access.atomic.is_some() => return None,
+                        (Op::Load(access) | Op::Store(access), _) if access.volatile || access.atomic.is_some() => {
+                            return None;
+                        }
                         (Op::Load(_), _) => found.access |= ModRef::READ,
                         (Op::Store(_), 1) => found.access |= ModRef::WRITE,
                         (Op::Gep { .. } | Op::Select(_) | Op::Phi { .. }, _) => is_derived = true,
@@ -61,11 +63,14 @@ impl Analysis<'_> {
                             let (contract, index) = (self.contract(user)?, position.checked_sub(1)?);
                             let passed = &contract.params[index];
                             let sees_null = passed.captures.contains(Captured::ADDRESS_IS_NULL) && value != param;
-                            found.captures |= passed.captures | if sees_null { Captured::ADDRESS } else { Captured::empty() };
-                            found.access |= if passed.by_value.is_some() { ModRef::READ } else { contract.access_through(index) };
+                            found.captures |=
+                                passed.captures | if sees_null { Captured::ADDRESS } else { Captured::empty() };
+                            found.access |=
+                                if passed.by_value.is_some() { ModRef::READ } else { contract.access_through(index) };
                             is_derived |= passed.returned || passed.captures_in_result != passed.captures;
                             let keeps_provenance = passed.captures.intersects(Captured::PROVENANCE);
-                            (!keeps_provenance && (!is_derived || matches!(self.module.types[user.ty], Type::Ptr(_)))).then_some(())?;
+                            (!keeps_provenance && (!is_derived || matches!(self.module.types[user.ty], Type::Ptr(_))))
+                                .then_some(())?;
                         }
                     }
                 }
@@ -128,8 +133,10 @@ impl Analysis<'_> {
                     effects.inaccessible |= own.inaccessible;
                     effects.target = [0, 1].map(|index| effects.target[index] | own.target[index]);
                     for (index, (&operand, param)) in inst.operands[1..].iter().zip(&contract.params).enumerate() {
-                        let ty = &self.module.types[self.module.types.scalar(self.module.type_of(self.function, operand))];
-                        let access = if param.by_value.is_some() { ModRef::READ } else { contract.access_through(index) };
+                        let ty =
+                            &self.module.types[self.module.types.scalar(self.module.type_of(self.function, operand))];
+                        let access =
+                            if param.by_value.is_some() { ModRef::READ } else { contract.access_through(index) };
                         if !matches!(ty, Type::Int(_) | Type::Float(_)) && !access.is_empty() {
                             self.note_access(&mut effects, operand, access);
                         }
@@ -173,7 +180,9 @@ pub fn adopt_what_holds(module: &Module, function: &mut Function, target: &Funct
     if let Some((effects, frees)) = analysis.effects() {
         let all = |it: MemoryEffects| [it.argument, it.inaccessible, it.errno, it.target[0], it.target[1], it.other];
         adopt(&mut function.attributes, &target.attributes, |attribute| match attribute {
-            Attribute::Memory(limit) => all(*limit).into_iter().zip(all(effects)).all(|(limit, own)| limit.contains(own)),
+            Attribute::Memory(limit) => {
+                all(*limit).into_iter().zip(all(effects)).all(|(limit, own)| limit.contains(own))
+            }
             Attribute::Flag(A::NoFree) => !frees,
             _ => false,
         });

@@ -4,7 +4,8 @@
 use crate::loops::calls_what_returns_twice;
 use crate::world::Pair;
 use gepard_ir::{
-    Attribute, AttributeKind as A, Call, Function, GlobalId, Inst, InstId, MetadataKind, Module, Op, TailKind, Type, Value,
+    Attribute, AttributeKind as A, Call, Function, GlobalId, Inst, InstId, MetadataKind, Module, Op, TailKind, Type,
+    Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -16,7 +17,10 @@ const MAX_INSTRUCTIONS: usize = 20_000;
 fn environment(function: &Function) -> Vec<&Attribute> {
     let decides = |attribute: &&Attribute| match attribute {
         Attribute::Text(key, _) => key.contains("fp-math"),
-        _ => matches!(attribute.kind(), Some(A::NullPointerIsValid | A::StrictFp | A::DenormalFpEnv | A::VscaleRange | A::Naked)),
+        _ => matches!(
+            attribute.kind(),
+            Some(A::NullPointerIsValid | A::StrictFp | A::DenormalFpEnv | A::VscaleRange | A::Naked)
+        ),
     };
     function.attributes.0.iter().filter(decides).collect()
 }
@@ -28,14 +32,18 @@ fn inlinable<'m>(module: &'m Module, caller: &Function, inst: &Inst) -> Option<&
     let mut lists = call.args.iter().chain(callee.params.iter().map(|param| &param.attributes));
     let is_tied_to_frame = |inst: &Inst| {
         matches!(inst.op, Op::IndirectBr(_) | Op::CallBr { .. } | Op::Funclet(_))
-            || inst.op.call().is_some_and(|it| it.tail == Some(TailKind::MustTail) || it.bundles.iter().any(|it| it.tag == "deopt"))
+            || inst
+                .op
+                .call()
+                .is_some_and(|it| it.tail == Some(TailKind::MustTail) || it.bundles.iter().any(|it| it.tag == "deopt"))
     };
     let fits = passed.eq(callee.params.iter().map(|param| param.ty))
         && inst.ty == callee.ret
         && !callee.variadic
         && !is_tied_to_frame(inst)
         && (matches!(inst.op, Op::Call(_)) || callee.attributes.has(A::NoUnwind))
-        && lists.all(|list| ![A::ByVal, A::InAlloca, A::Preallocated, A::SwiftError].into_iter().any(|it| list.has(it)))
+        && lists
+            .all(|list| ![A::ByVal, A::InAlloca, A::Preallocated, A::SwiftError].into_iter().any(|it| list.has(it)))
         && environment(caller) == environment(callee)
         && (callee.prologue, &callee.gc) == (None, &caller.gc)
         && caller.personality.zip(callee.personality).is_none_or(|(a, b)| a == b)
@@ -99,7 +107,10 @@ pub fn inline_lost_calls(modules: [&Module; 2], own: GlobalId, function: &mut Fu
         for id in lost_calls(modules, function, target) {
             let inst = &function.insts[id];
             let is_allowed = module.callee(inst) != Some(own) && function.insts.len() < MAX_INSTRUCTIONS;
-            let Some((callee, call)) = inlinable(module, function, inst).zip(inst.op.call()).filter(|_| is_allowed) else { continue };
+            let Some((callee, call)) = inlinable(module, function, inst).zip(inst.op.call()).filter(|_| is_allowed)
+            else {
+                continue;
+            };
             let body = without_promises(callee, call);
             // The callee's loops need not make progress.
             if !callee.attributes.has(A::MustProgress) && !callee.attributes.has(A::WillReturn) {

@@ -13,7 +13,10 @@ use gepard_ir::{GlobalKind, Module};
 pub fn rehearse(modules: &Modules, roots: Roots) -> Option<Module> {
     let [source, target] = modules.modules;
     let (old, new) = (source.globals[roots[0]].function()?, target.globals[roots[1]].function()?);
-    if old.is_declaration() || ![old, new].into_iter().any(is_hard_as_a_whole) || crate::loops::calls_what_returns_twice(source, old) {
+    if old.is_declaration()
+        || ![old, new].into_iter().any(is_hard_as_a_whole)
+        || crate::loops::calls_what_returns_twice(source, old)
+    {
         return None;
     }
     let mut function = old.clone();

@@ -17,7 +17,9 @@ pub struct Slot {
 
 impl Slot {
     fn new(module: &Module, function: &Function, plan: &Plan, alloca: InstId) -> Option<Self> {
-        let Inst { op: Op::Alloca { ty, inalloca: false, swifterror: false, .. }, operands, name, .. } = &function.insts[alloca] else {
+        let Inst { op: Op::Alloca { ty, inalloca: false, swifterror: false, .. }, operands, name, .. } =
+            &function.insts[alloca]
+        else {
             return None;
         };
         let mut slot = Self { name: name.clone(), parts: BTreeMap::new(), markers: Vec::new(), pointers: Vec::new() };
@@ -29,7 +31,9 @@ impl Slot {
                 let ty = match &user.op {
                     Op::Load(access) | Op::Store(access) if access.volatile || access.atomic.is_some() => return None,
                     Op::Load(_) => user.ty,
-                    Op::Store(_) if user.operands[0] != Value::Inst(pointer) => module.type_of(function, user.operands[0]),
+                    Op::Store(_) if user.operands[0] != Value::Inst(pointer) => {
+                        module.type_of(function, user.operands[0])
+                    }
                     Op::Gep { source, .. } if user.ty == function.insts[alloca].ty => {
                         let distance = module.constant_offset(*source, &user.operands[1..])?;
                         pending.push((id, u32::try_from(distance).ok()?.checked_add(offset)?));
@@ -63,7 +67,8 @@ pub fn lost_slots(module: &Module, function: &Function, target: &Function) -> Ve
     }
     let kept: FxHashSet<&str> = allocas(target).filter_map(|(_, inst)| inst.name.as_deref()).collect();
     let (plan, entry) = (Plan::new(module, function), &function.blocks[function.order[0]].insts);
-    let is_lost = |(id, inst): &(InstId, &Inst)| entry.contains(id) && inst.name.as_deref().is_none_or(|it| !kept.contains(it));
+    let is_lost =
+        |(id, inst): &(InstId, &Inst)| entry.contains(id) && inst.name.as_deref().is_none_or(|it| !kept.contains(it));
     allocas(function).filter(is_lost).filter_map(|(id, _)| Slot::new(module, function, &plan, id)).collect()
 }
 
@@ -84,20 +89,22 @@ impl Promoter<'_> {
         events.sort_by_key(|id| self.places[id]);
         // A block's phi stands for what the part holds on entry to it. Most turn out to be copies.
         let (mut at_start, mut at_end, mut pending) = (FxHashMap::default(), FxHashMap::default(), Vec::new());
-        let mut on_entry = |function: &mut Function, pending: &mut Vec<_>, block: BlockId| match block == function.order[0] {
-            true => undef,
-            false => *at_start.entry(block).or_insert_with(|| {
-                let id = function.insts.push(phi.clone());
-                pending.push((block, id));
-                Value::Inst(id)
-            }),
-        };
+        let mut on_entry =
+            |function: &mut Function, pending: &mut Vec<_>, block: BlockId| match block == function.order[0] {
+                true => undef,
+                false => *at_start.entry(block).or_insert_with(|| {
+                    let id = function.insts.push(phi.clone());
+                    pending.push((block, id));
+                    Value::Inst(id)
+                }),
+            };
         for id in events {
             let block = self.places[&id].0;
             let held = match self.function.insts[id].op {
                 Op::Store(_) => self.function.insts[id].operands[0],
                 Op::Load(_) => {
-                    let held = at_end.get(&block).copied().unwrap_or_else(|| on_entry(self.function, &mut pending, block));
+                    let held =
+                        at_end.get(&block).copied().unwrap_or_else(|| on_entry(self.function, &mut pending, block));
                     self.loaded.insert(id, held);
                     held
                 }
@@ -107,7 +114,9 @@ impl Promoter<'_> {
         }
         while let Some((block, id)) = pending.pop() {
             let blocks: Vec<BlockId> = self.cfg.predecessors(block).to_vec();
-            let incoming = |from: &BlockId| at_end.get(from).copied().unwrap_or_else(|| on_entry(self.function, &mut pending, *from));
+            let incoming = |from: &BlockId| {
+                at_end.get(from).copied().unwrap_or_else(|| on_entry(self.function, &mut pending, *from))
+            };
             self.function.insts[id].operands = blocks.iter().map(incoming).collect();
             self.function.insts[id].op = Op::Phi { blocks, flags: Default::default() };
             self.phis.push((block, id));
@@ -132,11 +141,13 @@ fn replace(function: &mut Function, replacements: &FxHashMap<InstId, Value>) {
 }
 
 pub fn promote(module: &mut Module, function: &mut Function, slots: Vec<Slot>) {
-    let positions = |&block: &BlockId| function.blocks[block].insts.iter().enumerate().map(move |(at, &id)| (id, (block, at)));
+    let positions =
+        |&block: &BlockId| function.blocks[block].insts.iter().enumerate().map(move |(at, &id)| (id, (block, at)));
     let places = function.order.iter().flat_map(positions).collect();
     function.remove_unreachable_blocks();
     let first_new = function.insts.next_key();
-    let mut promoter = Promoter { cfg: Cfg::new(function), function, places, loaded: FxHashMap::default(), phis: Vec::new() };
+    let mut promoter =
+        Promoter { cfg: Cfg::new(function), function, places, loaded: FxHashMap::default(), phis: Vec::new() };
     let mut removed = FxHashSet::default();
     for Slot { name, parts, markers, pointers } in slots {
         for (ty, accesses) in parts.into_values() {

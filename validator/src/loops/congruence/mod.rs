@@ -87,7 +87,9 @@ impl Walk<'_> {
         let [old, new] = self.sides.each_ref().map(|side| &side.body.plan.loop_plans);
         new.iter().all(|(head, new)| {
             self.blocks.0[1].get(head).and_then(|head| old.get(head)).is_some_and(|old| {
-                old.must_progress >= new.must_progress && old.may_reorder_floats >= new.may_reorder_floats && new.parallel_groups.is_empty()
+                old.must_progress >= new.must_progress
+                    && old.may_reorder_floats >= new.may_reorder_floats
+                    && new.parallel_groups.is_empty()
             })
         })
     }
@@ -119,7 +121,8 @@ impl Walk<'_> {
             [Value::Const(old), Value::Const(new)] => self.spelling.constants([old, new]),
             [Value::Param(old), Value::Param(new)] => old == new,
             [Value::Special(old), Value::Special(new)] => {
-                match (&source.function.special_operands[old as usize], &target.function.special_operands[new as usize]) {
+                match (&source.function.special_operands[old as usize], &target.function.special_operands[new as usize])
+                {
                     (SpecialOperand::Metadata(old), SpecialOperand::Metadata(new)) => {
                         self.spelling.metadata([old.clone(), new.clone()])
                     }
@@ -130,7 +133,9 @@ impl Walk<'_> {
                 both if both.into_iter().all(floats) => self.owe_operands([old, new]),
                 both if both.into_iter().all(is_plain_phi) => {
                     let blocks = [source.block_of[&old], target.block_of[&new]];
-                    let Some(ways) = self.ways.get(&blocks[0]).filter(|_| self.blocks.has(blocks)) else { return false };
+                    let Some(ways) = self.ways.get(&blocks[0]).filter(|_| self.blocks.has(blocks)) else {
+                        return false;
+                    };
                     self.owed.extend(ways.iter().map(|[a, b]| [a.values[&old], b.values[&new]]));
                     true
                 }

@@ -55,7 +55,8 @@ impl<'s> Skeleton<'s> {
         let (body, function) = (self.body, self.body.function);
         let Op::Br(next) = function.insts[self.anchors(block).next()?].op else { return None };
         let is_real_phi = |id: &InstId| is_plain_phi(&function.insts[*id]) && !self.copies.contains_key(id);
-        let is_passed_on = |phi: InstId| body.plan.users(phi).iter().all(|it| body.block_of[it] == next && is_real_phi(it));
+        let is_passed_on =
+            |phi: InstId| body.plan.users(phi).iter().all(|it| body.block_of[it] == next && is_real_phi(it));
         (!body.is_head(block) && body.phis(block).filter(is_real_phi).all(is_passed_on)).then_some(next)
     }
 
@@ -89,5 +90,6 @@ impl<'s> Skeleton<'s> {
 }
 
 pub fn is_plain_phi(inst: &Inst) -> bool {
-    matches!(inst.op, Op::Phi { flags, .. } if flags.is_empty()) && !inst.metadata.iter().any(super::spelling::has_meaning)
+    matches!(inst.op, Op::Phi { flags, .. } if flags.is_empty())
+        && !inst.metadata.iter().any(super::spelling::has_meaning)
 }

@@ -28,8 +28,26 @@ pub fn has_meaning(attachment: &Attachment) -> bool {
 fn is_mere_promise(attribute: &Attribute) -> bool {
     use AttributeKind::*;
     const PROMISES: &[AttributeKind] = &[
-        NoUndef, NonNull, Dereferenceable, DereferenceableOrNull, Range, NoFpClass, Captures, ReadNone, ReadOnly, WriteOnly,
-        NoFree, NoAlias, NoUnwind, WillReturn, NoSync, Memory, MustProgress, NoRecurse, NoCallback, Returned,
+        NoUndef,
+        NonNull,
+        Dereferenceable,
+        DereferenceableOrNull,
+        Range,
+        NoFpClass,
+        Captures,
+        ReadNone,
+        ReadOnly,
+        WriteOnly,
+        NoFree,
+        NoAlias,
+        NoUnwind,
+        WillReturn,
+        NoSync,
+        Memory,
+        MustProgress,
+        NoRecurse,
+        NoCallback,
+        Returned,
     ];
     attribute.kind().is_some_and(|kind| PROMISES.contains(&kind))
 }
@@ -56,14 +74,20 @@ impl<'s> Spelling<'s> {
         let (modules, mut pending) = (self.pair.modules, vec![operands]);
         while let Some(operands) = pending.pop() {
             let is_alike = match operands {
-                [Metadata::Node(old), Metadata::Node(new)] => match (self.nodes.join([old, new]), &modules[0].metadata[old], &modules[1].metadata[new]) {
-                    (Some(false), ..) => true,
-                    (Some(true), MdNode::Tuple { distinct: a, operands: old }, MdNode::Tuple { distinct: b, operands: new }) => {
-                        pending.extend(old.iter().zip(new).map(|(old, new)| [old.clone(), new.clone()]));
-                        a == b && old.len() == new.len()
+                [Metadata::Node(old), Metadata::Node(new)] => {
+                    match (self.nodes.join([old, new]), &modules[0].metadata[old], &modules[1].metadata[new]) {
+                        (Some(false), ..) => true,
+                        (
+                            Some(true),
+                            MdNode::Tuple { distinct: a, operands: old },
+                            MdNode::Tuple { distinct: b, operands: new },
+                        ) => {
+                            pending.extend(old.iter().zip(new).map(|(old, new)| [old.clone(), new.clone()]));
+                            a == b && old.len() == new.len()
+                        }
+                        _ => false,
                     }
-                    _ => false,
-                },
+                }
                 [Metadata::Const(old), Metadata::Const(new)] => self.constants([old, new]),
                 [old, new] => old == new,
             };
@@ -100,7 +124,8 @@ impl<'s> Spelling<'s> {
         let [Some(old), Some(new)] = [0, 1].map(|side| self.pair.modules[side].globals[ids[side]].function()) else {
             return false;
         };
-        let mut data = [[old.personality, new.personality], [old.prefix, new.prefix], [old.prologue, new.prologue]].into_iter();
+        let mut data =
+            [[old.personality, new.personality], [old.prefix, new.prefix], [old.prologue, new.prologue]].into_iter();
         data.all(|[old, new]| old.zip(new).map_or(old == new, |both| self.constants(both.into())))
             && (old.variadic, old.params.len(), &old.gc) == (new.variadic, new.params.len(), &new.gc)
             && old.is_declaration() == new.is_declaration()
@@ -130,10 +155,13 @@ impl<'s> Spelling<'s> {
     /// All but the two bodies.
     pub fn surroundings(&mut self) -> bool {
         let (pair, [old, new]) = (self.pair, self.pair.modules);
-        let mut lists = ["llvm.module.flags", "llvm.errno.tbaa"].into_iter().map(|name| pair.modules.map(|it| named_nodes(it, name)));
+        let mut lists = ["llvm.module.flags", "llvm.errno.tbaa"]
+            .into_iter()
+            .map(|name| pair.modules.map(|it| named_nodes(it, name)));
         (old.layout.text(), &old.triple) == (new.layout.text(), &new.triple)
             && lists.all(|[old, new]| {
-                old.len() == new.len() && old.iter().zip(new).all(|(&old, &new)| self.metadata([old, new].map(Metadata::Node)))
+                old.len() == new.len()
+                    && old.iter().zip(new).all(|(&old, &new)| self.metadata([old, new].map(Metadata::Node)))
             })
             && self.heads(pair.roots)
             && pair.globals.iter().all(|global| self.globals(global))
@@ -142,7 +170,10 @@ impl<'s> Spelling<'s> {
     fn calls(&mut self, insts: [&Inst; 2], [old, new]: [&Call; 2]) -> bool {
         let fits_callee = |side: usize, call: &Call| {
             let module = self.pair.modules[side];
-            module.callee(insts[side]).and_then(|id| module.globals[id].function()).map(|it| it.convention == call.convention)
+            module
+                .callee(insts[side])
+                .and_then(|id| module.globals[id].function())
+                .map(|it| it.convention == call.convention)
         };
         let fits = [fits_callee(0, old), fits_callee(1, new)];
         let may_be_tail = match (old.tail, new.tail) {
@@ -176,7 +207,9 @@ impl<'s> Spelling<'s> {
             (&Op::Alloca { ty: a, align, inalloca, swifterror }, &Op::Alloca { ty, .. }) => {
                 new.op == Op::Alloca { ty, align, inalloca, swifterror } && self.types([a, ty])
             }
-            (Op::Br(_), Op::Br(_)) | (Op::CondBr { .. }, Op::CondBr { .. }) | (Op::Switch { .. }, Op::Switch { .. }) => true,
+            (Op::Br(_), Op::Br(_))
+            | (Op::CondBr { .. }, Op::CondBr { .. })
+            | (Op::Switch { .. }, Op::Switch { .. }) => true,
             (Op::Phi { .. } | Op::IndirectBr(_) | Op::CallBr { .. } | Op::Funclet(_), _) => false,
             (old, new) => without_flags(old) == without_flags(new),
         };

@@ -10,6 +10,7 @@ use crate::term::{FALSE, Input, Key, TRUE, Term};
 use crate::value::Scalar;
 use crate::world::block;
 use crate::{Approximation, Side};
+use gepard_ir::Feature;
 use gepard_ir::ModRef;
 use std::rc::Rc;
 
@@ -252,10 +253,12 @@ pub fn let_callee_write(cx: &Context, memory: &mut Memory, conduct: &Conduct, re
 /// Lets the callee free what it can reach. One that is only `nofree` may have another thread free what has escaped.
 pub fn let_callee_free(cx: &mut Context, monitor: &mut Monitor, conduct: &Conduct) {
     let (g, memory) = (cx.g, &monitor.memory);
+    // Until `nofree` covered that too, a callee could have another thread free.
+    let by_proxy = g.bool(!cx.has(Feature::DereferenceableAtPoint));
     let frees_any = |is_outer: Term| {
         let [writes, frees, syncs] =
             [Powers::WRITE, Powers::FREE, Powers::SYNCHRONIZE].map(|it| conduct.may(memory, it, is_outer));
-        g.and(writes, g.or(frees, syncs))
+        g.and(writes, g.or(frees, g.and(syncs, by_proxy)))
     };
     let outer = outer_reach(memory, conduct, Powers::FREE, frees_any(TRUE));
     let may_free = |index: usize| {

@@ -88,6 +88,13 @@ pub fn call(
     Ok(modelled)
 }
 
+/// Whether the model may need a loop, which has no cut points, and both sides can do without it.
+fn has_loop(cx: &Context, name: &str, call: &Invocation) -> bool {
+    let is_fixed =
+        ["memcmp", "bcmp"].contains(&name) && call.args.get(2).is_some_and(|size| cx.g.is_const(size[0].bits));
+    !is_fixed && cx.world.pair.keeps_calls(name)
+}
+
 fn model(
     cx: &mut Context,
     monitor: &mut Monitor,
@@ -124,8 +131,13 @@ fn model(
             strings::fill_with_zeros(cx, monitor, call, arg(0), g.zext(size, cx.world.pair.pointer_bits));
             Value::new()
         }
-        // Their loops have no cut points, and a call that stays needs no model.
-        (name, params, _) if monitor.memory.is_segment && params.contains(&Pointer) && cx.world.pair.keeps_calls(name) => {
+        (name, params, _) if monitor.memory.is_segment && params.contains(&Pointer) && has_loop(cx, name, call) => {
+            // A call that stays needs no model, but for what LLVM adds of its first byte.
+            let strings = ["strlen", "strchr", "strrchr", "puts", "fputs", "printf"].contains(&name) as usize
+                + 2 * ["strcmp", "strspn", "strcspn", "strpbrk"].contains(&name) as usize;
+            for position in (0..strings).filter(|&position| params.get(position) == Some(&Pointer)) {
+                output::require_string(cx, monitor, call, position);
+            }
             return Ok(None);
         }
         (

@@ -43,7 +43,7 @@ fn string(cx: &Context, memory: &Memory, call: &Invocation, position: usize) -> 
 }
 
 /// A string has a first byte, however little is known of the rest.
-fn require_string(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, position: usize) {
+pub(super) fn require_string(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, position: usize) {
     monitor.access(cx, call.args[position][0], call.range(position, cx.world.word(1), ModRef::READ));
 }
 

@@ -248,12 +248,19 @@ impl Memory<'_> {
             None if self.outer(leaf) == FALSE => FALSE,
             None => {
                 let of_global = |global: &SharedGlobal| Some(g.bool(of_global(global)));
-                let flag = |otherwise: &dyn Fn() -> Term| self.world.by_outer_block(leaf, FALSE, of_global, otherwise, |c, a, b| g.ite(c, a, b));
+                let flag = |otherwise: &dyn Fn() -> Term| {
+                    self.world.by_outer_block(leaf, FALSE, of_global, otherwise, |c, a, b| g.ite(c, a, b))
+                };
                 if g.is_const(leaf) {
                     return flag(&|| of_anonymous(leaf));
                 }
                 let otherwise = of_anonymous(leaf);
-                *self.world.flags.borrow_mut().entry((name, self.side, [leaf, otherwise])).or_insert_with(|| flag(&|| otherwise))
+                *self
+                    .world
+                    .flags
+                    .borrow_mut()
+                    .entry((name, self.side, [leaf, otherwise]))
+                    .or_insert_with(|| flag(&|| otherwise))
             }
         })
     }

@@ -1,11 +1,13 @@
 //! `bitcast` to and from the byte type, which is a store and a load.
 
 use super::Operation;
+use crate::Approximation;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Memory;
 use crate::value::{Scalar, Value};
+use crate::world::block;
 
-pub fn cast(cx: &Context, memory: &Memory, bitcast: &Operation) -> Exec<Value> {
+pub fn cast(cx: &mut Context, memory: &Memory, bitcast: &Operation) -> Exec<Value> {
     let (from, to) = (cx.shape(bitcast.types[0])?, cx.shape(bitcast.ty)?);
     if from.size != to.size
         || from.pieces.iter().chain(&to.pieces).any(|it| !(it.leaf.bits(8) * it.lanes as u32).is_multiple_of(8))
@@ -25,5 +27,14 @@ pub fn cast(cx: &Context, memory: &Memory, bitcast: &Operation) -> Exec<Value> {
             piece.lanes,
         )
     });
-    Ok(scalars.collect())
+    let value: Value = scalars.collect();
+    // Such a pointer has no provenance, where a load of the same bytes gives that of `inttoptr`.
+    let is_mixed = cx.g.any(
+        value
+            .iter()
+            .filter(|_| to.leaves.iter().any(|it| it.space().is_some()))
+            .map(|it| memory.is_block(it.block, block::WILD)),
+    );
+    cx.doubt(is_mixed, Approximation::RefinedPointer);
+    Ok(value)
 }

@@ -98,8 +98,11 @@ impl Marked {
             g.or(g.and(promise.is_outside(memory, holder), g.not(is_own_copy)), stays)
         };
         let is_left = memory.holds_copy(cx.facts(), self.mark, is_open);
+        let is_left_as_poison =
+            if cx.side == Side::Source { memory.holds_poisoned_copy(cx.facts(), self.mark, is_open) } else { FALSE };
         let hides_address = !self.contract.captures.contains(Captured::ADDRESS);
         let is_left_in_part = if hides_address { memory.holds_fragment(cx.facts(), self.mark, is_open) } else { FALSE };
+        cx.doubt(is_left_as_poison, Approximation::RefinedPointer);
         match self.secret {
             Some(_) => self.gets_out(cx, is_left, self.contract.captures, what),
             None => cx.ub(is_left, what),
@@ -122,6 +125,10 @@ impl Marked {
     /// What is left of a returned pointer that may be based on the parameter.
     pub(super) fn as_returned(&self, cx: &mut Context, memory: &Memory, promise: &Promise, pointer: Scalar) -> Scalar {
         let (g, based, allowed) = (cx.g, memory.carries(pointer, self.mark), self.contract.captures_in_result);
+        if cx.side == Side::Source && allowed != Captured::all() {
+            // The target may return the parameter in the place of poison.
+            cx.doubt(pointer.poison, Approximation::RefinedPointer);
+        }
         if self.secret.is_some() {
             let is_returned = g.and(based, g.not(pointer.poison));
             self.gets_out(cx, is_returned, allowed, "a pointer that may not be captured is returned");
