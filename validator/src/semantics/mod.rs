@@ -46,7 +46,7 @@ pub use context::{ChoiceNote, Stop};
 pub use control::{
     Arrival, Observation, Role, Segment, Slot, Start, Stepper, can_apply, evaluate_initializer, execute,
 };
-pub use library::{is_library_function, with_known_contracts};
+pub use library::{is_library_function, walks_strings, with_known_contracts};
 pub use metadata::{key_of, nodes, tuple};
 pub use operations::algebra::Offers;
 pub use operations::encoding;

@@ -8,6 +8,7 @@ mod coverage;
 mod rung;
 mod undef;
 
+use crate::loops::are_congruent;
 use crate::refine::replay::Refutation;
 use crate::semantics::Settings;
 use crate::solver::Solver;
@@ -95,6 +96,10 @@ impl Checker<'_> {
                 (_, open @ Decision::Holds(Extent { leaves_undef: true, .. })) if budget_ms < SECOND_RUNG_MS => open,
                 (_, settled) => return settled,
             };
+            // A small function is first taken whole, which also tells whether its source is ever defined.
+            if !self.options.test_only && !self.pair.scope.follow_calls && are_congruent(self.pair) {
+                return Decision::Holds(Extent::default());
+            }
         }
         best
     }

@@ -8,12 +8,12 @@ use crate::refine::guess::Guesser;
 use crate::refine::obligation::{Obligation, Runs, with_runs};
 use crate::refine::replay::{Refutation, Replay, Witness, replay};
 use crate::refine::search::{Found, Search};
-use crate::semantics::{Settings, Stop};
+use crate::semantics::{Settings, Stop, walks_strings};
 use crate::solver::Solver;
 use crate::term::{FALSE, Mentions, Symbol};
 use crate::world::{MILLISECOND, Model, Pair, Sampler, Work, World};
 use crate::{Approximation, Options, Reason, Side};
-use gepard_ir::{Cfg, Function, Loops, Region};
+use gepard_ir::{Cfg, Function, Loops, Module, Region};
 
 /// The bounds that are tried in turn while they stay cheap.
 const BOUNDS: [u32; 5] = [2, 5, 9, 17, 65];
@@ -56,14 +56,15 @@ pub(super) struct Depth {
     pub was_needed: bool,
 }
 
-/// Whether it has loops, or is too large for one formula.
-pub fn is_hard_as_a_whole(function: &Function) -> bool {
+/// Whether it has loops, if only in the library, or is too large for one formula.
+pub fn is_hard_as_a_whole(module: &Module, function: &Function) -> bool {
+    let has_loop = || {
+        let loops = Loops::new(function, &Cfg::new(function));
+        loops.schedule().iter().any(|region| matches!(region, Region::Loop(_)))
+    };
     function.instructions().count() >= LARGE_FUNCTION
-        || !function.is_declaration()
-            && Loops::new(function, &Cfg::new(function))
-                .schedule()
-                .iter()
-                .any(|region| matches!(region, Region::Loop(_)))
+        || function.instructions().any(|(_, inst)| walks_strings(module.callee_name(inst)))
+        || (!function.is_declaration() && has_loop())
 }
 
 /// Scales a limit on the size of an encoding with the budget, as far as memory allows.
@@ -130,7 +131,8 @@ impl Rung<'_> {
 
     fn may_induct(&self) -> bool {
         let scope = &self.pair.scope;
-        let is_wanted = scope.is_rehearsed || self.pair.function(Side::Source).is_some_and(is_hard_as_a_whole);
+        let is_wanted = scope.is_rehearsed
+            || self.pair.function(Side::Source).is_some_and(|it| is_hard_as_a_whole(self.pair.modules[0], it));
         is_wanted && !self.options.test_only && !scope.follow_calls
     }
 

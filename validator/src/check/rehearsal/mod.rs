@@ -14,7 +14,7 @@ pub fn rehearse(modules: &Modules, roots: Roots) -> Option<Module> {
     let [source, target] = modules.modules;
     let (old, new) = (source.globals[roots[0]].function()?, target.globals[roots[1]].function()?);
     if old.is_declaration()
-        || ![old, new].into_iter().any(is_hard_as_a_whole)
+        || !(is_hard_as_a_whole(source, old) || is_hard_as_a_whole(target, new))
         || crate::loops::calls_what_returns_twice(source, old)
     {
         return None;

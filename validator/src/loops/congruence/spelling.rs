@@ -111,7 +111,9 @@ impl<'s> Spelling<'s> {
             (Attribute::Type(a, old), Attribute::Type(b, new)) => a == b && self.types([*old, *new]),
             _ => old == new,
         };
-        new.0.iter().all(|new| old.0.iter().any(|old| is_same(old, new)))
+        let is_implied =
+            |new: &Attribute| new.kind() == Some(AttributeKind::MustProgress) && old.has(AttributeKind::WillReturn);
+        new.0.iter().all(|new| is_implied(new) || old.0.iter().any(|old| is_same(old, new)))
             && old.0.iter().all(|old| is_mere_promise(old) || new.0.iter().any(|new| is_same(old, new)))
     }
 

@@ -11,7 +11,7 @@ mod strings;
 
 pub use contracts::with_known_contracts;
 pub use description::compare_descriptions;
-pub use names::is_library_function;
+pub use names::{is_library_function, walks_strings};
 
 use super::access::Monitor;
 use super::calls::{Calls, Invocation, check_segment_allocation};

@@ -31,3 +31,9 @@ pub fn is_library_function(name: &str) -> bool {
         || PREFIXES.split_ascii_whitespace().any(|prefix| name.starts_with(prefix))
         || name.starts_with("__") && (name.ends_with("_chk") || name.ends_with("_finite"))
 }
+
+/// Whether its model is a loop over characters.
+pub fn walks_strings(name: &str) -> bool {
+    ["str", "stp", "wcs", "memchr", "memcmp", "bcmp"].iter().any(|stem| name.starts_with(stem))
+        && is_library_function(name)
+}

@@ -105,7 +105,16 @@ impl Marked {
         cx.doubt(is_left_as_poison, Approximation::RefinedPointer);
         match self.secret {
             Some(_) => self.gets_out(cx, is_left, self.contract.captures, what),
-            None => cx.ub(is_left, what),
+            None if self.contract.captures.is_empty() => cx.ub(is_left, what),
+            // The copy may stay, and it is not followed which of its uses are then ruled out.
+            None if cx.here(is_left) != FALSE => {
+                cx.doubt(is_left, Approximation::UncapturedAddress);
+                cx.unmodelled(
+                    self.key.named(&format!("{:?}", self.contract.captures)),
+                    Approximation::UncapturedAddress,
+                );
+            }
+            None => {}
         }
         self.gets_out(cx, is_left_in_part, self.contract.captures | Captured::PROVENANCE, what);
     }
