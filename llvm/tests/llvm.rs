@@ -163,7 +163,7 @@ fn a_hang_costs_one_worker_and_can_be_sampled() {
 
         let pipeline = session.pipeline("sccp,instcombine,gvn").unwrap();
         let stuck = session.trace_hang(SHIFT_LOOP, &pipeline, None).unwrap().steps.pop().unwrap();
-        assert!(stuck.class == "InstCombinePass" && stuck.output.is_none() && stuck.input.ends_with("}\n"));
+        assert!(stuck.run.class == "InstCombinePass" && stuck.output.is_none() && stuck.input.ends_with("}\n"));
         if choice == "19" {
             let states = session.sample(SHIFT_LOOP, &pipeline).unwrap().states;
             for first in ["@a", "@b"] {

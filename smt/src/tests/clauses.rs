@@ -5,7 +5,7 @@ use crate::branch::Brancher;
 use crate::clauses::{Clauses, Integers};
 use crate::cost::is_costly;
 use crate::simplify::{Using, conditioned};
-use crate::term::{Enumeration, Graph, Kind, Role, Signedness, Symbol, Tape, Term};
+use crate::term::{Enumeration, Graph, Kind, Role, Symbol, Tape, Term};
 use crate::z3::refutes_linearly;
 use crate::{Budget, Solution};
 use gepard_apint::ApInt;
