@@ -12,10 +12,6 @@
 //! assert_eq!(validator.check_modules(&target, &source)[0].verdict.word(), "correct");
 //! ```
 
-// TEMP{
-#[macro_export]
-macro_rules! trace { ($($t:tt)*) => { if let Some(p) = std::env::var_os("TRACE") { use std::io::Write; let mut f = std::fs::OpenOptions::new().append(true).create(true).open(p).unwrap(); let _ = f.write_all((format!($($t)*) + "\n").as_bytes()); } } }
-// TEMP}
 mod api;
 mod approximation;
 mod check;

@@ -214,9 +214,6 @@ impl<'a> Judge<'a> {
             replace(&folder.join(format!("{stem}.src.ll")), (header + &source).as_bytes())?;
             replace(&folder.join(format!("{stem}.tgt.ll")), target.as_bytes())?;
         }
-        if std::env::var_os("SKIP").is_some() {
-            return Ok(vec![Judged::whole(Ruling::Verdict(Verdict::Correct { source_always_ub: false }))]);
-        } // TEMP
         let question = Question { source: source.into(), target: Some(target.into()), subjects };
         let key = self.brief.cache.key(&(&question, &self.referee.options));
         let judgements = match self.brief.cache.get(&key).filter(|_| self.referee.options.query_folder.is_none()) {

@@ -62,7 +62,6 @@ struct Failure {
     /// The cut point whose segment it is in.
     number: usize,
     claim: Term,
-    what: usize, // TEMP
     remedy: Remedy,
 }
 
@@ -104,12 +103,6 @@ pub fn are_congruent(pair: &Pair) -> bool {
 /// `milliseconds` is the budget of the whole check, of which each query gets a share.
 pub fn prove(solver: &mut Solver, pair: &Pair, settings: &Settings, milliseconds: u64) -> Option<Proof> {
     let bodies = bodies(pair)?;
-    trace!(
-        "start shape={} premises={:?} slots={}",
-        match_blocks(&bodies).is_some(),
-        match_blocks(&bodies).map(|c| premises::allow_induction(pair, &bodies, &c)),
-        premises::match_slots(&bodies).is_some()
-    ); // TEMP
     let cuts = match_blocks(&bodies).filter(|cuts| premises::allow_induction(pair, &bodies, cuts))?;
     let (slots, mut world) = (premises::match_slots(&bodies)?, World::symbolic(pair));
     // A global that is absent would not fit the axioms of an object that exists.
@@ -120,25 +113,7 @@ pub fn prove(solver: &mut Solver, pair: &Pair, settings: &Settings, milliseconds
         let cuts: Vec<_> = cuts.iter().copied().filter(|cut| !lessons.uncut.contains(&cut[0])).collect();
         let tools = Tools { prover: &mut prover, merger: &mut merger, keys: &mut keys, scopes: &scopes };
         let mut pass = Pass::new(&world, settings, (&bodies, &slots), cuts, &lessons, tools).ok()?;
-        (0..pass.cuts.len())
-            .try_for_each(|number| pass.step(number))
-            .inspect_err(|e| trace!("stop {e:?}")) // TEMP
-            .ok()?;
-        for f in &pass.failures {
-            trace!(
-                "fail at {:?} goal {} claim {}",
-                bodies[0].function.blocks[pass.cuts[f.number][0]].name,
-                f.what,
-                show(&world, f.claim, 5)
-            );
-        } // TEMP
-        trace!(
-            "pass over {} cuts, {} failures, {} ms, unmodelled {:?}",
-            pass.cuts.len(),
-            pass.failures.len(),
-            pair.meter.spent() / 1000000,
-            pass.unmodelled[1].difference(&pass.unmodelled[0]).map(|it| it.1).collect::<Vec<_>>()
-        ); // TEMP
+        (0..pass.cuts.len()).try_for_each(|number| pass.step(number)).ok()?;
         if pass.failures.is_empty() {
             let [own, theirs] = &pass.unmodelled;
             return theirs.is_subset(own).then_some(Proof { may_hide_undef: pass.may_hide_undef });
@@ -217,7 +192,7 @@ impl<'p, 'w> Pass<'p, 'w> {
         let guesses_failed = self.failures.iter().any(is_guess);
         let optional =
             |number: usize| Some(self.cuts[number][0]).filter(|&block| number > 0 && !self.bodies[0].is_head(block));
-        for failure @ Failure { number, claim, remedy, .. } in &self.failures {
+        for failure @ Failure { number, claim, remedy } in &self.failures {
             let arrival = if let Remedy::Uncut(next) = remedy { optional(*next) } else { None };
             let successors =
                 self.segments[0][*number].iter().flat_map(|&block| self.bodies[0].function.successors(block));
@@ -253,28 +228,3 @@ impl<'p, 'w> Pass<'p, 'w> {
         self.g.cone(&[claim]).into_iter().filter_map(site).collect()
     }
 }
-// TEMP{
-fn show(world: &World, t: Term, d: u32) -> String {
-    let g = &world.g;
-    let n = g.node(t);
-    let d = if d == 5 {
-        std::env::var("DEPTH").ok().and_then(|d| d.parse::<u32>().ok()).map_or(4, |d| if d == 5 { 4 } else { d + 100 })
-    } else {
-        d
-    };
-    if let Some(v) = g.value_u64(t) {
-        return format!("{v}");
-    }
-    let head = match g.symbol(t) {
-        Some(s) => format!("{s:?}").chars().take(60).collect(),
-        None => format!("{:?}", n.kind),
-    };
-    if n.args.is_empty() {
-        return head;
-    }
-    if d % 100 == 0 {
-        return format!("#{}", t.number());
-    }
-    format!("{head}({})", n.args.iter().take(6).map(|&a| show(world, a, d - 1)).collect::<Vec<_>>().join(", "))
-}
-// TEMP}

@@ -207,7 +207,7 @@ impl<'w> Pass<'_, 'w> {
         let mut facts = state.facts.clone();
         facts.extend(conjuncts(g, defined));
         let mut has_failed = false;
-        for (what, Goal { mut forms, remedy }) in goals.into_iter().enumerate().filter(|_| defined != FALSE) {
+        for Goal { mut forms, remedy } in goals.into_iter().filter(|_| defined != FALSE) {
             let is_guess = matches!(remedy, Remedy::Drop { is_likely: false, .. });
             let is_invariant = matches!(remedy, Remedy::Drop { supposition: Supposition::Holds(..), .. });
             forms.dedup();
@@ -218,7 +218,7 @@ impl<'w> Pass<'_, 'w> {
                     .any(|&form| self.prover.proves(form, &facts, if is_invariant { GLANCE } else { THOROUGH }))
             {
                 has_failed |= !is_guess;
-                self.failures.push(Failure { number, claim: self.prover.unproved, remedy, what });
+                self.failures.push(Failure { number, claim: self.prover.unproved, remedy });
             }
         }
         self.hand_on(number, Edge { facts, ..state }, &segments, &insts);

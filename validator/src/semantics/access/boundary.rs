@@ -1,6 +1,6 @@
 //! Entering and leaving a function whose body is run.
 
-use super::Monitor;
+use super::{Monitor, Range};
 use crate::Approximation;
 use crate::contract::Contract;
 use crate::semantics::attributes::aliasing::Tags;
@@ -80,6 +80,7 @@ impl<'w> Monitor<'w> {
         self.doubt_access(cx, from.into(), size);
         let touch = Touch { happens: g.not(g.is_zero(size)), pointer: from, size, access: ModRef::READ };
         self.check_aliasing(cx, touch, Tags::default());
+        self.note_visit(cx, touch, Range::unaligned(size, ModRef::READ, Tags::default()));
         let name = Name::Value(param.name.as_deref().map_or_else(|| index.to_string(), Into::into));
         let request = Request { name: &name, storage: Storage::ByValue, size, align, space: cx.space_of(param.ty)? };
         let copy = self.memory.create(cx, request, TRUE);

@@ -255,9 +255,6 @@ impl<'w> Stepper<'w> {
         machine.cx.point.site = self.frame.iteration.named("end");
         let result = machine.close_frame(&mut self.frame)?;
         let exit = machine.end_root(result);
-        if machine.cx.ledger.exceeded != FALSE || !machine.cx.ledger.gaps.is_empty() {
-            trace!("beyond exceeded={} gaps={:?}", machine.cx.ledger.exceeded != FALSE, machine.cx.ledger.gaps);
-        } // TEMP
         if machine.calls.records.len() as u64 + 1 >= TOKENS_PER_CUT
             || machine.cx.ledger.exceeded != FALSE
             || !machine.cx.ledger.gaps.is_empty()
