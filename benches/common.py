@@ -79,11 +79,6 @@ def json_lines(text: str) -> list[dict[str, Any]]:
     return [json.loads(line) for line in text.split("\n")[:-1]]
 
 
-def verdicts(check: Ran) -> dict[str, str]:
-    """By name, from `gepard check --json`. Its totals have no verdict."""
-    return {line["name"]: line["verdict"] for line in json_lines(check.stdout) if "verdict" in line}
-
-
 @dataclass
 class Campaign:
     summary: dict[str, Any]

@@ -41,7 +41,9 @@ class Project:
 PROJECTS = {
     "zlib": Project("libz-sys", "1.1.33", "src/zlib/*.c", ["clang-22", "-O2", "-DHAVE_UNISTD_H", "-c"]),
     "meshoptimizer": Project("meshopt", "0.4.1", "vendor/src/v*.cpp", ["clang++-22", "-O2", "-c"]),
-    "semver": Project("semver", "1.0.26", "src/lib.rs", ["rustc", "-O", "--edition=2018", "--crate-type=lib", "-Awarnings"]),
+    "semver": Project(
+        "semver", "1.0.26", "src/lib.rs", ["rustc", "-O", "--edition=2018", "--crate-type=lib", "-Awarnings"]
+    ),
 }
 
 

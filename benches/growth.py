@@ -29,7 +29,10 @@ Shape = Callable[[int, bool], str]
 # Each turns X into R, before and after instcombine.
 FOLDS = [
     ("A = mul i32 X, 8\nB = sub i32 A, 5\nR = xor i32 B, %y", "A = shl i32 X, 3\nB = add i32 A, -5\nR = xor i32 B, %y"),
-    ("A = or i32 X, %y\nB = and i32 X, %y\nC = add i32 A, B\nR = mul i32 C, %z", "C = add i32 X, %y\nR = mul i32 C, %z"),
+    (
+        "A = or i32 X, %y\nB = and i32 X, %y\nC = add i32 A, B\nR = mul i32 C, %z",
+        "C = add i32 X, %y\nR = mul i32 C, %z",
+    ),
     ("A = lshr i32 X, 3\nB = sdiv i32 A, 4\nR = add i32 B, %z", "B = lshr i32 X, 5\nR = add i32 B, %z"),
     (
         "A = icmp sge i32 X, %y\nB = select i1 A, i32 X, i32 %y\nR = xor i32 B, %z",

@@ -25,7 +25,7 @@ fn a_miscompile_is_traced_to_its_line_and_its_run() {
     assert_has(sandbox.run(0, "cc clang-22 -O2 -c shift.c").stderr, "shift.c:3:64: memcpyopt miscompiles shift");
     let rows = sandbox.json(1, "report gepard-out --out report");
     let fault = &rows[0]["fault"];
-    assert_has(&fault["diff"], "-  call void @llvm.memmove");
+    assert_has(&fault["diff"], "-  tail call void @llvm.memmove");
     let run = fault["run"].as_u64().unwrap();
     let moves_at = |limit| {
         let script = format!("clang-22 -O2 -S -emit-llvm -o - -mllvm -opt-bisect-limit={limit} shift.c");

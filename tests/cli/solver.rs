@@ -6,16 +6,16 @@ use super::{Sandbox, assert_has, verdicts};
 
 /// The first pair is right and needs a solver, and the second is wrong for one input.
 const PAIRS: &str = "
-define i32 @src(i32 noundef %x, i32 noundef %y) {
-  %a = xor i32 %x, %y
-  %b = and i32 %x, %y
-  %c = shl i32 %b, 1
-  %r = add i32 %a, %c
-  ret i32 %r
+define i64 @src(i64 noundef %x, i64 noundef %y) {
+  %c = icmp ult i64 %x, %y
+  %d = sub i64 %x, %y
+  %r = select i1 %c, i64 0, i64 %d
+  ret i64 %r
 }
-define i32 @tgt(i32 noundef %x, i32 noundef %y) {
-  %r = add i32 %x, %y
-  ret i32 %r
+define i64 @tgt(i64 noundef %x, i64 noundef %y) {
+  %m = call i64 @llvm.umax.i64(i64 %x, i64 %y)
+  %r = sub i64 %m, %y
+  ret i64 %r
 }
 define i1 @src1(i32 noundef %x) {
   %a = mul i32 %x, 77777

@@ -133,6 +133,8 @@ features! {
     EmptyActiveLaneMask = 22..;
     /// `dereferenceable` holds where it is claimed, and a later call may free the object.
     DereferenceableAtPoint = 23..;
+    /// A `nofree` function may not have another thread free for it either.
+    NoFreeByOtherThreads = 23..;
     /// Any volatile access may trap, and not only a store.
     VolatileMayTrap = 23..;
     /// A volatile access captures the address and does not synchronize.

@@ -2,6 +2,7 @@
 
 use super::operation::Operand;
 use super::{Check, Verifier, require};
+use crate::Intrinsic::{MaskedGather, MaskedLoad, MaskedScatter, MaskedStore};
 use crate::{Call, ConstKind, Flags, Predicated, Type, TypeId};
 
 impl Verifier<'_> {
@@ -31,6 +32,11 @@ impl Verifier<'_> {
         let callee = &self.module.globals[callee];
         if let Some(predicated) = Predicated::named(&callee.name, Flags::empty()) {
             return self.predicated(&predicated, ty, args);
+        }
+        if let Some(MaskedLoad | MaskedGather | MaskedStore | MaskedScatter) = callee.intrinsic() {
+            let data = if self.types[ty] == Type::Void { args.first().map(|arg| arg.ty) } else { Some(ty) };
+            let is_masked = |data| self.shape(data).is_some() && args.iter().any(|arg| self.is_mask_for(arg.ty, data));
+            require(data.is_some_and(is_masked), "the intrinsic takes a vector and a mask for it")?;
         }
         let checked = callee.intrinsic().filter(|intrinsic| !intrinsic.signatures().is_empty());
         let (Some(intrinsic), Some(declared)) = (checked, callee.function()) else { return Ok(()) };

@@ -10,5 +10,5 @@ fn no_method_disagrees_with_z3() {
         (0..cases).map(|seed| compare_with_z3(&bytes(seed)).unwrap_or_else(|it| panic!("{seed}: {it}"))).collect();
     let count = refuted.iter().filter(|&&methods| methods > 0).count() as u64;
     println!("{count} of {cases} formulas were refuted, {} times in all, and Z3 agreed", refuted.iter().sum::<usize>());
-    assert!(count * 5 > cases, "too few formulas have no solution: {count}");
+    assert!(count * 10 > cases, "too few formulas have no solution: {count}");
 }

@@ -49,8 +49,8 @@ fn many_globals_are_cheap() {
 fn many_escaping_allocas_end() {
     let slots = repeated(500, |n| format!("%a{n} = alloca i32"));
     let uses = repeated(500, |n| format!("store i32 %x, ptr %a{n}; call void @use(ptr %a{n})"));
-    let body = format!("{slots}; {uses}; ret void");
-    assert_over_budget(judge_hastily("declare void @use(ptr); define void @f(i32 %x)", [&body, &body]));
+    let [source, target] = ["%y = freeze i32 %x;", ""].map(|unused| format!("{slots}; {uses}; {unused} ret void"));
+    assert_over_budget(judge_hastily("declare void @use(ptr); define void @f(i32 %x)", [&source, &target]));
 }
 
 #[test]

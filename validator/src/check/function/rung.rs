@@ -56,15 +56,17 @@ pub(super) struct Depth {
     pub was_needed: bool,
 }
 
-/// Whether it has loops, if only in the library, or is too large for one formula.
-pub fn is_hard_as_a_whole(module: &Module, function: &Function) -> bool {
+fn is_large_or_loops(function: &Function) -> bool {
     let has_loop = || {
         let loops = Loops::new(function, &Cfg::new(function));
         loops.schedule().iter().any(|region| matches!(region, Region::Loop(_)))
     };
-    function.instructions().count() >= LARGE_FUNCTION
-        || function.instructions().any(|(_, inst)| walks_strings(module.callee_name(inst)))
-        || (!function.is_declaration() && has_loop())
+    function.instructions().count() >= LARGE_FUNCTION || (!function.is_declaration() && has_loop())
+}
+
+/// Whether it has loops, if only in the library, or is too large for one formula.
+pub fn is_hard_as_a_whole(module: &Module, function: &Function) -> bool {
+    is_large_or_loops(function) || function.instructions().any(|(_, inst)| walks_strings(module.callee_name(inst)))
 }
 
 /// Scales a limit on the size of an encoding with the budget, as far as memory allows.
@@ -125,7 +127,11 @@ impl Rung<'_> {
             Attempt { decision: refuted @ Decision::Refuted(_), .. } => refuted,
             // The obligation folded to true, and no bound cut it short.
             Attempt { decision: whole @ Decision::Holds(_), is_cut_short: false, .. } if undef_everywhere => whole,
-            _ => proved,
+            _ if is_whole || self.pair.function(Side::Source).is_some_and(is_large_or_loops) => proved,
+            _ => match self.unroll() {
+                settled @ (Decision::Refuted(_) | Decision::Holds(Extent { iterations: None, .. })) => settled,
+                _ => proved,
+            },
         }
     }
 

@@ -253,8 +253,7 @@ pub fn let_callee_write(cx: &Context, memory: &mut Memory, conduct: &Conduct, re
 /// Lets the callee free what it can reach. One that is only `nofree` may have another thread free what has escaped.
 pub fn let_callee_free(cx: &mut Context, monitor: &mut Monitor, conduct: &Conduct) {
     let (g, memory) = (cx.g, &monitor.memory);
-    // Until `nofree` covered that too, a callee could have another thread free.
-    let by_proxy = g.bool(!cx.has(Feature::DereferenceableAtPoint));
+    let by_proxy = g.bool(!cx.has(Feature::NoFreeByOtherThreads));
     let frees_any = |is_outer: Term| {
         let [writes, frees, syncs] =
             [Powers::WRITE, Powers::FREE, Powers::SYNCHRONIZE].map(|it| conduct.may(memory, it, is_outer));

@@ -186,7 +186,7 @@ impl<'w> Memory<'w> {
         let g = self.g();
         let apart = |a: Term, b: Term| self.outer(a) == crate::term::FALSE && self.outer(b) == crate::term::TRUE;
         match (g.value_u64(a), g.value_u64(b)) {
-            (Some(_), Some(_)) => crate::term::FALSE,
+            (Some(a), Some(b)) => g.bool(a == b),
             (Some(number), _) => self.is_block(b, number),
             (_, Some(number)) => self.is_block(a, number),
             _ if apart(a, b) || apart(b, a) => crate::term::FALSE,

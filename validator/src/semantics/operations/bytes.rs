@@ -4,7 +4,7 @@ use super::Operation;
 use crate::Approximation;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Memory;
-use crate::value::{Scalar, Value};
+use crate::value::{Leaf, Scalar, Value};
 use crate::world::block;
 
 pub fn cast(cx: &mut Context, memory: &Memory, bitcast: &Operation) -> Exec<Value> {
@@ -29,12 +29,8 @@ pub fn cast(cx: &mut Context, memory: &Memory, bitcast: &Operation) -> Exec<Valu
     });
     let value: Value = scalars.collect();
     // Such a pointer has no provenance, where a load of the same bytes gives that of `inttoptr`.
-    let is_mixed = cx.g.any(
-        value
-            .iter()
-            .filter(|_| to.leaves.iter().any(|it| it.space().is_some()))
-            .map(|it| memory.is_block(it.block, block::WILD)),
-    );
+    let pointers = value.iter().zip(&to.leaves).filter(|(_, leaf)| leaf.is_pointer() && **leaf != Leaf::Provenance);
+    let is_mixed = cx.g.any(pointers.map(|(pointer, _)| memory.is_block(pointer.block, block::WILD)));
     cx.doubt(is_mixed, Approximation::RefinedPointer);
     Ok(value)
 }

@@ -16,7 +16,7 @@ define i8 @tgt_inlined(ptr noundef %p, ptr noundef %place) {
   ret i8 0
 }
 
-; EXPECT: incorrect|unknown
+; EXPECT: incorrect | unknown
 define i8 @tgt_wrong(ptr noundef %p, ptr noundef %place) {
   store ptr %p, ptr %place
   ret i8 1

@@ -53,7 +53,7 @@ define internal i8 @src_local(i8 %x) {
   ret i8 %x
 }
 
-; EXPECT: unknown calling-convention
-define internal fastcc i8 @its_callers_may_have_changed(i8 %x) {
+; EXPECT: correct
+define internal fastcc i8 @its_callers_are_judged_by_their_calls(i8 %x) {
   ret i8 %x
 }

@@ -20,7 +20,7 @@ define i8 @src1(i64 noundef %i) {
   ret i8 %r
 }
 
-; EXPECT: unknown refined-pointer
+; EXPECT: correct
 define i8 @tgt1a(i64 noundef %i) {
   %a = alloca i8
   store i8 1, ptr %a

@@ -16,7 +16,7 @@ define ptr @src1() {
   ret ptr %r
 }
 
-; EXPECT: unknown weakened-call
+; EXPECT: correct
 define ptr @tgt1() {
   %r = call ptr @make()
   ret ptr %r

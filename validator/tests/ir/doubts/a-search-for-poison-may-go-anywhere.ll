@@ -10,5 +10,6 @@ define void @src(ptr %p, i64 %n) {
 ; EXPECT: unknown poison-search
 define void @tgt(ptr %p, i64 %n) {
   %r = call ptr @memchr(ptr %p, i32 1, i64 2)
+  %again = call ptr @memchr(ptr %p, i32 1, i64 2)
   ret void
 }

@@ -10,7 +10,7 @@ define i32 @src() {
 define i32 @tgt() {
   %a = call i32 @geti()
   %b = call i32 @geti()
-  %r = add i32 %a, %b
+  %r = add i32 %b, %a
   ret i32 %r
 }
 declare i32 @geti()

@@ -21,7 +21,7 @@ entry:
 }
 
 ; The callee's body.
-; EXPECT no-undef smt-to=300: incorrect|unknown
+; EXPECT no-undef smt-to=300: incorrect | unknown
 define i32 @tgt_0(i32 noundef %n) {
 entry:
   br label %loop

@@ -53,7 +53,7 @@ exit:
 }
 
 ; Wrong only after many trips.
-; EXPECT no-undef smt-to=300: incorrect|bounded|unknown
+; EXPECT no-undef smt-to=300: incorrect | bounded | unknown
 define i32 @tgt_2(i32 noundef %n) {
 entry:
   br label %loop

@@ -43,7 +43,7 @@ exit:
 }
 
 ; The list is not started.
-; EXPECT no-undef smt-to=300: incorrect|bounded|unknown
+; EXPECT no-undef smt-to=300: incorrect | bounded | unknown
 define void @tgt_1(i32 noundef %n, ...) {
 entry:
   %list = alloca [24 x i8], align 16

@@ -47,7 +47,7 @@ exit:
 }
 
 ; It is written.
-; EXPECT no-undef smt-to=300: incorrect|bounded|unknown
+; EXPECT no-undef smt-to=300: incorrect | bounded | unknown
 define void @tgt_1(ptr %from, ptr readonly %to, ptr %kept) {
 entry:
   br label %loop
@@ -70,7 +70,7 @@ exit:
 }
 
 ; It is read.
-; EXPECT no-undef smt-to=300: incorrect|bounded|unknown
+; EXPECT no-undef smt-to=300: incorrect | bounded | unknown
 define void @tgt_2(ptr writeonly %from, ptr %to, ptr %kept) {
 entry:
   br label %loop
@@ -93,7 +93,7 @@ exit:
 }
 
 ; It is stored.
-; EXPECT no-undef smt-to=300: incorrect|bounded|unknown
+; EXPECT no-undef smt-to=300: incorrect | bounded | unknown
 define void @tgt_3(ptr %from, ptr %to, ptr captures(none) %kept) {
 entry:
   br label %loop
@@ -116,7 +116,7 @@ exit:
 }
 
 ; A global is written.
-; EXPECT no-undef smt-to=300: incorrect|bounded|unknown
+; EXPECT no-undef smt-to=300: incorrect | bounded | unknown
 define void @tgt_4(ptr %from, ptr %to, ptr %kept) memory(argmem: readwrite) {
 entry:
   br label %loop

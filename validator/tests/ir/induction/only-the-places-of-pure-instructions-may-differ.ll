@@ -61,7 +61,7 @@ exit:
 }
 
 ; Another flag.
-; EXPECT smt-to=300: incorrect|bounded|unknown
+; EXPECT smt-to=300: incorrect | bounded | unknown
 define i32 @tgt_2(i32 %n, i32 %x, ptr %p) {
 entry:
   br label %loop
@@ -80,7 +80,7 @@ exit:
 }
 
 ; The other phi.
-; EXPECT smt-to=300: incorrect|bounded|unknown
+; EXPECT smt-to=300: incorrect | bounded | unknown
 define i32 @tgt_3(i32 %n, i32 %x, ptr %p) {
 entry:
   br label %loop
@@ -99,7 +99,7 @@ exit:
 }
 
 ; Another value round the loop.
-; EXPECT smt-to=300: incorrect|bounded|unknown
+; EXPECT smt-to=300: incorrect | bounded | unknown
 define i32 @tgt_4(i32 %n, i32 %x, ptr %p) {
 entry:
   br label %loop
@@ -118,7 +118,7 @@ exit:
 }
 
 ; A load is no function of its operand.
-; EXPECT smt-to=300: incorrect|bounded|unknown
+; EXPECT smt-to=300: incorrect | bounded | unknown
 define i32 @tgt_5(i32 %n, i32 %x, ptr %p) {
 entry:
   %v = load i32, ptr %p
@@ -137,7 +137,7 @@ exit:
 }
 
 ; New metadata.
-; EXPECT smt-to=300: incorrect|bounded|unknown
+; EXPECT smt-to=300: incorrect | bounded | unknown
 define i32 @tgt_6(i32 %n, i32 %x, ptr %p) {
 entry:
   br label %loop
@@ -156,7 +156,7 @@ exit:
 }
 
 ; A new attribute.
-; EXPECT smt-to=300: incorrect|bounded|unknown
+; EXPECT smt-to=300: incorrect | bounded | unknown
 define i32 @tgt_7(i32 %n, i32 %x, ptr %p) {
 entry:
   br label %loop
@@ -175,7 +175,7 @@ exit:
 }
 
 ; The callee is given a slot.
-; EXPECT smt-to=300: incorrect|bounded|unknown
+; EXPECT smt-to=300: incorrect | bounded | unknown
 define i32 @tgt_8(i32 %n, i32 %x, ptr %p) {
 entry:
   br label %loop
@@ -194,7 +194,7 @@ exit:
 }
 
 ; The branch the other way round.
-; EXPECT smt-to=300: incorrect|bounded|unknown
+; EXPECT smt-to=300: incorrect | bounded | unknown
 define i32 @tgt_9(i32 %n, i32 %x, ptr %p) {
 entry:
   br label %loop

@@ -23,7 +23,7 @@ exit:
 }
 
 ; As if the parts were apart.
-; EXPECT no-undef smt-to=300: incorrect|bounded|unknown
+; EXPECT no-undef smt-to=300: incorrect | bounded | unknown
 define i32 @tgt_0(i32 noundef %n) {
 entry:
   br label %loop

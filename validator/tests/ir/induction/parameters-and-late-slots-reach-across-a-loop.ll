@@ -50,7 +50,7 @@ exit:
 }
 
 ; The copy is no longer written.
-; EXPECT no-undef smt-to=300: incorrect|bounded|unknown
+; EXPECT no-undef smt-to=300: incorrect | bounded | unknown
 define i32 @tgt_1(ptr byval(i32) align 4 %copy, ptr initializes((0, 4)) %out, ptr %text, i32 noundef %n) {
 entry:
   store i32 1, ptr %out
@@ -73,7 +73,7 @@ exit:
 }
 
 ; More bytes than are written.
-; EXPECT no-undef smt-to=300: incorrect|bounded|unknown
+; EXPECT no-undef smt-to=300: incorrect | bounded | unknown
 define i32 @tgt_2(ptr byval(i32) align 4 %copy, ptr initializes((0, 8)) %out, ptr %text, i32 noundef %n) {
 entry:
   store i32 1, ptr %out

@@ -46,7 +46,7 @@ exit:
 }
 
 ; One more stranger.
-; EXPECT no-undef smt-to=300: incorrect|bounded|unknown
+; EXPECT no-undef smt-to=300: incorrect | bounded | unknown
 define void @tgt_1(ptr %a, ptr %b, ptr %c, i64 noundef %n) {
 entry:
   br label %loop
@@ -68,7 +68,7 @@ exit:
 }
 
 ; One instance for all trips.
-; EXPECT no-undef smt-to=300: incorrect|bounded|unknown
+; EXPECT no-undef smt-to=300: incorrect | bounded | unknown
 define void @tgt_2(ptr %a, ptr %b, ptr %c, i64 noundef %n) {
 entry:
   call void @llvm.experimental.noalias.scope.decl(metadata !2)

@@ -9,6 +9,6 @@ define <4000 x i32> @src(<4000 x i32> %x, <4000 x i32> %y) {
 ; EXPECT smt-to=300: unknown too-large
 define <4000 x i32> @tgt(<4000 x i32> %x, <4000 x i32> %y) {
   %a = mul nsw <4000 x i32> %x, %y
-  %b = add <4000 x i32> %a, %x
+  %b = add <4000 x i32> %x, %a
   ret <4000 x i32> %b
 }

@@ -38,5 +38,6 @@ define i32 @tgt(i32 %s0) {
   %s14 = mul nsw i32 %s13, %s13
   %s15 = mul nsw i32 %s14, %s14
   %s16 = mul i32 %s15, %s15
-  ret i32 %s16
+  %r = add i32 %s16, 0
+  ret i32 %r
 }
