@@ -67,7 +67,7 @@ def measure(name: str, gepard: Path, flags: list[str], folder: Path) -> None:
     project = PROJECTS[name]
     os.chdir(folder)
     os.environ["GEPARD_CACHE"] = str(folder / "cache")
-    sources, wrapped = fetch(project, folder), [gepard, "cc", "--memory=2G", *flags, *project.compiler]
+    sources, wrapped = fetch(project, folder), [str(gepard), "cc", "--memory=2G", *flags, *project.compiler]
     plain, first, again = (cpu_seconds(prefix, sources) for prefix in [project.compiler, wrapped, wrapped])
     rows = json_lines(run([gepard, "report", "--json", "gepard-out", "--out=report"]).stdout)
     passes = {name: counts for name, counts in rows[-1]["build"]["passes"].items() if name not in RESHAPE_LOOPS}

@@ -3,8 +3,9 @@
 
     benches/growth.py [SHAPE...]
 
-Each shape is a pair as a pass would make it, judged at two sizes. The time and memory of a trivial pair are subtracted, and a cost
-below what can be measured counts as that floor. Exits 1 if a ratio is over 15 or a pair is not proved.
+Each shape is a pair as a pass would make it, judged at two sizes. The time and memory of a trivial pair are
+subtracted, and a cost below what can be measured counts as that floor.
+Exits 1 if a ratio is over 15 or a pair is not proved.
 """
 
 import os
@@ -14,6 +15,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import IntEnum
 from pathlib import Path
 
 from common import add_gepard_option, argument_parser, find_gepard, json_lines, positive
@@ -23,7 +25,13 @@ RUNS = 3
 FLOOR_SECONDS = 0.01
 FLOOR_MIB = 2.0
 
-Shape = Callable[[int, bool], str]
+
+class Side(IntEnum):
+    SOURCE = 0
+    TARGET = 1
+
+
+Shape = Callable[[int, Side], str]
 """The source of some size, or its target."""
 
 # Each turns X into R, before and after instcombine.
@@ -48,20 +56,20 @@ def function(size: int, step: Callable[[int], str], before: str = "") -> str:
     return "\n".join([head, before, *map(step, range(size)), f"ret i32 %v{size}", "}", ""])
 
 
-def instructions(size: int, is_target: bool) -> str:
+def instructions(size: int, side: Side) -> str:
     def fold(n: int) -> str:
         names = {"X": f"%v{n}", "R": f"%v{n + 1}", "A": f"%a{n}", "B": f"%b{n}", "C": f"%c{n}"}
-        return random.Random(n).choice(FOLDS)[is_target].translate(str.maketrans(names))
+        return random.Random(n).choice(FOLDS)[side].translate(str.maketrans(names))
 
     return function(size, fold)
 
 
-def blocks(size: int, is_target: bool) -> str:
+def blocks(size: int, side: Side) -> str:
     def diamond(n: int) -> str:
-        test = f"ugt i32 %v{n}, {1000 * n + 6}" if is_target else f"uge i32 %v{n}, {1000 * n + 7}"
+        test = f"ugt i32 %v{n}, {1000 * n + 6}" if side is Side.TARGET else f"uge i32 %v{n}, {1000 * n + 7}"
         return f"""%t{n} = icmp {test}
             br i1 %t{n}, label %then{n}, label %join{n}
-            then{n}: %s{n} = {f"add i32 %v{n}, -3" if is_target else f"sub i32 %v{n}, 3"}
+            then{n}: %s{n} = {f"add i32 %v{n}, -3" if side is Side.TARGET else f"sub i32 %v{n}, 3"}
             %x{n} = xor i32 %s{n}, %y
             br label %join{n}
             join{n}: %v{n + 1} = phi i32 [ %x{n}, %then{n} ], [ %v{n}, %join{n - 1} ]"""
@@ -69,62 +77,62 @@ def blocks(size: int, is_target: bool) -> str:
     return function(size, diamond, "join-1:")
 
 
-def globals_(size: int, is_target: bool) -> str:
+def globals_(size: int, side: Side) -> str:
     def update(n: int) -> str:
         return f"""%l{n} = load i32, ptr @g{n}
-            %m{n} = {f"shl i32 %l{n}, 2" if is_target else f"mul i32 %l{n}, 4"}
+            %m{n} = {f"shl i32 %l{n}, 2" if side is Side.TARGET else f"mul i32 %l{n}, 4"}
             store i32 %m{n}, ptr @g{n}
             %v{n + 1} = lshr i32 %v{n}, %y"""
 
     return "".join(f"@g{n} = global i32 {n}\n" for n in range(size)) + function(size, update)
 
 
-def loads(size: int, is_target: bool) -> str:
+def loads(size: int, side: Side) -> str:
     """The result depends on all of them, and each may be undef."""
 
     def accumulate(n: int) -> str:
         return f"""%q{n} = getelementptr inbounds i32, ptr %p, i64 {n}
             %l{n} = load i32, ptr %q{n}
-            %m{n} = {f"shl i32 %v{n}, 1" if is_target else f"mul i32 %v{n}, 2"}
+            %m{n} = {f"shl i32 %v{n}, 1" if side is Side.TARGET else f"mul i32 %v{n}, 2"}
             %v{n + 1} = xor i32 %l{n}, %m{n}"""
 
     return function(size, accumulate)
 
 
-def allocas(size: int, is_target: bool) -> str:
+def allocas(size: int, side: Side) -> str:
     def through_slot(n: int) -> str:
         return f"store i32 %v{n}, ptr %s{n}\n%l{n} = load i32, ptr %s{n}\n%v{n + 1} = ashr i32 %l{n}, %y"
 
-    if is_target:
+    if side is Side.TARGET:
         return function(size, lambda n: f"%v{n + 1} = ashr i32 %v{n}, %y")
     return function(size, through_slot, "\n".join(f"%s{n} = alloca i32" for n in range(size)))
 
 
-def stores(size: int, is_target: bool) -> str:
+def stores(size: int, side: Side) -> str:
     def twice(n: int) -> str:
         return f"""%q{n} = getelementptr inbounds i32, ptr %p, i64 {n}
-            {"" if is_target else f"store i32 %y, ptr %q{n}"}
+            {"" if side is Side.TARGET else f"store i32 %y, ptr %q{n}"}
             store i32 %v{n}, ptr %q{n}
             %v{n + 1} = add i32 %v{n}, %z"""
 
     return function(size, twice)
 
 
-def lanes(size: int, is_target: bool) -> str:
+def lanes(size: int, side: Side) -> str:
     source = "%a = or T %x, %y\n%b = and T %x, %y\n%c = add T %a, %b\n%r = mul nsw T %c, splat (i32 8)"
     target = "%c = add T %x, %y\n%r = shl nsw T %c, splat (i32 3)"
-    text = f"define T @f(T %x, T %y) {{\n{target if is_target else source}\nret T %r\n}}"
+    text = f"define T @f(T %x, T %y) {{\n{target if side is Side.TARGET else source}\nret T %r\n}}"
     return text.replace("T", f"<{size} x i32>")
 
 
-def initializers(size: int, is_target: bool) -> str:
+def initializers(size: int, side: Side) -> str:
     dice = random.Random(1)
     elements = ", ".join(f"i32 {dice.randrange(1000)}" for _ in range(size))
     return f"""@table = constant [{size} x i32] [{elements}]
         define i32 @f(i32 noundef %i) {{
         %q = getelementptr inbounds [{size} x i32], ptr @table, i32 0, i32 %i
         %l = load i32, ptr %q
-        %r = {"shl i32 %l, 3" if is_target else "mul i32 %l, 8"}
+        %r = {"shl i32 %l, 3" if side is Side.TARGET else "mul i32 %l, 8"}
         ret i32 %r
         }}"""
 
@@ -154,9 +162,9 @@ def measure(gepard: Path, shape: Shape, size: int, wall: int) -> Cost:
     costs: list[Cost] = []
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, name) for name in ["source.ll", "target.ll"]]
-        for is_target, path in zip([False, True], paths):
-            path.write_text(shape(size, is_target))
-        command = [gepard, "check", "--json", "-j1", f"--time={wall}s", *paths]
+        for side, path in zip(Side, paths, strict=True):
+            path.write_text(shape(size, side))
+        command: list[str | Path] = [gepard, "check", "--json", "-j1", f"--time={wall}s", *paths]
         while len(costs) < RUNS and sum(cost.seconds for cost in costs) < 2:
             with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
                 lines = json_lines(child.stdout.read() if child.stdout else "")

@@ -51,7 +51,7 @@ pub(super) struct Judge<'a> {
 }
 
 /// The functions that have to be judged. `None` if something else changed too, which takes the whole module.
-fn changed_functions<'a>([before, after]: [&'a Listing; 2]) -> Option<BTreeSet<&'a str>> {
+fn changed_functions([before, after]: [&Listing; 2]) -> Option<BTreeSet<&str>> {
     let (mut functions, mut declarations) = (BTreeSet::new(), BTreeSet::new());
     let only_in =
         |listing: &Listing, name: &str| listing.symbols[name].sort == Sort::Declaration || listing.is_discardable(name);
