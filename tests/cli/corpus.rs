@@ -39,14 +39,16 @@ fn assert_statuses(files: &[String], llvm: &str, allowed: &[&str]) {
 
 #[test]
 fn what_campaigns_found_still_fails() {
-    for major in ["19", "22"] {
+    for major in ["19", "22", "23"] {
         assert_statuses(&listed(&["found", "fixed"], &["llvm"], major), major, &["still-fails"]);
     }
 }
 
 #[test]
 fn what_llvm_has_fixed_is_fixed() {
-    assert_statuses(&listed(&["fixed"], &["clean-on"], "22"), "22", &["fixed"]);
+    for major in ["22", "23"] {
+        assert_statuses(&listed(&["fixed"], &["clean-on"], major), major, &["fixed"]);
+    }
 }
 
 #[test]

@@ -131,7 +131,7 @@ fn a_crash_is_reduced_before_anything_is_validated() {
     if lacks(&["22"]) {
         return;
     }
-    let crash = fs::read_to_string(corpus("found/early-cse-constant-vector-sub-wrong-type.ll")).unwrap();
+    let crash = fs::read_to_string(corpus("fixed/early-cse-constant-vector-sub-wrong-type.ll")).unwrap();
     let sandbox = Sandbox::with(&[("in.ll", &(crash + &hard_pair(""))), ("f.ll", DOUBLE)]);
     let rows = sandbox.json(0, "reduce in.ll --llvm 22 --smt-to 10000000 -o out.ll");
     assert_eq!(rows[0]["verdict"], "crash");

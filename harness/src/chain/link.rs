@@ -119,11 +119,10 @@ impl<'a> Judge<'a> {
     }
 
     fn verdicts(&mut self, listings: [&Listing; 2], is_within_function: bool) -> Result<Vec<Judged>, Error> {
-        let Some(functions) = changed_functions(listings) else { return self.of_modules(listings) };
+        let Some(mut functions) = changed_functions(listings) else { return self.of_modules(listings) };
+        functions.retain(|name| self.brief.wanted.is_empty() || self.brief.wanted.contains(name));
         let mut verdicts = Vec::new();
-        for &function in
-            functions.iter().filter(|name| self.brief.wanted.is_empty() || self.brief.wanted.contains(*name))
-        {
+        for &function in &functions {
             let mut judged = self.of_excerpts(listings, function, &functions, is_within_function)?;
             // The pass may have used what it knew of all the callers, even to change the signature.
             let may_be_right = is_unexcused(&judged)

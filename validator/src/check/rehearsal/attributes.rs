@@ -2,7 +2,7 @@
 
 use crate::contract::Contract;
 use crate::semantics::Plan;
-use crate::world::is_transfer;
+use crate::world::calls_reserved;
 use gepard_ir::{
     Attribute, AttributeKind as A, Attributes, Captured, ConstKind, Function, Inst, IntPredicate, MemoryEffects,
     ModRef, Module, Op, Type, Value,
@@ -25,10 +25,15 @@ impl Analysis<'_> {
     /// `None` for what is no call, or is a volatile one.
     fn contract(&self, inst: &Inst) -> Option<Contract> {
         let (module, call) = (self.module, inst.op.call()?);
-        let is_plain = !module.intrinsic(inst).is_some_and(is_transfer) || self.is_zero(*inst.operands.last()?);
         let callee = module.callee(inst).and_then(|id| module.globals[id].function());
-        let callee = callee.filter(|it| it.params.len() <= call.args.len());
-        (is_plain && call.bundles.is_empty()).then(|| Contract::new(Some(call), callee, call.args.len()))
+        let contract =
+            Contract::new(Some(call), callee.filter(|it| it.params.len() <= call.args.len()), call.args.len());
+        let is_set =
+            |&flag: &Value| module.types[module.type_of(self.function, flag)] == Type::Int(1) && !self.is_zero(flag);
+        let may_be_volatile = calls_reserved(module, inst)
+            && !contract.effects.argument.is_empty()
+            && inst.operands[1..].iter().any(is_set);
+        (!may_be_volatile && call.bundles.is_empty()).then_some(contract)
     }
 
     fn is_zero(&self, value: Value) -> bool {

@@ -4,10 +4,10 @@
 use crate::loops::calls_what_returns_twice;
 use crate::world::Pair;
 use gepard_ir::{
-    Attribute, AttributeKind as A, Call, Function, GlobalId, Inst, InstId, MetadataKind, Module, Op, TailKind, Type,
-    Value,
+    Attribute, AttributeKind as A, Call, Function, GlobalId, Inst, InstId, Intrinsic, MetadataKind, Module, Op,
+    TailKind, Type, Value,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How deep calls that come with an inlined body are inlined in turn.
 const ROUNDS: usize = 4;
@@ -16,13 +16,23 @@ const MAX_INSTRUCTIONS: usize = 20_000;
 /// The attributes that decide what a function's instructions mean.
 fn environment(function: &Function) -> Vec<&Attribute> {
     let decides = |attribute: &&Attribute| match attribute {
-        Attribute::Text(key, _) => key.contains("fp-math"),
+        Attribute::Text(key, _) => key.contains("fp-math") || key.starts_with("no-builtin"),
         _ => matches!(
             attribute.kind(),
             Some(A::NullPointerIsValid | A::StrictFp | A::DenormalFpEnv | A::VscaleRange | A::Naked)
         ),
     };
     function.attributes.0.iter().filter(decides).collect()
+}
+
+/// Otherwise a slot that each call has anew would stay dead in the caller.
+fn starts_what_it_ends(module: &Module, function: &Function) -> bool {
+    let marked = |marker: Intrinsic| {
+        let markers = function.instructions().filter(move |(_, inst)| module.intrinsic(inst) == Some(marker));
+        markers.filter_map(|(_, inst)| inst.operands.last())
+    };
+    let started: FxHashSet<&Value> = marked(Intrinsic::LifetimeStart).collect();
+    marked(Intrinsic::LifetimeEnd).all(|slot| started.contains(slot))
 }
 
 /// The body that the call is sure to run, if that means the same in the caller.
@@ -41,6 +51,8 @@ fn inlinable<'m>(module: &'m Module, caller: &Function, inst: &Inst) -> Option<&
         && inst.ty == callee.ret
         && !callee.variadic
         && !is_tied_to_frame(inst)
+        && call.bundles.is_empty()
+        && starts_what_it_ends(module, callee)
         && (matches!(inst.op, Op::Call(_)) || callee.attributes.has(A::NoUnwind))
         && lists
             .all(|list| ![A::ByVal, A::InAlloca, A::Preallocated, A::SwiftError].into_iter().any(|it| list.has(it)))
@@ -90,8 +102,9 @@ fn without_promises(callee: &Function, call: &Call) -> Function {
     let names = body.blocks.values_mut().map(|it| &mut it.name).chain(body.insts.values_mut().map(|it| &mut it.name));
     names.flatten().for_each(|name| name.push_str(".i"));
     for inst in body.insts.values_mut() {
-        // Each run of a function has scopes of its own.
-        inst.metadata.retain(|it| ![MetadataKind::AliasScope, MetadataKind::NoAlias].contains(&it.kind));
+        // Each run of a function has scopes of its own, and a caller's loop says nothing of its accesses.
+        use MetadataKind::{AccessGroup, AliasScope, MemParallelLoopAccess, NoAlias};
+        inst.metadata.retain(|it| ![AliasScope, NoAlias, AccessGroup, MemParallelLoopAccess].contains(&it.kind));
         if let Some(inner) = inst.op.call_mut() {
             inner.tail.take_if(|it| *it == TailKind::Tail && call.tail != Some(TailKind::Tail));
         }

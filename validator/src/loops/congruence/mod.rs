@@ -6,7 +6,7 @@ mod spelling;
 
 use super::blocks::Body;
 use crate::world::{Pair, Work};
-use gepard_ir::{BlockId, ConstKind, InstId, SpecialOperand, Value};
+use gepard_ir::{BlockId, InstId, SpecialOperand, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use skeleton::{Skeleton, Way, floats, is_plain_phi};
 use spelling::Spelling;
@@ -117,7 +117,6 @@ impl Walk<'_> {
     fn compare(&mut self, values: [Value; 2]) -> bool {
         let [source, target] = self.sides.each_ref().map(|side| side.body);
         match values {
-            [Value::Const(old), _] if source.module.consts[old].kind == ConstKind::Poison => true,
             [Value::Const(old), Value::Const(new)] => self.spelling.constants([old, new]),
             [Value::Param(old), Value::Param(new)] => old == new,
             [Value::Special(old), Value::Special(new)] => {

@@ -1,13 +1,14 @@
 //! Whether a part of the target says what its counterpart in the source does, or promises less.
 
 use super::Bijection;
-use crate::contract::Contract;
-use crate::world::{Pair, SharedGlobal, fingerprint, named_nodes, signature};
+use crate::world::{Pair, SharedGlobal, fingerprint, is_interposable, named_nodes, signature};
 use gepard_ir::{
-    Attachment, Attribute, AttributeKind, Attributes, Call, ConstId, Function, GlobalId, Inst, MdId, MdNode, Metadata,
-    MetadataKind, Op, TailKind, TypeId,
+    Attachment, Attribute, AttributeKind, Attributes, Call, ConstId, Function, Global, GlobalId, Inst, MdId, MdNode,
+    Metadata, MetadataKind, Op, TailKind, TypeId,
 };
 use rustc_hash::FxHashMap;
+
+const ON_STACK: [AttributeKind; 3] = [AttributeKind::ByVal, AttributeKind::InAlloca, AttributeKind::Preallocated];
 
 pub struct Spelling<'s> {
     pair: &'s Pair<'s>,
@@ -55,7 +56,7 @@ fn is_mere_promise(attribute: &Attribute) -> bool {
 impl<'s> Spelling<'s> {
     pub fn new(pair: &'s Pair<'s>, source: &Function) -> Self {
         let has_frame = source.variadic
-            || Contract::new(None, Some(source), source.params.len()).params.iter().any(|it| it.by_value.is_some())
+            || source.params.iter().any(|param| ON_STACK.into_iter().any(|it| param.attributes.has(it)))
             || source.instructions().any(|(_, inst)| matches!(inst.op, Op::Alloca { .. }))
             || super::super::premises::calls_what_returns_twice(pair.modules[0], source);
         Self { pair, types: FxHashMap::default(), nodes: Bijection::default(), has_no_frame: !has_frame }
@@ -146,12 +147,27 @@ impl<'s> Spelling<'s> {
             let variable = it.variable().map(|it| (it.constant, it.externally_initialized));
             let is_exact = Pair::exact_definition(modules[side], id).is_some();
             let placing = (it.linkage, it.address_space, it.thread_local.clone(), Pair::alignment(modules[side], id));
-            (std::mem::discriminant(&it.kind), variable, is_exact, placing)
+            // A global's metadata, such as `!type`, states facts that may not be dropped.
+            let facts = it.metadata.iter().filter(|it| has_meaning(it)).count();
+            (std::mem::discriminant(&it.kind), variable, is_exact, placing, facts)
         };
         !(global.is_changed || global.may_be_replaced)
             && traits(0, old) == traits(1, new)
             && self.attachments(&modules[0].globals[old].metadata, &modules[1].globals[new].metadata)
             && (modules[0].globals[old].function().is_none() || self.heads([old, new]))
+    }
+
+    /// The pair has what an alias stands for, and not the alias.
+    fn aliases_stay(&self) -> bool {
+        let (Pair { modules, usage, .. }, is_alias) =
+            (self.pair, |it: &Global| it.function().is_none() && it.variable().is_none());
+        modules[1].globals.iter().all(|(new, global)| {
+            let Some(old) = usage[0].find(&global.name) else { return true };
+            let original = &modules[0].globals[old];
+            let traits = |it: &Global| (std::mem::discriminant(&it.kind), it.linkage, is_interposable(modules[1], it));
+            !(is_alias(original) || is_alias(global))
+                || (traits(original) == traits(global) && usage[0].contents(old) == usage[1].contents(new))
+        })
     }
 
     /// All but the two bodies.
@@ -165,6 +181,7 @@ impl<'s> Spelling<'s> {
                 old.len() == new.len()
                     && old.iter().zip(new).all(|(&old, &new)| self.metadata([old, new].map(Metadata::Node)))
             })
+            && self.aliases_stay()
             && self.heads(pair.roots)
             && pair.globals.iter().all(|global| self.globals(global))
     }

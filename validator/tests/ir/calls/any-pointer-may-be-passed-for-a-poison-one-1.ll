@@ -31,7 +31,7 @@ define void @src2(ptr %a) {
   ret void
 }
 
-; EXPECT: correct
+; EXPECT: unknown refined-pointer
 define void @tgt2(ptr %a) {
   call void @fill(ptr %a)
   ret void

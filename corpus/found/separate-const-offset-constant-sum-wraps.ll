@@ -1,0 +1,16 @@
+; passes: separate-const-offset-from-gep
+; expect: miscompile
+; why: The source returns object1+127 and the target object1-129.
+; llvm: 23.1.3
+; lines: 8
+; format: 1
+
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+define ptr @f(ptr %p) {
+entry:
+  %v0 = add i8 -1, -128
+  %v1 = getelementptr i8, ptr %p, i8 %v0
+  ret ptr %v1
+}
