@@ -41,11 +41,11 @@ fn the_pair_of_an_earlier_reduction_does_not_stay_beside_a_crash() {
     let sandbox = Sandbox::with(&[]);
     for (input, has_pair) in [("sub-int-min", true), ("crash", false)] {
         let name = if has_pair {
-            "separate-const-offset-sub-int-min.ll"
+            "found/separate-const-offset-sub-int-min.ll"
         } else {
-            "early-cse-constant-vector-sub-wrong-type.ll"
+            "fixed/early-cse-constant-vector-sub-wrong-type.ll"
         };
-        fs::copy(corpus("found").join(name), sandbox.path(input)).unwrap();
+        fs::copy(corpus(name), sandbox.path(input)).unwrap();
         sandbox.run(0, &format!("reduce {input} --llvm 22 -o bug.ll"));
         assert_eq!(
             ["bug.src.ll", "bug.tgt.ll", "bug.regression.ll"].map(|name| sandbox.path(name).exists()),

@@ -34,6 +34,7 @@ impl Verifier<'_> {
             Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd => {
                 require(args.len() == 1 || bits(0) == 64, "the intrinsic takes a size of type i64")
             }
+            _ if intrinsic.keyword().contains("vp.") => require(bits(args.len() - 1) == 32, "the length is an i32"),
             Intrinsic::IsFpClass => {
                 require(bits(1) == 32 && number(1).is_some_and(|mask| mask < 1 << 10), "the intrinsic has ten classes")
             }

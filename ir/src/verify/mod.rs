@@ -10,8 +10,8 @@ mod symbol;
 
 use crate::walk::ConstWalk;
 use crate::{
-    Const, ConstId, ConstKind, Function, Global, GlobalId, GlobalKind, Linkage, MdId, Module, Type, TypeId, Types,
-    spell_global,
+    AttributeKind, Const, ConstId, ConstKind, Function, Global, GlobalId, GlobalKind, Linkage, MdId, Module, Type,
+    TypeId, Types, spell_global,
 };
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashSet;
@@ -162,6 +162,8 @@ impl<'a> Verifier<'a> {
         if !is_intrinsic {
             let params = function.params.iter().map(|param| (&param.attributes, param.ty));
             self.attribute_roles(&function.ret_attributes, function.ret, params)?;
+            let has_sret = function.params.iter().any(|param| param.attributes.has(AttributeKind::SRet));
+            require(!has_sret || self.types[function.ret] == Type::Void, "a function with `sret` returns void")?;
         }
         self.function_attributes(&function.attributes, function.params.len(), |index| function.params[index].ty)
     }
@@ -185,6 +187,16 @@ impl<'a> Verifier<'a> {
             (ConstKind::Int(value), &(Type::Int(bits) | Type::Byte(bits))) => value.width() == bits,
             (ConstKind::Float(bits), Type::Float(kind)) => bits.width() == kind.bits(),
             (ConstKind::Zero, Type::Int(_) | Type::Byte(_) | Type::Float(_)) => false,
+            (ConstKind::Other { operands, label: Some(label), .. }, _) if label.parse::<u64>().is_err() => {
+                let global = |id: &ConstId| if let ConstKind::Global(id) = consts[*id].kind { Some(id) } else { None };
+                let function = operands.first().and_then(global).and_then(|id| self.module.globals[id].function());
+                // A function that could not be read has no blocks.
+                let has_block = |it: &Function| {
+                    it.is_declaration() || it.order.iter().any(|&id| it.blocks[id].name.as_ref() == Some(label))
+                };
+                require(function.is_some_and(has_block), "the function has no such block")?;
+                self.is_value(constant.ty)
+            }
             (ConstKind::Zero | ConstKind::Undef | ConstKind::Poison | ConstKind::Other { .. }, _) => {
                 self.is_value(constant.ty)
             }

@@ -28,9 +28,13 @@ pub fn cast(cx: &mut Context, memory: &Memory, bitcast: &Operation) -> Exec<Valu
         )
     });
     let value: Value = scalars.collect();
-    // Such a pointer has no provenance, where a load of the same bytes gives that of `inttoptr`.
+    // A pointer from mixed bytes has no provenance, and the LangRef does not say whether those bytes refine it.
+    let (g, is_in) = (cx.g, |scalar: &Scalar, block: u64| memory.is_block(scalar.block, block));
+    let has_provenance =
+        g.any(bytes.iter().map(|byte| g.not(g.or(is_in(byte, block::NONE), is_in(byte, block::NUMBER)))));
     let pointers = value.iter().zip(&to.leaves).filter(|(_, leaf)| leaf.is_pointer() && **leaf != Leaf::Provenance);
-    let is_mixed = cx.g.any(pointers.map(|(pointer, _)| memory.is_block(pointer.block, block::WILD)));
+    let is_mixed =
+        g.any(pointers.map(|(it, _)| g.or(is_in(it, block::WILD), g.and(has_provenance, is_in(it, block::NONE)))));
     cx.doubt(is_mixed, Approximation::RefinedPointer);
     Ok(value)
 }
