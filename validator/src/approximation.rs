@@ -140,7 +140,7 @@ approximations! {
         "try the same ones on both sides, and on each call as on its callee";
     ReplaceableSlot = "a stack slot that a callee cannot tell from another", "try defining the callee";
     RefinedPointer = "a poison pointer that other code gets, or one that gains provenance", "try defining the callee";
-    UnderalignedByval = "a byval argument less aligned than its type", "try aligning the argument";
+    UnderalignedByval = "a byval argument or a slot that is less aligned than its use", "try aligning the argument";
     ByvalMismatch = "a call and a callee that disagree on a byval argument, or one whose copy is not read", "try the same attributes on both";
 
     UnknownIntrinsic = "an intrinsic that is known only by its attributes", "try plain IR in its place";

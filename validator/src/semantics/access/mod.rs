@@ -12,7 +12,7 @@ use super::attributes::aliasing::{Aliasing, Tags};
 use super::attributes::claims::Claims;
 use super::attributes::promises::{PastWrite, Promises, Touch, is_slot_among};
 use super::context::{Context, Exec};
-use super::memory::{Content, Location, Memory, Order, Reader, Storage, Visit, Write};
+use super::memory::{Content, Local, Location, Memory, Order, Reader, Storage, Visit, Write};
 use super::plan::Instruction;
 use crate::contract::Powers;
 use crate::term::{Choice, FALSE, Key, Site, Term};
@@ -111,6 +111,13 @@ impl<'w> Monitor<'w> {
             (g.not(memory.is_aligned(pointer, range.align)), "a misaligned access"),
         ];
         faults.into_iter().for_each(|(fault, what)| cx.ub(g.and(happens, fault), what));
+        let is_short = |local: &Local| local.storage == Storage::Stack && local.align < range.align;
+        if cx.side == Side::Source && range.align > 1 {
+            // The source may place the slot so that this is UB, which a callee that sees its address can hide.
+            let slots =
+                memory.locals_in(resolved.block).into_iter().filter(|&(local, _)| is_short(&memory.locals[local]));
+            cx.doubt(g.any(slots.map(|(_, is_it)| is_it)), Approximation::UnderalignedByval);
+        }
         self.doubt_access(cx, resolved.into(), range.size);
         // The source is then aligned only by luck, which a variable that takes the global's place need not have.
         let global = g.value_u64(resolved.block).and_then(|block| cx.world.pair.global_at(block));

@@ -61,7 +61,12 @@ pub fn signal(
     if let Some((pointer, size)) = event.source {
         push_bytes(cx, memory, &mut call, pointer, size);
     }
-    if cx.side == Side::Target {
+    let may_be_split = || {
+        let mut insts = cx.world.pair.function(Side::Target).into_iter().flat_map(|it| it.instructions());
+        event.leaves.is_empty()
+            && insts.any(|(_, inst)| matches!(&inst.op, Op::Load(it) | Op::Store(it) if it.volatile))
+    };
+    if cx.side == Side::Target || may_be_split() {
         cx.doubt(any_on_stack, Approximation::VolatileStackSlot);
     }
     let pointers = || operation.operands.iter().flatten().filter(|scalar| scalar.is_pointer());
