@@ -65,6 +65,7 @@ approximations! {
         "try it without `ni` in the data layout on both sides";
     BitsAboveIndex = "pointers that compare equal but differ above their index bits",
         "try a data layout whose indices are as wide as its pointers";
+    GrowingObject = "an object that a callee makes grow", "try dereferenceable on the pointer";
     InRange = "inrange", "try it without inrange on both sides";
     SavedStackPointer = "a saved stack pointer that is passed on", "try it after mem2reg";
 
@@ -101,6 +102,7 @@ approximations! {
     DisjointCalls = "two calls that are promised not to access the same memory",
         "try it without noalias and the calls' alias metadata on both sides";
     NoaliasResult = "a noalias result", "try it without noalias on the result on both sides";
+    MemberAsArgument = "a pointer in an aggregate argument, of which argmem may or may not speak", "try passing the pointer itself";
     WriteOnlyRead = "a read of write-only memory", "try allowing reads in the attribute";
     LongInitializes = "initializes with a long range, or on a byval parameter", "try ranges of at most 256 bytes";
     ReturnedUncaptured = "returning a parameter that is promised not to be captured",
@@ -110,7 +112,7 @@ approximations! {
     LastingDereferenceable = "a call's claim of dereferenceable, which may hold for all of the callee",
         "try the same claim on the callee's parameter";
     KeptObject = "a call that may free what a followed function promises to keep", "try nofree on the inner call";
-    AllocationErrno = "an allocation in a function that may not set errno", "try errnomem: write on the function";
+    AllocationErrno = "an allocation that may set errno", "try errnomem: none on the allocator";
 
     // Calls.
     UnfollowedCall = "a call to a defined function that was not followed",
@@ -131,6 +133,7 @@ approximations! {
         "try it without that attribute on both sides";
     DuplicatedCall = "more calls of a noduplicate function than the source has", "try it without noduplicate on both sides";
     SecondReturn = "a call that may return twice", "try it without returns_twice on both sides, to judge the first return alone";
+    TailAfterVaStart = "a tail call that may reach the variadic arguments", "try it without tail on both sides";
     LostMustTail = "a call that is no longer musttail", "try it without musttail on both sides";
     OdrCallee = "what the target takes from the body of an odr function that it still calls", "try internal or external linkage";
     DeadArgument = "a use of memory that an unknown callee left dead", "try it without dead_on_return and dead_on_unwind on both sides";
@@ -159,6 +162,7 @@ approximations! {
     LargerResult = "a result that is larger than allocsize says", "try allockind on the function";
     AllocatorEffects = "an allocator that may access the program's memory, some of whose calls were elided",
         "try memory(inaccessiblemem: readwrite) on it";
+    MismatchedFamily = "an elided free by another family of allocators", "try one alloc-family for both";
     ImpossibleAllocation = "an allocation of an impossible size, which a pass may elide", "try assuming that the size is less than half of the address space";
     AllocationInOtherSpace = "an allocation through a pointer, or whose result is no pointer of address space 0", "try a direct call with such a result";
 

@@ -166,7 +166,7 @@ fn parse_scalar(text: &str, leaf: Leaf, pair: &Pair) -> Option<Vec<(Part, ApInt)
         Leaf::Float(kind) => vec![(Part::FloatBits, encoding::encode(float_format(kind)?, text.parse().ok()?))],
         Leaf::Pointer | Leaf::PointerIn(_) if text == "null" => {
             vec![
-                (Part::Block, ApInt::zero(crate::world::block::INPUT_BITS)),
+                (Part::Block, ApInt::zero(pair.block_bits)),
                 (Part::Offset, ApInt::zero(pair.pointer_bits)),
             ]
         }

@@ -27,7 +27,7 @@ pub mod origin {
     pub const CAST: u64 = UNKNOWN - (1 << FIRST_CAST_BIT);
     /// Only its provenance for reading was captured.
     pub const READ_ONLY: u64 = 1 << (FIRST_CAST_BIT - 1);
-    /// Those of parameters.
+    /// The bits that number a set of parameters.
     pub const MARKS: u64 = READ_ONLY - 1;
 }
 

@@ -103,6 +103,25 @@ impl Graph {
         linear
     }
 
+    /// The term as the parts of a sum, and the low bits of a constant that is added to them.
+    fn without_constant(&self, term: Term) -> (Args, u64) {
+        let mut parts = self.args_if(term, &Kind::Add).unwrap_or_else(|| Args::from(&[term][..]));
+        match parts.last().and_then(|&last| self.value_u64(last)) {
+            Some(constant) => {
+                parts.pop();
+                (parts, constant)
+            }
+            None => (parts, 0),
+        }
+    }
+
+    /// `to - from` as a signed number, if the two plainly differ by a constant. It builds no term.
+    pub fn constant_distance(&self, from: Term, to: Term) -> Option<i64> {
+        let unused = 64u32.checked_sub(self.width(from))?;
+        let ((first, start), (second, end)) = (self.without_constant(from), self.without_constant(to));
+        (first == second).then(|| (end.wrapping_sub(start) << unused) as i64 >> unused)
+    }
+
     /// The terms of `linear`, without their coefficients.
     pub fn summands(&self, term: Term) -> impl Iterator<Item = Term> + use<> {
         self.linear(term).terms.into_iter().map(|summand| summand.term)

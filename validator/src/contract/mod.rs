@@ -192,6 +192,11 @@ impl Contract {
         contract
     }
 
+    /// Growing an object writes it, and the mappings of the process.
+    pub fn may_grow_objects(&self) -> bool {
+        (self.effects.inaccessible & (self.effects.argument | self.effects.other)).contains(ModRef::WRITE)
+    }
+
     /// Takes in the operands of the call's bundles as further arguments. Those of `deopt` are only read.
     pub fn with_bundles(mut self, call: &Call) -> Self {
         for bundle in &call.bundles {

@@ -287,7 +287,7 @@ impl Pass<'_, '_> {
             special.sort_unstable();
             let choose =
                 |rest: Term, &it: &u64| g.ite(g.eq_int(part(Part::Local, block::BITS), it), world.block(it), rest);
-            value.block = special.iter().fold(g.zext(part(Part::Block, block::INPUT_BITS), block::BITS), choose);
+            value.block = special.iter().fold(g.zext(part(Part::Block, world.pair.block_bits), block::BITS), choose);
             let keeps = Some(Supposition::KeepsOrigin(carried))
                 .filter(|it| self.tracks_origins() && !self.lessons.dropped.contains(it));
             value.origin = if keeps.is_some() { entry.origin } else { g.int(origin::BITS, origin::UNKNOWN) };

@@ -98,16 +98,30 @@ impl Known {
 
 /// The conjuncts of a condition, however they are nested.
 pub fn conjuncts(g: &Graph, condition: Term) -> Vec<Term> {
-    let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![condition]);
-    while let Some(term) = pending.pop() {
-        match g.args_if(term, &Kind::And) {
-            _ if term == TRUE || !seen.insert(term) => {}
-            Some(parts) => pending.extend(parts),
-            None => found.push(term),
+    let mut all = Conjuncts::default();
+    all.add(g, condition);
+    all.found
+}
+
+/// Those of a condition that grows, each found once.
+#[derive(Default)]
+pub struct Conjuncts {
+    pub found: Vec<Term>,
+    seen: FxHashSet<Term>,
+}
+
+impl Conjuncts {
+    pub fn add(&mut self, g: &Graph, condition: Term) {
+        let (mut pending, known) = (vec![condition], self.found.len());
+        while let Some(term) = pending.pop() {
+            match g.args_if(term, &Kind::And) {
+                _ if term == TRUE || !self.seen.insert(term) => {}
+                Some(parts) => pending.extend(parts),
+                None => self.found.push(term),
+            }
         }
+        self.found[known..].sort_unstable();
     }
-    found.sort_unstable();
-    found
 }
 
 /// The terms that a query keeps, and those just below them.

@@ -63,6 +63,7 @@ struct Failure {
     number: usize,
     claim: Term,
     remedy: Remedy,
+    what: &'static str,
 }
 
 /// One run through all the segments.
@@ -113,7 +114,9 @@ pub fn prove(solver: &mut Solver, pair: &Pair, settings: &Settings, milliseconds
         let cuts: Vec<_> = cuts.iter().copied().filter(|cut| !lessons.uncut.contains(&cut[0])).collect();
         let tools = Tools { prover: &mut prover, merger: &mut merger, keys: &mut keys, scopes: &scopes };
         let mut pass = Pass::new(&world, settings, (&bodies, &slots), cuts, &lessons, tools).ok()?;
-        (0..pass.cuts.len()).try_for_each(|number| pass.step(number)).ok()?;
+        (0..pass.cuts.len())
+            .try_for_each(|number| pass.step(number))
+            .ok()?;
         if pass.failures.is_empty() {
             let [own, theirs] = &pass.unmodelled;
             return theirs.is_subset(own).then_some(Proof { may_hide_undef: pass.may_hide_undef });
@@ -157,6 +160,8 @@ impl<'p, 'w> Pass<'p, 'w> {
             let mut seen = FxHashSet::default();
             segments.iter().flatten().copied().filter(|&block| !seen.insert(block)).collect()
         });
+        // A choice from an earlier pass may be one that the target has yet to make.
+        world.precedents.replace(Some(Default::default()));
         let mut edges = vec![Vec::new(); cuts.len()];
         edges[0].push(Edge::default());
         let stepper = |side: Side| Stepper::new(world, side, settings, slots);
@@ -192,7 +197,7 @@ impl<'p, 'w> Pass<'p, 'w> {
         let guesses_failed = self.failures.iter().any(is_guess);
         let optional =
             |number: usize| Some(self.cuts[number][0]).filter(|&block| number > 0 && !self.bodies[0].is_head(block));
-        for failure @ Failure { number, claim, remedy } in &self.failures {
+        for failure @ Failure { number, claim, remedy, .. } in &self.failures {
             let arrival = if let Remedy::Uncut(next) = remedy { optional(*next) } else { None };
             let successors =
                 self.segments[0][*number].iter().flat_map(|&block| self.bodies[0].function.successors(block));

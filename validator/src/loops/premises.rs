@@ -48,13 +48,8 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -
         insts.any(|(_, inst)| matches!(&inst.op, Op::Load(access) if access.atomic.is_some() || access.volatile));
     // Without side effects, a loop that must make progress ends.
     let loops_end = old.will_return || (!old.control.contains(Powers::STALL) && !old.writes() && !synchronizes);
-    let is_parallel = |side: usize, head: BlockId| !bodies[side].plan.loop_plans[&head].parallel_groups.is_empty();
     old.implies(&new, checked)
         && (loops_end || !new.will_return || !has_loops)
-        && cuts
-            .iter()
-            .filter(|cut| bodies[0].is_head(cut[0]))
-            .all(|cut| is_parallel(0, cut[0]) >= is_parallel(1, cut[1]))
         && !bodies.iter().any(catches_at_head)
         && heads.all(|cut| must_progress(&bodies[0], &old, cut[0]) >= must_progress(&bodies[1], &new, cut[1]))
         && !(bodies.iter().any(has_state) || pair.globals.iter().any(|global| global.is_changed))
@@ -207,7 +202,6 @@ pub fn accesses_are_covered(
         };
         types_imply
             && old.is_invariant >= new.is_invariant
-            && old.groups.is_some() >= new.groups.is_some()
             && scopes.imply(bodies, old, new)
     };
     let mut calls = TRUE;

@@ -14,8 +14,12 @@ struct Mentions {
     strangers: Vec<InstId>,
 }
 
-/// For each scope of the target that keeps any two accesses apart.
-pub struct Scopes(FxHashMap<MdId, Option<MdId>>);
+pub struct Scopes {
+    /// For each scope of the target that keeps any two accesses apart.
+    originals: FxHashMap<MdId, Option<MdId>>,
+    /// The heads of the loops that the target says are parallel, each after the source's.
+    parallel: Vec<[BlockId; 2]>,
+}
 
 /// In the order of their first mention.
 fn scopes_of(body: &Body) -> Vec<(MdId, Mentions)> {
@@ -77,7 +81,8 @@ impl Scopes {
             (!new.members.is_empty() && !new.strangers.is_empty())
                 .then(|| (scope, old.filter(lasts_as_long).map(|it| it.0)))
         });
-        Self(matched.collect())
+        let is_parallel = |head: BlockId| bodies[1].plan.loop_plans.get(&head).is_some_and(|it| !it.parallel_groups.is_empty());
+        Self { originals: matched.collect(), parallel: cuts.iter().copied().filter(|cut| is_parallel(cut[1])).collect() }
     }
 
     /// Whether the source's access is kept apart from all that the target's is.
@@ -87,7 +92,7 @@ impl Scopes {
         let keeps_domain = |scope: MdId| {
             let peers = nodes(target, new.scopes).filter(|&it| domain(target, it) == domain(target, scope));
             // With a scope that nothing is a stranger to, the domain promises nothing.
-            let Some(images) = peers.map(|it| self.0.get(&it).copied()).collect::<Option<Vec<_>>>() else {
+            let Some(images) = peers.map(|it| self.originals.get(&it).copied()).collect::<Option<Vec<_>>>() else {
                 return true;
             };
             let mut own = nodes(source, old.scopes)
@@ -95,7 +100,12 @@ impl Scopes {
                 .peekable();
             own.peek().is_some() && own.all(|it| images.contains(&Some(it)) && !is_stranger(it))
         };
-        nodes(target, new.no_alias).filter_map(|it| self.0.get(&it)).all(|image| image.is_some_and(is_stranger))
+        let is_listed = |body: &Body, head: BlockId, tags: Tags| {
+            let groups = body.plan.loop_plans.get(&head).map_or(&[][..], |plan| &plan.parallel_groups);
+            groups.iter().any(|&group| tags.is_in_group(body.module, group))
+        };
+        self.parallel.iter().all(|heads| is_listed(&bodies[0], heads[0], old) >= is_listed(&bodies[1], heads[1], new))
+            && nodes(target, new.no_alias).filter_map(|it| self.originals.get(&it)).all(|image| image.is_some_and(is_stranger))
             && nodes(target, new.scopes).all(keeps_domain)
     }
 }

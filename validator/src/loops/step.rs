@@ -2,7 +2,7 @@
 
 use super::carried::Supposition;
 use super::edges::{self, Edge};
-use super::local::{GLANCE, THOROUGH, conjuncts};
+use super::local::{Conjuncts, GLANCE, THOROUGH, conjuncts};
 use super::premises::{accesses_are_covered, slots_stay_apart};
 use super::{Failure, Pass, Remedy};
 use crate::refine::guess::Guesser;
@@ -14,11 +14,15 @@ use crate::term::{FALSE, Facts, Mentions, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
 use gepard_ir::InstId;
 
+const SAME_WAY: &str = "both go the same way";
+
 /// Something that a segment must prove.
 struct Goal {
     /// Any one will do. The first is the easiest, and may be stricter than it needs to be.
     forms: Vec<Term>,
     remedy: Remedy,
+    /// What it says, as a clause.
+    what: &'static str,
 }
 
 impl<'w> Pass<'_, 'w> {
@@ -93,15 +97,17 @@ impl<'w> Pass<'_, 'w> {
         };
         let (merger, prover) = (&mut *self.merger, &mut *self.prover);
         merger.clear();
+        self.world.precedents.borrow_mut().iter_mut().for_each(|it| it.start_segment());
         let mut offer = |Observation { role, .. }, value: &mut Value| {
             value.iter().for_each(|&scalar| merger.offer(g, role, scalar))
         };
         let target = self.steppers[1].run(start(1, new_phis, None), &mut offer)?;
+        let mut defined = Conjuncts::default();
         let mut merge = |Observation { role, guard, ub }, value: &mut Value| {
             for scalar in value {
                 let facts = || {
-                    [&state.facts[..], &conjuncts(g, g.not(ub)), &conjuncts(g, g.and(guard, g.not(scalar.poison)))]
-                        .concat()
+                    defined.add(g, g.not(ub));
+                    [&state.facts[..], &defined.found, &conjuncts(g, g.and(guard, g.not(scalar.poison)))].concat()
                 };
                 let Some(other) = merger.counterpart(prover, g, role, *scalar, facts) else { continue };
                 // The source keeps its poison, on which a later fold may rely, except where it would make memory differ.
@@ -130,26 +136,35 @@ impl<'w> Pass<'_, 'w> {
 
         let exact = Runs { world: self.world, source: &source.outcome, target: &target.outcome, is_entrywise: false };
         let runs = [Runs { is_entrywise: true, ..exact }, exact];
-        let plain = |goal: Term| Goal { forms: vec![goal], remedy: Remedy::None };
+        let plain = |goal: Term, what| Goal { forms: vec![goal], remedy: Remedy::None, what };
         let covered = accesses_are_covered(self.bodies, self.keys, self.scopes, segments);
         let ends = runs.map(|runs| runs.obligation(0));
-        let mut goals =
-            vec![plain(g.not(target.outcome.ledger.ub)), plain(covered), plain(g.and(ends[0].ending, ends[0].result))];
-        goals.push(plain(ends[0].footprint));
-        goals.push(plain(slots_stay_apart(self.steppers[0].slots, [&source.outcome.memory, &target.outcome.memory])));
-        goals.push(plain(g.implies(target.outcome.ledger.never_ends, source.outcome.ledger.never_ends)));
-        goals.push(Goal { forms: ends.iter().map(|end| g.and(end.calls, end.memory)).collect(), remedy: Remedy::None });
+        let slots_apart = slots_stay_apart(self.steppers[0].slots, [&source.outcome.memory, &target.outcome.memory]);
+        let mut goals = vec![
+            plain(g.not(target.outcome.ledger.ub), "the target has no UB"),
+            plain(covered, "the target keeps its promises about aliasing"),
+            plain(g.and(ends[0].ending, ends[0].result), "both end alike"),
+            plain(ends[0].footprint, "the target stores only where the source does"),
+            plain(slots_apart, "the stack slots stay apart"),
+            plain(g.implies(target.outcome.ledger.never_ends, source.outcome.ledger.never_ends), "the target ends"),
+            Goal {
+                forms: ends.iter().map(|end| g.and(end.calls, end.memory)).collect(),
+                remedy: Remedy::None,
+                what: "both make the same calls and leave the same memory",
+            },
+        ];
         for new in &target.arrivals {
             let next = self.numbers[1][&new.block];
+            let on_arrival = |forms, what| Goal { forms, remedy: Remedy::Uncut(next), what };
             let Some(old) = source.arrivals.iter().find(|old| old.block == self.cuts[next][0]) else {
-                goals.push(Goal { forms: vec![g.not(new.guard)], remedy: Remedy::Uncut(next) });
+                goals.push(on_arrival(vec![g.not(new.guard)], SAME_WAY));
                 continue;
             };
             let (guard, site) = (g.and(old.guard, new.guard), Site(next as u64).named("arrival"));
             let memory = runs.map(|runs| runs.memory_refines([&source.view, &target.view], guard, site, 0).0);
-            goals.push(Goal { forms: vec![g.implies(new.guard, target.is_initialized)], remedy: Remedy::Uncut(next) });
-            goals.push(Goal { forms: vec![g.implies(new.guard, old.guard)], remedy: Remedy::Uncut(next) });
-            goals.push(Goal { forms: memory.into(), remedy: Remedy::Uncut(next) });
+            goals.push(on_arrival(vec![g.implies(new.guard, target.is_initialized)], "the target initializes what it promises to"));
+            goals.push(on_arrival(vec![g.implies(new.guard, old.guard)], SAME_WAY));
+            goals.push(on_arrival(memory.into(), "both go on with the same memory"));
             if next > number {
                 continue;
             }
@@ -157,7 +172,7 @@ impl<'w> Pass<'_, 'w> {
             let encloses =
                 (0..2).all(|side| self.bodies[side].cfg.dominates(self.cuts[next][side], self.cuts[number][side]));
             let Some(head) = self.heads.get(&next).filter(|_| encloses).cloned() else {
-                goals.push(Goal { forms: vec![g.not(new.guard)], remedy: Remedy::Uncut(next) });
+                goals.push(on_arrival(vec![g.not(new.guard)], SAME_WAY));
                 continue;
             };
             let mut owed = self.owed(&head, [&old.phis, &new.phis]);
@@ -168,7 +183,8 @@ impl<'w> Pass<'_, 'w> {
                     Remedy::Drop { supposition: Supposition::KeepsMemory(old.block), is_likely: false },
                 ));
             }
-            goals.extend(owed.into_iter().map(|(goal, remedy)| Goal { forms: vec![g.implies(guard, goal)], remedy }));
+            let what = "the values round the loop stay related";
+            goals.extend(owed.into_iter().map(|(goal, remedy)| Goal { forms: vec![g.implies(guard, goal)], remedy, what }));
         }
         goals
     }
@@ -207,7 +223,7 @@ impl<'w> Pass<'_, 'w> {
         let mut facts = state.facts.clone();
         facts.extend(conjuncts(g, defined));
         let mut has_failed = false;
-        for Goal { mut forms, remedy } in goals.into_iter().filter(|_| defined != FALSE) {
+        for Goal { mut forms, remedy, what } in goals.into_iter().filter(|_| defined != FALSE) {
             let is_guess = matches!(remedy, Remedy::Drop { is_likely: false, .. });
             let is_invariant = matches!(remedy, Remedy::Drop { supposition: Supposition::Holds(..), .. });
             forms.dedup();
@@ -218,7 +234,7 @@ impl<'w> Pass<'_, 'w> {
                     .any(|&form| self.prover.proves(form, &facts, if is_invariant { GLANCE } else { THOROUGH }))
             {
                 has_failed |= !is_guess;
-                self.failures.push(Failure { number, claim: self.prover.unproved, remedy });
+                self.failures.push(Failure { number, claim: self.prover.unproved, remedy, what });
             }
         }
         self.hand_on(number, Edge { facts, ..state }, &segments, &insts);

@@ -115,7 +115,13 @@ pub fn volatile_access(
     operation: &Operation,
 ) -> Exec<Value> {
     let (g, Atomically { atomic, pointer, range, shape, .. }) = (cx.g, atomically);
-    let name = &format!("{} {}", atomic.ordering, operation.op.keyword());
+    let detail = match operation.op {
+        Op::AtomicRmw { operation, .. } => format!(" {operation}"),
+        Op::CmpXchg { failure, weak, .. } => format!("{} {failure}", if *weak { " weak" } else { "" }),
+        _ => String::new(),
+    };
+    let scope = atomic.sync_scope.as_ref().map_or(String::new(), |scope| format!(" syncscope({scope:?})"));
+    let name = &format!("{} {}{detail}{scope}", atomic.ordering, operation.op.keyword());
     let answer =
         volatile::signal(cx, monitor, calls, VolatileEvent { name, leaves: &shape.leaves, source: None }, operation)?;
     let (returned, is_to_memory) = (cx.guard(), volatile::is_to_memory(cx, &monitor.memory, pointer, range.size));

@@ -286,6 +286,19 @@ impl<'w> Context<'w> {
         term
     }
 
+    /// Like `choose`, for a choice about a term that the target may have made one about too.
+    pub fn choose_about(&mut self, subject: Term, kind: Choice, tag: u64, natural: Term) -> Term {
+        let world = self.world;
+        let mut precedents = world.precedents.borrow_mut();
+        let Some(precedents) = precedents.as_mut() else { return self.choose(kind, tag, natural) };
+        if self.side == Side::Source {
+            return precedents.follow(subject).unwrap_or_else(|| self.choose(kind, tag, natural));
+        }
+        let choice = self.choose(kind, tag, natural);
+        precedents.note(subject, choice);
+        choice
+    }
+
     // Values.
 
     fn objectless(&self, leaf: Leaf, bits: impl FnOnce(u32) -> Term, poison: Term) -> Scalar {

@@ -102,6 +102,9 @@ pub enum Input {
     /// Of a block: where an object that the caller made lies, and its size.
     Base,
     Size,
+    /// Whether a callee makes the caller's objects grow, and of a block: its size until then.
+    ObjectsGrow,
+    FirstSize,
     /// Of a block.
     IsDead,
     IsReadOnly,

@@ -4,10 +4,12 @@
 //! that encodes a function interprets it.
 
 mod fingerprint;
+mod marks;
 mod meter;
 mod model;
 mod names;
 mod pair;
+mod precedents;
 mod reach;
 mod sampler;
 mod scale;
@@ -43,16 +45,15 @@ const MAX_PAIRED_OBJECTS: usize = 48;
 /// A graph of this many takes about 200 MiB.
 const MAX_TERMS: u32 = 900_000;
 
-/// Block numbers. Inputs are only `INPUT_BITS` wide, so that they cannot name any block from `FIRST_HIDDEN` up.
+/// Block numbers. Inputs are only [`Pair::block_bits`] wide, so that they cannot name any block from `FIRST_HIDDEN` up.
 pub mod block {
     pub const BITS: u32 = 16;
-    pub const INPUT_BITS: u32 = 10;
     /// No object: what null, undef and their offsets point into.
     pub const NONE: u64 = 0;
     /// Globals whose address never leaves the module.
-    pub const FIRST_HIDDEN: u64 = 1 << INPUT_BITS;
+    pub const FIRST_HIDDEN: u64 = 1 << 13;
     /// Allocations made during the run.
-    pub const FIRST_LOCAL: u64 = 1 << 12;
+    pub const FIRST_LOCAL: u64 = 1 << 14;
     /// The provenance of `inttoptr`: whichever exposed object holds the address.
     pub const WILD: u64 = 0xfffe;
     /// The tag of a byte that was stored as a number.
@@ -86,6 +87,9 @@ pub struct World<'a> {
     /// The caller's blocks in the order in which they were first shown.
     shown: RefCell<Vec<u64>>,
     pub offers: RefCell<Offers>,
+    /// Only in a proof by cut points.
+    pub precedents: RefCell<Option<precedents::Precedents>>,
+    pub marks: RefCell<marks::MarkSets>,
     /// Properties of a block that may be any global, by the block and by their value if it is none.
     pub flags: RefCell<FxHashMap<FlagKey, Term>>,
     /// The size of the graph that the meter has counted.
@@ -113,6 +117,8 @@ impl<'a> World<'a> {
             named: RefCell::default(),
             shown: RefCell::default(),
             offers: RefCell::default(),
+            precedents: RefCell::default(),
+            marks: RefCell::default(),
             flags: RefCell::default(),
             paid: Cell::new(0),
             axiom_terms: Cell::new(0),
@@ -211,7 +217,7 @@ impl<'a> World<'a> {
 
     /// An input that names a block.
     pub fn input_block(&self, input: Input, args: &[Term]) -> Term {
-        self.g.zext(self.input(input, block::INPUT_BITS, args), block::BITS)
+        self.g.zext(self.input(input, self.pair.block_bits, args), block::BITS)
     }
 
     /// An address with the given alignment, from its other bits.
@@ -311,12 +317,12 @@ impl<'a> World<'a> {
         }
         if let Some((model, value)) = self.model.zip(self.g.value(address)) {
             let holds = |Object { block, extent }: &Object| {
-                extent.holds(&self.g, address) == TRUE && self.g.active_bits(*block) <= block::INPUT_BITS
+                extent.holds(&self.g, address) == TRUE && self.g.active_bits(*block) <= self.pair.block_bits
             };
             if let Some(block) =
                 self.outer_objects().into_iter().find(holds).and_then(|object| self.g.value(object.block))
             {
-                model.set(Symbol::Input(Input::Owner), &[&value], block.zext(block::INPUT_BITS));
+                model.set(Symbol::Input(Input::Owner), &[&value], block.zext(self.pair.block_bits));
             }
         }
         self.input_block(Input::Owner, &[address])

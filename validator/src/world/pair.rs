@@ -10,13 +10,14 @@ use crate::term::Site;
 use crate::value::Leaf;
 use crate::{Side, Unsupported};
 use gepard_ir::{ApInt, Function, Global, GlobalId, GlobalKind, Inst, Linkage, Module, Version};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::sync::Arc;
 
-/// Leaves block numbers for the caller's other objects.
-const MAX_GLOBALS: usize = 900;
+/// The block numbers that are left for the caller's other objects.
+const MIN_ANONYMOUS: usize = 124;
+const MIN_BLOCK_BITS: u32 = 10;
 
 pub struct SharedGlobal {
     pub name: String,
@@ -85,6 +86,8 @@ pub struct Pair<'a> {
     /// Visible ones first, in the order of their blocks.
     pub globals: Vec<SharedGlobal>,
     pub first_anonymous: u64,
+    /// The width of an input that names a block.
+    pub block_bits: u32,
     /// Some numbers that the programs mention.
     pub constants: Arc<[ApInt]>,
     /// How many poison flags a byte has: one for each bit if lanes can share a byte.
@@ -104,6 +107,10 @@ pub struct Pair<'a> {
     /// Whether the source has `reassoc`.
     pub reassociates: bool,
     pub has_va_arg: bool,
+    /// Whether the source loads from one pointer both plainly and as volatile.
+    pub rereads_volatile: bool,
+    /// After a call that may not return, nothing is known of an object's size before it anyway.
+    pub may_grow_objects: bool,
     call_sites: [CallSites<'a>; 2],
     blocks: [FxHashMap<GlobalId, u64>; 2],
     numbers: RefCell<[FxHashMap<Site, u64>; 2]>,
@@ -165,6 +172,7 @@ impl<'a> Pair<'a> {
             big_endian,
             globals: Vec::new(),
             first_anonymous: 1,
+            block_bits: MIN_BLOCK_BITS,
             constants: reach.iter().flat_map(|reach| reach.constants.iter().cloned()).collect(),
             poison_bits: if reach.iter().any(|reach| reach.packs_lanes) { 8 } else { 1 },
             restricts_callees: reach.iter().any(|reach| reach.restricts_callees || reach.has_invariant_loads),
@@ -177,19 +185,22 @@ impl<'a> Pair<'a> {
             depends_on_vscale: reach.iter().any(|reach| reach.depends_on_vscale) || old[0] < new[0] || old[1] > new[1],
             reassociates: reach[0].reassociates,
             has_va_arg: reach.iter().any(|reach| reach.has_va_arg),
+            rereads_volatile: reach[0].rereads_volatile,
+            may_grow_objects: reach[0].may_grow_objects,
             call_sites: [0, 1].map(|side| call_sites(modules[side], &reach[side].run)),
             blocks: Default::default(),
             numbers: RefCell::default(),
         };
         pair.match_globals(&reach);
-        if pair.globals.len() > MAX_GLOBALS {
-            return refuse(format!("a function that reaches more than {MAX_GLOBALS} globals"));
+        pair.block_bits = (pair.globals.len() + MIN_ANONYMOUS).next_power_of_two().ilog2().max(MIN_BLOCK_BITS);
+        if 1 << pair.block_bits > block::FIRST_HIDDEN {
+            return refuse(format!("a function that reaches {} globals", pair.globals.len()));
         }
         Ok(pair)
     }
 
     fn match_globals(&mut self, reach: &[Reach; 2]) {
-        let mut matched: Vec<[Option<GlobalId>; 2]> = Vec::new();
+        let (mut matched, mut seen) = (Vec::<[Option<GlobalId>; 2]>::new(), FxHashSet::default());
         for (side, reach) in reach.iter().enumerate() {
             for &id in &reach.globals {
                 let name = &self.modules[side].globals[id].name;
@@ -201,7 +212,7 @@ impl<'a> Pair<'a> {
                 let is_split =
                     self.is_hidden(ids) && self.differs(ids) && self.is_mutable(ids) && !self.is_refilled(ids);
                 let ids = if is_split { [0, 1].map(|other| ids[other].filter(|_| other == side)) } else { ids };
-                if !matched.contains(&ids) {
+                if seen.insert(ids) {
                     matched.push(ids);
                 }
             }

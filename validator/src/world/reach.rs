@@ -1,6 +1,7 @@
 //! What the code of one side mentions.
 
 use super::usage::{asks_for_vscale, definition, walk_constants};
+use crate::contract::Contract;
 use cranelift_entity::EntitySet;
 use gepard_ir::{
     ApInt, AtomicOrdering, AttributeKind, ConstId, ConstKind, Flags, Function, GlobalId, GlobalKind, Inst, Intrinsic,
@@ -30,6 +31,10 @@ pub struct Reach {
     pub depends_on_vscale: bool,
     pub reassociates: bool,
     pub has_va_arg: bool,
+    /// Whether one pointer is loaded from both plainly and as volatile.
+    pub rereads_volatile: bool,
+    /// Whether it calls a function that surely returns and may change the mappings of memory.
+    pub may_grow_objects: bool,
 }
 
 /// The globals that `!type` gives this identifier, each with an offset.
@@ -98,7 +103,12 @@ impl Reach {
         self.noalias_params += noalias_params;
         self.reassociates |= function.attributes.text("unsafe-fp-math") == Some("true");
         self.depends_on_vscale |= function.params.iter().any(|it| module.types.is_scalable(it.ty));
+        let mut loaded = FxHashSet::default();
         for (_, inst) in function.instructions() {
+            if let Op::Load(access) = &inst.op {
+                loaded.insert((inst.operands[0], access.volatile));
+                self.rereads_volatile |= loaded.contains(&(inst.operands[0], !access.volatile));
+            }
             self.has_va_arg |= inst.op == Op::VaArg;
             self.reassociates |= inst.op.flags().contains(Flags::REASSOC);
             self.depends_on_vscale |= asks_for_vscale(module, inst)
@@ -122,6 +132,10 @@ impl Reach {
                 }));
             }
             if let Some(call) = inst.op.call().filter(|_| !calls_reserved(module, inst)) {
+                let callee = module.callee(inst).and_then(|id| module.globals[id].function());
+                let contract = Contract::new(Some(call), callee, call.args.len());
+                let is_allocator = callee.is_some_and(|it| it.attributes.has(AttributeKind::AllocKind));
+                self.may_grow_objects |= contract.will_return && contract.may_grow_objects() && !is_allocator;
                 let is_tag = |kind: &MetadataKind| {
                     matches!(kind, MetadataKind::Tbaa | MetadataKind::AliasScope | MetadataKind::NoAlias)
                 };

@@ -18,6 +18,7 @@ pub struct Sampler {
     index_bits: u32,
     big_endian: bool,
     first_anonymous: u64,
+    block_bits: u32,
 }
 
 /// A stream of pseudo-random numbers.
@@ -56,6 +57,7 @@ impl Sampler {
             index_bits: pair.spaces.narrowest_index(),
             big_endian: pair.big_endian,
             first_anonymous: pair.first_anonymous,
+            block_bits: pair.block_bits,
         }
     }
 
@@ -78,7 +80,7 @@ impl Sampler {
             |address: u64| ApInt::new(self.pointer_bits, address.into()).extract(self.pointer_bits - width, width);
         let input = match symbol {
             Symbol::Input(Input::SpareAddress(_)) | Symbol::Choice(_, Choice::Address, _) => {
-                return place((block::FIRST_LOCAL + dice.below(1 << 14)) * self.slot());
+                return place(((4 << self.block_bits) + dice.below(1 << 14)) * self.slot());
             }
             Symbol::Input(input) => input,
             Symbol::Probe(_, Part::Offset) => return int(dice.below(24)),
@@ -118,7 +120,8 @@ impl Sampler {
             Input::CallGoesThrough => int(u64::from(plain || self.dice((input, &args[..2])).below(4) > 0)),
             Input::Base => int(arg(0) * self.slot()),
             Input::GlobalBase(number) => {
-                place(u64::from(number) * self.slot()).add(&int(if plain { 0 } else { dice.below(8) }))
+                let hidden = u64::from(number).checked_sub(block::FIRST_HIDDEN).map(|it| it + (1 << self.block_bits));
+                place(hidden.unwrap_or(number.into()) * self.slot()).add(&int(if plain { 0 } else { dice.below(8) }))
             }
             Input::Owner => int(arg(0) / self.slot()),
             Input::BystanderBase => int(self.slot() / 2),
@@ -129,7 +132,7 @@ impl Sampler {
             Input::Memory(part) => self.byte(part, width, arg(0), arg(1)),
             Input::CallByte(part) => self.byte(part, width, arg(0) << 16 | arg(1) | 1 << 40, arg(2)),
             Input::VarArgCount => int(8),
-            Input::OtherThreads => int(0),
+            Input::OtherThreads | Input::ObjectsGrow => int(0),
             // A callee treats all the bytes of an object alike, which keeps more runs free of UB.
             Input::CallWrites | Input::CallReads => {
                 int(u64::from(plain || self.dice((input, &args[..2])).below(2) > 0))

@@ -53,7 +53,7 @@ impl<'w> Monitor<'w> {
             params.push(value);
         }
         cx.point.site = site;
-        self.promises.enter(cx, &self.memory, id, contract, off_limits, &mut params)?;
+        self.promises.enter(cx, &self.memory, id, contract, off_limits, &mut params);
         let mut stored_back = Vec::new();
         for (index, (param, value)) in (0..).zip(function.params.iter().zip(&params)) {
             cx.point.site = site.named("writable").then(index);

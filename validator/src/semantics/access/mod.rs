@@ -72,6 +72,8 @@ pub struct Monitor<'w> {
     /// Ranges of which LLVM may know more than the model. Each happens under its whole path condition.
     doubtful: Vec<(Touch, Approximation)>,
     argument_lists: Vec<ArgumentList>,
+    /// Whether memory may point to the variadic arguments.
+    pub has_started_list: bool,
     filled_slots: Vec<Term>,
     /// Whether the stores of `writable` count against the promises about aliasing. The target needs that only for a new promise.
     pub checks_writable: bool,
@@ -88,6 +90,7 @@ impl<'w> Monitor<'w> {
             accesses: 0,
             doubtful: Vec::new(),
             argument_lists: Vec::new(),
+            has_started_list: false,
             filled_slots: Vec::new(),
             checks_writable: false,
             kept_stores: None,
@@ -105,7 +108,7 @@ impl<'w> Monitor<'w> {
         let dead = g.not(memory.is_alive(cx.facts(), resolved.block));
         let dead_slot = if writes { FALSE } else { g.and(dead, memory.is_storage(resolved.block, Storage::Stack)) };
         let faults = [
-            (g.not(memory.in_bounds(resolved, range.size)), "an access outside the pointer's object"),
+            (g.not(memory.is_accessible(resolved, range.size)), "an access outside the pointer's object"),
             (g.and(dead, g.not(dead_slot)), "an access to an object that is not alive"),
             (if writes { memory.is_read_only(resolved.block) } else { FALSE }, "a write to constant memory"),
             (g.not(memory.is_aligned(pointer, range.align)), "a misaligned access"),

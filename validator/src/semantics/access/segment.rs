@@ -72,7 +72,7 @@ pub fn named(memory: &Memory, scalar: Scalar, since: Term) -> Scalar {
         return Scalar { bits, poison, ..scalar };
     }
     // Which kind of block it is stays in sight.
-    let outer = g.zext(name(g.extract(scalar.block, 0, block::INPUT_BITS)), block::BITS);
+    let outer = g.zext(name(g.extract(scalar.block, 0, world.pair.block_bits)), block::BITS);
     let special = memory.special_blocks(scalar.block).into_iter();
     let block = special.fold(outer, |rest, it| g.ite(name(memory.is_block(scalar.block, it)), world.block(it), rest));
     Scalar { bits, poison, block, origin: scalar.origin }

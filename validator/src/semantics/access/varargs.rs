@@ -69,6 +69,7 @@ impl Monitor<'_> {
 
     pub fn va_start(&mut self, cx: &mut Context, list: &Value) -> Exec<()> {
         if let Some((at, size)) = self.lowered_list(cx, list, ModRef::WRITE) {
+            self.has_started_list = true;
             // The caller's side of the convention fills it, under a token that no call has.
             self.memory.put(cx, at, size, Content::Foreign(cx.g.ones(TOKEN_BITS), Default::default()));
             return Ok(());
@@ -77,7 +78,8 @@ impl Monitor<'_> {
     }
 
     pub fn va_end(&mut self, cx: &mut Context, list: &Value) -> Exec<()> {
-        if lowered_size(cx).is_some() {
+        if let Some((at, size)) = self.lowered_list(cx, list, ModRef::WRITE) {
+            self.memory.put(cx, at, size, self.memory.poison_fill());
             return Ok(());
         }
         self.argument_list(cx, list).map(|list| list.update(cx, FALSE, cx.g.zero(POSITION_BITS)))

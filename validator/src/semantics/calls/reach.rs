@@ -273,6 +273,15 @@ pub fn let_callee_free(cx: &mut Context, monitor: &mut Monitor, conduct: &Conduc
     }
 }
 
+/// An object from `mmap` may grow. LLVM's passes take it not to, so no such run is a counterexample.
+pub fn let_callee_grow(cx: &mut Context, memory: &mut Memory, token: Term) {
+    if memory.has_grown != TRUE {
+        let grows = cx.world.input(Input::CallBreaks(Key::of("grows")), 1, &[token]);
+        cx.doubt(cx.world.input(Input::ObjectsGrow, 1, &[]), Approximation::GrowingObject);
+        memory.has_grown = cx.g.or(memory.has_grown, cx.here(grows));
+    }
+}
+
 /// What the callee keeps is open to later ones.
 pub fn let_callee_keep(cx: &Context, memory: &mut Memory, conduct: &Conduct) {
     let (g, contract) = (cx.g, conduct.contract);

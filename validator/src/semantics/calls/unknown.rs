@@ -164,8 +164,14 @@ impl UnknownCall {
     }
 
     fn check_promises(&self, cx: &mut Context, monitor: &mut Monitor, conduct: &Conduct, reach: &Reach) {
-        let (g, Monitor { memory, promises, aliasing, .. }) = (cx.g, monitor);
+        let (g, has_started_list, Monitor { memory, promises, aliasing, .. }) = (cx.g, monitor.has_started_list, monitor);
         if self.cause == Cause::Call {
+            let is_member = |held: &Held| held.argument.is_some_and(|index| self.args[index].leaves.len() > 1);
+            let is_needed = !self.contract.effects.other.contains(self.contract.effects.argument);
+            cx.doubt(g.bool(is_needed && conduct.held.iter().any(is_member)), Approximation::MemberAsArgument);
+            if self.is_tail && has_started_list && self.contract.powers().intersects(Powers::ACCESS) {
+                cx.unmodelled(Key::of(&self.name), Approximation::TailAfterVaStart);
+            }
             conduct.check_disputed(cx, memory);
             reach::check_arguments_are_alive(cx, memory, conduct);
             reach::check_initialized_ranges(cx, memory, conduct);
@@ -294,6 +300,9 @@ impl Calls<'_> {
             reach::let_callee_keep(cx, &mut monitor.memory, &conduct);
             reach::let_callee_free(cx, monitor, &conduct);
             self.note_effects(cx, &mut monitor.memory, &conduct);
+            if call.cause == Cause::Call && contract.may_grow_objects() {
+                reach::let_callee_grow(cx, &mut monitor.memory, token);
+            }
         } else {
             // A callee that writes nothing can keep nothing, except by returning or throwing it.
             for (local, before) in monitor.memory.locals.iter_mut().zip(escapes) {

@@ -5,7 +5,7 @@ use crate::contract::{Contract, Powers};
 use crate::semantics::access::{Monitor, Range};
 use crate::semantics::attributes::promises::Touch;
 use crate::semantics::context::{Context, Exec};
-use crate::semantics::memory::{Location, Memory, Storage};
+use crate::semantics::memory::{Content, Location, Memory, Storage};
 use crate::semantics::operations::Operation;
 use crate::term::{FALSE, Input, Key, Site, TRUE, Term};
 use crate::value::{Leaf, Piece, Scalar, Shape, Value, origin};
@@ -202,6 +202,17 @@ pub fn access(
             Touch { happens: g.not(is_truthful), ..touch },
             Approximation::AccessAfterVolatile,
         );
+        let_load_write(cx, &mut monitor.memory, touch, strays, calls.last_token());
     }
     Ok(value.into_iter().map(|scalar| scalar.or_poison(g, is_unreadable)).collect())
+}
+
+/// A volatile load may change what it reads. A plain access through another pointer may still move across it.
+fn let_load_write(cx: &mut Context, memory: &mut Memory, Touch { pointer, size, .. }: Touch, strays: Term, token: Term) {
+    if cx.world.pair.rereads_volatile {
+        let is_writable = cx.g.not(cx.g.or(strays, memory.is_read_only(pointer.block)));
+        let writes = cx.g.and(is_writable, cx.world.input(Input::CallBreaks(Key::of("writes")), 1, &[token]));
+        cx.doubt(writes, Approximation::AccessAfterVolatile);
+        memory.put_where(cx, writes, pointer.into(), size, Content::Foreign(token, Default::default()));
+    }
 }

@@ -268,7 +268,7 @@ impl Comparison<'_> {
             needs_probe = true;
         }
         if needs_probe || havocs[0] != havocs[1] {
-            let outer = g.zext((query.probe)(Part::Block, block::INPUT_BITS + 1), block::BITS);
+            let outer = (query.probe)(Part::Block, world.pair.block_bits + 1);
             let mut blocks = [0, 1].map(|_| self.outer_probe(outer));
             blocks[1] = self.find(1, query.views[1], (query.probe)(Part::Local, block::BITS), blocks[1]);
             blocks[0] = self.counterpart(1, query.views, blocks[1]);
@@ -296,10 +296,10 @@ impl Comparison<'_> {
     /// The block that a probe's number names: a hidden global, or one that an input could name.
     fn outer_probe(&self, number: Term) -> Term {
         let (world, g) = (self.before.world, self.before.g());
-        let visible = g.zext(g.extract(number, 0, block::INPUT_BITS), block::BITS);
-        let hidden = world.pair.hidden_globals();
-        hidden.iter().fold(visible, |otherwise, global| {
-            g.ite(g.eq_int(number, global.block), world.block(global.block), otherwise)
+        let visible = g.zext(g.extract(number, 0, world.pair.block_bits), block::BITS);
+        let hidden = (1 << world.pair.block_bits..).zip(world.pair.hidden_globals());
+        hidden.fold(visible, |otherwise, (own, global)| {
+            g.ite(g.eq_int(number, own), world.block(global.block), otherwise)
         })
     }
 

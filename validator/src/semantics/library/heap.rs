@@ -197,6 +197,7 @@ impl Allocator {
             }
             g.or(is_too_large, is_short)
         };
+        conduct::report_shortage(cx, monitor, call, fails);
         let (align, memory) = (self.alignment(cx, &args, size), &mut monitor.memory);
         let described = || Name::Described(format!("@{name}{}", memory.locals.len()));
         let name = &call.at.inst.name.as_deref().map_or_else(described, |name| Name::Value(name.into()));
@@ -335,6 +336,11 @@ impl Allocator {
         let takes_family =
             g.or(g.eq(family, self.own_family(cx)), cx.world.input(Input::Accepts(self.family), 1, &[family]));
         cx.ub(g.and(valid, g.not(takes_family)), "a free by another family of allocators");
+        let is_foreign = |&(local, _): &(usize, Term)| g.eq(memory.locals[local].family, self.own_family(cx)) == FALSE;
+        let is_mismatched = self.is_custom && cx.side == Side::Source && memory.locals_in(block).iter().filter(|it| memory.locals[it.0].storage == Storage::Heap).any(is_foreign);
+        if is_mismatched && !cx.world.pair.keeps_calls(cx.module.callee_name(call.at.inst)) {
+            cx.gap(Approximation::MismatchedFamily);
+        }
         let (key, further) = self.further_arguments(memory, args);
         if !further.is_empty() {
             let takes_arguments = cx.world.input(Input::Accepts(key), 1, &further);

@@ -1,7 +1,7 @@
 //! The functions of libm. Each is an intrinsic or an instruction that may also set `errno`.
 
 use super::Prototype;
-use crate::Approximation;
+use crate::{Approximation, Side};
 use crate::contract::Powers;
 use crate::semantics::access::Monitor;
 use crate::semantics::attributes::promises::Touch;
@@ -11,11 +11,11 @@ use crate::semantics::encoding;
 use crate::semantics::intrinsics::float::{self, Extreme, Nans};
 use crate::semantics::intrinsics::{scaling, transcendental};
 use crate::semantics::memory::Content;
-use crate::semantics::operations::float::{Floats, binary};
-use crate::term::{FALSE, Input, Key, Rounding, Term};
+use crate::semantics::operations::float::{Floats, binary, tag};
+use crate::term::{Choice, FALSE, Input, Key, Rounding, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::{block, named_nodes};
-use gepard_ir::{BinaryOp, FloatKind, ModRef};
+use gepard_ir::{AttributeKind, BinaryOp, Flags, FloatKind, Function, ModRef};
 
 /// `None` if there is no such function.
 pub(super) fn call(
@@ -37,20 +37,18 @@ pub(super) fn call(
     let (floats, args) = (Floats::of(cx, call.ty(), call.call.flags)?, &call.args[..]);
     let count = prototype.params.iter().take_while(|&&param| param == result).count();
     let round = |cx: &mut Context, mode: Rounding| Ok(Some(floats.each(cx, args, float::round(mode))));
-    // C does not order the two zeros.
-    let loose = Floats::of(cx, call.ty(), call.call.flags | gepard_ir::Flags::NSZ)?;
-    let extreme =
-        |cx: &mut Context, which: Extreme| Ok(Some(loose.each(cx, args, float::extreme(which, Nans::QuietAreIgnored))));
     let value = match (name, count, &prototype.params[count..]) {
         ("fabs", 1, []) => return Ok(Some(floats.bitwise().each(cx, args, float::fabs))),
         ("copysign", 2, []) => return Ok(Some(floats.bitwise().each(cx, args, float::copysign))),
+        // It sees the rounding mode, and raises exceptions that the program may test.
+        _ if call.has(AttributeKind::StrictFp) => None,
         ("floor", 1, []) => return round(cx, Rounding::Down),
         ("ceil", 1, []) => return round(cx, Rounding::Up),
         ("trunc", 1, []) => return round(cx, Rounding::TowardZero),
         ("round", 1, []) => return round(cx, Rounding::NearestAway),
         ("roundeven" | "rint" | "nearbyint", 1, []) => return round(cx, Rounding::NearestEven),
-        ("fmin", 2, []) => return extreme(cx, Extreme::Min),
-        ("fmax", 2, []) => return extreme(cx, Extreme::Max),
+        ("fmin", 2, []) => return extreme(cx, call, Extreme::Min).map(Some),
+        ("fmax", 2, []) => return extreme(cx, call, Extreme::Max).map(Some),
         ("sqrt", 1, []) => Some(floats.each(cx, args, float::sqrt)),
         ("fmod", 2, []) => Some(floats.each(cx, args, binary(BinaryOp::FRem))),
         ("ldexp" | "scalbn", 1, [Leaf::Int(_)]) => Some(floats.each_of(cx, args, 1, scaling::ldexp)),
@@ -63,7 +61,25 @@ pub(super) fn call(
     Ok(value)
 }
 
-/// A NaN from numbers is a domain error, and an infinity from finite ones a range error. Underflow need not be reported.
+/// C does not order the two zeros. LLVM says so by `nsz`, which allows more, so that counts where the target has it.
+fn extreme(cx: &mut Context, call: &Invocation, which: Extreme) -> Exec<Value> {
+    let mut replacements = cx.world.pair.function(Side::Target).into_iter().flat_map(Function::instructions);
+    let is_loose = cx.side == Side::Source && replacements.any(|(_, inst)| inst.op.flags().contains(Flags::NSZ));
+    let floats = Floats::of(cx, call.ty(), if is_loose { call.call.flags | Flags::NSZ } else { call.call.flags })?;
+    Ok(floats.each(cx, &call.args, |cx: &mut Context, floats: Floats, [a, b]: [Scalar; 2]| {
+        let (g, result) = (cx.g, float::extreme(which, Nans::QuietAreIgnored)(cx, floats, [a, b]));
+        let zeros = [a, b].map(|it| g.is_float_zero(floats.format, it.bits));
+        let unlike = g.all([g.bool(!is_loose), zeros[0], zeros[1], g.ne(a.bits, b.bits)]);
+        let flips = if unlike == FALSE { FALSE } else { g.and(unlike, cx.choose(Choice::Other, tag::ZERO_SIGN, FALSE)) };
+        Scalar { bits: g.with_sign(floats.format, result.bits, |sign| g.xor(sign, flips)), ..result }
+    }))
+}
+
+/// Their result may be zero although no argument is.
+const UNDERFLOWING: [&str; 9] = ["atan2", "erfc", "exp", "exp2", "exp10", "ldexp", "pow", "scalbn", "tgamma"];
+
+/// A NaN from numbers is a domain error, and an infinity from finite ones a range error. The library decides whether
+/// underflow is one too.
 fn report_error(
     cx: &mut Context,
     monitor: &mut Monitor,
@@ -82,15 +98,25 @@ fn report_error(
         "sqrt" => (g.float_less(format, inputs[0], g.zero(format.bits())), FALSE),
         "fmod" => (g.or(g.is_infinite(format, inputs[0]), g.is_float_zero(format, inputs[1])), FALSE),
         "sin" | "cos" | "tan" => (g.not(are_finite), FALSE),
-        "atan" | "atan2" | "tanh" | "asinh" | "cbrt" | "erf" => return,
+        "atan2" => (FALSE, FALSE),
+        "atan" | "tanh" | "asinh" | "cbrt" | "erf" => return,
         _ => (g.is_nan(format, output), g.and(are_finite, g.is_infinite(format, output))),
     };
+    let underflows = match UNDERFLOWING.contains(&name) {
+        true => g.all([
+            cx.world.input(Input::CallerExploits(Key::of("underflow")), 1, &[]),
+            are_finite,
+            g.not(g.is_float_zero(format, inputs[0])),
+            g.is_float_zero(format, output),
+        ]),
+        false => FALSE,
+    };
     let errno = super::errno_pointer(monitor);
-    let fails =
-        g.all([are_numbers, g.or(is_outside, overflows), g.not(monitor.memory.is_block(errno.block, block::NONE))]);
+    let is_error = g.any([is_outside, overflows, underflows]);
+    let fails = g.all([are_numbers, is_error, g.not(monitor.memory.is_block(errno.block, block::NONE))]);
     // LLVM takes fast-math flags to waive `errno`, and the module may tell its type.
     let is_waived = !floats.flags.is_empty() || !named_nodes(cx.module, "llvm.errno.tbaa").is_empty();
-    cx.doubt(g.and(fails, g.or(g.bool(is_waived), result.poison)), Approximation::LibraryCall);
+    cx.doubt(g.and(fails, g.any([g.bool(is_waived), result.poison, underflows])), Approximation::LibraryCall);
     let [domain, range] =
         ["EDOM", "ERANGE"].map(|it| g.or(cx.world.input(Input::Opaque(Key::of(it)), 32, &[]), g.int(32, 32)));
     let (code, size) = (Scalar::number(g.ite(is_outside, domain, range), result.poison), cx.world.word(4));

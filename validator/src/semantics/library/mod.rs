@@ -19,10 +19,11 @@ use super::context::{Context, Exec};
 use super::intrinsics::integer;
 use super::intrinsics::transfer::Transfer;
 use crate::Approximation;
-use crate::term::{Key, TRUE, Term};
+use crate::term::{FALSE, Key, TRUE, Term};
 use crate::value::Leaf::Pointer;
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::is_builtin;
+use gepard_ir::ApInt;
 use heap::Allocator;
 
 /// What the macro `errno` calls, in glibc and musl, on BSD and macOS, and on Windows.
@@ -95,6 +96,14 @@ fn has_loop(cx: &Context, name: &str, call: &Invocation) -> bool {
     !is_fixed && cx.world.pair.keeps_calls(name)
 }
 
+/// C leaves the call undefined for such an argument, and LLVM's folds define it. So the target may not add one.
+fn owe_domain(cx: &mut Context, prototype: &Prototype, is_outside: Term, argument: Scalar) {
+    let breaks = cx.here(cx.g.or(is_outside, argument.poison));
+    if breaks != FALSE {
+        cx.unmodelled(Key::of(prototype.name).then(breaks.number().into()), Approximation::LibraryCall);
+    }
+}
+
 fn model(
     cx: &mut Context,
     monitor: &mut Monitor,
@@ -111,16 +120,20 @@ fn model(
         ("memcpy", [Pointer, Pointer, Int(_)], [Pointer]) => transfer(Transfer::Copy)?,
         ("memmove", [Pointer, Pointer, Int(_)], [Pointer]) => transfer(Transfer::Move)?,
         ("memset", [Pointer, Int(32), Int(_)], [Pointer]) => transfer(Transfer::Set)?,
-        ("abs" | "labs" | "llabs", &[Int(from)], &[Int(width)]) if from == width => integer::abs(cx, &args[0], TRUE),
+        ("abs" | "labs" | "llabs", &[Int(from)], &[Int(width)]) if from == width => {
+            owe_domain(cx, prototype, g.eq(arg(0).bits, g.constant(ApInt::signed_min(width))), arg(0));
+            integer::abs(cx, &args[0], TRUE)
+        }
         ("ffs" | "ffsl" | "ffsll", [Int(_)], &[Int(width)]) => {
             let position =
                 g.add(g.zext(integer::zeros_at(g, integer::End::Bottom, arg(0).bits), width), g.int(width, 1));
             number(g.ite(g.is_zero(arg(0).bits), g.zero(width), position))
         }
         ("isdigit", [Int(32)], [Int(32)]) => {
-            number(g.zext(g.ult(g.sub(arg(0).bits, g.int(32, 48)), g.int(32, 10)), 32))
+            owe_domain(cx, prototype, g.ult(g.int(32, 256), g.add(arg(0).bits, g.int(32, 1))), arg(0));
+            number(strings::ordering(cx, g.ult(g.sub(arg(0).bits, g.int(32, 48)), g.int(32, 10)), None, 32))
         }
-        ("isascii", [Int(32)], [Int(32)]) => number(g.zext(g.ult(arg(0).bits, g.int(32, 128)), 32)),
+        ("isascii", [Int(32)], [Int(32)]) => number(strings::ordering(cx, g.ult(arg(0).bits, g.int(32, 128)), None, 32)),
         ("toascii", [Int(32)], [Int(32)]) => number(g.and(arg(0).bits, g.int(32, 127))),
         ("mempcpy", [Pointer, Pointer, Int(_)], [Pointer]) => {
             transfer(Transfer::Copy)?;

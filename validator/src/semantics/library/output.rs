@@ -135,7 +135,10 @@ pub(super) fn call(
     };
     let Some(pieces) = pieces else { return Ok(None) };
     if pieces.is_empty() {
-        return Ok(Some([Scalar::number(cx.g.zero(width), FALSE)].into()));
+        // The others count what they wrote.
+        let success = cx.world.input(Input::Opaque(Key::of("fputs")), (width - 1).max(1), &[]);
+        let result = if prototype.name == "fputs" { cx.g.zext(success, width) } else { cx.g.zero(width) };
+        return Ok(Some([Scalar::number(result, FALSE)].into()));
     }
     for piece in &pieces {
         if let Piece::Argument(conversion, position) = piece
@@ -145,8 +148,9 @@ pub(super) fn call(
         }
     }
     write(cx, monitor, calls, call, stream, &pieces)?;
-    // Each function has a result of its own.
-    let parts = |part: Part| Input::CallResult { scalar: Key::of(prototype.name).0 as u32, part };
+    // Each function has a result of its own, and `fwrite` counts in items.
+    let item = call.args.get(1).filter(|_| prototype.name == "fwrite").and_then(|size| cx.g.value_u64(size[0].bits));
+    let parts = |part: Part| Input::CallResult { scalar: Key::of(prototype.name).then(item.unwrap_or(0)).0 as u32, part };
     Ok(Some([monitor.memory.defined_input(Int(width), parts, &[calls.last_token()])].into()))
 }
 

@@ -5,7 +5,7 @@ use super::Prototype;
 use crate::semantics::access::{Granted, Monitor, Range};
 use crate::semantics::calls::Invocation;
 use crate::semantics::context::Context;
-use crate::semantics::memory::{Content, Memory};
+use crate::semantics::memory::{Content, Memory, Span};
 use crate::term::{Choice, FALSE, TRUE, Term};
 use crate::value::Leaf::Pointer;
 use crate::value::{Leaf, Scalar, Value};
@@ -71,6 +71,11 @@ pub(super) fn call(
             let length = length_of(cx, monitor, call, 1, args.get(2));
             let padding = g.sub(g.zext(cx.world.settle_term(args[2][0].bits), cx.world.pair.pointer_bits), length);
             copy(cx, monitor, call, args[0][0], 1, length);
+            let [to, from] = [0, 1].map(|it| monitor.memory.resolve(cx.facts(), cx.world.settle(&args[it])[0]));
+            let written = Span { applies: g.not(g.is_zero(padding)), at: to.into(), size: g.add(length, padding) };
+            // LLVM folds a copy onto itself.
+            let overlaps = g.and(g.ne(to.bits, from.bits), monitor.memory.spans(written, past(monitor, from, length).into()));
+            cx.ub(overlaps, "a copy between overlapping ranges");
             fill_with_zeros(cx, monitor, call, past(monitor, args[0][0], length), padding);
             if prototype.name == "strncpy" { args[0][0] } else { past(monitor, args[0][0], length) }
         }
@@ -303,7 +308,7 @@ fn compare_memory(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) ->
 }
 
 /// The result of a comparison: only its sign is fixed, and without `less` only whether it is zero.
-fn ordering(cx: &mut Context, differs: Term, less: Option<Term>, width: u32) -> Term {
+pub(super) fn ordering(cx: &mut Context, differs: Term, less: Option<Term>, width: u32) -> Term {
     let g = cx.g;
     let wish = cx.choose(Choice::Freeze, 0, g.int(width, 1));
     let allowed = g.and(g.not(g.is_zero(wish)), less.map_or(TRUE, |less| g.eq(g.sign(wish), less)));

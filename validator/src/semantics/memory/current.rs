@@ -37,6 +37,6 @@ impl Memory<'_> {
     pub fn is_dereferenceable(&self, cx: &Context, pointer: Scalar, size: Term) -> Term {
         let (g, pointer) = (cx.g, self.resolve(cx.facts(), pointer));
         let alive = g.or(self.is_alive(cx.facts(), pointer.block), self.is_storage(pointer.block, Storage::Stack));
-        g.and(self.in_bounds(pointer, size), alive)
+        g.and(self.is_accessible(pointer, size), alive)
     }
 }

@@ -23,7 +23,7 @@ pub use read::Reader;
 pub use write::{Content, Entry, Havoc, Left, Write};
 
 use crate::Side;
-use crate::term::{Facts, Graph, Kind, Site, Term};
+use crate::term::{Facts, Graph, Input, Kind, Site, Term};
 use crate::value::Scalar;
 use crate::world::{World, block};
 use rustc_hash::FxHashMap;
@@ -74,6 +74,8 @@ pub struct Memory<'w> {
     /// What may have freed a block of the caller's.
     frees: Vec<objects::Free>,
     pub lifetime_changes: u64,
+    /// Where the caller's objects have their full size.
+    pub has_grown: Term,
     /// Blocks that `dereferenceable` keeps alive through unknown calls.
     pub pinned: Vec<Term>,
     /// Blocks from which `dereferenceable` lets a pass speculate a load.
@@ -110,6 +112,10 @@ impl<'w> Memory<'w> {
             initializers: FxHashMap::default(),
             frees: Vec::new(),
             lifetime_changes: 0,
+            has_grown: match world.pair.may_grow_objects {
+                true => world.g.not(world.input(Input::ObjectsGrow, 1, &[])),
+                false => crate::term::TRUE,
+            },
             pinned: Vec::new(),
             speculable: Vec::new(),
             numbered: Vec::new(),

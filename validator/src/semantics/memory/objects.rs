@@ -414,6 +414,20 @@ impl Memory<'_> {
         g.and(g.ule(size, object), g.ule(pointer.bits, g.sub(object, size)))
     }
 
+    /// Whether they lie in what it has so far. Only an object that no known allocator made can grow.
+    pub fn is_accessible(&self, pointer: Scalar, size: Term) -> Term {
+        let (g, in_bounds) = (self.g(), self.in_bounds(pointer, size));
+        if self.has_grown == TRUE {
+            return in_bounds;
+        }
+        let is_past_end = |leaf: Term| {
+            let first_size = self.world.input(Input::FirstSize, self.world.pair.pointer_bits, &[leaf]);
+            g.and(g.not(self.world.input(Input::IsHeap, 1, &[leaf])), g.ult(first_size, g.add(pointer.bits, size)))
+        };
+        let is_missing = self.flag("missing", pointer.block, |_| FALSE, |_| false, is_past_end);
+        g.and(in_bounds, g.or(self.has_grown, g.not(is_missing)))
+    }
+
     pub fn is_aligned(&self, pointer: Scalar, align: u64) -> Term {
         let g = self.g();
         match align.trailing_zeros().min(self.world.pair.index_bits) {

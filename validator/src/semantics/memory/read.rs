@@ -5,7 +5,7 @@ use super::write::Zero;
 use super::{Apart, Content, Entry, Havoc, Initializer, Known, Left, Location, Memory, Write};
 use crate::term::{FALSE, Facts, Graph, Input, Key, Kind, Part, Site, Symbol, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value, origin};
-use crate::world::{SharedGlobal, block};
+use crate::world::{Pair, SharedGlobal, block};
 use gepard_ir::Feature;
 
 const MAX_SPELLED_TABLE: usize = 256;
@@ -52,10 +52,11 @@ impl Reader<'_> {
     /// Whether `size` bytes at `at` are known to lie apart from the write.
     fn misses(&self, write: &Write, at: Location, size: u64) -> bool {
         let g = self.memory.g();
-        if let (Some(from), Some(length), Some(to)) =
-            (g.value_u64(write.at.offset), g.value_u64(write.size), g.value_u64(at.offset))
+        let Pair { pointer_bits, index_bits, .. } = *self.memory.world.pair;
+        if let Some((ahead, length)) = g.constant_distance(write.at.offset, at.offset).zip(g.value_u64(write.size))
+            && pointer_bits == index_bits
         {
-            return to.saturating_add(size) <= from || from.saturating_add(length) <= to;
+            return ahead.unsigned_abs() >= if ahead < 0 { size } else { length };
         }
         g.ult(self.memory.distance(write.at.offset, at.offset), write.size) == FALSE
             && g.ult(self.memory.distance(at.offset, write.at.offset), self.memory.world.word(size)) == FALSE

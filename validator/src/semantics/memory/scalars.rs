@@ -50,12 +50,14 @@ impl Memory<'_> {
     /// Whether a pointer is known to carry one of these marks in its origin.
     pub fn carries(&self, pointer: Scalar, marks: u64) -> Term {
         let g = self.g();
-        self.by_block(pointer.origin, |leaf| g.bool(g.value_u64(leaf).is_some_and(|own| own & marks != 0)))
+        let has = |own: u64| self.world.marks.borrow().intersect(own, marks);
+        self.by_block(pointer.origin, |leaf| g.bool(g.value_u64(leaf).is_some_and(has)))
     }
 
     pub fn marked(&self, pointer: Scalar, marks: u64) -> Scalar {
         let g = self.g();
-        Scalar { origin: self.by_block(pointer.origin, |leaf| g.or(leaf, g.int(origin::BITS, marks))), ..pointer }
+        let with_marks = |own: u64| g.int(origin::BITS, self.world.marks.borrow_mut().union(own, marks));
+        Scalar { origin: self.by_block(pointer.origin, |leaf| g.value_u64(leaf).map_or(leaf, with_marks)), ..pointer }
     }
 
     pub fn marked_where(&self, condition: Term, pointer: Scalar, marks: u64) -> Scalar {

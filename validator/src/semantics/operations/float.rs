@@ -22,6 +22,7 @@ pub mod tag {
     pub const FUSION: u64 = 2;
     pub const SIGNALING: u64 = 3;
     pub const ZERO_ORDER: u64 = 4;
+    pub const ZERO_SIGN: u64 = 5;
     pub const FIRST_PAYLOAD: u64 = 1 << 8;
 }
 
@@ -221,7 +222,7 @@ impl Floats {
             return bits;
         }
         let preferred = g.constant(format.nan());
-        let wish = cx.choose(Choice::Float, tag::RESULT, preferred);
+        let wish = cx.choose_about(bits, Choice::Float, tag::RESULT, preferred);
         let magnitude = |bits: Term| g.extract(bits, 0, format.bits() - 1);
         let propagates = |payload: &Payload| {
             let quieted = g.or(payload.bits, g.constant(format.quiet_bit()));

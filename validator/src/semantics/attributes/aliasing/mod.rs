@@ -120,6 +120,8 @@ pub struct Aliasing {
     declarations: u64,
     /// The parallel loops that are running, each with its access groups.
     pub parallel_loops: Vec<(Trip, Vec<MdId>)>,
+    /// Those of the callers, which speak only of their own instructions.
+    outer_loops: Vec<Vec<(Trip, Vec<MdId>)>>,
     clashes: FxHashMap<u64, Clash>,
     types_apart: RefCell<FxHashMap<[MdId; 2], bool>>,
 }
@@ -157,10 +159,12 @@ impl Aliasing {
     /// Until `end_call`, every access also has the tags of this call.
     pub fn begin_call(&mut self, cx: &mut Context, promises: &Promises, tags: Tags) {
         self.inherited.push(self.tagged(cx, promises, tags));
+        self.outer_loops.push(std::mem::take(&mut self.parallel_loops));
     }
 
     pub fn end_call(&mut self) {
         self.inherited.pop();
+        self.parallel_loops = self.outer_loops.pop().expect("a call has begun");
     }
 
     fn instance(&self, cx: &Context, scope: MdId) -> Term {

@@ -30,7 +30,7 @@ impl Tags {
     }
 
     /// The attachment is one access group, or a list of them.
-    pub(super) fn is_in_group(self, module: &Module, group: MdId) -> bool {
+    pub fn is_in_group(self, module: &Module, group: MdId) -> bool {
         self.groups == Some(group) || nodes(module, self.groups).any(|own| own == group)
     }
 }

@@ -3,13 +3,13 @@
 use super::{Awaited, Marked, Promise, Promises, exploited};
 use crate::contract::{ALL_BYTES, Contract, ParamContract, Powers};
 use crate::semantics::attributes::claims::is_dereferenceable;
-use crate::semantics::context::{Context, Exec};
+use crate::semantics::context::Context;
 use crate::semantics::memory::{Content, Entry, Exposure, Havoc, Left, Location, Memory, Outer, Span, Storage};
-use crate::term::{FALSE, Key, TRUE, Term};
-use crate::value::{Scalar, Value, origin};
+use crate::term::{FALSE, Input, Key, TRUE, Term};
+use crate::value::{Scalar, Value};
 use crate::world::block;
 use crate::{Approximation, Side};
-use gepard_ir::{AttributeKind, Feature, GlobalId};
+use gepard_ir::{AttributeKind, Feature, GlobalId, Type};
 use std::ops::Range;
 
 /// `initializes` is followed for this many bytes of a parameter.
@@ -34,12 +34,9 @@ pub struct PastWrite {
 }
 
 impl<'w> Promises<'w> {
-    fn new_mark(&mut self, cx: &Context) -> Exec<u64> {
-        if self.marks_used == origin::MARKS.count_ones() {
-            return cx.unsupported("so many pointer parameters with promises");
-        }
+    fn new_mark(&mut self, cx: &Context) -> u64 {
         self.marks_used += 1;
-        Ok(1 << (self.marks_used - 1))
+        cx.world.marks.borrow_mut().single(self.marks_used)
     }
 
     /// Starts to watch a function, and marks its parameters.
@@ -51,17 +48,22 @@ impl<'w> Promises<'w> {
         contract: Contract,
         off_limits: Range<usize>,
         values: &mut [Value],
-    ) -> Exec<()> {
+    ) {
         let function = cx.module.globals[id].function().expect("only functions are entered");
         let tells_arguments = [contract.effects.other, contract.effects.errno] != [contract.effects.argument; 2];
-        let argument_mark = tells_arguments.then(|| self.new_mark(cx)).transpose()?;
+        let argument_mark = tells_arguments.then(|| self.new_mark(cx));
         let mut params = Vec::new();
         for (index, (value, promised)) in values.iter_mut().zip(&contract.params).enumerate() {
             let is_pointer = matches!(value[..], [only] if only.is_pointer());
-            let own_mark = (is_pointer && promised.is_restricted()).then(|| self.new_mark(cx)).transpose()?;
-            let marks = own_mark.unwrap_or(0) | argument_mark.unwrap_or(0);
+            let own_mark = (is_pointer && promised.is_restricted()).then(|| self.new_mark(cx));
+            let marks = cx.world.marks.borrow_mut().union(own_mark.unwrap_or(0), argument_mark.unwrap_or(0));
+            let is_member = !matches!(cx.module.types[function.params[index].ty], Type::Ptr(_));
             for pointer in value.iter_mut().filter(|scalar| scalar.is_pointer() && marks != 0) {
-                *pointer = memory.marked(*pointer, marks);
+                // A proof must hold whether or not such a pointer counts as an argument.
+                let is_unmarked =
+                    if is_member { cx.world.input(Input::CallerExploits(Key::of("members")), 1, &[]) } else { FALSE };
+                cx.doubt(cx.g.bool(is_member), Approximation::MemberAsArgument);
+                *pointer = Scalar::select(cx.g, is_unmarked, *pointer, memory.marked(*pointer, marks));
             }
             if let Some(mark) = own_mark.or(argument_mark).filter(|_| is_pointer) {
                 params.push(self.watch(cx, index, promised, value, mark));
@@ -86,7 +88,6 @@ impl<'w> Promises<'w> {
             first_write: memory.log.len(),
             off_limits,
         });
-        Ok(())
     }
 
     fn watch(&self, cx: &mut Context, index: usize, contract: &ParamContract, value: &Value, mark: u64) -> Marked {

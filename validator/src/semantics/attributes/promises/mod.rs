@@ -262,7 +262,7 @@ impl<'w> Promises<'w> {
 
     /// Whether the pointer is based on a `noalias` parameter.
     pub fn is_exclusive(&self, memory: &Memory, pointer: Scalar) -> Term {
-        memory.carries(pointer, self.exclusives().fold(0, |marks, it| marks | it.mark))
+        memory.g().any(self.exclusives().map(|it| memory.carries(pointer, it.mark)))
     }
 
     /// Whether it is, and other code can have no copy of that parameter.
