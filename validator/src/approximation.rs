@@ -57,6 +57,7 @@ approximations! {
 
     // Pointers.
     LeakedAddress = "an allocation whose address reaches other code as a number", "try passing the pointer itself";
+    PointerFromNumber = "a pointer that is loaded from bytes which were stored as a number", "try inttoptr";
     ReusedAddress = "comparing a freed pointer with one that a callee may have allocated since", "try noalias on the callee's result";
     CopiedSelfPointer = "a copy of an object in which a callee may have left that object's address", "try captures(none) on the argument";
     CastAddress = "the address of a pointer that was cast from another address space", "try it in one address space";

@@ -61,6 +61,7 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
         max_work: options.fuel.saturating_mul(WORK_PER_INSTRUCTION).max(LEAST_WORK),
         undef_inputs: true,
         undef_everywhere: false,
+        undef_in_slots: false,
         poison_inputs: true,
         from_start: true,
         earlier_calls: 0,

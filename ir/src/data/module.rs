@@ -216,6 +216,16 @@ impl Module {
         self.callee(inst).map_or("", |callee| &self.globals[callee].name)
     }
 
+    /// Whether it is a call that has the attribute, or whose callee has.
+    pub fn is_call_with(&self, inst: &Inst, kind: crate::AttributeKind) -> bool {
+        let declared = self.callee(inst).and_then(|id| self.globals[id].function()).map(|it| &it.attributes);
+        inst.op.call().map(|it| &it.attributes).into_iter().chain(declared).any(|it| it.has(kind))
+    }
+
+    pub fn has_call_with(&self, function: &Function, kind: crate::AttributeKind) -> bool {
+        function.instructions().any(|(_, inst)| self.is_call_with(inst, kind))
+    }
+
     pub fn find_global(&self, name: &str) -> Option<GlobalId> {
         self.order.iter().copied().find(|&id| self.globals[id].name == name)
     }

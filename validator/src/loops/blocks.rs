@@ -67,13 +67,6 @@ impl<'b> Body<'b> {
         around.min_by_key(|(_, plan)| plan.blocks.len()).map(|(&head, _)| head)
     }
 
-    /// Whether the loop can be left from its head, and from a block that goes back to it.
-    fn exits_at(&self, head: BlockId) -> [bool; 2] {
-        let blocks = &self.plan.loop_plans[&head].blocks;
-        let exits = |block: &BlockId| self.function.successors(*block).iter().any(|to| !blocks.contains(to));
-        [exits(&head), self.cfg.predecessors(head).iter().filter(|it| blocks.contains(it)).any(exits)]
-    }
-
     pub fn is_join(&self, block: BlockId) -> bool {
         let predecessors = self.cfg.predecessors(block);
         self.cfg.is_reachable(block) && predecessors.iter().any(|&other| other != predecessors[0])
@@ -115,7 +108,7 @@ impl<'b> Body<'b> {
 }
 
 /// Both lists are sorted. From 0 to 100.
-fn similarity(a: &[Key], b: &[Key]) -> u32 {
+pub fn similarity(a: &[Key], b: &[Key]) -> u32 {
     let (mut shared, mut rest) = (0, b);
     for feature in a {
         rest = &rest[rest.partition_point(|other| other < feature)..];
@@ -168,14 +161,13 @@ fn have_one_shape(bodies: &[Body; 2]) -> bool {
     old == new
 }
 
-/// The entries, the loop heads and the likely pairs of joins, in the source's reverse postorder. A wrong pair costs a
-/// proof and nothing else. `None` if some loop has no counterpart.
-pub fn match_blocks(bodies: &[Body; 2]) -> Option<Vec<[BlockId; 2]>> {
+/// The likely pairs of joins, among which are the heads of loops.
+pub fn match_joins(bodies: &[Body; 2]) -> Vec<[BlockId; 2]> {
     let [source, target] = bodies;
     let joins = bodies
         .each_ref()
         .map(|body| body.function.order.iter().copied().filter(|&it| body.is_join(it)).collect::<Vec<_>>());
-    let mut pairs: Vec<[BlockId; 2]> = if have_one_shape(bodies) {
+    if have_one_shape(bodies) {
         joins[0].iter().zip(&joins[1]).map(|(&old, &new)| [old, new]).collect()
     } else {
         let features = [0, 1].map(|side| {
@@ -197,14 +189,5 @@ pub fn match_blocks(bodies: &[Body; 2]) -> Option<Vec<[BlockId; 2]>> {
             .into_iter()
             .map(|[row, column]| [joins[0][row], joins[1][column]])
             .collect()
-    };
-    let is_rotated = |&[old, new]: &[BlockId; 2]| {
-        let is_renamed = source.function.blocks[old].name != target.function.blocks[new].name;
-        is_renamed && source.exits_at(old) == [true, false] && target.exits_at(new)[1]
-    };
-    let heads =
-        pairs.iter().filter(|pair| source.is_head(pair[0]) && target.is_head(pair[1]) && !is_rotated(pair)).count();
-    pairs.push([source.function.order[0], target.function.order[0]]);
-    pairs.sort_by_key(|pair| source.rank[&pair[0]]);
-    bodies.iter().all(|body| body.plan.loop_plans.len() == heads && body.is_reducible()).then_some(pairs)
+    }
 }

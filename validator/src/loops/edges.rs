@@ -3,8 +3,7 @@
 use crate::term::{Graph, Input, Term};
 use crate::value::{Value, select};
 use crate::world::World;
-use gepard_ir::InstId;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 /// How many branch conditions of each way are kept that the other ways lack.
 const MAX_OWN_CONDITIONS: usize = 12;
@@ -20,8 +19,8 @@ pub struct Edge {
     /// The cut point whose memory is still there; `None` for the function's initial memory.
     pub memory: Option<u32>,
     pub phis: [Vec<Value>; 2],
-    /// The values of instructions that belong to several segments.
-    pub shared: [FxHashMap<InstId, Value>; 2],
+    /// Those that [`Station::live`](crate::semantics::Station::live) lists.
+    pub live: [Vec<Value>; 2],
 }
 
 fn choose<'v>(
@@ -62,16 +61,8 @@ pub fn join(world: &World, number: u32, mut edges: Vec<Edge>) -> Edge {
     for side in 0..2 {
         let phi = |index: usize| choose(g, &taken, edges.iter().map(|edge| &edge.phis[side][index]));
         joined.phis[side] = (0..edges[0].phis[side].len()).map(phi).collect();
-        let mut everywhere: Vec<InstId> = edges[0].shared[side]
-            .keys()
-            .copied()
-            .filter(|id| edges.iter().all(|edge| edge.shared[side].contains_key(id)))
-            .collect();
-        everywhere.sort_unstable();
-        joined.shared[side] = everywhere
-            .into_iter()
-            .map(|id| (id, choose(g, &taken, edges.iter().map(|edge| &edge.shared[side][&id]))))
-            .collect();
+        let live = |index: usize| choose(g, &taken, edges.iter().map(|edge| &edge.live[side][index]));
+        joined.live[side] = (0..edges[0].live[side].len()).map(live).collect();
     }
     joined
 }

@@ -69,6 +69,8 @@ pub struct Prover<'p> {
     pub solver: &'p mut Solver,
     /// The last claim that was not proved.
     pub unproved: Term,
+    /// Some of the facts, which get places of their own in a query so that nearer ones do not crowd them out.
+    pub hints: Vec<Term>,
     milliseconds: u64,
     /// `None` where the budget ran out.
     answers: FxHashMap<Term, Answer>,
@@ -181,6 +183,7 @@ impl<'p> Prover<'p> {
             slots,
             solver,
             unproved: TRUE,
+            hints: Vec::new(),
             milliseconds,
             answers: FxHashMap::default(),
             sketches: FxHashMap::default(),
@@ -236,16 +239,19 @@ impl<'p> Prover<'p> {
     fn proves_within(&mut self, claim: Term, given: &[Term], facts: &[Term], width: Width) -> Answer {
         let (world, g) = (self.world, &self.world.g);
         // Sets of terms are searched without a look at the graph.
-        world.pair.meter.spend(SCANNING * facts.len().min(MAX_SCANNED_FACTS) as Work);
+        let scanned = facts.len().min(MAX_SCANNED_FACTS * if self.hints.is_empty() { 1 } else { 4 });
+        world.pair.meter.spend(SCANNING * scanned as Work);
         world.pay();
         let mut region = Region::default();
         region.grow(world, &[g.not(claim)], width.claim_terms, width.loads);
         let mut asserted = vec![g.not(claim)];
         let facts: Vec<Term> =
-            facts[facts.len().saturating_sub(MAX_SCANNED_FACTS)..].iter().chain(given).copied().collect();
+            facts[facts.len() - scanned..].iter().chain(given).copied().collect();
         // Facts that the first ones bring into reach come second.
-        for count in [width.facts, width.facts / 2] {
-            for fact in self.nearest(&region, &facts, &asserted, Width { facts: count, ..width }) {
+        let (hints, fewer) = (self.hints.clone(), Width { facts: width.facts / 2, ..width });
+        let lenient = |width: Width| Width { strangers: width.strangers + 1, ..width };
+        for (facts, width) in [(&hints, lenient(width)), (&facts, width), (&hints, lenient(fewer)), (&facts, fewer)] {
+            for fact in self.nearest(&region, facts, &asserted, width) {
                 region.grow(world, &[fact], FACT_TERMS, Loads::Named);
                 asserted.push(fact);
             }
@@ -262,7 +268,8 @@ impl<'p> Prover<'p> {
     /// The facts about the region that add the least to it.
     fn nearest(&mut self, region: &Region, facts: &[Term], taken: &[Term], width: Width) -> Vec<Term> {
         let (world, g) = (self.world, &self.world.g);
-        let mut ranked = Vec::new();
+        // The facts of many trips differ in one term.
+        let (mut ranked, coarseness) = (Vec::new(), if self.hints.is_empty() { 4 } else { 1 });
         for (age, &fact) in facts.iter().rev().enumerate() {
             let sketch = self.sketches.entry(fact).or_insert_with(|| {
                 let mut sketch = Region::default();
@@ -271,7 +278,7 @@ impl<'p> Prover<'p> {
             });
             if sketch.iter().any(|term| region.seen.contains(term)) && !taken.contains(&fact) {
                 let (strangers, terms) = region.distance(g, fact);
-                ranked.extend((strangers <= width.strangers).then_some((strangers, terms / 4, age, fact)));
+                ranked.extend((strangers <= width.strangers).then_some((strangers, terms / coarseness, age, fact)));
             }
         }
         ranked.sort_unstable();

@@ -2,8 +2,9 @@
 //! again one term on both sides. A function then costs about as much as the parts that changed.
 
 use super::local::{GLANCE, Prover, QUICK, THOROUGH};
+use super::reductions::Operator;
 use crate::semantics::Role;
-use crate::term::{FALSE, Graph, Key, Mentions, Symbol, Term, fold};
+use crate::term::{FALSE, Graph, Key, Mentions, Symbol, TRUE, Term, fold};
 use crate::value::Scalar;
 use gepard_ir::ApInt;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -75,6 +76,10 @@ pub struct Merger {
     /// The operands in each role, in order, and how many of them the source has got past.
     by_role: FxHashMap<Role, (Vec<Scalar>, usize)>,
     used: FxHashSet<Scalar>,
+    /// Whether the two sides are likely to make their accesses in one order.
+    keeps_order: bool,
+    /// Those of the target's reductions.
+    pub operators: Vec<Operator>,
 }
 
 fn is_mergeable(g: &Graph, scalar: Scalar) -> bool {
@@ -83,8 +88,15 @@ fn is_mergeable(g: &Graph, scalar: Scalar) -> bool {
 
 impl Merger {
     /// Forgets the target's values, which belong to other segments.
-    pub fn clear(&mut self) {
-        *self = Self { signatures: std::mem::take(&mut self.signatures), ..Self::default() };
+    pub fn start_segment(&mut self, keeps_order: bool) {
+        let (signatures, operators) = (std::mem::take(&mut self.signatures), std::mem::take(&mut self.operators));
+        *self = Self { signatures, operators, keeps_order, ..Self::default() };
+    }
+
+    /// Whether the two have the same bits, if perhaps as reductions in different orders.
+    pub fn equates(&self, g: &Graph, a: Scalar, b: Scalar) -> bool {
+        let are_numbers = !a.is_pointer() && !b.is_pointer() && g.width(a.bits) == g.width(b.bits);
+        a.bits == b.bits || (are_numbers && self.operators.iter().any(|it| it.equates(g, [a.bits, b.bits])))
     }
 
     pub fn offer(&mut self, g: &Graph, role: Role, scalar: Scalar) {
@@ -99,7 +111,7 @@ impl Merger {
                 known.push(scalar);
                 self.by_signature.entry(self.signatures.of(g, scalar)).or_default().push(scalar);
             }
-            if role != Role::Result {
+            if role == Role::Condition || (role != Role::Result && self.keeps_order) {
                 self.by_role.entry(role).or_default().0.push(scalar);
             }
         }
@@ -138,7 +150,8 @@ impl Merger {
         }
         let candidates = self.candidates(g, role, scalar);
         let refines = |other: &Scalar| {
-            g.all([g.not(other.poison), g.eq(scalar.bits, other.bits), g.eq(scalar.block, other.block)])
+            let same = if self.equates(g, scalar, *other) { TRUE } else { g.eq(scalar.bits, other.bits) };
+            g.all([g.not(other.poison), same, g.eq(scalar.block, other.block)])
         };
         let is_plain = |other: &&Scalar| {
             (other.bits, other.block) == (scalar.bits, scalar.block) && [scalar.poison, FALSE].contains(&other.poison)
@@ -153,7 +166,8 @@ impl Merger {
                     Role::Condition => THOROUGH - 1,
                     _ => GLANCE,
                 };
-                candidates.into_iter().find(|other| prover.proves(refines(other), &facts, widths))?
+                let holds = |goal: Term| goal != FALSE && prover.proves(goal, &facts, widths);
+                candidates[candidates.iter().map(refines).position(holds)?]
             }
         };
         self.used.insert(other);

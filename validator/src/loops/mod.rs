@@ -1,47 +1,61 @@
 //! Proofs by cut points. Blocks of the two functions are paired, among them the head of every loop. From each pair, in
 //! any state that both sides share, both run on to the next cut point, and must arrive at the same one in a state that
-//! refines. That holds for every trip count, and keeps each query about a small part of the function.
+//! refines. Where a loop changed shape, the source takes as many trips as the target's one stands for. That holds for every trip count, and keeps each query about a small part of the function.
 //!
 //! A failure is no counterexample. It teaches something, such as a cut point to give up, and the proof starts again.
 
+mod alignment;
 mod blocks;
 mod carried;
 mod congruence;
+mod counters;
 mod edges;
+mod goals;
+mod guide;
+mod idle;
+mod invariants;
+mod links;
 mod local;
 mod merge;
 mod premises;
+mod reductions;
 mod scopes;
+mod stations;
 mod step;
 
-use crate::Approximation;
-use crate::Side;
-use crate::semantics::{Settings, Slot, Stepper, Stop, TagKeys};
+use crate::semantics::{Settings, Slot, Stations, Stepper, Stop, TagKeys};
 use crate::solver::Solver;
 use crate::term::{Graph, Input, Key, Site, Symbol, Term};
 use crate::world::{Pair, World};
-use blocks::{Body, match_blocks};
+use crate::{Approximation, Side};
+use alignment::{Alignment, Cut, alignments};
+use blocks::Body;
 use carried::{Head, Supposition};
 use edges::Edge;
-use gepard_ir::BlockId;
+use gepard_ir::{BlockId, Op};
+pub use idle::idle_exits;
 use local::Prover;
 use merge::Merger;
-pub use premises::calls_what_returns_twice;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scopes::Scopes;
 
 const MAX_PASSES: usize = 16;
 
-pub struct Proof {
-    /// Memory may hold undef at some cut point, where the proof takes it to hold some value or poison.
-    pub may_hide_undef: bool,
+/// Where memory may hold undef at a cut point, at which a proof takes it to hold some value or poison.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hiding {
+    Nowhere,
+    InSlots,
+    Anywhere,
 }
 
 /// What earlier passes showed.
 #[derive(Default)]
 struct Lessons {
-    /// By the source's block.
+    /// By the target's block.
     uncut: FxHashSet<BlockId>,
+    /// The segments whose source is also run into the loops that it enters.
+    foreseen: FxHashSet<BlockId>,
     dropped: FxHashSet<Supposition>,
     /// For values round loops, by their sites, how many tiers of invariants are looked for.
     studied: FxHashMap<Site, u8>,
@@ -52,6 +66,7 @@ enum Remedy {
     None,
     /// Give up the cut point that the goal is about.
     Uncut(usize),
+    Foresee,
     Drop {
         supposition: Supposition,
         is_likely: bool,
@@ -77,18 +92,20 @@ struct Pass<'p, 'w> {
     keys: &'p mut [TagKeys; 2],
     scopes: &'p Scopes,
     steppers: [Stepper<'w>; 2],
-    cuts: Vec<[BlockId; 2]>,
-    /// For each side, the cut point at each block that is one, and the blocks of each cut point's segment.
-    numbers: [FxHashMap<BlockId, usize>; 2],
-    segments: [Vec<Vec<BlockId>>; 2],
-    /// For each side, the blocks that belong to several segments.
-    repeated: [FxHashSet<BlockId>; 2],
+    alignment: &'p Alignment,
+    /// Those of the alignment that have not been given up, and the number of each by the target's block.
+    cuts: Vec<Cut>,
+    numbers: FxHashMap<BlockId, usize>,
+    stations: [Stations; 2],
+    has_changed_loops: bool,
+    /// How many trips have been run ahead.
+    previews: u32,
     /// For each cut point, the ways to it from before its loop, and the state that it is supposed to have.
     edges: Vec<Vec<Edge>>,
     heads: FxHashMap<usize, std::rc::Rc<Head>>,
     failures: Vec<Failure>,
     unmodelled: [FxHashSet<(Key, Approximation)>; 2],
-    may_hide_undef: bool,
+    hiding: Hiding,
 }
 
 fn bodies<'p>(pair: &Pair<'p>) -> Option<[Body<'p>; 2]> {
@@ -101,35 +118,56 @@ pub fn are_congruent(pair: &Pair) -> bool {
     bodies(pair).is_some_and(|bodies| congruence::holds(pair, &bodies))
 }
 
-/// `milliseconds` is the budget of the whole check, of which each query gets a share.
-pub fn prove(solver: &mut Solver, pair: &Pair, settings: &Settings, milliseconds: u64) -> Option<Proof> {
-    let bodies = bodies(pair)?;
-    let cuts = match_blocks(&bodies).filter(|cuts| premises::allow_induction(pair, &bodies, cuts))?;
-    let (slots, mut world) = (premises::match_slots(&bodies)?, World::symbolic(pair));
+fn vector_accesses(body: &Body) -> usize {
+    let accessed = body.function.instructions().filter_map(|(_, inst)| match inst.op {
+        Op::Load(_) => Some(inst.ty),
+        Op::Store(_) => Some(body.module.type_of(body.function, inst.operands[0])),
+        _ => None,
+    });
+    accessed.filter(|&ty| body.module.types.lanes(ty).is_some()).count()
+}
+
+/// What could not be shown, and where.
+pub struct Unproved {
+    pub line: u32,
+    pub is_loop: bool,
+    pub what: &'static str,
+}
+
+/// `milliseconds` is the budget of the whole check, of which each query gets a share. The error is `None` if no proof
+/// could be tried.
+pub fn prove(solver: &mut Solver, pair: &Pair, settings: &Settings, milliseconds: u64) -> Result<Hiding, Option<Unproved>> {
+    let bodies = bodies(pair).ok_or(None)?;
+    let (slots, mut world) = (premises::match_slots(&bodies).ok_or(None)?, World::symbolic(pair));
     // A global that is absent would not fit the axioms of an object that exists.
     world.is_coarse = pair.globals.iter().all(|global| !global.may_be_absent);
-    let (mut prover, mut lessons) = (Prover::new(&world, &slots, solver, milliseconds), Lessons::default());
-    let ((mut merger, mut keys), scopes) = (Default::default(), Scopes::new(&bodies, &cuts));
-    for _ in 0..MAX_PASSES {
-        let cuts: Vec<_> = cuts.iter().copied().filter(|cut| !lessons.uncut.contains(&cut[0])).collect();
-        let tools = Tools { prover: &mut prover, merger: &mut merger, keys: &mut keys, scopes: &scopes };
-        let mut pass = Pass::new(&world, settings, (&bodies, &slots), cuts, &lessons, tools).ok()?;
-        (0..pass.cuts.len())
-            .try_for_each(|number| pass.step(number))
-            .ok()?;
-        if pass.failures.is_empty() {
-            let [own, theirs] = &pass.unmodelled;
-            return theirs.is_subset(own).then_some(Proof { may_hide_undef: pass.may_hide_undef });
+    world.splits_vectors = vector_accesses(&bodies[0]) != vector_accesses(&bodies[1]);
+    let (mut prover, mut first_failure) = (Prover::new(&world, &slots, solver, milliseconds), None);
+    let (mut merger, mut keys) = Default::default();
+    for alignment in alignments(&bodies).iter().filter(|it| premises::allow_induction(pair, &bodies, it)) {
+        let (scopes, mut lessons) = (Scopes::new(&bodies, &alignment.cuts), Lessons::default());
+        let mut failure = None;
+        for _ in 0..MAX_PASSES {
+            let tools = Tools { prover: &mut prover, merger: &mut merger, keys: &mut keys, scopes: &scopes };
+            let mut pass = Pass::new(&world, settings, (&bodies, &slots), alignment, &lessons, tools).map_err(|_| None)?;
+            if let Some(number) = (0..pass.cuts.len()).find(|&number| pass.step(number).is_err()) {
+                failure = Some(pass.unproved(number, "the two sides keep in step"));
+                break;
+            }
+            let Some(first) = pass.failures.first() else {
+                let [own, theirs] = &pass.unmodelled;
+                return theirs.is_subset(own).then_some(pass.hiding).ok_or(None);
+            };
+            failure = Some(pass.unproved(first.number, first.what));
+            let Some(learnt) = pass.learn().filter(|_| pass.prover.solver.budget > 0) else { break };
+            lessons.uncut.extend(learnt.uncut);
+            lessons.foreseen.extend(learnt.foreseen);
+            lessons.dropped.extend(learnt.dropped);
+            lessons.studied.extend(learnt.studied);
         }
-        let learnt = pass.learn()?;
-        lessons.uncut.extend(learnt.uncut);
-        lessons.dropped.extend(learnt.dropped);
-        lessons.studied.extend(learnt.studied);
-        if prover.solver.budget == 0 {
-            break;
-        }
+        first_failure = first_failure.or(failure);
     }
-    None
+    Err(first_failure)
 }
 
 /// What lasts from one pass to the next.
@@ -145,21 +183,15 @@ impl<'p, 'w> Pass<'p, 'w> {
         world: &'w World<'w>,
         settings: &'w Settings,
         (bodies, slots): (&'p [Body<'w>; 2], &'w [Slot]),
-        cuts: Vec<[BlockId; 2]>,
+        alignment: &'p Alignment,
         lessons: &'p Lessons,
         Tools { prover, merger, keys, scopes }: Tools<'p, 'w>,
     ) -> Result<Self, Stop> {
-        let numbers = [0, 1]
-            .map(|side| cuts.iter().enumerate().map(|(number, cut)| (cut[side], number)).collect::<FxHashMap<_, _>>());
-        let segments = [0, 1].map(|side| {
-            cuts.iter()
-                .map(|cut| bodies[side].segment(cut[side], |block| numbers[side].contains_key(&block)))
-                .collect::<Vec<_>>()
-        });
-        let repeated = segments.each_ref().map(|segments| {
-            let mut seen = FxHashSet::default();
-            segments.iter().flatten().copied().filter(|&block| !seen.insert(block)).collect()
-        });
+        let cuts: Vec<Cut> = alignment.cuts.iter().copied().filter(|cut| !lessons.uncut.contains(&cut.blocks[1])).collect();
+        let numbers = cuts.iter().enumerate().map(|(number, cut)| (cut.blocks[1], number)).collect();
+        let stations = [(0, &alignment.passable), (1, &FxHashSet::default())]
+            .map(|(side, passable)| stations::stations(bodies, side, &cuts, passable));
+        let has_changed_loops = !alignment.passable.is_empty() || cuts.iter().any(|&cut| invariants::counts_otherwise(bodies, cut));
         // A choice from an earlier pass may be one that the target has yet to make.
         world.precedents.replace(Some(Default::default()));
         let mut edges = vec![Vec::new(); cuts.len()];
@@ -167,10 +199,9 @@ impl<'p, 'w> Pass<'p, 'w> {
         let stepper = |side: Side| Stepper::new(world, side, settings, slots);
         let steppers = [stepper(Side::Source)?, stepper(Side::Target)?];
         let (heads, failures, unmodelled) = Default::default();
-        let (g, may_hide_undef) = (&world.g, !slots.is_empty() && cuts.len() > 1);
         Ok(Self {
             world,
-            g,
+            g: &world.g,
             bodies,
             lessons,
             prover,
@@ -180,14 +211,23 @@ impl<'p, 'w> Pass<'p, 'w> {
             steppers,
             cuts,
             numbers,
-            segments,
-            repeated,
+            alignment,
+            stations,
+            has_changed_loops,
+            previews: 0,
             edges,
             heads,
             failures,
             unmodelled,
-            may_hide_undef,
+            hiding: Hiding::Nowhere,
         })
+    }
+
+    fn unproved(&self, number: usize, what: &'static str) -> Unproved {
+        let (target, block) = (&self.bodies[1], self.cuts[number].blocks[1]);
+        let head = target.innermost_head(block);
+        let first = target.function.blocks[head.unwrap_or(block)].insts[0];
+        Unproved { line: target.function.insts[first].line, is_loop: head.is_some(), what }
     }
 
     /// What to do differently. `None` if nothing is left to try.
@@ -196,17 +236,18 @@ impl<'p, 'w> Pass<'p, 'w> {
         let is_guess = |failure: &Failure| matches!(failure.remedy, Remedy::Drop { is_likely: false, .. });
         let guesses_failed = self.failures.iter().any(is_guess);
         let optional =
-            |number: usize| Some(self.cuts[number][0]).filter(|&block| number > 0 && !self.bodies[0].is_head(block));
+            |number: usize| Some(self.cuts[number].blocks[1]).filter(|&block| number > 0 && !self.bodies[1].is_head(block));
         for failure @ Failure { number, claim, remedy, .. } in &self.failures {
             let arrival = if let Remedy::Uncut(next) = remedy { optional(*next) } else { None };
             let successors =
-                self.segments[0][*number].iter().flat_map(|&block| self.bodies[0].function.successors(block));
-            let exits = successors.filter_map(|block| optional(*self.numbers[0].get(&block)?));
+                self.stations[1][&self.cuts[*number].blocks[1]].blocks.iter().flat_map(|&block| self.bodies[1].function.successors(block));
+            let exits = successors.filter_map(|block| optional(*self.numbers.get(&block)?));
             let unstudied = self.unstudied_in(*claim);
             match (arrival.or(optional(*number)), remedy) {
                 (_, Remedy::Drop { supposition, .. }) if is_guess(failure) => {
                     learnt.dropped.extend([supposition.clone()])
                 }
+                (_, Remedy::Foresee) => learnt.foreseen.extend([self.cuts[*number].blocks[1]]),
                 // It may only follow from a wrong guess.
                 _ if guesses_failed => {}
                 (Some(block), _) => {
@@ -218,7 +259,7 @@ impl<'p, 'w> Pass<'p, 'w> {
                 _ => last_resort.uncut.extend(exits),
             }
         }
-        [learnt, last_resort].into_iter().find(|it| it.uncut.len() + it.dropped.len() + it.studied.len() > 0)
+        [learnt, last_resort].into_iter().find(|it| it.uncut.len() + it.foreseen.len() + it.dropped.len() + it.studied.len() > 0)
     }
 
     /// The values round loops that the claim is about, each with the next tier of invariants.
@@ -226,7 +267,7 @@ impl<'p, 'w> Pass<'p, 'w> {
         let site = |term: Term| match self.g.symbol(term)? {
             Symbol::Input(Input::Carried(site, _)) => {
                 Some((site, self.lessons.studied.get(&site).map_or(1, |tier| tier + 1)))
-                    .filter(|&(_, tier)| tier <= carried::TIERS)
+                    .filter(|&(_, tier)| tier <= invariants::TIERS)
             }
             _ => None,
         };

@@ -1,21 +1,23 @@
 //! What an induction needs of the two functions as wholes, since no segment would show it.
 
+use super::alignment::{Alignment, Cut};
 use super::blocks::{Body, align};
 use super::scopes::Scopes;
 use crate::contract::{Contract, Powers, Stake};
 use crate::semantics::memory::Memory;
 use crate::semantics::{Access, Flow, Segment, Slot, TagKeys, Tags};
 use crate::term::{TRUE, Term};
+use crate::value::origin;
 use crate::world::{Pair, block};
 use gepard_ir::{
-    AttributeKind, BlockId, CastOp, ConstKind, Function, Inst, InstId, Intrinsic, Module, Op, Type, Value,
+    AttributeKind, BlockId, CastOp, ConstKind, Inst, InstId, Intrinsic, Op, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
 const MAX_SLOTS: usize = block::FIRST_LOCAL as usize;
 
 /// Whether the target promises no more than the source, and neither has state that a cut point does not carry.
-pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -> bool {
+pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], alignment: &Alignment) -> bool {
     let [old, mut new] =
         bodies.each_ref().map(|body| Contract::new(None, Some(body.function), body.function.params.len()));
     // The first segment checks `initializes`, for all accesses that it can tell to be through the parameter.
@@ -28,7 +30,14 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -
             || body.function.attributes.has(AttributeKind::MustProgress)
             || body.plan.loop_plans[&head].must_progress
     };
-    let mut heads = cuts.iter().filter(|cut| bodies[0].is_head(cut[0]));
+    // While the target stays in a loop, the source stays in that of the cut point or in one around it that has none.
+    let progress_carries_over = |cut: &Cut| {
+        let own = bodies[0].innermost_head(cut.blocks[0]);
+        let mut possible = bodies[0].heads_around(cut.blocks[0]).filter(|&it| Some(it) == own || alignment.passable.contains(&it));
+        !must_progress(&bodies[1], &new, cut.blocks[1]) || possible.all(|head| must_progress(&bodies[0], &old, head))
+    };
+    let converges = |body: &Body| body.module.has_call_with(body.function, AttributeKind::Convergent);
+    let is_duplicated = !alignment.passable.is_empty() || bodies[0].plan.loop_plans.len() != bodies[1].plan.loop_plans.len();
     let has_state = |body: &Body| {
         let keeps_state = |inst: &Inst| {
             matches!(body.module.intrinsic(inst), Some(Intrinsic::StackSave | Intrinsic::StackRestore))
@@ -36,7 +45,7 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -
         };
         body.function.instructions().any(|(_, inst)| keeps_state(inst))
     };
-    let has_loops = !bodies[0].plan.loop_plans.is_empty();
+    let has_loops = !bodies[1].plan.loop_plans.is_empty();
     let catches_at_head = |body: &Body| {
         let mut insts = body.plan.loop_plans.keys().flat_map(|&head| &body.function.blocks[head].insts);
         insts.any(|&id| matches!(body.function.insts[id].op, Op::LandingPad { .. }))
@@ -51,7 +60,8 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -
     old.implies(&new, checked)
         && (loops_end || !new.will_return || !has_loops)
         && !bodies.iter().any(catches_at_head)
-        && heads.all(|cut| must_progress(&bodies[0], &old, cut[0]) >= must_progress(&bodies[1], &new, cut[1]))
+        && alignment.cuts.iter().filter(|cut| bodies[1].is_head(cut.blocks[1])).all(progress_carries_over)
+        && !(is_duplicated && bodies.iter().any(converges))
         && !(bodies.iter().any(has_state) || pair.globals.iter().any(|global| global.is_changed))
 }
 
@@ -115,18 +125,6 @@ fn parameter_slots(bodies: &[Body; 2]) -> Option<Vec<Slot>> {
         slots.extend((old == new).then_some(old)?.map(slot));
     }
     Some(slots)
-}
-
-pub fn calls_what_returns_twice(module: &Module, function: &Function) -> bool {
-    function.instructions().any(|(_, inst)| {
-        let declared = module.callee(inst).and_then(|id| module.globals[id].function()).map(|it| &it.attributes);
-        inst.op
-            .call()
-            .map(|it| &it.attributes)
-            .into_iter()
-            .chain(declared)
-            .any(|it| it.has(AttributeKind::ReturnsTwice))
-    })
 }
 
 /// The source puts each allocation where the target puts its counterpart.
@@ -232,6 +230,10 @@ pub fn accesses_are_covered(
             };
             g.implies(new.promised.guard, g.any(candidates.filter(|old| covers(old, new)).map(cover)))
         };
+        let is_traced = if by_origin { g.not(memory.carries(new.pointer, origin::UNKNOWN)) } else { TRUE };
+        if !new.writes && is_traced == TRUE && scopes.is_free_to_read(tags(new)) {
+            return TRUE;
+        }
         match covered_by(&mut by_place.get(&[new.pointer.block, new.pointer.bits]).into_iter().flatten().copied()) {
             TRUE => TRUE,
             _ => covered_by(&mut accesses[0].iter()),

@@ -1,10 +1,12 @@
 //! Which scope of the source each of the target's stands for, so that what an access promises can be compared without the
 //! rest of the run.
 
+use super::alignment::Cut;
 use super::blocks::Body;
-use crate::semantics::{Tags, key_of, nodes, tuple};
-use gepard_ir::{BlockId, InstId, Intrinsic, MdId, Metadata, Module, SpecialOperand, Value};
-use rustc_hash::FxHashMap;
+use crate::contract::Contract;
+use crate::semantics::{Tags, are_types_apart, key_of, nodes, tuple};
+use gepard_ir::{BlockId, InstId, Intrinsic, MdId, Metadata, Module, Op, SpecialOperand, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Where one scope is mentioned.
 #[derive(Default)]
@@ -19,6 +21,8 @@ pub struct Scopes {
     originals: FxHashMap<MdId, Option<MdId>>,
     /// The heads of the loops that the target says are parallel, each after the source's.
     parallel: Vec<[BlockId; 2]>,
+    /// The target's `!tbaa` tags that may alias all that it writes. `None` if a parameter's promise can clash with any read.
+    harmless: Option<FxHashSet<MdId>>,
 }
 
 /// In the order of their first mention.
@@ -65,8 +69,25 @@ fn domain(module: &Module, scope: MdId) -> Option<&Metadata> {
     tuple(module, scope).get(1)
 }
 
+fn harmless_tags(Body { module, function, .. }: &Body) -> Option<FxHashSet<MdId>> {
+    let contract = Contract::new(None, Some(function), function.params.len());
+    let tags = |with_loads: bool| {
+        let insts = function.instructions().filter(|(_, inst)| with_loads || !matches!(inst.op, Op::Load(_)));
+        insts.filter_map(|(_, inst)| Tags::of(inst).tbaa).collect::<FxHashSet<_>>()
+    };
+    let written = tags(false);
+    let is_harmless = |&read: &MdId| written.iter().all(|&it| !are_types_apart(module, [read, it]));
+    contract.params.iter().all(|it| !it.no_alias).then(|| tags(true).into_iter().filter(is_harmless).collect())
+}
+
 impl Scopes {
-    pub fn new(bodies: &[Body; 2], cuts: &[[BlockId; 2]]) -> Self {
+    /// Whether a read of the target with these tags breaks no promise, whatever it overlaps.
+    pub fn is_free_to_read(&self, tags: Tags) -> bool {
+        let is_harmless = |harmless: &FxHashSet<MdId>| tags.tbaa.is_none_or(|it| harmless.contains(&it));
+        Tags { tbaa: None, ..tags } == Tags::default() && self.harmless.as_ref().is_some_and(is_harmless)
+    }
+
+    pub fn new(bodies: &[Body; 2], cuts: &[Cut]) -> Self {
         let mut unmatched = FxHashMap::<_, Vec<_>>::default();
         for (scope, mentions) in scopes_of(&bodies[0]).into_iter().rev() {
             unmatched.entry(key_of(bodies[0].module, scope)).or_default().push((scope, mentions));
@@ -76,13 +97,13 @@ impl Scopes {
             // Accesses that share an instance in the target must share one in the source.
             let lasts_as_long = |(_, old): &(MdId, Mentions)| match old.renewal(&bodies[0]) {
                 Some(head) if head == bodies[0].function.order[0] => true,
-                head => head.zip(new.renewal(&bodies[1])).is_some_and(|heads| cuts.contains(&heads.into())),
+                head => head.zip(new.renewal(&bodies[1])).is_some_and(|heads| cuts.iter().any(|cut| cut.trips == 1 && cut.blocks == <[BlockId; 2]>::from(heads))),
             };
             (!new.members.is_empty() && !new.strangers.is_empty())
                 .then(|| (scope, old.filter(lasts_as_long).map(|it| it.0)))
         });
         let is_parallel = |head: BlockId| bodies[1].plan.loop_plans.get(&head).is_some_and(|it| !it.parallel_groups.is_empty());
-        Self { originals: matched.collect(), parallel: cuts.iter().copied().filter(|cut| is_parallel(cut[1])).collect() }
+        Self { harmless: harmless_tags(&bodies[1]), originals: matched.collect(), parallel: cuts.iter().map(|cut| cut.blocks).filter(|heads| is_parallel(heads[1])).collect() }
     }
 
     /// Whether the source's access is kept apart from all that the target's is.

@@ -1,6 +1,7 @@
 //! Why a difference between two runs may be the model's fault. Each run notes what it can tell alone; the rest shows
 //! only when their calls are laid side by side.
 
+use super::footprint::Trespass;
 use super::obligation::Runs;
 use crate::Approximation;
 use crate::contract::{Powers, Stake};
@@ -72,13 +73,16 @@ impl Runs<'_> {
                 doubts.push(Doubt { applies: call.guard, what: Approximation::InheritedAttributes });
             }
         }
-        if world.pair.globals.iter().any(|global| global.is_thread_local) {
-            // No other thread can notice it, but a caller that states `memory` can.
-            for trespass in self.trespasses() {
-                let own = world.pair.globals.iter().filter(|global| global.is_thread_local);
-                let is_own =
-                    g.any(own.map(|global| self.target.memory.is_block(trespass.visit.span.at.block, global.block)));
-                doubts.push(Doubt { applies: g.and(trespass.applies, is_own), what: Approximation::ThreadLocalStore });
+        let own: Vec<_> = world.pair.globals.iter().filter(|global| global.is_thread_local).collect();
+        let memory = &self.target.memory;
+        if !own.is_empty() || memory.locals.iter().any(|local| local.leaked != FALSE) {
+            for Trespass { applies, visit, .. } in self.trespasses() {
+                // No other thread can notice it, but a caller that states `memory` can.
+                let is_own = g.any(own.iter().map(|global| memory.is_block(visit.span.at.block, global.block)));
+                doubts.push(Doubt { applies: g.and(applies, is_own), what: Approximation::ThreadLocalStore });
+                // A pass may take an address earlier, or where its number goes nowhere.
+                let is_leaked = memory.by_block(visit.span.at.block, |it| memory.local(it).map_or(FALSE, |it| it.leaked));
+                doubts.push(Doubt { applies: g.and(applies, is_leaked), what: Approximation::LeakedAddress });
             }
         }
         let source = &self.source.ledger;

@@ -288,7 +288,7 @@ impl<'w> Context<'w> {
 
     /// Like `choose`, for a choice about a term that the target may have made one about too.
     pub fn choose_about(&mut self, subject: Term, kind: Choice, tag: u64, natural: Term) -> Term {
-        let world = self.world;
+        let (world, subject) = (self.world, (subject, self.g.width(natural)));
         let mut precedents = world.precedents.borrow_mut();
         let Some(precedents) = precedents.as_mut() else { return self.choose(kind, tag, natural) };
         if self.side == Side::Source {

@@ -39,18 +39,19 @@ mod plan;
 mod settings;
 
 pub use attributes::abi::Abi;
-pub use attributes::aliasing::Tags;
+pub use attributes::aliasing::{Tags, are_types_apart};
 pub use attributes::{Access, Flow, TagKeys, TagPaths};
 pub use calls::{Argument, CallRecord};
 pub use context::{ChoiceNote, Stop};
 pub use control::{
-    Arrival, Observation, Role, Segment, Slot, Start, Stepper, can_apply, evaluate_initializer, execute,
+    Arrival, Guide, Observation, Role, Segment, Slot, Start, Station, Stations, Stepper, can_apply, evaluate_initializer, execute,
 };
+pub use intrinsics::integer::{max, min};
 pub use library::{is_library_function, walks_strings, with_known_contracts};
 pub use metadata::{key_of, nodes, tuple};
 pub use operations::algebra::Offers;
 pub use operations::encoding;
 pub use operations::integer::less;
 pub use outcome::{Coverage, Outcome, Step};
-pub use plan::Plan;
+pub use plan::{Plan, loop_property, possible_successors};
 pub use settings::Settings;

@@ -201,7 +201,7 @@ fn underlying_alloca(function: &Function, mut pointer: Value) -> Option<InstId> 
 }
 
 /// The operands of a property of the loop, after its name.
-fn loop_property<'m>(module: &'m Module, latch: &Inst, wanted: &[u8]) -> Option<&'m [Metadata]> {
+pub fn loop_property<'m>(module: &'m Module, latch: &Inst, wanted: &[u8]) -> Option<&'m [Metadata]> {
     let lists = latch.metadata.iter().filter(|attachment| attachment.kind == MetadataKind::Loop);
     let mut properties = lists.flat_map(|attachment| tuple(module, attachment.node)).filter_map(node);
     properties.find_map(|property| match tuple(module, property) {

@@ -15,6 +15,8 @@ pub struct Settings {
     pub undef_inputs: bool,
     /// Whether memory and all that callees give may be too. Outside a segment, arguments are then undef only in part.
     pub undef_everywhere: bool,
+    /// In a segment, whether what is loaded from a stack slot may be undef, since it need not be initialized.
+    pub undef_in_slots: bool,
     pub poison_inputs: bool,
     /// Whether globals still hold their initializers.
     pub from_start: bool,

@@ -200,6 +200,8 @@ pub enum Input {
     Hidden(u32),
     /// A part of the value that a loop brings to its head.
     Carried(Site, Part),
+    /// How often the target has gone round a loop.
+    Trips(Site),
     /// By which edge the cut point with this number was reached.
     Edge(u32),
     /// Whether a stack slot is alive, in the memory with this token.

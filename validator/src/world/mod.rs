@@ -13,6 +13,7 @@ mod precedents;
 mod reach;
 mod sampler;
 mod scale;
+mod separations;
 mod space;
 mod undef;
 mod usage;
@@ -89,6 +90,10 @@ pub struct World<'a> {
     pub offers: RefCell<Offers>,
     /// Only in a proof by cut points.
     pub precedents: RefCell<Option<precedents::Precedents>>,
+    /// Whether a segment accesses a vector lane by lane.
+    pub splits_vectors: bool,
+    /// While it is set, a read supposes that it misses each write at an unknown distance.
+    pub separations: RefCell<Option<separations::Separations>>,
     pub marks: RefCell<marks::MarkSets>,
     /// Properties of a block that may be any global, by the block and by their value if it is none.
     pub flags: RefCell<FxHashMap<FlagKey, Term>>,
@@ -118,6 +123,8 @@ impl<'a> World<'a> {
             shown: RefCell::default(),
             offers: RefCell::default(),
             precedents: RefCell::default(),
+            splits_vectors: false,
+            separations: RefCell::default(),
             marks: RefCell::default(),
             flags: RefCell::default(),
             paid: Cell::new(0),

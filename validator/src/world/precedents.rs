@@ -5,10 +5,13 @@ use crate::term::Term;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
+/// A term, and the width of the choice.
+type Subject = (Term, u32);
+
 #[derive(Default)]
 pub struct Precedents {
     /// Each with the segment that made it.
-    choices: FxHashMap<Term, VecDeque<(u32, Term)>>,
+    choices: FxHashMap<Subject, VecDeque<(u32, Term)>>,
     segment: u32,
 }
 
@@ -17,14 +20,14 @@ impl Precedents {
         self.segment += 1;
     }
 
-    pub fn note(&mut self, subject: Term, choice: Term) {
+    pub fn note(&mut self, subject: Subject, choice: Term) {
         let made = self.choices.entry(subject).or_default();
         made.retain(|&(segment, _)| segment == self.segment);
         made.push_back((self.segment, choice));
     }
 
     /// The next in order. The last one stays, since the target may compute once what the source repeats.
-    pub fn follow(&mut self, subject: Term) -> Option<Term> {
+    pub fn follow(&mut self, subject: Subject) -> Option<Term> {
         let made = self.choices.get_mut(&subject)?;
         let &(_, choice) = made.front()?;
         if made.len() > 1 {

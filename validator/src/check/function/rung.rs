@@ -3,7 +3,7 @@
 use super::coverage::Prober;
 use super::undef::Uses;
 use super::{Decision, Extent, FIRST_RUNG_MS, SECOND_RUNG_MS, allowance};
-use crate::loops::{self, Proof};
+use crate::loops::{self, Hiding};
 use crate::refine::guess::Guesser;
 use crate::refine::obligation::{Obligation, Runs, with_runs};
 use crate::refine::replay::{Refutation, Replay, Witness, replay};
@@ -83,6 +83,7 @@ pub fn settings(options: &Options, budget_ms: u64, earlier_calls: u32) -> Settin
         max_work: allowance(budget_ms),
         undef_inputs: false,
         undef_everywhere: false,
+        undef_in_slots: false,
         poison_inputs: options.poison_inputs,
         from_start: false,
         earlier_calls,
@@ -105,15 +106,17 @@ impl Rung<'_> {
             return Decision::Holds(Extent::default());
         }
         let (meter, start) = (&self.pair.meter, self.pair.meter.spent());
-        let Some(proof) = self.induct(false, Work::MAX) else {
+        let Some(hiding) = self.induct(Hiding::Nowhere, Work::MAX) else {
             return if self.pair.scope.is_rehearsed { Decision::Unknown(Reason::TooLarge) } else { self.unroll() };
         };
         self.solver.clock.note_cut_points();
-        let reads_undef = (self.options.undef_inputs || proof.may_hide_undef) && self.reads_undef();
+        let needed = if self.options.undef_inputs { Hiding::Anywhere } else { hiding };
         let for_undef = (UNDEF_COST * (meter.spent() - start)).max(self.budget_ms.saturating_mul(MILLISECOND));
-        let is_whole = !reads_undef || self.induct(true, for_undef).is_some();
+        let is_whole = needed == Hiding::Nowhere
+            || !self.reads_undef()
+            || self.induct(needed, for_undef).is_some_and(|it| it <= needed || self.induct(it, for_undef).is_some());
         let proved = Decision::Holds(Extent { leaves_undef: !is_whole, ..Extent::default() });
-        if is_whole && !proof.may_hide_undef && !self.has_undef_arguments() {
+        if is_whole && hiding == Hiding::Nowhere && !self.has_undef_arguments() {
             return proved;
         }
         // At a cut point a value is wholly undef or not at all, so the first iterations are run with all kinds too.
@@ -142,21 +145,23 @@ impl Rung<'_> {
         is_wanted && !self.options.test_only && !scope.follow_calls
     }
 
-    fn induct(&mut self, undef_everywhere: bool, most: Work) -> Option<Proof> {
+    /// Takes what is loaded from there to be undef, and returns where undef may be.
+    fn induct(&mut self, undef: Hiding, most: Work) -> Option<Hiding> {
         let (pair, milliseconds) = (self.pair, self.budget_ms);
         let size = pair.function(Side::Source).filter(|_| self.may_induct())?.instructions().count();
         // The budget is for each hundred instructions, since that is what a query is about.
         self.solver.start(milliseconds.saturating_mul(1 + size as u64 / 100) / 2);
         let settings = Settings {
             undef_inputs: self.has_undef_arguments(),
-            undef_everywhere,
+            undef_everywhere: undef == Hiding::Anywhere,
+            undef_in_slots: undef == Hiding::InSlots,
             max_terms: usize::MAX,
             ..self.settings()
         };
         // It can only prove, so it must leave work for the search for a counterexample.
         let prove = || loops::prove(self.solver, pair, &settings, milliseconds);
         let kept = pair.meter.left().min(allowance(milliseconds)) / 2;
-        pair.meter.within(most.min(pair.meter.left() - kept), prove).ok()?
+        pair.meter.within(most.min(pair.meter.left() - kept), prove).ok()?.ok()
     }
 
     fn unroll(&mut self) -> Decision {

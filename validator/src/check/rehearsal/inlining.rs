@@ -1,7 +1,6 @@
 //! Inlining the calls that the target no longer makes. What the call and the callee promise is dropped, which only takes
 //! UB and poison away.
 
-use crate::loops::calls_what_returns_twice;
 use crate::world::Pair;
 use gepard_ir::{
     Attribute, AttributeKind as A, Call, Function, GlobalId, Inst, InstId, Intrinsic, MetadataKind, Module, Op,
@@ -60,7 +59,7 @@ fn inlinable<'m>(module: &'m Module, caller: &Function, inst: &Inst) -> Option<&
         && (callee.prologue, &callee.gc) == (None, &caller.gc)
         && caller.personality.zip(callee.personality).is_none_or(|(a, b)| a == b)
         && !callee.attributes.has(A::ReturnsTwice)
-        && !calls_what_returns_twice(module, callee)
+        && !module.has_call_with(callee, A::ReturnsTwice)
         && !callee.instructions().any(|(_, inst)| is_tied_to_frame(inst));
     fits.then_some(callee)
 }

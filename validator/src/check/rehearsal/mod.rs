@@ -7,7 +7,18 @@ mod promotion;
 
 use super::function::is_hard_as_a_whole;
 use super::modules::{Modules, Roots};
-use gepard_ir::{GlobalKind, Module};
+use crate::loops::idle_exits;
+use gepard_ir::{ApInt, AttributeKind, ConstKind, Function, GlobalKind, InstId, Module, Value};
+
+/// For each loop that does nothing and that the target no longer goes round: its branch, and the condition that leaves it.
+fn lost_idle_loops(modules: [&Module; 2], functions: [&Function; 2]) -> Vec<(InstId, bool)> {
+    let mut own = idle_exits(modules[0], functions[0]);
+    for kept in if own.is_empty() { Vec::new() } else { idle_exits(modules[1], functions[1]) } {
+        let namesake = own.iter().position(|it| it.name == kept.name).or(own.len().checked_sub(1));
+        namesake.map(|at| own.remove(at));
+    }
+    own.into_iter().map(|it| (it.branch, it.leaves_if)).collect()
+}
 
 /// The source with its function made more like the target's. `None` if there is no need or no way.
 pub fn rehearse(modules: &Modules, roots: Roots) -> Option<Module> {
@@ -15,7 +26,7 @@ pub fn rehearse(modules: &Modules, roots: Roots) -> Option<Module> {
     let (old, new) = (source.globals[roots[0]].function()?, target.globals[roots[1]].function()?);
     if old.is_declaration()
         || !(is_hard_as_a_whole(source, old) || is_hard_as_a_whole(target, new))
-        || crate::loops::calls_what_returns_twice(source, old)
+        || source.has_call_with(old, AttributeKind::ReturnsTwice)
     {
         return None;
     }
@@ -23,10 +34,16 @@ pub fn rehearse(modules: &Modules, roots: Roots) -> Option<Module> {
     inlining::inline_lost_calls([source, target], roots[0], &mut function, new);
     attributes::adopt_what_holds(source, &mut function, new);
     let slots = promotion::lost_slots(source, &function, new);
-    if function == *old && slots.is_empty() {
+    let exits = lost_idle_loops([source, target], [&function, new]);
+    if function == *old && slots.is_empty() && exits.is_empty() {
         return None;
     }
     let mut rehearsed = source.clone();
+    for (branch, leaves_if) in exits {
+        let ty = source.type_of(&function, function.insts[branch].operands[0]);
+        let condition = rehearsed.consts.intern(ty, ConstKind::Int(ApInt::new(1, leaves_if.into())));
+        function.insts[branch].operands[0] = Value::Const(condition);
+    }
     promotion::promote(&mut rehearsed, &mut function, slots);
     rehearsed.globals[roots[0]].kind = GlobalKind::Function(Box::new(function));
     Some(rehearsed)

@@ -58,7 +58,7 @@ impl<'s> Spelling<'s> {
         let has_frame = source.variadic
             || source.params.iter().any(|param| ON_STACK.into_iter().any(|it| param.attributes.has(it)))
             || source.instructions().any(|(_, inst)| matches!(inst.op, Op::Alloca { .. }))
-            || super::super::premises::calls_what_returns_twice(pair.modules[0], source);
+            || pair.modules[0].has_call_with(source, gepard_ir::AttributeKind::ReturnsTwice);
         Self { pair, types: FxHashMap::default(), nodes: Bijection::default(), has_no_frame: !has_frame }
     }
 

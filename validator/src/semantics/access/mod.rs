@@ -19,7 +19,7 @@ use crate::term::{Choice, FALSE, Key, Site, Term};
 use crate::value::{Scalar, Shape, Value, origin};
 use crate::world::block;
 use crate::{Approximation, Side};
-use gepard_ir::ModRef;
+use gepard_ir::{Feature, ModRef};
 use varargs::ArgumentList;
 
 /// One access to a range of bytes. It happens unless the size is zero.
@@ -75,6 +75,8 @@ pub struct Monitor<'w> {
     /// Whether memory may point to the variadic arguments.
     pub has_started_list: bool,
     filled_slots: Vec<Term>,
+    /// In a segment, whether a load may have been from a stack slot.
+    pub has_read_slot: bool,
     /// Whether the stores of `writable` count against the promises about aliasing. The target needs that only for a new promise.
     pub checks_writable: bool,
     /// In a segment of the source, the stores that the target makes.
@@ -92,6 +94,7 @@ impl<'w> Monitor<'w> {
             argument_lists: Vec::new(),
             has_started_list: false,
             filled_slots: Vec::new(),
+            has_read_slot: false,
             checks_writable: false,
             kept_stores: None,
         }
@@ -114,6 +117,12 @@ impl<'w> Monitor<'w> {
             (g.not(memory.is_aligned(pointer, range.align)), "a misaligned access"),
         ];
         faults.into_iter().for_each(|(fault, what)| cx.ub(g.and(happens, fault), what));
+        if cx.world.splits_vectors && cx.side == Side::Source {
+            // This follows from the first, and is spelled as the target's GEPs need it.
+            let is_past_end = |offset: Term| g.ult(memory.size(resolved.block), offset);
+            let ends = [resolved.bits, g.add(resolved.bits, range.size)];
+            cx.ub(g.and(happens, g.any(ends.map(is_past_end))), faults[0].1);
+        }
         let is_short = |local: &Local| local.storage == Storage::Stack && local.align < range.align;
         if cx.side == Side::Source && range.align > 1 {
             // The source may place the slot so that this is UB, which a callee that sees its address can hide.
@@ -256,8 +265,13 @@ impl<'w> Monitor<'w> {
         }
         if memory.is_segment {
             value.iter_mut().for_each(|scalar| *scalar = segment::named(memory, *scalar, since));
-            value = or_undef(cx, value, 0);
+            let may_be_slot = !memory.locals_in(at.block).is_empty();
+            self.has_read_slot |= may_be_slot;
+            if may_be_slot || cx.settings.undef_everywhere {
+                value = segment::with_undef(cx, value, 0);
+            }
         }
+        self.doubt_made_pointers(cx, at, shape, &value);
         self.note_punned(cx, at, shape, &mut value);
         provenances.dedup();
         provenances.into_iter().for_each(|block| self.expose(cx, by, cx.world.settle_term(block)));
@@ -273,6 +287,22 @@ impl<'w> Monitor<'w> {
             is_secret => {
                 let shift = cx.world.choice(cx.side, Choice::Other, Site::default().named("shift"), 64);
                 cx.g.ite(is_secret, cx.g.zext(shift, width), cx.g.zero(width))
+            }
+        }
+    }
+
+    /// A pointer that is loaded from a number is taken to come of `inttoptr`. With the byte type it has no provenance, and on
+    /// no version is it sure to have any if only some of its bytes were stored as a number.
+    fn doubt_made_pointers(&self, cx: &mut Context, at: Location, shape: &Shape, value: &[Scalar]) {
+        let (g, memory) = (cx.g, &self.memory);
+        let pieces = shape.pieces.iter().flat_map(|piece| std::iter::repeat_n(piece, piece.lanes));
+        for (piece, pointer) in pieces.zip(value).filter(|(piece, _)| piece.leaf.is_pointer() && !memory.is_segment) {
+            if cx.side == Side::Source && memory.is_block(pointer.block, block::WILD) != FALSE {
+                let (start, size) = (memory.shifted(at, piece.offset), memory.store_size(piece.leaf, 1));
+                let bytes = memory.reader_for(cx, piece.offset).bytes(start, size);
+                let numbers = || bytes.iter().map(|byte| memory.is_block(byte.block, block::NUMBER));
+                let is_cast = g.and(g.bool(!cx.has(Feature::ByteType)), g.all(numbers()));
+                cx.doubt(g.and(g.any(numbers()), g.not(is_cast)), Approximation::PointerFromNumber);
             }
         }
     }

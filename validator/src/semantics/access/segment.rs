@@ -1,6 +1,7 @@
 //! What keeps the loads and stores of a segment small, and alike on both sides.
 
-use super::{Monitor, Range};
+use super::{Monitor, Range, align_at};
+use crate::semantics::plan::Instruction;
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Content, Entry, Location, Memory, Reader, Write};
 use crate::term::{FALSE, Facts, Input, Key, Kind, Term};
@@ -25,6 +26,35 @@ impl Monitor<'_> {
     /// From here on, a plain store of what is there already is made only if it is one of these.
     pub fn drop_idle_stores(&mut self, kept: KeptStores) {
         self.kept_stores = Some(kept);
+    }
+
+    /// A plain load, or a store of this value, lane by lane. The other side may have a scalar access for each, and the terms
+    /// are then the same. `None` if the vector has to be taken whole.
+    pub fn access_lanes(
+        &mut self,
+        cx: &mut Context,
+        by: Instruction,
+        (pointer, range): (Scalar, Range),
+        shape: &Shape,
+        stored: &[Scalar],
+    ) -> Option<Value> {
+        let is_in_one_object = self.memory.is_block(pointer.block, block::WILD) == FALSE && !cx.world.holds_undef(&[pointer]);
+        if !cx.world.splits_vectors || !is_in_one_object || shape.pieces.len() != shape.leaves.len() {
+            return None;
+        }
+        let (site, mut loaded) = (cx.point.site, Value::new());
+        let lane = Shape::of_scalar(shape.leaves[0], shape.size / shape.pieces.len() as u64);
+        for (index, piece) in shape.pieces.iter().enumerate() {
+            cx.point.site = site.then(piece.offset);
+            let pointer = Scalar { bits: self.memory.shifted(pointer.into(), piece.offset).offset, ..pointer };
+            let range = Range { size: cx.world.word(lane.size), align: align_at(range.align, piece.offset), ..range };
+            match stored.get(index) {
+                Some(&value) => self.store_plainly(cx, pointer, range, &lane, &[value]),
+                None => loaded.extend(self.load(cx, by, pointer, range, &lane)),
+            }
+        }
+        cx.point.site = site;
+        Some(loaded)
     }
 
     /// A store that is neither atomic nor volatile.
@@ -81,9 +111,14 @@ pub fn named(memory: &Memory, scalar: Scalar, since: Term) -> Scalar {
 /// Where undef is looked for everywhere, each scalar from memory or from a callee may be undef. Which are goes by their bits, so that a pass
 /// may move or merge the loads.
 pub fn or_undef(cx: &Context, loaded: Value, first_lane: u64) -> Value {
+    if cx.settings.undef_everywhere { with_undef(cx, loaded, first_lane) } else { loaded }
+}
+
+pub(super) fn with_undef(cx: &Context, loaded: Value, first_lane: u64) -> Value {
+    let is_wanted = cx.settings.undef_everywhere || cx.settings.undef_in_slots;
     let (world, g) = (cx.world, cx.g);
     let or_undef = |(lane, scalar): (u64, Scalar)| {
-        if !cx.settings.undef_everywhere || g.is_const(scalar.bits) || world.holds_undef(&[scalar]) {
+        if !is_wanted || g.is_const(scalar.bits) || world.holds_undef(&[scalar]) {
             return scalar;
         }
         let (width, root) = (g.width(scalar.bits), Key(scalar.bits.number().into()));

@@ -38,17 +38,13 @@ fn is_odr(linkage: Linkage) -> bool {
 fn compare_with_originals(cx: &mut Context, at: Instruction, call: &Call) {
     let (pair, inst, name) = (cx.world.pair, at.inst, cx.module.callee_name(at.inst));
     let originals = pair.calls_of(Side::Source, name);
-    let is_single = |module: &Module, inst: &Inst| {
-        let declared = module.callee(inst).and_then(|id| module.globals[id].function()).map(|it| &it.attributes);
-        inst.op.call().map(|it| &it.attributes).into_iter().chain(declared).any(|it| it.has(AttributeKind::NoDuplicate))
-    };
     let Some(first) = originals.first() else {
         // The source's call through a pointer is one of unknown code.
         let may_be_promoted = is_library_function(name) && !pair.calls_of(Side::Source, "").is_empty();
         return cx.doubt(cx.g.bool(may_be_promoted), Approximation::LibraryCall);
     };
     library::compare_descriptions(cx, name, inst);
-    if is_single(pair.modules[0], first) && pair.calls_of(Side::Target, name).len() > originals.len() {
+    if pair.modules[0].is_call_with(first, AttributeKind::NoDuplicate) && pair.calls_of(Side::Target, name).len() > originals.len() {
         cx.gap(Approximation::DuplicatedCall);
     }
     let must_be_tail = |call: &Call| call.tail == Some(TailKind::MustTail);

@@ -17,7 +17,7 @@ use crate::term::{FALSE, Input, Key, Mentions, Site, TRUE, Term};
 use crate::value::Value;
 use crate::world::{Work, calls_reserved};
 use crate::{Approximation, Side};
-use gepard_ir::{BlockId, CastOp, Inst, Op, TypeId};
+use gepard_ir::{BlockId, CastOp, Inst, InstId, Op, TypeId};
 use smallvec::SmallVec;
 
 /// What an instruction costs beside its terms.
@@ -49,6 +49,7 @@ impl Role {
 /// Where a value was met.
 #[derive(Clone, Copy)]
 pub struct Observation {
+    pub inst: InstId,
     pub role: Role,
     pub guard: Term,
     /// The condition for UB so far.
@@ -59,8 +60,8 @@ pub struct Observation {
 pub type Observer<'o> = &'o mut dyn FnMut(Observation, &mut Value);
 
 impl<'w> Machine<'w> {
-    fn observation(&self, role: Role) -> Observation {
-        Observation { role, guard: self.cx.guard(), ub: self.cx.ledger.ub }
+    fn observation(&self, inst: InstId, role: Role) -> Observation {
+        Observation { inst, role, guard: self.cx.guard(), ub: self.cx.ledger.ub }
     }
 
     pub(super) fn run_block(&mut self, frame: &mut Frame<'w>, block: BlockId, observe: Observer) -> Exec<()> {
@@ -87,7 +88,7 @@ impl<'w> Machine<'w> {
                 value = with_accuracy(&mut self.cx, inst, value)?;
             }
             check_rewriting_flags(&mut self.cx, function, inst);
-            observe(self.observation(Role::Result), &mut value);
+            observe(self.observation(id, Role::Result), &mut value);
             self.note_value(step, &value);
             *frame.value(id) = Some(value);
             self.end_step()?;
@@ -190,14 +191,14 @@ impl<'w> Machine<'w> {
         Ok(cx.world.use_value(&value, site.then(position as u64), &steps))
     }
 
-    fn operands(&mut self, frame: &mut Frame, inst: &Inst, observe: Observer) -> Exec<SmallVec<[Value; 3]>> {
+    fn operands(&mut self, frame: &mut Frame, Instruction { id, inst, .. }: Instruction, observe: Observer) -> Exec<SmallVec<[Value; 3]>> {
         // An intrinsic has no address.
         let skipped = usize::from(calls_reserved(self.cx.module, inst));
         let mut operands = smallvec::smallvec![Value::new(); skipped];
         for position in skipped..inst.operands.len() {
             let mut operand = self.operand(frame, inst, self.cx.point.site, position)?;
             if let Some(role) = Role::of(&inst.op, position) {
-                observe(self.observation(role), &mut operand);
+                observe(self.observation(id, role), &mut operand);
             }
             operands.push(operand);
         }
@@ -206,7 +207,7 @@ impl<'w> Machine<'w> {
 
     fn run_inst(&mut self, frame: &mut Frame<'w>, block: BlockId, at: Instruction, observe: Observer) -> Exec<Value> {
         let (g, module, inst) = (self.cx.g, self.cx.module, at.inst);
-        let operands = self.operands(frame, inst, observe)?;
+        let operands = self.operands(frame, at, observe)?;
         vet_metadata(&mut self.cx, inst, &operands)?;
         let types: SmallVec<[TypeId; 3]> =
             inst.operands.iter().map(|&operand| module.type_of(at.function, operand)).collect();

@@ -37,6 +37,8 @@ impl Machine<'_> {
         };
         let range = Range { size: cx.world.word(shape.size), align, access: kind, tags: Tags::of(at.inst), manner };
         monitor.refuse_argument_list(cx, pointer.block)?;
+        let is_vector = matches!(cx.module.types[ty], Type::Vector { .. });
+        let stored = if kind == ModRef::READ { &[][..] } else { &operands[0] };
         let value = if let Some(atomic) = &access.atomic {
             let atomically = Atomically { at, atomic, pointer, range, shape: &shape };
             match access.volatile {
@@ -45,6 +47,8 @@ impl Machine<'_> {
             }
         } else if access.volatile {
             volatile::access(cx, monitor, calls, operation, range, &shape)?
+        } else if is_vector && let Some(value) = monitor.access_lanes(cx, at, (pointer, range), &shape, stored) {
+            value
         } else if kind == ModRef::READ {
             let value = monitor.load(cx, at, pointer, range, &shape);
             self.doubt_unreachable_value(pointer.block, &value)?;

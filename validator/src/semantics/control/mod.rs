@@ -8,11 +8,13 @@ mod history;
 mod instruction;
 mod load_store;
 mod segment;
+mod travel;
 mod unwinding;
 
 pub use entry::{evaluate_initializer, execute};
 pub use instruction::{Observation, Role};
-pub use segment::{Arrival, Segment, Slot, Start, Stepper, can_apply};
+pub use segment::{Segment, Slot, Start, Stepper, can_apply};
+pub use travel::{Arrival, Guide, Station, Stations};
 
 use super::access::Monitor;
 use super::attributes::promises::Promises;

@@ -1,8 +1,8 @@
 //! Running a function one segment at a time: from a cut point, in any state, to the next ones or to its end.
 
 use super::Machine;
-use super::frame::{Edge, Frame};
-use super::instruction::Observer;
+use super::frame::Frame;
+use super::travel::{Arrival, Guide, Stations};
 use crate::Side;
 use crate::semantics::access::{KeptStores, Monitor};
 use crate::semantics::attributes::aliasing::TaggedCall;
@@ -20,7 +20,7 @@ use crate::semantics::settings::Settings;
 use crate::term::{FALSE, Input, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
 use crate::world::{Extent, World, block};
-use gepard_ir::{ApInt, BinaryOp, BlockId, ConstKind, Flags, Inst, InstId, Module, Op};
+use gepard_ir::{ApInt, BinaryOp, ConstKind, Flags, Inst, InstId, Module, Op};
 
 /// Each cut point has this many tokens: one for the memory there, and the rest for the events of its segment.
 const TOKENS_PER_CUT: u64 = 512;
@@ -87,17 +87,9 @@ pub struct Start<'s, 'w> {
     pub number: u32,
     /// The cut point whose memory it has; `None` for the function's initial memory.
     pub memory: Option<u32>,
-    /// The cut point's block first, and each of the others after all that branch to it.
-    pub blocks: &'s [BlockId],
-    pub phis: Vec<Value>,
+    pub from: Arrival,
+    pub stations: &'s Stations,
     pub precedent: Option<Precedent<'w>>,
-}
-
-/// A segment's way to one cut point.
-pub struct Arrival {
-    pub block: BlockId,
-    pub guard: Term,
-    pub phis: Vec<Value>,
 }
 
 pub struct Segment<'w> {
@@ -112,6 +104,7 @@ pub struct Segment<'w> {
     pub is_initialized: Term,
     /// Where the segment leaves memory as it found it.
     pub keeps_memory: Term,
+    pub has_read_slot: bool,
 }
 
 impl<'w> Segment<'w> {
@@ -121,8 +114,8 @@ impl<'w> Segment<'w> {
 }
 
 pub struct Stepper<'w> {
-    machine: Machine<'w>,
-    frame: Frame<'w>,
+    pub(super) machine: Machine<'w>,
+    pub(super) frame: Frame<'w>,
     pub slots: &'w [Slot],
     /// As they are on entry to the function.
     memory: Memory<'w>,
@@ -171,6 +164,18 @@ impl<'w> Stepper<'w> {
         self.frame.value(inst)
     }
 
+    /// An operand that is one scalar, if it has been computed and is the same at each use.
+    pub fn operand(&mut self, operand: gepard_ir::Value) -> Option<Scalar> {
+        let Machine { cx, monitor, constants, .. } = &mut self.machine;
+        let value = match operand {
+            gepard_ir::Value::Param(index) => self.frame.entered.params[index as usize].clone(),
+            gepard_ir::Value::Inst(id) => self.frame.value(id).clone()?,
+            gepard_ir::Value::Const(id) => constants.value(cx, &monitor.memory, id).ok()?,
+            gepard_ir::Value::Special(_) => return None,
+        };
+        (value.len() == 1 && !cx.world.holds_undef(&value)).then(|| value[0])
+    }
+
     /// The result of an instruction for which `can_apply` holds, on this first operand.
     pub fn apply(&mut self, inst: InstId, value: Scalar) -> Scalar {
         let (cx, inst) = (&mut self.machine.cx, &self.frame.function.insts[inst]);
@@ -179,7 +184,7 @@ impl<'w> Stepper<'w> {
     }
 
     /// The first segment must be the entry's.
-    pub fn run(&mut self, start: Start<'_, 'w>, observe: Observer) -> Exec<Segment<'w>> {
+    pub fn run(&mut self, start: Start<'_, 'w>, guide: &mut dyn Guide) -> Exec<Segment<'w>> {
         let first_token = u64::from(start.number) * TOKENS_PER_CUT;
         if first_token + TOKENS_PER_CUT > FIRST_PURE_TOKEN {
             return Err(Stop::BeyondInduction);
@@ -197,7 +202,7 @@ impl<'w> Stepper<'w> {
         let (before, lifetime_changes) =
             (machine.monitor.memory.view(Outer::ALL, Vec::new()), machine.monitor.memory.lifetime_changes);
         self.frame.iteration = Site(machine.cx.side as u64).named("segment").then(start.number.into());
-        let arrivals = self.run_blocks(start.blocks, start.phis, observe)?;
+        let arrivals = self.travel(start.from, start.stations, guide)?;
 
         let memory = &self.machine.monitor.memory;
         let is_plain = memory.lifetime_changes == lifetime_changes && !memory.has_freed_since(before.frees);
@@ -206,28 +211,10 @@ impl<'w> Stepper<'w> {
         if !arrivals.is_empty() && self.ends_unmarked_slot() {
             return Err(Stop::BeyondInduction);
         }
-        let Monitor { aliasing, promises, .. } = &self.machine.monitor;
+        let Monitor { ref aliasing, ref promises, has_read_slot, .. } = self.machine.monitor;
         let (tagged_calls, is_initialized) = (aliasing.tagged_calls(), promises.are_initialized(g));
         let (outcome, accesses) = self.finish()?;
-        Ok(Segment { outcome, arrivals, view, accesses, tagged_calls, is_initialized, keeps_memory })
-    }
-
-    fn run_blocks(&mut self, blocks: &[BlockId], phis: Vec<Value>, observe: Observer) -> Exec<Vec<Arrival>> {
-        let (g, frame) = (self.machine.cx.g, &mut self.frame);
-        frame.incoming.insert(blocks[0], vec![Edge { guard: TRUE, values: phis }]);
-        for &block in blocks {
-            match self.machine.run_block(frame, block, observe) {
-                Err(Stop::Undefined) => frame.incoming.clear(),
-                other => other?,
-            }
-        }
-        let arrival = |(block, edges)| {
-            let Edge { guard, values } = Edge::join(g, edges);
-            Arrival { block, guard, phis: values }
-        };
-        let mut arrivals: Vec<Arrival> = std::mem::take(&mut frame.incoming).into_iter().map(arrival).collect();
-        arrivals.sort_by_key(|arrival| arrival.block);
-        Ok(arrivals)
+        Ok(Segment { outcome, arrivals, view, accesses, tagged_calls, is_initialized, keeps_memory, has_read_slot })
     }
 
     /// The memory on which both sides must agree at the next cut point.

@@ -46,8 +46,8 @@ pub fn fmuladd(cx: &mut Context, floats: Floats, inputs: [Scalar; 3]) -> Scalar 
     let (g, [a, b, addend]) = (cx.g, inputs.map(|input| input.bits));
     let product = floats.exact(g, FloatOp::Mul(Rounding::NearestEven), &[a, b]);
     let apart = floats.exact(g, FloatOp::Add(Rounding::NearestEven), &[product, addend]);
-    let is_apart = cx.choose(Choice::Other, tag::FUSION, FALSE);
     let fused = floats.exact(g, FloatOp::Fma, &[a, b, addend]);
+    let is_apart = cx.choose_about(fused, Choice::Other, tag::FUSION, FALSE);
     let result = floats.computed(cx, &inputs, g.ite(is_apart, apart, fused));
     algebra::rewritten(cx, floats, Form::MultiplyAdd, &inputs, fused, result)
 }

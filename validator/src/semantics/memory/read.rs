@@ -58,8 +58,15 @@ impl Reader<'_> {
         {
             return ahead.unsigned_abs() >= if ahead < 0 { size } else { length };
         }
-        g.ult(self.memory.distance(write.at.offset, at.offset), write.size) == FALSE
-            && g.ult(self.memory.distance(at.offset, write.at.offset), self.memory.world.word(size)) == FALSE
+        let distance = self.memory.distance(write.at.offset, at.offset);
+        let suppose = || {
+            let sizes = [u32::try_from(g.value_u64(write.size)?).ok()?, u32::try_from(size).ok()?];
+            let mut separations = self.memory.world.separations.borrow_mut();
+            separations.as_mut()?.suppose(g, [write.at.block, at.block], distance, sizes)
+        };
+        (g.ult(distance, write.size) == FALSE
+            && g.ult(self.memory.distance(at.offset, write.at.offset), self.memory.world.word(size)) == FALSE)
+            || (pointer_bits == index_bits && suppose().is_some())
     }
 
     /// The stores that may have written all of a scalar, newest first, and how much of the log lies below them.

@@ -28,6 +28,7 @@ pub fn binary(cx: &mut Context, op: BinaryOp, flags: Flags, [left, right]: [Scal
         BinaryOp::Mul => (g.mul(a, b), wraps(&|signedness| g.mul_overflows(signedness, a, b))),
         BinaryOp::And => (g.and(a, b), FALSE),
         BinaryOp::Xor => (g.xor(a, b), FALSE),
+        BinaryOp::Or if fills_low_zeros(g, a, b) => (g.add(a, b), FALSE),
         BinaryOp::Or => (g.or(a, b), flagged(flags, Flags::DISJOINT, || g.not(g.is_zero(g.and(a, b))))),
         BinaryOp::Shl => (
             g.shift(Kind::Shl, a, b),
@@ -92,6 +93,15 @@ fn divide(cx: &mut Context, op: BinaryOp, flags: Flags, [left, right]: [Scalar; 
     }
     let inexact = flagged(flags, Flags::EXACT, || g.not(g.is_zero(remainder())));
     (g.divide(if signed { Kind::SDiv } else { Kind::UDiv }, a, b), inexact)
+}
+
+/// Whether the constant has only bits that are plainly zero in the sum.
+fn fills_low_zeros(g: &Graph, sum: Term, constant: Term) -> bool {
+    g.value(constant).filter(|_| g.width(sum) > 1 && g.is_sum(sum)).is_some_and(|constant| {
+        let linear = g.linear(sum);
+        let is_above = |it: &gepard_ir::ApInt| it.trailing_zeros() >= constant.active_bits();
+        linear.terms.iter().all(|it| is_above(&it.coefficient)) && linear.constant.and(&constant).is_zero()
+    })
 }
 
 pub fn less(g: &Graph, signedness: Signedness, a: Term, b: Term) -> Term {

@@ -101,6 +101,10 @@ impl Access {
     }
 }
 
+pub fn are_types_apart(module: &Module, tags: [MdId; 2]) -> bool {
+    matches!(tags.map(|tag| Tag::new(module, tag)), [Some(a), Some(b)] if !a.may_alias(b, module))
+}
+
 /// A byte of the caller's that the input picks, so that what is shown of it holds of all.
 fn any_byte(memory: &Memory, input: fn(Part) -> Input) -> Location {
     let world = memory.world;
@@ -191,8 +195,7 @@ impl Aliasing {
     }
 
     fn types_are_apart(&self, module: &Module, tags: [MdId; 2]) -> bool {
-        let compute = || matches!(tags.map(|tag| Tag::new(module, tag)), [Some(a), Some(b)] if !a.may_alias(b, module));
-        *self.types_apart.borrow_mut().entry(tags).or_insert_with(compute)
+        *self.types_apart.borrow_mut().entry(tags).or_insert_with(|| are_types_apart(module, tags))
     }
 
     fn separation(&self, cx: &Context, earlier: &Promised, later: &Promised) -> Separation {

@@ -1,0 +1,113 @@
+//! What a segment must prove.
+
+use super::carried::{Head, Supposition};
+use std::rc::Rc;
+use super::edges::Edge;
+use super::premises::{accesses_are_covered, slots_stay_apart};
+use super::{Hiding, Pass, Remedy};
+use crate::refine::obligation::Runs;
+use crate::semantics::memory::{Content, Entry};
+use crate::semantics::{Arrival, Segment};
+use crate::term::{Facts, Site, TRUE, Term};
+
+const SAME_WAY: &str = "both go the same way";
+
+pub struct Goal {
+    /// Any one will do. The first is the easiest, and may be stricter than it needs to be.
+    pub forms: Vec<Term>,
+    pub remedy: Remedy,
+    /// What it says, as a clause.
+    pub what: &'static str,
+}
+
+impl<'w> Pass<'_, 'w> {
+    /// Where the target's segment may leave undef in memory, or find it there.
+    fn hiding(&self, target: &Segment) -> Hiding {
+        let memory = &target.outcome.memory;
+        let leaves_undef = |entry: &Entry| {
+            let Entry::Write(write) = entry else { return false };
+            memory.outer(write.at.block) != crate::term::FALSE
+                && match write.content {
+                    Content::Scalar(value, _) | Content::Fill(value) => self.world.holds_undef(&[value]),
+                    Content::Copy(from) => !memory.locals_in(from.block).is_empty(),
+                    Content::Uninitialized | Content::Bytes(_) => true,
+                    Content::Foreign(..) => false,
+                }
+        };
+        match self.cuts.len() {
+            1 => Hiding::Nowhere,
+            _ if !target.arrivals.is_empty() && memory.log.iter().any(leaves_undef) => Hiding::Anywhere,
+            _ if target.has_read_slot => Hiding::InSlots,
+            _ => Hiding::Nowhere,
+        }
+    }
+
+    pub(super) fn goals(&mut self, number: usize, state: &Edge, segments: &[Segment<'w>; 2]) -> Vec<Goal> {
+        let (g, [source, target]) = (self.g, segments);
+        for (noted, segment) in self.unmodelled.iter_mut().zip(segments) {
+            noted.extend(&segment.outcome.ledger.unmodelled);
+        }
+        self.hiding = self.hiding.max(self.hiding(target));
+
+        let exact = Runs { world: self.world, source: &source.outcome, target: &target.outcome, is_entrywise: false };
+        let runs = [Runs { is_entrywise: true, ..exact }, exact];
+        let plain = |goal: Term, what| Goal { forms: vec![goal], remedy: Remedy::None, what };
+        let may_foresee = !self.foresees(number) && !self.entries(number, segments).is_empty();
+        let early = |goal: Term, what| Goal { remedy: if may_foresee { Remedy::Foresee } else { Remedy::None }, ..plain(goal, what) };
+        let covered = accesses_are_covered(self.bodies, self.keys, self.scopes, segments);
+        let ends = runs.map(|runs| runs.obligation(0));
+        let slots_apart = slots_stay_apart(self.steppers[0].slots, [&source.outcome.memory, &target.outcome.memory]);
+        let mut goals = vec![
+            early(g.not(target.outcome.ledger.ub), "the target has no UB"),
+            early(covered, "the target keeps its promises about aliasing"),
+            plain(g.and(ends[0].ending, ends[0].result), "both end alike"),
+            plain(ends[0].footprint, "the target stores only where the source does"),
+            plain(slots_apart, "the stack slots stay apart"),
+            plain(g.implies(target.outcome.ledger.never_ends, source.outcome.ledger.never_ends), "the target ends"),
+            Goal {
+                forms: ends.iter().map(|end| g.and(end.calls, end.memory)).collect(),
+                remedy: Remedy::None,
+                what: "both make the same calls and leave the same memory",
+            },
+        ];
+        for new in &target.arrivals {
+            let next = self.numbers[&new.block];
+            let on_arrival = |forms, what| Goal { forms, remedy: Remedy::Uncut(next), what };
+            let Some(old) = source.arrivals.iter().find(|old| old.block == self.cuts[next].blocks[0]) else {
+                goals.push(on_arrival(vec![g.not(new.guard)], SAME_WAY));
+                continue;
+            };
+            let (guard, site) = (g.and(old.guard, new.guard), Site(next as u64).named("arrival"));
+            let memory = runs.map(|runs| runs.memory_refines([&source.view, &target.view], guard, site, 0).0);
+            goals.push(on_arrival(vec![g.implies(new.guard, target.is_initialized)], "the target initializes what it promises to"));
+            goals.push(on_arrival(vec![g.implies(new.guard, old.guard)], SAME_WAY));
+            goals.push(on_arrival(memory.into(), "both go on with the same memory"));
+            if next > number {
+                continue;
+            }
+            // Only a loop's head may be reached again, and only from within its loop.
+            let [outer, inner] = [next, number].map(|it| self.cuts[it].blocks);
+            let encloses = (0..2).all(|side| self.bodies[side].cfg.dominates(outer[side], inner[side]));
+            let stays = |head: &&Rc<Head>| encloses && head.live[0] == old.live && head.live[1] == new.live;
+            let Some(head) = self.heads.get(&next).filter(stays).cloned() else {
+                goals.push(on_arrival(vec![g.not(new.guard)], SAME_WAY));
+                continue;
+            };
+            let mut owed = self.owed(&head, [&old.phis, &new.phis]);
+            if head.memory != Some(self.key(next)) {
+                let kept = state.memory == head.memory && self.keeps_memory(segments, [old, new]);
+                owed.push((
+                    g.bool(kept),
+                    Remedy::Drop { supposition: Supposition::KeepsMemory(new.block), is_likely: false },
+                ));
+            }
+            let what = "the values round the loop stay related";
+            goals.extend(owed.into_iter().map(|(goal, remedy)| Goal { forms: vec![g.implies(guard, goal)], remedy, what }));
+        }
+        goals
+    }
+
+    pub(super) fn keeps_memory(&self, segments: &[Segment; 2], arrivals: [&Arrival; 2]) -> bool {
+        (0..2).all(|side| Facts::new(self.g, arrivals[side].guard).reduce(self.g, segments[side].keeps_memory) == TRUE)
+    }
+}

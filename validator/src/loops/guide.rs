@@ -1,0 +1,120 @@
+//! Steering the source through a segment, once the target has run it.
+
+use super::alignment::Cut;
+use super::blocks::Body;
+use super::edges::Edge;
+use super::local::{Conjuncts, GLANCE, Prover, THOROUGH, conjuncts};
+use super::merge::Merger;
+use crate::semantics::{Arrival, Guide, Observation, Role, Stop};
+use crate::term::{FALSE, Graph, TRUE, Term};
+use crate::value::{Scalar, Value};
+use gepard_ir::BlockId;
+use rustc_hash::FxHashSet;
+
+/// How often a segment may go round a loop that the target lacks, and how often where it is not sure to.
+const MAX_UNROLLED: u32 = 300;
+const MAX_UNSURE: u32 = 17;
+
+pub struct Bystander;
+
+impl Guide for Bystander {
+    fn observe(&mut self, _: Observation, _: &mut Value) {}
+}
+
+/// Notes the target's values.
+pub struct Scout<'s> {
+    pub g: &'s Graph,
+    pub merger: &'s mut Merger,
+}
+
+impl Guide for Scout<'_> {
+    fn observe(&mut self, Observation { role, .. }: Observation, value: &mut Value) {
+        value.iter().for_each(|&scalar| self.merger.offer(self.g, role, scalar));
+    }
+}
+
+/// Where the target has gone, the source is to stop at this block once it has come there so often.
+pub struct Destination {
+    pub guard: Term,
+    pub block: BlockId,
+    pub visits: u32,
+}
+
+pub struct Follower<'f, 'w> {
+    pub g: &'w Graph,
+    pub source: &'f Body<'w>,
+    pub merger: &'f mut Merger,
+    pub prover: &'f mut Prover<'w>,
+    pub state: &'f Edge,
+    pub cuts: &'f [Cut],
+    pub passable: &'f FxHashSet<BlockId>,
+    pub destinations: Vec<Destination>,
+    /// The head of a loop that the current trip is not likely to leave, since the target has no test there.
+    pub within: Option<BlockId>,
+    pub defined: Conjuncts,
+    pub unsure_trips: u32,
+}
+
+fn facts(g: &Graph, state: &Edge, defined: &mut Conjuncts, ub: Term, guard: Term) -> Vec<Term> {
+    defined.add(g, g.not(ub));
+    [&state.facts[..], &defined.found, &conjuncts(g, guard)].concat()
+}
+
+impl Follower<'_, '_> {
+    fn stay_within(&mut self, Observation { inst, guard, ub, .. }: Observation, condition: &mut Scalar) -> bool {
+        let g = self.g;
+        let Some(stays) = self.within.and_then(|head| self.source.stays_if(head, inst)) else { return false };
+        let facts = facts(g, self.state, &mut self.defined, ub, g.and(guard, g.not(condition.poison)));
+        let is_sure = !g.is_const(condition.bits) && self.prover.proves(g.eq(condition.bits, g.bool(stays)), &facts, GLANCE + 1);
+        if is_sure {
+            condition.bits = g.bool(stays);
+        }
+        is_sure
+    }
+}
+
+impl Guide for Follower<'_, '_> {
+    fn observe(&mut self, observation @ Observation { role, guard, ub, .. }: Observation, value: &mut Value) {
+        let g = self.g;
+        if role == Role::Condition && self.stay_within(observation, &mut value[0]) {
+            return;
+        }
+        for scalar in value {
+            let facts = || facts(g, self.state, &mut self.defined, ub, g.and(guard, g.not(scalar.poison)));
+            let Some(other) = self.merger.counterpart(self.prover, g, role, *scalar, facts) else { continue };
+            // The source keeps its poison, on which a later fold may rely, except where it would make memory differ.
+            let drops = role == Role::Stored || other.poison == scalar.poison;
+            let poison = if drops { other.poison } else { g.any([scalar.poison, other.poison]) };
+            *scalar = Scalar { poison, origin: scalar.origin, ..other };
+        }
+    }
+
+    fn onward(&mut self, &Arrival { block, guard, .. }: &Arrival, visit: u32, ub: Term) -> Result<Term, Stop> {
+        let g = self.g;
+        if !self.passable.contains(&block) {
+            return Ok(FALSE);
+        }
+        let head = self.source.innermost_head(block);
+        let mut own = self.cuts.iter().filter(|cut| self.source.innermost_head(cut.blocks[0]) == head).peekable();
+        let is_matched = own.peek().is_some();
+        let longest = own.filter(|cut| cut.blocks[0] == block).map(|cut| cut.trips + cut.peeled).max();
+        if is_matched && longest.is_none() {
+            // It is the test of a rotated loop.
+            return Ok(TRUE);
+        }
+        let here = || self.destinations.iter().filter(|it| it.block == block);
+        let stops = g.any(here().filter(|it| it.visits <= visit).map(|it| it.guard));
+        let wanted = here().map(|it| it.visits).max().unwrap_or(0);
+        self.within = head.filter(|_| visit + 1 < wanted || !is_matched);
+        if stops == FALSE && (visit < wanted || guard == TRUE) && visit < MAX_UNROLLED {
+            return Ok(TRUE);
+        }
+        // A remainder that the target has unrolled takes more trips.
+        let facts = facts(g, self.state, &mut self.defined, ub, TRUE);
+        if longest.is_some_and(|trips| visit >= 2 * trips) || self.prover.proves(g.implies(guard, stops), &facts, THOROUGH) {
+            return Ok(FALSE);
+        }
+        self.unsure_trips += 1;
+        if self.unsure_trips > MAX_UNSURE { Err(Stop::BeyondInduction) } else { Ok(g.not(stops)) }
+    }
+}
