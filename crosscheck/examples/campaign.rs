@@ -1,7 +1,8 @@
 //! Plants faults, counts what becomes of each kind, and writes the smallest false proofs. Exits 1 if there are any.
 
 use clap::Parser;
-use gepard_crosscheck::{Answer, Exposed, Pair, SOLVER_BUDGET, Trial, shrink, trials, validate};
+use gepard_crosscheck::{Answer, Exposed, Pair, SOLVER_BUDGET, Trial, shrink, trials, trials_of_step, validate_with};
+use gepard_ir::{Version, parse};
 use gepard_reference::Dice;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -24,6 +25,14 @@ struct Arguments {
     /// A gepard that judges in place of the linked validator.
     #[arg(long)]
     gepard: Option<PathBuf>,
+    /// The solver's budget for one pair.
+    #[arg(long, default_value_t = SOLVER_BUDGET)]
+    smt_to: u64,
+    /// Runs the steps on long arrays of plain numbers, and judges them without undef inputs.
+    #[arg(long, requires = "steps")]
+    arrays: bool,
+    /// Sources that `gepard cc --save-pairs` wrote. The faults are planted in their targets, and not in generated programs.
+    steps: Vec<PathBuf>,
 }
 
 #[derive(Default)]
@@ -59,10 +68,18 @@ fn write_pair(stem: &Path, texts: [String; 2]) -> io::Result<[PathBuf; 2]> {
     Ok(paths)
 }
 
-fn ask(gepard: &Path, folder: &Path, pair: &Pair) -> io::Result<Answer> {
+/// The pair, and the function that its first line names.
+fn read_step(source: &Path) -> Option<(Pair, String)> {
+    let target = source.to_str()?.strip_suffix(".src.ll")?.to_owned() + ".tgt.ll";
+    let [source, target] = [source, target.as_ref()].map(|path| fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display())));
+    let function = source.lines().next()?.strip_prefix("; function: @")?.trim_matches('"').to_owned();
+    Some((Pair { source: parse(&source).ok()?, target: parse(&target).ok()?, version: Version::DEFAULT }, function))
+}
+
+fn ask(gepard: &Path, folder: &Path, pair: &Pair, smt_to: u64) -> io::Result<Answer> {
     let paths =
         write_pair(&folder.join("asked"), [&pair.source, &pair.target].map(|module| module.print(pair.version)))?;
-    let flags = ["--json".to_owned(), format!("--smt-to={SOLVER_BUDGET}"), format!("--llvm={}", pair.version.0)];
+    let flags = ["--json".to_owned(), format!("--smt-to={smt_to}"), format!("--llvm={}", pair.version.0)];
     let output = Command::new(gepard).arg("check").args(&paths).args(flags).output()?;
     paths.iter().try_for_each(fs::remove_file)?;
     let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
@@ -71,19 +88,23 @@ fn ask(gepard: &Path, folder: &Path, pair: &Pair) -> io::Result<Answer> {
 }
 
 fn main() -> io::Result<ExitCode> {
-    let Arguments { faults, seed, out, keep, gepard } = Arguments::parse();
+    let Arguments { faults, seed, out, keep, gepard, smt_to, arrays, steps } = Arguments::parse();
     fs::create_dir_all(&out)?;
     let mut judge = |pair: &Pair| match &gepard {
         Some(gepard) => {
-            ask(gepard, &out, pair).unwrap_or_else(|error| panic!("cannot run {}: {error}", gepard.display()))
+            ask(gepard, &out, pair, smt_to).unwrap_or_else(|error| panic!("cannot run {}: {error}", gepard.display()))
         }
-        None => validate(pair),
+        None => validate_with(pair, smt_to, !arrays),
     };
 
     let (mut total, mut counts) = (Counts::default(), BTreeMap::<String, Counts>::new());
     let mut false_proofs = BTreeMap::<String, Vec<Exposed>>::new();
     let mut dice = Dice::new(seed);
-    for Trial { kind, exposed } in std::iter::repeat_with(|| trials(&mut dice)).flatten().take(faults) {
+    let next = || match steps.len() {
+        0 => trials(&mut dice),
+        count => read_step(&steps[dice.below(count)]).map_or(Vec::new(), |(pair, function)| trials_of_step(pair, &function, arrays, &mut dice)),
+    };
+    for Trial { kind, exposed } in std::iter::repeat_with(next).flatten().take(faults) {
         let judged = exposed.map(|exposed| (judge(&exposed.pair), exposed)).map(|(answer, exposed)| (exposed, answer));
         total.add(judged.as_ref());
         counts.entry(kind.clone()).or_default().add(judged.as_ref());
@@ -102,7 +123,7 @@ fn main() -> io::Result<ExitCode> {
     for (kind, smallest) in false_proofs {
         let stem = kind.replace('!', "md-").replace([' ', '.'], "-");
         let mut written = BTreeSet::new();
-        for texts in smallest.into_iter().map(|exposed| shrink(exposed, &mut judge).texts()) {
+        for texts in smallest.into_iter().map(|it| if steps.is_empty() { shrink(it, &mut judge) } else { it }.texts()) {
             if written.insert(texts[1].clone()) {
                 write_pair(&out.join(format!("{stem}-{}", written.len())), texts)?;
             }

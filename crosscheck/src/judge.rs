@@ -32,10 +32,14 @@ impl Answer {
 }
 
 pub fn validate(pair: &Pair) -> Answer {
+    validate_with(pair, SOLVER_BUDGET, true)
+}
+
+pub fn validate_with(pair: &Pair, milliseconds: u64, undef_inputs: bool) -> Answer {
     let mut options = Options::new(pair.version);
-    options.solver_budget_ms = SOLVER_BUDGET;
+    (options.solver_budget_ms, options.undef_inputs) = (milliseconds, undef_inputs);
     options.classify = false;
     let judgements = Validator::new(options).check_modules(&pair.source, &pair.target);
-    let code = |verdict: &Verdict| if let Verdict::Bounded { bound } = verdict { Some(bound.code()) } else { None };
+    let code = |verdict: &Verdict| if let Verdict::Bounded { bound, .. } = verdict { Some(bound.code()) } else { None };
     Answer::of(judgements.iter().map(|judgement| (judgement.verdict.word(), code(&judgement.verdict))))
 }

@@ -6,7 +6,7 @@ mod judge;
 mod programs;
 mod shrink;
 
-pub use judge::{Answer, SOLVER_BUDGET, validate};
+pub use judge::{Answer, SOLVER_BUDGET, validate, validate_with};
 pub use shrink::shrink;
 
 use gepard_ir::{Cfg, Function, Module, Version};
@@ -20,6 +20,7 @@ const CONTEXTS: usize = 64;
 
 /// How many faults are planted in one program, one at a time. They share the cost of its contexts.
 const FAULTS: usize = 32;
+const FAULTS_OF_STEP: usize = 8;
 /// One program in so many is the generator's.
 const KERNEL_SHARE: usize = 2;
 
@@ -118,6 +119,31 @@ pub fn trials(dice: &mut Dice) -> Vec<Trial> {
         _ => faults::plant(&source, dice),
     };
     (0..count).filter_map(plant).map(trial).collect()
+}
+
+/// Plants faults in what a pass made of a function. There are none if the reference already objects to that.
+pub fn trials_of_step(Pair { mut source, mut target, version }: Pair, function: &str, on_arrays: bool, dice: &mut Dice) -> Vec<Trial> {
+    for module in [&mut source, &mut target] {
+        let Some(id) = module.find_global(function).filter(|_| function == ENTRY || module.find_global(ENTRY).is_none()) else {
+            return Vec::new();
+        };
+        module.globals[id].name = ENTRY.into();
+    }
+    let program = |module| program(module, version).map(|it| if on_arrays { it.on_arrays() } else { it });
+    let seed = dice.bits();
+    let Some((old, new)) = program(&source).zip(program(&target)) else { return Vec::new() };
+    let witnesses = Witnesses::gather(old, seed, CONTEXTS / 2);
+    if witnesses.count() == 0 || witnesses.tell_apart(new).is_some() {
+        return Vec::new();
+    }
+    let planted: Vec<_> = (0..FAULTS_OF_STEP).filter_map(|_| faults::plant_in_code(&target, dice)).collect();
+    let trial = |(kind, target): &(String, Module)| {
+        let runnable = self::program(target, version).map(|it| if on_arrays { it.on_arrays() } else { it });
+        let pair = || Pair { source: source.clone(), target: target.clone(), version };
+        let exposed = runnable.and_then(|it| witnesses.tell_apart(it)).map(|difference| Exposed { pair: pair(), difference, seed });
+        Trial { kind: kind.clone(), exposed }
+    };
+    planted.iter().map(trial).collect()
 }
 
 /// Runs one program's trials, and describes the first false proof.

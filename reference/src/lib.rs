@@ -52,6 +52,7 @@ pub struct Program<'a> {
     entry: GlobalId,
     function: &'a Function,
     version: Version,
+    has_arrays: bool,
 }
 
 impl<'a> Program<'a> {
@@ -59,11 +60,16 @@ impl<'a> Program<'a> {
     pub fn new(module: &'a Module, entry: &str) -> Option<Self> {
         let entry = module.find_global(entry)?;
         let function = module.globals[entry].function().filter(|function| !function.is_declaration())?;
-        Some(Self { module, entry, function, version: Version::DEFAULT })
+        Some(Self { module, entry, function, version: Version::DEFAULT, has_arrays: false })
     }
 
     /// With the meaning of another version than the default one.
     pub fn under(self, version: Version) -> Self {
         Self { version, ..self }
+    }
+
+    /// For long loops: its contexts pass long buffers of plain numbers, and counts that fit them.
+    pub fn on_arrays(self) -> Self {
+        Self { has_arrays: true, ..self }
     }
 }

@@ -57,7 +57,7 @@ impl From<Verdict> for Outcome {
     fn from(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Correct { .. } => Self::Proved,
-            Verdict::Bounded { bound } => Self::Bounded(bound.to_string()),
+            Verdict::Bounded { bound, .. } => Self::Bounded(bound.to_string()),
             Verdict::Unknown { reason } => Self::Undecided(reason.to_string()),
             Verdict::Unsupported(what) => Self::Unsupported(what.summary()),
             Verdict::Incorrect(example) => Self::Refuted(example),

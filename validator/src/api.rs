@@ -91,6 +91,7 @@ pub enum Verdict {
     },
     Bounded {
         bound: Bound,
+        obstacle: Option<Obstacle>,
     },
     Incorrect(Box<Counterexample>),
     Unknown {
@@ -153,6 +154,20 @@ impl fmt::Display for Bound {
                 iterations.map_or(Ok(()), |count| write!(f, ", and {}", Self::Iterations(count)))
             }
         }
+    }
+}
+
+/// Why no proof for every trip count was found.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("for the target's loop at line {line}, it could not be shown that {claim}")]
+pub struct Obstacle {
+    pub line: u32,
+    pub claim: String,
+}
+
+impl From<Bound> for Verdict {
+    fn from(bound: Bound) -> Self {
+        Self::Bounded { bound, obstacle: None }
     }
 }
 

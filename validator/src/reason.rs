@@ -1,6 +1,6 @@
 //! Why a verdict is neither a proof nor a refutation.
 
-use crate::{Approximation, Side, Unsupported};
+use crate::{Approximation, Obstacle, Side, Unsupported};
 use serde::{Deserialize, Serialize};
 
 /// The variant's name is the reason's stable code, and its doc comment is its row in docs/reasons.md.
@@ -25,6 +25,9 @@ pub enum Reason {
     /// It blocks a proof, and has the approximation's code.
     #[error("there is no model of {}; {}", .0.construct(), .0.advice())]
     Gap(Approximation),
+    /// It has the code of the reason that it adds to.
+    #[error("{0}; {1}")]
+    Obstructed(Box<Reason>, Obstacle),
     /// The verdict is `unsupported`: a construct has no semantics here. The message gives its name and its line.
     #[error("{0}")]
     Construct(Unsupported),
@@ -143,6 +146,7 @@ impl Reason {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Doubt(approximation) | Self::Gap(approximation) => approximation.code(),
+            Self::Obstructed(inner, _) => inner.code(),
             other => other.into(),
         }
     }
@@ -150,9 +154,14 @@ impl Reason {
     /// The reason itself, or the one that it passes on.
     pub fn cause(&self) -> &Self {
         match self {
-            Self::UndefInputs(inner) | Self::BesideKnownFold(inner) => inner.cause(),
+            Self::UndefInputs(inner) | Self::BesideKnownFold(inner) | Self::Obstructed(inner, _) => inner.cause(),
             other => other,
         }
+    }
+
+    /// Whether a proof by cut points would have got round it.
+    pub(crate) fn is_about_size(&self) -> bool {
+        matches!(self, Self::SolverBudget | Self::OutOfWork | Self::TooLarge | Self::NoRunEnds | Self::BlockBeyondBound)
     }
 
     /// Whether another try may end otherwise, since the cause lies in the machine or in the moment.
@@ -171,6 +180,7 @@ impl Reason {
             Self::Construct(unsupported) => unsupported.construct.clone(),
             Self::Unreadable { side, syntax, .. } => format!("gepard cannot read the {side}: {syntax}"),
             Self::RejectedInput { llvm, .. } => format!("{llvm} rejects the input"),
+            Self::Obstructed(inner, _) => inner.summary(),
             other => other.to_string(),
         }
     }

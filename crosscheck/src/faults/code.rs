@@ -176,3 +176,15 @@ pub fn rewrite(module: &mut Module, dice: &mut Dice) -> Option<String> {
         _ => None,
     }
 }
+
+/// As a bound, a step or an offset that is off by a little.
+pub fn nudge_constant(module: &mut Module, dice: &mut Dice) -> Option<String> {
+    let site = Site::pick(module, dice, |inst| matches!(inst.op, Op::Binary(..) | Op::ICmp(..) | Op::Gep { .. } | Op::Phi { .. }))?;
+    let index = dice.any(0..site.get(module).operands.len())?;
+    let Value::Const(old) = site.get(module).operands[index] else { return None };
+    let (ConstKind::Int(number), ty) = (&module.consts[old].kind, module.consts[old].ty) else { return None };
+    let number = number.to_i64()?;
+    let new = dice.pick(&[number.wrapping_add(1), number.wrapping_sub(1), number.wrapping_mul(2), number / 2]);
+    site.get_mut(module).operands[index] = Value::Const(constant(module, ty, new as u64));
+    (new != number).then(|| format!("nudge a constant of {}", site.noun(module)))
+}

@@ -50,6 +50,22 @@ pub fn plant(module: &Module, dice: &mut Dice) -> Option<(String, Module)> {
     (0..TRIES).find_map(|_| attempt(dice.pick(&faults), module, dice))
 }
 
+/// Only such faults as a pass on one function makes.
+pub fn plant_in_code(module: &Module, dice: &mut Dice) -> Option<(String, Module)> {
+    let faults: [Fault; 9] = [
+        details::add_flag,
+        code::drop,
+        code::swap,
+        code::move_to_another_block,
+        code::forward,
+        code::change_operand,
+        code::change_operand,
+        code::nudge_constant,
+        code::rewrite,
+    ];
+    (0..TRIES).find_map(|_| attempt(dice.pick(&faults), module, dice))
+}
+
 /// The module with one more attribute or attachment, if the one that is drawn fits.
 pub fn decorate(module: &Module, dice: &mut Dice) -> Option<Module> {
     attempt(if dice.one_in(5) { metadata::add } else { attributes::add }, module, dice).map(|(_, module)| module)

@@ -115,7 +115,7 @@ impl Ruling {
     /// The stable name of the reason why it is less than a proof, and no finding.
     pub fn code(&self) -> Option<&'static str> {
         match self {
-            Self::Verdict(Verdict::Bounded { bound }) => Some(bound.code()),
+            Self::Verdict(Verdict::Bounded { bound, .. }) => Some(bound.code()),
             _ => self.obstacle().map(Reason::code),
         }
     }
@@ -148,7 +148,8 @@ impl Ruling {
         let reason = match self {
             Self::Verdict(Verdict::Correct { source_always_ub: false }) => return None,
             Self::Verdict(Verdict::Correct { .. }) => "the source has undefined behaviour on every input".to_owned(),
-            Self::Verdict(Verdict::Bounded { bound }) => bound.to_string(),
+            Self::Verdict(Verdict::Bounded { bound, obstacle: None }) => bound.to_string(),
+            Self::Verdict(Verdict::Bounded { bound, obstacle: Some(obstacle) }) => format!("{bound}; {obstacle}"),
             Self::Verdict(Verdict::Unknown { reason } | Verdict::Unsupported(reason)) => reason.to_string(),
             Self::Verdict(Verdict::Incorrect(example)) => example.reason.clone(),
             Self::Hang(hang) if hang.phase == Phase::Parse => format!("LLVM's parser is {}", hang.bound),

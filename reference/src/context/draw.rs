@@ -2,7 +2,7 @@
 
 use super::{Action, Again, BUFFER_SIZE, Buffer, Context, Datum, Line, Place, Script};
 use crate::machine::Allocator;
-use crate::memory::Storage;
+use crate::memory::{MAX_SIZE, Storage};
 use crate::value::size_of;
 use crate::{Dice, Program, link};
 use gepard_ir::{Attribute, AttributeKind, ConstKind, Function, Op, Type, TypeId, Value};
@@ -79,7 +79,15 @@ impl<'a> Drawer<'a> {
         Self { source, dice, variables, numbers, classes, families, calls_indirectly, singles_out_errno }
     }
 
+    fn buffer_size(&self) -> u64 {
+        if self.source.has_arrays { MAX_SIZE } else { BUFFER_SIZE }
+    }
+
     fn number(&mut self) -> Datum {
+        if self.source.has_arrays {
+            let limit = self.dice.pick(&[4, 20, 80, 140]);
+            return Datum::Number(self.dice.below(limit) as u64);
+        }
         match self.dice.below(16) {
             0 => Datum::Poison,
             1 => Datum::Undef(self.dice.pick(&[u64::MAX, u64::MAX, 1])),
@@ -135,11 +143,14 @@ impl<'a> Drawer<'a> {
             1 => Storage::Static,
             _ => Storage::Heap(self.dice.pick(&self.families)),
         };
+        let (count, has_arrays) = (self.buffer_size() / 8, self.source.has_arrays);
         let mut word = || match self.dice.below(4) {
+            // Two small numbers of either sign.
+            _ if has_arrays => Datum::Number((self.dice.bits() & 0x7f_0000_007f).wrapping_sub(0x20_0000_0020)),
             0 => Datum::Pointer(Place::Buffer(self.dice.below(Context::ERRNO), 0)),
             _ => self.number(),
         };
-        let words = (0..BUFFER_SIZE / 8).map(|_| word()).collect();
+        let words = (0..count).map(|_| word()).collect();
         Buffer { storage, align: self.dice.pick(&[16, 16, 16, 16, 64, 8, 8, 4, 1]), words }
     }
 
@@ -168,8 +179,9 @@ impl<'a> Drawer<'a> {
         let read = |at: &Place, length| Action::Read { at: at.clone(), offset: 0, length };
         let mut actions = vec![Action::SeeNumbers, Action::SeeAddress(result.clone()), Action::SeeTicks];
         let mut left = vec![result.clone(), Place::Kept, Place::LoadedFrom(Box::new(result))];
+        let size = self.buffer_size();
         let buffers =
-            (0..=Context::ERRNO).map(|it| (Place::Buffer(it, 0), if it == Context::ERRNO { 4 } else { BUFFER_SIZE }));
+            (0..=Context::ERRNO).map(|it| (Place::Buffer(it, 0), if it == Context::ERRNO { 4 } else { size }));
         let variables = self.variables.iter().map(|&(name, size)| (Place::Global(name.to_owned()), size));
         for (place, size) in buffers.chain(variables) {
             actions.push(read(&place, size));

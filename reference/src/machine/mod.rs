@@ -103,7 +103,7 @@ impl<'a> Machine<'a> {
             abis: vec![None; context.scripts.len()],
             failing,
             allocations: 0,
-            fuel: FUEL,
+            fuel: if program.has_arrays { 10 * FUEL } else { FUEL },
             dice: Dice::new(context.seed),
         };
         let ending = machine.live();

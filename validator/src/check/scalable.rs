@@ -37,7 +37,7 @@ impl Validator {
             return verdict;
         }
         let bounds = || {
-            reached.iter().filter_map(|(_, it)| if let Verdict::Bounded { bound } = it { Some(*bound) } else { None })
+            reached.iter().filter_map(|(_, it)| if let Verdict::Bounded { bound, .. } = it { Some(*bound) } else { None })
         };
         let iterations = bounds().filter_map(Bound::iterations).min();
         let needs_defined_inputs = bounds().any(|bound| matches!(bound, Bound::DefinedInputs { .. }));
@@ -50,6 +50,6 @@ impl Validator {
                 return Verdict::Correct { source_always_ub: reached.iter().all(is_void) };
             }
         };
-        Verdict::Bounded { bound }
+        bound.into()
     }
 }

@@ -66,8 +66,8 @@ impl State<'_> {
         match proved {
             _ if pair.leaked_state().next().is_some() => Reason::LeakedState.into(),
             Some((calls, verdict)) if is_whole => {
-                let iterations = if let Verdict::Bounded { bound } = verdict { bound.iterations() } else { None };
-                Verdict::Bounded { bound: Bound::CallSequences { calls, iterations } }
+                let iterations = if let Verdict::Bounded { bound, .. } = verdict { bound.iterations() } else { None };
+                Bound::CallSequences { calls, iterations }.into()
             }
             _ => Reason::TooMuchState { limit: MAX_EARLIER_FUNCTIONS }.into(),
         }

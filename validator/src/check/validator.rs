@@ -138,14 +138,17 @@ impl Validator {
         self.solver.clock.enter(Stage::Explaining);
         let verdict = match decision {
             Decision::Holds(Extent { iterations, leaves_undef: true, .. }) => {
-                Verdict::Bounded { bound: Bound::DefinedInputs { iterations } }
+                Bound::DefinedInputs { iterations }.into()
             }
             Decision::Holds(Extent { iterations: Some(bound), .. }) => {
-                Verdict::Bounded { bound: Bound::Iterations(bound) }
+                Verdict::Bounded { bound: Bound::Iterations(bound), obstacle: pair.obstacle.take() }
             }
             Decision::Holds(Extent { source_always_ub, .. }) => Verdict::Correct { source_always_ub },
             Decision::Refuted(refutation) => self.report(&pair, *refutation),
-            Decision::Unknown(reason) => reason.into(),
+            Decision::Unknown(reason) => match pair.obstacle.take().filter(|_| reason.is_about_size()) {
+                Some(obstacle) => Reason::Obstructed(Box::new(reason), obstacle).into(),
+                None => reason.into(),
+            },
             Decision::Unsupported(construct) => construct.into(),
         };
         self.solver.clock.enter(Stage::Idle);

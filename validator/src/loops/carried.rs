@@ -27,6 +27,7 @@ pub struct Carried {
     position: usize,
     pub scalar: usize,
     pub leaf: Leaf,
+    is_cell: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -93,7 +94,7 @@ impl Carried {
     }
 
     pub fn site(self) -> Site {
-        Site(self.side as u64).then(self.head.as_u32().into()).then(self.phi.as_u32().into()).then(self.scalar as u64)
+        Site(self.side as u64).then(self.head.as_u32().into()).then(self.phi.as_u32().into()).then(self.scalar as u64).then(self.is_cell.into())
     }
 
     /// Whether only phis pass one value round the loop.
@@ -124,12 +125,13 @@ pub fn slices(phis: &[Vec<Value>; 2]) -> [&[Value]; 2] {
 
 impl Pass<'_, '_> {
     fn carried_by(&self, side: usize, Cut { blocks, .. }: Cut) -> Vec<Carried> {
-        let body = &self.bodies[side];
+        let (body, station) = (&self.bodies[side], &self.stations[side][&blocks[side]]);
+        let first_cell = body.phis(blocks[side]).count() + station.carried.len();
         let of_phi = |(position, phi): (usize, InstId)| {
             let leaves = Shape::new(body.module, body.function.insts[phi].ty).unwrap_or_default().leaves.into_iter();
-            leaves.enumerate().map(move |(scalar, leaf)| Carried { side, head: blocks[1], phi, position, scalar, leaf })
+            leaves.enumerate().map(move |(scalar, leaf)| Carried { side, head: blocks[1], phi, position, scalar, leaf, is_cell: position >= first_cell })
         };
-        let further = self.stations[side][&blocks[side]].carried.iter().copied();
+        let further = station.carried.iter().copied().chain(station.cells.iter().map(|cell| cell.load));
         body.phis(blocks[side]).chain(further).enumerate().flat_map(of_phi).collect()
     }
 
@@ -170,7 +172,11 @@ impl Pass<'_, '_> {
                 continue;
             }
             let Some(Partner { target, link, is_likely }) = self.partner(&head, carried, &free, &taken, facts) else {
-                self.set_free(&mut head, carried, facts);
+                let stays = Some(Supposition::Constant(carried)).filter(|it| carried.is_cell && !self.lessons.dropped.contains(it));
+                match stays {
+                    Some(stays) => head.suppositions.push((stays, false)),
+                    None => self.set_free(&mut head, carried, facts),
+                }
                 continue;
             };
             taken.push(target);
@@ -275,6 +281,9 @@ impl Pass<'_, '_> {
                     self.refinement(carried.of(old), carried.of(new), carried.site().named("back"))
                 }
                 Supposition::Constant(carried) if carried.of(latest) == carried.of(entry) => TRUE,
+                Supposition::Constant(carried) if carried.is_cell => {
+                    self.refinement(carried.of(latest), carried.of(entry), carried.site().named("back"))
+                }
                 Supposition::Constant(carried) if world.holds_undef(&[carried.of(latest), carried.of(entry)]) => FALSE,
                 Supposition::Constant(carried) => g.all(
                     carried.of(latest).terms().into_iter().zip(carried.of(entry).terms()).map(|(a, b)| g.eq(a, b)),

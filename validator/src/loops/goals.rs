@@ -6,8 +6,8 @@ use super::edges::Edge;
 use super::premises::{accesses_are_covered, slots_stay_apart};
 use super::{Hiding, Pass, Remedy};
 use crate::refine::obligation::Runs;
-use crate::semantics::memory::{Content, Entry};
-use crate::semantics::{Arrival, Segment};
+use crate::semantics::memory::{Content, Entry, View};
+use crate::semantics::{Arrival, Segment, Stop};
 use crate::term::{Facts, Site, TRUE, Term};
 
 const SAME_WAY: &str = "both go the same way";
@@ -42,7 +42,7 @@ impl<'w> Pass<'_, 'w> {
         }
     }
 
-    pub(super) fn goals(&mut self, number: usize, state: &Edge, segments: &[Segment<'w>; 2]) -> Vec<Goal> {
+    pub(super) fn goals(&mut self, number: usize, state: &Edge, segments: &[Segment<'w>; 2]) -> Result<Vec<Goal>, Stop> {
         let (g, [source, target]) = (self.g, segments);
         for (noted, segment) in self.unmodelled.iter_mut().zip(segments) {
             noted.extend(&segment.outcome.ledger.unmodelled);
@@ -78,7 +78,8 @@ impl<'w> Pass<'_, 'w> {
                 continue;
             };
             let (guard, site) = (g.and(old.guard, new.guard), Site(next as u64).named("arrival"));
-            let memory = runs.map(|runs| runs.memory_refines([&source.view, &target.view], guard, site, 0).0);
+            let view = View { unread: self.stale_places(old.block, &old.live)?, ..source.view.clone() };
+            let memory = runs.map(|runs| runs.memory_refines([&view, &target.view], guard, site, 0).0);
             goals.push(on_arrival(vec![g.implies(new.guard, target.is_initialized)], "the target initializes what it promises to"));
             goals.push(on_arrival(vec![g.implies(new.guard, old.guard)], SAME_WAY));
             goals.push(on_arrival(memory.into(), "both go on with the same memory"));
@@ -104,7 +105,7 @@ impl<'w> Pass<'_, 'w> {
             let what = "the values round the loop stay related";
             goals.extend(owed.into_iter().map(|(goal, remedy)| Goal { forms: vec![g.implies(guard, goal)], remedy, what }));
         }
-        goals
+        Ok(goals)
     }
 
     pub(super) fn keeps_memory(&self, segments: &[Segment; 2], arrivals: [&Arrival; 2]) -> bool {

@@ -8,7 +8,7 @@ use super::merge::Merger;
 use crate::semantics::{Arrival, Guide, Observation, Role, Stop};
 use crate::term::{FALSE, Graph, TRUE, Term};
 use crate::value::{Scalar, Value};
-use gepard_ir::BlockId;
+use gepard_ir::{BlockId, InstId};
 use rustc_hash::FxHashSet;
 
 /// How often a segment may go round a loop that the target lacks, and how often where it is not sure to.
@@ -24,12 +24,15 @@ impl Guide for Bystander {
 /// Notes the target's values.
 pub struct Scout<'s> {
     pub g: &'s Graph,
+    pub target: &'s Body<'s>,
     pub merger: &'s mut Merger,
 }
 
 impl Guide for Scout<'_> {
-    fn observe(&mut self, Observation { role, .. }: Observation, value: &mut Value) {
-        value.iter().for_each(|&scalar| self.merger.offer(self.g, role, scalar));
+    fn observe(&mut self, Observation { inst, role, .. }: Observation, value: &mut Value) {
+        if role != Role::Result || !self.target.plan.users(inst).is_empty() {
+            value.iter().for_each(|&scalar| self.merger.offer(self.g, role, scalar));
+        }
     }
 }
 
@@ -53,6 +56,8 @@ pub struct Follower<'f, 'w> {
     pub within: Option<BlockId>,
     pub defined: Conjuncts,
     pub unsure_trips: u32,
+    pub recalled: Vec<[Scalar; 2]>,
+    pub lost_loads: Vec<InstId>,
 }
 
 fn facts(g: &Graph, state: &Edge, defined: &mut Conjuncts, ub: Term, guard: Term) -> Vec<Term> {
@@ -74,10 +79,17 @@ impl Follower<'_, '_> {
 }
 
 impl Guide for Follower<'_, '_> {
-    fn observe(&mut self, observation @ Observation { role, guard, ub, .. }: Observation, value: &mut Value) {
+    fn observe(&mut self, observation @ Observation { inst, role, guard, ub }: Observation, value: &mut Value) {
         let g = self.g;
         if role == Role::Condition && self.stay_within(observation, &mut value[0]) {
             return;
+        }
+        if role == Role::Result && self.source.is_plain_load(inst) && !self.merger.has(value[0]) {
+            match self.recalled.iter().find(|it| it[0] == value[0]) {
+                Some(&[_, kept]) => value[0] = kept,
+                None if self.source.plan.users(inst).is_empty() => {}
+                None => self.lost_loads.push(inst),
+            }
         }
         for scalar in value {
             let facts = || facts(g, self.state, &mut self.defined, ub, g.and(guard, g.not(scalar.poison)));
@@ -87,6 +99,10 @@ impl Guide for Follower<'_, '_> {
             let poison = if drops { other.poison } else { g.any([scalar.poison, other.poison]) };
             *scalar = Scalar { poison, origin: scalar.origin, ..other };
         }
+    }
+
+    fn recall(&mut self, cell: [Scalar; 2]) {
+        self.recalled.push(cell);
     }
 
     fn onward(&mut self, &Arrival { block, guard, .. }: &Arrival, visit: u32, ub: Term) -> Result<Term, Stop> {

@@ -10,7 +10,6 @@ use crate::term::{FALSE, Graph, Input, Kind, Symbol, TRUE, Term};
 use crate::world::{Extent, Model, Sampler, Work, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BinaryHeap;
-use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Loads {
@@ -74,8 +73,9 @@ pub struct Prover<'p> {
     milliseconds: u64,
     /// `None` where the budget ran out.
     answers: FxHashMap<Term, Answer>,
-    /// The newest terms of each fact.
-    sketches: FxHashMap<Term, Rc<[Term]>>,
+    /// The facts that have been met, and for each term those among whose newest terms it is.
+    indexed: FxHashSet<Term>,
+    mentions: FxHashMap<Term, Vec<Term>>,
     known: Known,
 }
 
@@ -186,7 +186,8 @@ impl<'p> Prover<'p> {
             hints: Vec::new(),
             milliseconds,
             answers: FxHashMap::default(),
-            sketches: FxHashMap::default(),
+            indexed: FxHashSet::default(),
+            mentions: FxHashMap::default(),
             known: Known::default(),
         }
     }
@@ -267,16 +268,20 @@ impl<'p> Prover<'p> {
 
     /// The facts about the region that add the least to it.
     fn nearest(&mut self, region: &Region, facts: &[Term], taken: &[Term], width: Width) -> Vec<Term> {
+        if facts.is_empty() {
+            return Vec::new();
+        }
         let (world, g) = (self.world, &self.world.g);
         // The facts of many trips differ in one term.
         let (mut ranked, coarseness) = (Vec::new(), if self.hints.is_empty() { 4 } else { 1 });
+        for &fact in facts.iter().filter(|&&fact| self.indexed.insert(fact)) {
+            let mut sketch = Region::default();
+            sketch.grow(world, &[fact], FACT_TERMS, Loads::Named);
+            sketch.seen.into_iter().filter(|&it| !g.is_const(it)).for_each(|it| self.mentions.entry(it).or_default().push(fact));
+        }
+        let touching: FxHashSet<Term> = region.seen.iter().filter_map(|it| self.mentions.get(it)).flatten().copied().collect();
         for (age, &fact) in facts.iter().rev().enumerate() {
-            let sketch = self.sketches.entry(fact).or_insert_with(|| {
-                let mut sketch = Region::default();
-                sketch.grow(world, &[fact], FACT_TERMS, Loads::Named);
-                sketch.seen.into_iter().filter(|&term| !g.is_const(term)).collect()
-            });
-            if sketch.iter().any(|term| region.seen.contains(term)) && !taken.contains(&fact) {
+            if touching.contains(&fact) && !taken.contains(&fact) {
                 let (strangers, terms) = region.distance(g, fact);
                 ranked.extend((strangers <= width.strangers).then_some((strangers, terms / coarseness, age, fact)));
             }

@@ -99,6 +99,10 @@ impl Merger {
         a.bits == b.bits || (are_numbers && self.operators.iter().any(|it| it.equates(g, [a.bits, b.bits])))
     }
 
+    pub fn has(&self, scalar: Scalar) -> bool {
+        self.by_place.contains_key(&[scalar.block, scalar.bits])
+    }
+
     pub fn offer(&mut self, g: &Graph, role: Role, scalar: Scalar) {
         if !is_mergeable(g, scalar) {
             return;

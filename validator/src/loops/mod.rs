@@ -7,6 +7,7 @@
 mod alignment;
 mod blocks;
 mod carried;
+mod cells;
 mod congruence;
 mod counters;
 mod edges;
@@ -27,12 +28,12 @@ use crate::semantics::{Settings, Slot, Stations, Stepper, Stop, TagKeys};
 use crate::solver::Solver;
 use crate::term::{Graph, Input, Key, Site, Symbol, Term};
 use crate::world::{Pair, World};
-use crate::{Approximation, Side};
+use crate::{Approximation, Obstacle, Side};
 use alignment::{Alignment, Cut, alignments};
 use blocks::Body;
 use carried::{Head, Supposition};
 use edges::Edge;
-use gepard_ir::{BlockId, Op};
+use gepard_ir::{BlockId, InstId, Op};
 pub use idle::idle_exits;
 use local::Prover;
 use merge::Merger;
@@ -40,6 +41,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scopes::Scopes;
 
 const MAX_PASSES: usize = 16;
+/// How many loads one failure may have watched.
+const MAX_CELLS: usize = 8;
 
 /// Where memory may hold undef at a cut point, at which a proof takes it to hold some value or poison.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,6 +59,8 @@ struct Lessons {
     uncut: FxHashSet<BlockId>,
     /// The segments whose source is also run into the loops that it enters.
     foreseen: FxHashSet<BlockId>,
+    /// The source's loads that become [cells](crate::semantics::Cell).
+    watched: FxHashSet<InstId>,
     dropped: FxHashSet<Supposition>,
     /// For values round loops, by their sites, how many tiers of invariants are looked for.
     studied: FxHashMap<Site, u8>,
@@ -100,6 +105,8 @@ struct Pass<'p, 'w> {
     has_changed_loops: bool,
     /// How many trips have been run ahead.
     previews: u32,
+    /// For each cut point, the source's loads in its segment that the target lacks.
+    lost_loads: FxHashMap<usize, Vec<InstId>>,
     /// For each cut point, the ways to it from before its loop, and the state that it is supposed to have.
     edges: Vec<Vec<Edge>>,
     heads: FxHashMap<usize, std::rc::Rc<Head>>,
@@ -127,16 +134,9 @@ fn vector_accesses(body: &Body) -> usize {
     accessed.filter(|&ty| body.module.types.lanes(ty).is_some()).count()
 }
 
-/// What could not be shown, and where.
-pub struct Unproved {
-    pub line: u32,
-    pub is_loop: bool,
-    pub what: &'static str,
-}
-
-/// `milliseconds` is the budget of the whole check, of which each query gets a share. The error is `None` if no proof
-/// could be tried.
-pub fn prove(solver: &mut Solver, pair: &Pair, settings: &Settings, milliseconds: u64) -> Result<Hiding, Option<Unproved>> {
+/// `milliseconds` is the budget of the whole check, of which each query gets a share. The error is `None` unless the
+/// proof failed in a loop.
+pub fn prove(solver: &mut Solver, pair: &Pair, settings: &Settings, milliseconds: u64) -> Result<Hiding, Option<Obstacle>> {
     let bodies = bodies(pair).ok_or(None)?;
     let (slots, mut world) = (premises::match_slots(&bodies).ok_or(None)?, World::symbolic(pair));
     // A global that is absent would not fit the axioms of an object that exists.
@@ -151,17 +151,18 @@ pub fn prove(solver: &mut Solver, pair: &Pair, settings: &Settings, milliseconds
             let tools = Tools { prover: &mut prover, merger: &mut merger, keys: &mut keys, scopes: &scopes };
             let mut pass = Pass::new(&world, settings, (&bodies, &slots), alignment, &lessons, tools).map_err(|_| None)?;
             if let Some(number) = (0..pass.cuts.len()).find(|&number| pass.step(number).is_err()) {
-                failure = Some(pass.unproved(number, "the two sides keep in step"));
+                failure = pass.obstacle(number, "the two sides keep in step");
                 break;
             }
             let Some(first) = pass.failures.first() else {
                 let [own, theirs] = &pass.unmodelled;
                 return theirs.is_subset(own).then_some(pass.hiding).ok_or(None);
             };
-            failure = Some(pass.unproved(first.number, first.what));
+            failure = pass.obstacle(first.number, first.what);
             let Some(learnt) = pass.learn().filter(|_| pass.prover.solver.budget > 0) else { break };
             lessons.uncut.extend(learnt.uncut);
             lessons.foreseen.extend(learnt.foreseen);
+            lessons.watched.extend(learnt.watched);
             lessons.dropped.extend(learnt.dropped);
             lessons.studied.extend(learnt.studied);
         }
@@ -189,8 +190,11 @@ impl<'p, 'w> Pass<'p, 'w> {
     ) -> Result<Self, Stop> {
         let cuts: Vec<Cut> = alignment.cuts.iter().copied().filter(|cut| !lessons.uncut.contains(&cut.blocks[1])).collect();
         let numbers = cuts.iter().enumerate().map(|(number, cut)| (cut.blocks[1], number)).collect();
-        let stations = [(0, &alignment.passable), (1, &FxHashSet::default())]
+        let mut stations = [(0, &alignment.passable), (1, &FxHashSet::default())]
             .map(|(side, passable)| stations::stations(bodies, side, &cuts, passable));
+        let mut watched: Vec<InstId> = lessons.watched.iter().copied().collect();
+        watched.sort_by_key(|id| (bodies[0].rank[&bodies[0].block_of[id]], *id));
+        stations[0].iter_mut().for_each(|(&block, station)| station.cells = cells::cells(bodies, block, station, &watched));
         let has_changed_loops = !alignment.passable.is_empty() || cuts.iter().any(|&cut| invariants::counts_otherwise(bodies, cut));
         // A choice from an earlier pass may be one that the target has yet to make.
         world.precedents.replace(Some(Default::default()));
@@ -215,6 +219,7 @@ impl<'p, 'w> Pass<'p, 'w> {
             stations,
             has_changed_loops,
             previews: 0,
+            lost_loads: FxHashMap::default(),
             edges,
             heads,
             failures,
@@ -223,11 +228,12 @@ impl<'p, 'w> Pass<'p, 'w> {
         })
     }
 
-    fn unproved(&self, number: usize, what: &'static str) -> Unproved {
+    /// It names the loop that the cut point is in, or else the first that its segment leads to.
+    fn obstacle(&self, number: usize, what: &'static str) -> Option<Obstacle> {
         let (target, block) = (&self.bodies[1], self.cuts[number].blocks[1]);
-        let head = target.innermost_head(block);
-        let first = target.function.blocks[head.unwrap_or(block)].insts[0];
-        Unproved { line: target.function.insts[first].line, is_loop: head.is_some(), what }
+        let mut ahead = self.stations[1][&block].blocks.iter().flat_map(|&it| target.function.successors(it));
+        let head = target.innermost_head(block).or_else(|| ahead.find(|&it| target.is_head(it)))?;
+        Some(Obstacle { line: target.function.insts[target.function.blocks[head].insts[0]].line, claim: what.into() })
     }
 
     /// What to do differently. `None` if nothing is left to try.
@@ -242,6 +248,8 @@ impl<'p, 'w> Pass<'p, 'w> {
             let successors =
                 self.stations[1][&self.cuts[*number].blocks[1]].blocks.iter().flat_map(|&block| self.bodies[1].function.successors(block));
             let exits = successors.filter_map(|block| optional(*self.numbers.get(&block)?));
+            let is_new = |load: &InstId| !self.lessons.watched.contains(load) && *number > 0;
+            let lost: Vec<InstId> = self.lost_loads.get(number).into_iter().flatten().copied().filter(is_new).take(MAX_CELLS).collect();
             let unstudied = self.unstudied_in(*claim);
             match (arrival.or(optional(*number)), remedy) {
                 (_, Remedy::Drop { supposition, .. }) if is_guess(failure) => {
@@ -250,6 +258,7 @@ impl<'p, 'w> Pass<'p, 'w> {
                 (_, Remedy::Foresee) => learnt.foreseen.extend([self.cuts[*number].blocks[1]]),
                 // It may only follow from a wrong guess.
                 _ if guesses_failed => {}
+                _ if !lost.is_empty() => learnt.watched.extend(lost),
                 (Some(block), _) => {
                     learnt.uncut.insert(block);
                     learnt.studied.extend(unstudied.into_iter().filter(|&(_, tier)| tier == 1));
@@ -259,7 +268,7 @@ impl<'p, 'w> Pass<'p, 'w> {
                 _ => last_resort.uncut.extend(exits),
             }
         }
-        [learnt, last_resort].into_iter().find(|it| it.uncut.len() + it.foreseen.len() + it.dropped.len() + it.studied.len() > 0)
+        [learnt, last_resort].into_iter().find(|it| it.uncut.len() + it.foreseen.len() + it.watched.len() + it.dropped.len() + it.studied.len() > 0)
     }
 
     /// The values round loops that the claim is about, each with the next tier of invariants.

@@ -13,7 +13,8 @@ use crate::semantics::compare::Comparison;
 use crate::semantics::{Arrival, Outcome, Segment, Start, Stop};
 use crate::term::{FALSE, Mentions, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
-use gepard_ir::InstId;
+use crate::semantics::memory::Span;
+use gepard_ir::{BlockId, InstId};
 
 /// So many of the latest conditions are offered to each query about a loop that changed.
 const MAX_HINTS: usize = 64;
@@ -62,7 +63,7 @@ impl<'w> Pass<'_, 'w> {
         if self.foresees(number) {
             self.look_ahead(number, &state, &mut segments)?;
         }
-        let goals = self.goals(number, &state, &segments);
+        let goals = self.goals(number, &state, &segments)?;
         if self.keeps_apart(number, &state) {
             self.settle(number, state, segments, goals);
         }
@@ -93,7 +94,7 @@ impl<'w> Pass<'_, 'w> {
             self.previews += 1;
             let key = self.bodies[1].rank.len() as u32 + self.previews;
             let memory = if self.keeps_memory(segments, [&old, &new]) { state.memory } else { Some(key) };
-            let start = Start { number: key, memory, from: old, stations: &self.stations[0], precedent: None };
+            let start = Start { number: key, memory, from: old, stations: &self.stations[0], stale: &[], precedent: None };
             let trip = self.steppers[0].run(start, &mut Bystander)?;
             let own = &mut segments[0].outcome.ledger.ub;
             *own = self.g.any([*own, trip.outcome.ledger.ub]);
@@ -145,6 +146,16 @@ impl<'w> Pass<'_, 'w> {
         self.bodies[1].rank[&self.cuts[number].blocks[1]] as u32
     }
 
+    /// Where the target's memory differs at this station of the source.
+    pub(super) fn stale_places(&mut self, block: BlockId, live: &[Value]) -> Result<Vec<Span>, Stop> {
+        let station = &self.stations[0][&block];
+        if station.cells.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.steppers[0].restore(&station.live, live);
+        self.steppers[0].stale_places(&station.cells)
+    }
+
     fn destination(&self, number: usize, arrival: &Arrival) -> Destination {
         let next = self.numbers[&arrival.block];
         let [own, other] = [number, next].map(|it| self.cuts[it]);
@@ -158,16 +169,18 @@ impl<'w> Pass<'_, 'w> {
     fn run(&mut self, number: usize, state: &mut Edge) -> Result<[Segment<'w>; 2], Stop> {
         let (g, key, cut) = (self.g, self.key(number), self.cuts[number]);
         let [old_phis, new_phis] = std::mem::take(&mut state.phis);
+        let stale = self.stale_places(cut.blocks[0], &state.live[0])?;
         let start = |side: usize, phis: Vec<Value>, precedent| Start {
             number: key,
             memory: state.memory,
             from: Arrival { block: cut.blocks[side], guard: TRUE, phis, live: state.live[side].clone() },
             stations: &self.stations[side],
+            stale: if side == 1 { &stale } else { &[] },
             precedent,
         };
         self.merger.start_segment(cut.trips == 1);
         self.world.precedents.borrow_mut().iter_mut().for_each(|it| it.start_segment());
-        let target = self.steppers[1].run(start(1, new_phis, None), &mut Scout { g, merger: self.merger })?;
+        let target = self.steppers[1].run(start(1, new_phis, None), &mut Scout { g, target: &self.bodies[1], merger: self.merger })?;
         let mut follower = Follower {
             g,
             source: &self.bodies[0],
@@ -180,8 +193,20 @@ impl<'w> Pass<'_, 'w> {
             within: self.bodies[0].innermost_head(cut.blocks[0]).filter(|_| cut.trips > 1),
             defined: Default::default(),
             unsure_trips: 0,
+            recalled: Vec::new(),
+            lost_loads: Vec::new(),
         };
         let source = self.steppers[0].run(start(0, old_phis, Some(target.precedent())), &mut follower)?;
+        let Follower { recalled, lost_loads, .. } = follower;
+        self.lost_loads.insert(number, lost_loads);
+        // The memory at a cut point stands for any, but holds no pointer of unknown provenance and none to a hidden global.
+        let memory = self.steppers[0].memory();
+        let is_nameable = |kept: Scalar| memory.special_blocks(kept.block).into_iter().all(|it| memory.local(self.world.block(it)).is_some());
+        let is_fixed = |cell: &[Scalar; 2]| !self.world.holds_undef(cell) && is_nameable(cell[1]);
+        let kept = recalled.into_iter().filter(is_fixed).map(|[held, kept]| {
+            g.or(held.poison, g.all([g.not(kept.poison), g.eq(held.bits, kept.bits), g.eq(held.block, kept.block)]))
+        });
+        state.facts.extend(kept.filter(|&fact| fact != TRUE));
         Ok([source, target])
     }
 

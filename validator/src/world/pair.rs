@@ -8,7 +8,7 @@ use super::{Meter, block};
 use crate::contract::Stakes;
 use crate::term::Site;
 use crate::value::Leaf;
-use crate::{Side, Unsupported};
+use crate::{Obstacle, Side, Unsupported};
 use gepard_ir::{ApInt, Function, Global, GlobalId, GlobalKind, Inst, Linkage, Module, Version};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -77,6 +77,8 @@ pub struct Pair<'a> {
     pub scope: Scope,
     /// All work on the pair is counted here.
     pub meter: Meter,
+    /// What the latest proof by cut points failed at.
+    pub obstacle: RefCell<Option<Obstacle>>,
     pub spaces: Spaces,
     /// The space that holds all others. Offsets, sizes and addresses have its widths, which follow.
     pub flat: Space,
@@ -165,6 +167,7 @@ impl<'a> Pair<'a> {
             version,
             scope,
             meter: Meter::default(),
+            obstacle: RefCell::default(),
             spaces,
             flat,
             pointer_bits: flat.pointer_bits,

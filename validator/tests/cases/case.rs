@@ -38,7 +38,7 @@ fn describe(verdict: &Verdict) -> String {
     match verdict {
         Verdict::Correct { source_always_ub: false } => "correct".into(),
         Verdict::Correct { source_always_ub: true } => "always-ub".into(),
-        Verdict::Bounded { bound } => format!("bounded {}", bound.code()),
+        Verdict::Bounded { bound, .. } => format!("bounded {}", bound.code()),
         Verdict::Incorrect(found) if !found.known.is_empty() => format!("known {}", found.known.join(",")),
         Verdict::Incorrect(found) if found.undef_only => format!("undef-only {}", found.fault.word()),
         Verdict::Incorrect(found) => format!("incorrect {}", found.fault.word()),

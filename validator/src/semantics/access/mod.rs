@@ -6,13 +6,13 @@ mod stack;
 mod varargs;
 
 pub use boundary::{Entered, Entering};
-pub use segment::{KeptStores, or_undef};
+pub use segment::{KeptStores, named, or_undef};
 
 use super::attributes::aliasing::{Aliasing, Tags};
 use super::attributes::claims::Claims;
 use super::attributes::promises::{PastWrite, Promises, Touch, is_slot_among};
 use super::context::{Context, Exec};
-use super::memory::{Content, Local, Location, Memory, Order, Reader, Storage, Visit, Write};
+use super::memory::{Content, Local, Location, Memory, Order, Reader, Span, Storage, Visit, Write};
 use super::plan::Instruction;
 use crate::contract::Powers;
 use crate::term::{Choice, FALSE, Key, Site, Term};
@@ -75,6 +75,8 @@ pub struct Monitor<'w> {
     /// Whether memory may point to the variadic arguments.
     pub has_started_list: bool,
     filled_slots: Vec<Term>,
+    /// In a segment of the target, the places that do not hold what the source's do.
+    stale: Vec<Span>,
     /// In a segment, whether a load may have been from a stack slot.
     pub has_read_slot: bool,
     /// Whether the stores of `writable` count against the promises about aliasing. The target needs that only for a new promise.
@@ -94,6 +96,7 @@ impl<'w> Monitor<'w> {
             argument_lists: Vec::new(),
             has_started_list: false,
             filled_slots: Vec::new(),
+            stale: Vec::new(),
             has_read_slot: false,
             checks_writable: false,
             kept_stores: None,
@@ -141,6 +144,7 @@ impl<'w> Monitor<'w> {
         let is_denied = self.check_manner(cx, touch, range.manner);
         let is_unreadable = self.keep_promises(cx, touch, range.tags);
         self.note_visit(cx, touch, range);
+        self.keep_off_stale(cx, touch);
         Granted { at: resolved.into(), is_unreadable: g.any([dead_slot, is_denied, is_unreadable]) }
     }
 

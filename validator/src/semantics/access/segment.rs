@@ -2,20 +2,21 @@
 
 use super::{Monitor, Range, align_at};
 use crate::semantics::plan::Instruction;
+use crate::semantics::attributes::promises::Touch;
 use crate::semantics::context::Context;
-use crate::semantics::memory::{Content, Entry, Location, Memory, Reader, Write};
-use crate::term::{FALSE, Facts, Input, Key, Kind, Term};
+use crate::semantics::memory::{Apart, Content, Entry, Location, Memory, Other, Reader, Span, Write};
+use crate::term::{FALSE, Facts, Input, Key, Kind, Site, Term};
 use crate::value::{Leaf, Scalar, Shape, Value};
 use crate::world::block;
 use rustc_hash::FxHashSet;
 
-/// The place and the bits of each scalar that a run stored.
-pub struct KeptStores(FxHashSet<(Location, Term)>);
+/// The place of each scalar that a run stored.
+pub struct KeptStores(FxHashSet<Location>);
 
 impl KeptStores {
     pub fn of(memory: &Memory) -> Self {
         let stores = memory.log.iter().filter_map(|entry| match *entry {
-            Entry::Write(Write { at, content: Content::Scalar(stored, _), .. }) => Some((at, stored.bits)),
+            Entry::Write(Write { at, content: Content::Scalar(..), .. }) => Some(at),
             _ => None,
         });
         Self(stores.collect())
@@ -23,9 +24,29 @@ impl KeptStores {
 }
 
 impl Monitor<'_> {
-    /// From here on, a plain store of what is there already is made only if it is one of these.
+    /// From here on, a plain store of what is there already is made only to one of these places.
     pub fn drop_idle_stores(&mut self, kept: KeptStores) {
         self.kept_stores = Some(kept);
+    }
+
+    /// These places hold anything, which differs by the token.
+    pub fn make_stale(&mut self, places: &[Span], token: Term) {
+        for &Span { applies: guard, at, size } in places {
+            let content = Content::Foreign(token, Default::default());
+            self.memory.write(Write { guard, at, size, align: 1, content, site: Site::default() });
+        }
+        self.stale = places.to_vec();
+    }
+
+    /// It is owed, as if it were UB, that an access elsewhere misses them. So it need not look at them.
+    pub(super) fn keep_off_stale(&mut self, cx: &mut Context, Touch { happens, pointer, size, .. }: Touch) {
+        let (g, at) = (cx.g, Location::from(pointer));
+        for place in self.stale.iter().filter(|place| place.at != at) {
+            let starts_in = |a: Location, b: Location, size: Term| g.ult(self.memory.distance(b.offset, a.offset), size);
+            let is_near = g.or(starts_in(place.at, at, size), starts_in(at, place.at, place.size));
+            cx.ub(g.all([happens, self.memory.same_block(place.at.block, at.block), is_near]), "an access to a stale place");
+            self.memory.note_apart(at, size, Apart { other: Other::Write(place.at, place.size), condition: cx.here(happens) });
+        }
     }
 
     /// A plain load, or a store of this value, lane by lane. The other side may have a scalar access for each, and the terms
@@ -70,7 +91,7 @@ impl Monitor<'_> {
     fn is_dropped_store(&self, cx: &Context, at: Location, range: Range, shape: &Shape, value: &[Scalar]) -> bool {
         let (g, memory) = (cx.g, &self.memory);
         let (Some(KeptStores(kept)), &[value]) = (&self.kept_stores, value) else { return false };
-        if g.is_const(value.bits) || kept.contains(&(at, value.bits)) {
+        if g.is_const(value.bits) || kept.contains(&at) {
             return false;
         }
         let (since, reader) =

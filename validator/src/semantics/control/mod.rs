@@ -2,6 +2,7 @@
 
 mod addresses;
 mod call;
+mod cells;
 mod entry;
 mod frame;
 mod history;
@@ -11,6 +12,7 @@ mod segment;
 mod travel;
 mod unwinding;
 
+pub use cells::Cell;
 pub use entry::{evaluate_initializer, execute};
 pub use instruction::{Observation, Role};
 pub use segment::{Segment, Slot, Start, Stepper, can_apply};

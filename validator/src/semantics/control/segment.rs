@@ -12,7 +12,7 @@ use crate::semantics::calls::{Answers, Calls, FIRST_PURE_TOKEN};
 use crate::semantics::context::{Exec, Stop};
 use crate::semantics::intrinsics::Narrowings;
 use crate::semantics::memory::{
-    Entry, Exposure, Havoc, Known, Left, Local, Memory, Name, Outer, Storage, TOKEN_BITS, View,
+    Entry, Exposure, Havoc, Known, Left, Local, Memory, Name, Outer, Span, Storage, TOKEN_BITS, View,
 };
 use crate::semantics::operations::integer;
 use crate::semantics::outcome::Outcome;
@@ -89,6 +89,8 @@ pub struct Start<'s, 'w> {
     pub memory: Option<u32>,
     pub from: Arrival,
     pub stations: &'s Stations,
+    /// Where the target's memory is not the source's.
+    pub stale: &'s [Span],
     pub precedent: Option<Precedent<'w>>,
 }
 
@@ -117,6 +119,8 @@ pub struct Stepper<'w> {
     pub(super) machine: Machine<'w>,
     pub(super) frame: Frame<'w>,
     pub slots: &'w [Slot],
+    /// What the cells held at the start of the segment, each with a value that refines it.
+    pub recalled: Vec<[Scalar; 2]>,
     /// As they are on entry to the function.
     memory: Memory<'w>,
     promises: Promises<'w>,
@@ -152,7 +156,7 @@ impl<'w> Stepper<'w> {
         let module = machine.cx.module;
         promises
             .assume_flows(|index| Flow::of(module, frame.function, &frame.plan, gepard_ir::Value::Param(index as u32)));
-        Ok(Self { memory: machine.monitor.memory.clone(), machine, frame, slots, promises })
+        Ok(Self { memory: machine.monitor.memory.clone(), machine, frame, slots, promises, recalled: Vec::new() })
     }
 
     /// The memory on entry, which says what the blocks of pointers mean.
@@ -197,6 +201,7 @@ impl<'w> Stepper<'w> {
             machine.monitor.drop_idle_stores(stores);
             answers
         });
+        machine.monitor.make_stale(start.stale, g.int(TOKEN_BITS, first_token + TOKENS_PER_CUT - 1));
         machine.calls = Calls::new(g, first_token + 1, answers);
         machine.monitor.memory.epoch = g.int(TOKEN_BITS, first_token);
         let (before, lifetime_changes) =
@@ -242,7 +247,7 @@ impl<'w> Stepper<'w> {
         machine.cx.point.site = self.frame.iteration.named("end");
         let result = machine.close_frame(&mut self.frame)?;
         let exit = machine.end_root(result);
-        if machine.calls.records.len() as u64 + 1 >= TOKENS_PER_CUT
+        if machine.calls.records.len() as u64 + 2 >= TOKENS_PER_CUT
             || machine.cx.ledger.exceeded != FALSE
             || !machine.cx.ledger.gaps.is_empty()
             || machine.monitor.has_argument_lists()

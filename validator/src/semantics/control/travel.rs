@@ -1,12 +1,13 @@
 //! How far a segment goes: from one station to the next ones, and on through those at which its guide does not stop it.
 
+use super::cells::{Cell, Given};
 use super::frame::Edge;
 use super::instruction::Observation;
 use super::segment::Stepper;
 use crate::semantics::context::{Exec, Stop};
 use crate::term::{FALSE, Graph, Term};
-use crate::value::Value;
-use gepard_ir::{BlockId, InstId};
+use crate::value::{Scalar, Value};
+use gepard_ir::{BlockId, InstId, Op};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
@@ -17,6 +18,8 @@ pub struct Station {
     pub blocks: Vec<BlockId>,
     /// The values that its loop computes before it. They go round the loop as if they were further phis.
     pub carried: Vec<InstId>,
+    /// And so do these, after them.
+    pub cells: Vec<Cell>,
     /// The other values that a run brings to it, and that other segments compute too.
     pub live: Vec<InstId>,
     /// Where runs wait at several stations, those at the lowest go on first.
@@ -47,6 +50,9 @@ pub trait Guide {
     /// It may put an equivalent value in the place of this one.
     fn observe(&mut self, observation: Observation, value: &mut Value);
 
+    /// At the start of the segment a cell holds the first, which the second refines.
+    fn recall(&mut self, _cell: [Scalar; 2]) {}
+
     /// Where a run goes on that has come to a station for the `visit`th time, and has UB so far where `ub` holds.
     fn onward(&mut self, _arrival: &Arrival, _visit: u32, _ub: Term) -> Exec<Term> {
         Ok(FALSE)
@@ -61,6 +67,8 @@ impl Stepper<'_> {
     /// Returns where the runs stopped, once for each station.
     pub(super) fn travel(&mut self, start: Arrival, stations: &Stations, guide: &mut dyn Guide) -> Exec<Vec<Arrival>> {
         let (g, site) = (self.machine.cx.g, self.frame.iteration);
+        self.recall(&start, &stations[&start.block])?;
+        self.recalled.iter().for_each(|&cell| guide.recall(cell));
         let [mut waiting, mut stopped]: [BTreeMap<(usize, BlockId), Vec<Arrival>>; 2] = Default::default();
         let (mut visits, mut leaving, mut legs) = (FxHashMap::<BlockId, u32>::default(), Some(start), 0);
         loop {
@@ -83,8 +91,42 @@ impl Stepper<'_> {
         Ok(stopped.into_values().map(|ways| Arrival::join(g, ways)).collect())
     }
 
+    /// The scalars among the values of a station's phis and of what it carries.
+    fn given(&self, block: BlockId, station: &Station, values: &[Value]) -> Given {
+        let function = self.frame.function;
+        let phis = function.blocks[block].insts.iter().take_while(|&&id| matches!(function.insts[id].op, Op::Phi { .. }));
+        let is_plain = |(_, value): &(&InstId, &Value)| value.len() == 1 && !self.machine.cx.world.holds_undef(value);
+        phis.chain(&station.carried).zip(values).filter(is_plain).map(|(&id, value)| (id, value[0])).collect()
+    }
+
+    fn recall(&mut self, start: &Arrival, station: &Station) -> Exec<()> {
+        self.recalled.clear();
+        self.restore(&station.live, &start.live);
+        self.machine.cx.set_guard(start.guard);
+        let mut given = self.given(start.block, station, &start.phis);
+        for (cell, value) in station.cells.iter().zip(&start.phis[start.phis.len() - station.cells.len()..]) {
+            let held = self.peek(cell, &mut given)?;
+            given.insert(cell.load, value[0]);
+            self.recalled.push([held, value[0]]);
+        }
+        Ok(())
+    }
+
+    fn add_cells(&mut self, arrival: &mut Arrival, station: &Station) -> Exec<()> {
+        self.machine.cx.set_guard(arrival.guard);
+        let mut given = self.given(arrival.block, station, &arrival.phis);
+        for cell in &station.cells {
+            let held = self.peek(cell, &mut given)?;
+            let value = self.recalled.iter().find(|it| it[0] == held).map_or(held, |it| it[1]);
+            given.insert(cell.load, value);
+            arrival.phis.push([value].into());
+        }
+        Ok(())
+    }
+
     fn run_leg(&mut self, mut start: Arrival, stations: &Stations, guide: &mut dyn Guide) -> Exec<Vec<Arrival>> {
         let station = &stations[&start.block];
+        start.phis.truncate(start.phis.len() - station.cells.len());
         let carried = start.phis.split_off(start.phis.len() - station.carried.len());
         self.restore(&station.carried, &carried);
         self.restore(&station.live, &start.live);
@@ -106,6 +148,9 @@ impl Stepper<'_> {
             phis.extend(stations[&block].carried.iter().map(&mut latest).collect::<Exec<Vec<_>>>()?);
             let live = stations[&block].live.iter().map(latest).collect::<Exec<_>>()?;
             arrivals.push(Arrival { block, guard, phis, live });
+        }
+        for arrival in arrivals.iter_mut().filter(|it| !stations[&it.block].cells.is_empty()) {
+            self.add_cells(arrival, &stations[&arrival.block])?;
         }
         Ok(arrivals)
     }
