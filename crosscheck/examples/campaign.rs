@@ -71,7 +71,8 @@ fn write_pair(stem: &Path, texts: [String; 2]) -> io::Result<[PathBuf; 2]> {
 /// The pair, and the function that its first line names.
 fn read_step(source: &Path) -> Option<(Pair, String)> {
     let target = source.to_str()?.strip_suffix(".src.ll")?.to_owned() + ".tgt.ll";
-    let [source, target] = [source, target.as_ref()].map(|path| fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display())));
+    let [source, target] = [source, target.as_ref()]
+        .map(|path| fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display())));
     let function = source.lines().next()?.strip_prefix("; function: @")?.trim_matches('"').to_owned();
     Some((Pair { source: parse(&source).ok()?, target: parse(&target).ok()?, version: Version::DEFAULT }, function))
 }
@@ -102,7 +103,8 @@ fn main() -> io::Result<ExitCode> {
     let mut dice = Dice::new(seed);
     let next = || match steps.len() {
         0 => trials(&mut dice),
-        count => read_step(&steps[dice.below(count)]).map_or(Vec::new(), |(pair, function)| trials_of_step(pair, &function, arrays, &mut dice)),
+        count => read_step(&steps[dice.below(count)])
+            .map_or(Vec::new(), |(pair, function)| trials_of_step(pair, &function, arrays, &mut dice)),
     };
     for Trial { kind, exposed } in std::iter::repeat_with(next).flatten().take(faults) {
         let judged = exposed.map(|exposed| (judge(&exposed.pair), exposed)).map(|(answer, exposed)| (exposed, answer));

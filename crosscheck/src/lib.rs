@@ -122,9 +122,16 @@ pub fn trials(dice: &mut Dice) -> Vec<Trial> {
 }
 
 /// Plants faults in what a pass made of a function. There are none if the reference already objects to that.
-pub fn trials_of_step(Pair { mut source, mut target, version }: Pair, function: &str, on_arrays: bool, dice: &mut Dice) -> Vec<Trial> {
+pub fn trials_of_step(
+    Pair { mut source, mut target, version }: Pair,
+    function: &str,
+    on_arrays: bool,
+    dice: &mut Dice,
+) -> Vec<Trial> {
     for module in [&mut source, &mut target] {
-        let Some(id) = module.find_global(function).filter(|_| function == ENTRY || module.find_global(ENTRY).is_none()) else {
+        let Some(id) =
+            module.find_global(function).filter(|_| function == ENTRY || module.find_global(ENTRY).is_none())
+        else {
             return Vec::new();
         };
         module.globals[id].name = ENTRY.into();
@@ -140,7 +147,11 @@ pub fn trials_of_step(Pair { mut source, mut target, version }: Pair, function: 
     let trial = |(kind, target): &(String, Module)| {
         let runnable = self::program(target, version).map(|it| if on_arrays { it.on_arrays() } else { it });
         let pair = || Pair { source: source.clone(), target: target.clone(), version };
-        let exposed = runnable.and_then(|it| witnesses.tell_apart(it)).map(|difference| Exposed { pair: pair(), difference, seed });
+        let exposed = runnable.and_then(|it| witnesses.tell_apart(it)).map(|difference| Exposed {
+            pair: pair(),
+            difference,
+            seed,
+        });
         Trial { kind: kind.clone(), exposed }
     };
     planted.iter().map(trial).collect()

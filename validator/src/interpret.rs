@@ -166,10 +166,7 @@ fn parse_scalar(text: &str, leaf: Leaf, pair: &Pair) -> Option<Vec<(Part, ApInt)
         Leaf::Float(kind) if text.starts_with("0x") => vec![(Part::FloatBits, integer(kind.bits())?)],
         Leaf::Float(kind) => vec![(Part::FloatBits, encoding::encode(float_format(kind)?, text.parse().ok()?))],
         Leaf::Pointer | Leaf::PointerIn(_) if text == "null" => {
-            vec![
-                (Part::Block, ApInt::zero(pair.block_bits)),
-                (Part::Offset, ApInt::zero(pair.pointer_bits)),
-            ]
+            vec![(Part::Block, ApInt::zero(pair.block_bits)), (Part::Offset, ApInt::zero(pair.pointer_bits))]
         }
         Leaf::Pointer | Leaf::PointerIn(_) => return None,
     })

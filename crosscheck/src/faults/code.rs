@@ -179,7 +179,9 @@ pub fn rewrite(module: &mut Module, dice: &mut Dice) -> Option<String> {
 
 /// As a bound, a step or an offset that is off by a little.
 pub fn nudge_constant(module: &mut Module, dice: &mut Dice) -> Option<String> {
-    let site = Site::pick(module, dice, |inst| matches!(inst.op, Op::Binary(..) | Op::ICmp(..) | Op::Gep { .. } | Op::Phi { .. }))?;
+    let site = Site::pick(module, dice, |inst| {
+        matches!(inst.op, Op::Binary(..) | Op::ICmp(..) | Op::Gep { .. } | Op::Phi { .. })
+    })?;
     let index = dice.any(0..site.get(module).operands.len())?;
     let Value::Const(old) = site.get(module).operands[index] else { return None };
     let (ConstKind::Int(number), ty) = (&module.consts[old].kind, module.consts[old].ty) else { return None };

@@ -4,7 +4,7 @@ use super::strings::plain;
 use crate::machine::Machine;
 use crate::memory::MAX_SIZE;
 use crate::outcome::Label;
-use crate::value::{Kind, Scalar, Step, Stop};
+use crate::value::{Kind, Origin, Scalar, Step, Stop};
 use gepard_ir::ModRef;
 
 impl Machine<'_> {
@@ -23,7 +23,9 @@ impl Machine<'_> {
             ("snprintf", [to, room, rest @ ..]) => return self.print_to_memory(*to, room.bits, rest),
             _ => return Err(Stop::CannotSay("a library function")),
         };
-        let stream = stream.map(|it| self.address_of(it)).transpose()?;
+        // Its address tells which stream it is, and the library does not capture that.
+        let stream =
+            stream.map(|it| self.address_of(Scalar { origin: Origin { loans: 0, ..it.origin }, ..it })).transpose()?;
         for &letter in &text {
             self.touch_inaccessible(ModRef::all())?;
             self.emit(Label::Printed, &[Scalar::new(Kind::BYTE, letter.into()), stream.unwrap_or(Scalar::NULL)])?;

@@ -59,7 +59,7 @@ fn compare_globals(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ver
             Initializer::Repeated(byte) => *byte,
         }
     };
-    let comparison = Comparison { before: &old_memory, after: &new_memory, is_entrywise: false };
+    let comparison = Comparison { before: &old_memory, after: &new_memory, is_entrywise: false, by_origin: false };
     let refines: Vec<_> = (0..length)
         .map(|index| comparison.bytes(&[byte(&old, index)], &[byte(&new, index)], Site(index as u64)))
         .collect();

@@ -37,7 +37,9 @@ impl Validator {
             return verdict;
         }
         let bounds = || {
-            reached.iter().filter_map(|(_, it)| if let Verdict::Bounded { bound, .. } = it { Some(*bound) } else { None })
+            reached
+                .iter()
+                .filter_map(|(_, it)| if let Verdict::Bounded { bound, .. } = it { Some(*bound) } else { None })
         };
         let iterations = bounds().filter_map(Bound::iterations).min();
         let needs_defined_inputs = bounds().any(|bound| matches!(bound, Bound::DefinedInputs { .. }));

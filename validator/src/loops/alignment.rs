@@ -58,7 +58,9 @@ impl Body<'_> {
         let mut traits = Vec::new();
         for inst in self.insts_of_loop(head) {
             traits.extend(is_work(inst).then(|| Key::of(inst.op.keyword())));
-            traits.extend(inst.metadata.iter().filter(|it| it.kind == MetadataKind::Tbaa).map(|it| keys.of(self.module, it.node)));
+            traits.extend(
+                inst.metadata.iter().filter(|it| it.kind == MetadataKind::Tbaa).map(|it| keys.of(self.module, it.node)),
+            );
             traits.extend(inst.operands.iter().filter_map(|&operand| match operand {
                 Value::Param(index) if matches!(inst.op, Op::Gep { .. }) => Some(Key(index.into())),
                 Value::Const(id) => match self.module.consts[id].kind {
@@ -98,7 +100,11 @@ impl Body<'_> {
     }
 
     fn peeled_count(&self, head: BlockId) -> i64 {
-        let stated = |latch: BlockId| match loop_property(self.module, self.function.terminator(latch), b"llvm.loop.peeled.count")? {
+        let stated = |latch: BlockId| match loop_property(
+            self.module,
+            self.function.terminator(latch),
+            b"llvm.loop.peeled.count",
+        )? {
             &[Metadata::Const(count)] => number(self.module, Value::Const(count)),
             _ => None,
         };
@@ -150,16 +156,22 @@ fn match_loops(bodies: &[Body; 2]) -> Option<Vec<Cut>> {
     let traits: Vec<Vec<Key>> = originals.iter().map(|&head| source.traits(head, &mut old_keys)).collect();
     for head in target.heads() {
         let own = target.traits(head, &mut new_keys);
-        let outer: Vec<BlockId> = cuts.iter().filter(|it| target.contains(it.blocks[1], head)).map(|it| it.blocks[0]).collect();
-        let starts_anew = target.counters(head).iter().any(|it| it.start.and_then(|it| number(target.module, it)) == Some(0));
+        let outer: Vec<BlockId> =
+            cuts.iter().filter(|it| target.contains(it.blocks[1], head)).map(|it| it.blocks[0]).collect();
+        let starts_anew =
+            target.counters(head).iter().any(|it| it.start.and_then(|it| number(target.module, it)) == Some(0));
         let remainder_of = cuts.last().filter(|last| last.trips > 1 && !starts_anew).map(|last| last.blocks[0]);
         let is_free = |original: &BlockId| cuts.iter().all(|cut| cut.blocks[0] != *original);
         let latest = cuts.last().map_or(0, |last| source.rank[&last.blocks[0]]);
         let next = originals.iter().copied().filter(is_free).find(|it| source.rank[it] >= latest);
         let score = |&(&original, traits): &(&BlockId, &Vec<Key>)| {
-            let names = source.function.blocks[original].name.as_deref().zip(target.function.blocks[head].name.as_deref());
+            let names =
+                source.function.blocks[original].name.as_deref().zip(target.function.blocks[head].name.as_deref());
             similarity(traits, &own)
-                + 100 * u32::from(names.is_some_and(|(old, new)| new.strip_prefix(old).is_some_and(|it| it.is_empty() || it.starts_with('.'))))
+                + 100
+                    * u32::from(names.is_some_and(|(old, new)| {
+                        new.strip_prefix(old).is_some_and(|it| it.is_empty() || it.starts_with('.'))
+                    }))
                 + 40 * u32::from(remainder_of == Some(original))
                 + 30 * u32::from(source.heads_around(original).count() == outer.len() + 1)
                 + 15 * u32::from(next == Some(original))
@@ -173,7 +185,12 @@ fn match_loops(bodies: &[Body; 2]) -> Option<Vec<Cut>> {
 }
 
 /// `joins` are kept outside the loops that changed shape. `loops` pairs the heads.
-fn assemble(bodies: &[Body; 2], joins: &[[BlockId; 2]], mut loops: Vec<Cut>, is_rotated: impl Fn(Cut) -> bool) -> Alignment {
+fn assemble(
+    bodies: &[Body; 2],
+    joins: &[[BlockId; 2]],
+    mut loops: Vec<Cut>,
+    is_rotated: impl Fn(Cut) -> bool,
+) -> Alignment {
     let [source, target] = bodies;
     let mut copies: FxHashMap<BlockId, u32> = source.plan.loop_plans.keys().map(|&head| (head, 0)).collect();
     loops.iter().for_each(|cut| *copies.entry(cut.blocks[0]).or_default() += 1);
@@ -181,7 +198,8 @@ fn assemble(bodies: &[Body; 2], joins: &[[BlockId; 2]], mut loops: Vec<Cut>, is_
     let mut changed: [FxHashSet<BlockId>; 2] = [passable.clone(), FxHashSet::default()];
     for cut in &mut loops {
         let heads = cut.blocks;
-        if let Some(body) = source.after_test(heads[0]).filter(|_| target.exits_at_latch(heads[1]) && is_rotated(*cut)) {
+        if let Some(body) = source.after_test(heads[0]).filter(|_| target.exits_at_latch(heads[1]) && is_rotated(*cut))
+        {
             cut.blocks[0] = body;
             passable.insert(heads[0]);
         }
@@ -193,10 +211,14 @@ fn assemble(bodies: &[Body; 2], joins: &[[BlockId; 2]], mut loops: Vec<Cut>, is_
     }
     let is_plain = passable.is_empty() && changed[0].is_empty();
     let is_apart = |blocks: &&[BlockId; 2]| {
-        (0..2).all(|side| !bodies[side].is_head(blocks[side]) && changed[side].iter().all(|&it| !bodies[side].contains(it, blocks[side])))
+        (0..2).all(|side| {
+            !bodies[side].is_head(blocks[side])
+                && changed[side].iter().all(|&it| !bodies[side].contains(it, blocks[side]))
+        })
     };
     let entries = bodies.each_ref().map(|body| body.function.order[0]);
-    let mut cuts: Vec<Cut> = joins.iter().filter(is_apart).chain([&entries]).map(|&it| Cut::plain(it)).chain(loops).collect();
+    let mut cuts: Vec<Cut> =
+        joins.iter().filter(is_apart).chain([&entries]).map(|&it| Cut::plain(it)).chain(loops).collect();
     let side = usize::from(!is_plain);
     cuts.sort_by_key(|cut| bodies[side].rank[&cut.blocks[side]]);
     Alignment { cuts, passable }
@@ -205,7 +227,8 @@ fn assemble(bodies: &[Body; 2], joins: &[[BlockId; 2]], mut loops: Vec<Cut>, is_
 /// The likeliest first.
 pub fn alignments(bodies: &[Body; 2]) -> Vec<Alignment> {
     let ([source, target], joins) = (bodies, match_joins(bodies));
-    let heads: Vec<[BlockId; 2]> = joins.iter().copied().filter(|it| source.is_head(it[0]) && target.is_head(it[1])).collect();
+    let heads: Vec<[BlockId; 2]> =
+        joins.iter().copied().filter(|it| source.is_head(it[0]) && target.is_head(it[1])).collect();
     let loops = match bodies.iter().all(|body| body.plan.loop_plans.len() == heads.len()) {
         _ if !bodies.iter().all(Body::is_reducible) => None,
         true => Some(heads.into_iter().map(|heads| cut_of_loops(bodies, heads, true)).collect()),

@@ -6,7 +6,6 @@ use super::blocks::Body;
 use super::counters::Counter;
 use super::invariants::{Invariant, counts_otherwise};
 use super::links::{Link, Partner, stepped};
-use super::premises::origins_matter;
 use super::{Pass, Remedy};
 use crate::Side;
 use crate::term::{FALSE, Input, Key, Part, Site, Symbol, TRUE, Term};
@@ -94,7 +93,11 @@ impl Carried {
     }
 
     pub fn site(self) -> Site {
-        Site(self.side as u64).then(self.head.as_u32().into()).then(self.phi.as_u32().into()).then(self.scalar as u64).then(self.is_cell.into())
+        Site(self.side as u64)
+            .then(self.head.as_u32().into())
+            .then(self.phi.as_u32().into())
+            .then(self.scalar as u64)
+            .then(self.is_cell.into())
     }
 
     /// Whether only phis pass one value round the loop.
@@ -129,7 +132,15 @@ impl Pass<'_, '_> {
         let first_cell = body.phis(blocks[side]).count() + station.carried.len();
         let of_phi = |(position, phi): (usize, InstId)| {
             let leaves = Shape::new(body.module, body.function.insts[phi].ty).unwrap_or_default().leaves.into_iter();
-            leaves.enumerate().map(move |(scalar, leaf)| Carried { side, head: blocks[1], phi, position, scalar, leaf, is_cell: position >= first_cell })
+            leaves.enumerate().map(move |(scalar, leaf)| Carried {
+                side,
+                head: blocks[1],
+                phi,
+                position,
+                scalar,
+                leaf,
+                is_cell: position >= first_cell,
+            })
         };
         let further = station.carried.iter().copied().chain(station.cells.iter().map(|cell| cell.load));
         body.phis(blocks[side]).chain(further).enumerate().flat_map(of_phi).collect()
@@ -172,7 +183,8 @@ impl Pass<'_, '_> {
                 continue;
             }
             let Some(Partner { target, link, is_likely }) = self.partner(&head, carried, &free, &taken, facts) else {
-                let stays = Some(Supposition::Constant(carried)).filter(|it| carried.is_cell && !self.lessons.dropped.contains(it));
+                let stays = Some(Supposition::Constant(carried))
+                    .filter(|it| carried.is_cell && !self.lessons.dropped.contains(it));
                 match stays {
                     Some(stays) => head.suppositions.push((stays, false)),
                     None => self.set_free(&mut head, carried, facts),
@@ -212,10 +224,6 @@ impl Pass<'_, '_> {
         Some(stepped(self.g, head.entry_of(carried), step, trips))
     }
 
-    pub(super) fn tracks_origins(&self) -> bool {
-        origins_matter(self.bodies) || self.world.pair.spaces.are_several()
-    }
-
     /// Gives the scalar a value of its own.
     fn set_free(&mut self, head: &mut Head, carried: Carried, facts: &[Term]) {
         if let Some(value) = self.suppose_counting(head, carried) {
@@ -238,7 +246,7 @@ impl Pass<'_, '_> {
                 |rest: Term, &it: &u64| g.ite(g.eq_int(part(Part::Local, block::BITS), it), world.block(it), rest);
             value.block = special.iter().fold(g.zext(part(Part::Block, world.pair.block_bits), block::BITS), choose);
             let keeps = Some(Supposition::KeepsOrigin(carried))
-                .filter(|it| self.tracks_origins() && !self.lessons.dropped.contains(it));
+                .filter(|it| self.world.tracks_origins && !self.lessons.dropped.contains(it));
             value.origin = if keeps.is_some() { entry.origin } else { g.int(origin::BITS, origin::UNKNOWN) };
             head.suppositions.extend(keeps.map(|keeps| (keeps, false)));
         }
@@ -265,7 +273,8 @@ impl Pass<'_, '_> {
         let mut next = latest.map(<[Value]>::to_vec);
         for (supposition, _) in &head.suppositions {
             if let Supposition::Counts(carried, step) = *supposition {
-                next[carried.side][carried.position][carried.scalar] = stepped(g, carried.of(slices(&head.phis)), step, g.int(COUNT_BITS, 1));
+                next[carried.side][carried.position][carried.scalar] =
+                    stepped(g, carried.of(slices(&head.phis)), step, g.int(COUNT_BITS, 1));
             }
         }
         let next = slices(&next);

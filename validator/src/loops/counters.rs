@@ -67,7 +67,9 @@ impl Body<'_> {
                 return common(inst.operands.iter().map(|&it| self.advance(head, phi, it, fuel)));
             }
             Op::Binary(BinaryOp::Add, _) => number(self.module, inst.operands[1])?,
-            Op::Binary(BinaryOp::Or, flags) if flags.contains(Flags::DISJOINT) => number(self.module, inst.operands[1])?,
+            Op::Binary(BinaryOp::Or, flags) if flags.contains(Flags::DISJOINT) => {
+                number(self.module, inst.operands[1])?
+            }
             Op::Binary(BinaryOp::Sub, _) => number(self.module, inst.operands[1])?.checked_neg()?,
             Op::Gep { source, .. } => self.module.constant_offset(source, &inst.operands[1..])?.try_into().ok()?,
             _ => return None,
@@ -79,7 +81,8 @@ impl Body<'_> {
     pub fn counters(&self, head: BlockId) -> Vec<Counter> {
         let counter = |phi: InstId| {
             let (step, flags) = self.lead(head, phi, self.incoming(head, phi, true)?)?;
-            let width = if let Type::Int(width) = self.module.types[self.function.insts[phi].ty] { Some(width) } else { None };
+            let width =
+                if let Type::Int(width) = self.module.types[self.function.insts[phi].ty] { Some(width) } else { None };
             let is_modest = step != 0 && step.unsigned_abs() < 1 << 40;
             is_modest.then(|| Counter { phi, step, start: self.incoming(head, phi, false), flags, width })
         };
@@ -104,11 +107,13 @@ impl Body<'_> {
         blocks.sort_by_key(|block| self.rank[block]);
         let test = |block: BlockId| {
             let branch = *self.function.blocks[block].insts.last()?;
-            let (stays, Value::Inst(id)) = (self.stays_if(head, branch)?, self.function.insts[branch].operands[0]) else {
+            let (stays, Value::Inst(id)) = (self.stays_if(head, branch)?, self.function.insts[branch].operands[0])
+            else {
                 return None;
             };
             let Op::ICmp(predicate, _) = self.function.insts[id].op else { return None };
-            let (predicate, operands) = (if stays { predicate } else { predicate.inverse() }, &self.function.insts[id].operands);
+            let (predicate, operands) =
+                (if stays { predicate } else { predicate.inverse() }, &self.function.insts[id].operands);
             match operands.iter().rposition(|&it| !self.is_in_loop(head, it))? {
                 0 => Some(Test { predicate: predicate.swapped(), tested: operands[1], limit: operands[0], branch }),
                 _ => Some(Test { predicate, tested: operands[0], limit: operands[1], branch }),

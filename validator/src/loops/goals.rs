@@ -1,7 +1,6 @@
 //! What a segment must prove.
 
 use super::carried::{Head, Supposition};
-use std::rc::Rc;
 use super::edges::Edge;
 use super::premises::{accesses_are_covered, slots_stay_apart};
 use super::{Hiding, Pass, Remedy};
@@ -9,6 +8,7 @@ use crate::refine::obligation::Runs;
 use crate::semantics::memory::{Content, Entry, View};
 use crate::semantics::{Arrival, Segment, Stop};
 use crate::term::{Facts, Site, TRUE, Term};
+use std::rc::Rc;
 
 const SAME_WAY: &str = "both go the same way";
 
@@ -42,7 +42,12 @@ impl<'w> Pass<'_, 'w> {
         }
     }
 
-    pub(super) fn goals(&mut self, number: usize, state: &Edge, segments: &[Segment<'w>; 2]) -> Result<Vec<Goal>, Stop> {
+    pub(super) fn goals(
+        &mut self,
+        number: usize,
+        state: &Edge,
+        segments: &[Segment<'w>; 2],
+    ) -> Result<Vec<Goal>, Stop> {
         let (g, [source, target]) = (self.g, segments);
         for (noted, segment) in self.unmodelled.iter_mut().zip(segments) {
             noted.extend(&segment.outcome.ledger.unmodelled);
@@ -53,7 +58,10 @@ impl<'w> Pass<'_, 'w> {
         let runs = [Runs { is_entrywise: true, ..exact }, exact];
         let plain = |goal: Term, what| Goal { forms: vec![goal], remedy: Remedy::None, what };
         let may_foresee = !self.foresees(number) && !self.entries(number, segments).is_empty();
-        let early = |goal: Term, what| Goal { remedy: if may_foresee { Remedy::Foresee } else { Remedy::None }, ..plain(goal, what) };
+        let early = |goal: Term, what| Goal {
+            remedy: if may_foresee { Remedy::Foresee } else { Remedy::None },
+            ..plain(goal, what)
+        };
         let covered = accesses_are_covered(self.bodies, self.keys, self.scopes, segments);
         let ends = runs.map(|runs| runs.obligation(0));
         let slots_apart = slots_stay_apart(self.steppers[0].slots, [&source.outcome.memory, &target.outcome.memory]);
@@ -80,7 +88,10 @@ impl<'w> Pass<'_, 'w> {
             let (guard, site) = (g.and(old.guard, new.guard), Site(next as u64).named("arrival"));
             let view = View { unread: self.stale_places(old.block, &old.live)?, ..source.view.clone() };
             let memory = runs.map(|runs| runs.memory_refines([&view, &target.view], guard, site, 0).0);
-            goals.push(on_arrival(vec![g.implies(new.guard, target.is_initialized)], "the target initializes what it promises to"));
+            goals.push(on_arrival(
+                vec![g.implies(new.guard, target.is_initialized)],
+                "the target initializes what it promises to",
+            ));
             goals.push(on_arrival(vec![g.implies(new.guard, old.guard)], SAME_WAY));
             goals.push(on_arrival(memory.into(), "both go on with the same memory"));
             if next > number {
@@ -103,7 +114,11 @@ impl<'w> Pass<'_, 'w> {
                 ));
             }
             let what = "the values round the loop stay related";
-            goals.extend(owed.into_iter().map(|(goal, remedy)| Goal { forms: vec![g.implies(guard, goal)], remedy, what }));
+            goals.extend(owed.into_iter().map(|(goal, remedy)| Goal {
+                forms: vec![g.implies(guard, goal)],
+                remedy,
+                what,
+            }));
         }
         Ok(goals)
     }

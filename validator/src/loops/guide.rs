@@ -70,7 +70,8 @@ impl Follower<'_, '_> {
         let g = self.g;
         let Some(stays) = self.within.and_then(|head| self.source.stays_if(head, inst)) else { return false };
         let facts = facts(g, self.state, &mut self.defined, ub, g.and(guard, g.not(condition.poison)));
-        let is_sure = !g.is_const(condition.bits) && self.prover.proves(g.eq(condition.bits, g.bool(stays)), &facts, GLANCE + 1);
+        let is_sure =
+            !g.is_const(condition.bits) && self.prover.proves(g.eq(condition.bits, g.bool(stays)), &facts, GLANCE + 1);
         if is_sure {
             condition.bits = g.bool(stays);
         }
@@ -127,7 +128,9 @@ impl Guide for Follower<'_, '_> {
         }
         // A remainder that the target has unrolled takes more trips.
         let facts = facts(g, self.state, &mut self.defined, ub, TRUE);
-        if longest.is_some_and(|trips| visit >= 2 * trips) || self.prover.proves(g.implies(guard, stops), &facts, THOROUGH) {
+        if longest.is_some_and(|trips| visit >= 2 * trips)
+            || self.prover.proves(g.implies(guard, stops), &facts, THOROUGH)
+        {
             return Ok(FALSE);
         }
         self.unsure_trips += 1;

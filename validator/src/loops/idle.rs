@@ -3,7 +3,7 @@
 use super::blocks::Body;
 use super::counters::Test;
 use crate::semantics::possible_successors;
-use gepard_ir::{AttributeKind, BlockId, Flags, Function, InstId, IntPredicate, Module, Op};
+use gepard_ir::{AttributeKind, BlockId, Flags, Function, InstId, IntPredicate, Module, Op, Type};
 
 /// The only way out of such a loop.
 pub struct Exit<'f> {
@@ -24,17 +24,27 @@ impl Body<'_> {
             && tested.any(|counter| {
                 // Each addition then moves it one way.
                 let is_single = self.incoming(head, counter.phi, true).is_some_and(|next| match next {
-                    gepard_ir::Value::Inst(id) => self.function.insts[id].operands[0] == gepard_ir::Value::Inst(counter.phi),
+                    gepard_ir::Value::Inst(id) => {
+                        self.function.insts[id].operands[0] == gepard_ir::Value::Inst(counter.phi)
+                    }
                     _ => false,
                 });
-                let overflows = is_single && counter.width.is_some() && counter.flags.intersects(Flags::NSW | Flags::NUW);
-                overflows || matches!((counter.step, test.predicate), (1, Ne | Slt | Ult) | (-1, Ne | Sgt | Ugt))
+                let overflows =
+                    is_single && counter.width.is_some() && counter.flags.intersects(Flags::NSW | Flags::NUW);
+                let takes_each_value = match self.module.types[self.function.insts[counter.phi].ty] {
+                    Type::Ptr(space) => self.module.layout.index_bits(space) == self.module.layout.pointer_bits(space),
+                    _ => true,
+                };
+                let nears = matches!((counter.step, test.predicate), (1, Ne | Slt | Ult) | (-1, Ne | Sgt | Ugt));
+                overflows || (takes_each_value && nears)
             })
     }
 
     fn ends(&self, head: BlockId) -> bool {
         self.plan.loop_plans[&head].must_progress
-            || [AttributeKind::MustProgress, AttributeKind::WillReturn].into_iter().any(|it| self.function.attributes.has(it))
+            || [AttributeKind::MustProgress, AttributeKind::WillReturn]
+                .into_iter()
+                .any(|it| self.function.attributes.has(it))
             || self.tests(head).iter().any(|test| self.ends_by(head, test))
     }
 

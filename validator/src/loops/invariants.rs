@@ -1,10 +1,10 @@
 //! What may hold of a value at the start of every trip.
 
+use super::Pass;
 use super::alignment::Cut;
 use super::blocks::Body;
 use super::carried::{COUNT_BITS, Carried, Head, Supposition};
 use super::local::{GLANCE, THOROUGH, conjuncts};
-use super::Pass;
 use crate::semantics::less;
 use crate::term::{FALSE, Graph, Input, Kind, Signedness, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar};
@@ -22,7 +22,12 @@ pub enum Invariant {
     LowZeros(u32),
     NotNegative,
     /// It lies on one side of a limit that the loop does not change, and at least `margin` from it.
-    Bounded { signedness: Signedness, limit: Term, is_upper: bool, margin: u64 },
+    Bounded {
+        signedness: Signedness,
+        limit: Term,
+        is_upper: bool,
+        margin: u64,
+    },
     /// As on entry to the loop.
     SameObject,
 }
@@ -105,8 +110,14 @@ impl Carried {
         let narrower = [8, 16, 32].into_iter().filter(|&bits| bits < width);
         found.push(narrower.map(|bits| bounded(Signedness::Unsigned, g.int(width, 1 << bits), true, 1)).collect());
         for signedness in Signedness::BOTH {
-            found.extend([true, false].map(|is_upper| vec![bounded(signedness, entry.bits, is_upper, 0)]).into_iter().filter(|_| !is_counter));
-            let below = |limit: ApInt| [1, 0].map(|margin| bounded(signedness, g.constant(limit.clone()), true, margin));
+            found.extend(
+                [true, false]
+                    .map(|is_upper| vec![bounded(signedness, entry.bits, is_upper, 0)])
+                    .into_iter()
+                    .filter(|_| !is_counter),
+            );
+            let below =
+                |limit: ApInt| [1, 0].map(|margin| bounded(signedness, g.constant(limit.clone()), true, margin));
             found.extend(self.bounds(body).into_iter().map(|limit| below(limit).into()));
         }
         found
@@ -117,22 +128,32 @@ impl Pass<'_, '_> {
     /// The number of the trip that starts. It is at most that of the one in which a counter meets its limit, if one does.
     pub(super) fn count_trips(&mut self, head: &mut Head, carried: &[Carried], facts: &[Term]) -> Term {
         let (g, body, loop_head) = (self.g, &self.bodies[1], head.heads[1]);
-        let variable = |name: &str, width: u32| self.world.input(Input::Trips(Site(loop_head.as_u32().into()).named(name)), width, &[]);
+        let variable = |name: &str, width: u32| {
+            self.world.input(Input::Trips(Site(loop_head.as_u32().into()).named(name)), width, &[])
+        };
         let is_wanted = !self.lessons.dropped.contains(&Supposition::Ends(loop_head));
         for test in body.tests(loop_head).into_iter().filter(|it| is_wanted && it.predicate == IntPredicate::Ne) {
-            let tested = carried.iter().find_map(|&it| Some((it, self.step_of(head, it)?, body.lead(loop_head, it.phi, test.tested)?.0)));
-            let Some(((counter, step, lead), limit)) = tested.zip(self.steppers[1].operand(test.limit)) else { continue };
+            let tested = carried
+                .iter()
+                .find_map(|&it| Some((it, self.step_of(head, it)?, body.lead(loop_head, it.phi, test.tested)?.0)));
+            let Some(((counter, step, lead), limit)) = tested.zip(self.steppers[1].operand(test.limit)) else {
+                continue;
+            };
             let (first, width) = (head.entry_of(counter), g.width(limit.bits));
             let ahead = g.sub(limit.bits, g.add(first.bits, g.constant(ApInt::from_i128(width, lead.into()))));
             let (distance, stride) = (if step < 0 { g.neg(ahead) } else { ahead }, g.int(width, step.unsigned_abs()));
             let zeros = step.trailing_zeros();
-            if zeros >= width || !self.prover.proves(g.is_zero(g.divide(Kind::URem, distance, stride)), facts, THOROUGH) {
+            if zeros >= width || !self.prover.proves(g.is_zero(g.divide(Kind::URem, distance, stride)), facts, THOROUGH)
+            {
                 continue;
             }
             let known = Some(g.divide(Kind::UDiv, distance, stride)).filter(|&it| g.is_const(it));
             let last = known.unwrap_or_else(|| g.zext(variable("last", width - zeros), width));
             let trips = g.zext(variable("trip", g.active_bits(last).max(1)), COUNT_BITS);
-            head.facts.extend(conjuncts(g, g.and(g.eq(distance, g.mul(last, stride)), g.ule(trips, g.zext(last, COUNT_BITS)))));
+            head.facts.extend(conjuncts(
+                g,
+                g.and(g.eq(distance, g.mul(last, stride)), g.ule(trips, g.zext(last, COUNT_BITS))),
+            ));
             head.goes_on = Some(g.ult(trips, g.zext(last, COUNT_BITS)));
             head.suppositions.push((Supposition::Ends(loop_head), false));
             return trips;
@@ -143,8 +164,11 @@ impl Pass<'_, '_> {
     /// A counter moves away from its start, and towards what either side's tests compare with.
     fn bounds_of_counter(&mut self, head: &Head, entry: Scalar, step: i64) -> Vec<Vec<Invariant>> {
         let (g, width, mut found) = (self.g, self.g.width(entry.bits), Vec::new());
-        let tests = (0..2).rev().flat_map(|side| self.bodies[side].tests(head.heads[side]).into_iter().map(move |it| (side, it.limit)));
-        let limits: Vec<Scalar> = tests.collect::<Vec<_>>().into_iter().filter_map(|(side, it)| self.steppers[side].operand(it)).collect();
+        let tests = (0..2)
+            .rev()
+            .flat_map(|side| self.bodies[side].tests(head.heads[side]).into_iter().map(move |it| (side, it.limit)));
+        let limits: Vec<Scalar> =
+            tests.collect::<Vec<_>>().into_iter().filter_map(|(side, it)| self.steppers[side].operand(it)).collect();
         for signedness in Signedness::BOTH {
             let bounded = |limit, is_upper, margin| Invariant::Bounded { signedness, limit, is_upper, margin };
             found.push(vec![bounded(entry.bits, step < 0, 0)]);
@@ -165,7 +189,8 @@ impl Pass<'_, '_> {
         let tier = self.lessons.studied.get(&carried.site()).copied().or(carried.looks_unsigned(body).then_some(1));
         let is_counter = carried.side == 1 && head.counter(carried).is_some();
         let mut families = tier.map(|tier| carried.invariants(g, body, entry, tier, is_counter)).unwrap_or_default();
-        if let Some(counter) = head.counter(carried).filter(|it| carried.side == 1 && it.width.is_some_and(|it| it > 1)) {
+        if let Some(counter) = head.counter(carried).filter(|it| carried.side == 1 && it.width.is_some_and(|it| it > 1))
+        {
             let (step, zeros) = (counter.step, counter.step.trailing_zeros().min(g.width(entry.bits) - 1));
             families.push((1..=zeros).rev().filter(|_| tier.is_some()).map(Invariant::LowZeros).collect());
             if (head.counts_otherwise && head.goes_on.is_none()) || tier == Some(TIERS) {
@@ -180,7 +205,10 @@ impl Pass<'_, '_> {
                 if here == TRUE || tried.contains(&here) {
                     break;
                 }
-                if !self.lessons.dropped.contains(&supposition) && on_entry != FALSE && self.prover.proves(on_entry, facts, GLANCE) {
+                if !self.lessons.dropped.contains(&supposition)
+                    && on_entry != FALSE
+                    && self.prover.proves(on_entry, facts, GLANCE)
+                {
                     tried.push(here);
                     head.facts.extend(conjuncts(g, here));
                     head.suppositions.push((supposition, false));

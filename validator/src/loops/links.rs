@@ -72,7 +72,9 @@ impl Pass<'_, '_> {
     pub(super) fn linked(&mut self, phis: [&[Value]; 2], target: Carried, to: Leaf, link: &Link) -> Scalar {
         let (g, value) = (self.g, target.of(phis));
         match (link, to) {
-            (&Link::Resized(signedness), Leaf::Int(width)) => Scalar { bits: g.extend(signedness, value.bits, width), ..value },
+            (&Link::Resized(signedness), Leaf::Int(width)) => {
+                Scalar { bits: g.extend(signedness, value.bits, width), ..value }
+            }
             (Link::Resized(_), _) => value,
             (Link::Narrowed(kinds), _) => {
                 let bits = g.zext(value.bits, to.bits(0));
@@ -83,7 +85,10 @@ impl Pass<'_, '_> {
             (&Link::Scaled { base, factor }, _) => stepped(g, base, factor, value.bits),
             (Link::Reduced(operator, members), _) => {
                 let parts = || members.iter().map(|member| member.of(phis));
-                Scalar::number(operator.combine(g, to.bits(0), parts().map(|it| it.bits)), g.any(parts().map(|it| it.poison)))
+                Scalar::number(
+                    operator.combine(g, to.bits(0), parts().map(|it| it.bits)),
+                    g.any(parts().map(|it| it.poison)),
+                )
             }
         }
     }
@@ -106,18 +111,25 @@ impl Pass<'_, '_> {
         }
         links.extend(Signedness::BOTH.into_iter().filter(|it| own > theirs || !it.is_signed()).map(Link::Resized));
         let users = body.plan.users(target.phi).iter().copied();
-        links.extend(users.filter(|&user| own == theirs && can_apply(body.module, &body.function.insts[user])).map(Link::Through));
+        links.extend(
+            users
+                .filter(|&user| own == theirs && can_apply(body.module, &body.function.insts[user]))
+                .map(Link::Through),
+        );
         links
     }
 
     /// From a counter whose step divides the source's. A loop that goes on where another stopped counts from the first start.
     fn scalings(&mut self, head: &Head, source: Carried, free: &[Carried]) -> [Vec<(Carried, Link)>; 2] {
         let (g, entry, mut found) = (self.g, head.entry_of(source), [Vec::new(), Vec::new()]);
-        let Some((step, start)) = self.step_of(head, source).zip(head.counter(source).map(|it| it.start)) else { return found };
+        let Some((step, start)) = self.step_of(head, source).zip(head.counter(source).map(|it| it.start)) else {
+            return found;
+        };
         let start = start.and_then(|it| self.steppers[0].operand(it));
         for &target in free {
             let is_wide = head.counter(target).and_then(|it| it.width).is_some_and(|it| it >= g.width(entry.bits));
-            if let Some(factor) = self.step_of(head, target).filter(|it| is_wide && step % it == 0).map(|it| step / it) {
+            if let Some(factor) = self.step_of(head, target).filter(|it| is_wide && step % it == 0).map(|it| step / it)
+            {
                 let theirs = head.entry_of(target);
                 let own = (!self.world.holds_undef(&[theirs])).then(|| stepped(g, entry, -factor, theirs.bits));
                 for (links, base) in found.iter_mut().zip([start, own]) {
@@ -129,7 +141,9 @@ impl Pass<'_, '_> {
     }
 
     fn reductions(&mut self, head: &Head, source: Carried, free: &[Carried]) -> Vec<(Carried, Link)> {
-        let reduction = |target: &Carried| self.bodies[1].reduction(head.heads[1], target.phi).filter(|_| target.leaf == source.leaf);
+        let reduction = |target: &Carried| {
+            self.bodies[1].reduction(head.heads[1], target.phi).filter(|_| target.leaf == source.leaf)
+        };
         let mut groups: Vec<((InstId, Operator), Vec<Carried>)> = Vec::new();
         for (&target, own) in free.iter().filter_map(|it| Some((it, reduction(it)?))) {
             match groups.iter_mut().find(|group| group.0 == own) {
@@ -139,11 +153,21 @@ impl Pass<'_, '_> {
         }
         let known = &mut self.merger.operators;
         groups.iter().for_each(|((_, operator), _)| known.extend(Some(*operator).filter(|it| !known.contains(it))));
-        groups.into_iter().map(|((_, operator), members)| (members[0], Link::Reduced(operator, members.into()))).collect()
+        groups
+            .into_iter()
+            .map(|((_, operator), members)| (members[0], Link::Reduced(operator, members.into())))
+            .collect()
     }
 
     /// The free scalar of the target that refines this one of the source on entry.
-    pub(super) fn partner(&mut self, head: &Head, source: Carried, free: &[Carried], taken: &[Carried], facts: &[Term]) -> Option<Partner> {
+    pub(super) fn partner(
+        &mut self,
+        head: &Head,
+        source: Carried,
+        free: &[Carried],
+        taken: &[Carried],
+        facts: &[Term],
+    ) -> Option<Partner> {
         let (step, is_wide) = (self.step_of(head, source), head.cut.trips > 1);
         let mut alike = Vec::new();
         for &target in free {
@@ -155,14 +179,25 @@ impl Pass<'_, '_> {
                 _ => true,
             };
             let links = self.links(head, source, target).into_iter();
-            alike.extend(links.filter(|link| fits || (!is_wide && matches!(link, Link::Through(_)))).map(|link| (target, link)));
+            alike.extend(
+                links.filter(|link| fits || (!is_wide && matches!(link, Link::Through(_)))).map(|link| (target, link)),
+            );
         }
         let reduced = if is_wide && step.is_none() { self.reductions(head, source, free) } else { Vec::new() };
         let [from_start, from_entry] = self.scalings(head, source, free);
-        [reduced, alike, from_start, from_entry].into_iter().find_map(|links| self.likeliest(head, source, links, taken, facts))
+        [reduced, alike, from_start, from_entry]
+            .into_iter()
+            .find_map(|links| self.likeliest(head, source, links, taken, facts))
     }
 
-    fn likeliest(&mut self, head: &Head, source: Carried, links: Vec<(Carried, Link)>, taken: &[Carried], facts: &[Term]) -> Option<Partner> {
+    fn likeliest(
+        &mut self,
+        head: &Head,
+        source: Carried,
+        links: Vec<(Carried, Link)>,
+        taken: &[Carried],
+        facts: &[Term],
+    ) -> Option<Partner> {
         let mut candidates = Vec::new();
         for (target, link) in links {
             if !self.lessons.dropped.contains(&Supposition::Follows { source, target, link: link.clone() }) {
@@ -195,8 +230,13 @@ impl Pass<'_, '_> {
         let value = self.linked(entry, target, source.leaf, &link);
         let looks_other = self.merger.signatures.of(g, value) != self.merger.signatures.of(g, source.of(entry));
         let moves_otherwise = head.counter(source).is_some() != head.counter(target).is_some();
-        let drawbacks =
-            Drawbacks { has_other_name: !is_namesake, moves_otherwise, looks_other, is_converted, is_taken: taken.contains(&target) };
+        let drawbacks = Drawbacks {
+            has_other_name: !is_namesake,
+            moves_otherwise,
+            looks_other,
+            is_converted,
+            is_taken: taken.contains(&target),
+        };
         Candidate { drawbacks, target, link, value }
     }
 }

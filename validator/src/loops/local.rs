@@ -246,8 +246,7 @@ impl<'p> Prover<'p> {
         let mut region = Region::default();
         region.grow(world, &[g.not(claim)], width.claim_terms, width.loads);
         let mut asserted = vec![g.not(claim)];
-        let facts: Vec<Term> =
-            facts[facts.len() - scanned..].iter().chain(given).copied().collect();
+        let facts: Vec<Term> = facts[facts.len() - scanned..].iter().chain(given).copied().collect();
         // Facts that the first ones bring into reach come second.
         let (hints, fewer) = (self.hints.clone(), Width { facts: width.facts / 2, ..width });
         let lenient = |width: Width| Width { strangers: width.strangers + 1, ..width };
@@ -277,9 +276,14 @@ impl<'p> Prover<'p> {
         for &fact in facts.iter().filter(|&&fact| self.indexed.insert(fact)) {
             let mut sketch = Region::default();
             sketch.grow(world, &[fact], FACT_TERMS, Loads::Named);
-            sketch.seen.into_iter().filter(|&it| !g.is_const(it)).for_each(|it| self.mentions.entry(it).or_default().push(fact));
+            sketch
+                .seen
+                .into_iter()
+                .filter(|&it| !g.is_const(it))
+                .for_each(|it| self.mentions.entry(it).or_default().push(fact));
         }
-        let touching: FxHashSet<Term> = region.seen.iter().filter_map(|it| self.mentions.get(it)).flatten().copied().collect();
+        let touching: FxHashSet<Term> =
+            region.seen.iter().filter_map(|it| self.mentions.get(it)).flatten().copied().collect();
         for (age, &fact) in facts.iter().rev().enumerate() {
             if touching.contains(&fact) && !taken.contains(&fact) {
                 let (strangers, terms) = region.distance(g, fact);

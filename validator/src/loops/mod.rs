@@ -4,6 +4,7 @@
 //!
 //! A failure is no counterexample. It teaches something, such as a cut point to give up, and the proof starts again.
 
+mod addresses;
 mod alignment;
 mod blocks;
 mod carried;
@@ -136,20 +137,28 @@ fn vector_accesses(body: &Body) -> usize {
 
 /// `milliseconds` is the budget of the whole check, of which each query gets a share. The error is `None` unless the
 /// proof failed in a loop.
-pub fn prove(solver: &mut Solver, pair: &Pair, settings: &Settings, milliseconds: u64) -> Result<Hiding, Option<Obstacle>> {
+pub fn prove(
+    solver: &mut Solver,
+    pair: &Pair,
+    settings: &Settings,
+    milliseconds: u64,
+) -> Result<Hiding, Option<Obstacle>> {
     let bodies = bodies(pair).ok_or(None)?;
     let (slots, mut world) = (premises::match_slots(&bodies).ok_or(None)?, World::symbolic(pair));
     // A global that is absent would not fit the axioms of an object that exists.
     world.is_coarse = pair.globals.iter().all(|global| !global.may_be_absent);
     world.splits_vectors = vector_accesses(&bodies[0]) != vector_accesses(&bodies[1]);
+    world.tracks_origins = premises::origins_matter(&bodies) || pair.spaces.are_several();
+    world.stores_addresses = addresses::are_stored(bodies[0].module, bodies[0].function);
     let (mut prover, mut first_failure) = (Prover::new(&world, &slots, solver, milliseconds), None);
     let (mut merger, mut keys) = Default::default();
     for alignment in alignments(&bodies).iter().filter(|it| premises::allow_induction(pair, &bodies, it)) {
-        let (scopes, mut lessons) = (Scopes::new(&bodies, &alignment.cuts), Lessons::default());
+        let (scopes, mut lessons) = (Scopes::new(&bodies, alignment), Lessons::default());
         let mut failure = None;
         for _ in 0..MAX_PASSES {
             let tools = Tools { prover: &mut prover, merger: &mut merger, keys: &mut keys, scopes: &scopes };
-            let mut pass = Pass::new(&world, settings, (&bodies, &slots), alignment, &lessons, tools).map_err(|_| None)?;
+            let mut pass =
+                Pass::new(&world, settings, (&bodies, &slots), alignment, &lessons, tools).map_err(|_| None)?;
             if let Some(number) = (0..pass.cuts.len()).find(|&number| pass.step(number).is_err()) {
                 failure = pass.obstacle(number, "the two sides keep in step");
                 break;
@@ -188,14 +197,18 @@ impl<'p, 'w> Pass<'p, 'w> {
         lessons: &'p Lessons,
         Tools { prover, merger, keys, scopes }: Tools<'p, 'w>,
     ) -> Result<Self, Stop> {
-        let cuts: Vec<Cut> = alignment.cuts.iter().copied().filter(|cut| !lessons.uncut.contains(&cut.blocks[1])).collect();
+        let cuts: Vec<Cut> =
+            alignment.cuts.iter().copied().filter(|cut| !lessons.uncut.contains(&cut.blocks[1])).collect();
         let numbers = cuts.iter().enumerate().map(|(number, cut)| (cut.blocks[1], number)).collect();
         let mut stations = [(0, &alignment.passable), (1, &FxHashSet::default())]
             .map(|(side, passable)| stations::stations(bodies, side, &cuts, passable));
         let mut watched: Vec<InstId> = lessons.watched.iter().copied().collect();
         watched.sort_by_key(|id| (bodies[0].rank[&bodies[0].block_of[id]], *id));
-        stations[0].iter_mut().for_each(|(&block, station)| station.cells = cells::cells(bodies, block, station, &watched));
-        let has_changed_loops = !alignment.passable.is_empty() || cuts.iter().any(|&cut| invariants::counts_otherwise(bodies, cut));
+        stations[0]
+            .iter_mut()
+            .for_each(|(&block, station)| station.cells = cells::cells(bodies, block, station, &watched));
+        let has_changed_loops =
+            !alignment.passable.is_empty() || cuts.iter().any(|&cut| invariants::counts_otherwise(bodies, cut));
         // A choice from an earlier pass may be one that the target has yet to make.
         world.precedents.replace(Some(Default::default()));
         let mut edges = vec![Vec::new(); cuts.len()];
@@ -241,15 +254,19 @@ impl<'p, 'w> Pass<'p, 'w> {
         let (mut learnt, mut last_resort) = (Lessons::default(), Lessons::default());
         let is_guess = |failure: &Failure| matches!(failure.remedy, Remedy::Drop { is_likely: false, .. });
         let guesses_failed = self.failures.iter().any(is_guess);
-        let optional =
-            |number: usize| Some(self.cuts[number].blocks[1]).filter(|&block| number > 0 && !self.bodies[1].is_head(block));
+        let optional = |number: usize| {
+            Some(self.cuts[number].blocks[1]).filter(|&block| number > 0 && !self.bodies[1].is_head(block))
+        };
         for failure @ Failure { number, claim, remedy, .. } in &self.failures {
             let arrival = if let Remedy::Uncut(next) = remedy { optional(*next) } else { None };
-            let successors =
-                self.stations[1][&self.cuts[*number].blocks[1]].blocks.iter().flat_map(|&block| self.bodies[1].function.successors(block));
+            let successors = self.stations[1][&self.cuts[*number].blocks[1]]
+                .blocks
+                .iter()
+                .flat_map(|&block| self.bodies[1].function.successors(block));
             let exits = successors.filter_map(|block| optional(*self.numbers.get(&block)?));
             let is_new = |load: &InstId| !self.lessons.watched.contains(load) && *number > 0;
-            let lost: Vec<InstId> = self.lost_loads.get(number).into_iter().flatten().copied().filter(is_new).take(MAX_CELLS).collect();
+            let lost: Vec<InstId> =
+                self.lost_loads.get(number).into_iter().flatten().copied().filter(is_new).take(MAX_CELLS).collect();
             let unstudied = self.unstudied_in(*claim);
             match (arrival.or(optional(*number)), remedy) {
                 (_, Remedy::Drop { supposition, .. }) if is_guess(failure) => {
@@ -268,7 +285,9 @@ impl<'p, 'w> Pass<'p, 'w> {
                 _ => last_resort.uncut.extend(exits),
             }
         }
-        [learnt, last_resort].into_iter().find(|it| it.uncut.len() + it.foreseen.len() + it.watched.len() + it.dropped.len() + it.studied.len() > 0)
+        [learnt, last_resort]
+            .into_iter()
+            .find(|it| it.uncut.len() + it.foreseen.len() + it.watched.len() + it.dropped.len() + it.studied.len() > 0)
     }
 
     /// The values round loops that the claim is about, each with the next tier of invariants.

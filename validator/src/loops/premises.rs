@@ -2,19 +2,23 @@
 
 use super::alignment::{Alignment, Cut};
 use super::blocks::{Body, align};
+use super::counters::number;
 use super::scopes::Scopes;
 use crate::contract::{Contract, Powers, Stake};
 use crate::semantics::memory::Memory;
-use crate::semantics::{Access, Flow, Segment, Slot, TagKeys, Tags};
-use crate::term::{TRUE, Term};
+use crate::semantics::{Access, Flow, Segment, Slot, TagKeys, Tagged, TaggedCall, Tags};
+use crate::term::{FALSE, TRUE, Term};
 use crate::value::origin;
 use crate::world::{Pair, block};
-use gepard_ir::{
-    AttributeKind, BlockId, CastOp, ConstKind, Inst, InstId, Intrinsic, Op, Type, Value,
-};
+use gepard_ir::{AttributeKind, BlockId, CastOp, ConstKind, Inst, InstId, Intrinsic, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
 const MAX_SLOTS: usize = block::FIRST_LOCAL as usize;
+
+fn is_volatile_transfer(module: &Module, inst: &Inst) -> bool {
+    let is_transfer = module.callee_name(inst).starts_with("llvm.mem");
+    is_transfer && inst.operands.get(4).is_some_and(|&flag| number(module, flag) != Some(0))
+}
 
 /// Whether the target promises no more than the source, and neither has state that a cut point does not carry.
 pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], alignment: &Alignment) -> bool {
@@ -33,11 +37,21 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], alignment: &Alignment) -
     // While the target stays in a loop, the source stays in that of the cut point or in one around it that has none.
     let progress_carries_over = |cut: &Cut| {
         let own = bodies[0].innermost_head(cut.blocks[0]);
-        let mut possible = bodies[0].heads_around(cut.blocks[0]).filter(|&it| Some(it) == own || alignment.passable.contains(&it));
+        let mut possible =
+            bodies[0].heads_around(cut.blocks[0]).filter(|&it| Some(it) == own || alignment.passable.contains(&it));
         !must_progress(&bodies[1], &new, cut.blocks[1]) || possible.all(|head| must_progress(&bodies[0], &old, head))
     };
+    let heads: Vec<&Cut> = alignment.cuts.iter().filter(|cut| bodies[1].is_head(cut.blocks[1])).collect();
+    let keeps_nesting = |outer: &Cut, inner: &Cut| {
+        let is_around = |side: usize| {
+            let [own, other] = [outer, inner].map(|cut| bodies[side].innermost_head(cut.blocks[side]));
+            own != other && bodies[side].heads_around(inner.blocks[side]).any(|it| Some(it) == own)
+        };
+        is_around(0) >= is_around(1)
+    };
     let converges = |body: &Body| body.module.has_call_with(body.function, AttributeKind::Convergent);
-    let is_duplicated = !alignment.passable.is_empty() || bodies[0].plan.loop_plans.len() != bodies[1].plan.loop_plans.len();
+    let is_duplicated =
+        !alignment.passable.is_empty() || bodies[0].plan.loop_plans.len() != bodies[1].plan.loop_plans.len();
     let has_state = |body: &Body| {
         let keeps_state = |inst: &Inst| {
             matches!(body.module.intrinsic(inst), Some(Intrinsic::StackSave | Intrinsic::StackRestore))
@@ -53,14 +67,19 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], alignment: &Alignment) -
     // Each segment checks the powers that leave no trace in memory.
     let checked = Stake { whole: Powers::CONTROL, ..Stake::default() };
     let mut insts = bodies[0].function.instructions();
-    let synchronizes =
-        insts.any(|(_, inst)| matches!(&inst.op, Op::Load(access) if access.atomic.is_some() || access.volatile));
+    let synchronizes = insts.any(|(_, inst)| match &inst.op {
+        Op::Load(access) | Op::Store(access) => access.atomic.is_some() || access.volatile,
+        Op::AtomicRmw { .. } | Op::CmpXchg { .. } | Op::Fence(_) => true,
+        _ => is_volatile_transfer(bodies[0].module, inst),
+    });
     // Without side effects, a loop that must make progress ends.
     let loops_end = old.will_return || (!old.control.contains(Powers::STALL) && !old.writes() && !synchronizes);
     old.implies(&new, checked)
         && (loops_end || !new.will_return || !has_loops)
         && !bodies.iter().any(catches_at_head)
-        && alignment.cuts.iter().filter(|cut| bodies[1].is_head(cut.blocks[1])).all(progress_carries_over)
+        && heads
+            .iter()
+            .all(|outer| progress_carries_over(outer) && heads.iter().all(|inner| keeps_nesting(outer, inner)))
         && !(is_duplicated && bodies.iter().any(converges))
         && !(bodies.iter().any(has_state) || pair.globals.iter().any(|global| global.is_changed))
 }
@@ -198,16 +217,18 @@ pub fn accesses_are_covered(
             }
             (old, new) => old.is_some() || new.is_none(),
         };
-        types_imply
-            && old.is_invariant >= new.is_invariant
-            && scopes.imply(bodies, old, new)
+        types_imply && old.is_invariant >= new.is_invariant && scopes.imply(bodies, old, new)
     };
-    let mut calls = TRUE;
+    let in_step = |both: [Option<&Tagged>; 2]| scopes.are_in_step(g, |side, scope| both[side]?.instance(scope));
+    let declared = |side: usize, scope| Some(segments[side].instances.get(&scope).copied().unwrap_or(FALSE));
+    let mut calls = scopes.are_in_step(g, declared);
     for new in &segments[1].tagged_calls {
-        let is_idle = promises_as_much(Tags::default(), new.tags);
-        let covering = segments[0].tagged_calls.iter().filter(|old| promises_as_much(old.tags, new.tags));
-        let is_covered = g.any(covering.map(|old| g.and(old.guard, g.eq(old.token, new.token))));
-        calls = g.and(calls, g.or(g.bool(is_idle), g.implies(new.guard, is_covered)));
+        let is_idle = promises_as_much(Tags::default(), new.tagged.tags);
+        let covering = segments[0].tagged_calls.iter().filter(|old| promises_as_much(old.tagged.tags, new.tagged.tags));
+        let covers = |old: &TaggedCall| {
+            g.all([old.guard, g.eq(old.token, new.token), in_step([old, new].map(|it| Some(&it.tagged)))])
+        };
+        calls = g.and(calls, g.or(g.bool(is_idle), g.implies(new.guard, g.any(covering.map(covers)))));
     }
     let tags = |access: &Access| access.promised.tagged.first().map(|it| it.tags).unwrap_or_default();
     let mut covers = |old: &Access, new: &Access| old.writes >= new.writes && promises_as_much(tags(old), tags(new));
@@ -226,6 +247,7 @@ pub fn accesses_are_covered(
                     memory.same_block(old.pointer.block, new.pointer.block),
                     inside,
                     based_alike,
+                    in_step([old, new].map(|it| it.promised.tagged.first())),
                 ])
             };
             g.implies(new.promised.guard, g.any(candidates.filter(|old| covers(old, new)).map(cover)))

@@ -147,7 +147,8 @@ impl Flattener<'_> {
             operands.dedup();
         }
         let (constants, others): (Vec<Term>, Vec<Term>) = operands.into_iter().partition(|&it| g.is_const(it));
-        let constant = Some(operator.combine(g, width, constants)).filter(|&it| g.value(it) != Some(operator.identity(width)));
+        let constant =
+            Some(operator.combine(g, width, constants)).filter(|&it| g.value(it) != Some(operator.identity(width)));
         operator.combine(g, width, others.into_iter().chain(constant))
     }
 }

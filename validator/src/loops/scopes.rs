@@ -1,10 +1,11 @@
 //! Which scope of the source each of the target's stands for, so that what an access promises can be compared without the
 //! rest of the run.
 
-use super::alignment::Cut;
+use super::alignment::Alignment;
 use super::blocks::Body;
 use crate::contract::Contract;
-use crate::semantics::{Tags, are_types_apart, key_of, nodes, tuple};
+use crate::semantics::{Access, Tags, are_types_apart, key_of, nodes, tuple};
+use crate::term::{FALSE, Graph, Term};
 use gepard_ir::{BlockId, InstId, Intrinsic, MdId, Metadata, Module, Op, SpecialOperand, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,8 +20,10 @@ struct Mentions {
 pub struct Scopes {
     /// For each scope of the target that keeps any two accesses apart.
     originals: FxHashMap<MdId, Option<MdId>>,
-    /// The heads of the loops that the target says are parallel, each after the source's.
-    parallel: Vec<[BlockId; 2]>,
+    /// Those of them that each segment must declare where it does their originals, since no loop renews both.
+    in_step: Vec<[MdId; 2]>,
+    /// The heads of the loops that the target says are parallel, each after the source's if that has all of its groups.
+    parallel: Vec<(Option<BlockId>, BlockId)>,
     /// The target's `!tbaa` tags that may alias all that it writes. `None` if a parameter's promise can clash with any read.
     harmless: Option<FxHashSet<MdId>>,
 }
@@ -58,11 +61,17 @@ impl Mentions {
     fn renewal(&self, body: &Body) -> Option<BlockId> {
         let entry = body.function.order[0];
         let &[declaration] = &self.declarations[..] else { return self.declarations.is_empty().then_some(entry) };
-        let mut users = self.members.iter().chain(&self.strangers);
-        users
-            .all(|&user| body.precedes(declaration, user))
-            .then(|| body.innermost_head(body.block_of[&declaration]).unwrap_or(entry))
+        let head = body.innermost_head(body.block_of[&declaration]);
+        let is_in_trip = |user: InstId| {
+            body.precedes(declaration, user) && head.is_none_or(|it| body.is_in_loop(it, Value::Inst(user)))
+        };
+        self.members.iter().chain(&self.strangers).copied().all(is_in_trip).then(|| head.unwrap_or(entry))
     }
+}
+
+fn is_listed(body: &Body, head: BlockId, tags: Tags) -> bool {
+    let groups = body.plan.loop_plans.get(&head).map_or(&[][..], |plan| &plan.parallel_groups);
+    groups.iter().any(|&group| tags.is_in_group(body.module, group))
 }
 
 fn domain(module: &Module, scope: MdId) -> Option<&Metadata> {
@@ -81,13 +90,29 @@ fn harmless_tags(Body { module, function, .. }: &Body) -> Option<FxHashSet<MdId>
 }
 
 impl Scopes {
+    /// Where the two are on the same side of the declaration of each scope that is kept in step. `instance` gets a side
+    /// and one of its scopes.
+    pub fn are_in_step(&self, g: &Graph, instance: impl Fn(usize, MdId) -> Option<Term>) -> Term {
+        let is_renewed = |side: usize, scope: MdId| instance(side, scope).map(|it| g.not(g.is_zero(it)));
+        g.all(self.in_step.iter().filter_map(|&[old, new]| {
+            let renewed = is_renewed(1, new)?;
+            Some(is_renewed(0, old).map_or(FALSE, |it| g.eq(it, renewed)))
+        }))
+    }
+
+    /// Whether the access of the source has a scope that is kept in step.
+    pub fn is_kept_in_step(&self, access: &Access) -> bool {
+        access.promised.tagged.iter().any(|tagged| self.in_step.iter().any(|it| tagged.instance(it[0]).is_some()))
+    }
+
     /// Whether a read of the target with these tags breaks no promise, whatever it overlaps.
     pub fn is_free_to_read(&self, tags: Tags) -> bool {
         let is_harmless = |harmless: &FxHashSet<MdId>| tags.tbaa.is_none_or(|it| harmless.contains(&it));
         Tags { tbaa: None, ..tags } == Tags::default() && self.harmless.as_ref().is_some_and(is_harmless)
     }
 
-    pub fn new(bodies: &[Body; 2], cuts: &[Cut]) -> Self {
+    pub fn new(bodies: &[Body; 2], Alignment { cuts, passable }: &Alignment) -> Self {
+        let mut in_step = Vec::new();
         let mut unmatched = FxHashMap::<_, Vec<_>>::default();
         for (scope, mentions) in scopes_of(&bodies[0]).into_iter().rev() {
             unmatched.entry(key_of(bodies[0].module, scope)).or_default().push((scope, mentions));
@@ -97,13 +122,29 @@ impl Scopes {
             // Accesses that share an instance in the target must share one in the source.
             let lasts_as_long = |(_, old): &(MdId, Mentions)| match old.renewal(&bodies[0]) {
                 Some(head) if head == bodies[0].function.order[0] => true,
-                head => head.zip(new.renewal(&bodies[1])).is_some_and(|heads| cuts.iter().any(|cut| cut.trips == 1 && cut.blocks == <[BlockId; 2]>::from(heads))),
+                head => head.zip(new.renewal(&bodies[1])).is_some_and(|heads| {
+                    cuts.iter().any(|cut| cut.trips == 1 && cut.blocks == <[BlockId; 2]>::from(heads))
+                }),
             };
-            (!new.members.is_empty() && !new.strangers.is_empty())
-                .then(|| (scope, old.filter(lasts_as_long).map(|it| it.0)))
+            let is_declared_once = |(_, old): &(MdId, Mentions)| {
+                passable.is_empty() && old.declarations.len() == 1 && new.declarations.len() == 1
+            };
+            (!new.members.is_empty() && !new.strangers.is_empty()).then_some(())?;
+            let old = old.filter(|it| lasts_as_long(it) || is_declared_once(it));
+            in_step.extend(old.as_ref().filter(|it| !lasts_as_long(it)).map(|it| [it.0, scope]));
+            Some((scope, old.map(|it| it.0)))
         });
-        let is_parallel = |head: BlockId| bodies[1].plan.loop_plans.get(&head).is_some_and(|it| !it.parallel_groups.is_empty());
-        Self { harmless: harmless_tags(&bodies[1]), originals: matched.collect(), parallel: cuts.iter().map(|cut| cut.blocks).filter(|heads| is_parallel(heads[1])).collect() }
+        let originals = matched.collect();
+        let is_parallel =
+            |head: BlockId| bodies[1].plan.loop_plans.get(&head).is_some_and(|it| !it.parallel_groups.is_empty());
+        let has_its_groups = |&head: &BlockId| {
+            let mut listed =
+                bodies[0].function.instructions().filter(|(_, inst)| is_listed(&bodies[0], head, Tags::of(inst)));
+            listed.all(|(id, _)| bodies[0].is_in_loop(head, Value::Inst(id)))
+        };
+        let parallel = cuts.iter().map(|cut| cut.blocks).filter(|heads| is_parallel(heads[1]));
+        let parallel = parallel.map(|[old, new]| (Some(old).filter(has_its_groups), new));
+        Self { harmless: harmless_tags(&bodies[1]), originals, in_step, parallel: parallel.collect() }
     }
 
     /// Whether the source's access is kept apart from all that the target's is.
@@ -121,12 +162,11 @@ impl Scopes {
                 .peekable();
             own.peek().is_some() && own.all(|it| images.contains(&Some(it)) && !is_stranger(it))
         };
-        let is_listed = |body: &Body, head: BlockId, tags: Tags| {
-            let groups = body.plan.loop_plans.get(&head).map_or(&[][..], |plan| &plan.parallel_groups);
-            groups.iter().any(|&group| tags.is_in_group(body.module, group))
-        };
-        self.parallel.iter().all(|heads| is_listed(&bodies[0], heads[0], old) >= is_listed(&bodies[1], heads[1], new))
-            && nodes(target, new.no_alias).filter_map(|it| self.originals.get(&it)).all(|image| image.is_some_and(is_stranger))
+        self.parallel.iter().all(|&(own, head)| {
+            own.is_some_and(|it| is_listed(&bodies[0], it, old)) >= is_listed(&bodies[1], head, new)
+        }) && nodes(target, new.no_alias)
+            .filter_map(|it| self.originals.get(&it))
+            .all(|image| image.is_some_and(is_stranger))
             && nodes(target, new.scopes).all(keeps_domain)
     }
 }

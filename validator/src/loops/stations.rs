@@ -35,20 +35,24 @@ pub fn stations(bodies: &[Body; 2], side: usize, cuts: &[Cut], passable: &FxHash
     let station = |(turn, block): (usize, BlockId)| {
         (block, Station { blocks: body.segment(block, |it| stops.contains(&it)), turn, ..Station::default() })
     };
-    let mut stations: Stations = turns.into_iter().enumerate().filter(|it| stops.contains(&it.1)).map(station).collect();
+    let mut stations: Stations =
+        turns.into_iter().enumerate().filter(|it| stops.contains(&it.1)).map(station).collect();
     let mut runs = FxHashMap::<BlockId, u32>::default();
     for cut in cuts {
         let (blocks, passes) = reach(&stations, body, passable, cut.blocks[side]);
         blocks.into_iter().for_each(|block| *runs.entry(block).or_default() += 1 + u32::from(passes));
     }
     let is_used_elsewhere = |id: &InstId| {
-        let is_far = |user: &InstId| body.block_of[user] != body.block_of[id] || matches!(body.function.insts[*user].op, Op::Phi { .. });
+        let is_far = |user: &InstId| {
+            body.block_of[user] != body.block_of[id] || matches!(body.function.insts[*user].op, Op::Phi { .. })
+        };
         body.plan.users(*id).iter().any(is_far)
     };
     for (&block, station) in &mut stations {
         let is_circled = cuts.iter().any(|cut| cut.blocks[side] == block && bodies[1].is_head(cut.blocks[1]));
         let circle = body.innermost_head(block).filter(|_| is_circled).map(|head| &body.plan.loop_plans[&head].blocks);
-        for above in std::iter::successors(body.cfg.immediate_dominator(block), |&it| body.cfg.immediate_dominator(it)) {
+        for above in std::iter::successors(body.cfg.immediate_dominator(block), |&it| body.cfg.immediate_dominator(it))
+        {
             let values = body.function.blocks[above].insts.iter().copied().filter(is_used_elsewhere);
             if circle.is_some_and(|blocks| blocks.contains(&above)) {
                 station.carried.extend(values);

@@ -10,10 +10,10 @@ use super::{Failure, Pass, Remedy};
 use crate::refine::guess::Guesser;
 use crate::refine::obligation::{Obligation, Runs};
 use crate::semantics::compare::Comparison;
+use crate::semantics::memory::Span;
 use crate::semantics::{Arrival, Outcome, Segment, Start, Stop};
 use crate::term::{FALSE, Mentions, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
-use crate::semantics::memory::Span;
 use gepard_ir::{BlockId, InstId};
 
 /// So many of the latest conditions are offered to each query about a loop that changed.
@@ -23,15 +23,12 @@ impl<'w> Pass<'_, 'w> {
     /// For values alone: both sides' blocks mean the same in every segment.
     fn comparison(&self) -> Comparison<'_> {
         let [before, after] = self.steppers.each_ref().map(|stepper| stepper.memory());
-        Comparison { before, after, is_entrywise: false }
+        Comparison { before, after, is_entrywise: false, by_origin: self.world.tracks_origins }
     }
 
-    /// The source goes on with `new` in place of `old`, so that must also be based on the same parameters.
     pub(super) fn refinement(&self, old: Scalar, new: Scalar, site: Site) -> Term {
         let old = if self.merger.equates(self.g, old, new) { Scalar { bits: new.bits, ..old } } else { old };
-        let based_alike =
-            if self.tracks_origins() { self.g.or(old.poison, self.g.eq(old.origin, new.origin)) } else { TRUE };
-        self.g.and(self.comparison().values(&[old], &[new], site), self.world.settle_term(based_alike))
+        self.comparison().values(&[old], &[new], site)
     }
 
     /// Whether `new` refines `old` under the facts.
@@ -57,7 +54,9 @@ impl<'w> Pass<'_, 'w> {
         if self.bodies[1].is_head(cut.blocks[1]) {
             self.enter_loop(number, &mut state);
         }
-        let supposes_apart = cut.trips > 1 && self.world.splits_vectors && !self.lessons.dropped.contains(&Supposition::Apart(cut.blocks[1]));
+        let supposes_apart = cut.trips > 1
+            && self.world.splits_vectors
+            && !self.lessons.dropped.contains(&Supposition::Apart(cut.blocks[1]));
         self.world.separations.replace(supposes_apart.then(Default::default));
         let mut segments = self.run(number, &mut state)?;
         if self.foresees(number) {
@@ -77,7 +76,8 @@ impl<'w> Pass<'_, 'w> {
     /// The source's ways into the loops that the segment enters, each with the target's.
     pub(super) fn entries<'s>(&self, number: usize, [source, target]: &'s [Segment; 2]) -> Vec<[&'s Arrival; 2]> {
         let entry = |new: &'s Arrival| {
-            let next = Some(self.numbers[&new.block]).filter(|&next| next > number && self.bodies[1].is_head(new.block))?;
+            let next =
+                Some(self.numbers[&new.block]).filter(|&next| next > number && self.bodies[1].is_head(new.block))?;
             Some([source.arrivals.iter().find(|old| old.block == self.cuts[next].blocks[0])?, new])
         };
         let mut entries: Vec<_> = target.arrivals.iter().filter_map(entry).collect();
@@ -89,16 +89,18 @@ impl<'w> Pass<'_, 'w> {
     /// What the source is about to do in the first trip of a loop, the target may do before it.
     fn look_ahead(&mut self, number: usize, state: &Edge, segments: &mut [Segment<'w>; 2]) -> Result<(), Stop> {
         let separations = self.world.separations.take();
-        let entries: Vec<[Arrival; 2]> = self.entries(number, segments).into_iter().map(|it| it.map(Arrival::clone)).collect();
+        let entries: Vec<[Arrival; 2]> =
+            self.entries(number, segments).into_iter().map(|it| it.map(Arrival::clone)).collect();
         for [old, new] in entries {
             self.previews += 1;
             let key = self.bodies[1].rank.len() as u32 + self.previews;
             let memory = if self.keeps_memory(segments, [&old, &new]) { state.memory } else { Some(key) };
-            let start = Start { number: key, memory, from: old, stations: &self.stations[0], stale: &[], precedent: None };
+            let start =
+                Start { number: key, memory, from: old, stations: &self.stations[0], stale: &[], precedent: None };
             let trip = self.steppers[0].run(start, &mut Bystander)?;
             let own = &mut segments[0].outcome.ledger.ub;
             *own = self.g.any([*own, trip.outcome.ledger.ub]);
-            segments[0].accesses.extend(trip.accesses);
+            segments[0].accesses.extend(trip.accesses.into_iter().filter(|it| !self.scopes.is_kept_in_step(it)));
         }
         self.world.separations.replace(separations);
         Ok(())
@@ -132,10 +134,12 @@ impl<'w> Pass<'_, 'w> {
     /// Proves what the reads have supposed, from nothing that depends on them.
     fn keeps_apart(&mut self, number: usize, state: &Edge) -> bool {
         let memory = self.steppers[0].memory();
-        let claims = self.world.separations.take().map_or(TRUE, |it| it.claims(self.g, |[a, b]| memory.same_block(a, b)));
+        let claims =
+            self.world.separations.take().map_or(TRUE, |it| it.claims(self.g, |[a, b]| memory.same_block(a, b)));
         let holds = self.prover.proves(claims, &state.facts, THOROUGH);
         if !holds {
-            let remedy = Remedy::Drop { supposition: Supposition::Apart(self.cuts[number].blocks[1]), is_likely: false };
+            let remedy =
+                Remedy::Drop { supposition: Supposition::Apart(self.cuts[number].blocks[1]), is_likely: false };
             self.failures.push(Failure { number, claim: claims, remedy, what: "the arrays do not overlap" });
         }
         holds
@@ -180,7 +184,8 @@ impl<'w> Pass<'_, 'w> {
         };
         self.merger.start_segment(cut.trips == 1);
         self.world.precedents.borrow_mut().iter_mut().for_each(|it| it.start_segment());
-        let target = self.steppers[1].run(start(1, new_phis, None), &mut Scout { g, target: &self.bodies[1], merger: self.merger })?;
+        let target = self.steppers[1]
+            .run(start(1, new_phis, None), &mut Scout { g, target: &self.bodies[1], merger: self.merger })?;
         let mut follower = Follower {
             g,
             source: &self.bodies[0],
@@ -201,7 +206,9 @@ impl<'w> Pass<'_, 'w> {
         self.lost_loads.insert(number, lost_loads);
         // The memory at a cut point stands for any, but holds no pointer of unknown provenance and none to a hidden global.
         let memory = self.steppers[0].memory();
-        let is_nameable = |kept: Scalar| memory.special_blocks(kept.block).into_iter().all(|it| memory.local(self.world.block(it)).is_some());
+        let is_nameable = |kept: Scalar| {
+            memory.special_blocks(kept.block).into_iter().all(|it| memory.local(self.world.block(it)).is_some())
+        };
         let is_fixed = |cell: &[Scalar; 2]| !self.world.holds_undef(cell) && is_nameable(cell[1]);
         let kept = recalled.into_iter().filter(is_fixed).map(|[held, kept]| {
             g.or(held.poison, g.all([g.not(kept.poison), g.eq(held.bits, kept.bits), g.eq(held.block, kept.block)]))
@@ -213,10 +220,12 @@ impl<'w> Pass<'_, 'w> {
     /// Fixes the source's choices for good, proves the goals, and hands the state on.
     fn settle(&mut self, number: usize, state: Edge, mut segments: [Segment<'w>; 2], mut goals: Vec<Goal>) {
         let g = self.g;
-        let (mut blocks, _) = reach(&self.stations[0], &self.bodies[0], &self.alignment.passable, self.cuts[number].blocks[0]);
+        let (mut blocks, _) =
+            reach(&self.stations[0], &self.bodies[0], &self.alignment.passable, self.cuts[number].blocks[0]);
         blocks.sort_unstable();
         blocks.dedup();
-        let insts: Vec<InstId> = blocks.iter().flat_map(|&block| &self.bodies[0].function.blocks[block].insts).copied().collect();
+        let insts: Vec<InstId> =
+            blocks.iter().flat_map(|&block| &self.bodies[0].function.blocks[block].insts).copied().collect();
         let mut values: Vec<Option<Value>> = insts.iter().map(|&id| self.steppers[0].value(id).take()).collect();
         let mut defined = g.not(segments[0].outcome.ledger.ub);
         let [source, target] = &mut segments;
@@ -259,11 +268,16 @@ impl<'w> Pass<'_, 'w> {
     fn hand_on(&mut self, number: usize, state: Edge, segments: &[Segment; 2]) {
         for new in &segments[1].arrivals {
             let next = self.numbers[&new.block];
-            let Some(old) = segments[0].arrivals.iter().find(|old| old.block == self.cuts[next].blocks[0] && next > number)
+            let Some(old) =
+                segments[0].arrivals.iter().find(|old| old.block == self.cuts[next].blocks[0] && next > number)
             else {
                 continue;
             };
-            let mut edge = Edge { phis: [old.phis.clone(), new.phis.clone()], live: [old.live.clone(), new.live.clone()], ..state.clone() };
+            let mut edge = Edge {
+                phis: [old.phis.clone(), new.phis.clone()],
+                live: [old.live.clone(), new.live.clone()],
+                ..state.clone()
+            };
             let conditions = conjuncts(self.g, self.g.and(old.guard, new.guard));
             edge.facts.extend(&conditions);
             edge.conditions.extend(conditions);

@@ -81,7 +81,8 @@ impl Runs<'_> {
                 let is_own = g.any(own.iter().map(|global| memory.is_block(visit.span.at.block, global.block)));
                 doubts.push(Doubt { applies: g.and(applies, is_own), what: Approximation::ThreadLocalStore });
                 // A pass may take an address earlier, or where its number goes nowhere.
-                let is_leaked = memory.by_block(visit.span.at.block, |it| memory.local(it).map_or(FALSE, |it| it.leaked));
+                let is_leaked =
+                    memory.by_block(visit.span.at.block, |it| memory.local(it).map_or(FALSE, |it| it.leaked));
                 doubts.push(Doubt { applies: g.and(applies, is_leaked), what: Approximation::LeakedAddress });
             }
         }

@@ -77,7 +77,12 @@ impl Obligation {
 
 impl<'r> Runs<'r> {
     pub fn comparison(&self) -> Comparison<'r> {
-        Comparison { before: &self.source.memory, after: &self.target.memory, is_entrywise: self.is_entrywise }
+        Comparison {
+            before: &self.source.memory,
+            after: &self.target.memory,
+            is_entrywise: self.is_entrywise,
+            by_origin: false,
+        }
     }
 
     /// The variable for a part of a probe. Each guess at the source's choices has its own `copy`.

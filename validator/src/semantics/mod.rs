@@ -39,12 +39,13 @@ mod plan;
 mod settings;
 
 pub use attributes::abi::Abi;
-pub use attributes::aliasing::{Tags, are_types_apart};
+pub use attributes::aliasing::{Tagged, TaggedCall, Tags, are_types_apart};
 pub use attributes::{Access, Flow, TagKeys, TagPaths};
 pub use calls::{Argument, CallRecord};
 pub use context::{ChoiceNote, Stop};
 pub use control::{
-    Arrival, Cell, Guide, Observation, Role, Segment, Slot, Start, Station, Stations, Stepper, can_apply, evaluate_initializer, execute,
+    Arrival, Cell, Guide, Observation, Role, Segment, Slot, Start, Station, Stations, Stepper, can_apply,
+    evaluate_initializer, execute,
 };
 pub use intrinsics::integer::{max, min};
 pub use library::{is_library_function, walks_strings, with_known_contracts};

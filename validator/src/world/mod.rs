@@ -92,6 +92,10 @@ pub struct World<'a> {
     pub precedents: RefCell<Option<precedents::Precedents>>,
     /// Whether a segment accesses a vector lane by lane.
     pub splits_vectors: bool,
+    /// Whether a pointer that stands for both sides' at a cut point must be based on the same parameters as each.
+    pub tracks_origins: bool,
+    /// Whether the memory at a cut point may hold pointers made from numbers.
+    pub stores_addresses: bool,
     /// While it is set, a read supposes that it misses each write at an unknown distance.
     pub separations: RefCell<Option<separations::Separations>>,
     pub marks: RefCell<marks::MarkSets>,
@@ -124,6 +128,8 @@ impl<'a> World<'a> {
             offers: RefCell::default(),
             precedents: RefCell::default(),
             splits_vectors: false,
+            tracks_origins: false,
+            stores_addresses: false,
             separations: RefCell::default(),
             marks: RefCell::default(),
             flags: RefCell::default(),

@@ -16,10 +16,13 @@ impl Separations {
     /// Supposes that `read` bytes which lie `distance` past the start of `written` ones miss them.
     pub fn suppose(&mut self, g: &Graph, blocks: [Term; 2], distance: Term, [written, read]: [u32; 2]) -> Option<()> {
         let constant = g.linear(distance).constant;
-        let (open, known) = (g.sub(distance, g.constant(constant.clone())), i128::from(i32::try_from(constant.to_i64()?).ok()?));
+        let (open, known) =
+            (g.sub(distance, g.constant(constant.clone())), i128::from(i32::try_from(constant.to_i64()?).ok()?));
         let [least, greatest] = [1 - i128::from(read) - known, i128::from(written) - 1 - known];
-        let is_wide_enough = g.width(distance) > 34 || (g.width(distance) >= 32 && least.abs().max(greatest.abs()) < 1 << 30);
-        let range = (is_wide_enough && !g.is_const(open) && !g.mentions(open, Mentions::PROBE)).then(|| self.0.entry((blocks, open)).or_insert([least, greatest]))?;
+        let is_wide_enough =
+            g.width(distance) > 34 || (g.width(distance) >= 32 && least.abs().max(greatest.abs()) < 1 << 30);
+        let range = (is_wide_enough && !g.is_const(open) && !g.mentions(open, Mentions::PROBE))
+            .then(|| self.0.entry((blocks, open)).or_insert([least, greatest]))?;
         *range = [range[0].min(least), range[1].max(greatest)];
         Some(())
     }

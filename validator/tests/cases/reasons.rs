@@ -17,7 +17,10 @@ stable, and the messages are not.
 
 /// The others take the code of what they hold.
 fn kinds_with_a_code() -> impl Iterator<Item = ReasonKind> {
-    ReasonKind::VARIANTS.iter().copied().filter(|kind| !matches!(kind, ReasonKind::Doubt | ReasonKind::Gap | ReasonKind::Obstructed))
+    ReasonKind::VARIANTS
+        .iter()
+        .copied()
+        .filter(|kind| !matches!(kind, ReasonKind::Doubt | ReasonKind::Gap | ReasonKind::Obstructed))
 }
 
 pub fn check_coverage(cases: &[Case]) -> Result<(), Failed> {

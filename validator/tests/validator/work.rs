@@ -46,6 +46,24 @@ fn many_globals_are_cheap() {
 }
 
 #[test]
+fn a_thousand_globals_are_told_apart() {
+    let stores =
+        |last: usize| repeated(1000, |n| format!("store i8 {}, ptr @g{n}", u8::from(n == last))) + "; ret void";
+    let opening = repeated(1000, |n| format!("@g{n} = global i8 0")) + "; define void @f()";
+    assert_eq!(judge(Options::new(Version(22)), &opening, [&stores(998), &stores(999)]).word(), "incorrect");
+}
+
+#[test]
+fn each_of_many_parameters_keeps_its_promise() {
+    let params: Vec<String> = (0..70).map(|n| format!("ptr noalias %p{n}")).collect();
+    let opening = format!("define i8 @f({})", params.join(", "));
+    let source = "store i8 1, ptr %p68; store i8 2, ptr %p69; %v = load i8, ptr %p68; ret i8 %v";
+    let target = |value: u8| format!("store i8 1, ptr %p68; store i8 2, ptr %p69; ret i8 {value}");
+    let word = |value: u8| judge(Options::new(Version(22)), &opening, [source, &target(value)]).word();
+    assert_eq!([word(1), word(2)], ["correct", "incorrect"]);
+}
+
+#[test]
 fn many_escaping_allocas_end() {
     let slots = repeated(500, |n| format!("%a{n} = alloca i32"));
     let uses = repeated(500, |n| format!("store i32 %x, ptr %a{n}; call void @use(ptr %a{n})"));

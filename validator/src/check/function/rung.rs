@@ -161,7 +161,11 @@ impl Rung<'_> {
         // It can only prove, so it must leave work for the search for a counterexample.
         let prove = || loops::prove(self.solver, pair, &settings, milliseconds);
         let kept = pair.meter.left().min(allowance(milliseconds)) / 2;
-        pair.meter.within(most.min(pair.meter.left() - kept), prove).ok()?.map_err(|obstacle| pair.obstacle.replace(obstacle)).ok()
+        pair.meter
+            .within(most.min(pair.meter.left() - kept), prove)
+            .ok()?
+            .map_err(|obstacle| pair.obstacle.replace(obstacle))
+            .ok()
     }
 
     fn unroll(&mut self) -> Decision {

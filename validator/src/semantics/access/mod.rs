@@ -193,7 +193,11 @@ impl<'w> Monitor<'w> {
         let touch = Touch { happens, pointer, size, access: ModRef::WRITE };
         self.note_visit(cx, touch, Range::unaligned(size, ModRef::WRITE, Tags::default()));
         if self.checks_writable {
-            self.check_aliasing(cx, touch, Tags::default());
+            self.check_aliasing(
+                cx,
+                touch,
+                Tags { is_outside_life: cx.world.pair.has_invariant_loads, ..Tags::default() },
+            );
         }
         Some(PastWrite { guard: cx.here(happens), pointer, size })
     }

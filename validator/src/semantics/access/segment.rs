@@ -1,10 +1,10 @@
 //! What keeps the loads and stores of a segment small, and alike on both sides.
 
 use super::{Monitor, Range, align_at};
-use crate::semantics::plan::Instruction;
 use crate::semantics::attributes::promises::Touch;
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Apart, Content, Entry, Location, Memory, Other, Reader, Span, Write};
+use crate::semantics::plan::Instruction;
 use crate::term::{FALSE, Facts, Input, Key, Kind, Site, Term};
 use crate::value::{Leaf, Scalar, Shape, Value};
 use crate::world::block;
@@ -42,10 +42,18 @@ impl Monitor<'_> {
     pub(super) fn keep_off_stale(&mut self, cx: &mut Context, Touch { happens, pointer, size, .. }: Touch) {
         let (g, at) = (cx.g, Location::from(pointer));
         for place in self.stale.iter().filter(|place| place.at != at) {
-            let starts_in = |a: Location, b: Location, size: Term| g.ult(self.memory.distance(b.offset, a.offset), size);
+            let starts_in =
+                |a: Location, b: Location, size: Term| g.ult(self.memory.distance(b.offset, a.offset), size);
             let is_near = g.or(starts_in(place.at, at, size), starts_in(at, place.at, place.size));
-            cx.ub(g.all([happens, self.memory.same_block(place.at.block, at.block), is_near]), "an access to a stale place");
-            self.memory.note_apart(at, size, Apart { other: Other::Write(place.at, place.size), condition: cx.here(happens) });
+            cx.ub(
+                g.all([happens, self.memory.same_block(place.at.block, at.block), is_near]),
+                "an access to a stale place",
+            );
+            self.memory.note_apart(
+                at,
+                size,
+                Apart { other: Other::Write(place.at, place.size), condition: cx.here(happens) },
+            );
         }
     }
 
@@ -59,7 +67,8 @@ impl Monitor<'_> {
         shape: &Shape,
         stored: &[Scalar],
     ) -> Option<Value> {
-        let is_in_one_object = self.memory.is_block(pointer.block, block::WILD) == FALSE && !cx.world.holds_undef(&[pointer]);
+        let is_in_one_object =
+            self.memory.is_block(pointer.block, block::WILD) == FALSE && !cx.world.holds_undef(&[pointer]);
         if !cx.world.splits_vectors || !is_in_one_object || shape.pieces.len() != shape.leaves.len() {
             return None;
         }

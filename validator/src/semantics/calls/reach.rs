@@ -159,7 +159,7 @@ pub fn known(cx: &Context, monitor: &Monitor, conduct: &Conduct, ways: Powers) -
         })
     };
     let locals = (0..memory.locals.len()).filter_map(exposure).collect();
-    Rc::new(Known { locals, lenders: monitor.promises.lenders(cx, memory, conduct, to_read) })
+    Rc::new(Known { locals, lenders: monitor.promises.lenders(cx, memory, conduct, to_read), has_addresses: false })
 }
 
 /// A callee may use any pointer that it is given. One that gets at all objects shows otherwise which of the caller's

@@ -164,7 +164,8 @@ impl UnknownCall {
     }
 
     fn check_promises(&self, cx: &mut Context, monitor: &mut Monitor, conduct: &Conduct, reach: &Reach) {
-        let (g, has_started_list, Monitor { memory, promises, aliasing, .. }) = (cx.g, monitor.has_started_list, monitor);
+        let (g, has_started_list, Monitor { memory, promises, aliasing, .. }) =
+            (cx.g, monitor.has_started_list, monitor);
         if self.cause == Cause::Call {
             let is_member = |held: &Held| held.argument.is_some_and(|index| self.args[index].leaves.len() > 1);
             let is_needed = !self.contract.effects.other.contains(self.contract.effects.argument);

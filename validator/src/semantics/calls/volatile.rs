@@ -208,7 +208,13 @@ pub fn access(
 }
 
 /// A volatile load may change what it reads. A plain access through another pointer may still move across it.
-fn let_load_write(cx: &mut Context, memory: &mut Memory, Touch { pointer, size, .. }: Touch, strays: Term, token: Term) {
+fn let_load_write(
+    cx: &mut Context,
+    memory: &mut Memory,
+    Touch { pointer, size, .. }: Touch,
+    strays: Term,
+    token: Term,
+) {
     if cx.world.pair.rereads_volatile {
         let is_writable = cx.g.not(cx.g.or(strays, memory.is_read_only(pointer.block)));
         let writes = cx.g.and(is_writable, cx.world.input(Input::CallBreaks(Key::of("writes")), 1, &[token]));

@@ -23,6 +23,8 @@ pub struct Comparison<'c> {
     pub after: &'c Memory<'c>,
     /// Whether memory is compared write by write where the writes pair up. That is stricter, so it can only prove.
     pub is_entrywise: bool,
+    /// Whether pointers must also be based on the same parameters, since one will stand for both.
+    pub by_origin: bool,
 }
 
 /// One place that was compared. Its location is in the terms of `before`.
@@ -104,6 +106,10 @@ impl Comparison<'_> {
         self.before.g().eq(self.before.identity(before), self.after.identity(after))
     }
 
+    fn is_based_alike(&self, before: Scalar, after: Scalar) -> Term {
+        if self.by_origin { self.before.g().eq(before.origin, after.origin) } else { TRUE }
+    }
+
     fn scalar(&self, before: Scalar, after: Scalar) -> Term {
         let g = self.before.g();
         let mut anything = self.before.world.is_wholly_undef(before.bits);
@@ -124,6 +130,7 @@ impl Comparison<'_> {
             }
             let is_weaker = self.after.carries(after, origin::READ_ONLY);
             same = g.and(same, g.implies(is_weaker, g.or(objectless, self.before.carries(before, origin::READ_ONLY))));
+            same = g.and(same, self.is_based_alike(before, after));
         }
         g.or(before.poison, g.and(g.not(after.poison), g.or(anything, same)))
     }
@@ -140,7 +147,7 @@ impl Comparison<'_> {
             was(block::NUMBER),
             is(block::WILD),
             g.and(was(block::WILD), is(block::NUMBER)),
-            self.same_object(before.block, after.block),
+            g.and(self.same_object(before.block, after.block), self.is_based_alike(before, after)),
         ]);
         let anything = self.before.world.is_wholly_undef(before.bits);
         if g.width(before.poison) == 1 {
@@ -214,6 +221,10 @@ impl Comparison<'_> {
 
     /// Whether `after` refines `before` in all that `before` has in view, and the places that were compared.
     pub fn memory(&self, query: &MemoryQuery) -> (Term, Vec<Checked>) {
+        Self { by_origin: self.before.world.tracks_origins, ..*self }.memory_in_view(query)
+    }
+
+    fn memory_in_view(&self, query: &MemoryQuery) -> (Term, Vec<Checked>) {
         let (world, g) = (self.before.world, self.before.g());
         let facts = Facts::new(g, query.guard);
         let entrywise = self.entrywise(query);

@@ -44,7 +44,9 @@ fn compare_with_originals(cx: &mut Context, at: Instruction, call: &Call) {
         return cx.doubt(cx.g.bool(may_be_promoted), Approximation::LibraryCall);
     };
     library::compare_descriptions(cx, name, inst);
-    if pair.modules[0].is_call_with(first, AttributeKind::NoDuplicate) && pair.calls_of(Side::Target, name).len() > originals.len() {
+    if pair.modules[0].is_call_with(first, AttributeKind::NoDuplicate)
+        && pair.calls_of(Side::Target, name).len() > originals.len()
+    {
         cx.gap(Approximation::DuplicatedCall);
     }
     let must_be_tail = |call: &Call| call.tail == Some(TailKind::MustTail);

@@ -1,11 +1,11 @@
 //! What a load of the source would give at a station. The target may keep that in a register instead.
 
-use super::segment::Stepper;
+use super::segment::{Slot, Stepper};
 use crate::semantics::access::named;
 use crate::semantics::context::{Exec, Stop};
 use crate::semantics::memory::{Location, Reader, Span};
 use crate::semantics::operations::{Operation, operate};
-use crate::term::TRUE;
+use crate::term::{FALSE, TRUE};
 use crate::value::{Scalar, Value};
 use gepard_ir::InstId;
 use rustc_hash::FxHashMap;
@@ -19,22 +19,23 @@ pub struct Cell {
     pub is_stale: bool,
 }
 
-/// Values that take the place of those in the frame.
-pub type Given = FxHashMap<InstId, Scalar>;
+/// Values that take the place of those in the frame, which are of the trip before. `None` locates nothing.
+pub type Given = FxHashMap<InstId, Option<Scalar>>;
 
 impl Stepper<'_> {
     fn locate(&mut self, cell: &Cell, given: &mut Given) -> Exec<Location> {
         let (module, function) = (self.machine.cx.module, self.frame.function);
         let operand = |this: &mut Self, given: &Given, operand: gepard_ir::Value| {
             let own = if let gepard_ir::Value::Inst(id) = operand { given.get(&id).copied() } else { None };
-            own.or_else(|| this.operand(operand)).ok_or(Stop::BeyondInduction)
+            own.unwrap_or_else(|| this.operand(operand)).ok_or(Stop::BeyondInduction)
         };
         for &id in &cell.steps {
             let inst = &function.insts[id];
-            let operands: Vec<Value> = inst.operands.iter().map(|&it| Ok([operand(self, given, it)?].into())).collect::<Exec<_>>()?;
+            let operands: Vec<Value> =
+                inst.operands.iter().map(|&it| Ok([operand(self, given, it)?].into())).collect::<Exec<_>>()?;
             let types: Vec<_> = inst.operands.iter().map(|&it| module.type_of(function, it)).collect();
             let operation = Operation { op: &inst.op, ty: inst.ty, types: &types, operands: &operands };
-            given.insert(id, operate(&mut self.machine.cx, &self.machine.monitor.memory, &operation)?[0]);
+            given.insert(id, Some(operate(&mut self.machine.cx, &self.machine.monitor.memory, &operation)?[0]));
         }
         Ok(operand(self, given, function.insts[cell.load].operands[0])?.into())
     }
@@ -42,16 +43,28 @@ impl Stepper<'_> {
     /// What memory holds there now. It makes no access.
     pub(super) fn peek(&mut self, cell: &Cell, given: &mut Given) -> Exec<Scalar> {
         let at = self.locate(cell, given)?;
-        let (cx, memory, inst) = (&self.machine.cx, &self.machine.monitor.memory, &self.frame.function.insts[cell.load]);
+        let (cx, memory, inst) =
+            (&self.machine.cx, &self.machine.monitor.memory, &self.frame.function.insts[cell.load]);
         let (shape, since) = (cx.shape(inst.ty)?, cx.g.next());
         let reader = Reader { apart: memory.apart_from(at, cx.world.word(shape.size)), ..memory.reader_for(cx, 0) };
-        Ok(named(memory, reader.scalar(at, shape.leaves[0], 1).0, since))
+        let held = reader.scalar(at, shape.leaves[0], 1).0;
+        // The target's register and its memory could each refine undef in its own way.
+        let is_shared = memory.outer(at.block) != FALSE
+            || memory.locals_in(at.block).iter().any(|&(it, _)| self.slots.get(it).is_none_or(Slot::is_shared));
+        if is_shared && !cell.is_stale && cx.world.holds_undef(&[held]) {
+            return Err(Stop::BeyondInduction);
+        }
+        Ok(named(memory, held, since))
     }
 
     pub fn stale_places(&mut self, cells: &[Cell]) -> Exec<Vec<Span>> {
         let place = |cell: &Cell| {
             let size = self.machine.cx.shape(self.frame.function.insts[cell.load].ty)?.size;
-            Ok(Span { applies: TRUE, at: self.locate(cell, &mut Given::default())?, size: self.machine.cx.world.word(size) })
+            Ok(Span {
+                applies: TRUE,
+                at: self.locate(cell, &mut Given::default())?,
+                size: self.machine.cx.world.word(size),
+            })
         };
         cells.iter().filter(|cell| cell.is_stale).map(place).collect()
     }

@@ -191,7 +191,12 @@ impl<'w> Machine<'w> {
         Ok(cx.world.use_value(&value, site.then(position as u64), &steps))
     }
 
-    fn operands(&mut self, frame: &mut Frame, Instruction { id, inst, .. }: Instruction, observe: Observer) -> Exec<SmallVec<[Value; 3]>> {
+    fn operands(
+        &mut self,
+        frame: &mut Frame,
+        Instruction { id, inst, .. }: Instruction,
+        observe: Observer,
+    ) -> Exec<SmallVec<[Value; 3]>> {
         // An intrinsic has no address.
         let skipped = usize::from(calls_reserved(self.cx.module, inst));
         let mut operands = smallvec::smallvec![Value::new(); skipped];

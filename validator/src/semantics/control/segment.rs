@@ -20,7 +20,8 @@ use crate::semantics::settings::Settings;
 use crate::term::{FALSE, Input, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
 use crate::world::{Extent, World, block};
-use gepard_ir::{ApInt, BinaryOp, ConstKind, Flags, Inst, InstId, Module, Op};
+use gepard_ir::{ApInt, BinaryOp, ConstKind, Flags, Inst, InstId, MdId, Module, Op};
+use rustc_hash::FxHashMap;
 
 /// Each cut point has this many tokens: one for the memory there, and the rest for the events of its segment.
 const TOKENS_PER_CUT: u64 = 512;
@@ -45,7 +46,7 @@ impl Slot {
     }
 
     /// Whether the sides must agree on its contents.
-    fn is_shared(&self) -> bool {
+    pub(super) fn is_shared(&self) -> bool {
         self.escapes || self.is_parameter || !self.allocas.contains(&None)
     }
 
@@ -102,6 +103,8 @@ pub struct Segment<'w> {
     /// The accesses of which something is promised.
     pub accesses: Vec<Access>,
     pub tagged_calls: Vec<TaggedCall>,
+    /// The last instance of each scope that the segment declares, or zero where it does not.
+    pub instances: FxHashMap<MdId, Term>,
     /// Where the bytes of `initializes` are written, as the next segment takes them to be.
     pub is_initialized: Term,
     /// Where the segment leaves memory as it found it.
@@ -218,8 +221,19 @@ impl<'w> Stepper<'w> {
         }
         let Monitor { ref aliasing, ref promises, has_read_slot, .. } = self.machine.monitor;
         let (tagged_calls, is_initialized) = (aliasing.tagged_calls(), promises.are_initialized(g));
+        let instances = aliasing.instances.clone();
         let (outcome, accesses) = self.finish()?;
-        Ok(Segment { outcome, arrivals, view, accesses, tagged_calls, is_initialized, keeps_memory, has_read_slot })
+        Ok(Segment {
+            outcome,
+            arrivals,
+            view,
+            accesses,
+            tagged_calls,
+            instances,
+            is_initialized,
+            keeps_memory,
+            has_read_slot,
+        })
     }
 
     /// The memory on which both sides must agree at the next cut point.
@@ -281,7 +295,9 @@ impl<'w> Stepper<'w> {
             guard: TRUE,
             token,
             outer: Outer::ALL,
-            left: Left::Anything(Known { locals: locals.clone(), lenders: Vec::new() }.into()),
+            left: Left::Anything(
+                Known { locals: locals.clone(), lenders: Vec::new(), has_addresses: world.stores_addresses }.into(),
+            ),
             locals,
             partial: false,
             is_event: true,

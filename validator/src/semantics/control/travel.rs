@@ -94,9 +94,10 @@ impl Stepper<'_> {
     /// The scalars among the values of a station's phis and of what it carries.
     fn given(&self, block: BlockId, station: &Station, values: &[Value]) -> Given {
         let function = self.frame.function;
-        let phis = function.blocks[block].insts.iter().take_while(|&&id| matches!(function.insts[id].op, Op::Phi { .. }));
-        let is_plain = |(_, value): &(&InstId, &Value)| value.len() == 1 && !self.machine.cx.world.holds_undef(value);
-        phis.chain(&station.carried).zip(values).filter(is_plain).map(|(&id, value)| (id, value[0])).collect()
+        let phis =
+            function.blocks[block].insts.iter().take_while(|&&id| matches!(function.insts[id].op, Op::Phi { .. }));
+        let plain = |value: &Value| (value.len() == 1 && !self.machine.cx.world.holds_undef(value)).then(|| value[0]);
+        phis.chain(&station.carried).zip(values).map(|(&id, value)| (id, plain(value))).collect()
     }
 
     fn recall(&mut self, start: &Arrival, station: &Station) -> Exec<()> {
@@ -106,7 +107,7 @@ impl Stepper<'_> {
         let mut given = self.given(start.block, station, &start.phis);
         for (cell, value) in station.cells.iter().zip(&start.phis[start.phis.len() - station.cells.len()..]) {
             let held = self.peek(cell, &mut given)?;
-            given.insert(cell.load, value[0]);
+            given.insert(cell.load, Some(value[0]));
             self.recalled.push([held, value[0]]);
         }
         Ok(())
@@ -118,7 +119,7 @@ impl Stepper<'_> {
         for cell in &station.cells {
             let held = self.peek(cell, &mut given)?;
             let value = self.recalled.iter().find(|it| it[0] == held).map_or(held, |it| it[1]);
-            given.insert(cell.load, value);
+            given.insert(cell.load, Some(value));
             arrival.phis.push([value].into());
         }
         Ok(())

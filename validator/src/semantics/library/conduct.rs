@@ -2,10 +2,10 @@
 
 use super::{ERRNO_LOCATIONS, errno_pointer};
 use crate::contract::{Contract, Powers};
-use crate::semantics::memory::Content;
 use crate::semantics::access::Monitor;
 use crate::semantics::calls::{Calls, Cause, Invocation, UnknownCall};
 use crate::semantics::context::{Context, Exec};
+use crate::semantics::memory::Content;
 use crate::term::{FALSE, Input, Key, Part, Term};
 use crate::value::{Leaf, Scalar};
 use crate::{Approximation, Side};

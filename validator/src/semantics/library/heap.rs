@@ -337,7 +337,9 @@ impl Allocator {
             g.or(g.eq(family, self.own_family(cx)), cx.world.input(Input::Accepts(self.family), 1, &[family]));
         cx.ub(g.and(valid, g.not(takes_family)), "a free by another family of allocators");
         let is_foreign = |&(local, _): &(usize, Term)| g.eq(memory.locals[local].family, self.own_family(cx)) == FALSE;
-        let is_mismatched = self.is_custom && cx.side == Side::Source && memory.locals_in(block).iter().filter(|it| memory.locals[it.0].storage == Storage::Heap).any(is_foreign);
+        let is_mismatched = self.is_custom
+            && cx.side == Side::Source
+            && memory.locals_in(block).iter().filter(|it| memory.locals[it.0].storage == Storage::Heap).any(is_foreign);
         if is_mismatched && !cx.world.pair.keeps_calls(cx.module.callee_name(call.at.inst)) {
             cx.gap(Approximation::MismatchedFamily);
         }

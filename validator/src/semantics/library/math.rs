@@ -1,7 +1,6 @@
 //! The functions of libm. Each is an intrinsic or an instruction that may also set `errno`.
 
 use super::Prototype;
-use crate::{Approximation, Side};
 use crate::contract::Powers;
 use crate::semantics::access::Monitor;
 use crate::semantics::attributes::promises::Touch;
@@ -15,6 +14,7 @@ use crate::semantics::operations::float::{Floats, binary, tag};
 use crate::term::{Choice, FALSE, Input, Key, Rounding, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::{block, named_nodes};
+use crate::{Approximation, Side};
 use gepard_ir::{AttributeKind, BinaryOp, Flags, FloatKind, Function, ModRef};
 
 /// `None` if there is no such function.
@@ -70,7 +70,8 @@ fn extreme(cx: &mut Context, call: &Invocation, which: Extreme) -> Exec<Value> {
         let (g, result) = (cx.g, float::extreme(which, Nans::QuietAreIgnored)(cx, floats, [a, b]));
         let zeros = [a, b].map(|it| g.is_float_zero(floats.format, it.bits));
         let unlike = g.all([g.bool(!is_loose), zeros[0], zeros[1], g.ne(a.bits, b.bits)]);
-        let flips = if unlike == FALSE { FALSE } else { g.and(unlike, cx.choose(Choice::Other, tag::ZERO_SIGN, FALSE)) };
+        let flips =
+            if unlike == FALSE { FALSE } else { g.and(unlike, cx.choose(Choice::Other, tag::ZERO_SIGN, FALSE)) };
         Scalar { bits: g.with_sign(floats.format, result.bits, |sign| g.xor(sign, flips)), ..result }
     }))
 }

@@ -133,7 +133,9 @@ fn model(
             owe_domain(cx, prototype, g.ult(g.int(32, 256), g.add(arg(0).bits, g.int(32, 1))), arg(0));
             number(strings::ordering(cx, g.ult(g.sub(arg(0).bits, g.int(32, 48)), g.int(32, 10)), None, 32))
         }
-        ("isascii", [Int(32)], [Int(32)]) => number(strings::ordering(cx, g.ult(arg(0).bits, g.int(32, 128)), None, 32)),
+        ("isascii", [Int(32)], [Int(32)]) => {
+            number(strings::ordering(cx, g.ult(arg(0).bits, g.int(32, 128)), None, 32))
+        }
         ("toascii", [Int(32)], [Int(32)]) => number(g.and(arg(0).bits, g.int(32, 127))),
         ("mempcpy", [Pointer, Pointer, Int(_)], [Pointer]) => {
             transfer(Transfer::Copy)?;

@@ -150,7 +150,8 @@ pub(super) fn call(
     write(cx, monitor, calls, call, stream, &pieces)?;
     // Each function has a result of its own, and `fwrite` counts in items.
     let item = call.args.get(1).filter(|_| prototype.name == "fwrite").and_then(|size| cx.g.value_u64(size[0].bits));
-    let parts = |part: Part| Input::CallResult { scalar: Key::of(prototype.name).then(item.unwrap_or(0)).0 as u32, part };
+    let parts =
+        |part: Part| Input::CallResult { scalar: Key::of(prototype.name).then(item.unwrap_or(0)).0 as u32, part };
     Ok(Some([monitor.memory.defined_input(Int(width), parts, &[calls.last_token()])].into()))
 }
 

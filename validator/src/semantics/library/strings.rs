@@ -74,7 +74,8 @@ pub(super) fn call(
             let [to, from] = [0, 1].map(|it| monitor.memory.resolve(cx.facts(), cx.world.settle(&args[it])[0]));
             let written = Span { applies: g.not(g.is_zero(padding)), at: to.into(), size: g.add(length, padding) };
             // LLVM folds a copy onto itself.
-            let overlaps = g.and(g.ne(to.bits, from.bits), monitor.memory.spans(written, past(monitor, from, length).into()));
+            let overlaps =
+                g.and(g.ne(to.bits, from.bits), monitor.memory.spans(written, past(monitor, from, length).into()));
             cx.ub(overlaps, "a copy between overlapping ranges");
             fill_with_zeros(cx, monitor, call, past(monitor, args[0][0], length), padding);
             if prototype.name == "strncpy" { args[0][0] } else { past(monitor, args[0][0], length) }
@@ -121,6 +122,7 @@ pub(super) fn constant_string(cx: &Context, memory: &Memory, pointer: Scalar) ->
 /// Goes along the first argument while its bytes are, or are not, in the second, which must be a constant.
 fn span(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, is_inside: bool) -> Option<Found<1>> {
     let (g, set) = (cx.g, constant_string(cx, &monitor.memory, call.args[1][0])?);
+    super::output::require_string(cx, monitor, call, 1);
     let is_listed = |byte: Term| g.any(set.iter().map(|&it| g.eq_int(byte, it.into())));
     Some(search(cx, monitor, call, [0], None, |[byte]| {
         g.or(g.is_zero(byte), g.xor(is_listed(byte), g.bool(is_inside)))

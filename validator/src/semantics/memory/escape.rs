@@ -50,6 +50,8 @@ impl Reach {
 pub struct Known {
     pub locals: Vec<Exposure>,
     pub lenders: Vec<Lender>,
+    /// Whether there are also those made from numbers, which may reach several objects.
+    pub has_addresses: bool,
 }
 
 /// A parameter with promises, of which a callee has a copy where `is_known` holds.
@@ -182,7 +184,11 @@ impl Memory<'_> {
     /// input that picks an allocation, and `args` say where it is handed over.
     pub fn received(&self, plain: Scalar, known: &Known, local: Input, args: &[Term]) -> Scalar {
         let (world, g) = (self.world, self.g());
-        let block = self.import(&known.locals, || world.input(local, block::BITS, args), plain.block);
+        let picked = || world.input(local, block::BITS, args);
+        let mut block = self.import(&known.locals, picked, plain.block);
+        if known.has_addresses {
+            block = g.ite(g.eq_int(picked(), block::WILD), world.block(block::WILD), block);
+        }
         let mut origin = g.int(origin::BITS, if self.is_segment { origin::UNKNOWN } else { origin::NONE });
         for lender in known.lenders.iter().filter(|_| !self.is_segment) {
             let derives = world.input(Input::CallDerives(Key(args.len() as u64)), 1, args);

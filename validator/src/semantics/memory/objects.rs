@@ -445,13 +445,14 @@ impl Memory<'_> {
     /// Whether two pointers have one address. Pointers inside distinct objects that exist together do not.
     pub fn same_address(&self, a: Scalar, b: Scalar) -> Term {
         let g = self.g();
-        let lasting = |pointer: Scalar| {
+        let is_placed = |pointer: Scalar| {
             let inside = g.is_const(pointer.block) && g.ult(pointer.bits, self.size(pointer.block)) == TRUE;
-            let is_present = self.local(pointer.block).is_none_or(|local| local.extent.present == TRUE);
-            inside && is_present && self.is_alive(&Facts::default(), pointer.block) == TRUE
+            inside && self.local(pointer.block).is_none_or(|local| local.extent.present == TRUE)
         };
+        let lasting = |pointer: Scalar| is_placed(pointer) && self.is_alive(&Facts::default(), pointer.block) == TRUE;
         let null = |pointer: Scalar| g.is_zero(pointer.block) == TRUE && g.is_zero(pointer.bits) == TRUE;
-        if a.block != b.block && ((lasting(a) && (null(b) || lasting(b))) || (null(a) && lasting(b))) {
+        if a.block != b.block && ((is_placed(a) && null(b)) || (null(a) && is_placed(b)) || (lasting(a) && lasting(b)))
+        {
             return FALSE;
         }
         g.eq(self.address(a), self.address(b))

@@ -126,6 +126,11 @@ impl Reader<'_> {
         let layers = layers.into_iter().map(|(hit, value)| (hit, self.reinterpret(value, leaf))).collect();
         let value = self.layered(layers, || {
             let bytes = Reader { end, ..*self }.bytes(at, memory.store_size(leaf, 1));
+            let is_undef = |byte: &Scalar| byte.poison == FALSE && memory.world.is_wholly_undef(byte.bits) == TRUE;
+            if matches!(leaf, Leaf::Int(bits) if bits.is_multiple_of(8)) && bytes.iter().all(is_undef) {
+                // The target may have a plain `undef` in its place, which is one choice.
+                return Scalar::number(g.apply(Symbol::Undef(memory.side, self.site), leaf.bits(0), &[]), FALSE);
+            }
             tags.extend(bytes.iter().filter(|_| !leaf.is_pointer()).map(|byte| byte.block));
             self.assemble(&bytes, leaf, 1)[0].or_poison(g, self.has_other_type(at, leaf, end))
         });

@@ -47,13 +47,17 @@ pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst)
     }
     let Some(source) = pair.function(Side::Source) else { return };
     let own = structure(cx.module, function, inst, COMPARED_DEPTH);
-    let originals = source.instructions().filter_map(|(_, old)| match old.op {
-        Op::Binary(same, flags) if same == op && structure(pair.modules[0], source, old, COMPARED_DEPTH) == own => {
-            Some(flags)
-        }
-        _ => None,
+    let [old, new] = [(pair.modules[0], source), (cx.module, function)].map(|(module, function)| {
+        let candidates = function.instructions().filter(|(_, it)| {
+            it.op.flags().intersects(REWRITING) || matches!(it.op, Op::Binary(same, _) if same == op)
+        });
+        let is_allowed = |it: &Inst| it.op.flags().contains(flags & REWRITING);
+        candidates.map(|(_, it)| (structure(module, function, it, COMPARED_DEPTH), is_allowed(it))).collect::<Vec<_>>()
     });
-    if originals.reduce(Flags::union).is_some_and(|granted| !granted.contains(flags & REWRITING)) {
+    let count = |all: &[(Key, bool)], operation: (Key, bool)| all.iter().filter(|&&it| it == operation).count();
+    // An operation that has the flags may have been simplified into the likeness of one that lacks them.
+    let all_remain = old.iter().filter(|it| it.1).all(|&it| it.0 != own && count(&new, it) >= count(&old, it));
+    if all_remain && count(&new, (own, false)) < count(&old, (own, false)) {
         cx.ledger.makes_up_flags = cx.g.or(cx.ledger.makes_up_flags, cx.guard());
         cx.ub(TRUE, "an operation may be rewritten that the source computes as written");
     }

@@ -170,6 +170,7 @@ impl Aliasing {
             }
         };
         let (mut overlap, mut breaks_parameter) = (FALSE, FALSE);
+        let may_not_free = self.separation_outside_life(cx, &callee.promised, &access.promised).sure;
         for &(input, may) in &kinds {
             // Freeing an object writes all of it.
             let frees = match input {
@@ -177,13 +178,14 @@ impl Aliasing {
                 _ => FALSE,
             };
             for &(is_inside, byte) in &bytes {
-                let touches = g.and(may, g.or(frees, g.and(is_inside, memory.callee_does(input, token, byte))));
+                let accesses = g.and(is_inside, memory.callee_does(input, token, byte));
+                let touches = g.and(may, g.or(frees, accesses));
                 let is_based = |it: &Approach| {
                     let based = it.is_based(memory, token, input, byte);
                     [based, g.not(based)]
                 };
                 breaks_parameter = g.or(breaks_parameter, g.and(touches, callee.parts_from(memory, access, is_based)));
-                overlap = g.or(overlap, g.and(touches, by_tags));
+                overlap = g.or(overlap, g.and(may, g.or(g.and(accesses, by_tags), g.and(frees, may_not_free))));
             }
         }
         let surely = |it: &Approach| {

@@ -77,7 +77,7 @@ impl Separation {
 pub struct TaggedCall {
     pub guard: Term,
     pub token: Term,
-    pub tags: Tags,
+    pub tagged: Tagged,
 }
 
 #[derive(Clone)]
@@ -120,7 +120,7 @@ pub struct Aliasing {
     /// Those of the calls that are being followed.
     inherited: Vec<Option<Tagged>>,
     /// For each declared scope, a number that changes each time that its declaration runs.
-    instances: FxHashMap<MdId, Term>,
+    pub instances: FxHashMap<MdId, Term>,
     declarations: u64,
     /// The parallel loops that are running, each with its access groups.
     pub parallel_loops: Vec<(Trip, Vec<MdId>)>,
@@ -143,7 +143,7 @@ impl Aliasing {
 
     pub fn tagged_calls(&self) -> Vec<TaggedCall> {
         let tagged = |it: &CalleeAccess| {
-            Some(TaggedCall { guard: it.promised.guard, token: it.token, tags: it.promised.tagged.first()?.tags })
+            Some(TaggedCall { guard: it.promised.guard, token: it.token, tagged: it.promised.tagged.first()?.clone() })
         };
         self.callees.iter().filter_map(tagged).collect()
     }
@@ -199,12 +199,17 @@ impl Aliasing {
     }
 
     fn separation(&self, cx: &Context, earlier: &Promised, later: &Promised) -> Separation {
-        let (g, module) = (cx.g, cx.module);
-        let mut separation = Separation::by_parameters(g, earlier, later);
         let all = || earlier.tagged.iter().chain(&later.tagged).map(|tagged| tagged.tags);
         if all().any(|tags| tags.is_invariant) && !all().any(|tags| tags.is_outside_life) {
             return Separation::SURE;
         }
+        self.separation_outside_life(cx, earlier, later)
+    }
+
+    /// Where one of the two begins or ends the object, and so changes nothing that is invariant.
+    fn separation_outside_life(&self, cx: &Context, earlier: &Promised, later: &Promised) -> Separation {
+        let (g, module) = (cx.g, cx.module);
+        let mut separation = Separation::by_parameters(g, earlier, later);
         let pairs = earlier.tagged.iter().flat_map(|a| later.tagged.iter().map(move |b| (a, b)));
         // An instruction promises nothing about its own accesses.
         for (a, b) in pairs.filter(|(a, b)| a.site != b.site) {

@@ -13,7 +13,7 @@ pub struct Tags {
     pub no_alias: Option<MdId>,
     pub groups: Option<MdId>,
     pub is_invariant: bool,
-    /// It gives the object its first contents or ends it, and so does not change what is invariant.
+    /// It gives the object its first contents, stores them back or ends it, and so does not change what is invariant.
     pub is_outside_life: bool,
 }
 
@@ -56,7 +56,7 @@ pub struct Tagged {
 }
 
 impl Tagged {
-    fn instance(&self, scope: MdId) -> Option<Term> {
+    pub fn instance(&self, scope: MdId) -> Option<Term> {
         self.instances.iter().find(|&&(own, _)| own == scope).map(|&(_, instance)| instance)
     }
 
