@@ -48,7 +48,9 @@ pub fn replay(solver: &mut Solver, pair: &Pair, settings: &Settings, witness: &W
             return Replay::Fails;
         }
         let doubts = runs.doubts();
-        if let Some(doubt) = doubts.iter().find(|doubt| doubt.applies == TRUE) {
+        // A solution may let objects grow without needing to, so any other doubt says more.
+        let applying = doubts.iter().filter(|doubt| doubt.applies == TRUE);
+        if let Some(doubt) = applying.min_by_key(|doubt| doubt.what == Approximation::GrowingObject) {
             return Replay::Doubtful(doubt.what);
         }
         let placed = g.all(obligations.iter().flat_map(|obligation| obligation.placement.iter().copied()));

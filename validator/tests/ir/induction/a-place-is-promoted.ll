@@ -1,5 +1,5 @@
 ; The sum stays in a register, and is stored after the loop.
-; EXPECT @f: correct
+; EXPECT @f: bounded defined-inputs
 ; @g: the store after the loop is gone.
 ; EXPECT @g: incorrect
 

@@ -1,5 +1,5 @@
 ; A speculated atan2 may underflow.
-; EXPECT @f: unknown library-call
+; EXPECT @f: unknown transcendental
 
 declare double @atan2(double, double) nounwind willreturn memory(errnomem: write)
 define double @f(double noundef %x, double noundef %y, i1 %c) {

@@ -66,7 +66,8 @@ impl<'w> Promises<'w> {
                 *pointer = Scalar::select(cx.g, is_unmarked, *pointer, memory.marked(*pointer, marks));
             }
             if let Some(mark) = own_mark.or(argument_mark).filter(|_| is_pointer) {
-                params.push(self.watch(cx, index, promised, value, mark));
+                let secret = self.running.is_empty().then(|| secret_of(cx, function, index, promised));
+                params.push(Marked { secret, ..self.watch(cx, index, promised, value, mark) });
             }
         }
         let is_lasting = !cx.has(Feature::DereferenceableAtPoint) && !self.running.is_empty();
@@ -97,7 +98,6 @@ impl<'w> Promises<'w> {
             cx.unchecked(key.named(&format!("{ranges:?}")), Approximation::LongInitializes);
         }
         let offsets = ranges.iter().flat_map(|&(low, high)| low..high.min(low.saturating_add(MAX_INITIALIZED)));
-        let secret = self.running.is_empty().then(|| secret_of(cx, index, contract));
         Marked {
             mark,
             index,
@@ -109,7 +109,7 @@ impl<'w> Promises<'w> {
             kept_to_write: FALSE,
             is_numbered: FALSE,
             written_by: Vec::new(),
-            secret,
+            secret: None,
         }
     }
 
@@ -188,8 +188,10 @@ impl<'w> Promises<'w> {
 }
 
 /// What the target promises not to see of a parameter of the function under test, and the source does not.
-fn secret_of(cx: &Context, index: usize, own: &ParamContract) -> Powers {
-    let Some(source) = cx.world.pair.function(Side::Source) else { return Powers::empty() };
+fn secret_of(cx: &Context, function: &gepard_ir::Function, index: usize, own: &ParamContract) -> Powers {
+    // The earlier calls of a sequence have no caller either.
+    let is_tested = cx.world.pair.function(cx.side).is_some_and(|it| std::ptr::eq(it, function));
+    let Some(source) = cx.world.pair.function(Side::Source).filter(|_| is_tested) else { return Powers::empty() };
     let seen = |param: &ParamContract| Powers::of_captures(param.captures, Powers::SEE_NULL);
     let secret = seen(&Contract::new(None, Some(source), index + 1).params[index]) - seen(own);
     let claims = &source.params[index].attributes;
