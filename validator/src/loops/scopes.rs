@@ -22,6 +22,8 @@ pub struct Scopes {
     originals: FxHashMap<MdId, Option<MdId>>,
     /// Those of them that each segment must declare where it does their originals, since no loop renews both.
     in_step: Vec<[MdId; 2]>,
+    /// The originals that have more than one instance.
+    renewed: Vec<MdId>,
     /// The heads of the loops that the target says are parallel, each after the source's if that has all of its groups.
     parallel: Vec<(Option<BlockId>, BlockId)>,
     /// The target's `!tbaa` tags that may alias all that it writes. `None` if a parameter's promise can clash with any read.
@@ -100,9 +102,12 @@ impl Scopes {
         }))
     }
 
-    /// Whether the access of the source has a scope that is kept in step.
-    pub fn is_kept_in_step(&self, access: &Access) -> bool {
-        access.promised.tagged.iter().any(|tagged| self.in_step.iter().any(|it| tagged.instance(it[0]).is_some()))
+    /// Whether what the source promises of an access depends on the trip in which it is made.
+    pub fn is_tied_to_trip(&self, access: &Access) -> bool {
+        access.promised.tagged.iter().any(|tagged| {
+            (tagged.tags.groups.is_some() && !self.parallel.is_empty())
+                || self.renewed.iter().any(|&scope| tagged.instance(scope).is_some())
+        })
     }
 
     /// Whether a read of the target with these tags breaks no promise, whatever it overlaps.
@@ -112,7 +117,7 @@ impl Scopes {
     }
 
     pub fn new(bodies: &[Body; 2], Alignment { cuts, passable }: &Alignment) -> Self {
-        let mut in_step = Vec::new();
+        let (mut in_step, mut renewed) = (Vec::new(), Vec::new());
         let mut unmatched = FxHashMap::<_, Vec<_>>::default();
         for (scope, mentions) in scopes_of(&bodies[0]).into_iter().rev() {
             unmatched.entry(key_of(bodies[0].module, scope)).or_default().push((scope, mentions));
@@ -122,7 +127,7 @@ impl Scopes {
             // Accesses that share an instance in the target must share one in the source.
             let lasts_as_long = |(_, old): &(MdId, Mentions)| match old.renewal(&bodies[0]) {
                 Some(head) if head == bodies[0].function.order[0] => true,
-                head => head.zip(new.renewal(&bodies[1])).is_some_and(|heads| {
+                head => head.filter(|it| !passable.contains(it)).zip(new.renewal(&bodies[1])).is_some_and(|heads| {
                     cuts.iter().any(|cut| cut.trips == 1 && cut.blocks == <[BlockId; 2]>::from(heads))
                 }),
             };
@@ -132,6 +137,9 @@ impl Scopes {
             (!new.members.is_empty() && !new.strangers.is_empty()).then_some(())?;
             let old = old.filter(|it| lasts_as_long(it) || is_declared_once(it));
             in_step.extend(old.as_ref().filter(|it| !lasts_as_long(it)).map(|it| [it.0, scope]));
+            let is_renewed =
+                |(_, old): &&(MdId, Mentions)| old.renewal(&bodies[0]) != Some(bodies[0].function.order[0]);
+            renewed.extend(old.as_ref().filter(is_renewed).map(|it| it.0));
             Some((scope, old.map(|it| it.0)))
         });
         let originals = matched.collect();
@@ -142,9 +150,11 @@ impl Scopes {
                 bodies[0].function.instructions().filter(|(_, inst)| is_listed(&bodies[0], head, Tags::of(inst)));
             listed.all(|(id, _)| bodies[0].is_in_loop(head, Value::Inst(id)))
         };
+        // Otherwise one run of the target's loop may stand for several of the source's.
+        let runs_once = |&head: &BlockId| bodies[0].heads_around(head).all(|it| it == head || !passable.contains(&it));
         let parallel = cuts.iter().map(|cut| cut.blocks).filter(|heads| is_parallel(heads[1]));
-        let parallel = parallel.map(|[old, new]| (Some(old).filter(has_its_groups), new));
-        Self { harmless: harmless_tags(&bodies[1]), originals, in_step, parallel: parallel.collect() }
+        let parallel = parallel.map(|[old, new]| (Some(old).filter(has_its_groups).filter(runs_once), new));
+        Self { harmless: harmless_tags(&bodies[1]), originals, in_step, renewed, parallel: parallel.collect() }
     }
 
     /// Whether the source's access is kept apart from all that the target's is.

@@ -100,7 +100,7 @@ impl<'w> Pass<'_, 'w> {
             let trip = self.steppers[0].run(start, &mut Bystander)?;
             let own = &mut segments[0].outcome.ledger.ub;
             *own = self.g.any([*own, trip.outcome.ledger.ub]);
-            segments[0].accesses.extend(trip.accesses.into_iter().filter(|it| !self.scopes.is_kept_in_step(it)));
+            segments[0].accesses.extend(trip.accesses.into_iter().filter(|it| !self.scopes.is_tied_to_trip(it)));
         }
         self.world.separations.replace(separations);
         Ok(())

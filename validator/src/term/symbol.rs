@@ -200,6 +200,8 @@ pub enum Input {
     Hidden(u32),
     /// A part of the value that a loop brings to its head.
     Carried(Site, Part),
+    /// A part of what a cell holds whose place is not settled.
+    StrayCell(Site, Part),
     /// How often the target has gone round a loop.
     Trips(Site),
     /// By which edge the cut point with this number was reached.

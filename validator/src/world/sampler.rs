@@ -139,9 +139,12 @@ impl Sampler {
             }
             Input::IsHeap => int(u64::from(plain || dice.below(4) > 0)),
             _ if plain => int(0),
-            Input::Hidden(_) | Input::Name(_) | Input::Carried(..) | Input::Trips(_) | Input::Edge(_) => {
-                self.integer(&mut dice, width)
-            }
+            Input::Hidden(_)
+            | Input::Name(_)
+            | Input::Carried(..)
+            | Input::StrayCell(..)
+            | Input::Trips(_)
+            | Input::Edge(_) => self.integer(&mut dice, width),
             Input::EarlierCall(_) => int(1 + dice.below(2) * dice.below(5)),
             Input::Padding(_) | Input::Opaque(_) | Input::RoundingMode | Input::DenormalMode => dice.bits(width),
             Input::SharedByte(_) | Input::CallOffset => {

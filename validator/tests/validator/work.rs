@@ -20,7 +20,8 @@ fn assert_over_budget(verdict: Verdict) {
 
 #[test]
 fn a_long_loop_of_calls_ends() {
-    let body = "%m = call ptr @malloc(i64 8); call void @use(ptr %m); %j = add i32 %i, 1";
+    // The alloca rules out a proof by cut points.
+    let body = "%m = call ptr @malloc(i64 8); %a = alloca ptr; store ptr %m, ptr %a; call void @use(ptr %a); %j = add i32 %i, 1";
     let source = format!(
         "e: br label %l; l: %i = phi i32 [0, %e], [%j, %b]; %c = icmp ne i32 %i, 1000; br i1 %c, label %b, label %x
          b: {body}; br label %l; x: ret void"

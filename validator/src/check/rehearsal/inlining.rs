@@ -24,18 +24,30 @@ fn environment(function: &Function) -> Vec<&Attribute> {
     function.attributes.0.iter().filter(decides).collect()
 }
 
-/// Otherwise a slot that each call has anew would stay dead in the caller.
-fn starts_what_it_ends(module: &Module, function: &Function) -> bool {
+fn may_repeat(function: &Function, call: InstId) -> bool {
+    let Some(&own) = function.order.iter().find(|&&it| function.blocks[it].insts.contains(&call)) else { return true };
+    let (mut seen, mut open) = (FxHashSet::default(), vec![own]);
+    while let Some(block) = open.pop() {
+        open.extend(function.successors(block).into_iter().filter(|&it| seen.insert(it)));
+    }
+    seen.contains(&own)
+}
+
+/// Otherwise a slot that each call has anew would stay dead in the caller, or keep the poison of the call before.
+fn renews_its_slots(module: &Module, callee: &Function, may_repeat: impl Fn() -> bool) -> bool {
     let marked = |marker: Intrinsic| {
-        let markers = function.instructions().filter(move |(_, inst)| module.intrinsic(inst) == Some(marker));
+        let markers = callee.instructions().filter(move |(_, inst)| module.intrinsic(inst) == Some(marker));
         markers.filter_map(|(_, inst)| inst.operands.last())
     };
     let started: FxHashSet<&Value> = marked(Intrinsic::LifetimeStart).collect();
+    let mut slots = callee.instructions().filter(|(_, inst)| matches!(inst.op, Op::Alloca { .. }));
     marked(Intrinsic::LifetimeEnd).all(|slot| started.contains(slot))
+        && (slots.all(|(id, _)| started.contains(&Value::Inst(id))) || !may_repeat())
 }
 
 /// The body that the call is sure to run, if that means the same in the caller.
-fn inlinable<'m>(module: &'m Module, caller: &Function, inst: &Inst) -> Option<&'m Function> {
+fn inlinable<'m>(module: &'m Module, caller: &Function, id: InstId) -> Option<&'m Function> {
+    let inst = &caller.insts[id];
     let (call, callee) = (inst.op.call()?, Pair::exact_definition(module, module.callee(inst)?)?.function()?);
     let passed = inst.operands[1..].iter().map(|&operand| module.type_of(caller, operand));
     let mut lists = call.args.iter().chain(callee.params.iter().map(|param| &param.attributes));
@@ -51,7 +63,7 @@ fn inlinable<'m>(module: &'m Module, caller: &Function, inst: &Inst) -> Option<&
         && !callee.variadic
         && !is_tied_to_frame(inst)
         && call.bundles.is_empty()
-        && starts_what_it_ends(module, callee)
+        && renews_its_slots(module, callee, || may_repeat(caller, id))
         && (matches!(inst.op, Op::Call(_)) || callee.attributes.has(A::NoUnwind))
         && lists
             .all(|list| ![A::ByVal, A::InAlloca, A::Preallocated, A::SwiftError].into_iter().any(|it| list.has(it)))
@@ -119,7 +131,7 @@ pub fn inline_lost_calls(modules: [&Module; 2], own: GlobalId, function: &mut Fu
         for id in lost_calls(modules, function, target) {
             let inst = &function.insts[id];
             let is_allowed = module.callee(inst) != Some(own) && function.insts.len() < MAX_INSTRUCTIONS;
-            let Some((callee, call)) = inlinable(module, function, inst).zip(inst.op.call()).filter(|_| is_allowed)
+            let Some((callee, call)) = inlinable(module, function, id).zip(inst.op.call()).filter(|_| is_allowed)
             else {
                 continue;
             };

@@ -5,7 +5,7 @@ use crate::semantics::access::named;
 use crate::semantics::context::{Exec, Stop};
 use crate::semantics::memory::{Location, Reader, Span};
 use crate::semantics::operations::{Operation, operate};
-use crate::term::{FALSE, TRUE};
+use crate::term::{FALSE, Input, Site, TRUE};
 use crate::value::{Scalar, Value};
 use gepard_ir::InstId;
 use rustc_hash::FxHashMap;
@@ -55,6 +55,19 @@ impl Stepper<'_> {
             return Err(Stop::BeyondInduction);
         }
         Ok(named(memory, held, since))
+    }
+
+    /// The target may refine poison that locates the cell, and so move it. There it holds what no proof can know.
+    pub(super) fn unless_stray(&self, cell: &Cell, given: &Given, held: Scalar, site: Site) -> Exec<Scalar> {
+        let (cx, insts) = (&self.machine.cx, &self.frame.function.insts);
+        let operands = cell.steps.iter().chain([&cell.load]).flat_map(|&id| &insts[id].operands);
+        let is_stray = cx.g.any(operands.filter_map(|operand| match operand {
+            gepard_ir::Value::Inst(id) if !cell.steps.contains(id) => Some((*given.get(id)?)?.poison),
+            _ => None,
+        }));
+        let leaf = cx.shape(insts[cell.load].ty)?.leaves[0];
+        let any = self.machine.monitor.memory.defined_input(leaf, |part| Input::StrayCell(site, part), &[]);
+        Ok(Scalar::select(cx.g, cx.facts().reduce(cx.g, is_stray), Scalar { origin: held.origin, ..any }, held))
     }
 
     pub fn stale_places(&mut self, cells: &[Cell]) -> Exec<Vec<Span>> {

@@ -116,9 +116,11 @@ impl Stepper<'_> {
     fn add_cells(&mut self, arrival: &mut Arrival, station: &Station) -> Exec<()> {
         self.machine.cx.set_guard(arrival.guard);
         let mut given = self.given(arrival.block, station, &arrival.phis);
-        for cell in &station.cells {
+        for (number, cell) in (0..).zip(&station.cells) {
             let held = self.peek(cell, &mut given)?;
             let value = self.recalled.iter().find(|it| it[0] == held).map_or(held, |it| it[1]);
+            let site = self.frame.iteration.then(station.turn as u64).then(number);
+            let value = self.unless_stray(cell, &given, value, site)?;
             given.insert(cell.load, Some(value));
             arrival.phis.push([value].into());
         }
