@@ -1,0 +1,27 @@
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+declare void @use.f32(float)
+
+define float @f(ptr nonnull dereferenceable(8) %a0, float noundef %a1) {
+entry:
+  %v0 = getelementptr inbounds i8, ptr %a0, i64 8
+  %v1 = load float, ptr %v0, align 4
+  %v4 = fneg nnan ninf nsz float %v1
+  %v5 = fcmp nsz ord float %a1, %v4
+  br i1 %v5, label %b1, label %b2
+
+b1:                                               ; preds = %entry
+  ret float %a1
+
+b2:                                               ; preds = %entry
+  call void @use.f32(float %v1)
+  call void @use.f32(float %v1)
+  %v8 = getelementptr inbounds nuw { i8, { i16, i32 } }, ptr %v0, i64 1
+  %v9 = load float, ptr %v8, align 1
+  %v10 = fmul ninf float %v1, %v9
+  %v11 = fdiv float %v1, %v10
+  %v12 = fadd nnan ninf nsz float %v1, %v11
+  ret float %v12
+}
+; Written by gepard (05e4f8c6)
