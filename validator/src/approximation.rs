@@ -49,6 +49,7 @@ approximations! {
     PoisonMask = "a mask with a poison or undef lane", "try freezing the mask";
     PoisonCmpxchg = "a cmpxchg that compares poison or undef", "try freezing both values";
     PoisonSearch = "a search for an undef or poison byte", "try freezing the byte";
+    UndefAssumption = "an assumption about a pointer that holds for each value of its undef", "try noundef on the pointer";
     PoisonInComparison = "poison bytes in a comparison that other bytes decide",
         "try a length that ends with the shorter string";
     PoisonUnderMetadata = "poison under metadata whose breach is undefined behaviour",

@@ -186,7 +186,8 @@ impl<'r> Runs<'r> {
                     placement.push(g.implies(g.and(local.made, other.made), g.ne(local.identity, other.identity)));
                 }
                 for other in &self.target.memory.locals {
-                    let placed = if matters(local.address_choice) {
+                    // A stand-in is only for callees that cannot see where it is.
+                    let placed = if matters(local.address_choice) && !other.is_lent {
                         g.eq(local.extent.base, other.extent.base)
                     } else {
                         g.bool(other.align >= local.align)

@@ -140,17 +140,15 @@ impl Uses {
         // A probe stands for many observations.
         let most = usize::from(!g.mentions(obligation.holds, Mentions::PROBE));
         let is_single = |root| uses.iter().filter(|&&used| used == root).count() <= most;
-        let is_pointer = |index: u32| {
-            runs.source.journal.arguments.get(index as usize).into_iter().flatten().all(|it| it.is_pointer())
-        };
-        let tests_number = g.cone_mentioning(&[detects], Mentions::UNDEF_FLAG).into_iter().any(
-            |term| matches!(g.symbol(term), Some(Symbol::Input(Input::Argument { index, .. })) if !is_pointer(index)),
-        );
+        let tests_argument = g
+            .cone_mentioning(&[detects], Mentions::UNDEF_FLAG)
+            .into_iter()
+            .any(|term| matches!(g.symbol(term), Some(Symbol::Input(Input::Argument { .. }))));
         let are_harmless =
             defined.reduce(g, detects) == FALSE && roots.iter().all(|&(root, may_be)| !may_be || is_single(root));
         Self {
             are_harmless,
-            are_single: are_harmless && !tests_number && roots.iter().all(|&(root, _)| is_single(root)),
+            are_single: are_harmless && !tests_argument && roots.iter().all(|&(root, _)| is_single(root)),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! `llvm.assume` with its bundles, and gepard's own intrinsics for the preconditions of rules.
 
+use crate::Approximation;
 use crate::semantics::calls::Invocation;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Memory;
@@ -22,6 +23,9 @@ pub fn assume(cx: &mut Context, memory: &Memory, call: &Invocation) -> Exec<Term
             continue;
         }
         let operands: Value = operands.iter().flatten().copied().collect();
+        if matches!(kind, Some(AttributeKind::NonNull | AttributeKind::Align)) {
+            cx.doubt(cx.world.may_hold_undef(&operands), Approximation::UndefAssumption);
+        }
         let operands = cx.well_defined(&operands, "an operand of an assumption is poison or undef");
         let holds = match (kind, &operands[..]) {
             (Some(kind), _) => attribute_holds(cx, memory, kind, &operands),
