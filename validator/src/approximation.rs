@@ -46,6 +46,7 @@ approximations! {
 
     // Undef and poison.
     RepeatedUndefLane = "a shufflevector that repeats an undef lane", "try freezing the vector";
+    UndefFloat = "the NaNs or the signs of zero that an operation on undef may give", "try freezing the operand";
     PoisonMask = "a mask with a poison or undef lane", "try freezing the mask";
     PoisonCmpxchg = "a cmpxchg that compares poison or undef", "try freezing both values";
     PoisonSearch = "a search for an undef or poison byte", "try freezing the byte";

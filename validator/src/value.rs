@@ -27,8 +27,10 @@ pub mod origin {
     pub const CAST: u64 = UNKNOWN - (1 << FIRST_CAST_BIT);
     /// Only its provenance for reading was captured.
     pub const READ_ONLY: u64 = 1 << (FIRST_CAST_BIT - 1);
+    /// An input sets it in a pointer of unknown origin, so that two such are not taken to be based alike.
+    pub const LINEAGE: u64 = READ_ONLY >> 1;
     /// The bits that number a set of parameters.
-    pub const MARKS: u64 = READ_ONLY - 1;
+    pub const MARKS: u64 = LINEAGE - 1;
 }
 
 pub type Value = SmallVec<[Scalar; 1]>;

@@ -9,7 +9,7 @@ use super::links::{Link, Partner, stepped};
 use super::{Pass, Remedy};
 use crate::Side;
 use crate::term::{FALSE, Input, Key, Part, Site, Symbol, TRUE, Term};
-use crate::value::{Leaf, Scalar, Shape, Value, origin};
+use crate::value::{Leaf, Scalar, Shape, Value};
 use crate::world::block;
 use gepard_ir::{BlockId, InstId, Op};
 
@@ -247,7 +247,8 @@ impl Pass<'_, '_> {
             value.block = special.iter().fold(g.zext(part(Part::Block, world.pair.block_bits), block::BITS), choose);
             let keeps = Some(Supposition::KeepsOrigin(carried))
                 .filter(|it| self.world.tracks_origins && !self.lessons.dropped.contains(it));
-            value.origin = if keeps.is_some() { entry.origin } else { g.int(origin::BITS, origin::UNKNOWN) };
+            let lineage = if world.tracks_origins { part(Part::Lineage, 1) } else { FALSE };
+            value.origin = if keeps.is_some() { entry.origin } else { world.unknown_origin(lineage) };
             head.suppositions.extend(keeps.map(|keeps| (keeps, false)));
         }
         // The source's undef may be any one value.

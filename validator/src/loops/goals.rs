@@ -69,7 +69,7 @@ impl<'w> Pass<'_, 'w> {
             early(g.not(target.outcome.ledger.ub), "the target has no UB"),
             early(covered, "the target keeps its promises about aliasing"),
             plain(g.and(ends[0].ending, ends[0].result), "both end alike"),
-            plain(ends[0].footprint, "the target stores only where the source does"),
+            early(ends[0].footprint, "the target accesses memory only as the source does"),
             plain(slots_apart, "the stack slots stay apart"),
             plain(g.implies(target.outcome.ledger.never_ends, source.outcome.ledger.never_ends), "the target ends"),
             Goal {

@@ -149,6 +149,7 @@ pub fn prove(
     world.is_coarse = pair.globals.iter().all(|global| !global.may_be_absent);
     world.splits_vectors = vector_accesses(&bodies[0]) != vector_accesses(&bodies[1]);
     world.tracks_origins = premises::origins_matter(&bodies) || pair.spaces.are_several();
+    world.parameters_escape = premises::parameters_escape(&bodies);
     world.stores_addresses = addresses::are_stored(bodies[0].module, bodies[0].function);
     let (mut prover, mut first_failure) = (Prover::new(&world, &slots, solver, milliseconds), None);
     let (mut merger, mut keys) = Default::default();
@@ -213,7 +214,7 @@ impl<'p, 'w> Pass<'p, 'w> {
         world.precedents.replace(Some(Default::default()));
         let mut edges = vec![Vec::new(); cuts.len()];
         edges[0].push(Edge::default());
-        let stepper = |side: Side| Stepper::new(world, side, settings, slots);
+        let stepper = |side: Side| Stepper::new(world, side, settings, slots, &stations[side as usize]);
         let steppers = [stepper(Side::Source)?, stepper(Side::Target)?];
         let (heads, failures, unmodelled) = Default::default();
         Ok(Self {

@@ -49,9 +49,6 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], alignment: &Alignment) -
         };
         is_around(0) >= is_around(1)
     };
-    let converges = |body: &Body| body.module.has_call_with(body.function, AttributeKind::Convergent);
-    let is_duplicated =
-        !alignment.passable.is_empty() || bodies[0].plan.loop_plans.len() != bodies[1].plan.loop_plans.len();
     let has_state = |body: &Body| {
         let keeps_state = |inst: &Inst| {
             matches!(body.module.intrinsic(inst), Some(Intrinsic::StackSave | Intrinsic::StackRestore))
@@ -80,7 +77,7 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], alignment: &Alignment) -
         && heads
             .iter()
             .all(|outer| progress_carries_over(outer) && heads.iter().all(|inner| keeps_nesting(outer, inner)))
-        && !(is_duplicated && bodies.iter().any(converges))
+        && converge_alike(bodies)
         && !(bodies.iter().any(has_state) || pair.globals.iter().any(|global| global.is_changed))
 }
 
@@ -187,6 +184,32 @@ pub fn match_slots(bodies: &[Body; 2]) -> Option<Vec<Slot>> {
 pub fn origins_matter(bodies: &[Body; 2]) -> bool {
     let contract = Contract::new(None, Some(bodies[1].function), bodies[1].function.params.len());
     contract.effects.argument != contract.effects.other || contract.params.iter().any(|param| param.is_restricted())
+}
+
+/// Whether memory may hold a pointer that is based on a parameter for which that matters.
+pub fn parameters_escape(bodies: &[Body; 2]) -> bool {
+    let Body { module, function, plan, .. } = &bodies[1];
+    let contract = Contract::new(None, Some(function), function.params.len());
+    (0..).zip(function.params.iter().zip(&contract.params)).any(|(index, (param, promised))| {
+        (contract.effects.argument != contract.effects.other || promised.is_restricted())
+            && matches!(module.types[module.types.scalar(param.ty)], Type::Ptr(_))
+            && Flow::of(module, function, plan, Value::Param(index)).escapes
+    })
+}
+
+/// Whether the two have the same blocks, and their convergent calls in the same ones.
+fn converge_alike(bodies: &[Body; 2]) -> bool {
+    let outline = |body: &Body| -> Vec<(Vec<usize>, usize)> {
+        let Body { module, function, .. } = body;
+        let converges = |id: &&InstId| module.is_call_with(&function.insts[**id], AttributeKind::Convergent);
+        let of_block = |&block: &BlockId| {
+            let successors = function.successors(block).into_iter().filter_map(|it| body.rank.get(&it).copied());
+            (successors.collect(), function.blocks[block].insts.iter().filter(converges).count())
+        };
+        function.order.iter().map(of_block).collect()
+    };
+    let converges = |body: &Body| body.module.has_call_with(body.function, AttributeKind::Convergent);
+    !bodies.iter().any(converges) || outline(&bodies[0]) == outline(&bodies[1])
 }
 
 /// Slots that the target may put in one place are never alive together in the source either.

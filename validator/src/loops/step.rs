@@ -10,11 +10,12 @@ use super::{Failure, Pass, Remedy};
 use crate::refine::guess::Guesser;
 use crate::refine::obligation::{Obligation, Runs};
 use crate::semantics::compare::Comparison;
-use crate::semantics::memory::Span;
+use crate::semantics::memory::{Span, Visit};
 use crate::semantics::{Arrival, Outcome, Segment, Start, Stop};
 use crate::term::{FALSE, Mentions, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
 use gepard_ir::{BlockId, InstId};
+use std::rc::Rc;
 
 /// So many of the latest conditions are offered to each query about a loop that changed.
 const MAX_HINTS: usize = 64;
@@ -100,6 +101,10 @@ impl<'w> Pass<'_, 'w> {
             let trip = self.steppers[0].run(start, &mut Bystander)?;
             let own = &mut segments[0].outcome.ledger.ub;
             *own = self.g.any([*own, trip.outcome.ledger.ub]);
+            let unordered =
+                trip.outcome.memory.footprint.iter().filter(|it| it.order.is_none_or(|it| !it.synchronizes()));
+            let as_read = |visit: &Visit| Visit { writes: false, ..visit.clone() };
+            Rc::make_mut(&mut segments[0].outcome.memory).footprint.extend(unordered.map(as_read));
             segments[0].accesses.extend(trip.accesses.into_iter().filter(|it| !self.scopes.is_tied_to_trip(it)));
         }
         self.world.separations.replace(separations);

@@ -2,11 +2,12 @@
 //! Operations" and "'tbaa' Metadata"). For each access, an input picks a byte that other code uses too.
 
 use super::obligation::Runs;
-use crate::semantics::TagPaths;
+use crate::Side;
 use crate::semantics::memory::{Location, Memory, Order, Span, Visit};
+use crate::semantics::{TagPaths, Tags};
 use crate::term::{FALSE, Facts, Input, TRUE, Term};
-use gepard_ir::AtomicOrdering;
-use rustc_hash::FxHashMap;
+use gepard_ir::{AtomicOrdering, Inst, MdId, Op};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// One way in which the target may be wrong.
 pub struct Trespass {
@@ -68,8 +69,14 @@ impl Runs<'_> {
     pub fn trespasses(&self) -> Vec<Trespass> {
         let (g, [before, after]) = (&self.world.g, [&*self.source.memory, &*self.target.memory]);
         let (mut found, old) = (self.lost_orderings(), Visits::new(before));
-        let has_atomics = before.footprint.iter().any(|visit| visit.order.is_some());
+        let has_atomics = before.footprint.iter().any(|visit| visit.order.is_some())
+            || (before.is_segment && self.world.pair.has_unordered_atomics);
         let mut paths = TagPaths::new(self.world.pair.modules);
+        let source = self.world.pair.function(Side::Source).filter(|_| before.is_segment);
+        let reads =
+            |inst: &Inst| matches!(inst.op, Op::Load(_)) || (inst.op.call().is_some() && Tags::of(inst).tbaa.is_some());
+        let loads = source.into_iter().flat_map(|function| function.instructions()).filter(|(_, inst)| reads(inst));
+        let loaded_tags: FxHashSet<Option<MdId>> = loads.map(|(_, inst)| Tags::of(inst).tbaa).collect();
         for new in &after.footprint {
             let span = Span { at: Location { block: after.identity(new.span.at.block), ..new.span.at }, ..new.span };
             let is_whole = |it: &Visit| g.and(g.eq(it.span.at.offset, span.at.offset), g.eq(it.span.size, span.size));
@@ -83,11 +90,17 @@ impl Runs<'_> {
                 (Some(_), Some(_)) => is_whole(it),
                 (Some(_), None) => FALSE,
             };
+            // A segment does not show all of the source's loads.
+            let is_typed_otherwise =
+                |tag| loaded_tags.iter().any(|old: &Option<MdId>| !old.is_some_and(|it| paths.leads_through(it, tag)));
+            let may_be_moved = before.is_segment && new.tbaa.is_some_and(is_typed_otherwise);
             let mut check = |kind: Kind, fits: &mut dyn FnMut(&Visit) -> Term| {
                 if !old.has_twin(span, fits) {
                     let (is_inside, byte) = self.shared_byte(new, span);
                     // A load from where the source has no access may be speculated.
-                    let matters = if kind == Kind::Store { TRUE } else { old.any_at(byte, &mut |_| TRUE) };
+                    let is_owed =
+                        if kind == Kind::Type { may_be_moved } else { kind == Kind::Store || before.is_segment };
+                    let matters = if is_owed { TRUE } else { old.any_at(byte, &mut |_| TRUE) };
                     let applies = g.all([span.applies, is_inside, matters, g.not(old.any_at(byte, fits))]);
                     found.push(Trespass { applies, visit: new.clone(), kind });
                 }

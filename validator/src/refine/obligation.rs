@@ -81,7 +81,7 @@ impl<'r> Runs<'r> {
             before: &self.source.memory,
             after: &self.target.memory,
             is_entrywise: self.is_entrywise,
-            by_origin: false,
+            by_origin: self.world.tracks_origins,
         }
     }
 
@@ -280,7 +280,10 @@ impl<'r> Runs<'r> {
     pub fn gap(&self) -> Option<Approximation> {
         let (source, target) = (&self.source.ledger, &self.target.ledger);
         let new = target.unmodelled.iter().find(|entry| !source.unmodelled.contains(entry)).map(|&(_, what)| what);
+        let mut locals = self.source.memory.locals.iter().chain(&self.target.memory.locals);
+        let escapes_late = locals.any(|local| local.escaped_at_fence.is_some_and(|then| then != local.escaped));
         new.or(source.gaps.first().or(target.gaps.first()).copied())
+            .or(escapes_late.then_some(Approximation::ThreadOrdering))
     }
 }
 

@@ -95,6 +95,13 @@ fn with_races(cx: &mut Context, races: Term, loaded: Value) -> Value {
 pub fn fence(cx: &mut Context, monitor: &mut Monitor, calls: &mut Calls, fence: &Atomic) -> Exec<()> {
     let (details, rest, order) = (&format!("{fence:?}"), effect_on_rest(fence.ordering), Order::of(fence));
     note_synchronization(cx, monitor, order, TRUE);
+    if rest.contains(ModRef::READ) {
+        monitor
+            .memory
+            .locals
+            .iter_mut()
+            .for_each(|local| local.escaped_at_fence = local.escaped_at_fence.or(Some(local.escaped)));
+    }
     let (at, size) = (Location::from(monitor.memory.zero(Leaf::Pointer)), cx.world.word(0));
     let nowhere = monitor.memory.plain_visit(cx, FALSE, at, size);
     monitor.memory.visit(Visit {
@@ -142,7 +149,8 @@ pub fn access(
     let Atomically { at, atomic, pointer, range, shape } = access;
     let (g, operands) = (cx.g, operation.operands);
     let failure = if let Op::CmpXchg { failure, .. } = operation.op { *failure } else { atomic.ordering };
-    let details = &format!("{:?}", (atomic, failure, shape.size));
+    let is_indivisible = !matches!(operation.op, Op::Load(_) | Op::Store(_));
+    let details = &format!("{:?}", (atomic, failure, shape.size, is_indivisible));
     let rest = effect_on_rest(atomic.ordering) | effect_on_rest(failure);
     let mut is_shared = monitor.is_shared(cx, pointer);
     note_synchronization(cx, monitor, Order::of(atomic), is_shared);

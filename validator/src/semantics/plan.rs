@@ -157,7 +157,7 @@ impl Plan {
                 .map(|&id| &function.insts[id])
                 .any(|inst| matches!(inst.op, Op::Phi { .. }) && is_float(inst.ty));
             let stores = insts.iter().any(|&id| matches!(function.insts[id].op, Op::Store(_)));
-            let mut plan = LoopPlan { stores, ..LoopPlan::default() };
+            let mut plan = LoopPlan { stores, must_progress: true, ..LoopPlan::default() };
             for &block in &blocks {
                 let escapes = |inst: &&InstId| self.users(**inst).iter().any(|user| !insts.contains(user));
                 plan.live_out.extend(function.blocks[block].insts.iter().filter(escapes));
@@ -169,7 +169,8 @@ impl Plan {
                 let has = |name: &[u8]| property(name).is_some();
                 plan.parallel_groups
                     .extend(property(b"llvm.loop.parallel_accesses").into_iter().flatten().filter_map(node));
-                plan.must_progress |= has(b"llvm.loop.mustprogress");
+                // LLVM takes a loop's properties only from latches that agree.
+                plan.must_progress &= has(b"llvm.loop.mustprogress") || !successors.contains(&head(body));
                 plan.may_reorder_floats |=
                     has_floats && (has(b"llvm.loop.vectorize.enable") || has(b"llvm.loop.vectorize.width"));
             }

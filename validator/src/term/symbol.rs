@@ -81,6 +81,7 @@ pub enum Part {
     /// Whether it is partly undef, so that each use sees either its value or its other value.
     Wavers,
     OtherValue(u32),
+    Lineage,
 }
 
 /// What the caller and the environment decide, alike for both sides.

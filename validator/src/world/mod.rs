@@ -96,6 +96,8 @@ pub struct World<'a> {
     pub tracks_origins: bool,
     /// Whether the memory at a cut point may hold pointers made from numbers.
     pub stores_addresses: bool,
+    /// Whether it may hold pointers that are based on parameters whose origin is tracked.
+    pub parameters_escape: bool,
     /// While it is set, a read supposes that it misses each write at an unknown distance.
     pub separations: RefCell<Option<separations::Separations>>,
     pub marks: RefCell<marks::MarkSets>,
@@ -130,6 +132,7 @@ impl<'a> World<'a> {
             splits_vectors: false,
             tracks_origins: false,
             stores_addresses: false,
+            parameters_escape: false,
             separations: RefCell::default(),
             marks: RefCell::default(),
             flags: RefCell::default(),
@@ -207,6 +210,12 @@ impl<'a> World<'a> {
 
     pub fn block(&self, number: u64) -> Term {
         self.g.int(block::BITS, number)
+    }
+
+    /// The [lineage](origin::LINEAGE) is one bit.
+    pub fn unknown_origin(&self, lineage: Term) -> Term {
+        let [one, other] = [origin::LINEAGE, 0].map(|bit| self.g.int(origin::BITS, origin::UNKNOWN | bit));
+        self.g.ite(lineage, one, other)
     }
 
     pub fn pointer(&self, block: u64, offset: Term, poison: Term) -> Scalar {

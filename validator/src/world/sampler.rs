@@ -187,7 +187,7 @@ impl Sampler {
             Part::Local => dice.pick(&[0, block::FIRST_LOCAL, block::FIRST_LOCAL + 1]),
             Part::Offset => dice.pick(&[0, 0, 0, 0, 0, 0, 16, 32, 64, 64, 8, 4, 1]),
             Part::Poison => u64::from(dice.below(16) == 0),
-            Part::Undef | Part::Wavers => dice.below(2),
+            Part::Undef | Part::Wavers | Part::Lineage => dice.below(2),
         };
         ApInt::new(width, value.into())
     }

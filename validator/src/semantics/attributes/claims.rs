@@ -178,8 +178,8 @@ impl Claims {
         let claims_object = self.dereferenceable.max(self.dereferenceable_or_null) > 0;
         if let Some(pointer) = value.first().filter(|it| it.is_pointer() && claims_object) {
             memory.speculable.push(pointer.block);
-            if !cx.has(Feature::DereferenceableAtPoint) {
-                memory.pinned.push(pointer.block);
+            if !cx.has(Feature::DereferenceableAtPoint) && cx.side == Side::Source {
+                memory.lasting.push((cx.guard(), pointer.block));
             }
         }
         Ok(value)

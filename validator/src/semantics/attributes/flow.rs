@@ -3,14 +3,14 @@
 use crate::contract::Contract;
 use crate::semantics::plan::Plan;
 use crate::world::{calls_reserved, is_transfer};
-use gepard_ir::{Captured, CastOp, Function, Inst, Module, Op, Value};
+use gepard_ir::{Captured, CastOp, Function, Inst, InstId, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, Default)]
 pub struct Flow {
     /// To memory, to a number, or to a callee that may keep it.
     pub escapes: bool,
-    /// Through a phi.
+    /// Through a phi, or round a loop as if it were one.
     pub merges: bool,
     /// How many arguments of calls, other than those of intrinsics, it may be.
     pub calls: usize,
@@ -27,6 +27,17 @@ fn only_borrows(module: &Module, inst: &Inst, position: usize) -> bool {
 
 impl Flow {
     pub fn of(module: &Module, function: &Function, plan: &Plan, pointer: Value) -> Self {
+        Self::with_carried(module, function, plan, pointer, &FxHashSet::default())
+    }
+
+    /// `carried` are the values that go round loops beside the phis.
+    pub fn with_carried(
+        module: &Module,
+        function: &Function,
+        plan: &Plan,
+        pointer: Value,
+        carried: &FxHashSet<InstId>,
+    ) -> Self {
         let (mut flow, mut seen, mut pending) = (Self::default(), FxHashSet::default(), vec![pointer]);
         while let Some(value) = pending.pop() {
             for &id in plan.users_of(value) {
@@ -36,7 +47,7 @@ impl Flow {
                     Op::Load(_) | Op::ICmp(..) => {}
                     Op::Store(_) => flow.escapes |= user.operands[0] == value,
                     Op::Gep { .. } | Op::Select(_) | Op::Phi { .. } | Op::Freeze | Op::Cast(CastOp::BitCast, _) => {
-                        flow.merges |= matches!(user.op, Op::Phi { .. });
+                        flow.merges |= matches!(user.op, Op::Phi { .. }) || carried.contains(&id);
                         pending.extend(seen.insert(id).then_some(Value::Inst(id)));
                     }
                     _ => {

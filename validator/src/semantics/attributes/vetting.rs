@@ -2,6 +2,7 @@
 
 use crate::Approximation;
 use crate::semantics::context::{Context, Exec};
+use crate::semantics::memory::Memory;
 use crate::semantics::metadata::key_of;
 use crate::term::Key;
 use crate::value::Value;
@@ -115,7 +116,7 @@ pub fn note_guarantees(cx: &mut Context, name: &str, function: &Function) {
 }
 
 /// Also sets the point's subject, for the instructions that can need it.
-pub fn vet_metadata(cx: &mut Context, inst: &Inst, operands: &[Value]) -> Exec<()> {
+pub fn vet_metadata(cx: &mut Context, memory: &Memory, inst: &Inst, operands: &[Value]) -> Exec<()> {
     use MetadataKind::*;
     if !inst.metadata.is_empty() || inst.op.call().is_some() {
         cx.point.subject = cx.places(operands.iter().flatten());
@@ -135,7 +136,7 @@ pub fn vet_metadata(cx: &mut Context, inst: &Inst, operands: &[Value]) -> Exec<(
             NoSanitize | PcSections => {}
             InvariantLoad | InvariantGroup | MemParallelLoopAccess | Captures | NoFree => {
                 let key = cx.point.subject.named(kind.as_str()).then(key_of(cx.module, attachment.node).0);
-                cx.unchecked_here(key, Approximation::UncheckedMetadata);
+                cx.unchecked_here(key.then(memory.history().0), Approximation::UncheckedMetadata);
             }
             NoAliasAddrSpace | Mmra | PreserveAccessIndex | CoroOutsideFrame | Type | VCallVisibility
             | SectionPrefix | AbsoluteSymbol | Associated | Callback | CallGraph | Exclude | FuncSanitize

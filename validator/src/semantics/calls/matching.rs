@@ -13,7 +13,8 @@ impl Calls<'_> {
     pub(super) fn place_event(&mut self, cx: &mut Context, memory: &Memory, event: &mut CallRecord) {
         let (g, one) = (cx.g, cx.g.int(TOKEN_BITS, 1));
         if event.contract.is_idempotent() {
-            let within = Comparison { before: memory, after: memory, is_entrywise: false, by_origin: false };
+            let within =
+                Comparison { before: memory, after: memory, is_entrywise: false, by_origin: cx.world.tracks_origins };
             let is_repeated = |last: &&CallRecord| {
                 let sides = [(&*event, *last), (*last, &*event)];
                 last.contract == event.contract && sides.iter().all(|(a, b)| stands_for(cx, a, b, &within) == TRUE)
@@ -34,7 +35,8 @@ impl Calls<'_> {
     pub(super) fn pure_token(&self, cx: &Context, memory: &Memory, call: &CallRecord) -> Term {
         let (g, pair) = (cx.g, cx.world.pair);
         let own: Vec<&CallRecord> = self.records.iter().filter(|earlier| !earlier.is_event).collect();
-        let within = Comparison { before: memory, after: memory, is_entrywise: false, by_origin: false };
+        let within =
+            Comparison { before: memory, after: memory, is_entrywise: false, by_origin: cx.world.tracks_origins };
         let mut matches = Vec::new();
         if let Some(answers) = &self.answers {
             // The call in the same place among those of its callee is the likeliest.
@@ -76,6 +78,10 @@ impl Calls<'_> {
 fn stands_for(cx: &Context, call: &CallRecord, earlier: &CallRecord, comparison: &Comparison) -> Term {
     let g = cx.g;
     cx.world.pay();
+    // Other threads may get to it.
+    if call.contract.control.contains(Powers::CONVERGE) && call.guard != earlier.guard {
+        return FALSE;
+    }
     let probe = |site: Site, part: Part, width: u32| cx.world.input(Input::Difference(site, part), width, &[]);
     let Some(found) = call.compare(earlier, comparison, &probe) else { return FALSE };
     let sees = |powers: Powers, same: Term| g.implies(g.bool(call.contract.powers().intersects(powers)), same);

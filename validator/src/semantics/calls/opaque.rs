@@ -1,7 +1,7 @@
 //! A call instruction whose callee is unknown, and what it promises that has no model.
 
 use super::unknown::{Breakable, Cause, UnknownCall};
-use super::{Callee, Calls, Invocation};
+use super::{CallRecord, Callee, Calls, Invocation};
 use crate::Approximation;
 use crate::contract::{Contract, Powers};
 use crate::semantics::access::Monitor;
@@ -93,6 +93,9 @@ impl Calls<'_> {
             // Which threads get here depends on the whole path.
             let path = Key(cx.guard().number().into()).named(cx.module.callee_name(invocation.at.inst));
             cx.unmodelled(path, Approximation::Convergence);
+            let is_elsewhere = |it: &&CallRecord| !it.is_event && it.name == name && it.guard != cx.guard();
+            let may_be_alike = cx.g.any(self.records.iter().filter(is_elsewhere).map(|it| it.guard));
+            cx.doubt(may_be_alike, Approximation::Convergence);
         }
         // A volatile access may change what the callee reads, and yet a pass may reorder the two.
         if !contract.writes() && contract.powers().contains(Powers::READ_INACCESSIBLE) {

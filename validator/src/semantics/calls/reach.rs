@@ -269,7 +269,13 @@ pub fn let_callee_free(cx: &mut Context, monitor: &mut Monitor, conduct: &Conduc
     let locals: Vec<(usize, Term)> = on_heap.map(may_free).filter(|&(_, may)| may != FALSE).collect();
     if !outer.is_empty() || !locals.is_empty() {
         monitor.promises.note_freeing_callee(cx);
+        let lives = |memory: &Memory| -> Vec<Term> {
+            memory.lasting.iter().map(|&(claimed, block)| g.and(claimed, memory.is_alive(cx.facts(), block))).collect()
+        };
+        let before = lives(&monitor.memory);
         monitor.memory.let_call_free(cx.guard(), conduct.token, outer, &locals);
+        let ended = before.into_iter().zip(lives(&monitor.memory)).map(|(was, is)| g.and(was, g.not(is)));
+        cx.ub(g.any(ended), "a callee frees what is dereferenceable for the whole function");
         monitor.promises.check_pinned(cx, &monitor.memory);
     }
 }

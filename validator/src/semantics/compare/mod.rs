@@ -132,7 +132,19 @@ impl Comparison<'_> {
             same = g.and(same, g.implies(is_weaker, g.or(objectless, self.before.carries(before, origin::READ_ONLY))));
             same = g.and(same, self.is_based_alike(before, after));
         }
-        g.or(before.poison, g.and(g.not(after.poison), g.or(anything, same)))
+        g.and(g.or(before.poison, g.and(g.not(after.poison), g.or(anything, same))), self.adds_no_copy(before, after))
+    }
+
+    /// A pointer that stands for poison may be a copy of a parameter, which a segment cannot follow to its capture.
+    fn adds_no_copy(&self, before: Scalar, after: Scalar) -> Term {
+        let g = self.before.g();
+        if !self.before.world.parameters_escape || !after.is_pointer() || g.width(after.poison) > 1 {
+            return TRUE;
+        }
+        let is_based = g.any([origin::MARKS, origin::UNKNOWN].map(|marks| self.after.carries(after, marks)));
+        let may_be_copy =
+            g.all([g.not(after.poison), is_based, g.not(self.after.is_block(after.block, block::NUMBER))]);
+        g.not(g.and(before.poison, may_be_copy))
     }
 
     fn byte(&self, before: Scalar, after: Scalar) -> Term {
@@ -152,7 +164,7 @@ impl Comparison<'_> {
         let anything = self.before.world.is_wholly_undef(before.bits);
         if g.width(before.poison) == 1 {
             let same = g.and(provenance, g.or(anything, g.eq(before.bits, after.bits)));
-            return g.or(before.poison, g.and(g.not(after.poison), same));
+            return g.and(g.or(before.poison, g.and(g.not(after.poison), same)), self.adds_no_copy(before, after));
         }
         let matters = g.not(before.poison);
         let differs = g.ite(anything, g.zero(8), g.xor(before.bits, after.bits));

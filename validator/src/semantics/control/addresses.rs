@@ -2,13 +2,13 @@
 
 use super::Machine;
 use super::frame::Frame;
-use crate::Approximation;
 use crate::contract::Powers;
 use crate::semantics::operations::pointer;
 use crate::semantics::plan::{Instruction, hands_address_over};
-use crate::term::{Choice, FALSE, TRUE};
+use crate::term::{Choice, FALSE, Key, TRUE};
 use crate::value::{Scalar, Value, origin};
-use gepard_ir::{CastOp, Inst, IntPredicate, Op};
+use crate::{Approximation, Side};
+use gepard_ir::{CastOp, Function, Inst, IntPredicate, Op};
 use rustc_hash::FxHashSet;
 
 impl Frame<'_> {
@@ -64,7 +64,22 @@ impl Machine<'_> {
             number.bits = cx.g.add(number.bits, shift);
         }
         if matches!(at.inst.op, Op::Cast(CastOp::PtrToInt, _)) {
-            cx.world.settle(pointers).iter().for_each(|pointer| monitor.expose(cx, at, pointer.block));
+            return cx.world.settle(pointers).iter().for_each(|pointer| monitor.expose(cx, at, pointer.block));
+        }
+        // The caller's objects count as exposed, and so do a segment's.
+        let has = |function: Option<&Function>, op: CastOp| {
+            function
+                .iter()
+                .flat_map(|it| it.instructions())
+                .any(|(_, inst)| matches!(inst.op, Op::Cast(own, _) if own == op))
+        };
+        let is_exposed = |it: &&Scalar| monitor.memory.is_segment || monitor.memory.outer(it.block) != FALSE;
+        if has(Some(at.function), CastOp::IntToPtr)
+            || (has(cx.world.pair.function(Side::Source), CastOp::PtrToInt) && at.may_leak(cx.module))
+        {
+            for pointer in pointers.iter().filter(is_exposed) {
+                cx.unmodelled(Key::of("ptrtoaddr").then(pointer.block.number().into()), Approximation::LeakedAddress);
+            }
         }
     }
 

@@ -77,7 +77,7 @@ impl<'w> Machine<'w> {
             self.begin_step(frame, at);
             let mut value = match &inst.op {
                 Op::Phi { flags, .. } => {
-                    vet_metadata(&mut self.cx, inst, &[])?;
+                    vet_metadata(&mut self.cx, &self.monitor.memory, inst, &[])?;
                     let value = arrivals.next().expect("each edge brings a value for each phi");
                     with_fast_math(&mut self.cx, *flags, inst.ty, value)?
                 }
@@ -162,7 +162,7 @@ impl<'w> Machine<'w> {
 
     fn landing_pad(&mut self, inst: &Inst, exception: Option<Value>) -> Exec<Value> {
         let cx = &mut self.cx;
-        vet_metadata(cx, inst, &[])?;
+        vet_metadata(cx, &self.monitor.memory, inst, &[])?;
         match exception {
             Some(exception) if cx.shape(inst.ty)?.leaves == EXCEPTION => Ok(exception),
             _ => cx.unsupported(format!("a landing pad of type {}", cx.module.type_text(inst.ty))),
@@ -213,7 +213,7 @@ impl<'w> Machine<'w> {
     fn run_inst(&mut self, frame: &mut Frame<'w>, block: BlockId, at: Instruction, observe: Observer) -> Exec<Value> {
         let (g, module, inst) = (self.cx.g, self.cx.module, at.inst);
         let operands = self.operands(frame, at, observe)?;
-        vet_metadata(&mut self.cx, inst, &operands)?;
+        vet_metadata(&mut self.cx, &self.monitor.memory, inst, &operands)?;
         let types: SmallVec<[TypeId; 3]> =
             inst.operands.iter().map(|&operand| module.type_of(at.function, operand)).collect();
         let operation = Operation { op: &inst.op, ty: inst.ty, types: &types, operands: &operands };

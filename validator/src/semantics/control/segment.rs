@@ -11,6 +11,7 @@ use crate::semantics::attributes::{Access, Flow};
 use crate::semantics::calls::{Answers, Calls, FIRST_PURE_TOKEN};
 use crate::semantics::context::{Exec, Stop};
 use crate::semantics::intrinsics::Narrowings;
+use crate::semantics::library::may_deallocate;
 use crate::semantics::memory::{
     Entry, Exposure, Havoc, Known, Left, Local, Memory, Name, Outer, Span, Storage, TOKEN_BITS, View,
 };
@@ -70,6 +71,7 @@ impl Slot {
             is_lent: false,
             frees: 0,
             may_hold_itself: false,
+            escaped_at_fence: None,
             exposed: escaped,
             leaked: FALSE,
         }
@@ -145,20 +147,35 @@ pub fn can_apply(module: &Module, inst: &Inst) -> bool {
 }
 
 impl<'w> Stepper<'w> {
-    pub fn new(world: &'w World<'w>, side: Side, settings: &'w Settings, slots: &'w [Slot]) -> Exec<Self> {
+    pub fn new(
+        world: &'w World<'w>,
+        side: Side,
+        settings: &'w Settings,
+        slots: &'w [Slot],
+        stations: &Stations,
+    ) -> Exec<Self> {
         let mut machine = Machine::new(world, side, settings, None);
         machine.monitor.memory.is_segment = true;
         let (id, entering) = machine.start_root()?;
         let frame = machine.open_frame(id, entering)?;
         machine.monitor.memory.locals.clear();
+        // In a segment a deallocator is an unknown callee, and yet it frees what is dereferenceable.
+        let deallocates = |side: Side| {
+            let mut insts = world.pair.function(side).into_iter().flat_map(|function| function.instructions());
+            insts.any(|(_, inst)| may_deallocate(world.pair.module(side), inst))
+        };
+        if deallocates(Side::Source) || deallocates(Side::Target) {
+            machine.monitor.memory.pinned.clear();
+        }
         for (index, slot) in slots.iter().enumerate() {
             machine.slots.extend(slot.allocas[side as usize].map(|alloca| (alloca, block::FIRST_LOCAL + index as u64)));
             machine.monitor.memory.locals.push(slot.as_local(world, side, index));
         }
         let mut promises = machine.monitor.promises.clone();
         let module = machine.cx.module;
-        promises
-            .assume_flows(|index| Flow::of(module, frame.function, &frame.plan, gepard_ir::Value::Param(index as u32)));
+        let carried = stations.values().flat_map(|station| &station.carried).copied().collect();
+        let param = |index: usize| gepard_ir::Value::Param(index as u32);
+        promises.assume_flows(|index| Flow::with_carried(module, frame.function, &frame.plan, param(index), &carried));
         Ok(Self { memory: machine.monitor.memory.clone(), machine, frame, slots, promises, recalled: Vec::new() })
     }
 

@@ -239,7 +239,7 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
             Value::new()
         }
         I::InvariantStart | I::LaunderInvariantGroup | I::StripInvariantGroup => {
-            objects::invariant(cx, intrinsic, args)
+            objects::invariant(cx, &monitor.memory, intrinsic, args)
         }
         // Without its end the promise would last longer, so it cannot be told from one that never had an end.
         I::InvariantEnd => {

@@ -11,9 +11,10 @@ use crate::value::{Scalar, Value};
 use gepard_ir::{ConstId, ConstKind, Intrinsic, Module, Op};
 
 /// The promise is not checked, and the result is the pointer, which comes last.
-pub fn invariant(cx: &mut Context, intrinsic: Intrinsic, args: &[Value]) -> Value {
+pub fn invariant(cx: &mut Context, memory: &Memory, intrinsic: Intrinsic, args: &[Value]) -> Value {
     let size = cx.g.value_u64(args[0][0].bits).unwrap_or(0);
-    cx.unchecked_here(cx.point.subject.named(intrinsic.keyword()).then(size), Approximation::InvariantMemory);
+    let key = cx.point.subject.named(intrinsic.keyword()).then(size).then(memory.history().0);
+    cx.unchecked_here(key, Approximation::InvariantMemory);
     args[args.len() - 1].clone()
 }
 

@@ -15,7 +15,7 @@ use crate::term::{Choice, FALSE, Input, Key, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::{block, calls_reserved};
 use crate::{Approximation, Side};
-use gepard_ir::{Attribute, AttributeKind, InstId, MemoryEffects, ModRef, Type};
+use gepard_ir::{Attribute, AttributeKind, Inst, InstId, MemoryEffects, ModRef, Module, Type};
 
 /// What a new object holds.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -398,4 +398,14 @@ fn allocation_number(cx: &Context, call: &Invocation) -> u32 {
     let is_comparable = !pair.scope.follow_calls && old.len() == new.len() && (0..old.len()).all(is_kept);
     let position = lists[cx.side as usize].0.iter().position(|&id| id == call.at.id).filter(|_| is_comparable);
     position.map_or(0, |position| position as u32 + 1)
+}
+
+/// Whether the instruction may be a call that frees an object for certain, or that leads to one.
+pub fn may_deallocate(module: &Module, inst: &Inst) -> bool {
+    let name = module.callee_name(inst);
+    let is_defined = module.callee(inst).is_some_and(|callee| module.globals[callee].is_defined());
+    ["free", "realloc", "reallocarray"].contains(&name)
+        || name.starts_with("_Zd")
+        || module.is_call_with(inst, AttributeKind::AllocKind)
+        || (is_defined && !module.is_call_with(inst, AttributeKind::NoFree))
 }

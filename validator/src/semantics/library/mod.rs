@@ -11,6 +11,7 @@ mod strings;
 
 pub use contracts::with_known_contracts;
 pub use description::compare_descriptions;
+pub use heap::may_deallocate;
 pub use names::{is_library_function, walks_strings};
 
 use super::access::Monitor;

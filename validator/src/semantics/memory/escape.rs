@@ -190,6 +190,9 @@ impl Memory<'_> {
             block = g.ite(g.eq_int(picked(), block::WILD), world.block(block::WILD), block);
         }
         let mut origin = g.int(origin::BITS, if self.is_segment { origin::UNKNOWN } else { origin::NONE });
+        if world.parameters_escape {
+            origin = world.unknown_origin(world.input(Input::CallDerives(Key(args.len() as u64)), 1, args));
+        }
         for lender in known.lenders.iter().filter(|_| !self.is_segment) {
             let derives = world.input(Input::CallDerives(Key(args.len() as u64)), 1, args);
             origin =

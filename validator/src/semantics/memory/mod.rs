@@ -78,6 +78,8 @@ pub struct Memory<'w> {
     pub has_grown: Term,
     /// Blocks that `dereferenceable` keeps alive through unknown calls.
     pub pinned: Vec<Term>,
+    /// Likewise the blocks of results, each with where the source has claimed that.
+    pub lasting: Vec<(Term, Term)>,
     /// Blocks from which `dereferenceable` lets a pass speculate a load.
     pub speculable: Vec<Term>,
     /// The caller's blocks whose address became a number. They are tried first for an address that is made of theirs.
@@ -117,6 +119,7 @@ impl<'w> Memory<'w> {
                 false => crate::term::TRUE,
             },
             pinned: Vec::new(),
+            lasting: Vec::new(),
             speculable: Vec::new(),
             numbered: Vec::new(),
             pointer_places: Vec::new(),

@@ -65,6 +65,8 @@ pub struct Local {
     pub may_hold_itself: bool,
     pub escaped: Term,
     pub escaped_to_write: Term,
+    /// What `escaped` was at the first release fence, which also publishes what escapes after it.
+    pub escaped_at_fence: Option<Term>,
     /// The allocators that made it, of which only one may free it. Zero for any other object.
     pub family: Term,
     /// Whether other code had the chance to free it.
@@ -116,6 +118,7 @@ impl Memory<'_> {
             coexists: vec![FALSE; self.locals.len()],
             frees: self.frees.len(),
             may_hold_itself: false,
+            escaped_at_fence: None,
             escaped: FALSE,
             escaped_to_write: FALSE,
             family: world.block(0),

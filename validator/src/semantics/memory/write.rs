@@ -1,7 +1,7 @@
 //! The log of writes, and how values become bytes.
 
 use super::{Exposure, Known, Location, Memory, Outer, Span};
-use crate::term::{FALSE, Input, Site, TRUE, Term};
+use crate::term::{FALSE, Input, Key, Site, TRUE, Term};
 use crate::value::{Leaf, Scalar, origin};
 use crate::world::block;
 use gepard_ir::Feature;
@@ -214,5 +214,15 @@ impl Memory<'_> {
             if first.is_pointer() { Scalar { block: first.block, origin: first.origin, ..byte } } else { byte }
         };
         (0..count).map(byte).collect()
+    }
+}
+
+impl Memory<'_> {
+    /// A key for the places that have been written so far, in their order. It tells apart the times of two promises.
+    pub fn history(&self) -> Key {
+        self.log.iter().fold(Key::default(), |key, entry| match entry {
+            Entry::Write(Write { at, .. }) => key.then(at.block.number().into()).then(at.offset.number().into()),
+            Entry::Havoc(_) => key.named("call"),
+        })
     }
 }

@@ -54,10 +54,13 @@ fn note_rewriting_flags(cx: &mut Context, flags: Flags) {
 }
 
 /// A choice is one for all instances of a value with undef, though each could have its own. So the source may also
-/// choose to leave every instance as it is.
+/// choose to leave every instance as it is, and what it cannot match then is no counterexample.
 fn keeps_each_instance(cx: &mut Context, bits: Term, tag: u64) -> Term {
-    let is_needed = cx.side == Side::Source && cx.g.mentions(bits, Mentions::UNDEF);
-    if is_needed { cx.choose(Choice::Other, Key(tag).named("instances").0, FALSE) } else { FALSE }
+    if cx.side == Side::Target || !cx.g.mentions(bits, Mentions::UNDEF) {
+        return FALSE;
+    }
+    cx.doubt(cx.world.may_hold_undef(&[Scalar::number(bits, FALSE)]), Approximation::UndefFloat);
+    cx.choose(Choice::Other, Key(tag).named("instances").0, FALSE)
 }
 
 impl Floats {

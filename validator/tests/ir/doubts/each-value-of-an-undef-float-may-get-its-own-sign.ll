@@ -1,0 +1,27 @@
+; Each use of the sum may see another %x, and for each the source may choose the sign of a zero anew.
+
+declare void @use(half)
+
+define half @src(half %x) {
+  %sum = fadd nsz half %x, 0.0
+  call void @use(half %sum)
+  ret half %sum
+}
+
+; EXPECT: bounded undef-inputs
+define half @tgt(half %x) {
+  call void @use(half %x)
+  ret half %x
+}
+
+define half @src_with_constant() {
+  %product = fmul half undef, -1.0
+  call void @use(half %product)
+  ret half %product
+}
+
+; EXPECT: unknown undef-float
+define half @tgt_with_constant() {
+  call void @use(half undef)
+  ret half undef
+}
