@@ -78,8 +78,9 @@ class Job:
             case "actions/cache/save":
                 shutil.copytree(path, self.caches / given["key"])
             case "actions/cache/restore":
-                for newest in sorted(self.caches.glob(given["restore-keys"] + "*"))[-1:]:
-                    shutil.copytree(newest, path)
+                matches = [sorted(self.caches.glob(f"{key}*")) for key in given["restore-keys"].split()]
+                for found in [found for found in matches if found][:1]:
+                    shutil.copytree(found[-1], path)
             case other:
                 sys.exit(f"error: cannot play {other}")
         return True

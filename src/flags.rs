@@ -70,6 +70,7 @@ impl RunningArgs {
         Settings {
             plugins: self.load_pass_plugin.clone(),
             options: self.llvm_option.clone(),
+            is_lenient: false,
             limits,
             resources: resources.clone(),
         }

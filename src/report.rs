@@ -46,7 +46,7 @@ pub fn run(args: &ReportArgs, output: &Output) -> Result<u8, Error> {
 
 /// Prints the findings and the summary of a campaign, and returns its exit code.
 pub fn conclude(summary: &Summary, output: &Output) -> u8 {
-    summary.groups().into_iter().for_each(|group| output.json_member("finding", summary.group_json(group)));
+    summary.groups().iter().for_each(|group| output.json_member("finding", summary.group_json(group)));
     output.json_member("summary", summary.json());
     output.text(format_args!("\n{summary}"));
     summary.warnings().iter().for_each(|warning| output.warn(warning));

@@ -14,7 +14,7 @@ jobs:
     container: rust:1-bookworm
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup component add rustfmt clippy
       - run: .ci/run
 
@@ -22,7 +22,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           # The script clones this checkout, and Cargo clones that.
           fetch-depth: 0

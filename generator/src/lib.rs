@@ -24,12 +24,14 @@ mod mutation;
 mod profile;
 mod program;
 mod seeds;
+mod sketch;
 
 pub use fault::plant_fault;
 pub use features::{DEFAULT_PASSES, passes_for, profiles_for};
-pub use mutation::{mutate, rephrase};
+pub use mutation::{Form, forms, mutate, rephrase, vary};
 pub use profile::{Profile, UnknownProfile};
 pub use seeds::SEEDS;
+pub use sketch::Sketch;
 
 use arbitrary::Unstructured;
 use dice::Dice;

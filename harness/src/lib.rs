@@ -12,6 +12,7 @@
 //! | [`chain`] | A pipeline as a chain of pass runs |
 //! | [`check`], [`compilation`], [`oracles`], [`store`] | `gepard check`; `gepard cc`; the oracles beside refinement; findings on disk |
 //! | [`reduce`], [`replay`] | Shrinking a finding; running it again |
+//! | [`patch`] | What a diff of LLVM gives a campaign to aim at |
 //! | [`campaign`] | Many cases on many threads |
 //! | [`report`] | Campaigns as pages, and merged |
 
@@ -24,6 +25,7 @@ mod error;
 pub mod files;
 pub mod judge;
 pub mod oracles;
+pub mod patch;
 pub mod reduce;
 pub mod replay;
 pub mod report;

@@ -9,6 +9,8 @@ use gepard_process::Bounds;
 pub struct Limits {
     /// CPU time that one pass run on a small input may take before it is a hang. Larger inputs get a multiple.
     pub pass_time: Duration,
+    /// The factor on that for a run that shows no sign of looping.
+    pub patience: u32,
     /// What a run may allocate, if the command's memory has room for that.
     pub memory_bytes: u64,
     pub output_bytes: u64,
@@ -16,7 +18,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { pass_time: Duration::from_millis(600), memory_bytes: 4 << 30, output_bytes: 32 << 20 }
+        Self { pass_time: Duration::from_millis(600), patience: 25, memory_bytes: 4 << 30, output_bytes: 32 << 20 }
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Settings {
     pub plugins: Vec<PathBuf>,
     /// LLVM's own options, such as `-enable-gvn-hoist`.
     pub options: Vec<String>,
+    /// Whether the passes and options of a case that this LLVM lacks are left out, and not refused.
+    pub is_lenient: bool,
     pub limits: Limits,
     pub resources: Resources,
 }
@@ -32,7 +34,7 @@ pub struct Settings {
 impl Settings {
     /// Without plugins and options.
     pub fn plain(&self) -> Self {
-        Self { plugins: Vec::new(), options: Vec::new(), limits: self.limits, resources: self.resources.clone() }
+        Self { plugins: Vec::new(), options: Vec::new(), ..self.clone() }
     }
 }
 

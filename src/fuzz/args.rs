@@ -40,16 +40,19 @@ pub struct FuzzArgs {
     /// A file or folder of IR, such as LLVM's tests, or a .opt file of rules, to run and then to mutate; may be repeated
     #[arg(long, value_name = "PATH")]
     pub seeds: Vec<PathBuf>,
+    /// Aim at this diff, which --llvm or a plugin has and the baseline lacks; `-` for standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["no_feedback", "artifact", "coverage"])]
+    pub patch: Option<PathBuf>,
     /// Steer by the rewrites seen so far, and keep a corpus [default: unless --cases is given]
     #[arg(long)]
     pub feedback: bool,
     /// Make each case follow from the seed and its number alone
     #[arg(long, conflicts_with = "feedback")]
     pub no_feedback: bool,
-    /// Also steer by the branches of libLLVM that cases reach [default: with feedback, from --time 2m]
+    /// Also steer by the branches of libLLVM that cases reach
     #[arg(long, conflicts_with_all = ["no_feedback", "artifact"])]
     pub coverage: bool,
-    /// Leave the code of libLLVM as it is
+    /// Leave the code of libLLVM as it is [default]
     #[arg(long, conflicts_with = "coverage")]
     pub no_coverage: bool,
     /// Run only this input of a cargo-fuzz target, and keep its finding; may be repeated
@@ -66,9 +69,12 @@ pub struct FuzzArgs {
     /// A major version, a libLLVM, an opt, or a build or install folder [default: Rust's own]
     #[arg(long)]
     pub llvm: Option<String>,
-    /// Do not fail on findings that this LLVM has too; it gets no plugins or options
+    /// Do not fail on findings that this LLVM has too; it gets no plugins, and options only with --patch
     #[arg(long, value_name = "LLVM")]
     pub baseline: Option<String>,
+    /// A pass plugin for the baseline, which is then --llvm unless it is given; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub baseline_plugin: Vec<PathBuf>,
     /// Run only part I of N; give every shard the same --seed
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,

@@ -7,8 +7,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use gepard_harness::campaign::{self, Config, Event, Summary};
+use gepard_harness::patch::Patch;
 use gepard_harness::{Error, report};
 use gepard_ir::Version;
+use gepard_llvm::{Llvm, Settings};
 use gepard_validator::Options;
 
 pub use args::FuzzArgs;
@@ -16,8 +18,8 @@ pub use args::FuzzArgs;
 use crate::Context;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
-/// Coverage takes a second or two to set up, which a short campaign would feel.
-const SHORTEST_COVERED: Duration = Duration::from_secs(120);
+/// A run is examined as a hang only where the baseline ended at once, so it need not be waited for long.
+const PATIENCE_BESIDE_A_BASELINE: u32 = 3;
 
 pub fn run(args: &FuzzArgs, context: &Context) -> Result<u8, Error> {
     let (output, jobs) = (&context.output, context.resources.jobs());
@@ -25,7 +27,9 @@ pub fn run(args: &FuzzArgs, context: &Context) -> Result<u8, Error> {
         output.warn(format_args!("the memory has room for {jobs} jobs; --memory raises that"));
     }
     let config = config(args, context)?;
-    enable_coverage(args, &config, context)?;
+    if args.coverage {
+        config.llvm.enable_coverage()?;
+    }
     let ended = campaign::run(&config, &mut |event| match event {
         Event::Started(summary) => {
             output.text(format_args!("Fuzzing {:?} with seed {}\n", config.llvm, summary.seed));
@@ -45,39 +49,25 @@ pub fn run(args: &FuzzArgs, context: &Context) -> Result<u8, Error> {
     Ok(crate::report::conclude(&summary, output))
 }
 
-fn enable_coverage(args: &FuzzArgs, config: &Config, context: &Context) -> Result<(), Error> {
-    let pays_off = config.feedback && config.time.is_some_and(|time| time >= SHORTEST_COVERED);
-    if args.coverage {
-        config.llvm.enable_coverage()?;
-    } else if pays_off
-        && !args.no_coverage
-        && !config.llvm.is_opt()
-        && let Err(error) = config.llvm.enable_coverage()
-    {
-        context.resources.halt().check()?;
-        context.output.warn(format_args!("going on without coverage: {error}"));
-    }
-    Ok(())
-}
-
 fn config(args: &FuzzArgs, context: &Context) -> Result<Config, Error> {
-    let settings = args.running.settings(&context.resources);
+    let mut settings = args.running.settings(&context.resources);
+    if args.patch.is_some() {
+        settings.limits.patience = PATIENCE_BESIDE_A_BASELINE;
+    }
     let is_open_ended = args.cases.is_none() && args.artifact.is_empty();
+    let llvm = context.open_llvm(args.llvm.as_deref(), &settings)?;
     Ok(Config {
-        llvm: context.open_llvm(args.llvm.as_deref(), &settings)?,
+        patch: args.patch.as_ref().map(|path| Patch::read(path, &llvm)).transpose()?,
+        baseline: baseline(args, &settings, context)?,
+        llvm,
         flags: reproducing_flags(args),
-        baseline: args
-            .baseline
-            .as_deref()
-            .map(|choice| context.open_llvm(Some(choice), &settings.plain()))
-            .transpose()?,
         passes: args.passes.clone(),
         profiles: args.profile.clone(),
         seed: args.seed,
         seeds: args.seeds.iter().filter(|path| !crate::prove::holds_rules(path)).cloned().collect(),
         seed_modules: crate::prove::seeds(&args.seeds, context)?,
         artifacts: args.artifact.clone(),
-        feedback: args.feedback || args.coverage || (is_open_ended && !args.no_feedback),
+        feedback: args.feedback || args.coverage || args.patch.is_some() || (is_open_ended && !args.no_feedback),
         suppressions: args.suppressions.clone(),
         time: args.time.or(is_open_ended.then_some(DEFAULT_TIME)),
         cases: args.cases,
@@ -91,6 +81,25 @@ fn config(args: &FuzzArgs, context: &Context) -> Result<Config, Error> {
         oracles: args.oracle.iter().copied().collect::<BTreeSet<_>>().into_iter().collect(),
         validation: args.solver.apply(Options::for_fuzzing(Version::DEFAULT)),
     })
+}
+
+fn baseline(args: &FuzzArgs, tested: &Settings, context: &Context) -> Result<Option<Llvm>, Error> {
+    let is_aimed = args.patch.is_some();
+    let differs_by_plugins = !args.baseline_plugin.is_empty() || is_aimed && !tested.plugins.is_empty();
+    if args.baseline.is_none() && !differs_by_plugins {
+        let complaint = || Error::Usage("--patch needs --baseline, the same LLVM without the patch".to_owned());
+        return if is_aimed { Err(complaint()) } else { Ok(None) };
+    }
+    let choice = args.baseline.as_deref().or(args.llvm.as_deref());
+    let plain = Settings { plugins: args.baseline_plugin.clone(), is_lenient: is_aimed, ..tested.plain() };
+    let mut baseline = context.open_llvm(choice, &plain)?;
+    // An option that only one build had would make a difference that is not the patch's. One that the patch adds is left out.
+    for option in tested.options.iter().filter(|_| is_aimed) {
+        let mut settings = baseline.settings().clone();
+        settings.options.push(option.clone());
+        baseline = Llvm::open(choice, &settings).unwrap_or(baseline);
+    }
+    Ok(Some(baseline))
 }
 
 /// The flags with which `gepard check` runs the same LLVM in the same way, from any folder.

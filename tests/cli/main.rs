@@ -8,6 +8,7 @@ mod failures;
 mod fuzz;
 mod keeping;
 mod limits;
+mod patch;
 mod programs;
 mod prove;
 mod reduce;

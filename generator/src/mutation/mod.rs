@@ -8,16 +8,21 @@ mod accesses;
 mod attachments;
 mod attributes;
 mod cycle;
-mod edit;
+pub(crate) mod edit;
 mod find;
+mod forms;
 mod graph;
 mod literals;
 mod local;
+mod relations;
 mod reshape;
 mod result;
 mod spelling;
 mod splice;
+mod unchecked;
 mod unusual;
+
+pub use forms::{Form, forms};
 
 use crate::builder::core::{Kind, Val};
 use crate::builder::{Builder, Role};
@@ -68,6 +73,16 @@ enum Mutation {
     InexactFlag,
     #[strum(serialize = "operand")]
     AnyOperand,
+    Renumber,
+    Relate,
+    Retype,
+    SpreadFlag,
+    Predicates,
+    Accesses,
+    Separate,
+    Intervene,
+    #[strum(serialize = "layout")]
+    RelevantLayout,
 }
 
 const MUTATIONS: &[(u32, Mutation)] = &[
@@ -106,6 +121,46 @@ const MUTATIONS: &[(u32, Mutation)] = &[
 /// Only for a function that has something for them, so that the same bytes mutate any other as they always did.
 const UNUSUAL: &[(u32, Mutation)] = &[(25, Mutation::Callee), (15, Mutation::InexactFlag), (40, Mutation::AnyOperand)];
 
+/// What leaves a fold's pattern in place, for the most part.
+const VARIATIONS: &[(u32, Mutation)] = &[
+    (22, Mutation::Renumber),
+    (16, Mutation::Relate),
+    (8, Mutation::Constant),
+    (22, Mutation::Retype),
+    (14, Mutation::Flags),
+    (6, Mutation::SpreadFlag),
+    (8, Mutation::Predicate),
+    (3, Mutation::Predicates),
+    (7, Mutation::Operator),
+    (7, Mutation::Commute),
+    (6, Mutation::Vector),
+    (10, Mutation::Lane),
+    (4, Mutation::Mask),
+    (6, Mutation::ExtraUse),
+    (4, Mutation::Separate),
+    (4, Mutation::Logic),
+    (6, Mutation::Access),
+    (4, Mutation::Accesses),
+    (6, Mutation::Intervene),
+    (2, Mutation::Reorder),
+    (3, Mutation::Attribute),
+    (3, Mutation::Metadata),
+    (3, Mutation::Constexpr),
+    (2, Mutation::Parameters),
+    (3, Mutation::Operand),
+    (2, Mutation::Wrap),
+    (2, Mutation::Bypass),
+    (2, Mutation::Result),
+    (2, Mutation::Gep),
+    (2, Mutation::RelevantLayout),
+    (1, Mutation::Grow),
+    (1, Mutation::Assume),
+    (1, Mutation::Duplicate),
+    (1, Mutation::Rephrase),
+    (1, Mutation::Recurrence),
+    (1, Mutation::DeadCode),
+];
+
 const REPHRASINGS: &[(u32, Mutation)] = &[(3, Mutation::Gep), (3, Mutation::Rephrase), (2, Mutation::ExpandConstexpr)];
 
 /// What a pass that compares two functions is likeliest to overlook.
@@ -130,8 +185,25 @@ pub fn mutate(
     donor: Option<&Module>,
     version: Version,
 ) -> Option<&'static str> {
+    let mutations = with_unusual(module, MUTATIONS);
+    change_some_function(input, module, donor, version, &mutations)
+}
+
+/// Like [`mutate`], but so that a fold which fires on `module` is likely to fire again, on what its author did not try.
+pub fn vary(input: &mut Unstructured, module: &mut Module, version: Version) -> Option<&'static str> {
+    if Dice::roll(input, |dice| dice.chance(2))
+        && let Some(scalable) = reshape::scalable(module, version)
+    {
+        *module = scalable;
+        return Some("scalable");
+    }
+    let mutations = with_unusual(module, VARIATIONS);
+    change_some_function(input, module, None, version, &mutations)
+}
+
+fn with_unusual(module: &Module, mutations: &[(u32, Mutation)]) -> Vec<(u32, Mutation)> {
     let is_unusual = module.functions().any(|(_, function)| unusual::is_unusual(module, function));
-    change_some_function(input, module, donor, version, &[MUTATIONS, if is_unusual { UNUSUAL } else { &[] }].concat())
+    [mutations, if is_unusual { UNUSUAL } else { &[] }].concat()
 }
 
 /// Like [`mutate`], but spells one computation in another way. That nearly always keeps the meaning; with poison
@@ -175,16 +247,22 @@ fn change_function(
         let mutation = dice.weighted(mutations);
         let mut builder = take_up(dice, module.clone(), id, version)?;
         apply(&mut builder, mutation, donor)?;
-        let Builder { module: mut changed, function, .. } = builder;
-        if Some(&function) == module.globals[id].function() && changed.layout.text() == module.layout.text() {
+        if Some(&builder.function) == module.globals[id].function()
+            && builder.module.layout.text() == module.layout.text()
+        {
             return None;
         }
-        *changed.globals[id].function_mut()? = function;
-        gepard_ir::verify(&changed).ok()?;
+        let changed = put_back(builder, id)?;
         (!was_expressible || changed.unsupported_by(version).is_none()).then_some((mutation, changed))
     })?;
     *module = changed;
     Some(mutation.into())
+}
+
+/// The builder's module with its function in the place of `id`, if that is valid.
+pub(crate) fn put_back(Builder { mut module, function, .. }: Builder, id: GlobalId) -> Option<Module> {
+    *module.globals[id].function_mut()? = function;
+    gepard_ir::verify(&module).is_ok().then_some(module)
 }
 
 /// Returns `None` if it found nothing to change, or gave up half way.
@@ -224,6 +302,15 @@ fn apply(b: &mut Builder, mutation: Mutation, donor: Option<&Module>) -> Option<
         Mutation::InexactFlag => unusual::toggle_inexact_flag(b),
         Mutation::AnyOperand => unusual::replace_operand(b),
         Mutation::ExpandConstexpr => spelling::expand_expression(b),
+        Mutation::Renumber => relations::renumber(b),
+        Mutation::Relate => relations::relate(b),
+        Mutation::Retype => reshape::retype(b),
+        Mutation::SpreadFlag => unchecked::spread_flag(b),
+        Mutation::Predicates => unchecked::change_predicates(b),
+        Mutation::Accesses => unchecked::change_accesses(b),
+        Mutation::Separate => unchecked::separate_use(b),
+        Mutation::Intervene => unchecked::intervene(b),
+        Mutation::RelevantLayout => reshape::change_relevant_layout(b),
     }
 }
 
@@ -245,7 +332,7 @@ fn is_rigid(module: &Module, function: &Function) -> bool {
 }
 
 /// A builder that works on a copy of a function, with that function's own types and numbers.
-fn take_up<'a>(dice: &'a Dice<'a>, module: Module, id: GlobalId, version: Version) -> Option<Builder<'a>> {
+pub(crate) fn take_up<'a>(dice: &'a Dice<'a>, module: Module, id: GlobalId, version: Version) -> Option<Builder<'a>> {
     let function = module.globals[id].function()?.clone();
     let has_users = module.consts.iter().any(|(_, constant)| constant.kind == ConstKind::Global(id));
     let mut b = Builder::new(dice, Features::for_mutation(dice), version, module);

@@ -1,21 +1,51 @@
-//! The same function at another integer width, on vectors, or under another data layout.
+//! The same function on other numbers, on vectors, or under another data layout.
 //!
 //! Each instruction that works at any type gets the new one. The others, such as loads, branches and calls, keep
 //! theirs, and conversions are put between the two kinds.
 
-use super::edit;
-use super::find::Use;
+use super::find::{self, Use};
+use super::{edit, relations};
+use crate::builder::constants::numbers::fraction_bits;
 use crate::builder::core::{Kind, NO_FLAGS, PureIntrinsic, Ty, Val};
 use crate::builder::operands::operators;
 use crate::builder::{Builder, unknown};
 use crate::features::LAYOUTS;
 use gepard_ir::{
-    AttributeKind, Attributes, CastOp, ConstId, ConstKind, DataLayout, Inst, InstId, Op, Type, TypeId, Value,
+    ApInt, AttributeKind, Attributes, CastOp, ConstId, ConstKind, DataLayout, FloatKind, Inst, InstId, Module, Op,
+    Type, TypeId, Value, Version,
 };
+
+/// The widths that folds mishandle: those without room for a pattern, odd ones, and those beyond an integer of C++.
+const TELLING_WIDTHS: &[(u32, u32)] = &[
+    (6, 1),
+    (4, 2),
+    (3, 3),
+    (4, 4),
+    (2, 5),
+    (1, 6),
+    (2, 7),
+    (8, 8),
+    (1, 12),
+    (2, 16),
+    (1, 24),
+    (2, 32),
+    (2, 33),
+    (4, 64),
+    (3, 65),
+    (6, 128),
+];
 
 #[derive(Clone, Copy)]
 enum Reshaping {
-    Width { from: u32, to: u32 },
+    Width {
+        from: u32,
+        to: u32,
+    },
+    /// As `Width`, for any number, and in accesses and indices too.
+    Numbers {
+        from: Kind,
+        to: Kind,
+    },
     Lanes(u32),
 }
 
@@ -23,6 +53,7 @@ impl Reshaping {
     fn of(self, ty: Ty) -> Ty {
         match self {
             Self::Width { from, to } if ty.kind == Kind::Int(from) => ty.with_bits(to),
+            Self::Numbers { from, to } if ty.kind == from => ty.with(to),
             Self::Lanes(lanes) if ty.is_number() && !ty.is_vector() => ty.vector(lanes),
             _ => ty,
         }
@@ -33,7 +64,42 @@ pub fn change_width(b: &mut Builder) -> Option<()> {
     let from = b.features.widths[0];
     let to = b.dice.weighted(&[(6, 8), (3, 4), (2, 1), (2, 2), (2, 3), (2, 5), (1, 7), (3, 16), (2, 32)]);
     let to = if b.dice.chance(15) { b.dice.pick(&[64, 9, 33, 65, 128]) } else { to };
-    reshape(b, Reshaping::Width { from, to })
+    reshape(b, Reshaping::Width { from, to }, &[])
+}
+
+/// Changes one type of number all over, and the constants so that they keep their relations.
+pub fn retype(b: &mut Builder) -> Option<()> {
+    let from = find::some_use(b, |at| at.old.ty.is_number() && at.old.ty.bits() > 1)?.old.ty.kind;
+    let Kind::Int(old) = from else {
+        let to =
+            b.dice.pick(&[FloatKind::Half, FloatKind::Half, FloatKind::BFloat, FloatKind::Float, FloatKind::Double]);
+        return reshape(b, Reshaping::Numbers { from, to: Kind::Float(to) }, &[]);
+    };
+    let (new, percent) = (b.dice.weighted(TELLING_WIDTHS), b.dice.pick(&[0, 0, 50]));
+    let numbers = relations::redraw(b, |bits| if bits == old { new } else { bits }, percent);
+    reshape(b, Reshaping::Numbers { from, to: Kind::Int(new) }, &numbers)
+}
+
+/// The module on scalable vectors, if it has fixed ones and does nothing that needs their length.
+pub fn scalable(module: &Module, version: Version) -> Option<Module> {
+    let fixed = module.print(version);
+    let scale = |text: String, lanes: u32| {
+        let renamed = |text: String, element: &str| {
+            text.replace(&format!(".v{lanes}{element}"), &format!(".nxv{lanes}{element}"))
+        };
+        ["i", "f", "bf", "p"]
+            .into_iter()
+            .fold(text.replace(&format!("<{lanes} x "), &format!("<vscale x {lanes} x ")), renamed)
+    };
+    let text = [1, 2, 4, 8, 16].into_iter().fold(fixed.clone(), scale);
+    let scaled = gepard_ir::parse(&text).ok().filter(|_| text != fixed)?;
+    (gepard_ir::verify(&scaled).is_ok() && scaled.unsupported_by(version).is_none()).then_some(scaled)
+}
+
+/// Modules of different layouts cannot share a run of `opt`, so only those get one whose folds may ask for it.
+pub fn change_relevant_layout(b: &mut Builder) -> Option<()> {
+    find::some_inst(b, |inst| matches!(inst.op, Op::Cast(..) | Op::Gep { .. } | Op::Load(_) | Op::Store(_)))?;
+    change_layout(b)
 }
 
 /// Folds ask the layout for the byte order, the width of an index, and which integers are native.
@@ -44,10 +110,11 @@ pub fn change_layout(b: &mut Builder) -> Option<()> {
 }
 
 pub fn vectorize(b: &mut Builder) -> Option<()> {
-    reshape(b, Reshaping::Lanes(b.dice.pick(&[2, 2, 2, 3, 4])))
+    reshape(b, Reshaping::Lanes(b.dice.pick(&[2, 2, 2, 3, 4])), &[])
 }
 
-fn reshape(b: &mut Builder, rule: Reshaping) -> Option<()> {
+/// `numbers` are the new values of some constants.
+fn reshape(b: &mut Builder, rule: Reshaping, numbers: &[(Use, i128)]) -> Option<()> {
     let insts: Vec<(InstId, Inst)> = b.function.instructions().map(|(id, inst)| (id, inst.clone())).collect();
     let mut wanted: Vec<(Use, Ty)> = Vec::new();
     let mut changed = Vec::new();
@@ -68,7 +135,9 @@ fn reshape(b: &mut Builder, rule: Reshaping) -> Option<()> {
     }
     for (at, ty) in wanted {
         let now = b.typed(at.old.value);
-        if now.ty != ty {
+        if let Some(&(_, number)) = numbers.iter().find(|(it, _)| (it.user, it.position) == (at.user, at.position)) {
+            b.function.insts[at.user].operands[at.position] = b.int(ty, number).value;
+        } else if now.ty != ty {
             edit::rebuild_use(b, at, |b| converted(b, now, ty))?;
         }
     }
@@ -80,8 +149,11 @@ fn following_operands(b: &Builder, inst: &Inst, rule: Reshaping) -> Option<std::
     let all = 0..inst.operands.len();
     let result = b.plain_type(inst.ty);
     let first = inst.operands.first().and_then(|&operand| b.plain(operand)).map(|operand| operand.ty);
-    let keeps_lanes = matches!(rule, Reshaping::Width { .. });
+    let (keeps_lanes, is_thorough) = (!matches!(rule, Reshaping::Lanes(_)), matches!(rule, Reshaping::Numbers { .. }));
     match &inst.op {
+        Op::Load(_) if is_thorough => result.filter(|&ty| rule.of(ty).fills_bytes()).map(|_| 0..0),
+        Op::Store(_) if is_thorough => first.filter(|&ty| rule.of(ty).fills_bytes()).map(|_| 0..1),
+        Op::Gep { .. } if is_thorough && all.len() == 2 && b.dice.chance(50) => Some(1..2),
         Op::Binary(..) | Op::FNeg(_) | Op::Freeze | Op::Phi { .. } => result.map(|_| all),
         Op::ICmp(..) | Op::FCmp(..) => first.filter(|ty| ty.is_number()).map(|_| all),
         Op::Select(_) => {
@@ -91,7 +163,7 @@ fn following_operands(b: &Builder, inst: &Inst, rule: Reshaping) -> Option<std::
             let from = first.filter(|ty| ty.is_number())?;
             let to = result.filter(|ty| ty.is_number())?;
             let keeps_order = from.bits().cmp(&to.bits()) == rule.of(from).bits().cmp(&rule.of(to).bits());
-            let is_resize = matches!(op, CastOp::Trunc | CastOp::ZExt | CastOp::SExt);
+            let is_resize = matches!(op, CastOp::Trunc | CastOp::ZExt | CastOp::SExt | CastOp::FpTrunc | CastOp::FpExt);
             let fits =
                 if *op == CastOp::BitCast { !keeps_lanes && from.lanes == to.lanes } else { keeps_order || !is_resize };
             fits.then_some(all)
@@ -179,6 +251,10 @@ fn converted(b: &mut Builder, value: Val, ty: Ty) -> Option<Val> {
             let single = b.emit(Op::InsertElement, ty, &[nothing, value, lane]);
             b.emit(Op::ShuffleVector(vec![Some(0); lanes as usize]), ty, &[single, nothing])
         }
+        _ if ty.is_float() => {
+            let op = if value.ty.bits() > ty.bits() { CastOp::FpTrunc } else { CastOp::FpExt };
+            b.emit(Op::Cast(op, NO_FLAGS), ty, &[value])
+        }
         _ => {
             let op = if value.ty.bits() > ty.bits() { CastOp::Trunc } else { operators::extension(b) };
             b.emit(Op::Cast(op, NO_FLAGS), ty, &[value])
@@ -197,6 +273,7 @@ fn converted_constant(b: &mut Builder, id: ConstId, from: Ty, to: Ty) -> Option<
             ConstKind::Aggregate(all)
         }
         (ConstKind::Int(number), ..) => ConstKind::Int(number.rescaled(to.bits())),
+        (ConstKind::Float(bits), ..) => ConstKind::Float(refloated(bits.to_u128()?, from, to)?),
         (ConstKind::Aggregate(lanes), ..) => {
             let convert = |lane| converted_constant(b, lane, from.element(), to.element());
             ConstKind::Aggregate(lanes.into_iter().map(convert).collect::<Option<_>>()?)
@@ -204,4 +281,23 @@ fn converted_constant(b: &mut Builder, id: ConstId, from: Ty, to: Ty) -> Option<
         _ => return None,
     };
     Some(b.constant_id(to, kind))
+}
+
+/// The nearest value towards zero. What is special or extreme in one format is so in the other.
+fn refloated(bits: u128, from: Ty, to: Ty) -> Option<ApInt> {
+    let format = |ty: Ty| match ty.kind {
+        Kind::Float(kind) => Some((fraction_bits(kind), (1_i128 << (kind.bits() - 1 - fraction_bits(kind))) - 1)),
+        _ => None,
+    };
+    let ((old_fraction, old_top), (new_fraction, new_top)) = (format(from)?, format(to)?);
+    let exponent = match (bits >> old_fraction) as i128 & old_top {
+        0 => 0,
+        top if top == old_top => new_top,
+        normal => (normal - old_top / 2 + new_top / 2).clamp(1, new_top - 1),
+    };
+    let fraction = (bits & !(!0 << old_fraction)) << 64 >> old_fraction << new_fraction >> 64;
+    Some(ApInt::new(
+        to.bits(),
+        bits >> (from.bits() - 1) << (to.bits() - 1) | (exponent as u128) << new_fraction | fraction,
+    ))
 }

@@ -218,6 +218,8 @@ impl<'a> Collector<'a> {
         let Some(mut feedback) = self.shared.plan.feedback() else { return Ok(()) };
         if let Some(credit) = record.credit {
             feedback.learn(credit, novelty, record.cost);
+            let missed = record.sample.take_if(|_| record.has_reached == Some(false));
+            missed.into_iter().for_each(|sample| feedback.note_miss(credit, sample));
         }
         let Some(sample) = record.sample.take().filter(|_| novelty > 0).map(Arc::new) else { return Ok(()) };
         let dropped = feedback.keep(record.track, sample.clone(), record.cost, &mut Lots::new(0, record.number));
@@ -235,8 +237,7 @@ impl<'a> Collector<'a> {
 
     /// Removes the folder that an interrupted run gave a finding in waiting.
     fn withdraw(&self, found: &Filed) -> Result<(), Error> {
-        let listed = self.state.summary.groups.get(found.entry.cause_id());
-        self.store.withdraw(found, |id| listed.is_some_and(|group| group.entry.id == id))
+        self.store.withdraw(found, |id| self.state.summary.groups.values().any(|group| group.entry.id == id))
     }
 
     fn file(&mut self, mut filed: Filed) -> Result<(), Error> {
@@ -248,7 +249,7 @@ impl<'a> Collector<'a> {
                 entry.suppressed = Some(suppression.reason.clone());
             }
         }
-        let was_new = summary.groups.get(entry.cause_id()).map(|group| group.entry.new);
+        let was_new = summary.group_of(entry).map(|group| group.entry.new);
         let first_seen = (self.time_before + self.start.elapsed()).as_secs_f64();
         if !summary.add_group(Group::new(entry, 1, first_seen)) {
             return Ok(());

@@ -14,6 +14,7 @@ use super::shard::Shard;
 use super::suppress::Suppression;
 use crate::judge::Input;
 use crate::oracles::Extra;
+use crate::patch::Patch;
 use crate::store::Subject;
 use crate::text::stable_hash;
 
@@ -33,6 +34,8 @@ pub struct Config {
     pub seeds: Vec<PathBuf>,
     /// Seeds that are not files of IR, with their names.
     pub seed_modules: Vec<(String, Input)>,
+    /// With one, only the inputs on which `llvm` and `baseline` differ are judged.
+    pub patch: Option<Patch>,
     /// Inputs of the cargo-fuzz targets. If there are any, nothing is generated.
     pub artifacts: Vec<PathBuf>,
     /// Whether what came of earlier cases steers the later ones.
@@ -83,7 +86,9 @@ impl Config {
             "Options {{ version: Version(22), undef_inputs: {undef_inputs}, poison_inputs: {poison_inputs}, \
              solver_budget_ms: {solver_budget_ms}, source_unroll: 0, target_unroll: 0, classify: true, test_only: false, jobs: 1 }}"
         );
+        let patch = self.patch.as_ref().map_or(0, |patch| patch.hash);
         stable_hash(&format!("{builds} {flags:?} {inputs:?} {time:?} {cases:?} {reduce} {validation} {suppressions:?}"))
+            ^ patch
     }
 }
 

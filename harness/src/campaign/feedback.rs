@@ -5,11 +5,12 @@
 //! pass is left out and an arm that recovers is noticed. A few slow solver queries make up most of the cost, so an arm with
 //! a short past is judged mostly by that of its kind. Kept inputs compete to be mutated by the same measure.
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gepard_generator::Profile;
+use gepard_generator::{Profile, Sketch};
 
 use super::seeds::Sample;
 use super::source::{Lots, Source};
@@ -31,6 +32,7 @@ const KEPT_PER_PIPELINE: usize = 4096;
 const TOURNAMENT: usize = 6;
 /// Splicing would make inputs ever longer, and so slower to judge and to reduce.
 const MOST_KEPT_BYTES: usize = 4000;
+const KEPT_AT_THE_EDGE: usize = 256;
 
 pub(super) enum Supply {
     Generator(Profile),
@@ -40,10 +42,13 @@ pub(super) enum Supply {
     Kept,
     /// The corpus of earlier campaigns, each file once, from the last.
     Stored(Vec<PathBuf>),
+    Sketches(Arc<[Sketch]>),
+    /// Mutants of the latest inputs that missed a patch though their parents reached it.
+    Edge(VecDeque<Arc<Sample>>),
 }
 
 impl Supply {
-    const KINDS: usize = 4;
+    const KINDS: usize = 6;
 
     fn kind(&self) -> usize {
         match self {
@@ -51,6 +56,8 @@ impl Supply {
             Self::Seeds(_) => 1,
             Self::Kept => 2,
             Self::Stored(_) => 3,
+            Self::Sketches(_) => 4,
+            Self::Edge(_) => 5,
         }
     }
 }
@@ -133,15 +140,18 @@ pub(super) struct Feedback {
     kept: Vec<Vec<Parent>>,
     /// How many more bytes of them may be held.
     room: usize,
+    /// Whether mutants are to stay close to their parents.
+    is_aimed: bool,
 }
 
 impl Feedback {
-    pub fn new(tracks: usize, room: usize) -> Self {
+    pub fn new(tracks: usize, room: usize, is_aimed: bool) -> Self {
         Self {
             arms: Vec::new(),
             kinds: [Yield::HOPEFUL; Supply::KINDS],
             kept: (0..tracks).map(|_| Vec::new()).collect(),
             room,
+            is_aimed,
         }
     }
 
@@ -176,6 +186,8 @@ impl Feedback {
             Supply::Seeds(samples) => !samples.is_empty(),
             Supply::Kept => !self.kept[arm.track].is_empty(),
             Supply::Stored(paths) => !paths.is_empty(),
+            Supply::Sketches(sketches) => !sketches.is_empty(),
+            Supply::Edge(samples) => !samples.is_empty(),
         }
     }
 
@@ -187,13 +199,31 @@ impl Feedback {
             Supply::Generator(profile) => Source::Generated(*profile),
             Supply::Seeds(samples) => lots.mutant_of(samples),
             Supply::Stored(paths) => Source::Stored(paths.pop()?),
+            Supply::Sketches(sketches) => Source::Sketched(sketches.clone()),
+            Supply::Edge(samples) => Source::Variant(samples[lots.below(samples.len())].clone()),
             Supply::Kept => {
                 let best = contestants(kept, lots).max_by(|a, b| a.rate.total_cmp(&b.rate))?.index;
                 credit.parent = Some(best);
                 Source::Mutant { parent: kept[best].sample.clone(), donor: kept[lots.below(kept.len())].sample.clone() }
             }
         };
-        Some((source, credit))
+        match source {
+            Source::Mutant { parent, .. } if self.is_aimed => Some((Source::Variant(parent), credit)),
+            source => Some((source, credit)),
+        }
+    }
+
+    /// Notes an input that missed the patch.
+    pub fn note_miss(&mut self, credit: Credit, sample: Sample) {
+        let track = self.arms[credit.arm].track;
+        let mut supplies = self.arms.iter_mut().filter(|arm| arm.track == track).map(|arm| &mut arm.supply);
+        if let Some(Supply::Edge(samples)) = supplies.find(|supply| matches!(supply, Supply::Edge(_)))
+            && credit.parent.is_some()
+            && sample.text.len() <= MOST_KEPT_BYTES
+        {
+            samples.truncate(KEPT_AT_THE_EDGE - 1);
+            samples.push_front(Arc::new(sample));
+        }
     }
 
     pub fn learn(&mut self, credit: Credit, new_rewrites: usize, cost: Duration) {
@@ -243,7 +273,7 @@ mod tests {
 
     #[test]
     fn time_follows_yield_and_no_arm_starves() {
-        let mut feedback = Feedback::new(3, 0);
+        let mut feedback = Feedback::new(3, 0, false);
         (0..3).for_each(|track| feedback.add_arm(track, Supply::Generator(Profile::Scalar), 1.0));
         // The first yields, the second does not, and the third does not and is slow.
         let (behaviour, mut milliseconds) = ([(1, 2), (0, 2), (0, 400)], [0; 3]);

@@ -5,6 +5,7 @@
 //!
 //! A campaign that must end halts its workers. The cases in flight are not counted.
 
+mod aim;
 mod backlog;
 mod collect;
 mod config;
@@ -85,6 +86,9 @@ pub fn run(config: &Config, observe: &mut dyn FnMut(Event)) -> Result<Ended, Err
         prepare_for_pairs(folder, &config.seeds)?;
     }
     let mut state = starting_state(config, &tracks, &store, observe)?;
+    if state.summary.review.is_none() {
+        state.summary.review = aim::review(config, &tracks, &mut oracle)?;
+    }
     let plan = Plan::new(config, tracks, oracle.version(), state.summary.seed, state.done.clone())?;
     drop(oracle);
     plan.seen.add(&state.rewrites);

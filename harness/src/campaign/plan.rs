@@ -21,6 +21,7 @@ use super::source::{Lots, Source};
 use super::tracks::{SeedCase, Tracks};
 use crate::error::Error;
 use crate::judge::{Input, Invocation};
+use crate::patch::Patch;
 use crate::text::stable_hash;
 
 /// The cases of one pipeline that share a run of `opt`.
@@ -85,15 +86,20 @@ impl Plan {
         if config.feedback {
             // Who names profiles or seeds wants those programs and no others.
             let wants_built_in = config.profiles.is_empty() && plan.tracks.seed_cases.is_empty();
-            let built_in = if wants_built_in { built_in(version) } else { Vec::new() };
+            let built_in = if wants_built_in || config.patch.is_some() { built_in(version) } else { Vec::new() };
             let room = (config.resources().own_bytes() / MEMORY_PER_KEPT_BYTE) as usize;
-            plan.feedback = Some(Mutex::new(plan.arms(&built_in, corpus::read(&config.out)?, room)));
+            let corpus = corpus::read(&config.out)?;
+            plan.feedback = Some(Mutex::new(match &config.patch {
+                Some(patch) => plan.aimed_arms(patch, &built_in, corpus, room),
+                None => plan.arms(&built_in, corpus, room),
+            }));
         }
         Ok(plan)
     }
 
     fn arms(&self, built_in: &[Seed], corpus: Vec<corpus::Kept>, room: usize) -> Feedback {
-        let (mut feedback, mut stored) = (Feedback::new(self.tracks.tracks.len(), room), corpus::by_pipeline(corpus));
+        let mut feedback = Feedback::new(self.tracks.tracks.len(), room, false);
+        let mut stored = corpus::by_pipeline(corpus);
         let is_tested = |own: &&Invocation| self.tracks.tracks.iter().any(|track| track.invocation == **own);
         let uses = built_in.iter().flat_map(|seed| &seed.invocations).filter(is_tested).count();
         let claim_per_seed = BUILT_IN_PREFERENCE * self.tracks.tracks.len() as f64 / uses.max(1) as f64;
@@ -113,6 +119,25 @@ impl Plan {
             let suited = Supply::Seeds(suited.map(|seed| seed.sample.clone()).collect());
             feedback.add_arm(index, suited, claim + claim_per_seed * own as f64);
             feedback.add_arm(index, Supply::Seeds(track.seeds.clone()), SEED_PREFERENCE as f64);
+        }
+        feedback
+    }
+
+    /// Most of the time goes to the inputs that have reached the patch, once there are any.
+    fn aimed_arms(&self, patch: &Patch, built_in: &[Seed], corpus: Vec<corpus::Kept>, room: usize) -> Feedback {
+        let mut feedback = Feedback::new(self.tracks.tracks.len(), room, true);
+        let mut stored = corpus::by_pipeline(corpus);
+        for (index, track) in self.tracks.tracks.iter().enumerate() {
+            let arms = [
+                (Supply::Kept, 8.0),
+                (Supply::Seeds(track.seeds.clone()), 4.0),
+                (Supply::Sketches(patch.sketches.clone()), 1.5),
+                (Supply::Edge(Default::default()), 1.0),
+                (Supply::Stored(stored.remove(&track.invocation).unwrap_or_default()), 0.5),
+                (Supply::Seeds(built_in.iter().map(|seed| seed.sample.clone()).collect()), 0.3),
+            ];
+            let generated = track.profiles.iter().map(|&it| (Supply::Generator(it), 0.5 / track.profiles.len() as f64));
+            arms.into_iter().chain(generated).for_each(|(supply, claim)| feedback.add_arm(index, supply, claim));
         }
         feedback
     }
@@ -143,7 +168,7 @@ impl Plan {
         let next = &mut *self.next.lock().unwrap_or_else(PoisonError::into_inner);
         loop {
             let mut unit = match (next.checked_sub(self.own_seed_cases()), self.feedback()) {
-                (None, _) => self.seed_unit(*next),
+                (None, _) => self.seed_unit(next),
                 (Some(unit), None) => self.blind_unit(unit),
                 (Some(_), Some(mut feedback)) => return self.steered_unit(&mut feedback, next),
             }?;
@@ -163,10 +188,18 @@ impl Plan {
         self.shard.share_of(self.seed_cases())
     }
 
-    fn seed_unit(&self, turn: u64) -> Option<Unit> {
-        let number = self.shard.number(turn).filter(|&number| number < self.cases)?;
-        let SeedCase { sample, track, .. } = self.tracks.seed_cases[number as usize].clone();
-        Some(Unit { track, orders: vec![Order { number, turn, source: Source::Seed(sample), credit: None }] })
+    /// The seed cases from `next` on that can run together. `next` is left at the last of them.
+    fn seed_unit(&self, next: &mut u64) -> Option<Unit> {
+        let case = |turn: u64| {
+            let number = self.shard.number(turn).filter(|&number| number < self.cases)?;
+            let SeedCase { sample, track, .. } = self.tracks.seed_cases.get(number as usize)?.clone();
+            Some((track, Order { number, turn, source: Source::Seed(sample), credit: None }))
+        };
+        let (track, _) = case(*next)?;
+        let alike = (*next..*next + self.batch).map_while(case).take_while(|case| case.0 == track);
+        let orders: Vec<Order> = alike.map(|case| case.1).collect();
+        *next += orders.len() as u64 - 1;
+        Some(Unit { track, orders })
     }
 
     fn blind_unit(&self, unit: u64) -> Option<Unit> {

@@ -16,10 +16,12 @@ pub(super) struct Record {
     pub turn: u64,
     pub track: usize,
     pub invocation: Invocation,
-    /// Its file in the corpus could not be used, so there was no case.
+    /// It gave no module, or one that was not run, so there was no case.
     pub is_void: bool,
     /// It had no new rewrite, and there was no time to validate it.
     pub is_screened: bool,
+    /// Whether it reached the campaign's patch, if that has one. If not, it was not judged.
+    pub has_reached: Option<bool>,
     /// The case's worst ruling; absent if LLVM left the module as it was, or could not read it.
     pub ruling: Option<Ruling>,
     /// Why LLVM could not read it.

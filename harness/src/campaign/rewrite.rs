@@ -22,8 +22,12 @@ pub(crate) fn pipeline_hash(rewrite: Rewrite) -> u32 {
 /// The distinct rewrites by which `passes` turned `source` into the module that it printed. `None` if that cannot be read.
 pub(crate) fn rewrites(passes: &str, source: &Module, printed: &str) -> Option<Vec<Rewrite>> {
     let target = gepard_ir::parse(printed).ok()?;
+    Some(of_pipeline(passes, shapes(source, &target).iter().map(|shape| stable_hash(shape))))
+}
+
+pub(super) fn of_pipeline(passes: &str, shapes: impl IntoIterator<Item = u32>) -> Vec<Rewrite> {
     let pipeline = u64::from(stable_hash(passes)) << 32;
-    Some(shapes(source, &target).iter().map(|shape| pipeline | u64::from(stable_hash(shape))).collect())
+    shapes.into_iter().map(|shape| pipeline | u64::from(shape)).collect()
 }
 
 fn shapes(source: &Module, target: &Module) -> BTreeSet<String> {

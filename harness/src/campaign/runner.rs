@@ -7,17 +7,18 @@ use gepard_llvm::{Outcome, Pipeline, Session};
 use gepard_referee::panic_message;
 use gepard_validator::{Reason, Side};
 
+use super::aim::{Aim, Shot};
 use super::config::Config;
 use super::plan::{Order, Plan, Unit};
 use super::record::{Mishap, Note, Record};
-use super::rewrite::rewrites;
+use super::rewrite::{of_pipeline, rewrites};
 use super::screen::Allowance;
 use super::seeds::Sample;
 use super::source::Source;
 use super::triage::triage;
 use crate::diagnose::{Settling, iterate};
 use crate::error::Error;
-use crate::judge::{Case, Input, Oracle, Ruling};
+use crate::judge::{Case, Input, Invocation, Oracle, Ruling};
 use crate::oracles::examine_all;
 use crate::store::Finding;
 use crate::text::{edited_opcodes, first_line, has_constant_expression, mask_names, stable_hash};
@@ -32,6 +33,7 @@ pub(super) struct Runner<'a> {
     /// With coverage, this runs each case first.
     covered: Option<Session>,
     allowance: Allowance,
+    aim: Aim,
 }
 
 /// A case that LLVM has run.
@@ -41,6 +43,8 @@ struct Ran {
     outcome: Outcome,
     /// The outcome of running the pipeline on its own result.
     second: Option<Outcome>,
+    /// With a patch, the traits of the difference that it made, if it made one.
+    reach: Option<Option<Vec<u32>>>,
 }
 
 impl<'a> Runner<'a> {
@@ -48,7 +52,14 @@ impl<'a> Runner<'a> {
         let oracle = |llvm| Oracle::new(llvm, &config.validation);
         let baseline = config.baseline.as_ref().map(oracle);
         let covered = Session::covered(&config.llvm).filter(|_| config.feedback);
-        Self { config, oracle: oracle(&config.llvm), baseline, covered, allowance: Allowance::default() }
+        Self {
+            config,
+            oracle: oracle(&config.llvm),
+            baseline,
+            covered,
+            allowance: Allowance::default(),
+            aim: Aim::default(),
+        }
     }
 
     /// Runs `work`, and starts afresh if it panics, with its message: a worker may have been left half way through something.
@@ -65,14 +76,20 @@ impl<'a> Runner<'a> {
         let pipeline = self.oracle.prepare(invocation)?;
         for orders in unit.orders.chunks(if pipeline.is_batched() { usize::MAX } else { 1 }) {
             let start = Instant::now();
-            let (made, cases) = make(plan, unit.track, orders, emit);
+            let mut is_wanted = |order: &Order, input: &Input| {
+                self.config.patch.is_none() || self.aim.is_fresh(unit.track, &input.text) || order.credit.is_none()
+            };
+            let (made, cases) = make(plan, unit.track, orders, &mut is_wanted, emit);
             let making = start.elapsed() / orders.len() as u32;
             self.covered.as_mut().map(|covered| covered.use_options(&invocation.options)).transpose()?;
-            let runs = self.run_llvm(cases, &pipeline)?;
+            let runs = self.run_llvm(cases, (invocation, &pipeline), orders[0].credit.is_none())?;
             let shared_cost = start.elapsed() / orders.len() as u32;
             for (order, ran) in made.into_iter().zip(runs) {
                 self.allowance.earn(shared_cost);
-                let mut record = self.record(plan, unit.track, order, ran, &pipeline)?;
+                let mut record = match ran {
+                    Some(ran) => self.record(plan, unit.track, order, ran, &pipeline)?,
+                    None => Record { is_void: true, ..blank(plan, unit.track, order) },
+                };
                 record.cost += shared_cost;
                 record.stats.spend("generation", making);
                 record.stats.spend("llvm", shared_cost.saturating_sub(making));
@@ -98,7 +115,15 @@ impl<'a> Runner<'a> {
         self.oracle.session.use_options(&record.invocation.options)?;
         record.new_branches = self.covered.as_mut().map_or(0, Session::take_new_branches);
         let sample = Sample { text: ran.input.text.clone(), origin: ran.origin.clone() };
+        record.has_reached = ran.reach.as_ref().map(Option::is_some);
+        if record.has_reached == Some(false) && !matches!(ran.outcome, Outcome::Rejected(_)) {
+            return Ok(Record { sample: Some(sample), ..record });
+        }
         let judge = |runner: &mut Self| {
+            if let Some(traits) = ran.reach.clone() {
+                record.rewrites = of_pipeline(&record.invocation.to_string(), traits.unwrap_or_default());
+                return runner.judge(ran, pipeline, &mut record).map(|()| false);
+            }
             let read = |result| rewrites(&record.invocation.to_string(), &ran.input.module, result);
             let found = changed_text(&ran.outcome).map_or(Some(Vec::new()), read);
             let is_seen = record.new_branches == 0 && found.as_ref().is_some_and(|found| plan.seen.has_all(found));
@@ -128,21 +153,40 @@ impl<'a> Runner<'a> {
         Ok(record)
     }
 
-    fn run_llvm(&mut self, cases: Vec<(Input, String)>, pipeline: &Pipeline) -> Result<Vec<Ran>, Error> {
+    /// `None` for a case that was given up.
+    fn run_llvm(
+        &mut self,
+        cases: Vec<(Input, String)>,
+        (invocation, pipeline): (&Invocation, &Pipeline),
+        are_seeds: bool,
+    ) -> Result<Vec<Option<Ran>>, Error> {
         let texts: Vec<&str> = cases.iter().map(|(input, _)| input.text.as_str()).collect();
-        let session = self.covered.as_mut().unwrap_or(&mut self.oracle.session);
-        let outcomes = session.run_batch(&texts, pipeline)?;
-        let result = |outcome| changed_text(outcome).filter(|_| self.config.max_iterations > 1);
-        let results: Vec<Option<&str>> = outcomes.iter().map(result).collect();
-        let mut seconds =
-            session.run_batch(&results.iter().flatten().copied().collect::<Vec<_>>(), pipeline)?.into_iter();
-        let seconds: Vec<Option<Outcome>> = results.iter().map(|result| result.and_then(|_| seconds.next())).collect();
-        let ran = |(((input, origin), outcome), second)| Ran { input, origin, outcome, second };
-        Ok(cases.into_iter().zip(outcomes).zip(seconds).map(ran).collect())
+        let shots = match self.baseline.as_mut().filter(|_| self.config.patch.is_some()) {
+            Some(baseline) => {
+                self.aim.shoot([&mut self.oracle, baseline], (invocation, pipeline), &texts, are_seeds)?
+            }
+            None => {
+                let outcomes = self.covered.as_mut().unwrap_or(&mut self.oracle.session).run_batch(&texts, pipeline)?;
+                outcomes.into_iter().map(|outcome| Some(Shot { outcome, traits: None })).collect()
+            }
+        };
+        let ran = |((input, origin), shot): (_, Option<Shot>)| {
+            let Shot { outcome, traits } = shot?;
+            Some(Ran { input, origin, outcome, second: None, reach: self.config.patch.as_ref().map(|_| traits) })
+        };
+        let mut runs: Vec<Option<Ran>> = cases.into_iter().zip(shots).map(ran).collect();
+        let is_repeated = |ran: &&mut Ran| {
+            self.config.max_iterations > 1 && changed_text(&ran.outcome).is_some() && ran.reach != Some(None)
+        };
+        let repeated: Vec<&mut Ran> = runs.iter_mut().flatten().filter(is_repeated).collect();
+        let results: Vec<&str> = repeated.iter().filter_map(|ran| changed_text(&ran.outcome)).collect();
+        let seconds = self.covered.as_mut().unwrap_or(&mut self.oracle.session).run_batch(&results, pipeline)?;
+        repeated.into_iter().zip(seconds).for_each(|(ran, second)| ran.second = Some(second));
+        Ok(runs)
     }
 
     fn judge(&mut self, ran: Ran, pipeline: &Pipeline, record: &mut Record) -> Result<(), Error> {
-        let Ran { input, origin, outcome, second } = ran;
+        let Ran { input, origin, outcome, second, .. } = ran;
         let unchanged = matches!(&outcome, Outcome::Finished(output) if !output.changed);
         if let Outcome::Rejected(message) = &outcome {
             record.rejection = Some(mask_names(first_line(message)));
@@ -232,13 +276,14 @@ fn make<'o>(
     plan: &Plan,
     track: usize,
     orders: &'o [Order],
+    is_wanted: &mut dyn FnMut(&Order, &Input) -> bool,
     emit: &mut dyn FnMut(Record) -> bool,
 ) -> (Vec<&'o Order>, Vec<(Input, String)>) {
     let mut made = Vec::new();
     for order in orders {
         match catch_unwind(AssertUnwindSafe(|| plan.case(order, track))) {
-            Ok(Some(case)) => made.push((order, case)),
-            Ok(None) => _ = emit(Record { is_void: true, ..blank(plan, track, order) }),
+            Ok(Some(case)) if is_wanted(order, &case.0) => made.push((order, case)),
+            Ok(_) => _ = emit(Record { is_void: true, ..blank(plan, track, order) }),
             Err(panic) => {
                 _ = emit(panicked(
                     blank(plan, track, order),

@@ -158,6 +158,8 @@ impl<'a> Loader<'a> {
         if input.unreadable.is_empty() && (roots.len() < 2 || header(&input.text, "expect").is_some()) {
             return self.add_whole(name.to_owned(), input, invocations);
         }
+        // To ask `opt` about each function would take a process each.
+        let is_accepted = self.oracle.session.llvm().is_opt() && self.oracle.session.reprint(&input.text)?.is_some();
         for (position, &root) in roots.iter().enumerate() {
             if self.gives_up(roots.len() - position, "functions", name) {
                 break;
@@ -167,7 +169,7 @@ impl<'a> Loader<'a> {
             piece.tidy_names();
             match piece.unsupported_by(version) {
                 Some(construct) => self.skip(Skip::Unsupported, &format!("{name}: this LLVM lacks {construct}")),
-                None => self.add_whole(name, &Input::from_module(piece, version), invocations)?,
+                None => self.add_module(name, &Input::from_module(piece, version), invocations, is_accepted)?,
             }
         }
         Ok(())
@@ -175,6 +177,17 @@ impl<'a> Loader<'a> {
 
     /// Adds a module without splitting it.
     pub fn add_whole(&mut self, origin: String, input: &Input, invocations: &[Invocation]) -> Result<(), Error> {
+        self.add_module(origin, input, invocations, false)
+    }
+
+    /// `is_accepted` if LLVM is known to read it.
+    fn add_module(
+        &mut self,
+        origin: String,
+        input: &Input,
+        invocations: &[Invocation],
+        is_accepted: bool,
+    ) -> Result<(), Error> {
         let most_bytes = self.oracle.referee.resources().text_bytes_per_job() / COPIES_PER_JOB;
         if definitions(&input.module).next().is_none() {
             self.skip(Skip::Empty, &format!("{origin}: it defines no function"));
@@ -187,11 +200,13 @@ impl<'a> Loader<'a> {
         } else if let Some(construct) = self.unsupported(input)? {
             self.skip(Skip::Unsupported, &format!("{origin}: {construct}"));
         } else {
-            let text = self.oracle.readable(input)?.text.clone();
+            let text = if is_accepted { input.text.clone() } else { self.oracle.readable(input)?.text.clone() };
             // To die of it is no refusal, but a finding.
             let pipeline = self.oracle.session.pipeline(NO_PASS)?;
-            if let Some(Outcome::Rejected(message)) = self.oracle.session.try_run(&text, &pipeline)? {
-                self.skip(Skip::Rejected, &format!("{origin}: {}", first_line(&message)));
+            if !is_accepted
+                && let [Some(Outcome::Rejected(message))] = &self.oracle.session.try_batch(&[&text], &pipeline, 1)?[..]
+            {
+                self.skip(Skip::Rejected, &format!("{origin}: {}", first_line(message)));
                 return Ok(());
             }
             self.room = self.room.saturating_sub((text.len() + origin.len()) as u64);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use arbitrary::Unstructured;
-use gepard_generator::{Profile, generate, mutate};
+use gepard_generator::{Profile, Sketch, generate, mutate, vary};
 use gepard_ir::{Module, Version};
 
 use super::seeds::Sample;
@@ -12,6 +12,7 @@ use crate::judge::Input;
 use crate::text::body;
 
 const MOST_MUTATIONS: u8 = 4;
+const VARIATION_COUNTS: [u8; 8] = [1, 1, 1, 2, 2, 2, 3, 4];
 const MUTANT: &str = "mutated from ";
 
 #[derive(Clone, Debug)]
@@ -24,10 +25,15 @@ pub(super) enum Source {
         parent: Arc<Sample>,
         donor: Arc<Sample>,
     },
+    /// A mutant that stays close to its parent.
+    Variant(Arc<Sample>),
+    /// Drawn from the C++ of a patch.
+    Sketched(Arc<[Sketch]>),
 }
 
 impl Source {
-    /// The module, and a few words on where it came from. `None` for a file of the corpus that is gone or spoilt.
+    /// The module, and a few words on where it came from. `None` for a file of the corpus that is gone or spoilt, or a drawing
+    /// that fails.
     pub fn make(&self, bytes: &[u8], passes: &str, version: Version) -> Option<(Input, String)> {
         match self {
             Self::Generated(profile) => {
@@ -46,6 +52,23 @@ impl Source {
                 let (module, donor) = (gepard_ir::parse(&parent.text).ok()?, gepard_ir::parse(&donor.text).ok());
                 let origin = format!("{MUTANT}{}", parent.origin.trim_start_matches(MUTANT));
                 Some((mutant(&mut Unstructured::new(bytes), module, donor.as_ref(), version), origin))
+            }
+            Self::Variant(parent) => {
+                let (bytes, mut module) = (&mut Unstructured::new(bytes), gepard_ir::parse(&parent.text).ok()?);
+                for _ in 0..*bytes.choose(&VARIATION_COUNTS).ok()? {
+                    vary(bytes, &mut module, version);
+                }
+                module.tidy_names();
+                Some((
+                    Input::from_module(module, version),
+                    format!("{MUTANT}{}", parent.origin.trim_start_matches(MUTANT)),
+                ))
+            }
+            Self::Sketched(sketches) => {
+                let bytes = &mut Unstructured::new(bytes);
+                let mut module = bytes.choose(sketches).ok()?.draw(bytes, version)?;
+                module.tidy_names();
+                Some((Input::from_module(module, version), "the patch's C++".to_owned()))
             }
         }
     }

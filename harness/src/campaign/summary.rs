@@ -16,12 +16,13 @@ use super::tally::Tally;
 use crate::error::Error;
 use crate::judge::{Kind, Stats};
 use crate::oracles::Ledger;
-use crate::store::{Entry, FORMAT_VERSION, Filed, Standing, Store, finding_folder};
+use crate::patch::Review;
+use crate::store::{Entry, FORMAT_VERSION, Filed, KnownFault, Standing, Store, finding_folder};
 use crate::text::{mask_names, stable_hash};
 
 const REASONS_SHOWN: usize = 8;
 
-/// The findings of one cause.
+/// The findings of one cause that are wrong in one way.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Group {
     /// The example that is kept.
@@ -34,11 +35,21 @@ pub struct Group {
     /// Whether its folder is not its own to change: an earlier campaign's, or none yet.
     #[serde(default)]
     is_borrowed: bool,
+    /// The ids of the groups that a report shows as part of this one.
+    #[serde(skip)]
+    pub also: Vec<String>,
 }
 
 impl Group {
     pub(crate) fn new(entry: &Entry, count: u64, first_seen: f64) -> Self {
-        Self { entry: entry.clone(), count, first_seen, versions: [entry.llvm.clone()].into(), is_borrowed: true }
+        let versions = [entry.llvm.clone()].into();
+        Self { entry: entry.clone(), count, first_seen, versions, is_borrowed: true, also: Vec::new() }
+    }
+
+    fn count_in(&mut self, other: &Self) {
+        self.count += other.count;
+        self.first_seen = self.first_seen.min(other.first_seen);
+        self.versions.extend(other.versions.iter().cloned());
     }
 }
 
@@ -60,7 +71,7 @@ pub struct Summary {
     /// Why cases were left undecided or rejected, with counts.
     pub reasons: BTreeMap<String, u64>,
     pub seeds: SeedCount,
-    /// By the ids of their causes.
+    /// By the ids of their causes, with a number for each way after the first.
     pub(crate) groups: BTreeMap<String, Group>,
     /// The findings that each suppression for this version matched, by its `cause`.
     pub suppressions: BTreeMap<String, u64>,
@@ -69,6 +80,9 @@ pub struct Summary {
     /// The rank of the example kept for each note.
     pub(crate) notes: BTreeMap<String, (usize, u64)>,
     pub oracles: Ledger,
+    /// Present if it was aimed at a patch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub review: Option<Review>,
     #[serde(skip)]
     pub stats: Stats,
     /// For a merged report: how many campaigns it has, and what is wrong with single ones.
@@ -94,15 +108,26 @@ impl Summary {
         *self.reasons.entry(reason).or_default() += 1;
     }
 
+    /// That of the group which the entry belongs to, or would start.
+    pub(crate) fn key_of(&self, entry: &Entry) -> String {
+        let keys =
+            std::iter::once(entry.cause_id().to_owned()).chain((2..).map(|way| format!("{}/{way}", entry.cause_id())));
+        let mut fitting = keys.filter(|key| self.groups.get(key).is_none_or(|group| group.entry.is_wrong_like(entry)));
+        fitting.next().expect("there are endless keys")
+    }
+
+    pub(crate) fn group_of(&self, entry: &Entry) -> Option<&Group> {
+        self.groups.get(&self.key_of(entry))
+    }
+
     /// Adds to the group of its cause, and tells whether its example is now the one to keep.
     pub(crate) fn add_group(&mut self, added: Group) -> bool {
-        let Some(group) = self.groups.get_mut(added.entry.cause_id()) else {
-            self.groups.insert(added.entry.cause_id().to_owned(), Group { is_borrowed: true, ..added });
+        let key = self.key_of(&added.entry);
+        let Some(group) = self.groups.get_mut(&key) else {
+            self.groups.insert(key, Group { is_borrowed: true, ..added });
             return true;
         };
-        group.count += added.count;
-        group.first_seen = group.first_seen.min(added.first_seen);
-        group.versions.extend(added.versions);
+        group.count_in(&added);
         let is_better = added.entry.rank() < group.entry.rank();
         if is_better {
             let folder = std::mem::replace(&mut group.entry, added.entry).id;
@@ -113,7 +138,7 @@ impl Summary {
 
     /// Stores the example that its group is to keep, and returns the group's entry.
     pub(crate) fn put_on_file(&mut self, store: &Store, filed: &Filed) -> Result<Entry, Error> {
-        let group = self.groups.get_mut(filed.entry.cause_id()).expect("its group has been added");
+        let group = self.groups.get_mut(&self.key_of(&filed.entry)).expect("its group has been added");
         let placement = store.offer(filed, (!group.is_borrowed).then_some(&group.entry.id))?;
         group.entry.id = placement.id;
         group.is_borrowed = placement.is_borrowed;
@@ -134,11 +159,26 @@ impl Summary {
         &self.total
     }
 
-    /// Those that fail the campaign first, and those that need an undef input last.
-    pub fn groups(&self) -> Vec<&Group> {
-        let mut groups: Vec<&Group> = self.groups.values().collect();
-        groups.sort_by_key(|Group { entry, .. }| {
-            (!entry.new, entry.is_undef_only(), entry.known().is_some(), &entry.expect)
+    /// One for each bug. Those that fail the campaign come first, and those that need an undef input last.
+    pub fn groups(&self) -> Vec<Group> {
+        let mut all: Vec<&Group> = self.groups.values().collect();
+        all.sort_by_key(|group| group.entry.rank());
+        let mut bugs: Vec<Vec<&Group>> = Vec::new();
+        for group in all {
+            match bugs.iter_mut().find(|bug| bug.iter().all(|it| it.entry.is_same_bug(&group.entry))) {
+                Some(bug) => bug.push(group),
+                None => bugs.push(vec![group]),
+            }
+        }
+        let merged = |bug: &Vec<&Group>| {
+            let mut first = Group { also: bug[1..].iter().map(|it| it.entry.id.clone()).collect(), ..bug[0].clone() };
+            bug[1..].iter().for_each(|other| first.count_in(other));
+            first.entry.known_fault = bug.iter().find_map(|it| it.entry.known_fault.clone());
+            first
+        };
+        let mut groups: Vec<Group> = bugs.iter().map(merged).collect();
+        groups.sort_by_cached_key(|Group { entry, .. }| {
+            (!entry.new, entry.is_undef_only(), entry.known().is_some(), entry.id.clone())
         });
         groups
     }
@@ -149,7 +189,7 @@ impl Summary {
 
     /// The distinct findings that fail the campaign.
     pub fn new_findings(&self) -> usize {
-        self.groups.values().filter(|group| group.entry.new).count()
+        self.groups().iter().filter(|group| group.entry.new).count()
     }
 
     /// Why a lack of findings would mean nothing.
@@ -165,7 +205,11 @@ impl Summary {
     }
 
     pub(crate) fn troubles_of_parts(&self) -> Vec<String> {
-        let own = || self.total.trouble().into_iter().chain(self.seeds.unhonoured.iter().cloned()).collect();
+        let is_missed = self.review.is_some() && self.total.reached == 0 && self.total.cases > 0;
+        let missed = is_missed.then(|| {
+            format!("none of {} inputs reached the patch; is it in --llvm, and not in the baseline?", self.total.cases)
+        });
+        let own = || missed.or(self.total.trouble()).into_iter().chain(self.seeds.unhonoured.iter().cloned()).collect();
         self.merged.as_ref().map_or_else(own, |(_, troubles)| troubles.clone())
     }
 
@@ -205,9 +249,18 @@ impl Summary {
             count: u64,
             versions: &'a BTreeSet<String>,
             path: String,
+            title: String,
+            also: &'a [String],
         }
         let path = self.reproducer_path(&group.entry).display().to_string();
-        Members { entry: &group.entry, count: group.count, versions: &group.versions, path }
+        Members {
+            entry: &group.entry,
+            count: group.count,
+            versions: &group.versions,
+            path,
+            title: group.entry.title(),
+            also: &group.also,
+        }
     }
 
     pub fn json(&self) -> impl Serialize + '_ {
@@ -238,8 +291,11 @@ impl Summary {
             warnings: Vec<String>,
             #[serde(skip_serializing_if = "Ledger::is_empty")]
             oracles: &'a Ledger,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            review: Option<&'a Review>,
         }
-        let count = |test: &dyn Fn(&Entry) -> bool| self.groups.values().filter(|group| test(&group.entry)).count();
+        let groups = self.groups();
+        let count = |test: &dyn Fn(&Entry) -> bool| groups.iter().filter(|group| test(&group.entry)).count();
         Members {
             total: self.total.counts(),
             format: FORMAT_VERSION,
@@ -262,6 +318,7 @@ impl Summary {
             troubles: self.troubles(),
             warnings: self.warnings(),
             oracles: &self.oracles,
+            review: self.review.as_ref(),
         }
     }
 
@@ -285,6 +342,16 @@ impl Summary {
             "LLVM {}{against}, {which}: {cases} cases in {seconds:.1} s ({rate:.0} a second), {rewrites} distinct rewrites",
             self.llvm
         )
+    }
+
+    /// How well a patch was hit, in one sentence.
+    pub(crate) fn reach(&self) -> Option<String> {
+        let (Review { tests, reaching_tests, .. }, Tally { reached, cases, .. }) = (self.review.as_ref()?, &self.total);
+        let of_tests = (*tests > 0).then(|| format!(", and {reaching_tests} of its {tests} tests")).unwrap_or_default();
+        let proved = self.total.count(Kind::Correct);
+        Some(format!(
+            "{reached} of {cases} inputs reached the patch{of_tests}. {proved} of those inputs are proved correct."
+        ))
     }
 
     fn write_table(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -314,12 +381,21 @@ impl fmt::Display for Summary {
         if !self.groups.is_empty() {
             writeln!(f, "\nFindings:")?;
         }
-        for Group { entry, count, .. } in self.groups() {
+        for Group { entry, count, .. } in &self.groups() {
             let tags = [entry.baseline.map(Standing::word), entry.suppressed.as_ref().map(|_| "suppressed")];
             let tags: String = tags.iter().flatten().map(|tag| format!(" [{tag}]")).collect();
-            writeln!(f, "{count:>8}  {}{tags}\n{:10}{}", self.reproducer_path(entry).display(), "", entry.headline)?;
+            writeln!(f, "{count:>8}  {}{tags}", self.reproducer_path(entry).display())?;
+            let lines = [entry.title(), entry.headline.clone()].into_iter();
+            lines
+                .chain(entry.known_fault.as_ref().map(KnownFault::describe))
+                .try_for_each(|it| writeln!(f, "{:10}{it}", ""))?;
         }
         write!(f, "{}", self.oracles)?;
+        if let Some((review, reach)) = self.review.as_ref().zip(self.reach()) {
+            writeln!(f, "\n{reach}")?;
+            review.remarks.iter().try_for_each(|remark| writeln!(f, "  {}: {}", remark.test, remark.message))?;
+            writeln!(f, "The review comment is {}/summary.md.", self.out.display())?;
+        }
         let (Tally { panics, missed_fixpoints, cycles, .. }, out) = (&self.total, self.out.display());
         writeln!(
             f,

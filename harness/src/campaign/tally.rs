@@ -39,6 +39,8 @@ pub struct Tally {
     pub cycles: u64,
     /// Inputs that showed no new rewrite and were not validated. They are not among `cases`.
     pub screened: u64,
+    /// The cases on which a patch made a difference. Only those were judged.
+    pub reached: u64,
     /// The distinct shapes of the rewrites that were seen.
     pub rewrites: u64,
 }
@@ -73,6 +75,7 @@ impl Tally {
             return;
         }
         self.cases += 1;
+        self.reached += u64::from(record.has_reached == Some(true));
         self.rejected += u64::from(record.rejection.is_some());
         self.panics += u64::from(record.panic.is_some());
         self.overruns += u64::from(record.overrun.is_some());
@@ -106,10 +109,12 @@ impl Tally {
             missed_fixpoints,
             cycles,
             screened,
+            reached,
             rewrites: _,
         } = other;
         self.cases += cases;
         self.screened += screened;
+        self.reached += reached;
         self.changed += changed;
         self.verdicts.iter_mut().zip(verdicts).for_each(|(ours, theirs)| *ours += theirs);
         self.known += known;
@@ -177,6 +182,7 @@ impl Tally {
             ("cycles", self.cycles),
             ("rewrites", self.rewrites),
             ("screened", self.screened),
+            ("reached", self.reached),
         ];
         named.into_iter().chain(Kind::ALL.iter().map(|&kind| (kind.word(), self.count(kind)))).collect()
     }

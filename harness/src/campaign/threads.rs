@@ -18,7 +18,7 @@ use super::runner::Runner;
 use crate::error::Error;
 use crate::judge::{Input, Invocation, Setup};
 use crate::reduce::Causes;
-use crate::store::{Filed, Finding, Subject};
+use crate::store::{Filed, Finding, KnownFault, Subject};
 
 /// Keeps the threads from running far ahead of the one that writes to disk.
 const QUEUED_MESSAGES: usize = 1024;
@@ -175,6 +175,8 @@ fn settle(
     let mut filed = Filed::new(&finding, found.entry.case, &shared.subject);
     filed.entry.reduced = settled.reduced;
     filed.entry.fold = settled.fold;
+    filed.entry.signature = settled.signature;
+    filed.entry.known_fault = KnownFault::like(&filed.entry);
     Ok(Some(filed))
 }
 

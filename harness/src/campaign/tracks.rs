@@ -11,6 +11,7 @@ use super::recipe::artifact_cases;
 use super::seeds::{Loader, Sample, Seed, SeedCount};
 use crate::error::{Error, refusable};
 use crate::judge::{Invocation, NO_PASS, Oracle};
+use crate::patch::Patch;
 
 /// One pipeline of a campaign, under one list of options.
 pub(super) struct Track {
@@ -64,7 +65,10 @@ impl Tracks {
         let (seeds, seed_count) = load(config, Loader::new(oracle, &config.passes, deadline, warn))?;
         let lacks_passes = |seed: &Seed| own_invocations(seed, config).is_empty();
         let common = if config.passes.is_empty() && (seeds.is_empty() || seeds.iter().any(lacks_passes)) {
-            default_passes(config, oracle, warn)?
+            match &config.patch {
+                Some(patch) => passes_of_patch(patch, &seeds, config, oracle, warn)?,
+                None => default_passes(config, oracle, warn)?,
+            }
         } else {
             config.passes.clone()
         };
@@ -96,12 +100,17 @@ impl Tracks {
 fn load(config: &Config, mut loader: Loader) -> Result<(Vec<Seed>, SeedCount), Error> {
     config.seeds.iter().try_for_each(|path| loader.add_path(path))?;
     config.seed_modules.iter().try_for_each(|(name, input)| loader.add(name, input))?;
+    if let Some(patch) = &config.patch {
+        patch.warnings.iter().for_each(|warning| (loader.warn)(warning));
+        patch.tests.iter().try_for_each(|(name, input)| loader.add(name, input))?;
+    }
     for path in &config.artifacts {
         for (passes, input) in artifact_cases(path, &config.passes, loader.oracle.version())? {
             loader.add_whole(path.display().to_string(), &input, &[Invocation::plain(&passes)])?;
         }
     }
-    if loader.seeds.is_empty() && !loader.count.skipped.is_empty() {
+    let has_more = config.patch.as_ref().is_some_and(|patch| !patch.sketches.is_empty());
+    if loader.seeds.is_empty() && !loader.count.skipped.is_empty() && !has_more {
         return Err(Error::Usage("none of the seeds can be used".to_owned()));
     }
     Ok((loader.seeds, loader.count))
@@ -123,6 +132,28 @@ fn with_options_of(seed: &Seed, pipelines: &[String]) -> Vec<Invocation> {
     lists.dedup();
     let under = |options: &[String], passes: &String| Invocation { passes: passes.clone(), options: options.to_vec() };
     lists.into_iter().flat_map(|options| pipelines.iter().map(move |passes| under(options, passes))).collect()
+}
+
+/// Those of its other tests, or else of its files. Code that no one pass owns may serve any.
+fn passes_of_patch(
+    patch: &Patch,
+    seeds: &[Seed],
+    config: &Config,
+    oracle: &mut Oracle,
+    warn: &mut dyn FnMut(&str),
+) -> Result<Vec<String>, Error> {
+    let mut passes = patch.passes(&mut oracle.session)?;
+    if passes.is_empty() {
+        let named = seeds.iter().flat_map(|seed| own_invocations(seed, config)).map(|invocation| invocation.passes);
+        passes = named.collect::<indexmap::IndexSet<_>>().into_iter().collect();
+    }
+    match (passes.is_empty(), config.llvm.settings().plugins.is_empty()) {
+        (false, _) => Ok(passes),
+        (true, true) => default_passes(config, oracle, warn),
+        (true, false) => {
+            Err(Error::Usage(format!("{} does not show the name of the plugin's pass; give --passes", patch.name)))
+        }
+    }
 }
 
 fn default_passes(config: &Config, oracle: &mut Oracle, warn: &mut dyn FnMut(&str)) -> Result<Vec<String>, Error> {

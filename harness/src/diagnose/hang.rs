@@ -9,8 +9,6 @@ use super::explanation::{Explanation, Shape};
 use super::step::stuck_step;
 use crate::error::Error;
 
-/// The factor on the budget of a run that shows no sign of looping.
-const PATIENCE: u32 = 25;
 /// InstCombine's analyses are all limited in depth, so up to this size it is never slow.
 const SMALL_INPUT_BYTES: usize = 20_000;
 /// Parts of the names of passes whose job is to make more code, so that growth proves nothing.
@@ -58,7 +56,8 @@ pub(crate) fn examine_overrun(
         _ => is_only(&|name| name.starts_with("instcombine")),
     };
     if !is_conclusive {
-        let patient = Limits { pass_time: session.limits().pass_time * PATIENCE, ..session.limits() };
+        let usual = session.limits();
+        let patient = Limits { pass_time: usual.pass_time * usual.patience, ..usual };
         match session.under(patient, |session| session.confirm(input, pipeline))? {
             Outcome::Hung(longer) => hang = longer,
             ended => return Ok(Overrun::Slow(ended)),

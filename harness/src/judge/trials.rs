@@ -228,6 +228,7 @@ fn accepted(session: &mut Session, options: Vec<String>, lose: &mut dyn FnMut(St
             Vetting::Pass => kept.push(option),
             Vetting::Drop => {}
             Vetting::Refuse if session.llvm().settings().options.contains(&option) => {}
+            Vetting::Refuse if option.starts_with("-load") && !session.llvm().settings().plugins.is_empty() => {}
             Vetting::Refuse => lose(format!("{option} may touch files, so only the command line can give it")),
         }
     }

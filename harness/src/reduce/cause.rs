@@ -5,13 +5,15 @@
 //! still reduced, in case another bug hides among them; a finding that contains no such shape always is.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use gepard_llvm::Llvm;
 
 use super::baseline::{Comparison, compare};
-use super::{reduce_finding, reduce_to_difference};
+use super::{reduce_finding, reduce_to_difference, signature};
 use crate::error::{Error, refusable};
 use crate::judge::{Input, Kind, NO_PASS, Oracle};
-use crate::store::{Finding, Standing};
+use crate::store::{Finding, Kinship, Signature, Standing, Way};
 use crate::text::{code_lines, opcode, stable_hash};
 
 /// How often a cause is reached by reduction before findings are counted for it on their looks.
@@ -41,7 +43,12 @@ struct Cause {
 
 /// The causes that a campaign has met, shared by its threads.
 #[derive(Default)]
-pub(crate) struct Causes(Mutex<BTreeMap<Key, Cause>>);
+pub(crate) struct Causes {
+    met: Mutex<BTreeMap<Key, Cause>>,
+    /// By cause. It takes a process of each release to find one.
+    kinships: Mutex<BTreeMap<(String, Way), Kinship>>,
+    other_releases: OnceLock<Vec<Llvm>>,
+}
 
 /// What came of giving a finding its cause.
 #[derive(Default)]
@@ -50,6 +57,7 @@ pub(crate) struct Settled {
     pub reduced: bool,
     /// The wrong fold, as a diff.
     pub fold: Option<String>,
+    pub signature: Option<Signature>,
 }
 
 impl Causes {
@@ -118,13 +126,16 @@ impl Causes {
         if let Some(baseline) = baseline.filter(|_| finding.standing.is_some_and(|it| it != Standing::Regression)) {
             compare(baseline, finding, oracle.session.asked_options())?.after_reducing(finding);
         }
-        let (mut shape, mut fold) = (Shape::new(), None);
+        let (mut shape, mut fold, mut signature) = (Shape::new(), None, None);
         if !is_named(finding) {
             shape = self::shape(finding);
             fold = wrong_fold(oracle, finding)?;
-            let removed = |diff: &str| operations(diff.lines().filter_map(|line| line.strip_prefix('-')));
-            let operations = Vec::from_iter(fold.as_deref().map_or(shape.clone(), removed));
-            finding.cause = format!("{}: {}", self::family(finding), operations.join(","));
+            let marked = |mark: char| Some(operations(fold.as_ref()?.lines().filter_map(|it| it.strip_prefix(mark))));
+            let (removed, added) = (marked('-').unwrap_or(shape.clone()), marked('+').unwrap_or_else(|| made(finding)));
+            finding.cause = format!("{}: {}", self::family(finding), Vec::from_iter(removed.clone()).join(","));
+            let way = signature::way(finding);
+            let kinship = self.kinship(oracle, finding, &way)?;
+            signature = Some(Signature { removed, added, way, kinship }).filter(|_| reduced);
         } else if let Some(what) = found.cause.strip_prefix(&found.passes) {
             finding.cause = format!("{}{what}", finding.passes);
         }
@@ -134,11 +145,26 @@ impl Causes {
         cause.shape.retain(|operation| shape.contains(operation));
         let is_slow = oracle.session.llvm().is_opt() || finding.judged.ruling.kind() == Kind::Hang;
         cause.hits += if is_slow { SLOW_REDUCTION } else { 1 };
-        Ok(Settled { reduced, fold })
+        Ok(Settled { reduced, fold, signature })
+    }
+
+    fn kinship(&self, oracle: &mut Oracle, finding: &Finding, way: &Way) -> Result<Kinship, Error> {
+        let (key, lock) =
+            ((finding.cause.clone(), way.clone()), || self.kinships.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some(known) = lock().get(&key) {
+            return Ok(known.clone());
+        }
+        let others = self.other_releases.get_or_init(|| signature::other_releases(oracle.session.llvm()));
+        // The reduction is not to be lost for want of this.
+        let kinship = match signature::kinship(oracle, others, finding) {
+            Err(Error::Halted(_) | Error::Llvm(_)) => return Ok(Kinship::default()),
+            kinship => kinship?,
+        };
+        Ok(lock().entry(key).or_insert(kinship).clone())
     }
 
     fn lock(&self) -> MutexGuard<'_, BTreeMap<Key, Cause>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.met.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Counts `finding` for the cause that it looks most like, if `accepts` says so of that cause's hits. A regression
@@ -176,6 +202,12 @@ fn shape(finding: &Finding) -> Shape {
     }
     let kept: BTreeSet<&str> = finding.output.iter().flat_map(|output| code_lines(output)).collect();
     operations(code_lines(&finding.input).filter(|line| !kept.contains(line)))
+}
+
+/// What the pass made or altered.
+fn made(finding: &Finding) -> Shape {
+    let given: BTreeSet<&str> = code_lines(&finding.input).collect();
+    operations(finding.output.iter().flat_map(|output| code_lines(output)).filter(|line| !given.contains(line)))
 }
 
 /// The words of which one module has more than the other. They name a fold of the parser, which the instruction around

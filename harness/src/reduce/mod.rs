@@ -11,6 +11,7 @@ mod lit;
 mod pipeline;
 mod script;
 mod search;
+mod signature;
 
 use gepard_ir::Module;
 

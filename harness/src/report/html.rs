@@ -4,14 +4,18 @@ use std::collections::BTreeSet;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::filter::Filter;
 use super::{Shown, plot, verdict};
 use crate::campaign::{Summary, Tally};
 use crate::text::{code_lines, printable};
 
+/// With more new findings, the page starts as a list of their titles.
+const MOST_OPEN: usize = 10;
 const STYLE: &str = include_str!("report.css");
 
 pub(super) fn page(summary: &Summary, findings: &[Shown]) -> String {
     let (new, old): (Vec<&Shown>, Vec<&Shown>) = findings.iter().partition(|shown| shown.group.entry.new);
+    let filter = Filter::new(findings);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -20,20 +24,22 @@ pub(super) fn page(summary: &Summary, findings: &[Shown]) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
                 title { "gepard: " (verdict(summary)) }
-                style { (PreEscaped(STYLE)) }
+                style { (PreEscaped(STYLE)) (filter.style()) }
             }
             body {
                 header {
                     h1.bad[summary.exit_code() != 0] { (verdict(summary)) }
                     p.quiet { "gepard on " (summary.description()) }
+                    @if let Some(reach) = summary.reach() { p { (reach) } }
                     @for trouble in summary.troubles() { p.notice.bad role="alert" { (trouble) } }
                     @for warning in summary.warnings() { p.notice { (warning) } }
                 }
+                (filter.controls())
                 @if !new.is_empty() {
-                    section #findings { h2 { "New findings" } @for shown in &new { (finding(shown)) } }
+                    section #findings { h2 { "New findings" } @for shown in &new { (finding(shown, &filter, new.len() <= MOST_OPEN)) } }
                 }
                 @if !old.is_empty() {
-                    section #other { h2 { "Findings that fail nothing" } @for shown in &old { (finding(shown)) } }
+                    section #other { h2 { "Findings that fail nothing" } @for shown in &old { (finding(shown, &filter, new.len() <= MOST_OPEN)) } }
                 }
                 section #passes { h2 { "By pass" } (table(summary)) }
                 section #time { h2 { "Over time" } (plot::plots(summary)) }
@@ -43,13 +49,19 @@ pub(super) fn page(summary: &Summary, findings: &[Shown]) -> String {
     printable(&page.into_string())
 }
 
-fn finding(shown: &Shown) -> Markup {
+fn finding(shown: &Shown, filter: &Filter, may_open: bool) -> Markup {
     let (entry, filed) = (&shown.group.entry, &shown.filed);
     let (source, result) = (filed.source(), filed.output.as_deref());
     html! {
-        details.finding.new[entry.new] id=(entry.id) open[entry.new] {
+        details.finding.new[entry.new].(filter.classes(shown)) id=(entry.id) open[entry.new && may_open] {
             summary { h3 { (shown.title()) } @for fact in shown.facts() { " " span.fact { (fact) } } }
             p { (entry.headline) }
+            @if let Some(fault) = &entry.known_fault {
+                p { "Looks like a known fault: " (fault.title) " (" @match fault.link.as_ref().filter(|link| link.starts_with("https://")) {
+                    Some(link) => a href=(link) { (link) },
+                    None => code { (fault.reproducer) },
+                } ")" }
+            }
             div.sides {
                 figure { figcaption { "Source" } (listing(&source, result, "removed")) }
                 @if let Some(result) = result {
@@ -66,6 +78,7 @@ fn finding(shown: &Shown) -> Markup {
                 dt { "Blamed pass" } dd { code { (entry.passes) } }
                 dt { "Reproduce" } dd { code.command { (entry.command()) } }
                 dt { "Cause" } dd { code { (entry.cause) } }
+                @if !shown.group.also.is_empty() { dt { "Also filed as" } dd { code { (shown.group.also.join(", ")) } } }
                 dt { "Found in" } dd { (entry.origin) }
             }
         }

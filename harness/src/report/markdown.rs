@@ -6,19 +6,29 @@ use crate::text::{fenced, markdown_line, printable};
 
 /// GitHub drops a summary of more than 1 MiB, so findings and pipelines are shown in full only up to these sizes.
 const MOST_FINDING_BYTES: usize = 600_000;
+/// A comment may have 65,536 characters.
+const MOST_REVIEW_BYTES: usize = 30_000;
 const MOST_BLOCK_CHARS: usize = 8000;
 const MOST_ROWS: usize = 200;
 
 pub(super) fn document(summary: &Summary, findings: &[Shown]) -> String {
     let mut parts = vec![format!("## gepard: {}\n\n{}\n", verdict(summary), markdown_line(&summary.description()))];
+    parts.extend(summary.reach().map(|reach| reach + "\n"));
     parts.extend(summary.troubles().iter().map(|trouble| format!("**Error:** {}\n", markdown_line(trouble))));
     parts.extend(summary.warnings().iter().map(|warning| format!("Warning: {}\n", markdown_line(warning))));
     let (new, old): (Vec<&Shown>, Vec<&Shown>) = findings.iter().partition(|shown| shown.group.entry.new);
-    let mut room = MOST_FINDING_BYTES;
+    let mut room = if summary.review.is_some() { MOST_REVIEW_BYTES } else { MOST_FINDING_BYTES };
     for shown in new {
         let section = finding(shown);
         room = room.saturating_sub(section.len());
         parts.push(if room > 0 { section } else { item(shown) });
+    }
+    for (index, remark) in summary.review.iter().flat_map(|review| &review.remarks).enumerate() {
+        parts.extend((index == 0).then(|| "### What a reviewer may ask\n".to_owned()));
+        parts.push(format!("**{}** ({})\n", markdown_line(&remark.message), markdown_line(&remark.test)));
+        let example = format!("{}\nbecomes\n\n{}", block("llvm", &remark.source), block("llvm", &remark.result));
+        room = room.saturating_sub(example.len());
+        parts.extend((room > 0).then_some(example));
     }
     if !old.is_empty() {
         let items: String = old.iter().take(MOST_ROWS).map(|shown| item(shown)).collect();
@@ -32,7 +42,8 @@ pub(super) fn document(summary: &Summary, findings: &[Shown]) -> String {
 }
 
 fn item(shown: &Shown) -> String {
-    format!("- {}: {}\n", markdown_line(&shown.group.entry.id), markdown_line(&shown.facts().join("; ")))
+    let line = format!("{} ({}): {}", shown.title(), shown.group.entry.id, shown.facts().join("; "));
+    format!("- {}\n", markdown_line(&line))
 }
 
 fn finding(shown: &Shown) -> String {
@@ -43,6 +54,13 @@ fn finding(shown: &Shown) -> String {
         block("sh", &entry.command()),
         block("llvm", &filed.source()),
     ];
+    parts.splice(
+        2..2,
+        entry.known_fault.iter().map(|fault| {
+            let link = fault.link.as_ref().map_or(fault.reproducer.clone(), |link| link.replace(['<', '>', ' '], ""));
+            format!("Looks like a known fault: {} ({link})\n", markdown_line(&fault.title))
+        }),
+    );
     parts.extend(filed.output.as_ref().map(|output| format!("becomes\n\n{}", block("llvm", output))));
     parts.extend(
         (!filed.evidence.is_empty()).then(|| format!("{}:\n\n{}", shown.evidence_title(), block("", &filed.evidence))),

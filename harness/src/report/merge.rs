@@ -31,13 +31,13 @@ pub fn report(folders: &[PathBuf], out: &Path) -> Result<Summary, Error> {
     let mut all = Vec::new();
     for (group, filed) in parts.iter().map(Part::findings).collect::<Result<Vec<_>, _>>()?.into_iter().flatten() {
         if merged.summary.add_group(group) {
-            examples.insert(filed.entry.cause_id().to_owned(), filed.clone());
+            examples.insert(merged.summary.key_of(&filed.entry), filed.clone());
         }
         all.push(filed);
     }
     examples.values().try_for_each(|filed| merged.summary.put_on_file(&store, filed).map(drop))?;
     // On another LLVM, one cause may be another bug.
-    all.retain(|filed| filed.entry.llvm != examples[filed.entry.cause_id()].entry.llvm);
+    all.retain(|filed| filed.entry.llvm != examples[&merged.summary.key_of(&filed.entry)].entry.llvm);
     all.sort_by_key(|filed| filed.entry.rank());
     all.iter().try_for_each(|filed| store.offer(filed, None).map(drop))?;
     unite_rewrites(&parts, &mut merged);
@@ -98,9 +98,7 @@ impl Part {
             group
         };
         let mut stored = findings(&self.folder)?;
-        let group = |filed: &Filed| {
-            summary.groups.get(filed.entry.cause_id()).filter(|it| it.entry.id == filed.entry.id).cloned()
-        };
+        let group = |filed: &Filed| summary.groups.values().find(|it| it.entry.id == filed.entry.id).cloned();
         let is_waiting =
             |stored: &Filed| self.state.waiting.values().any(|filed| filed.reproducer == stored.reproducer);
         stored.retain(|filed| group(filed).is_some() || !is_waiting(filed));
@@ -132,6 +130,7 @@ fn add_up(parts: &[Part], out: &Path) -> Summary {
             unreached: summaries().map(|summary| summary.seeds.unreached).sum(),
             ..parts[0].state.summary.seeds.clone()
         },
+        review: summaries().find_map(|summary| summary.review.clone()),
         out: out.to_owned(),
         ..Summary::default()
     };

@@ -3,6 +3,7 @@
 //! Names and messages come from the IR and from LLVM, so each format escapes all of them.
 
 mod build;
+mod filter;
 mod html;
 mod junit;
 mod markdown;
@@ -29,8 +30,8 @@ pub fn publish(Ended { summary, store }: Ended) -> Result<Summary, Error> {
 
 /// Writes the reports on `summary`, whose findings are in `store`.
 fn write_reports(store: &Store, summary: &Summary) -> Result<(), Error> {
-    let mut shown = Vec::new();
-    for group in summary.groups() {
+    let (mut shown, groups) = (Vec::new(), summary.groups());
+    for group in &groups {
         // Someone may have removed its folder while the campaign ran.
         let lost =
             |_| Filed { entry: group.entry.clone(), reproducer: String::new(), output: None, evidence: String::new() };
@@ -56,7 +57,7 @@ fn verdict(summary: &Summary) -> String {
 
 impl Shown<'_> {
     fn title(&self) -> String {
-        format!("{} in {}", self.group.entry.expect, self.group.entry.passes)
+        self.group.entry.title()
     }
 
     /// Short facts: how often, where, and how it stands.
@@ -66,9 +67,24 @@ impl Shown<'_> {
             entry.excuse().or(entry.baseline.map(|standing| standing.word().replace('-', " "))),
             (*count > 0).then(|| format!("{count} case{}", if *count == 1 { "" } else { "s" })),
             Some(format!("LLVM {}", Vec::from_iter(versions.iter().cloned()).join(", "))),
+            entry.known_fault.as_ref().map(|_| "looks known".to_owned()),
             (!entry.reduced).then(|| "not reduced".to_owned()),
         ];
         facts.into_iter().flatten().collect()
+    }
+
+    /// How it stands, in one of a few phrases.
+    fn standing(&self) -> &'static str {
+        let entry = &self.group.entry;
+        match entry.baseline {
+            _ if entry.known().is_some() => "known-unsound",
+            _ if entry.suppressed.is_some() => "suppressed",
+            Some(standing) => standing.word(),
+            None if entry.known_fault.is_some() => "looks known",
+            None if entry.is_undef_only() => "needs undef",
+            None if entry.new => "new",
+            None => "earlier",
+        }
     }
 
     fn evidence_title(&self) -> &'static str {

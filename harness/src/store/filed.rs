@@ -1,6 +1,7 @@
 //! A finding as plain data: what its folder holds, and what reports are made of.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::finding::{FORMAT_VERSION, Finding, Standing};
-use super::read_versioned;
+use super::{KnownFault, Signature, read_versioned};
 use crate::error::Error;
 use crate::text::{body, body_lines, header, shell_words};
 
@@ -48,6 +49,11 @@ pub struct Entry {
     /// The one step of the pass that is wrong, as a diff.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fold: Option<String>,
+    /// Of a reduced miscompile or hang outside the known-unsound classes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signature: Option<Signature>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known_fault: Option<KnownFault>,
     /// The size of the reproducer's IR.
     #[serde(default)]
     pub(crate) bytes: usize,
@@ -72,6 +78,48 @@ impl Entry {
 
     pub(crate) fn without_variant(id: &str) -> &str {
         id.rsplit_once(VARIANT).filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(id, |(id, _)| id)
+    }
+
+    /// Whether one folder can stand for both. Without a signature, a finding may be any of its cause.
+    pub(crate) fn is_wrong_like(&self, other: &Self) -> bool {
+        let ways = self.signature.as_ref().zip(other.signature.as_ref());
+        self.cause_id() == other.cause_id() && ways.is_none_or(|(ours, theirs)| ours.way == theirs.way)
+    }
+
+    /// Whether findings of two causes are taken for one bug.
+    pub(crate) fn is_same_bug(&self, other: &Self) -> bool {
+        let standing =
+            |it: &'_ Self| (it.expect.clone(), it.new, it.baseline, it.suppressed.clone(), it.is_undef_only());
+        let owners = |it: &Self| {
+            let shared = it.signature.iter().flat_map(|signature| &signature.kinship.shared_with);
+            shared.chain([&it.passes]).cloned().collect::<BTreeSet<String>>()
+        };
+        standing(self) == standing(other)
+            && match (&self.signature, &other.signature) {
+                (Some(ours), Some(theirs)) => {
+                    ours.is_like(theirs)
+                        && !ours.is_told_apart_from(theirs)
+                        && !owners(self).is_disjoint(&owners(other))
+                }
+                // Passes that die at one place have called the same code.
+                _ => self.place_of_crash().is_some() && self.place_of_crash() == other.place_of_crash(),
+            }
+    }
+
+    /// The assertion, or the two innermost frames.
+    fn place_of_crash(&self) -> Option<Vec<&str>> {
+        let place = self.cause.split_once(": crash ")?.1;
+        (place.contains(" in ") || place.contains("ssertion")).then(|| place.split(" < ").take(2).collect())
+    }
+
+    /// What tells it from other findings, in one line.
+    pub fn title(&self) -> String {
+        let undef = if self.is_undef_only() { ", on an undef input" } else { "" };
+        match (&self.signature, self.cause.split_once(": ")) {
+            (Some(signature), _) => format!("{}: {}{undef}", self.passes, signature.title()),
+            (None, Some(_)) => self.cause.trim_end_matches([':', ' ']).to_owned(),
+            (None, None) => format!("{} in {}", self.expect, self.passes),
+        }
     }
 
     pub fn known(&self) -> Option<&str> {
@@ -135,6 +183,8 @@ impl Filed {
             headline: finding.judged.headline(),
             reduced: false,
             fold: None,
+            signature: None,
+            known_fault: None,
             bytes: body_lines(&finding.input).map(str::len).sum(),
             case,
         };
@@ -178,6 +228,6 @@ impl Filed {
             && ["passes", "options"].iter().all(|key| header(&self.reproducer, key) == header(&later.reproducer, key));
         // Another build may have fixed one bug of a cause, and brought in another.
         let is_as_good = ours.build == theirs.build && ours.rank() <= theirs.rank();
-        is_alike && (is_as_good || self.source() == later.source())
+        is_alike && (is_as_good && ours.is_wrong_like(theirs) || self.source() == later.source())
     }
 }

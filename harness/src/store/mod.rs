@@ -6,6 +6,8 @@
 
 mod filed;
 mod finding;
+mod known;
+mod signature;
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -19,6 +21,8 @@ pub use filed::Entry;
 use filed::VARIANT;
 pub(crate) use filed::{Filed, Subject};
 pub use finding::{Expectation, FORMAT_VERSION, Finding, Standing};
+pub use known::KnownFault;
+pub use signature::{Kinship, Signature, Way};
 
 use crate::error::Error;
 

@@ -36,6 +36,14 @@ impl<'a> Batch<'a> {
         self.cases.len()
     }
 
+    pub fn has(&self, index: usize) -> bool {
+        self.cases.iter().any(|case| case.0 == index)
+    }
+
+    pub fn only_case(&self) -> Option<usize> {
+        (self.len() == 1).then(|| self.cases[0].0)
+    }
+
     pub fn halves(mut self) -> [Self; 2] {
         let cases = self.cases.split_off(self.len() / 2);
         [self, Self { cases }]

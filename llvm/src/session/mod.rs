@@ -75,16 +75,25 @@ impl Session {
         }
         let is_set = |option: &str| self.llvm.settings().options.iter().any(|set| name(set) == name(option));
         let asked = options.to_vec();
-        let options: Vec<String> = asked.iter().filter(|option| !is_set(option)).cloned().collect();
-        if !self.complaints.contains_key(&options) {
-            self.complaints.insert(options.clone(), self.llvm.complaint_about(&options)?);
+        let mut options: Vec<String> = asked.iter().filter(|option| !is_set(option)).cloned().collect();
+        if self.llvm.settings().is_lenient {
+            for option in std::mem::take(&mut options) {
+                options.extend(self.complaint_about(std::slice::from_ref(&option))?.is_none().then_some(option));
+            }
         }
-        if let Some(message) = self.complaints[&options].clone() {
+        if let Some(message) = self.complaint_about(&options)? {
             return Err(Error::BadOptions { options: options.join(" "), message });
         }
         self.options = options;
         self.asked_options = asked;
         Ok(())
+    }
+
+    fn complaint_about(&mut self, options: &[String]) -> Result<Option<String>, Error> {
+        if !self.complaints.contains_key(options) {
+            self.complaints.insert(options.to_vec(), self.llvm.complaint_about(options)?);
+        }
+        Ok(self.complaints[options].clone())
     }
 
     /// Those of [`use_options`](Self::use_options) that are in force.
@@ -165,24 +174,59 @@ impl Session {
             if batch.len() < 2 {
                 continue;
             }
-            let linked = batch.link();
-            let mut results = Vec::new();
-            for passes in [pipeline.adapted(), ""] {
-                match self.run_unconfirmed(linked.as_bytes(), passes)? {
-                    Outcome::Finished(output) => results.push(batch.split(&output.text)),
-                    _ => break,
-                }
-            }
-            let Ok([after, before]) = <[_; 2]>::try_from(results) else {
+            let Some(after) = self.run_linked(&batch, pipeline.adapted())? else {
                 pending.extend(batch.halves());
                 continue;
             };
-            for ((index, text), (_, original)) in after.into_iter().zip(before) {
+            for ((index, text), (_, original)) in
+                after.into_iter().zip(self.run_linked(&batch, "")?.unwrap_or_default())
+            {
                 outcomes[index] = Some(Outcome::Finished(Output { changed: text != original, text, timings: None }));
             }
         }
         let alone = |(outcome, input): (Option<Outcome>, &&str)| outcome.map_or_else(|| self.run(input, pipeline), Ok);
         outcomes.into_iter().zip(inputs).map(alone).collect()
+    }
+
+    /// As [`run_batch`](Self::run_batch), but in haste: a failure is only a suspect, and `opt` is taken to change all. Once
+    /// there are `most_suspects`, the cases that would take a process each are left without an outcome.
+    pub fn try_batch(
+        &mut self,
+        inputs: &[&str],
+        pipeline: &Pipeline,
+        most_suspects: usize,
+    ) -> Result<Vec<Option<Outcome>>, Error> {
+        let mut outcomes: Vec<Option<Outcome>> = vec![None; inputs.len()];
+        let mut pending = if pipeline.function_local { Batch::group(inputs) } else { Vec::new() };
+        let mut alone: Vec<usize> =
+            (0..inputs.len()).filter(|&index| pending.iter().all(|batch| !batch.has(index))).collect();
+        let mut suspects = 0;
+        loop {
+            if let Some(index) = alone.pop().filter(|_| suspects < most_suspects) {
+                let outcome = self.run_unconfirmed(inputs[index].as_bytes(), pipeline.adapted())?;
+                suspects += usize::from(!matches!(outcome, Outcome::Finished(_) | Outcome::Rejected(_)));
+                outcomes[index] = Some(outcome);
+                continue;
+            }
+            let Some(batch) = pending.pop() else { return Ok(outcomes) };
+            if let Some(index) = batch.only_case() {
+                alone.push(index);
+            } else if let Some(results) = self.run_linked(&batch, pipeline.adapted())? {
+                for (index, text) in results {
+                    outcomes[index] = Some(Outcome::Finished(Output { text, changed: true, timings: None }));
+                }
+            } else if suspects < most_suspects {
+                pending.extend(batch.halves());
+            }
+        }
+    }
+
+    /// Each case's place and result, if the run ends well.
+    fn run_linked(&mut self, batch: &Batch, pipeline: &str) -> Result<Option<Vec<(usize, String)>>, Error> {
+        Ok(match self.run_unconfirmed(batch.link().as_bytes(), pipeline)? {
+            Outcome::Finished(output) => Some(batch.split(&output.text)),
+            _ => None,
+        })
     }
 
     /// Reads bitcode or IR text and prints it as this LLVM does.

@@ -86,7 +86,8 @@ impl Session {
     /// - `instcombine` gets `no-verify-fixpoint` where it has that parameter, since a missed fixpoint is no bug;
     /// - `licm` gets `loop-mssa`;
     /// - passes of different levels may share one list;
-    /// - `O2` means `default<O2>`.
+    /// - `O2` means `default<O2>`;
+    /// - a lenient LLVM leaves out the passes and parameters that it lacks.
     pub fn pipeline(&mut self, written: &str) -> Result<Pipeline, Error> {
         if !self.pipelines.contains_key(written) {
             let pipeline = self.adapt(written)?;
@@ -96,11 +97,38 @@ impl Session {
     }
 
     fn adapt(&mut self, written: &str) -> Result<Pipeline, Error> {
-        let refuse = |message: &str| Error::BadPipeline { pipeline: written.to_owned(), message: message.to_owned() };
         let compact: String = written.split_whitespace().collect();
         let mut rest = compact.as_str();
         let elements = parse_list(&mut rest, 0).filter(|_| rest.is_empty());
-        let mut elements = elements.ok_or_else(|| refuse("expected pass names, commas and balanced brackets"))?;
+        let mut elements =
+            elements.ok_or_else(|| refusal(written, "expected pass names, commas and balanced brackets"))?;
+        if self.llvm().settings().is_lenient {
+            elements = self.known_part(elements)?;
+            elements.extend(elements.is_empty().then(|| Element::pass("verify")));
+        }
+        self.assemble(written, elements)
+    }
+
+    fn known_part(&mut self, elements: Vec<Element>) -> Result<Vec<Element>, Error> {
+        let mut known = Vec::new();
+        for Element { name, inner } in elements {
+            if let Some(inner) = inner {
+                let inner = self.known_part(inner)?;
+                known.extend((!inner.is_empty()).then_some(Element { name, inner: Some(inner) }));
+                continue;
+            }
+            for spelling in [&name, base_name(&name)] {
+                match self.assemble(spelling, vec![Element::pass(spelling)]) {
+                    Err(Error::BadPipeline { .. }) => continue,
+                    assembled => known.push(assembled.map(|_| Element::pass(spelling))?),
+                }
+                break;
+            }
+        }
+        Ok(known)
+    }
+
+    fn assemble(&mut self, written: &str, mut elements: Vec<Element>) -> Result<Pipeline, Error> {
         let mut passes = Vec::new();
         leaves(&elements, &mut passes);
         let has_instcombine = passes.iter().any(|pass| base_name(pass) == "instcombine");
@@ -111,7 +139,8 @@ impl Session {
         if self.probe(&adapted)?.is_err() {
             // LLVM takes a list's level from its first pass, but inside `module(...)` it adapts each one.
             adapted = format!("module({})", join(&elements.into_iter().map(Element::lifted).collect::<Vec<_>>()));
-            self.probe(&adapted)?.map_err(|message| refuse(&message.replace("unknown module pass", "unknown pass")))?;
+            let refuse = |message: String| refusal(written, &message.replace("unknown module pass", "unknown pass"));
+            self.probe(&adapted)?.map_err(refuse)?;
         }
         let function_local = self.llvm().is_opt() && self.probe(&format!("function({adapted})"))?.is_ok();
         Ok(Pipeline { written: written.trim().to_owned(), adapted, passes, function_local })
@@ -135,6 +164,10 @@ impl Session {
     }
 }
 
+fn refusal(written: &str, message: &str) -> Error {
+    Error::BadPipeline { pipeline: written.to_owned(), message: message.to_owned() }
+}
+
 struct Element {
     /// With its parameters.
     name: String,
@@ -142,6 +175,10 @@ struct Element {
 }
 
 impl Element {
+    fn pass(name: &str) -> Self {
+        Self { name: name.to_owned(), inner: None }
+    }
+
     /// A loop adaptor is the one thing that a module's list does not take.
     fn lifted(self) -> Self {
         let is_loop = self.name == "loop" || self.name == "loop-mssa";

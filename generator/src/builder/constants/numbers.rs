@@ -91,13 +91,17 @@ pub fn amount(b: &mut Builder, bits: u32) -> i128 {
     amount
 }
 
-pub fn float_bits(b: &Builder, kind: FloatKind) -> ApInt {
-    let fraction_bits = match kind {
+pub fn fraction_bits(kind: FloatKind) -> u32 {
+    match kind {
         FloatKind::Half => 10,
         FloatKind::BFloat => 7,
         FloatKind::Float => 23,
         _ => 52,
-    };
+    }
+}
+
+pub fn float_bits(b: &Builder, kind: FloatKind) -> ApInt {
+    let fraction_bits = fraction_bits(kind);
     let top = (1u128 << (kind.bits() - 1 - fraction_bits)) - 1;
     let one = top / 2;
     let half = 1u128 << (fraction_bits - 1);
