@@ -3,14 +3,17 @@
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
-use clap::{Parser, Subcommand};
+use clap::{ColorChoice, Parser, Subcommand};
 use gepard_process::Allowance;
 
 use crate::flags::memory;
 use crate::output::Format;
 
 /// Flags that alive-tv and opt take with one dash.
-const ONE_DASH_FLAGS: [&str; 11] = [
+const ONE_DASH_FLAGS: [&str; 14] = [
+    "bidirectional",
+    "fail-src-ub",
+    "exit-on-error",
     "disable-undef-input",
     "disable-poison-input",
     "smt-to",
@@ -40,6 +43,9 @@ pub struct Cli {
     /// of the machine's]
     #[arg(long, global = true, value_name = "SIZE", value_parser = memory)]
     pub memory: Option<u64>,
+    /// When to use colour; `auto` heeds NO_COLOR and CLICOLOR_FORCE
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
 }
 
 impl Cli {
@@ -65,7 +71,7 @@ pub fn command_line() -> Vec<OsString> {
         let is_long = name.is_some_and(|name| ONE_DASH_FLAGS.contains(&name));
         if is_long { format!("-{}", argument.display()).into() } else { argument }
     };
-    let words = crate::cc::with_implied_words(std::env::args_os().collect());
+    let words = crate::cc::with_implied_words(crate::alive_tv::in_our_spelling(std::env::args_os().collect()));
     // A compiler's arguments are its own.
     if words.get(1).is_some_and(|first| first == "cc") {
         words
@@ -78,6 +84,8 @@ pub fn command_line() -> Vec<OsString> {
 pub enum Command {
     /// Check that a target refines its source, or that passes treat a module correctly
     Check(crate::check::CheckArgs),
+    /// Take alive-tv's arguments, print its lines and exit as it does
+    AliveTv(Box<crate::alive_tv::AliveArgs>),
     /// Compile as the compiler does, and validate each pass run of that compilation
     Cc(crate::cc::CcArgs),
     /// Run passes on generated programs and check each result

@@ -56,7 +56,7 @@ impl CcArgs {
 
 /// Returns the compiler's exit code, whatever becomes of the validation.
 pub fn run(args: &CcArgs, memory_bytes: Option<u64>) -> u8 {
-    let output = Output::new(Format::Text);
+    let output = Output::new(Format::Text, clap::ColorChoice::Auto);
     let status = match Command::new(&args.command[0]).args(&args.command[1..]).status() {
         Ok(status) => status,
         Err(error) => {

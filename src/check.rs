@@ -3,19 +3,19 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use clap::Args;
 use gepard_harness::Error;
 use gepard_harness::check::{self, Depth, Event, Form, Row, Run, Selection};
-use gepard_harness::files::STANDARD_STREAM;
+use gepard_harness::files::{OutputFile, STANDARD_STREAM};
 use gepard_harness::judge::{Input, Judged, Kind, Oracle, Ruling, Stats};
 use gepard_harness::text::shell_words;
 use gepard_ir::Version;
 use gepard_process::Halted;
 use gepard_referee::{Referee, reason_for};
-use gepard_validator::Options;
+use gepard_validator::{Options, Reason};
 use serde::Serialize;
 
 use crate::flags::{RunningArgs, SolverArgs, choices, duration, function_name};
@@ -45,7 +45,7 @@ pub struct CheckArgs {
     /// Repeat the pipeline up to N times to see whether it settles [default: 8, or 1 for a module over 64 kB]
     #[arg(long, value_name = "N")]
     pub max_iterations: Option<NonZeroUsize>,
-    /// Also report a fold that only a second run of the pipeline makes
+    /// Also report a fold that only a second run of the pipeline makes, and runs that never settle
     #[arg(long)]
     pub report_fixpoints: bool,
     /// Check only this function; may be repeated
@@ -72,6 +72,18 @@ pub struct CheckArgs {
     /// Show where the time went, and which stage decided each function
     #[arg(long)]
     pub stats: bool,
+    /// Also check that the source refines the target
+    #[arg(long)]
+    pub bidirectional: bool,
+    /// Do not take a source that always has undefined behaviour for a proof
+    #[arg(long)]
+    pub fail_src_ub: bool,
+    /// Stop at the first miscompile, hang or crash
+    #[arg(long)]
+    pub exit_on_error: bool,
+    /// Write a closed program that shows the first wrong value under lli
+    #[arg(long, value_name = "FILE")]
+    pub emit_driver: Option<PathBuf>,
     /// Print one line for each verdict, and do not look for the pass at fault
     #[arg(long)]
     pub quiet: bool,
@@ -87,10 +99,11 @@ impl CheckArgs {
             functions: self.func.clone(),
             source_function: self.src_fn.clone(),
             target_function: self.tgt_fn.clone(),
+            is_reversed: false,
         }
     }
 
-    fn options(&self, version: Version, context: &Context) -> Options {
+    pub fn options(&self, version: Version, context: &Context) -> Options {
         let mut options = self.solver.apply(Options::new(version));
         options.source_unroll = self.src_unroll;
         options.target_unroll = self.tgt_unroll;
@@ -137,18 +150,31 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<u8, Error> {
         return Err(Error::Usage("--each-pass needs --passes".to_owned()));
     }
 
+    if args.bidirectional && form != Form::Pairs && args.passes.is_none() {
+        return Err(Error::Usage("--bidirectional needs a target, a pair or --passes".to_owned()));
+    }
+    let inputs: Vec<&Path> = [&args.source].into_iter().chain(&args.target).map(PathBuf::as_path).collect();
+    let mut driver = args.emit_driver.as_deref().map(|path| OutputFile::claim(path, &inputs)).transpose()?;
+
     let mut totals = Totals::default();
     let mut halt = None;
     for &choice in &choices {
         let mut printer = Printer {
             args,
             output,
-            has_finding: &context.has_finding,
+            context,
+            is_reversed: false,
+            refuted: Vec::new(),
             llvm: String::new(),
             counts: BTreeMap::new(),
             expected: 0,
         };
-        match judge(context, form, &source, target.as_ref(), choice, &mut printer) {
+        let judged = judge(context, form, &source, target.as_ref(), choice, &mut printer);
+        if let Some(file) = driver.take_if(|_| !printer.refuted.is_empty()) {
+            crate::driver::emit(&file, args, &source, target.as_ref(), choice, &printer.refuted, context)?;
+        }
+        match judged {
+            Err(Error::Halted(_)) if printer.is_done() => {}
             Err(Error::Halted(halted)) => {
                 if printer.counts.is_empty() {
                     printer.print(&Judged::whole(Ruling::unknown(reason_for(halted))).into());
@@ -168,7 +194,11 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<u8, Error> {
             totals.versions.entry(group).or_default().push(name);
         }
         printer.counts.into_iter().for_each(|(kind, count)| *totals.total.entry(kind).or_default() += count);
+        if args.exit_on_error && worst.is_finding() {
+            break;
+        }
     }
+    driver.iter().try_for_each(OutputFile::clear)?;
     print_totals(&totals, args, output);
     let worst = totals.total.keys().max().copied().unwrap_or(Kind::Unknown);
     Ok(match halt {
@@ -242,6 +272,21 @@ fn judge(
         }
         stats.merge(&oracle.take_stats());
     }
+    if args.bidirectional && !printer.is_done() {
+        let result = oracle.as_mut().zip(args.passes.as_ref()).map(|(it, passes)| check::result_of(it, source, passes));
+        let (result, selection) = (result.transpose()?, Selection { is_reversed: true, ..args.selection() });
+        let mut referee = Referee::new(&context.resources, args.options(version, context));
+        printer.is_reversed = true;
+        let observe = &mut |event: Event| printer.observe(event);
+        observe(Event::Heading("In reverse".to_owned()));
+        match (&result, target) {
+            (Some(None), _) => {}
+            (Some(Some(target)), _) | (_, Some(target)) => {
+                check::modules(&mut referee, [source, target], &selection, observe)?
+            }
+            (None, None) => check::pairs(&mut referee, source, &selection, observe)?,
+        }
+    }
     if args.stats {
         context.output.stats(&stats);
     }
@@ -251,14 +296,24 @@ fn judge(
 struct Printer<'a> {
     args: &'a CheckArgs,
     output: &'a Output,
-    has_finding: &'a AtomicBool,
+    context: &'a Context,
+    is_reversed: bool,
+    /// The refutations that a driver may be written for, with their pipelines.
+    refuted: Vec<(Judged, Option<String>)>,
     llvm: String,
     counts: BTreeMap<Kind, u64>,
     expected: u64,
 }
 
 impl Printer<'_> {
+    fn is_done(&self) -> bool {
+        self.args.exit_on_error && self.counts.keys().any(|kind| kind.is_finding())
+    }
+
     fn observe(&mut self, event: Event) {
+        if self.is_done() {
+            return;
+        }
         let mut doing = String::new();
         match event {
             Event::Heading(heading) if !self.args.quiet => self.output.text(format_args!("\n{heading}:\n")),
@@ -270,14 +325,39 @@ impl Printer<'_> {
             Event::Ran(run) => self.print_notes(run),
         }
         let given: u64 = self.counts.values().sum();
-        self.output.progress(format_args!("{given} of {} judged{doing}", self.expected.max(given)));
+        match self.expected.max(given) {
+            0 | 1 => self.output.progress(format_args!("judging{doing}")),
+            total => self.output.progress_of(given, total, format_args!("{given} of {total} judged{doing}")),
+        }
     }
 
     fn print(&mut self, row: &Row) {
-        *self.counts.entry(row.judged.ruling.kind()).or_default() += 1;
-        self.has_finding.fetch_or(row.judged.ruling.kind().is_finding(), Ordering::Relaxed);
-        self.output.json(row.json(&self.llvm));
-        self.output.text(if self.args.quiet { row.judged.headline() + "\n" } else { row.to_string() });
+        #[derive(Serialize)]
+        struct Members<T> {
+            #[serde(flatten)]
+            row: T,
+            #[serde(skip_serializing_if = "std::ops::Not::not")]
+            reverse: bool,
+        }
+        let mut row = row.clone();
+        if self.args.fail_src_ub && row.judged.ruling.is_always_ub() {
+            row.judged.ruling = Ruling::unknown(Reason::SourceAlwaysUb);
+        }
+        let kind = row.judged.ruling.kind();
+        *self.counts.entry(kind).or_default() += 1;
+        self.context.has_finding.fetch_or(kind.is_finding(), Ordering::Relaxed);
+        self.output.json(Members { row: row.json(&self.llvm), reverse: self.is_reversed });
+        self.output.text(if self.args.quiet {
+            row.judged.headline() + "\n"
+        } else {
+            row.describe(self.output.columns())
+        });
+        if kind == Kind::Incorrect && self.args.emit_driver.is_some() && !self.is_reversed {
+            self.refuted.push((row.judged.clone(), row.run.map(|run| run.passes.clone())));
+        }
+        if self.is_done() && self.args.emit_driver.is_none() {
+            self.context.resources.halt().call(Halted::OutOfTime);
+        }
     }
 
     fn print_notes(&self, run: &Run) {

@@ -117,7 +117,7 @@ where
     PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
 }
 
-fn made_folder(text: &str) -> std::io::Result<PathBuf> {
+pub fn made_folder(text: &str) -> std::io::Result<PathBuf> {
     std::fs::create_dir_all(text).and_then(|()| std::path::absolute(text))
 }
 

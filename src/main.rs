@@ -1,13 +1,16 @@
 //! The `gepard` command: arguments and output. The work is in `gepard-harness`.
 
+mod alive_tv;
 mod args;
 mod cc;
 mod check;
 mod doctor;
+mod driver;
 mod exit;
 mod flags;
 mod fuzz;
 mod output;
+mod paint;
 mod program;
 mod prove;
 mod reduce;
@@ -36,16 +39,20 @@ pub struct Context {
 }
 
 fn main() -> ExitCode {
-    let cli = match settings::parse_with_settings(args::command_line()) {
+    let words = args::command_line();
+    if let Some(code) = alive_tv::refuse_usage(&words) {
+        return code.into();
+    }
+    let cli = match settings::parse_with_settings(words) {
         Ok(cli) => cli,
-        Err(error) => return exit::after(&error, &Output::new(output::Format::Text)).into(),
+        Err(error) => return exit::after(&error, &Output::new(output::Format::Text, clap::ColorChoice::Auto)).into(),
     };
     // The compiler must inherit none of gepard's limits and handlers.
     if let Command::Cc(args) = &cli.command {
         return cc::run(args, cli.memory).into();
     }
     let context = Context {
-        output: Output::new(cli.format()),
+        output: Output::new(cli.format(), cli.color),
         resources: Resources::new(cli.allowance()),
         has_finding: Arc::default(),
     };
@@ -61,6 +68,7 @@ fn main() -> ExitCode {
 fn run(command: &Command, context: &Context) -> Result<u8, Error> {
     match command {
         Command::Cc(_) => unreachable!("it has no context"),
+        Command::AliveTv(args) => alive_tv::run(args, context),
         Command::Check(args) => check::run(args, context),
         Command::Fuzz(args) => fuzz::run(args, context),
         Command::Gen(args) => program::generate(args, context),

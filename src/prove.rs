@@ -29,6 +29,9 @@ pub struct ProveArgs {
     /// Generalize each @src/@tgt pair to every width
     #[arg(long)]
     all_widths: bool,
+    /// Turn each @src/@tgt pair with numbers into a rule with symbolic constants, and prove that
+    #[arg(long, conflicts_with = "all_widths")]
+    generalize: bool,
     /// The LLVM whose instcombine and meaning apply: a major version, a libLLVM, an opt or a folder [default: Rust's own]
     #[arg(long)]
     llvm: Option<String>,
@@ -143,6 +146,9 @@ fn agenda(args: &ProveArgs, context: &Context, prover: &Prover, path: &Path) -> 
     let llvm = || context.open_llvm(args.llvm.as_deref(), &context.plain_settings());
     let (name, text) = (files::name_of(path), Input::text_of(path, &context.resources, llvm)?);
     if !text.lines().any(|line| line.trim_start().starts_with("define ")) {
+        if args.generalize {
+            return Err(Error::Usage(format!("--generalize takes a @src and a @tgt, and {name} has rules")));
+        }
         return Ok((Agenda::of_rules(parse_rules(&text, path)?), Vec::new()));
     }
     let input = Input::parse(&name, &text)?;
@@ -154,7 +160,11 @@ fn agenda(args: &ProveArgs, context: &Context, prover: &Prover, path: &Path) -> 
     if whole.is_empty() {
         return Err(Error::Usage(format!("nothing to prove: {name} has no @src with a @tgt")));
     }
-    let widths = if args.all_widths { Widths::All } else { Widths::AsWritten };
+    let widths = match (args.generalize, args.all_widths) {
+        (true, _) => Widths::Generalized,
+        (_, true) => Widths::All,
+        _ => Widths::AsWritten,
+    };
     Ok((Agenda::of_pairs(prover, &input.module, &input.text, widths), lonely))
 }
 
@@ -209,7 +219,8 @@ pub fn run(args: &ProveArgs, context: &Context) -> Result<u8, Error> {
         codes.push(exit::UNDECIDED);
     }
     for (position, item) in agenda.items.iter().enumerate() {
-        output.progress(format_args!("{position} of {} done; {}", agenda.items.len(), item.name));
+        let total = agenda.items.len() as u64;
+        output.progress_of(position as u64, total, format_args!("{position} of {total} done; {}", item.name));
         match agenda.examine(item, &prover, (!args.quiet).then_some(&mut finder)) {
             None => break,
             Some(Err(error)) => {

@@ -47,7 +47,12 @@ pub fn run(args: &ReplayArgs, context: &Context) -> Result<u8, Error> {
         let version = llvm.version().to_string();
         let mut summary = Summary { llvm: &version, findings: files.len(), counts: BTreeMap::new() };
         for (position, path) in files.iter().enumerate() {
-            output.progress(format_args!("{position} of {} replayed; {}", files.len(), path.display()));
+            let total = files.len() as u64;
+            output.progress_of(
+                position as u64,
+                total,
+                format_args!("{position} of {total} replayed; {}", path.display()),
+            );
             // One bad file must not hide what has become of the others.
             let replayed = match replay(&mut oracle, path) {
                 Err(problem @ (Error::Input(_) | Error::File { .. })) => {

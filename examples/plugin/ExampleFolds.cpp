@@ -1,4 +1,4 @@
-// A pass plugin with two bugs, for gepard to find. docs/plugin.md is its tutorial.
+// A pass plugin with two bugs, for gepard to find. README.md is its tutorial.
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

@@ -106,6 +106,7 @@ fn frame_symbol(line: &str) -> Option<&str> {
 fn function_name(symbol: &str) -> String {
     let demangled = cpp_demangle::Symbol::new(symbol).ok().and_then(|symbol| symbol.demangle(&Default::default()).ok());
     let full = demangled.as_deref().unwrap_or(symbol).replace("(anonymous namespace)::", "");
+    let full = full.trim_start_matches("decltype(auto)");
     let (mut name, mut depth) = (String::new(), 0_usize);
     for character in full.chars() {
         match character {

@@ -39,5 +39,5 @@ pub use error::Error;
 pub use install::{Llvm, Settings};
 pub use locate::installations;
 pub use outcome::{Bound, Crash, Execution, Hang, Outcome, Output, Phase, Samples, Timings};
-pub use session::{Counter, Pipeline, Session, Step, Trace};
+pub use session::{Counter, Pipeline, Session, Step, Trace, link};
 pub use version::Version;

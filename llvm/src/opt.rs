@@ -11,7 +11,7 @@ use crate::attempt::{Attempt, Job, without_file_name};
 use crate::budget::Limits;
 use crate::error::Error;
 use crate::launch::Launch;
-use crate::outcome::{Outcome, Output, Phase};
+use crate::outcome::{Crash, Outcome, Output, Phase};
 use crate::version::Version;
 
 /// What `opt --version` says.
@@ -63,7 +63,11 @@ pub(crate) fn run(
         (true, true) => Phase::Parse,
         (true, false) => Phase::Pass,
     };
-    Attempt::failed(&mut process, stop, phase)
+    let mut attempt = Attempt::failed(&mut process, stop, phase)?;
+    if let Outcome::Crashed(Crash { log, .. }) | Outcome::InvalidOutput(log) = &mut attempt.outcome {
+        *log = log.replace(&input_path, "input.ll");
+    }
+    Ok(attempt)
 }
 
 fn spawn(opt: &Path, arguments: &[String], launch: Launch) -> Result<Process, Error> {

@@ -52,55 +52,99 @@ pub(crate) enum Property {
     Positive,
     /// A float in none of these classes, numbered as for `llvm.is.fpclass`.
     NoneOf(u32),
+    /// A normal power of two whose reciprocal is normal too.
+    ExactInverse,
 }
+
+/// With the classes of floats numbered as for `llvm.is.fpclass`. The first name of each is the one that is printed.
+const NAMES: &[(&str, Builtin)] = {
+    use self::Property::*;
+    use Builtin::*;
+    &[
+        ("abs fabs", Abs),
+        ("smax max", Extreme(Intrinsic::SMax)),
+        ("smin min", Extreme(Intrinsic::SMin)),
+        ("umax", Extreme(Intrinsic::UMax)),
+        ("umin", Extreme(Intrinsic::UMin)),
+        ("width", Width),
+        ("log2", Log2),
+        ("countLeadingZeros ctlz", Count(Intrinsic::Ctlz)),
+        ("countTrailingZeros cttz", Count(Intrinsic::Cttz)),
+        ("popcount countPopulation ctpop", Count(Intrinsic::Ctpop)),
+        ("computeKnownZeroBits", KnownZeros),
+        ("computeKnownOneBits", KnownOnes),
+        ("ComputeNumSignBits", SignBits),
+        ("isPowerOf2 isKnownToBeAPowerOfTwo", Property(PowerOf2)),
+        ("isPowerOf2OrZero", Property(PowerOf2OrZero)),
+        ("isNegatedPowerOf2", Property(NegatedPowerOf2)),
+        ("isSignBit isSignMask", Property(SignBit)),
+        ("isMask", Property(Mask)),
+        ("isShiftedMask", Property(ShiftedMask)),
+        ("isKnownNonZero", Property(NonZero)),
+        ("isKnownNonNegative", Property(NonNegative)),
+        ("isKnownNegative", Property(Negative)),
+        ("isKnownPositive", Property(Positive)),
+        ("isKnownNeverNaN", Property(NoneOf(0x3))),
+        ("isKnownNeverInfinity", Property(NoneOf(0x204))),
+        ("isKnownNeverInfOrNaN", Property(NoneOf(0x207))),
+        ("isKnownNeverNegInfinity", Property(NoneOf(0x4))),
+        ("isKnownNeverPosInfinity", Property(NoneOf(0x200))),
+        ("isKnownNeverSubnormal", Property(NoneOf(0x90))),
+        ("isKnownNeverZero", Property(NoneOf(0x60))),
+        ("isKnownNeverPosZero", Property(NoneOf(0x40))),
+        ("CannotBeNegativeZero isKnownNeverNegZero", Property(NoneOf(0x20))),
+        ("cannotBeOrderedLessThanZero", Property(NoneOf(0x1c))),
+        ("cannotBeOrderedGreaterThanZero", Property(NoneOf(0x380))),
+        ("isNormal", Property(NoneOf(0x2f7))),
+        ("hasExactInverse", Property(ExactInverse)),
+        ("MaskedValueIsZero haveNoCommonBitsSet", MaskedZero),
+        ("WillNotOverflowSignedAdd", NoOverflow(Intrinsic::SAddWithOverflow)),
+        ("WillNotOverflowUnsignedAdd", NoOverflow(Intrinsic::UAddWithOverflow)),
+        ("WillNotOverflowSignedSub", NoOverflow(Intrinsic::SSubWithOverflow)),
+        ("WillNotOverflowUnsignedSub", NoOverflow(Intrinsic::USubWithOverflow)),
+        ("WillNotOverflowSignedMul", NoOverflow(Intrinsic::SMulWithOverflow)),
+        ("WillNotOverflowUnsignedMul", NoOverflow(Intrinsic::UMulWithOverflow)),
+        ("WillNotOverflowSignedShl", NoShiftOverflow(BinaryOp::AShr)),
+        ("WillNotOverflowUnsignedShl", NoShiftOverflow(BinaryOp::LShr)),
+        ("hasOneUse", OneUse),
+        ("isImmediate isImmConstant", Immediate),
+        ("isConstant", IsConstant),
+        ("isGuaranteedNotToBeUndefOrPoison noundef", Defined),
+    ]
+};
 
 impl Builtin {
     /// Capitals do not matter: LLVM has changed them over the years.
     pub fn named(name: &str) -> Option<Self> {
-        use Property::*;
-        Some(match name.to_ascii_lowercase().as_str() {
-            "abs" | "fabs" => Self::Abs,
-            "max" | "smax" => Self::Extreme(Intrinsic::SMax),
-            "min" | "smin" => Self::Extreme(Intrinsic::SMin),
-            "umax" => Self::Extreme(Intrinsic::UMax),
-            "umin" => Self::Extreme(Intrinsic::UMin),
-            "width" => Self::Width,
-            "log2" => Self::Log2,
-            "countleadingzeros" | "ctlz" => Self::Count(Intrinsic::Ctlz),
-            "counttrailingzeros" | "cttz" => Self::Count(Intrinsic::Cttz),
-            "countpopulation" | "popcount" | "ctpop" => Self::Count(Intrinsic::Ctpop),
-            "computeknownzerobits" => Self::KnownZeros,
-            "computeknownonebits" => Self::KnownOnes,
-            "computenumsignbits" => Self::SignBits,
-            "ispowerof2" | "isknowntobeapoweroftwo" => Self::Property(PowerOf2),
-            "ispowerof2orzero" => Self::Property(PowerOf2OrZero),
-            "isnegatedpowerof2" => Self::Property(NegatedPowerOf2),
-            "issignbit" | "issignmask" => Self::Property(SignBit),
-            "ismask" => Self::Property(Mask),
-            "isshiftedmask" => Self::Property(ShiftedMask),
-            "isknownnonzero" => Self::Property(NonZero),
-            "isknownnonnegative" => Self::Property(NonNegative),
-            "isknownnegative" => Self::Property(Negative),
-            "isknownpositive" => Self::Property(Positive),
-            "isknownnevernan" => Self::Property(NoneOf(0x3)),
-            "isknownneverinfinity" => Self::Property(NoneOf(0x204)),
-            "cannotbenegativezero" => Self::Property(NoneOf(0x20)),
-            "maskedvalueiszero" => Self::MaskedZero,
-            "willnotoverflowsignedadd" => Self::NoOverflow(Intrinsic::SAddWithOverflow),
-            "willnotoverflowunsignedadd" => Self::NoOverflow(Intrinsic::UAddWithOverflow),
-            "willnotoverflowsignedsub" => Self::NoOverflow(Intrinsic::SSubWithOverflow),
-            "willnotoverflowunsignedsub" => Self::NoOverflow(Intrinsic::USubWithOverflow),
-            "willnotoverflowsignedmul" => Self::NoOverflow(Intrinsic::SMulWithOverflow),
-            "willnotoverflowunsignedmul" => Self::NoOverflow(Intrinsic::UMulWithOverflow),
-            "willnotoverflowsignedshl" => Self::NoShiftOverflow(BinaryOp::AShr),
-            "willnotoverflowunsignedshl" => Self::NoShiftOverflow(BinaryOp::LShr),
-            "hasoneuse" => Self::OneUse,
-            "isimmediate" | "isimmconstant" => Self::Immediate,
-            "isconstant" => Self::IsConstant,
-            "isguaranteednottobeundeforpoison" | "noundef" => Self::Defined,
-            other => {
-                BinaryOp::from_keyword(other).map(Self::Binary).or(CastOp::from_keyword(other).map(Self::Convert))?
-            }
+        let listed = NAMES.iter().find(|(names, _)| names.split(' ').any(|it| it.eq_ignore_ascii_case(name)));
+        let keyword = name.to_ascii_lowercase();
+        let opcode =
+            BinaryOp::from_keyword(&keyword).map(Self::Binary).or(CastOp::from_keyword(&keyword).map(Self::Convert));
+        listed.map(|it| it.1).or(opcode)
+    }
+
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Binary(op) => Some(op.keyword()),
+            Self::Convert(op) => Some(op.keyword()),
+            _ => NAMES.iter().find(|it| it.1 == self)?.0.split(' ').next(),
+        }
+    }
+
+    /// All that have a name.
+    pub fn functions() -> impl Iterator<Item = Self> {
+        NAMES.iter().map(|it| it.1)
+    }
+
+    /// The operation that it says not to overflow, and whether as signed.
+    pub fn overflowing(self) -> Option<(BinaryOp, bool)> {
+        use Intrinsic::*;
+        Some(match self {
+            Self::NoOverflow(it @ (SAddWithOverflow | UAddWithOverflow)) => (BinaryOp::Add, it == SAddWithOverflow),
+            Self::NoOverflow(it @ (SSubWithOverflow | USubWithOverflow)) => (BinaryOp::Sub, it == SSubWithOverflow),
+            Self::NoOverflow(it) => (BinaryOp::Mul, it == SMulWithOverflow),
+            Self::NoShiftOverflow(back) => (BinaryOp::Shl, back == BinaryOp::AShr),
+            _ => return None,
         })
     }
 

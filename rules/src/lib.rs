@@ -1,7 +1,7 @@
 //! Rewrite rules: their language, proofs across widths, and applying them. This crate does not know campaigns.
 //!
 //! A rule has no meaning of its own. At each assignment of types it is written out as a pair of IR functions, and the
-//! validator judges those.
+//! validator judges those. Only the automaton proves by itself, and the validator checks its narrowest cases.
 //!
 //! ```
 //! use gepard_rules::{Prover, parse};
@@ -20,14 +20,18 @@ mod agenda;
 mod builtin;
 mod check;
 mod emit;
+mod examples;
 mod instance;
 mod loops;
 mod lower;
 mod opcode;
 mod pair;
+mod print;
 mod report;
+mod retype;
 mod rule;
 mod soundness;
+mod streams;
 mod syntax;
 mod typing;
 mod widen;

@@ -115,6 +115,48 @@ impl Opcode {
         }
     }
 
+    pub fn predicate(&self) -> Option<&'static str> {
+        match self {
+            Self::ICmp(predicate) => Some(predicate.keyword()),
+            Self::FCmp(predicate) => Some(predicate.keyword()),
+            _ => None,
+        }
+    }
+
+    /// Of a comparison.
+    pub fn inverse(&self) -> Option<Self> {
+        match self {
+            Self::ICmp(predicate) => Some(Self::ICmp(predicate.inverse())),
+            // Each stands as far from the end as its inverse from the start.
+            Self::FCmp(predicate) => {
+                FloatPredicate::ALL.iter().rev().nth(*predicate as usize).map(|&it| Self::FCmp(it))
+            }
+            _ => None,
+        }
+    }
+
+    /// Those that take the same operands, and that a fold might match by mistake.
+    pub fn siblings(&self) -> Vec<Self> {
+        use BinaryOp::*;
+        let families: [&[BinaryOp]; 5] = [
+            &[Add, Sub, Mul],
+            &[And, Or, Xor],
+            &[LShr, AShr, Shl],
+            &[UDiv, SDiv, URem, SRem],
+            &[FAdd, FSub, FMul, FDiv],
+        ];
+        let all: Vec<Self> = match self {
+            Self::ICmp(_) => IntPredicate::ALL.iter().map(|&it| Self::ICmp(it)).collect(),
+            Self::FCmp(_) => FloatPredicate::ALL[1..].iter().map(|&it| Self::FCmp(it)).collect(),
+            Self::Binary(op) => {
+                families.iter().filter(|it| it.contains(op)).flat_map(|it| *it).map(|&it| Self::Binary(it)).collect()
+            }
+            Self::Cast(CastOp::ZExt | CastOp::SExt) => vec![Self::Cast(CastOp::ZExt), Self::Cast(CastOp::SExt)],
+            _ => Vec::new(),
+        };
+        all.into_iter().filter(|other| other != self).collect()
+    }
+
     pub fn returns_pair(&self) -> bool {
         matches!(self, Self::Intrinsic(intrinsic) if signature(*intrinsic).result == Slot::WithOverflow)
     }

@@ -8,8 +8,8 @@ use crate::soundness::{Proof, Prover};
 use crate::typing::Typing;
 use crate::widen::widen;
 use gepard_ir::{
-    ApInt, AttributeKind, ConstId, ConstKind, Flags, FloatKind, Function, FunctionPrinter, Inst, Intrinsic, Module, Op,
-    Type, TypeId, Value,
+    ApInt, AttributeKind, CastOp, ConstId, ConstKind, Flags, FloatKind, Function, FunctionPrinter, Inst, Intrinsic,
+    Module, Op, Type, TypeId, Value,
 };
 use gepard_referee::Question;
 use gepard_validator::Verdict;
@@ -60,6 +60,11 @@ fn float_value(bits: &ApInt, kind: FloatKind) -> Option<f64> {
     (!value.is_nan()).then_some(value)
 }
 
+/// What works lane by lane holds for vectors of any length if it holds for one lane.
+fn lane_type(module: &Module, ty: TypeId) -> TypeId {
+    if let Type::Vector { element, .. } = module.types[ty] { element } else { ty }
+}
+
 struct Reader<'m> {
     module: &'m Module,
     rule: Rule,
@@ -71,7 +76,7 @@ impl Reader<'_> {
     fn add(&mut self, kind: Kind, args: Vec<Id>, name: &str, ty: TypeId, line: u32) -> Result<Id, String> {
         let is_pair = matches!(&kind, Kind::Inst(opcode, _) if opcode.returns_pair());
         let is_struct = matches!(self.module.types[ty], Type::Struct { .. });
-        let scalar = Ty::of(self.module, ty).filter(|_| is_pair == is_struct);
+        let scalar = Ty::of(self.module, lane_type(self.module, ty)).filter(|_| is_pair == is_struct);
         let scalar = scalar.ok_or_else(|| format!("it has the type {}", self.module.type_text(ty)))?;
         if self.rule.nodes.len() >= Rule::MAX_NODES {
             return Err("it is too long".into());
@@ -83,7 +88,12 @@ impl Reader<'_> {
 
     fn literal(&mut self, id: ConstId, line: u32) -> Result<Id, String> {
         let (constant, text) = (&self.module.consts[id], self.module.const_text(id));
+        let is_vector = lane_type(self.module, constant.ty) != constant.ty;
         let literal = match (&constant.kind, &self.module.types[constant.ty]) {
+            (ConstKind::Aggregate(lanes), _) if is_vector && lanes.iter().all(|it| *it == lanes[0]) => {
+                return self.literal(lanes[0], line);
+            }
+            (ConstKind::Zero, _) if is_vector => Some(Literal::Int(0)),
             (ConstKind::Int(value), _) if value.width() > 1 => value.to_i128().map(Literal::Int),
             (ConstKind::Float(bits), Type::Float(kind)) => float_value(bits, *kind).map(Literal::Float),
             (ConstKind::Int(_) | ConstKind::Zero | ConstKind::Undef | ConstKind::Poison, _) => None,
@@ -120,6 +130,10 @@ impl Reader<'_> {
                 continue;
             }
             let (opcode, args) = Opcode::of(module, inst).ok_or_else(refusal)?;
+            let lanes = |ty: TypeId| module.type_text(ty).rsplit_once(" x ").map(|it| it.0.to_owned());
+            if opcode == Opcode::Cast(CastOp::BitCast) && lanes(inst.ty) != lanes(module.type_of(function, args[0])) {
+                return Err(refusal());
+            }
             let args = operands(self, args)?;
             let spell = |&arg: &Id| match &self.rule[arg].kind {
                 Kind::Literal(literal) => format!("{literal:?}{:?}", self.rule.annotations[arg].1),
@@ -147,7 +161,8 @@ impl Reader<'_> {
         }
         for (position, (param, other)) in source.params.iter().zip(&target.params).enumerate() {
             let name = param.name.clone().unwrap_or_else(|| position.to_string());
-            let is_constant = Ty::of(self.module, param.ty).is_some_and(|ty| is_constant_name(&name, ty));
+            let is_constant =
+                Ty::of(self.module, lane_type(self.module, param.ty)).is_some_and(|ty| is_constant_name(&name, ty));
             let id =
                 self.add(if is_constant { Kind::Constant } else { Kind::Input }, Vec::new(), &name, param.ty, line)?;
             let is_defined = param.attributes.has(AttributeKind::NoUndef);
@@ -256,10 +271,34 @@ impl Prover {
         Ok(proof)
     }
 
+    /// Proves a rule with symbolic constants that covers the pair, and gives its text. Its rule is then that one.
+    pub fn prove_generalized(&self, pair: &mut Pair) -> Result<(Proof, Option<String>), Error> {
+        let mut proof = self.prove_pair(pair)?;
+        let found = pair.rule.as_ref().ok().filter(|_| proof.holds()).and_then(|rule| self.generalize(rule));
+        if let Some((text, rule)) = found
+            && let general = self.prove(&rule)?
+            && general.holds()
+        {
+            pair.rule = Ok(rule);
+            return Ok((general, Some(text)));
+        }
+        proof.bound = Some("no rule with symbolic constants was found".to_owned());
+        Ok((proof, None))
+    }
+
     /// Proves a pair as it is written, and at other widths too. Its rule is then the wider one.
     pub fn prove_pair_at_all_widths(&self, pair: &mut Pair) -> Result<Proof, Error> {
         let mut proof = self.prove_pair(pair)?;
         let obstacle = match pair.rule.as_ref().map_err(Clone::clone).and_then(widen) {
+            Err(_) if pair.rule.is_err() && proof.word() == "correct" => {
+                let names = pair.names.each_ref().map(String::as_str);
+                let alone =
+                    pair.module.reached_from(names.iter().map(|name| crate::lower::function(pair.module, name)));
+                match self.prove_retyped(&alone, names)? {
+                    Ok(general) => return Ok(Proof { notes: proof.notes, is_vacuous: proof.is_vacuous, ..general }),
+                    Err(why) => why,
+                }
+            }
             Err(why) => why,
             Ok(wide) => {
                 let mut general = self.prove(&wide.rule)?;

@@ -177,6 +177,13 @@ impl Rule {
         self.cone(self.source.iter().chain(&self.target).copied().chain(self.clauses.iter().map(|clause| clause.root)))
     }
 
+    /// The same, each after its operands, which an edit may have added later.
+    pub(crate) fn in_order(&self) -> Vec<Id> {
+        let mut live = self.live();
+        live.sort_by_cached_key(|&id| self.cone([id]).len());
+        live
+    }
+
     pub(crate) fn live_of_kind(&self, kind: &Kind) -> Vec<Id> {
         self.live().into_iter().filter(|&id| self[id].kind == *kind).collect()
     }

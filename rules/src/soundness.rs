@@ -4,7 +4,8 @@ use crate::check::check;
 use crate::instance::{Example, Wish, example};
 use crate::lower;
 use crate::rule::{Error, Rule};
-use crate::typing::{Assignment, Typing};
+use crate::streams::holds_at_all_widths;
+use crate::typing::{Assignment, Types, Typing};
 use gepard_process::Resources;
 use gepard_referee::{Question, Referee};
 use gepard_validator::{Counterexample, Options, Verdict};
@@ -17,12 +18,17 @@ pub(crate) const FIRST_BUDGET: u64 = 400;
 /// After this many assignments have used up a round's budget, wider ones are only tested.
 const MAX_TIMEOUTS: usize = 4;
 const TESTING_BUDGET: u64 = 10;
+/// So many of the narrowest assignments must bear out a proof for all widths.
+const CROSS_CHECKS: usize = 8;
+
+/// Judges at one assignment.
+pub(crate) type Judge<'j> = &'j (dyn Fn(&mut Referee, &Assignment) -> Result<Outcome, Error> + Sync);
 
 pub struct Prover {
     /// Its colleagues do the work.
     pub(crate) thorough: Referee,
     pub jobs: usize,
-    /// The time for the proof of one rule. Advice on it may take a quarter more.
+    /// The time for the proof of one rule. Advice on it may take half as much again.
     pub time: Duration,
 }
 
@@ -49,6 +55,8 @@ pub struct Proof {
     pub(crate) bound: Option<String>,
     /// The source has UB or is poison whenever the precondition holds.
     pub(crate) is_vacuous: bool,
+    /// It holds at every width, and not only at those that are listed.
+    pub(crate) is_unbounded: bool,
     pub(crate) notes: Vec<String>,
     pub(crate) time: Duration,
 }
@@ -98,8 +106,11 @@ impl Proof {
 }
 
 pub(crate) fn judge(referee: &mut Referee, rule: &Rule, typing: &Typing, at: &Assignment) -> Result<Outcome, Error> {
-    let types = typing.types(at);
-    let text = types.layout.clone() + &lower::pair(rule, &types, "", lower::Audience::Validator).functions;
+    judge_as(referee, rule, &typing.types(at))
+}
+
+pub(crate) fn judge_as(referee: &mut Referee, rule: &Rule, types: &Types) -> Result<Outcome, Error> {
+    let text = types.layout.clone() + &lower::pair(rule, types, "", lower::Audience::Validator).functions;
     let verdict = check(referee, &Question::pair(&text, ["src", "tgt"]));
     if matches!(verdict, Verdict::Unsupported(_)) {
         // If the IR is invalid, that is the rule's fault.
@@ -127,7 +138,7 @@ impl Prover {
     pub(crate) fn referee(&self) -> Referee {
         let mut referee = self.thorough.colleague();
         referee.options.classify = false;
-        referee.options.solver_budget_ms = referee.options.solver_budget_ms.min(FIRST_BUDGET);
+        referee.options.solver_budget_ms = self.first_budget();
         referee
     }
 
@@ -135,9 +146,7 @@ impl Prover {
     pub fn prove(&self, rule: &Rule) -> Result<Proof, Error> {
         let (typing, start) = (Typing::new(rule)?, Instant::now());
         let mut proof = self.first_round(rule, &typing, start + self.time)?;
-        if self.options().solver_budget_ms > FIRST_BUDGET {
-            self.round(rule, &typing, &mut proof, self.options().solver_budget_ms, start + self.time)?;
-        }
+        self.second_round(&|referee, at| judge(referee, rule, &typing, at), &mut proof, start + self.time)?;
         let refuted = proof.outcomes.iter_mut().find(|it| matches!(it.1, Outcome::Refuted(_)));
         if let Some((at, outcome)) = refuted {
             // Only the refutation that is shown is worth a search for a known-unsound class.
@@ -161,19 +170,30 @@ impl Prover {
             notes: typing.notes.clone(),
             ..Proof::default()
         };
-        self.round(rule, typing, &mut proof, self.options().solver_budget_ms.min(FIRST_BUDGET), deadline)?;
+        let judge: Judge = &|referee, at| judge(referee, rule, typing, at);
+        if proof.outcomes.len() > CROSS_CHECKS && holds_at_all_widths(rule, typing) {
+            let wider = proof.outcomes.split_off(CROSS_CHECKS);
+            self.round(judge, &mut proof, self.first_budget(), deadline)?;
+            proof.is_unbounded = proof.outcomes.iter().all(|it| matches!(it.1, Outcome::Proved));
+            proof.bound = proof.bound.filter(|_| !proof.is_unbounded);
+            let outcome = if proof.is_unbounded { Outcome::Proved } else { Outcome::NotTried };
+            proof.outcomes.extend(wider.into_iter().map(|(at, _)| (at, outcome.clone())));
+        }
+        self.round(judge, &mut proof, self.first_budget(), deadline)?;
         Ok(proof)
     }
 
+    pub(crate) fn first_budget(&self) -> u64 {
+        self.options().solver_budget_ms.min(FIRST_BUDGET)
+    }
+
+    pub(crate) fn second_round(&self, judge: Judge, proof: &mut Proof, deadline: Instant) -> Result<(), Error> {
+        let budget = self.options().solver_budget_ms;
+        if budget > FIRST_BUDGET { self.round(judge, proof, budget, deadline) } else { Ok(()) }
+    }
+
     /// Tries the open assignments that are narrower than any refutation, in order.
-    fn round(
-        &self,
-        rule: &Rule,
-        typing: &Typing,
-        proof: &mut Proof,
-        budget: u64,
-        deadline: Instant,
-    ) -> Result<(), Error> {
+    pub(crate) fn round(&self, judge: Judge, proof: &mut Proof, budget: u64, deadline: Instant) -> Result<(), Error> {
         let before_refutation = proof.outcomes.iter().take_while(|it| !matches!(it.1, Outcome::Refuted(_)));
         let is_open =
             |outcome: &Outcome| matches!(outcome, Outcome::NotTried | Outcome::Undecided(_) | Outcome::Bounded(_));
@@ -196,7 +216,7 @@ impl Prover {
                 let affordable = budget.min(left.as_millis() as u64 / 4).max(TESTING_BUDGET.min(budget));
                 referee.options.solver_budget_ms = if is_hopeless { TESTING_BUDGET.min(budget) } else { affordable };
                 let (position, (at, _)) = open[turn];
-                let outcome = judge(&mut referee, rule, typing, at);
+                let outcome = judge(&mut referee, at);
                 match outcome {
                     Ok(Outcome::Proved) => {}
                     Ok(Outcome::Bounded(_)) if budget <= FIRST_BUDGET => {}
@@ -260,6 +280,7 @@ impl Prover {
             None => {
                 let doubt = Outcome::Undecided("no constants were found that satisfy the precondition".into());
                 proof.outcomes.iter_mut().for_each(|it| it.1 = doubt.clone());
+                proof.is_unbounded = false;
             }
         }
         Ok(())

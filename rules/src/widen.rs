@@ -13,7 +13,7 @@ pub(crate) struct Widened {
     pub is_guess: bool,
 }
 
-fn written_type(rule: &Rule, id: Id) -> Option<Ty> {
+pub(crate) fn written_type(rule: &Rule, id: Id) -> Option<Ty> {
     rule.annotations.iter().find_map(|(node, annotation)| match annotation {
         Annotation::Exact(ty) if *node == id => Some(*ty),
         _ => None,
@@ -48,7 +48,7 @@ fn is_about_bit_positions(rule: &Rule, id: Id) -> bool {
 }
 
 /// Whether the IR itself fixes the type of this operand: a field's number, or an immediate of an intrinsic.
-fn is_pinned(rule: &Rule, id: Id) -> bool {
+pub(crate) fn is_pinned(rule: &Rule, id: Id) -> bool {
     let pins = |user: Id| match rule.opcode(user) {
         Some(Opcode::Gep(_)) => {
             written_type(rule, id) == Some(Ty::Int(32)) && rule[user].args[2.min(rule[user].args.len())..].contains(&id)
@@ -62,7 +62,7 @@ fn is_pinned(rule: &Rule, id: Id) -> bool {
 }
 
 /// Whether a number could as well be a function of the widths as itself.
-fn is_ambiguous(number: i128, bits: u32, widths: &[u32]) -> bool {
+pub(crate) fn is_ambiguous(number: i128, bits: u32, widths: &[u32]) -> bool {
     let magnitude = number.unsigned_abs();
     let from_widths = widths.iter().flat_map(|&width| [width, width - 1, width + 1, width / 2, width.abs_diff(bits)]);
     let is_mask = |value: u128| {
@@ -71,9 +71,24 @@ fn is_ambiguous(number: i128, bits: u32, widths: &[u32]) -> bool {
     from_widths.map(u128::from).any(|value| value == magnitude) || is_mask(magnitude) || is_mask(magnitude + 1)
 }
 
+/// The rule with a variable for each type but `i1`, and with the layout's index type for that of the pair.
+pub(crate) fn with_open_types(written: &Rule) -> Rule {
+    let has_pointers = written.annotations.iter().any(|(_, it)| *it == Annotation::Exact(Ty::Ptr));
+    let index = written.layout.as_ref().filter(|_| has_pointers).map(|layout| Ty::Int(layout.index_bits(0)));
+    let mut rule = Rule { layout: None, ..written.clone() };
+    for (_, annotation) in rule.annotations.iter_mut().filter(|(id, _)| !is_pinned(written, *id)) {
+        match *annotation {
+            Annotation::Exact(ty) if index == Some(ty) => *annotation = Annotation::Index,
+            Annotation::Exact(ty) if ty != Ty::BOOL && ty != Ty::Ptr => *annotation = Annotation::Named(ty.to_string()),
+            _ => {}
+        }
+    }
+    rule
+}
+
 /// The error says what is ambiguous.
 pub(crate) fn widen(written: &Rule) -> Result<Widened, String> {
-    let mut rule = written.clone();
+    let mut rule = with_open_types(written);
     let mut readings = Vec::new();
     let types: Vec<(Id, Ty)> = written
         .live()
@@ -97,7 +112,6 @@ pub(crate) fn widen(written: &Rule) -> Result<Widened, String> {
             return Err("a literal has no counterpart in other types".into());
         }
         let general = if index == Some(ty) { Annotation::Index } else { Annotation::Named(ty.to_string()) };
-        rule.annotations.iter_mut().filter(|(node, _)| *node == id).for_each(|(_, old)| *old = general.clone());
         let (Kind::Literal(Literal::Int(number)), Ty::Int(bits)) = (&written[id].kind, ty) else { continue };
         let (number, place) = (*number, written[id].place);
         let below_width = i128::from(bits) - number;
@@ -129,7 +143,6 @@ pub(crate) fn widen(written: &Rule) -> Result<Widened, String> {
         let reading = format!("{ty} {number} on line {} is read as {reading}", place.line);
         readings.extend((!readings.contains(&reading)).then_some(reading));
     }
-    rule.layout = None;
     crate::typing::Typing::new(&rule).map_err(|error| error.message)?;
     let has_offsets =
         has_pointers && types.iter().any(|&(id, _)| matches!(written[id].kind, Kind::Literal(Literal::Int(2..))));

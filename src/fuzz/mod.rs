@@ -18,6 +18,7 @@ pub use args::FuzzArgs;
 use crate::Context;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
+const STEPS_OF_PROGRESS: u64 = 100_000;
 /// A run is examined as a hang only where the baseline ended at once, so it need not be waited for long.
 const PATIENCE_BESIDE_A_BASELINE: u32 = 3;
 
@@ -37,7 +38,13 @@ pub fn run(args: &FuzzArgs, context: &Context) -> Result<u8, Error> {
                 output.text(format_args!("Resuming at {:.0} s, {}\n", summary.time.as_secs_f64(), progress(summary)));
             }
         }
-        Event::Progress(summary) => output.progress(progress(summary)),
+        Event::Progress(summary) => {
+            let of_time = config.time.map(|time| summary.time.div_duration_f64(time));
+            let of_cases =
+                config.cases.map(|cases| (summary.total().cases * config.shard.count) as f64 / cases.max(1) as f64);
+            let done = of_time.into_iter().chain(of_cases).fold(0.0, f64::max).min(1.0);
+            output.progress_of((done * STEPS_OF_PROGRESS as f64) as u64, STEPS_OF_PROGRESS, progress(summary));
+        }
         Event::Found(entry, path) if entry.new => output.text(format_args!("found {}\n", path.display())),
         Event::Found(..) => {}
         Event::Warning(message) => output.warn(message),

@@ -84,11 +84,12 @@ fn a_regression_is_reduced_although_the_baseline_has_a_lesser_fault() {
     if lacks(&["19", "22"]) {
         return;
     }
-    // 19 forgets that the offsets may wrap. Both versions drop the `fabs`, which is wrong only for undef.
-    let seed = "define i1 @f(ptr %p, ptr %q, half %x, ptr noundef %out) {
-          %size = call half @llvm.fabs.f16(half %x)
-          %square = fmul half %size, %size
-          store half %square, ptr %out
+    // 19 forgets that the offsets may wrap. Both versions use %x twice for the shift, which is wrong only for undef.
+    let seed = "define i1 @f(ptr %p, ptr %q, i8 %x, ptr noundef %out) {
+          %low = or i8 %x, 64
+          %count = call i8 @llvm.cttz.i8(i8 %low, i1 false)
+          %bit = shl i8 1, %count
+          store i8 %bit, ptr %out
           %a = getelementptr i8, ptr %p, i64 1
           %b = getelementptr i8, ptr %q, i64 1
           %r = icmp ult ptr %a, %b
@@ -100,7 +101,7 @@ fn a_regression_is_reduced_although_the_baseline_has_a_lesser_fault() {
     assert_eq!(finding["baseline"], "regression");
     sandbox.run(0, &format!("reduce in.ll {flags} -o out.ll"));
     for path in [&format!("gepard-out/findings/{}/repro.ll", finding["id"].as_str().unwrap()), "out.ll"] {
-        assert!(!sandbox.read(path).contains("fmul"), "{path} is not reduced");
+        assert!(!sandbox.read(path).contains("cttz"), "{path} is not reduced");
     }
 }
 

@@ -1,13 +1,16 @@
 //! Runs the `gepard` binary as a user would.
 
+mod alive_tv;
 mod asked;
 mod cc;
 mod check;
 mod corpus;
+mod explained;
 mod failures;
 mod fuzz;
 mod keeping;
 mod limits;
+mod manual;
 mod patch;
 mod programs;
 mod prove;

@@ -77,7 +77,7 @@ fn a_right_fold_gets_the_remarks_of_a_reviewer() {
     let rows = sandbox.json(0, "fuzz --patch fold.diff --llvm ./right --baseline 22 --seed 1 --cases 200");
     assert!(summary(&rows)["reached"].as_u64().unwrap() > 1);
     let comment = sandbox.read("gepard-out/summary.md");
-    for part in ["and 1 of its 1 tests", "The vector form is not folded", "The lshr could keep exact"] {
+    for part in ["tests that reach it: 1 of 1", "The vector form is not folded", "The lshr could keep exact"] {
         assert_has(&comment, part);
     }
 }

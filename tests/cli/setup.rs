@@ -20,9 +20,9 @@ fn the_doctor_lists_what_works_and_says_what_to_do_without_z3() {
 fn bash_completes_a_flag() {
     let script = Sandbox::with(&[]).run(0, "completions bash").stdout;
     let complete =
-        "COMP_WORDS=(gepard fuzz --base); COMP_CWORD=2; _gepard gepard --base fuzz; echo \"${COMPREPLY[@]}\"";
+        "COMP_WORDS=(gepard fuzz --shar); COMP_CWORD=2; _gepard gepard --shar fuzz; echo \"${COMPREPLY[@]}\"";
     let output = Command::new("bash").args(["-c", &format!("{script}\n{complete}")]).output().unwrap();
-    assert_eq!(String::from_utf8(output.stdout).unwrap(), "--baseline\n");
+    assert_eq!(String::from_utf8(output.stdout).unwrap(), "--shard\n");
 }
 
 #[test]

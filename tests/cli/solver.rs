@@ -34,7 +34,9 @@ fn each_solver_gives_the_same_verdicts_and_does_the_work_itself() {
     let sandbox = Sandbox::with(&[("pairs.ll", PAIRS)]);
     let stats = |solver: &str| {
         let rows = sandbox.json(1, &format!("check pairs.ll --stats --solver {solver}"));
-        assert_eq!(verdicts(&rows), ["src correct", "src1 incorrect"]);
+        let mut verdicts = verdicts(&rows);
+        verdicts.sort();
+        assert_eq!(verdicts, ["src correct", "src1 incorrect"]);
         rows.iter().find_map(|row| row.get("stats")).unwrap().to_string()
     };
     assert!(!stats("own").contains("rechecking"));

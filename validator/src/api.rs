@@ -1,7 +1,8 @@
 //! What callers pass in and get back.
 
+use crate::Counterexample;
 use crate::{Reason, Unsupported};
-use gepard_ir::{ApInt, Version};
+use gepard_ir::Version;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -201,123 +202,6 @@ impl Verdict {
             Self::Unknown { .. } => "unknown",
             Self::Unsupported(_) => "unsupported",
         }
-    }
-}
-
-/// What the target got wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Fault {
-    /// The target has undefined behaviour.
-    Ub,
-    /// The calls to unknown functions or the volatile accesses differ.
-    Calls,
-    /// One side returns, unwinds or never ends, and the other does something else.
-    Ending,
-    /// The result is poison.
-    Poison,
-    /// The result differs.
-    Value,
-    /// The memory left visible differs.
-    Memory,
-    /// A global's initializer or interface differs.
-    Global,
-}
-
-impl Fault {
-    /// A stable word for reports.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Ub => "ub",
-            Self::Calls => "calls",
-            Self::Ending => "ending",
-            Self::Poison => "poison",
-            Self::Value => "value",
-            Self::Memory => "memory",
-            Self::Global => "global",
-        }
-    }
-}
-
-/// One fold that LLVM makes against its own rules.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct KnownFold {
-    pub class: String,
-    /// The instructions that it acts on.
-    pub source: Vec<String>,
-    /// Those that it leaves, if any.
-    pub target: Vec<String>,
-}
-
-/// An input and a run of the target that no run of the source matches, as the interpreter replayed it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Counterexample {
-    pub fault: Fault,
-    /// One sentence on the first place where the runs part.
-    pub reason: String,
-    /// The known-unsound classes that together explain the refutation; empty for any other bug.
-    pub known: Vec<String>,
-    /// Where those classes apply.
-    #[serde(default)]
-    pub folds: Vec<KnownFold>,
-    /// The refutation needs an input that is undef.
-    pub undef_only: bool,
-    pub(crate) undef_everywhere: bool,
-    /// Arguments, objects and initial memory, as names and values.
-    pub inputs: Vec<(String, String)>,
-    /// Both runs, a step to a line.
-    pub source_run: Vec<String>,
-    pub target_run: Vec<String>,
-    /// How many calls may come first, if the runs start with the program.
-    pub(crate) earlier_calls: u32,
-    #[serde(default)]
-    pub(crate) vscale: Option<u32>,
-    /// The inputs as the interpreter takes them.
-    pub(crate) values: Vec<(crate::term::Symbol, Vec<ApInt>, ApInt)>,
-}
-
-impl Counterexample {
-    pub(crate) fn new(fault: Fault, reason: String) -> Self {
-        let (known, folds, inputs, source_run, target_run, values) = Default::default();
-        Self {
-            fault,
-            reason,
-            known,
-            folds,
-            undef_only: false,
-            undef_everywhere: false,
-            inputs,
-            source_run,
-            target_run,
-            earlier_calls: 0,
-            vscale: None,
-            values,
-        }
-    }
-}
-
-impl fmt::Display for Counterexample {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.reason)?;
-        for fold in &self.folds {
-            writeln!(f, "\nKnown fold, {}:", fold.class)?;
-            fold.source.iter().try_for_each(|inst| writeln!(f, "  - {inst}"))?;
-            fold.target.iter().try_for_each(|inst| writeln!(f, "  + {inst}"))?;
-        }
-        if !self.inputs.is_empty() {
-            writeln!(f, "\nInput:")?;
-        }
-        for (name, value) in &self.inputs {
-            writeln!(f, "  {name} = {value}")?;
-        }
-        for (title, run) in [("Source", &self.source_run), ("Target", &self.target_run)] {
-            if !run.is_empty() {
-                writeln!(f, "\n{title}:")?;
-            }
-            run.iter().try_for_each(|step| writeln!(f, "  {step}"))?;
-        }
-        Ok(())
     }
 }
 

@@ -73,7 +73,7 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
         Err(Stop::Unsupported(construct)) => return ended(RunEnding::Unsupported(construct)),
         Err(_) => return ended(RunEnding::OutOfFuel),
     };
-    let describer = Describer(&outcome.memory);
+    let describer = Describer::new(&outcome.memory, &[]);
     // A run that leaves the source's choices open shows whether its outcome depends on them.
     let open = World::concrete(&pair, &model);
     let twice = Settings { unroll: 2, trace: false, ..settings.clone() };
@@ -88,7 +88,7 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
 }
 
 fn ending(outcome: &Outcome, result_type: TypeId) -> RunEnding {
-    let (describer, trace) = (Describer(&outcome.memory), &outcome.journal.trace);
+    let (describer, trace) = (Describer::new(&outcome.memory, &[]), &outcome.journal.trace);
     if outcome.ledger.ub == TRUE {
         let last = describer.steps(&trace[trace.len().saturating_sub(1)..]).pop();
         let place = last.map_or(String::new(), |step| format!(", at `{}`", step.trim()));

@@ -16,6 +16,7 @@ mod api;
 mod approximation;
 mod check;
 mod contract;
+mod counterexample;
 mod explain;
 mod interpret;
 mod loops;
@@ -32,8 +33,10 @@ mod world;
 pub use api::*;
 pub use approximation::Approximation;
 pub use check::{Decide, MODULE, Modules, Review, Roots, Task, Validator};
+pub use counterexample::{Counterexample, Fault, Given, GivenObject, KnownFold, Setting};
 pub use interpret::run;
 pub use reason::{Reason, ReasonKind};
+pub use semantics::is_library_function;
 pub use side::{Side, Unsupported};
 pub use stats::Stats;
 

@@ -110,6 +110,9 @@ pub enum Reason {
     /// The passes cannot be run. The message says why.
     #[error("{0}")]
     CannotRun(String),
+    /// Any target refines such a source, which `--fail-src-ub` does not take for a proof.
+    #[error("the source has undefined behaviour on every input")]
+    SourceAlwaysUb,
     /// The result of the passes is too large to print. Try a smaller module.
     #[error("the output is too large to print")]
     OutputTooLarge,

@@ -1,6 +1,6 @@
 //! Small programs of what the builder does not make: library calls, target intrinsics, scalable vectors and the like.
 //!
-//! Each profile is a grammar in a text file, which `docs/generator.md` describes. A program is a few of its statements.
+//! Each profile is a grammar in a text file, which `generator/README.md` describes. A program is a few of its statements.
 
 mod grammar;
 mod kernel;

@@ -8,6 +8,7 @@ mod accesses;
 mod attachments;
 mod attributes;
 mod cycle;
+mod edges;
 pub(crate) mod edit;
 mod find;
 mod forms;
@@ -81,6 +82,8 @@ enum Mutation {
     Accesses,
     Separate,
     Intervene,
+    Predecessor,
+    Edges,
     #[strum(serialize = "layout")]
     RelevantLayout,
 }
@@ -142,6 +145,8 @@ const VARIATIONS: &[(u32, Mutation)] = &[
     (6, Mutation::Access),
     (4, Mutation::Accesses),
     (6, Mutation::Intervene),
+    (8, Mutation::Predecessor),
+    (8, Mutation::Edges),
     (2, Mutation::Reorder),
     (3, Mutation::Attribute),
     (3, Mutation::Metadata),
@@ -191,11 +196,14 @@ pub fn mutate(
 
 /// Like [`mutate`], but so that a fold which fires on `module` is likely to fire again, on what its author did not try.
 pub fn vary(input: &mut Unstructured, module: &mut Module, version: Version) -> Option<&'static str> {
-    if Dice::roll(input, |dice| dice.chance(2))
-        && let Some(scalable) = reshape::scalable(module, version)
-    {
-        *module = scalable;
-        return Some("scalable");
+    let respelled = match Dice::roll(input, |dice| dice.below(50)) {
+        0 => reshape::scalable(module, version).zip(Some("scalable")),
+        1 => reshape::in_other_address_space(module, version).zip(Some("address space")),
+        _ => None,
+    };
+    if let Some((new, name)) = respelled {
+        *module = new;
+        return Some(name);
     }
     let mutations = with_unusual(module, VARIATIONS);
     change_some_function(input, module, None, version, &mutations)
@@ -310,6 +318,8 @@ fn apply(b: &mut Builder, mutation: Mutation, donor: Option<&Module>) -> Option<
         Mutation::Accesses => unchecked::change_accesses(b),
         Mutation::Separate => unchecked::separate_use(b),
         Mutation::Intervene => unchecked::intervene(b),
+        Mutation::Predecessor => edges::copy_predecessor(b),
+        Mutation::Edges => edges::merge_edges(b),
         Mutation::RelevantLayout => reshape::change_relevant_layout(b),
     }
 }

@@ -82,7 +82,6 @@ pub fn retype(b: &mut Builder) -> Option<()> {
 
 /// The module on scalable vectors, if it has fixed ones and does nothing that needs their length.
 pub fn scalable(module: &Module, version: Version) -> Option<Module> {
-    let fixed = module.print(version);
     let scale = |text: String, lanes: u32| {
         let renamed = |text: String, element: &str| {
             text.replace(&format!(".v{lanes}{element}"), &format!(".nxv{lanes}{element}"))
@@ -91,9 +90,27 @@ pub fn scalable(module: &Module, version: Version) -> Option<Module> {
             .into_iter()
             .fold(text.replace(&format!("<{lanes} x "), &format!("<vscale x {lanes} x ")), renamed)
     };
-    let text = [1, 2, 4, 8, 16].into_iter().fold(fixed.clone(), scale);
-    let scaled = gepard_ir::parse(&text).ok().filter(|_| text != fixed)?;
-    (gepard_ir::verify(&scaled).is_ok() && scaled.unsupported_by(version).is_none()).then_some(scaled)
+    respelled(module, version, |text| [1, 2, 4, 8, 16].into_iter().fold(text.to_owned(), scale))
+}
+
+/// The module with pointers of an address space in which null is an address like any other.
+pub fn in_other_address_space(module: &Module, version: Version) -> Option<Module> {
+    let moved = |word: &str| match word.trim_end_matches(|end: char| !is_in_word(end)) {
+        "ptr" => word.replace("ptr", "ptr addrspace(1)"),
+        _ => word.replace(".p0", ".p1"),
+    };
+    respelled(module, version, |text| text.split_inclusive(|it: char| !is_in_word(it)).map(moved).collect())
+}
+
+fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || "%@._".contains(character)
+}
+
+/// A change of each type of one kind is easiest on the text.
+fn respelled(module: &Module, version: Version, change: impl Fn(&str) -> String) -> Option<Module> {
+    let old = module.print(version);
+    let new = gepard_ir::parse(&Some(change(&old)).filter(|new| *new != old)?).ok()?;
+    (gepard_ir::verify(&new).is_ok() && new.unsupported_by(version).is_none()).then_some(new)
 }
 
 /// Modules of different layouts cannot share a run of `opt`, so only those get one whose folds may ask for it.

@@ -86,6 +86,7 @@ pub fn run(config: &Config, observe: &mut dyn FnMut(Event)) -> Result<Ended, Err
         prepare_for_pairs(folder, &config.seeds)?;
     }
     let mut state = starting_state(config, &tracks, &store, observe)?;
+    state.summary.reports_fixpoints = config.report_fixpoints;
     if state.summary.review.is_none() {
         state.summary.review = aim::review(config, &tracks, &mut oracle)?;
     }

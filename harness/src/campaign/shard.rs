@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Shard {
     pub(crate) index: u64,
-    pub(crate) count: u64,
+    pub count: u64,
 }
 
 impl Default for Shard {

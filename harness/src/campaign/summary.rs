@@ -84,6 +84,8 @@ pub struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub review: Option<Review>,
     #[serde(skip)]
+    pub reports_fixpoints: bool,
+    #[serde(skip)]
     pub stats: Stats,
     /// For a merged report: how many campaigns it has, and what is wrong with single ones.
     pub(crate) merged: Option<(usize, Vec<String>)>,
@@ -207,7 +209,11 @@ impl Summary {
     pub(crate) fn troubles_of_parts(&self) -> Vec<String> {
         let is_missed = self.review.is_some() && self.total.reached == 0 && self.total.cases > 0;
         let missed = is_missed.then(|| {
-            format!("none of {} inputs reached the patch; is it in --llvm, and not in the baseline?", self.total.cases)
+            let cause = match self.seeds.skipped.keys().next() {
+                Some(why) => format!("tests of it were skipped as {why}"),
+                None => "it must be in --llvm or a plugin, and not in the baseline; if it is, raise --time".to_owned(),
+            };
+            format!("none of {} inputs reached the patch: {cause}", self.total.cases)
         });
         let own = || missed.or(self.total.trouble()).into_iter().chain(self.seeds.unhonoured.iter().cloned()).collect();
         self.merged.as_ref().map_or_else(own, |(_, troubles)| troubles.clone())
@@ -344,14 +350,19 @@ impl Summary {
         )
     }
 
-    /// How well a patch was hit, in one sentence.
+    /// Why cases were not decided, and how many.
+    pub(crate) fn commonest_reasons(&self) -> impl Iterator<Item = (&String, &u64)> {
+        let mut reasons: Vec<(&String, &u64)> = self.reasons.iter().collect();
+        reasons.sort_by_key(|(_, count)| Reverse(**count));
+        reasons.into_iter().take(REASONS_SHOWN)
+    }
+
+    /// How well a patch was hit.
     pub(crate) fn reach(&self) -> Option<String> {
         let (Review { tests, reaching_tests, .. }, Tally { reached, cases, .. }) = (self.review.as_ref()?, &self.total);
-        let of_tests = (*tests > 0).then(|| format!(", and {reaching_tests} of its {tests} tests")).unwrap_or_default();
-        let proved = self.total.count(Kind::Correct);
-        Some(format!(
-            "{reached} of {cases} inputs reached the patch{of_tests}. {proved} of those inputs are proved correct."
-        ))
+        let of_tests = (*tests > 0).then(|| format!(" Its own tests that reach it: {reaching_tests} of {tests}."));
+        let (proved, of_tests) = (self.total.count(Kind::Correct), of_tests.unwrap_or_default());
+        Some(format!("{reached} of {cases} inputs reached the patch, with {proved} proved correct.{of_tests}"))
     }
 
     fn write_table(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -372,12 +383,10 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_table(f)?;
-        let mut reasons: Vec<(&String, &u64)> = self.reasons.iter().collect();
-        reasons.sort_by_key(|(_, count)| Reverse(**count));
-        if !reasons.is_empty() {
+        if !self.reasons.is_empty() {
             writeln!(f, "\nNot decided:")?;
         }
-        reasons.iter().take(REASONS_SHOWN).try_for_each(|(reason, count)| writeln!(f, "{count:>8}  {reason}"))?;
+        self.commonest_reasons().try_for_each(|(reason, count)| writeln!(f, "{count:>8}  {reason}"))?;
         if !self.groups.is_empty() {
             writeln!(f, "\nFindings:")?;
         }
@@ -397,12 +406,13 @@ impl fmt::Display for Summary {
             writeln!(f, "The review comment is {}/summary.md.", self.out.display())?;
         }
         let (Tally { panics, missed_fixpoints, cycles, .. }, out) = (&self.total, self.out.display());
-        writeln!(
-            f,
-            "\nWhen repeated, passes missed a fixpoint on {missed_fixpoints} cases and never settled on {cycles}."
-        )?;
-        if !self.notes.is_empty() {
-            writeln!(f, "Examples are in {out}/notes.")?;
+        writeln!(f)?;
+        if self.reports_fixpoints {
+            writeln!(
+                f,
+                "When repeated, passes missed a fixpoint on {missed_fixpoints} cases and never settled on {cycles}."
+            )?;
+            self.notes.iter().take(1).try_for_each(|_| writeln!(f, "Examples are in {out}/notes."))?;
         }
         if self.total.screened > 0 {
             let screened = self.total.screened;

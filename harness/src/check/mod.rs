@@ -8,7 +8,7 @@ mod row;
 use gepard_referee::{News, Question, Referee, Subjects};
 
 pub use pairs::{Pairing, pairs};
-pub use passes::{Depth, as_the_file_says, passes};
+pub use passes::{Depth, as_the_file_says, passes, result_of};
 pub use row::{Row, Run, StepVerdict};
 
 use crate::error::Error;
@@ -38,6 +38,8 @@ pub struct Selection {
     /// Either of these picks one pair; the other defaults to `src` or `tgt`.
     pub source_function: Option<String>,
     pub target_function: Option<String>,
+    /// Whether each source is to refine its target.
+    pub is_reversed: bool,
 }
 
 impl Selection {
@@ -55,7 +57,12 @@ impl Selection {
         let to = self.target_function.as_deref().unwrap_or("tgt");
         source.require_function(from)?;
         target.require_function(to)?;
-        Ok(Some(Subjects::Pairs(vec![[from.to_owned(), to.to_owned()]])))
+        Ok(Some(self.pairs(vec![[from.to_owned(), to.to_owned()]])))
+    }
+
+    fn pairs(&self, mut pairs: Vec<[String; 2]>) -> Subjects {
+        pairs.iter_mut().filter(|_| self.is_reversed).for_each(|pair| pair.reverse());
+        Subjects::Pairs(pairs)
     }
 }
 
@@ -94,6 +101,7 @@ pub fn modules(
 ) -> Result<(), Error> {
     require_definition(source)?;
     let subjects = selection.pair(source, target)?.unwrap_or_else(|| Subjects::named(&selection.functions));
+    let [source, target] = if selection.is_reversed { [target, source] } else { [source, target] };
     tell_all(referee, &Question { subjects, ..Question::modules(&source.text, &target.text) }, observe)
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use gepard_ir::spell_global;
-use gepard_referee::{Question, Referee, Subjects};
+use gepard_referee::{Question, Referee};
 use gepard_validator::Reason;
 
 use super::{Event, Observer, Selection, tell_all};
@@ -85,5 +85,5 @@ pub fn pairs(referee: &mut Referee, input: &Input, selection: &Selection, observ
     }
     spare.into_iter().for_each(|warning| observe(Event::Warning(warning)));
     lonely.into_iter().for_each(|judged| observe(Event::Row(&judged.into())));
-    tell_all(referee, &question(Subjects::Pairs(whole)), observe)
+    tell_all(referee, &question(selection.pairs(whole)), observe)
 }

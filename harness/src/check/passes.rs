@@ -1,7 +1,7 @@
 //! A module and the passes to run on it.
 
 use gepard_ir::spell_global;
-use gepard_llvm::{Output, Pipeline};
+use gepard_llvm::{Outcome, Output, Pipeline};
 use gepard_referee::{News, reason_for};
 use gepard_validator::Reason;
 
@@ -42,6 +42,13 @@ pub fn passes(oracle: &mut Oracle, input: &Input, passes: &str, depth: Depth, ob
         check(oracle, input, &invocation, depth, observe)
     });
     answer_for_halt(checked, oracle, input, observe)
+}
+
+/// What `passes` make of `input`, if they end well.
+pub fn result_of(oracle: &mut Oracle, input: &Input, passes: &str) -> Result<Option<Input>, Error> {
+    let (pipeline, input) = (oracle.session.pipeline(passes)?, oracle.readable(input)?);
+    let Outcome::Finished(output) = oracle.session.run(&input.text, &pipeline)? else { return Ok(None) };
+    Ok(Input::parse("", &output.text).ok())
 }
 
 /// Runs `input` in each way that it names. What cannot be honoured is an `unsupported` verdict.

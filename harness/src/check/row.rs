@@ -1,7 +1,5 @@
 //! One verdict of a check, with what is known of its cause.
 
-use std::fmt::{self, Write};
-
 use gepard_llvm::Timings;
 use serde::Serialize;
 
@@ -82,14 +80,14 @@ impl Row<'_> {
     }
 }
 
-impl fmt::Display for Row<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut steps = String::new();
-        for StepVerdict { run, pass, verdict } in &self.steps {
-            writeln!(steps, "{run:>4} {pass}: {}", verdict.word())?;
-        }
-        let parts = [steps, self.judged.evidence(), self.blame.iter().map(ToString::to_string).collect()];
-        writeln!(f, "{}", self.judged.headline())?;
-        parts.iter().filter(|part| !part.is_empty()).try_for_each(|part| write!(f, "\n{}", indented(part)))
+impl Row<'_> {
+    /// Two runs stand side by side if that fits in `columns`.
+    pub fn describe(&self, columns: usize) -> String {
+        let step = |StepVerdict { run, pass, verdict }: &StepVerdict| format!("{run:>4} {pass}: {}\n", verdict.word());
+        let evidence = self.judged.evidence_within(columns.saturating_sub(indented("-").len()));
+        let parts =
+            [self.steps.iter().map(step).collect(), evidence, self.blame.iter().map(ToString::to_string).collect()];
+        let parts = parts.iter().filter(|part| !part.is_empty()).map(|part| format!("\n{}", indented(part)));
+        format!("{}\n{}", self.judged.headline(), parts.collect::<String>())
     }
 }

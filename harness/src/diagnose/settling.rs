@@ -124,7 +124,7 @@ fn unsettled(states: &[String]) -> Settling {
 impl Iteration {
     /// Whether there is more to it than folds left for a later run.
     pub fn is_noteworthy(&self) -> bool {
-        matches!(self.settling, Settling::Never(_) | Settling::Fails { .. })
+        matches!(self.settling, Settling::Fails { .. })
     }
 }
 

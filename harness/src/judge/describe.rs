@@ -57,6 +57,7 @@ struct Example<'a> {
     inputs: Vec<Binding<'a>>,
     source: &'a [String],
     target: &'a [String],
+    marks: [Option<usize>; 2],
 }
 
 /// An input of a run.
@@ -90,6 +91,11 @@ impl Judged {
 
     /// The counterexample, the loop or the crash log.
     pub fn evidence(&self) -> String {
+        self.evidence_within(0)
+    }
+
+    /// Likewise, with two runs side by side if that fits in `columns`.
+    pub fn evidence_within(&self, columns: usize) -> String {
         match &self.ruling {
             Ruling::Hang(hang) => {
                 hang.explanation.iter().map(ToString::to_string).collect::<String>() + &stack(&hang.frames)
@@ -97,10 +103,7 @@ impl Judged {
             Ruling::Crash(crash) => {
                 crash.log.lines().map(|line| format!("{line}\n")).collect::<String>() + &stack(&crash.frames)
             }
-            Ruling::Verdict(_) => self.ruling.counterexample().map_or(String::new(), |example| {
-                let text = example.to_string();
-                text.strip_prefix(example.reason.as_str()).unwrap_or(&text).trim_start_matches('\n').to_owned()
-            }),
+            Ruling::Verdict(_) => self.ruling.counterexample().map_or(String::new(), |it| it.evidence(columns)),
         }
     }
 
@@ -113,6 +116,7 @@ impl Judged {
                     inputs: Binding::all(&example.inputs),
                     source: &example.source_run,
                     target: &example.target_run,
+                    marks: example.marks,
                 },
             }),
             Ruling::Hang(hang) => {

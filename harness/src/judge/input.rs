@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::path::Path;
 
-use gepard_ir::{AttributeKind, GlobalId, Module, Unreadable, Version, spell_global};
+use gepard_ir::{AttributeKind, GlobalId, Module, ParseError, Reading, Unreadable, Version, spell_global};
 use gepard_llvm::{Llvm, Session};
 use gepard_process::Resources;
 
 use crate::error::Error;
 use crate::files;
+use crate::text::pointed_at;
 
 const BITCODE_MAGICS: [&[u8]; 2] = [b"BC\xC0\xDE", b"\xDE\xC0\x17\x0B"];
 
@@ -28,7 +29,11 @@ impl Input {
     /// Reads IR text or bitcode from a file, or from standard input if `path` is `-`. `llvm` is asked only for bitcode.
     pub fn read(path: &Path, resources: &Resources, llvm: impl FnOnce() -> Result<Llvm, Error>) -> Result<Self, Error> {
         let text = Self::text_of(path, resources, llvm)?;
-        Self::parse(&files::name_of(path), &text)
+        let located = |error: ParseError| {
+            Error::Input(format!("{}:{error}{}", files::name_of(path), pointed_at(&text, error.line, error.column)))
+        };
+        let Reading { module, unreadable, .. } = gepard_ir::read(&text).map_err(located)?;
+        Ok(Self { text, module, unreadable })
     }
 
     /// What [`read`](Self::read) parses.
@@ -74,6 +79,22 @@ impl Input {
 
     pub fn defines(&self, function: &str) -> bool {
         self.function_names().any(|name| name == function)
+    }
+
+    /// One function as gepard prints it, or nothing if it cannot be read.
+    pub fn definition_text(&self, name: &str) -> String {
+        let printed =
+            self.module.find_global(name).map(|id| self.module.isolate(id).print(Version::NEWEST)).unwrap_or_default();
+        let is_own = |line: &&str| line.starts_with("define ") && line.contains(&format!("{}(", spell_global(name)));
+        let lines = printed.lines().skip_while(|line| !is_own(line)).take_while(|line| *line != "}");
+        lines.chain(["}"].into_iter().filter(|_| !printed.is_empty())).flat_map(|line| [line, "\n"]).collect()
+    }
+
+    /// The types of a function's result and parameters.
+    pub fn signature_text(&self, name: &str) -> Option<Vec<String>> {
+        let function = self.module.globals[self.module.find_global(name)?].function()?;
+        let types = [function.ret].into_iter().chain(function.params.iter().map(|param| param.ty));
+        Some(types.map(|ty| self.module.type_text(ty)).collect())
     }
 
     pub fn require_function(&self, name: &str) -> Result<(), Error> {

@@ -11,11 +11,14 @@
 
 use arbitrary::Unstructured;
 use gepard_ir::{
-    Attribute, AttributeKind, ConstKind, FloatKind, Function, Global, GlobalKind, Linkage, Metadata, MetadataKind,
-    Module, Param, Type, TypeId, Version,
+    ApInt, Attribute, AttributeKind, ConstKind, FloatKind, Function, Global, GlobalKind, Linkage, Metadata,
+    MetadataKind, Module, Param, Type, TypeId, Version,
 };
+use gepard_validator::{Given, GivenObject, Setting};
 
 const ARENA_BYTES: u64 = 128;
+/// An object of a counterexample keeps its address up to a multiple of this.
+const OBJECT_ALIGN: u64 = 256;
 /// The most bytes of a global, and the most members of a value, that are worth spelling out.
 const MAX_SIZE: u64 = 512;
 const FLOATS: [f64; 12] = [0.0, -0.0, 1.0, -1.0, 0.5, 1.5, 2.5, -3.0, 0.1, 255.0, 1e9, f64::INFINITY];
@@ -29,11 +32,23 @@ pub struct Driver {
     pub words_type: String,
     /// How many of the words are the result of the function.
     pub result_words: usize,
+    /// Where each of the others lies.
+    pub places: Vec<String>,
 }
 
 impl Driver {
     /// `input` decides the arguments of `entry` and the memory. `None` if some type is beyond the driver.
     pub fn new(module: &Module, entry: &str, input: &[u8]) -> Option<Self> {
+        Self::write(module, entry, input, None)
+    }
+
+    /// One that repeats a counterexample, as far as a program can. Each of the caller's objects is a part of the arena.
+    pub fn repeating(module: &Module, entry: &str, setting: &Setting) -> Option<Self> {
+        setting.objects.iter().all(|it| it.global.is_some() || it.size <= MAX_SIZE).then_some(())?;
+        Self::write(module, entry, &[], Some(setting))
+    }
+
+    fn write(module: &Module, entry: &str, input: &[u8], setting: Option<&Setting>) -> Option<Self> {
         let function = module.globals[module.find_global(entry)?].function()?;
         let stubbed = globals(module).filter(|global| is_unknown(global)).filter_map(Global::function);
         let mut types = stubbed.chain([function]).flat_map(|it| it.params.iter().map(|param| param.ty).chain([it.ret]));
@@ -41,16 +56,25 @@ impl Driver {
         if !types.all(|ty| is_spellable(module, ty)) || sizes.any(|size| size > MAX_SIZE) {
             return None;
         }
-        let mut writer = Writer { module, input: Unstructured::new(input), text: String::new(), values: 0 };
+        let mut writer = Writer {
+            module,
+            input: Unstructured::new(input),
+            setting,
+            given: Default::default(),
+            text: String::new(),
+            values: 0,
+        };
+        let (bytes, align) = (writer.arena_bytes(), if setting.is_some() { OBJECT_ALIGN } else { 16 });
         for space in spaces(module) {
             writer.text +=
-                &format!("@arena{space} = addrspace({space}) global [{ARENA_BYTES} x i8] zeroinitializer, align 16\n");
+                &format!("@arena{space} = addrspace({space}) global [{bytes} x i8] zeroinitializer, align {align}\n");
         }
         writer.text += "@checksum = global i64 0\n";
         writer.object();
         globals(module).filter(|global| is_unknown(global)).for_each(|global| writer.stub(global));
         let stubs = std::mem::take(&mut writer.text);
-        let (words, result_words) = writer.observe(entry, function);
+        let (words, places) = writer.observe(entry, function);
+        let result_words = words.len() - places.len();
         let words_type = format!("{{ {} }}", vec!["i64"; words.len()].join(", "));
         let all = words.iter().enumerate().fold("poison".to_owned(), |all, (index, word)| {
             writer.emit(format!("insertvalue {words_type} {all}, i64 {word}, {index}"))
@@ -65,7 +89,7 @@ impl Driver {
             let (name, space) = (global.name.clone(), global.address_space);
             Some((name, format!("@{} = addrspace({space}) global {ty} zeroinitializer\n", global.name)))
         };
-        Some(Self { text, declared: globals(module).filter_map(define).collect(), words_type, result_words })
+        Some(Self { text, declared: globals(module).filter_map(define).collect(), words_type, result_words, places })
     }
 
     /// `module` is the one that the driver was made for, or what a pass made of that.
@@ -130,6 +154,9 @@ fn address_points(module: &Module) -> Vec<String> {
 struct Writer<'a> {
     module: &'a Module,
     input: Unstructured<'a>,
+    setting: Option<&'a Setting>,
+    /// The scalars of the setting that the next values are made of.
+    given: std::slice::Iter<'a, Given>,
     text: String,
     values: u32,
 }
@@ -143,6 +170,34 @@ impl Writer<'_> {
 
     fn below(&mut self, bound: u64) -> u64 {
         self.input.int_in_range(0..=bound - 1).unwrap_or(0)
+    }
+
+    /// Where the object of the setting with this index starts: in a global of its own, or in the arena.
+    fn home(&self, index: usize) -> (&str, u64) {
+        let objects = self.setting.map_or(&[][..], |setting| &setting.objects);
+        let room = |it: &GivenObject| (it.address % OBJECT_ALIGN + it.size).next_multiple_of(OBJECT_ALIGN);
+        let before: u64 = objects[..index].iter().filter(|it| it.global.is_none()).map(room).sum();
+        match objects.get(index) {
+            Some(GivenObject { global: Some(name), .. }) => (name, 0),
+            own => ("arena0", before + own.map_or(0, |it| it.address % OBJECT_ALIGN)),
+        }
+    }
+
+    fn arena_bytes(&self) -> u64 {
+        self.setting.map_or(ARENA_BYTES, |setting| self.home(setting.objects.len()).1)
+    }
+
+    /// What these bytes of a global hold at first, unless they keep its initializer.
+    fn content(&mut self, name: &str, offset: u64, bits: u32) -> Option<String> {
+        let Some(setting) = self.setting else { return Some(self.integer(bits)) };
+        let mut word = None;
+        for (index, object) in setting.objects.iter().enumerate().filter(|(index, _)| self.home(*index).0 == name) {
+            let places = object.bytes.iter().map(|&(at, byte)| ((self.home(index).1 + at).wrapping_sub(offset), byte));
+            for (at, byte) in places.filter(|(at, _)| *at < u64::from(bits / 8)) {
+                word = Some(word.unwrap_or(0) | u64::from(byte) << (8 * at));
+            }
+        }
+        word.map(|word| ApInt::new(bits, word.into()).to_signed().to_string())
     }
 
     fn object(&mut self) {
@@ -171,12 +226,15 @@ impl Writer<'_> {
                 }
             }
         }
+        let results = self.setting.into_iter().flat_map(|setting| &setting.results);
+        self.given =
+            results.filter(|(name, _)| *name == global.name).map(|(_, it)| it.iter()).next().unwrap_or_default();
         let result = if ret == "void" { String::new() } else { self.value(function.ret, "0") };
         self.text += &format!("  ret {ret} {result}\n}}\n");
     }
 
-    /// The words, and how many of them are the result.
-    fn observe(&mut self, entry: &str, function: &Function) -> (Vec<String>, usize) {
+    /// The words, and the places of those that follow the result.
+    fn observe(&mut self, entry: &str, function: &Function) -> (Vec<String>, Vec<String>) {
         let module = self.module;
         let size = |global: &Global| {
             let variable =
@@ -188,7 +246,8 @@ impl Writer<'_> {
             types.any(|ty| module.type_text(ty).contains("ptr"))
         };
         let has_arena = module.functions().any(takes_pointer);
-        let arena = spaces(module).filter(|_| has_arena).map(|space| (format!("arena{space}"), space, ARENA_BYTES));
+        let bytes = self.arena_bytes();
+        let arena = spaces(module).filter(|_| has_arena).map(|space| (format!("arena{space}"), space, bytes));
         let objects = globals(module).filter_map(size).chain(arena).chain([("checksum".to_owned(), 0, 8)]);
         let mut cells = Vec::new();
         for (name, space, size) in objects {
@@ -196,12 +255,13 @@ impl Writer<'_> {
                 let bits = 8 * (size - offset).min(8) as u32;
                 let pointer = format!("ptr addrspace({space})");
                 let place = format!("{pointer} getelementptr (i8, {pointer} @{name}, i32 {offset})");
-                let content = self.integer(bits);
-                self.text += &format!("  store i{bits} {content}, {place}, align 1\n");
-                cells.push((place, bits));
+                let content = self.content(&name, offset, bits);
+                self.text.extend(content.map(|content| format!("  store i{bits} {content}, {place}, align 1\n")));
+                cells.push((place, bits, format!("@{name}+{offset}")));
             }
         }
-        let arguments: Vec<String> = function.params.iter().map(|param| self.argument(param)).collect();
+        let arguments: Vec<String> =
+            function.params.iter().enumerate().map(|(at, param)| self.argument(at, param)).collect();
         let call = format!("call {} @{entry}({}) alwaysinline", module.type_text(function.ret), arguments.join(", "));
         let mut words = if module.types[function.ret] == Type::Void {
             self.text += &format!("  {call}\n");
@@ -210,16 +270,20 @@ impl Writer<'_> {
             let result = self.emit(call);
             self.words(&result, function.ret)
         };
-        let result_words = words.len();
-        for (place, bits) in cells {
+        let places = cells.iter().map(|cell| cell.2.clone()).collect();
+        for (place, bits, _) in cells {
             let content = self.emit(format!("load i{bits}, {place}, align 1"));
             words.push(self.resized(&content, bits, 64));
         }
-        (words, result_words)
+        (words, places)
     }
 
-    fn argument(&mut self, param: &Param) -> String {
+    fn argument(&mut self, index: usize, param: &Param) -> String {
         let ty = self.module.type_text(param.ty);
+        if let Some(given) = self.setting.and_then(|setting| setting.arguments.get(index)) {
+            self.given = given.iter();
+            return format!("{ty} {}", self.value(param.ty, "%zero"));
+        }
         if let (Some(copied), Some(align)) =
             (param.attributes.ty(AttributeKind::ByVal), param.attributes.int(AttributeKind::Align))
         {
@@ -267,7 +331,19 @@ impl Writer<'_> {
 
     fn value(&mut self, ty: TypeId, zero: &str) -> String {
         let text = self.module.type_text(ty);
+        let is_scalar = matches!(self.module.types[ty], Type::Int(_) | Type::Float(_) | Type::Ptr(_));
         match self.module.types[ty] {
+            ref scalar if is_scalar && self.setting.is_some() => match (self.given.next(), scalar) {
+                (Some(Given::Bits(bits)), Type::Float(kind)) => {
+                    format!("bitcast (i{} {} to {text})", kind.bits(), bits.to_signed())
+                }
+                (Some(Given::Bits(bits)), _) => bits.to_signed().to_string(),
+                (Some(&Given::Pointer { object, offset }), _) => {
+                    let (name, start) = self.home(object);
+                    format!("getelementptr (i8, ptr @{name}, i64 {})", offset.wrapping_add_unsigned(start))
+                }
+                _ => "zeroinitializer".to_owned(),
+            },
             Type::Int(bits) => {
                 let number = self.integer(bits);
                 self.disguised(&number, bits, zero)

@@ -5,12 +5,14 @@ mod canonical;
 #[doc(hidden)]
 pub mod closed;
 mod driver;
+mod exhibit;
 mod ledger;
 mod native;
 
 use gepard_ir::Module;
 use gepard_llvm::{Outcome, Pipeline};
 
+pub use exhibit::exhibit;
 pub use ledger::Ledger;
 
 use crate::error::{Error, refusable};

@@ -44,8 +44,11 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Vec<Change>, Error> {
     let mut changes = Vec::new();
     for file in PatchSet::parse(&text, options) {
         let file = file.map_err(|error| {
-            let whole = changes.last().map(|last: &Change| format!(", after the changes to {}", last.path.display()));
-            Error::Input(format!("{name} is cut short or garbled{}: {error}", whole.unwrap_or_default()))
+            let whole =
+                changes.last().map(|it: &Change| format!(", after the changes to {}", it.plain_path().display()));
+            // What precedes the cause counts bytes from the start of one file's part.
+            let cause = error.to_string().rsplit(": ").next().unwrap_or_default().to_owned();
+            Error::Input(format!("{name} is cut short or garbled{}: {cause}", whole.unwrap_or_default()))
         })?;
         let Some(patch) = file.patch().as_text().filter(|_| !file.operation().is_delete()) else { continue };
         let hunks = patch.hunks().iter().map(|hunk| Hunk {

@@ -14,7 +14,7 @@ use gepard_generator::Sketch;
 use gepard_llvm::{Llvm, Session};
 
 pub(crate) use reach::{are_alike, traits};
-pub use review::{Remark, Review};
+pub use review::{Remark, RemarkKind, Review};
 pub(crate) use review::{Subject, review};
 
 use crate::error::{Error, refusable};

@@ -1,7 +1,7 @@
 //! What reviewers ask about a fold that is right: the forms that it misses, its cost, and the flags that it drops.
 
 use gepard_generator::{Form, forms};
-use gepard_ir::{Flags, Module, Op};
+use gepard_ir::{Flags, Inst, Module, Op};
 use gepard_llvm::Outcome;
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ pub struct Remark {
     /// Where the test is.
     pub test: String,
     pub source: String,
-    /// What the patched LLVM makes of that.
+    /// What the patched LLVM makes of that, or could make of it with one more flag.
     pub result: String,
 }
 
@@ -67,6 +67,15 @@ fn size(module: &str) -> usize {
     code_lines(module).filter(|line| line.starts_with("  ")).count()
 }
 
+/// Whether the instruction has a vector form.
+fn is_lanewise(module: &Module, inst: &Inst) -> bool {
+    match inst.op {
+        Op::Call(_) => module.intrinsic(inst).is_some() || inst.operands.len() == 2,
+        Op::Load(_) | Op::Store(_) | Op::Gep { .. } | Op::Switch { .. } | Op::CondBr { .. } => false,
+        _ => true,
+    }
+}
+
 /// Adds what there is to say about `tests` under one pipeline. Failures are left to the campaign.
 pub(crate) fn review(
     review: &mut Review,
@@ -87,8 +96,12 @@ pub(crate) fn review(
     for (results, test) in reaching.iter().take(room) {
         let Ok(module) = gepard_ir::parse(test.text) else { continue };
         let Some((id, _)) = definitions(&module).last() else { continue };
+        let has_lanes =
+            module.functions().flat_map(|(_, it)| it.instructions()).all(|(_, it)| is_lanewise(&module, it));
         variants.push((Form::Flagged, module.print(version), results, test));
-        for form in [Form::Commuted, Form::Vector, Form::ExtraUses, Form::Flagged] {
+        for form in
+            [Form::Commuted, Form::ExtraUses, Form::Flagged].into_iter().chain(has_lanes.then_some(Form::Vector))
+        {
             let modules = forms(&module, id, form, version).into_iter().take(MOST_FORMS_PER_TEST);
             variants.extend(modules.map(|module| (form, module.print(version), results, test)));
         }
@@ -106,7 +119,7 @@ pub(crate) fn review(
         };
         let alike = review.remarks.iter().filter(|remark| remark.kind == kind);
         let is_said = alike.clone().count() >= MOST_REMARKS_OF_A_KIND || alike.clone().any(|it| it.test == test.origin);
-        let Some(results) = results.filter(|_| !is_said) else { continue };
+        let Some(mut results) = results.filter(|_| !is_said) else { continue };
         // Another fold may do as well on this form.
         let is_missed = !results.differ()
             && (size(&results.ours) > size(&plain.ours)
@@ -118,7 +131,10 @@ pub(crate) fn review(
             Form::ExtraUses => (ours > theirs).then(|| {
                 format!("Under extra uses the result has {ours} instructions, and {theirs} without the patch")
             }),
-            Form::Flagged => keepable_flag(oracle, source, &results, &mut queries)?,
+            Form::Flagged => keepable_flag(oracle, source, &results, &mut queries)?.map(|(message, flagged)| {
+                results.ours = flagged;
+                message
+            }),
         };
         let remark = |message| Remark {
             kind,
@@ -146,13 +162,14 @@ fn run_both(oracles: [&mut Oracle; 2], invocation: &Invocation, texts: &[&str]) 
     Ok(ours?.into_iter().zip(theirs?).map(both).collect())
 }
 
-/// Names a flag of the source that an instruction which the patch makes is proved to be able to carry.
+/// Names a flag of the source that an instruction which the patch makes is proved to be able to carry, and gives
+/// the result with it.
 fn keepable_flag(
     oracle: &mut Oracle,
     source: &str,
     results: &Results,
     queries: &mut usize,
-) -> Result<Option<String>, Error> {
+) -> Result<Option<(String, String)>, Error> {
     let [Ok(before), Ok(ours), Ok(theirs)] = [source, &results.ours, &results.theirs].map(gepard_ir::parse) else {
         return Ok(None);
     };
@@ -171,10 +188,16 @@ fn keepable_flag(
                     continue;
                 }
                 *queries -= 1;
-                let verdicts = oracle.validate(source, &flagged.print(oracle.version()))?;
+                let flagged = flagged.print(oracle.version());
+                let verdicts = oracle.validate(source, &flagged)?;
                 if verdicts.iter().all(|judged| judged.ruling.kind() == Kind::Correct && !judged.ruling.is_always_ub())
                 {
-                    return Ok(Some(format!("The {} could keep {}", inst.op.keyword(), name.to_lowercase())));
+                    let message = format!(
+                        "The {} could keep {} from a source that has it",
+                        inst.op.keyword(),
+                        name.to_lowercase()
+                    );
+                    return Ok(Some((message, flagged)));
                 }
             }
         }

@@ -3,14 +3,16 @@
 //! Most tests are committed before their fold, whose diff then shows little but CHECK lines. Without a checkout, the old
 //! ones stand in for the function: they are what the fold was given.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use gepard_ir::Version;
+use gepard_ir::{ConstKind, Module, Version};
+use gepard_validator::is_library_function;
 use regex_lite::{Captures, Regex};
 
 use super::diff::{Change, Hunk, Side};
 use super::fragment;
-use crate::judge::{Input, names_pipelines};
+use crate::judge::{Input, definitions, names_pipelines};
 
 static DEFINITION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(?:define |;\s*[\w-]+-LABEL:)[^@]*@([-\w$.]+)").expect("it is valid"));
@@ -50,8 +52,13 @@ pub(super) fn of(
     if !is_for_opt {
         return Vec::new();
     }
-    if let Some(input) = Input::parse(&path, &shown).ok().filter(|_| change.is_new) {
-        return vec![(path, input)];
+    let input = |mut module: Module| {
+        unname_library_functions(&mut module);
+        Input { text: directives.clone() + &module.print(version), module, unreadable: Vec::new() }
+    };
+    if let Some(new) = Input::parse(&path, &shown).ok().filter(|_| change.is_new) {
+        let is_usable = !definitions(&new.module).any(|(id, _)| is_library_function(&new.module.globals[id].name));
+        return vec![(path, if is_usable { new } else { input(new.module) })];
     }
     let checked_out = whole.and_then(|whole| gepard_ir::read(whole).ok());
     let context = [shown.as_str(), whole.unwrap_or_default()].join("\n");
@@ -75,14 +82,20 @@ pub(super) fn of(
         if modules.is_empty() && function.name.is_some() {
             warnings.push(format!("{name} cannot be read from the diff; run gepard in the checkout"));
         }
-        let input = |module: gepard_ir::Module| Input {
-            text: directives.clone() + &module.print(version),
-            module,
-            unreadable: Vec::new(),
-        };
-        tests.extend(modules.into_iter().map(|module| (name.clone(), input(module))));
+        let mut seen = HashSet::new();
+        let distinct = modules.into_iter().filter(|module| seen.insert(module.canonical_text()));
+        tests.extend(distinct.map(|module| (name.clone(), input(module))));
     }
     tests
+}
+
+/// A test called `abs` is not about the library, but nothing about it would be refuted under that name.
+fn unname_library_functions(module: &mut Module) {
+    let is_used = |id| module.consts.iter().any(|(_, constant)| constant.kind == ConstKind::Global(id));
+    let named = definitions(module).map(|(id, _)| id).filter(|&id| is_library_function(&module.globals[id].name));
+    for id in named.filter(|&id| !is_used(id)).collect::<Vec<_>>() {
+        module.globals[id].name = format!("test.{}", module.globals[id].name).into();
+    }
 }
 
 fn functions(hunk: &Hunk) -> Vec<Shown<'_>> {

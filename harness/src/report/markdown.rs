@@ -2,6 +2,7 @@
 
 use super::{Shown, verdict};
 use crate::campaign::{Summary, Tally};
+use crate::patch::RemarkKind;
 use crate::text::{fenced, markdown_line, printable};
 
 /// GitHub drops a summary of more than 1 MiB, so findings and pipelines are shown in full only up to these sizes.
@@ -26,7 +27,13 @@ pub(super) fn document(summary: &Summary, findings: &[Shown]) -> String {
     for (index, remark) in summary.review.iter().flat_map(|review| &review.remarks).enumerate() {
         parts.extend((index == 0).then(|| "### What a reviewer may ask\n".to_owned()));
         parts.push(format!("**{}** ({})\n", markdown_line(&remark.message), markdown_line(&remark.test)));
-        let example = format!("{}\nbecomes\n\n{}", block("llvm", &remark.source), block("llvm", &remark.result));
+        let result = |verb: &str| format!("\n{verb}\n\n{}", block("llvm", &remark.result));
+        let result = match remark.kind {
+            RemarkKind::CommutedFormMissed | RemarkKind::VectorFormMissed => String::new(),
+            RemarkKind::MoreInstructions => result("becomes"),
+            RemarkKind::FlagDropped => result("could become"),
+        };
+        let example = block("llvm", &remark.source) + &result;
         room = room.saturating_sub(example.len());
         parts.extend((room > 0).then_some(example));
     }
@@ -34,6 +41,10 @@ pub(super) fn document(summary: &Summary, findings: &[Shown]) -> String {
         let items: String = old.iter().take(MOST_ROWS).map(|shown| item(shown)).collect();
         parts.push(format!("### Findings that fail nothing\n\n{items}"));
     }
+    let undecided =
+        summary.commonest_reasons().map(|(reason, count)| format!("- {count}: {}\n", markdown_line(reason)));
+    let undecided = Some(undecided.collect::<String>()).filter(|list| !list.is_empty() && summary.review.is_some());
+    parts.extend(undecided.map(|list| format!("### Not decided\n\n{list}")));
     let row = |(name, cells): (&str, Vec<String>)| format!("| {} | {} |\n", markdown_line(name), cells.join(" | "));
     let (heading, rule) = (Tally::COLUMNS.join(" | "), "--:|".repeat(Tally::COLUMNS.len()));
     let rows: String = summary.rows().take(MOST_ROWS).map(row).collect();
@@ -52,7 +63,7 @@ fn finding(shown: &Shown) -> String {
         format!("### {}\n\n{}\n", markdown_line(&shown.title()), markdown_line(&entry.headline)),
         format!("{}\n", markdown_line(&shown.facts().join("; "))),
         block("sh", &entry.command()),
-        block("llvm", &filed.source()),
+        block("llvm", &format!("; passes: {}\n{}", entry.passes, filed.source())),
     ];
     parts.splice(
         2..2,

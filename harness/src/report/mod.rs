@@ -90,7 +90,7 @@ impl Shown<'_> {
     fn evidence_title(&self) -> &'static str {
         match self.group.entry.expect.as_str() {
             "miscompile" => "Counterexample",
-            "hang" => "The loop",
+            "hang" if !self.filed.evidence.starts_with("Stack:") => "The loop",
             _ => "What LLVM said",
         }
     }

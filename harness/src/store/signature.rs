@@ -60,6 +60,7 @@ impl Signature {
             (true, true) => "an attribute, or a change of control flow,".to_owned(),
             (true, false) => format!("adding {}", listed(&self.added)),
             (false, true) => format!("folding {}", listed(&self.removed)),
+            (false, false) if self.removed == self.added => format!("rewriting {}", listed(&self.removed)),
             (false, false) => format!("turning {} into {}", listed(&self.removed), listed(&self.added)),
         };
         let harm = match self.way.harm.as_str() {

@@ -41,6 +41,17 @@ pub(crate) fn first_line(message: &str) -> &str {
     message.lines().next().unwrap_or_default()
 }
 
+/// Lines to follow an error: a part of the line that it is in, and a caret under its column. Both count from 1.
+pub fn pointed_at(text: &str, line: u32, column: u32) -> String {
+    const REACH: usize = 38;
+    let Some(line) = line.checked_sub(1).and_then(|it| text.lines().nth(it as usize)) else { return String::new() };
+    let (line, column) = (line.replace('\t', " "), (column as usize).checked_sub(1));
+    let start = column.unwrap_or(0).saturating_sub(REACH).min(line.chars().count().saturating_sub(2 * REACH));
+    let part = |count: usize| printable(&line.chars().skip(start).take(count).collect::<String>());
+    let caret = column.map(|column| format!("\n  {}^", " ".repeat(part(column - start).chars().count())));
+    format!("\n  {}{}", part(2 * REACH), caret.unwrap_or_default())
+}
+
 pub(crate) fn indented(text: &str) -> String {
     text.lines().map(|line| if line.is_empty() { "\n".to_owned() } else { format!("  {line}\n") }).collect()
 }

@@ -1,5 +1,5 @@
 //! Checks the semantics against things that we did not write, and the validator's parts against each other.
-//! `docs/trust.md` says what each check shows, and how to run it at length.
+//! `crosscheck/README.md` says what each check shows, and how to run it at length.
 
 mod encoder;
 mod faults;

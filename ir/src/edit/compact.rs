@@ -23,7 +23,8 @@ impl Module {
         self.reached_from(self.order.iter().copied().filter(is_member).chain([function]))
     }
 
-    fn reached_from(&self, roots: impl Iterator<Item = GlobalId>) -> Module {
+    /// A module of these globals and of all that they use.
+    pub fn reached_from(&self, roots: impl Iterator<Item = GlobalId>) -> Module {
         let mut copier = Copier::new(self, Module::default());
         copier.roots(roots);
         let Copier { new, globals, .. } = copier;

@@ -109,6 +109,15 @@ impl<'a> Batch<'a> {
     }
 }
 
+/// One module of all these, whose definitions start with the given prefixes. `None` if they cannot be linked.
+pub fn link(modules: &[(&str, &str)]) -> Option<String> {
+    let batch = Batch::group(&Vec::from_iter(modules.iter().map(|module| module.1))).pop();
+    let linked = batch.filter(|batch| batch.len() == modules.len())?.link();
+    let rename =
+        |text: String, (slot, (prefix, _)): (usize, &(&str, &str))| text.replace(&format!("{PREFIX}{slot}."), prefix);
+    Some(modules.iter().enumerate().fold(linked, rename))
+}
+
 /// Prints entities as a module, numbering its metadata and attribute groups by first use, whatever else was linked.
 fn standalone(target: &[&str], entities: &[&Entity]) -> String {
     let is_numbered = |name: &str| name.starts_with(['!', '#']);

@@ -13,6 +13,7 @@ mod trace;
 use std::collections::HashMap;
 
 use batch::Batch;
+pub use batch::link;
 pub use counter::Counter;
 use gepard_process::Bounds;
 pub use pipeline::Pipeline;

@@ -1,17 +1,21 @@
 //! How a sound rule could be more general. Each edit is screened at a few narrow types, and then proved like a rule.
 
+mod generalize;
+mod precondition;
 mod repair;
 
 use crate::builtin::Builtin;
 use crate::instance::{Example, Wish, example};
 use crate::lower::{self, Audience};
 use crate::opcode::{EXACT_FAST_MATH, each_flag, flags_text, implied};
+use crate::print;
 use crate::rule::{Id, Kind, Rule, Ty};
 use crate::soundness::{Outcome, Proof, Prover, judge};
+use crate::syntax::parse;
 use crate::typing::{Assignment, Typing};
 use gepard_ir::{Flags, Version};
 use gepard_referee::Referee;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -20,6 +24,8 @@ pub enum AdviceKind {
     UnneededClause,
     TargetFlag,
     Repair,
+    /// The text is a whole rule, with the weakest precondition and the most flags that were found.
+    BestRule,
 }
 
 /// An edit of a rule, and the proof of the edited rule.
@@ -81,13 +87,21 @@ impl Prover {
     /// Generalizations of a rule that holds, or repairs of one that does not.
     pub fn advise(&self, rule: &Rule, proof: &Proof) -> Vec<Advice> {
         // A proof that overran its time leaves less.
-        let deadline = Instant::now() + (self.time / 4).saturating_sub(proof.time.saturating_sub(self.time));
-        let mut adviser = Adviser { prover: self, referee: self.referee(), deadline, telling: Vec::new() };
+        let mut adviser = Adviser::new(self, (self.time / 2).saturating_sub(proof.time.saturating_sub(self.time)));
         adviser.learn_from(proof);
-        if proof.refutation().is_some() {
-            return adviser.repairs(rule);
-        }
-        if proof.holds() && !proof.is_vacuous { adviser.generalizations(rule) } else { Vec::new() }
+        let (best, mut advice) = if proof.is_refuted() {
+            let (advice, repaired): (Vec<Advice>, Vec<Rule>) = adviser.repairs(rule).into_iter().unzip();
+            (repaired.first().map(|repaired| adviser.most_general(repaired).0), advice)
+        } else if proof.holds() && !proof.is_vacuous {
+            let (general, mut advice) = adviser.most_general(rule);
+            let best = (!advice.is_empty()).then(|| general.clone());
+            advice.extend(adviser.flags_to_keep(&general));
+            (best, advice)
+        } else {
+            (None, Vec::new())
+        };
+        advice.extend(best.and_then(|best| adviser.as_printed(&best)));
+        advice
     }
 }
 
@@ -124,7 +138,22 @@ pub(crate) fn present_flags(rule: &Rule, instructions: &[Id]) -> Vec<(Id, Flags)
     instructions.iter().flat_map(|&id| each_flag(rule.flags(id)).map(move |flag| (id, flag))).collect()
 }
 
-impl Adviser<'_> {
+impl<'a> Adviser<'a> {
+    fn new(prover: &'a Prover, time: Duration) -> Self {
+        Self { prover, referee: prover.referee(), deadline: Instant::now() + time, telling: Vec::new() }
+    }
+
+    fn is_late(&self) -> bool {
+        Instant::now() > self.deadline || self.prover.is_halted()
+    }
+
+    /// The text of a rule, with the proof of what is read from that text.
+    fn as_printed(&mut self, rule: &Rule) -> Option<Advice> {
+        let text = print::text(rule)?;
+        let read = Rule { layout: rule.layout.clone(), ..parse(&text, &rule.name).ok()?.pop()? };
+        Some(Advice { kind: AdviceKind::BestRule, proof: self.confirm(&read)?, text })
+    }
+
     fn learn_from(&mut self, proof: &Proof) {
         self.telling
             .extend(proof.refutation().map(|(at, _)| Telling { labels: proof.labels.clone(), assignment: at.clone() }));
@@ -141,17 +170,21 @@ impl Adviser<'_> {
             assignments.extend((!assignments.contains(&at)).then_some(at));
         }
         assignments.iter().all(|at| {
-            Instant::now() < self.deadline
+            !self.is_late()
                 && matches!(judge(&mut self.referee, rule, &typing, at), Ok(Outcome::Proved | Outcome::Bounded(_)))
         })
     }
 
-    /// The proof of an edited rule, if it holds. It may take half of the time that is left.
-    fn confirm(&mut self, rule: &Rule) -> Option<Proof> {
-        let share = self.deadline.saturating_duration_since(Instant::now()) / 2;
+    /// What becomes of an edited rule. It may take a third of the time that is left.
+    fn attempt(&mut self, rule: &Rule) -> Option<Proof> {
+        let share = self.deadline.saturating_duration_since(Instant::now()) / 3;
         let proof = self.prover.first_round(rule, &Typing::new(rule).ok()?, Instant::now() + share).ok()?;
         self.learn_from(&proof);
-        proof.holds().then_some(proof)
+        Some(proof)
+    }
+
+    fn confirm(&mut self, rule: &Rule) -> Option<Proof> {
+        self.attempt(rule).filter(Proof::holds)
     }
 
     /// Makes as many of the edits as the rule can take together.
@@ -180,7 +213,8 @@ impl Adviser<'_> {
         (rule.clone(), Vec::new())
     }
 
-    fn generalizations(&mut self, rule: &Rule) -> Vec<Advice> {
+    /// The rule without what it does not need and with the flags that it may have then, and those edits.
+    fn most_general(&mut self, rule: &Rule) -> (Rule, Vec<Advice>) {
         // These are there for profit or for termination, which soundness cannot see.
         let is_structural =
             |id: &Id| matches!(rule[*id].kind, Kind::Builtin(it) if it.is_structural() && it != Builtin::Defined);
@@ -188,20 +222,17 @@ impl Adviser<'_> {
             rule.clauses.iter().map(|it| it.root).filter(|&root| !rule.cone([root]).iter().any(is_structural));
         let flags = present_flags(rule, &rule.source).into_iter().map(|(id, flag)| Edit::DropFlag(id, flag));
         let removals: Vec<_> = flags.chain(clauses.map(Edit::DropClause)).collect();
-        let (_, mut advice) = self.together(rule, &removals);
-
-        let additions: Vec<_> = missing_flags(rule, &rule.target, self.referee.options.version)
-            .into_iter()
-            .map(|(id, flag)| Edit::AddFlag(id, flag))
-            .collect();
-        let (flagged, added) = self.together(rule, &additions);
+        let (weakest, mut advice) = self.together(rule, &removals);
+        let missing = missing_flags(rule, &rule.target, self.referee.options.version);
+        let additions: Vec<_> = missing.into_iter().map(|(id, flag)| Edit::AddFlag(id, flag)).collect();
+        let (flagged, added) = self.together(&weakest, &additions);
         advice.extend(added);
-        advice.extend(
-            missing_flags(&flagged, &rule.target, self.referee.options.version)
-                .into_iter()
-                .filter_map(|(id, flag)| self.kept(rule, id, flag)),
-        );
-        advice
+        (flagged, advice)
+    }
+
+    fn flags_to_keep(&mut self, rule: &Rule) -> Vec<Advice> {
+        let missing = missing_flags(rule, &rule.target, self.referee.options.version);
+        missing.into_iter().filter_map(|(id, flag)| self.kept(rule, id, flag)).collect()
     }
 
     /// Whether the target may keep a flag when the source happens to have its like.

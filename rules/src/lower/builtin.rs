@@ -273,6 +273,18 @@ impl Body<'_> {
             Property::NonNegative => self.with_number("icmp sgt", ty, value, -1),
             Property::Negative => self.with_number("icmp slt", ty, value, 0),
             Property::Positive => self.with_number("icmp sgt", ty, value, 0),
+            Property::ExactInverse => {
+                let (integer, inverse) = (Ty::Int(ty.bits()), self.operate("fdiv", ty, &self.number(ty, 1), value));
+                // The bits of an infinity are those of the exponent.
+                let [bits, sign_and_exponent] = [value.to_owned(), self.float(ty, f64::NEG_INFINITY)]
+                    .map(|it| self.compute(format!("bitcast {} {it} to {}", self.spell(ty), self.spell(integer))));
+                let fraction = self.with_number("xor", integer, &sign_and_exponent, -1);
+                let is_power = self.masks_to_zero(integer, &bits, &fraction);
+                [value, &inverse].into_iter().fold(is_power, |all, it| {
+                    let is_normal = self.property(Property::NoneOf(0x2f7), ty, it);
+                    self.operate("and", Ty::BOOL, &all, &is_normal)
+                })
+            }
             Property::NoneOf(classes) => {
                 let args = [Argument::new(self.spell(ty), value), Argument::new("i32", (0x3ff ^ classes).to_string())];
                 let text = self.call(Intrinsic::IsFpClass, "", &self.spell(Ty::BOOL), &[ty], &args);

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Report, assignment_text};
+use super::{AdviceKind, Report, assignment_text};
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -15,6 +15,9 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     not_tried: Option<Vec<String>>,
     advice: Vec<Advice<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    best_rule: Option<Advice<'a>>,
+    unbounded: bool,
     notes: Vec<&'a String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     source_always_ub: bool,
@@ -89,6 +92,7 @@ impl Report {
             verdict: advice.proof.word(),
             reason: advice.proof.reason(),
         });
+        let (mut best, advice): (Vec<_>, _) = advice.partition(|it| it.kind == AdviceKind::BestRule.word());
         Line {
             name: &self.name,
             verdict: proof.word(),
@@ -97,7 +101,9 @@ impl Report {
             proved: proof.groups("proved"),
             timed_out: proof.groups("timed_out"),
             not_tried: (!proof.is_refuted()).then(|| proof.groups("not_tried")),
-            advice: advice.collect(),
+            advice,
+            best_rule: best.pop(),
+            unbounded: proof.is_unbounded,
             notes: self.notes().collect(),
             source_always_ub: proof.is_vacuous,
             refutation: self.refutation_json(),

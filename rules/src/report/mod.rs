@@ -89,7 +89,8 @@ impl Proof {
             _ => format!("proved for {proved} of {all} assignments of types to {}", self.labels.join(", ")),
         };
         let vacuous = self.is_vacuous.then_some("the source always has undefined behaviour or is poison");
-        [Some(extent.as_str()), excuse, self.bound.as_deref(), vacuous]
+        let wider = self.is_unbounded.then_some("an automaton proves it with no bound on the width");
+        [Some(extent.as_str()), wider, excuse, self.bound.as_deref(), vacuous]
             .into_iter()
             .flatten()
             .collect::<Vec<_>>()
@@ -179,14 +180,17 @@ impl fmt::Display for Report {
             let text = example.to_string();
             writeln!(f, "{}", indented(text.split_once('\n').map_or("", |(_, runs)| runs), 2))?;
         } else if !proof.labels.is_empty() {
-            for (title, outcome) in [("timed out", "timed_out"), ("not tried", "not_tried")] {
+            for (title, outcome) in [("undecided", "timed_out"), ("not tried", "not_tried")] {
                 proof.listing(outcome).map_or(Ok(()), |listing| writeln!(f, "  {title}: {listing}"))?;
             }
         }
         for advice in &self.advice {
             let title = if advice.kind == AdviceKind::Repair { "repair" } else { "more general" };
             let extent = if advice.proof.word() == "correct" { "proved".to_owned() } else { advice.proof.reason() };
-            writeln!(f, "  {title}: {} ({extent})", advice.text)?;
+            match advice.kind {
+                AdviceKind::BestRule => write!(f, "  best rule ({extent}):\n{}", indented(&advice.text, 6))?,
+                _ => writeln!(f, "  {title}: {} ({extent})", advice.text)?,
+            }
         }
         self.termination.as_ref().map_or(Ok(()), |termination| self.write_termination(f, termination))?;
         self.notes().try_for_each(|note| writeln!(f, "  note: {note}"))

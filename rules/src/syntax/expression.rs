@@ -39,6 +39,13 @@ const OPERATORS: [(&str, u8, Builtin); 25] = [
     ("%", 9, Builtin::Binary(SRem)),
 ];
 
+const PREFIXES: [(&str, Builtin); 3] = [("-", Builtin::Negate), ("~", Builtin::Complement), ("!", Builtin::Not)];
+
+/// Of an operator.
+pub(crate) fn symbol(builtin: Builtin) -> Option<&'static str> {
+    OPERATORS.iter().map(|it| (it.0, it.2)).chain(PREFIXES).find(|it| it.1 == builtin).map(|it| it.0)
+}
+
 /// What an expression must be where it stands.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -132,8 +139,7 @@ impl Parser<'_> {
 
     fn prefixed(&mut self, line: &mut Cursor) -> Result<Id, Error> {
         let place = line.place();
-        let prefixes = [("-", Builtin::Negate), ("~", Builtin::Complement), ("!", Builtin::Not)];
-        let Some((_, builtin)) = prefixes.into_iter().find(|(symbol, _)| line.eat(symbol)) else {
+        let Some((_, builtin)) = PREFIXES.into_iter().find(|(symbol, _)| line.eat(symbol)) else {
             return self.primary(line);
         };
         let operand = self.unary(line)?;

@@ -64,12 +64,9 @@ impl Parser<'_> {
             "fneg" => (Some(Opcode::FNeg), 1),
             "freeze" => (Some(Opcode::Freeze), 1),
             "select" => (Some(Opcode::Select), 3),
-            "icmp" => (Some(Opcode::ICmp(self.integer_predicate(line)?)), 2),
+            "icmp" => (Some(self.comparison(line, IntPredicate::ALL.iter().map(|&it| Opcode::ICmp(it)).collect())?), 2),
             "fcmp" => {
-                let predicate =
-                    FloatPredicate::from_keyword(line.word()).ok_or_else(|| line.expected("a predicate"))?;
-                line.take_word();
-                (Some(Opcode::FCmp(predicate)), 2)
+                (Some(self.comparison(line, FloatPredicate::ALL.iter().map(|&it| Opcode::FCmp(it)).collect())?), 2)
             }
             "getelementptr" | "gep" => (Some(Opcode::Gep(self.element_type(line)?)), 0),
             "extractvalue" => {
@@ -141,17 +138,23 @@ impl Parser<'_> {
         Ok(id)
     }
 
-    /// Without one, the rule stands for a rule with each predicate.
-    fn integer_predicate(&mut self, line: &mut Cursor) -> Result<IntPredicate, Error> {
-        if let Some(predicate) = IntPredicate::from_keyword(line.word()) {
+    /// One of `all`. Without a predicate, the rule stands for a rule with each. Later comparisons may refer to that one.
+    fn comparison(&mut self, line: &mut Cursor, all: Vec<Opcode>) -> Result<Opcode, Error> {
+        let named = |keyword: &str| all.iter().find(|it| it.predicate() == Some(keyword)).cloned();
+        if let Some(comparison) = named(line.word()) {
             line.take_word();
-            return Ok(predicate);
+            return Ok(comparison);
         }
-        if self.has_open_predicate == (self.part == super::Part::Source) {
-            return Err(line.expected("a predicate, which only one icmp of the source may leave open"));
+        let (start, in_source) = (*line, self.part == super::Part::Source);
+        let [same, inverse, swapped] = ["same", "inverse", "swapped"].map(|word| line.eat_word(word));
+        if self.open_predicate.is_none() && in_source && !(same || inverse || swapped) {
+            self.open_predicate = all[self.turn].predicate().zip(Some(self.turn + 1 < all.len()));
+            return Ok(all[self.turn].clone());
         }
-        self.has_open_predicate = true;
-        Ok(self.open_predicate)
+        let open = self.open_predicate.filter(|_| !in_source || same || inverse || swapped).and_then(|it| named(it.0));
+        let open = open.and_then(|it| if inverse { it.inverse() } else { Some(it) });
+        open.and_then(|it| if swapped { it.commuted() } else { Some(it) })
+            .ok_or_else(|| start.expected("a predicate, which only one comparison of the source may leave open"))
     }
 
     /// The IR's own parser reads it.

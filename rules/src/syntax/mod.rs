@@ -5,10 +5,11 @@ mod expression;
 mod instruction;
 
 use crate::builtin::Builtin;
+use crate::print::Printer;
 use crate::rule::{Clause, Error, Id, Kind, Place, Rule};
 use crate::typing::Typing;
 use cursor::Cursor;
-use gepard_ir::IntPredicate;
+pub(crate) use expression::symbol;
 use rustc_hash::FxHashMap;
 
 /// The lines of one rule.
@@ -36,9 +37,10 @@ struct Parser<'p> {
     scope: FxHashMap<String, Id>,
     /// The file's `%T = type ...` lines.
     named_types: &'p str,
-    /// What an `icmp` without a predicate stands for this time.
-    open_predicate: IntPredicate,
-    has_open_predicate: bool,
+    /// Which of the predicates a comparison without one stands for this time.
+    turn: usize,
+    /// Its keyword, and whether more are to come, once there was such a comparison.
+    open_predicate: Option<(&'static str, bool)>,
     depth: u32,
 }
 
@@ -52,14 +54,13 @@ pub fn parse(text: &str, file: &str) -> Result<Vec<Rule>, Error> {
     for block in &blocks {
         let unnamed = if blocks.len() == 1 { file.to_owned() } else { format!("{file}:{}", block.line) };
         let name = block.name.filter(|name| !name.is_empty()).map_or(unnamed, str::to_owned);
-        for &predicate in IntPredicate::ALL {
-            let mut parser = Parser::new(Rule::default(), &named_types, predicate);
+        for turn in 0.. {
+            let mut parser = Parser::new(Rule::default(), &named_types, turn);
             parser.block(block)?;
-            let is_open = parser.has_open_predicate;
-            parser.rule.name = if is_open { format!("{name} ({})", predicate.keyword()) } else { name.clone() };
+            parser.rule.name = parser.open_predicate.map_or(name.clone(), |(keyword, _)| format!("{name} ({keyword})"));
             Typing::new(&parser.rule)?;
             rules.push(parser.rule);
-            if !is_open {
+            if parser.open_predicate.is_none_or(|(_, has_more)| !has_more) {
                 break;
             }
         }
@@ -69,9 +70,16 @@ pub fn parse(text: &str, file: &str) -> Result<Vec<Rule>, Error> {
 
 /// The rule with one more condition, which may name the source's values.
 pub(crate) fn with_clause(rule: &Rule, text: &str) -> Option<Rule> {
-    let mut parser = Parser::new(rule.clone(), "", IntPredicate::Eq);
-    parser.scope = rule.cone(rule.source.iter().copied()).into_iter().map(|id| (rule.label(id), id)).collect();
+    let mut parser = Parser::within(rule)?;
     parser.precondition(Cursor::new(text, rule.place.line)).ok().map(|()| parser.rule)
+}
+
+/// The rule with a constant expression in the place of the node `id`.
+pub(crate) fn with_expression(rule: &Rule, id: Id, text: &str) -> Option<Rule> {
+    let mut parser = Parser::within(rule)?;
+    let new = parser.value(&mut Cursor::new(text, rule.place.line)).ok()?;
+    parser.rule.nodes.iter_mut().flat_map(|node| &mut node.args).filter(|arg| **arg == id).for_each(|arg| *arg = new);
+    Some(parser.rule)
 }
 
 fn defined_name(mut line: Cursor<'_>) -> Option<&str> {
@@ -129,17 +137,17 @@ fn split(text: &str) -> Result<(Vec<Block<'_>>, String), Error> {
 }
 
 impl<'p> Parser<'p> {
-    fn new(rule: Rule, named_types: &'p str, predicate: IntPredicate) -> Self {
+    fn new(rule: Rule, named_types: &'p str, turn: usize) -> Self {
         let scope = FxHashMap::default();
-        Self {
-            rule,
-            part: Part::Source,
-            scope,
-            named_types,
-            open_predicate: predicate,
-            has_open_predicate: false,
-            depth: 0,
-        }
+        Self { rule, part: Part::Source, scope, named_types, turn, open_predicate: None, depth: 0 }
+    }
+
+    /// To read more of a rule that is whole.
+    fn within(rule: &Rule) -> Option<Self> {
+        let printer = Printer::new(rule)?;
+        let named = rule.live().into_iter().filter(|&id| !rule[id].name.is_empty() && id != rule.replacement());
+        let scope = named.map(|id| (printer.name(id), id)).collect();
+        Some(Self { scope, part: Part::Precondition, ..Self::new(rule.clone(), "", 0) })
     }
 
     fn block(&mut self, block: &Block) -> Result<(), Error> {

@@ -320,7 +320,7 @@ impl Constraints {
             Builtin::Convert(op) => self.cast(op, args[0], id),
             Builtin::Width => self.sort(id, Sort::Int),
             Builtin::Compare(_) => self.same(args),
-            Builtin::Property(Property::NoneOf(_)) => self.sort(args[0], Sort::Float),
+            Builtin::Property(Property::NoneOf(_) | Property::ExactInverse) => self.sort(args[0], Sort::Float),
             Builtin::Property(Property::NonZero) => Ok(()),
             _ if builtin.is_connective() || builtin.is_structural() => Ok(()),
             _ if builtin.is_predicate() => self.alike(args, Sort::Int),

@@ -108,6 +108,29 @@ impl Typing {
         self.variables.iter().map(|variable| variable.allowed.clone()).chain(index).collect()
     }
 
+    /// The same for all values that must have one type.
+    pub fn class_of(&self, id: Id) -> Id {
+        self.constraints.class_of(id)
+    }
+
+    /// A value of the same type, which has a name if any has.
+    pub fn spokesman(&self, id: Id) -> Id {
+        self.constraints.classes[self.class_of(id)].spokesman
+    }
+
+    /// The types that a value may have, unless that follows from the layout or from all the others.
+    pub fn choices(&self, id: Id) -> Option<Vec<Ty>> {
+        let variable = self.variables.iter().find(|variable| variable.class == self.class_of(id));
+        variable.map(|it| it.allowed.clone()).or_else(|| Some(vec![self.constraints.classes[self.class_of(id)].exact?]))
+    }
+
+    /// Whether these values are typed alike by both.
+    pub fn is_like(&self, other: &Self, ids: &[Id]) -> bool {
+        let first = |typing: &Self| typing.within(&typing.domains(), 1).first().map(|at| typing.types(at));
+        let agree = |(ours, theirs): (Types, Types)| ids.iter().all(|&id| ours[id] == theirs[id]);
+        self.domains() == other.domains() && first(self).zip(first(other)).is_some_and(agree)
+    }
+
     /// The type of a class, if the first variables settle it.
     fn type_of(&self, class: Id, chosen: &[Ty]) -> Option<Ty> {
         let Class { exact, is_index, sort, .. } = self.constraints.classes[class];
@@ -162,6 +185,16 @@ impl Typing {
         (all, is_complete)
     }
 
+    /// The assignments whose widest open type has this width, in the order of the sum of their widths.
+    pub fn up_to(&self, width: u32) -> Vec<Assignment> {
+        let mut domains = self.domains();
+        domains.iter_mut().take(self.variables.len()).for_each(|domain| domain.retain(|ty| ty.bits() <= width));
+        let mut found = self.within(&domains, 5000);
+        found.retain(|assignment| assignment.is_empty() || assignment.contains(&Ty::Int(width)));
+        found.sort_by_key(|assignment| assignment.iter().map(|ty| ty.bits()).sum::<u32>());
+        found
+    }
+
     /// Some assignments for an example, those with `width` and its usual neighbours first.
     pub fn near(&self, width: u32) -> Vec<Assignment> {
         let usual = [width, 2 * width, 4 * width, width / 2, 8 * width];
@@ -179,6 +212,10 @@ impl Typing {
 
     /// Types under which these nodes have these types.
     pub fn matching(&self, known: &[(Id, Ty)], index_bits: u32) -> Option<Types> {
+        self.assignment_with(known, index_bits).map(|at| self.types(&at))
+    }
+
+    pub fn assignment_with(&self, known: &[(Id, Ty)], index_bits: u32) -> Option<Assignment> {
         let mut domains = self.domains();
         domains[self.variables.len()..].fill(vec![Ty::Int(index_bits)]);
         for &(id, ty) in known {
@@ -187,8 +224,9 @@ impl Typing {
                 domains[position].retain(|&other| other == ty);
             }
         }
-        let types = self.types(self.within(&domains, 1).first()?);
-        known.iter().all(|&(id, ty)| types[id] == ty).then_some(types)
+        let at = self.within(&domains, 1).pop()?;
+        let types = self.types(&at);
+        known.iter().all(|&(id, ty)| types[id] == ty).then_some(at)
     }
 
     pub fn types(&self, assignment: &[Ty]) -> Types {

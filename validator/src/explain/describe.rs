@@ -1,47 +1,65 @@
 //! Concrete values and runs as text.
 
-use crate::semantics::memory::Memory;
+use super::anchors::Anchor;
+use crate::semantics::memory::{Location, Memory, Reader};
 use crate::semantics::{Outcome, Step};
 use crate::term::{FALSE, Input, Part, Symbol, TRUE, Term, float_format};
 use crate::value::{Leaf, Scalar, Shape};
-use crate::world::{Model, Object, block};
+use crate::world::{Model, Object, Point, block};
 use gepard_ir::{ApInt, FunctionPrinter, Module, Type, TypeId};
 
-const MAX_STEPS: usize = 80;
 const MAX_BYTES: usize = 48;
 
-pub struct Describer<'d>(pub &'d Memory<'d>);
+pub struct Describer<'d> {
+    pub memory: &'d Memory<'d>,
+    anchors: &'d [Anchor],
+}
 
-impl Describer<'_> {
-    fn module(&self) -> &Module {
-        self.0.world.pair.module(self.0.side)
+impl<'d> Describer<'d> {
+    pub fn new(memory: &'d Memory<'d>, anchors: &'d [Anchor]) -> Self {
+        Self { memory, anchors }
+    }
+
+    pub fn module(&self) -> &Module {
+        self.memory.world.pair.module(self.memory.side)
+    }
+
+    fn anchor(&self, block: Term) -> Option<&Anchor> {
+        self.anchors.iter().find(|anchor| anchor.block == block)
     }
 
     pub fn object(&self, block: Term) -> String {
-        let pair = self.0.world.pair;
-        let number = self.0.g().value_u64(block).unwrap_or(block::NONE);
-        match (self.0.local(block), pair.global_at(number)) {
+        let pair = self.memory.world.pair;
+        let number = self.memory.g().value_u64(block).unwrap_or(block::NONE);
+        match (self.memory.local(block), pair.global_at(number)) {
             (Some(local), _) => local.name.to_string(),
             (_, Some(global)) => format!("@{}", global.name),
             _ if number == block::NONE => "null".into(),
             _ if number >= block::WILD => "inttoptr".into(),
-            _ => format!("object{}", self.0.world.ordinal(number)),
+            _ => match self.anchor(block) {
+                Some(anchor) => format!("what {} points to", anchor.name),
+                None => format!("object{}", self.memory.world.ordinal(number)),
+            },
         }
     }
 
     pub fn place(&self, block: Term, offset: Term) -> String {
-        match self.0.g().value(offset) {
-            Some(offset) if self.0.is_block(block, block::WILD) == TRUE => {
+        let (name, offset) = match self.anchor(block) {
+            Some(anchor) => (anchor.name.clone(), self.memory.distance(anchor.offset, offset)),
+            None => (self.object(block), offset),
+        };
+        match self.memory.g().value(offset) {
+            Some(offset) if self.memory.is_block(block, block::WILD) == TRUE => {
                 format!("inttoptr {:#x}", offset.to_unsigned())
             }
-            Some(offset) if offset.is_zero() => self.object(block),
-            Some(offset) => format!("{}{}{offset}", self.object(block), if offset.is_negative() { "" } else { "+" }),
+            Some(offset) if offset.is_zero() => name,
+            Some(offset) => format!("{name}{}{offset}", if offset.is_negative() { "" } else { "+" }),
             None => "undef".into(),
         }
     }
 
     pub fn scalar(&self, scalar: Scalar, leaf: Leaf) -> String {
-        let (world, g) = (self.0.world, self.0.g());
+        let (world, g) = (self.memory.world, self.memory.g());
         if scalar.poison == TRUE {
             return "poison".into();
         }
@@ -71,8 +89,8 @@ impl Describer<'_> {
         let mut texts = Vec::<String>::new();
         for (&scalar, &leaf) in value.iter().zip(leaves) {
             match texts.last_mut().filter(|_| leaf == Leaf::Provenance) {
-                Some(byte) if scalar.poison == FALSE && self.0.is_block(scalar.block, block::NONE) != TRUE => {
-                    *byte += &format!(" of a pointer to {}", self.object(scalar.block));
+                Some(byte) if scalar.poison == FALSE && self.memory.is_block(scalar.block, block::NONE) != TRUE => {
+                    *byte += &format!(" of a pointer into {}", self.object(scalar.block));
                 }
                 Some(_) => {}
                 None => texts.push(self.scalar(scalar, leaf)),
@@ -92,16 +110,54 @@ impl Describer<'_> {
     }
 
     pub fn bytes(&self, bytes: &[Scalar]) -> String {
-        let g = self.0.g();
+        let g = self.memory.g();
+        let owner = |byte: &Scalar| {
+            let is_pointer = |tag: &u64| ![block::NONE, block::NUMBER].contains(tag) && g.is_zero(byte.poison) != FALSE;
+            g.value_u64(byte.block).filter(is_pointer).map(|_| byte.block)
+        };
         let byte = |byte: &Scalar| match g.value_u64(byte.bits) {
             _ if g.is_zero(byte.poison) == FALSE => "poison".into(),
             None => "undef".into(),
-            Some(bits) if g.value_u64(byte.block).is_none_or(|tag| [block::NONE, block::NUMBER].contains(&tag)) => {
-                format!("{bits:02x}")
-            }
-            Some(bits) => format!("{bits:02x}:{}", self.object(byte.block)),
+            Some(bits) => format!("{bits:02x}"),
         };
-        bytes.iter().map(byte).collect::<Vec<_>>().join(" ")
+        let run = |run: &[Scalar]| {
+            let text = run.iter().map(byte).collect::<Vec<_>>().join(" ");
+            owner(&run[0]).map_or(text.clone(), |block| format!("[{text} of a pointer into {}]", self.object(block)))
+        };
+        bytes.chunk_by(|a, b| owner(a) == owner(b)).map(run).collect::<Vec<_>>().join(" ")
+    }
+
+    /// What `size` bytes held after so many entries of the log.
+    pub fn read(&self, end: usize, at: Location, size: u64) -> Vec<Scalar> {
+        let facts = Default::default();
+        Reader { end, ..self.memory.reader(&facts, Default::default()) }.bytes(at, size)
+    }
+
+    /// The bytes as a number of this type, unless they are a mixture.
+    pub fn typed(&self, bytes: &[Scalar], leaf: Leaf) -> Option<String> {
+        let g = self.memory.g();
+        let (ty, width) = match leaf {
+            Leaf::Int(width) => (format!("i{width}"), width),
+            Leaf::Float(kind) => (kind.to_string(), kind.bits()),
+            _ => return None,
+        };
+        let is_plain = |byte: &Scalar| g.is_const(byte.bits) && g.is_zero(byte.poison) == TRUE;
+        let mut parts: Vec<Term> = bytes.iter().map(|byte| byte.bits).collect();
+        if !self.memory.world.pair.big_endian {
+            parts.reverse();
+        }
+        let value = if bytes.iter().all(|byte| g.is_zero(byte.poison) == FALSE) {
+            "poison".to_owned()
+        } else if bytes
+            .iter()
+            .all(|byte| g.is_zero(byte.poison) == TRUE && self.memory.world.is_wholly_undef(byte.bits) == TRUE)
+        {
+            "undef".to_owned()
+        } else {
+            let bits = bytes.iter().all(is_plain).then(|| g.extract(g.concat(&parts), 0, width))?;
+            self.scalar(Scalar::number(bits, FALSE), leaf)
+        };
+        Some(format!("{ty} {value}"))
     }
 
     fn step(&self, printer: &FunctionPrinter, step: &Step) -> String {
@@ -123,25 +179,16 @@ impl Describer<'_> {
         trace.iter().map(describe).collect()
     }
 
-    /// A long run is shown by its start and its end.
-    pub fn outline(&self, trace: &[Step]) -> Vec<String> {
-        if trace.len() <= MAX_STEPS {
-            return self.steps(trace);
-        }
-        let (start, end) = (&trace[..MAX_STEPS / 4], &trace[trace.len() - MAX_STEPS * 3 / 4..]);
-        [self.steps(start), vec![format!("... {} steps ...", trace.len() - MAX_STEPS)], self.steps(end)].concat()
-    }
-
     /// The arguments, the objects that the run met, and the bytes that it read of them.
     pub fn inputs(&self, outcome: &Outcome, model: &Model) -> Vec<(String, String)> {
-        let (world, g) = (self.0.world, self.0.g());
-        let Some(function) = world.pair.function(self.0.side) else { return Vec::new() };
+        let (world, g) = (self.memory.world, self.memory.g());
+        let Some(function) = world.pair.function(self.memory.side) else { return Vec::new() };
         let printer = FunctionPrinter::new(self.module(), function);
         let argument = |(index, (param, value)): (u32, (&gepard_ir::Param, &crate::value::Value))| {
-            (
-                format!("{} {}", self.module().type_text(param.ty), printer.value(gepard_ir::Value::Param(index))),
-                self.value(value, param.ty),
-            )
+            let (name, text) = (printer.value(gepard_ir::Value::Param(index)), self.value(value, param.ty));
+            let address = (text == name).then(|| g.value(self.memory.address(value[0]))).flatten();
+            let text = address.map_or(text, |address| format!("{:#x}", address.to_unsigned()));
+            (format!("{} {name}", self.module().type_text(param.ty)), text)
         };
         let mut inputs: Vec<_> =
             (0..).zip(function.params.iter().zip(&outcome.journal.arguments)).map(argument).collect();
@@ -168,27 +215,25 @@ impl Describer<'_> {
                     text += word;
                 }
             }
-            let read = entries
-                .iter()
-                .filter(|(symbol, point, _)| *symbol == Symbol::Input(Input::Memory(Part::Bits)) && point[0] == number);
-            let mut next = None;
-            for offset in
-                read.filter_map(|(_, point, _)| point[1].to_u64()).filter(|&offset| offset < size).take(MAX_BYTES)
-            {
-                if next.replace(offset + 1) != Some(offset) {
-                    text += &format!("; from offset {offset}:");
-                }
-                let facts = Default::default();
-                let reader = crate::semantics::memory::Reader { end: 0, ..self.0.reader(&facts, Default::default()) };
+            let offsets: Vec<u64> = offsets_read(&entries, &number).filter(|&it| it < size).take(MAX_BYTES).collect();
+            for run in offsets.chunk_by(|a, b| a + 1 == *b) {
+                let at = Location { block, offset: world.word(run[0]) };
                 text += &format!(
-                    " {}",
-                    self.bytes(
-                        &reader.bytes(crate::semantics::memory::Location { block, offset: world.word(offset) }, 1)
-                    )
+                    "; {} holds {}",
+                    self.place(block, at.offset),
+                    self.bytes(&self.read(0, at, run.len() as u64))
                 );
             }
             inputs.push((self.object(block), text));
         }
         inputs
     }
+}
+
+/// Where a run read what the object with this number held at first.
+pub fn offsets_read<'e>(entries: &'e [(Symbol, Point, ApInt)], block: &'e ApInt) -> impl Iterator<Item = u64> + 'e {
+    let is_read = move |entry: &&(Symbol, Point, ApInt)| {
+        entry.0 == Symbol::Input(Input::Memory(Part::Bits)) && entry.1[0] == *block
+    };
+    entries.iter().filter(is_read).filter_map(|(_, point, _)| point[1].to_u64())
 }

@@ -16,6 +16,8 @@ pub struct Step {
     pub function: GlobalId,
     pub inst: InstId,
     pub depth: usize,
+    /// How many calls had been recorded before it.
+    pub calls: usize,
     pub value: Value,
 }
 

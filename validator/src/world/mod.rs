@@ -20,7 +20,7 @@ mod usage;
 
 pub use fingerprint::{fingerprint, signature};
 pub use meter::{EVALUATING, Exhausted, MILLISECOND, Meter, Work, evaluation_cost, folding_cost};
-pub use model::Model;
+pub use model::{Model, Point};
 pub use pair::{Pair, Scope, SharedGlobal, is_interposable, is_placed_here};
 pub use reach::{calls_reserved, type_members};
 pub use sampler::Sampler;

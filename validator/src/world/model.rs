@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::RefCell;
 
-type Point = SmallVec<[ApInt; 2]>;
+pub type Point = SmallVec<[ApInt; 2]>;
 
 /// A value for every symbol at every point: those that were fixed, and the sampler's for the rest.
 #[derive(Clone, Debug)]

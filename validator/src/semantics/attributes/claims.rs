@@ -150,7 +150,7 @@ impl Claims {
             let leaves = &cx.shape(ty)?.leaves;
             let places: Vec<usize> = (0..value.len()).filter(|&index| leaves[index] != Leaf::Provenance).collect();
             let data: Value = places.iter().map(|&index| value[index]).collect();
-            let defined = cx.well_defined(&data, "a value that must be well defined is poison or undef");
+            let defined = cx.well_defined(&data, "a value is poison or undef, against noundef or what implies it");
             places.into_iter().zip(defined).for_each(|(index, scalar)| value[index] = scalar);
         }
         if value[0].is_pointer() && self.dereferenceable > 0 {

@@ -130,8 +130,8 @@ impl<'w> Machine<'w> {
         self.cx.point = Point { site, label: Key::of(label), line: inst.line, scalar: 0, ..self.cx.point };
         self.cx.steps += 1;
         if self.cx.settings.trace {
-            let depth = self.monitor.promises.depth();
-            self.journal.trace.push(Step { function: frame.id, inst: id, depth, value: Value::new() });
+            let (depth, calls) = (self.monitor.promises.depth(), self.calls.records.len());
+            self.journal.trace.push(Step { function: frame.id, inst: id, depth, calls, value: Value::new() });
         }
     }
 

@@ -8,7 +8,7 @@ define half @src(half %x) {
   ret half %sum
 }
 
-; EXPECT: bounded undef-inputs
+; EXPECT: unknown undef-inputs undef-float
 define half @tgt(half %x) {
   call void @use(half %x)
   ret half %x
@@ -20,7 +20,7 @@ define half @src_with_constant() {
   ret half %product
 }
 
-; EXPECT: unknown undef-float
+; EXPECT: unknown source-choices
 define half @tgt_with_constant() {
   call void @use(half undef)
   ret half undef
