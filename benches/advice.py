@@ -25,7 +25,7 @@ class Prover:
 
     def prove(self, text: str, *flags: object) -> list[dict[str, Any]]:
         (self.folder / "in").write_text(text)
-        ran = run([self.gepard, "prove", self.folder / "in", "--json", "-j", 1, "--time", "4s", *flags], SECONDS)
+        ran = run([self.gepard, "prove", self.folder / "in", "--json", "-j", 1, "--time", "2s" if "--quiet" in flags else "8s", *flags], SECONDS)
         return [json.loads(line) for line in ran.stdout.splitlines()] or [{}]
 
     def never_holds(self, rule: str, clauses: list[str]) -> bool:
@@ -67,7 +67,9 @@ def instance(prover: Prover, rule: str) -> str | None:
     """A pair at 8 bits whose constants are ordinary numbers, with all that follows from them computed."""
     constants = sorted(set(CONSTANT.findall(rule)))
     unusual = [f"{it} != {number}" for it in constants for number in (0, 1, -1)]
-    proof = prover.prove(with_clauses(rule, clauses_of(rule) + unusual), "--quiet", "--emit-proof")[-1].get("proof", "")
+    distinct = [f"{a} != {b}" for a in constants for b in constants if a < b]
+    wishes = (with_clauses(rule, clauses_of(rule) + more) for more in (unusual + distinct, unusual))
+    proof = next(filter(None, (prover.prove(it, "--quiet", "--emit-proof")[-1].get("proof") for it in wishes)), "")
     if not constants or not (source := re.search(r"define (\S+) @src(\(.*\))", proof)):
         return None
     pair = prover.folder / "pair.ll"
@@ -96,7 +98,8 @@ def instance(prover: Prover, rule: str) -> str | None:
 def generalization(prover: Prover, name: str, rule: str) -> list[bool]:
     if not (pair := instance(prover, rule)):
         return []
-    best = prover.prove(pair, "--generalize")[0].get("best_rule")
+    row = prover.prove(pair, "--generalize")[0]
+    best = None if "symbolic constants" in row["reason"] else row.get("best_rule")
     found = best["text"] if best else "nothing, of\n" + pair
     print(f"== {name}\n{with_clauses(rule, clauses_of(rule)).strip()}\n-- gives\n{found}", flush=True)
     return [best is not None]

@@ -61,7 +61,9 @@ fn each_link_leads_somewhere() {
     let crates = below(root()).map(|folder| folder.join("README.md"));
     let pages = below(root()).chain(below(&root().join("docs"))).chain(crates);
     let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]*))?\)").unwrap();
-    let anchor = |heading: &str| heading.to_lowercase().replace(' ', "-").replace(|it: char| !it.is_alphanumeric() && it != '-', "");
+    let anchor = |heading: &str| {
+        heading.to_lowercase().replace(' ', "-").replace(|it: char| !it.is_alphanumeric() && it != '-', "")
+    };
     for page in pages.filter(|page| page.is_file() && page.extension().is_some_and(|it| it == "md")) {
         for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
             let target = if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };

@@ -13,7 +13,7 @@ const CHOICES_FOR_THE_SOURCE: usize = 256;
 const CHOICES_FOR_THE_TARGET: usize = 256;
 const ASSIGNMENTS: usize = 3;
 /// A further symbol must make this share of the examples valid.
-const SYMBOL_COST: f64 = 0.02;
+const SYMBOL_COST: f64 = 0.06;
 
 /// Which numbers of the source become constants.
 #[derive(Clone, Copy)]
@@ -60,9 +60,9 @@ impl Sketch {
             }
             given.push((id, Val::Number(number as u64)));
         }
-        let mut names = (1..)
-            .map(|number| format!("C{number}"))
-            .filter(|name| written.nodes.iter().all(|it| !it.name.eq_ignore_ascii_case(name)));
+        let mut names = (1..).map(|number| format!("C{number}")).filter(|name| {
+            written.nodes.iter().all(|it| it.kind != Kind::Constant || !it.name.eq_ignore_ascii_case(name))
+        });
         for &id in known.iter().chain(&unknown).filter(|&&id| written[id].kind != Kind::Constant) {
             (rule.nodes[id].kind, rule.nodes[id].name) = (Kind::Constant, names.next().unwrap_or_default());
             rule.defined.push(id);

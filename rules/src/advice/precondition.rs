@@ -10,7 +10,7 @@ use crate::typing::{Assignment, Typing};
 
 /// Each round of the search knows the counterexamples to the answers of those before it.
 const ROUNDS: usize = 5;
-const PROOFS_PER_ROUND: usize = 3;
+const PROOFS_PER_ROUND: usize = 12;
 
 /// Where there are no examples, these are tried all together and then left out, the last first. `$` is the value.
 const FLOAT_EXCLUSIONS: [&str; 6] = [
@@ -22,8 +22,8 @@ const FLOAT_EXCLUSIONS: [&str; 6] = [
     "cannotBeOrderedLessThanZero($)",
 ];
 const FLOAT_CONSTANTS: [&str; 1] = ["hasExactInverse($)"];
-const INTEGER_EXCLUSIONS: [&str; 7] =
-    ["$ != INT_MIN", "$ != 0", "$ != -1", "$ != 1", "$ != INT_MAX", "$ >= 0", "$ u< width($)"];
+const INTEGER_EXCLUSIONS: [&str; 6] = ["$ != INT_MIN", "$ != 0", "$ != -1", "$ != 1", "$ != INT_MAX", "$ >= 0"];
+const INTEGER_CONSTANTS: [&str; 1] = ["$ u< width($)"];
 
 /// A rule with one more condition.
 pub(super) struct Conditioned {
@@ -48,7 +48,8 @@ impl Adviser<'_> {
         for _ in 0..ROUNDS {
             let (known, mut proofs) = (pinned.len(), 0);
             for text in conditions(&examples, &pinned) {
-                let Some(edited) = with_clause(rule, &text).filter(|_| proofs < PROOFS_PER_ROUND) else { continue };
+                let is_affordable = proofs < PROOFS_PER_ROUND && !self.is_late();
+                let Some(edited) = with_clause(rule, &text).filter(|_| is_affordable) else { continue };
                 let Some(admitted) = examples.admitted_by(&edited) else { continue };
                 if let Some(&missed) = admitted.first() {
                     let is_new = pinned.iter().all(|it| it.values != missed.values) && pinned.len() < known + 24;
@@ -80,6 +81,7 @@ impl Adviser<'_> {
             let templates = match types[id] {
                 Ty::Float(_) if rule.is_constant(id) => [&FLOAT_EXCLUSIONS[..], &FLOAT_CONSTANTS].concat(),
                 Ty::Float(_) => FLOAT_EXCLUSIONS.into(),
+                Ty::Int(2..) if rule.is_constant(id) => [&INTEGER_EXCLUSIONS[..], &INTEGER_CONSTANTS].concat(),
                 Ty::Int(2..) => INTEGER_EXCLUSIONS.into(),
                 _ => Vec::new(),
             };
@@ -100,6 +102,7 @@ fn counterexample(examples: &mut Examples, proof: &Proof) -> Option<Example> {
     let open = rule.live().into_iter().filter(|&id| matches!(rule[id].kind, Kind::Input | Kind::Constant));
     let value = |text: &str| match text {
         "poison" => Some(Val::Poison),
+        _ if text.contains("undef") && examples.subjects == Subjects::Constants => Some(Val::Poison),
         _ => text.parse::<i128>().ok().or(text.parse::<bool>().ok().map(i128::from)).map(|it| Val::Number(it as u64)),
     };
     let given: Vec<(Id, Val)> =

@@ -58,12 +58,11 @@ impl Adviser<'_> {
         });
 
         let mut conditions = Vec::from_iter(self.conditioned(rule, Subjects::Constants));
-        // A fact about a variable is rarely known, so it is not offered where the rule can do without any.
-        if dropped.is_none() && freezes.is_none() || conditions.is_empty() && dropped.is_some() {
-            conditions.extend(
-                self.conditioned(rule, Subjects::All).filter(|it| it.0.text.contains("(%") || it.0.text.contains("`%")),
-            );
-            conditions.dedup_by(|a, b| a.0.text == b.0.text);
+        // A fact about a variable is rarely known. Beside one about constants, only a single call of an analysis is of use.
+        if freezes.is_none() && (conditions.is_empty() || dropped.is_none()) {
+            let is_analysis = |text: &str| text.contains("(%") && !text.contains("&&") && !text.contains("width(");
+            let is_alone = conditions.is_empty() && dropped.is_none();
+            conditions.extend(self.conditioned(rule, Subjects::All).filter(|it| is_alone || is_analysis(&it.0.text)));
         }
         if dropped.is_none() && freezes.is_none() && conditions.is_empty() {
             let inputs = rule.live_of_kind(&Kind::Input).into_iter();

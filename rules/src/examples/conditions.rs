@@ -16,9 +16,10 @@ pub(super) const SHOWN: usize = 64 * WORDS;
 
 const MOST_CONJUNCTS: usize = 3;
 const BEAM: usize = 16;
+/// Of each length.
 const MOST_ANSWERS: usize = 60;
 /// A further symbol is worth this share of the valid examples, so that no chance exception is made.
-const SYMBOL_COST: f64 = 0.004;
+const SYMBOL_COST: f64 = 0.008;
 /// It is a little better not to exclude what is vacuous.
 const VACUOUS_WORTH: f64 = 0.03;
 
@@ -197,6 +198,6 @@ impl Search {
             beam = partial.into_iter().map(|it| it.1).collect();
         }
         answers.sort_by(|a, b| b.0.total_cmp(&a.0));
-        answers.into_iter().take(MOST_ANSWERS).map(|it| it.1.conjuncts.join(" && ")).collect()
+        answers.into_iter().map(|it| it.1.conjuncts.join(" && ")).collect()
     }
 }

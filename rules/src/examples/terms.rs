@@ -5,6 +5,7 @@ use super::{Example, Examples};
 use crate::builtin::Builtin;
 use crate::print::Printer;
 use crate::rule::{Id, Kind};
+use crate::syntax::symbol;
 use gepard_ir::{BinaryOp, CastOp, Intrinsic};
 use rustc_hash::FxHashSet;
 
@@ -76,6 +77,7 @@ impl Terms {
             let below = terms.apply(Builtin::Binary(BinaryOp::Sub), &width, &literal("1", &|_| 1));
             leaves.extend([width, Term { size: 2, ..below }]);
         }
+        let mut converted = Vec::new();
         for &id in constants.iter().filter(|&&id| !is_ours(id)) {
             let (from, constant) = (widths(id), node(printer.name(id), id));
             let ops: &[CastOp] =
@@ -84,8 +86,17 @@ impl Terms {
                     (_, true) => &[CastOp::Trunc],
                     _ => &[],
                 };
-            let converted = |&op: &CastOp| terms.convert(Builtin::Convert(op), &from, &constant, &constant);
-            leaves.extend(ops.iter().map(converted).map(|term| Term { is_typed: class.is_none(), ..term }));
+            let own = Self { bits: from.clone(), leaves: Vec::new(), small: Vec::new() };
+            let neighbours = [BinaryOp::Add, BinaryOp::Sub]
+                .map(|op| own.apply(Builtin::Binary(op), &constant, &literal("1", &|_| 1)));
+            for &op in ops {
+                let convert = |it: &Term| Term {
+                    is_typed: class.is_none(),
+                    ..terms.convert(Builtin::Convert(op), &from, it, it)
+                };
+                leaves.push(convert(&constant));
+                converted.extend(neighbours.iter().map(convert));
+            }
         }
         let is_over_constants =
             |id: Id| rule.cone([id]).iter().all(|it| rule[*it].kind != Kind::Constant || constants.contains(it));
@@ -104,14 +115,16 @@ impl Terms {
                 })
             })
             .collect();
-        let mut small = [leaves.clone(), written].concat();
+        let mut small = [leaves.clone(), written, converted].concat();
         let varies = |term: &Term| term.text.contains(['C', '%']);
         for a in &leaves {
             small.extend(UNARY.iter().filter(|_| varies(a) && class.is_some()).map(|&it| terms.apply(it, a, a)));
         }
         for &op in &BINARY[if class.is_some() { 0..BINARY.len() } else { 3..5 }] {
             for (a, b) in leaves.iter().flat_map(|a| leaves.iter().map(move |b| (a, b))) {
-                small.extend((varies(a) || varies(b)).then(|| terms.apply(Builtin::Binary(op), a, b)));
+                // `C - 1` reads better than `C + -1`.
+                let is_awkward = [a, b].iter().any(|it| it.text == "-1") && matches!(op, BinaryOp::Add | BinaryOp::Sub);
+                small.extend(((varies(a) || varies(b)) && !is_awkward).then(|| terms.apply(Builtin::Binary(op), a, b)));
             }
         }
         let mut seen = FxHashSet::default();
@@ -140,7 +153,8 @@ impl Terms {
         let values =
             operands.map(|((a, b), (&from, &to))| Some(compute(builtin, from, (*a)?, (*b)?)? & ones(to))).collect();
         let (is_infix, is_count) = (builtin.arity() == 2, matches!(builtin, Builtin::Log2 | Builtin::Count(_)));
-        let text = builtin.applied(&[&a.operand()[..], &b.operand()][..builtin.arity()]).unwrap_or_default();
+        let [left, right] = [a, b].map(|it| if symbol(builtin).is_some() { it.operand() } else { it.text.clone() });
+        let text = builtin.applied(&[&left[..], &right][..builtin.arity()]).unwrap_or_default();
         let size = 1 + a.size + if is_infix { b.size } else { 0 };
         Term { text, is_infix, size, is_typed: (a.is_typed || b.is_typed) && !is_count, values }
     }

@@ -300,3 +300,6 @@ impl Encoder<'_> {
         Some(self.words.circuit.and(had_one, but_for_zero))
     }
 }
+
+#[cfg(test)]
+mod tests;

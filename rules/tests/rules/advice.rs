@@ -1,11 +1,41 @@
 use super::*;
+use gepard_rules::AdviceKind;
 
 #[track_caller]
 fn advice(text: &str) -> Vec<String> {
     let (prover, rule) = (prover(), &rules(text)[0]);
     let advice = prover.advise(rule, &prover.prove(rule).unwrap());
     assert!(advice.iter().all(|advice| advice.proof.word() == "correct"));
-    advice.into_iter().map(|advice| advice.text).collect()
+    advice.into_iter().filter(|advice| advice.kind != AdviceKind::BestRule).map(|advice| advice.text).collect()
+}
+
+#[track_caller]
+fn best_rule(text: &str) -> String {
+    let (prover, rule) = (prover(), &rules(text)[0]);
+    let best = prover.advise(rule, &prover.prove(rule).unwrap()).pop().unwrap();
+    assert_eq!((best.kind, best.proof.word()), (AdviceKind::BestRule, "correct"));
+    best.text.lines().map(str::trim).collect::<Vec<_>>().join(" | ")
+}
+
+#[test]
+fn the_best_rule_has_all_the_advice_at_once() {
+    assert_eq!(
+        best_rule("Pre: C != 0 && isPowerOf2(C) | %r = mul nuw i8 %x, C | => | %r = shl %x, log2(C)"),
+        "Pre: isPowerOf2(C) | %r = mul i8 %x, C | => | %r = shl %x, log2(C)"
+    );
+}
+
+#[test]
+fn a_precondition_is_found_by_examples() {
+    let repairs = |text| advice(text).join("; ");
+    assert_has(repairs("%a = and %x, C1 | %r = and %a, C2 | => | %r = %a"), "require `C1 & C2 == C1`");
+    assert_has(repairs("%r = add %x, %y | => | %r = or %x, %y"), "require `haveNoCommonBitsSet(%x, %y)`");
+    assert_has(
+        repairs(
+            "%c = fcmp olt half %a, 0.0 | %s = select %c, -1.0, half 1.0 | %r = copysign %m, %s | => | %r = copysign %m, %a",
+        ),
+        "require `isKnownNeverNaN(%a) && CannotBeNegativeZero(%a)`",
+    );
 }
 
 #[test]
@@ -19,8 +49,8 @@ fn what_a_sound_rule_does_not_need_is_named() {
 #[test]
 fn flags_that_the_target_may_have_are_named() {
     assert_eq!(
-        advice("Pre: C != INT_MIN | %r = sub i8 %x, C | => | %r = add %x, -C"),
-        ["the precondition does not need `C != INT_MIN`", "the target's %r may keep nsw if the source's %r has nsw"]
+        advice("%r = mul i8 %x, 2 | => | %r = shl %x, 1"),
+        ["nuw", "nsw"].map(|flag| format!("the target's %r may keep {flag} if the source's %r has {flag}"))
     );
     assert_eq!(
         advice("%r = gep inbounds i32, %p, %i | => | %o = shl %i, 2 | %r = gep inbounds i8, %p, %o")[0],

@@ -106,3 +106,17 @@ fn no_piece_of_a_rule_makes_the_parser_panic() {
         }
     }
 }
+
+#[test]
+fn later_comparisons_follow_an_open_predicate() {
+    let all = rules("%c = fcmp half %x, %y | %r = xor %c, true | => | %r = fcmp inverse swapped %y, %x");
+    assert_eq!(all.len(), 16);
+    assert!(all.iter().all(|rule| prover().prove(rule).unwrap().word() == "correct"));
+    incorrect("%c = icmp i8 %x, %y | %r = xor %c, true | => | %r = icmp swapped %y, %x");
+}
+
+#[test]
+fn an_exact_inverse_is_that_of_a_normal_power_of_two() {
+    correct("Pre: C == 0.25 && hasExactInverse(C) | %r = fdiv half %x, C | => | %r = fmul %x, 4.0");
+    correct("Pre: hasExactInverse(C) | %r = fcmp oeq half C, 3.0 | => | %r = false");
+}

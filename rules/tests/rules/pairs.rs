@@ -48,10 +48,33 @@ fn what_is_ambiguous_is_not_guessed() {
 }
 
 #[test]
-fn a_pair_that_is_no_rule_is_still_judged() {
+fn a_pair_on_lanes_is_read_as_a_rule() {
     let bodies = ["%r = add <2 x i8> %x, %x", "%r = shl <2 x i8> %x, splat (i8 1)"];
     assert_eq!(prove("<2 x i8>", "<2 x i8> %x", bodies, false).unwrap()["verdict"], "correct");
-    assert_eq!(prove("<2 x i8>", "<2 x i8> %x", bodies, true).unwrap()["verdict"], "bounded");
+    assert_eq!(prove("<2 x i8>", "<2 x i8> %x", bodies, true).unwrap()["counterexample"]["types"], "%x: i1");
+}
+
+#[test]
+fn a_pair_that_is_no_rule_is_retyped() {
+    let reversed = "%s = shufflevector <2 x i32> %x, <2 x i32> poison, <2 x i32> <i32 1, i32 0> | \
+                    %r = call i32 @llvm.vector.reduce.add.v2i32(<2 x i32> %s)";
+    let row =
+        prove("i32", "<2 x i32> %x", [reversed, "%r = call i32 @llvm.vector.reduce.add.v2i32(<2 x i32> %x)"], true);
+    assert_eq!(row.unwrap()["proved"][0], "its i32: i1-i64 i128");
+    let doubled = |how| format!("%v = load i8, ptr %p | %r = {how}");
+    let row = prove("i8", "ptr %p", [&doubled("add i8 %v, %v"), &doubled("shl i8 %v, 1")], true).unwrap();
+    assert_eq!(row["verdict"], "bounded");
+    assert_has(&row["reason"], "it is wrong as i1");
+}
+
+#[test]
+fn numbers_become_constants() {
+    let define = |name, body| format!("define i32 @{name}(i32 %x) {{ | {body} | ret i32 %r | }} | ");
+    let text = lines(&(define("src", "%r = udiv i32 %x, 64") + &define("tgt", "%r = lshr i32 %x, 6")));
+    let module = gepard_ir::parse(&text).unwrap();
+    let (proof, rule) = prover().prove_generalized(&mut Pair::all(&module, &text)[0]).unwrap();
+    assert_eq!(proof.word(), "correct");
+    assert_eq!(rule.unwrap(), "Pre: isPowerOf2OrZero(C1)\n%r = udiv %x, C1\n  =>\n%r = lshr %x, log2(C1)\n");
 }
 
 #[test]
