@@ -25,7 +25,20 @@ class Prover:
 
     def prove(self, text: str, *flags: object) -> list[dict[str, Any]]:
         (self.folder / "in").write_text(text)
-        ran = run([self.gepard, "prove", self.folder / "in", "--json", "-j", 1, "--time", "2s" if "--quiet" in flags else "8s", *flags], SECONDS)
+        ran = run(
+            [
+                self.gepard,
+                "prove",
+                self.folder / "in",
+                "--json",
+                "-j",
+                1,
+                "--time",
+                "2s" if "--quiet" in flags else "8s",
+                *flags,
+            ],
+            SECONDS,
+        )
         return [json.loads(line) for line in ran.stdout.splitlines()] or [{}]
 
     def never_holds(self, rule: str, clauses: list[str]) -> bool:
@@ -35,10 +48,16 @@ class Prover:
 def clauses_of(rule: str) -> list[str]:
     """The conjuncts of its precondition that are outside all parentheses."""
     text = " ".join(" ".join(PRECONDITION.findall(rule)).split())
-    outside = [m.start() for m in re.finditer(r"&&|\|\|", text) if text.count("(", 0, m.start()) == text.count(")", 0, m.start())]
+    outside = [
+        m.start()
+        for m in re.finditer(r"&&|\|\|", text)
+        if text.count("(", 0, m.start()) == text.count(")", 0, m.start())
+    ]
     if any(text[at] == "|" for at in outside):
         return [f"({text})"]
-    return [text[start + 2 : end].strip() for start, end in zip([-2, *outside], [*outside, len(text)], strict=True) if text]
+    return [
+        text[start + 2 : end].strip() for start, end in zip([-2, *outside], [*outside, len(text)], strict=True) if text
+    ]
 
 
 def with_clauses(rule: str, clauses: list[str]) -> str:
@@ -55,7 +74,8 @@ def repairs(prover: Prover, name: str, rule: str) -> list[bool]:
         offered = [m[1] for advice in row["advice"] if (m := re.fullmatch("require `(.*)`", advice["text"]))]
         # The failure of an analysis says nothing, so it cannot be negated, and only the same text counts.
         is_weak = any(
-            it.replace(" ", "").lower() == clause.replace(" ", "").lower() or prover.never_holds(rule, [*clauses, f"!({it})"])
+            it.replace(" ", "").lower() == clause.replace(" ", "").lower()
+            or prover.never_holds(rule, [*clauses, f"!({it})"])
             for it in offered
         )
         print(f"{'ok  ' if is_weak else 'MISS'} {name}: {clause}  ->  {'; '.join(offered)}", flush=True)
@@ -75,7 +95,9 @@ def instance(prover: Prover, rule: str) -> str | None:
     pair = prover.folder / "pair.ll"
     pair.write_text(proof + f"define {source[1]} @none{source[2]} {{ ret {source[1]} poison }}")
     flags = ["--src-fn", "src", "--tgt-fn", "none", "--disable-undef-input", "--disable-poison-input", "--json"]
-    inputs = json_lines(run([prover.gepard, "check", pair, *flags]).stdout)[0].get("counterexample", {}).get("inputs", [])
+    inputs = (
+        json_lines(run([prover.gepard, "check", pair, *flags]).stdout)[0].get("counterexample", {}).get("inputs", [])
+    )
     given = {it["name"].split()[-1]: it["value"] for it in inputs}
     text = ""
     values: dict[str, str] = {}

@@ -49,7 +49,11 @@ def main() -> None:
             test, diff, seed = f"; RUN: opt -passes={passes} -S %s\n{function}", scratch / "diff", scratch / "seed.ll"
             diff.write_text(added("Folds.cpp", codes[name]) + (added("test.ll", test) if args.given == "tests" else ""))
             seed.write_text(test)
-            aim = {"tests": ["--patch", diff], "code": ["--patch", diff, "--passes", passes], "seeds": ["--seeds", seed]}
+            aim = {
+                "tests": ["--patch", diff],
+                "code": ["--patch", diff, "--passes", passes],
+                "seeds": ["--seeds", seed],
+            }
             common = ["--llvm", 22, "--load-pass-plugin", plugin, "--baseline", 22, "-j", 1, "--seed", args.seed]
             limits = ["--time", args.seconds, "--max-findings", 1, "--no-reduce", "--out", scratch / name]
             ran = run([gepard, "fuzz", "--json", *aim[args.given], *common, *limits])

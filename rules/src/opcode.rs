@@ -22,15 +22,17 @@ pub(crate) enum Opcode {
     Copy,
 }
 
-/// Whether rules have it: it has no effects, and an exact meaning on scalars.
+/// Whether rules have it: it has no effects, and works lane by lane.
 fn is_in_rules(intrinsic: Intrinsic) -> bool {
     use Intrinsic::*;
-    is_commutative(intrinsic)
-        || counts_bits(intrinsic)
-        || shifts(intrinsic)
-        || matches!(intrinsic, BitReverse | BSwap | Abs | SSubSat | USubSat | SSubWithOverflow | USubWithOverflow)
-        || matches!(intrinsic, SCmp | UCmp | PtrMask | FpToSiSat | FpToUiSat | IsFpClass | CopySign | Canonicalize)
-        || matches!(intrinsic, FAbs | Sqrt | Floor | Ceil | Trunc | Round | RoundEven | Rint | NearbyInt)
+    let is_number = |slot: &Slot| matches!(slot, Slot::Ints | Slot::Floats | Slot::WithOverflow);
+    let is_uniform = |it: &Signature| {
+        it.params.first().is_some_and(is_number)
+            && is_number(&it.result)
+            && it.params.iter().all(|slot| is_number(slot) || *slot == Slot::ConstBit)
+    };
+    matches!(intrinsic.signatures(), [only] if is_uniform(only)) && intrinsic.overloads().len() == 1
+        || matches!(intrinsic, SCmp | UCmp | PtrMask | FpToSiSat | FpToUiSat | IsFpClass)
 }
 
 /// In its first two operands.

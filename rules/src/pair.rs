@@ -290,12 +290,12 @@ impl Prover {
     pub fn prove_pair_at_all_widths(&self, pair: &mut Pair) -> Result<Proof, Error> {
         let mut proof = self.prove_pair(pair)?;
         let obstacle = match pair.rule.as_ref().map_err(Clone::clone).and_then(widen) {
-            Err(_) if pair.rule.is_err() && proof.word() == "correct" => {
+            Err(_) if pair.rule.is_err() && proof.holds() => {
                 let names = pair.names.each_ref().map(String::as_str);
                 let alone =
                     pair.module.reached_from(names.iter().map(|name| crate::lower::function(pair.module, name)));
-                match self.prove_retyped(&alone, names)? {
-                    Ok(general) => return Ok(Proof { notes: proof.notes, is_vacuous: proof.is_vacuous, ..general }),
+                match self.prove_retyped(&alone, names, &proof)? {
+                    Ok(general) => return Ok(general),
                     Err(why) => why,
                 }
             }

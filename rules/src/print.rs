@@ -68,8 +68,12 @@ impl<'r> Printer<'r> {
 
     fn instruction(&self, id: Id) -> Option<String> {
         let (node, flags) = (&self.rule[id], flags_text(self.rule.flags(id)));
-        let operand =
-            |&arg: &Id| Some(self.annotation(arg).map_or(String::new(), |ty| ty + " ") + &self.expression(arg)?);
+        let first_user =
+            |arg: Id| self.rule.source.iter().chain(&self.rule.target).find(|&&it| self.rule[it].args.contains(&arg));
+        let operand = |&arg: &Id| {
+            let ty = self.annotation(arg).filter(|_| first_user(arg) == Some(&id));
+            Some(ty.map_or(String::new(), |ty| ty + " ") + &self.expression(arg)?)
+        };
         let operands = node.args.iter().map(operand).collect::<Option<Vec<_>>>()?.join(", ");
         let to = self.annotation(id).map_or(String::new(), |ty| format!(" to {ty}"));
         let text = match self.rule.opcode(id)? {

@@ -68,6 +68,6 @@ fn colour_is_for_terminals_unless_asked_for() {
 
 #[test]
 fn an_error_shows_its_line_with_a_caret() {
-    let ran = Sandbox::with(&[("in.ll", "@g = global i8 0\n  junk\n")]).run(2, "check in.ll --passes dce");
+    let ran = Sandbox::with(&[("in.ll", "\n  junk\n")]).run(2, "check in.ll --passes dce");
     assert_has(ran.stderr, "in.ll:2:3: expected a definition or a declaration, found `junk`\n    junk\n    ^");
 }

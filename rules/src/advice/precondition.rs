@@ -58,7 +58,7 @@ impl Adviser<'_> {
                 }
                 proofs += 1;
                 let proof = self.attempt(&edited)?;
-                if proof.holds() {
+                if proof.holds() && self.is_useful(&edited) {
                     return Some(Conditioned { text, rule: edited, proof });
                 }
                 let found = counterexample(&mut examples, &proof);

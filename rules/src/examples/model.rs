@@ -124,6 +124,27 @@ pub(crate) fn compute(builtin: Builtin, bits: u32, a: u64, b: u64) -> Option<u64
     })
 }
 
+/// An intrinsic that is no builtin, likewise.
+fn called(intrinsic: Intrinsic, bits: u32, operands: &[u64]) -> Option<u64> {
+    use Intrinsic::*;
+    let (a, b) = (operands[0], *operands.get(1).unwrap_or(&0));
+    let (x, y, greatest) = (signed(bits, a), signed(bits, b), i128::from(ones(bits) >> 1));
+    let (joined, amount) =
+        (u128::from(a) << bits | u128::from(b), operands.get(2).map_or(0, |it| it % u64::from(bits)));
+    Some(match intrinsic {
+        UAddSat => a.saturating_add(b).min(ones(bits)),
+        USubSat => a.saturating_sub(b),
+        SAddSat => (x + y).clamp(!greatest, greatest) as u64,
+        SSubSat => (x - y).clamp(!greatest, greatest) as u64,
+        FShl => (joined << amount >> bits) as u64,
+        FShr => (joined >> amount) as u64,
+        BitReverse => a.reverse_bits() >> (64 - bits),
+        SCmp => x.cmp(&y) as u64,
+        UCmp => a.cmp(&b) as u64,
+        _ => return None,
+    })
+}
+
 /// Whether the flags make the result poison.
 fn breaks(builtin: Builtin, flags: Flags, [from, to]: [u32; 2], a: u64, b: u64) -> bool {
     use BinaryOp::*;
@@ -193,6 +214,10 @@ impl<'r> Model<'r> {
             }
             Kind::Inst(Opcode::Freeze, _) => return number(first.number().unwrap_or(0)),
             Kind::Inst(Opcode::Copy, _) => return Some(first),
+            Kind::Inst(opcode @ Opcode::Intrinsic(intrinsic), _) if Builtin::like(opcode).is_none() => {
+                let operands: Option<Vec<u64>> = node.args.iter().map(|&arg| values[arg].number()).collect();
+                return operands.map_or(Some(Val::Poison), |operands| number(called(*intrinsic, from, &operands)?));
+            }
             Kind::Inst(Opcode::Resize(op), _) => (Builtin::Convert(*op), Some(Flags::empty())),
             Kind::Inst(opcode, flags) => (Builtin::like(opcode)?, Some(*flags)),
             Kind::Builtin(builtin) => (*builtin, None),

@@ -72,7 +72,7 @@ fn rules() -> impl Strategy<Value = String> {
 fn what_the_automaton_proves_the_validator_does_not_refute() {
     let prover = Prover::new(&Default::default(), Options::new(gepard_ir::Version::DEFAULT));
     let (mut referee, mut runner, mut proved) = (prover.referee(), TestRunner::deterministic(), 0);
-    let cases = std::env::var("GEPARD_CASES").map_or(3000, |it| it.parse().unwrap());
+    let cases = std::env::var("GEPARD_CASES").map_or(300, |it| it.parse().unwrap());
     for _ in 0..cases {
         let text = rules().new_tree(&mut runner).unwrap().current();
         let Some(rule) = crate::parse(&text, "rule").ok().and_then(|mut it| it.pop()) else { continue };

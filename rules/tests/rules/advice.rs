@@ -67,7 +67,7 @@ fn advice_that_only_narrow_types_allow_is_not_given() {
 fn a_wrong_rule_is_repaired() {
     assert_eq!(advice("%r = sub nsw %x, C | => | %r = add nsw %x, -C"), ["drop nsw from %r", "require `C != INT_MIN`"]);
     assert_eq!(advice("%r = select %c, %x, false | => | %r = and %c, %x"), ["freeze %x in the target"]);
-    assert_eq!(advice("%r = add %x, %x | => | %r = shl %x, 1"), ["require `width(%x) > 1`"]);
+    assert_eq!(advice("%r = add %x, %x | => | %r = shl %x, 1"), ["require `width(%x) != 1`"]);
     assert_eq!(
         advice("%q = sdiv i5 %x, C | %r = sub 0, %q | => | %r = sdiv %x, -C"),
         ["require `C != INT_MIN && C != 1`"]

@@ -24,7 +24,7 @@ fn the_tests_are_those_that_the_guide_asks_for() {
     assert_eq!(
         names.collect::<Vec<_>>().join(" "),
         " _commuted_a _commuted_r _multi_use_a _flags_nuw _flags_nsw _negative_s_no_exact _vec_splat \
-         _vec_splat_poison _vec_non_splat _negative_a_opcode _negative_s_opcode _negative_r_opcode _negative_pre1 _negative_pre3"
+         _vec_splat_poison _vec_non_splat _negative_s_opcode _negative_r_opcode _negative_pre1 _negative_pre3"
     );
     let body = |name: &str| emitted.split(&format!("@fold_it{name}(\n")).nth(1).unwrap().split('}').next().unwrap();
     assert_has(body(""), "%s = udiv exact i8 %a, 2");

@@ -159,6 +159,10 @@ impl Floats {
         // In the target they matter only where something is rounded.
         if cx.side == Side::Source {
             note_rewriting_flags(cx, self.flags);
+            // Instances that give one result without the flag may differ with it.
+            if self.flags.intersects(Flags::NSZ | REWRITING) {
+                cx.doubt(cx.world.may_hold_undef(inputs), Approximation::UndefFloat);
+            }
         }
         cx.g.any(inputs.iter().map(|input| cx.g.or(input.poison, self.rules_out(cx.g, input.bits))))
     }

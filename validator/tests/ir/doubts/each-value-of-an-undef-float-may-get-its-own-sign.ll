@@ -25,3 +25,14 @@ define half @tgt_with_constant() {
   call void @use(half undef)
   ret half undef
 }
+
+; If %x is either zero and the constant is taken as -0, the source's result is undef too.
+define noundef half @src_with_equal_results(half %x) {
+  %sum = fadd nsz half %x, 0.0
+  ret half %sum
+}
+
+; EXPECT: bounded defined-inputs
+define noundef half @tgt_with_equal_results(half %x) {
+  ret half %x
+}
