@@ -28,7 +28,7 @@ pub struct Prover {
     /// Its colleagues do the work.
     pub(crate) thorough: Referee,
     pub jobs: usize,
-    /// The time for the proof of one rule. Advice on it may take half as much again.
+    /// The time for the proof of one rule. Advice on it may take a quarter more, or a half if it is wrong.
     pub time: Duration,
 }
 

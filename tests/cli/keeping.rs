@@ -122,6 +122,27 @@ fn a_campaign_of_format_1_opens_whole() {
 }
 
 #[test]
+fn an_interrupted_campaign_of_format_1_resumes_with_its_settings() {
+    if lacks(&["/usr/bin/opt-22"]) {
+        return;
+    }
+    let (sandbox, stored) = (Sandbox::with(&[]), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored"));
+    // A campaign knows its LLVM by size and time, which this script has on any machine.
+    let ran = sandbox.shell(&format!(
+        r#"cp -r '{}'/format-1-interrupted/* . && mkdir bin
+        printf '#!/bin/sh\nexec /usr/bin/opt-22 "$@"\n' > bin/opt-22 && chmod +x bin/opt-22 && touch -d @0 bin/opt-22
+        PATH=$PWD/bin:$PATH gepard fuzz --seed 1 -j 1"#,
+        stored.display()
+    ));
+    for part in ["Resuming at 2 s, 2 cases", "miscompile-constraint-elimination-858597ce", "seed 1: 60 cases"] {
+        assert_has(&ran.stdout, part);
+    }
+    assert_has(ran.stderr, "the suppression \"instcombine: *\" matched nothing");
+    assert_eq!(sandbox.json(1, "report campaign --out merged").last().unwrap()["summary"]["cases"], 60);
+    assert_has(sandbox.run(1, "replay merged --llvm 22").stdout, "still-fails");
+}
+
+#[test]
 fn saved_pairs_do_not_replace_seeds() {
     let sandbox = Sandbox::with(&[]);
     let fuzz = "fuzz --cases 12 --seed 1 --passes instsimplify,mem2reg --no-reduce --save-pairs pairs";

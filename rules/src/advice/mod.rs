@@ -86,8 +86,9 @@ struct Telling {
 impl Prover {
     /// Generalizations of a rule that holds, or repairs of one that does not.
     pub fn advise(&self, rule: &Rule, proof: &Proof) -> Vec<Advice> {
-        // A proof that overran its time leaves less.
-        let mut adviser = Adviser::new(self, (self.time / 2).saturating_sub(proof.time.saturating_sub(self.time)));
+        // A refutation leaves more time, and a proof that overran less.
+        let share = self.time / if proof.is_refuted() { 2 } else { 4 };
+        let mut adviser = Adviser::new(self, share.saturating_sub(proof.time.saturating_sub(self.time)));
         adviser.learn_from(proof);
         let (best, mut advice) = if proof.is_refuted() {
             let (advice, repaired): (Vec<Advice>, Vec<Rule>) = adviser.repairs(rule).into_iter().unzip();
