@@ -137,10 +137,11 @@ mod tests {
             let flags = command.get_arguments().filter(|flag| !flag.is_positional() && !flag.is_hide_set());
             let (grouped, own): (Vec<&Arg>, Vec<&Arg>) = flags.partition(|flag| flag.get_help_heading().is_some());
             let groups: BTreeSet<&str> = grouped.iter().filter_map(|flag| flag.get_help_heading()).collect();
-            let also: String = groups.iter().map(|group| format!(" It also has the flags of {group}.")).collect();
+            let groups: Vec<String> =
+                groups.iter().map(|it| format!("[{it}](#{})", it.to_lowercase().replace(' ', "-"))).collect();
+            let also = if groups.is_empty() { String::new() } else { format!(" See also {}.", groups.join(" and ")) };
             let rows: String = own.into_iter().map(row).collect();
-            let table =
-                (!rows.is_empty()).then(|| format!("\n| Flag | Effect |\n|---|---|\n{rows}")).unwrap_or_default();
+            let table = if rows.is_empty() { rows } else { format!("\n| Flag | Effect |\n|---|---|\n{rows}") };
             page += &format!("\n## {}\n\n{}.{also}\n{table}", command.get_name(), command.get_about().unwrap());
             shared.extend(grouped.into_iter().filter_map(|flag| Some((flag.get_help_heading()?, row(flag)))));
         }

@@ -25,7 +25,7 @@ pub(crate) fn text(rule: &Rule) -> Option<String> {
     });
     let clauses: Vec<String> = defined.chain(clauses).collect::<Option<_>>()?;
     let lines = |ids: &[Id]| ids.iter().map(|&id| printer.instruction(id)).collect::<Option<String>>();
-    let precondition = (!clauses.is_empty()).then(|| format!("Pre: {}\n", clauses.join(" && "))).unwrap_or_default();
+    let precondition = if clauses.is_empty() { String::new() } else { format!("Pre: {}\n", clauses.join(" && ")) };
     Some(format!("{precondition}{}  =>\n{}", lines(&rule.source)?, lines(&rule.target)?))
 }
 

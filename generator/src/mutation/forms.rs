@@ -40,7 +40,13 @@ pub fn forms(module: &Module, id: GlobalId, form: Form, version: Version) -> Vec
         }
         Form::Flagged => {
             let possible: Flags = function.instructions().map(|(_, inst)| exact_flags(module, inst, version)).collect();
-            possible.iter().filter_map(|flag| changed(&|b| Some(unchecked::add_flags(b, flag)))).collect()
+            let flagged = |flag| {
+                changed(&|b| {
+                    unchecked::add_flags(b, flag);
+                    Some(())
+                })
+            };
+            possible.iter().filter_map(flagged).collect()
         }
     }
 }

@@ -28,8 +28,11 @@ const ALIASES: &[(&str, &str)] = &[
 const FLAGS: [(&str, Flags); 4] =
     [("nsw", Flags::NSW), ("nuw", Flags::NUW), ("disjoint", Flags::DISJOINT), ("nneg", Flags::NNEG)];
 
-/// Parts of the names of the matchers of constants, and a number of that kind from a power of two and the sign bit.
-const CONSTANTS: &[(&str, fn(i128, i128) -> i128)] = &[
+/// Makes a number from a power of two and the sign bit.
+type Maker = fn(i128, i128) -> i128;
+
+/// Parts of the names of the matchers of constants, and a number of that kind.
+const CONSTANTS: &[(&str, Maker)] = &[
     ("negatedpower2", |power, _| power.wrapping_neg()),
     ("power2", |power, _| power),
     ("lowbitmask", |power, _| power.wrapping_sub(1)),

@@ -94,7 +94,7 @@ fn unname_library_functions(module: &mut Module) {
     let is_used = |id| module.consts.iter().any(|(_, constant)| constant.kind == ConstKind::Global(id));
     let named = definitions(module).map(|(id, _)| id).filter(|&id| is_library_function(&module.globals[id].name));
     for id in named.filter(|&id| !is_used(id)).collect::<Vec<_>>() {
-        module.globals[id].name = format!("test.{}", module.globals[id].name).into();
+        module.globals[id].name = format!("test.{}", module.globals[id].name);
     }
 }
 

@@ -70,7 +70,7 @@ fn a_wrong_rule_is_repaired() {
     assert_eq!(advice("%r = add %x, %x | => | %r = shl %x, 1"), ["require `width(%x) != 1`"]);
     assert_eq!(
         advice("%q = sdiv i5 %x, C | %r = sub 0, %q | => | %r = sdiv %x, -C"),
-        ["require `C != INT_MIN && C != 1`"]
+        ["require `C != 1 && C != INT_MIN`"]
     );
     assert_has(
         advice("%s = shl i8 %x, 1 | %r = lshr %s, 1 | => | %r = %x").join("; "),

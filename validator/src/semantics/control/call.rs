@@ -118,7 +118,10 @@ impl Machine<'_> {
             self.cx.point.site = site.then(function.map_or(0, |id| u64::from(id.as_u32()) + 1));
             let value = match function {
                 Some(id) => self.call_function(at, call, operation, id)?,
-                None => self.call_opaque(at, operation, Opaque::Pointer(pointer))?,
+                None => {
+                    self.doubt_definitions(pointer);
+                    self.call_opaque(at, operation, Opaque::Pointer(pointer))?
+                }
             };
             result = if returns == FALSE { value } else { select(g, entered, &value, &result) };
             returns = g.or(returns, self.cx.guard());
@@ -126,6 +129,16 @@ impl Machine<'_> {
         self.cx.point.site = site;
         self.cx.set_guard(returns);
         Ok(result)
+    }
+
+    /// A pass may know the body of what is called here as unknown code.
+    fn doubt_definitions(&mut self, pointer: Scalar) {
+        let (cx, memory) = (&mut self.cx, &self.monitor.memory);
+        let is_defined = |id: GlobalId| cx.module.globals[id].is_defined();
+        let functions = cx.world.pair.globals.iter().filter(|global| global.is_function);
+        let defined = functions.filter(|global| global.ids[cx.side as usize].is_some_and(is_defined));
+        let is_one = cx.g.any(defined.map(|global| memory.is_block(pointer.block, global.block)));
+        cx.doubt(is_one, Approximation::UnfollowedCall);
     }
 
     /// `None` if the pointer cannot be this global, or if it does not matter whether it is.
