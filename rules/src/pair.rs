@@ -60,11 +60,6 @@ fn float_value(bits: &ApInt, kind: FloatKind) -> Option<f64> {
     (!value.is_nan()).then_some(value)
 }
 
-/// What works lane by lane holds for vectors of any length if it holds for one lane.
-fn lane_type(module: &Module, ty: TypeId) -> TypeId {
-    if let Type::Vector { element, .. } = module.types[ty] { element } else { ty }
-}
-
 struct Reader<'m> {
     module: &'m Module,
     rule: Rule,
@@ -76,7 +71,8 @@ impl Reader<'_> {
     fn add(&mut self, kind: Kind, args: Vec<Id>, name: &str, ty: TypeId, line: u32) -> Result<Id, String> {
         let is_pair = matches!(&kind, Kind::Inst(opcode, _) if opcode.returns_pair());
         let is_struct = matches!(self.module.types[ty], Type::Struct { .. });
-        let scalar = Ty::of(self.module, lane_type(self.module, ty)).filter(|_| is_pair == is_struct);
+        // What works lane by lane holds for vectors of any length if it holds for one lane.
+        let scalar = Ty::of(self.module, self.module.types.scalar(ty)).filter(|_| is_pair == is_struct);
         let scalar = scalar.ok_or_else(|| format!("it has the type {}", self.module.type_text(ty)))?;
         if self.rule.nodes.len() >= Rule::MAX_NODES {
             return Err("it is too long".into());
@@ -88,7 +84,7 @@ impl Reader<'_> {
 
     fn literal(&mut self, id: ConstId, line: u32) -> Result<Id, String> {
         let (constant, text) = (&self.module.consts[id], self.module.const_text(id));
-        let is_vector = lane_type(self.module, constant.ty) != constant.ty;
+        let is_vector = self.module.types.scalar(constant.ty) != constant.ty;
         let literal = match (&constant.kind, &self.module.types[constant.ty]) {
             (ConstKind::Aggregate(lanes), _) if is_vector && lanes.iter().all(|it| *it == lanes[0]) => {
                 return self.literal(lanes[0], line);
@@ -130,7 +126,7 @@ impl Reader<'_> {
                 continue;
             }
             let (opcode, args) = Opcode::of(module, inst).ok_or_else(refusal)?;
-            let lanes = |ty: TypeId| module.type_text(ty).rsplit_once(" x ").map(|it| it.0.to_owned());
+            let lanes = |ty: TypeId| module.types.lanes(ty);
             if opcode == Opcode::Cast(CastOp::BitCast) && lanes(inst.ty) != lanes(module.type_of(function, args[0])) {
                 return Err(refusal());
             }
@@ -162,7 +158,7 @@ impl Reader<'_> {
         for (position, (param, other)) in source.params.iter().zip(&target.params).enumerate() {
             let name = param.name.clone().unwrap_or_else(|| position.to_string());
             let is_constant =
-                Ty::of(self.module, lane_type(self.module, param.ty)).is_some_and(|ty| is_constant_name(&name, ty));
+                Ty::of(self.module, self.module.types.scalar(param.ty)).is_some_and(|ty| is_constant_name(&name, ty));
             let id =
                 self.add(if is_constant { Kind::Constant } else { Kind::Input }, Vec::new(), &name, param.ty, line)?;
             let is_defined = param.attributes.has(AttributeKind::NoUndef);

@@ -22,8 +22,7 @@ struct Template {
 }
 
 fn number_type(module: &Module, ty: TypeId) -> Option<Ty> {
-    match module.types[ty] {
-        Type::Vector { element, .. } => number_type(module, element),
+    match module.types[module.types.scalar(ty)] {
         Type::Int(bits @ 2..) => Some(Ty::Int(bits)),
         Type::Float(kind) => Some(Ty::Float(kind)),
         _ => None,

@@ -229,6 +229,10 @@ impl Rule {
         rule
     }
 
+    pub(crate) fn replace_uses(&mut self, old: Id, new: Id) {
+        self.nodes.iter_mut().flat_map(|node| &mut node.args).filter(|arg| **arg == old).for_each(|arg| *arg = new);
+    }
+
     pub(crate) fn without_clause(&self, root: Id) -> Self {
         let mut rule = self.clone();
         rule.clauses.retain(|clause| clause.root != root);

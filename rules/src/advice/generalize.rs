@@ -48,11 +48,7 @@ impl Sketch {
             match (abstraction, known.iter().find(is_twin)) {
                 (Abstraction::Unusual | Abstraction::Shared, _) if is_matched && (-1..=1).contains(&number) => continue,
                 (Abstraction::Shared, Some(&twin)) if is_matched => {
-                    rule.nodes
-                        .iter_mut()
-                        .flat_map(|it| &mut it.args)
-                        .filter(|arg| **arg == id)
-                        .for_each(|arg| *arg = twin);
+                    rule.replace_uses(id, twin);
                     continue;
                 }
                 _ if is_matched => known.push(id),

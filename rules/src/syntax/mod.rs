@@ -78,7 +78,7 @@ pub(crate) fn with_clause(rule: &Rule, text: &str) -> Option<Rule> {
 pub(crate) fn with_expression(rule: &Rule, id: Id, text: &str) -> Option<Rule> {
     let mut parser = Parser::within(rule)?;
     let new = parser.value(&mut Cursor::new(text, rule.place.line)).ok()?;
-    parser.rule.nodes.iter_mut().flat_map(|node| &mut node.args).filter(|arg| **arg == id).for_each(|arg| *arg = new);
+    parser.rule.replace_uses(id, new);
     Some(parser.rule)
 }
 
