@@ -33,7 +33,7 @@ def main() -> None:
                 lines = json_lines(run([gepard, "fuzz", "--json", "-j", 1, "--pass-time", "100ms", *flags]).stdout)
             for finding in (line["finding"] for line in lines if "finding" in line):
                 signature: dict[str, Any] | None = finding.get("signature")
-                shape = signature and {key: signature[key] for key in ["added", "way"]}
+                shape = signature and {key: signature[key] for key in ["removed", "added", "way"]}
                 fault = {"title": title.replace("\\|", "|"), "link": link, "reproducer": path}
                 if finding["reduced"] and not finding["result"].get("known"):
                     row = json.dumps(fault | {"cause": finding["cause"], "signature": shape})

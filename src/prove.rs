@@ -53,7 +53,7 @@ pub struct ProveArgs {
     /// The integer width of the emitted tests and proofs, where the rule leaves it open
     #[arg(long, value_name = "BITS", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=128))]
     width: u32,
-    /// The time for the proof of one rule; what is left then makes it `bounded` [default: 16s]
+    /// The work for the proof of one rule, in nominal time; what is left then makes it `bounded` [default: 16s]
     #[arg(long, value_parser = duration)]
     time: Option<Duration>,
     /// The number of threads [default: one for each core]

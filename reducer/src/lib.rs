@@ -98,5 +98,10 @@ pub enum Error {
 
 /// Shrinks `module` until no step keeps `predicate` true. Candidates are printed for `version`.
 pub fn reduce(module: Module, version: Version, predicate: &mut dyn Predicate) -> Result<Reduction, Error> {
-    search::run(module, version, predicate)
+    search::run(module, version, predicate, &[])
+}
+
+/// As [`reduce`], and also replaces operations by plainer ones. The result is for comparing, and not for reading.
+pub fn distill(module: Module, version: Version, predicate: &mut dyn Predicate) -> Result<Reduction, Error> {
+    search::run(module, version, predicate, passes::DISTILLING)
 }

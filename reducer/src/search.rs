@@ -29,14 +29,15 @@ struct Search<'a> {
     progress: Progress,
 }
 
-pub fn run(module: Module, version: Version, predicate: &mut dyn Predicate) -> Result<Reduction, Error> {
+/// `last` are tried when nothing else helps.
+pub fn run(module: Module, version: Version, predicate: &mut dyn Predicate, last: &[Pass]) -> Result<Reduction, Error> {
     gepard_ir::verify(&module).map_err(|error| Error::Invalid(error.to_string()))?;
     let is_expressible = module.unsupported_by(version).is_none();
     let best = Candidate { text: module.print(version), module };
     let mut search =
         Search { version, is_expressible, predicate, best, tried: FxHashSet::default(), progress: Progress::default() };
     let stopped = match search.question_predicate() {
-        Ok(checked) => checked.map(|()| search.shrink().is_err())?,
+        Ok(checked) => checked.map(|()| search.shrink(last).is_err())?,
         Err(Stopped) => true,
     };
     Ok(Reduction { best: search.best, progress: search.progress, stopped })
@@ -52,13 +53,13 @@ impl Search<'_> {
         Ok(if always { Err(Error::InterestingWhenEmpty) } else { Ok(()) })
     }
 
-    fn shrink(&mut self) -> Result<(), Stopped> {
+    fn shrink(&mut self, last: &[Pass]) -> Result<(), Stopped> {
         for parts in COARSE_STAGES {
             while self.round(SHRINKING, parts)? {}
         }
         loop {
             while self.round(SHRINKING, usize::MAX)? {}
-            if !self.round(FINISHING, usize::MAX)? {
+            if !self.round(FINISHING, usize::MAX)? && !self.round(last, usize::MAX)? {
                 return self.round(crate::passes::NAMING, usize::MAX).map(drop);
             }
         }

@@ -84,6 +84,11 @@ impl Referee {
         stats
     }
 
+    /// The [nominal time](Stats::work) that has been spent since then.
+    pub fn work(&self) -> Duration {
+        self.remotes.iter().map(|remote| remote.stats.work).sum()
+    }
+
     /// At least one verdict, in the order of the source.
     pub fn judge(&mut self, question: &Question) -> Result<Vec<Judgement>, Error> {
         let definitions = match &question.subjects {

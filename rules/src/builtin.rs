@@ -14,6 +14,8 @@ pub(crate) enum Builtin {
     Convert(CastOp),
     /// The counts, whose results have any width.
     Width,
+    /// The bits of a float's significand.
+    Precision,
     Log2,
     Count(Intrinsic),
     /// Constants of which an analysis promises something.
@@ -67,6 +69,7 @@ const NAMES: &[(&str, Builtin)] = {
         ("umax", Extreme(Intrinsic::UMax)),
         ("umin", Extreme(Intrinsic::UMin)),
         ("width", Width),
+        ("fpMantissaWidth", Precision),
         ("log2", Log2),
         ("countLeadingZeros ctlz", Count(Intrinsic::Ctlz)),
         ("countTrailingZeros cttz", Count(Intrinsic::Cttz)),
@@ -175,6 +178,6 @@ impl Builtin {
     }
 
     pub fn is_constant_of_any_value(self) -> bool {
-        self == Self::Width || self.is_analysis_result()
+        matches!(self, Self::Width | Self::Precision) || self.is_analysis_result()
     }
 }

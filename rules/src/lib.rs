@@ -24,15 +24,19 @@ mod examples;
 mod instance;
 mod loops;
 mod lower;
+mod masks;
 mod opcode;
 mod pair;
 mod print;
 mod report;
 mod retype;
+mod rounds;
 mod rule;
 mod soundness;
 mod streams;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod typing;
 mod widen;
 

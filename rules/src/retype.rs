@@ -1,24 +1,26 @@
-//! A pair that is no rule, as one with memory, branches or shuffles is not, at the other widths of its one integer type.
+//! A pair that is no rule, as one with memory, branches or shuffles is not, at other widths.
 
 use crate::check::check;
 use crate::rule::{Error, Ty};
-use crate::soundness::{Judge, Outcome, Proof, Prover};
+use crate::rounds::Judge;
+use crate::soundness::{Outcome, Proof, Prover};
 use crate::widen::is_ambiguous;
-use gepard_ir::{ApInt, Function, Module, Op, Type, TypeId, Version};
+use gepard_ir::{ApInt, CastOp, Function, Inst, Module, Op, Type, TypeId, Version};
 use gepard_referee::Question;
 use regex_lite::{Captures, Regex};
 use std::collections::BTreeSet;
-use std::time::Instant;
 
 /// A pair that is wrong at more widths than this has literals that depend on the width.
 const MOST_WRONG_WIDTHS: usize = 4;
 
-/// The text of a pair with one integer type.
+/// The text of a pair with one integer type, or with several that casts of bits keep in proportion.
 struct Template {
     text: String,
-    written: u32,
+    /// The narrowest first.
+    written: Vec<u32>,
     /// The type where it stands, or a number that has it.
     pattern: Regex,
+    type_name: Regex,
 }
 
 fn number_type(module: &Module, ty: TypeId) -> Option<Ty> {
@@ -37,33 +39,37 @@ impl Template {
         let params = functions.iter().flat_map(|it| &it.params).map(|param| param.ty);
         let types: BTreeSet<Ty> =
             params.chain(insts().map(|it| it.ty)).filter_map(|ty| number_type(module, ty)).collect();
-        let written = match Vec::from_iter(types)[..] {
-            _ if insts().any(|it| matches!(it.op, Op::Gep { .. })) => Err("its offsets may depend on the width")?,
-            [] => return Ok(None),
-            [Ty::Int(width)] => width,
-            _ => Err("it is not read as a rule, and has floats or several integer types")?,
-        };
+        let casts = functions.iter().flat_map(|it| it.instructions().map(move |(_, inst)| (it, inst)));
+        let casts = casts.filter(|(_, inst)| matches!(inst.op, Op::Cast(CastOp::BitCast, _)));
+        let ends = |(function, inst): (&&Function, &Inst)| [inst.ty, module.type_of(function, inst.operands[0])].map(|ty| number_type(module, ty));
+        let ties: Vec<[Option<Ty>; 2]> = casts.map(ends).collect();
+        let Some(&least) = types.first() else { return Ok(None) };
+        let is_tied = |ty: Ty| ties.iter().any(|ends| ends.contains(&Some(ty)) && ends.contains(&Some(least)));
+        let width = |ty: Ty| matches!(ty, Ty::Int(bits) if ty == least || bits % least.bits() == 0 && is_tied(ty)).then_some(ty.bits());
+        if insts().any(|it| matches!(it.op, Op::Gep { .. })) {
+            return Err("its offsets may depend on the width".into());
+        }
+        let written: Option<Vec<u32>> = types.into_iter().map(width).collect();
+        let written = written.ok_or("it is not read as a rule, and has floats or several integer types")?;
         // Names and intrinsics come first, so that no digit of theirs is taken for a number.
+        let varied = Vec::from_iter(written.iter().map(u32::to_string)).join("|");
         let pattern = format!(
-            r"@llvm\.[\w.]+|[%@#!][-\w.$]+|align \d+|<(?:vscale x )?\d+|\bi{written}\b|\bi\d+ -?\d+|(-?\b\d+\b)"
+            r"@llvm\.[\w.]+|[%@#!][-\w.$]+|align \d+|<(?:vscale x )?\d+|\bi(?:{varied})\b|\bi\d+ -?\d+|(-?\b\d+\b)"
         );
-        Ok(Some(Self {
-            text: module.print(Version::DEFAULT),
-            written,
-            pattern: Regex::new(&pattern).expect("it is valid"),
-        }))
+        let [pattern, type_name] = [pattern, format!(r"i({varied})\b")].map(|it| Regex::new(&it).expect("it is valid"));
+        Ok(Some(Self { text: module.print(Version::DEFAULT), written, pattern, type_name }))
     }
 
     /// What a number of the line stands for at another width. The error is one that is ambiguous.
-    fn number(&self, number: i128, line: &str, bits: u32) -> Result<i128, i128> {
+    fn number(number: i128, line: &str, [written, bits]: [u32; 2]) -> Result<i128, i128> {
         let is_shift = [" shl ", " lshr ", " ashr "].iter().any(|it| line.contains(it));
         let signed = |value: ApInt| value.to_i128().unwrap_or(number);
         match number {
             -1..=1 => Ok(number),
-            _ if is_shift && number + 1 == self.written.into() => Ok(i128::from(bits) - 1),
-            _ if number == signed(ApInt::signed_min(self.written)) => Ok(signed(ApInt::signed_min(bits))),
-            _ if number == signed(ApInt::signed_max(self.written)) => Ok(signed(ApInt::signed_max(bits))),
-            _ if is_ambiguous(number, self.written, &[self.written]) || number.unsigned_abs() >> (bits - 1) != 0 => {
+            _ if is_shift && number + 1 == written.into() => Ok(i128::from(bits) - 1),
+            _ if number == signed(ApInt::signed_min(written)) => Ok(signed(ApInt::signed_min(bits))),
+            _ if number == signed(ApInt::signed_max(written)) => Ok(signed(ApInt::signed_max(bits))),
+            _ if is_ambiguous(number, written, &[written]) || number.unsigned_abs() >> (bits - 1) != 0 => {
                 Err(number)
             }
             _ => Ok(number),
@@ -71,7 +77,8 @@ impl Template {
     }
 
     fn at(&self, bits: u32) -> Result<String, i128> {
-        let (old, new, mut text, mut misfit) = (format!("i{}", self.written), format!("i{bits}"), String::new(), None);
+        let (mut text, mut misfit) = (String::new(), None);
+        let widths = |name: &Captures| name[1].parse().map_or([bits; 2], |old: u32| [old, old / self.written[0] * bits]);
         for line in self.text.lines() {
             // The mask of a shuffle and the position of a lane keep their types.
             let kept = match () {
@@ -82,11 +89,14 @@ impl Template {
                 () => None,
             };
             let (head, tail) = line.split_at(kept.unwrap_or(line.len()));
-            let replace = |found: &Captures| match found.get(1).and_then(|it| it.as_str().parse().ok()) {
-                Some(number) if line.starts_with("  ") && line.contains(&old) => {
-                    self.number(number, line, bits).unwrap_or_else(|number| *misfit.insert(number)).to_string()
+            let own = self.type_name.captures(line).filter(|_| line.starts_with("  ")).map(|it| widths(&it));
+            let replace = |found: &Captures| match (found.get(1).and_then(|it| it.as_str().parse().ok()), own) {
+                (Some(number), Some(own)) => {
+                    Self::number(number, line, own).unwrap_or_else(|number| *misfit.insert(number)).to_string()
                 }
-                _ if found[0] == old || found[0].starts_with("@llvm.") => found[0].replace(&old, &new),
+                _ if found[0].starts_with('i') || found[0].starts_with("@llvm.") => {
+                    self.type_name.replace_all(&found[0], |name: &Captures| format!("i{}", widths(name)[1])).into_owned()
+                }
                 _ => found[0].to_owned(),
             };
             text += &format!("{}{tail}\n", self.pattern.replace_all(head, replace));
@@ -107,19 +117,20 @@ impl Prover {
             Ok(Some(template)) => template,
             other => return Ok(other.map(|_| written.clone())),
         };
-        if let Err(number) = template.at(template.written) {
-            return Ok(Err(format!("i{} {number} may or may not depend on the width", template.written)));
+        let least = template.written[0];
+        if let Err(number) = template.at(least) {
+            return Ok(Err(format!("i{least} {number} may or may not depend on the width")));
         }
         let judge: Judge = &|referee, at| {
             Ok(check(referee, &Question::pair(&template.at(at[0].bits()).unwrap_or_default(), names)).into())
         };
         let widths = (1..=64).chain([128]).filter(|&bits| template.at(bits).is_ok());
         let outcomes = widths.map(|bits| (vec![Ty::Int(bits)], Outcome::NotTried)).collect();
-        let mut proof = Proof { labels: vec![format!("its i{}", template.written)], outcomes, ..written.clone() };
-        let (deadline, mut wrong) = (Instant::now() + self.time, Vec::new());
+        let mut proof = Proof { labels: vec![format!("its i{least}")], outcomes, ..written.clone() };
+        let mut wrong = Vec::new();
         while wrong.len() <= MOST_WRONG_WIDTHS {
-            self.round(judge, &mut proof, self.first_budget(), deadline)?;
-            self.second_round(judge, &mut proof, deadline)?;
+            self.round(judge, &mut proof, self.time)?;
+            self.second_round(judge, &mut proof)?;
             let Some(refuted) = proof.outcomes.iter().position(|it| matches!(it.1, Outcome::Refuted(_))) else { break };
             wrong.push(proof.outcomes.remove(refuted).0[0].to_string());
         }

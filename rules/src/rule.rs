@@ -51,6 +51,17 @@ impl Ty {
         }
     }
 
+    /// The bits of a number that it holds exactly.
+    pub fn precision(self) -> u32 {
+        match self {
+            Self::Float(FloatKind::Half) => 11,
+            Self::Float(FloatKind::BFloat) => 8,
+            Self::Float(FloatKind::Float) => f32::MANTISSA_DIGITS,
+            Self::Float(_) => f64::MANTISSA_DIGITS,
+            other => other.bits(),
+        }
+    }
+
     /// 0 for a pointer, whose size belongs to the layout.
     pub fn bits(self) -> u32 {
         match self {
@@ -237,6 +248,22 @@ impl Rule {
         let mut rule = self.clone();
         rule.clauses.retain(|clause| clause.root != root);
         rule
+    }
+
+    /// Whether an input or a constant is never undef or poison.
+    pub(crate) fn is_defined(&self, id: Id) -> bool {
+        self.defined.contains(&id) || self.asserts(Builtin::Defined, id)
+    }
+
+    /// Then the target picks one value for each undef, which the source can pick too, and undef needs no thought.
+    pub(crate) fn uses_inputs_once(&self) -> bool {
+        let mut paths = vec![0_u8; self.nodes.len()];
+        paths[self.replacement()] = 1;
+        for id in self.in_order().into_iter().rev().filter(|&id| self[id].kind != Kind::Builtin(Builtin::Width)) {
+            self[id].args.iter().for_each(|&arg| paths[arg] = paths[arg].saturating_add(paths[id]));
+        }
+        let is_open = |id: Id| matches!(self[id].kind, Kind::Input | Kind::Constant) && !self.is_defined(id);
+        (0..paths.len()).all(|id| paths[id] <= 1 || !is_open(id))
     }
 
     /// Whether the precondition says `builtin` of this value outright.

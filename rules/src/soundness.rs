@@ -3,32 +3,26 @@
 use crate::check::check;
 use crate::instance::{Example, Wish, example};
 use crate::lower;
+use crate::masks::masked;
+use crate::rounds::{FIRST_BUDGET, Judge};
 use crate::rule::{Error, Rule};
 use crate::streams::holds_at_all_widths;
 use crate::typing::{Assignment, Types, Typing};
 use gepard_process::Resources;
 use gepard_referee::{Question, Referee};
 use gepard_validator::{Counterexample, Options, Verdict};
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// Every assignment gets this budget, in nominal milliseconds, before any gets more.
-pub(crate) const FIRST_BUDGET: u64 = 400;
-/// After this many assignments have used up a round's budget, wider ones are only tested.
-const MAX_TIMEOUTS: usize = 4;
-const TESTING_BUDGET: u64 = 10;
+/// Up to this many assignments are quicker one by one than under masks.
+const MOST_ENUMERATED: usize = 130;
 /// So many of the narrowest assignments must bear out a proof for all widths.
 const CROSS_CHECKS: usize = 8;
-
-/// Judges at one assignment.
-pub(crate) type Judge<'j> = &'j (dyn Fn(&mut Referee, &Assignment) -> Result<Outcome, Error> + Sync);
 
 pub struct Prover {
     /// Its colleagues do the work.
     pub(crate) thorough: Referee,
     pub jobs: usize,
-    /// The time for the proof of one rule. Advice on it may take a quarter more, or a half if it is wrong.
+    /// The work for the proof of one rule, in nominal time. Advice on it may take a quarter more, or a half if it is wrong.
     pub time: Duration,
 }
 
@@ -55,10 +49,22 @@ pub struct Proof {
     pub(crate) bound: Option<String>,
     /// The source has UB or is poison whenever the precondition holds.
     pub(crate) is_vacuous: bool,
-    /// It holds at every width, and not only at those that are listed.
-    pub(crate) is_unbounded: bool,
+    pub(crate) method: Method,
     pub(crate) notes: Vec<String>,
-    pub(crate) time: Duration,
+    /// In nominal time.
+    pub(crate) work: Duration,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Method {
+    /// One query for each assignment.
+    #[default]
+    Enumeration,
+    /// One query for all widths up to 128.
+    Masks,
+    /// It holds at every width, and not only at those that are listed.
+    Automaton,
 }
 
 impl From<Verdict> for Outcome {
@@ -111,7 +117,10 @@ pub(crate) fn judge(referee: &mut Referee, rule: &Rule, typing: &Typing, at: &As
 
 pub(crate) fn judge_as(referee: &mut Referee, rule: &Rule, types: &Types) -> Result<Outcome, Error> {
     let text = types.layout.clone() + &lower::pair(rule, types, "", lower::Audience::Validator).functions;
+    let undef_inputs = referee.options.undef_inputs;
+    referee.options.undef_inputs &= !rule.uses_inputs_once();
     let verdict = check(referee, &Question::pair(&text, ["src", "tgt"]));
+    referee.options.undef_inputs = undef_inputs;
     if matches!(verdict, Verdict::Unsupported(_)) {
         // If the IR is invalid, that is the rule's fault.
         lower::module(rule, &text)?;
@@ -144,9 +153,9 @@ impl Prover {
 
     /// The error is a precondition that never holds, or a rule that gives invalid IR.
     pub fn prove(&self, rule: &Rule) -> Result<Proof, Error> {
-        let (typing, start) = (Typing::new(rule)?, Instant::now());
-        let mut proof = self.first_round(rule, &typing, start + self.time)?;
-        self.second_round(&|referee, at| judge(referee, rule, &typing, at), &mut proof, start + self.time)?;
+        let typing = Typing::new(rule)?;
+        let mut proof = self.first_round(rule, &typing, self.time)?;
+        self.second_round(&|referee, at| judge(referee, rule, &typing, at), &mut proof)?;
         let refuted = proof.outcomes.iter_mut().find(|it| matches!(it.1, Outcome::Refuted(_)));
         if let Some((at, outcome)) = refuted {
             // Only the refutation that is shown is worth a search for a known-unsound class.
@@ -158,10 +167,11 @@ impl Prover {
         } else {
             self.require_example(rule, &typing, &mut proof)?;
         }
-        Ok(Proof { time: start.elapsed(), ..proof })
+        Ok(proof)
     }
 
-    pub(crate) fn first_round(&self, rule: &Rule, typing: &Typing, deadline: Instant) -> Result<Proof, Error> {
+    /// `allowance` is for all of the proof's work.
+    pub(crate) fn first_round(&self, rule: &Rule, typing: &Typing, allowance: Duration) -> Result<Proof, Error> {
         let (assignments, is_complete) = typing.assignments();
         let mut proof = Proof {
             labels: typing.labels.clone(),
@@ -171,86 +181,38 @@ impl Prover {
             ..Proof::default()
         };
         let judge: Judge = &|referee, at| judge(referee, rule, typing, at);
-        if proof.outcomes.len() > CROSS_CHECKS && holds_at_all_widths(rule, typing) {
-            let wider = proof.outcomes.split_off(CROSS_CHECKS);
-            self.round(judge, &mut proof, self.first_budget(), deadline)?;
-            proof.is_unbounded = proof.outcomes.iter().all(|it| matches!(it.1, Outcome::Proved));
-            proof.bound = proof.bound.filter(|_| !proof.is_unbounded);
-            let outcome = if proof.is_unbounded { Outcome::Proved } else { Outcome::NotTried };
-            proof.outcomes.extend(wider.into_iter().map(|(at, _)| (at, outcome.clone())));
+        let mut wider = proof.outcomes.split_off(CROSS_CHECKS.min(proof.outcomes.len()));
+        self.round(judge, &mut proof, allowance)?;
+        if !wider.is_empty() && proof.outcomes.iter().all(|it| matches!(it.1, Outcome::Proved)) {
+            if holds_at_all_widths(rule, typing) {
+                proof.method = Method::Automaton;
+            } else if wider.len() > MOST_ENUMERATED && self.holds_under_masks(rule, typing, &mut proof.work, allowance) {
+                proof.method = Method::Masks;
+            }
         }
-        self.round(judge, &mut proof, self.first_budget(), deadline)?;
+        if proof.method != Method::Enumeration {
+            proof.bound = None;
+            wider.iter_mut().for_each(|it| it.1 = Outcome::Proved);
+        }
+        proof.outcomes.extend(wider);
+        self.round(judge, &mut proof, allowance)?;
         Ok(proof)
     }
 
-    pub(crate) fn first_budget(&self) -> u64 {
-        self.options().solver_budget_ms.min(FIRST_BUDGET)
-    }
-
-    pub(crate) fn second_round(&self, judge: Judge, proof: &mut Proof, deadline: Instant) -> Result<(), Error> {
-        let budget = self.options().solver_budget_ms;
-        if budget > FIRST_BUDGET { self.round(judge, proof, budget, deadline) } else { Ok(()) }
-    }
-
-    /// Tries the open assignments that are narrower than any refutation, in order.
-    pub(crate) fn round(&self, judge: Judge, proof: &mut Proof, budget: u64, deadline: Instant) -> Result<(), Error> {
-        let before_refutation = proof.outcomes.iter().take_while(|it| !matches!(it.1, Outcome::Refuted(_)));
-        let is_open =
-            |outcome: &Outcome| matches!(outcome, Outcome::NotTried | Outcome::Undecided(_) | Outcome::Bounded(_));
-        let open: Vec<_> = before_refutation.enumerate().filter(|(_, it)| is_open(&it.1)).collect();
-        let [next, timeouts, end] = [0, 0, open.len()].map(AtomicUsize::new);
-        let found = Mutex::new(Vec::new());
-        let work = || {
-            let mut referee = self.referee();
-            loop {
-                let (turn, left) = (next.fetch_add(1, Relaxed), deadline.saturating_duration_since(Instant::now()));
-                let is_hopeless = timeouts.load(Relaxed) >= MAX_TIMEOUTS;
-                if turn >= end.load(Relaxed)
-                    || left.is_zero()
-                    || self.is_halted()
-                    || (is_hopeless && budget > FIRST_BUDGET)
-                {
-                    return;
-                }
-                // A check may spend its budget twice, and nominal milliseconds may be longer than real ones.
-                let affordable = budget.min(left.as_millis() as u64 / 4).max(TESTING_BUDGET.min(budget));
-                referee.options.solver_budget_ms = if is_hopeless { TESTING_BUDGET.min(budget) } else { affordable };
-                let (position, (at, _)) = open[turn];
-                let outcome = judge(&mut referee, at);
-                match outcome {
-                    Ok(Outcome::Proved) => {}
-                    Ok(Outcome::Bounded(_)) if budget <= FIRST_BUDGET => {}
-                    Ok(Outcome::Refuted(_)) | Err(_) => drop(end.fetch_min(turn, Relaxed)),
-                    Ok(_) => drop(timeouts.fetch_add(1, Relaxed)),
-                }
-                found.lock().expect("no thread panics with the lock").push((position, outcome));
-            }
-        };
-        std::thread::scope(|scope| {
-            for _ in 1..self.jobs.min(open.len()) {
-                // Without another thread, this one does the work.
-                drop(std::thread::Builder::new().stack_size(Resources::STACK_BYTES).spawn_scoped(scope, work));
-            }
-            work();
-        });
-        let mut found = found.into_inner().expect("no thread panics with the lock");
-        found.sort_by_key(|it| it.0);
-        for (position, outcome) in found {
-            let (old, new) = (&mut proof.outcomes[position].1, outcome?);
-            if !matches!((&*old, &new), (Outcome::Bounded(_), Outcome::Undecided(_))) {
-                *old = new;
-            }
-            // What other threads got done beyond it would make the report depend on their speed.
-            if matches!(proof.outcomes[position].1, Outcome::Refuted(_)) {
-                break;
-            }
-        }
-        Ok(())
+    /// It may take half of what is left.
+    pub(crate) fn holds_under_masks(&self, rule: &Rule, typing: &Typing, work: &mut Duration, allowance: Duration) -> bool {
+        let Some((masked, Ok(typing))) = masked(rule, typing).map(|it| (it.clone(), Typing::new(&it))) else { return false };
+        let (mut referee, share) = (self.referee(), allowance.saturating_sub(*work).as_millis() as u64 / 4);
+        referee.options.solver_budget_ms = self.options().solver_budget_ms.min(share);
+        referee.options.undef_inputs &= !rule.uses_inputs_once();
+        let outcome = judge(&mut referee, &masked, &typing, &Vec::new());
+        *work += referee.work();
+        matches!(outcome, Ok(Outcome::Proved))
     }
 
     /// A proof counts only if the rule applies to something.
     pub(crate) fn require_example(&self, rule: &Rule, typing: &Typing, proof: &mut Proof) -> Result<(), Error> {
-        let (mut referee, deadline) = (self.referee(), Instant::now() + self.time / 8);
+        let mut referee = self.referee();
         referee.options.solver_budget_ms = 5 * FIRST_BUDGET;
         let (assignments, is_complete) = typing.assignments();
         let candidates: Vec<Assignment> = typing.near(8).into_iter().take(4).chain(assignments).collect();
@@ -259,7 +221,7 @@ impl Prover {
             for at in &candidates {
                 match example(&mut referee, rule, &typing.types(at), &wish) {
                     Example::Found(_) => return Some(true),
-                    _ if Instant::now() > deadline => return None,
+                    _ if referee.work() > self.time / 8 => return None,
                     Example::None => {}
                     Example::Unknown => answer = None,
                 }
@@ -280,7 +242,7 @@ impl Prover {
             None => {
                 let doubt = Outcome::Undecided("no constants were found that satisfy the precondition".into());
                 proof.outcomes.iter_mut().for_each(|it| it.1 = doubt.clone());
-                proof.is_unbounded = false;
+                proof.method = Method::Enumeration;
             }
         }
         Ok(())

@@ -35,6 +35,7 @@ approximations! {
     NszCall = "nsz on the arguments of a call", "try it without that flag on both sides";
     Transcendental = "a transcendental function, whose last bits are not fixed", "try it with constant results in place of the calls";
     SignalingReduction = "a reduction of signaling NaNs", "try nofpclass(snan) on the vector";
+    CanonicalNan = "the payload that canonicalize gives a NaN", "try nofpclass(nan) on the operand";
     DenormalMode = "a change of the denormal mode, or an operand that it flushes and a fold may keep", "try the mode ieee on both sides";
     UnusualExtended = "an x86_fp80 whose integer bit contradicts its exponent", "try fp128";
     FloatExceptions = "floating-point exceptions", "try fpexcept.ignore";
@@ -90,6 +91,7 @@ approximations! {
     AccessAfterVolatile = "a plain access to what a volatile load read", "try making both accesses volatile";
     ReadAfterVolatile = "a call that only reads, and may see what a volatile access changed", "try inaccessiblemem: none on the callee";
     EmptyVolatileTransfer = "a volatile transfer of no bytes", "try assuming that the length is not zero";
+    FailedCmpxchg = "whether a cmpxchg that fails is a write", "try atomicrmw xchg";
     ThreadLocalStore = "a store that only the target makes to a thread-local variable", "try it without thread_local on both sides";
     ThreadOrdering = "the ordering of atomic operations between threads",
         "try plain accesses, to judge one thread alone";
@@ -162,7 +164,7 @@ approximations! {
         "try it without those attributes on both sides";
     ReturnedSlot = "an access that memory allows only if a callee hands back a local object", "try it without memory on the function";
     UnmarkedAllocation = "a pointer from a callee that may be to a new object, without noalias", "try noalias on the result";
-    LargerResult = "a result that is larger than allocsize says", "try allockind on the function";
+    LargerResult = "a result that is larger than allocsize says", "try malloc in its place";
     AllocatorEffects = "an allocator that may access the program's memory, some of whose calls were elided",
         "try memory(inaccessiblemem: readwrite) on it";
     MismatchedFamily = "an elided free by another family of allocators", "try one alloc-family for both";

@@ -45,10 +45,13 @@ pub struct Stats {
     pub time: BTreeMap<String, Duration>,
     /// How many checks of a function the stage was the dearest to take part in.
     pub decided: BTreeMap<String, u64>,
+    /// The work on pairs of functions, in nominal time. It is the same on every machine.
+    pub work: Duration,
 }
 
 impl Stats {
     pub fn add(&mut self, other: Self) {
+        self.work += other.work;
         other.time.into_iter().for_each(|(stage, time)| *self.time.entry(stage).or_default() += time);
         other.decided.into_iter().for_each(|(stage, count)| *self.decided.entry(stage).or_default() += count);
     }

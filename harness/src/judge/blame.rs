@@ -60,6 +60,9 @@ pub struct Fold {
     pub counter: &'static str,
     pub step: u64,
     pub diff: String,
+    /// The module just before that step.
+    #[serde(skip)]
+    pub input: String,
 }
 
 /// A pass's result after some of its steps.
@@ -166,7 +169,8 @@ impl Oracle {
                 None => return Ok(()),
             }
         }
-        blame.fold = Some(Fold { counter: counter.name, step: good.steps, diff: diff(&good.text, &bad.text) });
+        let diff = diff(&good.text, &bad.text);
+        blame.fold = Some(Fold { counter: counter.name, step: good.steps, diff, input: good.text });
         Ok(())
     }
 

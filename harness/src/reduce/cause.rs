@@ -4,17 +4,17 @@
 //! finding whose rewrite contains that cause's shape is mostly counted for it unreduced. A falling share of them is
 //! still reduced, in case another bug hides among them; a finding that contains no such shape always is.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
-
-use gepard_llvm::Llvm;
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::baseline::{Comparison, compare};
-use super::{reduce_finding, reduce_to_difference, signature};
+use super::shape::{Rewrite, Shape, shape};
+use super::signature::Signer;
+use super::{reduce_finding, reduce_to_difference};
 use crate::error::{Error, refusable};
-use crate::judge::{Input, Kind, NO_PASS, Oracle};
-use crate::store::{Finding, Kinship, Signature, Standing, Way};
-use crate::text::{code_lines, opcode, stable_hash};
+use crate::judge::{Kind, Oracle};
+use crate::store::{Finding, Signature, Standing};
+use crate::text::stable_hash;
 
 /// How often a cause is reached by reduction before findings are counted for it on their looks.
 const FAMILIAR: u64 = 16;
@@ -24,9 +24,6 @@ const SLOW_REDUCTION: u64 = 4;
 const RAREST_SAMPLING: u64 = 64;
 /// Where the cause is plain without reducing, this many are reduced to get a short example.
 const EXAMPLES_OF_NAMED: u64 = 3;
-
-/// The operations that a failure involves.
-type Shape = BTreeSet<String>;
 
 /// A cause, and the family and the standing of the findings that were reduced to it.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -45,9 +42,7 @@ struct Cause {
 #[derive(Default)]
 pub(crate) struct Causes {
     met: Mutex<BTreeMap<Key, Cause>>,
-    /// By cause. It takes a process of each release to find one.
-    kinships: Mutex<BTreeMap<(String, Way), Kinship>>,
-    other_releases: OnceLock<Vec<Llvm>>,
+    signer: Signer,
 }
 
 /// What came of giving a finding its cause.
@@ -127,17 +122,17 @@ impl Causes {
             compare(baseline, finding, oracle.session.asked_options())?.after_reducing(finding);
         }
         let (mut shape, mut fold, mut signature) = (Shape::new(), None, None);
-        if !is_named(finding) {
-            shape = self::shape(finding);
-            fold = wrong_fold(oracle, finding)?;
-            let marked = |mark: char| Some(operations(fold.as_ref()?.lines().filter_map(|it| it.strip_prefix(mark))));
-            let (removed, added) = (marked('-').unwrap_or(shape.clone()), marked('+').unwrap_or_else(|| made(finding)));
-            finding.cause = format!("{}: {}", self::family(finding), Vec::from_iter(removed.clone()).join(","));
-            let way = signature::way(finding);
-            let kinship = self.kinship(oracle, finding, &way)?;
-            signature = Some(Signature { removed, added, way, kinship }).filter(|_| reduced);
-        } else if let Some(what) = found.cause.strip_prefix(&found.passes) {
+        if let Some(what) = found.cause.strip_prefix(&found.passes).filter(|_| is_named(finding)) {
             finding.cause = format!("{}{what}", finding.passes);
+        }
+        if finding.judged.ruling.known().is_none() {
+            let rewrite = Rewrite::of(oracle, finding)?;
+            if !is_named(finding) {
+                shape = self::shape(finding);
+                finding.cause = format!("{}: {}", self::family(finding), Vec::from_iter(rewrite.removed.clone()).join(","));
+            }
+            signature = reduced.then(|| self.signer.sign(oracle, finding, &rewrite)).transpose()?;
+            fold = rewrite.fold.map(|fold| fold.diff);
         }
         let mut causes = self.lock();
         let key = Key { name: finding.cause.clone(), family, standing: finding.standing };
@@ -146,21 +141,6 @@ impl Causes {
         let is_slow = oracle.session.llvm().is_opt() || finding.judged.ruling.kind() == Kind::Hang;
         cause.hits += if is_slow { SLOW_REDUCTION } else { 1 };
         Ok(Settled { reduced, fold, signature })
-    }
-
-    fn kinship(&self, oracle: &mut Oracle, finding: &Finding, way: &Way) -> Result<Kinship, Error> {
-        let (key, lock) =
-            ((finding.cause.clone(), way.clone()), || self.kinships.lock().unwrap_or_else(PoisonError::into_inner));
-        if let Some(known) = lock().get(&key) {
-            return Ok(known.clone());
-        }
-        let others = self.other_releases.get_or_init(|| signature::other_releases(oracle.session.llvm()));
-        // The reduction is not to be lost for want of this.
-        let kinship = match signature::kinship(oracle, others, finding) {
-            Err(Error::Halted(_) | Error::Llvm(_)) => return Ok(Kinship::default()),
-            kinship => kinship?,
-        };
-        Ok(lock().entry(key).or_insert(kinship).clone())
     }
 
     fn lock(&self) -> MutexGuard<'_, BTreeMap<Key, Cause>> {
@@ -193,60 +173,4 @@ fn family(finding: &Finding) -> String {
     }
     let undef = if finding.judged.ruling.is_undef_only() { " with undef" } else { "" };
     format!("{}: {}{undef}", finding.passes, finding.expectation())
-}
-
-/// What the pass removed or altered; if it gave no result, all that it was given.
-fn shape(finding: &Finding) -> Shape {
-    if let Some(output) = finding.output.as_ref().filter(|_| finding.passes == NO_PASS) {
-        return changed_keywords(&finding.input, output);
-    }
-    let kept: BTreeSet<&str> = finding.output.iter().flat_map(|output| code_lines(output)).collect();
-    operations(code_lines(&finding.input).filter(|line| !kept.contains(line)))
-}
-
-/// What the pass made or altered.
-fn made(finding: &Finding) -> Shape {
-    let given: BTreeSet<&str> = code_lines(&finding.input).collect();
-    operations(finding.output.iter().flat_map(|output| code_lines(output)).filter(|line| !given.contains(line)))
-}
-
-/// The words of which one module has more than the other. They name a fold of the parser, which the instruction around
-/// the constant has no part in.
-fn changed_keywords(before: &str, after: &str) -> Shape {
-    let mut surplus = BTreeMap::<&str, i64>::new();
-    for (module, sign) in [(before, 1), (after, -1)] {
-        let words = code_lines(module).flat_map(|line| line.split([' ', ',', '(', ')']));
-        let keywords = words.filter(|word| !word.is_empty() && word.bytes().all(|it| it.is_ascii_lowercase()));
-        keywords.for_each(|word| *surplus.entry(word).or_default() += sign);
-    }
-    surplus.into_iter().filter(|&(_, count)| count != 0).map(|(word, _)| word.to_owned()).collect()
-}
-
-/// The one wrong fold as a diff, where LLVM can be stopped between folds.
-fn wrong_fold(oracle: &mut Oracle, finding: &Finding) -> Result<Option<String>, Error> {
-    let (input, pipeline) = (Input::parse("", &finding.input)?, oracle.session.pipeline(&finding.passes)?);
-    if finding.judged.ruling.kind() != Kind::Incorrect || !pipeline.is_single_pass() {
-        return Ok(None);
-    }
-    let Some(mut blame) = oracle.blame(&input, &pipeline, &finding.judged)? else { return Ok(None) };
-    oracle.find_fold(&mut blame, &finding.judged)?;
-    Ok(blame.fold.map(|fold| fold.diff))
-}
-
-fn operations<'a>(lines: impl Iterator<Item = &'a str>) -> Shape {
-    lines.filter(|line| line.starts_with("  ") && !line.starts_with("   ")).filter_map(operation).collect()
-}
-
-/// An instruction's opcode or intrinsic; opcodes that one fold usually handles together have one name. What only carries control or a result has none.
-fn operation(line: &str) -> Option<String> {
-    match (opcode(line), line.split_once("@llvm.")) {
-        ("ret" | "br" | "]" | "unreachable", _) => None,
-        ("call", Some((_, name))) => name.split(['.', '(']).next().map(str::to_owned),
-        ("shl" | "lshr" | "ashr", _) => Some("shift".to_owned()),
-        ("and" | "or" | "xor", _) => Some("logic".to_owned()),
-        ("add" | "sub", _) => Some("sum".to_owned()),
-        ("udiv" | "sdiv" | "urem" | "srem", _) => Some("division".to_owned()),
-        ("zext" | "sext", _) => Some("extension".to_owned()),
-        (opcode, _) => Some(opcode.to_owned()),
-    }
 }

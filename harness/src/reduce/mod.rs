@@ -3,6 +3,7 @@
 //! The pipeline goes first: blame gives the one pass run at fault and that run's own input. From then on any failure
 //! is that pass's, so a candidate only has to fail in the same way, in the same function.
 
+mod assertions;
 mod baseline;
 mod bug;
 mod cause;
@@ -11,6 +12,7 @@ mod lit;
 mod pipeline;
 mod script;
 mod search;
+mod shape;
 mod signature;
 
 use gepard_ir::Module;
@@ -276,6 +278,24 @@ pub(crate) fn reduce_finding(
     }
     witnesses.insert(0, Witness::failing(oracle, finding.judged.clone()));
     reduce_with(witnesses, finding.clone(), &mut |_, _| Ok(()))
+}
+
+/// The plainest module on which the pass of a reduced finding fails in any way. `starts` are tried in order.
+fn distill(oracle: &mut Oracle, finding: &Finding, starts: &[&str]) -> Result<Option<Finding>, Error> {
+    let mut unobserved = |_: &str, _| Ok(());
+    let mut search = Search::new(vec![Witness::failing(oracle, finding.judged.clone())], finding.clone(), &mut unobserved);
+    search.distill();
+    if finding.passes == NO_PASS {
+        search.blame_parser();
+    }
+    for input in starts.iter().filter_map(|text| Input::parse("", text).ok()) {
+        if search.accepts(&input, &finding.passes)? {
+            search.best.input = input.text;
+            let Reduction { finding, confirmed, .. } = search.run(Size::default())?;
+            return Ok(confirmed.then_some(finding));
+        }
+    }
+    Ok(None)
 }
 
 fn reduce_with(witnesses: Vec<Witness>, finding: Finding, improved: Improved) -> Result<Reduction, Error> {

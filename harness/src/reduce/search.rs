@@ -70,6 +70,8 @@ pub(super) struct Search<'a, 'b> {
     size: Size,
     care: Care,
     needs_defined_runs: bool,
+    /// Whether the result is only to be compared with others.
+    distills: bool,
     tests: u64,
     failure: Option<Error>,
 }
@@ -80,7 +82,12 @@ impl<'a, 'b> Search<'a, 'b> {
         let likeness = if seeks_difference { Likeness::AnyFault } else { Likeness::SameFault };
         let care = Care { effort: Effort::Testing, likeness, confirms_hangs: false, allows_renaming: false };
         let size = Size::default();
-        Self { witnesses, improved, best, size, care, needs_defined_runs: false, tests: 0, failure: None }
+        Self { witnesses, improved, best, size, care, needs_defined_runs: false, distills: false, tests: 0, failure: None }
+    }
+
+    /// From now on the bug may show in any way, and operations are replaced by plainer ones.
+    pub fn distill(&mut self) {
+        (self.distills, self.care.likeness) = (true, Likeness::AnyFault);
     }
 
     /// Whether each LLVM treats `input` under `passes` as it has to.
@@ -164,19 +171,19 @@ impl<'a, 'b> Search<'a, 'b> {
 
     fn shrink_and_confirm(&mut self) -> Result<bool, Error> {
         let start = self.best.clone();
-        self.shrink()?;
+        let is_seen = self.shrink()?;
         if let Some(example) = start.judged.ruling.counterexample() {
             // With all else gone, what consumes the wrong value can go too, with no other bug to slide into.
+            let was_strict = self.care.likeness < Likeness::MayBeReturned;
             self.care.likeness = self.care.likeness.max(Likeness::MayBeReturned);
-            if !matches!(example.fault, Fault::Poison | Fault::Value) {
+            if was_strict && !matches!(example.fault, Fault::Poison | Fault::Value) {
                 self.shrink()?;
             }
             // Where testing sees the bug unaided it also sees it in the candidates, and solving them would only prove
             // the others correct.
-            if !self.is_seen_by_testing()? {
+            if !is_seen || !self.is_seen_by_testing()? {
                 self.care.effort = Effort::BriefSolving;
-                self.shrink()?;
-                if self.size.instructions > SMALL {
+                if !self.shrink()? || self.size.instructions > SMALL {
                     self.care.effort = Effort::Solving;
                     self.shrink()?;
                 }
@@ -196,15 +203,16 @@ impl<'a, 'b> Search<'a, 'b> {
         Ok(confirmed)
     }
 
-    fn shrink(&mut self) -> Result<(), Error> {
+    /// False if the bug does not show with this effort, or needs the input's own spelling. The input then stays the best.
+    fn shrink(&mut self) -> Result<bool, Error> {
         let input = Input::parse("", &self.best.input)?;
         self.size = Size::of(&input.module);
         self.needs_defined_runs =
             self.best.judged.ruling.kind() != Kind::Incorrect && has_defined_runs(self.oracle(), &input)?;
         let version = self.oracle().version();
-        // If the reducer refuses, the bug needs the input's own spelling, and the input stays the best.
-        drop(gepard_reducer::reduce(input.module, version, self));
-        self.failure.take().map_or(Ok(()), Err)
+        let reduce = if self.distills { gepard_reducer::distill } else { gepard_reducer::reduce };
+        let is_seen = reduce(input.module, version, self).is_ok();
+        self.failure.take().map_or(Ok(is_seen), Err)
     }
 
     fn is_seen_by_testing(&mut self) -> Result<bool, Error> {

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::finding::{FORMAT_VERSION, Finding, Standing};
+use super::finding::{Expectation, FORMAT_VERSION, Finding, Standing};
 use super::{KnownFault, Signature, read_versioned};
 use crate::error::Error;
 use crate::text::{body, body_lines, header, shell_words};
@@ -49,7 +49,7 @@ pub struct Entry {
     /// The one step of the pass that is wrong, as a diff.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fold: Option<String>,
-    /// Of a reduced miscompile or hang outside the known-unsound classes.
+    /// Of a reduced finding outside the known-unsound classes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub signature: Option<Signature>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -82,7 +82,7 @@ impl Entry {
 
     /// Whether one folder can stand for both. Without a signature, a finding may be any of its cause.
     pub(crate) fn is_wrong_like(&self, other: &Self) -> bool {
-        let ways = self.signature.as_ref().zip(other.signature.as_ref());
+        let ways = self.signature.as_ref().zip(other.signature.as_ref()).filter(|_| !self.is_crash());
         self.cause_id() == other.cause_id() && ways.is_none_or(|(ours, theirs)| ours.way == theirs.way)
     }
 
@@ -94,16 +94,19 @@ impl Entry {
             let shared = it.signature.iter().flat_map(|signature| &signature.kinship.shared_with);
             shared.chain([&it.passes]).cloned().collect::<BTreeSet<String>>()
         };
+        let signatures = self.signature.as_ref().zip(other.signature.as_ref());
+        let is_alike = |(ours, theirs): (&Signature, &Signature)| {
+            ours.is_like(theirs) && !owners(self).is_disjoint(&owners(other))
+        };
+        // Passes that die at one place have called the same code.
+        let dies_alike = self.place_of_crash().is_some() && self.place_of_crash() == other.place_of_crash();
         standing(self) == standing(other)
-            && match (&self.signature, &other.signature) {
-                (Some(ours), Some(theirs)) => {
-                    ours.is_like(theirs)
-                        && !ours.is_told_apart_from(theirs)
-                        && !owners(self).is_disjoint(&owners(other))
-                }
-                // Passes that die at one place have called the same code.
-                _ => self.place_of_crash().is_some() && self.place_of_crash() == other.place_of_crash(),
-            }
+            && (dies_alike || signatures.is_some_and(is_alike))
+            && signatures.is_none_or(|(ours, theirs)| !ours.is_told_apart_from(theirs))
+    }
+
+    pub(super) fn is_crash(&self) -> bool {
+        self.expect.parse() == Ok(Expectation::Crash)
     }
 
     /// The assertion, or the two innermost frames.
@@ -115,7 +118,7 @@ impl Entry {
     /// What tells it from other findings, in one line.
     pub fn title(&self) -> String {
         let undef = if self.is_undef_only() { ", on an undef input" } else { "" };
-        match (&self.signature, self.cause.split_once(": ")) {
+        match (self.signature.as_ref().filter(|_| !self.is_crash()), self.cause.split_once(": ")) {
             (Some(signature), _) => format!("{}: {}{undef}", self.passes, signature.title()),
             (None, Some(_)) => self.cause.trim_end_matches([':', ' ']).to_owned(),
             (None, None) => format!("{} in {}", self.expect, self.passes),

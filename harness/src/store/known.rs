@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::filed::Entry;
-use super::signature::Signature;
+use super::signature::{Kinship, Signature};
 
 const TABLE: &str = include_str!("known.jsonl");
 
@@ -27,17 +27,18 @@ struct Row {
 }
 
 impl KnownFault {
-    /// The one that a reduced finding has the cause and the signature of. A plugin's faults are its own.
+    /// The one that a reduced finding has the pass and the signature of. A plugin's faults are its own.
     pub(crate) fn like(entry: &Entry) -> Option<Self> {
         let is_stock = entry.flags.iter().all(|flag| flag != "--load-pass-plugin");
         let release: u32 = entry.llvm.split('.').next()?.parse().ok().filter(|_| is_stock && entry.reduced)?;
-        let is_like = |row: &Row| match (&row.signature, &entry.signature) {
-            (Some(known), Some(own)) => known.way == own.way && known.added == own.added,
-            (known, own) => known == own,
+        let family = |cause: &str| cause.rsplit_once(": ").map(|(family, _)| family.to_owned());
+        let own = entry.signature.clone().map(|it| Signature { kinship: Kinship::default(), ..it });
+        let is_like = |row: &Row| match entry.is_crash() {
+            true => row.cause == entry.cause,
+            false => family(&row.cause) == family(&entry.cause) && row.signature == own,
         };
         let mut rows = TABLE.lines().map(|line| serde_json::from_str::<Row>(line).expect("a test reads the table"));
-        rows.find(|row| row.cause == entry.cause && row.releases.contains(&release) && is_like(row))
-            .map(|row| row.fault)
+        rows.find(|row| row.releases.contains(&release) && is_like(row)).map(|row| row.fault)
     }
 
     pub fn describe(&self) -> String {

@@ -1,10 +1,10 @@
-//! What tells one bug from another, once a finding is reduced.
+//! What tells one bug from another. It is taken from the plainest module that a finding reduces to.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Signature {
     /// The operations that the fold replaces, and those that it makes.
@@ -25,7 +25,7 @@ pub struct Way {
 }
 
 /// What other code does with the reproducer.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Kinship {
     /// The passes whose code others call, and that make the same wrong result.

@@ -140,15 +140,30 @@ pub fn return_early(module: &mut Module, chooser: &mut Chooser) {
 pub fn return_other(module: &mut Module, chooser: &mut Chooser) {
     each_function(module, |editor| {
         let (cfg, homes) = (Cfg::new(&editor.function), homes(editor));
-        let (values, size) = (removable_values(editor), editor.instructions().len());
+        let values = removable_values(editor);
         for ret in editor.instructions().into_iter().filter(|&id| editor.function.insts[id].op == Op::Ret) {
             let Some(&old) = editor.function.insts[ret].operands.first() else { continue };
             let earlier = values.iter().filter(|id| cfg.dominates(homes[id], homes[&ret])).map(|&id| Value::Inst(id));
+            let earlier = (0..editor.function.params.len() as u32).map(Value::Param).chain(earlier);
             // Only going backwards makes progress.
-            let earlier =
-                earlier.take_while(|&value| value != old).take(if matches!(old, Value::Inst(_)) { size } else { 0 });
+            let earlier = earlier.take_while(|&value| value != old && matches!(old, Value::Inst(_)));
             if let Some(result) = chooser.among([None].into_iter().chain(earlier.map(Some))) {
                 return set_result(editor, ret, result);
+            }
+        }
+    });
+}
+
+/// Returns a value in place of handing it to the call or the store that comes last.
+pub fn return_operand(module: &mut Module, chooser: &mut Chooser) {
+    each_function(module, |editor| {
+        for block in editor.function.order.clone() {
+            let &[.., last, ret] = &editor.function.blocks[block].insts[..] else { continue };
+            let is_open = editor.is_free && editor.function.insts[ret].op == Op::Ret && !editor.has_result(last);
+            let computed = editor.function.insts[last].operands.iter().filter(|it| is_open && matches!(it, Value::Inst(_)));
+            if let Some(&operand) = chooser.among(computed) {
+                editor.remove(last);
+                return set_result(editor, ret, Some(operand));
             }
         }
     });

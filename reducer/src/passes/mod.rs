@@ -8,6 +8,7 @@ mod globals;
 mod instructions;
 mod metadata;
 mod names;
+mod operations;
 mod types;
 
 use crate::chooser::Chooser;
@@ -56,6 +57,7 @@ pub const FINISHING: &[Pass] = &[
     together("metadata", metadata::simplify_alias_tags),
     together("instructions", instructions::abstract_away),
     singly("instructions", instructions::return_other),
+    singly("instructions", instructions::return_operand),
     singly("instructions", instructions::reuse_earlier),
     together("instructions", |module, chooser| instructions::make_constant(module, chooser, 0)),
     together("instructions", |module, chooser| instructions::make_constant(module, chooser, 1)),
@@ -72,6 +74,11 @@ pub const FINISHING: &[Pass] = &[
     together("constants", |module, chooser| constants::shrink_numbers(module, chooser, 1)),
     together("constants", |module, chooser| constants::shrink_numbers(module, chooser, -1)),
     together("constants", |module, chooser| constants::shrink_numbers(module, chooser, 2)),
+];
+
+pub const DISTILLING: &[Pass] = &[
+    together("operations", |module, chooser| operations::make_plain(module, chooser, 0)),
+    together("operations", |module, chooser| operations::make_plain(module, chooser, 1)),
 ];
 
 pub const NAMING: &[Pass] = &[together("names", names::tidy)];

@@ -15,7 +15,7 @@ use crate::syntax::parse;
 use crate::typing::{Assignment, Typing};
 use gepard_ir::{Flags, Version};
 use gepard_referee::Referee;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -73,7 +73,8 @@ impl Edit {
 struct Adviser<'a> {
     prover: &'a Prover,
     referee: Referee,
-    deadline: Instant,
+    /// For the work of the referee. That of whole proofs is taken from it.
+    allowance: Duration,
     telling: Vec<Telling>,
 }
 
@@ -88,7 +89,7 @@ impl Prover {
     pub fn advise(&self, rule: &Rule, proof: &Proof) -> Vec<Advice> {
         // A refutation leaves more time, and a proof that overran less.
         let share = self.time / if proof.is_refuted() { 2 } else { 4 };
-        let mut adviser = Adviser::new(self, share.saturating_sub(proof.time.saturating_sub(self.time)));
+        let mut adviser = Adviser::new(self, share.saturating_sub(proof.work.saturating_sub(self.time)));
         adviser.learn_from(proof);
         let (best, mut advice) = if proof.is_refuted() {
             let (advice, repaired): (Vec<Advice>, Vec<Rule>) = adviser.repairs(rule).into_iter().unzip();
@@ -140,12 +141,12 @@ pub(crate) fn present_flags(rule: &Rule, instructions: &[Id]) -> Vec<(Id, Flags)
 }
 
 impl<'a> Adviser<'a> {
-    fn new(prover: &'a Prover, time: Duration) -> Self {
-        Self { prover, referee: prover.referee(), deadline: Instant::now() + time, telling: Vec::new() }
+    fn new(prover: &'a Prover, allowance: Duration) -> Self {
+        Self { prover, referee: prover.referee(), allowance, telling: Vec::new() }
     }
 
     fn is_late(&self) -> bool {
-        Instant::now() > self.deadline || self.prover.is_halted()
+        self.referee.work() >= self.allowance || self.prover.is_halted()
     }
 
     /// The text of a rule, with the proof of what is read from that text.
@@ -176,10 +177,11 @@ impl<'a> Adviser<'a> {
         })
     }
 
-    /// What becomes of an edited rule. It may take a third of the time that is left.
+    /// What becomes of an edited rule. It may take a third of the work that is left.
     fn attempt(&mut self, rule: &Rule) -> Option<Proof> {
-        let share = self.deadline.saturating_duration_since(Instant::now()) / 3;
-        let proof = self.prover.first_round(rule, &Typing::new(rule).ok()?, Instant::now() + share).ok()?;
+        let share = self.allowance.saturating_sub(self.referee.work()) / 3;
+        let proof = self.prover.first_round(rule, &Typing::new(rule).ok()?, share).ok()?;
+        self.allowance = self.allowance.saturating_sub(proof.work);
         self.learn_from(&proof);
         Some(proof)
     }

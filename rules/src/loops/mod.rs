@@ -15,7 +15,7 @@ use apply::{FUNCTION, State, obstacle};
 use gepard_ir::Version;
 use gepard_llvm::{Llvm, Outcome, Pipeline, Session};
 use gepard_referee::Referee;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const WIDTHS: [u32; 2] = [8, 32];
 /// How many states are looked at from one instance, for each iteration that is allowed.
@@ -135,7 +135,7 @@ impl<'r> LoopFinder<'r> {
 
     /// `rule` is one of those given to `new`.
     pub fn examine(&mut self, rule: &Rule) -> Termination {
-        let (mut found, deadline) = (Termination::default(), Instant::now() + self.time);
+        let (mut found, limit) = (Termination::default(), self.referee.work() + self.time);
         let Some(own) = self.rules.iter().position(|known| std::ptr::eq(known.0, rule)) else {
             found.notes.extend(obstacle(rule));
             return found;
@@ -151,7 +151,7 @@ impl<'r> LoopFinder<'r> {
         casts.extend((!others.is_empty()).then(|| [&[Actor::InstCombine][..], &others].concat()));
         let (mut seen, mut simplified, mut builds_expression) = (Vec::new(), 0, false);
         for (constant_expressions, instance) in instances {
-            if !found.cycles.is_empty() || (found.instances > 0 && Instant::now() > deadline) {
+            if !found.cycles.is_empty() || (found.instances > 0 && self.referee.work() > limit) {
                 break;
             }
             let Some(start) = first_state(rule, &instance).filter(|start| !seen.contains(&start.key)) else { continue };

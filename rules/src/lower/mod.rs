@@ -124,9 +124,7 @@ impl<'b> Body<'b> {
         for id in rule.live() {
             let (name, is_defined) = match rule[id].kind {
                 _ if self.is_bound(id) => continue,
-                Kind::Input | Kind::Constant => {
-                    (rule[id].name.as_str(), rule.defined.contains(&id) || rule.asserts(Builtin::Defined, id))
-                }
+                Kind::Input | Kind::Constant => (rule[id].name.as_str(), rule.is_defined(id)),
                 Kind::Builtin(builtin) if builtin.is_analysis_result() => ("known", true),
                 _ => continue,
             };
@@ -247,6 +245,7 @@ impl<'b> Body<'b> {
             Kind::Literal(Literal::SignedMin) => ApInt::signed_min(bits),
             Kind::Literal(Literal::SignedMax) => ApInt::signed_max(bits),
             Kind::Builtin(Builtin::Width) => ApInt::new(bits, self.types.bits(node.args[0]).into()),
+            Kind::Builtin(Builtin::Precision) => ApInt::new(bits, self.types[node.args[0]].precision().into()),
             Kind::Builtin(Builtin::Binary(Add)) => arg(0)?.add(&arg(1)?),
             Kind::Builtin(Builtin::Binary(Sub)) => arg(0)?.sub(&arg(1)?),
             Kind::Builtin(Builtin::Binary(Shl)) => arg(0)?.shl_by(arg(1)?.shift_amount()),

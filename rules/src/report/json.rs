@@ -17,7 +17,7 @@ struct Line<'a> {
     advice: Vec<Advice<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     best_rule: Option<Advice<'a>>,
-    unbounded: bool,
+    method: &'a str,
     notes: Vec<&'a String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     source_always_ub: bool,
@@ -103,7 +103,7 @@ impl Report {
             not_tried: (!proof.is_refuted()).then(|| proof.groups("not_tried")),
             advice,
             best_rule: best.pop(),
-            unbounded: proof.is_unbounded,
+            method: proof.method.into(),
             notes: self.notes().collect(),
             source_always_ub: proof.is_vacuous,
             refutation: self.refutation_json(),

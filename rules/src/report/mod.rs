@@ -5,7 +5,7 @@ mod json;
 use crate::advice::{Advice, AdviceKind};
 use crate::loops::{Cycle, Termination};
 use crate::rule::Ty;
-use crate::soundness::{Outcome, Proof};
+use crate::soundness::{Method, Outcome, Proof};
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -78,7 +78,7 @@ impl Proof {
             Outcome::Undecided(reason) | Outcome::Unsupported(reason) | Outcome::Bounded(reason) => {
                 Some(reason.as_str())
             }
-            Outcome::NotTried => Some("the time ran out"),
+            Outcome::NotTried => Some("the work that --time allows is used up"),
             _ => None,
         });
         let extent = match self.groups("proved").as_slice() {
@@ -89,7 +89,11 @@ impl Proof {
             _ => format!("proved for {proved} of {all} assignments of types to {}", self.labels.join(", ")),
         };
         let vacuous = self.is_vacuous.then_some("the source always has undefined behaviour or is poison");
-        let wider = self.is_unbounded.then_some("an automaton proves it with no bound on the width");
+        let wider = match self.method {
+            Method::Enumeration => None,
+            Method::Masks => Some("one query proves it for all widths up to 128"),
+            Method::Automaton => Some("an automaton proves it with no bound on the width"),
+        };
         [Some(extent.as_str()), wider, excuse, self.bound.as_deref(), vacuous]
             .into_iter()
             .flatten()

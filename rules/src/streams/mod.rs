@@ -36,23 +36,8 @@ struct Encoder<'r> {
 pub(crate) fn holds_at_all_widths(rule: &Rule, typing: &Typing) -> bool {
     let mut encoder =
         Encoder { rule, typing, words: Words::new(), widths: FxHashMap::default(), values: FxHashMap::default() };
-    uses_inputs_once(rule)
+    rule.uses_inputs_once()
         && encoder.fault().is_some_and(|fault| encoder.words.circuit.never(fault, encoder.words.allowed))
-}
-
-fn is_defined(rule: &Rule, id: Id) -> bool {
-    rule.defined.contains(&id) || rule.asserts(Builtin::Defined, id)
-}
-
-/// Then the target picks one value for each undef, which the source can pick too, and undef needs no thought.
-fn uses_inputs_once(rule: &Rule) -> bool {
-    let mut paths = vec![0_u8; rule.nodes.len()];
-    paths[rule.replacement()] = 1;
-    for id in rule.in_order().into_iter().rev().filter(|&id| rule[id].kind != Kind::Builtin(Builtin::Width)) {
-        rule[id].args.iter().for_each(|&arg| paths[arg] = paths[arg].saturating_add(paths[id]));
-    }
-    let is_open = |id: Id| matches!(rule[id].kind, Kind::Input | Kind::Constant) && !is_defined(rule, id);
-    (0..paths.len()).all(|id| paths[id] <= 1 || !is_open(id))
 }
 
 impl Encoder<'_> {
@@ -103,7 +88,7 @@ impl Encoder<'_> {
         let (width, node) = (self.width(id)?, &self.rule[id]);
         let plain = |bits: Wire| Value { bits, is_poison: Circuit::ZERO };
         let value = match &node.kind {
-            Kind::Input | Kind::Constant if is_defined(self.rule, id) => plain(self.words.circuit.input()),
+            Kind::Input | Kind::Constant if self.rule.is_defined(id) => plain(self.words.circuit.input()),
             Kind::Input | Kind::Constant => {
                 Value { bits: self.words.circuit.input(), is_poison: self.words.circuit.guess() }
             }
@@ -258,7 +243,7 @@ impl Encoder<'_> {
         if builtin.is_connective() {
             let is_exact = |it: Id| match rule[it].kind {
                 Kind::Builtin(part) => !part.is_structural(),
-                Kind::Constant => is_defined(rule, it),
+                Kind::Constant => rule.is_defined(it),
                 Kind::Literal(_) => true,
                 _ => false,
             };
@@ -300,6 +285,3 @@ impl Encoder<'_> {
         Some(self.words.circuit.and(had_one, but_for_zero))
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -56,12 +56,11 @@ pub(super) struct Class {
 
 /// Whether a float format holds the number exactly.
 fn is_representable(number: f64, kind: FloatKind) -> bool {
-    let (precision, max_exponent) = match kind {
-        FloatKind::Half => (11, 15),
-        FloatKind::BFloat => (8, 127),
-        FloatKind::Float => (24, 127),
-        _ => return true,
-    };
+    if kind == FloatKind::Double {
+        return true;
+    }
+    let precision = Ty::Float(kind).precision() as i32;
+    let max_exponent = (1 << (kind.bits() as i32 - precision - 1)) - 1;
     let exponent = ((number.to_bits() >> 52) & 0x7ff) as i32 - 1023;
     let last_place = 2f64.powi(exponent.max(1 - max_exponent) + 1 - precision);
     !number.is_finite() || (exponent <= max_exponent && (number / last_place).fract() == 0.0)
@@ -319,6 +318,7 @@ impl Constraints {
             Builtin::KnownZeros | Builtin::KnownOnes => self.alike(all, Sort::Int),
             Builtin::Convert(op) => self.cast(op, args[0], id),
             Builtin::Width => self.sort(id, Sort::Int),
+            Builtin::Precision => self.sort(args[0], Sort::Float).and_then(|()| self.sort(id, Sort::Int)),
             Builtin::Compare(_) => self.same(args),
             Builtin::Property(Property::NoneOf(_) | Property::ExactInverse) => self.sort(args[0], Sort::Float),
             Builtin::Property(Property::NonZero) => Ok(()),

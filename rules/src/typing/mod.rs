@@ -103,6 +103,10 @@ impl Typing {
         exists.then_some(typing).ok_or_else(|| rule.place.error("no types satisfy all the casts of the rule"))
     }
 
+    pub fn has_layout(&self) -> bool {
+        !self.index_bits.is_empty()
+    }
+
     fn domains(&self) -> Vec<Vec<Ty>> {
         let index = (!self.index_bits.is_empty()).then(|| self.index_bits.iter().map(|&bits| Ty::Int(bits)).collect());
         self.variables.iter().map(|variable| variable.allowed.clone()).chain(index).collect()

@@ -117,6 +117,7 @@ impl<'m> Modules<'m> {
         };
         let changed = LINKER_LISTS.into_iter().find(|name| listed(source, name) != listed(target, name));
         let changed = (source.asm != target.asm).then_some("module asm").or(changed);
+        let changed = (source.layout.big_endian() != target.layout.big_endian()).then_some("byte order").or(changed);
         let assembly = changed.map(|what| Reason::LinkerInterface(what.to_owned()).into());
         own.chain(added).chain(assembly.map(|verdict| (MODULE, Duty::Settled(verdict)))).collect()
     }

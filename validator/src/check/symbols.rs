@@ -2,12 +2,12 @@
 
 use super::globals::fault;
 use super::named::Named;
-use crate::semantics::{Abi, is_library_function};
+use crate::semantics::{Abi, is_library_function, key_of};
 use crate::term::Key;
 use crate::world::{fingerprint, is_constant, is_local, module_flag};
 use crate::{Reason, Verdict};
 use gepard_ir::{
-    Attribute, Attributes, DllStorage, Global, GlobalId, GlobalKind, Linkage, Module, Symbol, UnnamedAddr, Visibility,
+    Attribute, Attributes, DllStorage, Global, GlobalId, GlobalKind, Linkage, MetadataKind, Module, Symbol, UnnamedAddr, Visibility,
     spell_global,
 };
 
@@ -159,7 +159,7 @@ fn breaches(old: Named, new: Named) -> [(bool, &'static str); 17] {
 }
 
 /// Each property, and whether it has changed in a way that may matter.
-fn changes(old: Named, new: Named) -> [(&'static str, bool); 21] {
+fn changes(old: Named, new: Named) -> [(&'static str, bool); 22] {
     // Nothing is left out with `..`, so that a new field must be placed.
     let Global {
         name: _,
@@ -228,9 +228,24 @@ fn changes(old: Named, new: Named) -> [(&'static str, bool); 21] {
         ("externally_initialized", is_same_object && is_set_outside(old.global()) != is_set_outside(after)),
         ("a variable's attributes", is_same_object && *attributes != after.symbol.attributes),
         ("prefix data or a garbage collector", is_placed && layout_of_code(old) != layout_of_code(new)),
+        ("metadata", is_placed && has_other_metadata(old, new)),
         ("a declared size", is_declared && new.size() > old.size()),
         ("a declaration into a constant", is_declared && !is_constant(old.global()) && is_constant(after)),
     ]
+}
+
+/// Whether it has gained a promise, or tells the linker something else.
+fn has_other_metadata(old: Named, new: Named) -> bool {
+    use MetadataKind::*;
+    let lacks = |[has, other]: [Named; 2], kinds: &[MetadataKind]| {
+        let keys = |named: Named| {
+            let listed = named.global().metadata.iter().filter(|it| kinds.contains(&it.kind));
+            listed.map(|it| key_of(named.module, it.node).named(it.kind.as_str())).collect::<Vec<_>>()
+        };
+        keys(has).iter().any(|key| !keys(other).contains(key))
+    };
+    let for_linker = [AbsoluteSymbol, Associated, Exclude, ImplicitRef, KcfiType];
+    lacks([new, old], &[Callback, Type]) || lacks([new, old], &for_linker) || lacks([old, new], &for_linker)
 }
 
 /// Whether a declaration has other attributes. The function that calls it need not be one that names it.

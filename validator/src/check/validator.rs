@@ -17,6 +17,7 @@ use crate::stats::{Stage, Stats};
 use crate::world::{Model, Pair, Sampler, Scope, is_local};
 use crate::{Approximation, Bound, Counterexample, Judgement, Options, Reason, Verdict};
 use gepard_ir::{GlobalId, MetadataKind, Module};
+use std::time::Duration;
 
 /// Decides refinement. Keep one for each thread: it reuses its solver. Modules must have passed `verify`.
 /// Deep calls and large functions need a stack of [`Self::STACK_BYTES`].
@@ -152,6 +153,7 @@ impl Validator {
             Decision::Unsupported(construct) => construct.into(),
         };
         self.solver.clock.enter(Stage::Idle);
+        self.solver.clock.stats.work += Duration::from_nanos(pair.meter.spent());
         verdict
     }
 

@@ -75,8 +75,11 @@ impl Runs<'_> {
         }
         let own: Vec<_> = world.pair.globals.iter().filter(|global| global.is_thread_local).collect();
         let memory = &self.target.memory;
-        if !own.is_empty() || memory.locals.iter().any(|local| local.leaked != FALSE) {
-            for Trespass { applies, visit, .. } in self.trespasses() {
+        let may_be_unsure = self.source.memory.footprint.iter().any(|it| it.order.is_some())
+            || world.pair.globals.iter().any(|global| global.is_private);
+        if may_be_unsure || !own.is_empty() || memory.locals.iter().any(|local| local.leaked != FALSE) {
+            for Trespass { applies, visit, is_unsure, .. } in self.trespasses() {
+                doubts.push(Doubt { applies: g.and(applies, is_unsure), what: Approximation::ThreadOrdering });
                 // No other thread can notice it, but a caller that states `memory` can.
                 let is_own = g.any(own.iter().map(|global| memory.is_block(visit.span.at.block, global.block)));
                 doubts.push(Doubt { applies: g.and(applies, is_own), what: Approximation::ThreadLocalStore });
@@ -185,7 +188,10 @@ impl Runs<'_> {
         }
         let (replaced, module) = (g.any(replaced), self.world.pair.modules[0]);
         let mut callers = call.callers.iter().filter_map(|&id| module.globals[id].function());
-        if replaced != FALSE && callers.any(|caller| copies(module, caller)) { replaced } else { FALSE }
+        // Slots whose lives do not overlap may also share their place.
+        let lives = |it: &Function| it.instructions().filter(|(_, it)| module.intrinsic(it) == Some(Intrinsic::LifetimeEnd)).count();
+        let may_share = |it: &Function| self.target.memory.locals.len() < memory.locals.len() && lives(it) > 1;
+        if replaced != FALSE && callers.any(|it| copies(module, it) || may_share(it)) { replaced } else { FALSE }
     }
 
     /// Whether the target gives the same callee its own slot of that name, in the same position.

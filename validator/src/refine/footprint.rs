@@ -15,6 +15,8 @@ pub struct Trespass {
     /// In the memory of the side that has the access.
     pub visit: Visit,
     pub kind: Kind,
+    /// Where the model cannot tell whether it does harm.
+    pub is_unsure: Term,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,14 +81,17 @@ impl Runs<'_> {
         let loaded_tags: FxHashSet<Option<MdId>> = loads.map(|(_, inst)| Tags::of(inst).tbaa).collect();
         for new in &after.footprint {
             let span = Span { at: Location { block: after.identity(new.span.at.block), ..new.span.at }, ..new.span };
+            // Only the module's own functions can race on such a variable.
+            let is_private = after.is_private(new.span.at.block);
             let is_whole = |it: &Visit| g.and(g.eq(it.span.at.offset, span.at.offset), g.eq(it.span.size, span.size));
             let races_too = |it: &Visit| match (it.order, new.order) {
                 (None, _) => TRUE,
                 // The values of ordered writes are compared at their events.
-                (Some(_), Some(Order { ordering: AtomicOrdering::Unordered, .. })) if new.writes => g.and(
+                (Some(old), Some(Order { ordering: AtomicOrdering::Unordered, .. })) if new.writes => g.all([
+                    g.bool(old.ordering == AtomicOrdering::Unordered),
                     is_whole(it),
                     self.comparison().values(&it.published, &new.published, it.site.then(new.site.0)),
-                ),
+                ]),
                 (Some(_), Some(_)) => is_whole(it),
                 (Some(_), None) => FALSE,
             };
@@ -102,7 +107,7 @@ impl Runs<'_> {
                         if kind == Kind::Type { may_be_moved } else { kind == Kind::Store || before.is_segment };
                     let matters = if is_owed { TRUE } else { old.any_at(byte, &mut |_| TRUE) };
                     let applies = g.all([span.applies, is_inside, matters, g.not(old.any_at(byte, fits))]);
-                    found.push(Trespass { applies, visit: new.clone(), kind });
+                    found.push(Trespass { applies, visit: new.clone(), kind, is_unsure: is_private });
                 }
             };
             if new.writes {
@@ -112,7 +117,7 @@ impl Runs<'_> {
             if has_atomics {
                 check(Kind::Race, &mut |it| if it.writes || !new.writes { races_too(it) } else { FALSE });
             }
-            if let Some(tag) = new.tbaa {
+            if let Some(tag) = new.tbaa.filter(|_| is_private != TRUE) {
                 check(Kind::Type, &mut |it| g.bool(it.tbaa.is_some_and(|old| paths.leads_through(old, tag))));
             }
         }
@@ -140,8 +145,14 @@ impl Runs<'_> {
             };
             let as_strong = after.footprint.iter().filter(|new| new.order.is_some_and(|it| it.is_at_least(order)));
             let applies = g.and(old.span.applies, g.not(g.any(as_strong.map(keeps))));
-            Trespass { applies, visit: old.clone(), kind: Kind::Ordering }
+            let is_fenced = g.bool(g.is_zero(old.span.size) != TRUE && fences(after) > fences(before));
+            let applies = g.and(applies, g.not(before.is_private(old.span.at.block)));
+            Trespass { applies, visit: old.clone(), kind: Kind::Ordering, is_unsure: is_fenced }
         };
         before.footprint.iter().filter_map(|old| Some(lost(old, old.order.filter(|it| it.synchronizes())?))).collect()
     }
+}
+
+fn fences(memory: &Memory) -> usize {
+    memory.footprint.iter().filter(|it| it.order.is_some() && memory.g().is_zero(it.span.size) == TRUE).count()
 }

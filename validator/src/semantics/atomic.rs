@@ -171,7 +171,7 @@ pub fn access(
             .happen(cx, monitor, calls)?;
         result = monitor.load(cx, at, pointer, Range { access: ModRef::READ, ..range }, shape);
     }
-    let mut succeeds = TRUE;
+    let (mut succeeds, mut writes) = (TRUE, TRUE);
     let new = match *operation.op {
         Op::Store(_) => operands[0].clone(),
         Op::AtomicRmw { operation: op, .. } => {
@@ -187,13 +187,20 @@ pub fn access(
             let spurious = if weak { cx.choose(Choice::Other, 0, FALSE) } else { FALSE };
             cx.doubt(undefined, Approximation::PoisonCmpxchg);
             succeeds = g.and(equal[0].bits, g.not(spurious));
+            // LLVM takes one that fails for a write, as some processors do. The LangRef does not.
+            writes = g.any([succeeds, undefined, cx.world.input(Input::Opaque(Key::of("cmpxchg")), 1, &[])]);
+            cx.doubt(g.not(writes), Approximation::FailedCmpxchg);
             result.push(Scalar::number(succeeds, undefined));
             [Scalar::select(g, succeeds, operands[2][0], old).or_poison(g, undefined)].into()
         }
         _ => return Ok(result),
     };
-    let visits = monitor.memory.footprint.len();
-    monitor.store(cx, pointer, range, shape, &new);
+    let (visits, entered) = (monitor.memory.footprint.len(), cx.guard());
+    cx.narrow(writes);
+    if cx.guard() != FALSE {
+        monitor.store(cx, pointer, range, shape, &new);
+    }
+    cx.set_guard(entered);
     monitor.memory.footprint[visits..].iter_mut().for_each(|visit| visit.published = new.clone());
     let mut published = vec![place, (Scalar::number(succeeds, FALSE), Leaf::Int(1))];
     published.extend(new.iter().map(|&scalar| (scalar, shape.leaves[0])));

@@ -44,9 +44,11 @@ pub fn type_key(module: &Module, ty: ConstId) -> Key {
     fingerprint(module, std::iter::successors(Some(ty), aliasee).take(module.order.len() + 1).last().unwrap_or(ty))
 }
 
-/// What a landing pad gives for an exception of the type with this key.
+/// What a landing pad gives for an exception of the type with this key. It is not 0, and its low half sets it apart.
 pub fn selector(cx: &Context, key: Key) -> Term {
-    cx.world.input(Input::Opaque(key.named("selector")), 32, &[])
+    let (g, any) = (cx.g, |key: Key| cx.world.input(Input::Opaque(key.named("selector")), 16, &[]));
+    let number = g.concat(&[any(key), g.xor(any(Key::default()), g.int(16, key.0 >> 48))]);
+    g.ite(g.is_zero(number), g.int(32, 1 << 16), number)
 }
 
 /// The values of the constants that a run has met.

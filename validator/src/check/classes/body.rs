@@ -71,8 +71,8 @@ pub struct Body<'m> {
     pub cfg: Cfg,
     pub accesses: Vec<Access>,
     positions: FxHashMap<InstId, (BlockId, usize)>,
-    /// For each instruction that repeats an earlier one, that one.
-    repeats: FxHashMap<InstId, InstId>,
+    /// For each instruction that repeats an earlier value, that one.
+    repeats: FxHashMap<InstId, Value>,
 }
 
 impl<'m> Body<'m> {
@@ -83,11 +83,20 @@ impl<'m> Body<'m> {
         let positions = function.order.iter().flat_map(in_block).collect();
         let (accesses, repeats) = Default::default();
         let mut body = Self { module, id, function, cfg: Cfg::new(function), accesses, positions, repeats };
-        let mut first = FxHashMap::default();
+        let (mut first, mut stored) = (FxHashMap::default(), FxHashMap::default());
         for (id, inst) in function.instructions() {
-            if matches!(inst.op, Op::Gep { .. } | Op::Cast(..) | Op::Binary(..) | Op::Load(_)) {
-                let operands: Vec<Value> = inst.operands.iter().map(|&operand| body.original(operand)).collect();
-                body.repeats.insert(id, *first.entry((&inst.op, inst.ty, operands)).or_insert(id));
+            let operands: Vec<Value> = inst.operands.iter().map(|&operand| body.original(operand)).collect();
+            match (&inst.op, &operands[..]) {
+                (Op::Store(_), &[value, pointer]) if body.holds_pointers(value) => {
+                    stored.insert((pointer, body.type_of(value)), value);
+                }
+                (Op::Load(_), &[pointer]) if stored.contains_key(&(pointer, inst.ty)) => {
+                    body.repeats.insert(id, stored[&(pointer, inst.ty)]);
+                }
+                (Op::Gep { .. } | Op::Cast(..) | Op::Binary(..) | Op::Load(_), _) => {
+                    body.repeats.insert(id, *first.entry((&inst.op, inst.ty, operands)).or_insert(Value::Inst(id)));
+                }
+                _ => {}
             }
         }
         body.accesses = body.instructions().flat_map(|(id, inst)| body.accesses_of(id, inst)).flatten().collect();
@@ -168,10 +177,10 @@ impl<'m> Body<'m> {
         }
     }
 
-    /// The first value that is computed as this one is. Two loads may yet differ.
+    /// The first value that is computed as this one is, or was stored where it is loaded from. They may yet differ.
     pub fn original(&self, value: Value) -> Value {
         let Value::Inst(id) = value else { return value };
-        Value::Inst(self.repeats.get(&id).copied().unwrap_or(id))
+        self.repeats.get(&id).copied().unwrap_or(value)
     }
 
     /// The pointer that this one is any offset from.

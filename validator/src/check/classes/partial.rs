@@ -7,7 +7,7 @@ use gepard_ir::{BinaryOp, CastOp, ConstKind, Inst, Op, Value};
 
 pub fn find<'m>(twins: &'m Twins) -> Vec<Fold<'m>> {
     let body = &twins.source;
-    if !twins.new_instructions().any(|(_, inst)| may_regroup_bytes(&twins.target, inst)) {
+    if !twins.target.instructions().any(|(_, inst)| may_regroup_bytes(&twins.target, inst)) {
         return Vec::new();
     }
     let mut folds = Vec::new();

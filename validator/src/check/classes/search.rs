@@ -48,14 +48,20 @@ struct Search<'s, 'c> {
     work_left: Work,
 }
 
-/// Each function that the source runs, with its namesake in the target, or else the one that it may be inlined into.
+/// Each function that the source runs, with its namesake in the target, and with the one that it may be inlined into.
 fn functions<'m>(pair: &Pair<'m>) -> Vec<Twins<'m>> {
     let callees = pair.globals.iter().filter(|global| pair.scope.follow_calls && global.ids[0] != Some(pair.roots[0]));
-    let twins = |[old, new]: [Option<_>; 2]| {
-        let body = |side: usize, id| Body::new(pair.modules[side], id);
-        Some(Twins::new(body(0, old?)?, new.and_then(|id| body(1, id)).or_else(|| body(1, pair.roots[1]))?))
+    let body = |side: usize, id: Option<_>| Body::new(pair.modules[side], id?);
+    let calls = |side: usize, callee| {
+        let (module, root) = (pair.modules[side], body(side, Some(pair.roots[side])));
+        root.map_or(0, |root| root.instructions().filter(|(_, inst)| module.callee(inst) == Some(callee)).count())
     };
-    [pair.roots.map(Some)].into_iter().chain(callees.map(|global| global.ids)).filter_map(twins).collect()
+    let homes = |[old, new]: [Option<_>; 2]| {
+        let stays = old.zip(new).is_some_and(|(old, new)| body(1, Some(new)).is_some() && calls(1, new) >= calls(0, old));
+        [[old, new], [old, Some(pair.roots[1]).filter(|_| !stays)]]
+    };
+    let twins = |[old, new]: [Option<_>; 2]| Some(Twins::new(body(0, old)?, body(1, new)?));
+    [pair.roots.map(Some)].into_iter().chain(callees.flat_map(|global| homes(global.ids))).filter_map(twins).collect()
 }
 
 /// The sets to try, the likeliest first: all the folds, with each choice among rivals; those of one class; each fold

@@ -8,6 +8,7 @@ use super::body::Body;
 use gepard_ir::{
     Attribute, AttributeKind, BinaryOp, CastOp, ConstKind, Flags, Intrinsic, MemoryEffects, Op, Type, Value,
 };
+use rustc_hash::FxHashMap;
 
 /// They go by provenance, and the check against the folded source has seen to them.
 const PROMISES: [AttributeKind; 6] = {
@@ -44,16 +45,20 @@ pub fn make_pointers_wild(editor: &mut Editor, body: &Body, is_spared: impl Fn(V
             }
         }
     }
+    // A phi must get one value from each block, however many edges come from there.
+    let mut made = FxHashMap::default();
     for (id, inst) in body.instructions() {
         let is_marker = body.module.intrinsic(inst).is_some_and(Intrinsic::is_lifetime_marker);
-        let passes_on = matches!(inst.op, Op::Phi { .. } | Op::Select(_) | Op::ICmp(..) | Op::Cast(..));
-        if is_marker || passes_on || matches!(inst.op, Op::LandingPad { .. }) {
+        if is_marker || matches!(inst.op, Op::ICmp(..) | Op::Cast(..) | Op::LandingPad { .. }) {
             continue;
         }
         for (position, &operand) in inst.operands.iter().enumerate().skip(usize::from(inst.op.call().is_some())) {
-            let is_done = matches!((operand, body.operation(operand)), (Value::Inst(_), Some((Op::Gep { .. }, _))));
+            let passes_on = |op: &Op| matches!(op, Op::Gep { .. } | Op::Phi { .. } | Op::Select(_));
+            let is_done = matches!(operand, Value::Inst(it) if passes_on(&body.function.insts[it].op));
             if body.holds_pointers(operand) && !is_done && !may_be_local(body, operand) && !is_spared(operand) {
-                editor.function.insts[id].operands[position] = wild(editor.before(id), body, operand);
+                let point = body.point_of_use(id, position);
+                editor.function.insts[id].operands[position] =
+                    *made.entry((point, operand)).or_insert_with(|| wild(editor.before(point), body, operand));
             }
         }
     }

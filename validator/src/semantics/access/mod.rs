@@ -141,11 +141,25 @@ impl<'w> Monitor<'w> {
             Approximation::ReplacedGlobal,
         );
         let touch = Touch { happens, pointer: resolved, size: range.size, access: range.access };
-        let is_denied = self.check_manner(cx, touch, range.manner);
+        let is_denied = g.or(self.check_race(cx, touch, range.manner), self.check_manner(cx, touch, range.manner));
         let is_unreadable = self.keep_promises(cx, touch, range.tags);
         self.note_visit(cx, touch, range);
         self.keep_off_stale(cx, touch);
         Granted { at: resolved.into(), is_unreadable: g.any([dead_slot, is_denied, is_unreadable]) }
+    }
+
+    /// Returns whether a read gives poison. That stands for the undef of one that races.
+    fn check_race(&self, cx: &mut Context, touch: Touch, manner: Manner) -> Term {
+        if !cx.world.pair.has_unordered_atomics || manner.order.is_some() {
+            return FALSE;
+        }
+        let races = cx.g.all([touch.happens, self.memory.has_escaped(touch.pointer.block), self.memory.is_raced(touch.pointer)]);
+        match cx.side {
+            Side::Source if touch.access.contains(ModRef::WRITE) => cx.ub(races, "a plain store races with another thread"),
+            Side::Source => {}
+            Side::Target => cx.doubt(races, Approximation::ThreadOrdering),
+        }
+        races
     }
 
     /// Returns whether a read gives poison.
@@ -153,10 +167,6 @@ impl<'w> Monitor<'w> {
         let (g, memory, block) = (cx.g, &self.memory, touch.pointer.block);
         if touch.access == ModRef::WRITE && (manner.is_volatile || manner.order.is_some()) {
             self.promises.check_ordered_write(cx, memory, touch);
-        }
-        if cx.world.pair.has_unordered_atomics && manner.order.is_none() && cx.side == Side::Source {
-            let races = g.and(memory.has_escaped(block), memory.is_raced(touch.pointer));
-            cx.ub(g.and(touch.happens, races), "a plain access races with another thread");
         }
         if manner.is_tail {
             let is_own = is_slot_among(memory, block, self.promises.own_locals(memory));

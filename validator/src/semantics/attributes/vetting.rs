@@ -4,6 +4,7 @@ use crate::Approximation;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Memory;
 use crate::semantics::metadata::key_of;
+use crate::semantics::plan::Instruction;
 use crate::term::Key;
 use crate::value::Value;
 use gepard_ir::{Attribute, AttributeKind, AttributeSubject, Attributes, Flags, Function, Inst, MetadataKind, Op};
@@ -34,7 +35,9 @@ fn treatment(kind: AttributeKind) -> Treatment {
         // The first three are modelled as well.
         ByRef | ByVal | SRet | AlignStack | InReg | Nest | SignExt | SwiftAsync | SwiftSelf | ZeroExt => Treatment::Abi,
 
-        ElementType | ImmArg | NoExt => Treatment::Ignored,
+        ElementType => Treatment::Modelled,
+
+        ImmArg | NoExt => Treatment::Ignored,
 
         Cold | DisableSanitizerInstrumentation | Flatten | FnRetThunkExtern | Hot | HybridPatchable | InlineHint
         | JumpTable | MinSize | NoCfCheck | NoDivergenceSource | NoImplicitFloat | NoInline | NoIpa
@@ -115,9 +118,22 @@ pub fn note_guarantees(cx: &mut Context, name: &str, function: &Function) {
     }
 }
 
+/// `!invariant.group` is tied to the name of a pointer, of which a call may make a new one for the same place.
+fn laundering(Instruction { inst, function, .. }: Instruction) -> Key {
+    let definition = |value: Option<&gepard_ir::Value>| match value? {
+        gepard_ir::Value::Inst(id) => Some(&function.insts[*id]),
+        _ => None,
+    };
+    let base = |it: &&Inst| definition(it.operands.first()).filter(|_| matches!(it.op, Op::Gep { .. } | Op::Cast(..)));
+    let root = std::iter::successors(definition(inst.operands.last()), base).last();
+    let root = root.filter(|it| it.op.call().is_some() || matches!(it.op, Op::Phi { .. } | Op::Select(_)));
+    root.map_or(Key::default(), |it| Key::of(it.op.keyword()).named(it.name.as_deref().unwrap_or_default()))
+}
+
 /// Also sets the point's subject, for the instructions that can need it.
-pub fn vet_metadata(cx: &mut Context, memory: &Memory, inst: &Inst, operands: &[Value]) -> Exec<()> {
+pub fn vet_metadata(cx: &mut Context, memory: &Memory, at: Instruction, operands: &[Value]) -> Exec<()> {
     use MetadataKind::*;
+    let inst = at.inst;
     if !inst.metadata.is_empty() || inst.op.call().is_some() {
         cx.point.subject = cx.places(operands.iter().flatten());
     }
@@ -136,6 +152,7 @@ pub fn vet_metadata(cx: &mut Context, memory: &Memory, inst: &Inst, operands: &[
             NoSanitize | PcSections => {}
             InvariantLoad | InvariantGroup | MemParallelLoopAccess | Captures | NoFree => {
                 let key = cx.point.subject.named(kind.as_str()).then(key_of(cx.module, attachment.node).0);
+                let key = if *kind == InvariantGroup { key.then(laundering(at).0) } else { key };
                 cx.unchecked_here(key.then(memory.history().0), Approximation::UncheckedMetadata);
             }
             NoAliasAddrSpace | Mmra | PreserveAccessIndex | CoroOutsideFrame | Type | VCallVisibility

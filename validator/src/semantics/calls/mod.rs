@@ -19,8 +19,9 @@ pub use unknown::{Cause, UnknownCall};
 use super::context::{Context, Exec, Stop};
 use super::memory::TOKEN_BITS;
 use crate::Side;
+use crate::Approximation;
 use crate::contract::Contract;
-use crate::term::{FALSE, Graph, Input, Term};
+use crate::term::{FALSE, Graph, Input, Key, Term};
 use crate::value::{Leaf, Scalar};
 
 /// The tokens of calls that are no events start here.
@@ -91,6 +92,14 @@ impl<'w> Calls<'w> {
 pub fn any_size(cx: &Context, token: Term) -> Term {
     let pair = cx.world.pair;
     cx.g.zext(cx.world.input(Input::CallAllocates, pair.spaces.get(0).index_bits - 2, &[token]), pair.pointer_bits)
+}
+
+/// `allocsize` gives only the least size, and LLVM takes that for the size.
+pub fn at_least(cx: &mut Context, least: Term, token: Term) -> Term {
+    let (g, size) = (cx.g, any_size(cx, token));
+    let is_larger = g.and(cx.world.input(Input::CallBreaks(Key::of("size")), 1, &[token]), g.ult(least, size));
+    cx.doubt(is_larger, Approximation::LargerResult);
+    g.ite(is_larger, size, least)
 }
 
 /// The function's promises do not cover its own allocations, which in a segment look like the caller's objects.

@@ -12,8 +12,8 @@ use crate::semantics::memory::Memory;
 use crate::semantics::metadata::{key_of, node};
 use crate::term::{FALSE, Key, TRUE};
 use crate::value::{Scalar, Value};
-use crate::world::{calls_reserved, fingerprint};
-use gepard_ir::{AttributeKind as A, Bundle, GlobalId, InstId, Intrinsic, Metadata, Op, Param, TailKind};
+use crate::world::{calls_reserved, fingerprint, signature};
+use gepard_ir::{Attribute, AttributeKind as A, Bundle, GlobalId, InstId, Intrinsic, Metadata, Op, Param, TailKind, Type};
 
 /// What a call instruction calls, if its body is not run.
 #[derive(Clone, Copy)]
@@ -62,7 +62,7 @@ impl Calls<'_> {
                 breakable = Breakable::default();
                 (
                     format!("@{name}"),
-                    Callee::Special(metadata_key(cx, invocation).named(Intrinsic::stem(name).unwrap_or(name))),
+                    Callee::Special(intrinsic_key(cx, name).then(metadata_key(cx, invocation).0)),
                 )
             }
             Opaque::Function(id) | Opaque::OtherwiseDeclared(id) => {
@@ -115,6 +115,7 @@ impl Calls<'_> {
         call.push_arguments(cx, invocation)?;
         call.breakable = breakable;
         call.abi = CallAbi::new(cx.module, invocation.call, invocation.callee);
+        call.abi.signature = call.abi.signature.then(further_types(cx, invocation).0);
         call.is_tail = invocation.is_tail();
         call.is_must_tail = call.inst.is_some() && invocation.call.tail == Some(TailKind::MustTail);
         call.own_slots = (0..invocation.args.len()).filter(|&index| is_own_slot(cx, invocation, index)).collect();
@@ -126,6 +127,27 @@ impl Calls<'_> {
         apply_requested_alignment(cx, &monitor.memory, invocation, &mut result);
         invocation.accept(cx, &mut monitor.memory, result)
     }
+}
+
+/// LLVM adds the types that a name lacks, and drops what its pointers once pointed to. Other words may only look like types.
+fn intrinsic_key(cx: &Context, name: &str) -> Key {
+    let bare = Intrinsic::stem(name).map(|stem| format!("llvm.{stem}"));
+    let bare = bare.filter(|bare| cx.world.pair.usage[0].find(bare).is_some());
+    let is_pointer = |word: &str| word.strip_prefix('p').is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
+    bare.as_deref().unwrap_or(name).split('.').filter(|word| !is_pointer(word)).fold(Key::default(), Key::named)
+}
+
+/// A hash of the types that the callee's signature does not give: those of variadic arguments, and `elementtype`.
+fn further_types(cx: &Context, invocation: &Invocation) -> Key {
+    let fixed = match &cx.module.types[invocation.call.function_type] {
+        Type::Function { params, .. } => params.len(),
+        _ => 0,
+    };
+    let elements = invocation.call.args.iter().filter_map(|it| match it.get(A::ElementType)? {
+        Attribute::Type(_, ty) => Some(*ty),
+        _ => None,
+    });
+    signature(cx.module, invocation.types.iter().copied().take(invocation.args.len()).skip(fixed).chain(elements), false)
 }
 
 /// A hash of the arguments that are metadata.

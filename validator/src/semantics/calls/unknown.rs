@@ -1,7 +1,7 @@
 //! One call to unknown code, from its arguments to its result.
 
 use super::record::{Argument, CallRecord, Callee};
-use super::{Calls, Invocation, any_size, check_segment_allocation};
+use super::{Calls, Invocation, any_size, at_least, check_segment_allocation};
 use super::{loans, reach};
 use crate::contract::{Contract, Powers};
 use crate::semantics::access::{Granted, Monitor, Range, or_undef};
@@ -243,13 +243,10 @@ impl UnknownCall {
     /// A new object, or null.
     fn allocate(&self, cx: &mut Context, memory: &mut Memory, token: Term, kept: Rc<Known>) -> Scalar {
         let result = memory.input(Leaf::Pointer, |part| Input::CallResult { scalar: 0, part }, &[token]);
-        let (g, mut size) = (cx.g, any_size(cx, token));
-        if let Some(least) = self.result_size {
-            // `allocsize` gives only the least size, and LLVM takes that for the size.
-            let is_larger = g.and(cx.world.input(Input::CallBreaks(Key::of("size")), 1, &[token]), g.ult(least, size));
-            cx.doubt(is_larger, Approximation::LargerResult);
-            size = g.ite(is_larger, size, least);
-        }
+        let size = match self.result_size {
+            Some(least) => at_least(cx, least, token),
+            None => any_size(cx, token),
+        };
         let succeeds = cx.g.not(memory.is_block(result.block, block::NONE));
         let name = &Name::Described(format!("result of {}", self.name));
         let fresh = memory.create(cx, Request { name, storage: Storage::Heap, size, align: 1, space: 0 }, succeeds);

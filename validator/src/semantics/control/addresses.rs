@@ -5,7 +5,7 @@ use super::frame::Frame;
 use crate::contract::Powers;
 use crate::semantics::operations::pointer;
 use crate::semantics::plan::{Instruction, hands_address_over};
-use crate::term::{Choice, FALSE, Key, TRUE};
+use crate::term::{Choice, FALSE, Input, Key, TRUE};
 use crate::value::{Scalar, Value, origin};
 use crate::{Approximation, Side};
 use gepard_ir::{CastOp, Function, Inst, IntPredicate, Op};
@@ -55,13 +55,23 @@ impl Machine<'_> {
             result.bits = g.ite(g.and(is_secret, g.not(is_relative)), cx.choose(Choice::Other, 0, FALSE), result.bits);
         }
         pointer::doubt_high_bits(cx, memory, both);
+        if let Op::ICmp(predicate, flags) = inst.op {
+            *result = pointer::with_merged_constants(cx, memory, predicate, flags, both, *result);
+        }
     }
 
     pub(super) fn note_cast_to_number(&mut self, at: Instruction, pointers: &[Scalar], numbers: &mut Value) {
         let (cx, monitor) = (&mut self.cx, &mut self.monitor);
+        let space = cx.space_of(cx.module.type_of(at.function, at.inst.operands[0])).unwrap_or(0);
+        let is_stable = monitor.memory.space(space).is_integral;
         for (&pointer, number) in pointers.iter().zip(numbers) {
             let shift = monitor.note_numbered(cx, pointer, cx.g.width(number.bits));
             number.bits = cx.g.add(number.bits, shift);
+            if !is_stable {
+                // A callee may have moved the object.
+                let drift = Input::Opaque(Key::of("drift").then(cx.g.width(number.bits).into()));
+                number.bits = cx.g.add(number.bits, cx.world.input(drift, cx.g.width(number.bits), &[monitor.memory.epoch]));
+            }
         }
         if matches!(at.inst.op, Op::Cast(CastOp::PtrToInt, _)) {
             return cx.world.settle(pointers).iter().for_each(|pointer| monitor.expose(cx, at, pointer.block));

@@ -4,6 +4,7 @@ use super::Machine;
 use super::frame::{Edge, Frame};
 use super::unwinding::{OpenPad, pad_of};
 use crate::semantics::atomic;
+use crate::semantics::attributes::claims::apply_metadata;
 use crate::semantics::attributes::vetting::vet_metadata;
 use crate::semantics::calls::{EXCEPTION, Thrown};
 use crate::semantics::constant::block_address;
@@ -77,11 +78,11 @@ impl<'w> Machine<'w> {
             self.begin_step(frame, at);
             let mut value = match &inst.op {
                 Op::Phi { flags, .. } => {
-                    vet_metadata(&mut self.cx, &self.monitor.memory, inst, &[])?;
+                    vet_metadata(&mut self.cx, &self.monitor.memory, at, &[])?;
                     let value = arrivals.next().expect("each edge brings a value for each phi");
                     with_fast_math(&mut self.cx, *flags, inst.ty, value)?
                 }
-                Op::LandingPad { .. } => self.landing_pad(inst, arrivals.next())?,
+                Op::LandingPad { .. } => self.landing_pad(at, arrivals.next())?,
                 _ => self.run_inst(frame, block, at, observe)?,
             };
             if !inst.metadata.is_empty() {
@@ -160,9 +161,9 @@ impl<'w> Machine<'w> {
         if cx.g.size() > cx.settings.max_terms { Err(Stop::TooLarge) } else { Ok(()) }
     }
 
-    fn landing_pad(&mut self, inst: &Inst, exception: Option<Value>) -> Exec<Value> {
-        let cx = &mut self.cx;
-        vet_metadata(cx, &self.monitor.memory, inst, &[])?;
+    fn landing_pad(&mut self, at: Instruction, exception: Option<Value>) -> Exec<Value> {
+        let (cx, inst) = (&mut self.cx, at.inst);
+        vet_metadata(cx, &self.monitor.memory, at, &[])?;
         match exception {
             Some(exception) if cx.shape(inst.ty)?.leaves == EXCEPTION => Ok(exception),
             _ => cx.unsupported(format!("a landing pad of type {}", cx.module.type_text(inst.ty))),
@@ -213,7 +214,7 @@ impl<'w> Machine<'w> {
     fn run_inst(&mut self, frame: &mut Frame<'w>, block: BlockId, at: Instruction, observe: Observer) -> Exec<Value> {
         let (g, module, inst) = (self.cx.g, self.cx.module, at.inst);
         let operands = self.operands(frame, at, observe)?;
-        vet_metadata(&mut self.cx, &self.monitor.memory, inst, &operands)?;
+        vet_metadata(&mut self.cx, &self.monitor.memory, at, &operands)?;
         let types: SmallVec<[TypeId; 3]> =
             inst.operands.iter().map(|&operand| module.type_of(at.function, operand)).collect();
         let operation = Operation { op: &inst.op, ty: inst.ty, types: &types, operands: &operands };
@@ -315,7 +316,12 @@ impl<'w> Machine<'w> {
                 }
             }
             Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr, _) => self.note_cast_to_number(at, &operands[0], &mut value),
-            Op::Cast(CastOp::IntToPtr, _) if value.len() == 1 => self.inherit_origin(frame, at.inst, &mut value[0]),
+            Op::Cast(CastOp::IntToPtr, _) => {
+                if let [pointer] = &mut value[..] {
+                    self.inherit_origin(frame, at.inst, pointer);
+                }
+                return apply_metadata(&mut self.cx, &mut self.monitor.memory, at.inst, value);
+            }
             _ => {}
         }
         Ok(value)

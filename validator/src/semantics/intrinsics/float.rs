@@ -7,7 +7,7 @@ use crate::semantics::operations::algebra::{self, Form};
 use crate::semantics::operations::encoding;
 use crate::semantics::operations::flagged;
 use crate::semantics::operations::float::{Floats, LaneOp, Truncated, convertible_width, tag};
-use crate::term::{Choice, FALSE, FloatOp, Format, Input, Rounding, Term};
+use crate::term::{Choice, FALSE, FloatOp, Format, Input, Key, Rounding, Term};
 use crate::value::{Scalar, Value};
 use gepard_ir::{ApInt, BinaryOp, CastOp, Feature, Flags, Metadata, TypeId};
 
@@ -16,8 +16,13 @@ pub fn fabs(cx: &mut Context, floats: Floats, [input]: [Scalar; 1]) -> Scalar {
     floats.moved(cx, &[input], cx.g.with_sign(floats.format, input.bits, |_| FALSE))
 }
 
-pub fn fence(cx: &mut Context, floats: Floats, [input]: [Scalar; 1]) -> Scalar {
+fn unchanged(cx: &mut Context, floats: Floats, [input]: [Scalar; 1]) -> Scalar {
     floats.moved(cx, &[input], input.bits)
+}
+
+pub fn fence(cx: &mut Context, floats: Floats, [input]: [Scalar; 1]) -> Scalar {
+    cx.algebra.fence(input.bits);
+    unchanged(cx, floats, [input])
 }
 
 pub fn copysign(cx: &mut Context, floats: Floats, inputs @ [magnitude, signed]: [Scalar; 2]) -> Scalar {
@@ -26,10 +31,13 @@ pub fn copysign(cx: &mut Context, floats: Floats, inputs @ [magnitude, signed]: 
     floats.moved_with(cx, &inputs, g.with_sign(format, magnitude.bits, |_| sign), g.is_float_zero(format, signed.bits))
 }
 
+/// A NaN keeps its payload, unless the environment has only one NaN.
 pub fn canonicalize(cx: &mut Context, floats: Floats, [input]: [Scalar; 1]) -> Scalar {
-    let (g, result) = (cx.g, floats.computed(cx, &[input], input.bits));
-    let is_nan = g.is_nan(floats.format, input.bits);
-    Scalar { bits: g.ite(is_nan, g.or(result.bits, g.constant(floats.format.quiet_bit())), result.bits), ..result }
+    let (g, format, result) = (cx.g, floats.format, floats.computed(cx, &[input], input.bits));
+    let (is_nan, has_one_nan) = (g.is_nan(format, input.bits), cx.world.input(Input::Opaque(Key::of("one NaN")), 1, &[]));
+    cx.doubt(g.and(is_nan, g.not(has_one_nan)), Approximation::CanonicalNan);
+    let nan = g.ite(has_one_nan, result.bits, g.with_sign(format, input.bits, |_| g.sign(result.bits)));
+    Scalar { bits: g.ite(is_nan, g.or(nan, g.constant(format.quiet_bit())), result.bits), ..result }
 }
 
 pub fn sqrt(cx: &mut Context, floats: Floats, [input]: [Scalar; 1]) -> Scalar {
@@ -136,7 +144,7 @@ fn pick_extreme(cx: &mut Context, format: Format, which: Extreme, nans: Nans, [a
 /// Combines the start value, if there is one, and the lanes in order.
 pub fn reduce(cx: &mut Context, floats: Floats, args: &[Value], step: impl LaneOp<2>) -> Value {
     let lanes: Vec<Scalar> = args.iter().flatten().copied().collect();
-    let mut all = floats.without(Flags::NSZ).bitwise().apply(cx, [lanes[0]], 1, &fence);
+    let mut all = floats.without(Flags::NSZ).bitwise().apply(cx, [lanes[0]], 1, &unchanged);
     for (index, &lane) in (0..).zip(&lanes).skip(1) {
         cx.point.scalar = index;
         cx.world.pay();
@@ -175,15 +183,15 @@ pub fn constrained(cx: &mut Context, op: BinaryOp, call: &Invocation, state: Ter
     if exceptions != b"fpexcept.ignore" {
         cx.gap(Approximation::FloatExceptions);
     }
-    // A stated mode is a promise about the environment's; the result is poison where that is broken.
-    // Only a dynamic one follows the calls that may change that.
     let stated = MODES.iter().position(|(name, _)| name == mode);
-    let state = if stated.is_some() { g.zero(g.width(state)) } else { cx.facts().select(g, state) };
+    // Calls may change the environment's mode.
+    let state = cx.facts().select(g, state);
     let actual = cx.world.input(Input::RoundingMode, 3, &[state]);
     let is_mode = |index: usize| match index {
         0 => g.not(g.any((1..MODES.len() as u64).map(|other| g.eq_int(actual, other)))),
         _ => g.eq_int(actual, index as u64),
     };
+    cx.ub(stated.map_or(FALSE, |index| g.not(is_mode(index))), "a rounding mode that is not the environment's");
     Ok(Some(floats.each(cx, &call.args, |cx: &mut Context, floats: Floats, inputs: [Scalar; 2]| {
         let mut in_mode = |index: usize| floats.arithmetic(cx, op, MODES[index].1, inputs);
         let bits = match stated {
@@ -193,6 +201,6 @@ pub fn constrained(cx: &mut Context, op: BinaryOp, call: &Invocation, state: Ter
         let result = floats.computed(cx, &inputs, bits);
         let quiet = g.or(result.bits, g.constant(floats.format.quiet_bit()));
         let bits = g.ite(g.is_nan(floats.format, result.bits), quiet, result.bits);
-        Scalar { bits, ..result }.or_poison(g, stated.map_or(FALSE, |index| g.not(is_mode(index))))
+        Scalar { bits, ..result }
     })))
 }

@@ -30,11 +30,19 @@ pub fn size(cx: &mut Context, memory: &Memory, call: &Invocation) -> Exec<Value>
     let wish = cx.choose(Choice::Freeze, 0, unknown);
     let is_bound = g.ite(wants_lower, g.ule(g.zext(wish, wide), remaining), g.ule(remaining, g.zext(wish, wide)));
     let null_is_unknown = g.or(call.args[2][0].bits, g.bool(cx.space_of(call.types[0])? != 0));
+    if null_is_unknown == FALSE && constant(cx, call) == Some(&ConstKind::Zero) {
+        return Ok([Scalar::number(g.zero(width), FALSE)].into());
+    }
     let is_bound = g.and(is_bound, g.not(g.and(null_is_unknown, memory.is_null(pointer))));
     Ok([Scalar::number(g.ite(g.or(is_bound, pointer.poison), wish, unknown), FALSE)].into())
 }
 
-/// `llvm.is.constant` is true of a literal, and of anything else a pass may find that it is.
+/// The first argument, if it is written as one.
+fn constant<'w>(cx: &Context<'w>, call: &Invocation) -> Option<&'w ConstKind> {
+    if let gepard_ir::Value::Const(id) = call.at.inst.operands[1] { Some(&cx.module.consts[id].kind) } else { None }
+}
+
+/// `llvm.is.constant` is true of a literal and false of a global. Of anything else a pass may find that it is.
 pub fn is_constant(cx: &mut Context, call: &Invocation) -> Value {
     fn is_literal(module: &Module, id: ConstId) -> bool {
         match &module.consts[id].kind {
@@ -44,7 +52,8 @@ pub fn is_constant(cx: &mut Context, call: &Invocation) -> Value {
         }
     }
     let is_sure = matches!(call.at.inst.operands[1], gepard_ir::Value::Const(id) if is_literal(cx.module, id));
-    [Scalar::number(if is_sure { TRUE } else { cx.choose(Choice::Other, 0, FALSE) }, FALSE)].into()
+    let is_open = !is_sure && !matches!(constant(cx, call), Some(ConstKind::Global(_)));
+    [Scalar::number(if is_open { cx.choose(Choice::Other, 0, FALSE) } else { cx.g.bool(is_sure) }, FALSE)].into()
 }
 
 /// `None` if something looks at the saved state.

@@ -3,7 +3,7 @@
 
 use crate::semantics::context::Context;
 use crate::semantics::operations::float::Floats;
-use crate::term::{Choice, FloatOp, Input, Key, Rounding, TRUE, Term};
+use crate::term::{Choice, FALSE, FloatOp, Format, Graph, Input, Key, Rounding, TRUE, Term};
 use crate::value::{Scalar, Value};
 use crate::{Approximation, Side};
 
@@ -115,6 +115,23 @@ fn opaque(cx: &mut Context, floats: Floats, name: &str, args: &[Term]) -> Term {
     cx.world.input(Input::Opaque(Key::of(name).then(format.fraction().into())), format.bits(), &args)
 }
 
+/// A function of one argument gives a NaN just where it has no value, and some give nothing negative.
+fn of_its_class(g: &Graph, format: Format, name: &str, arg: Term, value: Term) -> Term {
+    let number = |it: f64| g.constant(format.encode(it));
+    let is_below = |limit: f64| g.float_precedes(format, arg, number(limit));
+    let is_outside = match name {
+        "sin" | "cos" | "tan" => g.is_infinite(format, arg),
+        "asin" | "acos" | "atanh" => g.or(is_below(-1.0), g.float_precedes(format, number(1.0), arg)),
+        "log" | "log2" | "log10" => is_below(-0.0),
+        "log1p" => is_below(-1.0),
+        "acosh" => is_below(1.0),
+        _ => FALSE,
+    };
+    let is_positive = matches!(name, "exp" | "exp2" | "exp10" | "cosh" | "acos" | "acosh");
+    let value = g.with_sign(format, value, |sign| g.and(sign, g.bool(!is_positive)));
+    g.ite(g.or(g.is_nan(format, arg), is_outside), g.constant(format.nan()), g.ite(g.is_nan(format, value), number(1.0), value))
+}
+
 fn evaluate<const N: usize>(
     cx: &mut Context,
     floats: Floats,
@@ -125,11 +142,12 @@ fn evaluate<const N: usize>(
     let (g, format) = (cx.g, floats.format);
     let numbers = args.map(|arg| g.value(arg).filter(|_| format.bits() <= 64).map(|bits| format.decode(&bits)));
     if numbers.contains(&None) {
-        return opaque(cx, floats, name, &args);
+        let value = opaque(cx, floats, name, &args);
+        return if let [arg] = args[..] { of_its_class(g, format, name, arg, value) } else { value };
     }
     let value = function(numbers.map(Option::unwrap_or_default));
     let (own, width) = (g.constant(format.encode(value)), format.bits());
-    if cx.side == Side::Target || !value.is_finite() || value == 0.0 {
+    if cx.side == Side::Target || !value.is_finite() || value == 0.0 || numbers.contains(&Some(0.0)) && value == 1.0 {
         return own;
     }
     let wish = cx.choose(Choice::Freeze, Key::of(name).0, own);

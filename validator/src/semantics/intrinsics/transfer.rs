@@ -1,6 +1,5 @@
 //! `memcpy`, `memmove` and `memset`, as intrinsics or as functions of the library.
 
-use crate::Approximation;
 use crate::semantics::access::{Granted, Manner, Monitor, Range};
 use crate::semantics::attributes::aliasing::Tags;
 use crate::semantics::attributes::promises::Touch;
@@ -10,9 +9,10 @@ use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Content;
 use crate::semantics::metadata::{attachment, node, number, tuple};
 use crate::semantics::operations::integer::exceeds_unsigned;
-use crate::term::{FALSE, TRUE, Term};
+use crate::term::{FALSE, Key, TRUE, Term};
 use crate::value::Scalar;
-use gepard_ir::{AttributeKind, MetadataKind, ModRef};
+use crate::{Approximation, Side};
+use gepard_ir::{AttributeKind, Inst, Metadata, MetadataKind, ModRef, Module};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Transfer {
@@ -103,6 +103,7 @@ impl Transfer {
             cx.gap(Approximation::CopiedSelfPointer);
         }
         check_fields(cx, monitor, call);
+        note_padding(cx, call);
         monitor.memory.put(cx, to, size, Content::Copy(from));
         monitor.memory.put_where(cx, is_unreadable, to, size, monitor.memory.poison_fill());
         Ok(())
@@ -121,7 +122,7 @@ fn check_fields(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) {
     let module = cx.module;
     let Some(fields) = attachment(call.at.inst, MetadataKind::TbaaStruct) else { return };
     for field in tuple(module, fields).chunks_exact(3) {
-        let [offset, size] = [0, 1].map(|index| number(module, &field[index]).and_then(|it| it.to_u64()).unwrap_or(0));
+        let [offset, size] = extent(module, field);
         let Some(tag) = node(&field[2]) else { continue };
         for (arg, access) in [(&call.args[1], ModRef::READ), (&call.args[0], ModRef::WRITE)] {
             let start = monitor.memory.resolve(cx.facts(), cx.world.settle(arg)[0]);
@@ -132,4 +133,35 @@ fn check_fields(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) {
             monitor.note_visit(cx, touch, Range::unaligned(touch.size, access, tags));
         }
     }
+}
+
+/// The ranges of a copy that `!tbaa.struct` leaves to no field.
+fn padding(module: &Module, copy: &Inst) -> Vec<[u64; 2]> {
+    let Some(fields) = attachment(copy, MetadataKind::TbaaStruct) else { return Vec::new() };
+    let length = match copy.operands.get(3) {
+        Some(&gepard_ir::Value::Const(id)) => number(module, &Metadata::Const(id)).and_then(|it| it.to_u64()),
+        _ => None,
+    };
+    let (length, mut end, mut gaps) = (length.unwrap_or(u64::MAX), 0, Vec::new());
+    for [offset, size] in tuple(module, fields).chunks_exact(3).map(|it| extent(module, it)).chain([[length, 0]]) {
+        gaps.extend((end < offset.min(length)).then_some([end, offset.min(length)]));
+        end = end.max(offset.saturating_add(size));
+    }
+    gaps
+}
+
+fn extent(module: &Module, field: &[Metadata]) -> [u64; 2] {
+    [0, 1].map(|index| number(module, &field[index]).and_then(|it| it.to_u64()).unwrap_or(0))
+}
+
+/// Padding need not be copied, and yet the model copies it.
+fn note_padding(cx: &mut Context, call: &Invocation) {
+    let (pair, gaps) = (cx.world.pair, padding(cx.module, call.at.inst));
+    if gaps.is_empty() {
+        return;
+    }
+    cx.unmodelled(gaps.iter().flatten().fold(Key::of("padding"), |key, &it| key.then(it)), Approximation::UncheckedMetadata);
+    let name = cx.module.callee_name(call.at.inst);
+    let alike = |side: Side| pair.calls_of(side, name).iter().filter(|it| padding(pair.module(side), it) == gaps).count();
+    cx.doubt(cx.g.bool(alike(Side::Target) < alike(Side::Source)), Approximation::UncheckedMetadata);
 }

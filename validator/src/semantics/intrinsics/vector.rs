@@ -95,7 +95,8 @@ pub fn leading_zero_lanes(g: &Graph, args: &[Value], width: u32) -> Value {
     let earlier = |later: Scalar, (index, lane): (usize, &Scalar)| {
         Scalar::select(g, g.is_zero(lane.bits), later, count(g, index as u64, width)[0]).or_poison(g, lane.poison)
     };
-    [args[0].iter().enumerate().rev().fold(none, earlier)].into()
+    let greatest = args[0].len() as u64 - u64::from(args[1][0].bits == TRUE);
+    [args[0].iter().enumerate().rev().fold(none, earlier).or_poison(g, count(g, greatest, width)[0].poison)].into()
 }
 
 /// `llvm.vector.partial.reduce.add`. Only the sum of all its lanes is fixed.

@@ -8,9 +8,9 @@ use crate::contract::{Contract, Powers};
 use crate::semantics::access::Monitor;
 use crate::semantics::attributes::aliasing::Tags;
 use crate::semantics::attributes::promises::Touch;
-use crate::semantics::calls::{Calls, Invocation, Requested, SizeArguments, UnknownCall, any_size};
+use crate::semantics::calls::{Calls, Invocation, Requested, SizeArguments, UnknownCall, any_size, at_least};
 use crate::semantics::context::{Context, Exec};
-use crate::semantics::memory::{Content, Memory, Name, Request, Storage};
+use crate::semantics::memory::{Content, Memory, Name, Request, Storage, TOKEN_BITS};
 use crate::term::{Choice, FALSE, Input, Key, TRUE, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::{block, calls_reserved};
@@ -199,6 +199,7 @@ impl Allocator {
         };
         conduct::report_shortage(cx, monitor, call, fails);
         let (align, memory) = (self.alignment(cx, &args, size), &mut monitor.memory);
+        let size = if self.may_give_more() { at_least(cx, size, cx.g.zext(size, TOKEN_BITS)) } else { size };
         let described = || Name::Described(format!("@{name}{}", memory.locals.len()));
         let name = &call.at.inst.name.as_deref().map_or_else(described, |name| Name::Value(name.into()));
         let fresh = memory.create(cx, Request { name, storage: Storage::Heap, size, align, space: 0 }, g.not(fails));
@@ -236,6 +237,11 @@ impl Allocator {
             settled
         };
         call.args.iter().enumerate().map(define).collect()
+    }
+
+    /// `allocsize` gives only the least size. Rust's allocators let nobody use more.
+    fn may_give_more(&self) -> bool {
+        self.is_custom && self.size.is_some() && self.family != Key::of("__rust_alloc")
     }
 
     fn is_further(&self, index: usize) -> bool {

@@ -15,6 +15,7 @@ use gepard_ir::{Captured, ModRef};
 
 /// Those that a pass puts in the place of others.
 const REPLACEMENTS: [&str; 5] = ["puts", "putchar", "fputs", "fputc", "fwrite"];
+const WRITERS: [&str; 8] = ["printf", "fprintf", "puts", "putchar", "fputs", "fputc", "putc", "fwrite"];
 /// A longer `fwrite` is known by its arguments.
 const MAX_WRITTEN_BYTES: u64 = 4096;
 
@@ -54,7 +55,7 @@ fn formatted(cx: &mut Context, memory: &Memory, call: &Invocation, position: usi
     while let Some(start) = rest.iter().position(|&it| it == b'%') {
         pieces.extend(literal(cx, &rest[..start]));
         let length = 2 + rest[start + 1..].iter().position(|it| !b"#0123456789-+ '.*hlLqjzt".contains(it))?;
-        let conversion = String::from_utf8_lossy(&rest[start..start + length]).into_owned();
+        let conversion = String::from_utf8_lossy(&rest[start..start + length]).replace('i', "d");
         rest = &rest[start + length..];
         match conversion.as_str() {
             "%%" => pieces.extend(literal(cx, b"%")),
@@ -134,6 +135,11 @@ pub(super) fn call(
         _ => return Ok(None),
     };
     let Some(pieces) = pieces else { return Ok(None) };
+    // The same text may come of other pieces, or of other calls.
+    let calls_of = |side: Side| WRITERS.iter().map(|name| pair.calls_of(side, name).len()).sum::<usize>();
+    let converts = |piece: &Piece| matches!(piece, Piece::Argument(conversion, _) if conversion != "%s");
+    let is_regrouped = calls_of(Side::Source) != calls_of(Side::Target) || pieces.iter().any(converts);
+    cx.doubt(cx.g.bool(is_regrouped && WRITERS.into_iter().any(is_replaced)), Approximation::LibraryCall);
     if pieces.is_empty() {
         // The others count what they wrote.
         let success = cx.world.input(Input::Opaque(Key::of("fputs")), (width - 1).max(1), &[]);

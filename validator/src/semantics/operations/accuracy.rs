@@ -4,7 +4,7 @@ use super::float::{Floats, REWRITING};
 use crate::Side;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::metadata::{attachment, tuple};
-use crate::term::{Choice, Format, Key, TRUE};
+use crate::term::{Choice, Format, Input, Key, TRUE};
 use crate::value::{Scalar, Value};
 use crate::world::fingerprint;
 use gepard_ir::{ConstKind, Flags, Function, Inst, Metadata, MetadataKind, Module, Op};
@@ -24,13 +24,22 @@ pub fn with_accuracy(cx: &mut Context, inst: &Inst, value: Value) -> Exec<Value>
         _ => return cx.unsupported("this !fpmath"),
     };
     let format = Floats::of(cx, inst.ty, Flags::empty())?.format;
-    let most = if ulps > 0.5 { (ulps as u64).clamp(1, 1 << (format.fraction() - 1)) } else { 0 };
+    // The error is from the real result, which lies up to half a unit to either side of the rounded one.
+    let [sure, most] = [(ulps - 0.5).floor(), (ulps + 0.5).ceil() - 1.0].map(|it| (it as u64).min(1 << (format.fraction() - 1)));
     let width = format.bits();
     Ok(cx.lanewise([&value], |cx, [exact]| {
         let error = cx.choose(Choice::Freeze, Key::of("fpmath").0, g.zero(width));
         let near = g.add(exact.bits, error);
         let is_finite = |bits| g.not(g.or(g.is_nan(format, bits), g.is_infinite(format, bits)));
-        let is_small = g.ule(g.add(error, g.int(width, most)), g.int(width, 2 * most));
+        let is_within = |units: u64| g.ule(g.add(error, g.int(width, units)), g.int(width, 2 * units));
+        let leans_so = match cx.world.is_concrete() {
+            true => g.bool(cx.side == Side::Source),
+            false => {
+                let sides = cx.world.input(Input::Opaque(Key::of("fpmath").then(ulps.to_bits()).then(width.into())), 2, &[exact.bits]);
+                g.ite(g.sign(error), g.extract(sides, 0, 1), g.extract(sides, 1, 1))
+            }
+        };
+        let is_small = g.or(is_within(sure), g.and(leans_so, is_within(most)));
         let is_allowed =
             g.all([is_small, is_finite(exact.bits), is_finite(near), g.eq(g.sign(near), g.sign(exact.bits))]);
         Scalar { bits: g.ite(is_allowed, near, exact.bits), ..exact }
@@ -39,8 +48,8 @@ pub fn with_accuracy(cx: &mut Context, inst: &Inst, value: Value) -> Exec<Value>
 
 /// A pass may hand such flags on to the operations that it makes, but not to one that it leaves as it is.
 pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst) {
-    let Op::Binary(op, flags) = inst.op else { return };
-    let pair = cx.world.pair;
+    let (Op::Binary(..) | Op::Call(_)) = inst.op else { return };
+    let (pair, flags) = (cx.world.pair, inst.op.flags());
     let is_root = pair.function(Side::Target).is_some_and(|root| std::ptr::eq(root, function));
     if !flags.intersects(REWRITING) || cx.side == Side::Source || !is_root {
         return;
@@ -49,7 +58,7 @@ pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst)
     let own = structure(cx.module, function, inst, COMPARED_DEPTH);
     let [old, new] = [(pair.modules[0], source), (cx.module, function)].map(|(module, function)| {
         let candidates = function.instructions().filter(|(_, it)| {
-            it.op.flags().intersects(REWRITING) || matches!(it.op, Op::Binary(same, _) if same == op)
+            it.op.flags().intersects(REWRITING) || it.op.keyword() == inst.op.keyword()
         });
         let is_allowed = |it: &Inst| it.op.flags().contains(flags & REWRITING);
         candidates.map(|(_, it)| (structure(module, function, it, COMPARED_DEPTH), is_allowed(it))).collect::<Vec<_>>()

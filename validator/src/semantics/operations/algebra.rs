@@ -9,7 +9,7 @@ use crate::semantics::context::Context;
 use crate::term::{Choice, FALSE, FloatOp, Format, Key, Rounding, Term};
 use crate::value::Scalar;
 use gepard_ir::{ApInt, BinaryOp, Flags};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// It is far from any power of two, so that no two round constants are the same in the field.
 const PRIME: u64 = 0xf2a7_4de4_52e6_bb13;
@@ -97,6 +97,16 @@ pub struct Algebra {
     operands: FxHashMap<(Format, Residue), Term>,
     /// The factors of the products that may be fused.
     products: FxHashMap<Term, [Term; 2]>,
+    fenced: FxHashSet<Term>,
+}
+
+impl Algebra {
+    /// From now on no rewrite looks into the value.
+    pub fn fence(&mut self, bits: Term) {
+        self.fenced.insert(bits);
+        self.expressions.remove(&bits);
+        self.products.remove(&bits);
+    }
 }
 
 fn expression(cx: &mut Context, format: Format, bits: Term) -> Expression {
@@ -171,7 +181,7 @@ fn residues(cx: &Context, floats: Floats, form: Form, inputs: &[Scalar], parts: 
 /// Notes the result of an operation, and returns the one that the run goes on with.
 pub fn rewritten(cx: &mut Context, floats: Floats, form: Form, inputs: &[Scalar], exact: Term, own: Scalar) -> Scalar {
     let (g, format, world) = (cx.g, floats.format, cx.world);
-    if matches!(form, Form::Binary(BinaryOp::FMul)) && floats.flags.contains(Flags::CONTRACT) {
+    if matches!(form, Form::Binary(BinaryOp::FMul)) && floats.flags.contains(Flags::CONTRACT) && !cx.algebra.fenced.contains(&own.bits) {
         cx.algebra.products.insert(own.bits, [inputs[0].bits, inputs[1].bits]);
     }
     // Numbers are no functions. A counterexample is one on which nothing is rounded.
@@ -200,7 +210,8 @@ pub fn rewritten(cx: &mut Context, floats: Floats, form: Form, inputs: &[Scalar]
             (made.residue, result) = adopt(cx, format, &residues, made, exact, own).unwrap_or((residue, own));
         }
     }
-    if is_open && !g.is_const(result.bits) && !cx.algebra.operands.contains_key(&(format, made.residue)) {
+    let is_opaque = g.is_const(result.bits) || cx.algebra.fenced.contains(&result.bits);
+    if is_open && !is_opaque && !cx.algebra.operands.contains_key(&(format, made.residue)) {
         cx.algebra.expressions.entry(result.bits).or_insert(made);
     }
     result

@@ -222,7 +222,7 @@ impl Floats {
         Scalar { bits: self.choose_nan(cx, result.bits, &payloads), ..result }
     }
 
-    /// The NaN has either sign, and is the preferred one or has one of the payloads, quieted or not.
+    /// The NaN has either sign, and is the preferred one, has one of the payloads, quieted or not, or one of its target's.
     fn choose_nan(self, cx: &mut Context, bits: Term, payloads: &[Payload]) -> Term {
         let (g, format) = (cx.g, self.format);
         if self.flags.contains(Flags::NNAN) || g.is_nan(format, bits) == FALSE {
@@ -236,7 +236,14 @@ impl Floats {
             let is_wished = |bits: Term| g.eq(magnitude(wish), magnitude(bits));
             g.and(payload.applies, g.or(is_wished(payload.bits), is_wished(quieted)))
         };
-        let allowed = if cx.has(Feature::NanPayloadRules) { g.any(payloads.iter().map(propagates)) } else { TRUE };
+        let is_odd = |payload: &Payload| g.and(payload.applies, g.ne(magnitude(payload.bits), magnitude(preferred)));
+        let is_extra = match cx.module.triple.as_deref().unwrap_or_default() {
+            _ if !cx.has(Feature::NanPayloadRules) => TRUE,
+            triple if triple.starts_with("sparc") => g.is_zero(g.not(magnitude(wish))),
+            triple if triple.starts_with("wasm") => g.and(g.any(payloads.iter().map(is_odd)), g.not(g.is_signaling(format, wish))),
+            _ => FALSE,
+        };
+        let allowed = g.any(payloads.iter().map(propagates).chain([is_extra]));
         let chosen = g.ite(g.and(allowed, g.is_nan(format, wish)), magnitude(wish), magnitude(preferred));
         let mut nan = g.concat(&[g.sign(wish), chosen]);
         for (payload, tag) in payloads.iter().zip(tag::FIRST_PAYLOAD..) {

@@ -5,10 +5,10 @@ use super::integer::{compare_by, exceeds_signed, exceeds_unsigned};
 use crate::Approximation;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Memory;
-use crate::term::{FALSE, Signedness, TRUE, Term};
+use crate::term::{FALSE, Input, Key, Signedness, TRUE, Term};
 use crate::value::{Scalar, Value};
 use crate::world::{Space, block};
-use gepard_ir::{Feature, Flags, IntPredicate, Type, TypeId};
+use gepard_ir::{Feature, Flags, Global, IntPredicate, Type, TypeId, UnnamedAddr};
 
 /// How one index of a GEP moves the pointer.
 enum Stride {
@@ -142,6 +142,32 @@ pub fn compare(cx: &Context, memory: &Memory, predicate: IntPredicate, flags: Fl
     }
     let [a, b] = addresses.map(|address| Scalar { bits: g.zext(address.bits, pair.index_bits), ..address });
     compare_by(g, predicate, flags, [a, b], || g.eq(a.bits, b.bits))
+}
+
+/// The linker may give a constant that is `unnamed_addr` the place of another.
+pub fn with_merged_constants(
+    cx: &mut Context,
+    memory: &Memory,
+    predicate: IntPredicate,
+    flags: Flags,
+    both: [Scalar; 2],
+    result: Scalar,
+) -> Scalar {
+    let (g, pair) = (cx.g, cx.world.pair);
+    let is = |pointer: Scalar, fits: fn(&Global) -> bool| {
+        let global = |leaf: Term| Some(&pair.modules[0].globals[pair.global_at(g.value_u64(leaf)?)?.ids[0]?]);
+        memory.by_block(pointer.block, |leaf| g.bool(global(leaf).is_some_and(fits)))
+    };
+    let is_fixed = |it: &Global| it.function().is_some() || it.variable().is_some_and(|it| it.constant);
+    let has_no_address = g.any(both.map(|it| is(it, |it| it.unnamed_addr == Some(UnnamedAddr::Global))));
+    let may_merge = g.all(both.map(|it| is(it, is_fixed)).into_iter().chain([has_no_address, g.ne(both[0].block, both[1].block)]));
+    if may_merge == FALSE {
+        return result;
+    }
+    let is_merged = g.and(may_merge, cx.world.input(Input::Opaque(Key::of("merged")), 1, &[]));
+    cx.doubt(is_merged, Approximation::ReplacedGlobal);
+    let [a, b] = both.map(|it| Scalar::number(it.bits, it.poison));
+    Scalar::select(g, is_merged, compare_by(g, predicate, flags, [a, b], || g.eq(a.bits, b.bits)), result)
 }
 
 /// LLVM still takes pointers that compare equal to have one address.
