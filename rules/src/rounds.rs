@@ -78,6 +78,8 @@ impl Prover {
         let budget = self.options().solver_budget_ms;
         let open = proof.open(|it| matches!(it, Outcome::NotTried | Outcome::Undecided(_) | Outcome::Bounded(_)));
         let patience = Patience { work: self.time.saturating_sub(proof.work), failures: MAX_FAILURES, accepts_bounds: false };
+        // A check may spend its budget twice.
+        let budget = budget.min(patience.work.as_millis() as u64 / 4);
         if budget > FIRST_BUDGET { self.sweep(judge, proof, &open, budget, patience) } else { Ok(()) }
     }
 
@@ -85,8 +87,6 @@ impl Prover {
         if open.is_empty() || patience.is_over() {
             return Ok(());
         }
-        // A check may spend its budget twice.
-        let budget = budget.min((patience.work.as_millis() as u64 / 4).max(TESTING_BUDGET));
         let (shared, outcomes) = (Mutex::new((open.iter(), patience, Vec::new())), &proof.outcomes);
         let lock = || shared.lock().expect("no thread panics with the lock");
         let next = || {

@@ -13,8 +13,8 @@ use gepard_referee::{Question, Referee};
 use gepard_validator::{Counterexample, Options, Verdict};
 use std::time::Duration;
 
-/// Up to this many assignments are quicker one by one than under masks.
-const MOST_ENUMERATED: usize = 130;
+/// Assignments are judged one by one for this long, since most rules are then done.
+const HEAD_START: Duration = Duration::from_millis(100);
 /// So many of the narrowest assignments must bear out a proof for all widths.
 const CROSS_CHECKS: usize = 8;
 
@@ -80,6 +80,11 @@ impl From<Verdict> for Outcome {
 }
 
 impl Proof {
+    fn completed_by(mut self, method: Method) -> Self {
+        self.outcomes.iter_mut().for_each(|it| it.1 = Outcome::Proved);
+        Self { method, bound: None, ..self }
+    }
+
     /// The narrowest.
     pub(crate) fn refutation(&self) -> Option<(&Assignment, &Counterexample)> {
         self.outcomes
@@ -181,26 +186,24 @@ impl Prover {
             ..Proof::default()
         };
         let judge: Judge = &|referee, at| judge(referee, rule, typing, at);
-        let mut wider = proof.outcomes.split_off(CROSS_CHECKS.min(proof.outcomes.len()));
+        let wider = proof.outcomes.split_off(CROSS_CHECKS.min(proof.outcomes.len()));
         self.round(judge, &mut proof, allowance)?;
-        if !wider.is_empty() && proof.outcomes.iter().all(|it| matches!(it.1, Outcome::Proved)) {
-            if holds_at_all_widths(rule, typing) {
-                proof.method = Method::Automaton;
-            } else if wider.len() > MOST_ENUMERATED && self.holds_under_masks(rule, typing, &mut proof.work, allowance) {
-                proof.method = Method::Masks;
-            }
-        }
-        if proof.method != Method::Enumeration {
-            proof.bound = None;
-            wider.iter_mut().for_each(|it| it.1 = Outcome::Proved);
-        }
+        let is_plausible = !wider.is_empty() && proof.outcomes.iter().all(|it| matches!(it.1, Outcome::Proved));
         proof.outcomes.extend(wider);
+        if is_plausible && holds_at_all_widths(rule, typing) {
+            return Ok(proof.completed_by(Method::Automaton));
+        }
+        let head_start = (proof.work + HEAD_START).min(allowance);
+        self.round(judge, &mut proof, head_start)?;
+        if is_plausible && proof.word() == "bounded" && self.holds_under_masks(rule, typing, &mut proof.work, allowance) {
+            return Ok(proof.completed_by(Method::Masks));
+        }
         self.round(judge, &mut proof, allowance)?;
         Ok(proof)
     }
 
     /// It may take half of what is left.
-    pub(crate) fn holds_under_masks(&self, rule: &Rule, typing: &Typing, work: &mut Duration, allowance: Duration) -> bool {
+    fn holds_under_masks(&self, rule: &Rule, typing: &Typing, work: &mut Duration, allowance: Duration) -> bool {
         let Some((masked, Ok(typing))) = masked(rule, typing).map(|it| (it.clone(), Typing::new(&it))) else { return false };
         let (mut referee, share) = (self.referee(), allowance.saturating_sub(*work).as_millis() as u64 / 4);
         referee.options.solver_budget_ms = self.options().solver_budget_ms.min(share);

@@ -52,6 +52,7 @@ impl Namer {
     }
 
     fn generalized(&mut self, line: &str) -> String {
+        let pattern = self.pattern.clone();
         let replace = |found: &Captures| {
             let (sigil, name) = found[0].split_at(1);
             let mut numbered = |stem: &str, form: &str| {
@@ -68,7 +69,7 @@ impl Namer {
                 },
             }
         };
-        self.pattern.clone().replace_all(line, replace).into_owned()
+        pattern.replace_all(line, replace).into_owned()
     }
 
     /// `lines` are a definition without its closing brace.

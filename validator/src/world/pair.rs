@@ -13,6 +13,7 @@ use gepard_ir::{ApInt, Function, Global, GlobalId, GlobalKind, Inst, Linkage, Mo
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 /// The block numbers that are left for the caller's other objects.
@@ -284,6 +285,12 @@ impl<'a> Pair<'a> {
 
     pub fn calls_of(&self, side: Side, name: &str) -> &[&'a Inst] {
         self.call_sites[side as usize].get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// How the target's number of calls to the functions whose names start so compares with the source's.
+    pub fn change_in_calls(&self, prefix: &str) -> Ordering {
+        let count = |sites: &CallSites| sites.iter().filter(|it| it.0.starts_with(prefix)).map(|it| it.1.len()).sum::<usize>();
+        count(&self.call_sites[1]).cmp(&count(&self.call_sites[0]))
     }
 
     /// Whether an internal variable that can change is in reach.

@@ -183,6 +183,8 @@ impl Search<'_, '_> {
             Editor::edit(&mut target, body.id, |editor| make_pointers_wild(editor, body, is_spared));
         }
         let mut options = self.checker.options.clone();
+        // A wild pointer uses its original twice.
+        options.undef_inputs &= self.first.settings.undef_inputs;
         if !options.test_only {
             options.solver_budget_ms = UNDOING_BUDGET_MS;
         }

@@ -6,6 +6,7 @@ use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::{Content, Location, TOKEN_BITS};
 use crate::term::{FALSE, Input, Key, TRUE, Term};
 use crate::value::{Leaf, Value};
+use crate::world::signature;
 use gepard_ir::{ModRef, TypeId};
 
 const POSITION_BITS: u32 = 16;
@@ -98,7 +99,9 @@ impl Monitor<'_> {
 
     pub fn va_arg(&mut self, cx: &mut Context, list: &Value, ty: TypeId) -> Exec<Value> {
         let (g, list) = (cx.g, self.argument_list(cx, list)?);
-        let position = list.started_position(cx);
+        // Arguments of different types may be passed in different places.
+        let (start, kind) = (list.started_position(cx), Key::of("va_arg").then(signature(cx.module, [ty].into_iter(), false).0));
+        let position = g.add(start, g.zext(cx.world.input(Input::Opaque(kind), 1, &[start]), POSITION_BITS));
         cx.ub(g.ule(cx.world.input(Input::VarArgCount, POSITION_BITS, &[]), position), "va_arg past the last argument");
         list.update(cx, TRUE, g.add(position, g.int(POSITION_BITS, 1)));
         let input = |(scalar, &leaf): (u32, &Leaf)| {

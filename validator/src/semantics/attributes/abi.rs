@@ -38,7 +38,11 @@ impl Abi {
                 let amount = match *attribute {
                     Attribute::Int(_, amount) => format!("({amount})"),
                     Attribute::Type(_, ty) => {
-                        format!("({} bytes)", module.layout.alloc_size(&module.types, ty).unwrap_or(0))
+                        let size = module.layout.alloc_size(&module.types, ty).unwrap_or(0);
+                        match places_copy(AttributeKind::Align) && !attributes.has(AttributeKind::Align) {
+                            true => format!("({size} bytes, aligned to {})", module.layout.abi_align(&module.types, ty)),
+                            false => format!("({size} bytes)"),
+                        }
                     }
                     _ => String::new(),
                 };

@@ -62,7 +62,7 @@ impl Calls<'_> {
                 breakable = Breakable::default();
                 (
                     format!("@{name}"),
-                    Callee::Special(intrinsic_key(cx, name).then(metadata_key(cx, invocation).0)),
+                    Callee::Special(intrinsic_key(cx, name)),
                 )
             }
             Opaque::Function(id) | Opaque::OtherwiseDeclared(id) => {
@@ -115,7 +115,7 @@ impl Calls<'_> {
         call.push_arguments(cx, invocation)?;
         call.breakable = breakable;
         call.abi = CallAbi::new(cx.module, invocation.call, invocation.callee);
-        call.abi.signature = call.abi.signature.then(further_types(cx, invocation).0);
+        call.abi.signature = call.abi.signature.then(particulars(cx, invocation).0);
         call.is_tail = invocation.is_tail();
         call.is_must_tail = call.inst.is_some() && invocation.call.tail == Some(TailKind::MustTail);
         call.own_slots = (0..invocation.args.len()).filter(|&index| is_own_slot(cx, invocation, index)).collect();
@@ -137,8 +137,9 @@ fn intrinsic_key(cx: &Context, name: &str) -> Key {
     bare.as_deref().unwrap_or(name).split('.').filter(|word| !is_pointer(word)).fold(Key::default(), Key::named)
 }
 
-/// A hash of the types that the callee's signature does not give: those of variadic arguments, and `elementtype`.
-fn further_types(cx: &Context, invocation: &Invocation) -> Key {
+/// A hash of what neither the callee's signature nor the values of the operands say: the types of variadic arguments,
+/// `elementtype`, metadata, and the order of bundles.
+fn particulars(cx: &Context, invocation: &Invocation) -> Key {
     let fixed = match &cx.module.types[invocation.call.function_type] {
         Type::Function { params, .. } => params.len(),
         _ => 0,
@@ -147,12 +148,14 @@ fn further_types(cx: &Context, invocation: &Invocation) -> Key {
         Attribute::Type(_, ty) => Some(*ty),
         _ => None,
     });
-    signature(cx.module, invocation.types.iter().copied().take(invocation.args.len()).skip(fixed).chain(elements), false)
+    let types = signature(cx.module, invocation.types.iter().copied().skip(fixed).chain(elements), false);
+    let later_tags = invocation.call.bundles.iter().skip(1).map(|it| it.tag.as_str());
+    later_tags.fold(types.then(metadata_key(cx, invocation).0), Key::named)
 }
 
-/// A hash of the arguments that are metadata.
+/// A hash of the operands that are metadata.
 fn metadata_key(cx: &Context, invocation: &Invocation) -> Key {
-    (0..invocation.args.len()).filter_map(|index| invocation.metadata(index)).fold(Key::default(), |key, metadata| {
+    (0..invocation.at.inst.operands.len()).filter_map(|index| invocation.metadata(index)).fold(Key::default(), |key, metadata| {
         match metadata {
             Metadata::Const(id) => key.then(fingerprint(cx.module, *id).0),
             other => {

@@ -30,6 +30,7 @@ pub fn assume(cx: &mut Context, memory: &Memory, call: &Invocation) -> Exec<Term
         let holds = match (kind, &operands[..]) {
             (Some(kind), _) => attribute_holds(cx, memory, kind, &operands),
             (None, &[a, b]) if bundle.tag == "separate_storage" && a.is_pointer() && b.is_pointer() => {
+                let [a, b] = [a, b].map(|it| memory.resolve(cx.facts(), it));
                 Some(g.not(memory.same_block(a.block, b.block)))
             }
             (None, _) => None,

@@ -6,7 +6,7 @@ use crate::semantics::context::{Context, Exec};
 use crate::semantics::operations::algebra::{self, Form};
 use crate::semantics::operations::encoding;
 use crate::semantics::operations::flagged;
-use crate::semantics::operations::float::{Floats, LaneOp, Truncated, convertible_width, tag};
+use crate::semantics::operations::float::{Floats, LaneOp, REWRITING, Truncated, convertible_width, tag};
 use crate::term::{Choice, FALSE, FloatOp, Format, Input, Key, Rounding, Term};
 use crate::value::{Scalar, Value};
 use gepard_ir::{ApInt, BinaryOp, CastOp, Feature, Flags, Metadata, TypeId};
@@ -21,7 +21,7 @@ fn unchanged(cx: &mut Context, floats: Floats, [input]: [Scalar; 1]) -> Scalar {
 }
 
 pub fn fence(cx: &mut Context, floats: Floats, [input]: [Scalar; 1]) -> Scalar {
-    cx.algebra.fence(input.bits);
+    cx.algebra.deny(input.bits, REWRITING);
     unchanged(cx, floats, [input])
 }
 
@@ -35,7 +35,7 @@ pub fn copysign(cx: &mut Context, floats: Floats, inputs @ [magnitude, signed]: 
 pub fn canonicalize(cx: &mut Context, floats: Floats, [input]: [Scalar; 1]) -> Scalar {
     let (g, format, result) = (cx.g, floats.format, floats.computed(cx, &[input], input.bits));
     let (is_nan, has_one_nan) = (g.is_nan(format, input.bits), cx.world.input(Input::Opaque(Key::of("one NaN")), 1, &[]));
-    cx.doubt(g.and(is_nan, g.not(has_one_nan)), Approximation::CanonicalNan);
+    cx.doubt(is_nan, Approximation::CanonicalNan);
     let nan = g.ite(has_one_nan, result.bits, g.with_sign(format, input.bits, |_| g.sign(result.bits)));
     Scalar { bits: g.ite(is_nan, g.or(nan, g.constant(format.quiet_bit())), result.bits), ..result }
 }

@@ -197,9 +197,12 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         I::VectorSplice | I::VectorSpliceLeft | I::VectorSpliceRight => {
             return rearranged(cx, call, Some(vector::splice(cx, intrinsic, args)));
         }
-        I::VectorCompress => return rearranged(cx, call, Some(vector::compress(g, args))),
+        I::VectorCompress => {
+            let compressed = vector::compress(cx, args);
+            return rearranged(cx, call, Some(compressed));
+        }
         I::ExtractLastActive => return rearranged(cx, call, Some(vector::last_active(g, args))),
-        I::CttzElts => vector::leading_zero_lanes(g, args, cx.leaf(call.ty())?.bits(0)),
+        I::CttzElts => vector::leading_zero_lanes(cx, args, cx.leaf(call.ty())?.bits(0)),
         I::VScale => vector::count(g, cx.vscale()?, cx.leaf(call.ty())?.bits(0)),
         I::StepVector => (0..)
             .zip(&cx.shape(call.ty())?.leaves)

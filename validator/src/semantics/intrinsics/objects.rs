@@ -42,7 +42,7 @@ fn constant<'w>(cx: &Context<'w>, call: &Invocation) -> Option<&'w ConstKind> {
     if let gepard_ir::Value::Const(id) = call.at.inst.operands[1] { Some(&cx.module.consts[id].kind) } else { None }
 }
 
-/// `llvm.is.constant` is true of a literal and false of a global. Of anything else a pass may find that it is.
+/// `llvm.is.constant` is true of a literal and false of a global's address. Of anything else a pass may find that it is.
 pub fn is_constant(cx: &mut Context, call: &Invocation) -> Value {
     fn is_literal(module: &Module, id: ConstId) -> bool {
         match &module.consts[id].kind {
@@ -52,7 +52,11 @@ pub fn is_constant(cx: &mut Context, call: &Invocation) -> Value {
         }
     }
     let is_sure = matches!(call.at.inst.operands[1], gepard_ir::Value::Const(id) if is_literal(cx.module, id));
-    let is_open = !is_sure && !matches!(constant(cx, call), Some(ConstKind::Global(_)));
+    let base = |kind: &&ConstKind| match kind {
+        ConstKind::Expr { op: Op::Gep { .. } | Op::Cast(..), operands } => Some(&cx.module.consts[operands[0]].kind),
+        _ => None,
+    };
+    let is_open = !is_sure && !matches!(std::iter::successors(constant(cx, call), base).last(), Some(ConstKind::Global(_)));
     [Scalar::number(if is_open { cx.choose(Choice::Other, 0, FALSE) } else { cx.g.bool(is_sure) }, FALSE)].into()
 }
 

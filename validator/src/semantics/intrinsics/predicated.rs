@@ -2,6 +2,7 @@
 
 use super::vector::pick;
 use super::{Parts, float, integer};
+use crate::Approximation;
 use crate::semantics::calls::Invocation;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::operations::float::{Floats, binary as float_binary};
@@ -135,7 +136,17 @@ pub fn move_lanes(cx: &mut Context, intrinsic: Intrinsic, args: &[Value]) -> Val
         };
         (indices.map(|index| joined(g.add(start, index))).collect(), active(cx, &args[3], &args[5]))
     };
-    only_active(cx, &moved, &active)
+    let mut result = only_active(cx, &moved, &active);
+    if intrinsic == Intrinsic::VpSplice && !result[0].is_pointer() {
+        // The LangRef makes the lanes past the length undef, where all other such intrinsics have poison.
+        let (limit, is_undef) = (length(cx, &args[5], lanes), cx.world.input(Input::Opaque(Key::of("tail")), 1, &[]));
+        cx.doubt(is_undef, Approximation::PoisonMask);
+        for (index, lane) in (0..).zip(&mut result) {
+            let is_past = g.and(is_undef, g.ule(limit, g.int(64, index)));
+            *lane = Scalar::select(g, is_past, Scalar::number(g.zero(g.width(lane.bits)), FALSE), *lane);
+        }
+    }
+    result
 }
 
 /// `llvm.experimental.get.vector.length`: all that fit, or as few as take no more trips. The processor decides.

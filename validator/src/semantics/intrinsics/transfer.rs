@@ -29,7 +29,13 @@ impl Transfer {
         calls: &mut Calls,
         call: &Invocation,
     ) -> Exec<()> {
-        let (g, size) = (cx.g, size_of(cx, call));
+        let (g, size, pair) = (cx.g, size_of(cx, call), cx.world.pair);
+        let change = |prefix| pair.change_in_calls(prefix);
+        let loses_inline = ["llvm.memcpy.inline", "llvm.memset.inline"].into_iter().any(|it| change(it).is_lt());
+        if loses_inline && ["llvm.memcpy.p", "llvm.memmove", "llvm.memset.p"].into_iter().any(|it| change(it).is_gt()) {
+            // The code generator may now call the library.
+            cx.gap(Approximation::LibraryCall);
+        }
         if call.args[3][0].bits == FALSE {
             return self.perform(cx, monitor, call, size, false);
         }

@@ -1,9 +1,10 @@
 //! The intrinsics that rearrange or count lanes. `None` is for operands that one does not take.
 
 use super::is_number;
+use crate::Approximation;
 use crate::semantics::calls::Invocation;
 use crate::semantics::context::{Context, Exec};
-use crate::term::{Choice, FALSE, Graph, TRUE, Term};
+use crate::term::{Choice, FALSE, Graph, Key, TRUE, Term};
 use crate::value::{Scalar, Value};
 use gepard_ir::{Feature, Intrinsic, TypeId};
 
@@ -65,7 +66,9 @@ pub fn splice(cx: &Context, intrinsic: Intrinsic, args: &[Value]) -> Value {
 }
 
 /// Moves the lanes that are on to the front.
-pub fn compress(g: &Graph, args: &[Value]) -> Value {
+pub fn compress(cx: &mut Context, args: &[Value]) -> Value {
+    let g = cx.g;
+    cx.doubt(cx.world.may_hold_undef(&args[1]), Approximation::PoisonMask);
     let (mut result, mut count) = (args[2].clone(), g.zero(16));
     for (last, (&lane, on)) in args[0].iter().zip(&args[1]).enumerate() {
         for (position, slot) in (0..).zip(&mut result[..=last]) {
@@ -90,13 +93,19 @@ pub fn count(g: &Graph, lanes: u64, width: u32) -> Value {
 }
 
 /// `llvm.experimental.cttz.elts`. It does not look past the first lane that is not zero.
-pub fn leading_zero_lanes(g: &Graph, args: &[Value], width: u32) -> Value {
+pub fn leading_zero_lanes(cx: &mut Context, args: &[Value], width: u32) -> Value {
+    let g = cx.g;
     let none = count(g, args[0].len() as u64, width)[0].or_poison(g, args[1][0].bits);
     let earlier = |later: Scalar, (index, lane): (usize, &Scalar)| {
         Scalar::select(g, g.is_zero(lane.bits), later, count(g, index as u64, width)[0]).or_poison(g, lane.poison)
     };
     let greatest = args[0].len() as u64 - u64::from(args[1][0].bits == TRUE);
-    [args[0].iter().enumerate().rev().fold(none, earlier).or_poison(g, count(g, greatest, width)[0].poison)].into()
+    let is_too_narrow = count(g, greatest, width)[0].poison;
+    // The LangRef calls that undefined, and LLVM folds it to poison.
+    if is_too_narrow == TRUE {
+        cx.unchecked_here(Key::of("cttz.elts").then(width.into()), Approximation::UnknownIntrinsic);
+    }
+    [args[0].iter().enumerate().rev().fold(none, earlier).or_poison(g, is_too_narrow)].into()
 }
 
 /// `llvm.vector.partial.reduce.add`. Only the sum of all its lanes is fixed.

@@ -4,9 +4,9 @@
 use super::is_library_function;
 use crate::semantics::attributes::abi::CallAbi;
 use crate::semantics::context::Context;
-use crate::world::is_builtin;
+use crate::world::{Pair, is_builtin};
 use crate::{Approximation, Side};
-use gepard_ir::{Attribute, AttributeKind as A, Attributes, Inst, Module};
+use gepard_ir::{Attribute, AttributeKind as A, Attributes, Inst};
 
 #[derive(Default, PartialEq)]
 struct Description<'m> {
@@ -24,7 +24,8 @@ impl Description<'_> {
     }
 }
 
-fn describe<'m>(module: &'m Module, name: &str, inst: &'m Inst) -> Option<(Description<'m>, CallAbi)> {
+fn describe<'m>(pair: &Pair<'m>, side: Side, name: &str, inst: &'m Inst) -> Option<(Description<'m>, CallAbi)> {
+    let module = pair.module(side);
     let (call, callee) = (inst.op.call()?, module.callee(inst).and_then(|id| module.globals[id].function()));
     let lists = || [&call.attributes].into_iter().chain(callee.map(|it| &it.attributes));
     let get = |kind: A| lists().find_map(|list: &Attributes| list.get(kind));
@@ -33,7 +34,7 @@ fn describe<'m>(module: &'m Module, name: &str, inst: &'m Inst) -> Option<(Descr
             |index: usize| callee.and_then(|it| it.params.get(index)).is_some_and(|it| it.attributes.has(kind));
         (0..call.args.len()).find(|&index| call.args[index].has(kind) || is_declared(index))
     };
-    let description = if is_library_function(name) && is_builtin(name, None, call, callee) {
+    let description = if is_library_function(name) && is_builtin(name, pair.function(side), call, callee) {
         Description { is_library: true, ..Description::default() }
     } else {
         let family = lists().find_map(|list| list.text("alloc-family")).filter(|_| get(A::AllocKind).is_some());
@@ -51,8 +52,8 @@ fn describe<'m>(module: &'m Module, name: &str, inst: &'m Inst) -> Option<(Descr
 /// For a call of the target whose callee the source calls too.
 pub fn compare_descriptions(cx: &mut Context, name: &str, call: &Inst) {
     let pair = cx.world.pair;
-    let Some((own, abi)) = describe(pair.modules[1], name, call) else { return };
-    let originals = || pair.calls_of(Side::Source, name).iter().filter_map(|old| describe(pair.modules[0], name, old));
+    let Some((own, abi)) = describe(pair, Side::Target, name, call) else { return };
+    let originals = || pair.calls_of(Side::Source, name).iter().filter_map(|old| describe(pair, Side::Source, name, old));
     // The ways to call an unknown function are compared with its calls.
     if originals().any(|(old, old_abi)| old == own && !(own.has_model() && old_abi.conflicts_with(&abi))) {
         return;

@@ -1,6 +1,6 @@
 //! The functions of libm. Each is an intrinsic or an instruction that may also set `errno`.
 
-use super::Prototype;
+use super::{Prototype, is_library_function};
 use crate::contract::Powers;
 use crate::semantics::access::Monitor;
 use crate::semantics::attributes::promises::Touch;
@@ -61,10 +61,13 @@ pub(super) fn call(
     Ok(value)
 }
 
-/// C does not order the two zeros. LLVM says so by `nsz`, which allows more, so that counts where the target has it.
+/// C does not order the two zeros. LLVM says so by `nsz`, which allows more, so that counts where the target has added it.
 fn extreme(cx: &mut Context, call: &Invocation, which: Extreme) -> Exec<Value> {
-    let mut replacements = cx.world.pair.function(Side::Target).into_iter().flat_map(Function::instructions);
-    let is_loose = cx.side == Side::Source && replacements.any(|(_, inst)| inst.op.flags().contains(Flags::NSZ));
+    let loosened = |side: Side| {
+        let (module, insts) = (cx.world.pair.module(side), cx.world.pair.function(side).into_iter().flat_map(Function::instructions));
+        insts.filter(|(_, it)| it.op.flags().contains(Flags::NSZ) && !is_library_function(module.callee_name(it))).count()
+    };
+    let is_loose = cx.side == Side::Source && loosened(Side::Target) > loosened(Side::Source);
     let floats = Floats::of(cx, call.ty(), if is_loose { call.call.flags | Flags::NSZ } else { call.call.flags })?;
     Ok(floats.each(cx, &call.args, |cx: &mut Context, floats: Floats, [a, b]: [Scalar; 2]| {
         let (g, result) = (cx.g, float::extreme(which, Nans::QuietAreIgnored)(cx, floats, [a, b]));

@@ -43,6 +43,11 @@ fn string(cx: &Context, memory: &Memory, call: &Invocation, position: usize) -> 
     }
 }
 
+fn known_int(cx: &Context, value: &Value) -> Option<u32> {
+    let it = value.first().filter(|it| !it.is_pointer() && it.poison == FALSE && cx.g.width(it.bits) == u32::BITS)?;
+    cx.g.value_u64(it.bits)?.try_into().ok()
+}
+
 /// A string has a first byte, however little is known of the rest.
 pub(super) fn require_string(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, position: usize) {
     monitor.access(cx, call.args[position][0], call.range(position, cx.world.word(1), ModRef::READ));
@@ -64,6 +69,12 @@ fn formatted(cx: &mut Context, memory: &Memory, call: &Invocation, position: usi
             }
             "%s" => {
                 pieces.extend(string(cx, memory, call, arguments.next().filter(|&it| call.args[it][0].is_pointer())?))
+            }
+            // In a replay all numbers are known.
+            "%d" | "%u" if cx.world.is_concrete() && let Some(number) = known_int(cx, call.args.get(arguments.start)?) => {
+                let text = if conversion == "%d" { number.cast_signed().to_string() } else { number.to_string() };
+                pieces.extend(literal(cx, text.as_bytes()));
+                arguments.next();
             }
             _ if conversion.ends_with(|it| "diouxXeEfFgGaAcs".contains(it)) => {
                 for _ in 0..=conversion.matches('*').count() {
@@ -139,7 +150,9 @@ pub(super) fn call(
     let calls_of = |side: Side| WRITERS.iter().map(|name| pair.calls_of(side, name).len()).sum::<usize>();
     let converts = |piece: &Piece| matches!(piece, Piece::Argument(conversion, _) if conversion != "%s");
     let is_regrouped = calls_of(Side::Source) != calls_of(Side::Target) || pieces.iter().any(converts);
-    cx.doubt(cx.g.bool(is_regrouped && WRITERS.into_iter().any(is_replaced)), Approximation::LibraryCall);
+    let has_new_text = pair.globals.iter().any(|it| it.is_changed || it.ids[0].is_none());
+    let is_rewritten = has_new_text || WRITERS.into_iter().any(is_replaced);
+    cx.doubt(cx.g.bool(is_regrouped && is_rewritten), Approximation::LibraryCall);
     if pieces.is_empty() {
         // The others count what they wrote.
         let success = cx.world.input(Input::Opaque(Key::of("fputs")), (width - 1).max(1), &[]);
@@ -158,7 +171,11 @@ pub(super) fn call(
     let item = call.args.get(1).filter(|_| prototype.name == "fwrite").and_then(|size| cx.g.value_u64(size[0].bits));
     let parts =
         |part: Part| Input::CallResult { scalar: Key::of(prototype.name).then(item.unwrap_or(0)).0 as u32, part };
-    Ok(Some([monitor.memory.defined_input(Int(width), parts, &[calls.last_token()])].into()))
+    let (g, mut result) = (cx.g, monitor.memory.defined_input(Int(width), parts, &[calls.last_token()]));
+    if let ("putchar" | "fputc" | "putc", [Piece::Byte(written)]) = (prototype.name, &pieces[..]) {
+        result.bits = g.ite(g.sign(result.bits), g.ones(width), g.zext(written.bits, width));
+    }
+    Ok(Some([result].into()))
 }
 
 fn write(

@@ -84,6 +84,10 @@ pub(super) fn call(
             let [own, added] =
                 [(0, None), (1, args.get(2))].map(|(position, limit)| length_of(cx, monitor, call, position, limit));
             copy(cx, monitor, call, past(monitor, args[0][0], own), 1, added);
+            if prototype.name == "strcat" {
+                let [end, to] = [(1, added), (0, own)].map(|(position, length)| past(monitor, args[position][0], length));
+                forbid_overwriting(cx, monitor, end, to, g.add(added, cx.world.word(1)));
+            }
             fill_with_zeros(cx, monitor, call, past(monitor, args[0][0], g.add(own, added)), cx.world.word(1));
             args[0][0]
         }
@@ -178,7 +182,15 @@ pub(super) fn copy_string(
 ) -> Term {
     let length = length_of(cx, monitor, call, position, None);
     copy(cx, monitor, call, to, position, cx.g.add(length, cx.world.word(1)));
+    forbid_overwriting(cx, monitor, call.args[position][0], to, cx.world.word(1));
     length
+}
+
+/// The byte at `read` must not be among those that are written from `to` on.
+fn forbid_overwriting(cx: &mut Context, monitor: &Monitor, read: Scalar, to: Scalar, size: Term) {
+    let [read, to] = [read, to].map(|it| monitor.memory.resolve(cx.facts(), cx.world.settle(&[it])[0]));
+    let overlaps = monitor.memory.spans(Span { applies: TRUE, at: to.into(), size }, read.into());
+    cx.ub(overlaps, "a copy between overlapping ranges");
 }
 
 fn copy(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, to: Scalar, position: usize, size: Term) {

@@ -1,13 +1,13 @@
 //! Permissions to compute a float otherwise than as written: `!fpmath`, and the flags that allow rewrites.
 
 use super::float::{Floats, REWRITING};
-use crate::Side;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::metadata::{attachment, tuple};
 use crate::term::{Choice, Format, Input, Key, TRUE};
 use crate::value::{Scalar, Value};
 use crate::world::fingerprint;
-use gepard_ir::{ConstKind, Flags, Function, Inst, Metadata, MetadataKind, Module, Op};
+use crate::{Approximation, Side};
+use gepard_ir::{BinaryOp, ConstKind, Flags, Function, Inst, Metadata, MetadataKind, Module, Op};
 
 /// Two operations are the same if they are down to this depth.
 const COMPARED_DEPTH: u32 = 6;
@@ -48,11 +48,17 @@ pub fn with_accuracy(cx: &mut Context, inst: &Inst, value: Value) -> Exec<Value>
 
 /// A pass may hand such flags on to the operations that it makes, but not to one that it leaves as it is.
 pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst) {
-    let (Op::Binary(..) | Op::Call(_)) = inst.op else { return };
-    let (pair, flags) = (cx.world.pair, inst.op.flags());
+    let (pair, flags) = match inst.op {
+        Op::Binary(BinaryOp::FAdd | BinaryOp::FSub, flags) => (cx.world.pair, flags - Flags::ARCP - Flags::AFN),
+        Op::Binary(..) | Op::Call(_) => (cx.world.pair, inst.op.flags()),
+        _ => return,
+    };
     let is_root = pair.function(Side::Target).is_some_and(|root| std::ptr::eq(root, function));
     if !flags.intersects(REWRITING) || cx.side == Side::Source || !is_root {
         return;
+    }
+    if pair.change_in_calls("llvm.arithmetic.fence").is_lt() {
+        cx.gap(Approximation::RewritingFlags);
     }
     let Some(source) = pair.function(Side::Source) else { return };
     let own = structure(cx.module, function, inst, COMPARED_DEPTH);
@@ -74,19 +80,21 @@ pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst)
 
 /// A hash of what an instruction computes from what, without its names and flags.
 fn structure(module: &Module, function: &Function, inst: &Inst, depth: u32) -> Key {
-    let operand = |key: Key, operand: &gepard_ir::Value| match *operand {
-        gepard_ir::Value::Param(index) => key.then(index.into()),
-        gepard_ir::Value::Const(id) => key.then(fingerprint(module, id).0),
-        gepard_ir::Value::Inst(id) if depth > 0 => {
-            key.then(structure(module, function, &function.insts[id], depth - 1).0)
-        }
-        _ => key,
+    let operand = |operand: &gepard_ir::Value| match *operand {
+        gepard_ir::Value::Param(index) => u64::from(index),
+        gepard_ir::Value::Const(id) => fingerprint(module, id).0,
+        gepard_ir::Value::Inst(id) if depth > 0 => structure(module, function, &function.insts[id], depth - 1).0,
+        _ => u64::MAX,
     };
     // These give other values from the same operands.
-    let name = if matches!(inst.op, Op::Phi { .. } | Op::Load(_) | Op::Call(_)) { inst.name.as_deref() } else { None };
+    let name = if depth < COMPARED_DEPTH && matches!(inst.op, Op::Phi { .. } | Op::Load(_) | Op::Call(_)) { inst.name.as_deref() } else { None };
     let detail = match &inst.op {
         Op::ShuffleVector(_) | Op::ExtractValue(_) | Op::FCmp(..) | Op::ICmp(..) => format!("{:?}", inst.op),
         op => op.keyword().to_owned(),
     };
-    inst.operands.iter().take(3).fold(Key::of(&detail).named(name.unwrap_or_default()), operand)
+    let mut operands: Vec<u64> = inst.operands.iter().take(3).map(operand).collect();
+    if matches!(inst.op, Op::Binary(BinaryOp::FAdd | BinaryOp::FMul, _)) {
+        operands.sort_unstable();
+    }
+    operands.into_iter().fold(Key::of(&detail).named(name.unwrap_or_default()), Key::then)
 }

@@ -3,13 +3,13 @@
 //! The target computes as it is written. Under `reassoc`, the source takes the result of an operation of the target that
 //! is the same rational function. Two functions are taken to be the same if they agree at one point of a large field.
 
-use super::float::Floats;
+use super::float::{Floats, REWRITING};
 use crate::Side;
 use crate::semantics::context::Context;
 use crate::term::{Choice, FALSE, FloatOp, Format, Key, Rounding, Term};
 use crate::value::Scalar;
 use gepard_ir::{ApInt, BinaryOp, Flags};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// It is far from any power of two, so that no two round constants are the same in the field.
 const PRIME: u64 = 0xf2a7_4de4_52e6_bb13;
@@ -97,20 +97,26 @@ pub struct Algebra {
     operands: FxHashMap<(Format, Residue), Term>,
     /// The factors of the products that may be fused.
     products: FxHashMap<Term, [Term; 2]>,
-    fenced: FxHashSet<Term>,
+    /// The rewrites that may not look into a value. Instructions with other flags may have given the same term.
+    denied: FxHashMap<Term, Flags>,
 }
 
 impl Algebra {
-    /// From now on no rewrite looks into the value.
-    pub fn fence(&mut self, bits: Term) {
-        self.fenced.insert(bits);
-        self.expressions.remove(&bits);
-        self.products.remove(&bits);
+    pub fn deny(&mut self, bits: Term, rewrites: Flags) {
+        *self.denied.entry(bits).or_default() |= rewrites;
+    }
+
+    fn allows(&self, bits: Term, rewrite: Flags) -> bool {
+        self.denied.get(&bits).is_none_or(|denied| !denied.contains(rewrite))
+    }
+
+    fn factors(&self, product: Term) -> Option<[Term; 2]> {
+        self.products.get(&product).copied().filter(|_| self.allows(product, Flags::CONTRACT))
     }
 }
 
 fn expression(cx: &mut Context, format: Format, bits: Term) -> Expression {
-    if let Some(&known) = cx.algebra.expressions.get(&bits) {
+    if let Some(&known) = cx.algebra.expressions.get(&bits).filter(|_| cx.algebra.allows(bits, Flags::REASSOC)) {
         return known;
     }
     let name = Key::of("variable").then(cx.g.up_to_nan(format, bits).number().into()).0;
@@ -140,10 +146,10 @@ pub fn fused_or_inverted(cx: &mut Context, floats: Floats, op: BinaryOp, [a, b]:
         }
         BinaryOp::FAdd | BinaryOp::FSub if floats.flags.contains(Flags::CONTRACT) => {
             let subtracts = op == BinaryOp::FSub;
-            if let Some(&[x, y]) = cx.algebra.products.get(&a) {
+            if let Some([x, y]) = cx.algebra.factors(a) {
                 others.push(floats.exact(g, FloatOp::Fma, &[x, y, negated(b, subtracts)]));
             }
-            if let Some(&[x, y]) = cx.algebra.products.get(&b) {
+            if let Some([x, y]) = cx.algebra.factors(b) {
                 others.push(floats.exact(g, FloatOp::Fma, &[negated(x, subtracts), y, a]));
             }
         }
@@ -181,8 +187,12 @@ fn residues(cx: &Context, floats: Floats, form: Form, inputs: &[Scalar], parts: 
 /// Notes the result of an operation, and returns the one that the run goes on with.
 pub fn rewritten(cx: &mut Context, floats: Floats, form: Form, inputs: &[Scalar], exact: Term, own: Scalar) -> Scalar {
     let (g, format, world) = (cx.g, floats.format, cx.world);
-    if matches!(form, Form::Binary(BinaryOp::FMul)) && floats.flags.contains(Flags::CONTRACT) && !cx.algebra.fenced.contains(&own.bits) {
+    if matches!(form, Form::Binary(BinaryOp::FMul)) && floats.flags.contains(Flags::CONTRACT) {
         cx.algebra.products.insert(own.bits, [inputs[0].bits, inputs[1].bits]);
+    }
+    // An operation that changes nothing gives its operand's term.
+    if cx.side == Side::Source && !matches!(form, Form::Negation) && inputs.iter().all(|it| it.bits != own.bits) {
+        cx.algebra.deny(own.bits, REWRITING - floats.flags);
     }
     // Numbers are no functions. A counterexample is one on which nothing is rounded.
     if world.is_concrete() || !world.pair.reassociates {
@@ -210,8 +220,7 @@ pub fn rewritten(cx: &mut Context, floats: Floats, form: Form, inputs: &[Scalar]
             (made.residue, result) = adopt(cx, format, &residues, made, exact, own).unwrap_or((residue, own));
         }
     }
-    let is_opaque = g.is_const(result.bits) || cx.algebra.fenced.contains(&result.bits);
-    if is_open && !is_opaque && !cx.algebra.operands.contains_key(&(format, made.residue)) {
+    if is_open && !g.is_const(result.bits) && !cx.algebra.operands.contains_key(&(format, made.residue)) {
         cx.algebra.expressions.entry(result.bits).or_insert(made);
     }
     result

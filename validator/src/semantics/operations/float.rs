@@ -305,6 +305,7 @@ pub fn with_fast_math_of_call<'a>(
             value.iter_mut().for_each(|result| *result = result.or_poison(cx.g, is_ruled_out));
         }
     }
+    note_rewriting_flags(cx, flags);
     if flags.contains(Flags::NSZ) && cx.has(Feature::NszOnOperands) {
         cx.unchecked(cx.point.label, Approximation::NszCall);
         flags -= Flags::NSZ;

@@ -1,5 +1,5 @@
 ; The type must hold the number of lanes, whichever is set.
-; EXPECT @f: incorrect
+; EXPECT @f: unknown unknown-intrinsic
 
 define i8 @f(<8 x i1> noundef %m) {
   %k = or <8 x i1> %m, <i1 0, i1 1, i1 0, i1 0, i1 0, i1 0, i1 0, i1 0>
