@@ -10,7 +10,7 @@ use crate::semantics::{Argument, CallRecord};
 use crate::term::{FALSE, Facts, Mentions, Term};
 use crate::value::{Scalar, Value};
 use crate::world::block;
-use gepard_ir::{Function, Inst, Intrinsic, ModRef, Module, Op};
+use gepard_ir::{Feature, Function, Inst, Intrinsic, ModRef, Module, Op};
 
 pub struct Doubt {
     pub applies: Term,
@@ -89,6 +89,7 @@ impl Runs<'_> {
                 doubts.push(Doubt { applies: g.and(applies, is_leaked), what: Approximation::LeakedAddress });
             }
         }
+        doubts.push(Doubt { applies: self.has_globals_apart_above_index(), what: Approximation::BitsAboveIndex });
         let source = &self.source.ledger;
         doubts.push(Doubt { applies: g.and(source.exceeded, g.not(source.repeats)), what: Approximation::BeyondBound });
         for doubt in doubts.iter_mut().filter(|doubt| doubt.what == Approximation::RewritingFlags) {
@@ -96,6 +97,18 @@ impl Runs<'_> {
         }
         doubts.retain(|doubt| doubt.applies != FALSE && !g.mentions(doubt.applies, Mentions::UNDEF));
         doubts
+    }
+
+    /// Where an address is only the index bits, two globals must differ in those.
+    fn has_globals_apart_above_index(&self) -> Term {
+        let (g, pair) = (&self.world.g, self.world.pair);
+        let extra = pair.pointer_bits - pair.index_bits;
+        if extra == 0 || !pair.version.has(Feature::ComparesIndexBits) {
+            return FALSE;
+        }
+        let high = |global| g.extract(self.world.global_extent(global).base, pair.index_bits, extra);
+        let variables: Vec<Term> = pair.globals.iter().filter(|it| !it.is_function).map(high).collect();
+        g.any(variables.windows(2).map(|two| g.ne(two[0], two[1])))
     }
 
     /// Whether all that the second call promises beyond the first is checked against what the callee does, and

@@ -35,6 +35,9 @@ fn members(
         let pointer = Scalar { bits: memory.advance(start.bits, cx.world.word(offset)), ..start };
         let is_tested = g.and(memory.same_block(resolved.block, pointer.block), g.eq(resolved.bits, pointer.bits));
         cx.doubt(g.and(g.not(is_tested), memory.same_address(tested, pointer)), Approximation::VtableProvenance);
+        // Other code could only have guessed the address of a member that nothing uses.
+        let is_gone = cx.world.pair.shared(cx.side, id).is_some_and(|it| it.ids[1].is_none());
+        cx.doubt(g.and(is_tested, g.bool(is_gone && !g.is_const(tested.block))), Approximation::ReplacedGlobal);
         members.push(Member { pointer, is_tested });
     }
     Ok(members)
