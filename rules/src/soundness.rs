@@ -15,6 +15,8 @@ use std::time::Duration;
 
 /// Assignments are judged one by one for this long, since most rules are then done.
 const HEAD_START: Duration = Duration::from_millis(100);
+/// A query of 64 bits is far easier than one of 128, so it is preferred if it leaves no more assignments than this.
+const MOST_BEYOND_MASKS: usize = 200;
 /// So many of the narrowest assignments must bear out a proof for all widths.
 const CROSS_CHECKS: usize = 8;
 
@@ -61,10 +63,16 @@ pub(crate) enum Method {
     /// One query for each assignment.
     #[default]
     Enumeration,
-    /// One query for all widths up to 128.
-    Masks,
+    /// One query for all widths up to this one.
+    Masks(u32),
     /// It holds at every width, and not only at those that are listed.
     Automaton,
+}
+
+impl Method {
+    fn covers(self, at: &Assignment) -> bool {
+        !matches!(self, Self::Masks(bits) if at.iter().any(|ty| ty.bits() > bits))
+    }
 }
 
 impl From<Verdict> for Outcome {
@@ -80,9 +88,9 @@ impl From<Verdict> for Outcome {
 }
 
 impl Proof {
-    fn completed_by(mut self, method: Method) -> Self {
-        self.outcomes.iter_mut().for_each(|it| it.1 = Outcome::Proved);
-        Self { method, bound: None, ..self }
+    fn complete(&mut self, method: Method) {
+        self.outcomes.iter_mut().filter(|(at, _)| method.covers(at)).for_each(|it| it.1 = Outcome::Proved);
+        (self.method, self.bound) = (method, None);
     }
 
     /// The narrowest.
@@ -191,26 +199,31 @@ impl Prover {
         let is_plausible = !wider.is_empty() && proof.outcomes.iter().all(|it| matches!(it.1, Outcome::Proved));
         proof.outcomes.extend(wider);
         if is_plausible && holds_at_all_widths(rule, typing) {
-            return Ok(proof.completed_by(Method::Automaton));
+            proof.complete(Method::Automaton);
         }
         let head_start = (proof.work + HEAD_START).min(allowance);
         self.round(judge, &mut proof, head_start)?;
-        if is_plausible && proof.word() == "bounded" && self.holds_under_masks(rule, typing, &mut proof.work, allowance) {
-            return Ok(proof.completed_by(Method::Masks));
+        if is_plausible && proof.word() == "bounded" {
+            self.try_masks(rule, typing, &mut proof, allowance);
         }
         self.round(judge, &mut proof, allowance)?;
         Ok(proof)
     }
 
-    /// It may take half of what is left.
-    fn holds_under_masks(&self, rule: &Rule, typing: &Typing, work: &mut Duration, allowance: Duration) -> bool {
-        let Some((masked, Ok(typing))) = masked(rule, typing).map(|it| (it.clone(), Typing::new(&it))) else { return false };
-        let (mut referee, share) = (self.referee(), allowance.saturating_sub(*work).as_millis() as u64 / 4);
-        referee.options.solver_budget_ms = self.options().solver_budget_ms.min(share);
+    /// It may take half of what is left, and less if few assignments are open.
+    fn try_masks(&self, rule: &Rule, typing: &Typing, proof: &mut Proof, allowance: Duration) {
+        let beyond = proof.outcomes.iter().filter(|(at, _)| !Method::Masks(u64::BITS).covers(at)).count();
+        let bits = if beyond > MOST_BEYOND_MASKS || proof.bound.is_some() { u128::BITS } else { u64::BITS };
+        let Some(masked) = masked(rule, typing, bits) else { return };
+        let worth = FIRST_BUDGET.max(2 * (proof.outcomes.len() - proof.proved()) as u64);
+        let (mut referee, share) = (self.referee(), allowance.saturating_sub(proof.work).as_millis() as u64 / 4);
+        referee.options.solver_budget_ms = self.options().solver_budget_ms.min(share).min(worth);
         referee.options.undef_inputs &= !rule.uses_inputs_once();
-        let outcome = judge(&mut referee, &masked, &typing, &Vec::new());
-        *work += referee.work();
-        matches!(outcome, Ok(Outcome::Proved))
+        let outcome = Typing::new(&masked).and_then(|typing| judge(&mut referee, &masked, &typing, &Vec::new()));
+        proof.work += referee.work();
+        if matches!(outcome, Ok(Outcome::Proved)) {
+            proof.complete(Method::Masks(bits));
+        }
     }
 
     /// A proof counts only if the rule applies to something.

@@ -123,7 +123,7 @@ fn masks_agree_with_enumeration() {
         let Some(at) = typing.up_to(1 + number % 5).pop() else { continue };
         let pins = typing.labels.iter().zip(&at).map(|(label, ty): (_, &Ty)| format!("width({label}) == {}", ty.bits()));
         let Some(pinned) = crate::syntax::with_clause(&rule, &Vec::from_iter(pins).join(" && ")) else { continue };
-        let Some(whole) = masked(&pinned, &Typing::new(&pinned).unwrap()) else { continue };
+        let Some(whole) = masked(&pinned, &Typing::new(&pinned).unwrap(), 16) else { continue };
         referee.options.undef_inputs = !rule.uses_inputs_once();
         let one = judge(&mut referee, &whole, &Typing::new(&whole).unwrap(), &Vec::new()).unwrap();
         referee.options.undef_inputs = true;

@@ -8,7 +8,7 @@ use crate::rule::{Id, Kind, Literal, Rule, Ty};
 use crate::typing::{Types, Typing};
 use gepard_ir::{BinaryOp, CastOp, Flags, IntPredicate, Intrinsic};
 use rustc_hash::FxHashMap;
-use words::{Space, WORD_BITS, Words};
+use words::{Space, Words};
 
 struct Masker<'r> {
     rule: &'r Rule,
@@ -17,14 +17,18 @@ struct Masker<'r> {
     words: Words,
     spaces: FxHashMap<Id, Space>,
     values: FxHashMap<Id, Id>,
+    /// Of the constants that are powers of two. A solver splits more readily on those few bits.
+    exponents: FxHashMap<Id, Id>,
 }
 
-/// A rule that holds only if this one does at all widths up to 128. If [`Rule::uses_inputs_once`], it is to be judged
+const POWER_OF_2: Builtin = Builtin::Property(Property::PowerOf2);
+
+/// A rule that holds only if this one does at all widths up to `bits`. If [`Rule::uses_inputs_once`], it is to be judged
 /// without undef.
-pub(crate) fn masked(rule: &Rule, typing: &Typing) -> Option<Rule> {
+pub(crate) fn masked(rule: &Rule, typing: &Typing, bits: u32) -> Option<Rule> {
     let narrowest = typing.types(typing.near(1).first().filter(|_| !typing.has_layout())?);
-    let (words, spaces, values) = Default::default();
-    let mut masker = Masker { rule, typing, narrowest, words, spaces, values };
+    let (words, (spaces, values, exponents)) = (Words { rule: Rule::default(), bits }, Default::default());
+    let mut masker = Masker { rule, typing, narrowest, words, spaces, values, exponents };
     for id in rule.in_order() {
         let mut value = masker.value(id)?;
         if rule.source.contains(&id) || id == rule.replacement() {
@@ -49,7 +53,7 @@ impl Masker<'_> {
         let (least, is_open) = match self.typing.choices(id).as_deref() {
             Some([only]) => (only.bits(), false),
             Some(all) => (all[0].bits(), true),
-            None => (narrowest.max(2 * WORD_BITS + 2), false),
+            None => (narrowest.max(2 * self.words.bits + 2), false),
         };
         Some(*self.spaces.entry(self.typing.class_of(id)).or_insert_with(|| self.words.space(least, is_open)))
     }
@@ -65,6 +69,16 @@ impl Masker<'_> {
         let args: Vec<Id> = node.args.iter().map(|arg| self.values[arg]).collect();
         let words = &mut self.words;
         let value = match &node.kind {
+            Kind::Constant if self.rule.is_defined(id) && self.rule.asserts(POWER_OF_2, id) && space.is_open => {
+                let (one, exponent) = (words.number(space.bits, 1), words.small_constant());
+                words.require_order(IntPredicate::Ult, [exponent, space.width]);
+                self.exponents.insert(id, exponent);
+                return Some(words.builtin(space.bits, Builtin::Binary(BinaryOp::Shl), &[one, exponent]));
+            }
+            Kind::Builtin(POWER_OF_2) if self.exponents.contains_key(&node.args[0]) => words.number(1, 1),
+            Kind::Builtin(Builtin::Log2 | Builtin::Count(Intrinsic::Cttz)) if let Some(&exponent) = self.exponents.get(&node.args[0]) => {
+                words.moved(space, exponent, false)
+            }
             Kind::Input | Kind::Constant => {
                 let word = words.node(space.bits, node.kind.clone(), &[]);
                 words.rule.defined.extend(self.rule.is_defined(id).then_some(word));

@@ -7,9 +7,6 @@ use crate::opcode::Opcode;
 use crate::rule::{Annotation, Clause, Id, Kind, Literal, Rule, Ty};
 use gepard_ir::{ApInt, BinaryOp, CastOp, Flags, IntPredicate};
 
-/// The word holds the widest type that rules are tried at.
-pub(super) const WORD_BITS: u32 = 128;
-
 /// A type of the rule.
 #[derive(Clone, Copy)]
 pub(super) struct Space {
@@ -23,9 +20,10 @@ pub(super) struct Space {
 }
 
 /// A rule whose types are all fixed.
-#[derive(Default)]
 pub(super) struct Words {
     pub rule: Rule,
+    /// Those of the word for an open width.
+    pub bits: u32,
 }
 
 impl Words {
@@ -61,14 +59,20 @@ impl Words {
         self.require(holds);
     }
 
+    /// Any number of up to 8 bits, in a whole word.
+    pub fn small_constant(&mut self) -> Id {
+        let constant = self.node(u8::BITS, Kind::Constant, &[]);
+        self.rule.defined.push(constant);
+        self.builtin(self.bits, Builtin::Convert(CastOp::ZExt), &[constant])
+    }
+
     /// Of exactly so many bits, or of at least that many.
     pub fn space(&mut self, least: u32, is_open: bool) -> Space {
-        let bits = if is_open { WORD_BITS } else { least };
+        let bits = if is_open { self.bits } else { least };
         let [ones, one, mut width] = [-1, 1, least.into()].map(|it| self.number(bits, it));
         if is_open {
-            let (least, most) = (width, self.number(bits, WORD_BITS.into()));
-            width = self.node(bits, Kind::Constant, &[]);
-            self.rule.defined.push(width);
+            let (least, most) = (width, self.number(bits, self.bits.into()));
+            width = self.small_constant();
             [[least, width], [width, most]].into_iter().for_each(|it| self.require_order(IntPredicate::Ule, it));
         }
         let beyond = self.builtin(bits, Builtin::Binary(BinaryOp::Shl), &[ones, width]);

@@ -91,10 +91,10 @@ impl Proof {
         let vacuous = self.is_vacuous.then_some("the source always has undefined behaviour or is poison");
         let wider = match self.method {
             Method::Enumeration => None,
-            Method::Masks => Some("one query proves it for all widths up to 128"),
-            Method::Automaton => Some("an automaton proves it with no bound on the width"),
+            Method::Masks(bits) => Some(format!("one query proves it for all widths up to {bits}")),
+            Method::Automaton => Some("an automaton proves it with no bound on the width".to_owned()),
         };
-        [Some(extent.as_str()), wider, excuse, self.bound.as_deref(), vacuous]
+        [Some(extent.as_str()), wider.as_deref(), excuse, self.bound.as_deref(), vacuous]
             .into_iter()
             .flatten()
             .collect::<Vec<_>>()
