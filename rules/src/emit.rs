@@ -2,10 +2,11 @@
 
 use crate::advice::{missing_flags, present_flags};
 use crate::builtin::Builtin;
+use crate::flow::Side;
 use crate::instance::{Instance, Wish, best_example, typical, variations};
 use crate::lower::{self, Body, GLOBAL, GLOBAL_DECLARATION};
 use crate::opcode::flags_text;
-use crate::rule::{Error, Id, Kind, Rule, Ty};
+use crate::rule::{Error, Id, Kind, Length, Rule, Ty};
 use crate::soundness::{Outcome, Prover, judge, judge_as};
 use crate::typing::Typing;
 use gepard_ir::Module;
@@ -100,7 +101,7 @@ pub fn seeds(prover: &Prover, rule: &Rule) -> Vec<Module> {
         let mut file = File { layout: instance.types.layout.clone(), ..File::default() };
         let mut writer = Writer { name: "f".into(), file: &mut file, referee: &mut referee, rule, instance: &instance };
         writer.all();
-        others.iter().for_each(|other| writer.write("", "", rule, other.body(rule), &[]));
+        others.iter().for_each(|other| writer.write("", "", other.body(rule), &[]));
         for function in std::mem::take(&mut file.functions) {
             file.functions =
                 vec![function.lines().filter(|line| !line.starts_with(';')).collect::<Vec<_>>().join("\n")];
@@ -129,7 +130,7 @@ impl Writer<'_> {
         self.commuted();
         self.multi_use();
         self.flags();
-        self.vectors();
+        if rule.is_plain() { self.vectors() } else { self.scalable() }
         self.other_operations();
         for (number, clause) in (1..).zip(&rule.clauses) {
             let is_structural = matches!(rule[clause.root].kind, Kind::Builtin(it) if it.is_structural());
@@ -166,16 +167,16 @@ impl Writer<'_> {
     }
 
     /// `used` are values that get another use.
-    fn write(&mut self, suffix: &str, comment: &str, rule: &Rule, mut body: Body, used: &[Id]) {
-        let parameters = body.instance();
+    fn write(&mut self, suffix: &str, comment: &str, mut body: Body, used: &[Id]) {
+        let [parameters, result] = body.instance(Side::Source);
         for &id in used {
-            let (ty, callee) = (body.type_of(id), format!("use_{}", body.types[id]));
+            let (ty, callee) = (body.type_of(id), format!("use_{}", body.type_name(id)));
             let callee = if ty.starts_with('{') { callee + "_i1" } else { callee };
             let line = format!("call void @{callee}({})", body.typed(id));
             body.lines.push(line);
             body.declarations.insert(format!("declare void @{callee}({ty})"));
         }
-        let (name, result) = (format!("{}{suffix}", self.name), body.typed(rule.root()));
+        let name = format!("{}{suffix}", self.name);
         let function = body.function(&name, &parameters, &result).replacen(
             '\n',
             &format!("\n; CHECK-LABEL: define {{{{.*}}}} @{name}(\n;\n"),
@@ -186,7 +187,7 @@ impl Writer<'_> {
     }
 
     fn variant(&mut self, suffix: &str, comment: &str, rule: &Rule) {
-        self.write(suffix, comment, rule, self.instance.body(rule), &[]);
+        self.write(suffix, comment, self.instance.body(rule), &[]);
     }
 
     /// A value's name, as a part of a function's.
@@ -210,10 +211,11 @@ impl Writer<'_> {
     }
 
     fn multi_use(&mut self) {
-        let rule = self.rule;
-        for &id in rule.source.iter().filter(|&&id| id != rule.root() && !rule.asserts(Builtin::OneUse, id)) {
+        let (rule, guards) = (self.rule, self.rule.guards(Side::Source));
+        let is_at_hand = |id: Id| id != rule.root() && rule.has_value(id) && guards.iter().all(|it| it.0 != id);
+        for &id in rule.source.iter().filter(|&&id| is_at_hand(id) && !rule.asserts(Builtin::OneUse, id)) {
             let comment = format!("{} has another use; the fold should not add instructions.", rule.label(id));
-            self.write(&format!("_multi_use_{}", self.part(id)), &comment, rule, self.instance.body(rule), &[id]);
+            self.write(&format!("_multi_use_{}", self.part(id)), &comment, self.instance.body(rule), &[id]);
         }
     }
 
@@ -249,12 +251,21 @@ impl Writer<'_> {
         kinds.extend(other.map(|it| ("_vec_non_splat", "Lanes that differ; this need not fold.", it.operands(rule))));
         for (suffix, comment, second) in kinds {
             let mut body = Body::new(rule, &instance.types);
-            body.lanes = Some(2);
+            body.all_lanes = Some(Length::fixed(2));
             for (id, value) in &first {
                 let (ty, other) = (instance.types[*id], second.iter().find(|it| it.0 == *id).map_or(value, |it| &it.1));
                 body.bind(*id, format!("<{ty} {value}, {ty} {other}>"));
             }
-            self.write(suffix, comment, rule, body, &[]);
+            self.write(suffix, comment, body, &[]);
+        }
+    }
+
+    fn scalable(&mut self) {
+        let mut instance = self.instance.clone();
+        instance.types.lengths.iter_mut().flatten().for_each(|length| length.is_scalable = true);
+        let is_open = Typing::new(self.rule).is_ok_and(|it| it.has_only_open_lengths());
+        if is_open && self.referee.options.version >= gepard_ir::Version(19) {
+            self.write("_scalable", "Scalable vectors.", instance.body(self.rule), &[]);
         }
     }
 
@@ -264,12 +275,12 @@ impl Writer<'_> {
         let (comment, subject) = (format!("Negative test: `{text}` does not hold."), rule[root].args.first().copied());
         match (&rule[root].kind, subject) {
             (Kind::Builtin(Builtin::OneUse), Some(id)) => {
-                self.write(suffix, &comment, rule, self.instance.body(rule), &[id])
+                self.write(suffix, &comment, self.instance.body(rule), &[id])
             }
             (Kind::Builtin(Builtin::Immediate), Some(id)) if matches!(self.instance.types[id], Ty::Int(_)) => {
                 let mut body = self.instance.body(rule);
-                body.bind(id, format!("ptrtoint (ptr {GLOBAL} to {})", self.instance.types[id]));
-                self.write(suffix, &comment, rule, body, &[]);
+                body.bind_constant(id, &format!("ptrtoint (ptr {GLOBAL} to {})", self.instance.types[id]));
+                self.write(suffix, &comment, body, &[]);
             }
             _ if rule.is_constant(root) => {
                 let (wish, typing) = (Wish { failing: Some(root), ..Wish::default() }, Typing::new(rule));
@@ -277,7 +288,7 @@ impl Writer<'_> {
                 let others = typing.iter().flat_map(|it| it.near(1).into_iter().take(16).map(|at| it.types(&at)));
                 let mut types = std::iter::once(self.instance.types.clone()).chain(others);
                 match types.find_map(|types| best_example(self.referee, rule, &types, &wish)) {
-                    Some(instance) => self.write(suffix, &comment, rule, instance.body(rule), &[]),
+                    Some(instance) => self.write(suffix, &comment, instance.body(rule), &[]),
                     None => {
                         self.file.functions.push(format!("; No negative test for `{text}`: it cannot fail alone.\n"))
                     }

@@ -1,6 +1,7 @@
 //! Instances of a rule: types, and constants that satisfy its precondition.
 
 use crate::check::check;
+use crate::flow::Side;
 use crate::lower::{self, Body};
 use crate::rule::{Id, Kind, Rule, Ty};
 use crate::typing::{Types, Typing};
@@ -43,32 +44,37 @@ pub(crate) enum Example {
 /// The validator finds an example as a counterexample to the claim that the source may become poison.
 pub(crate) fn example(referee: &mut Referee, rule: &Rule, types: &Types, wish: &Wish) -> Example {
     let mut body = Body::new(rule, types);
-    wish.given.iter().for_each(|(id, text)| body.bind(*id, text));
+    body.splats_constants = true;
+    wish.given.iter().for_each(|(id, text)| body.bind_constant(*id, text));
     let parameters = body.parameters();
     body.assume_analyses();
     for clause in &rule.clauses {
         let holds = body.value(clause.root);
-        let wanted = if wish.failing == Some(clause.root) { body.negation(&holds) } else { holds };
-        body.assume(&wanted);
+        body.shaped(clause.root, |body| {
+            let wanted = if wish.failing == Some(clause.root) { body.negation(&holds) } else { holds };
+            body.assume(&wanted);
+        });
     }
     let constants: Vec<Id> = body.open.iter().copied().filter(|&id| rule[id].kind != Kind::Input).collect();
     let mut avoided = wish.unlike.clone();
-    for (position, &id) in constants.iter().enumerate().filter(|(_, id)| wish.ordinary && types.bits(**id) > 2) {
+    let ordinary = constants.iter().enumerate().filter(|(_, id)| wish.ordinary && types.bits(**id) > 2);
+    for (_, &id) in ordinary.clone() {
         avoided.extend([0, 1, -1].map(|number| (id, body.number(types[id], number))));
         avoided.extend(extremes(types[id]).into_iter().map(|extreme| (id, extreme)));
-        let earlier = constants[..position].iter().filter(|&&other| types[other] == types[id]);
-        avoided.extend(earlier.map(|&other| (id, body.value(other))));
+    }
+    let mut avoided: Vec<_> = avoided.into_iter().map(|(id, lane)| (id, body.constant(id, &lane))).collect();
+    for (position, &id) in ordinary {
+        let is_alike = |&&other: &&Id| types[other] == types[id] && types.lengths[other] == types.lengths[id];
+        avoided.extend(constants[..position].iter().filter(is_alike).map(|&other| (id, body.value(other))));
     }
     for (id, value) in avoided {
         let compare = if matches!(types[id], Ty::Float(_)) { "fcmp one" } else { "icmp ne" };
         let text = format!("{compare} {}, {value}", body.typed(id));
         let differs = body.define("differs", &text);
-        body.assume(&differs);
+        body.shaped(id, |body| body.assume(&differs));
     }
-    let (result, ty) = match wish.any_source {
-        true => ("i1 true".to_owned(), "i1".to_owned()),
-        false => (body.typed(rule.root()), body.type_of(rule.root())),
-    };
+    let result = (!wish.any_source).then(|| body.write(Side::Source)).filter(|_| rule.has_value(rule.root()));
+    let (result, ty) = result.map_or(("i1 true".into(), "i1".into()), |result| (result, body.type_of(rule.root())));
     let nothing = Body::new(rule, types).function("tgt", &parameters, &format!("{ty} poison"));
     let text = [types.layout.clone(), body.function("src", &parameters, &result), nothing].concat();
     let options = referee.options.clone();
@@ -134,6 +140,8 @@ pub(crate) fn variations(referee: &mut Referee, rule: &Rule, first: Instance) ->
 /// The value of a constant expression or condition, by the interpreter; `None` if it has UB. `known` are values
 /// that are bound already.
 pub(crate) fn evaluate(rule: &Rule, types: &Types, known: &[(Id, String)], id: Id) -> Option<String> {
+    rule.cone([id]).into_iter().all(|it| rule[it].kind.is_plain()).then_some(())?;
+    let types = &types.of_one_lane();
     let mut body = Body::new(rule, types);
     known.iter().for_each(|(id, text)| body.bind(*id, text));
     let (value, result) = (body.value(id), body.typed(id));
@@ -166,18 +174,17 @@ impl Instance {
     /// A body with its constants in place.
     pub fn body<'b>(&'b self, rule: &'b Rule) -> Body<'b> {
         let mut body = Body::new(rule, &self.types);
-        self.operands(rule).into_iter().for_each(|(id, text)| body.bind(id, text));
+        self.operands(rule).into_iter().for_each(|(id, text)| body.bind_constant(id, &text));
         body
     }
 }
 
 impl Body<'_> {
-    /// Writes the source, after what the precondition says of its variables as assumptions, and returns the parameters.
-    pub fn instance(&mut self) -> String {
+    /// Writes a side, after what the precondition says of its variables as assumptions. Gives the parameters and the result.
+    pub fn instance(&mut self, side: Side) -> [String; 2] {
         let (rule, parameters) = (self.rule, self.parameters());
         self.assume_analyses();
         rule.clauses.iter().filter(|it| !rule.is_constant(it.root)).for_each(|it| self.assume_clause(it.root));
-        rule.source.iter().for_each(|&id| drop(self.value(id)));
-        parameters
+        [parameters, self.write(side)]
     }
 }

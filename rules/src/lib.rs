@@ -21,6 +21,7 @@ mod builtin;
 mod check;
 mod emit;
 mod examples;
+mod flow;
 mod instance;
 mod loops;
 mod lower;

@@ -1,6 +1,6 @@
 //! The instructions that a rule may use, and their flags.
 
-use gepard_ir::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Intrinsic, Op, Signature, Slot, Version};
+use gepard_ir::{Access, Function, Inst, Module, TypeId, Value, BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Intrinsic, Op, Signature, Slot, Version};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Opcode {
@@ -20,6 +20,43 @@ pub(crate) enum Opcode {
     Extract(u32),
     /// Another name for its operand.
     Copy,
+    Across(Across),
+    /// With its alignment.
+    Load(u64),
+    Store(u64),
+    /// A branch on the first operand, and the phi where its arms meet.
+    Phi,
+    /// The result of a side that only stores. Its operand is the last pointer that the source stores through.
+    Void,
+}
+
+/// An operation that does not go lane by lane.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Across {
+    Reduce(Intrinsic),
+    Reverse,
+    /// The first lane in all.
+    Broadcast,
+    Shuffle(Vec<Option<u32>>),
+    Extract,
+    Insert,
+}
+
+fn is_reduction(intrinsic: Intrinsic) -> bool {
+    matches!(intrinsic.signatures(), [only] if only.result == Slot::Element
+        && matches!(only.params, [Slot::IntVector | Slot::FloatVector] | [Slot::Element, Slot::FloatVector]))
+}
+
+impl Across {
+    /// The mask at this length, if it is a shuffle.
+    pub fn mask(&self, count: u32) -> Option<Vec<Option<u32>>> {
+        match self {
+            Self::Reverse => Some((0..count).rev().map(Some).collect()),
+            Self::Broadcast => Some(vec![Some(0); count as usize]),
+            Self::Shuffle(mask) => Some(mask.clone()),
+            _ => None,
+        }
+    }
 }
 
 /// Whether rules have it: it has no effects, and works lane by lane.
@@ -53,8 +90,8 @@ pub(crate) fn shifts(intrinsic: Intrinsic) -> bool {
 }
 
 /// `name` may have the prefix `llvm.` and suffixes for types.
-pub(crate) fn intrinsic_named(name: &str) -> Option<Intrinsic> {
-    Intrinsic::named(name).or_else(|| Intrinsic::named(&format!("llvm.{name}"))).filter(|&it| is_in_rules(it))
+pub(crate) fn intrinsic_named(name: &str) -> Option<Opcode> {
+    ["", "llvm.", "llvm.vector."].iter().find_map(|prefix| Opcode::calling(Intrinsic::named(&format!("{prefix}{name}"))?))
 }
 
 /// Each intrinsic of rules has exactly one.
@@ -89,6 +126,36 @@ pub(crate) fn flags_text(flags: Flags) -> String {
 }
 
 impl Opcode {
+    fn calling(intrinsic: Intrinsic) -> Option<Self> {
+        match intrinsic {
+            Intrinsic::VectorReverse => Some(Self::Across(Across::Reverse)),
+            _ if is_reduction(intrinsic) => Some(Self::Across(Across::Reduce(intrinsic))),
+            _ => is_in_rules(intrinsic).then_some(Self::Intrinsic(intrinsic)),
+        }
+    }
+
+    /// `None` for a GEP, which takes any number of operands.
+    pub fn arity(&self) -> Option<usize> {
+        use Across::*;
+        Some(match self {
+            Self::Gep(_) => return None,
+            Self::Intrinsic(it) | Self::Across(Reduce(it)) => signature(*it).params.len(),
+            Self::Select | Self::Phi | Self::Across(Insert) => 3,
+            Self::Binary(_) | Self::ICmp(_) | Self::FCmp(_) | Self::Store(_) | Self::Across(Shuffle(_) | Extract) => 2,
+            _ => 1,
+        })
+    }
+
+    /// Whether it matters where it stands, even if its operands are constants.
+    pub fn has_place(&self) -> bool {
+        matches!(self, Self::Load(_) | Self::Store(_) | Self::Phi | Self::Void)
+    }
+
+    pub fn may_trap(&self) -> bool {
+        use BinaryOp::{SDiv, SRem, UDiv, URem};
+        matches!(self, Self::Load(_) | Self::Binary(UDiv | SDiv | URem | SRem))
+    }
+
     pub fn allowed_flags(&self) -> Flags {
         let none = Flags::empty();
         let op = match *self {
@@ -97,10 +164,11 @@ impl Opcode {
             Self::Cast(op) => Op::Cast(op, none),
             Self::ICmp(predicate) => Op::ICmp(predicate, none),
             Self::FCmp(predicate) => Op::FCmp(predicate, none),
-            Self::Select => Op::Select(none),
+            Self::Select | Self::Phi => Op::Select(none),
             Self::Gep(_) => return Flags::INBOUNDS | Flags::NUSW | Flags::NUW,
             Self::Intrinsic(intrinsic) if signature(intrinsic).result == Slot::Floats => return Flags::FAST,
-            Self::Intrinsic(_) | Self::Resize(_) | Self::Freeze | Self::Extract(_) | Self::Copy => return none,
+            Self::Across(Across::Reduce(it)) if signature(it).params.contains(&Slot::FloatVector) => return Flags::FAST,
+            _ => return none,
         };
         op.allowed_flags(Version::DEFAULT)
     }
@@ -154,6 +222,10 @@ impl Opcode {
                 families.iter().filter(|it| it.contains(op)).flat_map(|it| *it).map(|&it| Self::Binary(it)).collect()
             }
             Self::Cast(CastOp::ZExt | CastOp::SExt) => vec![Self::Cast(CastOp::ZExt), Self::Cast(CastOp::SExt)],
+            Self::Across(Across::Reduce(_)) => {
+                use Intrinsic::{ReduceAdd, ReduceAnd, ReduceOr, ReduceUMax};
+                [ReduceAdd, ReduceAnd, ReduceOr, ReduceUMax].map(|it| Self::Across(Across::Reduce(it))).into()
+            }
             _ => Vec::new(),
         };
         all.into_iter().filter(|other| other != self).collect()
@@ -164,7 +236,12 @@ impl Opcode {
     }
 
     /// An instruction of a module as an opcode and its operands, if rules have it.
-    pub fn of<'i>(module: &gepard_ir::Module, inst: &'i gepard_ir::Inst) -> Option<(Self, &'i [gepard_ir::Value])> {
+    pub fn of<'i>(module: &Module, function: &Function, inst: &'i Inst) -> Option<(Self, &'i [Value])> {
+        let first_type = || module.type_of(function, inst.operands[0]);
+        let alignment = |access: &Access, ty: TypeId| {
+            let is_simple = !access.volatile && access.atomic.is_none();
+            is_simple.then(|| access.align.unwrap_or_else(|| module.layout.abi_align(&module.types, ty)))
+        };
         let opcode = match &inst.op {
             Op::Binary(op, _) => Self::Binary(*op),
             Op::FNeg(_) => Self::FNeg,
@@ -175,10 +252,18 @@ impl Opcode {
             Op::Freeze => Self::Freeze,
             Op::Gep { source, in_range: None, .. } => Self::Gep(structure(module, *source)),
             Op::ExtractValue(indices) if indices.len() == 1 => Self::Extract(indices[0]),
-            Op::Call(_) => {
-                let intrinsic = module.intrinsic(inst).filter(|&it| is_in_rules(it))?;
-                return Some((Self::Intrinsic(intrinsic), &inst.operands[1..]));
+            Op::Load(access) => Self::Load(alignment(access, inst.ty)?),
+            Op::Store(access) => Self::Store(alignment(access, first_type())?),
+            Op::ExtractElement => Self::Across(Across::Extract),
+            Op::InsertElement => Self::Across(Across::Insert),
+            Op::ShuffleVector(mask) => {
+                let count = module.types.lanes(first_type())?;
+                match [Across::Broadcast, Across::Reverse].into_iter().find(|it| it.mask(count).as_ref() == Some(mask)) {
+                    Some(general) => return Some((Self::Across(general), &inst.operands[..1])),
+                    None => Self::Across(Across::Shuffle(mask.clone())),
+                }
             }
+            Op::Call(_) => return Some((Self::calling(module.intrinsic(inst)?)?, &inst.operands[1..])),
             _ => return None,
         };
         Some((opcode, &inst.operands))
@@ -186,7 +271,7 @@ impl Opcode {
 }
 
 /// A type with its named structs spelled out.
-pub(crate) fn structure(module: &gepard_ir::Module, ty: gepard_ir::TypeId) -> String {
+pub(crate) fn structure(module: &Module, ty: TypeId) -> String {
     match &module.types[ty] {
         gepard_ir::Type::Array { element, len } => format!("[{len} x {}]", structure(module, *element)),
         gepard_ir::Type::Struct { fields, packed, .. } => {

@@ -1,7 +1,7 @@
 //! A rule as text that can be read again.
 
 use crate::builtin::Builtin;
-use crate::opcode::{Opcode, flags_text};
+use crate::opcode::{Across, Opcode, flags_text};
 use crate::rule::{Annotation, Id, Kind, Literal, Rule};
 use crate::syntax::symbol;
 use crate::typing::Typing;
@@ -29,6 +29,17 @@ pub(crate) fn text(rule: &Rule) -> Option<String> {
     Some(format!("{precondition}{}  =>\n{}", lines(&rule.source)?, lines(&rule.target)?))
 }
 
+fn literal_text(literal: &Literal) -> String {
+    match literal {
+        Literal::Int(number) => number.to_string(),
+        Literal::Float(number) => format!("{number:?}").to_lowercase(),
+        Literal::SignedMin => "INT_MIN".to_owned(),
+        Literal::SignedMax => "INT_MAX".to_owned(),
+        Literal::Verbatim(text) => text.clone(),
+        Literal::Lanes(lanes) => format!("<{}>", Vec::from_iter(lanes.iter().map(literal_text)).join(", ")),
+    }
+}
+
 /// A pair states every type, and most follow from the others.
 fn without_idle_annotations(rule: &Rule) -> Option<Rule> {
     let (mut lean, typing) = (rule.clone(), Typing::new(rule).ok()?);
@@ -36,6 +47,12 @@ fn without_idle_annotations(rule: &Rule) -> Option<Rule> {
         let annotation = lean.annotations.remove(position);
         if !Typing::new(&lean).is_ok_and(|it| it.is_like(&typing, &rule.live())) {
             lean.annotations.insert(position, annotation);
+        }
+    }
+    for position in (0..rule.vectors.len()).rev() {
+        let vector = lean.vectors.remove(position);
+        if !Typing::new(&lean).is_ok_and(|it| it.is_like(&typing, &rule.live())) {
+            lean.vectors.insert(position, vector);
         }
     }
     Some(lean)
@@ -48,7 +65,7 @@ impl<'r> Printer<'r> {
 
     pub fn name(&self, id: Id) -> String {
         let (rule, name) = (self.rule, &self.rule[id].name);
-        let is_taken = || rule.cone([rule.root()]).iter().any(|&other| rule[other].name == *name);
+        let is_taken = || rule.cone(rule.source.iter().copied()).iter().any(|&other| rule[other].name == *name);
         match rule[id].kind {
             Kind::Constant => format!("C{}", &name[1..]),
             _ if id == rule.replacement() => rule.label(rule.root()),
@@ -58,12 +75,14 @@ impl<'r> Printer<'r> {
     }
 
     fn annotation(&self, id: Id) -> Option<String> {
-        Some(match &self.rule.annotations.iter().find(|(node, _)| *node == id)?.1 {
+        let lane = self.rule.annotations.iter().find(|(node, _)| *node == id).map(|(_, annotation)| match annotation {
             Annotation::Exact(ty) => ty.to_string(),
             Annotation::Named(name) if name.starts_with(char::is_uppercase) => name.clone(),
             Annotation::Named(name) => format!("T{name}"),
             Annotation::Index => "iptr".to_owned(),
-        })
+        });
+        let Some((_, length)) = self.rule.vectors.iter().find(|(node, _)| *node == id) else { return lane };
+        Some(format!("<{} x {}>", length.map_or("N".to_owned(), |it| it.to_string()), lane.as_deref().unwrap_or("_")))
     }
 
     fn instruction(&self, id: Id) -> Option<String> {
@@ -76,7 +95,21 @@ impl<'r> Printer<'r> {
         };
         let operands = node.args.iter().map(operand).collect::<Option<Vec<_>>>()?.join(", ");
         let to = self.annotation(id).map_or(String::new(), |ty| format!(" to {ty}"));
+        let aligned = |align: u64| if align > 1 { format!("{operands}, align {align}") } else { operands.clone() };
         let text = match self.rule.opcode(id)? {
+            Opcode::Void => return Some(String::new()),
+            Opcode::Store(align) => return Some(format!("store {}\n", aligned(*align))),
+            Opcode::Load(align) => format!("load {}{}", self.annotation(id).map_or(String::new(), |ty| ty + ", "), aligned(*align)),
+            Opcode::Phi => format!("phi{flags} {operands}"),
+            Opcode::Across(Across::Reverse) => format!("reverse {operands}"),
+            Opcode::Across(Across::Broadcast) => format!("broadcast {operands}"),
+            Opcode::Across(Across::Extract) => format!("extractelement {operands}"),
+            Opcode::Across(Across::Insert) => format!("insertelement {operands}"),
+            Opcode::Across(Across::Shuffle(mask)) => {
+                let lanes = Vec::from_iter(mask.iter().map(|lane| lane.map_or("poison".to_owned(), |it| it.to_string())));
+                format!("shufflevector {operands}, <{}>", lanes.join(", "))
+            }
+            Opcode::Across(Across::Reduce(it)) => format!("call{flags} @{}({operands})", it.full_name(None::<String>)),
             Opcode::Copy => operands,
             Opcode::Binary(op) => format!("{}{flags} {operands}", op.keyword()),
             Opcode::Cast(op) => format!("{}{flags} {operands}{to}", op.keyword()),
@@ -125,11 +158,7 @@ impl<'r> Printer<'r> {
         let (rule, args) = (self.rule, &self.rule[id].args);
         let Some(builtin) = self.builtin(id) else {
             return match &rule[id].kind {
-                Kind::Literal(Literal::Int(number)) => Some(number.to_string()),
-                Kind::Literal(Literal::Float(number)) => Some(format!("{number:?}").to_lowercase()),
-                Kind::Literal(Literal::SignedMin) => Some("INT_MIN".to_owned()),
-                Kind::Literal(Literal::SignedMax) => Some("INT_MAX".to_owned()),
-                Kind::Literal(Literal::Verbatim(text)) => Some(text.clone()),
+                Kind::Literal(literal) => Some(literal_text(literal)),
                 Kind::Inst(..) if !rule.source.contains(&id) && !rule.target.contains(&id) => None,
                 _ => Some(self.name(id)),
             };

@@ -33,6 +33,35 @@ pub(crate) enum Ty {
     Int(u32),
     Float(FloatKind),
     Ptr,
+    /// No value has it. In an assignment it is the length of the vectors that leave theirs open.
+    Lanes(u32),
+}
+
+/// Of a vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Length {
+    pub count: u32,
+    pub is_scalable: bool,
+}
+
+impl Length {
+    pub fn fixed(count: usize) -> Self {
+        Self { count: count as u32, is_scalable: false }
+    }
+
+    pub fn of(module: &Module, ty: TypeId) -> Option<Self> {
+        match &module.types[ty] {
+            Type::Vector { len, scalable, .. } => Some(Self { count: *len, is_scalable: *scalable }),
+            Type::Struct { fields, .. } => Self::of(module, *fields.first()?),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Length {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.is_scalable { "vscale x " } else { "" }, self.count)
+    }
 }
 
 impl Ty {
@@ -65,7 +94,7 @@ impl Ty {
     /// 0 for a pointer, whose size belongs to the layout.
     pub fn bits(self) -> u32 {
         match self {
-            Self::Int(bits) => bits,
+            Self::Int(bits) | Self::Lanes(bits) => bits,
             Self::Float(kind) => kind.bits(),
             Self::Ptr => 0,
         }
@@ -78,6 +107,7 @@ impl fmt::Display for Ty {
             Self::Int(bits) => write!(f, "i{bits}"),
             Self::Float(kind) => write!(f, "{kind}"),
             Self::Ptr => f.write_str("ptr"),
+            Self::Lanes(count) => write!(f, "{count}"),
         }
     }
 }
@@ -100,6 +130,8 @@ pub(crate) enum Literal {
     SignedMax,
     /// Spelled as in the IR: `true`, `null`, `undef`, `poison`, or the bits of a float.
     Verbatim(String),
+    /// A vector whose lanes may differ.
+    Lanes(Vec<Literal>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -109,6 +141,15 @@ pub(crate) enum Kind {
     Literal(Literal),
     Inst(Opcode, Flags),
     Builtin(Builtin),
+}
+
+impl Kind {
+    pub fn is_plain(&self) -> bool {
+        match self {
+            Self::Inst(opcode, _) => !opcode.has_place() && !matches!(opcode, Opcode::Across(_)),
+            other => !matches!(other, Self::Literal(Literal::Lanes(_))),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -141,6 +182,8 @@ pub struct Rule {
     /// The inputs and constants that are never undef or poison.
     pub(crate) defined: Vec<Id>,
     pub(crate) annotations: Vec<(Id, Annotation)>,
+    /// The values that are written as vectors, with their length unless it is open.
+    pub(crate) vectors: Vec<(Id, Option<Length>)>,
     /// Values of one type, because the target redefines a name.
     pub(crate) ties: Vec<(Id, Id)>,
     /// Absent if the rule is to hold with both 32- and 64-bit pointers.
@@ -162,6 +205,10 @@ impl Rule {
     pub(crate) fn add(&mut self, kind: Kind, args: Vec<Id>, name: &str, place: Place) -> Id {
         self.nodes.push(Node { kind, args, name: name.to_owned(), place });
         self.nodes.len() - 1
+    }
+
+    pub(crate) fn add_void(&mut self, pointer: Id, place: Place) -> Id {
+        self.add(Kind::Inst(Opcode::Void, Flags::empty()), vec![pointer], "", place)
     }
 
     pub(crate) fn root(&self) -> Id {
@@ -206,7 +253,7 @@ impl Rule {
             match self[id].kind {
                 _ if std::mem::replace(&mut seen[id], true) => {}
                 Kind::Input => return false,
-                Kind::Inst(..) if self.source.contains(&id) => return false,
+                Kind::Inst(ref opcode, _) if self.source.contains(&id) || opcode.has_place() => return false,
                 Kind::Builtin(builtin) if builtin.is_constant_of_any_value() => {}
                 _ => pending.extend(&self[id].args),
             }
@@ -219,6 +266,7 @@ impl Rule {
         let node = &self[id];
         match &node.kind {
             Kind::Constant => node.name.clone(),
+            _ if self.is_store(id) => format!("the store on line {}", node.place.line),
             _ if node.name.is_empty() => format!("the expression at {}:{}", node.place.line, node.place.column),
             _ => format!("%{}", node.name),
         }
@@ -263,7 +311,12 @@ impl Rule {
             self[id].args.iter().for_each(|&arg| paths[arg] = paths[arg].saturating_add(paths[id]));
         }
         let is_open = |id: Id| matches!(self[id].kind, Kind::Input | Kind::Constant) && !self.is_defined(id);
-        (0..paths.len()).all(|id| paths[id] <= 1 || !is_open(id))
+        self.is_plain() && (0..paths.len()).all(|id| paths[id] <= 1 || !is_open(id))
+    }
+
+    /// Whether it is straight-line code on scalars, which then holds lane by lane too.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.vectors.is_empty() && self.live().into_iter().all(|id| self[id].kind.is_plain())
     }
 
     /// Whether the precondition says `builtin` of this value outright.

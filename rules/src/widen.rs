@@ -1,7 +1,7 @@
 //! Reading a proof at one width as a rule for all.
 
 use crate::builtin::Builtin;
-use crate::opcode::{self, Opcode};
+use crate::opcode::{self, Across, Opcode};
 use crate::rule::{Annotation, Id, Kind, Literal, Rule, Ty};
 use gepard_ir::{ApInt, BinaryOp, Slot};
 
@@ -47,7 +47,7 @@ fn is_about_bit_positions(rule: &Rule, id: Id) -> bool {
     counts_bits(rule, id) || users(rule, id).any(beside_count)
 }
 
-/// Whether the IR itself fixes the type of this operand: a field's number, or an immediate of an intrinsic.
+/// Whether the IR itself fixes the type of this operand: the number of a field or a lane, or an immediate of an intrinsic.
 pub(crate) fn is_pinned(rule: &Rule, id: Id) -> bool {
     let pins = |user: Id| match rule.opcode(user) {
         Some(Opcode::Gep(_)) => {
@@ -56,6 +56,7 @@ pub(crate) fn is_pinned(rule: &Rule, id: Id) -> bool {
         Some(Opcode::Intrinsic(it)) => {
             opcode::signature(*it).params.ends_with(&[Slot::ConstInt]) && rule[user].args.last() == Some(&id)
         }
+        Some(Opcode::Across(Across::Extract | Across::Insert)) => rule[user].args.last() == Some(&id),
         _ => false,
     };
     matches!(rule[id].kind, Kind::Literal(_)) && users(rule, id).any(pins)
@@ -86,6 +87,14 @@ pub(crate) fn with_open_types(written: &Rule) -> Rule {
     rule
 }
 
+/// The rule for vectors of any length, if all of its vectors are alike and nothing names their lanes.
+pub(crate) fn with_open_length(rule: &Rule) -> Option<Rule> {
+    let length = rule.vectors.first()?.1?;
+    let open = Rule { vectors: rule.vectors.iter().map(|&(id, _)| (id, None)).collect(), ..rule.clone() };
+    let is_open = rule.vectors.iter().all(|it| it.1 == Some(length)) && crate::typing::Typing::new(&open).ok()?.has_only_open_lengths();
+    is_open.then_some(open)
+}
+
 /// The error says what is ambiguous.
 pub(crate) fn widen(written: &Rule) -> Result<Widened, String> {
     let mut rule = with_open_types(written);
@@ -110,6 +119,11 @@ pub(crate) fn widen(written: &Rule) -> Result<Widened, String> {
         let is_nan = matches!(&written[id].kind, Kind::Literal(Literal::Verbatim(text)) if !["undef", "poison"].contains(&text.as_str()));
         if is_nan {
             return Err("a literal has no counterpart in other types".into());
+        }
+        if let (Kind::Literal(Literal::Lanes(lanes)), Ty::Int(bits)) = (&written[id].kind, ty)
+            && lanes.iter().any(|it| matches!(*it, Literal::Int(number) if number.abs() > 1 && is_ambiguous(number, bits, &widths)))
+        {
+            return Err(format!("a lane on line {} may or may not depend on the width", written[id].place.line));
         }
         let general = if index == Some(ty) { Annotation::Index } else { Annotation::Named(ty.to_string()) };
         let (Kind::Literal(Literal::Int(number)), Ty::Int(bits)) = (&written[id].kind, ty) else { continue };

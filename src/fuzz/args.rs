@@ -49,10 +49,10 @@ pub struct FuzzArgs {
     /// Make each case follow from the seed and its number alone
     #[arg(long, conflicts_with = "feedback")]
     pub no_feedback: bool,
-    /// Also steer by the branches of libLLVM that cases reach
+    /// Also steer by the branches of libLLVM that cases reach [default: with feedback, from --time 2m]
     #[arg(long, conflicts_with_all = ["no_feedback", "artifact"])]
     pub coverage: bool,
-    /// Leave the code of libLLVM as it is [default]
+    /// Leave the code of libLLVM as it is
     #[arg(long, conflicts_with = "coverage")]
     pub no_coverage: bool,
     /// Run only this input of a cargo-fuzz target, and keep its finding; may be repeated

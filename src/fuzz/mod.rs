@@ -18,6 +18,8 @@ pub use args::FuzzArgs;
 use crate::Context;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// Setting the breakpoints takes seconds.
+const SHORTEST_COVERED: Duration = Duration::from_secs(120);
 const STEPS_OF_PROGRESS: u64 = 100_000;
 /// A run is examined as a hang only where the baseline ended at once, so it need not be waited for long.
 const PATIENCE_BESIDE_A_BASELINE: u32 = 3;
@@ -30,6 +32,11 @@ pub fn run(args: &FuzzArgs, context: &Context) -> Result<u8, Error> {
     let config = config(args, context)?;
     if args.coverage {
         config.llvm.enable_coverage()?;
+    } else if !args.no_coverage
+        && coverage_pays(&config)
+        && let Err(error) = config.llvm.enable_coverage()
+    {
+        output.warn(format_args!("going on without coverage: {error}"));
     }
     let ended = campaign::run(&config, &mut |event| match event {
         Event::Started(summary) => {
@@ -54,6 +61,11 @@ pub fn run(args: &FuzzArgs, context: &Context) -> Result<u8, Error> {
         output.stats(&summary.stats);
     }
     Ok(crate::report::conclude(&summary, output))
+}
+
+fn coverage_pays(config: &Config) -> bool {
+    let is_long = config.time.is_some_and(|time| time >= SHORTEST_COVERED);
+    is_long && config.feedback && config.patch.is_none() && !config.llvm.is_opt()
 }
 
 fn config(args: &FuzzArgs, context: &Context) -> Result<Config, Error> {

@@ -1,7 +1,8 @@
-//! A rule on small integers, run directly. It only guides searches: what they find is proved like any rule.
+//! A rule on small integers, run directly. It only guides searches: what they find is proved like any rule. So a vector
+//! is one lane here, and a pointer is the number that it points to.
 
 use crate::builtin::{Builtin, Property};
-use crate::opcode::Opcode;
+use crate::opcode::{Across, Opcode};
 use crate::rule::{Id, Kind, Literal, Rule, Ty};
 use crate::typing::Types;
 use gepard_ir::{BinaryOp, CastOp, Flags, IntPredicate, Intrinsic};
@@ -181,9 +182,15 @@ pub(crate) struct Model<'r> {
 impl<'r> Model<'r> {
     /// `None` if the rule has other values than integers of up to 64 bits, or an operation that is not known here.
     pub fn new(rule: &'r Rule, types: &Types) -> Option<Self> {
-        let live = rule.in_order();
+        let mut live = rule.in_order();
+        let listed: Vec<Id> = rule.source.iter().chain(&rule.target).copied().collect();
+        let place = |id: Id| listed.iter().position(|&it| it == id).filter(|_| rule.opcode(id).is_some_and(Opcode::has_place));
+        live.sort_by_cached_key(|&id| rule.cone([id]).into_iter().filter_map(place).max());
         // Arithmetic that is meant to be exact nearly always is so in 64 bits.
-        let fits = |&id: &Id| matches!(types[id], Ty::Int(bits) if bits <= 64 || rule[id].name.is_empty());
+        let fits = |&id: &Id| match types[id] {
+            Ty::Int(bits) => bits <= 64 || rule[id].name.is_empty(),
+            ty => ty == Ty::Ptr && !rule.is_plain() && !rule.is_constant(id),
+        };
         let computed = live.iter().filter(|&&id| !matches!(rule[id].kind, Kind::Input | Kind::Constant));
         let (constant, variable) = computed.partition(|&&id| rule.is_constant(id));
         let bits = (0..rule.nodes.len()).map(|id| types.bits(id).clamp(1, 64)).collect();
@@ -208,12 +215,19 @@ impl<'r> Model<'r> {
             Kind::Builtin(Builtin::Width) => return number(from.into()),
             Kind::Builtin(Builtin::And) if first == Val::Number(0) => return Some(first),
             Kind::Builtin(Builtin::Or) if first == Val::Number(1) => return Some(first),
+            Kind::Inst(Opcode::Phi, _) => return Some(first.number().map_or(Val::Ub, |it| values[node.args[2 - it as usize]])),
             _ if node.args.iter().any(|&arg| values[arg] == Val::Ub) => return Some(Val::Ub),
             Kind::Inst(Opcode::Select, _) => {
                 return Some(first.number().map_or(first, |it| values[node.args[2 - it as usize]]));
             }
             Kind::Inst(Opcode::Freeze, _) => return number(first.number().unwrap_or(0)),
-            Kind::Inst(Opcode::Copy, _) => return Some(first),
+            Kind::Inst(Opcode::Across(Across::Insert), _) => return Some(values[node.args[1]]),
+            Kind::Inst(Opcode::Copy | Opcode::Store(_) | Opcode::Across(_), _) => return Some(first),
+            Kind::Inst(Opcode::Load(_) | Opcode::Void, _) => {
+                let stores = |&&other: &&Id| self.rule.is_store(other) && self.rule[other].args[1] == node.args[0];
+                let held = self.rule.before(id).iter().rfind(stores).map_or(first, |&store| values[store]);
+                return held.number().map_or(Some(held), number);
+            }
             Kind::Inst(opcode @ Opcode::Intrinsic(intrinsic), _) if Builtin::like(opcode).is_none() => {
                 let operands: Option<Vec<u64>> = node.args.iter().map(|&arg| values[arg].number()).collect();
                 return operands.map_or(Some(Val::Poison), |operands| number(called(*intrinsic, from, &operands)?));

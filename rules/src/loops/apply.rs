@@ -14,7 +14,7 @@ use gepard_validator::Verdict;
 
 pub(super) const FUNCTION: &str = "f";
 
-/// A module whose function has one block, and a name for every value.
+/// A module whose function has a name for every value.
 #[derive(Clone)]
 pub(super) struct State {
     pub module: Module,
@@ -29,15 +29,17 @@ fn instruction_lines(text: &str) -> String {
 impl State {
     pub fn new(mut module: Module) -> Option<Self> {
         let (id, void) = (module.find_global(FUNCTION)?, module.types.void());
-        let function = module.globals[id].function_mut().filter(|function| function.order.len() == 1)?;
-        let insts = &mut function.blocks[function.order[0]].insts;
+        let function = module.globals[id].function_mut()?;
         let mut used = Vec::new();
-        for position in (0..insts.len()).rev() {
-            let inst = &function.insts[insts[position]];
-            if inst.ty == void || used.contains(&Value::Inst(insts[position])) {
-                used.extend(inst.operands.iter().copied());
-            } else {
-                insts.remove(position);
+        for &block in function.order.iter().rev() {
+            let insts = &mut function.blocks[block].insts;
+            for position in (0..insts.len()).rev() {
+                let inst = &function.insts[insts[position]];
+                if inst.ty == void || used.contains(&Value::Inst(insts[position])) {
+                    used.extend(inst.operands.iter().copied());
+                } else {
+                    insts.remove(position);
+                }
             }
         }
         let mut names: Vec<String> = function.insts.values().filter_map(|inst| inst.name.clone()).collect();
@@ -59,7 +61,9 @@ impl State {
 
     /// The instructions, one to a line.
     pub fn text(&self) -> String {
-        instruction_lines(&self.module.print(Version::DEFAULT))
+        let text = self.module.print(Version::DEFAULT);
+        let body = text.lines().skip_while(|line| !line.starts_with("  ")).take_while(|&line| line != "}");
+        body.filter(|line| !line.is_empty()).map(|line| format!("{}\n", line.split("  ;").next().unwrap_or(line).trim())).collect()
     }
 
     /// The module with more lines before an instruction.
@@ -123,6 +127,9 @@ fn counterparts(rule: &Rule, old: Id, new: Id) -> Option<Vec<(Id, Id)>> {
 
 /// Why the matcher cannot apply this rule, if it cannot.
 pub(super) fn obstacle(rule: &Rule) -> Option<String> {
+    if !rule.is_plain() {
+        return Some("it has vectors, memory or branches".into());
+    }
     let mut known = rule.cone([rule.root()]);
     known.retain(|&id| rule.source.contains(&id));
     known.extend(known.clone().into_iter().flat_map(|id| rule[id].args.clone()));

@@ -56,7 +56,7 @@ impl Matcher<'_> {
         }
         let Value::Inst(inst) = value else { return found };
         let inst = &self.function.insts[inst];
-        let Some((actual, operands)) = Opcode::of(self.module, inst) else { return found };
+        let Some((actual, operands)) = Opcode::of(self.module, self.function, inst) else { return found };
         if operands.len() != args.len() || !implied(inst.op.flags()).contains(flags) {
             return found;
         }

@@ -6,6 +6,7 @@
 mod apply;
 mod matcher;
 
+use crate::flow::Side;
 use crate::instance::{Instance, constant_operands, typical, variations};
 use crate::lower::{GLOBAL, GLOBAL_DECLARATION};
 use crate::rule::{Kind, Rule, Ty};
@@ -91,9 +92,9 @@ impl Optimizer {
     }
 }
 
-fn first_state(rule: &Rule, instance: &Instance) -> Option<State> {
+fn state(rule: &Rule, instance: &Instance, side: Side) -> Option<State> {
     let mut body = instance.body(rule);
-    let (parameters, result) = (body.instance(), body.typed(rule.root()));
+    let [parameters, result] = body.instance(side);
     State::parse(&[&instance.types.layout, GLOBAL_DECLARATION, &body.function(FUNCTION, &parameters, &result)].concat())
 }
 
@@ -136,13 +137,12 @@ impl<'r> LoopFinder<'r> {
     /// `rule` is one of those given to `new`.
     pub fn examine(&mut self, rule: &Rule) -> Termination {
         let (mut found, limit) = (Termination::default(), self.referee.work() + self.time);
-        let Some(own) = self.rules.iter().position(|known| std::ptr::eq(known.0, rule)) else {
-            found.notes.extend(obstacle(rule));
-            return found;
-        };
         let typical: Vec<Instance> =
             WIDTHS.iter().filter_map(|&width| typical(&mut self.referee, rule, width)).collect();
         let immediate = typical.first().map_or(Vec::new(), |first| variations(&mut self.referee, rule, first.clone()));
+        let Some(own) = self.rules.iter().position(|known| std::ptr::eq(known.0, rule)) else {
+            return self.round_trips(rule, immediate.iter().chain(typical.get(1)));
+        };
         let opaque = typical.iter().rev().flat_map(|instance| with_constant_expressions(rule, instance));
         let instances = immediate.into_iter().chain(typical.get(1).cloned()).map(|it| (Vec::new(), it)).chain(opaque);
 
@@ -154,7 +154,7 @@ impl<'r> LoopFinder<'r> {
             if !found.cycles.is_empty() || (found.instances > 0 && self.referee.work() > limit) {
                 break;
             }
-            let Some(start) = first_state(rule, &instance).filter(|start| !seen.contains(&start.key)) else { continue };
+            let Some(start) = state(rule, &instance, Side::Source).filter(|start| !seen.contains(&start.key)) else { continue };
             seen.push(start.key.clone());
             // InstCombine tries InstSimplify first, so no fold ever sees such an instance.
             if self.optimizer.as_mut().and_then(|it| it.run(&start, true)).is_some_and(|it| it.key != start.key) {
@@ -192,6 +192,25 @@ impl<'r> LoopFinder<'r> {
                 found.notes.push(format!("{} cannot read or combine the instances", optimizer.session.llvm()));
             }
             _ => {}
+        }
+        found
+    }
+
+    /// For a rule that the matcher cannot apply: whether instcombine turns its target back into its source.
+    fn round_trips<'i>(&mut self, rule: &Rule, instances: impl Iterator<Item = &'i Instance>) -> Termination {
+        let why = obstacle(rule).unwrap_or_default();
+        let Some(optimizer) = &mut self.optimizer else { return Termination { notes: vec![why], ..Termination::default() } };
+        let mut found = Termination { llvm: Some(optimizer.session.llvm().version().to_string()), ..Termination::default() };
+        found.notes.push(format!("only whether instcombine undoes it was checked, since {why}"));
+        for instance in instances {
+            let Some((start, rewritten)) = state(rule, instance, Side::Source).zip(state(rule, instance, Side::Target)) else { continue };
+            let Some(combined) = optimizer.run(&rewritten, false).filter(|_| rewritten.key != start.key) else { continue };
+            found.instances += 1;
+            if combined.key == start.key {
+                let steps = vec![(rule.name.clone(), rewritten.text()), (INSTCOMBINE.to_owned(), combined.text())];
+                found.cycles.push(Cycle { start: start.text(), steps, repeats: true, constant_expressions: Vec::new() });
+                break;
+            }
         }
         found
     }

@@ -196,8 +196,10 @@ impl Body<'_> {
         if self.audience == Audience::OtherTools {
             return holds;
         }
-        let text = self.call(Intrinsic::GepardTrueOrPoison, "", "i1", &[], &[Argument::new("i1", holds)]);
-        self.compute(text)
+        self.each_lane(holds, |body, holds| {
+            let text = body.call(Intrinsic::GepardTrueOrPoison, "", "i1", &[], &[Argument::new("i1", holds)]);
+            body.compute(text)
+        })
     }
 
     fn atom(&mut self, id: Id, builtin: Builtin) -> String {

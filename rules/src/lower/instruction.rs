@@ -26,15 +26,48 @@ impl Body<'_> {
             Opcode::Gep(element) => format!("getelementptr{flags} {element}, {}", self.list(args)),
             Opcode::Extract(member) => format!("extractvalue {}, {member}", self.list(args)),
             Opcode::Intrinsic(intrinsic) => self.intrinsic(id, *intrinsic, &flags),
+            Opcode::Across(across) => self.across(id, across, &flags),
+            Opcode::Load(align) => format!("load {}, {}, align {align}", self.type_of(id), self.list(args)),
+            Opcode::Phi => format!("phi{flags} {} {}", self.type_of(id), self.diamond(id)),
+            Opcode::Store(align) => {
+                let line = format!("store {}, align {align}", self.list(args));
+                self.lines.push(line);
+                return String::new();
+            }
+            Opcode::Void => return String::new(),
         };
         self.define(&node.name, &text)
+    }
+
+    fn enter(&mut self, block: &str) {
+        self.lines.push(format!("{}:", &block[1..]));
+        block.clone_into(&mut self.block);
+    }
+
+    /// Writes the branch and its arms, and gives the operands of the phi.
+    fn diamond(&mut self, phi: Id) -> String {
+        let (rule, args) = (self.rule, &self.rule.nodes[phi].args);
+        let inside = [1, 2].map(|position| rule.arm(self.side, phi, position)).concat();
+        let needed = inside.iter().flat_map(|&id| &rule[id].args).chain(args);
+        needed.filter(|id| !inside.contains(id)).for_each(|&id| drop(self.value(id)));
+        let [then, otherwise, join] = ["then", "else", "join"].map(|name| self.fresh(name));
+        let branch = format!("br {}, label {then}, label {otherwise}", self.typed(args[0]));
+        self.lines.push(branch);
+        let incoming = [(then, args[1]), (otherwise, args[2])].map(|(block, id)| {
+            self.enter(&block);
+            let value = self.value(id);
+            self.lines.push(format!("br label {join}"));
+            format!("[ {value}, {} ]", self.block)
+        });
+        self.enter(&join);
+        incoming.join(", ")
     }
 
     fn both(&mut self, args: &[Id]) -> String {
         format!("{}, {}", self.typed(args[0]), self.value(args[1]))
     }
 
-    fn list(&mut self, args: &[Id]) -> String {
+    pub(super) fn list(&mut self, args: &[Id]) -> String {
         args.iter().map(|&arg| self.typed(arg)).collect::<Vec<_>>().join(", ")
     }
 
@@ -42,10 +75,10 @@ impl Body<'_> {
         let ids = &self.rule.nodes[id].args;
         let argument = |(slot, &arg): (&Slot, &Id)| {
             // An immediate stays a scalar among vectors.
-            let lanes = self.lanes;
-            self.lanes = lanes.filter(|_| !matches!(slot, Slot::ConstBit | Slot::ConstInt));
+            let lanes = self.all_lanes;
+            self.all_lanes = lanes.filter(|_| !matches!(slot, Slot::ConstBit | Slot::ConstInt));
             let argument = Argument::new(self.type_of(arg), self.value(arg));
-            self.lanes = lanes;
+            self.all_lanes = lanes;
             argument
         };
         let args: Vec<_> = signature(intrinsic).params.iter().zip(ids).map(argument).collect();

@@ -2,9 +2,11 @@
 
 mod builtin;
 mod instruction;
+mod vectors;
 
 use crate::builtin::Builtin;
-use crate::rule::{Error, Id, Kind, Literal, Rule, Ty};
+use crate::flow::Side;
+use crate::rule::{Error, Id, Kind, Length, Literal, Rule, Ty};
 use crate::typing::Types;
 use gepard_ir::{ApInt, Intrinsic, Module};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,7 +46,14 @@ pub(crate) struct Body<'b> {
     pub rule: &'b Rule,
     pub types: &'b Types,
     /// Every type is a vector of this length.
-    pub lanes: Option<u32>,
+    pub all_lanes: Option<Length>,
+    /// Of the value that is being written.
+    lanes: Option<Length>,
+    /// A constant that is a vector is a parameter of its lane's type.
+    pub splats_constants: bool,
+    side: Side,
+    /// The last label.
+    block: String,
     pub audience: Audience,
     pub lines: Vec<String>,
     pub declarations: BTreeSet<String>,
@@ -79,8 +88,7 @@ pub(crate) fn pair(rule: &Rule, types: &Types, suffix: &str, audience: Audience)
     let [mut source, mut target] = ["pre", "t"].map(|stem| Body { audience, stem, ..Body::new(rule, types) });
     let parameters = [source.parameters(), target.parameters()];
     source.assume_precondition();
-    rule.source.iter().for_each(|&id| drop(source.value(id)));
-    let results = [source.typed(rule.root()), target.typed(rule.replacement())];
+    let results = [source.write(Side::Source), target.write(Side::Target)];
     let functions = source.function(&format!("src{suffix}"), &parameters[0], &results[0])
         + "\n"
         + &target.function(&format!("tgt{suffix}"), &parameters[1], &results[1]);
@@ -96,7 +104,11 @@ impl<'b> Body<'b> {
         Self {
             rule,
             types,
+            all_lanes: None,
             lanes: None,
+            splats_constants: false,
+            side: Side::Source,
+            block: String::new(),
             audience: Audience::OtherTools,
             lines: Vec::new(),
             declarations: BTreeSet::new(),
@@ -114,6 +126,24 @@ impl<'b> Body<'b> {
         self.values.insert(id, text.into());
     }
 
+    /// `lane` is a scalar constant.
+    pub fn bind_constant(&mut self, id: Id, lane: &str) {
+        let text = self.constant(id, lane);
+        self.bind(id, text);
+    }
+
+    /// Writes the instructions of a side in their order, and gives its result with its type.
+    pub fn write(&mut self, side: Side) -> String {
+        let (rule, guards) = (self.rule, self.rule.guards(side));
+        self.side = side;
+        let loads = rule.cone(rule.ends(side)).into_iter().filter(|&id| rule.is_load(id) && !rule.side(side).contains(&id));
+        for id in loads.chain(rule.side(side).iter().copied()).filter(|id| guards.iter().all(|it| it.0 != *id)) {
+            self.value(id);
+        }
+        let result = *rule.side(side).last().expect("a side has a result");
+        if rule.has_value(result) { self.typed(result) } else { "void".to_owned() }
+    }
+
     pub fn is_bound(&self, id: Id) -> bool {
         self.values.contains_key(&id)
     }
@@ -129,8 +159,11 @@ impl<'b> Body<'b> {
                 _ => continue,
             };
             let name = self.fresh(name);
-            list.push(format!("{}{} {name}", self.type_of(id), if is_defined { " noundef" } else { "" }));
-            self.bind(id, name);
+            let is_splat = self.splats_constants && rule[id].kind != Kind::Input && self.length(id).is_some();
+            let ty = if is_splat { self.types[id].to_string() } else { self.type_of(id) };
+            list.push(format!("{ty}{} {name}", if is_defined { " noundef" } else { "" }));
+            let value = if is_splat { self.shaped(id, |body| body.splat_of(id, &name)) } else { name };
+            self.bind(id, value);
             self.open.push(id);
         }
         list.join(", ")
@@ -138,7 +171,7 @@ impl<'b> Body<'b> {
 
     /// `result` is a type and a value.
     pub fn function(&self, name: &str, parameters: &str, result: &str) -> String {
-        let lines: String = self.lines.iter().map(|line| format!("  {line}\n")).collect();
+        let lines: String = self.lines.iter().map(|line| if line.ends_with(':') { format!("\n{line}\n") } else { format!("  {line}\n") }).collect();
         let type_end = result.find(['>', '}']).filter(|_| result.starts_with(['<', '{']));
         let ty = &result[..type_end.map_or_else(|| result.find(' ').unwrap_or(result.len()), |end| end + 1)];
         format!("define {ty} @{name}({parameters}) {{\n{lines}  ret {result}\n}}\n")
@@ -168,20 +201,10 @@ impl<'b> Body<'b> {
         name
     }
 
-    pub fn spell(&self, ty: Ty) -> String {
-        self.lanes.map_or_else(|| ty.to_string(), |lanes| format!("<{lanes} x {ty}>"))
-    }
-
     pub fn type_of(&self, id: Id) -> String {
-        let plain = self.spell(self.types[id]);
+        let spell = |ty: Ty| vectors::spelled(self.length(id), ty);
         let is_pair = self.rule.opcode(id).is_some_and(|opcode| opcode.returns_pair());
-        if is_pair { format!("{{ {plain}, {} }}", self.spell(Ty::BOOL)) } else { plain }
-    }
-
-    /// A scalar constant in every lane.
-    pub fn splat(&self, ty: Ty, scalar: &str) -> String {
-        let vector = |lanes: u32| format!("<{}>", vec![format!("{ty} {scalar}"); lanes as usize].join(", "));
-        self.lanes.map_or_else(|| scalar.to_owned(), vector)
+        if is_pair { format!("{{ {}, {} }}", spell(self.types[id]), spell(Ty::BOOL)) } else { spell(self.types[id]) }
     }
 
     fn integer(&self, value: &ApInt) -> String {
@@ -193,7 +216,7 @@ impl<'b> Body<'b> {
         match ty {
             Ty::Int(bits) => self.integer(&ApInt::from_i128(bits, value)),
             Ty::Float(_) => self.float(ty, value as f64),
-            Ty::Ptr => self.splat(ty, "null"),
+            _ => self.splat(ty, "null"),
         }
     }
 
@@ -208,8 +231,8 @@ impl<'b> Body<'b> {
         match ty {
             _ if description == "poison" || description == "null" => description.to_owned(),
             Ty::Float(_) => self.float(ty, description.parse().unwrap_or(f64::NAN)),
-            Ty::Int(_) => description.to_owned(),
             Ty::Ptr => GLOBAL.to_owned(),
+            _ => description.to_owned(),
         }
     }
 
@@ -221,18 +244,31 @@ impl<'b> Body<'b> {
         if let Some(known) = self.values.get(&id) {
             return known.clone();
         }
-        let (rule, ty) = (self.rule, self.types[id]);
-        let text = match (&rule[id].kind, self.fixed(id)) {
-            (_, Some(value)) => self.integer(&value),
-            (Kind::Literal(Literal::Int(number)), _) => self.number(ty, *number),
-            (Kind::Literal(Literal::Float(number)), _) => self.float(ty, *number),
-            (Kind::Literal(Literal::Verbatim(text)), _) => self.splat(ty, text),
-            (Kind::Inst(opcode, flags), _) => self.instruction(id, opcode, *flags),
-            (Kind::Builtin(builtin), _) => self.builtin(id, *builtin),
+        let rule = self.rule;
+        rule.awaited(id).for_each(|earlier| drop(self.value(earlier)));
+        let text = self.shaped(id, |body| match (&rule[id].kind, body.fixed(id)) {
+            (_, Some(value)) => body.integer(&value),
+            (Kind::Literal(literal), _) => body.literal(body.types[id], literal),
+            (Kind::Inst(opcode, flags), _) => body.instruction(id, opcode, *flags),
+            (Kind::Builtin(builtin), _) => body.builtin(id, *builtin),
             _ => unreachable!("inputs and constants are bound first"),
-        };
+        });
         self.bind(id, text.clone());
         text
+    }
+
+    fn literal(&mut self, ty: Ty, literal: &Literal) -> String {
+        match literal {
+            Literal::Int(number) => self.number(ty, *number),
+            Literal::Float(number) => self.float(ty, *number),
+            Literal::SignedMin => self.integer(&ApInt::signed_min(ty.bits())),
+            Literal::SignedMax => self.integer(&ApInt::signed_max(ty.bits())),
+            Literal::Verbatim(text) => self.splat(ty, text),
+            Literal::Lanes(lanes) => {
+                let lane = |lane: &Literal| format!("{ty} {}", self.with_lanes(None, |body| body.literal(ty, lane)));
+                format!("<{}>", lanes.iter().map(lane).collect::<Vec<_>>().join(", "))
+            }
+        }
     }
 
     /// The value of a simple expression that only the types decide, such as `width(%x) - 1`.
@@ -255,15 +291,7 @@ impl<'b> Body<'b> {
 
     /// The text of a call. `overloads` make the name.
     fn call(&mut self, intrinsic: Intrinsic, flags: &str, result: &str, overloads: &[Ty], args: &[Argument]) -> String {
-        let suffix = |ty: &Ty| {
-            let scalar = match *ty {
-                Ty::Float(gepard_ir::FloatKind::BFloat) => "bf16".to_owned(),
-                Ty::Float(kind) => format!("f{}", kind.bits()),
-                Ty::Int(_) => ty.to_string(),
-                Ty::Ptr => "p0".to_owned(),
-            };
-            self.lanes.map_or_else(|| scalar.clone(), |lanes| format!("v{lanes}{scalar}"))
-        };
+        let suffix = |ty: &Ty| vectors::mangled(self.lanes, *ty);
         let callee = format!("{result} @{}", intrinsic.full_name(overloads.iter().map(suffix)));
         let types: Vec<&str> = args.iter().map(|arg| arg.ty.as_str()).collect();
         self.declarations.insert(format!("declare {callee}({})", types.join(", ")));
@@ -304,11 +332,12 @@ impl<'b> Body<'b> {
         // This follows from the clause, but the validator would have to search for the value of undef that breaks it.
         if let Some(subject) = self.never_undef(root).filter(|_| self.audience == Audience::Validator) {
             let argument = Argument::new(self.type_of(subject), self.value(subject));
-            let line = self.call(Intrinsic::GepardNotUndef, "", "void", &[self.types[subject]], &[argument]);
+            let ty = self.types[subject];
+            let line = self.shaped(subject, |body| body.call(Intrinsic::GepardNotUndef, "", "void", &[ty], &[argument]));
             self.lines.push(line);
         }
         let condition = self.value(root);
-        self.assume(&condition);
+        self.shaped(root, |body| body.assume(&condition));
     }
 
     /// What the analyses promise of the constants that they give.
@@ -318,8 +347,10 @@ impl<'b> Body<'b> {
             if let Kind::Builtin(builtin) = rule[id].kind
                 && builtin.is_analysis_result()
             {
-                let promise = self.promise(id, builtin);
-                self.assume(&promise);
+                self.shaped(id, |body| {
+                    let promise = body.promise(id, builtin);
+                    body.assume(&promise);
+                });
             }
         }
     }

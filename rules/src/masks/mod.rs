@@ -26,7 +26,7 @@ const POWER_OF_2: Builtin = Builtin::Property(Property::PowerOf2);
 /// A rule that holds only if this one does at all widths up to `bits`. If [`Rule::uses_inputs_once`], it is to be judged
 /// without undef.
 pub(crate) fn masked(rule: &Rule, typing: &Typing, bits: u32) -> Option<Rule> {
-    let narrowest = typing.types(typing.near(1).first().filter(|_| !typing.has_layout())?);
+    let narrowest = typing.types(typing.near(1).first().filter(|_| !typing.has_layout() && rule.is_plain())?);
     let (words, (spaces, values, exponents)) = (Words { rule: Rule::default(), bits }, Default::default());
     let mut masker = Masker { rule, typing, narrowest, words, spaces, values, exponents };
     for id in rule.in_order() {

@@ -161,10 +161,13 @@ impl Parser<'_> {
             return self.named(&format!("%{name}"), Kind::Input, place);
         }
         if word.starts_with(|first: char| first.is_ascii_digit()) {
-            return number(line).and_then(|literal| self.add(Kind::Literal(literal), Vec::new(), "", place));
+            return number(line).and_then(|literal| self.literal(literal, place));
+        }
+        if line.eat("<") {
+            return self.lanes(line, place);
         }
         if let Some(literal) = literal_named(word) {
-            let id = self.add(Kind::Literal(literal), Vec::new(), "", place)?;
+            let id = self.literal(literal, place)?;
             let ty = match word {
                 "true" | "false" => Some(Ty::BOOL),
                 "null" => Some(Ty::Ptr),
@@ -184,6 +187,23 @@ impl Parser<'_> {
             return self.named(line.take_word(), Kind::Constant, place);
         }
         Err(line.expected("a value such as %x, a constant such as C1, or a number"))
+    }
+
+    pub(super) fn literal(&mut self, literal: Literal, place: Place) -> Result<Id, Error> {
+        self.add(Kind::Literal(literal), Vec::new(), "", place)
+    }
+
+    fn lanes(&mut self, line: &mut Cursor, place: Place) -> Result<Id, Error> {
+        let mut lanes = Vec::new();
+        while lanes.is_empty() || line.eat(",") {
+            let (start, lane) = (*line, self.unary(line)?);
+            match &self.rule[lane].kind {
+                Kind::Literal(literal) if !matches!(literal, Literal::Lanes(_)) => lanes.push(literal.clone()),
+                _ => return Err(start.expected("a number or poison")),
+            }
+        }
+        line.expect(">")?;
+        self.literal(Literal::Lanes(lanes), place)
     }
 
     fn call(&mut self, line: &mut Cursor, name: &str, place: Place) -> Result<Id, Error> {

@@ -3,13 +3,61 @@
 use super::Parser;
 use super::cursor::Cursor;
 use super::expression::{is_constant_name, literal_named};
-use crate::opcode::{Opcode, flag_named, intrinsic_named, signature, structure};
-use crate::rule::{Annotation, Error, Id, Kind, Literal, Place, Ty};
+use crate::opcode::{Across, Opcode, flag_named, intrinsic_named, signature, structure};
+use crate::rule::{Annotation, Error, Id, Kind, Length, Literal, Place, Ty};
 use gepard_ir::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Slot};
 
 const MAX_WIDTH: u32 = 4096;
+const MAX_LANES: u32 = 256;
 
-/// A type, if one comes next.
+/// What is said of a value's type.
+#[derive(Default)]
+struct Written {
+    lane: Option<Annotation>,
+    /// Present for a vector, with its length unless that is open.
+    vector: Option<Option<Length>>,
+}
+
+fn count(line: &mut Cursor, what: &str, most: u64) -> Result<u64, Error> {
+    let number = line.word().parse().ok().filter(|&number| number <= most).ok_or_else(|| line.expected(what))?;
+    line.take_word();
+    Ok(number)
+}
+
+/// A type, if one comes next. `<N x i8>` leaves the length open, and `<4 x _>` the lane's type.
+fn written_type(line: &mut Cursor) -> Result<Written, Error> {
+    let mut inside = *line;
+    let (is_vector, is_scalable) = (inside.eat("<"), inside.eat_word("vscale") && inside.eat_word("x"));
+    let mut first = inside;
+    inside.take_word();
+    if !is_vector || !inside.eat_word("x") {
+        return Ok(Written { lane: annotation(line)?, vector: None });
+    }
+    let expected = format!("N, or a length from 1 to {MAX_LANES}");
+    let length = match first.word() {
+        "N" => None,
+        "0" => return Err(first.expected(&expected)),
+        _ => Some(Length { count: count(&mut first, &expected, MAX_LANES.into())? as u32, is_scalable }),
+    };
+    let lane = if inside.eat_word("_") { None } else { Some(annotation(&mut inside)?.ok_or_else(|| inside.expected("a type"))?) };
+    inside.expect(">")?;
+    *line = inside;
+    Ok(Written { lane, vector: Some(length) })
+}
+
+/// What follows the vectors of a `shufflevector`.
+fn mask(line: &mut Cursor) -> Result<Vec<Option<u32>>, Error> {
+    written_type(line)?;
+    line.expect("<")?;
+    let mut lanes = Vec::new();
+    while lanes.is_empty() || line.eat(",") {
+        line.eat_word("i32");
+        let lane = (!line.eat_word("poison")).then(|| count(line, "the number of a lane", (2 * MAX_LANES).into()));
+        lanes.push(lane.transpose()?.map(|lane| lane as u32));
+    }
+    line.expect(">").map(|()| lanes)
+}
+
 fn annotation(line: &mut Cursor) -> Result<Option<Annotation>, Error> {
     let (word, mut after) = (line.word(), *line);
     after.take_word();
@@ -23,8 +71,6 @@ fn annotation(line: &mut Cursor) -> Result<Option<Annotation>, Error> {
         Annotation::Exact(Ty::Ptr)
     } else if word == "iptr" {
         Annotation::Index
-    } else if line.rest().starts_with('<') {
-        return Err(line.place().error("a rule is written for scalars; check vectors as a src/tgt pair in a .ll file"));
     } else if word.starts_with(|first: char| first.is_ascii_uppercase())
         && !is_constant_name(word)
         && !line.at_call()
@@ -54,38 +100,45 @@ impl Parser<'_> {
         line.eat_word("tail");
         let (start, keyword) = (*line, if line.at_call() { "" } else { line.word() });
         line.advance(keyword.len());
-        let (flags, mut result) = (flags(line), None);
-        let mut in_parentheses = false;
-        let (opcode, arity) = match keyword {
-            _ if BinaryOp::from_keyword(keyword).is_some() => (BinaryOp::from_keyword(keyword).map(Opcode::Binary), 2),
-            _ if CastOp::from_keyword(keyword).is_some() => (CastOp::from_keyword(keyword).map(Opcode::Cast), 1),
-            "ZExtOrTrunc" => (Some(Opcode::Resize(CastOp::ZExt)), 1),
-            "SExtOrTrunc" => (Some(Opcode::Resize(CastOp::SExt)), 1),
-            "fneg" => (Some(Opcode::FNeg), 1),
-            "freeze" => (Some(Opcode::Freeze), 1),
-            "select" => (Some(Opcode::Select), 3),
-            "icmp" => (Some(self.comparison(line, IntPredicate::ALL.iter().map(|&it| Opcode::ICmp(it)).collect())?), 2),
-            "fcmp" => {
-                (Some(self.comparison(line, FloatPredicate::ALL.iter().map(|&it| Opcode::FCmp(it)).collect())?), 2)
+        let (flags, mut result) = (flags(line), Written::default());
+        let opcode = match keyword {
+            _ if let Some(op) = BinaryOp::from_keyword(keyword) => Some(Opcode::Binary(op)),
+            _ if let Some(op) = CastOp::from_keyword(keyword) => Some(Opcode::Cast(op)),
+            "ZExtOrTrunc" => Some(Opcode::Resize(CastOp::ZExt)),
+            "SExtOrTrunc" => Some(Opcode::Resize(CastOp::SExt)),
+            "fneg" => Some(Opcode::FNeg),
+            "freeze" => Some(Opcode::Freeze),
+            "select" => Some(Opcode::Select),
+            "phi" => Some(Opcode::Phi),
+            "extractelement" => Some(Opcode::Across(Across::Extract)),
+            "insertelement" => Some(Opcode::Across(Across::Insert)),
+            "shufflevector" => Some(Opcode::Across(Across::Shuffle(Vec::new()))),
+            "broadcast" | "splat" => Some(Opcode::Across(Across::Broadcast)),
+            "store" => Some(Opcode::Store(1)),
+            "load" => {
+                let mut typed = *line;
+                if let (written, true) = (written_type(&mut typed)?, typed.eat(",")) {
+                    (*line, result) = (typed, written);
+                }
+                Some(Opcode::Load(1))
             }
-            "getelementptr" | "gep" => (Some(Opcode::Gep(self.element_type(line)?)), 0),
+            "icmp" => Some(self.comparison(line, IntPredicate::ALL.iter().map(|&it| Opcode::ICmp(it)).collect())?),
+            "fcmp" => Some(self.comparison(line, FloatPredicate::ALL.iter().map(|&it| Opcode::FCmp(it)).collect())?),
+            "getelementptr" | "gep" => Some(Opcode::Gep(self.element_type(line)?)),
             "extractvalue" => {
                 skip_pair_type(line);
-                (Some(Opcode::Extract(0)), 2)
+                Some(Opcode::Extract(0))
             }
             "call" => {
                 skip_pair_type(line);
-                result = annotation(line)?;
+                result = written_type(line)?;
                 line.expect("@")?;
-                let intrinsic =
-                    intrinsic_named(line.word()).ok_or_else(|| line.expected("an intrinsic that rules have"))?;
+                let opcode = intrinsic_named(line.word()).ok_or_else(|| line.expected("an intrinsic that rules have"))?;
                 line.take_word();
-                in_parentheses = true;
                 line.expect("(")?;
-                (Some(Opcode::Intrinsic(intrinsic)), signature(intrinsic).params.len())
+                Some(opcode)
             }
-            _ => intrinsic_named(keyword)
-                .map_or((None, 1), |it| (Some(Opcode::Intrinsic(it)), signature(it).params.len())),
+            _ => intrinsic_named(keyword),
         };
         let mut opcode = match opcode {
             Some(opcode) => opcode,
@@ -102,40 +155,64 @@ impl Parser<'_> {
             let wrong = crate::opcode::flags_text(flags - opcode.allowed_flags());
             return Err(start.place().error(format!("`{keyword}` does not take{wrong}")));
         }
-        let mut args = vec![self.operand(line)?];
-        while line.eat(",") {
-            args.push(self.operand(line)?);
-        }
-        if in_parentheses {
+        let mut args = self.operands(line, &mut opcode)?;
+        if keyword == "call" {
             line.expect(")")?;
         }
         if matches!(opcode, Opcode::Cast(_) | Opcode::Resize(_) | Opcode::Intrinsic(_)) && line.eat_word("to") {
-            result = Some(annotation(line)?.ok_or_else(|| line.expected("a type"))?);
+            result = written_type(line)?;
+            (result.lane.is_some() || result.vector.is_some()).then_some(()).ok_or_else(|| line.expected("a type"))?;
         }
         line.finish()?;
+        let arity = opcode.arity().unwrap_or(args.len());
         if args.len() + 1 == arity
             && matches!(&opcode, Opcode::Intrinsic(it) if signature(*it).params.ends_with(&[Slot::ConstBit]))
         {
-            args.push(self.add(Kind::Literal(Literal::Verbatim("false".into())), Vec::new(), "", place)?);
+            args.push(self.literal(Literal::Verbatim("false".into()), place)?);
         }
-        if args.len() != arity && arity != 0 {
+        if args.len() != arity {
             return Err(start.place().error(format!("expected {arity} operands, found {}", args.len())));
         }
-        if let Opcode::Extract(member) = &mut opcode {
-            let Some(Kind::Literal(Literal::Int(index @ 0..=1))) = args.pop().map(|id| &self.rule[id].kind) else {
-                return Err(start.place().error("extractvalue takes member 0 or 1"));
-            };
-            *member = *index as u32;
+        if name.is_empty() != matches!(opcode, Opcode::Store(_)) {
+            return Err(place.error("a store has no name"));
+        }
+        if keyword == "splat" {
+            let [poison, zero] = [Literal::Verbatim("poison".into()), Literal::Int(0)].map(|it| self.literal(it, place));
+            let insert = Kind::Inst(Opcode::Across(Across::Insert), Flags::empty());
+            args[0] = self.add(insert, vec![poison?, args[0], zero?], &format!("{name}.first"), place)?;
+            self.list().push(args[0]);
         }
         let id = self.add(Kind::Inst(opcode, flags), args, name, place)?;
-        self.rule.annotations.extend(result.map(|ty| (id, ty)));
+        self.annotate(id, result);
         Ok(id)
     }
 
+    /// What belongs to the opcode, such as a mask or an alignment, goes into it.
+    fn operands(&mut self, line: &mut Cursor, opcode: &mut Opcode) -> Result<Vec<Id>, Error> {
+        let mut args = vec![self.operand(line)?];
+        while line.eat(",") {
+            match opcode {
+                Opcode::Extract(member) => return count(line, "member 0 or 1", 1).map(|it| *member = it as u32).map(|()| args),
+                Opcode::Across(Across::Shuffle(lanes)) if args.len() == 2 => return mask(line).map(|it| *lanes = it).map(|()| args),
+                Opcode::Load(align) | Opcode::Store(align) if line.eat_word("align") => {
+                    return count(line, "an alignment", 1 << 32).map(|it| *align = it).map(|()| args);
+                }
+                _ => args.push(self.operand(line)?),
+            }
+        }
+        let is_whole = !matches!(opcode, Opcode::Extract(_) | Opcode::Across(Across::Shuffle(_)));
+        is_whole.then_some(args).ok_or_else(|| line.expected("`,`"))
+    }
+
     fn operand(&mut self, line: &mut Cursor) -> Result<Id, Error> {
-        let (ty, id) = (annotation(line)?, self.value(line)?);
-        self.rule.annotations.extend(ty.map(|ty| (id, ty)));
+        let (written, id) = (written_type(line)?, self.value(line)?);
+        self.annotate(id, written);
         Ok(id)
+    }
+
+    fn annotate(&mut self, id: Id, written: Written) {
+        self.rule.annotations.extend(written.lane.map(|ty| (id, ty)));
+        self.rule.vectors.extend(written.vector.map(|length| (id, length)));
     }
 
     /// One of `all`. Without a predicate, the rule stands for a rule with each. Later comparisons may refer to that one.

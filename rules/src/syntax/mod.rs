@@ -5,6 +5,8 @@ mod expression;
 mod instruction;
 
 use crate::builtin::Builtin;
+use crate::flow::Side;
+use crate::opcode::Opcode;
 use crate::print::Printer;
 use crate::rule::{Clause, Error, Id, Kind, Place, Rule};
 use crate::typing::Typing;
@@ -116,7 +118,7 @@ fn split(text: &str) -> Result<(Vec<Block<'_>>, String), Error> {
         let is_over = |block: &Block| {
             let root = block.source.last().copied().and_then(defined_name);
             let Some(target) = &block.target else { return false };
-            is_precondition || (after_blank && target.iter().any(|&line| defined_name(line) == root))
+            is_precondition || (after_blank && (root.is_none() || target.iter().any(|&line| defined_name(line) == root)))
         };
         if is_name || blocks.last().is_none_or(is_over) {
             blocks.push(Block { line: number, ..Block::default() });
@@ -153,15 +155,23 @@ impl<'p> Parser<'p> {
     fn block(&mut self, block: &Block) -> Result<(), Error> {
         self.rule.place = Place { line: block.line, column: 1 };
         block.source.iter().try_for_each(|&line| self.definition(line))?;
-        let has_instruction =
-            |target: &&Vec<Cursor>| target.iter().any(|line| !expression::is_constant_name(line.word()));
+        let last_store = self.rule.source.last().filter(|&&id| self.rule.is_store(id)).map(|&id| self.rule[id].clone());
+        let has_instruction = |target: &&Vec<Cursor>| {
+            last_store.is_some() || target.iter().any(|line| !expression::is_constant_name(line.word()))
+        };
         let Some(target) = block.target.as_ref().filter(has_instruction).filter(|_| !self.rule.source.is_empty())
         else {
             return Err(self.rule.place.error("a rule needs a source, a line with `=>`, and a target"));
         };
-        let (root, source_scope) = (self.rule.root(), self.scope.clone());
+        let source_scope = self.scope.clone();
         self.part = Part::Target;
         target.iter().try_for_each(|&line| self.definition(line))?;
+        if let Some(store) = last_store {
+            let [old, new] = [(); 2].map(|()| self.rule.add_void(store.args[1], store.place));
+            self.rule.source.push(old);
+            self.rule.target.push(new);
+        }
+        let root = self.rule.root();
         let replacement = self.rule.replacement();
         if self.rule[replacement].name != self.rule[root].name {
             let message = format!("the target must end by defining {}, as the source does", self.rule.label(root));
@@ -184,7 +194,10 @@ impl<'p> Parser<'p> {
                 .then_some(())
                 .ok_or_else(|| place.error(format!("{name} must be a new name for a constant")));
         }
-        let name = line.register().ok_or_else(|| line.expected("`%name =`, `Name:`, `Pre:` or `=>`"))?;
+        if line.word() == "store" {
+            return self.instruction(&mut line, "", place).map(|id| self.list().push(id));
+        }
+        let name = line.register().ok_or_else(|| line.expected("`%name =`, `store`, `Name:`, `Pre:` or `=>`"))?;
         line.expect("=")?;
         let id = self.instruction(&mut line, name, place)?;
         line.finish()?;
@@ -193,8 +206,12 @@ impl<'p> Parser<'p> {
             Some(_) => return Err(place.error(format!("%{name} is defined after it was used or defined"))),
             None => {}
         }
-        if self.part == Part::Source { &mut self.rule.source } else { &mut self.rule.target }.push(id);
+        self.list().push(id);
         Ok(())
+    }
+
+    fn list(&mut self) -> &mut Vec<Id> {
+        if self.part == Part::Source { &mut self.rule.source } else { &mut self.rule.target }
     }
 
     fn precondition(&mut self, mut line: Cursor) -> Result<(), Error> {
@@ -232,8 +249,7 @@ impl<'p> Parser<'p> {
 
     fn check_uses(&self) -> Result<(), Error> {
         let rule = &self.rule;
-        let used =
-            rule.cone([rule.root(), rule.replacement()].into_iter().chain(rule.clauses.iter().map(|it| it.root)));
+        let used = rule.cone([Side::Source, Side::Target].into_iter().flat_map(|side| rule.ends(side)));
         if let Some(&unused) = rule.source.iter().chain(&rule.target).find(|id| !used.contains(id)) {
             return Err(rule[unused].place.error(format!("{} is never used", rule.label(unused))));
         }
@@ -246,7 +262,7 @@ impl<'p> Parser<'p> {
             return Err(place.error(format!("the rule has more than {} values and operators", Rule::MAX_NODES)));
         }
         let is_pair = |&arg: &Id| self.rule.opcode(arg).is_some_and(|opcode| opcode.returns_pair());
-        let takes_pair = matches!(kind, Kind::Inst(crate::opcode::Opcode::Extract(_), _));
+        let takes_pair = matches!(kind, Kind::Inst(Opcode::Extract(_), _));
         if kind != Kind::Builtin(Builtin::OneUse) && args.iter().any(|arg| is_pair(arg) != takes_pair) {
             return Err(place.error("extractvalue, and nothing else, takes the result of an intrinsic `with.overflow`"));
         }

@@ -1,7 +1,7 @@
 //! What each instruction and function asks of its types.
 
 use crate::builtin::{Builtin, Property};
-use crate::opcode::{Opcode, signature};
+use crate::opcode::{Across, Opcode, signature};
 use crate::rule::{Annotation, Error, Id, Kind, Literal, Place, Rule, Ty};
 use gepard_ir::{BinaryOp, CastOp, FloatKind, Intrinsic, Slot};
 
@@ -117,7 +117,7 @@ type Outcome = Result<(), Error>;
 impl Sort {
     fn of(ty: Ty) -> Self {
         match ty {
-            Ty::Int(_) => Self::Int,
+            Ty::Int(_) | Ty::Lanes(_) => Self::Int,
             Ty::Float(_) => Self::Float,
             Ty::Ptr => Self::Ptr,
         }
@@ -238,12 +238,8 @@ impl Constraints {
         let args = &rule[id].args[..];
         let all = [args, &[id]].concat();
         match &rule[id].kind {
-            Kind::Input | Kind::Constant | Kind::Literal(Literal::Verbatim(_)) => Ok(()),
-            Kind::Literal(Literal::SignedMin | Literal::SignedMax) => self.sort(id, Sort::Int),
-            Kind::Literal(literal) => {
-                self.need(id, Need::Holds(literal.clone()));
-                self.sort(id, if matches!(literal, Literal::Float(_)) { Sort::Float } else { Sort::Any })
-            }
+            Kind::Input | Kind::Constant => Ok(()),
+            Kind::Literal(literal) => self.literal(id, literal),
             Kind::Builtin(builtin) => self.builtin(*builtin, id, args, &all),
             Kind::Inst(opcode, flags) => match opcode {
                 Opcode::Binary(op) => self.alike(&all, if op.is_float() { Sort::Float } else { Sort::Int }),
@@ -252,7 +248,7 @@ impl Constraints {
                 Opcode::Resize(_) => all.iter().try_for_each(|&id| self.sort(id, Sort::Int)),
                 Opcode::ICmp(_) => self.same(args).and_then(|()| self.exactly(id, Ty::BOOL)),
                 Opcode::FCmp(_) => self.alike(args, Sort::Float).and_then(|()| self.exactly(id, Ty::BOOL)),
-                Opcode::Select => {
+                Opcode::Select | Opcode::Phi => {
                     self.exactly(args[0], Ty::BOOL)?;
                     self.alike(&all[1..], if flags.is_empty() { Sort::Any } else { Sort::Float })
                 }
@@ -262,8 +258,30 @@ impl Constraints {
                 }
                 Opcode::Intrinsic(intrinsic) => self.intrinsic(*intrinsic, id, args),
                 Opcode::Extract(1) => self.exactly(id, Ty::BOOL),
-                Opcode::Freeze | Opcode::Copy | Opcode::Extract(_) => self.same(&all),
+                Opcode::Across(Across::Extract) => self.same(&[id, args[0]]).and_then(|()| self.sort(args[1], Sort::Int)),
+                Opcode::Across(Across::Insert) => {
+                    self.same(&[id, args[0], args[1]]).and_then(|()| self.sort(args[2], Sort::Int))
+                }
+                Opcode::Across(Across::Reduce(it)) => {
+                    self.alike(&all, if signature(*it).params.contains(&Slot::IntVector) { Sort::Int } else { Sort::Float })
+                }
+                Opcode::Load(_) => self.sort(args[0], Sort::Ptr),
+                Opcode::Store(_) => self.same(&[id, args[0]]).and_then(|()| self.sort(args[1], Sort::Ptr)),
+                Opcode::Void => self.exactly(id, Ty::Int(64)),
+                Opcode::Freeze | Opcode::Copy | Opcode::Extract(_) | Opcode::Across(_) => self.same(&all),
             },
+        }
+    }
+
+    fn literal(&mut self, id: Id, literal: &Literal) -> Outcome {
+        match literal {
+            Literal::Verbatim(_) => Ok(()),
+            Literal::SignedMin | Literal::SignedMax => self.sort(id, Sort::Int),
+            Literal::Lanes(lanes) => lanes.iter().try_for_each(|lane| self.literal(id, lane)),
+            Literal::Int(_) | Literal::Float(_) => {
+                self.need(id, Need::Holds(literal.clone()));
+                self.sort(id, if matches!(literal, Literal::Float(_)) { Sort::Float } else { Sort::Any })
+            }
         }
     }
 
@@ -337,6 +355,11 @@ impl Constraints {
             let twins: Vec<Id> = rule.live().into_iter().filter(is_twin).collect();
             let twin = twins.iter().find(|&&twin| !self.class(twin).is_unbounded()).or(twins.first());
             return twin.map_or(Ok(()), |&twin| self.same(&[id, twin]));
+        }
+        if let (Some(Opcode::Across(Across::Extract | Across::Insert)), Some(&lane)) = (rule.opcode(id), rule[id].args.last())
+            && self.class(lane).is_unbounded()
+        {
+            return self.exactly(lane, Ty::Int(64));
         }
         if !matches!(rule.opcode(id), Some(Opcode::Gep(_))) {
             return Ok(());

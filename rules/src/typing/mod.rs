@@ -2,12 +2,17 @@
 //! variables, and an assignment gives each a type.
 
 mod constraints;
+mod shapes;
 
-use crate::rule::{Error, Id, Rule, Ty};
+use crate::rule::{Error, Id, Length, Rule, Ty};
+use shapes::{Shape, shapes};
 use constraints::{Class, Constraints, Relation, Sort};
 
 /// With more assignments than this, the widest types are left out.
 const MAX_ASSIGNMENTS: usize = 300_000;
+const LENGTHS: [u32; 5] = [1, 2, 3, 4, 8];
+/// Stands in for the class of the variable that is a length.
+const LENGTH: Id = Id::MAX;
 const POINTER_BITS: [u32; 2] = [64, 32];
 
 /// A type for each variable. With pointers, the last entry is the index type, which picks the layout.
@@ -17,12 +22,18 @@ pub(crate) type Assignment = Vec<Ty>;
 #[derive(Clone)]
 pub(crate) struct Types {
     of: Vec<Ty>,
+    /// Of each node that is a vector; `of` is then the type of a lane.
+    pub lengths: Vec<Option<Length>>,
     /// The module's `target datalayout` line, if it needs one.
     pub layout: String,
     pointer_bits: u32,
 }
 
 impl Types {
+    pub fn of_one_lane(&self) -> Self {
+        Self { lengths: vec![None; self.of.len()], ..self.clone() }
+    }
+
     pub fn bits(&self, id: Id) -> u32 {
         if self.of[id] == Ty::Ptr { self.pointer_bits } else { self.of[id].bits() }
     }
@@ -44,6 +55,7 @@ struct Variable {
 
 pub(crate) struct Typing {
     constraints: Constraints,
+    shapes: Vec<Shape>,
     variables: Vec<Variable>,
     pub labels: Vec<String>,
     /// The index widths to try; empty without pointers.
@@ -68,6 +80,11 @@ impl Typing {
         let mut labels = Vec::new();
         let mut notes = Vec::new();
         let mut has_pointers = false;
+        let shapes = shapes(rule)?;
+        if shapes.contains(&Shape::Open) {
+            variables.push(Variable { class: LENGTH, allowed: LENGTHS.map(Ty::Lanes).into() });
+            labels.push("the length".to_owned());
+        }
         for id in rule.live().into_iter().filter(|&id| constraints.class_of(id) == id) {
             let class = &constraints.classes[id];
             has_pointers |= class.sort == Sort::Ptr || class.is_index;
@@ -97,7 +114,7 @@ impl Typing {
         };
         labels.extend(has_pointers.then(|| "the index type".to_owned()));
         let fixed_layout = rule.layout.as_ref().map(|layout| layout.text().to_owned());
-        let typing = Self { constraints, variables, labels, index_bits, fixed_layout, notes };
+        let typing = Self { constraints, shapes, variables, labels, index_bits, fixed_layout, notes };
         let mut exists = false;
         typing.search(&typing.domains(), &mut Vec::new(), &mut |_| !std::mem::replace(&mut exists, true));
         exists.then_some(typing).ok_or_else(|| rule.place.error("no types satisfy all the casts of the rule"))
@@ -105,6 +122,10 @@ impl Typing {
 
     pub fn has_layout(&self) -> bool {
         !self.index_bits.is_empty()
+    }
+
+    pub fn has_only_open_lengths(&self) -> bool {
+        self.shapes.contains(&Shape::Open) && !self.shapes.iter().any(|it| matches!(it, Shape::Of(_)))
     }
 
     fn domains(&self) -> Vec<Vec<Ty>> {
@@ -132,7 +153,8 @@ impl Typing {
     pub fn is_like(&self, other: &Self, ids: &[Id]) -> bool {
         let first = |typing: &Self| typing.within(&typing.domains(), 1).first().map(|at| typing.types(at));
         let agree = |(ours, theirs): (Types, Types)| ids.iter().all(|&id| ours[id] == theirs[id]);
-        self.domains() == other.domains() && first(self).zip(first(other)).is_some_and(agree)
+        let has_shapes = ids.iter().all(|&id| self.shapes[id] == other.shapes[id]);
+        has_shapes && self.domains() == other.domains() && first(self).zip(first(other)).is_some_and(agree)
     }
 
     /// The type of a class, if the first variables settle it.
@@ -206,6 +228,7 @@ impl Typing {
             Ty::Int(bits) => usual.iter().position(|&it| it == bits).map_or(5 + bits.abs_diff(width), |it| it as u32),
             Ty::Float(kind) => kind.bits().abs_diff(width) + u32::from(kind == gepard_ir::FloatKind::BFloat) * 64,
             Ty::Ptr => 0,
+            Ty::Lanes(count) => count.abs_diff(4),
         };
         let mut domains = self.domains();
         domains.iter_mut().take(self.variables.len()).for_each(|domain| domain.sort_by_key(distance));
@@ -250,6 +273,11 @@ impl Typing {
         let index = assignment.get(self.variables.len()).map(|ty| format!("p:{0}:{0}", ty.bits()));
         let layout = self.fixed_layout.clone().or(index).filter(|layout| !layout.is_empty());
         let layout = layout.map_or(String::new(), |layout| format!("target datalayout = \"{layout}\"\n"));
-        Types { of, layout, pointer_bits: assignment.get(self.variables.len()).map_or(64, |ty| ty.bits()) }
+        let length = |shape: &Shape| match *shape {
+            Shape::Scalar => None,
+            Shape::Open => Some(Length::fixed(assignment[0].bits() as usize)),
+            Shape::Of(length) => Some(length),
+        };
+        Types { of, lengths: self.shapes.iter().map(length).collect(), layout, pointer_bits: assignment.get(self.variables.len()).map_or(64, |ty| ty.bits()) }
     }
 }
