@@ -2,7 +2,7 @@
 """Measures the repairs and the generalizations of `gepard prove` on a folder of sound rules.
 
 `repairs` removes each clause of each precondition in turn. If the rule then fails, a repair counts if it holds wherever
-the clause did. `generalize` takes one instance of each rule that has constants, and counts those that give a
+the whole precondition did. `generalize` takes one instance of each rule that has constants, and counts those that give a
 rule. It prints that beside the original, since whether it covers the original has to be read.
 """
 
@@ -23,26 +23,24 @@ class Prover:
     def __init__(self, gepard: Path, folder: Path) -> None:
         self.gepard, self.folder = gepard, folder
 
-    def prove(self, text: str, *flags: object) -> list[dict[str, Any]]:
+    def prove(self, text: str, *flags: object, seconds: int = 8) -> list[dict[str, Any]]:
         (self.folder / "in").write_text(text)
-        ran = run(
-            [
-                self.gepard,
-                "prove",
-                self.folder / "in",
-                "--json",
-                "-j",
-                1,
-                "--time",
-                "2s" if "--quiet" in flags else "8s",
-                *flags,
-            ],
-            SECONDS,
-        )
+        ran = run([self.gepard, "prove", self.folder / "in", "--json", "-j", 1, "--time", f"{seconds}s", *flags], SECONDS)
         return [json.loads(line) for line in ran.stdout.splitlines()] or [{}]
 
-    def never_holds(self, rule: str, clauses: list[str]) -> bool:
-        return "can never hold" in self.prove(with_clauses(rule, clauses), "--quiet")[0].get("error", "")
+    def implies(self, rule: str, clauses: list[str], repair: str) -> bool:
+        """Whether no values of up to 8 bits, or of the widths that the rule names, satisfy the clauses and not the repair."""
+        # The failure of an analysis says nothing, so the inputs become constants, of which a predicate is exact.
+        defined = re.findall(r"^\s*(%[\w.]+)\s*=", rule, re.M)
+        widest = max([8, *map(int, re.findall(r"\bi(\d+)\b", rule))])
+        narrow = [f"width({name}) u<= {widest}" for name in dict.fromkeys(defined + CONSTANT.findall(rule))]
+
+        def never_holds(more: list[str]) -> bool:
+            text = with_clauses(rule, [*narrow, *clauses, *more])
+            exact = re.sub(r"%(?!u\s)([A-Za-z_][\w.]*)", lambda m: m[0] if m[0] in defined else f"C_{m[1]}", text)
+            return "can never hold" in self.prove(exact, "--quiet", seconds=16)[0].get("error", "")
+
+        return never_holds([f"!({repair})"]) and not never_holds([])
 
 
 def clauses_of(rule: str) -> list[str]:
@@ -65,6 +63,10 @@ def with_clauses(rule: str, clauses: list[str]) -> str:
     return (f"Pre: {' && '.join(clauses)}\n" if clauses else "") + body
 
 
+def squeezed(text: str) -> str:
+    return text.replace(" ", "").lower()
+
+
 def repairs(prover: Prover, name: str, rule: str) -> list[bool]:
     outcomes, clauses = [], clauses_of(rule)
     for position, clause in enumerate(clauses):
@@ -72,12 +74,7 @@ def repairs(prover: Prover, name: str, rule: str) -> list[bool]:
         if row.get("verdict") != "incorrect":
             continue
         offered = [m[1] for advice in row["advice"] if (m := re.fullmatch("require `(.*)`", advice["text"]))]
-        # The failure of an analysis says nothing, so it cannot be negated, and only the same text counts.
-        is_weak = any(
-            it.replace(" ", "").lower() == clause.replace(" ", "").lower()
-            or prover.never_holds(rule, [*clauses, f"!({it})"])
-            for it in offered
-        )
+        is_weak = any(squeezed(it) == squeezed(clause) or prover.implies(rule, clauses, it) for it in offered)
         print(f"{'ok  ' if is_weak else 'MISS'} {name}: {clause}  ->  {'; '.join(offered)}", flush=True)
         outcomes.append(is_weak)
     return outcomes
@@ -138,7 +135,7 @@ def main() -> None:
         prover = Prover(find_gepard(args.gepard), Path(folder))
         for path in args.rules:
             rule = path.read_text()
-            if [row.get("verdict") for row in prover.prove(rule, "--quiet")] in (["correct"], ["bounded"]):
+            if [row.get("verdict") for row in prover.prove(rule, "--quiet", seconds=2)] in (["correct"], ["bounded"]):
                 outcomes += measure(prover, f"{path.parent.name}/{path.stem}", rule)
     print(f"{sum(outcomes)} of {len(outcomes)}")
 

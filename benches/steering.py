@@ -8,7 +8,7 @@ from pathlib import Path
 
 from common import add_gepard_option, argument_parser, find_gepard, json_lines, run
 
-WAYS = {"feedback": [], "feedback and coverage": ["--coverage"], "neither": ["--no-feedback"]}
+WAYS = {"feedback": ["--no-coverage"], "feedback and coverage": ["--coverage"], "neither": ["--no-feedback"]}
 
 
 def main() -> None:
@@ -16,7 +16,7 @@ def main() -> None:
     add_gepard_option(parser)
     parser.add_argument("--llvm", default="23")
     parser.add_argument("--seeds", type=int, default=5, help="how many")
-    parser.add_argument("--seconds", type=int, default=90, help="for each campaign")
+    parser.add_argument("--seconds", type=int, default=80, help="for each campaign")
     parser.add_argument("--out", type=Path, default=Path("gepard-out/steering"))
     args = parser.parse_args()
     gepard = find_gepard(args.gepard)

@@ -303,17 +303,6 @@ impl Rule {
         self.defined.contains(&id) || self.asserts(Builtin::Defined, id)
     }
 
-    /// Then the target picks one value for each undef, which the source can pick too, and undef needs no thought.
-    pub(crate) fn uses_inputs_once(&self) -> bool {
-        let mut paths = vec![0_u8; self.nodes.len()];
-        paths[self.replacement()] = 1;
-        for id in self.in_order().into_iter().rev().filter(|&id| self[id].kind != Kind::Builtin(Builtin::Width)) {
-            self[id].args.iter().for_each(|&arg| paths[arg] = paths[arg].saturating_add(paths[id]));
-        }
-        let is_open = |id: Id| matches!(self[id].kind, Kind::Input | Kind::Constant) && !self.is_defined(id);
-        self.is_plain() && (0..paths.len()).all(|id| paths[id] <= 1 || !is_open(id))
-    }
-
     /// Whether it is straight-line code on scalars, which then holds lane by lane too.
     pub(crate) fn is_plain(&self) -> bool {
         self.vectors.is_empty() && self.live().into_iter().all(|id| self[id].kind.is_plain())

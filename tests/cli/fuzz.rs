@@ -188,4 +188,6 @@ fn coverage_counts_the_branches_of_llvm() {
     let branches = |flags: &str| summary(&sandbox, &format!("--cases 20 --no-reduce {flags}"))["branches"].as_u64();
     assert!(branches("--coverage --out covered").unwrap() > 1000);
     assert_eq!(branches("--feedback --out plain"), Some(0));
+    assert!(branches("--feedback --time 2m --out long").unwrap() > 1000);
+    assert_eq!(branches("--feedback --time 2m --no-coverage --out declined"), Some(0));
 }

@@ -148,13 +148,15 @@ impl Search {
         for variable in variables {
             predicates(1).for_each(|predicate| self.offer(predicate, &terms.bits, variable, variable));
             for other in variables.iter().chain(&terms.leaves) {
-                predicates(2).for_each(|predicate| self.offer(predicate, &terms.bits, variable, other));
+                // That would say that it is 0, in disguise.
+                let says_zero = |it: &Builtin| *it == Builtin::MaskedZero && [&variable.text, "-1"].contains(&&*other.text);
+                predicates(2).filter(|it| !says_zero(it)).for_each(|it| self.offer(it, &terms.bits, variable, other));
             }
             for leaf in &terms.leaves {
                 let ranges = IntPredicate::ALL.iter().filter(|it| **it != IntPredicate::Eq);
                 ranges.for_each(|&it| self.offer(Builtin::Compare(it), &terms.bits, variable, leaf));
             }
-            for mask in terms.small.iter().cloned().chain(terms.larger()) {
+            for mask in terms.small.iter().cloned().chain(terms.larger()).filter(|it| it.text != "-1") {
                 self.offer(Builtin::MaskedZero, &terms.bits, variable, &mask);
             }
         }

@@ -111,6 +111,7 @@ impl Reader<'_> {
             (ConstKind::Aggregate(lanes), _) if is_vector => {
                 Some(Literal::Lanes(lanes.iter().map(|&lane| self.literal(lane)).collect::<Result<_, _>>()?))
             }
+            (ConstKind::Other { keyword, operands, .. }, _) if keyword == "splat" => Some(self.literal(operands[0])?),
             (ConstKind::Zero, _) if is_vector => Some(Literal::Int(0)),
             (ConstKind::Int(value), _) if value.width() > 1 => value.to_i128().map(Literal::Int),
             (ConstKind::Float(bits), Type::Float(kind)) => float_value(bits, *kind).map(Literal::Float),

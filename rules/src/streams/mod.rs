@@ -36,7 +36,8 @@ struct Encoder<'r> {
 pub(crate) fn holds_at_all_widths(rule: &Rule, typing: &Typing) -> bool {
     let mut encoder =
         Encoder { rule, typing, words: Words::new(), widths: FxHashMap::default(), values: FxHashMap::default() };
-    rule.uses_inputs_once()
+    rule.is_plain()
+        && rule.uses_inputs_once()
         && encoder.fault().is_some_and(|fault| encoder.words.circuit.never(fault, encoder.words.allowed))
 }
 
