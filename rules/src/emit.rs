@@ -130,7 +130,11 @@ impl Writer<'_> {
         self.commuted();
         self.multi_use();
         self.flags();
-        if rule.is_plain() { self.vectors() } else { self.scalable() }
+        if rule.is_plain() {
+            self.vectors()
+        } else {
+            self.scalable()
+        }
         self.other_operations();
         for (number, clause) in (1..).zip(&rule.clauses) {
             let is_structural = matches!(rule[clause.root].kind, Kind::Builtin(it) if it.is_structural());
@@ -274,9 +278,7 @@ impl Writer<'_> {
         let (rule, without) = (self.rule, self.rule.without_clause(root));
         let (comment, subject) = (format!("Negative test: `{text}` does not hold."), rule[root].args.first().copied());
         match (&rule[root].kind, subject) {
-            (Kind::Builtin(Builtin::OneUse), Some(id)) => {
-                self.write(suffix, &comment, self.instance.body(rule), &[id])
-            }
+            (Kind::Builtin(Builtin::OneUse), Some(id)) => self.write(suffix, &comment, self.instance.body(rule), &[id]),
             (Kind::Builtin(Builtin::Immediate), Some(id)) if matches!(self.instance.types[id], Ty::Int(_)) => {
                 let mut body = self.instance.body(rule);
                 body.bind_constant(id, &format!("ptrtoint (ptr {GLOBAL} to {})", self.instance.types[id]));

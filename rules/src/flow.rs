@@ -99,7 +99,8 @@ impl Rule {
         let is_open = |id: Id| matches!(self[id].kind, Kind::Input | Kind::Constant) && !self.is_defined(id);
         // Two loads may read one place, and what is not written again is read later.
         let loads: Vec<Id> = self.cone(self.ends(Side::Target)).into_iter().filter(|&id| self.is_load(id)).collect();
-        let reads_once = loads.len() <= 1 && loads.iter().all(|&id| paths[id] <= 1 && self.awaited(id).next().is_none());
+        let reads_once =
+            loads.len() <= 1 && loads.iter().all(|&id| paths[id] <= 1 && self.awaited(id).next().is_none());
         let written = |side: Side| self.side(side).iter().filter(|&&id| self.is_store(id)).map(|&id| self[id].args[1]);
         let writes_alike = written(Side::Source).all(|old| written(Side::Target).any(|new| new == old));
         reads_once && writes_alike && (0..paths.len()).all(|id| paths[id] <= 1 || !is_open(id))

@@ -1,7 +1,8 @@
 //! Rewrite rules: their language, proofs across widths, and applying them. This crate does not know campaigns.
 //!
 //! A rule has no meaning of its own. At each assignment of types it is written out as a pair of IR functions, and the
-//! validator judges those. Only the automaton proves by itself, and the validator checks its narrowest cases.
+//! validator judges those. Under masks, one such pair stands for all widths. Only the automaton proves by itself. The
+//! validator checks the narrowest cases of both.
 //!
 //! ```
 //! use gepard_rules::{Prover, parse};

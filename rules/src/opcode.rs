@@ -1,6 +1,9 @@
 //! The instructions that a rule may use, and their flags.
 
-use gepard_ir::{Access, Function, Inst, Module, TypeId, Value, BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Intrinsic, Op, Signature, Slot, Version};
+use gepard_ir::{
+    Access, BinaryOp, CastOp, Flags, FloatPredicate, Function, Inst, IntPredicate, Intrinsic, Module, Op, Signature,
+    Slot, TypeId, Value, Version,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Opcode {
@@ -91,7 +94,9 @@ pub(crate) fn shifts(intrinsic: Intrinsic) -> bool {
 
 /// `name` may have the prefix `llvm.` and suffixes for types.
 pub(crate) fn intrinsic_named(name: &str) -> Option<Opcode> {
-    ["", "llvm.", "llvm.vector."].iter().find_map(|prefix| Opcode::calling(Intrinsic::named(&format!("{prefix}{name}"))?))
+    ["", "llvm.", "llvm.vector."]
+        .iter()
+        .find_map(|prefix| Opcode::calling(Intrinsic::named(&format!("{prefix}{name}"))?))
 }
 
 /// Each intrinsic of rules has exactly one.
@@ -167,7 +172,9 @@ impl Opcode {
             Self::Select | Self::Phi => Op::Select(none),
             Self::Gep(_) => return Flags::INBOUNDS | Flags::NUSW | Flags::NUW,
             Self::Intrinsic(intrinsic) if signature(intrinsic).result == Slot::Floats => return Flags::FAST,
-            Self::Across(Across::Reduce(it)) if signature(it).params.contains(&Slot::FloatVector) => return Flags::FAST,
+            Self::Across(Across::Reduce(it)) if signature(it).params.contains(&Slot::FloatVector) => {
+                return Flags::FAST;
+            }
             _ => return none,
         };
         op.allowed_flags(Version::DEFAULT)
@@ -258,7 +265,8 @@ impl Opcode {
             Op::InsertElement => Self::Across(Across::Insert),
             Op::ShuffleVector(mask) => {
                 let count = module.types.lanes(first_type())?;
-                match [Across::Broadcast, Across::Reverse].into_iter().find(|it| it.mask(count).as_ref() == Some(mask)) {
+                match [Across::Broadcast, Across::Reverse].into_iter().find(|it| it.mask(count).as_ref() == Some(mask))
+                {
                     Some(general) => return Some((Self::Across(general), &inst.operands[..1])),
                     None => Self::Across(Across::Shuffle(mask.clone())),
                 }

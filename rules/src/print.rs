@@ -99,14 +99,17 @@ impl<'r> Printer<'r> {
         let text = match self.rule.opcode(id)? {
             Opcode::Void => return Some(String::new()),
             Opcode::Store(align) => return Some(format!("store {}\n", aligned(*align))),
-            Opcode::Load(align) => format!("load {}{}", self.annotation(id).map_or(String::new(), |ty| ty + ", "), aligned(*align)),
+            Opcode::Load(align) => {
+                format!("load {}{}", self.annotation(id).map_or(String::new(), |ty| ty + ", "), aligned(*align))
+            }
             Opcode::Phi => format!("phi{flags} {operands}"),
             Opcode::Across(Across::Reverse) => format!("reverse {operands}"),
             Opcode::Across(Across::Broadcast) => format!("broadcast {operands}"),
             Opcode::Across(Across::Extract) => format!("extractelement {operands}"),
             Opcode::Across(Across::Insert) => format!("insertelement {operands}"),
             Opcode::Across(Across::Shuffle(mask)) => {
-                let lanes = Vec::from_iter(mask.iter().map(|lane| lane.map_or("poison".to_owned(), |it| it.to_string())));
+                let lanes =
+                    Vec::from_iter(mask.iter().map(|lane| lane.map_or("poison".to_owned(), |it| it.to_string())));
                 format!("shufflevector {operands}, <{}>", lanes.join(", "))
             }
             Opcode::Across(Across::Reduce(it)) => format!("call{flags} @{}({operands})", it.full_name(None::<String>)),

@@ -1,8 +1,8 @@
-//! A pair that is no rule, as one with memory, branches or shuffles is not, at other widths.
+//! A pair that is no rule, as one with calls, loops or casts that change the lanes is not, at other widths.
 
 use crate::check::check;
-use crate::rule::{Error, Ty};
 use crate::rounds::Judge;
+use crate::rule::{Error, Ty};
 use crate::soundness::{Outcome, Proof, Prover};
 use crate::widen::is_ambiguous;
 use gepard_ir::{ApInt, CastOp, Function, Inst, Module, Op, Type, TypeId, Version};
@@ -41,11 +41,15 @@ impl Template {
             params.chain(insts().map(|it| it.ty)).filter_map(|ty| number_type(module, ty)).collect();
         let casts = functions.iter().flat_map(|it| it.instructions().map(move |(_, inst)| (it, inst)));
         let casts = casts.filter(|(_, inst)| matches!(inst.op, Op::Cast(CastOp::BitCast, _)));
-        let ends = |(function, inst): (&&Function, &Inst)| [inst.ty, module.type_of(function, inst.operands[0])].map(|ty| number_type(module, ty));
+        let ends = |(function, inst): (&&Function, &Inst)| {
+            [inst.ty, module.type_of(function, inst.operands[0])].map(|ty| number_type(module, ty))
+        };
         let ties: Vec<[Option<Ty>; 2]> = casts.map(ends).collect();
         let Some(&least) = types.first() else { return Ok(None) };
         let is_tied = |ty: Ty| ties.iter().any(|ends| ends.contains(&Some(ty)) && ends.contains(&Some(least)));
-        let width = |ty: Ty| matches!(ty, Ty::Int(bits) if ty == least || bits % least.bits() == 0 && is_tied(ty)).then_some(ty.bits());
+        let width = |ty: Ty| {
+            matches!(ty, Ty::Int(bits) if ty == least || bits % least.bits() == 0 && is_tied(ty)).then_some(ty.bits())
+        };
         if insts().any(|it| matches!(it.op, Op::Gep { .. })) {
             return Err("its offsets may depend on the width".into());
         }
@@ -69,16 +73,15 @@ impl Template {
             _ if is_shift && number + 1 == written.into() => Ok(i128::from(bits) - 1),
             _ if number == signed(ApInt::signed_min(written)) => Ok(signed(ApInt::signed_min(bits))),
             _ if number == signed(ApInt::signed_max(written)) => Ok(signed(ApInt::signed_max(bits))),
-            _ if is_ambiguous(number, written, &[written]) || number.unsigned_abs() >> (bits - 1) != 0 => {
-                Err(number)
-            }
+            _ if is_ambiguous(number, written, &[written]) || number.unsigned_abs() >> (bits - 1) != 0 => Err(number),
             _ => Ok(number),
         }
     }
 
     fn at(&self, bits: u32) -> Result<String, i128> {
         let (mut text, mut misfit) = (String::new(), None);
-        let widths = |name: &Captures| name[1].parse().map_or([bits; 2], |old: u32| [old, old / self.written[0] * bits]);
+        let widths =
+            |name: &Captures| name[1].parse().map_or([bits; 2], |old: u32| [old, old / self.written[0] * bits]);
         for line in self.text.lines() {
             // The mask of a shuffle and the position of a lane keep their types.
             let kept = match () {
@@ -94,9 +97,10 @@ impl Template {
                 (Some(number), Some(own)) => {
                     Self::number(number, line, own).unwrap_or_else(|number| *misfit.insert(number)).to_string()
                 }
-                _ if found[0].starts_with('i') || found[0].starts_with("@llvm.") => {
-                    self.type_name.replace_all(&found[0], |name: &Captures| format!("i{}", widths(name)[1])).into_owned()
-                }
+                _ if found[0].starts_with('i') || found[0].starts_with("@llvm.") => self
+                    .type_name
+                    .replace_all(&found[0], |name: &Captures| format!("i{}", widths(name)[1]))
+                    .into_owned(),
                 _ => found[0].to_owned(),
             };
             text += &format!("{}{tail}\n", self.pattern.replace_all(head, replace));

@@ -77,13 +77,21 @@ impl Prover {
     pub(crate) fn second_round(&self, judge: Judge, proof: &mut Proof) -> Result<(), Error> {
         let budget = self.options().solver_budget_ms;
         let open = proof.open(|it| matches!(it, Outcome::NotTried | Outcome::Undecided(_) | Outcome::Bounded(_)));
-        let patience = Patience { work: self.time.saturating_sub(proof.work), failures: MAX_FAILURES, accepts_bounds: false };
+        let patience =
+            Patience { work: self.time.saturating_sub(proof.work), failures: MAX_FAILURES, accepts_bounds: false };
         // A check may spend its budget twice.
         let budget = budget.min(patience.work.as_millis() as u64 / 4);
         if budget > FIRST_BUDGET { self.sweep(judge, proof, &open, budget, patience) } else { Ok(()) }
     }
 
-    fn sweep(&self, judge: Judge, proof: &mut Proof, open: &[usize], budget: u64, mut patience: Patience) -> Result<(), Error> {
+    fn sweep(
+        &self,
+        judge: Judge,
+        proof: &mut Proof,
+        open: &[usize],
+        budget: u64,
+        mut patience: Patience,
+    ) -> Result<(), Error> {
         if open.is_empty() || patience.is_over() {
             return Ok(());
         }

@@ -56,7 +56,8 @@ const STEPS: &[&str] = &[
     "@n = trunc $\n@ = sext @n",
     "@n = trunc nsw $\n@ = zext @n",
 ];
-const OPERANDS: &[&str] = &["%x", "%y", "C", "-C", "0", "1", "-1", "INT_MIN", "INT_MAX", "C >> 1", "log2(C)", "ctlz(C)"];
+const OPERANDS: &[&str] =
+    &["%x", "%y", "C", "-C", "0", "1", "-1", "INT_MIN", "INT_MAX", "C >> 1", "log2(C)", "ctlz(C)"];
 const CLAUSES: &[&str] = &[
     "true",
     "isPowerOf2(C)",
@@ -121,7 +122,8 @@ fn masks_agree_with_enumeration() {
     let (mut referee, mut agreed) = (referee(), [0, 0]);
     for (number, (text, rule, typing)) in (0..).zip(rules(cases(150))) {
         let Some(at) = typing.up_to(1 + number % 5).pop() else { continue };
-        let pins = typing.labels.iter().zip(&at).map(|(label, ty): (_, &Ty)| format!("width({label}) == {}", ty.bits()));
+        let pins =
+            typing.labels.iter().zip(&at).map(|(label, ty): (_, &Ty)| format!("width({label}) == {}", ty.bits()));
         let Some(pinned) = crate::syntax::with_clause(&rule, &Vec::from_iter(pins).join(" && ")) else { continue };
         let Some(whole) = masked(&pinned, &Typing::new(&pinned).unwrap(), 16) else { continue };
         referee.options.undef_inputs = !rule.uses_inputs_once();

@@ -91,7 +91,8 @@ pub(crate) fn with_open_types(written: &Rule) -> Rule {
 pub(crate) fn with_open_length(rule: &Rule) -> Option<Rule> {
     let length = rule.vectors.first()?.1?;
     let open = Rule { vectors: rule.vectors.iter().map(|&(id, _)| (id, None)).collect(), ..rule.clone() };
-    let is_open = rule.vectors.iter().all(|it| it.1 == Some(length)) && crate::typing::Typing::new(&open).ok()?.has_only_open_lengths();
+    let is_open = rule.vectors.iter().all(|it| it.1 == Some(length))
+        && crate::typing::Typing::new(&open).ok()?.has_only_open_lengths();
     is_open.then_some(open)
 }
 
@@ -121,7 +122,9 @@ pub(crate) fn widen(written: &Rule) -> Result<Widened, String> {
             return Err("a literal has no counterpart in other types".into());
         }
         if let (Kind::Literal(Literal::Lanes(lanes)), Ty::Int(bits)) = (&written[id].kind, ty)
-            && lanes.iter().any(|it| matches!(*it, Literal::Int(number) if number.abs() > 1 && is_ambiguous(number, bits, &widths)))
+            && lanes.iter().any(
+                |it| matches!(*it, Literal::Int(number) if number.abs() > 1 && is_ambiguous(number, bits, &widths)),
+            )
         {
             return Err(format!("a lane on line {} may or may not depend on the width", written[id].place.line));
         }

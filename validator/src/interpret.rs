@@ -23,7 +23,8 @@ pub fn run(module: &Module, function: GlobalId, options: &RunOptions) -> Result<
     let usage = Usage::new(module);
     let [least, most] = vscale_range(module, function);
     let is_scalable = module.types.iter().any(|(ty, _)| module.types.is_scalable(ty)) || usage.asks_for_vscale;
-    let scaled = is_scalable.then(|| with_vscale(module, least.max(1).saturating_mul(1 << (options.seed % 3)).min(most)));
+    let scaled =
+        is_scalable.then(|| with_vscale(module, least.max(1).saturating_mul(1 << (options.seed % 3)).min(most)));
     let module = scaled.as_ref().unwrap_or(module);
     let pair = match Pair::new([module; 2], [&usage; 2], [function; 2], options.version, Scope::following()) {
         Ok(pair) => pair,

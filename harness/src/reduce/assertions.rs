@@ -82,7 +82,9 @@ impl Namer {
             _ => format!("; CHECK-LABEL: {head}\n; CHECK-SAME: {}\n", self.generalized(rest)),
         };
         for two in lines.windows(2).filter(|two| !two[1].is_empty()) {
-            let is_used = |label: &str| lines.iter().any(|line| line.split([' ', ',']).any(|it| it.strip_prefix('%') == Some(label)));
+            let is_used = |label: &str| {
+                lines.iter().any(|line| line.split([' ', ',']).any(|it| it.strip_prefix('%') == Some(label)))
+            };
             let text = match label_of(two[1]).map(|label| (self.local(label), is_used(label))) {
                 Some(((variable, true), true)) => format!("[[{variable}:.*]]:"),
                 Some(((variable, true), false)) => format!("[[{variable}:.*:]]"),
@@ -97,7 +99,11 @@ impl Namer {
     /// The lines that start so, as one group.
     fn table(&mut self, lines: &[&str], start: &str) -> String {
         self.locals.clear();
-        lines.iter().filter(|line| line.starts_with(start)).map(|line| format!("; CHECK: {}\n", self.generalized(line))).collect()
+        lines
+            .iter()
+            .filter(|line| line.starts_with(start))
+            .map(|line| format!("; CHECK: {}\n", self.generalized(line)))
+            .collect()
     }
 }
 
@@ -125,7 +131,11 @@ impl Assertions {
 
     /// What the script must be told to write them again.
     pub fn arguments(&self) -> &'static str {
-        if self.variables.is_empty() && self.tables.is_empty() { "--version 5" } else { "--check-globals all --version 5" }
+        if self.variables.is_empty() && self.tables.is_empty() {
+            "--version 5"
+        } else {
+            "--check-globals all --version 5"
+        }
     }
 }
 

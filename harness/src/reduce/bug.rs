@@ -77,7 +77,9 @@ pub(super) fn is_same_failure(original: &Ruling, found: &Ruling, likeness: Liken
         }
         (Ruling::Hang(original), Ruling::Hang(found)) => original.phase == found.phase,
         (Ruling::Crash(original), Ruling::Crash(found)) => {
-            likeness == Likeness::AnyFault || original.signature == found.signature || original.memory_bytes.and(found.memory_bytes).is_some()
+            likeness == Likeness::AnyFault
+                || original.signature == found.signature
+                || original.memory_bytes.and(found.memory_bytes).is_some()
         }
         _ => false,
     }

@@ -129,7 +129,8 @@ impl Causes {
             let rewrite = Rewrite::of(oracle, finding)?;
             if !is_named(finding) {
                 shape = self::shape(finding);
-                finding.cause = format!("{}: {}", self::family(finding), Vec::from_iter(rewrite.removed.clone()).join(","));
+                finding.cause =
+                    format!("{}: {}", self::family(finding), Vec::from_iter(rewrite.removed.clone()).join(","));
             }
             signature = reduced.then(|| self.signer.sign(oracle, finding, &rewrite)).transpose()?;
             fold = rewrite.fold.map(|fold| fold.diff);

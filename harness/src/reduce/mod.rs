@@ -283,7 +283,8 @@ pub(crate) fn reduce_finding(
 /// The plainest module on which the pass of a reduced finding fails in any way. `starts` are tried in order.
 fn distill(oracle: &mut Oracle, finding: &Finding, starts: &[&str]) -> Result<Option<Finding>, Error> {
     let mut unobserved = |_: &str, _| Ok(());
-    let mut search = Search::new(vec![Witness::failing(oracle, finding.judged.clone())], finding.clone(), &mut unobserved);
+    let mut search =
+        Search::new(vec![Witness::failing(oracle, finding.judged.clone())], finding.clone(), &mut unobserved);
     search.distill();
     if finding.passes == NO_PASS {
         search.blame_parser();

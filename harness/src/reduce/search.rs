@@ -82,7 +82,17 @@ impl<'a, 'b> Search<'a, 'b> {
         let likeness = if seeks_difference { Likeness::AnyFault } else { Likeness::SameFault };
         let care = Care { effort: Effort::Testing, likeness, confirms_hangs: false, allows_renaming: false };
         let size = Size::default();
-        Self { witnesses, improved, best, size, care, needs_defined_runs: false, distills: false, tests: 0, failure: None }
+        Self {
+            witnesses,
+            improved,
+            best,
+            size,
+            care,
+            needs_defined_runs: false,
+            distills: false,
+            tests: 0,
+            failure: None,
+        }
     }
 
     /// From now on the bug may show in any way, and operations are replaced by plainer ones.

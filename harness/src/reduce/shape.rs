@@ -21,7 +21,11 @@ impl Rewrite {
         let fold = wrong_fold(oracle, finding)?;
         let marked = |mark: char| Some(operations(fold.as_ref()?.diff.lines().filter_map(|it| it.strip_prefix(mark))));
         let (removed, added) = (marked('-'), marked('+'));
-        Ok(Self { removed: removed.unwrap_or_else(|| shape(finding)), added: added.unwrap_or_else(|| made(finding)), fold })
+        Ok(Self {
+            removed: removed.unwrap_or_else(|| shape(finding)),
+            added: added.unwrap_or_else(|| made(finding)),
+            fold,
+        })
     }
 }
 

@@ -41,7 +41,8 @@ impl Signer {
     }
 
     fn investigate(&self, oracle: &mut Oracle, finding: &Finding, rewrite: &Rewrite) -> Result<Signature, Error> {
-        let starts: Vec<&str> = rewrite.fold.iter().map(|fold| &fold.input).chain([&finding.input]).map(|it| &it[..]).collect();
+        let starts: Vec<&str> =
+            rewrite.fold.iter().map(|fold| &fold.input).chain([&finding.input]).map(|it| &it[..]).collect();
         let signature = match distill(oracle, finding, &starts)? {
             Some(plain) => looks(&plain, &Rewrite::of(oracle, &plain)?),
             None => looks(finding, rewrite),

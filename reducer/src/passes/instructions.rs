@@ -160,7 +160,8 @@ pub fn return_operand(module: &mut Module, chooser: &mut Chooser) {
         for block in editor.function.order.clone() {
             let &[.., last, ret] = &editor.function.blocks[block].insts[..] else { continue };
             let is_open = editor.is_free && editor.function.insts[ret].op == Op::Ret && !editor.has_result(last);
-            let computed = editor.function.insts[last].operands.iter().filter(|it| is_open && matches!(it, Value::Inst(_)));
+            let computed =
+                editor.function.insts[last].operands.iter().filter(|it| is_open && matches!(it, Value::Inst(_)));
             if let Some(&operand) = chooser.among(computed) {
                 editor.remove(last);
                 return set_result(editor, ret, Some(operand));

@@ -16,11 +16,14 @@ pub fn make_plain(module: &mut Module, chooser: &mut Chooser, rank: usize) {
             let flags = inst.op.flags();
             let plain = match editor.module.types[editor.module.types.scalar(inst.ty)] {
                 _ if matches!(inst.op, Op::Phi { .. }) || inst.op.is_terminator() => continue,
-                Type::Int(_) => OF_INTEGERS.map(|(op, flag)| Op::Binary(op, if flags.is_empty() { flags } else { flag })),
+                Type::Int(_) => {
+                    OF_INTEGERS.map(|(op, flag)| Op::Binary(op, if flags.is_empty() { flags } else { flag }))
+                }
                 Type::Float(_) => OF_FLOATS.map(|op| Op::Binary(op, flags)),
                 _ => continue,
             };
-            let mut alike: Vec<Value> = inst.operands.iter().copied().filter(|&it| editor.type_of(it) == inst.ty).collect();
+            let mut alike: Vec<Value> =
+                inst.operands.iter().copied().filter(|&it| editor.type_of(it) == inst.ty).collect();
             alike.sort_by_key(|operand| matches!(operand, Value::Const(_)));
             if alike.len() >= 2 && !plain[..=rank].contains(&inst.op) && chooser.chooses() {
                 let inst = &mut editor.function.insts[id];

@@ -149,7 +149,8 @@ impl Search {
             predicates(1).for_each(|predicate| self.offer(predicate, &terms.bits, variable, variable));
             for other in variables.iter().chain(&terms.leaves) {
                 // That would say that it is 0, in disguise.
-                let says_zero = |it: &Builtin| *it == Builtin::MaskedZero && [&variable.text, "-1"].contains(&&*other.text);
+                let says_zero =
+                    |it: &Builtin| *it == Builtin::MaskedZero && [&variable.text, "-1"].contains(&&*other.text);
                 predicates(2).filter(|it| !says_zero(it)).for_each(|it| self.offer(it, &terms.bits, variable, other));
             }
             for leaf in &terms.leaves {

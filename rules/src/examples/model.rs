@@ -184,7 +184,8 @@ impl<'r> Model<'r> {
     pub fn new(rule: &'r Rule, types: &Types) -> Option<Self> {
         let mut live = rule.in_order();
         let listed: Vec<Id> = rule.source.iter().chain(&rule.target).copied().collect();
-        let place = |id: Id| listed.iter().position(|&it| it == id).filter(|_| rule.opcode(id).is_some_and(Opcode::has_place));
+        let place =
+            |id: Id| listed.iter().position(|&it| it == id).filter(|_| rule.opcode(id).is_some_and(Opcode::has_place));
         live.sort_by_cached_key(|&id| rule.cone([id]).into_iter().filter_map(place).max());
         // Arithmetic that is meant to be exact nearly always is so in 64 bits.
         let fits = |&id: &Id| match types[id] {
@@ -215,7 +216,9 @@ impl<'r> Model<'r> {
             Kind::Builtin(Builtin::Width) => return number(from.into()),
             Kind::Builtin(Builtin::And) if first == Val::Number(0) => return Some(first),
             Kind::Builtin(Builtin::Or) if first == Val::Number(1) => return Some(first),
-            Kind::Inst(Opcode::Phi, _) => return Some(first.number().map_or(Val::Ub, |it| values[node.args[2 - it as usize]])),
+            Kind::Inst(Opcode::Phi, _) => {
+                return Some(first.number().map_or(Val::Ub, |it| values[node.args[2 - it as usize]]));
+            }
             _ if node.args.iter().any(|&arg| values[arg] == Val::Ub) => return Some(Val::Ub),
             Kind::Inst(Opcode::Select, _) => {
                 return Some(first.number().map_or(first, |it| values[node.args[2 - it as usize]]));

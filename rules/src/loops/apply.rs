@@ -63,7 +63,9 @@ impl State {
     pub fn text(&self) -> String {
         let text = self.module.print(Version::DEFAULT);
         let body = text.lines().skip_while(|line| !line.starts_with("  ")).take_while(|&line| line != "}");
-        body.filter(|line| !line.is_empty()).map(|line| format!("{}\n", line.split("  ;").next().unwrap_or(line).trim())).collect()
+        body.filter(|line| !line.is_empty())
+            .map(|line| format!("{}\n", line.split("  ;").next().unwrap_or(line).trim()))
+            .collect()
     }
 
     /// The module with more lines before an instruction.

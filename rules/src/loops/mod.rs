@@ -154,7 +154,9 @@ impl<'r> LoopFinder<'r> {
             if !found.cycles.is_empty() || (found.instances > 0 && self.referee.work() > limit) {
                 break;
             }
-            let Some(start) = state(rule, &instance, Side::Source).filter(|start| !seen.contains(&start.key)) else { continue };
+            let Some(start) = state(rule, &instance, Side::Source).filter(|start| !seen.contains(&start.key)) else {
+                continue;
+            };
             seen.push(start.key.clone());
             // InstCombine tries InstSimplify first, so no fold ever sees such an instance.
             if self.optimizer.as_mut().and_then(|it| it.run(&start, true)).is_some_and(|it| it.key != start.key) {
@@ -199,16 +201,29 @@ impl<'r> LoopFinder<'r> {
     /// For a rule that the matcher cannot apply: whether instcombine turns its target back into its source.
     fn round_trips<'i>(&mut self, rule: &Rule, instances: impl Iterator<Item = &'i Instance>) -> Termination {
         let why = obstacle(rule).unwrap_or_default();
-        let Some(optimizer) = &mut self.optimizer else { return Termination { notes: vec![why], ..Termination::default() } };
-        let mut found = Termination { llvm: Some(optimizer.session.llvm().version().to_string()), ..Termination::default() };
+        let Some(optimizer) = &mut self.optimizer else {
+            return Termination { notes: vec![why], ..Termination::default() };
+        };
+        let mut found =
+            Termination { llvm: Some(optimizer.session.llvm().version().to_string()), ..Termination::default() };
         found.notes.push(format!("only whether instcombine undoes it was checked, since {why}"));
         for instance in instances {
-            let Some((start, rewritten)) = state(rule, instance, Side::Source).zip(state(rule, instance, Side::Target)) else { continue };
-            let Some(combined) = optimizer.run(&rewritten, false).filter(|_| rewritten.key != start.key) else { continue };
+            let Some((start, rewritten)) = state(rule, instance, Side::Source).zip(state(rule, instance, Side::Target))
+            else {
+                continue;
+            };
+            let Some(combined) = optimizer.run(&rewritten, false).filter(|_| rewritten.key != start.key) else {
+                continue;
+            };
             found.instances += 1;
             if combined.key == start.key {
                 let steps = vec![(rule.name.clone(), rewritten.text()), (INSTCOMBINE.to_owned(), combined.text())];
-                found.cycles.push(Cycle { start: start.text(), steps, repeats: true, constant_expressions: Vec::new() });
+                found.cycles.push(Cycle {
+                    start: start.text(),
+                    steps,
+                    repeats: true,
+                    constant_expressions: Vec::new(),
+                });
                 break;
             }
         }

@@ -136,7 +136,8 @@ impl<'b> Body<'b> {
     pub fn write(&mut self, side: Side) -> String {
         let (rule, guards) = (self.rule, self.rule.guards(side));
         self.side = side;
-        let loads = rule.cone(rule.ends(side)).into_iter().filter(|&id| rule.is_load(id) && !rule.side(side).contains(&id));
+        let loads =
+            rule.cone(rule.ends(side)).into_iter().filter(|&id| rule.is_load(id) && !rule.side(side).contains(&id));
         for id in loads.chain(rule.side(side).iter().copied()).filter(|id| guards.iter().all(|it| it.0 != *id)) {
             self.value(id);
         }
@@ -171,7 +172,11 @@ impl<'b> Body<'b> {
 
     /// `result` is a type and a value.
     pub fn function(&self, name: &str, parameters: &str, result: &str) -> String {
-        let lines: String = self.lines.iter().map(|line| if line.ends_with(':') { format!("\n{line}\n") } else { format!("  {line}\n") }).collect();
+        let lines: String = self
+            .lines
+            .iter()
+            .map(|line| if line.ends_with(':') { format!("\n{line}\n") } else { format!("  {line}\n") })
+            .collect();
         let type_end = result.find(['>', '}']).filter(|_| result.starts_with(['<', '{']));
         let ty = &result[..type_end.map_or_else(|| result.find(' ').unwrap_or(result.len()), |end| end + 1)];
         format!("define {ty} @{name}({parameters}) {{\n{lines}  ret {result}\n}}\n")
@@ -333,7 +338,8 @@ impl<'b> Body<'b> {
         if let Some(subject) = self.never_undef(root).filter(|_| self.audience == Audience::Validator) {
             let argument = Argument::new(self.type_of(subject), self.value(subject));
             let ty = self.types[subject];
-            let line = self.shaped(subject, |body| body.call(Intrinsic::GepardNotUndef, "", "void", &[ty], &[argument]));
+            let line =
+                self.shaped(subject, |body| body.call(Intrinsic::GepardNotUndef, "", "void", &[ty], &[argument]));
             self.lines.push(line);
         }
         let condition = self.value(root);

@@ -63,7 +63,8 @@ impl Body<'_> {
 
     /// A scalar variable in every lane.
     pub(super) fn splat_of(&mut self, id: Id, scalar: &str) -> String {
-        let first = self.compute(format!("insertelement {} poison, {} {scalar}, i64 0", self.type_of(id), self.types[id]));
+        let first =
+            self.compute(format!("insertelement {} poison, {} {scalar}, i64 0", self.type_of(id), self.types[id]));
         let text = self.broadcast(id, &first);
         self.compute(text)
     }

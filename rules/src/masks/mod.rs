@@ -76,7 +76,9 @@ impl Masker<'_> {
                 return Some(words.builtin(space.bits, Builtin::Binary(BinaryOp::Shl), &[one, exponent]));
             }
             Kind::Builtin(POWER_OF_2) if self.exponents.contains_key(&node.args[0]) => words.number(1, 1),
-            Kind::Builtin(Builtin::Log2 | Builtin::Count(Intrinsic::Cttz)) if let Some(&exponent) = self.exponents.get(&node.args[0]) => {
+            Kind::Builtin(Builtin::Log2 | Builtin::Count(Intrinsic::Cttz))
+                if let Some(&exponent) = self.exponents.get(&node.args[0]) =>
+            {
                 words.moved(space, exponent, false)
             }
             Kind::Input | Kind::Constant => {
@@ -89,7 +91,9 @@ impl Masker<'_> {
             Kind::Literal(Literal::SignedMax) => words.builtin(space.bits, Builtin::Complement, &[space.sign]),
             Kind::Literal(Literal::Verbatim(word)) if word != "undef" => words.node(space.bits, node.kind.clone(), &[]),
             Kind::Literal(_) => return None,
-            Kind::Inst(Opcode::Select | Opcode::Copy, _) => return Some(words.node(space.bits, node.kind.clone(), &args)),
+            Kind::Inst(Opcode::Select | Opcode::Copy, _) => {
+                return Some(words.node(space.bits, node.kind.clone(), &args));
+            }
             Kind::Inst(Opcode::Freeze, _) => words.node(space.bits, node.kind.clone(), &args),
             Kind::Inst(opcode, flags) => self.instruction(id, opcode, *flags, &args)?,
             Kind::Builtin(builtin) if builtin.is_predicate() => return self.condition(id, *builtin, &args),
@@ -103,10 +107,12 @@ impl Masker<'_> {
         use BinaryOp::*;
         let (from, to) = (self.space(self.rule[id].args[0])?, self.space(id)?);
         if !from.is_open && !to.is_open {
-            return Some(self.words.node(to.bits, Kind::Inst(opcode.clone(), flags), args)).filter(|_| !opcode.returns_pair());
+            return Some(self.words.node(to.bits, Kind::Inst(opcode.clone(), flags), args))
+                .filter(|_| !opcode.returns_pair());
         }
         if flags.intersects(Flags::NUW | Flags::NSW) {
-            let [unsigned, signed] = [Flags::NUW, Flags::NSW].map(|it| flags.contains(it).then(|| self.exactly(id, it, args)));
+            let [unsigned, signed] =
+                [Flags::NUW, Flags::NSW].map(|it| flags.contains(it).then(|| self.exactly(id, it, args)));
             return match (unsigned, signed) {
                 (Some(a), Some(b)) => self.may_repeat_operands(id).then_some(self.words.binary(to, And, [a?, b?])),
                 (a, b) => a.or(b)?,
@@ -134,7 +140,9 @@ impl Masker<'_> {
                 let both = [0, 1].map(|index| words.extended(from, args[index], signed));
                 like(words, &both)
             }
-            Opcode::Intrinsic(Intrinsic::UMin | Intrinsic::UMax | Intrinsic::Ctpop | Intrinsic::USubSat) => like(words, args),
+            Opcode::Intrinsic(Intrinsic::UMin | Intrinsic::UMax | Intrinsic::Ctpop | Intrinsic::USubSat) => {
+                like(words, args)
+            }
             Opcode::Intrinsic(Intrinsic::SMin | Intrinsic::SMax) => {
                 let both = [0, 1].map(|index| words.extended(from, args[index], true));
                 like(words, &both)
@@ -172,7 +180,8 @@ impl Masker<'_> {
         let whole = match *self.rule.opcode(id)? {
             Opcode::Binary(op) => {
                 let words = &mut self.words;
-                let second = if op == BinaryOp::Shl { words.amount(to, args[1]) } else { words.extended(to, args[1], signed) };
+                let second =
+                    if op == BinaryOp::Shl { words.amount(to, args[1]) } else { words.extended(to, args[1], signed) };
                 words.flagged(to, op, flag, [first, second])
             }
             _ => {
@@ -221,7 +230,9 @@ impl Masker<'_> {
         }
         let (count, room) = (words.builtin(from.bits, builtin, &args), words.room(from));
         let count = match builtin {
-            Builtin::Count(Intrinsic::Cttz) => words.builtin(from.bits, Builtin::Extreme(Intrinsic::UMin), &[count, from.width]),
+            Builtin::Count(Intrinsic::Cttz) => {
+                words.builtin(from.bits, Builtin::Extreme(Intrinsic::UMin), &[count, from.width])
+            }
             Builtin::SignBits => {
                 words.require_order(IntPredicate::Ult, [room, count]);
                 words.binary(from, Sub, [count, room])
@@ -236,12 +247,18 @@ impl Masker<'_> {
         use Property::*;
         let (from, words) = (self.space(self.rule[id].args[0])?, &mut self.words);
         let args = match builtin {
-            Builtin::Compare(predicate) => args.iter().map(|&it| words.extended(from, it, is_signed(predicate))).collect(),
-            Builtin::Property(NegatedPowerOf2 | NonNegative | Negative | Positive) => vec![words.extended(from, args[0], true)],
+            Builtin::Compare(predicate) => {
+                args.iter().map(|&it| words.extended(from, it, is_signed(predicate))).collect()
+            }
+            Builtin::Property(NegatedPowerOf2 | NonNegative | Negative | Positive) => {
+                vec![words.extended(from, args[0], true)]
+            }
             Builtin::NoOverflow(it @ (SMulWithOverflow | UMulWithOverflow)) => {
                 vec![words.raised(from, args[0]), words.extended(from, args[1], it == SMulWithOverflow)]
             }
-            Builtin::NoOverflow(_) | Builtin::Property(SignBit) => args.iter().map(|&it| words.raised(from, it)).collect(),
+            Builtin::NoOverflow(_) | Builtin::Property(SignBit) => {
+                args.iter().map(|&it| words.raised(from, it)).collect()
+            }
             Builtin::NoShiftOverflow(_) if self.rule.is_constant(self.rule[id].args[1]) => {
                 let raised = words.raised(from, args[0]);
                 let fits = words.builtin(1, Builtin::Compare(IntPredicate::Ult), &[args[1], from.width]);

@@ -35,12 +35,7 @@ impl<'m> Pair<'m> {
             let place = Place { line: global.line, column: 1 };
             let rule =
                 Rule { name: global.name.clone(), place, layout: Some(module.layout.clone()), ..Rule::default() };
-            pairs.push(Self {
-                module,
-                text,
-                names,
-                rule: reader::read(module, rule, [source, target]),
-            });
+            pairs.push(Self { module, text, names, rule: reader::read(module, rule, [source, target]) });
         }
         pairs
     }
@@ -101,7 +96,10 @@ impl Prover {
             return Ok(general);
         };
         let mut proof = self.prove(rule)?;
-        let note = format!("its length is kept, since it is wrong with {}", crate::report::assignment_text(&general.labels, at));
+        let note = format!(
+            "its length is kept, since it is wrong with {}",
+            crate::report::assignment_text(&general.labels, at)
+        );
         proof.notes.extend(proof.holds().then_some(note));
         Ok(proof)
     }

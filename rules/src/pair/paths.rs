@@ -69,7 +69,9 @@ impl<'p, 'm: 'p> Paths<'p, 'm> {
                 let phi = Kind::Inst(Opcode::Phi, Flags::empty());
                 Ok(End::Returns(Some(self.reader.add(phi, vec![condition, a, b], "result", function.ret, line)?)))
             }
-            [End::Joins { from: a, at }, End::Joins { from: b, at: other }] if at == other && self.ways_into(at) == 2 && a != b => {
+            [End::Joins { from: a, at }, End::Joins { from: b, at: other }]
+                if at == other && self.ways_into(at) == 2 && a != b =>
+            {
                 for &id in &function.blocks[at].insts {
                     let inst = &function.insts[id];
                     let Op::Phi { blocks, .. } = &inst.op else { break };
@@ -115,9 +117,15 @@ impl<'p, 'm: 'p> Paths<'p, 'm> {
                         block = if is_dead(then) { otherwise } else { then };
                     }
                     Op::CondBr { then, otherwise } => {
-                        return Ok(End::Branches { condition: self.operands(id, &inst.operands)?[0], from, to: [then, otherwise] });
+                        return Ok(End::Branches {
+                            condition: self.operands(id, &inst.operands)?[0],
+                            from,
+                            to: [then, otherwise],
+                        });
                     }
-                    _ if module.intrinsic(inst) == Some(Intrinsic::Assume) => self.assume(id, inst.operands[1], true)?,
+                    _ if module.intrinsic(inst) == Some(Intrinsic::Assume) => {
+                        self.assume(id, inst.operands[1], true)?
+                    }
                     _ => {
                         let (opcode, args) = Opcode::of(module, function, inst).ok_or_else(|| self.refusal(id))?;
                         let args = self.operands(id, args)?;
@@ -136,12 +144,19 @@ impl<'p, 'm: 'p> Paths<'p, 'm> {
             return Err(self.refusal(at));
         }
         let (mut root, line) = (self.operands(at, &[condition])?[0], self.function.insts[at].line);
-        let mut text = if let Value::Inst(it) = condition { self.printer.inst(it) } else { self.printer.value(condition) };
+        let mut text =
+            if let Value::Inst(it) = condition { self.printer.inst(it) } else { self.printer.value(condition) };
         if !holds {
             let (ty, key) = (self.reader.module.type_of(self.function, condition), format!("!{root}"));
             if !self.reader.shared.contains_key(&key) {
                 let one = self.reader.add(Kind::Literal(Literal::Verbatim("true".into())), Vec::new(), "", ty, line)?;
-                let flipped = self.reader.add(Kind::Inst(Opcode::Binary(BinaryOp::Xor), Flags::empty()), vec![root, one], "not", ty, line)?;
+                let flipped = self.reader.add(
+                    Kind::Inst(Opcode::Binary(BinaryOp::Xor), Flags::empty()),
+                    vec![root, one],
+                    "not",
+                    ty,
+                    line,
+                )?;
                 self.reader.shared.insert(key.clone(), flipped);
             }
             (root, text) = (self.reader.shared[&key], format!("not {text}"));
@@ -166,7 +181,10 @@ impl<'p, 'm: 'p> Paths<'p, 'm> {
         let own = (opcode == Opcode::Freeze).then_some(&name);
         let after = matches!(opcode, Opcode::Load(_)).then(|| self.reading.stores.last());
         let kind = Kind::Inst(opcode, inst.op.flags());
-        let key = format!("{:?}", (own, after, self.guard.filter(|_| may_trap), &kind, inst.ty, Vec::from_iter(args.iter().map(spell))));
+        let key = format!(
+            "{:?}",
+            (own, after, self.guard.filter(|_| may_trap), &kind, inst.ty, Vec::from_iter(args.iter().map(spell)))
+        );
         if !self.reader.shared.contains_key(&key) {
             let node = self.reader.add(kind, args, name[1..].trim_matches('"'), inst.ty, inst.line)?;
             self.reader.shared.insert(key.clone(), node);

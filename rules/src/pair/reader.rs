@@ -8,7 +8,8 @@ use crate::print::Printer;
 use crate::rule::{Annotation, Clause, Id, Kind, Length, Literal, Place, Rule, Ty};
 use crate::typing::Typing;
 use gepard_ir::{
-    ApInt, Attribute, AttributeKind, CastOp, ConstId, ConstKind, Flags, FloatKind, Function, IntPredicate, Module, Param, Type, TypeId,
+    ApInt, Attribute, AttributeKind, CastOp, ConstId, ConstKind, Flags, FloatKind, Function, IntPredicate, Module,
+    Param, Type, TypeId,
 };
 use rustc_hash::FxHashMap;
 
@@ -107,7 +108,9 @@ impl Reader<'_> {
         let (constant, text) = (&self.module.consts[id], self.module.const_text(id));
         let is_vector = self.module.types.scalar(constant.ty) != constant.ty;
         let literal = match (&constant.kind, &self.module.types[constant.ty]) {
-            (ConstKind::Aggregate(lanes), _) if is_vector && lanes.iter().all(|it| *it == lanes[0]) => Some(self.literal(lanes[0])?),
+            (ConstKind::Aggregate(lanes), _) if is_vector && lanes.iter().all(|it| *it == lanes[0]) => {
+                Some(self.literal(lanes[0])?)
+            }
             (ConstKind::Aggregate(lanes), _) if is_vector => {
                 Some(Literal::Lanes(lanes.iter().map(|&lane| self.literal(lane)).collect::<Result<_, _>>()?))
             }
@@ -161,7 +164,9 @@ impl Reader<'_> {
         for (builtin, bound) in facts {
             let mut args = vec![id];
             if let Some(bound) = bound {
-                args.push(self.add(Kind::Literal(Literal::Int(bound.to_i128()?)), Vec::new(), "", ty, place.line).ok()?);
+                args.push(
+                    self.add(Kind::Literal(Literal::Int(bound.to_i128()?)), Vec::new(), "", ty, place.line).ok()?,
+                );
             }
             let root = self.rule.add(Kind::Builtin(builtin), args, "", place);
             self.rule.clauses.push(Clause { root, text: String::new() });
@@ -183,7 +188,8 @@ impl Reader<'_> {
         } else if is_kept || self.rule.opcode(root).is_some_and(Opcode::returns_pair) {
             return Err("the source's result is no instruction that the target does without".into());
         }
-        if replacement < first_new || self.rule.opcode(replacement).is_none() || new.stores.last() > Some(&replacement) {
+        if replacement < first_new || self.rule.opcode(replacement).is_none() || new.stores.last() > Some(&replacement)
+        {
             replacement = self.add(copy, vec![replacement], &self.rule[root].name.clone(), ty, place.line)?;
         }
         Ok([root, replacement])
@@ -206,17 +212,22 @@ impl Reader<'_> {
         }
         for (side, reading, excused) in [(Side::Source, &old, &[][..]), (Side::Target, &new, &old.conditions)] {
             let (guards, needed) = (rule.guards(side), rule.cone(rule.ends(side)));
-            let is_moved = |&&(id, guard): &&(Id, Option<Guard>)| guards.iter().find(|it| it.0 == id).map(|it| it.1) != guard;
+            let is_moved =
+                |&&(id, guard): &&(Id, Option<Guard>)| guards.iter().find(|it| it.0 == id).map(|it| it.1) != guard;
             if let Some(&(moved, _)) = reading.placed.iter().filter(|it| needed.contains(&it.0)).find(is_moved) {
                 return Err(format!("{} may trap, and does not stand where it is needed", rule.label(moved)));
             }
-            let decides = |condition: &Id| needed.iter().any(|&id| rule.opcode(id) == Some(&Opcode::Phi) && rule[id].args[0] == *condition);
+            let decides = |condition: &Id| {
+                needed.iter().any(|&id| rule.opcode(id) == Some(&Opcode::Phi) && rule[id].args[0] == *condition)
+            };
             if !reading.conditions.iter().all(|it| decides(it) || excused.contains(it)) {
                 return Err("a branch decides no value".into());
             }
         }
         let length = |id: Id| rule.vectors.iter().find(|it| it.0 == id).map(|it| it.1);
-        if let Some(&cast) = live.iter().find(|&&id| rule.opcode(id) == Some(&Opcode::Cast(CastOp::BitCast)) && length(id) != length(rule[id].args[0])) {
+        if let Some(&cast) = live.iter().find(|&&id| {
+            rule.opcode(id) == Some(&Opcode::Cast(CastOp::BitCast)) && length(id) != length(rule[id].args[0])
+        }) {
             return Err(format!("{} changes the number of lanes", rule.label(cast)));
         }
         // What works lane by lane holds for vectors of any length if it holds for one lane.
@@ -225,8 +236,12 @@ impl Reader<'_> {
         }
         Typing::new(&rule).map_err(|error| error.message)?;
         let printer = Printer::new(&rule);
-        let text = |clause: &Clause| printer.as_ref().and_then(|it| it.expression(clause.root)).unwrap_or("nofpclass".into());
-        let clauses = rule.clauses.iter().map(|it| Clause { text: if it.text.is_empty() { text(it) } else { it.text.clone() }, ..*it });
+        let text =
+            |clause: &Clause| printer.as_ref().and_then(|it| it.expression(clause.root)).unwrap_or("nofpclass".into());
+        let clauses = rule
+            .clauses
+            .iter()
+            .map(|it| Clause { text: if it.text.is_empty() { text(it) } else { it.text.clone() }, ..*it });
         Ok(Rule { clauses: clauses.collect(), ..rule.clone() })
     }
 }

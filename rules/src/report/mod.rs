@@ -28,7 +28,8 @@ pub(crate) fn assignment_text(labels: &[String], types: &[Ty]) -> String {
 
 /// Such as `i1-i64 i128`.
 fn ranges(types: &[Ty]) -> String {
-    let runs = types.chunk_by(|a, b| matches!((a, b), (Ty::Int(a), Ty::Int(b)) | (Ty::Lanes(a), Ty::Lanes(b)) if a + 1 == *b));
+    let runs =
+        types.chunk_by(|a, b| matches!((a, b), (Ty::Int(a), Ty::Int(b)) | (Ty::Lanes(a), Ty::Lanes(b)) if a + 1 == *b));
     let spell = |run: &[Ty]| if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_string() };
     runs.map(spell).collect::<Vec<_>>().join(" ")
 }

@@ -39,7 +39,11 @@ fn written_type(line: &mut Cursor) -> Result<Written, Error> {
         "0" => return Err(first.expected(&expected)),
         _ => Some(Length { count: count(&mut first, &expected, MAX_LANES.into())? as u32, is_scalable }),
     };
-    let lane = if inside.eat_word("_") { None } else { Some(annotation(&mut inside)?.ok_or_else(|| inside.expected("a type"))?) };
+    let lane = if inside.eat_word("_") {
+        None
+    } else {
+        Some(annotation(&mut inside)?.ok_or_else(|| inside.expected("a type"))?)
+    };
     inside.expect(">")?;
     *line = inside;
     Ok(Written { lane, vector: Some(length) })
@@ -133,7 +137,8 @@ impl Parser<'_> {
                 skip_pair_type(line);
                 result = written_type(line)?;
                 line.expect("@")?;
-                let opcode = intrinsic_named(line.word()).ok_or_else(|| line.expected("an intrinsic that rules have"))?;
+                let opcode =
+                    intrinsic_named(line.word()).ok_or_else(|| line.expected("an intrinsic that rules have"))?;
                 line.take_word();
                 line.expect("(")?;
                 Some(opcode)
@@ -177,7 +182,8 @@ impl Parser<'_> {
             return Err(place.error("a store has no name"));
         }
         if keyword == "splat" {
-            let [poison, zero] = [Literal::Verbatim("poison".into()), Literal::Int(0)].map(|it| self.literal(it, place));
+            let [poison, zero] =
+                [Literal::Verbatim("poison".into()), Literal::Int(0)].map(|it| self.literal(it, place));
             let insert = Kind::Inst(Opcode::Across(Across::Insert), Flags::empty());
             args[0] = self.add(insert, vec![poison?, args[0], zero?], &format!("{name}.first"), place)?;
             self.list().push(args[0]);
@@ -192,8 +198,12 @@ impl Parser<'_> {
         let mut args = vec![self.operand(line)?];
         while line.eat(",") {
             match opcode {
-                Opcode::Extract(member) => return count(line, "member 0 or 1", 1).map(|it| *member = it as u32).map(|()| args),
-                Opcode::Across(Across::Shuffle(lanes)) if args.len() == 2 => return mask(line).map(|it| *lanes = it).map(|()| args),
+                Opcode::Extract(member) => {
+                    return count(line, "member 0 or 1", 1).map(|it| *member = it as u32).map(|()| args);
+                }
+                Opcode::Across(Across::Shuffle(lanes)) if args.len() == 2 => {
+                    return mask(line).map(|it| *lanes = it).map(|()| args);
+                }
                 Opcode::Load(align) | Opcode::Store(align) if line.eat_word("align") => {
                     return count(line, "an alignment", 1 << 32).map(|it| *align = it).map(|()| args);
                 }

@@ -118,7 +118,8 @@ fn split(text: &str) -> Result<(Vec<Block<'_>>, String), Error> {
         let is_over = |block: &Block| {
             let root = block.source.last().copied().and_then(defined_name);
             let Some(target) = &block.target else { return false };
-            is_precondition || (after_blank && (root.is_none() || target.iter().any(|&line| defined_name(line) == root)))
+            is_precondition
+                || (after_blank && (root.is_none() || target.iter().any(|&line| defined_name(line) == root)))
         };
         if is_name || blocks.last().is_none_or(is_over) {
             blocks.push(Block { line: number, ..Block::default() });

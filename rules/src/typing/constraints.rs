@@ -258,13 +258,16 @@ impl Constraints {
                 }
                 Opcode::Intrinsic(intrinsic) => self.intrinsic(*intrinsic, id, args),
                 Opcode::Extract(1) => self.exactly(id, Ty::BOOL),
-                Opcode::Across(Across::Extract) => self.same(&[id, args[0]]).and_then(|()| self.sort(args[1], Sort::Int)),
+                Opcode::Across(Across::Extract) => {
+                    self.same(&[id, args[0]]).and_then(|()| self.sort(args[1], Sort::Int))
+                }
                 Opcode::Across(Across::Insert) => {
                     self.same(&[id, args[0], args[1]]).and_then(|()| self.sort(args[2], Sort::Int))
                 }
-                Opcode::Across(Across::Reduce(it)) => {
-                    self.alike(&all, if signature(*it).params.contains(&Slot::IntVector) { Sort::Int } else { Sort::Float })
-                }
+                Opcode::Across(Across::Reduce(it)) => self.alike(
+                    &all,
+                    if signature(*it).params.contains(&Slot::IntVector) { Sort::Int } else { Sort::Float },
+                ),
                 Opcode::Load(_) => self.sort(args[0], Sort::Ptr),
                 Opcode::Store(_) => self.same(&[id, args[0]]).and_then(|()| self.sort(args[1], Sort::Ptr)),
                 Opcode::Void => self.exactly(id, Ty::Int(64)),
@@ -356,7 +359,8 @@ impl Constraints {
             let twin = twins.iter().find(|&&twin| !self.class(twin).is_unbounded()).or(twins.first());
             return twin.map_or(Ok(()), |&twin| self.same(&[id, twin]));
         }
-        if let (Some(Opcode::Across(Across::Extract | Across::Insert)), Some(&lane)) = (rule.opcode(id), rule[id].args.last())
+        if let (Some(Opcode::Across(Across::Extract | Across::Insert)), Some(&lane)) =
+            (rule.opcode(id), rule[id].args.last())
             && self.class(lane).is_unbounded()
         {
             return self.exactly(lane, Ty::Int(64));

@@ -5,8 +5,8 @@ mod constraints;
 mod shapes;
 
 use crate::rule::{Error, Id, Length, Rule, Ty};
-use shapes::{Shape, shapes};
 use constraints::{Class, Constraints, Relation, Sort};
+use shapes::{Shape, shapes};
 
 /// With more assignments than this, the widest types are left out.
 const MAX_ASSIGNMENTS: usize = 300_000;
@@ -278,6 +278,11 @@ impl Typing {
             Shape::Open => Some(Length::fixed(assignment[0].bits() as usize)),
             Shape::Of(length) => Some(length),
         };
-        Types { of, lengths: self.shapes.iter().map(length).collect(), layout, pointer_bits: assignment.get(self.variables.len()).map_or(64, |ty| ty.bits()) }
+        Types {
+            of,
+            lengths: self.shapes.iter().map(length).collect(),
+            layout,
+            pointer_bits: assignment.get(self.variables.len()).map_or(64, |ty| ty.bits()),
+        }
     }
 }

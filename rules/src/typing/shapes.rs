@@ -22,7 +22,9 @@ struct Demands {
 impl Demands {
     fn of_instruction(&mut self, id: Id, opcode: &Opcode, args: &[Id]) {
         let (scalars, vectors, alike): (&[Id], &[Id], &[Id]) = match opcode {
-            Opcode::Across(Across::Reduce(_)) => (&[&[id], &args[..args.len() - 1]].concat(), &args[args.len() - 1..], &[]),
+            Opcode::Across(Across::Reduce(_)) => {
+                (&[&[id], &args[..args.len() - 1]].concat(), &args[args.len() - 1..], &[])
+            }
             Opcode::Across(Across::Reverse | Across::Broadcast) => (&[], args, &[id, args[0]]),
             Opcode::Across(Across::Shuffle(mask)) => {
                 self.given.push((id, Shape::Of(Length::fixed(mask.len()))));
@@ -70,7 +72,8 @@ pub(super) fn shapes(rule: &Rule) -> Result<Vec<Shape>, Error> {
         match &rule[id].kind {
             Kind::Inst(opcode, _) => demands.of_instruction(id, opcode, &rule[id].args),
             Kind::Literal(Literal::Lanes(lanes)) => demands.given.push((id, Shape::Of(Length::fixed(lanes.len())))),
-            Kind::Builtin(builtin) if *builtin == Builtin::Width || *builtin == Builtin::Precision || builtin.is_structural() => {}
+            Kind::Builtin(builtin)
+                if *builtin == Builtin::Width || *builtin == Builtin::Precision || builtin.is_structural() => {}
             _ => demands.alike.push([&[id], &rule[id].args[..]].concat()),
         }
     }
@@ -86,7 +89,11 @@ pub(super) fn shapes(rule: &Rule) -> Result<Vec<Shape>, Error> {
         let follows = |&id: &Id| match (rule.opcode(id)?, shapes[rule[id].args[0]]?) {
             (Opcode::Select, shape) if shape != Shape::Scalar => {
                 let is_longer_known = shape == Shape::Open && matches!(shapes[id], Some(Shape::Of(_)));
-                if is_longer_known { Some((rule[id].args[0], shapes[id]?)) } else { (shapes[id] != Some(shape)).then_some((id, shape)) }
+                if is_longer_known {
+                    Some((rule[id].args[0], shapes[id]?))
+                } else {
+                    (shapes[id] != Some(shape)).then_some((id, shape))
+                }
             }
             (Opcode::Across(Across::Shuffle(_)), Shape::Open) => Some((rule[id].args[0], shapes[id]?)),
             _ => None,

@@ -5,6 +5,7 @@ mod emitting;
 mod language;
 mod loops;
 mod pairs;
+mod shapes;
 mod soundness;
 
 use gepard_ir::Version;

@@ -56,12 +56,10 @@ fn a_pair_on_lanes_is_read_as_a_rule() {
 
 #[test]
 fn a_pair_that_is_no_rule_is_retyped() {
-    let reversed = "%s = shufflevector <2 x i32> %x, <2 x i32> poison, <2 x i32> <i32 1, i32 0> | \
-                    %r = call i32 @llvm.vector.reduce.add.v2i32(<2 x i32> %s)";
-    let row =
-        prove("i32", "<2 x i32> %x", [reversed, "%r = call i32 @llvm.vector.reduce.add.v2i32(<2 x i32> %x)"], true);
-    assert_eq!(row.unwrap()["proved"][0], "its i32: i1-i64 i128");
-    let doubled = |how| format!("%v = load i8, ptr %p | %r = {how}");
+    let halves = "%b = bitcast <2 x i16> %x to <4 x i8> | %r = extractelement <4 x i8> %b, i64 0";
+    let low = "%e = extractelement <2 x i16> %x, i64 0 | %r = trunc i16 %e to i8";
+    assert_eq!(prove("i8", "<2 x i16> %x", [halves, low], true).unwrap()["proved"][0], "its i8: i1-i64 i128");
+    let doubled = |how| format!("%v = load volatile i8, ptr %p | %r = {how}");
     let row = prove("i8", "ptr %p", [&doubled("add i8 %v, %v"), &doubled("shl i8 %v, 1")], true).unwrap();
     assert_eq!(row["verdict"], "bounded");
     assert_has(&row["reason"], "it is wrong as i1");

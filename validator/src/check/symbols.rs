@@ -7,8 +7,8 @@ use crate::term::Key;
 use crate::world::{fingerprint, is_constant, is_local, module_flag};
 use crate::{Reason, Verdict};
 use gepard_ir::{
-    Attribute, Attributes, DllStorage, Global, GlobalId, GlobalKind, Linkage, MetadataKind, Module, Symbol, UnnamedAddr, Visibility,
-    spell_global,
+    Attribute, Attributes, DllStorage, Global, GlobalId, GlobalKind, Linkage, MetadataKind, Module, Symbol,
+    UnnamedAddr, Visibility, spell_global,
 };
 
 /// Whether the module need not give it to others.

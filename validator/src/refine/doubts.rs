@@ -202,7 +202,9 @@ impl Runs<'_> {
         let (replaced, module) = (g.any(replaced), self.world.pair.modules[0]);
         let mut callers = call.callers.iter().filter_map(|&id| module.globals[id].function());
         // Slots whose lives do not overlap may also share their place.
-        let lives = |it: &Function| it.instructions().filter(|(_, it)| module.intrinsic(it) == Some(Intrinsic::LifetimeEnd)).count();
+        let lives = |it: &Function| {
+            it.instructions().filter(|(_, it)| module.intrinsic(it) == Some(Intrinsic::LifetimeEnd)).count()
+        };
         let may_share = |it: &Function| self.target.memory.locals.len() < memory.locals.len() && lives(it) > 1;
         if replaced != FALSE && callers.any(|it| copies(module, it) || may_share(it)) { replaced } else { FALSE }
     }

@@ -105,7 +105,8 @@ fn type_fingerprint(module: &Module, ty: TypeId, done: &mut FxHashMap<TypeId, Ke
             let (types, layout, mut end) = (&module.types, &module.layout, 0_u64);
             fields.iter().fold(Key(u64::from(*packed)), |hash, &field| {
                 let size = layout.alloc_size(types, field).filter(|_| !packed);
-                let start = size.and_then(|_| end.checked_next_multiple_of(layout.abi_align(types, field))).unwrap_or(0);
+                let start =
+                    size.and_then(|_| end.checked_next_multiple_of(layout.abi_align(types, field))).unwrap_or(0);
                 end = start.saturating_add(size.unwrap_or(0));
                 hash.then(of(field).0).then(start)
             })

@@ -289,7 +289,8 @@ impl<'a> Pair<'a> {
 
     /// How the target's number of calls to the functions whose names start so compares with the source's.
     pub fn change_in_calls(&self, prefix: &str) -> Ordering {
-        let count = |sites: &CallSites| sites.iter().filter(|it| it.0.starts_with(prefix)).map(|it| it.1.len()).sum::<usize>();
+        let count =
+            |sites: &CallSites| sites.iter().filter(|it| it.0.starts_with(prefix)).map(|it| it.1.len()).sum::<usize>();
         count(&self.call_sites[1]).cmp(&count(&self.call_sites[0]))
     }
 

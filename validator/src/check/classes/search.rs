@@ -57,7 +57,8 @@ fn functions<'m>(pair: &Pair<'m>) -> Vec<Twins<'m>> {
         root.map_or(0, |root| root.instructions().filter(|(_, inst)| module.callee(inst) == Some(callee)).count())
     };
     let homes = |[old, new]: [Option<_>; 2]| {
-        let stays = old.zip(new).is_some_and(|(old, new)| body(1, Some(new)).is_some() && calls(1, new) >= calls(0, old));
+        let stays =
+            old.zip(new).is_some_and(|(old, new)| body(1, Some(new)).is_some() && calls(1, new) >= calls(0, old));
         [[old, new], [old, Some(pair.roots[1]).filter(|_| !stays)]]
     };
     let twins = |[old, new]: [Option<_>; 2]| Some(Twins::new(body(0, old)?, body(1, new)?));

@@ -153,9 +153,15 @@ impl<'w> Monitor<'w> {
         if !cx.world.pair.has_unordered_atomics || manner.order.is_some() {
             return FALSE;
         }
-        let races = cx.g.all([touch.happens, self.memory.has_escaped(touch.pointer.block), self.memory.is_raced(touch.pointer)]);
+        let races = cx.g.all([
+            touch.happens,
+            self.memory.has_escaped(touch.pointer.block),
+            self.memory.is_raced(touch.pointer),
+        ]);
         match cx.side {
-            Side::Source if touch.access.contains(ModRef::WRITE) => cx.ub(races, "a plain store races with another thread"),
+            Side::Source if touch.access.contains(ModRef::WRITE) => {
+                cx.ub(races, "a plain store races with another thread")
+            }
             Side::Source => {}
             Side::Target => cx.doubt(races, Approximation::ThreadOrdering),
         }

@@ -100,7 +100,8 @@ impl Monitor<'_> {
     pub fn va_arg(&mut self, cx: &mut Context, list: &Value, ty: TypeId) -> Exec<Value> {
         let (g, list) = (cx.g, self.argument_list(cx, list)?);
         // Arguments of different types may be passed in different places.
-        let (start, kind) = (list.started_position(cx), Key::of("va_arg").then(signature(cx.module, [ty].into_iter(), false).0));
+        let (start, kind) =
+            (list.started_position(cx), Key::of("va_arg").then(signature(cx.module, [ty].into_iter(), false).0));
         let position = g.add(start, g.zext(cx.world.input(Input::Opaque(kind), 1, &[start]), POSITION_BITS));
         cx.ub(g.ule(cx.world.input(Input::VarArgCount, POSITION_BITS, &[]), position), "va_arg past the last argument");
         list.update(cx, TRUE, g.add(position, g.int(POSITION_BITS, 1)));

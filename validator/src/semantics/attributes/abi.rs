@@ -40,7 +40,9 @@ impl Abi {
                     Attribute::Type(_, ty) => {
                         let size = module.layout.alloc_size(&module.types, ty).unwrap_or(0);
                         match places_copy(AttributeKind::Align) && !attributes.has(AttributeKind::Align) {
-                            true => format!("({size} bytes, aligned to {})", module.layout.abi_align(&module.types, ty)),
+                            true => {
+                                format!("({size} bytes, aligned to {})", module.layout.abi_align(&module.types, ty))
+                            }
                             false => format!("({size} bytes)"),
                         }
                     }

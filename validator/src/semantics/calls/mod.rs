@@ -18,8 +18,8 @@ pub use unknown::{Cause, UnknownCall};
 
 use super::context::{Context, Exec, Stop};
 use super::memory::TOKEN_BITS;
-use crate::Side;
 use crate::Approximation;
+use crate::Side;
 use crate::contract::Contract;
 use crate::term::{FALSE, Graph, Input, Key, Term};
 use crate::value::{Leaf, Scalar};

@@ -13,7 +13,9 @@ use crate::semantics::metadata::{key_of, node};
 use crate::term::{FALSE, Key, TRUE};
 use crate::value::{Scalar, Value};
 use crate::world::{calls_reserved, fingerprint, signature};
-use gepard_ir::{Attribute, AttributeKind as A, Bundle, GlobalId, InstId, Intrinsic, Metadata, Op, Param, TailKind, Type};
+use gepard_ir::{
+    Attribute, AttributeKind as A, Bundle, GlobalId, InstId, Intrinsic, Metadata, Op, Param, TailKind, Type,
+};
 
 /// What a call instruction calls, if its body is not run.
 #[derive(Clone, Copy)]
@@ -60,10 +62,7 @@ impl Calls<'_> {
                 let declared = pair.usage[1].find(name).and_then(|id| pair.modules[1].globals[id].function());
                 contract = Contract::new(Some(invocation.call), declared.or(invocation.callee), invocation.args.len());
                 breakable = Breakable::default();
-                (
-                    format!("@{name}"),
-                    Callee::Special(intrinsic_key(cx, name)),
-                )
+                (format!("@{name}"), Callee::Special(intrinsic_key(cx, name)))
             }
             Opaque::Function(id) | Opaque::OtherwiseDeclared(id) => {
                 let name = &cx.module.globals[id].name;
@@ -133,7 +132,8 @@ impl Calls<'_> {
 fn intrinsic_key(cx: &Context, name: &str) -> Key {
     let bare = Intrinsic::stem(name).map(|stem| format!("llvm.{stem}"));
     let bare = bare.filter(|bare| cx.world.pair.usage[0].find(bare).is_some());
-    let is_pointer = |word: &str| word.strip_prefix('p').is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
+    let is_pointer =
+        |word: &str| word.strip_prefix('p').is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
     bare.as_deref().unwrap_or(name).split('.').filter(|word| !is_pointer(word)).fold(Key::default(), Key::named)
 }
 
@@ -155,14 +155,15 @@ fn particulars(cx: &Context, invocation: &Invocation) -> Key {
 
 /// A hash of the operands that are metadata.
 fn metadata_key(cx: &Context, invocation: &Invocation) -> Key {
-    (0..invocation.at.inst.operands.len()).filter_map(|index| invocation.metadata(index)).fold(Key::default(), |key, metadata| {
-        match metadata {
+    (0..invocation.at.inst.operands.len()).filter_map(|index| invocation.metadata(index)).fold(
+        Key::default(),
+        |key, metadata| match metadata {
             Metadata::Const(id) => key.then(fingerprint(cx.module, *id).0),
             other => {
                 node(other).map_or_else(|| key.named(&format!("{other:?}")), |id| key.then(key_of(cx.module, id).0))
             }
-        }
-    })
+        },
+    )
 }
 
 /// Whether the argument is an alloca that is otherwise only stored to.

@@ -70,7 +70,8 @@ impl Machine<'_> {
             if !is_stable {
                 // A callee may have moved the object.
                 let drift = Input::Opaque(Key::of("drift").then(cx.g.width(number.bits).into()));
-                number.bits = cx.g.add(number.bits, cx.world.input(drift, cx.g.width(number.bits), &[monitor.memory.epoch]));
+                number.bits =
+                    cx.g.add(number.bits, cx.world.input(drift, cx.g.width(number.bits), &[monitor.memory.epoch]));
             }
         }
         if matches!(at.inst.op, Op::Cast(CastOp::PtrToInt, _)) {

@@ -34,7 +34,8 @@ pub fn copysign(cx: &mut Context, floats: Floats, inputs @ [magnitude, signed]: 
 /// A NaN keeps its payload, unless the environment has only one NaN.
 pub fn canonicalize(cx: &mut Context, floats: Floats, [input]: [Scalar; 1]) -> Scalar {
     let (g, format, result) = (cx.g, floats.format, floats.computed(cx, &[input], input.bits));
-    let (is_nan, has_one_nan) = (g.is_nan(format, input.bits), cx.world.input(Input::Opaque(Key::of("one NaN")), 1, &[]));
+    let (is_nan, has_one_nan) =
+        (g.is_nan(format, input.bits), cx.world.input(Input::Opaque(Key::of("one NaN")), 1, &[]));
     cx.doubt(is_nan, Approximation::CanonicalNan);
     let nan = g.ite(has_one_nan, result.bits, g.with_sign(format, input.bits, |_| g.sign(result.bits)));
     Scalar { bits: g.ite(is_nan, g.or(nan, g.constant(format.quiet_bit())), result.bits), ..result }

@@ -56,7 +56,8 @@ pub fn is_constant(cx: &mut Context, call: &Invocation) -> Value {
         ConstKind::Expr { op: Op::Gep { .. } | Op::Cast(..), operands } => Some(&cx.module.consts[operands[0]].kind),
         _ => None,
     };
-    let is_open = !is_sure && !matches!(std::iter::successors(constant(cx, call), base).last(), Some(ConstKind::Global(_)));
+    let is_open =
+        !is_sure && !matches!(std::iter::successors(constant(cx, call), base).last(), Some(ConstKind::Global(_)));
     [Scalar::number(if is_open { cx.choose(Choice::Other, 0, FALSE) } else { cx.g.bool(is_sure) }, FALSE)].into()
 }
 

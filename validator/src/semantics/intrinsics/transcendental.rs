@@ -129,7 +129,11 @@ fn of_its_class(g: &Graph, format: Format, name: &str, arg: Term, value: Term) -
     };
     let is_positive = matches!(name, "exp" | "exp2" | "exp10" | "cosh" | "acos" | "acosh");
     let value = g.with_sign(format, value, |sign| g.and(sign, g.bool(!is_positive)));
-    g.ite(g.or(g.is_nan(format, arg), is_outside), g.constant(format.nan()), g.ite(g.is_nan(format, value), number(1.0), value))
+    g.ite(
+        g.or(g.is_nan(format, arg), is_outside),
+        g.constant(format.nan()),
+        g.ite(g.is_nan(format, value), number(1.0), value),
+    )
 }
 
 fn evaluate<const N: usize>(

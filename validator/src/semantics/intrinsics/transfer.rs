@@ -166,8 +166,12 @@ fn note_padding(cx: &mut Context, call: &Invocation) {
     if gaps.is_empty() {
         return;
     }
-    cx.unmodelled(gaps.iter().flatten().fold(Key::of("padding"), |key, &it| key.then(it)), Approximation::UncheckedMetadata);
+    cx.unmodelled(
+        gaps.iter().flatten().fold(Key::of("padding"), |key, &it| key.then(it)),
+        Approximation::UncheckedMetadata,
+    );
     let name = cx.module.callee_name(call.at.inst);
-    let alike = |side: Side| pair.calls_of(side, name).iter().filter(|it| padding(pair.module(side), it) == gaps).count();
+    let alike =
+        |side: Side| pair.calls_of(side, name).iter().filter(|it| padding(pair.module(side), it) == gaps).count();
     cx.doubt(cx.g.bool(alike(Side::Target) < alike(Side::Source)), Approximation::UncheckedMetadata);
 }

@@ -53,7 +53,8 @@ fn describe<'m>(pair: &Pair<'m>, side: Side, name: &str, inst: &'m Inst) -> Opti
 pub fn compare_descriptions(cx: &mut Context, name: &str, call: &Inst) {
     let pair = cx.world.pair;
     let Some((own, abi)) = describe(pair, Side::Target, name, call) else { return };
-    let originals = || pair.calls_of(Side::Source, name).iter().filter_map(|old| describe(pair, Side::Source, name, old));
+    let originals =
+        || pair.calls_of(Side::Source, name).iter().filter_map(|old| describe(pair, Side::Source, name, old));
     // The ways to call an unknown function are compared with its calls.
     if originals().any(|(old, old_abi)| old == own && !(own.has_model() && old_abi.conflicts_with(&abi))) {
         return;

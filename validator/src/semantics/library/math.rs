@@ -64,8 +64,11 @@ pub(super) fn call(
 /// C does not order the two zeros. LLVM says so by `nsz`, which allows more, so that counts where the target has added it.
 fn extreme(cx: &mut Context, call: &Invocation, which: Extreme) -> Exec<Value> {
     let loosened = |side: Side| {
-        let (module, insts) = (cx.world.pair.module(side), cx.world.pair.function(side).into_iter().flat_map(Function::instructions));
-        insts.filter(|(_, it)| it.op.flags().contains(Flags::NSZ) && !is_library_function(module.callee_name(it))).count()
+        let (module, insts) =
+            (cx.world.pair.module(side), cx.world.pair.function(side).into_iter().flat_map(Function::instructions));
+        insts
+            .filter(|(_, it)| it.op.flags().contains(Flags::NSZ) && !is_library_function(module.callee_name(it)))
+            .count()
     };
     let is_loose = cx.side == Side::Source && loosened(Side::Target) > loosened(Side::Source);
     let floats = Floats::of(cx, call.ty(), if is_loose { call.call.flags | Flags::NSZ } else { call.call.flags })?;

@@ -71,7 +71,10 @@ fn formatted(cx: &mut Context, memory: &Memory, call: &Invocation, position: usi
                 pieces.extend(string(cx, memory, call, arguments.next().filter(|&it| call.args[it][0].is_pointer())?))
             }
             // In a replay all numbers are known.
-            "%d" | "%u" if cx.world.is_concrete() && let Some(number) = known_int(cx, call.args.get(arguments.start)?) => {
+            "%d" | "%u"
+                if cx.world.is_concrete()
+                    && let Some(number) = known_int(cx, call.args.get(arguments.start)?) =>
+            {
                 let text = if conversion == "%d" { number.cast_signed().to_string() } else { number.to_string() };
                 pieces.extend(literal(cx, text.as_bytes()));
                 arguments.next();

@@ -85,7 +85,8 @@ pub(super) fn call(
                 [(0, None), (1, args.get(2))].map(|(position, limit)| length_of(cx, monitor, call, position, limit));
             copy(cx, monitor, call, past(monitor, args[0][0], own), 1, added);
             if prototype.name == "strcat" {
-                let [end, to] = [(1, added), (0, own)].map(|(position, length)| past(monitor, args[position][0], length));
+                let [end, to] =
+                    [(1, added), (0, own)].map(|(position, length)| past(monitor, args[position][0], length));
                 forbid_overwriting(cx, monitor, end, to, g.add(added, cx.world.word(1)));
             }
             fill_with_zeros(cx, monitor, call, past(monitor, args[0][0], g.add(own, added)), cx.world.word(1));

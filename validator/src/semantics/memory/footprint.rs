@@ -58,7 +58,9 @@ impl Memory<'_> {
         let g = cx.g;
         let is_own = |leaf: Term| {
             let global = g.value_u64(leaf).and_then(|number| self.world.pair.global_at(number));
-            g.bool(global.is_some_and(|global| global.is_private && global.is_thread_local || global.ids.contains(&None)))
+            g.bool(
+                global.is_some_and(|global| global.is_private && global.is_thread_local || global.ids.contains(&None)),
+            )
         };
         let applies = match cx.facts().reduce(g, self.has_escaped(at.block)) {
             FALSE => FALSE,

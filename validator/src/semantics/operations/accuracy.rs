@@ -25,7 +25,8 @@ pub fn with_accuracy(cx: &mut Context, inst: &Inst, value: Value) -> Exec<Value>
     };
     let format = Floats::of(cx, inst.ty, Flags::empty())?.format;
     // The error is from the real result, which lies up to half a unit to either side of the rounded one.
-    let [sure, most] = [(ulps - 0.5).floor(), (ulps + 0.5).ceil() - 1.0].map(|it| (it as u64).min(1 << (format.fraction() - 1)));
+    let [sure, most] =
+        [(ulps - 0.5).floor(), (ulps + 0.5).ceil() - 1.0].map(|it| (it as u64).min(1 << (format.fraction() - 1)));
     let width = format.bits();
     Ok(cx.lanewise([&value], |cx, [exact]| {
         let error = cx.choose(Choice::Freeze, Key::of("fpmath").0, g.zero(width));
@@ -35,7 +36,11 @@ pub fn with_accuracy(cx: &mut Context, inst: &Inst, value: Value) -> Exec<Value>
         let leans_so = match cx.world.is_concrete() {
             true => g.bool(cx.side == Side::Source),
             false => {
-                let sides = cx.world.input(Input::Opaque(Key::of("fpmath").then(ulps.to_bits()).then(width.into())), 2, &[exact.bits]);
+                let sides = cx.world.input(
+                    Input::Opaque(Key::of("fpmath").then(ulps.to_bits()).then(width.into())),
+                    2,
+                    &[exact.bits],
+                );
                 g.ite(g.sign(error), g.extract(sides, 0, 1), g.extract(sides, 1, 1))
             }
         };
@@ -63,9 +68,9 @@ pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst)
     let Some(source) = pair.function(Side::Source) else { return };
     let own = structure(cx.module, function, inst, COMPARED_DEPTH);
     let [old, new] = [(pair.modules[0], source), (cx.module, function)].map(|(module, function)| {
-        let candidates = function.instructions().filter(|(_, it)| {
-            it.op.flags().intersects(REWRITING) || it.op.keyword() == inst.op.keyword()
-        });
+        let candidates = function
+            .instructions()
+            .filter(|(_, it)| it.op.flags().intersects(REWRITING) || it.op.keyword() == inst.op.keyword());
         let is_allowed = |it: &Inst| it.op.flags().contains(flags & REWRITING);
         candidates.map(|(_, it)| (structure(module, function, it, COMPARED_DEPTH), is_allowed(it))).collect::<Vec<_>>()
     });
@@ -87,7 +92,11 @@ fn structure(module: &Module, function: &Function, inst: &Inst, depth: u32) -> K
         _ => u64::MAX,
     };
     // These give other values from the same operands.
-    let name = if depth < COMPARED_DEPTH && matches!(inst.op, Op::Phi { .. } | Op::Load(_) | Op::Call(_)) { inst.name.as_deref() } else { None };
+    let name = if depth < COMPARED_DEPTH && matches!(inst.op, Op::Phi { .. } | Op::Load(_) | Op::Call(_)) {
+        inst.name.as_deref()
+    } else {
+        None
+    };
     let detail = match &inst.op {
         Op::ShuffleVector(_) | Op::ExtractValue(_) | Op::FCmp(..) | Op::ICmp(..) => format!("{:?}", inst.op),
         op => op.keyword().to_owned(),

@@ -240,7 +240,9 @@ impl Floats {
         let is_extra = match cx.module.triple.as_deref().unwrap_or_default() {
             _ if !cx.has(Feature::NanPayloadRules) => TRUE,
             triple if triple.starts_with("sparc") => g.is_zero(g.not(magnitude(wish))),
-            triple if triple.starts_with("wasm") => g.and(g.any(payloads.iter().map(is_odd)), g.not(g.is_signaling(format, wish))),
+            triple if triple.starts_with("wasm") => {
+                g.and(g.any(payloads.iter().map(is_odd)), g.not(g.is_signaling(format, wish)))
+            }
             _ => FALSE,
         };
         let allowed = g.any(payloads.iter().map(propagates).chain([is_extra]));

@@ -160,7 +160,8 @@ pub fn with_merged_constants(
     };
     let is_fixed = |it: &Global| it.function().is_some() || it.variable().is_some_and(|it| it.constant);
     let has_no_address = g.any(both.map(|it| is(it, |it| it.unnamed_addr == Some(UnnamedAddr::Global))));
-    let may_merge = g.all(both.map(|it| is(it, is_fixed)).into_iter().chain([has_no_address, g.ne(both[0].block, both[1].block)]));
+    let may_merge =
+        g.all(both.map(|it| is(it, is_fixed)).into_iter().chain([has_no_address, g.ne(both[0].block, both[1].block)]));
     if may_merge == FALSE {
         return result;
     }
