@@ -340,3 +340,15 @@ fn makes_callbr_a_call() {
         }"#;
     assert!(!shrink(input, &["nop"]).best.text.contains("callbr"));
 }
+
+#[test]
+fn distilling_brings_different_operations_to_one_form() {
+    let distilled = |operation: &str| {
+        let input = format!("define i8 @f(i8 %x, i8 %y) {{ %a = {operation}  %r = udiv i8 1, %a  ret i8 %r }}");
+        let mut divides_by_a_result = |candidate: &Candidate| candidate.text.contains("udiv i8 1, %v0");
+        let module = gepard_ir::parse(&input).unwrap();
+        gepard_reducer::distill(module, Version::DEFAULT, &mut divides_by_a_result).unwrap().best.text
+    };
+    assert!(distilled("xor i8 %x, %y").contains("%v0 = add i8"));
+    assert_eq!(distilled("xor i8 %x, %y"), distilled("lshr i8 %y, %x"));
+}

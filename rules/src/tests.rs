@@ -107,13 +107,13 @@ fn referee() -> Referee {
 #[test]
 fn what_the_automaton_proves_the_validator_does_not_refute() {
     let (mut referee, mut proved) = (referee(), 0);
-    for (text, rule, typing) in rules(cases(500)).filter(|(_, rule, typing)| holds_at_all_widths(rule, typing)) {
+    for (text, rule, typing) in rules(cases(2000)).filter(|(_, rule, typing)| holds_at_all_widths(rule, typing)) {
         proved += 1;
         for at in [1, 2, 3, 6].into_iter().flat_map(|width| typing.up_to(width).into_iter().take(3)) {
             assert!(!matches!(judge(&mut referee, &rule, &typing, &at), Ok(Outcome::Refuted(_))), "{at:?}\n{text}");
         }
     }
-    assert!(proved > cases(500) / 200, "only {proved} were proved");
+    assert!(proved > cases(2000) / 200, "only {proved} were proved");
 }
 
 /// With its widths pinned, the one query must say just what the query for those widths says.

@@ -115,8 +115,7 @@ impl Typing {
         labels.extend(has_pointers.then(|| "the index type".to_owned()));
         let fixed_layout = rule.layout.as_ref().map(|layout| layout.text().to_owned());
         let typing = Self { constraints, shapes, variables, labels, index_bits, fixed_layout, notes };
-        let mut exists = false;
-        typing.search(&typing.domains(), &mut Vec::new(), &mut |_| !std::mem::replace(&mut exists, true));
+        let exists = !typing.within(&typing.domains(), 1).is_empty();
         exists.then_some(typing).ok_or_else(|| rule.place.error("no types satisfy all the casts of the rule"))
     }
 
@@ -184,9 +183,35 @@ impl Typing {
         })
     }
 
+    /// Without the types for which a cast has no partner. The search would find that out under each choice before them.
+    fn narrowed(&self, domains: &[Vec<Ty>]) -> Vec<Vec<Ty>> {
+        let mut domains = domains.to_vec();
+        let position = |class: Id| self.variables.iter().position(|variable| variable.class == class);
+        loop {
+            let before: usize = domains.iter().map(Vec::len).sum();
+            for &(relation, a, b) in &self.constraints.relations {
+                for (own, other, is_first) in [(a, b, true), (b, a, false)] {
+                    let partners =
+                        position(other).map(|at| domains[at].clone()).or_else(|| Some(vec![self.type_of(other, &[])?]));
+                    let Some((own, partners)) = position(own).zip(partners) else { continue };
+                    let fits = |ty: Ty, partner: Ty| {
+                        if is_first { relation.holds(ty, partner) } else { relation.holds(partner, ty) }
+                    };
+                    domains[own].retain(|&ty| partners.iter().any(|&partner| fits(ty, partner)));
+                }
+            }
+            if domains.iter().map(Vec::len).sum::<usize>() == before {
+                return domains;
+            }
+        }
+    }
+
     fn within(&self, domains: &[Vec<Ty>], most: usize) -> Vec<Assignment> {
-        let mut found = Vec::new();
-        self.search(domains, &mut Vec::new(), &mut |chosen| {
+        let (mut found, domains) = (Vec::new(), self.narrowed(domains));
+        if domains.iter().any(Vec::is_empty) {
+            return found;
+        }
+        self.search(&domains, &mut Vec::new(), &mut |chosen| {
             found.push(chosen.to_vec());
             found.len() < most
         });

@@ -64,6 +64,8 @@ fn a_file_is_split_into_rules() {
 
 #[test]
 fn errors_say_where_and_why() {
+    let free: String = (1..8).map(|it| format!("%a{it} = ZExtOrTrunc %a{} | ", it - 1)).collect();
+    let tangled = free + "%w = zext %a7 | %r = zext %w | => | %r = %a7";
     let nested = format!("%r = add %x, {}1 | => | %r = %x", "(".repeat(500));
     let long = format!("%r = add %x, 1{} | => | %r = %x", "+1".repeat(5000));
     let cases = [
@@ -80,6 +82,7 @@ fn errors_say_where_and_why() {
         ("%r = add i8 %x, i16 %y | => | %r = %x", "would be both i8 and i16"),
         ("%r = add i8 %x, 256 | => | %r = %x", "1:17: the literal 256 does not fit the type i8"),
         ("%r = zext %x | => | %r = %x", "no types satisfy"),
+        (&tangled, "no types satisfy"),
         ("%r = add <0 x i8> %x, 1 | => | %r = %x", "1:11: expected N, or a length"),
         ("%r = add <2 x i8> %x, <1, 2, 3> | => | %r = %x", "lanes"),
         ("%r = reduce.add %x | => | %r = %x", "both a scalar and a vector"),
