@@ -5,11 +5,11 @@ use crate::builtin::Builtin;
 use crate::flow::Side;
 use crate::instance::{Instance, Wish, best_example, typical, variations};
 use crate::lower::{self, Body, GLOBAL, GLOBAL_DECLARATION};
-use crate::opcode::flags_text;
+use crate::opcode::{Opcode, flags_text};
 use crate::rule::{Error, Id, Kind, Length, Rule, Ty};
 use crate::soundness::{Outcome, Prover, judge, judge_as};
 use crate::typing::Typing;
-use gepard_ir::Module;
+use gepard_ir::{Intrinsic, Module};
 use gepard_referee::Referee;
 use std::collections::BTreeSet;
 
@@ -242,6 +242,10 @@ impl Writer<'_> {
 
     fn vectors(&mut self) {
         let (rule, instance) = (self.rule, self.instance);
+        // Its exponent stays a scalar.
+        if rule.source.iter().any(|&id| rule.opcode(id) == Some(&Opcode::Intrinsic(Intrinsic::Powi))) {
+            return;
+        }
         let first = instance.operands(rule);
         // The first constant differs, and the others do if they can.
         let other =

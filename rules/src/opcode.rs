@@ -64,15 +64,12 @@ impl Across {
 
 /// Whether rules have it: it has no effects, and works lane by lane.
 fn is_in_rules(intrinsic: Intrinsic) -> bool {
-    use Intrinsic::*;
-    let is_number = |slot: &Slot| matches!(slot, Slot::Ints | Slot::Floats | Slot::WithOverflow);
-    let is_uniform = |it: &Signature| {
-        it.params.first().is_some_and(is_number)
-            && is_number(&it.result)
-            && it.params.iter().all(|slot| is_number(slot) || *slot == Slot::ConstBit)
+    use Slot::*;
+    let is_number = |slot: &Slot| matches!(slot, Ints | Floats | OtherInts | WithOverflow | Mask | ConstBit | ConstInt);
+    let computes = |it: &Signature| {
+        matches!(it.params.first(), Some(Ints | Floats)) && is_number(&it.result) && it.params.iter().all(is_number)
     };
-    matches!(intrinsic.signatures(), [only] if is_uniform(only)) && intrinsic.overloads().len() == 1
-        || matches!(intrinsic, SCmp | UCmp | PtrMask | FpToSiSat | FpToUiSat | IsFpClass)
+    intrinsic.signatures().first().is_some_and(computes) || intrinsic == Intrinsic::PtrMask
 }
 
 /// In its first two operands.
@@ -99,7 +96,6 @@ pub(crate) fn intrinsic_named(name: &str) -> Option<Opcode> {
         .find_map(|prefix| Opcode::calling(Intrinsic::named(&format!("{prefix}{name}"))?))
 }
 
-/// Each intrinsic of rules has exactly one.
 pub(crate) fn signature(intrinsic: Intrinsic) -> Signature {
     intrinsic.signatures()[0]
 }

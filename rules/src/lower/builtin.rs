@@ -5,9 +5,10 @@
 
 use super::{Argument, Audience, Body};
 use crate::builtin::{Builtin, Property};
-use crate::opcode::signature;
+use crate::flow::Side;
+use crate::opcode::{flags_text, signature};
 use crate::rule::{Id, Ty};
-use gepard_ir::{ApInt, BinaryOp, FloatPredicate, IntPredicate, Intrinsic, Slot};
+use gepard_ir::{ApInt, BinaryOp, Flags, FloatPredicate, IntPredicate, Intrinsic, Slot};
 
 /// What an operator means on floats. Typing lets no others through.
 fn on_floats(op: BinaryOp) -> BinaryOp {
@@ -104,6 +105,10 @@ impl Body<'_> {
                 let b = self.value(args[1]);
                 self.uniform(intrinsic, ty, &[&a, &b])
             }
+            Builtin::Binary(op) if is_float => {
+                let (b, flags) = (self.value(args[1]), flags_text(self.licence_for(id)));
+                self.operate(&format!("{}{flags}", on_floats(op).keyword()), ty, &a, &b)
+            }
             Builtin::Binary(op) => {
                 let b = self.value(args[1]);
                 self.binary(op, ty, &a, b, self.fixed(args[1]))
@@ -112,10 +117,21 @@ impl Body<'_> {
         }
     }
 
+    /// A constant that the target computes is a part of the rewritten expression, so it may be rewritten as its users may.
+    fn licence_for(&self, id: Id) -> Flags {
+        let rule = self.rule;
+        let uses =
+            |&&user: &&Id| rule[user].args.iter().any(|&arg| rule.is_constant(arg) && rule.cone([arg]).contains(&id));
+        let common = rule.target.iter().filter(uses).map(|&user| rule.flags(user)).reduce(Flags::intersection);
+        let rewrites = Flags::REASSOC | Flags::CONTRACT | Flags::ARCP;
+        common
+            .filter(|it| self.side == Side::Target && it.intersects(rewrites))
+            .map_or(Flags::empty(), |it| it & (rewrites | Flags::NSZ))
+    }
+
     fn binary(&mut self, op: BinaryOp, ty: Ty, a: &str, mut b: String, fixed: Option<ApInt>) -> String {
         use BinaryOp::*;
         let bits = ty.bits();
-        let op = if matches!(ty, Ty::Float(_)) { on_floats(op) } else { op };
         match op {
             Shl | LShr | AShr if fixed.as_ref().is_none_or(|amount| amount.shift_amount() >= bits) => {
                 let fits = self.with_number("icmp ule", ty, &b, i128::from(bits) - 1);

@@ -38,7 +38,8 @@ impl Relation {
 enum Need {
     Holds(Literal),
     WholeBytePairs,
-    TwoBits,
+    /// And what needs them.
+    Bits(u32, &'static str),
 }
 
 #[derive(Clone)]
@@ -95,7 +96,7 @@ impl Class {
                     format!("the literal {n:?}")
                 }
                 (Need::WholeBytePairs, _) if !ty.bits().is_multiple_of(16) => "bswap".into(),
-                (Need::TwoBits, Ty::Int(1)) => "a three-way comparison".into(),
+                (Need::Bits(least, what), Ty::Int(bits)) if bits < *least => (*what).into(),
                 _ => return None,
             };
             Some((*place, what))
@@ -256,7 +257,7 @@ impl Constraints {
                     self.alike(&[args[0], id], Sort::Ptr)?;
                     args[1..].iter().try_for_each(|&index| self.sort(index, Sort::Int))
                 }
-                Opcode::Intrinsic(intrinsic) => self.intrinsic(*intrinsic, id, args),
+                Opcode::Intrinsic(intrinsic) => self.intrinsic(rule, *intrinsic, id),
                 Opcode::Extract(1) => self.exactly(id, Ty::BOOL),
                 Opcode::Across(Across::Extract) => {
                     self.same(&[id, args[0]]).and_then(|()| self.sort(args[1], Sort::Int))
@@ -288,10 +289,16 @@ impl Constraints {
         }
     }
 
-    fn intrinsic(&mut self, intrinsic: Intrinsic, id: Id, args: &[Id]) -> Outcome {
+    fn intrinsic(&mut self, rule: &Rule, intrinsic: Intrinsic, id: Id) -> Outcome {
+        let args = &rule[id].args;
         match intrinsic {
             Intrinsic::BSwap => self.need(id, Need::WholeBytePairs),
-            Intrinsic::SCmp | Intrinsic::UCmp => self.need(id, Need::TwoBits),
+            Intrinsic::SCmp | Intrinsic::UCmp => self.need(id, Need::Bits(2, "a three-way comparison")),
+            _ if let [Slot::Ints, Slot::Ints, Slot::ConstInt] = signature(intrinsic).params
+                && let Kind::Literal(Literal::Int(scale @ 0..=128)) = rule[args[2]].kind =>
+            {
+                self.need(id, Need::Bits(scale as u32 + 1, "the scale"));
+            }
             _ => {}
         }
         let signature = signature(intrinsic);

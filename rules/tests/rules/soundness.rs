@@ -66,3 +66,20 @@ fn a_rule_that_applies_to_nothing_is_no_proof() {
     assert_eq!(proof("%r = udiv i8 %x, 0 | => | %r = 1")["source_always_ub"], true);
     correct("Pre: width(%x) == 17 | %r = add %x, 0 | => | %r = %x");
 }
+
+#[test]
+fn a_computed_constant_shares_the_licence_of_its_user() {
+    let fold = |flags, op| {
+        format!("%a = fadd {flags} float %x, C1 | %r = fadd {flags} %a, C2 | => | %r = fadd {flags} %x, C1 {op} C2")
+    };
+    correct(&fold("reassoc nsz", "+"));
+    incorrect(&fold("reassoc nsz", "-"));
+    incorrect(&fold("nsz", "+"));
+}
+
+#[test]
+fn intrinsics_may_have_several_types_or_a_scale() {
+    correct("%r = ldexp half %x, i8 1 | => | %r = fmul %x, 2.0");
+    incorrect("%r = ldexp half %x, i8 2 | => | %r = fmul %x, 2.0");
+    assert_eq!(proof("%a = smul.fix %x, %y, 3 | %r = add %a, 0 | => | %r = %a")["proved"][0], "%x: i4-i64 i128");
+}
