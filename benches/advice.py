@@ -2,8 +2,8 @@
 """Measures the repairs and the generalizations of `gepard prove` on a folder of sound rules.
 
 `repairs` removes each clause of each precondition in turn. If the rule then fails, a repair counts if it holds wherever
-the whole precondition did. `generalize` takes one instance of each rule that has constants, and counts those that give a
-rule. It prints that beside the original, since whether it covers the original has to be read.
+the whole precondition did. `generalize` takes one instance of each rule that has constants, and counts those that give
+a rule. It prints that beside the original, since whether it covers the original has to be read.
 """
 
 import json
@@ -25,11 +25,13 @@ class Prover:
 
     def prove(self, text: str, *flags: object, seconds: int = 8) -> list[dict[str, Any]]:
         (self.folder / "in").write_text(text)
-        ran = run([self.gepard, "prove", self.folder / "in", "--json", "-j", 1, "--time", f"{seconds}s", *flags], SECONDS)
+        ran = run(
+            [self.gepard, "prove", self.folder / "in", "--json", "-j", 1, "--time", f"{seconds}s", *flags], SECONDS
+        )
         return [json.loads(line) for line in ran.stdout.splitlines()] or [{}]
 
     def implies(self, rule: str, clauses: list[str], repair: str) -> bool:
-        """Whether no values of up to 8 bits, or of the widths that the rule names, satisfy the clauses and not the repair."""
+        """Whether the repair holds wherever the clauses do, up to 8 bits or the widths that the rule names."""
         # The failure of an analysis says nothing, so the inputs become constants, of which a predicate is exact.
         defined = re.findall(r"^\s*(%[\w.]+)\s*=", rule, re.M)
         widest = max([8, *map(int, re.findall(r"\bi(\d+)\b", rule))])

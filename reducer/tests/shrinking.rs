@@ -344,7 +344,7 @@ fn makes_callbr_a_call() {
 #[test]
 fn distilling_brings_different_operations_to_one_form() {
     let distilled = |operation: &str| {
-        let input = format!("define i8 @f(i8 %x, i8 %y) {{ %a = {operation}  %r = udiv i8 1, %a  ret i8 %r }}");
+        let input = format!("define i8 @f(i8 %x, i8 %y) {{ %v0 = {operation}  %v1 = udiv i8 1, %v0  ret i8 %v1 }}");
         let mut divides_by_a_result = |candidate: &Candidate| candidate.text.contains("udiv i8 1, %v0");
         let module = gepard_ir::parse(&input).unwrap();
         gepard_reducer::distill(module, Version::DEFAULT, &mut divides_by_a_result).unwrap().best.text

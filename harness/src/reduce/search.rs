@@ -246,9 +246,10 @@ impl<'a, 'b> Search<'a, 'b> {
         self.best.output = case.output.map(|output| output.text);
         let is_same =
             |found: &Judged| is_same_failure(&self.best.judged.ruling, &found.ruling, Likeness::MayBeReturned);
+        let is_proved = case.verdicts.iter().all(|found| found.ruling.kind() == Kind::Correct);
         let Some(found) = case.verdicts.into_iter().find(is_same) else {
-            // The search's own counterexample was replayed on this very module.
-            return Ok(self.best.judged.ruling.kind() == Kind::Incorrect);
+            // The search's own counterexample was replayed on this very module, so only a proof speaks against it.
+            return Ok(self.best.judged.ruling.kind() == Kind::Incorrect && !is_proved);
         };
         self.best.judged = found;
         Ok(true)

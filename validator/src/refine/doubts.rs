@@ -10,7 +10,7 @@ use crate::semantics::{Argument, CallRecord};
 use crate::term::{FALSE, Facts, Mentions, Term};
 use crate::value::{Scalar, Value};
 use crate::world::block;
-use gepard_ir::{Feature, Function, Inst, Intrinsic, ModRef, Module, Op};
+use gepard_ir::{Feature, Function, Inst, Intrinsic, Module, Op};
 
 pub struct Doubt {
     pub applies: Term,
@@ -154,8 +154,7 @@ impl Runs<'_> {
     /// other memory than the source's. In truth a callee that did so would have UB in the source.
     fn has_refined_pointers(&self, call: &CallRecord) -> Term {
         let g = &self.world.g;
-        let reaches_all = call.contract.effects.other.contains(ModRef::WRITE) && self.target.memory.locals.is_empty();
-        if call.passed.is_empty() || reaches_all {
+        if call.passed.is_empty() {
             return FALSE;
         }
         let mut refined = Vec::new();
