@@ -107,7 +107,11 @@ impl Runs<'_> {
                         if kind == Kind::Type { may_be_moved } else { kind == Kind::Store || before.is_segment };
                     let matters = if is_owed { TRUE } else { old.any_at(byte, &mut |_| TRUE) };
                     let applies = g.all([span.applies, is_inside, matters, g.not(old.any_at(byte, fits))]);
-                    found.push(Trespass { applies, visit: new.clone(), kind, is_unsure: is_private });
+                    // A race only makes a load undef, which does no harm if it was speculated.
+                    let is_racy_load = kind == Kind::Race && !new.writes && !before.is_segment;
+                    let is_new =
+                        if is_racy_load { g.not(old.any_at(byte, &mut |it| g.bool(!it.writes))) } else { FALSE };
+                    found.push(Trespass { applies, visit: new.clone(), kind, is_unsure: g.or(is_private, is_new) });
                 }
             };
             if new.writes {
