@@ -159,7 +159,9 @@ impl Runs<'_> {
         }
         let mut refined = Vec::new();
         for other in &self.target.calls {
-            let is_partner = g.and(other.guard, g.or(g.bool(other.name == call.name), g.eq(other.index, call.index)));
+            // Events are matched by their order alone.
+            let may_stand_for = other.name == call.name && !(call.is_event && other.is_event);
+            let is_partner = g.and(other.guard, g.or(g.bool(may_stand_for), g.eq(other.index, call.index)));
             let pairs = call.args.iter().zip(&other.args).flat_map(|(old, new)| scalars(old).iter().zip(scalars(new)));
             for (&old, &new) in pairs.filter(|(old, new)| old.is_pointer() && new.is_pointer()) {
                 refined.push(g.all([is_partner, g.not(other.ub_before), self.is_refined(old, new)]));
