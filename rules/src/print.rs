@@ -42,20 +42,21 @@ fn literal_text(literal: &Literal) -> String {
 
 /// A pair states every type, and most follow from the others.
 fn without_idle_annotations(rule: &Rule) -> Option<Rule> {
-    let (mut lean, typing) = (rule.clone(), Typing::new(rule).ok()?);
-    for position in (0..rule.annotations.len()).rev() {
-        let annotation = lean.annotations.remove(position);
-        if !Typing::new(&lean).is_ok_and(|it| it.is_like(&typing, &rule.live())) {
-            lean.annotations.insert(position, annotation);
-        }
-    }
-    for position in (0..rule.vectors.len()).rev() {
-        let vector = lean.vectors.remove(position);
-        if !Typing::new(&lean).is_ok_and(|it| it.is_like(&typing, &rule.live())) {
-            lean.vectors.insert(position, vector);
-        }
-    }
+    let (mut lean, typing, live) = (rule.clone(), Typing::new(rule).ok()?, rule.live());
+    let is_typed_alike = |lean: &Rule| Typing::new(lean).is_ok_and(|it| it.is_like(&typing, &live));
+    thin_out(&mut lean, |it| &mut it.annotations, is_typed_alike);
+    thin_out(&mut lean, |it| &mut it.vectors, is_typed_alike);
     Some(lean)
+}
+
+/// Takes from one of the rule's lists, the last first, each entry without which the rule still `holds`.
+fn thin_out<T>(rule: &mut Rule, list: fn(&mut Rule) -> &mut Vec<T>, holds: impl Fn(&Rule) -> bool) {
+    for position in (0..list(rule).len()).rev() {
+        let entry = list(rule).remove(position);
+        if !holds(rule) {
+            list(rule).insert(position, entry);
+        }
+    }
 }
 
 impl<'r> Printer<'r> {
