@@ -175,7 +175,7 @@ impl Writer<'_> {
         let [parameters, result] = body.instance(Side::Source);
         for &id in used {
             let (ty, callee) = (body.type_of(id), format!("use_{}", body.type_name(id)));
-            let callee = if ty.starts_with('{') { callee + "_i1" } else { callee };
+            let callee = body.second_type(id).iter().fold(callee, |name, second| format!("{name}_{second}"));
             let line = format!("call void @{callee}({})", body.typed(id));
             body.lines.push(line);
             body.declarations.insert(format!("declare void @{callee}({ty})"));

@@ -140,7 +140,9 @@ pub(crate) fn variations(referee: &mut Referee, rule: &Rule, first: Instance) ->
 /// The value of a constant expression or condition, by the interpreter; `None` if it has UB. `known` are values
 /// that are bound already.
 pub(crate) fn evaluate(rule: &Rule, types: &Types, known: &[(Id, String)], id: Id) -> Option<String> {
-    rule.cone([id]).into_iter().all(|it| rule[it].kind.is_plain()).then_some(())?;
+    let is_lane_wise =
+        |it: Id| rule[it].kind.is_plain() || !rule.is_constant(it) || known.iter().any(|entry| entry.0 == it);
+    rule.cone([id]).into_iter().all(is_lane_wise).then_some(())?;
     let types = &types.of_one_lane();
     let mut body = Body::new(rule, types);
     known.iter().for_each(|(id, text)| body.bind(*id, text));

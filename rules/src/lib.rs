@@ -18,6 +18,7 @@
 
 mod advice;
 mod agenda;
+mod branches;
 mod builtin;
 mod check;
 mod emit;

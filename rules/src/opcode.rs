@@ -19,14 +19,15 @@ pub(crate) enum Opcode {
     /// With the source element type as the IR spells it.
     Gep(String),
     Intrinsic(Intrinsic),
-    /// A member of the result of an intrinsic `with.overflow`.
+    /// A member of the result of an intrinsic that returns two values.
     Extract(u32),
     /// Another name for its operand.
     Copy,
     Across(Across),
     /// With its alignment.
     Load(u64),
-    Store(u64),
+    /// One in an arm has the condition as its third operand, and here the value that it has there.
+    Store(u64, Option<bool>),
     /// A branch on the first operand, and the phi where its arms meet.
     Phi,
     /// The result of a side that only stores. Its operand is the last pointer that the source stores through.
@@ -62,10 +63,15 @@ impl Across {
     }
 }
 
+fn is_pair(slot: Slot) -> bool {
+    matches!(slot, Slot::WithOverflow | Slot::WithExponent | Slot::Twice)
+}
+
 /// Whether rules have it: it has no effects, and works lane by lane.
 fn is_in_rules(intrinsic: Intrinsic) -> bool {
     use Slot::*;
-    let is_number = |slot: &Slot| matches!(slot, Ints | Floats | OtherInts | WithOverflow | Mask | ConstBit | ConstInt);
+    let is_number =
+        |slot: &Slot| matches!(slot, Ints | Floats | OtherInts | Mask | ConstBit | ConstInt) || is_pair(*slot);
     let computes = |it: &Signature| {
         matches!(it.params.first(), Some(Ints | Floats)) && is_number(&it.result) && it.params.iter().all(is_number)
     };
@@ -141,15 +147,15 @@ impl Opcode {
         Some(match self {
             Self::Gep(_) => return None,
             Self::Intrinsic(it) | Self::Across(Reduce(it)) => signature(*it).params.len(),
-            Self::Select | Self::Phi | Self::Across(Insert) => 3,
-            Self::Binary(_) | Self::ICmp(_) | Self::FCmp(_) | Self::Store(_) | Self::Across(Shuffle(_) | Extract) => 2,
+            Self::Select | Self::Phi | Self::Store(_, Some(_)) | Self::Across(Insert) => 3,
+            Self::Binary(_) | Self::ICmp(_) | Self::FCmp(_) | Self::Store(..) | Self::Across(Shuffle(_) | Extract) => 2,
             _ => 1,
         })
     }
 
     /// Whether it matters where it stands, even if its operands are constants.
     pub fn has_place(&self) -> bool {
-        matches!(self, Self::Load(_) | Self::Store(_) | Self::Phi | Self::Void)
+        matches!(self, Self::Load(_) | Self::Store(..) | Self::Phi | Self::Void)
     }
 
     pub fn may_trap(&self) -> bool {
@@ -167,7 +173,9 @@ impl Opcode {
             Self::FCmp(predicate) => Op::FCmp(predicate, none),
             Self::Select | Self::Phi => Op::Select(none),
             Self::Gep(_) => return Flags::INBOUNDS | Flags::NUSW | Flags::NUW,
-            Self::Intrinsic(intrinsic) if signature(intrinsic).result == Slot::Floats => return Flags::FAST,
+            Self::Intrinsic(intrinsic) if matches!(signature(intrinsic).result, Slot::Floats | Slot::Twice) => {
+                return Flags::FAST;
+            }
             Self::Across(Across::Reduce(it)) if signature(it).params.contains(&Slot::FloatVector) => {
                 return Flags::FAST;
             }
@@ -234,8 +242,14 @@ impl Opcode {
         all.into_iter().filter(|other| other != self).collect()
     }
 
+    /// What its result is like, if that has two members.
+    pub fn pair(&self) -> Option<Slot> {
+        let Self::Intrinsic(intrinsic) = self else { return None };
+        Some(signature(*intrinsic).result).filter(|&it| is_pair(it))
+    }
+
     pub fn returns_pair(&self) -> bool {
-        matches!(self, Self::Intrinsic(intrinsic) if signature(*intrinsic).result == Slot::WithOverflow)
+        self.pair().is_some()
     }
 
     /// An instruction of a module as an opcode and its operands, if rules have it.
@@ -256,7 +270,7 @@ impl Opcode {
             Op::Gep { source, in_range: None, .. } => Self::Gep(structure(module, *source)),
             Op::ExtractValue(indices) if indices.len() == 1 => Self::Extract(indices[0]),
             Op::Load(access) => Self::Load(alignment(access, inst.ty)?),
-            Op::Store(access) => Self::Store(alignment(access, first_type())?),
+            Op::Store(access) => Self::Store(alignment(access, first_type())?, None),
             Op::ExtractElement => Self::Across(Across::Extract),
             Op::InsertElement => Self::Across(Across::Insert),
             Op::ShuffleVector(mask) => {

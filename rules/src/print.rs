@@ -94,12 +94,18 @@ impl<'r> Printer<'r> {
             let ty = self.annotation(arg).filter(|_| first_user(arg) == Some(&id));
             Some(ty.map_or(String::new(), |ty| ty + " ") + &self.expression(arg)?)
         };
-        let operands = node.args.iter().map(operand).collect::<Option<Vec<_>>>()?.join(", ");
+        let is_guarded = matches!(self.rule.opcode(id), Some(Opcode::Store(_, Some(_))));
+        let listed = &node.args[..node.args.len() - usize::from(is_guarded)];
+        let operands = listed.iter().map(operand).collect::<Option<Vec<_>>>()?.join(", ");
         let to = self.annotation(id).map_or(String::new(), |ty| format!(" to {ty}"));
         let aligned = |align: u64| if align > 1 { format!("{operands}, align {align}") } else { operands.clone() };
         let text = match self.rule.opcode(id)? {
             Opcode::Void => return Some(String::new()),
-            Opcode::Store(align) => return Some(format!("store {}\n", aligned(*align))),
+            Opcode::Store(align, None) => return Some(format!("store {}\n", aligned(*align))),
+            Opcode::Store(align, Some(when)) => {
+                let word = if *when { "if" } else { "unless" };
+                return Some(format!("store {}, {word} {}\n", aligned(*align), operand(&node.args[2])?));
+            }
             Opcode::Load(align) => {
                 format!("load {}{}", self.annotation(id).map_or(String::new(), |ty| ty + ", "), aligned(*align))
             }

@@ -1,7 +1,7 @@
 //! A pair that is no rule, as one with calls, loops or casts that change the lanes is not, at other widths.
 
 use crate::check::check;
-use crate::rounds::Judge;
+use crate::rounds::{Allowance, Judge};
 use crate::rule::{Error, Ty};
 use crate::soundness::{Outcome, Proof, Prover};
 use crate::widen::is_ambiguous;
@@ -133,7 +133,7 @@ impl Prover {
         let mut proof = Proof { labels: vec![format!("its i{least}")], outcomes, ..written.clone() };
         let mut wrong = Vec::new();
         while wrong.len() <= MOST_WRONG_WIDTHS {
-            self.round(judge, &mut proof, self.time)?;
+            self.round(judge, &mut proof, Allowance::of(self.time))?;
             self.second_round(judge, &mut proof)?;
             let Some(refuted) = proof.outcomes.iter().position(|it| matches!(it.1, Outcome::Refuted(_))) else { break };
             wrong.push(proof.outcomes.remove(refuted).0[0].to_string());

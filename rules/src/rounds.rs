@@ -13,11 +13,29 @@ pub(crate) const FIRST_BUDGET: u64 = 400;
 /// After this many assignments have used up a round's budget, wider ones are only tested.
 const MAX_FAILURES: usize = 4;
 const TESTING_BUDGET: u64 = 10;
+/// How many of the assignments that a hasty proof leaves are tested.
+const HASTY_TESTS: usize = 4;
+/// The assignments to come are wider than the last one, and cost about so many times as much.
+const GROWTH: u32 = 2;
 /// What it costs to write a pair and read it back.
 const OVERHEAD: Duration = Duration::from_micros(200);
 
 /// Judges at one assignment.
 pub(crate) type Judge<'j> = &'j (dyn Fn(&mut Referee, &Assignment) -> Result<Outcome, Error> + Sync);
+
+/// The work that a proof may take in all.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    pub work: Duration,
+    /// It stops as soon as the work will not do for all assignments, rather than prove as many as it can.
+    pub is_hasty: bool,
+}
+
+impl Allowance {
+    pub fn of(work: Duration) -> Self {
+        Self { work, is_hasty: false }
+    }
+}
 
 /// What is left of a sweep.
 #[derive(Clone, Copy)]
@@ -25,6 +43,8 @@ struct Patience {
     work: Duration,
     failures: usize,
     accepts_bounds: bool,
+    /// The most that the assignments to come may take, if each costs what the last one did.
+    horizon: Duration,
 }
 
 /// What came of one assignment.
@@ -32,6 +52,8 @@ struct Turn {
     position: usize,
     outcome: Result<Outcome, Error>,
     work: Duration,
+    /// How many come after it.
+    left: usize,
 }
 
 impl Patience {
@@ -42,6 +64,7 @@ impl Patience {
     fn spend(&mut self, turn: &Turn) {
         self.work = self.work.saturating_sub(turn.work);
         match turn.outcome {
+            _ if turn.work * turn.left as u32 > self.horizon => self.failures = 0,
             Ok(Outcome::Proved) => {}
             Ok(Outcome::Bounded(_)) if self.accepts_bounds => {}
             Ok(Outcome::Refuted(_)) | Err(_) => self.failures = 0,
@@ -64,21 +87,34 @@ impl Prover {
     }
 
     /// Tries each assignment that has not been, until the proof's work reaches `allowance`.
-    pub(crate) fn round(&self, judge: Judge, proof: &mut Proof, allowance: Duration) -> Result<(), Error> {
-        for (budget, failures) in [(self.first_budget(), MAX_FAILURES), (TESTING_BUDGET, usize::MAX)] {
-            let open = proof.open(|it| matches!(it, Outcome::NotTried));
-            let patience = Patience { work: allowance.saturating_sub(proof.work), failures, accepts_bounds: true };
-            self.sweep(judge, proof, &open, budget.min(self.first_budget()), patience)?;
+    pub(crate) fn round(&self, judge: Judge, proof: &mut Proof, allowance: Allowance) -> Result<(), Error> {
+        let untried = |proof: &Proof| proof.open(|it| matches!(it, Outcome::NotTried));
+        let patience = |proof: &Proof, failures: usize, horizon: Duration| Patience {
+            work: allowance.work.saturating_sub(proof.work),
+            failures,
+            accepts_bounds: true,
+            horizon,
+        };
+        let horizon = if allowance.is_hasty { allowance.work / GROWTH } else { Duration::MAX };
+        self.sweep(judge, proof, &untried(proof), self.first_budget(), patience(proof, MAX_FAILURES, horizon))?;
+        let mut tested = untried(proof);
+        if allowance.is_hasty {
+            tested = tested.chunks(tested.len().div_ceil(HASTY_TESTS).max(1)).map(|it| it[it.len() / 2]).collect();
         }
-        Ok(())
+        let budget = TESTING_BUDGET.min(self.first_budget());
+        self.sweep(judge, proof, &tested, budget, patience(proof, usize::MAX, Duration::MAX))
     }
 
     /// Gives the whole budget to those that are still open.
     pub(crate) fn second_round(&self, judge: Judge, proof: &mut Proof) -> Result<(), Error> {
         let budget = self.options().solver_budget_ms;
         let open = proof.open(|it| matches!(it, Outcome::NotTried | Outcome::Undecided(_) | Outcome::Bounded(_)));
-        let patience =
-            Patience { work: self.time.saturating_sub(proof.work), failures: MAX_FAILURES, accepts_bounds: false };
+        let patience = Patience {
+            work: self.time.saturating_sub(proof.work),
+            failures: MAX_FAILURES,
+            accepts_bounds: false,
+            horizon: Duration::MAX,
+        };
         // A check may spend its budget twice.
         let budget = budget.min(patience.work.as_millis() as u64 / 4);
         if budget > FIRST_BUDGET { self.sweep(judge, proof, &open, budget, patience) } else { Ok(()) }
@@ -106,7 +142,8 @@ impl Prover {
             referee.options.solver_budget_ms = budget;
             while let Some(position) = next() {
                 let (before, outcome) = (referee.work(), judge(&mut referee, &outcomes[position].0));
-                let turn = Turn { position, outcome, work: referee.work() - before + OVERHEAD };
+                let left = open.len() - open.partition_point(|&other| other <= position);
+                let turn = Turn { position, outcome, work: referee.work() - before + OVERHEAD, left };
                 let (_, patience, turns) = &mut *lock();
                 patience.spend(&turn);
                 turns.push(turn);

@@ -74,7 +74,7 @@ impl Ty {
             Type::Int(bits) => Some(Self::Int(*bits)),
             Type::Float(kind) if Self::FLOATS.contains(kind) => Some(Self::Float(*kind)),
             Type::Ptr(0) => Some(Self::Ptr),
-            // The result of an intrinsic `with.overflow` has the type of its value.
+            // The result of an intrinsic that returns two values has the type of the first.
             Type::Struct { fields, .. } if fields.len() == 2 => Self::of(module, fields[0]),
             _ => None,
         }
@@ -132,6 +132,17 @@ pub(crate) enum Literal {
     Verbatim(String),
     /// A vector whose lanes may differ.
     Lanes(Vec<Literal>),
+}
+
+impl Literal {
+    /// One entry stands for all lanes.
+    pub fn lanes(&self) -> &[Self] {
+        if let Self::Lanes(lanes) = self { lanes } else { std::slice::from_ref(self) }
+    }
+
+    pub fn mentions(&self, word: &str) -> bool {
+        self.lanes().iter().any(|lane| matches!(lane, Self::Verbatim(text) if text.contains(word)))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -278,6 +289,15 @@ impl Rule {
 
     pub(crate) fn opcode(&self, id: Id) -> Option<&Opcode> {
         if let Kind::Inst(opcode, _) = &self[id].kind { Some(opcode) } else { None }
+    }
+
+    pub(crate) fn literal(&self, id: Id) -> Option<&Literal> {
+        if let Kind::Literal(literal) = &self[id].kind { Some(literal) } else { None }
+    }
+
+    /// The first instruction that takes the second member of this value.
+    pub(crate) fn second_member(&self, pair: Id) -> Option<Id> {
+        self.live().into_iter().find(|&id| self.opcode(id) == Some(&Opcode::Extract(1)) && self[id].args == [pair])
     }
 
     pub(crate) fn with_flags(&self, id: Id, new: Flags) -> Self {

@@ -4,7 +4,7 @@ use crate::check::check;
 use crate::instance::{Example, Wish, example};
 use crate::lower;
 use crate::masks::masked;
-use crate::rounds::{FIRST_BUDGET, Judge};
+use crate::rounds::{Allowance, FIRST_BUDGET, Judge};
 use crate::rule::{Error, Rule};
 use crate::streams::holds_at_all_widths;
 use crate::typing::{Assignment, Types, Typing};
@@ -17,7 +17,9 @@ use std::time::Duration;
 const HEAD_START: Duration = Duration::from_millis(100);
 /// A query of 64 bits is far easier than one of 128, so it is preferred if it leaves no more assignments than this.
 const MOST_BEYOND_MASKS: usize = 200;
-/// So many of the narrowest assignments must bear out a proof for all widths.
+/// In nominal milliseconds. Most queries under masks that need more fail with any budget.
+const MASKS_BUDGET: u64 = 150;
+/// Up to so many of the narrowest assignments must bear out a proof for all widths.
 const CROSS_CHECKS: usize = 8;
 
 pub struct Prover {
@@ -167,7 +169,7 @@ impl Prover {
     /// The error is a precondition that never holds, or a rule that gives invalid IR.
     pub fn prove(&self, rule: &Rule) -> Result<Proof, Error> {
         let typing = Typing::new(rule)?;
-        let mut proof = self.first_round(rule, &typing, self.time)?;
+        let mut proof = self.first_round(rule, &typing, Allowance::of(self.time))?;
         self.second_round(&|referee, at| judge(referee, rule, &typing, at), &mut proof)?;
         let refuted = proof.outcomes.iter_mut().find(|it| matches!(it.1, Outcome::Refuted(_)));
         if let Some((at, outcome)) = refuted {
@@ -183,8 +185,7 @@ impl Prover {
         Ok(proof)
     }
 
-    /// `allowance` is for all of the proof's work.
-    pub(crate) fn first_round(&self, rule: &Rule, typing: &Typing, allowance: Duration) -> Result<Proof, Error> {
+    pub(crate) fn first_round(&self, rule: &Rule, typing: &Typing, allowance: Allowance) -> Result<Proof, Error> {
         let (assignments, is_complete) = typing.assignments();
         let mut proof = Proof {
             labels: typing.labels.clone(),
@@ -194,17 +195,19 @@ impl Prover {
             ..Proof::default()
         };
         let judge: Judge = &|referee, at| judge(referee, rule, typing, at);
+        let head_start = Allowance::of(HEAD_START.min(allowance.work));
         let wider = proof.outcomes.split_off(CROSS_CHECKS.min(proof.outcomes.len()));
-        self.round(judge, &mut proof, allowance)?;
-        let is_plausible = !wider.is_empty() && proof.outcomes.iter().all(|it| matches!(it.1, Outcome::Proved));
+        self.round(judge, &mut proof, head_start)?;
+        let is_plausible = !wider.is_empty()
+            && proof.holds()
+            && proof.outcomes.iter().all(|it| matches!(it.1, Outcome::Proved | Outcome::NotTried));
         proof.outcomes.extend(wider);
         if is_plausible && holds_at_all_widths(rule, typing) {
             proof.complete(Method::Automaton);
         }
-        let head_start = (proof.work + HEAD_START).min(allowance);
         self.round(judge, &mut proof, head_start)?;
         if is_plausible && proof.word() == "bounded" {
-            self.try_masks(rule, typing, &mut proof, allowance);
+            self.try_masks(rule, typing, &mut proof, allowance.work);
         }
         self.round(judge, &mut proof, allowance)?;
         Ok(proof)
@@ -215,7 +218,7 @@ impl Prover {
         let beyond = proof.outcomes.iter().filter(|(at, _)| !Method::Masks(u64::BITS).covers(at)).count();
         let bits = if beyond > MOST_BEYOND_MASKS || proof.bound.is_some() { u128::BITS } else { u64::BITS };
         let Some(masked) = masked(rule, typing, bits) else { return };
-        let worth = FIRST_BUDGET.max(2 * (proof.outcomes.len() - proof.proved()) as u64);
+        let worth = MASKS_BUDGET.max(2 * (proof.outcomes.len() - proof.proved()) as u64);
         let (mut referee, share) = (self.referee(), allowance.saturating_sub(proof.work).as_millis() as u64 / 4);
         referee.options.solver_budget_ms = self.options().solver_budget_ms.min(share).min(worth);
         referee.options.undef_inputs &= !rule.uses_inputs_once();

@@ -143,13 +143,23 @@ fn masks_agree_with_enumeration() {
     assert!(agreed.iter().all(|&count| count > cases(150) / 30), "{agreed:?}");
 }
 
+fn holds(text: &str) -> bool {
+    let rule = crate::parse(text, "rule").unwrap().remove(0);
+    holds_at_all_widths(&rule, &Typing::new(&rule).unwrap())
+}
+
 #[test]
 fn a_rule_that_fails_only_at_a_wide_type_is_not_proved() {
-    let holds = |text: &str| {
-        let rule = crate::parse(text, "rule").unwrap().remove(0);
-        holds_at_all_widths(&rule, &Typing::new(&rule).unwrap())
-    };
     let shifted_out = "%a = shl %x, 8\n%b = shl %a, 8\n%r = shl %b, 8\n=>\n%r = 0";
     assert!(!holds(shifted_out));
     assert!(holds("%a = zext %x\n%r = sext %a\n=>\n%r = zext %x"));
+}
+
+#[test]
+fn the_automaton_gives_each_use_of_undef_its_own_value() {
+    let clamp = "%c = icmp slt %x, C\n%r = select %c, %x, C\n=>\n%d = icmp sge %x, C\n%r = select %d, C, %x";
+    assert!(holds(clamp));
+    assert!(!holds("%r = shl %x, 1\n=>\n%r = add %x, %x"));
+    assert!(holds("Pre: noundef(%x)\n%r = shl %x, 1\n=>\n%r = add %x, %x"));
+    assert!(!holds("%r = and %y, 0\n=>\n%a = add %y, 1\n%r = sub %a, %a"));
 }

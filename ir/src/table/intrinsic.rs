@@ -22,6 +22,9 @@ pub enum Slot {
     Mask,
     /// The first argument's type with an overflow bit, in a struct.
     WithOverflow,
+    /// Likewise with integers of any width, and with itself.
+    WithExponent,
+    Twice,
     /// The type of the result, and that of the first argument's elements.
     Result,
     FirstElement,
@@ -159,10 +162,10 @@ intrinsics! {
     FMulAdd = "fmuladd", 15, [0], (Floats, Floats, Floats) -> Floats;
     Powi = "powi", 15, [0, 2], (Floats, OtherInts) -> Floats | (Floats, Int) -> Floats;
     Ldexp = "ldexp", 17, [0, 2], (Floats, OtherInts) -> Floats | (Floats, Int) -> Floats;
-    Frexp = "frexp", 17, [1, 0], (Floats) -> Any;
-    SinCos = "sincos", 20, [1], (Floats) -> Any;
-    SinCosPi = "sincospi", 21, [1], (Floats) -> Any;
-    Modf = "modf", 21, [1], (Floats) -> Any;
+    Frexp = "frexp", 17, [1, 0], (Floats) -> WithExponent;
+    SinCos = "sincos", 20, [1], (Floats) -> Twice;
+    SinCosPi = "sincospi", 21, [1], (Floats) -> Twice;
+    Modf = "modf", 21, [1], (Floats) -> Twice;
     Lround = "lround", 15, [0, 1], (Floats) -> OtherInts;
     Llround = "llround", 15, [0, 1], (Floats) -> OtherInts;
     Lrint = "lrint", 15, [0, 1], (Floats) -> OtherInts;

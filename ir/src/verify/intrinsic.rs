@@ -82,6 +82,10 @@ impl Verifier<'_> {
         let is_literal =
             operand.constant.is_some_and(|constant| matches!(self.module.consts[constant].kind, ConstKind::Int(_)));
         let lanes = || args.iter().find_map(|arg| self.shape(arg.ty));
+        let second = match &self.types[ty] {
+            Type::Struct { fields, .. } if fields.len() == 2 && fields[0] == first => Some(fields[1]),
+            _ => None,
+        };
         match slot {
             Slot::Ints => ty == first && self.is_int(ty),
             Slot::Floats => ty == first && self.is_float(ty),
@@ -90,6 +94,8 @@ impl Verifier<'_> {
             Slot::OtherInts => self.shape(ty) == self.shape(first) && self.is_int(ty),
             Slot::Mask => self.is_mask_for(ty, first),
             Slot::WithOverflow => self.is_flagged(ty, first),
+            Slot::WithExponent => second.is_some_and(|it| self.shape(it) == self.shape(first) && self.is_int(it)),
+            Slot::Twice => second == Some(first),
             Slot::Result => ty == result,
             Slot::FirstElement => ty == self.types.scalar(first),
             Slot::Lanes => is_vector && self.shape(ty) == lanes(),

@@ -132,7 +132,7 @@ impl Prover {
                 let wanted = Some((&as_written(written, &rule)?, &sketch.given[..]));
                 rule = adviser.precondition(&rule, Subjects::Constants, wanted)?.rule;
             }
-            let text = print::text(&adviser.most_general(&rule).0)?;
+            let text = print::text(&adviser.most_general(&rule).map_or(rule, |best| best.rule))?;
             Some(parse(&text, &written.name).ok()?.pop()?).map(|read| (text, read))
         })
     }

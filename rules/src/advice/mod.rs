@@ -9,6 +9,7 @@ use crate::instance::{Example, Wish, example};
 use crate::lower::{self, Audience};
 use crate::opcode::{EXACT_FAST_MATH, each_flag, flags_text, implied};
 use crate::print;
+use crate::rounds::Allowance;
 use crate::rule::{Id, Kind, Rule, Ty};
 use crate::soundness::{Outcome, Proof, Prover, judge};
 use crate::syntax::parse;
@@ -16,6 +17,8 @@ use crate::typing::{Assignment, Typing};
 use gepard_ir::{Flags, Version};
 use gepard_referee::Referee;
 use std::time::Duration;
+
+const ROUNDS_OF_SCREENING: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -76,6 +79,17 @@ struct Adviser<'a> {
     /// For the work of the referee. That of whole proofs is taken from it.
     allowance: Duration,
     telling: Vec<Telling>,
+    /// The rules that were read from a text and proved.
+    proved: Vec<(String, Proof)>,
+}
+
+/// A rule that was made more general, and is proved.
+struct General {
+    rule: Rule,
+    /// Each follows from the whole, and has its proof.
+    edits: Vec<Advice>,
+    /// Absent if the language cannot say it.
+    whole: Option<Advice>,
 }
 
 /// An assignment that has refuted something.
@@ -91,19 +105,21 @@ impl Prover {
         let share = self.time / if proof.is_refuted() { 2 } else { 4 };
         let mut adviser = Adviser::new(self, share.saturating_sub(proof.work.saturating_sub(self.time)));
         adviser.learn_from(proof);
-        let (best, mut advice) = if proof.is_refuted() {
-            let (advice, repaired): (Vec<Advice>, Vec<Rule>) = adviser.repairs(rule).into_iter().unzip();
-            (repaired.first().map(|repaired| adviser.most_general(repaired).0), advice)
+        if proof.is_refuted() {
+            let (mut advice, repaired): (Vec<Advice>, Vec<Rule>) = adviser.repairs(rule).into_iter().unzip();
+            let best = repaired
+                .first()
+                .and_then(|repaired| adviser.most_general(repaired).or_else(|| adviser.general(repaired, Vec::new())));
+            advice.extend(best.and_then(|best| best.whole));
+            advice
         } else if proof.holds() && !proof.is_vacuous {
-            let (general, mut advice) = adviser.most_general(rule);
-            let best = (!advice.is_empty()).then(|| general.clone());
-            advice.extend(adviser.flags_to_keep(&general));
-            (best, advice)
+            let best = adviser.most_general(rule);
+            let kept = adviser.flags_to_keep(best.as_ref().map_or(rule, |best| &best.rule));
+            let (edits, whole) = best.map(|best| (best.edits, best.whole)).unwrap_or_default();
+            edits.into_iter().chain(kept).chain(whole).collect()
         } else {
-            (None, Vec::new())
-        };
-        advice.extend(best.and_then(|best| adviser.as_printed(&best)));
-        advice
+            Vec::new()
+        }
     }
 }
 
@@ -142,18 +158,30 @@ pub(crate) fn present_flags(rule: &Rule, instructions: &[Id]) -> Vec<(Id, Flags)
 
 impl<'a> Adviser<'a> {
     fn new(prover: &'a Prover, allowance: Duration) -> Self {
-        Self { prover, referee: prover.referee(), allowance, telling: Vec::new() }
+        Self { prover, referee: prover.referee(), allowance, telling: Vec::new(), proved: Vec::new() }
     }
 
     fn is_late(&self) -> bool {
         self.referee.work() >= self.allowance || self.prover.is_halted()
     }
 
-    /// The text of a rule, with the proof of what is read from that text.
-    fn as_printed(&mut self, rule: &Rule) -> Option<Advice> {
-        let text = print::text(rule)?;
-        let read = Rule { layout: rule.layout.clone(), ..parse(&text, &rule.name).ok()?.pop()? };
-        Some(Advice { kind: AdviceKind::BestRule, proof: self.confirm(&read)?, text })
+    /// The text of a rule, if it has one, and the proof of what is read from that text.
+    fn confirm_as_printed(&mut self, rule: &Rule) -> Option<(Option<String>, Proof)> {
+        let read = |text: &String| Some(Rule { layout: rule.layout.clone(), ..parse(text, &rule.name).ok()?.pop()? });
+        let Some((text, read)) = print::text(rule).and_then(|text| Some((text.clone(), read(&text)?))) else {
+            return Some((None, self.confirm(rule)?));
+        };
+        let known = self.proved.iter().find(|it| it.0 == text).map(|it| it.1.clone());
+        let proof = known.or_else(|| self.confirm(&read))?;
+        self.proved.push((text.clone(), proof.clone()));
+        Some((Some(text), proof))
+    }
+
+    fn general(&mut self, rule: &Rule, edits: Vec<(AdviceKind, String)>) -> Option<General> {
+        let (text, proof) = self.confirm_as_printed(rule)?;
+        let advice = |(kind, text): (AdviceKind, String)| Advice { kind, text, proof: proof.clone() };
+        let whole = text.map(|text| advice((AdviceKind::BestRule, text)));
+        Some(General { rule: rule.clone(), edits: edits.into_iter().map(advice).collect(), whole })
     }
 
     fn learn_from(&mut self, proof: &Proof) {
@@ -179,8 +207,8 @@ impl<'a> Adviser<'a> {
 
     /// What becomes of an edited rule. It may take a third of the work that is left.
     fn attempt(&mut self, rule: &Rule) -> Option<Proof> {
-        let share = self.allowance.saturating_sub(self.referee.work()) / 3;
-        let proof = self.prover.first_round(rule, &Typing::new(rule).ok()?, share).ok()?;
+        let work = self.allowance.saturating_sub(self.referee.work()) / 3;
+        let proof = self.prover.first_round(rule, &Typing::new(rule).ok()?, Allowance { work, is_hasty: true }).ok()?;
         self.allowance = self.allowance.saturating_sub(proof.work);
         self.learn_from(&proof);
         Some(proof)
@@ -190,12 +218,21 @@ impl<'a> Adviser<'a> {
         self.attempt(rule).filter(Proof::holds)
     }
 
-    /// Makes as many of the edits as the rule can take together.
-    fn together(&mut self, rule: &Rule, edits: &[Edit]) -> (Rule, Vec<Advice>) {
+    /// The rule without what it does not need and with the flags that it may have then. `None` if that is the rule itself.
+    fn most_general(&mut self, rule: &Rule) -> Option<General> {
+        // These are there for profit or for termination, which soundness cannot see.
+        let is_structural =
+            |id: &Id| matches!(rule[*id].kind, Kind::Builtin(it) if it.is_structural() && it != Builtin::Defined);
+        let clauses =
+            rule.clauses.iter().map(|it| it.root).filter(|&root| !rule.cone([root]).iter().any(is_structural));
+        let flags = present_flags(rule, &rule.source).into_iter().map(|(id, flag)| Edit::DropFlag(id, flag));
+        let missing = missing_flags(rule, &rule.target, self.referee.options.version);
+        let additions = missing.into_iter().map(|(id, flag)| Edit::AddFlag(id, flag));
+        let edits: Vec<Edit> = flags.chain(clauses.map(Edit::DropClause)).chain(additions).collect();
         // A refutation at a wide type makes the next screening stricter.
-        for _ in 0..3 {
+        for _ in 0..ROUNDS_OF_SCREENING {
             let (mut edited, mut made) = (rule.clone(), Vec::new());
-            for &edit in edits {
+            for &edit in &edits {
                 let is_implied = matches!(edit, Edit::AddFlag(id, flag) if implied(edited.flags(id)).contains(flag));
                 let candidate = edit.apply(&edited);
                 if !is_implied && self.seems_sound(&candidate) {
@@ -206,31 +243,11 @@ impl<'a> Adviser<'a> {
             if made.is_empty() {
                 break;
             }
-            if let Some(proof) = self.confirm(&edited) {
-                return (
-                    edited,
-                    made.into_iter().map(|(kind, text)| Advice { kind, text, proof: proof.clone() }).collect(),
-                );
+            if let Some(general) = self.general(&edited, made) {
+                return Some(general);
             }
         }
-        (rule.clone(), Vec::new())
-    }
-
-    /// The rule without what it does not need and with the flags that it may have then, and those edits.
-    fn most_general(&mut self, rule: &Rule) -> (Rule, Vec<Advice>) {
-        // These are there for profit or for termination, which soundness cannot see.
-        let is_structural =
-            |id: &Id| matches!(rule[*id].kind, Kind::Builtin(it) if it.is_structural() && it != Builtin::Defined);
-        let clauses =
-            rule.clauses.iter().map(|it| it.root).filter(|&root| !rule.cone([root]).iter().any(is_structural));
-        let flags = present_flags(rule, &rule.source).into_iter().map(|(id, flag)| Edit::DropFlag(id, flag));
-        let removals: Vec<_> = flags.chain(clauses.map(Edit::DropClause)).collect();
-        let (weakest, mut advice) = self.together(rule, &removals);
-        let missing = missing_flags(rule, &rule.target, self.referee.options.version);
-        let additions: Vec<_> = missing.into_iter().map(|(id, flag)| Edit::AddFlag(id, flag)).collect();
-        let (flagged, added) = self.together(&weakest, &additions);
-        advice.extend(added);
-        (flagged, advice)
+        None
     }
 
     fn flags_to_keep(&mut self, rule: &Rule) -> Vec<Advice> {

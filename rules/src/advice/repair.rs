@@ -94,7 +94,7 @@ impl Adviser<'_> {
         }
         let changes = self.fewest(changes, with);
         let edited = with(&changes);
-        let proof = self.is_useful(&edited).then(|| self.confirm(&edited))??;
+        let (_, proof) = self.is_useful(&edited).then(|| self.confirm_as_printed(&edited))??;
         Some((Advice { kind: AdviceKind::Repair, text: say(&changes), proof }, edited))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::model::compute;
 use super::terms::{Term, Terms};
-use super::{Example, Examples, Standing, Subjects};
+use super::{Example, Examples, Standing, Subjects, Val};
 use crate::builtin::Builtin;
 use crate::print::Printer;
 use crate::rule::{Id, Kind};
@@ -49,6 +49,11 @@ struct Search {
     vacuous: Set,
     invalid: Set,
     required: Set,
+    /// The valid ones that a fold would meet.
+    lively: Set,
+    /// For each input and each of its values, the examples of the first assignment that have another.
+    others: Vec<Set>,
+    first: Set,
     /// The shortest for each set of examples.
     atoms: FxHashMap<Set, (u32, String)>,
 }
@@ -65,7 +70,16 @@ pub(crate) fn conditions(examples: &Examples, pinned: &[Example]) -> Vec<String>
     let [valid, vacuous, invalid] = [Standing::Valid, Standing::Vacuous, Standing::Invalid]
         .map(|kind| set_of(shown.iter().map(|it| it.standing == kind)));
     let required = set_of(pinned.iter().take(SHOWN / 4).map(|it| it.standing == Standing::Valid));
-    let mut search = Search { valid, vacuous, invalid, required, atoms: FxHashMap::default() };
+    let is_lively = |it: &&Example| it.standing == Standing::Valid && !examples.models[it.at].is_idle(&it.values);
+    // What must be kept is met, whatever it is.
+    let lively = if required == [0; WORDS] { set_of(shown.iter().map(is_lively)) } else { required };
+    let (first, bits) = (set_of(shown.iter().map(|it| it.at == 0)), &examples.models[0].bits);
+    let mut inputs = examples.rule.live_of_kind(&Kind::Input);
+    inputs.retain(|&id| examples.subjects == Subjects::All && (2..=8).contains(&bits[id]));
+    let values = inputs.into_iter().flat_map(|id| (0..1 << bits[id]).map(move |value| (id, Val::Number(value))));
+    let others =
+        values.map(|(id, value)| set_of(shown.iter().map(|it| it.at == 0 && it.values[id] != value))).collect();
+    let mut search = Search { valid, vacuous, invalid, required, lively, others, first, atoms: FxHashMap::default() };
     let constants = examples.rule.live_of_kind(&Kind::Constant);
     for class in [None].into_iter().chain(examples.classes().into_iter().map(Some)) {
         let Some(terms) = Terms::new(examples, &shown, class, &constants) else { continue };
@@ -74,7 +88,8 @@ pub(crate) fn conditions(examples: &Examples, pinned: &[Example]) -> Vec<String>
             search.about_variables(&terms, &variables(examples, &shown, class));
         }
     }
-    search.best()
+    // Each fact about a variable is one more that an analysis must happen to know.
+    search.best(MOST_CONJUNCTS - usize::from(examples.subjects == Subjects::All))
 }
 
 /// The values of one type that a fold can ask an analysis about.
@@ -172,17 +187,23 @@ impl Search {
             - SYMBOL_COST * f64::from(size)
     }
 
-    fn best(&self) -> Vec<String> {
+    /// Whether the fold could still fire: on a source that is not simplified first, and for more than one value of an input.
+    fn leaves_a_fold(&self, holds: &Set) -> bool {
+        let (kept, meets) = (common(holds, &self.lively), |a: &Set, b: &Set| common(a, b) != [0; WORDS]);
+        kept != [0; WORDS] && (!meets(&kept, &self.first) || self.others.iter().all(|others| meets(&kept, others)))
+    }
+
+    fn best(&self, most_conjuncts: usize) -> Vec<String> {
         let mut atoms: Vec<(&Set, &(u32, String))> = self.atoms.iter().collect();
         atoms.sort_by_key(|&(_, atom)| atom);
         let mut beam = vec![Condition { conjuncts: Vec::new(), size: 0, holds: [u64::MAX; WORDS] }];
         let mut answers: Vec<(f64, Condition)> = Vec::new();
-        for _ in 0..MOST_CONJUNCTS {
+        for _ in 0..most_conjuncts {
             let (mut whole, mut partial) = (Vec::new(), Vec::new());
             for (so_far, &(atom, (size, text))) in beam.iter().flat_map(|it| atoms.iter().map(move |atom| (it, atom))) {
                 let holds = common(&so_far.holds, atom);
                 let (left, worth) = (self.share(&holds, &self.invalid), self.worth(&holds, so_far.size + size));
-                if left < self.share(&so_far.holds, &self.invalid) && common(&holds, &self.valid) != [0; WORDS] {
+                if left < self.share(&so_far.holds, &self.invalid) && self.leaves_a_fold(&holds) {
                     let (list, promise) =
                         if left == 0.0 { (&mut whole, worth) } else { (&mut partial, worth * worth * (2.0 - left)) };
                     list.push((promise, holds, so_far, *size, text));

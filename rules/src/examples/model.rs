@@ -1,6 +1,7 @@
 //! A rule on small integers, run directly. It only guides searches: what they find is proved like any rule. So a vector
 //! is one lane here, and a pointer is the number that it points to.
 
+use super::choices;
 use crate::builtin::{Builtin, Property};
 use crate::opcode::{Across, Opcode};
 use crate::rule::{Id, Kind, Literal, Rule, Ty};
@@ -225,9 +226,14 @@ impl<'r> Model<'r> {
             }
             Kind::Inst(Opcode::Freeze, _) => return number(first.number().unwrap_or(0)),
             Kind::Inst(Opcode::Across(Across::Insert), _) => return Some(values[node.args[1]]),
-            Kind::Inst(Opcode::Copy | Opcode::Store(_) | Opcode::Across(_), _) => return Some(first),
+            Kind::Inst(Opcode::Copy | Opcode::Store(..) | Opcode::Across(_), _) => return Some(first),
             Kind::Inst(Opcode::Load(_) | Opcode::Void, _) => {
-                let stores = |&&other: &&Id| self.rule.is_store(other) && self.rule[other].args[1] == node.args[0];
+                let stores = |&&other: &&Id| {
+                    let args = &self.rule[other].args;
+                    let is_done = |when: bool| values[args[2]] == Val::Number(when.into());
+                    matches!(self.rule.opcode(other), Some(Opcode::Store(_, when)) if when.is_none_or(is_done))
+                        && args[1] == node.args[0]
+                };
                 let held = self.rule.before(id).iter().rfind(stores).map_or(first, |&store| values[store]);
                 return held.number().map_or(Some(held), number);
             }
@@ -259,6 +265,34 @@ impl<'r> Model<'r> {
         let order = &self.order[usize::from(with_inputs)];
         order.iter().for_each(|&id| values[id] = self.value(id, values).unwrap_or(Val::Ub));
         self.rule.clauses.iter().all(|clause| values[clause.root] == Val::Number(1) || !order.contains(&clause.root))
+    }
+
+    /// Whether the constants make an instruction of the source one that InstSimplify removes, such as `add %x, 0`.
+    /// No fold sees such a source, unless it is that very simplification.
+    pub fn is_idle(&self, values: &[Val]) -> bool {
+        let (rule, mut values) = (self.rule, values.to_vec());
+        let is_symbolic =
+            |id: Id| rule.is_constant(id) && rule.cone([id]).iter().any(|&it| rule[it].kind == Kind::Constant);
+        let simplifies = rule.opcode(rule.replacement()) == Some(&Opcode::Copy);
+        rule.source.iter().filter(|&&id| rule.has_value(id) && !(simplifies && id == rule.root())).any(|&id| {
+            let variable = match rule[id].args[..] {
+                [a, b] if is_symbolic(a) != is_symbolic(b) => {
+                    if is_symbolic(a) {
+                        b
+                    } else {
+                        a
+                    }
+                }
+                _ => return false,
+            };
+            let results = choices(&[self.bits[variable]], 256).into_iter().filter_map(|choice| {
+                values[variable] = choice[0];
+                Some((choice[0].number()?, self.value(id, &values)?.number()?))
+            });
+            let results: Vec<(u64, u64)> = results.collect();
+            !rule.is_constant(variable)
+                && (results.iter().all(|it| it.0 == it.1) || results.iter().all(|it| it.1 == results[0].1))
+        })
     }
 
     /// At one choice of the inputs, once what the constants decide is computed.

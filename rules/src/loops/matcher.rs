@@ -1,71 +1,102 @@
 //! Matching the shape of a rule's source against a function, as PatternMatch would.
 
+use super::state::Graph;
+use crate::flow::Side;
 use crate::opcode::{Opcode, implied};
-use crate::rule::{Id, Kind, Rule, Ty};
-use gepard_ir::{CastOp, ConstKind, Function, Module, Type, Value};
+use crate::rule::{Id, Kind, Literal, Rule};
+use gepard_ir::CastOp;
 
 /// Commutative operations double the ways to match; a few are enough to find one that applies.
 const MAX_MATCHES: usize = 32;
 
-/// The value of each node of the pattern.
-pub(super) type Bindings = Vec<(Id, Value)>;
+/// For each node of the pattern, one of the function.
+pub(super) type Bindings = Vec<(Id, Id)>;
+
+pub(super) fn bound_to(bindings: &Bindings, id: Id) -> Option<Id> {
+    bindings.iter().find_map(|&(node, value)| (node == id).then_some(value))
+}
 
 pub(super) struct Matcher<'m> {
     pub rule: &'m Rule,
-    pub module: &'m Module,
-    pub function: &'m Function,
+    pub graph: &'m Graph,
+}
+
+/// Whether an instruction of a function is what the pattern asks for.
+fn serves(actual: &Opcode, wanted: &Opcode) -> bool {
+    match (actual, wanted) {
+        (Opcode::Cast(cast), Opcode::Resize(op)) => [*op, CastOp::Trunc].contains(cast),
+        (Opcode::Load(align), Opcode::Load(least)) => align >= least,
+        (Opcode::Store(align, arm), Opcode::Store(least, when)) => align >= least && arm == when,
+        _ => actual == wanted,
+    }
 }
 
 impl Matcher<'_> {
-    /// The scalar type that a rule would give the value.
-    pub fn type_of(&self, value: Value) -> Option<Ty> {
-        Ty::of(self.module, self.module.type_of(self.function, value))
+    /// Each way in which the source matches. Constants' values are not compared yet.
+    pub fn all(&self) -> Vec<Bindings> {
+        let (rule, function) = (self.rule, &self.graph.rule);
+        // What is made of constants alone is folded before any rule sees it.
+        let is_variable = |id: Id| function.cone([id]).into_iter().any(|it| function[it].kind == Kind::Input);
+        let places: Vec<Id> =
+            function.source.iter().copied().filter(|&id| id != function.root() && is_variable(id)).collect();
+        let ends = rule.source.iter().filter(|&&id| rule.is_store(id) || id == rule.root() && rule.has_value(id));
+        let mut ways = ends.fold(vec![Vec::new()], |ways: Vec<Bindings>, &end| {
+            let places = places.iter().filter(|&&place| function.is_store(place) == rule.is_store(end));
+            places
+                .flat_map(|&place| ways.iter().flat_map(move |bound| self.matches(end, place, bound.clone())))
+                .collect()
+        });
+        ways.retain(|bindings| self.keeps_order(bindings));
+        ways
     }
 
-    /// Whether it is a number, rather than an expression that only the linker can work out.
-    pub fn is_immediate(&self, value: Value) -> bool {
-        matches!(value, Value::Const(id) if matches!(self.module.consts[id].kind, ConstKind::Int(_) | ConstKind::Float(_)))
+    /// Whether the accesses stand as in the pattern, with none among them that could interfere.
+    fn keeps_order(&self, bindings: &Bindings) -> bool {
+        let (rule, function) = (self.rule, &self.graph.rule);
+        let place = |id: Id| function.position(bound_to(bindings, id)?);
+        let accesses: Vec<Id> = rule.source.iter().copied().filter(|&id| rule.is_access(id)).collect();
+        let guards = rule.guards(Side::Source);
+        let guard = |id: Id| guards.iter().find_map(|it| (it.0 == id).then_some(it.1));
+        let exclude = |a: Id, b: Id| guard(a).zip(guard(b)).is_some_and(|(a, b)| a == (b.0, !b.1));
+        let is_ordered = |&id: &Id| rule.awaited(id).all(|earlier| place(earlier) < place(id) || exclude(earlier, id));
+        let Some(first) = accesses.iter().filter_map(|&id| place(id)).min() else { return true };
+        let last = rule.source.iter().filter_map(|&id| place(id)).max().unwrap_or(first);
+        let writes = accesses.iter().any(|&id| rule.is_store(id));
+        let interferes = |&other: &Id| {
+            (function.is_store(other) || writes && function.is_load(other)) && bindings.iter().all(|it| it.1 != other)
+        };
+        accesses.iter().all(is_ordered) && !function.source[first..=last].iter().any(interferes)
     }
 
-    pub fn uses(&self, value: Value) -> usize {
-        self.function.instructions().flat_map(|(_, inst)| &inst.operands).filter(|&&operand| operand == value).count()
-    }
-
-    /// Every way to extend `bound` so that the node stands for the value. Constants' values are not compared yet.
-    pub fn matches(&self, id: Id, value: Value, mut bound: Bindings) -> Vec<Bindings> {
-        if let Some(&(_, earlier)) = bound.iter().find(|(node, _)| *node == id) {
-            return if earlier == value { vec![bound] } else { Vec::new() };
+    /// Every way to extend `bound` so that the node stands for the value.
+    fn matches(&self, id: Id, value: Id, mut bound: Bindings) -> Vec<Bindings> {
+        if let Some(earlier) = bound_to(&bound, id) {
+            return Vec::from_iter(self.graph.are_equal(earlier, value).then_some(bound));
         }
         bound.push((id, value));
+        let (function, literal) = (&self.graph.rule, self.graph.rule.literal(value));
+        let is_set = |it: &Literal| !it.mentions("undef") && !it.mentions("poison");
         let (opcode, flags) = match &self.rule[id].kind {
             Kind::Input => return vec![bound],
-            Kind::Constant => {
-                let is_unset = |id| matches!(self.module.consts[id].kind, ConstKind::Undef | ConstKind::Poison);
-                return if matches!(value, Value::Const(id) if !is_unset(id)) { vec![bound] } else { Vec::new() };
-            }
-            _ if self.rule.is_constant(id) => {
-                return if matches!(value, Value::Const(_)) { vec![bound] } else { Vec::new() };
-            }
+            Kind::Constant => return Vec::from_iter(literal.is_some_and(is_set).then_some(bound)),
+            _ if self.rule.is_constant(id) => return Vec::from_iter(literal.map(|_| bound)),
             Kind::Inst(opcode, flags) => (opcode, *flags),
             _ => return Vec::new(),
         };
-        let args = &self.rule[id].args;
+        let (args, operands) = (&self.rule[id].args, &function[value].args);
         let mut found = Vec::new();
         if matches!(opcode, Opcode::Copy | Opcode::Resize(_)) {
             found = self.matches(args[0], value, bound.clone());
         }
-        let Value::Inst(inst) = value else { return found };
-        let inst = &self.function.insts[inst];
-        let Some((actual, operands)) = Opcode::of(self.module, self.function, inst) else { return found };
-        if operands.len() != args.len() || !implied(inst.op.flags()).contains(flags) {
+        let Some(actual) = function.opcode(value) else { return found };
+        if operands.len() != args.len() || !implied(function.flags(value)).contains(flags) {
             return found;
         }
-        let is_resize = matches!((opcode, &actual), (Opcode::Resize(op), Opcode::Cast(cast)) if [*op, CastOp::Trunc].contains(cast));
-        if actual == *opcode || is_resize {
-            found.extend(self.match_all(args, operands.to_vec(), bound.clone()));
+        if serves(actual, opcode) {
+            found.extend(self.match_all(args, operands.clone(), bound.clone()));
         }
         if actual.commuted().as_ref() == Some(opcode) && self.may_commute(id) {
-            let mut operands = operands.to_vec();
+            let mut operands = operands.clone();
             operands.swap(0, 1);
             found.extend(self.match_all(args, operands, bound));
         }
@@ -73,7 +104,7 @@ impl Matcher<'_> {
         found
     }
 
-    fn match_all(&self, args: &[Id], operands: Vec<Value>, bound: Bindings) -> Vec<Bindings> {
+    fn match_all(&self, args: &[Id], operands: Vec<Id>, bound: Bindings) -> Vec<Bindings> {
         args.iter().zip(operands).fold(vec![bound], |ways, (&arg, operand)| {
             ways.into_iter().flat_map(|bound| self.matches(arg, operand, bound)).take(MAX_MATCHES).collect()
         })
@@ -87,9 +118,5 @@ impl Matcher<'_> {
                 && rule[new].args[..2] == [args[1], args[0]]
         };
         !args[..2].iter().any(|&arg| rule.is_constant(arg)) && !rule.target.iter().any(swaps)
-    }
-
-    pub fn is_void(&self, inst: &gepard_ir::Inst) -> bool {
-        self.module.types[inst.ty] == Type::Void
     }
 }

@@ -5,17 +5,19 @@
 
 mod apply;
 mod matcher;
+mod state;
 
 use crate::flow::Side;
 use crate::instance::{Instance, constant_operands, typical, variations};
-use crate::lower::{GLOBAL, GLOBAL_DECLARATION};
+use crate::lower::GLOBAL;
 use crate::rule::{Kind, Rule, Ty};
 use crate::soundness::Prover;
 use crate::typing::Typing;
-use apply::{FUNCTION, State, obstacle};
+use apply::{obstacle, rewritten};
 use gepard_ir::Version;
 use gepard_llvm::{Llvm, Outcome, Pipeline, Session};
 use gepard_referee::Referee;
+use state::State;
 use std::time::Duration;
 
 const WIDTHS: [u32; 2] = [8, 32];
@@ -93,9 +95,7 @@ impl Optimizer {
 }
 
 fn state(rule: &Rule, instance: &Instance, side: Side) -> Option<State> {
-    let mut body = instance.body(rule);
-    let [parameters, result] = body.instance(side);
-    State::parse(&[&instance.types.layout, GLOBAL_DECLARATION, &body.function(FUNCTION, &parameters, &result)].concat())
+    State::written(instance.body(rule), side)
 }
 
 /// The instance with a constant expression for each constant in turn, and then for all.
@@ -243,7 +243,9 @@ impl<'r> LoopFinder<'r> {
 
     fn step(&mut self, actor: Actor, state: &State) -> Option<State> {
         match actor {
-            Actor::Rule(index) => state.rewritten(&mut self.referee, self.rules[index].0, &self.rules[index].1),
+            Actor::Rule(index) => {
+                rewritten(&state.graph()?, &mut self.referee, self.rules[index].0, &self.rules[index].1)
+            }
             Actor::InstCombine => self.optimizer.as_mut()?.run(state, false).filter(|next| next.key != state.key),
         }
     }

@@ -28,12 +28,11 @@ impl Body<'_> {
             Opcode::Intrinsic(intrinsic) => self.intrinsic(id, *intrinsic, &flags),
             Opcode::Across(across) => self.across(id, across, &flags),
             Opcode::Load(align) => format!("load {}, {}, align {align}", self.type_of(id), self.list(args)),
-            Opcode::Phi => format!("phi{flags} {} {}", self.type_of(id), self.diamond(id)),
-            Opcode::Store(align) => {
-                let line = format!("store {}, align {align}", self.list(args));
-                self.lines.push(line);
-                return String::new();
+            Opcode::Phi | Opcode::Store(_, Some(_)) => {
+                self.diamond(id);
+                return self.value(id);
             }
+            Opcode::Store(align, None) => return self.store(args, *align),
             Opcode::Void => return String::new(),
         };
         self.define(&node.name, &text)
@@ -44,23 +43,51 @@ impl Body<'_> {
         block.clone_into(&mut self.block);
     }
 
-    /// Writes the branch and its arms, and gives the operands of the phi.
-    fn diamond(&mut self, phi: Id) -> String {
-        let (rule, args) = (self.rule, &self.rule.nodes[phi].args);
-        let inside = [1, 2].map(|position| rule.arm(self.side, phi, position)).concat();
-        let needed = inside.iter().flat_map(|&id| &rule[id].args).chain(args);
-        needed.filter(|id| !inside.contains(id)).for_each(|&id| drop(self.value(id)));
+    fn store(&mut self, args: &[Id], align: u64) -> String {
+        let line = format!("store {}, align {align}", self.list(&args[..2]));
+        self.lines.push(line);
+        String::new()
+    }
+
+    /// Writes the branch that a phi or a store belongs to, with its arms and all of its phis.
+    fn diamond(&mut self, member: Id) {
+        let rule = self.rule;
+        let shared = rule.diamonds(self.side).into_iter().find(|it| it.members.contains(&member));
+        let diamond = shared.unwrap_or_else(|| rule.diamond(self.side, vec![member]));
+        let inside = diamond.arms.iter().flatten().chain(&diamond.members);
+        let needed = inside.flat_map(|&id| rule.awaited(id).chain(rule[id].args.iter().copied()));
+        needed.filter(|&id| !diamond.contains(id)).for_each(|id| drop(self.value(id)));
+        let (stores, phis): (Vec<Id>, Vec<Id>) = diamond.members.iter().partition(|&&id| rule.is_store(id));
+        // A load in one arm does not wait for a store in the other.
+        stores.iter().for_each(|&id| self.bind(id, ""));
         let [then, otherwise, join] = ["then", "else", "join"].map(|name| self.fresh(name));
-        let branch = format!("br {}, label {then}, label {otherwise}", self.typed(args[0]));
+        let branch = format!("br {}, label {then}, label {otherwise}", self.typed(diamond.condition));
         self.lines.push(branch);
-        let incoming = [(then, args[1]), (otherwise, args[2])].map(|(block, id)| {
-            self.enter(&block);
-            let value = self.value(id);
+        let mut incoming = vec![Vec::new(); phis.len()];
+        for (position, (block, arm)) in (1..).zip([then, otherwise].iter().zip(&diamond.arms)) {
+            self.enter(block);
+            let nested = rule
+                .diamonds(self.side)
+                .into_iter()
+                .filter(|it| arm.contains(&it.members[0]) && !stores.contains(&it.members[0]));
+            let deeper: Vec<Id> = nested.flat_map(|it| it.arms.concat()).collect();
+            for &id in arm.iter().filter(|id| !deeper.contains(id)) {
+                match rule.opcode(id) {
+                    Some(Opcode::Store(align, _)) => self.store(&rule[id].args, *align),
+                    _ => self.value(id),
+                };
+            }
+            for (&phi, operands) in phis.iter().zip(&mut incoming) {
+                operands.push(format!("[ {}, {} ]", self.value(rule[phi].args[position]), self.block));
+            }
             self.lines.push(format!("br label {join}"));
-            format!("[ {value}, {} ]", self.block)
-        });
+        }
         self.enter(&join);
-        incoming.join(", ")
+        for (phi, operands) in phis.into_iter().zip(incoming) {
+            let text = format!("phi{} {} {}", flags_text(rule.flags(phi)), self.type_of(phi), operands.join(", "));
+            let name = self.define(&rule[phi].name, &text);
+            self.bind(phi, name);
+        }
     }
 
     fn both(&mut self, args: &[Id]) -> String {
@@ -82,8 +109,9 @@ impl Body<'_> {
             argument
         };
         let args: Vec<_> = signature(intrinsic).params.iter().zip(ids).map(argument).collect();
-        let result_and_args = [&[id], &ids[..]].concat();
-        let overloads: Vec<Ty> = intrinsic.overloads().iter().map(|&at| self.types[result_and_args[at]]).collect();
+        let result = self.second_type(id).unwrap_or(self.types[id]);
+        let overloaded = |&at: &usize| at.checked_sub(1).map_or(result, |position| self.types[ids[position]]);
+        let overloads: Vec<Ty> = intrinsic.overloads().iter().map(overloaded).collect();
         self.call(intrinsic, flags, &self.type_of(id), &overloads, &args)
     }
 }

@@ -8,7 +8,7 @@ use crate::builtin::Builtin;
 use crate::flow::Side;
 use crate::rule::{Error, Id, Kind, Length, Literal, Rule, Ty};
 use crate::typing::Types;
-use gepard_ir::{ApInt, Intrinsic, Module};
+use gepard_ir::{ApInt, Intrinsic, Module, Slot};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
@@ -138,7 +138,8 @@ impl<'b> Body<'b> {
         self.side = side;
         let loads =
             rule.cone(rule.ends(side)).into_iter().filter(|&id| rule.is_load(id) && !rule.side(side).contains(&id));
-        for id in loads.chain(rule.side(side).iter().copied()).filter(|id| guards.iter().all(|it| it.0 != *id)) {
+        let is_due = |&id: &Id| rule.is_store(id) || guards.iter().all(|it| it.0 != id);
+        for id in loads.chain(rule.side(side).iter().copied()).filter(is_due) {
             self.value(id);
         }
         let result = *rule.side(side).last().expect("a side has a result");
@@ -208,11 +209,22 @@ impl<'b> Body<'b> {
 
     pub fn type_of(&self, id: Id) -> String {
         let spell = |ty: Ty| vectors::spelled(self.length(id), ty);
-        let is_pair = self.rule.opcode(id).is_some_and(|opcode| opcode.returns_pair());
-        if is_pair { format!("{{ {}, {} }}", spell(self.types[id]), spell(Ty::BOOL)) } else { spell(self.types[id]) }
+        match self.second_type(id) {
+            Some(second) => format!("{{ {}, {} }}", spell(self.types[id]), spell(second)),
+            None => spell(self.types[id]),
+        }
     }
 
-    fn integer(&self, value: &ApInt) -> String {
+    /// That of the second member of a value that has two.
+    pub fn second_type(&self, id: Id) -> Option<Ty> {
+        Some(match self.rule.opcode(id)?.pair()? {
+            Slot::Twice => self.types[id],
+            Slot::WithExponent => self.rule.second_member(id).map_or(Ty::Int(32), |member| self.types[member]),
+            _ => Ty::BOOL,
+        })
+    }
+
+    pub fn integer(&self, value: &ApInt) -> String {
         let text = if value.width() == 1 { value.is_one().to_string() } else { value.to_signed().to_string() };
         self.splat(Ty::Int(value.width()), &text)
     }
@@ -250,7 +262,8 @@ impl<'b> Body<'b> {
             return known.clone();
         }
         let rule = self.rule;
-        rule.awaited(id).for_each(|earlier| drop(self.value(earlier)));
+        // A branch sees to the order of what is in its arms.
+        rule.awaited(id).filter(|_| rule.condition_of(id).is_none()).for_each(|earlier| drop(self.value(earlier)));
         let text = self.shaped(id, |body| match (&rule[id].kind, body.fixed(id)) {
             (_, Some(value)) => body.integer(&value),
             (Kind::Literal(literal), _) => body.literal(body.types[id], literal),
@@ -262,7 +275,7 @@ impl<'b> Body<'b> {
         text
     }
 
-    fn literal(&mut self, ty: Ty, literal: &Literal) -> String {
+    pub fn literal(&mut self, ty: Ty, literal: &Literal) -> String {
         match literal {
             Literal::Int(number) => self.number(ty, *number),
             Literal::Float(number) => self.float(ty, *number),

@@ -4,6 +4,8 @@
 mod paths;
 mod reader;
 
+pub(crate) use reader::read_function;
+
 use crate::check::check;
 use crate::rule::{Error, Place, Rule, Ty};
 use crate::soundness::{Proof, Prover};
@@ -90,7 +92,7 @@ impl Prover {
     fn prove_at_any_length(&self, rule: &mut Rule) -> Result<Proof, Error> {
         let Some(open) = with_open_length(rule) else { return self.prove(rule) };
         let general = self.prove(&open)?;
-        let written = rule.vectors[0].1.filter(|it| !it.is_scalable).map(|it| Ty::Lanes(it.count));
+        let written = rule.vectors[0].1.map(|it| Ty::Lanes(it.count));
         let Some((at, _)) = general.refutation().filter(|(at, _)| written.is_some_and(|it| it != at[0])) else {
             *rule = open;
             return Ok(general);

@@ -1,13 +1,11 @@
 //! Reading the blocks of one function: straight lines, diamonds, and branches to `unreachable`.
 
 use super::reader::{Reader, Reading};
+use crate::branches::Guard;
 use crate::opcode::Opcode;
 use crate::rule::{Clause, Id, Kind, Literal};
 use gepard_ir::{BinaryOp, BlockId, Flags, Function, FunctionPrinter, Inst, InstId, Intrinsic, Op, Value};
 use rustc_hash::FxHashMap;
-
-/// A condition, and the value that it has.
-pub(super) type Guard = (Id, bool);
 
 /// How a straight line ends.
 enum End {
@@ -69,6 +67,7 @@ impl<'p, 'm: 'p> Paths<'p, 'm> {
                 let phi = Kind::Inst(Opcode::Phi, Flags::empty());
                 Ok(End::Returns(Some(self.reader.add(phi, vec![condition, a, b], "result", function.ret, line)?)))
             }
+            [End::Returns(None), End::Returns(None)] => Ok(End::Returns(None)),
             [End::Joins { from: a, at }, End::Joins { from: b, at: other }]
                 if at == other && self.ways_into(at) == 2 && a != b =>
             {
@@ -167,8 +166,9 @@ impl<'p, 'm: 'p> Paths<'p, 'm> {
 
     fn define(&mut self, id: InstId, opcode: Opcode, args: Vec<Id>) -> Result<(), String> {
         let (inst, rule) = (&self.function.insts[id], &self.reader.rule);
-        if let Opcode::Store(_) = opcode {
-            self.guard.map_or(Ok(()), |_| Err(self.refusal(id)))?;
+        if let Opcode::Store(align, _) = opcode {
+            let opcode = Opcode::Store(align, self.guard.map(|(_, when)| when));
+            let args = args.into_iter().chain(self.guard.map(|(condition, _)| condition)).collect();
             let place = crate::rule::Place { line: inst.line, column: 1 };
             self.reading.stores.push(self.reader.rule.add(Kind::Inst(opcode, Flags::empty()), args, "", place));
             return Ok(());

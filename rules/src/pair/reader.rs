@@ -1,6 +1,7 @@
 //! Reading the two functions of a pair as one rule.
 
-use super::paths::{Guard, Paths};
+use super::paths::Paths;
+use crate::branches::Guard;
 use crate::builtin::{Builtin, Property};
 use crate::flow::Side;
 use crate::opcode::Opcode;
@@ -54,6 +55,8 @@ pub(super) struct Reader<'m> {
     pub rule: Rule,
     /// The instructions so far by what they compute, so that the target reuses what it has in common with the source.
     pub shared: FxHashMap<String, Id>,
+    /// Whether globals and expressions over them count as literals. In a rule they cannot, since it has no globals.
+    takes_any_constant: bool,
 }
 
 /// What one function does.
@@ -77,7 +80,7 @@ pub(super) fn read(module: &Module, rule: Rule, [source, target]: [&Function; 2]
     if [source, target].iter().any(|it| !it.ret_attributes.0.is_empty() || !it.attributes.0.is_empty()) {
         return Err("a function has attributes".into());
     }
-    let mut reader = Reader { module, rule, shared: FxHashMap::default() };
+    let mut reader = Reader { module, rule, shared: FxHashMap::default(), takes_any_constant: false };
     reader.parameters(&source.params, &target.params)?;
     let old = Paths::read(&mut reader, source)?;
     let first_new = reader.rule.nodes.len();
@@ -87,6 +90,23 @@ pub(super) fn read(module: &Module, rule: Rule, [source, target]: [&Function; 2]
     }
     let results = reader.results([&old, &new], first_new, source.ret)?;
     reader.finish([old, new], results)
+}
+
+/// One function, as the source of a rule that has no target. Its root is a copy of its result.
+pub(crate) fn read_function(module: &Module, function: &Function) -> Option<Rule> {
+    let rule = Rule { layout: Some(module.layout.clone()), ..Rule::default() };
+    let mut reader = Reader { module, rule, shared: FxHashMap::default(), takes_any_constant: true };
+    for param in &function.params {
+        let id = reader.add(Kind::Input, Vec::new(), param.name.as_deref()?, param.ty, 0).ok()?;
+        reader.rule.defined.extend(param.attributes.has(AttributeKind::NoUndef).then_some(id));
+    }
+    let reading = Paths::read(&mut reader, function).ok()?;
+    match reading.result {
+        Some(result) => reader.add(Kind::Inst(Opcode::Copy, Flags::empty()), vec![result], "", function.ret, 0).ok()?,
+        None => reader.rule.add_void(reader.rule[*reading.stores.last()?].args[1], Place::default()),
+    };
+    let source = (0..reader.rule.nodes.len()).filter(|&id| reader.rule.opcode(id).is_some()).collect();
+    Some(Rule { source, clauses: reading.clauses, ..reader.rule })
 }
 
 impl Reader<'_> {
@@ -119,6 +139,7 @@ impl Reader<'_> {
             (ConstKind::Int(value), _) if value.width() > 1 => value.to_i128().map(Literal::Int),
             (ConstKind::Float(bits), Type::Float(kind)) => float_value(bits, *kind).map(Literal::Float),
             (ConstKind::Int(_) | ConstKind::Zero | ConstKind::Undef | ConstKind::Poison, _) => None,
+            _ if self.takes_any_constant => None,
             _ => return Err(format!("it has the constant {text}")),
         };
         Ok(literal.unwrap_or(Literal::Verbatim(text)))
@@ -217,11 +238,9 @@ impl Reader<'_> {
             if let Some(&(moved, _)) = reading.placed.iter().filter(|it| needed.contains(&it.0)).find(is_moved) {
                 return Err(format!("{} may trap, and does not stand where it is needed", rule.label(moved)));
             }
-            let decides = |condition: &Id| {
-                needed.iter().any(|&id| rule.opcode(id) == Some(&Opcode::Phi) && rule[id].args[0] == *condition)
-            };
+            let decides = |&condition: &Id| needed.iter().any(|&id| rule.condition_of(id) == Some(condition));
             if !reading.conditions.iter().all(|it| decides(it) || excused.contains(it)) {
-                return Err("a branch decides no value".into());
+                return Err("a branch decides nothing".into());
             }
         }
         let length = |id: Id| rule.vectors.iter().find(|it| it.0 == id).map(|it| it.1);

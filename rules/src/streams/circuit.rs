@@ -98,11 +98,11 @@ impl Circuit {
         self.or(then, otherwise)
     }
 
-    /// Whether `bad` is 0 at each step of each run in which `allowed` is 1 all along. `false` if that takes too long to tell.
-    pub fn never(&self, bad: Wire, allowed: Wire) -> bool {
+    /// Whether `bad` is ever 1 in a run in which `allowed` is 1 all along. `None` if that takes too long to tell.
+    pub fn reaches(&self, bad: Wire, allowed: Wire) -> Option<bool> {
         let free = self.latches.iter().filter(|latch| latch.first.is_none()).count();
         if self.inputs.max(free) > MOST_INPUTS || self.latches.len() > u128::BITS as usize {
-            return false;
+            return None;
         }
         let mut pending = vec![0_u128];
         for (position, latch) in self.latches.iter().enumerate() {
@@ -131,7 +131,7 @@ impl Circuit {
                 let mut lanes = read(&values, allowed);
                 work += self.gates.len();
                 if read(&values, bad) & lanes != 0 || work > BUDGET {
-                    return false;
+                    return (work <= BUDGET).then_some(true);
                 }
                 while lanes != 0 {
                     let (lane, mut next, mut alike) = (lanes.trailing_zeros(), 0, u64::MAX);
@@ -145,6 +145,6 @@ impl Circuit {
                 }
             }
         }
-        true
+        Some(false)
     }
 }

@@ -4,6 +4,7 @@
 //! it holds at all widths if no state is reachable that shows it wrong.
 
 mod circuit;
+mod undef;
 mod words;
 
 use crate::builtin::{Builtin, Property};
@@ -13,9 +14,12 @@ use crate::typing::Typing;
 use circuit::{Circuit, Wire};
 use gepard_ir::{BinaryOp, CastOp, Flags, IntPredicate, Intrinsic};
 use rustc_hash::FxHashMap;
+use undef::{Picks, Uses};
 use words::{Width, Words};
 
 const LONGEST_SHIFT: i128 = 8;
+/// How many ways are tried for the source to pick its values of undef.
+const MOST_WITNESSES: usize = 64;
 
 #[derive(Clone, Copy)]
 struct Value {
@@ -30,26 +34,40 @@ struct Encoder<'r> {
     words: Words,
     widths: FxHashMap<Id, Width>,
     values: FxHashMap<Id, Value>,
+    uses: Uses,
 }
 
 /// `false` says nothing.
 pub(crate) fn holds_at_all_widths(rule: &Rule, typing: &Typing) -> bool {
-    let mut encoder =
-        Encoder { rule, typing, words: Words::new(), widths: FxHashMap::default(), values: FxHashMap::default() };
-    rule.is_plain()
-        && rule.uses_inputs_once()
-        && encoder.fault().is_some_and(|fault| encoder.words.circuit.never(fault, encoder.words.allowed))
+    let mut picks = Picks::default();
+    for _ in 0..if rule.is_plain() { MOST_WITNESSES } else { 0 } {
+        let (widths, values, uses) = (FxHashMap::default(), FxHashMap::default(), Uses::new(rule));
+        let mut encoder = Encoder { rule, typing, words: Words::new(), widths, values, uses };
+        let Some(fault) = encoder.fault(picks) else { break };
+        match encoder.words.circuit.reaches(fault, encoder.words.allowed) {
+            Some(false) => return true,
+            Some(true) if let Some(next) = encoder.uses.picks.next() => picks = next,
+            _ => break,
+        }
+    }
+    false
 }
 
 impl Encoder<'_> {
     /// 1 at the end of a run in which the precondition holds and the target does not refine the source.
-    fn fault(&mut self) -> Option<Wire> {
+    fn fault(&mut self, picks: Picks) -> Option<Wire> {
         let rule = self.rule;
-        for clause in &rule.clauses {
-            let holds = self.condition(clause.root)?;
-            self.words.in_the_end(holds);
+        let new = self.value(rule.replacement())?;
+        // The precondition holds whatever undef is taken to be.
+        for view in 0..self.uses.close() {
+            self.uses.picks = Picks::always(view);
+            for clause in &rule.clauses {
+                let holds = self.condition(clause.root)?;
+                self.words.in_the_end(holds);
+            }
         }
-        let (old, new) = (self.value(rule.root())?, self.value(rule.replacement())?);
+        self.uses.picks = picks;
+        let old = self.value(rule.root())?;
         let differs = self.words.differ(old.bits, new.bits);
         let circuit = &mut self.words.circuit;
         let is_running = self.widths.values().fold(Circuit::ZERO, |any, width| circuit.or(any, width.within));
@@ -90,9 +108,7 @@ impl Encoder<'_> {
         let plain = |bits: Wire| Value { bits, is_poison: Circuit::ZERO };
         let value = match &node.kind {
             Kind::Input | Kind::Constant if self.rule.is_defined(id) => plain(self.words.circuit.input()),
-            Kind::Input | Kind::Constant => {
-                Value { bits: self.words.circuit.input(), is_poison: self.words.circuit.guess() }
-            }
+            Kind::Input | Kind::Constant => self.uses.of(id, &mut self.words.circuit)?,
             Kind::Literal(Literal::Int(number)) => plain(self.words.literal(*number)),
             Kind::Literal(Literal::SignedMin) => plain(width.at_top),
             Kind::Literal(Literal::SignedMax) => plain(!width.at_top),
@@ -118,7 +134,7 @@ impl Encoder<'_> {
             _ => return None,
         };
         let value = Value { bits: self.words.cut(width, value.bits), ..value };
-        self.values.insert(id, value);
+        self.values.extend((!self.uses.varies(id)).then_some((id, value)));
         Some(value)
     }
 

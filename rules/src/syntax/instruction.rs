@@ -92,7 +92,7 @@ fn flags(line: &mut Cursor) -> Flags {
     std::iter::from_fn(|| flag_named(line.word()).filter(|_| !line.take_word().is_empty())).collect()
 }
 
-/// Passes the struct type that the IR gives to the result of an intrinsic `with.overflow`.
+/// Passes the struct type that the IR gives to the result of an intrinsic that returns two values.
 fn skip_pair_type(line: &mut Cursor) {
     if let Some(end) = line.rest().find('}').filter(|_| line.rest().starts_with('{')) {
         line.advance(end + 1);
@@ -118,7 +118,7 @@ impl Parser<'_> {
             "insertelement" => Some(Opcode::Across(Across::Insert)),
             "shufflevector" => Some(Opcode::Across(Across::Shuffle(Vec::new()))),
             "broadcast" | "splat" => Some(Opcode::Across(Across::Broadcast)),
-            "store" => Some(Opcode::Store(1)),
+            "store" => Some(Opcode::Store(1, None)),
             "load" => {
                 let mut typed = *line;
                 if let (written, true) = (written_type(&mut typed)?, typed.eat(",")) {
@@ -178,7 +178,7 @@ impl Parser<'_> {
         if args.len() != arity {
             return Err(start.place().error(format!("expected {arity} operands, found {}", args.len())));
         }
-        if name.is_empty() != matches!(opcode, Opcode::Store(_)) {
+        if name.is_empty() != matches!(opcode, Opcode::Store(..)) {
             return Err(place.error("a store has no name"));
         }
         if keyword == "splat" {
@@ -204,8 +204,12 @@ impl Parser<'_> {
                 Opcode::Across(Across::Shuffle(lanes)) if args.len() == 2 => {
                     return mask(line).map(|it| *lanes = it).map(|()| args);
                 }
-                Opcode::Load(align) | Opcode::Store(align) if line.eat_word("align") => {
-                    return count(line, "an alignment", 1 << 32).map(|it| *align = it).map(|()| args);
+                Opcode::Load(align) | Opcode::Store(align, _) if line.eat_word("align") => {
+                    *align = count(line, "an alignment", 1 << 32)?;
+                }
+                Opcode::Store(_, when @ None) if args.len() == 2 && ["if", "unless"].contains(&line.word()) => {
+                    *when = Some(line.take_word() == "if");
+                    args.push(self.operand(line)?);
                 }
                 _ => args.push(self.operand(line)?),
             }

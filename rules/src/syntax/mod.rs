@@ -251,7 +251,9 @@ impl<'p> Parser<'p> {
     fn check_uses(&self) -> Result<(), Error> {
         let rule = &self.rule;
         let used = rule.cone([Side::Source, Side::Target].into_iter().flat_map(|side| rule.ends(side)));
-        if let Some(&unused) = rule.source.iter().chain(&rule.target).find(|id| !used.contains(id)) {
+        if let Some(&unused) =
+            rule.source.iter().chain(&rule.target).find(|&&id| rule.has_value(id) && !used.contains(&id))
+        {
             return Err(rule[unused].place.error(format!("{} is never used", rule.label(unused))));
         }
         let user = rule.target.iter().find(|&&id| rule[id].args.contains(&rule.root()));
@@ -265,7 +267,9 @@ impl<'p> Parser<'p> {
         let is_pair = |&arg: &Id| self.rule.opcode(arg).is_some_and(|opcode| opcode.returns_pair());
         let takes_pair = matches!(kind, Kind::Inst(Opcode::Extract(_), _));
         if kind != Kind::Builtin(Builtin::OneUse) && args.iter().any(|arg| is_pair(arg) != takes_pair) {
-            return Err(place.error("extractvalue, and nothing else, takes the result of an intrinsic `with.overflow`"));
+            return Err(
+                place.error("extractvalue, and nothing else, takes the result of an intrinsic that returns two values")
+            );
         }
         Ok(self.rule.add(kind, args, name, place))
     }

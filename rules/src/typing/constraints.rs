@@ -5,6 +5,9 @@ use crate::opcode::{Across, Opcode, signature};
 use crate::rule::{Annotation, Error, Id, Kind, Literal, Place, Rule, Ty};
 use gepard_ir::{BinaryOp, CastOp, FloatKind, Intrinsic, Slot};
 
+/// They hold the exponent of any `double`.
+const EXPONENT_BITS: u32 = 12;
+
 /// What a class is known to be. One that nothing settles is an integer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub(super) enum Sort {
@@ -258,7 +261,14 @@ impl Constraints {
                     args[1..].iter().try_for_each(|&index| self.sort(index, Sort::Int))
                 }
                 Opcode::Intrinsic(intrinsic) => self.intrinsic(rule, *intrinsic, id),
-                Opcode::Extract(1) => self.exactly(id, Ty::BOOL),
+                Opcode::Extract(1) => match rule.opcode(args[0]).and_then(Opcode::pair) {
+                    Some(Slot::Twice) => self.same(&all),
+                    Some(Slot::WithExponent) => {
+                        self.need(id, Need::Bits(EXPONENT_BITS, "an exponent"));
+                        self.alike(&[rule.second_member(args[0]).unwrap_or(id), id], Sort::Int)
+                    }
+                    _ => self.exactly(id, Ty::BOOL),
+                },
                 Opcode::Across(Across::Extract) => {
                     self.same(&[id, args[0]]).and_then(|()| self.sort(args[1], Sort::Int))
                 }
@@ -270,7 +280,10 @@ impl Constraints {
                     if signature(*it).params.contains(&Slot::IntVector) { Sort::Int } else { Sort::Float },
                 ),
                 Opcode::Load(_) => self.sort(args[0], Sort::Ptr),
-                Opcode::Store(_) => self.same(&[id, args[0]]).and_then(|()| self.sort(args[1], Sort::Ptr)),
+                Opcode::Store(..) => {
+                    args.get(2).map_or(Ok(()), |&condition| self.exactly(condition, Ty::BOOL))?;
+                    self.same(&[id, args[0]]).and_then(|()| self.sort(args[1], Sort::Ptr))
+                }
                 Opcode::Void => self.exactly(id, Ty::Int(64)),
                 Opcode::Freeze | Opcode::Copy | Opcode::Extract(_) | Opcode::Across(_) => self.same(&all),
             },
@@ -305,7 +318,7 @@ impl Constraints {
         let slots = [&signature.result].into_iter().chain(signature.params);
         slots.zip([id].iter().chain(args)).try_for_each(|(slot, &id)| match slot {
             Slot::Ints | Slot::WithOverflow => self.alike(&[id, args[0]], Sort::Int),
-            Slot::Floats => self.alike(&[id, args[0]], Sort::Float),
+            Slot::Floats | Slot::WithExponent | Slot::Twice => self.alike(&[id, args[0]], Sort::Float),
             Slot::Pointers => self.sort(id, Sort::Ptr),
             Slot::OtherInts if intrinsic == Intrinsic::PtrMask => self.index(id),
             Slot::OtherInts => self.sort(id, Sort::Int),

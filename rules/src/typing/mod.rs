@@ -127,6 +127,10 @@ impl Typing {
         self.shapes.contains(&Shape::Open) && !self.shapes.iter().any(|it| matches!(it, Shape::Of(_)))
     }
 
+    pub fn has_open_length(&self, id: Id) -> bool {
+        self.shapes[id] == Shape::Open
+    }
+
     fn domains(&self) -> Vec<Vec<Ty>> {
         let index = (!self.index_bits.is_empty()).then(|| self.index_bits.iter().map(|&bits| Ty::Int(bits)).collect());
         self.variables.iter().map(|variable| variable.allowed.clone()).chain(index).collect()

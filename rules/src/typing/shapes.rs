@@ -32,7 +32,8 @@ impl Demands {
             }
             Opcode::Across(Across::Extract) => (&[id, args[1]], &args[..1], &[]),
             Opcode::Across(Across::Insert) => (&args[1..], &args[..1], &[id, args[0]]),
-            Opcode::Load(_) | Opcode::Store(_) | Opcode::Void => (&args[args.len() - 1..], &[], &[]),
+            Opcode::Load(_) | Opcode::Void => (args, &[], &[]),
+            Opcode::Store(..) => (&args[1..], &[], &[]),
             Opcode::Phi => (&args[..1], &[], &[id, args[1], args[2]]),
             Opcode::Select => (&[], &[], &[id, args[1], args[2]]),
             Opcode::Intrinsic(it) => {

@@ -62,3 +62,48 @@ fn a_rule_that_cannot_be_matched_is_not_said_to_end() {
     let found = examine("%r = add %x, C + 1 | => | %r = sub %x, ~C");
     assert_eq!((found.instances, &found.notes[0][..]), (0, "matching the source does not give C"));
 }
+
+#[track_caller]
+fn undo_each_other(one: &str, other: &str) {
+    ends(&format!("{one} | => | {other}"));
+    let found = examine(&format!("Name: a | {one} | => | {other} | Name: b | {other} | => | {one}"));
+    assert!(found.cycles.first().is_some_and(|cycle| cycle.repeats && cycle.steps.len() == 2), "{found:#?}");
+}
+
+#[test]
+fn rules_on_vectors_phis_and_memory_loop_too() {
+    undo_each_other("%a = reverse %x | %b = reverse %y | %r = sub %a, %b", "%s = sub %x, %y | %r = reverse %s");
+    undo_each_other("%a = splat %x | %r = sub %a, 7", "%s = sub %x, 7 | %r = splat %s");
+    undo_each_other("%a = xor %x, <1, 2> | %r = add %a, 3", "%b = add %x, 3 | %r = xor %b, <1, 2>");
+    undo_each_other("%a = add %x, C | %b = add %y, C | %r = phi %c, %a, %b", "%p = phi %c, %x, %y | %r = add %p, C");
+    undo_each_other("store %x, %p, if %c | store %y, %p, unless %c", "%v = phi %c, %x, %y | store %v, %p");
+    undo_each_other("store %x, %p | %r = load %q", "%v = load %q | store %x, %p | %r = freeze %v");
+}
+
+#[test]
+fn a_rule_on_scalars_undoes_one_on_vectors() {
+    let rules = "%a = reverse %v | %r = shl %a, 1 | => | %a = reverse %v | %r = mul %a, 2 | Name: b | %r = mul";
+    assert_eq!(examine(&format!("{rules} %x, 2 | => | %r = shl %x, 1")).cycles.len(), 1);
+    ends(&format!("{rules} %x, 4 | => | %r = shl %x, 2"));
+}
+
+#[test]
+fn a_store_in_between_keeps_a_rule_from_matching() {
+    let rules = |between: &str| {
+        format!(
+            "%v = load %p | {between} | %r = shl %v, 1 | => | %w = load %p | {between} | %r = mul %w, 2 | \
+             Name: b | %v = load %p | %r = mul %v, 2 | => | %r = shl %v, 1"
+        )
+    };
+    assert_eq!(examine(&rules("; nothing")).cycles.len(), 1);
+    ends(&rules("store i8 0, %q"));
+}
+
+#[test]
+fn an_analysis_knows_what_follows_from_the_function() {
+    let rule = |from: &str, to: &str, known: &str| {
+        format!("Name: {from} | Pre: computeKnown{known}Bits(%x) < 0 | %r = {from} %x, 1 | => | %r = {to} %x, 1")
+    };
+    assert_eq!(examine(&[rule("ashr", "lshr", "Zero"), rule("lshr", "ashr", "Zero")].join(" | ")).cycles.len(), 1);
+    ends(&[rule("ashr", "lshr", "Zero"), rule("lshr", "ashr", "One")].join(" | "));
+}

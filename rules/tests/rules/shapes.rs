@@ -147,3 +147,67 @@ fn a_length_that_the_fold_needs_is_kept() {
         assert_has(format!("{proof:?}"), "its length is kept");
     });
 }
+
+#[test]
+fn a_store_may_stand_in_an_arm() {
+    let arms = "store i8 %x, %p, if %c | store %y, %p, unless %c";
+    correct(&format!("{arms} | => | %v = phi %c, %x, %y | store %v, %p"));
+    incorrect(&format!("{arms} | => | %v = phi %c, %y, %x | store %v, %p"));
+    incorrect("store i8 %x, %p, if %c | => | %v = load %p | %s = select %c, %x, %v | store %s, %p");
+    // The division runs only where it is stored.
+    let guarded = "%z = icmp eq i8 %y, 0 | %d = udiv %x, %y | store %d, %p, unless %z | => | %e = udiv %x, %y";
+    correct(&format!("{guarded} | store %e, %p, unless %z"));
+    incorrect(&format!("{guarded} | store %e, %p, unless %z | store %e, %p, if %z"));
+}
+
+#[test]
+fn the_phis_and_stores_of_one_condition_share_a_branch() {
+    let branches = |source: &str| {
+        let proof = gepard_rules::proofs(&prover(), &[&rules(&format!("{source} | => | %r = %x"))[0]], 8).unwrap();
+        gepard_ir::verify(&gepard_ir::parse(&proof).unwrap()).unwrap();
+        proof.matches("br i1").count()
+    };
+    assert_eq!(
+        branches("store %x, %p, if %c | %v = load %p | %a = phi %c, %x, %v | %b = phi %c, 0, %v | %r = or %a, %b"),
+        1
+    );
+    assert_eq!(branches("store %x, %p, if %c | store %x, %q | %r = phi %c, %x, 0"), 2);
+    assert_eq!(branches("%a = phi %c, %x, 1 | %b = phi %c, %a, 0 | %r = or %a, %b"), 2);
+    assert_eq!(branches("%a = phi %c, %x, 1 | %r = phi %d, %a, 0"), 2);
+}
+
+#[test]
+fn a_pair_with_stores_in_its_arms_is_generalized() {
+    let diamond = |[then, otherwise, join]: [&str; 3]| {
+        format!(
+            "br i1 %c, label %t, label %f | t: | {then} | br label %j | f: | {otherwise} | br label %j | j: | {join} | ret void"
+        )
+    };
+    let source = diamond(["store i32 5, ptr %p", "store i32 %x, ptr %p", ""]);
+    let target = diamond(["", "", "%v = phi i32 [5, %t], [%x, %f] | store i32 %v, ptr %p"]);
+    read("void @(i1 %c, i32 %x, ptr %p)", [&source, &target], |pair| {
+        let (proof, rule) = prover().prove_generalized(pair).unwrap();
+        assert_eq!(proof.word(), "correct");
+        assert_has(rule.unwrap(), "store %x, %p, align 4, unless %c\n  =>\n%v = phi %c, C1, %x");
+    });
+}
+
+#[test]
+fn a_scalable_pair_is_not_refuted_at_a_length_that_it_cannot_have() {
+    let sum = "%a = insertelement <vscale x 2 x i8> poison, i8 %x, i64 0 | \
+               %s = shufflevector <vscale x 2 x i8> %a, <vscale x 2 x i8> poison, <vscale x 2 x i32> zeroinitializer | \
+               %r = call i8 @llvm.vector.reduce.xor.nxv2i8(<vscale x 2 x i8> %s) | ret i8 %r";
+    read("i8 @(i8 noundef %x)", [sum, "ret i8 0"], |pair| {
+        assert!(prover().prove_pair_at_all_widths(pair).unwrap().holds());
+    });
+}
+
+#[test]
+fn an_intrinsic_may_return_two_values() {
+    correct("%m = modf half %x | %r = extractvalue %m, 1 | => | %r = call @llvm.trunc(%x)");
+    incorrect("%m = modf half %x | %r = extractvalue %m, 0 | => | %r = call @llvm.trunc(%x)");
+    correct("%m = sincos %x | %r = extractvalue %m, 1 | => | %r = cos %x");
+    let exponent = "%f = frexp half %x | %e = extractvalue %f, 1 | %r = icmp slt i16 %e, 17 | => | %r = true";
+    correct(&format!("Pre: isKnownNeverInfOrNaN(%x) | {exponent}"));
+    incorrect(&format!("Pre: isKnownNeverInfOrNaN(%x) | {}", exponent.replace("17", "16")));
+}

@@ -2,6 +2,7 @@
 //! that have a signature there, and the others are checked here.
 
 mod assume;
+mod fixed;
 pub mod float;
 pub mod integer;
 mod masked;
@@ -107,6 +108,8 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         I::USubWithOverflow => integer::with_overflow(cx, Unsigned, Arithmetic::Sub, args),
         I::SMulWithOverflow => integer::with_overflow(cx, Signed, Arithmetic::Mul, args),
         I::UMulWithOverflow => integer::with_overflow(cx, Unsigned, Arithmetic::Mul, args),
+        I::SMulFix | I::UMulFix | I::SDivFix | I::UDivFix => return Ok(fixed::apply(cx, intrinsic, args)),
+        I::SMulFixSat | I::UMulFixSat | I::SDivFixSat | I::UDivFixSat => return Ok(fixed::apply(cx, intrinsic, args)),
 
         // Floats.
         I::FAbs => floats(cx)?.bitwise().each(cx, args, float::fabs),
@@ -138,6 +141,7 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
                 ["sin", "cos"].map(|name| floats(cx).map(|it| transcendental::apply(cx, it, name, args)));
             return Ok(sine?.zip(cosine?).map(|(sine, cosine)| sine.into_iter().chain(cosine).collect()));
         }
+        I::SinCosPi => transcendental::of_half_turns(cx, floats(cx)?, args),
         I::Powi => floats(cx)?.each_of(cx, args, 1, transcendental::powi),
         I::Ldexp => floats(cx)?.each_of(cx, args, 1, scaling::ldexp),
         I::Frexp => return scaling::frexp(cx, floats(cx)?, call),
@@ -310,8 +314,6 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         I::GepardNotUndef => return Ok(assume::not_undef(cx, args)),
 
         // These are known only by their attributes.
-        I::SMulFix | I::UMulFix | I::SDivFix | I::UDivFix | I::SinCosPi => return Ok(None),
-        I::SMulFixSat | I::UMulFixSat | I::SDivFixSat | I::UDivFixSat => return Ok(None),
         I::ConvergenceAnchor | I::ConvergenceEntry | I::ConvergenceLoop => return Ok(None),
         I::LocalEscape | I::Deoptimize => return Ok(None),
     }))

@@ -59,6 +59,18 @@ pub fn apply(cx: &mut Context, floats: Floats, name: &str, args: &[Value]) -> Op
     })
 }
 
+/// The sines of all lanes times pi, then their cosines.
+pub fn of_half_turns(cx: &mut Context, floats: Floats, args: &[Value]) -> Value {
+    let part = |name: &str| {
+        cx.point.site = cx.point.site.named(name);
+        floats.each(cx, args, |cx: &mut Context, floats: Floats, inputs: [Scalar; 1]| {
+            let bits = opaque(cx, floats, name, &[inputs[0].bits]);
+            floats.computed(cx, &inputs, bits)
+        })
+    };
+    ["sinpi", "cospi"].into_iter().flat_map(part).collect()
+}
+
 /// An even or an odd function is known by its values for positive arguments.
 fn with_symmetry(
     cx: &mut Context,
