@@ -32,7 +32,7 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], alignment: &Alignment) -
     let must_progress = |body: &Body, contract: &Contract, head: BlockId| {
         contract.will_return
             || body.function.attributes.has(AttributeKind::MustProgress)
-            || body.plan.loop_plans[&head].must_progress
+            || body.heads_around(head).any(|it| body.plan.loop_plans[&it].must_progress)
     };
     // While the target stays in a loop, the source stays in that of the cut point or in one around it that has none.
     let progress_carries_over = |cut: &Cut| {

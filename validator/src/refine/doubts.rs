@@ -1,7 +1,7 @@
 //! Why a difference between two runs may be the model's fault. Each run notes what it can tell alone; the rest shows
 //! only when their calls are laid side by side.
 
-use super::footprint::Trespass;
+use super::footprint::{Kind, Trespass};
 use super::obligation::Runs;
 use crate::Approximation;
 use crate::contract::{Powers, Stake};
@@ -10,7 +10,7 @@ use crate::semantics::{Argument, CallRecord};
 use crate::term::{FALSE, Facts, Mentions, Term};
 use crate::value::{Scalar, Value};
 use crate::world::block;
-use gepard_ir::{Feature, Function, Inst, Intrinsic, Module, Op};
+use gepard_ir::{Feature, Function, Inst, Intrinsic, MemoryEffects, ModRef, Module, Op};
 
 pub struct Doubt {
     pub applies: Term,
@@ -50,6 +50,7 @@ impl Runs<'_> {
                 (self.has_loose_arguments(call), Approximation::PoisonToPureCall),
                 (self.has_refined_pointers(call), Approximation::RefinedPointer),
                 (self.has_replaced_slots(call), Approximation::ReplaceableSlot),
+                (self.may_be_swapped(call), Approximation::DisjointCalls),
                 (g.bool(self.is_retyped(call)), Approximation::CallingConvention),
             ];
             for (condition, what) in conditions.into_iter().filter(|&(condition, _)| condition != FALSE) {
@@ -75,11 +76,15 @@ impl Runs<'_> {
         }
         let own: Vec<_> = world.pair.globals.iter().filter(|global| global.is_thread_local).collect();
         let memory = &self.target.memory;
-        let may_be_unsure = self.source.memory.footprint.iter().any(|it| it.order.is_some())
-            || world.pair.globals.iter().any(|global| global.is_private);
+        let may_be_unsure =
+            self.source.memory.footprint.iter().any(|it| it.order.is_some() || it.tagged_epoch.is_some())
+                || memory.early_visits.iter().any(|it| it.tbaa.is_some())
+                || world.pair.globals.iter().any(|global| global.is_private);
         if may_be_unsure || !own.is_empty() || memory.locals.iter().any(|local| local.leaked != FALSE) {
-            for Trespass { applies, visit, is_unsure, .. } in self.trespasses() {
-                doubts.push(Doubt { applies: g.and(applies, is_unsure), what: Approximation::ThreadOrdering });
+            for Trespass { applies, visit, kind, is_unsure } in self.trespasses() {
+                let what =
+                    if kind == Kind::Type { Approximation::UncheckedMetadata } else { Approximation::ThreadOrdering };
+                doubts.push(Doubt { applies: g.and(applies, is_unsure), what });
                 // No other thread can notice it, but a caller that states `memory` can.
                 let is_own = g.any(own.iter().map(|global| memory.is_block(visit.span.at.block, global.block)));
                 doubts.push(Doubt { applies: g.and(applies, is_own), what: Approximation::ThreadLocalStore });
@@ -128,6 +133,33 @@ impl Runs<'_> {
                 .any(|(old, new)| new.site == call.site && old.contract == call.contract);
         let is_assumed = |old: &CallRecord| call.vouches_for(old, self.world.pair) && (old.is_event || !call.is_event);
         !is_unchanged && !originals().all(is_assumed)
+    }
+
+    /// Events are compared in their order, but two that surely return and share no memory may change places.
+    fn may_be_swapped(&self, call: &CallRecord) -> Term {
+        let g = &self.world.g;
+        let is_tame = |it: &CallRecord| it.is_event && it.contract.will_return && it.contract.no_unwind;
+        if !is_tame(call) {
+            return FALSE;
+        }
+        let conflicts = |a: &CallRecord, b: &CallRecord| {
+            let kinds = |it: &CallRecord| {
+                let MemoryEffects { argument, inaccessible, errno, other, target } = it.contract.effects;
+                [argument | errno | other, inaccessible, target[0], target[1]]
+            };
+            kinds(a)
+                .into_iter()
+                .zip(kinds(b))
+                .any(|(a, b)| (a | b).contains(ModRef::WRITE) && !a.is_empty() && !b.is_empty())
+        };
+        let is_apart = |it: &&CallRecord| {
+            it.site != call.site && is_tame(it) && (self.world.pair.restricts_callees || !conflicts(it, call))
+        };
+        let takes_place = |old: &CallRecord| {
+            let moved = namesakes(&self.target.calls, call);
+            g.and(old.guard, g.any(moved.map(|new| g.and(new.guard, g.eq(new.index, old.index)))))
+        };
+        g.any(self.source.calls.iter().filter(is_apart).filter(|it| it.name != call.name).map(takes_place))
     }
 
     /// A pass may make a call fit the declaration that it names, or take it to have UB.

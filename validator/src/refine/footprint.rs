@@ -3,11 +3,12 @@
 
 use super::obligation::Runs;
 use crate::Side;
-use crate::semantics::memory::{Location, Memory, Order, Span, Visit};
+use crate::semantics::memory::{Location, Memory, Order, Span, Storage, Visit};
 use crate::semantics::{TagPaths, Tags};
 use crate::term::{FALSE, Facts, Input, TRUE, Term};
 use gepard_ir::{AtomicOrdering, Inst, MdId, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::LazyCell;
 
 /// One way in which the target may be wrong.
 pub struct Trespass {
@@ -34,22 +35,23 @@ pub enum Kind {
 /// The visits of one side, and those at each place.
 struct Visits<'v> {
     memory: &'v Memory<'v>,
+    all: Vec<&'v Visit>,
     by_place: FxHashMap<(Term, Term), Vec<&'v Visit>>,
 }
 
 impl<'v> Visits<'v> {
-    fn new(memory: &'v Memory<'v>) -> Self {
+    fn new(memory: &'v Memory<'v>, all: Vec<&'v Visit>) -> Self {
         let mut by_place = FxHashMap::<_, Vec<&Visit>>::default();
-        for visit in &memory.footprint {
+        for &visit in &all {
             by_place.entry((memory.identity(visit.span.at.block), visit.span.at.offset)).or_default().push(visit);
         }
-        Self { memory, by_place }
+        Self { memory, all, by_place }
     }
 
     /// Whether some visit of which `fits` holds is to the byte, whose block is given by its identity.
     fn any_at(&self, byte: Location, fits: &mut dyn FnMut(&Visit) -> Term) -> Term {
         let (memory, g) = (self.memory, self.memory.g());
-        g.any(memory.footprint.iter().map(|visit| {
+        g.any(self.all.iter().map(|visit| {
             memory.world.pay();
             let Span { applies, at, size } = visit.span;
             match g.and(applies, memory.same_block(memory.identity(at.block), byte.block)) {
@@ -70,7 +72,7 @@ impl<'v> Visits<'v> {
 impl Runs<'_> {
     pub fn trespasses(&self) -> Vec<Trespass> {
         let (g, [before, after]) = (&self.world.g, [&*self.source.memory, &*self.target.memory]);
-        let (mut found, old) = (self.lost_orderings(), Visits::new(before));
+        let (mut found, old) = (self.lost_orderings(), Visits::new(before, before.footprint.iter().collect()));
         let has_atomics = before.footprint.iter().any(|visit| visit.order.is_some())
             || (before.is_segment && self.world.pair.has_unordered_atomics);
         let mut paths = TagPaths::new(self.world.pair.modules);
@@ -111,11 +113,21 @@ impl Runs<'_> {
                     let is_racy_load = kind == Kind::Race && !new.writes && !before.is_segment;
                     let is_new =
                         if is_racy_load { g.not(old.any_at(byte, &mut |it| g.bool(!it.writes))) } else { FALSE };
-                    found.push(Trespass { applies, visit: new.clone(), kind, is_unsure: g.or(is_private, is_new) });
+                    // A pass may move a store by tags that it then drops.
+                    let is_tagged = |it: &Visit| g.bool(it.tagged_epoch.is_some() && new.tagged_epoch.is_none());
+                    let may_have_moved = match kind == Kind::Store && self.world.pair.restricts_callees {
+                        true => old.any_at(byte, &mut |it| is_tagged(it)),
+                        false => FALSE,
+                    };
+                    let is_unsure = g.any([is_private, is_new, may_have_moved]);
+                    found.push(Trespass { applies, visit: new.clone(), kind, is_unsure });
                 }
             };
             if new.writes {
-                let is_in_time = |it: &Visit| g.any([g.eq(it.epoch, new.epoch), it.is_exclusive, new.is_exclusive]);
+                let is_in_time = |it: &Visit| {
+                    let by_tags = it.tagged_epoch.zip(new.tagged_epoch).map_or(FALSE, |(old, new)| g.eq(old, new));
+                    g.any([g.eq(it.epoch, new.epoch), by_tags, it.is_exclusive, new.is_exclusive])
+                };
                 check(Kind::Store, &mut |it| if it.writes { is_in_time(it) } else { FALSE });
             }
             if has_atomics {
@@ -125,8 +137,33 @@ impl Runs<'_> {
                 check(Kind::Type, &mut |it| g.bool(it.tbaa.is_some_and(|old| paths.leads_through(old, tag))));
             }
         }
+        found.extend(self.early_types(&mut paths));
         found.retain(|trespass| trespass.applies != FALSE);
         found
+    }
+
+    /// The tag of an access to a local also binds the code that gets to see it later, or is lent it.
+    fn early_types(&self, paths: &mut TagPaths) -> Vec<Trespass> {
+        let (g, [before, after]) = (&self.world.g, [&*self.source.memory, &*self.target.memory]);
+        let passed = self.target.calls.iter().flat_map(|call| &call.passed);
+        let lent: FxHashSet<usize> = passed.flat_map(|it| after.locals_in(it.pointer.block)).map(|it| it.0).collect();
+        let is_seen = |&(index, _): &(usize, Term)| {
+            let local = &after.locals[index];
+            local.storage == Storage::Heap || local.escaped != FALSE || lent.contains(&index)
+        };
+        let old = LazyCell::new(|| Visits::new(before, before.footprint.iter().chain(&before.early_visits).collect()));
+        let trespass = |new: &Visit| {
+            let tag = new.tbaa.filter(|_| after.locals_in(new.span.at.block).iter().any(is_seen))?;
+            let span = Span { at: Location { block: after.identity(new.span.at.block), ..new.span.at }, ..new.span };
+            let mut fits = |it: &Visit| g.bool(it.tbaa.is_some_and(|old| paths.leads_through(old, tag)));
+            (!old.has_twin(span, &mut fits)).then(|| {
+                let (is_inside, byte) = self.shared_byte(new, span);
+                let is_retyped = g.and(old.any_at(byte, &mut |_| TRUE), g.not(old.any_at(byte, &mut fits)));
+                let applies = g.all([span.applies, is_inside, is_retyped]);
+                Trespass { applies, visit: new.clone(), kind: Kind::Type, is_unsure: TRUE }
+            })
+        };
+        after.early_visits.iter().filter_map(trespass).collect()
     }
 
     /// A byte that lies in the span where the condition holds.
@@ -150,8 +187,8 @@ impl Runs<'_> {
             let as_strong = after.footprint.iter().filter(|new| new.order.is_some_and(|it| it.is_at_least(order)));
             let applies = g.and(old.span.applies, g.not(g.any(as_strong.map(keeps))));
             let is_fenced = g.bool(g.is_zero(old.span.size) != TRUE && fences(after) > fences(before));
-            let applies = g.and(applies, g.not(before.is_private(old.span.at.block)));
-            Trespass { applies, visit: old.clone(), kind: Kind::Ordering, is_unsure: is_fenced }
+            let is_unsure = g.or(is_fenced, before.is_private(old.span.at.block));
+            Trespass { applies, visit: old.clone(), kind: Kind::Ordering, is_unsure }
         };
         before.footprint.iter().filter_map(|old| Some(lost(old, old.order.filter(|it| it.synchronizes())?))).collect()
     }

@@ -56,6 +56,10 @@ impl Synchronization<'_> {
         }
         let happens = cx.g.and(self.is_shared, cx.world.input(Input::OtherThreads, 1, &[]));
         cx.doubt(happens, Approximation::ThreadOrdering);
+        if cx.world.pair.adds_noalias && !self.rest.is_empty() {
+            // That also promises what other threads do meanwhile.
+            cx.gap(Approximation::ThreadOrdering);
+        }
         let mut contract = Contract::of_side_effect(self.args.len());
         contract.control = Powers::SYNCHRONIZE;
         contract.effects.other = self.rest;

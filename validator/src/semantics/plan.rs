@@ -1,7 +1,6 @@
 //! What is worked out once about a function's body.
 
 use super::metadata::{node, tuple};
-use crate::world::calls_reserved;
 use gepard_ir::{
     BlockId, CastOp, Cfg, ConstKind, Function, Inst, InstId, Intrinsic, Loops, MdId, Metadata, MetadataKind, Module,
     Op, Region, Value,
@@ -78,14 +77,19 @@ impl<'i> Instruction<'i> {
             let user = &self.function.insts[id];
             match user.op {
                 Op::ICmp(..) | Op::Load(_) | Op::Switch { .. } | Op::CondBr { .. } => {}
-                Op::Call(_) | Op::Invoke { .. } if !calls_reserved(module, user) => return true,
-                Op::Store(_) | Op::Ret | Op::AtomicRmw { .. } | Op::CmpXchg { .. } => return true,
+                _ if user.op.call().is_some() && may_keep_arguments(module, user) => return true,
+                Op::Store(_) | Op::Ret | Op::Resume | Op::AtomicRmw { .. } | Op::CmpXchg { .. } => return true,
                 _ if seen.insert(id) => pending.extend(self.plan.users(id)),
                 _ => {}
             }
         }
         false
     }
+}
+
+/// An intrinsic with a model keeps them only by writing them, and then has no result.
+fn may_keep_arguments(module: &Module, call: &Inst) -> bool {
+    module.intrinsic(call).is_none_or(|it| it != Intrinsic::Assume && module.types[call.ty] == gepard_ir::Type::Void)
 }
 
 /// Whether the argument of a call is a whole address that unknown code gets, which is as good as the pointer.

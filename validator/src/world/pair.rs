@@ -98,6 +98,8 @@ pub struct Pair<'a> {
     /// Whether it matters which bytes an unknown callee reads and writes, since some may be ruled out.
     pub restricts_callees: bool,
     pub has_invariant_loads: bool,
+    /// Whether the target has `!tbaa`.
+    pub has_type_tags: bool,
     pub has_unordered_atomics: bool,
     /// Whether the target has more `noalias` parameters than the source.
     pub adds_noalias: bool,
@@ -181,6 +183,7 @@ impl<'a> Pair<'a> {
             poison_bits: if reach.iter().any(|reach| reach.packs_lanes) { 8 } else { 1 },
             restricts_callees: reach.iter().any(|reach| reach.restricts_callees || reach.has_invariant_loads),
             has_invariant_loads: reach.iter().any(|reach| reach.has_invariant_loads),
+            has_type_tags: reach[1].has_type_tags,
             has_unordered_atomics: reach[0].has_unordered_atomics,
             adds_noalias: reach[1].noalias_params > reach[0].noalias_params,
             stakes,
@@ -333,7 +336,10 @@ impl<'a> Pair<'a> {
             self.sides(ids).any(is_alias) && self.sides(ids).any(|(_, _, global)| global.variable().is_some());
         // Only the module that places a variable can align it further.
         let deciding = if is_function || is_placed_here(global) { 2 } else { 1 };
-        let aligns = self.sides(ids).take(deciding).map(|(side, _, global)| alignment(self.modules[side], global));
+        let aligns = self.sides(ids).take(deciding).map(|(side, _, global)| match global.function() {
+            Some(_) => self.modules[side].layout.function_pointer_align(global.align.unwrap_or(1)),
+            None => alignment(self.modules[side], global),
+        });
         SharedGlobal {
             name: global.name.clone(),
             block,

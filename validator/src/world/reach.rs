@@ -23,6 +23,7 @@ pub struct Reach {
     pub restricts_callees: bool,
     pub has_unordered_atomics: bool,
     pub has_invariant_loads: bool,
+    pub has_type_tags: bool,
     pub noalias_params: usize,
     /// The largest alignment that an access or an attribute states.
     pub max_align: u64,
@@ -131,13 +132,22 @@ impl Reach {
                     _ => None,
                 }));
             }
-            if let Some(call) = inst.op.call().filter(|_| !calls_reserved(module, inst)) {
+            if let Some(call) = inst.op.call().filter(|_| module.intrinsic(inst).is_none()) {
                 let callee = module.callee(inst).and_then(|id| module.globals[id].function());
                 let contract = Contract::new(Some(call), callee, call.args.len());
                 let is_allocator = callee.is_some_and(|it| it.attributes.has(AttributeKind::AllocKind));
-                self.may_grow_objects |= contract.will_return && contract.may_grow_objects() && !is_allocator;
+                self.may_grow_objects |= contract.will_return
+                    && contract.may_grow_objects()
+                    && !is_allocator
+                    && !calls_reserved(module, inst);
                 let is_tag = |kind: &MetadataKind| {
-                    matches!(kind, MetadataKind::Tbaa | MetadataKind::AliasScope | MetadataKind::NoAlias)
+                    matches!(
+                        kind,
+                        MetadataKind::Tbaa
+                            | MetadataKind::AliasScope
+                            | MetadataKind::NoAlias
+                            | MetadataKind::AccessGroup
+                    )
                 };
                 self.restricts_callees |= noalias_params > 0
                     || inst.metadata.iter().any(|attachment| is_tag(&attachment.kind))
@@ -146,6 +156,8 @@ impl Reach {
             for attributes in inst.op.call().into_iter().flat_map(|call| call.args.iter().chain([&call.ret])) {
                 self.note_alignment(attributes.int(AttributeKind::Align));
             }
+            self.has_type_tags |=
+                inst.metadata.iter().any(|it| matches!(it.kind, MetadataKind::Tbaa | MetadataKind::TbaaStruct));
             self.has_invariant_loads |= inst.metadata.iter().any(|it| it.kind == MetadataKind::InvariantLoad);
             let (access, accessed) = match &inst.op {
                 Op::AtomicRmw { access, .. } | Op::CmpXchg { access, .. } => {

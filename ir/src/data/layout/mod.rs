@@ -62,7 +62,7 @@ struct Rules {
     program_space: u32,
     alloca_space: u32,
     globals_space: u32,
-    /// The specifications that no query here depends on, by their first letter.
+    /// The other specifications as they are written, by their first letter.
     others: BTreeMap<char, String>,
 }
 
@@ -121,6 +121,15 @@ impl DataLayout {
 
     pub fn index_bits(&self, address_space: u32) -> u32 {
         self.pointer(address_space).index_bits
+    }
+
+    /// The alignment of a pointer to a function that states `align`.
+    pub fn function_pointer_align(&self, align: u64) -> u64 {
+        let Some((kind, bits)) = self.rules.others.get(&'F').and_then(|it| it.split_at_checked(1)) else {
+            return align;
+        };
+        let least = bits.parse::<u64>().map_or(1, |bits| (bits / 8).max(1));
+        if kind == "i" { least } else { least.max(align) }
     }
 
     pub fn is_non_integral(&self, address_space: u32) -> bool {

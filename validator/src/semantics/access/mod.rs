@@ -14,8 +14,7 @@ use super::attributes::promises::{PastWrite, Promises, Touch, is_slot_among};
 use super::context::{Context, Exec};
 use super::memory::{Content, Local, Location, Memory, Order, Reader, Span, Storage, Visit, Write};
 use super::plan::Instruction;
-use crate::contract::Powers;
-use crate::term::{Choice, FALSE, Key, Site, Term};
+use crate::term::{FALSE, Key, Term};
 use crate::value::{Scalar, Shape, Value, origin};
 use crate::world::block;
 use crate::{Approximation, Side};
@@ -189,16 +188,23 @@ impl<'w> Monitor<'w> {
         is_seen
     }
 
-    pub fn note_visit(&mut self, cx: &Context, touch: Touch, range: Range) {
-        let plain = self.memory.plain_visit(cx, touch.happens, touch.pointer.into(), touch.size);
-        let may_move = cx.world.pair.restricts_callees && range.tags != Tags::default();
-        self.memory.visit(Visit {
-            writes: touch.access == ModRef::WRITE,
+    pub fn note_visit(&mut self, cx: &mut Context, touch: Touch, range: Range) {
+        let (g, writes) = (cx.g, touch.access == ModRef::WRITE);
+        let may_move = writes && cx.world.pair.restricts_callees && range.tags != Tags::default();
+        let visit = Visit {
+            writes,
             order: range.manner.order,
             tbaa: range.tags.tbaa,
-            is_exclusive: cx.g.or(cx.g.bool(may_move), self.promises.is_exclusive(&self.memory, touch.pointer)),
-            ..plain
-        });
+            tagged_epoch: may_move.then(|| self.aliasing.epoch_of(cx, &self.promises, range.tags)),
+            is_exclusive: self.promises.is_exclusive(&self.memory, touch.pointer),
+            ..self.memory.plain_visit(cx, touch.happens, touch.pointer.into(), touch.size)
+        };
+        if cx.world.pair.has_type_tags && !self.memory.is_segment {
+            let applies = cx.here(g.and(touch.happens, g.not(self.memory.has_escaped(touch.pointer.block))));
+            let early = (applies != FALSE).then(|| Visit { span: Span { applies, ..visit.span }, ..visit.clone() });
+            self.memory.early_visits.extend(early);
+        }
+        self.memory.visit(visit);
     }
 
     /// The bytes that are claimed to be `writable` are stored back as the function is entered.
@@ -296,7 +302,7 @@ impl<'w> Monitor<'w> {
             }
         }
         self.doubt_made_pointers(cx, at, shape, &value);
-        self.note_punned(cx, at, shape, &mut value);
+        self.note_punned(cx, by, at, shape, &mut value);
         provenances.dedup();
         provenances.into_iter().for_each(|block| self.expose(cx, by, cx.world.settle_term(block)));
         let used = cx.world.use_value(&value, cx.point.site, &[cx.point.label, Key::of("load")]);
@@ -304,15 +310,9 @@ impl<'w> Monitor<'w> {
     }
 
     /// The pointer becomes a number. Returns what is added to it, so that an address that may not be captured is of no use.
-    pub fn note_numbered(&mut self, cx: &mut Context, pointer: Scalar, width: u32) -> Term {
+    pub fn note_numbered(&mut self, cx: &mut Context, by: Instruction, pointer: Scalar, width: u32) -> Term {
         self.promises.note_numbered(cx, &self.memory, pointer);
-        match self.promises.note_inspection(cx, &self.memory, pointer, Powers::SEE_ADDRESS) {
-            FALSE => cx.g.zero(width),
-            is_secret => {
-                let shift = cx.world.choice(cx.side, Choice::Other, Site::default().named("shift"), 64);
-                cx.g.ite(is_secret, cx.g.zext(shift, width), cx.g.zero(width))
-            }
-        }
+        self.promises.hide_address(cx, &self.memory, by, pointer, width)
     }
 
     /// A pointer that is loaded from a number is taken to come of `inttoptr`. With the byte type it has no provenance, and on
@@ -332,14 +332,14 @@ impl<'w> Monitor<'w> {
     }
 
     /// Loading the bytes of a pointer as a number is a cast.
-    fn note_punned(&mut self, cx: &mut Context, at: Location, shape: &Shape, value: &mut Value) {
+    fn note_punned(&mut self, cx: &mut Context, by: Instruction, at: Location, shape: &Shape, value: &mut Value) {
         if !self.memory.holds_marked_pointers() || self.memory.is_segment {
             return;
         }
         let pieces = shape.pieces.iter().flat_map(|piece| std::iter::repeat_n(piece, piece.lanes));
         for (piece, scalar) in pieces.zip(value).filter(|(_, scalar)| !scalar.is_pointer()) {
             let byte = self.memory.reader_for(cx, piece.offset).bytes(self.memory.shifted(at, piece.offset), 1);
-            let shift = self.note_numbered(cx, cx.world.settle(&byte)[0], cx.g.width(scalar.bits));
+            let shift = self.note_numbered(cx, by, cx.world.settle(&byte)[0], cx.g.width(scalar.bits));
             scalar.bits = cx.g.add(scalar.bits, shift);
         }
     }

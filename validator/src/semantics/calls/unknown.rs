@@ -58,7 +58,7 @@ pub struct UnknownCall {
     pub(super) is_tail: bool,
     pub(super) is_must_tail: bool,
     pub(super) own_slots: Vec<usize>,
-    pub(super) tags: Tags,
+    pub tags: Tags,
     /// The result is null or has this many bytes.
     pub(super) result_size: Option<Term>,
 }
@@ -297,7 +297,7 @@ impl Calls<'_> {
         if contract.has_side_effects() || conduct.held.iter().any(|it| it.powers.contains(Powers::WRITE)) {
             reach::let_callee_keep(cx, &mut monitor.memory, &conduct);
             reach::let_callee_free(cx, monitor, &conduct);
-            self.note_effects(cx, &mut monitor.memory, &conduct);
+            self.note_effects(cx, monitor, &call, &conduct);
             if call.cause == Cause::Call && contract.may_grow_objects() {
                 reach::let_callee_grow(cx, &mut monitor.memory, token);
             }
@@ -329,13 +329,16 @@ impl Calls<'_> {
     }
 
     /// Notes whether an event changed inaccessible memory, and whether it may have synchronized.
-    fn note_effects(&mut self, cx: &Context, memory: &mut Memory, conduct: &Conduct) {
-        let g = cx.g;
+    fn note_effects(&mut self, cx: &mut Context, monitor: &mut Monitor, call: &UnknownCall, conduct: &Conduct) {
+        let (g, memory) = (cx.g, &mut monitor.memory);
         let (may, next) =
             (|power: Powers| conduct.may_if_disputed(memory, power), g.add(conduct.token, g.int(TOKEN_BITS, 1)));
         self.hidden_state = g.ite(cx.here(may(Powers::WRITE_INACCESSIBLE)), next, self.hidden_state);
-        let hands_over = g.all([Powers::READ, Powers::WRITE, Powers::SYNCHRONIZE].map(may));
-        memory.epoch = g.ite(cx.here(hands_over), next, memory.epoch);
+        // An acquire only lets other threads write, but a callee that takes a lock must read it.
+        let reads = if call.cause == Cause::OtherThread { TRUE } else { may(Powers::READ) };
+        let hands_over = cx.here(g.all([reads, may(Powers::WRITE), may(Powers::SYNCHRONIZE)]));
+        memory.epoch = g.ite(hands_over, next, memory.epoch);
+        monitor.aliasing.note_handover(cx, &monitor.promises, call.tags, hands_over, next);
     }
 
     /// Returns the call's token.

@@ -65,7 +65,7 @@ impl Machine<'_> {
         let space = cx.space_of(cx.module.type_of(at.function, at.inst.operands[0])).unwrap_or(0);
         let is_stable = monitor.memory.space(space).is_integral;
         for (&pointer, number) in pointers.iter().zip(numbers) {
-            let shift = monitor.note_numbered(cx, pointer, cx.g.width(number.bits));
+            let shift = monitor.note_numbered(cx, at, pointer, cx.g.width(number.bits));
             number.bits = cx.g.add(number.bits, shift);
             if !is_stable {
                 // A callee may have moved the object.

@@ -221,7 +221,9 @@ impl<'w> Machine<'w> {
             let (accesses, trip) = (self.monitor.accesses, Trip { run: outer.then(head.as_u32().into()), iteration });
             let groups = Some(&plan.parallel_groups).filter(|groups| !groups.is_empty());
             self.monitor.aliasing.parallel_loops.extend(groups.map(|groups| (trip, groups.clone())));
+            self.bound_loops += usize::from(plan.must_progress);
             self.run_regions(frame, body)?;
+            self.bound_loops -= usize::from(plan.must_progress);
             self.monitor.aliasing.parallel_loops.truncate(depth);
             for (last, &inst) in last_values.iter_mut().zip(&plan.live_out) {
                 *last = match (frame.value(inst).take(), last.take()) {
@@ -238,8 +240,10 @@ impl<'w> Machine<'w> {
                 states.clear();
             }
             if !states.insert(again.values.clone()) {
-                self.cx
-                    .ub(g.bool(frame.must_progress || plan.must_progress), "a loop that must make progress never ends");
+                let (is_bound, is_in_bound) = (frame.must_progress || plan.must_progress, self.bound_loops > 0);
+                // A loop around it does not end either, but passes nest loops without minding that.
+                self.cx.doubt(g.bool(is_in_bound && !is_bound), Approximation::InheritedAttributes);
+                self.cx.ub(g.bool(is_bound || is_in_bound), "a loop that must make progress never ends");
                 self.monitor.promises.never_end(&mut self.cx, TRUE);
                 break;
             }

@@ -44,6 +44,8 @@ struct Machine<'w> {
     plans: FxHashMap<GlobalId, Rc<Plan>>,
     pads: Vec<unwinding::OpenPad<'w>>,
     activations: Vec<frame::Activation>,
+    /// How many of the running loops must make progress.
+    bound_loops: usize,
     /// In a segment, the block behind each alloca.
     slots: FxHashMap<InstId, u64>,
 }
@@ -60,6 +62,7 @@ impl<'w> Machine<'w> {
             plans: FxHashMap::default(),
             pads: Vec::new(),
             activations: Vec::new(),
+            bound_loops: 0,
             slots: FxHashMap::default(),
         }
     }

@@ -256,7 +256,9 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         I::PtrMask => {
             let space = cx.space_of(call.types[0])?;
             args[0].iter().for_each(|&pointer| monitor.promises.note_use_of_address(cx, &monitor.memory, pointer));
-            cx.lanewise([&args[0], &args[1]], |_, both| pointer::mask(&monitor.memory, space, both))
+            let masked = cx.lanewise([&args[0], &args[1]], |_, both| pointer::mask(&monitor.memory, space, both));
+            masked.iter().for_each(|&result| call.check_result_may_alias(cx, &monitor.memory, result));
+            masked
         }
         I::ObjectSize => objects::size(cx, &monitor.memory, call)?,
         I::StackSave => return Ok(objects::save_stack(cx, monitor, call)),

@@ -8,7 +8,7 @@ use crate::semantics::memory::Memory;
 use crate::semantics::operations::float::convertible_width;
 use crate::term::{Choice, FALSE, TRUE};
 use crate::value::{Scalar, Value};
-use gepard_ir::{ConstId, ConstKind, Intrinsic, Module, Op};
+use gepard_ir::{ConstId, ConstKind, InstId, Intrinsic, Module, Op};
 
 /// The promise is not checked, and the result is the pointer, which comes last.
 pub fn invariant(cx: &mut Context, memory: &Memory, intrinsic: Intrinsic, args: &[Value]) -> Value {
@@ -42,7 +42,7 @@ fn constant<'w>(cx: &Context<'w>, call: &Invocation) -> Option<&'w ConstKind> {
     if let gepard_ir::Value::Const(id) = call.at.inst.operands[1] { Some(&cx.module.consts[id].kind) } else { None }
 }
 
-/// `llvm.is.constant` is true of a literal and false of a global's address. Of anything else a pass may find that it is.
+/// `llvm.is.constant` is true of a literal and false of a global's address and of a volatile load. Of anything else a pass may find that it is.
 pub fn is_constant(cx: &mut Context, call: &Invocation) -> Value {
     fn is_literal(module: &Module, id: ConstId) -> bool {
         match &module.consts[id].kind {
@@ -56,8 +56,10 @@ pub fn is_constant(cx: &mut Context, call: &Invocation) -> Value {
         ConstKind::Expr { op: Op::Gep { .. } | Op::Cast(..), operands } => Some(&cx.module.consts[operands[0]].kind),
         _ => None,
     };
-    let is_open =
-        !is_sure && !matches!(std::iter::successors(constant(cx, call), base).last(), Some(ConstKind::Global(_)));
+    let is_volatile = |id: InstId| matches!(&call.at.function.insts[id].op, Op::Load(access) if access.volatile);
+    let is_open = !is_sure
+        && !matches!(call.at.inst.operands[1], gepard_ir::Value::Inst(id) if is_volatile(id))
+        && !matches!(std::iter::successors(constant(cx, call), base).last(), Some(ConstKind::Global(_)));
     [Scalar::number(if is_open { cx.choose(Choice::Other, 0, FALSE) } else { cx.g.bool(is_sure) }, FALSE)].into()
 }
 

@@ -101,8 +101,12 @@ impl Transfer {
         monitor.refuse_argument_list(cx, source.block)?;
         let Granted { at: from, is_unreadable } = monitor.access(cx, source, range(1, ModRef::READ));
         let to = monitor.access(cx, destination, range(0, ModRef::WRITE)).at;
-        if self == Self::Copy || call.contract().params.iter().any(|param| param.no_alias) {
+        if self == Self::Copy {
             monitor.forbid_overlap(cx, [from, to], size);
+        } else if call.contract().params.iter().any(|param| param.no_alias) {
+            monitor.forbid_overlap(cx, [from, to], size);
+            let is_same = cx.g.and(monitor.memory.same_block(from.block, to.block), cx.g.eq(from.offset, to.offset));
+            cx.ub(cx.g.and(is_same, cx.g.not(cx.g.is_zero(size))), "a move between noalias arguments that are equal");
         }
         let copied = monitor.memory.locals_in(from.block).into_iter().map(|(index, _)| &monitor.memory.locals[index]);
         if copied.into_iter().any(|it| it.may_hold_itself && cx.facts().reduce(cx.g, it.escaped) != TRUE) {

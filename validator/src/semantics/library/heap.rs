@@ -5,7 +5,7 @@
 
 use super::{Prototype, conduct};
 use crate::contract::{Contract, Powers};
-use crate::semantics::access::Monitor;
+use crate::semantics::access::{Granted, Monitor};
 use crate::semantics::attributes::aliasing::Tags;
 use crate::semantics::attributes::promises::Touch;
 use crate::semantics::calls::{Calls, Invocation, Requested, SizeArguments, UnknownCall, any_size, at_least};
@@ -216,11 +216,16 @@ impl Allocator {
             Contents::Unknown => memory.put(cx, fresh.into(), size, Content::Foreign(token, Default::default())),
         }
         monitor.promises.note_allocation(cx, &call.contract());
-        if let Some(old) = self.free(cx, monitor, call, &args, g.not(fails)) {
-            monitor.memory.let_replace(fresh.block, old.block);
-            let old_size = monitor.memory.size(old.block);
-            let kept = g.ite(g.ult(old_size, size), old_size, size);
-            monitor.memory.put(cx, fresh.into(), kept, Content::Copy(old.into()));
+        if let Some((index, old)) = self.old_pointer(&args) {
+            let memory = &monitor.memory;
+            let old_size = memory.size(memory.resolve(cx.facts(), old).block);
+            let kept =
+                g.ite(g.or(fails, memory.is_null(old)), cx.world.word(0), g.ite(g.ult(old_size, size), old_size, size));
+            let Granted { at, is_unreadable } = monitor.access(cx, old, call.range(index, kept, ModRef::READ));
+            let freed = self.free(cx, monitor, call, &args, g.not(fails));
+            monitor.memory.let_replace(fresh.block, freed);
+            monitor.memory.put(cx, fresh.into(), kept, Content::Copy(at));
+            monitor.memory.put_where(cx, is_unreadable, fresh.into(), kept, monitor.memory.poison_fill());
         }
         Ok([Scalar::select(g, fails, monitor.memory.zero(Leaf::Pointer), fresh)].into())
     }
@@ -322,17 +327,15 @@ impl Allocator {
         g.concat(&levels.rev().map(is_zero).collect::<Vec<_>>())
     }
 
+    fn old_pointer(&self, args: &[Value]) -> Option<(usize, Scalar)> {
+        self.old.map(|index| (index, args[index][0])).filter(|(_, old)| old.is_pointer())
+    }
+
     /// Checks that the old pointer is null or the start of a live heap object, and frees that where `happens` holds.
-    fn free(
-        &self,
-        cx: &mut Context,
-        monitor: &mut Monitor,
-        call: &Invocation,
-        args: &[Value],
-        happens: Term,
-    ) -> Option<Scalar> {
+    /// Returns its block.
+    fn free(&self, cx: &mut Context, monitor: &mut Monitor, call: &Invocation, args: &[Value], happens: Term) -> Term {
         let (g, memory, contract) = (cx.g, &monitor.memory, call.contract());
-        let (index, pointer) = self.old.map(|index| (index, args[index][0])).filter(|(_, old)| old.is_pointer())?;
+        let Some((index, pointer)) = self.old_pointer(args) else { return cx.world.block(block::NONE) };
         let (null, resolved) = (memory.is_null(pointer), memory.resolve(cx.facts(), pointer));
         let block = resolved.block;
         let valid = g.all([g.is_zero(resolved.bits), memory.is_heap(block), memory.is_alive(cx.facts(), block)]);
@@ -360,7 +363,7 @@ impl Allocator {
         }
         monitor.promises.check_free(cx, memory, happens, resolved, &contract);
         let whole = memory.size(block);
-        let tags = Tags { is_outside_life: cx.world.pair.has_invariant_loads, ..Tags::default() };
+        let tags = Tags { is_outside_life: cx.world.pair.has_invariant_loads, ..call.tags() };
         let offset = cx.world.input(Input::FreedByte, cx.world.pair.pointer_bits, &[]);
         for (happens, bits) in [(happens, resolved.bits), (g.and(happens, g.ult(offset, whole)), offset)] {
             let (pointer, size) = (Scalar { bits, ..resolved }, cx.world.word(1));
@@ -368,7 +371,7 @@ impl Allocator {
         }
         monitor.memory.visit(monitor.memory.plain_visit(cx, happens, resolved.into(), whole));
         monitor.memory.free(cx.here(happens), block);
-        Some(Scalar { block: g.ite(valid, block, cx.world.block(block::NONE)), ..resolved })
+        g.ite(valid, block, cx.world.block(block::NONE))
     }
 }
 

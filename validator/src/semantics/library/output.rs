@@ -210,7 +210,7 @@ fn write(
         .collect();
     let mut event =
         UnknownCall::special(if stream.is_some() { "output to a stream" } else { "output" }, &details, contract);
-    event.cause = Cause::Call;
+    (event.cause, event.tags) = (Cause::Call, call.tags());
     let stream = stream.map(|position| Piece::Argument(String::new(), position));
     for piece in pieces.iter().chain(&stream) {
         match *piece {

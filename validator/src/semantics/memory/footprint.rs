@@ -48,7 +48,9 @@ pub struct Visit {
     pub published: Value,
     pub tbaa: Option<MdId>,
     pub epoch: Term,
-    /// Where it is promised that callees keep off the place, so that it may move across them.
+    /// Like `epoch`, but unchanged by the calls that its tags promise to keep off the place.
+    pub tagged_epoch: Option<Term>,
+    /// Where a `noalias` parameter promises that of all calls, so that it may move across them.
     pub is_exclusive: Term,
 }
 
@@ -56,11 +58,17 @@ impl Memory<'_> {
     /// A plain write of the current instruction.
     pub fn plain_visit(&self, cx: &Context, happens: Term, at: Location, size: Term) -> Visit {
         let g = cx.g;
+        let pair = self.world.pair;
         let is_own = |leaf: Term| {
-            let global = g.value_u64(leaf).and_then(|number| self.world.pair.global_at(number));
-            g.bool(
-                global.is_some_and(|global| global.is_private && global.is_thread_local || global.ids.contains(&None)),
-            )
+            let global = g.value_u64(leaf).and_then(|number| pair.global_at(number));
+            g.bool(global.is_some_and(|global| match global.ids {
+                [_, None] => true,
+                // Otherwise it may stand for a stack slot, of which each thread had its own.
+                [None, _] => {
+                    global.is_thread_local || pair.globals.iter().any(|it| it.ids[1].is_none() && it.is_private)
+                }
+                _ => global.is_private && global.is_thread_local,
+            }))
         };
         let applies = match cx.facts().reduce(g, self.has_escaped(at.block)) {
             FALSE => FALSE,
@@ -78,6 +86,7 @@ impl Memory<'_> {
             published: Value::new(),
             tbaa: None,
             epoch: self.epoch,
+            tagged_epoch: None,
             is_exclusive: FALSE,
         }
     }

@@ -92,6 +92,8 @@ pub struct Memory<'w> {
     marked_tails: Vec<Location>,
     /// The accesses to what other code can reach.
     pub footprint: Vec<Visit>,
+    /// Those to locals that it could not reach yet, if the target has `!tbaa`.
+    pub early_visits: Vec<Visit>,
     /// Changes with each call at which other threads may take over or hand over memory.
     pub epoch: Term,
     /// Whether the caller's memory and all that callees give may be undef.
@@ -126,6 +128,7 @@ impl<'w> Memory<'w> {
             marked_places: Vec::new(),
             marked_tails: Vec::new(),
             footprint: Vec::new(),
+            early_visits: Vec::new(),
             epoch: world.g.zero(TOKEN_BITS),
             has_undef_inputs: false,
             apart: FxHashMap::default(),

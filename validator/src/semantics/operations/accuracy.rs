@@ -77,9 +77,15 @@ pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst)
     let count = |all: &[(Key, bool)], operation: (Key, bool)| all.iter().filter(|&&it| it == operation).count();
     // An operation that has the flags may have been simplified into the likeness of one that lacks them.
     let all_remain = old.iter().filter(|it| it.1).all(|&it| it.0 != own && count(&new, it) >= count(&old, it));
-    if all_remain && count(&new, (own, false)) < count(&old, (own, false)) {
+    if count(&new, (own, false)) >= count(&old, (own, false)) {
+        return;
+    }
+    if all_remain {
         cx.ledger.makes_up_flags = cx.g.or(cx.ledger.makes_up_flags, cx.guard());
         cx.ub(TRUE, "an operation may be rewritten that the source computes as written");
+    } else {
+        // It may have taken over the uses of one that lacks the flags.
+        cx.gap(Approximation::RewritingFlags);
     }
 }
 

@@ -96,7 +96,7 @@ define i8 @src_half(i8 %x, i8 %y) {
   ret i8 %r
 }
 
-; EXPECT: correct
+; EXPECT no-undef: correct
 define i8 @commuted(i8 %x, i8 %y) {
   %r = call i8 @llvm.umul.fix.sat.i8(i8 8, i8 %x, i32 4)
   ret i8 %r

@@ -6,7 +6,7 @@ use crate::contract::{Contract, Powers, Stake};
 use crate::semantics::attributes::conduct::{Conduct, Held};
 use crate::semantics::attributes::promises::{Exclusive, Promises};
 use crate::semantics::context::Context;
-use crate::semantics::memory::{Apart, Location, Memory, Other, Outer, Reach, Span};
+use crate::semantics::memory::{Apart, Location, Memory, Other, Outer, Reach, Span, TOKEN_BITS};
 use crate::term::{FALSE, Input, Key, TRUE, Term};
 use crate::value::origin;
 use gepard_ir::ModRef;
@@ -50,6 +50,14 @@ pub(super) struct Clash {
 fn stray_reads(cx: &Context) -> Stake {
     let disputed = cx.world.pair.stakes.disputed;
     Stake { whole: disputed.whole & Powers::READS, pointers: disputed.pointers & Powers::READ }
+}
+
+/// Whether these are the two calls that an input picks to access the same byte.
+fn are_picked(cx: &Context, tokens: [Term; 2]) -> Term {
+    let g = cx.g;
+    let picked = [0, 1].map(|it| cx.world.input(Input::Opaque(Key::of("clashing call").then(it)), TOKEN_BITS, &[]));
+    let in_order = |[a, b]: [usize; 2]| g.and(g.eq(tokens[a], picked[0]), g.eq(tokens[b], picked[1]));
+    g.and(cx.world.input(Input::CallerExploits(Key::of("calls")), 1, &[]), g.or(in_order([0, 1]), in_order([1, 0])))
 }
 
 impl Approach {
@@ -269,9 +277,15 @@ impl Aliasing {
         self.accesses.iter().for_each(|access| self.check_beside_callee(cx, memory, access, &callee));
         callee.approaches.iter().for_each(|approach| self.check_clash(cx, memory, &callee, approach));
         for earlier in &self.callees {
-            let by_tags = self.separation(cx, &earlier.promised, &callee.promised).sure != FALSE;
-            if by_tags {
+            let is_apart = self.separation(cx, &earlier.promised, &callee.promised).sure;
+            let by_tags = is_apart != FALSE;
+            if by_tags && memory.is_segment {
                 cx.unmodelled(Key::default(), Approximation::DisjointCalls);
+            } else if by_tags {
+                let clash = g.all([earlier.promised.guard, is_apart, are_picked(cx, [earlier.token, callee.token])]);
+                // The two may have no memory in common anyway.
+                cx.doubt(clash, Approximation::DisjointCalls);
+                Separation::SURE.forbid(cx, memory, clash);
             }
             let is_based = |callee: &CalleeAccess| {
                 callee.approaches.iter().any(|it| g.or(it.reading.based, it.writing.based) != FALSE)

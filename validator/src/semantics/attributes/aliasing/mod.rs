@@ -9,7 +9,7 @@ pub use tags::{Tagged, Tags, Trip};
 use super::promises::{Exclusive, PastWrite, Promises, Touch};
 use super::tbaa::{Tag, is_plain};
 use crate::semantics::context::Context;
-use crate::semantics::memory::{Apart, Location, Memory, Other, Span, Storage};
+use crate::semantics::memory::{Apart, Location, Memory, Other, Span, Storage, TOKEN_BITS};
 use crate::semantics::metadata::{key_of, nodes};
 use crate::term::{FALSE, Graph, Input, Part, TRUE, Term};
 use crate::value::{Scalar, origin};
@@ -127,6 +127,8 @@ pub struct Aliasing {
     /// Those of the callers, which speak only of their own instructions.
     outer_loops: Vec<Vec<(Trip, Vec<MdId>)>>,
     clashes: FxHashMap<u64, Clash>,
+    /// The events at which other threads may take memory over, each with the epoch that it starts.
+    handovers: Vec<(Promised, Term)>,
     types_apart: RefCell<FxHashMap<[MdId; 2], bool>>,
 }
 
@@ -150,6 +152,22 @@ impl Aliasing {
 
     pub fn into_accesses(self) -> Vec<Access> {
         self.accesses
+    }
+
+    pub fn note_handover(&mut self, cx: &mut Context, promises: &Promises, tags: Tags, guard: Term, epoch: Term) {
+        if cx.world.pair.restricts_callees && guard != FALSE {
+            let tagged = self.with_inherited(cx, promises, tags);
+            self.handovers.push((Promised { tagged, guard, standings: Vec::new() }, epoch));
+        }
+    }
+
+    /// The epoch of an access with these tags, in which only the events count that may concern its place.
+    pub fn epoch_of(&self, cx: &mut Context, promises: &Promises, tags: Tags) -> Term {
+        let access = Promised { tagged: self.with_inherited(cx, promises, tags), guard: TRUE, standings: Vec::new() };
+        self.handovers.iter().fold(cx.g.zero(TOKEN_BITS), |earlier, (event, epoch)| {
+            let is_apart = self.separation(cx, event, &access).sure;
+            cx.g.ite(cx.g.and(event.guard, cx.g.not(is_apart)), *epoch, earlier)
+        })
     }
 
     pub fn declare_scopes(&mut self, cx: &Context, list: MdId) {

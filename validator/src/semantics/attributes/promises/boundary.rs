@@ -2,7 +2,6 @@
 
 use super::{Awaited, Marked, Promise, Promises, exploited};
 use crate::contract::{ALL_BYTES, Contract, ParamContract, Powers};
-use crate::semantics::attributes::claims::is_dereferenceable;
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Content, Entry, Exposure, Havoc, Left, Location, Memory, Outer, Span, Storage};
 use crate::term::{FALSE, Input, Key, TRUE, Term};
@@ -196,7 +195,7 @@ fn secret_of(cx: &Context, function: &gepard_ir::Function, index: usize, own: &P
     let secret = seen(&Contract::new(None, Some(source), index + 1).params[index]) - seen(own);
     let claims = &source.params[index].attributes;
     // Whether such a pointer is null tells nothing of where its object is.
-    let is_plain = claims.has(AttributeKind::NonNull) || is_dereferenceable(claims);
+    let is_plain = claims.has(AttributeKind::NonNull) || claims.has(AttributeKind::Dereferenceable);
     secret - Powers::SEE_NULL.when(is_plain)
 }
 

@@ -4,11 +4,12 @@ use super::{Marked, Promise, Promises, exploited, is_slot_among};
 use crate::contract::Powers;
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Memory, Storage};
-use crate::term::{FALSE, Input, Key, Symbol, Term};
+use crate::semantics::plan::Instruction;
+use crate::term::{Choice, FALSE, Input, Key, Site, Symbol, Term};
 use crate::value::{Scalar, origin};
 use crate::world::block;
 use crate::{Approximation, Side};
-use gepard_ir::{AttributeKind as A, Captured};
+use gepard_ir::{AttributeKind as A, Captured, CastOp, Op};
 
 impl Promises<'_> {
     /// The current instruction sees this much of an address. Returns where only the target promises not to capture
@@ -60,6 +61,34 @@ impl Promises<'_> {
         }
     }
 
+    /// What is added to the number that an instruction makes of the pointer. Each parameter whose address only the target
+    /// promises not to capture lies somewhere else, apart from the others.
+    pub fn hide_address(
+        &self,
+        cx: &mut Context,
+        memory: &Memory,
+        by: Instruction,
+        pointer: Scalar,
+        width: u32,
+    ) -> Term {
+        let (g, mut shift) = (cx.g, cx.g.zero(width));
+        self.note_inspection(cx, memory, pointer, Powers::SEE_ADDRESS);
+        for param in self.params() {
+            let (based, Some(secret)) = (memory.carries(pointer, param.mark), param.secret) else { continue };
+            if based == FALSE {
+                continue;
+            }
+            if secret.contains(Powers::SEE_ADDRESS) {
+                let own = cx.world.choice(cx.side, Choice::Other, Site(param.key.0).named("shift"), 64);
+                shift = g.ite(based, g.zext(own, width), shift);
+            } else if !(secret - Powers::SEE).is_empty() && gives_provenance(by) && by.may_leak(cx.module) {
+                // Other code can make the pointer again.
+                cx.gap(Approximation::LeakedAddress);
+            }
+        }
+        shift
+    }
+
     /// Other code gets the pointer, or a number from which it can make it again.
     pub fn note_kept(&mut self, cx: &Context, memory: &Memory, pointer: Scalar) {
         for param in self.params_mut() {
@@ -67,6 +96,10 @@ impl Promises<'_> {
             (param.kept, param.kept_to_write) = (cx.g.or(param.kept, based), cx.g.or(param.kept_to_write, based));
         }
     }
+}
+
+fn gives_provenance(by: Instruction) -> bool {
+    matches!(by.inst.op, Op::Cast(CastOp::PtrToInt, _) | Op::Load(_))
 }
 
 impl Marked {
