@@ -113,7 +113,8 @@ def instance(prover: Prover, rule: str) -> str | None:
             values[result[1]] = computed[result[1]]
         elif "assume(i1 true)" not in line:
             text += line + "\n"
-    return text if given and "call void @llvm.assume" not in text else None
+    is_fold = len(set(re.findall(r"\{\n(.*?)\}", re.sub(r"%[\w.]+", "%", text), re.S))) > 1
+    return text if given and is_fold and "call void @llvm.assume" not in text else None
 
 
 def generalization(prover: Prover, name: str, rule: str) -> list[bool]:

@@ -5,19 +5,31 @@ use crate::rounds::{Allowance, Judge};
 use crate::rule::{Error, Ty};
 use crate::soundness::{Outcome, Proof, Prover};
 use crate::widen::is_ambiguous;
-use gepard_ir::{ApInt, CastOp, Function, Inst, Module, Op, Type, TypeId, Version};
+use gepard_ir::{ApInt, CastOp, Function, Inst, Module, Op, Type, TypeId, Version, parse, verify};
 use gepard_referee::Question;
 use regex_lite::{Captures, Regex};
 use std::collections::BTreeSet;
 
 /// A pair that is wrong at more widths than this has literals that depend on the width.
 const MOST_WRONG_WIDTHS: usize = 4;
+const MOST_LANES: u32 = 16;
+
+/// What grows with the width that is tried.
+#[derive(Clone, Copy, PartialEq)]
+enum Growth {
+    /// All types, in proportion to the narrowest.
+    Lanes,
+    /// The widest type, and the vectors that it is cut into.
+    Length,
+}
 
 /// The text of a pair with one integer type, or with several that casts of bits keep in proportion.
 struct Template {
     text: String,
     /// The narrowest first.
     written: Vec<u32>,
+    /// If all its vectors are the lanes of its one wider type, their length.
+    length: Option<u32>,
     /// The type where it stands, or a number that has it.
     pattern: Regex,
     type_name: Regex,
@@ -61,7 +73,18 @@ impl Template {
             r"@llvm\.[\w.]+|[%@#!][-\w.$]+|align \d+|<(?:vscale x )?\d+|\bi(?:{varied})\b|\bi\d+ -?\d+|(-?\b\d+\b)"
         );
         let [pattern, type_name] = [pattern, format!(r"i({varied})\b")].map(|it| Regex::new(&it).expect("it is valid"));
-        Ok(Some(Self { text: module.print(Version::DEFAULT), written, pattern, type_name }))
+        let length = if let [lane, whole] = written[..] { Some(whole / lane) } else { None };
+        let keeps_lanes = |inst: &Inst| {
+            let is_cut = |ty: TypeId| {
+                !module.types.is_scalable(ty)
+                    && module.types.lanes(ty) == length
+                    && number_type(module, ty) != Some(Ty::Int(written[1]))
+            };
+            !matches!(inst.op, Op::ShuffleVector(_) | Op::ExtractElement | Op::InsertElement)
+                && (!matches!(module.types[inst.ty], Type::Vector { .. }) || is_cut(inst.ty))
+        };
+        let length = length.filter(|_| insts().all(keeps_lanes));
+        Ok(Some(Self { text: module.print(Version::DEFAULT), written, length, pattern, type_name }))
     }
 
     /// What a number of the line stands for at another width. The error is one that is ambiguous.
@@ -78,10 +101,17 @@ impl Template {
         }
     }
 
-    fn at(&self, bits: u32) -> Result<String, i128> {
+    /// The written width that the one which is tried stands for.
+    fn varied(&self, growth: Growth) -> u32 {
+        self.written[usize::from(growth == Growth::Length)]
+    }
+
+    fn at(&self, growth: Growth, bits: u32) -> Result<String, i128> {
         let (mut text, mut misfit) = (String::new(), None);
-        let widths =
-            |name: &Captures| name[1].parse().map_or([bits; 2], |old: u32| [old, old / self.written[0] * bits]);
+        let widths = |name: &Captures| match name[1].parse::<u32>() {
+            Ok(old) if old >= self.varied(growth) => [old, old / self.varied(growth) * bits],
+            other => [other.unwrap_or(bits); 2],
+        };
         for line in self.text.lines() {
             // The mask of a shuffle and the position of a lane keep their types.
             let kept = match () {
@@ -105,6 +135,12 @@ impl Template {
             };
             text += &format!("{}{tail}\n", self.pattern.replace_all(head, replace));
         }
+        if let Some(old) = self.length.filter(|_| growth == Growth::Length) {
+            let new = bits / self.written[0];
+            text = text
+                .replace(&format!("<{old} x "), &format!("<{new} x "))
+                .replace(&format!(".v{old}i"), &format!(".v{new}i"));
+        }
         misfit.map_or(Ok(text), Err)
     }
 }
@@ -121,16 +157,35 @@ impl Prover {
             Ok(Some(template)) => template,
             other => return Ok(other.map(|_| written.clone())),
         };
-        let least = template.written[0];
-        if let Err(number) = template.at(least) {
-            return Ok(Err(format!("i{least} {number} may or may not depend on the width")));
+        let by_lanes = self.prove_grown(&template, Growth::Lanes, names, written)?;
+        if by_lanes.is_ok() || template.length.is_none() {
+            return Ok(by_lanes);
+        }
+        Ok(self.prove_grown(&template, Growth::Length, names, written)?.or(by_lanes))
+    }
+
+    fn prove_grown(
+        &self,
+        template: &Template,
+        growth: Growth,
+        names: [&str; 2],
+        written: &Proof,
+    ) -> Result<Result<Proof, String>, Error> {
+        let varied = template.varied(growth);
+        if let Err(number) = template.at(growth, varied) {
+            return Ok(Err(format!("i{varied} {number} may or may not depend on the width")));
         }
         let judge: Judge = &|referee, at| {
-            Ok(check(referee, &Question::pair(&template.at(at[0].bits()).unwrap_or_default(), names)).into())
+            Ok(check(referee, &Question::pair(&template.at(growth, at[0].bits()).unwrap_or_default(), names)).into())
         };
-        let widths = (1..=64).chain([128]).filter(|&bits| template.at(bits).is_ok());
+        let is_valid = |text: String| parse(&text).is_ok_and(|module| verify(&module).is_ok());
+        let widths: Vec<u32> = match growth {
+            Growth::Lanes => (1..=64).chain([128]).collect(),
+            Growth::Length => (1..=MOST_LANES).map(|length| length * template.written[0]).collect(),
+        };
+        let widths = widths.into_iter().filter(|&bits| template.at(growth, bits).is_ok_and(is_valid));
         let outcomes = widths.map(|bits| (vec![Ty::Int(bits)], Outcome::NotTried)).collect();
-        let mut proof = Proof { labels: vec![format!("its i{least}")], outcomes, ..written.clone() };
+        let mut proof = Proof { labels: vec![format!("its i{varied}")], outcomes, ..written.clone() };
         let mut wrong = Vec::new();
         while wrong.len() <= MOST_WRONG_WIDTHS {
             self.round(judge, &mut proof, Allowance::of(self.time))?;
@@ -138,7 +193,7 @@ impl Prover {
             let Some(refuted) = proof.outcomes.iter().position(|it| matches!(it.1, Outcome::Refuted(_))) else { break };
             wrong.push(proof.outcomes.remove(refuted).0[0].to_string());
         }
-        let obstacle = format!("it is wrong as {}", wrong.join(", "));
+        let obstacle = format!("it is wrong with its i{varied} as {}", wrong.join(", "));
         Ok(match wrong.len() {
             count if count > MOST_WRONG_WIDTHS => Err(obstacle + " and maybe more"),
             _ if !proof.holds() => Err("it is decided at no other width".to_owned()),

@@ -154,6 +154,7 @@ approximations! {
     UnknownIntrinsic = "an intrinsic that is known only by its attributes", "try plain IR in its place";
     TargetLanes = "poison or undef in a target's intrinsic, of which the LangRef says nothing", "try noundef on the arguments";
     OperandBundle = "an operand bundle that a pass may drop", "try it without the bundle on both sides";
+    AssemblyImmediate = "a computed operand of assembly that takes an immediate", "try the constraint r";
     BlockAddress = "the address of a block, which a pass may change", "try a switch in place of indirectbr";
     // The library and the heap.
     LibraryCall = "a library function that LLVM knows more about than is modelled",

@@ -8,12 +8,15 @@ use crate::soundness::Prover;
 use crate::syntax::{parse, with_expression};
 use crate::typing::Assignment;
 use crate::widen::{is_pinned, with_open_types, written_type};
+use rustc_hash::FxHashSet;
 
 const CHOICES_FOR_THE_SOURCE: usize = 256;
 const CHOICES_FOR_THE_TARGET: usize = 256;
 const ASSIGNMENTS: usize = 3;
-/// A further symbol must make this share of the examples valid.
-const SYMBOL_COST: f64 = 0.06;
+/// A further symbol must make this share of the examples valid: first a small one, and then a large one.
+const SYMBOL_COSTS: [f64; 2] = [0.06, 0.3];
+/// A precondition with more operators and operands than this may be an accident of the sketch, so others are tried.
+const PLAIN_CONDITION: usize = 4;
 
 /// Which numbers of the source become constants.
 #[derive(Clone, Copy)]
@@ -67,7 +70,7 @@ impl Sketch {
     }
 
     /// The rule with expressions for the constants of the target, by which it is valid for the most of the source's.
-    fn completed(&self, at: &Assignment) -> Option<Rule> {
+    fn completed(&self, at: &Assignment, symbol_cost: f64) -> Option<Rule> {
         let mut examples = Examples::new(&self.rule, Subjects::Constants)?;
         let drawn = examples.models.len().min(ASSIGNMENTS);
         let original = examples.known(at, &self.given, Standing::Valid)?;
@@ -96,12 +99,16 @@ impl Sketch {
             let number = original.values[id].number()?;
             let fixed = terms.literal(number);
             let candidates = terms.small.iter().cloned().chain(terms.larger()).chain([fixed]);
+            // A row that many numbers suit says little about which is meant.
+            let weight = |row: &(Example, Vec<Vec<Val>>)| {
+                1.0 / row.1.iter().map(|it| it[position].number()).collect::<FxHashSet<_>>().len() as f64
+            };
+            let weights: Vec<f64> = rows.iter().map(weight).collect();
             let scored = candidates.filter(|term| term.values[0] == Some(number)).map(|term| {
-                let fits = |(row, value): &(&(Example, Vec<Vec<Val>>), &Option<u64>)| {
-                    row.1.iter().any(|it| it[position].number() == **value)
-                };
-                let share = rows.iter().zip(&term.values).filter(fits).count() as f64 / rows.len() as f64;
-                (share - SYMBOL_COST * f64::from(term.size), term)
+                let fits = |&row: &usize| rows[row].1.iter().any(|it| it[position].number() == term.values[row]);
+                let share =
+                    (0..rows.len()).filter(fits).map(|row| weights[row]).sum::<f64>() / weights.iter().sum::<f64>();
+                (share - symbol_cost * f64::from(term.size), term)
             });
             let (_, best) = scored.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
             rule = with_expression(&rule, id, &best.text)?;
@@ -121,19 +128,35 @@ fn as_written(written: &Rule, open: &Rule) -> Option<Assignment> {
     crate::typing::Typing::new(open).ok()?.assignment_with(&known, u64::BITS)
 }
 
+fn size_of_condition(rule: &Rule) -> usize {
+    rule.clauses.iter().map(|clause| rule.cone([clause.root]).len()).sum()
+}
+
+impl Adviser<'_> {
+    fn made_sound(&mut self, written: &Rule, sketch: &Sketch, rule: Rule) -> Option<Rule> {
+        if self.seems_sound(&rule) && self.confirm(&rule).is_some() {
+            return Some(rule);
+        }
+        let wanted = Some((&as_written(written, &rule)?, &sketch.given[..]));
+        Some(self.precondition(&rule, Subjects::Constants, wanted)?.rule)
+    }
+}
+
 impl Prover {
     /// The text of a rule that seems to hold at all widths and covers a pair that holds, and what is read from that text.
     pub(crate) fn generalize(&self, written: &Rule) -> Option<(String, Rule)> {
-        let mut adviser = Adviser::new(self, self.time);
-        [Abstraction::Unusual, Abstraction::Shared, Abstraction::All].into_iter().find_map(|abstraction| {
-            let sketch = Sketch::new(written, abstraction);
-            let mut rule = sketch.completed(&as_written(written, &sketch.rule)?)?;
-            if !adviser.seems_sound(&rule) || adviser.confirm(&rule).is_none() {
-                let wanted = Some((&as_written(written, &rule)?, &sketch.given[..]));
-                rule = adviser.precondition(&rule, Subjects::Constants, wanted)?.rule;
+        let (mut adviser, mut found, mut tried) = (Adviser::new(self, self.time), Vec::new(), FxHashSet::default());
+        let sketches = [Abstraction::Unusual, Abstraction::Shared, Abstraction::All].map(|it| Sketch::new(written, it));
+        for (sketch, symbol_cost) in sketches.iter().flat_map(|sketch| SYMBOL_COSTS.map(|cost| (sketch, cost))) {
+            if found.iter().any(|rule| size_of_condition(rule) <= PLAIN_CONDITION) || adviser.is_late() {
+                break;
             }
-            let text = print::text(&adviser.most_general(&rule).map_or(rule, |best| best.rule))?;
-            Some(parse(&text, &written.name).ok()?.pop()?).map(|read| (text, read))
-        })
+            let rule = as_written(written, &sketch.rule).and_then(|at| sketch.completed(&at, symbol_cost));
+            let rule = rule.filter(|rule| tried.insert(print::text(rule)));
+            found.extend(rule.and_then(|rule| adviser.made_sound(written, sketch, rule)));
+        }
+        let rule = found.into_iter().min_by_key(size_of_condition)?;
+        let text = print::text(&adviser.most_general(&rule).map_or(rule, |best| best.rule))?;
+        Some(parse(&text, &written.name).ok()?.pop()?).map(|read| (text, read))
     }
 }

@@ -11,10 +11,10 @@ use rustc_hash::FxHashSet;
 
 const BINARY: [BinaryOp; 13] = {
     use BinaryOp::*;
-    [And, Or, Xor, Add, Sub, Shl, LShr, AShr, Mul, UDiv, SDiv, URem, SRem]
+    [And, Or, Xor, Add, Sub, Shl, LShr, AShr, UDiv, URem, Mul, SDiv, SRem]
 };
 /// These also take an operand that is itself computed.
-const NESTING: usize = 8;
+const NESTING: usize = 10;
 const UNARY: [Builtin; 6] = {
     use Builtin::*;
     [Complement, Negate, Log2, Count(Intrinsic::Cttz), Count(Intrinsic::Ctlz), Abs]

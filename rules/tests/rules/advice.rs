@@ -77,3 +77,10 @@ fn a_wrong_rule_is_repaired() {
         "require nuw on the source's %s",
     );
 }
+
+#[test]
+fn no_repair_leaves_only_a_source_that_is_simplified_first() {
+    let offered = advice("%r = add %x, C | => | %r = sub %x, C");
+    assert!(offered.iter().all(|it| !it.contains("C == 0")), "{offered:?}");
+    assert!(offered.iter().any(|it| it.contains("require")), "{offered:?}");
+}

@@ -62,7 +62,17 @@ fn a_pair_that_is_no_rule_is_retyped() {
     let doubled = |how| format!("%v = load volatile i8, ptr %p | %r = {how}");
     let row = prove("i8", "ptr %p", [&doubled("add i8 %v, %v"), &doubled("shl i8 %v, 1")], true).unwrap();
     assert_eq!(row["verdict"], "bounded");
-    assert_has(&row["reason"], "it is wrong as i1");
+    assert_has(&row["reason"], "it is wrong with its i8 as i1");
+}
+
+#[test]
+fn a_pair_that_needs_its_lanes_gets_more_of_them() {
+    let whole = "%a = call i32 @llvm.bitreverse(i32 %x) | %r = call i32 @llvm.bswap(i32 %a)";
+    let bytes = "%v = bitcast i32 %x to <4 x i8> | %w = call <4 x i8> @llvm.bitreverse(<4 x i8> %v) | %r = bitcast <4 x i8> %w to i32";
+    assert_eq!(
+        prove("i32", "i32 %x", [whole, bytes], true).unwrap()["proved"][0],
+        "its i32: i16 i32 i48 i64 i80 i96 i112 i128"
+    );
 }
 
 #[test]
@@ -73,6 +83,16 @@ fn numbers_become_constants() {
     let (proof, rule) = prover().prove_generalized(&mut Pair::all(&module, &text)[0]).unwrap();
     assert_eq!(proof.word(), "correct");
     assert_eq!(rule.unwrap(), "Pre: isPowerOf2OrZero(C1)\n%r = udiv %x, C1\n  =>\n%r = lshr %x, log2(C1)\n");
+}
+
+#[test]
+fn the_plainest_rule_wins() {
+    let define = |name, body| format!("define i1 @{name}(i8 %a) {{ | {body} | ret i1 %r | }} | ");
+    let source = "%p = icmp sgt i8 %a, 7 | %q = icmp ne i8 %a, 8 | %r = and i1 %p, %q";
+    let text = lines(&(define("src", source) + &define("tgt", "%r = icmp sgt i8 %a, 8")));
+    let module = gepard_ir::parse(&text).unwrap();
+    let (_, rule) = prover().prove_generalized(&mut Pair::all(&module, &text)[0]).unwrap();
+    assert!(!rule.as_ref().unwrap().contains("width"), "{rule:?}");
 }
 
 #[test]

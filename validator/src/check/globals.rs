@@ -42,10 +42,10 @@ fn compare_globals(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ver
     let g = &world.g;
     let evaluate = |side: Side, global: &gepard_ir::Global| {
         let initializer = definition(&global.kind).ok_or(Stop::TooLarge)?;
-        let (memory, bytes) = evaluate_initializer(&world, side, settings, initializer)?;
-        Ok((memory, bytes.ok_or(Stop::TooLarge)?))
+        let (memory, bytes, ledger) = evaluate_initializer(&world, side, settings, initializer)?;
+        Ok((memory, bytes.ok_or(Stop::TooLarge)?, ledger.unmodelled))
     };
-    let ((old_memory, old), (new_memory, new)) =
+    let ((old_memory, old, assumed), (new_memory, new, promised)) =
         match evaluate(Side::Source, before).and_then(|old| Ok((old, evaluate(Side::Target, after)?))) {
             Ok(both) => both,
             Err(Stop::Unsupported(construct)) => return construct.into(),
@@ -77,6 +77,7 @@ fn compare_globals(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ver
     let difference = match first_difference(&model) {
         Some(offset) => Some(offset),
         None => match solving(&world, solver, |solver| solver.solve(&Query { g, formula, axioms: &axioms, sampler })) {
+            Solution::Unsat if promised.iter().any(|it| !assumed.contains(it)) => None,
             Solution::Unsat => return Verdict::Correct { source_always_ub: false },
             Solution::Sat(model) => first_difference(&model),
             Solution::Unknown => None,

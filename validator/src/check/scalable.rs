@@ -4,9 +4,12 @@ use super::modules::{Modules, Roots};
 use super::validator::Validator;
 use crate::world::{Scope, vscale_range};
 use crate::{Bound, Verdict};
+use gepard_ir::Function;
 
 /// No larger one is tried, unless it is the least that the function allows.
 const MAX_VSCALE: u32 = 16;
+/// Its vectors have a power of two of bits, from 128 to 2048.
+const MAX_VSCALE_OF_SVE: u32 = 16;
 /// The solver's budget for each after the first.
 const LATER_BUDGET_MS: u64 = 1000;
 
@@ -19,6 +22,10 @@ impl Validator {
         earlier_calls: u32,
     ) -> Verdict {
         let [least, most] = vscale_range(modules.modules[0], roots[0]);
+        let source = modules.modules[0];
+        let mut insts = source.globals[roots[0]].function().into_iter().flat_map(Function::instructions);
+        let is_sve = insts.any(|(_, inst)| source.callee_name(inst).starts_with("llvm.aarch64.sve."));
+        let most = if is_sve { most.min(MAX_VSCALE_OF_SVE) } else { most };
         let (least, budget) = (least.max(1).checked_next_power_of_two().unwrap_or(1), self.options.solver_budget_ms);
         let all = std::iter::successors(Some(least), |it| it.checked_mul(2).filter(|&it| it <= most.min(MAX_VSCALE)));
         let (mut reached, mut last) = (Vec::new(), None);

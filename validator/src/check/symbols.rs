@@ -159,7 +159,7 @@ fn breaches(old: Named, new: Named) -> [(bool, &'static str); 17] {
 }
 
 /// Each property, and whether it has changed in a way that may matter.
-fn changes(old: Named, new: Named) -> [(&'static str, bool); 22] {
+fn changes(old: Named, new: Named) -> [(&'static str, bool); 24] {
     // Nothing is left out with `..`, so that a new field must be placed.
     let Global {
         name: _,
@@ -224,6 +224,8 @@ fn changes(old: Named, new: Named) -> [(&'static str, bool); 22] {
             "a function's alignment",
             is_same_kind && is_taken && after.function().is_some() && after.align < old.global().align,
         ),
+        ("a function into an alias", !is_same_kind && loses_place(old, new)),
+        ("the size of a variable in a section", is_placed && section.is_some() && old.size() != new.size()),
         ("the length of an appended array", *linkage == Linkage::Appending && old.size() != new.size()),
         ("externally_initialized", is_same_object && is_set_outside(old.global()) != is_set_outside(after)),
         ("a variable's attributes", is_same_object && *attributes != after.symbol.attributes),
@@ -232,6 +234,20 @@ fn changes(old: Named, new: Named) -> [(&'static str, bool); 22] {
         ("a declared size", is_declared && new.size() > old.size()),
         ("a declaration into a constant", is_declared && !is_constant(old.global()) && is_constant(after)),
     ]
+}
+
+/// Whether a function that became an alias now lies where it may not.
+fn loses_place(old: Named, new: Named) -> bool {
+    let (before, Some(object)) = (old.global(), new.object().filter(|_| old.global().function().is_some())) else {
+        return false;
+    };
+    let is_significant = is_local(before.linkage)
+        && old.usage.is_address_taken(old.id)
+        && before.unnamed_addr != Some(UnnamedAddr::Global);
+    (is_significant && old.usage.find(&object.global().name).is_some())
+        || object.global().align < before.align
+        || object.global().symbol.section != before.symbol.section
+        || layout_of_code(object) != layout_of_code(old)
 }
 
 /// Whether it has gained a promise, or tells the linker something else.

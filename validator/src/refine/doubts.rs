@@ -3,13 +3,13 @@
 
 use super::footprint::{Kind, Trespass};
 use super::obligation::Runs;
-use crate::Approximation;
 use crate::contract::{Powers, Stake};
-use crate::semantics::memory::{Local, Name, Storage};
-use crate::semantics::{Argument, CallRecord};
+use crate::semantics::memory::{Local, Memory, Name, Storage};
+use crate::semantics::{Argument, CallRecord, ERRNO_LOCATIONS};
 use crate::term::{FALSE, Facts, Mentions, Term};
 use crate::value::{Scalar, Value};
 use crate::world::block;
+use crate::{Approximation, Side};
 use gepard_ir::{Feature, Function, Inst, Intrinsic, MemoryEffects, ModRef, Module, Op};
 
 pub struct Doubt {
@@ -51,6 +51,7 @@ impl Runs<'_> {
                 (self.has_refined_pointers(call), Approximation::RefinedPointer),
                 (self.has_replaced_slots(call), Approximation::ReplaceableSlot),
                 (self.may_be_swapped(call), Approximation::DisjointCalls),
+                (g.bool(self.may_be_overwritten(call)), Approximation::WriteOnlyCall),
                 (g.bool(self.is_retyped(call)), Approximation::CallingConvention),
             ];
             for (condition, what) in conditions.into_iter().filter(|&(condition, _)| condition != FALSE) {
@@ -162,6 +163,16 @@ impl Runs<'_> {
         g.any(self.source.calls.iter().filter(is_apart).filter(|it| it.name != call.name).map(takes_place))
     }
 
+    /// A call that only sets `errno` may go if something else sets it later.
+    fn may_be_overwritten(&self, call: &CallRecord) -> bool {
+        let (pair, contract) = (self.world.pair, &call.contract);
+        contract.powers() & Powers::WRITES == Powers::WRITE_ERRNO
+            && (contract.will_return && contract.no_unwind)
+            && namesakes(&self.target.calls, call).count() < namesakes(&self.source.calls, call).count()
+            && (self.source.calls.len() > 1
+                || ERRNO_LOCATIONS.iter().any(|it| !pair.calls_of(Side::Source, it).is_empty()))
+    }
+
     /// A pass may make a call fit the declaration that it names, or take it to have UB.
     fn is_retyped(&self, call: &CallRecord) -> bool {
         let partners = || namesakes(&self.target.calls, call);
@@ -238,7 +249,11 @@ impl Runs<'_> {
         let lives = |it: &Function| {
             it.instructions().filter(|(_, it)| module.intrinsic(it) == Some(Intrinsic::LifetimeEnd)).count()
         };
-        let may_share = |it: &Function| self.target.memory.locals.len() < memory.locals.len() && lives(it) > 1;
+        // Or they may lie side by side in a larger one.
+        let largest = |memory: &Memory| memory.locals.iter().filter_map(|it| g.value_u64(it.extent.size)).max();
+        let is_packed = largest(&self.target.memory) > largest(memory);
+        let may_share =
+            |it: &Function| self.target.memory.locals.len() < memory.locals.len() && (is_packed || lives(it) > 1);
         if replaced != FALSE && callers.any(|it| copies(module, it) || may_share(it)) { replaced } else { FALSE }
     }
 

@@ -73,6 +73,7 @@ impl Runs<'_> {
     pub fn trespasses(&self) -> Vec<Trespass> {
         let (g, [before, after]) = (&self.world.g, [&*self.source.memory, &*self.target.memory]);
         let (mut found, old) = (self.lost_orderings(), Visits::new(before, before.footprint.iter().collect()));
+        let own = LazyCell::new(|| Visits::new(after, after.footprint.iter().collect()));
         let has_atomics = before.footprint.iter().any(|visit| visit.order.is_some())
             || (before.is_segment && self.world.pair.has_unordered_atomics);
         let mut paths = TagPaths::new(self.world.pair.modules);
@@ -111,8 +112,12 @@ impl Runs<'_> {
                     let applies = g.all([span.applies, is_inside, matters, g.not(old.any_at(byte, fits))]);
                     // A race only makes a load undef, which does no harm if it was speculated.
                     let is_racy_load = kind == Kind::Race && !new.writes && !before.is_segment;
-                    let is_new =
-                        if is_racy_load { g.not(old.any_at(byte, &mut |it| g.bool(!it.writes))) } else { FALSE };
+                    let is_new = if is_racy_load {
+                        let is_kept = own.any_at(byte, &mut |it| g.bool(!it.writes && it.order.is_some()));
+                        g.or(is_kept, g.not(old.any_at(byte, &mut |it| g.bool(!it.writes))))
+                    } else {
+                        FALSE
+                    };
                     // A pass may move a store by tags that it then drops.
                     let is_tagged = |it: &Visit| g.bool(it.tagged_epoch.is_some() && new.tagged_epoch.is_none());
                     let may_have_moved = match kind == Kind::Store && self.world.pair.restricts_callees {
@@ -186,7 +191,7 @@ impl Runs<'_> {
             };
             let as_strong = after.footprint.iter().filter(|new| new.order.is_some_and(|it| it.is_at_least(order)));
             let applies = g.and(old.span.applies, g.not(g.any(as_strong.map(keeps))));
-            let is_fenced = g.bool(g.is_zero(old.span.size) != TRUE && fences(after) > fences(before));
+            let is_fenced = g.bool(fences(after) > fences(before));
             let is_unsure = g.or(is_fenced, before.is_private(old.span.at.block));
             Trespass { applies, visit: old.clone(), kind: Kind::Ordering, is_unsure }
         };

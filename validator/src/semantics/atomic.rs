@@ -12,11 +12,13 @@ use super::memory::{Location, Memory, Order, Span, Visit};
 use super::operations::float::Floats;
 use super::operations::{Operation, compare, operate};
 use super::plan::Instruction;
-use crate::Approximation;
 use crate::contract::{Contract, Powers};
 use crate::term::{Choice, FALSE, Input, Key, Signedness, TRUE, Term};
 use crate::value::{Leaf, Scalar, Shape, Value, select};
-use gepard_ir::{Atomic, AtomicOp, AtomicOrdering, BinaryOp, Captured, Flags, IntPredicate, ModRef, Op, TypeId};
+use crate::{Approximation, Side};
+use gepard_ir::{
+    Atomic, AtomicOp, AtomicOrdering, BinaryOp, Captured, Flags, Function, IntPredicate, ModRef, Op, TypeId,
+};
 
 /// One atomic access.
 #[derive(Clone, Copy)]
@@ -117,6 +119,26 @@ pub fn fence(cx: &mut Context, monitor: &mut Monitor, calls: &mut Calls, fence: 
     Synchronization { name: "fence", details, is_shared: TRUE, rest, args: &[] }.happen(cx, monitor, calls)
 }
 
+/// Whether an access of the target may stand for a weaker one of the source, or have left its ordering to a fence.
+fn may_be_strengthened(cx: &Context, own: &Op) -> bool {
+    let ops =
+        |side: Side| cx.world.pair.function(side).into_iter().flat_map(Function::instructions).map(|(_, it)| &it.op);
+    let strength = |op: &Op| match op {
+        Op::Load(access) | Op::Store(access) | Op::AtomicRmw { access, .. } => {
+            access.atomic.as_ref().map(|it| (Order::of(it), true))
+        }
+        Op::CmpXchg { access, weak, .. } => access.atomic.as_ref().map(|it| (Order::of(it), !weak)),
+        _ => None,
+    };
+    let is_weaker = |old: &Op| {
+        let is_less =
+            |(old, new): ((Order, bool), (Order, bool))| old != new && new.0.is_at_least(old.0) && new.1 >= old.1;
+        old.keyword() == own.keyword() && strength(old).zip(strength(own)).is_some_and(is_less)
+    };
+    let fences = |side: Side| ops(side).filter(|it| matches!(it, Op::Fence(_))).count();
+    fences(Side::Target) > fences(Side::Source) || ops(Side::Source).any(is_weaker)
+}
+
 /// An event, which acts as the atomic operation too unless it is to a device.
 pub fn volatile_access(
     cx: &mut Context,
@@ -133,6 +155,7 @@ pub fn volatile_access(
     };
     let scope = atomic.sync_scope.as_ref().map_or(String::new(), |scope| format!(" syncscope({scope:?})"));
     let name = &format!("{} {}{detail}{scope}", atomic.ordering, operation.op.keyword());
+    cx.doubt(g.bool(cx.side == Side::Target && may_be_strengthened(cx, operation.op)), Approximation::ThreadOrdering);
     let answer =
         volatile::signal(cx, monitor, calls, VolatileEvent { name, leaves: &shape.leaves, source: None }, operation)?;
     let (returned, is_to_memory) = (cx.guard(), volatile::is_to_memory(cx, &monitor.memory, pointer, range.size));

@@ -71,6 +71,8 @@ pub struct Ledger {
     pub detects_undef: Term,
     /// The target gives an operation flags that allow rewrites, and the source does not.
     pub makes_up_flags: Term,
+    /// Each result of arithmetic on floats, and whether it was ever computed under `reassoc` or `contract`.
+    pub rounded: FxHashMap<Term, Flags>,
     pub doubts: Vec<(Term, Approximation)>,
     pub gaps: Vec<Approximation>,
     /// Each key says what is promised of what, alike on both sides. One that only the target has is a gap.
@@ -88,6 +90,7 @@ impl Default for Ledger {
             detects_undef: FALSE,
             never_ends: FALSE,
             makes_up_flags: FALSE,
+            rounded: FxHashMap::default(),
             doubts: Vec::new(),
             gaps: Vec::new(),
             unmodelled: Vec::new(),

@@ -48,7 +48,7 @@ pub use control::{
     evaluate_initializer, execute,
 };
 pub use intrinsics::integer::{max, min};
-pub use library::{is_library_function, walks_strings, with_known_contracts};
+pub use library::{ERRNO_LOCATIONS, is_library_function, walks_strings, with_known_contracts};
 pub use metadata::{key_of, nodes, tuple};
 pub use operations::algebra::Offers;
 pub use operations::encoding;

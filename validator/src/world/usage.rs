@@ -15,6 +15,8 @@ pub struct Usage {
     /// Used otherwise than as a callee or as the address of an access.
     address_taken: FxHashSet<GlobalId>,
     stored: FxHashSet<GlobalId>,
+    /// The functions that a `select` or a phi picks for a call.
+    picked: FxHashSet<GlobalId>,
     /// The fingerprint of each initializer, and of what each alias stands for.
     contents: FxHashMap<GlobalId, Key>,
     address_spaces: FxHashSet<u32>,
@@ -27,7 +29,7 @@ impl Usage {
         let names = module.order.iter().map(|&id| (module.globals[id].name.clone(), id)).collect();
         let contents_of = |&id: &GlobalId| Some((id, fingerprint(module, definition(&module.globals[id].kind)?)));
         let contents = module.order.iter().filter_map(contents_of).collect();
-        let (used, address_taken, stored) = Default::default();
+        let (used, address_taken, stored, picked) = Default::default();
         let pointers = module.types.iter().filter_map(|(_, ty)| match ty {
             gepard_ir::Type::Ptr(number) => Some(*number),
             _ => None,
@@ -38,6 +40,7 @@ impl Usage {
             used,
             address_taken,
             stored,
+            picked,
             contents,
             address_spaces,
             calls_indirectly: false,
@@ -87,7 +90,10 @@ impl Usage {
                     (Some(id), Op::Call(_) | Op::Invoke { .. }, _)
                         if is_constant(&module.globals[id]) && only_reads_strings(module, function, inst) => {}
                     (Some(id), Op::Select(_) | Op::Phi { .. }, _)
-                        if module.globals[id].function().is_some() && is_only_called(function, own) => {}
+                        if module.globals[id].function().is_some() && is_only_called(function, own) =>
+                    {
+                        self.picked.insert(id);
+                    }
                     (Some(id), ..) => drop(self.address_taken.insert(id)),
                     (None, ..) => {
                         let constant = if let Value::Const(id) = operand { Some(id) } else { None };
@@ -117,6 +123,11 @@ impl Usage {
 
     pub fn is_address_taken(&self, id: GlobalId) -> bool {
         self.address_taken.contains(&id)
+    }
+
+    /// Each call of the function names it.
+    pub fn is_called_by_name(&self, module: &Module, id: GlobalId) -> bool {
+        self.is_hidden(module, id) && !self.picked.contains(&id)
     }
 
     /// No pointer to the global can reach other code.

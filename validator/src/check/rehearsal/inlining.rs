@@ -71,7 +71,7 @@ fn inlinable<'m>(module: &'m Module, caller: &Function, id: InstId) -> Option<&'
         && (callee.prologue, &callee.gc) == (None, &caller.gc)
         && caller.personality.zip(callee.personality).is_none_or(|(a, b)| a == b)
         && !callee.attributes.has(A::ReturnsTwice)
-        && !module.has_call_with(callee, A::ReturnsTwice)
+        && ![A::ReturnsTwice, A::NoDuplicate].into_iter().any(|it| module.has_call_with(callee, it))
         && !callee.instructions().any(|(_, inst)| is_tied_to_frame(inst));
     fits.then_some(callee)
 }

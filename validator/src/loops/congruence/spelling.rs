@@ -120,7 +120,7 @@ impl<'s> Spelling<'s> {
 
     /// The convention of a function that only its module calls may change along with those calls.
     fn is_hidden(&self, ids: [GlobalId; 2]) -> bool {
-        (0..2).all(|side| self.pair.usage[side].is_hidden(self.pair.modules[side], ids[side]))
+        (0..2).all(|side| self.pair.usage[side].is_called_by_name(self.pair.modules[side], ids[side]))
     }
 
     fn heads(&mut self, ids: [GlobalId; 2]) -> bool {

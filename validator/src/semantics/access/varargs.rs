@@ -1,7 +1,7 @@
 //! Variadic arguments. A list is a position in the caller's arguments, kept beside the memory that names it.
 
-use super::{Monitor, Range};
-use crate::semantics::attributes::aliasing::Tags;
+use super::Monitor;
+use crate::semantics::calls::Invocation;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::{Content, Location, TOKEN_BITS};
 use crate::term::{FALSE, Input, Key, TRUE, Term};
@@ -63,38 +63,44 @@ impl Monitor<'_> {
     }
 
     /// Where the bytes of a list are written, if the front end has lowered its accesses to them.
-    fn lowered_list(&mut self, cx: &mut Context, list: &Value, access: ModRef) -> Option<(Location, Term)> {
+    fn lowered_list(
+        &mut self,
+        cx: &mut Context,
+        call: &Invocation,
+        index: usize,
+        access: ModRef,
+    ) -> Option<(Location, Term)> {
         let size = cx.world.word(lowered_size(cx)?);
-        Some((self.access(cx, list[0], Range::unaligned(size, access, Tags::default())).at, size))
+        Some((self.access(cx, call.args[index][0], call.range(index, size, access)).at, size))
     }
 
-    pub fn va_start(&mut self, cx: &mut Context, list: &Value) -> Exec<()> {
-        if let Some((at, size)) = self.lowered_list(cx, list, ModRef::WRITE) {
+    pub fn va_start(&mut self, cx: &mut Context, call: &Invocation) -> Exec<()> {
+        if let Some((at, size)) = self.lowered_list(cx, call, 0, ModRef::WRITE) {
             self.has_started_list = true;
             // The caller's side of the convention fills it, under a token that no call has.
             self.memory.put(cx, at, size, Content::Foreign(cx.g.ones(TOKEN_BITS), Default::default()));
             return Ok(());
         }
-        self.argument_list(cx, list).map(|list| list.update(cx, TRUE, cx.g.zero(POSITION_BITS)))
+        self.argument_list(cx, &call.args[0]).map(|list| list.update(cx, TRUE, cx.g.zero(POSITION_BITS)))
     }
 
-    pub fn va_end(&mut self, cx: &mut Context, list: &Value) -> Exec<()> {
-        if let Some((at, size)) = self.lowered_list(cx, list, ModRef::WRITE) {
+    pub fn va_end(&mut self, cx: &mut Context, call: &Invocation) -> Exec<()> {
+        if let Some((at, size)) = self.lowered_list(cx, call, 0, ModRef::WRITE) {
             self.memory.put(cx, at, size, self.memory.poison_fill());
             return Ok(());
         }
-        self.argument_list(cx, list).map(|list| list.update(cx, FALSE, cx.g.zero(POSITION_BITS)))
+        self.argument_list(cx, &call.args[0]).map(|list| list.update(cx, FALSE, cx.g.zero(POSITION_BITS)))
     }
 
-    pub fn va_copy(&mut self, cx: &mut Context, copy: &Value, original: &Value) -> Exec<()> {
+    pub fn va_copy(&mut self, cx: &mut Context, call: &Invocation) -> Exec<()> {
         if let Some(((from, size), (to, _))) =
-            self.lowered_list(cx, original, ModRef::READ).zip(self.lowered_list(cx, copy, ModRef::WRITE))
+            self.lowered_list(cx, call, 1, ModRef::READ).zip(self.lowered_list(cx, call, 0, ModRef::WRITE))
         {
             self.memory.put(cx, to, size, Content::Copy(from));
             return Ok(());
         }
-        let position = self.argument_list(cx, original)?.started_position(cx);
-        self.argument_list(cx, copy).map(|copy| copy.update(cx, TRUE, position))
+        let position = self.argument_list(cx, &call.args[1])?.started_position(cx);
+        self.argument_list(cx, &call.args[0]).map(|copy| copy.update(cx, TRUE, position))
     }
 
     pub fn va_arg(&mut self, cx: &mut Context, list: &Value, ty: TypeId) -> Exec<Value> {

@@ -14,7 +14,7 @@ use crate::semantics::operations::integer::exceeds_unsigned;
 use crate::semantics::plan::Instruction;
 use crate::term::{Input, Key, Signedness, TRUE, Term};
 use crate::value::{Scalar, Value};
-use crate::world::block;
+use crate::world::{block, calls_reserved};
 use crate::{Approximation, Side};
 use gepard_ir::{
     Attribute, AttributeKind, Attributes, Call, Feature, Function, Metadata, ModRef, SpecialOperand, TailKind, TypeId,
@@ -186,6 +186,17 @@ impl<'c> Invocation<'c> {
             if param.writable || param.dead_on_unwind > 0 || !param.initializes.is_empty() {
                 let key = cx.point.subject.then(index as u64).named(&format!("{param:?}"));
                 cx.unchecked_here(key, Approximation::ContradictedCallee);
+            }
+        }
+        // LLVM gives these to functions of numbers that set no `errno`, and fixes them for intrinsics.
+        let may_fail = !calls_reserved(cx.module, self.at.inst)
+            && (contract.writes() || self.args.iter().flatten().any(|it| it.is_pointer()));
+        for kind in [AttributeKind::Speculatable, AttributeKind::NoCreateUndefOrPoison] {
+            if self.call.attributes.has(kind) || (may_fail && self.has(kind)) {
+                cx.unmodelled(
+                    Key::of(kind.keyword()).named(cx.module.callee_name(self.at.inst)),
+                    Approximation::NewGuarantee,
+                );
             }
         }
         self.accept(cx, memory, result)

@@ -86,11 +86,18 @@ impl Machine<'_> {
         let gepard_ir::Value::Special(index) = at.inst.operands[0] else {
             return self.call_pointer(at, call, operation);
         };
-        let assembly @ SpecialOperand::InlineAsm { keywords, .. } = &at.function.special_operands[index as usize]
+        let assembly @ SpecialOperand::InlineAsm { keywords, constraints, .. } =
+            &at.function.special_operands[index as usize]
         else {
             return cx.unsupported("this callee");
         };
         let (text, may_unwind) = (Key::of(&format!("{assembly:?}")), keywords.iter().any(|it| it == "unwind"));
+        if constraints.split(|&it| it == b',').any(|it| it == b"i" || it == b"n") {
+            let computed = (0..)
+                .zip(&at.inst.operands)
+                .filter(|(_, it)| matches!(it, gepard_ir::Value::Inst(_) | gepard_ir::Value::Param(_)));
+            computed.for_each(|(position, _)| cx.unmodelled(text.then(position), Approximation::AssemblyImmediate));
+        }
         self.call_opaque(at, operation, Opaque::Assembly { text, may_unwind })
     }
 

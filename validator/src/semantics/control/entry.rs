@@ -8,7 +8,7 @@ use crate::semantics::attributes::claims::{implies_noundef, is_dereferenceable, 
 use crate::semantics::attributes::vetting::note_guarantees;
 use crate::semantics::calls::{Answers, Loans};
 use crate::semantics::constant::Constants;
-use crate::semantics::context::{Context, Exec, Stop};
+use crate::semantics::context::{Context, Exec, Ledger, Stop};
 use crate::semantics::library::is_library_function;
 use crate::semantics::memory::{Exposure, Initializer, Memory, Outer, Storage};
 use crate::semantics::metadata::key_of;
@@ -44,10 +44,10 @@ pub fn evaluate_initializer<'w>(
     side: Side,
     settings: &'w Settings,
     initializer: ConstId,
-) -> Result<(Memory<'w>, Option<Initializer>), Stop> {
-    let memory = Memory::new(world, side);
-    let bytes = Constants::default().initializer(&mut Context::new(world, side, settings), &memory, initializer)?;
-    Ok((memory, bytes))
+) -> Result<(Memory<'w>, Option<Initializer>, Ledger), Stop> {
+    let (memory, mut cx) = (Memory::new(world, side), Context::new(world, side, settings));
+    let bytes = Constants::default().initializer(&mut cx, &memory, initializer)?;
+    Ok((memory, bytes, cx.ledger))
 }
 
 /// What an argument from outside may be, beside any value of its type.

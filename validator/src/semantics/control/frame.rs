@@ -219,6 +219,7 @@ impl<'w> Machine<'w> {
             frame.iteration = outer.then(head.as_u32().into()).then(iteration);
             let (ways_out, effects) = (frame.ways_out(plan), self.effects());
             let (accesses, trip) = (self.monitor.accesses, Trip { run: outer.then(head.as_u32().into()), iteration });
+            let visits = self.monitor.memory.footprint.len();
             let groups = Some(&plan.parallel_groups).filter(|groups| !groups.is_empty());
             self.monitor.aliasing.parallel_loops.extend(groups.map(|groups| (trip, groups.clone())));
             self.bound_loops += usize::from(plan.must_progress);
@@ -243,6 +244,9 @@ impl<'w> Machine<'w> {
                 let (is_bound, is_in_bound) = (frame.must_progress || plan.must_progress, self.bound_loops > 0);
                 // A loop around it does not end either, but passes nest loops without minding that.
                 self.cx.doubt(g.bool(is_in_bound && !is_bound), Approximation::InheritedAttributes);
+                // To wait for another thread is progress.
+                let waits = self.monitor.memory.footprint[visits..].iter().any(|it| it.order.is_some());
+                self.cx.doubt(g.bool(waits && is_bound), Approximation::ThreadOrdering);
                 self.cx.ub(g.bool(is_bound || is_in_bound), "a loop that must make progress never ends");
                 self.monitor.promises.never_end(&mut self.cx, TRUE);
                 break;

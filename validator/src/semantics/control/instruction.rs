@@ -9,7 +9,7 @@ use crate::semantics::attributes::vetting::vet_metadata;
 use crate::semantics::calls::{EXCEPTION, Thrown};
 use crate::semantics::constant::block_address;
 use crate::semantics::context::{Exec, Point, Stop};
-use crate::semantics::operations::accuracy::{check_rewriting_flags, with_accuracy};
+use crate::semantics::operations::accuracy::{check_rewriting_flags, note_exceptions, with_accuracy};
 use crate::semantics::operations::float::with_fast_math;
 use crate::semantics::operations::{Operation, operate};
 use crate::semantics::outcome::{Computed, Step};
@@ -89,6 +89,7 @@ impl<'w> Machine<'w> {
                 value = with_accuracy(&mut self.cx, inst, value)?;
             }
             check_rewriting_flags(&mut self.cx, function, inst);
+            note_exceptions(&mut self.cx, function, inst);
             observe(self.observation(id, Role::Result), &mut value);
             self.note_value(step, &value);
             *frame.value(id) = Some(value);

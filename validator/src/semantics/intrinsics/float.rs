@@ -1,6 +1,8 @@
 //! The floating-point intrinsics, their reductions and their constrained forms.
 
 use crate::Approximation;
+use crate::contract::Powers;
+use crate::semantics::attributes::promises::Promises;
 use crate::semantics::calls::Invocation;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::operations::algebra::{self, Form};
@@ -175,7 +177,13 @@ const MODES: [(&[u8], Rounding); 5] = [
 ];
 
 /// `llvm.experimental.constrained.fadd` and its kin.
-pub fn constrained(cx: &mut Context, op: BinaryOp, call: &Invocation, state: Term) -> Exec<Option<Value>> {
+pub fn constrained(
+    cx: &mut Context,
+    promises: &Promises,
+    op: BinaryOp,
+    call: &Invocation,
+    state: Term,
+) -> Exec<Option<Value>> {
     let (Some(Metadata::String(mode)), Some(Metadata::String(exceptions))) = (call.metadata(2), call.metadata(3))
     else {
         return Ok(None);
@@ -185,6 +193,12 @@ pub fn constrained(cx: &mut Context, op: BinaryOp, call: &Invocation, state: Ter
         cx.gap(Approximation::FloatExceptions);
     }
     let stated = MODES.iter().position(|(name, _)| name == mode);
+    promises.note_power(
+        cx,
+        Powers::READ_INACCESSIBLE,
+        g.bool(stated.is_none()),
+        "a read of the rounding mode that an attribute rules out",
+    );
     // Calls may change the environment's mode.
     let state = cx.facts().select(g, state);
     let actual = cx.world.input(Input::RoundingMode, 3, &[state]);

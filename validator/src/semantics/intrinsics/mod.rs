@@ -29,7 +29,7 @@ use crate::contract::Contract;
 use crate::term::{Choice, FALSE, Rounding, Signedness, TRUE};
 use crate::value::{Leaf, Scalar, Value};
 use float::{Extreme, Nans};
-use gepard_ir::{BinaryOp, CastOp, Flags, Intrinsic, Predicated};
+use gepard_ir::{BinaryOp, CastOp, Flags, Intrinsic, Op, Predicated};
 use integer::{Arithmetic, End};
 use transfer::Transfer;
 use vtable::{Membership, Slots};
@@ -155,10 +155,18 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         I::IsFpClass => floats(cx)?.bitwise().each_of(cx, args, 1, float::is_class),
         I::FpToSiSat => floats(cx)?.each(cx, args, float::saturate(cx, CastOp::FpToSi, call.ty())?),
         I::FpToUiSat => floats(cx)?.each(cx, args, float::saturate(cx, CastOp::FpToUi, call.ty())?),
-        I::ConstrainedFAdd => return float::constrained(cx, BinaryOp::FAdd, call, calls.hidden_state),
-        I::ConstrainedFSub => return float::constrained(cx, BinaryOp::FSub, call, calls.hidden_state),
-        I::ConstrainedFMul => return float::constrained(cx, BinaryOp::FMul, call, calls.hidden_state),
-        I::ConstrainedFDiv => return float::constrained(cx, BinaryOp::FDiv, call, calls.hidden_state),
+        I::ConstrainedFAdd => {
+            return float::constrained(cx, &monitor.promises, BinaryOp::FAdd, call, calls.hidden_state);
+        }
+        I::ConstrainedFSub => {
+            return float::constrained(cx, &monitor.promises, BinaryOp::FSub, call, calls.hidden_state);
+        }
+        I::ConstrainedFMul => {
+            return float::constrained(cx, &monitor.promises, BinaryOp::FMul, call, calls.hidden_state);
+        }
+        I::ConstrainedFDiv => {
+            return float::constrained(cx, &monitor.promises, BinaryOp::FDiv, call, calls.hidden_state);
+        }
 
         // Vectors.
         I::ReduceAdd => integer::reduce_by(cx, BinaryOp::Add, &args[0]),
@@ -245,8 +253,15 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
             monitor.end_lifetime(cx, args[args.len() - 1][0]);
             Value::new()
         }
-        I::InvariantStart | I::LaunderInvariantGroup | I::StripInvariantGroup => {
-            objects::invariant(cx, &monitor.memory, intrinsic, args)
+        I::InvariantStart => objects::invariant(cx, &monitor.memory, intrinsic, args),
+        I::LaunderInvariantGroup | I::StripInvariantGroup => {
+            // Without it, what is promised of the old pointer holds of the new one too.
+            let is_lost = cx.world.pair.change_in_calls(&format!("llvm.{intrinsic}")).is_lt();
+            if is_lost && call.at.users().next().is_some() {
+                cx.gap(Approximation::InvariantMemory);
+            }
+            let pointer = objects::invariant(cx, &monitor.memory, intrinsic, args);
+            derived(cx, monitor, call, pointer)
         }
         // Without its end the promise would last longer, so it cannot be told from one that never had an end.
         I::InvariantEnd => {
@@ -257,15 +272,14 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
             let space = cx.space_of(call.types[0])?;
             args[0].iter().for_each(|&pointer| monitor.promises.note_use_of_address(cx, &monitor.memory, pointer));
             let masked = cx.lanewise([&args[0], &args[1]], |_, both| pointer::mask(&monitor.memory, space, both));
-            masked.iter().for_each(|&result| call.check_result_may_alias(cx, &monitor.memory, result));
-            masked
+            derived(cx, monitor, call, masked)
         }
         I::ObjectSize => objects::size(cx, &monitor.memory, call)?,
         I::StackSave => return Ok(objects::save_stack(cx, monitor, call)),
         I::StackRestore if are_pointers(1) => return Ok(monitor.restore_stack(cx, &args[0]).map(nothing)),
-        I::VaStart if are_pointers(1) => monitor.va_start(cx, &args[0]).map(nothing)?,
-        I::VaEnd if are_pointers(1) => monitor.va_end(cx, &args[0]).map(nothing)?,
-        I::VaCopy if are_pointers(2) => monitor.va_copy(cx, &args[0], &args[1]).map(nothing)?,
+        I::VaStart if are_pointers(1) => monitor.va_start(cx, call).map(nothing)?,
+        I::VaEnd if are_pointers(1) => monitor.va_end(cx, call).map(nothing)?,
+        I::VaCopy if are_pointers(2) => monitor.va_copy(cx, call).map(nothing)?,
         I::StackRestore | I::VaStart | I::VaEnd | I::VaCopy => return Ok(None),
         I::NoAliasScopeDecl => {
             return Ok(call
@@ -294,11 +308,16 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         | I::ThreadLocalAddress
         | I::Annotation
         | I::PtrAnnotation => {
-            return Ok(args.first().cloned());
+            return Ok(args.first().map(|first| derived(cx, monitor, call, first.clone())));
         }
         I::EhTypeIdFor => {
             let gepard_ir::Value::Const(ty) = call.at.inst.operands[1] else { return Ok(None) };
-            [Scalar::number(selector(cx, type_key(cx.module, ty)), FALSE)].into()
+            let key = type_key(cx.module, ty);
+            // Each function numbers the types of its own landing pads.
+            if !call.at.function.instructions().any(|(_, it)| matches!(it.op, Op::LandingPad { .. })) {
+                cx.unmodelled(key, Approximation::OtherPersonality);
+            }
+            [Scalar::number(selector(cx, key), FALSE)].into()
         }
         I::IsConstant => objects::is_constant(cx, call),
         I::WidenableCondition | I::AllowRuntimeCheck | I::AllowUbsanCheck => {
@@ -319,6 +338,12 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         I::ConvergenceAnchor | I::ConvergenceEntry | I::ConvergenceLoop => return Ok(None),
         I::LocalEscape | I::Deoptimize => return Ok(None),
     }))
+}
+
+/// A result that is based on the first argument.
+fn derived(cx: &mut Context, monitor: &Monitor, call: &Invocation, result: Value) -> Value {
+    result.iter().filter(|it| it.is_pointer()).for_each(|&it| call.check_result_may_alias(cx, &monitor.memory, it));
+    result
 }
 
 fn is_pointer(value: &[Scalar]) -> bool {

@@ -127,7 +127,7 @@ fn opaque(cx: &mut Context, floats: Floats, name: &str, args: &[Term]) -> Term {
     cx.world.input(Input::Opaque(Key::of(name).then(format.fraction().into())), format.bits(), &args)
 }
 
-/// A function of one argument gives a NaN just where it has no value, and some give nothing negative.
+/// A function of one argument gives a NaN just where it has no value, and some keep to a range.
 fn of_its_class(g: &Graph, format: Format, name: &str, arg: Term, value: Term) -> Term {
     let number = |it: f64| g.constant(format.encode(it));
     let is_below = |limit: f64| g.float_precedes(format, arg, number(limit));
@@ -141,6 +141,17 @@ fn of_its_class(g: &Graph, format: Format, name: &str, arg: Term, value: Term) -
     };
     let is_positive = matches!(name, "exp" | "exp2" | "exp10" | "cosh" | "acos" | "acosh");
     let value = g.with_sign(format, value, |sign| g.and(sign, g.bool(!is_positive)));
+    let value = if matches!(name, "exp" | "exp2" | "exp10") {
+        let is_too_large = g.and(g.sign(arg), g.float_precedes(format, number(1.0), value));
+        let at_infinity = g.ite(g.sign(arg), number(0.0), arg);
+        g.ite(
+            g.is_infinite(format, arg),
+            at_infinity,
+            g.ite(g.or(is_too_large, g.is_float_zero(format, arg)), number(1.0), value),
+        )
+    } else {
+        value
+    };
     g.ite(
         g.or(g.is_nan(format, arg), is_outside),
         g.constant(format.nan()),

@@ -29,13 +29,8 @@ impl Transfer {
         calls: &mut Calls,
         call: &Invocation,
     ) -> Exec<()> {
-        let (g, size, pair) = (cx.g, size_of(cx, call), cx.world.pair);
-        let change = |prefix| pair.change_in_calls(prefix);
-        let loses_inline = ["llvm.memcpy.inline", "llvm.memset.inline"].into_iter().any(|it| change(it).is_lt());
-        if loses_inline && ["llvm.memcpy.p", "llvm.memmove", "llvm.memset.p"].into_iter().any(|it| change(it).is_gt()) {
-            // The code generator may now call the library.
-            cx.gap(Approximation::LibraryCall);
-        }
+        let (g, size) = (cx.g, size_of(cx, call));
+        note_lost_inline(cx);
         if call.args[3][0].bits == FALSE {
             return self.perform(cx, monitor, call, size, false);
         }
@@ -71,6 +66,7 @@ impl Transfer {
 
     pub fn as_function(self, cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Exec<()> {
         let size = size_of(cx, call);
+        note_lost_inline(cx);
         self.perform(cx, monitor, call, size, false)
     }
 
@@ -117,6 +113,17 @@ impl Transfer {
         monitor.memory.put(cx, to, size, Content::Copy(from));
         monitor.memory.put_where(cx, is_unreadable, to, size, monitor.memory.poison_fill());
         Ok(())
+    }
+}
+
+/// An `inline` transfer promises not to call the library, which any other may.
+fn note_lost_inline(cx: &mut Context) {
+    let change = |prefix| cx.world.pair.change_in_calls(prefix);
+    let loses_inline = ["llvm.memcpy.inline", "llvm.memset.inline"].into_iter().any(|it| change(it).is_lt());
+    if loses_inline
+        && ["llvm.memcpy.p", "llvm.memmove", "llvm.memset.p", "mem"].into_iter().any(|it| change(it).is_gt())
+    {
+        cx.gap(Approximation::LibraryCall);
     }
 }
 
@@ -177,5 +184,9 @@ fn note_padding(cx: &mut Context, call: &Invocation) {
     let name = cx.module.callee_name(call.at.inst);
     let alike =
         |side: Side| pair.calls_of(side, name).iter().filter(|it| padding(pair.module(side), it) == gaps).count();
+    let unlike = |side: Side| pair.calls_of(side, name).len() - alike(side);
+    if alike(Side::Target) > alike(Side::Source) && unlike(Side::Target) < unlike(Side::Source) {
+        cx.gap(Approximation::UncheckedMetadata);
+    }
     cx.doubt(cx.g.bool(alike(Side::Target) < alike(Side::Source)), Approximation::UncheckedMetadata);
 }

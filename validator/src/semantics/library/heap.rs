@@ -37,6 +37,8 @@ pub struct Allocator {
     old: Option<usize>,
     /// The `std::nothrow` that only picks the function.
     tag: Option<usize>,
+    /// Whether it is a `delete` that is told the size.
+    is_sized: bool,
     allocates: bool,
     contents: Contents,
     /// It throws where another returns null.
@@ -100,19 +102,21 @@ impl Allocator {
                 ..plain
             }),
             ("_Zdl" | "_Zda", "Pv", [Pointer], []) | ("_Zdl" | "_Zda", "Pvm" | "Pvj", [Pointer, Int(_)], []) => {
-                Some(Self { old: Some(0), ..plain })
+                Some(Self { old: Some(0), is_sized: leading == 2, ..plain })
             }
             _ => None,
         }
     }
 
     /// Whether attributes that describe it so say what it does.
-    pub(super) fn fits(&self, stated: &Self) -> bool {
-        let size = |it: &Self| it.size.map(|it| (it.size, it.count));
-        (self.allocates, self.old) == (stated.allocates, stated.old)
-            && [Contents::Unknown, self.contents].contains(&stated.contents)
-            && [None, self.align].contains(&stated.align)
-            && [None, size(self)].contains(&size(stated))
+    pub(super) fn fits(&self, call: &Invocation, stated: Option<&Self>) -> bool {
+        let size = |it: Option<SizeArguments>| it.map(|it| (it.size, it.count));
+        [None, size(self.size)].contains(&size(call.size_arguments()))
+            && stated.is_none_or(|stated| {
+                (self.allocates, self.old) == (stated.allocates, stated.old)
+                    && [Contents::Unknown, self.contents].contains(&stated.contents)
+                    && [None, self.align].contains(&stated.align)
+            })
     }
 
     pub fn of_attributes(call: &Invocation, result: &[Leaf]) -> Option<Self> {
@@ -327,6 +331,20 @@ impl Allocator {
         g.concat(&levels.rev().map(is_zero).collect::<Vec<_>>())
     }
 
+    /// `delete` must be told the size and the alignment that `new` was.
+    fn takes_arguments(&self, cx: &Context, memory: &Memory, block: Term, key: Key, further: Vec<Term>) -> Term {
+        let (g, accepts) =
+            (cx.g, |terms: &[Term]| cx.world.input(Input::Accepts(key.then(terms.len() as u64)), 1, terms));
+        memory.by_block(block, |leaf| {
+            let Some(local) = memory.local(leaf).filter(|_| !self.is_custom) else { return accepts(&further) };
+            let (size, rest) = further.split_at(usize::from(self.is_sized));
+            let fits = g.all(size.iter().map(|&it| g.eq(g.zext(it, cx.world.pair.pointer_bits), memory.size(leaf))));
+            let is_aligned =
+                if rest.is_empty() { TRUE } else { accepts(&[rest, &[cx.world.word(local.align)]].concat()) };
+            g.and(fits, is_aligned)
+        })
+    }
+
     fn old_pointer(&self, args: &[Value]) -> Option<(usize, Scalar)> {
         self.old.map(|index| (index, args[index][0])).filter(|(_, old)| old.is_pointer())
     }
@@ -354,7 +372,7 @@ impl Allocator {
         }
         let (key, further) = self.further_arguments(memory, args);
         if !further.is_empty() {
-            let takes_arguments = cx.world.input(Input::Accepts(key), 1, &further);
+            let takes_arguments = self.takes_arguments(cx, memory, block, key, further);
             cx.ub(g.and(valid, g.not(takes_arguments)), "a free with arguments that its allocator does not take");
         }
         let happens = g.and(happens, valid);

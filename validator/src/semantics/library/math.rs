@@ -1,7 +1,7 @@
 //! The functions of libm. Each is an intrinsic or an instruction that may also set `errno`.
 
 use super::{Prototype, is_library_function};
-use crate::contract::Powers;
+use crate::contract::{Contract, Powers};
 use crate::semantics::access::Monitor;
 use crate::semantics::attributes::promises::Touch;
 use crate::semantics::calls::Invocation;
@@ -82,6 +82,15 @@ fn extreme(cx: &mut Context, call: &Invocation, which: Extreme) -> Exec<Value> {
     }))
 }
 
+/// Whether the source promises of some call of this function that it sets no `errno`, which a pass may forget.
+fn was_free_of_errno(cx: &Context, call: &Invocation) -> bool {
+    let (pair, module) = (cx.world.pair, cx.world.pair.modules[0]);
+    pair.calls_of(Side::Source, cx.module.callee_name(call.at.inst)).iter().any(|old| {
+        let callee = module.callee(old).and_then(|id| module.globals[id].function());
+        !Contract::new(old.op.call(), callee, 0).powers().contains(Powers::WRITE_ERRNO)
+    })
+}
+
 /// Their result may be zero although no argument is.
 const UNDERFLOWING: [&str; 9] = ["atan2", "erfc", "exp", "exp2", "exp10", "ldexp", "pow", "scalbn", "tgamma"];
 
@@ -123,6 +132,7 @@ fn report_error(
     let fails = g.all([are_numbers, is_error, g.not(monitor.memory.is_block(errno.block, block::NONE))]);
     // LLVM takes fast-math flags to waive `errno`, and the module may tell its type.
     let is_waived = !floats.flags.is_empty() || !named_nodes(cx.module, "llvm.errno.tbaa").is_empty();
+    let is_waived = is_waived || (cx.side == Side::Target && was_free_of_errno(cx, call));
     cx.doubt(g.and(fails, g.any([g.bool(is_waived), result.poison, underflows])), Approximation::LibraryCall);
     let [domain, range] =
         ["EDOM", "ERANGE"].map(|it| g.or(cx.world.input(Input::Opaque(Key::of(it)), 32, &[]), g.int(32, 32)));

@@ -7,6 +7,7 @@ mod heap;
 mod math;
 mod names;
 mod output;
+mod prototype;
 mod strings;
 
 pub use contracts::with_known_contracts;
@@ -26,16 +27,10 @@ use crate::value::{Leaf, Scalar, Value};
 use crate::world::is_builtin;
 use gepard_ir::ApInt;
 use heap::Allocator;
+use prototype::Prototype;
 
 /// What the macro `errno` calls, in glibc and musl, on BSD and macOS, and on Windows.
-const ERRNO_LOCATIONS: [&str; 3] = ["__errno_location", "__error", "_errno"];
-
-/// A function as a call sees it. Each argument is one scalar.
-struct Prototype<'p> {
-    name: &'p str,
-    params: &'p [Leaf],
-    result: &'p [Leaf],
-}
+pub const ERRNO_LOCATIONS: [&str; 3] = ["__errno_location", "__error", "_errno"];
 
 fn errno_pointer(monitor: &Monitor) -> Scalar {
     Scalar { block: monitor.memory.errno(), ..monitor.memory.zero(Pointer) }
@@ -58,14 +53,16 @@ pub fn call(
     let mut modelled = None;
     if call.args.iter().all(|arg| arg.len() == 1) && call.call.bundles.is_empty() {
         let prototype = Prototype { name, params: &params, result: &cx.shape(call.ty())?.leaves };
+        if is_known {
+            prototype.check_new_call(cx, call);
+        }
         let (by_name, by_attributes) =
             (Allocator::of_library(&prototype), Allocator::of_attributes(call, prototype.result));
         // No object is made within a segment, so there an allocation gives one that was waiting to be used.
         if monitor.memory.is_segment && (by_name.is_some() || by_attributes.is_some()) {
             return check_segment_allocation(cx).map(|()| None);
         }
-        if by_name.as_ref().zip(by_attributes.as_ref()).is_some_and(|(known, stated)| is_builtin && !known.fits(stated))
-        {
+        if by_name.as_ref().is_some_and(|known| is_builtin && !known.fits(call, by_attributes.as_ref())) {
             cx.unchecked(Key::of(name), Approximation::ContradictedCallee);
         }
         if let Some(allocator) = by_name.filter(|_| is_builtin).or(by_attributes) {
@@ -132,10 +129,10 @@ fn model(
         }
         ("isdigit", [Int(32)], [Int(32)]) => {
             owe_domain(cx, prototype, g.ult(g.int(32, 256), g.add(arg(0).bits, g.int(32, 1))), arg(0));
-            number(strings::ordering(cx, g.ult(g.sub(arg(0).bits, g.int(32, 48)), g.int(32, 10)), None, 32))
+            number(strings::ordering(cx, call, g.ult(g.sub(arg(0).bits, g.int(32, 48)), g.int(32, 10)), None, 32))
         }
         ("isascii", [Int(32)], [Int(32)]) => {
-            number(strings::ordering(cx, g.ult(arg(0).bits, g.int(32, 128)), None, 32))
+            number(strings::ordering(cx, call, g.ult(arg(0).bits, g.int(32, 128)), None, 32))
         }
         ("toascii", [Int(32)], [Int(32)]) => number(g.and(arg(0).bits, g.int(32, 127))),
         ("mempcpy", [Pointer, Pointer, Int(_)], [Pointer]) => {

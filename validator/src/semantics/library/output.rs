@@ -15,7 +15,8 @@ use gepard_ir::{Captured, ModRef};
 
 /// Those that a pass puts in the place of others.
 const REPLACEMENTS: [&str; 5] = ["puts", "putchar", "fputs", "fputc", "fwrite"];
-const WRITERS: [&str; 8] = ["printf", "fprintf", "puts", "putchar", "fputs", "fputc", "putc", "fwrite"];
+/// The first three write to the standard output.
+const WRITERS: [&str; 8] = ["printf", "puts", "putchar", "fprintf", "fputs", "fputc", "putc", "fwrite"];
 /// A longer `fwrite` is known by its arguments.
 const MAX_WRITTEN_BYTES: u64 = 4096;
 
@@ -155,7 +156,15 @@ pub(super) fn call(
     let is_regrouped = calls_of(Side::Source) != calls_of(Side::Target) || pieces.iter().any(converts);
     let has_new_text = pair.globals.iter().any(|it| it.is_changed || it.ids[0].is_none());
     let is_rewritten = has_new_text || WRITERS.into_iter().any(is_replaced);
-    cx.doubt(cx.g.bool(is_regrouped && is_rewritten), Approximation::LibraryCall);
+    // A stream may be the standard output.
+    let changes = |names: &[&str]| {
+        names
+            .iter()
+            .map(|it| pair.calls_of(Side::Target, it).len() as i64 - pair.calls_of(Side::Source, it).len() as i64)
+            .sum::<i64>()
+    };
+    let is_redirected = changes(&WRITERS[..3]) * changes(&WRITERS[3..]) < 0;
+    cx.doubt(cx.g.bool(is_redirected || (is_regrouped && is_rewritten)), Approximation::LibraryCall);
     if pieces.is_empty() {
         // The others count what they wrote.
         let success = cx.world.input(Input::Opaque(Key::of("fputs")), (width - 1).max(1), &[]);
@@ -172,8 +181,8 @@ pub(super) fn call(
     write(cx, monitor, calls, call, stream, &pieces)?;
     // Each function has a result of its own, and `fwrite` counts in items.
     let item = call.args.get(1).filter(|_| prototype.name == "fwrite").and_then(|size| cx.g.value_u64(size[0].bits));
-    let parts =
-        |part: Part| Input::CallResult { scalar: Key::of(prototype.name).then(item.unwrap_or(0)).0 as u32, part };
+    let function = if prototype.name == "putc" { "fputc" } else { prototype.name };
+    let parts = |part: Part| Input::CallResult { scalar: Key::of(function).then(item.unwrap_or(0)).0 as u32, part };
     let (g, mut result) = (cx.g, monitor.memory.defined_input(Int(width), parts, &[calls.last_token()]));
     if let ("putchar" | "fputc" | "putc", [Piece::Byte(written)]) = (prototype.name, &pieces[..]) {
         result.bits = g.ite(g.sign(result.bits), g.ones(width), g.zext(written.bits, width));

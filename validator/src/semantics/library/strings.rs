@@ -28,11 +28,11 @@ pub(super) fn call(
     Some(match (prototype.name, prototype.params, prototype.result) {
         ("memcmp", [Pointer, Pointer, Int(_)], &[Int(width @ 2..)]) => {
             let Difference { differs, is_less, poison } = compare_memory(cx, monitor, call);
-            Scalar::number(ordering(cx, differs, Some(is_less), width), poison)
+            Scalar::number(ordering(cx, call, differs, Some(is_less), width), poison)
         }
         ("bcmp", [Pointer, Pointer, Int(_)], &[Int(width @ 2..)]) => {
             let Difference { differs, poison, .. } = compare_memory(cx, monitor, call);
-            Scalar::number(ordering(cx, differs, None, width), poison)
+            Scalar::number(ordering(cx, call, differs, None, width), poison)
         }
         ("strlen", [Pointer], &[Int(width)]) | ("strnlen", [Pointer, Int(_)], &[Int(width)]) => {
             let length = search(cx, monitor, call, [0], args.get(1), |[byte]| g.is_zero(byte)).index;
@@ -41,19 +41,24 @@ pub(super) fn call(
         ("strcmp", [Pointer, Pointer], &[Int(width @ 2..)])
         | ("strncmp", [Pointer, Pointer, Int(_)], &[Int(width @ 2..)]) => {
             let [a, b] = search(cx, monitor, call, [0, 1], args.get(2), |[a, b]| g.or(g.ne(a, b), g.is_zero(a))).bytes;
-            Scalar::number(ordering(cx, g.ne(a, b), Some(g.ult(a, b)), width), FALSE)
+            Scalar::number(ordering(cx, call, g.ne(a, b), Some(g.ult(a, b)), width), FALSE)
         }
         ("strchr", [Pointer, Int(_)], [Pointer]) | ("memchr", [Pointer, Int(_), Int(_)], [Pointer]) => {
             find_byte(cx, monitor, call)
         }
-        ("strrchr", [Pointer, Int(_)], [Pointer]) | ("memrchr", [Pointer, Int(_), Int(_)], [Pointer]) => {
-            find_last_byte(cx, monitor, call)
-        }
+        ("strrchr", [Pointer, Int(_)], [Pointer]) => find_last_byte(cx, monitor, call),
+        ("memrchr", [Pointer, Int(_), Int(_)], [Pointer]) => find_from_end(cx, monitor, call),
         ("wcslen", [Pointer], &[Int(width)]) | ("wcsnlen", [Pointer, Int(_)], &[Int(width)]) => {
             let unit = module_flag(cx.module, "wchar_size").filter(|it| [2, 4].contains(it))?;
-            let length =
-                search_units(cx, monitor, call, Strings { positions: [0], unit }, args.get(1), |_, [it]| g.is_zero(it))
-                    .index;
+            let length = search_units(
+                cx,
+                monitor,
+                call,
+                Strings { positions: [0], unit, last: None },
+                args.get(1),
+                |_, [it]| g.is_zero(it),
+            )
+            .index;
             Scalar::number(g.zext(length, width), FALSE)
         }
         ("strspn" | "strcspn", [Pointer, Pointer], &[Int(width)]) => {
@@ -134,14 +139,29 @@ fn span(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, is_inside: b
     }))
 }
 
-/// `memrchr` if the call has a length, and else `strrchr`.
+fn wanted_byte(cx: &mut Context, call: &Invocation) -> Scalar {
+    let wanted = cx.world.settle(&call.args[1])[0];
+    cx.doubt(cx.g.or(wanted.poison, cx.world.may_hold_undef(&call.args[1])), Approximation::PoisonSearch);
+    Scalar { bits: cx.g.zext(wanted.bits, 8), ..wanted }
+}
+
+/// `memrchr`.
+fn find_from_end(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Scalar {
+    let (g, wanted) = (cx.g, wanted_byte(cx, call));
+    let last = g.sub(g.zext(cx.world.settle_term(call.args[2][0].bits), cx.world.pair.pointer_bits), cx.world.word(1));
+    let strings = Strings { positions: [0], unit: 1, last: Some(last) };
+    let Found { hit, index, .. } =
+        search_units(cx, monitor, call, strings, call.args.get(2), |_, [byte]| g.eq(byte, wanted.bits));
+    let place = past(monitor, call.args[0][0], g.sub(last, index));
+    Scalar::select(g, hit, place, monitor.memory.zero(Pointer)).or_poison(g, wanted.poison)
+}
+
+/// `strrchr`.
 fn find_last_byte(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Scalar {
-    let (g, length, wanted) = (cx.g, call.args.get(2), cx.world.settle(&call.args[1])[0]);
-    cx.doubt(g.or(wanted.poison, cx.world.may_hold_undef(&call.args[1])), Approximation::PoisonSearch);
-    let mut matches = Vec::new();
-    search_units(cx, monitor, call, Strings { positions: [0], unit: 1 }, length, |going, [byte]| {
-        matches.push(g.and(going, g.eq(byte, g.zext(wanted.bits, 8))));
-        g.and(g.bool(length.is_none()), g.is_zero(byte))
+    let (g, wanted, mut matches) = (cx.g, wanted_byte(cx, call), Vec::new());
+    search_units(cx, monitor, call, Strings { positions: [0], unit: 1, last: None }, None, |going, [byte]| {
+        matches.push(g.and(going, g.eq(byte, wanted.bits)));
+        g.is_zero(byte)
     });
     let later = |earlier, (index, is_match)| {
         Scalar::select(g, is_match, past(monitor, call.args[0][0], cx.world.word(index)), earlier)
@@ -152,9 +172,8 @@ fn find_last_byte(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) ->
 /// `memchr` if the call has a length, and else `strchr`.
 fn find_byte(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Scalar {
     let (g, start, length) = (cx.g, call.args[0][0], call.args.get(2));
-    let wanted = cx.world.settle(&call.args[1])[0];
-    cx.doubt(g.or(wanted.poison, cx.world.may_hold_undef(&call.args[1])), Approximation::PoisonSearch);
-    let is_wanted = |byte: Term| g.eq(byte, g.zext(wanted.bits, 8));
+    let wanted = wanted_byte(cx, call);
+    let is_wanted = |byte: Term| g.eq(byte, wanted.bits);
     let stops = |[byte]: [Term; 1]| g.or(is_wanted(byte), g.and(g.bool(length.is_none()), g.is_zero(byte)));
     let Found { hit, index, bytes: [last] } = search(cx, monitor, call, [0], length, stops);
     let place = past(monitor, start, index);
@@ -211,6 +230,8 @@ pub(super) fn fill_with_zeros(cx: &mut Context, monitor: &mut Monitor, call: &In
 struct Strings<const N: usize> {
     positions: [usize; N],
     unit: u64,
+    /// The offset at which it starts, if it goes backwards.
+    last: Option<Term>,
 }
 
 /// Where a search ended.
@@ -230,7 +251,7 @@ fn search<const N: usize>(
     limit: Option<&Value>,
     stops: impl Fn([Term; N]) -> Term,
 ) -> Found<N> {
-    search_units(cx, monitor, call, Strings { positions: strings, unit: 1 }, limit, |_, bytes| stops(bytes))
+    search_units(cx, monitor, call, Strings { positions: strings, unit: 1, last: None }, limit, |_, bytes| stops(bytes))
 }
 
 /// `stops` is also told where the search is still going.
@@ -238,7 +259,7 @@ fn search_units<const N: usize>(
     cx: &mut Context,
     monitor: &mut Monitor,
     call: &Invocation,
-    Strings { positions, unit }: Strings<N>,
+    Strings { positions, unit, last }: Strings<N>,
     limit: Option<&Value>,
     mut stops: impl FnMut(Term, [Term; N]) -> Term,
 ) -> Found<N> {
@@ -256,7 +277,8 @@ fn search_units<const N: usize>(
         }
         let bytes = positions.map(|position| {
             cx.point.site = site.then(index).then(position as u64);
-            character(cx, monitor, call, position, index, unit)
+            let offset = cx.world.word(index * unit);
+            character(cx, monitor, call, position, last.map_or(offset, |last| g.sub(last, offset)), unit)
         });
         let stop = stops(going, bytes);
         let hit = g.and(going, stop);
@@ -276,11 +298,11 @@ fn character(
     monitor: &mut Monitor,
     call: &Invocation,
     position: usize,
-    index: u64,
+    offset: Term,
     unit: u64,
 ) -> Term {
     let (g, range) = (cx.g, Range { align: unit, ..call.range(position, cx.world.word(unit), ModRef::READ) });
-    let pointer = past(monitor, call.args[position][0], cx.world.word(index * unit));
+    let pointer = past(monitor, call.args[position][0], offset);
     let Granted { at, is_unreadable } = monitor.access(cx, pointer, range);
     let bytes = monitor.memory.reader_for(cx, 0).bytes(at, unit);
     bytes.iter().for_each(|&byte| monitor.promises.note_use_of_address(cx, &monitor.memory, byte));
@@ -323,8 +345,11 @@ fn compare_memory(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) ->
 }
 
 /// The result of a comparison: only its sign is fixed, and without `less` only whether it is zero.
-pub(super) fn ordering(cx: &mut Context, differs: Term, less: Option<Term>, width: u32) -> Term {
-    let g = cx.g;
+pub(super) fn ordering(cx: &mut Context, call: &Invocation, differs: Term, less: Option<Term>, width: u32) -> Term {
+    let (g, name) = (cx.g, cx.module.callee_name(call.at.inst));
+    // A call that is repeated gives the same again, and yet each chooses anew.
+    let [old, new] = [Side::Source, Side::Target].map(|side| cx.world.pair.calls_of(side, name).len());
+    cx.doubt(g.and(differs, g.bool(0 < old && old < new)), Approximation::LibraryCall);
     let wish = cx.choose(Choice::Freeze, 0, g.int(width, 1));
     let allowed = g.and(g.not(g.is_zero(wish)), less.map_or(TRUE, |less| g.eq(g.sign(wish), less)));
     let plain = g.ite(less.unwrap_or(FALSE), g.ones(width), g.int(width, 1));

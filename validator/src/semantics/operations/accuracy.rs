@@ -7,7 +7,9 @@ use crate::term::{Choice, Format, Input, Key, TRUE};
 use crate::value::{Scalar, Value};
 use crate::world::fingerprint;
 use crate::{Approximation, Side};
-use gepard_ir::{BinaryOp, ConstKind, Flags, Function, Inst, Metadata, MetadataKind, Module, Op};
+use gepard_ir::{
+    AttributeKind, BinaryOp, CastOp, ConstKind, Flags, Function, Inst, Metadata, MetadataKind, Module, Op,
+};
 
 /// Two operations are the same if they are down to this depth.
 const COMPARED_DEPTH: u32 = 6;
@@ -86,6 +88,20 @@ pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst)
     } else {
         // It may have taken over the uses of one that lacks the flags.
         cx.gap(Approximation::RewritingFlags);
+    }
+}
+
+/// In a `strictfp` function a pass may add no operation that can raise an exception.
+pub fn note_exceptions(cx: &mut Context, function: &Function, inst: &Inst) {
+    use {BinaryOp::*, CastOp::*};
+    let may_raise = matches!(
+        inst.op,
+        Op::Binary(FAdd | FSub | FMul | FDiv | FRem, _)
+            | Op::FCmp(..)
+            | Op::Cast(FpTrunc | FpExt | FpToSi | FpToUi | SiToFp | UiToFp, _)
+    );
+    if may_raise && function.attributes.has(AttributeKind::StrictFp) {
+        cx.unmodelled(structure(cx.module, function, inst, COMPARED_DEPTH), Approximation::FloatExceptions);
     }
 }
 

@@ -217,6 +217,9 @@ impl Floats {
         let payload = |input: &Scalar| Payload { applies: cx.g.is_nan(self.format, input.bits), bits: input.bits };
         let payloads: Vec<Payload> = inputs.iter().map(payload).collect();
         note_rewriting_flags(cx, self.flags);
+        if !cx.g.is_const(bits) && inputs.iter().all(|input| input.bits != bits) {
+            *cx.ledger.rounded.entry(bits).or_default() |= self.flags & (Flags::REASSOC | Flags::CONTRACT);
+        }
         let bits = self.denormals.result(cx, self.format, bits);
         let result = self.moved_with(cx, inputs, bits, frees_sign);
         Scalar { bits: self.choose_nan(cx, result.bits, &payloads), ..result }

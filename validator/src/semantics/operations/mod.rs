@@ -69,10 +69,11 @@ pub fn operate(cx: &mut Context, memory: &Memory, operation: &Operation) -> Exec
             })
         }
         Op::Gep { source, flags, in_range } => {
+            let result = pointer::gep(cx, memory, source, flags, operation)?;
             if in_range.is_some() {
-                cx.unchecked(cx.places(&operands[0]), Approximation::InRange);
+                cx.unchecked(cx.places(&result).named(&format!("{in_range:?}")), Approximation::InRange);
             }
-            pointer::gep(cx, memory, source, flags, operation)?
+            result
         }
         Op::ExtractElement => [extract_lane(g, &operands[0], operands[1][0])].into(),
         Op::InsertElement => insert_lane(g, &operands[0], operands[1][0], operands[2][0]),

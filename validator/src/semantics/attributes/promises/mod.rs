@@ -447,11 +447,15 @@ impl<'w> Promises<'w> {
         }
     }
 
-    /// The current instruction may synchronize with another thread where the condition holds.
-    pub fn note_synchronization(&self, cx: &mut Context, condition: Term) {
-        if self.running.iter().any(|promise| !promise.contract.control.contains(Powers::SYNCHRONIZE)) {
-            exploited(cx, condition, Key::of("nosync"), "a nosync function synchronizes");
+    /// The current instruction uses a power where the condition holds, which only a caller can notice.
+    pub fn note_power(&self, cx: &mut Context, power: Powers, condition: Term, what: &'static str) {
+        if self.running.iter().any(|promise| !promise.contract.powers().contains(power)) {
+            exploited(cx, condition, Key::of("power").then(power.bits().into()), what);
         }
+    }
+
+    pub fn note_synchronization(&self, cx: &mut Context, condition: Term) {
+        self.note_power(cx, Powers::SYNCHRONIZE, condition, "a nosync function synchronizes");
     }
 
     /// What a callee frees is chosen apart from which promises it breaks. Only the objects that the function under test

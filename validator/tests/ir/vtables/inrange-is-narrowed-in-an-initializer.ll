@@ -1,0 +1,6 @@
+; EXPECT @o: unknown initializers-may-differ
+@v = constant [4 x i64] [i64 1, i64 2, i64 3, i64 4]
+@o = global ptr getelementptr inbounds inrange(0, 24) (i8, ptr @v, i64 8)
+; TARGET
+@v = constant [4 x i64] [i64 1, i64 2, i64 3, i64 4]
+@o = global ptr getelementptr inbounds inrange(0, 8) (i8, ptr @v, i64 8)
