@@ -200,7 +200,21 @@ impl<'r> Runs<'r> {
                 }
             }
             if matters(local.address_choice) {
-                placement.extend(self.has_room(local.extent, |it| self.source.memory.has_made_room(local, it)));
+                let is_twin = |other: &Local| {
+                    g.all([
+                        other.made,
+                        g.eq(local.identity, other.identity),
+                        g.eq(local.extent.base, other.extent.base),
+                    ])
+                };
+                let twins = self.target.memory.locals.iter().filter(|it| it.frees == 0 || it.storage != Storage::Heap);
+                let has_twin = if matters(local.identity) { g.any(twins.map(is_twin)) } else { FALSE };
+                // No axiom keeps the target off an object that the source's choices pick, and yet it has room.
+                let is_spared = |block: Term| {
+                    let is_picked = g.bool(g.mentions(block, Mentions::SOURCE_CHOICE));
+                    g.or(self.source.memory.has_made_room(local, block), g.and(is_picked, has_twin))
+                };
+                placement.extend(self.has_room(local.extent, is_spared));
                 placement.extend(
                     earlier()
                         .filter(|(other, _)| matters(other.address_choice))

@@ -10,7 +10,7 @@ use super::search::Search;
 use crate::Approximation;
 use crate::semantics::Settings;
 use crate::solver::{Axioms, Query, Solution, Solver};
-use crate::term::{Graph, TRUE, Tape, Term};
+use crate::term::{Graph, Mentions, TRUE, Tape, Term};
 use crate::world::{Model, Pair, World};
 
 /// The solver's budget for one replay, in nominal milliseconds.
@@ -52,6 +52,10 @@ pub fn replay(solver: &mut Solver, pair: &Pair, settings: &Settings, witness: &W
         let applying = doubts.iter().filter(|doubt| doubt.applies == TRUE);
         if let Some(doubt) = applying.min_by_key(|doubt| doubt.what == Approximation::GrowingObject) {
             return Replay::Doubtful(doubt.what);
+        }
+        // No choice of the source could settle such an undef, as in where a stored pointer lets a slot escape.
+        if g.mentions(holds, Mentions::UNDEF) {
+            return Replay::Fails;
         }
         let placed = g.all(obligations.iter().flat_map(|obligation| obligation.placement.iter().copied()));
         solver.budget = REPLAY_BUDGET * crate::solver::UNITS_PER_MILLISECOND;

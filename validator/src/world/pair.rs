@@ -103,6 +103,8 @@ pub struct Pair<'a> {
     pub has_unordered_atomics: bool,
     /// Whether the target has more `noalias` parameters than the source.
     pub adds_noalias: bool,
+    /// Whether it has more instructions that look at an address.
+    pub adds_inspections: bool,
     pub stakes: Stakes,
     /// The largest alignment that either side states.
     pub max_align: u64,
@@ -186,6 +188,7 @@ impl<'a> Pair<'a> {
             has_type_tags: reach[1].has_type_tags,
             has_unordered_atomics: reach[0].has_unordered_atomics,
             adds_noalias: reach[1].noalias_params > reach[0].noalias_params,
+            adds_inspections: reach[1].inspections > reach[0].inspections,
             stakes,
             max_align: reach[0].max_align.max(reach[1].max_align),
             stores_odd_widths: reach[0].stores_odd_widths,

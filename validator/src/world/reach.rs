@@ -4,8 +4,8 @@ use super::usage::{asks_for_vscale, definition, walk_constants};
 use crate::contract::Contract;
 use cranelift_entity::EntitySet;
 use gepard_ir::{
-    ApInt, AtomicOrdering, AttributeKind, ConstId, ConstKind, Flags, Function, GlobalId, GlobalKind, Inst, Intrinsic,
-    MdNode, Metadata, MetadataKind, Module, Op, SpecialOperand, Type, TypeId, Value,
+    ApInt, AtomicOrdering, AttributeKind, CastOp, ConstId, ConstKind, Flags, Function, GlobalId, GlobalKind, Inst,
+    Intrinsic, MdNode, Metadata, MetadataKind, Module, Op, SpecialOperand, Type, TypeId, Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -25,6 +25,8 @@ pub struct Reach {
     pub has_invariant_loads: bool,
     pub has_type_tags: bool,
     pub noalias_params: usize,
+    /// The comparisons of pointers, and their casts to numbers.
+    pub inspections: usize,
     /// The largest alignment that an access or an attribute states.
     pub max_align: u64,
     /// Whether it stores a number that does not fill its bytes.
@@ -110,6 +112,11 @@ impl Reach {
                 loaded.insert((inst.operands[0], access.volatile));
                 self.rereads_volatile |= loaded.contains(&(inst.operands[0], !access.volatile));
             }
+            let is_pointer = |operand: Value| {
+                matches!(module.types[module.types.scalar(module.type_of(function, operand))], Type::Ptr(_))
+            };
+            let gives_number = matches!(inst.op, Op::ICmp(..) | Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr, _));
+            self.inspections += usize::from(gives_number && is_pointer(inst.operands[0]));
             self.has_va_arg |= inst.op == Op::VaArg;
             self.reassociates |= inst.op.flags().contains(Flags::REASSOC);
             self.depends_on_vscale |= asks_for_vscale(module, inst)

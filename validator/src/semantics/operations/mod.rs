@@ -13,10 +13,10 @@ pub mod space;
 
 use super::context::{Context, Exec};
 use super::memory::Memory;
-use crate::Approximation;
 use crate::term::{Choice, FALSE, Graph, Key, Term};
-use crate::value::{Leaf, Scalar, Value};
+use crate::value::{Leaf, Scalar, Value, origin};
 use crate::world::block;
+use crate::{Approximation, Side};
 use float::Floats;
 use gepard_ir::{BinaryOp, CastOp, Feature, Flags, IntPredicate, Op, Type, TypeId};
 use rustc_hash::FxHashSet;
@@ -156,6 +156,9 @@ fn freeze(cx: &mut Context, memory: &Memory, scalar: Scalar, leaf: Leaf) -> Scal
         return scalar;
     }
     let arbitrary = if let Some(space) = leaf.space() {
+        // The target may keep the pointer, and with it what is promised of its base.
+        let has_promises = if cx.side == Side::Source { memory.carries(scalar, origin::MARKS) } else { FALSE };
+        cx.doubt(cx.g.and(scalar.poison, has_promises), Approximation::RefinedPointer);
         let address = cx.choose(Choice::Freeze, 0, memory.representation(space, scalar));
         cx.world.pointer(block::NONE, cx.g.zext(address, cx.world.pair.pointer_bits), FALSE)
     } else {

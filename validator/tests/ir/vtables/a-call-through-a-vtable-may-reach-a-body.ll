@@ -1,7 +1,7 @@
 ; Each callee does nothing, so the call is no event that the target must keep.
 ; EXPECT @f1: correct
 ; EXPECT @f2: correct
-; EXPECT @f: unknown vtable-provenance
+; EXPECT @f: correct
 
 target datalayout = "e-p:32:32-i64:32-n8:16:32"
 

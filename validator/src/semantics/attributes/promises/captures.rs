@@ -28,6 +28,8 @@ impl Promises<'_> {
                 _ => {}
             }
         }
+        // What a pass adds, such as a check for overlap, decides only between ways to do the same.
+        cx.doubt(cx.g.and(is_secret, cx.g.bool(cx.world.pair.adds_inspections)), Approximation::UncapturedAddress);
         is_secret
     }
 
