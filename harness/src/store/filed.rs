@@ -96,7 +96,7 @@ impl Entry {
         };
         let signatures = self.signature.as_ref().zip(other.signature.as_ref());
         let is_alike = |(ours, theirs): (&Signature, &Signature)| {
-            ours.is_like(theirs) && !owners(self).is_disjoint(&owners(other))
+            ours.is_same_fold(theirs) && !owners(self).is_disjoint(&owners(other))
         };
         // Passes that die at one place have called the same code.
         let dies_alike = self.place_of_crash().is_some() && self.place_of_crash() == other.place_of_crash();

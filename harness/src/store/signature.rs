@@ -4,6 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+/// Operations that only bring a value to the fold.
+const CARRIERS: [&str; 3] = ["phi", "extension", "bitcast"];
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Signature {
@@ -39,7 +42,14 @@ fn listed(words: &BTreeSet<String>) -> String {
 }
 
 impl Signature {
-    /// Whether the two are one fold, with more or less around it, and wrong in one way.
+    /// Whether the two are one fold, and wrong in one way. A fold that takes part of another's pattern is another.
+    pub fn is_same_fold(&self, other: &Self) -> bool {
+        let is_alike =
+            |ours: &BTreeSet<String>, theirs| ours.symmetric_difference(theirs).all(|it| CARRIERS.contains(&&it[..]));
+        self.is_like(other) && is_alike(&self.removed, &other.removed) && is_alike(&self.added, &other.added)
+    }
+
+    /// Whether one may be the other with more around it, and they are wrong in one way.
     pub fn is_like(&self, other: &Self) -> bool {
         let covers = |big: &Self, small: &Self| {
             small.removed.is_subset(&big.removed)
@@ -75,5 +85,21 @@ impl Signature {
         };
         let needs = Some(&self.way.needs).filter(|needs| !needs.is_empty()).map(|it| format!(", given {}", listed(it)));
         format!("{fold} {harm}{}", needs.unwrap_or_default())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Signature;
+
+    fn removing(operations: &[&str]) -> Signature {
+        Signature { removed: operations.iter().map(|it| it.to_string()).collect(), ..Signature::default() }
+    }
+
+    #[test]
+    fn only_what_carries_a_value_may_differ() {
+        let sum = removing(&["getelementptr", "sum"]);
+        assert!(sum.is_same_fold(&removing(&["getelementptr", "phi", "sum"])));
+        assert!(!sum.is_same_fold(&removing(&["getelementptr", "sum", "trunc"])));
     }
 }

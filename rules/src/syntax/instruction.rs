@@ -137,8 +137,8 @@ impl Parser<'_> {
                 skip_pair_type(line);
                 result = written_type(line)?;
                 line.expect("@")?;
-                let opcode =
-                    intrinsic_named(line.word()).ok_or_else(|| line.expected("an intrinsic that rules have"))?;
+                let unknown = || format!("rules do not have @{}; write the fold as a pair of functions", line.word());
+                let opcode = intrinsic_named(line.word()).ok_or_else(|| line.place().error(unknown()))?;
                 line.take_word();
                 line.expect("(")?;
                 Some(opcode)

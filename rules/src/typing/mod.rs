@@ -4,8 +4,10 @@
 mod constraints;
 mod shapes;
 
+use crate::opcode::Opcode;
 use crate::rule::{Error, Id, Length, Rule, Ty};
 use constraints::{Class, Constraints, Relation, Sort};
+use gepard_ir::CastOp;
 use shapes::{Shape, shapes};
 
 /// With more assignments than this, the widest types are left out.
@@ -75,6 +77,17 @@ fn every_type(sort: Sort) -> Vec<Ty> {
 
 impl Typing {
     pub fn new(rule: &Rule) -> Result<Self, Error> {
+        Self::infer(rule).map_err(|mut error| {
+            let is_bitcast = |&id: &Id| rule.opcode(id) == Some(&Opcode::Cast(CastOp::BitCast));
+            let has_vectors = || shapes(rule).map_or(true, |all| all.iter().any(|it| *it != Shape::Scalar));
+            if rule.live().iter().any(is_bitcast) && has_vectors() {
+                error.message += "; a bitcast keeps the number of lanes in a rule, but need not in a pair of functions";
+            }
+            error
+        })
+    }
+
+    fn infer(rule: &Rule) -> Result<Self, Error> {
         let constraints = Constraints::new(rule)?;
         let mut variables = Vec::new();
         let mut labels = Vec::new();

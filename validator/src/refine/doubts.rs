@@ -81,7 +81,10 @@ impl Runs<'_> {
             self.source.memory.footprint.iter().any(|it| it.order.is_some() || it.tagged_epoch.is_some())
                 || memory.early_visits.iter().any(|it| it.tbaa.is_some())
                 || world.pair.globals.iter().any(|global| global.is_private);
-        if may_be_unsure || !own.is_empty() || memory.locals.iter().any(|local| local.leaked != FALSE) {
+        if may_be_unsure
+            || !own.is_empty()
+            || memory.locals.iter().any(|local| g.or(local.leaked, local.escaped) != FALSE)
+        {
             for Trespass { applies, visit, kind, is_unsure } in self.trespasses() {
                 let what =
                     if kind == Kind::Type { Approximation::UncheckedMetadata } else { Approximation::ThreadOrdering };

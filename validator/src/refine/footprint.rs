@@ -124,7 +124,13 @@ impl Runs<'_> {
                         true => old.any_at(byte, &mut |it| is_tagged(it)),
                         false => FALSE,
                     };
-                    let is_unsure = g.any([is_private, is_new, may_have_moved]);
+                    // After the last event that may synchronize, another thread would race with the end of a slot too.
+                    let is_own_again = g.all([
+                        g.bool(kind == Kind::Store),
+                        after.is_storage(new.span.at.block, Storage::Stack),
+                        g.eq(new.epoch, after.epoch),
+                    ]);
+                    let is_unsure = g.any([is_private, is_new, may_have_moved, is_own_again]);
                     found.push(Trespass { applies, visit: new.clone(), kind, is_unsure });
                 }
             };

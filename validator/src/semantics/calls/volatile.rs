@@ -186,6 +186,11 @@ pub fn access(
     }
     let is_unreadable = g.or(is_dead, monitor.keep_promises(cx, touch, range.tags));
     monitor.note_visit(cx, touch, range);
+    // A pass takes a slot of a vtable to hold what the table does, however it is loaded.
+    let tests_types = ["llvm.type.test", "llvm.public.type.test"]
+        .iter()
+        .any(|it| !cx.world.pair.calls_of(Side::Source, it).is_empty());
+    cx.doubt(g.bool(tests_types && !stores), Approximation::VtableProvenance);
     let event = VolatileEvent { name: operation.op.keyword(), leaves: &shape.leaves, source: None };
     let value = signal(cx, monitor, calls, event, operation)?;
     if stores {

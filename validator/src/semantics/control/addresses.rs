@@ -106,7 +106,10 @@ impl Machine<'_> {
                 _ if !seen.insert(id) => {}
                 Op::Cast(CastOp::PtrToInt, _) => {
                     let marked = frame.cast_pointer(inst).filter(|&it| memory.carries(it, origin::MARKS) != FALSE);
-                    let Some(base) = marked.map(|it| self.cx.world.settle(&[it])[0]) else { continue };
+                    let Some(base) = marked.map(|it| memory.resolve(self.cx.facts(), self.cx.world.settle(&[it])[0]))
+                    else {
+                        continue;
+                    };
                     let is_inside =
                         g.ult(memory.distance(memory.base(base.block), result.bits), memory.size(base.block));
                     result.origin = g.ite(is_inside, memory.marked(base, origin::UNKNOWN).origin, result.origin);
