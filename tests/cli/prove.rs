@@ -44,7 +44,10 @@ fn a_loop_with_instcombine_is_reported_beside_the_verdict() {
     fs::write(sandbox.path("u.opt"), "%r = add i8 %x, C + 1\n=>\n%r = sub %x, ~C\n").unwrap();
     assert_has(sandbox.run(1, "prove u.opt --llvm 22 --deny-loops").stdout, "only whether instcombine undoes it");
     fs::write(sandbox.path("v.opt"), "%r = reverse i8 %v\n=>\n%r = reverse %v\n").unwrap();
-    assert_has(sandbox.run(3, "prove v.opt --llvm 22 --deny-loops").stdout, "loops were not checked");
+    assert_has(sandbox.run(1, "prove v.opt --llvm 22 --deny-loops").stdout, "it loops by itself");
+    fs::write(sandbox.path("w.opt"), "Pre: hasOneUse(%x) && !hasOneUse(%x)\n%r = mul i8 %x, 2\n=>\n%r = shl %x, 1\n")
+        .unwrap();
+    assert_has(sandbox.run(3, "prove w.opt --llvm 22 --deny-loops").stdout, "loops were not checked");
     sandbox.run(0, "prove - --llvm 16 --quiet --emit-tests old.ll <o.opt");
     assert!(!sandbox.read("old.ll").contains("disjoint"));
     assert_eq!(sandbox.json(0, "prove n.opt --llvm 16 --time 1h")[0]["cycles"][0]["constant_expression"], true);

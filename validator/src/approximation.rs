@@ -60,7 +60,8 @@ approximations! {
 
     // Pointers.
     LeakedAddress = "an allocation whose address reaches other code as a number", "try passing the pointer itself";
-    PointerFromNumber = "a pointer that is loaded from bytes which were stored as a number", "try inttoptr";
+    PointerFromNumber = "the object of a pointer that is loaded from the bytes of a number, or that inbounds moves after inttoptr",
+        "try inttoptr in place of the load, or nusw in place of inbounds";
     ReusedAddress = "comparing a freed pointer with one that a callee may have allocated since", "try noalias on the callee's result";
     CopiedSelfPointer = "a copy of an object in which a callee may have left that object's address", "try captures(none) on the argument";
     CastAddress = "the address of a pointer that was cast from another address space", "try it in one address space";

@@ -86,16 +86,16 @@ impl Runs<'_> {
             || memory.locals.iter().any(|local| g.or(local.leaked, local.escaped) != FALSE)
         {
             for Trespass { applies, visit, kind, is_unsure } in self.trespasses() {
+                // A pass may take an address earlier, or where its number goes nowhere.
+                let is_leaked =
+                    memory.by_block(visit.span.at.block, |it| memory.local(it).map_or(FALSE, |it| it.leaked));
+                doubts.push(Doubt { applies: g.and(applies, is_leaked), what: Approximation::LeakedAddress });
                 let what =
                     if kind == Kind::Type { Approximation::UncheckedMetadata } else { Approximation::ThreadOrdering };
                 doubts.push(Doubt { applies: g.and(applies, is_unsure), what });
                 // No other thread can notice it, but a caller that states `memory` can.
                 let is_own = g.any(own.iter().map(|global| memory.is_block(visit.span.at.block, global.block)));
                 doubts.push(Doubt { applies: g.and(applies, is_own), what: Approximation::ThreadLocalStore });
-                // A pass may take an address earlier, or where its number goes nowhere.
-                let is_leaked =
-                    memory.by_block(visit.span.at.block, |it| memory.local(it).map_or(FALSE, |it| it.leaked));
-                doubts.push(Doubt { applies: g.and(applies, is_leaked), what: Approximation::LeakedAddress });
             }
         }
         doubts.push(Doubt { applies: self.has_globals_apart_above_index(), what: Approximation::BitsAboveIndex });

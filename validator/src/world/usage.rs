@@ -4,8 +4,8 @@ use super::fingerprint::{fingerprint, parts_of};
 use crate::term::Key;
 use cranelift_entity::EntitySet;
 use gepard_ir::{
-    AttributeKind, Call, ConstId, ConstKind, Function, Global, GlobalId, GlobalKind, Inst, InstId, Intrinsic, Linkage,
-    MdId, Metadata, Module, Op, Value,
+    AttributeKind, Call, CastOp, ConstId, ConstKind, Function, Global, GlobalId, GlobalKind, Inst, InstId, Intrinsic,
+    Linkage, MdId, Metadata, Module, Op, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,6 +22,8 @@ pub struct Usage {
     address_spaces: FxHashSet<u32>,
     pub calls_indirectly: bool,
     pub asks_for_vscale: bool,
+    /// It has an `inttoptr`.
+    pub makes_pointers: bool,
 }
 
 impl Usage {
@@ -45,6 +47,7 @@ impl Usage {
             address_spaces,
             calls_indirectly: false,
             asks_for_vscale: false,
+            makes_pointers: false,
         };
         let mut seen = EntitySet::new();
         for &id in &module.order {
@@ -66,6 +69,7 @@ impl Usage {
                 self.used.insert(*id);
                 self.address_taken.insert(*id);
             }
+            self.makes_pointers |= matches!(kind, ConstKind::Expr { op: Op::Cast(CastOp::IntToPtr, _), .. });
         });
     }
 
@@ -77,6 +81,7 @@ impl Usage {
             self.calls_indirectly |=
                 inst.op.call().is_some() && matches!(inst.operands[0], Value::Inst(_) | Value::Param(_));
             self.asks_for_vscale |= asks_for_vscale(module, inst);
+            self.makes_pointers |= matches!(inst.op, Op::Cast(CastOp::IntToPtr, _));
             let transfers = module.intrinsic(inst).is_some_and(is_transfer);
             for (position, &operand) in inst.operands.iter().enumerate() {
                 let root = underlying_global(module, function, operand);

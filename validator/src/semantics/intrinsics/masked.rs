@@ -94,6 +94,7 @@ impl Masked<'_> {
         let Some((shape, align)) = self.layout(cx)? else { return Ok(None) };
         let (g, entered, site, size) = (cx.g, cx.guard(), cx.point.site, cx.world.word(shape.size));
         let (mut data, mut offset) = (self.data.clone(), cx.world.word(0));
+        let (mut is_begun, mut object) = (FALSE, self.pointers[0].block);
         cx.doubt(cx.world.may_hold_undef(&self.mask), Approximation::PoisonMask);
         for (lane, on) in cx.world.settle(&self.mask).into_iter().enumerate() {
             cx.doubt(on.poison, Approximation::PoisonMask);
@@ -116,6 +117,11 @@ impl Masked<'_> {
             cx.point.site = site.then(lane as u64);
             cx.narrow(on.bits);
             cx.ub(g.not(monitor.memory.is_aligned(base, align)), "a misaligned access");
+            if self.addressing == Addressing::Adjacent {
+                let own = monitor.memory.resolve(cx.facts(), pointer).block;
+                cx.ub(g.and(is_begun, g.ne(own, object)), "lanes that lie in two objects");
+                (is_begun, object) = (g.or(is_begun, on.bits), g.ite(on.bits, own, object));
+            }
             if cx.guard() != FALSE && self.access == ModRef::READ {
                 data[lane] =
                     Scalar::select(g, on.bits, monitor.load(cx, call.at, pointer, range, &shape)[0], data[lane]);

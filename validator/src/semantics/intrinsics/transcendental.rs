@@ -174,7 +174,12 @@ fn evaluate<const N: usize>(
     }
     let value = function(numbers.map(Option::unwrap_or_default));
     let (own, width) = (g.constant(format.encode(value)), format.bits());
-    if cx.side == Side::Target || !value.is_finite() || value == 0.0 || numbers.contains(&Some(0.0)) && value == 1.0 {
+    // No slack brings back a value that is far beyond the format's range.
+    let rounded = |number: f64| format.decode(&format.encode(number));
+    let error = (2 * SLACK_ULPS) as f64;
+    let is_beyond = !rounded(value * (1.0 - error * 0.5f64.powi(format.fraction() as i32))).is_finite()
+        || rounded(value * error) == 0.0;
+    if cx.side == Side::Target || is_beyond || numbers.contains(&Some(0.0)) && value == 1.0 {
         return own;
     }
     let wish = cx.choose(Choice::Freeze, Key::of(name).0, own);

@@ -15,7 +15,7 @@ use crate::term::{Choice, FALSE, Input, Key, Rounding, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::{block, named_nodes};
 use crate::{Approximation, Side};
-use gepard_ir::{AttributeKind, BinaryOp, Flags, FloatKind, Function, ModRef};
+use gepard_ir::{AttributeKind, BinaryOp, Flags, FloatKind, Function, Intrinsic, ModRef};
 
 /// `None` if there is no such function.
 pub(super) fn call(
@@ -61,20 +61,26 @@ pub(super) fn call(
     Ok(value)
 }
 
-/// C does not order the two zeros. LLVM says so by `nsz`, which allows more, so that counts where the target has added it.
+/// C does not order the two zeros. LLVM says so by `nsz`, which allows more, so that counts where the target has an
+/// intrinsic with that flag for each call.
 fn extreme(cx: &mut Context, call: &Invocation, which: Extreme) -> Exec<Value> {
-    let loosened = |side: Side| {
-        let (module, insts) =
-            (cx.world.pair.module(side), cx.world.pair.function(side).into_iter().flat_map(Function::instructions));
-        insts
-            .filter(|(_, it)| it.op.flags().contains(Flags::NSZ) && !is_library_function(module.callee_name(it)))
-            .count()
+    let pair = cx.world.pair;
+    let added = |counts: &dyn Fn(Option<Intrinsic>) -> bool| {
+        let [old, new] = [Side::Source, Side::Target].map(|side| {
+            let (module, insts) = (pair.module(side), pair.function(side).into_iter().flat_map(Function::instructions));
+            let flagged = insts.map(|it| it.1).filter(|it| it.op.flags().contains(Flags::NSZ));
+            flagged.filter(|it| !is_library_function(module.callee_name(it)) && counts(module.intrinsic(it))).count()
+        });
+        if cx.side == Side::Source { new.saturating_sub(old) } else { 0 }
     };
-    let is_loose = cx.side == Side::Source && loosened(Side::Target) > loosened(Side::Source);
+    let twin = if which == Extreme::Min { Intrinsic::MinNum } else { Intrinsic::MaxNum };
+    let calls = pair.calls_of(Side::Source, cx.module.callee_name(call.at.inst)).len();
+    let (is_loose, may_be_loose) = (added(&|it| it == Some(twin)) >= calls.max(1), added(&|_| true) > 0);
     let floats = Floats::of(cx, call.ty(), if is_loose { call.call.flags | Flags::NSZ } else { call.call.flags })?;
     Ok(floats.each(cx, &call.args, |cx: &mut Context, floats: Floats, [a, b]: [Scalar; 2]| {
         let (g, result) = (cx.g, float::extreme(which, Nans::QuietAreIgnored)(cx, floats, [a, b]));
         let zeros = [a, b].map(|it| g.is_float_zero(floats.format, it.bits));
+        cx.doubt(g.and(g.bool(may_be_loose && !is_loose), g.any(zeros)), Approximation::LibraryCall);
         let unlike = g.all([g.bool(!is_loose), zeros[0], zeros[1], g.ne(a.bits, b.bits)]);
         let flips =
             if unlike == FALSE { FALSE } else { g.and(unlike, cx.choose(Choice::Other, tag::ZERO_SIGN, FALSE)) };

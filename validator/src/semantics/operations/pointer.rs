@@ -72,7 +72,7 @@ impl Gep {
         }
     }
 
-    fn apply(&self, cx: &Context, memory: &Memory, base: Scalar, indices: &[Scalar]) -> Scalar {
+    fn apply(&self, cx: &mut Context, memory: &Memory, base: Scalar, indices: &[Scalar]) -> Scalar {
         let (g, width) = (cx.g, self.space.index_bits);
         let in_bounds = self.flags.contains(Flags::INBOUNDS);
         let signed = self.flags.intersects(Flags::INBOUNDS | Flags::NUSW);
@@ -125,11 +125,27 @@ impl Gep {
                     leaves = g.or(leaves, g.and(g.is_zero(address(pointer)), g.not(g.is_zero(step))));
                 }
                 broken.push(g.and(g.not(bounded), leaves));
+                if in_bounds {
+                    broken.push(crosses_objects(cx, g.not(bounded), [before, pointer].map(address)));
+                }
             }
         }
         broken.push(g.and(g.or(moves, g.bool(cx.has(Feature::ZeroIndicesNeedObject))), g.any(strays)));
         Scalar { poison: g.any(broken), ..pointer }
     }
+}
+
+/// A pointer from `inttoptr` has no object yet, so the environment says which addresses lie apart. A proof then needs
+/// the source's steps to connect the ends of each of the target's.
+fn crosses_objects(cx: &mut Context, is_wild: Term, ends: [Term; 2]) -> Term {
+    let (g, world, key) = (cx.g, cx.world, Key::of("region").then(cx.g.width(ends[0]).into()));
+    if !world.pair.usage.iter().any(|it| it.makes_pointers) {
+        return FALSE;
+    }
+    let [from, to] = ends.map(|address| world.input(Input::Opaque(key), 1, &[address]));
+    let crosses = g.all([is_wild, world.input(Input::CallerExploits(key), 1, &[]), g.ne(from, to)]);
+    cx.doubt(crosses, Approximation::PointerFromNumber);
+    crosses
 }
 
 /// Pointers compare by address alone.

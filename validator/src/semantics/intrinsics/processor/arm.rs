@@ -49,7 +49,7 @@ pub fn neon(g: &Graph, name: &str, args: &[Value], width: u32) -> Option<Value> 
         // The bits above a narrower lane are not specified.
         (_, [value]) if g.width(value[0].bits) == width => {
             let name = name.strip_suffix('v')?;
-            Some(integer::reduce(g, value, integer::named(if name.ends_with("add") { "add" } else { name })?))
+            Some(integer::reduce(g, value, integer::named(if matches!(name, "sadd" | "uadd") { "add" } else { name })?))
         }
         _ => lane_operation(name).and_then(|op| each_pair(g, args, |both| op(g, both))),
     }
