@@ -35,6 +35,12 @@ fn the_flag_that_makes_poison_is_named_at_the_marked_instruction() {
 }
 
 #[test]
+fn a_claim_of_the_definition_is_named_after_the_steps() {
+    let claiming = function("tgt", "mul i8 %x, 2").replace("define i8", "define range(i8 0, 9) i8");
+    assert_has(report(&(function("src", "mul i8 %x, 2") + &claiming)), "; the definition gains range on its result");
+}
+
+#[test]
 fn a_long_trace_is_folded_around_the_difference() {
     let count = |limit| {
         format!(

@@ -46,7 +46,7 @@ approximations! {
     BeyondBound = "undefined behaviour that the source may reach past the bound on loops", "try a larger --src-unroll";
 
     // Undef and poison.
-    RepeatedUndefLane = "a shufflevector that repeats an undef lane", "try freezing the vector";
+    RepeatedUndefLane = "a shufflevector or a memset that repeats undef", "try freezing the operand";
     UndefFloat = "the NaNs or the signs of zero that an operation on undef may give", "try freezing the operand";
     PoisonMask = "a mask with a poison or undef lane", "try freezing the mask";
     PoisonCmpxchg = "a cmpxchg that compares poison or undef", "try freezing both values";

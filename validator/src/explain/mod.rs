@@ -50,7 +50,10 @@ pub fn explain(pair: &Pair, refutation: &Refutation) -> Counterexample {
         let poison = poison::causes(pair, full, &settings, runs.target);
         let [old, new] = traces::marks(runs, fault, calls, poison.first().map(|cause| cause.0));
         let (source_run, old) = traces::lines(runs.source, &before, full, old, &[]);
-        let (target_run, new) = traces::lines(runs.target, &after, full, new, &poison);
+        let (mut target_run, new) = traces::lines(runs.target, &after, full, new, &poison);
+        if matches!(fault, Fault::Ub | Fault::Poison) && poison.is_empty() {
+            target_run.extend(poison::gained_claims(pair));
+        }
         Counterexample {
             inputs,
             setting,

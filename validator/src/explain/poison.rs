@@ -4,7 +4,7 @@ use crate::Side;
 use crate::semantics::{Outcome, Settings, Step, execute};
 use crate::term::TRUE;
 use crate::world::{Model, Pair, World};
-use gepard_ir::{Inst, Module};
+use gepard_ir::{Attributes, Inst, Module};
 
 /// How many of the first steps that give poison are looked into.
 const MOST_STEPS: usize = 4;
@@ -66,4 +66,22 @@ pub fn causes(pair: &Pair, model: &Model, settings: &Settings, target: &Outcome)
         .take(MOST_STEPS)
         .filter_map(cause)
         .collect()
+}
+
+/// What only the target's definition claims, which no step shows.
+pub fn gained_claims(pair: &Pair) -> Option<String> {
+    let (old, new) = pair.function(Side::Source).zip(pair.function(Side::Target))?;
+    let params = old.params.iter().zip(&new.params).enumerate().map(|(index, (old, new))| {
+        (&old.attributes, &new.attributes, format!(" on %{}", new.name.clone().unwrap_or_else(|| index.to_string())))
+    });
+    let places = [
+        (&old.attributes, &new.attributes, String::new()),
+        (&old.ret_attributes, &new.ret_attributes, " on its result".into()),
+    ];
+    let gained = |(old, new, place): (&Attributes, &Attributes, String)| {
+        let names: Vec<&str> = new.0.iter().filter(|it| !old.0.contains(it)).map(|it| it.name()).collect();
+        (!names.is_empty()).then(|| names.join(" ") + &place)
+    };
+    let claims: Vec<String> = places.into_iter().chain(params).filter_map(gained).collect();
+    (!claims.is_empty()).then(|| format!("; the definition gains {}", claims.join(", ")))
 }

@@ -89,7 +89,10 @@ impl Transfer {
             // Each byte is a use of its own, so bytes of undef need not be equal.
             let content = match (cx.world.is_wholly_undef(byte.bits), byte.poison) {
                 (TRUE, FALSE) => Content::Uninitialized,
-                _ => Content::Fill(monitor.memory.number_byte(cx.g.zext(byte.bits, 8), byte.poison)),
+                _ => {
+                    cx.doubt(cx.world.may_hold_undef(&[byte]), Approximation::RepeatedUndefLane);
+                    Content::Fill(monitor.memory.number_byte(cx.g.zext(byte.bits, 8), byte.poison))
+                }
             };
             monitor.memory.put(cx, to, size, content);
             return Ok(());

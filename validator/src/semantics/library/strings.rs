@@ -148,7 +148,10 @@ fn wanted_byte(cx: &mut Context, call: &Invocation) -> Scalar {
 /// `memrchr`.
 fn find_from_end(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Scalar {
     let (g, wanted) = (cx.g, wanted_byte(cx, call));
-    let last = g.sub(g.zext(cx.world.settle_term(call.args[2][0].bits), cx.world.pair.pointer_bits), cx.world.word(1));
+    let size = g.zext(cx.world.settle_term(call.args[2][0].bits), cx.world.pair.pointer_bits);
+    let (last, start) = (g.sub(size, cx.world.word(1)), cx.world.settle(&call.args[0])[0]);
+    let is_whole = monitor.memory.in_bounds(monitor.memory.resolve_range(cx.facts(), start, size), size);
+    cx.ub(g.and(g.not(g.is_zero(size)), g.not(is_whole)), "a search from the end of more than an object");
     let strings = Strings { positions: [0], unit: 1, last: Some(last) };
     let Found { hit, index, .. } =
         search_units(cx, monitor, call, strings, call.args.get(2), |_, [byte]| g.eq(byte, wanted.bits));
