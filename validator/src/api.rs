@@ -151,7 +151,10 @@ impl fmt::Display for Bound {
                 }
             }
             Self::CallSequences { calls, iterations } => {
-                write!(f, "up to {calls} calls from the program's start, with no calls back from unknown code")?;
+                write!(
+                    f,
+                    "up to {calls} calls from the program's start, by one thread and with no calls back from unknown code"
+                )?;
                 iterations.map_or(Ok(()), |count| write!(f, ", and {}", Self::Iterations(count)))
             }
         }

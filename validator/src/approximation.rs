@@ -152,7 +152,7 @@ approximations! {
     UnderalignedByval = "a byval argument or a slot that is less aligned than its use", "try aligning the argument";
     ByvalMismatch = "a call and a callee that disagree on a byval argument, or one whose copy is not read", "try the same attributes on both";
 
-    UnknownIntrinsic = "an intrinsic that is known only by its attributes", "try plain IR in its place";
+    UnknownIntrinsic = "an intrinsic that is known only by its attributes or its bounds", "try plain IR in its place";
     TargetLanes = "poison or undef in a target's intrinsic, of which the LangRef says nothing", "try noundef on the arguments";
     OperandBundle = "an operand bundle that a pass may drop", "try it without the bundle on both sides";
     AssemblyImmediate = "a computed operand of assembly that takes an immediate", "try the constraint r";

@@ -8,7 +8,7 @@ use super::lists::Hooks;
 use super::modules::{Callee, Duty, Modules, Roots};
 use super::state::State;
 use crate::world::{Scope, is_placed_here};
-use crate::{Judgement, Options, Reason, Verdict};
+use crate::{Approximation, Judgement, Options, Reason, Verdict};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -203,11 +203,15 @@ impl<'a> Review<'a> {
         }
         let stands_alone = self.granted.is_none();
         if !verdict.holds() {
-            let verdict = self.state().check_sequences(decider, roots);
-            if verdict.holds() {
-                self.induction_failed.get_or_init(|| ());
+            let sequences = self.state().check_sequences(decider, roots);
+            if !sequences.holds() {
+                return Some(sequences);
             }
-            return Some(verdict);
+            self.induction_failed.get_or_init(|| ());
+            // One thread makes all calls of a sequence.
+            let turns_on_threads =
+                matches!(verdict, Verdict::Unknown { reason: Reason::Doubt(Approximation::ThreadOrdering), .. });
+            return Some(if turns_on_threads { verdict } else { sequences });
         }
         if stands_alone {
             return Some(verdict);

@@ -306,13 +306,19 @@ impl<'a> Pair<'a> {
         self.globals.iter().any(|global| is_internal(global.ids) && self.is_mutable(global.ids))
     }
 
-    /// Whether a variable that only the target has may stand for one of the source that threads share otherwise.
+    /// Whether a variable of the target may stand for one of the source that threads share otherwise.
     pub fn reshares_state(&self) -> bool {
         let has = |side: usize, is_thread_local: bool| {
             let mut own = self.globals.iter().filter(|it| it.ids[1 - side].is_none() && self.is_mutable(it.ids));
             own.any(|it| it.is_thread_local == is_thread_local)
         };
-        [false, true].into_iter().any(|it| has(1, it) && has(0, !it) && !has(0, it))
+        // One with a name is compared as a symbol.
+        let is_changed = |it: &SharedGlobal| {
+            let is_reshared = |(.., own): (usize, GlobalId, &Global)| own.thread_local.is_some() != it.is_thread_local;
+            it.name.parse::<u64>().is_ok() && self.is_mutable(it.ids) && self.sides(it.ids).any(is_reshared)
+        };
+        self.globals.iter().any(is_changed)
+            || [false, true].into_iter().any(|it| has(1, it) && has(0, !it) && !has(0, it))
     }
 
     /// The variables of that kind to which other code may have a pointer.

@@ -62,7 +62,7 @@ impl Calls<'_> {
                 let declared = pair.usage[1].find(name).and_then(|id| pair.modules[1].globals[id].function());
                 contract = Contract::new(Some(invocation.call), declared.or(invocation.callee), invocation.args.len());
                 breakable = Breakable::default();
-                (format!("@{name}"), Callee::Special(intrinsic_key(cx, name)))
+                (format!("@{name}"), Callee::Special(intrinsic_key(cx, invocation, name)))
             }
             Opaque::Function(id) | Opaque::OtherwiseDeclared(id) => {
                 let name = &cx.module.globals[id].name;
@@ -129,11 +129,15 @@ impl Calls<'_> {
 }
 
 /// LLVM adds the types that a name lacks, and drops what its pointers once pointed to. Other words may only look like types.
-fn intrinsic_key(cx: &Context, name: &str) -> Key {
+fn intrinsic_key(cx: &Context, invocation: &Invocation, name: &str) -> Key {
     let bare = Intrinsic::stem(name).map(|stem| format!("llvm.{stem}"));
     let bare = bare.filter(|bare| cx.world.pair.usage[0].find(bare).is_some());
-    let is_pointer =
-        |word: &str| word.strip_prefix('p').is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
+    let shapes = invocation.types.iter().copied().chain([invocation.ty()]).filter_map(|ty| cx.shape(ty).ok());
+    let spaces: Vec<u32> = shapes.flat_map(|it| Vec::from_iter(it.leaves.iter().filter_map(|it| it.space()))).collect();
+    let is_pointer = |word: &str| {
+        let digits = word.strip_prefix('p').and_then(|rest| rest.split(|it: char| !it.is_ascii_digit()).next());
+        digits.and_then(|it| it.parse().ok()).is_some_and(|space| spaces.contains(&space))
+    };
     bare.as_deref().unwrap_or(name).split('.').filter(|word| !is_pointer(word)).fold(Key::default(), Key::named)
 }
 

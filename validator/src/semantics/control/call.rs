@@ -16,8 +16,8 @@ use crate::value::{Scalar, Value, select};
 use crate::world::{Pair, SharedGlobal, block, calls_reserved, is_local};
 use crate::{Approximation, Side};
 use gepard_ir::{
-    AttributeKind, Call, Function, GlobalId, Inst, Linkage, Metadata, MetadataKind, Module, SpecialOperand, TailKind,
-    Type,
+    AttributeKind, Call, Function, GlobalId, Inst, Linkage, Metadata, MetadataKind, Module, Param, SpecialOperand,
+    TailKind, Type, TypeId,
 };
 
 fn is_compatible(module: &Module, call: &Call, callee: &Function) -> bool {
@@ -28,6 +28,16 @@ fn is_compatible(module: &Module, call: &Call, callee: &Function) -> bool {
         false => call.args.len() == callee.params.len() && (*variadic || params.len() == callee.params.len()),
     };
     *ret == callee.ret && fixed && count && call.convention == callee.convention
+}
+
+/// Whether the callee gets as many bits as it takes, and gives those that are used. The target machine decides the rest.
+fn may_be_compatible(module: &Module, call: &Call, operation: &Operation, callee: &Function) -> bool {
+    let size = |ty: TypeId| module.layout.size_in_bits(&module.types, ty);
+    let passed =
+        |(index, param): (usize, &Param)| operation.types.get(1 + index).is_some_and(|&it| size(it) == size(param.ty));
+    call.convention == callee.convention
+        && callee.params.iter().enumerate().all(passed)
+        && (module.types[operation.ty] == Type::Void || size(operation.ty) == size(callee.ret))
 }
 
 fn is_odr(linkage: Linkage) -> bool {
@@ -109,7 +119,9 @@ impl Machine<'_> {
     fn call_pointer(&mut self, at: Instruction, call: &Call, operation: &Operation) -> Exec<Value> {
         let (g, site) = (self.cx.g, self.cx.point.site);
         let pointer = self.cx.well_defined(&operation.operands[0], "a call through a poison or undef pointer")[0];
-        self.cx.ub(self.monitor.memory.is_null(pointer), "a call through null");
+        if !self.monitor.memory.null_is_valid {
+            self.cx.ub(self.monitor.memory.is_null(pointer), "a call through null");
+        }
         self.check_listed_callees(at.inst, pointer)?;
         let (mut remaining, mut returns) = (self.cx.guard(), FALSE);
         let mut result = self.cx.poison_value(operation.ty)?;
@@ -200,6 +212,12 @@ impl Machine<'_> {
         if is_mismatched || !is_compatible(cx.module, call, callee) {
             if Pair::exact_definition(cx.module, id).is_none() {
                 return self.call_opaque(at, operation, Opaque::OtherwiseDeclared(id));
+            }
+            if may_be_compatible(cx.module, call, operation, callee) {
+                cx.doubt(TRUE, Approximation::CallingConvention);
+                if cx.side == Side::Source && cx.module.callee(at.inst).is_some() {
+                    cx.gap(Approximation::CallingConvention);
+                }
             }
             cx.ub(TRUE, "a call whose type or convention is not its callee's");
             return cx.poison_value(operation.ty);

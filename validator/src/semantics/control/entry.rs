@@ -11,7 +11,6 @@ use crate::semantics::constant::Constants;
 use crate::semantics::context::{Context, Exec, Ledger, Stop};
 use crate::semantics::library::is_library_function;
 use crate::semantics::memory::{Exposure, Initializer, Memory, Outer, Storage};
-use crate::semantics::metadata::key_of;
 use crate::semantics::operations::space::doubt_target_spaces;
 use crate::semantics::outcome::{Exit, Outcome};
 use crate::semantics::settings::Settings;
@@ -207,8 +206,10 @@ impl Machine<'_> {
                 cx.gap(Approximation::ReplacedGlobal);
             }
             let Some(id) = global.ids[side] else { continue };
-            for attached in cx.module.globals[id].metadata.iter().filter(|it| it.kind == MetadataKind::AbsoluteSymbol) {
-                cx.unchecked(key_of(cx.module, attached.node).then(global.block), Approximation::UncheckedMetadata);
+            // Such a symbol may be null, or lie where another does.
+            if cx.module.globals[id].metadata.iter().any(|it| it.kind == MetadataKind::AbsoluteSymbol) {
+                cx.doubt(TRUE, Approximation::UncheckedMetadata);
+                cx.gap(Approximation::UncheckedMetadata);
             }
             let is_fresh = cx.settings.from_start || (global.is_private && pair.scope.earlier.is_some());
             let is_known = is_fresh || pair.usage[side].is_unchanging(cx.module, id);

@@ -56,6 +56,7 @@ pub fn fma(cx: &mut Context, floats: Floats, inputs: [Scalar; 3]) -> Scalar {
 pub fn fmuladd(cx: &mut Context, floats: Floats, inputs: [Scalar; 3]) -> Scalar {
     let (g, [a, b, addend]) = (cx.g, inputs.map(|input| input.bits));
     let product = floats.exact(g, FloatOp::Mul(Rounding::NearestEven), &[a, b]);
+    let product = floats.passed_on(cx, product);
     let apart = floats.exact(g, FloatOp::Add(Rounding::NearestEven), &[product, addend]);
     let fused = floats.exact(g, FloatOp::Fma, &[a, b, addend]);
     let is_apart = cx.choose_about(fused, Choice::Other, tag::FUSION, FALSE);

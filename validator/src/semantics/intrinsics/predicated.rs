@@ -150,7 +150,7 @@ pub fn move_lanes(cx: &mut Context, intrinsic: Intrinsic, args: &[Value]) -> Val
 }
 
 /// `llvm.experimental.get.vector.length`: all that fit, or as few as take no more trips. The processor decides.
-pub fn vector_length(cx: &Context, args: &[Value]) -> Exec<Option<Value>> {
+pub fn vector_length(cx: &mut Context, args: &[Value]) -> Exec<Option<Value>> {
     let (g, count) = (cx.g, args[0][0]);
     let Some(factor) = g.value_u64(args[1][0].bits).filter(|it| (1..1 << 16).contains(it)) else { return Ok(None) };
     let lanes = factor * if args[2][0].bits == FALSE { 1 } else { cx.vscale()? };
@@ -166,5 +166,7 @@ pub fn vector_length(cx: &Context, args: &[Value]) -> Exec<Option<Value>> {
         g.not(g.mul_overflows(Signedness::Unsigned, spared, trips)),
     );
     let length = g.ite(g.ule(left, most), left, g.ite(is_enough, g.sub(most, spared), most));
+    // The lengths of a loop never grow, which only two trips ensure here.
+    cx.doubt(g.and(g.ult(g.int(width, 2), trips), g.ne(length, most)), Approximation::UnknownIntrinsic);
     Ok(Some([Scalar::number(g.zext(length, 32), count.poison)].into()))
 }

@@ -404,7 +404,13 @@ fn runs_short(cx: &mut Context, call: &Invocation, size: Term) -> Term {
 /// The largest alignment that `malloc` gives on the module's target.
 fn fundamental_alignment(cx: &Context) -> u64 {
     let triple = cx.module.triple.as_deref().unwrap_or_default();
-    if ["x86_64", "aarch64", "arm64"].iter().any(|name| triple.starts_with(name)) { 16 } else { 8 }
+    let is_any = |names: &[&str]| names.iter().any(|name| triple.starts_with(name));
+    match triple {
+        _ if is_any(&["x86_64", "aarch64", "arm64", "riscv64", "powerpc64", "ppc64", "loongarch64"]) => 16,
+        _ if is_any(&["msp430"]) => 2,
+        _ if is_any(&["avr"]) => 1,
+        _ => 8,
+    }
 }
 
 /// Which allocation of the function under test it is, from 1, if both sides have the same ones; otherwise 0.

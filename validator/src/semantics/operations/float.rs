@@ -125,6 +125,12 @@ impl Floats {
         result
     }
 
+    /// What the denormal mode leaves of a result by the time that it is an operand.
+    pub fn passed_on(self, cx: &mut Context, bits: Term) -> Term {
+        let result = self.denormals.result(cx, self.format, bits);
+        self.denormals.operand(cx, self.format, result).0
+    }
+
     /// The bits of an operation of IEEE 754, whose NaN is not yet chosen.
     pub fn exact(self, g: &Graph, op: FloatOp, args: &[Term]) -> Term {
         g.float(op, self.format, self.format.bits(), args)
@@ -277,7 +283,9 @@ impl Floats {
 
 /// Fast-math flags on a phi, a select or an intrinsic that moves values.
 pub fn with_fast_math(cx: &mut Context, flags: Flags, ty: TypeId, value: Value) -> Exec<Value> {
-    if flags.is_empty() || value.is_empty() {
+    // LLVM repeats the function's switch on a phi that it makes of a slot.
+    let repeated = if cx.side == Side::Target { cx.float_flags & Flags::NSZ } else { Flags::empty() };
+    if (flags - repeated).is_empty() || value.is_empty() {
         return Ok(value);
     }
     let floats = Floats::of(cx, ty, flags - REWRITING)?;
@@ -297,17 +305,18 @@ pub fn with_fast_math_of_call<'a>(
     ty: TypeId,
     mut value: Value,
 ) -> Exec<Value> {
-    for (ty, arg) in args.filter(|_| flags.intersects(Flags::NNAN | Flags::NINF)) {
+    for (ty, arg) in args.filter(|_| flags.intersects(Flags::NNAN | Flags::NINF | Flags::NSZ)) {
         for (&leaf, scalar) in cx.shape(ty)?.leaves.iter().zip(arg) {
             let Leaf::Float(kind) = leaf else { continue };
             let Some(format) = float_format(kind) else {
                 return cx.unsupported("fast-math flags on a call with this type");
             };
-            let is_ruled_out = cx.g.or(
-                scalar.poison,
-                Floats::new(format, flags).rules_out(cx.g, encoding::unpack(cx.g, format, scalar.bits).0),
-            );
-            value.iter_mut().for_each(|result| *result = result.or_poison(cx.g, is_ruled_out));
+            let (g, bits) = (cx.g, encoding::unpack(cx.g, format, scalar.bits).0);
+            cx.doubt(flagged(flags, Flags::NSZ, || g.is_float_zero(format, bits)), Approximation::NszCall);
+            if flags.intersects(Flags::NNAN | Flags::NINF) {
+                let is_ruled_out = g.or(scalar.poison, Floats::new(format, flags).rules_out(g, bits));
+                value.iter_mut().for_each(|result| *result = result.or_poison(g, is_ruled_out));
+            }
         }
     }
     note_rewriting_flags(cx, flags);

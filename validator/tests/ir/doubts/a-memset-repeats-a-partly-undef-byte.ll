@@ -6,7 +6,7 @@ define i16 @src(ptr %p, i8 %x) {
   ret i16 %r
 }
 
-; EXPECT: unknown repeated-undef-lane
+; EXPECT: unknown undef-inputs repeated-undef-lane
 define i16 @tgt(ptr %p, i8 %x) {
   call void @llvm.memset.p0.i8(ptr %p, i8 %x, i8 8, i1 false)
   %low = zext i8 %x to i16
