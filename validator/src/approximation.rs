@@ -166,7 +166,7 @@ approximations! {
         "try it without those attributes on both sides";
     ReturnedSlot = "an access that memory allows only if a callee hands back a local object", "try it without memory on the function";
     UnmarkedAllocation = "a pointer from a callee that may be to a new object, without noalias", "try noalias on the result";
-    LargerResult = "a result that is larger than allocsize says", "try malloc in its place";
+    LargerResult = "the size of an allocation that failed, or is larger than allocsize says", "try an alloca in its place";
     AllocatorEffects = "an allocator that may access the program's memory, some of whose calls were elided",
         "try memory(inaccessiblemem: readwrite) on it";
     MismatchedFamily = "an elided free by another family of allocators", "try one alloc-family for both";

@@ -196,6 +196,7 @@ fn changes(old: Named, new: Named) -> [(&'static str, bool); 24] {
     let is_declared = is_same_object && !old.global().is_defined();
     let is_taken = new.usage.is_address_taken(new.id);
     let is_set_outside = |global: &Global| global.variable().is_some_and(|variable| variable.externally_initialized);
+    let is_thread_local = thread_local.is_some() && after.thread_local.is_some();
     let is_mergeable = |address: &Option<UnnamedAddr>| *address == Some(UnnamedAddr::Global);
     [
         ("linkage", (is_shared || (is_local(*linkage) && !is_local(after.linkage))) && *linkage != after.linkage),
@@ -214,7 +215,7 @@ fn changes(old: Named, new: Named) -> [(&'static str, bool); 24] {
             is_taken && new.usage.calls_indirectly && is_redeclared(old, new),
         ),
         ("address space", is_shared && *address_space != after.address_space),
-        ("thread-local storage", is_shared && *thread_local != after.thread_local),
+        ("thread-local storage", (is_shared || is_thread_local) && *thread_local != after.thread_local),
         ("comdat", (is_shared || after.symbol.comdat.is_some()) && is_same_kind && old.comdat() != new.comdat()),
         ("section", is_placed && *section != after.symbol.section),
         ("partition", is_placed && *partition != after.symbol.partition),

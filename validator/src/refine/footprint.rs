@@ -89,6 +89,7 @@ impl Runs<'_> {
             let is_whole = |it: &Visit| g.and(g.eq(it.span.at.offset, span.at.offset), g.eq(it.span.size, span.size));
             let races_too = |it: &Visit| match (it.order, new.order) {
                 (None, _) => TRUE,
+                (Some(old), Some(own)) if !Order { scope: own.scope, ..old }.is_at_least(old) => FALSE,
                 // The values of ordered writes are compared at their events.
                 (Some(old), Some(Order { ordering: AtomicOrdering::Unordered, .. })) if new.writes => g.all([
                     g.bool(old.ordering == AtomicOrdering::Unordered),

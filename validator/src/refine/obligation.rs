@@ -193,7 +193,15 @@ impl<'r> Runs<'r> {
                         g.bool(other.align >= local.align)
                     };
                     let same = g.all([local.made, other.made, g.eq(local.identity, other.identity)]);
-                    let frees_alike = g.implies(local.is_handed_over, g.eq(local.family, other.family));
+                    let has_layout =
+                        g.and(g.eq(local.extent.size, other.extent.size), g.bool(local.align == other.align));
+                    let frees_alike = g.implies(
+                        local.is_handed_over,
+                        g.and(
+                            g.eq(local.family, other.family),
+                            g.implies(g.bool(local.is_freed_by_layout), has_layout),
+                        ),
+                    );
                     placement.push(
                         g.implies(same, g.all([placed, frees_alike, g.ule(local.extent.size, other.extent.size)])),
                     );

@@ -38,7 +38,9 @@ impl Rung<'_> {
         };
         match pair.meter.within(pair.meter.left() / 8, refute) {
             Ok(Some(witness)) => Decision::Refuted(Box::new(Refutation { witness, settings: settings.clone() })),
-            _ => Decision::Unknown(doubt.map_or(Reason::Unconfirmed, Reason::Doubt)),
+            _ => Decision::Unknown(
+                doubt.map(Reason::Doubt).or(runs.gap().map(Reason::Gap)).unwrap_or(Reason::Unconfirmed),
+            ),
         }
     }
 

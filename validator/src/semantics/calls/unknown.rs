@@ -251,7 +251,7 @@ impl UnknownCall {
         let name = &Name::Described(format!("result of {}", self.name));
         let fresh = memory.create(cx, Request { name, storage: Storage::Heap, size, align: 1, space: 0 }, succeeds);
         memory.place_by_callee(fresh.block, token);
-        memory.set_family(fresh.block, cx.world.input(Input::CallFamily, block::BITS, &[token]));
+        memory.set_family(fresh.block, cx.world.input(Input::CallFamily, block::BITS, &[token]), false);
         memory.put(cx, fresh.into(), size, Content::Foreign(token, kept));
         Scalar { poison: result.poison, ..Scalar::select(cx.g, succeeds, fresh, memory.zero(Leaf::Pointer)) }
     }

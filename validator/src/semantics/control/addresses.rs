@@ -27,10 +27,12 @@ impl Machine<'_> {
     pub(super) fn note_comparison(&mut self, inst: &Inst, both @ [left, right]: [Scalar; 2], result: &mut Scalar) {
         let (cx, memory, promises) = (&mut self.cx, &self.monitor.memory, &self.monitor.promises);
         let (g, mut is_secret) = (cx.g, FALSE);
+        use IntPredicate::{Sge, Sgt, Sle, Slt};
+        let shows_sign = matches!(inst.op, Op::ICmp(Slt | Sle | Sgt | Sge, _));
         for (pointer, other) in [(left, right), (right, left)] {
             let mut secret = |seen: Powers| promises.note_inspection(cx, memory, pointer, seen);
             let mut shows = match memory.is_null(other) {
-                TRUE => secret(Powers::SEE_NULL),
+                TRUE if !shows_sign => secret(Powers::SEE_NULL),
                 _ => secret(Powers::SEE_ADDRESS),
             };
             if memory.is_null(other) == TRUE && promises.depth() == 1 {

@@ -102,7 +102,11 @@ impl Machine<'_> {
             return cx.unsupported("this callee");
         };
         let (text, may_unwind) = (Key::of(&format!("{assembly:?}")), keywords.iter().any(|it| it == "unwind"));
-        if constraints.split(|&it| it == b',').any(|it| it == b"i" || it == b"n") {
+        // Each target has letters of its own for immediates.
+        let takes_any_value = |constraint: &[u8]| {
+            constraint.iter().all(|it| !it.is_ascii_alphabetic()) || constraint.iter().any(|it| b"=~{rm".contains(it))
+        };
+        if !constraints.split(|&it| it == b',').all(takes_any_value) {
             let computed = (0..)
                 .zip(&at.inst.operands)
                 .filter(|(_, it)| matches!(it, gepard_ir::Value::Inst(_) | gepard_ir::Value::Param(_)));

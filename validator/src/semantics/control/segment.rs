@@ -67,6 +67,7 @@ impl Slot {
             escaped,
             escaped_to_write: escaped,
             family: world.block(0),
+            is_freed_by_layout: false,
             is_handed_over: FALSE,
             is_lent: false,
             frees: 0,

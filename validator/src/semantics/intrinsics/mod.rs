@@ -22,7 +22,7 @@ use super::calls::{Calls, Invocation, UnknownCall};
 use super::constant::{Constants, selector, type_key};
 use super::context::{Context, Exec};
 use super::metadata::node;
-use super::operations::float::{Floats, binary as float_binary, with_fast_math};
+use super::operations::float::{Floats, binary as float_binary, with_fast_math, without_ruled_out};
 use super::operations::pointer;
 use crate::Approximation;
 use crate::contract::Contract;
@@ -60,7 +60,10 @@ pub fn call(cx: &mut Context, parts: Parts, call: &Invocation) -> Exec<Option<Va
             None => processor::apply(cx, Intrinsic::stem(name).unwrap_or_default(), call)?,
         },
     };
-    Ok(value.filter(fits))
+    // The other intrinsics apply their flags as they compute.
+    let may_only_move = intrinsic.is_none_or(|it| it == Intrinsic::SsaCopy);
+    let flags = if may_only_move { call.call.flags } else { Flags::empty() };
+    Ok(value.filter(fits).map(|value| without_ruled_out(g, flags, &result.leaves, value)))
 }
 
 /// `None` if the intrinsic has no meaning here, or not on these operands.

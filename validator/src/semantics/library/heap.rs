@@ -213,7 +213,7 @@ impl Allocator {
         if !g.is_const(low_bits) {
             memory.align_further(fresh.block, low_bits);
         }
-        memory.set_family(fresh.block, self.family_of(cx, memory, &args));
+        memory.set_family(fresh.block, self.family_of(cx, memory, &args), self.is_freed_by_layout());
         match self.contents {
             Contents::Uninitialized => {}
             Contents::Zeros => memory.put(cx, fresh.into(), size, Content::Fill(memory.number_byte(g.zero(8), FALSE))),
@@ -246,6 +246,11 @@ impl Allocator {
             settled
         };
         call.args.iter().enumerate().map(define).collect()
+    }
+
+    /// As `delete` and Rust's allocator are.
+    fn is_freed_by_layout(&self) -> bool {
+        if self.is_custom { self.family == Key::of("__rust_alloc") } else { self.family != Key::of("malloc") }
     }
 
     /// `allocsize` gives only the least size. Rust's allocators let nobody use more.

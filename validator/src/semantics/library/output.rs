@@ -128,6 +128,15 @@ pub(super) fn call(
         ("snprintf", [Pointer, Int(_), Pointer, ..]) => require_string(cx, monitor, call, 2),
         _ => {}
     }
+    // The text of these is taken from the module, and yet the call reads it.
+    for position in call.callee.map_or(0, |it| it.params.len())..call.args.len() {
+        if let [pointer] = call.args[position][..]
+            && pointer.is_pointer()
+            && constant_string(cx, &monitor.memory, pointer).is_some()
+        {
+            require_string(cx, monitor, call, position);
+        }
+    }
     let (pair, memory) = (cx.world.pair, &monitor.memory);
     let is_replaced = |name: &str| pair.calls_of(Side::Target, name).len() > pair.calls_of(Side::Source, name).len();
     let is_dropped = pair.calls_of(Side::Target, prototype.name).is_empty();

@@ -69,6 +69,8 @@ pub struct Local {
     pub escaped_at_fence: Option<Term>,
     /// The allocators that made it, of which only one may free it. Zero for any other object.
     pub family: Term,
+    /// Whoever frees it must know its size and its alignment.
+    pub is_freed_by_layout: bool,
     /// Whether other code had the chance to free it.
     pub is_handed_over: Term,
     /// It is a slot of the source in whose place the target lends another object, or the stand-in for one.
@@ -122,6 +124,7 @@ impl Memory<'_> {
             escaped: FALSE,
             escaped_to_write: FALSE,
             family: world.block(0),
+            is_freed_by_layout: false,
             is_handed_over: FALSE,
             is_lent: false,
             exposed: FALSE,
@@ -171,9 +174,10 @@ impl Memory<'_> {
         self.locals[index].is_lent = true;
     }
 
-    pub fn set_family(&mut self, block: Term, family: Term) {
+    pub fn set_family(&mut self, block: Term, family: Term, is_freed_by_layout: bool) {
         let index = self.locals_in(block)[0].0;
         self.locals[index].family = family;
+        self.locals[index].is_freed_by_layout = is_freed_by_layout;
     }
 
     pub fn family(&self, block: Term) -> Term {

@@ -297,6 +297,19 @@ pub fn with_fast_math(cx: &mut Context, flags: Flags, ty: TypeId, value: Value) 
     }))
 }
 
+/// Poison in place of each lane that `nnan` or `ninf` rules out.
+pub fn without_ruled_out(g: &Graph, flags: Flags, leaves: &[Leaf], mut value: Value) -> Value {
+    for (leaf, lane) in leaves.iter().zip(&mut value).filter(|_| flags.intersects(Flags::NNAN | Flags::NINF)) {
+        if let &Leaf::Float(kind) = leaf
+            && let Some(format) = float_format(kind)
+        {
+            *lane =
+                lane.or_poison(g, Floats::new(format, flags).rules_out(g, encoding::unpack(g, format, lane.bits).0));
+        }
+    }
+    value
+}
+
 /// Fast-math flags on a call of a function that is no intrinsic.
 pub fn with_fast_math_of_call<'a>(
     cx: &mut Context,
