@@ -94,8 +94,8 @@ impl Conduct<'_> {
             }
             _ => g.bool(self.is_result_used),
         };
-        // An access through a copy that it found is one to other memory.
-        let is_found = held.argument.is_none() && Powers::ACCESS.contains(power);
+        // An access or a free through a copy that it found is one of other memory.
+        let is_found = held.argument.is_none() && (Powers::ACCESS | Powers::FREE).contains(power);
         let as_a_whole = if is_found { self.attempts(memory, power) } else { TRUE };
         g.all([held.is_held, g.not(memory.is_block(block, block::NONE)), is_possible, as_a_whole, tries(power)])
     }
