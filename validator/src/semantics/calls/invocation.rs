@@ -102,6 +102,15 @@ impl<'c> Invocation<'c> {
         if lists().any(passes_otherwise) {
             cx.doubt(TRUE, Approximation::ByvalMismatch);
         }
+        // The claim may be one of the copy, which is no larger than its type.
+        for given in &self.call.args {
+            let Some(&Attribute::Type(_, ty)) = given.get(AttributeKind::ByVal) else { continue };
+            let claimed =
+                given.int(AttributeKind::Dereferenceable).max(given.int(AttributeKind::DereferenceableOrNull));
+            if let Some(size) = claimed.filter(|&it| cx.alloc_size(ty).is_ok_and(|size| size < it)) {
+                cx.unmodelled(Key(size).named(cx.module.callee_name(self.at.inst)), Approximation::ByvalMismatch);
+            }
+        }
         // Older versions let `dereferenceable` hold for a whole callee even if only the call claims it.
         let may_last = cx.side == Side::Source && !callee.is_declaration() && !cx.has(Feature::DereferenceableAtPoint);
         if may_last && lists().any(|(given, declared)| is_dereferenceable(given) && !is_dereferenceable(declared)) {
@@ -134,6 +143,16 @@ impl<'c> Invocation<'c> {
     pub fn attributes_of(&self, index: usize) -> impl Iterator<Item = &Attributes> {
         let declared = self.callee.and_then(|callee| callee.params.get(index)).map(|param| &param.attributes);
         declared.into_iter().chain([&self.call.args[index]])
+    }
+
+    /// What the call promises of all its inputs, and its callee too if that is `in_doubt`.
+    pub fn note_guarantees(&self, cx: &mut Context, in_doubt: bool) {
+        for kind in [AttributeKind::Speculatable, AttributeKind::NoCreateUndefOrPoison] {
+            if self.call.attributes.has(kind) || (in_doubt && self.has(kind)) {
+                let key = Key::of(kind.keyword()).named(cx.module.callee_name(self.at.inst));
+                cx.unmodelled(key, Approximation::NewGuarantee);
+            }
+        }
     }
 
     pub fn with_fast_math(&self, cx: &mut Context, result: Value) -> Exec<Value> {
@@ -191,14 +210,7 @@ impl<'c> Invocation<'c> {
         // LLVM gives these to functions of numbers that set no `errno`, and fixes them for intrinsics.
         let may_fail = !calls_reserved(cx.module, self.at.inst)
             && (contract.writes() || self.args.iter().flatten().any(|it| it.is_pointer()));
-        for kind in [AttributeKind::Speculatable, AttributeKind::NoCreateUndefOrPoison] {
-            if self.call.attributes.has(kind) || (may_fail && self.has(kind)) {
-                cx.unmodelled(
-                    Key::of(kind.keyword()).named(cx.module.callee_name(self.at.inst)),
-                    Approximation::NewGuarantee,
-                );
-            }
-        }
+        self.note_guarantees(cx, may_fail);
         self.accept(cx, memory, result)
     }
 

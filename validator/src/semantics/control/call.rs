@@ -283,6 +283,7 @@ impl Machine<'_> {
                 self.cx.unmodelled(Key::of(name).named("norecurse"), Approximation::NewGuarantee);
             }
         }
+        invocation.note_guarantees(&mut self.cx, false);
         let off_limits =
             if invocation.is_tail() { self.monitor.promises.own_locals(&self.monitor.memory) } else { 0..0 };
         self.monitor.aliasing.begin_call(&mut self.cx, &self.monitor.promises, invocation.tags());
