@@ -190,3 +190,12 @@ define void @tgt_copy_to_itself(ptr %p) {
   call void @llvm.memcpy.p0.p0.i64(ptr noalias captures(none) %p, ptr %p, i64 4, i1 true)
   ret void
 }
+
+define void @src_poison_for_an_uncaptured_pointer(ptr captures(none) %p) {
+  call void @take(ptr align 16 %p)
+  ret void
+}
+define void @tgt_poison_for_an_uncaptured_pointer(ptr captures(none) %p) {
+  call void @take(ptr %p)
+  ret void
+}

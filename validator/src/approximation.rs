@@ -34,7 +34,7 @@ approximations! {
         "try --llvm 22, whose rule the folds follow";
     NszCall = "nsz on the arguments of a call", "try it without that flag on both sides";
     Transcendental = "a transcendental function, whose last bits are not fixed", "try it with constant results in place of the calls";
-    SignalingReduction = "a reduction of signaling NaNs", "try nofpclass(snan) on the vector";
+    SignalingReduction = "a reduction of signaling NaNs, or of no lanes", "try nofpclass(snan) on the vector";
     CanonicalNan = "the payload that canonicalize gives a NaN", "try nofpclass(nan) on the operand";
     DenormalMode = "a change of the denormal mode, or an operand that it flushes and a fold may keep", "try the mode ieee on both sides";
     UnusualExtended = "an x86_fp80 whose integer bit contradicts its exponent", "try fp128";
@@ -108,7 +108,7 @@ approximations! {
     DisjointCalls = "two calls that are promised not to access the same memory",
         "try it without noalias and the calls' alias metadata on both sides";
     NoaliasResult = "a noalias result", "try it without noalias on the result on both sides";
-    MemberAsArgument = "a pointer in an aggregate argument, of which argmem may or may not speak", "try passing the pointer itself";
+    MemberAsArgument = "a pointer in a vector or aggregate argument, of which argmem may or may not speak", "try passing the pointer itself";
     WriteOnlyRead = "a read of write-only memory", "try allowing reads in the attribute";
     LongInitializes = "initializes with a long range, or on a byval parameter", "try ranges of at most 256 bytes";
     ReturnedUncaptured = "returning a parameter that is promised not to be captured",

@@ -108,6 +108,11 @@ impl Global {
             && self.variable().is_none_or(|variable| variable.initializer.is_some())
     }
 
+    /// Once a pass has removed one such global, its number may name another.
+    pub fn is_numbered(&self) -> bool {
+        self.name.parse::<u64>().is_ok()
+    }
+
     /// Whether it is an intrinsic, known or not, or a variable that LLVM gives a meaning.
     pub fn is_reserved(&self) -> bool {
         Intrinsic::is_reserved(&self.name)

@@ -107,6 +107,7 @@ impl Machine<'_> {
 
     pub(crate) fn perform(&mut self, script: usize, arguments: &[Value], result: Option<TypeId>) -> Step<Exit> {
         let mut visit = Visit { script, arguments, result, ..Visit::default() };
+        visit.leaves().try_for_each(|argument| self.hand_out(argument))?;
         let depth = self.frames.len();
         self.changes += 1;
         for (index, line) in self.context.scripts[script].lines.iter().enumerate() {

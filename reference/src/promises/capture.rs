@@ -3,7 +3,7 @@
 
 use super::{Touch, members};
 use crate::machine::Machine;
-use crate::value::{Scalar, Step, undefined_if};
+use crate::value::{Kind, Scalar, Step, undefined_if};
 use gepard_ir::Captured;
 
 impl Machine<'_> {
@@ -19,6 +19,12 @@ impl Machine<'_> {
 
     pub(crate) fn inspect(&self, pointer: Scalar, part: Captured) -> Step {
         self.doubtful_if(!self.may_capture(pointer, part), "a look at an address that is not captured")
+    }
+
+    /// A poison pointer may be replaced by any other, also by one that the callee must not capture.
+    pub(crate) fn hand_out(&self, argument: Scalar) -> Step {
+        let is_lent = self.loans.iter().any(|it| it.is_active && it.may_capture != Captured::all());
+        self.doubtful_if(argument.poison && argument.kind == Kind::Pointer && is_lent, "poison beside a promise")
     }
 
     pub(crate) fn publish(&self, value: Scalar) -> Step {

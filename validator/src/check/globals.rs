@@ -53,6 +53,8 @@ fn compare_globals(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ver
         };
     let length = |bytes: &Initializer| if let Initializer::Bytes(bytes) = bytes { Some(bytes.len()) } else { None };
     let length = length(&old).into_iter().chain(length(&new)).min().unwrap_or(1);
+    let old_size = before.variable().and_then(|it| pair.modules[0].layout.alloc_size(&pair.modules[0].types, it.ty));
+    let length = old_size.map_or(length, |size| length.min(size as usize));
     let byte = |bytes: &Initializer, index: usize| -> Scalar {
         match bytes {
             Initializer::Bytes(bytes) => bytes[index],

@@ -8,7 +8,7 @@ use gepard_ir::{ConstKind, Global, GlobalKind, Module, UnnamedAddr};
 
 fn is_mergeable(named: Named) -> bool {
     let global = named.global();
-    let is_plain = global.symbol.section.is_none() && global.thread_local.is_none() && !named.is_numbered();
+    let is_plain = global.symbol.section.is_none() && global.thread_local.is_none() && !named.global().is_numbered();
     let is_constant = global.variable().is_some_and(|variable| variable.constant);
     is_plain && is_constant && crate::world::Pair::exact_definition(named.module, named.id).is_some()
 }

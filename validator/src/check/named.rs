@@ -40,11 +40,6 @@ impl<'m> Named<'m> {
         self.usage.contents(self.id)
     }
 
-    /// Once a pass has removed one, a number may name another global.
-    pub fn is_numbered(self) -> bool {
-        self.global().name.parse::<u64>().is_ok()
-    }
-
     pub fn is_of_kind(self, other: Self) -> bool {
         std::mem::discriminant(&self.global().kind) == std::mem::discriminant(&other.global().kind)
     }

@@ -33,7 +33,8 @@ pub(super) fn judge_loss(old: Named, rest: Option<Named>, target: &Module) -> Op
     if !is_discardable(global.linkage) {
         return Some(fault(format!("The target does not export {name}, which other modules may use.")));
     }
-    if rest.is_some_and(Named::is_used) && global.linkage != Linkage::AvailableExternally && !old.is_numbered() {
+    if rest.is_some_and(Named::is_used) && global.linkage != Linkage::AvailableExternally && !old.global().is_numbered()
+    {
         return Some(fault(format!("The target still uses {name}, which no other module need define.")));
     }
     // The linker may take the rest of the group from here, and drop another module's whole one.
@@ -49,18 +50,20 @@ pub(super) fn judge_added(source: &Module, new: Named) -> Option<Verdict> {
     // It goes with its comdat, whose other definitions do not have it.
     if source.comdats.iter().any(|it| Some(&it.name) == global.symbol.comdat.as_ref())
         && new.is_used()
-        && !new.is_numbered()
+        && !new.global().is_numbered()
     {
         return Some(Reason::LinkerInterface("comdat".to_owned()).into());
     }
     let is_kept = !is_discardable(global.linkage) || new.usage.is_address_taken(new.id);
     let is_in_section = global.is_defined() && global.variable().is_some() && global.symbol.section.is_some();
-    (is_in_section && is_kept && !new.is_numbered()).then(|| Reason::LinkerInterface("section".to_owned()).into())
+    (is_in_section && is_kept && !new.global().is_numbered())
+        .then(|| Reason::LinkerInterface("section".to_owned()).into())
 }
 
 /// `None` if the two globals of one name are alike to the linker.
 pub(super) fn compare_symbols(old: Named, new: Named) -> Option<Verdict> {
-    if let Some((_, harm)) = breaches(old, new).into_iter().find(|(applies, _)| *applies && !old.is_numbered()) {
+    if let Some((_, harm)) = breaches(old, new).into_iter().find(|(applies, _)| *applies && !old.global().is_numbered())
+    {
         return Some(fault(format!("{} {harm}.", spell_global(&old.global().name))));
     }
     let (what, _) = changes(old, new).into_iter().find(|(_, has_changed)| *has_changed)?;

@@ -9,7 +9,7 @@ use crate::contract::Stakes;
 use crate::term::Site;
 use crate::value::Leaf;
 use crate::{Obstacle, Side, Unsupported};
-use gepard_ir::{ApInt, Function, Global, GlobalId, GlobalKind, Inst, Linkage, Module, Version};
+use gepard_ir::{ApInt, Function, Global, GlobalId, GlobalKind, Inst, Intrinsic, Linkage, Module, Version};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
@@ -118,6 +118,9 @@ pub struct Pair<'a> {
     pub rereads_volatile: bool,
     /// After a call that may not return, nothing is known of an object's size before it anyway.
     pub may_grow_objects: bool,
+    /// Whether either side calls an allocator with `allocsize` that is not the library's.
+    pub has_custom_sizes: bool,
+    unsigned_zeros: [FxHashMap<Option<Intrinsic>, usize>; 2],
     call_sites: [CallSites<'a>; 2],
     blocks: [FxHashMap<GlobalId, u64>; 2],
     numbers: RefCell<[FxHashMap<Site, u64>; 2]>,
@@ -197,6 +200,8 @@ impl<'a> Pair<'a> {
             has_va_arg: reach.iter().any(|reach| reach.has_va_arg),
             rereads_volatile: reach[0].rereads_volatile,
             may_grow_objects: reach[0].may_grow_objects,
+            has_custom_sizes: reach.iter().any(|reach| reach.has_custom_sizes),
+            unsigned_zeros: [0, 1].map(|side| reach[side].unsigned_zeros.clone()),
             call_sites: [0, 1].map(|side| call_sites(modules[side], &reach[side].run)),
             blocks: Default::default(),
             numbers: RefCell::default(),
@@ -278,7 +283,7 @@ impl<'a> Pair<'a> {
     fn is_refilled(&self, ids: [Option<GlobalId>; 2]) -> bool {
         let mut traits = self.sides(ids).map(|(side, id, global)| {
             let is_constant = global.variable()?.constant && self.scope.earlier.is_none();
-            let is_known = self.usage[side].is_address_taken(id) && global.name.parse::<u64>().is_err();
+            let is_known = self.usage[side].is_address_taken(id) && !global.is_numbered();
             is_known.then(|| (size(self.modules[side], global), is_constant))
         });
         matches!([traits.next(), traits.next()], [Some(Some(old)), Some(Some(new))] if old == new)
@@ -300,6 +305,13 @@ impl<'a> Pair<'a> {
         count(&self.call_sites[1]).cmp(&count(&self.call_sites[0]))
     }
 
+    /// How many more instructions with `nsz` the target has, of those whose intrinsic counts.
+    pub fn added_unsigned_zeros(&self, counts: impl Fn(Option<Intrinsic>) -> bool) -> usize {
+        let [old, new]: [usize; 2] =
+            self.unsigned_zeros.each_ref().map(|side| side.iter().filter(|it| counts(*it.0)).map(|it| it.1).sum());
+        new.saturating_sub(old)
+    }
+
     /// Whether an internal variable that can change is in reach.
     pub fn has_state(&self) -> bool {
         let is_internal = |ids| self.sides(ids).all(|(_, _, global)| is_local(global.linkage));
@@ -314,8 +326,10 @@ impl<'a> Pair<'a> {
         };
         // One with a name is compared as a symbol.
         let is_changed = |it: &SharedGlobal| {
-            let is_reshared = |(.., own): (usize, GlobalId, &Global)| own.thread_local.is_some() != it.is_thread_local;
-            it.name.parse::<u64>().is_ok() && self.is_mutable(it.ids) && self.sides(it.ids).any(is_reshared)
+            let is_reshared = |(.., own): (usize, GlobalId, &Global)| {
+                own.is_numbered() && own.thread_local.is_some() != it.is_thread_local
+            };
+            self.is_mutable(it.ids) && self.sides(it.ids).any(is_reshared)
         };
         self.globals.iter().any(is_changed)
             || [false, true].into_iter().any(|it| has(1, it) && has(0, !it) && !has(0, it))

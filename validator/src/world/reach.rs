@@ -2,12 +2,13 @@
 
 use super::usage::{asks_for_vscale, definition, walk_constants};
 use crate::contract::Contract;
+use crate::semantics::is_library_function;
 use cranelift_entity::EntitySet;
 use gepard_ir::{
     ApInt, AtomicOrdering, AttributeKind, CastOp, ConstId, ConstKind, Flags, Function, GlobalId, GlobalKind, Inst,
     Intrinsic, MdNode, Metadata, MetadataKind, Module, Op, SpecialOperand, Type, TypeId, Value,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const MAX_CONSTANTS: usize = 64;
 
@@ -38,6 +39,10 @@ pub struct Reach {
     pub rereads_volatile: bool,
     /// Whether it calls a function that surely returns and may change the mappings of memory.
     pub may_grow_objects: bool,
+    /// Whether it calls an allocator with `allocsize` that is not the library's.
+    pub has_custom_sizes: bool,
+    /// The instructions with `nsz` that are no calls of the library, by their intrinsic.
+    pub unsigned_zeros: FxHashMap<Option<Intrinsic>, usize>,
 }
 
 /// The globals that `!type` gives this identifier, each with an offset.
@@ -117,6 +122,11 @@ impl Reach {
             };
             let gives_number = matches!(inst.op, Op::ICmp(..) | Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr, _));
             self.inspections += usize::from(gives_number && is_pointer(inst.operands[0]));
+            let is_own = || !is_library_function(module.callee_name(inst));
+            self.has_custom_sizes |= module.is_call_with(inst, AttributeKind::AllocSize) && is_own();
+            if inst.op.flags().contains(Flags::NSZ) && is_own() {
+                *self.unsigned_zeros.entry(module.intrinsic(inst)).or_default() += 1;
+            }
             self.has_va_arg |= inst.op == Op::VaArg;
             self.reassociates |= inst.op.flags().contains(Flags::REASSOC);
             self.depends_on_vscale |= asks_for_vscale(module, inst)

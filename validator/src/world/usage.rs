@@ -89,6 +89,8 @@ impl Usage {
                     (Some(id), Op::Store(_), 1) | (Some(id), Op::AtomicRmw { .. } | Op::CmpXchg { .. }, 0) => {
                         self.stored.insert(id);
                     }
+                    // A volatile access may change what it reads.
+                    (Some(id), Op::Load(access), 0) if access.volatile => drop(self.stored.insert(id)),
                     (Some(id), Op::Call(_), 1) if transfers => drop(self.stored.insert(id)),
                     (Some(_), Op::Call(_), 2) if transfers => {}
                     (Some(_), Op::Load(_) | Op::Gep { .. } | Op::Call(_) | Op::Invoke { .. }, 0) => {}

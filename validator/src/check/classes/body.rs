@@ -1,8 +1,10 @@
 //! What the classes ask of one function: order, operands, and which bytes each access touches.
 
 use super::Editor;
+use crate::world::is_builtin;
 use gepard_ir::{
-    BlockId, Cfg, ConstKind, Function, GlobalId, Inst, InstId, Intrinsic, Module, Op, Type, TypeId, Value,
+    AtomicOrdering, BlockId, Cfg, ConstKind, Function, GlobalId, Inst, InstId, Intrinsic, Module, Op, Type, TypeId,
+    Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -45,7 +47,7 @@ pub enum Kind {
     Set,
 }
 
-/// An access of constant size that is not volatile.
+/// An access of constant size that is neither volatile nor ordered.
 pub struct Access {
     pub inst: InstId,
     pub kind: Kind,
@@ -116,6 +118,12 @@ impl<'m> Body<'m> {
     pub fn before(&self, inst: InstId) -> &'m [InstId] {
         let (block, index) = self.positions[&inst];
         &self.function.blocks[block].insts[..index]
+    }
+
+    /// Those after it in its block.
+    pub fn after(&self, inst: InstId) -> &'m [InstId] {
+        let (block, index) = self.positions[&inst];
+        &self.function.blocks[block].insts[index + 1..]
     }
 
     pub fn last(&self, block: BlockId) -> InstId {
@@ -234,11 +242,14 @@ impl<'m> Body<'m> {
         };
         let operand = |position: usize| inst.operands.get(position).copied();
         let length = || self.number(operand(3)?).filter(|_| operand(4).is_none_or(|it| self.number(it) == Some(0)));
-        match (&inst.op, self.module.intrinsic(inst), self.module.callee_name(inst)) {
-            (Op::Load(load), ..) if !load.volatile => {
+        let is_plain = |it: &gepard_ir::Access| {
+            !it.volatile && it.atomic.as_ref().is_none_or(|atomic| atomic.ordering == AtomicOrdering::Unordered)
+        };
+        match (&inst.op, self.module.intrinsic(inst), self.builtin_name(inst)) {
+            (Op::Load(load), ..) if is_plain(load) => {
                 [access(Kind::Load, 0, self.size_of(inst.ty), Some(Value::Inst(id))), None]
             }
-            (Op::Store(store), ..) if !store.volatile => {
+            (Op::Store(store), ..) if is_plain(store) => {
                 [access(Kind::Store, 1, self.size_of(self.type_of(inst.operands[0])), operand(0)), None]
             }
             (Op::Call(_), Some(MemCpy | MemCpyInline | MemMove), _)
@@ -251,6 +262,13 @@ impl<'m> Body<'m> {
             (Op::Call(_), Some(MemSet | MemSetInline), _) => [access(Kind::Set, 1, length(), operand(2)), None],
             _ => [None, None],
         }
+    }
+
+    /// The name of the callee, if LLVM may take it to be the library's; otherwise empty.
+    pub fn builtin_name(&self, inst: &Inst) -> &str {
+        let (name, callee) = (self.module.callee_name(inst), self.module.callee(inst));
+        let callee = callee.and_then(|id| self.module.globals[id].function());
+        if inst.op.call().is_some_and(|call| is_builtin(name, Some(self.function), call, callee)) { name } else { "" }
     }
 
     /// Each copy, as its read and its write.

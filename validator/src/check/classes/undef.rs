@@ -5,7 +5,8 @@ use super::copies::{aggregate_load, move_again, pieces};
 use super::{Class, Editor, Fold, Twins};
 use crate::contract::Contract;
 use gepard_ir::{
-    AttributeKind, BinaryOp, CastOp, ConstKind, Function, InstId, Intrinsic, ModRef, Op, Type, TypeId, Value,
+    AttributeKind, BinaryOp, CastOp, ConstKind, Function, InstId, IntPredicate, Intrinsic, ModRef, Op, Type, TypeId,
+    Value,
 };
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -17,12 +18,48 @@ pub fn find<'m>(twins: &'m Twins) -> Vec<Fold<'m>> {
     let body = &twins.source;
     let gone = || body.accesses.iter().filter(|access| twins.is_gone(access.inst));
     let copies = body.copies().filter(|[from, _]| twins.is_gone(from.inst));
-    let stores = gone().filter(|access| access.writes()).filter_map(|store| deleted_store(body, store));
+    let writes = gone().filter(|access| access.writes());
+    let stores = writes.filter_map(|store| Some(after_right_folds(twins, store, deleted_store(body, store)?)));
     let loads = gone().filter(|access| access.kind == Kind::Load).flat_map(|load| initialized(body, load));
     let paddings = gone().filter_map(|store| copied_padding(body, store));
-    let copies = copies.filter_map(|copy| shortened_copy(body, copy));
+    let copies = copies.filter_map(|copy| Some(after_right_folds(twins, copy[1], shortened_copy(body, copy)?)));
     let open = body.instructions().filter(|&(id, _)| twins.is_gone(id)).filter_map(|(id, _)| deleted_copy(body, id));
     stores.chain(paddings).chain(copies).chain(open).chain(loads).collect()
+}
+
+/// Before it deletes a write, a pass may rightly drop those that it covers, and forward its value to loads.
+fn after_right_folds<'m>(twins: &Twins, write: &Access, fold: Fold<'m>) -> Fold<'m> {
+    let body = &twins.source;
+    let is_covered = |it: &Access| matches!(it.kind, Kind::Store | Kind::Set) && write.place.covers(&it.place);
+    let types = |it: &Access| it.value.map(|value| body.type_of(value));
+    let is_forwarded = |it: &Access| {
+        (write.kind, it.kind) == (Kind::Store, Kind::Load) && it.place == write.place && types(it) == types(write)
+    };
+    let dead = lost_run(twins, body.before(write.inst).iter().rev(), is_covered);
+    let (loads, value) = (lost_run(twins, body.after(write.inst).iter(), is_forwarded), write.value);
+    let edit = move |editor: &mut Editor| {
+        dead.iter().for_each(|&(id, size)| remove_write(editor, id, size));
+        for (&(id, _), value) in loads.iter().zip(value.into_iter().cycle()) {
+            editor.wrap(id, |_, _| value);
+        }
+        (fold.edit)(editor);
+    };
+    Fold::new(fold.class, fold.instructions, fold.uses, edit)
+}
+
+/// The first of these instructions that touch memory, with their sizes, as long as they fit and the target lost them.
+fn lost_run<'i>(
+    twins: &Twins,
+    ids: impl Iterator<Item = &'i InstId>,
+    fits: impl Fn(&Access) -> bool,
+) -> Vec<(InstId, i64)> {
+    let body = &twins.source;
+    let is_pure = |id: InstId| {
+        let op = &body.function.insts[id].op;
+        matches!(op, Op::Binary(..) | Op::Cast(..) | Op::Gep { .. } | Op::ICmp(..) | Op::Select(_) | Op::Alloca { .. })
+    };
+    let lost = |&id: &InstId| body.accesses.iter().find(|it| it.inst == id && fits(it) && twins.is_gone(id));
+    ids.filter(|&&id| !is_pure(id)).map_while(lost).map(|it| (it.inst, it.place.size())).collect()
 }
 
 /// A copy of a length that is no constant, from a slot that is all uninitialized.
@@ -63,8 +100,12 @@ fn is_undef(body: &Body, value: Value, path: &[u32], depth: usize) -> bool {
             None => member(&operands[0]) && (!at.starts_with(path) || whole(&operands[1])),
         },
         Op::ExtractValue(at) => is_undef(body, operands[0], &[at, path].concat(), depth),
-        Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor, _) | Op::ICmp(..) => operands.iter().any(whole),
-        Op::Cast(CastOp::ZExt | CastOp::SExt, _) => false,
+        Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor, _)
+        | Op::ICmp(IntPredicate::Eq | IntPredicate::Ne, _) => operands.iter().any(whole),
+        // These are poison for each value that loses a bit.
+        Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, flags) if !flags.is_empty() => whole(&operands[0]),
+        Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::UiToFp | CastOp::SiToFp, _) => false,
+        Op::ICmp(..) => operands.iter().all(whole),
         Op::Cast(..) | Op::FNeg(_) | Op::Gep { .. } | Op::ExtractElement => whole(&operands[0]),
         Op::InsertElement | Op::ShuffleVector(_) | Op::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Mul, _) => {
             operands[..2].iter().all(whole)
@@ -82,7 +123,7 @@ pub fn is_uninitialized(body: &Body, place: &Place, point: InstId) -> bool {
 
 fn is_new_object(body: &Body, base: Value) -> bool {
     let Value::Inst(id) = base else { return false };
-    body.is_slot(base) || matches!(body.module.callee_name(&body.function.insts[id]), "malloc" | "_Znwm" | "_Znam")
+    body.is_slot(base) || matches!(body.builtin_name(&body.function.insts[id]), "malloc" | "_Znwm" | "_Znam")
 }
 
 /// Whether the instruction gets a pointer to the object for another use than a plain access, an offset or a marker.
@@ -94,6 +135,7 @@ fn lends(body: &Body, id: InstId, object: Value) -> bool {
             && body.number(inst.operands[3]) == Some(0)
     };
     let is_harmless = matches!(inst.op, Op::Gep { .. } | Op::ICmp(..) | Op::Load(_))
+        || (inst.op == Op::Freeze && !body.instructions().any(|(_, it)| it.operands.contains(&Value::Inst(id))))
         || body.module.intrinsic(inst).is_some_and(|it| it.is_lifetime_marker() || is_empty(it));
     let callee = body.module.callee(inst).and_then(|id| body.module.globals[id].function());
     let contract = inst.op.call().map(|call| Contract::new(Some(call), callee, call.args.len()));

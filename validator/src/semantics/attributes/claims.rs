@@ -5,6 +5,7 @@ use crate::semantics::context::{Context, Exec};
 use crate::semantics::encoding;
 use crate::semantics::memory::Memory;
 use crate::semantics::metadata::{attachment, number, tuple};
+use crate::semantics::operations::pointer::has_null_address;
 use crate::term::{FALSE, Term, float_format};
 use crate::value::{Leaf, Scalar, Value};
 use crate::{Approximation, Side};
@@ -113,11 +114,12 @@ impl Claims {
     }
 
     /// Whether a scalar breaks a claim whose breach makes it poison.
-    fn are_broken_by(&self, cx: &Context, memory: &Memory, leaf: Leaf, scalar: Scalar) -> Exec<Term> {
+    fn are_broken_by(&self, cx: &mut Context, memory: &Memory, leaf: Leaf, scalar: Scalar) -> Exec<Term> {
         let g = cx.g;
         Ok(match leaf {
             Leaf::Pointer | Leaf::PointerIn(_) => {
-                let null = if self.nonnull { memory.is_null(scalar) } else { FALSE };
+                let null =
+                    if self.nonnull { has_null_address(cx, memory, leaf.space().unwrap_or(0), scalar) } else { FALSE };
                 g.or(null, g.not(memory.is_aligned(scalar, self.align.max(1))))
             }
             Leaf::Int(width) => {

@@ -83,6 +83,15 @@ impl<'c> Invocation<'c> {
     }
 
     fn doubt_disagreements(&self, cx: &mut Context) {
+        // The claim may be one of the copy, which is no larger than its type.
+        for given in &self.call.args {
+            let Some(&Attribute::Type(_, ty)) = given.get(AttributeKind::ByVal) else { continue };
+            let claimed =
+                given.int(AttributeKind::Dereferenceable).max(given.int(AttributeKind::DereferenceableOrNull));
+            if let Some(size) = claimed.filter(|&it| cx.alloc_size(ty).is_ok_and(|size| size < it)) {
+                cx.unmodelled(Key(size).named(cx.module.callee_name(self.at.inst)), Approximation::ByvalMismatch);
+            }
+        }
         let Some(callee) = self.callee else { return };
         let [stated, declared] =
             [Abi::of_call(cx.module, self.call, callee.params.len()), Abi::of_function(cx.module, callee)];
@@ -101,15 +110,6 @@ impl<'c> Invocation<'c> {
         };
         if lists().any(passes_otherwise) {
             cx.doubt(TRUE, Approximation::ByvalMismatch);
-        }
-        // The claim may be one of the copy, which is no larger than its type.
-        for given in &self.call.args {
-            let Some(&Attribute::Type(_, ty)) = given.get(AttributeKind::ByVal) else { continue };
-            let claimed =
-                given.int(AttributeKind::Dereferenceable).max(given.int(AttributeKind::DereferenceableOrNull));
-            if let Some(size) = claimed.filter(|&it| cx.alloc_size(ty).is_ok_and(|size| size < it)) {
-                cx.unmodelled(Key(size).named(cx.module.callee_name(self.at.inst)), Approximation::ByvalMismatch);
-            }
         }
         // Older versions let `dereferenceable` hold for a whole callee even if only the call claims it.
         let may_last = cx.side == Side::Source && !callee.is_declaration() && !cx.has(Feature::DereferenceableAtPoint);

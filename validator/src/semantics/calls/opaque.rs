@@ -79,7 +79,7 @@ impl Calls<'_> {
             }
         };
         if !calls_reserved(cx.module, invocation.at.inst) {
-            note_unmodelled_promises(cx, invocation, &name);
+            note_unmodelled_promises(cx, invocation);
         }
         // These say how to make the call, and a pass drops them once it knows more.
         let is_droppable =
@@ -184,10 +184,8 @@ fn is_own_slot(cx: &Context, invocation: &Invocation, index: usize) -> bool {
 }
 
 /// What the call promises beyond its powers.
-fn note_unmodelled_promises(cx: &mut Context, invocation: &Invocation, name: &str) {
-    for kind in [A::Speculatable, A::NoCreateUndefOrPoison].into_iter().filter(|&kind| invocation.has(kind)) {
-        cx.unmodelled(Key::of(kind.keyword()).named(name), Approximation::NewGuarantee);
-    }
+fn note_unmodelled_promises(cx: &mut Context, invocation: &Invocation) {
+    invocation.note_guarantees(cx, true);
     if invocation.has(A::ReturnsTwice) {
         cx.gap(Approximation::SecondReturn);
     }

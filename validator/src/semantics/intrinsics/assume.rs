@@ -4,6 +4,7 @@ use crate::Approximation;
 use crate::semantics::calls::Invocation;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Memory;
+use crate::semantics::operations::pointer::has_null_address;
 use crate::term::{FALSE, Graph, TRUE, Term};
 use crate::value::{Scalar, Value};
 use gepard_ir::AttributeKind;
@@ -28,6 +29,10 @@ pub fn assume(cx: &mut Context, memory: &Memory, call: &Invocation) -> Exec<Term
         }
         let operands = cx.well_defined(&operands, "an operand of an assumption is poison or undef");
         let holds = match (kind, &operands[..]) {
+            (Some(AttributeKind::NonNull), &[pointer]) if pointer.is_pointer() => {
+                let space = cx.space_of(call.operation.types[call.operation.types.len() - later.len() - 1])?;
+                Some(g.not(has_null_address(cx, memory, space, pointer)))
+            }
             (Some(kind), _) => attribute_holds(cx, memory, kind, &operands),
             (None, &[a, b]) if bundle.tag == "separate_storage" && a.is_pointer() && b.is_pointer() => {
                 let [a, b] = [a, b].map(|it| memory.resolve(cx.facts(), it));
@@ -56,7 +61,6 @@ fn attribute_holds(cx: &Context, memory: &Memory, kind: AttributeKind, operands:
         g.or(g.is_zero(size), memory.is_dereferenceable(cx, pointer, size))
     };
     Some(match (kind, numbers) {
-        (AttributeKind::NonNull, []) => g.not(memory.is_null(pointer)),
         (AttributeKind::Align, [align, offset @ ..]) => {
             let back = offset.first().map_or(cx.world.word(0), |offset| g.sext(offset.bits, pointer_bits));
             is_multiple(memory, Scalar { bits: memory.distance(back, pointer.bits), ..pointer }, align.bits)

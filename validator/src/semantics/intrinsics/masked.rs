@@ -6,7 +6,7 @@ use crate::semantics::access::{Monitor, Range, align_at};
 use crate::semantics::calls::Invocation;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::operations::float::with_fast_math;
-use crate::term::FALSE;
+use crate::term::{FALSE, TRUE};
 use crate::value::{Scalar, Shape, Value};
 use gepard_ir::{AttributeKind, Intrinsic, ModRef, Type, TypeId};
 use std::rc::Rc;
@@ -69,6 +69,11 @@ pub fn access(cx: &mut Context, monitor: &mut Monitor, intrinsic: Intrinsic, cal
         _ => return Ok(None),
     };
     let access = if stores { ModRef::WRITE } else { ModRef::READ };
+    let effects = call.contract().effects;
+    if addressing == Addressing::Scattered && effects.argument.contains(access) != effects.other.contains(access) {
+        cx.doubt(TRUE, Approximation::MemberAsArgument);
+        cx.gap(Approximation::MemberAsArgument);
+    }
     let value = Masked { addressing, access, pointers, align, mask, data, ty }.run(cx, monitor, call)?;
     value
         .map(|value| if stores { Ok(Value::new()) } else { with_fast_math(cx, call.call.flags, ty, value) })

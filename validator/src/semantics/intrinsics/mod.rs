@@ -213,7 +213,7 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
             return rearranged(cx, call, Some(vector::splice(cx, intrinsic, args)));
         }
         I::VectorCompress => {
-            let compressed = vector::compress(cx, args);
+            let compressed = vector::compress(cx, args, cx.leaf(call.ty())?);
             return rearranged(cx, call, Some(compressed));
         }
         I::ExtractLastActive => return rearranged(cx, call, Some(vector::last_active(g, args))),

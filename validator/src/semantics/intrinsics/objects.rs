@@ -4,12 +4,11 @@ use crate::Approximation;
 use crate::semantics::access::Monitor;
 use crate::semantics::calls::Invocation;
 use crate::semantics::context::{Context, Exec};
-use crate::semantics::library::is_library_function;
 use crate::semantics::memory::Memory;
 use crate::semantics::operations::float::convertible_width;
 use crate::term::{Choice, FALSE, TRUE};
 use crate::value::{Scalar, Value};
-use gepard_ir::{AttributeKind, ConstId, ConstKind, InstId, Intrinsic, Module, Op};
+use gepard_ir::{ConstId, ConstKind, InstId, Intrinsic, Module, Op};
 
 /// The promise is not checked, and the result is the pointer, which comes last.
 pub fn invariant(cx: &mut Context, memory: &Memory, intrinsic: Intrinsic, args: &[Value]) -> Value {
@@ -36,10 +35,7 @@ pub fn size(cx: &mut Context, memory: &Memory, call: &Invocation) -> Exec<Value>
     }
     // LLVM answers with the size that was asked for, whatever the allocator gave.
     let has_failed = g.and(null_is_unknown, g.and(g.bool(constant(cx, call).is_none()), memory.is_null(pointer)));
-    let may_be_larger = call.at.function.instructions().any(|(_, inst)| {
-        cx.module.is_call_with(inst, AttributeKind::AllocSize) && !is_library_function(cx.module.callee_name(inst))
-    });
-    cx.doubt(g.or(has_failed, g.bool(may_be_larger)), Approximation::LargerResult);
+    cx.doubt(g.or(has_failed, g.bool(cx.world.pair.has_custom_sizes)), Approximation::LargerResult);
     let is_bound = g.and(is_bound, g.not(g.and(null_is_unknown, memory.is_null(pointer))));
     Ok([Scalar::number(g.ite(g.or(is_bound, pointer.poison), wish, unknown), FALSE)].into())
 }

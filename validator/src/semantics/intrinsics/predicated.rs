@@ -5,6 +5,7 @@ use super::{Parts, float, integer};
 use crate::Approximation;
 use crate::semantics::calls::Invocation;
 use crate::semantics::context::{Context, Exec};
+use crate::semantics::encoding;
 use crate::semantics::operations::float::{Floats, binary as float_binary};
 use crate::semantics::operations::{self, Operation, operate};
 use crate::term::{FALSE, Input, Key, Kind, Signedness, Term};
@@ -84,6 +85,14 @@ fn comparison(cx: &Context, call: &Invocation) -> Exec<Option<Op>> {
 /// Combines the start value with the lanes that are on, in order.
 fn reduce(cx: &mut Context, intrinsic: Intrinsic, call: &Invocation, active: &Value) -> Exec<Option<Value>> {
     let (g, mut all) = (cx.g, call.args[0][0]);
+    // The LangRef gives it the start, and also what an operation with a neutral value makes of that.
+    if let Ok(Floats { format, flags, .. }) = Floats::of(cx, call.ty(), call.call.flags) {
+        let start = encoding::unpack(g, format, all.bits).0;
+        let is_free_zero = g.and(g.bool(flags.contains(Flags::NSZ)), g.is_float_zero(format, start));
+        let is_free_nan = g.and(g.bool(!flags.contains(Flags::NNAN)), g.is_nan(format, start));
+        let is_empty = g.not(g.any(active.iter().map(|on| on.bits)));
+        cx.doubt(g.and(is_empty, g.or(is_free_zero, is_free_nan)), Approximation::SignalingReduction);
+    }
     for (index, (&lane, on)) in (0..).zip(call.args[1].iter().zip(active)) {
         cx.point.scalar = index;
         cx.world.pay();

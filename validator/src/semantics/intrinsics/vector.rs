@@ -5,7 +5,7 @@ use crate::Approximation;
 use crate::semantics::calls::Invocation;
 use crate::semantics::context::{Context, Exec};
 use crate::term::{Choice, FALSE, Graph, Key, TRUE, Term};
-use crate::value::{Scalar, Value};
+use crate::value::{Leaf, Scalar, Value};
 use gepard_ir::{Feature, Intrinsic, TypeId};
 
 /// The index is scaled if the part is scalable.
@@ -65,8 +65,8 @@ pub fn splice(cx: &Context, intrinsic: Intrinsic, args: &[Value]) -> Value {
         .collect()
 }
 
-/// Moves the lanes that are on to the front.
-pub fn compress(cx: &mut Context, args: &[Value]) -> Value {
+/// Moves the lanes that are on to the front. One undef lane of the mask makes all lanes undef.
+pub fn compress(cx: &mut Context, args: &[Value], leaf: Leaf) -> Value {
     let g = cx.g;
     cx.doubt(cx.world.may_hold_undef(&args[1]), Approximation::PoisonMask);
     let (mut result, mut count) = (args[2].clone(), g.zero(16));
@@ -77,6 +77,12 @@ pub fn compress(cx: &mut Context, args: &[Value]) -> Value {
         count = g.add(count, g.zext(on.bits, 16));
     }
     let is_broken = g.any(args[1].iter().map(|on| on.poison));
+    if cx.world.holds_undef(&args[1]) {
+        let is_open = cx.definedness(&args[1]).1;
+        for (index, lane) in (0..).zip(&mut result) {
+            *lane = Scalar::select(g, is_open, cx.undef(leaf, cx.point.site.then(index), Key::default()), *lane);
+        }
+    }
     result.into_iter().map(|lane| lane.or_poison(g, is_broken)).collect()
 }
 

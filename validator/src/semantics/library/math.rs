@@ -1,6 +1,6 @@
 //! The functions of libm. Each is an intrinsic or an instruction that may also set `errno`.
 
-use super::{Prototype, is_library_function};
+use super::Prototype;
 use crate::contract::{Contract, Powers};
 use crate::semantics::access::Monitor;
 use crate::semantics::attributes::promises::Touch;
@@ -15,7 +15,7 @@ use crate::term::{Choice, FALSE, Input, Key, Rounding, Term};
 use crate::value::{Leaf, Scalar, Value};
 use crate::world::{block, named_nodes};
 use crate::{Approximation, Side};
-use gepard_ir::{AttributeKind, BinaryOp, Flags, FloatKind, Function, Intrinsic, ModRef};
+use gepard_ir::{AttributeKind, BinaryOp, Flags, FloatKind, Intrinsic, ModRef};
 
 /// `None` if there is no such function.
 pub(super) fn call(
@@ -65,17 +65,10 @@ pub(super) fn call(
 /// intrinsic with that flag for each call.
 fn extreme(cx: &mut Context, call: &Invocation, which: Extreme) -> Exec<Value> {
     let pair = cx.world.pair;
-    let added = |counts: &dyn Fn(Option<Intrinsic>) -> bool| {
-        let [old, new] = [Side::Source, Side::Target].map(|side| {
-            let (module, insts) = (pair.module(side), pair.function(side).into_iter().flat_map(Function::instructions));
-            let flagged = insts.map(|it| it.1).filter(|it| it.op.flags().contains(Flags::NSZ));
-            flagged.filter(|it| !is_library_function(module.callee_name(it)) && counts(module.intrinsic(it))).count()
-        });
-        if cx.side == Side::Source { new.saturating_sub(old) } else { 0 }
-    };
     let twin = if which == Extreme::Min { Intrinsic::MinNum } else { Intrinsic::MaxNum };
     let calls = pair.calls_of(Side::Source, cx.module.callee_name(call.at.inst)).len();
-    let (is_loose, may_be_loose) = (added(&|it| it == Some(twin)) >= calls.max(1), added(&|_| true) > 0);
+    let is_loose = cx.side == Side::Source && pair.added_unsigned_zeros(|it| it == Some(twin)) >= calls.max(1);
+    let may_be_loose = cx.side == Side::Source && pair.added_unsigned_zeros(|_| true) > 0;
     let floats = Floats::of(cx, call.ty(), if is_loose { call.call.flags | Flags::NSZ } else { call.call.flags })?;
     Ok(floats.each(cx, &call.args, |cx: &mut Context, floats: Floats, [a, b]: [Scalar; 2]| {
         let (g, result) = (cx.g, float::extreme(which, Nans::QuietAreIgnored)(cx, floats, [a, b]));

@@ -55,8 +55,8 @@ pub(super) fn require_string(cx: &mut Context, monitor: &mut Monitor, call: &Inv
 }
 
 /// `None` unless the format at this position is a constant that takes its arguments in order, and stores nothing.
-fn formatted(cx: &mut Context, memory: &Memory, call: &Invocation, position: usize) -> Option<Vec<Piece>> {
-    let format = constant_string(cx, memory, call.args[position][0])?;
+fn formatted(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, position: usize) -> Option<Vec<Piece>> {
+    let format = constant_string(cx, &monitor.memory, call.args[position][0])?;
     let (mut rest, mut arguments, mut pieces) = (&format[..], position + 1..call.args.len(), Vec::new());
     while let Some(start) = rest.iter().position(|&it| it == b'%') {
         pieces.extend(literal(cx, &rest[..start]));
@@ -69,7 +69,9 @@ fn formatted(cx: &mut Context, memory: &Memory, call: &Invocation, position: usi
                 pieces.push(character(cx, arguments.next().map(|it| &call.args[it]).filter(|it| !it[0].is_pointer())?))
             }
             "%s" => {
-                pieces.extend(string(cx, memory, call, arguments.next().filter(|&it| call.args[it][0].is_pointer())?))
+                let position = arguments.next().filter(|&it| call.args[it][0].is_pointer())?;
+                require_string(cx, monitor, call, position);
+                pieces.extend(string(cx, &monitor.memory, call, position));
             }
             // In a replay all numbers are known.
             "%d" | "%u"
@@ -128,16 +130,7 @@ pub(super) fn call(
         ("snprintf", [Pointer, Int(_), Pointer, ..]) => require_string(cx, monitor, call, 2),
         _ => {}
     }
-    // The text of these is taken from the module, and yet the call reads it.
-    for position in call.callee.map_or(0, |it| it.params.len())..call.args.len() {
-        if let [pointer] = call.args[position][..]
-            && pointer.is_pointer()
-            && constant_string(cx, &monitor.memory, pointer).is_some()
-        {
-            require_string(cx, monitor, call, position);
-        }
-    }
-    let (pair, memory) = (cx.world.pair, &monitor.memory);
+    let pair = cx.world.pair;
     let is_replaced = |name: &str| pair.calls_of(Side::Target, name).len() > pair.calls_of(Side::Source, name).len();
     let is_dropped = pair.calls_of(Side::Target, prototype.name).is_empty();
     // As unknown calls, two that a pass merged still match although their format is no longer a constant.
@@ -147,12 +140,12 @@ pub(super) fn call(
             return Ok(print_to_memory(cx, monitor, prototype, call, width));
         }
         _ if !is_needed => return Ok(None),
-        ("printf", [Pointer, ..]) => (None, formatted(cx, memory, call, 0)),
-        ("fprintf", [Pointer, Pointer, ..]) => (Some(0), formatted(cx, memory, call, 1)),
+        ("printf", [Pointer, ..]) => (None, formatted(cx, monitor, call, 0)),
+        ("fprintf", [Pointer, Pointer, ..]) => (Some(0), formatted(cx, monitor, call, 1)),
         ("puts", [Pointer]) => {
-            (None, Some(string(cx, memory, call, 0).into_iter().chain(literal(cx, b"\n")).collect()))
+            (None, Some(string(cx, &monitor.memory, call, 0).into_iter().chain(literal(cx, b"\n")).collect()))
         }
-        ("fputs", [Pointer, Pointer]) => (Some(1), Some(string(cx, memory, call, 0))),
+        ("fputs", [Pointer, Pointer]) => (Some(1), Some(string(cx, &monitor.memory, call, 0))),
         ("putchar", [Int(_)]) => (None, Some(vec![character(cx, &call.args[0])])),
         ("fputc" | "putc", [Int(_), Pointer]) => (Some(1), Some(vec![character(cx, &call.args[0])])),
         ("fwrite", [Pointer, Int(_), Int(_), Pointer]) => (Some(3), items(cx, monitor, call)),
@@ -179,13 +172,6 @@ pub(super) fn call(
         let success = cx.world.input(Input::Opaque(Key::of("fputs")), (width - 1).max(1), &[]);
         let result = if prototype.name == "fputs" { cx.g.zext(success, width) } else { cx.g.zero(width) };
         return Ok(Some([Scalar::number(result, FALSE)].into()));
-    }
-    for piece in &pieces {
-        if let Piece::Argument(conversion, position) = piece
-            && conversion == "%s"
-        {
-            require_string(cx, monitor, call, *position);
-        }
     }
     write(cx, monitor, calls, call, stream, &pieces)?;
     // Each function has a result of its own, and `fwrite` counts in items.
@@ -252,7 +238,7 @@ fn print_to_memory(
 ) -> Option<Value> {
     let (g, to, is_limited) = (cx.g, call.args[0][0], prototype.name == "snprintf");
     let room = if is_limited { g.value_u64(call.args[1][0].bits)? } else { u64::MAX };
-    let pieces = formatted(cx, &monitor.memory, call, 1 + usize::from(is_limited))?;
+    let pieces = formatted(cx, monitor, call, 1 + usize::from(is_limited))?;
     let length = match &pieces[..] {
         [Piece::Argument(conversion, position)] if conversion == "%s" && !is_limited => {
             copy_string(cx, monitor, call, to, *position)

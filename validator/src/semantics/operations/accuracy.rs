@@ -80,6 +80,14 @@ pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst)
     // An operation that has the flags may have been simplified into the likeness of one that lacks them.
     let all_remain = old.iter().filter(|it| it.1).all(|&it| it.0 != own && count(&new, it) >= count(&old, it));
     if count(&new, (own, false)) >= count(&old, (own, false)) {
+        // What is rewritten into one operation must all have had its flags.
+        let strict = |module: &Module, function: &Function| {
+            let alike = function.instructions().filter(|(_, it)| family(module, it) == family(cx.module, inst));
+            alike.filter(|(_, it)| !it.op.flags().contains(flags & REWRITING)).count()
+        };
+        if count(&old, (own, true)) == 0 && strict(cx.module, function) < strict(pair.modules[0], source) {
+            cx.gap(Approximation::RewritingFlags);
+        }
         return;
     }
     if all_remain {
@@ -88,6 +96,16 @@ pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst)
     } else {
         // It may have taken over the uses of one that lacks the flags.
         cx.gap(Approximation::RewritingFlags);
+    }
+}
+
+/// Passes rewrite the operations of one family into each other.
+fn family<'m>(module: &'m Module, inst: &Inst) -> &'m str {
+    match inst.op {
+        Op::Binary(BinaryOp::FSub, _) => "fadd",
+        Op::Binary(BinaryOp::FDiv, _) => "fmul",
+        Op::Call(_) => module.callee_name(inst),
+        ref op => op.keyword(),
     }
 }
 

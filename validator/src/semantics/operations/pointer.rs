@@ -197,6 +197,17 @@ pub fn doubt_high_bits(cx: &mut Context, memory: &Memory, both: [Scalar; 2]) {
     cx.doubt(g.and(g.eq(low_a, low_b), g.ne(a, b)), Approximation::BitsAboveIndex);
 }
 
+/// Whether `nonnull` is broken. It looks at the bits that a comparison does.
+pub fn has_null_address(cx: &mut Context, memory: &Memory, space: u32, pointer: Scalar) -> Term {
+    let (g, is_null, width) = (cx.g, memory.is_null(pointer), memory.space(space).index_bits);
+    if !cx.has(Feature::ComparesIndexBits) || width == memory.space(space).pointer_bits {
+        return is_null;
+    }
+    let looks_null = g.is_zero(g.extract(memory.address(pointer), 0, width));
+    cx.doubt(g.and(looks_null, g.not(is_null)), Approximation::BitsAboveIndex);
+    looks_null
+}
+
 /// `llvm.ptrmask`.
 pub fn mask(memory: &Memory, space: u32, [pointer, mask]: [Scalar; 2]) -> Scalar {
     let (g, width) = (memory.g(), memory.space(space).index_bits);
