@@ -167,8 +167,9 @@ approximations! {
     ReturnedSlot = "an access that memory allows only if a callee hands back a local object", "try it without memory on the function";
     UnmarkedAllocation = "a pointer from a callee that may be to a new object, without noalias", "try noalias on the result";
     LargerResult = "the size of an allocation that failed, or is larger than allocsize says", "try an alloca in its place";
-    AllocatorEffects = "an allocator that may access the program's memory, some of whose calls were elided",
+    AllocatorEffects = "an allocator that may access the program's memory or fill its objects, some of whose calls were elided",
         "try memory(inaccessiblemem: readwrite) on it";
+    LaterFree = "a free that the target makes only after a call", "try the same order on both sides";
     MismatchedFamily = "an elided free by another family of allocators", "try one alloc-family for both";
     ImpossibleAllocation = "an allocation of an impossible size, which a pass may elide", "try assuming that the size is less than half of the address space";
     AllocationInOtherSpace = "an allocation through a pointer, or whose result is no pointer of address space 0", "try a direct call with such a result";

@@ -43,7 +43,7 @@ fn compare_globals(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ver
     let evaluate = |side: Side, global: &gepard_ir::Global| {
         let initializer = definition(&global.kind).ok_or(Stop::TooLarge)?;
         let (memory, bytes, ledger) = evaluate_initializer(&world, side, settings, initializer)?;
-        Ok((memory, bytes.ok_or(Stop::TooLarge)?, ledger.unmodelled))
+        Ok((memory, bytes.ok_or(Stop::TooLarge)?, ledger))
     };
     let ((old_memory, old, assumed), (new_memory, new, promised)) =
         match evaluate(Side::Source, before).and_then(|old| Ok((old, evaluate(Side::Target, after)?))) {
@@ -79,7 +79,8 @@ fn compare_globals(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ver
     let difference = match first_difference(&model) {
         Some(offset) => Some(offset),
         None => match solving(&world, solver, |solver| solver.solve(&Query { g, formula, axioms: &axioms, sampler })) {
-            Solution::Unsat if promised.iter().any(|it| !assumed.contains(it)) => None,
+            Solution::Unsat if promised.unmodelled.iter().any(|it| !assumed.unmodelled.contains(it)) => None,
+            Solution::Unsat if !assumed.gaps.is_empty() || !promised.gaps.is_empty() => None,
             Solution::Unsat => return Verdict::Correct { source_always_ub: false },
             Solution::Sat(model) => first_difference(&model),
             Solution::Unknown => None,

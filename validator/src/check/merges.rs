@@ -24,10 +24,12 @@ pub(super) fn merged_source(modules: &Modules) -> Option<Module> {
     let mut merged = None;
     for old in lost.into_iter().filter(|old| is_local(old.global().linkage) && old.usage.is_used(old.id)) {
         let takes_it = |kept: &Named| {
-            let is_aligned = modules.find(1, &kept.global().name).is_some_and(|it| it.alignment() >= old.alignment());
+            let serves = |new: Named| new.alignment() >= old.alignment() && (is_unnamed(old) || !is_unnamed(new));
             let is_alike =
                 kept.contents() == old.contents() && kept.global().address_space == old.global().address_space;
-            is_alike && is_aligned && (is_unnamed(old) || is_unnamed(*kept))
+            is_alike
+                && modules.find(1, &kept.global().name).is_some_and(serves)
+                && (is_unnamed(old) || is_unnamed(*kept))
         };
         let Some(index) = kept.iter().position(takes_it) else { continue };
         // Two significant addresses never become one.

@@ -218,7 +218,9 @@ impl<'m> Modules<'m> {
         // Hidden state is judged through the functions that reach it, but no pass has a reason to change a constant.
         let is_state = is_hidden && global.variable().is_some_and(|variable| !variable.constant);
         let is_changed = match (old.contents() == new.contents() && old.is_of_kind(new), local) {
-            (true, true) if old.global().is_numbered() => false,
+            (true, true) if global.is_numbered() => {
+                !self.keeps_interface([id, other]) && old.is_known_outside() && new.is_known_outside()
+            }
             (true, true) => is_less_aligned || (!self.keeps_interface([id, other]) && old.is_known_outside()),
             (true, false) => !self.keeps_interface([id, other]),
             (false, _) => !is_state,

@@ -62,9 +62,23 @@ impl<'m> Named<'m> {
         self.module.comdats.iter().find(|comdat| Some(&comdat.name) == self.global().symbol.comdat.as_ref())
     }
 
-    /// Whether other modules can name it, or are plainly given its address: in an exported variable, or by an exported
-    /// function that stores it in one, returns it or passes it to a declared function.
+    /// Whether other modules can name it, or are plainly given its address: in a variable or an alias that they know, or
+    /// by an exported function that stores it in an exported variable, returns it or passes it to a declared function.
     pub fn is_known_outside(self) -> bool {
+        let (mut pending, mut seen) = (vec![self], EntitySet::new());
+        while let Some(named) = pending.pop() {
+            if !is_local(named.global().linkage) {
+                return true;
+            }
+            if seen.insert(named.id) && self.usage.is_address_taken(named.id) {
+                let all = self.module.order.iter().map(|&id| Self { id, ..self });
+                pending.extend(all.filter(|it| named.is_shown_by(it.global())));
+            }
+        }
+        false
+    }
+
+    fn is_shown_by(self, global: &Global) -> bool {
         let module = self.module;
         let holds = |root: ConstId| {
             let mut found = false;
@@ -84,11 +98,9 @@ impl<'m> Named<'m> {
                 || module.callee(inst).is_some_and(is_declared);
             leaves && inst.operands.iter().any(|operand| matches!(*operand, Value::Const(id) if holds(id)))
         };
-        let shows = |global: &Global| match global.function() {
-            Some(function) => function.instructions().any(hands_out),
-            None => !global.name.ends_with(".used") && definition(&global.kind).is_some_and(holds),
-        };
-        let mut exported = module.order.iter().map(|&id| &module.globals[id]).filter(|it| !is_local(it.linkage));
-        !is_local(self.global().linkage) || (self.usage.is_address_taken(self.id) && exported.any(shows))
+        match global.function() {
+            Some(function) => !is_local(global.linkage) && function.instructions().any(hands_out),
+            None => definition(&global.kind).is_some_and(holds),
+        }
     }
 }

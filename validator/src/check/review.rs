@@ -7,7 +7,7 @@ use super::context::Sequence;
 use super::lists::Hooks;
 use super::modules::{Callee, Duty, Modules, Roots};
 use super::state::State;
-use crate::world::{Scope, is_placed_here};
+use crate::world::{Pair, Scope, is_placed_here};
 use crate::{Approximation, Judgement, Options, Reason, Verdict};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -179,7 +179,9 @@ impl<'a> Review<'a> {
     fn check_global(&self, decider: &mut dyn Decide, roots: Roots) -> Verdict {
         let verdict = decider.decide(self.modules, &Task::Variable(roots));
         // Otherwise the linker may take the initializer of a module whose constructor was not run ahead.
-        let is_own = is_placed_here(&self.modules.modules[0].globals[roots[0]]);
+        let is_own = [0, 1]
+            .into_iter()
+            .all(|side| Pair::exact_definition(self.modules.modules[side], roots[side]).is_some_and(is_placed_here));
         match &verdict {
             Verdict::Unknown { reason: Reason::ConstructedInitializer }
                 if is_own && self.modules.keeps_interface(roots) =>

@@ -38,7 +38,7 @@ pub(super) fn judge_loss(old: Named, rest: Option<Named>, target: &Module) -> Op
         return Some(fault(format!("The target still uses {name}, which no other module need define.")));
     }
     // The linker may take the rest of the group from here, and drop another module's whole one.
-    let comdat = global.symbol.comdat.as_ref().filter(|_| !is_local(global.linkage))?;
+    let comdat = old.object()?.global().symbol.comdat.as_ref().filter(|_| !is_local(global.linkage))?;
     let is_member = |id: &GlobalId| target.globals[*id].symbol.comdat.as_ref() == Some(comdat);
     target.order.iter().any(is_member).then(|| Reason::LinkerInterface("comdat".to_owned()).into())
 }
@@ -249,6 +249,8 @@ fn loses_place(old: Named, new: Named) -> bool {
         && old.usage.is_address_taken(old.id)
         && before.unnamed_addr != Some(UnnamedAddr::Global);
     (is_significant && old.usage.find(&object.global().name).is_some())
+        // A definition that is merged anyway may leave its comdat.
+        || (object.comdat() != old.comdat() && (object.comdat().is_some() || before.linkage == Linkage::External))
         || object.global().align < before.align
         || object.global().symbol.section != before.symbol.section
         || layout_of_code(object) != layout_of_code(old)

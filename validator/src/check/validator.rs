@@ -107,8 +107,11 @@ impl Validator {
         self.solver.start(self.options.solver_budget_ms);
         let settings = self.checker(&pair, 0).settings();
         let (verdict, global) = (check_global(&mut self.solver, &pair, &settings), &pair.modules[0].globals[roots[0]]);
+        let may_change = !pair.usage[0].is_unchanging(pair.modules[0], roots[0]);
         match verdict {
-            Verdict::Incorrect(_) if Hooks::Constructors.differ(modules) => Reason::ConstructedInitializer.into(),
+            Verdict::Incorrect(_) if may_change && Hooks::Constructors.differ(modules) => {
+                Reason::ConstructedInitializer.into()
+            }
             Verdict::Incorrect(_)
                 if global.metadata.iter().any(|attachment| attachment.kind == MetadataKind::VCallVisibility) =>
             {

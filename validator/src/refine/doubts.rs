@@ -51,6 +51,7 @@ impl Runs<'_> {
                 (self.has_refined_pointers(call), Approximation::RefinedPointer),
                 (self.has_replaced_slots(call), Approximation::ReplaceableSlot),
                 (self.may_be_swapped(call), Approximation::DisjointCalls),
+                (self.is_freed_later(call), Approximation::LaterFree),
                 (g.bool(self.may_be_overwritten(call)), Approximation::WriteOnlyCall),
                 (g.bool(self.is_retyped(call)), Approximation::CallingConvention),
             ];
@@ -164,6 +165,23 @@ impl Runs<'_> {
             g.and(old.guard, g.any(moved.map(|new| g.and(new.guard, g.eq(new.index, old.index)))))
         };
         g.any(self.source.calls.iter().filter(is_apart).filter(|it| it.name != call.name).map(takes_place))
+    }
+
+    /// The target frees after the call what the source freed before it. No callee can tell, but in the model one can.
+    fn is_freed_later(&self, call: &CallRecord) -> Term {
+        let (g, source, target) = (&self.world.g, &self.source.memory, &self.target.memory);
+        if source.freed_blocks(0).next().is_none() {
+            return FALSE;
+        }
+        let was_freed = |leaf: Term| {
+            let is_alive = |frees: usize| source.was_alive(&Facts::default(), leaf, frees);
+            if target.outer(leaf) == FALSE { FALSE } else { g.and(is_alive(0), g.not(is_alive(call.view.frees))) }
+        };
+        let is_late = |new: &CallRecord| {
+            let later = g.any(target.freed_blocks(new.view.frees).map(|block| target.by_block(block, was_freed)));
+            g.all([new.guard, g.eq(new.index, call.index), later])
+        };
+        g.any(namesakes(&self.target.calls, call).map(is_late))
     }
 
     /// A call that only sets `errno` may go if something else sets it later.

@@ -193,13 +193,15 @@ impl<'r> Runs<'r> {
                         g.bool(other.align >= local.align)
                     };
                     let same = g.all([local.made, other.made, g.eq(local.identity, other.identity)]);
-                    let has_layout =
-                        g.and(g.eq(local.extent.size, other.extent.size), g.bool(local.align == other.align));
+                    let has_layout = g.and(
+                        g.eq(local.extent.size, other.extent.size),
+                        local.asked_alignment.zip(other.asked_alignment).map_or(FALSE, |(old, new)| g.eq(old, new)),
+                    );
                     let frees_alike = g.implies(
                         local.is_handed_over,
                         g.and(
                             g.eq(local.family, other.family),
-                            g.implies(g.bool(local.is_freed_by_layout), has_layout),
+                            g.implies(g.bool(local.asked_alignment.is_some()), has_layout),
                         ),
                     );
                     placement.push(

@@ -132,9 +132,13 @@ impl Usage {
         self.address_taken.contains(&id)
     }
 
+    pub fn is_pointed_to(&self, id: GlobalId) -> bool {
+        self.address_taken.contains(&id) || self.picked.contains(&id)
+    }
+
     /// Each call of the function names it.
     pub fn is_called_by_name(&self, module: &Module, id: GlobalId) -> bool {
-        self.is_hidden(module, id) && !self.picked.contains(&id)
+        is_local(module.globals[id].linkage) && !self.is_pointed_to(id)
     }
 
     /// No pointer to the global can reach other code.

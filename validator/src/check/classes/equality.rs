@@ -2,7 +2,7 @@
 
 use super::body::{Body, MAX_DEPTH};
 use super::{Class, Editor, Fold, Twins};
-use gepard_ir::{BinaryOp, BlockId, CastOp, ConstKind, InstId, IntPredicate, Intrinsic, Op, Value};
+use gepard_ir::{BinaryOp, BlockId, CastOp, ConstKind, InstId, IntPredicate, Intrinsic, Op, Type, Value};
 
 /// One operand of an instruction.
 #[derive(Clone, Copy, PartialEq)]
@@ -144,7 +144,12 @@ fn equalities(body: &Body, condition: Value, holds: bool, depth: usize) -> Vec<(
 
 fn compared_pointers(body: &Body, operands: [Value; 2]) -> Option<[Value; 2]> {
     let pointer = |value: Value| match body.operation(value) {
-        Some((Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr, _), operands)) => Some(operands[0]),
+        Some((Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr, _), operands)) => {
+            let types = &body.module.types;
+            let Type::Ptr(space) = types[types.scalar(body.type_of(operands[0]))] else { return None };
+            let is_whole = types.int_bits(types.scalar(body.type_of(value)))? >= body.module.layout.index_bits(space);
+            is_whole.then_some(operands[0])
+        }
         _ => body.holds_pointers(value).then_some(value),
     };
     let both = match operands.map(pointer) {

@@ -153,9 +153,20 @@ fn is_blank(body: &Body, place: &Place, point: InstId, depth: usize) -> bool {
         (Some(value), _) => is_undef(body, value, &[], depth),
         (None, copy) => copy.is_some_and(|[from, _]| is_blank(body, &from.place, from.inst, depth)),
     };
+    // A pointer from before the start of its life reaches it too.
+    let is_lent = body.instructions().any(|(id, _)| lends(body, id, place.base) && body.may_precede(id, point));
+    let may_write_aside = |id: InstId| {
+        let inst = &body.function.insts[id];
+        match inst.op {
+            Op::Store(_) => !body.is_slot(body.root(inst.operands[1])),
+            Op::Call(_) => !body.module.intrinsic(inst).is_some_and(Intrinsic::is_lifetime_marker),
+            Op::Invoke { .. } | Op::AtomicRmw { .. } | Op::CmpXchg { .. } => true,
+            _ => false,
+        }
+    };
     let initializes = |id: InstId| {
         let mut writes = body.accesses.iter().filter(|it| it.inst == id && it.writes() && it.place.overlaps(place));
-        lends(body, id, place.base) || writes.any(|write| !writes_undef(write))
+        lends(body, id, place.base) || (is_lent && may_write_aside(id)) || writes.any(|write| !writes_undef(write))
     };
     let (mut pending, mut seen) = (vec![(body.block(point), body.before(point))], FxHashSet::default());
     while let Some((block, earlier)) = pending.pop() {

@@ -9,6 +9,8 @@ use gepard_ir::{
 impl Editor<'_> {
     /// Gives a declared function the body that `write` emits, which returns what that does.
     pub fn define(module: &mut Module, id: GlobalId, write: impl FnOnce(&mut Editor) -> Option<Value>) {
+        // Otherwise a flag of the module could let another body take its place.
+        module.globals[id].symbol.dso_local = true;
         let Some(function) = module.globals[id].function_mut() else { return };
         function.order.push(function.blocks.push(Block::default()));
         Editor::edit(module, id, |editor| {

@@ -1,7 +1,7 @@
 //! A call instruction whose arguments have been evaluated, whatever it calls.
 
 use crate::contract::{Contract, Powers};
-use crate::semantics::access::{Manner, Range};
+use crate::semantics::access::{Manner, Monitor, Range};
 use crate::semantics::attributes::abi::{Abi, CallAbi, signature_of};
 use crate::semantics::attributes::aliasing::Tags;
 use crate::semantics::attributes::claims::{Claims, apply_metadata, is_dereferenceable};
@@ -153,6 +153,13 @@ impl<'c> Invocation<'c> {
                 cx.unmodelled(key, Approximation::NewGuarantee);
             }
         }
+    }
+
+    pub fn note_writable_arguments(&self, cx: &mut Context, monitor: &mut Monitor) -> Exec<()> {
+        for (index, arg) in self.args.iter().enumerate() {
+            monitor.note_writable(cx, &Claims::of_attributes(cx, self.attributes_of(index))?, arg);
+        }
+        Ok(())
     }
 
     pub fn with_fast_math(&self, cx: &mut Context, result: Value) -> Exec<Value> {

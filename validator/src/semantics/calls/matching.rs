@@ -1,6 +1,6 @@
 //! Which earlier call, of this run or of the other side's, a call repeats.
 
-use super::{CallRecord, Calls};
+use super::{CallRecord, Callee, Calls};
 use crate::contract::Powers;
 use crate::semantics::compare::Comparison;
 use crate::semantics::context::Context;
@@ -12,7 +12,7 @@ impl Calls<'_> {
     /// Gives an event its place in the order. One that only writes again what the last one wrote shares that one's.
     pub(super) fn place_event(&mut self, cx: &mut Context, memory: &Memory, event: &mut CallRecord) {
         let (g, one) = (cx.g, cx.g.int(TOKEN_BITS, 1));
-        if event.contract.is_idempotent() {
+        if event.contract.is_idempotent() && !may_be_defined(cx, event) {
             let within =
                 Comparison { before: memory, after: memory, is_entrywise: false, by_origin: cx.world.tracks_origins };
             let is_repeated = |last: &&CallRecord| {
@@ -53,11 +53,7 @@ impl Calls<'_> {
             }
         }
         // A body that is not followed may choose anew each time, which the target must cope with.
-        let is_defined = call
-            .name
-            .strip_prefix('@')
-            .and_then(|it| pair.usage[1].find(it))
-            .is_some_and(|id| pair.modules[1].globals[id].is_defined());
+        let is_defined = may_be_defined(cx, call);
         for earlier in own.into_iter().filter(|_| !is_defined || cx.side == Side::Source) {
             let mut same = stands_for(cx, call, earlier, &within);
             if same != FALSE && cx.side == Side::Target {
@@ -71,6 +67,20 @@ impl Calls<'_> {
         }
         let fresh = g.constant(call.own_token(pair));
         matches.into_iter().rev().fold(fresh, |later, (same, token)| g.ite(same, token, later))
+    }
+}
+
+/// Whether the target's module has a body that the call may run.
+fn may_be_defined(cx: &Context, call: &CallRecord) -> bool {
+    let pair = cx.world.pair;
+    let (usage, is_defined) = (pair.usage[1], |id| pair.modules[1].globals[id].is_defined());
+    match (call.name.strip_prefix('@'), call.callee) {
+        (Some(name), _) => usage.find(name).is_some_and(is_defined),
+        (None, Callee::Pointer(_)) => {
+            let mut functions = pair.globals.iter().filter(|it| it.is_function).filter_map(|it| it.ids[1]);
+            functions.any(|id| is_defined(id) && usage.is_pointed_to(id))
+        }
+        (None, Callee::Special(_)) => false,
     }
 }
 

@@ -6,7 +6,7 @@ use crate::Approximation;
 use crate::contract::{Contract, Powers};
 use crate::semantics::access::Monitor;
 use crate::semantics::attributes::abi::CallAbi;
-use crate::semantics::attributes::claims::{Claims, is_dereferenceable};
+use crate::semantics::attributes::claims::is_dereferenceable;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Memory;
 use crate::semantics::metadata::{key_of, node};
@@ -86,7 +86,7 @@ impl Calls<'_> {
             |it: &Bundle| ["kcfi", "ptrauth", "convergencectrl", "funclet", "gc-live"].contains(&it.tag.as_str());
         cx.doubt(cx.g.bool(invocation.call.bundles.iter().any(is_droppable)), Approximation::OperandBundle);
         let contract = contract.with_bundles(invocation.call);
-        note_writable_arguments(cx, monitor, invocation)?;
+        invocation.note_writable_arguments(cx, monitor)?;
         let is_convergent = contract.control.contains(Powers::CONVERGE);
         if is_convergent || invocation.has(A::Convergent) {
             // Which threads get here depends on the whole path.
@@ -210,11 +210,4 @@ fn apply_requested_alignment(cx: &Context, memory: &Memory, invocation: &Invocat
         let is_met = g.is_zero(g.and(g.or(memory.address(*pointer), align), mask));
         *pointer = pointer.or_poison(g, g.not(g.or(is_met, memory.is_null(*pointer))));
     }
-}
-
-fn note_writable_arguments(cx: &mut Context, monitor: &mut Monitor, invocation: &Invocation) -> Exec<()> {
-    for (index, arg) in invocation.args.iter().enumerate() {
-        monitor.note_writable(cx, &Claims::of_attributes(cx, invocation.attributes_of(index))?, arg);
-    }
-    Ok(())
 }

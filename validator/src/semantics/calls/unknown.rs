@@ -55,7 +55,7 @@ pub struct UnknownCall {
     pub(super) is_avoidable: Option<bool>,
     pub(super) breakable: Breakable,
     pub(super) abi: CallAbi,
-    pub(super) is_tail: bool,
+    pub is_tail: bool,
     pub(super) is_must_tail: bool,
     pub(super) own_slots: Vec<usize>,
     pub tags: Tags,
@@ -251,7 +251,7 @@ impl UnknownCall {
         let name = &Name::Described(format!("result of {}", self.name));
         let fresh = memory.create(cx, Request { name, storage: Storage::Heap, size, align: 1, space: 0 }, succeeds);
         memory.place_by_callee(fresh.block, token);
-        memory.set_family(fresh.block, cx.world.input(Input::CallFamily, block::BITS, &[token]), false);
+        memory.set_family(fresh.block, cx.world.input(Input::CallFamily, block::BITS, &[token]), None);
         memory.put(cx, fresh.into(), size, Content::Foreign(token, kept));
         Scalar { poison: result.poison, ..Scalar::select(cx.g, succeeds, fresh, memory.zero(Leaf::Pointer)) }
     }

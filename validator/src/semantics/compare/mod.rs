@@ -223,7 +223,7 @@ impl Comparison<'_> {
             )
         });
         let freed =
-            self.before.freed_blocks().chain(self.after.freed_blocks()).filter(|_| query.reaches_all).map(|block| {
+            self.before.freed_blocks(0).chain(self.after.freed_blocks(0)).filter(|_| query.reaches_all).map(|block| {
                 let block =
                     self.before.by_block(block, |leaf| g.ite(self.before.outer(leaf), leaf, g.zero(block::BITS)));
                 g.eq(self.before.was_alive(facts, block, before.frees), self.after.was_alive(facts, block, after.frees))

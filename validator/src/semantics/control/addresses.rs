@@ -41,7 +41,7 @@ impl Machine<'_> {
                     address => shows = g.or(shows, g.and(address, g.not(promises.is_null_with_base(memory, pointer)))),
                 }
             }
-            let is_freed = memory.freed_blocks().any(|freed| memory.same_block(freed, pointer.block) != FALSE);
+            let is_freed = memory.freed_blocks(0).any(|freed| memory.same_block(freed, pointer.block) != FALSE);
             if is_freed && pointer.block != other.block && memory.may_be_from_callee(other.block) {
                 cx.gap(Approximation::ReusedAddress);
             }

@@ -49,6 +49,7 @@ fn compare_with_originals(cx: &mut Context, at: Instruction, call: &Call) {
     let (pair, inst, name) = (cx.world.pair, at.inst, cx.module.callee_name(at.inst));
     let originals = pair.calls_of(Side::Source, name);
     let Some(first) = originals.first() else {
+        library::check_new_allocator(cx, name, inst);
         // The source's call through a pointer is one of unknown code.
         let may_be_promoted = is_library_function(name) && !pair.calls_of(Side::Source, "").is_empty();
         return cx.doubt(cx.g.bool(may_be_promoted), Approximation::LibraryCall);
@@ -233,6 +234,10 @@ impl Machine<'_> {
         let pair = cx.world.pair;
         let [old, new] = [Side::Source, Side::Target].map(|side| pair.calls_of(side, &global.name).len());
         let may_run_another = is_odr(global.linkage) && new >= old && monitor.promises.nesting(id) == 0;
+        // A pass may fold such a call by its name or its attributes, whatever the body does.
+        let is_known = (is_library_function(&global.name) && !is_local(global.linkage))
+            || invocation.has(AttributeKind::AllocKind);
+        cx.doubt(cx.g.bool(is_exact && is_known && old != new), Approximation::LibraryDefinition);
         if is_exact
             && pair.scope.follow_calls
             && !callee.variadic
@@ -284,6 +289,7 @@ impl Machine<'_> {
             }
         }
         invocation.note_guarantees(&mut self.cx, false);
+        invocation.note_writable_arguments(&mut self.cx, &mut self.monitor)?;
         let off_limits =
             if invocation.is_tail() { self.monitor.promises.own_locals(&self.monitor.memory) } else { 0..0 };
         self.monitor.aliasing.begin_call(&mut self.cx, &self.monitor.promises, invocation.tags());

@@ -67,7 +67,7 @@ impl Slot {
             escaped,
             escaped_to_write: escaped,
             family: world.block(0),
-            is_freed_by_layout: false,
+            asked_alignment: None,
             is_handed_over: FALSE,
             is_lent: false,
             frees: 0,

@@ -328,6 +328,10 @@ fn apply(cx: &mut Context, parts: Parts, intrinsic: Intrinsic, call: &Invocation
         }
         I::SideEffect | I::DebugTrap => event(cx, monitor, calls, intrinsic, call)?,
         I::Trap | I::UbsanTrap => {
+            cx.ub(g.bool(call.contract().will_return), "a willreturn call never returns");
+            if !call.contract().writes() {
+                cx.unchecked_here(cx.point.subject, Approximation::ContradictedCallee);
+            }
             event(cx, monitor, calls, intrinsic, call)?;
             monitor.promises.never_end(cx, TRUE);
             Value::new()

@@ -33,7 +33,7 @@ pub(super) fn show_effects(
     }
     contract.effects.inaccessible = ModRef::all();
     let mut event = UnknownCall::special(&format!("@{name}"), "effects", contract);
-    event.cause = Cause::Call;
+    (event.cause, event.is_tail) = (Cause::Call, call.is_tail());
     for (index, (value, &ty)) in call.args.iter().zip(call.types).enumerate() {
         let value = if old == Some(index) { [monitor.memory.zero(Leaf::Pointer)].into() } else { value.clone() };
         event.push(value, &cx.shape(ty)?.leaves);

@@ -6,7 +6,7 @@ use crate::semantics::attributes::abi::CallAbi;
 use crate::semantics::context::Context;
 use crate::world::{Pair, is_builtin};
 use crate::{Approximation, Side};
-use gepard_ir::{Attribute, AttributeKind as A, Attributes, Inst};
+use gepard_ir::{Attribute, AttributeKind as A, Attributes, Function, GlobalId, Inst};
 
 #[derive(Default, PartialEq)]
 struct Description<'m> {
@@ -63,4 +63,17 @@ pub fn compare_descriptions(cx: &mut Context, name: &str, call: &Inst) {
     // A size or an alignment that only the target claims can still be refuted.
     let only_claims_more = !own.has_model() && originals().all(|(old, _)| old == Description::default());
     cx.doubt(cx.g.bool(!only_claims_more), Approximation::RedescribedCallee);
+}
+
+/// For a call of the target whose callee the source does not call. Only the source can say that it is an allocator.
+pub fn check_new_allocator(cx: &mut Context, name: &str, call: &Inst) {
+    let (pair, source) = (cx.world.pair, cx.world.pair.modules[0]);
+    let Some(kind) = describe(pair, Side::Target, name, call).and_then(|(own, _)| own.kind) else { return };
+    let tells_so = |(id, function): (GlobalId, &Function)| match source.globals[id].name == name {
+        true => function.attributes.get(A::AllocKind) == Some(kind),
+        false => function.attributes.text("alloc-variant-zeroed") == Some(name),
+    };
+    if !source.functions().any(tells_so) {
+        cx.gap(Approximation::RedescribedCallee);
+    }
 }

@@ -178,6 +178,12 @@ impl Allocator {
 
         let is_event = self.is_custom && conduct::show_effects(cx, monitor, calls, name, call, self.old)?;
         let is_open = self.size.is_none() || self.contents == Contents::Unknown;
+        // The state by which two of its objects differ is kept only if the calls pair up.
+        let pair = cx.world.pair;
+        if self.contents == Contents::Unknown && !pair.keeps_calls(name) && pair.calls_of(Side::Target, name).len() > 1
+        {
+            cx.gap(Approximation::AllocatorEffects);
+        }
         let token = if is_open { self.consult(cx, monitor, calls, name, call)? } else { FALSE };
         let unknown_size = || Requested { size: any_size(cx, token), is_too_large: FALSE, overflows: FALSE };
         let Requested { size, is_too_large, overflows } = self
@@ -213,7 +219,11 @@ impl Allocator {
         if !g.is_const(low_bits) {
             memory.align_further(fresh.block, low_bits);
         }
-        memory.set_family(fresh.block, self.family_of(cx, memory, &args), self.is_freed_by_layout());
+        memory.set_family(
+            fresh.block,
+            self.family_of(cx, memory, &args),
+            self.is_freed_by_layout().then_some(low_bits),
+        );
         match self.contents {
             Contents::Uninitialized => {}
             Contents::Zeros => memory.put(cx, fresh.into(), size, Content::Fill(memory.number_byte(g.zero(8), FALSE))),
@@ -336,17 +346,21 @@ impl Allocator {
         g.concat(&levels.rev().map(is_zero).collect::<Vec<_>>())
     }
 
-    /// `delete` must be told the size and the alignment that `new` was.
+    /// What a deallocator takes depends on the object. `delete` must be told the size that `new` was.
     fn takes_arguments(&self, cx: &Context, memory: &Memory, block: Term, key: Key, further: Vec<Term>) -> Term {
-        let (g, accepts) =
-            (cx.g, |terms: &[Term]| cx.world.input(Input::Accepts(key.then(terms.len() as u64)), 1, terms));
+        let g = cx.g;
+        let accepts = |kind: &str, given: &[Term], object: &[Term]| {
+            cx.world.input(Input::Accepts(key.named(kind).then(given.len() as u64)), 1, &[given, object].concat())
+        };
         memory.by_block(block, |leaf| {
-            let Some(local) = memory.local(leaf).filter(|_| !self.is_custom) else { return accepts(&further) };
+            let Some(local) = memory.local(leaf) else { return accepts("outer", &further, &[leaf]) };
+            let Some(align) = local.asked_alignment else { return accepts("local", &further, &[]) };
+            if self.is_custom {
+                return accepts("layout", &further, &[memory.size(leaf), align]);
+            }
             let (size, rest) = further.split_at(usize::from(self.is_sized));
             let fits = g.all(size.iter().map(|&it| g.eq(g.zext(it, cx.world.pair.pointer_bits), memory.size(leaf))));
-            let is_aligned =
-                if rest.is_empty() { TRUE } else { accepts(&[rest, &[cx.world.word(local.align)]].concat()) };
-            g.and(fits, is_aligned)
+            g.and(fits, if rest.is_empty() { TRUE } else { accepts("alignment", rest, &[align]) })
         })
     }
 

@@ -11,7 +11,7 @@ mod prototype;
 mod strings;
 
 pub use contracts::with_known_contracts;
-pub use description::compare_descriptions;
+pub use description::{check_new_allocator, compare_descriptions};
 pub use heap::may_deallocate;
 pub use names::{is_library_function, walks_strings};
 
@@ -44,7 +44,11 @@ pub fn call(
     name: &str,
     call: &Invocation,
 ) -> Exec<Option<Value>> {
-    let is_builtin = is_builtin(name, monitor.promises.current(), call.call, call.callee);
+    let [is_builtin, is_builtin_if_inlined] = [monitor.promises.current(), cx.world.pair.function(cx.side)]
+        .map(|caller| is_builtin(name, caller, call.call, call.callee));
+    if is_builtin != is_builtin_if_inlined && is_library_function(name) {
+        cx.doubt(TRUE, Approximation::LibraryCall);
+    }
     let is_known = is_builtin && is_library_function(name);
     let mut params = Vec::new();
     for &ty in call.types {

@@ -20,7 +20,7 @@ const OTHERS: &str = "abort abs access aligned_alloc atexit atof atoi atol atoll
 
 /// The names of the compiler's and the C++ library's own helpers start so.
 const PREFIXES: &str = "_Znw _Zna _Zdl _Zda _ZSt9terminate _IO_ vec_ __atomic_ __cospi __sinpi __sincospi __exp10 __isoc __kmpc_ \
-    __nvvm_ __small_ __str __size_returning_new __cxa_atexit __cxa_guard_ __cxa_throw";
+    __nvvm_ __small_ __str __size_returning_new __cxa_atexit __cxa_guard_ __cxa_throw ??2@ ??3@ ??_U@ ??_V@";
 
 pub fn is_library_function(name: &str) -> bool {
     let listed = |list: &str, name: &str| list.split_ascii_whitespace().any(|word| word == name);

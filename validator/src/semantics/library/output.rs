@@ -102,6 +102,9 @@ fn items(cx: &mut Context, monitor: &mut Monitor, call: &Invocation) -> Option<V
     };
     let Granted { at, is_unreadable } =
         monitor.access(cx, call.args[0][0], call.range(0, cx.world.word(size), ModRef::READ));
+    for byte in monitor.memory.reader_for(cx, size).bytes(at, size) {
+        monitor.promises.note_use_of_address(cx, &monitor.memory, byte);
+    }
     let byte = |index: u64| monitor.memory.reader_for(cx, index).scalar(monitor.memory.shifted(at, index), Int(8), 1).0;
     let bytes: Vec<Scalar> = (0..size).map(|index| byte(index).or_poison(cx.g, is_unreadable)).collect();
     // One byte becomes the argument of `fputc`, which must be defined.
@@ -194,7 +197,11 @@ fn write(
     pieces: &[Piece],
 ) -> Exec<()> {
     let stated = call.contract();
-    if stated.will_return || !stated.powers().contains(Contract::new(None, None, 0).powers() - Powers::FREE) {
+    let spares_stream = stream.is_some_and(|position| stated.access_through(position) != ModRef::all());
+    if stated.will_return
+        || spares_stream
+        || !stated.powers().contains(Contract::new(None, None, 0).powers() - Powers::FREE)
+    {
         cx.unchecked_here(cx.point.subject.named(&format!("{stated:?}")), Approximation::ContradictedCallee);
     }
     // A string that is a constant on one side only is spelled otherwise there. A replay has no such string.
@@ -214,7 +221,7 @@ fn write(
         .collect();
     let mut event =
         UnknownCall::special(if stream.is_some() { "output to a stream" } else { "output" }, &details, contract);
-    (event.cause, event.tags) = (Cause::Call, call.tags());
+    (event.cause, event.tags, event.is_tail) = (Cause::Call, call.tags(), call.is_tail());
     let stream = stream.map(|position| Piece::Argument(String::new(), position));
     for piece in pieces.iter().chain(&stream) {
         match *piece {

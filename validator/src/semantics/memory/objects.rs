@@ -69,8 +69,8 @@ pub struct Local {
     pub escaped_at_fence: Option<Term>,
     /// The allocators that made it, of which only one may free it. Zero for any other object.
     pub family: Term,
-    /// Whoever frees it must know its size and its alignment.
-    pub is_freed_by_layout: bool,
+    /// If whoever frees it must know its size and its alignment: the bits which that clears.
+    pub asked_alignment: Option<Term>,
     /// Whether other code had the chance to free it.
     pub is_handed_over: Term,
     /// It is a slot of the source in whose place the target lends another object, or the stand-in for one.
@@ -124,7 +124,7 @@ impl Memory<'_> {
             escaped: FALSE,
             escaped_to_write: FALSE,
             family: world.block(0),
-            is_freed_by_layout: false,
+            asked_alignment: None,
             is_handed_over: FALSE,
             is_lent: false,
             exposed: FALSE,
@@ -174,10 +174,10 @@ impl Memory<'_> {
         self.locals[index].is_lent = true;
     }
 
-    pub fn set_family(&mut self, block: Term, family: Term, is_freed_by_layout: bool) {
+    pub fn set_family(&mut self, block: Term, family: Term, asked_alignment: Option<Term>) {
         let index = self.locals_in(block)[0].0;
         self.locals[index].family = family;
-        self.locals[index].is_freed_by_layout = is_freed_by_layout;
+        self.locals[index].asked_alignment = asked_alignment;
     }
 
     pub fn family(&self, block: Term) -> Term {
@@ -370,8 +370,11 @@ impl Memory<'_> {
     }
 
     /// The blocks of the caller's that the run frees itself.
-    pub fn freed_blocks(&self) -> impl Iterator<Item = Term> {
-        self.frees.iter().filter_map(|free| if let Free::Block { block, .. } = free { Some(*block) } else { None })
+    /// What the function itself freed, after this many frees.
+    pub fn freed_blocks(&self, since: usize) -> impl Iterator<Item = Term> {
+        self.frees[since..]
+            .iter()
+            .filter_map(|free| if let Free::Block { block, .. } = free { Some(*block) } else { None })
     }
 
     /// A pointer into the block was turned into a number.

@@ -1,6 +1,6 @@
 ; What a volatile load gave may be what is there.
 
-define i8 @read(ptr byval(i8) %q) {
+define i8 @peek(ptr byval(i8) %q) {
   %r = load i8, ptr %q
   ret i8 %r
 }
@@ -8,7 +8,7 @@ define i8 @read(ptr byval(i8) %q) {
 ; EXPECT: correct
 define i8 @src(ptr noundef %p) {
   %v = load volatile i8, ptr %p
-  %r = call i8 @read(ptr byval(i8) %p)
+  %r = call i8 @peek(ptr byval(i8) %p)
   ret i8 %r
 }
 

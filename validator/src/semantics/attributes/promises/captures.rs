@@ -138,6 +138,10 @@ impl Marked {
         let hides_address = !self.contract.captures.contains(Captured::ADDRESS);
         let is_left_in_part = if hides_address { memory.holds_fragment(cx.facts(), self.mark, is_open) } else { FALSE };
         cx.doubt(is_left_as_poison, Approximation::RefinedPointer);
+        // A copy that a callee left may be only for reading, which its bytes do not tell.
+        if self.contract.captures.contains(Captured::READ_PROVENANCE) {
+            cx.doubt(g.all([is_left, self.kept, g.not(self.kept_to_write)]), Approximation::UncapturedAddress);
+        }
         match self.secret {
             Some(_) => self.gets_out(cx, is_left, self.contract.captures, what),
             None if self.contract.captures.is_empty() => cx.ub(is_left, what),
