@@ -70,6 +70,7 @@ approximations! {
         "try it without `ni` in the data layout on both sides";
     BitsAboveIndex = "pointers that compare equal but differ above their index bits",
         "try a data layout whose indices are as wide as its pointers";
+    ObjectAtNull = "a global or a stack slot at null", "try it without null_pointer_is_valid on both sides";
     GrowingObject = "an object that a callee makes grow", "try dereferenceable on the pointer";
     InRange = "inrange", "try it without inrange on both sides";
     SavedStackPointer = "a saved stack pointer that is passed on", "try it after mem2reg";

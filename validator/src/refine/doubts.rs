@@ -100,6 +100,7 @@ impl Runs<'_> {
             }
         }
         doubts.push(Doubt { applies: self.has_globals_apart_above_index(), what: Approximation::BitsAboveIndex });
+        doubts.push(Doubt { applies: self.has_own_object_at_null(), what: Approximation::ObjectAtNull });
         let source = &self.source.ledger;
         doubts.push(Doubt { applies: g.and(source.exceeded, g.not(source.repeats)), what: Approximation::BeyondBound });
         for doubt in doubts.iter_mut().filter(|doubt| doubt.what == Approximation::RewritingFlags) {
@@ -107,6 +108,17 @@ impl Runs<'_> {
         }
         doubts.retain(|doubt| doubt.applies != FALSE && !g.mentions(doubt.applies, Mentions::UNDEF));
         doubts
+    }
+
+    /// LLVM takes globals and stack slots to lie elsewhere, also under `null_pointer_is_valid`.
+    fn has_own_object_at_null(&self) -> Term {
+        let (g, pair) = (&self.world.g, self.world.pair);
+        if !pair.spaces.get(0).null_is_valid {
+            return FALSE;
+        }
+        let globals = pair.globals.iter().map(|global| self.world.global_extent(global));
+        let slots = self.target.memory.locals.iter().filter(|it| it.storage != Storage::Heap).map(|it| it.extent);
+        g.any(globals.chain(slots).map(|extent| g.and(extent.present, g.is_zero(extent.base))))
     }
 
     /// Where an address is only the index bits, two globals must differ in those.

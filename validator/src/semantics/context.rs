@@ -311,7 +311,7 @@ impl<'w> Context<'w> {
 
     pub fn undef(&self, leaf: Leaf, site: Site, root: Key) -> Scalar {
         if leaf == Leaf::Provenance {
-            return self.world.pointer(block::NONE, self.world.word(0), FALSE);
+            return self.world.pointer(block::NONE, self.world.word(0), TRUE);
         }
         let undef = self.world.undef(self.side, site, root, self.world.pair.stored_bits(leaf));
         self.objectless(leaf, |width| self.g.zext(undef, width), FALSE)

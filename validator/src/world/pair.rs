@@ -312,6 +312,12 @@ impl<'a> Pair<'a> {
         new.saturating_sub(old)
     }
 
+    /// The size of C's `int`.
+    pub fn int_size(&self) -> u64 {
+        let triple = self.modules[0].triple.as_deref().unwrap_or_default();
+        if ["avr", "msp430"].iter().any(|name| triple.starts_with(name)) { 2 } else { 4 }
+    }
+
     /// Whether an internal variable that can change is in reach.
     pub fn has_state(&self) -> bool {
         let is_internal = |ids| self.sides(ids).all(|(_, _, global)| is_local(global.linkage));

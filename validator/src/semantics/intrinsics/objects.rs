@@ -25,7 +25,8 @@ pub fn size(cx: &mut Context, memory: &Memory, call: &Invocation) -> Exec<Value>
     let resolved = memory.resolve(cx.facts(), pointer);
     let size = memory.size(resolved.block);
     let wide = width.max(cx.world.pair.pointer_bits);
-    let remaining = g.zext(g.ite(g.ule(resolved.bits, size), g.sub(size, resolved.bits), cx.world.word(0)), wide);
+    let is_inside = g.and(g.ule(resolved.bits, size), g.not(memory.is_null(pointer)));
+    let remaining = g.zext(g.ite(is_inside, g.sub(size, resolved.bits), cx.world.word(0)), wide);
     let unknown = g.ite(wants_lower, g.zero(width), g.ones(width));
     let wish = cx.choose(Choice::Freeze, 0, unknown);
     let is_bound = g.ite(wants_lower, g.ule(g.zext(wish, wide), remaining), g.ule(remaining, g.zext(wish, wide)));

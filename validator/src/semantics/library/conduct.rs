@@ -1,11 +1,10 @@
 //! What an allocator does besides allocating (LangRef, `allockind`). A pass may elide the call, with all of that.
 
-use super::{ERRNO_LOCATIONS, errno_pointer};
+use super::{ERRNO_LOCATIONS, set_errno};
 use crate::contract::{Contract, Powers};
 use crate::semantics::access::Monitor;
 use crate::semantics::calls::{Calls, Cause, Invocation, UnknownCall};
 use crate::semantics::context::{Context, Exec};
-use crate::semantics::memory::Content;
 use crate::term::{FALSE, Input, Key, Part, Term};
 use crate::value::{Leaf, Scalar};
 use crate::{Approximation, Side};
@@ -72,10 +71,9 @@ pub(super) fn throw(cx: &mut Context, monitor: &Monitor, calls: &mut Calls, call
 pub(super) fn report_shortage(cx: &mut Context, monitor: &mut Monitor, call: &Invocation, fails: Term) {
     let is_asked = ERRNO_LOCATIONS.iter().any(|name| !cx.world.pair.calls_of(Side::Source, name).is_empty());
     if is_asked && call.contract().powers().contains(Powers::WRITE_ERRNO) {
-        let (g, errno) = (cx.g, errno_pointer(monitor));
-        let sets = g.and(fails, cx.world.input(Input::CallerExploits(Key::of("ENOMEM")), 1, &[]));
+        let sets = cx.g.and(fails, cx.world.input(Input::CallerExploits(Key::of("ENOMEM")), 1, &[]));
         let code = Scalar::number(cx.world.input(Input::Opaque(Key::of("ENOMEM")), 32, &[]), FALSE);
         cx.doubt(sets, Approximation::AllocationErrno);
-        monitor.memory.put_where(cx, sets, errno.into(), cx.world.word(4), Content::Scalar(code, Leaf::Int(32)));
+        set_errno(cx, monitor, sets, code);
     }
 }

@@ -9,7 +9,6 @@ use crate::semantics::context::{Context, Exec};
 use crate::semantics::encoding;
 use crate::semantics::intrinsics::float::{self, Extreme, Nans};
 use crate::semantics::intrinsics::{scaling, transcendental};
-use crate::semantics::memory::Content;
 use crate::semantics::operations::float::{Floats, binary, tag};
 use crate::term::{Choice, FALSE, Input, Key, Rounding, Term};
 use crate::value::{Leaf, Scalar, Value};
@@ -135,7 +134,8 @@ fn report_error(
     cx.doubt(g.and(fails, g.any([g.bool(is_waived), result.poison, underflows])), Approximation::LibraryCall);
     let [domain, range] =
         ["EDOM", "ERANGE"].map(|it| g.or(cx.world.input(Input::Opaque(Key::of(it)), 32, &[]), g.int(32, 32)));
-    let (code, size) = (Scalar::number(g.ite(is_outside, domain, range), result.poison), cx.world.word(4));
+    let (code, size) =
+        (Scalar::number(g.ite(is_outside, domain, range), result.poison), cx.world.word(cx.world.pair.int_size()));
     monitor.keep_promises(cx, Touch { happens: fails, pointer: errno, size, access: ModRef::WRITE }, call.tags());
-    monitor.memory.put_where(cx, fails, errno.into(), size, Content::Scalar(code, Leaf::Int(32)));
+    super::set_errno(cx, monitor, fails, code);
 }

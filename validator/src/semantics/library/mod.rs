@@ -21,6 +21,7 @@ use super::context::{Context, Exec};
 use super::intrinsics::integer;
 use super::intrinsics::transfer::Transfer;
 use crate::Approximation;
+use crate::semantics::memory::Content;
 use crate::term::{FALSE, Key, TRUE, Term};
 use crate::value::Leaf::Pointer;
 use crate::value::{Leaf, Scalar, Value};
@@ -34,6 +35,14 @@ pub const ERRNO_LOCATIONS: [&str; 3] = ["__errno_location", "__error", "_errno"]
 
 fn errno_pointer(monitor: &Monitor) -> Scalar {
     Scalar { block: monitor.memory.errno(), ..monitor.memory.zero(Pointer) }
+}
+
+/// Where `happens` holds, `errno` gets this code.
+fn set_errno(cx: &mut Context, monitor: &mut Monitor, happens: Term, code: Scalar) {
+    let (errno, size) = (errno_pointer(monitor), cx.world.pair.int_size());
+    let leaf = Leaf::Int(8 * size as u32);
+    let code = Scalar { bits: cx.g.zext(code.bits, leaf.bits(0)), ..code };
+    monitor.memory.put_where(cx, happens, errno.into(), cx.world.word(size), Content::Scalar(code, leaf));
 }
 
 /// `None` if the function has no model, so that it is called as an unknown one.

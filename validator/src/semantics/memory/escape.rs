@@ -138,7 +138,11 @@ impl Memory<'_> {
         let declared = world.pair.visible_globals().iter().filter(|global| global.name == "errno");
         let is_foreign = g.ule(world.block(world.pair.first_anonymous), block);
         let is_foreign = g.any(declared.map(|global| g.eq_int(block, global.block)).chain([is_foreign]));
-        g.ite(g.and(is_foreign, g.ule(self.size(block), world.word(4))), block, world.block(block::NONE))
+        g.ite(
+            g.and(is_foreign, g.ule(self.size(block), world.word(world.pair.int_size()))),
+            block,
+            world.block(block::NONE),
+        )
     }
 
     pub fn is_errno(&self, block: Term) -> Term {

@@ -177,7 +177,9 @@ impl Reader<'_> {
         if leaf == Leaf::Byte {
             let (byte, is_number) = (bytes[0], memory.is_block(bytes[0].block, block::NUMBER));
             let block = g.ite(is_number, memory.world.block(block::NONE), byte.block);
-            let provenance = Scalar { bits: memory.world.word(0), poison: g.or(byte.poison, is_number), block, ..byte };
+            let is_undef = g.and(memory.is_block(byte.block, block::NONE), memory.world.is_wholly_undef(byte.bits));
+            let provenance =
+                Scalar { bits: memory.world.word(0), poison: g.any([byte.poison, is_number, is_undef]), block, ..byte };
             return [Scalar::number(byte.bits, byte.poison), provenance].into_iter().collect();
         }
         let all = memory.join(bytes.iter().map(|byte| byte.bits));

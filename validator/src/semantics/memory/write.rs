@@ -189,7 +189,7 @@ impl Memory<'_> {
             let number = self.number_byte(first.bits, first.poison);
             return vec![Scalar::select(
                 g,
-                provenance.poison,
+                g.and(provenance.poison, g.not(self.world.is_wholly_undef(first.bits))),
                 number,
                 Scalar { block: provenance.block, origin: provenance.origin, ..number },
             )];

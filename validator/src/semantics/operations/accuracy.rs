@@ -8,7 +8,7 @@ use crate::value::{Scalar, Value};
 use crate::world::fingerprint;
 use crate::{Approximation, Side};
 use gepard_ir::{
-    AttributeKind, BinaryOp, CastOp, ConstKind, Flags, Function, Inst, Metadata, MetadataKind, Module, Op,
+    AttributeKind, BinaryOp, CastOp, ConstKind, Flags, Function, GlobalId, Inst, Metadata, MetadataKind, Module, Op,
 };
 
 /// Two operations are the same if they are down to this depth.
@@ -90,7 +90,9 @@ pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst)
         }
         return;
     }
-    if all_remain {
+    let is_body = |id: GlobalId| pair.modules[0].globals[id].function().is_some_and(|it| !it.is_declaration());
+    let may_be_inlined = pair.globals.iter().filter_map(|it| it.ids[0]).any(is_body);
+    if all_remain && !may_be_inlined {
         cx.ledger.makes_up_flags = cx.g.or(cx.ledger.makes_up_flags, cx.guard());
         cx.ub(TRUE, "an operation may be rewritten that the source computes as written");
     } else {

@@ -180,6 +180,10 @@ impl Floats {
         if zero == FALSE {
             return bits;
         }
+        // A pass makes operations without regard to the function's switch.
+        if cx.side == Side::Target && cx.float_flags.contains(Flags::NSZ) {
+            cx.doubt(zero, Approximation::RewritingFlags);
+        }
         let sign = g.sign(cx.choose(Choice::Float, tag, bits));
         let changes = g.and(zero, g.not(keeps_each_instance(cx, bits, tag)));
         g.with_sign(self.format, bits, |old| g.ite(changes, sign, old))
@@ -342,6 +346,11 @@ pub fn with_fast_math_of_call<'a>(
 
 pub fn binary(op: BinaryOp) -> impl LaneOp<2> {
     move |cx: &mut Context, floats: Floats, inputs: [Scalar; 2]| {
+        // A pass may take the reciprocal, and fold it away. Only that of a power of two is not rounded.
+        if op == BinaryOp::FDiv && cx.side == Side::Source && floats.flags.intersects(Flags::ARCP | Flags::REASSOC) {
+            let fraction = cx.g.extract(inputs[1].bits, 0, floats.format.fraction());
+            cx.doubt(cx.g.not(cx.g.is_zero(fraction)), Approximation::RewritingFlags);
+        }
         let bits = floats.arithmetic(cx, op, Rounding::NearestEven, inputs);
         let chosen = algebra::fused_or_inverted(cx, floats, op, inputs.map(|input| input.bits), bits);
         let result = floats.computed(cx, &inputs, chosen);
