@@ -43,7 +43,7 @@ pub enum Callee {
     Kept(Roots),
     /// The target has nothing of that name.
     Gone,
-    /// Only one side has its body.
+    /// Only one side has its body, or there is no telling.
     Unpaired,
 }
 
@@ -258,7 +258,7 @@ impl<'m> Modules<'m> {
 
     /// The other functions with a body that the pair can reach.
     pub(crate) fn callees(&self, options: &Options, roots: Roots) -> Vec<Callee> {
-        let Ok(pair) = self.pair(options, roots, Scope::following()) else { return Vec::new() };
+        let Ok(pair) = self.pair(options, roots, Scope::following()) else { return vec![Callee::Unpaired] };
         let callee = |ids: [Option<GlobalId>; 2]| match [0, 1]
             .map(|side| ids[side].filter(|&id| body(self.modules[side], id).is_some()))
         {
@@ -267,6 +267,11 @@ impl<'m> Modules<'m> {
             _ => Some(if ids[1].is_none() { Callee::Gone } else { Callee::Unpaired }),
         };
         pair.globals.iter().filter_map(|global| callee(global.ids)).collect()
+    }
+
+    /// Whether a call of the function may be taken as unknown even where calls are followed.
+    pub(crate) fn may_be_opaque(&self, roots: Roots) -> bool {
+        self.usage[1].is_used(roots[1]) && self.usage[1].may_be_opaque(self.modules[1], roots[1])
     }
 
     /// Whether the function can reach an internal variable that changes.

@@ -55,6 +55,14 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// A helper owes only what its callers need.
+fn as_helper(verdict: Verdict) -> Verdict {
+    match verdict {
+        Verdict::Incorrect(found) => Reason::HelperDiffers(found.reason.trim_end_matches('.').into()).into(),
+        other => other,
+    }
+}
+
 impl<'a> Review<'a> {
     /// Of every function and global of the source that the target must preserve. Globals are listed only if they changed,
     /// and an internal function only if it was judged. A verdict takes for granted the other functions that are listed.
@@ -71,8 +79,8 @@ impl<'a> Review<'a> {
     }
 
     fn new(modules: &'a Modules, options: &'a Options, duties: Vec<(&'a str, Duty)>) -> Self {
-        let (helpers, mut queue): (Vec<usize>, Vec<usize>) =
-            (0..duties.len()).partition(|&place| matches!(duties[place].1, Duty::Helper(_)));
+        let can_wait = |&place: &usize| matches!(duties[place].1, Duty::Helper(roots) if !modules.may_be_opaque(roots));
+        let (helpers, mut queue): (Vec<usize>, Vec<usize>) = (0..duties.len()).partition(can_wait);
         // With one job nothing is judged before it is needed.
         if options.jobs > 1 {
             queue.extend(helpers);
@@ -105,6 +113,9 @@ impl<'a> Review<'a> {
                 Duty::Hooks(hooks) => Some(self.check_hooks(decider, hooks)),
                 Duty::Global(roots) => Some(self.check_global(decider, roots)),
                 Duty::Function(roots) => self.check_function(decider, place, roots),
+                Duty::Helper(roots) if self.modules.may_be_opaque(roots) => {
+                    Some(as_helper(self.check_with_callees(decider, roots)))
+                }
                 Duty::Helper(roots) => {
                     self.check_alone(decider, roots);
                     None
@@ -126,9 +137,10 @@ impl<'a> Review<'a> {
             };
             announce(place, self.judgement(place, verdict));
         }
-        for (place, (_, duty)) in self.duties.iter().enumerate() {
+        for (place, (name, duty)) in self.duties.iter().enumerate() {
             if let Duty::Helper(roots) = *duty
-                && let Some(verdict) = self.helper_verdict(roots)
+                && !self.modules.may_be_opaque(roots)
+                && let Some(verdict) = self.helper_verdict(roots).or_else(|| self.modules.symbol_verdict(name))
             {
                 announce(place, self.judgement(place, verdict));
             }
@@ -151,12 +163,7 @@ impl<'a> Review<'a> {
 
     fn helper_verdict(&self, roots: Roots) -> Option<Verdict> {
         let verdict = lock(&self.alone).get(&roots)?.get()?.clone();
-        match verdict {
-            _ if verdict.holds() => Some(verdict),
-            _ if !lock(&self.unsettled).contains(&roots) => None,
-            Verdict::Incorrect(found) => Some(Reason::HelperDiffers(found.reason.trim_end_matches('.').into()).into()),
-            _ => Some(verdict),
-        }
+        (verdict.holds() || lock(&self.unsettled).contains(&roots)).then(|| as_helper(verdict))
     }
 
     fn state(&self) -> State<'_> {
@@ -242,6 +249,9 @@ impl<'a> Review<'a> {
         let is_proved = own.holds() && callees.iter().all(is_separable);
         let is_granted = |ids: &Roots| self.granted.as_ref().is_some_and(|granted| granted.contains(ids));
         let may_differ = |ids: &Roots| !self.modules.are_one() || ids[0] != ids[1];
+        // In a module, such a callee has a verdict of its own.
+        let is_unjudged = |ids: Roots| self.granted.is_none() && may_differ(&ids) && self.modules.may_be_opaque(ids);
+        let has_unjudged = callees.iter().filter_map(|it| it.kept()).any(is_unjudged);
         let mut weakest = own.clone();
         let mut open = Vec::new();
         for callee in
@@ -261,7 +271,7 @@ impl<'a> Review<'a> {
             lock(&self.unsettled).extend(open);
             return own;
         }
-        followed
+        if has_unjudged && followed.holds() { Reason::Gap(Approximation::UnfollowedCall).into() } else { followed }
     }
 
     fn check_alone(&self, decider: &mut dyn Decide, roots: Roots) -> Verdict {

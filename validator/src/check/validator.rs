@@ -38,8 +38,12 @@ impl Decide for Validator {
             let scope = Scope { trusts_no_odr: true, ..scope.clone() };
             return Some(self.check_pair(modules, *roots, scope, 0)).filter(Verdict::holds).unwrap_or(verdict);
         }
-        let may_be_merged =
-            matches!(reason.cause(), Reason::Doubt(Approximation::ReplacedGlobal) | Reason::InitializersMayDiffer);
+        let may_be_merged = matches!(
+            reason.cause(),
+            Reason::Doubt(Approximation::ReplacedGlobal)
+                | Reason::Gap(Approximation::ReplacedGlobal)
+                | Reason::InitializersMayDiffer
+        );
         let Some(source) = may_be_merged.then(|| merged_source(modules)).flatten() else { return verdict };
         Some(self.perform(&Modules::new(&source, modules.modules[1]), task)).filter(Verdict::holds).unwrap_or(verdict)
     }

@@ -114,6 +114,9 @@ pub struct Pair<'a> {
     /// Whether the source has `reassoc`.
     pub reassociates: bool,
     pub has_va_arg: bool,
+    /// Whether the source stores a pointer, or copies memory.
+    pub stores_pointers: bool,
+    pub loads_pointers: bool,
     /// Whether the source loads from one pointer both plainly and as volatile.
     pub rereads_volatile: bool,
     /// After a call that may not return, nothing is known of an object's size before it anyway.
@@ -198,6 +201,8 @@ impl<'a> Pair<'a> {
             depends_on_vscale: reach.iter().any(|reach| reach.depends_on_vscale) || old[0] < new[0] || old[1] > new[1],
             reassociates: reach[0].reassociates,
             has_va_arg: reach.iter().any(|reach| reach.has_va_arg),
+            stores_pointers: reach[0].stores_pointers,
+            loads_pointers: reach[0].loads_pointers,
             rereads_volatile: reach[0].rereads_volatile,
             may_grow_objects: reach[0].may_grow_objects,
             has_custom_sizes: reach.iter().any(|reach| reach.has_custom_sizes),
@@ -316,6 +321,19 @@ impl<'a> Pair<'a> {
     pub fn int_size(&self) -> u64 {
         let triple = self.modules[0].triple.as_deref().unwrap_or_default();
         if ["avr", "msp430"].iter().any(|name| triple.starts_with(name)) { 2 } else { 4 }
+    }
+
+    /// Whether only the source makes pointers to a variable, so that no input can point to it.
+    pub fn points_to_hidden(&self) -> bool {
+        let is_taken =
+            |side: usize, it: &SharedGlobal| it.ids[side].is_some_and(|id| self.usage[side].is_address_taken(id));
+        let mut hidden = self.globals.iter().filter(|it| it.block >= block::FIRST_HIDDEN && !it.is_function);
+        hidden.any(|it| is_taken(0, it) && !is_taken(1, it))
+    }
+
+    /// Whether a variable that can change is the source's alone.
+    pub fn has_lost_state(&self) -> bool {
+        self.globals.iter().any(|it| it.ids[1].is_none() && self.is_mutable(it.ids))
     }
 
     /// Whether an internal variable that can change is in reach.

@@ -1,6 +1,6 @@
 //! What the code of one side mentions.
 
-use super::usage::{asks_for_vscale, definition, walk_constants};
+use super::usage::{asks_for_vscale, definition, is_transfer, walk_constants};
 use crate::contract::Contract;
 use crate::semantics::is_library_function;
 use cranelift_entity::EntitySet;
@@ -35,6 +35,9 @@ pub struct Reach {
     pub depends_on_vscale: bool,
     pub reassociates: bool,
     pub has_va_arg: bool,
+    /// Whether it stores what may hold a pointer, or copies memory.
+    pub stores_pointers: bool,
+    pub loads_pointers: bool,
     /// Whether one pointer is loaded from both plainly and as volatile.
     pub rereads_volatile: bool,
     /// Whether it calls a function that surely returns and may change the mappings of memory.
@@ -127,6 +130,12 @@ impl Reach {
             if inst.op.flags().contains(Flags::NSZ) && is_own() {
                 *self.unsigned_zeros.entry(module.intrinsic(inst)).or_default() += 1;
             }
+            let may_point =
+                |ty: TypeId| !matches!(module.types[module.types.scalar(ty)], Type::Int(_) | Type::Float(_));
+            self.loads_pointers |=
+                matches!(inst.op, Op::Load(_) | Op::AtomicRmw { .. } | Op::CmpXchg { .. }) && may_point(inst.ty);
+            self.stores_pointers |= module.intrinsic(inst).is_some_and(is_transfer)
+                || (matches!(inst.op, Op::Store(_)) && may_point(module.type_of(function, inst.operands[0])));
             self.has_va_arg |= inst.op == Op::VaArg;
             self.reassociates |= inst.op.flags().contains(Flags::REASSOC);
             self.depends_on_vscale |= asks_for_vscale(module, inst)

@@ -17,11 +17,15 @@ pub struct Usage {
     stored: FxHashSet<GlobalId>,
     /// The functions that a `select` or a phi picks for a call.
     picked: FxHashSet<GlobalId>,
+    /// The callees of calls that are never followed; `None` for a pointer.
+    unfollowed: FxHashSet<Option<GlobalId>>,
     /// The fingerprint of each initializer, and of what each alias stands for.
     contents: FxHashMap<GlobalId, Key>,
     address_spaces: FxHashSet<u32>,
     pub calls_indirectly: bool,
     pub asks_for_vscale: bool,
+    /// A pointer may be to a function that it defines.
+    pub points_to_bodies: bool,
     /// It has an `inttoptr`.
     pub makes_pointers: bool,
 }
@@ -43,10 +47,12 @@ impl Usage {
             address_taken,
             stored,
             picked,
+            unfollowed: FxHashSet::default(),
             contents,
             address_spaces,
             calls_indirectly: false,
             asks_for_vscale: false,
+            points_to_bodies: false,
             makes_pointers: false,
         };
         let mut seen = EntitySet::new();
@@ -56,6 +62,7 @@ impl Usage {
                 other => usage.take_addresses(module, definition(other), &mut seen),
             }
         }
+        usage.points_to_bodies = module.functions().any(|(id, it)| !it.is_declaration() && usage.is_pointed_to(id));
         usage
     }
 
@@ -80,6 +87,9 @@ impl Usage {
         for (own, inst) in function.instructions() {
             self.calls_indirectly |=
                 inst.op.call().is_some() && matches!(inst.operands[0], Value::Inst(_) | Value::Param(_));
+            if inst.op.call().is_some_and(|call| !can_follow(Some(call), None)) {
+                self.unfollowed.insert(module.callee(inst).filter(|&id| module.globals[id].function().is_some()));
+            }
             self.asks_for_vscale |= asks_for_vscale(module, inst);
             self.makes_pointers |= matches!(inst.op, Op::Cast(CastOp::IntToPtr, _));
             let transfers = module.intrinsic(inst).is_some_and(is_transfer);
@@ -132,7 +142,14 @@ impl Usage {
         self.address_taken.contains(&id)
     }
 
-    pub fn is_pointed_to(&self, id: GlobalId) -> bool {
+    /// Whether some call of the function is never followed.
+    pub fn may_be_opaque(&self, module: &Module, id: GlobalId) -> bool {
+        !can_follow(None, module.globals[id].function())
+            || self.unfollowed.contains(&Some(id))
+            || (self.unfollowed.contains(&None) && self.is_pointed_to(id))
+    }
+
+    fn is_pointed_to(&self, id: GlobalId) -> bool {
         self.address_taken.contains(&id) || self.picked.contains(&id)
     }
 
@@ -153,6 +170,12 @@ impl Usage {
                 || (self.is_hidden(module, id) && !self.stored.contains(&id) && !variable.externally_initialized)
         })
     }
+}
+
+/// Whether neither the call nor its callee keeps the body from being run in the call's place.
+pub fn can_follow(call: Option<&Call>, callee: Option<&Function>) -> bool {
+    call.is_none_or(|it| it.bundles.is_empty() && !it.attributes.has(AttributeKind::ReturnsTwice))
+        && callee.is_none_or(|it| !it.variadic && !it.attributes.has(AttributeKind::ReturnsTwice))
 }
 
 /// Whether the intrinsic writes through its first argument, reads through its second, and keeps neither.

@@ -65,7 +65,13 @@ impl Schedules {
             return None;
         }
         // Another module's hook can tell on which side of it one runs.
-        let others: Vec<Ranked> = moved.iter().map(|(a, b)| (2 * a.rank.min(b.rank) + 1, Step::Others)).collect();
+        let mut passed: Vec<i64> = moved.iter().map(|(a, b)| a.rank.min(b.rank)).collect();
+        // One with a new name may stand for any.
+        if new.iter().any(|hook| old.iter().all(|it| it.name != hook.name)) {
+            let ranks = || old.iter().chain(&new).map(|hook| hook.rank);
+            passed.extend(ranks().filter(|&rank| Some(rank) != ranks().max()));
+        }
+        let others: Vec<Ranked> = passed.into_iter().map(|rank| (2 * rank + 1, Step::Others)).collect();
         old.sort_by_key(|hook| (hook.rank, is_in(hook, &new)));
         let ranked = |list: &[Hook]| {
             let mut steps: Vec<Ranked> = list.iter().map(|hook| (2 * hook.rank, Step::Call(hook.function))).collect();

@@ -293,20 +293,21 @@ impl Rung<'_> {
         if let Some(gap) = runs.gap() {
             return Decision::Unknown(Reason::Gap(gap));
         }
-        if purpose == Purpose::Undef {
-            return Decision::Holds(Extent::default());
-        }
-        self.qualify(runs, &search, settings)
+        self.qualify(runs, &search, settings, purpose)
     }
 
     /// Works out what a proof covers.
-    fn qualify(&mut self, runs: &Runs, search: &Search, settings: &Settings) -> Decision {
+    fn qualify(&mut self, runs: &Runs, search: &Search, settings: &Settings, purpose: Purpose) -> Decision {
         // Whether the source is always UB is only a remark on a proof, so it may depend on the whole budget.
         let (g, allowance) = (&runs.world.g, self.budget_ms / 8);
         let mut prober = Prober { solver: self.solver, search, runs, milliseconds: allowance };
         let (defined, exceeded) =
             (g.not(runs.source.ledger.ub), g.or(runs.source.ledger.exceeded, runs.target.ledger.exceeded));
-        if prober.can_hold(g.and(defined, exceeded)) == Some(false) {
+        let is_whole = prober.can_hold(g.and(defined, exceeded)) == Some(false);
+        if purpose == Purpose::Undef {
+            return Decision::Holds(Extent { iterations: (!is_whole).then_some(settings.unroll), ..Extent::default() });
+        }
+        if is_whole {
             prober.milliseconds = if self.options.is_hasty() { 0 } else { allowance };
             return Decision::Holds(Extent {
                 source_always_ub: prober.can_hold(defined) == Some(false),

@@ -39,6 +39,9 @@ impl Rung<'_> {
         }
         match (found, extent) {
             (refuted @ Decision::Refuted(_), _) => refuted,
+            (Decision::Holds(Extent { iterations: Some(_), .. }), Some(extent @ Extent { iterations: None, .. })) => {
+                Decision::Holds(Extent { leaves_undef: true, ..extent })
+            }
             (Decision::Holds(_), _) | (_, None) => decision,
             (_, Some(extent)) => Decision::Holds(Extent { leaves_undef: true, ..extent }),
         }
@@ -56,6 +59,10 @@ impl Rung<'_> {
             let Attempt { decision, reuses_undef, .. } =
                 self.attempt(&Settings { undef_inputs: true, unroll, ..first.clone() }, Purpose::Undef);
             match decision {
+                // Only an undef argument may make a loop long.
+                Decision::Holds(Extent { iterations: Some(_), .. }) if matches!(depth.decision, Decision::Holds(_)) => {
+                    return (decision, unroll, reuses_undef);
+                }
                 Decision::Holds(_) => return (depth.decision.cut_to(unroll, depth.unroll), unroll, reuses_undef),
                 Decision::Unknown(reason) if !self.options.test_only => failure = reason,
                 other => return (other, unroll, true),
@@ -128,7 +135,7 @@ impl Uses {
         let (world, g) = (runs.world, &runs.world.g);
         let (defined, detects) = (Facts::new(g, g.not(runs.source.ledger.ub)), runs.target.ledger.detects_undef);
         let (mut roots, mut uses) = (Vec::new(), Vec::new());
-        for term in g.cone(&[obligation.holds]) {
+        for term in g.cone(&[obligation.holds, runs.target.ledger.exceeded]) {
             match g.symbol(term) {
                 Some(Symbol::Input(Input::Argument { index, scalar, part: Part::Undef })) => {
                     roots.push((Trail::root_of_argument(index, scalar), defined.reduce(g, term) != FALSE));

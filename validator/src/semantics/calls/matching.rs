@@ -76,10 +76,7 @@ fn may_be_defined(cx: &Context, call: &CallRecord) -> bool {
     let (usage, is_defined) = (pair.usage[1], |id| pair.modules[1].globals[id].is_defined());
     match (call.name.strip_prefix('@'), call.callee) {
         (Some(name), _) => usage.find(name).is_some_and(is_defined),
-        (None, Callee::Pointer(_)) => {
-            let mut functions = pair.globals.iter().filter(|it| it.is_function).filter_map(|it| it.ids[1]);
-            functions.any(|id| is_defined(id) && usage.is_pointed_to(id))
-        }
+        (None, Callee::Pointer(_)) => usage.points_to_bodies,
         (None, Callee::Special(_)) => false,
     }
 }

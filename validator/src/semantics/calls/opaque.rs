@@ -2,7 +2,6 @@
 
 use super::unknown::{Breakable, Cause, UnknownCall};
 use super::{CallRecord, Callee, Calls, Invocation};
-use crate::Approximation;
 use crate::contract::{Contract, Powers};
 use crate::semantics::access::Monitor;
 use crate::semantics::attributes::abi::CallAbi;
@@ -12,7 +11,8 @@ use crate::semantics::memory::Memory;
 use crate::semantics::metadata::{key_of, node};
 use crate::term::{FALSE, Key, TRUE};
 use crate::value::{Scalar, Value};
-use crate::world::{calls_reserved, fingerprint, signature};
+use crate::world::{Pair, calls_reserved, fingerprint, signature};
+use crate::{Approximation, Side};
 use gepard_ir::{
     Attribute, AttributeKind as A, Bundle, GlobalId, InstId, Intrinsic, Metadata, Op, Param, TailKind, Type,
 };
@@ -72,7 +72,9 @@ impl Calls<'_> {
                     breakable.no_unwind = !declared.attributes.has(A::NoUnwind);
                     contract.will_return |= !breakable.will_return;
                     contract.no_unwind |= !breakable.no_unwind;
-                    contract.speculatable = declared.attributes.has(A::Speculatable);
+                    // Of a body it is a claim, and the proof of that may not rest on itself.
+                    let is_judged = Pair::exact_definition(cx.module, id).is_some();
+                    contract.speculatable = declared.attributes.has(A::Speculatable) && !is_judged;
                 }
                 let shared = pair.shared(cx.side, id).expect("a callee is one of the pair's globals");
                 (format!("@{name}"), Callee::Pointer(cx.world.pointer(shared.block, cx.world.word(0), FALSE)))
@@ -99,6 +101,12 @@ impl Calls<'_> {
         // A volatile access may change what the callee reads, and yet a pass may reorder the two.
         if !contract.writes() && contract.powers().contains(Powers::READ_INACCESSIBLE) {
             cx.doubt(self.is_after_volatile, Approximation::ReadAfterVolatile);
+        }
+        // The target need not make this call, and then nothing shows that it cannot hand such a pointer back.
+        let hands_back = contract.writes() || cx.shape(invocation.ty())?.leaves.iter().any(|it| it.is_pointer());
+        let is_dropped = !pair.keeps_calls(cx.module.callee_name(invocation.at.inst));
+        if cx.side == Side::Source && hands_back && is_dropped && pair.points_to_hidden() {
+            cx.gap(Approximation::ReplacedGlobal);
         }
         let mut call = UnknownCall::new(name, callee, contract).returning(invocation.ty());
         call.cause = Cause::Call;

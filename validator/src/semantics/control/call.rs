@@ -13,7 +13,7 @@ use crate::semantics::operations::Operation;
 use crate::semantics::plan::Instruction;
 use crate::term::{FALSE, Key, TRUE, Term};
 use crate::value::{Scalar, Value, select};
-use crate::world::{Pair, SharedGlobal, block, calls_reserved, is_local};
+use crate::world::{Pair, SharedGlobal, block, calls_reserved, can_follow, is_local};
 use crate::{Approximation, Side};
 use gepard_ir::{
     AttributeKind, Call, Function, GlobalId, Inst, Linkage, Metadata, MetadataKind, Module, Param, SpecialOperand,
@@ -240,9 +240,7 @@ impl Machine<'_> {
         cx.doubt(cx.g.bool(is_exact && is_known && old != new), Approximation::LibraryDefinition);
         if is_exact
             && pair.scope.follow_calls
-            && !callee.variadic
-            && !invocation.has(AttributeKind::ReturnsTwice)
-            && call.bundles.is_empty()
+            && can_follow(Some(call), Some(callee))
             && !(may_run_another && pair.scope.trusts_no_odr)
         {
             if may_run_another && cx.side == Side::Target {

@@ -74,6 +74,13 @@ impl Machine<'_> {
         if is_library_function(&global.name) {
             cx.doubt(TRUE, Approximation::LibraryDefinition);
         }
+        // These pointers are inputs that the target never sees, so nothing shows that one of them is missing.
+        let pair = cx.world.pair;
+        let may_load_own =
+            (pair.scope.earlier.is_none() && pair.has_lost_state()) || (memory.is_segment && pair.stores_pointers);
+        if pair.loads_pointers && may_load_own && pair.points_to_hidden() {
+            cx.gap(Approximation::ReplacedGlobal);
+        }
         note_guarantees(cx, "", function);
         let interface = signature_of(cx.module, function).named(&Abi::of_function(cx.module, function).to_string());
         cx.unmodelled(interface, Approximation::CallingConvention);
