@@ -31,6 +31,7 @@ impl<'a> Machine<'a> {
     ) -> Step<Value> {
         use AttributeKind::*;
         let (mut must_be_defined, mut length) = (false, 0);
+        let mut is_lasting = !self.program.version.has(Feature::DereferenceableAtPoint);
         for attribute in attributes {
             match *attribute {
                 Attribute::Flag(NonNull) => value = self.require(&value, |it| !self.may_be_null(it))?,
@@ -50,6 +51,8 @@ impl<'a> Machine<'a> {
                     let align = self.module.layout.abi_align(&self.module.types, ty);
                     self.doubtful_if(!self.is_aligned(value.scalar()?, align), "a misaligned sret")?;
                     length = length.max(size_of(self.module, ty)?);
+                    // The callee may take its accesses not to trap, whenever it makes them.
+                    is_lasting = true;
                 }
                 _ => {}
             }
@@ -60,9 +63,7 @@ impl<'a> Machine<'a> {
                 Stop::Undefined(_) => Stop::Undefined("a pointer is not dereferenceable"),
                 other => other,
             })?;
-            if let Some(frame) =
-                self.frames.last_mut().filter(|_| !self.program.version.has(Feature::DereferenceableAtPoint))
-            {
+            if let Some(frame) = self.frames.last_mut().filter(|_| is_lasting) {
                 frame.pinned.push(object);
             }
         }

@@ -79,15 +79,24 @@ fn behind_alias(module: &Module, id: GlobalId) -> GlobalId {
 
 impl<'m> Modules<'m> {
     pub fn new(source: &'m Module, target: &'m Module) -> Self {
+        Self::with_usage([source, target], [Usage::new(source), Usage::new(target)])
+    }
+
+    fn with_usage([source, target]: [&'m Module; 2], usage: [Usage; 2]) -> Self {
         let source_has_exports =
             source.functions().any(|(id, _)| body(source, id).is_some() && !is_local(source.globals[id].linkage));
         Self {
             modules: [source, target],
-            usage: [Usage::new(source), Usage::new(target)],
+            usage,
             source_has_exports,
             informed: OnceLock::new(),
             scaled: Default::default(),
         }
+    }
+
+    /// For copies of both modules, in which each global has kept its id.
+    pub(crate) fn edited<'e>(&self, source: &'e Module, target: &'e Module) -> Modules<'e> {
+        Modules::with_usage([source, target], [self.usage[0].of_copy(source), self.usage[1].of_copy(target)])
     }
 
     pub(crate) fn are_one(&self) -> bool {
@@ -157,8 +166,8 @@ impl<'m> Modules<'m> {
     fn identity_verdict(&self, name: &str) -> Option<Verdict> {
         let object = |side, name: &str| Some(self.find(side, name)?.object()?.global());
         let is_significant = |name: &str| {
-            let global = self.find(0, name).map(Named::global);
-            global.is_some_and(|it| !is_local(it.linkage) && it.unnamed_addr != Some(UnnamedAddr::Global))
+            let is_seen = |it: Named| !is_local(it.global().linkage) || it.is_handed_out();
+            self.find(0, name).is_some_and(|it| it.global().unnamed_addr != Some(UnnamedAddr::Global) && is_seen(it))
         };
         let is_apart = |side, other: &str| matches!([name, other].map(|it| object(side, it)), [Some(a), Some(b)] if a.name != b.name);
         let differs =

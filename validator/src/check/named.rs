@@ -78,6 +78,17 @@ impl<'m> Named<'m> {
         false
     }
 
+    /// Whether an export other than an alias or an ifunc gives its address to other modules.
+    pub fn is_handed_out(self) -> bool {
+        let is_way = |it: &&Global| {
+            !is_local(it.linkage)
+                && !it.is_reserved()
+                && !matches!(it.kind, GlobalKind::Alias { .. } | GlobalKind::IFunc { .. })
+        };
+        let mut ways = self.module.order.iter().map(|&id| &self.module.globals[id]).filter(is_way);
+        self.usage.is_address_taken(self.id) && ways.any(|it| self.is_shown_by(it))
+    }
+
     fn is_shown_by(self, global: &Global) -> bool {
         let module = self.module;
         let holds = |root: ConstId| {

@@ -4,10 +4,10 @@
 //! so several threads can take part and a check that is lost costs one verdict.
 
 use super::context::Sequence;
-use super::lists::Hooks;
+use super::lists::{Hook, Hooks};
 use super::modules::{Callee, Duty, Modules, Roots};
 use super::state::State;
-use crate::world::{Pair, Scope, is_placed_here};
+use crate::world::{Pair, Scope, is_local, is_placed_here};
 use crate::{Approximation, Judgement, Options, Reason, Verdict};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -156,6 +156,16 @@ impl<'a> Review<'a> {
             Duty::Global(_) | Duty::Helper(_) => linking(),
             Duty::Settled(_) | Duty::Hooks(_) => None,
         };
+        // The verdict on a list that changed covers its internal functions.
+        let is_covered = |hooks: Hooks| {
+            let is_it =
+                |hook: &Hook| hook.name == *name && is_local(self.modules.modules[0].globals[hook.function].linkage);
+            hooks.differ(self.modules) && hooks.active(self.modules, 0).iter().any(is_it)
+        };
+        let is_hook = self.granted.is_some()
+            && !verdict.holds()
+            && [Hooks::Constructors, Hooks::Destructors].into_iter().any(is_covered);
+        let verdict = if is_hook { as_helper(verdict) } else { verdict };
         let is_fault = |verdict: &Verdict| matches!(verdict, Verdict::Incorrect(found) if found.known.is_empty());
         let worse = interface.filter(|other| verdict.holds() || is_fault(other) && !is_fault(&verdict));
         Judgement { name: (*name).to_owned(), verdict: worse.unwrap_or(verdict) }

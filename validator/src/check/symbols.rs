@@ -33,9 +33,11 @@ pub(super) fn judge_loss(old: Named, rest: Option<Named>, target: &Module) -> Op
     if !is_discardable(global.linkage) {
         return Some(fault(format!("The target does not export {name}, which other modules may use.")));
     }
-    if rest.is_some_and(Named::is_used) && global.linkage != Linkage::AvailableExternally && !old.global().is_numbered()
-    {
-        return Some(fault(format!("The target still uses {name}, which no other module need define.")));
+    if rest.is_some_and(Named::is_used) && global.linkage != Linkage::AvailableExternally {
+        return Some(match global.is_numbered() {
+            true => Reason::LinkerInterface("linkage".to_owned()).into(),
+            false => fault(format!("The target still uses {name}, which no other module need define.")),
+        });
     }
     // The linker may take the rest of the group from here, and drop another module's whole one.
     let comdat = old.object()?.global().symbol.comdat.as_ref().filter(|_| !is_local(global.linkage))?;
@@ -228,7 +230,7 @@ fn changes(old: Named, new: Named) -> [(&'static str, bool); 24] {
             "a function's alignment",
             is_same_kind && is_taken && after.function().is_some() && after.align < old.global().align,
         ),
-        ("a function into an alias", !is_same_kind && loses_place(old, new)),
+        ("a function into an alias", loses_place(old, new)),
         ("the size of a variable in a section", is_placed && section.is_some() && old.size() != new.size()),
         ("the length of an appended array", *linkage == Linkage::Appending && old.size() != new.size()),
         ("externally_initialized", is_same_object && is_set_outside(old.global()) != is_set_outside(after)),
@@ -240,19 +242,22 @@ fn changes(old: Named, new: Named) -> [(&'static str, bool); 24] {
     ]
 }
 
-/// Whether a function that became an alias now lies where it may not.
-fn loses_place(old: Named, new: Named) -> bool {
-    let (before, Some(object)) = (old.global(), new.object().filter(|_| old.global().function().is_some())) else {
+/// Whether a function that is an alias on either side now lies where it may not.
+fn loses_place(named: Named, new: Named) -> bool {
+    let (Some(old), Some(object)) = (named.object(), new.object()) else { return false };
+    let (before, is_alias) = (named.global(), old.id != named.id);
+    if old.global().function().is_none() || (!is_alias && object.id == new.id) || (is_alias && is_local(before.linkage))
+    {
         return false;
-    };
+    }
     let is_significant = is_local(before.linkage)
         && old.usage.is_address_taken(old.id)
         && before.unnamed_addr != Some(UnnamedAddr::Global);
     (is_significant && old.usage.find(&object.global().name).is_some())
         // A definition that is merged anyway may leave its comdat.
         || (object.comdat() != old.comdat() && (object.comdat().is_some() || before.linkage == Linkage::External))
-        || object.global().align < before.align
-        || object.global().symbol.section != before.symbol.section
+        || object.global().align < old.global().align
+        || object.global().symbol.section != old.global().symbol.section
         || layout_of_code(object) != layout_of_code(old)
 }
 

@@ -91,7 +91,7 @@ impl Validator {
         let Task::Function { roots, scope } = task else { return None };
         let source = (*scope == Scope::default() && !self.options.test_only).then(|| rehearse(modules, *roots))??;
         let scope = Scope { is_rehearsed: true, ..Scope::default() };
-        Some(self.check_pair(&Modules::new(&source, modules.modules[1]), *roots, scope, 0)).filter(Verdict::holds)
+        Some(self.check_pair(&modules.edited(&source, modules.modules[1]), *roots, scope, 0)).filter(Verdict::holds)
     }
 
     fn perform(&mut self, modules: &Modules, task: &Task) -> Verdict {

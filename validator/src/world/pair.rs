@@ -229,8 +229,7 @@ impl<'a> Pair<'a> {
                     false => [0, 1].map(|other| self.usage[other].find(name)),
                 };
                 // A hidden variable that the pass reshaped is two objects.
-                let is_split =
-                    self.is_hidden(ids) && self.differs(ids) && self.is_mutable(ids) && !self.is_refilled(ids);
+                let is_split = self.is_hidden(ids) && self.differs(ids) && !self.is_refilled(ids);
                 let ids = if is_split { [0, 1].map(|other| ids[other].filter(|_| other == side)) } else { ids };
                 if seen.insert(ids) {
                     matched.push(ids);
@@ -329,11 +328,6 @@ impl<'a> Pair<'a> {
             |side: usize, it: &SharedGlobal| it.ids[side].is_some_and(|id| self.usage[side].is_address_taken(id));
         let mut hidden = self.globals.iter().filter(|it| it.block >= block::FIRST_HIDDEN && !it.is_function);
         hidden.any(|it| is_taken(0, it) && !is_taken(1, it))
-    }
-
-    /// Whether a variable that can change is the source's alone.
-    pub fn has_lost_state(&self) -> bool {
-        self.globals.iter().any(|it| it.ids[1].is_none() && self.is_mutable(it.ids))
     }
 
     /// Whether an internal variable that can change is in reach.

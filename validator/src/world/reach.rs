@@ -130,10 +130,11 @@ impl Reach {
             if inst.op.flags().contains(Flags::NSZ) && is_own() {
                 *self.unsigned_zeros.entry(module.intrinsic(inst)).or_default() += 1;
             }
-            let may_point =
-                |ty: TypeId| !matches!(module.types[module.types.scalar(ty)], Type::Int(_) | Type::Float(_));
-            self.loads_pointers |=
-                matches!(inst.op, Op::Load(_) | Op::AtomicRmw { .. } | Op::CmpXchg { .. }) && may_point(inst.ty);
+            let may_point = |ty: TypeId| {
+                !matches!(module.types[module.types.scalar(ty)], Type::Void | Type::Int(_) | Type::Float(_))
+            };
+            let loads = matches!(inst.op, Op::Load(_) | Op::AtomicRmw { .. } | Op::CmpXchg { .. });
+            self.loads_pointers |= (loads || calls_reserved(module, inst)) && may_point(inst.ty);
             self.stores_pointers |= module.intrinsic(inst).is_some_and(is_transfer)
                 || (matches!(inst.op, Op::Store(_)) && may_point(module.type_of(function, inst.operands[0])));
             self.has_va_arg |= inst.op == Op::VaArg;

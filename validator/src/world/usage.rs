@@ -66,6 +66,14 @@ impl Usage {
         usage
     }
 
+    /// That of an edited copy of the module. What the edit removed still happens in the module.
+    pub fn of_copy(&self, copy: &Module) -> Self {
+        let mut usage = Self::new(copy);
+        usage.address_taken.extend(self.address_taken.iter().filter(|&&id| copy.globals[id].variable().is_some()));
+        usage.stored.extend(&self.stored);
+        usage
+    }
+
     pub fn address_spaces(&self) -> impl Iterator<Item = u32> {
         self.address_spaces.iter().copied()
     }
@@ -99,9 +107,12 @@ impl Usage {
                     (Some(id), Op::Store(_), 1) | (Some(id), Op::AtomicRmw { .. } | Op::CmpXchg { .. }, 0) => {
                         self.stored.insert(id);
                     }
-                    // A volatile access may change what it reads.
+                    // A volatile load or transfer may change what it reads.
                     (Some(id), Op::Load(access), 0) if access.volatile => drop(self.stored.insert(id)),
                     (Some(id), Op::Call(_), 1) if transfers => drop(self.stored.insert(id)),
+                    (Some(id), Op::Call(_), 2) if transfers && !is_zero(module, inst.operands.last()) => {
+                        self.stored.insert(id);
+                    }
                     (Some(_), Op::Call(_), 2) if transfers => {}
                     (Some(_), Op::Load(_) | Op::Gep { .. } | Op::Call(_) | Op::Invoke { .. }, 0) => {}
                     (Some(id), Op::Call(_) | Op::Invoke { .. }, _)
@@ -182,6 +193,14 @@ pub fn can_follow(call: Option<&Call>, callee: Option<&Function>) -> bool {
 pub fn is_transfer(intrinsic: Intrinsic) -> bool {
     use Intrinsic::{MemCpy, MemCpyInline, MemMove, MemSet, MemSetInline};
     matches!(intrinsic, MemCpy | MemCpyInline | MemMove | MemSet | MemSetInline)
+}
+
+fn is_zero(module: &Module, operand: Option<&Value>) -> bool {
+    let Some(&Value::Const(id)) = operand else { return false };
+    match &module.consts[id].kind {
+        ConstKind::Int(number) => number.is_zero(),
+        other => *other == ConstKind::Zero,
+    }
 }
 
 pub fn is_constant(global: &Global) -> bool {

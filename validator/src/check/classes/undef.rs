@@ -30,7 +30,10 @@ pub fn find<'m>(twins: &'m Twins) -> Vec<Fold<'m>> {
 /// Before it deletes a write, a pass may rightly drop those that it covers, and forward its value to loads.
 fn after_right_folds<'m>(twins: &Twins, write: &Access, fold: Fold<'m>) -> Fold<'m> {
     let body = &twins.source;
-    let is_covered = |it: &Access| matches!(it.kind, Kind::Store | Kind::Set) && write.place.covers(&it.place);
+    let is_read =
+        body.copies().any(|[from, to]| to.inst == write.inst && body.root(from.place.base) == body.root(to.place.base));
+    let is_covered =
+        |it: &Access| !is_read && matches!(it.kind, Kind::Store | Kind::Set) && write.place.covers(&it.place);
     let types = |it: &Access| it.value.map(|value| body.type_of(value));
     let is_forwarded = |it: &Access| {
         (write.kind, it.kind) == (Kind::Store, Kind::Load) && it.place == write.place && types(it) == types(write)

@@ -104,6 +104,6 @@ impl Validator {
             return Reason::ConstructorsDiffer.into();
         };
         let scope = if earlier_calls.is_some() { Scope::from_start(earlier) } else { Scope::following() };
-        self.check_pair(&Modules::new(&source, &target), roots, scope, earlier_calls.unwrap_or(0))
+        self.check_pair(&modules.edited(&source, &target), roots, scope, earlier_calls.unwrap_or(0))
     }
 }

@@ -22,7 +22,8 @@ pub struct Schedules {
     /// The target's hooks in one order, and the source's in each. The likeliest is first.
     orders: Vec<Schedule>,
     has_all_orders: bool,
-    is_target_fixed: bool,
+    /// Likewise, with other modules' hooks between any two priorities. None unless the target has only one order.
+    interleaved: Vec<Schedule>,
     /// If the target only lacks some hooks that the source may run first, those. The others have verdicts of their own.
     prefix: Option<Schedule>,
 }
@@ -65,37 +66,45 @@ impl Schedules {
             return None;
         }
         // Another module's hook can tell on which side of it one runs.
-        let mut passed: Vec<i64> = moved.iter().map(|(a, b)| a.rank.min(b.rank)).collect();
-        // One with a new name may stand for any.
-        if new.iter().any(|hook| old.iter().all(|it| it.name != hook.name)) {
-            let ranks = || old.iter().chain(&new).map(|hook| hook.rank);
-            passed.extend(ranks().filter(|&rank| Some(rank) != ranks().max()));
-        }
-        let others: Vec<Ranked> = passed.into_iter().map(|rank| (2 * rank + 1, Step::Others)).collect();
+        let moved: Vec<i64> = moved.iter().map(|(a, b)| a.rank.min(b.rank)).collect();
+        let ranks = || old.iter().chain(&new).map(|hook| hook.rank);
+        let is_same = !hooks.differ(modules);
+        let every: Vec<i64> = ranks().filter(|&rank| !is_same && Some(rank) != ranks().max()).collect();
+        // LLVM runs constructors of several priorities ahead, which is no fault. One with a new name may stand for any.
+        let is_renamed = new.iter().any(|hook| old.iter().all(|it| it.name != hook.name));
         old.sort_by_key(|hook| (hook.rank, is_in(hook, &new)));
-        let ranked = |list: &[Hook]| {
-            let mut steps: Vec<Ranked> = list.iter().map(|hook| (2 * hook.rank, Step::Call(hook.function))).collect();
-            steps.extend(&others);
-            steps.sort_by_key(|&(rank, _)| rank);
-            steps.dedup_by(|a, b| a == b && a.1 == Step::Others);
-            steps
+        let schedules = |others: &[i64]| {
+            let ranked = |list: &[Hook]| {
+                let mut steps: Vec<Ranked> =
+                    list.iter().map(|hook| (2 * hook.rank, Step::Call(hook.function))).collect();
+                steps.extend(others.iter().map(|rank| (2 * rank + 1, Step::Others)));
+                steps.sort_by_key(|&(rank, _)| rank);
+                steps.dedup_by(|a, b| a == b && a.1 == Step::Others);
+                steps
+            };
+            let targets = orders(&ranked(&new), 2);
+            let sources = orders(&ranked(&old), if is_same { 1 } else { MAX_ORDERS + 1 });
+            let all: Vec<Schedule> = sources.into_iter().map(|source| [source, targets[0].clone()]).collect();
+            (all, targets.len() == 1)
         };
-        let (mut targets, is_same) = (orders(&ranked(&new), 2), !hooks.differ(modules));
-        let is_target_fixed = targets.len() == 1;
-        let (target, sources) = (targets.remove(0), orders(&ranked(&old), if is_same { 1 } else { MAX_ORDERS + 1 }));
+        let (mut orders, _) = schedules(if is_renamed { &every } else { &moved });
+        let (mut interleaved, is_target_fixed) = schedules(&every);
+        let has_all_orders = orders.len() <= MAX_ORDERS;
+        orders.truncate(MAX_ORDERS);
+        interleaved.truncate(if is_target_fixed { MAX_ORDERS } else { 0 });
         let (lacked, shared) = old.split_at(old.len().saturating_sub(new.len()));
         let is_prefix = shared.len() == new.len() && shared.iter().zip(&new).all(|(old, new)| old.is_like(new));
         Some(Self {
-            has_all_orders: sources.len() <= MAX_ORDERS,
-            orders: sources.into_iter().take(MAX_ORDERS).map(|source| [source, target.clone()]).collect(),
-            is_target_fixed,
+            orders,
+            has_all_orders,
+            interleaved,
             prefix: is_prefix.then(|| [lacked.iter().map(|hook| Step::Call(hook.function)).collect(), Vec::new()]),
         })
     }
 
     /// Each of these is enough for a proof.
     pub fn sufficient(&self) -> impl Iterator<Item = &Schedule> {
-        let whole = self.orders.iter().filter(|whole| self.is_target_fixed && Some(*whole) != self.prefix.as_ref());
+        let whole = self.interleaved.iter().filter(|whole| Some(*whole) != self.prefix.as_ref());
         self.prefix.iter().chain(whole)
     }
 

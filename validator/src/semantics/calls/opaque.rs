@@ -105,7 +105,9 @@ impl Calls<'_> {
         // The target need not make this call, and then nothing shows that it cannot hand such a pointer back.
         let hands_back = contract.writes() || cx.shape(invocation.ty())?.leaves.iter().any(|it| it.is_pointer());
         let is_dropped = !pair.keeps_calls(cx.module.callee_name(invocation.at.inst));
-        if cx.side == Side::Source && hands_back && is_dropped && pair.points_to_hidden() {
+        let mut pointers = invocation.args.iter().flatten().filter(|it| it.is_pointer());
+        let is_given = pointers.any(|it| monitor.memory.is_hidden(it.block) != FALSE);
+        if cx.side == Side::Source && hands_back && (is_dropped || is_given) && pair.points_to_hidden() {
             cx.gap(Approximation::ReplacedGlobal);
         }
         let mut call = UnknownCall::new(name, callee, contract).returning(invocation.ty());

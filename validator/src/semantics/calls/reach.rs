@@ -60,7 +60,10 @@ pub fn view(cx: &mut Context, monitor: &Monitor, contract: &Contract, passed: &[
     let mut listed = blocks_with(passed, Powers::READ);
     listed.extend((powers & (Powers::READ | Powers::READ_ERRNO) == Powers::READ_ERRNO).then(|| memory.errno()));
     let outer = match powers.contains(Powers::READ) {
-        true => Outer { all: TRUE, hidden: g.bool(powers.intersects(INTO_MODULE)), listed: Vec::new() },
+        true => {
+            listed.retain(|&block| memory.is_hidden(block) != FALSE);
+            Outer { all: TRUE, hidden: g.bool(powers.intersects(INTO_MODULE)), listed }
+        }
         false => Outer::only(listed),
     };
     let unread = passed.iter().flat_map(|held| {
@@ -110,7 +113,8 @@ pub fn reach(cx: &Context, memory: &Memory, conduct: &Conduct, view: &View) -> R
 fn outer_reach(memory: &Memory, conduct: &Conduct, power: Powers, all: Term) -> Outer {
     let g = memory.g();
     let hidden = g.any(INTO_MODULE.iter().map(|power| conduct.may_if_disputed(memory, power)));
-    let given = conduct.held.iter().filter(|held| all != TRUE && memory.outer(held.pointer.block) != FALSE);
+    let may_be_left = |block: Term| (all != TRUE && memory.outer(block) != FALSE) || memory.is_hidden(block) != FALSE;
+    let given = conduct.held.iter().filter(|held| may_be_left(held.pointer.block));
     let listed = given.filter_map(|held| match conduct.may_with(memory, held, power) {
         FALSE => None,
         may => Some(g.ite(may, held.pointer.block, memory.world.block(block::NONE))),

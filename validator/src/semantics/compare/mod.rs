@@ -196,10 +196,11 @@ impl Comparison<'_> {
 
     fn in_view(&self, side: usize, view: &View, facts: &Facts, block: Term) -> Term {
         let (memory, g) = (self.side(side), self.before.g());
+        let are_two_sides = g.bool(self.before.side != self.after.side);
         let outer = match g.and(memory.includes(&view.outer, block), memory.outer(block)) {
             FALSE => FALSE,
             outer => {
-                let ignored = g.or(memory.is_constant_global(block), memory.is_private(block));
+                let ignored = g.or(memory.is_constant_global(block), g.and(are_two_sides, memory.is_private(block)));
                 g.all([outer, memory.was_alive(facts, block, view.frees), g.not(ignored)])
             }
         };
@@ -377,12 +378,17 @@ impl Comparison<'_> {
         }
         let [before, after] = readers.map(|(reader, at)| reader.bytes(at, size));
         // Bytes that the source neither copies nor stores as a pointer may be written back as the number that they are.
+        let is_plain =
+            |byte: &Scalar| [block::NUMBER, block::NONE].iter().any(|&it| self.before.is_block(byte.block, it) == TRUE);
+        let has_pointers = |content: &Content| match content {
+            Content::Copy(_) | Content::Scalar(_, Leaf::Pointer | Leaf::PointerIn(_)) => true,
+            Content::Bytes(bytes) => !bytes.iter().all(is_plain),
+            _ => false,
+        };
         let moves_pointers = |entry: &Entry| match entry {
-            Entry::Write(
-                write @ Write {
-                    content: Content::Copy(_) | Content::Scalar(_, Leaf::Pointer | Leaf::PointerIn(_)), ..
-                },
-            ) => g.and(facts.reduce(g, write.guard), self.before.same_block(write.at.block, at.block)),
+            Entry::Write(write) if has_pointers(&write.content) => {
+                g.and(facts.reduce(g, write.guard), self.before.same_block(write.at.block, at.block))
+            }
             _ => FALSE,
         };
         let strict = g.any(self.before.log[..query.views[0].end].iter().map(moves_pointers));

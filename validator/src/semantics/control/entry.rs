@@ -16,7 +16,7 @@ use crate::semantics::outcome::{Exit, Outcome};
 use crate::semantics::settings::Settings;
 use crate::term::{FALSE, Input, Part, TRUE};
 use crate::value::{Leaf, Scalar, Value, select};
-use crate::world::{Pair, Trail, World, block};
+use crate::world::{Pair, SharedGlobal, Trail, World, block};
 use crate::{Approximation, Side};
 use gepard_ir::{AttributeKind, Attributes, ConstId, Feature, GlobalId, MetadataKind, Param, TypeId};
 
@@ -73,13 +73,6 @@ impl Machine<'_> {
         memory.null_is_valid = function.attributes.has(AttributeKind::NullPointerIsValid);
         if is_library_function(&global.name) {
             cx.doubt(TRUE, Approximation::LibraryDefinition);
-        }
-        // These pointers are inputs that the target never sees, so nothing shows that one of them is missing.
-        let pair = cx.world.pair;
-        let may_load_own =
-            (pair.scope.earlier.is_none() && pair.has_lost_state()) || (memory.is_segment && pair.stores_pointers);
-        if pair.loads_pointers && may_load_own && pair.points_to_hidden() {
-            cx.gap(Approximation::ReplacedGlobal);
         }
         note_guarantees(cx, "", function);
         let interface = signature_of(cx.module, function).named(&Abi::of_function(cx.module, function).to_string());
@@ -232,6 +225,13 @@ impl Machine<'_> {
                 }
                 Err(stop) => return Err(stop),
             }
+        }
+        // These pointers are inputs that the target never sees, so nothing shows that one of them is missing.
+        let is_lost_input =
+            |it: &SharedGlobal| it.ids[1].is_none() && !it.is_function && !memory.initializers.contains_key(&it.block);
+        let may_load_own = || pair.globals.iter().any(is_lost_input) || (memory.is_segment && pair.stores_pointers);
+        if cx.side == Side::Source && pair.loads_pointers && pair.points_to_hidden() && may_load_own() {
+            cx.gap(Approximation::ReplacedGlobal);
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use crate::semantics::attributes::abi::CallAbi;
 use crate::semantics::context::Context;
 use crate::world::{Pair, is_builtin};
 use crate::{Approximation, Side};
-use gepard_ir::{Attribute, AttributeKind as A, Attributes, Function, GlobalId, Inst};
+use gepard_ir::{Attribute, AttributeKind as A, Attributes, Function, Inst};
 
 #[derive(Default, PartialEq)]
 struct Description<'m> {
@@ -68,12 +68,20 @@ pub fn compare_descriptions(cx: &mut Context, name: &str, call: &Inst) {
 /// For a call of the target whose callee the source does not call. Only the source can say that it is an allocator.
 pub fn check_new_allocator(cx: &mut Context, name: &str, call: &Inst) {
     let (pair, source) = (cx.world.pair, cx.world.pair.modules[0]);
-    let Some(kind) = describe(pair, Side::Target, name, call).and_then(|(own, _)| own.kind) else { return };
-    let tells_so = |(id, function): (GlobalId, &Function)| match source.globals[id].name == name {
-        true => function.attributes.get(A::AllocKind) == Some(kind),
-        false => function.attributes.text("alloc-variant-zeroed") == Some(name),
+    let Some((own, _)) = describe(pair, Side::Target, name, call).filter(|(own, _)| own.kind.is_some()) else { return };
+    let is_alike = |function: &Function| {
+        let marks = |kind: A| function.params.iter().position(|it| it.attributes.has(kind));
+        function.attributes.get(A::AllocSize) == own.size
+            && function.attributes.text("alloc-family") == own.family
+            && [A::AllocAlign, A::AllocPtr].map(marks) == own.marked
     };
-    if !source.functions().any(tells_so) {
+    let is_told = match pair.usage[0].find(name).and_then(|id| source.globals[id].function()) {
+        Some(declared) => declared.attributes.get(A::AllocKind) == own.kind && is_alike(declared),
+        None => {
+            source.functions().any(|(_, it)| it.attributes.text("alloc-variant-zeroed") == Some(name) && is_alike(it))
+        }
+    };
+    if !is_told {
         cx.gap(Approximation::RedescribedCallee);
     }
 }

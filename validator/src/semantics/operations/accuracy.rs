@@ -61,13 +61,13 @@ pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst)
         _ => return,
     };
     let is_root = pair.function(Side::Target).is_some_and(|root| std::ptr::eq(root, function));
-    if !flags.intersects(REWRITING) || cx.side == Side::Source || !is_root {
+    if !flags.intersects(REWRITING) || cx.side == Side::Source {
         return;
     }
     if pair.change_in_calls("llvm.arithmetic.fence").is_lt() {
         cx.gap(Approximation::RewritingFlags);
     }
-    let Some(source) = pair.function(Side::Source) else { return };
+    let Some(source) = pair.function(Side::Source).filter(|_| is_root) else { return };
     let own = structure(cx.module, function, inst, COMPARED_DEPTH);
     let [old, new] = [(pair.modules[0], source), (cx.module, function)].map(|(module, function)| {
         let candidates = function

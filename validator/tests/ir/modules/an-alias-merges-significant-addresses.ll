@@ -1,5 +1,5 @@
 ; EXPECT @a: correct
-; EXPECT @b: unknown linker-interface
+; EXPECT @b: incorrect
 @t = constant [2 x ptr] [ptr @a, ptr @b]
 
 define internal void @a() {
