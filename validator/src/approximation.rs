@@ -86,7 +86,7 @@ approximations! {
     // Volatile and atomic accesses.
     VolatileStackSlot = "a volatile access to a stack slot", "try a global in its place";
     VolatileChangedGlobal = "a volatile access to an internal global that the pass changed", "try exporting the global";
-    VolatileOutOfBounds = "a volatile access outside the stack slot or global that it is based on",
+    VolatileOutOfBounds = "a volatile access outside the stack slot or global that it is based on, or partly outside any object",
         "try a larger object";
     VolatileIntrusion = "a volatile store into an object that the pointer is not based on",
         "try dereferenceable on the pointer";

@@ -81,7 +81,7 @@ pub enum Leaf {
     PointerIn(u32),
     /// The bits of one byte of the byte type. Its [provenance](Self::Provenance) follows it.
     Byte,
-    /// A pointer to the start of an object, or poison if the byte is part of a number, or undef.
+    /// A pointer to the start of an object, or poison if the byte is part of a number or of null, or undef.
     Provenance,
 }
 

@@ -6,7 +6,7 @@ use super::obligation::Runs;
 use crate::contract::{Powers, Stake};
 use crate::semantics::memory::{Local, Memory, Name, Storage};
 use crate::semantics::{Argument, CallRecord, ERRNO_LOCATIONS};
-use crate::term::{FALSE, Facts, Mentions, Term};
+use crate::term::{FALSE, Facts, Mentions, TRUE, Term};
 use crate::value::{Scalar, Value};
 use crate::world::block;
 use crate::{Approximation, Side};
@@ -285,8 +285,11 @@ impl Runs<'_> {
         // Or they may lie side by side in a larger one.
         let largest = |memory: &Memory| memory.locals.iter().filter_map(|it| g.value_u64(it.extent.size)).max();
         let is_packed = largest(&self.target.memory) > largest(memory);
-        let may_share =
-            |it: &Function| self.target.memory.locals.len() < memory.locals.len() && (is_packed || lives(it) > 1);
+        // An empty one may lie anywhere.
+        let has_empty = memory.locals.iter().any(|it| g.is_zero(it.extent.size) == TRUE);
+        let may_share = |it: &Function| {
+            self.target.memory.locals.len() < memory.locals.len() && (is_packed || has_empty || lives(it) > 1)
+        };
         if replaced != FALSE && callers.any(|it| copies(module, it) || may_share(it)) { replaced } else { FALSE }
     }
 

@@ -156,8 +156,21 @@ pub fn volatile_access(
     let scope = atomic.sync_scope.as_ref().map_or(String::new(), |scope| format!(" syncscope({scope:?})"));
     let name = &format!("{} {}{detail}{scope}", atomic.ordering, operation.op.keyword());
     cx.doubt(g.bool(cx.side == Side::Target && may_be_strengthened(cx, operation.op)), Approximation::ThreadOrdering);
-    let answer =
+    let mut answer =
         volatile::signal(cx, monitor, calls, VolatileEvent { name, leaves: &shape.leaves, source: None }, operation)?;
+    // A device too succeeds only if it gives the expected value.
+    if let (Op::CmpXchg { weak, .. }, [loaded, succeeds]) = (operation.op, &mut answer[..]) {
+        let expected = operation.operands[1][0];
+        let is_equal = if loaded.is_pointer() {
+            monitor.memory.same_address(*loaded, expected)
+        } else {
+            g.eq(loaded.bits, expected.bits)
+        };
+        *succeeds = Scalar::number(
+            g.and(is_equal, g.implies(g.bool(*weak), succeeds.bits)),
+            g.or(loaded.poison, expected.poison),
+        );
+    }
     let (returned, is_to_memory) = (cx.guard(), volatile::is_to_memory(cx, &monitor.memory, pointer, range.size));
     cx.ub(g.not(monitor.memory.is_aligned(cx.world.settle(&[pointer])[0], range.align)), "a misaligned access");
     cx.narrow(is_to_memory);

@@ -152,7 +152,12 @@ pub fn is_to_memory(cx: &mut Context, memory: &Memory, pointer: Scalar, size: Te
     cx.ub(g.and(undefined, g.not(g.is_zero(size))), "an access through a poison or undef pointer");
     let resolved = memory.resolve_range(cx.facts(), settled[0], size);
     let is_alive = g.or(memory.is_alive(cx.facts(), resolved.block), memory.is_storage(resolved.block, Storage::Stack));
-    g.and(is_alive, g.not(doubt_straying(cx, memory, resolved, size)))
+    let strays = doubt_straying(cx, memory, resolved, size);
+    // Part of it may be memory all the same.
+    let enters = g.ult(memory.distance(resolved.bits, cx.world.word(0)), size);
+    let is_partial = g.or(memory.in_bounds(resolved, cx.world.word(1)), enters);
+    cx.doubt(g.all([is_alive, strays, is_partial]), Approximation::VolatileOutOfBounds);
+    g.and(is_alive, g.not(strays))
 }
 
 /// A volatile load or store may be to a device, so it needs no object, and a load may give anything.
@@ -175,6 +180,7 @@ pub fn access(
         g.and(memory.is_storage(resolved.block, Storage::Stack), g.not(memory.is_alive(cx.facts(), resolved.block)));
     if stores {
         cx.ub(is_dead, "an access to an object that is not alive");
+        cx.ub(g.and(g.not(strays), memory.is_constant_global(resolved.block)), "a store to a constant");
         // The target looks the owner up too, since only then is its allocation known to lie apart from that.
         let owner = memory.resolve(cx.facts(), cx.world.pointer(block::WILD, memory.address(pointer), FALSE));
         let intrudes = g.all([g.bool(cx.side == Side::Source), strays, memory.in_bounds(owner, cx.world.word(1))]);

@@ -37,6 +37,13 @@ impl Transfer {
         let source = (self != Self::Set).then_some((call.args[1][0], size));
         let event = VolatileEvent { name: if self == Self::Set { "memset" } else { "copy" }, leaves: &[], source };
         cx.doubt(g.is_zero(size), Approximation::EmptyVolatileTransfer);
+        if let Some((source, _)) = source {
+            // The event shows these bytes, also if it never returns.
+            let source = cx.world.settle(&[source])[0];
+            let happens = g.and(g.not(g.is_zero(size)), monitor.memory.is_dereferenceable(cx, source, size));
+            let pointer = monitor.memory.resolve(cx.facts(), source);
+            monitor.check_aliasing(cx, Touch { happens, pointer, size, access: ModRef::READ }, call.tags());
+        }
         volatile::signal(cx, monitor, calls, event, call.operation)?;
         if call.call.attributes.has(AttributeKind::NoSync) {
             cx.unchecked_here(cx.point.subject.named("nosync"), Approximation::ContradictedCallee);

@@ -177,9 +177,11 @@ impl Reader<'_> {
         if leaf == Leaf::Byte {
             let (byte, is_number) = (bytes[0], memory.is_block(bytes[0].block, block::NUMBER));
             let block = g.ite(is_number, memory.world.block(block::NONE), byte.block);
-            let is_undef = g.and(memory.is_block(byte.block, block::NONE), memory.world.is_wholly_undef(byte.bits));
+            // Neither undef nor null has a provenance to lose.
+            let is_plain = g.or(memory.world.is_wholly_undef(byte.bits), g.is_zero(byte.bits));
+            let is_blank = g.and(memory.is_block(byte.block, block::NONE), is_plain);
             let provenance =
-                Scalar { bits: memory.world.word(0), poison: g.any([byte.poison, is_number, is_undef]), block, ..byte };
+                Scalar { bits: memory.world.word(0), poison: g.any([byte.poison, is_number, is_blank]), block, ..byte };
             return [Scalar::number(byte.bits, byte.poison), provenance].into_iter().collect();
         }
         let all = memory.join(bytes.iter().map(|byte| byte.bits));
