@@ -88,7 +88,7 @@ approximations! {
     VolatileChangedGlobal = "a volatile access to an internal global that the pass changed", "try exporting the global";
     VolatileOutOfBounds = "a volatile access outside the stack slot or global that it is based on, or partly outside any object",
         "try a larger object";
-    VolatileIntrusion = "a volatile store into an object that the pointer is not based on",
+    VolatileIntrusion = "a volatile store into a constant, or into an object that the pointer is not based on",
         "try dereferenceable on the pointer";
     AccessAfterVolatile = "a plain access to what a volatile load read", "try making both accesses volatile";
     ReadAfterVolatile = "a call that only reads, and may see what a volatile access changed", "try inaccessiblemem: none on the callee";

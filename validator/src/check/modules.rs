@@ -159,14 +159,18 @@ impl<'m> Modules<'m> {
         if has_other_type {
             return Some(fault("The target has another signature than the one that other modules call.".to_owned()));
         }
-        self.identity_verdict(name).or_else(|| compare_symbols(old, new))
+        let may_be_told = || {
+            self.identity_verdict(name, Named::is_held)
+                .map(|_| Reason::LinkerInterface("which globals are one object".to_owned()).into())
+        };
+        self.identity_verdict(name, Named::is_handed_out).or_else(|| compare_symbols(old, new)).or_else(may_be_told)
     }
 
-    /// The fault, if two exports lie in one object on one side only, and other modules can tell.
-    fn identity_verdict(&self, name: &str) -> Option<Verdict> {
+    /// The fault, if two globals lie in one object on one side only, and each is exported or `gets_out`.
+    fn identity_verdict<'s>(&'s self, name: &str, gets_out: fn(Named<'s>) -> bool) -> Option<Verdict> {
         let object = |side, name: &str| Some(self.find(side, name)?.object()?.global());
         let is_significant = |name: &str| {
-            let is_seen = |it: Named| !is_local(it.global().linkage) || it.is_handed_out();
+            let is_seen = |it: Named<'s>| !is_local(it.global().linkage) || gets_out(it);
             self.find(0, name).is_some_and(|it| it.global().unnamed_addr != Some(UnnamedAddr::Global) && is_seen(it))
         };
         let is_apart = |side, other: &str| matches!([name, other].map(|it| object(side, it)), [Some(a), Some(b)] if a.name != b.name);
@@ -276,6 +280,19 @@ impl<'m> Modules<'m> {
             _ => Some(if ids[1].is_none() { Callee::Gone } else { Callee::Unpaired }),
         };
         pair.globals.iter().filter_map(|global| callee(global.ids)).collect()
+    }
+
+    /// Whether the source's function is internal, and the loader calls it from this list.
+    pub(crate) fn is_internal_hook(&self, hooks: Hooks, id: GlobalId) -> bool {
+        is_local(self.modules[0].globals[id].linkage) && hooks.active(self, 0).iter().any(|hook| hook.function == id)
+    }
+
+    /// Whether the source's function is judged for more calls than it may get. That is so if its address is not plainly given
+    /// out, or if the verdict on a list that changed covers it.
+    pub(crate) fn may_owe_less(&self, id: GlobalId) -> bool {
+        let is_covered = |hooks: Hooks| self.is_internal_hook(hooks, id) && hooks.differ(self);
+        (self.usage[0].is_address_taken(id) && !self.named(0, id).is_known_outside())
+            || [Hooks::Constructors, Hooks::Destructors].into_iter().any(is_covered)
     }
 
     /// Whether a call of the function may be taken as unknown even where calls are followed.

@@ -1,7 +1,7 @@
 //! What the rules for modules ask of one global.
 
 use crate::term::Key;
-use crate::world::{Pair, Usage, definition, is_local, walk_constants};
+use crate::world::{Pair, Usage, definition, is_broker, is_local, walk_constants};
 use cranelift_entity::EntitySet;
 use gepard_ir::{Comdat, ConstId, ConstKind, Global, GlobalId, GlobalKind, Inst, Module, Op, Value};
 
@@ -89,13 +89,30 @@ impl<'m> Named<'m> {
         self.usage.is_address_taken(self.id) && ways.any(|it| self.is_shown_by(it))
     }
 
+    /// Whether code or data holds its address, which may then get anywhere.
+    pub fn is_held(self) -> bool {
+        let passes = |(_, inst): (_, &Inst)| {
+            let operands = &inst.operands[usize::from(inst.op.call().is_some())..];
+            operands.iter().any(|operand| matches!(*operand, Value::Const(id) if self.is_in(id)))
+        };
+        let holds = |global: &Global| match &global.kind {
+            GlobalKind::Function(function) => function.instructions().any(passes),
+            GlobalKind::Variable(variable) => {
+                !global.is_reserved() && variable.initializer.is_some_and(|it| self.is_in(it))
+            }
+            GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => false,
+        };
+        self.module.order.iter().any(|&id| holds(&self.module.globals[id]))
+    }
+
+    fn is_in(self, root: ConstId) -> bool {
+        let mut found = false;
+        walk_constants(self.module, [root], &mut EntitySet::new(), |kind| found |= *kind == ConstKind::Global(self.id));
+        found
+    }
+
     fn is_shown_by(self, global: &Global) -> bool {
         let module = self.module;
-        let holds = |root: ConstId| {
-            let mut found = false;
-            walk_constants(module, [root], &mut EntitySet::new(), |kind| found |= *kind == ConstKind::Global(self.id));
-            found
-        };
         let is_outer = |operand: &Value| match *operand {
             Value::Const(id) => {
                 matches!(module.consts[id].kind, ConstKind::Global(id) if !is_local(module.globals[id].linkage))
@@ -103,15 +120,18 @@ impl<'m> Named<'m> {
             other => matches!(other, Value::Param(_)),
         };
         let hands_out = |(_, inst): (_, &Inst)| {
-            let is_declared = |id: GlobalId| !module.globals[id].is_defined() && !module.globals[id].is_reserved();
+            let is_declared = |id: GlobalId| {
+                let callee = &module.globals[id];
+                !callee.is_defined() && !callee.is_reserved() && !is_broker(callee)
+            };
             let leaves = inst.op == Op::Ret
                 || (matches!(inst.op, Op::Store(_)) && is_outer(&inst.operands[1]))
                 || module.callee(inst).is_some_and(is_declared);
-            leaves && inst.operands.iter().any(|operand| matches!(*operand, Value::Const(id) if holds(id)))
+            leaves && inst.operands.iter().any(|operand| matches!(*operand, Value::Const(id) if self.is_in(id)))
         };
         match global.function() {
             Some(function) => !is_local(global.linkage) && function.instructions().any(hands_out),
-            None => definition(&global.kind).is_some_and(holds),
+            None => definition(&global.kind).is_some_and(|it| self.is_in(it)),
         }
     }
 }

@@ -4,10 +4,10 @@
 //! so several threads can take part and a check that is lost costs one verdict.
 
 use super::context::Sequence;
-use super::lists::{Hook, Hooks};
+use super::lists::Hooks;
 use super::modules::{Callee, Duty, Modules, Roots};
 use super::state::State;
-use crate::world::{Pair, Scope, is_local, is_placed_here};
+use crate::world::{Pair, Scope, is_placed_here};
 use crate::{Approximation, Judgement, Options, Reason, Verdict};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -156,16 +156,9 @@ impl<'a> Review<'a> {
             Duty::Global(_) | Duty::Helper(_) => linking(),
             Duty::Settled(_) | Duty::Hooks(_) => None,
         };
-        // The verdict on a list that changed covers its internal functions.
-        let is_covered = |hooks: Hooks| {
-            let is_it =
-                |hook: &Hook| hook.name == *name && is_local(self.modules.modules[0].globals[hook.function].linkage);
-            hooks.differ(self.modules) && hooks.active(self.modules, 0).iter().any(is_it)
-        };
-        let is_hook = self.granted.is_some()
-            && !verdict.holds()
-            && [Hooks::Constructors, Hooks::Destructors].into_iter().any(is_covered);
-        let verdict = if is_hook { as_helper(verdict) } else { verdict };
+        let may_owe_less =
+            || self.granted.is_some() && duty.callable().is_some_and(|it| self.modules.may_owe_less(it[0]));
+        let verdict = if !verdict.holds() && may_owe_less() { as_helper(verdict) } else { verdict };
         let is_fault = |verdict: &Verdict| matches!(verdict, Verdict::Incorrect(found) if found.known.is_empty());
         let worse = interface.filter(|other| verdict.holds() || is_fault(other) && !is_fault(&verdict));
         Judgement { name: (*name).to_owned(), verdict: worse.unwrap_or(verdict) }
@@ -224,7 +217,9 @@ impl<'a> Review<'a> {
         if !verdict.holds() {
             let sequences = self.state().check_sequences(decider, roots);
             if !sequences.holds() {
-                return Some(sequences);
+                // A sequence calls it once more than the loader does.
+                let is_repeated = self.modules.is_internal_hook(Hooks::Constructors, roots[0]);
+                return Some(if is_repeated { as_helper(sequences) } else { sequences });
             }
             self.induction_failed.get_or_init(|| ());
             // One thread makes all calls of a sequence.

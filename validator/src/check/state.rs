@@ -1,6 +1,7 @@
 //! Judging what depends on internal variables, by sequences of calls from the program's start.
 
 use super::context::{Conduct, Sequence, may_call_back};
+use super::lists::Hooks;
 use super::modules::{Modules, Roots};
 use super::review::{Decide, Task};
 use crate::world::Scope;
@@ -21,7 +22,9 @@ pub(super) struct Earlier {
 impl Earlier {
     pub fn new(modules: &Modules, options: &Options) -> Self {
         let mut functions = modules.callable_functions();
-        functions.retain(|&roots| modules.has_state(options, roots));
+        functions.retain(|&roots| {
+            !modules.is_internal_hook(Hooks::Constructors, roots[0]) && modules.has_state(options, roots)
+        });
         let is_whole = functions.len() <= MAX_EARLIER_FUNCTIONS;
         functions.truncate(MAX_EARLIER_FUNCTIONS);
         Self { functions, is_whole }

@@ -28,7 +28,7 @@ pub use scale::{vscale_range, with_vscale};
 pub use space::{Extent, Space};
 pub use undef::Trail;
 pub use usage::{
-    Usage, can_follow, definition, is_builtin, is_constant, is_local, is_transfer, module_flag, named_nodes,
+    Usage, can_follow, definition, is_broker, is_builtin, is_constant, is_local, is_transfer, module_flag, named_nodes,
     walk_constants,
 };
 

@@ -5,7 +5,7 @@ use crate::term::Key;
 use cranelift_entity::EntitySet;
 use gepard_ir::{
     AttributeKind, Call, CastOp, ConstId, ConstKind, Function, Global, GlobalId, GlobalKind, Inst, InstId, Intrinsic,
-    Linkage, MdId, Metadata, Module, Op, Value,
+    Linkage, MdId, Metadata, MetadataKind, Module, Op, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -107,12 +107,9 @@ impl Usage {
                     (Some(id), Op::Store(_), 1) | (Some(id), Op::AtomicRmw { .. } | Op::CmpXchg { .. }, 0) => {
                         self.stored.insert(id);
                     }
-                    // A volatile load or transfer may change what it reads.
+                    // A volatile load may change what it reads.
                     (Some(id), Op::Load(access), 0) if access.volatile => drop(self.stored.insert(id)),
                     (Some(id), Op::Call(_), 1) if transfers => drop(self.stored.insert(id)),
-                    (Some(id), Op::Call(_), 2) if transfers && !is_zero(module, inst.operands.last()) => {
-                        self.stored.insert(id);
-                    }
                     (Some(_), Op::Call(_), 2) if transfers => {}
                     (Some(_), Op::Load(_) | Op::Gep { .. } | Op::Call(_) | Op::Invoke { .. }, 0) => {}
                     (Some(id), Op::Call(_) | Op::Invoke { .. }, _)
@@ -195,12 +192,9 @@ pub fn is_transfer(intrinsic: Intrinsic) -> bool {
     matches!(intrinsic, MemCpy | MemCpyInline | MemMove | MemSet | MemSetInline)
 }
 
-fn is_zero(module: &Module, operand: Option<&Value>) -> bool {
-    let Some(&Value::Const(id)) = operand else { return false };
-    match &module.consts[id].kind {
-        ConstKind::Int(number) => number.is_zero(),
-        other => *other == ConstKind::Zero,
-    }
+/// Whether `!callback` says how it calls a function that it is given.
+pub fn is_broker(global: &Global) -> bool {
+    global.metadata.iter().any(|it| it.kind == MetadataKind::Callback)
 }
 
 pub fn is_constant(global: &Global) -> bool {

@@ -77,14 +77,15 @@ impl<'w> Monitor<'w> {
             param.attributes.int(AttributeKind::Align).unwrap_or(cx.module.layout.abi_align(&cx.module.types, ty));
         cx.doubt(g.not(self.memory.is_aligned(pointer, align)), Approximation::UnderalignedByval);
         let from = self.memory.resolve(cx.facts(), pointer);
-        self.doubt_access(cx, from.into(), size);
-        let touch = Touch { happens: g.not(g.is_zero(size)), pointer: from, size, access: ModRef::READ };
+        let copied = cx.module.layout.store_size(&cx.module.types, ty).map_or(size, |it| cx.world.word(it));
+        self.doubt_access(cx, from.into(), copied);
+        let touch = Touch { happens: g.not(g.is_zero(copied)), pointer: from, size: copied, access: ModRef::READ };
         let is_dead = g.and(
             self.memory.is_storage(from.block, Storage::Stack),
             g.not(self.memory.is_alive(cx.facts(), from.block)),
         );
         let is_unreadable = g.or(is_dead, self.keep_promises(cx, touch, Tags::default()));
-        self.note_visit(cx, touch, Range::unaligned(size, ModRef::READ, Tags::default()));
+        self.note_visit(cx, touch, Range::unaligned(copied, ModRef::READ, Tags::default()));
         let name = Name::Value(param.name.as_deref().map_or_else(|| index.to_string(), Into::into));
         let request = Request { name: &name, storage: Storage::ByValue, size, align, space: cx.space_of(param.ty)? };
         let copy = self.memory.create(cx, request, TRUE);
@@ -93,7 +94,6 @@ impl<'w> Monitor<'w> {
             let is_aligned_further = cx.world.input(Input::CallerExploits(Key::of("byval")), 1, &[]);
             self.memory.align_further(copy.block, g.sext(is_aligned_further, cx.world.pair.max_align.ilog2()));
         }
-        let copied = cx.module.layout.store_size(&cx.module.types, ty).map_or(size, |it| cx.world.word(it));
         self.memory.put(cx, copy.into(), copied, Content::Copy(from.into()));
         self.memory.put_where(cx, is_unreadable, copy.into(), copied, self.memory.poison_fill());
         Ok(copy)

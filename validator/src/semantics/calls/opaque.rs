@@ -11,7 +11,7 @@ use crate::semantics::memory::Memory;
 use crate::semantics::metadata::{key_of, node};
 use crate::term::{FALSE, Key, TRUE};
 use crate::value::{Scalar, Value};
-use crate::world::{Pair, calls_reserved, fingerprint, signature};
+use crate::world::{Pair, calls_reserved, fingerprint, is_broker, signature};
 use crate::{Approximation, Side};
 use gepard_ir::{
     Attribute, AttributeKind as A, Bundle, GlobalId, InstId, Intrinsic, Metadata, Op, Param, TailKind, Type,
@@ -76,6 +76,7 @@ impl Calls<'_> {
                     let is_judged = Pair::exact_definition(cx.module, id).is_some();
                     contract.speculatable = declared.attributes.has(A::Speculatable) && !is_judged;
                 }
+                cx.doubt(cx.g.bool(is_broker(&cx.module.globals[id])), Approximation::UncheckedMetadata);
                 let shared = pair.shared(cx.side, id).expect("a callee is one of the pair's globals");
                 (format!("@{name}"), Callee::Pointer(cx.world.pointer(shared.block, cx.world.word(0), FALSE)))
             }
@@ -102,12 +103,14 @@ impl Calls<'_> {
         if !contract.writes() && contract.powers().contains(Powers::READ_INACCESSIBLE) {
             cx.doubt(self.is_after_volatile, Approximation::ReadAfterVolatile);
         }
-        // The target need not make this call, and then nothing shows that it cannot hand such a pointer back.
-        let hands_back = contract.writes() || cx.shape(invocation.ty())?.leaves.iter().any(|it| it.is_pointer());
+        // The target need not make this call, and then nothing shows that it may have such a pointer.
+        let may_use = contract.writes()
+            || contract.powers().contains(Powers::READ)
+            || cx.shape(invocation.ty())?.leaves.iter().any(|it| it.is_pointer());
         let is_dropped = !pair.keeps_calls(cx.module.callee_name(invocation.at.inst));
         let mut pointers = invocation.args.iter().flatten().filter(|it| it.is_pointer());
         let is_given = pointers.any(|it| monitor.memory.is_hidden(it.block) != FALSE);
-        if cx.side == Side::Source && hands_back && (is_dropped || is_given) && pair.points_to_hidden() {
+        if cx.side == Side::Source && may_use && (is_dropped || is_given) && pair.points_to_hidden() {
             cx.gap(Approximation::ReplacedGlobal);
         }
         let mut call = UnknownCall::new(name, callee, contract).returning(invocation.ty());

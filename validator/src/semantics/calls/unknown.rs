@@ -280,7 +280,9 @@ impl Calls<'_> {
         let leaves = call.ty.map(|ty| cx.shape(ty)).transpose()?.map_or(Vec::new(), |shape| shape.leaves.clone());
         let is_result_used = call.is_result_used && !leaves.is_empty();
         let bits: u32 = leaves.iter().filter(|leaf| !leaf.is_pointer()).map(|leaf| leaf.bits(0)).sum();
-        let returns_address = is_result_used && bits >= cx.world.pair.spaces.narrowest_index();
+        // An event is one on both sides, of which only one may use its result.
+        let returns_address =
+            (is_result_used || contract.has_side_effects()) && bits >= cx.world.pair.spaces.narrowest_index();
         let conduct = Conduct { token, contract, held, is_result_used, returns_address };
         let reach = reach::reach(cx, &monitor.memory, &conduct, &view);
         let kept = reach::known(cx, monitor, &conduct, Powers::CAPTURE);

@@ -178,9 +178,10 @@ pub fn access(
     let strays = doubt_straying(cx, memory, resolved, range.size);
     let is_dead =
         g.and(memory.is_storage(resolved.block, Storage::Stack), g.not(memory.is_alive(cx.facts(), resolved.block)));
+    let is_constant = memory.is_constant_global(resolved.block);
     if stores {
         cx.ub(is_dead, "an access to an object that is not alive");
-        cx.ub(g.and(g.not(strays), memory.is_constant_global(resolved.block)), "a store to a constant");
+        cx.doubt(is_constant, Approximation::VolatileIntrusion);
         // The target looks the owner up too, since only then is its allocation known to lie apart from that.
         let owner = memory.resolve(cx.facts(), cx.world.pointer(block::WILD, memory.address(pointer), FALSE));
         let intrudes = g.all([g.bool(cx.side == Side::Source), strays, memory.in_bounds(owner, cx.world.word(1))]);
@@ -200,7 +201,10 @@ pub fn access(
     let event = VolatileEvent { name: operation.op.keyword(), leaves: &shape.leaves, source: None };
     let value = signal(cx, monitor, calls, event, operation)?;
     if stores {
+        let returned = cx.guard();
+        cx.narrow(g.not(is_constant));
         monitor.write_value(cx, resolved.into(), range.align, shape, &operation.operands[0]);
+        cx.set_guard(returned);
     } else if let Some(held) = calls.records.last().and_then(|record| record.args.last()) {
         let [held, seen] = [&held.value, &value].map(|value| cx.world.settle(value));
         let agree = |(a, b): (&Scalar, &Scalar)| {

@@ -50,9 +50,17 @@ fn compare_with_originals(cx: &mut Context, at: Instruction, call: &Call) {
     let originals = pair.calls_of(Side::Source, name);
     let Some(first) = originals.first() else {
         library::check_new_allocator(cx, name, inst);
+        let may_be_promoted = !pair.calls_of(Side::Source, "").is_empty();
+        // It may be running already, further up than the function under test.
+        let is_barred = |id: GlobalId| pair.usage[0].find(name).is_some() && cx.module.globals[id].is_defined();
+        if !may_be_promoted
+            && cx.module.is_call_with(inst, AttributeKind::NoRecurse)
+            && cx.module.callee(inst).is_some_and(is_barred)
+        {
+            cx.gap(Approximation::NewGuarantee);
+        }
         // The source's call through a pointer is one of unknown code.
-        let may_be_promoted = is_library_function(name) && !pair.calls_of(Side::Source, "").is_empty();
-        return cx.doubt(cx.g.bool(may_be_promoted), Approximation::LibraryCall);
+        return cx.doubt(cx.g.bool(may_be_promoted && is_library_function(name)), Approximation::LibraryCall);
     };
     library::compare_descriptions(cx, name, inst);
     if pair.modules[0].is_call_with(first, AttributeKind::NoDuplicate)
@@ -229,9 +237,13 @@ impl Machine<'_> {
         }
         vet_function_attributes(cx, &callee.attributes)?;
         let invocation = Invocation::new(cx, &monitor.memory, at, operation, Some(callee))?;
-        // A body that may be replaced is the chosen one while it runs.
-        let is_exact = Pair::exact_definition(cx.module, id).is_some() || monitor.promises.nesting(id) > 0;
-        let pair = cx.world.pair;
+        // A body that may be replaced is the chosen one while it runs, unless an alias led to it.
+        let (pair, is_fixed) = (cx.world.pair, Pair::exact_definition(cx.module, id).is_some());
+        let is_exact = is_fixed || monitor.promises.nesting(id) > 0;
+        if is_exact && !is_fixed && pair.usage[cx.side as usize].is_address_taken(id) && !pair.keeps_calls(&global.name)
+        {
+            cx.gap(Approximation::ReplaceableAliasee);
+        }
         let [old, new] = [Side::Source, Side::Target].map(|side| pair.calls_of(side, &global.name).len());
         let may_run_another = is_odr(global.linkage) && new >= old && monitor.promises.nesting(id) == 0;
         // A pass may fold such a call by its name or its attributes, whatever the body does.

@@ -2,7 +2,7 @@
 //! other, so the target must describe the callee as the source does.
 
 use super::is_library_function;
-use crate::semantics::attributes::abi::CallAbi;
+use crate::semantics::attributes::abi::{Abi, CallAbi, signature_of};
 use crate::semantics::context::Context;
 use crate::world::{Pair, is_builtin};
 use crate::{Approximation, Side};
@@ -69,9 +69,12 @@ pub fn compare_descriptions(cx: &mut Context, name: &str, call: &Inst) {
 pub fn check_new_allocator(cx: &mut Context, name: &str, call: &Inst) {
     let (pair, source) = (cx.world.pair, cx.world.pair.modules[0]);
     let Some((own, _)) = describe(pair, Side::Target, name, call).filter(|(own, _)| own.kind.is_some()) else { return };
+    let Some(callee) = cx.module.callee(call).and_then(|id| cx.module.globals[id].function()) else { return };
     let is_alike = |function: &Function| {
         let marks = |kind: A| function.params.iter().position(|it| it.attributes.has(kind));
-        function.attributes.get(A::AllocSize) == own.size
+        signature_of(source, function) == signature_of(cx.module, callee)
+            && Abi::of_function(source, function) == Abi::of_function(cx.module, callee)
+            && function.attributes.get(A::AllocSize) == own.size
             && function.attributes.text("alloc-family") == own.family
             && [A::AllocAlign, A::AllocPtr].map(marks) == own.marked
     };
