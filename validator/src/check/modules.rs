@@ -175,7 +175,7 @@ impl<'m> Modules<'m> {
         };
         let is_apart = |side, other: &str| matches!([name, other].map(|it| object(side, it)), [Some(a), Some(b)] if a.name != b.name);
         let differs =
-            |side: usize| object(side, name).filter(|it| is_significant(&it.name) && is_apart(1 - side, &it.name));
+            |side: usize| object(side, name).filter(|it| is_apart(1 - side, &it.name) && is_significant(&it.name));
         // Two aliases may also meet in a function that is not exported.
         let shares = |side: usize| {
             let (module, body) =
@@ -186,9 +186,9 @@ impl<'m> Modules<'m> {
                 .map(|&id| &module.globals[id])
                 .filter(|it| matches!(it.kind, GlobalKind::Alias { .. }));
             aliases.find(|it| {
-                is_significant(&it.name)
-                    && object(side, &it.name).is_some_and(|it| it.name == body.name)
+                object(side, &it.name).is_some_and(|it| it.name == body.name)
                     && is_apart(1 - side, &it.name)
+                    && is_significant(&it.name)
             })
         };
         let other = (0..2).find_map(|side| differs(side).or_else(|| shares(side)));
