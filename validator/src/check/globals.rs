@@ -23,9 +23,9 @@ pub fn check_global(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ve
 fn compare_globals(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Verdict {
     let [before, after] = [0, 1].map(|side| &pair.modules[side].globals[pair.roots[side]]);
     let name = &before.name;
+    let [old_size, new_size] = [(0, before), (1, after)]
+        .map(|(side, global)| pair.modules[side].layout.alloc_size(&pair.modules[side].types, global.variable()?.ty));
     if let (Some(old), Some(new)) = (before.variable(), after.variable()) {
-        let [old_size, new_size] = [(0, old), (1, new)]
-            .map(|(side, variable)| pair.modules[side].layout.alloc_size(&pair.modules[side].types, variable.ty));
         if new.constant && !old.constant {
             return fault(format!("@{name} becomes constant, although code outside the module may write it."));
         }
@@ -53,7 +53,6 @@ fn compare_globals(solver: &mut Solver, pair: &Pair, settings: &Settings) -> Ver
         };
     let length = |bytes: &Initializer| if let Initializer::Bytes(bytes) = bytes { Some(bytes.len()) } else { None };
     let length = length(&old).into_iter().chain(length(&new)).min().unwrap_or(1);
-    let old_size = before.variable().and_then(|it| pair.modules[0].layout.alloc_size(&pair.modules[0].types, it.ty));
     let length = old_size.map_or(length, |size| length.min(size as usize));
     let byte = |bytes: &Initializer, index: usize| -> Scalar {
         match bytes {

@@ -80,10 +80,7 @@ impl<'w> Monitor<'w> {
         let copied = cx.module.layout.store_size(&cx.module.types, ty).map_or(size, |it| cx.world.word(it));
         self.doubt_access(cx, from.into(), copied);
         let touch = Touch { happens: g.not(g.is_zero(copied)), pointer: from, size: copied, access: ModRef::READ };
-        let is_dead = g.and(
-            self.memory.is_storage(from.block, Storage::Stack),
-            g.not(self.memory.is_alive(cx.facts(), from.block)),
-        );
+        let is_dead = self.memory.is_dead_slot(cx.facts(), from.block);
         let is_unreadable = g.or(is_dead, self.keep_promises(cx, touch, Tags::default()));
         self.note_visit(cx, touch, Range::unaligned(copied, ModRef::READ, Tags::default()));
         let name = Name::Value(param.name.as_deref().map_or_else(|| index.to_string(), Into::into));

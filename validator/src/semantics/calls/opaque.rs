@@ -103,15 +103,8 @@ impl Calls<'_> {
         if !contract.writes() && contract.powers().contains(Powers::READ_INACCESSIBLE) {
             cx.doubt(self.is_after_volatile, Approximation::ReadAfterVolatile);
         }
-        // The target need not make this call, and then nothing shows that it may have such a pointer.
-        let may_use = contract.writes()
-            || contract.powers().contains(Powers::READ)
-            || cx.shape(invocation.ty())?.leaves.iter().any(|it| it.is_pointer());
-        let is_dropped = !pair.keeps_calls(cx.module.callee_name(invocation.at.inst));
-        let mut pointers = invocation.args.iter().flatten().filter(|it| it.is_pointer());
-        let is_given = pointers.any(|it| monitor.memory.is_hidden(it.block) != FALSE);
-        if cx.side == Side::Source && may_use && (is_dropped || is_given) && pair.points_to_hidden() {
-            cx.gap(Approximation::ReplacedGlobal);
+        if cx.side == Side::Source && pair.points_to_hidden() {
+            note_hidden_pointers(cx, &monitor.memory, invocation, &contract)?;
         }
         let mut call = UnknownCall::new(name, callee, contract).returning(invocation.ty());
         call.cause = Cause::Call;
@@ -194,6 +187,19 @@ fn is_own_slot(cx: &Context, invocation: &Invocation, index: usize) -> bool {
     };
     matches!(at.function.insts[id].op, Op::Alloca { .. })
         && at.plan.users(id).iter().filter(|it| !is_harmless(it)).count() == 1
+}
+
+/// The target need not make this call, and then nothing shows that the callee may have a pointer to a hidden global.
+fn note_hidden_pointers(cx: &mut Context, memory: &Memory, invocation: &Invocation, contract: &Contract) -> Exec<()> {
+    let may_use = contract.writes()
+        || contract.powers().contains(Powers::READ)
+        || cx.shape(invocation.ty())?.leaves.iter().any(|it| it.is_pointer());
+    let is_dropped = !cx.world.pair.keeps_calls(cx.module.callee_name(invocation.at.inst));
+    let is_given = invocation.args.iter().flatten().any(|it| it.is_pointer() && memory.is_hidden(it.block) != FALSE);
+    if may_use && (is_dropped || is_given) {
+        cx.gap(Approximation::ReplacedGlobal);
+    }
+    Ok(())
 }
 
 /// What the call promises beyond its powers.

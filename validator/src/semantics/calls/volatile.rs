@@ -176,8 +176,7 @@ pub fn access(
     cx.ub(g.not(memory.is_aligned(pointer, range.align)), "a misaligned access");
     let resolved = memory.resolve(cx.facts(), pointer);
     let strays = doubt_straying(cx, memory, resolved, range.size);
-    let is_dead =
-        g.and(memory.is_storage(resolved.block, Storage::Stack), g.not(memory.is_alive(cx.facts(), resolved.block)));
+    let is_dead = memory.is_dead_slot(cx.facts(), resolved.block);
     let is_constant = memory.is_constant_global(resolved.block);
     if stores {
         cx.ub(is_dead, "an access to an object that is not alive");

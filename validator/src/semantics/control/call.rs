@@ -240,16 +240,17 @@ impl Machine<'_> {
         // A body that may be replaced is the chosen one while it runs, unless an alias led to it.
         let (pair, is_fixed) = (cx.world.pair, Pair::exact_definition(cx.module, id).is_some());
         let is_exact = is_fixed || monitor.promises.nesting(id) > 0;
-        if is_exact && !is_fixed && pair.usage[cx.side as usize].is_address_taken(id) && !pair.keeps_calls(&global.name)
-        {
-            cx.gap(Approximation::ReplaceableAliasee);
-        }
         let [old, new] = [Side::Source, Side::Target].map(|side| pair.calls_of(side, &global.name).len());
+        if is_exact && old != new {
+            if !is_fixed && pair.usage[cx.side as usize].is_address_taken(id) {
+                cx.gap(Approximation::ReplaceableAliasee);
+            }
+            // A pass may fold such a call by its name or its attributes, whatever the body does.
+            let is_known = (is_library_function(&global.name) && !is_local(global.linkage))
+                || invocation.has(AttributeKind::AllocKind);
+            cx.doubt(cx.g.bool(is_known), Approximation::LibraryDefinition);
+        }
         let may_run_another = is_odr(global.linkage) && new >= old && monitor.promises.nesting(id) == 0;
-        // A pass may fold such a call by its name or its attributes, whatever the body does.
-        let is_known = (is_library_function(&global.name) && !is_local(global.linkage))
-            || invocation.has(AttributeKind::AllocKind);
-        cx.doubt(cx.g.bool(is_exact && is_known && old != new), Approximation::LibraryDefinition);
         if is_exact
             && pair.scope.follow_calls
             && can_follow(Some(call), Some(callee))

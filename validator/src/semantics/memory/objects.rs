@@ -320,6 +320,11 @@ impl Memory<'_> {
         self.was_alive(facts, block, self.frees.len())
     }
 
+    /// Whether it is a stack slot outside its lifetime.
+    pub fn is_dead_slot(&self, facts: &Facts, block: Term) -> Term {
+        self.g().and(self.is_storage(block, Storage::Stack), self.g().not(self.is_alive(facts, block)))
+    }
+
     /// Whether a block of the caller's was alive after this many frees.
     pub fn was_alive(&self, facts: &Facts, block: Term, frees: usize) -> Term {
         let g = self.g();
@@ -369,8 +374,7 @@ impl Memory<'_> {
         self.frees.len() > frees
     }
 
-    /// The blocks of the caller's that the run frees itself.
-    /// What the function itself freed, after this many frees.
+    /// The blocks of the caller's that the run frees itself, after this many frees.
     pub fn freed_blocks(&self, since: usize) -> impl Iterator<Item = Term> {
         self.frees[since..]
             .iter()
