@@ -31,6 +31,12 @@ impl MemoryEffects {
         }
     }
 
+    /// Whether it allows all that the other does.
+    pub fn contains(self, other: Self) -> bool {
+        let all = |it: Self| [it.argument, it.inaccessible, it.errno, it.target[0], it.target[1], it.other];
+        all(self).into_iter().zip(all(other)).all(|(own, other)| own.contains(other))
+    }
+
     pub const fn everywhere(access: ModRef) -> Self {
         Self { argument: access, inaccessible: access, errno: access, target: [access; 2], other: access }
     }

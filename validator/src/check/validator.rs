@@ -10,6 +10,7 @@ use super::rehearsal::rehearse;
 use super::review::{Decide, Review, Task};
 use super::state::Earlier;
 use crate::explain::explain;
+use crate::loops::are_congruent;
 use crate::refine::replay::{Refutation, Replay, Witness, replay};
 use crate::semantics::Settings;
 use crate::solver::Solver;
@@ -89,9 +90,14 @@ impl Validator {
 
     fn prove_rehearsed(&mut self, modules: &Modules, task: &Task) -> Option<Verdict> {
         let Task::Function { roots, scope } = task else { return None };
-        let source = (*scope == Scope::default() && !self.options.test_only).then(|| rehearse(modules, *roots))??;
+        let (source, target) = (*scope == Scope::default() && !self.options.test_only).then(|| rehearse(modules, *roots))??;
+        // A rehearsal could only spoil that.
+        if modules.pair(&self.options, *roots, Scope::default()).is_ok_and(|pair| are_congruent(&pair)) {
+            return None;
+        }
         let scope = Scope { is_rehearsed: true, ..Scope::default() };
-        Some(self.check_pair(&modules.edited(&source, modules.modules[1]), *roots, scope, 0)).filter(Verdict::holds)
+        let modules = modules.edited(&source, target.as_ref().unwrap_or(modules.modules[1]));
+        Some(self.check_pair(&modules, *roots, scope, 0)).filter(Verdict::holds)
     }
 
     fn perform(&mut self, modules: &Modules, task: &Task) -> Verdict {

@@ -6,7 +6,7 @@ mod stakes;
 pub use powers::{Powers, Stake};
 pub use stakes::Stakes;
 
-use gepard_ir::{
+use gepard_ir::{ConstId, ConstKind, Inst, Module, Type, Value, 
     Attribute, AttributeKind as A, Attributes, Bundle, Call, Captured, Function, MemoryEffects, ModRef, TypeId,
 };
 
@@ -284,4 +284,16 @@ impl Contract {
             && self.allocates >= other.allocates
             && (0..self.params.len().min(other.params.len())).all(param_holds)
     }
+}
+
+/// An intrinsic that accesses its arguments says by an `i1` that it is volatile.
+pub fn may_be_volatile(module: &Module, function: &Function, call: &Inst, contract: &Contract) -> bool {
+    let is_false = |id: ConstId| match &module.consts[id].kind {
+        ConstKind::Int(bit) => bit.is_zero(),
+        kind => *kind == ConstKind::Zero,
+    };
+    let is_set = |&flag: &Value| {
+        module.types[module.type_of(function, flag)] == Type::Int(1) && !matches!(flag, Value::Const(id) if is_false(id))
+    };
+    module.callee_name(call).starts_with("llvm.") && !contract.effects.argument.is_empty() && call.operands[1..].iter().any(is_set)
 }

@@ -34,6 +34,14 @@ pub struct Alignment {
     pub passable: FxHashSet<BlockId>,
 }
 
+impl Alignment {
+    /// Whether each loop has one counterpart, with the same trips.
+    pub fn is_in_step(&self) -> bool {
+        let mut sources = FxHashSet::default();
+        self.passable.is_empty() && self.cuts.iter().all(|cut| sources.insert(cut.blocks[0]))
+    }
+}
+
 impl Body<'_> {
     fn heads(&self) -> Vec<BlockId> {
         self.cfg.reverse_postorder().iter().copied().filter(|&block| self.is_head(block)).collect()

@@ -55,6 +55,15 @@ impl<'b> Body<'b> {
         blocks
     }
 
+    /// These blocks, and all that can follow them.
+    pub fn blocks_from(&self, starts: impl IntoIterator<Item = BlockId>) -> FxHashSet<BlockId> {
+        let (mut seen, mut pending) = (FxHashSet::default(), Vec::from_iter(starts));
+        while let Some(block) = pending.pop() {
+            pending.extend(seen.insert(block).then(|| self.function.successors(block)).into_iter().flatten());
+        }
+        seen
+    }
+
     /// Whether each run gets to the second instruction only by the first.
     pub fn precedes(&self, first: InstId, second: InstId) -> bool {
         let [a, b] = [first, second].map(|id| self.block_of[&id]);
@@ -146,7 +155,7 @@ pub fn align(counts: [usize; 2], score: impl Fn(usize, usize) -> u32) -> Vec<[us
 }
 
 /// Whether the functions have the same blocks in the same order, with the same edges.
-fn have_one_shape(bodies: &[Body; 2]) -> bool {
+pub fn have_one_shape(bodies: &[Body; 2]) -> bool {
     let [old, new] = bodies.each_ref().map(|body| {
         let position: FxHashMap<BlockId, usize> =
             body.function.order.iter().enumerate().map(|(at, &block)| (block, at)).collect();

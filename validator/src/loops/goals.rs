@@ -3,7 +3,7 @@
 use super::carried::{Head, Supposition};
 use super::edges::Edge;
 use super::premises::{accesses_are_covered, slots_stay_apart};
-use super::{Hiding, Pass, Remedy};
+use super::{Hiding, Pass, Remedy, Sight};
 use crate::refine::obligation::Runs;
 use crate::semantics::memory::{Content, Entry, View};
 use crate::semantics::{Arrival, Segment, Stop};
@@ -52,14 +52,24 @@ impl<'w> Pass<'_, 'w> {
         for (noted, segment) in self.unmodelled.iter_mut().zip(segments) {
             noted.extend(&segment.outcome.ledger.unmodelled);
         }
+        let [old, new] = [source, target].map(|it| &it.outcome.ledger);
+        self.has_lasting_promise |= new.lasting_promise.is_some();
+        self.acts_otherwise |= old.activity != new.activity;
+        if new.gap_against(old).is_some() || (self.has_lasting_promise && self.acts_otherwise) {
+            return Err(Stop::BeyondInduction);
+        }
         self.hiding = self.hiding.max(self.hiding(target));
 
         let exact = Runs { world: self.world, source: &source.outcome, target: &target.outcome, is_entrywise: false };
         let runs = [Runs { is_entrywise: true, ..exact }, exact];
         let plain = |goal: Term, what| Goal { forms: vec![goal], remedy: Remedy::None, what };
-        let may_foresee = !self.foresees(number) && !self.entries(number, segments).is_empty();
+        let seen = |sight: Sight| self.entries(number, segments, sight).len();
+        let further = [Sight::FirstTrips, Sight::NextTrips].into_iter().find(|&it| seen(it) > seen(self.sight(number)));
+        // A path that is longer in the target has taken over a part of the next segment.
+        let is_longer = target.access_count > source.access_count && self.split.contains(&self.cuts[number].blocks[1]);
+        let overtaken = target.arrivals.first().filter(|_| is_longer).map(|it| self.numbers[&it.block]);
         let early = |goal: Term, what| Goal {
-            remedy: if may_foresee { Remedy::Foresee } else { Remedy::None },
+            remedy: further.map(Remedy::Foresee).or(overtaken.map(Remedy::Uncut)).unwrap_or(Remedy::None),
             ..plain(goal, what)
         };
         let covered = accesses_are_covered(self.bodies, self.keys, self.scopes, segments);
@@ -82,7 +92,9 @@ impl<'w> Pass<'_, 'w> {
             let next = self.numbers[&new.block];
             let on_arrival = |forms, what| Goal { forms, remedy: Remedy::Uncut(next), what };
             let Some(old) = source.arrivals.iter().find(|old| old.block == self.cuts[next].blocks[0]) else {
-                goals.push(on_arrival(vec![g.not(new.guard)], SAME_WAY));
+                // Two joins that are not the same place make other goals fail too, so this one comes first.
+                let position = if self.bodies[1].is_head(new.block) { goals.len() } else { 0 };
+                goals.insert(position, on_arrival(vec![g.not(new.guard)], SAME_WAY));
                 continue;
             };
             let (guard, site) = (g.and(old.guard, new.guard), Site(next as u64).named("arrival"));

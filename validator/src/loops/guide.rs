@@ -5,6 +5,8 @@ use super::blocks::Body;
 use super::edges::Edge;
 use super::local::{Conjuncts, GLANCE, Prover, THOROUGH, conjuncts};
 use super::merge::Merger;
+use super::paths::Paths;
+use crate::semantics::memory::Location;
 use crate::semantics::{Arrival, Guide, Observation, Role, Stop};
 use crate::term::{FALSE, Graph, TRUE, Term};
 use crate::value::{Scalar, Value};
@@ -22,14 +24,27 @@ impl Guide for Bystander {
 }
 
 /// Notes the target's values.
-pub struct Scout<'s> {
-    pub g: &'s Graph,
-    pub target: &'s Body<'s>,
+pub struct Scout<'s, 'w> {
+    pub g: &'w Graph,
+    pub target: &'s Body<'w>,
+    pub prover: &'s mut Prover<'w>,
+    pub paths: &'s mut Paths,
+    pub state: &'s Edge,
     pub merger: &'s mut Merger,
+    /// The first operand of the current load or store.
+    pub operand: Option<Scalar>,
 }
 
-impl Guide for Scout<'_> {
-    fn observe(&mut self, Observation { inst, role, .. }: Observation, value: &mut Value) {
+impl Guide for Scout<'_, '_> {
+    fn observe(&mut self, observation @ Observation { inst, role, guard, .. }: Observation, value: &mut Value) {
+        let known = || [&self.state.facts[..], &conjuncts(self.g, guard)].concat();
+        self.paths.steer(self.prover, self.target, observation, value, known);
+        let scalar = value.first().copied().filter(|_| value.len() == 1);
+        let first = std::mem::replace(&mut self.operand, scalar.filter(|_| matches!(role, Role::LoadedFrom | Role::Stored)));
+        if let Some((first, second)) = first.zip(scalar) {
+            let [pointer, held] = if role == Role::StoredTo { [second, first] } else { [first, second] };
+            self.merger.offer_contents(self.g, pointer.into(), guard, held);
+        }
         if role != Role::Result || !self.target.plan.users(inst).is_empty() {
             value.iter().for_each(|&scalar| self.merger.offer(self.g, role, scalar));
         }
@@ -48,6 +63,7 @@ pub struct Follower<'f, 'w> {
     pub source: &'f Body<'w>,
     pub merger: &'f mut Merger,
     pub prover: &'f mut Prover<'w>,
+    pub paths: &'f mut Paths,
     pub state: &'f Edge,
     pub cuts: &'f [Cut],
     pub passable: &'f FxHashSet<BlockId>,
@@ -58,6 +74,8 @@ pub struct Follower<'f, 'w> {
     pub unsure_trips: u32,
     pub recalled: Vec<[Scalar; 2]>,
     pub lost_loads: Vec<InstId>,
+    /// The place of the current load.
+    pub place: Option<Location>,
 }
 
 fn facts(g: &Graph, state: &Edge, defined: &mut Conjuncts, ub: Term, guard: Term) -> Vec<Term> {
@@ -66,6 +84,11 @@ fn facts(g: &Graph, state: &Edge, defined: &mut Conjuncts, ub: Term, guard: Term
 }
 
 impl Follower<'_, '_> {
+    fn steer(&mut self, observation: Observation, value: &mut Value) {
+        let known = || facts(self.g, self.state, &mut self.defined, observation.ub, observation.guard);
+        self.paths.steer(self.prover, self.source, observation, value, known);
+    }
+
     fn stay_within(&mut self, Observation { inst, guard, ub, .. }: Observation, condition: &mut Scalar) -> bool {
         let g = self.g;
         let Some(stays) = self.within.and_then(|head| self.source.stays_if(head, inst)) else { return false };
@@ -85,21 +108,27 @@ impl Guide for Follower<'_, '_> {
         if role == Role::Condition && self.stay_within(observation, &mut value[0]) {
             return;
         }
-        if role == Role::Result && self.source.is_plain_load(inst) && !self.merger.has(value[0]) {
+        self.steer(observation, value);
+        let place = self.place.take().filter(|_| role == Role::Result && self.source.is_plain_load(inst));
+        let mut is_lost = false;
+        if place.is_some() && !self.merger.has(value[0]) {
             match self.recalled.iter().find(|it| it[0] == value[0]) {
                 Some(&[_, kept]) => value[0] = kept,
-                None if self.source.plan.users(inst).is_empty() => {}
-                None => self.lost_loads.push(inst),
+                None => is_lost = !self.source.plan.users(inst).is_empty(),
             }
         }
-        for scalar in value {
+        let loaded_from = place.filter(|_| is_lost).map(|at| (at, guard));
+        for scalar in value.iter_mut() {
             let facts = || facts(g, self.state, &mut self.defined, ub, g.and(guard, g.not(scalar.poison)));
-            let Some(other) = self.merger.counterpart(self.prover, g, role, *scalar, facts) else { continue };
+            let Some(other) = self.merger.counterpart(self.prover, g, role, *scalar, loaded_from, facts) else { continue };
+            is_lost = false;
             // The source keeps its poison, on which a later fold may rely, except where it would make memory differ.
             let drops = role == Role::Stored || other.poison == scalar.poison;
             let poison = if drops { other.poison } else { g.any([scalar.poison, other.poison]) };
             *scalar = Scalar { poison, origin: scalar.origin, ..other };
         }
+        self.lost_loads.extend(is_lost.then_some(inst));
+        self.place = (role == Role::LoadedFrom).then(|| value[0].into());
     }
 
     fn recall(&mut self, cell: [Scalar; 2]) {

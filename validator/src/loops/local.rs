@@ -6,18 +6,10 @@
 use crate::refine::metered::{Trial, solving};
 use crate::semantics::Slot;
 use crate::solver::{Axioms, Query, Solution, Solver, simplify};
-use crate::term::{FALSE, Graph, Input, Kind, Symbol, TRUE, Term};
+use crate::term::{Depth, FALSE, Graph, Input, Kind, Symbol, TRUE, Term};
 use crate::world::{Extent, Model, Sampler, Work, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BinaryHeap;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Loads {
-    /// Each is known only by its name.
-    Named,
-    /// Each is opened up to the memory that it reads.
-    Opened,
-}
 
 /// What became of a query.
 #[derive(Clone, Copy)]
@@ -35,24 +27,32 @@ struct Width {
     facts: usize,
     /// How many variables a fact may add.
     strangers: usize,
-    loads: Loads,
+    /// How far loads are opened. Otherwise each is known only by its name.
+    loads: Option<Depth>,
     /// The share of a check's budget, in hundredths.
     share: u64,
 }
 
-const WIDTHS: [Width; 8] = [
-    Width { claim_terms: 8, facts: 6, strangers: 0, loads: Loads::Named, share: 1 },
-    Width { claim_terms: 12, facts: 6, strangers: 0, loads: Loads::Named, share: 1 },
-    Width { claim_terms: 18, facts: 6, strangers: 0, loads: Loads::Named, share: 1 },
-    Width { claim_terms: 27, facts: 6, strangers: 0, loads: Loads::Named, share: 1 },
-    Width { claim_terms: 40, facts: 12, strangers: 1, loads: Loads::Named, share: 1 },
-    Width { claim_terms: 160, facts: 24, strangers: 4, loads: Loads::Named, share: 2 },
-    Width { claim_terms: 800, facts: 40, strangers: 8, loads: Loads::Opened, share: 3 },
-    Width { claim_terms: 4000, facts: 100, strangers: 40, loads: Loads::Opened, share: 4 },
+impl Width {
+    fn loads_of_facts(self) -> Option<Depth> {
+        self.loads.min(Some(Depth::Load))
+    }
+}
+
+const WIDTHS: [Width; 9] = [
+    Width { claim_terms: 8, facts: 6, strangers: 0, loads: None, share: 1 },
+    Width { claim_terms: 12, facts: 6, strangers: 0, loads: None, share: 1 },
+    Width { claim_terms: 18, facts: 6, strangers: 0, loads: None, share: 1 },
+    Width { claim_terms: 27, facts: 6, strangers: 0, loads: None, share: 1 },
+    Width { claim_terms: 40, facts: 12, strangers: 1, loads: None, share: 1 },
+    Width { claim_terms: 100, facts: 16, strangers: 3, loads: Some(Depth::Load), share: 2 },
+    Width { claim_terms: 160, facts: 24, strangers: 4, loads: None, share: 2 },
+    Width { claim_terms: 800, facts: 40, strangers: 8, loads: Some(Depth::Bytes), share: 3 },
+    Width { claim_terms: 4000, facts: 100, strangers: 40, loads: Some(Depth::Bytes), share: 4 },
 ];
 /// How many widths a claim gets, by how much depends on it.
 pub const QUICK: usize = 5;
-pub const GLANCE: usize = 6;
+pub const GLANCE: usize = 7;
 pub const THOROUGH: usize = WIDTHS.len();
 /// Only so many of the latest facts are looked at.
 const MAX_SCANNED_FACTS: usize = 400;
@@ -76,6 +76,8 @@ pub struct Prover<'p> {
     /// The facts that have been met, and for each term those among whose newest terms it is.
     indexed: FxHashSet<Term>,
     mentions: FxHashMap<Term, Vec<Term>>,
+    /// Likewise for each function, since its application to constants has no term in common with another.
+    applications: FxHashMap<Symbol, Vec<Term>>,
     known: Known,
 }
 
@@ -137,24 +139,26 @@ struct Region {
 
 impl Region {
     /// How many variables, and how many other terms, a fact would add.
-    fn distance(&self, g: &Graph, fact: Term) -> (usize, usize) {
+    fn distance(&self, world: &World, fact: Term, loads: Option<Depth>) -> (usize, usize) {
+        let g = &world.g;
         let (mut met, mut next, mut strangers) = (vec![fact], 0, 0);
         while next < met.len().min(FACT_TERMS) {
             let term = met[next];
             next += 1;
             if !self.seen.contains(&term) {
                 let node = g.node(term);
-                strangers += usize::from(matches!(node.kind, Kind::Apply(_)) && node.args.is_empty());
-                met.extend(
-                    node.args.into_iter().filter(|&arg| !g.is_const(arg) && !met.contains(&arg)).collect::<Vec<_>>(),
-                );
+                let definition = loads.and_then(|depth| world.definition(term, depth));
+                let is_variable = matches!(node.kind, Kind::Apply(_)) && node.args.is_empty();
+                strangers += usize::from(is_variable && definition.is_none());
+                let below = node.args.into_iter().chain(definition);
+                met.extend(below.filter(|&arg| !g.is_const(arg) && !met.contains(&arg)).collect::<Vec<_>>());
             }
         }
         (strangers + met.len() - next, next)
     }
 
     /// Takes in up to `limit` more terms below the roots, the newest first.
-    fn grow(&mut self, world: &World, roots: &[Term], mut limit: usize, loads: Loads) {
+    fn grow(&mut self, world: &World, roots: &[Term], mut limit: usize, loads: Option<Depth>) {
         let g = &world.g;
         let mut frontier: BinaryHeap<Term> = roots.iter().copied().filter(|&root| self.seen.insert(root)).collect();
         while let Some(term) = frontier.pop() {
@@ -165,7 +169,7 @@ impl Region {
             let is_free = matches!(node.kind, Kind::Not | Kind::Apply(_))
                 || node.args.is_empty()
                 || (is_linear && node.args.iter().all(is_leaf));
-            let definition = world.definition(term).filter(|_| loads == Loads::Opened && limit > 0);
+            let definition = loads.filter(|_| limit > 0).and_then(|depth| world.definition(term, depth));
             if is_free || limit > 0 {
                 limit -= usize::from(!is_free);
                 self.kept.insert(term);
@@ -188,8 +192,13 @@ impl<'p> Prover<'p> {
             answers: FxHashMap::default(),
             indexed: FxHashSet::default(),
             mentions: FxHashMap::default(),
+            applications: FxHashMap::default(),
             known: Known::default(),
         }
+    }
+
+    pub fn g(&self) -> &'p Graph {
+        &self.world.g
     }
 
     /// Whether the facts, of which the later are the nearer, imply the goal. Tries this many widths.
@@ -229,6 +238,7 @@ impl<'p> Prover<'p> {
         for &width in &WIDTHS[..widths] {
             match self.proves_within(claim, given, facts, width) {
                 Answer::Proved => return true,
+                Answer::TooHard if width.loads == Some(Depth::Load) => {}
                 Answer::TooHard if patience == 1 => break,
                 Answer::TooHard => patience -= 1,
                 Answer::Satisfiable => {}
@@ -252,7 +262,7 @@ impl<'p> Prover<'p> {
         let lenient = |width: Width| Width { strangers: width.strangers + 1, ..width };
         for (facts, width) in [(&hints, lenient(width)), (&facts, width), (&hints, lenient(fewer)), (&facts, fewer)] {
             for fact in self.nearest(&region, facts, &asserted, width) {
-                region.grow(world, &[fact], FACT_TERMS, Loads::Named);
+                region.grow(world, &[fact], FACT_TERMS, width.loads_of_facts());
                 asserted.push(fact);
             }
         }
@@ -271,22 +281,26 @@ impl<'p> Prover<'p> {
             return Vec::new();
         }
         let (world, g) = (self.world, &self.world.g);
+        let function = |term: Term, of_constants: bool| {
+            let args = g.node(term).args;
+            g.symbol(term).filter(|_| !args.is_empty() && args.iter().all(|&it| g.is_const(it)) == of_constants)
+        };
         // The facts of many trips differ in one term.
         let (mut ranked, coarseness) = (Vec::new(), if self.hints.is_empty() { 4 } else { 1 });
         for &fact in facts.iter().filter(|&&fact| self.indexed.insert(fact)) {
             let mut sketch = Region::default();
-            sketch.grow(world, &[fact], FACT_TERMS, Loads::Named);
-            sketch
-                .seen
-                .into_iter()
-                .filter(|&it| !g.is_const(it))
-                .for_each(|it| self.mentions.entry(it).or_default().push(fact));
+            sketch.grow(world, &[fact], FACT_TERMS, Some(Depth::Load));
+            for term in sketch.seen.into_iter().filter(|&it| !g.is_const(it)) {
+                self.mentions.entry(term).or_default().push(fact);
+                function(term, false).into_iter().for_each(|it| self.applications.entry(it).or_default().push(fact));
+            }
         }
+        let alike = region.seen.iter().filter_map(|&it| self.applications.get(&function(it, true)?));
         let touching: FxHashSet<Term> =
-            region.seen.iter().filter_map(|it| self.mentions.get(it)).flatten().copied().collect();
+            region.seen.iter().filter_map(|it| self.mentions.get(it)).chain(alike).flatten().copied().collect();
         for (age, &fact) in facts.iter().rev().enumerate() {
             if touching.contains(&fact) && !taken.contains(&fact) {
-                let (strangers, terms) = region.distance(g, fact);
+                let (strangers, terms) = region.distance(world, fact, width.loads_of_facts());
                 ranked.extend((strangers <= width.strangers).then_some((strangers, terms / coarseness, age, fact)));
             }
         }
@@ -296,7 +310,7 @@ impl<'p> Prover<'p> {
 
     fn abstraction(&self, region: &Region, mut asserted: Vec<Term>) -> Term {
         let (world, g) = (self.world, &self.world.g);
-        let definitions: Vec<Term> = region.equations.iter().filter_map(|&name| world.definition(name)).collect();
+        let definitions: Vec<Term> = region.equations.iter().filter_map(|&name| world.definition(name, Depth::Bytes)).collect();
         let count = asserted.len();
         asserted.extend(region.equations.iter().chain(&definitions));
         let mut cone: Vec<Term> = region.seen.iter().copied().collect();
@@ -325,7 +339,7 @@ impl<'p> Prover<'p> {
             return if formula == FALSE { Answer::Proved } else { Answer::Satisfiable };
         }
         let (trial, objects) = (Trial::new(world, formula), self.objects_in(formula));
-        let names_globals = width.loads == Loads::Opened || objects.iter().any(|object| g.is_const(object.block));
+        let names_globals = width.loads.is_some() || objects.iter().any(|object| g.is_const(object.block));
         let fits = objects.iter().map(|object| object.extent.fits(g)).collect();
         let axioms = Axioms::new(fits, || {
             let placed: Vec<&Object> = objects.iter().filter(|object| object.has_address).collect();

@@ -4,7 +4,8 @@
 use super::local::{GLANCE, Prover, QUICK, THOROUGH};
 use super::reductions::Operator;
 use crate::semantics::Role;
-use crate::term::{FALSE, Graph, Key, Mentions, Symbol, TRUE, Term, fold};
+use crate::semantics::memory::Location;
+use crate::term::{FALSE, Facts, Graph, Key, Mentions, Symbol, TRUE, Term, fold};
 use crate::value::Scalar;
 use gepard_ir::ApInt;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -73,6 +74,8 @@ pub struct Merger {
     pub signatures: Signatures,
     by_signature: FxHashMap<u64, Vec<Scalar>>,
     by_place: FxHashMap<[Term; 2], Vec<Scalar>>,
+    /// What is loaded from each place or stored there, with the guard of the access.
+    contents: FxHashMap<Location, Vec<(Term, Scalar)>>,
     /// The operands in each role, in order, and how many of them the source has got past.
     by_role: FxHashMap<Role, (Vec<Scalar>, usize)>,
     used: FxHashSet<Scalar>,
@@ -84,6 +87,10 @@ pub struct Merger {
 
 fn is_mergeable(g: &Graph, scalar: Scalar) -> bool {
     !scalar.terms().iter().any(|&term| g.mentions(term, Mentions::UNDEF | Mentions::SOURCE_CHOICE))
+}
+
+fn are_alike(g: &Graph, a: Scalar, b: Scalar) -> bool {
+    g.width(a.bits) == g.width(b.bits) && a.is_pointer() == b.is_pointer()
 }
 
 impl Merger {
@@ -121,6 +128,20 @@ impl Merger {
         }
     }
 
+    pub fn offer_contents(&mut self, g: &Graph, at: Location, guard: Term, scalar: Scalar) {
+        self.contents.entry(at).or_default().extend(is_mergeable(g, scalar).then_some((guard, scalar)));
+    }
+
+    /// What the target has found or put at the place. Those of the accesses that are sure to happen come first.
+    fn held_at(&self, g: &Graph, (at, guard): (Location, Term)) -> Vec<Scalar> {
+        let facts = Facts::new(g, guard);
+        let held = self.contents.get(&at).into_iter().flatten().rev();
+        let mut held: Vec<_> = held.map(|&(own, it)| (own != guard, facts.reduce(g, own), it)).collect();
+        held.retain(|it| it.1 != FALSE);
+        held.sort_by_key(|&(is_elsewhere, happens, _)| (is_elsewhere, happens != TRUE));
+        held.into_iter().map(|it| it.2).collect()
+    }
+
     /// Those that are spelled alike, or else those that behave alike and the next in the same role.
     fn candidates(&mut self, g: &Graph, role: Role, scalar: Scalar) -> Vec<Scalar> {
         if let Some(same) = self.by_place.get(&[scalar.block, scalar.bits]) {
@@ -133,26 +154,30 @@ impl Merger {
             candidates.truncate(MAX_CANDIDATES);
         }
         let next = self.by_role.get(&role).into_iter().flat_map(|(operands, passed)| &operands[*passed..]);
-        let fits =
-            |other: &&Scalar| g.width(other.bits) == g.width(scalar.bits) && other.is_pointer() == scalar.is_pointer();
-        candidates.extend(next.take(MAX_CANDIDATES).filter(fits));
+        candidates.extend(next.take(MAX_CANDIDATES).filter(|&&other| are_alike(g, scalar, other)));
         candidates.dedup();
         candidates
     }
 
     /// A value of the target that refines `scalar` wherever the facts hold, among which is that it is not poison.
+    /// The result of a load comes with its place and its guard.
     pub fn counterpart(
         &mut self,
         prover: &mut Prover,
         g: &Graph,
         role: Role,
         scalar: Scalar,
+        loaded_from: Option<(Location, Term)>,
         facts: impl FnOnce() -> Vec<Term>,
     ) -> Option<Scalar> {
         if !is_mergeable(g, scalar) || (role == Role::Result && g.is_const(scalar.bits)) {
             return None;
         }
-        let candidates = self.candidates(g, role, scalar);
+        let mut candidates = self.candidates(g, role, scalar);
+        let loaded_from = loaded_from.filter(|_| !self.has(scalar));
+        for held in loaded_from.into_iter().flat_map(|it| self.held_at(g, it)).filter(|&it| are_alike(g, scalar, it)) {
+            candidates.extend((candidates.len() < MAX_CANDIDATES && !candidates.contains(&held)).then_some(held));
+        }
         let refines = |other: &Scalar| {
             let same = if self.equates(g, scalar, *other) { TRUE } else { g.eq(scalar.bits, other.bits) };
             g.all([g.not(other.poison), same, g.eq(scalar.block, other.block)])
@@ -166,7 +191,7 @@ impl Merger {
             None => {
                 let facts = facts();
                 let widths = match role {
-                    Role::Result => QUICK,
+                    Role::Result => QUICK + usize::from(loaded_from.is_some()),
                     Role::Condition => THOROUGH - 1,
                     _ => GLANCE,
                 };

@@ -19,6 +19,7 @@ mod invariants;
 mod links;
 mod local;
 mod merge;
+mod paths;
 mod premises;
 mod reductions;
 mod scopes;
@@ -53,15 +54,33 @@ pub enum Hiding {
     Anywhere,
 }
 
+/// How a segment is run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Way {
+    Whole,
+    ByPaths,
+}
+
+/// Into which trips the source is run past the end of a segment.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sight {
+    None,
+    FirstTrips,
+    NextTrips,
+}
+
 /// What earlier passes showed.
 #[derive(Default)]
 struct Lessons {
+    /// Whether segments are run path by path, if they are short enough and differ in more than arithmetic.
+    splits: bool,
     /// By the target's block.
     uncut: FxHashSet<BlockId>,
-    /// The segments whose source is also run into the loops that it enters.
-    foreseen: FxHashSet<BlockId>,
+    foreseen: FxHashMap<BlockId, Sight>,
     /// The source's loads that become [cells](crate::semantics::Cell).
     watched: FxHashSet<InstId>,
+    /// And those that could not.
+    unwatchable: FxHashSet<InstId>,
     dropped: FxHashSet<Supposition>,
     /// For values round loops, by their sites, how many tiers of invariants are looked for.
     studied: FxHashMap<Site, u8>,
@@ -72,7 +91,7 @@ enum Remedy {
     None,
     /// Give up the cut point that the goal is about.
     Uncut(usize),
-    Foresee,
+    Foresee(Sight),
     Drop {
         supposition: Supposition,
         is_likely: bool,
@@ -83,8 +102,17 @@ struct Failure {
     /// The cut point whose segment it is in.
     number: usize,
     claim: Term,
+    /// What would rule out the path on which it failed.
+    foregone: Term,
     remedy: Remedy,
     what: &'static str,
+}
+
+impl Failure {
+    /// A guess is cheap to drop, and says nothing of the segment.
+    fn is_grave(&self) -> bool {
+        !matches!(self.remedy, Remedy::Drop { is_likely: false, .. })
+    }
 }
 
 /// One run through all the segments.
@@ -102,6 +130,8 @@ struct Pass<'p, 'w> {
     /// Those of the alignment that have not been given up, and the number of each by the target's block.
     cuts: Vec<Cut>,
     numbers: FxHashMap<BlockId, usize>,
+    /// The target's blocks whose segments are run path by path.
+    split: FxHashSet<BlockId>,
     stations: [Stations; 2],
     has_changed_loops: bool,
     /// How many trips have been run ahead.
@@ -113,6 +143,9 @@ struct Pass<'p, 'w> {
     heads: FxHashMap<usize, std::rc::Rc<Head>>,
     failures: Vec<Failure>,
     unmodelled: [FxHashSet<(Key, Approximation)>; 2],
+    /// Whether a segment of the target has one, and whether the activity of any differs from the source's.
+    has_lasting_promise: bool,
+    acts_otherwise: bool,
     hiding: Hiding,
 }
 
@@ -124,6 +157,17 @@ fn bodies<'p>(pair: &Pair<'p>) -> Option<[Body<'p>; 2]> {
 /// Whether the two functions are one in all that matters, whatever is undef.
 pub fn are_congruent(pair: &Pair) -> bool {
     bodies(pair).is_some_and(|bodies| congruence::holds(pair, &bodies))
+}
+
+/// Those that are worth trying, the likelier first.
+pub fn ways(pair: &Pair) -> Vec<Way> {
+    let Some(bodies) = bodies(pair) else { return Vec::new() };
+    let [old, new] = bodies.each_ref().map(|it| paths::steps(it, &it.function.order));
+    match blocks::have_one_shape(&bodies) {
+        false => vec![Way::ByPaths, Way::Whole],
+        true if old == new => vec![Way::Whole],
+        true => vec![Way::Whole, Way::ByPaths],
+    }
 }
 
 fn vector_accesses(body: &Body) -> usize {
@@ -142,6 +186,7 @@ pub fn prove(
     pair: &Pair,
     settings: &Settings,
     milliseconds: u64,
+    way: Way,
 ) -> Result<Hiding, Option<Obstacle>> {
     let bodies = bodies(pair).ok_or(None)?;
     let (slots, mut world) = (premises::match_slots(&bodies).ok_or(None)?, World::symbolic(pair));
@@ -153,8 +198,10 @@ pub fn prove(
     world.stores_addresses = addresses::are_stored(bodies[0].module, bodies[0].function);
     let (mut prover, mut first_failure) = (Prover::new(&world, &slots, solver, milliseconds), None);
     let (mut merger, mut keys) = Default::default();
-    for alignment in alignments(&bodies).iter().filter(|it| premises::allow_induction(pair, &bodies, it)) {
-        let (scopes, mut lessons) = (Scopes::new(&bodies, alignment), Lessons::default());
+    let splits = way == Way::ByPaths;
+    let is_fit = |it: &&Alignment| (!splits || it.is_in_step()) && premises::allow_induction(pair, &bodies, it);
+    for alignment in alignments(&bodies).iter().filter(is_fit) {
+        let (scopes, mut lessons) = (Scopes::new(&bodies, alignment), Lessons { splits, ..Lessons::default() });
         let mut failure = None;
         for _ in 0..MAX_PASSES {
             let tools = Tools { prover: &mut prover, merger: &mut merger, keys: &mut keys, scopes: &scopes };
@@ -162,7 +209,11 @@ pub fn prove(
                 Pass::new(&world, settings, (&bodies, &slots), alignment, &lessons, tools).map_err(|_| None)?;
             if let Some(number) = (0..pass.cuts.len()).find(|&number| pass.step(number).is_err()) {
                 failure = pass.obstacle(number, "the two sides keep in step");
-                break;
+                if lessons.watched.is_empty() {
+                    break;
+                }
+                lessons.unwatchable.extend(std::mem::take(&mut lessons.watched));
+                continue;
             }
             let Some(first) = pass.failures.first() else {
                 let [own, theirs] = &pass.unmodelled;
@@ -201,8 +252,9 @@ impl<'p, 'w> Pass<'p, 'w> {
         let cuts: Vec<Cut> =
             alignment.cuts.iter().copied().filter(|cut| !lessons.uncut.contains(&cut.blocks[1])).collect();
         let numbers = cuts.iter().enumerate().map(|(number, cut)| (cut.blocks[1], number)).collect();
+        let split = if lessons.splits { paths::worth_splitting(bodies, &cuts) } else { FxHashSet::default() };
         let mut stations = [(0, &alignment.passable), (1, &FxHashSet::default())]
-            .map(|(side, passable)| stations::stations(bodies, side, &cuts, passable));
+            .map(|(side, passable)| stations::stations(bodies, side, &cuts, passable, &split));
         let mut watched: Vec<InstId> = lessons.watched.iter().copied().collect();
         watched.sort_by_key(|id| (bodies[0].rank[&bodies[0].block_of[id]], *id));
         stations[0]
@@ -230,6 +282,7 @@ impl<'p, 'w> Pass<'p, 'w> {
             cuts,
             numbers,
             alignment,
+            split,
             stations,
             has_changed_loops,
             previews: 0,
@@ -238,6 +291,8 @@ impl<'p, 'w> Pass<'p, 'w> {
             heads,
             failures,
             unmodelled,
+            has_lasting_promise: false,
+            acts_otherwise: false,
             hiding: Hiding::Nowhere,
         })
     }
@@ -253,29 +308,33 @@ impl<'p, 'w> Pass<'p, 'w> {
     /// What to do differently. `None` if nothing is left to try.
     fn learn(&self) -> Option<Lessons> {
         let (mut learnt, mut last_resort) = (Lessons::default(), Lessons::default());
-        let is_guess = |failure: &Failure| matches!(failure.remedy, Remedy::Drop { is_likely: false, .. });
+        let is_guess = |failure: &Failure| !failure.is_grave();
         let guesses_failed = self.failures.iter().any(is_guess);
         let optional = |number: usize| {
             Some(self.cuts[number].blocks[1]).filter(|&block| number > 0 && !self.bodies[1].is_head(block))
         };
-        for failure @ Failure { number, claim, remedy, .. } in &self.failures {
+        for failure @ Failure { number, claim, foregone, remedy, .. } in &self.failures {
             let arrival = if let Remedy::Uncut(next) = remedy { optional(*next) } else { None };
             let successors = self.stations[1][&self.cuts[*number].blocks[1]]
                 .blocks
                 .iter()
                 .flat_map(|&block| self.bodies[1].function.successors(block));
             let exits = successors.filter_map(|block| optional(*self.numbers.get(&block)?));
-            let is_new = |load: &InstId| !self.lessons.watched.contains(load) && *number > 0;
+            let is_new = |load: &InstId| !self.lessons.watched.contains(load) && !self.lessons.unwatchable.contains(load) && *number > 0;
             let lost: Vec<InstId> =
                 self.lost_loads.get(number).into_iter().flatten().copied().filter(is_new).take(MAX_CELLS).collect();
             let unstudied = self.unstudied_in(*claim);
+            let unsettled = self.unstudied_in(*foregone);
             match (arrival.or(optional(*number)), remedy) {
                 (_, Remedy::Drop { supposition, .. }) if is_guess(failure) => {
                     learnt.dropped.extend([supposition.clone()])
                 }
-                (_, Remedy::Foresee) => learnt.foreseen.extend([self.cuts[*number].blocks[1]]),
+                (_, &Remedy::Foresee(sight)) if sight == Sight::FirstTrips || lost.is_empty() => {
+                    learnt.foreseen.extend([(self.cuts[*number].blocks[1], sight)])
+                }
                 // It may only follow from a wrong guess.
                 _ if guesses_failed => {}
+                _ if !unsettled.is_empty() => learnt.studied.extend(unsettled.into_iter().map(|it| (it.0, invariants::TIERS))),
                 _ if !lost.is_empty() => learnt.watched.extend(lost),
                 (Some(block), _) => {
                     learnt.uncut.insert(block);

@@ -6,8 +6,8 @@ use super::counters::number;
 use super::scopes::Scopes;
 use crate::contract::{Contract, Powers, Stake};
 use crate::semantics::memory::Memory;
-use crate::semantics::{Access, Flow, Segment, Slot, TagKeys, Tagged, TaggedCall, Tags};
-use crate::term::{FALSE, TRUE, Term};
+use crate::semantics::{Access, Flow, Lifetime, Segment, Slot, TagKeys, Tagged, TaggedCall, Tags, markers_are_plain};
+use crate::term::{FALSE, Input, TRUE, Term};
 use crate::value::origin;
 use crate::world::{Pair, block};
 use gepard_ir::{AttributeKind, BlockId, CastOp, ConstKind, Inst, InstId, Intrinsic, Module, Op, Type, Value};
@@ -26,7 +26,7 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], alignment: &Alignment) -
         bodies.each_ref().map(|body| Contract::new(None, Some(body.function), body.function.params.len()));
     // The first segment checks `initializes`, for all accesses that it can tell to be through the parameter.
     for (index, param) in (0..).zip(&mut new.params) {
-        let is_followed = !Flow::of(bodies[1].module, bodies[1].function, &bodies[1].plan, Value::Param(index)).escapes;
+        let is_followed = !Flow::of(bodies[1].module, bodies[1].function, &bodies[1].plan, Value::Param(index)).escapes();
         param.initializes.retain(|_| !is_followed);
     }
     let must_progress = |body: &Body, contract: &Contract, head: BlockId| {
@@ -84,6 +84,7 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], alignment: &Alignment) -
 /// One side's allocas as slots. `None` if one has no fixed size or can run twice.
 fn own_slots(body: &Body, side: usize) -> Option<Vec<Slot>> {
     let (module, function) = (body.module, body.function);
+    let has_lifetimes = side == 0 && markers_are_plain(module, function);
     let slot = |(id, inst): (InstId, &Inst)| {
         let (&Op::Alloca { ty, align, inalloca: false, swifterror: false }, &Type::Ptr(space)) =
             (&inst.op, &module.types[inst.ty])
@@ -101,14 +102,18 @@ fn own_slots(body: &Body, side: usize) -> Option<Vec<Slot>> {
         let size = module.layout.alloc_size(&module.types, ty)?.checked_mul(count)?;
         let is_fixed =
             body.innermost_head(body.block_of[&id]).is_none() && size >> (module.layout.index_bits(space) / 2) == 0;
+        let flow = Flow::of(module, function, &body.plan, Value::Inst(id));
+        let leaked = body.blocks_from(flow.leaks.iter().flat_map(|it| function.successors(body.block_of[it])));
         is_fixed.then(|| Slot {
             allocas: [0, 1].map(|other| Some(id).filter(|_| other == side)),
             is_parameter: false,
             size,
             align: align.unwrap_or_else(|| module.layout.preferred_align(&module.types, ty)),
             space,
-            escapes: Flow::of(module, function, &body.plan, Value::Inst(id)).escapes,
+            escapes: flow.escapes(),
+            escaped_in: if side == 0 { [leaked, Default::default()] } else { [Default::default(), leaked] },
             marked: [0, 1].map(|other| other == side && body.plan.marked.contains(&id)),
+            lifetime: (has_lifetimes && body.plan.marked.contains(&id)).then(|| Lifetime::new(module, function, &body.plan, id)),
         })
     };
     function.instructions().filter(|(_, inst)| matches!(inst.op, Op::Alloca { .. })).map(slot).collect()
@@ -128,7 +133,7 @@ fn parameter_slots(bodies: &[Body; 2]) -> Option<Vec<Slot>> {
             Some((module.layout.alloc_size(&module.types, ty)?, align, space))
         });
         let escapes =
-            || bodies.iter().any(|it| Flow::of(it.module, it.function, &it.plan, Value::Param(index as u32)).escapes);
+            || bodies.iter().any(|it| Flow::of(it.module, it.function, &it.plan, Value::Param(index as u32)).escapes());
         let slot = |(size, align, space)| Slot {
             allocas: [None; 2],
             is_parameter: true,
@@ -136,7 +141,9 @@ fn parameter_slots(bodies: &[Body; 2]) -> Option<Vec<Slot>> {
             align,
             space,
             escapes: escapes(),
+            escaped_in: bodies.each_ref().map(|it| it.blocks_from(escapes().then_some(it.function.order[0]))),
             marked: [false; 2],
+            lifetime: None,
         };
         slots.extend((old == new).then_some(old)?.map(slot));
     }
@@ -159,13 +166,15 @@ pub fn match_slots(bodies: &[Body; 2]) -> Option<Vec<Slot>> {
     };
     let partners: FxHashMap<usize, usize> =
         align([slots.len(), theirs.len()], score).into_iter().map(|[row, column]| (column, row)).collect();
-    for (column, new) in theirs.into_iter().enumerate() {
+    for (column, mut new) in theirs.into_iter().enumerate() {
         match partners.get(&column).map(|&row| &mut slots[row]) {
             Some(old) => {
                 *old = Slot {
                     allocas: [old.allocas[0], new.allocas[1]],
                     escapes: old.escapes || new.escapes,
                     marked: [old.marked[0], new.marked[1]],
+                    lifetime: old.lifetime.take(),
+                    escaped_in: [std::mem::take(&mut old.escaped_in[0]), std::mem::take(&mut new.escaped_in[1])],
                     ..new
                 }
             }
@@ -193,7 +202,7 @@ pub fn parameters_escape(bodies: &[Body; 2]) -> bool {
     (0..).zip(function.params.iter().zip(&contract.params)).any(|(index, (param, promised))| {
         (contract.effects.argument != contract.effects.other || promised.is_restricted())
             && matches!(module.types[module.types.scalar(param.ty)], Type::Ptr(_))
-            && Flow::of(module, function, plan, Value::Param(index)).escapes
+            && Flow::of(module, function, plan, Value::Param(index)).escapes()
     })
 }
 
@@ -258,12 +267,16 @@ pub fn accesses_are_covered(
     let mut by_place: FxHashMap<[Term; 2], Vec<&Access>> = FxHashMap::default();
     accesses[0].iter().for_each(|old| by_place.entry([old.pointer.block, old.pointer.bits]).or_default().push(old));
     let mut is_covered = |new: &Access| {
+        // One access of the target may stand for several narrower ones.
+        let is_narrower = |old: &Access| g.ult(old.size, new.size) == TRUE && g.constant_distance(old.pointer.bits, new.pointer.bits).is_some();
+        let byte = memory.world.input(Input::AccessedByte, g.width(new.size), &[]);
         let mut covered_by = |candidates: &mut dyn Iterator<Item = &Access>| {
             let cover = |old: &Access| {
-                let inside = g.and(
-                    g.ule(new.size, old.size),
-                    g.ule(memory.distance(old.pointer.bits, new.pointer.bits), g.sub(old.size, new.size)),
-                );
+                let distance = memory.distance(old.pointer.bits, new.pointer.bits);
+                let inside = match is_narrower(old) {
+                    true => g.implies(g.ult(byte, new.size), g.ult(memory.advance(distance, byte), old.size)),
+                    false => g.and(g.ule(new.size, old.size), g.ule(distance, g.sub(old.size, new.size))),
+                };
                 let based_alike = if by_origin { g.eq(old.pointer.origin, new.pointer.origin) } else { TRUE };
                 g.all([
                     old.promised.guard,

@@ -5,8 +5,10 @@ use super::edges::{self, Edge};
 use super::goals::Goal;
 use super::guide::{Bystander, Destination, Follower, Scout};
 use super::local::{GLANCE, THOROUGH, conjuncts};
+use super::paths::Paths;
 use super::stations::reach;
-use super::{Failure, Pass, Remedy};
+use super::{Failure, Pass, Remedy, Sight};
+use crate::Side;
 use crate::refine::guess::Guesser;
 use crate::refine::obligation::{Obligation, Runs};
 use crate::semantics::compare::Comparison;
@@ -58,27 +60,37 @@ impl<'w> Pass<'_, 'w> {
         let supposes_apart = cut.trips > 1
             && self.world.splits_vectors
             && !self.lessons.dropped.contains(&Supposition::Apart(cut.blocks[1]));
-        self.world.separations.replace(supposes_apart.then(Default::default));
-        let mut segments = self.run(number, &mut state)?;
-        if self.foresees(number) {
+        let mut paths = Paths::new(self.split.contains(&cut.blocks[1]));
+        let (failures, mut lost_loads) = (self.failures.len(), Vec::new());
+        // One path that fails is enough to teach what becomes of the segment.
+        while !self.failures[failures..].iter().any(Failure::is_grave) && paths.advance(self.g) {
+            let mut state = state.clone();
+            state.facts.extend(paths.conditions.iter().flat_map(|&it| conjuncts(self.g, it)));
+            state.conditions.extend(paths.conditions.iter().flat_map(|&it| conjuncts(self.g, it)));
+            self.world.separations.replace(supposes_apart.then(Default::default));
+            let Some(mut segments) = self.run(number, &mut state, &mut paths, &mut lost_loads)? else { continue };
             self.look_ahead(number, &state, &mut segments)?;
+            let goals = self.goals(number, &state, &segments)?;
+            if self.keeps_apart(number, &state) {
+                self.settle(number, state, segments, goals);
+            }
+            self.failures[failures..].iter_mut().for_each(|it| it.foregone = paths.foregone(self.g));
         }
-        let goals = self.goals(number, &state, &segments)?;
-        if self.keeps_apart(number, &state) {
-            self.settle(number, state, segments, goals);
-        }
+        self.lost_loads.insert(number, lost_loads);
         Ok(())
     }
 
-    pub(super) fn foresees(&self, number: usize) -> bool {
-        !self.alignment.passable.is_empty() || self.lessons.foreseen.contains(&self.cuts[number].blocks[1])
+    pub(super) fn sight(&self, number: usize) -> Sight {
+        let least = if self.alignment.passable.is_empty() { Sight::None } else { Sight::FirstTrips };
+        self.lessons.foreseen.get(&self.cuts[number].blocks[1]).copied().unwrap_or(least)
     }
 
-    /// The source's ways into the loops that the segment enters, each with the target's.
-    pub(super) fn entries<'s>(&self, number: usize, [source, target]: &'s [Segment; 2]) -> Vec<[&'s Arrival; 2]> {
+    /// The source's ways into the trips that it is run into, each with the target's.
+    pub(super) fn entries<'s>(&self, number: usize, [source, target]: &'s [Segment; 2], sight: Sight) -> Vec<[&'s Arrival; 2]> {
         let entry = |new: &'s Arrival| {
-            let next =
-                Some(self.numbers[&new.block]).filter(|&next| next > number && self.bodies[1].is_head(new.block))?;
+            let next = self.numbers[&new.block];
+            let needed = if next > number { Sight::FirstTrips } else { Sight::NextTrips };
+            (self.bodies[1].is_head(new.block) && sight >= needed).then_some(())?;
             Some([source.arrivals.iter().find(|old| old.block == self.cuts[next].blocks[0])?, new])
         };
         let mut entries: Vec<_> = target.arrivals.iter().filter_map(entry).collect();
@@ -87,18 +99,23 @@ impl<'w> Pass<'_, 'w> {
         entries
     }
 
-    /// What the source is about to do in the first trip of a loop, the target may do before it.
+    /// What the source is about to do in the next trip of a loop, the target may do before it.
     fn look_ahead(&mut self, number: usize, state: &Edge, segments: &mut [Segment<'w>; 2]) -> Result<(), Stop> {
         let separations = self.world.separations.take();
         let entries: Vec<[Arrival; 2]> =
-            self.entries(number, segments).into_iter().map(|it| it.map(Arrival::clone)).collect();
+            self.entries(number, segments, self.sight(number)).into_iter().map(|it| it.map(Arrival::clone)).collect();
         for [old, new] in entries {
             self.previews += 1;
             let key = self.bodies[1].rank.len() as u32 + self.previews;
             let memory = if self.keeps_memory(segments, [&old, &new]) { state.memory } else { Some(key) };
-            let start =
-                Start { number: key, memory, from: old, stations: &self.stations[0], stale: &[], precedent: None };
+            let (source_block, stations) = (old.block, &self.stations[0]);
+            // What follows the loop needs the values of this trip.
+            let blocks = stations[&source_block].blocks.iter();
+            let insts = blocks.flat_map(|&it| &self.bodies[0].function.blocks[it].insts).chain(&stations[&source_block].carried);
+            let values: Vec<_> = insts.map(|&id| (id, self.steppers[0].value(id).clone())).collect();
+            let start = Start { number: key, memory, from: old, blocks: [source_block, new.block], stations, stale: &[], precedent: None };
             let trip = self.steppers[0].run(start, &mut Bystander)?;
+            values.into_iter().for_each(|(id, value)| *self.steppers[0].value(id) = value);
             let own = &mut segments[0].outcome.ledger.ub;
             *own = self.g.any([*own, trip.outcome.ledger.ub]);
             let unordered =
@@ -145,7 +162,7 @@ impl<'w> Pass<'_, 'w> {
         if !holds {
             let remedy =
                 Remedy::Drop { supposition: Supposition::Apart(self.cuts[number].blocks[1]), is_likely: false };
-            self.failures.push(Failure { number, claim: claims, remedy, what: "the arrays do not overlap" });
+            self.failures.push(Failure { number, claim: claims, foregone: FALSE, remedy, what: "the arrays do not overlap" });
         }
         holds
     }
@@ -175,7 +192,8 @@ impl<'w> Pass<'_, 'w> {
         Destination { guard: arrival.guard, block: other.blocks[0], visits }
     }
 
-    fn run(&mut self, number: usize, state: &mut Edge) -> Result<[Segment<'w>; 2], Stop> {
+    /// `None` if the path turned out to be several. Adds the source's loads that the target lacks.
+    fn run(&mut self, number: usize, state: &mut Edge, paths: &mut Paths, lost: &mut Vec<InstId>) -> Result<Option<[Segment<'w>; 2]>, Stop> {
         let (g, key, cut) = (self.g, self.key(number), self.cuts[number]);
         let [old_phis, new_phis] = std::mem::take(&mut state.phis);
         let stale = self.stale_places(cut.blocks[0], &state.live[0])?;
@@ -183,20 +201,25 @@ impl<'w> Pass<'_, 'w> {
             number: key,
             memory: state.memory,
             from: Arrival { block: cut.blocks[side], guard: TRUE, phis, live: state.live[side].clone() },
+            blocks: cut.blocks,
             stations: &self.stations[side],
             stale: if side == 1 { &stale } else { &[] },
             precedent,
         };
         self.merger.start_segment(cut.trips == 1);
         self.world.precedents.borrow_mut().iter_mut().for_each(|it| it.start_segment());
-        let target = self.steppers[1]
-            .run(start(1, new_phis, None), &mut Scout { g, target: &self.bodies[1], merger: self.merger })?;
+        let mut scout = Scout { g, target: &self.bodies[1], prover: self.prover, paths, state, merger: self.merger, operand: None };
+        let target = self.steppers[1].run(start(1, new_phis, None), &mut scout)?;
+        if paths.starts_again(Side::Target) {
+            return Ok(None);
+        }
         let mut follower = Follower {
             g,
             source: &self.bodies[0],
             destinations: target.arrivals.iter().map(|arrival| self.destination(number, arrival)).collect(),
             merger: self.merger,
             prover: self.prover,
+            paths,
             state,
             cuts: &self.cuts,
             passable: &self.alignment.passable,
@@ -205,10 +228,14 @@ impl<'w> Pass<'_, 'w> {
             unsure_trips: 0,
             recalled: Vec::new(),
             lost_loads: Vec::new(),
+            place: None,
         };
         let source = self.steppers[0].run(start(0, old_phis, Some(target.precedent())), &mut follower)?;
         let Follower { recalled, lost_loads, .. } = follower;
-        self.lost_loads.insert(number, lost_loads);
+        if paths.starts_again(Side::Source) {
+            return Ok(None);
+        }
+        lost.extend(lost_loads);
         // The memory at a cut point stands for any, but holds no pointer of unknown provenance and none to a hidden global.
         let memory = self.steppers[0].memory();
         let is_nameable = |kept: Scalar| {
@@ -219,7 +246,7 @@ impl<'w> Pass<'_, 'w> {
             g.or(held.poison, g.all([g.not(kept.poison), g.eq(held.bits, kept.bits), g.eq(held.block, kept.block)]))
         });
         state.facts.extend(kept.filter(|&fact| fact != TRUE));
-        Ok([source, target])
+        Ok(Some([source, target]))
     }
 
     /// Fixes the source's choices for good, proves the goals, and hands the state on.
@@ -264,7 +291,7 @@ impl<'w> Pass<'_, 'w> {
                     .any(|&form| self.prover.proves(form, &facts, if is_invariant { GLANCE } else { THOROUGH }))
             {
                 has_failed |= !is_guess;
-                self.failures.push(Failure { number, claim: self.prover.unproved, remedy, what });
+                self.failures.push(Failure { number, claim: self.prover.unproved, foregone: FALSE, remedy, what });
             }
         }
         self.hand_on(number, Edge { facts, ..state }, &segments);

@@ -131,14 +131,16 @@ impl Runs<'_> {
                         after.is_storage(new.span.at.block, Storage::Stack),
                         g.eq(new.epoch, after.epoch),
                     ]);
-                    let is_unsure = g.any([is_private, is_new, may_have_moved, is_own_again]);
+                    // Or by a `noalias` that it then drops.
+                    let was_exclusive = if kind == Kind::Store { old.any_at(byte, &mut |it| it.is_exclusive) } else { FALSE };
+                    let is_unsure = g.any([is_private, is_new, may_have_moved, was_exclusive, is_own_again]);
                     found.push(Trespass { applies, visit: new.clone(), kind, is_unsure });
                 }
             };
             if new.writes {
                 let is_in_time = |it: &Visit| {
                     let by_tags = it.tagged_epoch.zip(new.tagged_epoch).map_or(FALSE, |(old, new)| g.eq(old, new));
-                    g.any([g.eq(it.epoch, new.epoch), by_tags, it.is_exclusive, new.is_exclusive])
+                    g.any([g.eq(it.epoch, new.epoch), by_tags, new.is_exclusive])
                 };
                 check(Kind::Store, &mut |it| if it.writes { is_in_time(it) } else { FALSE });
             }

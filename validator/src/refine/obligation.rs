@@ -306,10 +306,8 @@ impl<'r> Runs<'r> {
         let new = target.unmodelled.iter().find(|entry| !source.unmodelled.contains(entry)).map(|&(_, what)| what);
         let mut locals = self.source.memory.locals.iter().chain(&self.target.memory.locals);
         let escapes_late = locals.any(|local| local.escaped_at_fence.is_some_and(|then| then != local.escaped));
-        let gains_flags =
-            target.rounded.iter().any(|(bits, &new)| source.rounded.get(bits).is_some_and(|old| !old.contains(new)));
-        new.or(source.gaps.first().or(target.gaps.first()).copied())
-            .or(gains_flags.then_some(Approximation::RewritingFlags))
+        new.or(target.gap_against(source))
+            .or(target.lasting_promise.filter(|_| source.activity != target.activity))
             .or(escapes_late.then_some(Approximation::ThreadOrdering))
     }
 }

@@ -4,7 +4,7 @@
 
 use super::access::{Monitor, Range};
 use super::calls::volatile::{self, VolatileEvent};
-use super::calls::{Calls, Cause, UnknownCall};
+use super::calls::{CallRecord, Callee, Calls, Cause, UnknownCall};
 use super::context::{Context, Exec};
 use super::intrinsics::float::{Extreme, Nans, extreme};
 use super::intrinsics::integer::{self, Arithmetic};
@@ -58,7 +58,7 @@ impl Synchronization<'_> {
         }
         let happens = cx.g.and(self.is_shared, cx.world.input(Input::OtherThreads, 1, &[]));
         cx.doubt(happens, Approximation::ThreadOrdering);
-        if cx.world.pair.adds_noalias && !self.rest.is_empty() {
+        if cx.world.pair.adds_noalias {
             // That also promises what other threads do meanwhile.
             cx.gap(Approximation::ThreadOrdering);
         }
@@ -235,6 +235,12 @@ pub fn access(
         }
         _ => return Ok(result),
     };
+    // A fence in an earlier callee may publish the object.
+    let is_own = |it: &Scalar| it.is_pointer() && monitor.memory.locals_in(it.block).iter().any(|&(local, _)| monitor.memory.locals[local].escaped != TRUE);
+    let is_call = |it: &CallRecord| it.is_event && matches!(it.callee, Callee::Pointer(_));
+    if !rest.contains(ModRef::READ) && new.iter().any(is_own) && calls.records.iter().any(is_call) {
+        cx.gap(Approximation::ThreadOrdering);
+    }
     let (visits, entered) = (monitor.memory.footprint.len(), cx.guard());
     cx.narrow(writes);
     if cx.guard() != FALSE {

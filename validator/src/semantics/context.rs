@@ -77,7 +77,23 @@ pub struct Ledger {
     pub gaps: Vec<Approximation>,
     /// Each key says what is promised of what, alike on both sides. One that only the target has is a gap.
     pub unmodelled: Vec<(Key, Approximation)>,
+    /// A promise without a model that binds the rest of the run. It passes only if both sides have the same `activity`.
+    pub lasting_promise: Option<Approximation>,
+    /// A hash of the accesses, of what they store, and of the calls.
+    pub activity: Key,
     pub choices: Vec<ChoiceNote>,
+}
+
+impl Ledger {
+    /// Why a target with this ledger is not proved against a source with that one, whatever they leave `unmodelled`.
+    pub fn gap_against(&self, source: &Self) -> Option<Approximation> {
+        let gains_flags = self.rounded.iter().any(|(bits, &new)| source.rounded.get(bits).is_some_and(|old| !old.contains(new)));
+        source.gaps.first().or(self.gaps.first()).copied().or(gains_flags.then_some(Approximation::RewritingFlags))
+    }
+
+    pub fn note_activity(&mut self, terms: impl IntoIterator<Item = Term>) {
+        self.activity = terms.into_iter().fold(self.activity, |key, term| key.then(term.number().into()));
+    }
 }
 
 impl Default for Ledger {
@@ -94,6 +110,8 @@ impl Default for Ledger {
             doubts: Vec::new(),
             gaps: Vec::new(),
             unmodelled: Vec::new(),
+            lasting_promise: None,
+            activity: Key::default(),
             choices: Vec::new(),
         }
     }

@@ -11,7 +11,7 @@
 //!
 //! | Module | Its state |
 //! |---|---|
-//! | `settings`, `metadata`, `plan` | None that a run changes |
+//! | `settings`, `metadata`, `plan`, `lifetimes` | None that a run changes |
 //! | `context` | The current path and instruction, and the ledger of UB, doubts and choices |
 //! | `memory`, `compare` | The objects, and the log of writes |
 //! | `operations`, `constant` | None, but for a cache of constants |
@@ -31,6 +31,7 @@ mod context;
 mod control;
 mod intrinsics;
 mod library;
+mod lifetimes;
 pub mod memory;
 mod metadata;
 mod operations;
@@ -49,6 +50,7 @@ pub use control::{
 };
 pub use intrinsics::integer::{max, min};
 pub use library::{ERRNO_LOCATIONS, is_library_function, walks_strings, with_known_contracts};
+pub use lifetimes::{Lifetime, markers_are_plain};
 pub use metadata::{key_of, nodes, tuple};
 pub use operations::algebra::Offers;
 pub use operations::encoding;

@@ -196,13 +196,15 @@ pub enum Input {
     /// The mode of a function whose denormal mode is `dynamic`.
     DenormalMode,
     /// A variable that stands for this term.
-    Name(Term),
+    Name(Term, Depth),
     /// The variable with this number in an abstraction of a formula.
     Hidden(u32),
     /// A part of the value that a loop brings to its head.
     Carried(Site, Part),
     /// A part of what a cell holds whose place is not settled.
     StrayCell(Site, Part),
+    /// Any byte of an access, so that what is shown of it holds of all.
+    AccessedByte,
     /// How often the target has gone round a loop.
     Trips(Site),
     /// By which edge the cut point with this number was reached.
@@ -296,4 +298,13 @@ impl Symbol {
             Self::Probe(..) => Mentions::PROBE,
         }
     }
+}
+
+/// What a name is for, from the outside in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+pub enum Depth {
+    /// What a load gives: a choice among the writes that it may see.
+    Load,
+    /// One of those, put together from its bytes.
+    Bytes,
 }

@@ -4,6 +4,7 @@
 //! that encodes a function interprets it.
 
 mod fingerprint;
+mod lost;
 mod marks;
 mod meter;
 mod model;
@@ -37,7 +38,7 @@ use crate::semantics::Offers;
 use crate::term::{Choice, Graph, Input, Site, Symbol, TRUE, Term};
 use crate::value::{Scalar, origin};
 use gepard_ir::ApInt;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
 
@@ -85,7 +86,7 @@ pub struct World<'a> {
     /// The addresses whose owner was asked for.
     resolved: RefCell<Vec<Term>>,
     trails: RefCell<FxHashMap<Site, Trail>>,
-    named: RefCell<FxHashSet<Term>>,
+    named: RefCell<FxHashMap<Term, crate::term::Depth>>,
     /// The caller's blocks in the order in which they were first shown.
     shown: RefCell<Vec<u64>>,
     pub offers: RefCell<Offers>,

@@ -322,14 +322,6 @@ impl<'a> Pair<'a> {
         if ["avr", "msp430"].iter().any(|name| triple.starts_with(name)) { 2 } else { 4 }
     }
 
-    /// Whether only the source makes pointers to a variable, so that no input can point to it.
-    pub fn points_to_hidden(&self) -> bool {
-        let is_taken =
-            |side: usize, it: &SharedGlobal| it.ids[side].is_some_and(|id| self.usage[side].is_address_taken(id));
-        let mut hidden = self.globals.iter().filter(|it| it.block >= block::FIRST_HIDDEN && !it.is_function);
-        hidden.any(|it| is_taken(0, it) && !is_taken(1, it))
-    }
-
     /// Whether an internal variable that can change is in reach.
     pub fn has_state(&self) -> bool {
         let is_internal = |ids| self.sides(ids).all(|(_, _, global)| is_local(global.linkage));

@@ -140,7 +140,8 @@ impl Sampler {
             Input::IsHeap => int(u64::from(plain || dice.below(4) > 0)),
             _ if plain => int(0),
             Input::Hidden(_)
-            | Input::Name(_)
+            | Input::Name(..)
+            | Input::AccessedByte
             | Input::Carried(..)
             | Input::StrayCell(..)
             | Input::Trips(_)

@@ -9,6 +9,9 @@ use gepard_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// A pointer from which more are derived counts as taken.
+const MAX_DERIVED: usize = 32;
+
 pub struct Usage {
     names: FxHashMap<String, GlobalId>,
     used: FxHashSet<GlobalId>,
@@ -119,6 +122,8 @@ impl Usage {
                     {
                         self.picked.insert(id);
                     }
+                    (Some(id), Op::Select(_) | Op::Phi { .. }, _)
+                        if module.globals[id].variable().is_some_and(|it| it.constant) && is_only_loaded(function, own) => {}
                     (Some(id), ..) => drop(self.address_taken.insert(id)),
                     (None, ..) => {
                         let constant = if let Value::Const(id) = operand { Some(id) } else { None };
@@ -233,6 +238,23 @@ fn is_only_called(function: &Function, pointer: InstId) -> bool {
     function.instructions().all(|(_, inst)| {
         inst.operands.iter().enumerate().all(|(position, &it)| it != Value::Inst(pointer) || is_callee(inst, position))
     })
+}
+
+/// Whether the pointer, and all that is selected or computed from it, is only read through.
+fn is_only_loaded(function: &Function, pointer: InstId) -> bool {
+    let (mut derived, mut next) = (vec![pointer], 0);
+    while let Some(&pointer) = derived.get(next) {
+        for (id, user) in function.instructions().filter(|it| it.1.operands.contains(&Value::Inst(pointer))) {
+            match &user.op {
+                Op::Load(access) if !access.volatile => {}
+                Op::Gep { .. } | Op::Select(_) | Op::Phi { .. } if derived.contains(&id) => {}
+                Op::Gep { .. } | Op::Select(_) | Op::Phi { .. } if derived.len() < MAX_DERIVED => derived.push(id),
+                _ => return false,
+            }
+        }
+        next += 1;
+    }
+    true
 }
 
 /// The number that a flag of the module holds.

@@ -3,7 +3,7 @@
 use super::coverage::Prober;
 use super::undef::Uses;
 use super::{Decision, Extent, FIRST_RUNG_MS, SECOND_RUNG_MS, allowance};
-use crate::loops::{self, Hiding};
+use crate::loops::{self, Hiding, Way};
 use crate::refine::guess::Guesser;
 use crate::refine::obligation::{Obligation, Runs, with_runs};
 use crate::refine::replay::{Refutation, Replay, Witness, replay};
@@ -101,23 +101,40 @@ impl Rung<'_> {
     }
 
     pub fn decide(&mut self) -> Decision {
-        if self.may_induct() && loops::are_congruent(self.pair) {
-            self.solver.clock.note_cut_points();
-            return Decision::Holds(Extent::default());
+        let is_hard = self.pair.scope.is_rehearsed
+            || self.pair.function(Side::Source).is_some_and(|it| is_hard_as_a_whole(self.pair.modules[0], it));
+        if is_hard && let Some(decision) = self.cut_up() {
+            return decision;
         }
-        let (meter, start) = (&self.pair.meter, self.pair.meter.spent());
-        let Some(hiding) = self.induct(Hiding::Nowhere, Work::MAX) else {
-            return if self.pair.scope.is_rehearsed { Decision::Unknown(Reason::TooLarge) } else { self.unroll() };
-        };
+        match if self.pair.scope.is_rehearsed { Decision::Unknown(Reason::TooLarge) } else { self.unroll() } {
+            open @ Decision::Unknown(Reason::SolverBudget | Reason::TooLarge) if !is_hard => self.cut_up().unwrap_or(open),
+            decision => decision,
+        }
+    }
+
+    /// By congruence or by cut points. `None` if they give no proof.
+    fn cut_up(&mut self) -> Option<Decision> {
+        if self.options.test_only || self.pair.scope.follow_calls {
+            return None;
+        }
+        if loops::are_congruent(self.pair) {
+            self.solver.clock.note_cut_points();
+            return Some(Decision::Holds(Extent::default()));
+        }
+        let meter = &self.pair.meter;
+        let (way, start, hiding) = loops::ways(self.pair).into_iter().find_map(|way| {
+            let start = meter.spent();
+            Some((way, start, self.induct(way, Hiding::Nowhere, Work::MAX)?))
+        })?;
         self.solver.clock.note_cut_points();
         let needed = if self.options.undef_inputs { Hiding::Anywhere } else { hiding };
         let for_undef = (UNDEF_COST * (meter.spent() - start)).max(self.budget_ms.saturating_mul(MILLISECOND));
         let is_whole = needed == Hiding::Nowhere
             || !self.reads_undef()
-            || self.induct(needed, for_undef).is_some_and(|it| it <= needed || self.induct(it, for_undef).is_some());
+            || self.induct(way, needed, for_undef).is_some_and(|it| it <= needed || self.induct(way, it, for_undef).is_some());
         let proved = Decision::Holds(Extent { leaves_undef: !is_whole, ..Extent::default() });
         if is_whole && hiding == Hiding::Nowhere && !self.has_undef_arguments() {
-            return proved;
+            return Some(proved);
         }
         // At a cut point a value is wholly undef or not at all, so the first iterations are run with all kinds too.
         let options = Options { test_only: true, ..self.options.clone() };
@@ -126,7 +143,7 @@ impl Rung<'_> {
         let (undef_inputs, undef_everywhere) = (options.undef_inputs, options.undef_inputs);
         let settings = Settings { undef_inputs, undef_everywhere, ..tests.settings() };
         tests.solver.start(budget_ms);
-        match tests.attempt(&settings, Purpose::Undef) {
+        Some(match tests.attempt(&settings, Purpose::Undef) {
             Attempt { decision: refuted @ Decision::Refuted(_), .. } => refuted,
             // The obligation folded to true, and no bound cut it short.
             Attempt { decision: whole @ Decision::Holds(_), is_cut_short: false, .. } if undef_everywhere => whole,
@@ -135,22 +152,15 @@ impl Rung<'_> {
                 settled @ (Decision::Refuted(_) | Decision::Holds(Extent { iterations: None, .. })) => settled,
                 _ => proved,
             },
-        }
-    }
-
-    fn may_induct(&self) -> bool {
-        let scope = &self.pair.scope;
-        let is_wanted = scope.is_rehearsed
-            || self.pair.function(Side::Source).is_some_and(|it| is_hard_as_a_whole(self.pair.modules[0], it));
-        is_wanted && !self.options.test_only && !scope.follow_calls
+        })
     }
 
     /// Takes what is loaded from there to be undef, and returns where undef may be.
-    fn induct(&mut self, undef: Hiding, most: Work) -> Option<Hiding> {
+    fn induct(&mut self, way: Way, undef: Hiding, most: Work) -> Option<Hiding> {
         let (pair, milliseconds) = (self.pair, self.budget_ms);
-        let size = pair.function(Side::Source).filter(|_| self.may_induct())?.instructions().count();
+        let size = pair.function(Side::Source)?.instructions().count();
         // The budget is for each hundred instructions, since that is what a query is about.
-        self.solver.start(milliseconds.saturating_mul(1 + size as u64 / 100) / 2);
+        self.solver.start(milliseconds.saturating_mul(1 + size as u64 / 100));
         let settings = Settings {
             undef_inputs: self.has_undef_arguments(),
             undef_everywhere: undef == Hiding::Anywhere,
@@ -159,12 +169,12 @@ impl Rung<'_> {
             ..self.settings()
         };
         // It can only prove, so it must leave work for the search for a counterexample.
-        let prove = || loops::prove(self.solver, pair, &settings, milliseconds);
+        let prove = || loops::prove(self.solver, pair, &settings, milliseconds, way);
         let kept = pair.meter.left().min(allowance(milliseconds)) / 2;
         pair.meter
             .within(most.min(pair.meter.left() - kept), prove)
             .ok()?
-            .map_err(|obstacle| pair.obstacle.replace(obstacle))
+            .map_err(|obstacle| pair.obstacle.replace(obstacle.or_else(|| pair.obstacle.take())))
             .ok()
     }
 

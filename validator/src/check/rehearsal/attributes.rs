@@ -1,8 +1,7 @@
 //! Giving the source those attributes of the target that no path through it can break.
 
-use crate::contract::Contract;
+use crate::contract::{Contract, may_be_volatile};
 use crate::semantics::Plan;
-use crate::world::calls_reserved;
 use gepard_ir::{
     Attribute, AttributeKind as A, Attributes, Captured, ConstKind, Function, Inst, IntPredicate, MemoryEffects,
     ModRef, Module, Op, Type, Value,
@@ -28,12 +27,7 @@ impl Analysis<'_> {
         let callee = module.callee(inst).and_then(|id| module.globals[id].function());
         let contract =
             Contract::new(Some(call), callee.filter(|it| it.params.len() <= call.args.len()), call.args.len());
-        let is_set =
-            |&flag: &Value| module.types[module.type_of(self.function, flag)] == Type::Int(1) && !self.is_zero(flag);
-        let may_be_volatile = calls_reserved(module, inst)
-            && !contract.effects.argument.is_empty()
-            && inst.operands[1..].iter().any(is_set);
-        (!may_be_volatile && call.bundles.is_empty()).then_some(contract)
+        (!may_be_volatile(module, self.function, inst, &contract) && call.bundles.is_empty()).then_some(contract)
     }
 
     fn is_zero(&self, value: Value) -> bool {
@@ -183,11 +177,8 @@ pub fn adopt_what_holds(module: &Module, function: &mut Function, target: &Funct
     let treatment = |index: u32| analysis.treatment(&plan, Value::Param(index)).filter(|_| is_pointer(index));
     let treatments: Vec<_> = (0..function.params.len() as u32).map(treatment).collect();
     if let Some((effects, frees)) = analysis.effects() {
-        let all = |it: MemoryEffects| [it.argument, it.inaccessible, it.errno, it.target[0], it.target[1], it.other];
         adopt(&mut function.attributes, &target.attributes, |attribute| match attribute {
-            Attribute::Memory(limit) => {
-                all(*limit).into_iter().zip(all(effects)).all(|(limit, own)| limit.contains(own))
-            }
+            Attribute::Memory(limit) => limit.contains(effects),
             Attribute::Flag(A::NoFree) => !frees,
             _ => false,
         });

@@ -1,8 +1,7 @@
-//! Putting values in the place of the slots that the target no longer has, where each part of a slot is only loaded and
-//! stored, whole and as one type.
+//! Putting values in the place of slots, where each part of a slot is only loaded and stored, whole and as one type.
 
-use crate::semantics::Plan;
-use gepard_ir::{BlockId, Cfg, ConstKind, Function, Inst, InstId, Module, Op, TypeId, Value};
+use crate::semantics::{Lifetime, Plan, markers_are_plain};
+use gepard_ir::{Attribute, AttributeKind, BlockId, Cfg, ConstId, ConstKind, Function, Inst, InstId, MetadataKind, Module, Op, Type, TypeId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
@@ -57,13 +56,72 @@ impl Slot {
     }
 }
 
+impl Slot {
+    /// Whether its instructions can neither have UB nor add poison, so that values in its place change nothing at all.
+    fn is_harmless(&self, module: &Module, function: &Function, plan: &Plan) -> bool {
+        let (alloca, insts) = (self.pointers[0], &function.insts);
+        let Op::Alloca { ty, align: Some(slot_align), .. } = insts[alloca].op else { return false };
+        let lifetime = Lifetime::new(module, function, plan, alloca);
+        let accesses: FxHashSet<InstId> = self.parts.values().flat_map(|part| &part.1).copied().collect();
+        let is_in_life = |&block: &BlockId| {
+            let insts = &function.blocks[block].insts;
+            (0..insts.len()).filter(|&at| accesses.contains(&insts[at])).all(|at| lifetime.after(block, &insts[..at]) == Some(true))
+        };
+        let claims = |id: InstId| insts[id].metadata.iter().filter(|it| it.kind != MetadataKind::Dbg);
+        let is_plain = |(&offset, (_, accesses)): (&u64, &(TypeId, Vec<InstId>))| {
+            let first = accesses.iter().flat_map(|&id| claims(id)).next();
+            accesses.iter().all(|&id| {
+                let (Op::Load(access) | Op::Store(access)) = &insts[id].op else { return false };
+                access.align.is_some_and(|it| it <= slot_align && offset.is_multiple_of(it))
+                    && claims(id).all(|it| it.kind == MetadataKind::Tbaa && Some(it) == first)
+            })
+        };
+        let is_bare = |&marker: &InstId| {
+            let is_trivial = |it: &Attribute| matches!(it.kind(), Some(AttributeKind::NonNull | AttributeKind::NoUnwind));
+            let mut attributes = insts[marker].op.call().into_iter().flat_map(|it| it.args.iter().chain([&it.attributes]));
+            insts[marker].op.call().is_some_and(|it| it.bundles.is_empty() && it.tail.is_none() && it.convention == Default::default())
+                && claims(marker).next().is_none()
+                && attributes.all(|it| it.0.iter().all(is_trivial))
+        };
+        let stays_inside = |&id: &InstId| {
+            let is_forward = |&index: &Value| matches!(index, Value::Const(id) if is_small_number(module, id));
+            insts[id].operands[1..].iter().all(is_forward)
+        };
+        module.types[insts[alloca].ty] == Type::Ptr(0)
+            && module.layout.alloc_size(&module.types, ty).is_some_and(|size| size >> (module.layout.index_bits(0) / 2) == 0)
+            && self.pointers[1..].iter().all(stays_inside)
+            && self.parts.iter().all(is_plain)
+            && self.markers.iter().all(is_bare)
+            && function.order.iter().all(is_in_life)
+    }
+}
+
+fn is_small_number(module: &Module, id: ConstId) -> bool {
+    match &module.consts[id].kind {
+        ConstKind::Int(number) => number.to_i64().is_some_and(|it| (0..1 << 16).contains(&it)),
+        kind => *kind == ConstKind::Zero,
+    }
+}
+
+/// Those that the target can do without and stay the same function.
+pub fn harmless_slots(module: &Module, function: &Function) -> Vec<Slot> {
+    if allocas(function).next().is_none() || !markers_are_plain(module, function) {
+        return Vec::new();
+    }
+    let (plan, entry) = (Plan::new(module, function), &function.blocks[function.order[0]].insts);
+    let slots = allocas(function).filter(|it| entry.contains(&it.0)).filter_map(|(id, _)| Slot::new(module, function, &plan, id));
+    slots.filter(|slot| slot.is_harmless(module, function, &plan)).collect()
+}
+
 fn allocas(function: &Function) -> impl Iterator<Item = (InstId, &Inst)> {
     function.instructions().filter(|(_, inst)| matches!(inst.op, Op::Alloca { .. }))
 }
 
-pub fn lost_slots(module: &Module, function: &Function, target: &Function) -> Vec<Slot> {
-    if allocas(function).count() <= allocas(target).count() {
-        return Vec::new();
+/// `is_plainer` says that the target has been rid of its harmless slots.
+pub fn lost_slots(module: &Module, function: &Function, target: &Function, is_plainer: bool) -> Vec<Slot> {
+    let harmless = if is_plainer { harmless_slots(module, function) } else { Vec::new() };
+    if allocas(function).count() - harmless.len() <= allocas(target).count() {
+        return harmless;
     }
     let kept: FxHashSet<&str> = allocas(target).filter_map(|(_, inst)| inst.name.as_deref()).collect();
     let (plan, entry) = (Plan::new(module, function), &function.blocks[function.order[0]].insts);

@@ -49,7 +49,7 @@ struct Walk<'w> {
 }
 
 pub fn holds<'w>(pair: &'w Pair<'w>, bodies: &'w [Body<'w>; 2]) -> bool {
-    let (sides, spelling) = (bodies.each_ref().map(Skeleton::new), Spelling::new(pair, bodies[0].function));
+    let (sides, spelling) = (Skeleton::of_both(bodies), Spelling::new(pair, bodies[0].function));
     let (blocks, anchors, ways, owed) = Default::default();
     let mut walk = Walk { pair, sides, spelling, blocks, anchors, ways, owed };
     bodies.iter().all(Body::is_reducible)
@@ -129,7 +129,7 @@ impl Walk<'_> {
                 }
             }
             [Value::Inst(old), Value::Inst(new)] => match [&source.function.insts[old], &target.function.insts[new]] {
-                both if both.into_iter().all(floats) => self.owe_operands([old, new]),
+                [a, b] if floats(source.module, a) && floats(target.module, b) => self.owe_operands([old, new]),
                 both if both.into_iter().all(is_plain_phi) => {
                     let blocks = [source.block_of[&old], target.block_of[&new]];
                     let Some(ways) = self.ways.get(&blocks[0]).filter(|_| self.blocks.has(blocks)) else {

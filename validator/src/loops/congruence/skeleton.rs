@@ -2,7 +2,8 @@
 //! instructions that are functions of their operands.
 
 use super::super::blocks::Body;
-use gepard_ir::{BinaryOp, BlockId, CastOp, Inst, InstId, Op, Value};
+use super::super::counters::number;
+use gepard_ir::{BinaryOp, BlockId, CastOp, Inst, InstId, Intrinsic, Module, Op, Value};
 use rustc_hash::FxHashMap;
 
 pub struct Skeleton<'s> {
@@ -19,10 +20,11 @@ pub struct Way {
 }
 
 /// Whether it has no UB, no effect and no choice. By dominance, each use then sees it on the latest values of its operands.
-pub fn floats(inst: &Inst) -> bool {
+pub fn floats(module: &Module, inst: &Inst) -> bool {
     use BinaryOp::{SDiv, SRem, UDiv, URem};
     let is_function = match inst.op {
-        Op::Binary(op, _) => !op.is_float() && ![UDiv, SDiv, URem, SRem].contains(&op),
+        Op::Binary(UDiv | SDiv | URem | SRem, _) => number(module, inst.operands[1]).is_some_and(|it| it > 0),
+        Op::Binary(op, _) => !op.is_float(),
         Op::Cast(op, _) => [CastOp::Trunc, CastOp::ZExt, CastOp::SExt].contains(&op),
         Op::Select(flags) => flags.is_empty(),
         Op::ICmp(..) | Op::Gep { .. } | Op::ExtractValue(_) | Op::InsertValue(_) => true,
@@ -32,20 +34,39 @@ pub fn floats(inst: &Inst) -> bool {
     is_function && !inst.metadata.iter().any(super::spelling::has_meaning)
 }
 
+/// The calls of `llvm.expect`, each with the value that it gives.
+fn expectations(body: &Body) -> Vec<(InstId, Value)> {
+    let expects = |inst: &Inst| {
+        matches!(inst.op, Op::Call(_))
+            && matches!(body.module.intrinsic(inst), Some(Intrinsic::Expect | Intrinsic::ExpectWithProbability))
+    };
+    let calls = body.function.instructions().filter(|(id, inst)| expects(inst) && body.cfg.is_reachable(body.block_of[id]));
+    calls.map(|(id, inst)| (id, inst.operands[1])).collect()
+}
+
 impl<'s> Skeleton<'s> {
-    pub fn new(body: &'s Body<'s>) -> Self {
-        Self { body, copies: body.function.copying_phis(&body.cfg) }
+    pub fn of_both(bodies: &'s [Body<'s>; 2]) -> [Self; 2] {
+        let mut both = bodies.each_ref().map(|body| Self { body, copies: body.function.copying_phis(&body.cfg) });
+        if expectations(&bodies[1]).is_empty() {
+            both[0].copies.extend(expectations(&bodies[0]));
+        }
+        both
     }
 
-    pub fn resolve(&self, value: Value) -> Value {
-        if let Value::Inst(id) = value { self.copies.get(&id).copied().unwrap_or(value) } else { value }
+    pub fn resolve(&self, mut value: Value) -> Value {
+        while let Value::Inst(id) = value
+            && let Some(&original) = self.copies.get(&id)
+        {
+            value = original;
+        }
+        value
     }
 
     fn anchors(&self, block: BlockId) -> impl Iterator<Item = InstId> {
         let function = self.body.function;
         let is_anchor = |id: &InstId| match &function.insts[*id] {
             inst @ Inst { op: Op::Phi { .. }, .. } => !is_plain_phi(inst),
-            inst => !floats(inst),
+            inst => !floats(self.body.module, inst) && !self.copies.contains_key(id),
         };
         function.blocks[block].insts.iter().copied().filter(is_anchor)
     }

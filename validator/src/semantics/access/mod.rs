@@ -6,7 +6,7 @@ mod stack;
 mod varargs;
 
 pub use boundary::{Entered, Entering};
-pub use segment::{KeptStores, named, or_undef};
+pub use segment::{KeptStores, or_undef};
 
 use super::attributes::aliasing::{Aliasing, Tags};
 use super::attributes::claims::Claims;
@@ -14,7 +14,7 @@ use super::attributes::promises::{PastWrite, Promises, Touch, is_slot_among};
 use super::context::{Context, Exec};
 use super::memory::{Content, Local, Location, Memory, Order, Reader, Span, Storage, Visit, Write};
 use super::plan::Instruction;
-use crate::term::{FALSE, Key, Term};
+use crate::term::{Depth, FALSE, Key, TRUE, Term};
 use crate::value::{Scalar, Shape, Value, origin};
 use crate::world::block;
 use crate::{Approximation, Side};
@@ -74,6 +74,8 @@ pub struct Monitor<'w> {
     /// Whether memory may point to the variadic arguments.
     pub has_started_list: bool,
     filled_slots: Vec<Term>,
+    /// For each local so far, where `llvm.stackrestore` has ended it for good.
+    popped: Vec<Term>,
     /// In a segment of the target, the places that do not hold what the source's do.
     stale: Vec<Span>,
     /// In a segment, whether a load may have been from a stack slot.
@@ -95,6 +97,7 @@ impl<'w> Monitor<'w> {
             argument_lists: Vec::new(),
             has_started_list: false,
             filled_slots: Vec::new(),
+            popped: Vec::new(),
             stale: Vec::new(),
             has_read_slot: false,
             checks_writable: false,
@@ -125,7 +128,7 @@ impl<'w> Monitor<'w> {
             let ends = [resolved.bits, g.add(resolved.bits, range.size)];
             cx.ub(g.and(happens, g.any(ends.map(is_past_end))), faults[0].1);
         }
-        let is_short = |local: &Local| local.storage == Storage::Stack && local.align < range.align;
+        let is_short = |local: &Local| local.storage != Storage::Heap && local.align < range.align;
         if cx.side == Side::Source && range.align > 1 {
             // The source may place the slot so that this is UB, which a callee that sees its address can hide.
             let slots =
@@ -139,6 +142,11 @@ impl<'w> Monitor<'w> {
             g.bool(global.is_some_and(|it| it.ids[1].is_none() && it.align < range.align)),
             Approximation::ReplacedGlobal,
         );
+        let has_prefix = |(side, id): (usize, _)| cx.world.pair.modules[side].globals[id].function().is_some_and(|it| it.prefix.is_some());
+        if global.is_some_and(|it| has_prefix(cx.world.pair.defined_in(cx.side, it))) {
+            cx.doubt(TRUE, Approximation::OpaqueInitializer);
+            cx.gap(Approximation::OpaqueInitializer);
+        }
         let touch = Touch { happens, pointer: resolved, size: range.size, access: range.access };
         let is_denied = g.or(self.check_race(cx, touch, range.manner), self.check_manner(cx, touch, range.manner));
         let is_unreadable = self.keep_promises(cx, touch, range.tags);
@@ -196,7 +204,7 @@ impl<'w> Monitor<'w> {
             order: range.manner.order,
             tbaa: range.tags.tbaa,
             tagged_epoch: may_move.then(|| self.aliasing.epoch_of(cx, &self.promises, range.tags)),
-            is_exclusive: self.promises.is_exclusive(&self.memory, touch.pointer),
+            is_exclusive: self.promises.is_only_copy(&self.memory, touch.pointer),
             ..self.memory.plain_visit(cx, touch.happens, touch.pointer.into(), touch.size)
         };
         if cx.world.pair.has_type_tags && !self.memory.is_segment {
@@ -233,6 +241,7 @@ impl<'w> Monitor<'w> {
     }
 
     pub fn check_aliasing(&mut self, cx: &mut Context, touch: Touch, tags: Tags) {
+        cx.ledger.note_activity([cx.here(touch.happens), touch.pointer.block, touch.pointer.bits, touch.size, cx.g.bool(touch.access == ModRef::WRITE)]);
         self.aliasing.check(cx, &mut self.memory, &self.promises, touch, tags);
     }
 
@@ -294,7 +303,7 @@ impl<'w> Monitor<'w> {
             }
         }
         if memory.is_segment {
-            value.iter_mut().for_each(|scalar| *scalar = segment::named(memory, *scalar, since));
+            value.iter_mut().for_each(|scalar| *scalar = memory.named(*scalar, since, Depth::Load));
             let may_be_slot = !memory.locals_in(at.block).is_empty();
             self.has_read_slot |= may_be_slot;
             if may_be_slot || cx.settings.undef_everywhere {
@@ -351,6 +360,7 @@ impl<'w> Monitor<'w> {
 
     /// A store to a place that was checked.
     pub fn write_value(&mut self, cx: &mut Context, at: Location, align: u64, shape: &Shape, mut value: &[Scalar]) {
+        cx.ledger.note_activity(value.iter().flat_map(|it| it.terms()));
         let mut written = 0;
         for piece in &shape.pieces {
             cx.point.scalar = piece.offset;

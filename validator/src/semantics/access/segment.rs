@@ -5,7 +5,7 @@ use crate::semantics::attributes::promises::Touch;
 use crate::semantics::context::Context;
 use crate::semantics::memory::{Apart, Content, Entry, Location, Memory, Other, Reader, Span, Write};
 use crate::semantics::plan::Instruction;
-use crate::term::{FALSE, Facts, Input, Key, Kind, Site, Term};
+use crate::term::{Depth, FALSE, Facts, Input, Key, Kind, Site, Term};
 use crate::value::{Leaf, Scalar, Shape, Value};
 use crate::world::block;
 use rustc_hash::FxHashSet;
@@ -105,7 +105,7 @@ impl Monitor<'_> {
         }
         let (since, reader) =
             (g.next(), Reader { apart: memory.apart_from(at, range.size), ..memory.reader_for(cx, 0) });
-        let held = named(memory, reader.scalar(at, shape.leaves[0], range.align).0, since);
+        let held = memory.named(reader.scalar(at, shape.leaves[0], range.align).0, since, Depth::Load);
         (held.bits, held.block) == (value.bits, value.block)
             && Facts::new(g, g.not(value.poison)).reduce(g, held.poison) == FALSE
     }
@@ -118,24 +118,9 @@ pub fn load_either(reader: Reader, at: Location, leaf: Leaf, align: u64) -> Opti
     let blocks = g.args_if(at.block, &Kind::Ite).filter(|blocks| blocks[0] == offsets[0]);
     let [then, otherwise] = [1, 2].map(|arm| {
         let (since, block) = (g.next(), blocks.as_ref().map_or(at.block, |blocks| blocks[arm]));
-        named(memory, reader.scalar(Location { block, offset: offsets[arm] }, leaf, align).0, since)
+        memory.named(reader.scalar(Location { block, offset: offsets[arm] }, leaf, align).0, since, Depth::Load)
     });
     Some(Scalar::select(g, offsets[0], then, otherwise))
-}
-
-/// A loaded scalar with a name for each part that was built from position `since` of the graph on.
-pub fn named(memory: &Memory, scalar: Scalar, since: Term) -> Scalar {
-    let (world, g) = (memory.world, memory.g());
-    let name = |term: Term| world.name(term, since);
-    let [bits, poison] = [scalar.bits, scalar.poison].map(name);
-    if !scalar.is_pointer() || name(scalar.block) == scalar.block {
-        return Scalar { bits, poison, ..scalar };
-    }
-    // Which kind of block it is stays in sight.
-    let outer = g.zext(name(g.extract(scalar.block, 0, world.pair.block_bits)), block::BITS);
-    let special = memory.special_blocks(scalar.block).into_iter();
-    let block = special.fold(outer, |rest, it| g.ite(name(memory.is_block(scalar.block, it)), world.block(it), rest));
-    Scalar { bits, poison, block, origin: scalar.origin }
 }
 
 /// Where undef is looked for everywhere, each scalar from memory or from a callee may be undef. Which are goes by their bits, so that a pass

@@ -80,7 +80,9 @@ impl Monitor<'_> {
         let content =
             if self.filled_slots.contains(&object.block) { self.memory.poison_fill() } else { Content::Uninitialized };
         self.memory.put_where(cx, is_on_slot, object, size, content);
-        self.memory.start_life(object.block, cx.here(is_on_slot));
+        let locals = self.memory.locals_in(object.block).into_iter();
+        let is_popped = cx.g.any(locals.filter_map(|(local, is_it)| Some(cx.g.and(is_it, *self.popped.get(local)?))));
+        self.memory.start_life(object.block, cx.here(cx.g.and(is_on_slot, cx.g.not(is_popped))));
     }
 
     pub fn end_lifetime(&mut self, cx: &Context, pointer: Scalar) {
@@ -97,10 +99,13 @@ impl Monitor<'_> {
     /// Ends the allocas that were made since the state was saved. `None` if the operand may be no saved state.
     pub fn restore_stack(&mut self, cx: &mut Context, state: &Value) -> Option<()> {
         let (g, state) = (cx.g, cx.well_defined(state, "a poison or undef stack pointer")[0]);
-        for index in 0..self.memory.locals.len() as u64 {
+        self.popped.resize(self.memory.locals.len(), FALSE);
+        for (index, popped) in (0..).zip(&mut self.popped) {
             let slot = cx.world.block(block::FIRST_LOCAL + index);
             let is_later = g.ule(state.bits, cx.world.word(index + 1));
-            self.memory.end_life(slot, cx.here(g.and(is_later, self.memory.is_storage(slot, Storage::Stack))));
+            let pops = cx.here(g.and(is_later, self.memory.is_storage(slot, Storage::Stack)));
+            *popped = g.or(*popped, pops);
+            self.memory.end_life(slot, pops);
         }
         (cx.here(g.not(self.memory.is_block(state.block, block::NONE))) == FALSE).then_some(())
     }

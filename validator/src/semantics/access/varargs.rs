@@ -32,7 +32,9 @@ impl ArgumentList {
 /// The size of a `va_list` on the module's target, unless either side has a `va_arg` instruction.
 fn lowered_size(cx: &Context) -> Option<u64> {
     let triple = cx.module.triple.as_deref().filter(|_| !cx.world.pair.has_va_arg)?;
-    let is_plain = ["windows", "apple-ios", "arm64-apple", "aarch64-apple"].iter().any(|it| triple.contains(it));
+    // Another convention has the lists of another system.
+    cx.module.functions().all(|(_, it)| !it.variadic || it.convention == Default::default()).then_some(())?;
+    let is_plain = ["windows", "uefi", "arm64-apple", "aarch64-apple"].iter().any(|it| triple.contains(it));
     match triple.split('-').next()? {
         "x86_64" if !is_plain && cx.world.pair.pointer_bits == 64 => Some(24),
         "aarch64" if !is_plain => Some(32),
@@ -54,6 +56,7 @@ impl Monitor<'_> {
         if self.memory.local(at.block).is_none() || !cx.g.is_const(at.offset) || self.promises.depth() > 1 {
             return cx.unsupported("an argument list that is not in one stack slot of the function under test");
         }
+        cx.ub(self.memory.is_dead_slot(cx.facts(), at.block), "an access to an object that is not alive");
         let lists = &mut self.argument_lists;
         let index = lists.iter().position(|list| list.at == at).unwrap_or_else(|| {
             lists.push(ArgumentList { at, started: FALSE, position: cx.g.zero(POSITION_BITS) });

@@ -6,10 +6,10 @@ use crate::world::{calls_reserved, is_transfer};
 use gepard_ir::{Captured, CastOp, Function, Inst, InstId, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Flow {
-    /// To memory, to a number, or to a callee that may keep it.
-    pub escapes: bool,
+    /// The instructions that let it get to memory, to a number, or to a callee that may keep it.
+    pub leaks: Vec<InstId>,
     /// Through a phi, or round a loop as if it were one.
     pub merges: bool,
     /// How many arguments of calls, other than those of intrinsics, it may be.
@@ -26,6 +26,10 @@ fn only_borrows(module: &Module, inst: &Inst, position: usize) -> bool {
 }
 
 impl Flow {
+    pub fn escapes(&self) -> bool {
+        !self.leaks.is_empty()
+    }
+
     pub fn of(module: &Module, function: &Function, plan: &Plan, pointer: Value) -> Self {
         Self::with_carried(module, function, plan, pointer, &FxHashSet::default())
     }
@@ -45,14 +49,14 @@ impl Flow {
                 let mut positions = (0..user.operands.len()).filter(|&position| user.operands[position] == value);
                 match user.op {
                     Op::Load(_) | Op::ICmp(..) => {}
-                    Op::Store(_) => flow.escapes |= user.operands[0] == value,
+                    Op::Store(_) => flow.leaks.extend((user.operands[0] == value).then_some(id)),
                     Op::Gep { .. } | Op::Select(_) | Op::Phi { .. } | Op::Freeze | Op::Cast(CastOp::BitCast, _) => {
                         flow.merges |= matches!(user.op, Op::Phi { .. }) || carried.contains(&id);
                         pending.extend(seen.insert(id).then_some(Value::Inst(id)));
                     }
                     _ => {
                         flow.calls += if calls_reserved(module, user) { 0 } else { positions.clone().count() };
-                        flow.escapes |= !positions.all(|position| only_borrows(module, user, position));
+                        flow.leaks.extend(positions.any(|position| !only_borrows(module, user, position)).then_some(id));
                     }
                 }
             }

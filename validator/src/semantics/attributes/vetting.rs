@@ -154,6 +154,9 @@ pub fn vet_metadata(cx: &mut Context, memory: &Memory, at: Instruction, operands
                 let key = cx.point.subject.named(kind.as_str()).then(key_of(cx.module, attachment.node).0);
                 let key = if *kind == InvariantGroup { key.then(laundering(at).0) } else { key };
                 cx.unchecked_here(key.then(memory.history().0), Approximation::UncheckedMetadata);
+                if matches!(kind, Captures | NoFree) {
+                    cx.ledger.lasting_promise = Some(Approximation::UncheckedMetadata);
+                }
             }
             NoAliasAddrSpace | Mmra | PreserveAccessIndex | CoroOutsideFrame | Type | VCallVisibility
             | SectionPrefix | AbsoluteSymbol | Associated | Callback | CallGraph | Exclude | FuncSanitize

@@ -160,7 +160,7 @@ impl Loans {
             }
             let flow =
                 Flow::of(pair.modules[0], source, plan.get_or_insert_with(|| Plan::new(pair.modules[0], source)), base);
-            (!flow.escapes && !flow.merges && flow.calls == positions.len()).then_some(Loan {
+            (!flow.escapes() && !flow.merges && flow.calls == positions.len()).then_some(Loan {
                 alloca,
                 size,
                 align,

@@ -17,7 +17,7 @@ pub use record::{Answers, Argument, CallRecord, Callee};
 pub use unknown::{Cause, UnknownCall};
 
 use super::context::{Context, Exec, Stop};
-use super::memory::TOKEN_BITS;
+use super::memory::{Memory, TOKEN_BITS};
 use crate::Approximation;
 use crate::Side;
 use crate::contract::Contract;
@@ -106,4 +106,16 @@ pub fn at_least(cx: &mut Context, least: Term, token: Term) -> Term {
 pub fn check_segment_allocation(cx: &Context) -> Exec<()> {
     let root = cx.world.pair.function(Side::Source).map(|root| Contract::new(None, Some(root), 0));
     if root.is_none_or(|root| root.restricts_memory() || root.no_free) { Err(Stop::BeyondInduction) } else { Ok(()) }
+}
+
+/// The object that an allocation gives in a segment is none that the segment has accessed.
+pub fn assume_new(cx: &mut Context, memory: &Memory, block: Term) {
+    // An address may have had another object before.
+    if cx.side == Side::Target || cx.world.pair.usage.iter().any(|it| it.makes_pointers) {
+        return;
+    }
+    let (g, exists) = (cx.g, cx.g.not(memory.is_block(block, crate::world::block::NONE)));
+    for span in memory.footprint.iter().map(|it| it.span).filter(|it| g.is_const(it.size)) {
+        cx.ub(g.all([exists, span.applies, memory.same_block(span.at.block, block)]), "an allocation gives an old object");
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::unknown::{Breakable, Cause, UnknownCall};
 use super::{CallRecord, Callee, Calls, Invocation};
-use crate::contract::{Contract, Powers};
+use crate::contract::{Contract, Powers, may_be_volatile};
 use crate::semantics::access::Monitor;
 use crate::semantics::attributes::abi::CallAbi;
 use crate::semantics::attributes::claims::is_dereferenceable;
@@ -13,7 +13,7 @@ use crate::term::{FALSE, Key, TRUE};
 use crate::value::{Scalar, Value};
 use crate::world::{Pair, calls_reserved, fingerprint, is_broker, signature};
 use crate::{Approximation, Side};
-use gepard_ir::{
+use gepard_ir::{ModRef, 
     Attribute, AttributeKind as A, Bundle, GlobalId, InstId, Intrinsic, Metadata, Op, Param, TailKind, Type,
 };
 
@@ -61,6 +61,9 @@ impl Calls<'_> {
                 let name = cx.module.callee_name(invocation.at.inst);
                 let declared = pair.usage[1].find(name).and_then(|id| pair.modules[1].globals[id].function());
                 contract = Contract::new(Some(invocation.call), declared.or(invocation.callee), invocation.args.len());
+                if may_be_volatile(cx.module, invocation.at.function, invocation.at.inst, &contract) {
+                    contract.effects.inaccessible = ModRef::all();
+                }
                 breakable = Breakable::default();
                 (format!("@{name}"), Callee::Special(intrinsic_key(cx, invocation, name)))
             }
@@ -196,7 +199,9 @@ fn note_hidden_pointers(cx: &mut Context, memory: &Memory, invocation: &Invocati
         || cx.shape(invocation.ty())?.leaves.iter().any(|it| it.is_pointer());
     let is_dropped = !cx.world.pair.keeps_calls(cx.module.callee_name(invocation.at.inst));
     let is_given = invocation.args.iter().flatten().any(|it| it.is_pointer() && memory.is_hidden(it.block) != FALSE);
-    if may_use && (is_dropped || is_given) {
+    // A run that makes such a call ends there, so the target has to make it too.
+    let is_last_event = contract.no_return && contract.has_side_effects();
+    if may_use && (is_dropped || is_given) && !is_last_event {
         cx.gap(Approximation::ReplacedGlobal);
     }
     Ok(())

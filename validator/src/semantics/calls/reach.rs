@@ -200,7 +200,7 @@ pub fn check_initialized_ranges(cx: &mut Context, memory: &Memory, conduct: &Con
 }
 
 /// What a callee writes through an argument that is dead afterwards is poison, and the model keeps it.
-pub fn doubt_dead_arguments(cx: &Context, monitor: &mut Monitor, conduct: &Conduct) {
+pub fn doubt_dead_arguments(cx: &mut Context, monitor: &mut Monitor, conduct: &Conduct) {
     for (held, param) in conduct.held.iter().filter_map(|held| Some((held, &conduct.contract.params[held.argument?]))) {
         let happens = if param.dead_on_return > 0 { TRUE } else { conduct.unwinds(&monitor.memory) };
         if param.dead_on_unwind > 0 && held.powers.contains(Powers::WRITE) {
@@ -211,6 +211,10 @@ pub fn doubt_dead_arguments(cx: &Context, monitor: &mut Monitor, conduct: &Condu
                 access: ModRef::WRITE,
             };
             monitor.doubt_later_accesses(cx, touch, Approximation::DeadArgument);
+            // Only a call without side effects can go, and so bring to light what an earlier one left.
+            if param.dead_on_return > 0 && !conduct.contract.has_side_effects() {
+                cx.ledger.lasting_promise = Some(Approximation::DeadArgument);
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! One call to unknown code, from its arguments to its result.
 
 use super::record::{Argument, CallRecord, Callee};
-use super::{Calls, Invocation, any_size, at_least, check_segment_allocation};
+use super::{Calls, Invocation, any_size, assume_new, at_least, check_segment_allocation};
 use super::{loans, reach};
 use crate::contract::{Contract, Powers};
 use crate::semantics::access::{Granted, Monitor, Range, or_undef};
@@ -224,13 +224,15 @@ impl UnknownCall {
         {
             cx.gap(Approximation::UnmarkedAllocation);
         }
+        if self.contract.allocates && memory.is_segment && leaves == [Leaf::Pointer] {
+            check_segment_allocation(cx)?;
+            assume_new(cx, memory, value[0].block);
+        }
         if leaves != [Leaf::Pointer] {
             if self.contract.allocates || self.result_size.is_some() {
                 cx.unchecked(Key::of(&self.name), Approximation::AllocationInOtherSpace);
             }
-        } else if self.contract.allocates && memory.is_segment {
-            check_segment_allocation(cx)?;
-        } else if self.contract.allocates {
+        } else if self.contract.allocates && !memory.is_segment {
             value[0] = self.allocate(cx, memory, token, kept);
         } else if let Some(size) = self.result_size {
             let what = "a result is smaller than allocsize claims";
@@ -260,6 +262,7 @@ impl UnknownCall {
 impl Calls<'_> {
     pub fn call(&mut self, cx: &mut Context, monitor: &mut Monitor, mut call: UnknownCall) -> Exec<Value> {
         call.contract.params.truncate(call.args.len());
+        cx.ledger.activity = cx.ledger.activity.named(&call.name).then(cx.guard().number().into());
         let copied = call.copy_by_value(cx, monitor)?;
         let lent_copies = self.loans.lend(cx, monitor, &mut call);
         let (g, contract, mut held) = (cx.g, &call.contract, call.passed_pointers(cx, monitor)?);

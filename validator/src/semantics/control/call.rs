@@ -301,6 +301,9 @@ impl Machine<'_> {
         }
         invocation.note_guarantees(&mut self.cx, false);
         invocation.note_writable_arguments(&mut self.cx, &mut self.monitor)?;
+        if invocation.is_tail() && self.monitor.has_started_list {
+            self.cx.unmodelled(Key::of(&self.cx.module.globals[id].name), Approximation::TailAfterVaStart);
+        }
         let off_limits =
             if invocation.is_tail() { self.monitor.promises.own_locals(&self.monitor.memory) } else { 0..0 };
         self.monitor.aliasing.begin_call(&mut self.cx, &self.monitor.promises, invocation.tags());

@@ -1,11 +1,10 @@
 //! What a load of the source would give at a station. The target may keep that in a register instead.
 
 use super::segment::{Slot, Stepper};
-use crate::semantics::access::named;
 use crate::semantics::context::{Exec, Stop};
 use crate::semantics::memory::{Location, Reader, Span};
 use crate::semantics::operations::{Operation, operate};
-use crate::term::{FALSE, Input, Site, TRUE};
+use crate::term::{Depth, FALSE, Input, Site, TRUE};
 use crate::value::{Scalar, Value};
 use gepard_ir::InstId;
 use rustc_hash::FxHashMap;
@@ -54,7 +53,7 @@ impl Stepper<'_> {
         if is_shared && !cell.is_stale && cx.world.holds_undef(&[held]) {
             return Err(Stop::BeyondInduction);
         }
-        Ok(named(memory, held, since))
+        Ok(memory.named(held, since, Depth::Load))
     }
 
     /// The target may refine poison that locates the cell, and so move it. There it holds what no proof can know.

@@ -12,6 +12,7 @@ use crate::semantics::calls::{Answers, Calls, FIRST_PURE_TOKEN};
 use crate::semantics::context::{Exec, Stop};
 use crate::semantics::intrinsics::Narrowings;
 use crate::semantics::library::may_deallocate;
+use crate::semantics::lifetimes::Lifetime;
 use crate::semantics::memory::{
     Entry, Exposure, Havoc, Known, Left, Local, Memory, Name, Outer, Span, Storage, TOKEN_BITS, View,
 };
@@ -21,8 +22,8 @@ use crate::semantics::settings::Settings;
 use crate::term::{FALSE, Input, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
 use crate::world::{Extent, World, block};
-use gepard_ir::{ApInt, BinaryOp, ConstKind, Flags, Inst, InstId, MdId, Module, Op};
-use rustc_hash::FxHashMap;
+use gepard_ir::{ApInt, BinaryOp, BlockId, ConstKind, Flags, Inst, InstId, MdId, Module, Op};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Each cut point has this many tokens: one for the memory there, and the rest for the events of its segment.
 const TOKENS_PER_CUT: u64 = 512;
@@ -36,8 +37,12 @@ pub struct Slot {
     pub align: u64,
     pub space: u32,
     pub escapes: bool,
+    /// On each side, the blocks by whose start it may have.
+    pub escaped_in: [FxHashSet<BlockId>; 2],
     /// On each side, whether lifetime markers decide when it is alive.
     pub marked: [bool; 2],
+    /// What the source's markers tell of that.
+    pub lifetime: Option<Lifetime>,
 }
 
 impl Slot {
@@ -92,6 +97,8 @@ pub struct Start<'s, 'w> {
     /// The cut point whose memory it has; `None` for the function's initial memory.
     pub memory: Option<u32>,
     pub from: Arrival,
+    /// Where each side starts.
+    pub blocks: [BlockId; 2],
     pub stations: &'s Stations,
     /// Where the target's memory is not the source's.
     pub stale: &'s [Span],
@@ -113,6 +120,7 @@ pub struct Segment<'w> {
     /// Where the segment leaves memory as it found it.
     pub keeps_memory: Term,
     pub has_read_slot: bool,
+    pub access_count: u64,
 }
 
 impl<'w> Segment<'w> {
@@ -214,8 +222,13 @@ impl<'w> Stepper<'w> {
         if first_token + TOKENS_PER_CUT > FIRST_PURE_TOKEN {
             return Err(Stop::BeyondInduction);
         }
+        for (slot, local) in self.slots.iter().zip(&mut self.machine.monitor.memory.locals) {
+            if !slot.escaped_in.iter().zip(&start.blocks).any(|(blocks, start)| blocks.contains(start)) {
+                (local.escaped, local.escaped_to_write, local.exposed) = (FALSE, FALSE, FALSE);
+            }
+        }
         if let Some(cut) = start.memory {
-            self.forget_memory(cut);
+            self.forget_memory(cut, start.blocks[0]);
         }
         let (g, machine) = (self.machine.cx.g, &mut self.machine);
         let answers = start.precedent.map(|Precedent { answers, stores }| {
@@ -237,7 +250,7 @@ impl<'w> Stepper<'w> {
         if !arrivals.is_empty() && self.ends_unmarked_slot() {
             return Err(Stop::BeyondInduction);
         }
-        let Monitor { ref aliasing, ref promises, has_read_slot, .. } = self.machine.monitor;
+        let Monitor { ref aliasing, ref promises, has_read_slot, accesses: access_count, .. } = self.machine.monitor;
         let (tagged_calls, is_initialized) = (aliasing.tagged_calls(), promises.are_initialized(g));
         let instances = aliasing.instances.clone();
         let (outcome, accesses) = self.finish()?;
@@ -251,6 +264,7 @@ impl<'w> Stepper<'w> {
             is_initialized,
             keeps_memory,
             has_read_slot,
+            access_count,
         })
     }
 
@@ -293,7 +307,7 @@ impl<'w> Stepper<'w> {
     }
 
     /// At a cut point, memory is as an unknown callee may have left it that could write every stack slot too.
-    fn forget_memory(&mut self, cut: u32) {
+    fn forget_memory(&mut self, cut: u32, source_block: BlockId) {
         let (world, side, memory) = (self.machine.cx.world, self.machine.cx.side, &mut self.machine.monitor.memory);
         let token = world.g.int(TOKEN_BITS, u64::from(cut) * TOKENS_PER_CUT);
         let mut locals = Vec::new();
@@ -302,11 +316,14 @@ impl<'w> Stepper<'w> {
                 local,
                 readable: TRUE,
                 writable: TRUE,
-                nameable: world.g.bool(slot.escapes),
+                nameable: memory.locals[local].escaped,
                 is_read_only: FALSE,
             });
             if slot.marked[side as usize] {
-                memory.locals[local].alive = world.input(Input::SlotIsAlive { token: cut, slot: local as u32 }, 1, &[]);
+                memory.locals[local].alive = match slot.lifetime.as_ref().and_then(|it| it.after(source_block, &[])) {
+                    Some(is_alive) => world.g.bool(is_alive),
+                    None => world.input(Input::SlotIsAlive { token: cut, slot: local as u32 }, 1, &[]),
+                };
             }
         }
         memory.log.push(Entry::Havoc(Havoc {

@@ -15,6 +15,9 @@ pub fn invariant(cx: &mut Context, memory: &Memory, intrinsic: Intrinsic, args: 
     let size = cx.g.value_u64(args[0][0].bits).unwrap_or(0);
     let key = cx.point.subject.named(intrinsic.keyword()).then(size).then(memory.history().0);
     cx.unchecked_here(key, Approximation::InvariantMemory);
+    if intrinsic == Intrinsic::InvariantStart {
+        cx.ledger.lasting_promise = Some(Approximation::InvariantMemory);
+    }
     args[args.len() - 1].clone()
 }
 

@@ -94,6 +94,7 @@ fn with_symmetry(
 fn doubt_loose_zeros(cx: &mut Context, floats: Floats, args: &[Term]) {
     if floats.flags.contains(gepard_ir::Flags::NSZ) {
         cx.doubt(cx.g.any(args.iter().map(|&it| cx.g.is_float_zero(floats.format, it))), Approximation::Transcendental);
+        cx.unmodelled(Key::of("nsz"), Approximation::Transcendental);
     }
 }
 

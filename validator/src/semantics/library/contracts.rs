@@ -3,7 +3,7 @@
 
 use crate::world::Usage;
 use crate::world::is_builtin;
-use gepard_ir::{AttributeKind, Attributes, Function, Module, Type, TypeId, parse};
+use gepard_ir::{Attribute, AttributeKind, Attributes, Function, Module, Type, TypeId, parse};
 
 const TABLE: &str = include_str!("contracts.txt");
 
@@ -112,6 +112,13 @@ pub fn with_known_contracts([source, target]: [&Module; 2], in_target: &Usage) -
             continue;
         };
         add(&mut function.attributes, &known.attributes);
+        let wanted = new.and_then(|it| it.attributes.get(AttributeKind::Memory));
+        if let (Some(Attribute::Memory(limit)), Some(Attribute::Memory(own))) = (wanted, known.attributes.get(AttributeKind::Memory))
+            && limit.contains(*own)
+        {
+            function.attributes.0.retain(|it| it.kind() != Some(AttributeKind::Memory));
+            function.attributes.0.push(Attribute::Memory(*limit));
+        }
         add(&mut function.ret_attributes, &known.ret_attributes);
         function
             .params

@@ -13,6 +13,7 @@ mod objects;
 mod read;
 mod scalars;
 mod space;
+mod strata;
 mod write;
 
 pub use apart::{Apart, Other};

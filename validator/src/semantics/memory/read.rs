@@ -23,8 +23,15 @@ pub struct Reader<'r> {
     pub apart: &'r [Apart],
 }
 
+pub(super) enum Meeting {
+    Misses,
+    /// It is a store of this scalar, which writes all of the place where the condition holds, and else none of it.
+    Whole(Term, Scalar),
+    Other,
+}
+
 /// Whether one of the layers is sure to apply. If so, the last one becomes unconditional.
-fn covers(g: &Graph, layers: &mut [(Term, Scalar)]) -> bool {
+pub(super) fn covers(g: &Graph, layers: &mut [(Term, Scalar)]) -> bool {
     let last = layers.len() - 1;
     if (1..4).contains(&last) && g.any(layers.iter().map(|&(guard, _)| guard)) == TRUE {
         layers[last].0 = TRUE;
@@ -33,7 +40,7 @@ fn covers(g: &Graph, layers: &mut [(Term, Scalar)]) -> bool {
 }
 
 impl Reader<'_> {
-    fn layered(&self, layers: Vec<(Term, Scalar)>, bottom: impl FnOnce() -> Scalar) -> Scalar {
+    pub(super) fn layered(&self, layers: Vec<(Term, Scalar)>, bottom: impl FnOnce() -> Scalar) -> Scalar {
         let bottom = match layers.last() {
             Some(&(TRUE, value)) => value,
             _ => bottom(),
@@ -42,7 +49,7 @@ impl Reader<'_> {
     }
 
     /// Whether the write happened and is to the block of `at`.
-    fn applies(&self, write: &Write, at: Location) -> Term {
+    pub(super) fn applies(&self, write: &Write, at: Location) -> Term {
         match self.memory.same_block(write.at.block, at.block) {
             FALSE => FALSE,
             same => self.facts.reduce(self.memory.g(), self.memory.g().and(same, write.guard)),
@@ -69,36 +76,44 @@ impl Reader<'_> {
             || (pointer_bits == index_bits && suppose().is_some())
     }
 
-    /// The stores that may have written all of a scalar, newest first, and how much of the log lies below them.
-    fn whole_stores(&self, at: Location, leaf: Leaf, align: u64) -> (Vec<(Term, Scalar)>, usize) {
+    /// What an entry of the log does to the scalar at a place.
+    pub(super) fn meeting(&self, entry: &Entry, at: Location, leaf: Leaf, align: u64) -> Meeting {
         let (memory, g) = (self.memory, self.memory.g());
+        let write = match entry {
+            _ if memory.is_listed(entry, self.apart, self.facts) => return Meeting::Misses,
+            Entry::Write(write) => write,
+            Entry::Havoc(havoc) if self.havoc_reaches(havoc, at.block) == FALSE => return Meeting::Misses,
+            Entry::Havoc(_) => return Meeting::Other,
+        };
         let (size, pair) = (memory.store_size(leaf, 1), memory.world.pair);
+        let applies = self.applies(write, at);
+        if applies == FALSE || self.misses(write, at, size) {
+            return Meeting::Misses;
+        }
         let is_alike = |stored: Leaf| {
             stored == leaf
                 || (pair.stored_bits(stored) == pair.stored_bits(leaf) && !(stored.is_pointer() && leaf.is_pointer()))
         };
-        let mut layers = Vec::new();
-        for (index, entry) in memory.log[..self.end].iter().enumerate().rev() {
-            let write = match entry {
-                _ if memory.is_listed(entry, self.apart, self.facts) => continue,
-                Entry::Write(write) => write,
-                Entry::Havoc(havoc) if self.havoc_reaches(havoc, at.block) == FALSE => continue,
-                Entry::Havoc(_) => return (layers, index + 1),
-            };
-            let applies = self.applies(write, at);
-            if applies == FALSE || self.misses(write, at, size) {
-                continue;
+        let all_or_nothing = write.at.offset == at.offset || (size.is_power_of_two() && align.min(write.align) >= size);
+        match write.content {
+            Content::Scalar(value, stored) if is_alike(stored) && all_or_nothing => {
+                Meeting::Whole(g.and(applies, g.eq(write.at.offset, at.offset)), value)
             }
-            let all_or_nothing =
-                write.at.offset == at.offset || (size.is_power_of_two() && align.min(write.align) >= size);
-            match write.content {
-                Content::Scalar(value, stored) if is_alike(stored) && all_or_nothing => {
-                    layers.push((g.and(applies, g.eq(write.at.offset, at.offset)), value));
-                    if covers(g, &mut layers) {
-                        break;
-                    }
-                }
-                _ => return (layers, index + 1),
+            _ => Meeting::Other,
+        }
+    }
+
+    /// The stores that may have written all of a scalar, newest first, and how much of the log lies below them.
+    fn whole_stores(&self, at: Location, leaf: Leaf, align: u64) -> (Vec<(Term, Scalar)>, usize) {
+        let mut layers = Vec::new();
+        for (index, entry) in self.memory.log[..self.end].iter().enumerate().rev() {
+            match self.meeting(entry, at, leaf, align) {
+                Meeting::Misses => continue,
+                Meeting::Whole(hit, value) => layers.push((hit, value)),
+                Meeting::Other => return (layers, index + 1),
+            }
+            if covers(self.memory.g(), &mut layers) {
+                break;
             }
         }
         (layers, 0)
@@ -125,16 +140,26 @@ impl Reader<'_> {
             punned.map(|&(hit, value)| g.ite(hit, value.block, memory.world.block(block::NUMBER))).collect();
         let layers = layers.into_iter().map(|(hit, value)| (hit, self.reinterpret(value, leaf))).collect();
         let value = self.layered(layers, || {
-            let bytes = Reader { end, ..*self }.bytes(at, memory.store_size(leaf, 1));
-            let is_undef = |byte: &Scalar| byte.poison == FALSE && memory.world.is_wholly_undef(byte.bits) == TRUE;
-            if matches!(leaf, Leaf::Int(bits) if bits.is_multiple_of(8)) && bytes.iter().all(is_undef) {
-                // The target may have a plain `undef` in its place, which is one choice.
-                return Scalar::number(g.apply(Symbol::Undef(memory.side, self.site), leaf.bits(0), &[]), FALSE);
+            let below = Reader { end, ..*self };
+            match memory.is_segment && leaf.bits(8).is_multiple_of(8) {
+                true => below.in_strata(at, leaf, &mut tags),
+                false => below.by_bytes(at, leaf, &mut tags),
             }
-            tags.extend(bytes.iter().filter(|_| !leaf.is_pointer()).map(|byte| byte.block));
-            self.assemble(&bytes, leaf, 1)[0].or_poison(g, self.has_other_type(at, leaf, end))
         });
         (value, tags)
+    }
+
+    /// Adds the tags of the bytes if it is a number.
+    pub(super) fn by_bytes(&self, at: Location, leaf: Leaf, tags: &mut Vec<Term>) -> Scalar {
+        let (memory, g) = (self.memory, self.memory.g());
+        let bytes = self.bytes(at, memory.store_size(leaf, 1));
+        let is_undef = |byte: &Scalar| byte.poison == FALSE && memory.world.is_wholly_undef(byte.bits) == TRUE;
+        if matches!(leaf, Leaf::Int(bits) if bits.is_multiple_of(8)) && bytes.iter().all(is_undef) {
+            // The target may have a plain `undef` in its place, which is one choice.
+            return Scalar::number(g.apply(Symbol::Undef(memory.side, self.site), leaf.bits(0), &[]), FALSE);
+        }
+        tags.extend(bytes.iter().filter(|_| !leaf.is_pointer()).map(|byte| byte.block));
+        self.assemble(&bytes, leaf, 1)[0].or_poison(g, self.has_other_type(at, leaf))
     }
 
     /// The scalar at a place, if its bytes are sure to be just what a store of such a scalar wrote.
@@ -147,9 +172,9 @@ impl Reader<'_> {
 
     /// A number that does not fill its bytes is undefined unless a store of its type wrote it. Only the source gets
     /// that freedom, since passes copy such numbers as bytes.
-    fn has_other_type(&self, at: Location, leaf: Leaf, end: usize) -> Term {
+    fn has_other_type(&self, at: Location, leaf: Leaf) -> Term {
         let (memory, g) = (self.memory, self.memory.g());
-        let Some(Entry::Write(write)) = memory.log[..end].last() else { return FALSE };
+        let Some(Entry::Write(write)) = memory.log[..self.end].last() else { return FALSE };
         let other = match write.content {
             Content::Scalar(_, stored) => stored != leaf,
             Content::Bytes(_) => true,
@@ -340,7 +365,7 @@ impl Reader<'_> {
         g.and(guard, self.facts.reduce(g, memory.is_within(block, &havoc.outer, &havoc.locals, |local| local.writable)))
     }
 
-    fn havoc_layer(&self, havoc: &Havoc, at: Location) -> Option<(Term, Scalar)> {
+    pub(super) fn havoc_layer(&self, havoc: &Havoc, at: Location) -> Option<(Term, Scalar)> {
         let (memory, g) = (self.memory, self.memory.g());
         let reaches = Some(self.havoc_reaches(havoc, at.block)).filter(|&reaches| reaches != FALSE)?;
         let args = [havoc.token, memory.identity(at.block), at.offset];

@@ -57,7 +57,8 @@ pub fn with_accuracy(cx: &mut Context, inst: &Inst, value: Value) -> Exec<Value>
 pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst) {
     let (pair, flags) = match inst.op {
         Op::Binary(BinaryOp::FAdd | BinaryOp::FSub, flags) => (cx.world.pair, flags - Flags::ARCP - Flags::AFN),
-        Op::Binary(..) | Op::Call(_) => (cx.world.pair, inst.op.flags()),
+        Op::Call(_) => (cx.world.pair, inst.op.flags() - Flags::ARCP),
+        Op::Binary(..) | Op::Cast(..) | Op::FCmp(..) => (cx.world.pair, inst.op.flags()),
         _ => return,
     };
     let is_root = pair.function(Side::Target).is_some_and(|root| std::ptr::eq(root, function));
@@ -79,6 +80,12 @@ pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst)
     let count = |all: &[(Key, bool)], operation: (Key, bool)| all.iter().filter(|&&it| it == operation).count();
     // An operation that has the flags may have been simplified into the likeness of one that lacks them.
     let all_remain = old.iter().filter(|it| it.1).all(|&it| it.0 != own && count(&new, it) >= count(&old, it));
+    let is_body = |id: GlobalId| pair.modules[0].globals[id].function().is_some_and(|it| !it.is_declaration());
+    let may_be_inlined = pair.globals.iter().filter_map(|it| it.ids[0]).any(is_body);
+    let is_fenced = source.instructions().any(|(_, it)| pair.modules[0].callee_name(it).starts_with("llvm.arithmetic.fence"));
+    if count(&old, (own, true)) == 0 && (is_fenced || (!may_be_inlined && lacks_flags(pair.modules[0], source, cx.module, inst, flags))) {
+        cx.gap(Approximation::RewritingFlags);
+    }
     if count(&new, (own, false)) >= count(&old, (own, false)) {
         // What is rewritten into one operation must all have had its flags.
         let strict = |module: &Module, function: &Function| {
@@ -90,9 +97,8 @@ pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst)
         }
         return;
     }
-    let is_body = |id: GlobalId| pair.modules[0].globals[id].function().is_some_and(|it| !it.is_declaration());
-    let may_be_inlined = pair.globals.iter().filter_map(|it| it.ids[0]).any(is_body);
-    if all_remain && !may_be_inlined {
+    // Passes hand flags to these for the sake of `nnan` and its kin.
+    if all_remain && !may_be_inlined && !matches!(inst.op, Op::Cast(..) | Op::FCmp(..)) {
         cx.ledger.makes_up_flags = cx.g.or(cx.ledger.makes_up_flags, cx.guard());
         cx.ub(TRUE, "an operation may be rewritten that the source computes as written");
     } else {
@@ -101,12 +107,23 @@ pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst)
     }
 }
 
+/// Whether none of the source's operations that the target's may come from has the flags. Those are of its family, if there are any.
+fn lacks_flags(module: &Module, source: &Function, target: &Module, inst: &Inst, flags: Flags) -> bool {
+    let is_kin = |it: &Inst| family(module, it) == family(target, inst);
+    let has_kin = source.instructions().any(|(_, it)| is_kin(it));
+    !source.instructions().any(|(_, it)| is_kin(it) >= has_kin && it.op.flags().contains(flags & REWRITING))
+}
+
 /// Passes rewrite the operations of one family into each other.
 fn family<'m>(module: &'m Module, inst: &Inst) -> &'m str {
     match inst.op {
         Op::Binary(BinaryOp::FSub, _) => "fadd",
         Op::Binary(BinaryOp::FDiv, _) => "fmul",
-        Op::Call(_) => module.callee_name(inst),
+        // An intrinsic is the library's function of that name.
+        Op::Call(_) => {
+            let name = module.callee_name(inst);
+            name.strip_prefix("llvm.").and_then(|it| it.split('.').next()).unwrap_or(name)
+        }
         ref op => op.keyword(),
     }
 }

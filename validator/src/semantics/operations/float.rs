@@ -330,6 +330,9 @@ pub fn with_fast_math_of_call<'a>(
             };
             let (g, bits) = (cx.g, encoding::unpack(cx.g, format, scalar.bits).0);
             cx.doubt(flagged(flags, Flags::NSZ, || g.is_float_zero(format, bits)), Approximation::NszCall);
+            if flags.contains(Flags::NSZ) {
+                cx.unmodelled(Key::default(), Approximation::NszCall);
+            }
             if flags.intersects(Flags::NNAN | Flags::NINF) {
                 let is_ruled_out = g.or(scalar.poison, Floats::new(format, flags).rules_out(g, bits));
                 value.iter_mut().for_each(|result| *result = result.or_poison(g, is_ruled_out));

@@ -2,12 +2,12 @@
 
 use super::Operation;
 use super::integer::{compare_by, exceeds_signed, exceeds_unsigned};
-use crate::Approximation;
 use crate::semantics::context::{Context, Exec};
 use crate::semantics::memory::Memory;
 use crate::term::{FALSE, Input, Key, Signedness, TRUE, Term};
 use crate::value::{Scalar, Value};
 use crate::world::{Space, block};
+use crate::{Approximation, Side};
 use gepard_ir::{Feature, Flags, Global, IntPredicate, Type, TypeId, UnnamedAddr};
 
 /// How one index of a GEP moves the pointer.
@@ -126,12 +126,25 @@ impl Gep {
                 }
                 broken.push(g.and(g.not(bounded), leaves));
                 if in_bounds {
+                    // No object spans half of all addresses.
+                    broken.push(g.and(g.sign(total), g.sign(g.neg(total))));
                     broken.push(crosses_objects(cx, g.not(bounded), [before, pointer].map(address)));
+                    doubt_leaving_owner(cx, memory, [before, pointer]);
                 }
             }
         }
         broken.push(g.and(g.or(moves, g.bool(cx.has(Feature::ZeroIndicesNeedObject))), g.any(strays)));
         Scalar { poison: g.any(broken), ..pointer }
+    }
+}
+
+/// The source's step from an `inttoptr` is sure to be in bounds only if the object at its start holds its end too.
+fn doubt_leaving_owner(cx: &mut Context, memory: &Memory, [from, to]: [Scalar; 2]) {
+    if cx.side == Side::Source && !memory.is_segment {
+        let (g, owner) = (cx.g, memory.resolve(cx.facts(), from).block);
+        let is_outside = |it: Scalar| g.ult(memory.size(owner), memory.distance(memory.base(owner), it.bits));
+        let moves = g.and(memory.is_block(from.block, block::WILD), g.ne(from.bits, to.bits));
+        cx.doubt(g.and(moves, g.or(is_outside(from), is_outside(to))), Approximation::PointerFromNumber);
     }
 }
 

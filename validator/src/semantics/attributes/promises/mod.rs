@@ -203,8 +203,8 @@ impl<'w> Promises<'w> {
         let term = |holds: bool| if holds { TRUE } else { FALSE };
         for param in self.params_mut() {
             let flow = flow_of(param.index);
-            (param.kept, param.kept_to_write) = (term(flow.escapes), term(flow.escapes));
-            param.is_numbered = term(flow.escapes || flow.merges);
+            (param.kept, param.kept_to_write) = (term(flow.escapes()), term(flow.escapes()));
+            param.is_numbered = term(flow.escapes() || flow.merges);
             param.awaited.clear();
         }
     }

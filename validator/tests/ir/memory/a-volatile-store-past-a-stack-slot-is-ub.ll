@@ -1,4 +1,4 @@
-; A volatile store past a stack slot may go.
+; A volatile store past a stack slot is UB.
 
 define void @src1() {
   %a = alloca i8
@@ -7,7 +7,7 @@ define void @src1() {
   ret void
 }
 
-; EXPECT: unknown volatile-out-of-bounds
+; EXPECT: always-ub
 define void @tgt1() {
   ret void
 }
