@@ -246,7 +246,7 @@ impl<'m> Modules<'m> {
             let line = self.modules[1].globals[roots[1]].line;
             return Err(Unsupported::new("a signature that differs from the source's".into(), Side::Target, line));
         }
-        let informed = self.informed.get_or_init(|| with_known_contracts(self.modules, &self.usage[1]).map(Box::new));
+        let informed = self.informed.get_or_init(|| with_known_contracts(self.modules, &self.usage).map(Box::new));
         let modules = [informed.as_deref().unwrap_or(self.modules[0]), self.modules[1]];
         let scaled = |vscale: u32| {
             self.scaled[vscale.ilog2() as usize]

@@ -90,7 +90,8 @@ impl Validator {
 
     fn prove_rehearsed(&mut self, modules: &Modules, task: &Task) -> Option<Verdict> {
         let Task::Function { roots, scope } = task else { return None };
-        let (source, target) = (*scope == Scope::default() && !self.options.test_only).then(|| rehearse(modules, *roots))??;
+        let (source, target) =
+            (*scope == Scope::default() && !self.options.test_only).then(|| rehearse(modules, *roots))??;
         // A rehearsal could only spoil that.
         if modules.pair(&self.options, *roots, Scope::default()).is_ok_and(|pair| are_congruent(&pair)) {
             return None;

@@ -6,8 +6,9 @@ mod stakes;
 pub use powers::{Powers, Stake};
 pub use stakes::Stakes;
 
-use gepard_ir::{ConstId, ConstKind, Inst, Module, Type, Value, 
-    Attribute, AttributeKind as A, Attributes, Bundle, Call, Captured, Function, MemoryEffects, ModRef, TypeId,
+use gepard_ir::{
+    Attribute, AttributeKind as A, Attributes, Bundle, Call, Captured, ConstId, ConstKind, Function, Inst,
+    MemoryEffects, ModRef, Module, Type, TypeId, Value,
 };
 
 /// An extent that reaches before a pointer too.
@@ -293,7 +294,10 @@ pub fn may_be_volatile(module: &Module, function: &Function, call: &Inst, contra
         kind => *kind == ConstKind::Zero,
     };
     let is_set = |&flag: &Value| {
-        module.types[module.type_of(function, flag)] == Type::Int(1) && !matches!(flag, Value::Const(id) if is_false(id))
+        module.types[module.type_of(function, flag)] == Type::Int(1)
+            && !matches!(flag, Value::Const(id) if is_false(id))
     };
-    module.callee_name(call).starts_with("llvm.") && !contract.effects.argument.is_empty() && call.operands[1..].iter().any(is_set)
+    module.callee_name(call).starts_with("llvm.")
+        && !contract.effects.argument.is_empty()
+        && call.operands[1..].iter().any(is_set)
 }

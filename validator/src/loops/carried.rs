@@ -48,6 +48,7 @@ pub enum Supposition {
     /// A pointer does not point into this block, which no input can name.
     Avoids(Carried, u64),
     KeepsMemory(BlockId),
+    LeaksNoUndef(BlockId),
     /// The [separations](crate::world::World::separations) of a trip hold.
     Apart(BlockId),
 }
@@ -62,6 +63,7 @@ pub struct Head {
     pub live: [Vec<Value>; 2],
     pub facts: Vec<Term>,
     pub memory: Option<u32>,
+    pub has_leaked_undef: bool,
     counters: [Vec<Counter>; 2],
     pub counts_otherwise: bool,
     /// The number of the trip, if the counters are to follow it, and where that is not the last.
@@ -157,6 +159,7 @@ impl Pass<'_, '_> {
             live: Default::default(),
             facts: Vec::new(),
             memory: None,
+            has_leaked_undef: false,
             counters: [0, 1].map(|side| self.bodies[side].counters(heads[side])),
             counts_otherwise: counts_otherwise(self.bodies, cut),
             trips: None,

@@ -18,6 +18,8 @@ pub struct Edge {
     pub conditions: Vec<Term>,
     /// The cut point whose memory is still there; `None` for the function's initial memory.
     pub memory: Option<u32>,
+    /// Whether the function may have put undef in memory other than its slots. Only a proof that follows undef sets it.
+    pub has_leaked_undef: bool,
     pub phis: [Vec<Value>; 2],
     /// Those that [`Station::live`](crate::semantics::Station::live) lists.
     pub live: [Vec<Value>; 2],
@@ -50,6 +52,7 @@ pub fn join(world: &World, number: u32, mut edges: Vec<Edge>) -> Edge {
         facts: edges[0].facts.iter().copied().filter(is_common).collect(),
         conditions: edges[0].conditions.iter().copied().filter(is_common).collect(),
         memory: if edges.iter().all(|edge| edge.memory == edges[0].memory) { edges[0].memory } else { Some(number) },
+        has_leaked_undef: edges.iter().any(|edge| edge.has_leaked_undef),
         ..Edge::default()
     };
     for (edge, &taken) in edges.iter().zip(&taken) {

@@ -7,7 +7,7 @@ use super::{Hiding, Pass, Remedy, Sight};
 use crate::refine::obligation::Runs;
 use crate::semantics::memory::{Content, Entry, View};
 use crate::semantics::{Arrival, Segment, Stop};
-use crate::term::{Facts, Site, TRUE, Term};
+use crate::term::{FALSE, Facts, Site, TRUE, Term};
 use std::rc::Rc;
 
 const SAME_WAY: &str = "both go the same way";
@@ -21,12 +21,12 @@ pub struct Goal {
 }
 
 impl<'w> Pass<'_, 'w> {
-    /// Where the target's segment may leave undef in memory, or find it there.
-    fn hiding(&self, target: &Segment) -> Hiding {
+    /// Whether the target's segment may put undef in memory other than the slots, for a later one to find.
+    pub(super) fn leaks_undef(&self, target: &Segment) -> bool {
         let memory = &target.outcome.memory;
         let leaves_undef = |entry: &Entry| {
             let Entry::Write(write) = entry else { return false };
-            memory.outer(write.at.block) != crate::term::FALSE
+            memory.outer(write.at.block) != FALSE
                 && match write.content {
                     Content::Scalar(value, _) | Content::Fill(value) => self.world.holds_undef(&[value]),
                     Content::Copy(from) => !memory.locals_in(from.block).is_empty(),
@@ -34,12 +34,7 @@ impl<'w> Pass<'_, 'w> {
                     Content::Foreign(..) => false,
                 }
         };
-        match self.cuts.len() {
-            1 => Hiding::Nowhere,
-            _ if !target.arrivals.is_empty() && memory.log.iter().any(leaves_undef) => Hiding::Anywhere,
-            _ if target.has_read_slot => Hiding::InSlots,
-            _ => Hiding::Nowhere,
-        }
+        !target.arrivals.is_empty() && memory.log.iter().any(leaves_undef)
     }
 
     pub(super) fn goals(
@@ -58,7 +53,9 @@ impl<'w> Pass<'_, 'w> {
         if new.gap_against(old).is_some() || (self.has_lasting_promise && self.acts_otherwise) {
             return Err(Stop::BeyondInduction);
         }
-        self.hiding = self.hiding.max(self.hiding(target));
+        if self.cuts.len() > 1 && (target.has_read_slot || self.leaks_undef(target)) {
+            self.hiding = Hiding::Own;
+        }
 
         let exact = Runs { world: self.world, source: &source.outcome, target: &target.outcome, is_entrywise: false };
         let runs = [Runs { is_entrywise: true, ..exact }, exact];
@@ -125,6 +122,12 @@ impl<'w> Pass<'_, 'w> {
                     Remedy::Drop { supposition: Supposition::KeepsMemory(new.block), is_likely: false },
                 ));
             }
+            if self.has_leaked(state, target) && !head.has_leaked_undef {
+                owed.push((
+                    FALSE,
+                    Remedy::Drop { supposition: Supposition::LeaksNoUndef(new.block), is_likely: false },
+                ));
+            }
             let what = "the values round the loop stay related";
             goals.extend(owed.into_iter().map(|(goal, remedy)| Goal {
                 forms: vec![g.implies(guard, goal)],
@@ -133,6 +136,11 @@ impl<'w> Pass<'_, 'w> {
             }));
         }
         Ok(goals)
+    }
+
+    /// [`Edge::has_leaked_undef`] after the segment.
+    pub(super) fn has_leaked(&self, state: &Edge, target: &Segment) -> bool {
+        state.has_leaked_undef || (self.settings.undef_in_slots && self.leaks_undef(target))
     }
 
     pub(super) fn keeps_memory(&self, segments: &[Segment; 2], arrivals: [&Arrival; 2]) -> bool {

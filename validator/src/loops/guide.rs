@@ -40,7 +40,8 @@ impl Guide for Scout<'_, '_> {
         let known = || [&self.state.facts[..], &conjuncts(self.g, guard)].concat();
         self.paths.steer(self.prover, self.target, observation, value, known);
         let scalar = value.first().copied().filter(|_| value.len() == 1);
-        let first = std::mem::replace(&mut self.operand, scalar.filter(|_| matches!(role, Role::LoadedFrom | Role::Stored)));
+        let first =
+            std::mem::replace(&mut self.operand, scalar.filter(|_| matches!(role, Role::LoadedFrom | Role::Stored)));
         if let Some((first, second)) = first.zip(scalar) {
             let [pointer, held] = if role == Role::StoredTo { [second, first] } else { [first, second] };
             self.merger.offer_contents(self.g, pointer.into(), guard, held);
@@ -120,7 +121,9 @@ impl Guide for Follower<'_, '_> {
         let loaded_from = place.filter(|_| is_lost).map(|at| (at, guard));
         for scalar in value.iter_mut() {
             let facts = || facts(g, self.state, &mut self.defined, ub, g.and(guard, g.not(scalar.poison)));
-            let Some(other) = self.merger.counterpart(self.prover, g, role, *scalar, loaded_from, facts) else { continue };
+            let Some(other) = self.merger.counterpart(self.prover, g, role, *scalar, loaded_from, facts) else {
+                continue;
+            };
             is_lost = false;
             // The source keeps its poison, on which a later fold may rely, except where it would make memory differ.
             let drops = role == Role::Stored || other.poison == scalar.poison;

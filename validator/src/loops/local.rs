@@ -310,7 +310,8 @@ impl<'p> Prover<'p> {
 
     fn abstraction(&self, region: &Region, mut asserted: Vec<Term>) -> Term {
         let (world, g) = (self.world, &self.world.g);
-        let definitions: Vec<Term> = region.equations.iter().filter_map(|&name| world.definition(name, Depth::Bytes)).collect();
+        let definitions: Vec<Term> =
+            region.equations.iter().filter_map(|&name| world.definition(name, Depth::Bytes)).collect();
         let count = asserted.len();
         asserted.extend(region.equations.iter().chain(&definitions));
         let mut cone: Vec<Term> = region.seen.iter().copied().collect();

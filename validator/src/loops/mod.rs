@@ -50,7 +50,8 @@ const MAX_CELLS: usize = 8;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hiding {
     Nowhere,
-    InSlots,
+    /// In the slots, and where the function may have copied it from there.
+    Own,
     Anywhere,
 }
 
@@ -125,6 +126,7 @@ struct Pass<'p, 'w> {
     merger: &'p mut Merger,
     keys: &'p mut [TagKeys; 2],
     scopes: &'p Scopes,
+    settings: &'w Settings,
     steppers: [Stepper<'w>; 2],
     alignment: &'p Alignment,
     /// Those of the alignment that have not been given up, and the number of each by the target's block.
@@ -232,6 +234,16 @@ pub fn prove(
     Err(first_failure)
 }
 
+fn steppers<'w>(
+    world: &'w World<'w>,
+    settings: &'w Settings,
+    slots: &'w [Slot],
+    stations: &[Stations; 2],
+) -> Result<[Stepper<'w>; 2], Stop> {
+    let stepper = |side: Side| Stepper::new(world, side, settings, slots, &stations[side as usize]);
+    Ok([stepper(Side::Source)?, stepper(Side::Target)?])
+}
+
 /// What lasts from one pass to the next.
 struct Tools<'p, 'w> {
     prover: &'p mut Prover<'w>,
@@ -266,8 +278,7 @@ impl<'p, 'w> Pass<'p, 'w> {
         world.precedents.replace(Some(Default::default()));
         let mut edges = vec![Vec::new(); cuts.len()];
         edges[0].push(Edge::default());
-        let stepper = |side: Side| Stepper::new(world, side, settings, slots, &stations[side as usize]);
-        let steppers = [stepper(Side::Source)?, stepper(Side::Target)?];
+        let steppers = steppers(world, settings, slots, &stations)?;
         let (heads, failures, unmodelled) = Default::default();
         Ok(Self {
             world,
@@ -278,6 +289,7 @@ impl<'p, 'w> Pass<'p, 'w> {
             merger,
             keys,
             scopes,
+            settings,
             steppers,
             cuts,
             numbers,
@@ -320,7 +332,9 @@ impl<'p, 'w> Pass<'p, 'w> {
                 .iter()
                 .flat_map(|&block| self.bodies[1].function.successors(block));
             let exits = successors.filter_map(|block| optional(*self.numbers.get(&block)?));
-            let is_new = |load: &InstId| !self.lessons.watched.contains(load) && !self.lessons.unwatchable.contains(load) && *number > 0;
+            let is_new = |load: &InstId| {
+                !self.lessons.watched.contains(load) && !self.lessons.unwatchable.contains(load) && *number > 0
+            };
             let lost: Vec<InstId> =
                 self.lost_loads.get(number).into_iter().flatten().copied().filter(is_new).take(MAX_CELLS).collect();
             let unstudied = self.unstudied_in(*claim);
@@ -334,7 +348,9 @@ impl<'p, 'w> Pass<'p, 'w> {
                 }
                 // It may only follow from a wrong guess.
                 _ if guesses_failed => {}
-                _ if !unsettled.is_empty() => learnt.studied.extend(unsettled.into_iter().map(|it| (it.0, invariants::TIERS))),
+                _ if !unsettled.is_empty() => {
+                    learnt.studied.extend(unsettled.into_iter().map(|it| (it.0, invariants::TIERS)))
+                }
                 _ if !lost.is_empty() => learnt.watched.extend(lost),
                 (Some(block), _) => {
                     learnt.uncut.insert(block);

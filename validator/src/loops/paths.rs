@@ -50,7 +50,9 @@ impl Body<'_> {
 pub fn steps(body: &Body, blocks: &[BlockId]) -> Vec<Discriminant<Op>> {
     let function = body.function;
     let ops = blocks.iter().flat_map(|&it| &function.blocks[it].insts).map(|&id| &function.insts[id].op);
-    let is_step = |op: &&Op| matches!(op, Op::Load(_) | Op::Store(_) | Op::Call(_)) || (op.is_terminator() && !matches!(op, Op::Br(_)));
+    let is_step = |op: &&Op| {
+        matches!(op, Op::Load(_) | Op::Store(_) | Op::Call(_)) || (op.is_terminator() && !matches!(op, Op::Br(_)))
+    };
     ops.filter(is_step).map(discriminant).collect()
 }
 
@@ -59,7 +61,8 @@ pub fn worth_splitting(bodies: &[Body; 2], cuts: &[Cut]) -> FxHashSet<BlockId> {
     let stops = [0, 1].map(|side| cuts.iter().map(|cut| cut.blocks[side]).collect::<FxHashSet<_>>());
     let is_worth = |cut: &&Cut| {
         let blocks = [0, 1].map(|side| bodies[side].segment(cut.blocks[side], |it| stops[side].contains(&it)));
-        let [old, new] = [0, 1].map(|side| (bodies[side].count_paths(&blocks[side]), steps(&bodies[side], &blocks[side])));
+        let [old, new] =
+            [0, 1].map(|side| (bodies[side].count_paths(&blocks[side]), steps(&bodies[side], &blocks[side])));
         old != new && old.0.max(new.0) <= MAX_PATHS
     };
     cuts.iter().filter(is_worth).map(|cut| cut.blocks[1]).collect()
@@ -101,7 +104,9 @@ impl Paths {
             _ => {}
         }
         let facts = [known, &self.conditions].concat();
-        if let Some(sure) = [true, false].into_iter().find(|&it| prover.proves(g.eq(condition, g.bool(it)), &facts, QUICK)) {
+        if let Some(sure) =
+            [true, false].into_iter().find(|&it| prover.proves(g.eq(condition, g.bool(it)), &facts, QUICK))
+        {
             return Some(sure);
         }
         self.forks_left = self.forks_left.checked_sub(1)?;

@@ -26,7 +26,8 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], alignment: &Alignment) -
         bodies.each_ref().map(|body| Contract::new(None, Some(body.function), body.function.params.len()));
     // The first segment checks `initializes`, for all accesses that it can tell to be through the parameter.
     for (index, param) in (0..).zip(&mut new.params) {
-        let is_followed = !Flow::of(bodies[1].module, bodies[1].function, &bodies[1].plan, Value::Param(index)).escapes();
+        let is_followed =
+            !Flow::of(bodies[1].module, bodies[1].function, &bodies[1].plan, Value::Param(index)).escapes();
         param.initializes.retain(|_| !is_followed);
     }
     let must_progress = |body: &Body, contract: &Contract, head: BlockId| {
@@ -84,6 +85,10 @@ pub fn allow_induction(pair: &Pair, bodies: &[Body; 2], alignment: &Alignment) -
 /// One side's allocas as slots. `None` if one has no fixed size or can run twice.
 fn own_slots(body: &Body, side: usize) -> Option<Vec<Slot>> {
     let (module, function) = (body.module, body.function);
+    let is_atomic = function.instructions().any(|(_, inst)| match &inst.op {
+        Op::Load(access) | Op::Store(access) => access.atomic.is_some(),
+        op => matches!(op, Op::AtomicRmw { .. } | Op::CmpXchg { .. } | Op::Fence(_)),
+    });
     let has_lifetimes = side == 0 && markers_are_plain(module, function);
     let slot = |(id, inst): (InstId, &Inst)| {
         let (&Op::Alloca { ty, align, inalloca: false, swifterror: false }, &Type::Ptr(space)) =
@@ -103,7 +108,10 @@ fn own_slots(body: &Body, side: usize) -> Option<Vec<Slot>> {
         let is_fixed =
             body.innermost_head(body.block_of[&id]).is_none() && size >> (module.layout.index_bits(space) / 2) == 0;
         let flow = Flow::of(module, function, &body.plan, Value::Inst(id));
-        let leaked = body.blocks_from(flow.leaks.iter().flat_map(|it| function.successors(body.block_of[it])));
+        // A fence publishes what escapes after it too.
+        let from_start = (flow.escapes() && is_atomic).then_some(function.order[0]);
+        let leaked =
+            body.blocks_from(flow.leaks.iter().flat_map(|it| function.successors(body.block_of[it])).chain(from_start));
         is_fixed.then(|| Slot {
             allocas: [0, 1].map(|other| Some(id).filter(|_| other == side)),
             is_parameter: false,
@@ -113,7 +121,8 @@ fn own_slots(body: &Body, side: usize) -> Option<Vec<Slot>> {
             escapes: flow.escapes(),
             escaped_in: if side == 0 { [leaked, Default::default()] } else { [Default::default(), leaked] },
             marked: [0, 1].map(|other| other == side && body.plan.marked.contains(&id)),
-            lifetime: (has_lifetimes && body.plan.marked.contains(&id)).then(|| Lifetime::new(module, function, &body.plan, id)),
+            lifetime: (has_lifetimes && body.plan.marked.contains(&id))
+                .then(|| Lifetime::new(module, function, &body.plan, id)),
         })
     };
     function.instructions().filter(|(_, inst)| matches!(inst.op, Op::Alloca { .. })).map(slot).collect()
@@ -268,7 +277,9 @@ pub fn accesses_are_covered(
     accesses[0].iter().for_each(|old| by_place.entry([old.pointer.block, old.pointer.bits]).or_default().push(old));
     let mut is_covered = |new: &Access| {
         // One access of the target may stand for several narrower ones.
-        let is_narrower = |old: &Access| g.ult(old.size, new.size) == TRUE && g.constant_distance(old.pointer.bits, new.pointer.bits).is_some();
+        let is_narrower = |old: &Access| {
+            g.ult(old.size, new.size) == TRUE && g.constant_distance(old.pointer.bits, new.pointer.bits).is_some()
+        };
         let byte = memory.world.input(Input::AccessedByte, g.width(new.size), &[]);
         let mut covered_by = |candidates: &mut dyn Iterator<Item = &Access>| {
             let cover = |old: &Access| {

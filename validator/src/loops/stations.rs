@@ -29,7 +29,13 @@ pub fn reach(stations: &Stations, body: &Body, passable: &FxHashSet<BlockId>, st
 }
 
 /// The segments of `split`, which has blocks of the target, are run for each path.
-pub fn stations(bodies: &[Body; 2], side: usize, cuts: &[Cut], passable: &FxHashSet<BlockId>, split: &FxHashSet<BlockId>) -> Stations {
+pub fn stations(
+    bodies: &[Body; 2],
+    side: usize,
+    cuts: &[Cut],
+    passable: &FxHashSet<BlockId>,
+    split: &FxHashSet<BlockId>,
+) -> Stations {
     let (body, mut turns) = (&bodies[side], Vec::new());
     list_turns(body.plan.loops.schedule(), &mut turns);
     let stops: FxHashSet<BlockId> = cuts.iter().map(|cut| cut.blocks[side]).chain(passable.iter().copied()).collect();
@@ -41,7 +47,9 @@ pub fn stations(bodies: &[Body; 2], side: usize, cuts: &[Cut], passable: &FxHash
     let mut runs = FxHashMap::<BlockId, u32>::default();
     for cut in cuts {
         let (blocks, passes) = reach(&stations, body, passable, cut.blocks[side]);
-        blocks.into_iter().for_each(|block| *runs.entry(block).or_default() += 1 + u32::from(passes || split.contains(&cut.blocks[1])));
+        blocks.into_iter().for_each(|block| {
+            *runs.entry(block).or_default() += 1 + u32::from(passes || split.contains(&cut.blocks[1]))
+        });
     }
     let is_used_elsewhere = |id: &InstId| {
         let is_far = |user: &InstId| {

@@ -7,14 +7,14 @@ use super::guide::{Bystander, Destination, Follower, Scout};
 use super::local::{GLANCE, THOROUGH, conjuncts};
 use super::paths::Paths;
 use super::stations::reach;
-use super::{Failure, Pass, Remedy, Sight};
+use super::{Failure, Pass, Remedy, Sight, steppers};
 use crate::Side;
 use crate::refine::guess::Guesser;
 use crate::refine::obligation::{Obligation, Runs};
 use crate::semantics::compare::Comparison;
 use crate::semantics::memory::{Span, Visit};
-use crate::semantics::{Arrival, Outcome, Segment, Start, Stop};
-use crate::term::{FALSE, Mentions, Site, TRUE, Term};
+use crate::semantics::{Arrival, Outcome, Segment, Start, Stepper, Stop};
+use crate::term::{FALSE, Key, Mentions, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
 use gepard_ir::{BlockId, InstId};
 use std::rc::Rc;
@@ -64,6 +64,12 @@ impl<'w> Pass<'_, 'w> {
         let (failures, mut lost_loads) = (self.failures.len(), Vec::new());
         // One path that fails is enough to teach what becomes of the segment.
         while !self.failures[failures..].iter().any(Failure::is_grave) && paths.advance(self.g) {
+            // Only a stepper's first run enters the function, and evaluates a constant for the first time.
+            match number {
+                _ if paths.conditions.is_empty() => {}
+                0 => self.steppers = steppers(self.world, self.settings, self.steppers[0].slots, &self.stations)?,
+                _ => self.steppers.iter_mut().for_each(Stepper::forget_constants),
+            }
             let mut state = state.clone();
             state.facts.extend(paths.conditions.iter().flat_map(|&it| conjuncts(self.g, it)));
             state.conditions.extend(paths.conditions.iter().flat_map(|&it| conjuncts(self.g, it)));
@@ -86,7 +92,12 @@ impl<'w> Pass<'_, 'w> {
     }
 
     /// The source's ways into the trips that it is run into, each with the target's.
-    pub(super) fn entries<'s>(&self, number: usize, [source, target]: &'s [Segment; 2], sight: Sight) -> Vec<[&'s Arrival; 2]> {
+    pub(super) fn entries<'s>(
+        &self,
+        number: usize,
+        [source, target]: &'s [Segment; 2],
+        sight: Sight,
+    ) -> Vec<[&'s Arrival; 2]> {
         let entry = |new: &'s Arrival| {
             let next = self.numbers[&new.block];
             let needed = if next > number { Sight::FirstTrips } else { Sight::NextTrips };
@@ -111,9 +122,22 @@ impl<'w> Pass<'_, 'w> {
             let (source_block, stations) = (old.block, &self.stations[0]);
             // What follows the loop needs the values of this trip.
             let blocks = stations[&source_block].blocks.iter();
-            let insts = blocks.flat_map(|&it| &self.bodies[0].function.blocks[it].insts).chain(&stations[&source_block].carried);
+            let insts = blocks
+                .flat_map(|&it| &self.bodies[0].function.blocks[it].insts)
+                .chain(&stations[&source_block].carried);
             let values: Vec<_> = insts.map(|&id| (id, self.steppers[0].value(id).clone())).collect();
-            let start = Start { number: key, memory, from: old, blocks: [source_block, new.block], stations, stale: &[], precedent: None };
+            let start = Start {
+                number: key,
+                memory,
+                from: old,
+                blocks: [source_block, new.block],
+                has_leaked_undef: false,
+                has_grown: Some(segments[0].outcome.memory.has_grown),
+                path: Key::default(),
+                stations,
+                stale: &[],
+                precedent: None,
+            };
             let trip = self.steppers[0].run(start, &mut Bystander)?;
             values.into_iter().for_each(|(id, value)| *self.steppers[0].value(id) = value);
             let own = &mut segments[0].outcome.ledger.ub;
@@ -148,7 +172,8 @@ impl<'w> Pass<'_, 'w> {
         {
             state.memory = Some(self.key(number));
         }
-        (head.memory, head.live) = (state.memory, state.live.clone());
+        state.has_leaked_undef |= self.lessons.dropped.contains(&Supposition::LeaksNoUndef(cut.blocks[1]));
+        (head.memory, head.has_leaked_undef, head.live) = (state.memory, state.has_leaked_undef, state.live.clone());
         self.heads.insert(number, head.into());
         self.offer_hints(state);
     }
@@ -162,7 +187,13 @@ impl<'w> Pass<'_, 'w> {
         if !holds {
             let remedy =
                 Remedy::Drop { supposition: Supposition::Apart(self.cuts[number].blocks[1]), is_likely: false };
-            self.failures.push(Failure { number, claim: claims, foregone: FALSE, remedy, what: "the arrays do not overlap" });
+            self.failures.push(Failure {
+                number,
+                claim: claims,
+                foregone: FALSE,
+                remedy,
+                what: "the arrays do not overlap",
+            });
         }
         holds
     }
@@ -193,22 +224,33 @@ impl<'w> Pass<'_, 'w> {
     }
 
     /// `None` if the path turned out to be several. Adds the source's loads that the target lacks.
-    fn run(&mut self, number: usize, state: &mut Edge, paths: &mut Paths, lost: &mut Vec<InstId>) -> Result<Option<[Segment<'w>; 2]>, Stop> {
+    fn run(
+        &mut self,
+        number: usize,
+        state: &mut Edge,
+        paths: &mut Paths,
+        lost: &mut Vec<InstId>,
+    ) -> Result<Option<[Segment<'w>; 2]>, Stop> {
         let (g, key, cut) = (self.g, self.key(number), self.cuts[number]);
         let [old_phis, new_phis] = std::mem::take(&mut state.phis);
         let stale = self.stale_places(cut.blocks[0], &state.live[0])?;
+        let path = paths.conditions.iter().fold(Key(key.into()), |path, it| path.then(it.number().into()));
         let start = |side: usize, phis: Vec<Value>, precedent| Start {
             number: key,
             memory: state.memory,
             from: Arrival { block: cut.blocks[side], guard: TRUE, phis, live: state.live[side].clone() },
             blocks: cut.blocks,
+            has_leaked_undef: state.has_leaked_undef,
+            has_grown: None,
+            path,
             stations: &self.stations[side],
             stale: if side == 1 { &stale } else { &[] },
             precedent,
         };
         self.merger.start_segment(cut.trips == 1);
         self.world.precedents.borrow_mut().iter_mut().for_each(|it| it.start_segment());
-        let mut scout = Scout { g, target: &self.bodies[1], prover: self.prover, paths, state, merger: self.merger, operand: None };
+        let mut scout =
+            Scout { g, target: &self.bodies[1], prover: self.prover, paths, state, merger: self.merger, operand: None };
         let target = self.steppers[1].run(start(1, new_phis, None), &mut scout)?;
         if paths.starts_again(Side::Target) {
             return Ok(None);
@@ -308,6 +350,7 @@ impl<'w> Pass<'_, 'w> {
             let mut edge = Edge {
                 phis: [old.phis.clone(), new.phis.clone()],
                 live: [old.live.clone(), new.live.clone()],
+                has_leaked_undef: self.has_leaked(&state, &segments[1]),
                 ..state.clone()
             };
             let conditions = conjuncts(self.g, self.g.and(old.guard, new.guard));

@@ -132,7 +132,8 @@ impl Runs<'_> {
                         g.eq(new.epoch, after.epoch),
                     ]);
                     // Or by a `noalias` that it then drops.
-                    let was_exclusive = if kind == Kind::Store { old.any_at(byte, &mut |it| it.is_exclusive) } else { FALSE };
+                    let was_exclusive =
+                        if kind == Kind::Store { old.any_at(byte, &mut |it| it.is_exclusive) } else { FALSE };
                     let is_unsure = g.any([is_private, is_new, may_have_moved, was_exclusive, is_own_again]);
                     found.push(Trespass { applies, visit: new.clone(), kind, is_unsure });
                 }

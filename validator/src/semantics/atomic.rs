@@ -236,7 +236,10 @@ pub fn access(
         _ => return Ok(result),
     };
     // A fence in an earlier callee may publish the object.
-    let is_own = |it: &Scalar| it.is_pointer() && monitor.memory.locals_in(it.block).iter().any(|&(local, _)| monitor.memory.locals[local].escaped != TRUE);
+    let is_own = |it: &Scalar| {
+        it.is_pointer()
+            && monitor.memory.locals_in(it.block).iter().any(|&(local, _)| monitor.memory.locals[local].escaped != TRUE)
+    };
     let is_call = |it: &CallRecord| it.is_event && matches!(it.callee, Callee::Pointer(_));
     if !rest.contains(ModRef::READ) && new.iter().any(is_own) && calls.records.iter().any(is_call) {
         cx.gap(Approximation::ThreadOrdering);

@@ -87,8 +87,13 @@ pub struct Ledger {
 impl Ledger {
     /// Why a target with this ledger is not proved against a source with that one, whatever they leave `unmodelled`.
     pub fn gap_against(&self, source: &Self) -> Option<Approximation> {
-        let gains_flags = self.rounded.iter().any(|(bits, &new)| source.rounded.get(bits).is_some_and(|old| !old.contains(new)));
+        let gains_flags =
+            self.rounded.iter().any(|(bits, &new)| source.rounded.get(bits).is_some_and(|old| !old.contains(new)));
         source.gaps.first().or(self.gaps.first()).copied().or(gains_flags.then_some(Approximation::RewritingFlags))
+    }
+
+    pub fn note_lasting_promise(&mut self, what: Approximation) {
+        (self.lasting_promise, self.activity) = (Some(what), self.activity.named("promise"));
     }
 
     pub fn note_activity(&mut self, terms: impl IntoIterator<Item = Term>) {
@@ -132,6 +137,8 @@ pub struct Context<'w> {
     pub algebra: Algebra,
     /// Those that the attributes of the current function give each such operation.
     pub float_flags: Flags,
+    /// What the guard leaves out of the way here, in a segment.
+    pub path: Key,
     guard: Term,
     facts: Facts,
     shapes: RefCell<FxHashMap<TypeId, Rc<Shape>>>,
@@ -147,6 +154,7 @@ impl<'w> Context<'w> {
             side,
             module,
             settings,
+            path: Key::default(),
             point: Point { site: Site(side as u64).named("entry"), line, ..Point::default() },
             ledger: Ledger::default(),
             steps: 0,
@@ -285,7 +293,7 @@ impl<'w> Context<'w> {
 
     /// Like `unchecked`, for a promise that binds only the runs which get here.
     pub fn unchecked_here(&mut self, key: Key, what: Approximation) {
-        self.unchecked(key.then(self.guard.number().into()), what);
+        self.unchecked(key.then(self.path.0).then(self.guard.number().into()), what);
     }
 
     /// A key for the places that the scalars point to. What depends on a choice has no name that both sides share.

@@ -14,7 +14,8 @@ pub struct Lifetime {
 /// Whether each marker plainly names its slot, without which there is no [`Lifetime`].
 pub fn markers_are_plain(module: &Module, function: &Function) -> bool {
     let is_slot = |it: &Value| matches!(*it, Value::Inst(id) if matches!(function.insts[id].op, Op::Alloca { .. }));
-    let mut markers = function.instructions().filter(|it| module.intrinsic(it.1).is_some_and(Intrinsic::is_lifetime_marker));
+    let mut markers =
+        function.instructions().filter(|it| module.intrinsic(it.1).is_some_and(Intrinsic::is_lifetime_marker));
     markers.all(|(_, inst)| matches!(inst.op, Op::Call(_)) && inst.operands.last().is_some_and(is_slot))
 }
 
@@ -25,7 +26,8 @@ impl Lifetime {
             let intrinsic = module.intrinsic(&function.insts[id]).filter(|it| it.is_lifetime_marker())?;
             Some((id, intrinsic == Intrinsic::LifetimeStart))
         };
-        let mut this = Self { markers: plan.users(alloca).iter().filter_map(marker).collect(), on_entry: FxHashMap::default() };
+        let mut this =
+            Self { markers: plan.users(alloca).iter().filter_map(marker).collect(), on_entry: FxHashMap::default() };
         let mut pending = vec![(function.order[0], Some(!plan.marked.contains(&alloca)))];
         while let Some((block, arriving)) = pending.pop() {
             let known = this.on_entry.get(&block).copied();

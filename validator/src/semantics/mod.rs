@@ -41,7 +41,7 @@ mod settings;
 
 pub use attributes::abi::Abi;
 pub use attributes::aliasing::{Tagged, TaggedCall, Tags, are_types_apart};
-pub use attributes::{Access, Flow, TagKeys, TagPaths};
+pub use attributes::{Access, Flow, TagKeys, TagPaths, is_plain_tag};
 pub use calls::{Argument, CallRecord};
 pub use context::{ChoiceNote, Stop};
 pub use control::{

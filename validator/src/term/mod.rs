@@ -6,7 +6,7 @@
 mod symbol;
 
 pub use gepard_smt::{Enumeration, FALSE, Facts, FloatOp, Format, Kind, Rounding, Signedness, TRUE, Term, fold};
-pub use symbol::{Depth, Choice, Input, Key, Mentions, Part, Site, Symbol};
+pub use symbol::{Choice, Depth, Input, Key, Mentions, Part, Site, Symbol};
 
 use gepard_ir::{ApInt, FloatKind};
 use gepard_smt as smt;

@@ -20,8 +20,11 @@ impl Pair<'_> {
     pub fn works_with_lost_global(&self) -> bool {
         let (module, Some(function)) = (self.modules[0], self.function(Side::Source)) else { return true };
         let is_lost = |it: &&SharedGlobal| it.ids[1].is_none() || self.is_lost(it);
-        let lost: FxHashSet<GlobalId> = self.hidden_globals().iter().filter(is_lost).filter_map(|it| it.ids[0]).collect();
-        let ends_run = |block: BlockId, at: usize| function.blocks[block].insts.get(at).is_some_and(|&id| function.insts[id].op == Op::Unreachable);
+        let lost: FxHashSet<GlobalId> =
+            self.hidden_globals().iter().filter(is_lost).filter_map(|it| it.ids[0]).collect();
+        let ends_run = |block: BlockId, at: usize| {
+            function.blocks[block].insts.get(at).is_some_and(|&id| function.insts[id].op == Op::Unreachable)
+        };
         let mut named = Vec::new();
         for &block in &function.order {
             for (at, inst) in function.blocks[block].insts.iter().map(|&id| &function.insts[id]).enumerate() {
@@ -30,11 +33,18 @@ impl Pair<'_> {
                     Op::Invoke { normal, .. } => ends_run(normal, 0),
                     _ => false,
                 };
-                named.extend(inst.operands.iter().filter(|_| !is_last).filter_map(|it| if let Value::Const(id) = it { Some(*id) } else { None }));
+                named.extend(
+                    inst.operands
+                        .iter()
+                        .filter(|_| !is_last)
+                        .filter_map(|it| if let Value::Const(id) = it { Some(*id) } else { None }),
+                );
             }
         }
         let mut found = false;
-        walk_constants(module, named, &mut Default::default(), |it| found |= matches!(it, ConstKind::Global(id) if lost.contains(id)));
+        walk_constants(module, named, &mut Default::default(), |it| {
+            found |= matches!(it, ConstKind::Global(id) if lost.contains(id))
+        });
         found
     }
 }

@@ -123,7 +123,8 @@ impl Usage {
                         self.picked.insert(id);
                     }
                     (Some(id), Op::Select(_) | Op::Phi { .. }, _)
-                        if module.globals[id].variable().is_some_and(|it| it.constant) && is_only_loaded(function, own) => {}
+                        if module.globals[id].variable().is_some_and(|it| it.constant)
+                            && is_only_loaded(function, own) => {}
                     (Some(id), ..) => drop(self.address_taken.insert(id)),
                     (None, ..) => {
                         let constant = if let Value::Const(id) = operand { Some(id) } else { None };
@@ -162,7 +163,7 @@ impl Usage {
             || (self.unfollowed.contains(&None) && self.is_pointed_to(id))
     }
 
-    fn is_pointed_to(&self, id: GlobalId) -> bool {
+    pub fn is_pointed_to(&self, id: GlobalId) -> bool {
         self.address_taken.contains(&id) || self.picked.contains(&id)
     }
 

@@ -107,7 +107,9 @@ impl Rung<'_> {
             return decision;
         }
         match if self.pair.scope.is_rehearsed { Decision::Unknown(Reason::TooLarge) } else { self.unroll() } {
-            open @ Decision::Unknown(Reason::SolverBudget | Reason::TooLarge) if !is_hard => self.cut_up().unwrap_or(open),
+            open @ Decision::Unknown(Reason::SolverBudget | Reason::TooLarge) if !is_hard => {
+                self.cut_up().unwrap_or(open)
+            }
             decision => decision,
         }
     }
@@ -129,9 +131,8 @@ impl Rung<'_> {
         self.solver.clock.note_cut_points();
         let needed = if self.options.undef_inputs { Hiding::Anywhere } else { hiding };
         let for_undef = (UNDEF_COST * (meter.spent() - start)).max(self.budget_ms.saturating_mul(MILLISECOND));
-        let is_whole = needed == Hiding::Nowhere
-            || !self.reads_undef()
-            || self.induct(way, needed, for_undef).is_some_and(|it| it <= needed || self.induct(way, it, for_undef).is_some());
+        let is_whole =
+            needed == Hiding::Nowhere || !self.reads_undef() || self.induct(way, needed, for_undef).is_some();
         let proved = Decision::Holds(Extent { leaves_undef: !is_whole, ..Extent::default() });
         if is_whole && hiding == Hiding::Nowhere && !self.has_undef_arguments() {
             return Some(proved);
@@ -164,7 +165,7 @@ impl Rung<'_> {
         let settings = Settings {
             undef_inputs: self.has_undef_arguments(),
             undef_everywhere: undef == Hiding::Anywhere,
-            undef_in_slots: undef == Hiding::InSlots,
+            undef_in_slots: undef == Hiding::Own,
             max_terms: usize::MAX,
             ..self.settings()
         };

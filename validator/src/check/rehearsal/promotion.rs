@@ -1,7 +1,10 @@
 //! Putting values in the place of slots, where each part of a slot is only loaded and stored, whole and as one type.
 
-use crate::semantics::{Lifetime, Plan, markers_are_plain};
-use gepard_ir::{Attribute, AttributeKind, BlockId, Cfg, ConstId, ConstKind, Function, Inst, InstId, MetadataKind, Module, Op, Type, TypeId, Value};
+use crate::semantics::{Lifetime, Plan, is_plain_tag, markers_are_plain};
+use gepard_ir::{
+    Attribute, AttributeKind, BlockId, Cfg, ConstId, ConstKind, Function, Inst, InstId, Intrinsic, MetadataKind,
+    Module, Op, Type, TypeId, Value,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
@@ -65,7 +68,9 @@ impl Slot {
         let accesses: FxHashSet<InstId> = self.parts.values().flat_map(|part| &part.1).copied().collect();
         let is_in_life = |&block: &BlockId| {
             let insts = &function.blocks[block].insts;
-            (0..insts.len()).filter(|&at| accesses.contains(&insts[at])).all(|at| lifetime.after(block, &insts[..at]) == Some(true))
+            (0..insts.len())
+                .filter(|&at| accesses.contains(&insts[at]))
+                .all(|at| lifetime.after(block, &insts[..at]) == Some(true))
         };
         let claims = |id: InstId| insts[id].metadata.iter().filter(|it| it.kind != MetadataKind::Dbg);
         let is_plain = |(&offset, (_, accesses)): (&u64, &(TypeId, Vec<InstId>))| {
@@ -73,13 +78,21 @@ impl Slot {
             accesses.iter().all(|&id| {
                 let (Op::Load(access) | Op::Store(access)) = &insts[id].op else { return false };
                 access.align.is_some_and(|it| it <= slot_align && offset.is_multiple_of(it))
-                    && claims(id).all(|it| it.kind == MetadataKind::Tbaa && Some(it) == first)
+                    && claims(id)
+                        .all(|it| it.kind == MetadataKind::Tbaa && Some(it) == first && is_plain_tag(module, it.node))
             })
         };
         let is_bare = |&marker: &InstId| {
-            let is_trivial = |it: &Attribute| matches!(it.kind(), Some(AttributeKind::NonNull | AttributeKind::NoUnwind));
-            let mut attributes = insts[marker].op.call().into_iter().flat_map(|it| it.args.iter().chain([&it.attributes]));
-            insts[marker].op.call().is_some_and(|it| it.bundles.is_empty() && it.tail.is_none() && it.convention == Default::default())
+            let is_trivial = |it: &Attribute| match it.kind() {
+                Some(AttributeKind::NonNull) => !function.attributes.has(AttributeKind::NullPointerIsValid),
+                kind => kind == Some(AttributeKind::NoUnwind),
+            };
+            let mut attributes =
+                insts[marker].op.call().into_iter().flat_map(|it| it.args.iter().chain([&it.attributes]));
+            insts[marker]
+                .op
+                .call()
+                .is_some_and(|it| it.bundles.is_empty() && it.tail.is_none() && it.convention == Default::default())
                 && claims(marker).next().is_none()
                 && attributes.all(|it| it.0.iter().all(is_trivial))
         };
@@ -88,7 +101,10 @@ impl Slot {
             insts[id].operands[1..].iter().all(is_forward)
         };
         module.types[insts[alloca].ty] == Type::Ptr(0)
-            && module.layout.alloc_size(&module.types, ty).is_some_and(|size| size >> (module.layout.index_bits(0) / 2) == 0)
+            && module
+                .layout
+                .alloc_size(&module.types, ty)
+                .is_some_and(|size| size >> (module.layout.index_bits(0) / 2) == 0)
             && self.pointers[1..].iter().all(stays_inside)
             && self.parts.iter().all(is_plain)
             && self.markers.iter().all(is_bare)
@@ -105,11 +121,21 @@ fn is_small_number(module: &Module, id: ConstId) -> bool {
 
 /// Those that the target can do without and stay the same function.
 pub fn harmless_slots(module: &Module, function: &Function) -> Vec<Slot> {
-    if allocas(function).next().is_none() || !markers_are_plain(module, function) {
+    // These tell a constant from a load that gives it.
+    let looks_at_spelling = |(_, inst): (_, &Inst)| {
+        matches!(module.intrinsic(inst), Some(Intrinsic::IsConstant | Intrinsic::ObjectSize))
+            || (inst.op.call().is_some() && matches!(inst.operands[0], Value::Special(_)))
+    };
+    if allocas(function).next().is_none()
+        || function.instructions().any(looks_at_spelling)
+        || !markers_are_plain(module, function)
+    {
         return Vec::new();
     }
     let (plan, entry) = (Plan::new(module, function), &function.blocks[function.order[0]].insts);
-    let slots = allocas(function).filter(|it| entry.contains(&it.0)).filter_map(|(id, _)| Slot::new(module, function, &plan, id));
+    let slots = allocas(function)
+        .filter(|it| entry.contains(&it.0))
+        .filter_map(|(id, _)| Slot::new(module, function, &plan, id));
     slots.filter(|slot| slot.is_harmless(module, function, &plan)).collect()
 }
 

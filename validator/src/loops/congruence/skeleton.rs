@@ -40,7 +40,8 @@ fn expectations(body: &Body) -> Vec<(InstId, Value)> {
         matches!(inst.op, Op::Call(_))
             && matches!(body.module.intrinsic(inst), Some(Intrinsic::Expect | Intrinsic::ExpectWithProbability))
     };
-    let calls = body.function.instructions().filter(|(id, inst)| expects(inst) && body.cfg.is_reachable(body.block_of[id]));
+    let calls =
+        body.function.instructions().filter(|(id, inst)| expects(inst) && body.cfg.is_reachable(body.block_of[id]));
     calls.map(|(id, inst)| (id, inst.operands[1])).collect()
 }
 

@@ -16,7 +16,7 @@ use super::memory::{Content, Local, Location, Memory, Order, Reader, Span, Stora
 use super::plan::Instruction;
 use crate::term::{Depth, FALSE, Key, TRUE, Term};
 use crate::value::{Scalar, Shape, Value, origin};
-use crate::world::block;
+use crate::world::{Pair, block};
 use crate::{Approximation, Side};
 use gepard_ir::{Feature, ModRef};
 use varargs::ArgumentList;
@@ -80,6 +80,8 @@ pub struct Monitor<'w> {
     stale: Vec<Span>,
     /// In a segment, whether a load may have been from a stack slot.
     pub has_read_slot: bool,
+    /// In a segment, whether any other may give undef too.
+    pub has_leaked_undef: bool,
     /// Whether the stores of `writable` count against the promises about aliasing. The target needs that only for a new promise.
     pub checks_writable: bool,
     /// In a segment of the source, the stores that the target makes.
@@ -100,6 +102,7 @@ impl<'w> Monitor<'w> {
             popped: Vec::new(),
             stale: Vec::new(),
             has_read_slot: false,
+            has_leaked_undef: false,
             checks_writable: false,
             kept_stores: None,
         }
@@ -136,23 +139,42 @@ impl<'w> Monitor<'w> {
             cx.doubt(g.any(slots.map(|(_, is_it)| is_it)), Approximation::UnderalignedByval);
         }
         self.doubt_access(cx, resolved.into(), range.size);
-        // The source is then aligned only by luck, which a variable that takes the global's place need not have.
-        let global = g.value_u64(resolved.block).and_then(|block| cx.world.pair.global_at(block));
-        cx.doubt(
-            g.bool(global.is_some_and(|it| it.ids[1].is_none() && it.align < range.align)),
-            Approximation::ReplacedGlobal,
-        );
-        let has_prefix = |(side, id): (usize, _)| cx.world.pair.modules[side].globals[id].function().is_some_and(|it| it.prefix.is_some());
-        if global.is_some_and(|it| has_prefix(cx.world.pair.defined_in(cx.side, it))) {
-            cx.doubt(TRUE, Approximation::OpaqueInitializer);
-            cx.gap(Approximation::OpaqueInitializer);
-        }
+        self.vet_global(cx, resolved.block, range.align);
         let touch = Touch { happens, pointer: resolved, size: range.size, access: range.access };
         let is_denied = g.or(self.check_race(cx, touch, range.manner), self.check_manner(cx, touch, range.manner));
         let is_unreadable = self.keep_promises(cx, touch, range.tags);
         self.note_visit(cx, touch, range);
         self.keep_off_stale(cx, touch);
         Granted { at: resolved.into(), is_unreadable: g.any([dead_slot, is_denied, is_unreadable]) }
+    }
+
+    /// Notes what the model leaves out of an access to a global.
+    fn vet_global(&self, cx: &mut Context, block: Term, align: u64) {
+        let g = cx.g;
+        // The source is then aligned only by luck, which a variable that takes the global's place need not have.
+        let global = g.value_u64(block).and_then(|block| cx.world.pair.global_at(block));
+        cx.doubt(
+            g.bool(global.is_some_and(|it| it.ids[1].is_none() && it.align < align)),
+            Approximation::ReplacedGlobal,
+        );
+        // Both sides place a global as the more aligned one does.
+        let has_lost_alignment = |leaf: Term| {
+            let (module, global) = (cx.module, g.value_u64(leaf).and_then(|block| cx.world.pair.global_at(block)));
+            let own = global
+                .and_then(|it| it.ids[1])
+                .filter(|&id| module.globals[id].is_defined() && module.globals[id].variable().is_some());
+            g.bool(own.zip(global).is_some_and(|(id, global)| Pair::alignment(module, id) < global.align.min(align)))
+        };
+        if cx.side == Side::Target && self.memory.by_block(block, has_lost_alignment) != FALSE {
+            cx.gap(Approximation::ReplacedGlobal);
+        }
+        let has_prefix = |(side, id): (usize, _)| {
+            cx.world.pair.modules[side].globals[id].function().is_some_and(|it| it.prefix.is_some())
+        };
+        if global.is_some_and(|it| has_prefix(cx.world.pair.defined_in(cx.side, it))) {
+            cx.doubt(TRUE, Approximation::OpaqueInitializer);
+            cx.gap(Approximation::OpaqueInitializer);
+        }
     }
 
     /// Returns whether a read gives poison. That stands for the undef of one that races.
@@ -241,7 +263,13 @@ impl<'w> Monitor<'w> {
     }
 
     pub fn check_aliasing(&mut self, cx: &mut Context, touch: Touch, tags: Tags) {
-        cx.ledger.note_activity([cx.here(touch.happens), touch.pointer.block, touch.pointer.bits, touch.size, cx.g.bool(touch.access == ModRef::WRITE)]);
+        cx.ledger.note_activity([
+            cx.here(touch.happens),
+            touch.pointer.block,
+            touch.pointer.bits,
+            touch.size,
+            cx.g.bool(touch.access == ModRef::WRITE),
+        ]);
         self.aliasing.check(cx, &mut self.memory, &self.promises, touch, tags);
     }
 
@@ -306,7 +334,7 @@ impl<'w> Monitor<'w> {
             value.iter_mut().for_each(|scalar| *scalar = memory.named(*scalar, since, Depth::Load));
             let may_be_slot = !memory.locals_in(at.block).is_empty();
             self.has_read_slot |= may_be_slot;
-            if may_be_slot || cx.settings.undef_everywhere {
+            if may_be_slot || self.has_leaked_undef || cx.settings.undef_everywhere {
                 value = segment::with_undef(cx, value, 0);
             }
         }

@@ -56,7 +56,8 @@ impl Flow {
                     }
                     _ => {
                         flow.calls += if calls_reserved(module, user) { 0 } else { positions.clone().count() };
-                        flow.leaks.extend(positions.any(|position| !only_borrows(module, user, position)).then_some(id));
+                        flow.leaks
+                            .extend(positions.any(|position| !only_borrows(module, user, position)).then_some(id));
                     }
                 }
             }

@@ -11,4 +11,5 @@ pub mod vetting;
 
 pub use aliasing::Access;
 pub use flow::Flow;
+pub use tbaa::is_plain as is_plain_tag;
 pub use tbaa::{TagKeys, TagPaths};

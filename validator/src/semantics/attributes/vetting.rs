@@ -155,7 +155,7 @@ pub fn vet_metadata(cx: &mut Context, memory: &Memory, at: Instruction, operands
                 let key = if *kind == InvariantGroup { key.then(laundering(at).0) } else { key };
                 cx.unchecked_here(key.then(memory.history().0), Approximation::UncheckedMetadata);
                 if matches!(kind, Captures | NoFree) {
-                    cx.ledger.lasting_promise = Some(Approximation::UncheckedMetadata);
+                    cx.ledger.note_lasting_promise(Approximation::UncheckedMetadata);
                 }
             }
             NoAliasAddrSpace | Mmra | PreserveAccessIndex | CoroOutsideFrame | Type | VCallVisibility

@@ -110,12 +110,15 @@ pub fn check_segment_allocation(cx: &Context) -> Exec<()> {
 
 /// The object that an allocation gives in a segment is none that the segment has accessed.
 pub fn assume_new(cx: &mut Context, memory: &Memory, block: Term) {
-    // An address may have had another object before.
-    if cx.side == Side::Target || cx.world.pair.usage.iter().any(|it| it.makes_pointers) {
+    // A segment has no other way to give it the address of one that was freed.
+    if cx.side == Side::Target || memory.has_freed_in_segment() {
         return;
     }
     let (g, exists) = (cx.g, cx.g.not(memory.is_block(block, crate::world::block::NONE)));
     for span in memory.footprint.iter().map(|it| it.span).filter(|it| g.is_const(it.size)) {
-        cx.ub(g.all([exists, span.applies, memory.same_block(span.at.block, block)]), "an allocation gives an old object");
+        cx.ub(
+            g.all([exists, span.applies, memory.same_block(span.at.block, block)]),
+            "an allocation gives an old object",
+        );
     }
 }

@@ -13,8 +13,8 @@ use crate::term::{FALSE, Key, TRUE};
 use crate::value::{Scalar, Value};
 use crate::world::{Pair, calls_reserved, fingerprint, is_broker, signature};
 use crate::{Approximation, Side};
-use gepard_ir::{ModRef, 
-    Attribute, AttributeKind as A, Bundle, GlobalId, InstId, Intrinsic, Metadata, Op, Param, TailKind, Type,
+use gepard_ir::{
+    Attribute, AttributeKind as A, Bundle, GlobalId, InstId, Intrinsic, Metadata, ModRef, Op, Param, TailKind, Type,
 };
 
 /// What a call instruction calls, if its body is not run.

@@ -213,7 +213,7 @@ pub fn doubt_dead_arguments(cx: &mut Context, monitor: &mut Monitor, conduct: &C
             monitor.doubt_later_accesses(cx, touch, Approximation::DeadArgument);
             // Only a call without side effects can go, and so bring to light what an earlier one left.
             if param.dead_on_return > 0 && !conduct.contract.has_side_effects() {
-                cx.ledger.lasting_promise = Some(Approximation::DeadArgument);
+                cx.ledger.note_lasting_promise(Approximation::DeadArgument);
             }
         }
     }

@@ -226,7 +226,9 @@ impl UnknownCall {
         }
         if self.contract.allocates && memory.is_segment && leaves == [Leaf::Pointer] {
             check_segment_allocation(cx)?;
-            assume_new(cx, memory, value[0].block);
+            if self.contract.has_side_effects() && !self.contract.powers().contains(Powers::FREE) {
+                assume_new(cx, memory, value[0].block);
+            }
         }
         if leaves != [Leaf::Pointer] {
             if self.contract.allocates || self.result_size.is_some() {

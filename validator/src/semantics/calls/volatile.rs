@@ -145,7 +145,8 @@ fn doubt_straying(cx: &mut Context, memory: &Memory, pointer: Scalar, size: Term
     cx.doubt(g.and(is_named, strays), Approximation::VolatileOutOfBounds);
     // No device lies in an object that the run made, and a pointer to one reaches nothing else.
     let is_own = g.any(memory.locals_in(pointer.block).into_iter().map(|it| it.1));
-    let is_freed = g.and(memory.is_storage(pointer.block, Storage::Heap), g.not(memory.is_alive(cx.facts(), pointer.block)));
+    let is_freed =
+        g.and(memory.is_storage(pointer.block, Storage::Heap), g.not(memory.is_alive(cx.facts(), pointer.block)));
     cx.ub(g.all([is_own, g.not(g.is_zero(size)), g.or(strays, is_freed)]), "an access outside the pointer's object");
     strays
 }

@@ -229,7 +229,10 @@ impl Machine<'_> {
         // These pointers are inputs that the target never sees, so nothing shows that one of them is missing.
         let is_lost_input =
             |it: &SharedGlobal| it.ids[1].is_none() && !it.is_function && !memory.initializers.contains_key(&it.block);
-        let may_load_own = || pair.globals.iter().any(is_lost_input) || (memory.is_segment && pair.stores_pointers && pair.works_with_lost_global());
+        let may_load_own = || {
+            pair.globals.iter().any(is_lost_input)
+                || (memory.is_segment && pair.stores_pointers && pair.works_with_lost_global())
+        };
         if cx.side == Side::Source && pair.loads_pointers && pair.points_to_hidden() && may_load_own() {
             cx.gap(Approximation::ReplacedGlobal);
         }

@@ -19,7 +19,7 @@ use crate::semantics::memory::{
 use crate::semantics::operations::integer;
 use crate::semantics::outcome::Outcome;
 use crate::semantics::settings::Settings;
-use crate::term::{FALSE, Input, Site, TRUE, Term};
+use crate::term::{FALSE, Input, Key, Site, TRUE, Term};
 use crate::value::{Scalar, Value};
 use crate::world::{Extent, World, block};
 use gepard_ir::{ApInt, BinaryOp, BlockId, ConstKind, Flags, Inst, InstId, MdId, Module, Op};
@@ -75,6 +75,7 @@ impl Slot {
             asked_alignment: None,
             is_handed_over: FALSE,
             is_lent: false,
+            escapes_somewhere: self.escapes,
             frees: 0,
             may_hold_itself: false,
             escaped_at_fence: None,
@@ -96,6 +97,12 @@ pub struct Start<'s, 'w> {
     pub number: u32,
     /// The cut point whose memory it has; `None` for the function's initial memory.
     pub memory: Option<u32>,
+    /// Whether what is loaded may be undef, also if it is not from a slot.
+    pub has_leaked_undef: bool,
+    /// Where the caller's objects have their full size, if the run goes on from another one.
+    pub has_grown: Option<Term>,
+    /// Tells it from the other segments, and from the other paths through this one.
+    pub path: Key,
     pub from: Arrival,
     /// Where each side starts.
     pub blocks: [BlockId; 2],
@@ -193,6 +200,10 @@ impl<'w> Stepper<'w> {
         &self.memory
     }
 
+    pub fn forget_constants(&mut self) {
+        self.machine.constants = Default::default();
+    }
+
     pub fn value(&mut self, inst: InstId) -> &mut Option<Value> {
         self.frame.value(inst)
     }
@@ -235,6 +246,9 @@ impl<'w> Stepper<'w> {
             machine.monitor.drop_idle_stores(stores);
             answers
         });
+        (machine.monitor.has_leaked_undef, machine.cx.path) = (start.has_leaked_undef, start.path);
+        machine.monitor.memory.has_grown = start.has_grown.unwrap_or(machine.monitor.memory.has_grown);
+        machine.monitor.memory.begin_frees();
         machine.monitor.make_stale(start.stale, g.int(TOKEN_BITS, first_token + TOKENS_PER_CUT - 1));
         machine.calls = Calls::new(g, first_token + 1, answers);
         machine.monitor.memory.epoch = g.int(TOKEN_BITS, first_token);

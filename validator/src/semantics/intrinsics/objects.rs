@@ -16,7 +16,7 @@ pub fn invariant(cx: &mut Context, memory: &Memory, intrinsic: Intrinsic, args: 
     let key = cx.point.subject.named(intrinsic.keyword()).then(size).then(memory.history().0);
     cx.unchecked_here(key, Approximation::InvariantMemory);
     if intrinsic == Intrinsic::InvariantStart {
-        cx.ledger.lasting_promise = Some(Approximation::InvariantMemory);
+        cx.ledger.note_lasting_promise(Approximation::InvariantMemory);
     }
     args[args.len() - 1].clone()
 }

@@ -50,9 +50,9 @@ impl Row {
     fn fits(&self, module: &Module, function: &Function) -> bool {
         let fits = |letter: char, ty: TypeId| match module.types[ty] {
             Type::Void => letter == 'v',
-            Type::Int(_) => letter == 'i',
+            Type::Int(_) => "ij".contains(letter),
             Type::Float(_) => letter == 'f',
-            Type::Ptr(_) => !"vif".contains(letter),
+            Type::Ptr(_) => !"vijf".contains(letter),
             _ => false,
         };
         let fixed = self.params.trim_end_matches('.');
@@ -65,6 +65,7 @@ impl Row {
     fn declaration(&self) -> Function {
         let result = match self.result {
             'v' => "void",
+            'j' => "i32",
             'n' => "noundef noalias ptr",
             _ => "noundef i32",
         };
@@ -100,20 +101,25 @@ fn lists(function: &Function) -> impl Iterator<Item = &Attributes> {
 }
 
 /// The source, with all that is known of the functions that the target declares otherwise. `None` if there are none.
-pub fn with_known_contracts([source, target]: [&Module; 2], in_target: &Usage) -> Option<Module> {
+pub fn with_known_contracts([source, target]: [&Module; 2], [in_source, in_target]: &[Usage; 2]) -> Option<Module> {
     let mut informed = None;
     for (id, old) in source.functions().filter(|(_, function)| function.is_declaration()) {
         let name = &source.globals[id].name;
         let new = in_target.find(name).and_then(|id| target.globals[id].function());
         let row = new.filter(|new| !lists(old).eq(lists(new))).and_then(|_| row(name));
         let Some(row) = row.filter(|row| row.fits(source, old) && !is_barred(source, name, old)) else { continue };
+        // A call through a pointer may be `nobuiltin`.
+        if in_source.is_pointed_to(id) {
+            continue;
+        }
         let known = row.declaration();
         let Some(function) = informed.get_or_insert_with(|| source.clone()).globals[id].function_mut() else {
             continue;
         };
         add(&mut function.attributes, &known.attributes);
         let wanted = new.and_then(|it| it.attributes.get(AttributeKind::Memory));
-        if let (Some(Attribute::Memory(limit)), Some(Attribute::Memory(own))) = (wanted, known.attributes.get(AttributeKind::Memory))
+        if let (Some(Attribute::Memory(limit)), Some(Attribute::Memory(own))) =
+            (wanted, known.attributes.get(AttributeKind::Memory))
             && limit.contains(*own)
         {
             function.attributes.0.retain(|it| it.kind() != Some(AttributeKind::Memory));

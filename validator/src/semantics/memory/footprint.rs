@@ -70,7 +70,9 @@ impl Memory<'_> {
                 _ => global.is_private && global.is_thread_local,
             }))
         };
-        let applies = match cx.facts().reduce(g, self.has_escaped(at.block)) {
+        let will_escape = |leaf: Term| g.bool(self.local(leaf).is_some_and(|it| it.escapes_somewhere));
+        let will_escape = if self.is_segment { self.by_block(at.block, will_escape) } else { FALSE };
+        let applies = match cx.facts().reduce(g, g.or(self.has_escaped(at.block), will_escape)) {
             FALSE => FALSE,
             escaped => {
                 let is_exempt = g.or(self.by_block(at.block, is_own), self.is_constant_global(at.block));

@@ -74,6 +74,8 @@ pub struct Memory<'w> {
     pub initializers: FxHashMap<u64, Initializer>,
     /// What may have freed a block of the caller's.
     frees: Vec<objects::Free>,
+    /// How many of them came before the segment.
+    earlier_frees: usize,
     pub lifetime_changes: u64,
     /// Where the caller's objects have their full size.
     pub has_grown: Term,
@@ -116,6 +118,7 @@ impl<'w> Memory<'w> {
             locals: Vec::new(),
             initializers: FxHashMap::default(),
             frees: Vec::new(),
+            earlier_frees: 0,
             lifetime_changes: 0,
             has_grown: match world.pair.may_grow_objects {
                 true => world.g.not(world.input(Input::ObjectsGrow, 1, &[])),

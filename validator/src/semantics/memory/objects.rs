@@ -75,6 +75,8 @@ pub struct Local {
     pub is_handed_over: Term,
     /// It is a slot of the source in whose place the target lends another object, or the stand-in for one.
     pub is_lent: bool,
+    /// It is a slot that escapes in this segment or another.
+    pub escapes_somewhere: bool,
     /// Whether its address was turned into a number.
     pub exposed: Term,
     /// Whether that number may have reached other code.
@@ -127,6 +129,7 @@ impl Memory<'_> {
             asked_alignment: None,
             is_handed_over: FALSE,
             is_lent: false,
+            escapes_somewhere: false,
             exposed: FALSE,
             leaked: FALSE,
         });
@@ -367,6 +370,15 @@ impl Memory<'_> {
             self.locals[local].is_handed_over = g.or(self.locals[local].is_handed_over, may);
             self.end_life(block, g.all([may, self.is_freeable(block), frees]));
         }
+    }
+
+    /// A segment starts here.
+    pub fn begin_frees(&mut self) {
+        self.earlier_frees = self.frees.len();
+    }
+
+    pub fn has_freed_in_segment(&self) -> bool {
+        self.has_freed_since(self.earlier_frees)
     }
 
     /// Whether anything may have been freed after this many frees.

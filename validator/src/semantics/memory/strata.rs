@@ -75,7 +75,8 @@ impl Reader<'_> {
             }
             Entry::Write(write) => {
                 let starts_in = |a: Location, b: Location, size: Term| g.ult(memory.distance(b.offset, a.offset), size);
-                let is_near = g.or(starts_in(at, write.at, write.size), starts_in(write.at, at, memory.world.word(size)));
+                let is_near =
+                    g.or(starts_in(at, write.at, write.size), starts_in(write.at, at, memory.world.word(size)));
                 g.and(self.applies(write, at), is_near)
             }
         }

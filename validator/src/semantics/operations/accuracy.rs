@@ -82,8 +82,11 @@ pub fn check_rewriting_flags(cx: &mut Context, function: &Function, inst: &Inst)
     let all_remain = old.iter().filter(|it| it.1).all(|&it| it.0 != own && count(&new, it) >= count(&old, it));
     let is_body = |id: GlobalId| pair.modules[0].globals[id].function().is_some_and(|it| !it.is_declaration());
     let may_be_inlined = pair.globals.iter().filter_map(|it| it.ids[0]).any(is_body);
-    let is_fenced = source.instructions().any(|(_, it)| pair.modules[0].callee_name(it).starts_with("llvm.arithmetic.fence"));
-    if count(&old, (own, true)) == 0 && (is_fenced || (!may_be_inlined && lacks_flags(pair.modules[0], source, cx.module, inst, flags))) {
+    let is_fenced =
+        source.instructions().any(|(_, it)| pair.modules[0].callee_name(it).starts_with("llvm.arithmetic.fence"));
+    if count(&old, (own, true)) == 0
+        && (is_fenced || (!may_be_inlined && lacks_flags(pair.modules[0], source, cx.module, inst, flags)))
+    {
         cx.gap(Approximation::RewritingFlags);
     }
     if count(&new, (own, false)) >= count(&old, (own, false)) {

@@ -1,5 +1,5 @@
 ; Another thread may have the pointer by then.
-; EXPECT @f: unknown
+; EXPECT @f: incorrect
 
 declare void @spawn(ptr)
 

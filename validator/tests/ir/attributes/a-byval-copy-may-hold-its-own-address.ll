@@ -5,7 +5,7 @@ target triple = "x86_64-unknown-linux-gnu"
 
 @exported = global i64 0, align 8
 
-define internal void @helper(ptr byval(i64) captures(provenance) %a0) {
+define internal void @helper(ptr byval(i64) align 8 captures(provenance) %a0) {
   store ptr %a0, ptr %a0, align 8
   ret void
 }
@@ -13,7 +13,7 @@ define internal void @helper(ptr byval(i64) captures(provenance) %a0) {
 @own = internal thread_local global i64 0, align 8
 
 define i32 @f(i8 %a0, ptr %a1) {
-  call void @helper(ptr byval(i64) @own)
+  call void @helper(ptr byval(i64) align 8 @own)
   store ptr @exported, ptr @exported, align 8
   ret i32 0
 }
@@ -24,7 +24,7 @@ target triple = "x86_64-unknown-linux-gnu"
 
 @exported = global i64 0, align 8
 
-define internal void @helper(ptr byval(i64) captures(provenance) %a0) {
+define internal void @helper(ptr byval(i64) align 8 captures(provenance) %a0) {
   store ptr %a0, ptr %a0, align 8
   ret void
 }
@@ -32,6 +32,6 @@ define internal void @helper(ptr byval(i64) captures(provenance) %a0) {
 @own = internal thread_local global i64 0, align 8
 
 define i32 @f(i8 %a0, ptr %a1) {
-  call void @helper(ptr byval(i64) @own)
+  call void @helper(ptr byval(i64) align 8 @own)
   ret i32 0
 }

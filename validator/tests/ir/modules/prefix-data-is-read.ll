@@ -1,6 +1,6 @@
 ; It lies before the function.
-; EXPECT @f: unknown
 ; EXPECT @g: correct
+; EXPECT @f: unknown
 
 define void @g() prefix i32 123 {
   ret void

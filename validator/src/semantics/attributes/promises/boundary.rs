@@ -95,7 +95,7 @@ impl<'w> Promises<'w> {
         let key = Key(index as u64).then(self.running.len().min(1) as u64);
         if ranges.iter().any(|&(low, high)| contract.by_value.is_some() || high.saturating_sub(low) > MAX_INITIALIZED) {
             cx.unchecked(key.named(&format!("{ranges:?}")), Approximation::LongInitializes);
-            cx.ledger.lasting_promise = Some(Approximation::LongInitializes);
+            cx.ledger.note_lasting_promise(Approximation::LongInitializes);
         }
         let offsets = ranges.iter().flat_map(|&(low, high)| low..high.min(low.saturating_add(MAX_INITIALIZED)));
         Marked {
