@@ -47,6 +47,8 @@ pub const LOADER_METADATA: &str = "gepard.loader";
 const MAX_PAIRED_OBJECTS: usize = 48;
 /// A graph of this many takes about 200 MiB.
 const MAX_TERMS: u32 = 900_000;
+/// What it costs to see that an earlier access is to another place.
+const SEARCHING: Work = 30;
 
 /// Block numbers. Inputs are only [`Pair::block_bits`] wide, so that they cannot name any block from `FIRST_HIDDEN` up.
 pub mod block {
@@ -170,6 +172,13 @@ impl<'a> World<'a> {
         self.pair.meter.spend(0);
         if self.g.next().number() > MAX_TERMS {
             Exhausted::Terms.abandon();
+        }
+    }
+
+    /// A long run builds no terms while it goes through what it has done so far.
+    pub fn pay_for_search(&self, entries: usize) {
+        if self.is_concrete() {
+            self.pair.meter.spend(SEARCHING * entries as Work);
         }
     }
 

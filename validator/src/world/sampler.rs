@@ -7,12 +7,17 @@ use gepard_ir::ApInt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+/// How many numbers the arrays of one long run have beside the programs' constants.
+const OTHER_VALUES: u64 = 4;
+
 /// A pure function from a symbol and its arguments to a value. Seed 0 gives the plainest inputs.
 #[derive(Clone, Debug)]
 pub struct Sampler {
     seed: u64,
     /// Numbers are plausible trip counts, and objects are large.
     counts: bool,
+    /// Those counts are where narrow counters and their products wrap.
+    wraps: bool,
     constants: Arc<[ApInt]>,
     pointer_bits: u32,
     index_bits: u32,
@@ -52,6 +57,7 @@ impl Sampler {
         Self {
             seed,
             counts: false,
+            wraps: false,
             constants: pair.constants.clone(),
             pointer_bits: pair.pointer_bits,
             index_bits: pair.spaces.narrowest_index(),
@@ -63,6 +69,10 @@ impl Sampler {
 
     pub fn for_long_runs(pair: &Pair, seed: u64) -> Self {
         Self { counts: true, ..Self::new(pair, seed) }
+    }
+
+    pub fn for_longest_runs(pair: &Pair, seed: u64) -> Self {
+        Self { wraps: true, ..Self::for_long_runs(pair, seed) }
     }
 
     fn dice(&self, key: impl Hash) -> Dice {
@@ -129,6 +139,9 @@ impl Sampler {
             Input::Size if plain => int(self.slot().min(256)),
             Input::Size if arg(0) == self.errno() && arg(0) > self.first_anonymous + 3 => int(4),
             Input::Size => int(dice.pick(&[4, 8, 16, 64, 256, 256, 256, 1024, 1024, 8192]).min(self.slot())),
+            Input::Memory(part) if self.counts && self.seed.is_multiple_of(2) => {
+                self.array_byte(part, width, arg(0), arg(1))
+            }
             Input::Memory(part) => self.byte(part, width, arg(0), arg(1)),
             Input::CallByte(part) => self.byte(part, width, arg(0) << 16 | arg(1) | 1 << 40, arg(2)),
             Input::VarArgCount => int(8),
@@ -197,6 +210,8 @@ impl Sampler {
         let modest: Vec<u64> =
             self.constants.iter().filter_map(ApInt::to_u64).filter(|count| (5..2000).contains(count)).collect();
         let count = match dice.below(4) {
+            // The seeds take turns at odd and even ones.
+            _ if self.wraps => dice.pick(&[1 << 16, 1 << 16, 1 << 15]) + 2 * dice.below(4) + self.seed % 2,
             0 if !modest.is_empty() => dice.pick(&modest) + dice.below(4),
             1 => dice.pick(&[16, 32, 64, 128, 256]) + dice.below(8),
             _ => 4 + dice.below(40),
@@ -245,6 +260,22 @@ impl Sampler {
             _ => self.integer(dice, width),
         };
         if dice.below(2) == 0 { magnitude.xor(&ApInt::signed_min(width)) } else { magnitude }
+    }
+
+    /// An array whose elements are a few numbers over and over, so that searches find them and extremes repeat.
+    fn array_byte(&self, part: Part, width: u32, object: u64, offset: u64) -> ApInt {
+        if part != Part::Bits {
+            return ApInt::zero(width);
+        }
+        let size = [4, 1, 4, 8, 4, 2][(self.seed / 2 % 6) as usize];
+        let mut element = self.dice((object, offset / size));
+        let value = match element.below(2 * OTHER_VALUES) {
+            other if other < OTHER_VALUES || self.constants.is_empty() => {
+                self.integer(&mut self.dice(other), 8 * size as u32)
+            }
+            _ => self.constants[element.below(self.constants.len() as u64) as usize].sext(8 * size as u32),
+        };
+        value.extract(8 * if self.big_endian { size - 1 - offset % size } else { offset % size } as u32, 8)
     }
 
     /// Memory is made of pointer-sized words, each a pointer or some numbers.

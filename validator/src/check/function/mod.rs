@@ -5,6 +5,7 @@
 
 mod confirm;
 mod coverage;
+mod long;
 mod rung;
 mod undef;
 

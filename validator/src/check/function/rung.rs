@@ -6,12 +6,12 @@ use super::{Decision, Extent, FIRST_RUNG_MS, SECOND_RUNG_MS, allowance};
 use crate::loops::{self, Hiding, Way};
 use crate::refine::guess::Guesser;
 use crate::refine::obligation::{Obligation, Runs, with_runs};
-use crate::refine::replay::{Refutation, Replay, Witness, replay};
+use crate::refine::replay::Replay;
 use crate::refine::search::{Found, Search};
 use crate::semantics::{Settings, Stop, walks_strings};
 use crate::solver::Solver;
 use crate::term::{FALSE, Mentions, Symbol};
-use crate::world::{MILLISECOND, Model, Pair, Sampler, Work, World};
+use crate::world::{MILLISECOND, Pair, Work, World};
 use crate::{Approximation, Options, Reason, Side};
 use gepard_ir::{Cfg, Function, Loops, Module, Region};
 
@@ -56,12 +56,13 @@ pub(super) struct Depth {
     pub was_needed: bool,
 }
 
+fn has_loop(function: &Function) -> bool {
+    let regions = (!function.is_declaration()).then(|| Loops::new(function, &Cfg::new(function)));
+    regions.is_some_and(|it| it.schedule().iter().any(|region| matches!(region, Region::Loop(_))))
+}
+
 fn is_large_or_loops(function: &Function) -> bool {
-    let has_loop = || {
-        let loops = Loops::new(function, &Cfg::new(function));
-        loops.schedule().iter().any(|region| matches!(region, Region::Loop(_)))
-    };
-    function.instructions().count() >= LARGE_FUNCTION || (!function.is_declaration() && has_loop())
+    function.instructions().count() >= LARGE_FUNCTION || has_loop(function)
 }
 
 /// Whether it has loops, if only in the library, or is too large for one formula.
@@ -70,7 +71,7 @@ pub fn is_hard_as_a_whole(module: &Module, function: &Function) -> bool {
 }
 
 /// Scales a limit on the size of an encoding with the budget, as far as memory allows.
-fn scaled(budget_ms: u64, per_millisecond: u64, least: u64) -> u64 {
+pub(super) fn scaled(budget_ms: u64, per_millisecond: u64, least: u64) -> u64 {
     (budget_ms.min(10_000) * per_millisecond).max(least)
 }
 
@@ -182,12 +183,17 @@ impl Rung<'_> {
     fn unroll(&mut self) -> Decision {
         self.solver.start(self.budget_ms);
         let (first, whole_budget) = (self.settings(), self.solver.budget);
+        // Once the lowest rung has found no short counterexample, long runs are cheaper than a larger encoding.
+        let runs_first = !self.is_hasty() && self.pair.function(Side::Source).is_some_and(has_loop);
+        if runs_first && let Some(refutation) = self.run_long(&first) {
+            return Decision::Refuted(Box::new(refutation));
+        }
         let Attempt { decision, is_cut_short, .. } = self.attempt(&first, Purpose::Defined);
         let mut depth = Depth { decision, unroll: first.unroll, was_needed: false };
         if is_cut_short
             && matches!(depth.decision, Decision::Holds(Extent { iterations: Some(_), .. }) | Decision::Unknown(_))
         {
-            if let Some(refutation) = self.run_long(&first) {
+            if !runs_first && let Some(refutation) = self.run_long(&first) {
                 return Decision::Refuted(Box::new(refutation));
             }
             self.deepen(&mut depth, &first, whole_budget);
@@ -332,25 +338,5 @@ impl Rung<'_> {
             true => Decision::Holds(Extent { iterations: Some(settings.unroll), ..Extent::default() }),
             false => Decision::Unknown(Reason::BlockBeyondBound),
         }
-    }
-
-    /// Interprets both sides on inputs that make loops run for longer than any bound.
-    fn run_long(&mut self, settings: &Settings) -> Option<Refutation> {
-        // Each run has a share, so that one which never ends does not starve the others.
-        let max_work = self.pair.meter.left() / 4;
-        let settings = Settings {
-            max_work,
-            fuel: scaled(self.budget_ms, 8, 4000),
-            max_terms: scaled(self.budget_ms, 2, 2000) as usize,
-            ..settings.clone()
-        };
-        (1..=(self.budget_ms / 100).clamp(4, 32)).find_map(|seed| {
-            let witness = Witness { model: Model::new(Sampler::for_long_runs(self.pair, seed)), probes: 1 };
-            let refutes = replay(self.solver, self.pair, &settings, &witness) == Replay::Refutes;
-            refutes.then(|| Refutation {
-                witness,
-                settings: Settings { max_work: allowance(self.budget_ms), ..settings.clone() },
-            })
-        })
     }
 }

@@ -107,6 +107,7 @@ impl Reader<'_> {
     fn whole_stores(&self, at: Location, leaf: Leaf, align: u64) -> (Vec<(Term, Scalar)>, usize) {
         let mut layers = Vec::new();
         for (index, entry) in self.memory.log[..self.end].iter().enumerate().rev() {
+            self.memory.world.pay_for_search(1);
             match self.meeting(entry, at, leaf, align) {
                 Meeting::Misses => continue,
                 Meeting::Whole(hit, value) => layers.push((hit, value)),

@@ -258,6 +258,7 @@ impl Aliasing {
         let promised =
             Promised { tagged: self.with_inherited(cx, promises, tags), guard: cx.here(touch.happens), standings };
         let access = Access { promised, pointer, size, writes: touch.access == ModRef::WRITE };
+        cx.world.pay_for_search(self.accesses.len());
         for earlier in self.accesses.iter().filter(|earlier| earlier.writes || access.writes) {
             self.check_two(cx, memory, earlier, &access);
         }
@@ -289,6 +290,15 @@ impl Aliasing {
     }
 
     fn check_two(&self, cx: &mut Context, memory: &mut Memory, earlier: &Access, later: &Access) {
+        let range = |it: &Access| Some((cx.g.value_u64(it.pointer.bits)?, cx.g.value_u64(it.size)?));
+        let ends_before =
+            |(start, size): (u64, u64), (other, _): (u64, u64)| start.checked_add(size).is_some_and(|end| end <= other);
+        // Most pairs of a long run are settled so.
+        if cx.world.is_concrete()
+            && range(earlier).zip(range(later)).is_some_and(|(a, b)| ends_before(a, b) || ends_before(b, a))
+        {
+            return;
+        }
         let (g, same_block) = (cx.g, memory.same_block(earlier.pointer.block, later.pointer.block));
         if same_block == FALSE || cx.here(earlier.promised.guard) == FALSE {
             return;
