@@ -209,11 +209,14 @@ impl Sampler {
     fn count(&self, dice: &mut Dice, width: u32) -> ApInt {
         let modest: Vec<u64> =
             self.constants.iter().filter_map(ApInt::to_u64).filter(|count| (5..2000).contains(count)).collect();
-        let count = match dice.below(4) {
+        let count = match dice.below(6) {
             // The seeds take turns at odd and even ones.
             _ if self.wraps => dice.pick(&[1 << 16, 1 << 16, 1 << 15]) + 2 * dice.below(4) + self.seed % 2,
             0 if !modest.is_empty() => dice.pick(&modest) + dice.below(4),
             1 => dice.pick(&[16, 32, 64, 128, 256]) + dice.below(8),
+            // These go through a wide loop, its epilogue and its remainder.
+            2 if !modest.is_empty() => dice.pick(&modest) + dice.pick(&modest),
+            3 => 64 + dice.below(192),
             _ => 4 + dice.below(40),
         };
         ApInt::new(width, count.into())
