@@ -145,8 +145,9 @@ struct Pass<'p, 'w> {
     heads: FxHashMap<usize, std::rc::Rc<Head>>,
     failures: Vec<Failure>,
     unmodelled: [FxHashSet<(Key, Approximation)>; 2],
-    /// Whether a segment of the target has one, and whether the activity of any differs from the source's.
+    /// Whether a segment of the target makes an unchecked promise that outlasts it.
     has_lasting_promise: bool,
+    /// Whether a segment's accesses and calls differ from the source's, which may break such a promise.
     acts_otherwise: bool,
     hiding: Hiding,
 }

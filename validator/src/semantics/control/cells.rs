@@ -22,11 +22,24 @@ pub struct Cell {
 pub type Given = FxHashMap<InstId, Option<Scalar>>;
 
 impl Stepper<'_> {
+    /// The argument as it is where it is not undef. Any place will do for a cell, if it is the same one throughout.
+    fn defined_argument(&self, index: u32) -> Option<Scalar> {
+        let (world, &[argument]) = (self.machine.cx.world, &self.frame.entered.params[index as usize][..]) else {
+            return None;
+        };
+        let defined = world.unless(world.surely_varies(argument.bits), [argument].into());
+        (!world.holds_undef(&defined)).then(|| defined[0])
+    }
+
     fn locate(&mut self, cell: &Cell, given: &mut Given) -> Exec<Location> {
         let (module, function) = (self.machine.cx.module, self.frame.function);
         let operand = |this: &mut Self, given: &Given, operand: gepard_ir::Value| {
-            let own = if let gepard_ir::Value::Inst(id) = operand { given.get(&id).copied() } else { None };
-            own.unwrap_or_else(|| this.operand(operand)).ok_or(Stop::BeyondInduction)
+            let value = match operand {
+                gepard_ir::Value::Inst(id) if given.contains_key(&id) => given[&id],
+                gepard_ir::Value::Param(index) => this.defined_argument(index),
+                _ => this.operand(operand),
+            };
+            value.ok_or(Stop::BeyondInduction)
         };
         for &id in &cell.steps {
             let inst = &function.insts[id];
