@@ -1,5 +1,5 @@
 ; The threads of the two ways no longer meet.
-; EXPECT @f: unknown no-run-ends
+; EXPECT @f: incorrect calls
 
 declare void @tick(i32) nounwind willreturn nosync nofree nocallback memory(inaccessiblemem: readwrite)
 declare void @bar() convergent nounwind

@@ -1,5 +1,5 @@
 ; Only unknown callees are kept from freeing it.
-; EXPECT @f: unknown no-run-ends
+; EXPECT @f: incorrect ub
 
 declare void @free(ptr allocptr captures(none)) nounwind willreturn allockind("free") memory(argmem: readwrite, inaccessiblemem: readwrite) "alloc-family"="malloc"
 declare void @tick(i32) nounwind willreturn nosync nofree nocallback memory(inaccessiblemem: readwrite)

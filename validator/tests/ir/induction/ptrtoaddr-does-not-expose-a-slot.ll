@@ -1,5 +1,5 @@
 ; The callee may turn the number of the source back into a pointer.
-; EXPECT @f: unknown no-run-ends
+; EXPECT @f: incorrect calls
 
 declare void @tick(i32) nounwind willreturn nosync nofree nocallback memory(inaccessiblemem: readwrite)
 declare void @u64(i64)

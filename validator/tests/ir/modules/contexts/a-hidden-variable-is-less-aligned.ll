@@ -1,6 +1,6 @@
 ; The access still claims the old alignment.
 ; EXPECT @n: incorrect
-; EXPECT @f: correct
+; EXPECT @f: unknown replaced-global
 
 @n = internal global i64 0, align 8
 
