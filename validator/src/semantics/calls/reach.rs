@@ -51,8 +51,8 @@ pub fn view(cx: &mut Context, monitor: &Monitor, contract: &Contract, passed: &[
             g.and(cx.facts().select(g, local.alive), g.any(given.chain([found])))
         };
         let (readable, writable) = (may(Powers::READ, local.escaped), may(Powers::WRITE, local.escaped_to_write));
-        // A callee can still hand back a pointer to one that is dead.
-        cx.doubt(g.and(local.leaked, g.any([readable, writable, g.not(local.alive)])), Approximation::LeakedAddress);
+        // A callee that cannot access it can still return, throw or store a pointer to it.
+        cx.doubt(local.leaked, Approximation::LeakedAddress);
         if g.or(readable, writable) != FALSE {
             locals.push(Exposure { local: index, readable, writable, nameable: FALSE, is_read_only: FALSE });
         }
