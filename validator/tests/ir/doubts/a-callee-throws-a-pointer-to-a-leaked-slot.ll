@@ -31,11 +31,11 @@ entry:
   ret void
 }
 
-declare void @llvm.memset.p0.i32(ptr, i8, i32, i1)
+declare void @llvm.memset.p0.i32(ptr writeonly captures(none), i8, i32, i1 immarg) #0
 
 declare void @keep(ptr)
 
-declare void @may_throw() memory(argmem: readwrite, inaccessiblemem: readwrite)
+declare void @may_throw() #1
 
 define void @outer() {
 entry:
@@ -46,3 +46,6 @@ entry:
   call void @may_throw()
   ret void
 }
+
+attributes #0 = { nocallback nofree nosync nounwind willreturn memory(argmem: write) }
+attributes #1 = { memory(argmem: readwrite, inaccessiblemem: readwrite) }
